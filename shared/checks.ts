@@ -1,0 +1,16 @@
+import type { Answers } from './answers.ts';
+
+/** The outcome of one look at this machine. */
+export interface CheckResult {
+  id: string;
+  title: string;
+  status: 'pass' | 'warn' | 'block';
+  /** What was found. */
+  detail: string;
+  /** What to do about a warning or a block. */
+  fix?: string;
+  /** A shell command that carries out the fix. */
+  command?: string;
+  /** A change of answers that makes this check unnecessary. */
+  alternative?: { label: string; answers: Partial<Pick<Answers, 'workers'>> };
+}

@@ -1,0 +1,69 @@
+import type { Failure } from './errors.ts';
+import type { Operation, ProcessHealth } from './runs.ts';
+
+/**
+ * `creating`, `starting`, `stopping` and `deleting` mean that a run is at work now.
+ * `degraded`: running, but one of its programs is not healthy.
+ * `interrupted` and `failed`: a create or delete did not finish; resume or delete finishes it.
+ * `unreadable`: its state folder is damaged or from a newer Slipway.
+ */
+export type ClusterState =
+  | 'creating'
+  | 'starting'
+  | 'running'
+  | 'degraded'
+  | 'stopping'
+  | 'stopped'
+  | 'deleting'
+  | 'interrupted'
+  | 'failed'
+  | 'unreadable';
+
+export interface ClusterSummary {
+  name: string;
+  state: ClusterState;
+  /** These four are absent only when the cluster is unreadable. */
+  platform?: string;
+  kubernetesVersion?: string;
+  nodes?: number;
+  createdAt?: number;
+  /** The API server's address, once it has one. */
+  endpoint?: string;
+  /** The owner-only kubeconfig file, once there is one. */
+  kubeconfig?: string;
+  /** The run that holds the cluster's lock now, in this process or another. */
+  busy?: { operation: Operation; pid: number };
+  /** The operation that resume would finish. */
+  unfinished?: 'create' | 'delete';
+  /** Why it is failed or unreadable. */
+  failure?: Failure;
+  /** The cluster's own programs, while it runs on this machine. */
+  processes: ProcessHealth[];
+}
+
+export interface NodeSummary {
+  name: string;
+  ready: boolean;
+  version: string;
+  address: string;
+  createdAt: number;
+}
+
+export interface PodSummary {
+  namespace: string;
+  name: string;
+  /** As kubectl words it: `Running`, `ImagePullBackOff`, `Terminating`… */
+  status: string;
+  readyContainers: number;
+  containers: number;
+  restarts: number;
+  createdAt: number;
+}
+
+/** What runs in a cluster. */
+export interface Workloads {
+  nodes: NodeSummary[];
+  pods: PodSummary[];
+  /** Set while the API server cannot be reached; the lists are then the last ones seen. */
+  problem?: string;
+}

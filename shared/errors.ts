@@ -1,0 +1,62 @@
+/** A failure as plain data, so that it survives a file, a JSON line and Electron's IPC. */
+export interface Failure {
+  code: string;
+  message: string;
+  remedy: string;
+  /** The title of the step that failed. */
+  step?: string;
+  /** The last lines of the process concerned. */
+  logTail?: string[];
+}
+
+export interface ErrorDetails {
+  remedy: string;
+  logTail?: string[];
+  cause?: unknown;
+}
+
+/** Something went wrong that we can name and suggest a way out of. */
+export class SlipwayError extends Error {
+  readonly code: string;
+  readonly remedy: string;
+  readonly logTail: string[] | undefined;
+
+  constructor(code: string, message: string, details: ErrorDetails) {
+    super(message, { cause: details.cause });
+    this.code = code;
+    this.remedy = details.remedy;
+    this.logTail = details.logTail;
+  }
+}
+
+/** The request itself is wrong, and nothing was changed. The command line exits 2. */
+export class InputError extends SlipwayError {}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a system error, such as ENOENT. */
+export function codeOf(error: unknown): string | undefined {
+  const code = typeof error === 'object' && error !== null && 'code' in error ? error.code : undefined;
+  return typeof code === 'string' ? code : undefined;
+}
+
+const SYSTEM_ERRORS: Record<string, Pick<Failure, 'code' | 'remedy'>> = {
+  ENOSPC: { code: 'disk-full', remedy: 'Free some disk space, then try again.' },
+  EACCES: { code: 'permission-denied', remedy: 'Check who owns that path and its permissions, then try again.' },
+  EROFS: { code: 'read-only', remedy: 'Point SLIPWAY_HOME and SLIPWAY_CACHE at writable folders, then try again.' },
+};
+
+export function toFailure(error: unknown): Failure {
+  if (error instanceof SlipwayError) {
+    const { code, message, remedy, logTail } = error;
+    return { code, message, remedy, ...(logTail?.length ? { logTail } : {}) };
+  }
+  return {
+    code: 'unexpected',
+    message: messageOf(error),
+    remedy: 'Try again. If it happens again, report it together with the logs.',
+    ...SYSTEM_ERRORS[codeOf(error) ?? ''],
+  };
+}

@@ -1,0 +1,78 @@
+import type { Failure } from './errors.ts';
+
+export const OPERATIONS = ['create', 'start', 'stop', 'load', 'delete'] as const;
+export type Operation = (typeof OPERATIONS)[number];
+
+export interface StepState {
+  id: string;
+  title: string;
+  status: 'pending' | 'running' | 'done' | 'failed' | 'cancelled';
+  /** Milliseconds since the epoch. */
+  startedAt?: number;
+  endedAt?: number;
+  /** While it runs: what it is waiting for, in plain words. */
+  waitingFor?: string;
+}
+
+export const PROCESS_STATES = ['starting', 'healthy', 'unhealthy', 'restarting', 'stopped', 'failed'] as const;
+
+export interface ProcessHealth {
+  /** Also the `source` of its log lines. The programs inside a local cluster start with `node/`. */
+  name: string;
+  state: (typeof PROCESS_STATES)[number];
+  restarts: number;
+  pid?: number;
+  /** Why it is not healthy. */
+  detail?: string;
+}
+
+export interface Condition {
+  type: string;
+  status: 'True' | 'False' | 'Unknown';
+  /** Whether this is the wanted value: `Paused=False` is, `Ready=False` is not. */
+  good: boolean;
+  reason: string;
+  message: string;
+}
+
+/** A Cluster API object and what hangs from it, as `clusterctl describe cluster` shows them. */
+export interface ConditionNode {
+  kind: string;
+  name: string;
+  /** Its part in the cluster: `Cluster`, `Infrastructure`, `Control plane`. */
+  role: string;
+  state: 'ready' | 'waiting' | 'deleting';
+  /** Its state in plain words. */
+  summary: string;
+  conditions: Condition[];
+  children: ConditionNode[];
+}
+
+/** `interrupted`: its process died without recording an outcome. */
+export type RunStatus = 'running' | 'cancelling' | 'succeeded' | 'failed' | 'cancelled' | 'interrupted';
+
+/** All there is to know about one run. */
+export interface RunSnapshot {
+  id: string;
+  cluster: string;
+  operation: Operation;
+  status: RunStatus;
+  startedAt: number;
+  endedAt?: number;
+  steps: StepState[];
+  processes: ProcessHealth[];
+  tree?: ConditionNode;
+  failure?: Failure;
+  /** Things worth telling the user that did not stop the run. */
+  notes: string[];
+}
+
+export type RunEvent =
+  | { type: 'step'; step: StepState }
+  | { type: 'process'; process: ProcessHealth }
+  | { type: 'conditions'; tree: ConditionNode }
+  | { type: 'note'; text: string };
+
+export function isActive(status: RunStatus): boolean {
+  return status === 'running' || status === 'cancelling';
+}
