@@ -1,0 +1,24 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { CHECKOUT, LINKS } from './checkout.js';
+import { foreground } from './foreground.js';
+
+/**
+ * Gets a Node that can run our TypeScript. The installer is TypeScript itself, so it is compiled for this Node first.
+ * @returns {Promise<void>}
+ */
+export async function bootstrapNode() {
+  const { build } = await import('esbuild');
+  const outfile = join(LINKS, `bootstrap-${process.pid}.mjs`);
+  process.once('exit', () => rmSync(outfile, { force: true }));
+  await build({
+    entryPoints: [join(CHECKOUT, 'scripts/setup/node-main.ts')],
+    outfile,
+    bundle: true,
+    platform: 'node',
+    format: 'esm',
+    target: `node${process.versions.node}`,
+  });
+  const code = await foreground(process.execPath, [outfile, join(LINKS, 'node')]);
+  if (code !== 0) process.exit(code);
+}
