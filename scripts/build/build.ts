@@ -3,6 +3,7 @@ import { basename, join, relative } from 'node:path';
 import type { OutputFile } from 'esbuild';
 import { SlipwayError } from '../../shared/errors.ts';
 import { CHECKOUT } from '../bootstrap/checkout.js';
+import { goModuleFiles, inlineGoModules } from './go-modules.ts';
 import { isFresh, modified, stampedFiles, stampPath, writeDated } from './stamp.ts';
 import { TARGETS, type Bundle, type TargetName } from './targets.ts';
 
@@ -42,7 +43,13 @@ async function buildTarget(name: TargetName, root: string): Promise<void> {
 
   const previous = stampedFiles(root, name);
   const written = outputs.map((output) => relative(root, output.path));
-  const files = new Set([...absent, ...COMMON_INPUTS, ...bundles.flatMap((each) => each.inputs), ...written]);
+  const files = new Set([
+    ...absent,
+    ...COMMON_INPUTS,
+    ...goModuleFiles(root),
+    ...bundles.flatMap((each) => each.inputs),
+    ...written,
+  ]);
   writeDated(stampPath(root, name), [...files, ''].join('\n'), began);
   removeOldChunks(root, previous);
   console.error(`Built ${name} in ${((Date.now() - began.getTime()) / 1000).toFixed(1)} s`);
@@ -59,6 +66,7 @@ async function bundle(options: Bundle, root: string): Promise<Bundled> {
       write: false,
       metafile: true,
       logLevel: 'warning',
+      plugins: [inlineGoModules],
     });
     const inputs = Object.keys(metafile.inputs).filter(
       (file) => !file.includes('node_modules/') && existsSync(join(root, file)),

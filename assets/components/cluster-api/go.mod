@@ -1,6 +1,6 @@
 module slipway.invalid/components/cluster-api
 
-go 1.26.8
+go 1.25.0
 
 tool sigs.k8s.io/cluster-api
 

@@ -1,0 +1,43 @@
+// The build replaces this file with the value of GO_MODULES, so that a bundle needs no assets to find its components.
+import { createHash } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+export interface GoModule {
+  /** The folder under assets/components. */
+  name: string;
+  /** The upstream module that it pins. */
+  upstream: string;
+  version: string;
+  /** The oldest Go that builds it. */
+  goVersion: string;
+  /** Covers every file in the folder. */
+  digest: string;
+}
+
+function readGoModule(name: string, upstream: string): GoModule {
+  const folder = join(import.meta.dirname, '../../assets/components', name);
+  const lines = readFileSync(join(folder, 'go.mod'), 'utf8').split('\n');
+  const statements = lines.map((line) =>
+    line
+      .trim()
+      .replace(/^require /, '')
+      .split(/\s+/),
+  );
+  const versionOf = (subject: string): string => {
+    const version = statements.find(([first, second]) => first === subject && second)?.[1];
+    if (!version) throw new Error(`${join(folder, 'go.mod')} gives no version for ${subject}`);
+    return version;
+  };
+  const hash = createHash('sha256');
+  for (const file of readdirSync(folder).sort()) hash.update(file).update(readFileSync(join(folder, file)));
+  return { name, upstream, version: versionOf(upstream), goVersion: versionOf('go'), digest: hash.digest('hex') };
+}
+
+export const GO_MODULES = {
+  etcd: readGoModule('etcd', 'go.etcd.io/etcd/server/v3'),
+  clusterApi: readGoModule('cluster-api', 'sigs.k8s.io/cluster-api'),
+  containerd: readGoModule('containerd', 'github.com/containerd/containerd/v2'),
+  cni: readGoModule('cni', 'github.com/containernetworking/plugins'),
+  coredns: readGoModule('coredns', 'github.com/coredns/coredns'),
+};

@@ -1,0 +1,53 @@
+// Finds and verifies installed components. It never writes, and imports nothing from install/.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { SlipwayError } from '../../shared/errors.ts';
+import { cacheEntry } from './cache.ts';
+import { sha256 } from './hash.ts';
+import { COMPONENT_NAMES, PINS, type ComponentName } from './pins.ts';
+import { findDamage } from './receipt.ts';
+
+export { COMPONENT_NAMES, IMAGES, KUBERNETES_VERSION, type ComponentName } from './pins.ts';
+
+export interface ComponentStatus {
+  name: ComponentName;
+  version: string;
+  state: 'ready' | 'missing' | 'damaged';
+  folder: string;
+}
+
+export function componentFolder(name: ComponentName): string {
+  const pin = PINS[name];
+  return cacheEntry('components', name, pin.version, sha256(JSON.stringify(pin)).slice(0, 10));
+}
+
+/** The absolute path of one of a component's files, once its hash has been checked. */
+export async function componentFile(name: ComponentName, file: string, signal?: AbortSignal): Promise<string> {
+  const { version, files } = PINS[name];
+  if (!files.includes(file)) throw new Error(`The ${name} component has no file ${file}`);
+  const folder = componentFolder(name);
+  if (!existsSync(folder)) {
+    throw new SlipwayError('component-missing', `${name} ${version} is not installed in ${folder}.`, {
+      remedy: 'Run `npm run setup` to install it.',
+    });
+  }
+  const damage = await findDamage(folder, file, signal);
+  if (damage) {
+    throw new SlipwayError('component-damaged', `${name} ${version} in ${folder} is damaged: ${damage}.`, {
+      remedy: 'Run `npm run setup` to repair it.',
+    });
+  }
+  return join(folder, file);
+}
+
+export function inspectComponents(names: readonly ComponentName[] = COMPONENT_NAMES): Promise<ComponentStatus[]> {
+  return Promise.all(names.map(inspectComponent));
+}
+
+export async function inspectComponent(name: ComponentName): Promise<ComponentStatus> {
+  const { version, files } = PINS[name];
+  const folder = componentFolder(name);
+  if (!existsSync(folder)) return { name, version, state: 'missing', folder };
+  const damage = await Promise.all(files.map((file) => findDamage(folder, file)));
+  return { name, version, state: damage.some(Boolean) ? 'damaged' : 'ready', folder };
+}

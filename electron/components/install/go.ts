@@ -1,0 +1,69 @@
+import { cp, mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { GoModule } from '../go-modules.ts';
+import { runCommand } from './command.ts';
+import type { Workshop } from './job.ts';
+import { GO_ARCH, GO_OS, provideTool } from './tools.ts';
+
+const MODULES = join(import.meta.dirname, '../../../assets/components');
+const BUILD_FLAGS = ['-trimpath', '-buildvcs=false', '-ldflags', '-s -w'];
+
+/** A private copy of a pinned module, and the Go to build it with. */
+export interface GoWorkspace {
+  folder: string;
+  go(args: readonly string[], onErrorLine?: (line: string) => void): Promise<string>;
+  /** Builds `packages` into `output`: a file, or a folder when it ends in a slash. */
+  build(packages: string, output: string): Promise<void>;
+}
+
+export async function openGoWorkspace(module: GoModule, workshop: Workshop): Promise<GoWorkspace> {
+  const program = await provideTool('go', module.goVersion, workshop);
+  const folder = join(workshop.scratch, module.name);
+  const temporary = join(workshop.scratch, 'go-tmp');
+  await cp(join(MODULES, module.name), folder, { recursive: true });
+  await mkdir(temporary, { recursive: true });
+
+  let downloaded = 0;
+  const go: GoWorkspace['go'] = (args, onErrorLine) =>
+    runCommand(program, args, {
+      cwd: folder,
+      // The user's proxy and cache settings apply, but nothing that would change what is built.
+      env: {
+        CGO_ENABLED: '0',
+        GOOS: GO_OS,
+        GOARCH: GO_ARCH,
+        GOFLAGS: undefined,
+        GOROOT: undefined,
+        GOTOOLCHAIN: 'local',
+        GOWORK: 'off',
+        GOTMPDIR: temporary,
+      },
+      signal: workshop.signal,
+      remedy: 'Check that Go can reach its module proxy and that the disk has room, then run `npm run setup` again.',
+      onErrorLine: (line) => {
+        if (!line.startsWith('go: downloading')) return onErrorLine?.(line);
+        workshop.report({ activity: 'downloading sources', done: ++downloaded, unit: 'modules' });
+      },
+    });
+
+  const build: GoWorkspace['build'] = async (packages, output) => {
+    workshop.report({ activity: 'reading sources' });
+    const stale = await go(['list', ...BUILD_FLAGS, '-deps', '-f', '{{if .Stale}}{{.ImportPath}}{{end}}', packages]);
+    const waiting = new Set(stale.split('\n').filter(Boolean));
+    const total = waiting.size;
+    const report = (): void =>
+      workshop.report({ activity: 'compiling', done: total - waiting.size, total, unit: 'packages' });
+    report();
+    await go(['build', ...BUILD_FLAGS, '-v', '-o', output, packages], (line) => {
+      if (waiting.delete(line)) report();
+    });
+  };
+
+  return { folder, go, build };
+}
+
+/** Builds every `tool` of a module into bin/. */
+export async function buildGoTools(module: GoModule, workshop: Workshop): Promise<void> {
+  const workspace = await openGoWorkspace(module, workshop);
+  await workspace.build('tool', join(workshop.output, 'bin/'));
+}

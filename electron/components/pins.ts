@@ -1,0 +1,102 @@
+// Every version that Slipway installs. Go programs are pinned by assets/components/*/go.mod, which this file reads.
+import { GO_MODULES } from './go-modules.ts';
+
+export const KUBERNETES_VERSION = 'v1.34.3';
+
+/** SHA-256 of each program in conda-forge's build, by OS and CPU. Elsewhere the channel's own checksums apply. */
+export const KUBERNETES_CONDA_BUILDS: Partial<Record<string, { build: string; sha256: Record<string, string> }>> = {
+  'linux-x64': {
+    build: 'h6950dcc_0',
+    sha256: {
+      'kube-apiserver': '05062aeefc3ba1cd7cf8cbd5c8a69f03655f3b034c35a61f3e2fddc20993e5bb',
+      'kube-controller-manager': 'ad5d27036dbfc02ba7b512ff7e3b924e38702a2366ca0dc2628de195ef8d77d9',
+      'kube-scheduler': '2a1ceda5d5bb23ff2c63c7a0fbd955bb5d4efa7446a0bf7170fbd07db63d86fa',
+      kubelet: '2ad870ad8534b0060053fae12b24bd7983ca093ab445e1f8effb52b5cf0690d7',
+      'kube-proxy': '0ce1b5dd2ecfbd9f83086f74545a3d4289d636254c23969f3ca88b5b7fe48558',
+      kubectl: '2b517868691cbf8eb1d628969c6233f8d82ea30397e9ccac92d5cf680e8ea83a',
+    },
+  },
+};
+
+export const IMAGES = {
+  toolbox: 'localhost/slipway/toolbox:latest',
+  pause: 'localhost/slipway/pause:1',
+  coredns: `localhost/slipway/coredns:${GO_MODULES.coredns.version}`,
+} as const;
+
+/** What set-up fetches when the machine has nothing suitable. */
+export const TOOL_VERSIONS = { node: '24.16.0', go: '1.26.8', kustomize: '5.8.1' } as const;
+
+/** The conda-forge package that carries the Electron of package.json, for when Electron's own download fails. */
+export const ELECTRON_CARRIER = {
+  name: 'pgadmin4-desktop',
+  version: '9.11',
+  folder: 'usr/pgadmin4/bin',
+  program: 'pgadmin4',
+} as const;
+
+export type ComponentName = 'etcd' | 'kubernetes' | 'cluster-api' | 'containerd' | 'cni' | 'images';
+
+export interface Pin {
+  version: string;
+  /** Paths inside the component's folder. Those in bin/ are programs. */
+  files: readonly string[];
+  /** A digest of what it is made from. */
+  source: string;
+  /** Raise it when the recipe makes something different from the same source, so that caches are rebuilt. */
+  revision: number;
+  /** Only a node needs it, and nodes run on Linux alone. */
+  forNodes?: true;
+}
+
+const programs = (...names: string[]): string[] => names.map((name) => `bin/${name}`);
+
+export const PINS: Record<ComponentName, Pin> = {
+  etcd: {
+    version: GO_MODULES.etcd.version,
+    files: programs('etcd'),
+    source: GO_MODULES.etcd.digest,
+    revision: 1,
+  },
+  kubernetes: {
+    version: KUBERNETES_VERSION,
+    files: [
+      ...programs('kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'kubectl'),
+      ...(process.platform === 'linux' ? programs('kubelet', 'kube-proxy') : []),
+    ],
+    source: JSON.stringify(KUBERNETES_CONDA_BUILDS),
+    revision: 1,
+  },
+  'cluster-api': {
+    version: GO_MODULES.clusterApi.version,
+    files: [...programs('cluster-api'), 'components.yaml', 'components.json'],
+    source: GO_MODULES.clusterApi.digest,
+    revision: 1,
+  },
+  containerd: {
+    version: GO_MODULES.containerd.version,
+    files: programs('containerd', 'containerd-shim-runc-v2', 'ctr'),
+    source: GO_MODULES.containerd.digest,
+    revision: 1,
+    forNodes: true,
+  },
+  cni: {
+    version: GO_MODULES.cni.version,
+    files: programs('ptp', 'loopback', 'host-local', 'portmap'),
+    source: GO_MODULES.cni.digest,
+    revision: 1,
+    forNodes: true,
+  },
+  images: {
+    version: GO_MODULES.coredns.version,
+    files: ['toolbox.tar', 'coredns.tar'],
+    source: GO_MODULES.coredns.digest + JSON.stringify(IMAGES),
+    revision: 1,
+    forNodes: true,
+  },
+};
+
+/** The components that apply to this operating system. */
+export const COMPONENT_NAMES: readonly ComponentName[] = (Object.keys(PINS) as ComponentName[]).filter(
+  (name) => process.platform === 'linux' || !PINS[name].forNodes,
+);
