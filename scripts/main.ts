@@ -6,9 +6,13 @@ interface Task {
 }
 
 const TASKS: Record<string, () => Promise<Task>> = {
+  bench: () => import('./tasks/bench.ts'),
   build: () => import('./tasks/build.ts'),
   format: () => import('./tasks/format.ts'),
   lint: () => import('./tasks/lint.ts'),
+  setup: () => import('./tasks/setup.ts'),
+  start: () => import('./tasks/start.ts'),
+  test: () => import('./tasks/test.ts'),
   typecheck: () => import('./tasks/typecheck.ts'),
 };
 

@@ -1,5 +1,6 @@
 // The way into every npm script: `run.js TASK [ARGUMENT...]`. It starts under whatever Node the machine has,
 // with nothing installed, so it and bootstrap/ are plain JavaScript. The task itself runs under our Node.
+import './bootstrap/oldest-node.js';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { CHECKOUT, NODE } from './bootstrap/checkout.js';

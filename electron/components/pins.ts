@@ -33,6 +33,8 @@ export const ELECTRON_CARRIER = {
   version: '9.11',
   folder: 'usr/pgadmin4/bin',
   program: 'pgadmin4',
+  /** Its own application, and a link that points nowhere. */
+  unwanted: ['resources/app', 'libGLESv2.so'],
 } as const;
 
 export type ComponentName = 'etcd' | 'kubernetes' | 'cluster-api' | 'containerd' | 'cni' | 'images';

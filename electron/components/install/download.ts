@@ -8,11 +8,11 @@ import { runCommand } from './command.ts';
 import type { Job, Workshop } from './job.ts';
 
 /** A file among upstream's own release downloads. */
-export interface Release {
-  url: string;
+export type Release = { url: string } & (
+  | { sha256: string }
   /** Holds the file's SHA-256 alone, or lines of `HASH  NAME`. */
-  checksumUrl: string;
-}
+  | { checksumUrl: string }
+);
 
 const MEGABYTE = 1e6;
 
@@ -20,8 +20,10 @@ const MEGABYTE = 1e6;
 export async function download(release: Release, path: string, job: Job): Promise<void> {
   const name = basename(release.url);
   job.report({ activity: `downloading ${name}` });
-  const checksums = await get(release.checksumUrl, job, (response) => response.text());
-  const expected = publishedChecksum(checksums, name);
+  const expected =
+    'sha256' in release
+      ? release.sha256
+      : publishedChecksum(await get(release.checksumUrl, job, (response) => response.text()), name);
   const actual = await get(release.url, job, (response) => save(response, path, name, job));
   if (actual !== expected) {
     const published = expected ? `upstream publishes ${expected}` : 'upstream publishes none for it';

@@ -80,7 +80,7 @@ function blocksOf(entry: LayerEntry): Uint8Array[] {
   ];
 }
 
-function headerOf(fields: HeaderData): Buffer[] {
+function headerOf(fields: HeaderData): Uint8Array[] {
   const block = Buffer.alloc(BLOCK);
   const overflows = new Header({ size: 0, uid: 0, gid: 0, mtime: new Date(0), ...fields }).encode(block);
   return overflows ? [new Pax({ path: fields.path, linkpath: fields.linkpath }).encode(), block] : [block];

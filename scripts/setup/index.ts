@@ -1,0 +1,47 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import http from 'node:http';
+import { join } from 'node:path';
+import { sweepStaging } from '../../electron/components/install/staging.ts';
+import { ELECTRON, LINKS, NODE } from '../bootstrap/checkout.js';
+import { setUpComponents } from './components.ts';
+import { pinnedElectron, provideElectron } from './electron.ts';
+import { interruptibly } from './interruption.ts';
+import { linkProgram } from './link.ts';
+import { setUpNode } from './node.ts';
+import { withProgress } from './progress.ts';
+import { missingForNodes, missingForTests, missingForWindow, type Purpose, type Requirement } from './requirements.ts';
+import { setUpSystemPackages } from './system-packages.ts';
+
+/** Tells scripts/slipway that set-up has run to its end. */
+const DONE_MARK = join(LINKS, 'set-up');
+
+export interface Needs {
+  /** Set-up fails without these. */
+  required: readonly Purpose[];
+  /** Set-up gets these if it can, and otherwise warns. What a node needs is always among them. */
+  optional?: readonly Purpose[];
+}
+
+/** Does whatever is not done yet, and prints nothing when everything is. */
+export async function setUp({ required, optional = [] }: Needs): Promise<void> {
+  const wants = (purpose: Purpose): boolean => required.includes(purpose) || optional.includes(purpose);
+  const findMissing = (): Requirement[] => [
+    ...missingForNodes(),
+    ...(wants('window') ? missingForWindow(ELECTRON) : []),
+    ...(wants('tests') ? missingForTests() : []),
+  ];
+
+  // Node's fetch ignores HTTPS_PROXY unless asked.
+  http.setGlobalProxyFromEnv();
+  await interruptibly(async (signal) => {
+    await sweepStaging();
+    await setUpNode(NODE, signal);
+    if (wants('window')) {
+      linkProgram(ELECTRON, await withProgress('Electron', signal, (job) => provideElectron(pinnedElectron(), job)));
+    }
+    // Before the long builds, so that a user who must act hears of it at once.
+    if (process.platform === 'linux') await setUpSystemPackages(findMissing, required);
+    await setUpComponents(signal);
+  });
+  if (!existsSync(DONE_MARK)) writeFileSync(DONE_MARK, '');
+}

@@ -1,0 +1,13 @@
+import { isAtLeast, provideTool } from '../../electron/components/install/tools.ts';
+import { linkProgram } from './link.ts';
+import { withProgress } from './progress.ts';
+
+/** The first that both runs TypeScript without a warning and can take a proxy from the environment. */
+const OLDEST_NODE = '24.14.0';
+
+export async function setUpNode(link: string, signal: AbortSignal): Promise<void> {
+  const program = isAtLeast(process.versions.node, OLDEST_NODE)
+    ? process.execPath
+    : await withProgress('Node.js', signal, (job) => provideTool('node', OLDEST_NODE, job));
+  linkProgram(link, program);
+}

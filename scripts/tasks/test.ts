@@ -1,0 +1,35 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { toolEnvironment } from '../bootstrap/checkout.js';
+import { foreground } from '../bootstrap/foreground.js';
+import { buildTargets } from '../build/build.ts';
+import { setUp } from '../setup/index.ts';
+import { isolationPrefix } from '../testing/isolation.ts';
+import { chooseSuites, SUITES } from '../testing/suites.ts';
+import { readTally } from '../testing/tally.ts';
+
+export async function run(args: string[]): Promise<number> {
+  const { names, runnerArguments } = chooseSuites(args);
+  await setUp({ required: names.includes('e2e') ? ['window', 'tests'] : [] });
+  await buildTargets([...new Set(names.flatMap((name) => SUITES[name].builds))]);
+
+  const reports = mkdtempSync(join(tmpdir(), 'slipway-reports-'));
+  process.once('exit', () => rmSync(reports, { recursive: true, force: true }));
+  const isolation = isolationPrefix();
+  let passed = 0;
+  let failed = 0;
+  for (const name of names) {
+    const suite = SUITES[name];
+    const report = join(reports, `${name}.json`);
+    const [program = '', ...rest] = [...isolation, ...suite.command(report), ...runnerArguments];
+    const env = { ...toolEnvironment(), ELECTRON_RUN_AS_NODE: undefined, PLAYWRIGHT_JSON_OUTPUT_FILE: report };
+    const tally = readTally(report, suite.count, await foreground(program, rest, { env }));
+    passed += tally.passed;
+    failed += tally.failed;
+  }
+
+  if (passed + failed === 0) console.error('No test matches those arguments.');
+  console.log(`${passed} passed, ${failed} failed`);
+  return passed > 0 && failed === 0 ? 0 : 1;
+}
