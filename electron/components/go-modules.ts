@@ -11,7 +11,7 @@ export interface GoModule {
   version: string;
   /** The oldest Go that builds it. */
   goVersion: string;
-  /** Covers every file in the folder. */
+  /** Covers go.mod, go.sum and any Go source. */
   digest: string;
 }
 
@@ -30,7 +30,8 @@ function readGoModule(name: string, upstream: string): GoModule {
     return version;
   };
   const hash = createHash('sha256');
-  for (const file of readdirSync(folder).sort()) hash.update(file).update(readFileSync(join(folder, file)));
+  const sources = readdirSync(folder).filter((file) => /^go\.(mod|sum)$|\.go$/.test(file));
+  for (const file of sources.sort()) hash.update(file).update(readFileSync(join(folder, file)));
   return { name, upstream, version: versionOf(upstream), goVersion: versionOf('go'), digest: hash.digest('hex') };
 }
 

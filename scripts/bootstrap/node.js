@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { CHECKOUT, LINKS } from './checkout.js';
+import { CHECKOUT, LINKS, NODE } from './checkout.js';
 import { foreground } from './foreground.js';
 
 /**
@@ -9,7 +9,8 @@ import { foreground } from './foreground.js';
  */
 export async function bootstrapNode() {
   const { build } = await import('esbuild');
-  const outfile = join(LINKS, `bootstrap-${process.pid}.mjs`);
+  // Two folders deep, like the sources, which find the pins by a relative path.
+  const outfile = join(LINKS, 'bootstrap', `${process.pid}.mjs`);
   process.once('exit', () => rmSync(outfile, { force: true }));
   await build({
     entryPoints: [join(CHECKOUT, 'scripts/setup/node-main.ts')],
@@ -19,6 +20,6 @@ export async function bootstrapNode() {
     format: 'esm',
     target: `node${process.versions.node}`,
   });
-  const code = await foreground(process.execPath, [outfile, join(LINKS, 'node')]);
+  const code = await foreground(process.execPath, [outfile, NODE]);
   if (code !== 0) process.exit(code);
 }

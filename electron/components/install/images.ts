@@ -47,7 +47,7 @@ async function busyboxLayer(signal: AbortSignal): Promise<LayerEntry[]> {
       contents: 'root:x:0:0:root:/root:/bin/sh\nnobody:x:65534:65534:nobody:/:/bin/false\n',
     },
     { type: 'file', path: 'etc/group', contents: 'root:x:0:\nnogroup:x:65534:\n' },
-    // The only lookups that a static glibc can do without loading a library.
+    // Without it, an older glibc asks DNS before /etc/hosts.
     { type: 'file', path: 'etc/nsswitch.conf', contents: 'passwd: files\ngroup: files\nhosts: files dns\n' },
     { type: 'folder', path: 'root', mode: 0o700 },
     { type: 'folder', path: 'tmp', mode: 0o1777 },
