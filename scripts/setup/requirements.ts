@@ -27,6 +27,8 @@ const NODE_PROGRAMS: Record<string, Packages> = {
   unshare: ['util-linux'],
   nsenter: ['util-linux'],
   setpriv: ['util-linux'],
+  pivot_root: ['util-linux'],
+  mount: ['mount', 'util-linux', 'util-linux'],
 };
 
 const TEST_PROGRAMS: Record<string, Packages> = {

@@ -17,10 +17,7 @@ export function hasMicromamba(): boolean {
 export async function condaCreate(prefix: string, args: readonly string[], job: Job): Promise<void> {
   job.report({ activity: 'fetching from conda-forge' });
   // Copies, because changing the mode of a hard link would change micromamba's own cache.
-  await micromamba(
-    ['create', '--yes', '--quiet', '--always-copy', '--prefix', prefix, ...CONDA_FORGE_ONLY, ...args],
-    job,
-  );
+  await micromamba(['create', '--yes', '--always-copy', '--prefix', prefix, ...CONDA_FORGE_ONLY, ...args], job);
 }
 
 /** The address of a package's newest build. Installing by address skips the package's dependencies. */
