@@ -1,0 +1,27 @@
+import { contextBridge, ipcRenderer } from 'electron';
+import { CHANNELS } from '../../shared/ipc-channels.ts';
+import type { Bridge } from '../../shared/ipc.ts';
+
+const bridge: Bridge = {
+  call: (name, input) => ipcRenderer.invoke(CHANNELS.call, name, input),
+
+  subscribe(name, input, listener) {
+    // Unique across reloads, so that a message meant for the previous page finds no listener.
+    const id = crypto.randomUUID();
+    const channel = `${CHANNELS.deliver}:${id}`;
+    ipcRenderer.on(channel, (_event, result: Parameters<typeof listener>[0]) => {
+      try {
+        listener(result);
+      } finally {
+        ipcRenderer.send(CHANNELS.acknowledge, id);
+      }
+    });
+    ipcRenderer.send(CHANNELS.subscribe, id, name, input);
+    return () => {
+      ipcRenderer.removeAllListeners(channel);
+      ipcRenderer.send(CHANNELS.unsubscribe, id);
+    };
+  },
+};
+
+contextBridge.exposeInMainWorld('slipway', bridge);

@@ -1,0 +1,39 @@
+import type { ReactNode } from 'react';
+import type { ClusterSummary } from '../../shared/clusters.ts';
+import { Card, Placeholder } from '../ui/Card.tsx';
+import { Command } from '../ui/Command.tsx';
+import { isUp } from './cluster-state.ts';
+import { exportLine } from './export-line.ts';
+import { KubeconfigButtons } from './KubeconfigButtons.tsx';
+import styles from './Overview.module.css';
+import { LiveWorkloads } from './Workloads.tsx';
+
+export function Overview({ cluster }: { cluster: ClusterSummary }): ReactNode {
+  const { name, kubeconfig, endpoint, state } = cluster;
+  return (
+    <>
+      {kubeconfig && (
+        <Card title="Connect" aside={<KubeconfigButtons name={name} size="small" />}>
+          <div className={styles.connect}>
+            <p>
+              Run this in a terminal to point kubectl at {endpoint ? <code>{endpoint}</code> : 'the cluster'}. The
+              kubeconfig gives full access, so keep it private.
+            </p>
+            <Command text={exportLine(kubeconfig)} />
+          </div>
+        </Card>
+      )}
+      {isUp(cluster) ? (
+        <LiveWorkloads name={name} />
+      ) : (
+        <Card title="Nodes and pods">
+          <Placeholder>
+            {state === 'stopped'
+              ? 'The cluster is stopped, and its data is kept. Start it to see its nodes and pods.'
+              : 'Nodes and pods appear while the cluster is running.'}
+          </Placeholder>
+        </Card>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,26 @@
+import type { ReactNode } from 'react';
+import type { ClusterSummary } from '../../shared/clusters.ts';
+import { describeRun } from '../../shared/run-wording.ts';
+import { openRun } from '../state/route.ts';
+import { Button } from '../ui/Button.tsx';
+import { FailureNotice, Notice } from '../ui/Notice.tsx';
+import { explainState, STATE_APPEARANCE } from './cluster-state.ts';
+
+/** Says what is going on when a cluster is not simply running or stopped. */
+export function StateNotice({ cluster }: { cluster: ClusterSummary }): ReactNode {
+  const { name, state, busy, failure } = cluster;
+  if (busy) {
+    const actions = (
+      <Button size="small" onPress={() => openRun(name)}>
+        View progress
+      </Button>
+    );
+    return <Notice tone="busy" title={describeRun({ operation: busy.operation, cluster: name })} actions={actions} />;
+  }
+  if (failure && (state === 'unreadable' || state === 'failed')) {
+    const title = state === 'unreadable' ? 'Slipway cannot read this cluster' : 'The last run failed';
+    return <FailureNotice title={title} failure={failure} />;
+  }
+  const explanation = explainState(cluster);
+  return explanation && <Notice tone={STATE_APPEARANCE[state].tone} title={explanation} />;
+}

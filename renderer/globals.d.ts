@@ -1,0 +1,8 @@
+declare module '*.module.css' {
+  const classNames: Readonly<Record<string, string>>;
+  export default classNames;
+}
+
+interface Window {
+  readonly slipway: import('../shared/ipc.ts').Bridge;
+}

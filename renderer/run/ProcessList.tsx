@@ -1,0 +1,25 @@
+import type { ReactNode } from 'react';
+import type { ProcessHealth } from '../../shared/runs.ts';
+import { formatCount } from '../ui/format.ts';
+import { StatusText } from '../ui/Status.tsx';
+import { PROCESS_APPEARANCE } from './appearance.ts';
+import styles from './ProcessList.module.css';
+
+export function ProcessList({ processes }: { processes: ProcessHealth[] }): ReactNode {
+  return (
+    <ul className={styles.processes}>
+      {processes.map(({ name, state, restarts, detail }) => {
+        const trouble = [restarts > 0 && formatCount(restarts, 'restart'), state !== 'starting' && detail].filter(
+          Boolean,
+        );
+        return (
+          <li key={name} className={styles.process}>
+            <code title={name}>{name}</code>
+            <StatusText {...PROCESS_APPEARANCE[state]} />
+            {trouble.length > 0 && <p>{trouble.join(' · ')}</p>}
+          </li>
+        );
+      })}
+    </ul>
+  );
+}

@@ -1,0 +1,45 @@
+import type { ReactNode } from 'react';
+import type { ClusterSummary } from '../../shared/clusters.ts';
+import { isActive, type RunSnapshot } from '../../shared/runs.ts';
+import { Card, Placeholder } from '../ui/Card.tsx';
+import { ConditionTree } from './ConditionTree.tsx';
+import { Duration } from './Duration.tsx';
+import { ProcessList } from './ProcessList.tsx';
+import styles from './RunPanels.module.css';
+import { StepList } from './StepList.tsx';
+
+/** A run's steps, conditions and processes, side by side. */
+export function RunPanels({ run, cluster }: { run: RunSnapshot; cluster: ClusterSummary | undefined }): ReactNode {
+  const active = isActive(run.status);
+  // The cluster's own programs outlive the run, so their present health is the cluster's to tell.
+  const byName = new Map([...run.processes, ...(cluster?.processes ?? [])].map((process) => [process.name, process]));
+  const processes = [...byName.values()];
+  const healthy = processes.filter(({ state }) => state === 'healthy').length;
+  const usesClusterApi = run.operation === 'create' || run.operation === 'delete';
+
+  return (
+    <div className={styles.panels}>
+      <Card title="Steps" scrolls aside={<Duration {...run} isRunning={active} />}>
+        <StepList steps={run.steps} notes={run.notes} isLive={active} />
+      </Card>
+      {usesClusterApi && (
+        <Card title="Conditions" scrolls>
+          {run.tree ? (
+            <ConditionTree root={run.tree} />
+          ) : (
+            <Placeholder>
+              {active ? 'Conditions appear once Cluster API has the cluster.' : 'This run saw no conditions.'}
+            </Placeholder>
+          )}
+        </Card>
+      )}
+      <Card title="Processes" scrolls aside={healthy > 0 && `${healthy} healthy`}>
+        {processes.length > 0 ? (
+          <ProcessList processes={processes} />
+        ) : (
+          <Placeholder>{active ? 'No process has started yet.' : 'No process is running.'}</Placeholder>
+        )}
+      </Card>
+    </div>
+  );
+}

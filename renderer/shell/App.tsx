@@ -1,0 +1,46 @@
+import type { ReactNode } from 'react';
+import { ClusterScreen } from '../cluster/ClusterScreen.tsx';
+import { DeleteDialog } from '../cluster/DeleteDialog.tsx';
+import { HomeScreen } from '../home/HomeScreen.tsx';
+import { RunScreen } from '../run/RunScreen.tsx';
+import { useApp } from '../state/app.ts';
+import { useRoute, type Route } from '../state/route.ts';
+import { Toasts } from '../ui/Toasts.tsx';
+import { WizardScreen } from '../wizard/WizardScreen.tsx';
+import styles from './App.module.css';
+import { Broken, ErrorBoundary } from './ErrorBoundary.tsx';
+import { Sidebar } from './Sidebar.tsx';
+import { useFocusRescue } from './use-focus-rescue.ts';
+
+export function App(): ReactNode {
+  const { route } = useRoute();
+  const failure = useApp((state) => state.failure);
+  const isLoaded = useApp(({ info, clusters, ownRuns }) => Boolean(info && clusters && ownRuns));
+  useFocusRescue();
+
+  return (
+    <div className={styles.app}>
+      <Sidebar />
+      <main className={styles.main} aria-busy={!isLoaded && !failure}>
+        <ErrorBoundary key={`${route.screen}/${'name' in route ? route.name : ''}`}>
+          {failure ? <Broken failure={failure} /> : isLoaded && <Screen route={route} />}
+        </ErrorBoundary>
+      </main>
+      <DeleteDialog />
+      <Toasts />
+    </div>
+  );
+}
+
+function Screen({ route }: { route: Route }): ReactNode {
+  switch (route.screen) {
+    case 'home':
+      return <HomeScreen />;
+    case 'wizard':
+      return <WizardScreen />;
+    case 'run':
+      return <RunScreen name={route.name} />;
+    case 'cluster':
+      return <ClusterScreen name={route.name} tab={route.tab ?? 'overview'} />;
+  }
+}

@@ -1,0 +1,25 @@
+import { create } from 'zustand';
+import type { ClusterSummary } from '../../shared/clusters.ts';
+import type { Failure } from '../../shared/errors.ts';
+import type { AppInfo } from '../../shared/ipc.ts';
+import type { PlatformInfo } from '../../shared/platforms.ts';
+import type { RunSnapshot } from '../../shared/runs.ts';
+
+/** A copy of what the main process knows. Each part is absent until it first arrives. */
+interface AppState {
+  info?: AppInfo;
+  clusters?: ClusterSummary[];
+  ownRuns?: RunSnapshot[];
+  /** Why they will not arrive. */
+  failure?: Failure;
+}
+
+export const useApp = create<AppState>(() => ({}));
+
+export function useCluster(name: string): ClusterSummary | undefined {
+  return useApp(({ clusters }) => clusters?.find((cluster) => cluster.name === name));
+}
+
+export function usePlatform(id: string | undefined): PlatformInfo | undefined {
+  return useApp(({ info }) => info?.platforms.find((platform) => platform.id === id));
+}

@@ -1,0 +1,52 @@
+import type { ReactNode } from 'react';
+import type { Failure } from '../../shared/errors.ts';
+import styles from './Notice.module.css';
+import { StatusIcon } from './Status.tsx';
+import type { Tone } from './tone.ts';
+
+interface Props {
+  tone: Tone;
+  title: string;
+  actions?: ReactNode;
+  children?: ReactNode;
+}
+
+export function Notice({ tone, title, actions, children }: Props): ReactNode {
+  return (
+    <div className={styles.notice} data-tone={tone} role={tone === 'bad' ? 'alert' : 'status'}>
+      <StatusIcon tone={tone} />
+      <p className={styles.title}>{title}</p>
+      {children && <div className={styles.text}>{children}</div>}
+      {actions && <div className={styles.actions}>{actions}</div>}
+    </div>
+  );
+}
+
+/** A failure's step, cause, remedy and last lines. */
+export function FailureNotice(props: { title: string; failure: Failure; actions?: ReactNode }): ReactNode {
+  const { step, message, remedy, logTail } = props.failure;
+  return (
+    <Notice tone="bad" title={props.title} actions={props.actions}>
+      <dl className={styles.facts}>
+        {step && (
+          <>
+            <dt>Step</dt>
+            <dd>{step}</dd>
+          </>
+        )}
+        <dt>Cause</dt>
+        <dd>{message}</dd>
+        <dt>Remedy</dt>
+        <dd>{remedy}</dd>
+        {logTail && (
+          <>
+            <dt>Last lines</dt>
+            <dd className={styles.tail} tabIndex={0}>
+              <pre>{logTail.join('\n')}</pre>
+            </dd>
+          </>
+        )}
+      </dl>
+    </Notice>
+  );
+}

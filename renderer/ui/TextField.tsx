@@ -1,0 +1,29 @@
+import { CircleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { TextField as AriaTextField, FieldError, Input, Label, Text, type TextFieldProps } from 'react-aria-components';
+import styles from './Field.module.css';
+
+interface Props extends Pick<TextFieldProps, 'value' | 'onChange' | 'autoFocus' | 'isRequired'> {
+  label: ReactNode;
+  help?: string;
+  placeholder?: string;
+  problem?: string;
+}
+
+export function TextField({ label, help, placeholder, problem, ...props }: Props): ReactNode {
+  return (
+    <AriaTextField {...props} className={styles.field} isInvalid={problem !== undefined} validationBehavior="aria">
+      <Label className={styles.label}>{label}</Label>
+      <Input className={styles.input} placeholder={placeholder} autoComplete="off" maxLength={1000} />
+      {help && problem === undefined && (
+        <Text slot="description" className={styles.help}>
+          {help}
+        </Text>
+      )}
+      <FieldError className={styles.problem}>
+        <CircleAlert aria-hidden />
+        <span role="alert">{problem}</span>
+      </FieldError>
+    </AriaTextField>
+  );
+}

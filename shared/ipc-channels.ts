@@ -1,0 +1,8 @@
+/** Apart from the contract, so that the preload script need not bundle its schemas. */
+export const CHANNELS = {
+  call: 'slipway:call',
+  subscribe: 'slipway:subscribe',
+  unsubscribe: 'slipway:unsubscribe',
+  deliver: 'slipway:deliver',
+  acknowledge: 'slipway:acknowledge',
+} as const;

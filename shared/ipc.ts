@@ -1,0 +1,118 @@
+import { z } from 'zod';
+import { ANSWERS_VERSION, type Answers, type FieldProblem, type Preview } from './answers.ts';
+import type { CheckResult } from './checks.ts';
+import type { ClusterSummary, Workloads } from './clusters.ts';
+import type { Failure } from './errors.ts';
+import type { LogBatch } from './log-batch.ts';
+import { LOG_LEVELS } from './logs.ts';
+import type { PlatformInfo } from './platforms.ts';
+import type { RunSnapshot } from './runs.ts';
+
+const nothing = z.undefined();
+const text = z.string().max(10_000);
+
+// A name becomes part of a path, so nothing that could leave the clusters folder gets through.
+const name = z.string().regex(/^[a-z0-9][a-z0-9-]{0,62}$/);
+const cluster = z.strictObject({ name });
+
+// Only the shape: the wizard sends half-typed answers, and the engine judges the values.
+const answers = z.strictObject({
+  version: z.literal(ANSWERS_VERSION),
+  name: text,
+  platform: text,
+  kubernetesVersion: text,
+  controlPlanes: z.int(),
+  workers: z.int(),
+  variables: z.record(text, text),
+}) satisfies z.ZodType<Answers>;
+
+const logFilter = z.strictObject({ sources: z.array(text).max(1000), level: z.enum(LOG_LEVELS), text });
+
+/** What the page may ask for. No input holds a path: files are chosen in the main process's own dialogs. */
+export const callInputs = {
+  'app.info': nothing,
+  'clipboard.write': z.strictObject({ text: z.string() }),
+  'answers.validate': answers,
+  'answers.check': answers,
+  'answers.preview': answers,
+  'answers.save': answers,
+  'answers.load': nothing,
+  'cluster.create': answers,
+  'cluster.resume': cluster,
+  'cluster.start': cluster,
+  'cluster.stop': cluster,
+  'cluster.delete': z.strictObject({ name, force: z.boolean() }),
+  'cluster.loadImage': z.strictObject({ name, sameFile: z.boolean() }),
+  'run.cancel': cluster,
+  'kubeconfig.copy': cluster,
+  'kubeconfig.save': cluster,
+  'logs.save': z.strictObject({ name, filter: logFilter }),
+} satisfies Record<keyof CallOutputs, z.ZodType>;
+
+/** Where a call opens a file dialog, `undefined` means that the user dismissed it. Saves give the path written. */
+export interface CallOutputs {
+  'app.info': AppInfo;
+  'clipboard.write': void;
+  'answers.validate': FieldProblem[];
+  'answers.check': CheckResult[];
+  'answers.preview': Preview;
+  'answers.save': string | undefined;
+  'answers.load': Answers | undefined;
+  'cluster.create': RunSnapshot;
+  'cluster.resume': RunSnapshot;
+  'cluster.start': RunSnapshot;
+  'cluster.stop': RunSnapshot;
+  'cluster.delete': RunSnapshot;
+  'cluster.loadImage': RunSnapshot | undefined;
+  'run.cancel': void;
+  'kubeconfig.copy': void;
+  'kubeconfig.save': string | undefined;
+  'logs.save': string | undefined;
+}
+
+/** What the page may watch. */
+export const topicInputs = {
+  clusters: nothing,
+  ownRuns: nothing,
+  menu: nothing,
+  lastRun: cluster,
+  workloads: cluster,
+  logs: cluster,
+} satisfies Record<keyof TopicValues, z.ZodType>;
+
+export interface TopicValues {
+  clusters: ClusterSummary[];
+  /** For each cluster, the latest run that this app started. Only these can be cancelled from the window. */
+  ownRuns: RunSnapshot[];
+  menu: MenuCommand;
+  /** From disk, whoever started it. */
+  lastRun: { run: RunSnapshot | undefined };
+  workloads: Workloads;
+  logs: LogBatch;
+}
+
+export interface AppInfo {
+  version: string;
+  platforms: PlatformInfo[];
+}
+
+export type MenuCommand = 'new-cluster' | 'load-answers' | 'show-clusters';
+
+export type CallName = keyof CallOutputs;
+export type CallInput<Name extends CallName> = z.infer<(typeof callInputs)[Name]>;
+export type TopicName = keyof TopicValues;
+export type TopicInput<Name extends TopicName> = z.infer<(typeof topicInputs)[Name]>;
+
+/** Electron drops an error's fields in transit, so failures cross as data. */
+export type Result<Value> = { ok: true; value: Value } | { ok: false; failure: Failure };
+
+/** All that the preload script gives the page, as `window.slipway`. */
+export interface Bridge {
+  call<Name extends CallName>(name: Name, input: CallInput<Name>): Promise<Result<CallOutputs[Name]>>;
+  /** Returns the function that ends the subscription. */
+  subscribe<Name extends TopicName>(
+    name: Name,
+    input: TopicInput<Name>,
+    listener: (result: Result<TopicValues[Name]>) => void,
+  ): () => void;
+}

@@ -1,0 +1,34 @@
+import { expect, test } from 'vitest';
+import { chooseRun } from '../../../renderer/run/choose-run.ts';
+import type { RunSnapshot } from '../../../shared/runs.ts';
+
+const run = (change: Partial<RunSnapshot>): RunSnapshot => ({
+  id: 'a',
+  cluster: 'demo',
+  operation: 'create',
+  status: 'succeeded',
+  startedAt: 1,
+  steps: [],
+  processes: [],
+  notes: [],
+  ...change,
+});
+
+test('our own copy of a run beats the one on disk', () => {
+  const own = run({});
+  expect(chooseRun({ own, stored: run({ status: 'running' }), clusterExists: true })).toEqual({
+    run: own,
+    isOwn: true,
+  });
+});
+
+test('a later run by another process is shown, and is not ours to cancel', () => {
+  const stored = run({ id: 'b', operation: 'stop', startedAt: 2 });
+  expect(chooseRun({ own: run({}), stored, clusterExists: true })).toEqual({ run: stored, isOwn: false });
+});
+
+test('our own delete outlasts its cluster, and our create does not', () => {
+  const gone = { stored: undefined, clusterExists: false };
+  expect(chooseRun({ ...gone, own: run({ operation: 'delete' }) })?.isOwn).toBe(true);
+  expect(chooseRun({ ...gone, own: run({}) })).toBeUndefined();
+});
