@@ -1,0 +1,79 @@
+import { Document, isAlias, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import type { Answers } from '../../shared/answers.ts';
+import { InputError } from '../../shared/errors.ts';
+import { readUserText } from '../storage/user-files.ts';
+import { ANSWER_KEYS, type Draft, isAnswerKey, suggestion, VARIABLE_PREFIX } from './draft.ts';
+
+const MAX_BYTES = 256 * 1024;
+const REMEDY = 'Correct the file and try again. Nothing was changed.';
+const FILE_KEYS = [...ANSWER_KEYS, 'variables'];
+
+export async function readDraft(path: string): Promise<Draft> {
+  return parseDraft(await readUserText(path, 'an answers file', MAX_BYTES), path);
+}
+
+/** Every value is read as the text that was written, so `0123`, `1.30` and `no` stay as they are. */
+export function parseDraft(text: string, fileName: string): Draft {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { schema: 'failsafe', lineCounter, prettyErrors: false, logLevel: 'error' });
+  const placeAt = (offset: number): string =>
+    `${fileName}:${lineCounter.linePos(offset).line}:${lineCounter.linePos(offset).col}`;
+  const placeOf = (node: unknown): string => (isNode(node) && node.range ? placeAt(node.range[0]) : fileName);
+  const refusal = (place: string, why: string): InputError =>
+    new InputError('invalid-answers', `${place}: ${why}`, { remedy: REMEDY });
+
+  const [error] = document.errors;
+  if (error?.code === 'MULTIPLE_DOCS')
+    throw refusal(placeAt(error.pos[0]), 'An answers file holds one YAML document, not several.');
+  if (error) throw refusal(placeAt(error.pos[0]), `This is not valid YAML: ${error.message}.`);
+
+  const resolved = (node: unknown): unknown => {
+    const target = isAlias(node) ? node.resolve(document) : node;
+    if (isAlias(node) && !target)
+      throw refusal(placeOf(node), `There is no anchor "${node.source}". Put the value in quotes if it is text.`);
+    return target;
+  };
+  const isBlank = (node: unknown): boolean =>
+    node === null || (isScalar(node) && node.type === 'PLAIN' && /^(|~|null)$/.test(String(node.value)));
+  function entries(node: unknown, what: string): { name: string; key: unknown; value: unknown }[] {
+    if (!isMap(node)) throw refusal(placeOf(node), `${what} must be a set of "key: value" lines.`);
+    return node.items.map(({ key, value }) => {
+      if (!isScalar(key)) throw refusal(placeOf(key), 'A key must be a plain word.');
+      return { name: String(key.value), key, value: resolved(value) };
+    });
+  }
+
+  const draft: Draft = new Map();
+  function take(field: string, key: unknown, value: unknown): void {
+    if (isBlank(value)) return;
+    if (!isScalar(value)) throw refusal(placeOf(key), `"${field}" takes one value, not a list or more keys.`);
+    draft.set(field, { text: String(value.value), place: placeOf(key) });
+  }
+
+  if (isBlank(document.contents)) throw refusal(fileName, 'The file holds no answers.');
+  for (const { name, key, value } of entries(document.contents, 'An answers file')) {
+    if (isAnswerKey(name)) take(name, key, value);
+    else if (name !== 'variables')
+      throw refusal(placeOf(key), `Unknown key ${JSON.stringify(name)}.${suggestion(name, FILE_KEYS)}`);
+    else if (!isBlank(value))
+      for (const one of entries(value, '"variables"')) take(VARIABLE_PREFIX + one.name, one.key, one.value);
+  }
+  return draft;
+}
+
+export function renderAnswers({
+  version,
+  name,
+  platform,
+  kubernetesVersion,
+  controlPlanes,
+  workers,
+  variables,
+}: Answers): string {
+  const content = { version, name, platform, kubernetesVersion, controlPlanes, workers };
+  const document = new Document(Object.keys(variables).length > 0 ? { ...content, variables } : content, {
+    compat: 'yaml-1.1',
+  });
+  document.commentBefore = ' Create this cluster with: slipway cluster create -f FILE';
+  return document.toString({ lineWidth: 0 });
+}

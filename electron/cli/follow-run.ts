@@ -1,0 +1,53 @@
+// Prints a run as it goes, and its outcome.
+import type { ClusterSummary } from '../../shared/clusters.ts';
+import type { Operation, RunEvent, StepState } from '../../shared/runs.ts';
+import { shellWord } from '../answers/preview.ts';
+import { ClusterStore } from '../clusters/store.ts';
+import { summarise } from '../clusters/summary.ts';
+import { Cancelled } from '../runs/endings.ts';
+import type { Run } from '../runs/run.ts';
+import { healthLine } from './health-line.ts';
+import type { Invocation } from './invocation.ts';
+import { type Output, printable, Reported } from './output.ts';
+
+function stepLine(output: Output, { title, status, waitingFor, startedAt = 0, endedAt = 0 }: StepState): string {
+  if (status === 'running') return waitingFor ? output.style('dim', `    waiting for ${waitingFor}`) : `› ${title}`;
+  const seconds = `${((endedAt - startedAt) / 1000).toFixed(1)} s`;
+  return status === 'done'
+    ? `  ${output.style('green', '✓')} ${seconds}`
+    : `  ${output.style('red', '✗')} ${status} after ${seconds}`;
+}
+
+function lineFor(output: Output, event: RunEvent): string | undefined {
+  if (event.type === 'step') return stepLine(output, event.step);
+  if (event.type === 'process') return healthLine(output, event.process);
+  return event.type === 'note' ? `    ${printable(event.text)}` : undefined;
+}
+
+function closingWords(operation: Operation, { name, kubeconfig = '' }: ClusterSummary): string | undefined {
+  if (operation === 'stop') return `"${name}" is stopped. Its data is kept.`;
+  if (operation === 'load') return undefined;
+  return `"${name}" is running. To use it:\n  export KUBECONFIG=${shellWord(kubeconfig)}`;
+}
+
+export async function followRun({ output, interrupted }: Invocation, run: Run): Promise<void> {
+  run.subscribe((_snapshot, event) => {
+    if (!event) return;
+    output.event(event);
+    const line = lineFor(output, event);
+    if (line) output.progress(line);
+  });
+  if (interrupted.aborted) run.cancel();
+  interrupted.addEventListener('abort', () => run.cancel());
+
+  const { cluster: name, operation, status, failure, notes } = await run.finished;
+  const resumable = operation === 'create' || operation === 'delete';
+  const next = resumable
+    ? `\`slipway cluster resume ${name}\` carries on; \`slipway cluster delete ${name}\` removes it.`
+    : undefined;
+  if (status === 'cancelled') throw new Cancelled(next);
+  if (failure) throw new Reported({ ...failure, remedy: next ? `${failure.remedy}\n${next}` : failure.remedy });
+  if (operation === 'delete') return output.succeed({ name, operation, notes }, `"${name}" is deleted.`);
+  const cluster = await summarise(new ClusterStore(name));
+  output.succeed({ name, operation, notes, cluster }, closingWords(operation, cluster));
+}

@@ -1,0 +1,53 @@
+import { constants, existsSync } from 'node:fs';
+import { statfs } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import type { Answers } from '../../shared/answers.ts';
+import type { CheckResult } from '../../shared/checks.ts';
+import { withoutBlanks } from '../answers/problems.ts';
+import { inspectComponents } from '../components/index.ts';
+import { platformNamed } from '../platforms/index.ts';
+import { isAccessible } from '../process/tools.ts';
+import { homeFolder } from '../storage/folders.ts';
+
+const GIB = 1024 ** 3;
+// Each of the two etcds sets aside 128 MB for its log, and the node unpacks its own images.
+const DISK_NEEDED = 0.5 * GIB;
+const DISK_WANTED = 3 * GIB;
+
+async function components(answers: Answers): Promise<CheckResult> {
+  const base = { id: 'components', title: 'Components' };
+  const found = await inspectComponents(platformNamed(answers.platform).components(answers));
+  const unfit = found.filter(({ state }) => state !== 'ready');
+  if (unfit.length === 0)
+    return { ...base, status: 'pass', detail: `Installed and verified: ${found.map(({ name }) => name).join(', ')}.` };
+  const detail = `${unfit.map(({ name, state }) => `${name} is ${state}`).join('; ')}.`;
+  return { ...base, status: 'block', detail, fix: 'Run set-up in the Slipway checkout.', command: 'npm run setup' };
+}
+
+async function stateFolder(): Promise<CheckResult> {
+  const base = { id: 'disk', title: 'Disk space' };
+  let folder = homeFolder();
+  while (!existsSync(folder)) folder = dirname(folder);
+  if (!isAccessible(`${folder}/.`, constants.W_OK)) {
+    return {
+      ...base,
+      status: 'block',
+      detail: `${folder} is not a folder that you can write to.`,
+      fix: 'Set SLIPWAY_HOME to one that is.',
+    };
+  }
+  const { bavail, bsize } = await statfs(folder);
+  const free = bavail * bsize;
+  const detail = `${(free / GIB).toFixed(1)} GB free for clusters and their images.`;
+  if (free >= DISK_WANTED) return { ...base, status: 'pass', detail };
+  const fix = `Free some space under ${folder}, or set SLIPWAY_HOME to a folder on a larger disk.`;
+  return { ...base, status: free >= DISK_NEEDED ? 'warn' : 'block', detail, fix };
+}
+
+/** Looks at this machine, and changes nothing. */
+export async function checkMachine(given: Answers): Promise<CheckResult[]> {
+  const answers = withoutBlanks(given);
+  return (
+    await Promise.all([components(answers), platformNamed(answers.platform).checks(answers), stateFolder()])
+  ).flat();
+}

@@ -1,0 +1,115 @@
+// A cluster's state folder and its record.
+import { mkdir, rename, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import { InputError, SlipwayError } from '../../shared/errors.ts';
+import { suggestion } from '../answers/draft.ts';
+import { nameProblem } from '../answers/name.ts';
+import { makePrivateFolder, namesIn } from '../storage/files.ts';
+import { homeFolder } from '../storage/folders.ts';
+import { Lock } from '../storage/lock.ts';
+import { StoredFormat } from '../storage/stored.ts';
+
+const ClusterRecord = z.object({
+  answers: z.object({
+    version: z.literal(1),
+    name: z.string(),
+    platform: z.string(),
+    kubernetesVersion: z.string(),
+    controlPlanes: z.int(),
+    workers: z.int(),
+    variables: z.record(z.string(), z.string()),
+  }),
+  createdAt: z.number(),
+  phase: z.enum(['creating', 'created', 'deleting']),
+  /** Whether Cluster API may know of it. Set before the first object is sent, and cleared after the last has gone. */
+  submitted: z.boolean(),
+});
+export type ClusterRecord = z.infer<typeof ClusterRecord>;
+const records = new StoredFormat(1, ClusterRecord);
+
+export const clustersFolder = (): string => join(homeFolder(), 'clusters');
+export const locksFolder = (): string => join(homeFolder(), 'locks');
+
+export async function clusterNames(): Promise<string[]> {
+  return (await namesIn(clustersFolder())).filter((name) => !nameProblem(name));
+}
+
+/** The state folder of the cluster called `name`, whether or not it exists. */
+export class ClusterStore {
+  readonly name: string;
+  readonly folder: string;
+  readonly system: string;
+  readonly runs: string;
+  readonly log: string;
+  readonly kubeconfig: string;
+  /** Outside the folder, so that it also covers making and removing it. */
+  readonly lock: Lock;
+
+  constructor(name: string) {
+    const problem = nameProblem(name);
+    if (problem) {
+      throw new InputError('invalid-name', `${JSON.stringify(name)} is not a cluster name. ${problem}`, {
+        remedy: '`slipway cluster list` shows the names.',
+      });
+    }
+    this.name = name;
+    this.folder = join(clustersFolder(), name);
+    this.system = join(this.folder, 'system');
+    this.runs = join(this.folder, 'runs');
+    this.log = join(this.folder, 'logs', 'slipway.log');
+    this.kubeconfig = join(this.folder, 'kubeconfig');
+    this.lock = new Lock(locksFolder(), name);
+  }
+
+  async exists(): Promise<boolean> {
+    return (await clusterNames()).includes(this.name);
+  }
+
+  async mustExist(): Promise<void> {
+    const names = await clusterNames();
+    if (names.includes(this.name)) return;
+    throw new InputError('no-such-cluster', `There is no cluster "${this.name}".${suggestion(this.name, names)}`, {
+      remedy: '`slipway cluster list` shows the names.',
+    });
+  }
+
+  async record(): Promise<ClusterRecord> {
+    const path = join(this.folder, 'cluster.json');
+    const record = await records.read(path);
+    if (record) return record;
+    await this.mustExist();
+    throw new SlipwayError('state-damaged', `${path} is missing.`, {
+      remedy: `Restore the file from a backup, or remove the cluster with \`slipway cluster delete ${this.name} --force\`.`,
+    });
+  }
+
+  async update(change: Partial<ClusterRecord>): Promise<void> {
+    await records.write(join(this.folder, 'cluster.json'), { ...(await this.record()), ...change });
+  }
+
+  /** The folder appears whole or not at all. Hold the lock. */
+  async create(record: ClusterRecord): Promise<void> {
+    const staging = await this.#emptyStaging();
+    await makePrivateFolder(staging);
+    await Promise.all(['runs', 'logs'].map((part) => mkdir(join(staging, part))));
+    await records.write(join(staging, 'cluster.json'), record);
+    await makePrivateFolder(clustersFolder());
+    await rename(staging, this.folder);
+  }
+
+  /** The keys go first, and the record in one move, so that a crash leaves a cluster that can be deleted again. */
+  async remove(): Promise<void> {
+    await Promise.all([this.system, this.kubeconfig].map((path) => rm(path, { recursive: true, force: true })));
+    const staging = await this.#emptyStaging();
+    await rename(this.folder, staging);
+    await rm(staging, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  async #emptyStaging(): Promise<string> {
+    // Not a valid name, so never listed.
+    const staging = join(clustersFolder(), `.${this.name}`);
+    await rm(staging, { recursive: true, force: true });
+    return staging;
+  }
+}

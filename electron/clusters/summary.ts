@@ -1,0 +1,88 @@
+import { existsSync } from 'node:fs';
+import type { ClusterState, ClusterSummary } from '../../shared/clusters.ts';
+import { toFailure } from '../../shared/errors.ts';
+import { isActive, type Operation, OPERATIONS, type RunSnapshot } from '../../shared/runs.ts';
+import { platformNamed } from '../platforms/index.ts';
+import type { HostedCluster, HostedStatus } from '../platforms/platform.ts';
+import { asInterrupted, latestRun } from '../runs/run-store.ts';
+import { clusterNames, type ClusterRecord, ClusterStore } from './store.ts';
+
+const WHILE_BUSY: Partial<Record<Operation, ClusterState>> = {
+  create: 'creating',
+  start: 'starting',
+  stop: 'stopping',
+  delete: 'deleting',
+};
+
+export function hostedOf(store: ClusterStore, { answers }: ClusterRecord): HostedCluster {
+  return platformNamed(answers.platform).hosted(store.folder, store.name);
+}
+
+export function isHealthy({ phase, processes }: HostedStatus): boolean {
+  return phase === 'ready' && processes.every(({ state }) => state === 'healthy');
+}
+
+export function unfinishedOf({ phase }: ClusterRecord): ClusterSummary['unfinished'] {
+  if (phase === 'created') return undefined;
+  return phase === 'creating' ? 'create' : 'delete';
+}
+
+export async function lastRunOf(store: ClusterStore): Promise<RunSnapshot | undefined> {
+  const run = await latestRun(store.runs);
+  if (!run || !isActive(run.status) || (await store.lock.holder())) return run;
+  // A run saves its outcome before it lets go of the lock, so a second look tells whether it just ended.
+  const again = await latestRun(store.runs);
+  return again?.id === run.id && isActive(again.status) ? asInterrupted(again) : again;
+}
+
+async function busyOf(store: ClusterStore): Promise<ClusterSummary['busy']> {
+  const holder = await store.lock.holder();
+  const operation = OPERATIONS.find((known) => known === holder?.purpose);
+  return holder && operation && { operation, pid: holder.owner.pid };
+}
+
+async function stateOf(
+  store: ClusterStore,
+  record: ClusterRecord,
+  status: HostedStatus,
+): Promise<Pick<ClusterSummary, 'state' | 'failure' | 'unfinished'>> {
+  const unfinished = unfinishedOf(record);
+  if (unfinished) {
+    const failure = (await lastRunOf(store))?.failure;
+    return { state: failure ? 'failed' : 'interrupted', failure, unfinished };
+  }
+  if (status.phase === 'stopped') return { state: 'stopped' };
+  return { state: isHealthy(status) ? 'running' : 'degraded' };
+}
+
+export async function summarise(store: ClusterStore): Promise<ClusterSummary> {
+  const { name } = store;
+  const busy = await busyOf(store);
+  const busyState = busy && WHILE_BUSY[busy.operation];
+  try {
+    const record = await store.record();
+    const status = await hostedOf(store, record).status();
+    const { platform, kubernetesVersion, workers } = record.answers;
+    return {
+      name,
+      ...(busyState ? { state: busyState } : await stateOf(store, record, status)),
+      platform,
+      kubernetesVersion,
+      nodes: workers,
+      createdAt: record.createdAt,
+      endpoint: status.endpoint,
+      kubeconfig: existsSync(store.kubeconfig) ? store.kubeconfig : undefined,
+      busy,
+      processes: status.phase === 'stopped' ? [] : status.processes,
+    };
+  } catch (error) {
+    if (busyState) return { name, state: busyState, busy, processes: [] };
+    return { name, state: 'unreadable', failure: toFailure(error), processes: [] };
+  }
+}
+
+export async function listClusters(): Promise<ClusterSummary[]> {
+  const summaries = await Promise.all((await clusterNames()).map((name) => summarise(new ClusterStore(name))));
+  // One may have been deleted while we read it.
+  return summaries.filter(({ failure }) => failure?.code !== 'no-such-cluster');
+}

@@ -1,0 +1,97 @@
+// What runs in a cluster, as the window and `cluster status` show it.
+import type { NodeSummary, PodSummary, Workloads } from '../../shared/clusters.ts';
+import { messageOf, SlipwayError } from '../../shared/errors.ts';
+import { connectWithKubeconfig } from '../kube/load-kubeconfig.ts';
+import { isTrue, type KubeCondition, type KubeObject, NODE, POD } from '../kube/objects.ts';
+import { watchKinds } from '../kube/watch.ts';
+import { readIfPresent } from '../storage/files.ts';
+import { ClusterStore } from './store.ts';
+
+interface ContainerStatus {
+  ready: boolean;
+  restartCount: number;
+  state?: { waiting?: { reason?: string }; terminated?: { reason?: string; exitCode: number } };
+}
+
+interface NodeOrPod extends KubeObject {
+  spec?: { containers?: unknown[] };
+  status?: {
+    conditions?: KubeCondition[];
+    nodeInfo?: { kubeletVersion: string };
+    addresses?: { type: string; address: string }[];
+    phase?: string;
+    reason?: string;
+    initContainerStatuses?: ContainerStatus[];
+    containerStatuses?: ContainerStatus[];
+  };
+}
+
+function nodeSummary(node: NodeOrPod): NodeSummary {
+  return {
+    name: node.metadata.name,
+    ready: isTrue(node, 'Ready'),
+    version: node.status?.nodeInfo?.kubeletVersion ?? '',
+    address: node.status?.addresses?.find(({ type }) => type === 'InternalIP')?.address ?? '',
+    createdAt: Date.parse(node.metadata.creationTimestamp ?? ''),
+  };
+}
+
+function podStatus(pod: NodeOrPod): string {
+  const { phase = 'Pending', reason, initContainerStatuses = [], containerStatuses = [] } = pod.status ?? {};
+  const reasonOf = ({ state }: ContainerStatus): string | undefined =>
+    state?.waiting?.reason ?? state?.terminated?.reason;
+  if (pod.metadata.deletionTimestamp) return 'Terminating';
+  const step = isTrue(pod, 'Initialized') ? -1 : initContainerStatuses.findIndex(({ ready }) => !ready);
+  const init = initContainerStatuses[step];
+  if (!init) return reason ?? containerStatuses.map(reasonOf).find(Boolean) ?? phase;
+  const trouble = reasonOf(init);
+  return `Init:${trouble && trouble !== 'PodInitializing' ? trouble : `${step}/${initContainerStatuses.length}`}`;
+}
+
+function podSummary(pod: NodeOrPod): PodSummary {
+  const statuses = pod.status?.containerStatuses ?? [];
+  return {
+    namespace: pod.metadata.namespace ?? '',
+    name: pod.metadata.name,
+    status: podStatus(pod),
+    readyContainers: statuses.filter(({ ready }) => ready).length,
+    containers: pod.spec?.containers?.length ?? 0,
+    restarts: statuses.reduce((sum, { restartCount }) => sum + restartCount, 0),
+    createdAt: Date.parse(pod.metadata.creationTimestamp ?? ''),
+  };
+}
+
+function workloadsOf(objects: readonly NodeOrPod[]): Workloads {
+  const keyOf = ({ metadata }: KubeObject): string => `${metadata.namespace} ${metadata.name}`;
+  const sorted = objects.toSorted((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
+  return {
+    nodes: sorted.filter(({ kind }) => kind === NODE.kind).map(nodeSummary),
+    pods: sorted.filter(({ kind }) => kind === POD.kind).map(podSummary),
+  };
+}
+
+export function watchWorkloads(name: string, listener: (workloads: Workloads) => void, signal: AbortSignal): void {
+  let last: Workloads = { nodes: [], pods: [] };
+  const onProblem = (problem: string): void => listener({ ...last, problem });
+  const update = (objects: NodeOrPod[]): void => listener((last = workloadsOf(objects)));
+  connectWithKubeconfig(new ClusterStore(name).kubeconfig)
+    .then((kube) =>
+      watchKinds(
+        kube,
+        [NODE, POD].map((kind) => ({ ...kind, onProblem })),
+        update,
+        signal,
+      ),
+    )
+    .catch((error: unknown) => signal.aborted || onProblem(messageOf(error)));
+}
+
+export async function readKubeconfig(name: string): Promise<string> {
+  const store = new ClusterStore(name);
+  await store.mustExist();
+  const text = await readIfPresent(store.kubeconfig);
+  if (text !== undefined) return text;
+  throw new SlipwayError('no-kubeconfig', `"${name}" has no kubeconfig yet, because it is not fully created.`, {
+    remedy: `Wait for it, or finish it with \`slipway cluster resume ${name}\`.`,
+  });
+}

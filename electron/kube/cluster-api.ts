@@ -1,0 +1,38 @@
+// The parts of Cluster API's v1beta2 contract that we read and write.
+import { groupOf, type Kind, type KubeObject, type WithConditions } from './objects.ts';
+
+export const CLUSTER: Kind = { apiVersion: 'cluster.x-k8s.io/v1beta2', kind: 'Cluster' };
+export const CLUSTER_NAME_LABEL = 'cluster.x-k8s.io/cluster-name';
+
+export interface ContractReference {
+  apiGroup: string;
+  kind: string;
+  name: string;
+}
+
+export interface Cluster extends WithConditions {
+  spec: {
+    paused?: boolean;
+    infrastructureRef?: ContractReference;
+    controlPlaneRef?: ContractReference;
+    clusterNetwork?: { pods?: { cidrBlocks?: string[] }; services?: { cidrBlocks?: string[] } };
+  };
+}
+
+export function isCluster(object: KubeObject): object is Cluster {
+  return object.kind === CLUSTER.kind && groupOf(object) === groupOf(CLUSTER);
+}
+
+export function isReferredTo(object: KubeObject, cluster: Cluster, ref: ContractReference | undefined): boolean {
+  const { name, namespace } = object.metadata;
+  return (
+    object.kind === ref?.kind &&
+    groupOf(object) === ref.apiGroup &&
+    name === ref.name &&
+    namespace === cluster.metadata.namespace
+  );
+}
+
+export function kubeconfigSecretName(cluster: string): string {
+  return `${cluster}-kubeconfig`;
+}

@@ -1,0 +1,98 @@
+// The order in which a local cluster's parts start. Each waits only for what it needs.
+import { Kube } from '../../../kube/client.ts';
+import { certificateConnection } from '../../../kube/connection.ts';
+import { reference } from '../../../kube/objects.ts';
+import { patiently } from '../../../kube/retry.ts';
+import { answersOk } from '../../../process/probe.ts';
+import { pollUntil, together, unlessAborted } from '../../../process/wait.ts';
+import type { GuestPlan, NodePlan } from '../guest-plan.ts';
+import { chooseSnapshotter, importImages } from './images.ts';
+import { setUpNetwork } from './network.ts';
+import { awaitDns, awaitNodeReady } from './readiness.ts';
+import { serveLoadedImages } from './registry.ts';
+import type { Reporter } from './reporter.ts';
+import type { Supervisor } from './supervisor.ts';
+import { provisionVolumes } from './volumes.ts';
+
+export interface Guest {
+  supervisor: Supervisor;
+  reporter: Reporter;
+  openToHost: () => void;
+}
+
+interface ControlPlane {
+  kube: Kube;
+  /** The API server takes requests, though RBAC is not yet set up. */
+  answering: Promise<void>;
+  ready: Promise<void>;
+}
+
+/** Resolves when pods can be run. What it has started runs on until `signal` aborts and the supervisor stops. */
+export async function bringUp(plan: GuestPlan, guest: Guest, signal: AbortSignal): Promise<void> {
+  const { supervisor, reporter } = guest;
+  const { admin, node } = plan;
+  const kube = new Kube(certificateConnection(admin));
+  const answering = Promise.withResolvers<void>();
+  const ready = Promise.withResolvers<void>();
+
+  async function controlPlane(until: AbortSignal): Promise<void> {
+    reporter.waitingFor('the cluster’s etcd to answer');
+    await supervisor.start('etcd', plan.etcd, until);
+    reporter.waitingFor('the cluster’s API server to be ready');
+    await supervisor.start('apiServer', plan.apiServer, until);
+    answering.resolve();
+    await pollUntil(() => answersOk(`${admin.server}/readyz`, admin), until);
+    guest.openToHost();
+    ready.resolve();
+    void reporter.update({ phase: 'answering' });
+    reporter.waitingFor(node ? 'the node to be ready' : 'the controller manager and the scheduler');
+    await Promise.all(plan.managers.map((manager) => supervisor.start('managers', manager, until)));
+    // Without it, the first pod that a user makes is refused.
+    const account = reference({ apiVersion: 'v1', kind: 'ServiceAccount' }, 'default', 'default');
+    await pollUntil(() => patiently(() => kube.find(account, until), until), until);
+  }
+
+  if (node) await setUpNetwork(node, reporter, signal);
+  const progress = { kube, answering: answering.promise, ready: ready.promise };
+  await together(
+    [controlPlane, async (until): Promise<void> => node && bringUpNode(node, progress, guest, until)],
+    signal,
+  );
+  reporter.say('info', 'The cluster is ready.');
+  await reporter.update({ phase: 'ready', waitingFor: undefined });
+}
+
+async function bringUpNode(
+  node: NodePlan,
+  controlPlane: ControlPlane,
+  guest: Guest,
+  signal: AbortSignal,
+): Promise<void> {
+  const { supervisor, reporter } = guest;
+  const { kube } = controlPlane;
+  const began = new Date();
+  const snapshotter = await chooseSnapshotter(reporter, signal);
+  await Promise.all([supervisor.start('runtime', node.containerd, signal), serveLoadedImages(signal)]);
+  await importImages(node.images, snapshotter, signal);
+
+  await unlessAborted(controlPlane.answering, signal);
+  const kubelet = (until: AbortSignal): Promise<void> => supervisor.start('managers', node.kubelet, until);
+  async function services(until: AbortSignal): Promise<void> {
+    await unlessAborted(controlPlane.ready, until);
+    await installAddons(kube, node, until);
+    provisionVolumes(node, reporter, signal);
+    await awaitNodeReady(kube, node.name, began, until);
+    reporter.waitingFor('cluster DNS to answer through its Service');
+    // Started before its Node exists, it would stall.
+    await supervisor.start('managers', node.kubeProxy, until);
+    await awaitDns(node.dnsAddress, until);
+  }
+  await together([kubelet, services], signal);
+}
+
+/** Only what is missing, so that the user's changes to them last. */
+async function installAddons(kube: Kube, { addons }: NodePlan, signal: AbortSignal): Promise<void> {
+  for (const addon of addons) {
+    await patiently(async () => (await kube.find(addon, signal)) ?? kube.apply(addon, signal), signal);
+  }
+}

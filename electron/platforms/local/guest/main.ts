@@ -1,0 +1,55 @@
+// The guest: the supervisor of one local cluster. With a node, it runs inside the node's namespaces.
+import { existsSync } from 'node:fs';
+import type { Server } from 'node:net';
+import { exchangeFiles, type GuestPlan } from '../guest-plan.ts';
+import { bringUp } from './bring-up.ts';
+import { relayTo } from './relay.ts';
+import { Reporter } from './reporter.ts';
+import { Supervisor } from './supervisor.ts';
+import { stopPods } from './stop-pods.ts';
+
+const KEEP_CHECK_MS = 5000;
+
+async function serve(plan: GuestPlan, listener: Server): Promise<void> {
+  const files = exchangeFiles(plan.exchange);
+  const reporter = new Reporter(files);
+  const ending = new AbortController();
+  let isUp = false;
+  let wasAsked = false;
+  // Once it has been up, a program that fails leaves the rest running, and the cluster shows as degraded.
+  const supervisor = new Supervisor(reporter, (error) => isUp || ending.abort(error));
+  const end = (): void => {
+    wasAsked = true;
+    ending.abort();
+  };
+  process.on('SIGTERM', end).on('SIGINT', end);
+  process.removeAllListeners('disconnect').on('disconnect', () => {
+    // With its state folder removed by hand, nothing could find this cluster to stop it.
+    if (existsSync(files.keep)) return void setInterval(() => existsSync(files.keep) || end(), KEEP_CHECK_MS);
+    // Nobody has been told that this cluster is theirs. Our children cannot outlive us.
+    reporter.flushLog();
+    process.exit(0);
+  });
+  const relay = relayTo(listener, Number(new URL(plan.admin.server).port));
+  process.send?.('planned');
+
+  try {
+    await bringUp(plan, { supervisor, reporter, openToHost: relay.open }, ending.signal);
+    isUp = true;
+    if (!ending.signal.aborted) await new Promise((resolve) => ending.signal.addEventListener('abort', resolve));
+  } catch (error) {
+    if (!wasAsked) await reporter.fail(ending.signal.aborted ? ending.signal.reason : error);
+    ending.abort();
+  }
+  relay.close();
+  await supervisor.stop('managers');
+  // Only in a node: anywhere else, /proc lists the user's own containers.
+  await Promise.all([plan.node && stopPods(), supervisor.stop('apiServer').then(() => supervisor.stop('etcd'))]);
+  await supervisor.stop('runtime');
+  reporter.flushLog();
+  process.exit(0);
+}
+
+process.once('disconnect', () => process.exit(0));
+process.once('message', (plan: GuestPlan, listener) => void serve(plan, listener as Server));
+process.send?.('booted');

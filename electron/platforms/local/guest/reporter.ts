@@ -1,0 +1,57 @@
+import { toFailure } from '../../../../shared/errors.ts';
+import type { LogLevel, LogLine } from '../../../../shared/logs.ts';
+import type { ProcessHealth } from '../../../../shared/runs.ts';
+import type { Observer } from '../../../process/service.ts';
+import { LogWriter } from '../../../runs/log-writer.ts';
+import { LatestWriter } from '../../../storage/latest-writer.ts';
+import { type GuestStatus, guestStatuses } from '../guest-plan.ts';
+
+/** Tells a node's programs from the system's, some of which have the same names. */
+const PREFIX = 'node/';
+
+/** Keeps the guest's status file and log, which is how every other process sees it. */
+export class Reporter implements Observer {
+  readonly #log: LogWriter;
+  readonly #writer: LatestWriter<GuestStatus>;
+  #status: GuestStatus = { phase: 'starting', processes: [] };
+
+  constructor(files: { status: string; log: string }) {
+    this.#log = new LogWriter(files.log);
+    this.#writer = new LatestWriter((status) => guestStatuses.write(files.status, status).catch(() => undefined));
+  }
+
+  log = (line: LogLine): void => this.#log.write({ ...line, source: PREFIX + line.source });
+
+  /** Drops the pid, which means nothing outside the node. */
+  health = ({ pid: _, ...health }: ProcessHealth): void => {
+    const process = { ...health, name: PREFIX + health.name };
+    const { processes } = this.#status;
+    const index = processes.findIndex(({ name }) => name === process.name);
+    void this.update({ processes: index === -1 ? [...processes, process] : processes.with(index, process) });
+  };
+
+  say(level: LogLevel, text: string): void {
+    this.log({ time: Date.now(), source: 'slipway', level, text });
+  }
+
+  waitingFor(what: string): void {
+    this.say('info', `Waiting for ${what}.`);
+    void this.update({ waitingFor: what });
+  }
+
+  update(change: Partial<GuestStatus>): Promise<void> {
+    this.#status = { ...this.#status, ...change };
+    return this.#writer.write(this.#status);
+  }
+
+  fail(error: unknown): Promise<void> {
+    const failure = toFailure(error);
+    this.say('error', failure.message);
+    this.flushLog();
+    return this.update({ failure });
+  }
+
+  flushLog(): void {
+    this.#log.flush();
+  }
+}

@@ -1,0 +1,61 @@
+import { chmod, lchown, mkdir, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { Files } from '../../../system/control-plane.ts';
+
+/** The folder of certificates, settings and programs that a guest starts from. It is made anew at each start. */
+export class BootFolder {
+  /** Where the guest finds it. */
+  readonly inGuest: string;
+  readonly onHost: string;
+  /** Files and folders of the host to show in it, by their place in it. */
+  readonly binds = new Map<string, string>();
+  readonly #files = new Map<string, string | Buffer>();
+  readonly #folders = new Set<string>();
+
+  constructor(onHost: string, inGuest: string) {
+    this.onHost = onHost;
+    this.inGuest = inGuest;
+  }
+
+  /** Returns the guest's path, as `addAll` and `expose` do. */
+  add(path: string, content: string | Buffer): string {
+    this.#files.set(path, content);
+    return join(this.inGuest, path);
+  }
+
+  addAll(folder: string, files: Files): string {
+    for (const [name, content] of Object.entries(files)) this.add(join(folder, name), content);
+    return join(this.inGuest, folder);
+  }
+
+  /** Makes a file or folder of the host reachable. A guest with no filesystem of its own uses it where it is. */
+  expose(path: string, source: string, type: 'file' | 'folder' = 'file'): string {
+    if (this.inGuest === this.onHost) return source;
+    this.binds.set(path, source);
+    if (type === 'file') this.#files.set(path, '');
+    else this.#folders.add(path);
+    return join(this.inGuest, path);
+  }
+
+  async write(owner: number | undefined): Promise<void> {
+    await rm(this.onHost, { recursive: true, force: true });
+    const folders = new Set(['.']);
+    for (const leaf of [...this.#folders, ...[...this.#files.keys()].map(dirname)]) {
+      for (let folder = leaf; !folders.has(folder); folder = dirname(folder)) folders.add(folder);
+    }
+    for (const folder of [...folders].toSorted()) await makeOwnedFolder(join(this.onHost, folder), owner, 0o700);
+    const writes = [...this.#files].map(async ([path, content]) => {
+      const file = join(this.onHost, path);
+      await writeFile(file, content, { mode: path.startsWith('bin/') ? 0o700 : 0o600 });
+      if (owner !== undefined) await lchown(file, owner, owner);
+    });
+    await Promise.all(writes);
+  }
+}
+
+/** `owner` is the host id of the node's root, where that is not our own. */
+export async function makeOwnedFolder(path: string, owner: number | undefined, mode: number): Promise<void> {
+  await mkdir(path, { recursive: true });
+  await chmod(path, mode);
+  if (owner !== undefined) await lchown(path, owner, owner);
+}

@@ -1,0 +1,158 @@
+// How a local cluster's etcd, API server, controller manager and scheduler are run.
+import { join } from 'node:path';
+import { componentFile } from '../../../components/index.ts';
+import type { CertificateAccess } from '../../../kube/connection.ts';
+import { renderKubeconfig } from '../../../kube/kubeconfig.ts';
+import { freePort, LOOPBACK } from '../../../process/ports.ts';
+import { createAuthority, issue, type Subject } from '../../../system/certificates.ts';
+import {
+  apiServerArgs,
+  controlPlaneFiles,
+  etcdArgs,
+  flags,
+  LOOPBACK_HOSTS,
+  pairFiles,
+} from '../../../system/control-plane.ts';
+import type { GuestPlan, Program } from '../guest-plan.ts';
+import { addressIn, NODE_ADDRESS } from '../network.ts';
+import type { BootFolder } from './boot-folder.ts';
+import type { MachineKeys, MachineSettings } from './machine-files.ts';
+
+export interface PlanInputs {
+  settings: MachineSettings;
+  keys: MachineKeys;
+  boot: BootFolder;
+  signal: AbortSignal;
+}
+
+const SERVICE_NAMES = [
+  'kubernetes',
+  'kubernetes.default',
+  'kubernetes.default.svc',
+  'kubernetes.default.svc.cluster.local',
+];
+export const KUBELET_CLIENT = 'kube-apiserver-kubelet-client';
+const FRONT_PROXY_CLIENT = 'front-proxy-client';
+/** The defaults suit a server shared by thousands of nodes, and here only slow the start. */
+export const API_RATE = { qps: 200, burst: 400 };
+
+export async function accessFor({ authority }: MachineKeys, server: string, who: Subject): Promise<CertificateAccess> {
+  return { server, ca: authority.cert, ...(await issue(authority, who)) };
+}
+
+export async function kubernetesProgram({ boot, signal }: PlanInputs, name: string): Promise<string> {
+  return boot.expose(`bin/${name}`, await componentFile('kubernetes', `bin/${name}`, signal));
+}
+
+/** A node has a network of its own, so the usual ports are free. Without one, we share the host's loopback. */
+async function choosePorts(
+  hasNode: boolean,
+): Promise<Record<'api' | 'etcd' | 'peer' | 'manager' | 'scheduler', number>> {
+  if (hasNode) return { api: 6443, etcd: 2379, peer: 2380, manager: 10_257, scheduler: 10_259 };
+  const [api, etcd, peer, manager, scheduler] = await Promise.all([
+    freePort(),
+    freePort(),
+    freePort(),
+    freePort(),
+    freePort(),
+  ]);
+  return { api, etcd, peer, manager, scheduler };
+}
+
+/** `root` is the guest's own root folder, as it sees it. */
+export async function planControlPlane(
+  inputs: PlanInputs,
+  root: string,
+): Promise<Omit<GuestPlan, 'exchange' | 'node'>> {
+  const { settings, keys, boot, signal } = inputs;
+  const { authority } = keys;
+  const { serviceCidr } = settings;
+  const hasNode = settings.nodes > 0;
+  const ports = await choosePorts(hasNode);
+  const admin = { server: `https://${LOOPBACK}:${ports.api}`, ca: authority.cert, ...keys.admin };
+
+  const files = await controlPlaneFiles(keys, [
+    ...LOOPBACK_HOSTS,
+    ...SERVICE_NAMES,
+    NODE_ADDRESS,
+    addressIn(serviceCidr, 1),
+  ]);
+  const frontProxy = await createAuthority('slipway-front-proxy');
+  const pki = boot.addAll('pki', {
+    ...files,
+    'ca.key': authority.key,
+    'front-proxy-ca.crt': frontProxy.cert,
+    ...pairFiles('front-proxy', await issue(frontProxy, { name: FRONT_PROXY_CLIENT })),
+    ...pairFiles('kubelet-client', await issue(authority, { name: KUBELET_CLIENT })),
+    ...pairFiles('manager', await issue(authority, { name: 'manager', hosts: LOOPBACK_HOSTS })),
+  });
+
+  async function etcd(): Promise<Program> {
+    const tls = { ca: files['etcd-ca.crt'] ?? '', cert: files['etcd-client.crt'], key: files['etcd-client.key'] };
+    return {
+      name: 'etcd',
+      program: boot.expose('bin/etcd', await componentFile('etcd', 'bin/etcd', signal)),
+      args: etcdArgs({ pki, data: join(root, 'var/lib/etcd'), port: ports.etcd, peerPort: ports.peer }),
+      env: {},
+      health: { url: `https://${LOOPBACK}:${ports.etcd}/health`, tls },
+    };
+  }
+
+  async function apiServer(): Promise<Program> {
+    const nodeAddress = hasNode ? NODE_ADDRESS : undefined;
+    const own = flags({
+      'enable-admission-plugins': 'NodeRestriction',
+      'kubelet-preferred-address-types': 'InternalIP',
+      'kubelet-certificate-authority': join(pki, 'ca.crt'),
+      'kubelet-client-certificate': join(pki, 'kubelet-client.crt'),
+      'kubelet-client-key': join(pki, 'kubelet-client.key'),
+      'proxy-client-cert-file': join(pki, 'front-proxy.crt'),
+      'proxy-client-key-file': join(pki, 'front-proxy.key'),
+      'requestheader-client-ca-file': join(pki, 'front-proxy-ca.crt'),
+      'requestheader-allowed-names': FRONT_PROXY_CLIENT,
+      'requestheader-username-headers': 'X-Remote-User',
+      'requestheader-group-headers': 'X-Remote-Group',
+      'requestheader-extra-headers-prefix': 'X-Remote-Extra-',
+    });
+    return {
+      name: 'kube-apiserver',
+      program: await kubernetesProgram(inputs, 'kube-apiserver'),
+      args: [...apiServerArgs({ pki, port: ports.api, etcdPort: ports.etcd, serviceCidr, nodeAddress }), ...own],
+      env: {},
+      health: { url: `${admin.server}/livez/ping`, tls: admin },
+    };
+  }
+
+  async function manager(name: string, port: number, own: Parameters<typeof flags>[0]): Promise<Program> {
+    const access = await accessFor(keys, admin.server, { name: `system:${name}` });
+    const args = flags({
+      kubeconfig: boot.add(`${name}.kubeconfig`, renderKubeconfig(name, access)),
+      'bind-address': LOOPBACK,
+      'secure-port': port,
+      'tls-cert-file': join(pki, 'manager.crt'),
+      'tls-private-key-file': join(pki, 'manager.key'),
+      'leader-elect': false,
+      profiling: false,
+      'kube-api-qps': API_RATE.qps,
+      'kube-api-burst': API_RATE.burst,
+      ...own,
+    });
+    const health = { url: `https://${LOOPBACK}:${port}/healthz`, tls: { ca: authority.cert } };
+    return { name, program: await kubernetesProgram(inputs, name), args, env: {}, health };
+  }
+
+  const [etcdProgram, apiServerProgram, ...managers] = await Promise.all([
+    etcd(),
+    apiServer(),
+    manager('kube-controller-manager', ports.manager, {
+      'use-service-account-credentials': true,
+      'service-account-private-key-file': join(pki, 'service-account.key'),
+      'root-ca-file': join(pki, 'ca.crt'),
+      'cluster-signing-cert-file': join(pki, 'ca.crt'),
+      'cluster-signing-key-file': join(pki, 'ca.key'),
+      'flex-volume-plugin-dir': join(root, 'var/lib/volume-plugins'),
+    }),
+    manager('kube-scheduler', ports.scheduler, {}),
+  ]);
+  return { admin, etcd: etcdProgram, apiServer: apiServerProgram, managers };
+}

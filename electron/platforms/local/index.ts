@@ -1,0 +1,55 @@
+import { join } from 'node:path';
+import { AS_NODE } from '../../process/environment.ts';
+import { coreController } from '../../system/core-controller.ts';
+import { MANAGER_HEALTH } from '../../system/controller-spec.ts';
+import { cacheFolder } from '../../components/cache.ts';
+import { namesIn } from '../../storage/files.ts';
+import type { Platform } from '../platform.ts';
+import { localCrds } from './crds.ts';
+import { bundlePath } from './host/bundles.ts';
+import { LocalMachine, machineFolder } from './host/machine.ts';
+import { CLUSTER_NAMESPACE, localManifests } from './manifests.ts';
+import { LOCAL_INFO, localProblems } from './questions.ts';
+
+const machinesIn = (folder: string): string => join(folder, 'machines');
+
+export const local: Platform = {
+  info: LOCAL_INFO,
+  environmentVariables: ['POD_CIDR', 'SERVICE_CIDR'],
+  problems: localProblems,
+  manifests: localManifests,
+  components: ({ workers }) => [
+    'etcd',
+    'kubernetes',
+    'cluster-api',
+    ...(workers > 0 ? (['containerd', 'cni', 'images'] as const) : []),
+  ],
+  checks: async (answers) => (await import('./checks.ts')).localChecks(answers),
+
+  controllers: (folder, purpose) => [
+    // The limit protects cloud APIs; here it would only add seconds.
+    coreController(['--feature-gates=ReconcilerRateLimiting=false']),
+    {
+      name: 'local-provider',
+      program: process.execPath,
+      args: [
+        bundlePath('local-provider.mjs'),
+        '--kubeconfig={{kubeconfig}}',
+        '--health-addr={{healthAddress}}',
+        `--machines=${machinesIn(folder)}`,
+        ...(purpose === 'delete' ? ['--no-launch'] : []),
+      ],
+      env: { ...AS_NODE, SLIPWAY_CACHE: cacheFolder() },
+      manifests: [localCrds(LOCAL_INFO.defaults.kubernetesVersion)],
+      health: MANAGER_HEALTH,
+    },
+  ],
+
+  hosted: (folder, name) => new LocalMachine(machineFolder(machinesIn(folder), CLUSTER_NAMESPACE, name)),
+
+  async sweep(folder, signal) {
+    for (const name of await namesIn(machinesIn(folder))) {
+      await new LocalMachine(join(machinesIn(folder), name)).destroy(signal);
+    }
+  },
+};

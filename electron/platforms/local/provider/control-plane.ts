@@ -1,0 +1,55 @@
+import type { Kube } from '../../../kube/client.ts';
+import { type Cluster, CLUSTER_NAME_LABEL, kubeconfigSecretName } from '../../../kube/cluster-api.ts';
+import { base64, renderKubeconfig } from '../../../kube/kubeconfig.ts';
+import { reference, SECRET } from '../../../kube/objects.ts';
+import type { LocalControlPlane } from '../crds.ts';
+import type { LocalMachine } from '../host/machine.ts';
+import { isPaused, pausedVerdict, report, setFinalizer, verdict } from './contract.ts';
+import { machineVerdict } from './machine-verdict.ts';
+
+export interface ControlPlaneContext {
+  kube: Kube;
+  cluster: Cluster | undefined;
+  /** Absent while the Cluster has no LocalCluster. */
+  machine: LocalMachine | undefined;
+}
+
+export async function reconcileControlPlane(
+  found: LocalControlPlane,
+  { kube, cluster, machine }: ControlPlaneContext,
+): Promise<void> {
+  if (isPaused(found, cluster)) return report(kube, found, [pausedVerdict(true)]);
+  const secret = cluster && reference(SECRET, kubeconfigSecretName(cluster.metadata.name), cluster.metadata.namespace);
+  if (found.metadata.deletionTimestamp) {
+    // The system has no garbage collector, and a later Cluster of this name must not find it.
+    if (secret) await kube.delete(secret);
+    await setFinalizer(kube, found, false);
+    return;
+  }
+  if (!cluster || !secret || cluster.metadata.deletionTimestamp) return;
+  const object = await setFinalizer(kube, found, true);
+
+  const available = machine
+    ? machineVerdict('Available', await machine.status())
+    : verdict('Available', false, 'NoInfrastructure', 'Waiting for the Cluster’s LocalCluster');
+  const access = available.status === 'True' ? await machine?.access() : undefined;
+  if (!access) return report(kube, object, [available, pausedVerdict(false)]);
+
+  const { apiVersion, kind, metadata } = object;
+  await kube.apply({
+    ...secret,
+    metadata: {
+      ...secret.metadata,
+      labels: { [CLUSTER_NAME_LABEL]: cluster.metadata.name },
+      ownerReferences: [{ apiVersion, kind, name: metadata.name, uid: metadata.uid ?? '' }],
+    },
+    type: 'cluster.x-k8s.io/secret',
+    data: { value: base64(renderKubeconfig(cluster.metadata.name, access)) },
+  });
+  await report(kube, object, [available, pausedVerdict(false)], {
+    initialization: { controlPlaneInitialized: true },
+    version: object.spec.version,
+    // The control plane runs as plain processes: it has no Machines and no Nodes.
+    externalManagedControlPlane: true,
+  });
+}

@@ -1,0 +1,51 @@
+import type { Answers, FieldProblem } from '../../shared/answers.ts';
+import type { CheckResult } from '../../shared/checks.ts';
+import type { Failure } from '../../shared/errors.ts';
+import type { PlatformInfo } from '../../shared/platforms.ts';
+import type { ProcessHealth } from '../../shared/runs.ts';
+import type { Manifest } from '../kube/objects.ts';
+import type { ControllerSpec } from '../system/controller-spec.ts';
+import type { ComponentName } from '../components/index.ts';
+
+/** Where a cluster can be built. `folder` is always the state folder of one cluster, or of one bare system. */
+export interface Platform {
+  info: PlatformInfo;
+  /** The variables that are read from the environment when the answers lack them. */
+  environmentVariables: readonly string[];
+  /** What is wrong with the answers, beyond what is wrong on every platform. */
+  problems: (answers: Answers) => FieldProblem[];
+  components: (answers: Answers) => ComponentName[];
+  checks: (answers: Answers) => Promise<CheckResult[]>;
+  /** In the order of applying, with the Cluster last. */
+  manifests: (answers: Answers) => Manifest[];
+  /** Every controller of its system, core included. */
+  controllers: (folder: string, purpose: 'build' | 'delete') => ControllerSpec[];
+  hosted: (folder: string, name: string) => HostedCluster;
+  /** Stops and removes whatever its controllers keep in `folder`. */
+  sweep: (folder: string, signal: AbortSignal) => Promise<void>;
+}
+
+export interface HostedStatus {
+  /** `answering`: the API server is ready. `ready`: so are the nodes, Services and DNS. */
+  phase: 'stopped' | 'starting' | 'answering' | 'ready';
+  endpoint?: string;
+  waitingFor?: string;
+  processes: ProcessHealth[];
+  /** Why its last start failed. */
+  failure?: Failure;
+}
+
+/** A cluster that runs on this machine, and so can be stopped and started. */
+export interface HostedCluster {
+  /** The folders whose changes change `status`. */
+  statusFolders: string[];
+  logFile: string;
+  status: () => Promise<HostedStatus>;
+  /** Sets it going; `status` tells the rest. It ends with this process unless `keep` is called. */
+  launch: (signal: AbortSignal) => Promise<void>;
+  keep: () => Promise<void>;
+  /** Keeps its data, and forgets its last failure. */
+  stop: () => Promise<void>;
+  /** Returns the names of the images in the archive. */
+  loadImage: (archive: string, signal: AbortSignal) => Promise<string[]>;
+}

@@ -1,0 +1,79 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import type { Environment } from './environment.ts';
+import { eachLine } from './lines.ts';
+import { sendSignal } from './os.ts';
+
+export interface Command {
+  program: string;
+  args: readonly string[];
+  env: Environment;
+  cwd?: string;
+}
+
+export interface Exit {
+  ok: boolean;
+  /** Completes "it …": `exited with code 1`, `was killed by SIGKILL`. */
+  how: string;
+}
+
+const TAIL_LINES = 20;
+
+/**
+ * Leaves a guard in the child's process group, then becomes the program. The guard reads a pipe that only
+ * we hold, so however we end, `kill -9` included, it sees the end of input and kills the whole group.
+ */
+const TETHER = `/bin/sh -c 'trap "" TERM INT; read _; kill -KILL 0' slipway-guard <&3 >/dev/null 2>&1 & exec "$@" 3<&-`;
+
+/** A program that cannot outlive this process, and whose own children cannot outlive it. */
+export class Child {
+  /** Resolves once the whole group has gone and its output has been read. */
+  readonly exited: Promise<Exit>;
+  readonly tail: string[] = [];
+  readonly #process: ChildProcess;
+
+  /** `input` is a file descriptor for its standard input. */
+  constructor({ program, args, env, cwd }: Command, onLine: (line: string) => void, input?: number) {
+    const child = spawn('/bin/sh', ['-c', TETHER, 'slipway', program, ...args], {
+      env,
+      cwd,
+      detached: true,
+      stdio: [input ?? 'ignore', 'pipe', 'pipe', 'pipe'],
+    });
+    this.#process = child;
+    const remember = (line: string): void => {
+      if (this.tail.push(line) > TAIL_LINES) this.tail.shift();
+      onLine(line);
+    };
+    for (const stream of [child.stdout, child.stderr]) if (stream) eachLine(stream, remember);
+
+    child.once('exit', () => {
+      child.stdio[3]?.destroy();
+      // A grandchild that left the group may hold the output open for ever.
+      setTimeout(() => [child.stdout, child.stderr].forEach((stream) => stream?.destroy()), 1000).unref();
+    });
+    this.exited = new Promise((resolve) => {
+      child.once('error', (error) => resolve({ ok: false, how: `could not be started (${error.message})` }));
+      child.once('close', (code, signal) =>
+        resolve({ ok: code === 0, how: signal ? `was killed by ${signal}` : `exited with code ${code}` }),
+      );
+    });
+  }
+
+  get pid(): number | undefined {
+    return this.#process.pid;
+  }
+
+  /** Asks it to stop, and kills it after `graceMs`. */
+  async stop(graceMs: number): Promise<void> {
+    this.#signal('SIGTERM');
+    const deadline = setTimeout(() => this.#signal('SIGKILL'), graceMs);
+    await this.exited;
+    clearTimeout(deadline);
+  }
+
+  #signal(signal: NodeJS.Signals): void {
+    const { pid, exitCode, signalCode } = this.#process;
+    // Until we have reaped it, its pid cannot belong to anyone else.
+    if (pid !== undefined && exitCode === null && signalCode === null) sendSignal(-pid, signal);
+  }
+}

@@ -1,0 +1,21 @@
+import * as z from 'zod/mini';
+import { startMarkOf } from './os.ts';
+
+/** A pid alone may be reused by a stranger; with the moment it started, it names one process for good. */
+export const ProcessIdentity = z.object({ pid: z.int().check(z.gt(0)), started: z.string() });
+export type ProcessIdentity = z.infer<typeof ProcessIdentity>;
+
+export async function identify(pid: number): Promise<ProcessIdentity | undefined> {
+  const started = await startMarkOf(pid);
+  return started === undefined ? undefined : { pid, started };
+}
+
+export async function ownIdentity(): Promise<ProcessIdentity> {
+  const identity = await identify(process.pid);
+  if (!identity) throw new Error('The operating system does not list this process.');
+  return identity;
+}
+
+export async function isAlive({ pid, started }: ProcessIdentity): Promise<boolean> {
+  return (await startMarkOf(pid)) === started;
+}

@@ -1,0 +1,28 @@
+import type { LogLevel } from '../../shared/logs.ts';
+
+const BY_INITIAL: Record<string, LogLevel> = {
+  t: 'debug',
+  d: 'debug',
+  i: 'info',
+  w: 'warn',
+  e: 'error',
+  f: 'error',
+  p: 'error',
+};
+
+const MARKS = [
+  /^([IWEF])\d{4} \d\d:/, // klog
+  /^\{"level":"(\w)/, // zap
+  /^time="[^"]*" level=(\w)/, // logrus
+  /^\[(DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\]/,
+  /^(panic|fatal error|error):/i,
+];
+
+/** The level that a program gave its own line. */
+export function levelOf(line: string): LogLevel {
+  for (const mark of MARKS) {
+    const initial = mark.exec(line)?.[1]?.[0];
+    if (initial) return BY_INITIAL[initial.toLowerCase()] ?? 'info';
+  }
+  return 'info';
+}

@@ -1,0 +1,112 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import type { Failure } from '../../shared/errors.ts';
+import {
+  type ConditionNode,
+  OPERATIONS,
+  PROCESS_STATES,
+  type ProcessHealth,
+  type RunSnapshot,
+} from '../../shared/runs.ts';
+import { namesIn } from '../storage/files.ts';
+import { StoredFormat } from '../storage/stored.ts';
+
+const KEPT_RUNS = 50;
+
+export const FailureSchema: z.ZodMiniType<Failure> = z.object({
+  code: z.string(),
+  message: z.string(),
+  remedy: z.string(),
+  step: z.optional(z.string()),
+  logTail: z.optional(z.array(z.string())),
+});
+
+export const ProcessHealthSchema: z.ZodMiniType<ProcessHealth> = z.object({
+  name: z.string(),
+  state: z.enum(PROCESS_STATES),
+  restarts: z.int(),
+  pid: z.optional(z.int()),
+  detail: z.optional(z.string()),
+});
+
+const TreeSchema: z.ZodMiniType<ConditionNode> = z.object({
+  kind: z.string(),
+  name: z.string(),
+  role: z.string(),
+  state: z.enum(['ready', 'waiting', 'deleting']),
+  summary: z.string(),
+  conditions: z.array(
+    z.object({
+      type: z.string(),
+      status: z.enum(['True', 'False', 'Unknown']),
+      good: z.boolean(),
+      reason: z.string(),
+      message: z.string(),
+    }),
+  ),
+  children: z.array(z.lazy(() => TreeSchema)),
+});
+
+const runs = new StoredFormat<RunSnapshot>(
+  1,
+  z.object({
+    id: z.string(),
+    cluster: z.string(),
+    operation: z.enum(OPERATIONS),
+    status: z.enum(['running', 'cancelling', 'succeeded', 'failed', 'cancelled', 'interrupted']),
+    startedAt: z.number(),
+    endedAt: z.optional(z.number()),
+    steps: z.array(
+      z.object({
+        id: z.string(),
+        title: z.string(),
+        status: z.enum(['pending', 'running', 'done', 'failed', 'cancelled']),
+        startedAt: z.optional(z.number()),
+        endedAt: z.optional(z.number()),
+        waitingFor: z.optional(z.string()),
+      }),
+    ),
+    processes: z.array(ProcessHealthSchema),
+    tree: z.optional(TreeSchema),
+    failure: z.optional(FailureSchema),
+    notes: z.array(z.string()),
+  }),
+);
+
+/** Oldest first: an id begins with its time. */
+async function runFiles(folder: string): Promise<string[]> {
+  return (await namesIn(folder)).filter((name) => name.endsWith('.json')).map((name) => join(folder, name));
+}
+
+export function saveRun(folder: string, run: RunSnapshot): Promise<void> {
+  return runs.write(join(folder, `${run.id}.json`), run);
+}
+
+export async function forgetOldRuns(folder: string): Promise<void> {
+  await Promise.all((await runFiles(folder)).slice(0, -KEPT_RUNS).map((file) => rm(file, { force: true })));
+}
+
+/** The newest run that `wanted` accepts. History is only ever shown, so a damaged record is passed over. */
+export async function latestRun(
+  folder: string,
+  wanted: (run: RunSnapshot) => boolean = (): boolean => true,
+): Promise<RunSnapshot | undefined> {
+  for (const file of (await runFiles(folder)).toReversed()) {
+    const run = await runs.read(file).catch(() => undefined);
+    if (run && wanted(run)) return run;
+  }
+  return undefined;
+}
+
+/** How a run looks once we know that its process died. */
+export function asInterrupted(run: RunSnapshot): RunSnapshot {
+  return {
+    ...run,
+    status: 'interrupted',
+    steps: run.steps.map((step) =>
+      step.status === 'running' ? { id: step.id, title: step.title, status: 'cancelled' } : step,
+    ),
+    processes: run.processes.map(({ name, restarts }) => ({ name, restarts, state: 'stopped' })),
+  };
+}

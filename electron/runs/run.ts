@@ -1,0 +1,193 @@
+import { randomBytes } from 'node:crypto';
+import { toFailure } from '../../shared/errors.ts';
+import type { LogLevel, LogLine } from '../../shared/logs.ts';
+import type { ConditionNode, Operation, ProcessHealth, RunEvent, RunSnapshot, StepState } from '../../shared/runs.ts';
+import type { Observer } from '../process/service.ts';
+import { LatestWriter } from '../storage/latest-writer.ts';
+import { Cancelled, timedOut } from './endings.ts';
+
+/** What a step can do to the run that it is part of. */
+export interface StepContext extends Observer {
+  /** Aborts on cancel, at the time limit, and on `fail`. Lasts for the whole run. */
+  signal: AbortSignal;
+  /** Completes "Waiting for …". */
+  waitingFor: (what: string) => void;
+  showTree: (tree: ConditionNode) => void;
+  note: (text: string) => void;
+  /** Fails the run from outside any step. */
+  fail: (error: unknown) => void;
+  /** Whatever is put here is released when the run ends, however it ends. */
+  resources: AsyncDisposableStack;
+}
+
+export interface Step {
+  id: string;
+  title: string;
+  run: (context: StepContext) => Promise<void>;
+}
+
+export interface RunPlan {
+  cluster: string;
+  operation: Operation;
+  steps: readonly Step[];
+  timeoutMs: number;
+  log: (line: LogLine) => void;
+  save: (snapshot: RunSnapshot) => Promise<void>;
+  /** The very last thing, after the outcome is saved. */
+  release: () => Promise<void>;
+}
+
+type Listener = (snapshot: RunSnapshot, event?: RunEvent) => void;
+
+/** One long operation: it runs its steps in order, and owns their timing, cancelling and reporting. */
+export class Run {
+  /** Never rejects. Resolves after all clean-up. */
+  readonly finished: Promise<RunSnapshot>;
+  readonly #plan: RunPlan;
+  readonly #abort = new AbortController();
+  readonly #listeners = new Set<Listener>();
+  readonly #writer: LatestWriter<RunSnapshot>;
+  #snapshot: RunSnapshot;
+  /** Past its last step, so too late to cancel. */
+  #ending = false;
+  /** Its outcome is being saved, which no late event may overwrite. */
+  #closed = false;
+
+  constructor(plan: RunPlan) {
+    this.#plan = plan;
+    this.#snapshot = {
+      id: `${new Date().toISOString().replaceAll(/[-:.]/g, '')}-${randomBytes(3).toString('hex')}`,
+      cluster: plan.cluster,
+      operation: plan.operation,
+      status: 'running',
+      startedAt: Date.now(),
+      steps: plan.steps.map(({ id, title }) => ({ id, title, status: 'pending' })),
+      processes: [],
+      notes: [],
+    };
+    // As with logs, a record that cannot be written must not stop the work.
+    this.#writer = new LatestWriter((snapshot) => plan.save(snapshot).catch(() => undefined));
+    // Saved first, which also gives the caller time to subscribe before the first event.
+    this.finished = this.#writer.write(this.#snapshot).then(() => this.#execute());
+  }
+
+  get snapshot(): RunSnapshot {
+    return this.#snapshot;
+  }
+
+  subscribe(listener: Listener): () => void {
+    this.#listeners.add(listener);
+    return () => void this.#listeners.delete(listener);
+  }
+
+  cancel(): void {
+    if (this.#ending || this.#abort.signal.aborted) return;
+    this.#abort.abort(new Cancelled());
+    this.#update({ status: 'cancelling' });
+  }
+
+  async #execute(): Promise<RunSnapshot> {
+    const { steps, timeoutMs, release } = this.#plan;
+    const { signal } = this.#abort;
+    const resources = new AsyncDisposableStack();
+    const context = this.#context(resources);
+    const deadline = setTimeout(() => context.fail(timedOut(timeoutMs, this.#running()?.waitingFor)), timeoutMs);
+    let outcome: Partial<RunSnapshot> = { status: 'succeeded' };
+    try {
+      for (const step of steps) {
+        this.#updateStep({ id: step.id, title: step.title, status: 'running', startedAt: Date.now() });
+        this.#say('info', step.title);
+        signal.throwIfAborted();
+        await step.run(context);
+        this.#endStep('done');
+      }
+    } catch (thrown) {
+      outcome = this.#outcomeOf(signal.aborted ? signal.reason : thrown);
+    }
+    this.#ending = true;
+    clearTimeout(deadline);
+    this.#abort.abort();
+    await resources.disposeAsync().catch((error: unknown) => context.note(`Clean-up: ${toFailure(error).message}`));
+
+    const final = { ...this.#snapshot, ...outcome, endedAt: Date.now() };
+    this.#closed = true;
+    await this.#writer.write(final);
+    await release().catch(() => undefined);
+    this.#publish(final);
+    return final;
+  }
+
+  #outcomeOf(error: unknown): Partial<RunSnapshot> {
+    if (error instanceof Cancelled) {
+      this.#say('warn', 'Cancelled.');
+      this.#endStep('cancelled');
+      return { status: 'cancelled' };
+    }
+    const failure = { ...toFailure(error), step: this.#running()?.title };
+    this.#say('error', failure.message);
+    if (failure.code === 'unexpected' && error instanceof Error) this.#say('debug', error.stack ?? '');
+    this.#endStep('failed');
+    return { status: 'failed', failure };
+  }
+
+  #context(resources: AsyncDisposableStack): StepContext {
+    return {
+      signal: this.#abort.signal,
+      resources,
+      log: this.#plan.log,
+      fail: (error) => this.#abort.abort(error),
+      health: (process) => this.#updateProcess(process),
+      showTree: (tree) => {
+        if (JSON.stringify(tree) !== JSON.stringify(this.#snapshot.tree))
+          this.#update({ tree }, { type: 'conditions', tree });
+      },
+      note: (text) => {
+        this.#say('info', text);
+        this.#update({ notes: [...this.#snapshot.notes, text] }, { type: 'note', text });
+      },
+      waitingFor: (waitingFor) => {
+        const step = this.#running();
+        if (step && step.waitingFor !== waitingFor) this.#updateStep({ ...step, waitingFor });
+      },
+    };
+  }
+
+  #running(): StepState | undefined {
+    return this.#snapshot.steps.find((step) => step.status === 'running');
+  }
+
+  #endStep(status: StepState['status']): void {
+    const step = this.#running();
+    if (step) this.#updateStep({ ...step, status, endedAt: Date.now(), waitingFor: undefined });
+  }
+
+  #updateStep(step: StepState): void {
+    this.#update(
+      { steps: this.#snapshot.steps.map((old) => (old.id === step.id ? step : old)) },
+      { type: 'step', step },
+    );
+  }
+
+  #updateProcess(process: ProcessHealth): void {
+    const { processes } = this.#snapshot;
+    const index = processes.findIndex(({ name }) => name === process.name);
+    if (JSON.stringify(processes[index]) === JSON.stringify(process)) return;
+    const updated = index === -1 ? [...processes, process] : processes.with(index, process);
+    this.#update({ processes: updated }, { type: 'process', process });
+  }
+
+  #update(change: Partial<RunSnapshot>, event?: RunEvent): void {
+    if (this.#closed) return;
+    this.#publish({ ...this.#snapshot, ...change }, event);
+    void this.#writer.write(this.#snapshot);
+  }
+
+  #publish(snapshot: RunSnapshot, event?: RunEvent): void {
+    this.#snapshot = snapshot;
+    for (const listener of this.#listeners) listener(snapshot, event);
+  }
+
+  #say(level: LogLevel, text: string): void {
+    this.#plan.log({ time: Date.now(), source: 'slipway', level, text });
+  }
+}

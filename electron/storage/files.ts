@@ -1,0 +1,30 @@
+import { mkdir, readdir, readFile } from 'node:fs/promises';
+import writeFileAtomic from 'write-file-atomic';
+import { codeOf } from '../../shared/errors.ts';
+
+/** Turns "no such file" into `undefined`, and lets every other error through. */
+export async function unlessMissing<Value>(attempt: Promise<Value>): Promise<Value | undefined> {
+  try {
+    return await attempt;
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}
+
+export function readIfPresent(path: string): Promise<string | undefined> {
+  return unlessMissing(readFile(path, 'utf8'));
+}
+
+export async function namesIn(folder: string): Promise<string[]> {
+  return ((await unlessMissing(readdir(folder))) ?? []).toSorted();
+}
+
+export async function makePrivateFolder(path: string): Promise<void> {
+  await mkdir(path, { recursive: true, mode: 0o700 });
+}
+
+/** Owner-only, synced to disk, and either whole or absent after a crash. */
+export function writePrivateFile(path: string, text: string): Promise<void> {
+  return writeFileAtomic(path, text, { mode: 0o600 });
+}

@@ -1,0 +1,88 @@
+// oxlint-disable-next-line import/no-unassigned-import -- @peculiar/x509 needs this polyfill loaded first
+import 'reflect-metadata';
+import { createPrivateKey, generateKeyPairSync, KeyObject, randomBytes } from 'node:crypto';
+import { isIP } from 'node:net';
+import * as x509 from '@peculiar/x509';
+
+/** Both in PEM. */
+export interface KeyPair {
+  cert: string;
+  key: string;
+}
+
+export interface Subject {
+  name: string;
+  group?: string;
+  /** The names and addresses that it serves on. With none, it is a client certificate. */
+  hosts?: readonly string[];
+  /** For a server that also calls others with the same certificate. */
+  alsoClient?: boolean;
+}
+
+const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
+const DAY_MS = 86_400_000;
+const LIFETIME_MS = 3650 * DAY_MS;
+
+function basics(): { serialNumber: string; notBefore: Date; signingAlgorithm: typeof ALGORITHM } {
+  // Backdated, so that a clock that is set back a little does not lock anyone out.
+  const notBefore = new Date(Date.now() - DAY_MS);
+  return { serialNumber: `01${randomBytes(15).toString('hex')}`, notBefore, signingAlgorithm: ALGORITHM };
+}
+
+function pemOf(key: KeyObject): string {
+  return key.export({ type: 'pkcs8', format: 'pem' }).toString();
+}
+
+export async function createAuthority(name: string): Promise<KeyPair> {
+  const keys = await crypto.subtle.generateKey(ALGORITHM, true, ['sign', 'verify']);
+  const cert = await x509.X509CertificateGenerator.createSelfSigned({
+    ...basics(),
+    name: [{ CN: [name] }],
+    notAfter: new Date(Date.now() + LIFETIME_MS),
+    keys,
+    extensions: [
+      new x509.BasicConstraintsExtension(true, undefined, true),
+      new x509.KeyUsagesExtension(x509.KeyUsageFlags.keyCertSign | x509.KeyUsageFlags.digitalSignature, true),
+      await x509.SubjectKeyIdentifierExtension.create(keys.publicKey),
+    ],
+  });
+  return { cert: `${cert.toString('pem')}\n`, key: pemOf(KeyObject.from(keys.privateKey)) };
+}
+
+/** The certificate lasts as long as its authority. */
+export async function issue(authority: KeyPair, { name, group, hosts = [], alsoClient }: Subject): Promise<KeyPair> {
+  const issuer = new x509.X509Certificate(authority.cert);
+  const keys = await crypto.subtle.generateKey(ALGORITHM, true, ['sign', 'verify']);
+  const { serverAuth, clientAuth } = x509.ExtendedKeyUsage;
+  const serves = hosts.length > 0;
+  const alternatives = hosts.map((value) => ({ type: isIP(value) ? ('ip' as const) : ('dns' as const), value }));
+  const cert = await x509.X509CertificateGenerator.create({
+    ...basics(),
+    // As objects, so that no character of a name is read as name syntax.
+    subject: new x509.Name([...(group ? [{ O: [{ utf8String: group }] }] : []), { CN: [{ utf8String: name }] }]),
+    issuer: issuer.subjectName,
+    notAfter: issuer.notAfter,
+    publicKey: keys.publicKey,
+    signingKey: createPrivateKey(authority.key).toCryptoKey(ALGORITHM, false, ['sign']),
+    extensions: [
+      new x509.BasicConstraintsExtension(false, undefined, true),
+      new x509.KeyUsagesExtension(x509.KeyUsageFlags.digitalSignature, true),
+      new x509.ExtendedKeyUsageExtension([
+        ...(serves ? [serverAuth] : []),
+        ...(alsoClient || !serves ? [clientAuth] : []),
+      ]),
+      await x509.AuthorityKeyIdentifierExtension.create(issuer.publicKey),
+      ...(serves ? [new x509.SubjectAlternativeNameExtension(alternatives)] : []),
+    ],
+  });
+  return { cert: `${cert.toString('pem')}\n`, key: pemOf(KeyObject.from(keys.privateKey)) };
+}
+
+/** The private key that signs service account tokens. */
+export function createSigningKey(): string {
+  return pemOf(generateKeyPairSync('ec', { namedCurve: ALGORITHM.namedCurve }).privateKey);
+}
+
+export function createEncryptionKey(): string {
+  return randomBytes(32).toString('base64');
+}

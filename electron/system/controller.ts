@@ -1,0 +1,105 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Kube } from '../kube/client.ts';
+import { renderKubeconfig } from '../kube/kubeconfig.ts';
+import { patiently } from '../kube/retry.ts';
+import { baseEnvironment, proxyEnvironment } from '../process/environment.ts';
+import { groupListensOn } from '../process/os.ts';
+import { freePort, LOOPBACK } from '../process/ports.ts';
+import { answersOk } from '../process/probe.ts';
+import type { Launch, ServiceSpec } from '../process/service.ts';
+import { pause } from '../process/wait.ts';
+import { makePrivateFolder } from '../storage/files.ts';
+import { issue, type KeyPair } from './certificates.ts';
+import { ADMIN_GROUP, LOOPBACK_HOSTS, pairFiles } from './control-plane.ts';
+import { type ControllerSpec, fillTemplate } from './controller-spec.ts';
+import { type Definition, pointAt } from './definitions.ts';
+
+const GRACE_MS = 10_000;
+/** With no health address, a controller is healthy once it has stayed up this long. */
+const SETTLE_MS = 500;
+
+export interface ControllerSetting {
+  kube: Kube;
+  authority: KeyPair;
+  /** Its own temporary folder. */
+  folder: string;
+  definitions: readonly Definition[];
+}
+
+/** Installs a controller's CRDs and webhooks and gives it credentials; the service returned starts it. */
+export async function installController(
+  spec: ControllerSpec,
+  { kube, authority, folder, definitions }: ControllerSetting,
+  signal: AbortSignal,
+): Promise<ServiceSpec> {
+  async function takePorts(until: AbortSignal): Promise<{ health: number; webhook: number }> {
+    const [health, webhook] = await Promise.all([freePort(), freePort()]);
+    const pointed = definitions.map((one) => pointAt(one, `https://${LOOPBACK}:${webhook}`, authority.cert));
+    await Promise.all(pointed.map((definition) => patiently(() => kube.put(definition, until), until)));
+    return { health, webhook };
+  }
+
+  const kubeconfig = join(folder, 'kubeconfig');
+  async function writeCredentials(): Promise<void> {
+    const [serving, client] = await Promise.all([
+      issue(authority, { name: spec.name, hosts: LOOPBACK_HOSTS }),
+      issue(authority, { name: spec.name, group: ADMIN_GROUP }),
+      makePrivateFolder(folder),
+    ]);
+    const config = renderKubeconfig(spec.name, { server: kube.server, ca: authority.cert, ...client });
+    for (const [name, text] of Object.entries({ ...pairFiles('tls', serving), kubeconfig: config })) {
+      await writeFile(join(folder, name), text, { mode: 0o600 });
+    }
+  }
+
+  await writeCredentials();
+  const [firstPorts, program] = await Promise.all([
+    takePorts(signal),
+    typeof spec.program === 'string' ? spec.program : spec.program(signal),
+  ]);
+  let ports = firstPorts;
+
+  async function prepare(portTaken: boolean, stopping: AbortSignal): Promise<Launch> {
+    if (portTaken) ports = await takePorts(stopping);
+    const values = {
+      kubeconfig,
+      healthAddress: `${LOOPBACK}:${ports.health}`,
+      webhookPort: String(ports.webhook),
+      certDir: folder,
+    };
+    const fill = (template: string): string => fillTemplate(template, values);
+    const env = Object.fromEntries(Object.entries(spec.env ?? {}).map(([name, value]) => [name, fill(value)]));
+    return {
+      program,
+      args: spec.args.map(fill),
+      // With the user's own HOME, a manager could fall back on their ~/.kube/config.
+      env: {
+        ...baseEnvironment(),
+        ...proxyEnvironment(),
+        HOME: folder,
+        TMPDIR: folder,
+        KUBECONFIG: kubeconfig,
+        ...env,
+      },
+      cwd: spec.cwd ?? folder,
+      isHealthy: spec.health ? healthAt(new URL(fill(spec.health)), authority.cert) : healthyOnceSettled(),
+    };
+  }
+
+  return { name: spec.name, prepare, graceMs: GRACE_MS };
+}
+
+/** Anyone can answer plain HTTP on a port, so the answer counts only if our child is the one listening. */
+function healthAt(url: URL, ca: string): Launch['isHealthy'] {
+  let isOurs = false;
+  return async (pid) => {
+    isOurs ||= await groupListensOn(pid, Number(url.port));
+    return isOurs && answersOk(url.href, { ca });
+  };
+}
+
+function healthyOnceSettled(): Launch['isHealthy'] {
+  const settled = pause(SETTLE_MS);
+  return () => settled.then(() => true);
+}

@@ -1,0 +1,147 @@
+import { rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Kube } from '../kube/client.ts';
+import { certificateConnection } from '../kube/connection.ts';
+import { renderKubeconfig } from '../kube/kubeconfig.ts';
+import { NAMESPACE, reference } from '../kube/objects.ts';
+import { patiently } from '../kube/retry.ts';
+import { answersOk } from '../process/probe.ts';
+import { type Observer, Service, type ServiceSpec } from '../process/service.ts';
+import { pollUntil, together } from '../process/wait.ts';
+import type { ControllerSpec } from './controller-spec.ts';
+import { installController } from './controller.ts';
+import { isCrd, loadDefinitions } from './definitions.ts';
+import { awaitDiscovery } from './discovery.ts';
+import { prepareServers } from './servers.ts';
+
+export type SystemState = 'stopped' | 'starting' | 'running' | 'stopping';
+
+export interface SystemOptions extends Observer {
+  /** Holds etcd's data, which outlasts teardown, and the temporary files, which do not. */
+  folder: string;
+  controllers: readonly ControllerSpec[];
+  /** Hears what the start is waiting for, in plain words. */
+  waitingFor?: (what: string) => void;
+  /** Called when a process keeps dying after `run` has resolved. The owner should tear down. */
+  onFailure: (error: unknown) => void;
+}
+
+/** A short-lived local control plane and the controllers that work on it. */
+export class System implements AsyncDisposable {
+  readonly #options: SystemOptions;
+  readonly #temporary: string;
+  #state: SystemState = 'stopped';
+  #client: Kube | undefined;
+  /** In the order of starting. The services of one tier stop at the same time. */
+  #tiers: Service[][] = [];
+  #abandon = new AbortController();
+  #starting: Promise<void> = Promise.resolve();
+  #stopping: Promise<void> = Promise.resolve();
+
+  constructor(options: SystemOptions) {
+    this.#options = options;
+    this.#temporary = join(options.folder, 'tmp');
+  }
+
+  get state(): SystemState {
+    return this.#state;
+  }
+
+  get client(): Kube {
+    if (this.#state !== 'running' || !this.#client) throw new Error(`The system is ${this.#state}.`);
+    return this.#client;
+  }
+
+  /** An administrator's kubeconfig, which exists while the system runs. */
+  get kubeconfig(): string {
+    return join(this.#temporary, 'kubeconfig');
+  }
+
+  /** Resolves once every controller is healthy. If it rejects, nothing is left running. */
+  async run(signal: AbortSignal): Promise<void> {
+    if (this.#state !== 'stopped') throw new Error(`The system is already ${this.#state}.`);
+    this.#state = 'starting';
+    this.#abandon = new AbortController();
+    const either = AbortSignal.any([signal, this.#abandon.signal]);
+    try {
+      await (this.#starting = this.#start(either));
+      either.throwIfAborted();
+      this.#state = 'running';
+    } catch (error) {
+      await this.teardown();
+      throw error;
+    }
+  }
+
+  /** Does nothing when stopped, and may be called any number of times, also during `run`. */
+  teardown(): Promise<void> {
+    if (this.#state === 'starting' || this.#state === 'running') {
+      this.#state = 'stopping';
+      this.#stopping = this.#stop().finally(() => (this.#state = 'stopped'));
+    }
+    return this.#stopping;
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.teardown();
+  }
+
+  async #start(signal: AbortSignal): Promise<void> {
+    const { folder, controllers, waitingFor } = this.#options;
+    waitingFor?.('the components to be verified');
+    // After `kill -9`, the last run's files are still here.
+    await rm(this.#temporary, { recursive: true, force: true });
+    const servers = await prepareServers({ state: folder, pki: join(this.#temporary, 'pki') }, signal);
+
+    waitingFor?.('etcd to answer');
+    await this.#startTier([servers.etcd], signal);
+
+    waitingFor?.('the API server to answer');
+    const [shares] = await Promise.all([
+      loadDefinitions(controllers, signal),
+      this.#startTier([servers.apiServer], signal),
+    ]);
+    const admin = servers.admin();
+    const kube = (this.#client = new Kube(certificateConnection(admin)));
+    await writeFile(this.kubeconfig, renderKubeconfig('slipway-system', admin), { mode: 0o600 });
+
+    waitingFor?.('the CRDs and webhooks to be installed');
+    const services: ServiceSpec[] = [];
+    const installs = [...shares].map(([spec, definitions], index) => async (until: AbortSignal): Promise<void> => {
+      const own = join(this.#temporary, 'controllers', String(index));
+      services[index] = await installController(
+        spec,
+        { kube, authority: servers.authority, folder: own, definitions },
+        until,
+      );
+    });
+    await together(installs, signal);
+    await awaitDiscovery(kube, [...shares.values()].flat().filter(isCrd), signal);
+
+    waitingFor?.('the controllers to become healthy');
+    await this.#startTier(services, signal);
+
+    waitingFor?.('the API server to be ready');
+    await pollUntil(() => answersOk(`${admin.server}/readyz`, admin), signal);
+    await pollUntil(() => patiently(() => kube.find(reference(NAMESPACE, 'default'), signal), signal), signal);
+  }
+
+  async #startTier(specs: readonly ServiceSpec[], signal: AbortSignal): Promise<void> {
+    signal.throwIfAborted();
+    const giveUp = (error: unknown): void => {
+      if (this.#state === 'running') this.#options.onFailure(error);
+      else this.#abandon.abort(error);
+    };
+    const tier = specs.map((spec) => new Service(spec, this.#options, giveUp));
+    this.#tiers.push(tier);
+    await Promise.all(tier.map((service) => service.start(signal)));
+  }
+
+  async #stop(): Promise<void> {
+    this.#abandon.abort(new Error('The system was torn down while it was starting.'));
+    await this.#starting.catch(() => undefined);
+    for (const tier of this.#tiers.splice(0).toReversed()) await Promise.all(tier.map((service) => service.stop()));
+    this.#client = undefined;
+    await rm(this.#temporary, { recursive: true, force: true });
+  }
+}
