@@ -11,7 +11,7 @@ const FOR_NODE: BuildOptions = {
   format: 'esm',
   // CommonJS dependencies call require() for Node's own modules.
   banner: {
-    js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
+    js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url), __filename = import.meta.filename;",
   },
   // Less to parse at every start, while stack traces keep their names.
   minifySyntax: true,
