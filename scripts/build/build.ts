@@ -8,7 +8,12 @@ import { isFresh, modified, stampedFiles, stampPath, writeDated } from './stamp.
 import { TARGETS, type Bundle, type TargetName } from './targets.ts';
 
 /** What every bundle depends on besides its own sources. The lock file stands for node_modules. */
-const COMMON_INPUTS = ['package-lock.json', 'scripts/build/build.ts', 'scripts/build/targets.ts'];
+const COMMON_INPUTS = [
+  'package-lock.json',
+  'scripts/build/build.ts',
+  'scripts/build/go-modules.ts',
+  'scripts/build/targets.ts',
+];
 
 /** File times come from a coarser clock than Date's, so an edit just after the start could look older than it. */
 const CLOCK_TICK_MS = 20;
@@ -27,13 +32,7 @@ export async function buildTargets(names: readonly TargetName[], root: string = 
 
 async function buildTarget(name: TargetName, root: string): Promise<void> {
   const began = new Date(Date.now() - CLOCK_TICK_MS);
-  const absent = TARGETS[name]
-    .flatMap(({ entryPoints }) => Object.values(entryPoints))
-    .filter((file) => !existsSync(join(root, file)));
-  const present = TARGETS[name].filter(
-    ({ entryPoints }) => !Object.values(entryPoints).some((file) => absent.includes(file)),
-  );
-  const bundles = await Promise.all(present.map((options) => bundle(options, root)));
+  const bundles = await Promise.all(TARGETS[name].map((options) => bundle(options, root)));
 
   // Entry points go last, so that whoever starts one finds its chunks.
   const outputs = bundles
@@ -44,7 +43,6 @@ async function buildTarget(name: TargetName, root: string): Promise<void> {
   const previous = stampedFiles(root, name);
   const written = outputs.map((output) => relative(root, output.path));
   const files = new Set([
-    ...absent,
     ...COMMON_INPUTS,
     ...goModuleFiles(root),
     ...bundles.flatMap((each) => each.inputs),

@@ -38,7 +38,7 @@ export const RECIPES: Record<ComponentName, Recipe> = {
   },
   cni: {
     make: (workshop) => buildGoTools(GO_MODULES.cni, workshop),
-    seconds: 15,
+    seconds: 30,
     megabytes: 15,
     goCacheMegabytes: 100,
   },
