@@ -17,8 +17,9 @@ export function isAccessible(path: string, mode: number): boolean {
   }
 }
 
+/** The system's own copy wins: a node can see its libraries, and not those of a copy in some environment. */
 export function findTool(name: string): string | undefined {
-  const folders = [process.env.PATH ?? '', SYSTEM_PATH].flatMap((list) => list.split(delimiter)).filter(isAbsolute);
+  const folders = [SYSTEM_PATH, process.env.PATH ?? ''].flatMap((list) => list.split(delimiter)).filter(isAbsolute);
   return folders.map((folder) => join(folder, name)).find((path) => isAccessible(path, constants.X_OK));
 }
 

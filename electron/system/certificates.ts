@@ -78,9 +78,10 @@ export async function issue(authority: KeyPair, { name, group, hosts = [], alsoC
   return { cert: `${cert.toString('pem')}\n`, key: pemOf(KeyObject.from(keys.privateKey)) };
 }
 
-/** The private key that signs service account tokens. */
+/** Signs service account tokens. SEC 1 is the one form from which the API server also derives the public key. */
 export function createSigningKey(): string {
-  return pemOf(generateKeyPairSync('ec', { namedCurve: ALGORITHM.namedCurve }).privateKey);
+  const { privateKey } = generateKeyPairSync('ec', { namedCurve: ALGORITHM.namedCurve });
+  return privateKey.export({ type: 'sec1', format: 'pem' }).toString();
 }
 
 export function createEncryptionKey(): string {

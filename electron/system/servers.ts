@@ -93,7 +93,7 @@ export async function prepareServers({ state, pki }: ServerFolders, signal: Abor
       ],
       env: { ...baseEnvironment(), GOGC: '300' },
       // It answers over a second before it calls itself ready, which is time to install CRDs in.
-      isHealthy: () => probe(api, `${admin().server}${api.answered ? '/livez' : '/livez/ping'}`, adminTls),
+      isHealthy: () => probe(api, `${admin().server}/livez/ping`, adminTls),
     };
   }
 

@@ -1,4 +1,6 @@
 // The order in which a local cluster's parts start. Each waits only for what it needs.
+import { existsSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { Kube } from '../../../kube/client.ts';
 import { certificateConnection } from '../../../kube/connection.ts';
 import { reference } from '../../../kube/objects.ts';
@@ -13,6 +15,9 @@ import { serveLoadedImages } from './registry.ts';
 import type { Reporter } from './reporter.ts';
 import type { Supervisor } from './supervisor.ts';
 import { provisionVolumes } from './volumes.ts';
+
+const WAS_READY = '/var/lib/slipway/was-ready';
+const CHANGED_DNS_LIMIT_MS = 30_000;
 
 export interface Guest {
   supervisor: Supervisor;
@@ -79,20 +84,20 @@ async function bringUpNode(
   const kubelet = (until: AbortSignal): Promise<void> => supervisor.start('managers', node.kubelet, until);
   async function services(until: AbortSignal): Promise<void> {
     await unlessAborted(controlPlane.ready, until);
-    await installAddons(kube, node, until);
+    // Once a cluster has been ready, its add-ons are the user's to change, and so to break.
+    const isNew = !existsSync(WAS_READY);
+    for (const addon of isNew ? node.addons : []) await patiently(() => kube.apply(addon, until), until);
     provisionVolumes(node, reporter, signal);
     await awaitNodeReady(kube, node.name, began, until);
-    reporter.waitingFor('cluster DNS to answer through its Service');
     // Started before its Node exists, it would stall.
     await supervisor.start('managers', node.kubeProxy, until);
-    await awaitDns(node.dnsAddress, until);
+
+    const limit = isNew ? until : AbortSignal.any([until, AbortSignal.timeout(CHANGED_DNS_LIMIT_MS)]);
+    await awaitDns(kube, node.dnsAddress, (what) => reporter.waitingFor(what), limit).catch(() => {
+      until.throwIfAborted();
+      reporter.say('warn', 'Cluster DNS does not answer. Look at the coredns Deployment in kube-system.');
+    });
+    await writeFile(WAS_READY, '');
   }
   await together([kubelet, services], signal);
-}
-
-/** Only what is missing, so that the user's changes to them last. */
-async function installAddons(kube: Kube, { addons }: NodePlan, signal: AbortSignal): Promise<void> {
-  for (const addon of addons) {
-    await patiently(async () => (await kube.find(addon, signal)) ?? kube.apply(addon, signal), signal);
-  }
 }

@@ -30,7 +30,7 @@ export async function chooseSnapshotter(reporter: Reporter, signal: AbortSignal)
   const snapshotter = (await overlayWorks(signal)) ? 'overlayfs' : 'native';
   if (snapshotter === 'native')
     reporter.say('warn', 'This filesystem has no overlay mounts, so each container gets a copy of its image.');
-  const config = `version = 3\n[plugins."io.containerd.cri.v1.images"]\nsnapshotter = "${snapshotter}"\n`;
+  const config = `version = 4\n[plugins."io.containerd.cri.v1.images"]\nsnapshotter = "${snapshotter}"\n`;
   await writeFile(IN_NODE.snapshotterConfig, config);
   return snapshotter;
 }
@@ -40,7 +40,6 @@ export async function importImages(
   snapshotter: string,
   signal: AbortSignal,
 ): Promise<void> {
-  await Promise.all(
-    archives.map((file) => ctr(['images', 'import', '--local', `--snapshotter=${snapshotter}`, file], signal)),
-  );
+  // In turn: two imports at once fight over the same upload names.
+  for (const file of archives) await ctr(['images', 'import', '--local', `--snapshotter=${snapshotter}`, file], signal);
 }

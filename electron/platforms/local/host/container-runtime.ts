@@ -55,7 +55,7 @@ export async function planContainerd({ boot, settings, signal }: PlanInputs, run
   const networks = boot.addAll('net.d', { '10-pods.conflist': JSON.stringify(podNetwork(settings.podCidr)) });
   boot.add('registries/localhost/hosts.toml', `server = "http://${LOOPBACK}:${REGISTRY_PORT}"\n`);
 
-  const config = `version = 3
+  const config = `version = 4
 root = "${IN_NODE.containerdRoot}"
 imports = ["${IN_NODE.snapshotterConfig}"]
 disabled_plugins = ["io.containerd.internal.v1.opt", "io.containerd.nri.v1.nri"]
