@@ -1,0 +1,99 @@
+import { chmodSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join, resolve } from 'node:path';
+import { cacheFolder } from '../../electron/components/cache.ts';
+import { componentFile } from '../../electron/components/index.ts';
+import { Started, succeeded } from './command.ts';
+import { commandLineOf, pidsTouching } from './processes.ts';
+
+export const CHECKOUT = resolve(import.meta.dirname, '../..');
+
+/** A SLIPWAY_HOME of one test's own, and the command line to go with it. */
+export class TestHome {
+  readonly folder = mkdtempSync(join(tmpdir(), 'slipway-test-'));
+  /** With the characters that break shells, fstabs and overlay options. */
+  readonly path = join(this.folder, "it's my é state, #1");
+  readonly env: NodeJS.ProcessEnv = { ...process.env, SLIPWAY_HOME: this.path, SLIPWAY_CACHE: cacheFolder() };
+  /** The words that run the command line. */
+  launcher = [process.execPath, join(CHECKOUT, 'dist/cli.js')];
+  readonly #started: Started[] = [];
+  #kubectl: Promise<string> | undefined;
+
+  constructor() {
+    chmodSync(this.folder, 0o755);
+  }
+
+  /** A path among the user's own files, written if `content` is given. */
+  file(name: string, content?: string | Uint8Array) {
+    mkdirSync(join(this.folder, 'files'), { recursive: true });
+    const path = join(this.folder, 'files', name);
+    if (content !== undefined) writeFileSync(path, content);
+    return path;
+  }
+
+  inCluster(name: string, ...parts: string[]) {
+    return join(this.path, 'clusters', name, ...parts);
+  }
+
+  spawn(command: string[], input?: string) {
+    const started = new Started(command, this.env, input);
+    this.#started.push(started);
+    return started;
+  }
+
+  start(...args: string[]) {
+    return this.spawn([...this.launcher, ...args]);
+  }
+
+  /** Resolves however it exits. */
+  run(...args: string[]) {
+    return this.start(...args).done;
+  }
+
+  /** Runs it with `--json`, insists on success, and returns the result line. */
+  async ok(...args: string[]) {
+    return succeeded(await this.run('--json', ...args)).result;
+  }
+
+  /** kubectl for a cluster's name or a kubeconfig's path. Calling it insists on success and returns its output. */
+  kubectl(target: string) {
+    const kubeconfig = target.includes('/') ? target : this.inCluster(target, 'kubeconfig');
+    const start = async (args: string[], input?: string) => {
+      const program = await (this.#kubectl ??= componentFile('kubernetes', 'bin/kubectl'));
+      return this.spawn(
+        [program, `--kubeconfig=${kubeconfig}`, `--cache-dir=${this.file('kube-cache')}`, ...args],
+        input,
+      );
+    };
+    const call = async (...args: string[]) => succeeded(await (await start(args)).done).stdout;
+    return Object.assign(call, {
+      start: (...args: string[]) => start(args),
+      attempt: async (...args: string[]) => (await start(args)).done,
+      json: async (...args: string[]) => JSON.parse(await call(...args, '-o', 'json')),
+      apply: async (...items: object[]) =>
+        succeeded(
+          await (
+            await start(['apply', '-f', '-'], JSON.stringify({ apiVersion: 'v1', kind: 'List', items }))
+          ).done,
+        ),
+    });
+  }
+
+  clusterNames() {
+    const clusters = join(this.path, 'clusters');
+    return existsSync(clusters) ? readdirSync(clusters).filter((name) => !name.startsWith('.')) : [];
+  }
+
+  /** The command lines of all that runs out of this home. */
+  processes() {
+    return pidsTouching(basename(this.folder)).map(commandLineOf);
+  }
+
+  async [Symbol.asyncDispose]() {
+    await Promise.all(this.#started.map((started) => started.signal('SIGKILL').catch(() => {})));
+    for (const name of this.clusterNames()) await this.ok('cluster', 'delete', name, '--yes', '--force');
+    rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+export type Kubectl = ReturnType<TestHome['kubectl']>;

@@ -1,0 +1,48 @@
+import { readFileSync, readlinkSync } from 'node:fs';
+import { allPids, readProc } from '../../electron/process/os.ts';
+
+function link(path: string) {
+  try {
+    return readlinkSync(path);
+  } catch {
+    return '';
+  }
+}
+
+export function commandLineOf(pid: number) {
+  return (readProc(`${pid}/cmdline`) ?? '').replaceAll('\0', ' ').trim();
+}
+
+/** A zombie has no command line, and no longer counts. */
+export function isRunning(pid: number) {
+  return commandLineOf(pid) !== '';
+}
+
+/** Every process whose arguments, folder, error output or mounts name `marker`: a node's pods included. */
+export function pidsTouching(marker: string) {
+  return allPids().filter((pid) => {
+    const traces = [
+      commandLineOf(pid),
+      link(`/proc/${pid}/cwd`),
+      link(`/proc/${pid}/fd/2`),
+      readProc(`${pid}/mountinfo`),
+    ];
+    return pid !== process.pid && isRunning(pid) && traces.some((trace) => trace?.includes(marker));
+  });
+}
+
+export function descendantsOf(pid: number): number[] {
+  const parents = new Map(
+    allPids().map((one) => [one, Number(/^PPid:\s+(\d+)/m.exec(readProc(`${one}/status`) ?? '')?.[1])]),
+  );
+  const below = (parent: number): number[] =>
+    [...parents].filter(([, of]) => of === parent).flatMap(([child]) => [child, ...below(child)]);
+  return below(pid);
+}
+
+export function environmentOf(pid: number) {
+  const entries = readFileSync(`/proc/${pid}/environ`, 'utf8').split('\0').filter(Boolean);
+  return Object.fromEntries(
+    entries.map((entry) => [entry.slice(0, entry.indexOf('=')), entry.slice(entry.indexOf('=') + 1)]),
+  );
+}
