@@ -1,0 +1,50 @@
+// Models as the window and the command line show them.
+import type { CharmInfo, ConfigValue } from './charm.ts';
+import type { ApplicationStatusRecord, UnitStatusRecord } from './records.ts';
+
+/** One of our clusters, or a kubeconfig context with kubectl's defaults for what is left out. */
+export type Target = { cluster: string } | { kubeconfig?: string; context?: string };
+
+export interface ModelRef {
+  target: Target;
+  model: string;
+}
+
+export interface ModelSummary {
+  name: string;
+  uuid: string;
+  /** `juju`: a real Juju made it, so it can be listed and retagged and nothing else. */
+  madeBy: 'slipway' | 'juju';
+  legacyLabels: boolean;
+  operatorImage: string;
+  version: string;
+  ready: boolean;
+}
+
+export interface ApplicationView {
+  name: string;
+  madeBy: 'slipway' | 'juju';
+  operator: { image: string; version: string; ready: boolean; problem?: string };
+  /** Absent for an operator that a real Juju made. */
+  wanted?: {
+    charm: CharmInfo;
+    config: Record<string, ConfigValue>;
+    /** The image of each resource, without credentials. */
+    resources: Record<string, string>;
+    scale: number;
+    trust: boolean;
+    dying: boolean;
+    revision: number;
+  };
+  status?: ApplicationStatusRecord;
+  units: UnitStatusRecord[];
+}
+
+export interface ModelView {
+  server: string;
+  /** Absent once the model is gone. */
+  model?: ModelSummary;
+  applications: ApplicationView[];
+  /** Set while the API server cannot be reached; the rest is then as last seen. */
+  problem?: string;
+}
