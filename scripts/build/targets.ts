@@ -1,6 +1,6 @@
 import type { BuildOptions } from 'esbuild';
 
-export const TARGET_NAMES = ['cli', 'local', 'window'] as const;
+export const TARGET_NAMES = ['cli', 'local', 'agent', 'window'] as const;
 export type TargetName = (typeof TARGET_NAMES)[number];
 
 export type Bundle = Omit<BuildOptions, 'entryPoints'> & { entryPoints: Record<string, string> };
@@ -33,6 +33,8 @@ export const TARGETS: Record<TargetName, Bundle[]> = {
     singleFile('local-guest', 'electron/platforms/local/guest/main.ts'),
     singleFile('drop-cgroups', 'electron/platforms/local/guest/drop-cgroups.ts'),
   ],
+  // Whitespace is source text too, which V8 keeps in memory for as long as an operator runs.
+  agent: [{ ...singleFile('agent', 'agent/main.ts'), minifyWhitespace: true, lineLimit: 200 }],
   window: [
     { ...lazy('main', 'electron/app/main.ts'), external: ['electron'] },
     {

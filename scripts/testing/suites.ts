@@ -31,9 +31,9 @@ function vitest(project: SuiteName, builds: TargetName[]): Suite {
 
 export const SUITES: Record<SuiteName, Suite> = {
   unit: vitest('unit', []),
-  integration: vitest('integration', ['cli', 'local']),
+  integration: vitest('integration', ['cli', 'local', 'agent']),
   e2e: {
-    builds: ['cli', 'local', 'window'],
+    builds: ['cli', 'local', 'agent', 'window'],
     command: () => [...VIRTUAL_SCREEN, 'playwright', 'test', '--pass-with-no-tests', '--reporter=list,json'],
     count: countPlaywright,
   },

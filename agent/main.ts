@@ -1,0 +1,25 @@
+import { messageOf } from '../shared/errors.ts';
+import { runningVersion } from './common/version.ts';
+
+/** Loaded on demand, so that neither agent pays for the other's memory. */
+const COMMANDS: Record<string, (args: string[]) => Promise<unknown> | void> = {
+  model: async (args) => (await import('./model/main.ts')).runModelAgent(args),
+  caasoperator: async (args) => (await import('./operator/main.ts')).runApplicationOperator(args),
+  version: () => console.log(runningVersion()),
+  help: () => console.log(Object.keys(COMMANDS).join('\n')),
+};
+
+const [name = 'help', ...args] = process.argv.slice(2);
+const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
+if (!command) {
+  console.error(`There is no command "${name}". \`jujud help commands\` lists them.`);
+  process.exit(2);
+}
+try {
+  await command(args);
+} catch (error) {
+  console.error(messageOf(error));
+  process.exit(1);
+}
+// An idle connection must not keep a pod that was told to stop.
+process.exit();
