@@ -1,11 +1,23 @@
 import type { Operation, RunSnapshot } from './runs.ts';
 
-const WORDING: Record<Operation, { doing: string; done: (cluster: string) => string }> = {
+const WORDING: Record<Operation, { doing: string; done: (subject: string) => string }> = {
   create: { doing: 'Creating', done: (cluster) => `${cluster} is ready` },
   start: { doing: 'Starting', done: (cluster) => `${cluster} is running` },
   stop: { doing: 'Stopping', done: (cluster) => `${cluster} is stopped` },
   load: { doing: 'Loading an image into', done: (cluster) => `The image is loaded into ${cluster}` },
   delete: { doing: 'Deleting', done: (cluster) => `${cluster} is deleted` },
+  'add-model': { doing: 'Adding the model', done: (model) => `The model ${model} is ready` },
+  'upgrade-model': { doing: 'Upgrading the model', done: (model) => `The model ${model} is upgraded` },
+  'remove-model': { doing: 'Removing the model', done: (model) => `The model ${model} is removed` },
+  deploy: { doing: 'Deploying', done: (app) => `${app} is deployed` },
+  configure: { doing: 'Configuring', done: (app) => `${app} is configured` },
+  scale: { doing: 'Scaling', done: (app) => `${app} is scaled` },
+  refresh: { doing: 'Refreshing', done: (app) => `${app} is refreshed` },
+  'remove-app': { doing: 'Removing', done: (app) => `${app} is removed` },
+  'run-action': { doing: 'Running an action on', done: (unit) => `The action on ${unit} is done` },
+  exec: { doing: 'Running a command on', done: (unit) => `The command on ${unit} is done` },
+  resolve: { doing: 'Resolving', done: (unit) => `${unit} is resolved` },
+  'upgrade-operator': { doing: 'Upgrading the operator of', done: (app) => `The operator of ${app} is upgraded` },
 };
 
 /** `Creating demo` */

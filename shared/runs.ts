@@ -1,6 +1,23 @@
 import type { Failure } from './errors.ts';
+import type { ModelRef } from './models/views.ts';
 
-export const OPERATIONS = ['create', 'start', 'stop', 'load', 'delete'] as const;
+export const MODEL_OPERATIONS = [
+  'add-model',
+  'upgrade-model',
+  'remove-model',
+  'deploy',
+  'configure',
+  'scale',
+  'refresh',
+  'remove-app',
+  'run-action',
+  'exec',
+  'resolve',
+  'upgrade-operator',
+] as const;
+export type ModelOperation = (typeof MODEL_OPERATIONS)[number];
+
+export const OPERATIONS = ['create', 'start', 'stop', 'load', 'delete', ...MODEL_OPERATIONS] as const;
 export type Operation = (typeof OPERATIONS)[number];
 
 export interface StepState {
@@ -54,7 +71,10 @@ export type RunStatus = 'running' | 'cancelling' | 'succeeded' | 'failed' | 'can
 /** All there is to know about one run. */
 export interface RunSnapshot {
   id: string;
+  /** What it works on: a cluster, or in a model's run the model, application or unit. */
   cluster: string;
+  /** Only in a model's run. */
+  model?: ModelRef & { server: string };
   operation: Operation;
   status: RunStatus;
   startedAt: number;
@@ -65,6 +85,8 @@ export interface RunSnapshot {
   failure?: Failure;
   /** Things worth telling the user that did not stop the run. */
   notes: string[];
+  /** What it produced, such as an action's results. Never stored, since it may hold secrets. */
+  result?: Record<string, unknown>;
 }
 
 export type RunEvent =

@@ -1,6 +1,6 @@
 // Prints a run as it goes, and its outcome.
 import type { ClusterSummary } from '../../shared/clusters.ts';
-import type { Operation, RunEvent, StepState } from '../../shared/runs.ts';
+import type { Operation, RunEvent, RunSnapshot, StepState } from '../../shared/runs.ts';
 import { shellWord } from '../answers/preview.ts';
 import { ClusterStore } from '../clusters/store.ts';
 import { summarise } from '../clusters/summary.ts';
@@ -30,7 +30,7 @@ function closingWords(operation: Operation, { name, kubeconfig = '' }: ClusterSu
   return `"${name}" is running. To use it:\n  export KUBECONFIG=${shellWord(kubeconfig)}`;
 }
 
-export async function followRun({ output, interrupted }: Invocation, run: Run): Promise<void> {
+function printUntilFinished({ output, interrupted }: Invocation, run: Run): Promise<RunSnapshot> {
   run.subscribe((_snapshot, event) => {
     if (!event) return;
     output.event(event);
@@ -39,8 +39,20 @@ export async function followRun({ output, interrupted }: Invocation, run: Run): 
   });
   if (interrupted.aborted) run.cancel();
   interrupted.addEventListener('abort', () => run.cancel());
+  return run.finished;
+}
 
-  const { cluster: name, operation, status, failure, notes } = await run.finished;
+/** Throws unless the run succeeds. The caller then prints the result with `output.succeed`. */
+export async function followModelRun(invocation: Invocation, run: Run): Promise<RunSnapshot> {
+  const snapshot = await printUntilFinished(invocation, run);
+  if (snapshot.status === 'cancelled') throw new Cancelled();
+  if (snapshot.failure) throw new Reported(snapshot.failure, snapshot.result);
+  return snapshot;
+}
+
+export async function followRun(invocation: Invocation, run: Run): Promise<void> {
+  const { output } = invocation;
+  const { cluster: name, operation, status, failure, notes } = await printUntilFinished(invocation, run);
   const resumable = operation === 'create' || operation === 'delete';
   const next = resumable
     ? `\`slipway cluster resume ${name}\` carries on; \`slipway cluster delete ${name}\` removes it.`

@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import https from 'node:https';
+import { Readable } from 'node:stream';
 import { text as readText } from 'node:stream/consumers';
 import { messageOf, SlipwayError } from '../../shared/errors.ts';
 import type { Connection } from './connection.ts';
@@ -26,7 +27,9 @@ export function hasStatus(error: unknown, ...statuses: number[]): boolean {
 
 export interface Request {
   method?: string;
+  /** Sent as JSON, unless it is a stream. */
   body?: unknown;
+  headers?: Record<string, string>;
   contentType?: string;
   accept?: string;
   signal?: AbortSignal;
@@ -38,6 +41,22 @@ interface Resource {
   namespaced: boolean;
 }
 
+export interface Selectors {
+  labelSelector?: string;
+  fieldSelector?: string;
+}
+
+export function selectorQuery({ labelSelector, fieldSelector }: Selectors): URLSearchParams {
+  return new URLSearchParams({ ...(labelSelector && { labelSelector }), ...(fieldSelector && { fieldSelector }) });
+}
+
+export interface DeleteOptions {
+  /** Fails with 409 if the name has meanwhile gone to another object. */
+  uid?: string;
+  /** `Foreground` keeps the object until its dependents have gone. */
+  propagation?: 'Background' | 'Foreground' | 'Orphan';
+}
+
 export interface ObjectList<Item> {
   items: Item[];
   metadata: { resourceVersion: string };
@@ -45,23 +64,24 @@ export interface ObjectList<Item> {
 
 /** Sends objects as raw JSON: the generated clients drop fields that their models do not know. */
 export class Kube {
-  readonly #connection: Connection;
+  readonly connection: Connection;
   readonly #resources = new Map<string, Resource>();
 
   constructor(connection: Connection) {
-    this.#connection = connection;
+    this.connection = connection;
   }
 
   get server(): string {
-    return this.#connection.server;
+    return this.connection.server;
   }
 
   /** The response of a request that succeeded, still unread. */
   async open(path: string, request: Request = {}): Promise<IncomingMessage> {
     const { method = 'GET', body, contentType = 'application/json', accept = 'application/json', signal } = request;
-    const options = await this.#connection.requestOptions();
+    const options = await this.connection.requestOptions();
     const headers = Object.assign(
       { accept, 'content-type': contentType, 'user-agent': FIELD_MANAGER },
+      request.headers,
       options.headers,
     );
     const response = await this.#reaching(
@@ -69,7 +89,8 @@ export class Kube {
         const url = this.server.replace(/\/$/, '') + path;
         const sent = https.request(url, { ...options, method, headers, signal, timeout: SILENCE_LIMIT_MS }, resolve);
         sent.on('timeout', () => sent.destroy(new Error('it stopped answering'))).on('error', reject);
-        sent.end(body === undefined ? undefined : JSON.stringify(body));
+        if (body instanceof Readable) body.on('error', (error) => sent.destroy(error)).pipe(sent);
+        else sent.end(body === undefined ? undefined : JSON.stringify(body));
       }),
       signal,
     );
@@ -99,23 +120,39 @@ export class Kube {
     return ignoreMissing(this.#send<Found>(ref, '', { signal }));
   }
 
-  async list<Item extends KubeObject>(kind: Kind, namespace?: string, signal?: AbortSignal): Promise<ObjectList<Item>> {
-    const list = await this.request<ObjectList<Item>>(await this.collectionPath(kind, namespace, signal), { signal });
+  async list<Item extends KubeObject>(
+    kind: Kind & Selectors,
+    namespace?: string,
+    signal?: AbortSignal,
+  ): Promise<ObjectList<Item>> {
+    const path = `${await this.collectionPath(kind, namespace, signal)}?${selectorQuery(kind).toString()}`;
+    const list = await this.request<ObjectList<Item>>(path, { signal });
     // Items of built-in kinds come without their own kind.
     return { ...list, items: list.items.map((item) => ({ ...item, apiVersion: kind.apiVersion, kind: kind.kind })) };
   }
 
   /** Server-side apply: creates or updates, and a second time changes nothing. */
-  apply<Sent extends KubeObject>(object: Sent, signal?: AbortSignal): Promise<Sent> {
+  apply<Sent extends KubeObject>(object: Sent, signal?: AbortSignal, { dryRun = false } = {}): Promise<Sent> {
     const request = { method: 'PATCH', body: object, contentType: 'application/apply-patch+yaml', signal };
-    return this.#send(object, `?fieldManager=${FIELD_MANAGER}&force=true&fieldValidation=Strict`, request);
+    const query = `?fieldManager=${FIELD_MANAGER}&force=true&fieldValidation=Strict${dryRun ? '&dryRun=All' : ''}`;
+    return this.#send(object, query, request);
+  }
+
+  /** Fails with 409 if the name is taken. */
+  async create<Sent extends KubeObject>(object: Sent, signal?: AbortSignal): Promise<Sent> {
+    const collection = await this.collectionPath(object, object.metadata.namespace, signal);
+    return this.request(`${collection}?fieldManager=${FIELD_MANAGER}`, { method: 'POST', body: object, signal });
+  }
+
+  /** Overwrites it whole. With `metadata.resourceVersion`, a concurrent change makes it fail with 409. */
+  replace<Sent extends KubeObject>(object: Sent, signal?: AbortSignal): Promise<Sent> {
+    return this.#send(object, '', { method: 'PUT', body: object, signal });
   }
 
   /** Tells whether it was created. */
   async createIfAbsent(object: KubeObject, signal?: AbortSignal): Promise<boolean> {
-    const collection = await this.collectionPath(object, object.metadata.namespace, signal);
     try {
-      await this.request(`${collection}?fieldManager=${FIELD_MANAGER}`, { method: 'POST', body: object, signal });
+      await this.create(object, signal);
       return true;
     } catch (error) {
       if (hasStatus(error, 409)) return false;
@@ -131,7 +168,7 @@ export class Kube {
       if (!existing) continue;
       const metadata = { ...object.metadata, resourceVersion: existing.metadata.resourceVersion };
       try {
-        await this.#send(object, '', { method: 'PUT', body: { ...object, metadata }, signal });
+        await this.replace({ ...object, metadata }, signal);
         return;
       } catch (error) {
         if (!hasStatus(error, 409)) throw error;
@@ -140,13 +177,24 @@ export class Kube {
   }
 
   /** A JSON merge patch. With `metadata.resourceVersion` in it, a concurrent change makes it fail with 409. */
-  patch<Patched extends KubeObject>(object: Patched, patch: object, part: '' | '/status' = ''): Promise<Patched> {
-    return this.#send(object, part, { method: 'PATCH', body: patch, contentType: 'application/merge-patch+json' });
+  patch<Patched extends KubeObject>(
+    object: Patched,
+    patch: object,
+    part: '' | '/status' = '',
+    signal?: AbortSignal,
+  ): Promise<Patched> {
+    return this.#send(object, part, {
+      method: 'PATCH',
+      body: patch,
+      contentType: 'application/merge-patch+json',
+      signal,
+    });
   }
 
-  /** In the background, since the system has no garbage collector to finish any other kind of deletion. */
-  async delete(ref: KubeObject, signal?: AbortSignal): Promise<void> {
-    await ignoreMissing(this.#send(ref, '', { method: 'DELETE', body: { propagationPolicy: 'Background' }, signal }));
+  /** In the background by default, since the system has no garbage collector to finish any other kind of deletion. */
+  async delete(ref: KubeObject, signal?: AbortSignal, { uid, propagation }: DeleteOptions = {}): Promise<void> {
+    const body = { propagationPolicy: propagation ?? 'Background', preconditions: { uid } };
+    await ignoreMissing(this.#send(ref, '', { method: 'DELETE', body, signal }));
   }
 
   async #send<Reply>(ref: KubeObject, suffix: string, request: Request): Promise<Reply> {

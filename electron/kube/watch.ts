@@ -1,13 +1,13 @@
 import { createInterface } from 'node:readline';
 import { messageOf } from '../../shared/errors.ts';
 import { pause } from '../process/wait.ts';
-import type { Kube } from './client.ts';
+import { type Kube, selectorQuery, type Selectors } from './client.ts';
 import { identityOf, type Kind, type KubeObject } from './objects.ts';
 
 const FIRST_RETRY_MS = 50;
 const LONGEST_RETRY_MS = 2000;
 
-export interface WatchRequest extends Kind {
+export interface WatchRequest extends Kind, Selectors {
   namespace?: string;
   /** Hears why the watch is broken. The next call of the listener means that it works again. */
   onProblem?: (message: string) => void;
@@ -37,7 +37,7 @@ export function watchKind<Item extends KubeObject>(
 
     const path = await kube.collectionPath(request, request.namespace, signal);
     const query = `watch=true&allowWatchBookmarks=true&resourceVersion=${list.metadata.resourceVersion}`;
-    const response = await kube.open(`${path}?${query}`, { signal });
+    const response = await kube.open(`${path}?${query}&${selectorQuery(request).toString()}`, { signal });
     retryMs = FIRST_RETRY_MS;
     try {
       for await (const line of createInterface({ input: response })) {

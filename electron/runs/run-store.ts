@@ -53,6 +53,16 @@ const runs = new StoredFormat<RunSnapshot>(
   z.object({
     id: z.string(),
     cluster: z.string(),
+    model: z.optional(
+      z.object({
+        target: z.union([
+          z.object({ cluster: z.string() }),
+          z.object({ kubeconfig: z.optional(z.string()), context: z.optional(z.string()) }),
+        ]),
+        model: z.string(),
+        server: z.string(),
+      }),
+    ),
     operation: z.enum(OPERATIONS),
     status: z.enum(['running', 'cancelling', 'succeeded', 'failed', 'cancelled', 'interrupted']),
     startedAt: z.number(),
@@ -80,7 +90,7 @@ async function runFiles(folder: string): Promise<string[]> {
 }
 
 export function saveRun(folder: string, run: RunSnapshot): Promise<void> {
-  return runs.write(join(folder, `${run.id}.json`), run);
+  return runs.write(join(folder, `${run.id}.json`), { ...run, result: undefined });
 }
 
 export async function forgetOldRuns(folder: string): Promise<void> {

@@ -14,6 +14,7 @@ export interface StepContext extends Observer {
   waitingFor: (what: string) => void;
   showTree: (tree: ConditionNode) => void;
   note: (text: string) => void;
+  setResult: (result: Record<string, unknown>) => void;
   /** Fails the run from outside any step. */
   fail: (error: unknown) => void;
   /** Whatever is put here is released when the run ends, however it ends. */
@@ -28,6 +29,7 @@ export interface Step {
 
 export interface RunPlan {
   cluster: string;
+  model?: RunSnapshot['model'];
   operation: Operation;
   steps: readonly Step[];
   timeoutMs: number;
@@ -58,6 +60,7 @@ export class Run {
     this.#snapshot = {
       id: `${new Date().toISOString().replaceAll(/[-:.]/g, '')}-${randomBytes(3).toString('hex')}`,
       cluster: plan.cluster,
+      ...(plan.model && { model: plan.model }),
       operation: plan.operation,
       status: 'running',
       startedAt: Date.now(),
@@ -136,6 +139,7 @@ export class Run {
       resources,
       log: this.#plan.log,
       fail: (error) => this.#abort.abort(error),
+      setResult: (result) => this.#update({ result }),
       health: (process) => this.#updateProcess(process),
       showTree: (tree) => {
         if (JSON.stringify(tree) !== JSON.stringify(this.#snapshot.tree))

@@ -1,0 +1,26 @@
+import { readFile } from 'node:fs/promises';
+import type * as z from 'zod/mini';
+import { messageOf, SlipwayError } from '../../shared/errors.ts';
+import { AGENT_CONF_FORMAT, AgentConf, ModelAgentConf } from '../../shared/models/agent-conf.ts';
+
+export type { AgentConf, ModelAgentConf };
+
+async function read<Conf>(path: string, schema: z.ZodMiniType<Conf>): Promise<Conf> {
+  const unusable = (why: string, remedy = 'Restore the object that it is mounted from.'): SlipwayError =>
+    new SlipwayError('agent-conf-invalid', `Cannot use ${path}: ${why}.`, { remedy });
+  let data: { format?: unknown } | null;
+  try {
+    data = JSON.parse(await readFile(path, 'utf8')) as typeof data;
+  } catch (error) {
+    // A parser's message quotes the text, which holds the password.
+    throw unusable(error instanceof SyntaxError ? 'it is not JSON' : messageOf(error));
+  }
+  if (typeof data?.format === 'number' && data.format > AGENT_CONF_FORMAT)
+    throw unusable(`a newer Slipway wrote it (format ${data.format})`, 'Upgrade this operator.');
+  const parsed = schema.safeParse(data);
+  if (!parsed.success) throw unusable(`"${parsed.error.issues[0]?.path.join('.')}" is missing or wrong`);
+  return parsed.data;
+}
+
+export const readAgentConf = (path: string): Promise<AgentConf> => read(path, AgentConf);
+export const readModelAgentConf = (path: string): Promise<ModelAgentConf> => read(path, ModelAgentConf);

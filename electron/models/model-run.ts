@@ -1,0 +1,85 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import { SlipwayError } from '../../shared/errors.ts';
+import { applicationOf, checkName } from '../../shared/models/names.ts';
+import type { ModelRef } from '../../shared/models/views.ts';
+import type { ModelOperation } from '../../shared/runs.ts';
+import { DEFAULT_TIMEOUT_MS } from '../runs/endings.ts';
+import { LogWriter } from '../runs/log-writer.ts';
+import { forgetOldRuns, saveRun } from '../runs/run-store.ts';
+import { Run, type Step } from '../runs/run.ts';
+import { makePrivateFolder } from '../storage/files.ts';
+import { homeFolder } from '../storage/folders.ts';
+import { type Claim, Lock } from '../storage/lock.ts';
+import type { Model } from './open-model.ts';
+import { connectTarget } from './target.ts';
+
+export interface ModelRunOptions {
+  /** The limit for the whole run. */
+  timeoutMs?: number;
+  /** The application or unit that it works on. Absent: the model. */
+  subject?: string;
+}
+
+/** These must be possible while another run waits: a deploy may be waiting for just that `resolve`. */
+const UNLOCKED = new Set<ModelOperation>(['run-action', 'exec', 'resolve']);
+
+/** Where this workstation keeps a model's runs. The model itself is all in its cluster. */
+export function modelFiles(server: string, model: string): { folder: string; runs: string; log: string } {
+  const folder = join(
+    homeFolder(),
+    'models',
+    `${model}@${createHash('sha256').update(server).digest('hex').slice(0, 12)}`,
+  );
+  return { folder, runs: join(folder, 'runs'), log: join(folder, 'slipway.log') };
+}
+
+async function locate(ref: ModelRef | Model): Promise<ModelRef & { server: string }> {
+  if ('kube' in ref) return { target: ref.target, model: ref.name, server: ref.server };
+  checkName('model', ref.model);
+  return { target: ref.target, model: ref.model, server: (await connectTarget(ref.target)).server };
+}
+
+/** One run at a time changes a model's operator, and one each of its applications. */
+export async function beginModelRun(
+  ref: ModelRef | Model,
+  operation: ModelOperation,
+  steps: readonly Step[],
+  options: ModelRunOptions = {},
+): Promise<Run> {
+  const model = await locate(ref);
+  const { subject, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+  const files = modelFiles(model.server, model.model);
+  await makePrivateFolder(files.runs);
+
+  await using stack = new AsyncDisposableStack();
+  const busy = ({ purpose, owner }: Claim): Error =>
+    new SlipwayError(
+      'busy',
+      `"${subject ?? model.model}" is busy: process ${owner.pid} is running "${purpose}" on it.`,
+      {
+        remedy: 'Wait for that to finish, or cancel it, then try again.',
+      },
+    );
+  const lock = new Lock(join(files.folder, 'locks'), subject ? `application-${applicationOf(subject)}` : 'model');
+  if (!UNLOCKED.has(operation)) stack.use(await lock.acquire(operation, busy));
+  await forgetOldRuns(files.runs);
+  const log = stack.use(new LogWriter(files.log));
+  const held = stack.move();
+
+  const announce: Step = {
+    id: 'target',
+    title: `Using the model ${model.model} on ${model.server}`,
+    run: () => Promise.resolve(),
+  };
+  return new Run({
+    cluster: subject ?? model.model,
+    model,
+    operation,
+    steps: [announce, ...steps],
+    timeoutMs,
+    log: (line) => log.write(line),
+    save: (snapshot) => saveRun(files.runs, snapshot),
+    release: () => held.disposeAsync(),
+  });
+}

@@ -1,0 +1,40 @@
+import { AGENT_CONF_FORMAT, type AgentConf } from '../../shared/models/agent-conf.ts';
+import {
+  agentConfKey,
+  applicationTag,
+  MODEL_OPERATOR_PORT,
+  modelOperatorHost,
+  OPERATOR_INFO_FILE,
+} from '../../shared/models/names.ts';
+import { agentPassword } from '../kube/agent-password.ts';
+import { toKubeYaml } from '../kube/kubeconfig.ts';
+import { issue } from '../system/certificates.ts';
+import { readModelKeys } from './model/keys.ts';
+import type { Model } from './open-model.ts';
+
+/** The files that an application's operator starts from, for a Secret. Each call issues a new certificate. */
+export async function operatorCredentials(
+  model: Model,
+  application: string,
+  signal?: AbortSignal,
+): Promise<Record<string, string>> {
+  const { authority, password } = await readModelKeys(model.kube, model.name, signal);
+  const { cert, key } = await issue(authority, { name: application, hosts: [application] });
+  const tag = applicationTag(application);
+  const conf: AgentConf = {
+    format: AGENT_CONF_FORMAT,
+    tag,
+    application,
+    modelName: model.name,
+    modelUuid: model.uuid,
+    legacyLabels: model.legacyLabels,
+    pullSecret: model.images.pullSecret,
+    password: agentPassword(password, tag),
+    caCert: authority.cert,
+    modelOperatorAddress: `${modelOperatorHost(model.name)}:${MODEL_OPERATOR_PORT}`,
+  };
+  return {
+    [agentConfKey(application)]: `${JSON.stringify(conf, undefined, 2)}\n`,
+    [OPERATOR_INFO_FILE]: toKubeYaml({ 'ca-cert': authority.cert, cert, 'private-key': key }),
+  };
+}

@@ -1,0 +1,64 @@
+// Puts charm archives on the model operator's volume, through the API server's proxy.
+import { createReadStream } from 'node:fs';
+import { messageOf, SlipwayError } from '../../shared/errors.ts';
+import { LOGIN_HEADER } from '../../shared/models/agent-conf.ts';
+import { MODEL_OPERATOR, MODEL_OPERATOR_PORT, modelTag } from '../../shared/models/names.ts';
+import { agentPassword } from '../kube/agent-password.ts';
+import { hasStatus } from '../kube/client.ts';
+import { listRecords } from '../kube/records.ts';
+import { pause } from '../process/wait.ts';
+import { readModelKeys } from './model/keys.ts';
+import type { Model } from './open-model.ts';
+import { type Right, rightsInRules } from './rights.ts';
+
+/** Long enough for a model operator's pod to be replaced. */
+const PATIENCE_MS = 60_000;
+
+export function rightsToUpload(model: string): Right[] {
+  return rightsInRules(
+    [
+      { apiGroups: [''], resources: ['services/proxy'], verbs: ['create', 'update'] },
+      { apiGroups: [''], resources: ['secrets'], verbs: ['get', 'list'] },
+    ],
+    model,
+  );
+}
+
+/** Also clears the volume of old archives that no application uses. */
+export async function uploadCharm(
+  { kube, name, uuid }: Model,
+  archivePath: string,
+  sha256: string,
+  signal: AbortSignal,
+): Promise<void> {
+  const [{ password }, applications] = await Promise.all([
+    readModelKeys(kube, name, signal),
+    listRecords(kube, { namespace: name, type: 'application' }, signal),
+  ]);
+  const base = `/api/v1/namespaces/${name}/services/https:${MODEL_OPERATOR}:${MODEL_OPERATOR_PORT}/proxy/charms`;
+  const headers = { [LOGIN_HEADER]: `${modelTag(uuid)}:${agentPassword(password, modelTag(uuid))}` };
+  const keep = [sha256, ...applications.map(({ charm }) => charm.sha256)];
+  const deadline = performance.now() + PATIENCE_MS;
+  for (;;) {
+    const body = createReadStream(archivePath);
+    try {
+      await kube.request(`${base}/prune`, { method: 'POST', body: { keep }, headers, signal });
+      await kube.request(`${base}/${sha256}`, { method: 'PUT', body, contentType: 'application/zip', headers, signal });
+      return;
+    } catch (error) {
+      signal.throwIfAborted();
+      if (!hasStatus(error, 0, 502, 503, 504) || performance.now() > deadline) {
+        throw new SlipwayError(
+          'charm-upload-failed',
+          `The model operator did not take the charm: ${messageOf(error)}`,
+          {
+            remedy: `\`slipway model status ${name}\` shows whether it is running, and \`slipway model add ${name}\` repairs it.`,
+          },
+        );
+      }
+    } finally {
+      body.on('error', () => undefined).destroy();
+    }
+    await pause(250, signal);
+  }
+}
