@@ -1,9 +1,7 @@
 import { mkdir, mkdtemp, chmod, rename, rm, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { ENTRY_POINT } from '../../shared/models/charm-entries.ts';
 import { openCharmArchive } from './charm-archive.ts';
-
-/** An archive made on Windows has no modes, and these must run all the same. */
-const ENTRY_POINT = /^(dispatch|src\/charm\.py|(hooks|actions)\/[^/]+)$/;
 
 /** `folder` must be absent or empty. It appears whole or not at all. Modes and links are kept. */
 export async function unpackCharm(archive: string, folder: string, signal?: AbortSignal): Promise<void> {

@@ -23,10 +23,15 @@ export async function readStart(path: string, maxBytes: number): Promise<Buffer>
   }
 }
 
-/** UTF-8, or UTF-16 when a byte order mark says so. `what` completes "the limit for …". */
+/** `what` completes "the limit for …". */
 export async function readUserText(path: string, what: string, maxBytes: number): Promise<string> {
   const bytes = await readStart(path, maxBytes + 1);
   if (bytes.length > maxBytes) throw unusableFile(path, `it is over ${maxBytes / 1024} KiB, the limit for ${what}`);
+  return decodeUserText(bytes, path);
+}
+
+/** UTF-8, or UTF-16 when a byte order mark says so. */
+export function decodeUserText(bytes: Buffer, path: string): string {
   const mark = bytes.toString('hex', 0, 2);
   const text = new TextDecoder(mark === 'fffe' ? 'utf-16le' : mark === 'feff' ? 'utf-16be' : 'utf-8').decode(bytes);
   if (text.includes('\0')) throw unusableFile(path, 'it is not text', 'Save it as UTF-8 and try again.');

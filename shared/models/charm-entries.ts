@@ -9,6 +9,9 @@ export const CHARM_LIMITS = {
   nameBytes: 255,
 } as const;
 
+/** These must run even from an archive made on Windows, which has no modes. */
+export const ENTRY_POINT = /^(dispatch|src\/charm\.py|(hooks|actions)\/[^/]+)$/;
+
 export interface CharmEntry {
   /** Relative, with forward slashes and none at the end. */
   path: string;
@@ -70,6 +73,8 @@ export function entryChecker(): (entry: CharmEntry) => void {
     if (Math.max(count, types.size) > CHARM_LIMITS.entries)
       throw invalidCharm(`The charm holds more than ${CHARM_LIMITS.entries} files and folders, which is the limit.`);
     if (bytes > CHARM_LIMITS.unpackedBytes)
-      throw invalidCharm(`The charm unpacks to more than ${mebibytes(CHARM_LIMITS.unpackedBytes)}, which is the limit.`);
+      throw invalidCharm(
+        `The charm unpacks to more than ${mebibytes(CHARM_LIMITS.unpackedBytes)}, which is the limit.`,
+      );
   };
 }
