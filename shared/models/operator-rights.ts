@@ -20,6 +20,8 @@ export const OPERATOR_RULES: readonly PolicyRule[] = [
   { apiGroups: ['apps'], resources: ['statefulsets', 'deployments', 'daemonsets'], verbs: MANAGE },
   { apiGroups: ['networking.k8s.io'], resources: ['ingresses'], verbs: MANAGE },
   { apiGroups: ['rbac.authorization.k8s.io'], resources: ['roles', 'rolebindings'], verbs: MANAGE },
+  // A pod spec's roles may hold rights in this namespace that the operator itself has no use for.
+  { apiGroups: ['rbac.authorization.k8s.io'], resources: ['roles'], verbs: ['escalate', 'bind'] },
 ];
 
 /** For the ClusterRole of a trusted application. A pod spec may grant any right and make any custom resource. */

@@ -1,0 +1,149 @@
+// Keeps an application's workload as its pod spec and scale say.
+import { hasStatus, type Kube, KubeError } from '../../electron/kube/client.ts';
+import { type KubeObject, POD, reference } from '../../electron/kube/objects.ts';
+import { Reconciler } from '../../electron/kube/reconciler.ts';
+import { watchKinds } from '../../electron/kube/watch.ts';
+import { watchUntil } from '../../electron/process/wait.ts';
+import { messageOf, SlipwayError } from '../../shared/errors.ts';
+import { jujuImageOf } from '../../shared/models/image-rules.ts';
+import { podInitContainer, podInitOf } from '../../shared/models/injection.ts';
+import { operatorName } from '../../shared/models/names.ts';
+import { type Container, type Workload, WORKLOAD_KINDS } from '../../shared/models/pods.ts';
+import type { ApplicationRecord } from '../../shared/models/records.ts';
+import type { AgentConf } from '../common/agent-conf.ts';
+import type { PodSpec } from '../podspec/schema.ts';
+import { requireTrust } from '../podspec/trust.ts';
+import { type Blueprint, POD_SPEC_LABEL } from './blueprint.ts';
+import { objectsOf } from './objects.ts';
+import { OwnedObjects } from './owned-objects.ts';
+import { tendPods, type WorkloadState } from './tend-pods.ts';
+import type { UnitPod } from './unit-pods.ts';
+
+export type { UnitPod, WorkloadState };
+
+export interface WorkloadOptions {
+  kube: Kube;
+  conf: AgentConf;
+  /** Called at least once after every `update`, and never about an earlier one. */
+  onStatus: (status: WorkloadState) => void;
+  /** By unit name. */
+  onUnitPods: (pods: Map<string, UnitPod>) => void;
+}
+
+export interface WorkloadKeeper {
+  /** Without a spec, nothing is made or deleted. */
+  update: (wanted: { application: ApplicationRecord; spec: PodSpec | undefined }) => void;
+  /** Deletes all that the spec made but its claims, and waits until the pods are gone. */
+  remove: () => Promise<void>;
+}
+
+export function startWorkload(options: WorkloadOptions, signal: AbortSignal): WorkloadKeeper {
+  const { kube, conf, onStatus, onUnitPods } = options;
+  const owned = new OwnedObjects(kube, conf, signal);
+  const ours = { namespace: conf.modelName, labelSelector: `${POD_SPEC_LABEL}=${conf.application}` };
+  let wanted: Blueprint | undefined;
+  let removing = false;
+  let applied: { objects: string; uid?: string; generation?: number } | undefined;
+  let pass: Promise<unknown> = Promise.resolve();
+  const told = { status: '', unitPods: '' };
+
+  function tell(about: Blueprint, status: WorkloadState): void {
+    if (about !== wanted || signal.aborted || told.status === JSON.stringify(status)) return;
+    told.status = JSON.stringify(status);
+    onStatus(status);
+  }
+
+  async function findWorkload({ application }: Blueprint): Promise<Workload | undefined> {
+    const kind = WORKLOAD_KINDS[application.charm.info.deployment.type];
+    const found = await kube.find<Workload>(reference(kind, conf.application, conf.modelName), signal);
+    return found && owned.owns(found) ? found : undefined;
+  }
+
+  /** An upgrade changes the workload's container before the operator's image, so the workload has the last word. */
+  async function initContainerFor(existing: Workload | undefined): Promise<Container> {
+    const kept = existing && podInitOf(existing.spec.template.spec);
+    if (kept) return kept;
+    const name = operatorName(conf.application);
+    const operator = await kube.find<Workload>(reference(WORKLOAD_KINDS.stateful, name, conf.modelName), signal);
+    const image = operator && jujuImageOf(operator.spec.template.spec);
+    if (image) return podInitContainer(image);
+    throw new SlipwayError('no-operator', `StatefulSet "${name}" is missing, so the agent's image is unknown.`, {
+      remedy: 'Remove the application and deploy it again.',
+    });
+  }
+
+  async function apply(blueprint: Blueprint, existing: Workload | undefined): Promise<Workload> {
+    requireTrust(blueprint.spec, blueprint.application.trust);
+    const init = await initContainerFor(existing);
+    const objects = objectsOf(blueprint, init);
+    const text = JSON.stringify(objectsOf(blueprint, podInitContainer(init.image)));
+    const { uid, generation } = existing?.metadata ?? {};
+    if (existing && applied?.objects === text && applied.uid === uid && applied.generation === generation)
+      return existing;
+
+    const isWorkload = ({ apiVersion }: KubeObject): boolean => apiVersion === WORKLOAD_KINDS.stateful.apiVersion;
+    const results = await owned.converge(objects, (found) => {
+      if (isWorkload(found) && found.metadata.generation !== generation)
+        throw new KubeError(409, 'The workload changed meanwhile.');
+    });
+    const workload = results.findLast(isWorkload) as Workload;
+    applied = { objects: text, uid: workload.metadata.uid, generation: workload.metadata.generation };
+    return workload;
+  }
+
+  async function tend(blueprint: Blueprint, workload: Workload): Promise<WorkloadState> {
+    const { status, unitPods } = await tendPods(kube, blueprint, workload, signal);
+    const text = JSON.stringify([...unitPods]);
+    if (text !== told.unitPods && !signal.aborted) onUnitPods(unitPods);
+    told.unitPods = text;
+    return status;
+  }
+
+  async function reconcile(blueprint: Blueprint): Promise<void> {
+    let workload: Workload | undefined;
+    try {
+      workload = await findWorkload(blueprint);
+      workload = await apply(blueprint, workload);
+      tell(blueprint, await tend(blueprint, workload));
+    } catch (error) {
+      // The pods of the last good spec still need their units.
+      if (workload) await tend(blueprint, workload).catch(() => undefined);
+      const passing = hasStatus(error, 0, 409, 429, 500, 502, 503, 504);
+      if (!hasStatus(error, 409)) tell(blueprint, { state: passing ? 'rolling' : 'failed', message: messageOf(error) });
+      throw error;
+    }
+  }
+
+  const reconciler = new Reconciler(
+    async () => {
+      if (wanted) await (pass = reconcile(wanted));
+    },
+    () => undefined, // already told, and tried again
+    signal,
+  );
+  const kinds = [POD, ...Object.values(WORKLOAD_KINDS)].map((kind) => ({ ...kind, ...ours }));
+  watchKinds(kube, kinds, () => reconciler.request('workload'), signal);
+
+  return {
+    update({ application, spec }) {
+      if (removing) return;
+      wanted = spec && { conf, application, spec };
+      told.status = '';
+      if (wanted) reconciler.request('workload');
+      else onStatus({ state: 'none', message: '' });
+    },
+    async remove() {
+      removing = true;
+      wanted = undefined;
+      await pass.catch(() => undefined);
+      await owned.removeAll();
+      await watchUntil<KubeObject[], boolean>(
+        (listener, until) => watchKinds(kube, [{ ...POD, ...ours }], listener, until),
+        (pods) => pods.length === 0,
+        signal,
+      );
+      onUnitPods(new Map());
+      onStatus({ state: 'none', message: '' });
+    },
+  };
+}
