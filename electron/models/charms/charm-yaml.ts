@@ -1,4 +1,4 @@
-// One of a charm's YAML files, with errors that name the line and the field.
+// A YAML file of a charm's or for one, with errors that name the line and the field.
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import * as z from 'zod/mini';
 import { type InputError, messageOf } from '../../../shared/errors.ts';
@@ -29,17 +29,19 @@ export class CharmYaml {
   /** With every value as the text that was written, so that `1.30`, `0123` and `no` stay as they are. */
   readonly written: unknown;
   readonly #name: string;
+  readonly #refuse: (why: string) => InputError;
   readonly #lines = new LineCounter();
   readonly #document: Document;
 
-  constructor(name: string, text: string) {
+  constructor(name: string, text: string, refuse: (why: string) => InputError = invalidCharm) {
+    this.#refuse = refuse;
     this.#name = name;
     const options = { lineCounter: this.#lines, merge: true, prettyErrors: false, logLevel: 'error' } as const;
     this.#document = parseDocument(text, options);
     const [error] = this.#document.errors;
     if (error) {
       const why = error.code === 'MULTIPLE_DOCS' ? 'it holds more than one document' : error.message;
-      throw invalidCharm(`${this.#placeAt(error.pos[0])}: This is not valid YAML: ${why}.`);
+      throw this.#refuse(`${this.#placeAt(error.pos[0])}: This is not valid YAML: ${why}.`);
     }
     this.typed = this.#value();
     visit(this.#document, {
@@ -62,7 +64,7 @@ export class CharmYaml {
   /** `why` completes a sentence that starts with the field's name. */
   refusal(path: Path, why: string): InputError {
     const field = path.length > 0 ? JSON.stringify(path.map(String).join('.')) : 'The file';
-    return invalidCharm(`${this.#placeOf(path)}: ${field} ${why}.`);
+    return this.#refuse(`${this.#placeOf(path)}: ${field} ${why}.`);
   }
 
   #value(): unknown {
@@ -70,7 +72,7 @@ export class CharmYaml {
     try {
       value = this.#document.toJS();
     } catch (error) {
-      throw invalidCharm(`${this.#name}: This is not valid YAML: ${messageOf(error)}.`);
+      throw this.#refuse(`${this.#name}: This is not valid YAML: ${messageOf(error)}.`);
     }
     if (!depthWithin(value, MAX_DEPTH)) throw this.refusal([], `nests deeper than ${MAX_DEPTH} levels, the limit`);
     return value;

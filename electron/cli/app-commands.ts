@@ -1,0 +1,111 @@
+// The grammar of `slipway app`.
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { InputError } from '../../shared/errors.ts';
+import { parseDuration } from '../runs/duration.ts';
+import type { Invocation } from './invocation.ts';
+import { withModel } from './model-options.ts';
+
+const CHARM = 'a .charm file, an unpacked one, or a folder with charmcraft.yaml';
+const UNIT = 'such as web/0, or web/leader';
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+function count(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Give a whole number of units.');
+  return Number(text);
+}
+
+function interval(text: string): number {
+  const ms = parseDuration(text);
+  if (ms === undefined) throw new InvalidArgumentError('Give a duration such as 30s or 5m.');
+  return ms;
+}
+
+function withTrust(command: Command): Command {
+  return command.option('--trust', 'let the charm use the whole cluster and its hosts');
+}
+
+function withCharmOptions(command: Command): Command {
+  return withTrust(command)
+    .option('--config <key=value>', "set one of the charm's options; may be repeated", collect)
+    .option('--config-file <file>', 'set options from a YAML file')
+    .option(
+      '--resource <name=image>',
+      'an image, or a YAML file with registrypath, username and password; may be repeated',
+      collect,
+    )
+    .addOption(new Option('--channel <channel>').hideHelp())
+    .on('option:channel', () => {
+      throw new InputError('unsupported-charm', '--channel is for Charmhub, and Slipway cannot fetch from Charmhub.', {
+        remedy: 'Download the charm, and give the path of its .charm file.',
+      });
+    });
+}
+
+export function registerAppCommands(program: Command, call: () => Invocation): void {
+  const app = program.command('app').description("deploy and operate a model's applications");
+  const inModel = (name: string, description: string): Command => withModel(app.command(name).description(description));
+  const onApplication = (name: string, description: string): Command =>
+    inModel(name, description).argument('<app>', "the application's name");
+
+  withCharmOptions(inModel('deploy', 'deploy a charm and wait until its units have settled'))
+    .argument('<charm>', CHARM)
+    .argument('[app]', "the application's name (default: the charm's)")
+    .option('-n, --units <count>', 'how many units (default: 1)', count)
+    .option('--update-status-interval <duration>', 'how often update-status runs (default: 5m)', interval)
+    .option('--no-retry-hooks', 'leave a failed hook alone until it is resolved')
+    .action(async (charm, name, options) => (await import('./app.ts')).deploy(call(), charm, name, options));
+  withTrust(onApplication('config', "change an application's options, or with none given, show them"))
+    .argument('[key=value...]', 'the options to set')
+    .option('--config-file <file>', 'set options from a YAML file')
+    .option('--reset <key>', 'put an option back to its default; may be repeated', collect)
+    .action(async (name, pairs, options) => (await import('./app.ts')).config(call(), name, pairs, options));
+  onApplication('scale', "change the number of an application's units")
+    .argument('<count>', 'how many units', count)
+    .action(async (name, units, options) => (await import('./app.ts')).scale(call(), name, units, options));
+  withCharmOptions(onApplication('refresh', 'move an application to another version of its charm, or to other images'))
+    .argument('<charm>', CHARM)
+    .action(async (name, charm, options) => (await import('./app.ts')).refresh(call(), name, charm, options));
+  onApplication('remove', 'remove an application with its units, secrets and volumes')
+    .option('--force', 'pass over hooks that fail, and an operator that does not answer')
+    .option('--keep-storage', "leave the workload's volumes")
+    .action(async (name, options) => (await import('./app.ts')).remove(call(), name, options));
+
+  inModel('run', "run one of the charm's actions on a unit")
+    .argument('<unit>', UNIT)
+    .argument('<action>', "the action's name")
+    .argument('[key=value...]', 'its parameters; dotted keys nest, and a list is written as JSON')
+    .action(async (unit, action, pairs, options) =>
+      (await import('./app-tasks.ts')).run(call(), unit, action, pairs, options),
+    );
+  inModel('exec', "run a command in a unit's workload container, where hook commands work")
+    .argument('<unit>', UNIT)
+    .argument('<command...>', 'the command and its arguments, after "--"')
+    .option('--operator', "run it in the operator's pod, where hooks run")
+    .action(async (unit, command, options) => (await import('./app-tasks.ts')).exec(call(), unit, command, options));
+  inModel('resolve', "run a unit's failed hook again")
+    .argument('<unit>', UNIT)
+    .option('--skip', 'count the hook as done, and go on')
+    .action(async (unit, options) => (await import('./app.ts')).resolve(call(), unit, options));
+
+  app
+    .command('inspect')
+    .description('check a charm, and show its options, resources and actions')
+    .argument('<charm>', CHARM)
+    .action(async (charm) => (await import('./app-charms.ts')).inspect(call(), charm));
+  app
+    .command('examples')
+    .description('list the charms that come with Slipway')
+    .action(async () => (await import('./app-charms.ts')).examples(call()));
+
+  for (const name of ['relate', 'unrelate'])
+    app
+      .command(name, { hidden: true })
+      .allowUnknownOption()
+      .allowExcessArguments()
+      .action(() => {
+        throw new InputError('unsupported', 'Slipway cannot make or break relations between applications.', {
+          remedy: "Where a charm has options for the other application's address, set those with `slipway app config`.",
+        });
+      });
+}

@@ -1,0 +1,57 @@
+// What `slipway app` reads from its arguments, and from the files that they name.
+import * as z from 'zod/mini';
+import { InputError } from '../../shared/errors.ts';
+import type { Resources } from '../models/applications/resources.ts';
+import { CharmYaml, MAX_YAML_BYTES, valueAt } from '../models/charms/charm-yaml.ts';
+import { readUserText } from '../storage/user-files.ts';
+
+const ResourceFile = z.object({
+  registrypath: z.string(),
+  username: z.optional(z.string()),
+  password: z.optional(z.string()),
+});
+
+/** Splits each at its first `=`. A later value replaces an earlier one. */
+export function parsePairs(pairs: readonly string[] = []): Record<string, string> {
+  return Object.fromEntries(
+    pairs.map((pair) => {
+      const at = pair.indexOf('=');
+      if (at > 0) return [pair.slice(0, at), pair.slice(at + 1)];
+      throw new InputError('usage', `${JSON.stringify(pair.slice(0, 60))} is not of the form KEY=VALUE.`, {
+        remedy: 'Put no space around the "=", and put a value that has spaces in quotes.',
+      });
+    }),
+  );
+}
+
+async function readYaml(path: string, code: string): Promise<CharmYaml> {
+  const refuse = (why: string): InputError =>
+    new InputError(code, why, { remedy: 'Correct the file and try again. Nothing was changed.' });
+  return new CharmYaml(path, await readUserText(path, 'a YAML file', MAX_YAML_BYTES), refuse);
+}
+
+/** The file holds `option: value` lines, at the top or, as Juju has them, under the application's name. */
+export async function configFrom(
+  file: string | undefined,
+  pairs: readonly string[] | undefined,
+  application: () => Promise<string>,
+): Promise<Record<string, string>> {
+  const given = parsePairs(pairs);
+  if (file === undefined) return given;
+  const yaml = await readYaml(file, 'invalid-config');
+  const name = await application();
+  const inner = valueAt(yaml.written, [name]);
+  const path = typeof inner === 'object' && inner !== null ? [name] : [];
+  return { ...yaml.read(z.record(z.string(), z.string()), path), ...given };
+}
+
+/** Credentials come only in a file, which keeps them out of the process list. */
+export async function resourcesFrom(pairs: readonly string[] | undefined): Promise<Resources> {
+  const entries = Object.entries(parsePairs(pairs)).map(async ([name, value]): Promise<[string, Resources[string]]> => [
+    name,
+    /\.(ya?ml|json)$/i.test(value)
+      ? (await readYaml(value, 'invalid-resource')).read(ResourceFile)
+      : { registrypath: value },
+  ]);
+  return Object.fromEntries(await Promise.all(entries));
+}

@@ -1,0 +1,108 @@
+// Finds an application, and changes what is wanted of it.
+import { isDeepStrictEqual } from 'node:util';
+import { InputError } from '../../../shared/errors.ts';
+import { checkName } from '../../../shared/models/names.ts';
+import { type ApplicationRecord, RECORDS } from '../../../shared/models/records.ts';
+import type { ModelRef } from '../../../shared/models/views.ts';
+import { suggestion } from '../../../shared/suggestion.ts';
+import { listRecords, readRecord, type RecordAddress, updateRecord } from '../../kube/records.ts';
+import { DEFAULT_TIMEOUT_MS, timedOut } from '../../runs/endings.ts';
+import { type Model, openModel, refuseJujuModel } from '../open-model.ts';
+
+export const MAX_UNITS = 500;
+/** A Secret holds 1 MiB. */
+const MAX_RECORD_BYTES = 900 * 1024;
+
+export interface OperationOptions {
+  /** The limit for the run, and for the checks before it. */
+  timeoutMs?: number;
+  /** Ends the checks that come before the run. The run has its own `cancel`. */
+  signal?: AbortSignal;
+}
+
+export interface Application {
+  model: Model;
+  record: ApplicationRecord;
+}
+
+/** For the checks before a run, which are outside its time limit. */
+export function checkingSignal({ timeoutMs = DEFAULT_TIMEOUT_MS, signal }: OperationOptions): AbortSignal {
+  const limit = new AbortController();
+  setTimeout(() => limit.abort(timedOut(timeoutMs, 'the checks before the first step')), timeoutMs).unref();
+  return signal ? AbortSignal.any([signal, limit.signal]) : limit.signal;
+}
+
+export function recordAddress(model: Model, name: string): RecordAddress<'application'> {
+  return { namespace: model.name, type: 'application', name: RECORDS.application.name(name) };
+}
+
+export function noSuchApplication(model: Model, name: string, known: readonly string[] = []): InputError {
+  const message = `The model "${model.name}" has no application "${name}".${suggestion(name, known)}`;
+  return new InputError('no-such-application', message, {
+    remedy: `\`slipway model status ${model.name}\` shows its applications.`,
+  });
+}
+
+export function refuseDying({ name, life }: ApplicationRecord): void {
+  if (life === 'alive') return;
+  throw new InputError('application-dying', `"${name}" is being removed.`, {
+    remedy: `\`slipway app remove ${name}\` finishes that.`,
+  });
+}
+
+export function checkScale(units: number): void {
+  if (Number.isInteger(units) && units >= 0 && units <= MAX_UNITS) return;
+  throw new InputError('invalid-scale', `An application cannot have ${units} units.`, {
+    remedy: `Give a whole number from 0 to ${MAX_UNITS}.`,
+  });
+}
+
+export function checkRecordSize(record: ApplicationRecord): void {
+  if (Buffer.byteLength(JSON.stringify(record)) <= MAX_RECORD_BYTES) return;
+  const message = `The configuration and the charm's description come to over ${MAX_RECORD_BYTES / 1024} KiB, the limit.`;
+  throw new InputError('invalid-config', message, { remedy: 'Shorten the longest values. Nothing was changed.' });
+}
+
+export async function openOwnModel(ref: ModelRef, signal: AbortSignal): Promise<Model> {
+  const model = await openModel(ref, signal);
+  refuseJujuModel(model);
+  return model;
+}
+
+export async function openApplication(ref: ModelRef, name: string, signal: AbortSignal): Promise<Application> {
+  checkName('application', name);
+  const model = await openOwnModel(ref, signal);
+  const record = await readRecord(model.kube, recordAddress(model, name), signal);
+  if (record) return { model, record };
+  const others = await listRecords(model.kube, { namespace: model.name, type: 'application' }, signal);
+  throw noSuchApplication(
+    model,
+    name,
+    others.map((other) => other.name),
+  );
+}
+
+export type Change = (record: ApplicationRecord) => Partial<ApplicationRecord>;
+
+/** As stored, where a key with no value is no key. */
+export function isSameRecord(one: object, other: object): boolean {
+  return isDeepStrictEqual(JSON.parse(JSON.stringify(one)), JSON.parse(JSON.stringify(other)));
+}
+
+/** A change that changes nothing keeps the revision, so no hook runs for it. */
+export function changed(record: ApplicationRecord, change: Change): ApplicationRecord {
+  const next = { ...record, ...change(record) };
+  checkRecordSize(next);
+  return isSameRecord(next, record) ? record : { ...next, revision: record.revision + 1 };
+}
+
+export async function changeApplication(
+  model: Model,
+  name: string,
+  change: Change,
+  signal: AbortSignal,
+): Promise<ApplicationRecord> {
+  const record = await updateRecord(model.kube, recordAddress(model, name), (old) => changed(old, change), signal);
+  if (!record) throw noSuchApplication(model, name);
+  return record;
+}

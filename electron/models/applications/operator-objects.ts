@@ -1,0 +1,194 @@
+// The objects of an application's operator, with the names and shapes that Juju gives them.
+import {
+  agentImage,
+  baseImage,
+  OPERATOR_BINS,
+  OPERATOR_INIT_SCRIPT,
+  operatorStartScript,
+} from '../../../shared/models/agent-image.ts';
+import {
+  labelKeys,
+  type Labels,
+  managedLabels,
+  modelAnnotations,
+  operatorSelector,
+  ownerLabels,
+} from '../../../shared/models/labels.ts';
+import {
+  agentConfKey,
+  agentDir,
+  AGENTS_DIR,
+  applicationTag,
+  DATA_DIR,
+  OPERATOR_CONTAINER,
+  OPERATOR_INFO_FILE,
+  OPERATOR_INIT_CONTAINER,
+  OPERATOR_PORT,
+  operatorName,
+  TEMPLATE_AGENT_CONF,
+} from '../../../shared/models/names.ts';
+import { OPERATOR_RULES, type PolicyRule, TRUSTED_OPERATOR_RULES } from '../../../shared/models/operator-rights.ts';
+import { APPLICATION_LABEL } from '../../../shared/models/records.ts';
+import {
+  CLUSTER_ROLE,
+  CLUSTER_ROLE_BINDING,
+  type Kind,
+  type Manifest,
+  ROLE,
+  ROLE_BINDING,
+  SECRET,
+  secretData,
+  SERVICE,
+  SERVICE_ACCOUNT,
+  STATEFUL_SET,
+} from '../../kube/objects.ts';
+import type { Model } from '../open-model.ts';
+
+const BINS_VOLUME = 'juju-bins';
+const CHARM_VOLUME = 'charm';
+
+export const JUJU_OPERATOR_RULES: readonly PolicyRule[] = [
+  { apiGroups: [''], resources: ['pods', 'services'], verbs: ['get', 'list', 'patch'] },
+  { apiGroups: [''], resources: ['pods/exec'], verbs: ['create'] },
+];
+
+/** What makes an object this application's, in this model. */
+export function applicationOwner(model: Model, application: string): Labels {
+  return { ...ownerLabels(model.uuid), [APPLICATION_LABEL]: application };
+}
+
+export class OperatorObjects {
+  readonly #model: Model;
+  readonly #application: string;
+  readonly #name: string;
+  readonly #selector: Labels;
+  readonly #annotations: Labels;
+
+  constructor(model: Model, application: string) {
+    this.#model = model;
+    this.#application = application;
+    this.#name = operatorName(application);
+    this.#selector = operatorSelector(application, model.legacyLabels);
+    this.#annotations = modelAnnotations(model.uuid, model.images.version, model.legacyLabels);
+  }
+
+  service(): Manifest {
+    const ports = [{ protocol: 'TCP', port: OPERATOR_PORT, targetPort: OPERATOR_PORT }];
+    return this.#object(SERVICE, this.#name, { spec: { type: 'ClusterIP', selector: this.#selector, ports } });
+  }
+
+  /** Juju's Role keeps its shape; what a controller would do for the operator needs a second one. */
+  access(): Manifest[] {
+    return [
+      this.#object(SERVICE_ACCOUNT, this.#name, { automountServiceAccountToken: true }),
+      ...this.#grant(ROLE, ROLE_BINDING, this.#name, JUJU_OPERATOR_RULES),
+      ...this.#grant(ROLE, ROLE_BINDING, `${this.#name}.slipway`, OPERATOR_RULES),
+    ];
+  }
+
+  /** A dot is in no model's or application's name, so no two pairs of them make the same name. */
+  trust(): Manifest[] {
+    return this.#grant(CLUSTER_ROLE, CLUSTER_ROLE_BINDING, `${this.#model.name}.${this.#name}`, TRUSTED_OPERATOR_RULES);
+  }
+
+  /** Juju keeps these in a ConfigMap of the same name, but they hold a password and a private key. */
+  credentials(files: Record<string, string>): Manifest {
+    return this.#object(SECRET, `${this.#name}-config`, { data: secretData(files) });
+  }
+
+  /** `persistent`: the charm's folders are on a volume, and outlive the pod. */
+  statefulSet(serviceIp: string, persistent: boolean): Manifest {
+    const claim = {
+      metadata: {
+        name: CHARM_VOLUME,
+        labels: {
+          ...applicationOwner(this.#model, this.#application),
+          [labelKeys(this.#model.legacyLabels).storage]: CHARM_VOLUME,
+        },
+      },
+      spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } },
+    };
+    const annotations = {
+      ...this.#annotations,
+      'apparmor.security.beta.kubernetes.io/pod': 'runtime/default',
+      'seccomp.security.beta.kubernetes.io/pod': 'docker/default',
+    };
+    return this.#object(STATEFUL_SET, this.#name, {
+      spec: {
+        replicas: 1,
+        podManagementPolicy: 'Parallel',
+        selector: { matchLabels: this.#selector },
+        template: { metadata: { labels: this.#selector, annotations }, spec: this.#pod(serviceIp, persistent) },
+        ...(persistent && { volumeClaimTemplates: [claim] }),
+      },
+    });
+  }
+
+  #pod(serviceIp: string, persistent: boolean): object {
+    const { repository, version, pullSecret } = this.#model.images;
+    const config = `${this.#name}-config`;
+    const home = agentDir(applicationTag(this.#application));
+    const bins = { name: BINS_VOLUME, mountPath: OPERATOR_BINS };
+    const shell = (script: string): object => ({
+      imagePullPolicy: 'IfNotPresent',
+      command: ['/bin/sh'],
+      args: ['-c', script],
+    });
+    const field = (fieldPath: string): object => ({ fieldRef: { fieldPath } });
+    const items = [
+      { key: agentConfKey(this.#application), path: TEMPLATE_AGENT_CONF },
+      { key: OPERATOR_INFO_FILE, path: OPERATOR_INFO_FILE },
+    ];
+    return {
+      serviceAccountName: this.#name,
+      automountServiceAccountToken: true,
+      // An application called "juju" must not put JUJU_* variables in every operator.
+      enableServiceLinks: false,
+      ...(pullSecret && { imagePullSecrets: [{ name: pullSecret }] }),
+      initContainers: [
+        {
+          name: OPERATOR_INIT_CONTAINER,
+          image: agentImage(repository, version),
+          ...shell(OPERATOR_INIT_SCRIPT),
+          volumeMounts: [bins],
+        },
+      ],
+      containers: [
+        {
+          name: OPERATOR_CONTAINER,
+          image: baseImage(repository),
+          ...shell(operatorStartScript(this.#application)),
+          workingDir: DATA_DIR,
+          terminationMessagePolicy: 'FallbackToLogsOnError',
+          env: [
+            { name: 'JUJU_APPLICATION', value: this.#application },
+            { name: 'JUJU_OPERATOR_SERVICE_IP', value: serviceIp },
+            { name: 'JUJU_OPERATOR_POD_IP', valueFrom: field('status.podIP') },
+            { name: 'JUJU_OPERATOR_NAMESPACE', valueFrom: field('metadata.namespace') },
+          ],
+          volumeMounts: [
+            ...(persistent ? [{ name: CHARM_VOLUME, mountPath: AGENTS_DIR }] : []),
+            ...items.map(({ path }) => ({ name: config, mountPath: `${home}/${path}`, subPath: path })),
+            bins,
+          ],
+        },
+      ],
+      volumes: [
+        { name: config, secret: { secretName: config, items, defaultMode: 0o440 } },
+        { name: BINS_VOLUME, emptyDir: {} },
+      ],
+    };
+  }
+
+  #grant(role: Kind, binding: Kind, name: string, rules: readonly PolicyRule[]): Manifest[] {
+    const roleRef = { apiGroup: 'rbac.authorization.k8s.io', kind: role.kind, name };
+    const subjects = [{ kind: SERVICE_ACCOUNT.kind, name: this.#name, namespace: this.#model.name }];
+    return [this.#object(role, name, { rules }), this.#object(binding, name, { roleRef, subjects })];
+  }
+
+  #object(kind: Kind, name: string, body: object): Manifest {
+    const namespace = kind === CLUSTER_ROLE || kind === CLUSTER_ROLE_BINDING ? undefined : this.#model.name;
+    const labels = managedLabels(this.#selector, this.#model.legacyLabels);
+    return { ...kind, metadata: { name, namespace, labels, annotations: this.#annotations }, ...body };
+  }
+}

@@ -1,0 +1,63 @@
+// Which image each of a charm's resources stands for.
+import { InputError } from '../../../shared/errors.ts';
+import { baseImage, LOCAL_REPOSITORY } from '../../../shared/models/agent-image.ts';
+import type { CharmInfo } from '../../../shared/models/charm.ts';
+import type { ApplicationRecord } from '../../../shared/models/records.ts';
+import { suggestion } from '../../../shared/suggestion.ts';
+
+export type Resources = ApplicationRecord['resources'];
+
+const IMAGE =
+  /^([\w.-]+(:\d+)?\/|\[[\da-f:]+\](:\d+)?\/)?[a-z\d][a-z\d._-]*(\/[a-z\d][a-z\d._-]*)*(:\w[\w.-]{0,127})?(@sha\d+:[\da-f]{64,})?$/;
+const MAX_IMAGE_LENGTH = 512;
+
+function refusal(message: string, remedy: string): InputError {
+  return new InputError('invalid-resource', message, { remedy });
+}
+
+/** The charm's own choice. Slipway's base image is wherever the model keeps it. */
+export function defaultImage(charm: CharmInfo, resource: string, repository: string): string | undefined {
+  const image = charm.resources[resource]?.upstreamSource;
+  return image === baseImage(LOCAL_REPOSITORY) ? baseImage(repository) : image;
+}
+
+function checkImage(name: string, image: string): void {
+  if (image.length <= MAX_IMAGE_LENGTH && IMAGE.test(image)) return;
+  // What comes before an "@" may be a password.
+  const shown = JSON.stringify(image.slice(0, 200).replace(/^.*@(?!sha)/, '…@'));
+  throw refusal(
+    `${shown}, given for the resource "${name}", is not the name of an image.`,
+    'Give one such as registry.example.com/team/web:1.2.',
+  );
+}
+
+export function checkResources(charm: CharmInfo, given: Resources): void {
+  const known = Object.keys(charm.resources);
+  for (const [name, { registrypath }] of Object.entries(given)) {
+    if (!known.includes(name))
+      throw refusal(
+        `The charm has no resource ${JSON.stringify(name)}.${suggestion(name, known)}`,
+        known.length > 0 ? `Its resources are: ${known.join(', ')}.` : 'It has no resources at all.',
+      );
+    if (charm.resources[name]?.type === 'file')
+      throw refusal(`The resource "${name}" is a file, and Slipway supplies only images.`, 'Leave it out.');
+    checkImage(name, registrypath);
+  }
+  for (const [name, { type, upstreamSource }] of Object.entries(charm.resources)) {
+    if (type !== 'oci-image' || Object.hasOwn(given, name)) continue;
+    if (!upstreamSource)
+      throw refusal(`The charm needs an image for its resource "${name}".`, `Add --resource ${name}=IMAGE.`);
+    checkImage(name, upstreamSource);
+  }
+}
+
+/** What was given, and the charm's own choice for the rest. */
+export function chooseResources(charm: CharmInfo, given: Resources, repository: string): Resources {
+  checkResources(charm, given);
+  const images = Object.keys(charm.resources).filter((name) => charm.resources[name]?.type === 'oci-image');
+  const defaults = images.map((name): [string, Resources[string]] => [
+    name,
+    { registrypath: defaultImage(charm, name, repository) ?? '' },
+  ]);
+  return { ...Object.fromEntries(defaults), ...given };
+}

@@ -1,0 +1,78 @@
+// Deletes what belongs to an application, whoever made it.
+import { hasLabels, MODEL_UUID_LABEL, operatorSelector, selectorText } from '../../../shared/models/labels.ts';
+import { APPLICATION_LABEL, RECORD_LABEL } from '../../../shared/models/records.ts';
+import { hasStatus } from '../../kube/client.ts';
+import * as kinds from '../../kube/objects.ts';
+import type { Kind, KubeObject } from '../../kube/objects.ts';
+import type { Model } from '../open-model.ts';
+import { deleteAndWait } from '../removal.ts';
+
+const WITH_PODS = [kinds.STATEFUL_SET, kinds.DEPLOYMENT, kinds.DAEMON_SET];
+const IN_MODEL = [
+  kinds.SERVICE,
+  { apiVersion: 'networking.k8s.io/v1', kind: 'Ingress' },
+  kinds.CONFIG_MAP,
+  kinds.SECRET,
+  kinds.LEASE,
+  kinds.ROLE_BINDING,
+  kinds.ROLE,
+  kinds.SERVICE_ACCOUNT,
+  kinds.VOLUME_CLAIM,
+];
+const CLUSTER_WIDE = [
+  kinds.MUTATING_WEBHOOKS,
+  { ...kinds.MUTATING_WEBHOOKS, kind: 'ValidatingWebhookConfiguration' },
+  { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition' },
+  kinds.CLUSTER_ROLE_BINDING,
+  kinds.CLUSTER_ROLE,
+];
+
+export interface SweepOptions {
+  /** Leave the workload's volumes. */
+  keepStorage: boolean;
+  /** Whether it was trusted, and so may have cluster-wide objects that must not be missed. */
+  trust: boolean;
+}
+
+async function find(model: Model, name: string, wanted: readonly Kind[], signal: AbortSignal): Promise<KubeObject[]> {
+  const clusterWide = wanted === CLUSTER_WIDE;
+  const labelSelector = selectorText({
+    [APPLICATION_LABEL]: name,
+    ...(clusterWide && { [MODEL_UUID_LABEL]: model.uuid }),
+  });
+  const lists = await Promise.all(
+    wanted.map((kind) => model.kube.list({ ...kind, labelSelector }, clusterWide ? undefined : model.name, signal)),
+  );
+  return lists.flatMap(({ items }) => items);
+}
+
+/** What a deploy or a removal that was killed halfway has left. */
+export async function hasLeftovers(model: Model, name: string, signal: AbortSignal): Promise<boolean> {
+  return (await find(model, name, [...WITH_PODS, ...IN_MODEL], signal)).length > 0;
+}
+
+export async function sweepApplication(
+  model: Model,
+  name: string,
+  options: SweepOptions,
+  signal: AbortSignal,
+): Promise<void> {
+  const remove = (objects: KubeObject[]): Promise<unknown> =>
+    Promise.all(objects.map((object) => deleteAndWait(model.kube, object, signal)));
+  const isOperators = (object: KubeObject): boolean => hasLabels(object, operatorSelector(name, model.legacyLabels));
+  const isRecord = (object: KubeObject): boolean => hasLabels(object, { [RECORD_LABEL]: 'application' });
+
+  // The operator first, or it would make the rest again.
+  await remove((await find(model, name, [kinds.STATEFUL_SET], signal)).filter(isOperators));
+  await remove(await find(model, name, WITH_PODS, signal));
+  const clusterWide = await find(model, name, CLUSTER_WIDE, signal).catch((error: unknown) => {
+    if (options.trust || !hasStatus(error, 403)) throw error;
+    return [];
+  });
+  const rest = (await find(model, name, IN_MODEL, signal)).filter(
+    (object) => !options.keepStorage || object.kind !== kinds.VOLUME_CLAIM.kind || isOperators(object),
+  );
+  await remove([...clusterWide, ...rest.filter((object) => !isRecord(object))]);
+  // Last, so that an interrupted removal still shows, and can be run again.
+  await remove(rest.filter(isRecord));
+}
