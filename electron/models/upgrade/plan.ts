@@ -1,0 +1,148 @@
+// Works out an upgrade. Every refusal comes from here, before anything is changed.
+import { isDeepStrictEqual } from 'node:util';
+import { InputError } from '../../../shared/errors.ts';
+import { AGENT_VERSION, baseImage, LOCAL_REPOSITORY } from '../../../shared/models/agent-image.ts';
+import { baseImageIn, repositoryOf, retag, tagOf } from '../../../shared/models/image-rules.ts';
+import { podInitOf } from '../../../shared/models/injection.ts';
+import { annotationIn, isMadeBySlipway, labelKeys } from '../../../shared/models/labels.ts';
+import { checkName, MODEL_OPERATOR } from '../../../shared/models/names.ts';
+import { isPodLive, isPodReady, type Workload } from '../../../shared/models/pods.ts';
+import type { UpgradeChange, UpgradePlan, UpgradeRequest } from '../../../shared/models/upgrade.ts';
+import { DEPLOYMENT, reference } from '../../kube/objects.ts';
+import { type Model, noSuchModel } from '../open-model.ts';
+import { type Edit, hasOldLayout, operatorEdit, workloadEdit } from './edits.ts';
+import { findOperator, findWorkload, listPods, operatorImageOf } from './read-operator.ts';
+import { checkVersion, isOlder, isVersion } from './versions.ts';
+
+const JUJU_BASE = 'ubuntu@20.04';
+
+/** One object of an upgrade. It is waited for even when it needs no change, which finishes an interrupted upgrade. */
+export interface Part {
+  object: Workload;
+  edit: Edit;
+  change: UpgradeChange;
+}
+
+export interface Upgrade {
+  plan: UpgradePlan;
+  parts: Part[];
+}
+
+async function findSubjects(
+  model: Model,
+  application: string | undefined,
+  signal?: AbortSignal,
+): Promise<{ operator: Workload; workload?: Workload }> {
+  if (application === undefined) {
+    const operator = await model.kube.find<Workload>(reference(DEPLOYMENT, MODEL_OPERATOR, model.name), signal);
+    if (!operator) throw noSuchModel(model.name, model.server);
+    return { operator };
+  }
+  checkName('application', application);
+  const found = await findOperator(model, application, signal);
+  if (!found || found.statefulSet.metadata.deletionTimestamp)
+    throw new InputError('no-such-operator', `"${application}" has no operator in the model "${model.name}".`, {
+      remedy: `\`slipway model status ${model.name}\` shows the applications.`,
+    });
+  return { operator: found.statefulSet, workload: await findWorkload(model, application, found, signal) };
+}
+
+/** A real Juju's operator needs its controller, which Slipway's agent does not talk to. */
+function refuseOurImage(model: Model, name: string, image: string): void {
+  const ourRepositories = [LOCAL_REPOSITORY, ...(model.madeBy === 'slipway' ? [model.images.repository] : [])];
+  if (tagOf(image) !== AGENT_VERSION && !ourRepositories.includes(repositoryOf(image))) return;
+  throw new InputError('juju-operator', `Juju made "${name}", so it cannot run Slipway's agent (${image}).`, {
+    remedy: "Name the version of its Juju controller with --to, and keep it on Juju's own images.",
+  });
+}
+
+function jujuBaseImage(repository: string, base: string): string {
+  const [, os, track, risk] = /^([a-z]+)@([\w.]+)(?:\/([a-z]+))?$/.exec(base) ?? [];
+  if (os && track) return baseImageIn(repository, { os, track, risk });
+  throw new InputError('invalid-base', `${JSON.stringify(base)} is not a base.`, {
+    remedy: 'Give one such as ubuntu@22.04.',
+  });
+}
+
+export async function prepareUpgrade(model: Model, request: UpgradeRequest, signal?: AbortSignal): Promise<Upgrade> {
+  const { application, version = AGENT_VERSION, force = false, base = JUJU_BASE } = request;
+  checkVersion(version);
+  const { operator, workload } = await findSubjects(model, application, signal);
+  const { name, annotations } = operator.metadata;
+  const ours = isMadeBySlipway(operator);
+
+  const fromImage = operatorImageOf(name, operator.spec.template.spec);
+  const toImage = retag(fromImage, version);
+  const repository = repositoryOf(fromImage);
+  if (!ours) refuseOurImage(model, name, toImage);
+  const fromVersion =
+    [tagOf(fromImage), annotationIn(annotations, 'version')].find(isVersion) ?? tagOf(fromImage) ?? '';
+  const toVersion = tagOf(toImage) ?? version;
+  const downgrade = isOlder(toVersion, fromVersion);
+  if (downgrade && !force)
+    throw new InputError('downgrade', `"${name}" is at ${fromVersion}, so ${toVersion} is a downgrade.`, {
+      remedy: 'An older agent may not read what a newer one stored. Add --force to do it anyway.',
+    });
+
+  const converts = application !== undefined && hasOldLayout(operator.spec.template.spec);
+  const layout = converts
+    ? { application, baseImage: ours ? baseImage(repository) : jujuBaseImage(repository, base) }
+    : undefined;
+  const operatorPods = await listPods(model, operator, signal);
+  const parts: Part[] = [
+    {
+      object: operator,
+      edit: operatorEdit(toImage, { key: labelKeys(model.legacyLabels).version, value: toVersion }, layout),
+      change: {
+        role: 'operator',
+        kind: operator.kind,
+        name,
+        fromImage,
+        toImage,
+        baseImage: layout?.baseImage,
+        pods: operatorPods.filter(isPodLive).length,
+      },
+    },
+  ];
+  const notes = ours ? [] : ['Juju made this operator. It is retagged, and its controller may change that back.'];
+  if (workload) {
+    const pods = (await listPods(model, workload, signal)).filter(isPodLive).length;
+    const { kind, metadata, spec } = workload;
+    const part: Part = {
+      object: workload,
+      edit: workloadEdit(toImage),
+      change: {
+        role: 'workload',
+        kind,
+        name: metadata.name,
+        fromImage: podInitOf(spec.template.spec)?.image,
+        toImage,
+        pods,
+      },
+    };
+    // A new pod of the workload starts only once an operator has initialised it.
+    if (operator.spec.replicas === 0 && pods > 0)
+      notes.push(
+        `The operator is scaled to zero, so ${kind} "${metadata.name}" keeps its pods. Upgrade again once the operator runs.`,
+      );
+    else if (operatorPods.some(isPodReady)) parts.unshift(part);
+    else parts.push(part);
+  }
+
+  const changes = parts
+    .filter(({ object, edit }) => !isDeepStrictEqual(edit.apply(object), object))
+    .map(({ change }) => change);
+  const madeBy = ours ? 'slipway' : 'juju';
+  const plan: UpgradePlan = {
+    server: model.server,
+    model: model.name,
+    application,
+    madeBy,
+    fromVersion,
+    toVersion,
+    downgrade,
+    changes,
+    notes,
+  };
+  return { plan, parts };
+}
