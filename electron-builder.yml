@@ -6,6 +6,7 @@ directories:
 # Every dependency is bundled into dist/.
 files:
   - dist/**
+  - assets/charms/**
   - assets/icons/**
   - '!dist/.stamps'
   - '!node_modules'

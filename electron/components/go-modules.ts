@@ -2,11 +2,12 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { AGENT_VERSION } from '../../shared/models/agent-image.ts';
 
 export interface GoModule {
   /** The folder under assets/components. */
   name: string;
-  /** The upstream module that it pins. */
+  /** The upstream module that it pins, or its own name when the code is ours. */
   upstream: string;
   version: string;
   /** The oldest Go that builds it. */
@@ -15,7 +16,7 @@ export interface GoModule {
   digest: string;
 }
 
-function readGoModule(name: string, upstream: string): GoModule {
+function readGoModule(name: string, upstream: string, ownVersion?: string): GoModule {
   const folder = join(import.meta.dirname, '../../assets/components', name);
   const lines = readFileSync(join(folder, 'go.mod'), 'utf8').split('\n');
   const statements = lines.map((line) =>
@@ -32,7 +33,8 @@ function readGoModule(name: string, upstream: string): GoModule {
   const hash = createHash('sha256');
   const sources = readdirSync(folder).filter((file) => /^go\.(mod|sum)$|\.go$/.test(file));
   for (const file of sources.sort()) hash.update(file).update(readFileSync(join(folder, file)));
-  return { name, upstream, version: versionOf(upstream), goVersion: versionOf('go'), digest: hash.digest('hex') };
+  const version = ownVersion ?? versionOf(upstream);
+  return { name, upstream, version, goVersion: versionOf('go'), digest: hash.digest('hex') };
 }
 
 export const GO_MODULES = {
@@ -41,4 +43,5 @@ export const GO_MODULES = {
   containerd: readGoModule('containerd', 'github.com/containerd/containerd/v2'),
   cni: readGoModule('cni', 'github.com/containernetworking/plugins'),
   coredns: readGoModule('coredns', 'github.com/coredns/coredns'),
+  jujud: readGoModule('jujud', 'slipway/jujud', AGENT_VERSION),
 };

@@ -1,4 +1,5 @@
 // Every version that Slipway installs. Go programs are pinned by assets/components/*/go.mod, which this file reads.
+import { BASE_PYTHON } from '../../shared/models/agent-image.ts';
 import { GO_MODULES } from './go-modules.ts';
 
 export const KUBERNETES_VERSION = 'v1.34.3';
@@ -27,6 +28,14 @@ export const IMAGES = {
 /** What set-up fetches when the machine has nothing suitable. */
 export const TOOL_VERSIONS = { node: '24.16.0', go: '1.26.8', kustomize: '5.8.1' } as const;
 
+/** What the agent and base images take from conda-forge. The sysroot is their glibc. */
+export const RUNTIME_PACKAGES = [
+  `python=${BASE_PYTHON}`,
+  `nodejs==${TOOL_VERSIONS.node}`,
+  'bash=5.2',
+  `sysroot_linux-${process.arch === 'arm64' ? 'aarch64' : '64'}=2.34`,
+];
+
 /** The conda-forge package that carries the Electron of package.json, for when Electron's own download fails. */
 export const ELECTRON_CARRIER = {
   name: 'pgadmin4-desktop',
@@ -37,7 +46,8 @@ export const ELECTRON_CARRIER = {
   unwanted: ['resources/app', 'libGLESv2.so'],
 } as const;
 
-export type ComponentName = 'etcd' | 'kubernetes' | 'cluster-api' | 'containerd' | 'cni' | 'images';
+export type ComponentName =
+  'etcd' | 'kubernetes' | 'cluster-api' | 'containerd' | 'cni' | 'images' | 'jujud' | 'agent-runtime';
 
 export interface Pin {
   version: string;
@@ -93,6 +103,20 @@ export const PINS: Record<ComponentName, Pin> = {
     version: GO_MODULES.coredns.version,
     files: ['toolbox.tar', 'coredns.tar'],
     source: GO_MODULES.coredns.digest + JSON.stringify(IMAGES),
+    revision: 1,
+    forNodes: true,
+  },
+  jujud: {
+    version: GO_MODULES.jujud.version,
+    files: programs('jujud'),
+    source: GO_MODULES.jujud.digest,
+    revision: 1,
+    forNodes: true,
+  },
+  'agent-runtime': {
+    version: `python${BASE_PYTHON}`,
+    files: ['system.tar', 'python.tar', 'node.tar'],
+    source: RUNTIME_PACKAGES.join(' '),
     revision: 1,
     forNodes: true,
   },

@@ -33,7 +33,7 @@ export async function findDamage(folder: string, file: string, signal?: AbortSig
   }
 }
 
-async function recordedHash(folder: string, file: string): Promise<string | undefined> {
+export async function recordedHash(folder: string, file: string): Promise<string | undefined> {
   try {
     const receipt = JSON.parse(await readFile(join(folder, RECEIPT), 'utf8')) as Receipt;
     return receipt.version === FORMAT_VERSION ? receipt.sha256[file] : undefined;

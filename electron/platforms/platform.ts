@@ -35,6 +35,13 @@ export interface HostedStatus {
   failure?: Failure;
 }
 
+export interface HeldImages {
+  /** The digest of each image, by its name. */
+  images: Map<string, string>;
+  /** The digests of their layers and other parts. An archive may leave these out. */
+  blobs: Set<string>;
+}
+
 /** A cluster that runs on this machine, and so can be stopped and started. */
 export interface HostedCluster {
   /** The folders whose changes change `status`. */
@@ -48,4 +55,5 @@ export interface HostedCluster {
   stop: () => Promise<void>;
   /** Returns the names of the images in the archive. */
   loadImage: (archive: string, signal: AbortSignal) => Promise<string[]>;
+  heldImages: (signal: AbortSignal) => Promise<HeldImages>;
 }

@@ -1,12 +1,19 @@
 import { cacheFolder } from '../../electron/components/cache.ts';
 import { COMPONENT_NAMES, inspectComponents, type ComponentStatus } from '../../electron/components/index.ts';
 import { findStaticBusybox } from '../../electron/components/install/busybox.ts';
+import { hasMicromamba } from '../../electron/components/install/conda.ts';
 import { withProgress } from './progress.ts';
+
+const MADE_WITH_BUSYBOX = ['images', 'agent-runtime'];
 
 export async function setUpComponents(signal: AbortSignal): Promise<void> {
   // Without busybox there are no images, which the check of system packages has already warned of.
-  const possible = COMPONENT_NAMES.filter((name) => name !== 'images' || findStaticBusybox());
-  const wanted = (await inspectComponents(possible)).filter(({ state }) => state !== 'ready');
+  const possible = COMPONENT_NAMES.filter((name) => !MADE_WITH_BUSYBOX.includes(name) || findStaticBusybox());
+  let wanted = (await inspectComponents(possible)).filter(({ state }) => state !== 'ready');
+  if (wanted.some(({ name }) => name === 'agent-runtime') && !hasMicromamba()) {
+    console.error('Models need the agent images, which need micromamba. Install it, then run `npm run setup`.');
+    wanted = wanted.filter(({ name }) => name !== 'agent-runtime');
+  }
   if (wanted.length === 0) return;
 
   const { installComponent } = await import('../../electron/components/install/index.ts');

@@ -5,6 +5,7 @@ import { sweepStaging } from '../../electron/components/install/staging.ts';
 import { ELECTRON, LINKS, NODE } from '../bootstrap/checkout.js';
 import { setUpComponents } from './components.ts';
 import { pinnedElectron, provideElectron } from './electron.ts';
+import { setUpExampleCharms } from './example-charms.ts';
 import { interruptibly } from './interruption.ts';
 import { linkProgram } from './link.ts';
 import { setUpNode } from './node.ts';
@@ -42,6 +43,7 @@ export async function setUp({ required, optional = [] }: Needs): Promise<void> {
     // Before the long builds, so that a user who must act hears of it at once.
     if (process.platform === 'linux') await setUpSystemPackages(findMissing, required);
     await setUpComponents(signal);
+    await setUpExampleCharms(signal);
   });
   if (!existsSync(DONE_MARK)) writeFileSync(DONE_MARK, '');
 }

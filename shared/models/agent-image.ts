@@ -1,10 +1,10 @@
 // Slipway's own two images, and the scripts that start what is in them.
+import { DATA_DIR, TOOLS_DIR } from './names.ts';
 
 export const AGENT_VERSION = '0.1.0';
 export const LOCAL_REPOSITORY = 'localhost/slipway';
 export const BASE_PYTHON = '3.12';
 
-const DATA_DIR = '/var/lib/juju';
 /** Holds `jujud`, and AGENT_FOLDER beside it. */
 export const IMAGE_BINS = '/opt';
 /** Where `juju-init` leaves a copy of both for the container that runs the base image. */
@@ -12,7 +12,7 @@ export const OPERATOR_BINS = '/opt/juju';
 /** Node, the agent's bundle and its version. */
 export const AGENT_FOLDER = 'slipway-agent';
 /** The copy that every start script makes. */
-export const JUJUD = `${DATA_DIR}/tools/jujud`;
+export const JUJUD = `${TOOLS_DIR}/jujud`;
 
 export function agentImage(repository: string, version: string = AGENT_VERSION): string {
   return `${repository}/jujud-operator:${version}`;
@@ -31,7 +31,7 @@ export function shellQuote(word: string): string {
 function startScript(bins: string, lastLines: string): string {
   return `set -e
 export JUJU_DATA_DIR=${DATA_DIR}
-export JUJU_TOOLS_DIR=$JUJU_DATA_DIR/tools
+export JUJU_TOOLS_DIR=${TOOLS_DIR}
 mkdir -p $JUJU_TOOLS_DIR
 cp -f ${bins}/jujud $JUJU_TOOLS_DIR/jujud
 ${lastLines}

@@ -27,7 +27,7 @@ export async function toolboxImages(signal: AbortSignal): Promise<Image[]> {
   ];
 }
 
-async function busyboxLayer(signal: AbortSignal): Promise<LayerEntry[]> {
+export async function busyboxLayer(signal: AbortSignal): Promise<LayerEntry[]> {
   const busybox = findStaticBusybox();
   if (!busybox) {
     throw new SlipwayError('busybox-missing', 'The toolbox image is made from a static busybox, and there is none.', {

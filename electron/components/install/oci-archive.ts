@@ -1,5 +1,6 @@
 // Writes container images with no container engine. The same input always gives the same bytes.
 import { writeFile } from 'node:fs/promises';
+import { posix } from 'node:path';
 import { Header, Pax, type HeaderData } from 'tar';
 import { sha256 } from '../hash.ts';
 import { GO_ARCH } from './tools.ts';
@@ -16,54 +17,104 @@ export interface Image {
   config: { Entrypoint?: string[]; Cmd?: string[]; Env?: string[]; WorkingDir?: string; User?: string };
 }
 
-interface Descriptor {
+export interface Descriptor {
   mediaType: string;
   digest: string;
   size: number;
 }
 
+/** Read only when it is sent, since a large one is often there already. */
+export interface ImageBlob extends Descriptor {
+  read: () => Promise<Buffer>;
+}
+
+export interface AssembledImage {
+  name: string;
+  manifest: ImageBlob;
+  /** Its layers and its configuration. */
+  parts: ImageBlob[];
+}
+
 const BLOCK = 512;
 const MEDIA_TYPE = 'application/vnd.oci.image';
 const PLATFORM = { architecture: GO_ARCH, os: 'linux' };
+/** Layers are not compressed, which makes the import fast. */
+export const LAYER_TYPE = `${MEDIA_TYPE}.layer.v1.tar`;
 
-/** Writes an OCI archive for `ctr images import`. Layers are not compressed, which makes the import fast. */
-export async function writeOciArchive(path: string, images: readonly Image[]): Promise<void> {
-  const blobs = new Map<string, Buffer>();
-  const store = (kind: string, contents: Buffer): Descriptor => {
-    const hash = sha256(contents);
-    blobs.set(hash, contents);
-    return { mediaType: `${MEDIA_TYPE}.${kind}`, digest: `sha256:${hash}`, size: contents.length };
-  };
+export function layerOf(entries: readonly LayerEntry[]): ImageBlob {
+  return blobOf(LAYER_TYPE, tarOf(entries));
+}
 
-  const manifests = images.map((image) => {
-    const layers = image.layers.map((entries) => store('layer.v1.tar', tarOf(entries)));
-    const rootfs = { type: 'layers', diff_ids: layers.map((layer) => layer.digest) };
-    const config = store('config.v1+json', jsonOf({ ...PLATFORM, config: image.config, rootfs }));
-    const manifest = { schemaVersion: 2, mediaType: `${MEDIA_TYPE}.manifest.v1+json`, config, layers };
-    const annotations = {
-      'io.containerd.image.name': image.name,
-      'org.opencontainers.image.ref.name': image.name,
-    };
-    return { ...store('manifest.v1+json', jsonOf(manifest)), platform: PLATFORM, annotations };
-  });
+export function assembleImage(name: string, layers: readonly ImageBlob[], settings: Image['config']): AssembledImage {
+  const rootfs = { type: 'layers', diff_ids: layers.map((layer) => layer.digest) };
+  const config = blobOf(`${MEDIA_TYPE}.config.v1+json`, jsonOf({ ...PLATFORM, config: settings, rootfs }));
+  const mediaType = `${MEDIA_TYPE}.manifest.v1+json`;
+  const manifest = { schemaVersion: 2, mediaType, config: descriptorOf(config), layers: layers.map(descriptorOf) };
+  return { name, manifest: blobOf(mediaType, jsonOf(manifest)), parts: [...layers, config] };
+}
 
+/** Writes an OCI archive for `ctr images import`. */
+export function writeOciArchive(path: string, images: readonly Image[]): Promise<void> {
+  const assembled = images.map(({ name, layers, config }) => assembleImage(name, layers.map(layerOf), config));
+  return writeAssembled(path, assembled);
+}
+
+/** `held` names the parts to leave out, because whoever imports the archive has them. */
+export async function writeAssembled(
+  path: string,
+  images: readonly AssembledImage[],
+  held: ReadonlySet<string> = new Set(),
+): Promise<void> {
+  const manifests = images.map(({ name, manifest }) => ({
+    ...descriptorOf(manifest),
+    platform: PLATFORM,
+    annotations: { 'io.containerd.image.name': name, 'org.opencontainers.image.ref.name': name },
+  }));
   const index = { schemaVersion: 2, mediaType: `${MEDIA_TYPE}.index.v1+json`, manifests };
-  const archive = tarOf([
+  const blobs = images.flatMap(({ parts, manifest }) => [...parts.filter(({ digest }) => !held.has(digest)), manifest]);
+  const opening: LayerEntry[] = [
     { type: 'file', path: 'oci-layout', contents: jsonOf({ imageLayoutVersion: '1.0.0' }) },
     { type: 'file', path: 'index.json', contents: jsonOf(index) },
     { type: 'folder', path: 'blobs' },
     { type: 'folder', path: 'blobs/sha256' },
-    ...[...blobs].map(([hash, contents]): LayerEntry => ({ type: 'file', path: `blobs/sha256/${hash}`, contents })),
-  ]);
-  await writeFile(path, archive);
+  ];
+  async function* blocks(): AsyncGenerator<Uint8Array> {
+    yield* opening.flatMap(blocksOf);
+    for (const [digest, { read }] of new Map(blobs.map((blob) => [blob.digest, blob]))) {
+      yield* blocksOf({ type: 'file', path: `blobs/${digest.replace(':', '/')}`, contents: await read() });
+    }
+    yield Buffer.alloc(2 * BLOCK);
+  }
+  await writeFile(path, blocks());
+}
+
+/** Adds, ahead of each entry, the folders above it that are not there yet. */
+export function withFolders(entries: readonly LayerEntry[]): LayerEntry[] {
+  const all = new Map<string, LayerEntry>();
+  const add = (entry: LayerEntry): void => {
+    const parent = posix.dirname(entry.path);
+    if (parent !== '.' && !all.has(parent)) add({ type: 'folder', path: parent });
+    all.set(entry.path, entry);
+  };
+  entries.forEach(add);
+  return [...all.values()];
+}
+
+export function tarOf(entries: readonly LayerEntry[]): Buffer {
+  return Buffer.concat([...entries.flatMap(blocksOf), Buffer.alloc(2 * BLOCK)]);
+}
+
+function blobOf(mediaType: string, contents: Buffer): ImageBlob {
+  const digest = `sha256:${sha256(contents)}`;
+  return { mediaType, digest, size: contents.length, read: () => Promise.resolve(contents) };
+}
+
+function descriptorOf({ mediaType, digest, size }: Descriptor): Descriptor {
+  return { mediaType, digest, size };
 }
 
 function jsonOf(value: unknown): Buffer {
   return Buffer.from(JSON.stringify(value));
-}
-
-function tarOf(entries: readonly LayerEntry[]): Buffer {
-  return Buffer.concat([...entries.flatMap(blocksOf), Buffer.alloc(2 * BLOCK)]);
 }
 
 function blocksOf(entry: LayerEntry): Uint8Array[] {

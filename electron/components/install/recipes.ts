@@ -6,6 +6,7 @@ import { buildImages } from './images.ts';
 import type { Workshop } from './job.ts';
 import { fetchKubernetes } from './kubernetes.ts';
 import { buildManager } from './manager.ts';
+import { buildRuntimeLayers } from './runtime-layers.ts';
 
 export interface Recipe {
   make(workshop: Workshop): Promise<void>;
@@ -19,6 +20,11 @@ export interface Recipe {
 async function buildEtcd(workshop: Workshop): Promise<void> {
   const workspace = await openGoWorkspace(GO_MODULES.etcd, workshop);
   await workspace.build('tool', join(workshop.output, 'bin/etcd'));
+}
+
+async function buildJujud(workshop: Workshop): Promise<void> {
+  const workspace = await openGoWorkspace(GO_MODULES.jujud, workshop);
+  await workspace.build('.', join(workshop.output, 'bin/jujud'));
 }
 
 export const RECIPES: Record<ComponentName, Recipe> = {
@@ -43,4 +49,6 @@ export const RECIPES: Record<ComponentName, Recipe> = {
     goCacheMegabytes: 100,
   },
   images: { make: buildImages, seconds: 100, megabytes: 55, goCacheMegabytes: 1000 },
+  jujud: { make: buildJujud, seconds: 5, megabytes: 6, goCacheMegabytes: 20 },
+  'agent-runtime': { make: buildRuntimeLayers, seconds: 40, megabytes: 170, goCacheMegabytes: 0 },
 };

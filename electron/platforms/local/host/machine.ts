@@ -7,7 +7,7 @@ import { sendSignal } from '../../../process/os.ts';
 import { LOOPBACK } from '../../../process/ports.ts';
 import { pollUntil } from '../../../process/wait.ts';
 import { makePrivateFolder } from '../../../storage/files.ts';
-import type { HostedCluster, HostedStatus } from '../../platform.ts';
+import type { HeldImages, HostedCluster, HostedStatus } from '../../platform.ts';
 import { guestStatuses } from '../guest-plan.ts';
 import {
   type MachineFiles,
@@ -96,10 +96,11 @@ export class LocalMachine implements HostedCluster {
   }
 
   async loadImage(archive: string, signal: AbortSignal): Promise<string[]> {
-    const running = await this.#runningProcess();
-    if (!running)
-      throw new SlipwayError('not-running', 'The cluster has stopped.', { remedy: 'Start it, then try again.' });
-    return (await import('./load-image.ts')).loadImage(running.pid, archive, signal);
+    return (await import('./load-image.ts')).loadImage(await this.#sandboxPid(), archive, signal);
+  }
+
+  async heldImages(signal: AbortSignal): Promise<HeldImages> {
+    return (await import('./load-image.ts')).heldImages(await this.#sandboxPid(), signal);
   }
 
   /** Stops it and removes all its data. */
@@ -113,6 +114,12 @@ export class LocalMachine implements HostedCluster {
       await (await import('./user-namespace.ts')).runAsNodeRoot(['rm', '-rf', '--', this.#files.sandbox], signal);
       await rm(this.#files.folder, { recursive: true, force: true });
     }
+  }
+
+  async #sandboxPid(): Promise<number> {
+    const running = await this.#runningProcess();
+    if (running) return running.pid;
+    throw new SlipwayError('not-running', 'The cluster has stopped.', { remedy: 'Start it, then try again.' });
   }
 
   async #runningProcess(): Promise<ProcessIdentity | undefined> {

@@ -1,0 +1,81 @@
+import { annotationIn, selectorText, workloadSelector } from '../../shared/models/labels.ts';
+import { applicationOf, POD_INIT_CONTAINER, unitNameProblem } from '../../shared/models/names.ts';
+import { isPodLive, type Pod } from '../../shared/models/pods.ts';
+import type { Kube } from '../../electron/kube/client.ts';
+import { POD } from '../../electron/kube/objects.ts';
+import { watchKind } from '../../electron/kube/watch.ts';
+
+export interface Workload {
+  kube: Kube;
+  namespace: string;
+  application: string;
+  legacyLabels: boolean;
+}
+
+export interface UnitPod {
+  unit: string;
+  pod: Pod;
+}
+
+export interface ContainerStart extends UnitPod {
+  container: string;
+}
+
+export interface StartListener {
+  /** The live pods that belong to a unit, newest first. While a Deployment rolls, a unit has two. */
+  onPods: (pods: UnitPod[]) => void;
+  /** `juju-pod-init` or the first ordinary container runs, and did not before or has restarted since. */
+  onStart: (start: ContainerStart) => void;
+}
+
+export function watchContainerStarts(workload: Workload, listener: StartListener, signal: AbortSignal): void {
+  const { kube, namespace, application, legacyLabels } = workload;
+  const labelSelector = selectorText(workloadSelector(application, legacyLabels));
+  const noticeStarts = startDetector();
+  const update = (all: Pod[]): void => {
+    const pods = unitPods(all, application);
+    listener.onPods(pods);
+    noticeStarts(pods).forEach(listener.onStart);
+  };
+  watchKind<Pod>(kube, { ...POD, namespace, labelSelector }, update, signal);
+}
+
+export function unitPods(pods: readonly Pod[], application: string): UnitPod[] {
+  const born = ({ pod }: UnitPod): string => pod.metadata.creationTimestamp ?? '';
+  return pods
+    .filter(isPodLive)
+    .map((pod) => ({ pod, unit: annotationIn(pod.metadata.annotations, 'unit') ?? '' }))
+    .filter(({ unit }) => !unitNameProblem(unit) && applicationOf(unit) === application)
+    .sort((a, b) => (born(a) < born(b) ? 1 : -1));
+}
+
+/** Gives, of each list of pods, the starts that the list before it lacked. */
+export function startDetector(): (pods: readonly UnitPod[]) => ContainerStart[] {
+  let known = new Set<string>();
+  return (pods) => {
+    const running = new Map<string, ContainerStart>();
+    for (const { unit, pod } of pods) {
+      for (const container of [POD_INIT_CONTAINER, workloadContainer(pod)]) {
+        const run = currentRun(pod, container);
+        if (run) running.set(`${unit} ${pod.metadata.uid} ${container} ${run}`, { unit, pod, container });
+      }
+    }
+    const starts = [...running].filter(([key]) => !known.has(key)).map(([, start]) => start);
+    known = new Set(running.keys());
+    return starts;
+  };
+}
+
+export function workloadContainer(pod: Pod): string {
+  return pod.spec.containers[0]?.name ?? '';
+}
+
+/** Tells one run of a container from the next, and is undefined while it does not run. */
+export function currentRun({ status }: Pod, container: string): string | undefined {
+  const candidates = { Pending: status?.initContainerStatuses, Running: status?.containerStatuses };
+  // When a running pod's sandbox is replaced, its init containers run again without its phase going back at once.
+  const phase = status?.phase === 'Running' && container === POD_INIT_CONTAINER ? 'Pending' : status?.phase;
+  if (phase !== 'Pending' && phase !== 'Running') return undefined;
+  const found = candidates[phase]?.find(({ name }) => name === container);
+  return found?.state?.running && `${found.restartCount} ${found.state.running.startedAt}`;
+}

@@ -1,0 +1,111 @@
+// Gives a pod that waits in `juju-pod-init` its unit's charm, tools and token.
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { messageOf } from '../../shared/errors.ts';
+import type { LogLevel } from '../../shared/logs.ts';
+import { JUJUD } from '../../shared/models/agent-image.ts';
+import { DATA_DIR, OPERATOR_PORT, POD_INIT_CONTAINER, unitTag } from '../../shared/models/names.ts';
+import type { Pod } from '../../shared/models/pods.ts';
+import type { Kube } from '../../electron/kube/client.ts';
+import { copyToPod } from '../../electron/kube/copy.ts';
+import { together } from '../../electron/process/wait.ts';
+import { currentRun, workloadContainer, type UnitPod } from './container-starts.ts';
+import { runInContainer } from './pod-command.ts';
+import {
+  checkFaultSwitch,
+  ContainerNotRunning,
+  isContainerGone,
+  RETRY_POLICY,
+  retrying,
+  wasKilled,
+  type RetryPolicy,
+} from './retry.ts';
+import { confirmToken, newToken, offerToken } from './unit-tokens.ts';
+
+const TIDIES_WITHIN_MS = 5000;
+
+export interface Initialiser {
+  kube: Kube;
+  namespace: string;
+  caCert: string;
+  serviceIp: string;
+  /** Calls `read` with the application's charm folder, which does not change meanwhile. */
+  withCharm: (read: (charmDir: string) => Promise<void>, signal: AbortSignal) => Promise<void>;
+  log: (level: LogLevel, message: string) => void;
+  /** The operator's own data folder, which holds the fault switch. */
+  dataDir?: string;
+  retryPolicy?: RetryPolicy;
+}
+
+/** Does nothing for a pod that is past its initialisation, or has been replaced. */
+export async function initialiseUnit(options: Initialiser, { unit, pod }: UnitPod, signal: AbortSignal): Promise<void> {
+  const attempt = async (): Promise<void> => {
+    const now = await options.kube.find<Pod>(pod, signal);
+    if (!now || now.metadata.uid !== pod.metadata.uid || currentRun(now, workloadContainer(now))) return;
+    const init = now.status?.initContainerStatuses?.find(({ name }) => name === POD_INIT_CONTAINER);
+    if (init?.state?.terminated?.exitCode === 0) return;
+    if (!currentRun(now, POD_INIT_CONTAINER)) throw new ContainerNotRunning(`${POD_INIT_CONTAINER} is not running`);
+    await deliver(options, { unit, pod: now }, signal);
+  };
+  await retry(options, unit, attempt, isContainerGone, signal);
+}
+
+async function deliver(options: Initialiser, { unit, pod }: UnitPod, signal: AbortSignal): Promise<void> {
+  const { kube, namespace } = using;
+  const target = { namespace, pod: pod.metadata.name, container: POD_INIT_CONTAINER };
+  // It has the same path on both sides.
+  const folder = await mkdtemp(join(tmpdir(), unitTag(unit)));
+  const [charm, caFile, clientFile] = [`${folder}/charm`, `${folder}/ca.crt`, `${folder}/operator-client-cache.yaml`];
+  const token = newToken();
+
+  const copyCharm = async (signal: AbortSignal): Promise<void> => {
+    await checkFaultSwitch(options.dataDir ?? DATA_DIR);
+    await options.withCharm((source) => copyToPod(kube, { ...target, source, destination: charm }, signal), signal);
+  };
+  const copyText = async (path: string, text: string, mode: number, signal: AbortSignal): Promise<void> => {
+    await writeFile(path, text, { mode });
+    await copyToPod(kube, { ...target, source: path, destination: path }, signal);
+  };
+  // JSON is YAML, and spares the Go program a parser.
+  const client = JSON.stringify({ version: 1, 'service-address': addressOf(options.serviceIp, OPERATOR_PORT), token });
+  const send = [JUJUD, 'caas-unit-init', '--unit', unitTag(unit), '--charm-dir', charm, '--send'];
+  const files = ['--operator-file', clientFile, '--operator-ca-cert-file', caFile, '--discard', folder];
+
+  try {
+    await runInContainer(kube, target, { command: ['mkdir', '-p', folder] }, signal);
+    await together(
+      [
+        (signal) => retry(options, unit, () => copyCharm(signal), wasKilled, signal),
+        (signal) => copyText(caFile, options.caCert, 0o644, signal),
+        (signal) => copyText(clientFile, `${client}\n`, 0o600, signal),
+        () => offerToken(kube, pod, token),
+      ],
+      signal,
+    );
+    await runInContainer(kube, target, { command: [...send, ...files], cwd: DATA_DIR }, signal);
+  } catch (error) {
+    const tidy = { command: ['rm', '-rf', folder] };
+    await runInContainer(kube, target, tidy, AbortSignal.timeout(TIDIES_WITHIN_MS)).catch(() => undefined);
+    throw error;
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+  await confirmToken(kube, pod, token);
+  options.log('info', `Initialised ${unit} in pod ${target.pod}.`);
+}
+
+function retry(
+  { log, retryPolicy: policy = RETRY_POLICY }: Initialiser,
+  unit: string,
+  attempt: () => Promise<void>,
+  when: (error: unknown) => boolean,
+  signal: AbortSignal,
+): Promise<void> {
+  const onRetry = (error: unknown): void => log('warn', `Initialising ${unit} again: ${messageOf(error)}`);
+  return retrying(attempt, { policy, when, onRetry }, signal);
+}
+
+export function addressOf(ip: string, port: number): string {
+  return `${ip.includes(':') ? `[${ip}]` : ip}:${port}`;
+}

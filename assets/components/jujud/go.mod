@@ -1,0 +1,3 @@
+module slipway/jujud
+
+go 1.25

@@ -1,0 +1,27 @@
+import { AGENT_VERSION, LOCAL_REPOSITORY } from '../../../shared/models/agent-image.ts';
+import { agentImages, ownBuild } from './agent-images.ts';
+import type { ImageContext } from './image-context.ts';
+import { loadImages } from './load-images.ts';
+import { pushImage } from './push-image.ts';
+import type { RegistryCredentials } from './registry.ts';
+
+export interface ImageRequest {
+  localCluster?: string;
+  /** Such as `registry.example.test:5000/team`. */
+  repository?: string;
+  credentials?: RegistryCredentials;
+  version?: string;
+}
+
+/**
+ * Puts the agent and base images where a cluster finds them: in a local cluster's node, and in any repository but the
+ * local one. Slipway holds only its own version, so another must be there already.
+ */
+export async function ensureImages(request: ImageRequest, context: ImageContext): Promise<void> {
+  const { localCluster, repository = LOCAL_REPOSITORY, credentials, version = AGENT_VERSION } = request;
+  const pushes = repository !== LOCAL_REPOSITORY;
+  if (version !== AGENT_VERSION || (!localCluster && !pushes)) return;
+  const { agent, base } = await agentImages(repository, await ownBuild(), context.signal);
+  if (pushes) for (const image of [base, agent]) await pushImage(image, credentials, context);
+  if (localCluster) await loadImages(localCluster, [base, agent], context);
+}

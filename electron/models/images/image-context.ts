@@ -1,0 +1,3 @@
+import type { StepContext } from '../../runs/run.ts';
+
+export type ImageContext = Pick<StepContext, 'signal' | 'waitingFor' | 'note'>;
