@@ -52,7 +52,7 @@ export async function initialiseUnit(options: Initialiser, { unit, pod }: UnitPo
 }
 
 async function deliver(options: Initialiser, { unit, pod }: UnitPod, signal: AbortSignal): Promise<void> {
-  const { kube, namespace } = using;
+  const { kube, namespace } = options;
   const target = { namespace, pod: pod.metadata.name, container: POD_INIT_CONTAINER };
   // It has the same path on both sides.
   const folder = await mkdtemp(join(tmpdir(), unitTag(unit)));

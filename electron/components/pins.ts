@@ -33,6 +33,8 @@ export const RUNTIME_PACKAGES = [
   `python=${BASE_PYTHON}`,
   `nodejs==${TOOL_VERSIONS.node}`,
   'bash=5.2',
+  // Builds from 100 up do without ICU, which would double the size of Python.
+  'libsqlite=*=*_10*',
   `sysroot_linux-${process.arch === 'arm64' ? 'aarch64' : '64'}=2.34`,
 ];
 

@@ -63,17 +63,12 @@ export async function copyToPod(kube: Kube, request: CopyRequest, signal: AbortS
 /** Into a file, because the hash goes ahead of the contents. */
 async function pack(source: string, archive: string, signal: AbortSignal): Promise<string> {
   const hash = createHash('sha256');
-  const options = { cwd: dirname(source), maxReadSize: 1 << 20 };
-  await pipeline(
-    createTar(options, [`./${basename(source)}`]),
-    async function* (chunks: AsyncIterable<Buffer>) {
-      for await (const chunk of chunks) {
-        hash.update(chunk);
-        yield chunk;
-      }
-    },
-    createWriteStream(archive, { highWaterMark: 1 << 20 }),
-    { signal },
-  );
+  async function* hashed(): AsyncGenerator<Buffer> {
+    for await (const chunk of createTar({ cwd: dirname(source), maxReadSize: 1 << 20 }, [`./${basename(source)}`])) {
+      hash.update(chunk);
+      yield chunk;
+    }
+  }
+  await pipeline(hashed, createWriteStream(archive, { highWaterMark: 1 << 20 }), { signal });
   return hash.digest('hex');
 }

@@ -50,5 +50,5 @@ export const RECIPES: Record<ComponentName, Recipe> = {
   },
   images: { make: buildImages, seconds: 100, megabytes: 55, goCacheMegabytes: 1000 },
   jujud: { make: buildJujud, seconds: 5, megabytes: 6, goCacheMegabytes: 20 },
-  'agent-runtime': { make: buildRuntimeLayers, seconds: 40, megabytes: 170, goCacheMegabytes: 0 },
+  'agent-runtime': { make: buildRuntimeLayers, seconds: 40, megabytes: 160, goCacheMegabytes: 0 },
 };

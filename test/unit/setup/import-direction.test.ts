@@ -31,6 +31,10 @@ test.each([
   ['electron/app/a.ts', '@kubernetes/client-node/dist/config.js'],
   ['electron/app/a.ts', '../../renderer/main.tsx'],
   ['electron/system/a.ts', '../../scripts/exit.ts'],
+  ['agent/remote/a.ts', '../../electron/runs/run.ts'],
+  ['agent/remote/a.ts', '../../electron/models/images/registry.ts'],
+  ['agent/remote/a.ts', '@kubernetes/client-node'],
+  ['shared/a.ts', '../agent/main.ts'],
   ['electron/platforms/local/a.ts', '../../../test/support/a.ts'],
 ])('%s may not import %s', (file, imported) => {
   expect(brokenRules(file, `export { a } from '${imported}';`)).toMatch(/no-restricted-imports|no-nodejs-modules/);
@@ -46,6 +50,8 @@ test.each([
   ['renderer/home/a.tsx', '../../shared/errors.ts'],
   ['electron/app/a.ts', 'electron'],
   ['electron/preload/a.ts', 'electron'],
+  ['agent/remote/a.ts', '../../electron/kube/exec.ts'],
+  ['agent/a.ts', '../electron/process/wait.ts'],
   ['electron/kube/a.ts', '@kubernetes/client-node'],
   ['scripts/a.ts', '../electron/components/index.ts'],
 ])('%s may import %s', (file, imported) => {
