@@ -6,6 +6,9 @@ import type { ModelRef } from '../../../shared/models/views.ts';
 import { readRecord } from '../../kube/records.ts';
 import type { Run } from '../../runs/run.ts';
 import { beginModelRun } from '../model-run.ts';
+import type { Model } from '../open-model.ts';
+import { describeObject } from '../removal.ts';
+import { findOperator } from '../upgrade/read-operator.ts';
 import {
   checkingSignal,
   checkRecordSize,
@@ -54,6 +57,15 @@ function refuseDifferent(existing: ApplicationRecord, wanted: ApplicationRecord)
   );
 }
 
+/** Mere leftovers are no obstacle: a deploy takes over those that are ours, and refuses the others by name. */
+async function refuseOtherOperator(model: Model, name: string, signal: AbortSignal): Promise<void> {
+  const found = await findOperator(model, name, signal);
+  if (!found) return;
+  throw new InputError('application-exists', `${describeObject(found.statefulSet)} already exists in the model.`, {
+    remedy: 'Give the application another name.',
+  });
+}
+
 /** Bad input is thrown before the run begins. The same deploy again changes nothing, and waits as the first did. */
 export async function deployApplication(
   ref: ModelRef,
@@ -95,6 +107,7 @@ export async function deployApplication(
     checkRecordSize(wanted);
     const existing = await readRecord(model.kube, recordAddress(model, name), signal);
     if (existing) refuseDifferent(existing, wanted);
+    else await refuseOtherOperator(model, name, signal);
     const record = existing ?? wanted;
     const steps = [
       checkStep(model, record),

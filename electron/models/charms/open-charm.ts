@@ -15,12 +15,16 @@ export class CharmFiles implements Disposable {
   readonly entries: Map<string, ArchiveEntry>;
   /** The archive that holds exactly these entries, if there is one. */
   readonly archive: string | undefined;
-  readonly [Symbol.dispose]: () => void;
+  readonly #close: () => void;
 
   constructor(entries: readonly ArchiveEntry[], archive?: string, close = (): void => undefined) {
     this.entries = new Map(entries.map((entry) => [entry.path, entry]));
     this.archive = archive;
-    this[Symbol.dispose] = close;
+    this.#close = close;
+  }
+
+  [Symbol.dispose](): void {
+    this.#close();
   }
 
   hasFolder(path: string): boolean {

@@ -1,0 +1,168 @@
+import { join } from 'node:path';
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { CharmYaml } from '../../../electron/models/charms/charm-yaml.ts';
+import { listExampleCharms } from '../../../electron/models/charms/examples.ts';
+import { describeCharm } from '../../../electron/models/charms/metadata.ts';
+import { readCharm } from '../../../electron/models/charms/read-charm.ts';
+import { InputError } from '../../../shared/errors.ts';
+import { baseImage, LOCAL_REPOSITORY } from '../../../shared/models/agent-image.ts';
+import { CharmInfo } from '../../../shared/models/charm.ts';
+import { folderOf, METADATA, refusalOf, scratch, SMALLEST } from './fixtures.ts';
+
+const read = (files: Record<string, string | Buffer>) => readCharm(folderOf({ ...SMALLEST, ...files }));
+
+test("the examples read, and run on Slipway's base image", async () => {
+  const examples = await listExampleCharms();
+  expect(examples.map(({ info }) => [info.name, info.deployment.type])).toEqual([
+    ['hello', 'stateless'],
+    ['keeper', 'stateful'],
+  ]);
+  for (const { info } of examples) expect(info.resources.image.upstreamSource).toBe(baseImage(LOCAL_REPOSITORY));
+});
+
+test('defaults take the type of their option, and text stays as it was written', async () => {
+  const { options, actions } = await read({
+    'config.yaml': `options:
+  version: &text {type: string, default: 1.30}
+  code: {<<: *text, default: 0123}
+  country: {default: no}
+  debug: {type: boolean, default: yes}
+  mask: {type: int, default: 0x1f}
+  port: {type: int, default: "80"}
+  ratio: {type: float, default: 1}
+  empty: {type: string, default: ""}
+  unset: {type: int, default: }
+`,
+    'actions.yaml':
+      'bare:\ngo:\n  additionalProperties: no\n  params:\n    to: {type: string, default: 1.10}\n    n: {type: integer, default: 2}\n',
+  });
+  expect(Object.values(options).map((option) => option.default)).toEqual([
+    '1.30',
+    '0123',
+    'no',
+    true,
+    31,
+    80,
+    1,
+    '',
+    undefined,
+  ]);
+  expect(actions.bare).toEqual({ description: '', params: {}, required: [], additionalProperties: true });
+  expect(actions.go).toMatchObject({
+    additionalProperties: false,
+    params: { to: { default: '1.10' }, n: { default: 2 } },
+  });
+});
+
+test('storage makes a charm stateful unless it says otherwise', async () => {
+  const storage = `${METADATA}storage: {data: {type: filesystem, minimum-size: 2G}}\n`;
+  expect((await read({ 'metadata.yaml': storage })).deployment).toEqual({
+    type: 'stateful',
+    service: 'cluster',
+    mode: 'workload',
+  });
+  expect((await read({ 'metadata.yaml': `${storage}deployment: {type: daemon}` })).deployment.type).toBe('daemon');
+});
+
+test('a byte order mark, CRLF and UTF-16 read like a clean file', async () => {
+  const text = `# ours\n${METADATA}description: |\n  Café\n  open\n`;
+  const windows = `\uFEFF${text.replaceAll('\n', '\r\n')}`;
+  const clean = await read({ 'metadata.yaml': text });
+  expect(clean.description).toBe('Café\nopen');
+  for (const saved of [windows, Buffer.from(windows, 'utf16le'), Buffer.from(windows, 'utf16le').swap16()])
+    expect(await read({ 'metadata.yaml': saved })).toEqual(clean);
+});
+
+const bomb = Array.from(
+  { length: 12 },
+  (_, level) => `k${level + 1}: &k${level + 1} [${`*k${level},`.repeat(9)}]`,
+).join('\n');
+
+test.each(
+  [
+    ['metadata.yaml', '', /^metadata.yaml: "name" is missing/],
+    ['metadata.yaml', '- web', /The file must be a set of "key: value" lines/],
+    ['metadata.yaml', 'series: [kubernetes]\nname: My Web', /^metadata.yaml:2: "name" must be lower-case/],
+    ['metadata.yaml', 'name: web\nseries: kubernetes', /:2: "series" must be a list/],
+    ['metadata.yaml', `${METADATA}name: again`, /:3: This is not valid YAML/],
+    ['metadata.yaml', `${METADATA}---\n${METADATA}`, /more than one document/],
+    [
+      'metadata.yaml',
+      `${METADATA}deployment:\n  type: big`,
+      /:4: "deployment.type" must be one of stateless, stateful, daemon, not "big"/,
+    ],
+    ['metadata.yaml', `${METADATA}storage: {data: {type: block}}`, /must be filesystem/],
+    ['metadata.yaml', `${METADATA}x: ${'['.repeat(40)}${']'.repeat(40)}`, /deeper than 32/],
+    ['metadata.yaml', `${METADATA}x: ${'['.repeat(5000)}`, /^metadata.yaml/],
+    ['metadata.yaml', `${METADATA}x: &x [*x, *x]`, /^metadata.yaml/],
+    ['metadata.yaml', `${METADATA}k0: &k0 x\n${bomb}`, /alias/],
+    ['metadata.yaml', `${METADATA}#${'x'.repeat(600_000)}`, /over 512 KiB/],
+    ['metadata.yaml', 'name: web\ncontainers: {web: {}}', /"web" is a sidecar charm/],
+    ['metadata.yaml', 'name: web', /one with no workload/],
+    ['metadata.yaml', 'name: web\nseries: [jammy]', /a charm for machines/],
+    ['config.yaml', 'port: {type: int}', /may hold only "options", not "port"/],
+    [
+      'config.yaml',
+      'options:\n  port: {type: integer}',
+      /^config.yaml:2: "options.port.type" must be one of string, int/,
+    ],
+    [
+      'config.yaml',
+      'options:\n  port:\n    type: int\n    default: high',
+      /:4: "options.port.default" takes a whole number/,
+    ],
+    ['actions.yaml', 'Back Up: {}', /"Back Up" must be lower-case/],
+    ['actions.yaml', 'go: {params: {to: string}}', /"go.params.to" must be a set/],
+  ].map(([name, text, message]) => ({ name: String(name), text: String(text), message })),
+)('$name is refused with $message', async ({ name, text, message }) => {
+  expect(await refusalOf(read({ [name]: text }))).toMatch(message);
+});
+
+test('says what is wrong with a path that is no charm', async () => {
+  expect(await refusalOf(readCharm(scratch()))).toMatch(/has no metadata.yaml or charmcraft.yaml/);
+  expect(await refusalOf(readCharm(join(scratch(), 'web.charm')))).toMatch(/there is no such file/);
+  expect(await refusalOf(readCharm('postgresql-k8s'))).toMatch(/cannot fetch from Charmhub/);
+  expect(await refusalOf(readCharm(folderOf({ 'metadata.yaml': METADATA })))).toMatch(/nothing to run/);
+});
+
+test('any value in any field gives a description that can be stored, or is refused as bad input', () => {
+  const word = fc.constantFrom(
+    'type',
+    'default',
+    'params',
+    'required',
+    'string',
+    'int',
+    'boolean',
+    'oci-image',
+    'a',
+    '__proto__',
+  );
+  const { value } = fc.letrec((tie) => ({
+    value: fc.oneof(
+      { maxDepth: 4 },
+      fc.oneof(word, fc.jsonValue({ maxDepth: 0 })),
+      fc.array(word, { maxLength: 2 }),
+      fc.dictionary(word, tie('value'), { maxKeys: 2 }),
+    ),
+  }));
+  const field = fc.constantFrom('summary', 'resources', 'storage', 'deployment', 'peers', 'options', 'actions');
+  const property = fc.property(field, value, (key, content) => {
+    const document = {
+      name: 'web',
+      series: ['kubernetes'],
+      [key]: content,
+      config: key === 'options' ? { options: content } : {},
+    };
+    let info;
+    try {
+      const file = new CharmYaml('charmcraft.yaml', JSON.stringify(document));
+      ({ info } = describeCharm(file, { file, path: ['config'] }, { file, path: ['actions'] }));
+    } catch (error) {
+      return void expect(error).toBeInstanceOf(InputError);
+    }
+    expect(CharmInfo.safeParse(JSON.parse(JSON.stringify(info))).error).toBeUndefined();
+  });
+  fc.assert(property, { seed: 4, numRuns: 1500 });
+});
