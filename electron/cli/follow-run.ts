@@ -11,7 +11,8 @@ import type { Invocation } from './invocation.ts';
 import { type Output, printable, Reported } from './output.ts';
 
 function stepLine(output: Output, { title, status, waitingFor, startedAt = 0, endedAt = 0 }: StepState): string {
-  if (status === 'running') return waitingFor ? output.style('dim', `    waiting for ${waitingFor}`) : `› ${title}`;
+  if (status === 'running')
+    return waitingFor ? output.style('dim', `    waiting for ${printable(waitingFor)}`) : `› ${title}`;
   const seconds = `${((endedAt - startedAt) / 1000).toFixed(1)} s`;
   return status === 'done'
     ? `  ${output.style('green', '✓')} ${seconds}`

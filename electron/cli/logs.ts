@@ -17,21 +17,33 @@ function printLogLine(output: Output, line: LogLine): void {
   output.print(printable(formatLogLine(line)));
 }
 
-export async function logs(
+export interface LogSource {
+  read: () => AsyncIterable<LogLine> | Iterable<LogLine>;
+  follow: (listener: (lines: LogLine[]) => void, signal: AbortSignal) => void;
+}
+
+export async function printLogs(
   { output, interrupted, timeoutMs }: Invocation,
-  name: string,
   options: LogsOptions,
+  source: LogSource,
 ): Promise<void> {
   const matches = logMatcher({ sources: options.source, level: options.level, text: options.grep });
   const show = (line: LogLine): void => void (matches(line) && printLogLine(output, line));
   if (options.follow) {
-    await new ClusterStore(name).mustExist();
     const ended = AbortSignal.any([interrupted, output.closed, ...(timeoutMs ? [AbortSignal.timeout(timeoutMs)] : [])]);
-    followLogs(name, (lines) => lines.forEach(show), ended);
+    source.follow((lines) => lines.forEach(show), ended);
     if (!ended.aborted) await once(ended, 'abort');
   } else {
-    for await (const line of readLogs(name)) show(line);
+    for await (const line of source.read()) show(line);
   }
   interrupted.throwIfAborted();
   output.succeed({});
+}
+
+export async function logs(invocation: Invocation, name: string, options: LogsOptions): Promise<void> {
+  await new ClusterStore(name).mustExist();
+  await printLogs(invocation, options, {
+    read: () => readLogs(name),
+    follow: (listener, signal) => followLogs(name, listener, signal),
+  });
 }

@@ -1,24 +1,17 @@
 // The command line: its grammar, and how a command's end becomes an exit code. Commands load when they are used.
-import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { Command, CommanderError } from 'commander';
 import packageJson from '../../package.json' with { type: 'json' };
 import { InputError } from '../../shared/errors.ts';
-import { LOG_LEVELS } from '../../shared/logs.ts';
-import { parseDuration } from '../runs/duration.ts';
+import { registerAppCommands } from './app-commands.ts';
+import { collect, duration, withLogFilters } from './arguments.ts';
 import { invocation, type Invocation } from './invocation.ts';
+import { registerModelCommands } from './model-commands.ts';
+import { registerOperatorCommands } from './operator-commands.ts';
 import { Output } from './output.ts';
 
 const ownArguments = process.argv.slice(2);
 // Known before parsing, so that a command line that does not parse is also reported as JSON.
-const output = new Output(ownArguments.includes('--json'));
-
-function duration(text: string): number {
-  const ms = parseDuration(text);
-  if (ms === undefined)
-    throw new InvalidArgumentError('Give a duration such as 90s, 15m or 1h30m, of at most 24 days.');
-  return ms;
-}
-
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+const output = new Output(ownArguments.find((word) => word === '--json' || word === '--') === '--json');
 
 const program = new Command('slipway')
   .description('From nothing to a running Kubernetes cluster. With no command, opens the window.')
@@ -69,12 +62,9 @@ onCluster('status', "show a cluster's state, programs, nodes and pods").action(a
 onCluster('kubeconfig', "print a cluster's kubeconfig").action(async (name) =>
   (await import('./status.ts')).kubeconfig(call(), name),
 );
-onCluster('logs', 'print the logs of every process')
-  .option('-f, --follow', 'print the recent lines, then new ones until interrupted')
-  .option('--source <process>', 'only this process; may be repeated', collect)
-  .addOption(new Option('--level <level>', 'only this level and worse').choices(LOG_LEVELS))
-  .option('--grep <text>', 'only lines that hold this text')
-  .action(async (name, options) => (await import('./logs.ts')).logs(call(), name, options));
+withLogFilters(onCluster('logs', 'print the logs of every process')).action(async (name, options) =>
+  (await import('./logs.ts')).logs(call(), name, options),
+);
 onCluster('resume', 'finish an interrupted create or delete').action(async (name) =>
   (await import('./operate.ts')).resume(call(), name),
 );
@@ -90,6 +80,10 @@ onCluster('load', "add an image to a local cluster's node")
 onCluster('delete', 'delete a cluster and all its data')
   .option('--force', 'pass Cluster API over, for a cluster whose state is damaged')
   .action(async (name, options) => (await import('./operate.ts')).remove(call(), name, options));
+
+registerModelCommands(program, call);
+registerAppCommands(program, call);
+registerOperatorCommands(program, call);
 
 try {
   await program.parseAsync(ownArguments, { from: 'user' });

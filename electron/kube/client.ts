@@ -1,13 +1,19 @@
 import type { IncomingMessage } from 'node:http';
-import https from 'node:https';
 import { Readable } from 'node:stream';
 import { text as readText } from 'node:stream/consumers';
 import { messageOf, SlipwayError } from '../../shared/errors.ts';
+import { unlessAborted } from '../process/wait.ts';
 import type { Connection } from './connection.ts';
 import type { Kind, KubeObject } from './objects.ts';
+import { type Request, sendRequest } from './send.ts';
 
 const FIELD_MANAGER = 'slipway';
-const SILENCE_LIMIT_MS = 70_000; // longer than the minute between a watch's bookmarks
+
+const REMEDIES: Record<number, string> = {
+  0: 'Check that the cluster is running and that this machine can reach it, then try again.',
+  401: 'Sign in again or get a new kubeconfig, then try again.',
+  403: "Ask the cluster's administrator, or use another context.",
+};
 
 /** `status` is the HTTP status, or 0 when no answer came. */
 export class KubeError extends SlipwayError {
@@ -15,7 +21,7 @@ export class KubeError extends SlipwayError {
 
   constructor(status: number, message: string) {
     super(status === 0 ? 'api-unreachable' : 'api-refused', message, {
-      remedy: 'Try again. If it happens again, the logs of kube-apiserver say more.',
+      remedy: REMEDIES[status] ?? 'Try again. If it happens again, the logs of kube-apiserver say more.',
     });
     this.status = status;
   }
@@ -23,16 +29,6 @@ export class KubeError extends SlipwayError {
 
 export function hasStatus(error: unknown, ...statuses: number[]): boolean {
   return error instanceof KubeError && statuses.includes(error.status);
-}
-
-export interface Request {
-  method?: string;
-  /** Sent as JSON, unless it is a stream. */
-  body?: unknown;
-  headers?: Record<string, string>;
-  contentType?: string;
-  accept?: string;
-  signal?: AbortSignal;
 }
 
 interface Resource {
@@ -77,26 +73,21 @@ export class Kube {
 
   /** The response of a request that succeeded, still unread. */
   async open(path: string, request: Request = {}): Promise<IncomingMessage> {
-    const { method = 'GET', body, contentType = 'application/json', accept = 'application/json', signal } = request;
-    const options = await this.connection.requestOptions();
-    const headers = Object.assign(
-      { accept, 'content-type': contentType, 'user-agent': FIELD_MANAGER },
-      request.headers,
-      options.headers,
-    );
-    const response = await this.#reaching(
-      new Promise<IncomingMessage>((resolve, reject) => {
-        const url = this.server.replace(/\/$/, '') + path;
-        const sent = https.request(url, { ...options, method, headers, signal, timeout: SILENCE_LIMIT_MS }, resolve);
-        sent.on('timeout', () => sent.destroy(new Error('it stopped answering'))).on('error', reject);
-        if (body instanceof Readable) body.on('error', (error) => sent.destroy(error)).pipe(sent);
-        else sent.end(body === undefined ? undefined : JSON.stringify(body));
-      }),
-      signal,
-    );
+    const { signal, body } = request;
+    const send = (): Promise<IncomingMessage> => this.#reaching(sendRequest(this.connection, path, request), signal);
+    let response = await send();
+    if (response.statusCode === 401 && this.connection.forgetCredentials && !(body instanceof Readable)) {
+      response.resume();
+      this.connection.forgetCredentials();
+      response = await send();
+    }
     const status = response.statusCode ?? 0;
     if (status >= 200 && status < 300) return response;
-    throw new KubeError(status, refusalIn(await this.#reaching(readText(response), signal)) || `HTTP ${status}`);
+    const refusal = refusalIn(await this.#reaching(readText(response), signal)) || `HTTP ${status}`;
+    throw new KubeError(
+      status,
+      status === 401 ? `${this.server} does not accept the credentials: ${refusal}` : refusal,
+    );
   }
 
   async request<Reply>(path: string, request: Request = {}): Promise<Reply> {
@@ -124,9 +115,10 @@ export class Kube {
     kind: Kind & Selectors,
     namespace?: string,
     signal?: AbortSignal,
+    silenceLimitMs?: number,
   ): Promise<ObjectList<Item>> {
     const path = `${await this.collectionPath(kind, namespace, signal)}?${selectorQuery(kind).toString()}`;
-    const list = await this.request<ObjectList<Item>>(path, { signal });
+    const list = await this.request<ObjectList<Item>>(path, { signal, silenceLimitMs });
     // Items of built-in kinds come without their own kind.
     return { ...list, items: list.items.map((item) => ({ ...item, apiVersion: kind.apiVersion, kind: kind.kind })) };
   }
@@ -204,9 +196,11 @@ export class Kube {
 
   async #reaching<Value>(transfer: Promise<Value>, signal: AbortSignal | undefined): Promise<Value> {
     try {
-      return await transfer;
+      // A credential plugin or a proxy's handshake does not hear the signal.
+      return await (signal ? unlessAborted(transfer, signal) : transfer);
     } catch (error) {
       signal?.throwIfAborted();
+      if (error instanceof SlipwayError) throw error;
       throw new KubeError(0, `Cannot reach ${this.server}: ${messageOf(error)}`);
     }
   }

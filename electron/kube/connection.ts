@@ -5,6 +5,8 @@ export interface Connection {
   server: string;
   /** Asked for every request, since a token may expire. */
   requestOptions: () => Promise<RequestOptions>;
+  /** Called when the server rejects the credentials, if new ones can be had. */
+  forgetCredentials?: () => void;
 }
 
 /** A server of our own making, with PEM credentials. */

@@ -1,25 +1,42 @@
-import type { RequestOptions } from 'node:https';
-import { SlipwayError } from '../../shared/errors.ts';
+import type { KubeContext } from '../../shared/models/views.ts';
+import { suggestion } from '../../shared/suggestion.ts';
+import { addressOf, connectionTo, serverUrl } from './access/connect.ts';
+import { invalidKubeconfig, readKubeconfigs } from './access/read.ts';
 import { Kube } from './client.ts';
 
-/** A client for the current context of a kubeconfig file. */
-export async function connectWithKubeconfig(path: string): Promise<Kube> {
-  // The package's entry point loads every generated API, which triples the time; we send raw JSON and need none.
-  const { KubeConfig } = await import('@kubernetes/client-node/dist/config.js');
-  const config = new KubeConfig();
-  config.loadFromFile(path);
-  const server = config.getCurrentCluster()?.server;
-  if (!server) {
-    throw new SlipwayError('kubeconfig-invalid', `${path} has no current context that names a cluster.`, {
-      remedy: 'Set one with `kubectl config use-context`.',
-    });
-  }
-  return new Kube({
-    server,
-    async requestOptions(): Promise<RequestOptions> {
-      const options: RequestOptions = {};
-      await config.applyToHTTPSOptions(options);
-      return options;
-    },
+/** A client for a context, with kubectl's defaults for what is left out. */
+export async function connectWithKubeconfig(file?: string, contextName?: string): Promise<Kube> {
+  const { files, currentContext, contexts, clusters, users } = await readKubeconfigs(file);
+  if (files.length === 0)
+    throw invalidKubeconfig(
+      'There is no kubeconfig.',
+      'Name a cluster with --cluster or --kubeconfig, or set KUBECONFIG.',
+    );
+  const where = files.join(', ');
+  const names = [...contexts.keys()];
+  const choose = names.length > 0 ? `Choose one with --context: ${names.join(', ')}.` : undefined;
+  const name = contextName || currentContext;
+  if (!name) throw invalidKubeconfig(`There is no current context in ${where}.`, choose);
+  const context = contexts.get(name);
+  if (!context) throw invalidKubeconfig(`There is no context "${name}" in ${where}.${suggestion(name, names)}`, choose);
+  const cluster = clusters.get(context.cluster ?? '');
+  if (!cluster)
+    throw invalidKubeconfig(
+      `The context "${name}" names the cluster "${context.cluster ?? ''}", which is not in ${where}.`,
+    );
+  const url = serverUrl(cluster);
+  if (!url) throw invalidKubeconfig(`The cluster "${context.cluster}" in ${where} has no valid server address.`);
+  const user = users.get(context.user ?? '');
+  if (!user && context.user && url.protocol === 'https:')
+    throw invalidKubeconfig(`The context "${name}" names the user "${context.user}", who is not in ${where}.`);
+  return new Kube(await connectionTo(url, cluster, user ?? { folder: cluster.folder }));
+}
+
+/** Reads files only: it reaches no server and runs no plugin. */
+export async function listContexts(file?: string): Promise<KubeContext[]> {
+  const { currentContext, contexts, clusters } = await readKubeconfigs(file);
+  return [...contexts].map(([name, context]) => {
+    const url = serverUrl(clusters.get(context.cluster ?? '') ?? {});
+    return { name, server: url ? addressOf(url) : '', current: name === currentContext };
   });
 }

@@ -4,11 +4,14 @@ import { pause } from '../process/wait.ts';
 import { type Kube, selectorQuery, type Selectors } from './client.ts';
 import { identityOf, type Kind, type KubeObject } from './objects.ts';
 
+const RENEW_SECONDS = 30;
 const FIRST_RETRY_MS = 50;
 const LONGEST_RETRY_MS = 2000;
 
 export interface WatchRequest extends Kind, Selectors {
   namespace?: string;
+  /** The server ends each request after this long, so one that stays silent for longer is known to be dead. */
+  renewSeconds?: number;
   /** Hears why the watch is broken. The next call of the listener means that it works again. */
   onProblem?: (message: string) => void;
 }
@@ -28,28 +31,46 @@ export function watchKind<Item extends KubeObject>(
   listener: (objects: Item[]) => void,
   signal: AbortSignal,
 ): void {
+  const { renewSeconds = RENEW_SECONDS } = request;
+  const silenceLimitMs = renewSeconds * 1500;
   let retryMs = FIRST_RETRY_MS;
 
-  async function listAndFollow(): Promise<void> {
-    const list = await kube.list<Item>(request, request.namespace, signal);
-    const objects = new Map(list.items.map((item) => [identityOf(item), item]));
-    listener([...objects.values()]);
-
+  /** Returns the version to carry on from, unless the server no longer has the changes since `version`. */
+  async function follow(objects: Map<string, Item>, version: string): Promise<string | undefined> {
     const path = await kube.collectionPath(request, request.namespace, signal);
-    const query = `watch=true&allowWatchBookmarks=true&resourceVersion=${list.metadata.resourceVersion}`;
-    const response = await kube.open(`${path}?${query}&${selectorQuery(request).toString()}`, { signal });
-    retryMs = FIRST_RETRY_MS;
+    const query = `watch=true&allowWatchBookmarks=true&timeoutSeconds=${renewSeconds}&resourceVersion=${version}`;
+    const response = await kube.open(`${path}?${query}&${selectorQuery(request).toString()}`, {
+      signal,
+      silenceLimitMs,
+    });
+    let reached = version;
     try {
       for await (const line of createInterface({ input: response })) {
         const { type, object } = JSON.parse(line) as WatchEvent<Item>;
-        if (type === 'ERROR' || signal.aborted) return;
+        if (type === 'ERROR' || signal.aborted) return undefined;
+        retryMs = FIRST_RETRY_MS;
+        reached = object.metadata.resourceVersion ?? reached;
         if (type === 'BOOKMARK') continue;
         if (type === 'DELETED') objects.delete(identityOf(object));
         else objects.set(identityOf(object), object);
         listener([...objects.values()]);
       }
+      return reached;
     } finally {
       response.on('error', () => undefined).destroy();
+    }
+  }
+
+  async function listAndFollow(): Promise<void> {
+    const list = await kube.list<Item>(request, request.namespace, signal, silenceLimitMs);
+    const objects = new Map(list.items.map((item) => [identityOf(item), item]));
+    if (!signal.aborted) listener([...objects.values()]);
+    for (let version: string | undefined = list.metadata.resourceVersion; version !== undefined;) {
+      const startedAt = performance.now();
+      version = await follow(objects, version);
+      // One that ends long before its time was cut off.
+      if (performance.now() - startedAt < renewSeconds * 500) return;
+      retryMs = FIRST_RETRY_MS;
     }
   }
 

@@ -21,6 +21,8 @@ export interface ModelRunOptions {
   subject?: string;
 }
 
+type Reached = Pick<Model, 'target' | 'name' | 'server' | 'kube'>;
+
 /** These must be possible while another run waits: a deploy may be waiting for just that `resolve`. */
 const UNLOCKED = new Set<ModelOperation>(['run-action', 'exec', 'resolve']);
 
@@ -34,7 +36,7 @@ export function modelFiles(server: string, model: string): { folder: string; run
   return { folder, runs: join(folder, 'runs'), log: join(folder, 'slipway.log') };
 }
 
-async function locate(ref: ModelRef | Model): Promise<ModelRef & { server: string }> {
+async function locate(ref: ModelRef | Reached): Promise<ModelRef & { server: string }> {
   if ('kube' in ref) return { target: ref.target, model: ref.name, server: ref.server };
   checkName('model', ref.model);
   return { target: ref.target, model: ref.model, server: (await connectTarget(ref.target)).server };
@@ -42,7 +44,7 @@ async function locate(ref: ModelRef | Model): Promise<ModelRef & { server: strin
 
 /** One run at a time changes a model's operator, and one each of its applications. */
 export async function beginModelRun(
-  ref: ModelRef | Model,
+  ref: ModelRef | Reached,
   operation: ModelOperation,
   steps: readonly Step[],
   options: ModelRunOptions = {},

@@ -38,7 +38,7 @@ export function rightsToEnsure(
 ): Right[] {
   return objects.flatMap((object) => {
     // True of every built-in kind that we make.
-    const resource = `${object.kind.toLowerCase()}s`;
+    const resource = `${object.kind.toLowerCase().replace(/s$/, 'se')}s`;
     return verbs.map((verb) => ({ verb, group: groupOf(object), resource, namespace: object.metadata.namespace }));
   });
 }

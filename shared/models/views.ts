@@ -45,6 +45,26 @@ export interface ModelView {
   /** Absent once the model is gone. */
   model?: ModelSummary;
   applications: ApplicationView[];
+  /** Why some records are left out: they are damaged, or a newer Slipway wrote them. */
+  unreadable?: string[];
   /** Set while the API server cannot be reached; the rest is then as last seen. */
   problem?: string;
+}
+
+export interface KubeContext {
+  name: string;
+  /** Empty if its cluster is not defined. */
+  server: string;
+  current: boolean;
+}
+
+export interface AddModelRequest {
+  /** Where the cluster pulls Slipway's images from. Needed unless it is a `local` one. */
+  repository?: string;
+  /** For a private repository: to push, and for the cluster to pull. */
+  credentials?: { username: string; password: string };
+  /** The repository already holds the images. */
+  skipPush?: boolean;
+  /** For the volume of charm archives. Absent: the cluster's default. */
+  storageClass?: string;
 }

@@ -1,0 +1,77 @@
+// Stamps each object with the application whose service account wrote it.
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { text } from 'node:stream/consumers';
+import * as z from 'zod/mini';
+import { CREATED_BY_LABEL } from '../../shared/models/labels.ts';
+import { atMost, Refusal, sendJson } from './http.ts';
+import type { ApplicationOf } from './rbac-mapper.ts';
+
+/** A review holds an object twice, and the API server takes objects of up to 3 MiB. */
+const MAX_REVIEW_BYTES = 8 * 1024 * 1024;
+/** These may have no metadata at all. */
+const ACCESS_REVIEWS = new Set([
+  'SelfSubjectAccessReview',
+  'SelfSubjectRulesReview',
+  'SubjectAccessReview',
+  'LocalSubjectAccessReview',
+]);
+
+const Review = z.object({
+  request: z.object({
+    uid: z.string(),
+    kind: z.object({ group: z.optional(z.string()), kind: z.string() }),
+    userInfo: z.object({ uid: z.optional(z.string()) }),
+    object: z.nullish(
+      z.object({ metadata: z.nullish(z.object({ labels: z.nullish(z.record(z.string(), z.string())) })) }),
+    ),
+  }),
+});
+type ReviewRequest = z.infer<typeof Review>['request'];
+
+function requestIn(body: string): ReviewRequest | undefined {
+  try {
+    return Review.parse(JSON.parse(body)).request;
+  } catch {
+    return undefined;
+  }
+}
+
+function patchFor({ kind, userInfo, object }: ReviewRequest, applicationOf: ApplicationOf): object[] {
+  const application = applicationOf(userInfo.uid ?? '');
+  const isAccessReview = kind.group === 'authorization.k8s.io' && ACCESS_REVIEWS.has(kind.kind);
+  if (!application || isAccessReview || !object?.metadata) return [];
+  const { labels } = object.metadata;
+  const op = labels?.[CREATED_BY_LABEL] === undefined ? 'add' : 'replace';
+  return [
+    ...(labels ? [] : [{ op: 'add', path: '/metadata/labels', value: {} }]),
+    { op, path: `/metadata/labels/${CREATED_BY_LABEL.replace('/', '~1')}`, value: application },
+  ];
+}
+
+function verdictOn(body: string, applicationOf: ApplicationOf): object {
+  const request = requestIn(body);
+  if (!request) return { uid: '', allowed: false, status: { message: 'This is not an AdmissionReview.' } };
+  const patch = patchFor(request, applicationOf);
+  const change = patch.length > 0 && {
+    patchType: 'JSONPatch',
+    patch: Buffer.from(JSON.stringify(patch)).toString('base64'),
+  };
+  return { uid: request.uid, allowed: true, ...change };
+}
+
+export async function serveAdmission(
+  request: IncomingMessage,
+  response: ServerResponse,
+  applicationOf: ApplicationOf,
+): Promise<void> {
+  if (request.method !== 'POST') throw new Refusal(405, 'A review is sent with POST.');
+  const body = await text(atMost(request, MAX_REVIEW_BYTES));
+  if (body === '') throw new Refusal(400, 'The body is empty.');
+  if (request.headers['content-type']?.split(';')[0]?.trim() !== 'application/json')
+    throw new Refusal(415, 'A review is application/json.');
+  sendJson(response, {
+    apiVersion: 'admission.k8s.io/v1',
+    kind: 'AdmissionReview',
+    response: verdictOn(body, applicationOf),
+  });
+}

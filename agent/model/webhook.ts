@@ -1,0 +1,82 @@
+// Keeps the model's MutatingWebhookConfiguration in place for as long as the agent runs.
+import type { Kube } from '../../electron/kube/client.ts';
+import { base64 } from '../../electron/kube/kubeconfig.ts';
+import { type Manifest, MUTATING_WEBHOOKS } from '../../electron/kube/objects.ts';
+import { Reconciler } from '../../electron/kube/reconciler.ts';
+import { watchKind } from '../../electron/kube/watch.ts';
+import { unlessAborted } from '../../electron/process/wait.ts';
+import { messageOf } from '../../shared/errors.ts';
+import type { ModelAgentConf } from '../../shared/models/agent-conf.ts';
+import {
+  hasLabels,
+  managedLabels,
+  namespaceSelector,
+  ownerLabels,
+  WEBHOOK_OPT_OUT_LABEL,
+} from '../../shared/models/labels.ts';
+import { webhookName } from '../../shared/models/names.ts';
+import { admissionPath } from './server.ts';
+
+export function webhookConfiguration(
+  conf: ModelAgentConf,
+  service: { name: string; namespace: string; port: number },
+): Manifest {
+  const { modelName, modelUuid, legacyLabels, caCert } = conf;
+  const selector = namespaceSelector(modelName, legacyLabels);
+  const labels = { ...managedLabels(selector, legacyLabels), ...ownerLabels(modelUuid) };
+  const webhook = {
+    name: 'admission.juju.is',
+    clientConfig: { service: { ...service, path: admissionPath(modelUuid) }, caBundle: base64(caCert) },
+    rules: [{ operations: ['CREATE', 'UPDATE'], apiGroups: ['*'], apiVersions: ['*'], resources: ['*'], scope: '*' }],
+    // A model operator that is down must not stop its namespace, or every cluster-wide change.
+    failurePolicy: 'Ignore',
+    timeoutSeconds: 3,
+    matchPolicy: 'Equivalent',
+    sideEffects: 'None',
+    admissionReviewVersions: ['v1'],
+    namespaceSelector: { matchLabels: selector },
+    objectSelector: { matchExpressions: [{ key: WEBHOOK_OPT_OUT_LABEL, operator: 'DoesNotExist' }] },
+    // Nobody else gets a stamp, and without this the model would see every cluster-wide object that anyone writes.
+    matchConditions: [
+      {
+        name: 'from-this-model',
+        expression: `request.userInfo.username.startsWith('system:serviceaccount:${service.namespace}:')`,
+      },
+    ],
+  };
+  return { ...MUTATING_WEBHOOKS, metadata: { name: webhookName(service.namespace), labels }, webhooks: [webhook] };
+}
+
+/** Resolves once it is in place. It is put back whenever it goes, since a pod that is being replaced removes it. */
+export async function keepWebhook(
+  kube: Kube,
+  wanted: Manifest,
+  onProblem: (message: string) => void,
+  signal: AbortSignal,
+): Promise<AsyncDisposable> {
+  const { name, labels = {} } = wanted.metadata;
+  const placed = Promise.withResolvers<void>();
+  async function ensure(): Promise<void> {
+    const existing = await kube.find(wanted, signal);
+    if (existing && !hasLabels(existing, labels))
+      throw new Error(`The webhook configuration "${name}" has another owner.`);
+    // Only a creation by apply names the object, so only that is allowed by a right limited to this name.
+    await kube.apply(wanted, signal);
+    placed.resolve();
+  }
+  const reconciler = new Reconciler(ensure, (error) => onProblem(messageOf(error)), signal);
+  watchKind(
+    kube,
+    { ...MUTATING_WEBHOOKS, fieldSelector: `metadata.name=${name}`, onProblem },
+    () => reconciler.request(name),
+    signal,
+  );
+  await unlessAborted(placed.promise, signal);
+
+  async function remove(): Promise<void> {
+    const limit = AbortSignal.timeout(3000);
+    const existing = await kube.find(wanted, limit);
+    if (existing && hasLabels(existing, labels)) await kube.delete(existing, limit, { uid: existing.metadata.uid });
+  }
+  return { [Symbol.asyncDispose]: () => remove().catch((error: unknown) => onProblem(messageOf(error))) };
+}

@@ -1,0 +1,81 @@
+// Finds and merges kubeconfigs by kubectl's rules. The client library's own rules differ: it refuses a repeated name.
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, dirname, join, resolve } from 'node:path';
+import { LineCounter, parseDocument } from 'yaml';
+import { InputError } from '../../../shared/errors.ts';
+import { readUserText } from '../../storage/user-files.ts';
+import { type ClusterEntry, type ContextEntry, KubeconfigFile, type UserEntry } from './schema.ts';
+
+const MAX_BYTES = 8 * 1024 * 1024;
+
+/** Relative paths in an entry start from `folder`, that of the file that it came from. */
+export type Located<Entry> = Entry & { folder: string };
+
+export interface Kubeconfig {
+  files: string[];
+  currentContext?: string;
+  clusters: Map<string, Located<ClusterEntry>>;
+  users: Map<string, Located<UserEntry>>;
+  contexts: Map<string, ContextEntry>;
+}
+
+export function invalidKubeconfig(message: string, remedy = 'Correct the kubeconfig and try again.'): InputError {
+  return new InputError('kubeconfig-invalid', message, { remedy });
+}
+
+/** No error quotes the text, which holds keys and tokens. */
+export function parseKubeconfig(text: string, path: string): KubeconfigFile {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, {
+    merge: true,
+    uniqueKeys: false,
+    lineCounter,
+    prettyErrors: false,
+    logLevel: 'silent',
+  });
+  const [error] = document.errors;
+  if (error) {
+    const why = error.code.toLowerCase().replaceAll('_', ' ');
+    throw invalidKubeconfig(`${path}:${lineCounter.linePos(error.pos[0]).line}: This is not valid YAML (${why}).`);
+  }
+  let data: unknown;
+  try {
+    data = document.toJS();
+  } catch {
+    throw invalidKubeconfig(`${path} has a YAML alias that is undefined or repeated too often.`);
+  }
+  const parsed = KubeconfigFile.safeParse(data ?? {});
+  if (parsed.success) return parsed.data;
+  const field = parsed.error.issues[0]?.path.join('.');
+  throw invalidKubeconfig(`${path} is not a kubeconfig${field ? `: "${field}" is missing or wrong` : ''}.`);
+}
+
+function defaultFiles(): string[] {
+  const listed = (process.env.KUBECONFIG ?? '').split(delimiter).filter(Boolean);
+  const files = listed.length > 0 ? listed : [join(homedir(), '.kube', 'config')];
+  return [...new Set(files)].filter((file) => existsSync(file));
+}
+
+function keepFirst<Value>(entries: Map<string, Value>, name: string, value: Value): void {
+  if (!entries.has(name)) entries.set(name, value);
+}
+
+/** `file` alone if given; else those of $KUBECONFIG that exist, where the first to define a name wins; else the usual one. */
+export async function readKubeconfigs(file?: string): Promise<Kubeconfig> {
+  const merged: Kubeconfig = {
+    files: file ? [file] : defaultFiles(),
+    clusters: new Map(),
+    users: new Map(),
+    contexts: new Map(),
+  };
+  for (const path of merged.files) {
+    const config = parseKubeconfig(await readUserText(path, 'a kubeconfig', MAX_BYTES), path);
+    const folder = dirname(resolve(path));
+    merged.currentContext ||= config['current-context'] ?? undefined;
+    for (const { name, cluster } of config.clusters ?? []) keepFirst(merged.clusters, name, { ...cluster, folder });
+    for (const { name, user } of config.users ?? []) keepFirst(merged.users, name, { ...user, folder });
+    for (const { name, context } of config.contexts ?? []) keepFirst(merged.contexts, name, context ?? {});
+  }
+  return merged;
+}

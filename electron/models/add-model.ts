@@ -1,0 +1,105 @@
+import { InputError } from '../../shared/errors.ts';
+import { LOCAL_REPOSITORY } from '../../shared/models/agent-image.ts';
+import { hasLabels, ownerLabels } from '../../shared/models/labels.ts';
+import { checkName, webhookName } from '../../shared/models/names.ts';
+import type { AddModelRequest, ModelRef } from '../../shared/models/views.ts';
+import type { Kube } from '../kube/client.ts';
+import { type KubeObject, type Manifest, MUTATING_WEBHOOKS, reference } from '../kube/objects.ts';
+import type { Run, Step, StepContext } from '../runs/run.ts';
+import { ensureImages } from './images/ensure-images.ts';
+import { repositoryUrl } from './images/registry.ts';
+import { beginModelRun, type ModelRunOptions } from './model-run.ts';
+import { requireRightsToAdd } from './model/add-rights.ts';
+import { awaitModelOperator } from './model/await-operator.ts';
+import { modelNamespace, modelOperatorObjects } from './model/objects.ts';
+import { planModel } from './model/plan.ts';
+import type { ModelSpec } from './model/spec.ts';
+import { refuseForeignNamespace, surveyModel } from './model/survey.ts';
+import { deleteAndWait, describeObject } from './removal.ts';
+import { type ConnectedTarget, connectTarget } from './target.ts';
+import { Transaction } from './transaction.ts';
+
+function checkRequest({ repository, credentials }: AddModelRequest): void {
+  if (repository !== undefined) repositoryUrl(repository);
+  if (!credentials || repository) return;
+  throw new InputError('usage', 'A user name and password need the repository that they are for.', {
+    remedy: 'Add --image-repository.',
+  });
+}
+
+/** The agent makes its webhook itself, and one that is killed leaves it behind. */
+async function coverWebhook(
+  kube: Kube,
+  transaction: Transaction,
+  { name, uuid }: ModelSpec,
+  signal: AbortSignal,
+): Promise<void> {
+  const webhook = reference(MUTATING_WEBHOOKS, webhookName(name));
+  await transaction.refuseStrangers([webhook], signal);
+  if (await kube.find(webhook, signal)) return;
+  transaction.onRollback(describeObject(webhook), async (limit) => {
+    const made = await kube.find(webhook, limit);
+    if (made && hasLabels(made, ownerLabels(uuid))) await deleteAndWait(kube, made, limit);
+  });
+}
+
+function addSteps(target: ConnectedTarget, name: string, request: AddModelRequest): Step[] {
+  const { kube, server, localCluster } = target;
+  let spec: ModelSpec;
+  let objects: Manifest[];
+  let transaction: Transaction;
+  let deployment: KubeObject;
+
+  async function check({ signal, resources }: StepContext): Promise<void> {
+    const survey = await surveyModel(kube, name, signal);
+    refuseForeignNamespace(name, survey);
+    spec = await planModel(target, name, survey, request, signal);
+    objects = [...(survey.namespace ? [] : [modelNamespace(spec)]), ...modelOperatorObjects(spec)];
+    transaction = resources.use(new Transaction(kube, ownerLabels(spec.uuid)));
+    await transaction.refuseStrangers(objects, signal);
+    await coverWebhook(kube, transaction, spec, signal);
+  }
+
+  async function provideImages(context: StepContext): Promise<void> {
+    const { repository, version } = spec.images;
+    if (repository === LOCAL_REPOSITORY) await ensureImages({ localCluster, version }, context);
+    else if (request.repository && !request.skipPush)
+      await ensureImages({ localCluster, repository, credentials: request.credentials, version }, context);
+  }
+
+  async function create({ signal }: StepContext): Promise<void> {
+    // The Deployment is the last.
+    for (const object of objects) deployment = await transaction.ensure(object, signal);
+  }
+
+  async function start(context: StepContext): Promise<void> {
+    await awaitModelOperator(kube, spec, deployment, context);
+    transaction.commit();
+    context.setResult({ name, uuid: spec.uuid, server, version: spec.images.version, changed: transaction.changed });
+  }
+
+  return [
+    { id: 'rights', title: 'Checking your rights', run: ({ signal }) => requireRightsToAdd(kube, name, signal) },
+    { id: 'check', title: 'Checking what is already there', run: check },
+    { id: 'images', title: 'Providing the images', run: provideImages },
+    { id: 'objects', title: "Creating the model's objects", run: create },
+    { id: 'operator', title: 'Starting the model operator', run: start },
+  ];
+}
+
+/** Adds a model, or repairs one. If it fails or is cancelled, the cluster is put back as it was. */
+export async function addModel(
+  ref: ModelRef,
+  request: AddModelRequest = {},
+  { timeoutMs }: ModelRunOptions = {},
+): Promise<Run> {
+  checkName('model', ref.model);
+  checkRequest(request);
+  const target = await connectTarget(ref.target);
+  return beginModelRun(
+    { ...target, target: ref.target, name: ref.model },
+    'add-model',
+    addSteps(target, ref.model, request),
+    { timeoutMs },
+  );
+}

@@ -1,0 +1,154 @@
+import { hasLabels, isMadeBySlipway, ownerLabels } from '../../shared/models/labels.ts';
+import { checkName, MODEL_OPERATOR, webhookName } from '../../shared/models/names.ts';
+import { APPLICATION_LABEL, RECORDS } from '../../shared/models/records.ts';
+import type { ModelRef, ModelView, Target } from '../../shared/models/views.ts';
+import type { Kube } from '../kube/client.ts';
+import {
+  CLUSTER_ROLE,
+  CLUSTER_ROLE_BINDING,
+  DEPLOYMENT,
+  type Kind,
+  type KubeObject,
+  MUTATING_WEBHOOKS,
+  NAMESPACE,
+  reference,
+  SECRET,
+} from '../kube/objects.ts';
+import { listRecords, updateRecord } from '../kube/records.ts';
+import { watchUntil } from '../process/wait.ts';
+import type { Run, Step, StepContext } from '../runs/run.ts';
+import { beginModelRun, type ModelRunOptions } from './model-run.ts';
+import { clusterRoleName } from './model/rbac.ts';
+import { ownUuidOf, surveyModel } from './model/survey.ts';
+import { CLUSTER_KINDS, NAMESPACED_KINDS, sweep } from './model/sweep.ts';
+import { noSuchModel, refuseJujuModel } from './open-model.ts';
+import { deleteAndWait } from './removal.ts';
+import { requireRights, type Right, rightsToEnsure } from './rights.ts';
+import { type ConnectedTarget, connectTarget } from './target.ts';
+import { watchModelIn } from './views/watch-model.ts';
+
+/** A model, or what is left of one. */
+export interface Removal extends ConnectedTarget {
+  target: Target;
+  name: string;
+  uuid: string;
+  /** Absent unless the model made it, and so takes it along. */
+  ownNamespace?: KubeObject;
+}
+
+export async function planRemoval({ target, model: name }: ModelRef, signal?: AbortSignal): Promise<Removal> {
+  checkName('model', name);
+  const connected = await connectTarget(target, signal);
+  const { kube, server } = connected;
+  const { namespace, operator, uuid: found } = await surveyModel(kube, name, signal);
+  if (operator && !isMadeBySlipway(operator)) refuseJujuModel({ name, madeBy: 'juju' });
+  const uuid = found ?? ownUuidOf(await kube.find(reference(CLUSTER_ROLE, clusterRoleName(name)), signal));
+  if (!uuid) throw noSuchModel(name, server);
+  return { ...connected, target, name, uuid, ownNamespace: ownUuidOf(namespace) === uuid ? namespace : undefined };
+}
+
+function ownClusterObjects(name: string): KubeObject[] {
+  return [
+    reference(MUTATING_WEBHOOKS, webhookName(name)),
+    reference(CLUSTER_ROLE_BINDING, clusterRoleName(name)),
+    reference(CLUSTER_ROLE, clusterRoleName(name)),
+  ];
+}
+
+function rightsToRemove({ name, ownNamespace }: Removal): Right[] {
+  const inModel = (kind: Kind): KubeObject => reference(kind, MODEL_OPERATOR, name);
+  const byName = (object: KubeObject): Right[] =>
+    rightsToEnsure([object], ['get', 'delete']).map((right) => ({ ...right, name: object.metadata.name }));
+  return [
+    ...ownClusterObjects(name).flatMap(byName),
+    ...(ownNamespace ? byName(ownNamespace) : rightsToEnsure(NAMESPACED_KINDS.map(inModel), ['get', 'list', 'delete'])),
+    ...rightsToEnsure([inModel(DEPLOYMENT)], ['delete']),
+    ...rightsToEnsure([inModel(SECRET)], ['list', 'patch']),
+  ];
+}
+
+/** Lets every unit run its `stop` and `remove` hooks. A hook that fails is skipped. */
+async function retireApplications(
+  kube: Kube,
+  namespace: string,
+  { signal, waitingFor, note }: StepContext,
+): Promise<void> {
+  const records = await listRecords(kube, { namespace, type: 'application' }, signal);
+  if (records.length === 0) return;
+  for (const { name } of records) {
+    const address = { namespace, type: 'application', name: RECORDS.application.name(name) } as const;
+    await updateRecord(
+      kube,
+      address,
+      (record) => ({ ...record, revision: record.revision + 1, life: 'dying' as const, force: true }),
+      signal,
+    );
+  }
+  const stuck = await watchUntil(
+    (listener: (view: ModelView) => void, until) => watchModelIn(kube, namespace, listener, until),
+    ({ applications, problem }) => {
+      const left = applications.filter(({ wanted, status }) => wanted && !status?.removed);
+      const working = left.filter(({ operator }) => !operator.problem);
+      waitingFor(
+        problem
+          ? `the API server (${problem})`
+          : `${working.map(({ name }) => name).join(', ') || 'them'} to stop (--force does not wait)`,
+      );
+      return !problem && working.length === 0 && left;
+    },
+    signal,
+  );
+  for (const { name, operator } of stuck)
+    note(`"${name}" ran no hooks, because its operator is down: ${operator.problem}`);
+}
+
+async function removeContents(
+  { kube, name, uuid, ownNamespace }: Removal,
+  { signal, waitingFor }: StepContext,
+): Promise<void> {
+  waitingFor(ownNamespace ? `the namespace ${name} to go` : 'its pods and volumes to go');
+  if (ownNamespace) return deleteAndWait(kube, ownNamespace, signal);
+  for (const kind of NAMESPACED_KINDS) await sweep(kube, kind, name, [ownerLabels(uuid), APPLICATION_LABEL], signal);
+}
+
+async function removeClusterObjects({ kube, name, uuid }: Removal, { signal, note }: StepContext): Promise<void> {
+  const owner = ownerLabels(uuid);
+  const unseen: string[] = [];
+  for (const kind of CLUSTER_KINDS) if (!(await sweep(kube, kind, undefined, [owner], signal))) unseen.push(kind.kind);
+  if (unseen.length === 0) return;
+  for (const object of ownClusterObjects(name)) {
+    const found = await kube.find(object, signal);
+    if (found && hasLabels(found, owner)) await deleteAndWait(kube, found, signal);
+  }
+  note(`You may not list ${unseen.join(', ')}. Any that a trusted application made are left.`);
+}
+
+/** Removes a model with its applications and volumes. `force` runs no hooks. Run again, it finishes an interrupted removal. */
+export async function removeModel(
+  model: ModelRef | Removal,
+  { force, timeoutMs }: ModelRunOptions & { force?: boolean } = {},
+): Promise<Run> {
+  const removal = 'kube' in model ? model : await planRemoval(model);
+  const { kube, name } = removal;
+  const retire: Step = {
+    id: 'applications',
+    title: 'Stopping its applications',
+    run: (context) => retireApplications(kube, name, context),
+  };
+  const isGoing = removal.ownNamespace?.metadata.deletionTimestamp !== undefined;
+  const steps: Step[] = [
+    {
+      id: 'rights',
+      title: 'Checking your rights',
+      run: ({ signal }) => requireRights(kube, rightsToRemove(removal), signal),
+    },
+    ...(force || isGoing ? [] : [retire]),
+    { id: 'namespace', title: "Removing the model's objects", run: (context) => removeContents(removal, context) },
+    {
+      id: 'cluster',
+      title: 'Removing its cluster-wide objects',
+      run: (context) => removeClusterObjects(removal, context),
+    },
+  ];
+  return beginModelRun(removal, 'remove-model', steps, { timeoutMs });
+}

@@ -1,0 +1,146 @@
+// The logs of a model's operators and workloads.
+import { finished } from 'node:stream/promises';
+import { messageOf } from '../../../shared/errors.ts';
+import { LOG_LEVELS, type LogLine } from '../../../shared/logs.ts';
+import { annotationIn } from '../../../shared/models/labels.ts';
+import { OPERATOR_CONTAINER } from '../../../shared/models/names.ts';
+import type { Pod } from '../../../shared/models/pods.ts';
+import type { ModelRef } from '../../../shared/models/views.ts';
+import { hasStatus, type Kube } from '../../kube/client.ts';
+import { POD } from '../../kube/objects.ts';
+import { watchKind } from '../../kube/watch.ts';
+import { eachLine } from '../../process/lines.ts';
+import { levelOf } from '../../process/log-level.ts';
+import { pause } from '../../process/wait.ts';
+import { openModel } from '../open-model.ts';
+
+const BACKLOG_LINES = 2000;
+const BATCH_MS = 100;
+const RECONNECT_MS = 1000;
+
+/** One run of one container. */
+interface Stream {
+  key: string;
+  pod: Pod;
+  container: string;
+  running: boolean;
+}
+
+function streamsOf(pod: Pod): Stream[] {
+  const { initContainerStatuses = [], containerStatuses = [] } = pod.status ?? {};
+  return [...initContainerStatuses, ...containerStatuses]
+    .filter(({ state, lastState }) => state?.running ?? state?.terminated ?? lastState?.terminated)
+    .map(({ name, restartCount, state }) => ({
+      key: `${pod.metadata.uid}/${name}/${restartCount}`,
+      pod,
+      container: name,
+      running: state?.running !== undefined,
+    }));
+}
+
+function agentLineIn(text: string): Omit<LogLine, 'time'> | undefined {
+  try {
+    const { source, level, text: said } = JSON.parse(text) as LogLine;
+    return typeof source === 'string' && typeof said === 'string' && LOG_LEVELS.includes(level)
+      ? { source, level, text: said }
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The kubelet puts its time first. Our agents name their own source and level; a workload is `web/0:container`. */
+function toLogLine({ pod, container }: Stream, stamp: string, text: string): LogLine {
+  const source = `${annotationIn(pod.metadata.annotations, 'unit') ?? pod.metadata.name}:${container}`;
+  const own = container === OPERATOR_CONTAINER ? agentLineIn(text) : undefined;
+  return { time: Date.parse(stamp) || Date.now(), ...(own ?? { source, level: levelOf(text), text }) };
+}
+
+async function readStream(
+  kube: Kube,
+  stream: Stream,
+  query: Record<string, string>,
+  onLine: (stamp: string, text: string) => void,
+  signal: AbortSignal,
+): Promise<void> {
+  const { namespace, name } = stream.pod.metadata;
+  const search = new URLSearchParams({ container: stream.container, timestamps: 'true', ...query }).toString();
+  const response = await kube.open(`/api/v1/namespaces/${namespace}/pods/${name}/log?${search}`, {
+    accept: '*/*',
+    signal,
+  });
+  eachLine(response, (line) => {
+    const [stamp = ''] = line.split(' ', 1);
+    if (line.length > stamp.length) onLine(stamp, line.slice(stamp.length + 1));
+  });
+  await finished(response);
+}
+
+/** Carries on after a break from the last line that it had. */
+async function followStream(
+  kube: Kube,
+  stream: Stream,
+  isRunning: () => boolean,
+  emit: (line: LogLine) => void,
+  signal: AbortSignal,
+): Promise<void> {
+  let last = '';
+  do {
+    // The server takes whole seconds, so it sends some lines again. Its stamps have a fixed width.
+    const seen = last;
+    const from: Record<string, string> = seen ? { sinceTime: seen } : { tailLines: String(BACKLOG_LINES) };
+    const onLine = (stamp: string, text: string): void => {
+      if (stamp > seen) emit(toLogLine(stream, (last = stamp), text));
+    };
+    await readStream(kube, stream, { follow: 'true', ...from }, onLine, signal).catch(() => undefined);
+    await pause(RECONNECT_MS, signal).catch(() => undefined);
+  } while (!signal.aborted && isRunning());
+}
+
+const byTime = (a: LogLine, b: LogLine): number => a.time - b.time;
+
+/** The recent lines of every container, in time order. */
+export async function readModelLogs(ref: ModelRef, signal: AbortSignal): Promise<LogLine[]> {
+  const { kube, name } = await openModel(ref, signal);
+  const lines: LogLine[] = [];
+  const read = (stream: Stream): Promise<void> =>
+    readStream(
+      kube,
+      stream,
+      { tailLines: String(BACKLOG_LINES) },
+      (stamp, text) => lines.push(toLogLine(stream, stamp, text)),
+      signal,
+    ).catch((error: unknown) => {
+      // Its pod has just gone or restarted.
+      if (!hasStatus(error, 400, 404)) throw error;
+    });
+  await Promise.all((await kube.list<Pod>(POD, name, signal)).items.flatMap(streamsOf).map(read));
+  return lines.toSorted(byTime);
+}
+
+/** Calls `listener` with the recent lines of every container, then with batches of new ones, until `signal` aborts. */
+export function followModelLogs(ref: ModelRef, listener: (lines: LogLine[]) => void, signal: AbortSignal): void {
+  const batch: LogLine[] = [];
+  function emit(line: LogLine): void {
+    if (batch.push(line) === 1)
+      setTimeout(() => signal.aborted || listener(batch.splice(0).toSorted(byTime)), BATCH_MS);
+  }
+  let lastProblem = '';
+  function onProblem(text: string): void {
+    if (text !== lastProblem) emit({ time: Date.now(), source: 'slipway', level: 'warn', text });
+    lastProblem = text;
+  }
+  async function start(): Promise<void> {
+    const { kube, name: namespace } = await openModel(ref, signal);
+    let streams = new Map<string, Stream>();
+    const update = (pods: Pod[]): void => {
+      const known = streams;
+      lastProblem = '';
+      streams = new Map(pods.flatMap(streamsOf).map((stream) => [stream.key, stream]));
+      for (const [key, stream] of streams)
+        if (!known.has(key)) void followStream(kube, stream, () => streams.get(key)?.running === true, emit, signal);
+    };
+    watchKind(kube, { ...POD, namespace, onProblem }, update, signal);
+  }
+  start().catch((error: unknown) => onProblem(messageOf(error)));
+}
