@@ -1,4 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
+import { constants } from 'node:os';
+import type { Readable } from 'node:stream';
 import type { Environment } from './environment.ts';
 import { eachLine } from './lines.ts';
 import { sendSignal } from './os.ts';
@@ -61,6 +63,17 @@ export class Child {
 
   get pid(): number | undefined {
     return this.#process.pid;
+  }
+
+  /** As a shell gives it: 128 plus the number of a signal that killed it. */
+  get exitCode(): number | undefined {
+    const { exitCode, signalCode } = this.#process;
+    return signalCode ? 128 + constants.signals[signalCode] : (exitCode ?? undefined);
+  }
+
+  /** For a caller that needs one stream apart from the other. They give text. */
+  output(stream: 'stdout' | 'stderr'): Readable | null {
+    return this.#process[stream];
   }
 
   /** Asks it to stop, and kills it after `graceMs`. */

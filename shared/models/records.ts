@@ -72,6 +72,8 @@ export const ApplicationStatusRecord = z.object({
   /** The version of the agent that is running. */
   agentVersion: z.string(),
   status: WorkloadStatus,
+  /** What the charm set, which `status` hides while the operator has something to say itself. */
+  charmStatus: z.optional(WorkloadStatus),
   workloadVersion: z.string(),
   leader: z.optional(z.string()),
   /** `none`: no pod spec yet. `rolling`: its pods do not all run the latest spec yet. `failed`: see `message`. */

@@ -1,0 +1,37 @@
+// What the dependency engine runs, and the endings that mean something special to it.
+import { untilAborted } from './bell.ts';
+
+export interface Worker {
+  /** Settles when it has stopped. */
+  done: Promise<void>;
+  /** What its dependents get. */
+  output?: unknown;
+}
+
+/** The outputs of a worker's declared inputs, valid only while it is starting. */
+export interface Inputs {
+  get: <Output>(name: string) => Output;
+}
+
+export interface Manifold {
+  name: string;
+  inputs: readonly string[];
+  /** The worker stops when `signal` aborts. */
+  start: (inputs: Inputs, signal: AbortSignal) => Worker | Promise<Worker>;
+  /** Maps its error before the engine sees it. */
+  filter?: (error: unknown) => unknown;
+}
+
+/** Stay stopped until an input changes. */
+export class MissingInput extends Error {}
+
+/** Start again at once. */
+export class Bounce extends Error {}
+
+/** Forget this worker. */
+export class Uninstall extends Error {}
+
+/** A worker that only offers a value. */
+export function valueManifold(name: string, output: unknown): Manifold {
+  return { name, inputs: [], start: (_, signal) => ({ output, done: untilAborted(signal) }) };
+}

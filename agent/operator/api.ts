@@ -1,0 +1,50 @@
+// The `api-caller` worker: the operator's one connection to what the user wants and to what it reports.
+import type { Kube } from '../../electron/kube/client.ts';
+import { listRecords, watchRecords } from '../../electron/kube/records.ts';
+import { patiently } from '../../electron/kube/retry.ts';
+import type { ApplicationRecord } from '../../shared/models/records.ts';
+import type { AgentConf } from '../common/agent-conf.ts';
+import { Bell, Scope } from '../engine/bell.ts';
+import type { Clock } from '../engine/clock.ts';
+import type { Worker } from '../engine/manifold.ts';
+import type { Home } from '../store/home.ts';
+import { KubernetesStatusBoard } from '../store/status-board.ts';
+import type { Log } from '../uniter/host.ts';
+
+/** Ends the process. */
+export class ApplicationNotFound extends Error {
+  constructor({ application, namespace }: Home) {
+    super(`Application "${application}" was not found in model "${namespace}".`);
+  }
+}
+
+export interface Api {
+  home: Home;
+  board: KubernetesStatusBoard;
+  application: () => ApplicationRecord;
+  /** Rings when the application changes. */
+  changes: Bell;
+}
+
+export async function startApiCaller(
+  { kube, conf, clock, log }: { kube: Kube; conf: AgentConf; clock: Clock; log: Log },
+  signal: AbortSignal,
+): Promise<Worker & { output: Api }> {
+  const home: Home = { kube, namespace: conf.modelName, application: conf.application };
+  const onProblem = (problem: string): void => log('warn', `Cannot follow the application: ${problem}`);
+  const query = { namespace: home.namespace, application: home.application, type: 'application', onProblem } as const;
+  const [first] = await patiently(() => listRecords(kube, query, signal), signal);
+  if (!first) throw new ApplicationNotFound(home);
+  let application = first;
+
+  const board = await KubernetesStatusBoard.open(home, clock, signal);
+  const changes = new Bell();
+  const scope = new Scope(signal);
+  const follow = ([latest]: ApplicationRecord[]): void => {
+    if (!latest) return scope.abort(new ApplicationNotFound(home));
+    application = latest;
+    changes.ring();
+  };
+  watchRecords(kube, query, follow, scope.signal);
+  return { output: { home, board, changes, application: () => application }, done: board.run(log, scope.signal) };
+}

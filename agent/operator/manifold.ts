@@ -1,0 +1,126 @@
+// The `operator` worker: what it needs, and the order in which it starts.
+import { join } from 'node:path';
+import type { Kube } from '../../electron/kube/client.ts';
+import { messageOf } from '../../shared/errors.ts';
+import { applicationTag, OPERATOR_INFO_FILE } from '../../shared/models/names.ts';
+import type { AgentConf } from '../common/agent-conf.ts';
+import type { Clock } from '../engine/clock.ts';
+import { type Inputs, type Manifold, MissingInput, type Worker } from '../engine/manifold.ts';
+import { startRemote } from '../remote/remote-units.ts';
+import type { Home } from '../store/home.ts';
+import type { CharmGuard } from '../uniter/charm-guard.ts';
+import type { RetryStrategy } from '../uniter/retry-strategy.ts';
+import type { Api } from './api.ts';
+import type { Downloader } from './charm-installer.ts';
+import type { OperatorClient } from './client.ts';
+import { identityOf, loadOperatorInfo } from './operator-info.ts';
+import { applicationDir } from './paths.ts';
+import type { WorkerConfig } from './worker.ts';
+
+/** What the `agent` worker offers. */
+export interface Agent {
+  conf: AgentConf;
+  dataDir: string;
+  env: NodeJS.ProcessEnv;
+}
+
+export interface OperatorConfig extends Pick<
+  WorkerConfig,
+  'logger' | 'profileDir' | 'machineLock' | 'leadershipGuaranteeMs' | 'translateError'
+> {
+  agentName: string;
+  apiCallerName: string;
+  clockName: string;
+  charmDirName: string;
+  retryStrategyName: string;
+  runWorker: (config: WorkerConfig, signal: AbortSignal) => Promise<void>;
+  newClient: (home: Home, clock: Clock) => OperatorClient;
+  newDownloader: (conf: AgentConf) => Downloader;
+  newExecClient: (api: Api, namespace: string | undefined) => { kube: Kube; namespace: string };
+  /** The address that the listeners bind. By default, every one of the pod's. */
+  listenerHost?: string;
+  loadOperatorInfo?: typeof loadOperatorInfo;
+  /** Holds the container-start watcher. */
+  startRemote?: typeof startRemote;
+}
+
+/** In the order in which they are checked. */
+const REQUIRED = [
+  'logger',
+  'agentName',
+  'apiCallerName',
+  'clockName',
+  'runWorker',
+  'newClient',
+  'newDownloader',
+  'charmDirName',
+  'profileDir',
+  'machineLock',
+  'retryStrategyName',
+  'leadershipGuaranteeMs',
+  'newExecClient',
+] as const satisfies (keyof OperatorConfig)[];
+
+function required(env: NodeJS.ProcessEnv, name: string): string {
+  const value = env[name];
+  if (!value) throw new Error(`An empty ${name} is not valid.`);
+  return value;
+}
+
+async function prepare(config: OperatorConfig, inputs: Inputs, agent: Agent, api: Api): Promise<WorkerConfig> {
+  const { conf, dataDir, env } = agent;
+  const clock = inputs.get<Clock>(config.clockName);
+  const charmGuard = inputs.get<CharmGuard>(config.charmDirName);
+  const retry = inputs.get<RetryStrategy>(config.retryStrategyName);
+  if (conf.tag !== applicationTag(conf.application))
+    throw new Error(`Expected an application's tag, not "${conf.tag}".`);
+
+  const load = config.loadOperatorInfo ?? loadOperatorInfo;
+  const info = await load(join(applicationDir(dataDir, conf.application), OPERATOR_INFO_FILE));
+  const remote = {
+    identity: identityOf(info),
+    caCert: info['ca-cert'],
+    serviceIp: required(env, 'JUJU_OPERATOR_SERVICE_IP'),
+    podIp: required(env, 'JUJU_OPERATOR_POD_IP'),
+    ...config.newExecClient(api, env.JUJU_OPERATOR_NAMESPACE),
+    host: config.listenerHost,
+  };
+  const { logger, profileDir, machineLock, leadershipGuaranteeMs, translateError } = config;
+  return {
+    logger,
+    profileDir,
+    machineLock,
+    leadershipGuaranteeMs,
+    translateError,
+    conf,
+    dataDir,
+    api,
+    clock,
+    charmGuard,
+    retry,
+    remote,
+    client: config.newClient(api.home, clock),
+    download: config.newDownloader(conf),
+    startRemote: config.startRemote ?? startRemote,
+  };
+}
+
+export function operatorManifold(config: OperatorConfig): Manifold {
+  async function start(inputs: Inputs, signal: AbortSignal): Promise<Worker> {
+    const gap = REQUIRED.find((field) => !config[field]);
+    if (gap) throw new Error(`An operator without ${gap} is not valid.`);
+    const agent = inputs.get<Agent>(config.agentName);
+    const api = inputs.get<Api>(config.apiCallerName);
+    const tellUser = (error: unknown): never => {
+      if (!signal.aborted && !(error instanceof MissingInput)) {
+        const message = `The operator failed: ${messageOf(error)}`;
+        api.board.setNotice({ status: 'error', message, revision: api.application().revision });
+      }
+      throw error;
+    };
+    const workerConfig = await prepare(config, inputs, agent, api).catch(tellUser);
+    return { done: config.runWorker(workerConfig, signal).catch(tellUser) };
+  }
+  const { agentName, apiCallerName, clockName, charmDirName, retryStrategyName } = config;
+  return { name: 'operator', inputs: [agentName, apiCallerName, clockName, charmDirName, retryStrategyName], start };
+}

@@ -1,0 +1,44 @@
+import { X509Certificate } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { createSecureContext } from 'node:tls';
+import { parseDocument } from 'yaml';
+import * as z from 'zod/mini';
+import { messageOf, SlipwayError } from '../../shared/errors.ts';
+import type { TlsIdentity } from '../remote/hook-protocol.ts';
+
+export const OperatorInfo = z.object({ 'ca-cert': z.string(), cert: z.string(), 'private-key': z.string() });
+export type OperatorInfo = z.infer<typeof OperatorInfo>;
+
+function unusable(why: string): SlipwayError {
+  return new SlipwayError('operator-info-invalid', `Cannot use operator.yaml: ${why}.`, {
+    remedy: 'Restore the Secret that it is mounted from.',
+  });
+}
+
+export async function loadOperatorInfo(path: string): Promise<OperatorInfo> {
+  const text = await readFile(path, 'utf8').catch((error: unknown) => Promise.reject(unusable(messageOf(error))));
+  const document = parseDocument(text);
+  // The parser's own message quotes the text, which holds the key.
+  if (document.errors.length > 0) throw unusable('it is not YAML');
+  const { data, error } = OperatorInfo.safeParse(document.toJS());
+  if (error) throw unusable(`"${error.issues[0]?.path.join('.') || 'cert'}" is missing`);
+  return data;
+}
+
+/** The chain is the certificate and then its authority. */
+export function identityOf(info: OperatorInfo): TlsIdentity {
+  let authority: string;
+  try {
+    authority = new X509Certificate(info['ca-cert']).toString();
+  } catch {
+    throw unusable('"ca-cert" is not a PEM certificate');
+  }
+  const identity = { cert: `${info.cert.trimEnd()}\n${authority}`, key: info['private-key'] };
+  try {
+    if (!identity.key) throw new Error('the key is empty');
+    createSecureContext(identity);
+  } catch (error) {
+    throw unusable(`"cert" and "private-key" are not a pair (${messageOf(error)})`);
+  }
+  return identity;
+}

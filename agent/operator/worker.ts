@@ -1,0 +1,269 @@
+import { join } from 'node:path';
+import { unlessAborted } from '../../electron/process/wait.ts';
+import { messageOf } from '../../shared/errors.ts';
+import { DATA_DIR, unitName, unitNumber } from '../../shared/models/names.ts';
+import type { TaskRecord } from '../../shared/models/records.ts';
+import type { AgentConf } from '../common/agent-conf.ts';
+import { Bell, Scope } from '../engine/bell.ts';
+import type { Clock } from '../engine/clock.ts';
+import type { TlsIdentity } from '../remote/hook-protocol.ts';
+import type { RemoteOptions, RemoteUnits, RunCommands } from '../remote/remote-units.ts';
+import { documentNames, StoredDocument } from '../store/document.ts';
+import { CharmDeployer } from '../uniter/charm-deployer.ts';
+import type { CharmGuard } from '../uniter/charm-guard.ts';
+import type { Log, RemotePlace, UnitHost } from '../uniter/host.ts';
+import { localPlace } from '../uniter/local-place.ts';
+import type { MachineLock } from '../uniter/machine-lock.ts';
+import type { RetryStrategy } from '../uniter/retry-strategy.ts';
+import { HookRunner } from '../uniter/runner.ts';
+import { UnitState } from '../uniter/unit-state.ts';
+import { startWorkload, type UnitPod, type WorkloadKeeper } from '../workload/workload.ts';
+import type { Api } from './api.ts';
+import { CharmInstaller, type Downloader } from './charm-installer.ts';
+import type { OperatorClient } from './client.ts';
+import { cloudCredential, serviceAddress } from './cloud.ts';
+import { writeProfileSnippet } from './introspection.ts';
+import { keepCharm } from './keep-charm.ts';
+import { applicationDir, unitPaths } from './paths.ts';
+import { PodSpecStore } from './pod-specs.ts';
+import { UnitSupervisor } from './unit-supervisor.ts';
+
+export interface WorkerConfig {
+  conf: AgentConf;
+  dataDir: string;
+  profileDir: string;
+  api: Api;
+  client: OperatorClient;
+  download: Downloader;
+  clock: Clock;
+  /** `source` is the application or one of its units. */
+  logger: (source: string) => Log;
+  charmGuard: CharmGuard;
+  machineLock: MachineLock;
+  retry: RetryStrategy;
+  leadershipGuaranteeMs: number;
+  translateError?: (error: unknown) => unknown;
+  /** How pods are reached, and how they reach this one. */
+  remote: Pick<RemoteOptions, 'kube' | 'namespace' | 'caCert' | 'serviceIp' | 'podIp' | 'host'> & {
+    identity: TlsIdentity;
+  };
+  startRemote: (options: RemoteOptions, signal: AbortSignal) => Promise<RemoteUnits>;
+}
+
+/** Runs the units that an application should have, and the workload that their leader describes. */
+export class OperatorWorker {
+  readonly #config: WorkerConfig;
+  readonly #log: Log;
+  /** Rings for anything that this worker or a unit may have to act on. */
+  readonly #changes = new Bell();
+  readonly #runner = new HookRunner();
+  readonly #installer: CharmInstaller;
+  readonly #podSpecs: PodSpecStore;
+  readonly #units = new Map<string, { supervisor: UnitSupervisor; done: Promise<void> }>();
+  #pods = new Map<string, UnitPod>();
+  #tasks: TaskRecord[] = [];
+  #remote: RemoteUnits | undefined;
+  #workload: WorkloadKeeper | undefined;
+  #toldWorkload = '';
+
+  constructor(config: WorkerConfig) {
+    const { conf, dataDir, download, charmGuard, api, logger } = config;
+    this.#config = config;
+    this.#log = logger(conf.application);
+    this.#installer = new CharmInstaller(applicationDir(dataDir, conf.application), download, charmGuard);
+    this.#podSpecs = new PodSpecStore(api.home, (signal) => {
+      // Published before the unit goes idle, or the application would look settled on its old pods.
+      this.#updateWorkload();
+      return api.board.flush(signal);
+    });
+  }
+
+  /** Ends only by throwing, and only once every unit has stopped. */
+  async run(signal: AbortSignal): Promise<void> {
+    using work = new Scope(signal);
+    using services = new Scope(); // outlive `signal`, as a running hook may
+    const { api, clock } = this.#config;
+    let charms: Promise<void> | undefined;
+    try {
+      await this.#startServices(work, services.signal);
+      const stored = await documentNames(api.home, work.signal);
+      const numbers = stored.flatMap((name) => /^unit-(\d+)$/.exec(name)?.[1] ?? []).map(Number);
+      const known = [...numbers, ...api.board.units().map(({ name }) => unitNumber(name))];
+      for (const number of known.sort((a, b) => a - b)) this.#startUnit(number, work);
+
+      const keeper = { api, installer: this.#installer, clock, log: this.#log };
+      charms = keepCharm(keeper, this.#changes.ring, work.signal).catch(work.abort);
+      for (;;) {
+        const seen = this.#changes.rings;
+        await this.#reconcile(work);
+        await this.#changes.wait(seen, work.signal);
+      }
+    } finally {
+      work.abort();
+      await Promise.all([charms, ...[...this.#units.values()].map(({ done }) => done)]);
+      await api.board.flush(AbortSignal.timeout(2000)).catch(() => undefined);
+    }
+  }
+
+  async #startServices(work: Scope, signal: AbortSignal): Promise<void> {
+    const { conf, api, client, dataDir, profileDir, remote, startRemote } = this.#config;
+    const { ring } = this.#changes;
+    await writeProfileSnippet(profileDir, dataDir).catch((error: unknown) =>
+      this.#log('warn', `Cannot write the profile snippet: ${messageOf(error)}`),
+    );
+    await this.#podSpecs.load(work.signal);
+    api.changes.onRing(ring, signal);
+    client.secrets.watch(ring, signal);
+    client.lease.watch((leader) => api.board.update({ leader }), signal);
+    const tasksListed = Promise.withResolvers<void>();
+    const onTasks = (tasks: TaskRecord[]): void => {
+      this.#tasks = tasks;
+      tasksListed.resolve();
+      ring();
+    };
+    client.tasks.watch(onTasks, (problem) => this.#log('warn', `Cannot follow the tasks: ${problem}`), signal);
+    await unlessAborted(tasksListed.promise, work.signal);
+
+    if (api.application().charm.info.deployment.mode === 'operator') return;
+    const onUnitPods = (pods: Map<string, UnitPod>): void => {
+      this.#pods = pods;
+      for (const unit of this.#units.keys()) api.board.setUnit(unit, { pod: pods.get(unit) });
+      ring();
+    };
+    const { kube } = api.home;
+    this.#workload = startWorkload(
+      { kube, conf, onUnitPods, onStatus: (workload) => api.board.update({ workload }) },
+      signal,
+    );
+    const options: RemoteOptions = {
+      ...remote,
+      application: conf.application,
+      legacyLabels: conf.legacyLabels,
+      dataDir,
+      log: this.#log,
+      hookCommands: this.#runner.answer,
+      runCommands: this.#runCommands,
+      withCharm: (read, until) => this.#installer.withCharm(read, until),
+    };
+    this.#remote = await unlessAborted(startRemote(options, signal), work.signal);
+  }
+
+  readonly #runCommands: RunCommands = async ({ unit, relation, ...commands }, signal) => {
+    if (relation) throw new Error(`invalid relation "${relation}": relation not found`);
+    const running = this.#units.get(unit);
+    if (!running) throw new Error(`there is no unit ${unit}`);
+    return running.supervisor.runCommands(commands, signal);
+  };
+
+  async #reconcile(work: Scope): Promise<void> {
+    const { api, client } = this.#config;
+    const application = api.application();
+    if (application.life === 'alive')
+      for (let number = 0; number < application.scale; number++) this.#startUnit(number, work);
+    if (application.life === 'dying' && this.#units.size === 0) await this.#removeApplication(work.signal);
+    else this.#updateWorkload();
+
+    for (const { id, unit, state, cancelled } of this.#tasks) {
+      const why = !this.#units.has(unit)
+        ? `There is no unit ${unit}.`
+        : state === 'pending' && cancelled && 'It was cancelled.';
+      if (why) await client.tasks.update(id, { state: 'failed', message: why }, work.signal);
+    }
+  }
+
+  /** A pod stays until its unit has run its last hook, and gets a new charm only once that is here. */
+  #updateWorkload(): void {
+    const { board, application: latest } = this.#config.api;
+    const application = latest();
+    if (!this.#installer.has(application)) return;
+    const scale = Math.max(application.scale, ...[...this.#units.keys()].map((unit) => unitNumber(unit) + 1));
+    const wanted = JSON.stringify([application.revision, scale, this.#podSpecs.current()?.stamp]);
+    if (wanted === this.#toldWorkload) return;
+    this.#toldWorkload = wanted;
+    board.update({ observedRevision: application.revision });
+    if (!this.#workload) return;
+    try {
+      const spec = this.#podSpecs.parsed(application);
+      board.update({ workload: { state: 'rolling', message: '' } });
+      this.#workload.update({ application: { ...application, scale }, spec });
+    } catch (error) {
+      board.update({ workload: { state: 'failed', message: messageOf(error) } });
+    }
+  }
+
+  async #removeApplication(signal: AbortSignal): Promise<void> {
+    const { api, client } = this.#config;
+    if (this.#toldWorkload === 'removed') return;
+    if (this.#workload) await unlessAborted(this.#workload.remove(), signal);
+    for (const { id } of await client.secrets.list(signal)) await client.secrets.apply({ remove: id }, signal);
+    await this.#podSpecs.delete(signal);
+    await client.lease.delete(signal);
+    this.#toldWorkload = 'removed';
+    api.board.update({ observedRevision: api.application().revision, leader: undefined, removed: true });
+    this.#log('info', 'The application has been removed.');
+  }
+
+  #startUnit(number: number, work: Scope): void {
+    const { conf, api, dataDir, translateError } = this.#config;
+    const unit = unitName(conf.application, number);
+    if (this.#units.has(unit)) return;
+    const pod = this.#pods.get(unit);
+    api.board.setUnit(unit, pod ? { pod } : {});
+    const supervisor = new UnitSupervisor({ host: this.#hostOf(unit), runner: this.#runner, dataDir, translateError });
+    const forget = (): void => {
+      this.#units.delete(unit);
+      this.#remote?.forget(unit);
+      api.board.removeUnit(unit);
+      this.#log('info', `Removed ${unit}.`);
+      this.#changes.ring();
+    };
+    this.#units.set(unit, { supervisor, done: supervisor.run(work.signal).then(forget, work.abort) });
+  }
+
+  #hostOf(unit: string): UnitHost {
+    const { conf, api, client, dataDir, clock, logger, machineLock, retry, leadershipGuaranteeMs } = this.#config;
+    const { dir, charm: charmDir, tools: toolsDir, socket } = unitPaths(dataDir, unit);
+    const deployer = new CharmDeployer(charmDir, join(dir, 'state', 'charm.json'));
+    return {
+      ...client,
+      unit,
+      model: { name: conf.modelName, uuid: conf.modelUuid },
+      clock,
+      log: logger(unit),
+      changes: this.#changes,
+      view: () => {
+        const application = api.application();
+        return {
+          application,
+          dying: application.life === 'dying' || unitNumber(unit) >= application.scale,
+          charmReady: this.#installer.has(application),
+          address: api.board.unit(unit).pod?.address,
+          tasks: this.#tasks.filter((task) => task.unit === unit),
+        };
+      },
+      charmDir,
+      deployCharm: (signal) =>
+        this.#installer.withCharm((source, version) => deployer.deploy(source, version).then(() => version), signal),
+      local: localPlace({ charmDir, toolsDir, socket }),
+      workload: this.#remote && workloadPlace(this.#remote, unit),
+      state: new StoredDocument(api.home, `unit-${unitNumber(unit)}`, UnitState),
+      statuses: api.board,
+      podSpecs: this.#podSpecs,
+      leadershipGuaranteeMs,
+      machineLock,
+      retry,
+      serviceAddress: (signal) => serviceAddress(api.home, signal),
+      cloudCredential: () => cloudCredential(api.home),
+      resourcesDir: join(dir, 'resources'),
+      storageLocation: (name, { charm }) => charm.info.storage[name]?.location ?? `${DATA_DIR}/storage/${name}/0`,
+    };
+  }
+}
+
+function workloadPlace(remote: RemoteUnits, unit: string): RemotePlace {
+  return {
+    run: (launch, signal) => remote.run(unit, launch, signal),
+    readFile: (path, signal) => remote.readFile(unit, path, signal),
+    writeFile: (path, contents, signal) => remote.writeFile(unit, path, contents, signal),
+  };
+}

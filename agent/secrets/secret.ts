@@ -1,0 +1,82 @@
+// The secrets that charms make with `secret-add`.
+import * as z from 'zod/mini';
+
+export const ROTATE_POLICIES = ['never', 'hourly', 'daily', 'weekly', 'monthly', 'quarterly', 'yearly'] as const;
+export type RotatePolicy = (typeof ROTATE_POLICIES)[number];
+
+/** Values are base64. */
+export const SecretContent = z.record(z.string(), z.string());
+export type SecretContent = z.infer<typeof SecretContent>;
+
+/** The part that only the owner writes. */
+export const SecretRecord = z.object({
+  id: z.string(),
+  /** A unit's name, or the application's. */
+  owner: z.string(),
+  label: z.string(),
+  description: z.string(),
+  rotate: z.enum(ROTATE_POLICIES),
+  rotateAt: z.optional(z.number()),
+  /** The highest number ever given to a revision. */
+  lastRevision: z.int(),
+  /** Oldest first, and never empty. */
+  revisions: z.array(
+    z.object({
+      revision: z.int(),
+      expiresAt: z.optional(z.number()),
+      /** When to repeat `secret-expired`. */
+      remindAt: z.optional(z.number()),
+      /** `secret-remove` has run for it. */
+      retired: z.boolean(),
+    }),
+  ),
+  /** Goes up with each write, so that a commit that is replayed late cannot undo a later one. */
+  stamp: z.number(),
+});
+export type SecretRecord = z.infer<typeof SecretRecord>;
+
+export interface Secret extends SecretRecord {
+  /** The revision that each consuming unit tracks. */
+  consumers: Record<string, number>;
+}
+
+/** Applying one twice is the same as applying it once. */
+export const SecretChange = z.union([
+  z.object({ write: SecretRecord, newContent: z.optional(SecretContent) }),
+  z.object({ remove: z.string() }),
+  z.object({ track: z.string(), unit: z.string(), revision: z.optional(z.int()) }),
+]);
+export type SecretChange = z.infer<typeof SecretChange>;
+
+/** Where one application's secrets are kept. */
+export interface SecretBackend {
+  list: (signal: AbortSignal) => Promise<Secret[]>;
+  content: (id: string, revision: number, signal: AbortSignal) => Promise<SecretContent | undefined>;
+  apply: (change: SecretChange, signal: AbortSignal) => Promise<void>;
+  watch: (onChange: () => void, signal: AbortSignal) => void;
+}
+
+/** A unit, as far as ownership goes. */
+export interface Caller {
+  unit: string;
+  application: string;
+  isLeader: boolean;
+}
+
+export function isOwner({ owner }: SecretRecord, { unit, application, isLeader }: Caller): boolean {
+  return owner === unit || (isLeader && owner === application);
+}
+
+export function newestOf({ revisions }: SecretRecord): number {
+  return revisions.at(-1)?.revision ?? 0;
+}
+
+export function secretUri(modelUuid: string, id: string): string {
+  return `secret://${modelUuid}/${id}`;
+}
+
+/** Takes `secret:<id>`, `secret://<model>/<id>` and a bare id. A secret of another model has no id here. */
+export function secretIdOf(modelUuid: string, uri: string): string | undefined {
+  const [, model = modelUuid, id] = /^(?:secret:(?:\/\/([\w-]+)\/)?)?([a-z\d]+)$/.exec(uri) ?? [];
+  return model === modelUuid ? id : undefined;
+}

@@ -1,0 +1,114 @@
+import { hasStatus } from '../../electron/kube/client.ts';
+import { type KubeObject, LEASE, reference } from '../../electron/kube/objects.ts';
+import { patiently } from '../../electron/kube/retry.ts';
+import { watchKind } from '../../electron/kube/watch.ts';
+import { Bell } from '../engine/bell.ts';
+import type { Clock } from '../engine/clock.ts';
+import type { LeaderLease } from '../uniter/leadership.ts';
+import { type Home, metadataIn } from './home.ts';
+
+interface Lease extends KubeObject {
+  spec: { holderIdentity?: string; leaseDurationSeconds?: number; renewTime?: string; leaseTransitions?: number };
+}
+
+/**
+ * Lease `<application>-leader`. It has expired once this process has seen it unchanged for its whole duration, so no
+ * two clocks need to agree, and after a restart the last leader is the first to get it.
+ */
+export class KubernetesLease implements LeaderLease {
+  readonly #home: Home;
+  readonly #clock: Clock;
+  readonly #ref: KubeObject;
+  readonly #changes = new Bell();
+  /** Kept when the Lease is deleted: its holder was promised the time all the same. */
+  #seen: { holder: string; version: string | undefined; until: number } | undefined;
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(home: Home, clock: Clock) {
+    this.#home = home;
+    this.#clock = clock;
+    this.#ref = reference(LEASE, `${home.application}-leader`, home.namespace);
+  }
+
+  /** Lets followers learn of a release at once. */
+  watch(onHolder: (unit: string | undefined) => void, signal: AbortSignal): void {
+    const { name, namespace } = this.#ref.metadata;
+    const listener = ([lease]: Lease[]): void => {
+      onHolder(lease?.spec.holderIdentity || undefined);
+      // Read afresh: this event may be older than a claim that was made here since.
+      this.#inTurn(() => this.#read(signal)).catch(() => undefined);
+    };
+    watchKind(this.#home.kube, { ...LEASE, namespace, fieldSelector: `metadata.name=${name}` }, listener, signal);
+  }
+
+  claim(unit: string, durationMs: number, signal: AbortSignal): Promise<{ since: number } | undefined> {
+    return this.#change(async (lease) => {
+      const since = this.#clock.elapsed();
+      if (this.#seen && this.#seen.holder !== unit && this.#remainingMs() > 0) return undefined;
+      const changesHands = lease !== undefined && lease.spec.holderIdentity !== unit;
+      const spec = {
+        holderIdentity: unit,
+        leaseDurationSeconds: Math.ceil(durationMs / 1000),
+        renewTime: new Date(this.#clock.now()).toISOString().replace('Z', '000Z'),
+        leaseTransitions: (lease?.spec.leaseTransitions ?? 0) + Number(changesHands),
+      };
+      await this.#write(lease, spec, signal);
+      return { since };
+    }, signal);
+  }
+
+  async untilFree(signal: AbortSignal): Promise<void> {
+    for (let ms = this.#remainingMs(); ms > 0; ms = this.#remainingMs())
+      await this.#changes.wait(this.#changes.rings, signal, { clock: this.#clock, ms });
+  }
+
+  release(unit: string, signal: AbortSignal): Promise<void> {
+    return this.#change(async (lease) => {
+      if (lease?.spec.holderIdentity === unit) await this.#write(lease, { ...lease.spec, holderIdentity: '' }, signal);
+    }, signal);
+  }
+
+  delete(signal: AbortSignal): Promise<void> {
+    return patiently(() => this.#home.kube.delete(this.#ref, signal), signal);
+  }
+
+  #remainingMs(): number {
+    return this.#seen?.holder ? this.#seen.until - this.#clock.elapsed() : 0;
+  }
+
+  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.#turn.then(work);
+    this.#turn = result.catch(() => undefined);
+    return result;
+  }
+
+  /** Starts again whenever someone else wrote first. */
+  async #change<Result>(change: (lease: Lease | undefined) => Promise<Result>, signal: AbortSignal): Promise<Result> {
+    for (;;) {
+      try {
+        return await patiently(() => this.#inTurn(async () => change(await this.#read(signal))), signal);
+      } catch (error) {
+        if (!hasStatus(error, 409)) throw error;
+      }
+    }
+  }
+
+  async #read(signal: AbortSignal): Promise<Lease | undefined> {
+    const lease = await this.#home.kube.find<Lease>(this.#ref, signal);
+    if (lease) this.#observe(lease);
+    return lease;
+  }
+
+  async #write(before: Lease | undefined, spec: Lease['spec'], signal: AbortSignal): Promise<void> {
+    const { kube } = this.#home;
+    const lease = { ...LEASE, metadata: before?.metadata ?? metadataIn(this.#home, this.#ref.metadata.name), spec };
+    this.#observe(await (before ? kube.replace(lease, signal) : kube.create(lease, signal)));
+  }
+
+  #observe({ metadata, spec }: Lease): void {
+    if (metadata.resourceVersion === this.#seen?.version) return;
+    const until = this.#clock.elapsed() + (spec.leaseDurationSeconds ?? 0) * 1000;
+    this.#seen = { holder: spec.holderIdentity ?? '', version: metadata.resourceVersion, until };
+    this.#changes.ring();
+  }
+}

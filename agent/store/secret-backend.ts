@@ -1,0 +1,134 @@
+import * as z from 'zod/mini';
+import { hasStatus } from '../../electron/kube/client.ts';
+import {
+  type DataObject,
+  type KubeObject,
+  reference,
+  SECRET,
+  secretData,
+  textIn,
+} from '../../electron/kube/objects.ts';
+import { patiently } from '../../electron/kube/retry.ts';
+import { watchKind } from '../../electron/kube/watch.ts';
+import { SlipwayError } from '../../shared/errors.ts';
+import { RECORD_KEY } from '../../shared/models/records.ts';
+import {
+  type Secret,
+  type SecretBackend,
+  type SecretChange,
+  type SecretContent,
+  SecretRecord,
+} from '../secrets/secret.ts';
+import { type Home, metadataIn, selectorIn } from './home.ts';
+
+const PART_LABEL = 'slipway.io/charm-secret';
+const ID_LABEL = 'slipway.io/charm-secret-id';
+/** An annotation, so that a user can bring a rotation forward. */
+const ROTATE_AT = 'slipway.io/rotate-at';
+
+const Stored = z.extend(SecretRecord, { format: z.literal(1), consumers: z.record(z.string(), z.int()) });
+
+function parse(object: DataObject): Secret {
+  try {
+    const { format, ...secret } = Stored.parse(JSON.parse(textIn(object, RECORD_KEY) ?? ''));
+    const rotateAt = Date.parse(object.metadata.annotations?.[ROTATE_AT] ?? '');
+    return Number.isNaN(rotateAt) ? secret : { ...secret, rotateAt };
+  } catch (cause) {
+    throw new SlipwayError('state-damaged', `Secret "${object.metadata.name}" is damaged, or a newer agent wrote it.`, {
+      remedy: 'Upgrade this operator, or restore the Secret from a backup.',
+      cause,
+    });
+  }
+}
+
+/** Secret `<application>.secret-<id>` describes a charm's secret, and `<that>-<revision>` holds each content. */
+export class KubernetesSecrets implements SecretBackend {
+  readonly #home: Home;
+
+  constructor(home: Home) {
+    this.#home = home;
+  }
+
+  async list(signal: AbortSignal): Promise<Secret[]> {
+    return (await patiently(() => this.#list({ [PART_LABEL]: 'record' }, signal), signal)).map(parse);
+  }
+
+  async content(id: string, revision: number, signal: AbortSignal): Promise<SecretContent | undefined> {
+    const found = await patiently(() => this.#home.kube.find<DataObject>(this.#ref(id, revision), signal), signal);
+    return found && (found.data ?? {});
+  }
+
+  async apply(change: SecretChange, signal: AbortSignal): Promise<void> {
+    for (;;) {
+      try {
+        return await patiently(() => this.#apply(change, signal), signal);
+      } catch (error) {
+        if (!hasStatus(error, 409)) throw error;
+      }
+    }
+  }
+
+  watch(onChange: () => void, signal: AbortSignal): void {
+    const { kube, namespace } = this.#home;
+    const labelSelector = selectorIn(this.#home, { [PART_LABEL]: 'record' });
+    watchKind(kube, { ...SECRET, namespace, labelSelector }, onChange, signal);
+  }
+
+  /** Content is made before the record names it and deleted after, so a reader never finds a hole. */
+  async #apply(change: SecretChange, signal: AbortSignal): Promise<void> {
+    const { kube } = this.#home;
+    if ('remove' in change) {
+      await kube.delete(this.#ref(change.remove), signal);
+      return this.#pruneContent(change.remove, [], signal);
+    }
+    const id = 'track' in change ? change.track : change.write.id;
+    const object = await kube.find<DataObject>(this.#ref(id), signal);
+    let secret = object && parse(object);
+    if ('track' in change) {
+      if (!secret) return;
+      if (change.revision === undefined) delete secret.consumers[change.unit];
+      else secret.consumers[change.unit] = change.revision;
+      return this.#write(secret, object, signal);
+    }
+
+    const { write, newContent } = change;
+    if (!secret || secret.stamp < write.stamp) {
+      const content: DataObject = { ...this.#labelled(id, write.lastRevision), data: newContent };
+      if (newContent) await kube.put(content, signal);
+      secret = { ...write, consumers: secret?.consumers ?? {} };
+      await this.#write(secret, object, signal);
+    }
+    await this.#pruneContent(id, secret.revisions, signal);
+  }
+
+  async #write({ rotateAt, ...secret }: Secret, before: DataObject | undefined, signal: AbortSignal): Promise<void> {
+    const { kube } = this.#home;
+    const data = secretData({ [RECORD_KEY]: JSON.stringify({ format: 1, ...secret }) });
+    const object = { ...this.#labelled(secret.id), data };
+    object.metadata.resourceVersion = before?.metadata.resourceVersion;
+    if (rotateAt !== undefined) object.metadata.annotations = { [ROTATE_AT]: new Date(rotateAt).toISOString() };
+    await (before ? kube.replace(object, signal) : kube.create(object, signal));
+  }
+
+  async #pruneContent(id: string, kept: Secret['revisions'], signal: AbortSignal): Promise<void> {
+    const names = kept.map(({ revision }) => this.#ref(id, revision).metadata.name);
+    for (const object of await this.#list({ [PART_LABEL]: 'content', [ID_LABEL]: id }, signal))
+      if (!names.includes(object.metadata.name)) await this.#home.kube.delete(object, signal);
+  }
+
+  async #list(labels: Record<string, string>, signal: AbortSignal): Promise<DataObject[]> {
+    const { kube, namespace } = this.#home;
+    const kind = { ...SECRET, labelSelector: selectorIn(this.#home, labels) };
+    return (await kube.list<DataObject>(kind, namespace, signal)).items;
+  }
+
+  #ref(id: string, revision?: number): KubeObject {
+    const { application, namespace } = this.#home;
+    return reference(SECRET, `${application}.secret-${id}${revision ? `-${revision}` : ''}`, namespace);
+  }
+
+  #labelled(id: string, revision?: number): KubeObject {
+    const labels = { [PART_LABEL]: revision ? 'content' : 'record', [ID_LABEL]: id };
+    return { ...SECRET, metadata: metadataIn(this.#home, this.#ref(id, revision).metadata.name, labels) };
+  }
+}

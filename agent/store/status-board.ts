@@ -1,0 +1,207 @@
+import { deleteRecord, listRecords, updateRecord, writeRecord } from '../../electron/kube/records.ts';
+import { patiently } from '../../electron/kube/retry.ts';
+import { pause, unlessAborted } from '../../electron/process/wait.ts';
+import { messageOf } from '../../shared/errors.ts';
+import { unitNumber } from '../../shared/models/names.ts';
+import {
+  type ApplicationStatusRecord,
+  type HookRun,
+  RECORD_FORMAT,
+  RECORDS,
+  type UnitStatusRecord,
+  type WorkloadStatus,
+} from '../../shared/models/records.ts';
+import { runningVersion } from '../common/version.ts';
+import { Bell } from '../engine/bell.ts';
+import type { Clock } from '../engine/clock.ts';
+import type { Log, StatusBoard } from '../uniter/host.ts';
+import type { Home } from './home.ts';
+
+const KEPT = { runs: 50, logTails: 5 };
+const GATHER_MS = 30;
+const RETRY_MS = 1000;
+
+type Facts = Pick<
+  ApplicationStatusRecord,
+  'observedRevision' | 'charmStatus' | 'workloadVersion' | 'leader' | 'workload' | 'engine' | 'removed'
+>;
+
+/** What the operator has to say itself, which hides the charm's status. */
+export interface Notice {
+  status: 'maintenance' | 'error';
+  message: string;
+  /** The revision of the application that it answers. */
+  revision?: number;
+}
+
+/** The status records of an application and its units. They are also what a new operator pod starts from. */
+export class KubernetesStatusBoard implements StatusBoard {
+  readonly #home: Home;
+  readonly #clock: Clock;
+  readonly #units = new Map<string, UnitStatusRecord>();
+  /** By unit, or the application's name. */
+  readonly #published = new Map<string, string>();
+  readonly #changes = new Bell();
+  readonly #agentVersion = runningVersion();
+  readonly #openedAt: number;
+  #facts: Facts = {
+    observedRevision: 0,
+    workloadVersion: '',
+    workload: { state: 'none', message: '' },
+    engine: [],
+    removed: false,
+  };
+  #notice: (Notice & { since: number }) | undefined;
+  #publishing: Promise<void> = Promise.resolve();
+  #mayCreate = true;
+
+  static async open(home: Home, clock: Clock, signal: AbortSignal): Promise<KubernetesStatusBoard> {
+    const board = new KubernetesStatusBoard(home, clock);
+    const { kube, namespace, application } = home;
+    const [[stored], units] = await Promise.all([
+      listRecords(kube, { namespace, application, type: 'application-status' }, signal),
+      listRecords(kube, { namespace, application, type: 'unit-status' }, signal),
+    ]);
+    if (stored) {
+      const { observedRevision, charmStatus, workloadVersion, leader, workload, removed } = stored;
+      board.update({ observedRevision, charmStatus, workloadVersion, leader, workload, removed });
+    }
+    for (const unit of units) {
+      board.#units.set(unit.name, unit);
+      board.#published.set(unit.name, JSON.stringify(unit));
+    }
+    return board;
+  }
+
+  private constructor(home: Home, clock: Clock) {
+    this.#home = home;
+    this.#clock = clock;
+    this.#openedAt = clock.now();
+  }
+
+  /** Publishes every change until `signal` aborts. After that `flush` still works, but brings back nothing deleted. */
+  async run(log: Log, signal: AbortSignal): Promise<void> {
+    signal.addEventListener('abort', () => (this.#mayCreate = false));
+    for (;;) {
+      const seen = this.#changes.rings;
+      try {
+        await this.flush(signal);
+        await this.#changes.wait(seen, signal);
+        await pause(GATHER_MS, signal);
+      } catch (error) {
+        signal.throwIfAborted();
+        log('warn', `Cannot publish the status: ${messageOf(error)}`);
+        await pause(RETRY_MS, signal);
+      }
+    }
+  }
+
+  unit(name: string): UnitStatusRecord {
+    return (
+      this.#units.get(name) ?? {
+        format: RECORD_FORMAT,
+        name,
+        observedRevision: 0,
+        agent: { state: 'allocating', message: '' },
+        workload: { status: 'unknown', message: '', since: this.#clock.now() },
+        ports: [],
+        history: [],
+      }
+    );
+  }
+
+  units(): UnitStatusRecord[] {
+    return [...this.#units.values()].sort((a, b) => unitNumber(a.name) - unitNumber(b.name));
+  }
+
+  setUnit(name: string, change: Partial<UnitStatusRecord>): void {
+    this.#units.set(name, { ...this.unit(name), ...change });
+    this.#changes.ring();
+  }
+
+  removeUnit(name: string): void {
+    this.#units.delete(name);
+    this.#changes.ring();
+  }
+
+  addRun(name: string, run: HookRun): void {
+    const runs = [...this.unit(name).history, run].slice(-KEPT.runs);
+    const keepTail = runs.filter(({ logTail }) => logTail).slice(-KEPT.logTails);
+    this.setUnit(name, { history: runs.map((one) => (keepTail.includes(one) ? one : { ...one, logTail: undefined })) });
+  }
+
+  application(): WorkloadStatus {
+    return this.#facts.charmStatus ?? { status: 'unknown', message: '', since: this.#openedAt };
+  }
+
+  setApplication(charmStatus: WorkloadStatus): void {
+    this.update({ charmStatus });
+  }
+
+  setWorkloadVersion(workloadVersion: string): void {
+    this.update({ workloadVersion });
+  }
+
+  setNotice(notice: Notice | undefined): void {
+    this.#notice = notice && { ...notice, since: this.#clock.now() };
+    this.#changes.ring();
+  }
+
+  /** What is published as `observedRevision` is held back until every unit has reached it too. */
+  update(facts: Partial<Facts>): void {
+    this.#facts = { ...this.#facts, ...facts };
+    this.#changes.ring();
+  }
+
+  flush(signal: AbortSignal): Promise<void> {
+    const flushed = this.#publishing.then(() => patiently(() => this.#publish(signal), signal));
+    this.#publishing = flushed.catch(() => undefined);
+    return unlessAborted(flushed, signal);
+  }
+
+  #applicationRecord(): ApplicationStatusRecord {
+    const { observedRevision, charmStatus } = this.#facts;
+    const notice = this.#notice;
+    const reached = Math.min(observedRevision, ...this.units().map((unit) => unit.observedRevision));
+    return {
+      ...this.#facts,
+      format: RECORD_FORMAT,
+      name: this.#home.application,
+      agentVersion: this.#agentVersion,
+      observedRevision: notice?.revision ?? reached,
+      status: notice
+        ? { status: notice.status, message: notice.message, since: notice.since }
+        : (charmStatus ?? { status: 'active', message: '', since: this.#openedAt }),
+    };
+  }
+
+  /** The application goes last, so that whoever sees its revision has seen the units that reached it. */
+  async #publish(signal: AbortSignal): Promise<void> {
+    const { kube, namespace, application } = this.#home;
+    const [units, record] = [this.units(), this.#applicationRecord()];
+    const nameOf = (unit: string): string => RECORDS['unit-status'].name(application, unitNumber(unit));
+    for (const unit of units) await this.#write('unit-status', nameOf(unit.name), unit, signal);
+    for (const name of this.#published.keys()) {
+      if (name === application || units.some((unit) => unit.name === name)) continue;
+      await deleteRecord(kube, { namespace, type: 'unit-status', name: nameOf(name) }, signal);
+      this.#published.delete(name);
+    }
+    await this.#write('application-status', RECORDS['application-status'].name(application), record, signal);
+    if (record.removed) this.#mayCreate = false;
+  }
+
+  async #write(
+    type: 'unit-status' | 'application-status',
+    name: string,
+    record: UnitStatusRecord | ApplicationStatusRecord,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const { kube, namespace } = this.#home;
+    const text = JSON.stringify(record);
+    if (this.#published.get(record.name) === text) return;
+    this.#published.set(record.name, ''); // a write that fails may have arrived all the same
+    if (this.#mayCreate) await writeRecord(kube, namespace, type, record, signal);
+    else await updateRecord(kube, { namespace, type, name }, () => record, signal);
+    this.#published.set(record.name, text);
+  }
+}

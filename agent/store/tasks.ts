@@ -1,0 +1,38 @@
+import { updateRecord, watchRecords } from '../../electron/kube/records.ts';
+import { patiently } from '../../electron/kube/retry.ts';
+import { RECORDS, type TaskRecord } from '../../shared/models/records.ts';
+import type { Tasks } from '../uniter/host.ts';
+import type { Home } from './home.ts';
+
+function isUnfinished({ state }: TaskRecord): boolean {
+  return state === 'pending' || state === 'running';
+}
+
+/** An application's actions and commands. */
+export class TaskStore implements Tasks {
+  readonly #home: Home;
+
+  constructor(home: Home) {
+    this.#home = home;
+  }
+
+  /** Tells of those that are unfinished, in the order of their arrival. */
+  watch(listener: (tasks: TaskRecord[]) => void, onProblem: (message: string) => void, signal: AbortSignal): void {
+    const { kube, namespace, application } = this.#home;
+    const query = { namespace, application, type: 'task', onProblem } as const;
+    watchRecords(kube, query, (tasks) => listener(tasks.filter(isUnfinished)), signal);
+  }
+
+  async update(id: string, change: Partial<TaskRecord>, signal: AbortSignal): Promise<boolean> {
+    const { kube, namespace, application } = this.#home;
+    const address = { namespace, type: 'task', name: RECORDS.task.name(application, id) } as const;
+    let changed = false;
+    const apply = (task: TaskRecord): TaskRecord => {
+      // `changed` is already set when a write of ours arrived but its answer did not.
+      const startsAgain = change.state === 'running' && task.state === 'running' && !changed;
+      changed = isUnfinished(task) && !startsAgain;
+      return changed ? { ...task, ...change, cancelled: task.cancelled } : task;
+    };
+    return (await patiently(() => updateRecord(kube, address, apply, signal), signal)) !== undefined && changed;
+  }
+}

@@ -1,0 +1,48 @@
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:net';
+import { pollUntil } from '../../electron/process/wait.ts';
+import { codeOf } from '../../shared/errors.ts';
+import { Bell } from '../engine/bell.ts';
+
+const RETRY_MS = 250;
+
+/**
+ * One hook or command at a time, across processes. The lock is an abstract socket, which the kernel frees
+ * however its holder ends. Within a process, callers take turns in order and do not poll.
+ */
+export class MachineLock {
+  readonly #address: string;
+  readonly #queue: symbol[] = [];
+  readonly #changes = new Bell();
+
+  constructor(dataDir: string) {
+    this.#address = `\0machine-lock-${createHash('sha256').update(dataDir).digest('hex')}`;
+  }
+
+  async holding<Result>(work: () => Promise<Result>, signal: AbortSignal): Promise<Result> {
+    const turn = Symbol();
+    this.#queue.push(turn);
+    let socket: Server | undefined;
+    try {
+      await this.#changes.until(() => this.#queue[0] === turn, signal);
+      socket = await pollUntil(() => this.#bind(), signal, RETRY_MS);
+      return await work();
+    } finally {
+      if (socket) await once(socket.close(), 'close');
+      this.#queue.splice(this.#queue.indexOf(turn), 1);
+      this.#changes.ring();
+    }
+  }
+
+  async #bind(): Promise<Server | undefined> {
+    const server = createServer((connection) => connection.destroy());
+    try {
+      await once(server.listen(this.#address), 'listening');
+      return server;
+    } catch (error) {
+      if (codeOf(error) === 'EADDRINUSE') return undefined;
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,151 @@
+// Running one hook, task or command from start to commit. Callers hold the machine lock.
+import type { ApplicationRecord, HookRun, TaskRecord } from '../../shared/models/records.ts';
+import { Scope } from '../engine/bell.ts';
+import type { CommandResult } from '../remote/hook-protocol.ts';
+import type { ActionRun, ContextOptions } from './context.ts';
+import { isSameHook } from './hook.ts';
+import type { UnitHost } from './host.ts';
+import type { Ledger } from './ledger.ts';
+import type { Step } from './plan.ts';
+import { afterHook, charmVersionOf, type Situation } from './resolver.ts';
+import { entryPoint, type HookRunner, type Job, type Outcome } from './runner.ts';
+import { TaskLog, taskOutput } from './task-output.ts';
+
+/** A forced removal waits this long for a hook. */
+const FORCED_GRACE_MS = 30_000;
+
+export interface Unit {
+  host: UnitHost;
+  ledger: Ledger;
+  runner: HookRunner;
+  isLeader: ContextOptions['isLeader'];
+}
+
+/** Kills it when `mustStop` says why, or when it holds up a forced removal. */
+async function runJob(
+  { host, ledger, runner, isLeader }: Unit,
+  job: Omit<Job, 'host' | 'state' | 'isLeader'>,
+  signal: AbortSignal,
+  mustStop?: () => string | undefined,
+): Promise<Outcome> {
+  using scope = new Scope(signal);
+  const stopAfter = (wait: Promise<unknown>, why: () => string | undefined): void =>
+    void wait.then(
+      () => scope.abort(new Error(why())),
+      () => undefined,
+    );
+  const forced = host.changes.until(() => host.view().dying && host.view().application.force, scope.signal);
+  stopAfter(
+    forced.then(() => host.clock.sleep(FORCED_GRACE_MS, scope.signal)),
+    () => 'it held up a forced removal',
+  );
+  if (mustStop)
+    stopAfter(
+      host.changes.until(() => mustStop() !== undefined, scope.signal),
+      mustStop,
+    );
+
+  const outcome = await runner.run({ ...job, host, isLeader, state: ledger.state }, scope.signal);
+  // The statuses that a hook set must outlive this process if its commit does.
+  if (outcome.changes) await host.statuses.flush(signal);
+  return outcome;
+}
+
+function record(host: UnitHost, name: string, startedAt: number, outcome: HookRun['outcome'], tail?: string[]): void {
+  const durationMs = host.clock.now() - startedAt;
+  host.statuses.addRun(host.unit, { name, startedAt, durationMs, outcome, ...(tail && { logTail: tail }) });
+}
+
+/** Tells whether it was committed. */
+export async function runHook(
+  unit: Unit,
+  { hook, skip, resolutionId }: Extract<Step, { kind: 'hook' }>,
+  situation: Situation,
+  signal: AbortSignal,
+): Promise<boolean> {
+  const { host, ledger } = unit;
+  const { application } = situation;
+  const startedAt = host.clock.now();
+  const command = skip ? undefined : entryPoint(host.charmDir, 'hooks', hook.name);
+  const earlier = ledger.state.attempt;
+  const count = earlier && isSameHook(earlier.hook, hook) ? earlier.count + 1 : 1;
+  host.statuses.setUnit(host.unit, { agent: { state: 'executing', message: `running ${hook.name} hook` } });
+  const attempt = { hook, count, charmVersion: charmVersionOf(application) };
+  await ledger.commit({ ...ledger.state, resolutionId, attempt }, signal);
+
+  const { changes, failure, tail } = await runJob(unit, { application, hook, command }, signal);
+  if (!changes) {
+    host.log('error', `The ${hook.name} hook failed: ${failure}.`);
+    record(host, hook.name, startedAt, 'failed', [...tail, `The hook failed: ${failure}.`]);
+    return false;
+  }
+  await ledger.commit(afterHook({ ...ledger.state, ...changes }, hook, situation), signal);
+  host.log('info', `${command ? 'Ran' : 'Skipped'} the ${hook.name} hook.`);
+  record(host, hook.name, startedAt, command ? 'done' : 'skipped');
+  return true;
+}
+
+/** A task that fails fails only itself. */
+export async function runTask(
+  unit: Unit,
+  task: TaskRecord,
+  application: ApplicationRecord,
+  signal: AbortSignal,
+): Promise<void> {
+  const { host, ledger } = unit;
+  const { id, request } = task;
+  if (!(await host.tasks.update(id, { state: 'running' }, signal))) return;
+  const startedAt = host.clock.now();
+  const log = new TaskLog((lines) => host.tasks.update(id, { log: lines }, signal));
+  const action: ActionRun | undefined =
+    'action' in request ? { id, name: request.action, params: request.params, results: {}, onLog: log.add } : undefined;
+  const name = action ? `action:${action.name}` : 'exec';
+  const command = 'action' in request ? entryPoint(host.charmDir, 'actions', request.action) : request.command;
+  const inWorkload = 'action' in request || !request.inOperator;
+  const cancelled = (): string | undefined =>
+    host.view().tasks.some((one) => one.id === id && !one.cancelled) ? undefined : 'it was cancelled';
+
+  const message = action ? `running action ${action.name}` : 'running a command';
+  if (!ledger.state.attempt) host.statuses.setUnit(host.unit, { agent: { state: 'executing', message } });
+  const { changes, failure, output, tail }: Outcome = command?.length
+    ? await runJob(unit, { application, action, command, inWorkload }, signal, cancelled)
+    : { tail: [], failure: 'the charm has nothing to run for it' };
+
+  const problem = action?.failure ?? (failure && `The ${action ? 'action' : 'command'} failed: ${failure}.`);
+  const finished: TaskRecord = {
+    ...task,
+    state: problem ? 'failed' : 'completed',
+    message: problem?.slice(0, 4000) ?? '',
+    log: log.lines,
+    results: action?.results ?? {},
+    exitCode: output?.code,
+    stdout: taskOutput(output?.stdout ?? ''),
+    stderr: taskOutput(output?.stderr ?? ''),
+  };
+  record(host, name, startedAt, problem ? 'failed' : 'done', problem ? [...tail, finished.message] : undefined);
+  if (changes) {
+    const effects = { secrets: [], ...changes.effects, task: finished };
+    await ledger.commit({ ...ledger.state, ...changes, effects }, signal);
+  } else await host.tasks.update(id, finished, signal);
+}
+
+export interface Commands {
+  /** For a shell. */
+  commands: string;
+  inOperator: boolean;
+}
+
+/** For `juju-exec`. `wanted` aborts when its caller has gone. */
+export async function runCommands(
+  unit: Unit,
+  { commands, inOperator }: Commands,
+  wanted: AbortSignal,
+  signal: AbortSignal,
+): Promise<CommandResult> {
+  const { host, ledger } = unit;
+  const job = { application: host.view().application, command: ['sh', '-c', commands], inWorkload: !inOperator };
+  const { changes, output, failure } = await runJob(unit, job, wanted);
+  if (changes) await ledger.commit({ ...ledger.state, ...changes }, signal);
+  if (!output || (output.code === 0 && !changes)) throw new Error(failure);
+  return output;
+}

@@ -1,0 +1,49 @@
+// What a unit does next, given its hooks, a failed one, the user's requests and the time.
+import type { TaskRecord } from '../../shared/models/records.ts';
+import type { Hook } from './hook.ts';
+import { charmVersionOf, isLeaving, isMoot, nextHook, type Situation } from './resolver.ts';
+import type { UnitState } from './unit-state.ts';
+
+export type Step =
+  | { kind: 'note'; change: Partial<UnitState> }
+  | { kind: 'hook'; hook: Hook; skip: boolean; resolutionId: string }
+  | { kind: 'task'; task: TaskRecord }
+  | { kind: 'leave' }
+  | { kind: 'await-charm' }
+  | { kind: 'rest' };
+
+export interface Circumstances extends Situation {
+  unit: string;
+  charmReady: boolean;
+  task: TaskRecord | undefined;
+  retryIsDue: boolean;
+  updateStatusIsDue: boolean;
+}
+
+export function planStep(state: UnitState, now: Circumstances): Step {
+  const { application, task } = now;
+  const { attempt } = state;
+  const leaving = isLeaving(state, now.dying);
+  const forced = leaving && application.force;
+  const asked = application.resolutions[now.unit];
+  const resolution = asked?.id === state.resolutionId ? undefined : asked;
+  const resolutionId = asked?.id ?? state.resolutionId;
+  const run = (hook: Hook, skip = false): Step => ({ kind: 'hook', hook, skip, resolutionId });
+  const otherwise: Step = task ? { kind: 'task', task } : { kind: 'rest' };
+
+  if (state.role === 'leader' && !now.isLeader) return { kind: 'note', change: { role: 'follower' } };
+  if (leaving && !attempt && !nextHook(state, now)) return { kind: 'leave' };
+  if (!now.charmReady) return { kind: forced ? 'leave' : 'await-charm' };
+
+  if (attempt) {
+    // A new charm is the usual cure for a broken one, so it starts with a clean slate.
+    if (attempt.charmVersion !== charmVersionOf(application) || isMoot(attempt.hook, now))
+      return { kind: 'note', change: { attempt: undefined } };
+    if (forced || resolution?.mode === 'skip') return run(attempt.hook, true);
+    return resolution || now.retryIsDue ? run(attempt.hook) : otherwise;
+  }
+  if (resolution) return { kind: 'note', change: { resolutionId } };
+  const hook = nextHook(state, now);
+  if (hook) return run(hook);
+  return !task && now.updateStatusIsDue ? run({ name: 'update-status' }) : otherwise;
+}

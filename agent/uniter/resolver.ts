@@ -1,0 +1,94 @@
+// The order of hooks, from what is there now: a restart and a missed event take the same path.
+import { createHash } from 'node:crypto';
+import { effectiveConfig } from '../../shared/models/config.ts';
+import type { ApplicationRecord } from '../../shared/models/records.ts';
+import { type Hook, isSameHook } from './hook.ts';
+import type { UnitState } from './unit-state.ts';
+
+export interface Situation {
+  application: ApplicationRecord;
+  dying: boolean;
+  isLeader: boolean;
+  address: string | undefined;
+  /** Those that are due. */
+  secretHooks: Hook[];
+}
+
+export function charmVersionOf({ charm }: ApplicationRecord): string {
+  return `${charm.sha256}/${charm.modifiedVersion}`;
+}
+
+function configHashOf({ charm, config, trust }: ApplicationRecord): string {
+  const values = Object.entries(effectiveConfig(charm.info.options, config)).sort(([a], [b]) => (a < b ? -1 : 1));
+  return createHash('sha256')
+    .update(JSON.stringify([values, trust]))
+    .digest('hex');
+}
+
+/** A unit that has begun to stop goes all the way, even if it is wanted again. */
+export function isLeaving(state: UnitState, dying: boolean): boolean {
+  return dying || state.phase === 'stopped' || state.phase === 'removed';
+}
+
+/** `undefined` when the unit is up to date or, if it is leaving, may go. */
+export function nextHook(state: UnitState, situation: Situation): Hook | undefined {
+  const { application, isLeader, address } = situation;
+  if (isLeaving(state, situation.dying)) return nextLeavingHook(state);
+
+  if (state.phase === 'new') return { name: 'install' };
+  if (state.charmVersion !== charmVersionOf(application)) return { name: 'upgrade-charm' };
+  if (isLeader && state.role !== 'leader') return { name: 'leader-elected' };
+  if (state.role === 'untold') return { name: 'leader-settings-changed' };
+  const { knownAddress } = state.data;
+  const moved = knownAddress !== undefined && address !== undefined && address !== knownAddress;
+  if (moved || state.configHash !== configHashOf(application)) return { name: 'config-changed' };
+  if (state.phase === 'installed') return { name: 'start' };
+  const storage = Object.keys(application.charm.info.storage).find((name) => !state.attachedStorage.includes(name));
+  if (storage) return { name: `${storage}-storage-attached`, storage };
+  return situation.secretHooks[0];
+}
+
+function nextLeavingHook({ phase, attachedStorage: [storage] }: UnitState): Hook | undefined {
+  if (phase === 'new' || phase === 'removed') return undefined;
+  if (phase !== 'stopped') return { name: 'stop' };
+  return storage ? { name: `${storage}-storage-detaching`, storage } : { name: 'remove' };
+}
+
+/** Whether a hook that failed has lost its occasion, so that running it again would tell the charm a lie. */
+export function isMoot(hook: Hook, { isLeader, secretHooks }: Situation): boolean {
+  if (hook.name === 'leader-elected') return !isLeader;
+  return hook.secret !== undefined && !secretHooks.some((due) => isSameHook(due, hook));
+}
+
+/** The state once `hook` has succeeded or was skipped. */
+export function afterHook(before: UnitState, hook: Hook, { application, address }: Situation): UnitState {
+  const state = { ...before, attempt: undefined };
+  const charmVersion = charmVersionOf(application);
+  if (hook.storage) {
+    const others = state.attachedStorage.filter((name) => name !== hook.storage);
+    return { ...state, attachedStorage: hook.name.endsWith('-attached') ? [...others, hook.storage] : others };
+  }
+  switch (hook.name) {
+    case 'install':
+      return { ...state, phase: 'installed', charmVersion };
+    case 'upgrade-charm':
+      return { ...state, charmVersion, configHash: '' };
+    case 'leader-elected':
+      return { ...state, role: 'leader' };
+    case 'leader-settings-changed':
+      return { ...state, role: 'follower' };
+    case 'config-changed': {
+      const known = state.data.knownAddress;
+      const data = { ...state.data, knownAddress: known === undefined ? undefined : (address ?? known) };
+      return { ...state, data, configHash: configHashOf(application) };
+    }
+    case 'start':
+      return { ...state, phase: 'started' };
+    case 'stop':
+      return { ...state, phase: 'stopped' };
+    case 'remove':
+      return { ...state, phase: 'removed' };
+    default:
+      return state;
+  }
+}

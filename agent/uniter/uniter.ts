@@ -1,0 +1,197 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Scope, untilAborted } from '../engine/bell.ts';
+import { jittered } from '../engine/clock.ts';
+import type { CommandResult } from '../remote/hook-protocol.ts';
+import { secretSchedule } from '../secrets/schedule.ts';
+import { CharmGuard } from './charm-guard.ts';
+import type { UnitHost } from './host.ts';
+import { LeadershipTracker } from './leadership.ts';
+import { Ledger } from './ledger.ts';
+import { type Commands, runCommands, runHook, runTask, type Unit } from './operations.ts';
+import { type Circumstances, planStep, type Step } from './plan.ts';
+import { charmVersionOf, isLeaving } from './resolver.ts';
+import { retryDelay } from './retry-strategy.ts';
+import type { HookRunner } from './runner.ts';
+
+/** How long a running hook may go on once the unit is told to stop. Kubernetes gives a pod 30 s. */
+const DRAIN_MS = 20_000;
+/** Secrets fall due by the date, which a timer does not follow while the machine sleeps. */
+const SECRET_RECHECK_MS = 60_000;
+
+interface Plan {
+  step: Step;
+  now: Circumstances;
+  /** Until something falls due. */
+  restMs: number;
+}
+
+/** The hook loop of one unit. It is run once. */
+export class Uniter {
+  readonly #host: UnitHost;
+  readonly #runner: HookRunner;
+  readonly #leadership: LeadershipTracker;
+  readonly #guard = new CharmGuard();
+  readonly #startedTasks = new Set<string>();
+  /** Aborts when the loop is over, and with it whatever is still running. */
+  readonly #life = new Scope();
+  #unit: Unit | undefined;
+  #retry = { at: 0, revision: 0 };
+  #updateStatus: { last: number; factor: number };
+
+  constructor(host: UnitHost, runner: HookRunner) {
+    const { unit, lease, clock, leadershipGuaranteeMs: guaranteeMs, changes } = host;
+    this.#host = host;
+    this.#runner = runner;
+    this.#leadership = new LeadershipTracker({ unit, lease, clock, guaranteeMs, onChange: changes.ring });
+    this.#updateStatus = this.#newUpdateStatusTimer();
+  }
+
+  /**
+   * Resolves when the unit has been removed. After `signal` aborts, a running hook may still finish and commit.
+   * Leadership is claimed before `prepare` is awaited, so units claim it in the order in which they are run.
+   */
+  async run(prepare: () => Promise<void>, signal: AbortSignal): Promise<void> {
+    const life = this.#life;
+    using working = new Scope(signal);
+    using leading = new Scope(life.signal);
+    void untilAborted(working.signal)
+      .then(() => this.#host.clock.sleep(DRAIN_MS, life.signal))
+      .then(
+        () => life.abort(new Error('the agent was stopped')),
+        () => undefined,
+      );
+    const tracking = this.#leadership.run(leading.signal).catch((error: unknown) => {
+      if (leading.signal.aborted) return;
+      working.abort(error);
+      life.abort(error);
+    });
+    try {
+      await prepare();
+      const unit = (this.#unit = await this.#open(working.signal));
+      await this.#loop(unit, working.signal);
+      leading.abort();
+      await tracking;
+      await unit.ledger.close(life.signal);
+    } finally {
+      life.abort(new Error('the unit has stopped'));
+    }
+  }
+
+  /** Waits until the unit has started, and for its turn. */
+  async runCommands(commands: Commands, signal: AbortSignal): Promise<CommandResult> {
+    const host = this.#host;
+    using wanted = new Scope(signal, this.#life.signal);
+    const run = async (): Promise<CommandResult> => {
+      await host.deployCharm(wanted.signal);
+      return runCommands(this.#unit as Unit, commands, wanted.signal, this.#life.signal).finally(host.changes.ring);
+    };
+    return await this.#guard.visit(() => host.machineLock.holding(run, wanted.signal), wanted.signal);
+  }
+
+  async #open(signal: AbortSignal): Promise<Unit> {
+    const host = this.#host;
+    const { statuses, clock } = host;
+    const ledger = await Ledger.open(host, signal);
+    const why = 'the agent stopped while it was running';
+    for (const { id, state } of host.view().tasks)
+      if (state === 'running') await host.tasks.update(id, { state: 'failed', message: `It failed: ${why}.` }, signal);
+
+    const { attempt } = ledger.state;
+    const { agent, observedRevision } = statuses.unit(host.unit);
+    if (attempt && agent.state === 'error') this.#scheduleRetry(attempt.count, observedRevision);
+    else if (attempt) {
+      const run = { name: attempt.hook.name, startedAt: clock.now(), durationMs: 0 };
+      statuses.addRun(host.unit, { ...run, outcome: 'failed', logTail: [`The hook failed: ${why}.`] });
+    }
+    return { host, ledger, runner: this.#runner, isLeader: (until) => this.#leadership.isLeader(until) };
+  }
+
+  async #loop(unit: Unit, signal: AbortSignal): Promise<void> {
+    const { changes, clock, machineLock } = this.#host;
+    for (;;) {
+      signal.throwIfAborted();
+      const seen = changes.rings;
+      const { step, now, restMs } = await this.#plan(unit, signal);
+      const { state } = unit.ledger;
+      const isCurrent = state.phase === 'started' && state.charmVersion === charmVersionOf(now.application);
+      if (isCurrent && !isLeaving(state, now.dying)) this.#guard.unlock();
+      else await this.#guard.lock(signal);
+
+      if (step.kind === 'leave') return;
+      if (step.kind === 'rest') this.#showRest(unit, now);
+      if (step.kind === 'await-charm') await changes.wait(seen, signal);
+      else if (step.kind === 'rest') await changes.wait(seen, signal, { clock, ms: restMs });
+      else await machineLock.holding(() => this.#take(unit, step, signal), signal);
+    }
+  }
+
+  async #plan({ ledger }: Unit, signal: AbortSignal): Promise<Plan> {
+    const { unit, clock, secrets, retry } = this.#host;
+    const isLeader = await this.#leadership.isLeader(signal);
+    const stored = ledger.state.phase === 'started' ? await secrets.list(signal) : [];
+    const { state } = ledger;
+    const { tasks, ...view } = this.#host.view();
+    const { application } = view;
+    const caller = { unit, application: application.name, isLeader };
+    const schedule = secretSchedule(stored, caller, (id) => state.data.consumed[id]?.seen ?? 0);
+
+    const date = clock.now();
+    const { last, factor } = this.#updateStatus;
+    const updateStatusIn = last + factor * application.updateStatusIntervalMs - clock.elapsed();
+    // A change may be the user's answer to the failure, so it is tried at once.
+    const retryIn = !retry.enabled
+      ? Infinity
+      : this.#retry.revision === application.revision
+        ? this.#retry.at - clock.elapsed()
+        : 0;
+    const secretIn = schedule[0] ? Math.min(schedule[0].dueAt - date, SECRET_RECHECK_MS) : Infinity;
+    const now: Circumstances = {
+      ...view,
+      unit,
+      isLeader,
+      secretHooks: schedule.filter(({ dueAt }) => dueAt <= date).map(({ hook }) => hook),
+      task: tasks.find(({ id, state, cancelled }) => state === 'pending' && !cancelled && !this.#startedTasks.has(id)),
+      retryIsDue: retryIn <= 0,
+      updateStatusIsDue: updateStatusIn <= 0,
+    };
+    for (const id of this.#startedTasks) if (!tasks.some((task) => task.id === id)) this.#startedTasks.delete(id);
+    return { step: planStep(state, now), now, restMs: state.attempt ? retryIn : Math.min(updateStatusIn, secretIn) };
+  }
+
+  async #take(unit: Unit, planned: Step, signal: AbortSignal): Promise<void> {
+    const { host, ledger } = unit;
+    const life = this.#life.signal;
+    const deployed = planned.kind === 'note' ? undefined : await host.deployCharm(signal);
+    // Waiting for the lock and copying the charm may have taken long.
+    const { step, now } = await this.#plan(unit, signal);
+    if (!isDeepStrictEqual(step, planned)) return;
+    if (step.kind === 'note') return ledger.commit({ ...ledger.state, ...step.change }, life);
+    if (deployed !== charmVersionOf(now.application)) return;
+    signal.throwIfAborted();
+
+    if (step.kind === 'task') {
+      this.#startedTasks.add(step.task.id);
+      await runTask(unit, step.task, now.application, life);
+    } else if (step.kind === 'hook') {
+      const committed = await runHook(unit, step, now, life);
+      if (['start', 'update-status'].includes(step.hook.name)) this.#updateStatus = this.#newUpdateStatusTimer();
+      if (!committed) this.#scheduleRetry(ledger.state.attempt?.count ?? 1, now.application.revision);
+    }
+  }
+
+  #scheduleRetry(count: number, revision: number): void {
+    this.#retry = { at: this.#host.clock.elapsed() + retryDelay(this.#host.retry, count), revision };
+  }
+
+  #newUpdateStatusTimer(): { last: number; factor: number } {
+    return { last: this.#host.clock.elapsed(), factor: jittered(1, 0.2) };
+  }
+
+  #showRest({ host, ledger }: Unit, { application }: Circumstances): void {
+    const failed = ledger.state.attempt?.hook.name;
+    host.statuses.setUnit(host.unit, {
+      observedRevision: application.revision,
+      agent: failed ? { state: 'error', message: `hook failed: "${failed}"` } : { state: 'idle', message: '' },
+    });
+  }
+}
