@@ -1,5 +1,6 @@
 // Prints a run as it goes, and its outcome.
 import type { ClusterSummary } from '../../shared/clusters.ts';
+import { InputError } from '../../shared/errors.ts';
 import type { Operation, RunEvent, RunSnapshot, StepState } from '../../shared/runs.ts';
 import { shellWord } from '../answers/preview.ts';
 import { ClusterStore } from '../clusters/store.ts';
@@ -47,6 +48,9 @@ function printUntilFinished({ output, interrupted }: Invocation, run: Run): Prom
 export async function followModelRun(invocation: Invocation, run: Run): Promise<RunSnapshot> {
   const snapshot = await printUntilFinished(invocation, run);
   if (snapshot.status === 'cancelled') throw new Cancelled();
+  // Whether a repository is needed shows only once the run has looked at the cluster.
+  if (snapshot.failure?.code === 'repository-needed')
+    throw new InputError(snapshot.failure.code, snapshot.failure.message, snapshot.failure);
   if (snapshot.failure) throw new Reported(snapshot.failure, snapshot.result);
   return snapshot;
 }

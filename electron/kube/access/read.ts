@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
-import { LineCounter, parseDocument } from 'yaml';
+import { LineCounter, parseAllDocuments } from 'yaml';
 import { InputError } from '../../../shared/errors.ts';
 import { readUserText } from '../../storage/user-files.ts';
 import { type ClusterEntry, type ContextEntry, KubeconfigFile, type UserEntry } from './schema.ts';
@@ -27,25 +27,30 @@ export function invalidKubeconfig(message: string, remedy = 'Correct the kubecon
 /** No error quotes the text, which holds keys and tokens. */
 export function parseKubeconfig(text: string, path: string): KubeconfigFile {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, {
+  const documents = parseAllDocuments(text, {
     merge: true,
     uniqueKeys: false,
     lineCounter,
     prettyErrors: false,
     logLevel: 'silent',
   });
-  const [error] = document.errors;
+  const [error] = documents.flatMap(({ errors }) => errors);
   if (error) {
     const why = error.code.toLowerCase().replaceAll('_', ' ');
     throw invalidKubeconfig(`${path}:${lineCounter.linePos(error.pos[0]).line}: This is not valid YAML (${why}).`);
   }
-  let data: unknown;
+  let contents: unknown[];
   try {
-    data = document.toJS();
+    contents = documents.map((document): unknown => document.toJS()).filter((content) => content !== null);
   } catch {
     throw invalidKubeconfig(`${path} has a YAML alias that is undefined or repeated too often.`);
   }
-  const parsed = KubeconfigFile.safeParse(data ?? {});
+  if (contents.length > 1)
+    throw invalidKubeconfig(
+      `${path} holds several YAML documents.`,
+      'Save each as a file, and list them in KUBECONFIG.',
+    );
+  const parsed = KubeconfigFile.safeParse(contents[0] ?? {});
   if (parsed.success) return parsed.data;
   const field = parsed.error.issues[0]?.path.join('.');
   throw invalidKubeconfig(`${path} is not a kubeconfig${field ? `: "${field}" is missing or wrong` : ''}.`);
