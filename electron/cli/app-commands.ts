@@ -1,24 +1,16 @@
 // The grammar of `slipway app`.
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../../shared/errors.ts';
-import { parseDuration } from '../runs/duration.ts';
+import { collect, duration } from './arguments.ts';
 import type { Invocation } from './invocation.ts';
 import { withModel } from './model-options.ts';
 
 const CHARM = 'a .charm file, an unpacked one, or a folder with charmcraft.yaml';
 const UNIT = 'such as web/0, or web/leader';
 
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-
 function count(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Give a whole number of units.');
   return Number(text);
-}
-
-function interval(text: string): number {
-  const ms = parseDuration(text);
-  if (ms === undefined) throw new InvalidArgumentError('Give a duration such as 30s or 5m.');
-  return ms;
 }
 
 function withTrust(command: Command): Command {
@@ -52,7 +44,7 @@ export function registerAppCommands(program: Command, call: () => Invocation): v
     .argument('<charm>', CHARM)
     .argument('[app]', "the application's name (default: the charm's)")
     .option('-n, --units <count>', 'how many units (default: 1)', count)
-    .option('--update-status-interval <duration>', 'how often update-status runs (default: 5m)', interval)
+    .option('--update-status-interval <duration>', 'how often update-status runs (default: 5m)', duration)
     .option('--no-retry-hooks', 'leave a failed hook alone until it is resolved')
     .action(async (charm, name, options) => (await import('./app.ts')).deploy(call(), charm, name, options));
   withTrust(onApplication('config', "change an application's options, or with none given, show them"))

@@ -39,6 +39,7 @@ export async function configFrom(
   const given = parsePairs(pairs);
   if (file === undefined) return given;
   const yaml = await readYaml(file, 'invalid-config');
+  if (yaml.written === null) throw yaml.refusal([], 'sets no options');
   const name = await application();
   const inner = valueAt(yaml.written, [name]);
   const path = typeof inner === 'object' && inner !== null ? [name] : [];

@@ -1,6 +1,6 @@
 // The `slipway app` commands that change an application.
 import { effectiveConfig } from '../../shared/models/config.ts';
-import { checkingSignal, openApplication, type OperationOptions } from '../models/applications/application.ts';
+import { openApplication, type OperationOptions } from '../models/applications/application.ts';
 import * as engine from '../models/applications/index.ts';
 import type { Run } from '../runs/run.ts';
 import { configFrom, resourcesFrom } from './app-input.ts';
@@ -10,6 +10,7 @@ import type { Invocation } from './invocation.ts';
 import { type ModelOptions, modelRefOf } from './model-options.ts';
 import { printable } from './output.ts';
 import { table } from './table.ts';
+import { withinLimit } from './within-limit.ts';
 
 interface CharmOptions extends ModelOptions {
   config?: string[];
@@ -57,7 +58,7 @@ export async function deploy(
 }
 
 async function showConfig(invocation: Invocation, name: string, options: ModelOptions): Promise<void> {
-  const { record } = await openApplication(modelRefOf(options), name, checkingSignal(limitsOf(invocation)));
+  const { record } = await openApplication(modelRefOf(options), name, withinLimit(invocation));
   const values = effectiveConfig(record.charm.info.options, record.config);
   const rows = Object.entries(record.charm.info.options).map(([key, { type }]) => [
     key,
@@ -122,7 +123,7 @@ export async function remove(
   const { force, keepStorage } = options;
   const ref = modelRefOf(options);
   if (!invocation.yes) {
-    const { model } = await openApplication(ref, name, checkingSignal(limitsOf(invocation)));
+    const { model } = await openApplication(ref, name, withinLimit(invocation));
     const lost = keepStorage ? 'units and secrets' : 'units, secrets and volumes';
     await confirmDeletion(
       invocation,

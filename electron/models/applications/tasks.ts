@@ -98,7 +98,7 @@ function taskStep(target: Unit, request: TaskRecord['request'], what: string): S
     async run(context): Promise<void> {
       const { state, exitCode, message } = await perform(target, request, context);
       if (state === 'completed' && !exitCode) return;
-      const why = message || `it exited with code ${exitCode}`;
+      const why = message.replace(/^(The action|The command|It) failed: /, '') || `it exited with code ${exitCode}.`;
       throw new SlipwayError(
         'action' in request ? 'action-failed' : 'command-failed',
         `${what} failed on ${name}: ${why}`,

@@ -20,15 +20,16 @@ export function operatorWait(name: string, { operatorPod: pod, status }: Observe
     });
   }
   const unplaced = pod?.status?.conditions?.find((one) => one.type === 'PodScheduled' && one.status === 'False');
+  if (unplaced?.message?.includes('unbound immediate')) return "the operator's volume";
   if (unplaced) return `a node for the operator's pod: ${unplaced.message}`;
   if (!pod || !isPodReady(pod)) return "the operator's pod to start";
   return status ? undefined : 'the operator to report';
 }
 
-/** The line of a failed hook's output that says why: a refusal by a hook command, or else the last one. */
+/** Python's exception, or else the hook's own last line: the very last is the operator's, and gives the exit code. */
 function causeIn(logTail: readonly string[]): string | undefined {
   const lines = logTail.map((line) => line.trim()).filter(Boolean);
-  const cause = lines.findLast((line) => /^[\w.]+(Error|Exception): /.test(line)) ?? lines.at(-1);
+  const cause = lines.findLast((line) => /^[\w.]+(Error|Exception): /.test(line)) ?? lines.at(-2) ?? lines.at(-1);
   return cause?.replace(/^(ops\.[\w.]*ModelError: )?ERROR /, '').slice(0, MAX_CAUSE_LENGTH);
 }
 
@@ -61,16 +62,19 @@ export function settlingWait(name: string, revision: number, observed: Observed)
     throw new SlipwayError('application-dying', `"${name}" was removed meanwhile.`, { remedy: 'Deploy it again.' });
   const starting = operatorWait(name, observed);
   if (starting || !status) return starting;
-  if (record.revision < revision || status.observedRevision < revision) return 'the operator to take up the change';
-  if (status.status.status === 'error') {
+  const caughtUp = record.revision >= revision && status.observedRevision >= revision;
+  if (caughtUp && status.status.status === 'error') {
     throw new SlipwayError('operator-failed', `The operator of "${name}" failed: ${status.status.message}`, {
       remedy: 'It keeps trying. `slipway model status` shows how it fares.',
     });
   }
   const failed = units.find((unit) => unit.agent.state === 'error' && unit.observedRevision >= revision);
   if (failed) throw hookFailure(name, failed);
+  const { message: notice } = status.status;
+  if (!caughtUp && notice && notice !== status.charmStatus?.message) return `the operator: ${notice}`;
   const busy = units.find((unit) => unit.agent.state === 'executing') ?? units.find((unit) => unitWait(unit, revision));
   if (busy) return unitWait(busy, revision);
+  if (!caughtUp) return 'the operator to take up the change';
   if (units.length !== record.scale) return `the number of units to go from ${units.length} to ${record.scale}`;
 
   // Only now: until every hook has run, one of them may still replace the pod spec.

@@ -11,11 +11,17 @@ const NOUNS: Record<string, string> = { string: 'text', array: 'a list' };
 type Path = readonly PropertyKey[];
 
 function wording(issue: z.core.$ZodRawIssue): string | undefined {
-  if (issue.input == null) return 'is missing';
+  if (issue.input == null) return issue.input === null ? 'has no value' : 'is missing';
   if (issue.code === 'invalid_type') return `must be ${NOUNS[issue.expected] ?? 'a set of "key: value" lines'}`;
   if (issue.code === 'invalid_value')
     return `must be one of ${issue.values.join(', ')}, not ${JSON.stringify(issue.input).slice(0, 60)}`;
   return undefined;
+}
+
+/** What copying from a web page or a chat leaves, and the parser has no words for. */
+function pastingFault(line: string): string | undefined {
+  if (line.startsWith('```')) return 'the line is a Markdown fence';
+  return line.includes('\u00A0') ? 'the line has a no-break space where a plain one belongs' : undefined;
 }
 
 function depthWithin(value: unknown, limit: number): boolean {
@@ -40,12 +46,17 @@ export class CharmYaml {
     this.#document = parseDocument(text, options);
     const [error] = this.#document.errors;
     if (error) {
-      const why = error.code === 'MULTIPLE_DOCS' ? 'it holds more than one document' : error.message;
+      const line = text.split('\n')[this.#lines.linePos(error.pos[0]).line - 1] ?? '';
+      const why =
+        error.code === 'MULTIPLE_DOCS' ? 'it holds more than one document' : (pastingFault(line) ?? error.message);
       throw this.#refuse(`${this.#placeAt(error.pos[0])}: This is not valid YAML: ${why}.`);
     }
     this.typed = this.#value();
     visit(this.#document, {
-      Scalar(_, node) {
+      Scalar: (place, node) => {
+        // Such a line is valid, but is no longer under the key that it seems to be under.
+        if (place === 'key' && node.source?.startsWith('\u00A0'))
+          throw refuse(`${this.#placeAt(node.range?.[0] ?? 0)}: The line is indented with no-break spaces.`);
         if (typeof node.value === 'number' || typeof node.value === 'boolean') node.value = node.source;
       },
     });
