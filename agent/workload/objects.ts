@@ -23,7 +23,8 @@ function podTemplate(blueprint: Blueprint, storage: Storage, configuration: Mani
   const secretNames = pullSecrets(blueprint).map(({ metadata }) => metadata.name);
   const body = {
     ...settings,
-    serviceAccountName: spec.serviceAccount && application.name,
+    // Never left out: the server would fill the old name in again from a deprecated copy of this field.
+    serviceAccountName: spec.serviceAccount ? application.name : 'default',
     automountServiceAccountToken: spec.serviceAccount?.automountServiceAccountToken,
     imagePullSecrets: [...secretNames, ...(conf.pullSecret ? [conf.pullSecret] : [])].map((name) => ({ name })),
     initContainers: spec.containers.filter((one) => one.init).map(containerOf),
