@@ -1,5 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { stringify } from 'yaml';
 import type { LogLevel } from '../../shared/logs.ts';
 import { effectiveConfig } from '../../shared/models/config.ts';
 import { type HookCommand, ownValue } from './command.ts';
@@ -46,7 +47,7 @@ export const UNIT_COMMANDS = {
       const path = join(host.resourcesDir, `${encodeURIComponent(name)}.yaml`);
       const { registrypath, username = '', password = '' } = image;
       await mkdir(host.resourcesDir, { recursive: true, mode: 0o700 });
-      await writeFile(path, JSON.stringify({ registrypath, username, password }), { mode: 0o600 });
+      await writeFile(path, stringify({ registrypath, username, password }, { version: '1.1', lineWidth: 0 }), { mode: 0o600 });
       return path;
     },
   },

@@ -140,12 +140,17 @@ export async function runCommands(
   unit: Unit,
   { commands, inOperator }: Commands,
   wanted: AbortSignal,
-  signal: AbortSignal,
+  life: Scope,
 ): Promise<CommandResult> {
   const { host, ledger } = unit;
   const job = { application: host.view().application, command: ['sh', '-c', commands], inWorkload: !inOperator };
   const { changes, output, failure } = await runJob(unit, job, wanted);
-  if (changes) await ledger.commit({ ...ledger.state, ...changes }, signal);
+  try {
+    if (changes) await ledger.commit({ ...ledger.state, ...changes }, life.signal);
+  } catch (error) {
+    life.abort(error); // only a fresh start finds out how far the commit got
+    throw error;
+  }
   if (!output || (output.code === 0 && !changes)) throw new Error(failure);
   return output;
 }

@@ -52,7 +52,7 @@ export class Uniter {
    */
   async run(prepare: () => Promise<void>, signal: AbortSignal): Promise<void> {
     const life = this.#life;
-    using working = new Scope(signal);
+    using working = new Scope(signal, life.signal);
     using leading = new Scope(life.signal);
     void untilAborted(working.signal)
       .then(() => this.#host.clock.sleep(DRAIN_MS, life.signal))
@@ -61,9 +61,7 @@ export class Uniter {
         () => undefined,
       );
     const tracking = this.#leadership.run(leading.signal).catch((error: unknown) => {
-      if (leading.signal.aborted) return;
-      working.abort(error);
-      life.abort(error);
+      if (!leading.signal.aborted) life.abort(error);
     });
     try {
       await prepare();
@@ -83,7 +81,7 @@ export class Uniter {
     using wanted = new Scope(signal, this.#life.signal);
     const run = async (): Promise<CommandResult> => {
       await host.deployCharm(wanted.signal);
-      return runCommands(this.#unit as Unit, commands, wanted.signal, this.#life.signal).finally(host.changes.ring);
+      return runCommands(this.#unit as Unit, commands, wanted.signal, this.#life).finally(host.changes.ring);
     };
     return await this.#guard.visit(() => host.machineLock.holding(run, wanted.signal), wanted.signal);
   }
