@@ -119,7 +119,7 @@ export const PINS: Record<ComponentName, Pin> = {
     version: `python${BASE_PYTHON}`,
     files: ['system.tar', 'python.tar', 'node.tar'],
     source: RUNTIME_PACKAGES.join(' '),
-    revision: 1,
+    revision: 2,
     forNodes: true,
   },
 };

@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { createReadStream, createWriteStream } from 'node:fs';
+import { createReadStream, createWriteStream, Stats } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
@@ -63,12 +63,18 @@ export async function copyToPod(kube: Kube, request: CopyRequest, signal: AbortS
 /** Into a file, because the hash goes ahead of the contents. */
 async function pack(source: string, archive: string, signal: AbortSignal): Promise<string> {
   const hash = createHash('sha256');
+  // Unless it is strict, tar only warns of a file that has gone or changed.
+  const options = { cwd: dirname(source), maxReadSize: 1 << 20, strict: true, filter: isCopyable };
   async function* hashed(): AsyncGenerator<Buffer> {
-    for await (const chunk of createTar({ cwd: dirname(source), maxReadSize: 1 << 20 }, [`./${basename(source)}`])) {
+    for await (const chunk of createTar(options, [`./${basename(source)}`])) {
       hash.update(chunk);
       yield chunk;
     }
   }
   await pipeline(hashed, createWriteStream(archive, { highWaterMark: 1 << 20 }), { signal });
   return hash.digest('hex');
+}
+
+function isCopyable(_path: string, found: unknown): boolean {
+  return found instanceof Stats && (found.isFile() || found.isDirectory() || found.isSymbolicLink());
 }

@@ -12,6 +12,7 @@ import { setUpNode } from './node.ts';
 import { withProgress } from './progress.ts';
 import { missingForNodes, missingForTests, missingForWindow, type Purpose, type Requirement } from './requirements.ts';
 import { setUpSystemPackages } from './system-packages.ts';
+import { setUpTestRegistry } from './test-registry.ts';
 
 /** Tells scripts/slipway that set-up has run to its end. */
 const DONE_MARK = join(LINKS, 'set-up');
@@ -21,10 +22,12 @@ export interface Needs {
   required: readonly Purpose[];
   /** Set-up gets these if it can, and otherwise warns. What a node needs is always among them. */
   optional?: readonly Purpose[];
+  /** Also fetch what tests cannot, having no network: the example charms' libraries and a registry. */
+  fixtures?: boolean;
 }
 
 /** Does whatever is not done yet, and prints nothing when everything is. */
-export async function setUp({ required, optional = [] }: Needs): Promise<void> {
+export async function setUp({ required, optional = [], fixtures }: Needs): Promise<void> {
   const wants = (purpose: Purpose): boolean => required.includes(purpose) || optional.includes(purpose);
   const findMissing = (): Requirement[] => [
     ...missingForNodes(),
@@ -43,7 +46,10 @@ export async function setUp({ required, optional = [] }: Needs): Promise<void> {
     // Before the long builds, so that a user who must act hears of it at once.
     if (process.platform === 'linux') await setUpSystemPackages(findMissing, required);
     await setUpComponents(signal);
-    await setUpExampleCharms(signal);
+    if (fixtures && process.platform === 'linux') {
+      await setUpExampleCharms(signal);
+      await setUpTestRegistry(signal);
+    }
   });
   if (!existsSync(DONE_MARK)) writeFileSync(DONE_MARK, '');
 }

@@ -4,7 +4,7 @@ import { buildTargets } from '../build/build.ts';
 import { setUp } from '../setup/index.ts';
 
 export async function run(args: string[]): Promise<number> {
-  await setUp({ required: ['nodes'] });
-  await buildTargets(['cli', 'local']);
+  await setUp({ required: ['nodes'], fixtures: true });
+  await buildTargets(['cli', 'local', 'agent']);
   return foreground(NODE, ['test/bench/main.ts', ...args]);
 }

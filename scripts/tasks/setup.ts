@@ -8,7 +8,9 @@ export async function run(args: string[]): Promise<number> {
       remedy: 'Its only option is --no-window.',
     });
   }
-  await setUp(args.includes('--no-window') ? { required: [] } : { required: ['window'], optional: ['tests'] });
+  await setUp(
+    args.includes('--no-window') ? { required: [] } : { required: ['window'], optional: ['tests'], fixtures: true },
+  );
   console.error('Slipway is set up.');
   return 0;
 }

@@ -11,7 +11,10 @@ import { readTally } from '../testing/tally.ts';
 
 export async function run(args: string[]): Promise<number> {
   const { names, runnerArguments } = chooseSuites(args);
-  await setUp({ required: names.includes('e2e') ? ['window', 'tests'] : [] });
+  await setUp({
+    required: names.includes('e2e') ? ['window', 'tests'] : [],
+    fixtures: names.some((name) => name !== 'unit'),
+  });
   await buildTargets([...new Set(names.flatMap((name) => SUITES[name].builds))]);
 
   const reports = mkdtempSync(join(tmpdir(), 'slipway-reports-'));

@@ -94,8 +94,5 @@ func supervise(request workloadRequest, input *bufio.Reader) (int, error) {
 			<-exited
 		}
 	}
-	if status := command.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
-		return 128 + int(status.Signal()), nil
-	}
-	return command.ProcessState.ExitCode(), nil
+	return exitCodeOf(command.ProcessState.Sys().(syscall.WaitStatus)), nil
 }

@@ -45,15 +45,15 @@ func dispatch(name string, args []string) (int, error) {
 	case args[0] == "in-workload":
 		return inWorkload()
 	case slices.Contains([]string{"model", "caasoperator", "version"}, args[0]):
-		return 1, becomeAgent(args)
+		return runAgent(args)
 	}
 	return 2, fmt.Errorf("there is no command %q; `jujud help commands` lists them", args[0])
 }
 
-func becomeAgent(args []string) error {
+func runAgent(args []string) (int, error) {
 	self, err := os.Executable()
 	if err != nil {
-		return err
+		return 1, err
 	}
 	places := []string{filepath.Dir(self), "/opt/juju", "/opt"}
 	for _, place := range places {
@@ -64,9 +64,12 @@ func becomeAgent(args []string) error {
 		node := filepath.Join(place, agentFolder, "bin", "node")
 		// An operator is idle nearly always, so memory counts for more than peak speed.
 		words := append([]string{node, "--max-semi-space-size=2", "--v8-pool-size=1", bundle}, args...)
-		return fmt.Errorf("cannot start %s: %w", node, syscall.Exec(node, words, os.Environ()))
+		if os.Getpid() == 1 {
+			return runAsInit(words)
+		}
+		return 1, fmt.Errorf("cannot start %s: %w", node, syscall.Exec(node, words, os.Environ()))
 	}
-	return errors.New("there is no " + agentFolder + " in " + strings.Join(places, ", "))
+	return 1, errors.New("there is no " + agentFolder + " in " + strings.Join(places, ", "))
 }
 
 func dataDir() string {

@@ -20,6 +20,7 @@ const UNWANTED_MODULES =
 const GLIBC = /^lib(c|m|mvec|dl|rt|pthread|util|resolv|anl|nss_files|nss_dns)\.so\.\d$/;
 /** Wheels with C++ or Rust in them count on these too. */
 const WHEEL_LIBRARIES = ['libgcc_s.so.1', 'libstdc++.so.6'];
+const PROFILE = 'for snippet in /etc/profile.d/*.sh; do [ ! -r "$snippet" ] || . "$snippet"; done\n';
 const REMEDY = 'Run `npm run setup` again. If it fails the same way, report it.';
 
 export async function buildRuntimeLayers(workshop: Workshop): Promise<void> {
@@ -55,6 +56,7 @@ async function systemFiles(prefix: string): Promise<LayerEntry[]> {
     await fileEntry(join(root, 'lib64', basename(loader)), loader.slice(1)),
     ...(await filesOf(root, [...libraries, ...(await matching(root, 'usr/lib/locale/C.utf8/**'))], '')),
     await fileEntry(join(prefix, 'ssl/cacert.pem'), 'etc/ssl/certs/ca-certificates.crt'),
+    { type: 'file', path: 'etc/profile', contents: PROFILE },
     { type: 'link', path: 'usr/local/ssl/cert.pem', target: '/etc/ssl/certs/ca-certificates.crt' },
   ];
 }

@@ -39,7 +39,7 @@ export async function ownBuild(): Promise<AgentBuild> {
 export async function agentImages(repository: string, build: AgentBuild, signal: AbortSignal): Promise<AgentImages> {
   if (process.platform !== 'linux') {
     throw new SlipwayError('linux-only', 'The agent images can be made only on Linux.', {
-      remedy: 'Add a model once from Linux, and name the same repository here.',
+      remedy: 'Push them once from Linux. Then name the same repository here, with --no-push.',
     });
   }
   const [system, python, node, jujud] = await Promise.all([

@@ -28,7 +28,7 @@ interface Reply {
 /** The address of a repository's API. As everywhere, a first part with no dot or port means Docker Hub. */
 export function repositoryUrl(repository: string): URL {
   const parts = repository.split('/');
-  const named = parts.length > 1 && /[.:]|^localhost$/.test(parts[0] ?? '') ? parts.shift() : undefined;
+  const named = /[.:]|^localhost$/.test(parts[0] ?? '') ? parts.shift() : undefined;
   const host = named === undefined || named === 'docker.io' ? 'registry-1.docker.io' : named;
   const url = /^[\w.:[\]-]+$/.test(host) ? URL.parse(`https://${host}/v2/${parts.join('/')}/`) : null;
   if (url && parts.every((part) => PATH_PART.test(part))) return url;

@@ -21,7 +21,6 @@ function newCheckout() {
       console.log(JSON.stringify({ word, pid: process.pid, args: process.argv.slice(2), cwd: process.cwd(), IMAGES }));`,
     'electron/cli/word.ts': "export const word = 'first';",
     'agent/main.ts': '',
-    'electron/models/charms/examples.ts': 'export async function prepareExampleCharms() {}',
     'electron/platforms/local/provider/main.ts': '',
     'electron/platforms/local/guest/main.ts': '',
     'electron/platforms/local/guest/drop-cgroups.ts': '',
