@@ -15,7 +15,6 @@ interface Action {
 export function ClusterActions({ cluster, compact }: { cluster: ClusterSummary; compact?: boolean }): ReactNode {
   const { name } = cluster;
   const action = mainAction(cluster);
-  // Pending and not disabled, so that the button keeps the focus while Stop turns into Start.
   const isPending = cluster.busy !== undefined;
   const variant = compact ? 'quiet' : 'secondary';
   return (

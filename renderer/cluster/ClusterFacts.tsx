@@ -6,12 +6,12 @@ import { formatCount, formatMoment } from '../ui/format.ts';
 export function ClusterFacts({ cluster }: { cluster: ClusterSummary }): ReactNode {
   const { platform, kubernetesVersion, nodes, createdAt } = cluster;
   const platformTitle = usePlatform(platform)?.title;
-  return [
+  const facts = [
     platformTitle ?? platform,
     kubernetesVersion && `Kubernetes ${kubernetesVersion}`,
     nodes === 0 ? 'No nodes' : nodes && formatCount(nodes, 'node'),
     createdAt && `Created ${formatMoment(createdAt)}`,
-  ]
-    .filter(Boolean)
-    .join(' · ');
+  ];
+  // No-break spaces, so that a narrow window wraps between facts and not inside one.
+  return facts.flatMap((fact) => (fact ? fact.replaceAll(' ', '\u00a0') : [])).join('\u00a0· ');
 }

@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef, type ReactNode, type UIEvent } from 'react';
 import type { LogLine } from '../../shared/logs.ts';
 import { formatClock } from '../ui/format.ts';
 import styles from './LogList.module.css';
+import { readableText } from './readable-text.ts';
 
 const ROW_HEIGHT = 20;
 const rowHeight = (): number => ROW_HEIGHT;
@@ -63,7 +64,7 @@ function Row({ line: { time, source, level, text } }: { line: LogLine }): ReactN
   return (
     <div className={styles.row} data-level={level}>
       <span className={styles.time}>{formatClock(time)}</span> <span className={styles.level}>{level}</span>{' '}
-      <span className={styles.source}>{source}</span> {text.replaceAll('\n', ' ↵ ')}
+      <span className={styles.source}>{source}</span> {readableText(text)}
     </div>
   );
 }

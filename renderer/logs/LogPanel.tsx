@@ -51,7 +51,7 @@ function LogBody({ store }: { store: StoreApi<LogBuffer> }): ReactNode {
       </div>
       <p className={styles.footer}>
         <span>{formatCount(lines.length, 'line')}</span>
-        {truncated && <span>Older lines are only in the saved log.</span>}
+        <span>{truncated ? 'Older lines are only in the saved log.' : 'Recent lines. Save writes the whole log.'}</span>
       </p>
     </>
   );

@@ -4,6 +4,7 @@ import { isActive, type RunSnapshot } from '../../shared/runs.ts';
 import { Card, Placeholder } from '../ui/Card.tsx';
 import { ConditionTree } from './ConditionTree.tsx';
 import { Duration } from './Duration.tsx';
+import { presentProcesses } from './present-processes.ts';
 import { ProcessList } from './ProcessList.tsx';
 import styles from './RunPanels.module.css';
 import { StepList } from './StepList.tsx';
@@ -11,9 +12,7 @@ import { StepList } from './StepList.tsx';
 /** A run's steps, conditions and processes, side by side. */
 export function RunPanels({ run, cluster }: { run: RunSnapshot; cluster: ClusterSummary | undefined }): ReactNode {
   const active = isActive(run.status);
-  // The cluster's own programs outlive the run, so their present health is the cluster's to tell.
-  const byName = new Map([...run.processes, ...(cluster?.processes ?? [])].map((process) => [process.name, process]));
-  const processes = [...byName.values()];
+  const processes = presentProcesses(run, cluster?.processes ?? []);
   const healthy = processes.filter(({ state }) => state === 'healthy').length;
   const usesClusterApi = run.operation === 'create' || run.operation === 'delete';
 

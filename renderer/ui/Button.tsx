@@ -11,10 +11,22 @@ export interface ButtonProps extends Omit<AriaButtonProps, 'children' | 'classNa
   ref?: Ref<HTMLButtonElement>;
 }
 
-export function Button({ variant = 'secondary', size, icon: Icon, children, ...props }: ButtonProps): ReactNode {
+// React Aria's own pending state leaves a live region that points at the button for seconds after it has gone.
+const PENDING = { 'aria-disabled': true, type: 'button', onPress: undefined } as const;
+
+/** While `isPending` it does nothing, but unlike a disabled button it keeps the focus. */
+export function Button({
+  variant = 'secondary',
+  size,
+  icon: Icon,
+  isPending,
+  children,
+  ...props
+}: ButtonProps): ReactNode {
   return (
     <AriaButton
       {...props}
+      {...(isPending && PENDING)}
       className={styles.button}
       data-variant={variant}
       data-size={size}

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Failure } from '../../shared/errors.ts';
 import styles from './Notice.module.css';
+import { Prose } from './Prose.tsx';
 import { StatusIcon } from './Status.tsx';
 import type { Tone } from './tone.ts';
 
@@ -35,9 +36,13 @@ export function FailureNotice(props: { title: string; failure: Failure; actions?
           </>
         )}
         <dt>Cause</dt>
-        <dd>{message}</dd>
+        <dd>
+          <Prose text={message} />
+        </dd>
         <dt>Remedy</dt>
-        <dd>{remedy}</dd>
+        <dd>
+          <Prose text={remedy} />
+        </dd>
         {logTail && (
           <>
             <dt>Last lines</dt>

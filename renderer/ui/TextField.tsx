@@ -10,11 +10,18 @@ interface Props extends Pick<TextFieldProps, 'value' | 'onChange' | 'autoFocus' 
   problem?: string;
 }
 
-export function TextField({ label, help, placeholder, problem, ...props }: Props): ReactNode {
+export function TextField({ label, help, placeholder, problem, autoFocus, ...props }: Props): ReactNode {
   return (
     <AriaTextField {...props} className={styles.field} isInvalid={problem !== undefined} validationBehavior="aria">
       <Label className={styles.label}>{label}</Label>
-      <Input className={styles.input} placeholder={placeholder} autoComplete="off" maxLength={1000} />
+      {/* The input's own autoFocus is immediate; React Aria's can come after a heading has taken the focus. */}
+      <Input
+        autoFocus={autoFocus}
+        className={styles.input}
+        placeholder={placeholder}
+        autoComplete="off"
+        maxLength={1000}
+      />
       {help && problem === undefined && (
         <Text slot="description" className={styles.help}>
           {help}

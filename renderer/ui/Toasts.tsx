@@ -8,6 +8,7 @@ import {
 } from 'react-aria-components';
 import { toasts } from '../state/toasts.ts';
 import { Button } from './Button.tsx';
+import { Prose } from './Prose.tsx';
 import { StatusIcon } from './Status.tsx';
 import styles from './Toasts.module.css';
 
@@ -21,7 +22,11 @@ export function Toasts(): ReactNode {
             <StatusIcon tone={tone} />
             <ToastContent className={styles.content}>
               <Text slot="title">{title}</Text>
-              {detail && <Text slot="description">{detail}</Text>}
+              {detail && (
+                <Text slot="description">
+                  <Prose text={detail} />
+                </Text>
+              )}
             </ToastContent>
             {action && (
               <Button

@@ -3,6 +3,7 @@ import type { Answers } from '../../shared/answers.ts';
 import type { CheckResult } from '../../shared/checks.ts';
 import { Button } from '../ui/Button.tsx';
 import { Command } from '../ui/Command.tsx';
+import { Prose } from '../ui/Prose.tsx';
 import { StatusIcon } from '../ui/Status.tsx';
 import type { Appearance } from '../ui/tone.ts';
 import styles from './CheckList.module.css';
@@ -29,7 +30,11 @@ export function CheckList({ checks, onAlternative }: Props): ReactNode {
           <h3>{title}</h3>
           <div className={styles.finding}>
             <p className={styles.detail}>{detail}</p>
-            {fix && <p>{fix}</p>}
+            {fix && (
+              <p>
+                <Prose text={fix} />
+              </p>
+            )}
             {command && <Command text={command} />}
             {alternative && (
               <div>

@@ -65,7 +65,7 @@ export function DetailsStep({ answers, platform }: { answers: Answers; platform:
         <div className={styles.fields}>
           <TextField
             label="Name"
-            help="Lower-case letters, digits and hyphens."
+            help="Lowercase letters, digits and hyphens."
             autoFocus
             isRequired
             value={answers.name}

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { exportLine } from '../../../renderer/cluster/export-line.ts';
 import { podTone } from '../../../renderer/cluster/pod-tone.ts';
+import { readableText } from '../../../renderer/logs/readable-text.ts';
 import { formatDuration } from '../../../renderer/ui/format.ts';
 import { yamlTokens } from '../../../renderer/wizard/yaml-tokens.ts';
 
@@ -45,4 +46,15 @@ test.each([
 ])('a pod that is %s with %i ready is %s', (status, readyContainers, tone) => {
   const pod = { namespace: 'default', name: 'web', containers: 1, restarts: 0, createdAt: 0 };
   expect(podTone({ ...pod, status, readyContainers })).toBe(tone);
+});
+
+test.each([
+  ['I1225 13:42:47.509813   32139 controller.go:176] worker shutdown', 'worker shutdown'],
+  ['{"level":"warn","ts":"now","caller":"a.go:1","msg":"slow","took":"2s"}', 'slow took="2s"'],
+  ['time="now" level=info msg="ready" id=1', '"ready" id=1'],
+  ['{"cut sho', '{"cut sho'],
+  ['{"no":"message"}', '{"no":"message"}'],
+  ['one\ntwo', 'one ↵ two'],
+])('the log line %j is listed as %j', (text, shown) => {
+  expect(readableText(text)).toBe(shown);
 });

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { chooseRun } from '../../../renderer/run/choose-run.ts';
+import { presentProcesses } from '../../../renderer/run/present-processes.ts';
 import type { RunSnapshot } from '../../../shared/runs.ts';
 
 const run = (change: Partial<RunSnapshot>): RunSnapshot => ({
@@ -31,4 +32,16 @@ test('our own delete outlasts its cluster, and our create does not', () => {
   const gone = { stored: undefined, clusterExists: false };
   expect(chooseRun({ ...gone, own: run({ operation: 'delete' }) })?.isOwn).toBe(true);
   expect(chooseRun({ ...gone, own: run({}) })).toBeUndefined();
+});
+
+test('a killed run shows its processes as stopped, and those of the cluster as they are now', () => {
+  const process = (name, state) => ({ name, state, restarts: 0 });
+  const killed = run({
+    status: 'interrupted',
+    processes: [process('etcd', 'healthy'), process('node/etcd', 'starting')],
+  });
+  expect(presentProcesses(killed, [process('node/etcd', 'healthy')])).toEqual([
+    process('etcd', 'stopped'),
+    process('node/etcd', 'healthy'),
+  ]);
 });

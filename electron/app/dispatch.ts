@@ -1,0 +1,101 @@
+import { z } from 'zod';
+import { InputError, toFailure } from '../../shared/errors.ts';
+import {
+  callInputs,
+  topicInputs,
+  type CallInput,
+  type CallName,
+  type CallOutputs,
+  type Result,
+  type TopicInput,
+  type TopicName,
+  type TopicValues,
+} from '../../shared/ipc.ts';
+import { Outbox } from './outbox.ts';
+
+export type CallHandlers = {
+  [Name in CallName]: (input: CallInput<Name>) => CallOutputs[Name] | Promise<CallOutputs[Name]>;
+};
+
+export type TopicHandlers = {
+  [Name in TopicName]: {
+    watch: (input: TopicInput<Name>, emit: (value: TopicValues[Name]) => void, signal: AbortSignal) => void;
+    /** Joins two values that the page has not yet taken. Without it, the later replaces the earlier. */
+    merge?: (waiting: TopicValues[Name], next: TopicValues[Name]) => TopicValues[Name];
+  };
+};
+
+export interface Subscription {
+  acknowledge(): void;
+  close(): void;
+}
+
+// The same tables, typed so that TypeScript can pair a name's schema with its handler.
+const callSchemas = callInputs as { [Name in CallName]: z.ZodType<CallInput<Name>> };
+const topicSchemas = topicInputs as { [Name in TopicName]: z.ZodType<TopicInput<Name>> };
+
+/** Checks a call from the page against the contract and runs it. Never throws. */
+export async function dispatchCall(handlers: CallHandlers, name: unknown, input: unknown): Promise<Result<unknown>> {
+  try {
+    return { ok: true, value: await runCall(handlers, known(callSchemas, name), input) };
+  } catch (error) {
+    return { ok: false, failure: toFailure(error) };
+  }
+}
+
+/** Checks a subscription from the page against the contract and starts it. A refusal is delivered as a failure. */
+export function openSubscription(
+  handlers: TopicHandlers,
+  name: unknown,
+  input: unknown,
+  deliver: (result: Result<unknown>) => void,
+): Subscription | undefined {
+  try {
+    return watchTopic(handlers, known(topicSchemas, name), input, deliver);
+  } catch (error) {
+    deliver({ ok: false, failure: toFailure(error) });
+    return undefined;
+  }
+}
+
+async function runCall<Name extends CallName>(
+  handlers: CallHandlers,
+  name: Name,
+  input: unknown,
+): Promise<CallOutputs[Name]> {
+  return handlers[name](parse(callSchemas[name], input));
+}
+
+function watchTopic<Name extends TopicName>(
+  handlers: TopicHandlers,
+  name: Name,
+  input: unknown,
+  deliver: (result: Result<TopicValues[Name]>) => void,
+): Subscription {
+  const { watch, merge } = handlers[name];
+  const closer = new AbortController();
+  const outbox = new Outbox<TopicValues[Name]>((value) => {
+    if (!closer.signal.aborted) deliver({ ok: true, value });
+  }, merge);
+  watch(parse(topicSchemas[name], input), (value) => outbox.push(value), closer.signal);
+  return { acknowledge: () => outbox.acknowledge(), close: () => closer.abort() };
+}
+
+function known<Name extends string>(table: Record<Name, unknown>, name: unknown): Name {
+  const isKnown = (candidate: unknown): candidate is Name =>
+    typeof candidate === 'string' && Object.hasOwn(table, candidate);
+  if (!isKnown(name)) throw badRequest('There is no such operation.');
+  return name;
+}
+
+function parse<Input>(schema: z.ZodType<Input>, input: unknown): Input {
+  const parsed = schema.safeParse(input);
+  if (!parsed.success) throw badRequest(z.prettifyError(parsed.error));
+  return parsed.data;
+}
+
+function badRequest(reason: string): InputError {
+  return new InputError('bad-request', `Slipway refused a request from its window. ${reason}`, {
+    remedy: 'Check what you entered, or reload the window and try again.',
+  });
+}

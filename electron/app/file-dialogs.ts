@@ -1,0 +1,40 @@
+import { dirname, join } from 'node:path';
+import { app, dialog, type BrowserWindow, type FileFilter } from 'electron';
+
+const ALL_FILES: FileFilter = { name: 'All files', extensions: ['*'] };
+
+/** The only source of paths that the window reads or writes. Each gives `undefined` when dismissed. */
+export class FileDialogs {
+  readonly #window: BrowserWindow;
+  #folder = app.getPath('home');
+
+  constructor(window: BrowserWindow) {
+    this.#window = window;
+  }
+
+  async open(title: string, filter: FileFilter): Promise<string | undefined> {
+    const { canceled, filePaths } = await dialog.showOpenDialog(this.#window, {
+      title,
+      defaultPath: this.#folder,
+      filters: [filter, ALL_FILES],
+      properties: ['openFile'],
+    });
+    return this.#remember(canceled ? undefined : filePaths[0]);
+  }
+
+  async save(title: string, fileName: string, write: (path: string) => Promise<void>): Promise<string | undefined> {
+    const { canceled, filePath } = await dialog.showSaveDialog(this.#window, {
+      title,
+      defaultPath: join(this.#folder, fileName),
+      properties: ['createDirectory', 'showOverwriteConfirmation'],
+    });
+    if (canceled) return undefined;
+    await write(filePath);
+    return this.#remember(filePath);
+  }
+
+  #remember(path: string | undefined): string | undefined {
+    if (path) this.#folder = dirname(path);
+    return path;
+  }
+}

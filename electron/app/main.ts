@@ -1,0 +1,54 @@
+import { EventEmitter } from 'node:events';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { app, dialog } from 'electron';
+import { toFailure } from '../../shared/errors.ts';
+import { homeFolder } from '../storage/folders.ts';
+import { callHandlers } from './calls.ts';
+import { FileDialogs } from './file-dialogs.ts';
+import { serveIpc } from './ipc.ts';
+import { lockDownChromium } from './lockdown.ts';
+import { installContextMenu, installMenu } from './menu.ts';
+import { OwnRuns } from './own-runs.ts';
+import { APP_ORIGIN, registerAppScheme, servePage } from './protocol.ts';
+import { guardQuitting } from './quitting.ts';
+import { topicHandlers, type MenuEvents } from './topics.ts';
+import { bringToFront, createWindow } from './window.ts';
+
+const DIST = import.meta.dirname;
+
+async function main(): Promise<void> {
+  // Electron's instance lock is in userData, so this makes it one instance for each SLIPWAY_HOME.
+  const userData = join(homeFolder(), 'window');
+  mkdirSync(userData, { recursive: true, mode: 0o700 });
+  app.setPath('userData', userData);
+  if (!app.requestSingleInstanceLock()) {
+    console.log('Slipway is already open.');
+    app.exit(0);
+    return;
+  }
+
+  registerAppScheme();
+  lockDownChromium();
+  await app.whenReady();
+  servePage(join(DIST, 'renderer'));
+
+  const runs = new OwnRuns();
+  const menu: MenuEvents = new EventEmitter();
+  installMenu((command) => menu.emit('command', command));
+
+  const window = createWindow(DIST);
+  installContextMenu(window);
+  serveIpc(window.webContents, callHandlers(runs, new FileDialogs(window)), topicHandlers(runs, menu));
+  guardQuitting(window, runs);
+  app.on('second-instance', () => bringToFront(window));
+  // A reload or a quit during the first load rejects this, and neither is a failure to start.
+  window.loadURL(`${APP_ORIGIN}/index.html`).catch((error: unknown) => console.error(error));
+}
+
+// Not awaited: Electron becomes ready only after this module has finished loading.
+main().catch((error: unknown) => {
+  const { message, remedy } = toFailure(error);
+  dialog.showErrorBox('Slipway cannot start', `${message}\n\n${remedy}`);
+  app.exit(1);
+});

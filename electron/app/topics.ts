@@ -1,0 +1,27 @@
+import type { EventEmitter } from 'node:events';
+import type { MenuCommand } from '../../shared/ipc.ts';
+import { joinBatches, toBatch } from '../../shared/log-batch.ts';
+import * as engine from '../clusters/engine.ts';
+import type { TopicHandlers } from './dispatch.ts';
+import type { OwnRuns } from './own-runs.ts';
+
+export type MenuEvents = EventEmitter<{ command: [MenuCommand] }>;
+
+export function topicHandlers(runs: OwnRuns, menu: MenuEvents): TopicHandlers {
+  return {
+    clusters: { watch: (_input, emit, signal) => engine.watchClusters(emit, signal) },
+    ownRuns: { watch: (_input, emit, signal) => runs.watch(emit, signal) },
+    menu: {
+      watch: (_input, emit, signal) => {
+        menu.on('command', emit);
+        signal.addEventListener('abort', () => menu.off('command', emit));
+      },
+    },
+    lastRun: { watch: ({ name }, emit, signal) => engine.watchLastRun(name, (run) => emit({ run }), signal) },
+    workloads: { watch: ({ name }, emit, signal) => engine.watchWorkloads(name, emit, signal) },
+    logs: {
+      watch: ({ name }, emit, signal) => engine.followLogs(name, (lines) => emit(toBatch(lines)), signal),
+      merge: joinBatches,
+    },
+  };
+}

@@ -1,0 +1,178 @@
+// The real window, showing a real cluster's log while 20,000 lines a second are appended to it.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ElectronApplication, Page } from '@playwright/test';
+import { LogWriter } from '../../electron/runs/log-writer.ts';
+import { buildTargets } from '../../scripts/build/build.ts';
+import { AppWindow } from '../e2e/pages/app-window.ts';
+import { Workstation } from '../e2e/workstation.ts';
+
+interface Measurement {
+  name: string;
+  value: number;
+  unit: string;
+  target?: { atMost: number };
+}
+
+const LINES_PER_SECOND = 20_000;
+/** Long enough to fill every buffer and for the heaps to reach their working size. */
+const WARM_UP_MS = 10_000;
+const MEASURE_MS = 20_000;
+const IDLE_MS = 10_000;
+const SOURCES = ['etcd', 'kube-apiserver', 'cluster-api', 'node/kubelet'];
+
+export async function benchWindow(): Promise<Measurement[]> {
+  await buildTargets(['cli', 'local', 'window']);
+  await using stack = new AsyncDisposableStack();
+  if (process.platform === 'linux' && !process.env.DISPLAY) stack.use(await startVirtualScreen());
+  const workstation = stack.adopt(new Workstation(), (used) => used.cleanUp());
+
+  const answers = workstation.file('answers.yaml');
+  writeFileSync(answers, 'version: 1\nname: bench\nworkers: 0\n');
+  await workstation.slipway('cluster', 'create', '-f', answers);
+
+  const app = await workstation.launch();
+  const window = new AppWindow(app, await app.firstWindow());
+  await window.home.row('bench').waitFor();
+  const idle = await idleCpu(app);
+
+  await window.home.press('Open', 'bench');
+  await window.cluster.openTab('Logs');
+  await window.logs.lines.waitFor();
+  const flood = stack.use(startFlood(join(workstation.home, 'clusters/bench/logs/slipway.log')));
+  await sleep(WARM_UP_MS);
+  const responsiveness = await measureUnderFlood(window);
+  const { lines, seconds } = flood.stop();
+  const stopped = performance.now();
+  await window.logs.lines.getByText(`line=${lines} `).waitFor();
+
+  return [
+    { name: 'window: CPU while idle, with a cluster running', value: idle, unit: '%', target: { atMost: 1 } },
+    { name: 'window: log lines written', value: lines / seconds, unit: 'lines/s' },
+    ...responsiveness,
+    {
+      name: 'window: last line on screen after',
+      value: performance.now() - stopped,
+      unit: 'ms',
+      target: { atMost: 1000 },
+    },
+  ];
+}
+
+/** Types into the filter, the costliest input there is, in a way that keeps every line matching. */
+async function measureUnderFlood({ app, page, logs }: AppWindow): Promise<Measurement[]> {
+  await logs.search.focus();
+  await recordFrameGaps(page);
+  const latencies: number[] = [];
+  const memory: { main: number; renderer: number }[] = [];
+  for (const end = performance.now() + MEASURE_MS; performance.now() < end;) {
+    const pressed = performance.now();
+    await page.keyboard.press(latencies.length % 2 === 0 ? 'e' : 'Backspace');
+    await page.evaluate(() => new Promise((painted) => requestAnimationFrame(() => setTimeout(painted))));
+    latencies.push(performance.now() - pressed);
+    memory.push(await residentMegabytes(app));
+    await sleep(200);
+  }
+  const gaps = await page.evaluate<number[]>('frameGaps');
+
+  // Peaks, because the garbage collector makes a sawtooth of any single sample.
+  const peak = (samples: typeof memory, which: 'main' | 'renderer') => Math.max(...samples.map((each) => each[which]));
+  const half = Math.floor(memory.length / 2);
+  return [
+    { name: 'window: key to paint, median', value: percentile(latencies, 50), unit: 'ms' },
+    {
+      name: 'window: key to paint, 95th percentile',
+      value: percentile(latencies, 95),
+      unit: 'ms',
+      target: { atMost: 200 },
+    },
+    { name: 'window: frame gap, 99th percentile', value: percentile(gaps, 99), unit: 'ms', target: { atMost: 100 } },
+    ...(['renderer', 'main'] as const).flatMap((which) => [
+      { name: `window: ${which} memory, peak`, value: peak(memory, which), unit: 'MB' },
+      {
+        name: `window: ${which} memory, growth over 200,000 lines`,
+        value: peak(memory.slice(half), which) - peak(memory.slice(0, half), which),
+        unit: 'MB',
+        target: { atMost: 40 },
+      },
+    ]),
+  ];
+}
+
+function startFlood(file: string) {
+  const writer = new LogWriter(file);
+  const started = performance.now();
+  const seconds = () => (performance.now() - started) / 1000;
+  let lines = 0;
+  const catchUp = () => {
+    for (const due = Math.floor(seconds() * LINES_PER_SECOND); lines < due;) {
+      lines += 1;
+      const text = `line=${lines} "Reconciling" controller="cluster" controllerGroup="cluster.x-k8s.io" namespace="default"`;
+      writer.write({ time: Date.now(), source: SOURCES[lines % SOURCES.length]!, level: 'info', text });
+    }
+  };
+  const timer = setInterval(catchUp, 10);
+  const stop = () => {
+    clearInterval(timer);
+    writer.flush();
+    return { lines, seconds: seconds() };
+  };
+  return { stop, [Symbol.dispose]: () => void stop() };
+}
+
+async function recordFrameGaps(page: Page): Promise<void> {
+  await page.evaluate(() => {
+    const gaps: number[] = [];
+    let last = performance.now();
+    const onFrame = () => {
+      const now = performance.now();
+      gaps.push(now - last);
+      last = now;
+      requestAnimationFrame(onFrame);
+    };
+    requestAnimationFrame(onFrame);
+    Object.assign(globalThis, { frameGaps: gaps });
+  });
+}
+
+function residentMegabytes(electron: ElectronApplication): Promise<{ main: number; renderer: number }> {
+  return electron.evaluate(({ app }) => {
+    const metrics = app.getAppMetrics();
+    const of = (type: string) => (metrics.find((each) => each.type === type)?.memory.workingSetSize ?? NaN) / 1024;
+    return { main: of('Browser'), renderer: of('Tab') };
+  });
+}
+
+/** All of the app's processes together, as a percentage of one core. */
+async function idleCpu(electron: ElectronApplication): Promise<number> {
+  const cpuSeconds = () =>
+    electron.evaluate(({ app }) =>
+      app.getAppMetrics().reduce((sum, { cpu }) => sum + (cpu.cumulativeCPUUsage ?? NaN), 0),
+    );
+  // Start-up's compiling and collecting go on for some seconds after the first paint.
+  await sleep(IDLE_MS);
+  const before = await cpuSeconds();
+  await sleep(IDLE_MS);
+  return (((await cpuSeconds()) - before) / (IDLE_MS / 1000)) * 100;
+}
+
+async function startVirtualScreen(): Promise<Disposable> {
+  const args = ['-displayfd', '1', '-screen', '0', '1600x1000x24', '-nolisten', 'tcp'];
+  const xvfb = spawn('Xvfb', args, { stdio: ['ignore', 'pipe', 'ignore'] });
+  await once(xvfb, 'spawn');
+  const [display] = await once(xvfb.stdout, 'data', { signal: AbortSignal.timeout(30_000) });
+  process.env.DISPLAY = `:${String(display).trim()}`;
+  return {
+    [Symbol.dispose]() {
+      delete process.env.DISPLAY;
+      xvfb.kill();
+    },
+  };
+}
+
+function percentile(values: number[], rank: number): number {
+  return values.toSorted((a, b) => a - b)[Math.ceil((values.length * rank) / 100) - 1] ?? NaN;
+}

@@ -1,0 +1,95 @@
+import { once } from 'node:events';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from './fixtures.ts';
+import { RUN_LIMIT } from './pages/run-page.ts';
+import { exitOf } from './workstation.ts';
+
+test('Cancel leaves nothing running, and Resume finishes through a reload', async ({ window, workstation }) => {
+  const run = await (await window.home.newCluster()).createWithDefaults('paused');
+  await expect(run.process('etcd')).toBeVisible(RUN_LIMIT);
+  await run.cancelButton.click();
+  await run.expectOutcome('Creating paused was cancelled');
+  expect(workstation.clusterProcesses()).toEqual([]);
+  await window.expectAccessible('cancelled');
+
+  await window.goTo('Clusters');
+  await expect(window.home.row('paused')).toContainText('Interrupted');
+  await window.home.press('Resume', 'paused');
+  await expect(run.cancelButton).toBeVisible();
+  await window.page.reload();
+  await expect(window.title).toHaveText('Creating paused');
+  await expect(run.cancelButton).toBeVisible();
+  await run.expectOutcome('paused is ready');
+});
+
+test('a failure shows its step, cause and remedy, and Retry finishes', async ({ window, stranger }) => {
+  stranger.server.close();
+  const wizard = await window.home.newCluster();
+  await wizard.continueTo('Details');
+  await wizard.field('Name').fill('unlucky');
+  await wizard.choose('No nodes');
+  await wizard.toggleAdvanced();
+  await wizard.field('API server port').fill(String(stranger.port));
+  await wizard.continueTo('Checks');
+  await wizard.continueTo('Review');
+  await once(stranger.server.listen(stranger.port, '127.0.0.1'), 'listening');
+
+  const run = await wizard.create();
+  await run.expectOutcome('Creating unlucky failed');
+  await expect(run.failure.getByRole('term')).toContainText(['Step', 'Cause', 'Remedy']);
+  await expect(run.failure).toContainText(String(stranger.port));
+  await expect(run.steps.getByRole('img', { name: 'Failed' })).toBeVisible();
+  await window.expectAccessible('failed');
+
+  stranger.server.close();
+  await run.tryAgain('Retry');
+  await run.expectOutcome('unlucky is ready');
+});
+
+test('closing mid-run asks first, and cleans up before it quits', async ({ window, workstation, openWindow }) => {
+  const process = window.app.process();
+  const run = await (await window.home.newCluster()).createWithDefaults('halfway');
+  await expect(run.process('etcd')).toBeVisible(RUN_LIMIT);
+
+  expect(await window.closeAndAnswer('Keep Working')).toContain('Creating halfway');
+  await expect(window.page.getByText('In progress', { exact: true })).toBeVisible();
+
+  await window.closeAndAnswer('Cancel and Quit');
+  expect(await exitOf(process)).toBe(0);
+  expect(workstation.clusterProcesses()).toEqual([]);
+
+  const reopened = await openWindow();
+  await reopened.home.press('Open', 'halfway');
+  await reopened.run.expectOutcome('Creating halfway was cancelled');
+});
+
+test('SIGTERM cancels a run without asking', async ({ window, workstation, openWindow }) => {
+  const process = window.app.process();
+  const run = await (await window.home.newCluster()).createWithDefaults('signalled');
+  await expect(run.process('etcd')).toBeVisible(RUN_LIMIT);
+  process.kill('SIGTERM');
+  expect(await exitOf(process)).toBe(0);
+  expect(workstation.clusterProcesses()).toEqual([]);
+
+  const reopened = await openWindow();
+  await reopened.home.press('Open', 'signalled');
+  await reopened.run.expectOutcome('Creating signalled was cancelled');
+});
+
+test('a damaged cluster is listed, explained and can be deleted', async ({ workstation, openWindow }) => {
+  const folder = join(workstation.home, 'clusters/damaged');
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, 'cluster.json'), '{ cut sho');
+
+  const window = await openWindow();
+  await expect(window.home.row('damaged')).toContainText('Unreadable');
+  await window.home.press('Open', 'damaged');
+  await expect(window.page.getByRole('alert')).toContainText('cluster.json');
+  await window.expectAccessible('unreadable');
+
+  await window.goTo('Clusters');
+  await (await window.home.askToDelete('damaged')).confirm();
+  await expect(window.home.welcome).toBeVisible();
+  expect(workstation.clusterNames()).toEqual([]);
+});

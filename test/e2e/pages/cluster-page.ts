@@ -1,0 +1,22 @@
+import type { Locator } from '@playwright/test';
+
+export class ClusterPage {
+  readonly #main: Locator;
+  readonly nodes: Locator;
+  readonly pods: Locator;
+
+  constructor(main: Locator) {
+    this.#main = main;
+    this.nodes = main.getByRole('region', { name: 'Nodes', exact: true });
+    this.pods = main.getByRole('region', { name: 'Pods', exact: true });
+  }
+
+  row(name: string): Locator {
+    const header = this.#main.page().getByRole('rowheader', { name, exact: true });
+    return this.#main.getByRole('row').filter({ has: header });
+  }
+
+  async openTab(name: 'Overview' | 'Processes' | 'Logs' | 'Last run'): Promise<void> {
+    await this.#main.getByRole('tab', { name }).click();
+  }
+}

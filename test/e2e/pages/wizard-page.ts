@@ -1,0 +1,77 @@
+import { expect, type Locator } from '@playwright/test';
+import { RunPage } from './run-page.ts';
+
+const HEADINGS = {
+  Platform: 'Where will it run?',
+  Details: 'Describe the cluster',
+  Checks: 'Check this machine',
+  Review: 'Review and create',
+};
+type Step = keyof typeof HEADINGS;
+
+export class WizardPage {
+  readonly #main: Locator;
+  readonly continueButton: Locator;
+  readonly manifests: Locator;
+  readonly command: Locator;
+  readonly alert: Locator;
+
+  constructor(main: Locator) {
+    this.#main = main;
+    this.continueButton = main.getByRole('button', { name: 'Continue' });
+    this.manifests = main.getByRole('region', { name: 'Manifests' });
+    this.command = main.getByRole('region', { name: 'Equivalent command' });
+    this.alert = main.getByRole('alert');
+  }
+
+  heading(step: Step): Locator {
+    return this.#main.getByRole('heading', { name: HEADINGS[step] });
+  }
+
+  field(label: string): Locator {
+    return this.#main.getByRole('textbox', { name: label, exact: true });
+  }
+
+  radio(label: string): Locator {
+    return this.#main.getByRole('radio', { name: label });
+  }
+
+  check(title: string): Locator {
+    const heading = this.#main.page().getByRole('heading', { name: title });
+    return this.#main.getByRole('list', { name: 'Machine checks' }).getByRole('listitem').filter({ has: heading });
+  }
+
+  async choose(label: string): Promise<void> {
+    await this.#main.getByRole('radiogroup').getByText(label, { exact: true }).click();
+  }
+
+  async toggleAdvanced(): Promise<void> {
+    await this.#main.getByRole('button', { name: 'Advanced' }).click();
+  }
+
+  async continueTo(step: Step): Promise<void> {
+    await this.continueButton.click();
+    await expect(this.heading(step)).toBeVisible();
+  }
+
+  async backTo(step: Step): Promise<void> {
+    await this.#main.getByRole('button', { name: 'Back' }).click();
+    await expect(this.heading(step)).toBeVisible();
+  }
+
+  async create(): Promise<RunPage> {
+    await this.#main.getByRole('button', { name: 'Create cluster' }).click();
+    return new RunPage(this.#main);
+  }
+
+  /** From the first page to the run, with every default. */
+  async createWithDefaults(name: string): Promise<RunPage> {
+    await this.continueTo('Details');
+    await this.field('Name').fill(name);
+    await this.continueTo('Checks');
+    await this.continueTo('Review');
+    const run = await this.create();
+    await expect(run.cancelButton).toBeVisible();
+    return run;
+  }
+}

@@ -1,0 +1,38 @@
+import { expect, test, vi } from 'vitest';
+import { dispatchCall, openSubscription } from '../../../electron/app/dispatch.ts';
+import { SlipwayError } from '../../../shared/errors.ts';
+
+test.each([
+  ['an unknown call', 'cluster.explode', { name: 'demo' }],
+  ['an inherited property', 'constructor', undefined],
+  ['a name that is no string', ['cluster.stop'], { name: 'demo' }],
+  ['a missing input', 'cluster.stop', undefined],
+  ['a path for a name', 'cluster.stop', { name: '../demo' }],
+  ['an extra field', 'cluster.stop', { name: 'demo', path: 'elsewhere' }],
+])('%s is refused before any handler runs', async (_case, name, input) => {
+  const handler = vi.fn();
+  const result = await dispatchCall({ 'cluster.stop': handler } as any, name, input);
+  expect(result).toMatchObject({ ok: false, failure: { code: 'bad-request' } });
+  expect(handler).not.toHaveBeenCalled();
+});
+
+test('a failure crosses as data, with its remedy', async () => {
+  const stop = () => Promise.reject(new SlipwayError('busy', 'demo is busy.', { remedy: 'Wait.' }));
+  expect(await dispatchCall({ 'cluster.stop': stop } as any, 'cluster.stop', { name: 'demo' })).toEqual({
+    ok: false,
+    failure: { code: 'busy', message: 'demo is busy.', remedy: 'Wait.' },
+  });
+});
+
+test('a closed subscription stops its watch and delivers nothing more', () => {
+  const watch = vi.fn();
+  const deliver = vi.fn();
+  const subscription = openSubscription({ clusters: { watch } } as any, 'clusters', undefined, deliver);
+  const [, emit, signal] = watch.mock.calls[0]!;
+  emit('first');
+  emit('second');
+  subscription?.close();
+  subscription?.acknowledge();
+  expect(signal.aborted).toBe(true);
+  expect(deliver.mock.calls).toEqual([[{ ok: true, value: 'first' }]]);
+});
