@@ -48,7 +48,7 @@ export async function create(invocation: Invocation, name: string | undefined, o
   }
 
   await refuseTakenName(new ClusterStore(answers.name));
-  const checks = await checkMachine(answers);
+  const checks = await checkMachine(answers, { verify: false });
   refuseBlocked(checks);
   for (const check of checks.filter(({ status }) => status === 'warn')) {
     output.event({ type: 'check', ...check });

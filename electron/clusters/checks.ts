@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import type { Answers } from '../../shared/answers.ts';
 import type { CheckResult } from '../../shared/checks.ts';
 import { withoutBlanks } from '../answers/problems.ts';
-import { inspectComponents } from '../components/index.ts';
+import { componentFolder, inspectComponents } from '../components/index.ts';
 import { platformNamed } from '../platforms/index.ts';
 import { isAccessible } from '../process/tools.ts';
 import { homeFolder } from '../storage/folders.ts';
@@ -14,9 +14,12 @@ const GIB = 1024 ** 3;
 const DISK_NEEDED = 0.5 * GIB;
 const DISK_WANTED = 3 * GIB;
 
-async function components(answers: Answers): Promise<CheckResult> {
+async function components(answers: Answers, verify: boolean): Promise<CheckResult> {
   const base = { id: 'components', title: 'Components' };
-  const found = await inspectComponents(platformNamed(answers.platform).components(answers));
+  const needed = platformNamed(answers.platform).components(answers);
+  if (!verify && needed.every((name) => existsSync(componentFolder(name))))
+    return { ...base, status: 'pass', detail: 'Installed.' };
+  const found = await inspectComponents(needed);
   const unfit = found.filter(({ state }) => state !== 'ready');
   if (unfit.length === 0)
     return { ...base, status: 'pass', detail: `Installed and verified: ${found.map(({ name }) => name).join(', ')}.` };
@@ -44,10 +47,10 @@ async function stateFolder(): Promise<CheckResult> {
   return { ...base, status: free >= DISK_NEEDED ? 'warn' : 'block', detail, fix };
 }
 
-/** Looks at this machine, and changes nothing. */
-export async function checkMachine(given: Answers): Promise<CheckResult[]> {
+/** Looks at this machine, and changes nothing. Just before a run, `verify` is wasted: each file is hashed as it is used. */
+export async function checkMachine(given: Answers, { verify = true } = {}): Promise<CheckResult[]> {
   const answers = withoutBlanks(given);
   return (
-    await Promise.all([components(answers), platformNamed(answers.platform).checks(answers), stateFolder()])
+    await Promise.all([components(answers, verify), platformNamed(answers.platform).checks(answers), stateFolder()])
   ).flat();
 }

@@ -14,8 +14,9 @@ import { StoredFormat } from '../storage/stored.ts';
 import { createAuthority, createEncryptionKey, createSigningKey, issue, type KeyPair } from './certificates.ts';
 import { ADMIN_GROUP, apiServerArgs, controlPlaneFiles, etcdArgs, LOOPBACK_HOSTS } from './control-plane.ts';
 
-/** With the controllers' 10 s, teardown stays under a minute. */
-const GRACE_MS = 20_000;
+const ETCD_GRACE_MS = 20_000;
+/** It holds no state and its clients have stopped, yet it would linger a second over its own idle connections. */
+const API_SERVER_GRACE_MS = 100;
 
 const storedKey = new StoredFormat(1, z.object({ encryptionKey: z.string() }));
 
@@ -90,8 +91,11 @@ export async function prepareServers({ state, pki }: ServerFolders, signal: Abor
         ...apiServerArgs(settings),
         '--disable-admission-plugins=ServiceAccount',
         '--enable-priority-and-fairness=false',
+        // A cold cache refuses the first list of each kind, which costs a controller a second each time.
+        '--watch-cache=false',
       ],
-      env: { ...baseEnvironment(), GOGC: '300' },
+      // Its HTTP/2 connection to a webhook would hold that controller's shutdown up for a second.
+      env: { ...baseEnvironment(), GOGC: '300', DISABLE_HTTP2: '1' },
       // It answers over a second before it calls itself ready, which is time to install CRDs in.
       isHealthy: () => probe(api, `${admin().server}/livez/ping`, adminTls),
     };
@@ -100,7 +104,7 @@ export async function prepareServers({ state, pki }: ServerFolders, signal: Abor
   return {
     authority,
     admin,
-    etcd: { name: 'etcd', prepare: launchEtcd, graceMs: GRACE_MS },
-    apiServer: { name: 'kube-apiserver', prepare: launchApiServer, graceMs: GRACE_MS },
+    etcd: { name: 'etcd', prepare: launchEtcd, graceMs: ETCD_GRACE_MS },
+    apiServer: { name: 'kube-apiserver', prepare: launchApiServer, graceMs: API_SERVER_GRACE_MS },
   };
 }

@@ -27,8 +27,12 @@ export const local: Platform = {
   checks: async (answers) => (await import('./checks.ts')).localChecks(answers),
 
   controllers: (folder, purpose) => [
-    // The limit protects cloud APIs; here it would only add seconds.
-    coreController(['--feature-gates=ReconcilerRateLimiting=false']),
+    coreController([
+      // The limit protects cloud APIs; here it would only add seconds.
+      '--feature-gates=ReconcilerRateLimiting=false',
+      // Every object here is at the stored version, and the migrator would rewrite each CRD at each start.
+      '--skip-crd-migration-phases=StorageVersionMigration,CleanupManagedFields',
+    ]),
     {
       name: 'local-provider',
       program: process.execPath,

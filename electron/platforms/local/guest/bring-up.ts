@@ -22,6 +22,8 @@ const CHANGED_DNS_LIMIT_MS = 30_000;
 export interface Guest {
   supervisor: Supervisor;
   reporter: Reporter;
+  /** Until the host says so, only etcd and the API server have passed their hash check. */
+  verified: Promise<void>;
   openToHost: () => void;
 }
 
@@ -51,6 +53,7 @@ export async function bringUp(plan: GuestPlan, guest: Guest, signal: AbortSignal
     ready.resolve();
     void reporter.update({ phase: 'answering' });
     reporter.waitingFor(node ? 'the node to be ready' : 'the controller manager and the scheduler');
+    await unlessAborted(guest.verified, until);
     await Promise.all(plan.managers.map((manager) => supervisor.start('managers', manager, until)));
     // Without it, the first pod that a user makes is refused.
     const account = reference({ apiVersion: 'v1', kind: 'ServiceAccount' }, 'default', 'default');
@@ -77,6 +80,7 @@ async function bringUpNode(
   const { kube } = controlPlane;
   const began = new Date();
   const snapshotter = await chooseSnapshotter(reporter, signal);
+  await unlessAborted(guest.verified, signal);
   await Promise.all([supervisor.start('runtime', node.containerd, signal), serveLoadedImages(signal)]);
   await importImages(node.images, snapshotter, signal);
 

@@ -1,5 +1,6 @@
 import { chmod, lchown, mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { componentFile, componentFolder, type ComponentName } from '../../../components/index.ts';
 import type { Files } from '../../../system/control-plane.ts';
 
 /** The folder of certificates, settings and programs that a guest starts from. It is made anew at each start. */
@@ -11,6 +12,7 @@ export class BootFolder {
   readonly binds = new Map<string, string>();
   readonly #files = new Map<string, string | Buffer>();
   readonly #folders = new Set<string>();
+  readonly #unverified = new Map<string, { name: ComponentName; file: string }>();
 
   constructor(onHost: string, inGuest: string) {
     this.onHost = onHost;
@@ -35,6 +37,22 @@ export class BootFolder {
     if (type === 'file') this.#files.set(path, '');
     else this.#folders.add(path);
     return join(this.inGuest, path);
+  }
+
+  /** Exposes a component's file, which the guest must not use before `verify` has passed it. */
+  component(path: string, name: ComponentName, file: string): string {
+    const inGuest = this.expose(path, join(componentFolder(name), file));
+    this.#unverified.set(inGuest, { name, file });
+    return inGuest;
+  }
+
+  /** Checks the hashes of the files at these guest paths, or of all that are left. */
+  async verify(signal: AbortSignal, paths: readonly string[] = [...this.#unverified.keys()]): Promise<void> {
+    for (const path of paths) {
+      const wanted = this.#unverified.get(path);
+      if (wanted) await componentFile(wanted.name, wanted.file, signal);
+      this.#unverified.delete(path);
+    }
   }
 
   async write(owner: number | undefined): Promise<void> {

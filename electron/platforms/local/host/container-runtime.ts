@@ -1,7 +1,6 @@
 // How containerd, runc and the pod network are set up in a node.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { componentFile } from '../../../components/index.ts';
 import { IMAGES } from '../../../components/pins.ts';
 import { proxyEnvironment } from '../../../process/environment.ts';
 import { LOOPBACK } from '../../../process/ports.ts';
@@ -40,15 +39,10 @@ exec ${runc} "$@"
 }
 
 /** `runtime` is the guest's path of Node. */
-export async function planContainerd({ boot, settings, signal }: PlanInputs, runtime: string): Promise<Program> {
-  const verified = async (component: 'containerd' | 'cni', folder: string, name: string): Promise<string> =>
-    boot.expose(`${folder}/${name}`, await componentFile(component, `bin/${name}`, signal));
-  const [program] = await Promise.all([
-    verified('containerd', 'bin', 'containerd'),
-    verified('containerd', 'bin', 'containerd-shim-runc-v2'),
-    verified('containerd', 'bin', 'ctr'),
-    ...CNI_PLUGINS.map((plugin) => verified('cni', 'cni', plugin)),
-  ]);
+export async function planContainerd({ boot, settings }: PlanInputs, runtime: string): Promise<Program> {
+  const program = boot.component('bin/containerd', 'containerd', 'bin/containerd');
+  for (const name of ['bin/containerd-shim-runc-v2', 'bin/ctr']) boot.component(name, 'containerd', name);
+  for (const plugin of CNI_PLUGINS) boot.component(`cni/${plugin}`, 'cni', `bin/${plugin}`);
 
   const dropCgroups = boot.add('drop-cgroups.mjs', await readFile(bundlePath('drop-cgroups.mjs')));
   boot.add('bin/runc', runcWrapper(runtime, dropCgroups, boot.expose('host/runc', hostTool('runc'))));

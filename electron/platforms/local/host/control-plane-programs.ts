@@ -1,6 +1,5 @@
 // How a local cluster's etcd, API server, controller manager and scheduler are run.
 import { join } from 'node:path';
-import { componentFile } from '../../../components/index.ts';
 import type { CertificateAccess } from '../../../kube/connection.ts';
 import { renderKubeconfig } from '../../../kube/kubeconfig.ts';
 import { freePort, LOOPBACK } from '../../../process/ports.ts';
@@ -22,7 +21,6 @@ export interface PlanInputs {
   settings: MachineSettings;
   keys: MachineKeys;
   boot: BootFolder;
-  signal: AbortSignal;
 }
 
 const SERVICE_NAMES = [
@@ -40,8 +38,8 @@ export async function accessFor({ authority }: MachineKeys, server: string, who:
   return { server, ca: authority.cert, ...(await issue(authority, who)) };
 }
 
-export async function kubernetesProgram({ boot, signal }: PlanInputs, name: string): Promise<string> {
-  return boot.expose(`bin/${name}`, await componentFile('kubernetes', `bin/${name}`, signal));
+export function kubernetesProgram({ boot }: PlanInputs, name: string): string {
+  return boot.component(`bin/${name}`, 'kubernetes', `bin/${name}`);
 }
 
 /** A node has a network of its own, so the usual ports are free. Without one, we share the host's loopback. */
@@ -64,7 +62,7 @@ export async function planControlPlane(
   inputs: PlanInputs,
   root: string,
 ): Promise<Omit<GuestPlan, 'exchange' | 'node'>> {
-  const { settings, keys, boot, signal } = inputs;
+  const { settings, keys, boot } = inputs;
   const { authority } = keys;
   const { serviceCidr } = settings;
   const hasNode = settings.nodes > 0;
@@ -87,18 +85,18 @@ export async function planControlPlane(
     ...pairFiles('manager', await issue(authority, { name: 'manager', hosts: LOOPBACK_HOSTS })),
   });
 
-  async function etcd(): Promise<Program> {
+  function etcd(): Program {
     const tls = { ca: files['etcd-ca.crt'] ?? '', cert: files['etcd-client.crt'], key: files['etcd-client.key'] };
     return {
       name: 'etcd',
-      program: boot.expose('bin/etcd', await componentFile('etcd', 'bin/etcd', signal)),
+      program: boot.component('bin/etcd', 'etcd', 'bin/etcd'),
       args: etcdArgs({ pki, data: join(root, 'var/lib/etcd'), port: ports.etcd, peerPort: ports.peer }),
       env: {},
       health: { url: `https://${LOOPBACK}:${ports.etcd}/health`, tls },
     };
   }
 
-  async function apiServer(): Promise<Program> {
+  function apiServer(): Program {
     const nodeAddress = hasNode ? NODE_ADDRESS : undefined;
     const own = flags({
       'enable-admission-plugins': 'NodeRestriction',
@@ -116,9 +114,9 @@ export async function planControlPlane(
     });
     return {
       name: 'kube-apiserver',
-      program: await kubernetesProgram(inputs, 'kube-apiserver'),
+      program: kubernetesProgram(inputs, 'kube-apiserver'),
       args: [...apiServerArgs({ pki, port: ports.api, etcdPort: ports.etcd, serviceCidr, nodeAddress }), ...own],
-      env: {},
+      env: { GOGC: '200' },
       health: { url: `${admin.server}/livez/ping`, tls: admin },
     };
   }
@@ -138,12 +136,10 @@ export async function planControlPlane(
       ...own,
     });
     const health = { url: `https://${LOOPBACK}:${port}/healthz`, tls: { ca: authority.cert } };
-    return { name, program: await kubernetesProgram(inputs, name), args, env: {}, health };
+    return { name, program: kubernetesProgram(inputs, name), args, env: {}, health };
   }
 
-  const [etcdProgram, apiServerProgram, ...managers] = await Promise.all([
-    etcd(),
-    apiServer(),
+  const managers = await Promise.all([
     manager('kube-controller-manager', ports.manager, {
       'use-service-account-credentials': true,
       'service-account-private-key-file': join(pki, 'service-account.key'),
@@ -154,5 +150,5 @@ export async function planControlPlane(
     }),
     manager('kube-scheduler', ports.scheduler, {}),
   ]);
-  return { admin, etcd: etcdProgram, apiServer: apiServerProgram, managers };
+  return { admin, etcd: etcd(), apiServer: apiServer(), managers };
 }

@@ -1,6 +1,5 @@
 // How a node's kubelet and kube-proxy are run, and the whole of the node's plan.
 import { join } from 'node:path';
-import { componentFile } from '../../../components/index.ts';
 import { renderKubeconfig } from '../../../kube/kubeconfig.ts';
 import { LOOPBACK } from '../../../process/ports.ts';
 import { issue } from '../../../system/certificates.ts';
@@ -55,7 +54,7 @@ async function kubelet(inputs: NodeInputs): Promise<Program> {
   };
   return {
     name: 'kubelet',
-    program: await kubernetesProgram(inputs, 'kubelet'),
+    program: kubernetesProgram(inputs, 'kubelet'),
     args: flags({
       config: boot.add('kubelet.json', JSON.stringify(config)),
       kubeconfig: boot.add('kubelet.kubeconfig', renderKubeconfig('kubelet', access)),
@@ -88,7 +87,7 @@ async function kubeProxy(inputs: NodeInputs): Promise<Program> {
   };
   return {
     name: 'kube-proxy',
-    program: await kubernetesProgram(inputs, 'kube-proxy'),
+    program: kubernetesProgram(inputs, 'kube-proxy'),
     args: flags({ config: boot.add('kube-proxy.json', JSON.stringify(config)) }),
     env: {},
     health: { url: `http://${LOOPBACK}:10256/livez` },
@@ -105,17 +104,13 @@ export async function planNode(
   server: string,
   runtime: string,
 ): Promise<Omit<NodePlan, 'outbound'>> {
-  const { settings, keys, boot, signal } = inputs;
+  const { settings, keys, boot } = inputs;
   const node = { ...inputs, server, name: nodeNameOf(settings.name), dnsAddress: addressIn(settings.serviceCidr, 10) };
-  const image = async (file: string): Promise<string> =>
-    boot.expose(`images/${file}`, await componentFile('images', file, signal));
-  const [containerd, kubeletProgram, kubeProxyProgram, provisioner, ...images] = await Promise.all([
+  const [containerd, kubeletProgram, kubeProxyProgram, provisioner] = await Promise.all([
     planContainerd(inputs, runtime),
     kubelet(node),
     kubeProxy(node),
     accessFor(keys, server, { name: PROVISIONER_USER }),
-    image('toolbox.tar'),
-    image('coredns.tar'),
   ]);
   return {
     name: node.name,
@@ -125,7 +120,7 @@ export async function planNode(
     kubelet: kubeletProgram,
     kubeProxy: kubeProxyProgram,
     provisioner,
-    images,
+    images: ['toolbox.tar', 'coredns.tar'].map((file) => boot.component(`images/${file}`, 'images', file)),
     addons: nodeAddons(node.dnsAddress),
   };
 }

@@ -18,6 +18,7 @@ import { inUserNamespace } from './user-namespace.ts';
 
 export interface PreparedGuest {
   plan: GuestPlan;
+  boot: BootFolder;
   /** To be run in the sandbox folder. */
   command: string[];
 }
@@ -48,24 +49,20 @@ function sandboxCommand(guest: readonly string[]): string[] {
     : inUserNamespace([...isolate, ...mountAll, ...enter]);
 }
 
-export async function prepareGuest(
-  files: MachineFiles,
-  settings: MachineSettings,
-  signal: AbortSignal,
-): Promise<PreparedGuest> {
+export async function prepareGuest(files: MachineFiles, settings: MachineSettings): Promise<PreparedGuest> {
   const hasNode = settings.nodes > 0;
   const owner = hasNode && isHostRoot() ? ROOTS_STAND_IN : undefined;
   const keys = await keysOf(files, settings.name);
   for (const folder of [files.sandbox, files.exchange, dirname(files.log)]) await makeOwnedFolder(folder, owner, 0o700);
 
   const boot = new BootFolder(files.boot, hasNode ? IN_NODE.boot : files.boot);
-  const inputs = { settings, keys, boot, signal };
+  const inputs = { settings, keys, boot };
   // A copy, so that a running cluster does not depend on the checkout or on the installed version.
   const guest = boot.add('local-guest.mjs', await readFile(bundlePath('local-guest.mjs')));
   const controlPlane = await planControlPlane(inputs, hasNode ? '/' : files.root);
   if (!hasNode) {
     await boot.write(owner);
-    return { plan: { ...controlPlane, exchange: files.exchange }, command: [process.execPath, guest] };
+    return { boot, plan: { ...controlPlane, exchange: files.exchange }, command: [process.execPath, guest] };
   }
 
   const runtime = exposeRuntime(boot);
@@ -74,6 +71,7 @@ export async function prepareGuest(
   boot.add('fstab', await prepareRoot(files, boot, owner));
   await boot.write(owner);
   return {
+    boot,
     plan: { ...controlPlane, exchange: IN_NODE.exchange, node: { ...node, outbound: false } },
     command: sandboxCommand([runtime, guest]),
   };
