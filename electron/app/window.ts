@@ -21,9 +21,9 @@ export function createWindow(dist: string): BrowserWindow {
       spellcheck: false,
     },
   });
-  // Runs live in this process, so a crashed page loses nothing by reloading.
+  // Runs live in this process, so a crashed page loses nothing by reloading. Reloading inside the event would crash Electron.
   window.webContents.on('render-process-gone', (_event, { reason }) => {
-    if (reason === 'crashed' || reason === 'oom') window.reload();
+    if (['crashed', 'oom', 'killed'].includes(reason)) setImmediate(() => window.isDestroyed() || window.reload());
   });
   return window;
 }

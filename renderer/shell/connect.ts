@@ -6,7 +6,7 @@ import { useApp } from '../state/app.ts';
 import { call, subscribe } from '../state/bridge.ts';
 import { goHome, openRun, useRoute } from '../state/route.ts';
 import { showToast } from '../state/toasts.ts';
-import { loadAnswers, openWizard } from '../wizard/draft.ts';
+import { discardDraft, loadAnswers, openWizard, useDraft } from '../wizard/draft.ts';
 
 const MENU_ACTIONS: Record<MenuCommand, () => unknown> = {
   'new-cluster': openWizard,
@@ -28,9 +28,20 @@ export function connect(): void {
 function receiveRuns(ownRuns: RunSnapshot[]): void {
   const before = useApp.getState().ownRuns;
   useApp.setState({ ownRuns });
-  if (!before) return;
+  if (!before) return leaveSubmittedDraft(ownRuns);
   const hadEnded = new Set(before.filter((run) => !isActive(run.status)).map((run) => run.id));
   for (const run of ownRuns) if (!isActive(run.status) && !hadEnded.has(run.id)) announce(run);
+}
+
+/** A page that reloads just after Create still has the wizard open, while the main process has the run. */
+function leaveSubmittedDraft(ownRuns: RunSnapshot[]): void {
+  const name = useDraft.getState().answers?.name;
+  const run = ownRuns.find(
+    ({ cluster, operation, status }) => cluster === name && operation === 'create' && isActive(status),
+  );
+  if (!run) return;
+  openRun(run.cluster);
+  discardDraft();
 }
 
 /** Tells of an outcome that the screen is not already showing. */

@@ -77,6 +77,43 @@ test('SIGTERM cancels a run without asking', async ({ window, workstation, openW
   await reopened.run.expectOutcome('Creating signalled was cancelled');
 });
 
+test('a run carries on through a crash of the page', async ({ window }) => {
+  await (await window.home.newCluster()).createWithDefaults('sturdy');
+  // Playwright gives up on a page that has crashed, so the rest goes through the main process.
+  await window.app.evaluate(async ({ BrowserWindow }) => {
+    const { webContents } = BrowserWindow.getAllWindows()[0]!;
+    const reloaded = new Promise<void>((resolve) => webContents.once('did-finish-load', () => resolve()));
+    process.kill(webContents.getOSProcessId(), 'SIGKILL');
+    await reloaded;
+  });
+  const title = () =>
+    window.app.evaluate(({ BrowserWindow }) =>
+      BrowserWindow.getAllWindows()[0]!.webContents.executeJavaScript(`document.querySelector('h1')?.textContent`),
+    );
+  await expect.poll(title, RUN_LIMIT).toBe('sturdy is ready');
+});
+
+test('after kill -9 of the app, it opens again and Delete finishes the job', async ({
+  window,
+  workstation,
+  openWindow,
+}) => {
+  const process = window.app.process();
+  const run = await (await window.home.newCluster()).createWithDefaults('killed');
+  await expect(run.process('node/etcd')).toBeVisible(RUN_LIMIT);
+  process.kill('SIGKILL');
+  await exitOf(process);
+
+  const reopened = await openWindow();
+  await reopened.home.press('Open', 'killed');
+  await reopened.run.expectOutcome('Creating killed was interrupted');
+  await expect(reopened.run.process('cluster-api')).toContainText('Stopped');
+  await reopened.goTo('Clusters');
+  await (await reopened.home.askToDelete('killed')).confirm();
+  await expect(reopened.home.welcome).toBeVisible(RUN_LIMIT);
+  await expect.poll(() => workstation.clusterProcesses()).toEqual([]);
+});
+
 test('a damaged cluster is listed, explained and can be deleted', async ({ workstation, openWindow }) => {
   const folder = join(workstation.home, 'clusters/damaged');
   mkdirSync(folder, { recursive: true });

@@ -35,7 +35,7 @@ export const test = base.extend<Fixtures>({
     });
     const last = windows.at(-1)?.page;
     if (testInfo.status !== 'passed' && last?.isClosed() === false) {
-      await last.screenshot({ path: testInfo.outputPath('window.png') });
+      await last.screenshot({ path: testInfo.outputPath('window.png') }).catch(() => undefined);
     }
     expect(windows.flatMap(({ errors }) => errors)).toEqual([]);
   },
