@@ -1,8 +1,8 @@
-import { Document, isAlias, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import { Document, isAlias, isMap, isNode, isScalar, LineCounter, parseAllDocuments } from 'yaml';
 import type { Answers } from '../../shared/answers.ts';
 import { InputError } from '../../shared/errors.ts';
 import { readUserText } from '../storage/user-files.ts';
-import { ANSWER_KEYS, type Draft, isAnswerKey, suggestion, VARIABLE_PREFIX } from './draft.ts';
+import { ANSWER_KEYS, type Draft, isAnswerKey, refuseOtherVersion, suggestion, VARIABLE_PREFIX } from './draft.ts';
 
 const MAX_BYTES = 256 * 1024;
 const REMEDY = 'Correct the file and try again. Nothing was changed.';
@@ -12,20 +12,30 @@ export async function readDraft(path: string): Promise<Draft> {
   return parseDraft(await readUserText(path, 'an answers file', MAX_BYTES), path);
 }
 
+function isBlank(node: unknown): boolean {
+  return node === null || (isScalar(node) && node.type === 'PLAIN' && /^(|~|null)$/.test(String(node.value)));
+}
+
 /** Every value is read as the text that was written, so `0123`, `1.30` and `no` stay as they are. */
 export function parseDraft(text: string, fileName: string): Draft {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { schema: 'failsafe', lineCounter, prettyErrors: false, logLevel: 'error' });
+  const documents = parseAllDocuments(text, {
+    schema: 'failsafe',
+    lineCounter,
+    prettyErrors: false,
+    logLevel: 'error',
+  });
   const placeAt = (offset: number): string =>
     `${fileName}:${lineCounter.linePos(offset).line}:${lineCounter.linePos(offset).col}`;
   const placeOf = (node: unknown): string => (isNode(node) && node.range ? placeAt(node.range[0]) : fileName);
   const refusal = (place: string, why: string): InputError =>
     new InputError('invalid-answers', `${place}: ${why}`, { remedy: REMEDY });
 
-  const [error] = document.errors;
-  if (error?.code === 'MULTIPLE_DOCS')
-    throw refusal(placeAt(error.pos[0]), 'An answers file holds one YAML document, not several.');
+  const [error] = documents.flatMap(({ errors }) => errors);
   if (error) throw refusal(placeAt(error.pos[0]), `This is not valid YAML: ${error.message}.`);
+  const [document, another] = documents.filter(({ contents }) => !isBlank(contents));
+  if (!document) throw refusal(fileName, 'The file holds no answers.');
+  if (another) throw refusal(placeOf(another.contents), 'An answers file holds one YAML document, not several.');
 
   const resolved = (node: unknown): unknown => {
     const target = isAlias(node) ? node.resolve(document) : node;
@@ -33,8 +43,6 @@ export function parseDraft(text: string, fileName: string): Draft {
       throw refusal(placeOf(node), `There is no anchor "${node.source}". Put the value in quotes if it is text.`);
     return target;
   };
-  const isBlank = (node: unknown): boolean =>
-    node === null || (isScalar(node) && node.type === 'PLAIN' && /^(|~|null)$/.test(String(node.value)));
   function entries(node: unknown, what: string): { name: string; key: unknown; value: unknown }[] {
     if (!isMap(node)) throw refusal(placeOf(node), `${what} must be a set of "key: value" lines.`);
     return node.items.map(({ key, value }) => {
@@ -50,8 +58,11 @@ export function parseDraft(text: string, fileName: string): Draft {
     draft.set(field, { text: String(value.value), place: placeOf(key) });
   }
 
-  if (isBlank(document.contents)) throw refusal(fileName, 'The file holds no answers.');
-  for (const { name, key, value } of entries(document.contents, 'An answers file')) {
+  // First, since a newer file's other keys may mean nothing to us.
+  const top = entries(document.contents, 'An answers file');
+  for (const { name, key, value } of top) if (name === 'version') take(name, key, value);
+  refuseOtherVersion(draft);
+  for (const { name, key, value } of top) {
     if (isAnswerKey(name)) take(name, key, value);
     else if (name !== 'variables')
       throw refusal(placeOf(key), `Unknown key ${JSON.stringify(name)}.${suggestion(name, FILE_KEYS)}`);

@@ -1,4 +1,6 @@
 import { closest, distance } from 'fastest-levenshtein';
+import { ANSWERS_VERSION } from '../../shared/answers.ts';
+import { InputError } from '../../shared/errors.ts';
 
 export const ANSWER_KEYS = [
   'version',
@@ -24,6 +26,15 @@ export const VARIABLE_PREFIX = 'variables.';
 
 export function isAnswerKey(key: string): key is AnswerKey {
   return (ANSWER_KEYS as readonly string[]).includes(key);
+}
+
+export function refuseOtherVersion(draft: Draft): void {
+  const version = draft.get('version');
+  if (!version || version.text === String(ANSWERS_VERSION)) return;
+  const message = `This Slipway reads answers of version ${ANSWERS_VERSION}, not ${JSON.stringify(version.text)}.`;
+  throw new InputError('invalid-answers', `${version.place}: ${message}`, {
+    remedy: 'Correct the version, or use a newer Slipway.',
+  });
 }
 
 /** ` Did you mean "…"?` when one of `known` is close, and otherwise nothing. */

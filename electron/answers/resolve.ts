@@ -1,6 +1,6 @@
 import { type Answers, ANSWERS_VERSION, type FieldProblem } from '../../shared/answers.ts';
 import { findPlatform, PLATFORMS } from '../platforms/index.ts';
-import { type Draft, VARIABLE_PREFIX } from './draft.ts';
+import { type Draft, refuseOtherVersion, VARIABLE_PREFIX } from './draft.ts';
 import { problemsOf, refuseProblems, withoutBlanks } from './problems.ts';
 
 /** `1.34.3` and `v1.34` both mean `v1.34.3`, if that is on offer. */
@@ -15,12 +15,7 @@ export function resolveDraft(given: Draft, environment: NodeJS.ProcessEnv = proc
   const textOf = (field: string): string | undefined => draft.get(field)?.text;
   const placeOf = (field: string): string => draft.get(field)?.place ?? field;
 
-  const version = textOf('version') ?? String(ANSWERS_VERSION);
-  if (version !== String(ANSWERS_VERSION)) {
-    const message = `This Slipway reads answers of version ${ANSWERS_VERSION}, not ${JSON.stringify(version)}.`;
-    refuseProblems([{ field: 'version', message }], placeOf);
-  }
-
+  refuseOtherVersion(draft);
   const platformId = textOf('platform') ?? PLATFORMS[0].info.id;
   const { info, environmentVariables } = findPlatform(platformId) ?? PLATFORMS[0];
   for (const name of environmentVariables) {

@@ -7,10 +7,10 @@ import { DEFAULT_TIMEOUT_MS } from '../runs/endings.ts';
 import { LogWriter } from '../runs/log-writer.ts';
 import { forgetOldRuns, saveRun } from '../runs/run-store.ts';
 import { Run, type Step } from '../runs/run.ts';
+import { checkImageArchive } from '../storage/image-archive.ts';
 import { createSteps } from './create-steps.ts';
 import { deleteSteps } from './delete-steps.ts';
 import { loadSteps, startSteps, stopSteps } from './hosted-steps.ts';
-import { checkImageArchive } from './image-archive.ts';
 import { clusterNames, type ClusterRecord, ClusterStore } from './store.ts';
 import { hostedOf, unfinishedOf } from './summary.ts';
 

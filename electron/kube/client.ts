@@ -6,7 +6,7 @@ import type { Connection } from './connection.ts';
 import type { Kind, KubeObject } from './objects.ts';
 
 const FIELD_MANAGER = 'slipway';
-const SILENCE_LIMIT_MS = 70_000; // longer than the minute between a watch's bookmarks
+const SILENCE_LIMIT_MS = 70_000; // longer than the minute that a watch lasts
 
 /** `status` is the HTTP status, or 0 when no answer came. */
 export class KubeError extends SlipwayError {
@@ -69,7 +69,9 @@ export class Kube {
         const url = this.server.replace(/\/$/, '') + path;
         const sent = https.request(url, { ...options, method, headers, signal, timeout: SILENCE_LIMIT_MS }, resolve);
         sent.on('timeout', () => sent.destroy(new Error('it stopped answering'))).on('error', reject);
-        sent.end(body === undefined ? undefined : JSON.stringify(body));
+        const payload = body === undefined ? '' : JSON.stringify(body);
+        // Node frames no body of a DELETE by itself, and the server would take it for the next request.
+        sent.setHeader('content-length', Buffer.byteLength(payload)).end(payload);
       }),
       signal,
     );

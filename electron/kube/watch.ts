@@ -36,7 +36,7 @@ export function watchKind<Item extends KubeObject>(
     listener([...objects.values()]);
 
     const path = await kube.collectionPath(request, request.namespace, signal);
-    const query = `watch=true&allowWatchBookmarks=true&resourceVersion=${list.metadata.resourceVersion}`;
+    const query = `watch=true&allowWatchBookmarks=true&timeoutSeconds=60&resourceVersion=${list.metadata.resourceVersion}`;
     const response = await kube.open(`${path}?${query}`, { signal });
     retryMs = FIRST_RETRY_MS;
     try {

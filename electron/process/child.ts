@@ -1,4 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process';
+import { pipeline, type Readable } from 'node:stream';
 import type { Environment } from './environment.ts';
 import { eachLine } from './lines.ts';
 import { sendSignal } from './os.ts';
@@ -31,15 +32,16 @@ export class Child {
   readonly tail: string[] = [];
   readonly #process: ChildProcess;
 
-  /** `input` is a file descriptor for its standard input. */
-  constructor({ program, args, env, cwd }: Command, onLine: (line: string) => void, input?: number) {
+  constructor({ program, args, env, cwd }: Command, onLine: (line: string) => void, input?: Readable) {
     const child = spawn('/bin/sh', ['-c', TETHER, 'slipway', program, ...args], {
       env,
       cwd,
       detached: true,
-      stdio: [input ?? 'ignore', 'pipe', 'pipe', 'pipe'],
+      stdio: [input ? 'pipe' : 'ignore', 'pipe', 'pipe', 'pipe'],
     });
     this.#process = child;
+    // If either end breaks, the input ends early and the program says what it made of that.
+    if (input && child.stdin) pipeline(input, child.stdin, () => undefined);
     const remember = (line: string): void => {
       if (this.tail.push(line) > TAIL_LINES) this.tail.shift();
       onLine(line);

@@ -23,6 +23,10 @@ function listProc(path: string): string[] {
   return attempt(() => readdirSync(`/proc/${path}`)) ?? [];
 }
 
+export function highestOpenFd(): number {
+  return Math.max(0, ...listProc('self/fd').map(Number));
+}
+
 export function allPids(): number[] {
   return listProc('').map(Number).filter(Number.isInteger);
 }

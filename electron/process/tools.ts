@@ -1,5 +1,6 @@
 import { accessSync, constants } from 'node:fs';
 import { basename, delimiter, isAbsolute, join } from 'node:path';
+import type { Readable } from 'node:stream';
 import { SlipwayError } from '../../shared/errors.ts';
 import { Child, type Command } from './child.ts';
 import { baseEnvironment } from './environment.ts';
@@ -27,8 +28,7 @@ export interface ToolOptions extends Partial<Pick<Command, 'env'>> {
   signal: AbortSignal;
   /** What the user should do if it fails. */
   remedy: string;
-  /** A file descriptor for its standard input. */
-  input?: number;
+  input?: Readable;
 }
 
 /** Runs a program to its end and returns the lines that it printed. */

@@ -39,7 +39,7 @@ class LogCursor {
     this.#backlogBytes = Infinity;
     if (!current) return [];
     const { ino, size } = await current.stat();
-    if (ino === this.#inode && size >= this.#offset) return this.#readOn(current, size);
+    if (ino === this.#inode && size >= this.#offset) return await this.#readOn(current, size);
 
     const earlier = await this.#restOfOlder(backlog - size);
     this.#inode = ino;
@@ -52,7 +52,7 @@ class LogCursor {
     if (!older || atMostBytes <= 0) return [];
     const { ino, size } = await older.stat();
     if (ino !== this.#inode) this.#offset = Math.max(0, size - atMostBytes);
-    return this.#readOn(older, size);
+    return await this.#readOn(older, size);
   }
 
   async #readOn(handle: FileHandle, size: number): Promise<LogLine[]> {

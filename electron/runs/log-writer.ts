@@ -14,6 +14,8 @@ export function olderLogOf(file: string): string {
 export class LogWriter implements Disposable {
   readonly #file: string;
   #pending = '';
+  /** The last writer may have been killed in the middle of a line. */
+  #separator = '\n';
   #timer: NodeJS.Timeout | undefined;
 
   constructor(file: string) {
@@ -35,7 +37,8 @@ export class LogWriter implements Disposable {
       const size = statSync(this.#file, { throwIfNoEntry: false })?.size ?? 0;
       const full = size >= MAX_FILE_BYTES;
       if (full) renameSync(this.#file, olderLogOf(this.#file));
-      const header = full || size === 0 ? `${JSON.stringify({ format: LOG_FORMAT })}\n` : '';
+      const header = full || size === 0 ? `${JSON.stringify({ format: LOG_FORMAT })}\n` : this.#separator;
+      this.#separator = '';
       appendFileSync(this.#file, header + batch, { mode: 0o600 });
     } catch {
       // A log that cannot be written must not stop the work, least of all a delete that frees the disk.

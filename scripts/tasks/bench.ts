@@ -1,10 +1,32 @@
-import { NODE } from '../bootstrap/checkout.js';
+import { cp, mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { GO_MODULES } from '../../electron/components/go-modules.ts';
+import { openGoWorkspace } from '../../electron/components/install/go.ts';
+import { CHECKOUT, LINKS, NODE } from '../bootstrap/checkout.js';
 import { foreground } from '../bootstrap/foreground.js';
 import { buildTargets } from '../build/build.ts';
 import { setUp } from '../setup/index.ts';
+import { interruptibly } from '../setup/interruption.ts';
+import { isolationPrefix } from '../testing/isolation.ts';
+
+/** In Cluster API's module, so that it is the envtest of the same controller-runtime. */
+async function buildEnvtestBaseline(signal: AbortSignal): Promise<void> {
+  const scratch = await mkdtemp(join(tmpdir(), 'slipway-bench-'));
+  try {
+    const workshop = { scratch, output: LINKS, signal, report: (): void => undefined };
+    const workspace = await openGoWorkspace(GO_MODULES.clusterApi, workshop);
+    await cp(join(CHECKOUT, 'test/bench/baselines/envtest.go'), join(workspace.folder, 'main.go'));
+    await workspace.build('.', join(LINKS, 'envtest-baseline'));
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}
 
 export async function run(args: string[]): Promise<number> {
   await setUp({ required: ['nodes'] });
   await buildTargets(['cli', 'local']);
-  return foreground(NODE, ['test/bench/main.ts', ...args]);
+  if (args.length === 0 || args.includes('system')) await interruptibly(buildEnvtestBaseline);
+  const [program = '', ...rest] = [...isolationPrefix(), NODE, 'test/bench/main.ts', ...args];
+  return foreground(program, rest);
 }

@@ -16,6 +16,10 @@ export class TestHome {
   readonly env: NodeJS.ProcessEnv = { ...process.env, SLIPWAY_HOME: this.path, SLIPWAY_CACHE: cacheFolder() };
   /** The words that run the command line. */
   launcher = [process.execPath, join(CHECKOUT, 'dist/cli.js')];
+  /** Words to put before every command, such as those that enter a namespace. */
+  enter: string[] = [];
+  /** Released once the clusters are gone. */
+  readonly afterwards = new AsyncDisposableStack();
   readonly #started: Started[] = [];
   #kubectl: Promise<string> | undefined;
 
@@ -36,7 +40,7 @@ export class TestHome {
   }
 
   spawn(command: string[], input?: string) {
-    const started = new Started(command, this.env, input);
+    const started = new Started([...this.enter, ...command], this.env, input);
     this.#started.push(started);
     return started;
   }
@@ -90,6 +94,7 @@ export class TestHome {
   }
 
   async [Symbol.asyncDispose]() {
+    await using _last = this.afterwards;
     await Promise.all(this.#started.map((started) => started.signal('SIGKILL').catch(() => {})));
     for (const name of this.clusterNames()) await this.ok('cluster', 'delete', name, '--yes', '--force');
     rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });

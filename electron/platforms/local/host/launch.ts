@@ -1,7 +1,8 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { open } from 'node:fs/promises';
 import type { Server } from 'node:net';
 import { SlipwayError, toFailure } from '../../../../shared/errors.ts';
+import { spawnDetached } from '../../../process/detached.ts';
 import { AS_NODE } from '../../../process/environment.ts';
 import { identify } from '../../../process/identity.ts';
 import { sendSignal } from '../../../process/os.ts';
@@ -37,10 +38,9 @@ export async function launchMachine(files: MachineFiles, signal: AbortSignal): P
   const { plan, boot, command } = await prepareGuest(files, settings);
   await using bootLog = await open(files.bootLog, 'w', 0o600);
   const [program = '', ...args] = command;
-  const child = spawn(program, args, {
+  const child = spawnDetached(program, args, {
     cwd: files.sandbox,
     env: { ...AS_NODE, PATH: maps ? `${IN_NODE.boot}/bin:${SYSTEM_PATH}` : SYSTEM_PATH, HOME: maps ? '/' : files.root },
-    detached: true,
     stdio: [maps ? 'pipe' : 'ignore', maps ? 'pipe' : 'ignore', bootLog.fd, 'ipc', 'pipe'],
   });
   const exited = new Promise<void>((resolve) => child.once('exit', () => resolve()).on('error', () => resolve()));

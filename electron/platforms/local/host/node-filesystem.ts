@@ -24,7 +24,8 @@ const ENTER = `set -e
 mount -c --rbind root root
 cd -P root
 mount -c -t proc proc proc
-mount -c -t sysfs -o ro sysfs sys
+# Not read-only, or no privileged pod could mount its own. Its files are the host root's anyway.
+mount -c -t sysfs sysfs sys
 mount -c --rbind /sys/fs/cgroup sys/fs/cgroup
 mount -c -o remount,bind,ro,nosuid,nodev,noexec sys/fs/cgroup
 for folder in dev run; do mount -c -t tmpfs -o mode=755 tmpfs $folder; done

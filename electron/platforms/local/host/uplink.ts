@@ -1,7 +1,7 @@
 // A node's way out: slirp4netns, which turns its packets into ordinary connections of the user's.
-import { spawn } from 'node:child_process';
 import { constants } from 'node:fs';
 import type { Stream } from 'node:stream';
+import { spawnDetached } from '../../../process/detached.ts';
 import { findTool, isAccessible } from '../../../process/tools.ts';
 import { unlessAborted } from '../../../process/wait.ts';
 
@@ -29,10 +29,9 @@ export async function startUplink(pid: number, lifeline: Stream, logFd: number, 
     String(pid),
     'eth0',
   ];
-  const child = spawn(program, args, {
+  const child = spawnDetached(program, args, {
     env: {},
     cwd: '/',
-    detached: true,
     stdio: ['ignore', 'ignore', logFd, lifeline, 'pipe'],
   });
   child.unref();

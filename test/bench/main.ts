@@ -1,0 +1,33 @@
+// `npm run bench [NAME...]`: prints each figure beside its target, and exits 1 if one is missed.
+import { availableParallelism, cpus, loadavg } from 'node:os';
+import { table } from '../../electron/cli/table.ts';
+import type { Measurement } from './measurement.ts';
+
+const BENCHMARKS: Record<string, () => Promise<Measurement[]>> = {
+  system: async () => (await import('./system.ts')).benchSystem(),
+  cluster: async () => (await import('./cluster.ts')).benchCluster(),
+  window: async () => (await import('./window.ts')).benchWindow(),
+};
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
+const unknown = chosen.find((name) => !Object.hasOwn(BENCHMARKS, name));
+if (unknown) {
+  console.error(`There is no benchmark "${unknown}". There are: ${Object.keys(BENCHMARKS).join(', ')}.`);
+  process.exit(2);
+}
+
+const figure = (value: number) => (Math.abs(value) >= 100 ? value.toFixed(0) : value.toFixed(2));
+const isMiss = ({ value, target }: Measurement) => target !== undefined && !(value <= target.atMost);
+
+console.log(`${availableParallelism()} cores (${cpus()[0]?.model}), load ${loadavg()[0].toFixed(1)}`);
+for (const name of chosen) {
+  const measurements = await BENCHMARKS[name]();
+  const rows = measurements.map((one) => [
+    one.name,
+    `${figure(one.value)} ${one.unit}`,
+    one.target ? `${isMiss(one) ? 'MISSES' : 'meets'} ${one.target.atMost} ${one.unit}` : '',
+    one.samples?.map(figure).join(' ') ?? '',
+  ]);
+  console.log(`\n${table(rows)}`);
+  if (measurements.some(isMiss)) process.exitCode = 1;
+}

@@ -1,0 +1,69 @@
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { TestHome } from '../../support/home.ts';
+import { asPlainUser, OUTSIDE } from '../../support/plain-user.ts';
+import { fetchFrom, runWebServer } from '../../support/pods.ts';
+import { pidsTouching } from '../../support/processes.ts';
+
+const PATIENT = { timeout: 120_000, interval: 500 };
+
+// Root has to make the plain user. Anyone else already is one, in every other test.
+describe.runIf(process.getuid!() === 0)('on an ordinary desktop', () => {
+  test('a plain user’s cluster runs pods that reach the network, and is deleted whole', async () => {
+    await using home = new TestHome();
+    await asPlainUser(home);
+    expect((await home.ok('doctor')).checks.filter(({ status }: any) => status === 'block')).toEqual([]);
+    await home.ok('cluster', 'create', 'plain');
+    expect(pidsTouching('default.plain').filter((pid) => statSync(`/proc/${pid}`).uid === 0)).toEqual([]);
+
+    const kubectl = home.kubectl('plain');
+    await runWebServer(kubectl);
+    await expect.poll(() => fetchFrom(kubectl, 'web', 'http://web'), PATIENT).toBe('hello');
+    expect(await fetchFrom(kubectl, 'web', `http://${OUTSIDE}`)).toBe('outside');
+    // slirp4netns's name for the workstation's loopback, where the same server listens.
+    expect(await fetchFrom(kubectl, 'web', 'http://10.0.2.2')).toBe('');
+
+    await home.ok('cluster', 'stop', 'plain');
+    await home.ok('cluster', 'start', 'plain');
+    await expect.poll(() => fetchFrom(kubectl, 'web', 'http://web/ended'), PATIENT).toBe('cleanly');
+    await home.ok('cluster', 'delete', 'plain', '--yes');
+    expect([home.processes(), readdirSync(join(home.path, 'clusters'))]).toEqual([[], []]);
+  }, 400_000);
+
+  test('root’s cluster reaches the network too', async () => {
+    await using home = new TestHome();
+    const { launcher } = home;
+    await asPlainUser(home);
+    home.launcher = launcher;
+    await home.ok('cluster', 'create', 'roots');
+    await runWebServer(home.kubectl('roots'));
+    expect(await fetchFrom(home.kubectl('roots'), 'web', `http://${OUTSIDE}`)).toBe('outside');
+  });
+
+  test('without /dev/net/tun the check warns, and the cluster works with no way out', async () => {
+    await using home = new TestHome();
+    const asRoot = await asPlainUser(home);
+    await asRoot('chmod 600 /dev/net/tun');
+    const { events, code } = await home.run('cluster', 'create', 'closed', '--json');
+    expect([code, events.find((event) => event.id === 'outbound')]).toMatchObject([
+      0,
+      { status: 'warn', command: expect.stringContaining('chmod') },
+    ]);
+    const kubectl = home.kubectl('closed');
+    await runWebServer(kubectl);
+    await expect.poll(() => fetchFrom(kubectl, 'web', 'http://web'), PATIENT).toBe('hello');
+    expect(await fetchFrom(kubectl, 'web', `http://${OUTSIDE}`)).toBe('');
+  });
+
+  test('without subordinate ids the check says why, and offers a cluster without nodes', async () => {
+    await using home = new TestHome();
+    const asRoot = await asPlainUser(home);
+    await asRoot(': >/etc/subuid');
+    const { code, stderr } = await home.run('cluster', 'create', 'demo');
+    expect([code, home.clusterNames()]).toEqual([1, []]);
+    expect(stderr).toMatch(/\/etc\/subuid.*usermod --add-subuids.*--set workers=0/s);
+    await home.ok('cluster', 'create', 'demo', '--set', 'workers=0');
+    expect(await home.kubectl('demo')('get', 'serviceaccount/default', '-o', 'name')).toBe('serviceaccount/default\n');
+  });
+});
