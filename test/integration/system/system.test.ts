@@ -4,8 +4,10 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { stringify } from 'yaml';
+import { KUBERNETES_VERSION } from '../../../electron/components/index.ts';
 import { CLUSTER } from '../../../electron/kube/cluster-api.ts';
 import { reference, SECRET } from '../../../electron/kube/objects.ts';
+import { localCrds } from '../../../electron/platforms/local/crds.ts';
 import type { ControllerSpec } from '../../../electron/system/controller-spec.ts';
 import { coreController } from '../../../electron/system/core-controller.ts';
 import { System } from '../../../electron/system/system.ts';
@@ -51,10 +53,12 @@ const script = (name: string, text: string, more: Partial<ControllerSpec> = {}):
 });
 
 const cluster = (name: string, spec: object) => ({ ...CLUSTER, metadata: { name, namespace: 'default' }, spec });
-const VALID = { infrastructureRef: { apiGroup: 'infrastructure.cluster.x-k8s.io', kind: 'Nothing', name: 'x' } };
+const VALID = { infrastructureRef: { apiGroup: 'infrastructure.cluster.x-k8s.io', kind: 'LocalCluster', name: 'x' } };
 
 test('core’s webhooks work, data outlasts a restart, and teardown leaves only the data', async () => {
-  const { system, home, folder, reports } = systemOf(() => [coreController()]);
+  // Converting a Cluster looks up the CRD that it refers to.
+  const crdsOnly = script('crds', 'exec sleep 600', { manifests: [localCrds(KUBERNETES_VERSION)] });
+  const { system, home, folder, reports } = systemOf(() => [coreController(), crdsOnly]);
   await system.teardown();
   expect([system.state, existsSync(folder)]).toEqual(['stopped', false]);
 
@@ -62,8 +66,8 @@ test('core’s webhooks work, data outlasts a restart, and teardown leaves only 
   expect(system.state).toBe('starting');
   await running;
   expect(system.state).toBe('running');
-  const mixedFamilies = { ...VALID, clusterNetwork: { pods: { cidrBlocks: ['not a range'] } } };
-  await expect(system.client.apply(cluster('bad', mixedFamilies))).rejects.toThrow('admission webhook');
+  const invalid = { ...VALID, clusterNetwork: { pods: { cidrBlocks: ['not a range'] } } };
+  await expect(system.client.apply(cluster('bad', invalid))).rejects.toThrow('admission webhook');
   await system.client.apply(cluster('kept', { ...VALID, paused: true }));
   const secret = { ...reference(SECRET, 'keys', 'default'), stringData: { password: 'canary-in-a-secret' } };
   await system.client.apply(secret);
@@ -77,7 +81,7 @@ test('core’s webhooks work, data outlasts a restart, and teardown leaves only 
   expect(system.state).toBe('stopping');
   await Promise.all(stopping);
   await system.teardown();
-  expect(reports.map(({ name, state }) => `${name} ${state}`)).toEqual([
+  expect(reports.filter(({ name }) => name !== 'crds').map(({ name, state }) => `${name} ${state}`)).toEqual([
     'cluster-api stopped',
     'kube-apiserver stopped',
     'etcd stopped',
