@@ -1,3 +1,6 @@
+import { ANSWERS_VERSION } from '../../shared/answers.ts';
+import { InputError } from '../../shared/errors.ts';
+
 export { suggestion } from '../../shared/suggestion.ts';
 
 export const ANSWER_KEYS = [
@@ -24,4 +27,13 @@ export const VARIABLE_PREFIX = 'variables.';
 
 export function isAnswerKey(key: string): key is AnswerKey {
   return (ANSWER_KEYS as readonly string[]).includes(key);
+}
+
+export function refuseOtherVersion(draft: Draft): void {
+  const version = draft.get('version');
+  if (!version || version.text === String(ANSWERS_VERSION)) return;
+  const message = `This Slipway reads answers of version ${ANSWERS_VERSION}, not ${JSON.stringify(version.text)}.`;
+  throw new InputError('invalid-answers', `${version.place}: ${message}`, {
+    remedy: 'Correct the version, or use a newer Slipway.',
+  });
 }

@@ -1,11 +1,10 @@
-import { open, readFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { SlipwayError } from '../../../../shared/errors.ts';
 import { componentFile } from '../../../components/index.ts';
 import { runTool } from '../../../process/tools.ts';
+import { ARCHIVE_REMEDY, openImageArchive } from '../../../storage/image-archive.ts';
 import type { HeldImages } from '../../platform.ts';
 import { IN_NODE } from '../guest-plan.ts';
-
-const REMEDY = 'Give an archive made by `docker save NAME:TAG`, `podman save` or `ctr images export`.';
 
 const inNode = (pid: number, path: string): string => `/proc/${pid}/root${path}`;
 
@@ -30,12 +29,11 @@ export async function loadImage(pid: number, archive: string, signal: AbortSigna
   const config = await readFile(inNode(pid, IN_NODE.snapshotterConfig), 'utf8');
   const snapshotter = /snapshotter = "(\w+)"/.exec(config)?.[1];
   const ctr = await componentFile('containerd', 'bin/ctr', signal);
-  await using file = await open(archive);
   const args = [...targetOf(pid), 'images', 'import', '--local', `--snapshotter=${snapshotter}`, '-'];
-  const output = await runTool(ctr, args, { signal, remedy: REMEDY, input: file.fd });
+  const output = await runTool(ctr, args, { signal, remedy: ARCHIVE_REMEDY, input: await openImageArchive(archive) });
   const names = output.flatMap((line) => /^unpacking (\S+) /.exec(line)?.[1] ?? []);
   if (names.length > 0) return names;
   throw new SlipwayError('image-unnamed', `${archive} holds no image with a name, so no pod could ask for it.`, {
-    remedy: REMEDY,
+    remedy: ARCHIVE_REMEDY,
   });
 }
