@@ -6,6 +6,7 @@ import type { Measurement } from './measurement.ts';
 const BENCHMARKS: Record<string, () => Promise<Measurement[]>> = {
   system: async () => (await import('./system.ts')).benchSystem(),
   cluster: async () => (await import('./cluster.ts')).benchCluster(),
+  deploy: async () => (await import('./deploy.ts')).benchDeploy(),
   window: async () => (await import('./window.ts')).benchWindow(),
 };
 

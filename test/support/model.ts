@@ -1,0 +1,51 @@
+import { APPLICATION_LABEL, RECORD_KEY } from '../../shared/models/records.ts';
+import { type Kubectl, TestHome } from './home.ts';
+
+const KINDS =
+  'statefulsets,deployments,daemonsets,pods,services,configmaps,secrets,serviceaccounts,roles,rolebindings,leases,persistentvolumeclaims';
+
+/** A `local` cluster with one model, used through the command line. */
+export class TestModel {
+  readonly home = new TestHome();
+  readonly name = 'shop';
+  readonly kubectl: Kubectl = this.home.kubectl('demo');
+
+  async create() {
+    await this.home.ok('cluster', 'create', 'demo');
+    await this.home.ok('model', 'add', this.name, '--cluster', 'demo');
+  }
+
+  /** `slipway --json app COMMAND …` */
+  start(command: string, ...args: string[]) {
+    return this.home.start('--json', 'app', command, '-m', this.name, '--cluster', 'demo', ...args);
+  }
+
+  /** Insists on success, and returns the result line. */
+  app(command: string, ...args: string[]) {
+    return this.home.ok('app', command, '-m', this.name, '--cluster', 'demo', ...args);
+  }
+
+  async get(...args: string[]) {
+    return this.kubectl.json('get', '-n', this.name, ...args);
+  }
+
+  /** An application's status, or with `web.unit-0`, a unit's. */
+  async status(subject: string) {
+    return JSON.parse((await this.get('configmap', `${subject}.status`)).data[RECORD_KEY]);
+  }
+
+  /** The names of all that has the application's label or, in the model, its name. */
+  async objectsOf(application: string) {
+    const inModel = await this.kubectl('get', '-n', this.name, KINDS, '-o', 'name');
+    const selector = `${APPLICATION_LABEL}=${application}`;
+    const clusterWide = await this.kubectl('get', 'clusterroles,clusterrolebindings', '-l', selector, '-o', 'name');
+    return [
+      ...inModel.split('\n').filter((name) => name.includes(application)),
+      ...clusterWide.split('\n').filter(Boolean),
+    ];
+  }
+
+  [Symbol.asyncDispose]() {
+    return this.home[Symbol.asyncDispose]();
+  }
+}
