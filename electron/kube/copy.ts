@@ -1,13 +1,10 @@
-import { createHash, randomBytes } from 'node:crypto';
-import { createReadStream, createWriteStream, Stats } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { basename, dirname, join, resolve } from 'node:path';
-import { pipeline } from 'node:stream/promises';
+import { createHash, randomBytes, type Hash } from 'node:crypto';
+import { Stats } from 'node:fs';
+import { basename, dirname, resolve } from 'node:path';
 import { create as createTar } from 'tar';
 import { SlipwayError } from '../../shared/errors.ts';
 import type { Kube } from './client.ts';
-import { execInPod, type Container } from './exec.ts';
+import { execInPod, type Container, type ExecRequest } from './exec.ts';
 
 export interface CopyRequest extends Container {
   /** A file or a folder. Modes and links are kept, and sockets left out. */
@@ -25,54 +22,65 @@ export class CopyError extends SlipwayError {
   }
 }
 
-/** Unpacks beside the destination while it hashes, and renames only if the hash is right. */
-const RECEIVE = `set -e
-destination=$1 name=$2 expected=$3
+const TIDIES_WITHIN_MS = 5000;
+
+const PLACES = `set -e
+destination=$1 name=$2
 if test -d "$destination"; then destination=$destination/$name; fi
-stage=$(dirname "$destination")/.copy-$4
-trap 'rm -rf "$stage"' EXIT
+stage=$(dirname "$destination")/.copy-$3`;
+
+/** Unpacks beside the destination while it hashes. */
+const RECEIVE = `${PLACES}
+trap '[ $? = 0 ] || rm -rf "$stage"' EXIT
 mkdir -p "$stage/files"
 umask 0
-{ tee /dev/fd/3 | sha256sum >"$stage/hash"; } 3>&1 | { tar -xmof - -C "$stage/files" && cat >/dev/null; }
-read -r hash _ <"$stage/hash"
-if [ "$hash" != "$expected" ]; then echo "what arrived has SHA-256 $hash, not $expected" >&2; exit 1; fi
-if test -d "$destination"; then rm -rf "$destination"; fi
-mv -f "$stage/files/$name" "$destination"`;
+{ tee /dev/fd/3 | sha256sum >"$stage/hash"; } 3>&1 | { tar -xmof - -C "$stage/files" && cat >/dev/null; }`;
 
-/** The container needs `sh`, `tar` and `sha256sum`. A copy that fails or is aborted leaves nothing there. */
+/** A step of its own, because the hash is known only once everything has been sent. */
+const ACCEPT = `${PLACES}
+read -r hash _ <"$stage/hash"
+if [ "$hash" != "$4" ]; then echo "what arrived has SHA-256 $hash, not $4" >&2; exit 1; fi
+if test -d "$destination"; then rm -rf "$destination"; fi
+mv -f "$stage/files/$name" "$destination"
+rm -rf "$stage"`;
+
+const DISCARD = `${PLACES}
+rm -rf "$stage"`;
+
+/** The container needs `sh`, `tar` and `sha256sum`. A copy that fails or is aborted leaves the destination as it was. */
 export async function copyToPod(kube: Kube, request: CopyRequest, signal: AbortSignal): Promise<void> {
   const { source, destination, ...container } = request;
-  const scratch = await mkdtemp(join(tmpdir(), 'slipway-copy-'));
-  try {
-    const archive = join(scratch, 'archive.tar');
-    const hash = await pack(resolve(source), archive, signal);
-    const words = [destination, basename(resolve(source)), hash, randomBytes(6).toString('hex')];
-    await using stdin = createReadStream(archive, { highWaterMark: 1 << 18 });
+  const places = [destination, basename(resolve(source)), randomBytes(6).toString('hex')];
+  const shell = (script: string, ...more: string[]): ExecRequest => ({
+    ...container,
+    command: ['sh', '-c', script, 'copy', ...places, ...more],
+  });
+  async function step(exec: ExecRequest): Promise<void> {
     let complaint = '';
     const onStderr = (chunk: Buffer): unknown => (complaint = (complaint + chunk.toString()).slice(-2000));
-    const command = ['sh', '-c', RECEIVE, 'copy', ...words];
-    const code = await execInPod(kube, { ...container, command, stdin, onStderr }, signal);
+    const code = await execInPod(kube, { ...exec, onStderr }, signal);
     if (code === 0) return;
     const why = complaint.trim() || `exit status ${code}`;
     throw new CopyError(code, `Cannot copy ${source} to ${destination} in pod ${request.pod}: ${why}`);
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
+  }
+
+  const hash = createHash('sha256');
+  try {
+    await step({ ...shell(RECEIVE), stdin: packed(resolve(source), hash) });
+    await step(shell(ACCEPT, hash.digest('hex')));
+  } catch (error) {
+    await execInPod(kube, shell(DISCARD), AbortSignal.timeout(TIDIES_WITHIN_MS)).catch(() => undefined);
+    throw error;
   }
 }
 
-/** Into a file, because the hash goes ahead of the contents. */
-async function pack(source: string, archive: string, signal: AbortSignal): Promise<string> {
-  const hash = createHash('sha256');
+async function* packed(source: string, hash: Hash): AsyncGenerator<Buffer> {
   // Unless it is strict, tar only warns of a file that has gone or changed.
   const options = { cwd: dirname(source), maxReadSize: 1 << 20, strict: true, filter: isCopyable };
-  async function* hashed(): AsyncGenerator<Buffer> {
-    for await (const chunk of createTar(options, [`./${basename(source)}`])) {
-      hash.update(chunk);
-      yield chunk;
-    }
+  for await (const chunk of createTar(options, [`./${basename(source)}`])) {
+    hash.update(chunk);
+    yield chunk;
   }
-  await pipeline(hashed, createWriteStream(archive, { highWaterMark: 1 << 20 }), { signal });
-  return hash.digest('hex');
 }
 
 function isCopyable(_path: string, found: unknown): boolean {

@@ -9,6 +9,8 @@ import { KubeError, type Kube } from './client.ts';
 const CHANNEL = { stdin: 0, stdout: 1, stderr: 2, status: 3, close: 255 };
 /** Only version 5, from Kubernetes 1.30, can say that the input has ended. */
 const PROTOCOLS = ['v5.channel.k8s.io', 'v4.channel.k8s.io'];
+/** Masking guards proxies that can read the frames. Under TLS none can, and a mask of zeros costs no time. */
+const PLAIN_FRAMES: ClientOptions = { perMessageDeflate: false, generateMask: (mask) => mask.fill(0) };
 const PING_EVERY_MS = 30_000;
 
 export interface Container {
@@ -38,7 +40,7 @@ interface Status {
 export async function execInPod(kube: Kube, request: ExecRequest, signal: AbortSignal): Promise<number> {
   signal.throwIfAborted();
   const options = (await kube.connection.requestOptions()) as ClientOptions;
-  const socket = new WebSocket(addressOf(kube, request), PROTOCOLS, { ...options, perMessageDeflate: false });
+  const socket = new WebSocket(addressOf(kube, request), PROTOCOLS, { ...options, ...PLAIN_FRAMES });
   const outcome = Promise.withResolvers<number>();
   let status = '';
   let heard = true;
@@ -46,7 +48,6 @@ export async function execInPod(kube: Kube, request: ExecRequest, signal: AbortS
   socket.on('unexpected-response', (_, response) => void refusalOf(response).then(outcome.reject, outcome.reject));
   socket.on('error', (error) => outcome.reject(new KubeError(0, `Cannot reach ${kube.server}: ${messageOf(error)}`)));
   socket.on('open', () => {
-    // A command may exit without reading its input, and then its status says more than the broken pipe.
     if (request.stdin !== undefined) sendInput(socket, request.stdin).catch(outcome.reject);
   });
   socket.on('message', (message: Buffer) => {
@@ -86,6 +87,7 @@ async function sendInput(socket: WebSocket, input: NonNullable<ExecRequest['stdi
       remedy: 'Use a cluster with Kubernetes 1.30 or later.',
     });
   }
+  // A command may exit without reading its input, and then its status says more than the broken pipe.
   const send = (bytes: Buffer): Promise<boolean> =>
     new Promise((resolve) => socket.send(bytes, (error) => resolve(!error)));
   const chunks = typeof input === 'string' || input instanceof Uint8Array ? Readable.from([input]) : input;

@@ -7,6 +7,7 @@ const BENCHMARKS: Record<string, () => Promise<Measurement[]>> = {
   system: async () => (await import('./system.ts')).benchSystem(),
   cluster: async () => (await import('./cluster.ts')).benchCluster(),
   deploy: async () => (await import('./deploy.ts')).benchDeploy(),
+  agent: async () => (await import('./agent.ts')).benchAgent(),
   window: async () => (await import('./window.ts')).benchWindow(),
 };
 
