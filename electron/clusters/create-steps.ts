@@ -1,6 +1,5 @@
 import { rm } from 'node:fs/promises';
 import { isTrue } from '../kube/objects.ts';
-import { platformNamed } from '../platforms/index.ts';
 import type { Step } from '../runs/run.ts';
 import { writePrivateFile } from '../storage/files.ts';
 import { Management } from './management.ts';
@@ -11,7 +10,6 @@ import { hostedOf } from './summary.ts';
 /** Every step can be repeated, so resuming is running them all again. */
 export function createSteps(store: ClusterStore, record: ClusterRecord): Step[] {
   const { answers } = record;
-  const platform = platformNamed(answers.platform);
   const hosted = hostedOf(store, record);
   let management: Management;
   let probation: Probation;
@@ -27,12 +25,7 @@ export function createSteps(store: ClusterStore, record: ClusterRecord): Step[] 
         if (!record.submitted) await rm(store.system, { recursive: true, force: true });
         // Core dials a cluster that it knows at once, and would not try again for 30 s if nothing listened.
         if ((await hosted.status()).endpoint) await probation.launch();
-        management = new Management(
-          context,
-          store.system,
-          platform.controllers(store.folder, 'build'),
-          platform.manifests(answers),
-        );
+        management = new Management(context, store, answers, 'build');
         await management.start();
       },
     },

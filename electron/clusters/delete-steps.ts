@@ -1,22 +1,16 @@
-import { platformNamed, PLATFORMS } from '../platforms/index.ts';
+import { PLATFORMS } from '../platforms/index.ts';
 import type { Step } from '../runs/run.ts';
 import { Management } from './management.ts';
 import type { ClusterRecord, ClusterStore } from './store.ts';
 
 function throughClusterApi(store: ClusterStore, { answers }: ClusterRecord): Step[] {
-  const platform = platformNamed(answers.platform);
   let management: Management;
   return [
     {
       id: 'system',
       title: 'Start Cluster API',
       async run(context) {
-        management = new Management(
-          context,
-          store.system,
-          platform.controllers(store.folder, 'delete'),
-          platform.manifests(answers),
-        );
+        management = new Management(context, store, answers, 'delete');
         await management.start();
       },
     },

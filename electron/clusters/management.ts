@@ -1,13 +1,15 @@
+import type { Answers } from '../../shared/answers.ts';
 import { messageOf, SlipwayError } from '../../shared/errors.ts';
 import { type Cluster, isCluster, kubeconfigSecretName } from '../kube/cluster-api.ts';
 import { type KubeObject, type Manifest, reference, SECRET, type WithConditions } from '../kube/objects.ts';
 import { patiently } from '../kube/retry.ts';
 import { watchKinds } from '../kube/watch.ts';
+import { platformNamed } from '../platforms/index.ts';
 import { Latest } from '../process/latest.ts';
 import type { StepContext } from '../runs/run.ts';
-import type { ControllerSpec } from '../system/controller-spec.ts';
 import { System } from '../system/system.ts';
 import { clusterWait, conditionTree } from './condition-tree.ts';
+import type { ClusterStore } from './store.ts';
 
 /** One cluster's objects in its own system, for the length of a run. */
 export class Management {
@@ -18,16 +20,20 @@ export class Management {
   readonly #seen = new Latest<Cluster | undefined>();
 
   /** The run tears the system down when it ends, if `stop` has not. */
-  constructor(
-    context: StepContext,
-    folder: string,
-    controllers: readonly ControllerSpec[],
-    manifests: readonly Manifest[],
-  ) {
+  constructor(context: StepContext, store: ClusterStore, answers: Answers, purpose: 'build' | 'delete') {
+    const platform = platformNamed(answers.platform);
     const { log, health, waitingFor, fail } = context;
     this.#context = context;
-    this.#manifests = manifests;
-    this.#system = new System({ folder, controllers, log, health, waitingFor, onFailure: fail });
+    this.#manifests = platform.manifests(answers);
+    this.#system = new System({
+      folder: store.system,
+      controllers: platform.controllers(store.folder, purpose),
+      log,
+      health,
+      waitingFor,
+      onFailure: fail,
+      lean: platform.leanSystem,
+    });
     context.resources.defer(() => this.stop());
   }
 

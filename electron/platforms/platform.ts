@@ -20,6 +20,8 @@ export interface Platform {
   manifests: (answers: Answers) => Manifest[];
   /** Every controller of its system, core included. */
   controllers: (folder: string, purpose: 'build' | 'delete') => ControllerSpec[];
+  /** Whether its runs can do without what `system/lean.ts` lists. */
+  leanSystem: boolean;
   hosted: (folder: string, name: string) => HostedCluster;
   /** Stops and removes whatever its controllers keep in `folder`. */
   sweep: (folder: string, signal: AbortSignal) => Promise<void>;

@@ -1,5 +1,6 @@
 import http from 'node:http';
 import https from 'node:https';
+import { createSecureContext, type SecureContext } from 'node:tls';
 
 const PROBE_LIMIT_MS = 5000;
 
@@ -9,10 +10,19 @@ export interface TlsAccess {
   key?: string;
 }
 
+/** Parsing the keys costs more than the rest of a probe. */
+const contexts = new WeakMap<TlsAccess, SecureContext>();
+
+function contextOf(tls: TlsAccess): SecureContext {
+  const context = contexts.get(tls) ?? createSecureContext(tls);
+  contexts.set(tls, context);
+  return context;
+}
+
 /** Whether a GET answers 200. It never uses a proxy, and over TLS it trusts `tls.ca` alone. */
 export function answersOk(url: string, tls?: TlsAccess): Promise<boolean> {
   return new Promise((resolve) => {
-    const options = { ...tls, agent: false, signal: AbortSignal.timeout(PROBE_LIMIT_MS) };
+    const options = { secureContext: tls && contextOf(tls), agent: false, signal: AbortSignal.timeout(PROBE_LIMIT_MS) };
     (url.startsWith('https:') ? https : http)
       .get(url, options, (response) => {
         response.on('error', () => resolve(false)).resume();

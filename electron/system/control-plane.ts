@@ -98,7 +98,6 @@ export function apiServerArgs({ pki, port, etcdPort, serviceCidr, nodeAddress }:
     'tls-private-key-file': join(pki, 'apiserver.key'),
     'client-ca-file': join(pki, 'ca.crt'),
     'anonymous-auth': false,
-    'authorization-mode': 'Node,RBAC',
     'etcd-servers': `https://${LOOPBACK}:${etcdPort}`,
     'etcd-cafile': join(pki, 'etcd-ca.crt'),
     'etcd-certfile': join(pki, 'etcd-client.crt'),

@@ -12,11 +12,18 @@ interface ClientConfig {
   caBundle?: string;
 }
 
+export interface Schema {
+  description?: string;
+  properties?: Record<string, Schema>;
+  items?: Schema;
+  additionalProperties?: Schema | boolean;
+}
+
 export interface Crd extends KubeObject {
   spec: {
     group: string;
     names: { plural: string };
-    versions: { name: string; served: boolean }[];
+    versions: { name: string; served: boolean; storage?: boolean; schema?: { openAPIV3Schema?: Schema } }[];
     conversion?: { strategy: string; webhook?: { clientConfig?: ClientConfig } };
   };
 }

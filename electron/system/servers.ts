@@ -49,7 +49,11 @@ async function encryptionKeyIn(state: string): Promise<string> {
   return encryptionKey;
 }
 
-export async function prepareServers({ state, pki }: ServerFolders, signal: AbortSignal): Promise<Servers> {
+export async function prepareServers(
+  { state, pki }: ServerFolders,
+  moreArgs: readonly string[],
+  signal: AbortSignal,
+): Promise<Servers> {
   await Promise.all([makePrivateFolder(state), makePrivateFolder(pki)]);
   const [etcdProgram, apiServerProgram, authority, encryptionKey] = await Promise.all([
     componentFile('etcd', 'bin/etcd', signal),
@@ -93,6 +97,7 @@ export async function prepareServers({ state, pki }: ServerFolders, signal: Abor
         '--enable-priority-and-fairness=false',
         // A cold cache refuses the first list of each kind, which costs a controller a second each time.
         '--watch-cache=false',
+        ...moreArgs,
       ],
       // Its HTTP/2 connection to a webhook would hold that controller's shutdown up for a second.
       env: { ...baseEnvironment(), GOGC: '300', DISABLE_HTTP2: '1' },

@@ -12,6 +12,7 @@ import type { ControllerSpec } from './controller-spec.ts';
 import { installController } from './controller.ts';
 import { isCrd, loadDefinitions } from './definitions.ts';
 import { awaitDiscovery } from './discovery.ts';
+import { LEAN_API_SERVER, leanDefinition } from './lean.ts';
 import { prepareServers } from './servers.ts';
 
 export type SystemState = 'stopped' | 'starting' | 'running' | 'stopping';
@@ -20,6 +21,8 @@ export interface SystemOptions extends Observer {
   /** Holds etcd's data, which outlasts teardown, and the temporary files, which do not. */
   folder: string;
   controllers: readonly ControllerSpec[];
+  /** Leaves out what `lean.ts` lists, to start faster. */
+  lean?: boolean;
   /** Hears what the start is waiting for, in plain words. */
   waitingFor?: (what: string) => void;
   /** Called when a process keeps dying after `run` has resolved. The owner should tear down. */
@@ -87,11 +90,15 @@ export class System implements AsyncDisposable {
   }
 
   async #start(signal: AbortSignal): Promise<void> {
-    const { folder, controllers, waitingFor } = this.#options;
+    const { folder, controllers, lean, waitingFor } = this.#options;
     waitingFor?.('the components to be verified');
     // After `kill -9`, the last run's files are still here.
     await rm(this.#temporary, { recursive: true, force: true });
-    const servers = await prepareServers({ state: folder, pki: join(this.#temporary, 'pki') }, signal);
+    const servers = await prepareServers(
+      { state: folder, pki: join(this.#temporary, 'pki') },
+      lean ? LEAN_API_SERVER : ['--authorization-mode=RBAC'],
+      signal,
+    );
 
     waitingFor?.('etcd to answer');
     await this.#startTier([servers.etcd], signal);
@@ -101,6 +108,7 @@ export class System implements AsyncDisposable {
       loadDefinitions(controllers, signal),
       this.#startTier([servers.apiServer], signal),
     ]);
+    if (lean) for (const [spec, share] of shares) shares.set(spec, share.map(leanDefinition));
     const admin = servers.admin();
     const kube = (this.#client = new Kube(certificateConnection(admin)));
     await writeFile(this.kubeconfig, renderKubeconfig('slipway-system', admin), { mode: 0o600 });
@@ -122,7 +130,7 @@ export class System implements AsyncDisposable {
     await this.#startTier(services, signal);
 
     waitingFor?.('the API server to be ready');
-    await pollUntil(() => answersOk(`${admin.server}/readyz`, admin), signal);
+    await pollUntil(() => answersOk(`${admin.server}/readyz`, admin), signal, 100);
     await pollUntil(() => patiently(() => kube.find(reference(NAMESPACE, 'default'), signal), signal), signal);
   }
 

@@ -26,6 +26,7 @@ export const local: Platform = {
   ],
   checks: async (answers) => (await import('./checks.ts')).localChecks(answers),
 
+  leanSystem: true,
   controllers: (folder, purpose) => [
     coreController([
       // The limit protects cloud APIs; here it would only add seconds.

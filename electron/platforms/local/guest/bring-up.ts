@@ -48,7 +48,7 @@ export async function bringUp(plan: GuestPlan, guest: Guest, signal: AbortSignal
     reporter.waitingFor('the cluster’s API server to be ready');
     await supervisor.start('apiServer', plan.apiServer, until);
     answering.resolve();
-    await pollUntil(() => answersOk(`${admin.server}/readyz`, admin), until);
+    await pollUntil(() => answersOk(`${admin.server}/readyz`, admin), until, 100);
     guest.openToHost();
     ready.resolve();
     void reporter.update({ phase: 'answering' });

@@ -34,7 +34,7 @@ function binding(name: string, role: string, subject: object): Manifest {
   };
 }
 
-function dns(clusterIP: string): Manifest[] {
+function dns(nodeName: string, clusterIP: string): Manifest[] {
   const labels = { 'k8s-app': 'kube-dns' };
   const metadata = { name: 'coredns', namespace: SYSTEM, labels };
   const container = {
@@ -54,7 +54,8 @@ function dns(clusterIP: string): Manifest[] {
     serviceAccountName: 'coredns',
     priorityClassName: 'system-cluster-critical',
     dnsPolicy: 'Default',
-    tolerations: [{ key: 'node.kubernetes.io/not-ready', operator: 'Exists' }],
+    // So that it need not wait for the scheduler to start.
+    nodeName,
     containers: [container],
     volumes: [{ name: 'config', configMap: { name: 'coredns' } }],
   };
@@ -86,7 +87,7 @@ function dns(clusterIP: string): Manifest[] {
   ];
 }
 
-export function nodeAddons(dnsAddress: string): Manifest[] {
+export function nodeAddons(nodeName: string, dnsAddress: string): Manifest[] {
   const user = (name: string): object => ({ apiGroup: RBAC, kind: 'User', name });
   return [
     binding('slipway:kubelet-client', 'system:kubelet-api-admin', user(KUBELET_CLIENT)),
@@ -99,6 +100,6 @@ export function nodeAddons(dnsAddress: string): Manifest[] {
       reclaimPolicy: 'Delete',
       volumeBindingMode: 'Immediate',
     },
-    ...dns(dnsAddress),
+    ...dns(nodeName, dnsAddress),
   ];
 }

@@ -5,6 +5,7 @@ import { renderKubeconfig } from '../../../kube/kubeconfig.ts';
 import { freePort, LOOPBACK } from '../../../process/ports.ts';
 import { createAuthority, issue, type Subject } from '../../../system/certificates.ts';
 import {
+  ADMIN_GROUP,
   apiServerArgs,
   controlPlaneFiles,
   etcdArgs,
@@ -99,6 +100,7 @@ export async function planControlPlane(
   function apiServer(): Program {
     const nodeAddress = hasNode ? NODE_ADDRESS : undefined;
     const own = flags({
+      'authorization-mode': 'Node,RBAC',
       'enable-admission-plugins': 'NodeRestriction',
       'kubelet-preferred-address-types': 'InternalIP',
       'kubelet-certificate-authority': join(pki, 'ca.crt'),
@@ -122,7 +124,9 @@ export async function planControlPlane(
   }
 
   async function manager(name: string, port: number, own: Parameters<typeof flags>[0]): Promise<Program> {
-    const access = await accessFor(keys, admin.server, { name: `system:${name}` });
+    // Holding the authority's key makes it an administrator anyway, and forty accounts would take a second to set up.
+    const group = name === 'kube-controller-manager' ? ADMIN_GROUP : undefined;
+    const access = await accessFor(keys, admin.server, { name: `system:${name}`, group });
     const args = flags({
       kubeconfig: boot.add(`${name}.kubeconfig`, renderKubeconfig(name, access)),
       'bind-address': LOOPBACK,
@@ -141,7 +145,6 @@ export async function planControlPlane(
 
   const managers = await Promise.all([
     manager('kube-controller-manager', ports.manager, {
-      'use-service-account-credentials': true,
       'service-account-private-key-file': join(pki, 'service-account.key'),
       'root-ca-file': join(pki, 'ca.crt'),
       'cluster-signing-cert-file': join(pki, 'ca.crt'),

@@ -1,0 +1,52 @@
+// What a system can do without when only its controllers use it, and they use only each kind's stored version.
+import { flags } from './control-plane.ts';
+import { type Definition, isCrd, type Schema } from './definitions.ts';
+
+/** They describe workloads and who may touch them, and the system has no workloads. */
+const UNUSED_APIS = [
+  'apps/v1',
+  'autoscaling/v1',
+  'autoscaling/v2',
+  'batch/v1',
+  'certificates.k8s.io/v1',
+  'flowcontrol.apiserver.k8s.io/v1',
+  'node.k8s.io/v1',
+  'policy/v1',
+  'rbac.authorization.k8s.io/v1',
+  'resource.k8s.io/v1',
+  'scheduling.k8s.io/v1',
+  'storage.k8s.io/v1',
+];
+
+/** Each of these watches one of those. */
+const THEIR_PLUGINS = ['Priority', 'RuntimeClass', 'DefaultStorageClass', 'PersistentVolumeClaimResize'];
+
+export const LEAN_API_SERVER = flags({
+  'runtime-config': UNUSED_APIS.map((api) => `${api}=false`).join(','),
+  'disable-admission-plugins': THEIR_PLUGINS.join(','),
+  // Every certificate that the system issues is an administrator's, and those are never asked.
+  'authorization-mode': 'AlwaysDeny',
+});
+
+function undescribed({ description: _, ...schema }: Schema): Schema {
+  const { properties, items, additionalProperties: rest } = schema;
+  return {
+    ...schema,
+    properties:
+      properties && Object.fromEntries(Object.entries(properties).map(([name, one]) => [name, undescribed(one)])),
+    items: items && undescribed(items),
+    additionalProperties: typeof rest === 'object' ? undescribed(rest) : rest,
+  };
+}
+
+/** A CRD without its prose for `kubectl explain`, and without the versions that are only converted to. */
+export function leanDefinition(definition: Definition): Definition {
+  if (!isCrd(definition)) return definition;
+  const versions = definition.spec.versions
+    .filter(({ storage }) => storage)
+    .map((version) => {
+      const schema = version.schema?.openAPIV3Schema;
+      return schema ? { ...version, schema: { openAPIV3Schema: undescribed(schema) } } : version;
+    });
+  return { ...definition, spec: { ...definition.spec, versions } };
+}
