@@ -19,14 +19,14 @@ describe.runIf(process.getuid!() === 0)('on an ordinary desktop', () => {
 
     const kubectl = home.kubectl('plain');
     await runWebServer(kubectl);
-    await expect.poll(() => fetchFrom(kubectl, 'web', 'http://web'), PATIENT).toBe('hello');
+    await expect.poll(() => fetchFrom(kubectl, 'web', 'http://web.default'), PATIENT).toBe('hello');
     expect(await fetchFrom(kubectl, 'web', `http://${OUTSIDE}`)).toBe('outside');
     // slirp4netns's name for the workstation's loopback, where the same server listens.
     expect(await fetchFrom(kubectl, 'web', 'http://10.0.2.2')).toBe('');
 
     await home.ok('cluster', 'stop', 'plain');
     await home.ok('cluster', 'start', 'plain');
-    await expect.poll(() => fetchFrom(kubectl, 'web', 'http://web/ended'), PATIENT).toBe('cleanly');
+    await expect.poll(() => fetchFrom(kubectl, 'web', 'http://web.default/ended'), PATIENT).toBe('cleanly');
     await home.ok('cluster', 'delete', 'plain', '--yes');
     expect([home.processes(), readdirSync(join(home.path, 'clusters'))]).toEqual([[], []]);
   }, 400_000);
@@ -52,7 +52,7 @@ describe.runIf(process.getuid!() === 0)('on an ordinary desktop', () => {
     ]);
     const kubectl = home.kubectl('closed');
     await runWebServer(kubectl);
-    await expect.poll(() => fetchFrom(kubectl, 'web', 'http://web'), PATIENT).toBe('hello');
+    await expect.poll(() => fetchFrom(kubectl, 'web', 'http://web.default'), PATIENT).toBe('hello');
     expect(await fetchFrom(kubectl, 'web', `http://${OUTSIDE}`)).toBe('');
   });
 

@@ -102,17 +102,17 @@ test('the equivalent command names only what differs from the defaults', () => {
   expect(previewAnswers(DEMO).command).toBe('slipway cluster create demo --set workers=0 --set POD_CIDR=10.50.0.0/16');
 });
 
-test('any saved value reads back exactly', () => {
+test('any saved value reads back exactly', async () => {
   const value = fc.oneof(fc.string({ unit: 'grapheme', minLength: 1 }), fc.string({ minLength: 1 }));
   const property = fc.property(value, (text) => {
     expect(parseDraft(renderAnswers({ ...DEMO, variables: { V: text } }), 'a.yaml').get('variables.V')?.text).toBe(
       text,
     );
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
-test('any text is either read or refused as bad input', () => {
+test('any text is either read or refused as bad input', async () => {
   const pieces = [
     'name',
     'variables',
@@ -142,5 +142,5 @@ test('any text is either read or refused as bad input', () => {
     }
     expect([1, true]).toContain(outcome);
   });
-  fc.assert(property, { seed: 2, numRuns: 3000 });
+  await fc.assert(property, { seed: 2, numRuns: 3000 });
 });

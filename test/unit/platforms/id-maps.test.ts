@@ -16,7 +16,7 @@ test.each([
   ['anna:100000:65536\nann:x:65536\n', []],
 ])('%j', (text, ranges) => expect(subordinateRanges(text, ['ann', '1000'])).toEqual(ranges));
 
-test('the ranges cover every id of a node once, or there are none', () => {
+test('the ranges cover every id of a node once, or there are none', async () => {
   const row = fc
     .tuple(fc.constantFrom('ann', 'bob', ''), fc.nat(400_000), fc.nat(80_000))
     .map((fields) => fields.join(':'));
@@ -29,5 +29,5 @@ test('the ranges cover every id of a node once, or there are none', () => {
       outside.every(([, start], index) => index === 0 || start >= outside[index - 1][1] + outside[index - 1][2]),
     ).toBe(true);
   });
-  fc.assert(property, { seed: 4, numRuns: 300 });
+  await fc.assert(property, { seed: 4, numRuns: 300 });
 });

@@ -13,10 +13,10 @@ test.each(['', '0', '-1s', 's', '5 m', '1d', '1m30', '9999h'])('"%s" is no durat
   expect(parseDuration(text)).toBeUndefined(),
 );
 
-test('a printed duration reads back', () => {
+test('a printed duration reads back', async () => {
   const property = fc.property(
     fc.integer({ min: 1, max: 2_000_000_000 }),
     (ms) => parseDuration(formatDuration(ms)) === ms,
   );
-  expect(fc.check(property, { seed: 3 }).counterexample).toBeNull();
+  await fc.assert(property, { seed: 3 });
 });
