@@ -10,7 +10,7 @@ import { ensureImages } from './images/ensure-images.ts';
 import { repositoryUrl } from './images/registry.ts';
 import { beginModelRun, type ModelRunOptions } from './model-run.ts';
 import { requireRightsToAdd } from './model/add-rights.ts';
-import { awaitModelOperator } from './model/await-operator.ts';
+import { awaitModelOperator, replaceStuckPods } from './model/await-operator.ts';
 import { modelNamespace, modelOperatorObjects } from './model/objects.ts';
 import { planModel } from './model/plan.ts';
 import type { ModelSpec } from './model/spec.ts';
@@ -73,6 +73,7 @@ function addSteps(target: ConnectedTarget, name: string, request: AddModelReques
   }
 
   async function start(context: StepContext): Promise<void> {
+    if (transaction.changed) await replaceStuckPods(kube, spec, context.signal);
     await awaitModelOperator(kube, spec, deployment, context);
     transaction.commit();
     context.setResult({ name, uuid: spec.uuid, server, version: spec.images.version, changed: transaction.changed });

@@ -48,6 +48,7 @@ export async function requireRightsToAdd(kube: Kube, model: string, signal: Abor
       name: webhookName(model),
     })),
     ...rightsToEnsure([inModel(POD), inModel(DEPLOYMENT), inModel(EVENT)], ['list', 'watch']),
+    ...rightsToEnsure([inModel(POD)], ['delete']),
     ...(await rightsToGrant(kube, 'clusterroles', rightsInRules(clusterRules(model)), signal)),
     ...(await rightsToGrant(kube, 'roles', rightsInRules([...OPERATOR_RULES, ...execRules(model)], model), signal)),
   ];

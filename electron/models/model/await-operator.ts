@@ -38,6 +38,13 @@ function hindrance(events: readonly KubeEvent[], pod: Pod | undefined): string |
   return (relevant.findLast(({ involvedObject }) => involvedObject.name === CHARMS_CLAIM) ?? relevant.at(-1))?.message;
 }
 
+/** A pod that was stuck before a repair says nothing about the repair, and may back off for minutes yet. */
+export async function replaceStuckPods(kube: Kube, spec: ModelSpec, signal: AbortSignal): Promise<void> {
+  const labelSelector = selectorText(modelOperatorSelector(spec.legacyLabels));
+  const { items } = await kube.list<Pod>({ ...POD, labelSelector }, spec.name, signal);
+  await Promise.all(items.filter(podProblem).map((pod) => kube.delete(pod, signal)));
+}
+
 /** Until its pod is ready. Fails as soon as more waiting will not help. */
 export async function awaitModelOperator(
   kube: Kube,

@@ -7,6 +7,7 @@ import { uploadCharm } from '../../../electron/models/upload-charm.ts';
 import { watchModel } from '../../../electron/models/views/watch-model.ts';
 import { LOGIN_HEADER } from '../../../shared/models/agent-conf.ts';
 import type { ModelView } from '../../../shared/models/views.ts';
+import { writeCharm } from '../../support/charms.ts';
 import { contentsOf, namespaceWith } from '../../support/cluster-contents.ts';
 import { TestHome } from '../../support/home.ts';
 
@@ -235,11 +236,21 @@ test('a namespace with the legacy label gets legacy labels, and is left as it wa
   expect(await contentsOf(kubectl, 'older')).toEqual(before);
 });
 
-test('removing asks first, and leaves nothing', async () => {
+test("removing asks first, runs the units' last hooks, and leaves nothing", async () => {
+  const charm = writeCharm(home.file('quiet'), {
+    'metadata.yaml': 'name: quiet\nseries: [kubernetes]\n',
+    dispatch: '#!/bin/sh\njuju-log "in $JUJU_DISPATCH_PATH"\n',
+  });
+  await home.ok('app', 'deploy', charm, '-m', 'shop', '--cluster', 'dev');
+  expect((await model('status', 'shop')).applications).toMatchObject([{ name: 'quiet', units: [{ name: 'quiet/0' }] }]);
+  const logs = home.start('--json', 'model', 'logs', 'shop', '--cluster', 'dev', '--follow', '--source', 'quiet/0');
+  await logs.until(({ text }) => text === 'in hooks/start');
+
   expect((await home.run('--json', 'model', 'remove', 'shop', '--cluster', 'dev')).result.error.code).toBe(
     'not-confirmed',
   );
   await model('remove', 'shop', '--yes');
+  expect(logs.events.map(({ text }) => text)).toEqual(expect.arrayContaining(['in hooks/stop', 'in hooks/remove']));
   expect(await contentsOf(kubectl, 'shop')).toEqual({});
   const { code, result } = await home.run('--json', 'model', 'status', 'shop', '--cluster', 'dev');
   expect([code, result.error.code]).toEqual([2, 'no-such-model']);

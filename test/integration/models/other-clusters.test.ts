@@ -1,7 +1,7 @@
 // A real API server with no nodes, reached only through kubeconfigs, as somebody else's cluster would be.
 import { chmodSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { Kube } from '../../../electron/kube/client.ts';
 import { connectWithKubeconfig } from '../../../electron/kube/load-kubeconfig.ts';
@@ -10,6 +10,7 @@ import { watchKind } from '../../../electron/kube/watch.ts';
 import { Transaction } from '../../../electron/models/transaction.ts';
 import { contentsOf, namespaceWith } from '../../support/cluster-contents.ts';
 import { TestHome } from '../../support/home.ts';
+import { REGISTRY_LOGIN, startRegistry } from '../../support/registry.ts';
 import { startAlias, startFaultyRelay, startHttpProxy, startSocksProxy } from '../../support/relays.ts';
 
 const owner = new TestHome();
@@ -250,10 +251,23 @@ describe('kubeconfigs', () => {
 });
 
 describe('a watch', () => {
+  // A kind that is younger than the cluster, so that there are versions of which the server has no history.
+  const NOTE = { apiVersion: 'example.test/v1', kind: 'Note' };
+  beforeAll(async () => {
+    const versions = [{ name: 'v1', served: true, storage: true, schema: { openAPIV3Schema: { type: 'object' } } }];
+    await kubectl.apply({
+      apiVersion: 'apiextensions.k8s.io/v1',
+      kind: 'CustomResourceDefinition',
+      metadata: { name: 'notes.example.test' },
+      spec: { group: 'example.test', scope: 'Namespaced', names: { kind: 'Note', plural: 'notes' }, versions },
+    });
+    await vi.waitFor(() => kube.list(NOTE), SOON);
+  });
+
   async function watched(namespace: string) {
     await kube.create(namespaceWith(namespace, {}));
-    const map = (name: string) => ({ ...CONFIG_MAP, metadata: { name, namespace, labels: { seen: 'yes' } } });
-    for (const name of ['goes', 'stays']) await kube.create(map(name));
+    const note = (name: string) => ({ ...NOTE, metadata: { name, namespace, labels: { seen: 'yes' } } });
+    for (const name of ['goes', 'stays']) await kube.create(note(name));
     const relay = await startFaultyRelay(kube);
     const stop = new AbortController();
     onTestFinished(() => (stop.abort(), relay[Symbol.dispose]()));
@@ -263,7 +277,7 @@ describe('a watch', () => {
       kubeconfig('relayed', { cluster: { server: `http://${relay.address}` } }),
     );
     const request = {
-      ...CONFIG_MAP,
+      ...NOTE,
       namespace,
       labelSelector: 'seen=yes',
       renewSeconds: 2,
@@ -274,7 +288,7 @@ describe('a watch', () => {
     return {
       relay,
       seen,
-      remove: () => kube.delete(map('goes')),
+      remove: () => kube.delete(note('goes')),
       removed: () => expect.poll(() => seen.names, SOON).toEqual(['stays']),
     };
   }
@@ -398,19 +412,48 @@ describe('model add', () => {
     expect(new Set(failedAt).size).toBe(15);
   }, 400_000);
 
+  test('pushes to a private repository given its password, and what a killed run leaves can be removed', async () => {
+    await using registry = await startRegistry(home.folder);
+    const { username, password } = REGISTRY_LOGIN;
+    const args = [
+      'model',
+      'add',
+      'pushed',
+      '--kubeconfig',
+      adminFile,
+      '--image-repository',
+      `${registry.host}/team`,
+      '--registry-username',
+      username,
+    ];
+    useEnvironment({ SLIPWAY_REGISTRY_PASSWORD: 'wrong' });
+    expect(await failureOf(...args)).toMatchObject({ exit: 1, step: 'Providing the images' });
+    expect(await contentsOf(kubectl, 'pushed')).toEqual({});
+
+    home.env.SLIPWAY_REGISTRY_PASSWORD = password;
+    const run = home.start('--json', ...args);
+    await run.untilStep('operator');
+    await run.signal('SIGKILL');
+    const contents = await contentsOf(kubectl, 'pushed');
+    const { auths } = JSON.parse(
+      Buffer.from(contents['Secret/juju-image-pull-secret'].data['.dockerconfigjson'], 'base64').toString(),
+    );
+    const [name, tag] = contents['Deployment/modeloperator'].spec.template.spec.containers[0].image
+      .slice(registry.host.length)
+      .split(':');
+    const tags = await fetch(`http://${registry.host}/v2${name}/tags/list`, {
+      headers: { authorization: `Basic ${auths[registry.host].auth}` },
+    });
+    expect(await tags.json()).toMatchObject({ tags: [tag] });
+    await home.ok('model', 'remove', 'pushed', '--kubeconfig', adminFile, '--yes');
+    expect(await contentsOf(kubectl, 'pushed')).toEqual({});
+  }, 400_000);
+
   test('an interrupt takes back everything, the namespace included', async () => {
     const run = add('halted');
     await run.untilStep('operator');
     expect((await run.signal('SIGINT')).code).toBe(130);
     expect(await contentsOf(kubectl, 'halted')).toEqual({});
-  });
-
-  test('what a killed run leaves can be removed', async () => {
-    const run = add('killed');
-    await run.untilStep('operator');
-    await run.signal('SIGKILL');
-    await home.ok('model', 'remove', 'killed', '--kubeconfig', adminFile, '--yes');
-    expect(await contentsOf(kubectl, 'killed')).toEqual({});
   });
 
   test("a stranger's object that appears at the last moment is not overwritten", async () => {

@@ -57,7 +57,7 @@ test.for([
   expect(error.message).not.toContain('s3cret');
 });
 
-test('whatever is typed into a kubeconfig, it is read or refused as input', () => {
+test('whatever is typed into a kubeconfig, it is read or refused as input', async () => {
   const damaged = fc.property(fc.nat(CLEAN.length), fc.string(), (at, typed) => {
     try {
       parseKubeconfig(CLEAN.slice(0, at) + typed + CLEAN.slice(at), 'config');
@@ -66,7 +66,7 @@ test('whatever is typed into a kubeconfig, it is read or refused as input', () =
       return error instanceof InputError;
     }
   });
-  fc.assert(damaged, { seed: 1, numRuns: 300 });
+  await fc.assert(damaged, { seed: 1, numRuns: 300 });
 });
 
 test.for([

@@ -16,14 +16,14 @@ const unit = (name: string): UnitStatusRecord => ({
   history: [],
 });
 
-test("a unit's tag leads back to it", () => {
+test("a unit's tag leads back to it", async () => {
   const applications = fc.stringMatching(/^[a-z][a-z0-9-]{0,12}$/).filter((name) => !applicationNameProblem(name));
   const roundTrip = fc.property(
     applications,
     fc.nat(9999),
     (name, number) => unitOfTag(unitTag(unitName(name, number))) === `${name}/${number}`,
   );
-  fc.assert(roundTrip, { seed: 1 });
+  await fc.assert(roundTrip, { seed: 1 });
 });
 
 test.for([
@@ -39,7 +39,7 @@ test.for([
   expect(() => checkName(kind, name)).toThrow(`not a valid ${kind} name`),
 );
 
-test('any text survives in a record', () => {
+test('any text survives in a record', async () => {
   const survives = fc.property(fc.string({ unit: 'binary' }), (stdout) => {
     const request = { command: [stdout], inOperator: false };
     const task: TaskRecord = {
@@ -57,7 +57,7 @@ test('any text survives in a record', () => {
     };
     expect(parseRecord('task', recordObject('m', 'task', task))).toEqual(task);
   });
-  fc.assert(survives, { seed: 1 });
+  await fc.assert(survives, { seed: 1 });
 });
 
 test.for([
