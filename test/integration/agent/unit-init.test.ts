@@ -69,5 +69,5 @@ test.each([
   const { code, stderr } = await init(...args);
   expect(code).not.toBe(0);
   expect(stderr).toContain(why);
-  expect(readdirSync(data, { recursive: true }).sort()).toEqual(['tools', 'tools/jujud']);
+  expect(readdirSync(data, { recursive: true })).toEqual(['tools', 'tools/jujud']);
 });

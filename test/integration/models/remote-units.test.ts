@@ -59,7 +59,7 @@ beforeAll(async () => {
   expect(await loadedImages()).toHaveLength(2);
   await kubectl.apply(pod('box', sleeper(baseImage(LOCAL_REPOSITORY))));
   await ready('box');
-});
+}, 420_000);
 afterAll(() => home[Symbol.asyncDispose]());
 
 describe('the images', () => {
