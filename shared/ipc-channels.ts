@@ -5,4 +5,5 @@ export const CHANNELS = {
   unsubscribe: 'slipway:unsubscribe',
   deliver: 'slipway:deliver',
   acknowledge: 'slipway:acknowledge',
+  drop: 'slipway:drop',
 } as const;

@@ -3,6 +3,7 @@ import { ANSWERS_VERSION, type Answers, type FieldProblem, type Preview } from '
 import type { CheckResult } from './checks.ts';
 import type { ClusterSummary, Workloads } from './clusters.ts';
 import type { Failure } from './errors.ts';
+import { modelCallInputs, modelTopicInputs, type ModelCallOutputs, type ModelTopicValues } from './ipc-models.ts';
 import type { LogBatch } from './log-batch.ts';
 import { LOG_LEVELS } from './logs.ts';
 import type { PlatformInfo } from './platforms.ts';
@@ -28,8 +29,9 @@ const answers = z.strictObject({
 
 const logFilter = z.strictObject({ sources: z.array(text).max(1000), level: z.enum(LOG_LEVELS), text });
 
-/** What the page may ask for. No input holds a path: files are chosen in the main process's own dialogs. */
+/** What the page may ask for. Files are chosen in the main process's own dialogs, or dropped. */
 export const callInputs = {
+  ...modelCallInputs,
   'app.info': nothing,
   'clipboard.write': z.strictObject({ text: z.string() }),
   'answers.validate': answers,
@@ -50,7 +52,7 @@ export const callInputs = {
 } satisfies Record<keyof CallOutputs, z.ZodType>;
 
 /** Where a call opens a file dialog, `undefined` means that the user dismissed it. Saves give the path written. */
-export interface CallOutputs {
+export interface CallOutputs extends ModelCallOutputs {
   'app.info': AppInfo;
   'clipboard.write': void;
   'answers.validate': FieldProblem[];
@@ -72,6 +74,7 @@ export interface CallOutputs {
 
 /** What the page may watch. */
 export const topicInputs = {
+  ...modelTopicInputs,
   clusters: nothing,
   ownRuns: nothing,
   menu: nothing,
@@ -80,7 +83,7 @@ export const topicInputs = {
   logs: cluster,
 } satisfies Record<keyof TopicValues, z.ZodType>;
 
-export interface TopicValues {
+export interface TopicValues extends ModelTopicValues {
   clusters: ClusterSummary[];
   /** For each cluster, the latest run that this app started. Only these can be cancelled from the window. */
   ownRuns: RunSnapshot[];
@@ -96,7 +99,7 @@ export interface AppInfo {
   platforms: PlatformInfo[];
 }
 
-export type MenuCommand = 'new-cluster' | 'load-answers' | 'show-clusters';
+export type MenuCommand = 'new-cluster' | 'load-answers' | 'show-clusters' | 'show-models';
 
 export type CallName = keyof CallOutputs;
 export type CallInput<Name extends CallName> = z.infer<(typeof callInputs)[Name]>;
@@ -115,4 +118,6 @@ export interface Bridge {
     input: TopicInput<Name>,
     listener: (result: Result<TopicValues[Name]>) => void,
   ): () => void;
+  /** Tells the main process that the user dropped this, and gives its path. Empty if it is not on disk. */
+  drop(file: object): string;
 }

@@ -3,17 +3,20 @@ import { app, clipboard } from 'electron';
 import * as engine from '../clusters/engine.ts';
 import type { CallHandlers } from './dispatch.ts';
 import type { FileDialogs } from './file-dialogs.ts';
+import { modelCallHandlers } from './model-calls.ts';
 import type { OwnRuns } from './own-runs.ts';
+import type { PickedFiles } from './picked-files.ts';
 import { saveLog, saveSecret } from './save-files.ts';
 
 const ANSWERS_FILES = { name: 'Answers files', extensions: ['yaml', 'yml'] };
 const IMAGE_ARCHIVES = { name: 'Image archives', extensions: ['tar', 'gz', 'tgz', 'zst'] };
 
-export function callHandlers(runs: OwnRuns, dialogs: FileDialogs): CallHandlers {
+export function callHandlers(runs: OwnRuns, dialogs: FileDialogs, picked: PickedFiles): CallHandlers {
   // Kept here so that Retry can load the same file without the page ever holding its path.
   const lastArchives = new Map<string, string>();
 
   return {
+    ...modelCallHandlers(runs, dialogs, picked),
     'app.info': () => ({ version: app.getVersion(), platforms: engine.platformInfos() }),
     'clipboard.write': ({ text }) => clipboard.writeText(text),
 

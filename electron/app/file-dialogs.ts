@@ -12,12 +12,21 @@ export class FileDialogs {
     this.#window = window;
   }
 
-  async open(title: string, filter: FileFilter): Promise<string | undefined> {
+  async open(title: string, filter?: FileFilter): Promise<string | undefined> {
     const { canceled, filePaths } = await dialog.showOpenDialog(this.#window, {
       title,
       defaultPath: this.#folder,
-      filters: [filter, ALL_FILES],
+      filters: filter && [filter, ALL_FILES],
       properties: ['openFile'],
+    });
+    return this.#remember(canceled ? undefined : filePaths[0]);
+  }
+
+  async openFolder(title: string): Promise<string | undefined> {
+    const { canceled, filePaths } = await dialog.showOpenDialog(this.#window, {
+      title,
+      defaultPath: this.#folder,
+      properties: ['openDirectory'],
     });
     return this.#remember(canceled ? undefined : filePaths[0]);
   }

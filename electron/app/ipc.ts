@@ -10,7 +10,12 @@ import {
 import { APP_ORIGIN } from './protocol.ts';
 
 /** Serves the contract to one page. Handlers hang from its own `ipc`, so no other web contents can reach them. */
-export function serveIpc(page: WebContents, calls: CallHandlers, topics: TopicHandlers): void {
+export function serveIpc(
+  page: WebContents,
+  calls: CallHandlers,
+  topics: TopicHandlers,
+  onDrop: (path: string) => void,
+): void {
   const subscriptions = new Map<string, Subscription>();
 
   const isTrusted = ({ senderFrame }: IpcMainEvent | IpcMainInvokeEvent): boolean =>
@@ -41,6 +46,7 @@ export function serveIpc(page: WebContents, calls: CallHandlers, topics: TopicHa
   });
   listen(CHANNELS.acknowledge, (id) => subscriptions.get(id)?.acknowledge());
   listen(CHANNELS.unsubscribe, close);
+  listen(CHANNELS.drop, onDrop);
 
   // A page that reloads or crashes never unsubscribes.
   page.on('did-navigate', closeAll);

@@ -10,6 +10,7 @@ import { serveIpc } from './ipc.ts';
 import { lockDownChromium } from './lockdown.ts';
 import { installContextMenu, installMenu } from './menu.ts';
 import { OwnRuns } from './own-runs.ts';
+import { PickedFiles } from './picked-files.ts';
 import { APP_ORIGIN, registerAppScheme, servePage } from './protocol.ts';
 import { guardQuitting } from './quitting.ts';
 import { topicHandlers, type MenuEvents } from './topics.ts';
@@ -39,7 +40,9 @@ async function main(): Promise<void> {
 
   const window = createWindow(DIST);
   installContextMenu(window);
-  serveIpc(window.webContents, callHandlers(runs, new FileDialogs(window)), topicHandlers(runs, menu));
+  const picked = new PickedFiles();
+  const calls = callHandlers(runs, new FileDialogs(window), picked);
+  serveIpc(window.webContents, calls, topicHandlers(runs, menu, picked), (path) => picked.addCharm(path));
   guardQuitting(window, runs);
   app.on('second-instance', () => bringToFront(window));
   // A reload or a quit during the first load rejects this, and neither is a failure to start.

@@ -24,6 +24,7 @@ export function installMenu(send: (command: MenuCommand) => void): void {
       label: '&View',
       submenu: [
         command('Clusters', 'CmdOrCtrl+1', 'show-clusters'),
+        command('Models', 'CmdOrCtrl+2', 'show-models'),
         { type: 'separator' },
         { role: 'resetZoom' },
         { role: 'zoomIn' },

@@ -33,8 +33,9 @@ export class OwnRuns {
     return (await starting).snapshot;
   }
 
-  cancel(cluster: string): void {
-    this.#latest.get(cluster)?.cancel();
+  /** A cluster's run by the cluster's name. A model can have several at once, so those go by their ids. */
+  cancel(key: string): void {
+    this.#latest.get(key)?.cancel();
   }
 
   /** Cancels every run, refuses new ones, and resolves when all have cleaned up. */
@@ -52,7 +53,8 @@ export class OwnRuns {
 
   async #track(begin: () => Promise<RunHandle>): Promise<RunHandle> {
     const run = await begin();
-    this.#latest.set(run.snapshot.cluster, run);
+    const { id, cluster, model } = run.snapshot;
+    this.#latest.set(model ? id : cluster, run);
     const unsubscribe = run.subscribe(() => this.#publish());
     void run.finished.then(unsubscribe);
     this.#publish();

@@ -3,14 +3,17 @@ import type { MenuCommand } from '../../shared/ipc.ts';
 import { joinBatches, toBatch } from '../../shared/log-batch.ts';
 import * as engine from '../clusters/engine.ts';
 import type { TopicHandlers } from './dispatch.ts';
+import { modelTopicHandlers } from './model-topics.ts';
 import type { OwnRuns } from './own-runs.ts';
+import type { PickedFiles } from './picked-files.ts';
 
 export type MenuEvents = EventEmitter<{ command: [MenuCommand] }>;
 
-export function topicHandlers(runs: OwnRuns, menu: MenuEvents): TopicHandlers {
+export function topicHandlers(runs: OwnRuns, menu: MenuEvents, picked: PickedFiles): TopicHandlers {
   return {
+    ...modelTopicHandlers(runs, picked),
     clusters: { watch: (_input, emit, signal) => engine.watchClusters(emit, signal) },
-    ownRuns: { watch: (_input, emit, signal) => runs.watch(emit, signal) },
+    ownRuns: { watch: (_input, emit, signal) => runs.watch((all) => emit(all.filter(({ model }) => !model)), signal) },
     menu: {
       watch: (_input, emit, signal) => {
         menu.on('command', emit);

@@ -1,4 +1,4 @@
-import { contextBridge, ipcRenderer } from 'electron';
+import { contextBridge, ipcRenderer, webUtils } from 'electron';
 import { CHANNELS } from '../../shared/ipc-channels.ts';
 import type { Bridge } from '../../shared/ipc.ts';
 
@@ -21,6 +21,13 @@ const bridge: Bridge = {
       ipcRenderer.removeAllListeners(channel);
       ipcRenderer.send(CHANNELS.unsubscribe, id);
     };
+  },
+
+  drop(file) {
+    // Only a File that came from the user has a path: the page cannot make one up.
+    const path = webUtils.getPathForFile(file as File);
+    if (path) ipcRenderer.send(CHANNELS.drop, path);
+    return path;
   },
 };
 

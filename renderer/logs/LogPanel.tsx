@@ -1,28 +1,49 @@
 import { ArrowDownToLine } from 'lucide-react';
-import { useCallback, useEffect, useState, type ReactNode } from 'react';
+import { useCallback, useEffect, useMemo, useState, type ReactNode } from 'react';
 import { createStore, useStore, type StoreApi } from 'zustand';
-import { subscribe } from '../state/bridge.ts';
+import type { LogBatch } from '../../shared/log-batch.ts';
+import { attempt, showSaved, subscribe } from '../state/bridge.ts';
 import { Button } from '../ui/Button.tsx';
 import { Placeholder } from '../ui/Card.tsx';
 import { formatCount } from '../ui/format.ts';
 import { append, EMPTY_BUFFER, follow, shownLines, type LogBuffer } from './log-buffer.ts';
 import { LogList } from './LogList.tsx';
 import styles from './LogPanel.module.css';
-import { LogToolbar } from './LogToolbar.tsx';
+import { LogToolbar, type SaveLog } from './LogToolbar.tsx';
+
+export interface LogSource {
+  /** Returns the function that ends the watch. */
+  watch: (listener: (batch: LogBatch) => void) => () => void;
+  save: SaveLog;
+  /** Says what Save writes, where that is not the whole log. */
+  hint?: string;
+}
+
+/** A cluster's log. */
+export function LogPanel({ name }: { name: string }): ReactNode {
+  const source = useMemo(
+    (): LogSource => ({
+      watch: (listener) => subscribe('logs', { name }, listener),
+      save: (filter) => attempt('logs.save', { name, filter }, showSaved('Log saved')),
+    }),
+    [name],
+  );
+  return <LogView source={source} />;
+}
 
 /** The lines have a store of their own, so that a noisy process redraws the list and nothing else. */
-export function LogPanel({ name }: { name: string }): ReactNode {
+export function LogView({ source }: { source: LogSource }): ReactNode {
   const [store] = useState(() => createStore(() => EMPTY_BUFFER));
-  useEffect(() => subscribe('logs', { name }, (batch) => store.setState((logs) => append(logs, batch))), [name, store]);
+  useEffect(() => source.watch((batch) => store.setState((logs) => append(logs, batch))), [source, store]);
   return (
     <section className={styles.panel} aria-label="Logs">
-      <LogToolbar name={name} store={store} />
-      <LogBody store={store} />
+      <LogToolbar onSave={source.save} store={store} />
+      <LogBody store={store} hint={source.hint} />
     </section>
   );
 }
 
-function LogBody({ store }: { store: StoreApi<LogBuffer> }): ReactNode {
+function LogBody({ store, hint }: { store: StoreApi<LogBuffer>; hint?: string }): ReactNode {
   const logs = useStore(store);
   const { lines, truncated } = shownLines(logs);
   const missed = logs.held?.missed ?? 0;
@@ -51,7 +72,9 @@ function LogBody({ store }: { store: StoreApi<LogBuffer> }): ReactNode {
       </div>
       <p className={styles.footer}>
         <span>{formatCount(lines.length, 'line')}</span>
-        <span>{truncated ? 'Older lines are only in the saved log.' : 'Recent lines. Save writes the whole log.'}</span>
+        <span>
+          {hint ?? (truncated ? 'Older lines are only in the saved log.' : 'Recent lines. Save writes the whole log.')}
+        </span>
       </p>
     </>
   );

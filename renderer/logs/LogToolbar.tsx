@@ -3,7 +3,6 @@ import type { ReactNode } from 'react';
 import { Input, SearchField } from 'react-aria-components';
 import { useStore, type StoreApi } from 'zustand';
 import { formatLogLine, LOG_LEVELS, type LogFilter, type LogLevel } from '../../shared/logs.ts';
-import { attempt, showSaved } from '../state/bridge.ts';
 import { Button } from '../ui/Button.tsx';
 import { Checkbox } from '../ui/Checkbox.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
@@ -20,7 +19,9 @@ const LEVEL_LABELS: Record<LogLevel, string> = {
 const LEVELS = LOG_LEVELS.map((id) => ({ id, label: LEVEL_LABELS[id] }));
 const ALL_SOURCES = '*';
 
-export function LogToolbar({ name, store }: { name: string; store: StoreApi<LogBuffer> }): ReactNode {
+export type SaveLog = (filter: Required<LogFilter> & { sources: string[] }) => Promise<void>;
+
+export function LogToolbar({ onSave, store }: { onSave: SaveLog; store: StoreApi<LogBuffer> }): ReactNode {
   const filter = useStore(store, (logs) => logs.filter);
   const sources = useStore(store, (logs) => logs.sources);
   const isFollowing = useStore(store, (logs) => logs.held === undefined);
@@ -31,8 +32,7 @@ export function LogToolbar({ name, store }: { name: string; store: StoreApi<LogB
     change({ sources: choseAll ? [] : chosen.filter((source) => source !== ALL_SOURCES) });
   }
 
-  const save = (): Promise<void> =>
-    attempt('logs.save', { name, filter: { ...filter, sources: [...filter.sources] } }, showSaved('Log saved'));
+  const save = (): Promise<void> => onSave({ ...filter, sources: [...filter.sources] });
 
   return (
     <div className={styles.toolbar}>

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { ClusterScreen } from '../cluster/ClusterScreen.tsx';
 import { DeleteDialog } from '../cluster/DeleteDialog.tsx';
 import { HomeScreen } from '../home/HomeScreen.tsx';
+import { ModelScreens } from '../models/ModelScreens.tsx';
 import { RunScreen } from '../run/RunScreen.tsx';
 import { useApp } from '../state/app.ts';
 import { useRoute, type Route } from '../state/route.ts';
@@ -42,5 +43,7 @@ function Screen({ route }: { route: Route }): ReactNode {
       return <RunScreen name={route.name} />;
     case 'cluster':
       return <ClusterScreen name={route.name} tab={route.tab ?? 'overview'} />;
+    default:
+      return <ModelScreens route={route} />;
   }
 }

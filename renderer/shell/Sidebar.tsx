@@ -1,8 +1,10 @@
-import { Boxes, Plus } from 'lucide-react';
+import { Boxes, Layers, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button, VisuallyHidden } from 'react-aria-components';
 import { STATE_APPEARANCE } from '../cluster/cluster-state.ts';
 import { showCluster } from '../cluster/show-cluster.ts';
+import { isSameModel, openAddModel, openModel, showModels, useModels } from '../models/navigation.ts';
+import { targetName } from '../models/targets.ts';
 import { useApp } from '../state/app.ts';
 import { goHome, useRoute } from '../state/route.ts';
 import { openWizard } from '../wizard/draft.ts';
@@ -41,8 +43,38 @@ export function Sidebar(): ReactNode {
         <Plus aria-hidden />
         New cluster
       </Item>
+      <ModelItems />
       {version && <p className={styles.version}>Version {version}</p>}
     </nav>
+  );
+}
+
+function ModelItems(): ReactNode {
+  const { route } = useRoute();
+  const opened = useModels((state) => state.opened);
+  return (
+    <>
+      <hr className={styles.divider} />
+      <Item isCurrent={route.screen === 'models'} onPress={showModels}>
+        <Layers aria-hidden />
+        Models
+      </Item>
+      <ul className={styles.clusters}>
+        {opened.map((ref) => (
+          <li key={JSON.stringify(ref)}>
+            <Item isCurrent={'ref' in route && isSameModel(route.ref, ref)} onPress={() => openModel(ref)}>
+              <span className={styles.model} title={`${ref.model} on ${targetName(ref.target)}`}>
+                {ref.model} <small>on {targetName(ref.target)}</small>
+              </span>
+            </Item>
+          </li>
+        ))}
+      </ul>
+      <Item isCurrent={route.screen === 'add-model'} onPress={openAddModel}>
+        <Plus aria-hidden />
+        Add model
+      </Item>
+    </>
   );
 }
 

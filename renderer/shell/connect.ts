@@ -2,6 +2,8 @@ import type { Failure } from '../../shared/errors.ts';
 import type { MenuCommand } from '../../shared/ipc.ts';
 import { describeOutcome } from '../../shared/run-wording.ts';
 import { isActive, type RunSnapshot } from '../../shared/runs.ts';
+import { showModels } from '../models/navigation.ts';
+import { receiveModelRuns } from '../models/runs.ts';
 import { useApp } from '../state/app.ts';
 import { call, subscribe } from '../state/bridge.ts';
 import { goHome, openRun, useRoute } from '../state/route.ts';
@@ -12,6 +14,7 @@ const MENU_ACTIONS: Record<MenuCommand, () => unknown> = {
   'new-cluster': openWizard,
   'load-answers': loadAnswers,
   'show-clusters': goHome,
+  'show-models': showModels,
 };
 
 /** Fills the app's store from the main process and keeps it so, for the life of the page. */
@@ -22,6 +25,7 @@ export function connect(): void {
   );
   subscribe('clusters', undefined, (clusters) => useApp.setState({ clusters }), fail);
   subscribe('ownRuns', undefined, receiveRuns, fail);
+  subscribe('modelRuns', undefined, receiveModelRuns, fail);
   subscribe('menu', undefined, (command) => MENU_ACTIONS[command]());
 }
 

@@ -37,5 +37,7 @@ export function retryRun({ cluster, operation }: RunSnapshot): Promise<void> {
       return stopCluster(cluster);
     case 'load':
       return loadImage(cluster, { sameFile: true });
+    default:
+      throw new Error(`${operation} is not an operation on a cluster.`);
   }
 }

@@ -1,9 +1,22 @@
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
+import type { ModelRef } from '../../shared/models/views.ts';
 
 export type ClusterTab = 'overview' | 'processes' | 'logs' | 'last-run';
 
+export type ModelTab = 'applications' | 'hooks' | 'operators' | 'logs';
+
+export type ModelRoute =
+  | { screen: 'models' }
+  | { screen: 'add-model' }
+  | { screen: 'model'; ref: ModelRef; tab?: ModelTab }
+  /** With an application, it refreshes that one. */
+  | { screen: 'deploy'; ref: ModelRef; application?: string }
+  | { screen: 'upgrade'; ref: ModelRef; application?: string }
+  | { screen: 'model-run'; ref: ModelRef; id: string };
+
 export type Route =
+  | ModelRoute
   | { screen: 'home' }
   | { screen: 'wizard' }
   | { screen: 'run'; name: string }

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { TextField as AriaTextField, FieldError, Input, Label, Text, type TextFieldProps } from 'react-aria-components';
 import styles from './Field.module.css';
 
-interface Props extends Pick<TextFieldProps, 'value' | 'onChange' | 'autoFocus' | 'isRequired'> {
+interface Props extends Pick<TextFieldProps, 'value' | 'onChange' | 'autoFocus' | 'isRequired' | 'type'> {
   label: ReactNode;
   help?: string;
   placeholder?: string;
@@ -20,7 +20,7 @@ export function TextField({ label, help, placeholder, problem, autoFocus, ...pro
         className={styles.input}
         placeholder={placeholder}
         autoComplete="off"
-        maxLength={1000}
+        maxLength={props.type === 'password' ? 10_000 : 1000}
       />
       {help && problem === undefined && (
         <Text slot="description" className={styles.help}>

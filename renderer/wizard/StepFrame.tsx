@@ -6,7 +6,7 @@ import { FailureNotice } from '../ui/Notice.tsx';
 import { discardDraft, goToStep, STEPS, useDraft } from './draft.ts';
 import styles from './StepFrame.module.css';
 
-interface Props {
+export interface StepProps {
   title: string;
   intro: string;
   /** Sits at the right of the title. */
@@ -18,10 +18,24 @@ interface Props {
   children: ReactNode;
 }
 
-/** One page of the wizard: a form, so that Enter in a field goes on. */
-export function StepFrame({ title, intro, aside, secondary, next, onNext, children }: Props): ReactNode {
+interface FormProps extends StepProps {
+  /** Sits above the title. */
+  notice?: ReactNode;
+  onBack?: () => void;
+  onCancel: () => void;
+}
+
+/** One page of the wizard for a new cluster. */
+export function StepFrame(props: StepProps): ReactNode {
   const { step, loadFailure } = useDraft();
   const previous = STEPS[STEPS.indexOf(step) - 1];
+  const notice = loadFailure && <FailureNotice title="That answers file cannot be used" failure={loadFailure} />;
+  return <StepForm {...props} notice={notice} onBack={previous && (() => goToStep(previous))} onCancel={cancel} />;
+}
+
+/** One page of any wizard: a form, so that Enter in a field goes on. */
+export function StepForm(props: FormProps): ReactNode {
+  const { title, intro, aside, secondary, notice, next, onNext, onBack, onCancel, children } = props;
   const id = useId();
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
@@ -40,7 +54,7 @@ export function StepFrame({ title, intro, aside, secondary, next, onNext, childr
       }}
     >
       <div className={styles.body}>
-        {loadFailure && <FailureNotice title="That answers file cannot be used" failure={loadFailure} />}
+        {notice}
         <div className={styles.header}>
           <div>
             <h2 id={id} ref={heading} tabIndex={-1}>
@@ -53,12 +67,12 @@ export function StepFrame({ title, intro, aside, secondary, next, onNext, childr
         {children}
       </div>
       <div className={styles.footer}>
-        <Button variant="quiet" onPress={cancel}>
+        <Button variant="quiet" onPress={onCancel}>
           Cancel
         </Button>
         {secondary}
-        {previous && (
-          <Button icon={ArrowLeft} onPress={() => goToStep(previous)}>
+        {onBack && (
+          <Button icon={ArrowLeft} onPress={onBack}>
             Back
           </Button>
         )}

@@ -1,14 +1,19 @@
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from 'react-aria-components';
-import { goToStep, STEPS, type Step } from './draft.ts';
 import styles from './Stepper.module.css';
 
-export function Stepper({ current }: { current: Step }): ReactNode {
+interface Props<Step> {
+  steps: readonly Step[];
+  current: Step;
+  goToStep: (step: Step) => void;
+}
+
+export function Stepper<Step extends string>({ steps, current, goToStep }: Props<Step>): ReactNode {
   return (
     <ol className={styles.stepper} aria-label="Wizard steps">
-      {STEPS.map((step, index) =>
-        index < STEPS.indexOf(current) ? (
+      {steps.map((step, index) =>
+        index < steps.indexOf(current) ? (
           <li key={step} data-done>
             <Button className={styles.label} onPress={() => goToStep(step)}>
               <Check aria-hidden />

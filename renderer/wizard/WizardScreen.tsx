@@ -5,7 +5,7 @@ import { Button } from '../ui/Button.tsx';
 import { Page } from '../ui/Page.tsx';
 import { ChecksStep } from './ChecksStep.tsx';
 import { DetailsStep } from './DetailsStep.tsx';
-import { loadAnswers, useDraft } from './draft.ts';
+import { goToStep, loadAnswers, STEPS, useDraft } from './draft.ts';
 import { PlatformStep } from './PlatformStep.tsx';
 import { ReviewStep } from './ReviewStep.tsx';
 import { Stepper } from './Stepper.tsx';
@@ -26,7 +26,7 @@ export function WizardScreen(): ReactNode {
           </Button>
         }
       >
-        <Stepper current={platform ? step : 'Platform'} />
+        <Stepper steps={STEPS} goToStep={goToStep} current={platform ? step : 'Platform'} />
         {(!platform || step === 'Platform') && <PlatformStep chosen={answers.platform} />}
         {platform && step === 'Details' && <DetailsStep key={loads} answers={answers} platform={platform} />}
         {platform && step === 'Checks' && <ChecksStep answers={answers} />}

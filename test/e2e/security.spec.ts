@@ -12,7 +12,7 @@ test('the page is sandboxed, and reaches nothing but the contract', async ({ win
     expect(await page.evaluate('[typeof require, typeof process, Object.keys(slipway)]')).toEqual([
       'undefined',
       'undefined',
-      ['call', 'subscribe'],
+      ['call', 'subscribe', 'drop'],
     ]);
   });
 

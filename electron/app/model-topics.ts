@@ -1,0 +1,31 @@
+import type { ModelTopicValues } from '../../shared/ipc-models.ts';
+import { joinBatches, toBatch } from '../../shared/log-batch.ts';
+import { watchModel } from '../models/engine.ts';
+import type { TopicHandlers } from './dispatch.ts';
+import { followWholeLog } from './model-logs.ts';
+import type { OwnRuns } from './own-runs.ts';
+import type { PickedFiles } from './picked-files.ts';
+
+const SHOWN_RUNS = 50;
+
+export function modelTopicHandlers(runs: OwnRuns, picked: PickedFiles): Pick<TopicHandlers, keyof ModelTopicValues> {
+  return {
+    modelRuns: {
+      watch: (_input, emit, signal) =>
+        runs.watch((all) => emit(all.filter(({ model }) => model).slice(-SHOWN_RUNS)), signal),
+    },
+    model: {
+      watch: (ref, emit, signal) => {
+        picked.checkTarget(ref.target);
+        watchModel(ref, emit, signal);
+      },
+    },
+    modelLogs: {
+      watch: ({ ref, since }, emit, signal) => {
+        picked.checkTarget(ref.target);
+        followWholeLog(ref, (lines) => emit(toBatch(lines.filter(({ time }) => time >= since))), signal);
+      },
+      merge: joinBatches,
+    },
+  };
+}

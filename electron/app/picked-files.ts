@@ -1,0 +1,34 @@
+import { InputError } from '../../shared/errors.ts';
+import type { Target } from '../../shared/models/views.ts';
+
+/** The paths that the user has picked or dropped. The page may name these, and no others. */
+export class PickedFiles {
+  readonly #charms = new Set<string>();
+  readonly #kubeconfigs = new Set<string>();
+
+  get kubeconfigs(): string[] {
+    return [...this.#kubeconfigs];
+  }
+
+  addCharm(path: string): void {
+    this.#charms.add(path);
+  }
+
+  /** Kept apart from charms, since a kubeconfig can run a program: a drop never makes one. */
+  addKubeconfig(path: string): void {
+    this.#kubeconfigs.add(path);
+  }
+
+  checkCharm(path: string): void {
+    if (!this.#charms.has(path)) throw notPicked('charm');
+  }
+
+  checkTarget(target: Target): void {
+    if ('cluster' in target || target.kubeconfig === undefined) return;
+    if (!this.#kubeconfigs.has(target.kubeconfig)) throw notPicked('kubeconfig');
+  }
+}
+
+function notPicked(what: string): InputError {
+  return new InputError('not-picked', `That ${what} was not chosen in this window.`, { remedy: 'Choose it again.' });
+}

@@ -1,0 +1,97 @@
+import { useState, type ReactNode } from 'react';
+import { modelNameProblem } from '../../../shared/models/names.ts';
+import { Checkbox } from '../../ui/Checkbox.tsx';
+import { Disclosure } from '../../ui/Disclosure.tsx';
+import { TextField } from '../../ui/TextField.tsx';
+import styles from '../../wizard/DetailsStep.module.css';
+import { StepForm } from '../../wizard/StepFrame.tsx';
+import { CredentialFields, credentialProblems } from '../forms/CredentialFields.tsx';
+import { Fields, Section } from '../forms/Section.tsx';
+import { hasAny } from '../forms/values.ts';
+import { useCheck } from '../wizard/use-check.ts';
+import type { Exits } from '../wizard/Wizard.tsx';
+import { addRequest, type ModelDraft } from './draft.ts';
+
+interface Props extends Exits {
+  isLocal: boolean;
+  draft: ModelDraft;
+  onChange: (change: Partial<ModelDraft>) => void;
+  onNext: () => void;
+}
+
+export function ModelDetailsStep({ isLocal, draft, onChange, onNext, ...exits }: Props): ReactNode {
+  const request = addRequest(draft);
+  const needsRepository = !isLocal || draft.username.trim() !== '';
+  const problems = {
+    name: draft.name === '' ? 'Give the model a name.' : modelNameProblem(draft.name),
+    repository:
+      needsRepository && !request.repository ? 'Name a repository that the cluster can pull from.' : undefined,
+    ...credentialProblems(draft),
+  };
+  const { isTried, failure, submit } = useCheck(request, hasAny(problems), onNext);
+  const [isExpanded, setIsExpanded] = useState(Boolean(request.storageClass ?? (isLocal && request.repository)));
+  const hidesProblem = isLocal && isTried && (failure !== undefined || hasAny({ ...problems, name: undefined }));
+
+  const registry = (
+    <>
+      <TextField
+        label="Image repository"
+        placeholder="registry.example.com/team"
+        help={isLocal ? 'Leave it empty: a local cluster gets the images directly.' : 'One that you can push to.'}
+        isRequired={!isLocal}
+        problem={failure ? `${failure.message} ${failure.remedy}` : isTried ? problems.repository : undefined}
+        value={draft.repository}
+        onChange={(repository) => onChange({ repository })}
+      />
+      <div />
+      <CredentialFields value={draft} showProblems={isTried} onChange={onChange} />
+      <Checkbox
+        label="The repository already holds the images"
+        help="Slipway then pushes nothing."
+        isSelected={draft.skipPush}
+        onChange={(skipPush) => onChange({ skipPush })}
+      />
+    </>
+  );
+
+  return (
+    <StepForm
+      {...exits}
+      title="Name the model"
+      intro={
+        isLocal ? 'A name is all that a local cluster needs.' : 'This cluster also needs a place to pull images from.'
+      }
+      onNext={submit}
+    >
+      <Fields>
+        <TextField
+          label="Name"
+          help="Also the name of its namespace. Lower-case letters, digits and hyphens."
+          autoFocus
+          isRequired
+          problem={isTried || /[^a-z\d-]/.test(draft.name) ? problems.name : undefined}
+          value={draft.name}
+          onChange={(name) => onChange({ name })}
+        />
+      </Fields>
+      {!isLocal && (
+        <Section title="Images" intro="Slipway pushes its operator and base images there, and the cluster pulls them.">
+          <Fields>{registry}</Fields>
+        </Section>
+      )}
+      <Disclosure label="Advanced" isExpanded={isExpanded || hidesProblem} onExpandedChange={setIsExpanded}>
+        <div className={styles.advanced}>
+          <TextField
+            label="Storage class"
+            placeholder="The cluster's default"
+            help="For the volume that holds the model's charms."
+            value={draft.storageClass}
+            onChange={(storageClass) => onChange({ storageClass })}
+          />
+          <div />
+          {isLocal && registry}
+        </div>
+      </Disclosure>
+    </StepForm>
+  );
+}

@@ -1,0 +1,16 @@
+import type { RequestFor } from '../../../shared/ipc-models.ts';
+
+export const BLANK = { name: '', repository: '', username: '', password: '', skipPush: false, storageClass: '' };
+export type ModelDraft = typeof BLANK;
+
+export function addRequest(draft: ModelDraft): RequestFor<'add-model'> {
+  const repository = draft.repository.trim() || undefined;
+  const username = draft.username.trim();
+  return {
+    operation: 'add-model',
+    repository,
+    credentials: repository && username ? { username, password: draft.password } : undefined,
+    skipPush: repository !== undefined && draft.skipPush,
+    storageClass: draft.storageClass.trim() || undefined,
+  };
+}

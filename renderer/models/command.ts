@@ -1,0 +1,74 @@
+// The command line that does what a wizard is about to. It never holds a secret.
+import type { RequestFor } from '../../shared/ipc-models.ts';
+import { shellQuote } from '../../shared/models/agent-image.ts';
+import type { ModelRef, Target } from '../../shared/models/views.ts';
+
+export const MASK = '********';
+
+export type ReviewedRequest = RequestFor<'add-model' | 'deploy' | 'refresh' | 'upgrade'>;
+
+/** A charm cannot mark an option as secret, so its name has to tell. */
+export function looksSecret(name: string): boolean {
+  return /passw(or)?d|passphrase|secret|token|credential|(api|access|private)key|(^|[-_.])(key|pass|pwd)$/i.test(name);
+}
+
+export function masked(name: string, value: string): string {
+  return looksSecret(name) && value !== '' ? MASK : value.replaceAll(/(:\/\/[^\s/:@]*:)[^\s/]+@/g, `$1${MASK}@`);
+}
+
+const option = (flag: string, value: string | undefined): string[] => (value === undefined ? [] : [flag, value]);
+const when = (isOn: boolean, flag: string): string[] => (isOn ? [flag] : []);
+
+function targetWords(target: Target): string[] {
+  if ('cluster' in target) return ['--cluster', target.cluster];
+  return [...option('--kubeconfig', target.kubeconfig), ...option('--context', target.context)];
+}
+
+function charmWords({ config, resources, trust }: RequestFor<'deploy' | 'refresh'>): string[] {
+  return [
+    ...Object.entries(config).flatMap(([name, value]) => ['--config', `${name}=${masked(name, value)}`]),
+    ...Object.entries(resources).flatMap(([name, { registrypath, username }]) => [
+      '--resource',
+      `${name}=${username ? `${name}.yaml` : registrypath}`,
+    ]),
+    ...when(trust, '--trust'),
+  ];
+}
+
+function requestWords(model: string, request: ReviewedRequest): string[] {
+  switch (request.operation) {
+    case 'add-model':
+      return [
+        ...['model', 'add', model],
+        ...option('--image-repository', request.repository),
+        ...option('--registry-username', request.credentials?.username),
+        ...when(request.skipPush, '--no-push'),
+        ...option('--storage-class', request.storageClass),
+      ];
+    case 'deploy':
+      return [
+        ...['app', 'deploy', request.charm, request.application],
+        ...option('--units', request.units === 1 ? undefined : String(request.units)),
+        ...charmWords(request),
+        ...['--model', model],
+      ];
+    case 'refresh':
+      return ['app', 'refresh', request.application, request.charm, ...charmWords(request), '--model', model];
+    case 'upgrade':
+      return [
+        ...(request.application === undefined
+          ? ['model', 'upgrade', model]
+          : ['operator', 'upgrade', request.application, '--model', model]),
+        ...['--to', request.version],
+        ...option('--base', request.base),
+        ...when(request.force, '--force'),
+      ];
+  }
+}
+
+export function commandFor({ target, model }: ModelRef, request: ReviewedRequest): string {
+  const line = ['slipway', ...requestWords(model, request), ...targetWords(target)].map(shellQuote).join(' ');
+  return request.operation === 'add-model' && request.credentials
+    ? `SLIPWAY_REGISTRY_PASSWORD='${MASK}' ${line}`
+    : line;
+}

@@ -1,0 +1,89 @@
+import { useEffect, useState, type ReactNode } from 'react';
+import type { CharmInfo } from '../../../shared/models/charm.ts';
+import type { UnitStatusRecord } from '../../../shared/models/records.ts';
+import { describeOutcome, describeRun } from '../../../shared/run-wording.ts';
+import { isActive, type RunSnapshot } from '../../../shared/runs.ts';
+import { Button } from '../../ui/Button.tsx';
+import { FailureNotice, Notice } from '../../ui/Notice.tsx';
+import { Select } from '../../ui/Select.tsx';
+import { ParamFields } from '../forms/ParamFields.tsx';
+import { Fields, Section } from '../forms/Section.tsx';
+import { useProblems } from '../forms/use-problems.ts';
+import { filledIn, hasAny, own, paramProblems, type Texts } from '../forms/values.ts';
+import { ActionResults } from '../run/ActionResults.tsx';
+import { cancelModelRun, useModelRun, useModelRuns, useStarter } from '../runs.ts';
+import { FormDialog, type DialogProps } from './FormDialog.tsx';
+
+interface Props extends DialogProps {
+  name: string;
+  charm: CharmInfo;
+  units: UnitStatusRecord[];
+  leader: string | undefined;
+}
+
+export function ActionDialog({ name, charm, units, leader, ...dialog }: Props): ReactNode {
+  const names = Object.keys(charm.actions);
+  const [chosen, setChosen] = useState(names[0] ?? '');
+  const [unit, setUnit] = useState(leader ?? units[0]?.name ?? '');
+  const [texts, setTexts] = useState<Texts>({});
+  const run = useModelRun(useModelRuns((state) => state.inDialog));
+  const { start, isPending, refusal } = useStarter(dialog.model.ref, ({ id }) =>
+    useModelRuns.setState({ inDialog: id }),
+  );
+  useEffect(() => () => useModelRuns.setState({ inDialog: undefined }), []);
+
+  const action = own(charm.actions, chosen);
+  const problems = action ? paramProblems(action, texts) : {};
+  const { isTried, passes } = useProblems(hasAny(problems));
+  const shown = Object.entries(problems).filter(([param]) => isTried || own(texts, param));
+
+  return (
+    <FormDialog
+      {...dialog}
+      title={`Run an action on ${name}`}
+      isWide
+      refusal={refusal}
+      closeLabel={run ? 'Close' : 'Cancel'}
+      submit={{ children: run ? 'Run again' : 'Run', isPending: isPending || (run && isActive(run.status)) }}
+      onSubmit={() => passes() && start({ operation: 'run-action', unit, action: chosen, params: filledIn(texts) })}
+    >
+      <Fields>
+        <Select
+          label="Action"
+          options={names.map((id) => ({ id, label: id }))}
+          value={chosen}
+          onChange={(key) => {
+            setChosen(String(key));
+            setTexts({});
+            useModelRuns.setState({ inDialog: undefined });
+          }}
+        />
+        <Select
+          label="Unit"
+          options={units.map(({ name: id }) => ({ id, label: id === leader ? `${id} (leader)` : id }))}
+          value={unit}
+          onChange={(key) => setUnit(String(key))}
+        />
+      </Fields>
+      {action && (
+        <Section title={chosen} intro={action.description}>
+          <ParamFields action={action} texts={texts} problems={Object.fromEntries(shown)} onChange={setTexts} />
+        </Section>
+      )}
+      {run && <Progress run={run} />}
+      {run && <ActionResults run={run} />}
+    </FormDialog>
+  );
+}
+
+function Progress({ run }: { run: RunSnapshot }): ReactNode {
+  if (run.failure) return <FailureNotice title={describeOutcome(run)} failure={{ ...run.failure, step: undefined }} />;
+  if (!isActive(run.status))
+    return <Notice tone={run.status === 'succeeded' ? 'good' : 'warn'} title={describeOutcome(run)} />;
+  const stop = (
+    <Button size="small" isPending={run.status === 'cancelling'} onPress={() => cancelModelRun(run.id)}>
+      Stop
+    </Button>
+  );
+  return <Notice tone="busy" title={describeRun(run)} actions={stop} />;
+}

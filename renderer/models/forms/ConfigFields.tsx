@@ -1,0 +1,68 @@
+import type { ReactNode } from 'react';
+import type { ConfigOption } from '../../../shared/models/charm.ts';
+import type { Options } from '../../../shared/models/config.ts';
+import { Checkbox } from '../../ui/Checkbox.tsx';
+import { looksSecret } from '../command.ts';
+import { LongTextField } from './LongTextField.tsx';
+import { Fields, TypedLabel } from './Section.tsx';
+import { configProblems, type Texts } from './values.ts';
+
+const TYPE_NAMES: Record<ConfigOption['type'], string> = {
+  string: 'text',
+  int: 'whole number',
+  float: 'number',
+  boolean: 'on or off',
+  secret: 'secret URI',
+};
+
+/** A field for each of a charm's options. The switches come last, so that they line up with each other. */
+export function ConfigFields(props: { options: Options; texts: Texts; onChange: (texts: Texts) => void }): ReactNode {
+  const { options, texts, onChange } = props;
+  const problems = configProblems(options, texts);
+  const { typed, switched } = Object.groupBy(Object.entries(options), ([, { type }]) =>
+    type === 'boolean' ? 'switched' : 'typed',
+  );
+  return (
+    <>
+      {typed && (
+        <Fields>
+          {typed.map(([name, { type, description, default: fallback }]) => (
+            <LongTextField
+              key={name}
+              label={<TypedLabel name={name} type={TYPE_NAMES[type]} />}
+              help={description}
+              placeholder={type === 'string' ? undefined : fallback?.toString()}
+              problem={problems[name]}
+              isSecret={type === 'string' && looksSecret(name)}
+              value={texts[name] ?? ''}
+              onChange={(text) => onChange({ ...texts, [name]: text })}
+            />
+          ))}
+        </Fields>
+      )}
+      {switched && (
+        <Fields>
+          {switched.map(([name, { description }]) => (
+            <Checkbox
+              key={name}
+              label={name}
+              help={description}
+              isSelected={texts[name] === 'true'}
+              onChange={(isOn) => onChange({ ...texts, [name]: String(isOn) })}
+            />
+          ))}
+        </Fields>
+      )}
+    </>
+  );
+}
+
+export function TrustField(props: { isSelected: boolean; onChange: (isSelected: boolean) => void }): ReactNode {
+  return (
+    <Checkbox
+      label="Trust this charm"
+      help="Lets it use the whole cluster and its hosts. Most charms do not need this, and it cannot be taken back."
+      {...props}
+    />
+  );
+}

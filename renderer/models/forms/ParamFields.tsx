@@ -1,0 +1,70 @@
+import type { ReactNode } from 'react';
+import type { CharmAction } from '../../../shared/models/charm.ts';
+import { Checkbox } from '../../ui/Checkbox.tsx';
+import { Select } from '../../ui/Select.tsx';
+import { looksSecret } from '../command.ts';
+import { LongTextField } from './LongTextField.tsx';
+import { Fields, Help, TypedLabel } from './Section.tsx';
+import { own, type Problems, type Texts } from './values.ts';
+
+const TYPE_NAMES: Texts = { string: 'text', integer: 'whole number', array: 'JSON list', object: 'JSON map' };
+
+const asText = (value: unknown): string => (typeof value === 'string' ? value : (JSON.stringify(value) ?? ''));
+
+interface Props {
+  action: CharmAction;
+  texts: Texts;
+  problems: Problems;
+  onChange: (texts: Texts) => void;
+}
+
+/** A field for each of an action's parameters, chosen by its JSON Schema. One that is left empty takes its default. */
+export function ParamFields({ action, texts, problems, onChange }: Props): ReactNode {
+  const fields = Object.entries(action.params).map(([name, schema]) => {
+    const text = own(texts, name) ?? '';
+    const change = (to: string): void => onChange({ ...texts, [name]: to });
+    const help = asText(schema.description);
+    const fallback = asText(schema.default);
+    const problem = own(problems, name);
+    if (schema.type === 'boolean') {
+      const isSelected = (text || fallback) === 'true';
+      return (
+        <Checkbox
+          key={name}
+          label={name}
+          help={problem ?? help}
+          isSelected={isSelected}
+          onChange={(on) => change(String(on))}
+        />
+      );
+    }
+    if (Array.isArray(schema.enum))
+      return (
+        <div key={name}>
+          <Select
+            label={name}
+            options={schema.enum.map(asText).map((id) => ({ id, label: id }))}
+            summary={text || fallback || 'Choose one'}
+            value={text || fallback || null}
+            onChange={(key) => change(String(key))}
+          />
+          <Help>{problem ?? help}</Help>
+        </div>
+      );
+    const type = own(TYPE_NAMES, asText(schema.type)) ?? asText(schema.type);
+    const kind = [type, action.required.includes(name) && 'required'].filter(Boolean).join(', ');
+    return (
+      <LongTextField
+        key={name}
+        label={<TypedLabel name={name} type={kind} />}
+        help={help}
+        placeholder={fallback}
+        problem={problem}
+        isSecret={looksSecret(name)}
+        value={text}
+        onChange={change}
+      />
+    );
+  });
+  return fields.length > 0 && <Fields>{fields}</Fields>;
+}

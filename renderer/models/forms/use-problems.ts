@@ -1,0 +1,16 @@
+import { useEffect, useState } from 'react';
+
+/** A form keeps quiet about empty fields until it is sent. Then the focus goes to the first that is wrong. */
+export function useProblems(hasProblems: boolean): { isTried: boolean; passes: () => boolean } {
+  const [refusals, setRefusals] = useState(0);
+  useEffect(() => {
+    if (refusals > 0) document.querySelector<HTMLElement>(':is(input, textarea)[aria-invalid="true"]')?.focus();
+  }, [refusals]);
+  return {
+    isTried: refusals > 0,
+    passes(): boolean {
+      if (hasProblems) setRefusals(refusals + 1);
+      return !hasProblems;
+    },
+  };
+}

@@ -1,0 +1,51 @@
+import type { ReactNode } from 'react';
+import type { ModelRef } from '../../../shared/models/views.ts';
+import { describeRun } from '../../../shared/run-wording.ts';
+import { isActive } from '../../../shared/runs.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Notice } from '../../ui/Notice.tsx';
+import type { OpenModel } from '../LiveModel.tsx';
+import { isSameModel } from '../navigation.ts';
+import { showProgress, useModelRuns } from '../runs.ts';
+
+export function ModelNotices({ model: { summary, problem, unreadable } }: { model: OpenModel }): ReactNode {
+  return (
+    <>
+      {problem && (
+        <Notice tone="warn" title="The cluster is not answering, so this page may be out of date">
+          <p>{problem}</p>
+        </Notice>
+      )}
+      {unreadable && (
+        <Notice tone="warn" title="Some records cannot be read, and are left out">
+          <p>{unreadable.join(' ')}</p>
+        </Notice>
+      )}
+      {summary.madeBy === 'juju' && (
+        <Notice tone="info" title="A Juju controller manages this model">
+          <p>Slipway can show its operators and retag them. Use Juju for everything else.</p>
+        </Notice>
+      )}
+    </>
+  );
+}
+
+/** The runs that this window has going on the model. */
+export function Underway({ modelRef }: { modelRef: ModelRef }): ReactNode {
+  const runs = useModelRuns((state) => state.runs) ?? [];
+  return runs
+    .filter(({ status, model }) => isActive(status) && model && isSameModel(model, modelRef))
+    .map((run) => {
+      const step = run.steps.find(({ status }) => status === 'running');
+      return (
+        <Notice
+          key={run.id}
+          tone="busy"
+          title={describeRun(run)}
+          actions={<Button onPress={() => showProgress(run)}>Show progress</Button>}
+        >
+          <p>{step?.waitingFor ? `Waiting for ${step.waitingFor}` : (step?.title ?? 'Finishing')}</p>
+        </Notice>
+      );
+    });
+}

@@ -1,0 +1,36 @@
+import type { ReactNode } from 'react';
+import type { RunSnapshot } from '../../../shared/runs.ts';
+import { CopyButton } from '../../ui/CopyButton.tsx';
+import { BoxedTable } from '../forms/BoxedTable.tsx';
+import styles from '../page/page.module.css';
+import { Part } from '../wizard/Review.tsx';
+import { resultRows } from './action-results.ts';
+
+/** What an action logged and printed, and what it gave back. */
+export function ActionResults({ run: { result, notes } }: { run: RunSnapshot }): ReactNode {
+  const rows = resultRows(result?.results);
+  const output = [...notes, result?.stdout, result?.stderr].filter((text) => typeof text === 'string' && text !== '');
+  return (
+    <>
+      {rows.length > 0 && (
+        <Part title="Results">
+          <BoxedTable
+            columns={['Key', 'Value']}
+            rows={rows.map(([key, text]) => [
+              key,
+              <div key={key} className={styles.result}>
+                <code>{text}</code>
+                <CopyButton variant="quiet" size="small" aria-label={`Copy ${key}`} source={() => text} />
+              </div>,
+            ])}
+          />
+        </Part>
+      )}
+      {output.length > 0 && (
+        <Part title="Output">
+          <pre className={styles.tail}>{output.join('\n')}</pre>
+        </Part>
+      )}
+    </>
+  );
+}

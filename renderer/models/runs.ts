@@ -1,0 +1,80 @@
+import { useState } from 'react';
+import { create } from 'zustand';
+import type { Failure } from '../../shared/errors.ts';
+import type { ModelRequest } from '../../shared/ipc-models.ts';
+import type { ModelRef } from '../../shared/models/views.ts';
+import { describeOutcome } from '../../shared/run-wording.ts';
+import { isActive, type RunSnapshot } from '../../shared/runs.ts';
+import { attempt, call } from '../state/bridge.ts';
+import { navigate, useRoute } from '../state/route.ts';
+import { showToast } from '../state/toasts.ts';
+import { forgetModels, isSameModel } from './navigation.ts';
+
+/** The runs that this app started on models, oldest first. `inDialog` is the one that a dialog is showing. */
+export const useModelRuns = create<{ runs?: RunSnapshot[]; inDialog?: string }>(() => ({}));
+
+export function useModelRun(id: string | undefined): RunSnapshot | undefined {
+  return useModelRuns(({ runs }) => runs?.find((run) => run.id === id));
+}
+
+export function showProgress({ id, model }: RunSnapshot): void {
+  if (model) navigate({ screen: 'model-run', ref: { target: model.target, model: model.model }, id });
+}
+
+export function receiveModelRuns(runs: RunSnapshot[]): void {
+  const before = useModelRuns.getState().runs;
+  useModelRuns.setState({ runs });
+  if (!before) return;
+  const hadEnded = new Set(before.filter((run) => !isActive(run.status)).map((run) => run.id));
+  for (const run of runs) if (!isActive(run.status) && !hadEnded.has(run.id)) announce(run);
+}
+
+/** Tells of an outcome that the screen is not already showing. */
+function announce(run: RunSnapshot): void {
+  const { id, model, operation, status } = run;
+  if (model && operation === 'remove-model' && status === 'succeeded') forgetModels((ref) => isSameModel(ref, model));
+  const { route } = useRoute.getState();
+  const isShown = (route.screen === 'model-run' && route.id === id) || useModelRuns.getState().inDialog === id;
+  if (isShown || status === 'cancelled') return;
+  const title = describeOutcome(run);
+  const action = { label: 'Details', run: () => showProgress(run) };
+  if (status === 'succeeded') showToast({ tone: 'good', title, ...(operation === 'run-action' && { action }) });
+  else showToast({ tone: 'bad', title, detail: run.failure?.message, action });
+}
+
+/** A call's reply can overtake the subscription. */
+function adopt(run: RunSnapshot): void {
+  useModelRuns.setState(({ runs = [] }) => (runs.some(({ id }) => id === run.id) ? {} : { runs: [...runs, run] }));
+}
+
+export const cancelModelRun = (id: string): Promise<void> => attempt('model.cancel', { id });
+
+export function retryModelRun(id: string): Promise<void> {
+  return attempt('model.retry', { id }, (run) => {
+    adopt(run);
+    showProgress(run);
+  });
+}
+
+interface Starter {
+  start: (request: ModelRequest) => Promise<void>;
+  isPending: boolean;
+  /** Why the engine would not begin. Nothing was changed. */
+  refusal: Failure | undefined;
+}
+
+export function useStarter(ref: ModelRef, onStarted: (run: RunSnapshot) => void): Starter {
+  const [isPending, setIsPending] = useState(false);
+  const [refusal, setRefusal] = useState<Failure>();
+  async function start(request: ModelRequest): Promise<void> {
+    if (isPending) return;
+    setIsPending(true);
+    const result = await call('model.run', { ref, request });
+    setIsPending(false);
+    setRefusal(result.ok ? undefined : result.failure);
+    if (!result.ok) return;
+    adopt(result.value);
+    onStarted(result.value);
+  }
+  return { start, isPending, refusal };
+}

@@ -1,0 +1,44 @@
+import type { ClusterSummary } from '../../shared/clusters.ts';
+import type { ContextSource } from '../../shared/ipc-models.ts';
+import type { Target } from '../../shared/models/views.ts';
+import { isUp } from '../cluster/cluster-state.ts';
+
+export interface TargetChoice {
+  key: string;
+  target: Target;
+  name: string;
+  server: string;
+  /** Where it comes from, in a few words. */
+  origin: string;
+  platform?: string;
+}
+
+export function targetKey(target: Target): string {
+  return JSON.stringify('cluster' in target ? [target.cluster] : [target.kubeconfig, target.context]);
+}
+
+export function targetName(target: Target): string {
+  return 'cluster' in target ? target.cluster : (target.context ?? 'the current context');
+}
+
+/** Our running clusters, then every context that has a server. */
+export function targetChoices(clusters: ClusterSummary[], sources: ContextSource[]): TargetChoice[] {
+  const ours = clusters.filter(isUp).map(({ name, endpoint = '', platform }) => ({
+    target: { cluster: name },
+    name,
+    server: endpoint,
+    origin: 'Slipway cluster',
+    platform,
+  }));
+  const others = sources.flatMap(({ kubeconfig, contexts }) =>
+    contexts
+      .filter(({ server }) => server !== '')
+      .map(({ name, server, current }) => ({
+        target: { kubeconfig, context: name },
+        name,
+        server,
+        origin: kubeconfig?.replace(/^.*[/\\]/, 'Context in ') ?? `${current ? 'Current ' : ''}kubectl context`,
+      })),
+  );
+  return [...ours, ...others].map((choice) => ({ ...choice, key: targetKey(choice.target) }));
+}

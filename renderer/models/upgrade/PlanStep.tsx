@@ -1,0 +1,112 @@
+import type { ReactNode } from 'react';
+import type { RequestFor } from '../../../shared/ipc-models.ts';
+import type { UpgradePlan } from '../../../shared/models/upgrade.ts';
+import type { ModelRef } from '../../../shared/models/views.ts';
+import { useAnswer } from '../../state/use-answer.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Placeholder } from '../../ui/Card.tsx';
+import { formatCount } from '../../ui/format.ts';
+import { Notice } from '../../ui/Notice.tsx';
+import { StepForm } from '../../wizard/StepFrame.tsx';
+import { Refusal } from '../forms/Refusal.tsx';
+import { showProgress, useStarter } from '../runs.ts';
+import { EquivalentCommand, Facts, Part } from '../wizard/Review.tsx';
+import type { Exits } from '../wizard/Wizard.tsx';
+import styles from './PlanStep.module.css';
+
+const DOWNGRADE_RISK = 'An older agent may not read what a newer one stored.';
+
+interface Props extends Exits {
+  modelRef: ModelRef;
+  request: RequestFor<'upgrade'>;
+  onAllowDowngrade: () => void;
+}
+
+export function PlanStep({ modelRef, request, onAllowDowngrade, ...exits }: Props): ReactNode {
+  const { result } = useAnswer('model.plan', { ref: modelRef, request });
+  const { start, isPending, refusal } = useStarter(modelRef, showProgress);
+  const plan = result?.ok ? result.value : undefined;
+  const failure = result?.ok === false ? result.failure : refusal;
+  const verb = plan?.changes.length === 0 ? 'Check its pods' : plan?.downgrade ? 'Downgrade' : 'Upgrade';
+
+  return (
+    <StepForm
+      {...exits}
+      title="Review the plan"
+      intro="If the new version does not come up, Slipway rolls back and tells you why."
+      next={{ children: verb, isPending, isDisabled: !plan }}
+      onNext={() => plan && void start(request)}
+    >
+      {!result && <Placeholder>Working out the plan…</Placeholder>}
+      {failure?.code === 'downgrade' ? (
+        <Notice
+          tone="warn"
+          title={failure.message}
+          actions={<Button onPress={onAllowDowngrade}>Allow downgrade</Button>}
+        >
+          <p>{DOWNGRADE_RISK}</p>
+        </Notice>
+      ) : (
+        <Refusal title="This upgrade cannot be made" failure={failure} />
+      )}
+      {plan && (
+        <>
+          <Plan plan={plan} />
+          <EquivalentCommand modelRef={modelRef} request={request} />
+        </>
+      )}
+    </StepForm>
+  );
+}
+
+function Plan({ plan }: { plan: UpgradePlan }): ReactNode {
+  const { application, model, fromVersion, toVersion, server, downgrade, notes, changes } = plan;
+  return (
+    <>
+      <Facts
+        facts={{
+          [application ? 'Application' : 'Model']: application ?? model,
+          From: fromVersion,
+          To: toVersion,
+          Server: server,
+        }}
+      />
+      {downgrade && <Notice tone="warn" title={`This is a downgrade. ${DOWNGRADE_RISK}`} />}
+      {notes.map((note) => (
+        <Notice key={note} tone="info" title={note} />
+      ))}
+      {changes.length === 0 ? (
+        <Notice tone="good" title={`It is at ${toVersion} already, so there is nothing to change`} />
+      ) : (
+        <Part title="Changes, in order">
+          <ol className={styles.changes}>
+            {changes.map(({ role, kind, name, fromImage, toImage, baseImage, pods }) => (
+              <li key={role}>
+                <div>
+                  <p>
+                    <strong>
+                      {kind} {name}
+                    </strong>
+                    <span>
+                      The {role} · replaces {formatCount(pods, 'pod')}
+                    </span>
+                  </p>
+                  <dl>
+                    <dt>From</dt>
+                    <dd>
+                      <code>{fromImage ?? 'no agent'}</code>
+                    </dd>
+                    <dt>To</dt>
+                    <dd>
+                      <code>{baseImage ? `${toImage}, running on ${baseImage}` : toImage}</code>
+                    </dd>
+                  </dl>
+                </div>
+              </li>
+            ))}
+          </ol>
+        </Part>
+      )}
+    </>
+  );
+}

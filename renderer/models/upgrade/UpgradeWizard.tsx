@@ -1,0 +1,44 @@
+import { useState, type ReactNode } from 'react';
+import type { RequestFor } from '../../../shared/ipc-models.ts';
+import type { OpenModel } from '../LiveModel.tsx';
+import { openModel } from '../navigation.ts';
+import { Whereabouts } from '../Whereabouts.tsx';
+import { Wizard } from '../wizard/Wizard.tsx';
+import { PlanStep } from './PlanStep.tsx';
+import { requestFor, VersionStep } from './VersionStep.tsx';
+
+const STEPS = ['Version', 'Plan'] as const;
+
+export function UpgradeWizard({ model, application }: { model: OpenModel; application?: string }): ReactNode {
+  const [step, goToStep] = useState<(typeof STEPS)[number]>('Version');
+  const [request, setRequest] = useState<RequestFor<'upgrade'>>(() => requestFor(model, application));
+  const onCancel = (): void => openModel(model.ref);
+
+  return (
+    <Wizard
+      title="Upgrade an operator"
+      subtitle={<Whereabouts modelRef={model.ref} server={model.server} />}
+      steps={STEPS}
+      current={step}
+      goToStep={goToStep}
+    >
+      {step === 'Version' ? (
+        <VersionStep
+          model={model}
+          request={request}
+          onChange={setRequest}
+          onCancel={onCancel}
+          onNext={() => goToStep('Plan')}
+        />
+      ) : (
+        <PlanStep
+          modelRef={model.ref}
+          request={{ ...request, version: request.version.trim() }}
+          onAllowDowngrade={() => setRequest({ ...request, force: true })}
+          onCancel={onCancel}
+          onBack={() => goToStep('Version')}
+        />
+      )}
+    </Wizard>
+  );
+}

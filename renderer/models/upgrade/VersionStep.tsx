@@ -1,0 +1,93 @@
+import { Layers, Package } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { RequestFor } from '../../../shared/ipc-models.ts';
+import { AGENT_VERSION } from '../../../shared/models/agent-image.ts';
+import { TextField } from '../../ui/TextField.tsx';
+import { StepForm } from '../../wizard/StepFrame.tsx';
+import { ChoiceCards } from '../forms/ChoiceCards.tsx';
+import { Fields } from '../forms/Section.tsx';
+import { useProblems } from '../forms/use-problems.ts';
+import type { OpenModel } from '../LiveModel.tsx';
+import type { Exits } from '../wizard/Wizard.tsx';
+
+/** No application can have this name. */
+const THE_MODEL = '*';
+
+function isJujus({ summary, applications }: OpenModel, application: string | undefined): boolean {
+  return (applications.find(({ name }) => name === application) ?? summary).madeBy === 'juju';
+}
+
+/** Slipway's own version is no use to an operator that Juju made. */
+export function requestFor(model: OpenModel, application: string | undefined): RequestFor<'upgrade'> {
+  return { operation: 'upgrade', application, version: isJujus(model, application) ? '' : AGENT_VERSION, force: false };
+}
+
+interface Props extends Exits {
+  model: OpenModel;
+  request: RequestFor<'upgrade'>;
+  onChange: (request: RequestFor<'upgrade'>) => void;
+  onNext: () => void;
+}
+
+export function VersionStep({ model, request, onChange, onNext, ...exits }: Props): ReactNode {
+  const problem = request.version.trim() === '' ? 'Give a version, such as 3.6.1.' : undefined;
+  const { isTried, passes } = useProblems(problem !== undefined);
+  const ofJuju = isJujus(model, request.application);
+  const runs = (version: string, madeBy: string): string =>
+    `Runs ${version}${madeBy === 'juju' ? ' · made by Juju' : ''}`;
+
+  return (
+    <StepForm
+      {...exits}
+      title="Which operator, and to which version?"
+      intro="You see the plan before anything is changed."
+      next={{ children: 'Show plan' }}
+      onNext={() => passes() && onNext()}
+    >
+      <ChoiceCards
+        label="Operator"
+        cards={[
+          {
+            value: THE_MODEL,
+            icon: Layers,
+            title: model.ref.model,
+            note: 'Model',
+            detail: runs(model.summary.version, model.summary.madeBy),
+          },
+          ...model.applications.map(({ name, operator, madeBy }) => ({
+            value: name,
+            icon: Package,
+            title: name,
+            note: 'Application',
+            detail: runs(operator.version, madeBy),
+          })),
+        ]}
+        value={request.application ?? THE_MODEL}
+        onChange={(value) => onChange(requestFor(model, value === THE_MODEL ? undefined : value))}
+      />
+      <Fields>
+        <TextField
+          label="Version"
+          help={
+            ofJuju
+              ? "Its Juju controller's version. It is only retagged, and stays on Juju's images."
+              : `This Slipway brings ${AGENT_VERSION}. The cluster must be able to get any other by itself.`
+          }
+          isRequired
+          problem={isTried ? problem : undefined}
+          value={request.version}
+          onChange={(version) => onChange({ ...request, version, force: false })}
+        />
+        {ofJuju && request.application !== undefined && (
+          <TextField
+            label="Base"
+            placeholder="ubuntu@20.04"
+            help="Used only if the operator has no juju-init container yet."
+            value={request.base ?? ''}
+            onChange={(base) => onChange({ ...request, base: base.trim() || undefined })}
+          />
+        )}
+      </Fields>
+    </StepForm>
+  );
+}

@@ -1,0 +1,43 @@
+import { useApp } from '../state/app.ts';
+import { attempt } from '../state/bridge.ts';
+import { useAnswer } from '../state/use-answer.ts';
+import { chooseTarget, useModels } from './navigation.ts';
+import { targetChoices, targetKey, type TargetChoice } from './targets.ts';
+
+export interface Targets {
+  isLoaded: boolean;
+  choices: TargetChoice[];
+  /** Never somebody else's cluster unless the user chose it: asking one anything may run its login program. */
+  chosen: TargetChoice | undefined;
+  /** Why a kubeconfig cannot be read. */
+  problems: string[];
+  choose: (key: unknown) => void;
+  openKubeconfig: () => Promise<void>;
+}
+
+export function useTargets(): Targets {
+  const clusters = useApp((state) => state.clusters) ?? [];
+  const target = useModels((state) => state.target);
+  const { result, askAgain } = useAnswer('contexts.list', undefined);
+  const sources = result?.ok ? result.value : [];
+  const choices = targetChoices(clusters, sources);
+  return {
+    isLoaded: result !== undefined,
+    choices,
+    chosen:
+      choices.find(({ key }) => target && key === targetKey(target)) ??
+      choices.find((choice) => 'cluster' in choice.target),
+    problems: sources.flatMap(({ problem }) => problem ?? []),
+    choose(key): void {
+      const choice = choices.find((one) => one.key === key);
+      if (choice) chooseTarget(choice.target);
+    },
+    openKubeconfig: () =>
+      attempt('contexts.open', undefined, (source) => {
+        if (!source) return;
+        const context = source.contexts.find(({ current }) => current) ?? source.contexts[0];
+        chooseTarget({ kubeconfig: source.kubeconfig, context: context?.name });
+        askAgain();
+      }),
+  };
+}
