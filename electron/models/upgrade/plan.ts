@@ -6,12 +6,19 @@ import { baseImageIn, repositoryOf, retag, tagOf } from '../../../shared/models/
 import { podInitOf } from '../../../shared/models/injection.ts';
 import { annotationIn, isMadeBySlipway, labelKeys } from '../../../shared/models/labels.ts';
 import { checkName, MODEL_OPERATOR } from '../../../shared/models/names.ts';
-import { isPodLive, isPodReady, type Workload } from '../../../shared/models/pods.ts';
+import { isPodLive, type Workload } from '../../../shared/models/pods.ts';
 import type { UpgradeChange, UpgradePlan, UpgradeRequest } from '../../../shared/models/upgrade.ts';
 import { DEPLOYMENT, reference } from '../../kube/objects.ts';
 import { type Model, noSuchModel } from '../open-model.ts';
 import { type Edit, hasOldLayout, operatorEdit, workloadEdit } from './edits.ts';
-import { findOperator, findWorkload, listPods, operatorImageOf } from './read-operator.ts';
+import {
+  findWorkload,
+  listPods,
+  operatorExists,
+  operatorImageOf,
+  type OperatorReadBack,
+  readOperator,
+} from './read-operator.ts';
 import { checkVersion, isOlder, isVersion } from './versions.ts';
 
 const JUJU_BASE = 'ubuntu@20.04';
@@ -28,23 +35,43 @@ export interface Upgrade {
   parts: Part[];
 }
 
-async function findSubjects(
-  model: Model,
-  application: string | undefined,
-  signal?: AbortSignal,
-): Promise<{ operator: Workload; workload?: Workload }> {
+interface Subjects {
+  operator: Workload;
+  /** Of an application's operator. */
+  pod?: OperatorReadBack['pod'];
+  workload?: Workload;
+}
+
+async function findSubjects(model: Model, application: string | undefined, signal?: AbortSignal): Promise<Subjects> {
   if (application === undefined) {
     const operator = await model.kube.find<Workload>(reference(DEPLOYMENT, MODEL_OPERATOR, model.name), signal);
     if (!operator) throw noSuchModel(model.name, model.server);
     return { operator };
   }
   checkName('application', application);
-  const found = await findOperator(model, application, signal);
-  if (!found || found.statefulSet.metadata.deletionTimestamp)
-    throw new InputError('no-such-operator', `"${application}" has no operator in the model "${model.name}".`, {
-      remedy: `\`slipway model status ${model.name}\` shows the applications.`,
-    });
-  return { operator: found.statefulSet, workload: await findWorkload(model, application, found, signal) };
+  const found = await readOperator(model, application, signal);
+  if (found && !found.statefulSet.metadata.deletionTimestamp)
+    return {
+      operator: found.statefulSet,
+      pod: found.pod,
+      workload: await findWorkload(model, application, found, signal),
+    };
+  const { terminating } = await operatorExists(model, application, signal);
+  const state = terminating ? 'is being removed from' : 'has no operator in';
+  throw new InputError('no-such-operator', `"${application}" ${state} the model "${model.name}".`, {
+    remedy: `\`slipway model status ${model.name}\` shows the applications.`,
+  });
+}
+
+async function partFor(
+  model: Model,
+  object: Workload,
+  edit: Edit,
+  what: Omit<UpgradeChange, 'kind' | 'name' | 'pods'>,
+  signal?: AbortSignal,
+): Promise<Part> {
+  const pods = (await listPods(model, object, signal)).filter(isPodLive).length;
+  return { object, edit, change: { ...what, kind: object.kind, name: object.metadata.name, pods } };
 }
 
 /** A real Juju's operator needs its controller, which Slipway's agent does not talk to. */
@@ -67,7 +94,7 @@ function jujuBaseImage(repository: string, base: string): string {
 export async function prepareUpgrade(model: Model, request: UpgradeRequest, signal?: AbortSignal): Promise<Upgrade> {
   const { application, version = AGENT_VERSION, force = false, base = JUJU_BASE } = request;
   checkVersion(version);
-  const { operator, workload } = await findSubjects(model, application, signal);
+  const { operator, pod, workload } = await findSubjects(model, application, signal);
   const { name, annotations } = operator.metadata;
   const ours = isMadeBySlipway(operator);
 
@@ -88,49 +115,32 @@ export async function prepareUpgrade(model: Model, request: UpgradeRequest, sign
   const layout = converts
     ? { application, baseImage: ours ? baseImage(repository) : jujuBaseImage(repository, base) }
     : undefined;
-  const operatorPods = await listPods(model, operator, signal);
-  const parts: Part[] = [
-    {
-      object: operator,
-      edit: operatorEdit(toImage, { key: labelKeys(model.legacyLabels).version, value: toVersion }, layout),
-      change: {
-        role: 'operator',
-        kind: operator.kind,
-        name,
-        fromImage,
-        toImage,
-        baseImage: layout?.baseImage,
-        pods: operatorPods.filter(isPodLive).length,
-      },
-    },
+  const edit = operatorEdit(toImage, { key: labelKeys(model.legacyLabels).version, value: toVersion }, layout);
+  const parts = [
+    await partFor(
+      model,
+      operator,
+      edit,
+      { role: 'operator', fromImage, toImage, baseImage: layout?.baseImage },
+      signal,
+    ),
   ];
   const notes = ours ? [] : ['Juju made this operator. It is retagged, and its controller may change that back.'];
+  if (pod?.problem) notes.push(`The operator is failing now: ${pod.problem}`);
   if (workload) {
-    const pods = (await listPods(model, workload, signal)).filter(isPodLive).length;
-    const { kind, metadata, spec } = workload;
-    const part: Part = {
-      object: workload,
-      edit: workloadEdit(toImage),
-      change: {
-        role: 'workload',
-        kind,
-        name: metadata.name,
-        fromImage: podInitOf(spec.template.spec)?.image,
-        toImage,
-        pods,
-      },
-    };
+    const images = { fromImage: podInitOf(workload.spec.template.spec)?.image, toImage };
+    const part = await partFor(model, workload, workloadEdit(toImage), { role: 'workload', ...images }, signal);
     // A new pod of the workload starts only once an operator has initialised it.
-    if (operator.spec.replicas === 0 && pods > 0)
+    if (operator.spec.replicas === 0 && part.change.pods > 0)
       notes.push(
-        `The operator is scaled to zero, so ${kind} "${metadata.name}" keeps its pods. Upgrade again once the operator runs.`,
+        `The operator is scaled to zero, so its workload is left alone. Upgrade again once the operator runs.`,
       );
-    else if (operatorPods.some(isPodReady)) parts.unshift(part);
+    else if (pod?.ready) parts.unshift(part);
     else parts.push(part);
   }
 
   const changes = parts
-    .filter(({ object, edit }) => !isDeepStrictEqual(edit.apply(object), object))
+    .filter((part) => !isDeepStrictEqual(part.edit.apply(part.object), part.object))
     .map(({ change }) => change);
   const madeBy = ours ? 'slipway' : 'juju';
   const plan: UpgradePlan = {

@@ -22,6 +22,7 @@ import {
 import { isPodReady, type Pod, type PodBody, podProblem, type Workload } from '../../../shared/models/pods.ts';
 import { APPLICATION_LABEL } from '../../../shared/models/records.ts';
 import { podsOf } from '../../../shared/models/rollout.ts';
+import { hasStatus } from '../../kube/client.ts';
 import {
   CONFIG_MAP,
   DAEMON_SET,
@@ -104,7 +105,7 @@ export function operatorImageOf(name: string, pod: PodBody): string {
   });
 }
 
-/** Its keys are in a Secret if Slipway made it, and in a ConfigMap if Juju did. */
+/** Its keys are in a Secret if Slipway made it, and in a ConfigMap if Juju did; left out if the user may not read them. */
 export async function readOperator(
   model: Model,
   application: string,
@@ -116,7 +117,12 @@ export async function readOperator(
   const ours = isMadeBySlipway(found.statefulSet);
   const [[pod], config] = await Promise.all([
     listPods(model, found.statefulSet, signal),
-    model.kube.find<DataObject>(reference(ours ? SECRET : CONFIG_MAP, `${metadata.name}-config`, model.name), signal),
+    model.kube
+      .find<DataObject>(reference(ours ? SECRET : CONFIG_MAP, `${metadata.name}-config`, model.name), signal)
+      .catch((error: unknown) => {
+        if (hasStatus(error, 403)) return undefined;
+        throw error;
+      }),
   ]);
   const running = pod ?? spec.template;
   return {

@@ -183,8 +183,8 @@ test('ordinary settings need no trust', () => {
   expect(read(security(securityContext)).containers[0].kubernetes).toEqual({ securityContext });
 });
 
-test('any text in a file or a variable comes back the same', () => {
-  fc.assert(
+test('any text in a file or a variable comes back the same', async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: 'binary' }), (text) => {
       const volumeConfig = [{ name: 'v', mountPath: '/v', files: [{ path: 'a', content: text }] }];
       const [main] = read(
@@ -196,7 +196,7 @@ test('any text in a file or a variable comes back the same', () => {
   );
 });
 
-test('anything else is a spec or an input error', () => {
+test('anything else is a spec or an input error', async () => {
   const key = fc.constantFrom(
     'containers',
     'initContainers',
@@ -220,7 +220,7 @@ test('anything else is a spec or an input error', () => {
   const shaped = fc
     .tuple(fc.constantFrom(3, 2, undefined), body)
     .map(([version, more]) => JSON.stringify({ version, ...more }));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.oneof(shaped, fc.string()), fc.option(shaped, { nil: undefined }), (text, second) => {
       try {
         expect(read(text, second).version).toBe(3);

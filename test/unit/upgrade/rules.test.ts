@@ -5,11 +5,11 @@ import { baseImageIn, repositoryOf, retag, tagOf } from '../../../shared/models/
 
 const DIGEST = `@sha256:${'ab'.repeat(32)}`;
 
-test('a retag keeps the registry with its port, and drops the digest', () => {
+test('a retag keeps the registry with its port, and drops the digest', async () => {
   const host = fc.constantFrom('', 'localhost/', 'localhost:5000/', 'Registry.example.test:443/', '[::1]:5000/');
   const path = fc.array(fc.stringMatching(/^[a-z0-9]{1,8}([._-][a-z0-9]{1,8})?$/), { maxLength: 3 });
   const ending = fc.constantFrom('', ':2.9.0', ':latest', DIGEST, `:2.9.0${DIGEST}`);
-  fc.assert(
+  await fc.assert(
     fc.property(host, path, ending, (registry, parts, old) => {
       const name = registry + [...parts, 'jujud-operator'].join('/');
       expect(retag(name + old, '3.6.1')).toBe(`${name}:3.6.1`);
