@@ -17,7 +17,7 @@ import {
 import type { Observed } from './observe.ts';
 import { awaitApplication } from './settle.ts';
 import { hasLeftovers, sweepApplication } from './sweep.ts';
-import { hookFailure, operatorWait, type Wait } from './verdict.ts';
+import { hookFailure, operatorWait, throwOperatorError, type Wait } from './verdict.ts';
 
 /** How long a forced removal gives the operator to end things in order. */
 const FORCED_GRACE_MS = 30_000;
@@ -35,6 +35,7 @@ function removalWait(name: string, revision: number, observed: Observed): Wait {
   const failed = units.find((unit) => unit.agent.state === 'error' && unit.observedRevision >= revision);
   if (failed && !record.force) throw hookFailure(name, failed, true);
   try {
+    throwOperatorError(name, observed, revision);
     return operatorWait(name, observed) ?? (units[0] ? `${units[0].name} to stop` : 'the workload to go');
   } catch (error) {
     if (!(error instanceof SlipwayError)) throw error;

@@ -29,7 +29,7 @@ function resolutionWait(application: string, name: string, revision: number, obs
 export async function resolveUnit(ref: ModelRef, unitName: string, options: ResolveOptions = {}): Promise<Run> {
   const { model, record, unit } = await openUnit(ref, unitName, checkingSignal(options));
   // Between two automatic retries it is in error, and during one it is not.
-  const lastHook = unit.history.findLast(({ name }) => !name.startsWith('action:'));
+  const lastHook = unit.history.findLast(({ name }) => name !== 'exec' && !name.startsWith('action:'));
   if (unit.agent.state !== 'error' && !(unit.agent.state === 'executing' && lastHook?.outcome === 'failed'))
     throw new InputError('nothing-to-resolve', `${unit.name} has no failed hook.`, {
       remedy: `\`slipway model status ${model.name}\` shows the state of every unit.`,

@@ -18,7 +18,7 @@ import { beginModelRun } from '../model-run.ts';
 import { checkingSignal, type OperationOptions, refuseDying } from './application.ts';
 import { observeApplication, type Observed } from './observe.ts';
 import { openUnit, type Unit } from './unit.ts';
-import { operatorWait } from './verdict.ts';
+import { operatorWait, throwOperatorError } from './verdict.ts';
 
 const CLEAN_UP_MS = 15_000;
 /** The task's record must keep room for its output. */
@@ -43,6 +43,7 @@ function failWithoutOperator({ model, record, unit }: Unit, { fail, signal }: St
   const check = (observed: Observed): void => {
     try {
       operatorWait(record.name, observed);
+      throwOperatorError(record.name, observed, record.revision);
       if (!observed.units.some(({ name }) => name === unit.name))
         throw new SlipwayError('no-such-unit', `${unit.name} was removed meanwhile.`, { remedy: 'Use another unit.' });
     } catch (error) {

@@ -26,6 +26,14 @@ export function operatorWait(name: string, { operatorPod: pod, status }: Observe
   return status ? undefined : 'the operator to report';
 }
 
+/** An error that the operator reports itself, such as a charm that it cannot download, at `revision` or later. */
+export function throwOperatorError(name: string, { status }: Observed, revision: number): void {
+  if (status?.status.status !== 'error' || status.observedRevision < revision) return;
+  throw new SlipwayError('operator-failed', `The operator of "${name}" failed: ${status.status.message}`, {
+    remedy: 'It keeps trying. `slipway model status` shows how it fares.',
+  });
+}
+
 /** Python's exception, or else the hook's own last line: the very last is the operator's, and gives the exit code. */
 function causeIn(logTail: readonly string[]): string | undefined {
   const lines = logTail.map((line) => line.trim()).filter(Boolean);
@@ -38,7 +46,7 @@ export function hookFailure(
   { name, agent, history }: UnitStatusRecord,
   dying = false,
 ): SlipwayError {
-  const logTail = history.findLast((run) => run.outcome === 'failed' && !run.name.startsWith('action:'))?.logTail ?? [];
+  const logTail = history.findLast((run) => agent.message.includes(`"${run.name}"`))?.logTail ?? [];
   const cause = causeIn(logTail);
   const remove = `\`slipway app remove ${application} --force\``;
   const trust = logTail.some((line) => line.includes('--trust'))
@@ -63,11 +71,7 @@ export function settlingWait(name: string, revision: number, observed: Observed)
   const starting = operatorWait(name, observed);
   if (starting || !status) return starting;
   const caughtUp = record.revision >= revision && status.observedRevision >= revision;
-  if (caughtUp && status.status.status === 'error') {
-    throw new SlipwayError('operator-failed', `The operator of "${name}" failed: ${status.status.message}`, {
-      remedy: 'It keeps trying. `slipway model status` shows how it fares.',
-    });
-  }
+  throwOperatorError(name, observed, revision);
   const failed = units.find((unit) => unit.agent.state === 'error' && unit.observedRevision >= revision);
   if (failed) throw hookFailure(name, failed);
   const { message: notice } = status.status;

@@ -129,7 +129,7 @@ test('says what is wrong with a path that is no charm', async () => {
   expect(await refusalOf(readCharm(folderOf({ 'metadata.yaml': METADATA })))).toMatch(/nothing to run/);
 });
 
-test('any value in any field gives a description that can be stored, or is refused as bad input', () => {
+test('any value in any field gives a description that can be stored, or is refused as bad input', async () => {
   const word = fc.constantFrom(
     'type',
     'default',
@@ -167,5 +167,5 @@ test('any value in any field gives a description that can be stored, or is refus
     }
     expect(CharmInfo.safeParse(JSON.parse(JSON.stringify(info))).error).toBeUndefined();
   });
-  fc.assert(property, { seed: 4, numRuns: 1500 });
+  await fc.assert(property, { seed: 4, numRuns: 1500 });
 });

@@ -13,7 +13,7 @@ import { fileOf, refusalOf } from './fixtures.ts';
 const hello = await readCharm(HELLO);
 
 describe('config', () => {
-  test('every value reads back from its text', () => {
+  test('every value reads back from its text', async () => {
     const property = fc.property(
       fc.string({ unit: 'binary' }),
       fc.maxSafeInteger(),
@@ -24,7 +24,7 @@ describe('config', () => {
         expect(parseConfigValue('float', String(float)) === float).toBe(true);
       },
     );
-    fc.assert(property, { seed: 4 });
+    await fc.assert(property, { seed: 4 });
   });
 
   test.each([
