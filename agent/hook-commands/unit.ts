@@ -47,7 +47,9 @@ export const UNIT_COMMANDS = {
       const path = join(host.resourcesDir, `${encodeURIComponent(name)}.yaml`);
       const { registrypath, username = '', password = '' } = image;
       await mkdir(host.resourcesDir, { recursive: true, mode: 0o700 });
-      await writeFile(path, stringify({ registrypath, username, password }, { version: '1.1', lineWidth: 0 }), { mode: 0o600 });
+      await writeFile(path, stringify({ registrypath, username, password }, { version: '1.1', lineWidth: 0 }), {
+        mode: 0o600,
+      });
       return path;
     },
   },

@@ -15,7 +15,7 @@ import type { Downloader } from './charm-installer.ts';
 import type { OperatorClient } from './client.ts';
 import { identityOf, loadOperatorInfo } from './operator-info.ts';
 import { applicationDir } from './paths.ts';
-import type { WorkerConfig } from './worker.ts';
+import type { WorkerConfig } from './worker-config.ts';
 
 /** What the `agent` worker offers. */
 export interface Agent {

@@ -1,54 +1,21 @@
-import { join } from 'node:path';
 import { unlessAborted } from '../../electron/process/wait.ts';
 import { messageOf } from '../../shared/errors.ts';
-import { DATA_DIR, unitName, unitNumber } from '../../shared/models/names.ts';
+import { unitName, unitNumber } from '../../shared/models/names.ts';
 import type { TaskRecord } from '../../shared/models/records.ts';
-import type { AgentConf } from '../common/agent-conf.ts';
 import { Bell, Scope } from '../engine/bell.ts';
-import type { Clock } from '../engine/clock.ts';
-import type { TlsIdentity } from '../remote/hook-protocol.ts';
 import type { RemoteOptions, RemoteUnits, RunCommands } from '../remote/remote-units.ts';
-import { documentNames, StoredDocument } from '../store/document.ts';
-import { CharmDeployer } from '../uniter/charm-deployer.ts';
-import type { CharmGuard } from '../uniter/charm-guard.ts';
-import type { Log, RemotePlace, UnitHost } from '../uniter/host.ts';
-import { localPlace } from '../uniter/local-place.ts';
-import type { MachineLock } from '../uniter/machine-lock.ts';
-import type { RetryStrategy } from '../uniter/retry-strategy.ts';
+import { documentNames } from '../store/document.ts';
+import type { Log } from '../uniter/host.ts';
 import { HookRunner } from '../uniter/runner.ts';
-import { UnitState } from '../uniter/unit-state.ts';
 import { startWorkload, type UnitPod, type WorkloadKeeper } from '../workload/workload.ts';
-import type { Api } from './api.ts';
-import { CharmInstaller, type Downloader } from './charm-installer.ts';
-import type { OperatorClient } from './client.ts';
-import { cloudCredential, serviceAddress } from './cloud.ts';
+import { CharmInstaller } from './charm-installer.ts';
 import { writeProfileSnippet } from './introspection.ts';
 import { keepCharm } from './keep-charm.ts';
-import { applicationDir, unitPaths } from './paths.ts';
+import { applicationDir } from './paths.ts';
 import { PodSpecStore } from './pod-specs.ts';
+import { unitHost } from './unit-host.ts';
 import { UnitSupervisor } from './unit-supervisor.ts';
-
-export interface WorkerConfig {
-  conf: AgentConf;
-  dataDir: string;
-  profileDir: string;
-  api: Api;
-  client: OperatorClient;
-  download: Downloader;
-  clock: Clock;
-  /** `source` is the application or one of its units. */
-  logger: (source: string) => Log;
-  charmGuard: CharmGuard;
-  machineLock: MachineLock;
-  retry: RetryStrategy;
-  leadershipGuaranteeMs: number;
-  translateError?: (error: unknown) => unknown;
-  /** How pods are reached, and how they reach this one. */
-  remote: Pick<RemoteOptions, 'kube' | 'namespace' | 'caCert' | 'serviceIp' | 'podIp' | 'host'> & {
-    identity: TlsIdentity;
-  };
-  startRemote: (options: RemoteOptions, signal: AbortSignal) => Promise<RemoteUnits>;
-}
+import type { WorkerConfig } from './worker-config.ts';
 
 /** Runs the units that an application should have, and the workload that their leader describes. */
 export class OperatorWorker {
@@ -209,7 +176,14 @@ export class OperatorWorker {
     if (this.#units.has(unit)) return;
     const pod = this.#pods.get(unit);
     api.board.setUnit(unit, pod ? { pod } : {});
-    const supervisor = new UnitSupervisor({ host: this.#hostOf(unit), runner: this.#runner, dataDir, translateError });
+    const host = unitHost(unit, this.#config, {
+      changes: this.#changes,
+      installer: this.#installer,
+      podSpecs: this.#podSpecs,
+      remote: this.#remote,
+      tasks: () => this.#tasks,
+    });
+    const supervisor = new UnitSupervisor({ host, runner: this.#runner, dataDir, translateError });
     const forget = (): void => {
       this.#units.delete(unit);
       this.#remote?.forget(unit);
@@ -219,51 +193,4 @@ export class OperatorWorker {
     };
     this.#units.set(unit, { supervisor, done: supervisor.run(work.signal).then(forget, work.abort) });
   }
-
-  #hostOf(unit: string): UnitHost {
-    const { conf, api, client, dataDir, clock, logger, machineLock, retry, leadershipGuaranteeMs } = this.#config;
-    const { dir, charm: charmDir, tools: toolsDir, socket } = unitPaths(dataDir, unit);
-    const deployer = new CharmDeployer(charmDir, join(dir, 'state', 'charm.json'));
-    return {
-      ...client,
-      unit,
-      model: { name: conf.modelName, uuid: conf.modelUuid },
-      clock,
-      log: logger(unit),
-      changes: this.#changes,
-      view: () => {
-        const application = api.application();
-        return {
-          application,
-          dying: application.life === 'dying' || unitNumber(unit) >= application.scale,
-          charmReady: this.#installer.has(application),
-          address: api.board.unit(unit).pod?.address,
-          tasks: this.#tasks.filter((task) => task.unit === unit),
-        };
-      },
-      charmDir,
-      deployCharm: (signal) =>
-        this.#installer.withCharm((source, version) => deployer.deploy(source, version).then(() => version), signal),
-      local: localPlace({ charmDir, toolsDir, socket }),
-      workload: this.#remote && workloadPlace(this.#remote, unit),
-      state: new StoredDocument(api.home, `unit-${unitNumber(unit)}`, UnitState),
-      statuses: api.board,
-      podSpecs: this.#podSpecs,
-      leadershipGuaranteeMs,
-      machineLock,
-      retry,
-      serviceAddress: (signal) => serviceAddress(api.home, signal),
-      cloudCredential: () => cloudCredential(api.home),
-      resourcesDir: join(dir, 'resources'),
-      storageLocation: (name, { charm }) => charm.info.storage[name]?.location ?? `${DATA_DIR}/storage/${name}/0`,
-    };
-  }
-}
-
-function workloadPlace(remote: RemoteUnits, unit: string): RemotePlace {
-  return {
-    run: (launch, signal) => remote.run(unit, launch, signal),
-    readFile: (path, signal) => remote.readFile(unit, path, signal),
-    writeFile: (path, contents, signal) => remote.writeFile(unit, path, contents, signal),
-  };
 }

@@ -51,6 +51,8 @@ export type SecretChange = z.infer<typeof SecretChange>;
 /** Where one application's secrets are kept. */
 export interface SecretBackend {
   list: (signal: AbortSignal) => Promise<Secret[]>;
+  /** Costs nothing, and may be a moment behind. */
+  lastSeen: () => Secret[];
   content: (id: string, revision: number, signal: AbortSignal) => Promise<SecretContent | undefined>;
   apply: (change: SecretChange, signal: AbortSignal) => Promise<void>;
   watch: (onChange: () => void, signal: AbortSignal) => void;

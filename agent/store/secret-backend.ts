@@ -23,7 +23,7 @@ import { type Home, metadataIn, selectorIn } from './home.ts';
 
 const PART_LABEL = 'slipway.io/charm-secret';
 const ID_LABEL = 'slipway.io/charm-secret-id';
-/** An annotation, so that a user can bring a rotation forward. */
+/** Wins over the record's own time, so that a user can bring a rotation forward. */
 const ROTATE_AT = 'slipway.io/rotate-at';
 
 const Stored = z.extend(SecretRecord, { format: z.literal(1), consumers: z.record(z.string(), z.int()) });
@@ -44,13 +44,19 @@ function parse(object: DataObject): Secret {
 /** Secret `<application>.secret-<id>` describes a charm's secret, and `<that>-<revision>` holds each content. */
 export class KubernetesSecrets implements SecretBackend {
   readonly #home: Home;
+  #lastSeen: DataObject[] = [];
 
   constructor(home: Home) {
     this.#home = home;
   }
 
   async list(signal: AbortSignal): Promise<Secret[]> {
-    return (await patiently(() => this.#list({ [PART_LABEL]: 'record' }, signal), signal)).map(parse);
+    this.#lastSeen = await patiently(() => this.#list({ [PART_LABEL]: 'record' }, signal), signal);
+    return this.lastSeen();
+  }
+
+  lastSeen(): Secret[] {
+    return this.#lastSeen.map(parse);
   }
 
   async content(id: string, revision: number, signal: AbortSignal): Promise<SecretContent | undefined> {
@@ -61,7 +67,8 @@ export class KubernetesSecrets implements SecretBackend {
   async apply(change: SecretChange, signal: AbortSignal): Promise<void> {
     for (;;) {
       try {
-        return await patiently(() => this.#apply(change, signal), signal);
+        await patiently(() => this.#apply(change, signal), signal);
+        return void (await this.list(signal));
       } catch (error) {
         if (!hasStatus(error, 409)) throw error;
       }
@@ -71,7 +78,11 @@ export class KubernetesSecrets implements SecretBackend {
   watch(onChange: () => void, signal: AbortSignal): void {
     const { kube, namespace } = this.#home;
     const labelSelector = selectorIn(this.#home, { [PART_LABEL]: 'record' });
-    watchKind(kube, { ...SECRET, namespace, labelSelector }, onChange, signal);
+    const listener = (objects: DataObject[]): void => {
+      this.#lastSeen = objects;
+      onChange();
+    };
+    watchKind(kube, { ...SECRET, namespace, labelSelector }, listener, signal);
   }
 
   /** Content is made before the record names it and deleted after, so a reader never finds a hole. */
@@ -101,8 +112,9 @@ export class KubernetesSecrets implements SecretBackend {
     await this.#pruneContent(id, secret.revisions, signal);
   }
 
-  async #write({ rotateAt, ...secret }: Secret, before: DataObject | undefined, signal: AbortSignal): Promise<void> {
+  async #write(secret: Secret, before: DataObject | undefined, signal: AbortSignal): Promise<void> {
     const { kube } = this.#home;
+    const { rotateAt } = secret;
     const data = secretData({ [RECORD_KEY]: JSON.stringify({ format: 1, ...secret }) });
     const object = { ...this.#labelled(secret.id), data };
     object.metadata.resourceVersion = before?.metadata.resourceVersion;

@@ -44,7 +44,9 @@ export class CharmDeployer {
       for (const entry of before?.entries.toReversed() ?? []) await this.#remove(entry);
       if ((await readdir(this.#charmDir)).length > 0) for (const entry of entries) await this.#makeRoom(entry);
       await this.#writeManifest('', entries);
-      for (const entry of entries) await this.#copy(source, entry);
+      for (const entry of entries) if (entry.type === 'folder') await this.#copy(source, entry);
+      const copies = entries.filter(({ type }) => type !== 'folder').map((entry) => this.#copy(source, entry));
+      await Promise.all(copies).finally(() => Promise.allSettled(copies));
       await this.#writeManifest(version, entries);
     }
     this.#version = version;

@@ -3,6 +3,7 @@ import { Scope, untilAborted } from '../engine/bell.ts';
 import { jittered } from '../engine/clock.ts';
 import type { CommandResult } from '../remote/hook-protocol.ts';
 import { secretSchedule } from '../secrets/schedule.ts';
+import type { Secret } from '../secrets/secret.ts';
 import { CharmGuard } from './charm-guard.ts';
 import type { UnitHost } from './host.ts';
 import { LeadershipTracker } from './leadership.ts';
@@ -105,11 +106,11 @@ export class Uniter {
   }
 
   async #loop(unit: Unit, signal: AbortSignal): Promise<void> {
-    const { changes, clock, machineLock } = this.#host;
+    const { changes, clock, machineLock, secrets } = this.#host;
     for (;;) {
       signal.throwIfAborted();
       const seen = changes.rings;
-      const { step, now, restMs } = await this.#plan(unit, signal);
+      const { step, now, restMs } = await this.#plan(unit, secrets.lastSeen(), signal);
       const { state } = unit.ledger;
       const isCurrent = state.phase === 'started' && state.charmVersion === charmVersionOf(now.application);
       if (isCurrent && !isLeaving(state, now.dying)) this.#guard.unlock();
@@ -123,15 +124,14 @@ export class Uniter {
     }
   }
 
-  async #plan({ ledger }: Unit, signal: AbortSignal): Promise<Plan> {
-    const { unit, clock, secrets, retry } = this.#host;
+  async #plan({ ledger }: Unit, secrets: Secret[], signal: AbortSignal): Promise<Plan> {
+    const { unit, clock, retry } = this.#host;
     const isLeader = await this.#leadership.isLeader(signal);
-    const stored = ledger.state.phase === 'started' ? await secrets.list(signal) : [];
     const { state } = ledger;
     const { tasks, ...view } = this.#host.view();
     const { application } = view;
     const caller = { unit, application: application.name, isLeader };
-    const schedule = secretSchedule(stored, caller, (id) => state.data.consumed[id]?.seen ?? 0);
+    const schedule = secretSchedule(secrets, caller, (id) => state.data.consumed[id]?.seen ?? 0);
 
     const date = clock.now();
     const { last, factor } = this.#updateStatus;
@@ -161,7 +161,7 @@ export class Uniter {
     const life = this.#life.signal;
     const deployed = planned.kind === 'note' ? undefined : await host.deployCharm(signal);
     // Waiting for the lock and copying the charm may have taken long.
-    const { step, now } = await this.#plan(unit, signal);
+    const { step, now } = await this.#plan(unit, await host.secrets.list(signal), signal);
     if (!isDeepStrictEqual(step, planned)) return;
     if (step.kind === 'note') return ledger.commit({ ...ledger.state, ...step.change }, life);
     if (deployed !== charmVersionOf(now.application)) return;

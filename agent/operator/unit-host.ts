@@ -1,0 +1,73 @@
+import { join } from 'node:path';
+import { DATA_DIR, unitNumber } from '../../shared/models/names.ts';
+import type { TaskRecord } from '../../shared/models/records.ts';
+import type { Bell } from '../engine/bell.ts';
+import type { RemoteUnits } from '../remote/remote-units.ts';
+import { StoredDocument } from '../store/document.ts';
+import { CharmDeployer } from '../uniter/charm-deployer.ts';
+import type { PodSpecs, RemotePlace, UnitHost } from '../uniter/host.ts';
+import { localPlace } from '../uniter/local-place.ts';
+import { UnitState } from '../uniter/unit-state.ts';
+import type { CharmInstaller } from './charm-installer.ts';
+import { cloudCredential, serviceAddress } from './cloud.ts';
+import { unitPaths } from './paths.ts';
+import type { WorkerConfig } from './worker-config.ts';
+
+/** What the running worker has for all its units. */
+export interface Shared {
+  changes: Bell;
+  installer: CharmInstaller;
+  podSpecs: PodSpecs;
+  /** Absent for a charm with no workload. */
+  remote: RemoteUnits | undefined;
+  tasks: () => TaskRecord[];
+}
+
+function workloadPlace(remote: RemoteUnits, unit: string): RemotePlace {
+  return {
+    run: (launch, signal) => remote.run(unit, launch, signal),
+    readFile: (path, signal) => remote.readFile(unit, path, signal),
+    writeFile: (path, contents, signal) => remote.writeFile(unit, path, contents, signal),
+  };
+}
+
+/** A unit's place in the operator's pod. */
+export function unitHost(unit: string, config: WorkerConfig, shared: Shared): UnitHost {
+  const { conf, api, client, dataDir, clock, logger, machineLock, retry, leadershipGuaranteeMs } = config;
+  const { changes, installer, podSpecs, remote, tasks } = shared;
+  const { dir, charm: charmDir, tools: toolsDir, socket } = unitPaths(dataDir, unit);
+  const deployer = new CharmDeployer(charmDir, join(dir, 'state', 'charm.json'));
+  return {
+    ...client,
+    unit,
+    model: { name: conf.modelName, uuid: conf.modelUuid },
+    clock,
+    log: logger(unit),
+    changes,
+    view() {
+      const application = api.application();
+      return {
+        application,
+        dying: application.life === 'dying' || unitNumber(unit) >= application.scale,
+        charmReady: installer.has(application),
+        address: api.board.unit(unit).pod?.address,
+        tasks: tasks().filter((task) => task.unit === unit),
+      };
+    },
+    charmDir,
+    deployCharm: (signal) =>
+      installer.withCharm((source, version) => deployer.deploy(source, version).then(() => version), signal),
+    local: localPlace({ charmDir, toolsDir, socket }),
+    workload: remote && workloadPlace(remote, unit),
+    state: new StoredDocument(api.home, `unit-${unitNumber(unit)}`, UnitState),
+    statuses: api.board,
+    podSpecs,
+    leadershipGuaranteeMs,
+    machineLock,
+    retry,
+    serviceAddress: (signal) => serviceAddress(api.home, signal),
+    cloudCredential: () => cloudCredential(api.home),
+    resourcesDir: join(dir, 'resources'),
+    storageLocation: (name, { charm }) => charm.info.storage[name]?.location ?? `${DATA_DIR}/storage/${name}/0`,
+  };
+}

@@ -1,0 +1,33 @@
+import type { AgentConf } from '../common/agent-conf.ts';
+import type { Clock } from '../engine/clock.ts';
+import type { TlsIdentity } from '../remote/hook-protocol.ts';
+import type { RemoteOptions, RemoteUnits } from '../remote/remote-units.ts';
+import type { CharmGuard } from '../uniter/charm-guard.ts';
+import type { Log } from '../uniter/host.ts';
+import type { MachineLock } from '../uniter/machine-lock.ts';
+import type { RetryStrategy } from '../uniter/retry-strategy.ts';
+import type { Api } from './api.ts';
+import type { Downloader } from './charm-installer.ts';
+import type { OperatorClient } from './client.ts';
+
+export interface WorkerConfig {
+  conf: AgentConf;
+  dataDir: string;
+  profileDir: string;
+  api: Api;
+  client: OperatorClient;
+  download: Downloader;
+  clock: Clock;
+  /** `source` is the application or one of its units. */
+  logger: (source: string) => Log;
+  charmGuard: CharmGuard;
+  machineLock: MachineLock;
+  retry: RetryStrategy;
+  leadershipGuaranteeMs: number;
+  translateError?: (error: unknown) => unknown;
+  /** How pods are reached, and how they reach this one. */
+  remote: Pick<RemoteOptions, 'kube' | 'namespace' | 'caCert' | 'serviceIp' | 'podIp' | 'host'> & {
+    identity: TlsIdentity;
+  };
+  startRemote: (options: RemoteOptions, signal: AbortSignal) => Promise<RemoteUnits>;
+}
