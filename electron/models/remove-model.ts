@@ -10,7 +10,6 @@ import {
   type Kind,
   type KubeObject,
   MUTATING_WEBHOOKS,
-  NAMESPACE,
   reference,
   SECRET,
 } from '../kube/objects.ts';
@@ -89,12 +88,10 @@ async function retireApplications(
     ({ applications, problem }) => {
       const left = applications.filter(({ wanted, status }) => wanted && !status?.removed);
       const working = left.filter(({ operator }) => !operator.problem);
-      waitingFor(
-        problem
-          ? `the API server (${problem})`
-          : `${working.map(({ name }) => name).join(', ') || 'them'} to stop (--force does not wait)`,
-      );
-      return !problem && working.length === 0 && left;
+      if (problem) waitingFor(`the API server (${problem})`);
+      else if (working.length === 0) return left;
+      else waitingFor(`${working.map(({ name }) => name).join(', ')} to stop (--force does not wait)`);
+      return undefined;
     },
     signal,
   );
