@@ -5,6 +5,7 @@ import { call } from '../../state/bridge.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { openWizard } from '../../wizard/draft.ts';
+import styles from '../../wizard/PlatformStep.module.css';
 import { StepForm } from '../../wizard/StepFrame.tsx';
 import { ChoiceCards } from '../forms/ChoiceCards.tsx';
 import { Refusal } from '../forms/Refusal.tsx';
@@ -12,6 +13,12 @@ import { KubeconfigProblems } from '../list/KubeconfigProblems.tsx';
 import type { TargetChoice } from '../targets.ts';
 import { useTargets } from '../use-targets.ts';
 import type { Exits } from '../wizard/Wizard.tsx';
+
+const PLAN = [
+  'Slipway makes a namespace and starts a small operator in it. No Juju controller is needed.',
+  'Each charm that you deploy gets its own operator, which runs its hooks and looks after its pods.',
+  'All of it lives in the cluster, so it carries on when you quit Slipway.',
+];
 
 interface Props extends Exits {
   onNext: (cluster: TargetChoice & { isLocal: boolean }) => void;
@@ -66,6 +73,14 @@ export function ClusterStep({ onNext, ...exits }: Props): ReactNode {
           <p>Create or start one on this machine, or open a kubeconfig.</p>
         </Notice>
       )}
+      <div className={styles.plan}>
+        <h3>How a model works</h3>
+        <ol>
+          {PLAN.map((text) => (
+            <li key={text}>{text}</li>
+          ))}
+        </ol>
+      </div>
     </StepForm>
   );
 }

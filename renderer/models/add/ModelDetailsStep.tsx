@@ -43,7 +43,7 @@ export function ModelDetailsStep({ isLocal, draft, onChange, onNext, ...exits }:
         value={draft.repository}
         onChange={(repository) => onChange({ repository })}
       />
-      <div />
+      {!isLocal && <div />}
       <CredentialFields value={draft} showProblems={isTried} onChange={onChange} />
       <Checkbox
         label="The repository already holds the images"
@@ -66,7 +66,7 @@ export function ModelDetailsStep({ isLocal, draft, onChange, onNext, ...exits }:
       <Fields>
         <TextField
           label="Name"
-          help="Also the name of its namespace. Lower-case letters, digits and hyphens."
+          help="Also its namespace. Lower-case letters, digits and hyphens."
           autoFocus
           isRequired
           problem={isTried || /[^a-z\d-]/.test(draft.name) ? problems.name : undefined}
@@ -88,7 +88,6 @@ export function ModelDetailsStep({ isLocal, draft, onChange, onNext, ...exits }:
             value={draft.storageClass}
             onChange={(storageClass) => onChange({ storageClass })}
           />
-          <div />
           {isLocal && registry}
         </div>
       </Disclosure>

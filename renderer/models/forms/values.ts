@@ -25,7 +25,9 @@ export function configProblems(options: Options, texts: Texts): Problems {
     Object.entries(options).map(([name, { type }]) => {
       const text = texts[name] ?? '';
       const problem = text.trim() === '' ? undefined : configProblem(type, text);
-      return [name, problem && `This ${problem}.`];
+      // The upper limit is noise unless that is what is wrong.
+      const brief = /^\s*[+-]?\d+\s*$/.test(text) ? problem : problem?.replace(/ of at most \d+/, '');
+      return [name, brief && `This ${brief}.`];
     }),
   );
 }
