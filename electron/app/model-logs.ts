@@ -7,10 +7,6 @@ import { modelFiles } from '../models/model-run.ts';
 import { followLogFiles, readLogFiles } from '../runs/log-reader.ts';
 
 const BACKLOG_BYTES = 256 * 1024;
-/** Each source sends its backlog by itself, and these are gathered so that they can be put in order. */
-const BACKLOG_MS = 1200;
-
-const byTime = (a: LogLine, b: LogLine): number => a.time - b.time;
 
 async function runLogOf({ target, model }: ModelRef): Promise<string> {
   return modelFiles((await engine.connectTarget(target)).server, model).log;
@@ -21,24 +17,15 @@ export async function readWholeLog(ref: ModelRef, signal: AbortSignal): Promise<
     if (codeOf(error) === 'no-such-model') return [];
     throw error;
   });
-  return ofPods.concat(await readLogFiles([await runLogOf(ref)])).toSorted(byTime);
+  return ofPods.concat(await readLogFiles([await runLogOf(ref)])).toSorted((a, b) => a.time - b.time);
 }
 
+/** Each source sends its own backlog, so batches overlap in time. */
 export function followWholeLog(ref: ModelRef, listener: (lines: LogLine[]) => void, signal: AbortSignal): void {
-  let backlog: LogLine[] | undefined = [];
-  const receive = (lines: LogLine[]): void => {
-    if (backlog) backlog = backlog.concat(lines);
-    else listener(lines);
-  };
-  setTimeout(() => {
-    listener(backlog?.toSorted(byTime) ?? []);
-    backlog = undefined;
-  }, BACKLOG_MS);
-
   runLogOf(ref)
-    .then((file) => followLogFiles([file], BACKLOG_BYTES, receive, signal))
+    .then((file) => followLogFiles([file], BACKLOG_BYTES, listener, signal))
     .catch((error: unknown) =>
-      receive([{ time: Date.now(), source: 'slipway', level: 'warn', text: messageOf(error) }]),
+      listener([{ time: Date.now(), source: 'slipway', level: 'warn', text: messageOf(error) }]),
     );
 
   // A model that is being added has no pods to follow yet.
@@ -48,7 +35,7 @@ export function followWholeLog(ref: ModelRef, listener: (lines: LogLine[]) => vo
     ({ model }) => {
       if (!model || found.signal.aborted) return;
       found.abort();
-      engine.followModelLogs(ref, receive, signal);
+      engine.followModelLogs(ref, listener, signal);
     },
     AbortSignal.any([signal, found.signal]),
   );

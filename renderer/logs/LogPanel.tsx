@@ -6,7 +6,7 @@ import { attempt, showSaved, subscribe } from '../state/bridge.ts';
 import { Button } from '../ui/Button.tsx';
 import { Placeholder } from '../ui/Card.tsx';
 import { formatCount } from '../ui/format.ts';
-import { append, EMPTY_BUFFER, follow, shownLines, type LogBuffer } from './log-buffer.ts';
+import { append, appendInTimeOrder, EMPTY_BUFFER, follow, shownLines, type LogBuffer } from './log-buffer.ts';
 import { LogList } from './LogList.tsx';
 import styles from './LogPanel.module.css';
 import { LogToolbar, type SaveLog } from './LogToolbar.tsx';
@@ -15,6 +15,8 @@ export interface LogSource {
   /** Returns the function that ends the watch. */
   watch: (listener: (batch: LogBatch) => void) => () => void;
   save: SaveLog;
+  /** Whether a batch can hold lines older than those before it. */
+  overlaps?: boolean;
   /** Says what Save writes, where that is not the whole log. */
   hint?: string;
 }
@@ -34,7 +36,10 @@ export function LogPanel({ name }: { name: string }): ReactNode {
 /** The lines have a store of their own, so that a noisy process redraws the list and nothing else. */
 export function LogView({ source }: { source: LogSource }): ReactNode {
   const [store] = useState(() => createStore(() => EMPTY_BUFFER));
-  useEffect(() => source.watch((batch) => store.setState((logs) => append(logs, batch))), [source, store]);
+  useEffect(() => {
+    const add = source.overlaps ? appendInTimeOrder : append;
+    return source.watch((batch) => store.setState((logs) => add(logs, batch)));
+  }, [source, store]);
   return (
     <section className={styles.panel} aria-label="Logs">
       <LogToolbar onSave={source.save} store={store} />

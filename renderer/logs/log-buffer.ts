@@ -34,6 +34,15 @@ export function append(buffer: LogBuffer, batch: LogBatch): LogBuffer {
   };
 }
 
+export function appendInTimeOrder(buffer: LogBuffer, batch: LogBatch): LogBuffer {
+  const { live, ...rest } = append(buffer, batch);
+  const sort = ({ lines, truncated }: LogBatch): LogBatch => ({
+    lines: lines.toSorted((a, b) => a.time - b.time),
+    truncated,
+  });
+  return { ...rest, live: { recent: sort(live.recent), matching: sort(live.matching) } };
+}
+
 export function changeFilter(buffer: LogBuffer, change: LogFilter): LogBuffer {
   const filter = { ...buffer.filter, ...change };
   const refilter = ({ recent }: Lines): Lines => ({ recent, matching: keep(recent, filter) });

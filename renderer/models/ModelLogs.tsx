@@ -10,6 +10,7 @@ export function ModelLogs({ modelRef, since = 0 }: { modelRef: ModelRef; since?:
     return {
       watch: (listener) => subscribe('modelLogs', { ref, since }, listener),
       save: (filter) => attempt('model.saveLog', { ref, filter }, showSaved('Log saved')),
+      overlaps: true,
       hint: 'Recent lines from Slipway, the operators, their hooks and the workloads.',
     };
   }, [key, since]);

@@ -12,6 +12,8 @@ const WORKLOAD_APPEARANCE: Record<WorkloadStatus['status'], Appearance> = {
   terminated: { tone: 'idle', label: 'Terminated' },
 };
 
+const STARTING: Appearance = { tone: 'info', label: 'Starting' };
+
 export const AGENT_LABELS: Record<UnitStatusRecord['agent']['state'], string> = {
   allocating: 'Allocating',
   executing: 'Executing',
@@ -45,14 +47,16 @@ export function unitStanding({ agent, workload, pod }: UnitStatusRecord): Standi
   if (agent.state === 'error') return { ...WORKLOAD_APPEARANCE.error, message: agent.message };
   if (workload.status === 'active' && pod?.ready === false)
     return { ...WORKLOAD_APPEARANCE.waiting, message: 'its pod is not ready' };
-  return { ...WORKLOAD_APPEARANCE[workload.status], message: workload.message || agent.message };
+  if (workload.status === 'unknown' && agent.state !== 'idle') return { ...STARTING, message: agent.message };
+  const activity = agent.state === 'executing' ? agent.message : '';
+  return { ...WORKLOAD_APPEARANCE[workload.status], message: activity || workload.message };
 }
 
 export function applicationStanding({ madeBy, operator, wanted, status, units }: ApplicationView): Standing {
   if (madeBy === 'juju') return { ...operatorAppearance(operator), message: operator.problem ?? '' };
   if (wanted?.dying) return { tone: 'warn', label: 'Removing', message: '' };
   if (operator.problem) return { tone: 'warn', label: 'Operator not ready', message: operator.problem };
-  if (!status) return { tone: 'info', label: 'Starting', message: '' };
+  if (!status) return { ...STARTING, message: '' };
   if (status.workload.state === 'failed') return { ...WORKLOAD_APPEARANCE.error, message: status.workload.message };
   if (units.some(({ agent }) => agent.state === 'error')) return { ...WORKLOAD_APPEARANCE.error, message: '' };
   if (status.workload.state === 'rolling' && status.status.status === 'active')

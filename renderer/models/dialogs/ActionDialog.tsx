@@ -1,4 +1,4 @@
-import { useEffect, useState, type ReactNode } from 'react';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
 import type { CharmInfo } from '../../../shared/models/charm.ts';
 import type { UnitStatusRecord } from '../../../shared/models/records.ts';
 import { describeOutcome, describeRun } from '../../../shared/run-wording.ts';
@@ -31,6 +31,8 @@ export function ActionDialog({ name, charm, units, leader, ...dialog }: Props): 
     useModelRuns.setState({ inDialog: id }),
   );
   useEffect(() => () => useModelRuns.setState({ inDialog: undefined }), []);
+  const progress = useRef<HTMLDivElement>(null);
+  useEffect(() => void progress.current?.scrollIntoView({ block: 'start' }), [run?.status]);
 
   const action = own(charm.actions, chosen);
   const problems = action ? paramProblems(action, texts) : {};
@@ -70,7 +72,11 @@ export function ActionDialog({ name, charm, units, leader, ...dialog }: Props): 
           <ParamFields action={action} texts={texts} problems={Object.fromEntries(shown)} onChange={setTexts} />
         </Section>
       )}
-      {run && <Progress run={run} />}
+      {run && (
+        <div ref={progress}>
+          <Progress run={run} />
+        </div>
+      )}
       {run && <ActionResults run={run} />}
     </FormDialog>
   );

@@ -7,6 +7,7 @@ import { Notice } from '../../ui/Notice.tsx';
 import type { OpenModel } from '../LiveModel.tsx';
 import { isSameModel } from '../navigation.ts';
 import { showProgress, useModelRuns } from '../runs.ts';
+import styles from './page.module.css';
 
 export function ModelNotices({ model: { summary, problem, unreadable } }: { model: OpenModel }): ReactNode {
   return (
@@ -30,10 +31,10 @@ export function ModelNotices({ model: { summary, problem, unreadable } }: { mode
   );
 }
 
-/** The runs that this window has going on the model. */
+/** The runs that this window has going on the model. They stay in view at the foot of the page. */
 export function Underway({ modelRef }: { modelRef: ModelRef }): ReactNode {
   const runs = useModelRuns((state) => state.runs) ?? [];
-  return runs
+  const notices = runs
     .filter(({ status, model }) => isActive(status) && model && isSameModel(model, modelRef))
     .map((run) => {
       const step = run.steps.find(({ status }) => status === 'running');
@@ -48,4 +49,5 @@ export function Underway({ modelRef }: { modelRef: ModelRef }): ReactNode {
         </Notice>
       );
     });
+  return notices.length > 0 && <div className={styles.underway}>{notices}</div>;
 }

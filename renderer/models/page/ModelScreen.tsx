@@ -80,7 +80,6 @@ export function ModelScreen({ model, tab }: { model: OpenModel; tab: ModelTab })
               {deploy}
             </Empty>
           )}
-          <Underway modelRef={ref} />
         </TabPanel>
         <TabPanel id="hooks" className={styles.panel}>
           <HookHistory units={applications.flatMap(({ units }) => units)} />
@@ -92,6 +91,7 @@ export function ModelScreen({ model, tab }: { model: OpenModel; tab: ModelTab })
           <ModelLogs modelRef={ref} />
         </TabPanel>
       </Tabs>
+      <Underway modelRef={ref} />
       {question && <ModelDialog model={model} question={question} onClose={() => ask(undefined)} />}
     </Page>
   );

@@ -43,7 +43,9 @@ export function SubjectCard({ run, view }: { run: RunSnapshot; view: ModelView |
   return (
     <Card title="Units" scrolls aside={wanted && `${active} of ${Math.max(wanted.scale, units.length)} active`}>
       {units.length > 0 ? (
-        <UnitTable units={units} leader={status?.leader} />
+        <div className={styles.brief}>
+          <UnitTable units={units} leader={status?.leader} />
+        </div>
       ) : (
         <Placeholder>
           {problem ?? (isComing ? 'Units appear once the operator has started.' : 'There are no units.')}

@@ -71,7 +71,7 @@ export function VersionStep({ model, request, onChange, onNext, ...exits }: Prop
           help={
             ofJuju
               ? "Its Juju controller's version. It is only retagged, and stays on Juju's images."
-              : `This Slipway brings ${AGENT_VERSION}. The cluster must be able to get any other by itself.`
+              : `This Slipway brings ${AGENT_VERSION}. Any other must be pullable or loaded.`
           }
           isRequired
           problem={isTried ? problem : undefined}
