@@ -1,8 +1,9 @@
-import { History } from 'lucide-react';
+import { ChevronRight, History } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { UnitStatusRecord } from '../../../shared/models/records.ts';
+import { Button } from 'react-aria-components';
+import type { HookRun, UnitStatusRecord } from '../../../shared/models/records.ts';
 import { Card } from '../../ui/Card.tsx';
-import { Disclosure } from '../../ui/Disclosure.tsx';
+import disclosure from '../../ui/Disclosure.module.css';
 import { formatDuration, formatMoment } from '../../ui/format.ts';
 import { Select } from '../../ui/Select.tsx';
 import { StatusText } from '../../ui/Status.tsx';
@@ -39,26 +40,44 @@ export function HookHistory({ units }: { units: UnitStatusRecord[] }): ReactNode
   return (
     <Card title="Recent hooks and actions" aside={filter}>
       <Table columns={COLUMNS}>
-        {hooks.map(({ name, unit, outcome, startedAt, durationMs, logTail }) => (
-          <tr key={`${unit} ${name} ${startedAt}`}>
-            <th scope="row">
-              {logTail?.length ? (
-                <Disclosure label={name}>
-                  <pre className={styles.tail}>{logTail.join('\n')}</pre>
-                </Disclosure>
-              ) : (
-                name
-              )}
-            </th>
-            <td>
-              <StatusText {...HOOK_APPEARANCE[outcome]} />
-            </td>
-            <td>{unit}</td>
-            <td className={styles.soft}>{formatMoment(startedAt)}</td>
-            <td className={styles.soft}>{formatDuration(durationMs)}</td>
-          </tr>
+        {hooks.map((hook) => (
+          <HookRow key={`${hook.unit} ${hook.name} ${hook.startedAt}`} {...hook} />
         ))}
       </Table>
     </Card>
+  );
+}
+
+/** A failed hook opens to show its last lines. */
+function HookRow({ name, unit, outcome, startedAt, durationMs, logTail = [] }: HookRun & { unit: string }): ReactNode {
+  const [isOpen, setIsOpen] = useState(false);
+  return (
+    <>
+      <tr>
+        <th scope="row">
+          {logTail.length > 0 ? (
+            <Button className={disclosure.trigger} aria-expanded={isOpen} onPress={() => setIsOpen(!isOpen)}>
+              <ChevronRight aria-hidden />
+              {name}
+            </Button>
+          ) : (
+            name
+          )}
+        </th>
+        <td>
+          <StatusText {...HOOK_APPEARANCE[outcome]} />
+        </td>
+        <td>{unit}</td>
+        <td className={styles.soft}>{formatMoment(startedAt)}</td>
+        <td className={styles.soft}>{formatDuration(durationMs)}</td>
+      </tr>
+      {isOpen && (
+        <tr>
+          <td colSpan={COLUMNS.length}>
+            <pre className={styles.tail}>{logTail.join('\n')}</pre>
+          </td>
+        </tr>
+      )}
+    </>
   );
 }

@@ -7,6 +7,7 @@ import { formatDuration } from '../../ui/format.ts';
 import { FailureNotice, Notice } from '../../ui/Notice.tsx';
 import { openDeploy, openModel, showModels } from '../navigation.ts';
 import { retryModelRun } from '../runs.ts';
+import { withWindowRemedy } from './window-remedy.ts';
 
 /** How a model's run ended, and what to do next. */
 export function ModelOutcome({
@@ -52,7 +53,10 @@ export function ModelOutcome({
       </Button>
     </>
   );
-  if (run.failure) return <FailureNotice title="What went wrong" failure={run.failure} actions={actions} />;
+  if (run.failure)
+    return (
+      <FailureNotice title="What went wrong" failure={withWindowRemedy(run.failure, run.operation)} actions={actions} />
+    );
   return (
     <Notice tone="warn" title="The work is unfinished" actions={actions}>
       <p>An operator carries on with a change that has already reached it. Retry asks for the same again.</p>
