@@ -1,32 +1,14 @@
 // What runs in a cluster, as the window and `cluster status` show it.
 import type { NodeSummary, PodSummary, Workloads } from '../../shared/clusters.ts';
 import { messageOf, SlipwayError } from '../../shared/errors.ts';
+import type { ContainerStatus, Node, Pod } from '../kube/core-types.ts';
 import { connectWithKubeconfig } from '../kube/load-kubeconfig.ts';
-import { isTrue, type KubeCondition, type KubeObject, NODE, POD } from '../kube/objects.ts';
+import { isTrue, type KubeObject, NODE, POD } from '../kube/objects.ts';
 import { watchKinds } from '../kube/watch.ts';
 import { readIfPresent } from '../storage/files.ts';
 import { ClusterStore } from './store.ts';
 
-interface ContainerStatus {
-  ready: boolean;
-  restartCount: number;
-  state?: { waiting?: { reason?: string }; terminated?: { reason?: string; exitCode: number } };
-}
-
-interface NodeOrPod extends KubeObject {
-  spec?: { containers?: unknown[] };
-  status?: {
-    conditions?: KubeCondition[];
-    nodeInfo?: { kubeletVersion: string };
-    addresses?: { type: string; address: string }[];
-    phase?: string;
-    reason?: string;
-    initContainerStatuses?: ContainerStatus[];
-    containerStatuses?: ContainerStatus[];
-  };
-}
-
-function nodeSummary(node: NodeOrPod): NodeSummary {
+function nodeSummary(node: Node): NodeSummary {
   return {
     name: node.metadata.name,
     ready: isTrue(node, 'Ready'),
@@ -36,7 +18,7 @@ function nodeSummary(node: NodeOrPod): NodeSummary {
   };
 }
 
-function podStatus(pod: NodeOrPod): string {
+function podStatus(pod: Pod): string {
   const { phase = 'Pending', reason, initContainerStatuses = [], containerStatuses = [] } = pod.status ?? {};
   const reasonOf = ({ state }: ContainerStatus): string | undefined =>
     state?.waiting?.reason ?? state?.terminated?.reason;
@@ -48,7 +30,7 @@ function podStatus(pod: NodeOrPod): string {
   return `Init:${trouble && trouble !== 'PodInitializing' ? trouble : `${step}/${initContainerStatuses.length}`}`;
 }
 
-function podSummary(pod: NodeOrPod): PodSummary {
+function podSummary(pod: Pod): PodSummary {
   const statuses = pod.status?.containerStatuses ?? [];
   return {
     namespace: pod.metadata.namespace ?? '',
@@ -61,7 +43,7 @@ function podSummary(pod: NodeOrPod): PodSummary {
   };
 }
 
-function workloadsOf(objects: readonly NodeOrPod[]): Workloads {
+function workloadsOf(objects: readonly KubeObject[]): Workloads {
   const keyOf = ({ metadata }: KubeObject): string => `${metadata.namespace} ${metadata.name}`;
   const sorted = objects.toSorted((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
   return {
@@ -73,7 +55,7 @@ function workloadsOf(objects: readonly NodeOrPod[]): Workloads {
 export function watchWorkloads(name: string, listener: (workloads: Workloads) => void, signal: AbortSignal): void {
   let last: Workloads = { nodes: [], pods: [] };
   const onProblem = (problem: string): void => listener({ ...last, problem });
-  const update = (objects: NodeOrPod[]): void => listener((last = workloadsOf(objects)));
+  const update = (objects: KubeObject[]): void => listener((last = workloadsOf(objects)));
   connectWithKubeconfig(new ClusterStore(name).kubeconfig)
     .then((kube) =>
       watchKinds(
