@@ -1,4 +1,5 @@
 // Pods and the objects that make them, as far as we read them.
+import type { KubeCondition, KubeObject, Metadata } from '../kube-objects.ts';
 
 export interface VolumeMount {
   name: string;
@@ -20,32 +21,7 @@ export interface PodBody {
   [field: string]: unknown;
 }
 
-interface Marks {
-  labels?: Record<string, string>;
-  annotations?: Record<string, string>;
-}
-
-interface Stored {
-  apiVersion: string;
-  kind: string;
-  metadata: Marks & {
-    name: string;
-    namespace?: string;
-    uid?: string;
-    resourceVersion?: string;
-    generation?: number;
-    creationTimestamp?: string;
-    deletionTimestamp?: string;
-    ownerReferences?: { apiVersion: string; kind: string; name: string; uid: string }[];
-  };
-}
-
-interface Condition {
-  type: string;
-  status: 'True' | 'False' | 'Unknown';
-  reason?: string;
-  message?: string;
-}
+type Marks = Pick<Metadata, 'labels' | 'annotations'>;
 
 interface ContainerState {
   running?: { startedAt?: string };
@@ -60,12 +36,12 @@ export interface ContainerStatus {
   lastState?: ContainerState;
 }
 
-export interface Pod extends Stored {
+export interface Pod extends KubeObject {
   spec: PodBody;
   status?: {
     phase?: string;
     podIP?: string;
-    conditions?: Condition[];
+    conditions?: KubeCondition[];
     initContainerStatuses?: ContainerStatus[];
     containerStatuses?: ContainerStatus[];
   };
@@ -77,7 +53,7 @@ export interface PodTemplate {
 }
 
 /** A StatefulSet, Deployment or DaemonSet. */
-export interface Workload extends Stored {
+export interface Workload extends KubeObject {
   spec: {
     replicas?: number;
     selector: { matchLabels?: Record<string, string> };
@@ -85,7 +61,7 @@ export interface Workload extends Stored {
     updateStrategy?: { type?: string; rollingUpdate?: { partition?: number } };
     [field: string]: unknown;
   };
-  status?: { observedGeneration?: number; desiredNumberScheduled?: number; conditions?: Condition[] };
+  status?: { observedGeneration?: number; desiredNumberScheduled?: number; conditions?: KubeCondition[] };
 }
 
 export const WORKLOAD_KINDS = {
