@@ -71,7 +71,7 @@ function withDefaults(properties: unknown, params: Params): Params {
 
 function schemaProblem(schema: unknown, value: unknown): { path: string; why: string } | undefined {
   // A copy, because the validator marks the schema that it is given.
-  const { errors } = new Validator(structuredClone(schema) as Schema, '4').validate(value);
+  const { errors } = new Validator(JSON.parse(JSON.stringify(schema)) as Schema, '4').validate(value);
   const deepest = errors.at(-1);
   return deepest && { path: deepest.instanceLocation.slice(1).replaceAll('/', '.'), why: deepest.error };
 }

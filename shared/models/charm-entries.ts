@@ -30,7 +30,7 @@ export function mebibytes(bytes: number): string {
   return `${Math.ceil(bytes / 1024 ** 2)} MiB`;
 }
 
-const byteLength = (text: string): number => new TextEncoder().encode(text).length;
+const byteLength = (text: string): number => encodeURIComponent(text.toWellFormed()).replaceAll(/%../g, '%').length;
 
 /** With `..` only at the start, a link stays inside whichever other links it passes through. */
 function linkStaysInside(path: string, target: string): boolean {

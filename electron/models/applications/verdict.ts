@@ -73,7 +73,11 @@ export function settlingWait(name: string, revision: number, observed: Observed)
   const caughtUp = record.revision >= revision && status.observedRevision >= revision;
   throwOperatorError(name, observed, revision);
   const failed = units.find((unit) => unit.agent.state === 'error' && unit.observedRevision >= revision);
-  if (failed) throw hookFailure(name, failed);
+  if (failed) {
+    const { code, message, remedy, logTail } = hookFailure(name, failed);
+    const manual = ` With --no-retry-hooks a change does not run the hook again: only \`slipway app resolve ${failed.name}\` does.`;
+    throw new SlipwayError(code, message, { logTail, remedy: record.retryHooks ? remedy : remedy + manual });
+  }
   const { message: notice } = status.status;
   if (!caughtUp && notice && notice !== status.charmStatus?.message) return `the operator: ${notice}`;
   const busy = units.find((unit) => unit.agent.state === 'executing') ?? units.find((unit) => unitWait(unit, revision));

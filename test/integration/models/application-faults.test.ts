@@ -51,7 +51,7 @@ test('an operator whose pod the cluster refuses is taken away again', async () =
 });
 
 test('a failed hook is reported with its output, and can be tried again or skipped', async () => {
-  const failed = await failure(1, 'deploy', charm, '--config', 'fault=hook', '--no-retry-hooks');
+  const failed = await failure(1, 'deploy', charm, '--config', 'fault=hook');
   expect(failed).toMatchObject({
     code: 'hook-failed',
     message: expect.stringMatching(/faulty\/0.*config-changed.*the disk is on fire/),
