@@ -80,11 +80,11 @@ function addSteps(target: ConnectedTarget, name: string, request: AddModelReques
   }
 
   return [
-    { id: 'rights', title: 'Checking your rights', run: ({ signal }) => requireRightsToAdd(kube, name, signal) },
-    { id: 'check', title: 'Checking what is already there', run: check },
-    { id: 'images', title: 'Providing the images', run: provideImages },
-    { id: 'objects', title: "Creating the model's objects", run: create },
-    { id: 'operator', title: 'Starting the model operator', run: start },
+    { id: 'rights', title: 'Check your rights', run: ({ signal }) => requireRightsToAdd(kube, name, signal) },
+    { id: 'check', title: 'Check what is already there', run: check },
+    { id: 'images', title: 'Provide the images', run: provideImages },
+    { id: 'objects', title: "Create the model's objects", run: create },
+    { id: 'operator', title: 'Start the model operator', run: start },
   ];
 }
 

@@ -71,7 +71,7 @@ export async function beginModelRun(
 
   const announce: Step = {
     id: 'target',
-    title: `Using the model ${model.model} on ${model.server}`,
+    title: `Use the model ${model.model} on ${model.server}`,
     run: () => Promise.resolve(),
   };
   return new Run({

@@ -129,21 +129,21 @@ export async function removeModel(
   const { kube, name } = removal;
   const retire: Step = {
     id: 'applications',
-    title: 'Stopping its applications',
+    title: 'Stop its applications',
     run: (context) => retireApplications(kube, name, context),
   };
   const isGoing = removal.ownNamespace?.metadata.deletionTimestamp !== undefined;
   const steps: Step[] = [
     {
       id: 'rights',
-      title: 'Checking your rights',
+      title: 'Check your rights',
       run: ({ signal }) => requireRights(kube, rightsToRemove(removal), signal),
     },
     ...(force || isGoing ? [] : [retire]),
-    { id: 'namespace', title: "Removing the model's objects", run: (context) => removeContents(removal, context) },
+    { id: 'namespace', title: "Remove the model's objects", run: (context) => removeContents(removal, context) },
     {
       id: 'cluster',
-      title: 'Removing its cluster-wide objects',
+      title: 'Remove its cluster-wide objects',
       run: (context) => removeClusterObjects(removal, context),
     },
   ];

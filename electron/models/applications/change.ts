@@ -62,7 +62,7 @@ export async function configureApplication(
 ): Promise<Run> {
   const { set = {}, reset = [] } = request;
   const application = await openApplication(ref, name, checkingSignal(options));
-  const steps = changeSteps(application, 'Changing the configuration', ({ charm, config, trust }) => {
+  const steps = changeSteps(application, 'Change the configuration', ({ charm, config, trust }) => {
     for (const option of reset) optionNamed(charm.info.options, option);
     const kept = Object.entries(config).filter(([option]) => !reset.includes(option));
     return {
@@ -81,7 +81,7 @@ export async function scaleApplication(
 ): Promise<Run> {
   checkScale(units);
   const application = await openApplication(ref, name, checkingSignal(options));
-  const steps = changeSteps(application, `Asking for ${units} ${units === 1 ? 'unit' : 'units'}`, () => ({
+  const steps = changeSteps(application, `Ask for ${units} ${units === 1 ? 'unit' : 'units'}`, () => ({
     scale: units,
   }));
   return beginModelRun(application.model, 'scale', steps, { timeoutMs: options.timeoutMs, subject: name });

@@ -21,7 +21,7 @@ export async function runWithCharm(
 export function uploadStep(model: Model, charm: PackedCharm): Step {
   return {
     id: 'upload',
-    title: `Uploading the charm ${charm.info.name}`,
+    title: `Upload the charm ${charm.info.name}`,
     async run({ signal, note, waitingFor }): Promise<void> {
       await using _ = charm;
       if (charm.relations.length > 0)

@@ -44,7 +44,7 @@ export function checkStep(model: Model, { name, trust }: ApplicationRecord): Ste
   ];
   return {
     id: 'check',
-    title: 'Checking rights and names',
+    title: 'Check rights and names',
     async run({ signal }): Promise<void> {
       await requireRights(model.kube, rights, signal);
       const objects = [...own, ...workload, ...(trust ? operator.trust() : [])];
@@ -91,7 +91,7 @@ export function operatorStep(model: Model, record: ApplicationRecord, isNew: boo
   const operator = new OperatorObjects(model, name);
   return {
     id: 'operator',
-    title: 'Starting the operator',
+    title: 'Start the operator',
     async run(context): Promise<void> {
       const { signal } = context;
       const transaction = context.resources.use(new Transaction(kube, applicationOwner(model, name)));

@@ -65,7 +65,7 @@ export async function refreshApplication(
   return runWithCharm(request.charm, signal, async (charm) => {
     const application = await openApplication(ref, name, signal);
     const { model } = application;
-    const steps = changeSteps(application, 'Switching to the new charm', (record) =>
+    const steps = changeSteps(application, 'Switch to the new charm', (record) =>
       refreshed(record, charm, request, model.images.repository),
     );
     return beginModelRun(model, 'refresh', [uploadStep(model, charm), ...steps], {

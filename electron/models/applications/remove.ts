@@ -72,12 +72,12 @@ export async function removeApplication(ref: ModelRef, name: string, options: Re
 
   const stop: Step = {
     id: 'stop',
-    title: 'Stopping the units',
+    title: 'Stop the units',
     run: (context) => stopUnits(model, name, force, context),
   };
   const sweep: Step = {
     id: 'delete',
-    title: 'Deleting the operator and what the application made',
+    title: 'Delete the operator and what the application made',
     async run(context): Promise<void> {
       context.waitingFor('its pods and objects to go');
       await sweepApplication(model, name, { keepStorage, trust: record?.trust ?? false }, context.signal);

@@ -38,7 +38,7 @@ export async function resolveUnit(ref: ModelRef, unitName: string, options: Reso
   const change: Change = ({ resolutions }) => ({ resolutions: { ...resolutions, [unit.name]: resolution } });
   const step: Step = {
     id: 'resolve',
-    title: options.skip ? 'Skipping the failed hook' : 'Running the failed hook again',
+    title: options.skip ? 'Skip the failed hook' : 'Run the failed hook again',
     async run(context): Promise<void> {
       const { revision } = await changeApplication(model, record.name, change, context.signal);
       const waitOf = (observed: Observed): Wait => resolutionWait(record.name, unit.name, revision, observed);

@@ -76,7 +76,7 @@ export function settledResult(application: string, { status, units }: Observed):
 export function settleStep(model: Model, name: string, revision: () => number): Step {
   return {
     id: 'settle',
-    title: 'Waiting for the units to settle',
+    title: 'Wait for the units to settle',
     async run(context): Promise<void> {
       const observed = await awaitApplication(model, name, (now) => settlingWait(name, revision(), now), context);
       context.setResult(settledResult(name, observed));

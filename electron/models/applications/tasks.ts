@@ -95,7 +95,7 @@ function taskStep(target: Unit, request: TaskRecord['request'], what: string): S
   const { name } = target.unit;
   return {
     id: 'task',
-    title: `Running ${'action' in request ? request.action : 'the command'} on ${name}`,
+    title: `Run ${'action' in request ? request.action : 'the command'} on ${name}`,
     async run(context): Promise<void> {
       const { state, exitCode, message } = await perform(target, request, context);
       if (state === 'completed' && !exitCode) return;

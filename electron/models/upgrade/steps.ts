@@ -32,7 +32,7 @@ function checkRights(model: Model, { plan, parts }: Upgrade): Step {
   const rights = [...rightsToEnsure(objects, ['get', 'update', ...WATCH]), ...rightsInRules(rules, model.name)];
   return {
     id: 'rights',
-    title: 'Checking your rights',
+    title: 'Check your rights',
     run: ({ signal }) => requireRights(model.kube, rights, signal),
   };
 }
@@ -40,7 +40,7 @@ function checkRights(model: Model, { plan, parts }: Upgrade): Step {
 function provideImages(model: Model, image: string): Step {
   return {
     id: 'images',
-    title: 'Providing the images',
+    title: 'Provide the images',
     async run(context) {
       const repository = repositoryOf(image);
       try {
@@ -122,7 +122,7 @@ export function upgradeSteps(model: Model, upgrade: Upgrade): Step[] {
 
   const changeSteps = parts.map((part): Step => ({
     id: part.change.role,
-    title: `Upgrading the ${part.change.role}, ${describeObject(part.object)}`,
+    title: `Upgrade the ${part.change.role}, ${describeObject(part.object)}`,
     async run(context) {
       // The run disposes of it, and so rolls back, after a cancel or at its time limit.
       if (part === parts[0]) context.resources.use(transaction);

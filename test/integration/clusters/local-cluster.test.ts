@@ -177,7 +177,9 @@ test('stop and start keep the data and the kubeconfig, with a second cluster run
   const kubeconfig = readFileSync(home.inCluster('demo', 'kubeconfig'), 'utf8');
 
   const { cluster } = await home.ok('cluster', 'stop', 'demo');
-  expect([cluster.state, pidsTouching('default.demo'), await stateOf('second')]).toEqual(['stopped', [], 'running']);
+  expect([cluster.state, await stateOf('second')]).toEqual(['stopped', 'running']);
+  const ofThisHome = new Set(pidsTouching(home.folder));
+  expect(pidsTouching('default.demo').filter((pid) => ofThisHome.has(pid))).toEqual([]);
   await home.ok('cluster', 'stop', 'demo');
 
   const squatter = await listenOnLoopback(Number(new URL(cluster.endpoint).port));

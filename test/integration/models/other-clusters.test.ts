@@ -427,7 +427,7 @@ describe('model add', () => {
       username,
     ];
     useEnvironment({ SLIPWAY_REGISTRY_PASSWORD: 'wrong' });
-    expect(await failureOf(...args)).toMatchObject({ exit: 1, step: 'Providing the images' });
+    expect(await failureOf(...args)).toMatchObject({ exit: 1, step: 'Provide the images' });
     expect(await contentsOf(kubectl, 'pushed')).toEqual({});
 
     home.env.SLIPWAY_REGISTRY_PASSWORD = password;
