@@ -18,7 +18,9 @@ test.runIf(process.getuid!() === 0)(
     Object.assign(home.env, { SSL_CERT_FILE: trusted, NODE_EXTRA_CA_CERTS: trusted });
     await home.ok('cluster', 'create', 'theirs');
 
-    const target = ['--kubeconfig', home.inCluster('theirs', 'kubeconfig')];
+    // By its usual address it would be known as ours, and be handed the images directly.
+    const kubeconfig = (await home.ok('cluster', 'kubeconfig', 'theirs')).kubeconfig.replace('127.0.0.1', 'localhost');
+    const target = ['--kubeconfig', home.file('kubeconfig', kubeconfig)];
     const repository = ['--image-repository', `${registry.host}/team`, '--registry-username', REGISTRY_LOGIN.username];
     home.env.SLIPWAY_REGISTRY_PASSWORD = REGISTRY_LOGIN.password;
     await home.ok('model', 'add', 'shop', ...target, ...repository);
