@@ -14,13 +14,15 @@ const AVAILABILITY: Record<string, string> = {
   WorkersAvailable: 'the workers to become available',
 };
 
+export const DELETION_WAIT = 'the control plane and the infrastructure to be deleted';
+
 function conditionView({ type, status, reason = '', message = '' }: KubeCondition): Condition {
   return { type, status, reason, message, good: status === (UNWANTED.has(type) ? 'False' : 'True') };
 }
 
 /** Completes "Waiting for …". */
 export function clusterWait(cluster: Cluster): string {
-  if (cluster.metadata.deletionTimestamp) return 'the control plane and the infrastructure to be deleted';
+  if (cluster.metadata.deletionTimestamp) return DELETION_WAIT;
   if (cluster.spec.paused) return 'the Cluster to be unpaused';
   if (!cluster.status?.conditions) return 'Cluster API to take up the Cluster';
   const unmet = Object.entries(AVAILABILITY).find(([type]) => !isTrue(cluster, type));

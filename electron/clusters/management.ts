@@ -8,7 +8,7 @@ import { platformNamed } from '../platforms/index.ts';
 import { Latest } from '../process/latest.ts';
 import type { StepContext } from '../runs/run.ts';
 import { System } from '../system/system.ts';
-import { clusterWait, conditionTree } from './condition-tree.ts';
+import { clusterWait, conditionTree, DELETION_WAIT } from './condition-tree.ts';
 import type { ClusterStore } from './store.ts';
 
 /** One cluster's objects in its own system, for the length of a run. */
@@ -87,7 +87,12 @@ export class Management {
     await this.#patiently('the deletion to be accepted', (signal) =>
       this.#system.client.delete(this.#cluster(), signal),
     );
-    await this.until((cluster) => !cluster);
+    const { signal, waitingFor } = this.#context;
+    await this.#seen.until(
+      (cluster) => !cluster,
+      () => waitingFor(DELETION_WAIT),
+      signal,
+    );
   }
 
   #cluster(): KubeObject {

@@ -8,7 +8,7 @@ export type Config = Record<string, ConfigValue>;
 
 const EXPECTED: Record<ConfigOption['type'], string> = {
   string: 'text',
-  int: `a whole number of at most ${Number.MAX_SAFE_INTEGER}, such as 8080`,
+  int: 'a whole number, such as 8080',
   float: 'a number, such as 0.5',
   boolean: 'true or false',
   secret: "a secret's URI, such as secret:9m4e2mr0ui3e8a215n4g",
@@ -29,6 +29,7 @@ export function parseConfigValue(type: ConfigOption['type'], text: string): Conf
 /** What is wrong with the text, for a form to show beside its field. */
 export function configProblem(type: ConfigOption['type'], text: string): string | undefined {
   if (parseConfigValue(type, text) !== undefined) return undefined;
+  if (type === 'int' && /^[+-]?\d+$/.test(text.trim())) return `takes a number of at most ${Number.MAX_SAFE_INTEGER}`;
   // What was typed in place of a secret's URI may be the secret.
   const given = type === 'secret' ? '' : `, not ${JSON.stringify(text.slice(0, 60))}`;
   return `takes ${EXPECTED[type]}${given}`;
