@@ -1,4 +1,6 @@
 // The command line: its grammar, and how a command's end becomes an exit code. Commands load when they are used.
+import { enableCompileCache } from 'node:module';
+import { join } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import packageJson from '../../package.json' with { type: 'json' };
 import { InputError } from '../../shared/errors.ts';
@@ -8,6 +10,9 @@ import { invocation, type Invocation } from './invocation.ts';
 import { registerModelCommands } from './model-commands.ts';
 import { registerOperatorCommands } from './operator-commands.ts';
 import { Output } from './output.ts';
+
+// Beside the bundles, where only their owner writes. A read-only install just goes without.
+enableCompileCache(join(import.meta.dirname, 'compiled'));
 
 const ownArguments = process.argv.slice(2);
 // Known before parsing, so that a command line that does not parse is also reported as JSON.

@@ -55,9 +55,10 @@ export interface EtcdSettings {
   data: string;
   port: number;
   peerPort: number;
+  healthPort: number;
 }
 
-export function etcdArgs({ pki, data, port, peerPort }: EtcdSettings): string[] {
+export function etcdArgs({ pki, data, port, peerPort, healthPort }: EtcdSettings): string[] {
   const mutualTls = (prefix: string): Record<string, string | boolean> => ({
     [`${prefix}cert-file`]: join(pki, 'etcd.crt'),
     [`${prefix}key-file`]: join(pki, 'etcd.key'),
@@ -67,6 +68,9 @@ export function etcdArgs({ pki, data, port, peerPort }: EtcdSettings): string[] 
   return flags({
     'data-dir': data,
     'listen-client-urls': `https://${LOOPBACK}:${port}`,
+    // Sharing a port with HTTP would put every request through a much slower gRPC server.
+    'listen-client-http-urls': `https://${LOOPBACK}:${healthPort}`,
+    'enable-grpc-gateway': false,
     'advertise-client-urls': `https://${LOOPBACK}:${port}`,
     'listen-peer-urls': `https://${LOOPBACK}:${peerPort}`,
     ...mutualTls(''),

@@ -77,12 +77,13 @@ export async function prepareServers(
   };
 
   async function launchEtcd(): Promise<Launch> {
-    if (!etcd.answered) etcd.port = await freePort();
+    const [port, peerPort, healthPort] = await Promise.all([freePort(), freePort(), freePort()]);
+    if (!etcd.answered) etcd.port = port;
     return {
       program: etcdProgram,
-      args: etcdArgs({ pki, data: join(state, 'etcd'), port: etcd.port, peerPort: await freePort() }),
+      args: etcdArgs({ pki, data: join(state, 'etcd'), port: etcd.port, peerPort, healthPort }),
       env: baseEnvironment(),
-      isHealthy: () => probe(etcd, `https://${LOOPBACK}:${etcd.port}/health`, etcdTls),
+      isHealthy: () => probe(etcd, `https://${LOOPBACK}:${healthPort}/health`, etcdTls),
     };
   }
 

@@ -5,7 +5,6 @@ import { certificateConnection } from '../kube/connection.ts';
 import { renderKubeconfig } from '../kube/kubeconfig.ts';
 import { NAMESPACE, reference } from '../kube/objects.ts';
 import { patiently } from '../kube/retry.ts';
-import { answersOk } from '../process/probe.ts';
 import { type Observer, Service, type ServiceSpec } from '../process/service.ts';
 import { pollUntil, together } from '../process/wait.ts';
 import type { ControllerSpec } from './controller-spec.ts';
@@ -129,8 +128,8 @@ export class System implements AsyncDisposable {
     waitingFor?.('the controllers to become healthy');
     await this.#startTier(services, signal);
 
-    waitingFor?.('the API server to be ready');
-    await pollUntil(() => answersOk(`${admin.server}/readyz`, admin), signal, 100);
+    // Its own /readyz takes a second more, for default roles that no administrator needs.
+    waitingFor?.('the default namespace');
     await pollUntil(() => patiently(() => kube.find(reference(NAMESPACE, 'default'), signal), signal), signal);
   }
 

@@ -13,6 +13,9 @@ export interface Program extends Command {
   health: { url: string; tls?: TlsAccess } | { socket: string };
 }
 
+/** `early` goes in as soon as the API server answers, and `late` once it is ready. */
+export type Addons = Record<'early' | 'late', Manifest[]>;
+
 export interface NodePlan {
   name: string;
   podCidr: string;
@@ -24,7 +27,7 @@ export interface NodePlan {
   kubeProxy: Program;
   /** Archives to import before the kubelet starts. */
   images: string[];
-  addons: Manifest[];
+  addons: Addons;
   provisioner: CertificateAccess;
 }
 

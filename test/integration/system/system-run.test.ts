@@ -48,7 +48,7 @@ test('with a proxy set, it stays on loopback, answers only to a credential, and 
   const family = descendantsOf(system.pid);
   const listeners = listenersOf([system.pid, ...family]);
   expect(listeners.map(({ address, program }) => `${program} ${address.split(':')[0]}`).toSorted()).toEqual(
-    ['cluster-api', 'cluster-api', 'etcd', 'etcd', 'kube-apiserver'].map((program) => `${program} 127.0.0.1`),
+    ['cluster-api', 'cluster-api', 'etcd', 'etcd', 'etcd', 'kube-apiserver'].map((program) => `${program} 127.0.0.1`),
   );
   for (const { address, program } of listeners.filter((one) => one.program !== 'cluster-api')) {
     expect(await anonymously(address)).toBe(program === 'etcd' ? 'refused' : 401);

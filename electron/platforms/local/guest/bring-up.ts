@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { Kube } from '../../../kube/client.ts';
 import { certificateConnection } from '../../../kube/connection.ts';
-import { reference } from '../../../kube/objects.ts';
+import { type Manifest, NAMESPACE, reference } from '../../../kube/objects.ts';
 import { patiently } from '../../../kube/retry.ts';
 import { answersOk } from '../../../process/probe.ts';
 import { pollUntil, together, unlessAborted } from '../../../process/wait.ts';
@@ -87,10 +87,11 @@ async function bringUpNode(
   await unlessAborted(controlPlane.answering, signal);
   const kubelet = (until: AbortSignal): Promise<void> => supervisor.start('managers', node.kubelet, until);
   async function services(until: AbortSignal): Promise<void> {
-    await unlessAborted(controlPlane.ready, until);
     // Once a cluster has been ready, its add-ons are the user's to change, and so to break.
     const isNew = !existsSync(WAS_READY);
-    for (const addon of isNew ? node.addons : []) await patiently(() => kube.apply(addon, until), until);
+    if (isNew) await install(kube, node.addons.early, until);
+    await unlessAborted(controlPlane.ready, until);
+    if (isNew) await install(kube, node.addons.late, until);
     provisionVolumes(node, reporter, signal);
     await awaitNodeReady(kube, node.name, began, until);
     // Started before its Node exists, it would stall.
@@ -104,4 +105,9 @@ async function bringUpNode(
     await writeFile(WAS_READY, '');
   }
   await together([kubelet, services], signal);
+}
+
+async function install(kube: Kube, addons: readonly Manifest[], signal: AbortSignal): Promise<void> {
+  await pollUntil(() => patiently(() => kube.find(reference(NAMESPACE, 'kube-system'), signal), signal), signal);
+  for (const addon of addons) await patiently(() => kube.createIfAbsent(addon, signal), signal);
 }

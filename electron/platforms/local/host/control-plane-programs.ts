@@ -43,19 +43,13 @@ export function kubernetesProgram({ boot }: PlanInputs, name: string): string {
   return boot.component(`bin/${name}`, 'kubernetes', `bin/${name}`);
 }
 
+export const USUAL_PORTS = { api: 6443, etcd: 2379, peer: 2380, etcdHealth: 2381, manager: 10_257, scheduler: 10_259 };
+
 /** A node has a network of its own, so the usual ports are free. Without one, we share the host's loopback. */
-async function choosePorts(
-  hasNode: boolean,
-): Promise<Record<'api' | 'etcd' | 'peer' | 'manager' | 'scheduler', number>> {
-  if (hasNode) return { api: 6443, etcd: 2379, peer: 2380, manager: 10_257, scheduler: 10_259 };
-  const [api, etcd, peer, manager, scheduler] = await Promise.all([
-    freePort(),
-    freePort(),
-    freePort(),
-    freePort(),
-    freePort(),
-  ]);
-  return { api, etcd, peer, manager, scheduler };
+async function choosePorts(hasNode: boolean): Promise<typeof USUAL_PORTS> {
+  if (hasNode) return USUAL_PORTS;
+  const free = await Promise.all(Object.keys(USUAL_PORTS).map(async (name) => [name, await freePort()]));
+  return Object.fromEntries(free) as typeof USUAL_PORTS;
 }
 
 /** `root` is the guest's own root folder, as it sees it. */
@@ -91,9 +85,15 @@ export async function planControlPlane(
     return {
       name: 'etcd',
       program: boot.component('bin/etcd', 'etcd', 'bin/etcd'),
-      args: etcdArgs({ pki, data: join(root, 'var/lib/etcd'), port: ports.etcd, peerPort: ports.peer }),
+      args: etcdArgs({
+        pki,
+        data: join(root, 'var/lib/etcd'),
+        port: ports.etcd,
+        peerPort: ports.peer,
+        healthPort: ports.etcdHealth,
+      }),
       env: {},
-      health: { url: `https://${LOOPBACK}:${ports.etcd}/health`, tls },
+      health: { url: `https://${LOOPBACK}:${ports.etcdHealth}/health`, tls },
     };
   }
 

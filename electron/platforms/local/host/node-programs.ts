@@ -121,6 +121,6 @@ export async function planNode(
     kubeProxy: kubeProxyProgram,
     provisioner,
     images: ['toolbox.tar', 'coredns.tar'].map((file) => boot.component(`images/${file}`, 'images', file)),
-    addons: nodeAddons(node.name, node.dnsAddress),
+    addons: nodeAddons(node.name, node.dnsAddress, keys.authority.cert),
   };
 }
