@@ -37,7 +37,8 @@ export interface GuestPlan {
   admin: CertificateAccess;
   etcd: Program;
   apiServer: Program;
-  managers: Program[];
+  controllerManager: Program;
+  scheduler: Program;
   node?: NodePlan;
 }
 

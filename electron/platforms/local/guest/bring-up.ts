@@ -48,13 +48,17 @@ export async function bringUp(plan: GuestPlan, guest: Guest, signal: AbortSignal
     reporter.waitingFor('the cluster’s API server to be ready');
     await supervisor.start('apiServer', plan.apiServer, until);
     answering.resolve();
-    await pollUntil(() => answersOk(`${admin.server}/readyz`, admin), until, 100);
+    await unlessAborted(guest.verified, until);
+    // The API server now rests for a second, and this is the one manager that needs no default role.
+    await Promise.all([
+      supervisor.start('managers', plan.controllerManager, until),
+      pollUntil(() => answersOk(`${admin.server}/readyz`, admin), until, 100),
+    ]);
     guest.openToHost();
     ready.resolve();
     void reporter.update({ phase: 'answering' });
     reporter.waitingFor(node ? 'the node to be ready' : 'the controller manager and the scheduler');
-    await unlessAborted(guest.verified, until);
-    await Promise.all(plan.managers.map((manager) => supervisor.start('managers', manager, until)));
+    await supervisor.start('managers', plan.scheduler, until);
     // Without it, the first pod that a user makes is refused.
     const account = reference({ apiVersion: 'v1', kind: 'ServiceAccount' }, 'default', 'default');
     await pollUntil(() => patiently(() => kube.find(account, until), until), until);

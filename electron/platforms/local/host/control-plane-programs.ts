@@ -118,7 +118,7 @@ export async function planControlPlane(
       name: 'kube-apiserver',
       program: kubernetesProgram(inputs, 'kube-apiserver'),
       args: [...apiServerArgs({ pki, port: ports.api, etcdPort: ports.etcd, serviceCidr, nodeAddress }), ...own],
-      env: { GOGC: '200' },
+      env: { GOGC: '300' },
       health: { url: `${admin.server}/livez/ping`, tls: admin },
     };
   }
@@ -143,7 +143,7 @@ export async function planControlPlane(
     return { name, program: kubernetesProgram(inputs, name), args, env: {}, health };
   }
 
-  const managers = await Promise.all([
+  const [controllerManager, scheduler] = await Promise.all([
     manager('kube-controller-manager', ports.manager, {
       'service-account-private-key-file': join(pki, 'service-account.key'),
       'root-ca-file': join(pki, 'ca.crt'),
@@ -153,5 +153,5 @@ export async function planControlPlane(
     }),
     manager('kube-scheduler', ports.scheduler, {}),
   ]);
-  return { admin, etcd: etcd(), apiServer: apiServer(), managers };
+  return { admin, etcd: etcd(), apiServer: apiServer(), controllerManager, scheduler };
 }

@@ -25,3 +25,5 @@ await synced.promise;
 
 const { hostname, port } = new URL(`http://${values['health-addr']}`);
 createServer((_request, response) => response.end('ok')).listen(Number(port), hostname);
+// Loaded now, while core is still filling its caches, and not when the first cluster is waiting.
+if (values.launch) await import('../host/launch.ts');
