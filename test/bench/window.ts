@@ -9,13 +9,7 @@ import { LogWriter } from '../../electron/runs/log-writer.ts';
 import { buildTargets } from '../../scripts/build/build.ts';
 import { AppWindow } from '../e2e/pages/app-window.ts';
 import { Workstation } from '../e2e/workstation.ts';
-
-interface Measurement {
-  name: string;
-  value: number;
-  unit: string;
-  target?: { atMost: number };
-}
+import type { Measurement } from './measurement.ts';
 
 const LINES_PER_SECOND = 20_000;
 /** Long enough to fill every buffer and for the heaps to reach their working size. */
