@@ -113,5 +113,8 @@ async function bringUpNode(
 
 async function install(kube: Kube, addons: readonly Manifest[], signal: AbortSignal): Promise<void> {
   await pollUntil(() => patiently(() => kube.find(reference(NAMESPACE, 'kube-system'), signal), signal), signal);
-  for (const addon of addons) await patiently(() => kube.createIfAbsent(addon, signal), signal);
+  // Looked for first: a Service that exists is refused for its address, before its name is found taken.
+  for (const addon of addons) {
+    await patiently(async () => (await kube.find(addon, signal)) ?? kube.createIfAbsent(addon, signal), signal);
+  }
 }
