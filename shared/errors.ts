@@ -49,6 +49,8 @@ const SYSTEM_ERRORS: Record<string, Pick<Failure, 'code' | 'remedy'>> = {
 };
 
 export function toFailure(error: unknown): Failure {
+  // When clean-up fails after a failure, the first is the one that the user needs.
+  if (error instanceof Error && 'suppressed' in error) return toFailure(error.suppressed);
   if (error instanceof SlipwayError) {
     const { code, message, remedy, logTail } = error;
     return { code, message, remedy, ...(logTail?.length ? { logTail } : {}) };

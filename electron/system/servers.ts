@@ -55,11 +55,12 @@ export async function prepareServers(
   signal: AbortSignal,
 ): Promise<Servers> {
   await Promise.all([makePrivateFolder(state), makePrivateFolder(pki)]);
-  const [etcdProgram, apiServerProgram, authority, encryptionKey] = await Promise.all([
+  // On its own, so that no write is still under way if the rest fails and the folder is removed.
+  const encryptionKey = await encryptionKeyIn(state);
+  const [etcdProgram, apiServerProgram, authority] = await Promise.all([
     componentFile('etcd', 'bin/etcd', signal),
     componentFile('kubernetes', 'bin/kube-apiserver', signal),
     createAuthority('slipway-system'),
-    encryptionKeyIn(state),
   ]);
   const files = await controlPlaneFiles({ authority, encryptionKey, signingKey: createSigningKey() }, LOOPBACK_HOSTS);
   await Promise.all(Object.entries(files).map(([name, text]) => writeFile(join(pki, name), text, { mode: 0o600 })));

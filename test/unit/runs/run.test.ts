@@ -64,3 +64,11 @@ test('the time limit says what was being waited for', async () => {
     message: 'Gave up after 0.1s while waiting for the tide.',
   });
 });
+
+test('a clean-up that also fails does not hide the cause', async () => {
+  const { run } = begin(async () => {
+    await using _held = { [Symbol.asyncDispose]: () => Promise.reject(new Error('The folder is not empty.')) };
+    throw new SlipwayError('broke', 'It broke.', { remedy: 'Mend it.' });
+  });
+  expect((await run.finished).failure?.code).toBe('broke');
+});
