@@ -1,7 +1,7 @@
 // The local platform's Cluster API provider: a controller like any other in the system.
 import { createServer } from 'node:http';
 import { parseArgs } from 'node:util';
-import { connectWithOwnKubeconfig } from '../../../kube/own-kubeconfig.ts';
+import { connectWithKubeconfig } from '../../../kube/load-kubeconfig.ts';
 import { runProvider } from './provider.ts';
 
 const { values } = parseArgs({
@@ -15,7 +15,7 @@ const { values } = parseArgs({
   },
 });
 
-const kube = await connectWithOwnKubeconfig(values.kubeconfig);
+const kube = await connectWithKubeconfig(values.kubeconfig);
 const synced = Promise.withResolvers<void>();
 runProvider(
   { kube, machines: values.machines, mayLaunch: values.launch, signal: new AbortController().signal },
