@@ -8,7 +8,9 @@ export interface Answers {
   kubernetesVersion: string;
   controlPlanes: number;
   workers: number;
-  /** An optional variable that was left empty is absent. */
+  /** The absolute path of a clusterctl template, in place of the platform's own. */
+  template?: string;
+  /** An optional variable that was left empty is absent. Secrets are here in memory, and in nothing that is stored. */
   variables: Record<string, string>;
 }
 
@@ -18,6 +20,27 @@ export interface FieldProblem {
   message: string;
 }
 
+/** One kind of thing that a cloud will hold. */
+export interface PlannedResource {
+  what: string;
+  count: number;
+  /** Its size, place or name. */
+  detail: string;
+  billed: boolean;
+}
+
+export interface Plan {
+  resources: PlannedResource[];
+  /** What is delivered to the new cluster, such as `Calico v3.29.1`. */
+  addons: string[];
+  /** What the cluster lacks to be usable, which the user must add. Whole sentences. */
+  mustAdd: string[];
+}
+
+/** Where a cluster's secrets are kept between runs. `ask`: nowhere. */
+export const SECRET_STORAGES = ['keychain', 'file', 'ask'] as const;
+export type SecretStorage = (typeof SECRET_STORAGES)[number];
+
 /** What the review page shows. */
 export interface Preview {
   /** The Cluster API objects, as YAML. */
@@ -26,4 +49,6 @@ export interface Preview {
   command: string;
   /** The text of the answers file. */
   answersFile: string;
+  /** Only for a cloud. */
+  plan?: Plan;
 }

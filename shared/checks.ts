@@ -11,6 +11,10 @@ export interface CheckResult {
   fix?: string;
   /** A shell command that carries out the fix. */
   command?: string;
+  /** Slipway can carry out the fix itself, if the user agrees. `creates` names all that it would make. */
+  repair?: { label: string; creates: string[] };
+  /** The answer that it is about, such as `variables.AWS_SSH_KEY_NAME`. */
+  field?: string;
   /** A change of answers that makes this check unnecessary. */
   alternative?: { label: string; answers: Partial<Pick<Answers, 'workers'>> };
 }

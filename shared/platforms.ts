@@ -1,5 +1,15 @@
 import type { Answers } from './answers.ts';
 
+export interface Choice {
+  value: string;
+  label: string;
+  detail?: string;
+}
+
+/** The wizard's groups, in order. `account` is a page of its own, with Test connection. */
+export const SECTIONS = ['account', 'place', 'machines', 'network', 'template'] as const;
+export type Section = (typeof SECTIONS)[number];
+
 /** One of a platform's variables, as the wizard asks for it. */
 export interface Question {
   variable: string;
@@ -9,7 +19,42 @@ export interface Question {
   placeholder: string;
   /** Most people leave it alone, so it starts folded away. */
   advanced: boolean;
+  section?: Section;
+  /**
+   * `text`, the default, is one line. `lines` may hold several. `file` is a path. `choice` is one of `choices`.
+   * `pick` is listed from the account, and may also be typed. `approval` is fetched, and the user must accept it.
+   */
+  kind?: 'text' | 'lines' | 'file' | 'choice' | 'pick' | 'approval';
+  /** Never shown, logged or saved with the answers, nor trimmed. */
+  secret?: boolean;
+  required?: boolean;
+  /** Applies when the answer is left out. */
+  default?: string;
+  /** For `choice`, all that is allowed. For other kinds, suggestions. */
+  choices?: Choice[];
+  /** For `pick`: the variables besides the account's whose change lists it again. */
+  dependsOn?: string[];
+  /** It is asked, and required, only while that variable has one of these values. */
+  when?: { variable: string; is: string[] };
+  /** It names a machine image, which holds one Kubernetes version, so an upgrade asks for it again. */
+  perVersion?: boolean;
 }
+
+/** Credentials that the user already has on this machine. */
+export interface FoundAccount {
+  /** Such as `Profile "work"`. */
+  label: string;
+  /** Where it was found: a path, or `the environment`. */
+  source: string;
+  /** The answers that choosing it fills in. */
+  variables: Record<string, string>;
+}
+
+/** The outcome of Test connection. A refusal is thrown instead. */
+export type ConnectionResult =
+  | { status: 'connected'; identity: string }
+  /** No credential was sent. Setting `variable` to `value` trusts the server. */
+  | { status: 'untrusted'; variable: string; value: string; subject: string; issuer: string; expires: string };
 
 export interface PlatformInfo {
   id: string;
@@ -17,8 +62,11 @@ export interface PlatformInfo {
   summary: string;
   /** A few short facts for the platform's card. */
   highlights: string[];
+  /** Its machines are elsewhere, and it takes a template. */
+  cloud: boolean;
+  /** A cloud also takes any other version that Cluster API supports. */
   kubernetesVersions: string[];
-  /** The worker counts on offer. */
+  /** The worker counts on offer. None means any count. */
   workerChoices: { workers: number; label: string; help: string }[];
   questions: Question[];
   defaults: Omit<Answers, 'name'>;

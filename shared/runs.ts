@@ -17,7 +17,20 @@ export const MODEL_OPERATIONS = [
 ] as const;
 export type ModelOperation = (typeof MODEL_OPERATIONS)[number];
 
-export const OPERATIONS = ['create', 'start', 'stop', 'load', 'delete', ...MODEL_OPERATIONS] as const;
+export const OPERATIONS = [
+  'create',
+  'start',
+  'stop',
+  'load',
+  'scale-cluster',
+  'upgrade-cluster',
+  'reconcile',
+  'move',
+  'backup',
+  'restore',
+  'delete',
+  ...MODEL_OPERATIONS,
+] as const;
 export type Operation = (typeof OPERATIONS)[number];
 
 export interface StepState {

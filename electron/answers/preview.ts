@@ -24,10 +24,10 @@ function commandFor(answers: Answers): string {
     .join(' ');
 }
 
-export function previewAnswers(given: Answers): Preview {
+export async function previewAnswers(given: Answers): Promise<Preview> {
   const answers = withoutBlanks(given);
   return {
-    manifests: platformNamed(answers.platform).manifests(answers).map(toKubeYaml).join('---\n'),
+    manifests: (await platformNamed(answers.platform).manifests(answers)).map(toKubeYaml).join('---\n'),
     command: commandFor(answers),
     answersFile: renderAnswers(answers),
   };

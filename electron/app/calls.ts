@@ -24,7 +24,7 @@ export function callHandlers(runs: OwnRuns, dialogs: FileDialogs, picked: Picked
     'answers.check': (answers) => engine.checkMachine(answers),
     'answers.preview': (answers) => engine.previewAnswers(answers),
     'answers.save': (answers) => {
-      const { answersFile } = engine.previewAnswers(answers);
+      const { answersFile } = await engine.previewAnswers(answers);
       const fileName = `${answers.name.replaceAll(/[^\w-]/g, '-')}.yaml`;
       return dialogs.save('Save answers', fileName, (path) => writeFile(path, answersFile));
     },

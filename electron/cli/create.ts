@@ -42,8 +42,8 @@ export async function create(invocation: Invocation, name: string | undefined, o
   const answers = resolveDraft(await draftOf(name, options));
   if (options.dryRun) {
     return output.succeed(
-      { manifests: platformNamed(answers.platform).manifests(answers) },
-      previewAnswers(answers).manifests,
+      { manifests: await platformNamed(answers.platform).manifests(answers) },
+      (await previewAnswers(answers)).manifests,
     );
   }
 

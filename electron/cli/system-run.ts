@@ -6,7 +6,7 @@ import { platformNamed } from '../platforms/index.ts';
 import { unlessAborted } from '../process/wait.ts';
 import { DEFAULT_TIMEOUT_MS, timedOut } from '../runs/endings.ts';
 import { LogWriter } from '../runs/log-writer.ts';
-import { coreController } from '../system/core-controller.ts';
+import { managerController } from '../system/manager-controller.ts';
 import { System } from '../system/system.ts';
 import { healthLine } from './health-line.ts';
 import type { Invocation } from './invocation.ts';
@@ -28,7 +28,7 @@ export async function systemRun(
 
   const system = new System({
     folder: join(folder, 'system'),
-    controllers: platform?.controllers(folder, 'build') ?? [coreController()],
+    controllers: (await platform?.controllers({ folder, purpose: 'build' })) ?? [managerController('cluster-api')],
     onFailure: (error) => failed.abort(error),
     waitingFor: (what) => output.progress(output.style('dim', `waiting for ${(wait = what)}`)),
     log(line): void {

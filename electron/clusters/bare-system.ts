@@ -9,7 +9,7 @@ import { homeFolder } from '../storage/folders.ts';
 const SWEEP_LIMIT_MS = 60_000;
 
 export async function removeSystemFolder(folder: string): Promise<void> {
-  for (const platform of PLATFORMS) await platform.sweep(folder, AbortSignal.timeout(SWEEP_LIMIT_MS));
+  for (const platform of PLATFORMS) await platform.sweep?.(folder, AbortSignal.timeout(SWEEP_LIMIT_MS));
   await rm(folder, { recursive: true, force: true });
 }
 

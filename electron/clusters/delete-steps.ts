@@ -34,7 +34,7 @@ export function deleteSteps(store: ClusterStore, record: ClusterRecord | undefin
     title: 'Remove its state',
     async run({ signal, waitingFor }) {
       waitingFor('its files to be removed');
-      for (const platform of PLATFORMS) await platform.sweep(store.folder, signal);
+      for (const platform of PLATFORMS) await platform.sweep?.(store.folder, signal);
       await store.remove();
     },
   };

@@ -15,7 +15,7 @@ const LOG_BACKLOG_BYTES = 2 * 1024 * 1024;
 
 /** Asks every platform, so that it needs no record, and works for a cluster that is damaged or not yet made. */
 function possibleHosts(store: ClusterStore): HostedCluster[] {
-  return PLATFORMS.map((platform) => platform.hosted(store.folder, store.name));
+  return PLATFORMS.flatMap((platform) => platform.hosted?.(store.folder, store.name) ?? []);
 }
 
 export function watchClusters(listener: (clusters: ClusterSummary[]) => void, signal: AbortSignal): void {

@@ -7,7 +7,7 @@ import { sha256 } from './hash.ts';
 import { COMPONENT_NAMES, PINS, type ComponentName } from './pins.ts';
 import { findDamage } from './receipt.ts';
 
-export { COMPONENT_NAMES, IMAGES, KUBERNETES_VERSION, type ComponentName } from './pins.ts';
+export { COMPONENT_NAMES, IMAGES, KUBERNETES_VERSION, type ComponentName, type ManagerName } from './pins.ts';
 
 export interface ComponentStatus {
   name: ComponentName;
@@ -21,6 +21,10 @@ export function componentFolder(name: ComponentName): string {
   return cacheEntry('components', name, pin.version, sha256(JSON.stringify(pin)).slice(0, 10));
 }
 
+export function installCommand(name: ComponentName): string {
+  return PINS[name].later ? `slipway components install ${name}` : 'npm run setup';
+}
+
 /** The absolute path of one of a component's files, once its hash has been checked. */
 export async function componentFile(name: ComponentName, file: string, signal?: AbortSignal): Promise<string> {
   const { version, files } = PINS[name];
@@ -28,13 +32,13 @@ export async function componentFile(name: ComponentName, file: string, signal?: 
   const folder = componentFolder(name);
   if (!existsSync(folder)) {
     throw new SlipwayError('component-missing', `${name} ${version} is not installed in ${folder}.`, {
-      remedy: 'Run `npm run setup` to install it.',
+      remedy: `Run \`${installCommand(name)}\` to install it.`,
     });
   }
   const damage = await findDamage(folder, file, signal);
   if (damage) {
     throw new SlipwayError('component-damaged', `${name} ${version} in ${folder} is damaged: ${damage}.`, {
-      remedy: 'Run `npm run setup` to repair it.',
+      remedy: `Run \`${installCommand(name)}\` to repair it.`,
     });
   }
   return join(folder, file);

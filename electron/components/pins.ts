@@ -1,6 +1,7 @@
 // Every version that Slipway installs. Go programs are pinned by assets/components/*/go.mod, which this file reads.
 import { BASE_PYTHON } from '../../shared/models/agent-image.ts';
-import { GO_MODULES } from './go-modules.ts';
+import { ADDON_SOURCES } from './addon-sources.ts';
+import { GO_MODULES, type GoModule } from './go-modules.ts';
 
 export const KUBERNETES_VERSION = 'v1.34.3';
 
@@ -48,8 +49,32 @@ export const ELECTRON_CARRIER = {
   unwanted: ['resources/app', 'libGLESv2.so'],
 } as const;
 
+/** Each holds `bin/<name>`, `components.yaml` and the same as `components.json`. Nutanix's has no program. */
+export type ManagerName =
+  | 'cluster-api'
+  | 'kubeadm-bootstrap'
+  | 'kubeadm-control-plane'
+  | 'aws'
+  | 'azure'
+  | 'aso'
+  | 'gcp'
+  | 'openstack'
+  | 'vsphere'
+  | 'ibmcloud'
+  | 'nutanix';
+
 export type ComponentName =
-  'etcd' | 'kubernetes' | 'cluster-api' | 'containerd' | 'cni' | 'images' | 'jujud' | 'agent-runtime';
+  | ManagerName
+  | 'etcd'
+  | 'kubernetes'
+  | 'containerd'
+  | 'cni'
+  | 'images'
+  | 'jujud'
+  | 'agent-runtime'
+  | 'addons'
+  | 'clusterctl'
+  | 'vcsim';
 
 export interface Pin {
   version: string;
@@ -61,9 +86,23 @@ export interface Pin {
   revision: number;
   /** Only a node needs it, and nodes run on Linux alone. */
   forNodes?: true;
+  /** Set-up leaves it out. A provider is built when it is first needed, and the tests build their own tools. */
+  later?: 'provider' | 'tests';
 }
 
 const programs = (...names: string[]): string[] => names.map((name) => `bin/${name}`);
+
+const MANIFESTS = ['components.yaml', 'components.json'];
+
+function provider(name: ManagerName, { version, digest }: GoModule, ...more: string[]): Pin {
+  return { version, files: [...programs(name), ...MANIFESTS, ...more], source: digest, revision: 1, later: 'provider' };
+}
+
+function testTool(name: ComponentName, { version, digest }: GoModule): Pin {
+  return { version, files: programs(name), source: digest, revision: 1, later: 'tests' };
+}
+
+const addonSources = Object.entries(ADDON_SOURCES) as [keyof typeof ADDON_SOURCES, readonly string[]][];
 
 export const PINS: Record<ComponentName, Pin> = {
   etcd: {
@@ -83,7 +122,7 @@ export const PINS: Record<ComponentName, Pin> = {
   },
   'cluster-api': {
     version: GO_MODULES.clusterApi.version,
-    files: [...programs('cluster-api'), 'components.yaml', 'components.json'],
+    files: [...programs('cluster-api'), ...MANIFESTS],
     source: GO_MODULES.clusterApi.digest,
     revision: 1,
   },
@@ -122,9 +161,34 @@ export const PINS: Record<ComponentName, Pin> = {
     revision: 2,
     forNodes: true,
   },
+  addons: {
+    version: '1',
+    files: addonSources.flatMap(([module, paths]) => paths.map((path) => `${module}/${path}`)),
+    source: addonSources.map(([module]) => GO_MODULES[module].version).join(' '),
+    revision: 1,
+  },
+  'kubeadm-bootstrap': provider('kubeadm-bootstrap', GO_MODULES.kubeadm),
+  'kubeadm-control-plane': provider('kubeadm-control-plane', GO_MODULES.kubeadm),
+  aws: provider('aws', GO_MODULES.aws),
+  azure: provider('azure', GO_MODULES.azure),
+  aso: provider('aso', GO_MODULES.aso),
+  gcp: provider('gcp', GO_MODULES.gcp),
+  openstack: provider('openstack', GO_MODULES.openstack, 'orc-images.json'),
+  vsphere: provider('vsphere', GO_MODULES.vsphere),
+  ibmcloud: provider('ibmcloud', GO_MODULES.ibmcloud),
+  nutanix: { ...provider('nutanix', GO_MODULES.nutanix), files: MANIFESTS },
+  clusterctl: testTool('clusterctl', GO_MODULES.kubeadm),
+  vcsim: testTool('vcsim', GO_MODULES.vcsim),
 };
 
-/** The components that apply to this operating system. */
-export const COMPONENT_NAMES: readonly ComponentName[] = (Object.keys(PINS) as ComponentName[]).filter(
+const forThisSystem = (Object.keys(PINS) as ComponentName[]).filter(
   (name) => process.platform === 'linux' || !PINS[name].forNodes,
+);
+
+/** What set-up installs on this operating system. */
+export const COMPONENT_NAMES: readonly ComponentName[] = forThisSystem.filter((name) => !PINS[name].later);
+
+/** All that the product can use on this operating system. */
+export const PRODUCT_COMPONENTS: readonly ComponentName[] = forThisSystem.filter(
+  (name) => PINS[name].later !== 'tests',
 );

@@ -5,26 +5,37 @@ import type { PlatformInfo } from '../../shared/platforms.ts';
 import type { ProcessHealth } from '../../shared/runs.ts';
 import type { Manifest } from '../kube/objects.ts';
 import type { ControllerSpec } from '../system/controller-spec.ts';
+import type { Cloud } from './cloud/cloud.ts';
 import type { ComponentName } from '../components/index.ts';
 
-/** Where a cluster can be built. `folder` is always the state folder of one cluster, or of one bare system. */
+/** What a system is started for. */
+export interface SystemSetting {
+  /** The state folder of one cluster, or of one bare system. */
+  folder: string;
+  purpose: 'build' | 'delete';
+  /** With their secrets. A bare system has none. */
+  answers?: Answers;
+}
+
+/** Where a cluster can be built. It has either `hosted` or `cloud`. */
 export interface Platform {
   info: PlatformInfo;
   /** The variables that are read from the environment when the answers lack them. */
   environmentVariables: readonly string[];
   /** What is wrong with the answers, beyond what is wrong on every platform. */
   problems: (answers: Answers) => FieldProblem[];
-  components: (answers: Answers) => ComponentName[];
+  components: (answers: Pick<Answers, 'workers'>) => ComponentName[];
   checks: (answers: Answers) => Promise<CheckResult[]>;
   /** In the order of applying, with the Cluster last. */
-  manifests: (answers: Answers) => Manifest[];
+  manifests: (answers: Answers) => Promise<Manifest[]>;
   /** Every controller of its system, core included. */
-  controllers: (folder: string, purpose: 'build' | 'delete') => ControllerSpec[];
+  controllers: (setting: SystemSetting) => Promise<ControllerSpec[]>;
   /** Whether its runs can do without what `system/lean.ts` lists. */
   leanSystem: boolean;
-  hosted: (folder: string, name: string) => HostedCluster;
+  cloud?: Cloud;
+  hosted?: (folder: string, name: string) => HostedCluster;
   /** Stops and removes whatever its controllers keep in `folder`. */
-  sweep: (folder: string, signal: AbortSignal) => Promise<void>;
+  sweep?: (folder: string, signal: AbortSignal) => Promise<void>;
 }
 
 export interface HostedStatus {

@@ -1,17 +1,21 @@
 import { cp, mkdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
+import { assetsFolder } from '../../storage/folders.ts';
 import type { GoModule } from '../go-modules.ts';
 import { runCommand } from './command.ts';
 import type { Workshop } from './job.ts';
 import { GO_ARCH, GO_OS, provideTool } from './tools.ts';
 
-const MODULES = join(import.meta.dirname, '../../../assets/components');
 const BUILD_FLAGS = ['-trimpath', '-buildvcs=false', '-ldflags', '-s -w'];
 
 /** A private copy of a pinned module, and the Go to build it with. */
 export interface GoWorkspace {
   folder: string;
   go(args: readonly string[], onErrorLine?: (line: string) => void): Promise<string>;
+  /** Runs a program that itself calls `go`. */
+  run(tool: string, args: readonly string[]): Promise<string>;
+  /** The folder that holds one of its modules, downloaded and checked against go.sum. */
+  sourcesOf(path: string): Promise<string>;
   /** Builds `packages` into `output`: a file, or a folder when it ends in a slash. */
   build(packages: string, output: string): Promise<void>;
 }
@@ -20,15 +24,16 @@ export async function openGoWorkspace(module: GoModule, workshop: Workshop): Pro
   const program = await provideTool('go', module.goVersion, workshop);
   const folder = join(workshop.scratch, module.name);
   const temporary = join(workshop.scratch, 'go-tmp');
-  await cp(join(MODULES, module.name), folder, { recursive: true });
+  await cp(join(assetsFolder(), 'components', module.name), folder, { recursive: true });
   await mkdir(temporary, { recursive: true });
 
   let downloaded = 0;
-  const go: GoWorkspace['go'] = (args, onErrorLine) =>
-    runCommand(program, args, {
+  const run = (tool: string, args: readonly string[], onErrorLine?: (line: string) => void): Promise<string> =>
+    runCommand(tool, args, {
       cwd: folder,
       // The user's proxy and cache settings apply, but nothing that would change what is built.
       env: {
+        PATH: [dirname(program), process.env.PATH].join(delimiter),
         CGO_ENABLED: '0',
         GOOS: GO_OS,
         GOARCH: GO_ARCH,
@@ -39,12 +44,13 @@ export async function openGoWorkspace(module: GoModule, workshop: Workshop): Pro
         GOTMPDIR: temporary,
       },
       signal: workshop.signal,
-      remedy: 'Check that Go can reach its module proxy and that the disk has room, then run `npm run setup` again.',
+      remedy: 'Check that Go can reach its module proxy and that the disk has room, then try again.',
       onErrorLine: (line) => {
         if (!line.startsWith('go: downloading')) return onErrorLine?.(line);
         workshop.report({ activity: 'downloading sources', done: ++downloaded, unit: 'modules' });
       },
     });
+  const go: GoWorkspace['go'] = (args, onErrorLine) => run(program, args, onErrorLine);
 
   const build: GoWorkspace['build'] = async (packages, output) => {
     workshop.report({ activity: 'reading sources' });
@@ -59,7 +65,10 @@ export async function openGoWorkspace(module: GoModule, workshop: Workshop): Pro
     });
   };
 
-  return { folder, go, build };
+  const sourcesOf: GoWorkspace['sourcesOf'] = async (path) =>
+    (JSON.parse(await go(['mod', 'download', '-json', path])) as { Dir: string }).Dir;
+
+  return { folder, go, run, sourcesOf, build };
 }
 
 /** Builds every `tool` of a module into bin/. */

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
+import { CLUSTER_NAMESPACE } from '../../kube/cluster-api.ts';
 import { AS_NODE } from '../../process/environment.ts';
-import { coreController } from '../../system/core-controller.ts';
+import { managerController } from '../../system/manager-controller.ts';
 import { MANAGER_HEALTH } from '../../system/controller-spec.ts';
 import { cacheFolder } from '../../components/cache.ts';
 import { namesIn } from '../../storage/files.ts';
@@ -8,7 +9,7 @@ import type { Platform } from '../platform.ts';
 import { localCrds } from './crds.ts';
 import { bundlePath } from './host/bundles.ts';
 import { LocalMachine, machineFolder } from './host/machine.ts';
-import { CLUSTER_NAMESPACE, localManifests } from './manifests.ts';
+import { localManifests } from './manifests.ts';
 import { LOCAL_INFO, localProblems } from './questions.ts';
 
 const machinesIn = (folder: string): string => join(folder, 'machines');
@@ -17,7 +18,7 @@ export const local: Platform = {
   info: LOCAL_INFO,
   environmentVariables: ['POD_CIDR', 'SERVICE_CIDR'],
   problems: localProblems,
-  manifests: localManifests,
+  manifests: async (answers) => localManifests(answers),
   components: ({ workers }) => [
     'etcd',
     'kubernetes',
@@ -27,8 +28,8 @@ export const local: Platform = {
   checks: async (answers) => (await import('./checks.ts')).localChecks(answers),
 
   leanSystem: true,
-  controllers: (folder, purpose) => [
-    coreController([
+  controllers: async ({ folder, purpose }) => [
+    managerController('cluster-api', [
       // The limit protects cloud APIs; here it would only add seconds.
       '--feature-gates=ReconcilerRateLimiting=false',
       // Every object here is at the stored version, and the migrator would rewrite each CRD at each start.

@@ -1,11 +1,9 @@
 import type { Answers } from '../../../shared/answers.ts';
-import { CLUSTER, type ContractReference } from '../../kube/cluster-api.ts';
+import { CLUSTER, CLUSTER_NAMESPACE, type ContractReference } from '../../kube/cluster-api.ts';
 import { groupOf, type Kind, type Manifest } from '../../kube/objects.ts';
 import { LOOPBACK } from '../../process/ports.ts';
 import { LOCAL_CLUSTER, LOCAL_CONTROL_PLANE } from './crds.ts';
 import { DEFAULT_POD_CIDR, DEFAULT_SERVICE_CIDR } from './network.ts';
-
-export const CLUSTER_NAMESPACE = 'default';
 
 export function localManifests({ name, kubernetesVersion, workers, variables }: Answers): Manifest[] {
   const { API_PORT, POD_CIDR = DEFAULT_POD_CIDR, SERVICE_CIDR = DEFAULT_SERVICE_CIDR } = variables;

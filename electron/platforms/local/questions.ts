@@ -8,6 +8,7 @@ export const LOCAL_INFO: PlatformInfo = {
   title: 'This computer',
   summary: 'A real one-node cluster that runs as you, with no account, Docker or root.',
   highlights: ['Ready in seconds', 'Pods, Services, DNS and volumes', 'Keeps running when you quit'],
+  cloud: false,
   kubernetesVersions: [KUBERNETES_VERSION],
   workerChoices: [
     { workers: 1, label: 'One node', help: 'Runs pods, with Services, DNS and volumes.' },

@@ -9,7 +9,7 @@ import { CLUSTER } from '../../../electron/kube/cluster-api.ts';
 import { reference, SECRET } from '../../../electron/kube/objects.ts';
 import { localCrds } from '../../../electron/platforms/local/crds.ts';
 import type { ControllerSpec } from '../../../electron/system/controller-spec.ts';
-import { coreController } from '../../../electron/system/core-controller.ts';
+import { managerController } from '../../../electron/system/manager-controller.ts';
 import { System } from '../../../electron/system/system.ts';
 import type { ProcessHealth } from '../../../shared/runs.ts';
 import { TestHome } from '../../support/home.ts';
@@ -58,7 +58,7 @@ const VALID = { infrastructureRef: { apiGroup: 'infrastructure.cluster.x-k8s.io'
 test('core’s webhooks work, data outlasts a restart, and teardown leaves only the data', async () => {
   // Converting a Cluster looks up the CRD that it refers to.
   const crdsOnly = script('crds', 'exec sleep 600', { manifests: [localCrds(KUBERNETES_VERSION)] });
-  const { system, home, folder, reports } = systemOf(() => [coreController(), crdsOnly]);
+  const { system, home, folder, reports } = systemOf(() => [managerController('cluster-api'), crdsOnly]);
   await system.teardown();
   expect([system.state, existsSync(folder)]).toEqual(['stopped', false]);
 
@@ -101,7 +101,7 @@ test('core’s webhooks work, data outlasts a restart, and teardown leaves only 
 });
 
 test('a controller that dies is restarted, and one that keeps dying fails with its last lines', async () => {
-  const { system, latest, reports, failures } = systemOf(() => [coreController()]);
+  const { system, latest, reports, failures } = systemOf(() => [managerController('cluster-api')]);
   await system.run(NEVER);
   for (const name of ['etcd', 'kube-apiserver']) {
     process.kill(latest(name).pid!, 'SIGKILL');
@@ -144,7 +144,7 @@ test('a start that fails halfway stops all that it started', async () => {
 });
 
 test('teardown during a start ends it', async () => {
-  const { system, home, reports } = systemOf(() => [coreController()]);
+  const { system, home, reports } = systemOf(() => [managerController('cluster-api')]);
   const outcome = system.run(NEVER).catch((error) => error.message);
   await expect.poll(() => reports.some(({ name }) => name === 'kube-apiserver'), PATIENT).toBe(true);
   await system.teardown();
@@ -156,7 +156,7 @@ test('teardown during a start ends it', async () => {
 });
 
 test.each(['health-addr', 'webhook-port'])('a stranger on the chosen %s is never taken for ours', async (flag) => {
-  const core = coreController();
+  const core = managerController('cluster-api');
   // Holds the real manager back until the stranger has its port.
   const gate = 'while [ ! -e "$GO" ]; do sleep 0.05; done; exec "$@"';
   const program = await (core.program as any)(NEVER);

@@ -1,0 +1,49 @@
+// What a cloud's folder provides. `defineCloud` makes a platform of it.
+import type { Answers, FieldProblem, Plan } from '../../../shared/answers.ts';
+import type { CheckResult } from '../../../shared/checks.ts';
+import type { Choice, ConnectionResult, FoundAccount, PlatformInfo } from '../../../shared/platforms.ts';
+import type { ManagerName } from '../../components/index.ts';
+import type { Manifest } from '../../kube/objects.ts';
+import type { ControllerSpec } from '../../system/controller-spec.ts';
+import type { SystemSetting } from '../platform.ts';
+
+/** Every command loads this part, so it stays light. Each function gets answers with their defaults and secrets. */
+export interface Cloud {
+  /** Its own questions. Those of every kubeadm cluster are added to them. */
+  info: Pick<PlatformInfo, 'id' | 'title' | 'summary' | 'highlights' | 'questions'>;
+  /** Its infrastructure provider first, then any companion. */
+  managers: readonly ManagerName[];
+  /** Other variables that stand for one of its own, such as `{ GOVC_USERNAME: 'VSPHERE_USERNAME' }`. */
+  aliases?: Readonly<Record<string, string>>;
+  /** Beyond a missing required answer, an unknown choice and a line break, which are found for it. */
+  problems: (answers: Answers) => FieldProblem[];
+  provider: () => Promise<Provider>;
+  account: () => Promise<Account>;
+}
+
+/** The Cluster API side. */
+export interface Provider {
+  /** Core and the kubeadm pair are put before these. */
+  controllers: (setting: SystemSetting) => Promise<ControllerSpec[]>;
+  /** Secrets and identities, and their namespaces. Applied at every run, so that changed credentials take effect. */
+  credentials: (answers: Answers) => Promise<Manifest[]>;
+  /** The default template, without `credentials`. */
+  template: (answers: Answers) => Promise<Manifest[]>;
+  plan: (answers: Answers) => Plan;
+  /** What upstream's templates and components files expect that is worked out from the answers: `BASE64_API_KEY`. */
+  derivedVariables: (answers: Answers) => Promise<Record<string, string>>;
+}
+
+/** The calls that Slipway itself makes to the cloud. Each throws a SlipwayError that holds the cloud's own words. */
+export interface Account {
+  /** Reads files and variables, and calls nothing. */
+  find: (environment: NodeJS.ProcessEnv) => Promise<FoundAccount[]>;
+  /** One cheap call. It needs only the `account` section's answers. */
+  test: (answers: Answers, signal: AbortSignal) => Promise<ConnectionResult>;
+  /** The choices for a `pick` question. */
+  list?: (variable: string, answers: Answers, signal: AbortSignal) => Promise<Choice[]>;
+  /** Whether what the provider assumes is there. It changes nothing, and runs only after `test` has passed. */
+  checks?: (answers: Answers, signal: AbortSignal) => Promise<CheckResult[]>;
+  /** Carries out the `repair` of the check with this id. */
+  repair?: (checkId: string, answers: Answers, signal: AbortSignal) => Promise<void>;
+}
