@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { chownSync, realpathSync } from 'node:fs';
+import { chownSync, realpathSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { cacheFolder } from '../../electron/components/cache.ts';
 import { Started, succeeded } from './command.ts';
@@ -12,14 +12,25 @@ export const PLAIN_USER = 54_321;
 const SET_UP = `set -e
 ip link set lo up; ip address add ${OUTSIDE}/32 dev lo
 mount -t tmpfs tmpfs /mnt
-mkdir /mnt/checkout /mnt/cache /mnt/node /mnt/etc /mnt/work
+mkdir /mnt/checkout /mnt/cache /mnt/node /mnt/etc /mnt/work /mnt/opened /mnt/opened-work
 mount --bind -o ro "$1" /mnt/checkout; mount --bind -o ro "$2" /mnt/cache; mount --bind -o ro "$3" /mnt/node
 mount -t overlay -o lowerdir=/etc,upperdir=/mnt/etc,workdir=/mnt/work overlay /etc
 echo plain:x:${PLAIN_USER}:${PLAIN_USER}::/nonexistent:/bin/sh >>/etc/passwd
 echo plain:700000:65536 | tee /etc/subuid >/etc/subgid
 mount -t tmpfs tmpfs /dev/net; mknod -m 666 /dev/net/tun c 10 200
 mount -t cgroup2 cgroup2 /sys/fs/cgroup
-exec "$4" -e "require('http').createServer((q, r) => r.end('outside')).listen(80, '0.0.0.0', () => console.log('up'))"`;
+node=$4; shift 4
+if [ $# -gt 0 ]; then
+  mount -t overlay -o "lowerdir=$1,upperdir=/mnt/opened,workdir=/mnt/opened-work" overlay "$1"; chmod o+x "$@"
+fi
+exec "$node" -e "require('http').createServer((q, r) => r.end('outside')).listen(80, '0.0.0.0', () => console.log('up'))"`;
+
+/** Outermost first. conda-forge's Node reads its OpenSSL settings from where it was installed, or does not start. */
+function closedFoldersAbove(path: string): string[] {
+  const parent = dirname(path);
+  if (parent === path) return [];
+  return [...closedFoldersAbove(parent), ...(statSync(parent).mode & 0o001 ? [] : [parent])];
+}
 
 /**
  * Makes `home` that of a user without rights on an ordinary desktop: subordinate ids, cgroup v2, a read-only
@@ -29,7 +40,7 @@ exec "$4" -e "require('http').createServer((q, r) => r.end('outside')).listen(80
 export async function asPlainUser(home: TestHome) {
   const node = realpathSync(process.execPath);
   const setUp = ['sh', '-c', SET_UP, 'set-up', CHECKOUT, cacheFolder(), dirname(dirname(node)), node];
-  const holder = new Started(['unshare', '--mount', '--net', ...setUp], process.env);
+  const holder = new Started(['unshare', '--mount', '--net', ...setUp, ...closedFoldersAbove(node)], process.env);
   home.afterwards.defer(async () => void (await holder.signal('SIGKILL')));
   await Promise.race([once(holder.child.stdout!, 'data'), holder.done.then(succeeded)]);
 
