@@ -1,6 +1,10 @@
 /** The upstream files that add-ons are taken from, by the pinned module that holds them. They are copied unchanged. */
 export const ADDON_SOURCES = {
-  aws: ['templates/cluster-template.yaml', 'test/e2e/data/cni/calico.yaml'],
+  aws: [
+    'templates/cluster-template.yaml',
+    'test/e2e/data/cni/calico.yaml',
+    'cmd/clusterawsadm/cloudformation/bootstrap/fixtures/default.yaml',
+  ],
   azure: ['templates/addons/calico.yaml', 'templates/addons/calico/calico-vxlan.yaml'],
   gcp: ['test/e2e/data/ccm/gce-cloud-controller-manager.yaml'],
   openstack: ['test/e2e/data/ccm/cloud-controller-manager.yaml'],
