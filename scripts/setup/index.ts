@@ -1,6 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import http from 'node:http';
 import { join } from 'node:path';
+import type { ComponentName } from '../../electron/components/index.ts';
 import { sweepStaging } from '../../electron/components/install/staging.ts';
 import { ELECTRON, LINKS, NODE } from '../bootstrap/checkout.js';
 import { setUpComponents } from './components.ts';
@@ -9,7 +10,7 @@ import { setUpExampleCharms } from './example-charms.ts';
 import { interruptibly } from './interruption.ts';
 import { linkProgram } from './link.ts';
 import { setUpNode } from './node.ts';
-import { withProgress } from './progress.ts';
+import { withProgress } from '../../electron/cli/progress.ts';
 import { missingForNodes, missingForTests, missingForWindow, type Purpose, type Requirement } from './requirements.ts';
 import { setUpSystemPackages } from './system-packages.ts';
 import { setUpTestRegistry } from './test-registry.ts';
@@ -24,10 +25,12 @@ export interface Needs {
   optional?: readonly Purpose[];
   /** Also fetch what tests cannot, having no network: the example charms' libraries and a registry. */
   fixtures?: boolean;
+  /** Components that set-up otherwise leaves for later. */
+  more?: readonly ComponentName[];
 }
 
 /** Does whatever is not done yet, and prints nothing when everything is. */
-export async function setUp({ required, optional = [], fixtures }: Needs): Promise<void> {
+export async function setUp({ required, optional = [], fixtures, more = [] }: Needs): Promise<void> {
   const wants = (purpose: Purpose): boolean => required.includes(purpose) || optional.includes(purpose);
   const findMissing = (): Requirement[] => [
     ...missingForNodes(),
@@ -45,7 +48,7 @@ export async function setUp({ required, optional = [], fixtures }: Needs): Promi
     }
     // Before the long builds, so that a user who must act hears of it at once.
     if (process.platform === 'linux') await setUpSystemPackages(findMissing, required);
-    await setUpComponents(signal);
+    await setUpComponents(more, signal);
     if (fixtures && process.platform === 'linux') {
       await setUpExampleCharms(signal);
       await setUpTestRegistry(signal);

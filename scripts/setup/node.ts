@@ -1,6 +1,6 @@
 import { isAtLeast, provideTool } from '../../electron/components/install/tools.ts';
 import { linkProgram } from './link.ts';
-import { withProgress } from './progress.ts';
+import { withProgress } from '../../electron/cli/progress.ts';
 
 /** The first that both runs TypeScript without a warning and can take a proxy from the environment. */
 const OLDEST_NODE = '24.14.0';

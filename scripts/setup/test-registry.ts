@@ -7,7 +7,7 @@ import { findProgram, isExecutable, runCommand } from '../../electron/components
 import type { Workshop } from '../../electron/components/install/job.ts';
 import { fillCacheEntry } from '../../electron/components/install/staging.ts';
 import { toFailure } from '../../shared/errors.ts';
-import { withProgress } from './progress.ts';
+import { withProgress } from '../../electron/cli/progress.ts';
 
 const NAME = 'docker-registry';
 const REMEDY = 'Put the CNCF Distribution registry on PATH as `docker-registry` or `registry`.';

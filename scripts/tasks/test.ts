@@ -14,6 +14,7 @@ export async function run(args: string[]): Promise<number> {
   await setUp({
     required: names.includes('e2e') ? ['window', 'tests'] : [],
     fixtures: names.some((name) => name !== 'unit'),
+    more: names.flatMap((name) => SUITES[name].components),
   });
   await buildTargets([...new Set(names.flatMap((name) => SUITES[name].builds))]);
 

@@ -1,22 +1,37 @@
+import { type ComponentName, PRODUCT_COMPONENTS } from '../../electron/components/pins.ts';
 import type { TargetName } from '../build/targets.ts';
 import { countPlaywright, countVitest, type Tally } from './tally.ts';
 
-const SUITE_NAMES = ['unit', 'integration', 'e2e'] as const;
+const USUAL_SUITES = ['unit', 'integration', 'e2e'] as const;
+const SUITE_NAMES = [...USUAL_SUITES, 'providers'] as const;
 type SuiteName = (typeof SUITE_NAMES)[number];
 
 interface Suite {
   builds: TargetName[];
+  /** What it needs beyond set-up's components. */
+  components: readonly ComponentName[];
   command(report: string): string[];
   count(json: string): Tally;
 }
 
+const EMULATED_CLOUDS: ComponentName[] = [
+  'kubeadm-bootstrap',
+  'kubeadm-control-plane',
+  'vsphere',
+  'aws',
+  'nutanix',
+  'clusterctl',
+  'vcsim',
+];
+
 const VIRTUAL_SCREEN =
   process.platform === 'linux' ? ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1600x1000x24'] : [];
 
-function vitest(project: SuiteName, builds: TargetName[]): Suite {
+function vitest(project: SuiteName, builds: TargetName[], components: Suite['components']): Suite {
   const reporters = ['--reporter=default', '--reporter=json'];
   return {
     builds,
+    components,
     command: (report) => [
       'vitest',
       'run',
@@ -30,21 +45,23 @@ function vitest(project: SuiteName, builds: TargetName[]): Suite {
 }
 
 export const SUITES: Record<SuiteName, Suite> = {
-  unit: vitest('unit', []),
-  integration: vitest('integration', ['cli', 'local', 'agent']),
+  unit: vitest('unit', [], []),
+  integration: vitest('integration', ['cli', 'local', 'agent'], EMULATED_CLOUDS),
+  providers: vitest('providers', ['cli', 'local', 'agent'], [...EMULATED_CLOUDS, ...PRODUCT_COMPONENTS]),
   e2e: {
     builds: ['cli', 'local', 'agent', 'window'],
+    components: EMULATED_CLOUDS,
     command: () => [...VIRTUAL_SCREEN, 'playwright', 'test', '--pass-with-no-tests', '--reporter=list,json'],
     count: countPlaywright,
   },
 };
 
-/** Leading arguments name suites, and none means all. The rest go to the runners, where a word filters by path. */
+/** Leading arguments name suites, and none means all but `providers`. The rest go to the runners, where a word filters by path. */
 export function chooseSuites(args: readonly string[]): { names: SuiteName[]; runnerArguments: string[] } {
   const firstOther = args.findIndex((arg) => !SUITE_NAMES.some((name) => name === arg));
   const named = firstOther === -1 ? args : args.slice(0, firstOther);
   return {
-    names: SUITE_NAMES.filter((name) => named.length === 0 || named.includes(name)),
+    names: named.length === 0 ? [...USUAL_SUITES] : SUITE_NAMES.filter((name) => named.includes(name)),
     runnerArguments: args.slice(named.length),
   };
 }

@@ -4,24 +4,24 @@ import { componentFolder, inspectComponent } from '../index.ts';
 import { PINS, type ComponentName } from '../pins.ts';
 import { writeReceipt } from '../receipt.ts';
 import type { Job, Workshop } from './job.ts';
-import { RECIPES } from './recipes.ts';
+import { type Recipe, RECIPES } from './recipes.ts';
 import { fillCacheEntry } from './staging.ts';
 
-/** Installs a component that is missing, or replaces one that is damaged. */
-export function installComponent(name: ComponentName, job: Job): Promise<void> {
+/** Installs a component that is missing, or replaces one that is damaged. `fill` stands in for its recipe. */
+export function installComponent(name: ComponentName, job: Job, fill = RECIPES[name]): Promise<void> {
   return fillCacheEntry(
     {
       folder: componentFolder(name),
       isReady: async () => (await inspectComponent(name)).state === 'ready',
-      make: (workshop) => make(name, workshop),
+      make: (workshop) => make(name, fill, workshop),
     },
     job,
   );
 }
 
-async function make(name: ComponentName, workshop: Workshop): Promise<void> {
+async function make(name: ComponentName, fill: Recipe, workshop: Workshop): Promise<void> {
   const { files } = PINS[name];
-  await RECIPES[name].make(workshop);
+  await fill(workshop);
   for (const file of files) if (file.startsWith('bin/')) await chmod(join(workshop.output, file), 0o755);
   await writeReceipt(workshop.output, files, workshop.signal);
 }

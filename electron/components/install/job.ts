@@ -19,3 +19,8 @@ export interface Workshop extends Job {
   /** An empty folder, removed afterwards. */
   scratch: string;
 }
+
+export function describeProgress({ activity, done, total, unit = '' }: Progress): string {
+  if (done === undefined) return activity;
+  return `${activity}, ${done}${total === undefined ? '' : ` of ${total}`} ${unit}`.trimEnd();
+}

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import type { Job } from '../../../electron/components/install/job.ts';
-import { withProgress } from '../../../scripts/setup/progress.ts';
+import { withProgress } from '../../../electron/cli/progress.ts';
 import { quietJob } from '../components/fixtures.ts';
 
 async function shown(screen: { isTTY?: boolean; columns?: number }, work: (job: Job) => void) {

@@ -1,4 +1,4 @@
-import type { Job, Progress } from '../../electron/components/install/job.ts';
+import { describeProgress, type Job, type Progress } from '../components/install/job.ts';
 
 const TERMINAL_INTERVAL_MS = 100;
 const LOG_INTERVAL_MS = 10_000;
@@ -26,7 +26,7 @@ export async function withProgress<Result>(
 
   const draw = (): void => {
     if (!latest) return;
-    const line = `${title}: ${describe(latest)} (${elapsed()})`;
+    const line = `${title}: ${describeProgress(latest)} (${elapsed()})`;
     screen.write(screen.isTTY ? CLEAR_LINE + line.slice(0, (screen.columns || 80) - 1) : `${line}\n`);
   };
   const report = (progress: Progress): void => {
@@ -45,11 +45,6 @@ export async function withProgress<Result>(
     clearInterval(timer);
     if (latest) screen.write(`${screen.isTTY ? CLEAR_LINE : ''}${title}: ${outcome} (${elapsed()})\n`);
   }
-}
-
-function describe({ activity, done, total, unit = '' }: Progress): string {
-  if (done === undefined) return activity;
-  return `${activity}, ${done}${total === undefined ? '' : ` of ${total}`} ${unit}`.trimEnd();
 }
 
 export function formatDuration(seconds: number): string {
