@@ -1,0 +1,198 @@
+// clusterctl pastes values into the text, so a value can change the YAML around it. Here the YAML is read with a
+// marker in each hole, and the values go in afterwards. Where pasting keeps a value whole, the result is the same.
+import { randomBytes } from 'node:crypto';
+import { type Document, isCollection, isPair, isSeq, LineCounter, type Node, type Pair, type Scalar, visit } from 'yaml';
+import { embeddingProblem } from './embedded-text.ts';
+import type { Hole } from './evaluate.ts';
+import { parseKubeYaml, plainData, plainValue, refuseErrors } from './kube-yaml.ts';
+
+const MAX_EMBEDDING = 5;
+const TEXT_ONLY = new Set(['data', 'stringData', 'labels', 'annotations', 'matchLabels']);
+const NAMES = /^(?:name|namespace|clusterName)$/;
+const FILES = new Set(['data', 'stringData', 'content', 'additionalConfig', 'template']);
+
+export interface Filled {
+  /** Each with the line that it starts on. Empty ones are left out. */
+  documents: { data: unknown; line: number }[];
+  /** The holes whose values cannot arrive as they are. */
+  refused: Hole[];
+  /** The variables that land in a Secret or under a key such as `password`, and in no other kind of place. */
+  onlyInSecrets: Set<string>;
+}
+
+/** A scalar that holds a marker. */
+interface Spot {
+  node: Scalar<string>;
+  /** The keys above it, outermost first. */
+  keys: string[];
+  isKey: boolean;
+  inFlow: boolean;
+  list: unknown[] | undefined;
+}
+
+/** `isText` tells which variables are never a number, a boolean or a list. */
+export function fill(pieces: readonly (string | Hole)[], isText: (variable: string) => boolean): Filled {
+  return new Filler(pieces, isText).fill();
+}
+
+class Filler {
+  readonly #mark = `x${randomBytes(6).toString('hex')}`;
+  readonly #markers = new RegExp(`${this.#mark}n(\\d+)x`, 'g');
+  readonly #holes: Hole[] = [];
+  readonly #refused: Hole[] = [];
+  readonly #text: string;
+  readonly #isText: (variable: string) => boolean;
+
+  constructor(pieces: readonly (string | Hole)[], isText: (variable: string) => boolean) {
+    this.#isText = isText;
+    const marker = (hole: Hole): string => `${this.#mark}n${this.#holes.push(hole) - 1}x`;
+    const text = pieces.map((piece) => (typeof piece === 'string' ? piece : marker(piece))).join('');
+    this.#text = text.endsWith('\n') ? text : `${text}\n`;
+    this.#refused.push(...this.#holes.filter(({ problem }) => problem));
+  }
+
+  fill(): Filled {
+    const { documents, lines } = this.#parse();
+    const inSecrets = new Set<string>();
+    const elsewhere = new Set<string>();
+    for (const document of documents) {
+      for (const spot of this.#spotsIn(document)) {
+        const secret = document.get('kind') === 'Secret' && /^(?:data|stringData)$/.test(spot.keys[0] ?? '');
+        for (const { variable } of this.#holesIn(spot.node.value)) (secret ? inSecrets : elsewhere).add(variable);
+        this.#put(spot, document);
+      }
+    }
+    return {
+      documents: documents
+        .map((document) => ({ data: plainData(document), line: lines.linePos(document.contents?.range[0] ?? 0).line }))
+        .filter(({ data }) => data !== null),
+      refused: this.#refused,
+      onlyInSecrets: new Set([...inSecrets].filter((variable) => !elsewhere.has(variable))),
+    };
+  }
+
+  #parse(): { documents: Document.Parsed[]; lines: LineCounter } {
+    let lines = new LineCounter();
+    let documents = parseKubeYaml(this.#text, lines);
+    if (documents.some(({ errors }) => errors.length > 0)) {
+      // A variable with a line to itself may stand for whole lines of YAML.
+      const ownLine = new RegExp(`^ *${this.#markers.source} *$`, 'gm');
+      lines = new LineCounter();
+      documents = parseKubeYaml(this.#text.replaceAll(ownLine, (line) => this.#pasted(line)), lines);
+    }
+    refuseErrors(documents, lines);
+    return { documents, lines };
+  }
+
+  #spotsIn(document: Document.Parsed): Spot[] {
+    const spots: Spot[] = [];
+    visit(document, {
+      Scalar: (key, node, path) => {
+        if (typeof node.value !== 'string' || !node.value.includes(this.#mark)) return;
+        const parent = path.at(-1);
+        spots.push({
+          node: node as Scalar<string>,
+          keys: path.filter((step): step is Pair => isPair(step)).map((pair) => String(pair.key)),
+          isKey: key === 'key',
+          inFlow: path.some((step) => isCollection(step) && step.flow),
+          list: isSeq(parent) && parent.flow ? parent.items : undefined,
+        });
+      },
+    });
+    return spots;
+  }
+
+  #put(spot: Spot, document: Document.Parsed): void {
+    const { node, list } = spot;
+    const typed = this.#typed(spot);
+    if (!typed) node.value = this.#exact(spot, 0);
+    else if (list) list.splice(list.indexOf(node), 1, ...typed.map((value): Node => document.createNode(value)));
+    else (node as Scalar).value = typed[0];
+  }
+
+  /** What an unquoted hole holds when that is not text: a number or boolean in its usual spelling, a list, a map. */
+  #typed({ node, keys, isKey, list }: Spot): unknown[] | undefined {
+    if (node.type !== 'PLAIN' || node.tag || isKey) return undefined;
+    if (TEXT_ONLY.has(keys.at(-2) ?? '') || NAMES.test(keys.at(-1) ?? '')) return undefined;
+    if (this.#holesIn(node.value).some(({ variable }) => this.#isText(variable))) return undefined;
+    const text = this.#pasted(node.value);
+    const value = plainValue(text);
+    if (typeof value !== 'string') return value !== null && String(value) === text ? [value] : undefined;
+    const several = list && text.includes(',');
+    if (!several && !/^(?:\[.*\]|\{(?!\{).*\})$/s.test(text)) return undefined;
+    const read = readAlone(`[${text}]`);
+    return Array.isArray(read) && (several || read.length === 1) ? read : undefined;
+  }
+
+  /** The scalar's text with its values in, each quoted for any YAML or JSON that the text itself holds. */
+  #exact({ node, keys }: Spot, depth: number): string {
+    const text = node.value;
+    const holes = this.#holesIn(text);
+    const [only] = holes;
+    if (only && this.#pasted(text).trim() === only.text.trim()) {
+      if (node.type === 'PLAIN' && /^(?:".*"|'.*')$/s.test(only.text) && !this.#isText(only.variable)) {
+        const problem = 'would keep the quotes round it, which clusterctl drops. Give it without them';
+        this.#refused.push({ ...only, problem });
+      }
+      return this.#pasted(text);
+    }
+    const shell = text.startsWith('#!') || /Commands$/.test(keys.at(-1) ?? '');
+    const file = text.trim().includes('\n') || FILES.has(keys.at(-1) ?? '') || /^(?:data|stringData)$/.test(keys.at(-2) ?? '');
+    if (!shell && !file) return this.#pasted(text);
+    const inner = shell || depth >= MAX_EMBEDDING ? [] : parseKubeYaml(text);
+    if (inner.some(({ contents }) => isCollection(contents)) && inner.every(({ errors }) => errors.length === 0)) {
+      return this.#embeddedYaml(text, inner, depth + 1);
+    }
+    for (const line of text.split('\n')) {
+      for (const marker of line.matchAll(this.#markers)) {
+        const [hole] = this.#holesIn(marker[0]);
+        const problem = embeddingProblem(hole?.text ?? '', line.slice(0, marker.index), line.trim() === marker[0], shell);
+        if (hole && problem) this.#refused.push({ ...hole, problem });
+      }
+    }
+    return this.#pasted(text);
+  }
+
+  /** Rewrites only the scalars that pasting would spoil. */
+  #embeddedYaml(text: string, documents: Document.Parsed[], depth: number): string {
+    // What lies between the scalars can hold a marker only in a comment, which a line break would end.
+    const between = (part: string): string => part.replaceAll(this.#markers, (one) => this.#pasted(one).replaceAll('\n', ' '));
+    let result = '';
+    let at = 0;
+    for (const spot of documents.flatMap((document) => this.#spotsIn(document))) {
+      const [start, end] = spot.node.range ?? [at, at];
+      const source = text.slice(start, end);
+      let written = this.#pasted(source);
+      if (!this.#typed(spot)) {
+        const wanted = this.#exact(spot, depth);
+        const read = readAlone(spot.inFlow ? `{k: ${written}}` : `k: ${written}`);
+        const kept = JSON.stringify(read) === JSON.stringify({ k: wanted });
+        const block = spot.node.type?.startsWith('BLOCK') && wanted === this.#pasted(spot.node.value);
+        const oneLine = this.#holesIn(source).every((hole) => !/^\s|\n/.test(hole.text));
+        if (!(oneLine && block) && !(kept && this.#holesIn(source).every((hole) => !hole.text.includes('\n')))) {
+          written = JSON.stringify(wanted) + (source.endsWith('\n') ? '\n' : '');
+        }
+      }
+      result += between(text.slice(at, start)) + written;
+      at = end;
+    }
+    return result + between(text.slice(at));
+  }
+
+  #holesIn(text: string): Hole[] {
+    return [...text.matchAll(this.#markers)].flatMap(([, index]) => this.#holes[Number(index)] ?? []);
+  }
+
+  #pasted(text: string): string {
+    return text.replaceAll(this.#markers, (_, index: string) => this.#holes[Number(index)]?.text ?? '');
+  }
+}
+
+function readAlone(text: string): unknown {
+  const [document, ...more] = parseKubeYaml(text);
+  try {
+    return document?.errors.length === 0 && more.length === 0 ? plainData(document) : undefined;
+  } catch {
+    return undefined;
+  }
+}
