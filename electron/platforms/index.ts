@@ -1,9 +1,10 @@
 import { local } from './local/index.ts';
 import type { Platform } from './platform.ts';
+import { vsphere } from './vsphere/index.ts';
 import { InputError } from '../../shared/errors.ts';
 
 /** The first is the default. */
-export const PLATFORMS: readonly [Platform, ...Platform[]] = [local];
+export const PLATFORMS: readonly [Platform, ...Platform[]] = [local, vsphere];
 
 export function findPlatform(id: string): Platform | undefined {
   return PLATFORMS.find((platform) => platform.info.id === id);

@@ -1,0 +1,18 @@
+import { defineCloud } from '../cloud/define.ts';
+import { discover } from './environment.ts';
+import { problems, QUESTIONS } from './questions.ts';
+
+export const vsphere = defineCloud({
+  info: {
+    id: 'vsphere',
+    title: 'VMware vSphere',
+    summary: 'Virtual machines in your own vCenter, cloned from a template.',
+    highlights: ['Needs a VM template and DHCP', 'kube-vip holds the API address', 'Calico and vSphere volumes'],
+    questions: QUESTIONS,
+  },
+  managers: ['vsphere'],
+  discover: (known, env) => Promise.resolve(discover(known, env)),
+  problems,
+  provider: async () => (await import('./provider.ts')).provider,
+  account: async () => (await import('./account.ts')).account,
+});

@@ -1,0 +1,50 @@
+import type { Answers, Plan } from '../../../shared/answers.ts';
+import { CLUSTER_NAMESPACE } from '../../kube/cluster-api.ts';
+import { type Manifest, SECRET, secretData } from '../../kube/objects.ts';
+import { managerController } from '../../system/manager-controller.ts';
+import { CALICO } from '../cloud/addons.ts';
+import type { Provider } from '../cloud/cloud.ts';
+import { plannedVirtualIp } from '../cloud/virtual-ip.ts';
+import { cloudProviderVersion } from './addons.ts';
+import { serverOf, thumbprintOf } from './server.ts';
+import { template } from './template.ts';
+
+function credentials({ name, variables }: Answers): Manifest[] {
+  const data = secretData({ username: variables.VSPHERE_USERNAME ?? '', password: variables.VSPHERE_PASSWORD ?? '' });
+  return [{ ...SECRET, metadata: { name, namespace: CLUSTER_NAMESPACE }, data }];
+}
+
+function plan(answers: Answers): Plan {
+  const { VSPHERE_NUM_CPUS, VSPHERE_MEM_MIB, VSPHERE_TEMPLATE, VSPHERE_DATACENTER } = answers.variables;
+  const detail = `${VSPHERE_NUM_CPUS} CPUs and ${VSPHERE_MEM_MIB} MiB, cloned from ${VSPHERE_TEMPLATE} in ${VSPHERE_DATACENTER}`;
+  return {
+    resources: [
+      { what: 'Control plane VM', count: answers.controlPlanes, detail, billed: true },
+      { what: 'Worker VM', count: answers.workers, detail, billed: true },
+      plannedVirtualIp(answers),
+    ].filter(({ count }) => count > 0),
+    addons: [
+      CALICO,
+      `vSphere cloud controller manager ${cloudProviderVersion(answers)}`,
+      'vSphere CSI driver',
+      'kube-vip',
+    ],
+    mustAdd: [],
+  };
+}
+
+/** With no file to fall back on, it signs in with a cluster's own Secret or not at all. */
+const ARGS = ['--leader-elect=false', '--credentials-file={{certDir}}/credentials.yaml'];
+
+export const provider: Provider = {
+  controllers: () => Promise.resolve([managerController('vsphere', ARGS)]),
+  credentials: (answers) => Promise.resolve(credentials(answers)),
+  template,
+  plan,
+  derivedVariables: (answers) =>
+    Promise.resolve({
+      VSPHERE_SERVER: serverOf(answers).host,
+      VSPHERE_TLS_THUMBPRINT: thumbprintOf(answers),
+      CPI_IMAGE_K8S_VERSION: cloudProviderVersion(answers),
+    }),
+};
