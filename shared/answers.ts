@@ -41,6 +41,12 @@ export interface Plan {
 export const SECRET_STORAGES = ['keychain', 'file', 'ask'] as const;
 export type SecretStorage = (typeof SECRET_STORAGES)[number];
 
+export interface SecretStorageStatus {
+  keychain: boolean;
+  /** A sentence that names the keychain, or says why there is none. */
+  detail: string;
+}
+
 /** What the review page shows. */
 export interface Preview {
   /** The Cluster API objects, as YAML. */

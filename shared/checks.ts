@@ -13,6 +13,8 @@ export interface CheckResult {
   command?: string;
   /** Slipway can carry out the fix itself, if the user agrees. `creates` names all that it would make. */
   repair?: { label: string; creates: string[] };
+  /** A server's certificate that the user may accept, by setting `variable` to `value`. */
+  approval?: { variable: string; value: string; subject: string; issuer: string; expires: string };
   /** The answer that it is about, such as `variables.AWS_SSH_KEY_NAME`. */
   field?: string;
   /** A change of answers that makes this check unnecessary. */

@@ -21,10 +21,10 @@ export interface Question {
   advanced: boolean;
   section?: Section;
   /**
-   * `text`, the default, is one line. `lines` may hold several. `file` is a path. `choice` is one of `choices`.
-   * `pick` is listed from the account, and may also be typed. `approval` is fetched, and the user must accept it.
+   * `text`, the default, is one line. `lines` may hold several. `file` and `folder` are paths. `choice` is one of
+   * `choices`. `pick` is listed from the account, and may also be typed. `approval` is fetched, and the user must accept it.
    */
-  kind?: 'text' | 'lines' | 'file' | 'choice' | 'pick' | 'approval';
+  kind?: 'text' | 'lines' | 'file' | 'folder' | 'choice' | 'pick' | 'approval';
   /** Never shown, logged or saved with the answers, nor trimmed. */
   secret?: boolean;
   required?: boolean;
@@ -38,6 +38,19 @@ export interface Question {
   when?: { variable: string; is: string[] };
   /** It names a machine image, which holds one Kubernetes version, so an upgrade asks for it again. */
   perVersion?: boolean;
+}
+
+/** Whether its `when` is met, by a question that is itself asked. */
+export function isAsked(
+  { when }: Question,
+  questions: readonly Question[],
+  variables: Readonly<Record<string, string>>,
+): boolean {
+  if (!when) return true;
+  const decider = questions.find(({ variable }) => variable === when.variable);
+  const others = questions.filter((one) => one !== decider);
+  if (decider && !isAsked(decider, others, variables)) return false;
+  return when.is.includes(variables[when.variable] || (decider?.default ?? ''));
 }
 
 /** Credentials that the user already has on this machine. */

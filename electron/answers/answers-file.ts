@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { Document, isAlias, isMap, isNode, isScalar, LineCounter, parseAllDocuments } from 'yaml';
 import type { Answers } from '../../shared/answers.ts';
 import { InputError } from '../../shared/errors.ts';
@@ -16,6 +17,11 @@ function isBlank(node: unknown): boolean {
   return node === null || (isScalar(node) && node.type === 'PLAIN' && /^(|~|null)$/.test(String(node.value)));
 }
 
+/** The parser ends some messages with the text that it met, which may be a password. */
+function withoutQuotation(message: string): string {
+  return message.replace(/(: |(?<=escape sequence) |(?<=^Could not resolve tag)|(?<=^The) !).*/s, '');
+}
+
 /** Every value is read as the text that was written, so `0123`, `1.30` and `no` stay as they are. */
 export function parseDraft(text: string, fileName: string): Draft {
   const lineCounter = new LineCounter();
@@ -32,7 +38,7 @@ export function parseDraft(text: string, fileName: string): Draft {
     new InputError('invalid-answers', `${place}: ${why}`, { remedy: REMEDY });
 
   const [error] = documents.flatMap(({ errors }) => errors);
-  if (error) throw refusal(placeAt(error.pos[0]), `This is not valid YAML: ${error.message}.`);
+  if (error) throw refusal(placeAt(error.pos[0]), `This is not valid YAML: ${withoutQuotation(error.message)}.`);
   const [document, another] = documents.filter(({ contents }) => !isBlank(contents));
   if (!document) throw refusal(fileName, 'The file holds no answers.');
   if (another) throw refusal(placeOf(another.contents), 'An answers file holds one YAML document, not several.');
@@ -40,7 +46,9 @@ export function parseDraft(text: string, fileName: string): Draft {
   const resolved = (node: unknown): unknown => {
     const target = isAlias(node) ? node.resolve(document) : node;
     if (isAlias(node) && !target)
-      throw refusal(placeOf(node), `There is no anchor "${node.source}". Put the value in quotes if it is text.`);
+      throw refusal(placeOf(node), 'There is no anchor of that name. Put the value in quotes if it is text.');
+    if (isScalar(target) && target.tag?.startsWith('!'))
+      throw refusal(placeOf(node), 'YAML reads a leading "!" as a tag. Put the value in quotes.');
     return target;
   };
   function entries(node: unknown, what: string): { name: string; key: unknown; value: unknown }[] {
@@ -55,7 +63,7 @@ export function parseDraft(text: string, fileName: string): Draft {
   function take(field: string, key: unknown, value: unknown): void {
     if (isBlank(value)) return;
     if (!isScalar(value)) throw refusal(placeOf(key), `"${field}" takes one value, not a list or more keys.`);
-    draft.set(field, { text: String(value.value), place: placeOf(key) });
+    draft.set(field, { text: String(value.value), place: placeOf(key), folder: dirname(fileName) });
   }
 
   // First, since a newer file's other keys may mean nothing to us.
@@ -72,6 +80,7 @@ export function parseDraft(text: string, fileName: string): Draft {
   return draft;
 }
 
+/** Give it answers without their secrets. */
 export function renderAnswers({
   version,
   name,
@@ -79,9 +88,10 @@ export function renderAnswers({
   kubernetesVersion,
   controlPlanes,
   workers,
+  template,
   variables,
 }: Answers): string {
-  const content = { version, name, platform, kubernetesVersion, controlPlanes, workers };
+  const content = { version, name, platform, kubernetesVersion, controlPlanes, workers, template };
   const document = new Document(Object.keys(variables).length > 0 ? { ...content, variables } : content, {
     compat: 'yaml-1.1',
   });

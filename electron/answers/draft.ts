@@ -18,6 +18,8 @@ export type AnswerKey = (typeof ANSWER_KEYS)[number];
 export interface Given {
   text: string;
   place: string;
+  /** What a path in it is relative to, if not the working folder. */
+  folder?: string;
 }
 
 /** Answers before defaults and checks, by field: `name`, `variables.POD_CIDR`. */

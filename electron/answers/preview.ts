@@ -1,8 +1,11 @@
 import type { Answers, Preview } from '../../shared/answers.ts';
 import { toKubeYaml } from '../kube/kubeconfig.ts';
+import type { Manifest } from '../kube/objects.ts';
 import { platformNamed, PLATFORMS } from '../platforms/index.ts';
 import { renderAnswers } from './answers-file.ts';
 import { withoutBlanks } from './problems.ts';
+import { MASK, redactDeep, redactError, redactor } from './redact.ts';
+import { secretsOf, withoutSecrets } from './secrets.ts';
 
 export function shellWord(word: string): string {
   return /^[\w./:=@+-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
@@ -11,7 +14,7 @@ export function shellWord(word: string): string {
 /** Names only what differs from the defaults. */
 function commandFor(answers: Answers): string {
   const { defaults } = platformNamed(answers.platform).info;
-  const changed = (['kubernetesVersion', 'controlPlanes', 'workers'] as const).filter(
+  const changed = (['kubernetesVersion', 'controlPlanes', 'workers', 'template'] as const).filter(
     (key) => answers[key] !== defaults[key],
   );
   const settings = [...changed.map((key) => [key, answers[key]]), ...Object.entries(answers.variables)];
@@ -24,11 +27,40 @@ function commandFor(answers: Answers): string {
     .join(' ');
 }
 
+/** A Secret shows only its keys, since it may hold credentials that came from a file or a profile. */
+function withMaskedData(manifest: Manifest): Manifest {
+  if (manifest.kind !== 'Secret') return manifest;
+  const masked = Object.entries(manifest)
+    .filter(([part]) => part === 'data' || part === 'stringData')
+    .map(([part, values]) => [part, Object.fromEntries(Object.keys(values ?? {}).map((key) => [key, MASK]))]);
+  return { ...manifest, ...Object.fromEntries(masked) } as Manifest;
+}
+
+export async function maskedManifests(answers: Answers): Promise<Manifest[]> {
+  const redact = await redactor(answers);
+  try {
+    return redactDeep((await platformNamed(answers.platform).manifests(answers)).map(withMaskedData), redact);
+  } catch (error) {
+    throw redactError(error, redact);
+  }
+}
+
+export function renderManifests(manifests: readonly Manifest[]): string {
+  return manifests.map(toKubeYaml).join('---\n');
+}
+
+/** Needs no complete answers, so that unfinished ones can be saved. */
+export async function answersFileOf(answers: Answers): Promise<string> {
+  return renderAnswers(await withoutSecrets(withoutBlanks(answers)));
+}
+
 export async function previewAnswers(given: Answers): Promise<Preview> {
   const answers = withoutBlanks(given);
+  const secrets = Object.keys(await secretsOf(answers));
+  const reminder = secrets.length > 0 ? `# First export ${secrets.join(', ')}.\n` : '';
   return {
-    manifests: (await platformNamed(answers.platform).manifests(answers)).map(toKubeYaml).join('---\n'),
-    command: commandFor(answers),
-    answersFile: renderAnswers(answers),
+    manifests: renderManifests(await maskedManifests(answers)),
+    command: reminder + commandFor(await withoutSecrets(answers)),
+    answersFile: await answersFileOf(answers),
   };
 }

@@ -1,49 +1,140 @@
 import type { Answers, FieldProblem } from '../../shared/answers.ts';
-import { InputError } from '../../shared/errors.ts';
+import { InputError, messageOf } from '../../shared/errors.ts';
+import { isAsked, type PlatformInfo, type Question } from '../../shared/platforms.ts';
 import { findPlatform, unknownPlatform } from '../platforms/index.ts';
+import type { Platform } from '../platforms/platform.ts';
 import { ANSWER_KEYS, suggestion, VARIABLE_PREFIX } from './draft.ts';
+import { masker } from './mask.ts';
 import { nameProblem } from './name.ts';
+import { questionsFor } from './questions.ts';
+import { secretsOf } from './secrets.ts';
+import { variableProblem } from './variable-problems.ts';
 
-/** An optional answer that was left empty is no answer. */
-export function withoutBlanks(answers: Answers): Answers {
-  const trimmed = Object.entries(answers.variables).map(([name, value]) => [name, value.trim()] as const);
-  return { ...answers, variables: Object.fromEntries(trimmed.filter(([, value]) => value !== '')) };
+type Finding = [field: string, message: string | false | undefined];
+
+/** An answer that was left empty is no answer, nor is one to a question that is not asked. */
+export function withoutBlanks({ template, ...answers }: Answers): Answers {
+  const questions = findPlatform(answers.platform)?.info.questions ?? [];
+  const about = (name: string): Question | undefined => questions.find(({ variable }) => variable === name);
+  const trimmed = Object.entries(answers.variables).map(([name, value]) => {
+    const question = about(name);
+    // A template's own variable may be a secret too.
+    const isExact = question ? question.secret : Boolean(template);
+    return [name, isExact ? value : value.trim()] as const;
+  });
+  const all = Object.fromEntries(trimmed);
+  const kept = trimmed.filter(([name, value]) => {
+    const question = about(name);
+    // For a template, as in clusterctl, an empty value is still a value.
+    const mayBeTemplates = template && question?.section !== 'account';
+    return mayBeTemplates || (value !== '' && (!question || isAsked(question, questions, all)));
+  });
+  return { ...answers, ...(template && { template }), variables: Object.fromEntries(kept) };
 }
 
-export function problemsOf(answers: Answers): FieldProblem[] {
-  const problems: FieldProblem[] = [];
-  const add = (field: string, message: string | false | undefined): void =>
-    void (message && problems.push({ field, message }));
-  add('name', nameProblem(answers.name));
-  const platform = findPlatform(answers.platform);
-  if (!platform) return [...problems, { field: 'platform', message: unknownPlatform(answers.platform) }];
+function shapeFindings(answers: Answers, { id, cloud, kubernetesVersions }: PlatformInfo): Finding[] {
+  const version = JSON.stringify(answers.kubernetesVersion);
+  return [
+    [
+      'kubernetesVersion',
+      !cloud &&
+        !kubernetesVersions.includes(answers.kubernetesVersion) &&
+        `The ${id} platform runs Kubernetes ${kubernetesVersions.join(', ')}, not ${version}.`,
+    ],
+    ...(['controlPlanes', 'workers'] as const).map((field): Finding => {
+      const isCount = Number.isSafeInteger(answers[field]) && answers[field] >= 0;
+      return [field, !isCount && `"${field}" must be a whole number, 0 or more.`];
+    }),
+    ['template', !cloud && answers.template && `The ${id} platform makes its own manifests and takes no template.`],
+  ];
+}
 
-  const { id, kubernetesVersions, questions } = platform.info;
-  add(
-    'kubernetesVersion',
-    !kubernetesVersions.includes(answers.kubernetesVersion) &&
-      `The ${id} platform runs Kubernetes ${kubernetesVersions.join(', ')}, not ${JSON.stringify(answers.kubernetesVersion)}.`,
-  );
-  for (const field of ['controlPlanes', 'workers'] as const) {
-    add(
-      field,
-      !(Number.isSafeInteger(answers[field]) && answers[field] >= 0) && `"${field}" must be a whole number, 0 or more.`,
-    );
-  }
+function unknownVariables({ variables, template }: Answers, info: PlatformInfo, questions: Question[]): Finding[] {
   const known = questions.map(({ variable }) => variable);
-  for (const name of Object.keys(answers.variables).filter((given) => !known.includes(given))) {
-    const hint = suggestion(name, [...known, ...ANSWER_KEYS]) || ` It has: ${known.join(', ')}.`;
-    add(VARIABLE_PREFIX + name, `The ${id} platform has no variable ${JSON.stringify(name)}.${hint}`);
+  const owner = template && info.cloud ? 'The template' : `The ${info.id} platform`;
+  return Object.keys(variables)
+    .filter((name) => !known.includes(name) && !info.questions.some(({ variable }) => variable === name))
+    .map((name) => {
+      const hint = suggestion(name, [...known, ...ANSWER_KEYS]) || ` It has: ${known.join(', ')}.`;
+      return [VARIABLE_PREFIX + name, `${owner} has no variable ${JSON.stringify(name)}.${hint}`];
+    });
+}
+
+async function variableFindings(answers: Answers, platform: Platform, questions: Question[]): Promise<Finding[]> {
+  const { variables } = answers;
+  const asked = questions.filter((question) => isAsked(question, questions, variables));
+  const general = await Promise.all(
+    asked.map(async (question): Promise<Finding> => [
+      VARIABLE_PREFIX + question.variable,
+      await variableProblem(question, variables[question.variable]),
+    ]),
+  );
+  const applies = ({ field }: FieldProblem): boolean =>
+    !answers.template ||
+    !field.startsWith(VARIABLE_PREFIX) ||
+    asked.some(
+      ({ variable, section }) =>
+        field === VARIABLE_PREFIX + variable && (section === 'account' || Boolean(variables[variable])),
+    );
+  const own = platform.problems(answers).filter(applies);
+  const redact = masker(questions.flatMap(({ secret, variable }) => (secret ? (variables[variable] ?? []) : [])));
+  return [...general, ...own.map(({ field, message }): Finding => [field, redact(message)])];
+}
+
+async function templateFindings(answers: Answers, { cloud }: Platform): Promise<Finding[]> {
+  if (!cloud || !answers.template) return [];
+  const { templateProblems } = await import('../platforms/cloud/manifests.ts');
+  const redact = masker(Object.values(await secretsOf(answers)));
+  return (await templateProblems(cloud, answers)).map(({ field, message }) => [field, redact(message)]);
+}
+
+async function findings(answers: Answers): Promise<Finding[]> {
+  const platform = findPlatform(answers.platform);
+  if (!platform) return [['platform', unknownPlatform(answers.platform)]];
+  const shape = shapeFindings(answers, platform.info);
+  let questions: Question[];
+  try {
+    questions = await questionsFor(answers);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const account = platform.info.questions.filter(({ section }) => section === 'account');
+    return [...shape, ['template', messageOf(error)], ...(await variableFindings(answers, platform, account))];
   }
-  const own = platform.problems(answers).filter(({ field }) => !problems.some((found) => found.field === field));
-  return [...problems, ...own];
+  return [
+    ...shape,
+    ...unknownVariables(answers, platform.info, questions),
+    ...(await variableFindings(answers, platform, questions)),
+    ...(await templateFindings(answers, platform)),
+  ];
+}
+
+/** Every field that is wrong, with the first thing that is wrong with it. */
+export async function problemsOf(answers: Answers): Promise<FieldProblem[]> {
+  const problems: FieldProblem[] = [];
+  const all: Finding[] = [['name', nameProblem(answers.name)], ...(await findings(answers))];
+  for (const [field, message] of all) {
+    if (message && !problems.some((found) => found.field === field)) problems.push({ field, message });
+  }
+  return problems;
+}
+
+/** What stands in the way of signing in. */
+export async function accountProblems(answers: Answers): Promise<FieldProblem[]> {
+  const account = findPlatform(answers.platform)?.info.questions.filter(({ section }) => section === 'account') ?? [];
+  const fields = ['platform', ...account.map(({ variable }) => VARIABLE_PREFIX + variable)];
+  return (await problemsOf({ ...answers, template: undefined })).filter(({ field }) => fields.includes(field));
 }
 
 /** Throws one error that lists every problem at its place. */
-export function refuseProblems(problems: readonly FieldProblem[], placeOf = (field: string): string => field): void {
+export function refuseProblems(
+  problems: readonly FieldProblem[],
+  placeOf = (field: string): string => field,
+  remedy = 'Correct that and try again.',
+): void {
   if (problems.length === 0) return;
   const lines = problems.map(({ field, message }) => `${placeOf(field)}: ${message}`);
   throw new InputError('invalid-answers', lines.join('\n'), {
-    remedy: 'Correct that and try again. Nothing was changed.',
+    remedy: `${remedy} Nothing was changed.`,
+    problems: [...problems],
   });
 }

@@ -1,23 +1,28 @@
 import type { Answers } from '../../../shared/answers.ts';
-import type { PlatformInfo } from '../../../shared/platforms.ts';
+import { isAsked, type PlatformInfo } from '../../../shared/platforms.ts';
 import { KUBERNETES_VERSION } from '../../components/pins.ts';
 import { KUBEADM_MANAGERS, kubeadmControllers } from '../kubeadm/controllers.ts';
+import { kubeadmProblems } from '../kubeadm/problems.ts';
 import { KUBEADM_QUESTIONS } from '../kubeadm/questions.ts';
 import type { Platform } from '../platform.ts';
 import type { Cloud } from './cloud.ts';
 
 export function withDefaults(answers: Answers, { questions }: PlatformInfo): Answers {
   const defaults = questions.flatMap((one) =>
-    one.default === undefined ? [] : [[one.variable, one.default] as const],
+    one.default === undefined || !isAsked(one, questions, answers.variables)
+      ? []
+      : [[one.variable, one.default] as const],
   );
   return { ...answers, variables: { ...Object.fromEntries(defaults), ...answers.variables } };
 }
 
 export function defineCloud(cloud: Cloud): Platform {
+  const own = cloud.info.questions;
+  const common = KUBEADM_QUESTIONS.filter(({ variable }) => !own.some((one) => one.variable === variable));
   const info: PlatformInfo = {
     ...cloud.info,
     cloud: true,
-    questions: [...cloud.info.questions, ...KUBEADM_QUESTIONS],
+    questions: [...own, ...common],
     kubernetesVersions: [KUBERNETES_VERSION],
     workerChoices: [],
     defaults: {
@@ -34,10 +39,11 @@ export function defineCloud(cloud: Cloud): Platform {
     info,
     cloud,
     environmentVariables: info.questions.map(({ variable }) => variable),
-    problems: (answers) => cloud.problems(filled(answers)),
+    problems: (answers) => [...kubeadmProblems(filled(answers), answers.variables), ...cloud.problems(filled(answers))],
     components: () => ['etcd', 'kubernetes', 'addons', ...KUBEADM_MANAGERS, ...cloud.managers],
     checks: async (answers) => (await import('./checks.ts')).cloudChecks(cloud, filled(answers)),
-    manifests: async (answers) => (await import('./manifests.ts')).cloudManifests(cloud, filled(answers)),
+    manifests: async (answers) =>
+      (await import('./manifests.ts')).cloudManifests(cloud, answers.template ? answers : filled(answers)),
     controllers: async (setting) => [
       ...kubeadmControllers(),
       ...(await (

@@ -33,6 +33,7 @@ export const KUBEADM_QUESTIONS: Question[] = [
     label: 'External etcd certificates',
     help: 'The folder that holds its ca.crt, and the API server’s client.crt and client.key.',
     placeholder: '',
+    kind: 'folder',
     section: 'machines',
     advanced: true,
   },

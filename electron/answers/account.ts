@@ -1,0 +1,70 @@
+// The calls to a cloud account that come before a cluster: each with defaults, a time limit and redacted errors.
+import type { Answers } from '../../shared/answers.ts';
+import { InputError, SlipwayError } from '../../shared/errors.ts';
+import type { Choice, ConnectionResult, FoundAccount } from '../../shared/platforms.ts';
+import type { Account } from '../platforms/cloud/cloud.ts';
+import { withDefaults } from '../platforms/cloud/define.ts';
+import { platformNamed } from '../platforms/index.ts';
+import { unlessAborted } from '../process/wait.ts';
+import { VARIABLE_PREFIX } from './draft.ts';
+import { accountProblems, refuseProblems, withoutBlanks } from './problems.ts';
+import { type Redact, redactError, redactor } from './redact.ts';
+
+const CALL_LIMIT_S = 30;
+const REPAIR_LIMIT_S = 180;
+
+type Call<Result> = (account: Account, answers: Answers, signal: AbortSignal, redact: Redact) => Promise<Result>;
+
+function unsupported(message: string): InputError {
+  return new InputError('unsupported', message, { remedy: 'Nothing was changed.' });
+}
+
+export async function callAccount<Result>(
+  given: Answers,
+  signal: AbortSignal,
+  limitSeconds: number,
+  call: Call<Result>,
+): Promise<Result> {
+  const { info, cloud } = platformNamed(given.platform);
+  if (!cloud) throw unsupported(`The ${info.id} platform has no account.`);
+  const answers = withDefaults(withoutBlanks(given), info);
+  refuseProblems(await accountProblems(answers), (field) => field.replace(VARIABLE_PREFIX, ''));
+  const [redact, account] = await Promise.all([redactor(answers), cloud.account()]);
+  const limited = AbortSignal.any([signal, AbortSignal.timeout(limitSeconds * 1000)]);
+  try {
+    return await unlessAborted(call(account, answers, limited, redact), limited);
+  } catch (error) {
+    signal.throwIfAborted();
+    if (!limited.aborted) throw redactError(error, redact);
+    throw new SlipwayError('cloud-unreachable', `${info.title} did not answer within ${limitSeconds} s.`, {
+      remedy: 'Check the address, your network and your proxy settings, then try again.',
+    });
+  }
+}
+
+export async function findAccounts(platform: string, environment = process.env): Promise<FoundAccount[]> {
+  return (await (await platformNamed(platform).cloud?.account())?.find(environment)) ?? [];
+}
+
+export function testConnection(answers: Answers, signal: AbortSignal): Promise<ConnectionResult> {
+  return callAccount(answers, signal, CALL_LIMIT_S, async (account, filled, limited, redact) => {
+    const result = await account.test(filled, limited);
+    return result.status === 'connected' ? { ...result, identity: redact(result.identity) } : result;
+  });
+}
+
+export function listChoices(variable: string, answers: Answers, signal: AbortSignal): Promise<Choice[]> {
+  return callAccount(
+    answers,
+    signal,
+    CALL_LIMIT_S,
+    async (account, filled, limited) => (await account.list?.(variable, filled, limited)) ?? [],
+  );
+}
+
+export function repairCheck(id: string, answers: Answers, signal: AbortSignal): Promise<void> {
+  return callAccount(answers, signal, REPAIR_LIMIT_S, async (account, filled, limited) => {
+    if (!account.repair) throw unsupported(`The check ${JSON.stringify(id)} has no repair.`);
+    await account.repair(id, filled, limited);
+  });
+}
