@@ -121,7 +121,9 @@ export async function problemsOf(answers: Answers): Promise<FieldProblem[]> {
 /** What stands in the way of signing in. */
 export async function accountProblems(answers: Answers): Promise<FieldProblem[]> {
   const account = findPlatform(answers.platform)?.info.questions.filter(({ section }) => section === 'account') ?? [];
-  const fields = ['platform', ...account.map(({ variable }) => VARIABLE_PREFIX + variable)];
+  // Signing in is how a thumbprint comes to be shown.
+  const needed = account.filter(({ kind, variable }) => kind !== 'approval' || variable in answers.variables);
+  const fields = ['platform', ...needed.map(({ variable }) => VARIABLE_PREFIX + variable)];
   return (await problemsOf({ ...answers, template: undefined })).filter(({ field }) => fields.includes(field));
 }
 

@@ -7,6 +7,7 @@ import { findPlatform, PLATFORMS } from '../platforms/index.ts';
 import type { Platform } from '../platforms/platform.ts';
 import { type Draft, type Given, refuseOtherVersion, VARIABLE_PREFIX } from './draft.ts';
 import { fromEnvironment } from './environment.ts';
+import { inferChoices } from './infer-choices.ts';
 import { accountProblems, problemsOf, refuseProblems, withoutBlanks } from './problems.ts';
 import { questionsFor } from './questions.ts';
 
@@ -15,6 +16,8 @@ export interface ResolveOptions {
   lenient?: boolean;
   /** Minds only what signing in needs. */
   accountOnly?: boolean;
+  /** Lets a thumbprint be missing, for the checks to show. */
+  approveLater?: boolean;
   /** Whether a missing secret is looked for in the keychain. It is, by default. */
   keychain?: boolean;
   /** Asks for a secret that is nowhere else, once nothing else is wrong. */
@@ -47,22 +50,6 @@ function variablesOf(draft: Draft): Record<string, string> {
   return Object.fromEntries(given.map(([field, { text }]) => [field.slice(VARIABLE_PREFIX.length), text]));
 }
 
-/** Someone who gives a certificate has chosen to sign in with one, unless they also give what the default needs. */
-function inferChoices(draft: Draft, questions: Question[]): void {
-  for (const decider of questions.filter(({ kind }) => kind === 'choice').toReversed()) {
-    const field = VARIABLE_PREFIX + decider.variable;
-    if (draft.has(field)) continue;
-    const answered = questions.filter(
-      ({ variable, when }) => when?.variable === decider.variable && draft.get(VARIABLE_PREFIX + variable)?.text,
-    );
-    const fit = (value: string | undefined): number =>
-      answered.filter(({ when }) => when?.is.includes(value ?? '')).length;
-    const candidates = [decider.default, ...(decider.choices ?? []).map(({ value }) => value)];
-    const [best] = candidates.toSorted((one, other) => fit(other) - fit(one));
-    if (best !== undefined && best !== decider.default) draft.set(field, { text: best, place: field });
-  }
-}
-
 function addEnvironment(draft: Draft, platform: Platform, questions: Question[], environment: NodeJS.ProcessEnv): void {
   const names = platform.cloud ? questions.map(({ variable }) => variable) : platform.environmentVariables;
   const wanted = [
@@ -76,6 +63,15 @@ function addEnvironment(draft: Draft, platform: Platform, questions: Question[],
   for (const { variable } of questions.filter(({ section }) => draft.has('template') && section !== 'account')) {
     const field = VARIABLE_PREFIX + variable;
     if (environment[variable] === '' && !draft.has(field)) draft.set(field, { text: '', place: `$${variable}` });
+  }
+}
+
+async function addKeychain(draft: Draft, answers: Answers, notice: ResolveOptions['notice']): Promise<void> {
+  const { recallAccount } = await import('../credentials/accounts.ts');
+  for (const [variable, text] of Object.entries(await recallAccount(answers))) {
+    if (draft.get(VARIABLE_PREFIX + variable)?.text) continue;
+    draft.set(VARIABLE_PREFIX + variable, { text, place: `${variable} in the keychain` });
+    notice?.(`${variable} comes from the keychain.`);
   }
 }
 
@@ -119,7 +115,7 @@ function noticesAbout(given: Draft, draft: Draft, questions: Question[]): string
 export async function resolveDraft(
   given: Draft,
   environment: NodeJS.ProcessEnv = process.env,
-  { lenient, accountOnly, keychain = true, ask, notice }: ResolveOptions = {},
+  { lenient, accountOnly, approveLater, keychain = true, ask, notice }: ResolveOptions = {},
 ): Promise<Answers> {
   const draft = new Map(given);
   refuseOtherVersion(draft);
@@ -128,37 +124,39 @@ export async function resolveDraft(
   const questions = await questionsFor({ platform: platform.info.id, template: pathOf(draft.get('template')) }).catch(
     () => platform.info.questions,
   );
-  // Twice, so that what the user wrote decides before whatever their shell happens to export.
-  inferChoices(draft, questions);
   addEnvironment(draft, platform, questions, environment);
-  inferChoices(draft, questions);
+  const discovered = (await platform.cloud?.discover?.(variablesOf(draft), environment)) ?? {};
+  for (const { variable } of questions) {
+    const [field, text] = [VARIABLE_PREFIX + variable, discovered[variable]];
+    if (text && !draft.has(field)) draft.set(field, { text, place: `${variable} from the environment` });
+  }
+  inferChoices(draft, given, questions);
   for (const message of noticesAbout(given, draft, questions)) notice?.(message);
 
   const current = (): Answers => answersOf(draft, platform.info, questions);
   const isMissing = ({ field }: FieldProblem): boolean => field.startsWith(VARIABLE_PREFIX) && !draft.get(field)?.text;
-  const missingSecrets = (problems: FieldProblem[]): Question[] =>
-    questions.filter(
-      ({ secret, variable }) =>
-        secret && problems.filter(isMissing).some(({ field }) => field === VARIABLE_PREFIX + variable),
+  const lacking = (problems: FieldProblem[]): Question[] =>
+    questions.filter(({ variable }) =>
+      problems.some((problem) => problem.field === VARIABLE_PREFIX + variable && isMissing(problem)),
     );
+  const lacksOnly = (problems: FieldProblem[], wanted: (question: Question) => unknown): boolean =>
+    lacking(problems).filter(wanted).length === problems.length;
+  const isSecret = ({ secret }: Question): boolean => secret === true;
+  const comesLater = ({ kind }: Question): boolean => approveLater === true && kind === 'approval';
 
   const check = accountOnly ? accountProblems : problemsOf;
   let problems = await check(current());
-  if (keychain && missingSecrets(problems).length > 0) {
-    const { recallAccount } = await import('../credentials/accounts.ts');
-    for (const [variable, text] of Object.entries(await recallAccount(current()))) {
-      if (draft.get(VARIABLE_PREFIX + variable)?.text) continue;
-      draft.set(VARIABLE_PREFIX + variable, { text, place: `${variable} in the keychain` });
-      notice?.(`${variable} comes from the keychain.`);
-    }
+  if (keychain && lacking(problems).some(isSecret)) {
+    await addKeychain(draft, current(), notice);
     problems = await check(current());
   }
-  if (ask && problems.length > 0 && missingSecrets(problems).length === problems.length) {
-    for (const question of missingSecrets(problems)) {
+  if (ask && lacking(problems).some(isSecret) && lacksOnly(problems, (one) => isSecret(one) || comesLater(one))) {
+    for (const question of lacking(problems).filter(isSecret)) {
       draft.set(VARIABLE_PREFIX + question.variable, { text: await ask(question), place: question.variable });
     }
     problems = await check(current());
   }
+  if (lacksOnly(problems, comesLater)) return current();
 
   const refused = problems.filter((problem) => !(lenient && isMissing(problem)));
   refuseProblems(

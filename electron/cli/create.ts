@@ -16,7 +16,7 @@ export interface CreateOptions extends AnswerOptions {
 export async function create(invocation: Invocation, name: string | undefined, options: CreateOptions): Promise<void> {
   const { output, timeoutMs, interrupted } = invocation;
   const wantedStorage = storageNamed(options.secrets);
-  const given = await resolveAloud(invocation, await draftOf(name, options));
+  const given = await resolveAloud(invocation, await draftOf(name, options), { approveLater: !options.dryRun });
   if (options.dryRun) {
     const manifests = await maskedManifests(given);
     return output.succeed({ manifests }, renderManifests(manifests));
@@ -24,8 +24,8 @@ export async function create(invocation: Invocation, name: string | undefined, o
 
   await refuseTakenName(new ClusterStore(given.name));
   // Before the checks, whose repairs change the account.
-  const secrets = await chooseStorage(invocation, wantedStorage, given);
+  const storage = await chooseStorage(invocation, wantedStorage, given);
   const answers = await passChecks(invocation, given, options.repair ?? []);
   interrupted.throwIfAborted();
-  await followRun(invocation, await createCluster(answers, { timeoutMs, secrets }));
+  await followRun(invocation, await createCluster(answers, { timeoutMs, storage }));
 }

@@ -2,7 +2,7 @@ import type { Answers } from '../../shared/answers.ts';
 import { InputError } from '../../shared/errors.ts';
 import { readDraft } from '../answers/answers-file.ts';
 import { type Draft, isAnswerKey, VARIABLE_PREFIX } from '../answers/draft.ts';
-import { resolveDraft } from '../answers/resolve.ts';
+import { resolveDraft, type ResolveOptions } from '../answers/resolve.ts';
 import { secretAsker } from './ask-secret.ts';
 import type { Invocation } from './invocation.ts';
 import { type Output, printable } from './output.ts';
@@ -38,9 +38,10 @@ export async function draftOf(name: string | undefined, { file, platform, set = 
   return draft;
 }
 
-export function resolveAloud(invocation: Invocation, draft: Draft): Promise<Answers> {
+export function resolveAloud(invocation: Invocation, draft: Draft, options: ResolveOptions): Promise<Answers> {
   return resolveDraft(draft, process.env, {
     ask: secretAsker(invocation),
     notice: (message) => notice(invocation.output, message),
+    ...options,
   });
 }

@@ -8,6 +8,7 @@ import { fromEnvironment } from '../answers/environment.ts';
 import { questionsFor } from '../answers/questions.ts';
 import { secretsOf } from '../answers/secrets.ts';
 import { platformNamed } from '../platforms/index.ts';
+import type { Platform } from '../platforms/platform.ts';
 import { accountId, SECRETS_FILE } from './accounts.ts';
 import { openVault, readVault, removeVault, type Secrets, writeVault } from './vault.ts';
 
@@ -56,6 +57,20 @@ async function savedSecrets(
   }
 }
 
+async function exportedFor(
+  platform: Platform,
+  answers: Answers,
+  variables: string[],
+  environment: NodeJS.ProcessEnv,
+): Promise<Secrets> {
+  const named: Secrets = {};
+  for (const variable of variables) {
+    const found = fromEnvironment(variable, platform, environment);
+    if (found) named[variable] = found.text;
+  }
+  return { ...(await platform.cloud?.discover?.({ ...answers.variables, ...named }, environment)), ...named };
+}
+
 /** What is saved wins over the environment: a shell that is set up for another account must not redirect a delete. */
 export async function loadSecrets(
   store: StateFolder,
@@ -68,10 +83,12 @@ export async function loadSecrets(
   const { needed, saved, why } = await savedSecrets(store, questions, answers);
   const secrets = { ...saved, ...given };
   const missing: Question[] = [];
-  for (const variable of needed.filter((name) => !(name in secrets))) {
+  const lacking = needed.filter((name) => !(name in secrets));
+  const exported = lacking.length > 0 ? await exportedFor(platform, answers, lacking, environment) : {};
+  for (const variable of lacking) {
     const unknown = { variable, label: variable, help: '', placeholder: '', advanced: false, secret: true };
     const question = questions.find((one) => one.variable === variable) ?? unknown;
-    const value = fromEnvironment(variable, platform, environment)?.text ?? (await ask?.(question));
+    const value = exported[variable] ?? (await ask?.(question));
     if (value) secrets[variable] = value;
     else missing.push(question);
   }

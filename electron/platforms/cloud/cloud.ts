@@ -15,6 +15,8 @@ export interface Cloud {
   managers: readonly ManagerName[];
   /** Other variables that stand for one of its own, such as `{ GOVC_USERNAME: 'VSPHERE_USERNAME' }`. */
   aliases?: Readonly<Record<string, string>>;
+  /** More answers that follow from the `known` ones and the environment, such as the password in GOVC_URL. */
+  discover?: (known: Record<string, string>, environment: NodeJS.ProcessEnv) => Promise<Record<string, string>>;
   /** Beyond a missing required answer, an unknown choice and a line break, which are found for it. */
   problems: (answers: Answers) => FieldProblem[];
   provider: () => Promise<Provider>;
