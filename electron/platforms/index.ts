@@ -1,10 +1,11 @@
+import { aws } from './aws/index.ts';
 import { local } from './local/index.ts';
 import type { Platform } from './platform.ts';
 import { vsphere } from './vsphere/index.ts';
 import { InputError } from '../../shared/errors.ts';
 
 /** The first is the default. */
-export const PLATFORMS: readonly [Platform, ...Platform[]] = [local, vsphere];
+export const PLATFORMS: readonly [Platform, ...Platform[]] = [local, aws, vsphere];
 
 export function findPlatform(id: string): Platform | undefined {
   return PLATFORMS.find((platform) => platform.info.id === id);

@@ -9,6 +9,7 @@ import { pinnedElectron, provideElectron } from './electron.ts';
 import { setUpExampleCharms } from './example-charms.ts';
 import { interruptibly } from './interruption.ts';
 import { linkProgram } from './link.ts';
+import { setUpMoto } from './moto.ts';
 import { setUpNode } from './node.ts';
 import { withProgress } from '../../electron/cli/progress.ts';
 import { missingForNodes, missingForTests, missingForWindow, type Purpose, type Requirement } from './requirements.ts';
@@ -52,6 +53,7 @@ export async function setUp({ required, optional = [], fixtures, more = [] }: Ne
     if (fixtures && process.platform === 'linux') {
       await setUpExampleCharms(signal);
       await setUpTestRegistry(signal);
+      await setUpMoto(signal);
     }
   });
   if (!existsSync(DONE_MARK)) writeFileSync(DONE_MARK, '');

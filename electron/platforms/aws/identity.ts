@@ -1,0 +1,17 @@
+import { GetCallerIdentityCommand, STSClient } from '@aws-sdk/client-sts';
+import { SlipwayError } from '../../../shared/errors.ts';
+import type { Session } from './session.ts';
+
+export interface Identity {
+  account: string;
+  arn: string;
+}
+
+/** The one call that needs no permission. */
+export async function identityOf(session: Session): Promise<Identity> {
+  const { Account: account, Arn: arn } = await new STSClient(session).send(new GetCallerIdentityCommand());
+  if (account && arn) return { account, arn };
+  throw new SlipwayError('aws-failed', `${session.endpoint ?? 'The server'} does not answer as AWS does.`, {
+    remedy: 'Check the API endpoint and your proxy.',
+  });
+}

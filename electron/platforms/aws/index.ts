@@ -1,0 +1,18 @@
+import { defineCloud } from '../cloud/define.ts';
+import { awsProblems } from './problems.ts';
+import { AWS_QUESTIONS } from './questions.ts';
+
+export const aws = defineCloud({
+  info: {
+    id: 'aws',
+    title: 'Amazon Web Services',
+    summary: 'EC2 instances in a VPC, behind a network load balancer.',
+    highlights: ['Profiles, SSO or access keys', 'A new VPC or one of yours', 'Billed by AWS'],
+    questions: AWS_QUESTIONS,
+  },
+  managers: ['aws'],
+  aliases: { AWS_DEFAULT_REGION: 'AWS_REGION', AWS_DEFAULT_PROFILE: 'AWS_PROFILE' },
+  problems: awsProblems,
+  provider: async () => (await import('./provider.ts')).provider,
+  account: async () => (await import('./account.ts')).account,
+});

@@ -1,0 +1,84 @@
+import ipaddr from 'ipaddr.js';
+import type { Answers, FieldProblem } from '../../../shared/answers.ts';
+import { isRange, rangesOverlapping, subnetIdsOf } from './network.ts';
+import { DEFAULT_VPC_CIDR } from './questions.ts';
+import { signInProblems } from './sign-in.ts';
+
+type Rule = (value: string) => string | undefined;
+
+const like =
+  (pattern: RegExp, message: string): Rule =>
+  (value) =>
+    pattern.test(value) ? undefined : message;
+
+const between =
+  (least: number, most: number): Rule =>
+  (value) =>
+    /^[1-9]\d*$/.test(value) && Number(value) >= least && Number(value) <= most
+      ? undefined
+      : `Use a whole number from ${least} to ${most}.`;
+
+const instanceType = like(/^[a-z][a-z\d-]*\.[a-z\d-]+$/, 'An instance type looks like t3.large.');
+const instanceProfile = like(/^[\w+=,.@-]{1,128}$/, 'Give the instance profile’s name, not its ARN.');
+const unbroken = like(/^\S+$/, 'It holds a space. Copy it again.');
+
+const RULES: Record<string, Rule> = {
+  AWS_ACCESS_KEY_ID: like(/^\w+$/, 'An access key ID has only letters and digits.'),
+  AWS_SECRET_ACCESS_KEY: unbroken,
+  AWS_SESSION_TOKEN: unbroken,
+  AWS_ENDPOINT_URL: endpointProblem,
+  AWS_REGION: like(/^[a-z]{2,}(-[a-z]+)+-\d+$/, 'A region looks like eu-west-1.'),
+  AWS_CONTROL_PLANE_MACHINE_TYPE: instanceType,
+  AWS_NODE_MACHINE_TYPE: instanceType,
+  AWS_AMI_ID: like(/^ami-[\da-f]+$/, 'An image ID looks like ami-0123456789abcdef0.'),
+  AWS_SSH_KEY_NAME: like(/^[ -~]{1,255}$/, 'A key pair’s name has up to 255 ASCII characters.'),
+  AWS_ROOT_VOLUME_GIB: between(8, 16_384),
+  AWS_CONTROL_PLANE_INSTANCE_PROFILE: instanceProfile,
+  AWS_NODE_INSTANCE_PROFILE: instanceProfile,
+  AWS_VPC_ID: like(/^vpc-[\da-f]+$/, 'A VPC ID looks like vpc-0123456789abcdef0.'),
+  AWS_ZONE_COUNT: between(1, 6),
+  AWS_VPC_CIDR: vpcRangeProblem,
+};
+
+function endpointProblem(value: string): string | undefined {
+  const url = URL.parse(value);
+  if (url?.protocol !== 'https:' && url?.protocol !== 'http:') return 'It must start with https:// or http://.';
+  return url.username || url.password || /[\s{]/.test(value) ? 'Give the address alone, with no user name.' : undefined;
+}
+
+function vpcRangeProblem(cidr: string): string | undefined {
+  if (!isRange(cidr)) return `It must be an IPv4 range such as ${DEFAULT_VPC_CIDR}.`;
+  const [, prefix] = ipaddr.IPv4.parseCIDR(cidr);
+  // The provider divides it twice, and AWS's smallest subnet is a /28.
+  if (prefix < 16 || prefix > 22) return 'Use a range from /16 to /22.';
+  const start = `${ipaddr.IPv4.networkAddressFromCIDR(cidr).toString()}/${prefix}`;
+  return start === cidr ? undefined : `A range starts at its first address: ${start}.`;
+}
+
+const at = (variable: string, message: string): FieldProblem => ({ field: `variables.${variable}`, message });
+
+function networkProblems(answers: Answers): FieldProblem[] {
+  const { variables } = answers;
+  const subnets = subnetIdsOf(answers);
+  if (!variables.AWS_VPC_ID) {
+    if (subnets.length > 0) return [at('AWS_VPC_ID', 'Name the VPC that holds those subnets.')];
+    const range = variables.AWS_VPC_CIDR ?? DEFAULT_VPC_CIDR;
+    const overlapping = isRange(range) ? rangesOverlapping(range, answers) : [];
+    return overlapping.map((name) => at(name, `It overlaps the VPC’s range, ${range}.`));
+  }
+  const forNewVpc = ['AWS_VPC_CIDR', 'AWS_ZONE_COUNT'].filter((name) => variables[name]);
+  const problems = forNewVpc.map((name) => at(name, 'It applies only to a new VPC. Leave it empty.'));
+  if (subnets.length === 0 || subnets.some((id) => !/^subnet-[\da-f]+$/.test(id))) {
+    problems.push(at('AWS_SUBNET_IDS', 'Name the subnets to use in that VPC, such as subnet-0a1b,subnet-2c3d.'));
+  }
+  return problems;
+}
+
+export function awsProblems(answers: Answers): FieldProblem[] {
+  const malformed = Object.entries(RULES).flatMap(([variable, rule]) => {
+    const value = answers.variables[variable];
+    const message = value && rule(value);
+    return message ? [at(variable, message)] : [];
+  });
+  return [...signInProblems(answers.variables), ...malformed, ...(answers.template ? [] : networkProblems(answers))];
+}
