@@ -5,7 +5,10 @@ export const ADDON_SOURCES = {
     'test/e2e/data/cni/calico.yaml',
     'cmd/clusterawsadm/cloudformation/bootstrap/fixtures/default.yaml',
   ],
-  azure: ['templates/addons/calico.yaml', 'templates/addons/calico/calico-vxlan.yaml'],
+  azureCloudProvider: [
+    'examples/out-of-tree/cloud-controller-manager.yaml',
+    'examples/out-of-tree/cloud-node-manager.yaml',
+  ],
   gcp: ['test/e2e/data/ccm/gce-cloud-controller-manager.yaml'],
   openstack: ['test/e2e/data/ccm/cloud-controller-manager.yaml'],
   vsphere: ['templates/cluster-template.yaml'],

@@ -46,6 +46,7 @@ export const GO_MODULES = {
   kubeadm: readGoModule('kubeadm', 'sigs.k8s.io/cluster-api'),
   aws: readGoModule('aws', 'sigs.k8s.io/cluster-api-provider-aws/v2'),
   azure: readGoModule('azure', 'sigs.k8s.io/cluster-api-provider-azure'),
+  azureCloudProvider: readGoModule('azure', 'sigs.k8s.io/cloud-provider-azure'),
   aso: readGoModule('aso', 'github.com/Azure/azure-service-operator/v2'),
   controllerGen: readGoModule('controller-gen', 'sigs.k8s.io/controller-tools'),
   gcp: readGoModule('gcp', 'sigs.k8s.io/cluster-api-provider-gcp'),

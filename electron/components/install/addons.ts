@@ -8,8 +8,8 @@ import type { Workshop } from './job.ts';
 /** Needs each provider's sources but none of its dependencies, so a template can be shown before any build. */
 export async function copyAddons(workshop: Workshop): Promise<void> {
   for (const name of Object.keys(ADDON_SOURCES) as AddonModule[]) {
-    workshop.report({ activity: `taking them from the ${name} provider` });
     const module = GO_MODULES[name];
+    workshop.report({ activity: `taking them from ${module.upstream}` });
     const sources = await (await openGoWorkspace(module, workshop)).sourcesOf(module.upstream);
     for (const path of ADDON_SOURCES[name]) {
       const copy = join(workshop.output, name, path);
