@@ -34,6 +34,9 @@ const NODE_PROGRAMS: Record<string, Packages> = {
 const TEST_PROGRAMS: Record<string, Packages> = {
   'xvfb-run': ['xvfb', 'xorg-x11-server-Xvfb', 'xorg-server-xvfb'],
   xauth: ['xauth', 'xorg-x11-xauth', 'xorg-xauth'],
+  'secret-tool': ['libsecret-tools', 'libsecret', 'libsecret'],
+  'gnome-keyring-daemon': ['gnome-keyring'],
+  'dbus-daemon': ['dbus-daemon', 'dbus-daemon', 'dbus'],
 };
 
 /** GTK brings every library that Electron links to but these. */

@@ -12,7 +12,7 @@ import { readTally } from '../testing/tally.ts';
 export async function run(args: string[]): Promise<number> {
   const { names, runnerArguments } = chooseSuites(args);
   await setUp({
-    required: names.includes('e2e') ? ['window', 'tests'] : [],
+    required: names.includes('e2e') ? ['window', 'tests'] : names.includes('integration') ? ['tests'] : [],
     fixtures: names.some((name) => name !== 'unit'),
     more: names.flatMap((name) => SUITES[name].components),
   });
