@@ -1,10 +1,14 @@
+import type { SecretStorage } from './answers.ts';
 import type { Failure } from './errors.ts';
 import type { Operation, ProcessHealth } from './runs.ts';
 
 /**
  * `creating`, `starting`, `stopping` and `deleting` mean that a run is at work now.
  * `degraded`: running, but one of its programs is not healthy.
- * `interrupted` and `failed`: a create or delete did not finish; resume or delete finishes it.
+ * `interrupted` and `failed`: an operation did not finish; resume or delete finishes it.
+ * `provisioned`: it is in its cloud, and nothing reconciles it, since its system is stopped.
+ * `scaling`, `upgrading`, `reconciling` and `moving` mean that its system is running now.
+ * `moved`: another cluster manages it, and only its kubeconfig is of use here.
  * `unreadable`: its state folder is damaged or from a newer Slipway.
  */
 export type ClusterState =
@@ -15,9 +19,27 @@ export type ClusterState =
   | 'stopping'
   | 'stopped'
   | 'deleting'
+  | 'provisioned'
+  | 'scaling'
+  | 'upgrading'
+  | 'reconciling'
+  | 'moving'
+  | 'moved'
   | 'interrupted'
   | 'failed'
   | 'unreadable';
+
+export interface CloudSummary {
+  controlPlanes: number;
+  /** Its answers, without the secrets. */
+  variables: Record<string, string>;
+  hasOwnTemplate: boolean;
+  secrets: SecretStorage;
+  /** Something of it may exist in the cloud, and only this state can delete it. */
+  mayCost: boolean;
+  /** Who manages it since it was moved, in plain words. */
+  movedTo?: string;
+}
 
 export interface ClusterSummary {
   name: string;
@@ -34,7 +56,9 @@ export interface ClusterSummary {
   /** The run that holds the cluster's lock now, in this process or another. */
   busy?: { operation: Operation; pid: number };
   /** The operation that resume would finish. */
-  unfinished?: 'create' | 'delete';
+  unfinished?: 'create' | 'delete' | 'scale-cluster' | 'upgrade-cluster' | 'move';
+  /** Only for a cluster in a cloud. `nodes` then counts its workers. */
+  cloud?: CloudSummary;
   /** Why it is failed or unreadable. */
   failure?: Failure;
   /** The cluster's own programs, while it runs on this machine. */

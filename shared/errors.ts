@@ -1,3 +1,5 @@
+import type { FieldProblem } from './answers.ts';
+
 /** A failure as plain data, so that it survives a file, a JSON line and Electron's IPC. */
 export interface Failure {
   code: string;
@@ -7,11 +9,14 @@ export interface Failure {
   step?: string;
   /** The last lines of the process concerned. */
   logTail?: string[];
+  /** The answers that were refused. Nothing was changed. */
+  problems?: FieldProblem[];
 }
 
 export interface ErrorDetails {
   remedy: string;
   logTail?: string[];
+  problems?: FieldProblem[];
   cause?: unknown;
 }
 
@@ -20,12 +25,14 @@ export class SlipwayError extends Error {
   readonly code: string;
   readonly remedy: string;
   readonly logTail: string[] | undefined;
+  readonly problems: FieldProblem[] | undefined;
 
   constructor(code: string, message: string, details: ErrorDetails) {
     super(message, { cause: details.cause });
     this.code = code;
     this.remedy = details.remedy;
     this.logTail = details.logTail;
+    this.problems = details.problems;
   }
 }
 
@@ -52,8 +59,8 @@ export function toFailure(error: unknown): Failure {
   // When clean-up fails after a failure, the first is the one that the user needs.
   if (error instanceof Error && 'suppressed' in error) return toFailure(error.suppressed);
   if (error instanceof SlipwayError) {
-    const { code, message, remedy, logTail } = error;
-    return { code, message, remedy, ...(logTail?.length ? { logTail } : {}) };
+    const { code, message, remedy, logTail, problems } = error;
+    return { code, message, remedy, ...(logTail?.length ? { logTail } : {}), ...(problems && { problems }) };
   }
   return {
     code: 'unexpected',

@@ -78,6 +78,15 @@ export interface ConditionNode {
   children: ConditionNode[];
 }
 
+/** What the cloud's provider is complaining of. It keeps trying, so the run goes on. */
+export interface Trouble {
+  /** The object or the controller that reported it, such as `AWSCluster/demo`. */
+  source: string;
+  /** The provider's own words. */
+  message: string;
+  remedy: string;
+}
+
 /** `interrupted`: its process died without recording an outcome. */
 export type RunStatus = 'running' | 'cancelling' | 'succeeded' | 'failed' | 'cancelled' | 'interrupted';
 
@@ -95,6 +104,8 @@ export interface RunSnapshot {
   steps: StepState[];
   processes: ProcessHealth[];
   tree?: ConditionNode;
+  /** Shown above all else. It goes when the provider gets past it. */
+  trouble?: Trouble;
   failure?: Failure;
   /** Things worth telling the user that did not stop the run. */
   notes: string[];
@@ -106,6 +117,7 @@ export type RunEvent =
   | { type: 'step'; step: StepState }
   | { type: 'process'; process: ProcessHealth }
   | { type: 'conditions'; tree: ConditionNode }
+  | { type: 'trouble'; trouble: Trouble | undefined }
   | { type: 'note'; text: string };
 
 export function isActive(status: RunStatus): boolean {

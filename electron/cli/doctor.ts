@@ -21,7 +21,7 @@ export function describeCheck(output: Output, check: CheckResult, stream: NodeJS
 export function refuseBlocked(checks: CheckResult[], remedy?: string): void {
   const blocked = checks.filter(({ status }) => status === 'block');
   if (blocked.length === 0) return;
-  const message = `This machine is not ready. ${blocked.map(({ detail }) => detail).join(' ')}`;
+  const message = `Not ready: ${blocked.map(({ detail }) => detail).join(' ')}`;
   throw new Reported(
     { code: 'check-failed', message, remedy: remedy ?? blocked.flatMap(remedyOf).join('\n') },
     { checks },

@@ -3,10 +3,12 @@ import type { ClusterSummary } from '../../shared/clusters.ts';
 import { InputError } from '../../shared/errors.ts';
 import type { Operation, RunEvent, RunSnapshot, StepState } from '../../shared/runs.ts';
 import { shellWord } from '../answers/preview.ts';
+import type { RunOptions } from '../clusters/begin.ts';
 import { ClusterStore } from '../clusters/store.ts';
 import { summarise } from '../clusters/summary.ts';
 import { Cancelled } from '../runs/endings.ts';
 import type { Run } from '../runs/run.ts';
+import { secretAsker } from './ask-secret.ts';
 import { healthLine } from './health-line.ts';
 import type { Invocation } from './invocation.ts';
 import { type Output, printable, Reported } from './output.ts';
@@ -23,16 +25,25 @@ function stepLine(output: Output, { title, status, waitingFor, startedAt = 0, en
 function lineFor(output: Output, event: RunEvent): string | undefined {
   if (event.type === 'step') return stepLine(output, event.step);
   if (event.type === 'process') return healthLine(output, event.process);
+  if (event.type === 'trouble') {
+    if (!event.trouble) return output.style('dim', '    the provider is past that');
+    const { source, message, remedy } = event.trouble;
+    return `  ${output.style(['red', 'bold'], `! ${source}:`)} ${printable(message)}\n    ${remedy}`;
+  }
   return event.type === 'note' ? `    ${printable(event.text)}` : undefined;
 }
 
-function closingWords(operation: Operation, { name, kubeconfig = '' }: ClusterSummary): string | undefined {
+function closingWords(operation: Operation, { name, cloud, kubeconfig = '' }: ClusterSummary): string | undefined {
   if (operation === 'stop') return `"${name}" is stopped. Its data is kept.`;
   if (operation === 'load') return undefined;
-  return `"${name}" is running. To use it:\n  export KUBECONFIG=${shellWord(kubeconfig)}`;
+  const use = `To use it:\n  export KUBECONFIG=${shellWord(kubeconfig)}`;
+  if (!cloud) return `"${name}" is running. ${use}`;
+  const idle = `Nothing reconciles "${name}" while its system is stopped: \`slipway cluster reconcile ${name}\` runs it, and \`slipway cluster move\` hands it over.`;
+  if (operation === 'reconcile') return idle;
+  return `${idle}\n"${name}" is ready. ${use}`;
 }
 
-function printUntilFinished({ output, interrupted }: Invocation, run: Run): Promise<RunSnapshot> {
+export function printUntilFinished({ output, interrupted }: Invocation, run: Run): Promise<RunSnapshot> {
   run.subscribe((_snapshot, event) => {
     if (!event) return;
     output.event(event);
@@ -55,16 +66,27 @@ export async function followModelRun(invocation: Invocation, run: Run): Promise<
   return snapshot;
 }
 
+export function runOptions(invocation: Invocation): RunOptions {
+  return { timeoutMs: invocation.timeoutMs, ask: secretAsker(invocation) };
+}
+
 export async function followRun(invocation: Invocation, run: Run): Promise<void> {
   const { output } = invocation;
-  const { cluster: name, operation, status, failure, notes } = await printUntilFinished(invocation, run);
-  const resumable = operation === 'create' || operation === 'delete';
-  const next = resumable
-    ? `\`slipway cluster resume ${name}\` carries on; \`slipway cluster delete ${name}\` removes it.`
-    : undefined;
+  const { cluster: name, operation, status, failure, notes, result } = await printUntilFinished(invocation, run);
+  if (failure?.problems) throw new InputError(failure.code, failure.message, failure);
+  if (status === 'succeeded' && operation === 'delete') {
+    const words = result?.setAside
+      ? `"${name}" is forgotten here, but not deleted in its cloud.`
+      : `"${name}" is deleted.`;
+    return output.succeed({ name, operation, notes, ...result }, words);
+  }
+  const cluster = await summarise(new ClusterStore(name));
+  const cost = cluster.cloud?.mayCost ? ' What it has in its cloud costs money meanwhile.' : '';
+  const next =
+    cluster.unfinished && cluster.unfinished === operation
+      ? `\`slipway cluster resume ${name}\` carries on; \`slipway cluster delete ${name}\` removes it.${cost}`
+      : undefined;
   if (status === 'cancelled') throw new Cancelled(next);
   if (failure) throw new Reported({ ...failure, remedy: next ? `${failure.remedy}\n${next}` : failure.remedy });
-  if (operation === 'delete') return output.succeed({ name, operation, notes }, `"${name}" is deleted.`);
-  const cluster = await summarise(new ClusterStore(name));
   output.succeed({ name, operation, notes, cluster }, closingWords(operation, cluster));
 }

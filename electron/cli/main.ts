@@ -6,6 +6,9 @@ import packageJson from '../../package.json' with { type: 'json' };
 import { InputError } from '../../shared/errors.ts';
 import { registerAppCommands } from './app-commands.ts';
 import { collect, duration, withLogFilters } from './arguments.ts';
+import { registerCloudCommands } from './cloud-commands.ts';
+import { registerCredentialCommands } from './credential-commands.ts';
+import { registerHandoverCommands } from './handover-commands.ts';
 import { invocation, type Invocation } from './invocation.ts';
 import { registerModelCommands } from './model-commands.ts';
 import { registerOperatorCommands } from './operator-commands.ts';
@@ -23,7 +26,11 @@ const program = new Command('slipway')
   .version(packageJson.version)
   .option('--json', 'print one JSON object a line; the last is the result')
   .option('-y, --yes', 'ask no question before destroying')
-  .option('--timeout <duration>', 'give up after this long, such as 90s or 15m (default: 10m)', duration)
+  .option(
+    '--timeout <duration>',
+    'give up after this long, such as 90s or 15m (default: 10m, or 1h in a cloud)',
+    duration,
+  )
   .configureHelp({ showGlobalOptions: true })
   .configureOutput({ outputError: () => undefined })
   .exitOverride();
@@ -55,6 +62,11 @@ cluster
   .option('-f, --file <answers>', 'an answers file, as the wizard saves it')
   .option('--platform <platform>', 'where to build it (default: local)')
   .option('--set <key=value>', 'set an answer or a variable; may be repeated', collect)
+  .option(
+    '--secrets <where>',
+    'keep secrets in the keychain, in an owner-only file, or ask each time: keychain, file or ask',
+  )
+  .option('--repair <check>', 'carry out the fix that this check offers; may be repeated', collect)
   .option('--dry-run', 'print the manifests and start nothing')
   .action(async (name, options) => (await import('./create.ts')).create(call(), name, options));
 cluster
@@ -70,7 +82,7 @@ onCluster('kubeconfig', "print a cluster's kubeconfig").action(async (name) =>
 withLogFilters(onCluster('logs', 'print the logs of every process')).action(async (name, options) =>
   (await import('./logs.ts')).logs(call(), name, options),
 );
-onCluster('resume', 'finish an interrupted create or delete').action(async (name) =>
+onCluster('resume', 'finish an interrupted create, scale, upgrade, move or delete').action(async (name) =>
   (await import('./operate.ts')).resume(call(), name),
 );
 onCluster('stop', 'stop a local cluster and keep its data').action(async (name) =>
@@ -84,11 +96,15 @@ onCluster('load', "add an image to a local cluster's node")
   .action(async (name, archive) => (await import('./operate.ts')).load(call(), name, archive));
 onCluster('delete', 'delete a cluster and all its data')
   .option('--force', 'pass Cluster API over, for a cluster whose state is damaged')
+  .option('--abandon', 'forget a cloud cluster whose machines may still run, and set its state aside')
   .action(async (name, options) => (await import('./operate.ts')).remove(call(), name, options));
+registerCloudCommands(cluster, call);
+registerHandoverCommands(cluster, call);
 
 registerModelCommands(program, call);
 registerAppCommands(program, call);
 registerOperatorCommands(program, call);
+registerCredentialCommands(program, call);
 
 try {
   await program.parseAsync(ownArguments, { from: 'user' });

@@ -1,11 +1,20 @@
-import { deleteCluster, loadImage, resumeCluster, startCluster, stopCluster } from '../clusters/operations.ts';
-import { ClusterStore } from '../clusters/store.ts';
+import { existing } from '../clusters/begin.ts';
+import {
+  deleteCluster,
+  type DeleteOptions,
+  loadImage,
+  resumeCluster,
+  startCluster,
+  stopCluster,
+} from '../clusters/operations.ts';
+import type { ClusterStore } from '../clusters/store.ts';
+import { mayBeInCloud } from '../clusters/summary.ts';
 import { confirmDeletion } from './confirm.ts';
-import { followRun } from './follow-run.ts';
+import { followRun, runOptions } from './follow-run.ts';
 import type { Invocation } from './invocation.ts';
 
 export async function resume(invocation: Invocation, name: string): Promise<void> {
-  await followRun(invocation, await resumeCluster(name, invocation));
+  await followRun(invocation, await resumeCluster(name, runOptions(invocation)));
 }
 
 export async function start(invocation: Invocation, name: string): Promise<void> {
@@ -20,8 +29,14 @@ export async function load(invocation: Invocation, name: string, archive: string
   await followRun(invocation, await loadImage(name, archive, invocation));
 }
 
-export async function remove(invocation: Invocation, name: string, { force }: { force?: boolean }): Promise<void> {
-  await new ClusterStore(name).mustExist();
-  await confirmDeletion(invocation, name, `This deletes "${name}" with all its pods and volumes.`);
-  await followRun(invocation, await deleteCluster(name, { timeoutMs: invocation.timeoutMs, force }));
+async function deletionWarning(store: ClusterStore, isForced: boolean): Promise<string> {
+  if (!(await mayBeInCloud(store))) return `This deletes "${store.name}" with all its pods and volumes.`;
+  if (isForced)
+    return `This forgets "${store.name}" here. Whatever it has in its cloud keeps running, and costing money.`;
+  return `This deletes "${store.name}" with all its machines and their data.`;
+}
+
+export async function remove(invocation: Invocation, name: string, { force, abandon }: DeleteOptions): Promise<void> {
+  await confirmDeletion(invocation, name, await deletionWarning(await existing(name), Boolean(force ?? abandon)));
+  await followRun(invocation, await deleteCluster(name, { ...runOptions(invocation), force, abandon }));
 }

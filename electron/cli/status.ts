@@ -41,16 +41,21 @@ function facts(cluster: ClusterSummary, run: RunSnapshot | undefined): string[][
   const step = run?.steps.find(({ status }) => status !== 'done');
   const stoppedAt = step ? ` at "${step.title}"${step.waitingFor ? `, waiting for ${step.waitingFor}` : ''}` : '';
   const failure = cluster.failure ?? run?.failure;
+  const { cloud } = cluster;
   const all = {
     Name: cluster.name,
     State: cluster.state,
     Platform: cluster.platform,
     Kubernetes: cluster.kubernetesVersion,
+    Machines: cloud && `control planes ${cloud.controlPlanes}, workers ${cluster.nodes}`,
+    'Managed by':
+      cloud && (cloud.movedTo ?? (cluster.busy ? 'its system, now' : 'nothing, while its system is stopped')),
     Endpoint: cluster.endpoint,
     Kubeconfig: cluster.kubeconfig,
     'Last run': run && `${run.operation}, ${age(run.startedAt)} ago: ${run.status}${stoppedAt}`,
+    Trouble: run?.trouble && `${run.trouble.source}: ${run.trouble.message}`,
     Cause: failure?.message,
-    Remedy: failure?.remedy,
+    Remedy: failure?.remedy ?? run?.trouble?.remedy,
     Next: cluster.unfinished && `slipway cluster resume ${cluster.name}`,
   };
   return Object.entries(all).flatMap(([label, value]) => (value ? [[`${label}:`, value]] : []));
@@ -60,14 +65,18 @@ export async function status(invocation: Invocation, name: string): Promise<void
   const store = new ClusterStore(name);
   await store.mustExist();
   const [cluster, lastRun] = await Promise.all([summarise(store), lastRunOf(store)]);
-  const isUp = cluster.state === 'running' || cluster.state === 'degraded';
+  const isUp = cluster.cloud
+    ? Boolean(cluster.kubeconfig)
+    : cluster.state === 'running' || cluster.state === 'degraded';
   const workloads = isUp ? await workloadsNow(invocation, name) : undefined;
 
   const section = (header: string[], rows: string[][] = []): string | false =>
     rows.length > 0 && table([header, ...rows]);
   const sections = [
     table(facts(cluster, lastRun)),
-    lastRun?.tree && lastRun.status !== 'succeeded' && section(['OBJECT', 'STATE'], treeRows(lastRun.tree)),
+    lastRun?.tree &&
+      (cluster.cloud ?? lastRun.status !== 'succeeded') &&
+      section(['OBJECT', cluster.busy || !cluster.cloud ? 'STATE' : 'STATE WHEN LAST SEEN'], treeRows(lastRun.tree)),
     section(
       ['PROCESS', 'HEALTH', 'RESTARTS'],
       cluster.processes.map((one) => [one.name, one.state, String(one.restarts)]),

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { formatLogLine } from '../../shared/logs.ts';
 import { shellWord } from '../answers/preview.ts';
 import { claimSystemFolder, removeSystemFolder } from '../clusters/bare-system.ts';
+import { installMissing } from '../components/install/missing.ts';
 import { platformNamed } from '../platforms/index.ts';
 import { unlessAborted } from '../process/wait.ts';
 import { DEFAULT_TIMEOUT_MS, timedOut } from '../runs/endings.ts';
@@ -18,19 +19,21 @@ export async function systemRun(
 ): Promise<void> {
   const { output, interrupted, timeoutMs = DEFAULT_TIMEOUT_MS } = invocation;
   const platform = options.platform === undefined ? undefined : platformNamed(options.platform);
+  let wait: string | undefined;
+  const waitingFor = (what: string): void => output.progress(output.style('dim', `waiting for ${(wait = what)}`));
+  if (platform?.cloud) await installMissing(platform.components({ workers: 0 }), { signal: interrupted, waitingFor });
   await using stack = new AsyncDisposableStack();
   const folder = stack.adopt(await claimSystemFolder(), removeSystemFolder);
   const logFile = join(folder, 'system.log');
   const writer = stack.use(new LogWriter(logFile));
   const failed = new AbortController();
   const ended = AbortSignal.any([interrupted, failed.signal]);
-  let wait: string | undefined;
 
   const system = new System({
     folder: join(folder, 'system'),
     controllers: (await platform?.controllers({ folder, purpose: 'build' })) ?? [managerController('cluster-api')],
     onFailure: (error) => failed.abort(error),
-    waitingFor: (what) => output.progress(output.style('dim', `waiting for ${(wait = what)}`)),
+    waitingFor,
     log(line): void {
       writer.write(line);
       if (!options.verbose) return;

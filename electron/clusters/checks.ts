@@ -4,6 +4,7 @@ import { dirname } from 'node:path';
 import type { Answers } from '../../shared/answers.ts';
 import type { CheckResult } from '../../shared/checks.ts';
 import { withoutBlanks } from '../answers/problems.ts';
+import { costOf } from '../components/costs.ts';
 import { componentFolder, inspectComponents } from '../components/index.ts';
 import { platformNamed } from '../platforms/index.ts';
 import { isAccessible } from '../process/tools.ts';
@@ -16,14 +17,33 @@ const DISK_WANTED = 3 * GIB;
 
 async function components(answers: Answers, verify: boolean): Promise<CheckResult> {
   const base = { id: 'components', title: 'Components' };
-  const needed = platformNamed(answers.platform).components(answers);
+  const platform = platformNamed(answers.platform);
+  const needed = platform.components(answers);
   if (!verify && needed.every((name) => existsSync(componentFolder(name))))
     return { ...base, status: 'pass', detail: 'Installed.' };
   const found = await inspectComponents(needed);
   const unfit = found.filter(({ state }) => state !== 'ready');
   if (unfit.length === 0)
     return { ...base, status: 'pass', detail: `Installed and verified: ${found.map(({ name }) => name).join(', ')}.` };
+  if (platform.cloud && unfit.every(({ state }) => state === 'missing')) {
+    const names = unfit.map(({ name }) => name);
+    return {
+      ...base,
+      status: 'warn',
+      detail: `Not built yet: ${names.join(', ')}. That takes about ${Math.ceil(costOf(names).seconds / 60)} min.`,
+      fix: 'They are built before the cluster is created. You can also build them now.',
+      command: `slipway components install ${answers.platform}`,
+    };
+  }
   const detail = `${unfit.map(({ name, state }) => `${name} is ${state}`).join('; ')}.`;
+  if (platform.cloud)
+    return {
+      ...base,
+      status: 'block',
+      detail,
+      fix: 'Install them again.',
+      command: `slipway components install ${answers.platform}`,
+    };
   return { ...base, status: 'block', detail, fix: 'Run set-up in the Slipway checkout.', command: 'npm run setup' };
 }
 

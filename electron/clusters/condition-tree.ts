@@ -4,7 +4,7 @@ import { type Cluster, isCluster, isReferredTo } from '../kube/cluster-api.ts';
 import { conditionOf, isTrue, type KubeCondition, type WithConditions } from '../kube/objects.ts';
 
 /** For these, `False` is the quiet state. */
-const UNWANTED = new Set(['Paused', 'Deleting', 'ScalingUp', 'ScalingDown', 'RollingOut', 'Remediating']);
+const UNWANTED = new Set(['Paused', 'Deleting', 'ScalingUp', 'ScalingDown', 'RollingOut', 'Remediating', 'Updating']);
 
 /** What `Available` is made of, in the order in which it comes true. */
 const AVAILABILITY: Record<string, string> = {
@@ -29,7 +29,7 @@ export function clusterWait(cluster: Cluster): string {
   return unmet?.[1] ?? 'the Cluster to become available';
 }
 
-function nodeOf(object: WithConditions, role: string, readyType: string, wait?: string): ConditionNode {
+export function nodeOf(object: WithConditions, role: string, readyType: string, wait?: string): ConditionNode {
   const { kind, metadata, status } = object;
   const base = {
     kind,

@@ -25,8 +25,7 @@ export function createSteps(store: ClusterStore, record: ClusterRecord): Step[] 
         if (!record.submitted) await rm(store.system, { recursive: true, force: true });
         // Core dials a cluster that it knows at once, and would not try again for 30 s if nothing listened.
         if ((await hosted.status()).endpoint) await probation.launch();
-        management = new Management(context, store, answers, 'build');
-        await management.start();
+        management = await Management.start(context, store, answers, 'build');
       },
     },
     {

@@ -10,8 +10,7 @@ function throughClusterApi(store: ClusterStore, { answers }: ClusterRecord): Ste
       id: 'system',
       title: 'Start Cluster API',
       async run(context) {
-        management = new Management(context, store, answers, 'delete');
-        await management.start();
+        management = await Management.start(context, store, answers, 'delete');
       },
     },
     {

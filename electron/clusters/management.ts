@@ -1,17 +1,16 @@
 import type { Answers } from '../../shared/answers.ts';
-import { messageOf, SlipwayError } from '../../shared/errors.ts';
-import { type Cluster, isCluster, kubeconfigSecretName } from '../kube/cluster-api.ts';
-import { type KubeObject, type Manifest, reference, SECRET, type WithConditions } from '../kube/objects.ts';
-import { patiently } from '../kube/retry.ts';
+import { type Cluster, isCluster } from '../kube/cluster-api.ts';
+import { type KubeObject, type Manifest, type WithConditions } from '../kube/objects.ts';
 import { watchKinds } from '../kube/watch.ts';
 import { platformNamed } from '../platforms/index.ts';
 import { Latest } from '../process/latest.ts';
 import type { StepContext } from '../runs/run.ts';
-import { System } from '../system/system.ts';
+import type { System } from '../system/system.ts';
 import { clusterWait, conditionTree, DELETION_WAIT } from './condition-tree.ts';
+import { patientlyIn, publishedKubeconfig, systemFor } from './own-system.ts';
 import type { ClusterStore } from './store.ts';
 
-/** One cluster's objects in its own system, for the length of a run. */
+/** A local cluster's objects in its own system, for the length of a run. */
 export class Management {
   readonly #context: StepContext;
   readonly #system: System;
@@ -20,24 +19,28 @@ export class Management {
   readonly #seen = new Latest<Cluster | undefined>();
 
   /** The run tears the system down when it ends, if `stop` has not. */
-  constructor(context: StepContext, store: ClusterStore, answers: Answers, purpose: 'build' | 'delete') {
+  static async start(
+    context: StepContext,
+    store: ClusterStore,
+    answers: Answers,
+    purpose: 'build' | 'delete',
+  ): Promise<Management> {
     const platform = platformNamed(answers.platform);
-    const { log, health, waitingFor, fail } = context;
+    const controllers = await platform.controllers({ folder: store.folder, purpose, answers });
+    const system = systemFor(context, store, { controllers, lean: platform.leanSystem });
+    const management = new Management(context, system, await platform.manifests(answers));
+    await management.#start();
+    return management;
+  }
+
+  private constructor(context: StepContext, system: System, manifests: readonly Manifest[]) {
     this.#context = context;
-    this.#manifests = platform.manifests(answers);
-    this.#system = new System({
-      folder: store.system,
-      controllers: platform.controllers(store.folder, purpose),
-      log,
-      health,
-      waitingFor,
-      onFailure: fail,
-      lean: platform.leanSystem,
-    });
+    this.#manifests = manifests;
+    this.#system = system;
     context.resources.defer(() => this.stop());
   }
 
-  async start(): Promise<void> {
+  async #start(): Promise<void> {
     const { signal, showTree } = this.#context;
     await this.#system.run(signal);
     const kinds = new Map(
@@ -58,7 +61,7 @@ export class Management {
 
   async submit(): Promise<void> {
     for (const manifest of this.#manifests) {
-      await this.#patiently(`the ${manifest.kind} to be accepted`, (signal) =>
+      await patientlyIn(this.#context, `the ${manifest.kind} to be accepted`, (signal) =>
         this.#system.client.apply(manifest, signal),
       );
     }
@@ -70,21 +73,13 @@ export class Management {
     return this.#seen.until(isDone, (cluster) => cluster && waitingFor(clusterWait(cluster)), signal);
   }
 
-  async kubeconfig(): Promise<string> {
-    const { name, namespace } = this.#cluster().metadata;
-    const ref = reference(SECRET, kubeconfigSecretName(name), namespace);
-    const secret = await this.#patiently('the kubeconfig', (signal) =>
-      this.#system.client.find<KubeObject & { data?: { value?: string } }>(ref, signal),
-    );
-    if (secret?.data?.value) return Buffer.from(secret.data.value, 'base64').toString();
-    throw new SlipwayError('no-kubeconfig', `The control plane has not published the Secret ${ref.metadata.name}.`, {
-      remedy: 'The provider’s logs should say why. Then try again.',
-    });
+  kubeconfig(): Promise<string> {
+    return publishedKubeconfig(this.#context, this.#system.client, this.#cluster());
   }
 
   /** Resolves once the last finalizer has gone. */
   async deleteCluster(): Promise<void> {
-    await this.#patiently('the deletion to be accepted', (signal) =>
+    await patientlyIn(this.#context, 'the deletion to be accepted', (signal) =>
       this.#system.client.delete(this.#cluster(), signal),
     );
     const { signal, waitingFor } = this.#context;
@@ -99,13 +94,5 @@ export class Management {
     const cluster = this.#manifests.findLast((manifest) => isCluster(manifest));
     if (!cluster) throw new Error('The platform’s manifests hold no Cluster.');
     return cluster;
-  }
-
-  #patiently<Value>(what: string, attempt: (signal: AbortSignal) => Promise<Value>): Promise<Value> {
-    const { signal, waitingFor, log } = this.#context;
-    waitingFor(what);
-    const warn = (error: unknown): void =>
-      log({ time: Date.now(), source: 'slipway', level: 'warn', text: messageOf(error) });
-    return patiently(() => attempt(signal), signal, warn);
   }
 }

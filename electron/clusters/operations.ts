@@ -1,71 +1,22 @@
 // The things that can be done to a cluster. Each takes the cluster's lock and begins a run.
-import type { Answers, FieldProblem } from '../../shared/answers.ts';
+import type { Answers, FieldProblem, SecretStorage } from '../../shared/answers.ts';
 import { InputError, SlipwayError } from '../../shared/errors.ts';
-import type { Operation } from '../../shared/runs.ts';
 import { problemsOf, refuseProblems, withoutBlanks } from '../answers/problems.ts';
-import { DEFAULT_TIMEOUT_MS } from '../runs/endings.ts';
-import { LogWriter } from '../runs/log-writer.ts';
-import { forgetOldRuns, saveRun } from '../runs/run-store.ts';
-import { Run, type Step } from '../runs/run.ts';
+import type { Run } from '../runs/run.ts';
 import { checkImageArchive } from '../storage/image-archive.ts';
+import { begin, changedMeanwhile, existing, finishedRecord, type RunOptions } from './begin.ts';
 import { createSteps } from './create-steps.ts';
 import { deleteSteps } from './delete-steps.ts';
 import { loadSteps, startSteps, stopSteps } from './hosted-steps.ts';
-import { clusterNames, type ClusterRecord, ClusterStore } from './store.ts';
-import { hostedOf, unfinishedOf } from './summary.ts';
+import { clusterNames, ClusterStore } from './store.ts';
+import { hostedOf, isInCloud, mayBeInCloud, unfinishedOf } from './summary.ts';
 
-export interface RunOptions {
-  /** The limit for the whole run. */
-  timeoutMs?: number;
-}
-
-/** `plan` is called with the lock held, so what it reads stays true. */
-async function begin(
-  store: ClusterStore,
-  operation: Operation,
-  options: RunOptions,
-  plan: () => Promise<Step[]>,
-): Promise<Run> {
-  await using stack = new AsyncDisposableStack();
-  const busy = ({ purpose, owner }: { purpose: string; owner: { pid: number } }): Error =>
-    new SlipwayError('busy', `"${store.name}" is busy: process ${owner.pid} is running "${purpose}" on it.`, {
-      remedy: 'Wait for that to finish, or cancel it, then try again.',
-    });
-  stack.use(await store.lock.acquire(operation, busy));
-  const steps = await plan();
-  await forgetOldRuns(store.runs);
-  const log = stack.use(new LogWriter(store.log));
-  const held = stack.move();
-  return new Run({
-    cluster: store.name,
-    operation,
-    steps,
-    timeoutMs: options.timeoutMs ?? DEFAULT_TIMEOUT_MS,
-    log: (line) => log.write(line),
-    save: (snapshot) => saveRun(store.runs, snapshot),
-    release: () => held.disposeAsync(),
-  });
-}
-
-async function existing(name: string): Promise<ClusterStore> {
-  const store = new ClusterStore(name);
-  await store.mustExist();
-  return store;
-}
-
-async function finishedRecord(store: ClusterStore): Promise<ClusterRecord> {
-  const record = await store.record();
-  const unfinished = unfinishedOf(record);
-  if (!unfinished) return record;
-  throw new SlipwayError('unfinished', `The last ${unfinished} of "${store.name}" did not finish.`, {
-    remedy: `Finish it with \`slipway cluster resume ${store.name}\`, or delete the cluster.`,
-  });
-}
+export type { RunOptions };
 
 export async function validateAnswers(given: Answers): Promise<FieldProblem[]> {
   const taken = (await clusterNames()).includes(given.name);
   const clash = taken ? [{ field: 'name', message: `There is already a cluster "${given.name}".` }] : [];
-  return [...clash, ...problemsOf(withoutBlanks(given))];
+  return [...clash, ...(await problemsOf(withoutBlanks(given)))];
 }
 
 export async function refuseTakenName(store: ClusterStore): Promise<void> {
@@ -75,28 +26,36 @@ export async function refuseTakenName(store: ClusterStore): Promise<void> {
   });
 }
 
-export async function createCluster(given: Answers, options: RunOptions = {}): Promise<Run> {
+export interface CreateOptions extends RunOptions {
+  /** Where a cloud's secrets are kept. By default in the keychain, or with none in an owner-only file. */
+  storage?: SecretStorage;
+}
+
+export async function createCluster(given: Answers, options: CreateOptions = {}): Promise<Run> {
   const answers = withoutBlanks(given);
-  refuseProblems(problemsOf(answers));
+  refuseProblems(await problemsOf(answers));
   const store = new ClusterStore(answers.name);
   return begin(store, 'create', options, async () => {
     await refuseTakenName(store);
     const record = { answers, createdAt: Date.now(), phase: 'creating', submitted: false } as const;
+    if (isInCloud(record)) return (await import('./cloud/create.ts')).firstCreatePlan(store, record, options.storage);
     await store.create(record);
     return createSteps(store, record);
   });
 }
 
-/** Finishes an unfinished create or delete. With neither, it sees to it that the cluster is running. */
+/** Finishes the unfinished operation. With none, it sees to it that a local cluster is running. */
 export async function resumeCluster(name: string, options: RunOptions = {}): Promise<Run> {
   const store = await existing(name);
-  const unfinished = unfinishedOf(await store.record());
-  if (!unfinished) return startCluster(name, options);
+  const found = await store.record();
+  const unfinished = unfinishedOf(found);
   if (unfinished === 'delete') return deleteCluster(name, options);
+  if (isInCloud(found)) return (await import('./cloud/operations.ts')).resumeInCloud(store, found, options);
+  if (!unfinished) return startCluster(name, options);
   return begin(store, 'create', options, async () => {
     const record = await store.record();
     if (record.phase === 'creating') return createSteps(store, record);
-    throw new SlipwayError('busy', `Another run has just changed "${name}".`, { remedy: 'Try again.' });
+    throw changedMeanwhile(name);
   });
 }
 
@@ -131,15 +90,23 @@ export async function loadImage(name: string, archive: string, options: RunOptio
   });
 }
 
-/** `force` passes Cluster API over, for a cluster whose record or system is beyond repair. */
-export async function deleteCluster(name: string, options: RunOptions & { force?: boolean } = {}): Promise<Run> {
+export interface DeleteOptions extends RunOptions {
+  /** Passes Cluster API over, for a cluster whose record or system is beyond repair. */
+  force?: boolean;
+  /** As `force`, and also for a cluster that may still cost money, whose state is then set aside. */
+  abandon?: boolean;
+}
+
+export async function deleteCluster(name: string, options: DeleteOptions = {}): Promise<Run> {
   const store = await existing(name);
   return begin(store, 'delete', options, async () => {
-    if (options.force) {
+    if (options.force || options.abandon) {
       await store.mustExist();
+      if (await mayBeInCloud(store)) return (await import('./cloud/delete.ts')).forcedSteps(store, options.abandon);
       await store.update({ phase: 'deleting', submitted: false }).catch(() => undefined);
       return deleteSteps(store, undefined);
     }
+    if (isInCloud(await store.record())) return (await import('./cloud/delete.ts')).deletePlan(store, options);
     await store.update({ phase: 'deleting' });
     return deleteSteps(store, await store.record());
   });

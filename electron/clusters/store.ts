@@ -2,6 +2,7 @@
 import { mkdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
+import { SECRET_STORAGES } from '../../shared/answers.ts';
 import { InputError, SlipwayError } from '../../shared/errors.ts';
 import { suggestion } from '../answers/draft.ts';
 import { nameProblem } from '../answers/name.ts';
@@ -18,12 +19,22 @@ const ClusterRecord = z.object({
     kubernetesVersion: z.string(),
     controlPlanes: z.int(),
     workers: z.int(),
+    template: z.optional(z.string()),
     variables: z.record(z.string(), z.string()),
   }),
   createdAt: z.number(),
-  phase: z.enum(['creating', 'created', 'deleting']),
+  phase: z.enum(['creating', 'created', 'scaling', 'upgrading', 'moving', 'moved', 'deleting']),
   /** Whether Cluster API may know of it. Set before the first object is sent, and cleared after the last has gone. */
   submitted: z.boolean(),
+  // The rest is for a cluster in a cloud.
+  secrets: z.optional(z.enum(SECRET_STORAGES)),
+  endpoint: z.optional(z.string()),
+  /** What an unfinished scale is heading for. */
+  scale: z.optional(
+    z.object({ workers: z.optional(z.int()), controlPlanes: z.optional(z.int()), pool: z.optional(z.string()) }),
+  ),
+  /** Who manages it since it was moved, in plain words. */
+  movedTo: z.optional(z.string()),
 });
 export type ClusterRecord = z.infer<typeof ClusterRecord>;
 const records = new StoredFormat(1, ClusterRecord);
@@ -43,6 +54,8 @@ export class ClusterStore {
   readonly runs: string;
   readonly log: string;
   readonly kubeconfig: string;
+  /** Copies of the user's template and of the files that the answers name. */
+  readonly inputs: string;
   /** Outside the folder, so that it also covers making and removing it. */
   readonly lock: Lock;
 
@@ -59,6 +72,7 @@ export class ClusterStore {
     this.runs = join(this.folder, 'runs');
     this.log = join(this.folder, 'logs', 'slipway.log');
     this.kubeconfig = join(this.folder, 'kubeconfig');
+    this.inputs = join(this.folder, 'inputs');
     this.lock = new Lock(locksFolder(), name);
   }
 
@@ -88,12 +102,13 @@ export class ClusterStore {
     await records.write(join(this.folder, 'cluster.json'), { ...(await this.record()), ...change });
   }
 
-  /** The folder appears whole or not at all. Hold the lock. */
-  async create(record: ClusterRecord): Promise<void> {
+  /** The folder appears whole or not at all. Hold the lock. `fill` adds to it before it appears. */
+  async create(record: ClusterRecord, fill?: (staging: string) => Promise<void>): Promise<void> {
     const staging = await this.#emptyStaging();
     await makePrivateFolder(staging);
     await Promise.all(['runs', 'logs'].map((part) => mkdir(join(staging, part))));
     await records.write(join(staging, 'cluster.json'), record);
+    await fill?.(staging);
     await makePrivateFolder(clustersFolder());
     await rename(staging, this.folder);
   }

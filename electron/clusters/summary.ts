@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import type { ClusterState, ClusterSummary } from '../../shared/clusters.ts';
-import { toFailure } from '../../shared/errors.ts';
+import type { CloudSummary, ClusterState, ClusterSummary } from '../../shared/clusters.ts';
+import { InputError, toFailure } from '../../shared/errors.ts';
 import { isActive, type Operation, OPERATIONS, type RunSnapshot } from '../../shared/runs.ts';
-import { platformNamed } from '../platforms/index.ts';
+import { findPlatform, platformNamed } from '../platforms/index.ts';
 import type { HostedCluster, HostedStatus } from '../platforms/platform.ts';
 import { asInterrupted, latestRun } from '../runs/run-store.ts';
 import { clusterNames, type ClusterRecord, ClusterStore } from './store.ts';
@@ -12,10 +12,41 @@ const WHILE_BUSY: Partial<Record<Operation, ClusterState>> = {
   start: 'starting',
   stop: 'stopping',
   delete: 'deleting',
+  'scale-cluster': 'scaling',
+  'upgrade-cluster': 'upgrading',
+  reconcile: 'reconciling',
+  move: 'moving',
+  restore: 'creating',
+};
+
+const UNFINISHED: Partial<Record<ClusterRecord['phase'], ClusterSummary['unfinished']>> = {
+  creating: 'create',
+  scaling: 'scale-cluster',
+  upgrading: 'upgrade-cluster',
+  moving: 'move',
+  deleting: 'delete',
 };
 
 export function hostedOf(store: ClusterStore, { answers }: ClusterRecord): HostedCluster {
-  return platformNamed(answers.platform).hosted(store.folder, store.name);
+  const { hosted, info } = platformNamed(answers.platform);
+  if (hosted) return hosted(store.folder, store.name);
+  throw new InputError(
+    'not-local',
+    `"${store.name}" runs on ${info.title}, and that is only for a cluster on this machine.`,
+    {
+      remedy:
+        'A cloud cluster runs until it is deleted, and pulls its images from a registry. `slipway cluster scale` makes it smaller.',
+    },
+  );
+}
+
+export function isInCloud({ answers }: ClusterRecord): boolean {
+  return !findPlatform(answers.platform)?.hosted;
+}
+
+/** Also tells for a cluster whose record is unreadable. */
+export function mayBeInCloud(store: ClusterStore): Promise<boolean> {
+  return store.record().then(isInCloud, () => existsSync(store.inputs));
 }
 
 export function isHealthy({ phase, processes }: HostedStatus): boolean {
@@ -23,8 +54,7 @@ export function isHealthy({ phase, processes }: HostedStatus): boolean {
 }
 
 export function unfinishedOf({ phase }: ClusterRecord): ClusterSummary['unfinished'] {
-  if (phase === 'created') return undefined;
-  return phase === 'creating' ? 'create' : 'delete';
+  return UNFINISHED[phase];
 }
 
 export async function lastRunOf(store: ClusterStore): Promise<RunSnapshot | undefined> {
@@ -44,15 +74,21 @@ async function busyOf(store: ClusterStore): Promise<ClusterSummary['busy']> {
 async function stateOf(
   store: ClusterStore,
   record: ClusterRecord,
-  status: HostedStatus,
+  status: HostedStatus | undefined,
 ): Promise<Pick<ClusterSummary, 'state' | 'failure' | 'unfinished'>> {
   const unfinished = unfinishedOf(record);
   if (unfinished) {
     const failure = (await lastRunOf(store))?.failure;
     return { state: failure ? 'failed' : 'interrupted', failure, unfinished };
   }
+  if (!status) return { state: record.phase === 'moved' ? 'moved' : 'provisioned' };
   if (status.phase === 'stopped') return { state: 'stopped' };
   return { state: isHealthy(status) ? 'running' : 'degraded' };
+}
+
+function cloudSummary({ answers, secrets = 'file', submitted, movedTo }: ClusterRecord): CloudSummary {
+  const { controlPlanes, variables, template } = answers;
+  return { controlPlanes, variables, hasOwnTemplate: template !== undefined, secrets, mayCost: submitted, movedTo };
 }
 
 export async function summarise(store: ClusterStore): Promise<ClusterSummary> {
@@ -61,7 +97,7 @@ export async function summarise(store: ClusterStore): Promise<ClusterSummary> {
   const busyState = busy && WHILE_BUSY[busy.operation];
   try {
     const record = await store.record();
-    const status = await hostedOf(store, record).status();
+    const status = await platformNamed(record.answers.platform).hosted?.(store.folder, name).status();
     const { platform, kubernetesVersion, workers } = record.answers;
     return {
       name,
@@ -70,10 +106,11 @@ export async function summarise(store: ClusterStore): Promise<ClusterSummary> {
       kubernetesVersion,
       nodes: workers,
       createdAt: record.createdAt,
-      endpoint: status.endpoint,
+      endpoint: status?.endpoint ?? record.endpoint,
+      cloud: status ? undefined : cloudSummary(record),
       kubeconfig: existsSync(store.kubeconfig) ? store.kubeconfig : undefined,
       busy,
-      processes: status.phase === 'stopped' ? [] : status.processes,
+      processes: !status || status.phase === 'stopped' ? [] : status.processes,
     };
   } catch (error) {
     if (busyState) return { name, state: busyState, busy, processes: [] };

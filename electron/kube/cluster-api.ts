@@ -2,6 +2,9 @@
 import { groupOf, type Kind, type KubeObject, type WithConditions } from './objects.ts';
 
 export const CLUSTER: Kind = { apiVersion: 'cluster.x-k8s.io/v1beta2', kind: 'Cluster' };
+export const MACHINE: Kind = { ...CLUSTER, kind: 'Machine' };
+export const MACHINE_DEPLOYMENT: Kind = { ...CLUSTER, kind: 'MachineDeployment' };
+export const MACHINE_POOL: Kind = { ...CLUSTER, kind: 'MachinePool' };
 /** Each cluster has a system of its own, so one namespace is enough. */
 export const CLUSTER_NAMESPACE = 'default';
 export const CLUSTER_NAME_LABEL = 'cluster.x-k8s.io/cluster-name';

@@ -1,8 +1,11 @@
 // The two ways in which a wait is ended from outside.
 import { SlipwayError } from '../../shared/errors.ts';
+import type { Trouble } from '../../shared/runs.ts';
 import { formatDuration } from './duration.ts';
 
 export const DEFAULT_TIMEOUT_MS = 10 * 60_000;
+/** A cloud takes minutes for each machine, and an upgrade replaces them one by one. */
+export const CLOUD_TIMEOUT_MS = 60 * 60_000;
 
 export class Cancelled extends SlipwayError {
   constructor(remedy = 'Run the command again.') {
@@ -10,9 +13,12 @@ export class Cancelled extends SlipwayError {
   }
 }
 
-export function timedOut(limitMs: number, waitingFor: string | undefined): SlipwayError {
+export function timedOut(limitMs: number, waitingFor: string | undefined, trouble?: Trouble): SlipwayError {
   const wait = waitingFor ? ` while waiting for ${waitingFor}` : '';
-  return new SlipwayError('timeout', `Gave up after ${formatDuration(limitMs)}${wait}.`, {
-    remedy: 'The logs may say what held it up. Try again, with a longer --timeout if this machine is busy.',
+  const cause = trouble ? ` ${trouble.source} reports: ${trouble.message}` : '';
+  return new SlipwayError('timeout', `Gave up after ${formatDuration(limitMs)}${wait}.${cause}`, {
+    remedy:
+      trouble?.remedy ??
+      'The logs may say what held it up. Try again, with a longer --timeout if this machine is busy.',
   });
 }

@@ -20,6 +20,7 @@ export const FailureSchema: z.ZodMiniType<Failure> = z.object({
   remedy: z.string(),
   step: z.optional(z.string()),
   logTail: z.optional(z.array(z.string())),
+  problems: z.optional(z.array(z.object({ field: z.string(), message: z.string() }))),
 });
 
 export const ProcessHealthSchema: z.ZodMiniType<ProcessHealth> = z.object({
@@ -79,6 +80,7 @@ const runs = new StoredFormat<RunSnapshot>(
     ),
     processes: z.array(ProcessHealthSchema),
     tree: z.optional(TreeSchema),
+    trouble: z.optional(z.object({ source: z.string(), message: z.string(), remedy: z.string() })),
     failure: z.optional(FailureSchema),
     notes: z.array(z.string()),
   }),

@@ -1,10 +1,19 @@
 import { randomBytes } from 'node:crypto';
 import { toFailure } from '../../shared/errors.ts';
 import type { LogLevel, LogLine } from '../../shared/logs.ts';
-import type { ConditionNode, Operation, ProcessHealth, RunEvent, RunSnapshot, StepState } from '../../shared/runs.ts';
+import type {
+  ConditionNode,
+  Operation,
+  ProcessHealth,
+  RunEvent,
+  RunSnapshot,
+  StepState,
+  Trouble,
+} from '../../shared/runs.ts';
 import type { Observer } from '../process/service.ts';
 import { LatestWriter } from '../storage/latest-writer.ts';
 import { Cancelled, timedOut } from './endings.ts';
+import { type Redact, redacted } from './redacted.ts';
 
 /** What a step can do to the run that it is part of. */
 export interface StepContext extends Observer {
@@ -13,6 +22,7 @@ export interface StepContext extends Observer {
   /** Completes "Waiting for …". */
   waitingFor: (what: string) => void;
   showTree: (tree: ConditionNode) => void;
+  showTrouble: (trouble: Trouble | undefined) => void;
   note: (text: string) => void;
   setResult: (result: Record<string, unknown>) => void;
   /** Fails the run from outside any step. */
@@ -24,6 +34,8 @@ export interface StepContext extends Observer {
 export interface Step {
   id: string;
   title: string;
+  /** Its time does not count against the run's limit. */
+  untimed?: boolean;
   run: (context: StepContext) => Promise<void>;
 }
 
@@ -33,10 +45,12 @@ export interface RunPlan {
   operation: Operation;
   steps: readonly Step[];
   timeoutMs: number;
+  /** Takes the secrets out of all that the run logs and reports. */
+  redact?: Redact;
   log: (line: LogLine) => void;
   save: (snapshot: RunSnapshot) => Promise<void>;
   /** The very last thing, after the outcome is saved. */
-  release: () => Promise<void>;
+  release: (outcome: RunSnapshot) => Promise<void>;
 }
 
 type Listener = (snapshot: RunSnapshot, event?: RunEvent) => void;
@@ -94,28 +108,31 @@ export class Run {
     const { signal } = this.#abort;
     const resources = new AsyncDisposableStack();
     const context = this.#context(resources);
-    const deadline = setTimeout(() => context.fail(timedOut(timeoutMs, this.#running()?.waitingFor)), timeoutMs);
-    let outcome: Partial<RunSnapshot> = { status: 'succeeded' };
+    const giveUp = (): void => context.fail(timedOut(timeoutMs, this.#running()?.waitingFor, this.#snapshot.trouble));
+    let leftMs = timeoutMs;
+    let outcome: Partial<RunSnapshot> = { status: 'succeeded', trouble: undefined };
     try {
       for (const step of steps) {
         this.#updateStep({ id: step.id, title: step.title, status: 'running', startedAt: Date.now() });
         this.#say('info', step.title);
         signal.throwIfAborted();
+        const startedAt = performance.now();
+        using _deadline = step.untimed ? undefined : setTimeout(giveUp, Math.max(leftMs, 0));
         await step.run(context);
+        if (!step.untimed) leftMs -= performance.now() - startedAt;
         this.#endStep('done');
       }
     } catch (thrown) {
       outcome = this.#outcomeOf(signal.aborted ? signal.reason : thrown);
     }
     this.#ending = true;
-    clearTimeout(deadline);
     this.#abort.abort();
     await resources.disposeAsync().catch((error: unknown) => context.note(`Clean-up: ${toFailure(error).message}`));
 
     const final = { ...this.#snapshot, ...outcome, endedAt: Date.now() };
     this.#closed = true;
     await this.#writer.write(final);
-    await release().catch(() => undefined);
+    await release(final).catch(() => undefined);
     this.#publish(final);
     return final;
   }
@@ -126,7 +143,7 @@ export class Run {
       this.#endStep('cancelled');
       return { status: 'cancelled' };
     }
-    const failure = { ...toFailure(error), step: this.#running()?.title };
+    const failure = this.#clean({ ...toFailure(error), step: this.#running()?.title });
     this.#say('error', failure.message);
     if (failure.code === 'unexpected' && error instanceof Error) this.#say('debug', error.stack ?? '');
     this.#endStep('failed');
@@ -137,19 +154,28 @@ export class Run {
     return {
       signal: this.#abort.signal,
       resources,
-      log: this.#plan.log,
+      log: (line) => this.#log(line),
       fail: (error) => this.#abort.abort(error),
       setResult: (result) => this.#update({ result }),
-      health: (process) => this.#updateProcess(process),
-      showTree: (tree) => {
+      health: (process) => this.#updateProcess(this.#clean(process)),
+      showTree: (given) => {
+        const tree = this.#clean(given);
         if (JSON.stringify(tree) !== JSON.stringify(this.#snapshot.tree))
           this.#update({ tree }, { type: 'conditions', tree });
       },
-      note: (text) => {
+      showTrouble: (given) => {
+        const trouble = this.#clean(given);
+        if (JSON.stringify(trouble) === JSON.stringify(this.#snapshot.trouble)) return;
+        if (trouble) this.#say('error', `${trouble.source}: ${trouble.message}`);
+        this.#update({ trouble }, { type: 'trouble', trouble });
+      },
+      note: (given) => {
+        const text = this.#clean(given);
         this.#say('info', text);
         this.#update({ notes: [...this.#snapshot.notes, text] }, { type: 'note', text });
       },
-      waitingFor: (waitingFor) => {
+      waitingFor: (given) => {
+        const waitingFor = this.#clean(given);
         const step = this.#running();
         if (step && step.waitingFor !== waitingFor) this.#updateStep({ ...step, waitingFor });
       },
@@ -192,6 +218,14 @@ export class Run {
   }
 
   #say(level: LogLevel, text: string): void {
-    this.#plan.log({ time: Date.now(), source: 'slipway', level, text });
+    this.#log({ time: Date.now(), source: 'slipway', level, text });
+  }
+
+  #log(line: LogLine): void {
+    this.#plan.log(this.#clean(line));
+  }
+
+  #clean<Value>(value: Value): Value {
+    return this.#plan.redact ? redacted(value, this.#plan.redact) : value;
   }
 }

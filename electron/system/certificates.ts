@@ -20,6 +20,8 @@ export interface Subject {
 }
 
 const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
+/** Cluster API's own authorities have RSA keys. */
+const RSA = { name: 'RSASSA-PKCS1-v1_5', hash: 'SHA-256' };
 const DAY_MS = 86_400_000;
 const LIFETIME_MS = 3650 * DAY_MS;
 
@@ -53,6 +55,8 @@ export async function createAuthority(name: string): Promise<KeyPair> {
 export async function issue(authority: KeyPair, { name, group, hosts = [], alsoClient }: Subject): Promise<KeyPair> {
   const issuer = new x509.X509Certificate(authority.cert);
   const keys = await crypto.subtle.generateKey(ALGORITHM, true, ['sign', 'verify']);
+  const signer = createPrivateKey(authority.key);
+  const signingAlgorithm = signer.asymmetricKeyType === 'rsa' ? RSA : ALGORITHM;
   const { serverAuth, clientAuth } = x509.ExtendedKeyUsage;
   const serves = hosts.length > 0;
   const alternatives = hosts.map((value) => ({ type: isIP(value) ? ('ip' as const) : ('dns' as const), value }));
@@ -63,7 +67,8 @@ export async function issue(authority: KeyPair, { name, group, hosts = [], alsoC
     issuer: issuer.subjectName,
     notAfter: issuer.notAfter,
     publicKey: keys.publicKey,
-    signingKey: createPrivateKey(authority.key).toCryptoKey(ALGORITHM, false, ['sign']),
+    signingAlgorithm,
+    signingKey: signer.toCryptoKey(signingAlgorithm, false, ['sign']),
     extensions: [
       new x509.BasicConstraintsExtension(false, undefined, true),
       new x509.KeyUsagesExtension(x509.KeyUsageFlags.digitalSignature, true),

@@ -9,7 +9,7 @@ import { freePort, LOOPBACK } from '../process/ports.ts';
 import { answersOk } from '../process/probe.ts';
 import type { Launch, ServiceSpec } from '../process/service.ts';
 import { pause } from '../process/wait.ts';
-import { makePrivateFolder } from '../storage/files.ts';
+import { makePrivateFolder, writePrivateFile } from '../storage/files.ts';
 import { issue, type KeyPair } from './certificates.ts';
 import { ADMIN_GROUP, LOOPBACK_HOSTS, pairFiles } from './control-plane.ts';
 import { type ControllerSpec, fillTemplate } from './controller-spec.ts';
@@ -25,6 +25,13 @@ export interface ControllerSetting {
   /** Its own temporary folder. */
   folder: string;
   definitions: readonly Definition[];
+}
+
+export async function writeOwnFiles(spec: ControllerSpec, folder: string, signal: AbortSignal): Promise<void> {
+  for (const [name, text] of Object.entries((await spec.files?.(signal)) ?? {})) {
+    signal.throwIfAborted();
+    await writePrivateFile(join(folder, name), text);
+  }
 }
 
 /** Installs a controller's CRDs and webhooks and gives it credentials; the service returned starts it. */
@@ -54,6 +61,7 @@ export async function installController(
   }
 
   await writeCredentials();
+  await writeOwnFiles(spec, folder, signal);
   const [firstPorts, program] = await Promise.all([
     takePorts(signal),
     typeof spec.program === 'string' ? spec.program : spec.program(signal),

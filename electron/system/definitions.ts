@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { messageOf, SlipwayError } from '../../shared/errors.ts';
 import { base64 } from '../kube/kubeconfig.ts';
-import { identityOf, type KubeObject } from '../kube/objects.ts';
+import { identityOf, type Kind, type KubeObject } from '../kube/objects.ts';
 import type { ControllerSpec } from './controller-spec.ts';
 import { parseAllDocuments } from 'yaml';
 
@@ -22,7 +22,7 @@ export interface Schema {
 export interface Crd extends KubeObject {
   spec: {
     group: string;
-    names: { plural: string };
+    names: { plural: string; kind: string };
     versions: { name: string; served: boolean; storage?: boolean; schema?: { openAPIV3Schema?: Schema } }[];
     conversion?: { strategy: string; webhook?: { clientConfig?: ClientConfig } };
   };
@@ -40,6 +40,12 @@ const INSTALLED_KINDS = new Set([CRD_KIND, 'MutatingWebhookConfiguration', 'Vali
 
 export function isCrd(definition: Definition): definition is Crd {
   return definition.kind === CRD_KIND;
+}
+
+export function storedKindOf({ spec }: Crd): Kind {
+  const served = spec.versions.filter((version) => version.served);
+  const version = served.find(({ storage }) => storage) ?? served.at(-1);
+  return { apiVersion: `${spec.group}/${version?.name}`, kind: spec.names.kind };
 }
 
 /** Each controller's share. An object that is defined twice belongs to the later definition alone. */

@@ -1,18 +1,21 @@
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { messageOf } from '../../shared/errors.ts';
 import { Kube } from '../kube/client.ts';
 import { certificateConnection } from '../kube/connection.ts';
 import { renderKubeconfig } from '../kube/kubeconfig.ts';
-import { NAMESPACE, reference } from '../kube/objects.ts';
+import { type Kind, NAMESPACE, reference } from '../kube/objects.ts';
 import { patiently } from '../kube/retry.ts';
 import { type Observer, Service, type ServiceSpec } from '../process/service.ts';
-import { pollUntil, together } from '../process/wait.ts';
+import { pause, pollUntil, together } from '../process/wait.ts';
 import type { ControllerSpec } from './controller-spec.ts';
-import { installController } from './controller.ts';
-import { isCrd, loadDefinitions } from './definitions.ts';
+import { installController, writeOwnFiles } from './controller.ts';
+import { isCrd, storedKindOf, loadDefinitions } from './definitions.ts';
 import { awaitDiscovery } from './discovery.ts';
 import { LEAN_API_SERVER, leanDefinition } from './lean.ts';
 import { prepareServers } from './servers.ts';
+
+const RENEW_FILES_MS = 60_000;
 
 export type SystemState = 'stopped' | 'starting' | 'running' | 'stopping';
 
@@ -34,6 +37,7 @@ export class System implements AsyncDisposable {
   readonly #temporary: string;
   #state: SystemState = 'stopped';
   #client: Kube | undefined;
+  #kinds: Kind[] = [];
   /** In the order of starting. The services of one tier stop at the same time. */
   #tiers: Service[][] = [];
   #abandon = new AbortController();
@@ -52,6 +56,11 @@ export class System implements AsyncDisposable {
   get client(): Kube {
     if (this.#state !== 'running' || !this.#client) throw new Error(`The system is ${this.#state}.`);
     return this.#client;
+  }
+
+  /** The kinds that its controllers define, each at the version in which it is stored. */
+  get kinds(): readonly Kind[] {
+    return this.#kinds;
   }
 
   /** An administrator's kubeconfig, which exists while the system runs. */
@@ -121,9 +130,12 @@ export class System implements AsyncDisposable {
         { kube, authority: servers.authority, folder: own, definitions },
         until,
       );
+      if (spec.files) void this.#renewFiles(spec, own, this.#abandon.signal);
     });
     await together(installs, signal);
-    await awaitDiscovery(kube, [...shares.values()].flat().filter(isCrd), signal);
+    const crds = [...shares.values()].flat().filter(isCrd);
+    this.#kinds = crds.map(storedKindOf);
+    await awaitDiscovery(kube, crds, signal);
 
     waitingFor?.('the controllers to become healthy');
     await this.#startTier(services, signal);
@@ -131,6 +143,18 @@ export class System implements AsyncDisposable {
     // Its own /readyz takes a second more, for default roles that no administrator needs.
     waitingFor?.('the default namespace');
     await pollUntil(() => patiently(() => kube.find(reference(NAMESPACE, 'default'), signal), signal), signal);
+  }
+
+  async #renewFiles(spec: ControllerSpec, folder: string, signal: AbortSignal): Promise<void> {
+    while (!signal.aborted) {
+      try {
+        await pause(RENEW_FILES_MS, signal);
+        await writeOwnFiles(spec, folder, signal);
+      } catch (error) {
+        const text = `Cannot renew the credentials of ${spec.name}: ${messageOf(error)}`;
+        if (!signal.aborted) this.#options.log({ time: Date.now(), source: 'slipway', level: 'warn', text });
+      }
+    }
   }
 
   async #startTier(specs: readonly ServiceSpec[], signal: AbortSignal): Promise<void> {

@@ -1,14 +1,21 @@
 // The objects that every default template has. They are built as values, so no answer is ever read as YAML.
 import { join } from 'node:path';
 import type { Answers } from '../../../shared/answers.ts';
-import { CLUSTER, CLUSTER_NAME_LABEL, CLUSTER_NAMESPACE, type ContractReference } from '../../kube/cluster-api.ts';
+import {
+  CLUSTER,
+  CLUSTER_NAME_LABEL,
+  CLUSTER_NAMESPACE,
+  type ContractReference,
+  MACHINE_DEPLOYMENT,
+} from '../../kube/cluster-api.ts';
 import { groupOf, type Kind, type Manifest, SECRET, secretData } from '../../kube/objects.ts';
 import { readUserText } from '../../storage/user-files.ts';
 
 const CONTROL_PLANE: Kind = { apiVersion: 'controlplane.cluster.x-k8s.io/v1beta2', kind: 'KubeadmControlPlane' };
 const CONFIG_TEMPLATE: Kind = { apiVersion: 'bootstrap.cluster.x-k8s.io/v1beta2', kind: 'KubeadmConfigTemplate' };
-const MACHINE_DEPLOYMENT: Kind = { ...CLUSTER, kind: 'MachineDeployment' };
 const MAX_PEM_BYTES = 64 * 1024;
+/** What the folder of an external etcd's certificates holds. */
+export const ETCD_FILES = ['ca.crt', 'client.crt', 'client.key'];
 
 type Fields = Record<string, unknown>;
 

@@ -1,0 +1,83 @@
+import { basename, join } from 'node:path';
+import type { SecretStorage } from '../../../shared/answers.ts';
+import type { RunSnapshot } from '../../../shared/runs.ts';
+import { refuseProblems } from '../../answers/problems.ts';
+import { withoutSecrets } from '../../answers/secrets.ts';
+import { forgetSecrets, saveSecrets, secretStorageStatus } from '../../credentials/index.ts';
+import type { Step } from '../../runs/run.ts';
+import type { CloudPlan } from '../begin.ts';
+import type { ClusterRecord, ClusterStore } from '../store.ts';
+import { copyInputs, withCopies } from './inputs.ts';
+import { CloudSession } from './session.ts';
+import { controlPlaneWait, firstControlPlaneWait, infrastructureWait, readyWait } from './waits.ts';
+
+/** Makes the state folder. `record` still has its secrets. */
+export async function firstCreatePlan(
+  store: ClusterStore,
+  record: ClusterRecord,
+  storage?: SecretStorage,
+): Promise<CloudPlan> {
+  const { answers } = record;
+  const secrets = storage ?? ((await secretStorageStatus()).keychain ? 'keychain' : 'file');
+  const stored = { ...record, answers: await withoutSecrets(answers), secrets };
+  await store.create(stored, async (folder) => {
+    await copyInputs(join(folder, basename(store.inputs)), answers);
+    await saveSecrets({ name: store.name, folder }, answers, secrets);
+  });
+  return createPlan(new CloudSession(store, await withCopies(store.inputs, answers)), stored);
+}
+
+/** Every step can be repeated, so resuming is running them all again. */
+export function createPlan(session: CloudSession, { submitted }: ClusterRecord): CloudPlan {
+  const { store, answers } = session;
+  const check: Step = {
+    id: 'dry-run',
+    title: 'Check the manifests',
+    async run({ signal, waitingFor }) {
+      waitingFor('the API server and the webhooks to judge them');
+      for (const one of await session.manifests()) await session.management.client.apply(one, signal, { dryRun: true });
+    },
+  };
+  const steps: Step[] = [
+    ...session.startSteps('build'),
+    ...(submitted ? [] : [check]),
+    { id: 'manifests', title: 'Submit the manifests', run: () => submit(session, submitted) },
+    {
+      id: 'infrastructure',
+      title: 'Provision the infrastructure',
+      run: () => session.management.until(infrastructureWait),
+    },
+    {
+      id: 'control-plane',
+      title: 'Bring up the control plane',
+      async run({ note }) {
+        await session.management.until(firstControlPlaneWait);
+        // Now, since its nodes may not become Ready until the user adds something.
+        await session.management.saveKubeconfig();
+        await session.management.until(controlPlaneWait);
+      },
+    },
+    { id: 'machines', title: 'Bring up the workers and add-ons', run: () => session.management.until(readyWait) },
+    session.settleStep(),
+  ];
+
+  async function forgetIfRefused({ failure }: RunSnapshot): Promise<void> {
+    if (!failure?.problems || (await store.record()).submitted) return;
+    await forgetSecrets(store);
+    await store.remove();
+  }
+  return session.plan(steps, forgetIfRefused);
+}
+
+async function submit(session: CloudSession, isResumed: boolean): Promise<void> {
+  const { store, management } = session;
+  const manifests = await session.manifests();
+  await store.update({ submitted: true });
+  for (const manifest of manifests) {
+    // Providers write what they have made into the spec, which applying again could take out.
+    const isThere =
+      isResumed &&
+      (await management.patiently(`the ${manifest.kind}`, (signal) => management.client.find(manifest, signal)));
+    if (!isThere) await management.apply([manifest]);
+  }
+}

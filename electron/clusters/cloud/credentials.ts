@@ -1,0 +1,63 @@
+// Giving a cluster other credentials. They reach its provider at the next run.
+import type { SecretStorage } from '../../../shared/answers.ts';
+import { InputError } from '../../../shared/errors.ts';
+import type { Question } from '../../../shared/platforms.ts';
+import { testConnection } from '../../answers/account.ts';
+import { refuseProblems, withoutBlanks } from '../../answers/problems.ts';
+import { questionsFor } from '../../answers/questions.ts';
+import { withoutSecrets } from '../../answers/secrets.ts';
+import { saveSecrets } from '../../credentials/index.ts';
+import { existing, lockFor, type RunOptions } from '../begin.ts';
+import { copyInputs, withCopies } from './inputs.ts';
+import { CloudSession } from './session.ts';
+
+const TEST_LIMIT_MS = 60_000;
+
+/** How to sign in, and the template's own secrets. A server's thumbprint is part of the cluster's objects, and stays. */
+export async function credentialQuestions(name: string): Promise<Question[]> {
+  const store = await existing(name);
+  const questions = await questionsFor(await withCopies(store.inputs, (await store.record()).answers));
+  return questions.filter(({ section, secret, kind }) => (section === 'account' || secret) && kind !== 'approval');
+}
+
+/** Only credentials that the cloud accepts are kept. An empty answer takes the old one away. */
+export async function replaceCredentials(
+  name: string,
+  variables: Record<string, string>,
+  { storage, ask }: Pick<RunOptions, 'ask'> & { storage?: SecretStorage } = {},
+): Promise<{ identity: string }> {
+  const store = await existing(name);
+  await using _lock = await lockFor(store, 'credentials');
+  const record = await store.record();
+  const session = await CloudSession.open(store, record, { secrets: variables, ask });
+  const allowed = (await credentialQuestions(name)).map(({ variable }) => variable);
+  const foreign = Object.keys(variables).filter((variable) => !allowed.includes(variable));
+  refuseProblems(
+    foreign.map((variable) => ({
+      field: `variables.${variable}`,
+      message: `That is not one of its credentials, which are: ${allowed.join(', ')}.`,
+    })),
+  );
+
+  const answers = withoutBlanks({ ...session.answers, variables: { ...session.answers.variables, ...variables } });
+  const result = await testConnection(answers, AbortSignal.timeout(TEST_LIMIT_MS));
+  if (result.status !== 'connected') {
+    throw new InputError(
+      'certificate-untrusted',
+      `The server's certificate is not the one that was approved. Its thumbprint is ${result.value}.`,
+      {
+        remedy: 'Check the address. Nothing was changed.',
+      },
+    );
+  }
+  const secrets = storage ?? record.secrets ?? 'file';
+  await saveSecrets(store, answers, secrets);
+  await copyInputs(store.inputs, answers);
+  // The record keeps the user's own paths, which also hold in another home.
+  const named = { ...record.answers.variables, ...variables };
+  const kept = Object.entries((await withoutSecrets(answers)).variables).map(
+    ([variable, value]) => [variable, named[variable] ?? value] as const,
+  );
+  await store.update({ secrets, answers: { ...record.answers, variables: Object.fromEntries(kept) } });
+  return result;
+}

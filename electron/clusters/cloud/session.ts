@@ -1,0 +1,135 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Answers } from '../../../shared/answers.ts';
+import { InputError, SlipwayError } from '../../../shared/errors.ts';
+import { installMissing, missingComponents } from '../../components/install/missing.ts';
+import { loadSecrets } from '../../credentials/index.ts';
+import { type Manifest, NAMESPACE, SECRET } from '../../kube/objects.ts';
+import { platformNamed } from '../../platforms/index.ts';
+import type { Step, StepContext } from '../../runs/run.ts';
+import { namesIn } from '../../storage/files.ts';
+import type { CloudPlan, RunOptions } from '../begin.ts';
+import type { ClusterRecord, ClusterStore } from '../store.ts';
+import { isInCloud } from '../summary.ts';
+import { withCopies } from './inputs.ts';
+import { CloudManagement } from './management.ts';
+import { isKind } from './view.ts';
+
+/** Wherever a template puts its credentials, it is in one of these. */
+function holdsCredentials(manifest: Manifest): boolean {
+  return isKind(manifest, NAMESPACE) || isKind(manifest, SECRET) || manifest.kind.endsWith('Identity');
+}
+
+export function refuseLocal(store: ClusterStore, record: ClusterRecord): void {
+  if (isInCloud(record)) return;
+  throw new InputError(
+    'not-cloud',
+    `"${store.name}" runs on this machine, and that is only for a cluster in a cloud.`,
+    {
+      remedy: 'To change a local cluster, delete it and create another.',
+    },
+  );
+}
+
+/** What the steps of one run on a cloud cluster share: its whole answers and, once started, its system. */
+export class CloudSession {
+  readonly store: ClusterStore;
+  /** With their secrets, and with our copies in place of the user's files. */
+  readonly answers: Answers;
+  #management: CloudManagement | undefined;
+  #manifests: Promise<Manifest[]> | undefined;
+
+  /** Throws `secrets-needed` if they are kept nowhere and were not given. */
+  static async open(store: ClusterStore, record: ClusterRecord, { secrets, ask }: RunOptions): Promise<CloudSession> {
+    refuseLocal(store, record);
+    const answers = await withCopies(store.inputs, record.answers);
+    const whole = await loadSecrets(store, { ...record, answers }, { given: secrets, ask });
+    return new CloudSession(store, await withCopies(store.inputs, whole));
+  }
+
+  constructor(store: ClusterStore, answers: Answers) {
+    this.store = store;
+    this.answers = answers;
+  }
+
+  get management(): CloudManagement {
+    if (!this.#management) throw new Error('The system has not been started.');
+    return this.#management;
+  }
+
+  manifests(): Promise<Manifest[]> {
+    return (this.#manifests ??= platformNamed(this.answers.platform).manifests(this.answers));
+  }
+
+  plan(steps: Step[], afterwards?: CloudPlan['afterwards']): CloudPlan {
+    return { steps, answers: this.answers, afterwards };
+  }
+
+  /** Builds what is missing and starts the system. A cluster that is in it gets today's credentials. */
+  startSteps(purpose: 'build' | 'delete', { credentials = true } = {}): Step[] {
+    const missing = missingComponents(platformNamed(this.answers.platform).components(this.answers));
+    const build: Step = {
+      id: 'components',
+      title: 'Build the provider',
+      untimed: true,
+      run: (context) => installMissing(missing, context),
+    };
+    const start: Step = {
+      id: 'system',
+      title: 'Start Cluster API',
+      run: (context) => this.#start(context, purpose, credentials),
+    };
+    return missing.length > 0 ? [build, start] : [start];
+  }
+
+  finishStep(change: Partial<ClusterRecord> = {}): Step {
+    return {
+      id: 'finish',
+      title: 'Stop Cluster API',
+      run: async ({ waitingFor }): Promise<void> => {
+        await this.store.update(change);
+        waitingFor('Cluster API to stop');
+        await this.management.stop();
+      },
+    };
+  }
+
+  /** Ends a run that changed the cluster. What is recorded is what is there, since a template may fix its own counts. */
+  settleStep(): Step {
+    const finish = this.finishStep({ phase: 'created', scale: undefined });
+    const run = async (context: StepContext): Promise<void> => {
+      await this.management.saveKubeconfig();
+      const { controlPlane, pools } = this.management.view;
+      const { answers } = await this.store.record();
+      const actual = {
+        kubernetesVersion: controlPlane?.spec.version ?? answers.kubernetesVersion,
+        controlPlanes: controlPlane?.spec.replicas ?? answers.controlPlanes,
+        workers: pools.reduce((sum, { spec }) => sum + (spec.replicas ?? 0), 0),
+      };
+      await this.store.update({ answers: { ...answers, ...actual } });
+      await finish.run(context);
+    };
+    return { ...finish, run };
+  }
+
+  async #start(context: StepContext, purpose: 'build' | 'delete', withCredentials: boolean): Promise<void> {
+    const { store, answers } = this;
+    const { submitted, phase } = await store.record();
+    // An etcd that was cut off in its first moments may be half made, and as yet it holds nothing.
+    if (!submitted && phase === 'creating') await rm(store.system, { recursive: true, force: true });
+    // A new, empty etcd would pass for a cluster that has been deleted.
+    if (submitted && (await namesIn(join(store.system, 'etcd'))).length === 0) {
+      throw new SlipwayError(
+        'state-damaged',
+        `${join(store.system, 'etcd')} is missing, and with it the record of what is in the cloud.`,
+        {
+          remedy: `Restore a backup. Or remove the cluster by hand in the cloud, and then run \`slipway cluster delete ${store.name} --abandon\`.`,
+        },
+      );
+    }
+    const controllers = await platformNamed(answers.platform).controllers({ folder: store.folder, purpose, answers });
+    const credentials = submitted && withCredentials ? (await this.manifests()).filter(holdsCredentials) : [];
+    this.#management = new CloudManagement(context, store, controllers);
+    await this.#management.start(credentials);
+  }
+}

@@ -1,0 +1,142 @@
+// Machine templates cannot be changed, so an upgrade makes new ones and points the control plane and the pools at them.
+import type { Answers } from '../../../shared/answers.ts';
+import { sha256 } from '../../components/hash.ts';
+import { isCluster, MACHINE_DEPLOYMENT } from '../../kube/cluster-api.ts';
+import { identityOf, type Manifest } from '../../kube/objects.ts';
+import { platformNamed } from '../../platforms/index.ts';
+import type { CloudPlan } from '../begin.ts';
+import { blaming, type Change, refusal, tryChanges } from './change.ts';
+import type { CloudSession } from './session.ts';
+import type { Upgrade } from './upgrade-rules.ts';
+import { type ClusterView, type MachineSpec, type Part, titleOf } from './view.ts';
+import { controlPlaneWait, readyWait, workersWait } from './waits.ts';
+
+const FIELD = 'kubernetesVersion';
+
+interface Stage {
+  templates: Manifest[];
+  changes: Change[];
+}
+
+function machineSpecOf({ spec }: Part): MachineSpec | undefined {
+  return spec.machineTemplate?.spec ?? spec.machineTemplate ?? spec.template?.spec;
+}
+
+/** Its name follows from its content, so that a resumed upgrade makes no second one. */
+function nextTemplate(group: Part, manifests: readonly Manifest[], version: string): Manifest | undefined {
+  const written = manifests.find((manifest) => identityOf(manifest) === identityOf(group));
+  const ref = written && machineSpecOf(written as Manifest & Part)?.infrastructureRef;
+  const template = manifests.find(({ kind, metadata }) => kind === ref?.kind && metadata.name === ref.name);
+  if (!template?.kind.endsWith('Template')) return undefined;
+  const name = `${template.metadata.name}-${sha256(JSON.stringify([version, template.spec])).slice(0, 8)}`;
+  return { ...template, metadata: { ...template.metadata, name } };
+}
+
+function groupStage(groups: readonly Part[], manifests: readonly Manifest[], version: string): Stage {
+  const stage: Stage = { templates: [], changes: [] };
+  for (const object of groups) {
+    const template = nextTemplate(object, manifests, version);
+    const machine = template && { infrastructureRef: { name: template.metadata.name } };
+    const machineTemplate = object.spec.machineTemplate?.spec ? machine && { spec: machine } : machine;
+    const spec = object.spec.template ? { template: { spec: { version, ...machine } } } : { version, machineTemplate };
+    if (template) stage.templates.push(template);
+    stage.changes.push({ object, patch: { spec }, field: FIELD });
+  }
+  return stage;
+}
+
+/** The control plane's stage, then the workers'. With a topology, Cluster API keeps that order itself. */
+export function upgradeStages(
+  view: ClusterView,
+  cluster: Part,
+  manifests: readonly Manifest[],
+  version: string,
+): [Stage, Stage] {
+  if (!cluster.spec.topology) {
+    if (!view.controlPlane)
+      throw refusal(FIELD, 'Its template has no control plane object to upgrade.', 'Replace its machines by hand.');
+    return [groupStage([view.controlPlane], manifests, version), groupStage(view.pools, manifests, version)];
+  }
+  const variables = (manifests.find((manifest) => isCluster(manifest)) as Part | undefined)?.spec.topology?.variables;
+  const change = { object: cluster, patch: { spec: { topology: { version, variables } } }, field: FIELD };
+  return [
+    { templates: [], changes: [change] },
+    { templates: [], changes: [] },
+  ];
+}
+
+/** A ClusterClass's templates and a MachinePool's are not ours to replace, and an image left behind would never boot the new version. */
+function refuseUnreachable(view: ClusterView, before: readonly Manifest[], after: readonly Manifest[]): void {
+  const isRotated = !view.cluster?.spec.topology;
+  const old = new Map(before.map((manifest) => [identityOf(manifest), JSON.stringify(manifest.spec)]));
+  const stuck = after.find(
+    (manifest) =>
+      manifest.apiVersion.startsWith('infrastructure.') &&
+      manifest.kind.endsWith(isRotated ? 'MachinePool' : 'MachineTemplate') &&
+      old.get(identityOf(manifest)) !== JSON.stringify(manifest.spec),
+  );
+  if (!stuck) return;
+  const way = isRotated
+    ? `Only a ${MACHINE_DEPLOYMENT.kind}’s image can be replaced.`
+    : 'Make the image a variable of the ClusterClass.';
+  throw refusal(FIELD, `This upgrade would have to change ${titleOf(stuck)} in place.`, way);
+}
+
+export function upgradedAnswers(answers: Answers, { version, variables }: Upgrade): Answers {
+  const merged = Object.entries({ ...answers.variables, ...variables }).filter(([, value]) => value !== '');
+  return { ...answers, kubernetesVersion: version, variables: Object.fromEntries(merged) };
+}
+
+export function upgradePlan(session: CloudSession, upgrade: Upgrade): CloudPlan {
+  const { version } = upgrade;
+  const answers = upgradedAnswers(session.answers, upgrade);
+  const blamed = Object.keys(upgrade.variables ?? {}).map((variable) => `variables.${variable}`)[0] ?? FIELD;
+  let stages: [Stage, Stage];
+
+  async function carryOut({ templates, changes }: Stage): Promise<void> {
+    await session.management.apply(templates);
+    for (const { object, patch } of changes) await session.management.change(object, patch);
+  }
+
+  return session.plan([
+    ...session.startSteps('build'),
+    {
+      id: 'dry-run',
+      title: 'Check the change',
+      async run() {
+        const { management, store } = session;
+        const manifests = await platformNamed(answers.platform).manifests(answers);
+        refuseUnreachable(management.view, await session.manifests(), manifests);
+        stages = upgradeStages(management.view, management.cluster, manifests, version);
+        for (const template of stages.flatMap(({ templates }) => templates)) {
+          const attempt = (signal: AbortSignal): Promise<unknown> =>
+            management.client.apply(template, signal, { dryRun: true });
+          await blaming(blamed, management.patiently(`the ${template.kind} to be checked`, attempt));
+        }
+        await tryChanges(
+          management,
+          stages.flatMap(({ changes }) => changes),
+        );
+        const stored = upgradedAnswers((await store.record()).answers, upgrade);
+        await store.update({ phase: 'upgrading', answers: stored });
+      },
+    },
+    {
+      id: 'control-plane',
+      title: `Upgrade the control plane to ${version}`,
+      async run() {
+        await carryOut(stages[0]);
+        await session.management.until((view) => controlPlaneWait(view, { version }));
+      },
+    },
+    {
+      id: 'machines',
+      title: `Upgrade the workers to ${version}`,
+      async run() {
+        await carryOut(stages[1]);
+        await session.management.until((view) => workersWait(view, { version }) ?? readyWait(view));
+      },
+    },
+    session.settleStep(),
+  ]);
+}

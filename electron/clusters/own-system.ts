@@ -1,0 +1,41 @@
+// A cluster's own system, as a run uses it.
+import { messageOf, SlipwayError } from '../../shared/errors.ts';
+import type { Kube } from '../kube/client.ts';
+import { kubeconfigSecretName } from '../kube/cluster-api.ts';
+import { type DataObject, type KubeObject, reference, SECRET, textIn } from '../kube/objects.ts';
+import { patiently } from '../kube/retry.ts';
+import type { StepContext } from '../runs/run.ts';
+import { System, type SystemOptions } from '../system/system.ts';
+import type { ClusterStore } from './store.ts';
+
+export function systemFor(
+  { log, health, waitingFor, fail }: StepContext,
+  store: ClusterStore,
+  options: Pick<SystemOptions, 'controllers' | 'lean'>,
+): System {
+  return new System({ folder: store.system, log, health, waitingFor, onFailure: fail, ...options });
+}
+
+/** `what` completes "Waiting for …". */
+export function patientlyIn<Value>(
+  { signal, waitingFor, log }: StepContext,
+  what: string,
+  attempt: (signal: AbortSignal) => Promise<Value>,
+): Promise<Value> {
+  waitingFor(what);
+  const warn = (error: unknown): void =>
+    log({ time: Date.now(), source: 'slipway', level: 'warn', text: messageOf(error) });
+  return patiently(() => attempt(signal), signal, warn);
+}
+
+export async function publishedKubeconfig(context: StepContext, kube: Kube, { metadata }: KubeObject): Promise<string> {
+  const ref = reference(SECRET, kubeconfigSecretName(metadata.name), metadata.namespace);
+  const text = textIn(
+    await patientlyIn(context, 'the kubeconfig', (signal) => kube.find<DataObject>(ref, signal)),
+    'value',
+  );
+  if (text) return text;
+  throw new SlipwayError('no-kubeconfig', `The control plane has not published the Secret ${ref.metadata.name}.`, {
+    remedy: 'The provider’s logs should say why. Then try again.',
+  });
+}
