@@ -1,18 +1,32 @@
+import { addedPlatform } from './custom/platform.ts';
+import { addedProvider, addedProviders } from './custom/store.ts';
 import { aws } from './aws/index.ts';
 import { local } from './local/index.ts';
+import { nutanix } from './nutanix/index.ts';
+import { openstack } from './openstack/index.ts';
 import type { Platform } from './platform.ts';
 import { vsphere } from './vsphere/index.ts';
 import { InputError } from '../../shared/errors.ts';
 
 /** The first is the default. */
-export const PLATFORMS: readonly [Platform, ...Platform[]] = [local, aws, vsphere];
+export const PLATFORMS: readonly [Platform, ...Platform[]] = [local, aws, openstack, vsphere, nutanix];
+
+/** With the providers that the user has added. */
+export function allPlatforms(): Platform[] {
+  return [...PLATFORMS, ...addedProviders().map(addedPlatform)];
+}
 
 export function findPlatform(id: string): Platform | undefined {
-  return PLATFORMS.find((platform) => platform.info.id === id);
+  const own = PLATFORMS.find((platform) => platform.info.id === id);
+  if (own) return own;
+  const added = addedProvider(id);
+  return added && addedPlatform(added);
 }
 
 export function unknownPlatform(id: string): string {
-  return `There is no platform ${JSON.stringify(id)}. This Slipway has: ${PLATFORMS.map(({ info }) => info.id).join(', ')}.`;
+  return `There is no platform ${JSON.stringify(id)}. This Slipway has: ${allPlatforms()
+    .map(({ info }) => info.id)
+    .join(', ')}.`;
 }
 
 export function platformNamed(id: string): Platform {
