@@ -10,5 +10,8 @@ export async function questionsFor({
   const { info, cloud } = findPlatform(platform) ?? {};
   const own = info?.questions ?? [];
   if (!cloud || !template) return own;
-  return own.filter(({ section }) => section === 'account');
+  const account = own.filter(({ section }) => section === 'account');
+  const { templateQuestions } = await import('../templates/questions.ts');
+  const asked = await templateQuestions(template, cloud);
+  return [...account, ...asked.filter(({ variable }) => !account.some((one) => one.variable === variable))];
 }

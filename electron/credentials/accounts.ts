@@ -59,10 +59,18 @@ export async function forgetAccount(answers: Answers): Promise<string[]> {
   return vault?.variables ?? [];
 }
 
+/** Where a key alone says whose account it is, another cluster's may be someone else's, and would be billed. */
+function namesItsOwner(answers: Answers): boolean {
+  return accountQuestions(answers).some(
+    ({ secret, kind, advanced, variable }) => !secret && !kind && !advanced && answers.variables[variable],
+  );
+}
+
 /** What `rememberAccount` kept, or else what the keychain holds for another cluster in the account. */
 export async function recallAccount(answers: Answers): Promise<Secrets> {
   const account = accountId(answers);
-  const ofClusters = (await clusterNames()).map((name) => join(new ClusterStore(name).folder, SECRETS_FILE));
+  const lenders = namesItsOwner(answers) ? await clusterNames() : [];
+  const ofClusters = lenders.map((name) => join(new ClusterStore(name).folder, SECRETS_FILE));
   for (const path of [accountFile(answers), ...ofClusters]) {
     const vault = await readVault(path).catch(() => undefined);
     if (vault?.sealed && vault.account === account)

@@ -17,7 +17,7 @@ const DEMO = {
   workers: 0,
   variables: { POD_CIDR: '10.50.0.0/16' },
 } as const;
-const read = (text: string, environment = {}) => resolveDraft(parseDraft(text, 'a.yaml'), environment);
+const read = async (text: string, environment = {}) => resolveDraft(parseDraft(text, 'a.yaml'), environment);
 
 describe('a file as people save it reads like a clean one', () => {
   test.each([
@@ -35,7 +35,7 @@ describe('a file as people save it reads like a clean one', () => {
     ['with a short version', `${CLEAN}kubernetesVersion: 1.34\n`],
   ])('%s', async (_name, content) => {
     await using home = new TestHome();
-    expect(resolveDraft(await readDraft(home.file('a.yaml', content)), {})).toEqual(DEMO);
+    expect(await resolveDraft(await readDraft(home.file('a.yaml', content)), {})).toEqual(DEMO);
   });
 });
 
@@ -49,7 +49,7 @@ test.each([
   ['name: [demo\n', 'a.yaml:2:1: This is not valid YAML'],
   ['name: demo\n---\nname: other\n', 'holds one YAML document'],
   ['name: [a, b]\n', 'a.yaml:1:1: "name" takes one value'],
-  ['name: *demo\n', 'There is no anchor "demo"'],
+  ['name: *demo\n', 'a.yaml:1:7: There is no anchor'],
   ['- name: demo\n', 'must be a set of "key: value" lines'],
   ['# nothing\n', 'a.yaml: The file holds no answers.'],
   ['version: 2\nname: demo\nnewKey: 1\n', 'a.yaml:1:1: This Slipway reads answers of version 1, not "2".'],
@@ -66,13 +66,13 @@ test.each([
   ['name: demo\nvariables: {POD_CIDR: 127.0.0.0/16}\n', 'loopback'],
   ['name: demo\nvariables: {API_PORT: 80}\n', 'not a port from 1024 to 65535'],
   [`name: ${'['.repeat(50_000)}`, 'a.yaml:1:'],
-])('refusal %#', (text, message) => {
-  expect(() => read(text)).toThrow(InputError);
-  expect(() => read(text)).toThrow(message);
+])('refusal %#', async (text, message) => {
+  await expect(read(text)).rejects.toThrow(InputError);
+  await expect(read(text)).rejects.toThrow(message);
 });
 
-test('every problem is reported at once', () => {
-  expect(() => read('name: X\nworkers: 2\n')).toThrow(/a.yaml:1:1: .*\na.yaml:2:1: /);
+test('every problem is reported at once', async () => {
+  await expect(read('name: X\nworkers: 2\n')).rejects.toThrow(/a.yaml:1:1: .*\na.yaml:2:1: /);
 });
 
 test('a file over the limit is refused', async () => {
@@ -80,15 +80,18 @@ test('a file over the limit is refused', async () => {
   await expect(readDraft(home.file('big.yaml', `${CLEAN}#${'x'.repeat(300_000)}`))).rejects.toThrow('over 256 KiB');
 });
 
-test('a variable that the file lacks comes from the environment', () => {
+test('a variable that the file lacks comes from the environment', async () => {
   const environment = { POD_CIDR: '10.60.0.0/16', SERVICE_CIDR: '10.70.0.0/16', API_PORT: '3000' };
-  expect(read(CLEAN, environment).variables).toEqual({ POD_CIDR: '10.50.0.0/16', SERVICE_CIDR: '10.70.0.0/16' });
-  expect(() => read(CLEAN, { SERVICE_CIDR: 'x' })).toThrow('$SERVICE_CIDR: ');
+  expect((await read(CLEAN, environment)).variables).toEqual({
+    POD_CIDR: '10.50.0.0/16',
+    SERVICE_CIDR: '10.70.0.0/16',
+  });
+  await expect(read(CLEAN, { SERVICE_CIDR: 'x' })).rejects.toThrow('$SERVICE_CIDR: ');
 });
 
-test.each(['0123', 'no', 'null', '1e3', '0x1f', 'y'])('the name %s stays text everywhere', (name) => {
-  const { answersFile, manifests } = previewAnswers({ ...DEMO, name });
-  expect(read(answersFile).name).toBe(name);
+test.each(['0123', 'no', 'null', '1e3', '0x1f', 'y'])('the name %s stays text everywhere', async (name) => {
+  const { answersFile, manifests } = await previewAnswers({ ...DEMO, name });
+  expect((await read(answersFile)).name).toBe(name);
   for (const version of ['1.1', '1.2'] as const) {
     expect(parseAllDocuments(manifests, { version }).map((one) => one.toJS().metadata.name)).toEqual([
       name,
@@ -98,8 +101,10 @@ test.each(['0123', 'no', 'null', '1e3', '0x1f', 'y'])('the name %s stays text ev
   }
 });
 
-test('the equivalent command names only what differs from the defaults', () => {
-  expect(previewAnswers(DEMO).command).toBe('slipway cluster create demo --set workers=0 --set POD_CIDR=10.50.0.0/16');
+test('the equivalent command names only what differs from the defaults', async () => {
+  expect((await previewAnswers(DEMO)).command).toBe(
+    'slipway cluster create demo --set workers=0 --set POD_CIDR=10.50.0.0/16',
+  );
 });
 
 test('any saved value reads back exactly', async () => {
@@ -133,14 +138,30 @@ test('any text is either read or refused as bad input', async () => {
     '1',
     '|',
   ];
-  const property = fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 14 }), (parts) => {
+  const property = fc.asyncProperty(fc.array(fc.constantFrom(...pieces), { maxLength: 14 }), async (parts) => {
     let outcome: unknown;
     try {
-      outcome = read(parts.join('')).version;
+      outcome = (await read(parts.join(''))).version;
     } catch (error) {
       outcome = error instanceof InputError || error;
     }
     expect([1, true]).toContain(outcome);
   });
   await fc.assert(property, { seed: 2, numRuns: 3000 });
+});
+
+test.each([
+  '*hunter2',
+  '!hunter2',
+  '!hunter2 x',
+  '!a!hunter2',
+  '|hunter2',
+  '>hunter2',
+  '"a" hunter2',
+  ']hunter2',
+  '%hunter2',
+])('a password that YAML misreads, %s, is refused without being repeated', (password) => {
+  const attempt = () => parseDraft(`name: demo\nvariables:\n  PASSWORD: ${password}\n`, 'a.yaml');
+  expect(attempt).toThrow(/^a.yaml:3:/);
+  expect(attempt).not.toThrow('hunter2');
 });
