@@ -1,15 +1,29 @@
 import { addedPlatform } from './custom/platform.ts';
 import { addedProvider, addedProviders } from './custom/store.ts';
 import { aws } from './aws/index.ts';
+import { azure } from './azure/index.ts';
+import { gcp } from './gcp/index.ts';
+import { ibmcloud } from './ibmcloud/index.ts';
 import { local } from './local/index.ts';
 import { nutanix } from './nutanix/index.ts';
 import { openstack } from './openstack/index.ts';
 import type { Platform } from './platform.ts';
+import { powervs } from './powervs/index.ts';
 import { vsphere } from './vsphere/index.ts';
 import { InputError } from '../../shared/errors.ts';
 
 /** The first is the default. */
-export const PLATFORMS: readonly [Platform, ...Platform[]] = [local, aws, openstack, vsphere, nutanix];
+export const PLATFORMS: readonly [Platform, ...Platform[]] = [
+  local,
+  aws,
+  azure,
+  gcp,
+  openstack,
+  vsphere,
+  powervs,
+  ibmcloud,
+  nutanix,
+];
 
 /** With the providers that the user has added. */
 export function allPlatforms(): Platform[] {

@@ -1,0 +1,56 @@
+import type { Answers } from '../../../shared/answers.ts';
+import { CLUSTER_NAMESPACE } from '../../kube/cluster-api.ts';
+import type { Environment } from '../../process/environment.ts';
+import type { ControllerSpec } from '../../system/controller-spec.ts';
+import { managerController } from '../../system/manager-controller.ts';
+import type { Provider } from '../cloud/cloud.ts';
+import { NO_METADATA_HOST } from '../cloud/no-metadata.ts';
+import { environmentOf } from './environments.ts';
+import { identityName, identityObjects, identitySecretName } from './identity.ts';
+import { plan, template } from './template.ts';
+
+function addresses(answers: Answers | undefined): Environment {
+  const { authority, resourceManager, audience } = environmentOf(answers?.variables);
+  return {
+    AZURE_AUTHORITY_HOST: authority,
+    AZURE_RESOURCE_MANAGER_ENDPOINT: resourceManager,
+    AZURE_RESOURCE_MANAGER_AUDIENCE: audience,
+  };
+}
+
+function controllers(answers: Answers | undefined): ControllerSpec[] {
+  // A template can ask for a managed identity, which would be this workstation's.
+  const env = { ...addresses(answers), MSI_ENDPOINT: `http://${NO_METADATA_HOST}` };
+  return [
+    { ...managerController('azure'), env },
+    {
+      ...managerController('aso'),
+      args: [
+        '--health-addr={{healthAddress}}',
+        '--webhook-port={{webhookPort}}',
+        '--webhook-cert-dir={{certDir}}',
+        '--metrics-addr=0',
+        '--crd-management=none',
+        '--v=0',
+      ],
+      // With no subscription here it has no credential of its own, and uses only the one that each resource names.
+      env: { ...env, POD_NAMESPACE: 'capz-system' },
+    },
+  ];
+}
+
+export const provider: Provider = {
+  controllers: ({ answers }) => Promise.resolve(controllers(answers)),
+  credentials: identityObjects,
+  template,
+  plan,
+  derivedVariables: (answers) =>
+    Promise.resolve({
+      ...addresses(answers),
+      CLUSTER_IDENTITY_NAME: identityName(answers),
+      AZURE_CLUSTER_IDENTITY_SECRET_NAME: identitySecretName(answers),
+      AZURE_CLUSTER_IDENTITY_SECRET_NAMESPACE: CLUSTER_NAMESPACE,
+      AZURE_CLIENT_ID_USER_ASSIGNED_IDENTITY: answers.variables.AZURE_CLIENT_ID ?? '',
+      AZURE_SUBSCRIPTION_ID_B64: Buffer.from(answers.variables.AZURE_SUBSCRIPTION_ID ?? '').toString('base64'),
+    }),
+};

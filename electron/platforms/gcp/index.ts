@@ -1,0 +1,16 @@
+import { defineCloud } from '../cloud/define.ts';
+import { problems, QUESTIONS } from './questions.ts';
+
+export const gcp = defineCloud({
+  info: {
+    id: 'gcp',
+    title: 'Google Cloud',
+    summary: 'Compute Engine instances in a VPC network, behind a load balancer.',
+    highlights: ['Needs a service account key', 'Needs an image of your own', 'Calico and Google’s cloud provider'],
+    questions: QUESTIONS,
+  },
+  managers: ['gcp'],
+  problems,
+  provider: async () => (await import('./provider.ts')).provider,
+  account: async () => (await import('./account.ts')).account,
+});

@@ -1,0 +1,94 @@
+import type { Answers, Plan } from '../../../shared/answers.ts';
+import type { Manifest } from '../../kube/objects.ts';
+import { CALICO, calico, resourceSet, upstreamObjects } from '../cloud/addons.ts';
+import { gcfgSection } from '../cloud/gcfg.ts';
+import { podOf, setFlags } from '../cloud/workloads.ts';
+import { extraArgs, kubeadmCluster } from '../kubeadm/cluster.ts';
+import { readKey } from './key.ts';
+
+const apiVersion = 'infrastructure.cluster.x-k8s.io/v1beta1';
+
+export const networkOf = ({ name, variables }: Answers): string => variables.GCP_NETWORK_NAME ?? name;
+
+async function cloudProvider({ variables }: Answers): Promise<Manifest[]> {
+  const { CCM_VERSION, POD_CIDR = '' } = variables;
+  const objects = await upstreamObjects('gcp', 'test/e2e/data/ccm/gce-cloud-controller-manager.yaml', { CCM_VERSION });
+  setFlags(podOf(objects, 'cloud-controller-manager'), { 'cluster-cidr': POD_CIDR });
+  return objects;
+}
+
+/** It follows the template of upstream's own tests: the published one names a cloud provider that Kubernetes has dropped. */
+export async function template(answers: Answers): Promise<Manifest[]> {
+  const { variables } = answers;
+  const { project } = await readKey(variables);
+  const network = networkOf(answers);
+  const machine = (instanceType: string | undefined): Record<string, unknown> => ({
+    instanceType,
+    image: variables.IMAGE_ID,
+    rootDeviceSize: Number(variables.GCP_BOOT_DISK_GB),
+    rootDeviceType: 'pd-balanced',
+  });
+  const cloudConfig = {
+    path: '/etc/kubernetes/cloud.config',
+    owner: 'root:root',
+    permissions: '0644',
+    content: gcfgSection('Global', { 'project-id': project, 'network-name': network, multizone: 'true' }),
+  };
+  const cluster = await kubeadmCluster(answers, {
+    infrastructure: {
+      apiVersion,
+      kind: 'GCPCluster',
+      spec: { project, region: variables.GCP_REGION, network: { name: network } },
+    },
+    machineTemplate: { apiVersion, kind: 'GCPMachineTemplate' },
+    controlPlane: { machine: machine(variables.GCP_CONTROL_PLANE_MACHINE_TYPE), config: { files: [cloudConfig] } },
+    workers: { machine: machine(variables.GCP_NODE_MACHINE_TYPE) },
+    node: { name: '{{ ds.meta_data.local_hostname.split(".")[0] }}' },
+    clusterConfiguration: {
+      controllerManager: { extraArgs: extraArgs({ 'cloud-provider': 'external', 'allocate-node-cidrs': 'false' }) },
+    },
+  });
+  return [
+    ...resourceSet(answers, 'cni', await calico(answers)),
+    ...resourceSet(answers, 'cloud-provider', await cloudProvider(answers)),
+    ...cluster,
+  ];
+}
+
+export function plan(answers: Answers): Plan {
+  const { controlPlanes, workers, variables } = answers;
+  const resources = [
+    {
+      what: 'Control plane instance',
+      count: controlPlanes,
+      detail: `${variables.GCP_CONTROL_PLANE_MACHINE_TYPE} in ${variables.GCP_REGION}`,
+      billed: true,
+    },
+    {
+      what: 'Worker instance',
+      count: workers,
+      detail: `${variables.GCP_NODE_MACHINE_TYPE} in ${variables.GCP_REGION}`,
+      billed: true,
+    },
+    {
+      what: 'Boot disk',
+      count: controlPlanes + workers,
+      detail: `${variables.GCP_BOOT_DISK_GB} GB each, balanced`,
+      billed: true,
+    },
+    {
+      what: 'Load balancer',
+      count: 1,
+      detail: 'Global TCP proxy with an external address, for the API server',
+      billed: true,
+    },
+    { what: 'VPC network', count: 1, detail: `${networkOf(answers)}, unless it exists`, billed: false },
+    { what: 'Cloud NAT gateway', count: 1, detail: 'With its router, only in a new network', billed: true },
+    { what: 'Firewall rule', count: 2, detail: 'For health checks, and between the machines', billed: false },
+  ];
+  return {
+    resources: resources.filter(({ count }) => count > 0),
+    addons: [CALICO, `Google Cloud controller manager ${variables.CCM_VERSION ?? 'v35.1.3'}`],
+    mustAdd: [],
+  };
+}

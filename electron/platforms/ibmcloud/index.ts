@@ -1,0 +1,18 @@
+import { defineCloud } from '../cloud/define.ts';
+import { discover } from './account-questions.ts';
+import { problems, QUESTIONS } from './questions.ts';
+
+export const ibmcloud = defineCloud({
+  info: {
+    id: 'ibmcloud',
+    title: 'IBM Cloud VPC',
+    summary: 'Virtual server instances in a VPC of their own, behind a load balancer.',
+    highlights: ['Needs an API key', 'Needs a custom image', 'Calico and IBM’s cloud provider'],
+    questions: QUESTIONS,
+  },
+  managers: ['ibmcloud'],
+  discover,
+  problems,
+  provider: async () => (await import('./provider.ts')).provider,
+  account: async () => (await import('./account.ts')).account,
+});

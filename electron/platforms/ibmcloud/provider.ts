@@ -1,0 +1,96 @@
+import type { Answers, Plan } from '../../../shared/answers.ts';
+import type { Manifest } from '../../kube/objects.ts';
+import { CALICO, calico, embeddedObjects, resourceSet, upstreamObjects } from '../cloud/addons.ts';
+import type { Provider } from '../cloud/cloud.ts';
+import { gcfgQuoted } from '../cloud/gcfg.ts';
+import { kubeadmCluster } from '../kubeadm/cluster.ts';
+import { base64Key, ibmManager } from './manager.ts';
+
+const apiVersion = 'infrastructure.cluster.x-k8s.io/v1beta2';
+
+const vpcOf = ({ name, variables }: Answers): string => variables.IBMVPC_NAME ?? `${name}-vpc`;
+const zoneOf = ({ variables }: Answers): string => variables.IBMVPC_ZONE ?? `${variables.IBMVPC_REGION}-1`;
+
+async function cloudProvider(answers: Answers): Promise<Manifest[]> {
+  const { IBMACCOUNT_ID, IBMVPC_REGION, IBMVPC_RESOURCEGROUP_NAME = '' } = answers.variables;
+  const objects = await upstreamObjects('ibmcloud', 'templates/cluster-template.yaml', {
+    CLUSTER_NAME: answers.name,
+    IBMACCOUNT_ID,
+    IBMVPC_REGION,
+    IBMVPC_NAME: vpcOf(answers),
+    IBMVPC_RESOURCEGROUP_NAME: gcfgQuoted(IBMVPC_RESOURCEGROUP_NAME),
+    BASE64_API_KEY: base64Key(answers),
+  });
+  return ['ibm-credential', 'ibm-cfg', 'cloud-controller-manager-addon'].flatMap((name) =>
+    embeddedObjects(objects, name),
+  );
+}
+
+async function template(answers: Answers): Promise<Manifest[]> {
+  const { name, variables } = answers;
+  const zone = zoneOf(answers);
+  const machine = (bootVolume: string | undefined): Record<string, unknown> => ({
+    zone,
+    profile: variables.IBMVPC_PROFILE,
+    image: { name: variables.IBMVPC_IMAGE_NAME },
+    bootVolume: { sizeGiB: Number(bootVolume) },
+    sshKeys: variables.IBMVPC_SSHKEY_NAME && [{ name: variables.IBMVPC_SSHKEY_NAME }],
+  });
+  const cluster = await kubeadmCluster(answers, {
+    infrastructure: {
+      apiVersion,
+      kind: 'IBMVPCCluster',
+      spec: {
+        region: variables.IBMVPC_REGION,
+        zone,
+        resourceGroup: variables.IBMVPC_RESOURCEGROUP,
+        vpc: vpcOf(answers),
+        controlPlaneLoadBalancer: { name: `${name}-load-balancer` },
+      },
+    },
+    machineTemplate: { apiVersion, kind: 'IBMVPCMachineTemplate' },
+    controlPlane: { machine: machine(variables.IBMVPC_CONTROLPLANE_BOOT_VOLUME_SIZEGIB) },
+    workers: { machine: machine(variables.IBMVPC_WORKER_BOOT_VOLUME_SIZEGIB) },
+    node: { name: '{{ v1.local_hostname }}' },
+  });
+  return [
+    ...resourceSet(answers, 'cni', await calico(answers, { encapsulation: 'vxlan' })),
+    ...resourceSet(answers, 'cloud-provider', await cloudProvider(answers)),
+    ...cluster,
+  ];
+}
+
+function plan(answers: Answers): Plan {
+  const { controlPlanes, workers, variables } = answers;
+  const instance = (bootVolume: string | undefined): string =>
+    `${variables.IBMVPC_PROFILE} in ${zoneOf(answers)}, with a ${bootVolume} GiB boot volume`;
+  const resources = [
+    {
+      what: 'Control plane instance',
+      count: controlPlanes,
+      detail: instance(variables.IBMVPC_CONTROLPLANE_BOOT_VOLUME_SIZEGIB),
+      billed: true,
+    },
+    {
+      what: 'Worker instance',
+      count: workers,
+      detail: instance(variables.IBMVPC_WORKER_BOOT_VOLUME_SIZEGIB),
+      billed: true,
+    },
+    { what: 'Load balancer', count: 1, detail: 'Public, for the API server', billed: true },
+    { what: 'Public gateway', count: 1, detail: 'With a floating IP address, for outbound traffic', billed: true },
+    {
+      what: 'VPC',
+      count: 1,
+      detail: `${vpcOf(answers)}, with one subnet and a security group rule for the API server`,
+      billed: false,
+    },
+  ];
+  return {
+    resources: resources.filter(({ count }) => count > 0),
+    addons: [CALICO, 'IBM cloud controller manager'],
+    mustAdd: [],
+  };
+}
+
+export const provider: Provider = { ...ibmManager, template, plan };

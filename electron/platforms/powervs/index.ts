@@ -1,0 +1,22 @@
+import { defineCloud } from '../cloud/define.ts';
+import { discover } from '../ibmcloud/account-questions.ts';
+import { problems, QUESTIONS } from './questions.ts';
+
+export const powervs = defineCloud({
+  info: {
+    id: 'powervs',
+    title: 'IBM Power Virtual Server',
+    summary: 'Power (ppc64le) virtual servers in a workspace that you already have.',
+    highlights: [
+      'Needs an image and a public network',
+      'kube-vip holds the API address',
+      'Calico and IBM’s cloud provider',
+    ],
+    questions: QUESTIONS,
+  },
+  managers: ['ibmcloud'],
+  discover,
+  problems,
+  provider: async () => (await import('./provider.ts')).provider,
+  account: async () => (await import('./account.ts')).account,
+});
