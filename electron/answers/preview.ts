@@ -1,4 +1,4 @@
-import type { Answers, Preview } from '../../shared/answers.ts';
+import type { Answers, Plan, Preview } from '../../shared/answers.ts';
 import { toKubeYaml } from '../kube/kubeconfig.ts';
 import type { Manifest } from '../kube/objects.ts';
 import { platformNamed, PLATFORMS } from '../platforms/index.ts';
@@ -36,13 +36,21 @@ function withMaskedData(manifest: Manifest): Manifest {
   return { ...manifest, ...Object.fromEntries(masked) } as Manifest;
 }
 
-export async function maskedManifests(answers: Answers): Promise<Manifest[]> {
+async function redacted<Value>(answers: Answers, make: () => Promise<Value>): Promise<Value> {
   const redact = await redactor(answers);
   try {
-    return redactDeep((await platformNamed(answers.platform).manifests(answers)).map(withMaskedData), redact);
+    return redactDeep(await make(), redact);
   } catch (error) {
     throw redactError(error, redact);
   }
+}
+
+export function maskedManifests(answers: Answers): Promise<Manifest[]> {
+  return redacted(answers, async () => (await platformNamed(answers.platform).manifests(answers)).map(withMaskedData));
+}
+
+function maskedPlan(answers: Answers): Promise<Plan> {
+  return redacted(answers, async () => (await import('../platforms/cloud/manifests.ts')).planOf(answers));
 }
 
 export function renderManifests(manifests: readonly Manifest[]): string {
@@ -62,5 +70,6 @@ export async function previewAnswers(given: Answers): Promise<Preview> {
     manifests: renderManifests(await maskedManifests(answers)),
     command: reminder + commandFor(await withoutSecrets(answers)),
     answersFile: await answersFileOf(answers),
+    ...(platformNamed(answers.platform).cloud && { plan: await maskedPlan(answers) }),
   };
 }

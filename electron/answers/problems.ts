@@ -6,7 +6,7 @@ import type { Platform } from '../platforms/platform.ts';
 import { ANSWER_KEYS, suggestion, VARIABLE_PREFIX } from './draft.ts';
 import { masker } from './mask.ts';
 import { nameProblem } from './name.ts';
-import { questionsFor } from './questions.ts';
+import { accountQuestions, questionsFor } from './questions.ts';
 import { secretsOf } from './secrets.ts';
 import { variableProblem } from './variable-problems.ts';
 
@@ -26,7 +26,7 @@ export function withoutBlanks({ template, ...answers }: Answers): Answers {
   const kept = trimmed.filter(([name, value]) => {
     const question = about(name);
     // For a template, as in clusterctl, an empty value is still a value.
-    const mayBeTemplates = template && question?.section !== 'account';
+    const mayBeTemplates = template ? question?.section !== 'account' : question?.section === 'template';
     return mayBeTemplates || (value !== '' && (!question || isAsked(question, questions, all)));
   });
   return { ...answers, ...(template && { template }), variables: Object.fromEntries(kept) };
@@ -81,8 +81,11 @@ async function variableFindings(answers: Answers, platform: Platform, questions:
   return [...general, ...own.map(({ field, message }): Finding => [field, redact(message)])];
 }
 
-async function templateFindings(answers: Answers, { cloud }: Platform): Promise<Finding[]> {
-  if (!cloud || !answers.template) return [];
+async function templateFindings(answers: Answers, { cloud, info }: Platform, found: Finding[]): Promise<Finding[]> {
+  if (!cloud || !(answers.template || info.questions.some(({ section }) => section === 'template'))) return [];
+  // Some of a template's values are worked out from the account.
+  const account = accountQuestions(info).map(({ variable }) => VARIABLE_PREFIX + variable);
+  if (found.some(([field, message]) => message && account.includes(field))) return [];
   const { templateProblems } = await import('../platforms/cloud/manifests.ts');
   const redact = masker(Object.values(await secretsOf(answers)));
   return (await templateProblems(cloud, answers)).map(({ field, message }) => [field, redact(message)]);
@@ -97,15 +100,15 @@ async function findings(answers: Answers): Promise<Finding[]> {
     questions = await questionsFor(answers);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    const account = platform.info.questions.filter(({ section }) => section === 'account');
+    const account = accountQuestions(platform.info);
     return [...shape, ['template', messageOf(error)], ...(await variableFindings(answers, platform, account))];
   }
-  return [
+  const found = [
     ...shape,
     ...unknownVariables(answers, platform.info, questions),
     ...(await variableFindings(answers, platform, questions)),
-    ...(await templateFindings(answers, platform)),
   ];
+  return [...found, ...(await templateFindings(answers, platform, found))];
 }
 
 /** Every field that is wrong, with the first thing that is wrong with it. */
@@ -120,7 +123,7 @@ export async function problemsOf(answers: Answers): Promise<FieldProblem[]> {
 
 /** What stands in the way of signing in. */
 export async function accountProblems(answers: Answers): Promise<FieldProblem[]> {
-  const account = findPlatform(answers.platform)?.info.questions.filter(({ section }) => section === 'account') ?? [];
+  const account = accountQuestions(findPlatform(answers.platform)?.info);
   // Signing in is how a thumbprint comes to be shown.
   const needed = account.filter(({ kind, variable }) => kind !== 'approval' || variable in answers.variables);
   const fields = ['platform', ...needed.map(({ variable }) => VARIABLE_PREFIX + variable)];

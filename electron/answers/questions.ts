@@ -1,6 +1,10 @@
 import type { Answers } from '../../shared/answers.ts';
-import type { Question } from '../../shared/platforms.ts';
+import type { PlatformInfo, Question } from '../../shared/platforms.ts';
 import { findPlatform } from '../platforms/index.ts';
+
+export function accountQuestions(info: PlatformInfo | undefined): Question[] {
+  return info?.questions.filter(({ section }) => section === 'account') ?? [];
+}
 
 /** With the user's template: how to sign in, and then the template's own variables. */
 export async function questionsFor({
@@ -10,8 +14,6 @@ export async function questionsFor({
   const { info, cloud } = findPlatform(platform) ?? {};
   const own = info?.questions ?? [];
   if (!cloud || !template) return own;
-  const account = own.filter(({ section }) => section === 'account');
   const { templateQuestions } = await import('../templates/questions.ts');
-  const asked = await templateQuestions(template, cloud);
-  return [...account, ...asked.filter(({ variable }) => !account.some((one) => one.variable === variable))];
+  return [...accountQuestions(info), ...(await templateQuestions(template, cloud))];
 }

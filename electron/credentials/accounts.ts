@@ -5,6 +5,7 @@ import type { Answers } from '../../shared/answers.ts';
 import { InputError } from '../../shared/errors.ts';
 import type { Question } from '../../shared/platforms.ts';
 import { withoutBlanks } from '../answers/problems.ts';
+import { accountQuestions } from '../answers/questions.ts';
 import { clusterNames, ClusterStore } from '../clusters/store.ts';
 import { withDefaults } from '../platforms/cloud/define.ts';
 import { platformNamed } from '../platforms/index.ts';
@@ -18,19 +19,17 @@ export const SECRETS_FILE = 'secrets.json';
 const accountsFolder = (): string => join(homeFolder(), 'accounts');
 const accountFile = (answers: Answers): string => join(accountsFolder(), `${accountId(answers)}.json`);
 
-function accountQuestions({ platform }: Answers): Question[] {
-  return platformNamed(platform).info.questions.filter(({ section }) => section === 'account');
-}
+const signInQuestions = ({ platform }: Answers): Question[] => accountQuestions(platformNamed(platform).info);
 
 function accountSecrets(answers: Answers, variables: Secrets): Secrets {
-  const names = accountQuestions(answers).flatMap(({ secret, variable }) => (secret ? variable : []));
+  const names = signInQuestions(answers).flatMap(({ secret, variable }) => (secret ? variable : []));
   return Object.fromEntries(Object.entries(variables).filter(([name]) => names.includes(name)));
 }
 
 /** The same for all answers that sign in at the same place as the same user. A renewed certificate changes nothing. */
 export function accountId(answers: Answers): string {
   const { variables } = withDefaults(withoutBlanks(answers), platformNamed(answers.platform).info);
-  const identity = accountQuestions(answers)
+  const identity = signInQuestions(answers)
     .filter(({ secret, kind, variable }) => !secret && kind !== 'approval' && variable in variables)
     .map(({ variable }) => `${variable}=${variables[variable]}`);
   return createHash('sha256')
@@ -61,7 +60,7 @@ export async function forgetAccount(answers: Answers): Promise<string[]> {
 
 /** Where a key alone says whose account it is, another cluster's may be someone else's, and would be billed. */
 function namesItsOwner(answers: Answers): boolean {
-  return accountQuestions(answers).some(
+  return signInQuestions(answers).some(
     ({ secret, kind, advanced, variable }) => !secret && !kind && !advanced && answers.variables[variable],
   );
 }
