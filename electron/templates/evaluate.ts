@@ -81,7 +81,9 @@ function resultOf({ operator, line }: Expression, value: string, [first = '', se
     case '/#':
       return second !== undefined && value.startsWith(first) ? second + value.slice(first.length) : value;
     case '/%':
-      return second !== undefined && value.endsWith(first) ? value.slice(0, value.length - first.length) + second : value;
+      return second !== undefined && value.endsWith(first)
+        ? value.slice(0, value.length - first.length) + second
+        : value;
     default:
       return value;
   }

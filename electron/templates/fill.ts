@@ -1,7 +1,17 @@
 // clusterctl pastes values into the text, so a value can change the YAML around it. Here the YAML is read with a
 // marker in each hole, and the values go in afterwards. Where pasting keeps a value whole, the result is the same.
 import { randomBytes } from 'node:crypto';
-import { type Document, isCollection, isPair, isSeq, LineCounter, type Node, type Pair, type Scalar, visit } from 'yaml';
+import {
+  type Document,
+  isCollection,
+  isPair,
+  isSeq,
+  LineCounter,
+  type Node,
+  type Pair,
+  type Scalar,
+  visit,
+} from 'yaml';
 import { embeddingProblem } from './embedded-text.ts';
 import type { Hole } from './evaluate.ts';
 import { parseKubeYaml, plainData, plainValue, refuseErrors } from './kube-yaml.ts';
@@ -16,7 +26,7 @@ export interface Filled {
   documents: { data: unknown; line: number }[];
   /** The holes whose values cannot arrive as they are. */
   refused: Hole[];
-  /** The variables that land in a Secret or under a key such as `password`, and in no other kind of place. */
+  /** The variables that land in a Secret's data and nowhere else. */
   onlyInSecrets: Set<string>;
 }
 
@@ -78,7 +88,10 @@ class Filler {
       // A variable with a line to itself may stand for whole lines of YAML.
       const ownLine = new RegExp(`^ *${this.#markers.source} *$`, 'gm');
       lines = new LineCounter();
-      documents = parseKubeYaml(this.#text.replaceAll(ownLine, (line) => this.#pasted(line)), lines);
+      documents = parseKubeYaml(
+        this.#text.replaceAll(ownLine, (line) => this.#pasted(line)),
+        lines,
+      );
     }
     refuseErrors(documents, lines);
     return { documents, lines };
@@ -131,13 +144,14 @@ class Filler {
     const [only] = holes;
     if (only && this.#pasted(text).trim() === only.text.trim()) {
       if (node.type === 'PLAIN' && /^(?:".*"|'.*')$/s.test(only.text) && !this.#isText(only.variable)) {
-        const problem = 'would keep the quotes round it, which clusterctl drops. Give it without them';
+        const problem = 'has no quotes of its own, so clusterctl would drop those round the value';
         this.#refused.push({ ...only, problem });
       }
       return this.#pasted(text);
     }
     const shell = text.startsWith('#!') || /Commands$/.test(keys.at(-1) ?? '');
-    const file = text.trim().includes('\n') || FILES.has(keys.at(-1) ?? '') || /^(?:data|stringData)$/.test(keys.at(-2) ?? '');
+    const file =
+      text.trim().includes('\n') || FILES.has(keys.at(-1) ?? '') || /^(?:data|stringData)$/.test(keys.at(-2) ?? '');
     if (!shell && !file) return this.#pasted(text);
     const inner = shell || depth >= MAX_EMBEDDING ? [] : parseKubeYaml(text);
     if (inner.some(({ contents }) => isCollection(contents)) && inner.every(({ errors }) => errors.length === 0)) {
@@ -146,7 +160,12 @@ class Filler {
     for (const line of text.split('\n')) {
       for (const marker of line.matchAll(this.#markers)) {
         const [hole] = this.#holesIn(marker[0]);
-        const problem = embeddingProblem(hole?.text ?? '', line.slice(0, marker.index), line.trim() === marker[0], shell);
+        const problem = embeddingProblem(
+          hole?.text ?? '',
+          line.slice(0, marker.index),
+          line.trim() === marker[0],
+          shell,
+        );
         if (hole && problem) this.#refused.push({ ...hole, problem });
       }
     }
@@ -156,7 +175,8 @@ class Filler {
   /** Rewrites only the scalars that pasting would spoil. */
   #embeddedYaml(text: string, documents: Document.Parsed[], depth: number): string {
     // What lies between the scalars can hold a marker only in a comment, which a line break would end.
-    const between = (part: string): string => part.replaceAll(this.#markers, (one) => this.#pasted(one).replaceAll('\n', ' '));
+    const between = (part: string): string =>
+      part.replaceAll(this.#markers, (one) => this.#pasted(one).replaceAll('\n', ' '));
     let result = '';
     let at = 0;
     for (const spot of documents.flatMap((document) => this.#spotsIn(document))) {

@@ -18,8 +18,10 @@ const NAME = /[\p{L}\p{Nd}_]+/uy;
 const OPERATOR = /:[=?+-]|=|:(?=\p{ASCII})|[,^]{1,2}|\/[/#%]?|##?|%%?/uy;
 const DEFAULTS = new Set([':=', ':-', ':?', ':+', '=']);
 
-export function badTemplate(message: string, remedy = 'Correct the template and try again.'): InputError {
-  return new InputError('invalid-template', message, { remedy });
+export function badTemplate(message: string): InputError {
+  return new InputError('invalid-template', message, {
+    remedy: 'Correct the file and try again. Nothing was changed.',
+  });
 }
 
 export function parseTemplate(text: string): Part[] {
@@ -99,8 +101,8 @@ class Parser {
 
   #refuse(): never {
     throw badTemplate(
-      `Line ${this.#line} has a \${…} that clusterctl does not accept.`,
-      'Write ${NAME} or ${NAME:=default}, or $${ for a ${ that is to stay as it is.',
+      `Line ${this.#line} has a \${…} that clusterctl does not accept. ` +
+        'Write ${NAME} or ${NAME:=default}, or $${ for a ${ that is to stay as it is.',
     );
   }
 }

@@ -29,7 +29,9 @@ export async function upstreamObjects<Module extends AddonModule>(
 ): Promise<Manifest[]> {
   const file = await componentFile('addons', `${module}/${path}`);
   const parts = parseTemplate(await readFile(file, 'utf8'));
-  const values = variablesIn(parts).map(({ name, required }) => [name, variables[name] ?? (required ? `\${${name}}` : '')] as const);
+  const values = variablesIn(parts).map(
+    ({ name, required }) => [name, variables[name] ?? (required ? `\${${name}}` : '')] as const,
+  );
   const key = JSON.stringify(values);
   let reading = latest.get(file);
   if (reading?.key !== key) {
@@ -71,7 +73,10 @@ interface CalicoNode {
   readinessProbe: Probe;
 }
 
-export async function calico(answers: Answers, { encapsulation = 'ipip', mtu }: CalicoOptions = {}): Promise<Manifest[]> {
+export async function calico(
+  answers: Answers,
+  { encapsulation = 'ipip', mtu }: CalicoOptions = {},
+): Promise<Manifest[]> {
   const objects = await upstreamObjects('aws', 'test/e2e/data/cni/calico.yaml');
   const named = (kind: string, name: string): Manifest | undefined =>
     objects.find((object) => object.kind === kind && object.metadata.name === name);
@@ -103,7 +108,7 @@ export function resourceSet(answers: Answers, name: string, objects: readonly Ma
     namespace: CLUSTER_NAMESPACE,
     labels,
   });
-  const secrets = inBatches(objects.map(toKubeYaml)).map((batch, index) => ({
+  const secrets = inBatches(objects.map(yamlOf)).map((batch, index) => ({
     ...SECRET,
     metadata: metadata(index === 0 ? '-addon' : `-addon-${index + 1}`),
     type: 'addons.cluster.x-k8s.io/resource-set',
@@ -119,6 +124,17 @@ export function resourceSet(answers: Answers, name: string, objects: readonly Ma
       spec: { strategy: 'ApplyOnce', clusterSelector: { matchLabels: labels }, resources },
     },
   ];
+}
+
+/** Writing the CRDs, which no answer changes, would be most of a preview's time. */
+const writtenCrds = new Map<string, string>();
+
+function yamlOf(object: Manifest): string {
+  if (object.kind !== 'CustomResourceDefinition') return toKubeYaml(object);
+  const key = JSON.stringify(object);
+  const text = writtenCrds.get(key) ?? toKubeYaml(object);
+  writtenCrds.set(key, text);
+  return text;
 }
 
 function inBatches(texts: readonly string[]): string[][] {

@@ -1,0 +1,17 @@
+// The manager of a platform that Slipway has, but whose program it cannot build.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError } from '../../../shared/errors.ts';
+import { FILES, providerFile, providerFolder } from './store.ts';
+
+export function hasSuppliedManager(name: string): boolean {
+  return existsSync(join(providerFolder(name), FILES.manager));
+}
+
+/** Its path, once its hash has been checked. */
+export async function suppliedManager(name: string, signal?: AbortSignal): Promise<string> {
+  if (hasSuppliedManager(name)) return providerFile(name, FILES.manager, signal);
+  throw new InputError('manager-not-supplied', `Slipway does not have the ${name} provider's manager program.`, {
+    remedy: `Build it or take it from its image, then run \`slipway components add ${name} --manager FILE\`.`,
+  });
+}
