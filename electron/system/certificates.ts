@@ -58,6 +58,7 @@ export async function issue(authority: KeyPair, { name, group, hosts = [], alsoC
   const signer = createPrivateKey(authority.key);
   const signingAlgorithm = signer.asymmetricKeyType === 'rsa' ? RSA : ALGORITHM;
   const { serverAuth, clientAuth } = x509.ExtendedKeyUsage;
+  const keyId = issuer.getExtension(x509.SubjectKeyIdentifierExtension)?.keyId;
   const serves = hosts.length > 0;
   const alternatives = hosts.map((value) => ({ type: isIP(value) ? ('ip' as const) : ('dns' as const), value }));
   const cert = await x509.X509CertificateGenerator.create({
@@ -76,7 +77,7 @@ export async function issue(authority: KeyPair, { name, group, hosts = [], alsoC
         ...(serves ? [serverAuth] : []),
         ...(alsoClient || !serves ? [clientAuth] : []),
       ]),
-      await x509.AuthorityKeyIdentifierExtension.create(issuer.publicKey),
+      ...(keyId ? [new x509.AuthorityKeyIdentifierExtension(keyId)] : []),
       ...(serves ? [new x509.SubjectAlternativeNameExtension(alternatives)] : []),
     ],
   });
