@@ -1,0 +1,97 @@
+import { constants, existsSync } from 'node:fs';
+import { access, readdir, stat } from 'node:fs/promises';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { InputError } from '../../../shared/errors.ts';
+import { MIN_PASSPHRASE_LENGTH, TWO_MANAGERS_WARNING } from '../../../shared/move.ts';
+import { secretsOf } from '../../answers/secrets.ts';
+import { SECRETS_FILE } from '../../credentials/index.ts';
+import type { Run, Step } from '../../runs/run.ts';
+import { unusableFile } from '../../storage/user-files.ts';
+import { begin, existing, type RunOptions } from '../begin.ts';
+import { CloudSession } from '../cloud/session.ts';
+import { type ClusterRecord, type ClusterStore, clustersFolder } from '../store.ts';
+import { sealBackup } from './format.ts';
+
+/** The record and the secrets travel apart. The rest is history, or is made anew at each start. */
+const LEFT_OUT = ['cluster.json', SECRETS_FILE, 'runs', 'logs', 'system/tmp'];
+
+export interface BackupRequest {
+  file: string;
+  passphrase: string;
+  overwrite?: boolean;
+}
+
+export async function checkBackupFile(path: string, overwrite = false): Promise<void> {
+  if ((await stat(path).catch(() => undefined))?.isFile() === false) throw unusableFile(path, 'it is not a plain file');
+  if (existsSync(path) && !overwrite)
+    throw unusableFile(path, 'it exists already', 'Name another file, or add --yes to replace it.');
+  if (resolve(path).startsWith(clustersFolder() + sep))
+    throw unusableFile(path, 'it would be deleted together with the cluster', 'Name a file outside the state folder.');
+  await access(dirname(resolve(path)), constants.W_OK).catch(() => {
+    throw unusableFile(path, 'its folder is missing, or you may not write there');
+  });
+}
+
+function refuseUnfit({ name }: ClusterStore, { phase }: ClusterRecord, passphrase: string): void {
+  if (Array.from(passphrase).length < MIN_PASSPHRASE_LENGTH) {
+    throw new InputError('weak-passphrase', `The passphrase has fewer than ${MIN_PASSPHRASE_LENGTH} characters.`, {
+      remedy: 'Choose a longer one. It alone protects the cloud credentials in the backup.',
+    });
+  }
+  if (phase !== 'moving') return;
+  throw new InputError(
+    'unfinished',
+    `The move of "${name}" did not finish, so a backup could not say who manages it.`,
+    {
+      remedy: `Finish it with \`slipway cluster resume ${name}\`, or undo it with \`slipway cluster move ${name} --back\`.`,
+    },
+  );
+}
+
+async function filesOf({ folder }: ClusterStore): Promise<string[]> {
+  const isWanted = (path: string): boolean =>
+    !LEFT_OUT.some((left) => path === left || path.startsWith(`${left}/`)) && !/\/wal\/[^/]*\.tmp$/.test(path);
+  return (await readdir(folder, { recursive: true, withFileTypes: true }))
+    .filter((entry) => entry.isFile())
+    .map((entry) => relative(folder, join(entry.parentPath, entry.name)).split(sep).join('/'))
+    .filter(isWanted);
+}
+
+/** The lock keeps the system stopped, so etcd's files are whole. Nothing is started, and no cloud is called. */
+export async function backupCluster(
+  name: string,
+  { file, passphrase, overwrite }: BackupRequest,
+  options: RunOptions = {},
+): Promise<Run> {
+  const store = await existing(name);
+  const path = resolve(file);
+  await checkBackupFile(path, overwrite);
+  return begin(store, 'backup', options, async () => {
+    const record = await store.record();
+    refuseUnfit(store, record, passphrase);
+    const session = await CloudSession.open(store, record, options);
+    const write: Step = {
+      id: 'backup',
+      title: 'Write the encrypted backup',
+      async run({ signal, note }) {
+        const secrets = await secretsOf(session.answers);
+        const sealed = await sealBackup(
+          { madeAt: Date.now(), record, secrets },
+          store.folder,
+          await filesOf(store),
+          passphrase,
+        );
+        signal.throwIfAborted();
+        await writeFileAtomic(path, Buffer.from(sealed), { mode: 0o600 });
+        if (Object.keys(secrets).length === 0)
+          note(
+            'This cluster has no stored secret, so the other workstation needs the same sign-in to the cloud as this one.',
+          );
+        note('Back it up again after each scale, upgrade or move: an older backup does not know the newer machines.');
+        note(TWO_MANAGERS_WARNING);
+      },
+    };
+    return session.plan([write]);
+  });
+}

@@ -1,0 +1,67 @@
+// The two ends of a move, and the clean-up that outlasts a cancel.
+import { rm } from 'node:fs/promises';
+import { messageOf, SlipwayError } from '../../../shared/errors.ts';
+import type { Cluster } from '../../kube/cluster-api.ts';
+import type { StepContext } from '../../runs/run.ts';
+import type { CloudSession } from '../cloud/session.ts';
+import type { ClusterStore } from '../store.ts';
+import { isPaused, Manager, type MoveContext } from './manager.ts';
+
+const GRACE_MS = 20_000;
+
+export function ownSystem(store: ClusterStore, session: CloudSession, context: MoveContext): Manager {
+  return new Manager(session.management.client, store.name, context);
+}
+
+/** The session's steps, split so that a check can come after the components and before any controller runs. */
+export function startOf(
+  session: CloudSession,
+): Record<'components' | 'system', ReturnType<CloudSession['startSteps']>> {
+  const steps = session.startSteps('build');
+  return {
+    components: steps.filter(({ id }) => id === 'components'),
+    system: steps.filter(({ id }) => id !== 'components'),
+  };
+}
+
+/** For work that is worse left half done: it goes on for a short while after the run is cancelled or has failed. */
+export function withGrace(context: MoveContext): MoveContext {
+  const over = new AbortController();
+  const start = (): void =>
+    void setTimeout(() => over.abort(new Error('It did not answer in time.')), GRACE_MS).unref();
+  if (context.signal.aborted) start();
+  else context.signal.addEventListener('abort', start, { once: true });
+  return { ...context, signal: over.signal };
+}
+
+/** Tells whether it worked. If not, the user hears `otherwise` and the cause. */
+export async function attempt(
+  context: StepContext,
+  otherwise: string,
+  work: (context: MoveContext) => Promise<void>,
+): Promise<boolean> {
+  try {
+    await work(withGrace(context));
+    return true;
+  } catch (error) {
+    context.note(`${otherwise} ${messageOf(error)}`);
+    return false;
+  }
+}
+
+export function requirePaused(cluster: Cluster | undefined, server: string): void {
+  if (!cluster || isPaused(cluster)) return;
+  throw new SlipwayError(
+    'two-managers',
+    `Someone has unpaused this cluster's copy in ${server} in the middle of the move.`,
+    {
+      remedy: 'Set spec.paused to true on the Cluster there, then try again.',
+    },
+  );
+}
+
+/** From here on, the workstation holds nothing that could manage the cluster. */
+export async function recordMovedAway(store: ClusterStore, movedTo: string): Promise<void> {
+  await store.update({ phase: 'moved', movedTo, submitted: false });
+  await rm(store.system, { recursive: true, force: true });
+}

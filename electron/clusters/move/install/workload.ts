@@ -1,0 +1,23 @@
+// The parts of a provider's Deployment that an installation changes.
+import type { Manifest } from '../../../kube/objects.ts';
+
+export interface Container {
+  name: string;
+  image: string;
+  imagePullPolicy?: string;
+  command?: string[];
+  ports?: { name?: string; containerPort: number }[];
+  securityContext?: object;
+}
+
+export interface ProviderDeployment extends Manifest {
+  spec: { template: { spec: { containers: Container[] } } };
+}
+
+export function isDeployment(object: Manifest): object is ProviderDeployment {
+  return object.kind === 'Deployment';
+}
+
+export function managerOf({ spec }: ProviderDeployment): Container | undefined {
+  return spec.template.spec.containers.find(({ name }) => name === 'manager');
+}
