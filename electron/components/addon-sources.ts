@@ -11,7 +11,13 @@ export const ADDON_SOURCES = {
   ],
   gcp: ['test/e2e/data/ccm/gce-cloud-controller-manager.yaml'],
   openstack: ['test/e2e/data/ccm/cloud-controller-manager.yaml'],
-  vsphere: ['templates/cluster-template.yaml'],
+  vsphere: [
+    'templates/cluster-template.yaml',
+    // For the tests of Ignition and ClusterClass.
+    'templates/cluster-template-ignition.yaml',
+    'templates/cluster-template-topology.yaml',
+    'templates/clusterclass-template.yaml',
+  ],
   ibmcloud: ['templates/cluster-template.yaml', 'templates/cluster-template-powervs.yaml'],
   nutanix: ['templates/cluster-template.yaml'],
 } as const;
