@@ -1,0 +1,268 @@
+import { execFileSync } from 'node:child_process';
+import { X509Certificate } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import * as fc from 'fast-check';
+import { afterAll, describe, expect, test } from 'vitest';
+import { findAccounts, listChoices, testConnection } from '../../electron/answers/account.ts';
+import { problemsOf } from '../../electron/answers/problems.ts';
+import { readCertificate } from '../../electron/platforms/azure/certificate.ts';
+import { planOf } from '../../electron/platforms/cloud/manifests.ts';
+import { platformNamed } from '../../electron/platforms/index.ts';
+import { InputError } from '../../shared/errors.ts';
+import { TestHome } from '../support/home.ts';
+import {
+  answersFor,
+  createUntilRefused,
+  expectDeleted,
+  expectHealthyBareSystem,
+  formOf,
+  homeBehind,
+  hostsOf,
+  NAME,
+  PATIENT,
+  podIn,
+  proxyHere,
+  verifiedToken,
+} from '../support/provider-trial.ts';
+import { type Recorded, type RecordingProxy, type Reply, startRecordingProxy } from '../support/recording-proxy.ts';
+
+const [TENANT, CLIENT, SUBSCRIPTION] = ['1', '2', '3'].map((digit) =>
+  '00000000-0000-0000-0000-000000000000'.replaceAll('0', digit),
+);
+const SECRET = `a$b$&c it's: #1 AzureCanary5d1e8b7c42`;
+const PASSWORD = `pässword "AzureCanary90c3f6a1d8"`;
+const ACCOUNT = { AZURE_TENANT_ID: TENANT, AZURE_CLIENT_ID: CLIENT, AZURE_SUBSCRIPTION_ID: SUBSCRIPTION };
+const REFUSAL = 'does not have authorization to perform action';
+const signal = new AbortController().signal;
+
+const files = new TestHome();
+afterAll(() => files[Symbol.asyncDispose]());
+
+function openssl(words: string) {
+  return execFileSync('openssl', words.split(' '), {
+    cwd: files.file(''),
+    env: { ...process.env, PASSWORD },
+    stdio: 'pipe',
+  });
+}
+openssl('req -x509 -newkey rsa:2048 -nodes -subj /CN=trial -keyout key.pem -out cert.pem');
+const [CERTIFICATE, KEY] = ['cert.pem', 'key.pem'].map((name) => readFileSync(files.file(name), 'utf8'));
+const pkcs12 = (options: string) => openssl(`pkcs12 -export -in cert.pem -inkey key.pem ${options}`);
+const LOCKED = pkcs12('-passout env:PASSWORD');
+
+const withCertificate = (content: string | Buffer, password?: string) => ({
+  ...ACCOUNT,
+  CLUSTER_IDENTITY_TYPE: 'ServicePrincipalCertificate',
+  AZURE_CLIENT_CERTIFICATE_PATH: files.file('client', content),
+  ...(password && { AZURE_CLIENT_CERTIFICATE_PASSWORD: password }),
+});
+
+function isOurs(request: Recorded) {
+  const { client_id, client_secret, client_assertion } = formOf(request);
+  const signer = verifiedToken(client_assertion, new X509Certificate(CERTIFICATE).publicKey)?.sub;
+  return client_id === CLIENT && (client_secret === SECRET || signer === CLIENT);
+}
+
+/** Entra ID, and a subscription in which nothing exists and nothing may be made. */
+function azure(request: Recorded): Reply {
+  const { url, method, headers } = request;
+  const tenant = `${url.origin}/${TENANT}`;
+  if (url.pathname.endsWith('/discovery/instance')) {
+    return { body: { tenant_discovery_endpoint: `${tenant}/v2.0/.well-known/openid-configuration`, metadata: [] } };
+  }
+  if (url.pathname.endsWith('/openid-configuration')) {
+    const endpoints = {
+      token_endpoint: `${tenant}/oauth2/v2.0/token`,
+      authorization_endpoint: `${tenant}/oauth2/v2.0/authorize`,
+    };
+    return { body: { ...endpoints, issuer: `${tenant}/v2.0` } };
+  }
+  if (url.href === `${tenant}/oauth2/v2.0/token`) {
+    return isOurs(request)
+      ? { body: { access_token: 'granted', token_type: 'Bearer', expires_in: 3600 } }
+      : {
+          status: 401,
+          body: {
+            error: 'invalid_client',
+            error_description: 'AADSTS7000215: Invalid client secret provided.\r\nTrace ID: 1',
+          },
+        };
+  }
+  if (headers.authorization !== 'Bearer granted') return { status: 401 };
+  const path = url.pathname.replace(`/subscriptions/${SUBSCRIPTION}`, '');
+  if (path === '') return { body: { displayName: 'Trial', state: 'Enabled' } };
+  if (path.endsWith('/skus')) return { body: { value: [] } };
+  if (path === '/locations') {
+    const place = (name: string, regionType: string) => ({ name, displayName: name, metadata: { regionType } });
+    return { body: { value: [place('europe', 'Logical'), place('westeurope', 'Physical')] } };
+  }
+  if (method === 'PUT')
+    return { status: 403, body: { error: { code: 'AuthorizationFailed', message: `The client ${REFUSAL}` } } };
+  return { status: 404, body: { error: { code: 'ResourceGroupNotFound', message: 'It could not be found.' } } };
+}
+
+describe('the account', () => {
+  test('finds a secret and a certificate in the environment as two accounts', async () => {
+    const found = await findAccounts('azure', {
+      ...ACCOUNT,
+      AZURE_CLIENT_SECRET: SECRET,
+      AZURE_CLIENT_CERTIFICATE_PATH: '/mine.pfx',
+    });
+    expect(found.map(({ variables }) => variables)).toEqual([
+      { ...ACCOUNT, CLUSTER_IDENTITY_TYPE: 'ServicePrincipal', AZURE_CLIENT_SECRET: SECRET },
+      { ...ACCOUNT, CLUSTER_IDENTITY_TYPE: 'ServicePrincipalCertificate', AZURE_CLIENT_CERTIFICATE_PATH: '/mine.pfx' },
+    ]);
+    expect(await findAccounts('azure', {})).toEqual([]);
+  });
+
+  test('signs in with a secret, lists regions, and gives Azure’s words for a wrong secret', async () => {
+    await proxyHere(azure);
+    const answers = answersFor('azure', { ...ACCOUNT, AZURE_CLIENT_SECRET: SECRET });
+    expect(await testConnection(answers, signal)).toMatchObject({ identity: expect.stringContaining('"Trial"') });
+    expect(await listChoices('AZURE_LOCATION', answers, signal)).toMatchObject([{ value: 'westeurope' }]);
+    await expect(
+      testConnection(answersFor('azure', { ...ACCOUNT, AZURE_CLIENT_SECRET: 'expired-one' }), signal),
+    ).rejects.toThrow(/AADSTS7000215: Invalid client secret provided\.$/);
+  });
+
+  test.each([
+    ['PEM', () => KEY + CERTIFICATE, undefined],
+    [
+      'PEM from Notepad',
+      () => Buffer.from(`\uFEFF${CERTIFICATE}${KEY}`.replaceAll('\n', '\r\n'), 'utf16le'),
+      undefined,
+    ],
+    [
+      'encrypted PEM',
+      () => CERTIFICATE + openssl('pkcs8 -topk8 -in key.pem -passout env:PASSWORD').toString(),
+      PASSWORD,
+    ],
+    ['PKCS #12', () => LOCKED, PASSWORD],
+    ['PKCS #12 with no password', () => pkcs12('-passout pass:'), undefined],
+    [
+      'PKCS #12 as Windows exports it',
+      () => pkcs12('-keypbe PBE-SHA1-3DES -certpbe PBE-SHA1-3DES -macalg sha1 -passout env:PASSWORD'),
+      PASSWORD,
+    ],
+  ])('signs in with a certificate in %s', async (_, content, password) => {
+    const proxy = await proxyHere(azure);
+    expect(await testConnection(answersFor('azure', withCertificate(content(), password)), signal)).toMatchObject({
+      status: 'connected',
+    });
+    const { publicKey, fingerprint } = new X509Certificate(CERTIFICATE);
+    const { x5t } = verifiedToken(formOf(proxy.requests[0]).client_assertion, publicKey);
+    expect(Buffer.from(x5t, 'base64url').toString('hex')).toBe(fingerprint.replaceAll(':', '').toLowerCase());
+  });
+
+  test.each([
+    [() => withCertificate(LOCKED), 'is protected by a password'],
+    [() => withCertificate(LOCKED, 'another one'), 'The password does not open'],
+    [() => withCertificate(CERTIFICATE), 'holds no private key'],
+    [() => withCertificate(KEY), 'holds no certificate'],
+    [() => withCertificate(new X509Certificate(CERTIFICATE).raw), 'neither PEM nor PKCS #12'],
+  ])('says why a certificate is of no use (%#)', async (variables, words) => {
+    await expect(readCertificate(variables())).rejects.toThrow(words);
+  });
+
+  test('a file that is cut short anywhere is bad input', async () => {
+    const property = fc.asyncProperty(
+      fc.constantFrom(LOCKED, Buffer.from(CERTIFICATE + KEY)),
+      fc.nat(),
+      async (whole, length) => {
+        const cut = whole.subarray(0, length % (whole.length - 1));
+        await expect(readCertificate(withCertificate(cut, PASSWORD))).rejects.toBeInstanceOf(InputError);
+      },
+    );
+    await fc.assert(property, { seed: 5 });
+  });
+});
+
+test('wrong answers are reported together, each at its field', async () => {
+  const wrong = {
+    AZURE_TENANT_ID: '0123',
+    AZURE_LOCATION: 'West Europe',
+    AZURE_RESOURCE_GROUP: "it's: #1",
+    AZURE_SSH_PUBLIC_KEY_B64: 'id_rsa.pub',
+  };
+  const problems = await problemsOf(
+    answersFor('azure', { ...ACCOUNT, AZURE_CLIENT_SECRET: SECRET, USER_IDENTITY: 'mine', ...wrong }),
+  );
+  expect(problems.map(({ field }) => field)).toEqual(
+    [...Object.keys(wrong), 'CI_RG'].map((name) => `variables.${name}`),
+  );
+});
+
+test('the plan names the controller manager that is delivered', async () => {
+  const answers = answersFor('azure', { ...ACCOUNT, AZURE_CLIENT_SECRET: SECRET, AZURE_LOCATION: 'westeurope' });
+  const version = (await planOf(answers)).addons.at(-1)?.split(' ').at(-1);
+  expect(JSON.stringify(await platformNamed('azure').manifests(answers))).toContain(
+    `/azure-cloud-controller-manager:${version}`,
+  );
+});
+
+test('a bare system becomes healthy, on loopback alone', () =>
+  expectHealthyBareSystem('azure', { azure: 'AzureCluster', aso: 'ResourceGroup' }));
+
+/** Each signs in for itself, and only the proof that `isOurs` accepts gets the token. */
+function expectCallsFromBoth({ requests }: RecordingProxy) {
+  const from = (agent: RegExp) => requests.filter(({ headers }) => agent.test(headers['user-agent'] ?? ''));
+  const [provider, operator] = [from(/cluster-api-provider-azure/), from(/aso-controller/)];
+  expect(provider[0].url.pathname).toBe(`/subscriptions/${SUBSCRIPTION}/providers/Microsoft.Compute/skus`);
+  const put = operator.find(({ method }) => method === 'PUT')!;
+  expect(put.url.pathname).toBe(`/subscriptions/${SUBSCRIPTION}/resourceGroups/${NAME}`);
+  expect(new Set([...provider, ...operator].map(({ headers }) => headers.authorization))).toEqual(
+    new Set(['Bearer granted']),
+  );
+}
+
+test('with upstream’s variables and a client secret, both controllers call Azure', async () => {
+  await using proxy = await startRecordingProxy(azure);
+  await using home = homeBehind(proxy, {
+    AZURE_TENANT_ID: TENANT,
+    AZURE_SUBSCRIPTION_ID: SUBSCRIPTION,
+    AZURE_CLIENT_ID_USER_ASSIGNED_IDENTITY: CLIENT,
+    AZURE_CLIENT_SECRET: SECRET,
+    AZURE_LOCATION: 'westeurope',
+    AZURE_CONTROL_PLANE_MACHINE_TYPE: 'Standard_B2s',
+    AZURE_NODE_MACHINE_TYPE: 'Standard_B2s',
+    CLUSTER_IDENTITY_NAME: 'cluster-identity',
+  });
+  const trial = { home, platform: 'azure', machineKind: 'AzureMachine', secrets: [SECRET], refusal: REFUSAL };
+  await createUntilRefused(trial, async ({ kubectl, addons }) => {
+    expect(podIn(addons, 'cloud-controller-manager').containers[0].args).toEqual(
+      expect.arrayContaining(['--cloud-config=/etc/kubernetes/azure.json', `--cluster-name=${NAME}`]),
+    );
+    const [file] = (await kubectl.json('get', 'kubeadmconfigtemplate', `${NAME}-md-0`)).spec.template.spec.files;
+    const { name, key } = file.contentFrom.secret;
+    const settings = async () => JSON.parse(atob((await kubectl.json('get', 'secret', name)).data[key]));
+    await expect.poll(settings, PATIENT).toMatchObject({ aadClientId: CLIENT, aadClientSecret: SECRET });
+  });
+  expectCallsFromBoth(proxy);
+
+  delete home.env.AZURE_CLIENT_SECRET;
+  await expectDeleted(home);
+  expect(hostsOf(proxy)).toEqual(['login.microsoftonline.com', 'management.azure.com']);
+});
+
+test('with a certificate and its password, in Azure Government, both controllers call that cloud', async () => {
+  await using proxy = await startRecordingProxy(azure);
+  const { CLUSTER_IDENTITY_TYPE: _inferred, ...account } = withCertificate(LOCKED, PASSWORD);
+  await using home = homeBehind(proxy, {
+    ...account,
+    AZURE_ENVIRONMENT: 'AzureUSGovernmentCloud',
+    AZURE_LOCATION: 'usgovvirginia',
+  });
+  const secrets = [PASSWORD, KEY.split('\n')[12]];
+  await createUntilRefused(
+    { home, platform: 'azure', machineKind: 'AzureMachine', secrets, refusal: REFUSAL },
+    async ({ kubectl }) => {
+      const settings = async () =>
+        atob((await kubectl.json('get', 'secret', `${NAME}-md-0-azure-json`)).data['worker-node-azure.json']);
+      await expect.poll(settings, PATIENT).toContain('"useManagedIdentityExtension": true');
+      expect(await settings()).not.toContain('PRIVATE KEY');
+    },
+  );
+  expectCallsFromBoth(proxy);
+  expect(hostsOf(proxy)).toEqual(['login.microsoftonline.us', 'management.usgovcloudapi.net']);
+  await expectDeleted(home);
+});

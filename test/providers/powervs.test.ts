@@ -1,0 +1,86 @@
+import { expect, test } from 'vitest';
+import { listChoices } from '../../electron/answers/account.ts';
+import { problemsOf } from '../../electron/answers/problems.ts';
+import { ACCOUNT_ID, API_KEY, iam, TOKEN } from '../support/ibm-iam.ts';
+import {
+  answersFor,
+  createUntilRefused,
+  expectDeleted,
+  expectHealthyBareSystem,
+  formOf,
+  homeBehind,
+  hostsOf,
+  isFromSlipway,
+  NAME,
+  proxyHere,
+} from '../support/provider-trial.ts';
+import { type Recorded, type Reply, startRecordingProxy } from '../support/recording-proxy.ts';
+
+const WORKSPACE = '3229a94c-0000-4212-bf60-6202b6fd0a07';
+const REFUSAL = 'You do not have the required permissions on this workspace';
+const VARIABLES = {
+  IBMCLOUD_API_KEY: API_KEY,
+  IBMACCOUNT_ID: ACCOUNT_ID,
+  IBMPOWERVS_SERVICE_INSTANCE_ID: WORKSPACE,
+  IBMPOWERVS_ZONE: 'osa21',
+  IBMPOWERVS_IMAGE_NAME: '0123',
+  IBMPOWERVS_NETWORK_NAME: "it's: #1",
+  IBMPOWERVS_VIP: '192.168.167.6',
+  // Core calls this address, so it is one of ours.
+  IBMPOWERVS_VIP_EXTERNAL: '127.0.0.86',
+};
+const signal = new AbortController().signal;
+
+function ibm(request: Recorded): Reply | undefined {
+  if (request.headers.authorization !== `Bearer ${TOKEN}`) return iam(request);
+  if (!isFromSlipway(request)) return { status: 403, body: { message: REFUSAL } };
+  const other = { guid: ACCOUNT_ID, name: 'Other', region_id: 'dal10' };
+  return { body: { resources: [other, { guid: WORKSPACE, name: 'Osaka', region_id: 'osa21' }] } };
+}
+
+test('lists the workspaces, and the chosen one’s data center', async () => {
+  await proxyHere(ibm);
+  const answers = answersFor('powervs', VARIABLES);
+  expect(await listChoices('IBMPOWERVS_SERVICE_INSTANCE_ID', answers, signal)).toMatchObject([
+    { label: 'Other' },
+    { label: 'Osaka', value: WORKSPACE },
+  ]);
+  expect(await listChoices('IBMPOWERVS_ZONE', answers, signal)).toMatchObject([{ value: 'osa21' }]);
+});
+
+test('wrong answers are reported together, each at its field', async () => {
+  const wrong = {
+    IBMPOWERVS_SERVICE_INSTANCE_ID: 'Osaka',
+    IBMPOWERVS_VIP: '192.168.167.6/29',
+    IBMPOWERVS_CONTROL_PLANE_PROCESSORS: '0.3',
+    IBMPOWERVS_COMPUTE_PROCESSORS: '0.5',
+  };
+  const problems = await problemsOf(
+    answersFor('powervs', { ...VARIABLES, ...wrong, IBMPOWERVS_COMPUTE_PROCTYPE: 'Dedicated' }),
+  );
+  expect(problems.map(({ field }) => field)).toEqual(Object.keys(wrong).map((name) => `variables.${name}`));
+});
+
+test('a bare system becomes healthy, on loopback alone', () =>
+  expectHealthyBareSystem('powervs', { ibmcloud: 'IBMPowerVSMachine' }));
+
+test('the controller calls IBM Cloud with the key', async () => {
+  await using proxy = await startRecordingProxy(ibm);
+  await using home = homeBehind(proxy, VARIABLES);
+  const trial = { home, platform: 'powervs', machineKind: 'IBMPowerVSMachine', secrets: [API_KEY], refusal: REFUSAL };
+  await createUntilRefused(trial, async ({ kubectl, addons }) => {
+    const settings = addons.find(({ metadata }) => metadata.name === 'ibmpowervs-cloud-config').data['ibmpowervs.conf'];
+    expect(settings).toContain(`powerVSCloudInstanceID = ${WORKSPACE}\npowerVSRegion = osa\npowerVSZone = osa21`);
+    const machines = await kubectl.json('get', 'ibmpowervsmachinetemplate', `${NAME}-md-0`);
+    expect(machines.spec.template.spec).toMatchObject({ image: { name: '0123' }, network: { name: "it's: #1" } });
+    const controlPlane = await kubectl.json('get', 'kubeadmcontrolplane', `${NAME}-control-plane`);
+    expect(controlPlane.spec.kubeadmConfigSpec.files[0].content).toMatch(/name: address\s+value: "192\.168\.167\.6"/);
+    expect(JSON.stringify([controlPlane.spec, addons.filter(({ kind }) => kind === 'ConfigMap')])).not.toContain('${');
+  });
+
+  const calls = proxy.requests.filter((request) => !isFromSlipway(request));
+  expect(formOf(calls[0])).toMatchObject({ apikey: API_KEY });
+  expect(calls.find(({ url }) => url.href.includes(WORKSPACE))?.headers.authorization).toBe(`Bearer ${TOKEN}`);
+  expect(hostsOf(proxy)).toEqual(['iam.cloud.ibm.com', 'resource-controller.cloud.ibm.com']);
+  await expectDeleted(home);
+});

@@ -1,0 +1,171 @@
+// Takes a provider that has no emulator as far as its first call, through the command line and a recording proxy.
+import { execFileSync } from 'node:child_process';
+import { type KeyLike, verify } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { expect, onTestFinished, vi } from 'vitest';
+import { parseAllDocuments } from 'yaml';
+import type { Answers } from '../../shared/answers.ts';
+import { platformNamed } from '../../electron/platforms/index.ts';
+import { findTool } from '../../electron/process/tools.ts';
+import { watchForCanary } from './canary.ts';
+import { succeeded } from './command.ts';
+import { type Kubectl, TestHome } from './home.ts';
+import { descendantsOf } from './processes.ts';
+import { type Recorded, type RecordingProxy, type Responder, startRecordingProxy } from './recording-proxy.ts';
+
+export const PATIENT = { timeout: 200_000, interval: 500 };
+export const NAME = 'trial';
+const CLUSTER_API = ['cluster-api', 'kubeadm-bootstrap', 'kubeadm-control-plane'];
+
+type Variables = Record<string, string>;
+
+export const isFromSlipway = ({ headers }: Recorded) => headers['user-agent'] === 'slipway';
+export const formOf = ({ body }: Recorded) => Object.fromEntries(new URLSearchParams(body));
+export const hostsOf = ({ requests }: RecordingProxy) => [...new Set(requests.map(({ url }) => url.host))].toSorted();
+
+/** The header and claims of a JSON Web Token, if that key signed it. */
+export function verifiedToken(token: string | undefined, key: KeyLike) {
+  const [header = '', claims = '', signature = ''] = (token ?? '').split('.');
+  if (!verify('sha256', Buffer.from(`${header}.${claims}`), key, Buffer.from(signature, 'base64url'))) return undefined;
+  return Object.assign({}, ...[header, claims].map((part) => JSON.parse(Buffer.from(part, 'base64url').toString())));
+}
+
+export function answersFor(platform: string, variables: Variables): Answers {
+  return { ...platformNamed(platform).info.defaults, name: NAME, variables };
+}
+
+/** A recording proxy for the calls that this process makes, until the test ends. */
+export async function proxyHere(respond: Responder) {
+  const proxy = await startRecordingProxy(respond);
+  for (const [name, value] of Object.entries(proxy.env)) vi.stubEnv(name, value);
+  onTestFinished(async () => {
+    vi.unstubAllEnvs();
+    await proxy[Symbol.asyncDispose]();
+  });
+  return proxy;
+}
+
+/** A home whose commands see the proxy and `variables`, and none of the cloud settings of whoever runs the tests. */
+export function homeBehind(proxy: RecordingProxy, variables: Variables = {}) {
+  const home = new TestHome();
+  for (const name of Object.keys(home.env))
+    if (/^(AZURE|GCP|GOOGLE|IBM|IC_|BASE64_|CLUSTER_IDENTITY)/.test(name)) delete home.env[name];
+  Object.assign(home.env, proxy.env, variables);
+  return home;
+}
+
+function listenersBelow(pid: number) {
+  const pids = descendantsOf(pid);
+  const rows = execFileSync(findTool('ss')!, ['-Hltunp']).toString().split('\n');
+  return rows.flatMap((row) => {
+    const owner = pids.find((one) => row.includes(`pid=${one},`));
+    return owner ? [{ owner, address: row.split(/\s+/)[4] }] : [];
+  });
+}
+
+/** `started` gives, for each manager, a kind whose controller must have its caches filled. */
+export async function expectHealthyBareSystem(platform: string, started: Record<string, string>) {
+  await using proxy = await startRecordingProxy();
+  await using home = homeBehind(proxy);
+  const system = home.start('--json', 'system', 'run', '--platform', platform, '--verbose');
+  await system.until(({ type }) => type === 'ready');
+  // A manager that lacks a CRD is healthy too, for a while, but never starts its workers.
+  for (const [manager, kind] of Object.entries(started)) {
+    await system.until(
+      ({ source, text }) => source === manager && /Starting workers/.test(text) && text.includes(kind),
+    );
+  }
+
+  const reports = system.events.filter(({ type }) => type === 'process').map((event) => event.process);
+  const latest = Object.fromEntries(reports.map((report) => [report.name, report]));
+  const listeners = listenersBelow(system.pid);
+  for (const name of [...CLUSTER_API, ...Object.keys(started)]) {
+    expect(latest[name]).toMatchObject({ state: 'healthy', restarts: 0 });
+    await expect
+      .poll(() => listenersBelow(system.pid).filter(({ owner }) => owner === latest[name].pid), PATIENT)
+      .toHaveLength(2);
+  }
+  expect(
+    [...listeners, ...listenersBelow(system.pid)].filter(({ address }) => !address.startsWith('127.0.0.1:')),
+  ).toEqual([]);
+  expect([proxy.tunnels, proxy.requests]).toEqual([[], []]);
+  expect((await system.signal('SIGINT')).code).toBe(130);
+  expect(home.processes()).toEqual([]);
+}
+
+/** Providers check more of a machine than of its template, and no machine is made before the infrastructure is. */
+async function expectMachinesAccepted(kubectl: Kubectl, home: TestHome, kind: string) {
+  const templates = (await kubectl.json('get', `${kind}Template`)).items;
+  expect(templates).toHaveLength(2);
+  const items = templates.map(({ apiVersion, metadata, spec }: any) => ({
+    apiVersion,
+    kind,
+    metadata: { name: metadata.name, labels: { 'cluster.x-k8s.io/cluster-name': NAME } },
+    spec: spec.template.spec,
+  }));
+  await kubectl(
+    'create',
+    '--dry-run=server',
+    '-f',
+    home.file('machines.json', JSON.stringify({ apiVersion: 'v1', kind: 'List', items })),
+  );
+}
+
+/** What the resource sets would deliver, once a real API server has accepted it. */
+async function acceptedAddons(kubectl: Kubectl, home: TestHome): Promise<any[]> {
+  const sets = (await kubectl.json('get', 'clusterresourcesets')).items;
+  const secrets = (await kubectl.json('get', 'secrets')).items;
+  const texts = sets
+    .flatMap(({ spec }: any) => spec.resources)
+    .flatMap(({ name }: any) => Object.values<string>(secrets.find(({ metadata }: any) => metadata.name === name).data))
+    .map((data: string) => Buffer.from(data, 'base64').toString());
+  const yaml = texts.join('\n---\n');
+  await kubectl('create', '--dry-run=server', '-f', home.file('addons.yaml', yaml));
+  return parseAllDocuments(yaml).map((document) => document.toJS());
+}
+
+export interface Trial {
+  home: TestHome;
+  platform: string;
+  /** Such as `GCPMachine`. */
+  machineKind: string;
+  secrets: string[];
+  /** The words with which the proxy refuses the controller. */
+  refusal: string;
+}
+
+/** Creates until the cloud's refusal is on top, lets `inspect` look, interrupts, and searches for the secrets. */
+export async function createUntilRefused(
+  { home, platform, machineKind, secrets, refusal }: Trial,
+  inspect: (found: { kubectl: Kubectl; addons: any[] }) => Promise<void> | void,
+) {
+  using canary = watchForCanary(...secrets);
+  const create = ['cluster', 'create', NAME, '--platform', platform];
+  const preview = succeeded(await home.run(...create, '--dry-run'));
+  const run = home.start('--json', ...create, '--secrets', 'file');
+  await run.until(({ type, trouble }) => type === 'trouble' && trouble?.message.includes(refusal));
+
+  const kubectl = home.kubectl(home.inCluster(NAME, 'system', 'tmp', 'kubeconfig'));
+  await expectMachinesAccepted(kubectl, home, machineKind);
+  const addons = await acceptedAddons(kubectl, home);
+  expect(addons).toContainEqual(
+    expect.objectContaining({ kind: 'DaemonSet', metadata: expect.objectContaining({ name: 'calico-node' }) }),
+  );
+  await inspect({ kubectl, addons });
+  const notSecrets = await kubectl('get', 'configmaps,events,cluster-api', '--all-namespaces', '-o', 'json');
+
+  const { code, stdout, stderr } = await run.signal('SIGINT');
+  expect(code).toBe(130);
+  expect(readFileSync(home.inCluster(NAME, 'logs', 'slipway.log'), 'utf8')).toContain(refusal);
+  const texts = [preview.stdout, preview.stderr, stdout, stderr, notSecrets];
+  expect(await canary.findings({ home, texts })).toEqual([]);
+}
+
+export async function expectDeleted(home: TestHome) {
+  await home.ok('cluster', 'delete', NAME, '--yes');
+  expect([home.clusterNames(), home.processes()]).toEqual([[], []]);
+}
+
+export function podIn(addons: any[], name: string) {
+  return addons.find(({ spec, metadata }) => metadata.name === name && spec?.template).spec.template.spec;
+}
