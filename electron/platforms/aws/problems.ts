@@ -2,7 +2,7 @@ import ipaddr from 'ipaddr.js';
 import type { Answers, FieldProblem } from '../../../shared/answers.ts';
 import { isRange, rangesOverlapping, subnetIdsOf } from './network.ts';
 import { DEFAULT_VPC_CIDR } from './questions.ts';
-import { signInProblems } from './sign-in.ts';
+import { decodeCredentials, NOT_CREDENTIALS } from './sign-in.ts';
 
 type Rule = (value: string) => string | undefined;
 
@@ -26,6 +26,7 @@ const RULES: Record<string, Rule> = {
   AWS_ACCESS_KEY_ID: like(/^\w+$/, 'An access key ID has only letters and digits.'),
   AWS_SECRET_ACCESS_KEY: unbroken,
   AWS_SESSION_TOKEN: unbroken,
+  AWS_B64ENCODED_CREDENTIALS: (value) => (decodeCredentials(value) ? undefined : NOT_CREDENTIALS),
   AWS_ENDPOINT_URL: endpointProblem,
   AWS_REGION: like(/^[a-z]{2,}(-[a-z]+)+-\d+$/, 'A region looks like eu-west-1.'),
   AWS_CONTROL_PLANE_MACHINE_TYPE: instanceType,
@@ -80,5 +81,5 @@ export function awsProblems(answers: Answers): FieldProblem[] {
     const message = value && rule(value);
     return message ? [at(variable, message)] : [];
   });
-  return [...signInProblems(answers.variables), ...malformed, ...(answers.template ? [] : networkProblems(answers))];
+  return [...malformed, ...(answers.template ? [] : networkProblems(answers))];
 }

@@ -18,6 +18,7 @@ export const provider: Provider = {
   credentials: () => Promise.resolve([]),
   template: awsTemplate,
   plan: awsPlan,
+  derivedNames: ['AWS_B64ENCODED_CREDENTIALS'],
   async derivedVariables(answers): Promise<Record<string, string>> {
     const key = await lastingKey(answers);
     return key ? { AWS_B64ENCODED_CREDENTIALS: encodeCredentials(key, answers.variables.AWS_REGION) } : {};

@@ -15,7 +15,7 @@ const INSTANCE_TYPES: Choice[] = [
 
 type Asked = Omit<Question, 'placeholder' | 'advanced'> & Partial<Question>;
 
-const signingInWith = (way: string): Question['when'] => ({ variable: 'AWS_SIGN_IN', is: ['auto', way] });
+const signingInWith = (way: string): Question['when'] => ({ variable: 'AWS_SIGN_IN', is: [way] });
 
 const ACCOUNT: Asked[] = [
   {
@@ -23,9 +23,8 @@ const ACCOUNT: Asked[] = [
     label: 'Sign in with',
     help: 'A profile leaves your secrets where the AWS CLI keeps them.',
     kind: 'choice',
-    default: 'auto',
+    default: 'profile',
     choices: [
-      { value: 'auto', label: 'Whichever is filled in', detail: 'The default profile if none is' },
       { value: 'profile', label: 'A profile', detail: 'Keys, single sign-on, a role or a credential process' },
       { value: 'keys', label: 'An access key' },
       { value: 'encoded', label: 'Credentials from clusterawsadm' },
@@ -42,12 +41,14 @@ const ACCOUNT: Asked[] = [
     variable: 'AWS_ACCESS_KEY_ID',
     label: 'Access key ID',
     help: 'It starts with AKIA, or with ASIA if it is temporary.',
+    required: true,
     when: signingInWith('keys'),
   },
   {
     variable: 'AWS_SECRET_ACCESS_KEY',
     label: 'Secret access key',
     help: 'AWS shows it once, when the access key is created.',
+    required: true,
     secret: true,
     when: signingInWith('keys'),
   },
@@ -63,8 +64,8 @@ const ACCOUNT: Asked[] = [
     variable: 'AWS_B64ENCODED_CREDENTIALS',
     label: 'Encoded credentials',
     help: 'What `clusterawsadm bootstrap credentials encode-as-profile` prints.',
+    required: true,
     secret: true,
-    advanced: true,
     when: signingInWith('encoded'),
   },
   {

@@ -1,8 +1,6 @@
 // Which credentials the answers stand for. It reads no file and calls nothing.
-import type { Answers, FieldProblem } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/answers.ts';
 import { InputError } from '../../../shared/errors.ts';
-
-type Variables = Answers['variables'];
 
 export interface AccessKey {
   accessKeyId: string;
@@ -49,51 +47,18 @@ export function accessKey(accessKeyId?: string, secretAccessKey?: string, token?
   return { accessKeyId, secretAccessKey, ...(sessionToken ? { sessionToken } : {}) };
 }
 
-/** What a cluster keeps is looked at before secrets, which a later run's environment may add. */
-function wayOf({ AWS_SIGN_IN = 'auto', ...given }: Variables): string {
-  if (AWS_SIGN_IN !== 'auto') return AWS_SIGN_IN;
-  if (given.AWS_PROFILE) return 'profile';
-  if (given.AWS_ACCESS_KEY_ID && given.AWS_SECRET_ACCESS_KEY) return 'keys';
-  if (given.AWS_B64ENCODED_CREDENTIALS) return 'encoded';
-  return given.AWS_ACCESS_KEY_ID || given.AWS_SECRET_ACCESS_KEY ? 'keys' : 'profile';
-}
+export const NOT_CREDENTIALS =
+  'It must be the base64 of a credentials file whose [default] profile holds an access key.';
 
-function readSignIn(variables: Variables): SignIn | FieldProblem {
-  const way = wayOf(variables);
-  if (way === 'profile') return { profile: variables.AWS_PROFILE ?? 'default' };
-  if (way === 'encoded') {
-    const key = decodeCredentials(variables.AWS_B64ENCODED_CREDENTIALS ?? '');
-    const message = 'It must be the base64 of a credentials file whose [default] profile holds an access key.';
-    return key ? { key } : { field: 'variables.AWS_B64ENCODED_CREDENTIALS', message };
-  }
-  const key = accessKey(variables.AWS_ACCESS_KEY_ID, variables.AWS_SECRET_ACCESS_KEY, variables.AWS_SESSION_TOKEN);
+export function signInOf({ AWS_SIGN_IN: way = 'profile', ...given }: Answers['variables']): SignIn {
+  if (way === 'profile') return { profile: given.AWS_PROFILE ?? 'default' };
+  const isEncoded = way === 'encoded';
+  const key = isEncoded
+    ? decodeCredentials(given.AWS_B64ENCODED_CREDENTIALS ?? '')
+    : accessKey(given.AWS_ACCESS_KEY_ID, given.AWS_SECRET_ACCESS_KEY, given.AWS_SESSION_TOKEN);
   if (key) return { key };
-  const missing = variables.AWS_ACCESS_KEY_ID ? 'AWS_SECRET_ACCESS_KEY' : 'AWS_ACCESS_KEY_ID';
-  return { field: `variables.${missing}`, message: 'An access key needs both its ID and its secret.' };
-}
-
-export function signInOf(variables: Variables): SignIn {
-  const found = readSignIn(variables);
-  if (!('field' in found)) return found;
-  const variable = found.field.slice('variables.'.length);
-  throw new InputError('aws-credentials', `${variable}: ${found.message}`, {
-    remedy: `Set ${variable}, or sign in with a profile.`,
+  const variables = isEncoded ? 'AWS_B64ENCODED_CREDENTIALS' : 'AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY';
+  throw new InputError('aws-credentials', 'The answers hold no whole access key.', {
+    remedy: `Set ${variables}, or sign in with a profile.`,
   });
-}
-
-export function signInProblems(variables: Variables): FieldProblem[] {
-  const found = readSignIn(variables);
-  if ('field' in found) return [found];
-  const { AWS_SIGN_IN = 'auto', AWS_PROFILE, AWS_ACCESS_KEY_ID, AWS_B64ENCODED_CREDENTIALS = '' } = variables;
-  const identities = {
-    AWS_PROFILE,
-    AWS_ACCESS_KEY_ID,
-    AWS_B64ENCODED_CREDENTIALS: decodeCredentials(AWS_B64ENCODED_CREDENTIALS)?.accessKeyId,
-  };
-  const given = Object.entries(identities).filter(([, identity]) => identity);
-  // AWS's own tools disagree on which wins, and a wrong guess bills the wrong account.
-  if (AWS_SIGN_IN !== 'auto' || new Set(given.map(([, identity]) => identity)).size < 2) return [];
-  const names = given.map(([name]) => name).join(' and ');
-  const message = `${names} are set, and may be different accounts. Choose profile, keys or encoded.`;
-  return [{ field: 'variables.AWS_SIGN_IN', message }];
 }
