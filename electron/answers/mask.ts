@@ -43,10 +43,10 @@ function* placesOf(form: string, text: string): Generator<[number, number]> {
   for (let at = text.indexOf(form); at >= 0; at = text.indexOf(form, at + 1)) yield [at, at + form.length];
 }
 
-/** `pieces` are looked for only as they are: the lines of a private key, which a log holds one at a time. */
+/** `pieces` need no escaping: the lines of a private key, which a log holds one at a time. */
 export function masker(secrets: readonly string[], pieces: readonly string[] = []): Redact {
   const escaped = distinct(distinct([...secrets]).flatMap(escapedForms));
-  const once = escaped.flatMap(base64Forms);
+  const once = [...escaped, ...pieces].flatMap(base64Forms);
   // A Secret inside an add-on's Secret is encoded twice.
   const twice = distinct([...secrets])
     .flatMap(base64Forms)

@@ -34,6 +34,8 @@ export interface Provider {
   plan: (answers: Answers) => Plan;
   /** What upstream's templates and components files expect that is worked out from the answers: `BASE64_API_KEY`. */
   derivedVariables: (answers: Answers) => Promise<Record<string, string>>;
+  /** Every key that `derivedVariables` may give, so that a template's form does not ask for them. */
+  derivedNames?: readonly string[];
 }
 
 /** The calls that Slipway itself makes to the cloud. Each throws a SlipwayError that holds the cloud's own words. */
