@@ -37,6 +37,8 @@ const TEST_PROGRAMS: Record<string, Packages> = {
   'secret-tool': ['libsecret-tools', 'libsecret', 'libsecret'],
   'gnome-keyring-daemon': ['gnome-keyring'],
   'dbus-daemon': ['dbus-daemon', 'dbus-daemon', 'dbus'],
+  'dbus-send': ['dbus-bin', 'dbus-tools', 'dbus'],
+  script: ['bsdutils', 'util-linux', 'util-linux'],
 };
 
 /** GTK brings every library that Electron links to but these. */

@@ -13,7 +13,12 @@ export class TestHome {
   readonly folder = mkdtempSync(join(tmpdir(), 'slipway-test-'));
   /** With the characters that break shells, fstabs and overlay options. */
   readonly path = join(this.folder, "it's my é state, #1");
-  readonly env: NodeJS.ProcessEnv = { ...process.env, SLIPWAY_HOME: this.path, SLIPWAY_CACHE: cacheFolder() };
+  readonly env: NodeJS.ProcessEnv = {
+    ...process.env,
+    SLIPWAY_HOME: this.path,
+    SLIPWAY_CACHE: cacheFolder(),
+    SLIPWAY_KEYCHAIN: 'off',
+  };
   /** The words that run the command line. */
   launcher = [process.execPath, join(CHECKOUT, 'dist/cli.js')];
   /** Words to put before every command, such as those that enter a namespace. */
@@ -96,7 +101,7 @@ export class TestHome {
   async [Symbol.asyncDispose]() {
     await using _last = this.afterwards;
     await Promise.all(this.#started.map((started) => started.signal('SIGKILL').catch(() => {})));
-    for (const name of this.clusterNames()) await this.ok('cluster', 'delete', name, '--yes', '--force');
+    for (const name of this.clusterNames()) await this.ok('cluster', 'delete', name, '--yes', '--abandon');
     rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
   }
 }
