@@ -7,6 +7,7 @@ import { InputError } from '../../shared/errors.ts';
 import { registerAppCommands } from './app-commands.ts';
 import { collect, duration, withLogFilters } from './arguments.ts';
 import { registerCloudCommands } from './cloud-commands.ts';
+import { registerComponentCommands } from './component-commands.ts';
 import { registerCredentialCommands } from './credential-commands.ts';
 import { registerHandoverCommands } from './handover-commands.ts';
 import { invocation, type Invocation } from './invocation.ts';
@@ -104,6 +105,7 @@ registerHandoverCommands(cluster, call);
 registerModelCommands(program, call);
 registerAppCommands(program, call);
 registerOperatorCommands(program, call);
+registerComponentCommands(program, call);
 registerCredentialCommands(program, call);
 
 try {

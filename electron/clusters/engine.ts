@@ -3,7 +3,7 @@ import type { Answers } from '../../shared/answers.ts';
 import type { PlatformInfo } from '../../shared/platforms.ts';
 import { readDraft } from '../answers/answers-file.ts';
 import { resolveDraft } from '../answers/resolve.ts';
-import { PLATFORMS } from '../platforms/index.ts';
+import { allPlatforms } from '../platforms/index.ts';
 
 export { previewAnswers } from '../answers/preview.ts';
 export type { Run } from '../runs/run.ts';
@@ -25,7 +25,7 @@ export { followLogs, readLogs, watchClusters, watchLastRun } from './watches.ts'
 export { readKubeconfig, watchWorkloads } from './workloads.ts';
 
 export function platformInfos(): PlatformInfo[] {
-  return PLATFORMS.map(({ info }) => info);
+  return allPlatforms().map(({ info }) => info);
 }
 
 export async function readAnswersFile(path: string): Promise<Answers> {

@@ -11,7 +11,7 @@ import { homeFolder } from '../storage/folders.ts';
 import { Lock } from '../storage/lock.ts';
 import { StoredFormat } from '../storage/stored.ts';
 
-const ClusterRecord = z.object({
+export const ClusterRecord = z.object({
   answers: z.object({
     version: z.literal(1),
     name: z.string(),

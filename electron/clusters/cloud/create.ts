@@ -5,7 +5,9 @@ import { refuseProblems } from '../../answers/problems.ts';
 import { withoutSecrets } from '../../answers/secrets.ts';
 import { forgetSecrets, saveSecrets, secretStorageStatus } from '../../credentials/index.ts';
 import type { Step } from '../../runs/run.ts';
+import { dryRun } from '../../templates/dry-run.ts';
 import type { CloudPlan } from '../begin.ts';
+import { planOf } from '../../platforms/cloud/manifests.ts';
 import type { ClusterRecord, ClusterStore } from '../store.ts';
 import { copyInputs, withCopies } from './inputs.ts';
 import { CloudSession } from './session.ts';
@@ -35,7 +37,7 @@ export function createPlan(session: CloudSession, { submitted }: ClusterRecord):
     title: 'Check the manifests',
     async run({ signal, waitingFor }) {
       waitingFor('the API server and the webhooks to judge them');
-      for (const one of await session.manifests()) await session.management.client.apply(one, signal, { dryRun: true });
+      refuseProblems(await dryRun(session.management.client, answers, await session.manifests(), signal));
     },
   };
   const steps: Step[] = [
@@ -54,6 +56,7 @@ export function createPlan(session: CloudSession, { submitted }: ClusterRecord):
         await session.management.until(firstControlPlaneWait);
         // Now, since its nodes may not become Ready until the user adds something.
         await session.management.saveKubeconfig();
+        for (const lack of (await planOf(answers)).mustAdd) note(lack);
         await session.management.until(controlPlaneWait);
       },
     },
@@ -77,7 +80,7 @@ async function submit(session: CloudSession, isResumed: boolean): Promise<void> 
     // Providers write what they have made into the spec, which applying again could take out.
     const isThere =
       isResumed &&
-      (await management.patiently(`the ${manifest.kind}`, (signal) => management.client.find(manifest, signal)));
+      (await management.patiently('the manifests to be accepted', (signal) => management.client.find(manifest, signal)));
     if (!isThere) await management.apply([manifest]);
   }
 }

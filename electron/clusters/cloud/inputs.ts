@@ -7,6 +7,7 @@ import { questionsFor } from '../../answers/questions.ts';
 import { ETCD_FILES } from '../../platforms/kubeadm/cluster.ts';
 import { makePrivateFolder, namesIn, writePrivateFile } from '../../storage/files.ts';
 import { readStart, unusableFile } from '../../storage/user-files.ts';
+import { templateText } from '../../templates/read.ts';
 
 const TEMPLATE = 'template.yaml';
 const MAX_BYTES = 16 * 1024 * 1024;
@@ -22,7 +23,7 @@ export async function copyInputs(folder: string, answers: Answers): Promise<void
   await makePrivateFolder(folder);
   const template = join(folder, TEMPLATE);
   if (answers.template && answers.template !== template)
-    await copy(answers.template, template);
+    await writePrivateFile(template, await templateText(answers.template));
   for (const { variable, kind } of await questionsFor(answers)) {
     const [from, to] = [answers.variables[variable], join(folder, variable)];
     if (!from || from === to) continue;

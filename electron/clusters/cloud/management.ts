@@ -95,7 +95,7 @@ export class CloudManagement {
 
   async apply(manifests: readonly Manifest[]): Promise<void> {
     for (const manifest of manifests)
-      await this.patiently(`the ${manifest.kind} to be accepted`, (signal) => this.client.apply(manifest, signal));
+      await this.patiently('the manifests to be accepted', (signal) => this.client.apply(manifest, signal));
   }
 
   /** A merge patch. Resolves once `view` shows it, so that no later wait is met by the state before it. */

@@ -17,7 +17,10 @@ function inWords(reason: string): string {
 
 function providedNode(object: Part, role: string): ConditionNode {
   const ready = conditionOf(object, 'Ready');
-  const words = [ready?.reason && inWords(ready.reason), ready?.message?.replaceAll(/^\* /gm, '')].filter(Boolean);
+  const words = [ready?.reason !== 'NotReady' && ready?.reason, ready?.message?.replaceAll(/^\* \w+: /gm, '')]
+    .filter((part) => typeof part === 'string')
+    .map((part) => (/^\w+$/.test(part) ? inWords(part) : part))
+    .filter(Boolean);
   const node = nodeOf(object, role, 'Ready', words.join(': ') || undefined);
   // A provider need not have conditions.
   const isReady = !ready && (object.status?.ready ?? object.status?.initialization?.provisioned);
