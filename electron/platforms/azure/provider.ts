@@ -44,6 +44,14 @@ export const provider: Provider = {
   credentials: identityObjects,
   template,
   plan,
+  derivedNames: [
+    ...Object.keys(addresses(undefined)),
+    'CLUSTER_IDENTITY_NAME',
+    'AZURE_CLUSTER_IDENTITY_SECRET_NAME',
+    'AZURE_CLUSTER_IDENTITY_SECRET_NAMESPACE',
+    'AZURE_CLIENT_ID_USER_ASSIGNED_IDENTITY',
+    'AZURE_SUBSCRIPTION_ID_B64',
+  ],
   derivedVariables: (answers) =>
     Promise.resolve({
       ...addresses(answers),

@@ -22,6 +22,7 @@ export const provider: Provider = {
   credentials: () => Promise.resolve([]),
   template,
   plan,
+  derivedNames: ['GCP_PROJECT', 'GCP_B64ENCODED_CREDENTIALS'],
   async derivedVariables({ variables }) {
     const { fields, project } = await readKey(variables);
     return { GCP_PROJECT: project, GCP_B64ENCODED_CREDENTIALS: Buffer.from(JSON.stringify(fields)).toString('base64') };

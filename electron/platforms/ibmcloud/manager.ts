@@ -25,5 +25,6 @@ export const ibmManager: Omit<Provider, 'template' | 'plan'> = {
   },
   // It has one key for the whole process, and no identity object.
   credentials: () => Promise.resolve([]),
+  derivedNames: ['BASE64_API_KEY'],
   derivedVariables: (answers) => Promise.resolve({ BASE64_API_KEY: base64Key(answers) }),
 };
