@@ -3,7 +3,7 @@ import type { X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
 import http, { type ClientRequest, type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
 import https from 'node:https';
-import { getCACertificates, type TLSSocket } from 'node:tls';
+import { createSecureContext, getCACertificates, type SecureContext, type TLSSocket } from 'node:tls';
 import { codeOf, messageOf, SlipwayError } from '../../../shared/errors.ts';
 import { agentFor, proxyFromEnvironment } from '../../kube/access/proxy.ts';
 import { readUserText } from '../../storage/user-files.ts';
@@ -78,7 +78,7 @@ async function connected<Result>(
 ): Promise<Result> {
   const secure = url.protocol === 'https:';
   const proxy = proxyFromEnvironment(url);
-  const trust = secure && { ca: await authorities(ca), rejectUnauthorized: false };
+  const trust = secure && { secureContext: await authorities(ca), rejectUnauthorized: false };
   const agent = await agentFor(url, proxy);
   const limit = AbortSignal.timeout(LIMIT_MS);
   const until = AbortSignal.any([signal, limit]);
@@ -113,12 +113,18 @@ const REASONS: Record<string, string> = {
   ERR_SSL_WRONG_VERSION_NUMBER: 'it does not speak TLS',
 };
 
+/** Reading some 300 certificates takes longer than a call does. */
+let latest: { added: string; context: SecureContext } | undefined;
+
 /** What the controllers trust too, so that a call that works here works there. */
-async function authorities(more: string | undefined): Promise<string[]> {
+async function authorities(more = ''): Promise<SecureContext> {
   const file = process.env.SSL_CERT_FILE;
-  const named = file && (await readUserText(file, 'SSL_CERT_FILE', MAX_BYTES));
-  const all = [...getCACertificates('default'), ...getCACertificates('system'), named, more];
-  return [...new Set(all.filter((pem): pem is string => Boolean(pem)))];
+  const named = file ? await readUserText(file, 'SSL_CERT_FILE', MAX_BYTES) : '';
+  if (latest?.added !== named + more) {
+    const all = new Set([...getCACertificates('default'), ...getCACertificates('system'), named, more]);
+    latest = { added: named + more, context: createSecureContext({ ca: [...all].filter(Boolean) }) };
+  }
+  return latest.context;
 }
 
 async function handshake(pending: ClientRequest, signal: AbortSignal): Promise<ServerCertificate> {

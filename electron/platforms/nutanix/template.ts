@@ -8,6 +8,7 @@ import { kubeadmCluster } from '../kubeadm/cluster.ts';
 import { trustBundleOf } from './questions.ts';
 
 const API_VERSION = 'infrastructure.cluster.x-k8s.io/v1beta1';
+const SETTINGS = 'nutanix_config.json';
 
 /** The provider and the cloud controller manager read the same form. */
 export function loginSecret({ variables }: Answers, name: string, namespace: string): Manifest {
@@ -34,6 +35,21 @@ function machineOf({ variables }: Answers): Record<string, unknown> {
   };
 }
 
+/** Upstream's settings are JSON, where these two must not be text. */
+function cloudProviderObjects(
+  upstream: readonly Manifest[],
+  connection: { port: number; insecure: boolean },
+): Manifest[] {
+  const objects = embeddedObjects(upstream, 'nutanix-ccm');
+  const data = objects.find(({ metadata }) => metadata.name === 'nutanix-config')?.data as Record<
+    typeof SETTINGS,
+    string
+  >;
+  const settings = JSON.parse(data[SETTINGS]) as { prismCentral: object };
+  data[SETTINGS] = JSON.stringify({ ...settings, prismCentral: { ...settings.prismCentral, ...connection } }, null, 2);
+  return objects;
+}
+
 export async function template(answers: Answers): Promise<Manifest[]> {
   const { name, variables } = answers;
   const { NUTANIX_ENDPOINT, NUTANIX_PORT, NUTANIX_INSECURE } = variables;
@@ -41,8 +57,6 @@ export async function template(answers: Answers): Promise<Manifest[]> {
   const bundle = trustBundleBase64(answers);
   const upstream = await upstreamObjects('nutanix', 'templates/cluster-template.yaml', {
     NUTANIX_ENDPOINT,
-    NUTANIX_PORT,
-    NUTANIX_INSECURE,
     NUTANIX_ADDITIONAL_TRUST_BUNDLE: bundle || undefined,
     CONTROL_PLANE_ENDPOINT_IP: endpoint.host,
     // Its commands keep this version through every upgrade. Before 1.33 they add a flag that 1.33 refuses.
@@ -50,10 +64,10 @@ export async function template(answers: Answers): Promise<Manifest[]> {
   });
   const configs = upstreamConfigs(upstream, variables.NUTANIX_SSH_AUTHORIZED_KEY, { port: String(endpoint.port) });
   const trusted = { name: `${name}-pc-trusted-ca-bundle`, namespace: CLUSTER_NAMESPACE };
+  const connection = { port: Number(NUTANIX_PORT), insecure: NUTANIX_INSECURE === 'true' };
   const prismCentral = {
     address: NUTANIX_ENDPOINT,
-    port: Number(NUTANIX_PORT),
-    insecure: NUTANIX_INSECURE === 'true',
+    ...connection,
     credentialRef: { kind: 'Secret', name },
     additionalTrustBundle: bundle ? { kind: 'ConfigMap', name: trusted.name } : undefined,
   };
@@ -71,7 +85,7 @@ export async function template(answers: Answers): Promise<Manifest[]> {
   });
   const cloudProvider = [
     loginSecret(answers, 'nutanix-creds', 'kube-system'),
-    ...embeddedObjects(upstream, 'nutanix-ccm'),
+    ...cloudProviderObjects(upstream, connection),
   ];
   return [
     ...(bundle ? [{ ...CONFIG_MAP, metadata: trusted, binaryData: { 'ca.crt': bundle } }] : []),

@@ -58,6 +58,7 @@ export const provider: Provider = {
   credentials: (answers) => Promise.resolve(credentials(answers)),
   template,
   plan,
+  derivedNames: ['OPENSTACK_CLOUD_YAML_B64', 'OPENSTACK_CLOUD_CACERT_B64', 'OPENSTACK_CLOUD_PROVIDER_CONF_B64'],
   derivedVariables: (answers) =>
     Promise.resolve(
       secretData({

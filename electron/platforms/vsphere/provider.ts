@@ -1,6 +1,7 @@
 import type { Answers, Plan } from '../../../shared/answers.ts';
 import { CLUSTER_NAMESPACE } from '../../kube/cluster-api.ts';
 import { type Manifest, SECRET, secretData } from '../../kube/objects.ts';
+import type { ControllerSpec } from '../../system/controller-spec.ts';
 import { managerController } from '../../system/manager-controller.ts';
 import { CALICO } from '../cloud/addons.ts';
 import type { Provider } from '../cloud/cloud.ts';
@@ -33,14 +34,21 @@ function plan(answers: Answers): Plan {
   };
 }
 
-/** With no file to fall back on, it signs in with a cluster's own Secret or not at all. */
-const ARGS = ['--leader-elect=false', '--credentials-file={{certDir}}/credentials.yaml'];
+function controller(): ControllerSpec {
+  const manager = managerController('vsphere', [
+    '--leader-elect=false',
+    '--credentials-file={{certDir}}/fallback.yaml',
+  ]);
+  // With nothing to fall back on, it signs in with a cluster's own Secret or not at all.
+  return { ...manager, files: () => Promise.resolve({ 'fallback.yaml': '{}' }) };
+}
 
 export const provider: Provider = {
-  controllers: () => Promise.resolve([managerController('vsphere', ARGS)]),
+  controllers: () => Promise.resolve([controller()]),
   credentials: (answers) => Promise.resolve(credentials(answers)),
   template,
   plan,
+  derivedNames: ['CPI_IMAGE_K8S_VERSION'],
   derivedVariables: (answers) =>
     Promise.resolve({
       VSPHERE_SERVER: serverOf(answers).host,

@@ -1,0 +1,196 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { stringify } from 'yaml';
+import { listChoices, testConnection } from '../../../electron/answers/account.ts';
+import { vsphere } from '../../../electron/platforms/vsphere/index.ts';
+import { child, children, element, textOf } from '../../../electron/platforms/vsphere/session.ts';
+import type { Answers } from '../../../shared/answers.ts';
+import { watchForCanary } from '../../support/canary.ts';
+import { succeeded } from '../../support/command.ts';
+import { type Kubectl, TestHome } from '../../support/home.ts';
+import { startVcsim, type Vcsim } from '../../support/vcsim.ts';
+
+const NEVER = new AbortController().signal;
+const PATIENT = { timeout: 240_000, interval: 200 };
+const ODD_FOLDER = `it's: #1 <a$b$&c>`;
+
+let vcsim: Vcsim;
+
+beforeAll(async () => {
+  vcsim = await startVcsim();
+  await using session = await vcsim.signIn();
+  const [datacenter] = await session.retrieve({ Datacenter: ['vmFolder'] });
+  const folder = { type: 'Folder', id: textOf(datacenter.properties.vmFolder) };
+  await session.call('CreateFolder', folder, element('name', ODD_FOLDER));
+});
+afterAll(() => vcsim[Symbol.asyncDispose]());
+
+function answersWith(changes: Record<string, string | undefined> = {}): Answers {
+  const variables = JSON.parse(JSON.stringify({ ...vcsim.variables, ...vcsim.env, ...changes }));
+  return { ...vsphere.info.defaults, name: 'demo', variables };
+}
+
+async function complaints(answers: Answers) {
+  const checks = await vsphere.checks(answers);
+  return checks.filter(({ status }) => status !== 'pass');
+}
+
+test('the thumbprint is shown for approval before the password is tried', async () => {
+  const thumbprint = vcsim.variables.VSPHERE_TLS_THUMBPRINT;
+  const wrongPassword = { VSPHERE_PASSWORD: 'not the password' };
+  for (const VSPHERE_TLS_THUMBPRINT of [undefined, 'AB'.repeat(32)]) {
+    const result = await testConnection(answersWith({ ...wrongPassword, VSPHERE_TLS_THUMBPRINT }), NEVER);
+    expect(result).toMatchObject({ status: 'untrusted', variable: 'VSPHERE_TLS_THUMBPRINT', value: thumbprint });
+  }
+  await expect(testConnection(answersWith(wrongPassword), NEVER)).rejects.toMatchObject({
+    code: 'credentials-refused',
+    message: expect.stringContaining('Login failure'),
+  });
+  const pasted = {
+    VSPHERE_TLS_THUMBPRINT: thumbprint.replaceAll(':', '').toLowerCase(),
+    VSPHERE_SERVER: `https://${vcsim.server}/sdk`,
+  };
+  expect(await testConnection(answersWith(pasted), NEVER)).toMatchObject({ status: 'connected' });
+  await expect(
+    listChoices('VSPHERE_NETWORK', answersWith({ VSPHERE_TLS_THUMBPRINT: 'AB'.repeat(32) }), NEVER),
+  ).rejects.toMatchObject({ code: 'certificate-untrusted' });
+});
+
+test('every pick is listed from the account, and the checks accept each choice', async () => {
+  const listed: Record<string, string[]> = {};
+  for (const { variable } of vsphere.info.questions.filter(({ kind }) => kind === 'pick'))
+    listed[variable] = (await listChoices(variable, answersWith(), NEVER)).map(({ value }) => value);
+  expect(listed).toEqual({
+    VSPHERE_DATACENTER: ['DC0'],
+    VSPHERE_RESOURCE_POOL: ['/DC0/host/DC0_C0/Resources', '/DC0/host/DC0_H0/Resources'],
+    VSPHERE_DATASTORE: ['LocalDS_0'],
+    VSPHERE_FOLDER: ['/DC0/vm', `/DC0/vm/${ODD_FOLDER}`],
+    VSPHERE_TEMPLATE: ['DC0_H0_VM0', 'DC0_H0_VM1'],
+    VSPHERE_NETWORK: expect.arrayContaining(['VM Network', 'DC0_DVPG0']),
+  });
+  for (const end of [0, -1]) {
+    const chosen = Object.entries(listed).map(([variable, values]) => [variable, values.at(end)]);
+    expect(await complaints(answersWith(Object.fromEntries(chosen)))).toEqual([]);
+  }
+  const relative = { VSPHERE_RESOURCE_POOL: '*_C0/Resources', VSPHERE_FOLDER: 'vm', VSPHERE_DATASTORE: undefined };
+  expect(await complaints(answersWith(relative))).toEqual([]);
+});
+
+test('the checks find what the provider would trip over, each at its answer', async () => {
+  const found = await complaints(
+    answersWith({
+      VSPHERE_RESOURCE_POOL: undefined,
+      VSPHERE_NETWORK: 'VM Netwrok',
+      VSPHERE_FOLDER: '/DC0/host',
+      VSPHERE_DISK_GIB: '1',
+      CONTROL_PLANE_ENDPOINT_IP: '192.168.1.5',
+    }),
+  );
+  expect(found.map(({ field, status, detail }) => [field, status, detail])).toEqual([
+    ['variables.VSPHERE_RESOURCE_POOL', 'block', expect.stringContaining('has 2 resource pools')],
+    ['variables.VSPHERE_FOLDER', 'block', expect.stringContaining('has no VM folder')],
+    ['variables.VSPHERE_DISK_GIB', 'block', expect.stringContaining('cannot shrink')],
+    ['variables.VSPHERE_NETWORK', 'block', expect.stringContaining('Did you mean "VM Network"?')],
+    ['variables.POD_CIDR', 'warn', expect.stringContaining('inside the pod network')],
+  ]);
+  expect(await complaints(answersWith({ VSPHERE_DATACENTER: 'DC9' }))).toMatchObject([
+    { status: 'block', fix: 'Set VSPHERE_DATACENTER to one of: DC0.' },
+  ]);
+  expect(await complaints(answersWith({ VSPHERE_DISK_GIB: '60000' }))).toMatchObject([
+    { id: 'datastore', status: 'warn' },
+  ]);
+});
+
+test('a template that would turn certificate checks off is stopped', async () => {
+  await using home = new TestHome();
+  const templateWith = (spec: object) => {
+    const metadata = { name: '${CLUSTER_NAME}' };
+    const objects = [
+      { apiVersion: 'cluster.x-k8s.io/v1beta2', kind: 'Cluster', metadata, spec: {} },
+      { apiVersion: 'infrastructure.cluster.x-k8s.io/v1beta2', kind: 'VSphereCluster', metadata, spec },
+    ];
+    const text = objects.map((object) => stringify(object)).join('---\n');
+    return { ...answersWith(), template: home.file(`${text.length}.yaml`, text) };
+  };
+  expect(await complaints(templateWith({ server: '${VSPHERE_SERVER}' }))).toMatchObject([
+    { status: 'block', field: 'template' },
+  ]);
+  expect(await complaints(templateWith({ thumbprint: '${VSPHERE_TLS_THUMBPRINT}' }))).toEqual([]);
+});
+
+test('a create that is killed resumes with the same VM, and a delete leaves none', async () => {
+  await using home = new TestHome();
+  using canary = watchForCanary(vcsim.password);
+  const { VSPHERE_SERVER, VSPHERE_USERNAME, VSPHERE_TLS_THUMBPRINT, ...rest } = vcsim.variables;
+  home.env.GOVC_URL = `https://${VSPHERE_USERNAME}:${encodeURIComponent(vcsim.password)}@${VSPHERE_SERVER}/sdk`;
+  home.env.GOVC_INSECURE = '1';
+  const variables = {
+    ...rest,
+    VSPHERE_FOLDER: `/DC0/vm/${ODD_FOLDER}`,
+    VSPHERE_SSH_AUTHORIZED_KEY: 'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIA me@example.test',
+    CONTROL_PLANE_ENDPOINT_PORT: '7443',
+  };
+  const file = home.file('answers.yaml', stringify({ version: 1, name: 'demo', platform: 'vsphere', variables }));
+  const create = ['--json', 'cluster', 'create', '-f', file, '--secrets', 'file'];
+  const approved = [...create, '--set', `VSPHERE_TLS_THUMBPRINT=${VSPHERE_TLS_THUMBPRINT}`];
+
+  const unapproved = await home.run(...create);
+  expect([unapproved.result.ok, home.clusterNames()]).toEqual([false, []]);
+  expect(unapproved.stdout).toContain(VSPHERE_TLS_THUMBPRINT);
+  const preview = succeeded(await home.run(...approved, '--dry-run'));
+
+  const creating = home.start(...approved);
+  await creating.untilStep('control-plane');
+  await expect.poll(() => vcsim.vms(), PATIENT).toHaveLength(1);
+  const killed = await creating.signal('SIGKILL');
+  await expect.poll(() => home.processes(), PATIENT).toEqual([]);
+  const [{ name, uuid }] = await vcsim.vms();
+  expect(name).toMatch(/^demo-control-plane-/);
+
+  delete home.env.GOVC_URL;
+  const resuming = home.start('--json', 'cluster', 'resume', 'demo');
+  await expect.poll(async () => (await vcsim.vms())[0].powerState, PATIENT).toBe('poweredOn');
+  await vcsim.giveAddress(name, '10.0.0.11');
+  await resuming.untilStep('control-plane');
+  const kubectl = home.kubectl(home.inCluster('demo', 'system/tmp/kubeconfig'));
+  const providerIds = async () =>
+    (await kubectl.json('get', 'machines')).items.flatMap(({ spec }: any) => spec.providerID ?? []);
+  await expect.poll(providerIds, { ...PATIENT, interval: 1000 }).toEqual([`vsphere://${uuid}`]);
+  expect(await vcsim.vms()).toEqual([{ name, uuid, powerState: 'poweredOn', address: '10.0.0.11' }]);
+  const userData = await userDataOf(name);
+  for (const wanted of ['ghcr.io/kube-vip/kube-vip', 'bindPort: 7443', variables.VSPHERE_SSH_AUTHORIZED_KEY])
+    expect(userData).toContain(wanted);
+  await leaveHalfMadeMachine(kubectl);
+  const interrupted = await resuming.signal('SIGINT');
+  expect(interrupted.code).toBe(130);
+  canary.search(home);
+
+  const deleted = succeeded(await home.run('--json', 'cluster', 'delete', 'demo', '--yes'));
+  expect([await vcsim.vms(), home.clusterNames(), home.processes()]).toEqual([[], [], []]);
+  const outputs = [unapproved, preview, killed, interrupted, deleted].flatMap(({ stdout, stderr }) => [stdout, stderr]);
+  expect(await canary.findings({ texts: [...outputs, userData] })).toEqual([]);
+});
+
+/** What cloud-init would read. */
+async function userDataOf(name: string) {
+  await using session = await vcsim.signIn();
+  const vms = await session.retrieve({ VirtualMachine: ['name', 'config.extraConfig'] });
+  const settings = vms.find(({ properties }) => textOf(properties.name) === name)!.properties['config.extraConfig'];
+  const setting = children(settings, 'OptionValue').find((one) => textOf(child(one, 'key')) === 'guestinfo.userdata');
+  return Buffer.from(textOf(child(setting, 'value')), 'base64').toString();
+}
+
+/** What a kill leaves when it falls between the two writes that make a machine. Only its owner's end removes it. */
+async function leaveHalfMadeMachine(kubectl: Kubectl) {
+  const { items } = await kubectl.json('get', 'machinesets,vspheremachinetemplates');
+  const [{ apiVersion, kind, metadata }, template] = items;
+  await kubectl.apply({
+    apiVersion: template.apiVersion,
+    kind: 'VSphereMachine',
+    metadata: {
+      name: 'demo-half-made',
+      labels: { 'cluster.x-k8s.io/cluster-name': 'demo' },
+      ownerReferences: [{ apiVersion, kind, name: metadata.name, uid: metadata.uid }],
+    },
+    spec: template.spec.template.spec,
+  });
+}
