@@ -1,37 +1,25 @@
 import { z } from 'zod';
-import { ANSWERS_VERSION, type Answers, type FieldProblem, type Preview } from './answers.ts';
+import type { Answers, FieldProblem, Preview } from './answers.ts';
 import type { CheckResult } from './checks.ts';
 import type { ClusterSummary, Workloads } from './clusters.ts';
 import type { Failure } from './errors.ts';
+import { answers, name, text } from './ipc-answers.ts';
+import { cloudCallInputs, storage, type CloudCallOutputs } from './ipc-clouds.ts';
 import { modelCallInputs, modelTopicInputs, type ModelCallOutputs, type ModelTopicValues } from './ipc-models.ts';
 import type { LogBatch } from './log-batch.ts';
 import { LOG_LEVELS } from './logs.ts';
-import type { PlatformInfo } from './platforms.ts';
+import type { PlatformInfo, Question } from './platforms.ts';
 import type { RunSnapshot } from './runs.ts';
 
 const nothing = z.undefined();
-const text = z.string().max(10_000);
-
-// A name becomes part of a path, so nothing that could leave the clusters folder gets through.
-const name = z.string().regex(/^[a-z0-9][a-z0-9-]{0,62}$/);
 const cluster = z.strictObject({ name });
-
-// Only the shape: the wizard sends half-typed answers, and the engine judges the values.
-const answers = z.strictObject({
-  version: z.literal(ANSWERS_VERSION),
-  name: text,
-  platform: text,
-  kubernetesVersion: text,
-  controlPlanes: z.int(),
-  workers: z.int(),
-  variables: z.record(text, text),
-}) satisfies z.ZodType<Answers>;
 
 const logFilter = z.strictObject({ sources: z.array(text).max(1000), level: z.enum(LOG_LEVELS), text });
 
 /** What the page may ask for. Files are chosen in the main process's own dialogs, or dropped. */
 export const callInputs = {
   ...modelCallInputs,
+  ...cloudCallInputs,
   'app.info': nothing,
   'clipboard.write': z.strictObject({ text: z.string() }),
   'answers.validate': answers,
@@ -39,11 +27,9 @@ export const callInputs = {
   'answers.preview': answers,
   'answers.save': answers,
   'answers.load': nothing,
-  'cluster.create': answers,
-  'cluster.resume': cluster,
+  'cluster.create': z.strictObject({ answers, storage: storage.optional() }),
   'cluster.start': cluster,
   'cluster.stop': cluster,
-  'cluster.delete': z.strictObject({ name, force: z.boolean() }),
   'cluster.loadImage': z.strictObject({ name, sameFile: z.boolean() }),
   'run.cancel': cluster,
   'kubeconfig.copy': cluster,
@@ -52,19 +38,17 @@ export const callInputs = {
 } satisfies Record<keyof CallOutputs, z.ZodType>;
 
 /** Where a call opens a file dialog, `undefined` means that the user dismissed it. Saves give the path written. */
-export interface CallOutputs extends ModelCallOutputs {
+export interface CallOutputs extends ModelCallOutputs, CloudCallOutputs {
   'app.info': AppInfo;
   'clipboard.write': void;
   'answers.validate': FieldProblem[];
   'answers.check': CheckResult[];
   'answers.preview': Preview;
   'answers.save': string | undefined;
-  'answers.load': Answers | undefined;
+  'answers.load': { answers: Answers; questions: Question[] } | undefined;
   'cluster.create': RunSnapshot;
-  'cluster.resume': RunSnapshot;
   'cluster.start': RunSnapshot;
   'cluster.stop': RunSnapshot;
-  'cluster.delete': RunSnapshot;
   'cluster.loadImage': RunSnapshot | undefined;
   'run.cancel': void;
   'kubeconfig.copy': void;
@@ -99,7 +83,7 @@ export interface AppInfo {
   platforms: PlatformInfo[];
 }
 
-export type MenuCommand = 'new-cluster' | 'load-answers' | 'show-clusters' | 'show-models';
+export type MenuCommand = 'new-cluster' | 'load-answers' | 'restore' | 'show-clusters' | 'show-models';
 
 export type CallName = keyof CallOutputs;
 export type CallInput<Name extends CallName> = z.infer<(typeof callInputs)[Name]>;

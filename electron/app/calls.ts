@@ -1,43 +1,44 @@
-import { writeFile } from 'node:fs/promises';
 import { app, clipboard } from 'electron';
 import * as engine from '../clusters/engine.ts';
+import { allPlatforms } from '../platforms/index.ts';
+import { accountCallHandlers } from './account-calls.ts';
+import { answersCallHandlers } from './answers-calls.ts';
+import { cloudCallHandlers } from './cloud-calls.ts';
 import type { CallHandlers } from './dispatch.ts';
 import type { FileDialogs } from './file-dialogs.ts';
 import { modelCallHandlers } from './model-calls.ts';
 import type { OwnRuns } from './own-runs.ts';
+import { PageAnswers } from './page-answers.ts';
 import type { PickedFiles } from './picked-files.ts';
+import { providerCallHandlers } from './provider-calls.ts';
 import { saveLog, saveSecret } from './save-files.ts';
 
-const ANSWERS_FILES = { name: 'Answers files', extensions: ['yaml', 'yml'] };
 const IMAGE_ARCHIVES = { name: 'Image archives', extensions: ['tar', 'gz', 'tgz', 'zst'] };
 
 export function callHandlers(runs: OwnRuns, dialogs: FileDialogs, picked: PickedFiles): CallHandlers {
   // Kept here so that Retry can load the same file without the page ever holding its path.
   const lastArchives = new Map<string, string>();
+  const page = new PageAnswers(picked);
 
   return {
     ...modelCallHandlers(runs, dialogs, picked),
-    'app.info': () => ({ version: app.getVersion(), platforms: engine.platformInfos() }),
+    ...answersCallHandlers(dialogs, picked, page),
+    ...accountCallHandlers(page),
+    ...providerCallHandlers(dialogs, picked),
+    ...cloudCallHandlers(runs, dialogs, picked, page),
+    'app.info': () => ({ version: app.getVersion(), platforms: allPlatforms().map(({ info }) => info) }),
     'clipboard.write': ({ text }) => clipboard.writeText(text),
 
-    'answers.validate': (answers) => engine.validateAnswers(answers),
-    'answers.check': (answers) => engine.checkMachine(answers),
-    'answers.preview': (answers) => engine.previewAnswers(answers),
-    'answers.save': (answers) => {
-      const { answersFile } = await engine.previewAnswers(answers);
-      const fileName = `${answers.name.replaceAll(/[^\w-]/g, '-')}.yaml`;
-      return dialogs.save('Save answers', fileName, (path) => writeFile(path, answersFile));
-    },
-    'answers.load': async () => {
-      const path = await dialogs.open('Load answers', ANSWERS_FILES);
-      return path === undefined ? undefined : engine.readAnswersFile(path);
+    'path.pick': async ({ title, kind }) => {
+      const path = await (kind === 'file' ? dialogs.open(title) : dialogs.openFolder(title));
+      if (path !== undefined) picked.addPath(path);
+      return path;
     },
 
-    'cluster.create': (answers) => runs.start(() => engine.createCluster(answers)),
-    'cluster.resume': ({ name }) => runs.start(() => engine.resumeCluster(name)),
+    'cluster.create': ({ answers, storage }) =>
+      runs.start(async () => engine.createCluster(await page.accept(answers), { storage })),
     'cluster.start': ({ name }) => runs.start(() => engine.startCluster(name)),
     'cluster.stop': ({ name }) => runs.start(() => engine.stopCluster(name)),
-    'cluster.delete': ({ name, force }) => runs.start(() => engine.deleteCluster(name, { force })),
     'cluster.loadImage': async ({ name, sameFile }) => {
       const remembered = sameFile ? lastArchives.get(name) : undefined;
       const archive = remembered ?? (await dialogs.open(`Load an image into ${name}`, IMAGE_ARCHIVES));

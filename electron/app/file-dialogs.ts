@@ -17,7 +17,8 @@ export class FileDialogs {
       title,
       defaultPath: this.#folder,
       filters: filter && [filter, ALL_FILES],
-      properties: ['openFile'],
+      // Credentials and kubeconfigs usually lie in hidden folders.
+      properties: filter ? ['openFile'] : ['openFile', 'showHiddenFiles'],
     });
     return this.#remember(canceled ? undefined : filePaths[0]);
   }
@@ -26,20 +27,24 @@ export class FileDialogs {
     const { canceled, filePaths } = await dialog.showOpenDialog(this.#window, {
       title,
       defaultPath: this.#folder,
-      properties: ['openDirectory'],
+      properties: ['openDirectory', 'createDirectory'],
     });
     return this.#remember(canceled ? undefined : filePaths[0]);
   }
 
-  async save(title: string, fileName: string, write: (path: string) => Promise<void>): Promise<string | undefined> {
+  async chooseSavePath(title: string, fileName: string): Promise<string | undefined> {
     const { canceled, filePath } = await dialog.showSaveDialog(this.#window, {
       title,
       defaultPath: join(this.#folder, fileName),
       properties: ['createDirectory', 'showOverwriteConfirmation'],
     });
-    if (canceled) return undefined;
-    await write(filePath);
-    return this.#remember(filePath);
+    return this.#remember(canceled ? undefined : filePath);
+  }
+
+  async save(title: string, fileName: string, write: (path: string) => Promise<void>): Promise<string | undefined> {
+    const path = await this.chooseSavePath(title, fileName);
+    if (path !== undefined) await write(path);
+    return path;
   }
 
   #remember(path: string | undefined): string | undefined {

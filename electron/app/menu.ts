@@ -15,6 +15,7 @@ export function installMenu(send: (command: MenuCommand) => void): void {
       submenu: [
         command('New Cluster', 'CmdOrCtrl+N', 'new-cluster'),
         command('Load Answers…', 'CmdOrCtrl+O', 'load-answers'),
+        command('Restore a Backup…', 'CmdOrCtrl+Shift+O', 'restore'),
         { type: 'separator' },
         { role: onMac ? 'close' : 'quit' },
       ],

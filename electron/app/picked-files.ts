@@ -5,6 +5,7 @@ import type { Target } from '../../shared/models/views.ts';
 export class PickedFiles {
   readonly #charms = new Set<string>();
   readonly #kubeconfigs = new Set<string>();
+  readonly #paths = new Set<string>();
 
   get kubeconfigs(): string[] {
     return [...this.#kubeconfigs];
@@ -17,6 +18,15 @@ export class PickedFiles {
   /** Kept apart from charms, since a kubeconfig can run a program: a drop never makes one. */
   addKubeconfig(path: string): void {
     this.#kubeconfigs.add(path);
+  }
+
+  /** For an answer, a provider or a backup. A drop never makes one of these either. */
+  addPath(path: string): void {
+    this.#paths.add(path);
+  }
+
+  checkPath(path: string): void {
+    if (!this.#paths.has(path)) throw notPicked('path');
   }
 
   checkCharm(path: string): void {

@@ -3,6 +3,8 @@ import { describeRun } from '../../shared/run-wording.ts';
 import { isActive } from '../../shared/runs.ts';
 import type { OwnRuns } from './own-runs.ts';
 
+const LATER = 'You can pick up cancelled work later. Ready clusters, and whatever is in a cloud, keep running.';
+
 /**
  * No way out of the app abandons a run: closing and quitting ask first, a signal does not ask, and each waits for
  * clean-up. Call it once the app is ready, because until then Chromium replaces signal handlers with its own.
@@ -40,7 +42,7 @@ async function confirmQuit(window: BrowserWindow, runs: OwnRuns): Promise<boolea
     type: 'warning',
     title: 'Quit Slipway?',
     message: 'Slipway is still working. Cancel and quit?',
-    detail: [...work, '', 'You can pick up cancelled work later. Clusters that are ready keep running.'].join('\n'),
+    detail: [...work, '', LATER].join('\n'),
     buttons: ['Keep Working', 'Cancel and Quit'],
     defaultId: 0,
     cancelId: 0,

@@ -55,9 +55,7 @@ function mainAction({ state, unfinished }: ClusterSummary): Action | undefined {
     case 'interrupted':
     case 'failed':
       return unfinished && { label: 'Resume', icon: Play, run: resumeCluster };
-    case 'creating':
-    case 'deleting':
-    case 'unreadable':
+    default:
       return undefined;
   }
 }

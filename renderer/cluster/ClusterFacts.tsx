@@ -4,12 +4,13 @@ import { usePlatform } from '../state/app.ts';
 import { formatCount, formatMoment } from '../ui/format.ts';
 
 export function ClusterFacts({ cluster }: { cluster: ClusterSummary }): ReactNode {
-  const { platform, kubernetesVersion, nodes, createdAt } = cluster;
+  const { platform, kubernetesVersion, nodes, createdAt, cloud } = cluster;
   const platformTitle = usePlatform(platform)?.title;
   const facts = [
     platformTitle ?? platform,
     kubernetesVersion && `Kubernetes ${kubernetesVersion}`,
-    nodes === 0 ? 'No nodes' : nodes && formatCount(nodes, 'node'),
+    cloud && `${formatCount(cloud.controlPlanes, 'control plane')}, ${formatCount(nodes ?? 0, 'worker')}`,
+    !cloud && (nodes === 0 ? 'No nodes' : nodes && formatCount(nodes, 'node')),
     createdAt && `Created ${formatMoment(createdAt)}`,
   ];
   // No-break spaces, so that a narrow window wraps between facts and not inside one.

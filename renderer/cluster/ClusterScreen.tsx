@@ -1,6 +1,7 @@
 import { PackagePlus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Tab, TabList, TabPanel, Tabs } from 'react-aria-components';
+import { CloudActions } from '../cloud/CloudActions.tsx';
 import { LogPanel } from '../logs/LogPanel.tsx';
 import { useCluster } from '../state/app.ts';
 import { loadImage } from '../state/operations.ts';
@@ -24,6 +25,8 @@ const TABS: { id: ClusterTab; label: string }[] = [
   { id: 'logs', label: 'Logs' },
   { id: 'last-run', label: 'Last run' },
 ];
+// A cloud's cluster has processes here only during a run, which shows them itself.
+const CLOUD_TABS = TABS.filter(({ id }) => id !== 'processes');
 
 export function ClusterScreen({ name, tab }: { name: string; tab: ClusterTab }): ReactNode {
   const cluster = useCluster(name);
@@ -36,7 +39,8 @@ export function ClusterScreen({ name, tab }: { name: string; tab: ClusterTab }):
       subtitle={<ClusterFacts cluster={cluster} />}
       actions={
         <>
-          {isUp(cluster) && cluster.nodes !== 0 && (
+          {cluster.cloud && <CloudActions cluster={cluster} />}
+          {!cluster.cloud && isUp(cluster) && cluster.nodes !== 0 && (
             <Button icon={PackagePlus} isPending={cluster.busy !== undefined} onPress={() => loadImage(name)}>
               Load image
             </Button>
@@ -52,7 +56,7 @@ export function ClusterScreen({ name, tab }: { name: string; tab: ClusterTab }):
           selectedKey={tab}
           onSelectionChange={(key) => navigate({ screen: 'cluster', name, tab: TABS.find(({ id }) => id === key)?.id })}
         >
-          <TabList className={styles.tabList} aria-label="About this cluster" items={TABS}>
+          <TabList className={styles.tabList} aria-label="About this cluster" items={cluster.cloud ? CLOUD_TABS : TABS}>
             {({ label }) => <Tab className={styles.tab}>{label}</Tab>}
           </TabList>
           <TabPanel id="overview" className={styles.panel}>

@@ -1,15 +1,17 @@
-import { useState, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { Dialog, Heading, Modal, ModalOverlay } from 'react-aria-components';
 import { create } from 'zustand';
 import type { ClusterSummary } from '../../shared/clusters.ts';
-import type { Failure } from '../../shared/errors.ts';
+import { useSubmit } from '../forms/use-submit.ts';
 import { useCluster } from '../state/app.ts';
-import { call } from '../state/bridge.ts';
+import { followRun } from '../state/operations.ts';
+import { requestRun } from '../state/request-run.ts';
 import { goHome } from '../state/route.ts';
 import { Button } from '../ui/Button.tsx';
 import { Checkbox } from '../ui/Checkbox.tsx';
-import { FailureNotice } from '../ui/Notice.tsx';
+import { FailureNotice, Notice } from '../ui/Notice.tsx';
 import { TextField } from '../ui/TextField.tsx';
+import { ABANDON, describeDelete, lastResort, usualWay } from './delete-wording.ts';
 import styles from './DeleteDialog.module.css';
 
 const useTarget = create<{ name?: string }>(() => ({}));
@@ -19,34 +21,40 @@ const close = (): void => useTarget.setState({ name: undefined });
 
 export function DeleteDialog(): ReactNode {
   const { name } = useTarget();
-  if (name === undefined) return null;
+  const cluster = useCluster(name ?? '');
+  const isGone = name !== undefined && !cluster;
+  // Or it would open again for the next cluster of that name.
+  useEffect(() => void (isGone && close()), [isGone]);
+  if (!cluster) return null;
   return (
     <ModalOverlay className={styles.overlay} isOpen isDismissable onOpenChange={close}>
       <Modal className={styles.modal}>
         <Dialog role="alertdialog">
-          <DeleteForm name={name} />
+          <DeleteForm cluster={cluster} />
         </Dialog>
       </Modal>
     </ModalOverlay>
   );
 }
 
-function DeleteForm({ name }: { name: string }): ReactNode {
-  const cluster = useCluster(name);
+function DeleteForm({ cluster }: { cluster: ClusterSummary }): ReactNode {
+  const { name, cloud } = cluster;
   const [typed, setTyped] = useState('');
-  const [force, setForce] = useState(false);
-  const [isPending, setIsPending] = useState(false);
-  const [failure, setFailure] = useState<Failure>();
-  const isUnreadable = cluster?.state === 'unreadable';
+  const [isResorting, setIsResorting] = useState(false);
+  const { submit, isPending, refusal } = useSubmit();
+  // Only the engine can tell that an unreadable cluster is in a cloud.
+  const [wasWarned, setWasWarned] = useState(false);
+  if (refusal?.code === 'may-cost' && !wasWarned) setWasWarned(true);
+  const resort = wasWarned ? ABANDON : lastResort(cluster);
+  const way = isResorting && resort ? resort.way : usualWay(cluster);
 
-  async function confirm(): Promise<void> {
-    setIsPending(true);
-    const result = await call('cluster.delete', { name, force: force || isUnreadable });
-    setIsPending(false);
-    if (!result.ok) return setFailure(result.failure);
-    close();
-    goHome();
-  }
+  const confirm = (): Promise<void> =>
+    submit(requestRun(name, { operation: 'delete', force: way !== 'delete', abandon: way === 'abandon' }), (run) => {
+      close();
+      // A cloud takes minutes, and may have something to say.
+      if (run && (cloud || way === 'abandon')) followRun(run);
+      else goHome();
+    });
 
   return (
     <form
@@ -57,13 +65,21 @@ function DeleteForm({ name }: { name: string }): ReactNode {
       }}
     >
       <div>
-        <Heading slot="title">Delete {name}?</Heading>
-        <p className={styles.warning}>
-          {isUnreadable && 'Slipway cannot read this cluster, so it removes its files without asking Cluster API. '}
-          Its workloads, volumes and logs are removed for good. This cannot be undone.
+        <Heading slot="title">
+          {way === 'abandon' ? 'Forget' : 'Delete'} {name}?
+        </Heading>
+        <p className={styles.warning} aria-live="polite">
+          {describeDelete(cluster, way)}
         </p>
       </div>
-      {failure && <FailureNotice title="The cluster was not deleted" failure={failure} />}
+      {wasWarned && way !== 'abandon' && (
+        <Notice tone="warn" title="It may still have machines in a cloud">
+          <p>Only its files here can delete them, so Slipway has kept those.</p>
+        </Notice>
+      )}
+      {refusal && refusal.code !== 'may-cost' && (
+        <FailureNotice title="The cluster was not deleted" failure={refusal} />
+      )}
       <TextField
         label={
           <>
@@ -74,24 +90,15 @@ function DeleteForm({ name }: { name: string }): ReactNode {
         value={typed}
         onChange={setTyped}
       />
-      {mayNeedForce(cluster) && (
-        <Checkbox
-          label="Skip Cluster API"
-          help="Stops the cluster and removes its files directly. Use it when deleting keeps failing."
-          isSelected={force}
-          onChange={setForce}
-        />
+      {resort && (
+        <Checkbox label={resort.label} help={resort.help} isSelected={isResorting} onChange={setIsResorting} />
       )}
       <div className={styles.buttons}>
         <Button onPress={close}>Keep cluster</Button>
         <Button type="submit" variant="danger" isDisabled={typed !== name} isPending={isPending}>
-          Delete cluster
+          {way === 'abandon' ? 'Forget' : 'Delete'} cluster
         </Button>
       </div>
     </form>
   );
-}
-
-function mayNeedForce(cluster: ClusterSummary | undefined): boolean {
-  return cluster?.state === 'failed' || cluster?.unfinished === 'delete';
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { ClusterSummary } from '../../shared/clusters.ts';
+import { CloudFacts } from '../cloud/CloudFacts.tsx';
 import { Card, Placeholder } from '../ui/Card.tsx';
 import { Command } from '../ui/Command.tsx';
 import { isUp } from './cluster-state.ts';
@@ -9,7 +10,7 @@ import styles from './Overview.module.css';
 import { LiveWorkloads } from './Workloads.tsx';
 
 export function Overview({ cluster }: { cluster: ClusterSummary }): ReactNode {
-  const { name, kubeconfig, endpoint, state } = cluster;
+  const { name, kubeconfig, endpoint, state, cloud } = cluster;
   return (
     <>
       {kubeconfig && (
@@ -34,6 +35,7 @@ export function Overview({ cluster }: { cluster: ClusterSummary }): ReactNode {
           </Placeholder>
         </Card>
       )}
+      {cloud && <CloudFacts cluster={cluster} cloud={cloud} />}
     </>
   );
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ClusterSummary } from '../../shared/clusters.ts';
 import { describeRun } from '../../shared/run-wording.ts';
+import { ManagementNotice } from '../cloud/ManagementNotice.tsx';
 import { openRun } from '../state/route.ts';
 import { Button } from '../ui/Button.tsx';
 import { FailureNotice, Notice } from '../ui/Notice.tsx';
@@ -8,7 +9,7 @@ import { explainState, STATE_APPEARANCE } from './cluster-state.ts';
 
 /** Says what is going on when a cluster is not simply running or stopped. */
 export function StateNotice({ cluster }: { cluster: ClusterSummary }): ReactNode {
-  const { name, state, busy, failure } = cluster;
+  const { name, state, busy, failure, cloud } = cluster;
   if (busy) {
     const actions = (
       <Button size="small" onPress={() => openRun(name)}>
@@ -17,6 +18,8 @@ export function StateNotice({ cluster }: { cluster: ClusterSummary }): ReactNode
     );
     return <Notice tone="busy" title={describeRun({ operation: busy.operation, cluster: name })} actions={actions} />;
   }
+  if (cloud && (state === 'provisioned' || state === 'moved'))
+    return <ManagementNotice cluster={cluster} cloud={cloud} />;
   if (failure && (state === 'unreadable' || state === 'failed')) {
     const title = state === 'unreadable' ? 'Slipway cannot read this cluster' : 'The last run failed';
     return <FailureNotice title={title} failure={failure} />;

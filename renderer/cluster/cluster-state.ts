@@ -1,5 +1,8 @@
 import type { ClusterState, ClusterSummary } from '../../shared/clusters.ts';
+import { describeRun } from '../../shared/run-wording.ts';
 import type { Appearance } from '../ui/tone.ts';
+
+const NOT_THERE = new Set(['create', 'creating', 'delete', 'deleting']);
 
 export const STATE_APPEARANCE: Record<ClusterState, Appearance> = {
   creating: { tone: 'busy', label: 'Creating' },
@@ -9,23 +12,36 @@ export const STATE_APPEARANCE: Record<ClusterState, Appearance> = {
   stopping: { tone: 'busy', label: 'Stopping' },
   stopped: { tone: 'idle', label: 'Stopped' },
   deleting: { tone: 'busy', label: 'Deleting' },
+  provisioned: { tone: 'good', label: 'Provisioned' },
+  scaling: { tone: 'busy', label: 'Scaling' },
+  upgrading: { tone: 'busy', label: 'Upgrading' },
+  reconciling: { tone: 'info', label: 'Reconciling' },
+  moving: { tone: 'busy', label: 'Moving' },
+  moved: { tone: 'idle', label: 'Moved' },
   interrupted: { tone: 'warn', label: 'Interrupted' },
   failed: { tone: 'bad', label: 'Failed' },
   unreadable: { tone: 'bad', label: 'Unreadable' },
 };
 
-export function isUp({ state }: ClusterSummary): boolean {
+/** Whether its API server should be answering. */
+export function isUp({ state, cloud, kubeconfig, unfinished }: ClusterSummary): boolean {
+  if (cloud) return kubeconfig !== undefined && ![unfinished, state].some((one) => one && NOT_THERE.has(one));
   return state === 'running' || state === 'degraded';
 }
 
 /** One sentence on a state that its label does not explain. */
-export function explainState({ state, failure, unfinished, processes, busy }: ClusterSummary): string | undefined {
+export function explainState(cluster: ClusterSummary): string | undefined {
+  const { name, state, failure, unfinished = 'create', processes, busy, cloud } = cluster;
   switch (state) {
     case 'failed':
     case 'unreadable':
       return failure?.message;
     case 'interrupted':
-      return `${unfinished === 'delete' ? 'Deleting' : 'Creating'} it did not finish. Resume finishes the job.`;
+      return `${describeRun({ operation: unfinished, cluster: name })} did not finish. Resume finishes the job.${cloud?.mayCost ? ' Meanwhile it may cost money.' : ''}`;
+    case 'provisioned':
+      return 'Nothing reconciles it while Cluster API is stopped.';
+    case 'moved':
+      return cloud?.movedTo && `Moved to ${cloud.movedTo}.`;
     case 'degraded': {
       const ailing = processes.filter((process) => process.state !== 'healthy').map(({ name }) => name);
       return ailing.length > 0 ? `Not healthy: ${ailing.join(', ')}.` : 'One of its programs is not healthy.';

@@ -24,7 +24,7 @@ export function ClusterRow({ cluster }: { cluster: ClusterSummary }): ReactNode 
           <ClusterFacts cluster={cluster} />
         </p>
         {explanation && (
-          <p className={styles.explanation} data-tone={appearance.tone}>
+          <p className={styles.explanation} data-tone={appearance.tone === 'good' ? 'idle' : appearance.tone}>
             {explanation}
           </p>
         )}

@@ -1,5 +1,6 @@
-import { FileUp, Plus } from 'lucide-react';
+import { ArchiveRestore, FileUp, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { askToRestore } from '../cloud/dialogs.ts';
 import { isUp } from '../cluster/cluster-state.ts';
 import { useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
@@ -21,6 +22,9 @@ export function HomeScreen(): ReactNode {
       subtitle={`${formatCount(clusters.length, 'cluster')}, ${running || 'none'} running. Clusters keep running when you quit Slipway.`}
       actions={
         <>
+          <Button icon={ArchiveRestore} onPress={askToRestore}>
+            Restore
+          </Button>
           <Button icon={FileUp} onPress={loadAnswers}>
             Load answers
           </Button>

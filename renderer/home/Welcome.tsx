@@ -1,5 +1,6 @@
-import { FileUp, Plus } from 'lucide-react';
+import { ArchiveRestore, FileUp, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { askToRestore } from '../cloud/dialogs.ts';
 import { Button } from '../ui/Button.tsx';
 import { Hero } from '../ui/Hero.tsx';
 import { loadAnswers, openWizard } from '../wizard/draft.ts';
@@ -17,7 +18,7 @@ export function Welcome(): ReactNode {
     <Hero
       picture={<Launch />}
       title="Launch your first cluster"
-      text="Answer a few questions, and Slipway takes this machine from nothing to a running Kubernetes cluster."
+      text="Answer a few questions, and Slipway takes you from nothing to a running Kubernetes cluster, on this machine or in a cloud."
       actions={
         <>
           <Button variant="primary" icon={Plus} onPress={openWizard}>
@@ -25,6 +26,9 @@ export function Welcome(): ReactNode {
           </Button>
           <Button icon={FileUp} onPress={loadAnswers}>
             Load answers
+          </Button>
+          <Button icon={ArchiveRestore} onPress={askToRestore}>
+            Restore a backup
           </Button>
         </>
       }

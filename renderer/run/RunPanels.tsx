@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { ClusterSummary } from '../../shared/clusters.ts';
-import { isActive, type RunSnapshot } from '../../shared/runs.ts';
+import { isActive, type Operation, type RunSnapshot } from '../../shared/runs.ts';
 import { Card, Placeholder } from '../ui/Card.tsx';
 import { ConditionTree } from './ConditionTree.tsx';
 import { Duration } from './Duration.tsx';
@@ -9,15 +9,17 @@ import { ProcessList } from './ProcessList.tsx';
 import styles from './RunPanels.module.css';
 import { StepList } from './StepList.tsx';
 
+const WITH_CLUSTER_API = new Set<Operation>(['create', 'delete', 'scale-cluster', 'upgrade-cluster', 'reconcile']);
+
 /** A run's steps, conditions and processes, side by side. */
 export function RunPanels({ run, cluster }: { run: RunSnapshot; cluster: ClusterSummary | undefined }): ReactNode {
   const active = isActive(run.status);
   const processes = presentProcesses(run, cluster?.processes ?? []);
   const healthy = processes.filter(({ state }) => state === 'healthy').length;
-  const usesClusterApi = run.operation === 'create' || run.operation === 'delete';
+  const usesClusterApi = run.tree !== undefined || WITH_CLUSTER_API.has(run.operation);
 
   return (
-    <div className={styles.panels}>
+    <div className={styles.panels} data-machines={(usesClusterApi && cluster?.cloud !== undefined) || undefined}>
       <Card title="Steps" scrolls aside={<Duration {...run} isRunning={active} />}>
         <StepList steps={run.steps} notes={run.notes} isLive={active} />
       </Card>

@@ -15,6 +15,7 @@ import { Outcome } from './Outcome.tsx';
 import { RunPanels } from './RunPanels.tsx';
 import styles from './RunScreen.module.css';
 import { StepBar } from './StepBar.tsx';
+import { TroubleNotice } from './TroubleNotice.tsx';
 import { useRun } from './use-run.ts';
 
 export function RunScreen({ name }: { name: string }): ReactNode {
@@ -24,7 +25,8 @@ export function RunScreen({ name }: { name: string }): ReactNode {
   if (shown === 'none') return <ClusterScreen name={name} tab="overview" />;
 
   const { run, isOwn } = shown;
-  if (run.operation === 'delete' && run.status === 'succeeded') return <Gone name={name} />;
+  if (run.operation === 'delete' && run.status === 'succeeded')
+    return <Gone name={name} leftBehind={run.result?.setAside ? run.notes.join(' ') : undefined} />;
   const active = isActive(run.status);
   return (
     <Page
@@ -35,16 +37,19 @@ export function RunScreen({ name }: { name: string }): ReactNode {
         active &&
         isOwn && (
           <Button icon={X} isPending={run.status === 'cancelling'} onPress={() => cancelRun(name)}>
-            Cancel
+            {run.operation === 'reconcile' ? 'Stop reconciling' : 'Cancel'}
           </Button>
         )
       }
     >
+      {active && run.trouble && <TroubleNotice trouble={run.trouble} />}
       {active ? <StepBar steps={run.steps} /> : <Outcome run={run} cluster={cluster} />}
       <RunPanels run={run} cluster={cluster} />
-      <div className={styles.logs}>
-        <LogPanel name={name} />
-      </div>
+      {cluster && (
+        <div className={styles.logs}>
+          <LogPanel name={name} />
+        </div>
+      )}
     </Page>
   );
 }

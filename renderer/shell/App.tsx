@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { CloudDialogs } from '../cloud/CloudDialogs.tsx';
 import { ClusterScreen } from '../cluster/ClusterScreen.tsx';
 import { DeleteDialog } from '../cluster/DeleteDialog.tsx';
 import { HomeScreen } from '../home/HomeScreen.tsx';
@@ -28,6 +29,7 @@ export function App(): ReactNode {
         </ErrorBoundary>
       </main>
       <DeleteDialog />
+      <CloudDialogs />
       <Toasts />
     </div>
   );

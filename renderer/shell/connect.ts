@@ -2,17 +2,20 @@ import type { Failure } from '../../shared/errors.ts';
 import type { MenuCommand } from '../../shared/ipc.ts';
 import { describeOutcome } from '../../shared/run-wording.ts';
 import { isActive, type RunSnapshot } from '../../shared/runs.ts';
+import { askToRestore } from '../cloud/dialogs.ts';
 import { showModels } from '../models/navigation.ts';
 import { receiveModelRuns } from '../models/runs.ts';
-import { useApp } from '../state/app.ts';
-import { call, subscribe } from '../state/bridge.ts';
+import { refreshInfo, useApp } from '../state/app.ts';
+import { subscribe } from '../state/bridge.ts';
 import { goHome, openRun, useRoute } from '../state/route.ts';
 import { showToast } from '../state/toasts.ts';
-import { discardDraft, loadAnswers, openWizard, useDraft } from '../wizard/draft.ts';
+import { loadAnswers, openWizard, useDraft } from '../wizard/draft.ts';
+import { hasDraft, putDraftAside, reopenDraft } from '../wizard/submitted.ts';
 
 const MENU_ACTIONS: Record<MenuCommand, () => unknown> = {
   'new-cluster': openWizard,
   'load-answers': loadAnswers,
+  restore: askToRestore,
   'show-clusters': goHome,
   'show-models': showModels,
 };
@@ -20,9 +23,7 @@ const MENU_ACTIONS: Record<MenuCommand, () => unknown> = {
 /** Fills the app's store from the main process and keeps it so, for the life of the page. */
 export function connect(): void {
   const fail = (failure: Failure): void => useApp.setState({ failure });
-  void call('app.info', undefined).then((result) =>
-    result.ok ? useApp.setState({ info: result.value }) : fail(result.failure),
-  );
+  void refreshInfo();
   subscribe('clusters', undefined, (clusters) => useApp.setState({ clusters }), fail);
   subscribe('ownRuns', undefined, receiveRuns, fail);
   subscribe('modelRuns', undefined, receiveModelRuns, fail);
@@ -45,13 +46,15 @@ function leaveSubmittedDraft(ownRuns: RunSnapshot[]): void {
   );
   if (!run) return;
   openRun(run.cluster);
-  discardDraft();
+  putDraftAside(run);
 }
 
 /** Tells of an outcome that the screen is not already showing. */
 function announce(run: RunSnapshot): void {
   const { route } = useRoute.getState();
-  if (run.status === 'cancelled' || (route.screen === 'run' && route.name === run.cluster)) return;
+  const isShown = route.screen === 'run' && route.name === run.cluster;
+  if (isShown && run.failure?.problems && hasDraft(run)) return reopenDraft(run);
+  if (run.status === 'cancelled' || isShown) return;
   const title = describeOutcome(run);
   const action = { label: 'Details', run: () => openRun(run.cluster) };
   showToast(

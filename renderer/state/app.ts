@@ -4,6 +4,7 @@ import type { Failure } from '../../shared/errors.ts';
 import type { AppInfo } from '../../shared/ipc.ts';
 import type { PlatformInfo } from '../../shared/platforms.ts';
 import type { RunSnapshot } from '../../shared/runs.ts';
+import { call } from './bridge.ts';
 
 /** A copy of what the main process knows. Each part is absent until it first arrives. */
 interface AppState {
@@ -15,6 +16,12 @@ interface AppState {
 }
 
 export const useApp = create<AppState>(() => ({}));
+
+/** Also after a provider is added or removed, which changes the platforms. */
+export async function refreshInfo(): Promise<void> {
+  const result = await call('app.info', undefined);
+  useApp.setState(result.ok ? { info: result.value } : { failure: result.failure });
+}
 
 export function useCluster(name: string): ClusterSummary | undefined {
   return useApp(({ clusters }) => clusters?.find((cluster) => cluster.name === name));

@@ -34,6 +34,6 @@ export function showSaved(title: string): (path: string | undefined) => void {
   };
 }
 
-function showFailure({ message, remedy }: Failure): void {
+export function showFailure({ message, remedy }: Failure): void {
   showToast({ tone: 'bad', title: message, detail: remedy });
 }

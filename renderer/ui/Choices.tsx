@@ -7,17 +7,21 @@ interface Props {
   label: string;
   /** For a group that the heading above it already names. */
   hideLabel?: boolean;
+  /** One under another, for long texts. */
+  isStacked?: boolean;
   value: string;
   onChange: (value: string) => void;
   children: ReactNode;
 }
 
 /** Radio buttons as cards. */
-export function Choices({ label, hideLabel, children, ...props }: Props): ReactNode {
+export function Choices({ label, hideLabel, isStacked, children, ...props }: Props): ReactNode {
   return (
     <RadioGroup {...props} className={fieldStyles.field} aria-label={hideLabel ? label : undefined}>
       {!hideLabel && <Label className={fieldStyles.label}>{label}</Label>}
-      <div className={styles.choices}>{children}</div>
+      <div className={styles.choices} data-stacked={isStacked}>
+        {children}
+      </div>
     </RadioGroup>
   );
 }
@@ -30,5 +34,14 @@ export function Choice({ value, children }: { value: string; children: ReactNode
         <span className={styles.radio} />
       </RadioButton>
     </RadioField>
+  );
+}
+
+export function TextChoice({ value, title, detail }: { value: string; title: string; detail: string }): ReactNode {
+  return (
+    <Choice value={value}>
+      <p className={styles.title}>{title}</p>
+      <p className={styles.detail}>{detail}</p>
+    </Choice>
   );
 }

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import type { Failure } from '../../shared/errors.ts';
 import styles from './Notice.module.css';
 import { Prose } from './Prose.tsx';
@@ -20,6 +20,19 @@ export function Notice({ tone, title, actions, children }: Props): ReactNode {
       {children && <div className={styles.text}>{children}</div>}
       {actions && <div className={styles.actions}>{actions}</div>}
     </div>
+  );
+}
+
+export function NoticeFacts({ facts }: { facts: Record<string, ReactNode> }): ReactNode {
+  return (
+    <dl className={styles.facts}>
+      {Object.entries(facts).map(([label, value]) => (
+        <Fragment key={label}>
+          <dt>{label}</dt>
+          <dd>{value}</dd>
+        </Fragment>
+      ))}
+    </dl>
   );
 }
 

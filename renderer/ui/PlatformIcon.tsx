@@ -1,7 +1,34 @@
-import { Boxes, Laptop } from 'lucide-react';
+import {
+  Blocks,
+  Boxes,
+  Cloud,
+  CloudSun,
+  Cpu,
+  Globe,
+  HardDrive,
+  Laptop,
+  Network,
+  Puzzle,
+  Server,
+  type LucideIcon,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
-import styles from './PlatformIcon.module.css';
+import { Tile } from './Tile.tsx';
+
+// Plain pictures, since the clouds' logos are their owners' trademarks.
+const ICONS = new Map<string | undefined, LucideIcon>([
+  [undefined, Boxes],
+  ['local', Laptop],
+  ['aws', Cloud],
+  ['azure', CloudSun],
+  ['gcp', Globe],
+  ['openstack', Blocks],
+  ['vsphere', Server],
+  ['powervs', Cpu],
+  ['ibmcloud', Network],
+  ['nutanix', HardDrive],
+]);
 
 export function PlatformIcon({ platform }: { platform: string | undefined }): ReactNode {
-  return <span className={styles.tile}>{platform === 'local' ? <Laptop aria-hidden /> : <Boxes aria-hidden />}</span>;
+  return <Tile icon={ICONS.get(platform) ?? Puzzle} />;
 }

@@ -11,6 +11,7 @@ import {
   type SelectProps,
 } from 'react-aria-components';
 import styles from './Field.module.css';
+import { FieldNotes } from './FieldNotes.tsx';
 
 interface Props<Mode extends 'single' | 'multiple'> extends Omit<SelectProps<object, Mode>, 'children' | 'className'> {
   /** Without it, give an `aria-label`. */
@@ -19,6 +20,8 @@ interface Props<Mode extends 'single' | 'multiple'> extends Omit<SelectProps<obj
   options: readonly { id: string; label: string }[];
   /** Replaces the chosen options' labels on the button. */
   summary?: string;
+  help?: string;
+  problem?: string;
 }
 
 export function Select<Mode extends 'single' | 'multiple' = 'single'>({
@@ -26,15 +29,18 @@ export function Select<Mode extends 'single' | 'multiple' = 'single'>({
   size,
   options,
   summary,
+  help,
+  problem,
   ...props
 }: Props<Mode>): ReactNode {
   return (
-    <AriaSelect {...props} className={styles.field}>
+    <AriaSelect {...props} className={styles.field} isInvalid={problem !== undefined} validationBehavior="aria">
       {label && <Label className={styles.label}>{label}</Label>}
-      <Button className={styles.trigger} data-size={size}>
-        <SelectValue>{({ selectedText }) => summary ?? selectedText}</SelectValue>
+      <Button className={styles.trigger} data-size={size} data-invalid={problem !== undefined || undefined}>
+        <SelectValue>{({ selectedText }) => summary ?? (selectedText || props.placeholder)}</SelectValue>
         <ChevronDown aria-hidden />
       </Button>
+      <FieldNotes help={help} problem={problem} />
       <Popover className={styles.popover} offset={4} placement="bottom start">
         <ListBox className={styles.options} items={options} escapeKeyBehavior="none">
           {(option) => (

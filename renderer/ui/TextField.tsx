@@ -1,7 +1,7 @@
-import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { TextField as AriaTextField, FieldError, Input, Label, Text, type TextFieldProps } from 'react-aria-components';
+import { TextField as AriaTextField, Input, Label, type TextFieldProps } from 'react-aria-components';
 import styles from './Field.module.css';
+import { FieldNotes } from './FieldNotes.tsx';
 
 interface Props extends Pick<TextFieldProps, 'value' | 'onChange' | 'autoFocus' | 'isRequired' | 'type'> {
   label: ReactNode;
@@ -22,15 +22,7 @@ export function TextField({ label, help, placeholder, problem, autoFocus, ...pro
         autoComplete="off"
         maxLength={props.type === 'password' ? 10_000 : 1000}
       />
-      {help && problem === undefined && (
-        <Text slot="description" className={styles.help}>
-          {help}
-        </Text>
-      )}
-      <FieldError className={styles.problem}>
-        <CircleAlert aria-hidden />
-        <span role="alert">{problem}</span>
-      </FieldError>
+      <FieldNotes help={help} problem={problem} />
     </AriaTextField>
   );
 }

@@ -9,6 +9,15 @@ export function formatDuration(milliseconds: number): string {
   return `${Math.floor(minutes / 60)} h ${pad(minutes % 60)} min`;
 }
 
+/** A rough time, rounded up: `1 min`, `6 min`. */
+export function formatMinutes(seconds: number): string {
+  return `${Math.ceil(seconds / 60)} min`;
+}
+
+export function fileName(path: string): string {
+  return path.replace(/^.*[/\\]/, '');
+}
+
 const MOMENT = new Intl.DateTimeFormat(undefined, {
   day: 'numeric',
   month: 'short',

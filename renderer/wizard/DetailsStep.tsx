@@ -1,77 +1,64 @@
-import { useRef, useState, type ReactNode } from 'react';
-import { flushSync } from 'react-dom';
+import type { ReactNode } from 'react';
 import type { Answers } from '../../shared/answers.ts';
-import type { PlatformInfo, Question } from '../../shared/platforms.ts';
-import { Choice, Choices } from '../ui/Choices.tsx';
-import { Disclosure } from '../ui/Disclosure.tsx';
-import { FailureNotice, Notice } from '../ui/Notice.tsx';
+import { isAsked, type PlatformInfo } from '../../shared/platforms.ts';
+import { Fields } from '../forms/Section.tsx';
+import { Choices, TextChoice } from '../ui/Choices.tsx';
+import { ComboBox } from '../ui/ComboBox.tsx';
 import { Select } from '../ui/Select.tsx';
 import { TextField } from '../ui/TextField.tsx';
-import styles from './DetailsStep.module.css';
-import { changeAnswers, changeVariable, goToStep } from './draft.ts';
+import { CloudDetails } from './CloudDetails.tsx';
+import { changeAnswers, goToStep, holdSecrets, useDraft } from './draft.ts';
+import { FormNotices } from './FormNotices.tsx';
+import { Questions } from './Questions.tsx';
 import { StepFrame } from './StepFrame.tsx';
-import { useVerdict } from './use-verdict.ts';
+import { fieldOf, isAboutAccount } from './steps.ts';
+import { useForm } from './use-form.ts';
+
+const CLOUD_FIELDS = ['kubernetesVersion', 'controlPlanes', 'workers', 'template'];
 
 export function DetailsStep({ answers, platform }: { answers: Answers; platform: PlatformInfo }): ReactNode {
-  const { result, askAgain } = useVerdict('answers.validate', answers);
-  const problems = result?.ok ? result.value : [];
-  const advanced = platform.questions.filter((question) => question.advanced);
-  const [showAdvanced, setShowAdvanced] = useState(advanced.some(({ variable }) => variable in answers.variables));
-  const [wasRefused, setWasRefused] = useState(false);
-  const fields = useRef<HTMLDivElement>(null);
+  const form = useForm(answers);
+  const all = useDraft((draft) => draft.questions);
+  const questions = all.filter((one) => !isAboutAccount(one) && isAsked(one, all, answers.variables));
+  const fields = ['name', ...(platform.cloud ? CLOUD_FIELDS : []), ...questions.map(fieldOf)];
 
   async function next(): Promise<void> {
-    const verdict = await askAgain();
-    if (!verdict.ok) return;
-    if (verdict.value.length === 0) return goToStep('Checks');
-    const wrong = new Set(verdict.value.map(({ field }) => field));
-    // Drawn at once, because a field can take the focus only when it is unfolded and marked.
-    flushSync(() => {
-      setWasRefused(true);
-      if (advanced.some(({ variable }) => wrong.has(`variables.${variable}`))) setShowAdvanced(true);
-    });
-    fields.current?.querySelector<HTMLElement>('input[aria-invalid="true"]')?.focus();
+    if (!(await form.passes())) return;
+    if (platform.cloud) await holdSecrets(answers);
+    goToStep('Checks');
   }
 
-  // An empty field is not scolded until the user tries to go on.
-  const problemOf = (field: string, value: string): string | undefined =>
-    value === '' && !wasRefused ? undefined : problems.find((problem) => problem.field === field)?.message;
-
-  const ask = ({ variable, label, help, placeholder }: Question): ReactNode => {
-    const value = answers.variables[variable] ?? '';
-    return (
-      <TextField
-        key={variable}
-        label={label}
-        help={help}
-        placeholder={placeholder}
-        value={value}
-        problem={problemOf(`variables.${variable}`, value)}
-        onChange={(text) => changeVariable(variable, text)}
-      />
-    );
-  };
-
-  const textFields = new Set(['name', ...platform.questions.map(({ variable }) => `variables.${variable}`)]);
-  const otherProblems = problems.filter(({ field }) => !textFields.has(field));
-
   return (
-    <StepFrame title="Describe the cluster" intro="Only the name is needed. The rest has defaults." onNext={next}>
-      {result?.ok === false && <FailureNotice title="The answers cannot be checked" failure={result.failure} />}
-      {otherProblems.map(({ field, message }) => (
-        <Notice key={field} tone="bad" title={message} />
-      ))}
-      <div ref={fields} className={styles.form}>
-        <div className={styles.fields}>
-          <TextField
-            label="Name"
-            help="Lowercase letters, digits and hyphens."
-            autoFocus
-            isRequired
-            value={answers.name}
-            problem={problemOf('name', answers.name)}
-            onChange={(name) => changeAnswers({ name })}
+    <StepFrame
+      title="Describe the cluster"
+      intro={
+        platform.cloud
+          ? 'Grey text is what applies if you leave a field empty.'
+          : 'Only the name is needed. The rest has defaults.'
+      }
+      onNext={next}
+    >
+      <FormNotices form={form} strays={form.problems.filter(({ field }) => !fields.includes(field))} />
+      <Fields>
+        <TextField
+          label="Name"
+          help="Lowercase letters, digits and hyphens."
+          autoFocus
+          isRequired
+          value={answers.name}
+          problem={form.problemOf('name', answers.name)}
+          onChange={(name) => changeAnswers({ name })}
+        />
+        {platform.cloud ? (
+          <ComboBox
+            label="Kubernetes version"
+            help="The machines’ image must hold this version."
+            choices={platform.kubernetesVersions.map((version) => ({ value: version, label: version }))}
+            value={answers.kubernetesVersion}
+            problem={form.problemOf('kubernetesVersion')}
+            onChange={(kubernetesVersion) => changeAnswers({ kubernetesVersion })}
           />
+        ) : (
           <Select
             label="Kubernetes version"
             options={platform.kubernetesVersions.map((version) => ({ id: version, label: version }))}
@@ -79,26 +66,24 @@ export function DetailsStep({ answers, platform }: { answers: Answers; platform:
             value={answers.kubernetesVersion}
             onChange={(version) => changeAnswers({ kubernetesVersion: String(version) })}
           />
-          {platform.questions.filter((question) => !question.advanced).map(ask)}
-        </div>
-        <Choices
-          label="Nodes"
-          value={String(answers.workers)}
-          onChange={(workers) => changeAnswers({ workers: Number(workers) })}
-        >
-          {platform.workerChoices.map(({ workers, label, help }) => (
-            <Choice key={workers} value={String(workers)}>
-              <p className={styles.choice}>{label}</p>
-              <p className={styles.help}>{help}</p>
-            </Choice>
-          ))}
-        </Choices>
-        {advanced.length > 0 && (
-          <Disclosure label="Advanced" isExpanded={showAdvanced} onExpandedChange={setShowAdvanced}>
-            <div className={styles.advanced}>{advanced.map(ask)}</div>
-          </Disclosure>
         )}
-      </div>
+      </Fields>
+      {platform.cloud ? (
+        <CloudDetails form={form} platform={platform} questions={questions} />
+      ) : (
+        <>
+          <Choices
+            label="Nodes"
+            value={String(answers.workers)}
+            onChange={(workers) => changeAnswers({ workers: Number(workers) })}
+          >
+            {platform.workerChoices.map(({ workers, label, help }) => (
+              <TextChoice key={workers} value={String(workers)} title={label} detail={help} />
+            ))}
+          </Choices>
+          <Questions questions={questions} form={form} />
+        </>
+      )}
     </StepFrame>
   );
 }

@@ -1,32 +1,47 @@
 import { Download } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { Answers } from '../../shared/answers.ts';
-import type { Failure } from '../../shared/errors.ts';
 import type { PlatformInfo } from '../../shared/platforms.ts';
+import { Refusal } from '../forms/Refusal.tsx';
+import { Help } from '../forms/Section.tsx';
+import { STORAGE_WORDING } from '../forms/StorageChoice.tsx';
+import { useSubmit } from '../forms/use-submit.ts';
 import { attempt, call, showSaved } from '../state/bridge.ts';
 import { followRun } from '../state/operations.ts';
+import { showToast } from '../state/toasts.ts';
 import { Button } from '../ui/Button.tsx';
 import { Command } from '../ui/Command.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
-import { FailureNotice } from '../ui/Notice.tsx';
-import { discardDraft } from './draft.ts';
+import { fileName } from '../ui/format.ts';
+import { Notice } from '../ui/Notice.tsx';
+import { useDraft } from './draft.ts';
+import { PlanView } from './PlanView.tsx';
 import styles from './ReviewStep.module.css';
 import { StepFrame } from './StepFrame.tsx';
+import { putDraftAside } from './submitted.ts';
 import { useVerdict } from './use-verdict.ts';
 import { Yaml } from './Yaml.tsx';
 
 export function ReviewStep({ answers, platform }: { answers: Answers; platform: PlatformInfo }): ReactNode {
   const { result } = useVerdict('answers.preview', answers);
-  const [isCreating, setIsCreating] = useState(false);
-  const [refusal, setRefusal] = useState<Failure>();
+  const { questions, storage, isBlocked } = useDraft();
+  const { submit, isPending, refusal } = useSubmit();
+  const hasSecrets = questions.some(({ secret, variable }) => secret && variable in answers.variables);
 
-  async function create(): Promise<void> {
-    setIsCreating(true);
-    const created = await call('cluster.create', answers);
-    setIsCreating(false);
-    if (!created.ok) return setRefusal(created.failure);
-    followRun(created.value);
-    discardDraft();
+  const create = (): Promise<void> =>
+    submit(call('cluster.create', { answers, storage }), (run) => {
+      followRun(run);
+      putDraftAside(run);
+    });
+
+  function saved(path: string | undefined): void {
+    if (path === undefined || !hasSecrets) return showSaved('Answers saved')(path);
+    const remember = (): void =>
+      void attempt('account.remember', answers, () =>
+        showToast({ tone: 'good', title: 'The secrets are in the keychain' }),
+      );
+    const action = storage === 'keychain' ? { label: 'Keep in keychain', run: remember } : undefined;
+    showToast({ tone: 'good', title: 'Answers saved, without the secrets', detail: path, action });
   }
 
   const failure = refusal ?? (result?.ok === false ? result.failure : undefined);
@@ -35,14 +50,19 @@ export function ReviewStep({ answers, platform }: { answers: Answers; platform: 
       title="Review and create"
       intro="This is what Slipway hands to Cluster API."
       aside={
-        <Button icon={Download} onPress={() => attempt('answers.save', answers, showSaved('Answers saved'))}>
+        <Button icon={Download} onPress={() => attempt('answers.save', answers, saved)}>
           Save answers
         </Button>
       }
-      next={{ children: 'Create cluster', isPending: isCreating }}
+      next={{ children: 'Create cluster', isPending, isDisabled: isBlocked }}
       onNext={create}
     >
-      {failure && <FailureNotice title="The cluster cannot be created" failure={failure} />}
+      <Refusal title="The cluster cannot be created" failure={failure} />
+      {isBlocked && (
+        <Notice tone="warn" title="A check still blocks this cluster">
+          <p>You can read the plan and save the answers. To create it, go back and clear the check.</p>
+        </Notice>
+      )}
       <dl className={styles.summary}>
         {summarize(answers, platform).map(([label, value]) => (
           <div key={label}>
@@ -50,15 +70,25 @@ export function ReviewStep({ answers, platform }: { answers: Answers; platform: 
             <dd>{value}</dd>
           </div>
         ))}
+        {hasSecrets && storage && (
+          <div>
+            <dt>Secrets</dt>
+            <dd>{STORAGE_WORDING[storage].title}</dd>
+          </div>
+        )}
       </dl>
       {result?.ok && (
         <>
+          {result.value.plan && <PlanView plan={result.value.plan} />}
           <section className={styles.section} aria-label="Equivalent command">
             <h3>Equivalent command</h3>
             <Command text={result.value.command} />
+            {hasSecrets && (
+              <Help>It holds no secret. It takes those from the environment or the keychain, or asks for them.</Help>
+            )}
           </section>
           <div className={styles.manifests}>
-            <h3>Manifests</h3>
+            <h3>Manifests{platform.cloud && ', with secrets masked'}</h3>
             <div className={styles.source}>
               <Yaml label="Manifests" text={result.value.manifests} />
               <CopyButton
@@ -76,11 +106,23 @@ export function ReviewStep({ answers, platform }: { answers: Answers; platform: 
 }
 
 function summarize(answers: Answers, platform: PlatformInfo): (readonly [label: string, value: string])[] {
-  const nodes = platform.workerChoices.find(({ workers }) => workers === answers.workers);
-  return [
+  const common = [
     ['Name', answers.name],
     ['Platform', platform.title],
     ['Kubernetes', answers.kubernetesVersion],
+  ] as const;
+  if (platform.cloud) {
+    const template = answers.template ? [['Template', fileName(answers.template)] as const] : [];
+    return [
+      ...common,
+      ['Control planes', String(answers.controlPlanes)],
+      ['Workers', String(answers.workers)],
+      ...template,
+    ];
+  }
+  const nodes = platform.workerChoices.find(({ workers }) => workers === answers.workers);
+  return [
+    ...common,
     ['Nodes', nodes?.label ?? String(answers.workers)],
     ...platform.questions.flatMap(({ variable, label }) => {
       const value = answers.variables[variable];

@@ -1,10 +1,12 @@
 import { ArrowLeft } from 'lucide-react';
 import { useEffect, useId, useRef, type ReactNode } from 'react';
+import { usePlatform } from '../state/app.ts';
 import { goHome } from '../state/route.ts';
 import { Button, type ButtonProps } from '../ui/Button.tsx';
 import { FailureNotice } from '../ui/Notice.tsx';
-import { discardDraft, goToStep, STEPS, useDraft } from './draft.ts';
+import { discardDraft, goToStep, useDraft } from './draft.ts';
 import styles from './StepFrame.module.css';
+import { stepsOf } from './steps.ts';
 
 export interface StepProps {
   title: string;
@@ -27,8 +29,9 @@ interface FormProps extends StepProps {
 
 /** One page of the wizard for a new cluster. */
 export function StepFrame(props: StepProps): ReactNode {
-  const { step, loadFailure } = useDraft();
-  const previous = STEPS[STEPS.indexOf(step) - 1];
+  const { step, answers, loadFailure } = useDraft();
+  const steps = stepsOf(usePlatform(answers?.platform));
+  const previous = steps[steps.indexOf(step) - 1];
   const notice = loadFailure && <FailureNotice title="That answers file cannot be used" failure={loadFailure} />;
   return <StepForm {...props} notice={notice} onBack={previous && (() => goToStep(previous))} onCancel={cancel} />;
 }

@@ -22,11 +22,11 @@ export async function benchWindow(): Promise<Measurement[]> {
   await buildTargets(['cli', 'local', 'window']);
   await using stack = new AsyncDisposableStack();
   if (process.platform === 'linux' && !process.env.DISPLAY) stack.use(await startVirtualScreen());
-  const workstation = stack.adopt(new Workstation(), (used) => used.cleanUp());
+  const workstation = stack.use(new Workstation());
 
   const answers = workstation.file('answers.yaml');
   writeFileSync(answers, 'version: 1\nname: bench\nworkers: 0\n');
-  await workstation.slipway('cluster', 'create', '-f', answers);
+  await workstation.ok('cluster', 'create', '-f', answers);
 
   const app = await workstation.launch();
   const window = new AppWindow(app, await app.firstWindow());
@@ -36,7 +36,7 @@ export async function benchWindow(): Promise<Measurement[]> {
   await window.home.press('Open', 'bench');
   await window.cluster.openTab('Logs');
   await window.logs.lines.waitFor();
-  const flood = stack.use(startFlood(join(workstation.home, 'clusters/bench/logs/slipway.log')));
+  const flood = stack.use(startFlood(join(workstation.path, 'clusters/bench/logs/slipway.log')));
   await sleep(WARM_UP_MS);
   const responsiveness = await measureUnderFlood(window);
   const { lines, seconds } = flood.stop();

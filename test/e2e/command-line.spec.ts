@@ -12,7 +12,7 @@ test('a cluster made on the command line shows up live, with its logs', async ({
   writeFileSync(answers, 'version: 1\nname: typed\nworkers: 0\n');
 
   await test.step('watch the run, which only its owner can cancel', async () => {
-    const command = workstation.startSlipway('cluster', 'create', '-f', answers);
+    const command = workstation.start('cluster', 'create', '-f', answers).child;
     await expect(window.home.row('typed')).toContainText('Creating', RUN_LIMIT);
     await expect(window.button('Delete typed')).toBeDisabled();
     await window.home.press('Open', 'typed');
@@ -29,7 +29,7 @@ test('a cluster made on the command line shows up live, with its logs', async ({
 
   await test.step('see it stop', async () => {
     await run.openCluster();
-    await workstation.slipway('cluster', 'stop', 'typed');
+    await workstation.ok('cluster', 'stop', 'typed');
     await expect(window.button('Start typed')).toBeEnabled();
     await window.expectAccessible('stopped');
     await window.cluster.openTab('Logs');
@@ -44,7 +44,7 @@ test('a cluster made on the command line shows up live, with its logs', async ({
     await logs.toggleSource('All sources');
   });
 
-  using writer = new LogWriter(join(workstation.home, 'clusters/typed/logs/slipway.log'));
+  using writer = new LogWriter(join(workstation.path, 'clusters/typed/logs/slipway.log'));
   const write = (text: string, level: 'info' | 'error' = 'info') =>
     writer.write({ time: Date.now(), source: 'probe', level, text });
 
@@ -86,7 +86,7 @@ test('a cluster made on the command line shows up live, with its logs', async ({
   });
 
   await test.step('see it go', async () => {
-    await workstation.slipway('cluster', 'delete', 'typed', '--yes', '--force');
+    await workstation.ok('cluster', 'delete', 'typed', '--yes', '--force');
     await expect(window.title).toHaveText('typed is deleted');
     await window.expectAccessible('deleted');
   });

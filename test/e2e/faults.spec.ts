@@ -115,7 +115,7 @@ test('after kill -9 of the app, it opens again and Delete finishes the job', asy
 });
 
 test('a damaged cluster is listed, explained and can be deleted', async ({ workstation, openWindow }) => {
-  const folder = join(workstation.home, 'clusters/damaged');
+  const folder = join(workstation.path, 'clusters/damaged');
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, 'cluster.json'), '{ cut sho');
 

@@ -8,7 +8,7 @@ import { Workstation } from './workstation.ts';
 interface Fixtures {
   workstation: Workstation;
   /** Launches the app. Any error on its page, a refusal by the CSP included, fails the test. */
-  openWindow: () => Promise<AppWindow>;
+  openWindow: (elsewhere?: Workstation) => Promise<AppWindow>;
   window: AppWindow;
   /** A web server on loopback, to hold a port or to count requests. */
   stranger: { server: Server; port: number; requests: string[] };
@@ -17,17 +17,16 @@ interface Fixtures {
 export const test = base.extend<Fixtures>({
   workstation: [
     async ({}, use) => {
-      const workstation = new Workstation();
+      await using workstation = new Workstation();
       await use(workstation);
-      await workstation.cleanUp();
     },
     { timeout: 120_000 },
   ],
 
   openWindow: async ({ workstation }, use, testInfo) => {
     const windows: AppWindow[] = [];
-    await use(async () => {
-      const app = await workstation.launch();
+    await use(async (on = workstation) => {
+      const app = await on.launch();
       const window = new AppWindow(app, await app.firstWindow());
       windows.push(window);
       await expect(window.title).toBeVisible();

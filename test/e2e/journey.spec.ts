@@ -13,7 +13,7 @@ test('from the empty state to a pod behind a Service, and back', async ({ workst
   test.setTimeout(480_000);
   let window = await openWindow();
   const kubeconfig = workstation.file('demo.kubeconfig');
-  const kubectl = (...args: string[]) => workstation.kubectl(kubeconfig, ...args);
+  const kubectl = workstation.kubectl(kubeconfig);
   const expectServiceToAnswer = () =>
     expect(async () => expect(await kubectl('exec', 'web', '--', 'sh', '-c', FETCH)).toContain('ahoy')).toPass(
       RUN_LIMIT,

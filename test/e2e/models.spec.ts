@@ -11,7 +11,7 @@ const NEXT_VERSION = '99.0.0';
 
 test('from a cluster to an upgraded charm in real pods, and back', async ({ workstation, openWindow }) => {
   test.setTimeout(1_200_000);
-  await workstation.slipway('cluster', 'create', 'demo');
+  await workstation.ok('cluster', 'create', 'demo');
   const window = await openWindow();
   const { page } = window;
   const model = new ModelPage(page);
@@ -115,8 +115,7 @@ test('from a cluster to an upgraded charm in real pods, and back', async ({ work
   });
 
   await test.step('upgrade the operator', async () => {
-    const home = { file: (name) => workstation.file(name), ok: (...args) => workstation.slipway(...args) };
-    await loadAgentVersion(home as any, 'demo', NEXT_VERSION);
+    await loadAgentVersion(workstation, 'demo', NEXT_VERSION);
     await model.chooseMore('hello', 'Upgrade operator');
     await model.field('Version').fill(NEXT_VERSION);
     await window.expectAccessible('upgrade-version');

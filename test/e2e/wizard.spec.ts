@@ -75,7 +75,7 @@ test('answers are saved and loaded, and a broken file names its place', async ({
     name: 'saved',
     variables: { SERVICE_CIDR: '10.60.0.0/16' },
   });
-  const dryRun = await workstation.slipway('cluster', 'create', '-f', file, '--dry-run');
+  const dryRun = (await workstation.run('cluster', 'create', '-f', file, '--dry-run')).stdout;
   expect((await wizard.manifests.textContent())?.trim()).toBe(dryRun.trim());
 
   await window.button('Cancel').click();

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { AGENT_VERSION } from '../../../shared/models/agent-image.ts';
 import { StepForm } from '../../wizard/StepFrame.tsx';
-import { BoxedTable } from '../forms/BoxedTable.tsx';
-import { Refusal } from '../forms/Refusal.tsx';
+import { BoxedTable } from '../../forms/BoxedTable.tsx';
+import { Refusal } from '../../forms/Refusal.tsx';
 import { showProgress, useStarter } from '../runs.ts';
 import type { TargetChoice } from '../targets.ts';
 import { EquivalentCommand, Facts, Part } from '../wizard/Review.tsx';

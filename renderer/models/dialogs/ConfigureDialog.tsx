@@ -1,8 +1,8 @@
 import { useState, type ReactNode } from 'react';
 import type { ApplicationView } from '../../../shared/models/views.ts';
 import { ConfigFields, TrustField } from '../forms/ConfigFields.tsx';
-import { Section } from '../forms/Section.tsx';
-import { useProblems } from '../forms/use-problems.ts';
+import { Section } from '../../forms/Section.tsx';
+import { useProblems } from '../../forms/use-problems.ts';
 import { configChanges, configProblems, configTexts, hasAny } from '../forms/values.ts';
 import { useStarter } from '../runs.ts';
 import { FormDialog, type DialogProps } from './FormDialog.tsx';

@@ -3,8 +3,8 @@ import type { ConfigOption } from '../../../shared/models/charm.ts';
 import type { Options } from '../../../shared/models/config.ts';
 import { Checkbox } from '../../ui/Checkbox.tsx';
 import { looksSecret } from '../command.ts';
-import { LongTextField } from './LongTextField.tsx';
-import { Fields, TypedLabel } from './Section.tsx';
+import { LongTextField } from '../../forms/LongTextField.tsx';
+import { Fields, TypedLabel } from '../../forms/Section.tsx';
 import { configProblems, type Texts } from './values.ts';
 
 const TYPE_NAMES: Record<ConfigOption['type'], string> = {

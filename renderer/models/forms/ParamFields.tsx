@@ -3,8 +3,8 @@ import type { CharmAction } from '../../../shared/models/charm.ts';
 import { Checkbox } from '../../ui/Checkbox.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { looksSecret } from '../command.ts';
-import { LongTextField } from './LongTextField.tsx';
-import { Fields, Help, TypedLabel } from './Section.tsx';
+import { LongTextField } from '../../forms/LongTextField.tsx';
+import { Fields, Help, TypedLabel } from '../../forms/Section.tsx';
 import { own, type Problems, type Texts } from './values.ts';
 
 const TYPE_NAMES: Texts = { string: 'text', integer: 'whole number', array: 'JSON list', object: 'JSON map' };

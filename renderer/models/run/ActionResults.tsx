@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { RunSnapshot } from '../../../shared/runs.ts';
 import { CopyButton } from '../../ui/CopyButton.tsx';
-import { BoxedTable } from '../forms/BoxedTable.tsx';
+import { BoxedTable } from '../../forms/BoxedTable.tsx';
 import styles from '../page/page.module.css';
 import { Part } from '../wizard/Review.tsx';
 import { resultRows } from './action-results.ts';

@@ -8,7 +8,7 @@ import { Placeholder } from '../../ui/Card.tsx';
 import { formatCount } from '../../ui/format.ts';
 import { Notice } from '../../ui/Notice.tsx';
 import { StepForm } from '../../wizard/StepFrame.tsx';
-import { Refusal } from '../forms/Refusal.tsx';
+import { Refusal } from '../../forms/Refusal.tsx';
 import { showProgress, useStarter } from '../runs.ts';
 import { EquivalentCommand, Facts, Part } from '../wizard/Review.tsx';
 import type { Exits } from '../wizard/Wizard.tsx';

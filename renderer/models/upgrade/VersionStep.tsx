@@ -4,9 +4,9 @@ import type { RequestFor } from '../../../shared/ipc-models.ts';
 import { AGENT_VERSION } from '../../../shared/models/agent-image.ts';
 import { TextField } from '../../ui/TextField.tsx';
 import { StepForm } from '../../wizard/StepFrame.tsx';
-import { ChoiceCards } from '../forms/ChoiceCards.tsx';
-import { Fields } from '../forms/Section.tsx';
-import { useProblems } from '../forms/use-problems.ts';
+import { ChoiceCards } from '../../forms/ChoiceCards.tsx';
+import { Fields } from '../../forms/Section.tsx';
+import { useProblems } from '../../forms/use-problems.ts';
 import type { OpenModel } from '../LiveModel.tsx';
 import type { Exits } from '../wizard/Wizard.tsx';
 

@@ -3,7 +3,7 @@ import type { ModelRef } from '../../../shared/models/views.ts';
 import { Command } from '../../ui/Command.tsx';
 import styles from '../../wizard/ReviewStep.module.css';
 import { commandFor, MASK, type ReviewedRequest } from '../command.ts';
-import { Help } from '../forms/Section.tsx';
+import { Help } from '../../forms/Section.tsx';
 
 export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNode {
   return (

@@ -2,7 +2,7 @@ import { useState } from 'react';
 import type { Failure } from '../../../shared/errors.ts';
 import type { ModelRequest } from '../../../shared/ipc-models.ts';
 import { call } from '../../state/bridge.ts';
-import { useProblems } from '../forms/use-problems.ts';
+import { useProblems } from '../../forms/use-problems.ts';
 
 interface Check {
   /** Whether to show what is still missing. */

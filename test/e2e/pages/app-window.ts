@@ -2,10 +2,13 @@ import { join } from 'node:path';
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect, type ElectronApplication, type Locator, type Page } from '@playwright/test';
 import { ClusterPage } from './cluster-page.ts';
+import { FormDialog } from './form-dialog.ts';
 import { HomePage } from './home-page.ts';
 import { LogsPanel } from './logs-panel.ts';
 import { RunPage } from './run-page.ts';
 import { WizardPage } from './wizard-page.ts';
+
+const THEMES = ['dark', 'light'] as const;
 
 /** The real Electron window. Only the operating system's dialogs, which Playwright cannot reach, are answered for it. */
 export class AppWindow {
@@ -36,6 +39,15 @@ export class AppWindow {
 
   button(name: string | RegExp): Locator {
     return this.page.getByRole('main').getByRole('button', { name, exact: true });
+  }
+
+  dialog(title: string | RegExp): FormDialog {
+    return new FormDialog(this.page, title);
+  }
+
+  /** All that the page has stored. */
+  webStorage(): Promise<string> {
+    return this.page.evaluate(() => JSON.stringify([sessionStorage, localStorage]));
   }
 
   toast(title: string | RegExp): Locator {
@@ -98,12 +110,21 @@ export class AppWindow {
     await this.page.waitForFunction((wanted) => innerWidth === wanted, width);
   }
 
-  /** Checks the screen as it is now, in both themes. With SLIPWAY_SCREENSHOTS set, saves it into that folder too. */
-  async expectAccessible(screen: string): Promise<void> {
-    for (const colorScheme of ['dark', 'light'] as const) {
+  /** With SLIPWAY_SCREENSHOTS set, saves the screen into that folder, in both themes. */
+  async capture(screen: string): Promise<void> {
+    const folder = process.env.SLIPWAY_SCREENSHOTS;
+    if (!folder) return;
+    for (const colorScheme of THEMES) {
       await this.page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
-      const folder = process.env.SLIPWAY_SCREENSHOTS;
-      if (folder) await this.page.screenshot({ path: join(folder, `${screen}-${colorScheme}.png`) });
+      await this.page.screenshot({ path: join(folder, `${screen}-${colorScheme}.png`) });
+    }
+  }
+
+  /** Checks the screen as it is now, in both themes, and captures it. */
+  async expectAccessible(screen: string): Promise<void> {
+    await this.capture(screen);
+    for (const colorScheme of THEMES) {
+      await this.page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
       // The default mode opens a second page, which Electron cannot.
       const { violations } = await new AxeBuilder({ page: this.page }).setLegacyMode().analyze();
       const findings = violations

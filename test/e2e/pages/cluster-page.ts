@@ -16,6 +16,11 @@ export class ClusterPage {
     return this.#main.getByRole('row').filter({ has: header });
   }
 
+  async chooseMore(item: string): Promise<void> {
+    await this.#main.getByRole('button', { name: /^More for / }).click();
+    await this.#main.page().getByRole('menuitem', { name: item }).click();
+  }
+
   async openTab(name: 'Overview' | 'Processes' | 'Logs' | 'Last run'): Promise<void> {
     await this.#main.getByRole('tab', { name }).click();
   }

@@ -25,9 +25,9 @@ export class RunPage {
   }
 
   /** Waits for the run to end, and fails at once, showing the cause, if it ends another way. */
-  async expectOutcome(title: string): Promise<void> {
+  async expectOutcome(title: string, patience = 1): Promise<void> {
     const heading = this.#main.getByRole('heading', { level: 1 });
-    await expect(heading).toHaveText(/ (is \w+|failed|was \w+)$/, RUN_LIMIT);
+    await expect(heading).toHaveText(/ (is [\w ]+|failed|was \w+)$/, { timeout: patience * RUN_LIMIT.timeout });
     expect(await heading.textContent(), (await this.failure.allTextContents()).join()).toBe(title);
   }
 

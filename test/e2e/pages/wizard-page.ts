@@ -3,8 +3,9 @@ import { RunPage } from './run-page.ts';
 
 const HEADINGS = {
   Platform: 'Where will it run?',
+  Account: /^Connect to /,
   Details: 'Describe the cluster',
-  Checks: 'Check this machine',
+  Checks: /^Check .*this machine$/,
   Review: 'Review and create',
 };
 type Step = keyof typeof HEADINGS;
@@ -28,8 +29,22 @@ export class WizardPage {
     return this.#main.getByRole('heading', { name: HEADINGS[step] });
   }
 
-  field(label: string): Locator {
+  field(label: string | RegExp): Locator {
     return this.#main.getByRole('textbox', { name: label, exact: true });
+  }
+
+  /** A field with a list of suggestions. */
+  picker(label: string): Locator {
+    return this.#main.getByRole('combobox', { name: label, exact: true });
+  }
+
+  section(title: string): Locator {
+    return this.#main.getByRole('region', { name: title, exact: true });
+  }
+
+  async pick(label: string, option: string | RegExp): Promise<void> {
+    await this.picker(label).press('ArrowDown');
+    await this.#main.page().getByRole('option', { name: option }).click();
   }
 
   radio(label: string): Locator {
@@ -41,12 +56,12 @@ export class WizardPage {
     return this.#main.getByRole('list', { name: 'Machine checks' }).getByRole('listitem').filter({ has: heading });
   }
 
-  async choose(label: string): Promise<void> {
+  async choose(label: string | RegExp): Promise<void> {
     await this.#main.getByRole('radiogroup').getByText(label, { exact: true }).click();
   }
 
-  async toggleAdvanced(): Promise<void> {
-    await this.#main.getByRole('button', { name: 'Advanced' }).click();
+  async toggleAdvanced(section?: string): Promise<void> {
+    await (section ? this.section(section) : this.#main).getByRole('button', { name: 'Advanced' }).click();
   }
 
   async continueTo(step: Step): Promise<void> {

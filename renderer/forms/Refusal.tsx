@@ -1,6 +1,6 @@
 import { useEffect, useRef, type ReactNode } from 'react';
-import type { Failure } from '../../../shared/errors.ts';
-import { FailureNotice } from '../../ui/Notice.tsx';
+import type { Failure } from '../../shared/errors.ts';
+import { FailureNotice } from '../ui/Notice.tsx';
 
 /** Why a form was not accepted. It scrolls into view, since the form may be long. */
 export function Refusal({ title, failure }: { title: string; failure: Failure | undefined }): ReactNode {

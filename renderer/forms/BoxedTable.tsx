@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Table } from '../../ui/Table.tsx';
+import { Table } from '../ui/Table.tsx';
 import styles from './forms.module.css';
 
 /** A small table inside a form. Each row starts with its name. */
@@ -7,8 +7,8 @@ export function BoxedTable({ columns, rows }: { columns: string[]; rows: [string
   return (
     <div className={styles.boxed}>
       <Table columns={columns}>
-        {rows.map(([name, ...cells]) => (
-          <tr key={name}>
+        {rows.map(([name, ...cells], row) => (
+          <tr key={row}>
             <th scope="row">{name}</th>
             {cells.map((cell, index) => (
               <td key={index}>{cell}</td>

@@ -1,7 +1,7 @@
-import { CircleAlert } from 'lucide-react';
 import type { KeyboardEvent, ReactNode } from 'react';
-import { FieldError, Label, Text, TextArea, TextField } from 'react-aria-components';
-import fieldStyles from '../../ui/Field.module.css';
+import { Label, TextArea, TextField } from 'react-aria-components';
+import fieldStyles from '../ui/Field.module.css';
+import { FieldNotes } from '../ui/FieldNotes.tsx';
 import styles from './forms.module.css';
 
 interface Props {
@@ -10,6 +10,7 @@ interface Props {
   placeholder?: string;
   problem?: string;
   isSecret?: boolean;
+  autoFocus?: boolean;
   value: string;
   onChange: (value: string) => void;
 }
@@ -26,15 +27,7 @@ export function LongTextField({ label, help, placeholder, problem, isSecret, ...
         data-secret={isSecret || undefined}
         onKeyDown={submitOnEnter}
       />
-      {help && problem === undefined && (
-        <Text slot="description" className={fieldStyles.help}>
-          {help}
-        </Text>
-      )}
-      <FieldError className={fieldStyles.problem}>
-        <CircleAlert aria-hidden />
-        <span role="alert">{problem}</span>
-      </FieldError>
+      <FieldNotes help={help} problem={problem} />
     </TextField>
   );
 }

@@ -1,7 +1,7 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Choice, Choices } from '../../ui/Choices.tsx';
-import { Tile } from '../../ui/Tile.tsx';
+import { Choice, Choices } from '../ui/Choices.tsx';
+import { Tile } from '../ui/Tile.tsx';
 import styles from './forms.module.css';
 
 interface Props {

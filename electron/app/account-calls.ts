@@ -1,0 +1,25 @@
+import { findAccounts, listChoices, repairCheck, testConnection } from '../answers/account.ts';
+import { rememberAccount, secretStorageStatus } from '../credentials/index.ts';
+import { platformNamed } from '../platforms/index.ts';
+import type { CallHandlers } from './dispatch.ts';
+import type { PageAnswers } from './page-answers.ts';
+
+/** Each call to an account has its own time limit, and the page does not cancel one. */
+export const UNCANCELLED = new AbortController().signal;
+
+type Names = 'secrets.status' | Extract<keyof CallHandlers, `account.${string}`>;
+
+export function accountCallHandlers(page: PageAnswers): Pick<CallHandlers, Names> {
+  return {
+    'secrets.status': () => secretStorageStatus(),
+    'account.find': async ({ platform }) => {
+      const { questions } = platformNamed(platform).info;
+      const found = await findAccounts(platform);
+      return found.map((account) => ({ ...account, variables: page.offerVariables(account.variables, questions) }));
+    },
+    'account.test': async (answers) => testConnection(await page.accept(answers), UNCANCELLED),
+    'account.list': async ({ variable, answers }) => listChoices(variable, await page.accept(answers), UNCANCELLED),
+    'account.repair': async ({ id, answers }) => repairCheck(id, await page.accept(answers), UNCANCELLED),
+    'account.remember': async (answers) => void (await rememberAccount(await page.accept(answers))),
+  };
+}

@@ -1,0 +1,42 @@
+import type { ProviderStatus } from '../../shared/ipc-clouds.ts';
+import { costOf } from '../components/costs.ts';
+import { missingComponents } from '../components/install/missing.ts';
+import { PINS } from '../components/pins.ts';
+import { addProvider, removeProvider } from '../platforms/custom/manage.ts';
+import { hasSuppliedManager } from '../platforms/custom/supplied.ts';
+import { allPlatforms, PLATFORMS } from '../platforms/index.ts';
+import type { Platform } from '../platforms/platform.ts';
+import type { CallHandlers } from './dispatch.ts';
+import type { FileDialogs } from './file-dialogs.ts';
+import type { PickedFiles } from './picked-files.ts';
+
+export function providerCallHandlers(
+  dialogs: FileDialogs,
+  picked: PickedFiles,
+): Pick<CallHandlers, Extract<keyof CallHandlers, `provider${string}`>> {
+  return {
+    'providers.status': () =>
+      Object.fromEntries(allPlatforms().flatMap((one) => (one.cloud ? [[one.info.id, statusOf(one)]] : []))),
+    'provider.add': async (files) => {
+      for (const path of [files.manager, files.components, files.template])
+        if (path !== undefined) picked.checkPath(path);
+      await addProvider(files);
+    },
+    'provider.supply': async ({ platform }) => {
+      const manager = await dialogs.open('Choose the provider’s manager program');
+      if (manager !== undefined) await addProvider({ name: platform, manager });
+      return manager;
+    },
+    'provider.remove': ({ name }) => removeProvider(name),
+  };
+}
+
+function statusOf(platform: Platform): ProviderStatus {
+  const { info, cloud } = platform;
+  const lacksProgram = cloud?.managers.some((name) => !PINS[name].files.includes(`bin/${name}`));
+  return {
+    buildSeconds: costOf(missingComponents(platform.components(info.defaults))).seconds,
+    isSupplied: lacksProgram ? hasSuppliedManager(info.id) : undefined,
+    isAdded: !PLATFORMS.includes(platform),
+  };
+}

@@ -1,0 +1,39 @@
+import { Archive, ArrowRightLeft, CircleArrowUp, KeyRound, Scaling, Undo2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { ClusterSummary } from '../../shared/clusters.ts';
+import { Button } from '../ui/Button.tsx';
+import { MoreMenu, type MoreItem } from '../ui/MoreMenu.tsx';
+import { openDialog } from './dialogs.ts';
+
+export function CloudActions({ cluster: { name, state, busy, unfinished } }: { cluster: ClusterSummary }): ReactNode {
+  if (busy) return null;
+  if (state === 'moved' || unfinished === 'move') {
+    return (
+      <Button icon={Undo2} onPress={() => openDialog('take-back', name)}>
+        Manage it here again
+      </Button>
+    );
+  }
+  // An unfinished scale or upgrade can be corrected by another.
+  const allows = (operation: typeof unfinished): boolean => !unfinished || unfinished === operation;
+  const more: MoreItem[] = [
+    ...(unfinished ? [] : [{ label: 'Move', icon: ArrowRightLeft, run: () => openDialog('move', name) }]),
+    { label: 'Back up', icon: Archive, run: () => openDialog('backup', name) },
+    { label: 'Replace credentials', icon: KeyRound, run: () => openDialog('credentials', name) },
+  ];
+  return (
+    <>
+      <MoreMenu label={`More for ${name}`} items={more} />
+      {allows('scale-cluster') && (
+        <Button icon={Scaling} onPress={() => openDialog('scale', name)}>
+          Scale
+        </Button>
+      )}
+      {allows('upgrade-cluster') && (
+        <Button icon={CircleArrowUp} onPress={() => openDialog('upgrade', name)}>
+          Upgrade
+        </Button>
+      )}
+    </>
+  );
+}

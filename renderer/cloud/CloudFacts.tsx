@@ -1,0 +1,28 @@
+import type { ReactNode } from 'react';
+import { STORAGE_WORDING } from '../forms/StorageChoice.tsx';
+import { usePlatform } from '../state/app.ts';
+import { Card } from '../ui/Card.tsx';
+import styles from './cloud.module.css';
+import type { DialogProps } from './dialogs.ts';
+
+/** The answers that the cluster was built from. */
+export function CloudFacts({ cluster, cloud }: DialogProps): ReactNode {
+  const questions = usePlatform(cluster.platform)?.questions ?? [];
+  const facts = Object.entries(cloud.variables).map(([variable, value]) => {
+    const question = questions.find((one) => one.variable === variable);
+    const choice = question?.kind === 'choice' ? question.choices?.find((one) => one.value === value) : undefined;
+    return { variable, label: question?.label ?? variable, text: choice?.label ?? value };
+  });
+  return (
+    <Card title="Answers" aside={`Secrets: ${STORAGE_WORDING[cloud.secrets].title.toLowerCase()}`}>
+      <dl className={styles.facts}>
+        {facts.map(({ variable, label, text }) => (
+          <div key={variable}>
+            <dt>{label}</dt>
+            <dd title={text}>{text}</dd>
+          </div>
+        ))}
+      </dl>
+    </Card>
+  );
+}

@@ -1,0 +1,44 @@
+import { useState, type ReactNode } from 'react';
+import type { SecretStorage } from '../../shared/answers.ts';
+import { isAsked } from '../../shared/platforms.ts';
+import { FormDialog } from '../forms/FormDialog.tsx';
+import { Section } from '../forms/Section.tsx';
+import { StorageChoice } from '../forms/StorageChoice.tsx';
+import { useSubmit } from '../forms/use-submit.ts';
+import { call } from '../state/bridge.ts';
+import { showToast } from '../state/toasts.ts';
+import { useAnswer } from '../state/use-answer.ts';
+import { closeDialog, type DialogProps } from './dialogs.ts';
+import { QuestionList } from './QuestionList.tsx';
+
+export function CredentialsDialog({ cluster: { name }, cloud }: DialogProps): ReactNode {
+  const { result } = useAnswer('cluster.questions', { name, about: 'credentials' });
+  const [values, setValues] = useState(cloud.variables);
+  const [storage, setStorage] = useState<SecretStorage>(cloud.secrets);
+  const { submit, isPending, refusal } = useSubmit();
+  const all = result?.ok ? result.value : [];
+  const changed = Object.entries(values).filter(([variable, value]) => value !== (cloud.variables[variable] ?? ''));
+
+  const replace = (): Promise<void> =>
+    submit(call('cluster.credentials', { name, variables: Object.fromEntries(changed), storage }), ({ identity }) => {
+      closeDialog();
+      showToast({ tone: 'good', title: 'The credentials are replaced', detail: identity });
+    });
+
+  return (
+    <FormDialog
+      title={`Credentials of ${name}`}
+      intro="Slipway tests the new ones now, and the provider gets them at the next run. A secret that you leave empty stays as it is."
+      isWide
+      refusal={result?.ok === false ? result.failure : refusal}
+      submit={{ children: 'Test and replace', isPending }}
+      onSubmit={replace}
+      onClose={closeDialog}
+    >
+      <QuestionList questions={all.filter((one) => isAsked(one, all, values))} values={values} onChange={setValues} />
+      <Section title="Where secrets are kept">
+        <StorageChoice value={storage} onChange={setStorage} />
+      </Section>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,59 @@
+import { FolderOpen } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { targetChoices, targetKey } from '../models/targets.ts';
+import { useApp } from '../state/app.ts';
+import { attempt } from '../state/bridge.ts';
+import { useAnswer } from '../state/use-answer.ts';
+import { Button } from '../ui/Button.tsx';
+import { Select } from '../ui/Select.tsx';
+import styles from './cloud.module.css';
+
+export type Manager = { cluster: string } | { kubeconfig: string; context?: string };
+
+interface Props {
+  /** The cluster that is being moved. */
+  except: string;
+  value: Manager | undefined;
+  onChange: (manager: Manager) => void;
+}
+
+/** One of Slipway's clusters, or a context in a kubeconfig that the user opens. */
+export function ManagerField({ except, value, onChange }: Props): ReactNode {
+  const clusters = useApp((state) => state.clusters) ?? [];
+  const { result, askAgain } = useAnswer('contexts.list', undefined);
+  const opened = (result?.ok ? result.value : []).filter(({ kubeconfig }) => kubeconfig !== undefined);
+  const choices = targetChoices(
+    clusters.filter(({ name }) => name !== except),
+    opened,
+  );
+
+  function choose(key: unknown): void {
+    const target = choices.find((choice) => choice.key === key)?.target;
+    if (!target) return;
+    if ('cluster' in target) onChange(target);
+    else if (target.kubeconfig) onChange({ kubeconfig: target.kubeconfig, context: target.context });
+  }
+
+  const open = (): Promise<void> =>
+    attempt('contexts.open', undefined, (source) => {
+      if (!source?.kubeconfig) return;
+      const context = source.contexts.find(({ current }) => current) ?? source.contexts[0];
+      onChange({ kubeconfig: source.kubeconfig, context: context?.name });
+      askAgain();
+    });
+
+  return (
+    <div className={styles.manager}>
+      <Select
+        label="Management cluster"
+        placeholder={choices.length > 0 ? 'Choose one' : 'Open its kubeconfig'}
+        options={choices.map(({ key, name, server }) => ({ id: key, label: `${name} at ${server}` }))}
+        value={value ? targetKey(value) : null}
+        onChange={choose}
+      />
+      <Button icon={FolderOpen} onPress={open}>
+        Open a kubeconfig
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,68 @@
+import { useState, type ReactNode } from 'react';
+import type { ClusterRequest } from '../../shared/ipc-clouds.ts';
+import { FOLDER_WARNING } from '../../shared/move.ts';
+import { FormDialog } from '../forms/FormDialog.tsx';
+import { PathField } from '../forms/PathField.tsx';
+import { Choices, TextChoice } from '../ui/Choices.tsx';
+import { Notice } from '../ui/Notice.tsx';
+import type { DialogProps } from './dialogs.ts';
+import { ManagerField, type Manager } from './ManagerField.tsx';
+import { useRequest } from './use-request.ts';
+
+const WAYS = [
+  {
+    value: 'self',
+    title: 'To itself',
+    detail: 'The providers are installed in the cluster, which then looks after its own machines.',
+  },
+  {
+    value: 'target',
+    title: 'To a management cluster',
+    detail: 'The providers are installed there, unless it has them.',
+  },
+  {
+    value: 'directory',
+    title: 'To a folder',
+    detail: 'For clusterctl move --from-directory. Nothing manages it until that is run.',
+  },
+];
+
+export function MoveDialog({ cluster: { name } }: DialogProps): ReactNode {
+  const [way, setWay] = useState('self');
+  const [target, setTarget] = useState<Manager>();
+  const [directory, setDirectory] = useState('');
+  const { start, isPending, dialog } = useRequest(name);
+
+  function chosen(): Extract<ClusterRequest, { operation: 'move' }>['destination'] | undefined {
+    if (way === 'target') return target && { to: 'target', target };
+    if (way === 'directory') return directory ? { to: 'directory', directory } : undefined;
+    return { to: 'self' };
+  }
+  const destination = chosen();
+
+  return (
+    <FormDialog
+      {...dialog}
+      title={`Move ${name}`}
+      intro="Its machines stay as they are. Its Cluster API objects and credentials go to a manager that is always on, and Slipway stops managing it."
+      isWide
+      submit={{ children: 'Move', isPending, isDisabled: !destination }}
+      onSubmit={() => destination && start({ operation: 'move', destination })}
+    >
+      <Choices label="Where to" hideLabel isStacked value={way} onChange={setWay}>
+        {WAYS.map((one) => (
+          <TextChoice key={one.value} {...one} />
+        ))}
+      </Choices>
+      {way === 'target' && <ManagerField except={name} value={target} onChange={setTarget} />}
+      {way === 'directory' && (
+        <>
+          <PathField label="Folder" kind="folder" help="It must be empty." value={directory} onChange={setDirectory} />
+          <Notice tone="warn" title="Treat it as a password">
+            <p>{FOLDER_WARNING}</p>
+          </Notice>
+        </>
+      )}
+    </FormDialog>
+  );
+}

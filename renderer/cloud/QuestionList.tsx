@@ -1,0 +1,28 @@
+import type { ReactNode } from 'react';
+import type { FieldProblem } from '../../shared/answers.ts';
+import type { Question } from '../../shared/platforms.ts';
+import { QuestionField, type Lister } from '../forms/QuestionField.tsx';
+
+interface Props {
+  questions: Question[];
+  values: Record<string, string>;
+  problems?: FieldProblem[];
+  autoFocus?: boolean;
+  listerFor?: (variable: string) => Lister;
+  onChange: (values: Record<string, string>) => void;
+}
+
+/** Some of a cluster's questions, asked again in a dialog. */
+export function QuestionList({ questions, values, problems, autoFocus, listerFor, onChange }: Props): ReactNode {
+  return questions.map((question, index) => (
+    <QuestionField
+      key={question.variable}
+      question={question}
+      autoFocus={autoFocus && index === 0}
+      value={values[question.variable] ?? ''}
+      problem={problems?.find(({ field }) => field === `variables.${question.variable}`)?.message}
+      lister={listerFor?.(question.variable)}
+      onChange={(value) => onChange({ ...values, [question.variable]: value })}
+    />
+  ));
+}

@@ -1,0 +1,44 @@
+import { useState, type ReactNode } from 'react';
+import type { SecretStorage } from '../../shared/answers.ts';
+import { TWO_MANAGERS_WARNING } from '../../shared/move.ts';
+import { FormDialog } from '../forms/FormDialog.tsx';
+import { PathField } from '../forms/PathField.tsx';
+import { Section } from '../forms/Section.tsx';
+import { StorageChoice } from '../forms/StorageChoice.tsx';
+import { useSubmit } from '../forms/use-submit.ts';
+import { call } from '../state/bridge.ts';
+import { followRun } from '../state/operations.ts';
+import { TextField } from '../ui/TextField.tsx';
+import { closeDialog } from './dialogs.ts';
+
+export function RestoreDialog(): ReactNode {
+  const [file, setFile] = useState('');
+  const [passphrase, setPassphrase] = useState('');
+  const [storage, setStorage] = useState<SecretStorage>();
+  const { submit, isPending, refusal } = useSubmit();
+
+  const restore = (): unknown =>
+    storage &&
+    submit(call('backup.restore', { file, passphrase, storage }), (run) => {
+      closeDialog();
+      followRun(run);
+    });
+
+  return (
+    <FormDialog
+      title="Restore a backup"
+      intro={TWO_MANAGERS_WARNING}
+      isWide
+      refusal={refusal}
+      submit={{ children: 'Restore', isPending, isDisabled: !file || !passphrase || !storage }}
+      onSubmit={restore}
+      onClose={closeDialog}
+    >
+      <PathField label="Backup file" value={file} onChange={setFile} />
+      <TextField label="Passphrase" type="password" value={passphrase} onChange={setPassphrase} />
+      <Section title="Where its secrets are kept">
+        <StorageChoice value={storage} onChange={setStorage} />
+      </Section>
+    </FormDialog>
+  );
+}

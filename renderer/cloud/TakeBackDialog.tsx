@@ -1,0 +1,21 @@
+import type { ReactNode } from 'react';
+import { FOLDER_BACK_WARNING } from '../../shared/move.ts';
+import { FormDialog } from '../forms/FormDialog.tsx';
+import { Help } from '../forms/Section.tsx';
+import type { DialogProps } from './dialogs.ts';
+import { useRequest } from './use-request.ts';
+
+export function TakeBackDialog({ cluster: { name } }: DialogProps): ReactNode {
+  const { start, isPending, dialog } = useRequest(name);
+  return (
+    <FormDialog
+      {...dialog}
+      title={`Manage ${name} here again`}
+      intro="Its Cluster API objects come back to this computer, so that Slipway can scale, upgrade and delete it. Its machines stay as they are."
+      submit={{ children: 'Take it back', isPending }}
+      onSubmit={() => start({ operation: 'move', destination: { to: 'back' } })}
+    >
+      <Help>Take care with a cluster that was moved to a folder. {FOLDER_BACK_WARNING}</Help>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,15 @@
+import { create } from 'zustand';
+import type { CloudSummary, ClusterSummary } from '../../shared/clusters.ts';
+
+export type CloudDialog = 'scale' | 'upgrade' | 'move' | 'take-back' | 'backup' | 'credentials';
+
+export interface DialogProps {
+  cluster: ClusterSummary;
+  cloud: CloudSummary;
+}
+
+export const useDialog = create<{ open?: { dialog: CloudDialog; name: string } | { dialog: 'restore' } }>(() => ({}));
+
+export const openDialog = (dialog: CloudDialog, name: string): void => useDialog.setState({ open: { dialog, name } });
+export const askToRestore = (): void => useDialog.setState({ open: { dialog: 'restore' } });
+export const closeDialog = (): void => useDialog.setState({ open: undefined });

@@ -1,0 +1,40 @@
+import type { ClusterSummary } from '../../shared/clusters.ts';
+
+/** `delete` goes through Cluster API. `force` passes it over. `abandon` also gives up whatever is in a cloud. */
+export type Way = 'delete' | 'force' | 'abandon';
+
+interface Resort {
+  way: Way;
+  label: string;
+  help: string;
+}
+
+export const ABANDON: Resort = {
+  way: 'abandon',
+  label: 'Forget it without deleting anything',
+  help: 'Only if deleting cannot succeed, or you have removed it all yourself.',
+};
+
+export function usualWay({ state }: ClusterSummary): Way {
+  if (state === 'moved') return 'abandon';
+  return state === 'unreadable' ? 'force' : 'delete';
+}
+
+export function describeDelete({ name, state, cloud }: ClusterSummary, way: Way): string {
+  if (state === 'moved')
+    return `${name} was moved, so Slipway can only forget it. Its machines keep running, and costing money. To delete them from here, choose “Manage it here again” first.`;
+  if (way === 'abandon')
+    return 'Nothing in the cloud is deleted. Its machines, disks and networks keep running, and costing money, until you remove them yourself. Slipway sets the cluster’s files aside and stops listing it.';
+  if (cloud)
+    return 'Its machines, with their workloads and disks, and all else that Cluster API made are destroyed for good. What the cluster made itself, such as a Service’s load balancer or a volume, can stay and cost money, so remove that first.';
+  const unread = 'Slipway cannot read this cluster, so it removes its files without asking Cluster API. ';
+  return `${state === 'unreadable' ? unread : ''}Its workloads, volumes and logs are removed for good. This cannot be undone.`;
+}
+
+/** The other way that the dialog offers, once the usual one has failed. */
+export function lastResort({ state, unfinished, cloud }: ClusterSummary): Resort | undefined {
+  if (cloud?.mayCost) return unfinished === 'delete' ? ABANDON : undefined;
+  if (state !== 'failed' && unfinished !== 'delete') return undefined;
+  const help = 'Stops the cluster and removes its files directly. Use it when deleting keeps failing.';
+  return { way: 'force', label: 'Skip Cluster API', help };
+}

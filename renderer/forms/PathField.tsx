@@ -1,0 +1,29 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { attempt } from '../state/bridge.ts';
+import { Button } from '../ui/Button.tsx';
+import { FilledField } from '../ui/FilledField.tsx';
+
+interface Props {
+  label: string;
+  kind?: 'file' | 'folder';
+  help?: string;
+  placeholder?: string;
+  problem?: string;
+  value: string;
+  onChange: (path: string) => void;
+}
+
+/** A path comes from the operating system's dialog, because the main process reads no other. */
+export function PathField({ kind = 'file', placeholder, onChange, ...props }: Props): ReactNode {
+  const { label, value } = props;
+  const pick = (): Promise<void> => attempt('path.pick', { title: label, kind }, (path) => path && onChange(path));
+  return (
+    <FilledField {...props} placeholder={placeholder || `No ${kind} chosen`}>
+      <Button aria-label={`Choose ${label}`} onPress={pick}>
+        Choose…
+      </Button>
+      {value !== '' && <Button variant="quiet" icon={X} aria-label={`Clear ${label}`} onPress={() => onChange('')} />}
+    </FilledField>
+  );
+}

@@ -1,0 +1,41 @@
+import { useState, type ReactNode } from 'react';
+import { isHeld } from '../../shared/held-secret.ts';
+import { Button } from '../ui/Button.tsx';
+import { FilledField } from '../ui/FilledField.tsx';
+import { TextField } from '../ui/TextField.tsx';
+import { LongTextField } from './LongTextField.tsx';
+
+interface Props {
+  label: string;
+  help?: string;
+  placeholder?: string;
+  problem?: string;
+  hasLines?: boolean;
+  autoFocus?: boolean;
+  value: string;
+  onChange: (value: string) => void;
+}
+
+/** A secret as it is typed, or the sign that the main process holds one. */
+export function SecretField({ hasLines, autoFocus, ...props }: Props): ReactNode {
+  const [wasReplaced, setWasReplaced] = useState(false);
+  if (!isHeld(props.value)) {
+    const focus = autoFocus || wasReplaced;
+    return hasLines ? (
+      <LongTextField {...props} isSecret autoFocus={focus} />
+    ) : (
+      <TextField {...props} type="password" autoFocus={focus} />
+    );
+  }
+  function replace(): void {
+    setWasReplaced(true);
+    props.onChange('');
+  }
+  return (
+    <FilledField {...props} value="••••••••••••">
+      <Button aria-label={`Replace ${props.label}`} onPress={replace}>
+        Replace
+      </Button>
+    </FilledField>
+  );
+}

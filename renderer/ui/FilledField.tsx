@@ -1,0 +1,34 @@
+import type { ReactNode } from 'react';
+import { Input, Label, TextField } from 'react-aria-components';
+import styles from './Field.module.css';
+import { FieldNotes } from './FieldNotes.tsx';
+
+interface Props {
+  label: ReactNode;
+  help?: string;
+  placeholder?: string;
+  problem?: string;
+  value: string;
+  /** The buttons that change it. */
+  children: ReactNode;
+}
+
+/** A field that is filled by its buttons and not by typing. */
+export function FilledField({ label, help, placeholder, problem, value, children }: Props): ReactNode {
+  return (
+    <TextField
+      className={styles.field}
+      isReadOnly
+      isInvalid={problem !== undefined}
+      validationBehavior="aria"
+      value={value}
+    >
+      <Label className={styles.label}>{label}</Label>
+      <div className={styles.filled}>
+        <Input className={styles.input} placeholder={placeholder} title={value || undefined} />
+        {children}
+      </div>
+      <FieldNotes help={help} problem={problem} />
+    </TextField>
+  );
+}

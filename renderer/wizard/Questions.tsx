@@ -1,0 +1,76 @@
+import { useState, type ReactNode } from 'react';
+import type { Answers } from '../../shared/answers.ts';
+import type { Question } from '../../shared/platforms.ts';
+import styles from '../forms/forms.module.css';
+import { QuestionField, type Lister } from '../forms/QuestionField.tsx';
+import { Fields } from '../forms/Section.tsx';
+import { call } from '../state/bridge.ts';
+import { Checkbox } from '../ui/Checkbox.tsx';
+import { Disclosure } from '../ui/Disclosure.tsx';
+import { changeVariables, useDraft } from './draft.ts';
+import { fieldOf, isAboutAccount } from './steps.ts';
+import type { Form } from './use-form.ts';
+
+/** Some of the draft's questions, with the advanced ones folded away. */
+export function Questions({ questions, form }: { questions: Question[]; form: Form }): ReactNode {
+  const { answers, refusals, problemOf } = form;
+  const all = useDraft((draft) => draft.questions);
+  const usual = questions.filter((question) => !question.advanced);
+  const advanced = questions.filter((question) => question.advanced);
+  const hidesProblem = advanced.some((question) => problemOf(fieldOf(question)));
+  const isAnswered = advanced.some(({ variable }) => variable in answers.variables);
+  const [isUnfolded, setIsUnfolded] = useState(isAnswered || (refusals > 0 && hidesProblem));
+  const [seenRefusals, setSeenRefusals] = useState(refusals);
+  // While drawing, because a field can take the focus only once it is unfolded.
+  if (refusals !== seenRefusals) {
+    setSeenRefusals(refusals);
+    if (hidesProblem) setIsUnfolded(true);
+  }
+
+  const ask = (question: Question): ReactNode => {
+    const value = answers.variables[question.variable] ?? '';
+    const field = (
+      <QuestionField
+        key={question.variable}
+        question={question}
+        value={value}
+        problem={problemOf(fieldOf(question), value)}
+        lister={listerFor(question, all, answers)}
+        onChange={(text) => changeVariables({ [question.variable]: text })}
+      />
+    );
+    if (!answers.template || !question.required || isAboutAccount(question)) return field;
+    return (
+      <div key={question.variable} className={styles.emptiable}>
+        {field}
+        {value === '' && (
+          <Checkbox
+            label="Leave it empty"
+            isSelected={question.variable in answers.variables}
+            onChange={(keepEmpty) => changeVariables({ [question.variable]: '' }, { keepEmpty })}
+          />
+        )}
+      </div>
+    );
+  };
+
+  return (
+    <>
+      {usual.length > 0 && <Fields>{usual.map(ask)}</Fields>}
+      {advanced.length > 0 && (
+        <Disclosure label="Advanced" isExpanded={isUnfolded} onExpandedChange={setIsUnfolded}>
+          <div className={styles.advanced}>{advanced.map(ask)}</div>
+        </Disclosure>
+      )}
+    </>
+  );
+}
+
+function listerFor({ variable, dependsOn = [] }: Question, all: Question[], answers: Answers): Lister {
+  const inputs = [...all.filter(isAboutAccount).map((one) => one.variable), ...dependsOn];
+  const values = inputs.filter((name) => name !== variable).map((name) => answers.variables[name]);
+  return {
+    key: JSON.stringify([answers.kubernetesVersion, values]),
+    list: () => call('account.list', { variable, answers }),
+  };
+}

@@ -1,0 +1,45 @@
+import { useEffect, useState } from 'react';
+import type { Answers, FieldProblem } from '../../shared/answers.ts';
+import type { Failure } from '../../shared/errors.ts';
+import { useDraft } from './draft.ts';
+import { useVerdict } from './use-verdict.ts';
+
+export interface Form {
+  answers: Answers;
+  problems: FieldProblem[];
+  /** Why the answers cannot be checked. */
+  failure: Failure | undefined;
+  /** How often the user has been stopped. Each time, folded problems unfold and the first takes the focus. */
+  refusals: number;
+  problemOf: (field: string, value?: string) => string | undefined;
+  /** Whether the engine finds nothing wrong with the fields that count. */
+  passes: (counts?: (field: string) => boolean) => Promise<boolean>;
+}
+
+/** The problems of one page of answers, found as the user types. */
+export function useForm(answers: Answers): Form {
+  const { result, askAgain } = useVerdict('answers.validate', answers);
+  const refused = useDraft((draft) => draft.refused);
+  const [refusals, setRefusals] = useState(refused.length > 0 ? 1 : 0);
+  const problems = [...(result?.ok ? result.value : []), ...refused];
+  useEffect(() => {
+    if (refusals === 0) return;
+    document.querySelector<HTMLElement>('main :is(input, textarea, button)[data-invalid]')?.focus();
+  }, [refusals]);
+
+  return {
+    answers,
+    problems,
+    failure: result?.ok === false ? result.failure : undefined,
+    refusals,
+    // An empty field is not scolded until the user tries to go on.
+    problemOf: (field, value) =>
+      value === '' && refusals === 0 ? undefined : problems.find((problem) => problem.field === field)?.message,
+    async passes(counts = () => true): Promise<boolean> {
+      const verdict = await askAgain();
+      const isFine = verdict.ok && !verdict.value.some(({ field }) => counts(field));
+      if (!isFine) setRefusals((count) => count + 1);
+      return isFine;
+    },
+  };
+}

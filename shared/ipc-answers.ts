@@ -1,0 +1,22 @@
+import { z } from 'zod';
+import { ANSWERS_VERSION, type Answers } from './answers.ts';
+
+export const text = z.string().max(10_000);
+
+// A name becomes part of a path, so nothing that could leave the clusters folder gets through.
+export const name = z.string().regex(/^[a-z0-9][a-z0-9-]{0,62}$/);
+
+// Long enough for a bundle of certificates.
+export const variables = z.record(text, z.string().max(256 * 1024));
+
+// Only the shape: the wizard sends half-typed answers, and the engine judges the values.
+export const answers = z.strictObject({
+  version: z.literal(ANSWERS_VERSION),
+  name: text,
+  platform: text,
+  kubernetesVersion: text,
+  controlPlanes: z.int(),
+  workers: z.int(),
+  template: text.optional(),
+  variables,
+}) satisfies z.ZodType<Answers>;

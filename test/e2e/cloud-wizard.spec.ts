@@ -1,0 +1,221 @@
+import { readFileSync } from 'node:fs';
+import { ListInstanceProfilesCommand } from '@aws-sdk/client-iam';
+import { stringify } from 'yaml';
+import { componentFile } from '../../electron/components/index.ts';
+import { serverCertificate } from '../../electron/platforms/cloud/http.ts';
+import { PLATFORMS } from '../../electron/platforms/index.ts';
+import { SIGN_INS } from '../integration/clouds/sign-ins.ts';
+import { formsOf } from '../support/canary.ts';
+import { REGION, startMoto } from '../support/moto.ts';
+import { startRecordingProxy } from '../support/recording-proxy.ts';
+import { startVcsim } from '../support/vcsim.ts';
+import { expect, test } from './fixtures.ts';
+import { RUN_LIMIT } from './pages/run-page.ts';
+
+const answersFile = (platform: string, variables: object) =>
+  stringify({ version: 1, name: 'tour', platform, variables });
+
+test('every cloud’s pages lead to a review, and no secret reaches the page', async ({ workstation, openWindow }) => {
+  test.setTimeout(600_000);
+  // It stands for every cloud, and refuses every sign-in.
+  await using proxy = await startRecordingProxy();
+  const { certificate } = await serverCertificate(new URL(proxy.origin), { signal: new AbortController().signal });
+  const server = { origin: proxy.origin, thumbprint: certificate.fingerprint256 };
+  const clouds = PLATFORMS.filter(({ cloud }) => cloud).map(({ info }) => ({
+    ...info,
+    signIn: SIGN_INS.find(({ platform }) => platform === info.id)!,
+  }));
+  workstation.forgetOwner(Object.assign({}, proxy.env, ...clouds.map(({ signIn }) => signIn.secrets(proxy.origin))));
+  const window = await openWindow();
+  const { wizard, page } = window;
+  await window.home.newCluster();
+  await expect(page.getByRole('radio')).toHaveCount(9);
+
+  for (const { id, title, signIn } of clouds) {
+    await test.step(title, async () => {
+      const expectNoSecret = async () => {
+        const values = await page.locator('input, textarea').evaluateAll((all: any[]) => all.map(({ value }) => value));
+        const everything = [await page.content(), await window.webStorage(), ...values].join();
+        expect(formsOf(signIn.canary).filter((form) => everything.includes(form))).toEqual([]);
+      };
+      await wizard.choose(title);
+      await wizard.continueTo('Account');
+      await expect(wizard.heading('Account')).toContainText(title);
+      await window.willPick(workstation.file('tour.yaml', answersFile(id, signIn.variables(server, workstation))));
+      await window.button('Load answers').click();
+      await expect.poll(() => window.webStorage()).toContain('tour');
+
+      const before = proxy.requests.length;
+      await wizard.continueButton.click();
+      await expect(wizard.alert).toContainText('could not connect');
+      expect(proxy.requests.length).toBeGreaterThan(before);
+      await expectNoSecret();
+      await window.expectAccessible(`${id}-account`);
+
+      await window.button('Go on without connecting').click();
+      await expect(wizard.field('Name')).toHaveValue('tour');
+      await window.expectAccessible(`${id}-details`);
+      await wizard.continueTo('Checks');
+      await window.button('Review without creating').click();
+      await expect(wizard.section('What is created').getByRole('row').nth(1)).toBeVisible();
+      await expect(wizard.manifests).toContainText('kind: KubeadmControlPlane');
+      await expect(window.button('Create cluster')).toBeDisabled();
+      await expectNoSecret();
+      await window.capture(`${id}-review`);
+      await window.button('Platform').click();
+    });
+  }
+});
+
+test('an AWS profile is found, and the missing IAM roles are made on request', async ({ workstation, openWindow }) => {
+  await using moto = await startMoto();
+  await using proxy = await startRecordingProxy();
+  const { accessKeyId, secretAccessKey } = moto.key;
+  const credentials = `[work]\naws_access_key_id = ${accessKeyId}\naws_secret_access_key = ${secretAccessKey}\n`;
+  workstation.forgetOwner({
+    ...proxy.env,
+    no_proxy: '127.0.0.1',
+    NO_PROXY: '127.0.0.1',
+    AWS_SHARED_CREDENTIALS_FILE: workstation.file('credentials', credentials),
+    AWS_ENDPOINT_URL: moto.endpoint,
+  });
+  const profiles = async () => (await moto.iam.send(new ListInstanceProfilesCommand())).InstanceProfiles;
+  const window = await openWindow();
+  const wizard = await window.home.newCluster();
+  await wizard.choose('Amazon Web Services');
+  await wizard.continueTo('Account');
+  await window.button(/^Use Profile "work"/).click();
+  await expect(wizard.field('Profile')).toHaveValue('work');
+  await window.expectAccessible('aws-found');
+  await wizard.continueTo('Details');
+  await wizard.field('Name').fill('fleet');
+  await wizard.picker('Region').pressSequentially('eu-w');
+  await expect(window.page.getByRole('option', { name: REGION })).toBeVisible();
+  await window.capture('aws-regions');
+  await window.page.getByRole('option', { name: REGION }).click();
+  await wizard.continueTo('Checks');
+
+  const repair = window.button(/^Create /);
+  await expect(repair).toBeVisible(RUN_LIMIT);
+  await expect(wizard.continueButton).toBeDisabled();
+  await window.expectAccessible('aws-checks');
+  await repair.click();
+  const dialog = window.dialog(/^Create /);
+  await expect(dialog.dialog).toContainText('nodes.cluster-api-provider-aws');
+  await window.expectAccessible('aws-repair');
+  expect(await profiles()).toEqual([]);
+  await dialog.press('Create them');
+  await expect(wizard.continueButton).toBeEnabled(RUN_LIMIT);
+  expect(await profiles()).not.toEqual([]);
+  expect(proxy.tunnels).toEqual([]);
+});
+
+const TEMPLATE = `
+apiVersion: cluster.x-k8s.io/v1beta2
+kind: Cluster
+metadata:
+  name: \${CLUSTER_NAME}
+spec:
+  infrastructureRef: { apiGroup: infrastructure.cluster.x-k8s.io, kind: VSphereCluster, name: "\${CLUSTER_NAME}" }
+---
+apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+kind: VSphereCluster
+metadata:
+  name: \${CLUSTER_NAME}
+spec:
+  server: \${VSPHERE_SERVER}
+  thumbprint: \${VSPHERE_TLS_THUMBPRINT}
+  identityRef:
+    kind: \${IDENTITY_KIND}
+    name: \${CLUSTER_NAME}
+---
+apiVersion: v1
+kind: Secret
+metadata:
+  name: extra
+stringData:
+  token: "\${REGISTRY_TOKEN}"
+`;
+
+test('a template becomes a form, and what the dry run refuses lands on its field', async ({
+  workstation,
+  openWindow,
+}) => {
+  await using vcsim = await startVcsim();
+  const { VSPHERE_SERVER, VSPHERE_USERNAME, VSPHERE_TLS_THUMBPRINT } = vcsim.variables;
+  workstation.forgetOwner({ VSPHERE_SERVER, VSPHERE_USERNAME, VSPHERE_TLS_THUMBPRINT, ...vcsim.env });
+  const window = await openWindow();
+  const wizard = await window.home.newCluster();
+  await wizard.choose('VMware vSphere');
+  await wizard.continueTo('Account');
+  await window.button(/^Use /).click();
+  await wizard.continueTo('Details');
+  await wizard.field('Name').fill('mine');
+
+  await window.willPick(workstation.file('broken.yaml', 'kind: ${UNCLOSED'));
+  await window.button('Choose Template').click();
+  await expect(wizard.field('Template')).toHaveAccessibleDescription(/broken\.yaml/);
+  await window.willPick(workstation.file('template.yaml', TEMPLATE));
+  await window.button('Choose Template').click();
+  const [kind, token] = [wizard.field(/identity.kind/i), wizard.field(/registry.token/i)];
+  await expect(token).toHaveAttribute('type', 'password');
+  await expect(wizard.picker('Datacenter')).toBeHidden();
+  await wizard.continueButton.click();
+  await expect(kind).toBeFocused();
+  await expect(token).toHaveAttribute('aria-invalid', 'true');
+
+  await kind.fill('Banana');
+  await token.fill('t0ken-of-the-registry');
+  expect(await window.webStorage()).not.toContain('t0ken');
+  await wizard.continueTo('Checks');
+  await wizard.continueTo('Review');
+  await wizard.create();
+  await expect(kind).toHaveAccessibleDescription(/Banana/, RUN_LIMIT);
+  await expect(kind).toBeFocused();
+  await window.expectAccessible('dry-run-refused');
+  await expect.poll(() => workstation.clusterNames()).toEqual([]);
+
+  await kind.fill('Secret');
+  await expect(kind).not.toHaveAttribute('aria-invalid');
+  await wizard.continueTo('Checks');
+  await wizard.continueTo('Review');
+  await expect(wizard.manifests).not.toContainText('t0ken');
+});
+
+test('a provider is added and removed, and Nutanix takes its controller', async ({ workstation, openWindow }) => {
+  workstation.forgetOwner();
+  const window = await openWindow();
+  const wizard = await window.home.newCluster();
+  // Any real manager will do, since none is started.
+  const manager = await componentFile('vsphere', 'bin/vsphere');
+  const components = workstation.file(
+    'components.yaml',
+    readFileSync(await componentFile('vsphere', 'components.yaml')),
+  );
+
+  await wizard.choose('Nutanix');
+  await expect(wizard.radio('Nutanix')).toHaveAccessibleName(/Needs its controller/);
+  await window.expectAccessible('platform-nutanix');
+  await window.willPick(manager);
+  await window.button('Choose the controller').click();
+  await expect(window.button('Replace the controller')).toBeVisible();
+
+  await window.button('Add a provider').click();
+  const dialog = window.dialog('Add a provider');
+  await dialog.field('Name').fill('homegrown');
+  await window.willPick(components);
+  await dialog.press('Choose Manager program');
+  await dialog.press('Choose Components file');
+  await dialog.press('Add provider');
+  await expect(dialog.alert).toContainText('does not run here as a manager');
+  await window.expectAccessible('add-provider');
+  await window.willPick(manager);
+  await dialog.press('Choose Manager program');
+  await dialog.press('Add provider');
+  await expect(wizard.radio('homegrown')).toBeChecked(RUN_LIMIT);
+  await window.capture('platform-added');
+
+  await window.button('Remove provider').click();
+  await expect(wizard.radio('homegrown')).toBeHidden();
+  await expect(wizard.continueButton).toBeDisabled();
+});
