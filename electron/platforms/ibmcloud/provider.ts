@@ -18,12 +18,20 @@ async function cloudProvider(answers: Answers): Promise<Manifest[]> {
     IBMACCOUNT_ID,
     IBMVPC_REGION,
     IBMVPC_NAME: vpcOf(answers),
-    IBMVPC_RESOURCEGROUP_NAME: gcfgQuoted(IBMVPC_RESOURCEGROUP_NAME),
     BASE64_API_KEY: base64Key(answers),
   });
-  return ['ibm-credential', 'ibm-cfg', 'cloud-controller-manager-addon'].flatMap((name) =>
-    embeddedObjects(objects, name),
+  // Upstream leaves this value unquoted, and a group's name is free text.
+  const settings = embeddedObjects(objects, 'ibm-cfg');
+  const data = settings[0]?.data as { 'ibm.conf': string };
+  data['ibm.conf'] = data['ibm.conf'].replace(
+    /(?<=^g2ResourceGroupName =).*/m,
+    () => ` ${gcfgQuoted(IBMVPC_RESOURCEGROUP_NAME)}`,
   );
+  return [
+    ...embeddedObjects(objects, 'ibm-credential'),
+    ...settings,
+    ...embeddedObjects(objects, 'cloud-controller-manager-addon'),
+  ];
 }
 
 async function template(answers: Answers): Promise<Manifest[]> {
