@@ -117,8 +117,12 @@ export class Run {
         this.#say('info', step.title);
         signal.throwIfAborted();
         const startedAt = performance.now();
-        using _deadline = step.untimed ? undefined : setTimeout(giveUp, Math.max(leftMs, 0));
-        await step.run(context);
+        const deadline = step.untimed ? undefined : setTimeout(giveUp, Math.max(leftMs, 0));
+        try {
+          await step.run(context);
+        } finally {
+          clearTimeout(deadline);
+        }
         if (!step.untimed) leftMs -= performance.now() - startedAt;
         this.#endStep('done');
       }

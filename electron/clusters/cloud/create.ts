@@ -80,7 +80,9 @@ async function submit(session: CloudSession, isResumed: boolean): Promise<void> 
     // Providers write what they have made into the spec, which applying again could take out.
     const isThere =
       isResumed &&
-      (await management.patiently('the manifests to be accepted', (signal) => management.client.find(manifest, signal)));
+      (await management.patiently('the manifests to be accepted', (signal) =>
+        management.client.find(manifest, signal),
+      ));
     if (!isThere) await management.apply([manifest]);
   }
 }

@@ -13,11 +13,11 @@ import { CloudSession } from './session.ts';
 
 const TEST_LIMIT_MS = 60_000;
 
-/** How to sign in, and the template's own secrets. A server's thumbprint is part of the cluster's objects, and stays. */
+/** How to sign in, and the template's own secrets. */
 export async function credentialQuestions(name: string): Promise<Question[]> {
   const store = await existing(name);
   const questions = await questionsFor(await withCopies(store.inputs, (await store.record()).answers));
-  return questions.filter(({ section, secret, kind }) => (section === 'account' || secret) && kind !== 'approval');
+  return questions.filter(({ section, secret }) => section === 'account' || secret);
 }
 
 /** Only credentials that the cloud accepts are kept. An empty answer takes the old one away. */
@@ -46,7 +46,7 @@ export async function replaceCredentials(
       'certificate-untrusted',
       `The server's certificate is not the one that was approved. Its thumbprint is ${result.value}.`,
       {
-        remedy: 'Check the address. Nothing was changed.',
+        remedy: `If that is its new certificate, add --set ${result.variable}=${result.value}. Nothing was changed.`,
       },
     );
   }

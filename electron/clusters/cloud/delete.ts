@@ -2,19 +2,18 @@ import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError } from '../../../shared/errors.ts';
 import { forgetSecrets } from '../../credentials/index.ts';
-import { groupOf } from '../../kube/objects.ts';
 import { pollUntil } from '../../process/wait.ts';
 import type { Step, StepContext } from '../../runs/run.ts';
 import { makePrivateFolder } from '../../storage/files.ts';
 import { homeFolder } from '../../storage/folders.ts';
 import { type CloudPlan, managedRecord, type RunOptions } from '../begin.ts';
 import type { ClusterStore } from '../store.ts';
+import { deleteOrphans, finalizerWait } from './leftovers.ts';
 import type { CloudManagement } from './management.ts';
 import { CloudSession } from './session.ts';
-import { titleOf } from './view.ts';
 import { deletionWait } from './waits.ts';
 
-const FINALIZER_POLL_MS = 1000;
+const SWEEP_MS = 1000;
 
 function removeStateStep(store: ClusterStore): Step {
   return {
@@ -28,21 +27,14 @@ function removeStateStep(store: ClusterStore): Step {
   };
 }
 
-/** Core waits only for what the Cluster refers to, and a provider has objects of its own behind those. */
-async function lastFinalizer(management: CloudManagement, { signal, waitingFor }: StepContext): Promise<void> {
-  const kinds = management.kinds.filter((kind) => groupOf(kind).startsWith('infrastructure.'));
-  const isClear = async (): Promise<boolean> => {
-    const lists = await management.patiently('the last finalizer to go', () =>
-      Promise.all(kinds.map((kind) => management.client.list(kind, undefined, signal))),
-    );
-    // Credentials may keep a finalizer for a cluster that has gone, and cost nothing.
-    const held = lists
-      .flatMap(({ items }) => items)
-      .find(({ kind, metadata }) => metadata.deletionTimestamp && !kind.endsWith('Identity'));
-    if (held) waitingFor(`${titleOf(held)} to be deleted`);
-    return !held;
+async function untilGone(management: CloudManagement, { signal, waitingFor }: StepContext): Promise<void> {
+  const isGone = async (): Promise<boolean> => {
+    await deleteOrphans(management, signal);
+    const wait = deletionWait(management.view) ?? (await finalizerWait(management, signal));
+    if (wait) waitingFor(wait);
+    return !wait;
   };
-  await pollUntil(isClear, signal, FINALIZER_POLL_MS);
+  await pollUntil(isGone, signal, SWEEP_MS);
 }
 
 export async function deletePlan(store: ClusterStore, options: RunOptions): Promise<CloudPlan | Step[]> {
@@ -62,8 +54,7 @@ export async function deletePlan(store: ClusterStore, options: RunOptions): Prom
         await management.patiently('the deletion to be accepted', (signal) =>
           management.client.delete(cluster, signal),
         );
-      await management.until(deletionWait);
-      await lastFinalizer(management, context);
+      await untilGone(management, context);
     },
   };
   return session.plan([

@@ -3,6 +3,7 @@ import { EVENT, identityOf, type Kind, type KubeObject, type Manifest } from '..
 import { watchKind } from '../../kube/watch.ts';
 import { KUBEADM_MANAGERS } from '../../platforms/kubeadm/controllers.ts';
 import { Latest } from '../../process/latest.ts';
+import { pause } from '../../process/wait.ts';
 import type { StepContext } from '../../runs/run.ts';
 import { writePrivateFile } from '../../storage/files.ts';
 import type { ControllerSpec } from '../../system/controller-spec.ts';
@@ -23,6 +24,7 @@ interface WarningEvent extends KubeObject {
   message?: string;
 }
 
+const FIRST_LOOK_MS = 15_000;
 /** Warnings that tell of no fault. */
 const ADVICE = new Set(['VMIdentityNone']);
 
@@ -85,6 +87,10 @@ export class CloudManagement {
     };
     watchCluster(this.client, this.kinds, update, this.#watching.signal);
     this.#watchWarnings();
+    pause(FIRST_LOOK_MS, this.#watching.signal).then(
+      () => this.#trouble.stopDoubting(),
+      () => undefined,
+    );
     await this.until(() => undefined);
   }
 

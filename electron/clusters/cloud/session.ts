@@ -5,6 +5,7 @@ import { InputError, SlipwayError } from '../../../shared/errors.ts';
 import { installMissing, missingComponents } from '../../components/install/missing.ts';
 import { loadSecrets } from '../../credentials/index.ts';
 import { type Manifest, NAMESPACE, SECRET } from '../../kube/objects.ts';
+import { withDefaults } from '../../platforms/cloud/define.ts';
 import { platformNamed } from '../../platforms/index.ts';
 import type { Step, StepContext } from '../../runs/run.ts';
 import { namesIn } from '../../storage/files.ts';
@@ -127,9 +128,15 @@ export class CloudSession {
         },
       );
     }
-    const controllers = await platformNamed(answers.platform).controllers({ folder: store.folder, purpose, answers });
+    const platform = platformNamed(answers.platform);
+    const controllers = await platform.controllers({ folder: store.folder, purpose, answers });
     const credentials = submitted && withCredentials ? (await this.manifests()).filter(holdsCredentials) : [];
     this.#management = new CloudManagement(context, store, controllers);
     await this.#management.start(credentials);
+    const refresh = submitted && withCredentials ? (await platform.cloud?.provider())?.refresh : undefined;
+    if (!refresh) return;
+    await this.management.patiently('the account to be brought up to date', (signal) =>
+      refresh(this.management.client, withDefaults(answers, platform.info), signal),
+    );
   }
 }

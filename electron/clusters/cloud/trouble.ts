@@ -18,7 +18,7 @@ const ROUTINE =
 
 const REMEDIES: [RegExp, (cluster: string) => string][] = [
   [
-    /quota|limit ?exceeded|insufficient|capacity/i,
+    /quota|limit ?exceeded|insufficient ?\w*capacity/i,
     (): string => 'Raise that quota, or free some of it. The provider keeps trying.',
   ],
   [
@@ -89,6 +89,8 @@ export class TroubleFinder {
   readonly #unfinished = new Map<string, { head: string; lines: string[] }>();
   #view = new ClusterView([]);
   #heard: { complaint: Complaint; progress: string }[] = [];
+  /** What the first view complained of, which may have been mended since the last run. */
+  #doubted: Set<string> | undefined;
   #shown: Trouble | undefined;
 
   constructor(cluster: string, show: (trouble: Trouble | undefined) => void) {
@@ -98,7 +100,14 @@ export class TroubleFinder {
 
   see(view: ClusterView): void {
     this.#view = view;
+    this.#doubted ??= new Set(this.#stated().map((complaint) => JSON.stringify(complaint)));
     this.#heard = this.#heard.filter(({ complaint, progress }) => progress === this.#progressOf(complaint));
+    this.#update();
+  }
+
+  /** Call it once the controllers have had time to look at everything again. */
+  stopDoubting(): void {
+    this.#doubted = new Set();
     this.#update();
   }
 
@@ -136,16 +145,20 @@ export class TroubleFinder {
     return JSON.stringify(marks);
   }
 
-  #update(): void {
+  #stated(): Complaint[] {
     const view = this.#view;
     const { cluster, infrastructure, provided } = view;
     const isUp = conditionOf(cluster, 'RemoteConnectionProbe')?.status === 'True';
-    const [complaint] = [
+    return [
       ...[infrastructure ?? [], provided].flat().flatMap((object) => complaintOf(object)),
       ...(cluster ? complaintOf(cluster, 'TopologyReconciled') : []),
-      ...this.#heard.map((heard) => heard.complaint),
       ...(isUp ? view.ofKind(RESOURCE_SET).flatMap((set) => complaintOf(set, 'ResourcesApplied')) : []),
     ];
+  }
+
+  #update(): void {
+    const stated = this.#stated().find((one) => !this.#doubted?.has(JSON.stringify(one)));
+    const complaint = stated ?? this.#heard[0]?.complaint;
     const trouble = complaint && troubleOf(complaint, this.#cluster);
     if (gist(trouble) !== gist(this.#shown)) this.#show((this.#shown = trouble));
   }

@@ -1,0 +1,68 @@
+// Each upgrade replaces every machine, which takes too long for `npm test`.
+import { expect, test } from 'vitest';
+import { NODE } from '../../electron/kube/objects.ts';
+import { classTemplate } from '../support/class-template.ts';
+import { startGuest } from '../support/guest.ts';
+import { TestHome } from '../support/home.ts';
+import { startVcsim } from '../support/vcsim.ts';
+
+test.for(['the default template', 'a ClusterClass'])(
+  'with %s, an upgrade that is killed resumes',
+  { timeout: 1_200_000 },
+  async (kind) => {
+    await using home = new TestHome();
+    await using vcsim = await startVcsim();
+    await using guest = await startGuest({ home, name: 'demo', onMachine: vcsim.giveAddress });
+    Object.assign(home.env, vcsim.env);
+    const variables = { ...vcsim.variables, ...guest.variables, CONTROL_PLANE_ENDPOINT_PORT: String(guest.port) };
+    const template = kind === 'a ClusterClass' ? home.file('template.yaml', classTemplate(guest)) : undefined;
+    await home.ok(
+      'cluster',
+      'create',
+      '-f',
+      home.file('demo.yaml', JSON.stringify({ name: 'demo', platform: 'vsphere', workers: 1, template, variables })),
+    );
+    const names = async () => (await vcsim.vms()).map(({ name }) => name);
+    const old = await names();
+
+    guest.boots = false;
+    const upgrading = home.start(
+      '--json',
+      'cluster',
+      'upgrade',
+      'demo',
+      '--to',
+      '1.35.0',
+      '--set',
+      `VSPHERE_TEMPLATE=${vcsim.nextTemplate}`,
+    );
+    await expect.poll(names, { timeout: 300_000, interval: 1000 }).toHaveLength(3);
+    await upgrading.signal('SIGKILL');
+    const added = (await names()).filter((name) => !old.includes(name));
+    expect(added, 'the control plane goes first').toEqual([expect.not.stringMatching(/-(md-0|main)-/)]);
+    expect((await home.ok('cluster', 'list')).clusters).toMatchObject([
+      { state: 'interrupted', unfinished: 'upgrade-cluster' },
+    ]);
+
+    guest.boots = true;
+    expect((await home.ok('cluster', 'resume', 'demo')).cluster).toMatchObject({
+      state: 'provisioned',
+      kubernetesVersion: 'v1.35.0',
+    });
+    const now = await names();
+    expect([now.length, now.filter((name) => old.includes(name)), now.includes(added[0])]).toEqual([2, [], true]);
+    const nodes = (await (await guest.kube()).list<any>(NODE)).items;
+    expect(nodes.map(({ status }) => status.nodeInfo.kubeletVersion)).toEqual(['v1.35.0', 'v1.35.0']);
+
+    const reconciling = home.start('--json', 'cluster', 'reconcile', 'demo');
+    await reconciling.until(({ step }) => step?.waitingFor === 'you to stop it');
+    const { items } = await home
+      .kubectl(home.inCluster('demo', 'system/tmp/kubeconfig'))
+      .json('get', 'vspheremachines');
+    expect(items.map(({ spec }: any) => spec.template)).toEqual([vcsim.nextTemplate, vcsim.nextTemplate]);
+    expect((await reconciling.signal('SIGINT')).code).toBe(0);
+
+    await home.ok('cluster', 'delete', 'demo', '--yes');
+    expect(await names()).toEqual([]);
+  },
+);
