@@ -8,7 +8,7 @@ import { unlessAborted } from '../process/wait.ts';
 import { readUserText } from '../storage/user-files.ts';
 import { innerSecrets, unfolded } from './inner-secrets.ts';
 import { masker, type Redact } from './mask.ts';
-import { secretsOf } from './secrets.ts';
+import { passwordInUrl, secretsOf } from './secrets.ts';
 
 export { MASK, type Redact } from './mask.ts';
 
@@ -44,7 +44,9 @@ export async function redactor(answers: Answers): Promise<Redact> {
   const platform = findPlatform(answers.platform);
   if (!platform?.cloud) return (text) => text;
   const [secrets, documents] = await Promise.all([secretsOf(answers), documentsOf(platform, answers)]);
-  return maskerOf([...Object.values(secrets).flatMap(unfolded), ...documents.flatMap(innerSecrets)]);
+  const values = Object.values(secrets);
+  const inUrls = values.flatMap((value) => passwordInUrl(value) ?? []);
+  return maskerOf([...values.flatMap(unfolded), ...inUrls, ...documents.flatMap(innerSecrets)]);
 }
 
 /** A copy of plain data with every text value redacted. */

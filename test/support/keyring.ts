@@ -44,7 +44,7 @@ export async function startKeyring(parent: string) {
     env,
     async labels() {
       const { stdout } = succeeded(await call('secret-tool', 'search', '--all', 'service', 'slipway'));
-      return [...stdout.matchAll(/^label = (.*)$/gm)].map(([, label]) => label).toSorted();
+      return [...stdout.matchAll(/^label = (.*)$/gm)].map(([, label]) => label);
     },
     async lock() {
       const login = 'array:objpath:/org/freedesktop/secrets/collection/login';

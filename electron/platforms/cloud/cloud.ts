@@ -3,6 +3,7 @@ import type { Answers, FieldProblem, Plan } from '../../../shared/answers.ts';
 import type { CheckResult } from '../../../shared/checks.ts';
 import type { Choice, ConnectionResult, FoundAccount, PlatformInfo } from '../../../shared/platforms.ts';
 import type { ManagerName } from '../../components/index.ts';
+import type { Kube } from '../../kube/client.ts';
 import type { Manifest } from '../../kube/objects.ts';
 import type { ControllerSpec } from '../../system/controller-spec.ts';
 import type { SystemSetting } from '../platform.ts';
@@ -36,6 +37,10 @@ export interface Provider {
   derivedVariables: (answers: Answers) => Promise<Record<string, string>>;
   /** Every key that `derivedVariables` may give, so that a template's form does not ask for them. */
   derivedNames?: readonly string[];
+  /** Brings what the system already holds into line with the account, at the start of each later run. */
+  refresh?: (kube: Kube, answers: Answers, signal: AbortSignal) => Promise<void>;
+  /** For a backup: the answers to change so that they sign in without this machine's files. An empty one is taken away. */
+  portable?: (answers: Answers) => Promise<Record<string, string>>;
 }
 
 /** The calls that Slipway itself makes to the cloud. Each throws a SlipwayError that holds the cloud's own words. */

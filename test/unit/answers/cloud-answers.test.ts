@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { parseDraft, readDraft } from '../../../electron/answers/answers-file.ts';
 import { inferChoices } from '../../../electron/answers/infer-choices.ts';
 import { answersFileOf } from '../../../electron/answers/preview.ts';
+import { redactor } from '../../../electron/answers/redact.ts';
 import { resolveDraft, type ResolveOptions } from '../../../electron/answers/resolve.ts';
 import { secretsOf } from '../../../electron/answers/secrets.ts';
 import { TestHome } from '../../support/home.ts';
@@ -152,4 +153,13 @@ test("a template is relative to the file, and needs only the account's answers a
 
   const saved = parseDraft(await answersFileOf(answers), 'elsewhere/a.yaml');
   expect(await refusedFields(resolveDraft(saved, {}, { keychain: false }))).toEqual(['VSPHERE_PASSWORD', 'WORD']);
+});
+
+test('an address with a password in it is a secret, whatever its name', async () => {
+  await using home = new TestHome();
+  const template = home.file('mine.yaml', TEMPLATE);
+  const own = { TEAM: 'http://proxy:3128/a@b', NOTE: 'http://me:hunter2@proxy:3128', WORD: '' };
+  const answers = await read(`template: ${JSON.stringify(template)}`, { ...ACCOUNT, ...own });
+  expect(Object.keys(await secretsOf(answers))).toEqual(['VSPHERE_PASSWORD', 'NOTE']);
+  expect((await redactor(answers))('bad password hunter2')).toBe('bad password ********');
 });
