@@ -66,7 +66,8 @@ test('a create asks for the manager, and starts the one that is then supplied', 
   expect([without.result.ok, home.clusterNames()]).toEqual([false, []]);
   expect(without.stdout).toContain('slipway components add nutanix --manager');
 
-  const broken = home.file('manager', '#!/bin/sh\necho "broken manager, given $*" >&2\nexit 3\n');
+  const script = ['#!/bin/sh', 'echo "  --kubeconfig string"', 'echo "broken manager, given $*" >&2', 'exit 3'];
+  const broken = home.file('manager', script.join('\n'));
   chmodSync(broken, 0o755);
   await home.ok('components', 'add', 'nutanix', '--manager', broken);
   const { result } = await home.run(...create);

@@ -7,6 +7,7 @@ import { CALICO } from '../cloud/addons.ts';
 import type { Provider } from '../cloud/cloud.ts';
 import { plannedVirtualIp } from '../cloud/virtual-ip.ts';
 import { cloudProviderVersion } from './addons.ts';
+import { adoptThumbprint } from './renewal.ts';
 import { serverOf, thumbprintOf } from './server.ts';
 import { template } from './template.ts';
 
@@ -46,6 +47,7 @@ function controller(): ControllerSpec {
 export const provider: Provider = {
   controllers: () => Promise.resolve([controller()]),
   credentials: (answers) => Promise.resolve(credentials(answers)),
+  refresh: adoptThumbprint,
   template,
   plan,
   derivedNames: ['CPI_IMAGE_K8S_VERSION'],

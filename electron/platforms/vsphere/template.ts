@@ -7,7 +7,7 @@ import { kubeadmCluster } from '../kubeadm/cluster.ts';
 import { cloudProviderObjects, cloudProviderVersion, storageObjects } from './addons.ts';
 import { serverOf, thumbprintOf } from './server.ts';
 
-const API_VERSION = 'infrastructure.cluster.x-k8s.io/v1beta2';
+export const API_VERSION = 'infrastructure.cluster.x-k8s.io/v1beta2';
 
 /** It takes the VSphereCluster's thumbprint, which unlike its own can be changed when a certificate is renewed. */
 function machineOf(answers: Answers): Record<string, unknown> {

@@ -7,6 +7,7 @@ import type { Answers } from '../../../shared/answers.ts';
 import { watchForCanary } from '../../support/canary.ts';
 import { succeeded } from '../../support/command.ts';
 import { type Kubectl, TestHome } from '../../support/home.ts';
+import { startRenewable } from '../../support/renewable.ts';
 import { startVcsim, type Vcsim } from '../../support/vcsim.ts';
 
 const NEVER = new AbortController().signal;
@@ -117,11 +118,13 @@ test('a template that would turn certificate checks off is stopped', async () =>
   expect(await complaints(templateWith({ thumbprint: '${VSPHERE_TLS_THUMBPRINT}' }))).toEqual([]);
 });
 
-test('a create that is killed resumes with the same VM, and a delete leaves none', async () => {
+test('a create that is killed resumes with the same VM, and a delete leaves none, even after a new certificate', async () => {
   await using home = new TestHome();
   using canary = watchForCanary(vcsim.password);
-  const { VSPHERE_SERVER, VSPHERE_USERNAME, VSPHERE_TLS_THUMBPRINT, ...rest } = vcsim.variables;
-  home.env.GOVC_URL = `https://${VSPHERE_USERNAME}:${encodeURIComponent(vcsim.password)}@${VSPHERE_SERVER}/sdk`;
+  const { VSPHERE_SERVER, VSPHERE_USERNAME, VSPHERE_TLS_THUMBPRINT: _, ...rest } = vcsim.variables;
+  using vcenter = await startRenewable(VSPHERE_SERVER);
+  const thumbprint = await vcenter.renew();
+  home.env.GOVC_URL = `https://${VSPHERE_USERNAME}:${encodeURIComponent(vcsim.password)}@${vcenter.server}/sdk`;
   home.env.GOVC_INSECURE = '1';
   const variables = {
     ...rest,
@@ -131,11 +134,11 @@ test('a create that is killed resumes with the same VM, and a delete leaves none
   };
   const file = home.file('answers.yaml', stringify({ version: 1, name: 'demo', platform: 'vsphere', variables }));
   const create = ['--json', 'cluster', 'create', '-f', file, '--secrets', 'file'];
-  const approved = [...create, '--set', `VSPHERE_TLS_THUMBPRINT=${VSPHERE_TLS_THUMBPRINT}`];
+  const approved = [...create, '--set', `VSPHERE_TLS_THUMBPRINT=${thumbprint}`];
 
   const unapproved = await home.run(...create);
   expect([unapproved.result.ok, home.clusterNames()]).toEqual([false, []]);
-  expect(unapproved.stdout).toContain(VSPHERE_TLS_THUMBPRINT);
+  expect(unapproved.stdout).toContain(thumbprint);
   const preview = succeeded(await home.run(...approved, '--dry-run'));
 
   const creating = home.start(...approved);
@@ -164,6 +167,7 @@ test('a create that is killed resumes with the same VM, and a delete leaves none
   expect(interrupted.code).toBe(130);
   canary.search(home);
 
+  await home.ok('cluster', 'credentials', 'demo', '--set', `VSPHERE_TLS_THUMBPRINT=${await vcenter.renew()}`);
   const deleted = succeeded(await home.run('--json', 'cluster', 'delete', 'demo', '--yes'));
   expect([await vcsim.vms(), home.clusterNames(), home.processes()]).toEqual([[], [], []]);
   const outputs = [unapproved, preview, killed, interrupted, deleted].flatMap(({ stdout, stderr }) => [stdout, stderr]);

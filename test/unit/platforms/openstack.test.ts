@@ -202,6 +202,7 @@ test('Test connection signs in once, and the checks and lists follow the catalog
       '/south/compute/os-keypairs': { keypairs: [{ keypair: { name: 'mine' } }] },
       '/south/compute/os-availability-zone': { availabilityZoneInfo: [{ zoneName: 'nova' }] },
       '/south/image/v2/images': { images: [{ name: 'kube' }, { name: null }] },
+      '/north/network/v2.0/networks': { networks: [] },
       '/south/network/v2.0/networks': { networks: [{ id: 'n1', name: 'public' }] },
     },
   });
@@ -221,9 +222,12 @@ test('Test connection signs in once, and the checks and lists follow the catalog
   const south = { OPENSTACK_REGION_NAME: 'south' };
   expect(await complaints()).toEqual(['block variables.OPENSTACK_REGION_NAME']);
   expect(await complaints(south)).toEqual(['block variables.OPENSTACK_API_SERVER_FRONT']);
-  expect(await complaints({ ...south, OPENSTACK_API_SERVER_FRONT: 'floating-ip', OPENSTACK_VERIFY: 'false' })).toEqual([
+  const bare = { OPENSTACK_API_SERVER_FRONT: 'floating-ip' };
+  expect(await complaints({ ...bare, OPENSTACK_REGION_NAME: 'north', OPENSTACK_VERIFY: 'false' })).toEqual([
     'warn variables.OPENSTACK_VERIFY',
   ]);
+  expect(await complaints({ ...bare, ...south })).toEqual(['block name']);
+  expect(keystone.requests.at(-1)!.url.search).toBe('?name=k8s-clusterapi-cluster-default-demo');
 
   const listed = [];
   for (const { variable } of openstack.info.questions.filter(({ kind }) => kind === 'pick'))

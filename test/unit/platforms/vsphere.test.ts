@@ -131,7 +131,7 @@ test('there is no template without a thumbprint', async () => {
 
 test('quoting for an ini file reads back as the same text', async () => {
   // For text without other control characters, gcfg's escapes are JSON's.
-  const text = fc.string({ unit: fc.constantFrom(...'a"\\\n\t;#= é[]') });
+  const text = fc.string({ unit: fc.constantFrom(...'a"\\\n\t;#= é[]'.split('')) });
   await fc.assert(
     fc.asyncProperty(text, async (value) => void expect(JSON.parse(gcfgQuoted(value))).toBe(value)),
     SEEDED,
