@@ -98,6 +98,7 @@ test('into a local cluster, whose pods then make a machine, and back to nothing'
   await kubectl('scale', 'machinedeployment/demo-md-0', '--replicas=1');
   await expect.poll(() => demo.vcsim.vms(), PATIENT).toEqual(vms);
 
+  expect((await demo.home.run('--json', 'cluster', 'delete', 'hub', '--yes')).result.error.code).toBe('may-cost');
   await move('--back');
   await demo.home.ok('cluster', 'delete', 'hub', '--yes');
   await demo.home.ok('cluster', 'delete', 'demo', '--yes');

@@ -80,6 +80,7 @@ export async function startFaultyRelay(kube: Kube) {
       method,
       body: body ? JSON.parse(body) : undefined,
       contentType: headers['content-type'],
+      accept: headers.accept,
     });
     response.on('close', () => answer.destroy());
     answer.on('error', () => {});

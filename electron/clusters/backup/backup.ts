@@ -2,10 +2,12 @@ import { constants, existsSync } from 'node:fs';
 import { access, readdir, stat } from 'node:fs/promises';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import type { Answers } from '../../../shared/answers.ts';
 import { InputError } from '../../../shared/errors.ts';
 import { MIN_PASSPHRASE_LENGTH, TWO_MANAGERS_WARNING } from '../../../shared/move.ts';
 import { secretsOf } from '../../answers/secrets.ts';
 import { SECRETS_FILE } from '../../credentials/index.ts';
+import { platformNamed } from '../../platforms/index.ts';
 import type { Run, Step } from '../../runs/run.ts';
 import { unusableFile } from '../../storage/user-files.ts';
 import { begin, existing, type RunOptions } from '../begin.ts';
@@ -58,6 +60,19 @@ async function filesOf({ folder }: ClusterStore): Promise<string[]> {
     .filter(isWanted);
 }
 
+/** A sign-in that lives in this machine's own files is turned into one that travels, where the platform can. */
+async function carried(
+  record: ClusterRecord,
+  answers: Answers,
+): Promise<Record<'secrets' | 'variables', Record<string, string>>> {
+  const changes = await (await platformNamed(answers.platform).cloud?.provider())?.portable?.(answers);
+  const secrets = await secretsOf({ ...answers, variables: { ...answers.variables, ...changes } });
+  const plain = Object.entries({ ...record.answers.variables, ...changes }).filter(
+    ([variable]) => !(variable in secrets) && changes?.[variable] !== '',
+  );
+  return { secrets, variables: Object.fromEntries(plain) };
+}
+
 /** The lock keeps the system stopped, so etcd's files are whole. Nothing is started, and no cloud is called. */
 export async function backupCluster(
   name: string,
@@ -75,9 +90,10 @@ export async function backupCluster(
       id: 'backup',
       title: 'Write the encrypted backup',
       async run({ signal, note }) {
-        const secrets = await secretsOf(session.answers);
+        const { secrets, variables } = await carried(record, session.answers);
+        const kept = { ...record, answers: { ...record.answers, variables } };
         const sealed = await sealBackup(
-          { madeAt: Date.now(), record, secrets },
+          { madeAt: Date.now(), record: kept, secrets },
           store.folder,
           await filesOf(store),
           passphrase,

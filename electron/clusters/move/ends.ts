@@ -24,14 +24,16 @@ export function startOf(
   };
 }
 
-/** For work that is worse left half done: it goes on for a short while after the run is cancelled or has failed. */
+/** For work that is worse left half done: after a cancel or a failure, it goes on for as long as answers keep coming. */
 export function withGrace(context: MoveContext): MoveContext {
   const over = new AbortController();
-  const start = (): void =>
-    void setTimeout(() => over.abort(new Error('It did not answer in time.')), GRACE_MS).unref();
+  let silence: NodeJS.Timeout | undefined;
+  const start = (): void => {
+    silence = setTimeout(() => over.abort(new Error('It did not answer in time.')), GRACE_MS).unref();
+  };
   if (context.signal.aborted) start();
   else context.signal.addEventListener('abort', start, { once: true });
-  return { ...context, signal: over.signal };
+  return { ...context, signal: over.signal, onAnswer: () => void silence?.refresh() };
 }
 
 /** Tells whether it worked. If not, the user hears `otherwise` and the cause. */

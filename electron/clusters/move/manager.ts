@@ -12,7 +12,9 @@ import { isClusterClass } from './graph.ts';
 export const PAUSED = 'cluster.x-k8s.io/paused';
 const DELETE_FOR_MOVE = 'clusterctl.cluster.x-k8s.io/delete-for-move';
 
-export type MoveContext = Pick<StepContext, 'signal' | 'waitingFor' | 'note' | 'log'>;
+export interface MoveContext extends Pick<StepContext, 'signal' | 'waitingFor' | 'note' | 'log'> {
+  onAnswer?: () => void;
+}
 
 export function isPaused({ spec, metadata }: Cluster): boolean {
   return spec.paused === true || metadata.annotations?.[PAUSED] !== undefined;
@@ -30,9 +32,9 @@ export class Manager {
   }
 
   /** Tries again while the server, or a webhook behind it, does not answer. */
-  call<Value>(attempt: (kube: Kube, signal: AbortSignal) => Promise<Value>): Promise<Value> {
-    const { signal, waitingFor, log } = this.context;
-    return patiently(
+  async call<Value>(attempt: (kube: Kube, signal: AbortSignal) => Promise<Value>): Promise<Value> {
+    const { signal, waitingFor, log, onAnswer } = this.context;
+    const answer = await patiently(
       () => attempt(this.kube, signal),
       signal,
       (error) => {
@@ -40,6 +42,8 @@ export class Manager {
         waitingFor(`${this.kube.server} to answer (${messageOf(error)})`);
       },
     );
+    onAnswer?.();
+    return answer;
   }
 
   find<Found extends KubeObject>(ref: KubeObject): Promise<Found | undefined> {

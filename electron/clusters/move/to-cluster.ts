@@ -64,6 +64,11 @@ export function toClusterSteps(move: Outward, session: CloudSession): Step[] {
         const taker = takerOf(move, context);
         await journal.write({ place });
         await installProviders(taker, missing, target.localCluster);
+        const infrastructure = providers.at(-1)?.label;
+        if (!missing.some(({ label }) => label === infrastructure))
+          context.note(
+            `${infrastructure} is already there. Any credentials of its own must be for this cluster's account.`,
+          );
         await awaitProviders(taker, providers);
       },
     },

@@ -48,6 +48,9 @@ const resume = () => start('resume', 'demo');
 const machines = async () => (await target.list<any>(MACHINE)).items;
 const live = async () => clusterIn(await connectWithKubeconfig(demo.home.inCluster('demo', 'system/tmp/kubeconfig')));
 
+const isReleased = () =>
+  JSON.parse(readFileSync(demo.home.inCluster('demo', 'move.json'), 'utf8')).stage === 'released';
+
 /** Sees each such request to the target before it is sent. */
 function on(method: string, path: RegExp, act: () => string | undefined | Promise<string | undefined>) {
   relay.faults.before = (asked, url) => (asked === method && path.test(url) ? act() : undefined);
@@ -109,7 +112,7 @@ describe('a move that fails', () => {
   test('while it installs the providers has not paused the cluster', async () => {
     stack.use(runInstalledProviders(target, demo.guest.kubeconfig, demo.home.file('providers')));
     on('PATCH', /deployments\/capv-controller-manager/, () => REFUSED);
-    expect((await moveOut()).result.error.step).toBe('Set up the providers there');
+    expect((await moveOut()).result.error).toMatchObject({ step: 'Set up the providers there', code: 'api-refused' });
     expect((await target.list(PROVIDER)).items).toHaveLength(3);
     await expectUndone();
   });
@@ -141,12 +144,12 @@ describe('a move that fails', () => {
   test('by a refusal to unpause removes the whole copy, and no machine', async () => {
     let copied: unknown[] = [];
     on('PATCH', CLUSTER_PATH, async () => {
-      if (copied.length > 0 || !run.events.some(({ step }) => step?.id === 'switch')) return undefined;
+      if (copied.length > 0 || !isReleased()) return undefined;
       copied = await machines();
       return REFUSED;
     });
-    const run = resume();
-    expect((await run.done).result.error.step).toBe('Switch to the new manager');
+    const { error } = (await resume().done).result;
+    expect(error.step, error.message).toBe('Switch to the new manager');
     expect(copied).toHaveLength(2);
     await expectUndone();
     expect(await demo.vcsim.vms()).toEqual(vms);
@@ -156,7 +159,7 @@ describe('a move that fails', () => {
     const run = resume();
     let original: any;
     on('PATCH', CLUSTER_PATH, async () => {
-      if ((await machines()).length < 2) return undefined;
+      if (!isReleased()) return undefined;
       original = await live();
       return kill(run);
     });

@@ -55,6 +55,12 @@ const GATES = {
   EXP_BOOTSTRAP_FORMAT_IGNITION: 'true',
 };
 
+/** Where a manager finds its cloud, for those whose components file has no variable for it. */
+const ADDRESSES: Partial<Record<ManagerName, string[]>> = {
+  aws: ['AWS_ENDPOINT_URL'],
+  aso: ['AZURE_AUTHORITY_HOST', 'AZURE_RESOURCE_MANAGER_ENDPOINT', 'AZURE_RESOURCE_MANAGER_AUDIENCE'],
+};
+
 /** One manager program. */
 export interface Part {
   name: string;
@@ -129,8 +135,11 @@ async function pinnedPart(name: ManagerName, values: Values, signal: AbortSignal
     .join('---\n');
   const rendered = [...parsed.filter(({ kind }) => kind === CRD.kind), ...filled(name, yaml, values)];
   const objects = name === 'aso' ? asoObjects(rendered) : rendered;
-  for (const manager of objects.filter(isDeployment).flatMap((one) => managerOf(one) ?? []))
+  for (const manager of objects.filter(isDeployment).flatMap((one) => managerOf(one) ?? [])) {
+    const env = (ADDRESSES[name] ?? []).flatMap((key) => (values[key] ? [{ name: key, value: values[key] }] : []));
     Object.assign(manager, { image: `${RELEASES[name].image}:${version}`, imagePullPolicy: 'IfNotPresent' });
+    manager.env = [...(manager.env ?? []), ...env];
+  }
   const bin = `bin/${name}`;
   const program: Part['program'] = (until) =>
     files.includes(bin) ? componentFile(name, bin, until) : suppliedManager(name, until);

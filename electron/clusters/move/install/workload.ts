@@ -6,6 +6,7 @@ export interface Container {
   image: string;
   imagePullPolicy?: string;
   command?: string[];
+  env?: { name: string; value?: string }[];
   ports?: { name?: string; containerPort: number }[];
   securityContext?: object;
 }
