@@ -1,9 +1,20 @@
 // Text inside a template that is not YAML: a command, a script, an ini file. We cannot quote for it, only notice.
 
-/** Why `value` would not be read as itself after `before`, the start of its line. `alone`: it is all of that line. */
-export function embeddingProblem(value: string, before: string, alone: boolean, shell: boolean): string | undefined {
-  if (alone) return undefined;
+/** `line` is a file of one line, or just a value. */
+export type Language = 'shell' | 'file' | 'line';
+
+/** What a scalar holds, going by its text and by the keys above it. Nothing for a mere value. */
+export function languageOf(text: string, keys: readonly string[]): Language | undefined {
+  if (text.startsWith('#!') || /Commands$|^(?:run|boot)cmd$/.test(keys.at(-1) ?? '')) return 'shell';
+  if (text.trim().includes('\n') || keys.at(-1) === 'content') return 'file';
+  return /^(?:data|stringData)$/.test(keys.at(-2) ?? '') ? 'line' : undefined;
+}
+
+/** Why `value` would not be read as itself after `before`, the start of its line. */
+export function embeddingProblem(value: string, before: string, language: Language): string | undefined {
+  const shell = language === 'shell';
   const quote = openQuote(before);
+  if (language === 'line' && quote === '') return undefined;
   const special = {
     '"': shell ? /["\\$`]/ : /["\\\n]/,
     "'": shell ? /'/ : /['\n]/,

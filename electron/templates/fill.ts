@@ -1,6 +1,7 @@
 // clusterctl pastes values into the text, so a value can change the YAML around it. Here the YAML is read with a
 // marker in each hole, and the values go in afterwards. Where pasting keeps a value whole, the result is the same.
 import { randomBytes } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import {
   type Document,
   isCollection,
@@ -12,14 +13,14 @@ import {
   type Scalar,
   visit,
 } from 'yaml';
-import { embeddingProblem } from './embedded-text.ts';
+import { embeddingProblem, languageOf } from './embedded-text.ts';
 import type { Hole } from './evaluate.ts';
 import { parseKubeYaml, plainData, plainValue, refuseErrors } from './kube-yaml.ts';
+import { unlessInvalid } from './syntax.ts';
 
 const MAX_EMBEDDING = 5;
 const TEXT_ONLY = new Set(['data', 'stringData', 'labels', 'annotations', 'matchLabels']);
 const NAMES = /^(?:name|namespace|clusterName)$/;
-const FILES = new Set(['data', 'stringData', 'content', 'additionalConfig', 'template']);
 
 export interface Filled {
   /** Each with the line that it starts on. Empty ones are left out. */
@@ -117,10 +118,21 @@ class Filler {
 
   #put(spot: Spot, document: Document.Parsed): void {
     const { node, list } = spot;
+    if (node.type?.startsWith('BLOCK')) this.#refuseIndented(node);
     const typed = this.#typed(spot);
     if (!typed) node.value = this.#exact(spot, 0);
     else if (list) list.splice(list.indexOf(node), 1, ...typed.map((value): Node => document.createNode(value)));
     else (node as Scalar).value = typed[0];
+  }
+
+  /** Lines that were indented for clusterctl, which drops that indent, would here keep it. */
+  #refuseIndented({ range, value }: Scalar<string>): void {
+    const indent = /\n( +)\S/.exec(this.#text.slice(range?.[0], range?.[1]))?.[1];
+    for (const hole of this.#holesIn(value)) {
+      const later = hole.text.split('\n').slice(1).filter(Boolean);
+      if (!indent || later.length === 0 || !later.every((line) => line.startsWith(indent))) continue;
+      this.#refused.push({ ...hole, problem: "needs no indent on the value's lines, and clusterctl would drop it" });
+    }
   }
 
   /** What an unquoted hole holds when that is not text: a number or boolean in its usual spelling, a list, a map. */
@@ -138,35 +150,29 @@ class Filler {
   }
 
   /** The scalar's text with its values in, each quoted for any YAML or JSON that the text itself holds. */
-  #exact({ node, keys }: Spot, depth: number): string {
+  #exact({ node, keys, isKey }: Spot, depth: number): string {
     const text = node.value;
-    const holes = this.#holesIn(text);
-    const [only] = holes;
+    const [only] = this.#holesIn(text);
     if (only && this.#pasted(text).trim() === only.text.trim()) {
       if (node.type === 'PLAIN' && /^(?:".*"|'.*')$/s.test(only.text) && !this.#isText(only.variable)) {
+        // As with clusterctl, this is how to say that a number is text.
+        if (/^["'](?:[\d.]+|true|false)["']$/.test(only.text)) return only.text.slice(1, -1);
         const problem = 'has no quotes of its own, so clusterctl would drop those round the value';
         this.#refused.push({ ...only, problem });
       }
       return this.#pasted(text);
     }
-    const shell = text.startsWith('#!') || /Commands$/.test(keys.at(-1) ?? '');
-    const file =
-      text.trim().includes('\n') || FILES.has(keys.at(-1) ?? '') || /^(?:data|stringData)$/.test(keys.at(-2) ?? '');
-    if (!shell && !file) return this.#pasted(text);
-    const inner = shell || depth >= MAX_EMBEDDING ? [] : parseKubeYaml(text);
-    if (inner.some(({ contents }) => isCollection(contents)) && inner.every(({ errors }) => errors.length === 0)) {
-      return this.#embeddedYaml(text, inner, depth + 1);
-    }
+    const language = isKey ? undefined : languageOf(text, keys);
+    if (!language) return this.#pasted(text);
+    const mayBeYaml = language === 'file' || (language === 'line' && /^\s*[[{]/.test(text));
+    const inner = mayBeYaml && depth < MAX_EMBEDDING ? validYaml(text) : [];
+    if (inner.some(({ contents }) => isCollection(contents))) return this.#embeddedYaml(text, inner, depth + 1);
     for (const line of text.split('\n')) {
-      for (const marker of line.matchAll(this.#markers)) {
-        const [hole] = this.#holesIn(marker[0]);
-        const problem = embeddingProblem(
-          hole?.text ?? '',
-          line.slice(0, marker.index),
-          line.trim() === marker[0],
-          shell,
-        );
-        if (hole && problem) this.#refused.push({ ...hole, problem });
+      for (const { 0: marker, index } of line.trim().matchAll(this.#markers)) {
+        const [hole] = this.#holesIn(marker);
+        const problem =
+          hole && line.trim() !== marker && embeddingProblem(hole.text, line.trim().slice(0, index), language);
+        if (problem) this.#refused.push({ ...hole, problem });
       }
     }
     return this.#pasted(text);
@@ -181,22 +187,21 @@ class Filler {
     let at = 0;
     for (const spot of documents.flatMap((document) => this.#spotsIn(document))) {
       const [start, end] = spot.node.range ?? [at, at];
-      const source = text.slice(start, end);
-      let written = this.#pasted(source);
-      if (!this.#typed(spot)) {
-        const wanted = this.#exact(spot, depth);
-        const read = readAlone(spot.inFlow ? `{k: ${written}}` : `k: ${written}`);
-        const kept = JSON.stringify(read) === JSON.stringify({ k: wanted });
-        const block = spot.node.type?.startsWith('BLOCK') && wanted === this.#pasted(spot.node.value);
-        const oneLine = this.#holesIn(source).every((hole) => !/^\s|\n/.test(hole.text));
-        if (!(oneLine && block) && !(kept && this.#holesIn(source).every((hole) => !hole.text.includes('\n')))) {
-          written = JSON.stringify(wanted) + (source.endsWith('\n') ? '\n' : '');
-        }
-      }
-      result += between(text.slice(at, start)) + written;
+      result += between(text.slice(at, start)) + this.#rewritten(spot, text.slice(start, end), depth);
       at = end;
     }
     return result + between(text.slice(at));
+  }
+
+  #rewritten(spot: Spot, source: string, depth: number): string {
+    const pasted = this.#pasted(source);
+    if (this.#typed(spot)) return pasted;
+    const wanted = this.#exact(spot, depth);
+    const isPrintable = this.#holesIn(source).every(({ text }) => !/^\s|\p{Cc}/u.test(text));
+    const isKept = spot.node.type?.startsWith('BLOCK')
+      ? wanted === this.#pasted(spot.node.value)
+      : isDeepStrictEqual(readAlone(spot.inFlow ? `{k: ${pasted}}` : `k: ${pasted}`), { k: wanted });
+    return isPrintable && isKept ? pasted : JSON.stringify(wanted) + (source.endsWith('\n') ? '\n' : '');
   }
 
   #holesIn(text: string): Hole[] {
@@ -208,11 +213,12 @@ class Filler {
   }
 }
 
+function validYaml(text: string): Document.Parsed[] {
+  const documents = unlessInvalid(() => parseKubeYaml(text)) ?? [];
+  return documents.every(({ errors }) => errors.length === 0) ? documents : [];
+}
+
 function readAlone(text: string): unknown {
-  const [document, ...more] = parseKubeYaml(text);
-  try {
-    return document?.errors.length === 0 && more.length === 0 ? plainData(document) : undefined;
-  } catch {
-    return undefined;
-  }
+  const [document, ...more] = validYaml(text);
+  return document && more.length === 0 ? unlessInvalid(() => plainData(document)) : undefined;
 }

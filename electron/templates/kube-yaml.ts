@@ -1,9 +1,9 @@
 // YAML as Kubernetes' Go programs read it, which is neither 1.1 nor 1.2: `yes` and `0123` are not text, `1:30` is.
-import { type Document, isScalar, type LineCounter, parseAllDocuments, type ScalarTag, visit } from 'yaml';
+import { Composer, type CST, type Document, Lexer, type LineCounter, Parser, type ScalarTag } from 'yaml';
 import { messageOf } from '../../shared/errors.ts';
 import { badTemplate } from './syntax.ts';
 
-export const MAX_DEPTH = 100;
+const MAX_DEPTH = 100;
 
 const INTEGER = /^[+-]?(?:0x[\da-f]+|0b[01]+|0o?[0-7]+|0|[1-9]\d*)$/i;
 const FLOAT = /^[+-]?(?:\.\d+|\d+(?:\.\d*)?)(?:e[+-]?\d+)?$/i;
@@ -27,10 +27,28 @@ const PLAIN: ScalarTag[] = [
   { tag: 'tag:yaml.org,2002:binary', resolve: (text) => Buffer.from(text, 'base64').toString() },
 ];
 
+/** Stops at the limit, since the library would first read all of a file that is nothing but brackets. */
+function* tokensOf(text: string, lines?: LineCounter): Generator<CST.Token> {
+  const parser = new Parser(lines?.addNewLine);
+  lines?.addNewLine(0);
+  for (const lexeme of new Lexer().lex(text)) {
+    yield* parser.next(lexeme);
+    if (parser.stack.length > MAX_DEPTH + 2)
+      throw badTemplate(`It nests more than ${MAX_DEPTH} deep, which is the limit.`);
+  }
+  yield* parser.end();
+}
+
 /** Their `errors` are the caller's to look at. */
-export function parseKubeYaml(text: string, lineCounter?: LineCounter): Document.Parsed[] {
-  const options = { schema: 'failsafe', customTags: PLAIN, merge: true, uniqueKeys: false, prettyErrors: false };
-  return [...parseAllDocuments(text, { ...options, lineCounter, logLevel: 'silent' })];
+export function parseKubeYaml(text: string, lines?: LineCounter): Document.Parsed[] {
+  const options = {
+    schema: 'failsafe',
+    customTags: PLAIN,
+    merge: true,
+    uniqueKeys: false,
+    logLevel: 'silent',
+  } as const;
+  return [...new Composer(options).compose(tokensOf(text, lines))];
 }
 
 export function refuseErrors(documents: readonly Document.Parsed[], lines: LineCounter): void {
@@ -39,11 +57,6 @@ export function refuseErrors(documents: readonly Document.Parsed[], lines: LineC
 }
 
 export function plainData(document: Document.Parsed): unknown {
-  visit(document, (_, node, path) => {
-    // A map and its pair are both on the path.
-    if (path.length > 2 * MAX_DEPTH) throw badTemplate(`It nests more than ${MAX_DEPTH} deep, which is the limit.`);
-    return isScalar(node) ? visit.SKIP : undefined;
-  });
   try {
     // An alias may make a loop, which JSON refuses.
     return JSON.parse(JSON.stringify(document.toJS({ maxAliasCount: 1000 }) ?? null));

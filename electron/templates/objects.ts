@@ -2,7 +2,7 @@ import type { Manifest } from '../kube/objects.ts';
 import { fill, type Filled } from './fill.ts';
 import { badTemplate } from './syntax.ts';
 
-export const MAX_OBJECTS = 1000;
+const MAX_OBJECTS = 1000;
 
 /** The documents as Kubernetes objects, with any List opened. */
 export function objectsOf({ documents }: Pick<Filled, 'documents'>): Manifest[] {

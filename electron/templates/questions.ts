@@ -41,6 +41,7 @@ function looksSecret({ name, default: fallback }: TemplateVariable, { onlyInSecr
 /** A variable that one of the `known` questions asks for keeps that question's words, list and secrecy. */
 export function questionsOf(template: Template, known: readonly Question[] = []): Question[] {
   const asked = template.variables.filter(({ name }) => name !== 'NAMESPACE' && !ANSWER_OF_VARIABLE.has(name));
+  const alone = new Set(Array.from(template.text.matchAll(/^ *\$\{(\w+)[^\n}]*\} *$/gm), ([, name]) => name));
   return asked.map((variable): Question => {
     const { name, required } = variable;
     const own = known.find((question) => question.variable === name);
@@ -58,7 +59,7 @@ export function questionsOf(template: Template, known: readonly Question[] = [])
       ...(fallback !== undefined && { default: fallback }),
       ...(secret && { secret }),
       ...(own?.kind === 'pick' && { kind: own.kind, dependsOn: own.dependsOn }),
-      ...(own?.kind === 'lines' && { kind: own.kind }),
+      ...((own ? own.kind === 'lines' : alone.has(name)) && { kind: 'lines' }),
       ...(own?.choices && { choices: own.choices }),
       ...((own ? own.perVersion : IMAGE_NAME.test(name)) && { perVersion: true }),
     };

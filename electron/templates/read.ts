@@ -1,15 +1,14 @@
 // A user's template file, and what can be told about it before any variable has a value.
 import { dirname, join } from 'node:path';
-import { InputError } from '../../shared/errors.ts';
 import { namesIn } from '../storage/files.ts';
 import { readUserText } from '../storage/user-files.ts';
 import { missingClass } from './cluster-class.ts';
 import { evaluate } from './evaluate.ts';
 import { fill, type Filled } from './fill.ts';
 import { objectsOf } from './objects.ts';
-import { badTemplate, type Part, parseTemplate, type TemplateVariable, variablesIn } from './syntax.ts';
+import { badTemplate, type Part, parseTemplate, type TemplateVariable, unlessInvalid, variablesIn } from './syntax.ts';
 
-export const MAX_TEMPLATE_BYTES = 4 * 1024 * 1024;
+const MAX_TEMPLATE_BYTES = 4 * 1024 * 1024;
 const MAX_VARIABLES = 500;
 const REMEMBERED = 4;
 
@@ -36,6 +35,7 @@ export function templateOf(text: string): Template {
   const sampled = (given: TemplateVariable[]): Filled =>
     fill(evaluate(parts, Object.fromEntries(given.map(({ name }) => [name, `sample-value-of-${name}`]))), () => true);
   const required = variables.filter((variable) => variable.required);
+  // What is wrong with the YAML is reported once the real values are in.
   const template = {
     text,
     parts,
@@ -48,16 +48,6 @@ export function templateOf(text: string): Template {
   remembered.set(text, template);
   for (const old of [...remembered.keys()].slice(0, -REMEMBERED)) remembered.delete(old);
   return template;
-}
-
-/** What is wrong with the YAML is reported once the real values are in. */
-function unlessInvalid<Value>(attempt: () => Value): Value | undefined {
-  try {
-    return attempt();
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
 }
 
 /** Followed by the ClusterClass that it needs, when that lies beside it. */

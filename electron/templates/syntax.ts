@@ -1,7 +1,7 @@
 // The `${…}` language of clusterctl's templates. Its oddities are kept, so that a template means the same in both.
 import { InputError } from '../../shared/errors.ts';
 
-export const MAX_NESTING = 20;
+const MAX_NESTING = 20;
 
 export interface Expression {
   variable: string;
@@ -22,6 +22,15 @@ export function badTemplate(message: string): InputError {
   return new InputError('invalid-template', message, {
     remedy: 'Correct the file and try again. Nothing was changed.',
   });
+}
+
+export function unlessInvalid<Value>(attempt: () => Value): Value | undefined {
+  try {
+    return attempt();
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
 }
 
 export function parseTemplate(text: string): Part[] {

@@ -34,6 +34,7 @@ const ProviderRecord = z.object({
       placeholder: z.string(),
       advanced: z.boolean(),
       section: z.optional(z.enum(['account', 'template'])),
+      kind: z.optional(z.literal('lines')),
       required: z.optional(z.boolean()),
       secret: z.optional(z.boolean()),
       perVersion: z.optional(z.boolean()),
