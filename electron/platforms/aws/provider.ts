@@ -5,11 +5,30 @@ import { type AccessKey, encodeCredentials, signInOf } from './sign-in.ts';
 import { awsTemplate } from './template.ts';
 
 /** Nothing for a profile whose credentials must be renewed, since a copy would soon stop working. */
-async function lastingKey({ variables }: Answers): Promise<AccessKey | undefined> {
-  const signIn = signInOf(variables);
-  if ('key' in signIn) return signIn.key;
+async function profileKey(name: string): Promise<{ key: AccessKey; endpoint?: string } | undefined> {
   const { keyIn, readProfiles } = await import('./profiles.ts');
-  return keyIn((await readProfiles()).get(signIn.profile) ?? {});
+  const profile = (await readProfiles()).get(name) ?? {};
+  const key = keyIn(profile);
+  return key && !key.sessionToken ? { key, endpoint: profile.endpoint_url } : undefined;
+}
+
+async function derivedVariables({ variables }: Answers): Promise<Record<string, string>> {
+  const signIn = signInOf(variables);
+  const found = 'key' in signIn ? signIn : await profileKey(signIn.profile);
+  return found ? { AWS_B64ENCODED_CREDENTIALS: encodeCredentials(found.key, variables.AWS_REGION) } : {};
+}
+
+async function portable({ variables }: Answers): Promise<Record<string, string>> {
+  const signIn = signInOf(variables);
+  const found = 'profile' in signIn && (await profileKey(signIn.profile));
+  if (!found) return {};
+  return {
+    AWS_SIGN_IN: 'keys',
+    AWS_PROFILE: '',
+    AWS_ACCESS_KEY_ID: found.key.accessKeyId,
+    AWS_SECRET_ACCESS_KEY: found.key.secretAccessKey,
+    AWS_ENDPOINT_URL: variables.AWS_ENDPOINT_URL ?? found.endpoint ?? '',
+  };
 }
 
 export const provider: Provider = {
@@ -19,8 +38,6 @@ export const provider: Provider = {
   template: awsTemplate,
   plan: awsPlan,
   derivedNames: ['AWS_B64ENCODED_CREDENTIALS'],
-  async derivedVariables(answers): Promise<Record<string, string>> {
-    const key = await lastingKey(answers);
-    return key ? { AWS_B64ENCODED_CREDENTIALS: encodeCredentials(key, answers.variables.AWS_REGION) } : {};
-  },
+  derivedVariables,
+  portable,
 };

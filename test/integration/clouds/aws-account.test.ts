@@ -1,0 +1,303 @@
+// Slipway's own calls to an AWS account, against moto.
+import { createHash } from 'node:crypto';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import * as ec2 from '@aws-sdk/client-ec2';
+import * as iam from '@aws-sdk/client-iam';
+import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
+import { findAccounts, listChoices, repairCheck, testConnection } from '../../../electron/answers/account.ts';
+import { aws } from '../../../electron/platforms/aws/index.ts';
+import { CONTROL_PLANE_PROFILE, NODE_PROFILE } from '../../../electron/platforms/aws/questions.ts';
+import { TestHome } from '../../support/home.ts';
+import {
+  IMAGES,
+  type Moto,
+  MOTO_ACCOUNT,
+  policy,
+  processOutput,
+  REGION,
+  startMoto,
+  trusting,
+} from '../../support/moto.ts';
+
+const { signal } = new AbortController();
+const home = new TestHome();
+const userHome = home.file('user');
+let moto: Moto;
+
+beforeAll(async () => {
+  moto = await startMoto();
+  for (const name of Object.keys(process.env)) if (name.startsWith('AWS_')) vi.stubEnv(name, undefined);
+  vi.stubEnv('SLIPWAY_CACHE', home.env.SLIPWAY_CACHE);
+  vi.stubEnv('HOME', userHome);
+  vi.stubEnv('AWS_EC2_METADATA_SERVICE_ENDPOINT', moto.endpoint);
+});
+afterEach(() => {
+  rmSync(userHome, { recursive: true, force: true });
+  expect(moto.calls.filter(({ path }) => path.startsWith('/latest/'))).toEqual([]);
+});
+afterAll(async () => {
+  vi.unstubAllEnvs();
+  await moto?.[Symbol.asyncDispose]();
+  await home[Symbol.asyncDispose]();
+});
+
+function answers(variables = {}, more = {}) {
+  const account = { AWS_ENDPOINT_URL: moto.endpoint, AWS_REGION: REGION };
+  const signIn = 'AWS_PROFILE' in variables ? {} : withKey(moto.key);
+  return { ...aws.info.defaults, name: 'demo', ...more, variables: { ...account, ...signIn, ...variables } };
+}
+
+function withKey({ accessKeyId, secretAccessKey }: Moto['key']) {
+  return { AWS_SIGN_IN: 'keys', AWS_ACCESS_KEY_ID: accessKeyId, AWS_SECRET_ACCESS_KEY: secretAccessKey };
+}
+
+function userFile(name: string, text: string) {
+  const path = join(userHome, '.aws', name);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text);
+  return path;
+}
+
+const keyLines = () =>
+  `aws_access_key_id = ${moto.key.accessKeyId}\naws_secret_access_key = ${moto.key.secretAccessKey}`;
+const asProfile = (name: string) => testConnection(answers({ AWS_PROFILE: name }), signal);
+const ADMIN = { status: 'connected', identity: `arn:aws:iam::${MOTO_ACCOUNT}:user/admin` };
+const check = async (id: string, variables = {}, more = {}) =>
+  (await aws.checks(answers(variables, more))).find((one) => one.id === id);
+const values = async (variable: string, variables = {}) =>
+  (await listChoices(variable, answers(variables), signal)).map(({ value }) => value);
+
+describe('signing in', () => {
+  test('Test connection is one call, and a refusal is in AWS’s words', async () => {
+    const before = moto.calls.length;
+    expect(await testConnection(answers(), signal)).toEqual(ADMIN);
+    expect(moto.calls.slice(before).map(({ action }) => action)).toEqual(['GetCallerIdentity']);
+
+    await expect(testConnection(answers({ AWS_SECRET_ACCESS_KEY: 'mistyped' }), signal)).rejects.toMatchObject({
+      code: 'aws-credentials',
+      message: expect.stringContaining('SignatureDoesNotMatch'),
+    });
+    await expect(testConnection(answers({ AWS_ACCESS_KEY_ID: 'AKIAGONE' }), signal)).rejects.toThrow(
+      'InvalidClientTokenId',
+    );
+  });
+
+  test('an endpoint that is not AWS is not taken for it', async () => {
+    using _page = moto.intercept(() => ({ status: 200, body: '<html><body>Welcome</body></html>' }));
+    await expect(testConnection(answers(), signal)).rejects.toMatchObject({ code: 'aws-failed' });
+  });
+
+  test('profiles and variables are found without a call, and each signs in', async () => {
+    userFile('credentials', `\uFEFF# mine\n[plain]\n${keyLines()}\n`.replaceAll('\n', '\r\n'));
+    const output = { Version: 1, AccessKeyId: moto.key.accessKeyId, SecretAccessKey: moto.key.secretAccessKey };
+    const printed = userFile('printed.json', JSON.stringify(output));
+    userFile(
+      'config',
+      `[profile plain]\nregion = ap-south-1\ndefaults_mode = auto\n[profile tool]\ncredential_process = cat "${printed}"\n` +
+        '[profile settings-only]\nregion = us-east-2\n[sso-session corp]\nsso_start_url = https://sso.example.test\n',
+    );
+    const before = moto.calls.length;
+    const environment = { HOME: userHome, AWS_PROFILE: 'tool', ...moto.env, AWS_REGION: undefined };
+    const found = await findAccounts('aws', environment);
+    expect(moto.calls).toHaveLength(before);
+    expect(found.map(({ label, variables }) => [label, variables.AWS_REGION])).toEqual([
+      [`Access key ${moto.key.accessKeyId}`, undefined],
+      ['Profile "tool" (credential process)', undefined],
+      ['Profile "plain" (access key)', 'ap-south-1'],
+    ]);
+    for (const { variables } of found) expect(await testConnection({ ...answers(), variables }, signal)).toEqual(ADMIN);
+  });
+
+  test('a role is assumed with its source profile', async () => {
+    const role = { RoleName: 'deployer', AssumeRolePolicyDocument: trusting(ADMIN.identity) };
+    const { Role } = await moto.iam.send(new iam.CreateRoleCommand(role));
+    userFile(
+      'config',
+      `[profile base]\n${keyLines()}\n[profile deploy]\nrole_arn = ${Role!.Arn}\nsource_profile = base\n`,
+    );
+    expect(await asProfile('deploy')).toMatchObject({ identity: expect.stringContaining('assumed-role/deployer/') });
+  });
+
+  test('single sign-on uses the AWS CLI’s token, and says when to log in again', async () => {
+    userFile(
+      'config',
+      '[profile work]\nsso_session = corp\nsso_account_id = 123456789012\nsso_role_name = Admin\n' +
+        `[sso-session corp]\nsso_region = ${REGION}\nsso_start_url = ${moto.endpoint}/start\n`,
+    );
+    await expect(asProfile('work')).rejects.toMatchObject({
+      remedy: expect.stringContaining('aws sso login --profile work'),
+    });
+
+    const expiresAt = new Date(Date.now() + 3_600_000);
+    const cached = `sso/cache/${createHash('sha1').update('corp').digest('hex')}.json`;
+    userFile(cached, JSON.stringify({ accessToken: 'from-the-cli', expiresAt }));
+    // moto has no access portal.
+    const roleCredentials = { ...(await moto.assumeRole('sso-admin')), expiration: expiresAt.getTime() };
+    using _portal = moto.intercept(({ path, headers }) => {
+      if (!path.startsWith('/federation/credentials') || headers['x-amz-sso_bearer_token'] !== 'from-the-cli') return;
+      return { status: 200, body: JSON.stringify({ roleCredentials }) };
+    });
+    expect(await asProfile('work')).toMatchObject({ identity: expect.stringContaining('assumed-role/sso-admin/') });
+  });
+
+  test('the controller’s credentials are renewed when they near their end, and only then', async () => {
+    const print = (sessionToken: string, minutes: number) =>
+      userFile(
+        'printed.json',
+        processOutput({ accessKeyId: 'ASIA1', secretAccessKey: 's', sessionToken }, minutes * 60),
+      );
+    userFile('config', `[profile tool]\ncredential_process = cat "${print('first', 2)}"\n`);
+    const specs = await aws.controllers({
+      folder: userHome,
+      purpose: 'build',
+      answers: answers({ AWS_PROFILE: 'tool' }),
+    });
+    const token = async () => JSON.parse((await specs.at(-1)!.files!(signal))['aws-credentials.json']).SessionToken;
+    expect(await token()).toBe('first');
+    print('second', 60);
+    expect(await token()).toBe('second');
+    print('third', 60);
+    expect(await token()).toBe('second');
+  });
+
+  test('only a key that lasts is handed to a backup or another management cluster', async () => {
+    userFile(
+      'config',
+      `[profile plain]\n${keyLines()}\nendpoint_url = ${moto.endpoint}\n[profile tool]\ncredential_process = false\n`,
+    );
+    const provider = await aws.cloud!.provider();
+    const [plain, tool] = ['plain', 'tool'].map((AWS_PROFILE) => ({ ...answers(), variables: { AWS_PROFILE } }));
+    expect([await provider.portable!(tool), await provider.derivedVariables(tool)]).toEqual([{}, {}]);
+    const carried = [
+      await provider.portable!(plain),
+      { AWS_SIGN_IN: 'encoded', AWS_ENDPOINT_URL: moto.endpoint, ...(await provider.derivedVariables(plain)) },
+    ];
+    rmSync(userHome, { recursive: true });
+    expect(carried[0].AWS_ENDPOINT_URL).toBe(moto.endpoint);
+    for (const variables of carried) expect(await testConnection({ ...plain, variables }, signal)).toEqual(ADMIN);
+  });
+
+  test('a profile that cannot work is refused by name, before any call', async () => {
+    const role = `role_arn = arn:aws:iam::${MOTO_ACCOUNT}:role/any`;
+    userFile(
+      'config',
+      `[profile base]\n${keyLines()}\n[profile mfa]\n${role}\nsource_profile = base\nmfa_serial = token\n` +
+        `[profile machine]\ncredential_source = Ec2InstanceMetadata\n[profile chained]\n${role}\nsource_profile = machine\n` +
+        `[profile loop]\n${role}\nsource_profile = loop\n[profile broken]\ncredential_process = false\n`,
+    );
+    const before = moto.calls.length;
+    await expect(asProfile('chained')).rejects.toThrow('which Slipway never asks');
+    await expect(asProfile('mfa')).rejects.toThrow('needs an MFA code');
+    await expect(asProfile('loop')).rejects.toThrow('cycle');
+    await expect(asProfile('broken')).rejects.toThrow('Cannot sign in with the AWS profile "broken"');
+    await expect(asProfile('default')).rejects.toMatchObject({ remedy: expect.stringContaining('base, mfa') });
+    expect(moto.calls).toHaveLength(before);
+  });
+});
+
+describe('the account', () => {
+  test('key pairs and regions are listed, and a missing key pair blocks', async () => {
+    await moto.ec2.send(new ec2.CreateKeyPairCommand({ KeyName: "it's: #1" }));
+    expect(await values('AWS_REGION', { AWS_REGION: '' })).toEqual(expect.arrayContaining([REGION, 'us-west-2']));
+    expect(await values('AWS_SSH_KEY_NAME')).toEqual(["it's: #1"]);
+    expect(await check('aws-key-pair', { AWS_SSH_KEY_NAME: "it's: #1" })).toMatchObject({ status: 'pass' });
+    expect(await check('aws-key-pair', { AWS_SSH_KEY_NAME: 'other' })).toMatchObject({
+      status: 'block',
+      field: 'variables.AWS_SSH_KEY_NAME',
+      fix: expect.stringContaining("it's: #1"),
+    });
+  });
+
+  test('the image must exist, for that version and those instance types', async () => {
+    expect(await values('AWS_AMI_ID')).toEqual([IMAGES.ownArm.ami_id, IMAGES.project.ami_id]);
+    expect(await check('aws-image')).toMatchObject({
+      status: 'pass',
+      detail: expect.stringContaining(IMAGES.project.ami_id),
+    });
+    expect(await check('aws-image', {}, { kubernetesVersion: 'v1.32.1' })).toMatchObject({
+      status: 'block',
+      fix: expect.stringContaining('v1.33.5'),
+    });
+    const outcomes = [
+      [{ AWS_NODE_MACHINE_TYPE: 't4g.large' }, 'block', 'no arm64 image'],
+      [{ AWS_AMI_ID: 'ami-0fffffff' }, 'block', 'no available image'],
+      [{ AWS_AMI_ID: IMAGES.ownArm.ami_id }, 'block', 'is for arm64'],
+      [{ AWS_AMI_ID: IMAGES.older.ami_id }, 'warn', 'Kubernetes v1.33.5'],
+      [{ AWS_AMI_ID: IMAGES.project.ami_id, AWS_ROOT_VOLUME_GIB: '8' }, 'block', 'needs a root volume of 15 GiB'],
+    ] as const;
+    for (const [variables, status, words] of outcomes) {
+      expect(await check('aws-image', variables)).toMatchObject({ status, detail: expect.stringContaining(words) });
+    }
+  });
+
+  test('instance types must exist, and be large enough for a control plane', async () => {
+    expect(await check('aws-instance-types', { AWS_NODE_MACHINE_TYPE: 't3.vast' })).toMatchObject({
+      status: 'block',
+      field: 'variables.AWS_NODE_MACHINE_TYPE',
+    });
+    expect(await check('aws-instance-types', { AWS_CONTROL_PLANE_MACHINE_TYPE: 't3.micro' })).toMatchObject({
+      status: 'block',
+      detail: expect.stringContaining('too little'),
+    });
+  });
+
+  test('a VPC of the user’s is listed with usable subnets, and others are refused', async () => {
+    const { vpc, privateSubnet, publicSubnet } = await moto.addVpc('10.20');
+    const both = `${privateSubnet},${publicSubnet}`;
+    expect(await values('AWS_VPC_ID')).toContain(vpc);
+    expect(await values('AWS_SUBNET_IDS', { AWS_VPC_ID: vpc })).toEqual([both]);
+    const outcomes = [
+      [{ AWS_SUBNET_IDS: both }, 'pass', vpc],
+      [{ AWS_SUBNET_IDS: publicSubnet }, 'block', 'need a private subnet'],
+      [{ AWS_SUBNET_IDS: privateSubnet }, 'block', 'needs a public subnet'],
+      [{ AWS_SUBNET_IDS: privateSubnet, AWS_LOAD_BALANCER_SCHEME: 'internal' }, 'pass', vpc],
+      [{ AWS_SUBNET_IDS: `${both},subnet-0f` }, 'block', 'no subnet subnet-0f'],
+      [{ AWS_SUBNET_IDS: both, POD_CIDR: '10.20.0.0/14' }, 'block', 'overlaps'],
+    ] as const;
+    for (const [variables, status, words] of outcomes) {
+      const found = await check('aws-network', { AWS_VPC_ID: vpc, ...variables });
+      expect(found).toMatchObject({ status, detail: expect.stringContaining(words) });
+    }
+    expect(await check('aws-network', { AWS_ZONE_COUNT: '6' })).toMatchObject({ status: 'warn' });
+  });
+
+  test('what the identity may not look at is a warning', async () => {
+    const results = await aws.checks(answers(withKey(await moto.addUser('builder', policy('ec2:*')))));
+    expect(results.filter(({ status }) => status !== 'pass')).toMatchObject([
+      { id: 'aws-iam', status: 'warn', detail: expect.stringContaining('iam:GetInstanceProfile') },
+    ]);
+  });
+
+  test('the repair creates what it says, and carries on where it was cut short', async () => {
+    expect(await check('aws-iam', { AWS_NODE_INSTANCE_PROFILE: 'mine' })).not.toHaveProperty('repair');
+    const offered = await check('aws-iam');
+    expect(offered).toMatchObject({ status: 'block' });
+    {
+      using _cut = moto.intercept(({ action }) =>
+        action === 'AddRoleToInstanceProfile' ? { status: 400, body: '' } : undefined,
+      );
+      await expect(repairCheck('aws-iam', answers(), signal)).rejects.toMatchObject({ code: 'aws-failed' });
+    }
+    expect(await check('aws-iam')).toMatchObject({ status: 'block', detail: expect.stringContaining('has no role') });
+    await repairCheck('aws-iam', answers(), signal);
+    expect(await check('aws-iam')).toMatchObject({ status: 'pass' });
+
+    const { Policies } = await moto.iam.send(new iam.ListPoliciesCommand({ Scope: 'Local' }));
+    const { InstanceProfiles } = await moto.iam.send(new iam.ListInstanceProfilesCommand());
+    const made = [
+      ...Policies!.map(({ PolicyName }) => `IAM policy ${PolicyName}`),
+      ...InstanceProfiles!.flatMap((one) => [
+        `IAM role ${one.Roles![0].RoleName}`,
+        `Instance profile ${one.InstanceProfileName}`,
+      ]),
+    ];
+    expect(made.toSorted()).toEqual(offered!.repair!.creates.toSorted());
+    const attached = async (RoleName: string) =>
+      (await moto.iam.send(new iam.ListAttachedRolePoliciesCommand({ RoleName }))).AttachedPolicies!.map(
+        ({ PolicyName }) => PolicyName!.split('.')[0],
+      );
+    expect(await attached(NODE_PROFILE)).toEqual(['nodes']);
+    expect(await attached(CONTROL_PLANE_PROFILE)).toEqual(['control-plane', 'nodes', 'controllers']);
+  });
+});
