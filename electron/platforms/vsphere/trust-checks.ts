@@ -9,13 +9,18 @@ import { bareHost, serverOf } from './server.ts';
 
 const CERTIFICATE = { id: 'certificate', title: 'vCenter’s certificate' };
 
+type ClusterSpec = { thumbprint?: string; template?: { spec?: ClusterSpec } } | undefined;
+
 function lacksThumbprint(manifests: readonly Manifest[]): boolean {
-  // A ClusterClass sets it by a patch, which is text to us.
-  const lacks = ({ kind, spec }: Manifest): boolean =>
-    kind === 'VSphereCluster'
-      ? !(spec as { thumbprint?: string } | undefined)?.thumbprint
-      : kind === 'ClusterClass' && !JSON.stringify(spec).includes('thumbprint');
-  return manifests.some(lacks);
+  // A ClusterClass may set it by a patch, which is text to us.
+  const isPatchedIn = manifests.some(
+    ({ kind, spec }) => kind === 'ClusterClass' && JSON.stringify(spec).includes('thumbprint'),
+  );
+  return manifests.some((object) => {
+    const spec = object.spec as ClusterSpec;
+    if (object.kind === 'VSphereCluster') return !spec?.thumbprint;
+    return object.kind === 'VSphereClusterTemplate' && !isPatchedIn && !spec?.template?.spec?.thumbprint;
+  });
 }
 
 export async function trustChecks(answers: Answers, signal: AbortSignal): Promise<CheckResult[]> {

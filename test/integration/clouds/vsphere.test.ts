@@ -1,8 +1,9 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { listChoices, testConnection } from '../../../electron/answers/account.ts';
+import { textIn } from '../../../electron/kube/objects.ts';
 import { vsphere } from '../../../electron/platforms/vsphere/index.ts';
-import { child, children, element, textOf } from '../../../electron/platforms/vsphere/session.ts';
+import { element, textOf } from '../../../electron/platforms/vsphere/session.ts';
 import type { Answers } from '../../../shared/answers.ts';
 import { watchForCanary } from '../../support/canary.ts';
 import { succeeded } from '../../support/command.ts';
@@ -103,11 +104,11 @@ test('the checks find what the provider would trip over, each at its answer', as
 
 test('a template that would turn certificate checks off is stopped', async () => {
   await using home = new TestHome();
-  const templateWith = (spec: object) => {
+  const templateWith = (spec: object, kind = 'VSphereCluster') => {
     const metadata = { name: '${CLUSTER_NAME}' };
     const objects = [
       { apiVersion: 'cluster.x-k8s.io/v1beta2', kind: 'Cluster', metadata, spec: {} },
-      { apiVersion: 'infrastructure.cluster.x-k8s.io/v1beta2', kind: 'VSphereCluster', metadata, spec },
+      { apiVersion: 'infrastructure.cluster.x-k8s.io/v1beta2', kind, metadata, spec },
     ];
     const text = objects.map((object) => stringify(object)).join('---\n');
     return { ...answersWith(), template: home.file(`${text.length}.yaml`, text) };
@@ -116,6 +117,9 @@ test('a template that would turn certificate checks off is stopped', async () =>
     { status: 'block', field: 'template' },
   ]);
   expect(await complaints(templateWith({ thumbprint: '${VSPHERE_TLS_THUMBPRINT}' }))).toEqual([]);
+  const ofClass = (spec: object) => templateWith({ template: { spec } }, 'VSphereClusterTemplate');
+  expect(await complaints(ofClass({}))).toMatchObject([{ status: 'block', field: 'template' }]);
+  expect(await complaints(ofClass({ thumbprint: '${VSPHERE_TLS_THUMBPRINT}' }))).toEqual([]);
 });
 
 test('a create that is killed resumes with the same VM, and a delete leaves none, even after a new certificate', async () => {
@@ -159,7 +163,7 @@ test('a create that is killed resumes with the same VM, and a delete leaves none
     (await kubectl.json('get', 'machines')).items.flatMap(({ spec }: any) => spec.providerID ?? []);
   await expect.poll(providerIds, { ...PATIENT, interval: 1000 }).toEqual([`vsphere://${uuid}`]);
   expect(await vcsim.vms()).toEqual([{ name, uuid, powerState: 'poweredOn', address: '10.0.0.11' }]);
-  const userData = await userDataOf(name);
+  const userData = textIn(await kubectl.json('get', 'secret', name), 'value')!;
   for (const wanted of ['ghcr.io/kube-vip/kube-vip', 'bindPort: 7443', variables.VSPHERE_SSH_AUTHORIZED_KEY])
     expect(userData).toContain(wanted);
   await leaveHalfMadeMachine(kubectl);
@@ -173,15 +177,6 @@ test('a create that is killed resumes with the same VM, and a delete leaves none
   const outputs = [unapproved, preview, killed, interrupted, deleted].flatMap(({ stdout, stderr }) => [stdout, stderr]);
   expect(await canary.findings({ texts: [...outputs, userData] })).toEqual([]);
 });
-
-/** What cloud-init would read. */
-async function userDataOf(name: string) {
-  await using session = await vcsim.signIn();
-  const vms = await session.retrieve({ VirtualMachine: ['name', 'config.extraConfig'] });
-  const settings = vms.find(({ properties }) => textOf(properties.name) === name)!.properties['config.extraConfig'];
-  const setting = children(settings, 'OptionValue').find((one) => textOf(child(one, 'key')) === 'guestinfo.userdata');
-  return Buffer.from(textOf(child(setting, 'value')), 'base64').toString();
-}
 
 /** What a kill leaves when it falls between the two writes that make a machine. Only its owner's end removes it. */
 async function leaveHalfMadeMachine(kubectl: Kubectl) {
