@@ -57,6 +57,7 @@ export async function credentials(
   const platform = platformNamed(record.answers.platform);
   const questions = await credentialQuestions(name);
   const given = variablesOf(options.set);
+  const discovered = await platform.cloud?.discover?.({ ...record.answers.variables, ...given }, process.env);
   const ask = secretAsker(invocation);
   if (ask) invocation.output.progress('An empty answer keeps the old secret.');
   for (const question of questions) {
@@ -64,7 +65,8 @@ export async function credentials(
     if (given[variable] && kind === 'file') given[variable] = resolve(given[variable]);
     if (!secret || variable in given || !isAsked(question, questions, { ...record.answers.variables, ...given }))
       continue;
-    const value = fromEnvironment(variable, platform, process.env)?.text ?? (await ask?.(question));
+    const value =
+      fromEnvironment(variable, platform, process.env)?.text ?? discovered?.[variable] ?? (await ask?.(question));
     if (value) given[variable] = value;
   }
   const replaced = Object.keys(given);

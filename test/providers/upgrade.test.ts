@@ -7,7 +7,7 @@ import { TestHome } from '../support/home.ts';
 import { startVcsim } from '../support/vcsim.ts';
 
 test.for(['the default template', 'a ClusterClass'])(
-  'with %s, an upgrade that is killed resumes',
+  'with %s, an upgrade’s image is corrected, and it resumes after kill -9',
   { timeout: 1_200_000 },
   async (kind) => {
     await using home = new TestHome();
@@ -24,6 +24,19 @@ test.for(['the default template', 'a ClusterClass'])(
     );
     const names = async () => (await vcsim.vms()).map(({ name }) => name);
     const old = await names();
+
+    const wrong = home.start(
+      '--json',
+      'cluster',
+      'upgrade',
+      'demo',
+      '--to',
+      '1.35.0',
+      '--set',
+      'VSPHERE_TEMPLATE=no-such-image',
+    );
+    await wrong.until(({ trouble }) => trouble?.message.includes('no-such-image'));
+    expect((await wrong.signal('SIGINT')).code).toBe(130);
 
     guest.boots = false;
     const upgrading = home.start(

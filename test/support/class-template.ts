@@ -26,7 +26,6 @@ spec:
   template:
     spec:
       server: '\${VSPHERE_SERVER}'
-      thumbprint: '\${VSPHERE_TLS_THUMBPRINT}'
       identityRef: {kind: Secret, name: '\${CLUSTER_NAME}'}
       controlPlaneEndpoint: {host: ${guest.host}, port: ${guest.port}}
 ---
@@ -78,6 +77,10 @@ spec:
   variables:
     - {name: image, required: true, schema: {openAPIV3Schema: {type: string}}}
   patches:
+    - name: trust
+      definitions:
+        - selector: {apiVersion: ${infrastructure}, kind: VSphereClusterTemplate, matchResources: {infrastructureCluster: true}}
+          jsonPatches: [{op: add, path: /spec/template/spec/thumbprint, value: '\${VSPHERE_TLS_THUMBPRINT}'}]
     - name: image
       definitions:
         - selector:

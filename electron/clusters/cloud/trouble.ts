@@ -10,7 +10,6 @@ export interface Complaint {
   message: string;
 }
 
-const MAX_MESSAGE = 1500;
 const BAD_REASON = /Fail|Error|Invalid|Unreachable|Unauthori|Denied|NotFound/;
 /** What controllers say on their way to success. */
 const ROUTINE =
@@ -22,7 +21,7 @@ const REMEDIES: [RegExp, (cluster: string) => string][] = [
     (): string => 'Raise that quota, or free some of it. The provider keeps trying.',
   ],
   [
-    /credential|password|authenticat|auth ?failure|unauthori|forbidden|denied|token|cannot complete login|\b40[13]\b/i,
+    /credential|password|authenticat|auth ?failure|unauthori|forbidden|denied|token|\blogin\b|api ?key|\b40[13]\b/i,
     (cluster): string =>
       `Check the account and its permissions. To use other credentials, cancel, run \`slipway cluster credentials ${cluster}\`, and resume.`,
   ],
@@ -36,7 +35,7 @@ function troubleOf({ kind, name, message }: Complaint, cluster: string): Trouble
   const remedy = REMEDIES.find(([pattern]) => pattern.test(message))?.[1](cluster);
   return {
     source: `${kind}/${name}`,
-    message: message.length > MAX_MESSAGE ? `${message.slice(0, MAX_MESSAGE).replace(/\S*$/, '')}…` : message,
+    message,
     remedy: remedy ?? 'The provider keeps trying. Put the cause right, or cancel and delete the cluster.',
   };
 }

@@ -2,10 +2,11 @@
 import type { Answers } from '../../../shared/answers.ts';
 import { sha256 } from '../../components/hash.ts';
 import { isCluster, MACHINE_DEPLOYMENT } from '../../kube/cluster-api.ts';
-import { identityOf, type Manifest } from '../../kube/objects.ts';
+import { conditionOf, identityOf, type Manifest } from '../../kube/objects.ts';
 import { platformNamed } from '../../platforms/index.ts';
 import type { CloudPlan } from '../begin.ts';
 import { blaming, type Change, refusal, tryChanges } from './change.ts';
+import type { CloudManagement } from './management.ts';
 import type { CloudSession } from './session.ts';
 import type { Upgrade } from './upgrade-rules.ts';
 import { type ClusterView, type MachineSpec, type Part, titleOf } from './view.ts';
@@ -82,6 +83,29 @@ function refuseUnreachable(view: ClusterView, before: readonly Manifest[], after
   throw refusal(FIELD, `This upgrade would have to change ${titleOf(stuck)} in place.`, way);
 }
 
+/** A machine from a wrong image never joins, and the control plane replaces none until all that it has are healthy. */
+function deadEndIn(view: ClusterView): Part | undefined {
+  return (view.controlPlane ? view.machinesOf(view.controlPlane) : []).find(
+    (machine) =>
+      !machine.status?.nodeRef &&
+      !machine.metadata.deletionTimestamp &&
+      conditionOf(machine, 'UpToDate')?.status === 'False',
+  );
+}
+
+async function rollControlPlane(management: CloudManagement, version: string): Promise<void> {
+  for (;;) {
+    await management.until((view) => (deadEndIn(view) ? undefined : controlPlaneWait(view, { version })));
+    const machine = deadEndIn(management.view);
+    if (!machine) return;
+    const what = `${machine.metadata.name}, which never joined, to be deleted`;
+    await management.patiently(what, (signal) => management.client.delete(machine, signal));
+    await management.until(({ machines }) =>
+      machines.some(({ metadata }) => metadata.uid === machine.metadata.uid) ? what : undefined,
+    );
+  }
+}
+
 export function upgradedAnswers(answers: Answers, { version, variables }: Upgrade): Answers {
   const merged = Object.entries({ ...answers.variables, ...variables }).filter(([, value]) => value !== '');
   return { ...answers, kubernetesVersion: version, variables: Object.fromEntries(merged) };
@@ -126,7 +150,7 @@ export function upgradePlan(session: CloudSession, upgrade: Upgrade): CloudPlan 
       title: `Upgrade the control plane to ${version}`,
       async run() {
         await carryOut(stages[0]);
-        await session.management.until((view) => controlPlaneWait(view, { version }));
+        await rollControlPlane(session.management, version);
       },
     },
     {

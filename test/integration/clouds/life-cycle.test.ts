@@ -41,7 +41,10 @@ const rows = ({ role, summary: words, children }: any): string[] => [`${role}: $
 
 test('what the dry run refuses lands on its field, and leaves nothing', async () => {
   const { code, result } = await home.run(...create, '--set', 'CLONE_MODE=photocopy');
-  expect([code, result.error.problems.map(({ field }: any) => field)]).toEqual([2, ['variables.CLONE_MODE']]);
+  expect([code, result.error], result.error?.message).toMatchObject([
+    2,
+    { problems: [{ field: 'variables.CLONE_MODE' }] },
+  ]);
   expect([home.clusterNames(), home.processes(), await vcsim.vms()]).toEqual([[], [], []]);
 });
 
