@@ -39,7 +39,11 @@ test.each([
       {
         type: 'result',
         ok: false,
-        error: { code: expect.any(String), message: expect.stringContaining(message), remedy: expect.any(String) },
+        error: expect.objectContaining({
+          code: expect.any(String),
+          message: expect.stringContaining(message),
+          remedy: expect.any(String),
+        }),
       },
     ],
   ]);
