@@ -14,7 +14,9 @@ import { followRun, runOptions } from './follow-run.ts';
 import type { Invocation } from './invocation.ts';
 
 export async function resume(invocation: Invocation, name: string): Promise<void> {
-  await followRun(invocation, await resumeCluster(name, runOptions(invocation)));
+  const run = await resumeCluster(name, runOptions(invocation));
+  const follow = run.snapshot.operation === 'move' ? (await import('./handover.ts')).followMove : followRun;
+  await follow(invocation, run);
 }
 
 export async function start(invocation: Invocation, name: string): Promise<void> {

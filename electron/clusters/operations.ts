@@ -8,6 +8,7 @@ import { begin, changedMeanwhile, existing, finishedRecord, type RunOptions } fr
 import { createSteps } from './create-steps.ts';
 import { deleteSteps } from './delete-steps.ts';
 import { loadSteps, startSteps, stopSteps } from './hosted-steps.ts';
+import { refuseWhileManaging } from './move/local-manager.ts';
 import { clusterNames, ClusterStore } from './store.ts';
 import { hostedOf, isInCloud, mayBeInCloud, unfinishedOf } from './summary.ts';
 
@@ -107,6 +108,7 @@ export async function deleteCluster(name: string, options: DeleteOptions = {}): 
       return deleteSteps(store, undefined);
     }
     if (isInCloud(await store.record())) return (await import('./cloud/delete.ts')).deletePlan(store, options);
+    await refuseWhileManaging(name);
     await store.update({ phase: 'deleting' });
     return deleteSteps(store, await store.record());
   });
