@@ -31,11 +31,20 @@ const VARIABLES = {
 };
 const signal = new AbortController().signal;
 
+const WORKSPACES = [
+  { guid: ACCOUNT_ID, name: 'Other', region_id: 'dal10', state: 'active' },
+  { guid: WORKSPACE, name: 'Osaka', region_id: 'osa21', state: 'active' },
+];
+
 function ibm(request: Recorded): Reply | undefined {
-  if (request.headers.authorization !== `Bearer ${TOKEN}`) return iam(request);
-  if (!isFromSlipway(request)) return { status: 403, body: { message: REFUSAL } };
-  const other = { guid: ACCOUNT_ID, name: 'Other', region_id: 'dal10' };
-  return { body: { resources: [other, { guid: WORKSPACE, name: 'Osaka', region_id: 'osa21' }] } };
+  const { url, headers } = request;
+  if (headers.authorization !== `Bearer ${TOKEN}`) return iam(request);
+  if (url.pathname === '/v2/resource_instances') {
+    const wanted = url.searchParams.get('guid');
+    return { body: { resources: WORKSPACES.filter(({ guid }) => !wanted || guid === wanted) } };
+  }
+  if (url.pathname.endsWith('/pvm-instances')) return { body: { pvmInstances: [] } };
+  return { status: 403, body: { description: REFUSAL } };
 }
 
 test('lists the workspaces, and the chosen one’s data center', async () => {
@@ -80,7 +89,13 @@ test('the controller calls IBM Cloud with the key', async () => {
 
   const calls = proxy.requests.filter((request) => !isFromSlipway(request));
   expect(formOf(calls[0])).toMatchObject({ apikey: API_KEY });
-  expect(calls.find(({ url }) => url.href.includes(WORKSPACE))?.headers.authorization).toBe(`Bearer ${TOKEN}`);
-  expect(hostsOf(proxy)).toEqual(['iam.cloud.ibm.com', 'resource-controller.cloud.ibm.com']);
+  expect(calls.find(({ url }) => url.pathname.endsWith(`/${WORKSPACE}/images`))?.headers.authorization).toBe(
+    `Bearer ${TOKEN}`,
+  );
+  expect(hostsOf(proxy)).toEqual([
+    'iam.cloud.ibm.com',
+    'osa.power-iaas.cloud.ibm.com',
+    'resource-controller.cloud.ibm.com',
+  ]);
   await expectDeleted(home);
 });

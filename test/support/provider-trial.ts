@@ -5,6 +5,8 @@ import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, vi } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import type { Answers } from '../../shared/answers.ts';
+import type { Kube } from '../../electron/kube/client.ts';
+import { connectWithKubeconfig } from '../../electron/kube/load-kubeconfig.ts';
 import { platformNamed } from '../../electron/platforms/index.ts';
 import { findTool } from '../../electron/process/tools.ts';
 import { watchForCanary } from './canary.ts';
@@ -94,34 +96,33 @@ export async function expectHealthyBareSystem(platform: string, started: Record<
 }
 
 /** Providers check more of a machine than of its template, and no machine is made before the infrastructure is. */
-async function expectMachinesAccepted(kubectl: Kubectl, home: TestHome, kind: string) {
+async function expectMachinesAccepted(kubectl: Kubectl, kube: Kube, kind: string) {
   const templates = (await kubectl.json('get', `${kind}Template`)).items;
   expect(templates).toHaveLength(2);
-  const items = templates.map(({ apiVersion, metadata, spec }: any) => ({
-    apiVersion,
-    kind,
-    metadata: { name: metadata.name, labels: { 'cluster.x-k8s.io/cluster-name': NAME } },
-    spec: spec.template.spec,
-  }));
-  await kubectl(
-    'create',
-    '--dry-run=server',
-    '-f',
-    home.file('machines.json', JSON.stringify({ apiVersion: 'v1', kind: 'List', items })),
-  );
+  for (const { apiVersion, metadata, spec } of templates) {
+    const labels = { 'cluster.x-k8s.io/cluster-name': NAME };
+    const machine = {
+      apiVersion,
+      kind,
+      metadata: { name: metadata.name, namespace: metadata.namespace, labels },
+      spec: spec.template.spec,
+    };
+    await kube.apply(machine, undefined, { dryRun: true });
+  }
 }
 
 /** What the resource sets would deliver, once a real API server has accepted it. */
-async function acceptedAddons(kubectl: Kubectl, home: TestHome): Promise<any[]> {
+async function acceptedAddons(kubectl: Kubectl, kube: Kube): Promise<any[]> {
   const sets = (await kubectl.json('get', 'clusterresourcesets')).items;
   const secrets = (await kubectl.json('get', 'secrets')).items;
-  const texts = sets
+  const addons = sets
     .flatMap(({ spec }: any) => spec.resources)
     .flatMap(({ name }: any) => Object.values<string>(secrets.find(({ metadata }: any) => metadata.name === name).data))
-    .map((data: string) => Buffer.from(data, 'base64').toString());
-  const yaml = texts.join('\n---\n');
-  await kubectl('create', '--dry-run=server', '-f', home.file('addons.yaml', yaml));
-  return parseAllDocuments(yaml).map((document) => document.toJS());
+    .flatMap((data: string) =>
+      parseAllDocuments(Buffer.from(data, 'base64').toString()).map((document) => document.toJS()),
+    );
+  for (const addon of addons) await kube.apply(addon, undefined, { dryRun: true });
+  return addons;
 }
 
 export interface Trial {
@@ -145,9 +146,10 @@ export async function createUntilRefused(
   const run = home.start('--json', ...create, '--secrets', 'file');
   await run.until(({ type, trouble }) => type === 'trouble' && trouble?.message.includes(refusal));
 
-  const kubectl = home.kubectl(home.inCluster(NAME, 'system', 'tmp', 'kubeconfig'));
-  await expectMachinesAccepted(kubectl, home, machineKind);
-  const addons = await acceptedAddons(kubectl, home);
+  const kubeconfig = home.inCluster(NAME, 'system', 'tmp', 'kubeconfig');
+  const [kubectl, kube] = [home.kubectl(kubeconfig), await connectWithKubeconfig(kubeconfig)];
+  await expectMachinesAccepted(kubectl, kube, machineKind);
+  const addons = await acceptedAddons(kubectl, kube);
   expect(addons).toContainEqual(
     expect.objectContaining({ kind: 'DaemonSet', metadata: expect.objectContaining({ name: 'calico-node' }) }),
   );
