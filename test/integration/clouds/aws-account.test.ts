@@ -298,6 +298,6 @@ describe('the account', () => {
         ({ PolicyName }) => PolicyName!.split('.')[0],
       );
     expect(await attached(NODE_PROFILE)).toEqual(['nodes']);
-    expect(await attached(CONTROL_PLANE_PROFILE)).toEqual(['control-plane', 'nodes', 'controllers']);
+    expect(new Set(await attached(CONTROL_PLANE_PROFILE))).toEqual(new Set(['control-plane', 'nodes', 'controllers']));
   });
 });
