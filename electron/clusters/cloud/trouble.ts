@@ -13,7 +13,7 @@ export interface Complaint {
 const BAD_REASON = /Fail|Error|Invalid|Unreachable|Unauthori|Denied|NotFound/;
 /** What controllers say on their way to success. */
 const ROUTINE =
-  /the object has been modified|Operation cannot be fulfilled|context canceled|\.k8s\.io "[^"]*" not found|connection to the workload cluster is down|check controller logs/i;
+  /the object has been modified|Operation cannot be fulfilled|context canceled|[.-]k8s\.io "[^"]*" not found|connection to the workload cluster is down|check controller logs/i;
 
 const REMEDIES: [RegExp, (cluster: string) => string][] = [
   [
