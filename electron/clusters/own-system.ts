@@ -13,7 +13,7 @@ export function systemFor(
   store: ClusterStore,
   options: Pick<SystemOptions, 'controllers' | 'lean'>,
 ): System {
-  return new System({ folder: store.system, log, health, waitingFor, onFailure: fail, ...options });
+  return new System({ folder: store.system, log, health, waitingFor, onFailure: fail, terse: true, ...options });
 }
 
 /** `what` completes "Waiting for …". */

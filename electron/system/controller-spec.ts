@@ -49,4 +49,9 @@ export const MANAGER_ARGS = [
   '--webhook-cert-dir={{certDir}}',
   '--diagnostics-address=0',
 ];
+/**
+ * The migrator would rewrite each CRD at each start. Stored objects stay readable for as long as the pinned CRDs
+ * list their version, so a pin that drops a version needs a run with the migrator first.
+ */
+export const NO_CRD_MIGRATION = '--skip-crd-migration-phases=StorageVersionMigration,CleanupManagedFields';
 export const MANAGER_HEALTH = 'http://{{healthAddress}}/healthz';

@@ -39,14 +39,19 @@ function undescribed({ description: _, ...schema }: Schema): Schema {
   };
 }
 
-/** A CRD without its prose for `kubectl explain`, and without the versions that are only converted to. */
+/** A CRD without its prose for `kubectl explain`, which is most of its size. */
+export function terseDefinition(definition: Definition): Definition {
+  if (!isCrd(definition)) return definition;
+  const versions = definition.spec.versions.map((version) => {
+    const schema = version.schema?.openAPIV3Schema;
+    return schema ? { ...version, schema: { openAPIV3Schema: undescribed(schema) } } : version;
+  });
+  return { ...definition, spec: { ...definition.spec, versions } };
+}
+
+/** Also without the versions that are only converted to. */
 export function leanDefinition(definition: Definition): Definition {
   if (!isCrd(definition)) return definition;
-  const versions = definition.spec.versions
-    .filter(({ storage }) => storage)
-    .map((version) => {
-      const schema = version.schema?.openAPIV3Schema;
-      return schema ? { ...version, schema: { openAPIV3Schema: undescribed(schema) } } : version;
-    });
-  return { ...definition, spec: { ...definition.spec, versions } };
+  const versions = definition.spec.versions.filter(({ storage }) => storage);
+  return terseDefinition({ ...definition, spec: { ...definition.spec, versions } });
 }

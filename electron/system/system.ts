@@ -12,7 +12,7 @@ import type { ControllerSpec } from './controller-spec.ts';
 import { installController, writeOwnFiles } from './controller.ts';
 import { isCrd, storedKindOf, loadDefinitions } from './definitions.ts';
 import { awaitDiscovery } from './discovery.ts';
-import { LEAN_API_SERVER, leanDefinition } from './lean.ts';
+import { LEAN_API_SERVER, leanDefinition, terseDefinition } from './lean.ts';
 import { prepareServers } from './servers.ts';
 
 const RENEW_FILES_MS = 60_000;
@@ -25,6 +25,8 @@ export interface SystemOptions extends Observer {
   controllers: readonly ControllerSpec[];
   /** Leaves out what `lean.ts` lists, to start faster. */
   lean?: boolean;
+  /** Leaves out only the CRDs' prose. */
+  terse?: boolean;
   /** Hears what the start is waiting for, in plain words. */
   waitingFor?: (what: string) => void;
   /** Called when a process keeps dying after `run` has resolved. The owner should tear down. */
@@ -98,7 +100,7 @@ export class System implements AsyncDisposable {
   }
 
   async #start(signal: AbortSignal): Promise<void> {
-    const { folder, controllers, lean, waitingFor } = this.#options;
+    const { folder, controllers, lean, terse, waitingFor } = this.#options;
     waitingFor?.('the components to be verified');
     // After `kill -9`, the last run's files are still here.
     await rm(this.#temporary, { recursive: true, force: true });
@@ -116,7 +118,8 @@ export class System implements AsyncDisposable {
       loadDefinitions(controllers, signal),
       this.#startTier([servers.apiServer], signal),
     ]);
-    if (lean) for (const [spec, share] of shares) shares.set(spec, share.map(leanDefinition));
+    const trimmed = lean ? leanDefinition : terse && terseDefinition;
+    if (trimmed) for (const [spec, share] of shares) shares.set(spec, share.map(trimmed));
     const admin = servers.admin();
     const kube = (this.#client = new Kube(certificateConnection(admin)));
     await writeFile(this.kubeconfig, renderKubeconfig('slipway-system', admin), { mode: 0o600 });

@@ -1,4 +1,4 @@
-import type { ControllerSpec } from '../../system/controller-spec.ts';
+import { type ControllerSpec, NO_CRD_MIGRATION } from '../../system/controller-spec.ts';
 import { managerController } from '../../system/manager-controller.ts';
 
 export const KUBEADM_MANAGERS = ['cluster-api', 'kubeadm-bootstrap', 'kubeadm-control-plane'] as const;
@@ -6,5 +6,5 @@ export const KUBEADM_MANAGERS = ['cluster-api', 'kubeadm-bootstrap', 'kubeadm-co
 /** Core and the kubeadm pair, with the gates that ClusterClass and Ignition templates need. */
 export function kubeadmControllers(): ControllerSpec[] {
   const gates = '--feature-gates=ClusterTopology=true,KubeadmBootstrapFormatIgnition=true';
-  return KUBEADM_MANAGERS.map((name) => managerController(name, [gates]));
+  return KUBEADM_MANAGERS.map((name) => managerController(name, [gates, NO_CRD_MIGRATION]));
 }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { CLUSTER_NAMESPACE } from '../../kube/cluster-api.ts';
 import { AS_NODE } from '../../process/environment.ts';
 import { managerController } from '../../system/manager-controller.ts';
-import { MANAGER_HEALTH } from '../../system/controller-spec.ts';
+import { MANAGER_HEALTH, NO_CRD_MIGRATION } from '../../system/controller-spec.ts';
 import { cacheFolder } from '../../components/cache.ts';
 import { namesIn } from '../../storage/files.ts';
 import type { Platform } from '../platform.ts';
@@ -32,8 +32,7 @@ export const local: Platform = {
     managerController('cluster-api', [
       // The limit protects cloud APIs; here it would only add seconds.
       '--feature-gates=ReconcilerRateLimiting=false',
-      // Every object here is at the stored version, and the migrator would rewrite each CRD at each start.
-      '--skip-crd-migration-phases=StorageVersionMigration,CleanupManagedFields',
+      NO_CRD_MIGRATION,
     ]),
     {
       name: 'local-provider',
