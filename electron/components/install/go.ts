@@ -1,4 +1,5 @@
 import { cp, mkdir } from 'node:fs/promises';
+import { availableParallelism, totalmem } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { assetsFolder } from '../../storage/folders.ts';
 import type { GoModule } from '../go-modules.ts';
@@ -7,6 +8,8 @@ import type { Workshop } from './job.ts';
 import { GO_ARCH, GO_OS, provideTool } from './tools.ts';
 
 const BUILD_FLAGS = ['-trimpath', '-buildvcs=false', '-ldflags', '-s -w'];
+/** The compilers collect garbage less often, within half of the memory between them. */
+const FEWER_COLLECTIONS = { GOGC: '400', GOMEMLIMIT: String(Math.floor(totalmem() / 2 / availableParallelism())) };
 
 /** A private copy of a pinned module, and the Go to build it with. */
 export interface GoWorkspace {
@@ -42,6 +45,7 @@ export async function openGoWorkspace(module: GoModule, workshop: Workshop): Pro
         GOTOOLCHAIN: 'local',
         GOWORK: 'off',
         GOTMPDIR: temporary,
+        ...FEWER_COLLECTIONS,
       },
       signal: workshop.signal,
       remedy: 'Check that Go can reach its module proxy and that the disk has room, then try again.',
