@@ -166,7 +166,7 @@ test('a create that is killed resumes with the same VM, and a delete leaves none
   const userData = textIn(await kubectl.json('get', 'secret', name), 'value')!;
   for (const wanted of ['ghcr.io/kube-vip/kube-vip', 'bindPort: 7443', variables.VSPHERE_SSH_AUTHORIZED_KEY])
     expect(userData).toContain(wanted);
-  await leaveHalfMadeMachine(kubectl);
+  await leaveHalfMadeMachine(home, kubectl);
   const interrupted = await resuming.signal('SIGINT');
   expect(interrupted.code).toBe(130);
   canary.search(home);
@@ -179,10 +179,10 @@ test('a create that is killed resumes with the same VM, and a delete leaves none
 });
 
 /** What a kill leaves when it falls between the two writes that make a machine. Only its owner's end removes it. */
-async function leaveHalfMadeMachine(kubectl: Kubectl) {
+async function leaveHalfMadeMachine(home: TestHome, kubectl: Kubectl) {
   const { items } = await kubectl.json('get', 'machinesets,vspheremachinetemplates');
   const [{ apiVersion, kind, metadata }, template] = items;
-  await kubectl.apply({
+  const machine = {
     apiVersion: template.apiVersion,
     kind: 'VSphereMachine',
     metadata: {
@@ -191,5 +191,6 @@ async function leaveHalfMadeMachine(kubectl: Kubectl) {
       ownerReferences: [{ apiVersion, kind, name: metadata.name, uid: metadata.uid }],
     },
     spec: template.spec.template.spec,
-  });
+  };
+  await kubectl('create', '--validate=false', '-f', home.file('machine.json', JSON.stringify(machine)));
 }
