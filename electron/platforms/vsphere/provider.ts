@@ -1,7 +1,7 @@
 import type { Answers, Plan } from '../../../shared/answers.ts';
 import { CLUSTER_NAMESPACE } from '../../kube/cluster-api.ts';
 import { type Manifest, SECRET, secretData } from '../../kube/objects.ts';
-import type { ControllerSpec } from '../../system/controller-spec.ts';
+import { type ControllerSpec, NO_CRD_MIGRATION } from '../../system/controller-spec.ts';
 import { managerController } from '../../system/manager-controller.ts';
 import { CALICO } from '../cloud/addons.ts';
 import type { Provider } from '../cloud/cloud.ts';
@@ -38,6 +38,7 @@ function plan(answers: Answers): Plan {
 function controller(): ControllerSpec {
   const manager = managerController('vsphere', [
     '--leader-elect=false',
+    NO_CRD_MIGRATION,
     '--credentials-file={{certDir}}/fallback.yaml',
   ]);
   // With nothing to fall back on, it signs in with a cluster's own Secret or not at all.
