@@ -122,7 +122,7 @@ async function flagsOf(program: string, shownAs: string, signal: AbortSignal): P
 export async function removeProvider(name: string): Promise<void> {
   await using _ = await lock(name);
   if (!existsSync(providerFolder(name)))
-    refuse(`No provider named ${name} was added.`, '`slipway components list` shows them.');
+    refuse(`No provider named ${name} was added.`, 'Check the name.');
   const users: string[] = [];
   for (const cluster of await clusterNames()) {
     const record = await new ClusterStore(cluster).record().catch(() => undefined);

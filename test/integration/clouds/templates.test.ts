@@ -5,7 +5,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { problemsOf } from '../../../electron/answers/problems.ts';
 import { componentFile } from '../../../electron/components/index.ts';
 import { CLUSTER } from '../../../electron/kube/cluster-api.ts';
-import { reference, SECRET, textIn } from '../../../electron/kube/objects.ts';
+import { conditionOf, reference, SECRET, textIn } from '../../../electron/kube/objects.ts';
 import { platformNamed } from '../../../electron/platforms/index.ts';
 import { System } from '../../../electron/system/system.ts';
 import { dryRun } from '../../../electron/templates/dry-run.ts';
@@ -14,7 +14,7 @@ import { TestHome } from '../../support/home.ts';
 import { startVcsim } from '../../support/vcsim.ts';
 
 const NEVER = new AbortController().signal;
-const PATIENT = { timeout: 240_000, interval: 250 };
+const PATIENT = { timeout: 240_000, interval: 500 };
 const home = new TestHome();
 const vsphere = platformNamed('vsphere');
 let vcsim: Awaited<ReturnType<typeof startVcsim>>;
@@ -81,6 +81,9 @@ test.concurrent(
     ]);
 
     await create(answers());
+    const topology = async () =>
+      conditionOf(await system.client.find(reference(CLUSTER, 'classy', 'default')), 'TopologyReconciled');
+    await expect.poll(topology, PATIENT).toEqual(expect.objectContaining({ status: 'True' }));
     await expect.poll(() => bootstrapData('classy'), PATIENT).toBeDefined();
     const { items } = await system.client.list<any>({
       ...CLUSTER,
