@@ -30,12 +30,17 @@ export function CredentialsDialog({ cluster: { name }, cloud }: DialogProps): Re
       title={`Credentials of ${name}`}
       intro="Slipway tests the new ones now, and the provider gets them at the next run. A secret that you leave empty stays as it is."
       isWide
-      refusal={result?.ok === false ? result.failure : refusal}
+      refusal={result?.ok === false ? result.failure : refusal?.code === 'secrets-needed' ? undefined : refusal}
       submit={{ children: 'Test and replace', isPending }}
       onSubmit={replace}
       onClose={closeDialog}
     >
-      <QuestionList questions={all.filter((one) => isAsked(one, all, values))} values={values} onChange={setValues} />
+      <QuestionList
+        questions={all.filter((one) => isAsked(one, all, values))}
+        problems={refusal?.problems}
+        values={values}
+        onChange={setValues}
+      />
       <Section title="Where secrets are kept">
         <StorageChoice value={storage} onChange={setStorage} />
       </Section>

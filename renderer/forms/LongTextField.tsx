@@ -9,6 +9,7 @@ interface Props {
   help?: string;
   placeholder?: string;
   problem?: string;
+  isRequired?: boolean;
   isSecret?: boolean;
   autoFocus?: boolean;
   value: string;

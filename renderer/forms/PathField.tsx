@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { attempt } from '../state/bridge.ts';
 import { Button } from '../ui/Button.tsx';
 import { FilledField } from '../ui/FilledField.tsx';
+import { fileName } from '../ui/format.ts';
 
 interface Props {
   label: string;
@@ -10,6 +11,7 @@ interface Props {
   help?: string;
   placeholder?: string;
   problem?: string;
+  isRequired?: boolean;
   value: string;
   onChange: (path: string) => void;
 }
@@ -19,7 +21,12 @@ export function PathField({ kind = 'file', placeholder, onChange, ...props }: Pr
   const { label, value } = props;
   const pick = (): Promise<void> => attempt('path.pick', { title: label, kind }, (path) => path && onChange(path));
   return (
-    <FilledField {...props} placeholder={placeholder || `No ${kind} chosen`}>
+    <FilledField
+      {...props}
+      value={value && `…/${fileName(value)}`}
+      title={value || undefined}
+      placeholder={placeholder || `No ${kind} chosen`}
+    >
       <Button aria-label={`Choose ${label}`} onPress={pick}>
         Choose…
       </Button>

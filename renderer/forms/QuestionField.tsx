@@ -28,9 +28,11 @@ interface Props {
 /** One of a platform's questions, as the field that suits its kind. */
 export function QuestionField({ question, lister, autoFocus, ...rest }: Props): ReactNode {
   const { label, help, kind, secret, choices = [] } = question;
-  const placeholder = question.placeholder || question.default;
-  const field = { ...rest, label, help, placeholder };
-  const isRequired = question.required && question.default === undefined;
+  const isRequired = question.required && question.default === undefined && kind !== 'approval';
+  // Nothing applies in place of a required answer, so its placeholder is only an example.
+  const example = question.placeholder && `e.g. ${question.placeholder}`;
+  const placeholder = isRequired ? example : question.placeholder || question.default;
+  const field = { ...rest, label, help, placeholder, isRequired };
 
   if (kind === 'file' || kind === 'folder') return <PathField {...field} kind={kind} />;
   if (secret) return <SecretField {...field} hasLines={kind === 'lines'} autoFocus={autoFocus} />;
@@ -47,10 +49,9 @@ export function QuestionField({ question, lister, autoFocus, ...rest }: Props): 
       />
     );
   }
-  if (kind === 'pick' && lister)
-    return <PickField {...field} isRequired={isRequired} choices={choices} lister={lister} />;
-  if (choices.length > 0) return <ComboBox {...field} isRequired={isRequired} choices={choices} />;
-  return <TextField {...field} isRequired={isRequired} autoFocus={autoFocus} />;
+  if (kind === 'pick' && lister) return <PickField {...field} choices={choices} lister={lister} />;
+  if (choices.length > 0) return <ComboBox {...field} choices={choices} />;
+  return <TextField {...field} autoFocus={autoFocus} />;
 }
 
 /** It lists when it gets the focus, so that a half-typed region or server is never called. */

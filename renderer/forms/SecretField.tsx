@@ -10,6 +10,7 @@ interface Props {
   help?: string;
   placeholder?: string;
   problem?: string;
+  isRequired?: boolean;
   hasLines?: boolean;
   autoFocus?: boolean;
   value: string;

@@ -27,11 +27,7 @@ export function StorageChoice({ value, onChange }: Props): ReactNode {
 
   return (
     <>
-      {!status.keychain && (
-        <Notice tone="info" title="There is no keychain to keep them in">
-          <p>{status.detail}</p>
-        </Notice>
-      )}
+      {!status.keychain && <Notice tone="info" title={status.detail} />}
       <Choices
         label="Where secrets are kept"
         hideLabel

@@ -54,7 +54,8 @@ function announce(run: RunSnapshot): void {
   const { route } = useRoute.getState();
   const isShown = route.screen === 'run' && route.name === run.cluster;
   if (isShown && run.failure?.problems && hasDraft(run)) return reopenDraft(run);
-  if (run.status === 'cancelled' || isShown) return;
+  // A cluster that was only forgotten must not be called deleted. Its own screen says what is left.
+  if (run.status === 'cancelled' || isShown || run.result?.setAside) return;
   const title = describeOutcome(run);
   const action = { label: 'Details', run: () => openRun(run.cluster) };
   showToast(

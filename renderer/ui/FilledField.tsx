@@ -8,24 +8,37 @@ interface Props {
   help?: string;
   placeholder?: string;
   problem?: string;
+  isRequired?: boolean;
   value: string;
+  /** All of a value that is shown shortened. */
+  title?: string;
   /** The buttons that change it. */
   children: ReactNode;
 }
 
 /** A field that is filled by its buttons and not by typing. */
-export function FilledField({ label, help, placeholder, problem, value, children }: Props): ReactNode {
+export function FilledField({
+  label,
+  help,
+  placeholder,
+  problem,
+  isRequired,
+  value,
+  title,
+  children,
+}: Props): ReactNode {
   return (
     <TextField
       className={styles.field}
       isReadOnly
+      isRequired={isRequired}
       isInvalid={problem !== undefined}
       validationBehavior="aria"
       value={value}
     >
       <Label className={styles.label}>{label}</Label>
       <div className={styles.filled}>
-        <Input className={styles.input} placeholder={placeholder} title={value || undefined} />
+        <Input className={styles.input} placeholder={placeholder} title={title} />
         {children}
       </div>
       <FieldNotes help={help} problem={problem} />

@@ -4,6 +4,7 @@ import type { Answers } from '../../shared/answers.ts';
 import type { Result } from '../../shared/ipc.ts';
 import { isAsked, type ConnectionResult, type PlatformInfo } from '../../shared/platforms.ts';
 import { call } from '../state/bridge.ts';
+import { useAnswer } from '../state/use-answer.ts';
 import { Button } from '../ui/Button.tsx';
 import { Connection } from './Connection.tsx';
 import { changeVariables, goToStep, holdSecrets, useDraft } from './draft.ts';
@@ -21,14 +22,14 @@ export function AccountStep({ answers, platform }: { answers: Answers; platform:
   const questions = all.filter((one) => isAboutAccount(one) && isAsked(one, all, answers.variables));
   const [tested, setTested] = useState<{ about: Answers; result?: Result<ConnectionResult> }>();
   const current = tested?.about === answers ? tested : undefined;
+  const statuses = useAnswer('providers.status', undefined).result;
+  // Slipway knows no call to make to a provider that the user added.
+  const canTest = !(statuses?.ok && statuses.value[platform.id]?.isAdded);
   const isTesting = current !== undefined && !current.result;
   const isConnected = (result: Result<ConnectionResult> | undefined): boolean =>
     result?.ok === true && result.value.status === 'connected';
 
-  async function test(about: Answers): Promise<boolean> {
-    // The test is what fetches an answer that needs approval, so that one may be missing.
-    const needed = questions.filter(({ kind, variable }) => kind !== 'approval' || variable in about.variables);
-    if (!(await form.passes((field) => needed.map(fieldOf).includes(field)))) return false;
+  async function connect(about: Answers): Promise<boolean> {
     setTested({ about });
     const result = await call('account.test', about);
     if (useDraft.getState().answers !== about) return false;
@@ -36,9 +37,15 @@ export function AccountStep({ answers, platform }: { answers: Answers; platform:
     return isConnected(result);
   }
 
+  async function test(): Promise<boolean> {
+    // The test is what fetches an answer that needs approval, so that one may be missing.
+    const needed = questions.filter(({ kind, variable }) => kind !== 'approval' || variable in answers.variables);
+    return (await form.passes((field) => needed.map(fieldOf).includes(field))) && connect(answers);
+  }
+
   function approve(variable: string, value: string): void {
     changeVariables({ [variable]: value });
-    void test(useDraft.getState().answers ?? answers);
+    void connect(useDraft.getState().answers ?? answers);
   }
 
   async function leave(): Promise<void> {
@@ -47,7 +54,7 @@ export function AccountStep({ answers, platform }: { answers: Answers; platform:
   }
 
   async function next(): Promise<void> {
-    const passed = isConnected(current?.result) || (await test(answers));
+    const passed = isConnected(current?.result) || (await test());
     if (passed && useDraft.getState().step === 'Account') await leave();
   }
 
@@ -60,9 +67,11 @@ export function AccountStep({ answers, platform }: { answers: Answers; platform:
       title={`Connect to ${platform.title}`}
       intro="Slipway uses this account to list your choices, and then to build the cluster."
       aside={
-        <Button icon={PlugZap} isPending={isTesting} onPress={() => test(answers)}>
-          Test connection
-        </Button>
+        canTest && (
+          <Button icon={PlugZap} isPending={isTesting} onPress={test}>
+            Test connection
+          </Button>
+        )
       }
       secondary={
         current?.result?.ok === false && (
@@ -72,7 +81,7 @@ export function AccountStep({ answers, platform }: { answers: Answers; platform:
         )
       }
       next={{ isPending: isTesting }}
-      onNext={next}
+      onNext={canTest ? next : skip}
     >
       <FormNotices form={form} />
       {current && <Connection result={current.result} onApprove={approve} />}

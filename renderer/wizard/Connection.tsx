@@ -42,7 +42,12 @@ function Finding({ result, onApprove }: Props): ReactNode {
     <Notice tone="warn" title="Is this the server’s certificate?" actions={approve}>
       <p>No password has been sent. Compare the thumbprint with one that you have from the server’s administrator.</p>
       <NoticeFacts
-        facts={{ 'Issued to': subject, 'Issued by': issuer, Expires: expires, Thumbprint: <code>{value}</code> }}
+        facts={{
+          'Issued to': subject,
+          'Issued by': issuer,
+          Expires: expires.replace(/T\d.*/, ''),
+          Thumbprint: <code>{value.replace(/^.{48}(?=.{40})/, '$&\n')}</code>,
+        }}
       />
     </Notice>
   );

@@ -31,11 +31,7 @@ export function DetailsStep({ answers, platform }: { answers: Answers; platform:
   return (
     <StepFrame
       title="Describe the cluster"
-      intro={
-        platform.cloud
-          ? 'Grey text is what applies if you leave a field empty.'
-          : 'Only the name is needed. The rest has defaults.'
-      }
+      intro={`Only ${platform.cloud ? 'the required fields are' : 'the name is'} needed. The rest has defaults.`}
       onNext={next}
     >
       <FormNotices form={form} strays={form.problems.filter(({ field }) => !fields.includes(field))} />

@@ -11,6 +11,11 @@ export function PlanView({ plan: { resources, addons, mustAdd } }: { plan: Plan 
   const billedFirst = resources.toSorted((a, b) => Number(b.billed) - Number(a.billed));
   return (
     <>
+      {mustAdd.length > 0 && (
+        <Notice tone="warn" title="What you must add yourself">
+          <Bullets items={mustAdd} />
+        </Notice>
+      )}
       <section className={styles.plan} aria-label="What is created">
         <h3>What is created</h3>
         <BoxedTable
@@ -32,11 +37,6 @@ export function PlanView({ plan: { resources, addons, mustAdd } }: { plan: Plan 
           <h3>Add-ons</h3>
           <Bullets items={addons} />
         </section>
-      )}
-      {mustAdd.length > 0 && (
-        <Notice tone="warn" title="What you must add yourself">
-          <Bullets items={mustAdd} />
-        </Notice>
       )}
     </>
   );

@@ -3,7 +3,6 @@ import type { ReactNode } from 'react';
 import type { Answers } from '../../shared/answers.ts';
 import type { PlatformInfo } from '../../shared/platforms.ts';
 import { Refusal } from '../forms/Refusal.tsx';
-import { Help } from '../forms/Section.tsx';
 import { STORAGE_WORDING } from '../forms/StorageChoice.tsx';
 import { useSubmit } from '../forms/use-submit.ts';
 import { attempt, call, showSaved } from '../state/bridge.ts';
@@ -83,9 +82,6 @@ export function ReviewStep({ answers, platform }: { answers: Answers; platform: 
           <section className={styles.section} aria-label="Equivalent command">
             <h3>Equivalent command</h3>
             <Command text={result.value.command} />
-            {hasSecrets && (
-              <Help>It holds no secret. It takes those from the environment or the keychain, or asks for them.</Help>
-            )}
           </section>
           <div className={styles.manifests}>
             <h3>Manifests{platform.cloud && ', with secrets masked'}</h3>

@@ -9,6 +9,8 @@ import { Workstation } from './workstation.ts';
 
 const NAME = 'harbour';
 const NEXT_VERSION = 'v1.35.0';
+/** Controllers wait between their passes, so these runs are longer than a local one. */
+const PATIENCE = 4;
 const PASSPHRASE = 'a long way to the sea';
 
 test('a vSphere cluster is created, scaled, upgraded, backed up, and deleted from another home', async ({
@@ -36,9 +38,10 @@ test('a vSphere cluster is created, scaled, upgraded, backed up, and deleted fro
     await wizard.field('User name').fill(vcsim.variables.VSPHERE_USERNAME);
     await wizard.field('Password').fill('not the password');
     await window.button('Test connection').click();
-    await expect(page.getByText(vcsim.variables.VSPHERE_TLS_THUMBPRINT)).toBeVisible();
+    await expect(page.getByText(vcsim.variables.VSPHERE_TLS_THUMBPRINT.slice(0, 47))).toBeVisible();
     await window.expectAccessible('cloud-thumbprint');
     await window.button('Trust this certificate').click();
+    await expect(wizard.field('Certificate thumbprint')).toHaveValue(vcsim.variables.VSPHERE_TLS_THUMBPRINT);
     await expect(wizard.alert).toContainText('could not connect');
 
     await wizard.field('Password').fill(vcsim.password);
@@ -84,11 +87,11 @@ test('a vSphere cluster is created, scaled, upgraded, backed up, and deleted fro
   await test.step('create it, and find its add-ons there', async () => {
     guest.boots = false;
     await wizard.create();
-    await expect(run.conditions).toContainText('Machine', RUN_LIMIT);
-    await expect.poll(vmNames, RUN_LIMIT).toHaveLength(1);
+    await expect.poll(vmNames, { timeout: PATIENCE * RUN_LIMIT.timeout }).toHaveLength(1);
+    await expect(run.conditions).toContainText('Machine');
     await window.expectAccessible('cloud-progress');
     guest.boots = true;
-    await run.expectOutcome(`${NAME} is ready`);
+    await run.expectOutcome(`${NAME} is ready`, PATIENCE);
     expect(await vmNames()).toHaveLength(2);
     const daemonSets = await kubectl('get', 'daemonsets', '--all-namespaces');
     for (const name of ['calico-node', 'vsphere-cpi']) expect(daemonSets).toContain(name);
@@ -112,7 +115,7 @@ test('a vSphere cluster is created, scaled, upgraded, backed up, and deleted fro
     await window.expectAccessible('cloud-upgrade');
     await dialog.field('Kubernetes version').fill(NEXT_VERSION);
     await dialog.press('Upgrade');
-    await run.expectOutcome(`${NAME} is upgraded`, 3);
+    await run.expectOutcome(`${NAME} is upgraded`, PATIENCE);
     await run.openCluster();
     await expect(window.cluster.nodes.getByText(NEXT_VERSION)).toHaveCount(2);
     expect((await vmNames()).map((name) => before.includes(name))).toEqual([false, false]);
@@ -125,9 +128,30 @@ test('a vSphere cluster is created, scaled, upgraded, backed up, and deleted fro
     await expect(dialog.dialog).toContainText('Adds 1 machine');
     await window.expectAccessible('cloud-scale');
     await dialog.press('Scale');
-    await run.expectOutcome(`${NAME} is scaled`);
+    await run.expectOutcome(`${NAME} is scaled`, PATIENCE);
     expect(await vmNames()).toHaveLength(3);
     await run.openCluster();
+  });
+
+  await test.step('reconcile it until told to stop', async () => {
+    await window.button('Reconcile').click();
+    await expect(run.steps).toContainText('you to stop it', RUN_LIMIT);
+    await window.capture('cloud-reconcile');
+    await window.button('Stop reconciling').click();
+    await run.expectOutcome(`${NAME} is no longer being reconciled`);
+    await run.openCluster();
+  });
+
+  await test.step('replace its password only with one that works', async () => {
+    await window.cluster.chooseMore('Replace credentials');
+    const dialog = window.dialog(`Credentials of ${NAME}`);
+    await dialog.field('Password').fill('not the password');
+    await dialog.press('Test and replace');
+    await expect(dialog.alert).toContainText('Nothing was changed');
+    await window.expectAccessible('cloud-credentials');
+    await dialog.field('Password').fill(vcsim.password);
+    await dialog.press('Test and replace');
+    await expect(window.toast('The credentials are replaced')).toBeVisible();
   });
 
   await test.step('back it up', async () => {
@@ -140,7 +164,7 @@ test('a vSphere cluster is created, scaled, upgraded, backed up, and deleted fro
     await dialog.field('Passphrase again').fill(PASSPHRASE);
     await window.willPick(backup);
     await dialog.press('Save backup…');
-    await run.expectOutcome(`${NAME} is backed up`);
+    await run.expectOutcome(`${NAME} is backed up`, PATIENCE);
     expect(statSync(backup).mode & 0o777).toBe(0o600);
     canary.search(workstation);
   });
@@ -154,7 +178,7 @@ test('a vSphere cluster is created, scaled, upgraded, backed up, and deleted fro
     await dialog.press('Choose Folder');
     await window.expectAccessible('cloud-move');
     await dialog.press('Move');
-    await run.expectOutcome(`${NAME} is moved`);
+    await run.expectOutcome(`${NAME} is moved`, PATIENCE);
     await run.openCluster();
     await expect(page.getByText(`Slipway no longer manages ${NAME}`)).toBeVisible();
     await window.capture('cloud-moved');
@@ -185,7 +209,7 @@ test('a vSphere cluster is created, scaled, upgraded, backed up, and deleted fro
     await other.expectAccessible('cloud-restore');
     await dialog.field('Passphrase').fill(PASSPHRASE);
     await dialog.press('Restore');
-    await other.run.expectOutcome(`${NAME} is restored`);
+    await other.run.expectOutcome(`${NAME} is restored`, PATIENCE);
     guest.follow(elsewhere);
     await other.goTo('Clusters');
     await expect(other.home.row(NAME)).toContainText('Nothing reconciles it');
@@ -202,7 +226,7 @@ test('a vSphere cluster is created, scaled, upgraded, backed up, and deleted fro
     await secrets.field('Password').fill(vcsim.password);
     await secrets.press('Continue');
     await expect(other.title).toHaveText(`Deleting ${NAME}`);
-    await other.run.expectOutcome(`${NAME} is deleted`);
+    await other.run.expectOutcome(`${NAME} is deleted`, PATIENCE);
     expect(await vmNames()).toEqual([]);
     expect(elsewhere.clusterNames()).toEqual([]);
   });

@@ -33,6 +33,8 @@ test('every cloud’s pages lead to a review, and no secret reaches the page', a
 
   for (const { id, title, signIn } of clouds) {
     await test.step(title, async () => {
+      // The pages are made of the same fields, and axe is slow.
+      const look = (name: string) => window[id === 'aws' ? 'expectAccessible' : 'capture'](`${id}-${name}`);
       const expectNoSecret = async () => {
         const values = await page.locator('input, textarea').evaluateAll((all: any[]) => all.map(({ value }) => value));
         const everything = [await page.content(), await window.webStorage(), ...values].join();
@@ -50,18 +52,18 @@ test('every cloud’s pages lead to a review, and no secret reaches the page', a
       await expect(wizard.alert).toContainText('could not connect');
       expect(proxy.requests.length).toBeGreaterThan(before);
       await expectNoSecret();
-      await window.expectAccessible(`${id}-account`);
+      await look('account');
 
       await window.button('Go on without connecting').click();
       await expect(wizard.field('Name')).toHaveValue('tour');
-      await window.expectAccessible(`${id}-details`);
+      await look('details');
       await wizard.continueTo('Checks');
       await window.button('Review without creating').click();
       await expect(wizard.section('What is created').getByRole('row').nth(1)).toBeVisible();
       await expect(wizard.manifests).toContainText('kind: KubeadmControlPlane');
       await expect(window.button('Create cluster')).toBeDisabled();
       await expectNoSecret();
-      await window.capture(`${id}-review`);
+      await look('review');
       await window.button('Platform').click();
     });
   }
@@ -137,7 +139,7 @@ stringData:
   token: "\${REGISTRY_TOKEN}"
 `;
 
-test('a template becomes a form, and what the dry run refuses lands on its field', async ({
+test('a template becomes a form, a refusal lands on its field, and the provider’s error on top', async ({
   workstation,
   openWindow,
 }) => {
@@ -179,7 +181,18 @@ test('a template becomes a form, and what the dry run refuses lands on its field
   await expect(kind).not.toHaveAttribute('aria-invalid');
   await wizard.continueTo('Checks');
   await wizard.continueTo('Review');
+  await expect(wizard.manifests).toContainText('name: extra');
   await expect(wizard.manifests).not.toContainText('t0ken');
+
+  // vCenter goes away after the checks have passed.
+  await vcsim[Symbol.asyncDispose]();
+  const run = await wizard.create();
+  await expect(run.failure).toContainText(/The provider reports a problem.*refused/, RUN_LIMIT);
+  await window.expectAccessible('provider-trouble');
+  await run.cancelButton.click();
+  await run.expectOutcome('Creating mine was cancelled');
+  await expect(window.page.getByText('may cost money')).toBeVisible();
+  await window.capture('cloud-cancelled');
 });
 
 test('a provider is added and removed, and Nutanix takes its controller', async ({ workstation, openWindow }) => {
