@@ -200,6 +200,34 @@ test('the plan names the controller manager that is delivered', async () => {
   );
 });
 
+test('a template’s own identity signs in as the service principal', async () => {
+  const template = files.file(
+    'template.yaml',
+    `apiVersion: cluster.x-k8s.io/v1beta2
+kind: Cluster
+metadata:
+  name: \${CLUSTER_NAME}
+---
+apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+kind: AzureClusterIdentity
+metadata:
+  name: \${CLUSTER_IDENTITY_NAME}
+spec:
+  clientID: \${AZURE_CLIENT_ID_USER_ASSIGNED_IDENTITY}
+  type: \${CLUSTER_IDENTITY_TYPE:=WorkloadIdentity}
+`,
+  );
+  const answers = { ...answersFor('azure', { ...ACCOUNT, AZURE_CLIENT_SECRET: SECRET }), template };
+  expect(await problemsOf(answers)).toEqual([]);
+  const [secret, identity] = await platformNamed('azure').manifests(answers);
+  expect(secret.data).toEqual({ clientSecret: btoa(SECRET) });
+  expect(identity.spec).toMatchObject({
+    type: 'ServicePrincipal',
+    clientID: CLIENT,
+    clientSecret: { name: secret.metadata.name },
+  });
+});
+
 test('a bare system becomes healthy, on loopback alone', () =>
   expectHealthyBareSystem('azure', { azure: 'AzureCluster', aso: 'ResourceGroup' }));
 

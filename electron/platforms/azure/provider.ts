@@ -7,6 +7,7 @@ import type { Provider } from '../cloud/cloud.ts';
 import { NO_METADATA_HOST } from '../cloud/no-metadata.ts';
 import { environmentOf } from './environments.ts';
 import { identityName, identityObjects, identitySecretName } from './identity.ts';
+import { WITH_SECRET } from './questions.ts';
 import { plan, template } from './template.ts';
 
 function addresses(answers: Answers | undefined): Environment {
@@ -47,6 +48,7 @@ export const provider: Provider = {
   derivedNames: [
     ...Object.keys(addresses(undefined)),
     'CLUSTER_IDENTITY_NAME',
+    'CLUSTER_IDENTITY_TYPE',
     'AZURE_CLUSTER_IDENTITY_SECRET_NAME',
     'AZURE_CLUSTER_IDENTITY_SECRET_NAMESPACE',
     'AZURE_CLIENT_ID_USER_ASSIGNED_IDENTITY',
@@ -56,6 +58,8 @@ export const provider: Provider = {
     Promise.resolve({
       ...addresses(answers),
       CLUSTER_IDENTITY_NAME: identityName(answers),
+      // Upstream's templates default to a workload identity, which only a pod has.
+      CLUSTER_IDENTITY_TYPE: answers.variables.CLUSTER_IDENTITY_TYPE ?? WITH_SECRET,
       AZURE_CLUSTER_IDENTITY_SECRET_NAME: identitySecretName(answers),
       AZURE_CLUSTER_IDENTITY_SECRET_NAMESPACE: CLUSTER_NAMESPACE,
       AZURE_CLIENT_ID_USER_ASSIGNED_IDENTITY: answers.variables.AZURE_CLIENT_ID ?? '',
