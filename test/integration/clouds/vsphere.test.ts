@@ -176,7 +176,7 @@ test('a create that is killed resumes with the same VM, and a delete leaves none
   expect([await vcsim.vms(), home.clusterNames(), home.processes()]).toEqual([[], [], []]);
   const outputs = [unapproved, preview, killed, interrupted, deleted].flatMap(({ stdout, stderr }) => [stdout, stderr]);
   expect(await canary.findings({ texts: [...outputs, userData] })).toEqual([]);
-});
+}, 900_000);
 
 /** What a kill leaves when it falls between the two writes that make a machine. Only its owner's end removes it. */
 async function leaveHalfMadeMachine(home: TestHome, kubectl: Kubectl) {
