@@ -15,8 +15,7 @@ import {
 } from 'yaml';
 import { embeddingProblem, languageOf } from './embedded-text.ts';
 import type { Hole } from './evaluate.ts';
-import { parseKubeYaml, plainData, plainValue, refuseErrors } from './kube-yaml.ts';
-import { unlessInvalid } from './syntax.ts';
+import { parseKubeYaml, plainData, plainValue, readAlone, refuseErrors, validYaml } from './kube-yaml.ts';
 
 const MAX_EMBEDDING = 5;
 const TEXT_ONLY = new Set(['data', 'stringData', 'labels', 'annotations', 'matchLabels']);
@@ -211,14 +210,4 @@ class Filler {
   #pasted(text: string): string {
     return text.replaceAll(this.#markers, (_, index: string) => this.#holes[Number(index)]?.text ?? '');
   }
-}
-
-function validYaml(text: string): Document.Parsed[] {
-  const documents = unlessInvalid(() => parseKubeYaml(text)) ?? [];
-  return documents.every(({ errors }) => errors.length === 0) ? documents : [];
-}
-
-function readAlone(text: string): unknown {
-  const [document, ...more] = validYaml(text);
-  return document && more.length === 0 ? unlessInvalid(() => plainData(document)) : undefined;
 }

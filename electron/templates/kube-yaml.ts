@@ -1,7 +1,7 @@
 // YAML as Kubernetes' Go programs read it, which is neither 1.1 nor 1.2: `yes` and `0123` are not text, `1:30` is.
 import { Composer, type CST, type Document, Lexer, type LineCounter, Parser, type ScalarTag } from 'yaml';
 import { messageOf } from '../../shared/errors.ts';
-import { badTemplate } from './syntax.ts';
+import { badTemplate, unlessInvalid } from './syntax.ts';
 
 const MAX_DEPTH = 100;
 
@@ -63,4 +63,14 @@ export function plainData(document: Document.Parsed): unknown {
   } catch (error) {
     throw badTemplate(`Its anchors and aliases cannot be resolved: ${messageOf(error).split('\n')[0]}.`);
   }
+}
+
+export function validYaml(text: string): Document.Parsed[] {
+  const documents = unlessInvalid(() => parseKubeYaml(text)) ?? [];
+  return documents.every(({ errors }) => errors.length === 0) ? documents : [];
+}
+
+export function readAlone(text: string): unknown {
+  const [document, ...more] = validYaml(text);
+  return document && more.length === 0 ? unlessInvalid(() => plainData(document)) : undefined;
 }

@@ -3,11 +3,12 @@ import type { Answers, FieldProblem, Plan } from '../../../shared/answers.ts';
 import { InputError } from '../../../shared/errors.ts';
 import { CLUSTER_NAMESPACE, isCluster } from '../../kube/cluster-api.ts';
 import { groupOf, identityOf, type Manifest } from '../../kube/objects.ts';
+import { patchProblems } from '../../templates/class-patches.ts';
 import { isClusterClass, missingClass } from '../../templates/cluster-class.ts';
 import { templatePlan } from '../../templates/plan.ts';
 import { knownQuestions, questionsOf, suppliedVariables } from '../../templates/questions.ts';
 import { readTemplate } from '../../templates/read.ts';
-import { intoNamespace, render } from '../../templates/render.ts';
+import { intoNamespace, refusal, render } from '../../templates/render.ts';
 import { badTemplate } from '../../templates/syntax.ts';
 import { addedTemplate } from '../custom/store.ts';
 import { platformNamed } from '../index.ts';
@@ -48,6 +49,8 @@ async function templateObjects(cloud: Cloud, answers: Answers, onlyChecking = fa
   const secrets = known.filter(({ secret }) => secret).map(({ variable }) => variable);
   const objects = render(template, values, secrets).map((object) => intoNamespace(object, CLUSTER_NAMESPACE));
   checkCluster(objects, answers.name);
+  const spoiled = patchProblems(objects, answers.variables);
+  if (spoiled.length > 0) throw refusal(spoiled);
   // Of two definitions, applying them in turn would leave the later.
   return [...new Map(objects.map((object) => [identityOf(object), object])).values()];
 }

@@ -121,8 +121,7 @@ async function flagsOf(program: string, shownAs: string, signal: AbortSignal): P
 /** Refuses while a cluster needs it, since that cluster could then not be deleted. */
 export async function removeProvider(name: string): Promise<void> {
   await using _ = await lock(name);
-  if (!existsSync(providerFolder(name)))
-    refuse(`No provider named ${name} was added.`, 'Check the name.');
+  if (!existsSync(providerFolder(name))) refuse(`No provider named ${name} was added.`, 'Check the name.');
   const users: string[] = [];
   for (const cluster of await clusterNames()) {
     const record = await new ClusterStore(cluster).record().catch(() => undefined);

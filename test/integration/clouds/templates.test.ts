@@ -75,7 +75,15 @@ test.concurrent(
   async () => {
     home.file('clusterclass-template.yaml', await upstream('clusterclass-template.yaml'));
     const template = home.file('topology.yaml', await upstream('cluster-template-topology.yaml'));
-    const answers = (more = {}) => answersFor('classy', { CLUSTER_CLASS_NAME: 'quick', ...more }, template);
+    const answers = (more = {}) =>
+      answersFor(
+        'classy',
+        { CLUSTER_CLASS_NAME: 'quick', VSPHERE_SSH_AUTHORIZED_KEY: 'ssh-ed25519 AAAA a$b$&c', ...more },
+        template,
+      );
+    expect(await problemsOf(answers(FOR_UPSTREAM))).toEqual([
+      { field: 'variables.VSPHERE_SSH_AUTHORIZED_KEY', message: expect.stringContaining('{{ .sshKey }}') },
+    ]);
     expect(await refusals(answers({ CONTROL_PLANE_ENDPOINT_PORT: 'high' }))).toEqual([
       { field: 'variables.CONTROL_PLANE_ENDPOINT_PORT', message: expect.stringContaining('integer') },
     ]);

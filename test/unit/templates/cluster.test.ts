@@ -156,3 +156,17 @@ test("a refusal's text is split into its fields", () => {
   const spec = { list: [{}, { size: 7 }], vars: [{ name: 'port' }] };
   expect(causes.map(({ path }) => valueAt({ spec }, path))).toEqual([7, { name: 'port' }]);
 });
+
+test.each([
+  ["a: '{{ .v.text }}'", "it's: #1", '0123'],
+  ['{{ if .v }}a: {{ .v.text }}{{ end }}', '0123', '123'],
+  ['a: {{ .v.text }}', 'a #1', 'a$b$&c'],
+])('a ClusterClass patch %j refuses %j at its field and takes %j', async (template, refused, taken) => {
+  const path = saved(
+    cluster('spec: {topology: {class: c, variables: [{name: v, value: {text: "${V}"}}]}}') +
+      object('ClusterClass', 'c', `spec: ${JSON.stringify({ patches: [{ valueFrom: { template } }] })}`),
+  );
+  const problems = (V: string) => templateProblems(vsphere.cloud!, answersWith(path, { V }));
+  expect(await problems(refused)).toMatchObject([{ field: 'variables.V' }]);
+  expect(await problems(taken)).toEqual([]);
+});
