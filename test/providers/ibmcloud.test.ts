@@ -99,6 +99,16 @@ describe('the account', () => {
     expect(result.error.message).toContain(`belongs to the account ${ACCOUNT_ID}`);
     expect(home.clusterNames()).toEqual([]);
   });
+
+  test('a VPC that is already there is not taken over', async () => {
+    await using proxy = await startRecordingProxy((request) =>
+      request.url.pathname === '/v1/vpcs' ? { body: { vpcs: [{ name: 'shared' }] } } : ibm(request),
+    );
+    await using home = homeBehind(proxy, { ...ACCOUNT, ...PLACE, IBMVPC_NAME: 'shared' });
+    const { result } = await home.run('--json', 'cluster', 'create', NAME, '--platform', 'ibmcloud');
+    expect(result.error.message).toContain('already has a VPC called shared');
+    expect(home.clusterNames()).toEqual([]);
+  });
 });
 
 test('wrong answers are reported together, each at its field', async () => {

@@ -79,7 +79,9 @@ function accountCheck({ accountId }: Session, { variables }: Answers): CheckResu
 
 export type Lister = (session: Session, answers: Answers, signal: AbortSignal) => Promise<Choice[]>;
 
-export function ibmAccount(listers: Record<string, Lister>): Account {
+export type Check = (session: Session, answers: Answers, signal: AbortSignal) => Promise<CheckResult>;
+
+export function ibmAccount(listers: Record<string, Lister>, check?: Check): Account {
   return {
     find,
     async test(answers, signal) {
@@ -92,6 +94,10 @@ export function ibmAccount(listers: Record<string, Lister>): Account {
         return [{ value: session.accountId, label: session.accountId, detail: session.user }];
       return (await listers[variable]?.(session, answers, signal)) ?? [];
     },
-    checks: async (answers, signal) => accountCheck(await signIn(answers, signal), answers),
+    async checks(answers, signal) {
+      const session = await signIn(answers, signal);
+      const wrongAccount = accountCheck(session, answers);
+      return wrongAccount.length > 0 || !check ? wrongAccount : [await check(session, answers, signal)];
+    },
   };
 }

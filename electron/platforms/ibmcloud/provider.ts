@@ -5,10 +5,10 @@ import type { Provider } from '../cloud/cloud.ts';
 import { gcfgQuoted } from '../cloud/gcfg.ts';
 import { kubeadmCluster } from '../kubeadm/cluster.ts';
 import { base64Key, ibmManager } from './manager.ts';
+import { vpcOf } from './questions.ts';
 
 const apiVersion = 'infrastructure.cluster.x-k8s.io/v1beta2';
 
-const vpcOf = ({ name, variables }: Answers): string => variables.IBMVPC_NAME ?? `${name}-vpc`;
 const zoneOf = ({ variables }: Answers): string => variables.IBMVPC_ZONE ?? `${variables.IBMVPC_REGION}-1`;
 
 async function cloudProvider(answers: Answers): Promise<Manifest[]> {

@@ -108,6 +108,8 @@ export const QUESTIONS: Question[] = [
   },
 ];
 
+export const vpcOf = ({ name, variables }: Answers): string => variables.IBMVPC_NAME ?? `${name}-vpc`;
+
 export const REGION = /^[a-z]{2}-[a-z]+$/;
 
 const resourceName = matching(
