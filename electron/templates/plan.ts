@@ -53,7 +53,8 @@ export function templatePlan(objects: readonly Manifest[]): Plan {
       ...pools.map((pool) => machines(`Machines of ${pool.name}`, pool, detail)),
     );
   }
-  const infrastructure = objects.find(isCluster)?.spec?.infrastructureRef?.kind ?? 'The ClusterClass';
+  const cluster = objects.find(isCluster) as { spec?: MachineSpec } | undefined;
+  const infrastructure = cluster?.spec?.infrastructureRef?.kind ?? 'The ClusterClass';
   resources.push({
     what: 'Cluster infrastructure',
     count: 1,

@@ -36,7 +36,7 @@ test('an added provider is a platform that reaches its cloud, and stays while a 
   // The infrastructure is ready only once the manager has signed in to vCenter.
   await creating.untilStep('control-plane');
   const { stdout } = await creating.signal('SIGINT');
-  await canary.search(home);
+  canary.search(home);
   expect(await canary.findings({ texts: [stdout] })).toEqual([]);
 
   expect((await home.run('components', 'remove', 'mine')).stderr).toContain(

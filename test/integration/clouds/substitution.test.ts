@@ -51,22 +51,26 @@ function agree(texts: string[], values: Record<string, string>) {
 
 const textOf = (units: string[], minLength = 0, maxLength = 6) =>
   fc.array(fc.constantFrom(...units), { minLength, maxLength }).map((parts) => parts.join(''));
-const ascii = textOf([...'aabbAv.1/*$&\\ "[-']);
+const ascii = textOf(Array.from('aabbAv.1/*$&\\ "[-'));
 const values = fc.record({
   A: ascii,
-  B: textOf([...'ab'], 0, 1),
-  U: textOf([...'aéÉßİ€😀ǆ']),
+  B: textOf(Array.from('ab'), 0, 1),
+  U: textOf(Array.from('aéÉßİ€😀ǆ')),
   N: fc.constantFrom('0', '2', 'x', ''),
 });
 
 test('every form gives what clusterctl gives', async () => {
   const name = fc.constantFrom('A', 'B', 'U');
   const word = fc.oneof(
-    textOf([...'abv.1&"* ', '$$', '\\/', '\\\\'], 1, 2),
+    textOf([...Array.from('abv.1&"* '), '$$', '\\/', '\\\\'], 1, 2),
     fc.constant('${B}'),
     fc.constant('${UNSET:=a}'),
   );
-  const glob = textOf([...'ab.**??', '[ab]', '[^a]', '[a-v]', '\\*', '[', ']a[', '[\\]a]', '[a-]', '\\'], 1, 3);
+  const glob = textOf(
+    [...Array.from('ab.**??'), '[ab]', '[^a]', '[a-v]', '\\*', '[', ']a[', '[\\]a]', '[a-]', '\\'],
+    1,
+    3,
+  );
   const number = fc.constantFrom('0', '1', '3', '9', '+2', 'x', ' 1', '${N}');
   const form = (...parts: (fc.Arbitrary<string> | string[])[]) =>
     fc
@@ -91,7 +95,7 @@ test('every form gives what clusterctl gives', async () => {
 });
 
 test('whatever follows ${ is accepted or refused as clusterctl does', async () => {
-  const scribble = textOf([...'}}}:=-+#%/^1a$\\ ', '${B', '${B}'], 0, 5).map((text) => `\${A${text}}`);
+  const scribble = textOf([...Array.from('}}}:=-+#%/^1a$\\ '), '${B', '${B}'], 0, 5).map((text) => `\${A${text}}`);
   await fc.assert(
     fc.property(scribble, values, (text, given) => agree([text], given)),
     { seed: 1, numRuns: 40, endOnFailure: true },

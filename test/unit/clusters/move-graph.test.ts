@@ -15,7 +15,7 @@ function object(kind: string, name: string, owners: string[] = [], more: any = {
     metadata: { name, namespace: 'default', uid: name, ownerReferences, ...more.metadata },
   };
 }
-const names = (objects: readonly any[]) => objects.map(({ metadata }) => metadata.name).toSorted();
+const names = (objects: readonly any[]) => objects.map(({ metadata }) => String(metadata.name)).toSorted();
 const ofClass = { spec: { topology: { classRef: { name: 'class' } } } };
 
 test('a class comes before its Cluster, and that before what is tied to it by name', () => {

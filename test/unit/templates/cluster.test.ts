@@ -133,7 +133,7 @@ test('Calico is the version that plans name, gets the pod network, and runs with
 });
 
 test('a resource set spreads what would overfill one Secret, in order', () => {
-  const objects = [...'abc'].map((name) => ({
+  const objects = Array.from('abc').map((name) => ({
     apiVersion: 'v1',
     kind: 'ConfigMap',
     metadata: { name },

@@ -27,7 +27,7 @@ const AWKWARD = [
 ];
 const awkward = fc.oneof(
   fc.constantFrom(...AWKWARD),
-  fc.string({ unit: fc.constantFrom(...'a0 \n\t:#\'"\\$&*!|>-,[]{}%@`é'), minLength: 1 }),
+  fc.string({ unit: fc.constantFrom(...Array.from('a0 \n\t:#\'"\\$&*!|>-,[]{}%@`é')), minLength: 1 }),
 );
 
 describe('a value arrives as that exact string', () => {
@@ -130,7 +130,12 @@ test.each([
   [`a: ${'['.repeat(300)}${']'.repeat(300)}`, /more than 100 deep/],
   [`a: ${'['.repeat(20_000)}`, /more than 100 deep/],
   ['a: &a [*a]', /aliases/],
-  [`a0: &a0 [x]\n${[...'123456789'].map((n) => `a${n}: &a${n} [${`*a${+n - 1},`.repeat(9)}]`).join('\n')}`, /aliases/],
+  [
+    `a0: &a0 [x]\n${Array.from('123456789')
+      .map((n) => `a${n}: &a${n} [${`*a${+n - 1},`.repeat(9)}]`)
+      .join('\n')}`,
+    /aliases/,
+  ],
   [`a: ${'${A//a/'.repeat(12)}aa${'}'.repeat(12)}`, /8 MiB/],
   [Array.from({ length: 501 }, (_, n) => `a${n}: \${V${n}:=a}`).join('\n'), /500 variables/],
   [`---\n${HEAD}`.repeat(1000), /1000 objects/],
@@ -142,7 +147,7 @@ test.each([
 });
 
 test('no text makes anything but objects or a refusal', async () => {
-  const unit = fc.constantFrom(...'\n\n  :-#"\'[]{}|&*!?,a', '${V}', '${V}', ': ', 'data', '<<', '${');
+  const unit = fc.constantFrom(...Array.from('\n\n  :-#"\'[]{}|&*!?,a'), '${V}', '${V}', ': ', 'data', '<<', '${');
   const property = fc.property(fc.string({ unit, maxLength: 25 }), awkward, (body, V) => {
     try {
       expect(rendered(body, { V }).kind).toBe('Thing');
