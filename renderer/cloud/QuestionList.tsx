@@ -7,18 +7,16 @@ interface Props {
   questions: Question[];
   values: Record<string, string>;
   problems?: FieldProblem[];
-  autoFocus?: boolean;
   listerFor?: (variable: string) => Lister;
   onChange: (values: Record<string, string>) => void;
 }
 
 /** Some of a cluster's questions, asked again in a dialog. */
-export function QuestionList({ questions, values, problems, autoFocus, listerFor, onChange }: Props): ReactNode {
-  return questions.map((question, index) => (
+export function QuestionList({ questions, values, problems, listerFor, onChange }: Props): ReactNode {
+  return questions.map((question) => (
     <QuestionField
       key={question.variable}
       question={question}
-      autoFocus={autoFocus && index === 0}
       value={values[question.variable] ?? ''}
       problem={problems?.find(({ field }) => field === `variables.${question.variable}`)?.message}
       lister={listerFor?.(question.variable)}

@@ -21,12 +21,11 @@ interface Props {
   value: string;
   problem?: string;
   lister?: Lister;
-  autoFocus?: boolean;
   onChange: (value: string) => void;
 }
 
 /** One of a platform's questions, as the field that suits its kind. */
-export function QuestionField({ question, lister, autoFocus, ...rest }: Props): ReactNode {
+export function QuestionField({ question, lister, ...rest }: Props): ReactNode {
   const { label, help, kind, secret, choices = [] } = question;
   const isRequired = question.required && question.default === undefined && kind !== 'approval';
   // Nothing applies in place of a required answer, so its placeholder is only an example.
@@ -35,7 +34,7 @@ export function QuestionField({ question, lister, autoFocus, ...rest }: Props): 
   const field = { ...rest, label, help, placeholder, isRequired };
 
   if (kind === 'file' || kind === 'folder') return <PathField {...field} kind={kind} />;
-  if (secret) return <SecretField {...field} hasLines={kind === 'lines'} autoFocus={autoFocus} />;
+  if (secret) return <SecretField {...field} hasLines={kind === 'lines'} />;
   if (kind === 'lines') return <LongTextField {...field} />;
   if (kind === 'choice') {
     const none = question.required || question.default !== undefined ? [] : [{ id: '', label: placeholder || 'None' }];
@@ -51,7 +50,7 @@ export function QuestionField({ question, lister, autoFocus, ...rest }: Props): 
   }
   if (kind === 'pick' && lister) return <PickField {...field} choices={choices} lister={lister} />;
   if (choices.length > 0) return <ComboBox {...field} choices={choices} />;
-  return <TextField {...field} autoFocus={autoFocus} />;
+  return <TextField {...field} />;
 }
 
 /** It lists when it gets the focus, so that a half-typed region or server is never called. */

@@ -12,20 +12,18 @@ interface Props {
   problem?: string;
   isRequired?: boolean;
   hasLines?: boolean;
-  autoFocus?: boolean;
   value: string;
   onChange: (value: string) => void;
 }
 
 /** A secret as it is typed, or the sign that the main process holds one. */
-export function SecretField({ hasLines, autoFocus, ...props }: Props): ReactNode {
+export function SecretField({ hasLines, ...props }: Props): ReactNode {
   const [wasReplaced, setWasReplaced] = useState(false);
   if (!isHeld(props.value)) {
-    const focus = autoFocus || wasReplaced;
     return hasLines ? (
-      <LongTextField {...props} isSecret autoFocus={focus} />
+      <LongTextField {...props} isSecret autoFocus={wasReplaced} />
     ) : (
-      <TextField {...props} type="password" autoFocus={focus} />
+      <TextField {...props} type="password" autoFocus={wasReplaced} />
     );
   }
   function replace(): void {

@@ -43,7 +43,7 @@ export function ComboBox(props: Props): ReactNode {
       {...rest}
       className={styles.field}
       allowsCustomValue
-      allowsEmptyCollection={whenEmpty !== undefined && choices.length === 0}
+      allowsEmptyCollection={whenEmpty !== undefined}
       isInvalid={problem !== undefined}
       validationBehavior="aria"
       items={choices.filter(matches).slice(0, MOST_SHOWN)}
@@ -54,7 +54,7 @@ export function ComboBox(props: Props): ReactNode {
       }}
       value={choices.some((choice) => choice.value === value) ? value : null}
       onChange={(key) => key !== null && onChange(String(key))}
-      onOpenChange={(isOpen) => isOpen || setTyped('')}
+      onOpenChange={(isOpen, trigger) => isOpen && trigger !== 'input' && setTyped('')}
     >
       <Label className={styles.label}>{label}</Label>
       <Group className={styles.combo}>
@@ -67,7 +67,9 @@ export function ComboBox(props: Props): ReactNode {
       <Popover className={styles.suggestions} offset={4} placement="bottom start" maxHeight={300}>
         <ListBox<Choice>
           className={styles.options}
-          renderEmptyState={() => <p className={styles.empty}>{whenEmpty}</p>}
+          renderEmptyState={() => (
+            <p className={styles.empty}>{choices.length > 0 ? 'Nothing in the list matches.' : whenEmpty}</p>
+          )}
         >
           {(choice) => (
             <ListBoxItem id={choice.value} className={styles.option} textValue={choice.value}>

@@ -1,9 +1,9 @@
 import { useState, type ReactNode } from 'react';
-import type { Failure } from '../../shared/errors.ts';
 import type { PlatformInfo, Question, Section as SectionId } from '../../shared/platforms.ts';
 import { CountField } from '../forms/CountField.tsx';
 import { PathField } from '../forms/PathField.tsx';
 import { Fields, Section } from '../forms/Section.tsx';
+import { fileName } from '../ui/format.ts';
 import { changeAnswers, chooseTemplate } from './draft.ts';
 import { Questions } from './Questions.tsx';
 import { SecretsSection } from './SecretsSection.tsx';
@@ -18,7 +18,13 @@ interface Props {
 
 export function CloudDetails({ form, platform, questions }: Props): ReactNode {
   const { answers, problemOf } = form;
-  const [unusable, setUnusable] = useState<Failure>();
+  const [unusable, setUnusable] = useState<string>();
+
+  async function choose(path: string): Promise<void> {
+    const failure = await chooseTemplate(answers, path || undefined);
+    setUnusable(failure && `${fileName(path)} was not taken. ${failure.message}`);
+  }
+
   const section = (id: SectionId, title: string): ReactNode => {
     const own = questions.filter((question) => (question.section ?? 'template') === id);
     const counts = id === 'machines' && <Counts form={form} />;
@@ -39,8 +45,8 @@ export function CloudDetails({ form, platform, questions }: Props): ReactNode {
         placeholder={`Slipway’s own for ${platform.title}`}
         help="Any clusterctl template can take its place. Its variables then become this form."
         value={answers.template ?? ''}
-        problem={unusable ? `${unusable.message} ${unusable.remedy}` : problemOf('template', answers.template ?? '')}
-        onChange={(path) => void chooseTemplate(answers, path || undefined).then(setUnusable)}
+        problem={unusable ?? problemOf('template', answers.template ?? '')}
+        onChange={choose}
       />
       {section('place', 'Location')}
       {section('machines', 'Machines')}

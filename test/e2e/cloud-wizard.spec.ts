@@ -10,6 +10,7 @@ import { REGION, startMoto } from '../support/moto.ts';
 import { startRecordingProxy } from '../support/recording-proxy.ts';
 import { startVcsim } from '../support/vcsim.ts';
 import { expect, test } from './fixtures.ts';
+import { DeleteDialog } from './pages/delete-dialog.ts';
 import { RUN_LIMIT } from './pages/run-page.ts';
 
 const answersFile = (platform: string, variables: object) =>
@@ -93,6 +94,7 @@ test('an AWS profile is found, and the missing IAM roles are made on request', a
   await wizard.field('Name').fill('fleet');
   await wizard.picker('Region').pressSequentially('eu-w');
   await expect(window.page.getByRole('option', { name: REGION })).toBeVisible();
+  await expect(window.page.getByRole('option').filter({ hasNotText: 'eu-w' })).toHaveCount(0);
   await window.capture('aws-regions');
   await window.page.getByRole('option', { name: REGION }).click();
   await wizard.continueTo('Checks');
@@ -145,12 +147,14 @@ test('a template becomes a form, a refusal lands on its field, and the providerâ
 }) => {
   await using vcsim = await startVcsim();
   const { VSPHERE_SERVER, VSPHERE_USERNAME, VSPHERE_TLS_THUMBPRINT } = vcsim.variables;
-  workstation.forgetOwner({ VSPHERE_SERVER, VSPHERE_USERNAME, VSPHERE_TLS_THUMBPRINT, ...vcsim.env });
+  workstation.forgetOwner({ VSPHERE_SERVER, VSPHERE_USERNAME, VSPHERE_TLS_THUMBPRINT });
   const window = await openWindow();
   const wizard = await window.home.newCluster();
   await wizard.choose('VMware vSphere');
   await wizard.continueTo('Account');
   await window.button(/^Use /).click();
+  await wizard.field('Password').fill(vcsim.password);
+  await wizard.choose('Ask each time');
   await wizard.continueTo('Details');
   await wizard.field('Name').fill('mine');
 
@@ -193,6 +197,16 @@ test('a template becomes a form, a refusal lands on its field, and the providerâ
   await run.expectOutcome('Creating mine was cancelled');
   await expect(window.page.getByText('may cost money')).toBeVisible();
   await window.capture('cloud-cancelled');
+
+  await window.button('Delete').click();
+  await new DeleteDialog(window.page, 'mine').confirm();
+  const secrets = window.dialog('Secrets for mine');
+  await expect(secrets.field('Password')).toBeFocused();
+  await window.page.keyboard.type(vcsim.password);
+  await secrets.field('Registry token').fill('t0ken-of-the-registry');
+  await window.expectAccessible('template-secrets');
+  await secrets.press('Continue');
+  await expect(window.title).toHaveText('Deleting mine');
 });
 
 test('a provider is added and removed, and Nutanix takes its controller', async ({ workstation, openWindow }) => {
