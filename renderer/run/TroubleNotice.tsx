@@ -5,7 +5,7 @@ import { Prose } from '../ui/Prose.tsx';
 
 export function TroubleNotice({ trouble: { source, message, remedy } }: { trouble: Trouble }): ReactNode {
   return (
-    <Notice tone="bad" title="The provider reports a problem, and keeps trying">
+    <Notice tone="bad" title="The provider reports a problem">
       <NoticeFacts facts={{ From: <code>{source}</code>, Error: message, Remedy: <Prose text={remedy} /> }} />
     </Notice>
   );
