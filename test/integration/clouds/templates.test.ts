@@ -73,7 +73,11 @@ test.concurrent("upstream's Ignition template gives a machine Ignition to boot f
 test.concurrent(
   "upstream's ClusterClass is found beside its template, checks its variables and makes machines",
   async () => {
-    home.file('clusterclass-template.yaml', await upstream('clusterclass-template.yaml'));
+    // Upstream gives the workers an empty list of files, which the pinned kubeadm CRD refuses.
+    const emptyFiles = /(?<=path: \/spec\/template\/spec\/files\s+value: )\[\]/;
+    const clusterClass = await upstream('clusterclass-template.yaml');
+    expect(clusterClass).toMatch(emptyFiles);
+    home.file('clusterclass-template.yaml', clusterClass.replace(emptyFiles, '[{path: /etc/motd, content: hello}]'));
     const template = home.file('topology.yaml', await upstream('cluster-template-topology.yaml'));
     const answers = (more = {}) =>
       answersFor(
