@@ -1,8 +1,9 @@
 // A finished vSphere cluster called "demo", on vcsim, and ways to see who manages it.
-import { vi } from 'vitest';
 import type { Kube } from '../../electron/kube/client.ts';
 import { CLUSTER } from '../../electron/kube/cluster-api.ts';
 import { reference } from '../../electron/kube/objects.ts';
+import { patiently } from '../../electron/kube/retry.ts';
+import { pollUntil } from '../../electron/process/wait.ts';
 import { System } from '../../electron/system/system.ts';
 import { startGuest } from './guest.ts';
 import { TestHome } from './home.ts';
@@ -34,8 +35,9 @@ export async function createMovableCluster(stack: AsyncDisposableStack, host = '
     async stored() {
       const quiet = { log: () => {}, health: () => {}, onFailure: () => {} };
       await using system = new System({ folder: home.inCluster('demo', 'system'), controllers: [], ...quiet });
-      await system.run(AbortSignal.timeout(120_000));
-      return await vi.waitUntil(() => clusterIn(system.client), { timeout: 60_000 });
+      const signal = AbortSignal.timeout(120_000);
+      await system.run(signal);
+      return await pollUntil(() => patiently(() => clusterIn(system.client), signal), signal);
     },
   };
 }

@@ -65,7 +65,7 @@ export function toClusterSteps(move: Outward, session: CloudSession): Step[] {
         await journal.write({ place });
         await installProviders(taker, missing, target.localCluster);
         const infrastructure = providers.at(-1)?.label;
-        if (!missing.some(({ label }) => label === infrastructure))
+        if (!move.place.uid && !missing.some(({ label }) => label === infrastructure))
           context.note(
             `${infrastructure} is already there. Any credentials of its own must be for this cluster's account.`,
           );

@@ -51,6 +51,7 @@ const RELEASES: Record<ManagerName, { label: string; image: string }> = {
 /** The gates that the system runs with, as components files name them. */
 const GATES = {
   CLUSTER_TOPOLOGY: 'true',
+  EXP_MACHINE_POOL: 'true',
   EXP_KUBEADM_BOOTSTRAP_FORMAT_IGNITION: 'true',
   EXP_BOOTSTRAP_FORMAT_IGNITION: 'true',
 };
