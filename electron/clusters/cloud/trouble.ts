@@ -80,6 +80,13 @@ function gist(trouble: Trouble | undefined): string | undefined {
   return trouble && `${trouble.source} ${trouble.message.replaceAll(/[\w-]*\d[\w-]*/g, '#')}`;
 }
 
+/** A provider tells one error in an event and in its log, each with its own opening words and line breaks. */
+function isRetold(earlier: string | undefined, later: string): boolean {
+  if (earlier === undefined) return false;
+  const [one = '', other = ''] = [earlier, later].map((text) => text.replaceAll(/\s+/g, '').toLowerCase());
+  return one.includes(other) || other.includes(one);
+}
+
 /** Keeps one trouble on show. An event or a log line is never taken back, so it holds until its subject gets further. */
 export class TroubleFinder {
   readonly #cluster: string;
@@ -117,6 +124,7 @@ export class TroubleFinder {
     );
     // The first from one subject keeps its place, so that two failing subjects do not take turns.
     const index = this.#heard.findIndex((old) => !others.includes(old));
+    if (isRetold(this.#heard[index]?.complaint.message, complaint.message)) return;
     const entry = { complaint, progress: this.#progressOf(complaint) };
     this.#heard = index === -1 ? [...others, entry] : this.#heard.with(index, entry);
     this.#update();

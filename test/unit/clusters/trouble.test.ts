@@ -55,6 +55,17 @@ test('a logged error is shown once, and goes when its subject gets further', () 
   expect(shown.slice(1)).toEqual([undefined]);
 });
 
+test('an error that is told in two ways is shown once', () => {
+  const { shown, finder, log } = follow();
+  finder.see(viewOf());
+  for (let pass = 0; pass < 3; pass++) {
+    log(klog('failed to get SKU: 401 Unauthorized'));
+    finder.hear({ kind: 'AWSMachine', name: 'one', message: 'No capacity: failed to get SKU:\n401 Unauthorized' });
+  }
+  log(klog('no such image'));
+  expect(shown.map((one) => one?.message)).toEqual(['failed to get SKU: 401 Unauthorized', 'no such image']);
+});
+
 test('an error of several lines is read whole', () => {
   const { shown, log } = follow();
   log(
