@@ -1,6 +1,6 @@
 // Takes a provider that has no emulator as far as its first call, through the command line and a recording proxy.
 import { execFileSync } from 'node:child_process';
-import { type KeyLike, verify } from 'node:crypto';
+import { constants, type KeyObject, verify } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, vi } from 'vitest';
 import { parseAllDocuments } from 'yaml';
@@ -26,9 +26,13 @@ export const formOf = ({ body }: Recorded) => Object.fromEntries(new URLSearchPa
 export const hostsOf = ({ requests }: RecordingProxy) => [...new Set(requests.map(({ url }) => url.host))].toSorted();
 
 /** The header and claims of a JSON Web Token, if that key signed it. */
-export function verifiedToken(token: string | undefined, key: KeyLike) {
+export function verifiedToken(token: string | undefined, key: KeyObject) {
   const [header = '', claims = '', signature = ''] = (token ?? '').split('.');
-  if (!verify('sha256', Buffer.from(`${header}.${claims}`), key, Buffer.from(signature, 'base64url'))) return undefined;
+  // Microsoft's Go library signs with PS256.
+  const isPss = Buffer.from(header, 'base64url').includes('"PS256"');
+  const scheme = { key, padding: isPss ? constants.RSA_PKCS1_PSS_PADDING : constants.RSA_PKCS1_PADDING };
+  if (!verify('sha256', Buffer.from(`${header}.${claims}`), scheme, Buffer.from(signature, 'base64url')))
+    return undefined;
   return Object.assign({}, ...[header, claims].map((part) => JSON.parse(Buffer.from(part, 'base64url').toString())));
 }
 
