@@ -7,7 +7,7 @@ import { IMAGES } from '../../../electron/components/pins.ts';
 import { CHECKOUT } from '../../../scripts/bootstrap/checkout.js';
 import { temporaryFolder, writeFiles } from '../../unit/components/fixtures.ts';
 
-const COPIED = ['scripts', 'shared', 'electron/components', 'assets/components', 'package.json', 'package-lock.json'];
+const COPIED = ['scripts', 'shared', 'electron', 'assets/components', 'package.json', 'package-lock.json'];
 
 /** The real scripts around a tiny program, in a checkout that was never set up, started through a link. */
 function newCheckout() {
