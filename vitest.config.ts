@@ -1,6 +1,6 @@
 import { defineConfig } from 'vitest/config';
 
-// Tests of real servers spend about half their time waiting, so two files keep two cores busy. More starve one another.
+// One file's waits leave room for a second. More than two starve one another on a small machine.
 const realProcesses = { maxWorkers: 2, testTimeout: 300_000, hookTimeout: 300_000 };
 
 export default defineConfig({

@@ -1,11 +1,11 @@
-// The file itself, with a create that has not begun. move.test.ts restores a whole cluster and deletes it.
+// The file itself, with a create that has not begun. move-faults.test.ts restores a whole cluster and deletes it.
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { Encrypter } from 'age-encryption';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import yazl from 'yazl';
-import { ClusterStore } from '../../../electron/clusters/store.ts';
-import { TestHome } from '../../support/home.ts';
+import { ClusterStore } from '../../electron/clusters/store.ts';
+import { TestHome } from '../support/home.ts';
 
 const PASSPHRASE = 'correct horse';
 const stack = new AsyncDisposableStack();

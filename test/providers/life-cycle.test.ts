@@ -1,13 +1,13 @@
 // One cluster from a user's ClusterClass template, through all that can go wrong around it. Each test carries on from the last.
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { NODE } from '../../../electron/kube/objects.ts';
-import { watchForCanary } from '../../support/canary.ts';
-import { classTemplate } from '../../support/class-template.ts';
-import { succeeded } from '../../support/command.ts';
-import { type Guest, startGuest } from '../../support/guest.ts';
-import { TestHome } from '../../support/home.ts';
-import { startVcsim, type Vcsim } from '../../support/vcsim.ts';
+import { NODE } from '../../electron/kube/objects.ts';
+import { watchForCanary } from '../support/canary.ts';
+import { classTemplate } from '../support/class-template.ts';
+import { succeeded } from '../support/command.ts';
+import { type Guest, startGuest } from '../support/guest.ts';
+import { TestHome } from '../support/home.ts';
+import { startVcsim, type Vcsim } from '../support/vcsim.ts';
 
 const WRONG_PASSWORD = 'expired7f3a91c2d5e8b604';
 const home = new TestHome();

@@ -1,18 +1,18 @@
 // One cluster goes to another API server through a failure at every stage, comes back, and is deleted from a backup.
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
-import { CRD, INVENTORY_CRD, inventoryEntry, PROVIDER } from '../../../electron/clusters/move/install/inventory.ts';
-import type { Kube } from '../../../electron/kube/client.ts';
-import { MACHINE } from '../../../electron/kube/cluster-api.ts';
-import { connectWithKubeconfig } from '../../../electron/kube/load-kubeconfig.ts';
-import { CLUSTER_ROLE, DEPLOYMENT, isTrue, reference, SECRET } from '../../../electron/kube/objects.ts';
-import { formsOf, watchForCanary } from '../../support/canary.ts';
-import type { Started } from '../../support/command.ts';
-import { TestHome } from '../../support/home.ts';
-import { runInstalledProviders } from '../../support/installed-providers.ts';
-import { clusterIn, createMovableCluster, type MovableCluster } from '../../support/movable-cluster.ts';
-import { startFaultyRelay } from '../../support/relays.ts';
-import type { Vm } from '../../support/vcsim.ts';
+import { CRD, INVENTORY_CRD, inventoryEntry, PROVIDER } from '../../electron/clusters/move/install/inventory.ts';
+import type { Kube } from '../../electron/kube/client.ts';
+import { MACHINE } from '../../electron/kube/cluster-api.ts';
+import { connectWithKubeconfig } from '../../electron/kube/load-kubeconfig.ts';
+import { CLUSTER_ROLE, DEPLOYMENT, isTrue, reference, SECRET } from '../../electron/kube/objects.ts';
+import { formsOf, watchForCanary } from '../support/canary.ts';
+import type { Started } from '../support/command.ts';
+import { TestHome } from '../support/home.ts';
+import { runInstalledProviders } from '../support/installed-providers.ts';
+import { clusterIn, createMovableCluster, type MovableCluster } from '../support/movable-cluster.ts';
+import { startFaultyRelay } from '../support/relays.ts';
+import type { Vm } from '../support/vcsim.ts';
 
 const CLUSTER_PATH = /\/namespaces\/default\/clusters\/demo$/;
 const MACHINES_PATH = /\/namespaces\/default\/machines\?/;

@@ -1,4 +1,4 @@
-// The moves that take too long for `npm test`: to itself, through a folder, and into a local cluster.
+// Moves to the cluster itself, through a folder, and into a local cluster.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
