@@ -5,6 +5,7 @@ import { startVcsim } from '../support/vcsim.ts';
 import { expect, test } from './fixtures.ts';
 import { DeleteDialog } from './pages/delete-dialog.ts';
 import { RUN_LIMIT } from './pages/run-page.ts';
+import { pickFrom } from './pages/wizard-page.ts';
 import { Workstation } from './workstation.ts';
 
 const NAME = 'harbour';
@@ -108,8 +109,7 @@ test('a vSphere cluster is created, scaled, upgraded, backed up, and deleted fro
     await window.button('Upgrade').click();
     const dialog = window.dialog(`Upgrade ${NAME}`);
     await dialog.field('Kubernetes version').fill('v1.33.0');
-    await dialog.field('VM template').press('ArrowDown');
-    await page.getByRole('option', { name: vcsim.nextTemplate }).click();
+    await pickFrom(dialog.field('VM template'), vcsim.nextTemplate);
     await dialog.press('Upgrade');
     await expect(dialog.field('Kubernetes version')).toHaveAccessibleDescription(/cannot be downgraded/);
     await window.expectAccessible('cloud-upgrade');

@@ -10,6 +10,14 @@ const HEADINGS = {
 };
 type Step = keyof typeof HEADINGS;
 
+/** A list may still be loading, and closes when the page scrolls, so it is opened again until it shows the option. */
+export async function pickFrom(picker: Locator, option: string | RegExp): Promise<void> {
+  await expect(async () => {
+    await picker.press('ArrowDown');
+    await picker.page().getByRole('option', { name: option }).click({ timeout: 3000 });
+  }).toPass({ timeout: 60_000 });
+}
+
 export class WizardPage {
   readonly #main: Locator;
   readonly continueButton: Locator;
@@ -43,8 +51,7 @@ export class WizardPage {
   }
 
   async pick(label: string, option: string | RegExp): Promise<void> {
-    await this.picker(label).press('ArrowDown');
-    await this.#main.page().getByRole('option', { name: option }).click();
+    await pickFrom(this.picker(label), option);
   }
 
   radio(label: string): Locator {
