@@ -1,5 +1,6 @@
 import type { Answers } from '../../../shared/answers.ts';
 import { CLUSTER_NAMESPACE } from '../../kube/cluster-api.ts';
+import { base64 } from '../../kube/kubeconfig.ts';
 import type { Environment } from '../../process/environment.ts';
 import type { ControllerSpec } from '../../system/controller-spec.ts';
 import { managerController } from '../../system/manager-controller.ts';
@@ -63,6 +64,6 @@ export const provider: Provider = {
       AZURE_CLUSTER_IDENTITY_SECRET_NAME: identitySecretName(answers),
       AZURE_CLUSTER_IDENTITY_SECRET_NAMESPACE: CLUSTER_NAMESPACE,
       AZURE_CLIENT_ID_USER_ASSIGNED_IDENTITY: answers.variables.AZURE_CLIENT_ID ?? '',
-      AZURE_SUBSCRIPTION_ID_B64: Buffer.from(answers.variables.AZURE_SUBSCRIPTION_ID ?? '').toString('base64'),
+      AZURE_SUBSCRIPTION_ID_B64: base64(answers.variables.AZURE_SUBSCRIPTION_ID ?? ''),
     }),
 };

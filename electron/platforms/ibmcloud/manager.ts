@@ -1,5 +1,6 @@
 // One manager serves IBM Cloud VPC and Power Virtual Server.
 import type { Answers } from '../../../shared/answers.ts';
+import { base64 } from '../../kube/kubeconfig.ts';
 import { managerController } from '../../system/manager-controller.ts';
 import type { Provider } from '../cloud/cloud.ts';
 import { IAM } from './iam.ts';
@@ -7,7 +8,7 @@ import { IAM } from './iam.ts';
 const KEY_FILE = 'ibm-credentials.env';
 
 export function base64Key({ variables }: Answers): string {
-  return Buffer.from(variables.IBMCLOUD_API_KEY ?? '').toString('base64');
+  return base64(variables.IBMCLOUD_API_KEY ?? '');
 }
 
 export const ibmManager: Omit<Provider, 'template' | 'plan'> = {

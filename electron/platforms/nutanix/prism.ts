@@ -3,6 +3,7 @@ import { isIPv6 } from 'node:net';
 import { z } from 'zod';
 import type { Answers } from '../../../shared/answers.ts';
 import { SlipwayError } from '../../../shared/errors.ts';
+import { base64 } from '../../kube/kubeconfig.ts';
 import { httpRequest, jsonIn } from '../cloud/http.ts';
 import { trustBundleOf } from './questions.ts';
 
@@ -42,7 +43,7 @@ export async function readPage(path: string, query: string, answers: Answers, si
     {
       headers: {
         accept: 'application/json',
-        authorization: `Basic ${Buffer.from(`${NUTANIX_USER}:${NUTANIX_PASSWORD}`).toString('base64')}`,
+        authorization: `Basic ${base64(`${NUTANIX_USER}:${NUTANIX_PASSWORD}`)}`,
       },
       ca: trustBundleOf(answers),
       insecure: NUTANIX_INSECURE === 'true',
