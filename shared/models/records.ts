@@ -35,6 +35,22 @@ export const ApplicationRecord = z.object({
     z.string(),
     z.object({ registrypath: z.string(), username: z.optional(z.string()), password: z.optional(z.string()) }),
   ),
+  /** File resources. The model operator keeps each under its hash, as it does charms. */
+  files: z._default(z.record(z.string(), z.object({ sha256: z.string(), size: z.int() })), {}),
+  /** What the user chose for a storage, over the charm's defaults. */
+  storage: z._default(
+    z.record(
+      z.string(),
+      z.object({ size: z.optional(z.string()), storageClass: z.optional(z.string()), count: z.optional(z.int()) }),
+    ),
+    {},
+  ),
+  /** The image that hooks run on, if the user named one. */
+  baseImage: z.optional(z.string()),
+  /** Where the charm came from, for a refresh and for a bundle. */
+  origin: z.optional(
+    z.union([z.object({ path: z.string() }), z.object({ charmhub: z.string(), channel: z.string(), revision: z.int() })]),
+  ),
   /** The units are numbered from 0. */
   scale: z.int(),
   trust: z.boolean(),

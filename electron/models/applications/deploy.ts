@@ -97,6 +97,8 @@ export async function deployApplication(
       charm: { sha256, modifiedVersion: 0, info },
       config,
       resources: chooseResources(info, resources, model.images.repository),
+      files: {},
+      storage: {},
       scale: units,
       trust,
       updateStatusIntervalMs,

@@ -151,6 +151,11 @@ export function describeCharm(file: CharmYaml, config?: Section, actions?: Secti
       description: one.description?.trim() ?? '',
       upstreamSource: one['upstream-source'] ?? undefined,
     })),
+    layout: 'podspec',
+    containers: {},
+    relations: {},
+    bases: [],
+    assumes: [],
     storage,
     endpoints: [...relations, ...Object.keys(metadata['extra-bindings'] ?? {})],
     deployment: {
