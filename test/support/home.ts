@@ -11,24 +11,24 @@ export const CHECKOUT = resolve(import.meta.dirname, '../..');
 /** A SLIPWAY_HOME of one test's own, and the command line to go with it. */
 export class TestHome {
   readonly folder = mkdtempSync(join(tmpdir(), 'slipway-test-'));
-  /** With the characters that break shells, fstabs and overlay options. */
-  readonly path = join(this.folder, "it's my é state, #1");
-  readonly env: NodeJS.ProcessEnv = {
-    ...process.env,
-    SLIPWAY_HOME: this.path,
-    SLIPWAY_CACHE: cacheFolder(),
-    SLIPWAY_KEYCHAIN: 'off',
-  };
+  readonly path: string;
+  readonly env: NodeJS.ProcessEnv;
   /** The words that run the command line. */
   launcher = [process.execPath, join(CHECKOUT, 'dist/cli.js')];
   /** Words to put before every command, such as those that enter a namespace. */
   enter: string[] = [];
   /** Released once the clusters are gone. */
   readonly afterwards = new AsyncDisposableStack();
+  readonly #ownsClusters: boolean;
   readonly #started: Started[] = [];
   #kubectl: Promise<string> | undefined;
 
-  constructor() {
+  /** A `borrowed` home is someone else's, and its clusters are left as they are. */
+  constructor(borrowed?: string) {
+    this.#ownsClusters = !borrowed;
+    // With the characters that break shells, fstabs and overlay options.
+    this.path = borrowed ?? join(this.folder, "it's my é state, #1");
+    this.env = { ...process.env, SLIPWAY_HOME: this.path, SLIPWAY_CACHE: cacheFolder(), SLIPWAY_KEYCHAIN: 'off' };
     chmodSync(this.folder, 0o755);
   }
 
@@ -101,7 +101,8 @@ export class TestHome {
   async [Symbol.asyncDispose]() {
     await using _last = this.afterwards;
     await Promise.all(this.#started.map((started) => started.signal('SIGKILL').catch(() => {})));
-    for (const name of this.clusterNames()) await this.ok('cluster', 'delete', name, '--yes', '--abandon');
+    if (this.#ownsClusters)
+      for (const name of this.clusterNames()) await this.ok('cluster', 'delete', name, '--yes', '--abandon');
     rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
   }
 }

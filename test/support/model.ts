@@ -1,17 +1,19 @@
+import { randomBytes } from 'node:crypto';
 import { APPLICATION_LABEL, RECORD_KEY } from '../../shared/models/records.ts';
 import { type Kubectl, TestHome } from './home.ts';
+import { provideSharedCluster, sharedHome } from './shared-cluster.ts';
 
 const KINDS =
   'statefulsets,deployments,daemonsets,pods,services,configmaps,secrets,serviceaccounts,roles,rolebindings,leases,persistentvolumeclaims';
 
-/** A `local` cluster with one model, used through the command line. */
+/** A model of one test file's own on the shared cluster, used through the command line. */
 export class TestModel {
-  readonly home = new TestHome();
-  readonly name = 'shop';
+  readonly home = new TestHome(sharedHome());
+  readonly name = `shop-${randomBytes(3).toString('hex')}`;
   readonly kubectl: Kubectl = this.home.kubectl('demo');
 
   async create() {
-    await this.home.ok('cluster', 'create', 'demo');
+    await provideSharedCluster(this.home);
     await this.home.ok('model', 'add', this.name, '--cluster', 'demo');
   }
 
@@ -41,11 +43,13 @@ export class TestModel {
     const clusterWide = await this.kubectl('get', 'clusterroles,clusterrolebindings', '-l', selector, '-o', 'name');
     return [
       ...inModel.split('\n').filter((name) => name.includes(application)),
-      ...clusterWide.split('\n').filter(Boolean),
+      ...clusterWide.split('\n').filter((name) => name.includes(this.name)),
     ];
   }
 
-  [Symbol.asyncDispose]() {
-    return this.home[Symbol.asyncDispose]();
+  /** Its pods must not slow the next file down, which need not wait for them either. */
+  async [Symbol.asyncDispose]() {
+    await using _home = this.home;
+    await this.kubectl.attempt('delete', 'namespace', this.name, '--wait=false');
   }
 }

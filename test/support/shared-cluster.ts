@@ -1,0 +1,42 @@
+// One `local` cluster, `demo`, for all the files that need only a model. Making one is a quarter of a minute's work.
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pollUntil } from '../../electron/process/wait.ts';
+import { TestHome } from './home.ts';
+
+/** Names a SLIPWAY_HOME. Set it yourself to run against a `demo` that you keep between runs. */
+const VARIABLE = 'SLIPWAY_TEST_CLUSTER';
+
+/** Vitest's global set-up. The cluster itself is made when a file first asks for it. */
+export function setup() {
+  if (process.env[VARIABLE]) return;
+  const owner = new TestHome();
+  process.env[VARIABLE] = owner.path;
+  return () => owner[Symbol.asyncDispose]();
+}
+
+export function sharedHome() {
+  const home = process.env[VARIABLE];
+  if (!home) throw new Error(`${VARIABLE} is not set: only the integration tests have a shared cluster.`);
+  return home;
+}
+
+function isFirstToAsk(home: TestHome) {
+  mkdirSync(home.path, { recursive: true, mode: 0o700 });
+  try {
+    writeFileSync(join(home.path, 'asked-for'), '', { flag: 'wx' });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export async function provideSharedCluster(home: TestHome) {
+  if (!existsSync(home.inCluster('demo')) && isFirstToAsk(home)) await home.ok('cluster', 'create', 'demo');
+  const isRunning = async () => {
+    const [{ state = 'creating' } = {}] = (await home.ok('cluster', 'list')).clusters;
+    if (state !== 'creating' && state !== 'running') throw new Error(`The shared cluster is ${state}.`);
+    return state === 'running' || undefined;
+  };
+  await pollUntil(isRunning, AbortSignal.timeout(300_000), 2000);
+}
