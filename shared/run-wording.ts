@@ -24,6 +24,9 @@ const WORDING: Record<Operation, { doing: string; done: (subject: string) => str
   exec: { doing: 'Running a command on', done: (unit) => `The command on ${unit} is done` },
   resolve: { doing: 'Resolving', done: (unit) => `${unit} is resolved` },
   'upgrade-operator': { doing: 'Upgrading the operator of', done: (app) => `The operator of ${app} is upgraded` },
+  relate: { doing: 'Relating', done: (pair) => `${pair} are related` },
+  unrelate: { doing: 'Unrelating', done: (pair) => `${pair} are no longer related` },
+  'deploy-bundle': { doing: 'Deploying a bundle to', done: (model) => `The bundle is deployed to ${model}` },
 };
 
 /** `Creating demo` */

@@ -14,6 +14,9 @@ export const MODEL_OPERATIONS = [
   'exec',
   'resolve',
   'upgrade-operator',
+  'relate',
+  'unrelate',
+  'deploy-bundle',
 ] as const;
 export type ModelOperation = (typeof MODEL_OPERATIONS)[number];
 

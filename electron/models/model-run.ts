@@ -19,12 +19,14 @@ export interface ModelRunOptions {
   timeoutMs?: number;
   /** The application or unit that it works on. Absent: the model. */
   subject?: string;
+  /** The applications that it changes, if they are not just the subject's. */
+  applications?: readonly string[];
 }
 
 type Reached = Pick<Model, 'target' | 'name' | 'server' | 'kube'>;
 
-/** These must be possible while another run waits: a deploy may be waiting for just that `resolve`. */
-const UNLOCKED = new Set<ModelOperation>(['run-action', 'exec', 'resolve']);
+/** These must be possible while another run waits: a deploy may be waiting for just that `resolve` or relation. */
+const UNLOCKED = new Set<ModelOperation>(['run-action', 'exec', 'resolve', 'relate', 'unrelate']);
 
 /** Where this workstation keeps a model's runs. The model itself is all in its cluster. */
 export function modelFiles(server: string, model: string): { folder: string; runs: string; log: string } {
@@ -55,16 +57,19 @@ export async function beginModelRun(
   await makePrivateFolder(files.runs);
 
   await using stack = new AsyncDisposableStack();
-  const busy = ({ purpose, owner }: Claim): Error =>
+  const busy = (name: string | undefined, { purpose, owner }: Claim): Error =>
     new SlipwayError(
       'busy',
-      `"${subject ?? model.model}" is busy: process ${owner.pid} is running "${purpose}" on it.`,
+      `"${name ?? model.model}" is busy: process ${owner.pid} is running "${purpose}" on it.`,
       {
         remedy: 'Wait for that to finish, or cancel it, then try again.',
       },
     );
-  const lock = new Lock(join(files.folder, 'locks'), subject ? `application-${applicationOf(subject)}` : 'model');
-  if (!UNLOCKED.has(operation)) stack.use(await lock.acquire(operation, busy));
+  const changed = options.applications ?? [subject && applicationOf(subject)];
+  for (const name of UNLOCKED.has(operation) ? [] : new Set(changed)) {
+    const lock = new Lock(join(files.folder, 'locks'), name ? `application-${name}` : 'model');
+    stack.use(await lock.acquire(operation, (claim) => busy(name, claim)));
+  }
   await forgetOldRuns(files.runs);
   const log = stack.use(new LogWriter(files.log));
   const held = stack.move();

@@ -1,6 +1,6 @@
 // Models as the window and the command line show them.
 import type { CharmInfo, ConfigValue } from './charm.ts';
-import type { ApplicationStatusRecord, UnitStatusRecord } from './records.ts';
+import type { ApplicationRecord, ApplicationStatusRecord, UnitStatusRecord } from './records.ts';
 
 /** One of our clusters, or a kubeconfig context with kubectl's defaults for what is left out. */
 export type Target = { cluster: string } | { kubeconfig?: string; context?: string };
@@ -21,9 +21,21 @@ export interface ModelSummary {
   ready: boolean;
 }
 
+/** A unit's PersistentVolumeClaim. It may be one that was kept when its unit went. */
+export interface VolumeView {
+  claim: string;
+  /** The charm's name for it. */
+  storage: string;
+  unit: string;
+  size: string;
+  storageClass?: string;
+  bound: boolean;
+}
+
 export interface ApplicationView {
   name: string;
   madeBy: 'slipway' | 'juju';
+  /** For a sidecar charm: the agent in its units' pods. */
   operator: { image: string; version: string; ready: boolean; problem?: string };
   /** Absent for an operator that a real Juju made. */
   wanted?: {
@@ -31,6 +43,10 @@ export interface ApplicationView {
     config: Record<string, ConfigValue>;
     /** The image of each resource, without credentials. */
     resources: Record<string, string>;
+    files: ApplicationRecord['files'];
+    storage: ApplicationRecord['storage'];
+    baseImage?: string;
+    origin?: ApplicationRecord['origin'];
     scale: number;
     trust: boolean;
     dying: boolean;
@@ -38,6 +54,9 @@ export interface ApplicationView {
   };
   status?: ApplicationStatusRecord;
   units: UnitStatusRecord[];
+  /** Its Service. A port is written `80/tcp`. */
+  service?: { address: string; ports: string[] };
+  volumes?: VolumeView[];
 }
 
 export interface ModelView {
