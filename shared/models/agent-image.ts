@@ -1,11 +1,17 @@
-// Slipway's own two images, and the scripts that start what is in them.
+// Slipway's own images, and the scripts that start what is in them.
 import { DATA_DIR, TOOLS_DIR } from './names.ts';
 
 export const AGENT_VERSION = '0.1.0';
 export const LOCAL_REPOSITORY = 'localhost/slipway';
-export const BASE_PYTHON = '3.12';
+/** There is a base image for each, oldest first. */
+export const PYTHONS = ['3.8', '3.10', '3.12'] as const;
+export type Python = (typeof PYTHONS)[number];
+/** For a charm that names no base. */
+export const BASE_PYTHON = '3.12' satisfies Python;
+/** The Juju whose behaviour charms can count on. */
+export const JUJU_VERSION = '3.6.0';
 
-/** Holds `jujud`, and AGENT_FOLDER beside it. */
+/** Holds `jujud`, `pebble` and AGENT_FOLDER. */
 export const IMAGE_BINS = '/opt';
 /** Where `juju-init` leaves a copy of both for the container that runs the base image. */
 export const OPERATOR_BINS = '/opt/juju';
@@ -18,8 +24,13 @@ export function agentImage(repository: string, version: string = AGENT_VERSION):
   return `${repository}/jujud-operator:${version}`;
 }
 
-export function baseImage(repository: string): string {
-  return `${repository}/charm-base:python-${BASE_PYTHON}`;
+export function baseImage(repository: string, python: Python = BASE_PYTHON): string {
+  return `${repository}/charm-base:python-${python}`;
+}
+
+/** Which of Slipway's base images in `repository` this is, if any. */
+export function pythonOfImage(image: string, repository: string): Python | undefined {
+  return PYTHONS.find((python) => image === baseImage(repository, python));
 }
 
 export function shellQuote(word: string): string {

@@ -1,4 +1,4 @@
-import { AGENT_VERSION, LOCAL_REPOSITORY } from '../../../shared/models/agent-image.ts';
+import { AGENT_VERSION, LOCAL_REPOSITORY, pythonOfImage } from '../../../shared/models/agent-image.ts';
 import { agentImages, ownBuild } from './agent-images.ts';
 import type { ImageContext } from './image-context.ts';
 import { loadImages } from './load-images.ts';
@@ -24,4 +24,19 @@ export async function ensureImages(request: ImageRequest, context: ImageContext)
   const { agent, base } = await agentImages(repository, await ownBuild(), context.signal);
   if (pushes) for (const image of [base, agent]) await pushImage(image, credentials, context);
   if (localCluster) await loadImages(localCluster, [base, agent], context);
+}
+
+/**
+ * Gives a local cluster's node those of `images` that are Slipway's base images, unless it has them. A repository has
+ * had them all since the model was added.
+ */
+export async function supplyBaseImages(
+  { localCluster, repository = LOCAL_REPOSITORY }: Pick<ImageRequest, 'localCluster' | 'repository'>,
+  images: readonly string[],
+  context: ImageContext,
+): Promise<void> {
+  const pythons = new Set(images.flatMap((image) => pythonOfImage(image, repository) ?? []));
+  if (!localCluster || pythons.size === 0) return;
+  const { base } = await agentImages(repository, await ownBuild(), context.signal);
+  await loadImages(localCluster, [base], context);
 }
