@@ -78,6 +78,10 @@ export function recordObject<Type extends RecordType>(namespace: string, type: T
 }
 
 export function parseRecord<Type extends RecordType>(type: Type, object: DataObject): Records[Type] {
+  return parseStored(SCHEMAS[type], object);
+}
+
+export function parseStored<Stored>(schema: z.ZodMiniType<Stored>, object: DataObject): Stored {
   const where = `${object.kind} "${object.metadata.name}"`;
   const damaged = (why: string): SlipwayError =>
     new SlipwayError('record-damaged', `${where} is damaged: ${why}.`, {
@@ -94,7 +98,7 @@ export function parseRecord<Type extends RecordType>(type: Type, object: DataObj
       remedy: 'Use that newer Slipway, and upgrade the operators with it.',
     });
   }
-  const parsed = SCHEMAS[type].safeParse(data);
+  const parsed = schema.safeParse(data);
   if (!parsed.success) throw damaged(`"${parsed.error.issues[0]?.path.join('.')}" is missing or wrong`);
   return parsed.data;
 }

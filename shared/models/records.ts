@@ -117,6 +117,8 @@ export const UnitStatusRecord = z.object({
   name: z.string(),
   /** Every hook that this revision of the application called for has run. */
   observedRevision: z.int(),
+  /** The `relationsDigest` that it last rested at. Absent until then, and from an agent that knows no relations. */
+  observedRelations: z.optional(z.string()),
   agent: z.object({ state: z.enum(['allocating', 'executing', 'idle', 'error']), message: z.string() }),
   /** As the charm set it. */
   workload: WorkloadStatus,
