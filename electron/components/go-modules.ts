@@ -55,5 +55,6 @@ export const GO_MODULES = {
   ibmcloud: readGoModule('ibmcloud', 'sigs.k8s.io/cluster-api-provider-ibmcloud'),
   nutanix: readGoModule('nutanix', 'github.com/nutanix-cloud-native/cluster-api-provider-nutanix'),
   vcsim: readGoModule('vcsim', 'github.com/vmware/govmomi'),
+  pebble: readGoModule('pebble', 'github.com/canonical/pebble'),
   jujud: readGoModule('jujud', 'slipway/jujud', AGENT_VERSION),
 };

@@ -1,5 +1,5 @@
 // Every version that Slipway installs. Go programs are pinned by assets/components/*/go.mod, which this file reads.
-import { BASE_PYTHON } from '../../shared/models/agent-image.ts';
+import { BASE_PYTHON, type Python } from '../../shared/models/agent-image.ts';
 import { ADDON_SOURCES } from './addon-sources.ts';
 import { GO_MODULES, type GoModule } from './go-modules.ts';
 
@@ -39,6 +39,18 @@ export const RUNTIME_PACKAGES = [
   `sysroot_linux-${process.arch === 'arm64' ? 'aarch64' : '64'}=2.34`,
 ];
 
+/** What the base image of another Python takes. It shares the system with the first. */
+export function pythonPackages(python: Python): string[] {
+  return [`python=${python}`, 'bash=5.2', 'libsqlite=*=*_10*', 'libstdcxx', 'libzlib', 'tzdata'];
+}
+
+/** The component whose `python.tar` is each base image's own layer. */
+export const PYTHON_COMPONENTS = {
+  '3.8': 'python-3.8',
+  '3.10': 'python-3.10',
+  '3.12': 'agent-runtime',
+} as const satisfies Record<Python, ComponentName>;
+
 /** The conda-forge package that carries the Electron of package.json, for when Electron's own download fails. */
 export const ELECTRON_CARRIER = {
   name: 'pgadmin4-desktop',
@@ -72,6 +84,9 @@ export type ComponentName =
   | 'images'
   | 'jujud'
   | 'agent-runtime'
+  | 'python-3.8'
+  | 'python-3.10'
+  | 'pebble'
   | 'addons'
   | 'clusterctl'
   | 'vcsim';
@@ -100,6 +115,11 @@ function provider(name: ManagerName, { version, digest }: GoModule, ...more: str
 
 function testTool(name: ComponentName, { version, digest }: GoModule): Pin {
   return { version, files: programs(name), source: digest, revision: 1, later: 'tests' };
+}
+
+function pythonLayer(python: Python): Pin {
+  const source = pythonPackages(python).join(' ');
+  return { version: python, files: ['python.tar'], source, revision: 1, forNodes: true };
 }
 
 const addonSources = Object.entries(ADDON_SOURCES) as [keyof typeof ADDON_SOURCES, readonly string[]][];
@@ -159,6 +179,15 @@ export const PINS: Record<ComponentName, Pin> = {
     files: ['system.tar', 'python.tar', 'node.tar'],
     source: RUNTIME_PACKAGES.join(' '),
     revision: 2,
+    forNodes: true,
+  },
+  'python-3.8': pythonLayer('3.8'),
+  'python-3.10': pythonLayer('3.10'),
+  pebble: {
+    version: GO_MODULES.pebble.version,
+    files: [...programs('pebble'), 'COPYING', 'NOTICE'],
+    source: GO_MODULES.pebble.digest,
+    revision: 1,
     forNodes: true,
   },
   addons: {

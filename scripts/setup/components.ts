@@ -2,8 +2,10 @@ import { installWithProgress } from '../../electron/cli/install-components.ts';
 import { COMPONENT_NAMES, type ComponentName, inspectComponents } from '../../electron/components/index.ts';
 import { findStaticBusybox } from '../../electron/components/install/busybox.ts';
 import { hasMicromamba } from '../../electron/components/install/conda.ts';
+import { PYTHON_COMPONENTS } from '../../electron/components/pins.ts';
 
 const MADE_WITH_BUSYBOX = ['images', 'agent-runtime'];
+const MADE_WITH_CONDA: readonly ComponentName[] = Object.values(PYTHON_COMPONENTS);
 
 export async function setUpComponents(more: readonly ComponentName[], signal: AbortSignal): Promise<void> {
   // Without busybox there are no images, which the check of system packages has already warned of.
@@ -11,9 +13,9 @@ export async function setUpComponents(more: readonly ComponentName[], signal: Ab
     (name) => !MADE_WITH_BUSYBOX.includes(name) || findStaticBusybox(),
   );
   let wanted = (await inspectComponents(possible)).filter(({ state }) => state !== 'ready');
-  if (wanted.some(({ name }) => name === 'agent-runtime') && !hasMicromamba()) {
+  if (wanted.some(({ name }) => MADE_WITH_CONDA.includes(name)) && !hasMicromamba()) {
     console.error('Models need the agent images, which need micromamba. Install it, then run `npm run setup`.');
-    wanted = wanted.filter(({ name }) => name !== 'agent-runtime');
+    wanted = wanted.filter(({ name }) => !MADE_WITH_CONDA.includes(name));
   }
   await installWithProgress(wanted, signal);
 }

@@ -9,7 +9,8 @@ import type { Workshop } from './job.ts';
 import { fetchKubernetes } from './kubernetes.ts';
 import { buildManager, type ManagerSource, renderOnly } from './manager.ts';
 import { buildOpenStack } from './openstack.ts';
-import { buildRuntimeLayers } from './runtime-layers.ts';
+import { buildPebble } from './pebble.ts';
+import { buildPythonLayer, buildRuntimeLayers } from './runtime-layers.ts';
 
 /** Fills the workshop's output with a component's files. */
 export type Recipe = (workshop: Workshop) => Promise<void>;
@@ -36,6 +37,9 @@ export const RECIPES: Record<ComponentName, Recipe> = {
   images: buildImages,
   jujud: program('jujud', GO_MODULES.jujud, '.'),
   'agent-runtime': buildRuntimeLayers,
+  'python-3.8': (workshop) => buildPythonLayer('3.8', workshop),
+  'python-3.10': (workshop) => buildPythonLayer('3.10', workshop),
+  pebble: buildPebble,
   addons: copyAddons,
   'kubeadm-bootstrap': kubeadmManager('kubeadm-bootstrap', 'bootstrap/kubeadm'),
   'kubeadm-control-plane': kubeadmManager('kubeadm-control-plane', 'controlplane/kubeadm'),

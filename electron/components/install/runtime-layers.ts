@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs';
 import { glob, mkdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { SlipwayError } from '../../../shared/errors.ts';
-import { AGENT_FOLDER, BASE_PYTHON, IMAGE_BINS } from '../../../shared/models/agent-image.ts';
-import { RUNTIME_PACKAGES } from '../pins.ts';
+import { AGENT_FOLDER, BASE_PYTHON, IMAGE_BINS, type Python } from '../../../shared/models/agent-image.ts';
+import { pythonPackages, RUNTIME_PACKAGES } from '../pins.ts';
 import { runCommand } from './command.ts';
 import { condaCreate } from './conda.ts';
 import { isElf, librariesOf, loaderOf, stripped } from './elf.ts';
@@ -12,10 +12,8 @@ import { busyboxLayer } from './images.ts';
 import type { Workshop } from './job.ts';
 import { tarOf, withFolders, type LayerEntry } from './oci-archive.ts';
 
-const PYTHON = `python${BASE_PYTHON}`;
-const STANDARD_LIBRARY = `lib/${PYTHON}`;
 const UNWANTED_MODULES =
-  /^(test|idlelib|tkinter|turtledemo|ensurepip|lib2to3|pydoc_data|site-packages|config-[^/]*)(\/|$)|^lib-dynload\/(_tkinter|_test|_ctypes_test|xx|_xx)|\.opt-\d\.pyc$/;
+  /^(test|idlelib|tkinter|turtledemo|ensurepip|lib2to3|pydoc_data|site-packages|config-[^/]*)(\/|$)|^(ctypes|distutils|sqlite3|unittest)\/tests?\/|^lib-dynload\/(_tkinter|_test|_ctypes_test|xx|_xx)|\.opt-\d\.pyc$/;
 /** All of glibc that a wheel may expect, besides the loader. */
 const GLIBC = /^lib(c|m|mvec|dl|rt|pthread|util|resolv|anl|nss_files|nss_dns)\.so\.\d$/;
 /** Wheels with C++ or Rust in them count on these too. */
@@ -24,24 +22,36 @@ const PROFILE = 'for snippet in /etc/profile.d/*.sh; do [ ! -r "$snippet" ] || .
 const REMEDY = 'Run `npm run setup` again. If it fails the same way, report it.';
 
 export async function buildRuntimeLayers(workshop: Workshop): Promise<void> {
+  const prefix = await packPython(BASE_PYTHON, RUNTIME_PACKAGES, workshop);
+  await writeLayer('system.tar', [...(await busyboxLayer(workshop.signal)), ...(await systemFiles(prefix))], workshop);
+  await writeLayer('node.tar', await programs(prefix, ['bin/node'], join(IMAGE_BINS, AGENT_FOLDER).slice(1)), workshop);
+}
+
+export async function buildPythonLayer(python: Python, workshop: Workshop): Promise<void> {
+  await packPython(python, pythonPackages(python), workshop);
+}
+
+/** Returns the folder that the packages are in. */
+async function packPython(python: Python, packages: readonly string[], workshop: Workshop): Promise<string> {
   const prefix = join(workshop.scratch, 'runtime');
-  await condaCreate(prefix, ['--relocate-prefix', '/usr/local', ...RUNTIME_PACKAGES], workshop);
+  await condaCreate(prefix, ['--relocate-prefix', '/usr/local', '--no-pyc', ...packages], workshop);
   workshop.report({ activity: 'compiling the standard library' });
-  await compileStandardLibrary(prefix, workshop.signal);
+  await compileStandardLibrary(prefix, `python${python}`, workshop.signal);
   workshop.report({ activity: 'packing layers' });
   await mkdir(workshop.output);
-  const write = (name: string, entries: LayerEntry[]): Promise<void> =>
-    writeFile(join(workshop.output, name), tarOf(withFolders(entries)));
-  await write('system.tar', [...(await busyboxLayer(workshop.signal)), ...(await systemFiles(prefix))]);
-  await write('python.tar', await pythonFiles(prefix));
-  await write('node.tar', await programs(prefix, ['bin/node'], join(IMAGE_BINS, AGENT_FOLDER).slice(1)));
+  await writeLayer('python.tar', await pythonFiles(prefix, `python${python}`), workshop);
+  return prefix;
+}
+
+function writeLayer(name: string, entries: LayerEntry[], { output }: Workshop): Promise<void> {
+  return writeFile(join(output, name), tarOf(withFolders(entries)));
 }
 
 /** A layer's files have no dates, so compiled modules that go by dates would be compiled again for every hook. */
-async function compileStandardLibrary(prefix: string, signal: AbortSignal): Promise<void> {
-  const where = ['-d', `/usr/local/${STANDARD_LIBRARY}`, '-x', '/(test|idlelib|lib2to3|site-packages)/'];
+async function compileStandardLibrary(prefix: string, program: string, signal: AbortSignal): Promise<void> {
+  const where = ['-d', `/usr/local/lib/${program}`, '-x', '/(tests?|idlelib|lib2to3|tkinter|site-packages)/'];
   const compile = ['-I', '-B', '-m', 'compileall', '-qf', '--invalidation-mode=unchecked-hash', ...where];
-  await runCommand(join(prefix, 'bin', PYTHON), [...compile, join(prefix, STANDARD_LIBRARY)], {
+  await runCommand(join(prefix, 'bin', program), [...compile, join(prefix, 'lib', program)], {
     signal,
     remedy: REMEDY,
   });
@@ -61,10 +71,10 @@ async function systemFiles(prefix: string): Promise<LayerEntry[]> {
   ];
 }
 
-async function pythonFiles(prefix: string): Promise<LayerEntry[]> {
-  const modules = (await matching(join(prefix, STANDARD_LIBRARY), '**'))
+async function pythonFiles(prefix: string, python: string): Promise<LayerEntry[]> {
+  const modules = (await matching(join(prefix, 'lib', python), '**'))
     .filter((path) => !UNWANTED_MODULES.test(path))
-    .map((path) => join(STANDARD_LIBRARY, path));
+    .map((path) => join('lib', python, path));
   const extras = [...WHEEL_LIBRARIES.map((name) => `lib/${name}`), ...(await matching(prefix, 'share/zoneinfo/**'))];
   const link = (path: string, program: string): LayerEntry => ({
     type: 'link',
@@ -72,8 +82,8 @@ async function pythonFiles(prefix: string): Promise<LayerEntry[]> {
     target: `/usr/local/bin/${program}`,
   });
   return [
-    ...(await programs(prefix, [`bin/${PYTHON}`, 'bin/bash', ...modules, ...extras], 'usr/local')),
-    ...['usr/local/bin/python3', 'usr/local/bin/python', 'usr/bin/python3'].map((path) => link(path, PYTHON)),
+    ...(await programs(prefix, [`bin/${python}`, 'bin/bash', ...modules, ...extras], 'usr/local')),
+    ...['usr/local/bin/python3', 'usr/local/bin/python', 'usr/bin/python3'].map((path) => link(path, python)),
     link('bin/bash', 'bash'),
     // The loader does not look in /usr/local, and a wheel does not tell it to.
     ...[...WHEEL_LIBRARIES, 'libz.so.1'].map((name): LayerEntry => ({

@@ -4,6 +4,9 @@ import { InputError } from '../../../shared/errors.ts';
 import { type CharmAction, CharmInfo, ConfigOption } from '../../../shared/models/charm.ts';
 import { configProblem, parseConfigValue } from '../../../shared/models/config.ts';
 import { type CharmYaml, valueAt } from './charm-yaml.ts';
+import { readEndpoints } from './endpoints.ts';
+import { Count, Flag, Key, mapValues, matching, Name, text } from './fields.ts';
+import { readAssumes } from './requirements.ts';
 
 /** A whole file, or a part of charmcraft.yaml. */
 export interface Section {
@@ -11,46 +14,50 @@ export interface Section {
   path: string[];
 }
 
-const text = z.nullish(z.string());
-const matching = (pattern: RegExp, rule: string): z.ZodMiniString<string> => z.string().check(z.regex(pattern, rule));
-const Name = matching(
-  /^[a-z][a-z0-9]*(-[a-z0-9]+)*$/,
-  'must be lower-case letters, digits and hyphens, starting with a letter',
-);
-const Key = matching(/^(?!__proto__$)[^\s=]+$/, 'must be a name with no space and no "="');
 const ActionName = matching(/^[a-z0-9]([a-z0-9_-]*[a-z0-9])?$/, 'must be lower-case letters, digits and hyphens');
-const Flag = matching(/^(true|false|yes|no|on|off)$/i, 'must be true or false');
-const Endpoints = z.nullish(z.record(Key, z.unknown()));
+const Location = z.nullish(matching(/^\//, 'must be an absolute path'));
 const { type, service, mode } = CharmInfo.shape.deployment.shape;
 
-const Metadata = z.object({
+const Resource = z.object({
+  type: z.nullish(z.enum(['oci-image', 'file'])),
+  description: text,
+  'upstream-source': text,
+  filename: z.nullish(matching(/^(?!\.\.?$)[^/\0]{1,255}$/, 'must be the name of a file, with no folder')),
+});
+
+const Storage = z.object({
+  type: z.literal('filesystem', 'must be filesystem on Kubernetes'),
+  location: Location,
+  'minimum-size': z.nullish(matching(/^\d+(\.\d+)?([MGTP](i?B)?)?$/, 'must be a size such as 100M or 2G')),
+  multiple: z.nullish(
+    z.object({ range: matching(/^\d{1,4}(-\d{0,4}|\+)?$/, 'must be a count such as 2, or a range such as 1-4 or 0-') }),
+  ),
+});
+
+const Container = z.object({
+  resource: z.string(),
+  mounts: z.nullish(z.array(z.object({ storage: z.string(), location: Location }))),
+  uid: z.nullish(Count),
+  gid: z.nullish(Count),
+});
+
+const Kind = z.object({
   name: Name,
+  series: z.nullish(z.array(z.string())),
+  subordinate: z.nullish(Flag),
+  containers: z.nullish(z.record(Name, Container)),
+});
+
+const Metadata = z.extend(Kind, {
   summary: text,
   description: text,
-  series: z.nullish(z.array(z.string())),
-  containers: z.nullish(z.record(z.string(), z.unknown())),
-  provides: Endpoints,
-  requires: Endpoints,
-  peers: Endpoints,
-  'extra-bindings': Endpoints,
-  resources: z.nullish(
-    z.record(
-      Key,
-      z.object({ type: z.nullish(z.enum(['oci-image', 'file'])), description: text, 'upstream-source': text }),
-    ),
-  ),
-  storage: z.nullish(
-    z.record(
-      Name,
-      z.object({
-        type: z.literal('filesystem', 'must be filesystem on Kubernetes'),
-        location: z.nullish(matching(/^\//, 'must be an absolute path')),
-        'minimum-size': z.nullish(matching(/^\d+(\.\d+)?([MGTP](i?B)?)?$/, 'must be a size such as 100M or 2G')),
-      }),
-    ),
-  ),
+  'charm-user': z.nullish(CharmInfo.shape.charmUser),
+  'extra-bindings': z.nullish(z.record(Key, z.unknown())),
+  resources: z.nullish(z.record(Key, Resource)),
+  storage: z.nullish(z.record(Name, Storage)),
   deployment: z.nullish(z.object({ type: z.nullish(type), service: z.nullish(service), mode: z.nullish(mode) })),
 });
+type Metadata = z.infer<typeof Metadata>;
 
 const Config = z.strictObject(
   {
@@ -76,22 +83,42 @@ const Actions = z.record(
   ),
 );
 
-function mapValues<From, To>(
-  map: Record<string, From> | null | undefined,
-  convert: (value: From, key: string) => To,
-): Record<string, To> {
-  return Object.fromEntries(Object.entries(map ?? {}).map(([key, value]) => [key, convert(value, key)]));
+function layoutOf({ name, series, subordinate, containers }: z.infer<typeof Kind>): CharmInfo['layout'] {
+  if (!subordinate && (Object.keys(containers ?? {}).length > 0 || !series?.length)) return 'sidecar';
+  if (!subordinate && series?.includes('kubernetes')) return 'podspec';
+  const why = subordinate ? 'it is a subordinate' : `its series is ${series?.join(', ')}`;
+  throw new InputError('unsupported-charm', `"${name}" is a charm for machines: ${why}. Slipway cannot run those.`, {
+    remedy: `Use a charm for Kubernetes. Its name often ends in -k8s.`,
+  });
 }
 
-function requirePodspec({ name, series, containers }: z.infer<typeof Metadata>): void {
-  if (series?.includes('kubernetes') && !containers) return;
-  const kind = containers
-    ? 'a sidecar charm: it lists "containers"'
-    : series?.length
-      ? `a charm for machines: its series is ${series.join(', ')}`
-      : 'a charm for machines or one with no workload: it has no "series: [kubernetes]"';
-  throw new InputError('unsupported-charm', `"${name}" is ${kind}. Slipway cannot run those.`, {
-    remedy: 'Use a podspec charm, which has "series: [kubernetes]" in its metadata.',
+function readStorage(file: CharmYaml, { storage }: Metadata): CharmInfo['storage'] {
+  return mapValues(storage, (one, name) => {
+    const known = { location: one.location ?? undefined, minimumSize: one['minimum-size'] ?? undefined };
+    if (!one.multiple) return known;
+    const [from = '', to = from] = one.multiple.range.split(/[-+]/);
+    const multiple = { min: Number(from), max: to === '' ? undefined : Number(to) };
+    if ((multiple.max ?? Infinity) < Math.max(multiple.min, 1))
+      throw file.refusal(['storage', name, 'multiple', 'range'], 'must end at 1 or more, and not before it starts');
+    return { ...known, multiple };
+  });
+}
+
+function readContainers(file: CharmYaml, { containers, resources, storage }: Metadata): CharmInfo['containers'] {
+  return mapValues(containers, ({ resource, mounts, uid, gid }, name) => {
+    const place = ['containers', name];
+    if (name === 'charm' || name === 'charm-init') throw file.refusal(place, "is taken by the unit's own container");
+    if (name.length > 63) throw file.refusal(place, 'is longer than 63 characters, the limit');
+    if (resources?.[resource]?.type !== 'oci-image')
+      throw file.refusal([...place, 'resource'], 'must name one of the resources of type oci-image');
+    const stray = (mounts ?? []).findIndex((mount) => !Object.hasOwn(storage ?? {}, mount.storage));
+    if (stray >= 0) throw file.refusal([...place, 'mounts', stray, 'storage'], 'must name something under "storage"');
+    return {
+      resource,
+      mounts: (mounts ?? []).map((mount) => ({ storage: mount.storage, location: mount.location ?? undefined })),
+      uid: uid ?? undefined,
+      gid: gid ?? undefined,
+    };
   });
 }
 
@@ -121,7 +148,7 @@ function readActions({ file, path }: Section): CharmInfo['actions'] {
       description: action?.description?.trim() ?? '',
       params,
       required: action?.required ?? [],
-      additionalProperties: parseConfigValue('boolean', action?.additionalProperties ?? 'true') === true,
+      additionalProperties: action?.additionalProperties ?? true,
     };
   });
 }
@@ -133,13 +160,12 @@ export interface Description {
 }
 
 export function describeCharm(file: CharmYaml, config?: Section, actions?: Section): Description {
+  // First, since a charm for machines would otherwise be refused for some detail, such as a block device.
+  const layout = layoutOf(file.read(Kind));
   const metadata = file.read(Metadata);
-  requirePodspec(metadata);
-  const storage = mapValues(metadata.storage, (one) => ({
-    location: one.location ?? undefined,
-    minimumSize: one['minimum-size'] ?? undefined,
-  }));
-  const relations = Object.keys({ ...metadata.provides, ...metadata.requires, ...metadata.peers });
+  const storage = readStorage(file, metadata);
+  const endpoints = readEndpoints(file);
+  const relations = Object.keys(endpoints);
   const info: CharmInfo = {
     name: metadata.name,
     summary: metadata.summary?.trim() ?? '',
@@ -150,12 +176,14 @@ export function describeCharm(file: CharmYaml, config?: Section, actions?: Secti
       type: one.type ?? 'file',
       description: one.description?.trim() ?? '',
       upstreamSource: one['upstream-source'] ?? undefined,
+      filename: one.filename ?? undefined,
     })),
-    layout: 'podspec',
-    containers: {},
-    relations: {},
+    layout,
+    containers: readContainers(file, metadata),
+    relations: endpoints,
     bases: [],
-    assumes: [],
+    assumes: readAssumes(file),
+    charmUser: metadata['charm-user'] ?? undefined,
     storage,
     endpoints: [...relations, ...Object.keys(metadata['extra-bindings'] ?? {})],
     deployment: {

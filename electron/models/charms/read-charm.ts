@@ -3,6 +3,7 @@ import { invalidCharm } from '../../../shared/models/charm-entries.ts';
 import { CharmYaml, MAX_YAML_BYTES, valueAt } from './charm-yaml.ts';
 import { describeCharm, type Description, type Section } from './metadata.ts';
 import { type CharmFiles, openCharm } from './open-charm.ts';
+import { packedBases, sourceBases } from './requirements.ts';
 
 export interface ReadCharm extends Description {
   /** Where the contents of metadata.yaml, config.yaml and actions.yaml were found. */
@@ -25,7 +26,14 @@ export async function describeFiles(files: CharmFiles): Promise<ReadCharm> {
   const description = describeCharm(metadata.file, config, actions);
   if (!files.file('dispatch') && !files.file('src/charm.py') && !files.hasFolder('hooks'))
     throw invalidCharm('The charm has nothing to run: no dispatch, no src/charm.py and no hooks folder.');
-  return { ...description, sections: { 'metadata.yaml': metadata, 'config.yaml': config, 'actions.yaml': actions } };
+  const manifest = await whole('manifest.yaml');
+  const packed = manifest ? packedBases(manifest.file) : [];
+  const bases = packed.length === 0 && source ? sourceBases(source.file) : packed;
+  return {
+    ...description,
+    info: { ...description.info, bases },
+    sections: { 'metadata.yaml': metadata, 'config.yaml': config, 'actions.yaml': actions },
+  };
 }
 
 /** What a charm says about itself, for a form. Quick: it reads only the YAML files. */

@@ -1,9 +1,17 @@
-// Puts the two images together from set-up's layers and the agent's bundle. Nothing large is read until it is sent.
+// Puts the agent and base images together from set-up's layers and the agent's bundle. Nothing large is read until it is sent.
 import { readFile, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { SlipwayError } from '../../../shared/errors.ts';
-import { AGENT_FOLDER, AGENT_VERSION, agentImage, baseImage, IMAGE_BINS } from '../../../shared/models/agent-image.ts';
-import { componentFile, componentFolder } from '../../components/index.ts';
+import {
+  AGENT_FOLDER,
+  AGENT_VERSION,
+  agentImage,
+  BASE_PYTHON,
+  baseImage,
+  IMAGE_BINS,
+  type Python,
+} from '../../../shared/models/agent-image.ts';
+import { componentFile, componentFolder, type ComponentName } from '../../components/index.ts';
 import {
   assembleImage,
   LAYER_TYPE,
@@ -12,12 +20,17 @@ import {
   type AssembledImage,
   type ImageBlob,
 } from '../../components/install/oci-archive.ts';
+import { PYTHON_COMPONENTS } from '../../components/pins.ts';
 import { recordedHash } from '../../components/receipt.ts';
 import { SYSTEM_PATH } from '../../process/tools.ts';
 import { unlessMissing } from '../../storage/files.ts';
 
+const BINS = IMAGE_BINS.slice(1);
+const CONFIG = { Cmd: ['sh'], Env: [`PATH=${SYSTEM_PATH}`, 'LANG=C.UTF-8'] };
+
 export interface AgentImages {
   agent: AssembledImage;
+  /** The one that a charm with no base runs on. */
   base: AssembledImage;
 }
 
@@ -37,36 +50,55 @@ export async function ownBuild(): Promise<AgentBuild> {
 }
 
 export async function agentImages(repository: string, build: AgentBuild, signal: AbortSignal): Promise<AgentImages> {
+  const base = await assembleBase(repository, BASE_PYTHON, signal);
+  const [system, node, pebble, jujud] = await Promise.all([
+    storedLayer('agent-runtime', 'system.tar', signal),
+    storedLayer('agent-runtime', 'node.tar', signal),
+    pebbleLayer(signal),
+    contentsOf('jujud', 'bin/jujud', signal),
+  ]);
+  const ours = withFolders([
+    { type: 'file', path: `${BINS}/jujud`, mode: 0o755, contents: jujud },
+    { type: 'file', path: `${BINS}/${AGENT_FOLDER}/agent.mjs`, contents: build.bundle },
+    { type: 'file', path: `${BINS}/${AGENT_FOLDER}/version`, contents: `${build.version}\n` },
+  ]);
+  const layers = [system, node, pebble, layerOf(ours)];
+  return { agent: assembleImage(agentImage(repository, build.version), layers, CONFIG), base };
+}
+
+export async function assembleBase(repository: string, python: Python, signal: AbortSignal): Promise<AssembledImage> {
   if (process.platform !== 'linux') {
     throw new SlipwayError('linux-only', 'The agent images can be made only on Linux.', {
       remedy: 'Push them once from Linux. Then name the same repository here, with --no-push.',
     });
   }
-  const [system, python, node, jujud] = await Promise.all([
-    runtimeLayer('system.tar', signal),
-    runtimeLayer('python.tar', signal),
-    runtimeLayer('node.tar', signal),
-    componentFile('jujud', 'bin/jujud', signal).then((path) => readFile(path)),
+  const layers = await Promise.all([
+    storedLayer('agent-runtime', 'system.tar', signal),
+    storedLayer(PYTHON_COMPONENTS[python], 'python.tar', signal),
   ]);
-  const bins = IMAGE_BINS.slice(1);
-  const ours = withFolders([
-    { type: 'file', path: `${bins}/jujud`, mode: 0o755, contents: jujud },
-    { type: 'file', path: `${bins}/${AGENT_FOLDER}/agent.mjs`, contents: build.bundle },
-    { type: 'file', path: `${bins}/${AGENT_FOLDER}/version`, contents: `${build.version}\n` },
-  ]);
-  const config = { Cmd: ['sh'], Env: [`PATH=${SYSTEM_PATH}`, 'LANG=C.UTF-8'] };
-  return {
-    agent: assembleImage(agentImage(repository, build.version), [system, node, layerOf(ours)], config),
-    base: assembleImage(baseImage(repository), [system, python], config),
-  };
+  return assembleImage(baseImage(repository, python), layers, CONFIG);
 }
 
-async function runtimeLayer(file: string, signal: AbortSignal): Promise<ImageBlob> {
-  const folder = componentFolder('agent-runtime');
-  const verified = (): Promise<string> => componentFile('agent-runtime', file, signal);
+async function pebbleLayer(signal: AbortSignal): Promise<ImageBlob> {
+  const read = (file: string): Promise<Buffer> => contentsOf('pebble', file, signal);
+  return layerOf(
+    withFolders([
+      { type: 'file', path: `${BINS}/pebble`, mode: 0o755, contents: await read('bin/pebble') },
+      { type: 'file', path: 'usr/share/doc/pebble/COPYING', contents: await read('COPYING') },
+      { type: 'file', path: 'usr/share/doc/pebble/NOTICE', contents: await read('NOTICE') },
+    ]),
+  );
+}
+
+async function contentsOf(component: ComponentName, file: string, signal: AbortSignal): Promise<Buffer> {
+  return readFile(await componentFile(component, file, signal), { signal });
+}
+
+async function storedLayer(component: ComponentName, file: string, signal: AbortSignal): Promise<ImageBlob> {
+  const folder = componentFolder(component);
   const [hash, stats] = await Promise.all([recordedHash(folder, file), unlessMissing(stat(join(folder, file)))]);
   // Without either, the check fails and says what is wrong.
-  if (!hash || !stats) await verified();
-  const read = async (): Promise<Buffer> => readFile(await verified(), { signal });
+  if (!hash || !stats) await componentFile(component, file, signal);
+  const read = (): Promise<Buffer> => contentsOf(component, file, signal);
   return { mediaType: LAYER_TYPE, digest: `sha256:${hash}`, size: stats?.size ?? 0, read };
 }

@@ -1,5 +1,5 @@
-import { AGENT_VERSION, LOCAL_REPOSITORY, pythonOfImage } from '../../../shared/models/agent-image.ts';
-import { agentImages, ownBuild } from './agent-images.ts';
+import { AGENT_VERSION, LOCAL_REPOSITORY, pythonOfImage, PYTHONS } from '../../../shared/models/agent-image.ts';
+import { agentImages, assembleBase, ownBuild } from './agent-images.ts';
 import type { ImageContext } from './image-context.ts';
 import { loadImages } from './load-images.ts';
 import { pushImage } from './push-image.ts';
@@ -22,7 +22,12 @@ export async function ensureImages(request: ImageRequest, context: ImageContext)
   const pushes = repository !== LOCAL_REPOSITORY;
   if (version !== AGENT_VERSION || (!localCluster && !pushes)) return;
   const { agent, base } = await agentImages(repository, await ownBuild(), context.signal);
-  if (pushes) for (const image of [base, agent]) await pushImage(image, credentials, context);
+  if (pushes) {
+    // Every base, since a later deploy has no login for the repository.
+    for (const python of PYTHONS)
+      await pushImage(await assembleBase(repository, python, context.signal), credentials, context);
+    await pushImage(agent, credentials, context);
+  }
   if (localCluster) await loadImages(localCluster, [base, agent], context);
 }
 
@@ -37,6 +42,6 @@ export async function supplyBaseImages(
 ): Promise<void> {
   const pythons = new Set(images.flatMap((image) => pythonOfImage(image, repository) ?? []));
   if (!localCluster || pythons.size === 0) return;
-  const { base } = await agentImages(repository, await ownBuild(), context.signal);
-  await loadImages(localCluster, [base], context);
+  const bases = await Promise.all([...pythons].map((python) => assembleBase(repository, python, context.signal)));
+  await loadImages(localCluster, bases, context);
 }
