@@ -27,7 +27,7 @@ export class Management {
   ): Promise<Management> {
     const platform = platformNamed(answers.platform);
     const controllers = await platform.controllers({ folder: store.folder, purpose, answers });
-    const system = systemFor(context, store, { controllers, lean: platform.leanSystem });
+    const system = systemFor(context, store, { controllers, lean: true });
     const management = new Management(context, system, await platform.manifests(answers));
     await management.#start();
     return management;

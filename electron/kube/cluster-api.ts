@@ -28,6 +28,10 @@ export function isCluster(object: KubeObject): object is Cluster {
   return object.kind === CLUSTER.kind && groupOf(object) === groupOf(CLUSTER);
 }
 
+export function isClusterClass(object: KubeObject): boolean {
+  return object.kind === 'ClusterClass' && groupOf(object) === groupOf(CLUSTER);
+}
+
 export function isReferredTo(object: KubeObject, cluster: Cluster, ref: ContractReference | undefined): boolean {
   const { name, namespace } = object.metadata;
   return (

@@ -30,8 +30,6 @@ export interface Platform {
   manifests: (answers: Answers) => Promise<Manifest[]>;
   /** Every controller of its system, core included. */
   controllers: (setting: SystemSetting) => Promise<ControllerSpec[]>;
-  /** Whether its runs can do without what `system/lean.ts` lists. */
-  leanSystem: boolean;
   cloud?: Cloud;
   hosted?: (folder: string, name: string) => HostedCluster;
   /** Stops and removes whatever its controllers keep in `folder`. */

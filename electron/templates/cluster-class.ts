@@ -1,5 +1,5 @@
-import { CLUSTER, isCluster } from '../kube/cluster-api.ts';
-import { groupOf, type KubeObject } from '../kube/objects.ts';
+import { isCluster, isClusterClass } from '../kube/cluster-api.ts';
+import type { KubeObject } from '../kube/objects.ts';
 
 export interface Pool {
   name?: string;
@@ -12,10 +12,6 @@ export interface Topology {
   classRef?: { name?: string };
   controlPlane?: Pool;
   workers?: { machineDeployments?: Pool[]; machinePools?: Pool[] };
-}
-
-export function isClusterClass(object: KubeObject): boolean {
-  return object.kind === 'ClusterClass' && groupOf(object) === groupOf(CLUSTER);
 }
 
 export function topologyIn(objects: readonly KubeObject[]): Topology | undefined {

@@ -3,14 +3,13 @@ import type { Answers, FieldProblem } from '../../shared/answers.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { questionsFor } from '../answers/questions.ts';
 import { hasStatus, type Kube } from '../kube/client.ts';
-import { CLUSTER, isCluster } from '../kube/cluster-api.ts';
+import { CLUSTER, isCluster, isClusterClass } from '../kube/cluster-api.ts';
 import { conditionOf, type Manifest, reference, type WithConditions } from '../kube/objects.ts';
 import { patiently } from '../kube/retry.ts';
 import { platformNamed } from '../platforms/index.ts';
 import { pollUntil } from '../process/wait.ts';
 import { Blame } from './blame.ts';
 import { causesIn } from './causes.ts';
-import { isClusterClass } from './cluster-class.ts';
 
 // The server reports these as faults of its own, though no second try goes better.
 const FINAL = /failed to create typed patch object|failed to create manager|denied the request|unrecognized type/;

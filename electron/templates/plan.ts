@@ -1,8 +1,8 @@
 // What someone else's template will make, as far as Cluster API's own objects tell.
 import type { Plan, PlannedResource } from '../../shared/answers.ts';
-import { isCluster } from '../kube/cluster-api.ts';
+import { isCluster, isClusterClass } from '../kube/cluster-api.ts';
 import { groupOf, type Manifest, textIn } from '../kube/objects.ts';
-import { isClusterClass, type Pool, topologyIn } from './cluster-class.ts';
+import { type Pool, topologyIn } from './cluster-class.ts';
 
 const POD_NETWORK = /calico|cilium|flannel|antrea|weave-net|kindnet|kube-router|kube-ovn/i;
 const CLOUD_CONTROLLER = /cloud-controller-manager|cloud-provider-|-ccm\b/i;

@@ -1,5 +1,5 @@
 // Which objects travel with a cluster, and in what order. These are clusterctl's rules.
-import { type Cluster, CLUSTER_NAMESPACE, isCluster } from '../../kube/cluster-api.ts';
+import { type Cluster, CLUSTER_NAMESPACE, isCluster, isClusterClass } from '../../kube/cluster-api.ts';
 import { identityOf, type KubeObject } from '../../kube/objects.ts';
 import { PROVIDER_LABEL } from './install/inventory.ts';
 
@@ -7,10 +7,6 @@ const CLUSTER_SECRET = /^(.+)-(?:kubeconfig|ca|etcd|sa|proxy|apiserver-etcd-clie
 
 interface Linked extends KubeObject {
   spec?: { clusterName?: string; topology?: { classRef?: { name: string; namespace?: string } } };
-}
-
-export function isClusterClass({ kind, apiVersion }: KubeObject): boolean {
-  return kind === 'ClusterClass' && apiVersion.startsWith('cluster.x-k8s.io/');
 }
 
 export function titleOf({ kind, metadata }: KubeObject): string {

@@ -1,13 +1,12 @@
 // What a move does to an API server that holds, or is to hold, a cluster's objects. Every call can be repeated.
 import { messageOf } from '../../../shared/errors.ts';
 import { hasStatus, type Kube } from '../../kube/client.ts';
-import { CLUSTER, CLUSTER_NAMESPACE, type Cluster } from '../../kube/cluster-api.ts';
+import { CLUSTER, CLUSTER_NAMESPACE, type Cluster, isClusterClass } from '../../kube/cluster-api.ts';
 import { CONFIG_MAP, type Kind, type KubeObject, reference, SECRET } from '../../kube/objects.ts';
 import { patiently } from '../../kube/retry.ts';
 import { watchKind } from '../../kube/watch.ts';
 import { watchUntil } from '../../process/wait.ts';
 import type { StepContext } from '../../runs/run.ts';
-import { isClusterClass } from './graph.ts';
 
 export const PAUSED = 'cluster.x-k8s.io/paused';
 const DELETE_FOR_MOVE = 'clusterctl.cluster.x-k8s.io/delete-for-move';

@@ -50,6 +50,5 @@ export function defineCloud(cloud: Cloud): Platform {
         await cloud.provider()
       ).controllers({ ...setting, answers: setting.answers && filled(setting.answers) })),
     ],
-    leanSystem: false,
   };
 }

@@ -1,10 +1,10 @@
 // The objects of a cluster in a cloud: from the platform's own template, or from a clusterctl template.
 import type { Answers, FieldProblem, Plan } from '../../../shared/answers.ts';
 import { InputError } from '../../../shared/errors.ts';
-import { CLUSTER_NAMESPACE, isCluster } from '../../kube/cluster-api.ts';
+import { CLUSTER_NAMESPACE, isCluster, isClusterClass } from '../../kube/cluster-api.ts';
 import { groupOf, identityOf, type Manifest } from '../../kube/objects.ts';
 import { patchProblems } from '../../templates/class-patches.ts';
-import { isClusterClass, missingClass } from '../../templates/cluster-class.ts';
+import { missingClass } from '../../templates/cluster-class.ts';
 import { templatePlan } from '../../templates/plan.ts';
 import { knownQuestions, questionsOf, suppliedVariables } from '../../templates/questions.ts';
 import { readTemplate } from '../../templates/read.ts';

@@ -27,7 +27,6 @@ export const local: Platform = {
   ],
   checks: async (answers) => (await import('./checks.ts')).localChecks(answers),
 
-  leanSystem: true,
   controllers: async ({ folder, purpose }) => [
     managerController('cluster-api', [
       // The limit protects cloud APIs; here it would only add seconds.
