@@ -5,6 +5,8 @@ import { suggestion } from '../../shared/suggestion.ts';
 import { inspectComponents } from '../components/index.ts';
 import { missingComponents } from '../components/install/missing.ts';
 import { type ComponentName, PRODUCT_COMPONENTS } from '../components/pins.ts';
+import { findDamage } from '../components/receipt.ts';
+import { addedProviders, FILES, providerFolder } from '../platforms/custom/store.ts';
 import { PLATFORMS } from '../platforms/index.ts';
 import { unusableFile } from '../storage/user-files.ts';
 import { installWithProgress } from './install-components.ts';
@@ -33,6 +35,10 @@ function componentsNamed(words: readonly string[]): ComponentName[] {
   return PRODUCT_COMPONENTS.filter((name) => named.includes(name));
 }
 
+async function inspectAdded(name: string): Promise<{ name: string; state: 'ready' | 'damaged' }> {
+  return { name, state: (await findDamage(providerFolder(name), FILES.manager)) ? 'damaged' : 'ready' };
+}
+
 export async function list({ output }: Invocation): Promise<void> {
   const needs = [...neededBy()];
   const components = (await inspectComponents(PRODUCT_COMPONENTS)).map((status) => ({
@@ -44,7 +50,9 @@ export async function list({ output }: Invocation): Promise<void> {
     return platforms.length === needs.length - 1 ? 'every cloud' : platforms.join(', ') || 'models';
   };
   const rows = components.map(({ name, version, state, platforms }) => [name, version, state, users(platforms)]);
-  output.succeed({ components }, table([['NAME', 'VERSION', 'STATE', 'FOR'], ...rows]));
+  const added = await Promise.all(addedProviders().map(({ name }) => inspectAdded(name)));
+  const addedRows = added.map(({ name, state }) => [name, 'added by you', state, name]);
+  output.succeed({ components, added }, table([['NAME', 'VERSION', 'STATE', 'FOR'], ...rows, ...addedRows]));
 }
 
 export async function install({ output, interrupted }: Invocation, words: string[]): Promise<void> {

@@ -43,6 +43,7 @@ test('an added provider is a platform that reaches its cloud, and stays while a 
     'These clusters need the provider mine: demo',
   );
   appendFileSync(join(home.path, 'providers/mine/bin/manager'), 'x');
+  expect((await home.ok('components', 'list')).added).toEqual([{ name: 'mine', state: 'damaged' }]);
   const tampered = await home.run('--json', 'cluster', 'resume', 'demo');
   expect(tampered.result.error).toMatchObject({
     code: 'component-damaged',
