@@ -37,9 +37,10 @@ function newCheckout() {
 
 test('the launcher sets up and builds once, then becomes the program', async () => {
   const { elsewhere, slipway } = newCheckout();
-  const first = await slipway('two words', '*');
+  const first = await slipway('two words', '*', 'components');
   expect(first.stderr).toMatch(/Slipway is set up[^]*Built cli/);
-  expect(first.printed).toEqual({ word: 'first', pid: first.pid, args: ['two words', '*'], cwd: elsewhere, IMAGES });
+  const args = ['two words', '*', 'components'];
+  expect(first.printed).toEqual({ word: 'first', pid: first.pid, args, cwd: elsewhere, IMAGES });
   expect((await slipway('again')).stderr).toBe('');
 });
 
