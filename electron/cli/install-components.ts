@@ -1,17 +1,47 @@
 import { cacheFolder } from '../components/cache.ts';
 import { costOf } from '../components/costs.ts';
 import type { ComponentStatus } from '../components/index.ts';
-import { withProgress } from './progress.ts';
+import { type ComponentName, PINS } from '../components/pins.ts';
+import { type Screen, withProgress } from './progress.ts';
 
 /** Says on standard error what it will cost, and then how far each one is. */
 export async function installWithProgress(wanted: readonly ComponentStatus[], signal: AbortSignal): Promise<void> {
   if (wanted.length === 0) return;
   const { installComponent } = await import('../components/install/index.ts');
   console.error(describePlan(wanted));
-  for (const [index, { name, version }] of wanted.entries()) {
-    const title = `[${index + 1}/${wanted.length}] ${name} ${version}`;
-    await withProgress(title, signal, (job) => installComponent(name, job));
+  const failure = new AbortController();
+  const stop = AbortSignal.any([signal, failure.signal]);
+  let begun = 0;
+  async function installAll(queue: readonly ComponentStatus[], screen: Screen): Promise<void> {
+    for (const { name, version } of queue) {
+      const title = `[${++begun}/${wanted.length}] ${name} ${version}`;
+      await withProgress(title, stop, (job) => installComponent(name, job), screen);
+    }
   }
+  const stopOthers = (error: unknown): void => failure.abort(error);
+
+  // The others fill the core that a download or a link leaves idle.
+  const long = wanted.filter(({ name }) => sharesLibraries(name));
+  const others = wanted.filter((one) => !long.includes(one));
+  let isBehind = true;
+  const first = installAll(long, process.stderr).finally(() => (isBehind = false));
+  const second = installAll(
+    others,
+    behindAnother(() => isBehind),
+  );
+  await Promise.all([first.catch(stopOthers), second.catch(stopOthers)]);
+  failure.signal.throwIfAborted();
+}
+
+/** Each of these compiles much that the next one reuses, so two at once would do it twice. */
+function sharesLibraries(name: ComponentName): boolean {
+  return name === 'cluster-api' || name === 'images' || PINS[name].later !== undefined;
+}
+
+/** A terminal has one changing line. While other work holds it, this shows only finished lines. */
+function behindAnother(isBehind: () => boolean): Screen {
+  const { isTTY, columns } = process.stderr;
+  return { isTTY, columns, write: (text) => (isBehind() && !text.endsWith('\n')) || process.stderr.write(text) };
 }
 
 function describePlan(wanted: readonly ComponentStatus[]): string {

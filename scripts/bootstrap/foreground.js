@@ -4,10 +4,11 @@ import { CHECKOUT, toolEnvironment } from './checkout.js';
 
 /** @type {NodeJS.Signals[]} */
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+let running = 0;
 
 /**
  * Runs a program on this terminal and resolves to its exit code. A signal to stop is passed on, and
- * ends this process too once the program has cleaned up.
+ * ends this process too once every such program has cleaned up.
  * @param {string} program
  * @param {readonly string[]} args
  * @param {import('node:child_process').SpawnOptions} [options]
@@ -15,6 +16,7 @@ const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
  */
 export function foreground(program, args, options = {}) {
   const child = spawn(program, args, { cwd: CHECKOUT, env: toolEnvironment(), stdio: 'inherit', ...options });
+  running++;
   /** @type {NodeJS.Signals | undefined} */
   let received;
   /** @param {NodeJS.Signals} signal */
@@ -28,8 +30,9 @@ export function foreground(program, args, options = {}) {
     child.on('error', reject);
     child.on('close', (code, killedBy) => {
       for (const signal of STOP_SIGNALS) process.off(signal, passOn);
-      if (received) process.exit(128 + constants.signals[received]);
-      resolve(killedBy ? 128 + constants.signals[killedBy] : (code ?? 1));
+      running--;
+      if (!received) resolve(killedBy ? 128 + constants.signals[killedBy] : (code ?? 1));
+      else if (running === 0) process.exit(128 + constants.signals[received]);
     });
   });
 }

@@ -6,8 +6,11 @@ import { foreground } from '../bootstrap/foreground.js';
 import { buildTargets } from '../build/build.ts';
 import { setUp } from '../setup/index.ts';
 import { isolationPrefix } from '../testing/isolation.ts';
-import { chooseSuites, SUITES } from '../testing/suites.ts';
+import { chooseSuites, type SuiteName, SUITES } from '../testing/suites.ts';
 import { readTally } from '../testing/tally.ts';
+
+/** The window's tests spend much of their time waiting. */
+const SIDE_BY_SIDE: SuiteName[] = ['integration', 'e2e'];
 
 export async function run(args: string[]): Promise<number> {
   const { names, runnerArguments } = chooseSuites(args);
@@ -23,7 +26,7 @@ export async function run(args: string[]): Promise<number> {
   const isolation = isolationPrefix();
   let passed = 0;
   let failed = 0;
-  for (const name of names) {
+  async function runSuite(name: SuiteName): Promise<void> {
     const suite = SUITES[name];
     const report = join(reports, `${name}.json`);
     const [program = '', ...rest] = [...isolation, ...suite.command(report), ...runnerArguments];
@@ -32,6 +35,8 @@ export async function run(args: string[]): Promise<number> {
     passed += tally.passed;
     failed += tally.failed;
   }
+  for (const name of names.filter((one) => !SIDE_BY_SIDE.includes(one))) await runSuite(name);
+  await Promise.all(names.filter((one) => SIDE_BY_SIDE.includes(one)).map(runSuite));
 
   if (passed + failed === 0) console.error('No test matches those arguments.');
   console.log(`${passed} passed, ${failed} failed`);

@@ -4,7 +4,7 @@ import { countPlaywright, countVitest, type Tally } from './tally.ts';
 
 const USUAL_SUITES = ['unit', 'integration', 'e2e'] as const;
 const SUITE_NAMES = [...USUAL_SUITES, 'providers'] as const;
-type SuiteName = (typeof SUITE_NAMES)[number];
+export type SuiteName = (typeof SUITE_NAMES)[number];
 
 interface Suite {
   builds: TargetName[];

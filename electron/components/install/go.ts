@@ -7,7 +7,8 @@ import { runCommand } from './command.ts';
 import type { Workshop } from './job.ts';
 import { GO_ARCH, GO_OS, provideTool } from './tools.ts';
 
-const BUILD_FLAGS = ['-trimpath', '-buildvcs=false', '-ldflags', '-s -w'];
+/** The linker drops debugging data, so the compiler need not make any. */
+const BUILD_FLAGS = ['-trimpath', '-buildvcs=false', '-gcflags=all=-dwarf=false', '-ldflags', '-s -w'];
 /** The compilers collect garbage less often, within half of the memory between them. */
 const FEWER_COLLECTIONS = { GOGC: '400', GOMEMLIMIT: String(Math.floor(totalmem() / 2 / availableParallelism())) };
 
