@@ -3,7 +3,7 @@ import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { stringify } from 'yaml';
-import { shellQuote } from '../../shared/models/agent-image.ts';
+import { shellWord } from '../../shared/shell.ts';
 import type { WorkerReport } from '../../shared/models/records.ts';
 
 function reportPath(dataDir: string): string {
@@ -18,7 +18,7 @@ export function saveEngineReport(dataDir: string, report: WorkerReport[]): void 
 }
 
 export async function writeProfileSnippet(profileDir: string, dataDir: string): Promise<void> {
-  const snippet = `juju_engine_report() {\n  cat ${shellQuote(reportPath(dataDir))}\n}\n`;
+  const snippet = `juju_engine_report() {\n  cat ${shellWord(reportPath(dataDir))}\n}\n`;
   await mkdir(profileDir, { recursive: true });
   await writeFile(join(profileDir, 'juju-introspection.sh'), snippet);
 }

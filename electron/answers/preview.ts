@@ -1,4 +1,5 @@
 import type { Answers, Plan, Preview } from '../../shared/answers.ts';
+import { shellWord } from '../../shared/shell.ts';
 import { toKubeYaml } from '../kube/kubeconfig.ts';
 import type { Manifest } from '../kube/objects.ts';
 import { platformNamed, PLATFORMS } from '../platforms/index.ts';
@@ -6,10 +7,6 @@ import { renderAnswers } from './answers-file.ts';
 import { withoutBlanks } from './problems.ts';
 import { MASK, redactDeep, redactError, redactor } from './redact.ts';
 import { secretsOf, withoutSecrets } from './secrets.ts';
-
-export function shellWord(word: string): string {
-  return /^[\w./:=@+-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
-}
 
 /** Names only what differs from the defaults. */
 function commandFor(answers: Answers): string {

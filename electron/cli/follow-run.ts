@@ -2,7 +2,7 @@
 import type { ClusterSummary } from '../../shared/clusters.ts';
 import { InputError } from '../../shared/errors.ts';
 import type { Operation, RunEvent, RunSnapshot, StepState } from '../../shared/runs.ts';
-import { shellWord } from '../answers/preview.ts';
+import { shellWord } from '../../shared/shell.ts';
 import type { RunOptions } from '../clusters/begin.ts';
 import { ClusterStore } from '../clusters/store.ts';
 import { summarise } from '../clusters/summary.ts';

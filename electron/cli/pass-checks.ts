@@ -1,7 +1,7 @@
 // The checks before a create, and the two things that only the user may agree to. --yes agrees to neither.
 import type { Answers } from '../../shared/answers.ts';
 import type { CheckResult } from '../../shared/checks.ts';
-import { shellWord } from '../answers/preview.ts';
+import { shellWord } from '../../shared/shell.ts';
 import { checkMachine } from '../clusters/checks.ts';
 import { unlessAborted } from '../process/wait.ts';
 import { askLine, canAsk } from './ask-secret.ts';

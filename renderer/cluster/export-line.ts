@@ -1,5 +1,6 @@
-/** The line that points a POSIX shell at a kubeconfig, whatever characters its path holds. */
+import { shellWord } from '../../shared/shell.ts';
+
+/** The line that points a POSIX shell at a kubeconfig. */
 export function exportLine(path: string): string {
-  const word = /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", String.raw`'\''`)}'`;
-  return `export KUBECONFIG=${word}`;
+  return `export KUBECONFIG=${shellWord(path)}`;
 }

@@ -1,6 +1,6 @@
 // The command line that does what a wizard is about to. It never holds a secret.
 import type { RequestFor } from '../../shared/ipc-models.ts';
-import { shellQuote } from '../../shared/models/agent-image.ts';
+import { shellWord } from '../../shared/shell.ts';
 import type { ModelRef, Target } from '../../shared/models/views.ts';
 
 export const MASK = '********';
@@ -67,7 +67,7 @@ function requestWords(model: string, request: ReviewedRequest): string[] {
 }
 
 export function commandFor({ target, model }: ModelRef, request: ReviewedRequest): string {
-  const line = ['slipway', ...requestWords(model, request), ...targetWords(target)].map(shellQuote).join(' ');
+  const line = ['slipway', ...requestWords(model, request), ...targetWords(target)].map(shellWord).join(' ');
   return request.operation === 'add-model' && request.credentials
     ? `SLIPWAY_REGISTRY_PASSWORD='${MASK}' ${line}`
     : line;

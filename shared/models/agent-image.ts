@@ -1,4 +1,5 @@
 // Slipway's own images, and the scripts that start what is in them.
+import { shellWord } from '../shell.ts';
 import { DATA_DIR, TOOLS_DIR } from './names.ts';
 
 export const AGENT_VERSION = '0.1.0';
@@ -33,10 +34,6 @@ export function pythonOfImage(image: string, repository: string): Python | undef
   return PYTHONS.find((python) => image === baseImage(repository, python));
 }
 
-export function shellQuote(word: string): string {
-  return /^[\w./=:-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-}
-
 // Every script below is the argument of `/bin/sh -c`.
 
 function startScript(bins: string, lastLines: string): string {
@@ -50,12 +47,12 @@ ${lastLines}
 }
 
 export function modelStartScript(modelUuid: string): string {
-  return startScript(IMAGE_BINS, `exec $JUJU_TOOLS_DIR/jujud model ${shellQuote(`--model-uuid=${modelUuid}`)}`);
+  return startScript(IMAGE_BINS, `exec $JUJU_TOOLS_DIR/jujud model ${shellWord(`--model-uuid=${modelUuid}`)}`);
 }
 
 /** `bins` is IMAGE_BINS for the old layout, in which the operator's container runs the agent image itself. */
 export function operatorStartScript(application: string, bins: string = OPERATOR_BINS): string {
-  const name = shellQuote(`--application-name=${application}`);
+  const name = shellWord(`--application-name=${application}`);
   return startScript(bins, `exec $JUJU_TOOLS_DIR/jujud caasoperator ${name} --debug`);
 }
 

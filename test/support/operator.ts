@@ -8,7 +8,7 @@ import { NAMESPACE, reference } from '../../electron/kube/objects.ts';
 import { listRecords, updateRecord, writeRecord } from '../../electron/kube/records.ts';
 import { packCharm } from '../../electron/models/charms/pack-charm.ts';
 import { pollUntil } from '../../electron/process/wait.ts';
-import { shellQuote } from '../../shared/models/agent-image.ts';
+import { shellWord } from '../../shared/shell.ts';
 import { type ApplicationRecord, RECORDS, type TaskRecord } from '../../shared/models/records.ts';
 import { writeCharm } from './charms.ts';
 import type { Started } from './command.ts';
@@ -78,7 +78,7 @@ export class TestOperator {
   async pack(files: Record<string, string>) {
     const dispatch = `#!/bin/sh
 set -e
-HERE=${shellQuote(this.folder)}
+HERE=${shellWord(this.folder)}
 name=\${JUJU_DISPATCH_PATH#*/}
 echo "$JUJU_UNIT_NAME $name" >> "$HERE/journal"
 if [ -f "$HERE/on-$name" ]; then . "$HERE/on-$name"; fi

@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { afterAll, expect, test } from 'vitest';
-import { shellWord } from '../../../electron/answers/preview.ts';
+import { shellWord } from '../../../shared/shell.ts';
 import { TestHome } from '../../support/home.ts';
 import { startVcsim } from '../../support/vcsim.ts';
 
