@@ -36,7 +36,10 @@ export const ApplicationRecord = z.object({
     z.object({ registrypath: z.string(), username: z.optional(z.string()), password: z.optional(z.string()) }),
   ),
   /** File resources. The model operator keeps each under its hash, as it does charms. */
-  files: z._default(z.record(z.string(), z.object({ sha256: z.string(), size: z.int() })), {}),
+  files: z._default(
+    z.record(z.string(), z.object({ sha256: z.string(), size: z.int(), path: z.optional(z.string()) })),
+    {},
+  ),
   /** What the user chose for a storage, over the charm's defaults. */
   storage: z._default(
     z.record(
@@ -49,7 +52,16 @@ export const ApplicationRecord = z.object({
   baseImage: z.optional(z.string()),
   /** Where the charm came from, for a refresh and for a bundle. */
   origin: z.optional(
-    z.union([z.object({ path: z.string() }), z.object({ charmhub: z.string(), channel: z.string(), revision: z.int() })]),
+    z.union([
+      z.object({ path: z.string() }),
+      z.object({
+        charmhub: z.string(),
+        channel: z.string(),
+        revision: z.int(),
+        /** The revisions of those that the store supplied. */
+        resources: z.optional(z.record(z.string(), z.int())),
+      }),
+    ]),
   ),
   /** The units are numbered from 0. */
   scale: z.int(),
@@ -80,7 +92,7 @@ export const WorkerReport = z.object({
 });
 export type WorkerReport = z.infer<typeof WorkerReport>;
 
-/** Written by the application's operator. */
+/** Written by the application's operator, or by a sidecar charm's leader. */
 export const ApplicationStatusRecord = z.object({
   format,
   name: z.string(),
@@ -110,7 +122,7 @@ export const HookRun = z.object({
 });
 export type HookRun = z.infer<typeof HookRun>;
 
-/** Written by the application's operator, and deleted with the unit. */
+/** Written by the agent that runs the unit, and deleted with the unit. */
 export const UnitStatusRecord = z.object({
   format,
   /** `web/0`. */
@@ -122,7 +134,9 @@ export const UnitStatusRecord = z.object({
   agent: z.object({ state: z.enum(['allocating', 'executing', 'idle', 'error']), message: z.string() }),
   /** As the charm set it. */
   workload: WorkloadStatus,
-  pod: z.optional(z.object({ name: z.string(), address: z.optional(z.string()), ready: z.boolean() })),
+  pod: z.optional(
+    z.object({ name: z.string(), uid: z.optional(z.string()), address: z.optional(z.string()), ready: z.boolean() }),
+  ),
   ports: z.array(z.string()),
   /** The most recent, oldest first. */
   history: z.array(HookRun),

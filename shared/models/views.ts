@@ -1,6 +1,7 @@
 // Models as the window and the command line show them.
 import type { CharmInfo, ConfigValue } from './charm.ts';
 import type { ApplicationRecord, ApplicationStatusRecord, UnitStatusRecord } from './records.ts';
+import type { RelationView } from './relations.ts';
 
 /** One of our clusters, or a kubeconfig context with kubectl's defaults for what is left out. */
 export type Target = { cluster: string } | { kubeconfig?: string; context?: string };
@@ -64,6 +65,7 @@ export interface ModelView {
   /** Absent once the model is gone. */
   model?: ModelSummary;
   applications: ApplicationView[];
+  relations?: RelationView[];
   /** Why some records are left out: they are damaged, or a newer Slipway wrote them. */
   unreadable?: string[];
   /** Set while the API server cannot be reached; the rest is then as last seen. */

@@ -1,6 +1,6 @@
 // Which image each of a charm's resources stands for.
 import { InputError } from '../../../shared/errors.ts';
-import { baseImage, LOCAL_REPOSITORY } from '../../../shared/models/agent-image.ts';
+import { baseImage, LOCAL_REPOSITORY, pythonOfImage } from '../../../shared/models/agent-image.ts';
 import type { CharmInfo } from '../../../shared/models/charm.ts';
 import type { ApplicationRecord } from '../../../shared/models/records.ts';
 import { suggestion } from '../../../shared/suggestion.ts';
@@ -11,43 +11,49 @@ const IMAGE =
   /^([\w.-]+(:\d+)?\/|\[[\da-f:]+\](:\d+)?\/)?[a-z\d][a-z\d._-]*(\/[a-z\d][a-z\d._-]*)*(:\w[\w.-]{0,127})?(@sha\d+:[\da-f]{64,})?$/;
 const MAX_IMAGE_LENGTH = 512;
 
-function refusal(message: string, remedy: string): InputError {
+export function resourceRefusal(message: string, remedy: string): InputError {
   return new InputError('invalid-resource', message, { remedy });
 }
 
-/** The charm's own choice. Slipway's base image is wherever the model keeps it. */
+/** The charm's own choice. Slipway's base images are wherever the model keeps them. */
 export function defaultImage(charm: CharmInfo, resource: string, repository: string): string | undefined {
   const image = charm.resources[resource]?.upstreamSource;
-  return image === baseImage(LOCAL_REPOSITORY) ? baseImage(repository) : image;
+  const python = image && pythonOfImage(image, LOCAL_REPOSITORY);
+  return python ? baseImage(repository, python) : image;
 }
 
-function checkImage(name: string, image: string): void {
+/** `purpose` completes "given for …". */
+export function checkImage(purpose: string, image: string): void {
   if (image.length <= MAX_IMAGE_LENGTH && IMAGE.test(image)) return;
   // What comes before an "@" may be a password.
   const shown = JSON.stringify(image.slice(0, 200).replace(/^.*@(?!sha)/, '…@'));
-  throw refusal(
-    `${shown}, given for the resource "${name}", is not the name of an image.`,
+  throw resourceRefusal(
+    `${shown}, given for ${purpose}, is not the name of an image.`,
     'Give one such as registry.example.com/team/web:1.2.',
   );
 }
 
+export function resourceNamed({ resources }: CharmInfo, name: string): CharmInfo['resources'][string] {
+  const known = Object.keys(resources);
+  const resource = known.includes(name) ? resources[name] : undefined;
+  if (resource) return resource;
+  throw resourceRefusal(
+    `The charm has no resource ${JSON.stringify(name)}.${suggestion(name, known)}`,
+    known.length > 0 ? `Its resources are: ${known.join(', ')}.` : 'It has no resources at all.',
+  );
+}
+
 export function checkResources(charm: CharmInfo, given: Resources): void {
-  const known = Object.keys(charm.resources);
   for (const [name, { registrypath }] of Object.entries(given)) {
-    if (!known.includes(name))
-      throw refusal(
-        `The charm has no resource ${JSON.stringify(name)}.${suggestion(name, known)}`,
-        known.length > 0 ? `Its resources are: ${known.join(', ')}.` : 'It has no resources at all.',
-      );
-    if (charm.resources[name]?.type === 'file')
-      throw refusal(`The resource "${name}" is a file, and Slipway supplies only images.`, 'Leave it out.');
-    checkImage(name, registrypath);
+    if (resourceNamed(charm, name).type === 'file')
+      throw resourceRefusal(`The resource "${name}" is a file, not an image.`, 'Give the path of a file.');
+    checkImage(`the resource "${name}"`, registrypath);
   }
   for (const [name, { type, upstreamSource }] of Object.entries(charm.resources)) {
     if (type !== 'oci-image' || Object.hasOwn(given, name)) continue;
     if (!upstreamSource)
-      throw refusal(`The charm needs an image for its resource "${name}".`, `Add --resource ${name}=IMAGE.`);
-    checkImage(name, upstreamSource);
+      throw resourceRefusal(`The charm needs an image for its resource "${name}".`, `Add --resource ${name}=IMAGE.`);
+    checkImage(`the resource "${name}"`, upstreamSource);
   }
 }
 
