@@ -29,6 +29,9 @@ export const IMAGES = {
 /** What set-up fetches when the machine has nothing suitable. */
 export const TOOL_VERSIONS = { node: '24.16.0', go: '1.26.8', kustomize: '5.8.1' } as const;
 
+/** The images' glibc is 2.GLIBC_MINOR. */
+export const GLIBC_MINOR = 34;
+
 /** What the agent and base images take from conda-forge. The sysroot is their glibc. */
 export const RUNTIME_PACKAGES = [
   `python=${BASE_PYTHON}`,
@@ -36,7 +39,7 @@ export const RUNTIME_PACKAGES = [
   'bash=5.2',
   // Builds from 100 up do without ICU, which would double the size of Python.
   'libsqlite=*=*_10*',
-  `sysroot_linux-${process.arch === 'arm64' ? 'aarch64' : '64'}=2.34`,
+  `sysroot_linux-${process.arch === 'arm64' ? 'aarch64' : '64'}=2.${GLIBC_MINOR}`,
 ];
 
 /** What the base image of another Python takes. It shares the system with the first. */

@@ -1,15 +1,17 @@
-// Installs a source tree's requirements.txt for the base image's Python, once for each list.
+// Installs a source tree's libraries for its base image's Python, once for each list.
 import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SlipwayError } from '../../../shared/errors.ts';
-import { BASE_PYTHON } from '../../../shared/models/agent-image.ts';
+import { BASE_PYTHON, type Python } from '../../../shared/models/agent-image.ts';
 import { cacheEntry } from '../../components/cache.ts';
 import { sha256 } from '../../components/hash.ts';
 import { findProgram, runCommand } from '../../components/install/command.ts';
 import { condaCreate, hasMicromamba } from '../../components/install/conda.ts';
 import type { Workshop } from '../../components/install/job.ts';
 import { fillCacheEntry } from '../../components/install/staging.ts';
+import { GLIBC_MINOR } from '../../components/pins.ts';
+import type { LibraryList } from './library-list.ts';
 
 const REMEDY =
   'Check that `python3 -m pip` works and can reach its index, and that every requirement has a wheel. Or deploy a .charm file, which holds its libraries.';
@@ -29,25 +31,58 @@ async function pythonWithPip(workshop: Workshop): Promise<string> {
   return join(scratch, 'python', 'bin', 'python3');
 }
 
-async function install(requirements: string, workshop: Workshop): Promise<void> {
-  const { output, scratch, signal } = workshop;
-  const python = await pythonWithPip(workshop);
-  const list = join(scratch, 'requirements.txt');
-  await writeFile(list, requirements);
-  await mkdir(output);
+/** pip judges markers such as `python_version < "3.11"` by the Python that runs it, whatever it installs for. */
+const PIP_FOR_ANOTHER_SYSTEM = `
+import json, runpy, sys
+from pip._vendor.packaging import markers
+environment = {**markers.default_environment(), **json.loads(sys.argv.pop(1))}
+markers.default_environment = environment.copy
+runpy.run_module("pip", run_name="__main__")
+`;
+
+function pipFor(python: Python): string[] {
   const cpu = process.arch === 'arm64' ? 'aarch64' : 'x86_64';
+  // With a late patch number, since some wheels ask for a Python such as 3.8.1 or later.
+  const version = `${python}.99`;
+  const markers = {
+    python_version: python,
+    python_full_version: version,
+    implementation_version: version,
+    os_name: 'posix',
+    sys_platform: 'linux',
+    platform_system: 'Linux',
+    platform_machine: cpu,
+  };
+  const glibcs = Array.from({ length: GLIBC_MINOR - 4 }, (_, older) => `manylinux_2_${GLIBC_MINOR - older}`);
+  const platforms = [...glibcs, 'manylinux2014'].map((platform) => `--platform=${platform}_${cpu}`);
   // Wheels only, so that none of the charm's code runs on this machine.
-  const wheels = ['--only-binary=:all:', `--python-version=${BASE_PYTHON}`, `--platform=manylinux2014_${cpu}`];
-  const quietly = ['--quiet', '--no-input', '--disable-pip-version-check', '--no-compile'];
-  const args = ['-m', 'pip', 'install', ...quietly, ...wheels, `--target=${output}`, `--requirement=${list}`];
-  await runCommand(python, args, { signal, remedy: REMEDY, cwd: scratch });
+  const wheels = ['--only-binary=:all:', `--python-version=${version}`, ...platforms];
+  return ['-c', PIP_FOR_ANOTHER_SYSTEM, JSON.stringify(markers), 'install', ...wheels];
+}
+
+async function install(list: LibraryList, python: Python, workshop: Workshop): Promise<void> {
+  const { output, scratch, signal } = workshop;
+  const program = await pythonWithPip(workshop);
+  await writeFile(join(scratch, 'requirements.txt'), list.requirements);
+  await writeFile(join(scratch, 'constraints.txt'), list.constraints);
+  await mkdir(output);
+  const quietly = ['--quiet', '--no-input', '--disable-pip-version-check', '--no-compile', '--no-warn-conflicts'];
+  const what = ['--requirement=requirements.txt', '--constraint=constraints.txt', `--target=${output}`];
+  try {
+    await runCommand(program, [...pipFor(python), ...quietly, ...what], { signal, remedy: REMEDY, cwd: scratch });
+  } catch (cause) {
+    if (!(cause instanceof SlipwayError)) throw cause;
+    const message = `pip could not install the charm's libraries for Python ${python}.`;
+    throw new SlipwayError(cause.code, message, { remedy: REMEDY, logTail: cause.logTail, cause });
+  }
 }
 
 /** The folder that holds them, to become the charm's `venv`. */
-export async function installLibraries(requirements: string, signal: AbortSignal): Promise<string> {
-  const folder = cacheEntry('tools', 'charm-libraries', BASE_PYTHON, sha256(requirements).slice(0, 16));
+export async function installLibraries(list: LibraryList, python: Python, signal: AbortSignal): Promise<string> {
+  const digest = sha256(list.requirements + list.constraints).slice(0, 16);
+  const folder = cacheEntry('tools', 'charm-libraries', python, digest);
   await fillCacheEntry(
-    { folder, isReady: () => existsSync(folder), make: (workshop) => install(requirements, workshop) },
+    { folder, isReady: () => existsSync(folder), make: (workshop) => install(list, python, workshop) },
     { signal, report: () => undefined },
   );
   return folder;

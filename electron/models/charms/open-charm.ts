@@ -3,7 +3,7 @@ import { stat } from 'node:fs/promises';
 import { posix } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { type ArchiveEntry, openCharmArchive } from '../../../agent/common/charm-archive.ts';
-import { InputError } from '../../../shared/errors.ts';
+import type { InputError } from '../../../shared/errors.ts';
 import { invalidCharm } from '../../../shared/models/charm-entries.ts';
 import { namesIn } from '../../storage/files.ts';
 import { decodeUserText, readStart, unusableFile } from '../../storage/user-files.ts';
@@ -47,6 +47,7 @@ export class CharmFiles implements Disposable {
 }
 
 const DESCRIPTIONS = ['metadata.yaml', 'charmcraft.yaml'];
+const LIBRARY_LISTS = ['requirements.txt', 'pyproject.toml'];
 
 function notACharm(path: string): InputError {
   return unusableFile(path, `it has no ${DESCRIPTIONS.join(' or ')}`, "Name a .charm file or a charm's own folder.");
@@ -56,7 +57,7 @@ async function openFolder(path: string): Promise<CharmFiles> {
   const names = await namesIn(path);
   if (!DESCRIPTIONS.some((name) => names.includes(name))) throw notACharm(path);
   // In a source tree these are the developer's own, made for the developer's machine.
-  const isSource = !names.includes('dispatch') && names.includes('requirements.txt');
+  const isSource = !names.includes('dispatch') && LIBRARY_LISTS.some((name) => names.includes(name));
   return new CharmFiles(await folderEntries(path, isSource ? ['venv', 'build'] : []));
 }
 
@@ -78,19 +79,7 @@ async function openArchive(path: string): Promise<CharmFiles> {
 export async function openCharm(path: string): Promise<CharmFiles> {
   const stats = await stat(path).catch(() => undefined);
   if (stats?.isDirectory()) return openFolder(path);
-  if (!stats && /^(ch:.*|[a-z][a-z0-9-]*)$/.test(path)) throw noCharmhub(path);
   if (stats && !stats.isFile()) throw unusableFile(path, 'it is neither a file nor a folder');
   await readStart(path, 1);
   return openArchive(path);
-}
-
-function noCharmhub(name: string): InputError {
-  return new InputError(
-    'unsupported-charm',
-    `There is no file or folder "${name}", and Slipway cannot fetch from Charmhub.`,
-    {
-      remedy:
-        'Give the path of a .charm file or of a folder. `slipway app examples` lists the charms that come with Slipway.',
-    },
-  );
 }

@@ -4,12 +4,15 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { type ArchiveEntry, openCharmArchive } from '../../../agent/common/charm-archive.ts';
-import { ENTRY_POINT, invalidCharm } from '../../../shared/models/charm-entries.ts';
+import { pythonFor } from '../../../shared/models/bases.ts';
+import type { CharmInfo } from '../../../shared/models/charm.ts';
+import { ENTRY_POINT } from '../../../shared/models/charm-entries.ts';
 import { sha256OfFile } from '../../components/hash.ts';
 import { toKubeYaml } from '../../kube/kubeconfig.ts';
 import { MAX_YAML_BYTES, valueAt } from './charm-yaml.ts';
 import { folderEntries } from './folder-entries.ts';
 import { installLibraries } from './libraries.ts';
+import { libraryList } from './library-list.ts';
 import type { Description } from './metadata.ts';
 import { type CharmFiles, openCharm } from './open-charm.ts';
 import { describeFiles, type ReadCharm } from './read-charm.ts';
@@ -55,19 +58,14 @@ async function mendedScripts(files: CharmFiles): Promise<ArchiveEntry[]> {
 }
 
 /** What charmcraft would add to a source tree. */
-async function buildProducts(files: CharmFiles, signal: AbortSignal): Promise<ArchiveEntry[]> {
+async function buildProducts(files: CharmFiles, info: CharmInfo, signal: AbortSignal): Promise<ArchiveEntry[]> {
   if (files.file('dispatch')) return [];
   const dispatch =
     files.file('src/charm.py') && !files.hasFolder('hooks') ? [textEntry('dispatch', DISPATCH, 0o755)] : [];
   if (!files.file('src/charm.py') || files.hasFolder('venv')) return dispatch;
-  const requirements = await files.text('requirements.txt', MAX_YAML_BYTES);
-  if (requirements === undefined && files.file('pyproject.toml'))
-    throw invalidCharm(
-      "The charm's source has no requirements.txt, which is the only list of libraries that Slipway reads.",
-      'Export one, or run `charmcraft pack` and deploy the .charm file.',
-    );
-  if (requirements === undefined) return dispatch;
-  const libraries = await folderEntries(await installLibraries(requirements, signal), ['bin']);
+  const list = await libraryList(files);
+  if (!list) return dispatch;
+  const libraries = await folderEntries(await installLibraries(list, pythonFor(info), signal), ['bin']);
   return [...dispatch, ...libraries.map((entry) => ({ ...entry, path: `venv/${entry.path}` }))];
 }
 
@@ -83,7 +81,7 @@ export async function packCharm(path: string, signal: AbortSignal): Promise<Pack
   const made = [
     ...(await yamlFiles(files, charm)),
     ...(await mendedScripts(files)),
-    ...(await buildProducts(files, signal)),
+    ...(await buildProducts(files, charm.info, signal)),
   ];
   await using stack = new AsyncDisposableStack();
   let archive = made.length === 0 ? files.archive : undefined;

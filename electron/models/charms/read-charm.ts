@@ -1,6 +1,7 @@
 import type { CharmInfo } from '../../../shared/models/charm.ts';
 import { invalidCharm } from '../../../shared/models/charm-entries.ts';
 import { CharmYaml, MAX_YAML_BYTES, valueAt } from './charm-yaml.ts';
+import { checkNeedsNoCharmcraft } from './charmcraft-only.ts';
 import { describeCharm, type Description, type Section } from './metadata.ts';
 import { type CharmFiles, openCharm } from './open-charm.ts';
 import { packedBases, sourceBases } from './requirements.ts';
@@ -21,6 +22,7 @@ export async function describeFiles(files: CharmFiles): Promise<ReadCharm> {
     source && valueAt(source.file.typed, [key]) ? { file: source.file, path: [key] } : undefined;
   const metadata = (await whole('metadata.yaml')) ?? source;
   if (!metadata) throw invalidCharm("The charm's metadata.yaml is not a file.");
+  if (source && !files.file('dispatch')) checkNeedsNoCharmcraft(source.file, files);
   const config = (await whole('config.yaml')) ?? part('config');
   const actions = (await whole('actions.yaml')) ?? part('actions');
   const description = describeCharm(metadata.file, config, actions);

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { CharmYaml } from '../../../electron/models/charms/charm-yaml.ts';
-import { listExampleCharms } from '../../../electron/models/charms/examples.ts';
+import { listExampleBundles, listExampleCharms } from '../../../electron/models/charms/examples.ts';
 import { describeCharm } from '../../../electron/models/charms/metadata.ts';
 import { readCharm } from '../../../electron/models/charms/read-charm.ts';
 import { InputError } from '../../../shared/errors.ts';
@@ -14,10 +14,13 @@ const read = (files: Record<string, string | Buffer>) => readCharm(folderOf({ ..
 
 test("the examples read, and run on Slipway's base image", async () => {
   const examples = await listExampleCharms();
-  expect(examples.map(({ info }) => [info.name, info.deployment.type])).toEqual([
-    ['hello', 'stateless'],
-    ['keeper', 'stateful'],
+  expect(examples.map(({ info }) => [info.name, info.layout, info.deployment.type])).toEqual([
+    ['db', 'sidecar', 'stateful'],
+    ['hello', 'podspec', 'stateless'],
+    ['keeper', 'podspec', 'stateful'],
+    ['web', 'sidecar', 'stateless'],
   ]);
+  expect(await listExampleBundles()).toMatchObject([{ name: 'web-and-db', description: expect.stringContaining('database') }]);
   for (const { info } of examples) expect(info.resources.image.upstreamSource).toBe(baseImage(LOCAL_REPOSITORY));
 });
 
@@ -65,6 +68,41 @@ test('storage makes a charm stateful unless it says otherwise', async () => {
   expect((await read({ 'metadata.yaml': `${storage}deployment: {type: daemon}` })).deployment.type).toBe('daemon');
 });
 
+test('a sidecar charm has containers, endpoints, file resources and storage that may be multiple', async () => {
+  const info = await read({
+    'metadata.yaml': `name: web
+charm-user: non-root
+containers:
+  app: {resource: image, uid: 584792, mounts: [{storage: logs, location: /logs}, {storage: data}]}
+resources:
+  image: {type: oci-image}
+  key: {filename: tls.key}
+storage:
+  data: {type: filesystem}
+  logs: {type: filesystem, multiple: {range: 0-}}
+  pair: {type: filesystem, multiple: {range: 2}}
+provides: {site: http}
+requires: {db_admin: {interface: sql, limit: 1, optional: yes}}
+peers: {ring: {interface: gossip, limit: 0}}
+extra-bindings: {public: }
+`,
+  });
+  expect(JSON.parse(JSON.stringify(info))).toMatchObject({
+    layout: 'sidecar',
+    charmUser: 'non-root',
+    containers: { app: { uid: 584_792, mounts: [{ storage: 'logs', location: '/logs' }, { storage: 'data' }] } },
+    resources: { key: { type: 'file', filename: 'tls.key' } },
+    endpoints: ['site', 'db_admin', 'ring', 'public'],
+  });
+  expect(Object.values(info.storage).map(({ multiple }) => multiple)).toEqual([undefined, { min: 0 }, { min: 2, max: 2 }]);
+  expect(info.relations).toEqual({
+    site: { role: 'provides', interface: 'http', optional: false, scope: 'global' },
+    db_admin: { role: 'requires', interface: 'sql', limit: 1, optional: true, scope: 'global' },
+    ring: { role: 'peer', interface: 'gossip', optional: false, scope: 'global' },
+  });
+  expect(await read({ 'metadata.yaml': 'name: web' })).toMatchObject({ layout: 'sidecar', containers: {} });
+});
+
 test('a byte order mark, CRLF and UTF-16 read like a clean file', async () => {
   const text = `# ours\n${METADATA}description: |\n  Café\n  open\n`;
   const windows = `\uFEFF${text.replaceAll('\n', '\r\n')}`;
@@ -74,6 +112,7 @@ test('a byte order mark, CRLF and UTF-16 read like a clean file', async () => {
     expect(await read({ 'metadata.yaml': saved })).toEqual(clean);
 });
 
+const IMAGE = 'name: web\nresources: {image: {type: oci-image}}\n';
 const bomb = Array.from(
   { length: 12 },
   (_, level) => `k${level + 1}: &k${level + 1} [${`*k${level},`.repeat(9)}]`,
@@ -98,8 +137,21 @@ test.each(
     ['metadata.yaml', `${METADATA}x: &x [*x, *x]`, /^metadata.yaml/],
     ['metadata.yaml', `${METADATA}k0: &k0 x\n${bomb}`, /alias/],
     ['metadata.yaml', `${METADATA}#${'x'.repeat(600_000)}`, /over 512 KiB/],
-    ['metadata.yaml', 'name: web\ncontainers: {web: {}}', /"web" is a sidecar charm/],
-    ['metadata.yaml', 'name: web', /one with no workload/],
+    ['metadata.yaml', 'name: web\ncontainers: {web: {}}', /:2: "containers.web.resource" is missing/],
+    ['metadata.yaml', 'name: web\ncontainers: {web: {resource: x}}', /must name one of the resources of type oci-image/],
+    ['metadata.yaml', `${IMAGE}containers: {charm: {resource: image}}`, /taken by the unit's own container/],
+    [
+      'metadata.yaml',
+      `${IMAGE}containers: {web: {resource: image, mounts: [{storage: x}]}}`,
+      /"containers.web.mounts.0.storage" must name something under "storage"/,
+    ],
+    ['metadata.yaml', 'name: web\nstorage: {a: {type: filesystem, multiple: {range: 3-2}}}', /not before it starts/],
+    ['metadata.yaml', 'name: web\nresources: {key: {filename: ../key}}', /with no folder/],
+    ['metadata.yaml', 'name: web\nprovides: {db: sql}\npeers: {db: sql}', /:3: "peers.db" is the name of another/],
+    ['metadata.yaml', 'name: web\nrequires: {db: {limit: 1}}', /"requires.db.interface" is missing/],
+    ['metadata.yaml', 'name: web\nassumes:\n- k8s-api\n- juju > 3', /:4: "assumes.1" must be a feature/],
+    ['metadata.yaml', 'name: web\nsubordinate: true', /a charm for machines: it is a subordinate/],
+    ['manifest.yaml', 'bases: [{name: ubuntu}]', /^manifest.yaml:1: "bases.0.channel" is missing/],
     ['metadata.yaml', 'name: web\nseries: [jammy]', /a charm for machines/],
     ['config.yaml', 'port: {type: int}', /may hold only "options", not "port"/],
     [
@@ -125,7 +177,6 @@ test.each(
 test('says what is wrong with a path that is no charm', async () => {
   expect(await refusalOf(readCharm(scratch()))).toMatch(/has no metadata.yaml or charmcraft.yaml/);
   expect(await refusalOf(readCharm(join(scratch(), 'web.charm')))).toMatch(/there is no such file/);
-  expect(await refusalOf(readCharm('postgresql-k8s'))).toMatch(/cannot fetch from Charmhub/);
   expect(await refusalOf(readCharm(folderOf({ 'metadata.yaml': METADATA })))).toMatch(/nothing to run/);
 });
 
@@ -140,6 +191,9 @@ test('any value in any field gives a description that can be stored, or is refus
     'boolean',
     'oci-image',
     'a',
+    'interface',
+    'resource',
+    'any-of',
     '__proto__',
   );
   const { value } = fc.letrec((tie) => ({
@@ -150,7 +204,7 @@ test('any value in any field gives a description that can be stored, or is refus
       fc.dictionary(word, tie('value'), { maxKeys: 2 }),
     ),
   }));
-  const field = fc.constantFrom('summary', 'resources', 'storage', 'deployment', 'peers', 'options', 'actions');
+  const field = fc.constantFrom('summary', 'resources', 'storage', 'deployment', 'peers', 'options', 'actions', 'containers', 'assumes', 'requires');
   const property = fc.property(field, value, (key, content) => {
     const document = {
       name: 'web',
