@@ -10,7 +10,7 @@ const CHANNEL = { stdin: 0, stdout: 1, stderr: 2, status: 3, close: 255 };
 /** Only version 5, from Kubernetes 1.30, can say that the input has ended. */
 const PROTOCOLS = ['v5.channel.k8s.io', 'v4.channel.k8s.io'];
 /** Masking guards proxies that can read the frames. Under TLS none can, and a mask of zeros costs no time. */
-const PLAIN_FRAMES: ClientOptions = { perMessageDeflate: false, generateMask: (mask) => mask.fill(0) };
+export const PLAIN_FRAMES: ClientOptions = { perMessageDeflate: false, generateMask: (mask) => mask.fill(0) };
 const PING_EVERY_MS = 30_000;
 
 export interface Container {
@@ -98,7 +98,7 @@ async function sendInput(socket: WebSocket, input: NonNullable<ExecRequest['stdi
   await send(Buffer.of(CHANNEL.close, CHANNEL.stdin));
 }
 
-async function refusalOf(response: IncomingMessage): Promise<KubeError> {
+export async function refusalOf(response: IncomingMessage): Promise<KubeError> {
   const body = await readText(response);
   const status = response.statusCode ?? 0;
   return new KubeError(status, parseStatus(body)?.message ?? (body.trim().slice(0, 500) || `HTTP ${status}`));

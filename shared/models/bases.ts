@@ -12,6 +12,10 @@ function newestPython({ bases }: Based): Python | undefined {
   return PYTHONS.findLast((python) => tracks.includes(UBUNTU_WITH[python]));
 }
 
+export function hasImageFor(base: Omit<CharmBase, 'architectures'>): boolean {
+  return newestPython({ bases: [{ ...base, architectures: [] }] }) !== undefined;
+}
+
 /** That of the newest of the charm's bases that Slipway has an image for. */
 export function pythonFor(info: Based): Python {
   return newestPython(info) ?? BASE_PYTHON;

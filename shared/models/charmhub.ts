@@ -7,6 +7,8 @@ export interface StoreCharm {
   title: string;
   summary: string;
   publisher: string;
+  /** The store lists it for machines alone. Some such charms have no workload, and run here too. */
+  forMachines: boolean;
 }
 
 /** What one channel holds for this machine's CPU. */
@@ -47,4 +49,9 @@ export function parseChannel(text: string): Channel | undefined {
 
 export function channelName({ track, risk, branch }: Channel): string {
   return [track, risk, branch].filter(Boolean).join('/');
+}
+
+/** The name in `NAME` or `ch:NAME`. `undefined` when no charm could have it. */
+export function storeNameOf(text: string): string | undefined {
+  return /^(?:ch:)?([a-z][a-z\d-]{0,127})$/.exec(text)?.[1];
 }

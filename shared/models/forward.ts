@@ -1,7 +1,7 @@
 // An application's port, forwarded to this machine.
 
 export interface ForwardRequest {
-  /** One of the application's ports. Default: the likeliest to be a web page. */
+  /** Default: of those that the application has opened, the likeliest to be a web page. */
   port?: number;
   /** On loopback. Default: any free one. */
   localPort?: number;

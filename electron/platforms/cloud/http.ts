@@ -102,7 +102,7 @@ async function connected<Result>(
   }
 }
 
-const REASONS: Record<string, string> = {
+export const REASONS: Record<string, string> = {
   ECONNREFUSED: 'it refused the connection',
   ECONNRESET: 'it closed the connection',
   ENOTFOUND: 'there is no such host',
@@ -117,7 +117,7 @@ const REASONS: Record<string, string> = {
 let latest: { added: string; context: SecureContext } | undefined;
 
 /** What the controllers trust too, so that a call that works here works there. */
-async function authorities(more = ''): Promise<SecureContext> {
+export async function authorities(more = ''): Promise<SecureContext> {
   const file = process.env.SSL_CERT_FILE;
   const named = file ? await readUserText(file, 'SSL_CERT_FILE', MAX_BYTES) : '';
   if (latest?.added !== named + more) {
