@@ -1,21 +1,41 @@
 appId: dev.slipway.Slipway
 productName: Slipway
+artifactName: slipway-${version}-${os}-${arch}.${ext}
 directories:
   output: release
   buildResources: assets/icons
-# Every dependency is bundled into dist/.
+# Every dependency is bundled into dist/. `npm run package` adds the files of the current build to this list.
 files:
-  - dist/**
-  - assets/charms/**
-  - assets/icons/**
-  - '!dist/.stamps'
   - '!node_modules'
 # These run as programs of their own, outside the archive.
 asarUnpack:
   - dist/*.mjs
+extraResources:
+  - assets/charms
+  - assets/icons
 npmRebuild: false
 publish: null
+# docs/packages.md gives the reasons.
+electronFuses:
+  runAsNode: true
+  enableNodeOptionsEnvironmentVariable: false
+  enableNodeCliInspectArguments: false
+  onlyLoadAppFromAsar: true
+  enableEmbeddedAsarIntegrityValidation: true
+  grantFileProtocolExtraPrivileges: false
+  enableCookieEncryption: false
 linux:
-  target: dir
-  executableName: slipway
+  executableName: slipway-app
   category: Development
+  extraFiles:
+    - from: assets/package/slipway
+      to: slipway
+mac:
+  category: public.app-category.developer-tools
+  hardenedRuntime: true
+dmg:
+  writeUpdateInfo: false
+nsis:
+  oneClick: false
+  perMachine: false
+  allowToChangeInstallationDirectory: true

@@ -10,6 +10,7 @@ const TASKS: Record<string, () => Promise<Task>> = {
   build: () => import('./tasks/build.ts'),
   format: () => import('./tasks/format.ts'),
   lint: () => import('./tasks/lint.ts'),
+  package: () => import('./tasks/package.ts'),
   setup: () => import('./tasks/setup.ts'),
   start: () => import('./tasks/start.ts'),
   test: () => import('./tasks/test.ts'),

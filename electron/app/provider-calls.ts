@@ -6,6 +6,7 @@ import { addProvider, removeProvider } from '../platforms/custom/manage.ts';
 import { hasSuppliedManager } from '../platforms/custom/supplied.ts';
 import { allPlatforms, PLATFORMS } from '../platforms/index.ts';
 import type { Platform } from '../platforms/platform.ts';
+import { PACKAGE_RESOURCES } from '../storage/installation.ts';
 import type { CallHandlers } from './dispatch.ts';
 import type { FileDialogs } from './file-dialogs.ts';
 import type { PickedFiles } from './picked-files.ts';
@@ -35,7 +36,7 @@ function statusOf(platform: Platform): ProviderStatus {
   const { info, cloud } = platform;
   const lacksProgram = cloud?.managers.some((name) => !PINS[name].files.includes(`bin/${name}`));
   return {
-    buildSeconds: costOf(missingComponents(platform.components(info.defaults))).seconds,
+    buildSeconds: PACKAGE_RESOURCES ? 0 : costOf(missingComponents(platform.components(info.defaults))).seconds,
     isSupplied: lacksProgram ? hasSuppliedManager(info.id) : undefined,
     isAdded: !PLATFORMS.includes(platform),
   };

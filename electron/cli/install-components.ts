@@ -2,13 +2,14 @@ import { cacheFolder } from '../components/cache.ts';
 import { costOf } from '../components/costs.ts';
 import type { ComponentStatus } from '../components/index.ts';
 import { type ComponentName, PINS } from '../components/pins.ts';
+import { PACKAGE_RESOURCES } from '../storage/installation.ts';
 import { type Screen, withProgress } from './progress.ts';
 
 /** Says on standard error what it will cost, and then how far each one is. */
 export async function installWithProgress(wanted: readonly ComponentStatus[], signal: AbortSignal): Promise<void> {
   if (wanted.length === 0) return;
   const { installComponent } = await import('../components/install/index.ts');
-  console.error(describePlan(wanted));
+  if (!PACKAGE_RESOURCES) console.error(describePlan(wanted));
   const failure = new AbortController();
   const stop = AbortSignal.any([signal, failure.signal]);
   let begun = 0;

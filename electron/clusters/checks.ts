@@ -5,10 +5,12 @@ import type { Answers } from '../../shared/answers.ts';
 import type { CheckResult } from '../../shared/checks.ts';
 import { withoutBlanks } from '../answers/problems.ts';
 import { costOf } from '../components/costs.ts';
-import { componentFolder, inspectComponents } from '../components/index.ts';
+import { inspectComponents, notInPackage } from '../components/index.ts';
+import { missingComponents } from '../components/install/missing.ts';
 import { platformNamed } from '../platforms/index.ts';
 import { isAccessible } from '../process/tools.ts';
 import { homeFolder } from '../storage/folders.ts';
+import { PACKAGE_RESOURCES } from '../storage/installation.ts';
 
 const GIB = 1024 ** 3;
 // Each of the two etcds sets aside 128 MB for its log, and the node unpacks its own images.
@@ -19,12 +21,17 @@ async function components(answers: Answers, verify: boolean): Promise<CheckResul
   const base = { id: 'components', title: 'Components' };
   const platform = platformNamed(answers.platform);
   const needed = platform.components(answers);
-  if (!verify && needed.every((name) => existsSync(componentFolder(name))))
-    return { ...base, status: 'pass', detail: 'Installed.' };
+  if (!verify && missingComponents(needed).length === 0) return { ...base, status: 'pass', detail: 'Installed.' };
   const found = await inspectComponents(needed);
-  const unfit = found.filter(({ state }) => state !== 'ready');
-  if (unfit.length === 0)
-    return { ...base, status: 'pass', detail: `Installed and verified: ${found.map(({ name }) => name).join(', ')}.` };
+  const unfit = found.filter(({ state }) => state !== 'ready' && state !== 'packed');
+  if (unfit.length === 0) {
+    const how = found.some(({ state }) => state === 'packed') ? 'Installed' : 'Installed and verified';
+    return { ...base, status: 'pass', detail: `${how}: ${found.map(({ name }) => name).join(', ')}.` };
+  }
+  if (PACKAGE_RESOURCES) {
+    const { message, remedy } = notInPackage(unfit.map(({ name }) => name));
+    return { ...base, status: 'block', detail: message, fix: remedy };
+  }
   if (platform.cloud && unfit.every(({ state }) => state === 'missing')) {
     const names = unfit.map(({ name }) => name);
     return {

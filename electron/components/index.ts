@@ -1,18 +1,21 @@
-// Finds and verifies installed components. It never writes, and imports nothing from install/.
+// Finds and verifies installed components. It writes only to unpack what a package holds.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { SlipwayError } from '../../shared/errors.ts';
+import { PACKAGE_RESOURCES } from '../storage/installation.ts';
 import { cacheEntry } from './cache.ts';
 import { sha256 } from './hash.ts';
 import { COMPONENT_NAMES, PINS, type ComponentName } from './pins.ts';
 import { findDamage } from './receipt.ts';
+import { packedEntry } from './packed.ts';
 
 export { COMPONENT_NAMES, IMAGES, KUBERNETES_VERSION, type ComponentName, type ManagerName } from './pins.ts';
 
 export interface ComponentStatus {
   name: ComponentName;
   version: string;
-  state: 'ready' | 'missing' | 'damaged';
+  /** `packed`: the package holds it, and it is unpacked when it is needed. */
+  state: 'ready' | 'packed' | 'missing' | 'damaged';
   folder: string;
 }
 
@@ -25,12 +28,34 @@ export function installCommand(name: ComponentName): string {
   return PINS[name].later ? `slipway components install ${name}` : 'npm run setup';
 }
 
+export function notInPackage(names: readonly ComponentName[]): SlipwayError {
+  return new SlipwayError('component-missing', `This package of Slipway was made without ${names.join(', ')}.`, {
+    remedy: 'Install a package that has every platform, or bring them with `slipway components import`.',
+  });
+}
+
+async function unpack(name: ComponentName, signal = new AbortController().signal): Promise<void> {
+  const { installComponent } = await import('./install/index.ts');
+  await installComponent(name, { signal, report: () => undefined });
+}
+
+/** For whoever needs a component's folder before it asks for a file. */
+export async function unpackIfPacked(name: ComponentName, signal?: AbortSignal): Promise<void> {
+  const folder = componentFolder(name);
+  if (packedEntry(folder) && !existsSync(folder)) await unpack(name, signal);
+}
+
 /** The absolute path of one of a component's files, once its hash has been checked. */
 export async function componentFile(name: ComponentName, file: string, signal?: AbortSignal): Promise<string> {
   const { version, files } = PINS[name];
   if (!files.includes(file)) throw new Error(`The ${name} component has no file ${file}`);
   const folder = componentFolder(name);
+  if (packedEntry(folder)) {
+    if (await findDamage(folder, file, signal)) await unpack(name, signal);
+    return join(folder, file);
+  }
   if (!existsSync(folder)) {
+    if (PACKAGE_RESOURCES) throw notInPackage([name]);
     throw new SlipwayError('component-missing', `${name} ${version} is not installed in ${folder}.`, {
       remedy: `Run \`${installCommand(name)}\` to install it.`,
     });
@@ -51,7 +76,8 @@ export function inspectComponents(names: readonly ComponentName[] = COMPONENT_NA
 export async function inspectComponent(name: ComponentName): Promise<ComponentStatus> {
   const { version, files } = PINS[name];
   const folder = componentFolder(name);
-  if (!existsSync(folder)) return { name, version, state: 'missing', folder };
+  const packed = packedEntry(folder) && 'packed';
+  if (!existsSync(folder)) return { name, version, state: packed ?? 'missing', folder };
   const damage = await Promise.all(files.map((file) => findDamage(folder, file)));
-  return { name, version, state: damage.some(Boolean) ? 'damaged' : 'ready', folder };
+  return { name, version, state: damage.some(Boolean) ? (packed ?? 'damaged') : 'ready', folder };
 }

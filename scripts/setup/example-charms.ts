@@ -2,8 +2,8 @@ import { toFailure } from '../../shared/errors.ts';
 
 /** Only a warning when it fails, since deploying an example tries again. */
 export async function setUpExampleCharms(signal: AbortSignal): Promise<void> {
-  const { prepareExampleCharms } = await import('../../electron/models/charms/examples.ts');
-  await prepareExampleCharms(signal).catch((error: unknown) => {
+  const { exampleLibraries } = await import('../../electron/models/charms/examples.ts');
+  await exampleLibraries(signal).catch((error: unknown) => {
     signal.throwIfAborted();
     const { message, remedy } = toFailure(error);
     console.error(`The example charms are not ready. ${message}\n${remedy}`);

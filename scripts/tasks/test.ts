@@ -14,12 +14,18 @@ const SIDE_BY_SIDE: SuiteName[] = ['integration', 'e2e'];
 
 export async function run(args: string[]): Promise<number> {
   const { names, runnerArguments } = chooseSuites(args);
+  const hasWindow = names.some((name) => SUITES[name].builds.includes('window'));
   await setUp({
-    required: names.includes('e2e') ? ['window', 'tests'] : names.includes('integration') ? ['tests'] : [],
+    required: hasWindow ? ['window', 'tests'] : names.includes('integration') ? ['tests'] : [],
     fixtures: names.some((name) => name !== 'unit'),
     more: names.flatMap((name) => SUITES[name].components),
   });
   await buildTargets([...new Set(names.flatMap((name) => SUITES[name].builds))]);
+
+  if (names.includes('package')) {
+    const code = await (await import('./package.ts')).run(['--platforms=aws,vsphere']);
+    if (code !== 0) return code;
+  }
 
   const reports = mkdtempSync(join(tmpdir(), 'slipway-reports-'));
   process.once('exit', () => rmSync(reports, { recursive: true, force: true }));

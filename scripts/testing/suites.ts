@@ -3,7 +3,7 @@ import type { TargetName } from '../build/targets.ts';
 import { countPlaywright, countVitest, type Tally } from './tally.ts';
 
 const USUAL_SUITES = ['unit', 'integration', 'e2e'] as const;
-const SUITE_NAMES = [...USUAL_SUITES, 'providers'] as const;
+const SUITE_NAMES = [...USUAL_SUITES, 'providers', 'package'] as const;
 export type SuiteName = (typeof SUITE_NAMES)[number];
 
 interface Suite {
@@ -44,19 +44,25 @@ function vitest(project: SuiteName, builds: TargetName[], components: Suite['com
   };
 }
 
+function playwright(project: SuiteName): Suite {
+  const options = [`--project=${project}`, '--pass-with-no-tests', '--reporter=list,json'];
+  return {
+    builds: ['cli', 'local', 'agent', 'window'],
+    components: EMULATED_CLOUDS,
+    command: () => [...VIRTUAL_SCREEN, 'playwright', 'test', ...options],
+    count: countPlaywright,
+  };
+}
+
 export const SUITES: Record<SuiteName, Suite> = {
   unit: vitest('unit', [], []),
   integration: vitest('integration', ['cli', 'local', 'agent'], EMULATED_CLOUDS),
   providers: vitest('providers', ['cli', 'local', 'agent'], [...EMULATED_CLOUDS, ...PRODUCT_COMPONENTS]),
-  e2e: {
-    builds: ['cli', 'local', 'agent', 'window'],
-    components: EMULATED_CLOUDS,
-    command: () => [...VIRTUAL_SCREEN, 'playwright', 'test', '--pass-with-no-tests', '--reporter=list,json'],
-    count: countPlaywright,
-  },
+  e2e: playwright('e2e'),
+  package: playwright('package'),
 };
 
-/** Leading arguments name suites, and none means all but `providers`. The rest go to the runners, where a word filters by path. */
+/** Leading arguments name suites, and none means the usual ones. The rest go to the runners, where a word filters by path. */
 export function chooseSuites(args: readonly string[]): { names: SuiteName[]; runnerArguments: string[] } {
   const firstOther = args.findIndex((arg) => !SUITE_NAMES.some((name) => name === arg));
   const named = firstOther === -1 ? args : args.slice(0, firstOther);

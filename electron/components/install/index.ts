@@ -1,14 +1,15 @@
 import { chmod } from 'node:fs/promises';
 import { join } from 'node:path';
-import { componentFolder, inspectComponent } from '../index.ts';
+import { PACKAGE_RESOURCES } from '../../storage/installation.ts';
+import { componentFolder, inspectComponent, notInPackage } from '../index.ts';
 import { PINS, type ComponentName } from '../pins.ts';
 import { writeReceipt } from '../receipt.ts';
 import type { Job, Workshop } from './job.ts';
-import { type Recipe, RECIPES } from './recipes.ts';
+import type { Recipe } from './recipes.ts';
 import { fillCacheEntry } from './staging.ts';
 
 /** Installs a component that is missing, or replaces one that is damaged. `fill` stands in for its recipe. */
-export function installComponent(name: ComponentName, job: Job, fill = RECIPES[name]): Promise<void> {
+export function installComponent(name: ComponentName, job: Job, fill?: Recipe): Promise<void> {
   return fillCacheEntry(
     {
       folder: componentFolder(name),
@@ -19,9 +20,14 @@ export function installComponent(name: ComponentName, job: Job, fill = RECIPES[n
   );
 }
 
-async function make(name: ComponentName, fill: Recipe, workshop: Workshop): Promise<void> {
+async function recipeFor(name: ComponentName): Promise<Recipe> {
+  if (PACKAGE_RESOURCES) throw notInPackage([name]);
+  return (await import('./recipes.ts')).RECIPES[name];
+}
+
+async function make(name: ComponentName, fill: Recipe | undefined, workshop: Workshop): Promise<void> {
   const { files } = PINS[name];
-  await fill(workshop);
+  await (fill ?? (await recipeFor(name)))(workshop);
   for (const file of files) if (file.startsWith('bin/')) await chmod(join(workshop.output, file), 0o755);
   await writeReceipt(workshop.output, files, workshop.signal);
 }

@@ -1,13 +1,14 @@
 import { existsSync } from 'node:fs';
 import { componentFolder, type ComponentName } from '../index.ts';
+import { packedEntry } from '../packed.ts';
 import { PINS } from '../pins.ts';
 import { describeProgress, type Progress } from './job.ts';
 
 const REPORT_INTERVAL_MS = 2000;
 
-/** It hashes nothing: each file is hashed as it is used. */
+/** Those that would have to be built. It hashes nothing: each file is hashed as it is used. */
 export function missingComponents(names: readonly ComponentName[]): ComponentName[] {
-  return names.filter((name) => !existsSync(componentFolder(name)));
+  return names.filter((name) => !existsSync(componentFolder(name)) && !packedEntry(componentFolder(name)));
 }
 
 /** Builds what a run needs and the cache lacks, and says how far it is. */

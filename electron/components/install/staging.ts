@@ -5,6 +5,7 @@ import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf } from '../../../shared/errors.ts';
 import { cacheFolder } from '../cache.ts';
+import { packedEntry } from '../packed.ts';
 import type { Job, Workshop } from './job.ts';
 import { isAlive, ownerName } from './owner.ts';
 
@@ -20,6 +21,8 @@ export interface CacheEntry {
 export async function fillCacheEntry(entry: CacheEntry, job: Job): Promise<void> {
   if (await entry.isReady()) return;
   await makePublicFolder(stagingFolder());
+  // A package has no set-up to do it.
+  if (packedEntry(entry.folder)) await sweepStaging();
   await makePublicFolder(dirname(entry.folder));
   const stage = await newStage();
   try {
@@ -48,7 +51,9 @@ async function makeAndPublish(entry: CacheEntry, stage: string, job: Job): Promi
   const output = join(stage, 'output');
   const scratch = join(stage, 'scratch');
   await mkdir(scratch);
-  await entry.make({ ...job, output, scratch });
+  const packed = packedEntry(entry.folder);
+  const workshop = { ...job, output, scratch };
+  await (packed ? (await import('./unpack.ts')).unpack(packed, workshop) : entry.make(workshop));
   await makeReadable(output);
   job.signal.throwIfAborted();
   await rename(entry.folder, join(stage, 'replaced')).catch(ignore('ENOENT'));

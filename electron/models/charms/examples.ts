@@ -6,7 +6,8 @@ import type { CharmInfo } from '../../../shared/models/charm.ts';
 import { namesIn } from '../../storage/files.ts';
 import { assetsFolder } from '../../storage/folders.ts';
 import { CharmYaml } from './charm-yaml.ts';
-import { packCharm } from './pack-charm.ts';
+import { openCharm } from './open-charm.ts';
+import { sourceLibraries } from './pack-charm.ts';
 import { readCharm } from './read-charm.ts';
 
 export interface ExampleCharm {
@@ -41,7 +42,13 @@ export async function listExampleBundles(): Promise<ExampleBundle[]> {
   return Promise.all((await examplePaths()).filter((path) => path.endsWith(BUNDLE_SUFFIX)).map(readExampleBundle));
 }
 
-/** Fetches their libraries now, so that deploying one later needs no network. */
-export async function prepareExampleCharms(signal: AbortSignal): Promise<void> {
-  for (const { path } of await listExampleCharms()) await (await packCharm(path, signal))[Symbol.asyncDispose]();
+/** Fetches their libraries now, so that deploying one later needs no network. Resolves to their folders. */
+export async function exampleLibraries(signal: AbortSignal): Promise<string[]> {
+  const folders = new Set<string>();
+  for (const { path, info } of await listExampleCharms()) {
+    using files = await openCharm(path);
+    const folder = await sourceLibraries(files, info, signal);
+    if (folder) folders.add(folder);
+  }
+  return [...folders];
 }

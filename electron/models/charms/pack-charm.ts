@@ -62,11 +62,19 @@ async function buildProducts(files: CharmFiles, info: CharmInfo, signal: AbortSi
   if (files.file('dispatch')) return [];
   const dispatch =
     files.file('src/charm.py') && !files.hasFolder('hooks') ? [textEntry('dispatch', DISPATCH, 0o755)] : [];
-  if (!files.file('src/charm.py') || files.hasFolder('venv')) return dispatch;
-  const list = await libraryList(files);
-  if (!list) return dispatch;
-  const libraries = await folderEntries(await installLibraries(list, pythonFor(info), signal), ['bin']);
+  const folder = await sourceLibraries(files, info, signal);
+  const libraries = folder ? await folderEntries(folder, ['bin']) : [];
   return [...dispatch, ...libraries.map((entry) => ({ ...entry, path: `venv/${entry.path}` }))];
+}
+
+/** The folder in the cache that becomes a source tree's `venv`, if it needs one. */
+export async function sourceLibraries(
+  files: CharmFiles,
+  info: CharmInfo,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  const list = files.file('src/charm.py') && !files.hasFolder('venv') && (await libraryList(files));
+  return list ? installLibraries(list, pythonFor(info), signal) : undefined;
 }
 
 async function readThrough(files: CharmFiles, signal: AbortSignal): Promise<void> {

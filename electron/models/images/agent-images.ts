@@ -1,6 +1,6 @@
 // Puts the agent and base images together from set-up's layers and the agent's bundle. Nothing large is read until it is sent.
 import { readFile, stat } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { SlipwayError } from '../../../shared/errors.ts';
 import {
   AGENT_FOLDER,
@@ -11,7 +11,7 @@ import {
   IMAGE_BINS,
   type Python,
 } from '../../../shared/models/agent-image.ts';
-import { componentFile, componentFolder, type ComponentName } from '../../components/index.ts';
+import { componentFile, componentFolder, type ComponentName, unpackIfPacked } from '../../components/index.ts';
 import {
   assembleImage,
   LAYER_TYPE,
@@ -24,6 +24,7 @@ import { PYTHON_COMPONENTS } from '../../components/pins.ts';
 import { recordedHash } from '../../components/receipt.ts';
 import { SYSTEM_PATH } from '../../process/tools.ts';
 import { unlessMissing } from '../../storage/files.ts';
+import { bundlePath } from '../../storage/installation.ts';
 
 const BINS = IMAGE_BINS.slice(1);
 const CONFIG = { Cmd: ['sh'], Env: [`PATH=${SYSTEM_PATH}`, 'LANG=C.UTF-8'] };
@@ -41,9 +42,7 @@ export interface AgentBuild {
 }
 
 export async function ownBuild(): Promise<AgentBuild> {
-  const here = import.meta.dirname;
-  // Tests import this file from the sources.
-  const path = join(basename(here) === 'images' ? join(here, '../../../dist') : here, 'agent.mjs');
+  const path = bundlePath('agent.mjs');
   const bundle = await unlessMissing(readFile(path));
   if (bundle) return { version: AGENT_VERSION, bundle };
   throw new SlipwayError('agent-missing', `${path} is missing.`, { remedy: 'Run `npm run build`.' });
@@ -95,6 +94,7 @@ async function contentsOf(component: ComponentName, file: string, signal: AbortS
 }
 
 async function storedLayer(component: ComponentName, file: string, signal: AbortSignal): Promise<ImageBlob> {
+  await unpackIfPacked(component, signal);
   const folder = componentFolder(component);
   const [hash, stats] = await Promise.all([recordedHash(folder, file), unlessMissing(stat(join(folder, file)))]);
   // Without either, the check fails and says what is wrong.

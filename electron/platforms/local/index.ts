@@ -7,7 +7,7 @@ import { cacheFolder } from '../../components/cache.ts';
 import { namesIn } from '../../storage/files.ts';
 import type { Platform } from '../platform.ts';
 import { localCrds } from './crds.ts';
-import { bundlePath } from './host/bundles.ts';
+import { bundlePath } from '../../storage/installation.ts';
 import { LocalMachine, machineFolder } from './host/machine.ts';
 import { localManifests } from './manifests.ts';
 import { LOCAL_INFO, localProblems } from './questions.ts';

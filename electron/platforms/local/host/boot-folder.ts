@@ -1,6 +1,6 @@
 import { chmod, lchown, mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { componentFile, componentFolder, type ComponentName } from '../../../components/index.ts';
+import { componentFile, componentFolder, type ComponentName, unpackIfPacked } from '../../../components/index.ts';
 import type { Files } from '../../../system/control-plane.ts';
 
 /** The folder of certificates, settings and programs that a guest starts from. It is made anew at each start. */
@@ -56,6 +56,7 @@ export class BootFolder {
   }
 
   async write(owner: number | undefined): Promise<void> {
+    for (const { name } of this.#unverified.values()) await unpackIfPacked(name);
     await rm(this.onHost, { recursive: true, force: true });
     const folders = new Set(['.']);
     for (const leaf of [...this.#folders, ...[...this.#files.keys()].map(dirname)]) {

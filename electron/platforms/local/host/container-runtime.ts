@@ -6,7 +6,7 @@ import { proxyEnvironment } from '../../../process/environment.ts';
 import { LOOPBACK } from '../../../process/ports.ts';
 import { IN_NODE, type Program, REGISTRY_PORT } from '../guest-plan.ts';
 import { UPLINK_CIDR } from '../network.ts';
-import { bundlePath } from './bundles.ts';
+import { bundlePath } from '../../../storage/installation.ts';
 import type { PlanInputs } from './control-plane-programs.ts';
 import { hostTool } from './host-tools.ts';
 

@@ -7,7 +7,7 @@ import { createAuthority, createEncryptionKey, createSigningKey, issue } from '.
 import { ADMIN_GROUP } from '../../../system/control-plane.ts';
 import { type GuestPlan, IN_NODE } from '../guest-plan.ts';
 import { BootFolder, makeOwnedFolder } from './boot-folder.ts';
-import { bundlePath } from './bundles.ts';
+import { bundlePath } from '../../../storage/installation.ts';
 import { planControlPlane } from './control-plane-programs.ts';
 import { hostTool } from './host-tools.ts';
 import { isHostRoot, ROOTS_STAND_IN } from './id-maps.ts';

@@ -1,0 +1,27 @@
+import { createReadStream } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { pipeline } from 'node:stream/promises';
+import { createZstdDecompress } from 'node:zlib';
+import { extract } from 'tar';
+import { unlessMissing } from '../../storage/files.ts';
+import { sha256OfFile } from '../hash.ts';
+import { damagedPackage, type PackedEntry } from '../packed.ts';
+import type { Workshop } from './job.ts';
+
+const CHUNK_BYTES = 1 << 20;
+
+/** Fills the workshop's output from a package's archive, once that has the hash that it was packed with. */
+export async function unpack({ archive, sha256 }: PackedEntry, workshop: Workshop): Promise<void> {
+  const { output, signal } = workshop;
+  workshop.report({ activity: 'unpacking' });
+  const found = await unlessMissing(sha256OfFile(archive, signal));
+  if (found !== sha256) throw damagedPackage(archive, found ? 'it has changed since it was packed' : 'it is gone');
+  await mkdir(output);
+  await pipeline(
+    createReadStream(archive, { highWaterMark: CHUNK_BYTES }),
+    createZstdDecompress({ chunkSize: CHUNK_BYTES }),
+    // Strict, so that a full disk fails the whole instead of one file.
+    extract({ cwd: output, strict: true, preserveOwner: false }),
+    { signal },
+  );
+}

@@ -1,0 +1,50 @@
+import { mkdir, mkdtempDisposable, readdir, rename } from 'node:fs/promises';
+import { join } from 'node:path';
+import { withProgress } from '../../electron/cli/progress.ts';
+import { componentFolder } from '../../electron/components/index.ts';
+import { runCommand } from '../../electron/components/install/command.ts';
+import { PACKED_FOLDER } from '../../electron/components/packed.ts';
+import { exampleLibraries } from '../../electron/models/charms/examples.ts';
+import packageJson from '../../package.json' with { type: 'json' };
+import { buildApp } from './app-folder.ts';
+import { DEBIAN_FILE, makeDebianPackage } from './debian.ts';
+import { writeLicences } from './licences.ts';
+import type { PackageOptions } from './options.ts';
+import { packEntries } from './pack-entries.ts';
+
+export const TARBALL_FILE = `slipway-${packageJson.version}-linux-${process.arch}.tar.gz`;
+
+/** electron-builder's tools for these are downloads, so they are made here from its folder. */
+const OWN_FORMATS = ['tar.gz', 'deb'];
+
+async function makeTarball(app: string, file: string, signal: AbortSignal): Promise<void> {
+  const anonymous = ['--owner=0', '--group=0', '--numeric-owner', '--mode=u=rwX,go=rX', '--sort=name'];
+  const args = ['-czf', file, ...anonymous, '-C', app, String.raw`--transform=s/^\./slipway/S`, '.'];
+  await runCommand('tar', args, { signal, remedy: 'Check that GNU tar is installed and that the disk has room.' });
+}
+
+/** Resolves to the packages' paths. They enter `into` only once all are whole. */
+export async function makePackages(options: PackageOptions, into: string, signal: AbortSignal): Promise<string[]> {
+  const { components, formats } = options;
+  await mkdir(into, { recursive: true });
+  await using scratch = await mkdtempDisposable(join(into, '.making-'));
+  const resources = join(scratch.path, 'resources');
+  const output = join(scratch.path, 'output');
+  const entries = [...components.map(componentFolder), ...(await exampleLibraries(signal))];
+  await packEntries(entries, join(resources, PACKED_FOLDER), signal);
+  await writeLicences(components, join(resources, 'licences'), signal);
+
+  const theirs = formats.filter((format) => !OWN_FORMATS.includes(format));
+  const app = await buildApp(resources, theirs, output);
+  await withProgress('Packages', signal, async (job) => {
+    job.report({ activity: 'compressing' });
+    await Promise.all([
+      formats.includes('tar.gz') && makeTarball(app, join(output, TARBALL_FILE), signal),
+      formats.includes('deb') && makeDebianPackage(app, join(scratch.path, 'deb'), join(output, DEBIAN_FILE), signal),
+    ]);
+  });
+
+  const made = (await readdir(output)).filter((name) => name.startsWith('slipway'));
+  for (const name of made) await rename(join(output, name), join(into, name));
+  return made.map((name) => join(into, name));
+}
