@@ -5,6 +5,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 	"strings"
@@ -32,6 +33,19 @@ func jujuExec(args []string) (int, error) {
 		return 2, errors.New(jujuExecUsage)
 	}
 
+	request := map[string]any{
+		"unit": *unit, "token": "", "commands": words[0],
+		"inOperator": *inOperator, "relation": *relation, "remoteUnit": *remoteUnit,
+	}
+	// In a sidecar pod the agent is in this container, and no other container has this folder.
+	if socket := filepath.Join(dataDir(), "run.socket"); exists(socket) {
+		connection, err := net.Dial("unix", socket)
+		if err != nil {
+			return 1, fmt.Errorf("cannot reach the unit's agent: %w", err)
+		}
+		return converse(connection, request)
+	}
+
 	folder, name, err := ownUnit()
 	if err != nil {
 		return 1, err
@@ -55,10 +69,8 @@ func jujuExec(args []string) (int, error) {
 	if err != nil {
 		return 1, fmt.Errorf("cannot reach the operator: %w", err)
 	}
-	return converse(connection, map[string]any{
-		"unit": name, "token": client.Token, "commands": words[0],
-		"inOperator": *inOperator, "relation": *relation, "remoteUnit": *remoteUnit,
-	})
+	request["unit"], request["token"] = name, client.Token
+	return converse(connection, request)
 }
 
 func ownUnit() (folder, name string, err error) {

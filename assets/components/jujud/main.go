@@ -16,9 +16,11 @@ const agentFolder = "slipway-agent"
 
 const commandList = `caas-unit-init  lay out a unit's charm and tools in its pod
 caasoperator    run an application's operator
+charm-init      copy the agent and Pebble into a sidecar pod
 help            list the commands
 in-workload     run a command, or move a file, for the operator
 model           run a model's operator
+unit            run the one unit of a sidecar pod
 version         print the agent's version
 `
 
@@ -42,9 +44,11 @@ func dispatch(name string, args []string) (int, error) {
 		return 0, nil
 	case args[0] == "caas-unit-init":
 		return unitInit(args[1:])
+	case args[0] == "charm-init":
+		return 0, charmInit()
 	case args[0] == "in-workload":
 		return inWorkload()
-	case slices.Contains([]string{"model", "caasoperator", "version"}, args[0]):
+	case slices.Contains([]string{"model", "caasoperator", "unit", "version"}, args[0]):
 		return runAgent(args)
 	}
 	return 2, fmt.Errorf("there is no command %q; `jujud help commands` lists them", args[0])
