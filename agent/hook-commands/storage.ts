@@ -1,39 +1,44 @@
 import { unitNumber } from '../../shared/models/names.ts';
+import { storageId, type StorageInstance, storageInstances } from '../../shared/models/storage.ts';
 import type { HookContext } from '../uniter/context.ts';
 import { oneOf, UsageError } from './arguments.ts';
 import { type HookCommand, unsupported } from './command.ts';
 
-/** Each unit has one instance of each storage, numbered like the unit. */
-export function storageId(unit: string, name: string): string {
-  return `${name}/${unitNumber(unit)}`;
+interface UnitStorage extends StorageInstance {
+  id: string;
 }
 
-function currentStorage({ hook, host }: HookContext): string | undefined {
-  return hook?.storage && storageId(host.unit, hook.storage);
+function storageOf({ application, host }: HookContext): UnitStorage[] {
+  return storageInstances(application).map((one) => ({ ...one, id: storageId(one, unitNumber(host.unit)) }));
+}
+
+/** The one that a storage hook is about. */
+export function currentStorage(context: HookContext): UnitStorage | undefined {
+  const { storage, storageIndex = 0 } = context.hook ?? {};
+  return storageOf(context).find(({ name, index }) => name === storage && index === storageIndex);
 }
 
 export const STORAGE_COMMANDS = {
   'storage-list': {
     usage: '[<name>]',
     takes: [0, 1],
-    run: ({ context: { application, host }, positionals: [wanted] }) =>
-      Object.keys(application.charm.info.storage)
-        .filter((name) => wanted === undefined || name === wanted)
-        .map((name) => storageId(host.unit, name)),
+    run: ({ context, positionals: [wanted] }) =>
+      storageOf(context)
+        .filter(({ name }) => wanted === undefined || name === wanted)
+        .map(({ id }) => id),
   },
   'storage-get': {
     usage: '[-s <id>] [kind|location]',
     flags: { s: 'value' },
     takes: [0, 1],
     // Older `ops` learns the current storage from this line.
-    moreHelp: (context) => `\nOptions:\n-s  (= ${currentStorage(context) ?? ''})\n    the storage instance\n`,
+    moreHelp: (context) => `\nOptions:\n-s  (= ${currentStorage(context)?.id ?? ''})\n    the storage instance\n`,
     run({ context, values, positionals: [key] }) {
-      const { application, host } = context;
-      const id = values.get('s') ?? currentStorage(context);
+      const id = values.get('s') ?? currentStorage(context)?.id;
       if (!id) throw new UsageError('no storage instance specified');
-      const name = Object.keys(application.charm.info.storage).find((one) => storageId(host.unit, one) === id);
-      if (!name) throw new Error(`storage "${id}" not found`);
-      const storage = { kind: 'filesystem', location: host.storageLocation(name, application) };
+      const found = storageOf(context).find((one) => one.id === id);
+      if (!found) throw new Error(`storage "${id}" not found`);
+      const storage = { kind: 'filesystem', location: found.location };
       return key ? storage[oneOf('key', key, ['kind', 'location'])] : storage;
     },
   },

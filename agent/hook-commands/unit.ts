@@ -1,9 +1,7 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { stringify } from 'yaml';
 import type { LogLevel } from '../../shared/logs.ts';
 import { effectiveConfig } from '../../shared/models/config.ts';
 import { type HookCommand, ownValue } from './command.ts';
+import { RESOURCE_GET } from './resources.ts';
 
 const LEVELS: Record<string, LogLevel> = {
   TRACE: 'debug',
@@ -37,22 +35,7 @@ export const UNIT_COMMANDS = {
     },
   },
   'is-leader': { usage: '', takes: [0, 0], run: ({ context }) => context.isLeader() },
-  'resource-get': {
-    usage: '<name>',
-    takes: [1, 1],
-    async run({ context: { application, host }, positionals: [name = ''] }) {
-      const image = ownValue(application.resources, name);
-      if (!ownValue(application.charm.info.resources, name)) throw new Error(`the charm has no resource "${name}"`);
-      if (!image) throw new Error(`resource "${name}" is not set: give it with --resource ${name}=IMAGE`);
-      const path = join(host.resourcesDir, `${encodeURIComponent(name)}.yaml`);
-      const { registrypath, username = '', password = '' } = image;
-      await mkdir(host.resourcesDir, { recursive: true, mode: 0o700 });
-      await writeFile(path, stringify({ registrypath, username, password }, { version: '1.1', lineWidth: 0 }), {
-        mode: 0o600,
-      });
-      return path;
-    },
-  },
+  'resource-get': RESOURCE_GET,
   'credential-get': {
     usage: '',
     takes: [0, 0],

@@ -4,6 +4,7 @@ import type { Kube } from '../../electron/kube/client.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { applicationTag, OPERATOR_INFO_FILE } from '../../shared/models/names.ts';
 import type { AgentConf } from '../common/agent-conf.ts';
+import type { Downloader } from '../common/fetch-verified.ts';
 import type { Clock } from '../engine/clock.ts';
 import { type Inputs, type Manifold, MissingInput, type Worker } from '../engine/manifold.ts';
 import { startRemote } from '../remote/remote-units.ts';
@@ -11,7 +12,6 @@ import type { Home } from '../store/home.ts';
 import type { CharmGuard } from '../uniter/charm-guard.ts';
 import type { RetryStrategy } from '../uniter/retry-strategy.ts';
 import type { Api } from './api.ts';
-import type { Downloader } from './charm-installer.ts';
 import type { OperatorClient } from './client.ts';
 import { identityOf, loadOperatorInfo } from './operator-info.ts';
 import { applicationDir } from './paths.ts';
@@ -61,7 +61,7 @@ const REQUIRED = [
   'newExecClient',
 ] as const satisfies (keyof OperatorConfig)[];
 
-function required(env: NodeJS.ProcessEnv, name: string): string {
+export function required(env: NodeJS.ProcessEnv, name: string): string {
   const value = env[name];
   if (!value) throw new Error(`An empty ${name} is not valid.`);
   return value;

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { DATA_DIR, unitNumber } from '../../shared/models/names.ts';
+import { unitNumber } from '../../shared/models/names.ts';
 import type { TaskRecord } from '../../shared/models/records.ts';
 import type { Bell } from '../engine/bell.ts';
 import type { RemoteUnits } from '../remote/remote-units.ts';
@@ -11,15 +11,15 @@ import { UnitState } from '../uniter/unit-state.ts';
 import type { CharmInstaller } from './charm-installer.ts';
 import { cloudCredential, serviceAddress } from './cloud.ts';
 import { unitPaths } from './paths.ts';
-import type { WorkerConfig } from './worker-config.ts';
+import type { HostConfig } from './worker-config.ts';
 
 /** What the running worker has for all its units. */
 export interface Shared {
   changes: Bell;
   installer: CharmInstaller;
-  podSpecs: PodSpecs;
-  /** Absent for a charm with no workload. */
-  remote: RemoteUnits | undefined;
+  podSpecs?: PodSpecs;
+  /** Absent unless a pod spec makes the workload. */
+  remote?: RemoteUnits;
   tasks: () => TaskRecord[];
 }
 
@@ -31,8 +31,8 @@ function workloadPlace(remote: RemoteUnits, unit: string): RemotePlace {
   };
 }
 
-/** A unit's place in the operator's pod. */
-export function unitHost(unit: string, config: WorkerConfig, shared: Shared): UnitHost {
+/** A unit's place in the pod that runs its hooks. */
+export function unitHost(unit: string, config: HostConfig, shared: Shared): UnitHost {
   const { conf, api, client, dataDir, clock, logger, machineLock, retry, leadershipGuaranteeMs } = config;
   const { changes, installer, podSpecs, remote, tasks } = shared;
   const { dir, charm: charmDir, tools: toolsDir, socket } = unitPaths(dataDir, unit);
@@ -68,6 +68,6 @@ export function unitHost(unit: string, config: WorkerConfig, shared: Shared): Un
     serviceAddress: (signal) => serviceAddress(api.home, signal),
     cloudCredential: () => cloudCredential(api.home),
     resourcesDir: join(dir, 'resources'),
-    storageLocation: (name, { charm }) => charm.info.storage[name]?.location ?? `${DATA_DIR}/storage/${name}/0`,
+    download: config.download,
   };
 }

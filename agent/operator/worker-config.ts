@@ -1,4 +1,5 @@
 import type { AgentConf } from '../common/agent-conf.ts';
+import type { Downloader } from '../common/fetch-verified.ts';
 import type { Clock } from '../engine/clock.ts';
 import type { TlsIdentity } from '../remote/hook-protocol.ts';
 import type { RemoteOptions, RemoteUnits } from '../remote/remote-units.ts';
@@ -7,10 +8,10 @@ import type { Log } from '../uniter/host.ts';
 import type { MachineLock } from '../uniter/machine-lock.ts';
 import type { RetryStrategy } from '../uniter/retry-strategy.ts';
 import type { Api } from './api.ts';
-import type { Downloader } from './charm-installer.ts';
 import type { OperatorClient } from './client.ts';
 
-export interface WorkerConfig {
+/** What it takes to host units, in either kind of pod. */
+export interface HostConfig {
   conf: AgentConf;
   dataDir: string;
   profileDir: string;
@@ -25,6 +26,9 @@ export interface WorkerConfig {
   retry: RetryStrategy;
   leadershipGuaranteeMs: number;
   translateError?: (error: unknown) => unknown;
+}
+
+export interface WorkerConfig extends HostConfig {
   /** How pods are reached, and how they reach this one. */
   remote: Pick<RemoteOptions, 'kube' | 'namespace' | 'caCert' | 'serviceIp' | 'podIp' | 'host'> & {
     identity: TlsIdentity;

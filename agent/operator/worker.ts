@@ -9,6 +9,7 @@ import type { Log } from '../uniter/host.ts';
 import { HookRunner } from '../uniter/runner.ts';
 import { startWorkload, type UnitPod, type WorkloadKeeper } from '../workload/workload.ts';
 import { CharmInstaller } from './charm-installer.ts';
+import { watchClient } from './client.ts';
 import { writeProfileSnippet } from './introspection.ts';
 import { keepCharm } from './keep-charm.ts';
 import { applicationDir } from './paths.ts';
@@ -28,7 +29,7 @@ export class OperatorWorker {
   readonly #podSpecs: PodSpecStore;
   readonly #units = new Map<string, { supervisor: UnitSupervisor; done: Promise<void> }>();
   #pods = new Map<string, UnitPod>();
-  #tasks: TaskRecord[] = [];
+  #tasks = (): TaskRecord[] => [];
   #remote: RemoteUnits | undefined;
   #workload: WorkloadKeeper | undefined;
   #toldWorkload = '';
@@ -80,16 +81,8 @@ export class OperatorWorker {
     );
     await this.#podSpecs.load(work.signal);
     api.changes.onRing(ring, signal);
-    client.secrets.watch(ring, signal);
     client.lease.watch((leader) => api.board.update({ leader }), signal);
-    const tasksListed = Promise.withResolvers<void>();
-    const onTasks = (tasks: TaskRecord[]): void => {
-      this.#tasks = tasks;
-      tasksListed.resolve();
-      ring();
-    };
-    client.tasks.watch(onTasks, (problem) => this.#log('warn', `Cannot follow the tasks: ${problem}`), signal);
-    await unlessAborted(tasksListed.promise, work.signal);
+    this.#tasks = (await unlessAborted(watchClient(client, ring, this.#log, signal), work.signal)).tasks;
 
     if (api.application().charm.info.deployment.mode === 'operator') return;
     const onUnitPods = (pods: Map<string, UnitPod>): void => {
@@ -130,12 +123,7 @@ export class OperatorWorker {
     if (application.life === 'dying' && this.#units.size === 0) await this.#removeApplication(work.signal);
     else this.#updateWorkload();
 
-    for (const { id, unit, state, cancelled } of this.#tasks) {
-      const why = !this.#units.has(unit)
-        ? `There is no unit ${unit}.`
-        : state === 'pending' && cancelled && 'It was cancelled.';
-      if (why) await client.tasks.update(id, { state: 'failed', message: why }, work.signal);
-    }
+    await client.tasks.failHopeless(this.#tasks(), (unit) => this.#units.has(unit), work.signal);
   }
 
   /** A pod stays until its unit has run its last hook, and gets a new charm only once that is here. */
@@ -181,7 +169,7 @@ export class OperatorWorker {
       installer: this.#installer,
       podSpecs: this.#podSpecs,
       remote: this.#remote,
-      tasks: () => this.#tasks,
+      tasks: this.#tasks,
     });
     const supervisor = new UnitSupervisor({ host, runner: this.#runner, dataDir, translateError });
     const forget = (): void => {

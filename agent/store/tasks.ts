@@ -23,6 +23,14 @@ export class TaskStore implements Tasks {
     watchRecords(kube, query, (tasks) => listener(tasks.filter(isUnfinished)), signal);
   }
 
+  /** Ends those that will never start. */
+  async failHopeless(tasks: TaskRecord[], exists: (unit: string) => boolean, signal: AbortSignal): Promise<void> {
+    for (const { id, unit, state, cancelled } of tasks) {
+      const why = exists(unit) ? state === 'pending' && cancelled && 'It was cancelled.' : `There is no unit ${unit}.`;
+      if (why) await this.update(id, { state: 'failed', message: why }, signal);
+    }
+  }
+
   async update(id: string, change: Partial<TaskRecord>, signal: AbortSignal): Promise<boolean> {
     const { kube, namespace, application } = this.#home;
     const address = { namespace, type: 'task', name: RECORDS.task.name(application, id) } as const;

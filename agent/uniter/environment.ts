@@ -1,9 +1,7 @@
-import { storageId } from '../hook-commands/storage.ts';
+import { JUJU_VERSION } from '../../shared/models/agent-image.ts';
+import { currentStorage } from '../hook-commands/storage.ts';
 import { secretUri } from '../secrets/secret.ts';
 import type { HookContext } from './context.ts';
-
-/** The Juju whose behaviour charms may count on. `ops` turns features on by it. */
-export const JUJU_VERSION = '3.6.0';
 
 const ALWAYS_EMPTY = [
   'JUJU_API_ADDRESSES',
@@ -16,7 +14,7 @@ const ALWAYS_EMPTY = [
 
 /** What a run is told about itself. The place where it runs adds PATH and the way to the hook commands. */
 export async function environmentOf(context: HookContext): Promise<Record<string, string>> {
-  const { host, application, hook, action } = context;
+  const { host, hook, action } = context;
   const env: Record<string, string> = {
     ...Object.fromEntries(ALWAYS_EMPTY.map((name) => [name, ''])),
     JUJU_CONTEXT_ID: context.id,
@@ -35,10 +33,21 @@ export async function environmentOf(context: HookContext): Promise<Record<string
     env.JUJU_SECRET_LABEL = (await context.secrets()).labelOf(hook.secret.id);
     if (hook.secret.revision) env.JUJU_SECRET_REVISION = String(hook.secret.revision);
   }
-  if (hook?.storage) {
-    env.JUJU_STORAGE_ID = storageId(host.unit, hook.storage);
-    env.JUJU_STORAGE_LOCATION = host.storageLocation(hook.storage, application);
+  const storage = currentStorage(context);
+  if (storage) {
+    env.JUJU_STORAGE_ID = storage.id;
+    env.JUJU_STORAGE_LOCATION = storage.location;
     env.JUJU_STORAGE_KIND = 'filesystem';
+  }
+  if (hook?.pebble) {
+    const { container, notice, check } = hook.pebble;
+    env.JUJU_WORKLOAD_NAME = container;
+    if (check) env.JUJU_PEBBLE_CHECK_NAME = check;
+    if (notice) {
+      env.JUJU_NOTICE_ID = notice.id;
+      env.JUJU_NOTICE_TYPE = 'custom';
+      env.JUJU_NOTICE_KEY = notice.key;
+    }
   }
   if (action) {
     env.JUJU_DISPATCH_PATH = `actions/${action.name}`;

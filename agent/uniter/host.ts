@@ -1,4 +1,5 @@
 // What a unit needs from the process that hosts it. Nothing here says which pod that is.
+import type { Readable } from 'node:stream';
 import type { LogLevel } from '../../shared/logs.ts';
 import type {
   ApplicationRecord,
@@ -13,6 +14,7 @@ import type { CommandResult } from '../remote/hook-protocol.ts';
 import type { SecretBackend } from '../secrets/secret.ts';
 import type { LeaderLease } from './leadership.ts';
 import type { MachineLock } from './machine-lock.ts';
+import type { OwnPod } from './pod-hooks.ts';
 import type { RetryStrategy } from './retry-strategy.ts';
 import type { PodSpecText, StampedPodSpec, UnitState } from './unit-state.ts';
 
@@ -25,6 +27,8 @@ export interface UnitView {
   charmReady: boolean;
   /** Of the unit's pod. */
   address: string | undefined;
+  /** Only in a sidecar pod. */
+  pod?: OwnPod;
   /** This unit's unfinished tasks, oldest first. */
   tasks: TaskRecord[];
 }
@@ -115,5 +119,6 @@ export interface UnitHost {
   cloudCredential: () => Promise<unknown>;
   /** A private folder for the files that `resource-get` names. */
   resourcesDir: string;
-  storageLocation: (name: string, application: ApplicationRecord) => string;
+  /** A file resource, by its hash. */
+  download: (sha256: string, signal: AbortSignal) => Promise<Readable>;
 }

@@ -7,6 +7,7 @@ import { isSameHook } from './hook.ts';
 import type { UnitHost } from './host.ts';
 import type { Ledger } from './ledger.ts';
 import type { Step } from './plan.ts';
+import { afterStopOfPod } from './pod-hooks.ts';
 import { afterHook, charmVersionOf, type Situation } from './resolver.ts';
 import { entryPoint, type HookRunner, type Job, type Outcome } from './runner.ts';
 import { TaskLog, taskOutput } from './task-output.ts';
@@ -83,6 +84,23 @@ export async function runHook(
   host.log('info', `${command ? 'Ran' : 'Skipped'} the ${hook.name} hook.`);
   record(host, hook.name, startedAt, command ? 'done' : 'skipped');
   return true;
+}
+
+/** `stop`, for a unit that outlives its pod. The workload is ending too, so a failure holds nothing up. */
+export async function runStopOfPod(unit: Unit, application: ApplicationRecord, signal: AbortSignal): Promise<void> {
+  const { host, ledger } = unit;
+  const startedAt = host.clock.now();
+  const hook = { name: 'stop' };
+  const command = entryPoint(host.charmDir, 'hooks', hook.name);
+  host.statuses.setUnit(host.unit, { agent: { state: 'executing', message: 'running stop hook' } });
+  const { changes, failure, tail } = await runJob(unit, { application, hook, command }, signal);
+  if (changes) {
+    await ledger.commit(afterStopOfPod({ ...ledger.state, ...changes }), signal);
+    record(host, hook.name, startedAt, command ? 'done' : 'skipped');
+  } else {
+    host.log('warn', `The stop hook failed: ${failure}.`);
+    record(host, hook.name, startedAt, 'failed', [...tail, `The hook failed: ${failure}.`]);
+  }
 }
 
 /** A task that fails fails only itself. */

@@ -1,6 +1,7 @@
 // What a unit does next, given its hooks, a failed one, the user's requests and the time.
 import type { TaskRecord } from '../../shared/models/records.ts';
 import type { Hook } from './hook.ts';
+import { arrivalIn } from './pod-hooks.ts';
 import { charmVersionOf, isLeaving, isMoot, nextHook, type Situation } from './resolver.ts';
 import type { UnitState } from './unit-state.ts';
 
@@ -34,6 +35,7 @@ export function planStep(state: UnitState, now: Circumstances): Step {
   if (state.role === 'leader' && !now.isLeader) return { kind: 'note', change: { role: 'follower' } };
   if (leaving && !attempt && !nextHook(state, now)) return { kind: 'leave' };
   if (!now.charmReady) return { kind: forced ? 'leave' : 'await-charm' };
+  if (now.pod && now.pod.id !== state.pod?.id) return { kind: 'note', change: arrivalIn(now.pod, state) };
 
   if (attempt) {
     // A new charm is the usual cure for a broken one, so it starts with a clean slate.

@@ -2,7 +2,10 @@
 import { createHash } from 'node:crypto';
 import { effectiveConfig } from '../../shared/models/config.ts';
 import type { ApplicationRecord } from '../../shared/models/records.ts';
+import { charmVersionOf } from '../../shared/models/sidecar-pod.ts';
 import { type Hook, isSameHook } from './hook.ts';
+import { afterPebbleHook, isForAnEarlierPebble, nextPebbleHook, type OwnPod } from './pod-hooks.ts';
+import { afterStorageHook, nextAttachingHook, nextDetachingHook } from './storage-hooks.ts';
 import type { UnitState } from './unit-state.ts';
 
 export interface Situation {
@@ -10,13 +13,12 @@ export interface Situation {
   dying: boolean;
   isLeader: boolean;
   address: string | undefined;
+  pod?: OwnPod;
   /** Those that are due. */
   secretHooks: Hook[];
 }
 
-export function charmVersionOf({ charm }: ApplicationRecord): string {
-  return `${charm.sha256}/${charm.modifiedVersion}`;
-}
+export { charmVersionOf };
 
 function configHashOf({ charm, config, trust }: ApplicationRecord): string {
   const values = Object.entries(effectiveConfig(charm.info.options, config)).sort(([a], [b]) => (a < b ? -1 : 1));
@@ -32,30 +34,33 @@ export function isLeaving(state: UnitState, dying: boolean): boolean {
 
 /** `undefined` when the unit is up to date or, if it is leaving, may go. */
 export function nextHook(state: UnitState, situation: Situation): Hook | undefined {
-  const { application, isLeader, address } = situation;
+  const { application, isLeader, address, pod } = situation;
   if (isLeaving(state, situation.dying)) return nextLeavingHook(state);
 
   if (state.phase === 'new') return { name: 'install' };
   if (state.charmVersion !== charmVersionOf(application)) return { name: 'upgrade-charm' };
   if (isLeader && state.role !== 'leader') return { name: 'leader-elected' };
   if (state.role === 'untold') return { name: 'leader-settings-changed' };
+  const attaching = nextAttachingHook(state, application);
+  // A sidecar pod has its volumes from the start. A pod spec's come with the pod, which `start` asks for.
+  if (attaching && pod) return attaching;
   const { knownAddress } = state.data;
   const moved = knownAddress !== undefined && address !== undefined && address !== knownAddress;
   if (moved || state.configHash !== configHashOf(application)) return { name: 'config-changed' };
   if (state.phase === 'installed') return { name: 'start' };
-  const storage = Object.keys(application.charm.info.storage).find((name) => !state.attachedStorage.includes(name));
-  if (storage) return { name: `${storage}-storage-attached`, storage };
-  return situation.secretHooks[0];
+  return attaching ?? nextPebbleHook(state, pod) ?? situation.secretHooks[0];
 }
 
-function nextLeavingHook({ phase, attachedStorage: [storage] }: UnitState): Hook | undefined {
+function nextLeavingHook(state: UnitState): Hook | undefined {
+  const { phase } = state;
   if (phase === 'new' || phase === 'removed') return undefined;
   if (phase !== 'stopped') return { name: 'stop' };
-  return storage ? { name: `${storage}-storage-detaching`, storage } : { name: 'remove' };
+  return nextDetachingHook(state) ?? { name: 'remove' };
 }
 
 /** Whether a hook that failed has lost its occasion, so that running it again would tell the charm a lie. */
-export function isMoot(hook: Hook, { isLeader, secretHooks }: Situation): boolean {
+export function isMoot(hook: Hook, { isLeader, secretHooks, pod }: Situation): boolean {
+  if (hook.pebble) return isForAnEarlierPebble(hook.pebble, pod);
   if (hook.name === 'leader-elected') return !isLeader;
   return hook.secret !== undefined && !secretHooks.some((due) => isSameHook(due, hook));
 }
@@ -64,10 +69,8 @@ export function isMoot(hook: Hook, { isLeader, secretHooks }: Situation): boolea
 export function afterHook(before: UnitState, hook: Hook, { application, address }: Situation): UnitState {
   const state = { ...before, attempt: undefined };
   const charmVersion = charmVersionOf(application);
-  if (hook.storage) {
-    const others = state.attachedStorage.filter((name) => name !== hook.storage);
-    return { ...state, attachedStorage: hook.name.endsWith('-attached') ? [...others, hook.storage] : others };
-  }
+  if (hook.storage) return afterStorageHook(state, hook);
+  if (hook.pebble) return afterPebbleHook(state, hook.name, hook.pebble);
   switch (hook.name) {
     case 'install':
       return { ...state, phase: 'installed', charmVersion };

@@ -39,6 +39,14 @@ export const Effects = z.object({
 });
 export type Effects = z.infer<typeof Effects>;
 
+export const ToldOfPebble = z.object({
+  bootId: z.string(),
+  /** The `at` of the last notice. */
+  noticedUntil: z.string(),
+  failedChecks: z.array(z.string()),
+});
+export type ToldOfPebble = z.infer<typeof ToldOfPebble>;
+
 export const UnitState = z.object({
   phase: z.enum(['new', 'installed', 'started', 'stopped', 'removed']),
   /** What the charm was last told. */
@@ -47,7 +55,10 @@ export const UnitState = z.object({
   charmVersion: z.string(),
   /** What `config-changed` last ran for. */
   configHash: z.string(),
+  /** A storage's name for its first instance, and `name/index` for others. */
   attachedStorage: z.array(z.string()),
+  /** In a sidecar pod: which one, and what the charm was told of each container's Pebble. */
+  pod: z.optional(z.object({ id: z.string(), told: z.record(z.string(), ToldOfPebble) })),
   /** Saved before a hook runs and cleared by its commit, so one that is left over has failed or was killed. */
   attempt: z.optional(z.object({ hook: Hook, charmVersion: z.string(), count: z.int() })),
   /** The last resolution that was acted on. */

@@ -8,8 +8,9 @@ import { CharmGuard } from './charm-guard.ts';
 import type { UnitHost } from './host.ts';
 import { LeadershipTracker } from './leadership.ts';
 import { Ledger } from './ledger.ts';
-import { type Commands, runCommands, runHook, runTask, type Unit } from './operations.ts';
+import { type Commands, runCommands, runHook, runStopOfPod, runTask, type Unit } from './operations.ts';
 import { type Circumstances, planStep, type Step } from './plan.ts';
+import { awaitedContainers } from './pod-hooks.ts';
 import { charmVersionOf, isLeaving } from './resolver.ts';
 import { retryDelay } from './retry-strategy.ts';
 import type { HookRunner } from './runner.ts';
@@ -67,7 +68,10 @@ export class Uniter {
     try {
       await prepare();
       const unit = (this.#unit = await this.#open(working.signal));
-      await this.#loop(unit, working.signal);
+      await this.#loop(unit, working.signal).catch(async (error: unknown) => {
+        if (signal.aborted) await this.#stopWithPod(unit);
+        throw error;
+      });
       leading.abort();
       await tracking;
       await unit.ledger.close(life.signal);
@@ -177,6 +181,17 @@ export class Uniter {
     }
   }
 
+  async #stopWithPod(unit: Unit): Promise<void> {
+    const { signal } = this.#life;
+    const stop = async (): Promise<void> => {
+      const { pod, application, charmReady } = this.#host.view();
+      const { state } = unit.ledger;
+      const runsHere = charmReady && state.phase === 'started' && !state.attempt && state.pod?.id === pod?.id;
+      if (runsHere) await runStopOfPod(unit, application, signal);
+    };
+    if (this.#host.view().pod?.ending) await this.#host.machineLock.holding(stop, signal);
+  }
+
   #scheduleRetry(count: number, revision: number): void {
     this.#retry = { at: this.#host.clock.elapsed() + retryDelay(this.#host.retry, count), revision };
   }
@@ -185,11 +200,15 @@ export class Uniter {
     return { last: this.#host.clock.elapsed(), factor: jittered(1, 0.2) };
   }
 
-  #showRest({ host, ledger }: Unit, { application }: Circumstances): void {
+  #showRest({ host, ledger }: Unit, { application, pod }: Circumstances): void {
     const failed = ledger.state.attempt?.hook.name;
+    const [awaited] = awaitedContainers(ledger.state, pod);
+    const resting = awaited
+      ? ({ state: 'allocating', message: `waiting for Pebble in container ${awaited}` } as const)
+      : ({ state: 'idle', message: '' } as const);
     host.statuses.setUnit(host.unit, {
       observedRevision: application.revision,
-      agent: failed ? { state: 'error', message: `hook failed: "${failed}"` } : { state: 'idle', message: '' },
+      agent: failed ? { state: 'error', message: `hook failed: "${failed}"` } : resting,
     });
   }
 }
