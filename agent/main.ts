@@ -1,10 +1,11 @@
 import { messageOf } from '../shared/errors.ts';
 import { runningVersion } from './common/version.ts';
 
-/** Loaded on demand, so that neither agent pays for the other's memory. */
+/** Loaded on demand, so that no agent pays for another's memory. */
 const COMMANDS: Record<string, (args: string[]) => Promise<unknown> | void> = {
   model: async (args) => (await import('./model/main.ts')).runModelAgent(args),
   caasoperator: async (args) => (await import('./operator/main.ts')).runApplicationOperator(args),
+  unit: async () => (await import('./sidecar/main.ts')).runUnitAgent(),
   version: () => console.log(runningVersion()),
   help: () => console.log(Object.keys(COMMANDS).join('\n')),
 };

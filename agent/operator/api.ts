@@ -1,4 +1,4 @@
-// The `api-caller` worker: the operator's one connection to what the user wants and to what it reports.
+// The `api-caller` worker: the agent's one connection to what the user wants and to what it reports.
 import type { Kube } from '../../electron/kube/client.ts';
 import { listRecords, watchRecords } from '../../electron/kube/records.ts';
 import { patiently } from '../../electron/kube/retry.ts';
@@ -8,7 +8,7 @@ import { Bell, Scope } from '../engine/bell.ts';
 import type { Clock } from '../engine/clock.ts';
 import type { Worker } from '../engine/manifold.ts';
 import type { Home } from '../store/home.ts';
-import { KubernetesStatusBoard } from '../store/status-board.ts';
+import { KubernetesStatusBoard, type Share } from '../store/status-board.ts';
 import type { Log } from '../uniter/host.ts';
 
 /** Ends the process. */
@@ -26,8 +26,17 @@ export interface Api {
   changes: Bell;
 }
 
+interface ApiOptions {
+  kube: Kube;
+  conf: AgentConf;
+  clock: Clock;
+  log: Log;
+  /** Only in a sidecar pod. */
+  share?: (home: Home) => Share;
+}
+
 export async function startApiCaller(
-  { kube, conf, clock, log }: { kube: Kube; conf: AgentConf; clock: Clock; log: Log },
+  { kube, conf, clock, log, share }: ApiOptions,
   signal: AbortSignal,
 ): Promise<Worker & { output: Api }> {
   const home: Home = { kube, namespace: conf.modelName, application: conf.application };
@@ -37,7 +46,7 @@ export async function startApiCaller(
   if (!first) throw new ApplicationNotFound(home);
   let application = first;
 
-  const board = await KubernetesStatusBoard.open(home, clock, signal);
+  const board = await KubernetesStatusBoard.open(home, clock, signal, share?.(home));
   const changes = new Bell();
   const scope = new Scope(signal);
   const follow = ([latest]: ApplicationRecord[]): void => {

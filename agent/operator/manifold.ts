@@ -105,19 +105,24 @@ async function prepare(config: OperatorConfig, inputs: Inputs, agent: Agent, api
   };
 }
 
+/** For `catch`: shows a worker's failure in the status, and throws it on. */
+export function tellingUser(api: Api, who: string, signal: AbortSignal): (error: unknown) => never {
+  return (error) => {
+    if (!signal.aborted && !(error instanceof MissingInput)) {
+      const message = `${who} failed: ${messageOf(error)}`;
+      api.board.setNotice({ status: 'error', message, revision: api.application().revision });
+    }
+    throw error;
+  };
+}
+
 export function operatorManifold(config: OperatorConfig): Manifold {
   async function start(inputs: Inputs, signal: AbortSignal): Promise<Worker> {
     const gap = REQUIRED.find((field) => !config[field]);
     if (gap) throw new Error(`An operator without ${gap} is not valid.`);
     const agent = inputs.get<Agent>(config.agentName);
     const api = inputs.get<Api>(config.apiCallerName);
-    const tellUser = (error: unknown): never => {
-      if (!signal.aborted && !(error instanceof MissingInput)) {
-        const message = `The operator failed: ${messageOf(error)}`;
-        api.board.setNotice({ status: 'error', message, revision: api.application().revision });
-      }
-      throw error;
-    };
+    const tellUser = tellingUser(api, 'The operator', signal);
     const workerConfig = await prepare(config, inputs, agent, api).catch(tellUser);
     return { done: config.runWorker(workerConfig, signal).catch(tellUser) };
   }

@@ -1,4 +1,4 @@
-// The workers of an application operator's process.
+// The workers of an application operator's process. All but the last serve a sidecar pod too.
 import type { Kube } from '../../electron/kube/client.ts';
 import { messageOf } from '../../shared/errors.ts';
 import type { WorkerReport } from '../../shared/models/records.ts';
@@ -6,6 +6,8 @@ import { openCharmDownload } from '../common/charm-store.ts';
 import type { Clock } from '../engine/clock.ts';
 import { Engine } from '../engine/engine.ts';
 import { Bounce, type Manifold, valueManifold } from '../engine/manifold.ts';
+import type { Home } from '../store/home.ts';
+import type { Share } from '../store/status-board.ts';
 import { CharmGuard } from '../uniter/charm-guard.ts';
 import { LEADERSHIP_GUARANTEE_MS } from '../uniter/leadership.ts';
 import { MachineLock } from '../uniter/machine-lock.ts';
@@ -53,7 +55,14 @@ export function operatorConfig({ agent, logger, profileDir, listenerHost }: Oper
 }
 
 export function operatorEngine(operator: OperatorProcess, config: OperatorConfig = operatorConfig(operator)): Engine {
-  const { agent, clock, connect, logger } = operator;
+  return agentEngine(operator, operatorManifold(config));
+}
+
+export function agentEngine(
+  { agent, clock, connect, logger }: OperatorProcess,
+  worker: Manifold,
+  share?: (home: Home) => Share,
+): Engine {
   const log = logger(agent.conf.application);
   let api: Api | undefined;
   const apiCaller: Manifold = {
@@ -61,9 +70,12 @@ export function operatorEngine(operator: OperatorProcess, config: OperatorConfig
     inputs: ['agent', 'clock'],
     async start(inputs, signal) {
       const { conf } = inputs.get<Agent>('agent');
-      const worker = await startApiCaller({ kube: connect(), conf, clock: inputs.get<Clock>('clock'), log }, signal);
-      api = worker.output;
-      return worker;
+      const started = await startApiCaller(
+        { kube: connect(), conf, clock: inputs.get<Clock>('clock'), log, share },
+        signal,
+      );
+      api = started.output;
+      return started;
     },
   };
   const onReport = (engine: WorkerReport[]): void => {
@@ -80,7 +92,7 @@ export function operatorEngine(operator: OperatorProcess, config: OperatorConfig
     apiCaller,
     valueManifold('charm-dir', new CharmGuard()),
     RETRY_STRATEGY,
-    operatorManifold(config),
+    worker,
   ];
   return new Engine(manifolds, {
     clock,

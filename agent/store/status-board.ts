@@ -1,4 +1,4 @@
-import { deleteRecord, listRecords, updateRecord, writeRecord } from '../../electron/kube/records.ts';
+import { deleteRecord, listRecords, updateRecord, watchRecords, writeRecord } from '../../electron/kube/records.ts';
 import { patiently } from '../../electron/kube/retry.ts';
 import { pause, unlessAborted } from '../../electron/process/wait.ts';
 import { messageOf } from '../../shared/errors.ts';
@@ -26,7 +26,7 @@ type Facts = Pick<
   'observedRevision' | 'charmStatus' | 'workloadVersion' | 'leader' | 'workload' | 'engine' | 'removed'
 >;
 
-/** What the operator has to say itself, which hides the charm's status. */
+/** What the agent has to say itself. It hides the charm's status or, in a sidecar pod, what the unit is doing. */
 export interface Notice {
   status: 'maintenance' | 'error';
   message: string;
@@ -34,10 +34,21 @@ export interface Notice {
   revision?: number;
 }
 
-/** The status records of an application and its units. They are also what a new operator pod starts from. */
+/** The most worrying first. */
+const SEVERITY: WorkloadStatus['status'][] = ['error', 'blocked', 'maintenance', 'waiting', 'active'];
+
+/** For the process of one unit, which shares the records with the other units' processes. */
+export interface Share {
+  unit: string;
+  /** Runs on the leader before it publishes the application's record. */
+  beforeApplication: (units: UnitStatusRecord[], signal: AbortSignal) => Promise<void>;
+}
+
+/** The status records of an application and its units. They are also what a new pod starts from. */
 export class KubernetesStatusBoard implements StatusBoard {
   readonly #home: Home;
   readonly #clock: Clock;
+  readonly #share: Share | undefined;
   readonly #units = new Map<string, UnitStatusRecord>();
   /** By unit, or the application's name. */
   readonly #published = new Map<string, string>();
@@ -54,27 +65,30 @@ export class KubernetesStatusBoard implements StatusBoard {
   #notice: (Notice & { since: number }) | undefined;
   #publishing: Promise<void> = Promise.resolve();
   #mayCreate = true;
+  /** By `Clock.elapsed`. */
+  #leadsUntil = -Infinity;
 
-  static async open(home: Home, clock: Clock, signal: AbortSignal): Promise<KubernetesStatusBoard> {
-    const board = new KubernetesStatusBoard(home, clock);
+  static async open(home: Home, clock: Clock, signal: AbortSignal, share?: Share): Promise<KubernetesStatusBoard> {
+    const board = new KubernetesStatusBoard(home, clock, share);
     const { kube, namespace, application } = home;
     const [[stored], units] = await Promise.all([
       listRecords(kube, { namespace, application, type: 'application-status' }, signal),
       listRecords(kube, { namespace, application, type: 'unit-status' }, signal),
     ]);
-    if (stored) {
+    if (stored && !share) {
       const { observedRevision, charmStatus, workloadVersion, leader, workload, removed } = stored;
       board.update({ observedRevision, charmStatus, workloadVersion, leader, workload, removed });
     }
     for (const unit of units) {
       board.#units.set(unit.name, unit);
-      board.#published.set(unit.name, JSON.stringify(unit));
+      if (board.#isOwn(unit.name)) board.#published.set(unit.name, JSON.stringify(unit));
     }
     return board;
   }
 
-  private constructor(home: Home, clock: Clock) {
+  private constructor(home: Home, clock: Clock, share: Share | undefined) {
     this.#home = home;
+    this.#share = share;
     this.#clock = clock;
     this.#openedAt = clock.now();
   }
@@ -82,6 +96,7 @@ export class KubernetesStatusBoard implements StatusBoard {
   /** Publishes every change until `signal` aborts. After that `flush` still works, but brings back nothing deleted. */
   async run(log: Log, signal: AbortSignal): Promise<void> {
     signal.addEventListener('abort', () => (this.#mayCreate = false));
+    if (this.#share) this.#watchOtherUnits(log, signal);
     for (;;) {
       const seen = this.#changes.rings;
       try {
@@ -94,6 +109,27 @@ export class KubernetesStatusBoard implements StatusBoard {
         await pause(RETRY_MS, signal);
       }
     }
+  }
+
+  /** Makes a unit's process the one that publishes the application's record, for as long as its lease lasts. */
+  async lead(until: number, signal: AbortSignal): Promise<void> {
+    if (!this.#leads()) {
+      const { kube, namespace, application } = this.#home;
+      const query = { namespace, application, type: 'application-status' } as const;
+      const [stored] = await patiently(() => listRecords(kube, query, signal), signal);
+      this.#published.delete(application);
+      const workloadVersion = this.#facts.workloadVersion || (stored?.workloadVersion ?? '');
+      this.update({ charmStatus: stored?.charmStatus, workloadVersion });
+    }
+    this.#leadsUntil = until;
+    this.update({ leader: this.#share?.unit });
+  }
+
+  /** Publishes that there is no leader, if this one still may. */
+  async resign(signal: AbortSignal): Promise<void> {
+    this.update({ leader: undefined });
+    if (this.#leads()) await this.flush(signal);
+    this.#leadsUntil = -Infinity;
   }
 
   unit(name: string): UnitStatusRecord {
@@ -159,9 +195,42 @@ export class KubernetesStatusBoard implements StatusBoard {
     return unlessAborted(flushed, signal);
   }
 
+  #isOwn(unit: string): boolean {
+    return !this.#share || this.#share.unit === unit;
+  }
+
+  #leads(): boolean {
+    return !this.#share || this.#clock.elapsed() < this.#leadsUntil;
+  }
+
+  #watchOtherUnits(log: Log, signal: AbortSignal): void {
+    const { kube, namespace, application } = this.#home;
+    const onProblem = (problem: string): void => log('warn', `Cannot follow the other units: ${problem}`);
+    const follow = (units: UnitStatusRecord[]): void => {
+      for (const name of this.#units.keys()) if (!this.#isOwn(name)) this.#units.delete(name);
+      for (const unit of units) if (!this.#isOwn(unit.name)) this.#units.set(unit.name, unit);
+      if (this.#leads()) this.#changes.ring();
+    };
+    watchRecords(kube, { namespace, application, type: 'unit-status', onProblem }, follow, signal);
+  }
+
+  #unitRecord(unit: UnitStatusRecord): UnitStatusRecord {
+    if (!this.#share || !this.#notice) return unit;
+    const { status, message, revision = unit.observedRevision } = this.#notice;
+    const state = status === 'error' ? status : 'allocating';
+    return { ...unit, observedRevision: revision, agent: { state, message } };
+  }
+
+  /** For a charm that sets none. A sidecar charm counts on it following from its units'. */
+  #impliedStatus(): WorkloadStatus {
+    if (!this.#share) return { status: 'active', message: '', since: this.#openedAt };
+    const statuses = this.units().map(({ workload }) => workload);
+    return SEVERITY.flatMap((level) => statuses.filter(({ status }) => status === level))[0] ?? this.application();
+  }
+
   #applicationRecord(): ApplicationStatusRecord {
     const { observedRevision, charmStatus } = this.#facts;
-    const notice = this.#notice;
+    const notice = this.#share ? undefined : this.#notice;
     const reached = Math.min(observedRevision, ...this.units().map((unit) => unit.observedRevision));
     return {
       ...this.#facts,
@@ -171,21 +240,24 @@ export class KubernetesStatusBoard implements StatusBoard {
       observedRevision: notice?.revision ?? reached,
       status: notice
         ? { status: notice.status, message: notice.message, since: notice.since }
-        : (charmStatus ?? { status: 'active', message: '', since: this.#openedAt }),
+        : (charmStatus ?? this.#impliedStatus()),
     };
   }
 
   /** The application goes last, so that whoever sees its revision has seen the units that reached it. */
   async #publish(signal: AbortSignal): Promise<void> {
     const { kube, namespace, application } = this.#home;
-    const [units, record] = [this.units(), this.#applicationRecord()];
+    const [units, record, led] = [this.units(), this.#applicationRecord(), this.#leads()];
     const nameOf = (unit: string): string => RECORDS['unit-status'].name(application, unitNumber(unit));
-    for (const unit of units) await this.#write('unit-status', nameOf(unit.name), unit, signal);
+    for (const unit of units)
+      if (this.#isOwn(unit.name)) await this.#write('unit-status', nameOf(unit.name), this.#unitRecord(unit), signal);
     for (const name of this.#published.keys()) {
       if (name === application || units.some((unit) => unit.name === name)) continue;
       await deleteRecord(kube, { namespace, type: 'unit-status', name: nameOf(name) }, signal);
       this.#published.delete(name);
     }
+    if (!led || !this.#leads()) return;
+    await this.#share?.beforeApplication(units, signal);
     await this.#write('application-status', RECORDS['application-status'].name(application), record, signal);
     if (record.removed) this.#mayCreate = false;
   }

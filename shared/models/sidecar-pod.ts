@@ -58,7 +58,7 @@ export function sidecarRules(application: string): PolicyRule[] {
   return [
     { apiGroups: [''], resources: ['configmaps', 'secrets'], verbs: MANAGE },
     { apiGroups: [''], resources: ['namespaces'], verbs: ['get'] },
-    { apiGroups: [''], resources: ['pods'], verbs: ['get', 'list', 'watch', 'patch', 'delete'] },
+    { apiGroups: [''], resources: ['pods'], verbs: ['get', 'list', 'watch', 'patch'] },
     { apiGroups: [''], resources: ['services'], verbs: ['get', 'list', 'watch', 'patch'] },
     { apiGroups: ['coordination.k8s.io'], resources: ['leases'], verbs: ['get', 'list', 'watch', 'create', 'update'] },
     { ...ownSet, verbs: ['get', 'list', 'watch', 'patch'] },

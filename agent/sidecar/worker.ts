@@ -1,0 +1,185 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { POD } from '../../electron/kube/objects.ts';
+import { watchKind } from '../../electron/kube/watch.ts';
+import { unlessAborted } from '../../electron/process/wait.ts';
+import { messageOf } from '../../shared/errors.ts';
+import { unitTag } from '../../shared/models/names.ts';
+import { isPodReady, type Pod } from '../../shared/models/pods.ts';
+import type { TaskRecord } from '../../shared/models/records.ts';
+import { CONTAINERS_DIR } from '../../shared/models/sidecar-pod.ts';
+import { Bell, Scope } from '../engine/bell.ts';
+import type { Api } from '../operator/api.ts';
+import { CharmInstaller } from '../operator/charm-installer.ts';
+import { watchClient } from '../operator/client.ts';
+import { writeProfileSnippet } from '../operator/introspection.ts';
+import { keepCharm } from '../operator/keep-charm.ts';
+import { unitPaths } from '../operator/paths.ts';
+import { unitHost } from '../operator/unit-host.ts';
+import { UnitSupervisor } from '../operator/unit-supervisor.ts';
+import type { HostConfig } from '../operator/worker-config.ts';
+import { type RunCommands, serveRunRequests } from '../remote/run-listener.ts';
+import type { Log, UnitHost } from '../uniter/host.ts';
+import type { OwnPod, PebbleReport } from '../uniter/pod-hooks.ts';
+import { HookRunner } from '../uniter/runner.ts';
+import { watchPebble } from './pebble.ts';
+import { isDoomed, PinnedCharm } from './pinned-charm.ts';
+import type { PodIdentity } from './pod-identity.ts';
+import { publishingLease } from './publishing-lease.ts';
+
+/** Runs the one unit of a sidecar pod, whenever the application wants it. */
+export class UnitWorker {
+  readonly #config: HostConfig;
+  readonly #pod: PodIdentity;
+  readonly #ending: AbortSignal;
+  readonly #log: Log;
+  readonly #knowsCharm: () => boolean;
+  /** Rings for anything that the unit may have to act on. */
+  readonly #changes = new Bell();
+  readonly #reports = new Map<string, PebbleReport | undefined>();
+  #tasks = (): TaskRecord[] => [];
+  #supervisor: UnitSupervisor | undefined;
+
+  constructor(config: HostConfig, pod: PodIdentity, ending: AbortSignal) {
+    const latest = config.api.application;
+    const pinned = new PinnedCharm(pod, join(config.dataDir, 'pinned-charm.json'));
+    const api: Api = { ...config.api, application: () => pinned.within(latest()) ?? latest() };
+    this.#config = { ...config, api };
+    this.#knowsCharm = (): boolean => pinned.within(latest()) !== undefined;
+    this.#pod = pod;
+    this.#ending = ending;
+    this.#log = config.logger(pod.unit);
+  }
+
+  /** Ends only by throwing, and only once the unit has stopped. */
+  async run(signal: AbortSignal): Promise<void> {
+    using services = new Scope(); // outlive `signal`, as a running hook may
+    const { api } = this.#config;
+    const { unit } = this.#pod;
+    const exists = (): boolean => api.board.units().some(({ name }) => name === unit);
+    try {
+      await unlessAborted(this.#startServices(services.signal), signal);
+      for (;;) {
+        // The pod stays after its unit has gone, until the desktop lowers the replicas.
+        await this.#changes.until(() => exists() || !isDoomed(unit, api.application()), signal);
+        await this.#runUnit(signal);
+        api.board.removeUnit(unit);
+        this.#log('info', `Removed ${unit}.`);
+      }
+    } finally {
+      if (this.#ending.aborted && exists()) this.#showAllocating('its pod is stopping');
+      await api.board.flush(AbortSignal.timeout(2000)).catch(() => undefined);
+    }
+  }
+
+  async #startServices(signal: AbortSignal): Promise<void> {
+    const { api, client, dataDir, profileDir } = this.#config;
+    const { ring } = this.#changes;
+    api.changes.onRing(ring, signal);
+    client.lease.watch(() => undefined, signal);
+    for (const name of this.#pod.containers) {
+      const onReport = (report: PebbleReport | undefined): void => {
+        this.#reports.set(name, report);
+        ring();
+      };
+      const onProblem = (problem: string): void => this.#log('warn', `Cannot follow Pebble in ${name}: ${problem}`);
+      watchPebble(join(CONTAINERS_DIR, name, 'pebble.socket'), { onReport, onProblem }, signal).catch(() => undefined);
+    }
+    await writeProfileSnippet(profileDir, dataDir).catch((error: unknown) =>
+      this.#log('debug', `Cannot write the profile snippet: ${messageOf(error)}`),
+    );
+    // A file and not an abstract socket, which the workloads could reach too. So it needs no token.
+    const socket = join(dataDir, 'run.socket');
+    await rm(socket, { force: true });
+    await serveRunRequests({ socket }, () => true, this.#runCommands, signal);
+    this.#tasks = (await watchClient(client, ring, this.#log, signal)).tasks;
+  }
+
+  readonly #runCommands: RunCommands = async ({ unit: named, ...commands }, signal) => {
+    const { unit } = this.#pod;
+    if (!['', unit, unitTag(unit)].includes(named)) throw new Error(`this pod is unit ${unit}, not ${named}`);
+    if (!this.#supervisor) throw new Error(`${unit} is not running`);
+    return this.#supervisor.runCommands(commands, signal);
+  };
+
+  /** Resolves when the unit has been removed. */
+  async #runUnit(signal: AbortSignal): Promise<void> {
+    const { dataDir, download, charmGuard, client } = this.#config;
+    using work = new Scope(signal);
+    this.#showAllocating('its agent is starting');
+    this.#followPod(work.signal);
+    const installer = new CharmInstaller(unitPaths(dataDir, this.#pod.unit).dir, download, charmGuard);
+    const chores = [this.#keepCharm(installer, work.signal), this.#tend(work.signal)].map((one) =>
+      one.catch(work.abort),
+    );
+    const host = this.#host(installer);
+    this.#supervisor = new UnitSupervisor({ host, runner: new HookRunner(), dataDir, translateError: undefined });
+    try {
+      await this.#supervisor.run(work.signal);
+    } finally {
+      this.#supervisor = undefined;
+      work.abort();
+      await Promise.all(chores);
+    }
+    await client.tasks.failHopeless(this.#ownTasks(), () => false, signal);
+    this.#config.api.board.setNotice(undefined);
+  }
+
+  #host(installer: CharmInstaller): UnitHost {
+    const { unit, uid, containers } = this.#pod;
+    const host = unitHost(unit, this.#config, { changes: this.#changes, installer, tasks: this.#tasks });
+    const pod = (): OwnPod => ({
+      id: uid,
+      ending: this.#ending.aborted,
+      containers: containers.map((name) => ({ name, report: this.#reports.get(name) })),
+    });
+    return {
+      ...host,
+      view: () => ({ ...host.view(), pod: pod() }),
+      // The charm never changes in this pod, so hooks run where it was unpacked.
+      deployCharm: (signal) => installer.withCharm((_, version) => Promise.resolve(version), signal),
+      lease: publishingLease(host.lease, this.#config.api.board),
+    };
+  }
+
+  async #keepCharm(installer: CharmInstaller, signal: AbortSignal): Promise<void> {
+    const { api, clock } = this.#config;
+    if (!this.#knowsCharm()) api.board.setNotice({ status: 'maintenance', message: 'its pod is for another charm' });
+    await this.#changes.until(this.#knowsCharm, signal);
+    await keepCharm({ api, installer, clock, log: this.#log }, this.#changes.ring, signal);
+  }
+
+  async #tend(signal: AbortSignal): Promise<void> {
+    const { api, client } = this.#config;
+    const workload = { state: this.#pod.containers.length > 0 ? 'ready' : 'none', message: '' } as const;
+    for (;;) {
+      const seen = this.#changes.rings;
+      api.board.update({ observedRevision: api.application().revision, workload });
+      await client.tasks.failHopeless(this.#ownTasks(), () => true, signal);
+      await this.#changes.wait(seen, signal);
+    }
+  }
+
+  #ownTasks(): TaskRecord[] {
+    return this.#tasks().filter(({ unit }) => unit === this.#pod.unit);
+  }
+
+  #followPod(signal: AbortSignal): void {
+    const { kube, namespace } = this.#config.api.home;
+    const request = { ...POD, namespace, fieldSelector: `metadata.name=${this.#pod.name}` };
+    watchKind<Pod>(kube, request, ([pod]) => this.#showPod(pod !== undefined && isPodReady(pod)), signal);
+  }
+
+  #showPod(ready: boolean): void {
+    const { unit, name, uid, address } = this.#pod;
+    this.#config.api.board.setUnit(unit, { pod: { name, uid, address, ready } });
+  }
+
+  /** A failed hook stays in sight. */
+  #showAllocating(message: string): void {
+    const { board } = this.#config.api;
+    const { unit } = this.#pod;
+    if (board.unit(unit).agent.state !== 'error') board.setUnit(unit, { agent: { state: 'allocating', message } });
+    this.#showPod(false);
+  }
+}
