@@ -2,7 +2,11 @@
 import { z } from 'zod';
 import type { LogBatch } from './log-batch.ts';
 import { LOG_LEVELS } from './logs.ts';
+import type { BundlePlan } from './models/bundle.ts';
 import type { CharmInfo } from './models/charm.ts';
+import type { StoreCharm, StoreCharmDetails } from './models/charmhub.ts';
+import type { ForwardView } from './models/forward.ts';
+import type { RelationDataView } from './models/relations.ts';
 import type { UpgradePlan } from './models/upgrade.ts';
 import type { KubeContext, ModelSummary, ModelView } from './models/views.ts';
 import type { RunSnapshot } from './runs.ts';
@@ -20,17 +24,32 @@ const target = z.union([
 ]);
 const ref = z.strictObject({ target, model: name });
 const ownRun = z.strictObject({ id: text });
+const opened = z.strictObject({ ref, application: name });
+const storeName = z.string().regex(/^[a-z][a-z0-9-]{0,127}$/);
+/** Each is `APP:ENDPOINT`. */
+const endpoints = z.tuple([text, text]);
 
 const charmSettings = {
   application: name,
+  /** A path, or `ch:NAME`. */
   charm: text,
+  channel: text.optional(),
+  revision: z.int().optional(),
   config: values,
   resources: z.record(
     text,
     z.strictObject({ registrypath: text, username: text.optional(), password: text.optional() }),
   ),
+  /** The path of each file resource. */
+  files: z.record(text, text).optional(),
+  baseImage: text.optional(),
   trust: flag,
 };
+
+const storage = z.record(
+  text,
+  z.strictObject({ size: text.optional(), storageClass: text.optional(), count: z.int().optional() }),
+);
 
 const upgrade = z.strictObject({
   operation: z.literal('upgrade'),
@@ -50,7 +69,8 @@ const request = z.discriminatedUnion('operation', [
     storageClass: text.optional(),
   }),
   z.strictObject({ operation: z.literal('remove-model'), force: flag }),
-  z.strictObject({ operation: z.literal('deploy'), ...charmSettings, units: z.int() }),
+  z.strictObject({ operation: z.literal('deploy'), ...charmSettings, units: z.int(), storage: storage.optional() }),
+  z.strictObject({ operation: z.literal('deploy-bundle'), path: text, trust: flag }),
   z.strictObject({ operation: z.literal('refresh'), ...charmSettings }),
   z.strictObject({
     operation: z.literal('configure'),
@@ -59,7 +79,9 @@ const request = z.discriminatedUnion('operation', [
     reset: z.array(text),
     trust: flag,
   }),
-  z.strictObject({ operation: z.literal('scale'), application: name, units: z.int() }),
+  z.strictObject({ operation: z.literal('scale'), application: name, units: z.int(), destroyStorage: flag }),
+  z.strictObject({ operation: z.literal('relate'), endpoints }),
+  z.strictObject({ operation: z.literal('unrelate'), endpoints, force: flag }),
   z.strictObject({ operation: z.literal('remove-app'), application: name, force: flag, keepStorage: flag }),
   z.strictObject({ operation: z.literal('run-action'), unit, action: text, params: values }),
   z.strictObject({ operation: z.literal('resolve'), unit, skip: flag }),
@@ -78,6 +100,16 @@ export const modelCallInputs = {
   'charm.examples': nothing,
   'charm.pick': z.strictObject({ kind: z.enum(['file', 'folder']) }),
   'charm.read': z.strictObject({ path: text }),
+  'charmhub.search': z.strictObject({ query: text }),
+  'charmhub.describe': z.strictObject({ name: storeName }),
+  'charmhub.read': z.strictObject({ name: storeName, channel: text }),
+  'bundle.plan': z.strictObject({ ref, path: text }),
+  'bundle.exportNotes': z.strictObject({ ref, withSecrets: flag }),
+  'bundle.export': z.strictObject({ ref, withSecrets: flag, withCharms: flag }),
+  'relation.data': z.strictObject({ ref, id: z.int() }),
+  'forward.open': opened.extend({ port: z.int().optional() }),
+  'forward.browse': opened,
+  'forward.close': opened,
   'model.check': request,
   'model.plan': z.strictObject({ ref, request: upgrade }),
   'model.run': z.strictObject({ ref, request }),
@@ -89,16 +121,32 @@ export const modelCallInputs = {
   }),
 } satisfies Record<keyof ModelCallOutputs, z.ZodType>;
 
-export interface ModelCallOutputs {
+export interface CharmCallOutputs {
+  'charm.examples': Deployable[];
+  'charm.pick': Deployable | undefined;
+  'charm.read': Deployable;
+  'charmhub.search': StoreCharm[];
+  'charmhub.describe': StoreCharmDetails;
+  /** Downloads the charm. */
+  'charmhub.read': PickedCharm;
+  'bundle.plan': BundlePlan;
+  'bundle.exportNotes': string[];
+  'bundle.export': string | undefined;
+}
+
+export interface ModelCallOutputs extends CharmCallOutputs {
   /** Those of kubectl's own kubeconfig, then those of each file that the user has opened. */
   'contexts.list': ContextSource[];
   'contexts.open': ContextSource | undefined;
   /** Reads files only. */
   'target.locate': { server: string; isLocal: boolean };
   'models.list': ModelSummary[];
-  'charm.examples': PickedCharm[];
-  'charm.pick': PickedCharm | undefined;
-  'charm.read': PickedCharm;
+  /** Masked here, so that the page never has the secrets. */
+  'relation.data': RelationDataView;
+  'forward.open': void;
+  /** Shows an application that is open in the user's browser. */
+  'forward.browse': void;
+  'forward.close': void;
   /** Fails if the request is wrong in a way that shows without a cluster. */
   'model.check': void;
   'model.plan': UpgradePlan;
@@ -111,6 +159,7 @@ export interface ModelCallOutputs {
 export const modelTopicInputs = {
   modelRuns: nothing,
   model: ref,
+  forwards: ref,
   modelLogs: z.strictObject({ ref, since: z.number() }),
 } satisfies Record<keyof ModelTopicValues, z.ZodType>;
 
@@ -118,6 +167,7 @@ export interface ModelTopicValues {
   /** The recent runs that this app started on any model, oldest first. */
   modelRuns: RunSnapshot[];
   model: ModelView;
+  forwards: ForwardView[];
   modelLogs: LogBatch;
 }
 
@@ -130,6 +180,17 @@ export interface ContextSource {
 }
 
 export interface PickedCharm {
+  /** `ch:NAME` for one from Charmhub. */
   path: string;
   info: CharmInfo;
+  /** `supplied` names the resources that come with it. */
+  store?: { channel: string; revision: number; supplied: string[] };
 }
+
+export interface PickedBundle {
+  path: string;
+  name: string;
+  description: string;
+}
+
+export type Deployable = PickedCharm | PickedBundle;

@@ -1,31 +1,37 @@
 import { Readable } from 'node:stream';
+import { shell } from 'electron';
 import { InputError, messageOf } from '../../shared/errors.ts';
-import type { ContextSource, ModelCallOutputs, ModelRequest, PickedCharm } from '../../shared/ipc-models.ts';
+import type { ContextSource, ModelCallOutputs, ModelRequest } from '../../shared/ipc-models.ts';
 import type { CallInput } from '../../shared/ipc.ts';
 import type { RunSnapshot } from '../../shared/runs.ts';
 import * as engine from '../models/engine.ts';
-import { timedOut } from '../runs/endings.ts';
+import { openForward } from '../models/forward/index.ts';
+import { readRelationData } from '../models/relations/index.ts';
+import { withinLimit } from './answer-limit.ts';
+import { charmCallHandlers } from './charm-calls.ts';
 import type { CallHandlers } from './dispatch.ts';
 import type { FileDialogs } from './file-dialogs.ts';
+import type { Forwards } from './forwards.ts';
 import { readWholeLog } from './model-logs.ts';
-import { beginRequest, checkRequest } from './model-requests.ts';
+import { beginRequest, checkRequest, isFromStore } from './model-requests.ts';
 import type { OwnRuns } from './own-runs.ts';
 import type { PickedFiles } from './picked-files.ts';
 import { saveLog } from './save-files.ts';
-
-const CHARMS = { name: 'Charms', extensions: ['charm', 'zip'] };
-const ANSWER_LIMIT_MS = 30_000;
 
 export function modelCallHandlers(
   runs: OwnRuns,
   dialogs: FileDialogs,
   picked: PickedFiles,
+  forwards: Forwards,
 ): Pick<CallHandlers, keyof ModelCallOutputs> {
   // Kept here so that Retry works after a reload, without the page storing a password.
   const asked = new Map<string, CallInput<'model.run'>>();
 
   function checkPaths(request: ModelRequest): void {
-    if ('charm' in request) picked.checkCharm(request.charm);
+    if ('path' in request) picked.checkCharm(request.path);
+    if (!('charm' in request)) return;
+    if (!isFromStore(request)) picked.checkCharm(request.charm);
+    for (const path of Object.values(request.files ?? {})) picked.checkPath(path);
   }
 
   async function start({ ref, request }: CallInput<'model.run'>): Promise<RunSnapshot> {
@@ -36,12 +42,8 @@ export function modelCallHandlers(
     return run;
   }
 
-  async function readCharm(path: string): Promise<PickedCharm> {
-    picked.checkCharm(path);
-    return { path, info: await engine.readCharm(path) };
-  }
-
   return {
+    ...charmCallHandlers(dialogs, picked),
     'contexts.list': () => Promise.all([undefined, ...picked.kubeconfigs].map(contextsIn)),
     'contexts.open': async () => {
       const kubeconfig = await dialogs.open('Open a kubeconfig');
@@ -62,20 +64,21 @@ export function modelCallHandlers(
       return engine.listModels(target, withinLimit());
     },
 
-    'charm.examples': async () => {
-      const examples = await engine.listExampleCharms();
-      for (const { path } of examples) picked.addCharm(path);
-      return examples;
+    'relation.data': ({ ref, id }) => {
+      picked.checkTarget(ref.target);
+      return readRelationData(ref, id, {}, withinLimit());
     },
-    'charm.pick': async ({ kind }) => {
-      const path = await (kind === 'file'
-        ? dialogs.open('Choose a charm', CHARMS)
-        : dialogs.openFolder("Choose a charm's folder"));
-      if (path === undefined) return undefined;
-      picked.addCharm(path);
-      return readCharm(path);
+
+    'forward.open': async ({ ref, application, port }) => {
+      picked.checkTarget(ref.target);
+      await forwards.add(ref, await openForward(ref, application, { port }, withinLimit()));
     },
-    'charm.read': ({ path }) => readCharm(path),
+    'forward.browse': async ({ ref, application }) => {
+      const forward = forwards.find(ref, application);
+      if (!forward) throw new InputError('not-open', `"${application}" is not open.`, { remedy: 'Open it again.' });
+      await shell.openExternal(forward.url);
+    },
+    'forward.close': ({ ref, application }) => forwards.close(ref, application),
 
     'model.check': (request) => {
       checkPaths(request);
@@ -107,10 +110,4 @@ async function contextsIn(kubeconfig: string | undefined): Promise<ContextSource
   } catch (error) {
     return { kubeconfig, contexts: [], problem: messageOf(error) };
   }
-}
-
-function withinLimit(): AbortSignal {
-  const late = new AbortController();
-  setTimeout(() => late.abort(timedOut(ANSWER_LIMIT_MS, 'the API server')), ANSWER_LIMIT_MS).unref();
-  return late.signal;
 }

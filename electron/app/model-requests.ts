@@ -1,14 +1,26 @@
-import type { ModelRequest } from '../../shared/ipc-models.ts';
+import type { ModelRequest, RequestFor } from '../../shared/ipc-models.ts';
 import type { ModelRef } from '../../shared/models/views.ts';
-import { checkResources } from '../models/applications/resources.ts';
+import { checkDeployRequest, type DeployRequest } from '../models/applications/deploy.ts';
+import { deployBundle } from '../models/bundles/index.ts';
 import * as engine from '../models/engine.ts';
 import { repositoryUrl } from '../models/images/registry.ts';
+import { relateApplications, unrelateApplications } from '../models/relations/index.ts';
 import type { Run } from '../runs/run.ts';
+
+type CharmRequest = RequestFor<'deploy' | 'refresh'>;
+
+export const isFromStore = ({ charm }: CharmRequest): boolean => /^ch:[a-z][a-z0-9-]*$/.test(charm);
+
+function forEngine({ operation, application, resources, files, ...rest }: CharmRequest): DeployRequest {
+  return { ...rest, name: application, resources: { ...resources, ...files } };
+}
 
 /** The engine's own checks that need no cluster, so that a wizard can stop at the page with the mistake. */
 export async function checkRequest(request: ModelRequest): Promise<void> {
   if (request.operation === 'add-model' && request.repository !== undefined) repositoryUrl(request.repository);
-  if (request.operation === 'deploy') checkResources(await engine.readCharm(request.charm), request.resources);
+  // What Charmhub supplies is known only once the deploy has asked it.
+  if (request.operation === 'deploy' && !isFromStore(request))
+    await checkDeployRequest(await engine.readCharm(request.charm), forEngine(request));
 }
 
 export async function beginRequest(ref: ModelRef, request: ModelRequest, signal: AbortSignal): Promise<Run> {
@@ -18,13 +30,19 @@ export async function beginRequest(ref: ModelRef, request: ModelRequest, signal:
     case 'remove-model':
       return engine.removeModel(await engine.planRemoval(ref, signal), request);
     case 'deploy':
-      return engine.deployApplication(ref, { ...request, name: request.application });
+      return engine.deployApplication(ref, forEngine(request));
+    case 'deploy-bundle':
+      return deployBundle(ref, request);
     case 'refresh':
-      return engine.refreshApplication(ref, request.application, request);
+      return engine.refreshApplication(ref, request.application, forEngine(request));
     case 'configure':
       return engine.configureApplication(ref, request.application, request);
     case 'scale':
-      return engine.scaleApplication(ref, request.application, request.units);
+      return engine.scaleApplication(ref, request.application, request.units, request);
+    case 'relate':
+      return relateApplications(ref, ...request.endpoints);
+    case 'unrelate':
+      return unrelateApplications(ref, ...request.endpoints, request);
     case 'remove-app':
       return engine.removeApplication(ref, request.application, request);
     case 'run-action':

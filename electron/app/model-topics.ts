@@ -2,13 +2,14 @@ import type { ModelTopicValues } from '../../shared/ipc-models.ts';
 import { joinBatches, toBatch } from '../../shared/log-batch.ts';
 import { watchModel } from '../models/engine.ts';
 import type { TopicHandlers } from './dispatch.ts';
+import type { Forwards } from './forwards.ts';
 import { followWholeLog } from './model-logs.ts';
 import type { OwnRuns } from './own-runs.ts';
 import type { PickedFiles } from './picked-files.ts';
 
 const SHOWN_RUNS = 50;
 
-export function modelTopicHandlers(runs: OwnRuns, picked: PickedFiles): Pick<TopicHandlers, keyof ModelTopicValues> {
+export function modelTopicHandlers(runs: OwnRuns, picked: PickedFiles, forwards: Forwards): Pick<TopicHandlers, keyof ModelTopicValues> {
   return {
     modelRuns: {
       watch: (_input, emit, signal) =>
@@ -20,6 +21,7 @@ export function modelTopicHandlers(runs: OwnRuns, picked: PickedFiles): Pick<Top
         watchModel(ref, emit, signal);
       },
     },
+    forwards: { watch: (ref, emit, signal) => forwards.watch(ref, emit, signal) },
     modelLogs: {
       watch: ({ ref, since }, emit, signal) => {
         picked.checkTarget(ref.target);

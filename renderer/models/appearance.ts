@@ -1,5 +1,5 @@
 import type { HookRun, UnitStatusRecord, WorkerReport, WorkloadStatus } from '../../shared/models/records.ts';
-import type { ApplicationView } from '../../shared/models/views.ts';
+import type { ApplicationView, VolumeView } from '../../shared/models/views.ts';
 import type { Appearance } from '../ui/tone.ts';
 
 const WORKLOAD_APPEARANCE: Record<WorkloadStatus['status'], Appearance> = {
@@ -40,6 +40,12 @@ export interface Standing extends Appearance {
 
 export function operatorAppearance({ ready, problem }: { ready: boolean; problem?: string }): Appearance {
   return ready ? { tone: 'good', label: 'Ready' } : { tone: problem ? 'bad' : 'warn', label: 'Not ready' };
+}
+
+export function volumeAppearance({ bound, unit }: VolumeView, { wanted, units }: ApplicationView): Appearance {
+  const isWanted = Number(unit.split('/')[1]) < (wanted?.scale ?? 0) || units.some(({ name }) => name === unit);
+  if (!isWanted) return { tone: 'idle', label: 'Kept' };
+  return bound ? { tone: 'good', label: 'Bound' } : { tone: 'info', label: 'Pending' };
 }
 
 /** A failed hook hides what the charm last said, and so does a pod that is not there to back it up. */

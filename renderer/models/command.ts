@@ -1,11 +1,12 @@
 // The command line that does what a wizard is about to. It never holds a secret.
 import type { RequestFor } from '../../shared/ipc-models.ts';
-import { shellWord } from '../../shared/shell.ts';
+import { formatStorage } from '../../shared/models/storage-choices.ts';
 import type { ModelRef, Target } from '../../shared/models/views.ts';
+import { shellWord } from '../../shared/shell.ts';
 
 export const MASK = '********';
 
-export type ReviewedRequest = RequestFor<'add-model' | 'deploy' | 'refresh' | 'upgrade'>;
+export type ReviewedRequest = RequestFor<'add-model' | 'deploy' | 'deploy-bundle' | 'refresh' | 'upgrade'>;
 
 /** A charm cannot mark an option as secret, so its name has to tell. */
 export function looksSecret(name: string): boolean {
@@ -24,13 +25,18 @@ function targetWords(target: Target): string[] {
   return [...option('--kubeconfig', target.kubeconfig), ...option('--context', target.context)];
 }
 
-function charmWords({ config, resources, trust }: RequestFor<'deploy' | 'refresh'>): string[] {
+function charmWords(request: RequestFor<'deploy' | 'refresh'>): string[] {
+  const { channel, revision, config, resources, files = {}, baseImage, trust } = request;
   return [
+    ...option('--channel', channel),
+    ...option('--revision', revision?.toString()),
     ...Object.entries(config).flatMap(([name, value]) => ['--config', `${name}=${masked(name, value)}`]),
     ...Object.entries(resources).flatMap(([name, { registrypath, username }]) => [
       '--resource',
       `${name}=${username ? `${name}.yaml` : registrypath}`,
     ]),
+    ...Object.entries(files).flatMap(([name, path]) => ['--resource', `${name}=${path}`]),
+    ...option('--base-image', baseImage),
     ...when(trust, '--trust'),
   ];
 }
@@ -50,8 +56,11 @@ function requestWords(model: string, request: ReviewedRequest): string[] {
         ...['app', 'deploy', request.charm, request.application],
         ...option('--units', request.units === 1 ? undefined : String(request.units)),
         ...charmWords(request),
+        ...Object.entries(request.storage ?? {}).flatMap(([name, one]) => ['--storage', `${name}=${formatStorage(one)}`]),
         ...['--model', model],
       ];
+    case 'deploy-bundle':
+      return ['app', 'deploy', request.path, ...when(request.trust, '--trust'), '--model', model];
     case 'refresh':
       return ['app', 'refresh', request.application, request.charm, ...charmWords(request), '--model', model];
     case 'upgrade':

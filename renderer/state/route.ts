@@ -4,7 +4,7 @@ import type { ModelRef } from '../../shared/models/views.ts';
 
 export type ClusterTab = 'overview' | 'processes' | 'logs' | 'last-run';
 
-export type ModelTab = 'applications' | 'hooks' | 'operators' | 'logs';
+export type ModelTab = 'applications' | 'relations' | 'hooks' | 'operators' | 'logs';
 
 export type ModelRoute =
   | { screen: 'models' }

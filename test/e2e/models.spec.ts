@@ -1,18 +1,35 @@
-import { writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { AGENT_VERSION } from '../../shared/models/agent-image.ts';
 import { loadAgentVersion } from '../support/agent-images.ts';
+import { LoopbackStore } from '../support/charmhub.ts';
+import { provideSharedCluster } from '../support/shared-cluster.ts';
 import { expect, test } from './fixtures.ts';
 import { ModelPage } from './pages/model-page.ts';
 import { RUN_LIMIT } from './pages/run-page.ts';
+import { Workstation } from './workstation.ts';
 
 const HELLO = resolve(import.meta.dirname, '../../assets/charms/hello');
+const DB = resolve(import.meta.dirname, '../../assets/charms/db');
 const NEXT_VERSION = '99.0.0';
 
-test('from a cluster to an upgraded charm in real pods, and back', async ({ workstation, openWindow }) => {
+// Both journeys use one cluster, which also spares the second the loading of images.
+let workstation: Workstation;
+test.beforeAll(async () => {
+  test.setTimeout(300_000);
+  workstation = new Workstation(process.env.SLIPWAY_TEST_CLUSTER);
+  await provideSharedCluster(workstation);
+});
+// Not after each, which would come before a failure's screenshot.
+test.beforeEach(() => workstation.closeWindows());
+test.afterAll(async () => {
+  test.setTimeout(120_000);
+  await workstation[Symbol.asyncDispose]();
+});
+
+test('from a cluster to an upgraded charm in real pods, and back', async ({ openWindow }) => {
   test.setTimeout(1_200_000);
-  await workstation.ok('cluster', 'create', 'demo');
-  const window = await openWindow();
+  const window = await openWindow(workstation);
   const { page } = window;
   const model = new ModelPage(page);
 
@@ -148,5 +165,143 @@ test('from a cluster to an upgraded charm in real pods, and back', async ({ work
     await model.expectOutcome('The model shop is removed');
     await window.button('Back to models').click();
     await expect(model.main).toContainText('No models on demo yet');
+  });
+});
+
+test('a web application is related to its database on the map, and opened', async ({ openWindow }) => {
+  test.setTimeout(1_200_000);
+  await using store = await LoopbackStore.start();
+  workstation.env.SLIPWAY_CHARMHUB_URL = store.url;
+  // The example, with a second endpoint that fits web's.
+  const db = workstation.file('db');
+  cpSync(DB, db, { recursive: true });
+  const metadata = readFileSync(join(db, 'charmcraft.yaml'), 'utf8');
+  writeFileSync(join(db, 'charmcraft.yaml'), metadata.replace('provides:', '$&\n  archive: { interface: counter }'));
+  await Promise.all([
+    store.publish({ folder: db, channel: 'latest/stable' }),
+    workstation.ok('model', 'add', 'site', '--cluster', 'demo'),
+  ]);
+  const window = await openWindow(workstation);
+  const { page } = window;
+  const model = new ModelPage(page);
+
+  await test.step('deploy the example web, and db from Charmhub while that starts', async () => {
+    await window.chooseMenuItem('show-models');
+    await window.button('Open site').click();
+    await window.button('Deploy a charm').click();
+    await model.choose('web');
+    await window.button('Continue').click();
+    await model.field('title').fill('Ahoy <there>');
+    await page.keyboard.press('Enter');
+    await window.button('Deploy').click();
+    await expect(window.title).toHaveText('Deploying web');
+    await window.goTo('site');
+
+    await window.button('Deploy a charm').click();
+    await model.openTab('Charmhub');
+    await model.field('Search Charmhub').fill('db');
+    await page.keyboard.press('Enter');
+    await model.choose('db');
+    await expect(window.button(/Channel of db/)).toContainText('latest/stable');
+    await window.expectAccessible('deploy-charmhub');
+    await window.button('Continue').click();
+    await model.field('Size of data').fill('1M');
+    await page.keyboard.press('Enter');
+    await expect(model.main.getByRole('alert')).toContainText('at least 16M');
+    await window.expectAccessible('deploy-storage');
+    await model.field('Size of data').fill('32M');
+    await page.keyboard.press('Enter');
+    await expect(model.command).toContainText(/ch:db db --channel latest\/stable --revision \d+ --storage data=32M/);
+    await window.capture('deploy-review-charmhub');
+    await window.button('Deploy').click();
+    await model.expectOutcome('db is deployed');
+    await window.button('Open model').click();
+    await model.expectSettled();
+    await expect(model.row('web/0')).toContainText('with no database');
+    await expect(model.row('data of db/0')).toContainText(/Bound.*32Mi/);
+  });
+
+  await test.step('relate them with the keyboard, choosing between two endpoints', async () => {
+    await model.openTab('Relations');
+    await window.tabTo(model.node('db'));
+    await page.keyboard.press('Enter');
+    await expect(model.node('web')).toHaveAccessibleName(/can be related$/);
+    await window.expectAccessible('map-picking');
+    await window.tabTo(model.node('web'));
+    await page.keyboard.press('Enter');
+    await expect(model.dialog.getByRole('radio')).toHaveCount(2);
+    await expect(model.dialog.getByRole('button', { name: 'Relate' })).toBeDisabled();
+    await model.choose('web:database → db:database');
+    await window.expectAccessible('relate');
+    await model.answer('Relate');
+    await model.expectSettled();
+  });
+
+  await test.step('the data shows, but the page never gets the secret', async () => {
+    const data = model.region('Data of db');
+    await expect(data).toContainText('db-0.db-endpoints.site.svc:7070');
+    await expect(data).toContainText(/secret-id\W+Masked/);
+    expect(await page.content()).not.toMatch(/secret:\S{20}/);
+    await window.expectAccessible('map');
+    await model.region('Map').getByRole('button', { name: 'Peers of db' }).click();
+    await expect(data).toContainText('db:cluster');
+  });
+
+  await test.step('open web, which has its password from db', async () => {
+    await model.openTab('Applications');
+    await window.button('Open web').click();
+    const address = model.main.getByRole('group', { name: 'Address of web' });
+    await expect(address).toContainText('port 8080 of web-0');
+    await page.reload();
+    const url = (await address.locator('code').textContent())!;
+    expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/$/);
+    const served = await (await fetch(url)).text();
+    expect(served).toContain('Ahoy &lt;there&gt;');
+    expect(served).toContain('db/0 accepted password 1');
+    await window.expectAccessible('model-open');
+    expect(await window.browsedBy(() => address.getByRole('button', { name: 'Show in browser' }).click())).toBe(url);
+    await address.getByRole('button', { name: 'Stop' }).click();
+    await expect(address).toBeHidden();
+    await expect(fetch(url)).rejects.toThrow('fetch failed');
+  });
+
+  await test.step('export the model, unrelate, and have the bundle put the relation back', async () => {
+    const bundle = workstation.file('site.yaml');
+    await window.willPick(bundle);
+    await window.button('Export').click();
+    await expect(model.dialog).toContainText('2 applications and 1 relation');
+    await window.expectAccessible('export');
+    await model.answer('Save bundle');
+    await expect(model.dialog).toBeHidden();
+
+    await model.openTab('Relations');
+    await window.button('Unrelate').click();
+    await window.capture('unrelate');
+    await model.answer('Unrelate');
+    await model.expectSettled();
+    await expect(model.region('Relation data')).toBeHidden();
+
+    await window.button('Deploy a charm').click();
+    await window.button('Choose file').click();
+    await window.button('Continue').click();
+    await expect(model.row('web')).toContainText('Already there');
+    await expect(model.region('Relations')).toContainText('New');
+    await window.expectAccessible('bundle-review');
+    await window.button('Deploy').click();
+    await model.expectOutcome('The bundle is deployed to site');
+    await expect(model.row('web/0')).toContainText('with db');
+    await window.capture('bundle-deployed');
+    await window.button('Open model').click();
+  });
+
+  await test.step('remove db and keep its volume', async () => {
+    await model.chooseMore('db', 'Remove');
+    await model.field('Type db to confirm').fill('db');
+    await model.dialog.getByText('Keep its volumes').click();
+    await model.answer('Remove application');
+    await model.expectSettled();
+    await expect(model.region('db')).toBeHidden();
+    await expect(model.row('web/0')).toContainText('with no database');
+    expect(await workstation.kubectl('demo')('-n', 'site', 'get', 'pvc', '-o', 'name')).toContain('db-0');
   });
 });

@@ -38,8 +38,12 @@ export class Workstation extends TestHome {
     return this.processes().filter((command) => command.includes(join(this.path, 'clusters')));
   }
 
-  override async [Symbol.asyncDispose](): Promise<void> {
+  async closeWindows(): Promise<void> {
     await Promise.all(this.#apps.map(end));
+  }
+
+  override async [Symbol.asyncDispose](): Promise<void> {
+    await this.closeWindows();
     await super[Symbol.asyncDispose]();
   }
 }

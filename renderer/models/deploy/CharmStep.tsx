@@ -1,97 +1,99 @@
-import { FileArchive, FolderOpen, Package, PackageCheck, PackagePlus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { Tab, TabList, TabPanel, Tabs } from 'react-aria-components';
 import type { Failure } from '../../../shared/errors.ts';
-import type { PickedCharm } from '../../../shared/ipc-models.ts';
-import type { Result } from '../../../shared/ipc.ts';
-import type { CharmInfo } from '../../../shared/models/charm.ts';
-import { call } from '../../state/bridge.ts';
-import { useAnswer } from '../../state/use-answer.ts';
-import { Button } from '../../ui/Button.tsx';
-import { formatCount } from '../../ui/format.ts';
-import { Tile } from '../../ui/Tile.tsx';
-import { StepForm } from '../../wizard/StepFrame.tsx';
-import { ChoiceCards } from '../../forms/ChoiceCards.tsx';
+import type { Deployable } from '../../../shared/ipc-models.ts';
+import tabs from '../../cluster/ClusterScreen.module.css';
 import { Refusal } from '../../forms/Refusal.tsx';
+import { useSubmit } from '../../forms/use-submit.ts';
+import { call } from '../../state/bridge.ts';
+import { StepForm } from '../../wizard/StepFrame.tsx';
 import type { Exits } from '../wizard/Wizard.tsx';
+import { CharmhubCharms, type StoreChoice } from './CharmhubCharms.tsx';
 import styles from './CharmStep.module.css';
-import { useFileDrop } from './use-file-drop.ts';
+import { LocalCharms } from './LocalCharms.tsx';
 
-interface Props extends Exits {
-  charm: PickedCharm | undefined;
-  /** For a refresh: the charm that it must be a version of. */
-  versionOf: string | undefined;
-  onChoose: (charm: PickedCharm) => void;
-  onNext: () => void;
+/** Kept by the wizard, so that Back finds this page as it was left. */
+export interface Source {
+  place: 'computer' | 'charmhub';
+  local?: Deployable;
+  store: StoreChoice;
 }
 
-const NOT_ONE_FILE: Failure = {
-  code: 'usage',
-  message: 'What was dropped is not a single file or folder on this machine.',
-  remedy: 'Drop one .charm file, or one folder.',
-};
+interface Props extends Exits {
+  source: Source;
+  /** For a refresh: the charm that it must be a version of. */
+  versionOf: string | undefined;
+  onChange: (change: Partial<Source>) => void;
+  onNext: (chosen: Deployable) => void;
+}
 
-export function CharmStep({ charm, versionOf, onChoose, onNext, ...exits }: Props): ReactNode {
+function misfit(chosen: Deployable, versionOf: string | undefined): Failure | undefined {
+  if (versionOf === undefined || ('info' in chosen && chosen.info.name === versionOf)) return undefined;
+  const what = 'info' in chosen ? `"${chosen.info.name}"` : 'a bundle';
+  return { code: 'usage', message: `It is ${what}, not a version of "${versionOf}".`, remedy: 'Deploy it instead.' };
+}
+
+export function CharmStep({ source, versionOf, onChange, onNext, ...exits }: Props): ReactNode {
+  const { place, local, store } = source;
   const [failure, setFailure] = useState<Failure>();
-  const { result } = useAnswer('charm.examples', undefined);
-  const fits = ({ info }: PickedCharm): boolean => versionOf === undefined || info.name === versionOf;
-  const examples = result?.ok ? result.value.filter(fits) : [];
+  const download = useSubmit();
+  const isChosen = place === 'computer' ? local !== undefined : Boolean(store.name && store.channel);
 
-  function choose(chosen: PickedCharm | undefined): void {
-    if (!chosen) return;
-    const message = `It is "${chosen.info.name}", not a version of "${versionOf}".`;
-    setFailure(fits(chosen) ? undefined : { code: 'usage', message, remedy: 'Deploy it as a new application.' });
-    if (fits(chosen)) onChoose(chosen);
+  function ifItFits(chosen: Deployable, use: (chosen: Deployable) => void): void {
+    const refusal = misfit(chosen, versionOf);
+    setFailure(refusal);
+    if (!refusal) use(chosen);
   }
-  const receive = (read: Result<PickedCharm | undefined>): void =>
-    read.ok ? choose(read.value) : setFailure(read.failure);
-  const pick = (kind: 'file' | 'folder'): Promise<void> => call('charm.pick', { kind }).then(receive);
-  const isOver = useFileDrop((path) =>
-    path ? void call('charm.read', { path }).then(receive) : setFailure(NOT_ONE_FILE),
-  );
+
+  function next(): void {
+    const { name, channel } = store;
+    if (place === 'computer') return local && onNext(local);
+    if (!name || !channel || download.isPending) return;
+    void download.submit(call('charmhub.read', { name, channel }), (charm) => ifItFits(charm, onNext));
+  }
 
   return (
     <StepForm
       {...exits}
       title={versionOf ? `Which version of ${versionOf}?` : 'Which charm?'}
-      intro="Slipway runs Kubernetes charms that set a pod spec. It reads the charm and makes a form from it."
-      next={{ isDisabled: !charm }}
-      onNext={() => charm && onNext()}
+      intro={`Slipway reads a Kubernetes charm and makes a form from it.${versionOf ? '' : ' A bundle deploys several, with their relations.'}`}
+      next={{
+        isDisabled: !isChosen,
+        isPending: download.isPending,
+        children: download.isPending ? 'Downloading…' : undefined,
+      }}
+      onNext={next}
     >
-      <Refusal title="That charm cannot be used" failure={failure} />
-      <div className={styles.zone} data-over={isOver || undefined} data-filled={charm ? true : undefined}>
-        <Tile icon={charm ? PackageCheck : PackagePlus} />
-        <div role="status">
-          <p className={styles.title}>{charm?.info.name ?? 'Drop a charm here'}</p>
-          <p>{charm ? contentsOf(charm.info) : 'A .charm file, an unpacked one, or a folder with charmcraft.yaml'}</p>
-          {charm && <code>{charm.path}</code>}
-        </div>
-        <div className={styles.buttons}>
-          <Button icon={FileArchive} onPress={() => pick('file')}>
-            Choose file
-          </Button>
-          <Button icon={FolderOpen} onPress={() => pick('folder')}>
-            Choose folder
-          </Button>
-        </div>
-      </div>
-      {examples.length > 0 && (
-        <ChoiceCards
-          label="Or use an example"
-          cards={examples.map(({ path, info }) => ({
-            value: path,
-            icon: Package,
-            title: info.name,
-            detail: info.summary,
-          }))}
-          value={examples.find(({ path }) => path === charm?.path)?.path ?? ''}
-          onChange={(path) => choose(examples.find((example) => example.path === path))}
-        />
-      )}
+      <Refusal title="That cannot be used" failure={failure ?? (place === 'charmhub' ? download.refusal : undefined)} />
+      <Tabs
+        className={tabs.tabs}
+        selectedKey={place}
+        isDisabled={download.isPending}
+        onSelectionChange={(key) => {
+          setFailure(undefined);
+          onChange({ place: key === 'charmhub' ? 'charmhub' : 'computer' });
+        }}
+      >
+        <TabList className={tabs.tabList} aria-label="Where from">
+          <Tab id="computer" className={tabs.tab}>
+            This computer
+          </Tab>
+          <Tab id="charmhub" className={tabs.tab}>
+            Charmhub
+          </Tab>
+        </TabList>
+        <TabPanel id="computer" className={styles.panel}>
+          <LocalCharms
+            chosen={local}
+            fits={(example) => !misfit(example, versionOf)}
+            onChoose={(chosen) => ifItFits(chosen, () => onChange({ local: chosen }))}
+            onFailure={setFailure}
+          />
+        </TabPanel>
+        <TabPanel id="charmhub" className={styles.panel}>
+          <CharmhubCharms choice={store} canSearch={!versionOf} onChange={(choice) => onChange({ store: choice })} />
+        </TabPanel>
+      </Tabs>
     </StepForm>
   );
-}
-
-function contentsOf({ options, resources, actions }: CharmInfo): string {
-  const count = (items: object, noun: string): string => formatCount(Object.keys(items).length, noun);
-  return [count(options, 'option'), count(resources, 'resource'), count(actions, 'action')].join(' · ');
 }

@@ -1,14 +1,30 @@
 import type { ReactNode } from 'react';
+import type { RequestFor } from '../../../shared/ipc-models.ts';
+import { formatStorage } from '../../../shared/models/storage-choices.ts';
 import { Notice } from '../../ui/Notice.tsx';
 import { StepForm } from '../../wizard/StepFrame.tsx';
 import { masked } from '../command.ts';
 import { BoxedTable } from '../../forms/BoxedTable.tsx';
 import { Refusal } from '../../forms/Refusal.tsx';
+import { filledIn } from '../forms/values.ts';
 import type { OpenModel } from '../LiveModel.tsx';
 import { showProgress, useStarter } from '../runs.ts';
 import { EquivalentCommand, Facts, Part } from '../wizard/Review.tsx';
 import type { Exits } from '../wizard/Wizard.tsx';
 import { deployRequest, type DeployDraft } from './draft.ts';
+
+function changedSettings(request: RequestFor<'deploy' | 'refresh'>): [name: string, text: string][] {
+  const { config, resources, files = {}, baseImage } = request;
+  const rows = <Value,>(values: Record<string, Value>, kind: string, text: (value: Value, name: string) => string): [string, string][] =>
+    Object.entries(values).map(([name, value]) => [name + kind, text(value, name)]);
+  return [
+    ...rows(config, '', (value, name) => masked(name, value) || '""'),
+    ...rows(resources, ' (resource)', ({ registrypath, username }) => username ? `${registrypath}, as ${username}` : registrypath),
+    ...rows(files, ' (resource)', String),
+    ...rows(('storage' in request && request.storage) || {}, ' (storage)', formatStorage),
+    ...rows(filledIn({ 'Base image': baseImage ?? '' }), '', String),
+  ];
+}
 
 export function DeployReviewStep({
   model,
@@ -18,16 +34,8 @@ export function DeployReviewStep({
   const request = deployRequest(draft);
   const { start, isPending, refusal } = useStarter(model.ref, showProgress);
   const verb = draft.present ? 'Refresh' : 'Deploy';
-  const settings = [
-    ...Object.entries(request.config).map(([name, value]): [string, ReactNode] => [
-      name,
-      <code key={name}>{masked(name, value) || '""'}</code>,
-    ]),
-    ...Object.entries(request.resources).map(([name, { registrypath, username }]): [string, ReactNode] => [
-      `${name} (resource)`,
-      <code key={name}>{username ? `${registrypath}, as ${username}` : registrypath}</code>,
-    ]),
-  ];
+  const { store } = draft.charm;
+  const settings = changedSettings(request);
 
   return (
     <StepForm
@@ -36,7 +44,7 @@ export function DeployReviewStep({
       intro={
         draft.present
           ? 'The units run their upgrade hooks, and their pods are replaced.'
-          : "Slipway starts the charm's operator in the cluster, and waits until its units have settled."
+          : 'Slipway starts the charm in the cluster, and waits until its units have settled.'
       }
       next={{ children: verb, isPending }}
       onNext={() => void start(request)}
@@ -46,6 +54,7 @@ export function DeployReviewStep({
         facts={{
           Application: request.application,
           Charm: draft.charm.info.name,
+          Charmhub: store && `${store.channel}, revision ${store.revision}`,
           Units: 'units' in request ? request.units : undefined,
           Access: request.trust || draft.present?.trust ? 'Whole cluster' : 'This model',
           Model: model.ref.model,
@@ -59,7 +68,7 @@ export function DeployReviewStep({
       )}
       {settings.length > 0 && (
         <Part title="Changed settings">
-          <BoxedTable columns={['Name', 'Value']} rows={settings} />
+          <BoxedTable columns={['Name', 'Value']} rows={settings.map(([name, text]) => [name, <code key={name}>{text}</code>])} />
         </Part>
       )}
       <EquivalentCommand modelRef={model.ref} request={request} />

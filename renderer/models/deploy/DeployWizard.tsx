@@ -1,37 +1,58 @@
 import { useState, type ReactNode } from 'react';
+import type { Deployable, PickedBundle } from '../../../shared/ipc-models.ts';
+import type { ApplicationView } from '../../../shared/models/views.ts';
 import type { OpenModel } from '../LiveModel.tsx';
 import { openModel } from '../navigation.ts';
 import { Whereabouts } from '../Whereabouts.tsx';
 import { Wizard } from '../wizard/Wizard.tsx';
-import { CharmStep } from './CharmStep.tsx';
+import { BundleReviewStep } from './BundleReviewStep.tsx';
+import { CharmStep, type Source } from './CharmStep.tsx';
 import { DeployReviewStep } from './DeployReviewStep.tsx';
 import { draftFor, type DeployDraft } from './draft.ts';
 import { SettingsStep } from './SettingsStep.tsx';
 
 const STEPS = ['Charm', 'Settings', 'Review'] as const;
+const BUNDLE_STEPS = ['Charm', 'Review'] as const;
 
-/** Deploys a charm, or moves the application named by `refreshing` to another version of its own. */
+/** A refresh starts from where the application's charm came from. */
+function firstSource(wanted: ApplicationView['wanted']): Source {
+  const origin = wanted?.origin;
+  if (origin && 'charmhub' in origin)
+    return { place: 'charmhub', store: { name: origin.charmhub, channel: origin.channel } };
+  return { place: 'computer', store: { name: wanted?.charm.name } };
+}
+
+/** Deploys a charm or a bundle, or moves the application named by `refreshing` to another version of its charm. */
 export function DeployWizard({ model, refreshing }: { model: OpenModel; refreshing?: string }): ReactNode {
-  const [step, goToStep] = useState<(typeof STEPS)[number]>('Charm');
-  const [draft, setDraft] = useState<DeployDraft>();
   const application = model.applications.find(({ name }) => name === refreshing);
+  const [step, goToStep] = useState<(typeof STEPS)[number]>('Charm');
+  const [source, setSource] = useState(() => firstSource(application?.wanted));
+  const [draft, setDraft] = useState<DeployDraft>();
+  const { place, local } = source;
+  const bundle: PickedBundle | undefined = place === 'computer' && local && !('info' in local) ? local : undefined;
   const onCancel = (): void => openModel(model.ref);
+
+  function goOnWith(chosen: Deployable): void {
+    const isNew = JSON.stringify(chosen) !== JSON.stringify(draft?.charm);
+    if ('info' in chosen && isNew) setDraft(draftFor(chosen, application));
+    goToStep('info' in chosen ? 'Settings' : 'Review');
+  }
 
   return (
     <Wizard
-      title={refreshing ? `Refresh ${refreshing}` : 'Deploy a charm'}
+      title={refreshing ? `Refresh ${refreshing}` : `Deploy a ${bundle ? 'bundle' : 'charm'}`}
       subtitle={<Whereabouts modelRef={model.ref} server={model.server} />}
-      steps={STEPS}
+      steps={bundle ? BUNDLE_STEPS : STEPS}
       current={step}
       goToStep={goToStep}
     >
       {step === 'Charm' && (
         <CharmStep
-          charm={draft?.charm}
+          source={source}
           versionOf={application?.wanted?.charm.name}
-          onChoose={(charm) => setDraft(draftFor(charm, application))}
+          onChange={(change) => setSource({ ...source, ...change })}
           onCancel={onCancel}
-          onNext={() => goToStep('Settings')}
+          onNext={goOnWith}
         />
       )}
       {draft && step === 'Settings' && (
@@ -44,7 +65,10 @@ export function DeployWizard({ model, refreshing }: { model: OpenModel; refreshi
           onNext={() => goToStep('Review')}
         />
       )}
-      {draft && step === 'Review' && (
+      {bundle && step === 'Review' && (
+        <BundleReviewStep model={model} bundle={bundle} onCancel={onCancel} onBack={() => goToStep('Charm')} />
+      )}
+      {!bundle && draft && step === 'Review' && (
         <DeployReviewStep model={model} draft={draft} onCancel={onCancel} onBack={() => goToStep('Settings')} />
       )}
     </Wizard>

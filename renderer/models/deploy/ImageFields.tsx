@@ -22,8 +22,8 @@ export function ImageFields({ name, help, value, showProblems, onChange }: Props
       <TextField
         label={<TypedLabel name={name} type="OCI image" />}
         help={help}
-        placeholder={value.fallback ?? 'registry.example.com/team/web:1.2'}
-        isRequired={!value.fallback}
+        placeholder={value.fallback ?? (value.isSupplied ? 'The one on Charmhub' : 'registry.example.com/team/web:1.2')}
+        isRequired={!value.fallback && !value.isSupplied}
         problem={showProblems ? imageProblem(value) : undefined}
         value={value.image}
         onChange={(image) => onChange({ image })}

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { pythonFor } from '../../../shared/models/bases.ts';
 import type { ApplicationView } from '../../../shared/models/views.ts';
 import { TextField } from '../../ui/TextField.tsx';
 import { StepForm } from '../../wizard/StepFrame.tsx';
@@ -10,7 +11,9 @@ import { configProblems, hasAny, unitsProblem } from '../forms/values.ts';
 import { useCheck } from '../wizard/use-check.ts';
 import type { Exits } from '../wizard/Wizard.tsx';
 import { deployRequest, imageProblem, nameProblem, type DeployDraft } from './draft.ts';
-import { ImageFields } from './ImageFields.tsx';
+import { ResourceFields } from './ResourceFields.tsx';
+import { storageProblems } from './storage-draft.ts';
+import { StorageFields } from './StorageFields.tsx';
 
 interface Props extends Exits {
   draft: DeployDraft;
@@ -20,12 +23,13 @@ interface Props extends Exits {
 }
 
 export function SettingsStep({ draft, applications, onChange, onNext, ...exits }: Props): ReactNode {
-  const { charm, present, images } = draft;
-  const { options, resources } = charm.info;
+  const { charm, present, images, storage } = draft;
+  const { options } = charm.info;
   const problems = present ? {} : { name: nameProblem(draft.name, applications), units: unitsProblem(draft.units) };
   const hasProblems =
     hasAny(problems) ||
     hasAny(configProblems(options, draft.config)) ||
+    Object.entries(storage).some(([name, typed]) => hasAny(storageProblems(charm.info, name, typed))) ||
     Object.values(images).some((image) => imageProblem(image) ?? hasAny(credentialProblems(image)));
   const { isTried, failure, submit } = useCheck(deployRequest(draft), hasProblems, onNext);
 
@@ -55,20 +59,30 @@ export function SettingsStep({ draft, applications, onChange, onNext, ...exits }
           <ConfigFields options={options} texts={draft.config} onChange={(config) => onChange({ config })} />
         </Section>
       )}
-      {Object.keys(images).length > 0 && (
-        <Section title="Resources">
-          {Object.entries(images).map(([name, image]) => (
-            <ImageFields
+      <ResourceFields draft={draft} showProblems={isTried} onChange={onChange} />
+      {Object.keys(storage).length > 0 && (
+        <Section title="Storage" intro="Each unit gets its own volumes. Their size and class are fixed from then on.">
+          {Object.entries(storage).map(([name, value]) => (
+            <StorageFields
               key={name}
+              charm={charm.info}
               name={name}
-              help={resources[name]?.description}
-              value={image}
+              value={value}
               showProblems={isTried}
-              onChange={(change) => onChange({ images: { ...images, [name]: { ...image, ...change } } })}
+              onChange={(typed) => onChange({ storage: { ...storage, [name]: typed } })}
             />
           ))}
         </Section>
       )}
+      <Section title="Hooks">
+        <TextField
+          label="Base image"
+          help="What the charm's own code runs on. Name an image only if it needs more than Slipway's has."
+          placeholder={present?.baseImage ?? `Slipway's, with Python ${pythonFor(charm.info)}`}
+          value={draft.baseImage}
+          onChange={(baseImage) => onChange({ baseImage })}
+        />
+      </Section>
       {!present?.trust && (
         <Section title="Access">
           <TrustField isSelected={draft.trust} onChange={(trust) => onChange({ trust })} />

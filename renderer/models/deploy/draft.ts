@@ -2,13 +2,16 @@ import type { PickedCharm, RequestFor } from '../../../shared/ipc-models.ts';
 import { applicationNameProblem } from '../../../shared/models/names.ts';
 import type { ApplicationView } from '../../../shared/models/views.ts';
 import type { Credentials } from '../forms/CredentialFields.tsx';
-import { configChanges, configTexts, own, type Texts } from '../forms/values.ts';
+import { configChanges, configTexts, filledIn, own, type Texts } from '../forms/values.ts';
+import { NO_STORAGE_CHOICE, storageChoices, type StorageDraft } from './storage-draft.ts';
 
 export interface ImageDraft extends Credentials {
   /** Empty: `fallback`. */
   image: string;
   /** The image in use now, or else the charm's own choice. */
   fallback: string | undefined;
+  /** Charmhub has one for it, which then takes the place of `fallback`. */
+  isSupplied: boolean;
 }
 
 export interface DeployDraft {
@@ -19,7 +22,21 @@ export interface DeployDraft {
   units: string;
   config: Texts;
   images: Record<string, ImageDraft>;
+  /** The path of each file resource, or nothing. */
+  files: Texts;
+  storage: Record<string, StorageDraft>;
+  baseImage: string;
   trust: boolean;
+}
+
+/** A refresh keeps a resource that the user gave, over Charmhub's. */
+export function comesFromStore({ store }: PickedCharm, present: DeployDraft['present'], resource: string): boolean {
+  if (!store?.supplied.includes(resource)) return false;
+  if (!present) return true;
+  const { origin, files, resources, charm } = present;
+  if (origin && 'charmhub' in origin && Object.hasOwn(origin.resources ?? {}, resource)) return true;
+  const inUse = own(resources, resource);
+  return !Object.hasOwn(files, resource) && (!inUse || inUse === charm.resources[resource]?.upstreamSource);
 }
 
 export function draftFor(charm: PickedCharm, refreshing?: ApplicationView): DeployDraft {
@@ -31,8 +48,10 @@ export function draftFor(charm: PickedCharm, refreshing?: ApplicationView): Depl
       const inUse = present && own(present.resources, name);
       const followsCharm = inUse === present?.charm.resources[name]?.upstreamSource;
       const fallback = followsCharm ? (upstreamSource ?? inUse) : (inUse ?? upstreamSource);
-      return [name, { image: '', username: '', password: '', fallback }];
+      const isSupplied = comesFromStore(charm, present, name);
+      return [name, { image: '', username: '', password: '', fallback: isSupplied ? undefined : fallback, isSupplied }];
     });
+  const files = Object.keys(info.resources).filter((name) => info.resources[name]?.type === 'file');
   return {
     charm,
     present,
@@ -40,6 +59,10 @@ export function draftFor(charm: PickedCharm, refreshing?: ApplicationView): Depl
     units: '1',
     config: configTexts(info.options, present?.config),
     images: Object.fromEntries(images),
+    files: Object.fromEntries(files.map((name) => [name, ''])),
+    // A workload's volumes are fixed once it is deployed.
+    storage: Object.fromEntries(Object.keys(present ? {} : info.storage).map((name) => [name, NO_STORAGE_CHOICE])),
+    baseImage: '',
     trust: false,
   };
 }
@@ -50,8 +73,10 @@ export function nameProblem(name: string, applications: ApplicationView[]): stri
   return applicationNameProblem(name);
 }
 
-export function imageProblem({ image, fallback }: ImageDraft): string | undefined {
-  return image.trim() || fallback ? undefined : 'The charm names no image of its own, so give one.';
+export function imageProblem({ image, fallback, isSupplied, username }: ImageDraft): string | undefined {
+  if (image.trim() || fallback) return undefined;
+  if (!isSupplied) return 'The charm names no image of its own, so give one.';
+  return username.trim() ? 'Name the image that these credentials are for.' : undefined;
 }
 
 export function deployRequest(draft: DeployDraft): RequestFor<'deploy' | 'refresh'> {
@@ -68,11 +93,15 @@ export function deployRequest(draft: DeployDraft): RequestFor<'deploy' | 'refres
   const settings = {
     application: name,
     charm: charm.path,
+    channel: charm.store?.channel,
+    revision: charm.store?.revision,
     config: { ...Object.fromEntries(defaults), ...set },
     resources: Object.fromEntries(resources),
+    files: filledIn(draft.files),
+    baseImage: draft.baseImage.trim() || undefined,
     trust,
   };
   return present
     ? { operation: 'refresh', ...settings }
-    : { operation: 'deploy', ...settings, units: Number(draft.units) };
+    : { operation: 'deploy', ...settings, units: Number(draft.units), storage: storageChoices(draft.storage) };
 }

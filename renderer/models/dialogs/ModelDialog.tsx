@@ -1,7 +1,9 @@
 import { useEffect, type ReactNode } from 'react';
 import { ActionDialog } from './ActionDialog.tsx';
 import { ConfigureDialog } from './ConfigureDialog.tsx';
+import { ExportDialog } from './ExportDialog.tsx';
 import type { DialogProps } from './FormDialog.tsx';
+import { RelateDialog, UnrelateDialog } from './RelateDialog.tsx';
 import { RemoveApplicationDialog, RemoveModelDialog } from './RemoveDialogs.tsx';
 import { ResolveDialog } from './ResolveDialog.tsx';
 import { ScaleDialog } from './ScaleDialog.tsx';
@@ -9,31 +11,50 @@ import { ScaleDialog } from './ScaleDialog.tsx';
 /** `name` is an application's. */
 export type Question =
   | { about: 'remove-model' }
+  | { about: 'export' }
+  | { about: 'unrelate'; relation: number }
   | { about: 'configure' | 'scale' | 'action' | 'remove'; name: string }
+  | { about: 'relate'; name: string; other: string }
   | { about: 'resolve'; name: string; unit: string };
 
+/** Closes by itself once what it asks about has gone. */
 export function ModelDialog({ question, ...props }: DialogProps & { question: Question }): ReactNode {
-  const { model, onClose } = props;
-  const application = model.applications.find(({ name }) => 'name' in question && name === question.name);
-  const isAboutNothing = 'name' in question && !application;
+  const { onClose } = props;
+  const dialog = dialogFor(question, props);
+  const isAboutNothing = !dialog;
   useEffect(() => {
     if (isAboutNothing) onClose();
   }, [isAboutNothing, onClose]);
+  return dialog;
+}
 
+function dialogFor(question: Question, props: DialogProps): ReactNode {
+  const { applications, relations } = props.model;
   if (question.about === 'remove-model') return <RemoveModelDialog {...props} />;
+  if (question.about === 'export') return <ExportDialog {...props} />;
+  if (question.about === 'unrelate') {
+    const relation = relations?.find(({ id }) => id === question.relation);
+    return relation && <UnrelateDialog {...props} relation={relation} />;
+  }
+
+  const application = applications.find(({ name }) => name === question.name);
   if (!application) return null;
   const { name, wanted, units, status } = application;
   switch (question.about) {
     case 'configure':
       return wanted && <ConfigureDialog {...props} name={name} wanted={wanted} />;
     case 'scale':
-      return wanted && <ScaleDialog {...props} name={name} scale={wanted.scale} />;
+      return wanted && <ScaleDialog {...props} name={name} wanted={wanted} />;
     case 'action':
       return (
         wanted && <ActionDialog {...props} name={name} charm={wanted.charm} units={units} leader={status?.leader} />
       );
     case 'remove':
       return <RemoveApplicationDialog {...props} application={application} />;
+    case 'relate': {
+      const other = applications.find((one) => one.name === question.other);
+      return other && <RelateDialog {...props} one={application} other={other} />;
+    }
     case 'resolve': {
       const unit = units.find((one) => one.name === question.unit);
       return unit && <ResolveDialog {...props} unit={unit} />;

@@ -46,7 +46,7 @@ export function RemoveApplicationDialog(props: DialogProps & { application: Appl
     <FormDialog
       {...dialog}
       title={`Remove ${name}?`}
-      intro={`Its ${keepStorage ? 'units and secrets' : 'units, secrets and volumes'} are removed for good. This cannot be undone.`}
+      intro={`Its ${keepStorage ? 'units, relations and secrets' : 'units, relations, secrets and volumes'} are removed for good. This cannot be undone.`}
       refusal={refusal}
       closeLabel="Keep application"
       submit={{ children: 'Remove application', variant: 'danger', isPending, isDisabled: typed !== name }}

@@ -1,22 +1,32 @@
 import { useState, type ReactNode } from 'react';
+import type { ApplicationView } from '../../../shared/models/views.ts';
+import { Checkbox } from '../../ui/Checkbox.tsx';
 import { formatCount } from '../../ui/format.ts';
 import { TextField } from '../../ui/TextField.tsx';
 import { unitsProblem } from '../forms/values.ts';
 import { useStarter } from '../runs.ts';
 import { FormDialog, type DialogProps } from './FormDialog.tsx';
 
-export function ScaleDialog({ name, scale, ...dialog }: DialogProps & { name: string; scale: number }): ReactNode {
+interface Props extends DialogProps {
+  name: string;
+  wanted: NonNullable<ApplicationView['wanted']>;
+}
+
+export function ScaleDialog({ name, wanted: { scale, charm }, ...dialog }: Props): ReactNode {
+  const [isTicked, setIsTicked] = useState(false);
   const [text, setText] = useState(String(scale));
   const { start, isPending, refusal } = useStarter(dialog.model.ref, dialog.onClose);
   const problem = unitsProblem(text);
   const units = problem ? scale : Number(text);
+  const leavesVolumes = units < scale && Object.keys(charm.storage).length > 0;
+  const destroyStorage = leavesVolumes && isTicked;
   return (
     <FormDialog
       {...dialog}
       title={`Scale ${name}`}
       refusal={refusal}
-      submit={{ children: 'Scale', isPending, isDisabled: units === scale }}
-      onSubmit={() => start({ operation: 'scale', application: name, units })}
+      submit={{ children: 'Scale', variant: destroyStorage ? 'danger' : 'primary', isPending, isDisabled: units === scale }}
+      onSubmit={() => start({ operation: 'scale', application: name, units, destroyStorage })}
     >
       <TextField
         label="Units"
@@ -26,6 +36,14 @@ export function ScaleDialog({ name, scale, ...dialog }: DialogProps & { name: st
         value={text}
         onChange={setText}
       />
+      {leavesVolumes && (
+        <Checkbox
+          label="Destroy their volumes"
+          help="This cannot be undone. Otherwise they are kept, and a later unit with the same number gets them."
+          isSelected={isTicked}
+          onChange={setIsTicked}
+        />
+      )}
     </FormDialog>
   );
 }

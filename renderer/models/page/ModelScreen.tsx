@@ -1,4 +1,4 @@
-import { CircleArrowUp, PackagePlus, Trash } from 'lucide-react';
+import { CircleArrowUp, Download, PackagePlus, Trash } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { Tab, TabList, TabPanel, Tabs } from 'react-aria-components';
 import styles from '../../cluster/ClusterScreen.module.css';
@@ -12,6 +12,8 @@ import { Empty } from '../Empty.tsx';
 import type { OpenModel } from '../LiveModel.tsx';
 import { ModelLogs } from '../ModelLogs.tsx';
 import { openDeploy, openModel, openUpgrade } from '../navigation.ts';
+import { RelationsPanel } from '../relations/RelationsPanel.tsx';
+import { useForwards } from '../use-forwards.ts';
 import { Whereabouts } from '../Whereabouts.tsx';
 import { ApplicationCard } from './ApplicationCard.tsx';
 import { HookHistory } from './HookHistory.tsx';
@@ -20,6 +22,7 @@ import { Operators } from './Operators.tsx';
 
 const TABS: { id: ModelTab; label: string }[] = [
   { id: 'applications', label: 'Applications' },
+  { id: 'relations', label: 'Relations' },
   { id: 'hooks', label: 'Hook history' },
   { id: 'operators', label: 'Operators' },
   { id: 'logs', label: 'Logs' },
@@ -28,6 +31,7 @@ const TABS: { id: ModelTab; label: string }[] = [
 export function ModelScreen({ model, tab }: { model: OpenModel; tab: ModelTab }): ReactNode {
   const { ref, summary, applications } = model;
   const [question, ask] = useState<Question>();
+  const forwards = useForwards(ref);
   const isOurs = summary.madeBy === 'slipway';
   const deploy = isOurs && (
     <Button variant="primary" icon={PackagePlus} onPress={() => openDeploy(ref)}>
@@ -42,6 +46,11 @@ export function ModelScreen({ model, tab }: { model: OpenModel; tab: ModelTab })
       subtitle={<Whereabouts modelRef={ref} server={model.server} />}
       actions={
         <>
+          {isOurs && applications.length > 0 && (
+            <Button icon={Download} onPress={() => ask({ about: 'export' })}>
+              Export
+            </Button>
+          )}
           <Button icon={CircleArrowUp} onPress={() => openUpgrade(ref)}>
             Upgrade
           </Button>
@@ -65,7 +74,7 @@ export function ModelScreen({ model, tab }: { model: OpenModel; tab: ModelTab })
         </TabList>
         <TabPanel id="applications" className={styles.panel}>
           {applications.map((application) => (
-            <ApplicationCard key={application.name} modelRef={ref} application={application} ask={ask} />
+            <ApplicationCard key={application.name} modelRef={ref} application={application} relations={model.relations ?? []} forward={forwards.find((one) => one.application === application.name)} ask={ask} />
           ))}
           {applications.length === 0 && (
             <Empty
@@ -73,13 +82,16 @@ export function ModelScreen({ model, tab }: { model: OpenModel; tab: ModelTab })
               title="No applications yet"
               text={
                 isOurs
-                  ? 'Deploy a charm of your own, or one of the examples that come with Slipway.'
+                  ? 'Deploy a charm or a bundle of your own, a charm from Charmhub, or one of the examples that come with Slipway.'
                   : 'Juju has put no operators in this model.'
               }
             >
               {deploy}
             </Empty>
           )}
+        </TabPanel>
+        <TabPanel id="relations" className={styles.panel}>
+          <RelationsPanel model={model} ask={ask} />
         </TabPanel>
         <TabPanel id="hooks" className={styles.panel}>
           <HookHistory units={applications.flatMap(({ units }) => units)} />

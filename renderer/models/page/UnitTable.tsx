@@ -8,12 +8,12 @@ import styles from './page.module.css';
 
 interface Props {
   units: UnitStatusRecord[];
-  leader: string | undefined;
+  leaders: string[];
   /** Absent for the short table on the progress view. */
   onResolve?: (unit: string) => void;
 }
 
-export function UnitTable({ units, leader, onResolve }: Props): ReactNode {
+export function UnitTable({ units, leaders, onResolve }: Props): ReactNode {
   return (
     <Table columns={['Unit', 'Status', ...(onResolve ? ['Agent', 'Address'] : []), 'Message']}>
       {units.map((unit) => {
@@ -22,7 +22,7 @@ export function UnitTable({ units, leader, onResolve }: Props): ReactNode {
         return (
           <tr key={name}>
             <th scope="row">
-              {name} {name === leader && <span className={styles.leader}>Leader</span>}
+              {name} {leaders.includes(name) && <span className={styles.leader}>Leader</span>}
             </th>
             <td>
               <StatusText {...standing} />

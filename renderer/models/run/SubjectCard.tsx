@@ -11,6 +11,11 @@ import { ActionResults } from './ActionResults.tsx';
 
 const ABOUT_OPERATORS: Operation[] = ['add-model', 'upgrade-model', 'remove-model', 'upgrade-operator'];
 
+function isAbout({ operation, cluster: subject }: RunSnapshot, application: string): boolean {
+  if (operation === 'deploy-bundle') return true;
+  return subject.split(' and ').some((one) => applicationOf(one) === application);
+}
+
 /** What the run works on, as the cluster has it now. */
 export function SubjectCard({ run, view }: { run: RunSnapshot; view: ModelView | undefined }): ReactNode {
   const { model, applications = [], problem } = view ?? {};
@@ -38,17 +43,20 @@ export function SubjectCard({ run, view }: { run: RunSnapshot; view: ModelView |
       </Card>
     );
 
-  const { units = [], status, wanted } = applications.find(({ name }) => name === applicationOf(run.cluster)) ?? {};
+  const subjects = applications.filter(({ name }) => isAbout(run, name));
+  const units = subjects.flatMap((application) => application.units);
+  const leaders = subjects.flatMap(({ status }) => status?.leader ?? []);
+  const scale = subjects.reduce((sum, { wanted }) => sum + (wanted?.scale ?? 0), 0);
   const active = units.filter((unit) => unitStanding(unit).tone === 'good').length;
   return (
-    <Card title="Units" scrolls aside={wanted && `${active} of ${Math.max(wanted.scale, units.length)} active`}>
+    <Card title="Units" scrolls aside={subjects.length > 0 && `${active} of ${Math.max(scale, units.length)} active`}>
       {units.length > 0 ? (
         <div className={styles.brief}>
-          <UnitTable units={units} leader={status?.leader} />
+          <UnitTable units={units} leaders={leaders} />
         </div>
       ) : (
         <Placeholder>
-          {problem ?? (isComing ? 'Units appear once the operator has started.' : 'There are no units.')}
+          {problem ?? (isComing ? 'Units appear once their agent has started.' : 'There are no units.')}
         </Placeholder>
       )}
     </Card>

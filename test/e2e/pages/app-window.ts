@@ -84,6 +84,15 @@ export class AppWindow {
     }, path);
   }
 
+  /** The address that `act` hands to the user's browser. */
+  async browsedBy(act: () => Promise<void>): Promise<string> {
+    const asked = await this.app.evaluateHandle(({ shell }) => ({
+      url: new Promise<string>((resolve) => (shell.openExternal = async (url) => resolve(url))),
+    }));
+    await act();
+    return asked.evaluate(({ url }) => url);
+  }
+
   /** Closes the window as its title bar does, presses `answer` in the question that follows, and gives its text. */
   closeAndAnswer(answer: string): Promise<string> {
     return this.app.evaluate(

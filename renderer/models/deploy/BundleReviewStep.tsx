@@ -1,0 +1,90 @@
+import { useState, type ReactNode } from 'react';
+import type { PickedBundle, RequestFor } from '../../../shared/ipc-models.ts';
+import type { BundlePlan, PlannedApplication } from '../../../shared/models/bundle.ts';
+import { BoxedTable } from '../../forms/BoxedTable.tsx';
+import { Bullets } from '../../forms/Bullets.tsx';
+import { Refusal } from '../../forms/Refusal.tsx';
+import { useAnswer } from '../../state/use-answer.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Checkbox } from '../../ui/Checkbox.tsx';
+import { FailureNotice, Notice } from '../../ui/Notice.tsx';
+import { StatusText } from '../../ui/Status.tsx';
+import { StepForm } from '../../wizard/StepFrame.tsx';
+import type { OpenModel } from '../LiveModel.tsx';
+import { showProgress, useStarter } from '../runs.ts';
+import { EquivalentCommand, Part } from '../wizard/Review.tsx';
+import type { Exits } from '../wizard/Wizard.tsx';
+
+export function BundleReviewStep({ model, bundle, ...exits }: Exits & { model: OpenModel; bundle: PickedBundle }): ReactNode {
+  const { result, askAgain } = useAnswer('bundle.plan', { ref: model.ref, path: bundle.path });
+  const [trust, setTrust] = useState(false);
+  const { start, isPending, refusal } = useStarter(model.ref, showProgress);
+  const plan = result?.ok ? result.value : undefined;
+  const asking = plan?.applications.filter((one) => one.trust).map(({ name }) => name) ?? [];
+  const isReady = plan !== undefined && (trust || asking.length === 0);
+  const request: RequestFor<'deploy-bundle'> = { operation: 'deploy-bundle', path: bundle.path, trust };
+
+  return (
+    <StepForm
+      {...exits}
+      title={`Review and deploy ${bundle.name}`}
+      intro={plan?.description || 'Slipway deploys its applications, relates them, and waits until all have settled.'}
+      next={{ children: 'Deploy', isPending, isDisabled: !isReady }}
+      onNext={() => isReady && void start(request)}
+    >
+      <Refusal title="Nothing was changed" failure={refusal} />
+      {!result && <Notice tone="busy" title="Reading the bundle and its charms" />}
+      {result?.ok === false && (
+        <FailureNotice
+          title="That bundle cannot be deployed"
+          failure={result.failure}
+          actions={<Button onPress={askAgain}>Read it again</Button>}
+        />
+      )}
+      {plan && <Contents plan={plan} />}
+      {asking.length > 0 && (
+        <Checkbox
+          label={`Trust ${asking.join(', ')} with the whole cluster`}
+          help="The bundle asks for this. Go on only if you trust whoever wrote those charms."
+          isSelected={trust}
+          onChange={setTrust}
+        />
+      )}
+      {plan && <EquivalentCommand modelRef={model.ref} request={request} />}
+    </StepForm>
+  );
+}
+
+function Change({ exists }: { exists: boolean }): ReactNode {
+  return exists ? <StatusText tone="idle" label="Already there" /> : <StatusText tone="info" label="New" />;
+}
+
+function charmOf({ charm, channel, revision }: PlannedApplication): string {
+  return [charm, channel, revision !== undefined && `revision ${revision}`].filter(Boolean).join(' · ');
+}
+
+function Contents({ plan: { applications, relations, notes } }: { plan: BundlePlan }): ReactNode {
+  return (
+    <>
+      <Part title="Applications">
+        <BoxedTable
+          columns={['Name', 'Charm', 'Units', 'Change']}
+          rows={applications.map((one) => [one.name, charmOf(one), one.units, <Change key="" exists={one.exists} />])}
+        />
+      </Part>
+      {relations.length > 0 && (
+        <Part title="Relations">
+          <BoxedTable
+            columns={['Endpoint', 'Related to', 'Change']}
+            rows={relations.map(({ endpoints, exists }) => [...endpoints, <Change key="" exists={exists} />])}
+          />
+        </Part>
+      )}
+      {notes.length > 0 && (
+        <Notice tone="info" title="Some of the bundle has no effect here">
+          <Bullets items={notes} />
+        </Notice>
+      )}
+    </>
+  );
+}

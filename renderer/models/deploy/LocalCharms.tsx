@@ -1,0 +1,86 @@
+import { Boxes, FileArchive, FolderOpen, Package, PackageCheck, PackagePlus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Failure } from '../../../shared/errors.ts';
+import type { Deployable } from '../../../shared/ipc-models.ts';
+import type { Result } from '../../../shared/ipc.ts';
+import { ChoiceCards } from '../../forms/ChoiceCards.tsx';
+import { call } from '../../state/bridge.ts';
+import { useAnswer } from '../../state/use-answer.ts';
+import { Button } from '../../ui/Button.tsx';
+import { formatCount } from '../../ui/format.ts';
+import { Tile } from '../../ui/Tile.tsx';
+import styles from './CharmStep.module.css';
+import { useFileDrop } from './use-file-drop.ts';
+
+interface Props {
+  chosen: Deployable | undefined;
+  fits: (example: Deployable) => boolean;
+  onChoose: (chosen: Deployable) => void;
+  onFailure: (failure: Failure) => void;
+}
+
+const NOT_ONE_FILE: Failure = {
+  code: 'usage',
+  message: 'What was dropped is not a single file or folder on this machine.',
+  remedy: 'Drop one .charm file, one bundle or one folder.',
+};
+
+const nameOf = (one: Deployable): string => ('info' in one ? one.info.name : one.name);
+const isPodSpec = (one: Deployable): boolean => 'info' in one && one.info.layout === 'podspec';
+
+export function LocalCharms({ chosen, fits, onChoose, onFailure }: Props): ReactNode {
+  const { result } = useAnswer('charm.examples', undefined);
+  const examples = result?.ok ? result.value.filter(fits).toSorted((a, b) => +isPodSpec(a) - +isPodSpec(b)) : [];
+
+  const receive = (read: Result<Deployable | undefined>): void =>
+    read.ok ? read.value && onChoose(read.value) : onFailure(read.failure);
+  const pick = (kind: 'file' | 'folder'): Promise<void> => call('charm.pick', { kind }).then(receive);
+  const isOver = useFileDrop((path) =>
+    path ? void call('charm.read', { path }).then(receive) : onFailure(NOT_ONE_FILE),
+  );
+
+  return (
+    <>
+      <div className={styles.zone} data-over={isOver || undefined} data-filled={chosen ? true : undefined}>
+        <Tile icon={chosen ? PackageCheck : PackagePlus} />
+        <div role="status">
+          <p>
+            <strong>{chosen ? nameOf(chosen) : 'Drop a charm or a bundle here'}</strong> {chosen && contentsOf(chosen)}
+          </p>
+          {chosen ? <code>{chosen.path}</code> : <p>A .charm file, a folder with a charm, or a bundle's YAML file</p>}
+        </div>
+        <div className={styles.buttons}>
+          <Button icon={FileArchive} onPress={() => pick('file')}>
+            Choose file
+          </Button>
+          <Button icon={FolderOpen} onPress={() => pick('folder')}>
+            Choose folder
+          </Button>
+        </div>
+      </div>
+      {examples.length > 0 && (
+        <ChoiceCards
+          label="Or use an example"
+          cards={examples.map((example) => ({
+            value: example.path,
+            title: nameOf(example),
+            ...('info' in example
+              ? { icon: Package, note: isPodSpec(example) ? 'pod spec' : undefined, detail: example.info.summary }
+              : { icon: Boxes, note: 'bundle', detail: example.description }),
+          }))}
+          value={examples.find(({ path }) => path === chosen?.path)?.path ?? ''}
+          onChange={(path) => receive({ ok: true, value: examples.find((example) => example.path === path) })}
+        />
+      )}
+    </>
+  );
+}
+
+function contentsOf(chosen: Deployable): string {
+  if (!('info' in chosen)) return 'Bundle';
+  const { options, resources, actions, relations } = chosen.info;
+  return Object.entries({ option: options, resource: resources, action: actions, endpoint: relations })
+    .map(([noun, items]) => ({ noun, count: Object.keys(items).length }))
+    .flatMap(({ noun, count }) => (count > 0 ? formatCount(count, noun) : []))
+    .join(' · ');
+}

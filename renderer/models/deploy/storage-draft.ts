@@ -1,0 +1,36 @@
+// What is typed for a charm's storage. A field that is left empty follows the charm.
+import { toFailure } from '../../../shared/errors.ts';
+import type { CharmInfo } from '../../../shared/models/charm.ts';
+import { chooseStorage, type StorageChoice, type StorageChoices } from '../../../shared/models/storage-choices.ts';
+import type { Problems } from '../forms/values.ts';
+
+export type StorageDraft = Record<keyof StorageChoice, string>;
+
+export const NO_STORAGE_CHOICE: StorageDraft = { size: '', storageClass: '', count: '' };
+
+function choiceOf({ size, storageClass, count }: StorageDraft): StorageChoice {
+  return {
+    ...(size.trim() && { size: size.trim() }),
+    ...(storageClass.trim() && { storageClass: storageClass.trim() }),
+    ...(count.trim() && { count: Number(count) }),
+  };
+}
+
+export function storageChoices(drafts: Record<string, StorageDraft>): StorageChoices {
+  const choices = Object.entries(drafts).map(([name, draft]) => [name, choiceOf(draft)] as const);
+  return Object.fromEntries(choices.filter(([, choice]) => Object.keys(choice).length > 0));
+}
+
+export function storageProblems(charm: CharmInfo, name: string, draft: StorageDraft): Problems {
+  const problemWith = (field: string, value: string | number): string | undefined => {
+    if (Number.isNaN(value)) return 'Give a whole number, such as 2.';
+    try {
+      chooseStorage(charm, { [name]: { [field]: value } });
+      return undefined;
+    } catch (error) {
+      const { message, remedy } = toFailure(error);
+      return `${message} ${remedy}`;
+    }
+  };
+  return Object.fromEntries(Object.entries(choiceOf(draft)).map(([field, value]) => [field, problemWith(field, value)]));
+}
