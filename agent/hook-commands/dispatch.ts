@@ -5,7 +5,9 @@ import type { CommandResult, HookRequest } from '../remote/hook-protocol.ts';
 import type { HookContext } from '../uniter/context.ts';
 import { ACTION_COMMANDS } from './actions.ts';
 import { oneOf, parseArguments, UsageError } from './arguments.ts';
+import { BINDING_COMMANDS } from './bindings.ts';
 import { type HookCommand, ownValue, unsupported } from './command.ts';
+import { GOAL_STATE_COMMANDS } from './goal-state.ts';
 import { NETWORK_COMMANDS } from './network.ts';
 import { PAYLOAD_COMMANDS } from './payloads.ts';
 import { POD_SPEC_COMMANDS } from './pod-spec.ts';
@@ -18,6 +20,8 @@ import { UNIT_COMMANDS } from './unit.ts';
 
 const COMMANDS: Record<HookCommandName, HookCommand> = {
   ...ACTION_COMMANDS,
+  ...BINDING_COMMANDS,
+  ...GOAL_STATE_COMMANDS,
   ...NETWORK_COMMANDS,
   ...PAYLOAD_COMMANDS,
   ...POD_SPEC_COMMANDS,

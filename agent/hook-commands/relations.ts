@@ -1,25 +1,87 @@
-// The answers for a charm that is related to nothing.
-import type { FlagKinds } from './arguments.ts';
-import { UsageError } from './arguments.ts';
-import type { Call, HookCommand } from './command.ts';
+import { applicationOf } from '../../shared/models/names.ts';
+import { isUnit } from '../../shared/models/relations.ts';
+import { type Membership, relationId } from '../relations/relation.ts';
+import { type FlagKinds, keyAndValue, UsageError } from './arguments.ts';
+import { type Call, type HookCommand, readText } from './command.ts';
+import { parseStringMap } from './state.ts';
 
 export const RELATION_FLAGS: FlagKinds = { relation: 'value', r: '--relation' };
+const WITH_APP: FlagKinds = { ...RELATION_FLAGS, app: 'switch' };
 
-/** `ops` looks for "relation not found". */
-export function refuseRelation({ values }: Call): never {
-  const id = values.get('relation');
-  throw new UsageError(id ? `invalid value "${id}" for option -r: relation not found` : 'no relation id specified');
+/** The one that `-r` names, or else the hook's own. `ops` looks for "relation not found". */
+export async function relationOf({ context, values }: Call): Promise<Membership> {
+  const id = values.get('relation') ?? context.relation?.id.toString();
+  if (id === undefined) throw new UsageError('no relation id specified');
+  const found = (await context.relations()).find(id);
+  if (!found) throw new UsageError(`invalid value "${id}" for option -r: relation not found`);
+  return found;
 }
 
-function inRelation(usage: string): HookCommand {
-  const flags: FlagKinds = { ...RELATION_FLAGS, app: 'switch', file: 'value' };
-  return { usage: `-r <id> ${usage}`, flags, takes: [0, Infinity], run: refuseRelation };
+function ownerToRead({ context, positionals: [, named], switches }: Call, { remote }: Membership): string {
+  if (switches.has('app')) return named ? applicationOf(named) : remote;
+  if (named && !isUnit(named)) throw new UsageError(`"${named}" is not a unit: add --app for an application's data`);
+  // A hook for a change of the application's data has no remote unit.
+  const owner = named ?? context.relation?.unit ?? (context.hook?.relation?.kind === 'changed' ? remote : undefined);
+  if (!owner) throw new UsageError('no unit or application specified');
+  return owner;
 }
 
 export const RELATION_COMMANDS = {
-  'relation-ids': { usage: '<endpoint>', takes: [1, 1], run: () => [] },
-  'relation-list': inRelation('[--app]'),
-  'relation-get': inRelation('[--app] <key> <unit>'),
-  'relation-set': inRelation('[--app] [--file <path>] [<key>=<value> ...]'),
-  'relation-model-get': inRelation(''),
+  'relation-ids': {
+    usage: '[<endpoint>]',
+    takes: [0, 1],
+    async run({ context, positionals: [endpoint = context.relation?.endpoint] }) {
+      if (!endpoint) throw new UsageError('no endpoint name specified');
+      return (await context.relations())
+        .current()
+        .filter((relation) => relation.endpoint === endpoint)
+        .map(relationId);
+    },
+  },
+  'relation-list': {
+    usage: '[-r <id>] [--app]',
+    flags: WITH_APP,
+    takes: [0, 0],
+    async run(call) {
+      const relation = await relationOf(call);
+      return call.switches.has('app') ? relation.remote : (await call.context.relations()).units(relation);
+    },
+  },
+  'relation-get': {
+    usage: '[-r <id>] [--app] [<key> | -] [<unit> | <application>]',
+    flags: WITH_APP,
+    takes: [0, 2],
+    async run(call) {
+      const { context, positionals } = call;
+      const [key = '-'] = positionals;
+      const relation = await relationOf(call);
+      const values = await (
+        await context.relations()
+      ).read(relation, ownerToRead(call, relation), () => context.isLeader());
+      return key === '-' ? Object.fromEntries(values) : (values.get(key) ?? null);
+    },
+  },
+  'relation-set': {
+    usage: '[-r <id>] [--app] [--file <path>] [<key>=<value> ...]',
+    flags: { ...WITH_APP, file: 'value' },
+    takes: [0, Infinity],
+    async run(call) {
+      const { context, values, switches, positionals } = call;
+      const relation = await relationOf(call);
+      const path = values.get('file');
+      const pairs = [...(path ? parseStringMap(await readText(call, path)) : []), ...positionals.map(keyAndValue)];
+      if (switches.has('app')) await context.requireLeader();
+      const owner = switches.has('app') ? context.application.name : context.host.unit;
+      (await context.relations()).write(relation, owner, pairs);
+    },
+  },
+  'relation-model-get': {
+    usage: '[-r <id>]',
+    flags: RELATION_FLAGS,
+    takes: [0, 0],
+    async run(call) {
+      await relationOf(call);
+      return { uuid: call.context.host.model.uuid };
+    },
+  },
 } satisfies Record<string, HookCommand>;

@@ -1,3 +1,5 @@
+import { applicationOf, unitNameProblem } from '../../shared/models/names.ts';
+import type { Membership } from '../relations/relation.ts';
 import { newestOf, ROTATE_POLICIES, type SecretContent, secretUri } from '../secrets/secret.ts';
 import type { SecretUpdate } from '../secrets/session.ts';
 import { type FlagKinds, keyAndValue, oneOf, UsageError } from './arguments.ts';
@@ -72,18 +74,13 @@ const WRITE_FLAGS: FlagKinds = {
   file: 'value',
 };
 
-const access: HookCommand = {
-  usage: '<id> --relation <id> [--unit <unit>]',
-  flags: { ...RELATION_FLAGS, unit: 'value', app: 'value', application: '--app' },
-  takes: [1, 1],
-  async run({ context, positionals: [uri], values }) {
-    (await context.secrets()).findOwned(uri);
-    // Not "relation not found", which `ops` would take for a missing secret.
-    if (values.has('relation')) throw new Error('the unit is in no such relation');
-    if (!values.has('app') && !values.has('unit')) throw new UsageError('no relation id specified');
-    throw new Error('the unit has no relation with that application');
-  },
-};
+/** Not "relation not found", which `ops` would take for a missing secret. */
+async function relationToShareOver({ context, values }: Call): Promise<Membership | undefined> {
+  const id = values.get('relation') ?? context.relation?.id.toString();
+  const relation = id === undefined ? undefined : (await context.relations()).find(id);
+  if (id !== undefined && !relation) throw new Error('the unit is in no such relation');
+  return relation;
+}
 
 export const SECRET_COMMANDS = {
   'secret-add': {
@@ -164,6 +161,33 @@ export const SECRET_COMMANDS = {
     run: async ({ context }) =>
       (await context.secrets()).owned().map(({ id }) => secretUri(context.host.model.uuid, id)),
   },
-  'secret-grant': access,
-  'secret-revoke': access,
+  'secret-grant': {
+    usage: '<id> [--relation <id>] [--unit <unit>]',
+    flags: { ...RELATION_FLAGS, unit: 'value' },
+    takes: [1, 1],
+    async run(call) {
+      const secrets = await call.context.secrets();
+      const secret = secrets.findOwned(call.positionals[0]);
+      const relation = await relationToShareOver(call);
+      if (!relation) throw new UsageError('no relation id specified');
+      const unit = call.values.get('unit');
+      if (unit !== undefined && (unitNameProblem(unit) || applicationOf(unit) !== relation.remote))
+        throw new Error(`--unit must name a unit of "${relation.remote}"`);
+      secrets.grant(secret, relation.id, unit ?? relation.remote);
+    },
+  },
+  'secret-revoke': {
+    usage: '<id> [--relation <id>] [--app <application>] [--unit <unit>]',
+    flags: { ...RELATION_FLAGS, unit: 'value', app: 'value', application: '--app' },
+    takes: [1, 1],
+    async run(call) {
+      const { context, positionals, values } = call;
+      const secrets = await context.secrets();
+      const secret = secrets.findOwned(positionals[0]);
+      const from = values.get('unit') ?? values.get('app');
+      const relation = from && !values.has('relation') ? undefined : await relationToShareOver(call);
+      if (!relation && !from) throw new UsageError('give --relation, --app or --unit');
+      secrets.revoke(secret, relation?.id, from);
+    },
+  },
 } satisfies Record<string, HookCommand>;

@@ -49,24 +49,4 @@ export const STATUS_COMMANDS = {
     run: ({ context, positionals: [version = ''] }) =>
       context.host.statuses.setWorkloadVersion(version.slice(0, LONGEST_TEXT)),
   },
-  'goal-state': {
-    usage: '',
-    takes: [0, 0],
-    run({ context: { application, host } }) {
-      const planned = application.life === 'alive' ? application.scale : 0;
-      const names = Array.from({ length: planned }, (_, number) => `${application.name}/${number}`);
-      const existing = new Map(host.statuses.units().map(({ name, workload }) => [name, workload]));
-      const units = [...new Set([...names, ...existing.keys()])].map((name) => {
-        const { status = 'unknown', since = host.clock.now() } = existing.get(name) ?? {};
-        return [
-          name,
-          {
-            status: names.includes(name) ? status.replace('unknown', 'waiting') : 'dying',
-            since: new Date(since).toISOString().replace(/T(.*)\.\d+/, ' $1'),
-          },
-        ];
-      });
-      return { units: Object.fromEntries(units), relations: {} };
-    },
-  },
 } satisfies Record<string, HookCommand>;

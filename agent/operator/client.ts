@@ -3,6 +3,7 @@ import type { TaskRecord } from '../../shared/models/records.ts';
 import type { Clock } from '../engine/clock.ts';
 import type { Home } from '../store/home.ts';
 import { KubernetesLease } from '../store/lease.ts';
+import { KubernetesRelations } from '../store/relations.ts';
 import { KubernetesSecrets } from '../store/secret-backend.ts';
 import { TaskStore } from '../store/tasks.ts';
 import type { SecretBackend } from '../secrets/secret.ts';
@@ -12,11 +13,17 @@ import type { Log } from '../uniter/host.ts';
 export interface OperatorClient {
   lease: KubernetesLease;
   secrets: SecretBackend;
+  relations: KubernetesRelations;
   tasks: TaskStore;
 }
 
 export function newOperatorClient(home: Home, clock: Clock): OperatorClient {
-  return { lease: new KubernetesLease(home, clock), secrets: new KubernetesSecrets(home), tasks: new TaskStore(home) };
+  return {
+    lease: new KubernetesLease(home, clock),
+    secrets: new KubernetesSecrets(home),
+    relations: new KubernetesRelations(home),
+    tasks: new TaskStore(home),
+  };
 }
 
 /** Calls `ring` for each change until `signal` aborts. Once it resolves, units can start. */
@@ -35,6 +42,7 @@ export async function watchClient(
     ring();
   };
   client.tasks.watch(onTasks, (problem) => log('warn', `Cannot follow the tasks: ${problem}`), signal);
+  await client.relations.watch(ring, (problem) => log('warn', `Cannot follow the relations: ${problem}`), signal);
   await unlessAborted(tasksListed.promise, signal);
   return { tasks: () => tasks };
 }

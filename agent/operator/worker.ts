@@ -1,6 +1,6 @@
 import { unlessAborted } from '../../electron/process/wait.ts';
 import { messageOf } from '../../shared/errors.ts';
-import { unitName, unitNumber } from '../../shared/models/names.ts';
+import { applicationOf, unitName, unitNumber } from '../../shared/models/names.ts';
 import type { TaskRecord } from '../../shared/models/records.ts';
 import { Bell, Scope } from '../engine/bell.ts';
 import type { RemoteOptions, RemoteUnits, RunCommands } from '../remote/remote-units.ts';
@@ -108,8 +108,7 @@ export class OperatorWorker {
     this.#remote = await unlessAborted(startRemote(options, signal), work.signal);
   }
 
-  readonly #runCommands: RunCommands = async ({ unit, relation, ...commands }, signal) => {
-    if (relation) throw new Error(`invalid relation "${relation}": relation not found`);
+  readonly #runCommands: RunCommands = async ({ unit, ...commands }, signal) => {
     const running = this.#units.get(unit);
     if (!running) throw new Error(`there is no unit ${unit}`);
     return running.supervisor.runCommands(commands, signal);
@@ -150,7 +149,8 @@ export class OperatorWorker {
     const { api, client } = this.#config;
     if (this.#toldWorkload === 'removed') return;
     if (this.#workload) await unlessAborted(this.#workload.remove(), signal);
-    for (const { id } of await client.secrets.list(signal)) await client.secrets.apply({ remove: id }, signal);
+    for (const { id, owner } of await client.secrets.list(signal))
+      if (applicationOf(owner) === api.home.application) await client.secrets.apply({ remove: id }, signal);
     await this.#podSpecs.delete(signal);
     await client.lease.delete(signal);
     this.#toldWorkload = 'removed';

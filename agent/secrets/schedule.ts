@@ -1,6 +1,6 @@
 // Which secret hook a unit owes, and when the next one falls due.
 import type { Hook } from '../uniter/hook.ts';
-import { type Caller, isOwner, newestOf, type RotatePolicy, type Secret } from './secret.ts';
+import { type Caller, isOwner, mayRead, newestOf, type RotatePolicy, type Secret } from './secret.ts';
 
 /** For a rotation that made no new revision, and an expired revision that is still there. */
 export const REPEAT_MS = 5 * 60_000;
@@ -34,12 +34,14 @@ export function secretSchedule(secrets: Secret[], caller: Caller, seen: (id: str
     };
     const newest = newestOf(secret);
     if (!isOwner(secret, caller)) {
-      const tracked = secret.consumers[caller.unit];
+      const tracked = mayRead(secret, caller) ? secret.consumers[caller.unit] : undefined;
       if (tracked !== undefined && newest > Math.max(tracked, seen(secret.id))) add('secret-changed', 0);
       continue;
     }
     add('secret-rotate', secret.rotateAt);
-    const tracked = Object.entries(secret.consumers).flatMap(([unit, at]) => (unit === caller.unit ? [] : [at]));
+    const tracked = Object.entries(secret.consumers).flatMap(([unit, at]) =>
+      unit !== caller.unit && mayRead(secret, { ...caller, unit }) ? [at] : [],
+    );
     for (const { revision, expiresAt, remindAt, retired } of secret.revisions) {
       add('secret-expired', remindAt ?? expiresAt, revision);
       if (revision < newest && !retired && !tracked.includes(revision)) add('secret-remove', 0, revision);

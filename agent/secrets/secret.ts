@@ -1,5 +1,6 @@
 // The secrets that charms make with `secret-add`.
 import * as z from 'zod/mini';
+import { applicationOf } from '../../shared/models/names.ts';
 
 export const ROTATE_POLICIES = ['never', 'hourly', 'daily', 'weekly', 'monthly', 'quarterly', 'yearly'] as const;
 export type RotatePolicy = (typeof ROTATE_POLICIES)[number];
@@ -30,6 +31,8 @@ export const SecretRecord = z.object({
       retired: z.boolean(),
     }),
   ),
+  /** Who else may read it, a unit or an application, for as long as the relation lasts. */
+  grants: z._default(z.array(z.object({ relation: z.int(), to: z.string() })), []),
   /** Goes up with each write, so that a commit that is replayed late cannot undo a later one. */
   stamp: z.number(),
 });
@@ -48,7 +51,7 @@ export const SecretChange = z.union([
 ]);
 export type SecretChange = z.infer<typeof SecretChange>;
 
-/** Where one application's secrets are kept. */
+/** Reads all of a model's secrets, and writes and removes those of one application. */
 export interface SecretBackend {
   list: (signal: AbortSignal) => Promise<Secret[]>;
   /** Costs nothing, and may be a moment behind. */
@@ -58,15 +61,29 @@ export interface SecretBackend {
   watch: (onChange: () => void, signal: AbortSignal) => void;
 }
 
-/** A unit, as far as ownership goes. */
+/** A unit, as far as its rights go. */
 export interface Caller {
   unit: string;
   application: string;
   isLeader: boolean;
+  /** The ids of the relations whose grants count. */
+  relations: readonly number[];
 }
 
-export function isOwner({ owner }: SecretRecord, { unit, application, isLeader }: Caller): boolean {
+export function isOwner({ owner }: SecretRecord, { unit, application, isLeader }: Omit<Caller, 'relations'>): boolean {
   return owner === unit || (isLeader && owner === application);
+}
+
+/** Whether it belongs to `unit` or to that unit's application. */
+export function isOwnOf({ owner }: SecretRecord, unit: string): boolean {
+  return owner === unit || owner === applicationOf(unit);
+}
+
+export function mayRead(secret: SecretRecord, { unit, relations }: Pick<Caller, 'unit' | 'relations'>): boolean {
+  const isGranted = secret.grants.some(
+    ({ relation, to }) => relations.includes(relation) && (to === unit || to === applicationOf(unit)),
+  );
+  return isGranted || isOwnOf(secret, unit);
 }
 
 export function newestOf({ revisions }: SecretRecord): number {

@@ -1,11 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
+import { applicationOf } from '../../shared/models/names.ts';
 import type { Hook } from '../uniter/hook.ts';
 import type { Consumed } from '../uniter/unit-state.ts';
 import { nextRotation, REPEAT_MS } from './schedule.ts';
 import {
   type Caller,
   isOwner,
+  isOwnOf,
+  mayRead,
   newestOf,
   type RotatePolicy,
   type Secret,
@@ -56,28 +59,31 @@ export class SecretSession {
     const { modelUuid, caller } = this.#options;
     const secret = uri ? this.#secrets.get(secretIdOf(modelUuid, uri) ?? '') : this.#labelled(label ?? '');
     if (!secret) throw new Error(uri ? `secret "${uri}" not found` : `secret with label "${label}" not found`);
-    if (![caller.unit, caller.application].includes(secret.owner))
-      throw new Error('permission denied: the secret belongs to another unit');
+    if (!mayRead(secret, caller)) throw new Error('permission denied: the secret is not granted to this unit');
     return secret;
   }
 
   findOwned(uri: string | undefined, label?: string): Secret {
     const secret = this.find(uri, label);
-    if (!isOwner(secret, this.#options.caller)) throw new Error('permission denied: this unit is not the leader');
-    return secret;
+    const { caller } = this.#options;
+    if (isOwner(secret, caller)) return secret;
+    throw new Error(`permission denied: this unit is not the ${isOwnOf(secret, caller.unit) ? 'leader' : 'owner'}`);
   }
 
   owned(): Secret[] {
     return [...this.#secrets.values()].filter((secret) => isOwner(secret, this.#options.caller));
   }
 
+  /** The owner's label means nothing to those who were granted the secret. */
   labelOf(id: string): string {
-    return this.#options.consumed[id]?.label || (this.#secrets.get(id)?.label ?? '');
+    const { caller, consumed } = this.#options;
+    const secret = this.#secrets.get(id);
+    return consumed[id]?.label || (secret && isOwnOf(secret, caller.unit) ? secret.label : '');
   }
 
   async add(owner: string, update: SecretUpdate): Promise<Secret> {
     const id = [...randomBytes(20)].map((byte) => (byte % 32).toString(32)).join('');
-    const empty = { label: '', description: '', lastRevision: 0, revisions: [], stamp: 0, consumers: {} };
+    const empty = { label: '', description: '', lastRevision: 0, revisions: [], grants: [], stamp: 0, consumers: {} };
     const secret: Secret = { id, owner, rotate: 'never', ...empty };
     await this.update(secret, update);
     this.#secrets.set(id, secret);
@@ -123,6 +129,32 @@ export class SecretSession {
     if (revision === secret.lastRevision) this.#newContent.delete(secret.id);
     secret.revisions = kept;
     if (kept.length === 0) this.#secrets.delete(secret.id);
+  }
+
+  /** `to` is a unit or an application. */
+  grant(secret: Secret, relation: number, to: string): void {
+    const { relations } = this.#options.caller;
+    if (secret.grants.some((one) => one.relation === relation && one.to === to)) return;
+    secret.grants = [...secret.grants.filter((one) => relations.includes(one.relation)), { relation, to }];
+  }
+
+  /** The grants that match all that is given. An application stands for its units too. */
+  revoke(secret: Secret, relation: number | undefined, from: string | undefined): void {
+    const matches = (one: Secret['grants'][number]): boolean =>
+      one.relation === (relation ?? one.relation) && (!from || from === one.to || from === applicationOf(one.to));
+    secret.grants = secret.grants.filter((one) => !matches(one));
+  }
+
+  /** Stops tracking, and frees the labels of, the secrets that the unit could read only through this relation. */
+  leaveRelation(id: number): void {
+    const { caller, consumed } = this.#options;
+    const after = { ...caller, relations: caller.relations.filter((one) => one !== id) };
+    for (const known of Object.keys(consumed)) {
+      const secret = this.#secrets.get(known);
+      if (secret && mayRead(secret, after)) continue;
+      delete consumed[known];
+      delete secret?.consumers[caller.unit];
+    }
   }
 
   /** Notes that a secret hook has run, and when it is to run again. */
@@ -176,13 +208,11 @@ export class SecretSession {
 
   #labelled(wanted: string): Secret | undefined {
     const { caller, consumed } = this.#options;
-    const visible = [...this.#secrets.values()].filter(({ owner }) =>
-      [caller.unit, caller.application].includes(owner),
-    );
+    const visible = [...this.#secrets.values()].filter((secret) => mayRead(secret, caller));
     return (
       visible.find(
         ({ id, owner, label }) => consumed[id]?.label === wanted || (owner === caller.unit && label === wanted),
-      ) ?? visible.find(({ label }) => label === wanted)
+      ) ?? visible.find(({ owner, label }) => owner === caller.application && label === wanted)
     );
   }
 

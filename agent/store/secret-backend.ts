@@ -11,7 +11,9 @@ import {
 import { patiently } from '../../electron/kube/retry.ts';
 import { watchKind } from '../../electron/kube/watch.ts';
 import { SlipwayError } from '../../shared/errors.ts';
-import { RECORD_KEY } from '../../shared/models/records.ts';
+import { selectorText } from '../../shared/models/labels.ts';
+import { applicationOf } from '../../shared/models/names.ts';
+import { APPLICATION_LABEL, RECORD_KEY } from '../../shared/models/records.ts';
 import {
   type Secret,
   type SecretBackend,
@@ -25,8 +27,12 @@ const PART_LABEL = 'slipway.io/charm-secret';
 const ID_LABEL = 'slipway.io/charm-secret-id';
 /** Wins over the record's own time, so that a user can bring a rotation forward. */
 const ROTATE_AT = 'slipway.io/rotate-at';
+const ALL_RECORDS = { ...SECRET, labelSelector: selectorText({ [PART_LABEL]: 'record' }) };
 
 const Stored = z.extend(SecretRecord, { format: z.literal(1), consumers: z.record(z.string(), z.int()) });
+
+/** Each unit asks for every secret at each change, and at most one of them is new. */
+const parsed = new WeakMap<DataObject, Secret>();
 
 function parse(object: DataObject): Secret {
   try {
@@ -41,6 +47,15 @@ function parse(object: DataObject): Secret {
   }
 }
 
+function secretReference({ application, namespace }: Home, id: string, revision?: number): KubeObject {
+  return reference(SECRET, `${application}.secret-${id}${revision ? `-${revision}` : ''}`, namespace);
+}
+
+function labelled(home: Home, id: string, revision?: number): KubeObject {
+  const labels = { [PART_LABEL]: revision ? 'content' : 'record', [ID_LABEL]: id };
+  return { ...SECRET, metadata: metadataIn(home, secretReference(home, id, revision).metadata.name, labels) };
+}
+
 /** Secret `<application>.secret-<id>` describes a charm's secret, and `<that>-<revision>` holds each content. */
 export class KubernetesSecrets implements SecretBackend {
   readonly #home: Home;
@@ -51,16 +66,28 @@ export class KubernetesSecrets implements SecretBackend {
   }
 
   async list(signal: AbortSignal): Promise<Secret[]> {
-    this.#lastSeen = await patiently(() => this.#list({ [PART_LABEL]: 'record' }, signal), signal);
+    const { kube, namespace } = this.#home;
+    this.#lastSeen = (await patiently(() => kube.list<DataObject>(ALL_RECORDS, namespace, signal), signal)).items;
     return this.lastSeen();
   }
 
   lastSeen(): Secret[] {
-    return this.#lastSeen.map(parse);
+    return this.#lastSeen.flatMap((object) => {
+      try {
+        const secret = parsed.get(object) ?? parse(object);
+        parsed.set(object, secret);
+        return [secret];
+      } catch (error) {
+        // Another application's damaged secret must not stop this one's units.
+        if (object.metadata.labels?.[APPLICATION_LABEL] === this.#home.application) throw error;
+        return [];
+      }
+    });
   }
 
   async content(id: string, revision: number, signal: AbortSignal): Promise<SecretContent | undefined> {
-    const found = await patiently(() => this.#home.kube.find<DataObject>(this.#ref(id, revision), signal), signal);
+    const ref = secretReference(await this.#homeOf(id, signal), id, revision);
+    const found = await patiently(() => this.#home.kube.find<DataObject>(ref, signal), signal);
     return found && (found.data ?? {});
   }
 
@@ -77,23 +104,23 @@ export class KubernetesSecrets implements SecretBackend {
 
   watch(onChange: () => void, signal: AbortSignal): void {
     const { kube, namespace } = this.#home;
-    const labelSelector = selectorIn(this.#home, { [PART_LABEL]: 'record' });
     const listener = (objects: DataObject[]): void => {
       this.#lastSeen = objects;
       onChange();
     };
-    watchKind(kube, { ...SECRET, namespace, labelSelector }, listener, signal);
+    watchKind(kube, { ...ALL_RECORDS, namespace }, listener, signal);
   }
 
   /** Content is made before the record names it and deleted after, so a reader never finds a hole. */
   async #apply(change: SecretChange, signal: AbortSignal): Promise<void> {
     const { kube } = this.#home;
     if ('remove' in change) {
-      await kube.delete(this.#ref(change.remove), signal);
+      await kube.delete(secretReference(this.#home, change.remove), signal);
       return this.#pruneContent(change.remove, [], signal);
     }
     const id = 'track' in change ? change.track : change.write.id;
-    const object = await kube.find<DataObject>(this.#ref(id), signal);
+    const home = 'track' in change ? await this.#homeOf(id, signal) : this.#home;
+    const object = await kube.find<DataObject>(secretReference(home, id), signal);
     let secret = object && parse(object);
     if ('track' in change) {
       if (!secret) return;
@@ -104,7 +131,7 @@ export class KubernetesSecrets implements SecretBackend {
 
     const { write, newContent } = change;
     if (!secret || secret.stamp < write.stamp) {
-      const content: DataObject = { ...this.#labelled(id, write.lastRevision), data: newContent };
+      const content: DataObject = { ...labelled(home, id, write.lastRevision), data: newContent };
       if (newContent) await kube.put(content, signal);
       secret = { ...write, consumers: secret?.consumers ?? {} };
       await this.#write(secret, object, signal);
@@ -116,14 +143,14 @@ export class KubernetesSecrets implements SecretBackend {
     const { kube } = this.#home;
     const { rotateAt } = secret;
     const data = secretData({ [RECORD_KEY]: JSON.stringify({ format: 1, ...secret }) });
-    const object = { ...this.#labelled(secret.id), data };
+    const object = { ...labelled({ ...this.#home, application: applicationOf(secret.owner) }, secret.id), data };
     object.metadata.resourceVersion = before?.metadata.resourceVersion;
     if (rotateAt !== undefined) object.metadata.annotations = { [ROTATE_AT]: new Date(rotateAt).toISOString() };
     await (before ? kube.replace(object, signal) : kube.create(object, signal));
   }
 
   async #pruneContent(id: string, kept: Secret['revisions'], signal: AbortSignal): Promise<void> {
-    const names = kept.map(({ revision }) => this.#ref(id, revision).metadata.name);
+    const names = kept.map(({ revision }) => secretReference(this.#home, id, revision).metadata.name);
     for (const object of await this.#list({ [PART_LABEL]: 'content', [ID_LABEL]: id }, signal))
       if (!names.includes(object.metadata.name)) await this.#home.kube.delete(object, signal);
   }
@@ -134,13 +161,10 @@ export class KubernetesSecrets implements SecretBackend {
     return (await kube.list<DataObject>(kind, namespace, signal)).items;
   }
 
-  #ref(id: string, revision?: number): KubeObject {
-    const { application, namespace } = this.#home;
-    return reference(SECRET, `${application}.secret-${id}${revision ? `-${revision}` : ''}`, namespace);
-  }
-
-  #labelled(id: string, revision?: number): KubeObject {
-    const labels = { [PART_LABEL]: revision ? 'content' : 'record', [ID_LABEL]: id };
-    return { ...SECRET, metadata: metadataIn(this.#home, this.#ref(id, revision).metadata.name, labels) };
+  /** That of the application which owns it. */
+  async #homeOf(id: string, signal: AbortSignal): Promise<Home> {
+    const isIt = (secret: Secret): boolean => secret.id === id;
+    const secret = this.lastSeen().find(isIt) ?? (await this.list(signal)).find(isIt);
+    return secret ? { ...this.#home, application: applicationOf(secret.owner) } : this.#home;
   }
 }

@@ -1,6 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import type { LogLevel } from '../../shared/logs.ts';
 import type { ApplicationRecord } from '../../shared/models/records.ts';
+import { hasMoved } from '../relations/addresses.ts';
+import { grantingRelations } from '../relations/due.ts';
+import type { RelationEvent } from '../relations/relation.ts';
+import { RelationSession } from '../relations/session.ts';
 import { SecretSession } from '../secrets/session.ts';
 import type { Hook } from './hook.ts';
 import type { UnitHost } from './host.ts';
@@ -18,6 +22,8 @@ export interface ActionRun {
   onLog: (message: string) => void;
 }
 
+export type CurrentRelation = Omit<RelationEvent, 'kind'>;
+
 export interface ContextOptions {
   host: UnitHost;
   application: ApplicationRecord;
@@ -25,6 +31,8 @@ export interface ContextOptions {
   isLeader: (signal: AbortSignal) => Promise<boolean>;
   hook?: Hook;
   action?: ActionRun;
+  /** For commands that are run as if in one of its hooks. */
+  relation?: CurrentRelation;
   /** Aborts when the run is over. */
   signal: AbortSignal;
 }
@@ -36,6 +44,8 @@ export class HookContext {
   readonly application: ApplicationRecord;
   readonly hook: Hook | undefined;
   readonly action: ActionRun | undefined;
+  /** The one that commands mean unless they name another. */
+  readonly relation: CurrentRelation | undefined;
   readonly signal: AbortSignal;
   readonly data: CharmData;
   podSpec: PodSpecText | undefined;
@@ -43,14 +53,16 @@ export class HookContext {
   readonly tail: string[] = [];
   readonly #isLeader: ContextOptions['isLeader'];
   #secrets: Promise<SecretSession> | undefined;
+  #relations: Promise<RelationSession> | undefined;
 
-  constructor({ host, application, data, isLeader, hook, action, signal }: ContextOptions) {
+  constructor({ host, application, data, isLeader, hook, action, relation, signal }: ContextOptions) {
     this.host = host;
     this.application = application;
     this.data = structuredClone(data);
     this.#isLeader = isLeader;
     this.hook = hook;
     this.action = action;
+    this.relation = hook?.relation ?? relation;
     this.signal = signal;
   }
 
@@ -64,16 +76,31 @@ export class HookContext {
 
   secrets(): Promise<SecretSession> {
     const { host, application, data, signal } = this;
+    const relations = grantingRelations(host.relations.lastSeen(), data.relations);
     return (this.#secrets ??= this.isLeader().then((isLeader) =>
       SecretSession.open({
         backend: host.secrets,
-        caller: { unit: host.unit, application: application.name, isLeader },
+        caller: { unit: host.unit, application: application.name, isLeader, relations },
         modelUuid: host.model.uuid,
         consumed: data.consumed,
         now: host.clock.now,
         signal,
       }),
     ));
+  }
+
+  relations(): Promise<RelationSession> {
+    const { host, data, hook, signal } = this;
+    return (this.#relations ??= RelationSession.open({
+      store: host.relations,
+      unit: host.unit,
+      data,
+      event: hook?.relation,
+      podAddress: host.view().address ?? '',
+      serviceAddress: () => host.serviceAddress(signal),
+      now: host.clock.now,
+      signal,
+    }));
   }
 
   log(level: LogLevel, message: string): void {
@@ -92,13 +119,21 @@ export class HookContext {
   async effects(): Promise<Effects | undefined> {
     const { host, hook, podSpec } = this;
     if (hook?.secret) (await this.secrets()).acknowledge(hook);
+    if (hook?.relation?.kind === 'broken') (await this.secrets()).leaveRelation(hook.relation.id);
+    const moved = this.data.relations.some((relation) => hasMoved(relation, host.view().address));
+    const relations = (await (hook?.relation || moved ? this.relations() : this.#relations))?.close() ?? [];
     const session = await this.#secrets;
-    if (podSpec || session?.changesApplicationSecrets()) await this.requireLeader();
+    const setsApplicationData = relations.some((change) => 'owner' in change && change.owner !== host.unit);
+    if (podSpec || setsApplicationData || session?.changesApplicationSecrets()) await this.requireLeader();
 
     const secrets = session?.changes() ?? [];
     const stored = host.podSpecs?.current();
     if (podSpec && (podSpec.spec !== stored?.spec || podSpec.resources !== stored.resources))
-      return { secrets, podSpec: { ...podSpec, stamp: Math.max(host.clock.now(), (stored?.stamp ?? 0) + 1) } };
-    return secrets.length > 0 ? { secrets } : undefined;
+      return {
+        secrets,
+        relations,
+        podSpec: { ...podSpec, stamp: Math.max(host.clock.now(), (stored?.stamp ?? 0) + 1) },
+      };
+    return secrets.length + relations.length > 0 ? { secrets, relations } : undefined;
   }
 }

@@ -1,5 +1,6 @@
 import { JUJU_VERSION } from '../../shared/models/agent-image.ts';
 import { currentStorage } from '../hook-commands/storage.ts';
+import { relationId } from '../relations/relation.ts';
 import { secretUri } from '../secrets/secret.ts';
 import type { HookContext } from './context.ts';
 
@@ -14,7 +15,7 @@ const ALWAYS_EMPTY = [
 
 /** What a run is told about itself. The place where it runs adds PATH and the way to the hook commands. */
 export async function environmentOf(context: HookContext): Promise<Record<string, string>> {
-  const { host, hook, action } = context;
+  const { host, hook, action, relation } = context;
   const env: Record<string, string> = {
     ...Object.fromEntries(ALWAYS_EMPTY.map((name) => [name, ''])),
     JUJU_CONTEXT_ID: context.id,
@@ -28,6 +29,13 @@ export async function environmentOf(context: HookContext): Promise<Record<string
     LANG: 'C.UTF-8',
   };
   if (hook) env.JUJU_DISPATCH_PATH = `hooks/${hook.name}`;
+  if (relation) {
+    env.JUJU_RELATION = relation.endpoint;
+    env.JUJU_RELATION_ID = relationId(relation);
+    env.JUJU_REMOTE_APP = relation.remote;
+    env.JUJU_REMOTE_UNIT = relation.unit ?? '';
+    if (relation.departing) env.JUJU_DEPARTING_UNIT = relation.departing;
+  }
   if (hook?.secret) {
     env.JUJU_SECRET_ID = secretUri(host.model.uuid, hook.secret.id);
     env.JUJU_SECRET_LABEL = (await context.secrets()).labelOf(hook.secret.id);

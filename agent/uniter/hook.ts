@@ -1,9 +1,11 @@
 import * as z from 'zod/mini';
+import { RelationEvent } from '../relations/relation.ts';
 
 export const Hook = z.object({
   /** `install`, `data-storage-attached`. */
   name: z.string(),
   secret: z.optional(z.object({ id: z.string(), revision: z.optional(z.int()) })),
+  relation: z.optional(RelationEvent),
   /** The storage's name. */
   storage: z.optional(z.string()),
   /** Which of the storage's instances, unless it is the first. */
@@ -20,8 +22,9 @@ export const Hook = z.object({
 });
 export type Hook = z.infer<typeof Hook>;
 
-function identityOf({ name, secret, storageIndex, pebble }: Hook): string {
-  return JSON.stringify([name, secret?.id, secret?.revision, storageIndex, pebble?.notice?.id, pebble?.check]);
+function identityOf({ name, secret, relation, storageIndex, pebble }: Hook): string {
+  const about = [secret?.id, secret?.revision, relation?.id, relation?.unit, storageIndex];
+  return JSON.stringify([name, ...about, pebble?.notice?.id, pebble?.check]);
 }
 
 export function isSameHook(a: Hook, b: Hook): boolean {

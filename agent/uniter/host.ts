@@ -10,6 +10,7 @@ import type {
 } from '../../shared/models/records.ts';
 import type { Bell } from '../engine/bell.ts';
 import type { Clock } from '../engine/clock.ts';
+import type { RelationStore } from '../relations/relation.ts';
 import type { CommandResult } from '../remote/hook-protocol.ts';
 import type { SecretBackend } from '../secrets/secret.ts';
 import type { LeaderLease } from './leadership.ts';
@@ -91,7 +92,7 @@ export interface UnitHost {
   clock: Clock;
   log: Log;
   view: () => UnitView;
-  /** Rings when the view or a secret has changed. */
+  /** Rings when the view, a relation or a secret has changed. */
   changes: Bell;
 
   charmDir: string;
@@ -105,6 +106,7 @@ export interface UnitHost {
   state: Store<UnitState>;
   statuses: StatusBoard;
   secrets: SecretBackend;
+  relations: RelationStore;
   tasks: Tasks;
   /** Only for a charm that describes its workload with a pod spec. */
   podSpecs?: PodSpecs;

@@ -35,7 +35,8 @@ export class Ledger {
 
   /** Removes every trace of the unit, its state last, so that an interrupted removal is taken up again. */
   async close(signal: AbortSignal): Promise<void> {
-    const { unit, secrets, lease, state } = this.#host;
+    const { unit, secrets, relations, lease, state } = this.#host;
+    for (const { id } of this.#state.data.relations) await relations.apply({ leave: id, unit }, signal);
     for (const secret of await secrets.list(signal)) {
       if (isOwner(secret, { unit, application: '', isLeader: false }))
         await secrets.apply({ remove: secret.id }, signal);
@@ -51,10 +52,12 @@ export class Ledger {
   }
 
   async #deliver(signal: AbortSignal): Promise<void> {
-    const { secrets, podSpecs, tasks } = this.#host;
+    const { secrets, relations, podSpecs, tasks } = this.#host;
     const { effects } = this.#state;
     if (!effects) return;
     for (const change of effects.secrets) await secrets.apply(change, signal);
+    // After the secrets, so that one can be read by the time that its id arrives.
+    for (const change of effects.relations ?? []) await relations.apply(change, signal);
     if (effects.podSpec) await podSpecs?.commit(effects.podSpec, signal);
     if (effects.task) await tasks.update(effects.task.id, effects.task, signal);
     await this.#save({ ...this.#state, effects: undefined }, signal);

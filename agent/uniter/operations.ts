@@ -1,8 +1,9 @@
 // Running one hook, task or command from start to commit. Callers hold the machine lock.
 import type { ApplicationRecord, HookRun, TaskRecord } from '../../shared/models/records.ts';
 import { Scope } from '../engine/bell.ts';
+import { findMembership } from '../relations/relation.ts';
 import type { CommandResult } from '../remote/hook-protocol.ts';
-import type { ActionRun, ContextOptions } from './context.ts';
+import type { ActionRun, ContextOptions, CurrentRelation } from './context.ts';
 import { isSameHook } from './hook.ts';
 import type { UnitHost } from './host.ts';
 import type { Ledger } from './ledger.ts';
@@ -67,7 +68,9 @@ export async function runHook(
   const { host, ledger } = unit;
   const { application } = situation;
   const startedAt = host.clock.now();
-  const command = skip ? undefined : entryPoint(host.charmDir, 'hooks', hook.name);
+  // A refresh has dropped this peer relation, and the new charm would not know the hook.
+  const isUnknown = hook.relation && !Object.hasOwn(application.charm.info.relations, hook.relation.endpoint);
+  const command = skip || isUnknown ? undefined : entryPoint(host.charmDir, 'hooks', hook.name);
   const earlier = ledger.state.attempt;
   const count = earlier && isSameHook(earlier.hook, hook) ? earlier.count + 1 : 1;
   host.statuses.setUnit(host.unit, { agent: { state: 'executing', message: `running ${hook.name} hook` } });
@@ -101,6 +104,13 @@ export async function runStopOfPod(unit: Unit, application: ApplicationRecord, s
     host.log('warn', `The stop hook failed: ${failure}.`);
     record(host, hook.name, startedAt, 'failed', [...tail, `The hook failed: ${failure}.`]);
   }
+}
+
+/** Puts the unit's new address in its relation data. No charm code runs. */
+export async function readdress(unit: Unit, application: ApplicationRecord, signal: AbortSignal): Promise<void> {
+  const { changes, failure } = await runJob(unit, { application, command: undefined }, signal);
+  if (!changes) throw new Error(failure);
+  await unit.ledger.commit({ ...unit.ledger.state, ...changes }, signal);
 }
 
 /** A task that fails fails only itself. */
@@ -151,17 +161,34 @@ export interface Commands {
   /** For a shell. */
   commands: string;
   inOperator: boolean;
+  relation?: string;
+  remoteUnit?: string;
+}
+
+function relationOfCommands({ ledger }: Unit, { relation, remoteUnit: unit }: Commands): CurrentRelation | undefined {
+  if (!relation && unit) throw new Error('--remote-unit needs --relation');
+  if (!relation) return undefined;
+  const found = findMembership(ledger.state.data.relations, relation);
+  if (!found) throw new Error(`invalid relation "${relation}": relation not found`);
+  const { id, endpoint, remote, members } = found;
+  if (unit && !Object.hasOwn(members, unit)) throw new Error(`"${unit}" is not in relation "${relation}"`);
+  return { id, endpoint, remote, unit };
 }
 
 /** For `juju-exec`. `wanted` aborts when its caller has gone. */
 export async function runCommands(
   unit: Unit,
-  { commands, inOperator }: Commands,
+  request: Commands,
   wanted: AbortSignal,
   life: Scope,
 ): Promise<CommandResult> {
   const { host, ledger } = unit;
-  const job = { application: host.view().application, command: ['sh', '-c', commands], inWorkload: !inOperator };
+  const job = {
+    application: host.view().application,
+    command: ['sh', '-c', request.commands],
+    inWorkload: !request.inOperator,
+    relation: relationOfCommands(unit, request),
+  };
   const { changes, output, failure } = await runJob(unit, job, wanted);
   try {
     if (changes) await ledger.commit({ ...ledger.state, ...changes }, life.signal);

@@ -1,5 +1,6 @@
 // What a unit does next, given its hooks, a failed one, the user's requests and the time.
 import type { TaskRecord } from '../../shared/models/records.ts';
+import { hasMoved } from '../relations/addresses.ts';
 import type { Hook } from './hook.ts';
 import { arrivalIn } from './pod-hooks.ts';
 import { charmVersionOf, isLeaving, isMoot, nextHook, type Situation } from './resolver.ts';
@@ -9,6 +10,7 @@ export type Step =
   | { kind: 'note'; change: Partial<UnitState> }
   | { kind: 'hook'; hook: Hook; skip: boolean; resolutionId: string }
   | { kind: 'task'; task: TaskRecord }
+  | { kind: 'readdress' }
   | { kind: 'leave' }
   | { kind: 'await-charm' }
   | { kind: 'rest' };
@@ -47,5 +49,6 @@ export function planStep(state: UnitState, now: Circumstances): Step {
   if (resolution) return { kind: 'note', change: { resolutionId } };
   const hook = nextHook(state, now);
   if (hook) return run(hook);
+  if (state.data.relations.some((relation) => hasMoved(relation, now.address))) return { kind: 'readdress' };
   return !task && now.updateStatusIsDue ? run({ name: 'update-status' }) : otherwise;
 }

@@ -16,6 +16,8 @@ export interface Situation {
   pod?: OwnPod;
   /** Those that are due. */
   secretHooks: Hook[];
+  /** Those that are due, in order. */
+  relationHooks: Hook[];
 }
 
 export { charmVersionOf };
@@ -35,10 +37,12 @@ export function isLeaving(state: UnitState, dying: boolean): boolean {
 /** `undefined` when the unit is up to date or, if it is leaving, may go. */
 export function nextHook(state: UnitState, situation: Situation): Hook | undefined {
   const { application, isLeader, address, pod } = situation;
-  if (isLeaving(state, situation.dying)) return nextLeavingHook(state);
+  const [relationHook] = situation.relationHooks;
+  if (isLeaving(state, situation.dying)) return relationHook ?? nextLeavingHook(state);
 
   if (state.phase === 'new') return { name: 'install' };
   if (state.charmVersion !== charmVersionOf(application)) return { name: 'upgrade-charm' };
+  if (relationHook?.relation?.kind === 'created') return relationHook;
   if (isLeader && state.role !== 'leader') return { name: 'leader-elected' };
   if (state.role === 'untold') return { name: 'leader-settings-changed' };
   const attaching = nextAttachingHook(state, application);
@@ -48,7 +52,7 @@ export function nextHook(state: UnitState, situation: Situation): Hook | undefin
   const moved = knownAddress !== undefined && address !== undefined && address !== knownAddress;
   if (moved || state.configHash !== configHashOf(application)) return { name: 'config-changed' };
   if (state.phase === 'installed') return { name: 'start' };
-  return attaching ?? nextPebbleHook(state, pod) ?? situation.secretHooks[0];
+  return attaching ?? nextPebbleHook(state, pod) ?? relationHook ?? situation.secretHooks[0];
 }
 
 function nextLeavingHook(state: UnitState): Hook | undefined {
@@ -59,10 +63,11 @@ function nextLeavingHook(state: UnitState): Hook | undefined {
 }
 
 /** Whether a hook that failed has lost its occasion, so that running it again would tell the charm a lie. */
-export function isMoot(hook: Hook, { isLeader, secretHooks, pod }: Situation): boolean {
+export function isMoot(hook: Hook, { isLeader, secretHooks, relationHooks, pod }: Situation): boolean {
   if (hook.pebble) return isForAnEarlierPebble(hook.pebble, pod);
   if (hook.name === 'leader-elected') return !isLeader;
-  return hook.secret !== undefined && !secretHooks.some((due) => isSameHook(due, hook));
+  const due = hook.relation ? relationHooks : hook.secret && secretHooks;
+  return due !== undefined && !due.some((one) => isSameHook(one, hook));
 }
 
 /** The state once `hook` has succeeded or was skipped. */

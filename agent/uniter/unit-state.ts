@@ -1,6 +1,7 @@
 // All that a unit must remember. It is saved in one step, and that step is a hook's commit.
 import * as z from 'zod/mini';
 import { TaskRecord } from '../../shared/models/records.ts';
+import { Membership, RelationChange } from '../relations/relation.ts';
 import { SecretChange } from '../secrets/secret.ts';
 import { Hook } from './hook.ts';
 
@@ -26,6 +27,7 @@ export const CharmData = z.object({
     z.object({ class: z.string(), id: z.string(), type: z.string(), status: z.string(), labels: z.array(z.string()) }),
   ),
   consumed: z.record(z.string(), Consumed),
+  relations: z._default(z.array(Membership), []),
   /** Set once the charm has asked for its address, and so cares when that changes. */
   knownAddress: z.optional(z.string()),
 });
@@ -35,6 +37,7 @@ export type CharmData = z.infer<typeof CharmData>;
 export const Effects = z.object({
   podSpec: z.optional(StampedPodSpec),
   secrets: z.array(SecretChange),
+  relations: z.optional(z.array(RelationChange)),
   task: z.optional(TaskRecord),
 });
 export type Effects = z.infer<typeof Effects>;
@@ -78,6 +81,6 @@ export function newUnitState(resolutionId: string): UnitState {
     configHash: '',
     attachedStorage: [],
     resolutionId,
-    data: { values: [], ports: [], payloads: [], consumed: {} },
+    data: { values: [], ports: [], payloads: [], consumed: {}, relations: [] },
   };
 }

@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import { relationsDigest } from '../../shared/models/relations.ts';
 import { Scope, untilAborted } from '../engine/bell.ts';
 import { jittered } from '../engine/clock.ts';
+import { dueRelationHooks, grantingRelations } from '../relations/due.ts';
 import type { CommandResult } from '../remote/hook-protocol.ts';
 import { secretSchedule } from '../secrets/schedule.ts';
 import type { Secret } from '../secrets/secret.ts';
@@ -8,7 +10,7 @@ import { CharmGuard } from './charm-guard.ts';
 import type { UnitHost } from './host.ts';
 import { LeadershipTracker } from './leadership.ts';
 import { Ledger } from './ledger.ts';
-import { type Commands, runCommands, runHook, runStopOfPod, runTask, type Unit } from './operations.ts';
+import { type Commands, readdress, runCommands, runHook, runStopOfPod, runTask, type Unit } from './operations.ts';
 import { type Circumstances, planStep, type Step } from './plan.ts';
 import { awaitedContainers } from './pod-hooks.ts';
 import { charmVersionOf, isLeaving } from './resolver.ts';
@@ -25,6 +27,8 @@ interface Plan {
   now: Circumstances;
   /** Until something falls due. */
   restMs: number;
+  /** The `relationsDigest` that it was made from. */
+  digest: string;
 }
 
 /** The hook loop of one unit. It is run once. */
@@ -114,14 +118,14 @@ export class Uniter {
     for (;;) {
       signal.throwIfAborted();
       const seen = changes.rings;
-      const { step, now, restMs } = await this.#plan(unit, secrets.lastSeen(), signal);
+      const { step, now, restMs, digest } = await this.#plan(unit, secrets.lastSeen(), signal);
       const { state } = unit.ledger;
       const isCurrent = state.phase === 'started' && state.charmVersion === charmVersionOf(now.application);
       if (isCurrent && !isLeaving(state, now.dying)) this.#guard.unlock();
       else await this.#guard.lock(signal);
 
       if (step.kind === 'leave') return;
-      if (step.kind === 'rest') this.#showRest(unit, now);
+      if (step.kind === 'rest') this.#showRest(unit, now, digest);
       if (step.kind === 'await-charm') await changes.wait(seen, signal);
       else if (step.kind === 'rest') await changes.wait(seen, signal, { clock, ms: restMs });
       else await machineLock.holding(() => this.#take(unit, step, signal), signal);
@@ -134,7 +138,9 @@ export class Uniter {
     const { state } = ledger;
     const { tasks, ...view } = this.#host.view();
     const { application } = view;
-    const caller = { unit, application: application.name, isLeader };
+    const model = this.#host.relations.lastSeen();
+    const memberships = state.data.relations;
+    const caller = { unit, application: application.name, isLeader, relations: grantingRelations(model, memberships) };
     const schedule = secretSchedule(secrets, caller, (id) => state.data.consumed[id]?.seen ?? 0);
 
     const date = clock.now();
@@ -152,12 +158,14 @@ export class Uniter {
       unit,
       isLeader,
       secretHooks: schedule.filter(({ dueAt }) => dueAt <= date).map(({ hook }) => hook),
+      relationHooks: dueRelationHooks(model, { unit, application, leaving: isLeaving(state, view.dying), memberships }),
       task: tasks.find(({ id, state, cancelled }) => state === 'pending' && !cancelled && !this.#startedTasks.has(id)),
       retryIsDue: retryIn <= 0,
       updateStatusIsDue: updateStatusIn <= 0,
     };
     for (const id of this.#startedTasks) if (!tasks.some((task) => task.id === id)) this.#startedTasks.delete(id);
-    return { step: planStep(state, now), now, restMs: state.attempt ? retryIn : Math.min(updateStatusIn, secretIn) };
+    const restMs = state.attempt ? retryIn : Math.min(updateStatusIn, secretIn);
+    return { step: planStep(state, now), now, restMs, digest: relationsDigest(model, application.name) };
   }
 
   async #take(unit: Unit, planned: Step, signal: AbortSignal): Promise<void> {
@@ -171,6 +179,7 @@ export class Uniter {
     if (deployed !== charmVersionOf(now.application)) return;
     signal.throwIfAborted();
 
+    if (step.kind === 'readdress') return readdress(unit, now.application, life);
     if (step.kind === 'task') {
       this.#startedTasks.add(step.task.id);
       await runTask(unit, step.task, now.application, life);
@@ -200,7 +209,7 @@ export class Uniter {
     return { last: this.#host.clock.elapsed(), factor: jittered(1, 0.2) };
   }
 
-  #showRest({ host, ledger }: Unit, { application, pod }: Circumstances): void {
+  #showRest({ host, ledger }: Unit, { application, pod }: Circumstances, digest: string): void {
     const failed = ledger.state.attempt?.hook.name;
     const [awaited] = awaitedContainers(ledger.state, pod);
     const resting = awaited
@@ -208,6 +217,7 @@ export class Uniter {
       : ({ state: 'idle', message: '' } as const);
     host.statuses.setUnit(host.unit, {
       observedRevision: application.revision,
+      observedRelations: digest,
       agent: failed ? { state: 'error', message: `hook failed: "${failed}"` } : resting,
     });
   }

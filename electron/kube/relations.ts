@@ -9,7 +9,10 @@ import { type DataObject, type KubeObject, reference, SECRET, secretData } from 
 import { parseStored } from './records.ts';
 import { watchKind } from './watch.ts';
 
-const RELATION_LABEL = 'slipway.io/relation';
+export const RELATION_LABEL = 'slipway.io/relation';
+
+/** Every relation and data bag. */
+export const RELATION_OBJECTS = { ...SECRET, labelSelector: RELATION_LABEL };
 
 export interface Place {
   kube: Kube;
@@ -18,7 +21,7 @@ export interface Place {
 
 export type BagAddress = Pick<DataBag, 'relation' | 'owner'>;
 
-export function relationReference(namespace: string, id: number): KubeObject {
+function relationReference(namespace: string, id: number): KubeObject {
   return reference(SECRET, `relation.${id}`, namespace);
 }
 
@@ -59,21 +62,26 @@ function parse(object: DataObject): RelationRecord | DataBag {
   return record;
 }
 
-function parseAll(objects: DataObject[]): ModelRelations {
-  const records = objects.map(parse);
+/** Passes over objects of other kinds. */
+export function parseRelations(objects: readonly KubeObject[]): ModelRelations {
+  const records = objects
+    .filter(({ kind, metadata }) => kind === SECRET.kind && metadata.labels?.[RELATION_LABEL])
+    .map(parse);
   return {
     relations: records.filter((record) => 'ends' in record).sort((a, b) => a.id - b.id),
     bags: records.filter((record) => 'owner' in record),
   };
 }
 
-async function listObjects({ kube, namespace }: Place, id?: number, signal?: AbortSignal): Promise<DataObject[]> {
-  const labelSelector = id === undefined ? RELATION_LABEL : `${RELATION_LABEL}=${id}`;
-  return (await kube.list<DataObject>({ ...SECRET, labelSelector }, namespace, signal)).items;
-}
-
-export async function listRelations(place: Place, signal?: AbortSignal): Promise<ModelRelations> {
-  return parseAll(await listObjects(place, undefined, signal));
+/** With `ids`, only those. */
+export async function listRelations(
+  { kube, namespace }: Place,
+  signal?: AbortSignal,
+  ids?: readonly number[],
+): Promise<ModelRelations> {
+  if (ids?.length === 0) return { relations: [], bags: [] };
+  const labelSelector = ids ? `${RELATION_LABEL} in (${ids.join(',')})` : RELATION_LABEL;
+  return parseRelations((await kube.list({ ...SECRET, labelSelector }, namespace, signal)).items);
 }
 
 /** While a record cannot be read the listener is not called, since leaving it out would look like its deletion. */
@@ -85,52 +93,52 @@ export function watchRelations(
   const update = (objects: DataObject[]): void => {
     let relations: ModelRelations;
     try {
-      relations = parseAll(objects);
+      relations = parseRelations(objects);
     } catch (error) {
       return onProblem?.(error instanceof SlipwayError ? `${error.message} ${error.remedy}` : messageOf(error));
     }
     listener(relations);
   };
-  watchKind(kube, { ...SECRET, namespace, labelSelector: RELATION_LABEL, onProblem }, update, signal);
+  watchKind(kube, { ...RELATION_OBJECTS, namespace, onProblem }, update, signal);
 }
 
-export async function readBag(place: Place, address: BagAddress, signal: AbortSignal): Promise<DataBag | undefined> {
-  const object = await place.kube.find<DataObject>(bagReference(place.namespace, address), signal);
-  return object && parseStored(DataBag, object);
-}
-
-/** Loses no concurrent change. `change` returns `undefined` to leave it as it is. */
+/** Loses no concurrent change. `change` returns `undefined` to leave it as it is. Returns what is stored then. */
 export async function changeBag(
   { kube, namespace }: Place,
   address: BagAddress,
   change: (bag: DataBag | undefined) => DataBag | undefined,
   signal: AbortSignal,
-): Promise<void> {
+): Promise<DataBag | undefined> {
   for (;;) {
     const before = await kube.find<DataObject>(bagReference(namespace, address), signal);
-    const bag = change(before && parseStored(DataBag, before));
-    if (!bag) return;
+    const stored = before && parseStored(DataBag, before);
+    const bag = change(stored);
+    if (!bag) return stored;
     const object = bagObject(namespace, bag);
     object.metadata.resourceVersion = before?.metadata.resourceVersion;
     try {
-      return void (await (before ? kube.replace(object, signal) : kube.create(object, signal)));
+      await (before ? kube.replace(object, signal) : kube.create(object, signal));
+      return bag;
     } catch (error) {
       if (!hasStatus(error, 409) && !(before && hasStatus(error, 404))) throw error;
     }
   }
 }
 
-/** Deletes a dying relation, its record last, once no unit is in it. Those of `gone` applications do not count. */
-export async function finishRelation(
-  place: Place,
-  id: number,
-  signal: AbortSignal,
-  gone: readonly string[] = [],
-): Promise<void> {
+/** Deletes a dying relation, its record last, once no unit is in it. With `force`, at once. */
+export async function finishRelation(place: Place, id: number, signal: AbortSignal, force = false): Promise<void> {
   const { kube, namespace } = place;
-  const { relations, bags } = parseAll(await listObjects(place, id, signal));
+  const { relations, bags } = await listRelations(place, signal, [id]);
   if (relations[0]?.life === 'alive') return;
-  if (bags.some(({ owner, left }) => isUnit(owner) && !left && !gone.includes(applicationOf(owner)))) return;
+  if (!force && bags.some(({ owner, left }) => isUnit(owner) && !left)) return;
   await Promise.all(bags.map((bag) => kube.delete(bagReference(namespace, bag), signal)));
   await kube.delete(relationReference(namespace, id), signal);
+}
+
+/** Takes a unit out of a relation, and finishes that if it was the last one in. */
+export async function leaveRelation(place: Place, address: BagAddress, signal: AbortSignal): Promise<void> {
+  const leave = (bag: DataBag | undefined): DataBag | undefined =>
+    bag && !bag.left ? { ...bag, left: true, version: bag.version + 1 } : undefined;
+  await changeBag(place, address, leave, signal);
+  await finishRelation(place, address.relation, signal);
 }

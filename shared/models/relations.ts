@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import { Endpoint } from './charm.ts';
 import { applicationOf } from './names.ts';
-import { RECORD_FORMAT } from './records.ts';
+import { RECORD_FORMAT, type UnitStatusRecord } from './records.ts';
 
 /** Keys and values together, as JSON. A Secret holds 1 MiB. */
 export const MAX_BAG_BYTES = 900 * 1024;
@@ -28,8 +28,10 @@ export const DataBag = z.object({
   relation: z.int(),
   /** A unit's name, or an application's. */
   owner: z.string(),
-  /** Goes up with each change, so that a commit that is replayed late cannot undo a later one. */
+  /** Goes up with each change. */
   version: z.number(),
+  /** The stamp of the last change by each unit that has written it, so that none is applied twice. */
+  writers: z.record(z.string(), z.number()),
   /** The version with which a unit entered. It tells the unit from an earlier one with the same number. */
   entered: z.number(),
   /** The unit has left. Its data stays for the hooks that hear of that. */
@@ -106,4 +108,18 @@ export function relationViews({ relations, bags }: ModelRelations): RelationView
       dataVersion: present.reduce((sum, { version }) => sum + version, 0),
     };
   });
+}
+
+/** Differs after any change that the units of an application may have to answer. */
+export function relationsDigest({ relations, bags }: ModelRelations, application: string): string {
+  const parts = relationsOf(relations, application).map(({ id, life }) => {
+    const versions = bags.reduce((sum, bag) => sum + (bag.relation === id ? bag.version : 0), 0);
+    return `${id}:${life}:${versions}`;
+  });
+  return parts.join(' ');
+}
+
+/** Never so for an agent that knows no relations. */
+export function isBehindOnRelations({ name, observedRelations }: UnitStatusRecord, model: ModelRelations): boolean {
+  return observedRelations !== undefined && observedRelations !== relationsDigest(model, applicationOf(name));
 }

@@ -132,7 +132,15 @@ describe('timers', () => {
 describe('hook order', () => {
   const info = charmInfo({}, { options: { size: { type: 'int', description: '' } } });
   const calm: Circumstances = {
-    ...{ unit: 'web/0', dying: false, isLeader: false, address: undefined, secretHooks: [], charmReady: true },
+    ...{
+      unit: 'web/0',
+      dying: false,
+      isLeader: false,
+      address: undefined,
+      secretHooks: [],
+      relationHooks: [],
+      charmReady: true,
+    },
     ...{ task: undefined, retryIsDue: false, updateStatusIsDue: false },
     application: applicationRecord('web', info),
   };
