@@ -2,7 +2,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
 import * as z from 'zod/mini';
-import { CREATED_BY_LABEL } from '../../shared/models/labels.ts';
+import { CREATED_BY_LABEL, creatorLabels, MADE_BY_LABEL } from '../../shared/models/labels.ts';
 import { atMost, Refusal, sendJson } from './http.ts';
 import type { ApplicationOf } from './rbac-mapper.ts';
 
@@ -19,6 +19,7 @@ const ACCESS_REVIEWS = new Set([
 const Review = z.object({
   request: z.object({
     uid: z.string(),
+    operation: z.optional(z.string()),
     kind: z.object({ group: z.optional(z.string()), kind: z.string() }),
     userInfo: z.object({ uid: z.optional(z.string()) }),
     object: z.nullish(
@@ -36,22 +37,35 @@ function requestIn(body: string): ReviewRequest | undefined {
   }
 }
 
-function patchFor({ kind, userInfo, object }: ReviewRequest, applicationOf: ApplicationOf): object[] {
+interface Stamper {
+  modelUuid: string;
+  applicationOf: ApplicationOf;
+}
+
+function patchFor(
+  { kind, operation, userInfo, object }: ReviewRequest,
+  { modelUuid, applicationOf }: Stamper,
+): object[] {
   const application = applicationOf(userInfo.uid ?? '');
   const isAccessReview = kind.group === 'authorization.k8s.io' && ACCESS_REVIEWS.has(kind.kind);
   if (!application || isAccessReview || !object?.metadata) return [];
   const { labels } = object.metadata;
-  const op = labels?.[CREATED_BY_LABEL] === undefined ? 'add' : 'replace';
+  const isCharmMade = operation === 'CREATE' && labels?.[MADE_BY_LABEL] === undefined;
+  const stamps = { [CREATED_BY_LABEL]: application, ...(isCharmMade && creatorLabels(modelUuid, application)) };
   return [
     ...(labels ? [] : [{ op: 'add', path: '/metadata/labels', value: {} }]),
-    { op, path: `/metadata/labels/${CREATED_BY_LABEL.replace('/', '~1')}`, value: application },
+    ...Object.entries(stamps).map(([key, value]) => ({
+      op: labels?.[key] === undefined ? 'add' : 'replace',
+      path: `/metadata/labels/${key.replace('/', '~1')}`,
+      value,
+    })),
   ];
 }
 
-function verdictOn(body: string, applicationOf: ApplicationOf): object {
+function verdictOn(body: string, stamper: Stamper): object {
   const request = requestIn(body);
   if (!request) return { uid: '', allowed: false, status: { message: 'This is not an AdmissionReview.' } };
-  const patch = patchFor(request, applicationOf);
+  const patch = patchFor(request, stamper);
   const change = patch.length > 0 && {
     patchType: 'JSONPatch',
     patch: Buffer.from(JSON.stringify(patch)).toString('base64'),
@@ -62,7 +76,7 @@ function verdictOn(body: string, applicationOf: ApplicationOf): object {
 export async function serveAdmission(
   request: IncomingMessage,
   response: ServerResponse,
-  applicationOf: ApplicationOf,
+  stamper: Stamper,
 ): Promise<void> {
   if (request.method !== 'POST') throw new Refusal(405, 'A review is sent with POST.');
   const body = await text(atMost(request, MAX_REVIEW_BYTES));
@@ -72,6 +86,6 @@ export async function serveAdmission(
   sendJson(response, {
     apiVersion: 'admission.k8s.io/v1',
     kind: 'AdmissionReview',
-    response: verdictOn(body, applicationOf),
+    response: verdictOn(body, stamper),
   });
 }

@@ -39,7 +39,7 @@ async function route(options: ModelServer, request: IncomingMessage, response: S
   const { modelUuid, charmsFolder } = options;
   const [path = ''] = (request.url ?? '').split('?');
   if (path === '/healthz') return sendJson(response, { version: runningVersion() });
-  if (path === admissionPath(modelUuid)) return serveAdmission(request, response, options.applicationOf);
+  if (path === admissionPath(modelUuid)) return serveAdmission(request, response, options);
 
   const name = /^\/charms\/([\da-f]{64}|prune)$/.exec(path)?.[1];
   if (!name) throw new Refusal(404, 'There is no such path.');

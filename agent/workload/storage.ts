@@ -3,6 +3,7 @@ import { type Manifest, VOLUME_CLAIM } from '../../electron/kube/objects.ts';
 import { labelKeys } from '../../shared/models/labels.ts';
 import { DATA_DIR } from '../../shared/models/names.ts';
 import type { PodBody, VolumeMount } from '../../shared/models/pods.ts';
+import { quantityOf } from '../../shared/models/storage.ts';
 import { type Blueprint, inModel, labelsOf } from './blueprint.ts';
 
 export interface Storage {
@@ -12,18 +13,14 @@ export interface Storage {
   claimTemplates: object[];
 }
 
-/** Charms write `10G` or `10GiB` for binary units, and a bare number for MiB. */
-function quantityOf(size = '1G'): string {
-  const [, amount, unit = 'M'] = /^([\d.]+) ?(?:([MGTPE])(?:i?B?))?$/i.exec(size) ?? [];
-  return amount ? `${amount}${unit.toUpperCase()}i` : size;
-}
-
 export function storageOf({ conf, application }: Blueprint): Storage {
   const { storage, deployment } = application.charm.info;
   const result: Storage = { mounts: [], volumes: [], claims: [], claimTemplates: [] };
   for (const [name, { location, minimumSize }] of Object.entries(storage)) {
     const labels = { [labelKeys(conf.legacyLabels).storage]: name, ...labelsOf(conf) };
-    const spec = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: quantityOf(minimumSize) } } };
+    const { size = minimumSize, storageClass } = application.storage[name] ?? {};
+    const resources = { requests: { storage: quantityOf(size) } };
+    const spec = { accessModes: ['ReadWriteOnce'], ...(storageClass && { storageClassName: storageClass }), resources };
     result.mounts.push({ name, mountPath: location ?? `${DATA_DIR}/storage/${name}/0` });
     if (deployment.type === 'stateful') {
       result.claimTemplates.push({ metadata: { name, labels }, spec });

@@ -1,5 +1,5 @@
 // The `slipway app` commands that need no cluster.
-import { listExampleCharms } from '../models/charms/examples.ts';
+import { listExampleBundles, listExampleCharms } from '../models/charms/examples.ts';
 import { readCharm } from '../models/charms/read-charm.ts';
 import type { Invocation } from './invocation.ts';
 import { printable } from './output.ts';
@@ -21,6 +21,11 @@ export async function inspect({ output }: Invocation, path: string): Promise<voi
       option.default === undefined ? '-' : JSON.stringify(option.default).slice(0, 40),
       firstLine(option.description),
     ]),
+    ...section(['CONTAINER', 'RESOURCE', 'STORAGE'], charm.containers, ({ resource, mounts }) => [
+      resource,
+      mounts.map(({ storage }) => storage).join(', ') || '-',
+    ]),
+    ...section(['ENDPOINT', 'ROLE', 'INTERFACE'], charm.relations, (endpoint) => [endpoint.role, endpoint.interface]),
     ...section(['RESOURCE', 'TYPE', 'DEFAULT'], charm.resources, ({ type, upstreamSource = '-' }) => [
       type,
       upstreamSource,
@@ -39,8 +44,11 @@ export async function inspect({ output }: Invocation, path: string): Promise<voi
 
 export async function examples({ output }: Invocation): Promise<void> {
   const charms = (await listExampleCharms()).map(({ path, info: { name, summary } }) => ({ name, summary, path }));
-  output.succeed(
-    { charms },
-    table([['NAME', 'SUMMARY', 'PATH'], ...charms.map(({ name, summary, path }) => [name, summary, path])]),
-  );
+  const bundles = (await listExampleBundles()).map(({ name, description, path }) => ({
+    name,
+    summary: firstLine(description),
+    path,
+  }));
+  const rows = [...charms, ...bundles].map(({ name, summary, path }) => [name, summary, path]);
+  output.succeed({ charms, bundles }, table([['NAME', 'SUMMARY', 'PATH'], ...rows]));
 }

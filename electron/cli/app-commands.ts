@@ -1,15 +1,20 @@
 // The grammar of `slipway app`.
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import { InputError } from '../../shared/errors.ts';
+import { type Command, InvalidArgumentError } from 'commander';
 import { collect, duration } from './arguments.ts';
 import type { Invocation } from './invocation.ts';
 import { withModel } from './model-options.ts';
+import { registerRelationCommands } from './relation-commands.ts';
 
 const CHARM = 'a .charm file, an unpacked one, or a folder with charmcraft.yaml';
 const UNIT = 'such as web/0, or web/leader';
 
 function count(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Give a whole number of units.');
+  return Number(text);
+}
+
+function revision(text: string): number {
+  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("Give a revision's number.");
   return Number(text);
 }
 
@@ -22,16 +27,13 @@ function withCharmOptions(command: Command): Command {
     .option('--config <key=value>', "set one of the charm's options; may be repeated", collect)
     .option('--config-file <file>', 'set options from a YAML file')
     .option(
-      '--resource <name=image>',
-      'an image, or a YAML file with registrypath, username and password; may be repeated',
+      '--resource <name=value>',
+      "an image, a YAML file with registrypath, username and password, or a file resource's path; may be repeated",
       collect,
     )
-    .addOption(new Option('--channel <channel>').hideHelp())
-    .on('option:channel', () => {
-      throw new InputError('unsupported-charm', '--channel is for Charmhub, and Slipway cannot fetch from Charmhub.', {
-        remedy: 'Download the charm, and give the path of its .charm file.',
-      });
-    });
+    .option('--base-image <image>', "the image that hooks run on (default: Slipway's for the charm's base)")
+    .option('--channel <channel>', 'for a charm from Charmhub, such as latest/edge')
+    .option('--revision <number>', 'for a charm from Charmhub, one exact revision', revision);
 }
 
 export function registerAppCommands(program: Command, call: () => Invocation): void {
@@ -40,10 +42,15 @@ export function registerAppCommands(program: Command, call: () => Invocation): v
   const onApplication = (name: string, description: string): Command =>
     inModel(name, description).argument('<app>', "the application's name");
 
-  withCharmOptions(inModel('deploy', 'deploy a charm and wait until its units have settled'))
-    .argument('<charm>', CHARM)
+  withCharmOptions(inModel('deploy', 'deploy a charm or a bundle, and wait until its units have settled'))
+    .argument('<charm>', `${CHARM}; a name on Charmhub; or a bundle's YAML file`)
     .argument('[app]', "the application's name (default: the charm's)")
     .option('-n, --units <count>', 'how many units (default: 1)', count)
+    .option(
+      '--storage <name=choice>',
+      'a size, a StorageClass and a count, such as data=fast,10G; may be repeated',
+      collect,
+    )
     .option('--update-status-interval <duration>', 'how often update-status runs (default: 5m)', duration)
     .option('--no-retry-hooks', 'leave a failed hook alone until it is resolved')
     .action(async (charm, name, options) => (await import('./app.ts')).deploy(call(), charm, name, options));
@@ -54,12 +61,15 @@ export function registerAppCommands(program: Command, call: () => Invocation): v
     .action(async (name, pairs, options) => (await import('./app.ts')).config(call(), name, pairs, options));
   onApplication('scale', "change the number of an application's units")
     .argument('<count>', 'how many units', count)
+    .option('--keep-storage', 'leave the volumes of the units that go')
     .action(async (name, units, options) => (await import('./app.ts')).scale(call(), name, units, options));
-  withCharmOptions(onApplication('refresh', 'move an application to another version of its charm, or to other images'))
-    .argument('<charm>', CHARM)
+  withCharmOptions(
+    onApplication('refresh', 'move an application to another version of its charm, or to other resources'),
+  )
+    .argument('<charm>', `${CHARM}; or a name on Charmhub`)
     .action(async (name, charm, options) => (await import('./app.ts')).refresh(call(), name, charm, options));
   onApplication('remove', 'remove an application with its units, secrets and volumes')
-    .option('--force', 'pass over hooks that fail, and an operator that does not answer')
+    .option('--force', 'pass over hooks that fail, and an agent that does not answer')
     .option('--keep-storage', "leave the workload's volumes")
     .action(async (name, options) => (await import('./app.ts')).remove(call(), name, options));
 
@@ -70,10 +80,10 @@ export function registerAppCommands(program: Command, call: () => Invocation): v
     .action(async (unit, action, pairs, options) =>
       (await import('./app-tasks.ts')).run(call(), unit, action, pairs, options),
     );
-  inModel('exec', "run a command in a unit's workload container, where hook commands work")
+  inModel('exec', "run a command in a unit's pod, where hook commands work")
     .argument('<unit>', UNIT)
     .argument('<command...>', 'the command and its arguments, after "--"')
-    .option('--operator', "run it in the operator's pod, where hooks run")
+    .option('--operator', "for a podspec charm: run it in the operator's pod, not the workload's")
     .action(async (unit, command, options) => (await import('./app-tasks.ts')).exec(call(), unit, command, options));
   inModel('resolve', "run a unit's failed hook again")
     .argument('<unit>', UNIT)
@@ -90,14 +100,5 @@ export function registerAppCommands(program: Command, call: () => Invocation): v
     .description('list the charms that come with Slipway')
     .action(async () => (await import('./app-charms.ts')).examples(call()));
 
-  for (const name of ['relate', 'unrelate'])
-    app
-      .command(name, { hidden: true })
-      .allowUnknownOption()
-      .allowExcessArguments()
-      .action(() => {
-        throw new InputError('unsupported', 'Slipway cannot make or break relations between applications.', {
-          remedy: "Where a charm has options for the other application's address, set those with `slipway app config`.",
-        });
-      });
+  registerRelationCommands(app, call);
 }

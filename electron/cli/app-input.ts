@@ -1,15 +1,9 @@
 // What `slipway app` reads from its arguments, and from the files that they name.
 import * as z from 'zod/mini';
 import { InputError } from '../../shared/errors.ts';
-import type { Resources } from '../models/applications/resources.ts';
+import { parseStorage, type StorageChoices } from '../../shared/models/storage-choices.ts';
 import { CharmYaml, MAX_YAML_BYTES, valueAt } from '../models/charms/charm-yaml.ts';
 import { readUserText } from '../storage/user-files.ts';
-
-const ResourceFile = z.object({
-  registrypath: z.string(),
-  username: z.optional(z.string()),
-  password: z.optional(z.string()),
-});
 
 /** Splits each at its first `=`. A later value replaces an earlier one. */
 export function parsePairs(pairs: readonly string[] = []): Record<string, string> {
@@ -24,9 +18,9 @@ export function parsePairs(pairs: readonly string[] = []): Record<string, string
   );
 }
 
-async function readYaml(path: string, code: string): Promise<CharmYaml> {
+async function readYaml(path: string): Promise<CharmYaml> {
   const refuse = (why: string): InputError =>
-    new InputError(code, why, { remedy: 'Correct the file and try again. Nothing was changed.' });
+    new InputError('invalid-config', why, { remedy: 'Correct the file and try again. Nothing was changed.' });
   return new CharmYaml(path, await readUserText(path, 'a YAML file', MAX_YAML_BYTES), refuse);
 }
 
@@ -38,7 +32,7 @@ export async function configFrom(
 ): Promise<Record<string, string>> {
   const given = parsePairs(pairs);
   if (file === undefined) return given;
-  const yaml = await readYaml(file, 'invalid-config');
+  const yaml = await readYaml(file);
   if (yaml.written === null) throw yaml.refusal([], 'sets no options');
   const name = await application();
   const inner = valueAt(yaml.written, [name]);
@@ -46,13 +40,6 @@ export async function configFrom(
   return { ...yaml.read(z.record(z.string(), z.string()), path), ...given };
 }
 
-/** Credentials come only in a file, which keeps them out of the process list. */
-export async function resourcesFrom(pairs: readonly string[] | undefined): Promise<Resources> {
-  const entries = Object.entries(parsePairs(pairs)).map(async ([name, value]): Promise<[string, Resources[string]]> => [
-    name,
-    /\.(ya?ml|json)$/i.test(value)
-      ? (await readYaml(value, 'invalid-resource')).read(ResourceFile)
-      : { registrypath: value },
-  ]);
-  return Object.fromEntries(await Promise.all(entries));
+export function storageFrom(pairs: readonly string[] | undefined): StorageChoices {
+  return Object.fromEntries(Object.entries(parsePairs(pairs)).map(([name, text]) => [name, parseStorage(text)]));
 }

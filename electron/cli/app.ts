@@ -1,9 +1,13 @@
 // The `slipway app` commands that change an application.
+import { InputError } from '../../shared/errors.ts';
 import { effectiveConfig } from '../../shared/models/config.ts';
 import { openApplication, type OperationOptions } from '../models/applications/application.ts';
 import * as engine from '../models/applications/index.ts';
+import { claimsLeftBy } from '../models/applications/scale.ts';
+import { isBundle } from '../models/bundles/is-bundle.ts';
+import { charmName } from '../models/charmhub/locate-charm.ts';
 import type { Run } from '../runs/run.ts';
-import { configFrom, resourcesFrom } from './app-input.ts';
+import { configFrom, parsePairs, storageFrom } from './app-input.ts';
 import { confirmDeletion } from './confirm.ts';
 import { followModelRun } from './follow-run.ts';
 import type { Invocation } from './invocation.ts';
@@ -16,7 +20,17 @@ interface CharmOptions extends ModelOptions {
   config?: string[];
   configFile?: string;
   resource?: string[];
+  baseImage?: string;
+  channel?: string;
+  revision?: number;
   trust?: boolean;
+}
+
+export interface DeployOptions extends CharmOptions {
+  units?: number;
+  storage?: string[];
+  updateStatusInterval?: number;
+  retryHooks: boolean;
 }
 
 export function limitsOf({ timeoutMs, interrupted }: Invocation): OperationOptions {
@@ -40,20 +54,26 @@ async function followToSettled(invocation: Invocation, run: Run): Promise<void> 
   invocation.output.succeed({ operation, model: model?.model, application, units, notes }, printable(text));
 }
 
+async function charmRequest(
+  charm: string,
+  options: CharmOptions,
+  application: () => Promise<string>,
+): Promise<engine.RefreshRequest> {
+  const { channel, revision, baseImage, trust } = options;
+  const config = await configFrom(options.configFile, options.config, application);
+  return { charm, channel, revision, config, resources: parsePairs(options.resource), baseImage, trust };
+}
+
 export async function deploy(
   invocation: Invocation,
   charm: string,
   name: string | undefined,
-  options: CharmOptions & { units?: number; updateStatusInterval?: number; retryHooks: boolean },
+  options: DeployOptions,
 ): Promise<void> {
-  const { units, trust, retryHooks, updateStatusInterval: updateStatusIntervalMs } = options;
-  const config = await configFrom(
-    options.configFile,
-    options.config,
-    async () => name ?? (await engine.readCharm(charm)).name,
-  );
-  const resources = await resourcesFrom(options.resource);
-  const request = { charm, name, units, config, resources, trust, retryHooks, updateStatusIntervalMs };
+  if (await isBundle(charm)) return (await import('./app-bundle.ts')).deploy(invocation, charm, name, options);
+  const { units, retryHooks, updateStatusInterval: updateStatusIntervalMs } = options;
+  const common = await charmRequest(charm, options, async () => name ?? (await charmName(charm)));
+  const request = { ...common, name, units, storage: storageFrom(options.storage), retryHooks, updateStatusIntervalMs };
   await followToSettled(invocation, await engine.deployApplication(modelRefOf(options), request, limitsOf(invocation)));
 }
 
@@ -85,10 +105,37 @@ export async function config(
   );
 }
 
-export async function scale(invocation: Invocation, name: string, units: number, options: ModelOptions): Promise<void> {
+async function confirmLosingVolumes(invocation: Invocation, name: string, claims: readonly string[]): Promise<void> {
+  const warning = `Scaling "${name}" down deletes the volumes ${claims.join(', ')}.`;
+  await confirmDeletion(invocation, name, warning).catch((error: unknown) => {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(error.code, `${warning} That was not confirmed, so nothing was changed.`, {
+      remedy: 'Add --keep-storage to keep them, or --yes to delete them without a question.',
+    });
+  });
+}
+
+export async function scale(
+  invocation: Invocation,
+  name: string,
+  units: number,
+  options: ModelOptions & { keepStorage?: boolean },
+): Promise<void> {
+  const ref = modelRefOf(options);
+  const limit = withinLimit(invocation);
+  const application = await openApplication(ref, name, limit);
+  // A podspec charm's volumes wait for its units to come back.
+  const destroyStorage = !options.keepStorage && application.record.charm.info.layout === 'sidecar';
+  const claims = destroyStorage ? await claimsLeftBy(application, units, limit) : [];
+  if (claims.length > 0)
+    await confirmLosingVolumes(
+      invocation,
+      name,
+      claims.map(({ metadata }) => metadata.name),
+    );
   await followToSettled(
     invocation,
-    await engine.scaleApplication(modelRefOf(options), name, units, limitsOf(invocation)),
+    await engine.scaleApplication(ref, name, units, { ...limitsOf(invocation), destroyStorage }),
   );
 }
 
@@ -98,8 +145,7 @@ export async function refresh(
   charm: string,
   options: CharmOptions,
 ): Promise<void> {
-  const config = await configFrom(options.configFile, options.config, () => Promise.resolve(name));
-  const request = { charm, config, resources: await resourcesFrom(options.resource), trust: options.trust };
+  const request = await charmRequest(charm, options, () => Promise.resolve(name));
   await followToSettled(
     invocation,
     await engine.refreshApplication(modelRefOf(options), name, request, limitsOf(invocation)),

@@ -3,6 +3,7 @@ import { noSuchModel } from '../models/open-model.ts';
 import { listContexts } from '../models/target.ts';
 import { listModels } from '../models/views/list-models.ts';
 import { readModel } from '../models/views/watch-model.ts';
+import { relationsTable } from './app-relations.ts';
 import type { Invocation } from './invocation.ts';
 import { targetOf, type TargetOptions } from './model-options.ts';
 import { printable } from './output.ts';
@@ -39,6 +40,13 @@ function unitRows({ units, status }: ApplicationView): string[][] {
   ]);
 }
 
+function volumeRows({ volumes = [], units, name }: ApplicationView): string[][] {
+  return volumes.map(({ claim, unit, storage, size, storageClass = '-', bound }) => {
+    const isUsed = unit === name || units.some((one) => one.name === unit);
+    return [claim, unit, storage, size, storageClass, !bound ? 'pending' : isUsed ? 'attached' : 'kept'];
+  });
+}
+
 function section(header: string[], rows: string[][]): string[] {
   return rows.length > 0
     ? [table([header, ...rows.map((row) => row.map((cell) => cell.replaceAll(/\s+/g, ' ')))])]
@@ -47,12 +55,14 @@ function section(header: string[], rows: string[][]): string[] {
 
 export async function status(invocation: Invocation, name: string, options: TargetOptions): Promise<void> {
   const view = await readModel({ target: targetOf(options), model: name }, withinLimit(invocation));
-  const { model, server, applications, unreadable = [] } = view;
+  const { model, server, applications, relations = [], unreadable = [] } = view;
   if (!model) throw noSuchModel(name, server);
   const sections = [
     ...section([...MODEL_HEADER, 'SERVER'], [[...modelRow(model), server]]),
     ...section(['APPLICATION', 'STATUS', 'UNITS', 'CHARM', 'OPERATOR', 'MESSAGE'], applications.map(applicationRow)),
     ...section(['UNIT', 'WORKLOAD', 'AGENT', 'ADDRESS', 'PORTS', 'MESSAGE'], applications.flatMap(unitRows)),
+    ...(relations.length > 0 ? [relationsTable(relations)] : []),
+    ...section(['VOLUME', 'UNIT', 'STORAGE', 'SIZE', 'CLASS', 'STATE'], applications.flatMap(volumeRows)),
     ...unreadable,
   ];
   invocation.output.succeed(view, printable(sections.join('\n\n')));

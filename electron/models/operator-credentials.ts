@@ -9,17 +9,10 @@ import {
 import { agentPassword } from '../kube/agent-password.ts';
 import { toKubeYaml } from '../kube/kubeconfig.ts';
 import { issue } from '../system/certificates.ts';
-import { readModelKeys } from './model/keys.ts';
+import { type ModelKeys, readModelKeys } from './model/keys.ts';
 import type { Model } from './open-model.ts';
 
-/** The files that an application's operator starts from, for a Secret. Each call issues a new certificate. */
-export async function operatorCredentials(
-  model: Model,
-  application: string,
-  signal?: AbortSignal,
-): Promise<Record<string, string>> {
-  const { authority, password } = await readModelKeys(model.kube, model.name, signal);
-  const { cert, key } = await issue(authority, { name: application, hosts: [application] });
+function confFile(model: Model, application: string, keys: ModelKeys): Record<string, string> {
   const tag = applicationTag(application);
   const conf: AgentConf = {
     format: AGENT_CONF_FORMAT,
@@ -29,12 +22,32 @@ export async function operatorCredentials(
     modelUuid: model.uuid,
     legacyLabels: model.legacyLabels,
     pullSecret: model.images.pullSecret,
-    password: agentPassword(password, tag),
-    caCert: authority.cert,
+    password: agentPassword(keys.password, tag),
+    caCert: keys.authority.cert,
     modelOperatorAddress: `${modelOperatorHost(model.name)}:${MODEL_OPERATOR_PORT}`,
   };
+  return { [agentConfKey(application)]: `${JSON.stringify(conf, undefined, 2)}\n` };
+}
+
+/** All that the agents of a sidecar application start from, for a Secret. */
+export async function agentConfFile(
+  model: Model,
+  application: string,
+  signal?: AbortSignal,
+): Promise<Record<string, string>> {
+  return confFile(model, application, await readModelKeys(model.kube, model.name, signal));
+}
+
+/** The files that an application's operator starts from, for a Secret. Each call issues a new certificate. */
+export async function operatorCredentials(
+  model: Model,
+  application: string,
+  signal?: AbortSignal,
+): Promise<Record<string, string>> {
+  const keys = await readModelKeys(model.kube, model.name, signal);
+  const { cert, key } = await issue(keys.authority, { name: application, hosts: [application] });
   return {
-    [agentConfKey(application)]: `${JSON.stringify(conf, undefined, 2)}\n`,
-    [OPERATOR_INFO_FILE]: toKubeYaml({ 'ca-cert': authority.cert, cert, 'private-key': key }),
+    ...confFile(model, application, keys),
+    [OPERATOR_INFO_FILE]: toKubeYaml({ 'ca-cert': keys.authority.cert, cert, 'private-key': key }),
   };
 }

@@ -86,7 +86,9 @@ async function retireApplications(
   const stuck = await watchUntil(
     (listener: (view: ModelView) => void, until) => watchModelIn(kube, namespace, listener, until),
     ({ applications, problem }) => {
-      const left = applications.filter(({ wanted, status }) => wanted && !status?.removed);
+      const left = applications.filter(({ wanted, status, units }) =>
+        wanted?.charm.layout === 'sidecar' ? units.length > 0 : wanted && !status?.removed,
+      );
       const working = left.filter(({ operator }) => !operator.problem);
       if (problem) waitingFor(`the API server (${problem})`);
       else if (working.length === 0) return left;
@@ -96,7 +98,7 @@ async function retireApplications(
     signal,
   );
   for (const { name, operator } of stuck)
-    note(`"${name}" ran no hooks, because its operator is down: ${operator.problem}`);
+    note(`"${name}" ran no hooks, because its agent is down: ${operator.problem}`);
 }
 
 async function removeContents(

@@ -1,4 +1,4 @@
-// Puts charm archives on the model operator's volume, through the API server's proxy.
+// Puts charm archives and file resources on the model operator's volume, through the API server's proxy.
 import { createReadStream } from 'node:fs';
 import { messageOf, SlipwayError } from '../../shared/errors.ts';
 import { LOGIN_HEADER } from '../../shared/models/agent-conf.ts';
@@ -37,7 +37,10 @@ export async function uploadCharm(
   ]);
   const base = `/api/v1/namespaces/${name}/services/https:${MODEL_OPERATOR}:${MODEL_OPERATOR_PORT}/proxy/charms`;
   const headers = { [LOGIN_HEADER]: `${modelTag(uuid)}:${agentPassword(password, modelTag(uuid))}` };
-  const keep = [sha256, ...applications.map(({ charm }) => charm.sha256)];
+  const keep = [
+    sha256,
+    ...applications.flatMap(({ charm, files }) => [charm, ...Object.values(files)].map((one) => one.sha256)),
+  ];
   const deadline = performance.now() + PATIENCE_MS;
   for (;;) {
     const body = createReadStream(archivePath);
@@ -50,7 +53,7 @@ export async function uploadCharm(
       if (!hasStatus(error, 0, 502, 503, 504) || performance.now() > deadline) {
         throw new SlipwayError(
           'charm-upload-failed',
-          `The model operator did not take the charm: ${messageOf(error)}`,
+          `The model operator did not take the upload: ${messageOf(error)}`,
           {
             remedy: `\`slipway model status ${name}\` shows whether it is running, and \`slipway model add ${name}\` repairs it.`,
           },

@@ -89,6 +89,11 @@ export function ownerLabels(modelUuid: string): Labels {
   return { ...MADE_BY, [MODEL_UUID_LABEL]: modelUuid };
 }
 
+/** On what a charm has made through the API. Juju's CREATED_BY_LABEL is also on what it has merely changed. */
+export function creatorLabels(modelUuid: string, application: string): Labels {
+  return { 'slipway.io/creator': application, 'slipway.io/creator-model': modelUuid };
+}
+
 /** With no controller, a model stands in for its own. */
 export function modelAnnotations(modelUuid: string, version: string, legacy: boolean): Labels {
   const keys = labelKeys(legacy);

@@ -6,7 +6,8 @@ import { type ApplicationRecord, RECORDS } from '../../../shared/models/records.
 import type { ModelRef } from '../../../shared/models/views.ts';
 import { suggestion } from '../../../shared/suggestion.ts';
 import { listRecords, readRecord, type RecordAddress, updateRecord } from '../../kube/records.ts';
-import { DEFAULT_TIMEOUT_MS, timedOut } from '../../runs/endings.ts';
+import { timedOut } from '../../runs/endings.ts';
+import { timeLimitMs } from '../../settings/current.ts';
 import { type Model, openModel, refuseJujuModel } from '../open-model.ts';
 
 export const MAX_UNITS = 500;
@@ -26,7 +27,7 @@ export interface Application {
 }
 
 /** For the checks before a run, which are outside its time limit. */
-export function checkingSignal({ timeoutMs = DEFAULT_TIMEOUT_MS, signal }: OperationOptions): AbortSignal {
+export function checkingSignal({ timeoutMs = timeLimitMs(), signal }: OperationOptions): AbortSignal {
   const limit = new AbortController();
   setTimeout(() => limit.abort(timedOut(timeoutMs, 'the checks before the first step')), timeoutMs).unref();
   return signal ? AbortSignal.any([signal, limit.signal]) : limit.signal;

@@ -1,7 +1,7 @@
-// Configure and scale: a change to an application's record, then a wait until its units have followed.
+// A change to an application's record, then a wait until its units have followed.
 import { optionNamed, parseConfig } from '../../../shared/models/config.ts';
 import type { ModelRef } from '../../../shared/models/views.ts';
-import type { Run, Step } from '../../runs/run.ts';
+import type { Run, Step, StepContext } from '../../runs/run.ts';
 import { beginModelRun } from '../model-run.ts';
 import { requireRights } from '../rights.ts';
 import { Transaction } from '../transaction.ts';
@@ -11,14 +11,15 @@ import {
   changeApplication,
   changed,
   checkingSignal,
-  checkScale,
   openApplication,
   type OperationOptions,
   refuseDying,
 } from './application.ts';
-import { rightsToTrust } from './create-operator.ts';
-import { applicationOwner, OperatorObjects } from './operator-objects.ts';
+import { layoutOf } from './layouts.ts';
+import { applicationOwner } from './manifests.ts';
 import { settleStep } from './settle.ts';
+import { rightsToTrust } from './start.ts';
+import { tendSidecar } from './tend-sidecar.ts';
 
 export interface ConfigureRequest {
   /** As typed. The charm says which type each has. */
@@ -29,8 +30,19 @@ export interface ConfigureRequest {
   trust?: boolean;
 }
 
+export interface Extras {
+  /** What it adds to the transaction is undone unless the record is changed. */
+  before?: (transaction: Transaction, context: StepContext) => Promise<void>;
+  after?: (signal: AbortSignal) => Promise<void>;
+}
+
 /** Tries the change on the record as it is now, so that bad input is thrown before any run begins. */
-export function changeSteps({ model, record }: Application, title: string, change: Change): Step[] {
+export function changeSteps(
+  { model, record }: Application,
+  title: string,
+  change: Change,
+  extras: Extras = {},
+): Step[] {
   const { name } = record;
   const whileAlive: Change = (current) => {
     refuseDying(current);
@@ -41,14 +53,19 @@ export function changeSteps({ model, record }: Application, title: string, chang
   const step: Step = {
     id: 'change',
     title,
-    async run({ signal, resources }): Promise<void> {
+    async run(context): Promise<void> {
+      const { signal, resources } = context;
       const transaction = resources.use(new Transaction(model.kube, applicationOwner(model, name)));
       if (gainsTrust) {
-        await requireRights(model.kube, rightsToTrust(model, name), signal);
-        for (const object of new OperatorObjects(model, name).trust()) await transaction.ensure(object, signal);
+        const layout = layoutOf(model, record);
+        await requireRights(model.kube, rightsToTrust(layout), signal);
+        for (const object of layout.trust) await transaction.ensure(object, signal);
       }
+      await extras.before?.(transaction, context);
       ({ revision } = await changeApplication(model, name, whileAlive, signal));
       transaction.commit();
+      await extras.after?.(signal);
+      if (record.charm.info.layout === 'sidecar') await tendSidecar(model, name, signal);
     },
   };
   return [step, settleStep(model, name, () => revision)];
@@ -71,18 +88,4 @@ export async function configureApplication(
     };
   });
   return beginModelRun(application.model, 'configure', steps, { timeoutMs: options.timeoutMs, subject: name });
-}
-
-export async function scaleApplication(
-  ref: ModelRef,
-  name: string,
-  units: number,
-  options: OperationOptions = {},
-): Promise<Run> {
-  checkScale(units);
-  const application = await openApplication(ref, name, checkingSignal(options));
-  const steps = changeSteps(application, `Ask for ${units} ${units === 1 ? 'unit' : 'units'}`, () => ({
-    scale: units,
-  }));
-  return beginModelRun(application.model, 'scale', steps, { timeoutMs: options.timeoutMs, subject: name });
 }

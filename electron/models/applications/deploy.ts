@@ -1,10 +1,14 @@
 import { InputError } from '../../../shared/errors.ts';
+import type { CharmInfo } from '../../../shared/models/charm.ts';
 import { parseConfig } from '../../../shared/models/config.ts';
 import { checkName } from '../../../shared/models/names.ts';
 import { type ApplicationRecord, RECORD_FORMAT } from '../../../shared/models/records.ts';
+import { chooseStorage, type StorageChoices } from '../../../shared/models/storage-choices.ts';
 import type { ModelRef } from '../../../shared/models/views.ts';
 import { readRecord } from '../../kube/records.ts';
-import type { Run } from '../../runs/run.ts';
+import type { Run, Step } from '../../runs/run.ts';
+import { locateCharm } from '../charmhub/locate-charm.ts';
+import type { PackedCharm } from '../charms/pack-charm.ts';
 import { beginModelRun } from '../model-run.ts';
 import type { Model } from '../open-model.ts';
 import { describeObject } from '../removal.ts';
@@ -20,32 +24,54 @@ import {
   refuseDying,
 } from './application.ts';
 import { runWithCharm, uploadStep } from './charm-run.ts';
-import { checkStep, operatorStep } from './create-operator.ts';
-import { checkResources, chooseResources, type Resources } from './resources.ts';
+import { checkCharmFits, checkStorageFits } from './cluster-fit.ts';
+import { type GivenResources, hashesOf, type ReadResources, readResources } from './given-resources.ts';
+import { checkImage, checkResources, chooseResources } from './resources.ts';
 import { settleStep } from './settle.ts';
+import { checkStep, startStep } from './start.ts';
 
 const UPDATE_STATUS_INTERVAL_MS = 5 * 60_000;
 const SHORTEST_INTERVAL_MS = 1000;
 
 export interface DeployRequest {
-  /** The path of a .charm file, an unpacked one or a source tree. */
+  /** The path of a .charm file, an unpacked one or a source tree; or a name on Charmhub. */
   charm: string;
+  channel?: string;
+  revision?: number;
   /** Default: the charm's. */
   name?: string;
   units?: number;
   /** As typed. The charm says which type each has. */
   config?: Record<string, string>;
-  resources?: Resources;
+  resources?: GivenResources;
+  storage?: StorageChoices;
+  /** The image that hooks run on. Default: Slipway's for the charm's base. */
+  baseImage?: string;
   trust?: boolean;
   updateStatusIntervalMs?: number;
   retryHooks?: boolean;
 }
 
+type Settings = Omit<DeployRequest, 'charm'>;
+
+export interface PlannedDeploy {
+  record: ApplicationRecord;
+  /** The model already has it, just so. */
+  exists: boolean;
+  /** All but the wait for its units to settle. */
+  steps: Step[];
+}
+
+interface Checked extends Pick<ApplicationRecord, 'name' | 'config' | 'storage' | 'scale' | 'updateStatusIntervalMs'> {
+  resources: ReadResources;
+}
+
 function refuseDifferent(existing: ApplicationRecord, wanted: ApplicationRecord): void {
   refuseDying(existing);
-  const essence = ({ revision, resolutions, charm, ...rest }: ApplicationRecord): object => ({
+  const essence = ({ revision, resolutions, origin, charm, files, ...rest }: ApplicationRecord): object => ({
     ...rest,
     charm: charm.sha256,
+    files: hashesOf(files),
   });
   if (isSameRecord(essence(existing), essence(wanted))) return;
   throw new InputError(
@@ -66,57 +92,92 @@ async function refuseOtherOperator(model: Model, name: string, signal: AbortSign
   });
 }
 
+function checkNumbers({
+  units = 1,
+  updateStatusIntervalMs = UPDATE_STATUS_INTERVAL_MS,
+}: Settings): Pick<Checked, 'scale' | 'updateStatusIntervalMs'> {
+  checkScale(units);
+  if (Number.isInteger(updateStatusIntervalMs) && updateStatusIntervalMs >= SHORTEST_INTERVAL_MS)
+    return { scale: units, updateStatusIntervalMs };
+  throw new InputError('usage', 'update-status cannot run that often.', { remedy: 'Give an interval of 1s or more.' });
+}
+
+/** The checks that need no cluster. */
+export async function checkDeployRequest(info: CharmInfo, request: Settings, signal?: AbortSignal): Promise<Checked> {
+  const { name = info.name, baseImage } = request;
+  checkName('application', name);
+  if (baseImage !== undefined) checkImage('the base image', baseImage);
+  const config = parseConfig(info.options, request.config ?? {});
+  const storage = chooseStorage(info, request.storage ?? {});
+  const resources = await readResources(info, request.resources ?? {}, signal);
+  checkResources(info, resources.images);
+  return { ...checkNumbers(request), name, config, storage, resources };
+}
+
+async function planChecked(
+  model: Model,
+  charm: PackedCharm,
+  { resources: { images, files }, ...checked }: Checked,
+  { trust = false, retryHooks = true, baseImage, origin }: Settings & Pick<ApplicationRecord, 'origin'>,
+  signal: AbortSignal,
+): Promise<PlannedDeploy> {
+  const { info, sha256 } = charm;
+  const wanted: ApplicationRecord = {
+    ...checked,
+    format: RECORD_FORMAT,
+    revision: 1,
+    life: 'alive',
+    charm: { sha256, modifiedVersion: 0, info },
+    resources: chooseResources(info, images, model.images.repository),
+    files,
+    baseImage,
+    origin,
+    trust,
+    retryHooks,
+    resolutions: {},
+    force: false,
+  };
+  checkRecordSize(wanted);
+  const existing = await readRecord(model.kube, recordAddress(model, wanted.name), signal);
+  if (existing) refuseDifferent(existing, wanted);
+  else {
+    await refuseOtherOperator(model, wanted.name, signal);
+    await checkCharmFits(model, wanted, signal);
+    await checkStorageFits(model, wanted, signal);
+  }
+  const record = existing ?? wanted;
+  const steps = [
+    checkStep(model, record),
+    uploadStep(model, charm, record, files),
+    startStep(model, record, !existing),
+  ];
+  return { record, exists: existing !== undefined, steps };
+}
+
+/** Throws all that a deploy would refuse, and changes nothing. */
+export async function planDeploy(
+  model: Model,
+  charm: PackedCharm,
+  request: Settings & Pick<ApplicationRecord, 'origin'>,
+  signal: AbortSignal,
+): Promise<PlannedDeploy> {
+  return planChecked(model, charm, await checkDeployRequest(charm.info, request, signal), request, signal);
+}
+
 /** Bad input is thrown before the run begins. The same deploy again changes nothing, and waits as the first did. */
 export async function deployApplication(
   ref: ModelRef,
   request: DeployRequest,
   options: OperationOptions = {},
 ): Promise<Run> {
-  const { units = 1, resources = {}, trust = false, retryHooks = true } = request;
-  const { updateStatusIntervalMs = UPDATE_STATUS_INTERVAL_MS } = request;
-  checkScale(units);
-  if (!Number.isInteger(updateStatusIntervalMs) || updateStatusIntervalMs < SHORTEST_INTERVAL_MS)
-    throw new InputError('usage', 'update-status cannot run that often.', {
-      remedy: 'Give an interval of 1s or more.',
-    });
+  checkNumbers(request);
   const signal = checkingSignal(options);
-
-  return runWithCharm(request.charm, signal, async (charm) => {
-    const { info, sha256 } = charm;
-    const name = request.name ?? info.name;
-    checkName('application', name);
-    const config = parseConfig(info.options, request.config ?? {});
-    checkResources(info, resources);
-
+  const { path, origin, resources } = await locateCharm(request, signal);
+  return runWithCharm(path, signal, async (charm) => {
+    const checked = await checkDeployRequest(charm.info, { ...request, resources }, signal);
     const model = await openOwnModel(ref, signal);
-    const wanted: ApplicationRecord = {
-      format: RECORD_FORMAT,
-      name,
-      revision: 1,
-      life: 'alive',
-      charm: { sha256, modifiedVersion: 0, info },
-      config,
-      resources: chooseResources(info, resources, model.images.repository),
-      files: {},
-      storage: {},
-      scale: units,
-      trust,
-      updateStatusIntervalMs,
-      retryHooks,
-      resolutions: {},
-      force: false,
-    };
-    checkRecordSize(wanted);
-    const existing = await readRecord(model.kube, recordAddress(model, name), signal);
-    if (existing) refuseDifferent(existing, wanted);
-    else await refuseOtherOperator(model, name, signal);
-    const record = existing ?? wanted;
-    const steps = [
-      checkStep(model, record),
-      uploadStep(model, charm),
-      operatorStep(model, record, !existing),
-      settleStep(model, name, () => record.revision),
-    ];
-    return beginModelRun(model, 'deploy', steps, { timeoutMs: options.timeoutMs, subject: name });
+    const { record, steps } = await planChecked(model, charm, checked, { ...request, origin }, signal);
+    const settle = settleStep(model, record.name, () => record.revision);
+    return beginModelRun(model, 'deploy', [...steps, settle], { timeoutMs: options.timeoutMs, subject: record.name });
   });
 }

@@ -3,6 +3,7 @@ import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import * as z from 'zod/mini';
 import type { CharmInfo } from '../../../shared/models/charm.ts';
+import type { ApplicationRecord } from '../../../shared/models/records.ts';
 import { sha256OfFile } from '../../components/hash.ts';
 import { readStart, readUserText, unusableFile } from '../../storage/user-files.ts';
 import { CharmYaml, MAX_YAML_BYTES } from '../charms/charm-yaml.ts';
@@ -31,6 +32,11 @@ export interface ReadResources {
   files: Record<string, ResourceFile>;
 }
 
+/** What tells one set of files from another, wherever they were read from. */
+export function hashesOf(files: ApplicationRecord['files']): Record<string, string> {
+  return Object.fromEntries(Object.entries(files).map(([name, { sha256 }]) => [name, sha256]));
+}
+
 async function readFileResource(path: string, signal?: AbortSignal): Promise<ResourceFile> {
   const stats = await stat(path).catch(() => undefined);
   if (stats && !stats.isFile()) throw unusableFile(path, 'a file resource must be a plain file');
@@ -47,19 +53,17 @@ async function readImageFile(path: string): Promise<Resources[string]> {
   return new CharmYaml(path, text, (why) => resourceRefusal(why, remedy)).read(ImageFile);
 }
 
-/** Relative paths start from `directory`. */
 export async function readResources(
   charm: CharmInfo,
   given: GivenResources,
-  directory = '.',
   signal?: AbortSignal,
 ): Promise<ReadResources> {
   const read: ReadResources = { images: {}, files: {} };
   for (const [name, value] of Object.entries(given)) {
     const { type } = resourceNamed(charm, name);
     if (typeof value !== 'string') read.images[name] = value;
-    else if (type === 'file') read.files[name] = await readFileResource(resolve(directory, value), signal);
-    else if (/\.(ya?ml|json)$/i.test(value)) read.images[name] = await readImageFile(resolve(directory, value));
+    else if (type === 'file') read.files[name] = await readFileResource(resolve(value), signal);
+    else if (/\.(ya?ml|json)$/i.test(value)) read.images[name] = await readImageFile(value);
     else read.images[name] = { registrypath: value };
   }
   return read;

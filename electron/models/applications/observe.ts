@@ -1,10 +1,13 @@
 // Everything that tells how an application is doing, as one stream.
-import { operatorSelector, selectorText } from '../../../shared/models/labels.ts';
+import { type Labels, operatorSelector, selectorText, workloadSelector } from '../../../shared/models/labels.ts';
 import { operatorName, unitNumber } from '../../../shared/models/names.ts';
-import type { Pod } from '../../../shared/models/pods.ts';
+import type { Pod, Workload } from '../../../shared/models/pods.ts';
 import type { ApplicationRecord, ApplicationStatusRecord, UnitStatusRecord } from '../../../shared/models/records.ts';
-import { POD } from '../../kube/objects.ts';
+import type { ModelRelations } from '../../../shared/models/relations.ts';
+import { podsOf } from '../../../shared/models/rollout.ts';
+import { POD, STATEFUL_SET } from '../../kube/objects.ts';
 import { watchRecords } from '../../kube/records.ts';
+import { watchRelations } from '../../kube/relations.ts';
 import { watchKind } from '../../kube/watch.ts';
 import type { Model } from '../open-model.ts';
 
@@ -13,10 +16,16 @@ export interface Observed {
   status: ApplicationStatusRecord | undefined;
   /** In order. */
   units: UnitStatusRecord[];
+  /** All of the model's. */
+  relations: ModelRelations;
   operatorPod: Pod | undefined;
+  /** The one with the application's name. */
+  statefulSet: Workload | undefined;
+  /** That StatefulSet's. */
+  pods: Pod[];
 }
 
-const PARTS = 4;
+const PARTS = 7;
 
 /** The listener is first called once every part is known. */
 export function observeApplication(
@@ -29,8 +38,13 @@ export function observeApplication(
   let known: Partial<Observed> = {};
   const learn = (part: Partial<Observed>): void => {
     known = { ...known, ...part };
-    if (Object.keys(known).length === PARTS) listener(known as Observed);
+    if (Object.keys(known).length < PARTS) return;
+    const all = known as Observed;
+    listener({ ...all, pods: all.statefulSet ? podsOf(all.statefulSet, all.pods) : [] });
   };
+  const watchPods = (labels: Labels, onPods: (pods: Pod[]) => void): void =>
+    watchKind(kube, { ...POD, namespace, labelSelector: selectorText(labels), onProblem }, onPods, signal);
+
   const query = { namespace, application, onProblem };
   watchRecords(kube, { ...query, type: 'application' }, ([record]) => learn({ record }), signal);
   watchRecords(kube, { ...query, type: 'application-status' }, ([status]) => learn({ status }), signal);
@@ -40,10 +54,15 @@ export function observeApplication(
     (units) => learn({ units: units.toSorted((a, b) => unitNumber(a.name) - unitNumber(b.name)) }),
     signal,
   );
-  watchKind<Pod>(
+  watchRelations({ kube, namespace, onProblem }, (relations) => learn({ relations }), signal);
+  watchKind<Workload>(
     kube,
-    { ...POD, namespace, labelSelector: selectorText(operatorSelector(application, legacyLabels)), onProblem },
-    (pods) => learn({ operatorPod: pods.find(({ metadata }) => metadata.name === `${operatorName(application)}-0`) }),
+    { ...STATEFUL_SET, namespace, fieldSelector: `metadata.name=${application}`, onProblem },
+    ([statefulSet]) => learn({ statefulSet }),
     signal,
+  );
+  watchPods(workloadSelector(application, legacyLabels), (pods) => learn({ pods }));
+  watchPods(operatorSelector(application, legacyLabels), (pods) =>
+    learn({ operatorPod: pods.find(({ metadata }) => metadata.name === `${operatorName(application)}-0`) }),
   );
 }

@@ -1,19 +1,11 @@
 // The objects of an application's operator, with the names and shapes that Juju gives them.
 import {
   agentImage,
-  baseImage,
   OPERATOR_BINS,
   OPERATOR_INIT_SCRIPT,
   operatorStartScript,
 } from '../../../shared/models/agent-image.ts';
-import {
-  labelKeys,
-  type Labels,
-  managedLabels,
-  modelAnnotations,
-  operatorSelector,
-  ownerLabels,
-} from '../../../shared/models/labels.ts';
+import { labelKeys, type Labels, operatorSelector } from '../../../shared/models/labels.ts';
 import {
   agentConfKey,
   agentDir,
@@ -27,22 +19,10 @@ import {
   operatorName,
   TEMPLATE_AGENT_CONF,
 } from '../../../shared/models/names.ts';
-import { OPERATOR_RULES, type PolicyRule, TRUSTED_OPERATOR_RULES } from '../../../shared/models/operator-rights.ts';
-import { APPLICATION_LABEL } from '../../../shared/models/records.ts';
-import {
-  CLUSTER_ROLE,
-  CLUSTER_ROLE_BINDING,
-  type Kind,
-  type Manifest,
-  ROLE,
-  ROLE_BINDING,
-  SECRET,
-  secretData,
-  SERVICE,
-  SERVICE_ACCOUNT,
-  STATEFUL_SET,
-} from '../../kube/objects.ts';
+import { OPERATOR_RULES, type PolicyRule } from '../../../shared/models/operator-rights.ts';
+import { type Manifest, SECRET, secretData, SERVICE, STATEFUL_SET } from '../../kube/objects.ts';
 import type { Model } from '../open-model.ts';
+import { applicationOwner, Manifests } from './manifests.ts';
 
 const BINS_VOLUME = 'juju-bins';
 const CHARM_VOLUME = 'charm';
@@ -52,48 +32,46 @@ export const JUJU_OPERATOR_RULES: readonly PolicyRule[] = [
   { apiGroups: [''], resources: ['pods/exec'], verbs: ['create'] },
 ];
 
-/** What makes an object this application's, in this model. */
-export function applicationOwner(model: Model, application: string): Labels {
-  return { ...ownerLabels(model.uuid), [APPLICATION_LABEL]: application };
-}
-
 export class OperatorObjects {
   readonly #model: Model;
   readonly #application: string;
   readonly #name: string;
   readonly #selector: Labels;
-  readonly #annotations: Labels;
+  readonly #baseImage: string;
+  readonly #manifests: Manifests;
 
-  constructor(model: Model, application: string) {
+  constructor(model: Model, application: string, baseImage: string) {
     this.#model = model;
     this.#application = application;
+    this.#baseImage = baseImage;
     this.#name = operatorName(application);
     this.#selector = operatorSelector(application, model.legacyLabels);
-    this.#annotations = modelAnnotations(model.uuid, model.images.version, model.legacyLabels);
+    this.#manifests = new Manifests(model, this.#name, this.#selector);
   }
 
   service(): Manifest {
     const ports = [{ protocol: 'TCP', port: OPERATOR_PORT, targetPort: OPERATOR_PORT }];
-    return this.#object(SERVICE, this.#name, { spec: { type: 'ClusterIP', selector: this.#selector, ports } });
+    return this.#manifests.object(SERVICE, this.#name, {
+      spec: { type: 'ClusterIP', selector: this.#selector, ports },
+    });
   }
 
   /** Juju's Role keeps its shape; what a controller would do for the operator needs a second one. */
   access(): Manifest[] {
     return [
-      this.#object(SERVICE_ACCOUNT, this.#name, { automountServiceAccountToken: true }),
-      ...this.#grant(ROLE, ROLE_BINDING, this.#name, JUJU_OPERATOR_RULES),
-      ...this.#grant(ROLE, ROLE_BINDING, `${this.#name}.slipway`, OPERATOR_RULES),
+      this.#manifests.account(),
+      ...this.#manifests.role(this.#name, JUJU_OPERATOR_RULES),
+      ...this.#manifests.role(`${this.#name}.slipway`, OPERATOR_RULES),
     ];
   }
 
-  /** A dot is in no model's or application's name, so no two pairs of them make the same name. */
   trust(): Manifest[] {
-    return this.#grant(CLUSTER_ROLE, CLUSTER_ROLE_BINDING, `${this.#model.name}.${this.#name}`, TRUSTED_OPERATOR_RULES);
+    return this.#manifests.trust();
   }
 
   /** Juju keeps these in a ConfigMap of the same name, but they hold a password and a private key. */
   credentials(files: Record<string, string>): Manifest {
-    return this.#object(SECRET, `${this.#name}-config`, { data: secretData(files) });
+    return this.#manifests.object(SECRET, `${this.#name}-config`, { data: secretData(files) });
   }
 
   /** `persistent`: the charm's folders are on a volume, and outlive the pod. */
@@ -109,11 +87,11 @@ export class OperatorObjects {
       spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } },
     };
     const annotations = {
-      ...this.#annotations,
+      ...this.#manifests.annotations,
       'apparmor.security.beta.kubernetes.io/pod': 'runtime/default',
       'seccomp.security.beta.kubernetes.io/pod': 'docker/default',
     };
-    return this.#object(STATEFUL_SET, this.#name, {
+    return this.#manifests.object(STATEFUL_SET, this.#name, {
       spec: {
         replicas: 1,
         podManagementPolicy: 'Parallel',
@@ -156,7 +134,7 @@ export class OperatorObjects {
       containers: [
         {
           name: OPERATOR_CONTAINER,
-          image: baseImage(repository),
+          image: this.#baseImage,
           ...shell(operatorStartScript(this.#application)),
           workingDir: DATA_DIR,
           terminationMessagePolicy: 'FallbackToLogsOnError',
@@ -178,17 +156,5 @@ export class OperatorObjects {
         { name: BINS_VOLUME, emptyDir: {} },
       ],
     };
-  }
-
-  #grant(role: Kind, binding: Kind, name: string, rules: readonly PolicyRule[]): Manifest[] {
-    const roleRef = { apiGroup: 'rbac.authorization.k8s.io', kind: role.kind, name };
-    const subjects = [{ kind: SERVICE_ACCOUNT.kind, name: this.#name, namespace: this.#model.name }];
-    return [this.#object(role, name, { rules }), this.#object(binding, name, { roleRef, subjects })];
-  }
-
-  #object(kind: Kind, name: string, body: object): Manifest {
-    const namespace = kind === CLUSTER_ROLE || kind === CLUSTER_ROLE_BINDING ? undefined : this.#model.name;
-    const labels = managedLabels(this.#selector, this.#model.legacyLabels);
-    return { ...kind, metadata: { name, namespace, labels, annotations: this.#annotations }, ...body };
   }
 }

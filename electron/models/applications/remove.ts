@@ -6,6 +6,7 @@ import { readRecord } from '../../kube/records.ts';
 import type { Run, Step, StepContext } from '../../runs/run.ts';
 import { beginModelRun } from '../model-run.ts';
 import type { Model } from '../open-model.ts';
+import { awaitRelationsEnded, endRelationsOf } from '../relations/life-cycle.ts';
 import {
   changeApplication,
   checkingSignal,
@@ -17,13 +18,13 @@ import {
 import type { Observed } from './observe.ts';
 import { awaitApplication } from './settle.ts';
 import { hasLeftovers, sweepApplication } from './sweep.ts';
-import { hookFailure, operatorWait, throwOperatorError, type Wait } from './verdict.ts';
+import { agentWait, hookFailure, isSidecar, throwOperatorError, type Wait } from './verdict.ts';
 
-/** How long a forced removal gives the operator to end things in order. */
+/** How long a forced removal gives the agents to end things in order. */
 const FORCED_GRACE_MS = 30_000;
 
 export interface RemoveOptions extends OperationOptions {
-  /** Pass over hooks that fail, and an operator that does not answer. */
+  /** Pass over hooks that fail, and an agent that does not answer. */
   force?: boolean;
   /** Leave the workload's volumes, for a later application of the same name. */
   keepStorage?: boolean;
@@ -31,25 +32,30 @@ export interface RemoveOptions extends OperationOptions {
 
 function removalWait(name: string, revision: number, observed: Observed): Wait {
   const { record, status, units } = observed;
-  if (!record || status?.removed) return undefined;
+  if (!record || (isSidecar(observed) ? units.length === 0 : status?.removed)) return undefined;
   const failed = units.find((unit) => unit.agent.state === 'error' && unit.observedRevision >= revision);
   if (failed && !record.force) throw hookFailure(name, failed, true);
   try {
     throwOperatorError(name, observed, revision);
-    return operatorWait(name, observed) ?? (units[0] ? `${units[0].name} to stop` : 'the workload to go');
+    const [starting] = (isSidecar(observed) ? units : [undefined]).flatMap(
+      (unit) => agentWait(name, observed, unit?.name) ?? [],
+    );
+    return starting ?? (units[0] ? `${units[0].name} to stop` : 'the workload to go');
   } catch (error) {
     if (!(error instanceof SlipwayError)) throw error;
     throw new SlipwayError(error.code, error.message, {
-      remedy: 'Add --force to remove the application without its operator.',
+      remedy: 'Add --force to remove the application without its last hooks.',
     });
   }
 }
 
 async function stopUnits(model: Model, name: string, force: boolean, context: StepContext): Promise<void> {
   const { signal } = context;
-  const { revision } = await changeApplication(model, name, () => ({ life: 'dying', force }), signal);
-  const operator = await model.kube.find(reference(STATEFUL_SET, operatorName(name), model.name), signal);
-  if (!operator || operator.metadata.deletionTimestamp) return;
+  const { revision, charm } = await changeApplication(model, name, () => ({ life: 'dying', force }), signal);
+  await endRelationsOf(model, name, signal);
+  const agents = charm.info.layout === 'sidecar' ? name : operatorName(name);
+  const set = await model.kube.find(reference(STATEFUL_SET, agents, model.name), signal);
+  if (!set || set.metadata.deletionTimestamp) return;
   const grace = force ? AbortSignal.timeout(FORCED_GRACE_MS) : undefined;
   const limited = grace ? { ...context, signal: AbortSignal.any([signal, grace]) } : context;
   try {
@@ -57,7 +63,7 @@ async function stopUnits(model: Model, name: string, force: boolean, context: St
   } catch (error) {
     if (!force || signal.aborted) throw error;
     context.note(
-      `The operator ${grace?.aborted ? 'did not finish in time' : 'is not running'}, so some hooks have not run.`,
+      `Its agent ${grace?.aborted ? 'did not finish in time' : 'is not running'}, so some hooks have not run.`,
     );
   }
 }
@@ -77,8 +83,9 @@ export async function removeApplication(ref: ModelRef, name: string, options: Re
   };
   const sweep: Step = {
     id: 'delete',
-    title: 'Delete the operator and what the application made',
+    title: 'Delete its pods and what it made',
     async run(context): Promise<void> {
+      await awaitRelationsEnded(model, name, context);
       context.waitingFor('its pods and objects to go');
       await sweepApplication(model, name, { keepStorage, trust: record?.trust ?? false }, context.signal);
       context.setResult({ application: name });

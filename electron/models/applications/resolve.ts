@@ -7,7 +7,7 @@ import { type Change, changeApplication, checkingSignal, type OperationOptions }
 import type { Observed } from './observe.ts';
 import { awaitApplication, settledResult } from './settle.ts';
 import { openUnit } from './unit.ts';
-import { hookFailure, operatorWait, settlingWait, type Wait } from './verdict.ts';
+import { agentWait, hookFailure, settlingWait, type Wait } from './verdict.ts';
 
 export interface ResolveOptions extends OperationOptions {
   /** Count the failed hook as done, in place of running it again. */
@@ -21,7 +21,7 @@ function resolutionWait(application: string, name: string, revision: number, obs
   const dying = observed.record?.life === 'dying';
   const caughtUp = unit.observedRevision >= revision;
   if (caughtUp && unit.agent.state === 'error') throw hookFailure(application, unit, dying);
-  if (!caughtUp || unit.agent.state !== 'idle') return operatorWait(application, observed) ?? `${name} to go on`;
+  if (!caughtUp || unit.agent.state !== 'idle') return agentWait(application, observed, name) ?? `${name} to go on`;
   if (dying || observed.units.some((other) => other.agent.state === 'error')) return undefined;
   return settlingWait(application, revision, observed);
 }

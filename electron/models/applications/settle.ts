@@ -1,10 +1,13 @@
-// Waits on an application from inside a run.
+// Waits on applications from inside a run.
 import type { UnitStatusRecord } from '../../../shared/models/records.ts';
 import type { ConditionNode } from '../../../shared/runs.ts';
+import { hasStatus } from '../../kube/client.ts';
+import { Reconciler } from '../../kube/reconciler.ts';
 import { watchUntil } from '../../process/wait.ts';
 import type { Step, StepContext } from '../../runs/run.ts';
 import type { Model } from '../open-model.ts';
 import { observeApplication, type Observed } from './observe.ts';
+import { needsTending, tendSidecar } from './tend-sidecar.ts';
 import { settlingWait, type Wait } from './verdict.ts';
 
 /** The `result` of a run that ends when the units have settled. */
@@ -38,24 +41,76 @@ function treeOf(name: string, { record, status, units }: Observed, wait: Wait): 
   };
 }
 
-/** Until `waitOf` has nothing left to wait for, or throws. */
-export function awaitApplication(
+function showWaits(model: Model, waits: { tree: ConditionNode; wait: Wait }[], context: StepContext): void {
+  const wait = waits.find((one) => one.wait)?.wait;
+  const children = waits.map(({ tree }) => tree);
+  const whole: ConditionNode = {
+    kind: 'Model',
+    name: model.name,
+    role: 'Model',
+    state: wait ? 'waiting' : 'ready',
+    summary: wait ? `Waiting for ${wait}` : 'Ready',
+    conditions: [],
+    children,
+  };
+  context.showTree(children.length === 1 && children[0] ? children[0] : whole);
+  if (wait) context.waitingFor(wait);
+}
+
+/** Until `waitOf` has nothing left to wait for in any of them, or throws. Their StatefulSets follow meanwhile. */
+async function awaitApplications(
+  model: Model,
+  names: readonly string[],
+  waitOf: (observed: Observed, name: string) => Wait,
+  context: StepContext,
+): Promise<Map<string, Observed>> {
+  const all = new Map<string, Observed>();
+  if (names.length === 0) return all;
+  const onProblem = (problem: string): void => context.waitingFor(`the API server: ${problem}`);
+  const onError = (error: unknown): void => {
+    if (!hasStatus(error, 0, 404, 429, 500, 502, 503, 504)) context.fail(error);
+  };
+  function watch(listener: (all: Map<string, Observed>) => void, signal: AbortSignal): void {
+    const tender = new Reconciler((name) => tendSidecar(model, name, signal), onError, signal);
+    for (const name of names) {
+      const learn = (observed: Observed): void => {
+        if (needsTending(observed)) tender.request(name);
+        if (all.set(name, observed).size === names.length) listener(all);
+      };
+      observeApplication(model, name, learn, onProblem, signal);
+    }
+  }
+  function judge(): Map<string, Observed> | false {
+    // Two watches of the relations could each look settled, at different moments.
+    const { relations } = all.get(names[0] ?? '') as Observed;
+    const waits = names.map((name) => {
+      const observed = { ...(all.get(name) as Observed), relations };
+      const wait = waitOf(observed, name);
+      return { wait, tree: treeOf(name, observed, wait) };
+    });
+    showWaits(model, waits, context);
+    return waits.every(({ wait }) => !wait) && new Map(all);
+  }
+  return watchUntil(watch, judge, context.signal);
+}
+
+export async function awaitApplication(
   model: Model,
   name: string,
   waitOf: (observed: Observed) => Wait,
   context: StepContext,
 ): Promise<Observed> {
-  const onProblem = (problem: string): void => context.waitingFor(`the API server: ${problem}`);
-  return watchUntil<Observed, Observed>(
-    (listener, signal) => observeApplication(model, name, listener, onProblem, signal),
-    (observed) => {
-      const wait = waitOf(observed);
-      context.showTree(treeOf(name, observed, wait));
-      if (wait) context.waitingFor(wait);
-      return !wait && observed;
-    },
-    context.signal,
-  );
+  return (await awaitApplications(model, [name], waitOf, context)).get(name) as Observed;
+}
+
+/** Until all have settled at one moment, each at its revision or a later one. */
+export function awaitSettled(
+  model: Model,
+  revisions: Record<string, number>,
+  context: StepContext,
+): Promise<Map<string, Observed>> {
+  const waitOf = (observed: Observed, name: string): Wait => settlingWait(name, revisions[name] ?? 0, observed);
+  return awaitApplications(model, Object.keys(revisions), waitOf, context);
 }
 
 export function settledResult(application: string, { status, units }: Observed): SettledResult {

@@ -18,7 +18,7 @@ import { beginModelRun } from '../model-run.ts';
 import { checkingSignal, type OperationOptions, refuseDying } from './application.ts';
 import { observeApplication, type Observed } from './observe.ts';
 import { openUnit, type Unit } from './unit.ts';
-import { operatorWait, throwOperatorError } from './verdict.ts';
+import { agentWait, throwOperatorError } from './verdict.ts';
 
 const CLEAN_UP_MS = 15_000;
 /** The task's record must keep room for its output. */
@@ -39,10 +39,10 @@ async function withdraw({ model: { kube } }: Unit, address: RecordAddress<'task'
 }
 
 /** Fails the run if nobody is left to carry the task out. */
-function failWithoutOperator({ model, record, unit }: Unit, { fail, signal }: StepContext): void {
+function failWithoutAgent({ model, record, unit }: Unit, { fail, signal }: StepContext): void {
   const check = (observed: Observed): void => {
     try {
-      operatorWait(record.name, observed);
+      agentWait(record.name, observed, unit.name);
       throwOperatorError(record.name, observed, record.revision);
       if (!observed.units.some(({ name }) => name === unit.name))
         throw new SlipwayError('no-such-unit', `${unit.name} was removed meanwhile.`, { remedy: 'Use another unit.' });
@@ -62,7 +62,7 @@ async function perform(target: Unit, request: TaskRecord['request'], context: St
     withdraw(target, { namespace: model.name, type: 'task', name: RECORDS.task.name(record.name, id) }),
   );
   await model.kube.create(recordObject(model.name, 'task', task), context.signal);
-  failWithoutOperator(target, context);
+  failWithoutAgent(target, context);
 
   const onProblem = (problem: string): void => context.waitingFor(`the API server: ${problem}`);
   const query = { namespace: model.name, type: 'task', application: record.name, onProblem } as const;
@@ -130,7 +130,7 @@ export async function runAction(
 }
 
 export interface ExecOptions extends OperationOptions {
-  /** In the operator's pod, where hooks run, and not in the workload's container. */
+  /** For a podspec charm: in the operator's pod, where hooks run, and not in the workload's container. */
   inOperator?: boolean;
 }
 

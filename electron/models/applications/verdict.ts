@@ -1,8 +1,13 @@
 // Whether an application has caught up with a change, is still at it, or has failed.
 import { SlipwayError } from '../../../shared/errors.ts';
-import { isPodReady, podProblem } from '../../../shared/models/pods.ts';
-import type { UnitStatusRecord } from '../../../shared/models/records.ts';
+import { unitName, unitNumber } from '../../../shared/models/names.ts';
+import { isPodLive, isPodReady, podProblem } from '../../../shared/models/pods.ts';
+import type { ApplicationRecord, UnitStatusRecord } from '../../../shared/models/records.ts';
+import { isBehindOnRelations, type ModelRelations } from '../../../shared/models/relations.ts';
+import { ordinalOf } from '../../../shared/models/rollout.ts';
+import { runsCharmOf } from '../../../shared/models/unit-pods.ts';
 import type { Observed } from './observe.ts';
+import { podOfUnit, startingWait, throwAgentProblem, throwWithoutStatefulSet } from './unit-pods.ts';
 
 /** Completes "Waiting for …". `undefined` when there is nothing left to wait for. */
 export type Wait = string | undefined;
@@ -10,7 +15,7 @@ export type Wait = string | undefined;
 const MAX_CAUSE_LENGTH = 600;
 
 /** Throws when the operator's pod will not come up by itself. */
-export function operatorWait(name: string, { operatorPod: pod, status }: Observed): Wait {
+function operatorWait(name: string, { operatorPod: pod, status }: Observed): Wait {
   const problem = pod && !pod.metadata.deletionTimestamp && podProblem(pod);
   if (problem) {
     throw new SlipwayError('operator-failed', `The operator of "${name}" cannot start: ${problem.message}`, {
@@ -26,9 +31,23 @@ export function operatorWait(name: string, { operatorPod: pod, status }: Observe
   return status ? undefined : 'the operator to report';
 }
 
+export const isSidecar = ({ record }: Observed): boolean => record?.charm.info.layout === 'sidecar';
+
+/** For the agent that runs `unit`'s hooks, or any unit's. Throws when its pod will not come up by itself. */
+export function agentWait(name: string, observed: Observed, unit?: string): Wait {
+  if (!isSidecar(observed)) return operatorWait(name, observed);
+  throwWithoutStatefulSet(name, observed);
+  const number = unit ? unitNumber(unit) : 0;
+  const pod = podOfUnit(observed, number);
+  if (pod) throwAgentProblem(name, pod);
+  const reported = observed.units.some((one) => one.name === (unit ?? one.name));
+  return reported || observed.record?.scale === 0 ? undefined : startingWait(unitName(name, number), pod);
+}
+
 /** An error that the operator reports itself, such as a charm that it cannot download, at `revision` or later. */
-export function throwOperatorError(name: string, { status }: Observed, revision: number): void {
-  if (status?.status.status !== 'error' || status.observedRevision < revision) return;
+export function throwOperatorError(name: string, observed: Observed, revision: number): void {
+  const { status } = observed;
+  if (isSidecar(observed) || status?.status.status !== 'error' || status.observedRevision < revision) return;
   throw new SlipwayError('operator-failed', `The operator of "${name}" failed: ${status.status.message}`, {
     remedy: 'It keeps trying. `slipway model status` shows how it fares.',
   });
@@ -58,39 +77,102 @@ export function hookFailure(
   });
 }
 
-function unitWait({ name, agent, observedRevision }: UnitStatusRecord, revision: number): Wait {
+function unitWait(unit: UnitStatusRecord, revision: number, relations: ModelRelations): Wait {
+  const { name, agent, observedRevision } = unit;
   if (agent.state === 'executing') return `${name}: ${agent.message || 'running a hook'}`;
-  return agent.state === 'idle' && observedRevision >= revision ? undefined : `${name} to take up the change`;
+  if (agent.state === 'allocating' && agent.message) return `${name}: ${agent.message}`;
+  if (agent.state !== 'idle' || observedRevision < revision) return `${name} to take up the change`;
+  return isBehindOnRelations(unit, relations) ? `${name} to take up its relations` : undefined;
 }
 
-/** Throws on a failure that came with `revision` or later. An older one may be what this change mends. */
-export function settlingWait(name: string, revision: number, observed: Observed): Wait {
-  const { record, status, units } = observed;
-  if (!record || (record.life === 'dying' && record.revision > revision))
-    throw new SlipwayError('application-dying', `"${name}" was removed meanwhile.`, { remedy: 'Deploy it again.' });
+function unitsWait(revision: number, { units, relations }: Observed): Wait {
+  const executing = units.filter(({ agent }) => agent.state === 'executing');
+  return [...executing, ...units].map((unit) => unitWait(unit, revision, relations)).find(Boolean);
+}
+
+function throwHookFailure(record: ApplicationRecord, revision: number, units: readonly UnitStatusRecord[]): void {
+  const failed = units.find((unit) => unit.agent.state === 'error' && unit.observedRevision >= revision);
+  if (!failed) return;
+  const { code, message, remedy, logTail } = hookFailure(record.name, failed);
+  const manual = ` With --no-retry-hooks a change does not run the hook again: only \`slipway app resolve ${failed.name}\` does.`;
+  throw new SlipwayError(code, message, { logTail, remedy: record.retryHooks ? remedy : remedy + manual });
+}
+
+function workloadFailure(name: string, message: string): SlipwayError {
+  return new SlipwayError('workload-failed', `The workload of "${name}" cannot start: ${message}`, {
+    remedy: `Remove the cause with \`slipway app config ${name}\` or \`slipway app refresh ${name}\`, or remove the application with \`slipway app remove ${name}\`.`,
+  });
+}
+
+function podspecWait(record: ApplicationRecord, revision: number, observed: Observed): Wait {
+  const { name, scale } = record;
+  const { status, units } = observed;
   const starting = operatorWait(name, observed);
   if (starting || !status) return starting;
   const caughtUp = record.revision >= revision && status.observedRevision >= revision;
   throwOperatorError(name, observed, revision);
-  const failed = units.find((unit) => unit.agent.state === 'error' && unit.observedRevision >= revision);
-  if (failed) {
-    const { code, message, remedy, logTail } = hookFailure(name, failed);
-    const manual = ` With --no-retry-hooks a change does not run the hook again: only \`slipway app resolve ${failed.name}\` does.`;
-    throw new SlipwayError(code, message, { logTail, remedy: record.retryHooks ? remedy : remedy + manual });
-  }
+  throwHookFailure(record, revision, units);
   const { message: notice } = status.status;
   if (!caughtUp && notice && notice !== status.charmStatus?.message) return `the operator: ${notice}`;
-  const busy = units.find((unit) => unit.agent.state === 'executing') ?? units.find((unit) => unitWait(unit, revision));
-  if (busy) return unitWait(busy, revision);
+  const busy = unitsWait(revision, observed);
+  if (busy) return busy;
   if (!caughtUp) return 'the operator to take up the change';
-  if (units.length !== record.scale) return `the number of units to go from ${units.length} to ${record.scale}`;
+  if (units.length !== scale) return `the number of units to go from ${units.length} to ${scale}`;
 
   // Only now: until every hook has run, one of them may still replace the pod spec.
   const { state, message } = status.workload;
-  if (state === 'failed') {
-    throw new SlipwayError('workload-failed', `The workload of "${name}" cannot start: ${message}`, {
-      remedy: `Remove the cause with \`slipway app config ${name}\` or \`slipway app refresh ${name}\`, or remove the application with \`slipway app remove ${name}\`.`,
-    });
-  }
+  if (state === 'failed') throw workloadFailure(name, message);
   return state === 'rolling' ? `the workload's pods${message && `: ${message}`}` : undefined;
+}
+
+/** Until each unit that stays has reported from a pod with the record's charm, and no other pod is left. */
+function podsWait(record: ApplicationRecord, observed: Observed): Wait {
+  const { name, scale } = record;
+  const { pods, units } = observed;
+  for (const pod of pods.filter((one) => isPodLive(one) && runsCharmOf(record, one))) {
+    const stays = ordinalOf(pod) < scale;
+    if (stays || units.some((unit) => unit.name === unitName(name, ordinalOf(pod)))) throwAgentProblem(name, pod);
+    const problem = stays && podProblem(pod);
+    if (problem) throw workloadFailure(name, problem.message);
+  }
+  // Kubernetes replaces them from the highest down.
+  for (let number = scale - 1; number >= 0; number--) {
+    const unit = unitName(name, number);
+    const pod = podOfUnit(observed, number);
+    const status = units.find((one) => one.name === unit);
+    if (pod && !runsCharmOf(record, pod)) return `the pod of ${unit} to be replaced`;
+    if (!pod || status?.pod?.uid !== pod.metadata.uid) return startingWait(unit, pod);
+    // A charm that is not active may have a check that fails until someone helps it.
+    if (status?.agent.state === 'idle' && status.workload.status === 'active' && !isPodReady(pod))
+      return `the pod of ${unit} to be ready`;
+  }
+  const extra = pods.find((pod) => ordinalOf(pod) >= scale);
+  return extra && `${unitName(name, ordinalOf(extra))} to go`;
+}
+
+function sidecarWait(record: ApplicationRecord, revision: number, observed: Observed): Wait {
+  const { name, scale } = record;
+  const { status, units, statefulSet } = observed;
+  throwWithoutStatefulSet(name, observed);
+  if (record.revision < revision) return 'the change to be stored';
+  // What a unit said from a pod that has gone is no news.
+  const heard = units.filter((unit) => unit.pod?.uid === podOfUnit(observed, unitNumber(unit.name))?.metadata.uid);
+  throwHookFailure(record, revision, heard);
+  const pending = podsWait(record, observed);
+  const running = heard.find(({ agent }) => agent.state === 'executing');
+  const wait = (running ? undefined : pending) ?? unitsWait(revision, { ...observed, units: heard }) ?? pending;
+  if (wait) return wait;
+  if (units.length !== scale || statefulSet?.spec.replicas !== scale)
+    return `the number of units to go from ${units.length} to ${scale}`;
+  if (scale === 0) return undefined;
+  if (!units.some((unit) => unit.name === status?.leader)) return 'a leader';
+  return status && status.observedRevision >= revision ? undefined : 'the leader to report';
+}
+
+/** Throws on a failure that came with `revision` or later. An older one may be what this change mends. */
+export function settlingWait(name: string, revision: number, observed: Observed): Wait {
+  const { record } = observed;
+  if (!record || (record.life === 'dying' && record.revision > revision))
+    throw new SlipwayError('application-dying', `"${name}" was removed meanwhile.`, { remedy: 'Deploy it again.' });
+  return (isSidecar(observed) ? sidecarWait : podspecWait)(record, revision, observed);
 }

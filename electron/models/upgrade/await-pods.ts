@@ -3,6 +3,7 @@ import { text as readText } from 'node:stream/consumers';
 import { SlipwayError } from '../../../shared/errors.ts';
 import { isBaseImage, isJujuImage } from '../../../shared/models/image-rules.ts';
 import { selectorText } from '../../../shared/models/labels.ts';
+import { OPERATOR_CONTAINER } from '../../../shared/models/names.ts';
 import { isPodReady, type Pod, type PodBody, podProblem, type Workload } from '../../../shared/models/pods.ts';
 import { podsBlockingRollout, podsOf, type Rollout, rolloutOf } from '../../../shared/models/rollout.ts';
 import type { Kube } from '../../kube/client.ts';
@@ -24,8 +25,10 @@ export interface PodWait {
 }
 
 function agentImagesOf({ initContainers = [], containers }: PodBody): string {
-  const images = [...initContainers, ...containers].map(({ image }) => image);
-  return images.filter((image) => isJujuImage(image) || isBaseImage(image)).join(' ');
+  return [...initContainers, ...containers]
+    .filter(({ name, image }) => name === OPERATOR_CONTAINER || isJujuImage(image) || isBaseImage(image))
+    .map(({ image }) => image)
+    .join(' ');
 }
 
 async function failure(

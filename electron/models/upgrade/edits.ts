@@ -14,7 +14,7 @@ export interface Edit {
   revert: (object: Workload, before: Workload) => Workload;
 }
 
-function withPod(object: Workload, spec: PodBody): Workload {
+export function withPod(object: Workload, spec: PodBody): Workload {
   return { ...object, spec: { ...object.spec, template: { ...object.spec.template, spec } } };
 }
 

@@ -7,11 +7,13 @@ import { podInitOf } from '../../../shared/models/injection.ts';
 import { annotationIn, isMadeBySlipway, labelKeys } from '../../../shared/models/labels.ts';
 import { checkName, MODEL_OPERATOR } from '../../../shared/models/names.ts';
 import { isPodLive, type Workload } from '../../../shared/models/pods.ts';
+import { isUnitTemplate } from '../../../shared/models/unit-pods.ts';
 import type { UpgradeChange, UpgradePlan, UpgradeRequest } from '../../../shared/models/upgrade.ts';
 import { DEPLOYMENT, reference } from '../../kube/objects.ts';
 import { type Model, noSuchModel } from '../open-model.ts';
 import { type Edit, hasOldLayout, operatorEdit, workloadEdit } from './edits.ts';
 import {
+  findUnitSet,
   findWorkload,
   listPods,
   operatorExists,
@@ -49,6 +51,8 @@ async function findSubjects(model: Model, application: string | undefined, signa
     return { operator };
   }
   checkName('application', application);
+  const units = await findUnitSet(model, application, signal);
+  if (units && !units.metadata.deletionTimestamp) return { operator: units };
   const found = await readOperator(model, application, signal);
   if (found && !found.statefulSet.metadata.deletionTimestamp)
     return {
@@ -98,7 +102,7 @@ export async function prepareUpgrade(model: Model, request: UpgradeRequest, sign
   const { name, annotations } = operator.metadata;
   const ours = isMadeBySlipway(operator);
 
-  const fromImage = operatorImageOf(name, operator.spec.template.spec);
+  const fromImage = operatorImageOf(name, operator.spec.template.spec, ours);
   const toImage = retag(fromImage, version);
   const repository = repositoryOf(fromImage);
   if (!ours) refuseOurImage(model, name, toImage);
@@ -111,7 +115,8 @@ export async function prepareUpgrade(model: Model, request: UpgradeRequest, sign
       remedy: 'An older agent may not read what a newer one stored. Add --force to do it anyway.',
     });
 
-  const converts = application !== undefined && hasOldLayout(operator.spec.template.spec);
+  const inUnits = isUnitTemplate(operator.spec.template);
+  const converts = application !== undefined && !inUnits && hasOldLayout(operator.spec.template.spec);
   const layout = converts
     ? { application, baseImage: ours ? baseImage(repository) : jujuBaseImage(repository, base) }
     : undefined;
@@ -126,6 +131,7 @@ export async function prepareUpgrade(model: Model, request: UpgradeRequest, sign
     ),
   ];
   const notes = ours ? [] : ['Juju made this operator. It is retagged, and its controller may change that back.'];
+  if (inUnits) notes.push("The agent runs in each unit's pod, so the workload restarts too, one unit at a time.");
   if (pod?.problem) notes.push(`The operator is failing now: ${pod.problem}`);
   if (workload) {
     const images = { fromImage: podInitOf(workload.spec.template.spec)?.image, toImage };

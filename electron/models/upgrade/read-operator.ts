@@ -22,6 +22,7 @@ import {
 import { isPodReady, type Pod, type PodBody, podProblem, type Workload } from '../../../shared/models/pods.ts';
 import { APPLICATION_LABEL } from '../../../shared/models/records.ts';
 import { podsOf } from '../../../shared/models/rollout.ts';
+import { isUnitTemplate } from '../../../shared/models/unit-pods.ts';
 import { hasStatus } from '../../kube/client.ts';
 import {
   CONFIG_MAP,
@@ -68,6 +69,16 @@ export async function findOperator(
   return undefined;
 }
 
+/** The StatefulSet of a sidecar application of ours, whose every pod has an agent. */
+export async function findUnitSet(
+  model: Model,
+  application: string,
+  signal?: AbortSignal,
+): Promise<Workload | undefined> {
+  const found = await model.kube.find<Workload>(reference(STATEFUL_SET, application, model.name), signal);
+  return found && hasLabels(found, ownerLabels(model.uuid)) && isUnitTemplate(found.spec.template) ? found : undefined;
+}
+
 /** Passes over someone else's object that only has the application's name. */
 export async function findWorkload(
   model: Model,
@@ -95,10 +106,11 @@ export async function listPods({ kube, name }: Model, owner: Workload, signal?: 
 }
 
 /** `name` is the operator's, for the error. */
-export function operatorImageOf(name: string, pod: PodBody): string {
+export function operatorImageOf(name: string, pod: PodBody, ours = false): string {
   const own = pod.containers.find((container) => container.name === OPERATOR_CONTAINER)?.image ?? '';
   if (isJujuImage(own)) return own;
-  const image = isBaseImage(own) && firstJujuContainer(pod.initContainers)?.image;
+  // Ours may run on a base image that the user named.
+  const image = (ours || isBaseImage(own)) && firstJujuContainer(pod.initContainers)?.image;
   if (image) return image;
   throw new InputError('unknown-image', `"${name}" runs "${own}", which is not an operator's image.`, {
     remedy: 'An operator runs jujud-operator:VERSION, or charm-base:BASE with jujud-operator as its init container.',
@@ -128,7 +140,7 @@ export async function readOperator(
   return {
     ...found,
     madeBy: ours ? 'slipway' : 'juju',
-    image: operatorImageOf(metadata.name, running.spec),
+    image: operatorImageOf(metadata.name, running.spec, ours),
     version: annotationIn(running.metadata?.annotations, 'version'),
     pod: pod && {
       uid: pod.metadata.uid,

@@ -5,10 +5,12 @@ import { AGENT_VERSION } from '../../../shared/models/agent-image.ts';
 import { repositoryOf } from '../../../shared/models/image-rules.ts';
 import type { Workload } from '../../../shared/models/pods.ts';
 import type { ApplicationStatusRecord } from '../../../shared/models/records.ts';
+import { isUnitTemplate } from '../../../shared/models/unit-pods.ts';
 import { watchRecords } from '../../kube/records.ts';
 import { patiently } from '../../kube/retry.ts';
 import { watchUntil } from '../../process/wait.ts';
 import type { Step, StepContext } from '../../runs/run.ts';
+import { settleStep } from '../applications/settle.ts';
 import { ensureImages } from '../images/ensure-images.ts';
 import type { Model } from '../open-model.ts';
 import { describeObject } from '../removal.ts';
@@ -135,5 +137,7 @@ export function upgradeSteps(model: Model, upgrade: Upgrade): Step[] {
     },
   }));
   const image = ours && plan.toVersion === AGENT_VERSION && plan.changes[0]?.toImage;
-  return [checkRights(model, upgrade), ...(image ? [provideImages(model, image)] : []), ...changeSteps];
+  const steps = [checkRights(model, upgrade), ...(image ? [provideImages(model, image)] : []), ...changeSteps];
+  const hasNewUnitPods = plan.changes.length > 0 && parts.some(({ object }) => isUnitTemplate(object.spec.template));
+  return plan.application && hasNewUnitPods ? [...steps, settleStep(model, plan.application, () => 0)] : steps;
 }

@@ -5,6 +5,8 @@ import { LOG_LEVELS, type LogLine } from '../../../shared/logs.ts';
 import { annotationIn } from '../../../shared/models/labels.ts';
 import { OPERATOR_CONTAINER } from '../../../shared/models/names.ts';
 import type { Pod } from '../../../shared/models/pods.ts';
+import { CHARM_CONTAINER } from '../../../shared/models/sidecar-pod.ts';
+import { isUnitTemplate } from '../../../shared/models/unit-pods.ts';
 import type { ModelRef } from '../../../shared/models/views.ts';
 import { hasStatus, type Kube } from '../../kube/client.ts';
 import { POD } from '../../kube/objects.ts';
@@ -51,8 +53,10 @@ function agentLineIn(text: string): Omit<LogLine, 'time'> | undefined {
 
 /** The kubelet puts its time first. Our agents name their own source and level; a workload is `web/0:container`. */
 function toLogLine({ pod, container }: Stream, stamp: string, text: string): LogLine {
-  const source = `${annotationIn(pod.metadata.annotations, 'unit') ?? pod.metadata.name}:${container}`;
-  const own = container === OPERATOR_CONTAINER ? agentLineIn(text) : undefined;
+  const { name, annotations } = pod.metadata;
+  const isUnit = isUnitTemplate(pod);
+  const source = `${isUnit ? name.replace(/-(\d+)$/, '/$1') : (annotationIn(annotations, 'unit') ?? name)}:${container}`;
+  const own = container === (isUnit ? CHARM_CONTAINER : OPERATOR_CONTAINER) ? agentLineIn(text) : undefined;
   return { time: Date.parse(stamp) || Date.now(), ...(own ?? { source, level: levelOf(text), text }) };
 }
 
