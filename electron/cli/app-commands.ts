@@ -4,6 +4,7 @@ import { collect, duration } from './arguments.ts';
 import type { Invocation } from './invocation.ts';
 import { withModel } from './model-options.ts';
 import { registerRelationCommands } from './relation-commands.ts';
+import { registerStoreCommands } from './store-commands.ts';
 
 const CHARM = 'a .charm file, an unpacked one, or a folder with charmcraft.yaml';
 const UNIT = 'such as web/0, or web/leader';
@@ -15,6 +16,11 @@ function count(text: string): number {
 
 function revision(text: string): number {
   if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("Give a revision's number.");
+  return Number(text);
+}
+
+function port(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("Give a port's number.");
   return Number(text);
 }
 
@@ -73,6 +79,10 @@ export function registerAppCommands(program: Command, call: () => Invocation): v
     .option('--keep-storage', "leave the workload's volumes")
     .action(async (name, options) => (await import('./app.ts')).remove(call(), name, options));
 
+  onApplication('open', "forward an application's port to this machine until interrupted, and show the address")
+    .option('--port <port>', "the application's port (default: the likeliest to be a web page)", port)
+    .option('--local-port <port>', 'the port on 127.0.0.1 (default: a free one)', port)
+    .action(async (name, options) => (await import('./app-open.ts')).open(call(), name, options));
   inModel('run', "run one of the charm's actions on a unit")
     .argument('<unit>', UNIT)
     .argument('<action>', "the action's name")
@@ -101,4 +111,5 @@ export function registerAppCommands(program: Command, call: () => Invocation): v
     .action(async () => (await import('./app-charms.ts')).examples(call()));
 
   registerRelationCommands(app, call);
+  registerStoreCommands(app, call);
 }

@@ -37,9 +37,7 @@ export function limitsOf({ timeoutMs, interrupted }: Invocation): OperationOptio
   return { timeoutMs, signal: interrupted };
 }
 
-async function followToSettled(invocation: Invocation, run: Run): Promise<void> {
-  const { operation, model, notes, result } = await followModelRun(invocation, run);
-  const { application, units } = result as engine.SettledResult;
+export function unitsTable(units: engine.SettledResult['units']): string {
   const rows = units.map((unit) => [
     `${unit.name}${unit.leader ? '*' : ''}`,
     unit.status,
@@ -47,10 +45,13 @@ async function followToSettled(invocation: Invocation, run: Run): Promise<void> 
     unit.address ?? '-',
     unit.message,
   ]);
-  const text =
-    units.length > 0
-      ? table([['UNIT', 'STATUS', 'POD', 'ADDRESS', 'MESSAGE'], ...rows])
-      : `"${application}" has no units.`;
+  return table([['UNIT', 'STATUS', 'POD', 'ADDRESS', 'MESSAGE'], ...rows]);
+}
+
+async function followToSettled(invocation: Invocation, run: Run): Promise<void> {
+  const { operation, model, notes, result } = await followModelRun(invocation, run);
+  const { application, units } = result as engine.SettledResult;
+  const text = units.length > 0 ? unitsTable(units) : `"${application}" has no units.`;
   invocation.output.succeed({ operation, model: model?.model, application, units, notes }, printable(text));
 }
 

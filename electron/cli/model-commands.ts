@@ -27,6 +27,11 @@ export function registerModelCommands(program: Command, call: () => Invocation):
   onModel('token', "print a short-lived token that can run commands in the model's pods")
     .option('--duration <duration>', 'how long it lasts, from 10m to 24h (default: 10m)', duration)
     .action(async (name, options) => (await import('./model-access.ts')).token(call(), name, options));
+  onModel('export', "write a model's applications and relations as a bundle")
+    .option('-o, --output <file>', 'where to write it (default: standard output)')
+    .option('--with-charms', "copy the charms and files that are not Charmhub's into charms/ beside it")
+    .option('--with-secrets', 'also write the options that look like passwords')
+    .action(async (name, options) => (await import('./model-export.ts')).exportModel(call(), name, options));
   onModel('remove', 'remove a model with its applications and their volumes')
     .option('--force', 'run no hooks')
     .action(async (name, options) => (await import('./model-remove.ts')).remove(call(), name, options));

@@ -3,9 +3,12 @@ import type { Invocation } from './invocation.ts';
 
 const ANSWER_LIMIT_MS = 60_000;
 
-/** For a question to an API server outside any run: aborts on an interrupt, and at the time limit. */
-export function withinLimit({ interrupted, timeoutMs = ANSWER_LIMIT_MS }: Invocation): AbortSignal {
+/** For a question to a server outside any run: aborts on an interrupt, and at the time limit. */
+export function withinLimit(
+  { interrupted, timeoutMs = ANSWER_LIMIT_MS }: Invocation,
+  server = 'the API server',
+): AbortSignal {
   const late = new AbortController();
-  setTimeout(() => late.abort(timedOut(timeoutMs, 'the API server')), timeoutMs).unref();
+  setTimeout(() => late.abort(timedOut(timeoutMs, server)), timeoutMs).unref();
   return AbortSignal.any([interrupted, late.signal]);
 }

@@ -63,7 +63,9 @@ export async function forwardConnection(
     lastWord?.refresh();
     if (!client.write(contents)) tunnel.pause();
   });
-  tunnel.on('close', () => (complaint && !answered ? outcome.reject(refused(pod, port, complaint)) : outcome.resolve()));
+  tunnel.on('close', () =>
+    complaint && !answered ? outcome.reject(refused(pod, port, complaint)) : outcome.resolve(),
+  );
   client.on('drain', () => tunnel.resume());
   client.on('close', () => outcome.resolve());
   const awaitLastWord = (): void => {

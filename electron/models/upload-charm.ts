@@ -24,19 +24,30 @@ export function rightsToUpload(model: string): Right[] {
   );
 }
 
+/** Each archive is at `base/SHA256`. */
+export async function archiveStore(
+  { kube, name, uuid }: Model,
+  signal: AbortSignal,
+): Promise<{ base: string; headers: Record<string, string> }> {
+  const { password } = await readModelKeys(kube, name, signal);
+  return {
+    base: `/api/v1/namespaces/${name}/services/https:${MODEL_OPERATOR}:${MODEL_OPERATOR_PORT}/proxy/charms`,
+    headers: { [LOGIN_HEADER]: `${modelTag(uuid)}:${agentPassword(password, modelTag(uuid))}` },
+  };
+}
+
 /** Also clears the volume of old archives that no application uses. */
 export async function uploadCharm(
-  { kube, name, uuid }: Model,
+  model: Model,
   archivePath: string,
   sha256: string,
   signal: AbortSignal,
 ): Promise<void> {
-  const [{ password }, applications] = await Promise.all([
-    readModelKeys(kube, name, signal),
+  const { kube, name } = model;
+  const [{ base, headers }, applications] = await Promise.all([
+    archiveStore(model, signal),
     listRecords(kube, { namespace: name, type: 'application' }, signal),
   ]);
-  const base = `/api/v1/namespaces/${name}/services/https:${MODEL_OPERATOR}:${MODEL_OPERATOR_PORT}/proxy/charms`;
-  const headers = { [LOGIN_HEADER]: `${modelTag(uuid)}:${agentPassword(password, modelTag(uuid))}` };
   const keep = [
     sha256,
     ...applications.flatMap(({ charm, files }) => [charm, ...Object.values(files)].map((one) => one.sha256)),

@@ -30,7 +30,7 @@ import { checkImage, checkResources, chooseResources } from './resources.ts';
 import { settleStep } from './settle.ts';
 import { checkStep, startStep } from './start.ts';
 
-const UPDATE_STATUS_INTERVAL_MS = 5 * 60_000;
+export const UPDATE_STATUS_INTERVAL_MS = 5 * 60_000;
 const SHORTEST_INTERVAL_MS = 1000;
 
 export interface DeployRequest {

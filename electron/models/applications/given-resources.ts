@@ -12,6 +12,8 @@ import { resourceNamed, resourceRefusal, type Resources } from './resources.ts';
 /** All that the model operator takes at once. */
 const MAX_FILE_BYTES = 1024 ** 3;
 
+/** Given for an image, such a name is that of a file with the image and its login. */
+export const IMAGE_FILE = /\.(ya?ml|json)$/i;
 const ImageFile = z.object({
   registrypath: z.string(),
   username: z.optional(z.string()),
@@ -63,7 +65,7 @@ export async function readResources(
     const { type } = resourceNamed(charm, name);
     if (typeof value !== 'string') read.images[name] = value;
     else if (type === 'file') read.files[name] = await readFileResource(resolve(value), signal);
-    else if (/\.(ya?ml|json)$/i.test(value)) read.images[name] = await readImageFile(value);
+    else if (IMAGE_FILE.test(value)) read.images[name] = await readImageFile(value);
     else read.images[name] = { registrypath: value };
   }
   return read;

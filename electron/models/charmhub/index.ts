@@ -22,7 +22,9 @@ function summarise({ name, result }: Listing): StoreCharm {
 /** In the store's order, but with those for machines last. */
 export async function searchCharms(query: string, signal: AbortSignal): Promise<StoreCharm[]> {
   if (query.length > MAX_QUERY_LENGTH)
-    throw new InputError('usage', `A search is at most ${MAX_QUERY_LENGTH} characters.`, { remedy: 'Use fewer words.' });
+    throw new InputError('usage', `A search is at most ${MAX_QUERY_LENGTH} characters.`, {
+      remedy: 'Use fewer words.',
+    });
   const listings = await findListings(query.trim(), signal);
   const charms = listings.filter(({ type }) => type === 'charm').map(summarise);
   return charms.sort((a, b) => Number(a.forMachines) - Number(b.forMachines));

@@ -73,7 +73,10 @@ export async function fetchCharm(
   const entry = await readEntry(name, signal);
   const channel = { track: defaultTrack(entry), ...asked };
   const pinned = Object.entries(pins).map(([resource, revision]) => ({ name: resource, revision }));
-  const wanted = { ...wantedFrom(entry, channel, request.revision), ...(pinned[0] && { 'resource-revisions': pinned }) };
+  const wanted = {
+    ...wantedFrom(entry, channel, request.revision),
+    ...(pinned[0] && { 'resource-revisions': pinned }),
+  };
   const { revision, download, resources } = await resolveRevision(name, wanted, signal);
   if (revision !== (request.revision ?? revision))
     throw storeFault(`offers revision ${revision} of "${name}" in place of ${request.revision}`);
@@ -97,7 +100,10 @@ function imageIn(what: string, text: string): GivenResources[string] {
   // The parser's own words could quote the password.
   const unreadable = (): InputError => storeFault(`does not name an image for ${what}`);
   const fields = Object.entries(new CharmYaml(what, text, unreadable).written ?? {});
-  const details = z.safeParse(ImageDetails, Object.fromEntries(fields.map(([key, value]) => [key.toLowerCase(), value])));
+  const details = z.safeParse(
+    ImageDetails,
+    Object.fromEntries(fields.map(([key, value]) => [key.toLowerCase(), value])),
+  );
   const { imagename, registrypath = imagename, username, password } = details.data ?? {};
   if (!registrypath) throw unreadable();
   return { registrypath, ...(username && password && { username, password }) };

@@ -17,7 +17,18 @@ export interface StoreResponse {
 }
 
 export function storeUrl(path: string): URL {
-  const base = URL.parse(process.env.SLIPWAY_CHARMHUB_URL || PUBLIC_STORE);
+  const setting = process.env.SLIPWAY_CHARMHUB_URL || PUBLIC_STORE;
+  if (setting === 'off') {
+    throw new InputError(
+      'charmhub-off',
+      'Charmhub is switched off, so a charm must be a file or folder on this machine.',
+      {
+        remedy:
+          'Check the path, or unset SLIPWAY_CHARMHUB_URL. `slipway app examples` lists the charms that come with Slipway.',
+      },
+    );
+  }
+  const base = URL.parse(setting);
   if (base && /^https?:$/.test(base.protocol)) return new URL(base.pathname.replace(/\/*$/, path), base);
   throw new InputError('usage', 'SLIPWAY_CHARMHUB_URL is not an address that starts with https:// or http://.', {
     remedy: 'Correct it, or unset it to use Charmhub itself.',
@@ -41,7 +52,8 @@ function unreachable(url: URL, error: unknown): SlipwayError {
   const why = REASONS[codeOf(error) ?? ''] ?? messageOf(error).trim();
   const way = proxyFromEnvironment(url) ? ' by your proxy' : '';
   return new SlipwayError('store-unreachable', `Cannot reach the charm store at ${url.host}${way}: ${why}.`, {
-    remedy: 'Check your network, HTTPS_PROXY and NO_PROXY. A charm on this machine is named by its path, such as ./web.',
+    remedy:
+      'Check your network, HTTPS_PROXY and NO_PROXY. A charm on this machine is named by its path, such as ./web.',
     cause: error,
   });
 }
@@ -81,7 +93,10 @@ export async function withResponse<Result>(
     throw unreachable(url, error);
   }
   response.on('error', () => undefined);
-  const { statusCode: status = 0, headers: { location } } = response;
+  const {
+    statusCode: status = 0,
+    headers: { location },
+  } = response;
   if (status < 300 || status > 399 || !location) return await read({ status, body: chunksOf(url, response, signal) });
   if (redirectsLeft === 0) throw storeFault(`redirects more than ${MAX_REDIRECTS} times`);
   return await withResponse(onwardUrl(location, url), { json, signal }, read, redirectsLeft - 1);

@@ -1,0 +1,121 @@
+import { basename } from 'node:path';
+import { InputError } from '../../../shared/errors.ts';
+import type { BundlePlan } from '../../../shared/models/bundle.ts';
+import { relationText } from '../../../shared/models/relations.ts';
+import type { ModelRef } from '../../../shared/models/views.ts';
+import { together } from '../../process/wait.ts';
+import type { Run, Step, StepContext } from '../../runs/run.ts';
+import { checkingSignal, openOwnModel, type OperationOptions } from '../applications/application.ts';
+import type { PlannedDeploy } from '../applications/deploy.ts';
+import { awaitSettled, type SettledResult, settledResult } from '../applications/settle.ts';
+import { beginModelRun } from '../model-run.ts';
+import type { Model } from '../open-model.ts';
+import { createRelation } from '../relations/index.ts';
+import { prepareBundle, type PreparedBundle } from './prepare.ts';
+import { type Bundle, readBundle } from './read-bundle.ts';
+
+export interface BundleRequest {
+  /** A bundle's file, or its folder. */
+  path: string;
+  /** Gives trust to the applications that the bundle asks it for, and to no other. */
+  trust?: boolean;
+}
+
+/** The `result` of its run. */
+export type BundleResult = { applications: SettledResult[]; relations: string[] };
+
+function requireTrust({ applications }: Bundle): void {
+  const asking = applications.filter(({ trust }) => trust).map(({ name }) => `"${name}"`);
+  if (asking.length === 0) return;
+  throw new InputError('trust-needed', `The bundle asks for trust for ${asking.join(', ')}.`, {
+    remedy: 'If you trust those charms with the whole cluster, add --trust. Nothing was changed.',
+  });
+}
+
+/** One application's step inside the bundle's. */
+function runFor({ record }: PlannedDeploy, step: Step, context: StepContext): Promise<void> {
+  return step.run({
+    ...context,
+    showTree: () => undefined,
+    note: (text) => context.note(`${record.name}: ${text}`),
+    waitingFor: (what) => context.waitingFor(`${record.name}: ${what}`),
+  });
+}
+
+/** Every application is checked before the first is touched, and they start side by side. */
+function bundleSteps(model: Model, { plan, applications, relations }: PreparedBundle): Step[] {
+  async function check(context: StepContext): Promise<void> {
+    for (const note of plan.notes) context.note(note);
+    for (const application of applications)
+      for (const step of application.steps.slice(0, 1)) await runFor(application, step, context);
+  }
+  const supply = (application: PlannedDeploy): Step => ({
+    id: `supply-${application.record.name}`,
+    title: `Supply the charm and images of ${application.record.name}`,
+    async run(context): Promise<void> {
+      for (const step of application.steps.slice(1, -1)) await runFor(application, step, context);
+    },
+  });
+  function start(context: StepContext): Promise<void> {
+    const starts = applications.flatMap((application) =>
+      application.steps
+        .slice(-1)
+        .map((step) => (signal: AbortSignal) => runFor(application, step, { ...context, signal })),
+    );
+    return together(starts, context.signal);
+  }
+  async function relate({ signal }: StepContext): Promise<void> {
+    for (const pairing of relations) await createRelation(model, pairing, signal);
+  }
+  async function settle(context: StepContext): Promise<void> {
+    const related = relations.flatMap(({ ends }) => ends.map(({ application }) => [application, 0] as const));
+    const own = applications.map(({ record }) => [record.name, record.revision] as const);
+    const settled = await awaitSettled(
+      model,
+      { ...Object.fromEntries([...own, ...related]), ...Object.fromEntries(own) },
+      context,
+    );
+    const result: BundleResult = {
+      applications: [...settled].map(([name, observed]) => settledResult(name, observed)),
+      relations: relations.map(relationText),
+    };
+    context.setResult(result);
+  }
+  return [
+    { id: 'check', title: 'Check rights and names', run: check },
+    ...applications.map(supply),
+    { id: 'start', title: 'Start the applications', run: start },
+    ...(relations.length > 0 ? [{ id: 'relate', title: 'Relate them', run: relate }] : []),
+    { id: 'settle', title: 'Wait for the units to settle', run: settle },
+  ];
+}
+
+/** What `deployBundle` would do. It throws the same refusals, but for the one about trust. */
+export async function planBundle(ref: ModelRef, path: string, options: OperationOptions = {}): Promise<BundlePlan> {
+  const signal = checkingSignal(options);
+  const bundle = await readBundle(path);
+  await using prepared = await prepareBundle(await openOwnModel(ref, signal), bundle, signal);
+  return prepared.plan;
+}
+
+/** Bad input is thrown before the run begins. The same bundle again makes only what is missing. */
+export async function deployBundle(
+  ref: ModelRef,
+  request: BundleRequest,
+  options: OperationOptions = {},
+): Promise<Run> {
+  const signal = checkingSignal(options);
+  const bundle = await readBundle(request.path);
+  if (!request.trust) requireTrust(bundle);
+  const model = await openOwnModel(ref, signal);
+  await using stack = new AsyncDisposableStack();
+  const prepared = stack.use(await prepareBundle(model, bundle, signal));
+  const run = await beginModelRun(model, 'deploy-bundle', bundleSteps(model, prepared), {
+    timeoutMs: options.timeoutMs,
+    subject: basename(request.path),
+    applications: bundle.applications.map(({ name }) => name),
+  });
+  const held = stack.move();
+  void run.finished.then(() => held.disposeAsync()).catch(() => undefined);
+  return run;
+}
