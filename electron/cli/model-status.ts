@@ -1,9 +1,9 @@
+import { endText, type RelationView } from '../../shared/models/relations.ts';
 import type { ApplicationView, ModelSummary } from '../../shared/models/views.ts';
 import { noSuchModel } from '../models/open-model.ts';
 import { listContexts } from '../models/target.ts';
 import { listModels } from '../models/views/list-models.ts';
 import { readModel } from '../models/views/watch-model.ts';
-import { relationsTable } from './app-relations.ts';
 import type { Invocation } from './invocation.ts';
 import { targetOf, type TargetOptions } from './model-options.ts';
 import { printable } from './output.ts';
@@ -40,6 +40,11 @@ function unitRows({ units, status }: ApplicationView): string[][] {
   ]);
 }
 
+function relationRow({ id, ends, interface: speaks, dying, units }: RelationView): string[] {
+  const [provider = '', requirer = '(peers)'] = ends.map(endText);
+  return [String(id), provider, requirer, speaks, dying ? 'removing' : units.length > 0 ? 'joined' : 'empty'];
+}
+
 function volumeRows({ volumes = [], units, name }: ApplicationView): string[][] {
   return volumes.map(({ claim, unit, storage, size, storageClass = '-', bound }) => {
     const isUsed = unit === name || units.some((one) => one.name === unit);
@@ -61,7 +66,7 @@ export async function status(invocation: Invocation, name: string, options: Targ
     ...section([...MODEL_HEADER, 'SERVER'], [[...modelRow(model), server]]),
     ...section(['APPLICATION', 'STATUS', 'UNITS', 'CHARM', 'OPERATOR', 'MESSAGE'], applications.map(applicationRow)),
     ...section(['UNIT', 'WORKLOAD', 'AGENT', 'ADDRESS', 'PORTS', 'MESSAGE'], applications.flatMap(unitRows)),
-    ...(relations.length > 0 ? [relationsTable(relations)] : []),
+    ...section(['RELATION', 'PROVIDER', 'REQUIRER', 'INTERFACE', 'STATE'], relations.map(relationRow)),
     ...section(['VOLUME', 'UNIT', 'STORAGE', 'SIZE', 'CLASS', 'STATE'], applications.flatMap(volumeRows)),
     ...unreadable,
   ];

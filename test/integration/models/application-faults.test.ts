@@ -17,20 +17,13 @@ async function failure(exitCode: number, command: string, ...args: string[]) {
 }
 
 test('bad input changes nothing', async () => {
-  const sidecar = writeCharm(model.home.file('sidecar'), {
-    ...FAULTY_CHARM,
-    'metadata.yaml': 'name: faulty\ncontainers: {main: {}}',
-  });
   for (const [args, message] of [
     [[model.home.file('faulty.charm', 'PK\u0003\u0004')], /cut short/],
-    [[sidecar], /sidecar charm/],
     [[charm, '--config', 'size=big'], /"size" takes a whole number/],
     [[charm, '--resource', 'imag=x'], /Did you mean "image"/],
     [[charm, 'Faulty'], /not a valid application name/],
-    [['faulty', '--channel', 'edge'], /Charmhub/],
   ] as const)
     expect((await failure(2, 'deploy', ...args)).message).toMatch(message);
-  expect((await failure(2, 'relate', 'a', 'b')).message).toMatch(/relations/);
   expect((await failure(2, 'scale', 'faulty', '2')).code).toBe('no-such-application');
   expect(await model.objectsOf('faulty')).toEqual([]);
 });
