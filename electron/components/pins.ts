@@ -29,14 +29,15 @@ export const IMAGES = {
 /** What set-up fetches when the machine has nothing suitable. */
 export const TOOL_VERSIONS = { node: '24.16.0', go: '1.26.8', kustomize: '5.8.1' } as const;
 
-/** The images' glibc is 2.GLIBC_MINOR. */
-export const GLIBC_MINOR = 34;
+/** The images' glibc is 2.GLIBC_MINOR: that of the newest Ubuntu that charms are built on, which also suits the older. */
+export const GLIBC_MINOR = 39;
 
 /** What the agent and base images take from conda-forge. The sysroot is their glibc. */
 export const RUNTIME_PACKAGES = [
   `python=${BASE_PYTHON}`,
   `nodejs==${TOOL_VERSIONS.node}`,
   'bash=5.2',
+  'yaml',
   // Builds from 100 up do without ICU, which would double the size of Python.
   'libsqlite=*=*_10*',
   `sysroot_linux-${process.arch === 'arm64' ? 'aarch64' : '64'}=2.${GLIBC_MINOR}`,
@@ -44,7 +45,10 @@ export const RUNTIME_PACKAGES = [
 
 /** What the base image of another Python takes. It shares the system with the first. */
 export function pythonPackages(python: Python): string[] {
-  return [`python=${python}`, 'bash=5.2', 'libsqlite=*=*_10*', 'libstdcxx', 'libzlib', 'tzdata'];
+  const common = ['bash=5.2', 'yaml', 'libstdcxx', 'libzlib', 'tzdata'];
+  // Ubuntu 20.04's own versions, since what charmcraft compiled there is linked with them.
+  if (python === '3.8') return ['python=3.8.10=*_cpython', 'openssl=1.1.1', 'libffi=3.3', 'libxcrypt1', ...common];
+  return [`python=${python}`, 'libsqlite=*=*_10*', ...common];
 }
 
 /** The component whose `python.tar` is each base image's own layer. */

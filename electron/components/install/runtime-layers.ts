@@ -11,14 +11,15 @@ import { isElf, librariesOf, loaderOf, stripped } from './elf.ts';
 import { busyboxLayer } from './images.ts';
 import type { Workshop } from './job.ts';
 import { tarOf, withFolders, type LayerEntry } from './oci-archive.ts';
+import { STOCK_AUTHORITIES, SYSTEM_EXTRAS } from './system-extras.ts';
 
 const UNWANTED_MODULES =
-  /^(test|idlelib|tkinter|turtledemo|ensurepip|lib2to3|pydoc_data|site-packages|config-[^/]*)(\/|$)|^(ctypes|distutils|sqlite3|unittest)\/tests?\/|^lib-dynload\/(_tkinter|_test|_ctypes_test|xx|_xx)|\.opt-\d\.pyc$/;
+  /^(test|idlelib|tkinter|turtledemo|ensurepip|lib2to3|pydoc_data|site-packages|config-[^/]*)(\/|$)|^(ctypes|distutils|sqlite3|unittest)\/tests?\/|^lib-dynload\/(_tkinter|nis|_test|_ctypes_test|xx|_xx)|\.opt-\d\.pyc$/;
 /** All of glibc that a wheel may expect, besides the loader. */
 const GLIBC = /^lib(c|m|mvec|dl|rt|pthread|util|resolv|anl|nss_files|nss_dns)\.so\.\d$/;
-/** Wheels with C++ or Rust in them count on these too. */
-const WHEEL_LIBRARIES = ['libgcc_s.so.1', 'libstdc++.so.6'];
-const PROFILE = 'for snippet in /etc/profile.d/*.sh; do [ ! -r "$snippet" ] || . "$snippet"; done\n';
+/** A charm's compiled modules count on these, besides those that Python itself needs. */
+const MORE_LIBRARIES = ['lib/libgcc_s.so.1', 'lib/libstdc++.so.6', 'lib/libyaml-0.so.2'];
+const PROGRAMS = ['bash', 'openssl'];
 const REMEDY = 'Run `npm run setup` again. If it fails the same way, report it.';
 
 export async function buildRuntimeLayers(workshop: Workshop): Promise<void> {
@@ -65,9 +66,8 @@ async function systemFiles(prefix: string): Promise<LayerEntry[]> {
   return [
     await fileEntry(join(root, 'lib64', basename(loader)), loader.slice(1)),
     ...(await filesOf(root, [...libraries, ...(await matching(root, 'usr/lib/locale/C.utf8/**'))], '')),
-    await fileEntry(join(prefix, 'ssl/cacert.pem'), 'etc/ssl/certs/ca-certificates.crt'),
-    { type: 'file', path: 'etc/profile', contents: PROFILE },
-    { type: 'link', path: 'usr/local/ssl/cert.pem', target: '/etc/ssl/certs/ca-certificates.crt' },
+    await fileEntry(join(prefix, 'ssl/cacert.pem'), STOCK_AUTHORITIES.slice(1)),
+    ...SYSTEM_EXTRAS,
   ];
 }
 
@@ -75,22 +75,20 @@ async function pythonFiles(prefix: string, python: string): Promise<LayerEntry[]
   const modules = (await matching(join(prefix, 'lib', python), '**'))
     .filter((path) => !UNWANTED_MODULES.test(path))
     .map((path) => join('lib', python, path));
-  const extras = [...WHEEL_LIBRARIES.map((name) => `lib/${name}`), ...(await matching(prefix, 'share/zoneinfo/**'))];
-  const link = (path: string, program: string): LayerEntry => ({
-    type: 'link',
-    path,
-    target: `/usr/local/bin/${program}`,
-  });
+  const data = ['ssl/openssl.cnf', ...(await matching(prefix, 'share/zoneinfo/**'))];
+  const bins = [python, ...PROGRAMS].map((name) => `bin/${name}`);
+  const files = await programs(prefix, [...bins, ...modules, ...MORE_LIBRARIES, ...data], 'usr/local');
+  const link = (path: string, target: string): LayerEntry => ({ type: 'link', path, target: `/usr/local/${target}` });
+  const libraries = files.map(({ path }) => /^usr\/local\/lib\/([^/]+)$/.exec(path)?.[1]).filter(Boolean);
   return [
-    ...(await programs(prefix, [`bin/${python}`, 'bin/bash', ...modules, ...extras], 'usr/local')),
-    ...['usr/local/bin/python3', 'usr/local/bin/python', 'usr/bin/python3'].map((path) => link(path, python)),
-    link('bin/bash', 'bash'),
-    // The loader does not look in /usr/local, and a wheel does not tell it to.
-    ...[...WHEEL_LIBRARIES, 'libz.so.1'].map((name): LayerEntry => ({
-      type: 'link',
-      path: `lib64/${name}`,
-      target: `/usr/local/lib/${name}`,
-    })),
+    ...files,
+    ...['usr/local/bin/python3', 'usr/local/bin/python', 'usr/bin/python3'].map((path) => link(path, `bin/${python}`)),
+    ...PROGRAMS.map((name) => link(`usr/bin/${name}`, `bin/${name}`)),
+    link('bin/bash', 'bin/bash'),
+    // charmcraft's venv says that Python is in /usr, and Python then looks for its modules there.
+    link(`usr/lib/${python}`, `lib/${python}`),
+    // The loader does not look in /usr/local, and a charm's modules do not tell it to.
+    ...libraries.map((name) => link(`lib64/${name}`, `lib/${name}`)),
   ];
 }
 

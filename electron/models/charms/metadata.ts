@@ -14,6 +14,8 @@ export interface Section {
   path: string[];
 }
 
+const POD_VOLUMES = ['charm-data', 'charm-agent-conf'];
+
 const ActionName = matching(/^[a-z0-9]([a-z0-9_-]*[a-z0-9])?$/, 'must be lower-case letters, digits and hyphens');
 const Location = z.nullish(matching(/^\//, 'must be an absolute path'));
 const { type, service, mode } = CharmInfo.shape.deployment.shape;
@@ -164,6 +166,8 @@ export function describeCharm(file: CharmYaml, config?: Section, actions?: Secti
   const layout = layoutOf(file.read(Kind));
   const metadata = file.read(Metadata);
   const storage = readStorage(file, metadata);
+  const taken = layout === 'sidecar' && POD_VOLUMES.find((name) => Object.hasOwn(storage, name));
+  if (taken) throw file.refusal(['storage', taken], "is taken by a volume of the unit's own");
   const endpoints = readEndpoints(file);
   const relations = Object.keys(endpoints);
   const info: CharmInfo = {

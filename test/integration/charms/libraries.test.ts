@@ -13,7 +13,10 @@ test("pip installs what the charm's Python and system need, at the locked versio
     writeArchive(
       [
         textEntry(`${name}.py`, `${version} ${tag}`),
-        textEntry(`${name}-${version}.dist-info/METADATA`, `Metadata-Version: 2.1\nName: ${name}\nVersion: ${version}\n${more}`),
+        textEntry(
+          `${name}-${version}.dist-info/METADATA`,
+          `Metadata-Version: 2.1\nName: ${name}\nVersion: ${version}\n${more}`,
+        ),
         textEntry(`${name}-${version}.dist-info/WHEEL`, `Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: ${tag}\n`),
         textEntry(`${name}-${version}.dist-info/RECORD`, ''),
       ],

@@ -9,7 +9,7 @@ import { ensureImages } from '../../../electron/models/images/ensure-images.ts';
 import { pushImage } from '../../../electron/models/images/push-image.ts';
 import { freePort, portOf } from '../../../electron/process/ports.ts';
 import { createAuthority, issue, type KeyPair } from '../../../electron/system/certificates.ts';
-import { AGENT_VERSION, BASE_PYTHON } from '../../../shared/models/agent-image.ts';
+import { AGENT_VERSION, PYTHONS } from '../../../shared/models/agent-image.ts';
 import { Started } from '../../support/command.ts';
 import { REGISTRY_LOGIN, startRegistry } from '../../support/registry.ts';
 import { temporaryFolder, writeFiles } from '../../unit/components/fixtures.ts';
@@ -32,16 +32,16 @@ async function pull(host: string, path: string) {
   return Buffer.from(await response.arrayBuffer());
 }
 
-test('both images arrive whole in a registry with a password, and a second push sends nothing', async () => {
+test('every image arrives whole in a registry with a password, and a second push sends nothing', async () => {
   await using registry = await startRegistry(temporaryFolder());
   const request = { repository: `${registry.host}/team`, credentials: REGISTRY_LOGIN };
   const first = newContext();
   await ensureImages(request, first);
-  expect(first.notes).toHaveLength(2);
+  expect(first.notes).toHaveLength(1 + PYTHONS.length);
 
   for (const [name, tag] of [
     ['jujud-operator', AGENT_VERSION],
-    ['charm-base', `python-${BASE_PYTHON}`],
+    ...PYTHONS.map((python) => ['charm-base', `python-${python}`]),
   ]) {
     const { config, layers } = JSON.parse((await pull(registry.host, `team/${name}/manifests/${tag}`)).toString());
     for (const { digest } of [config, ...layers]) {

@@ -20,7 +20,9 @@ test("the examples read, and run on Slipway's base image", async () => {
     ['keeper', 'podspec', 'stateful'],
     ['web', 'sidecar', 'stateless'],
   ]);
-  expect(await listExampleBundles()).toMatchObject([{ name: 'web-and-db', description: expect.stringContaining('database') }]);
+  expect(await listExampleBundles()).toMatchObject([
+    { name: 'web-and-db', description: expect.stringContaining('database') },
+  ]);
   for (const { info } of examples) expect(info.resources.image.upstreamSource).toBe(baseImage(LOCAL_REPOSITORY));
 });
 
@@ -94,7 +96,11 @@ extra-bindings: {public: }
     resources: { key: { type: 'file', filename: 'tls.key' } },
     endpoints: ['site', 'db_admin', 'ring', 'public'],
   });
-  expect(Object.values(info.storage).map(({ multiple }) => multiple)).toEqual([undefined, { min: 0 }, { min: 2, max: 2 }]);
+  expect(Object.values(info.storage).map(({ multiple }) => multiple)).toEqual([
+    undefined,
+    { min: 0 },
+    { min: 2, max: 2 },
+  ]);
   expect(info.relations).toEqual({
     site: { role: 'provides', interface: 'http', optional: false, scope: 'global' },
     db_admin: { role: 'requires', interface: 'sql', limit: 1, optional: true, scope: 'global' },
@@ -138,7 +144,11 @@ test.each(
     ['metadata.yaml', `${METADATA}k0: &k0 x\n${bomb}`, /alias/],
     ['metadata.yaml', `${METADATA}#${'x'.repeat(600_000)}`, /over 512 KiB/],
     ['metadata.yaml', 'name: web\ncontainers: {web: {}}', /:2: "containers.web.resource" is missing/],
-    ['metadata.yaml', 'name: web\ncontainers: {web: {resource: x}}', /must name one of the resources of type oci-image/],
+    [
+      'metadata.yaml',
+      'name: web\ncontainers: {web: {resource: x}}',
+      /must name one of the resources of type oci-image/,
+    ],
     ['metadata.yaml', `${IMAGE}containers: {charm: {resource: image}}`, /taken by the unit's own container/],
     [
       'metadata.yaml',
@@ -150,6 +160,7 @@ test.each(
     ['metadata.yaml', 'name: web\nprovides: {db: sql}\npeers: {db: sql}', /:3: "peers.db" is the name of another/],
     ['metadata.yaml', 'name: web\nrequires: {db: {limit: 1}}', /"requires.db.interface" is missing/],
     ['metadata.yaml', 'name: web\nassumes:\n- k8s-api\n- juju > 3', /:4: "assumes.1" must be a feature/],
+    ['metadata.yaml', 'name: web\nstorage: {charm-data: {type: filesystem}}', /taken by a volume/],
     ['metadata.yaml', 'name: web\nsubordinate: true', /a charm for machines: it is a subordinate/],
     ['manifest.yaml', 'bases: [{name: ubuntu}]', /^manifest.yaml:1: "bases.0.channel" is missing/],
     ['metadata.yaml', 'name: web\nseries: [jammy]', /a charm for machines/],
@@ -204,7 +215,18 @@ test('any value in any field gives a description that can be stored, or is refus
       fc.dictionary(word, tie('value'), { maxKeys: 2 }),
     ),
   }));
-  const field = fc.constantFrom('summary', 'resources', 'storage', 'deployment', 'peers', 'options', 'actions', 'containers', 'assumes', 'requires');
+  const field = fc.constantFrom(
+    'summary',
+    'resources',
+    'storage',
+    'deployment',
+    'peers',
+    'options',
+    'actions',
+    'containers',
+    'assumes',
+    'requires',
+  );
   const property = fc.property(field, value, (key, content) => {
     const document = {
       name: 'web',
