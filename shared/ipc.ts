@@ -3,23 +3,29 @@ import type { Answers, FieldProblem, Preview } from './answers.ts';
 import type { CheckResult } from './checks.ts';
 import type { ClusterSummary, Workloads } from './clusters.ts';
 import type { Failure } from './errors.ts';
-import { answers, name, text } from './ipc-answers.ts';
+import { answers, name } from './ipc-answers.ts';
 import { cloudCallInputs, storage, type CloudCallOutputs } from './ipc-clouds.ts';
+import {
+  desktopCallInputs,
+  desktopTopicInputs,
+  logFilter,
+  type DesktopCallOutputs,
+  type DesktopTopicValues,
+} from './ipc-desktop.ts';
 import { modelCallInputs, modelTopicInputs, type ModelCallOutputs, type ModelTopicValues } from './ipc-models.ts';
 import type { LogBatch } from './log-batch.ts';
-import { LOG_LEVELS } from './logs.ts';
+import type { MenuCommand } from './menu.ts';
 import type { PlatformInfo, Question } from './platforms.ts';
 import type { RunSnapshot } from './runs.ts';
 
 const nothing = z.undefined();
 const cluster = z.strictObject({ name });
 
-const logFilter = z.strictObject({ sources: z.array(text).max(1000), level: z.enum(LOG_LEVELS), text });
-
 /** What the page may ask for. Files are chosen in the main process's own dialogs, or dropped. */
 export const callInputs = {
   ...modelCallInputs,
   ...cloudCallInputs,
+  ...desktopCallInputs,
   'app.info': nothing,
   'clipboard.write': z.strictObject({ text: z.string() }),
   'answers.validate': answers,
@@ -38,7 +44,7 @@ export const callInputs = {
 } satisfies Record<keyof CallOutputs, z.ZodType>;
 
 /** Where a call opens a file dialog, `undefined` means that the user dismissed it. Saves give the path written. */
-export interface CallOutputs extends ModelCallOutputs, CloudCallOutputs {
+export interface CallOutputs extends ModelCallOutputs, CloudCallOutputs, DesktopCallOutputs {
   'app.info': AppInfo;
   'clipboard.write': void;
   'answers.validate': FieldProblem[];
@@ -59,6 +65,7 @@ export interface CallOutputs extends ModelCallOutputs, CloudCallOutputs {
 /** What the page may watch. */
 export const topicInputs = {
   ...modelTopicInputs,
+  ...desktopTopicInputs,
   clusters: nothing,
   ownRuns: nothing,
   menu: nothing,
@@ -67,7 +74,7 @@ export const topicInputs = {
   logs: cluster,
 } satisfies Record<keyof TopicValues, z.ZodType>;
 
-export interface TopicValues extends ModelTopicValues {
+export interface TopicValues extends ModelTopicValues, DesktopTopicValues {
   clusters: ClusterSummary[];
   /** For each cluster, the latest run that this app started. Only these can be cancelled from the window. */
   ownRuns: RunSnapshot[];
@@ -82,8 +89,6 @@ export interface AppInfo {
   version: string;
   platforms: PlatformInfo[];
 }
-
-export type MenuCommand = 'new-cluster' | 'load-answers' | 'restore' | 'show-clusters' | 'show-models';
 
 export type CallName = keyof CallOutputs;
 export type CallInput<Name extends CallName> = z.infer<(typeof callInputs)[Name]>;

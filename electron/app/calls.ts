@@ -1,4 +1,5 @@
 import { app, clipboard } from 'electron';
+import type { DesktopCallOutputs } from '../../shared/ipc-desktop.ts';
 import * as engine from '../clusters/engine.ts';
 import { allPlatforms } from '../platforms/index.ts';
 import { accountCallHandlers } from './account-calls.ts';
@@ -6,6 +7,7 @@ import { answersCallHandlers } from './answers-calls.ts';
 import { cloudCallHandlers } from './cloud-calls.ts';
 import type { CallHandlers } from './dispatch.ts';
 import type { FileDialogs } from './file-dialogs.ts';
+import type { Forwards } from './forwards.ts';
 import { modelCallHandlers } from './model-calls.ts';
 import type { OwnRuns } from './own-runs.ts';
 import { PageAnswers } from './page-answers.ts';
@@ -15,13 +17,18 @@ import { saveLog, saveSecret } from './save-files.ts';
 
 const IMAGE_ARCHIVES = { name: 'Image archives', extensions: ['tar', 'gz', 'tgz', 'zst'] };
 
-export function callHandlers(runs: OwnRuns, dialogs: FileDialogs, picked: PickedFiles): CallHandlers {
+export function callHandlers(
+  runs: OwnRuns,
+  dialogs: FileDialogs,
+  picked: PickedFiles,
+  forwards: Forwards,
+): Omit<CallHandlers, keyof DesktopCallOutputs> {
   // Kept here so that Retry can load the same file without the page ever holding its path.
   const lastArchives = new Map<string, string>();
   const page = new PageAnswers(picked);
 
   return {
-    ...modelCallHandlers(runs, dialogs, picked),
+    ...modelCallHandlers(runs, dialogs, picked, forwards),
     ...answersCallHandlers(dialogs, picked, page),
     ...accountCallHandlers(page),
     ...providerCallHandlers(dialogs, picked),

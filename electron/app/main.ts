@@ -5,16 +5,21 @@ import { app, dialog } from 'electron';
 import { toFailure } from '../../shared/errors.ts';
 import { homeFolder } from '../storage/folders.ts';
 import { callHandlers } from './calls.ts';
+import { desktopCallHandlers } from './desktop-calls.ts';
+import { desktopTopicHandlers } from './desktop-topics.ts';
 import { FileDialogs } from './file-dialogs.ts';
+import { Forwards } from './forwards.ts';
 import { serveIpc } from './ipc.ts';
+import { LiveSettings } from './live-settings.ts';
 import { lockDownChromium } from './lockdown.ts';
 import { installContextMenu, installMenu } from './menu.ts';
+import { reportRuns } from './notifications.ts';
 import { OwnRuns } from './own-runs.ts';
 import { PickedFiles } from './picked-files.ts';
 import { APP_ORIGIN, registerAppScheme, servePage } from './protocol.ts';
 import { guardQuitting } from './quitting.ts';
 import { topicHandlers, type MenuEvents } from './topics.ts';
-import { bringToFront, createWindow } from './window.ts';
+import { bringToFront, createWindow, readWindowState } from './window.ts';
 
 const DIST = import.meta.dirname;
 
@@ -32,17 +37,28 @@ async function main(): Promise<void> {
   registerAppScheme();
   lockDownChromium();
   await app.whenReady();
+  // Before the window, so that it opens in its theme and its place.
+  const settings = new LiveSettings();
+  const [, state] = await Promise.all([settings.refresh(), readWindowState()]);
   servePage(join(DIST, 'renderer'));
 
   const runs = new OwnRuns();
   const menu: MenuEvents = new EventEmitter();
   installMenu((command) => menu.emit('command', command));
 
-  const window = createWindow(DIST);
+  const window = createWindow(DIST, state);
   installContextMenu(window);
   const picked = new PickedFiles();
-  const calls = callHandlers(runs, new FileDialogs(window), picked);
-  serveIpc(window.webContents, calls, topicHandlers(runs, menu, picked), (path) => picked.addCharm(path));
+  const forwards = new Forwards();
+  const dialogs = new FileDialogs(window);
+  const calls = { ...callHandlers(runs, dialogs, picked, forwards), ...desktopCallHandlers(dialogs, picked, settings) };
+  const topics = { ...topicHandlers(runs, menu, picked, forwards), ...desktopTopicHandlers(settings) };
+  serveIpc(window.webContents, calls, topics, (path) => picked.addCharm(path));
+
+  const closed = new AbortController();
+  window.on('closed', () => closed.abort());
+  settings.followFile(closed.signal);
+  reportRuns(window, runs, closed.signal);
   guardQuitting(window, runs);
   app.on('second-instance', () => bringToFront(window));
   // A reload or a quit during the first load rejects this, and neither is a failure to start.

@@ -1,50 +1,74 @@
 import { app, Menu, type BrowserWindow, type MenuItemConstructorOptions } from 'electron';
-import type { MenuCommand } from '../../shared/ipc.ts';
+import { MENU_COMMANDS, type MenuCommand } from '../../shared/menu.ts';
+
+type Item = MenuItemConstructorOptions;
+
+const SEPARATOR: Item = { type: 'separator' };
 
 export function installMenu(send: (command: MenuCommand) => void): void {
   const onMac = process.platform === 'darwin';
-  const command = (label: string, accelerator: string, id: MenuCommand): MenuItemConstructorOptions => ({
+  const command = (id: MenuCommand): Item => ({
     id,
-    label,
-    accelerator,
+    label: MENU_COMMANDS[id].label,
+    accelerator: MENU_COMMANDS[id].keys,
     click: () => send(id),
   });
-  const template: MenuItemConstructorOptions[] = [
+  const macApp: Item[] = [
+    command('show-about'),
+    SEPARATOR,
+    command('show-settings'),
+    SEPARATOR,
+    { role: 'services' },
+    SEPARATOR,
+    { role: 'hide' },
+    { role: 'hideOthers' },
+    { role: 'unhide' },
+    SEPARATOR,
+    { role: 'quit' },
+  ];
+  const leaving: Item[] = onMac
+    ? [{ role: 'close' }]
+    : [command('show-settings'), SEPARATOR, { role: 'quit', accelerator: 'Ctrl+Q' }];
+  const common: Item[] = [
     {
       label: '&File',
       submenu: [
-        command('New Cluster', 'CmdOrCtrl+N', 'new-cluster'),
-        command('Load Answers…', 'CmdOrCtrl+O', 'load-answers'),
-        command('Restore a Backup…', 'CmdOrCtrl+Shift+O', 'restore'),
-        { type: 'separator' },
-        { role: onMac ? 'close' : 'quit' },
+        command('new-cluster'),
+        command('add-model'),
+        command('load-answers'),
+        command('restore'),
+        SEPARATOR,
+        ...leaving,
       ],
     },
     { role: 'editMenu' },
     {
       label: '&View',
       submenu: [
-        command('Clusters', 'CmdOrCtrl+1', 'show-clusters'),
-        command('Models', 'CmdOrCtrl+2', 'show-models'),
-        { type: 'separator' },
+        command('show-clusters'),
+        command('show-models'),
+        command('show-history'),
+        SEPARATOR,
         { role: 'resetZoom' },
         { role: 'zoomIn' },
+        // Electron's own is Ctrl+Plus, which needs Shift on most keyboards.
+        { role: 'zoomIn', accelerator: 'CmdOrCtrl+=', visible: false },
         { role: 'zoomOut' },
-        { type: 'separator' },
+        SEPARATOR,
         { role: 'togglefullscreen' },
         { role: 'reload' },
         ...(app.isPackaged ? [] : [{ role: 'toggleDevTools' } as const]),
       ],
     },
   ];
+  const help = [command('show-shortcuts'), command('support-bundle')];
   Menu.setApplicationMenu(
     Menu.buildFromTemplate(
       onMac
-        ? [{ role: 'appMenu' }, ...template, { role: 'windowMenu' }]
-        : [...template, { label: '&Help', submenu: [{ role: 'about' }] }],
+        ? [{ label: app.name, submenu: macApp }, ...common, { role: 'windowMenu' }, { role: 'help', submenu: help }]
+        : [...common, { label: '&Help', submenu: [...help, SEPARATOR, command('show-about')] }],
     ),
   );
-  app.setAboutPanelOptions({ applicationName: 'Slipway', applicationVersion: app.getVersion() });
 }
 
 /** Electron has no right-click menu of its own. */

@@ -10,14 +10,13 @@ export async function saveSecret(path: string, text: string): Promise<void> {
   await writeFileAtomic(path, text, { mode: 0o600 });
 }
 
-export async function saveLog(path: string, lines: AsyncIterable<LogLine>, filter: LogFilter): Promise<void> {
+type Lines = AsyncIterable<LogLine> | Iterable<LogLine>;
+
+export async function saveLog(path: string, lines: Lines, filter: LogFilter): Promise<void> {
   await pipeline(formatInChunks(lines, logMatcher(filter)), createWriteStream(path, { mode: 0o600 }));
 }
 
-async function* formatInChunks(
-  lines: AsyncIterable<LogLine>,
-  matches: (line: LogLine) => boolean,
-): AsyncGenerator<string> {
+async function* formatInChunks(lines: Lines, matches: (line: LogLine) => boolean): AsyncGenerator<string> {
   let chunk = '';
   for await (const line of lines) {
     if (matches(line)) chunk += `${formatLogLine(line)}\n`;

@@ -9,6 +9,7 @@ import { collect, duration, withLogFilters } from './arguments.ts';
 import { registerCloudCommands } from './cloud-commands.ts';
 import { registerComponentCommands } from './component-commands.ts';
 import { registerCredentialCommands } from './credential-commands.ts';
+import { registerDesktopCommands } from './desktop-commands.ts';
 import { registerHandoverCommands } from './handover-commands.ts';
 import { invocation, type Invocation } from './invocation.ts';
 import { registerModelCommands } from './model-commands.ts';
@@ -29,7 +30,7 @@ const program = new Command('slipway')
   .option('-y, --yes', 'ask no question before destroying')
   .option(
     '--timeout <duration>',
-    'give up after this long, such as 90s or 15m (default: 10m, or 1h in a cloud)',
+    'give up after this long, such as 90s or 15m (default: the setting, at first 10m, or 1h in a cloud)',
     duration,
   )
   .configureHelp({ showGlobalOptions: true })
@@ -77,9 +78,12 @@ cluster
 onCluster('status', "show a cluster's state, programs, nodes and pods").action(async (name) =>
   (await import('./status.ts')).status(call(), name),
 );
-onCluster('kubeconfig', "print a cluster's kubeconfig").action(async (name) =>
-  (await import('./status.ts')).kubeconfig(call(), name),
-);
+onCluster('kubeconfig', "print a cluster's kubeconfig, or add it to your own")
+  .option('--merge', 'add it to your own kubeconfig, and keep a backup of that')
+  .option('--into <file>', 'the file to add it to (default: $KUBECONFIG, then ~/.kube/config)')
+  .option('--as <name>', "the context's name (default: the cluster's)")
+  .option('--use', 'make it the current context')
+  .action(async (name, options) => (await import('./kubeconfig.ts')).kubeconfig(call(), name, options));
 withLogFilters(onCluster('logs', 'print the logs of every process')).action(async (name, options) =>
   (await import('./logs.ts')).logs(call(), name, options),
 );
@@ -107,6 +111,7 @@ registerAppCommands(program, call);
 registerOperatorCommands(program, call);
 registerComponentCommands(program, call);
 registerCredentialCommands(program, call);
+registerDesktopCommands(program, call);
 
 try {
   await program.parseAsync(ownArguments, { from: 'user' });

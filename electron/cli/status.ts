@@ -3,18 +3,13 @@ import { messageOf } from '../../shared/errors.ts';
 import type { ConditionNode, RunSnapshot } from '../../shared/runs.ts';
 import { ClusterStore } from '../clusters/store.ts';
 import { lastRunOf, summarise } from '../clusters/summary.ts';
-import { readKubeconfig, watchWorkloads } from '../clusters/workloads.ts';
+import { watchWorkloads } from '../clusters/workloads.ts';
 import { watchUntil } from '../process/wait.ts';
 import type { Invocation } from './invocation.ts';
 import { printable } from './output.ts';
 import { age, table } from './table.ts';
 
 const ANSWER_LIMIT_MS = 10_000;
-
-export async function kubeconfig({ output }: Invocation, name: string): Promise<void> {
-  const text = await readKubeconfig(name);
-  output.succeed({ kubeconfig: text, path: new ClusterStore(name).kubeconfig }, text);
-}
 
 async function workloadsNow(
   { interrupted, timeoutMs = ANSWER_LIMIT_MS }: Invocation,

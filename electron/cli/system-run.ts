@@ -5,7 +5,8 @@ import { claimSystemFolder, removeSystemFolder } from '../clusters/bare-system.t
 import { installMissing } from '../components/install/missing.ts';
 import { platformNamed } from '../platforms/index.ts';
 import { unlessAborted } from '../process/wait.ts';
-import { DEFAULT_TIMEOUT_MS, timedOut } from '../runs/endings.ts';
+import { timedOut } from '../runs/endings.ts';
+import { timeLimitMs } from '../settings/current.ts';
 import { LogWriter } from '../runs/log-writer.ts';
 import { managerController } from '../system/manager-controller.ts';
 import { System } from '../system/system.ts';
@@ -17,7 +18,7 @@ export async function systemRun(
   invocation: Invocation,
   options: { platform?: string; verbose?: boolean },
 ): Promise<void> {
-  const { output, interrupted, timeoutMs = DEFAULT_TIMEOUT_MS } = invocation;
+  const { output, interrupted, timeoutMs = timeLimitMs() } = invocation;
   const platform = options.platform === undefined ? undefined : platformNamed(options.platform);
   let wait: string | undefined;
   const waitingFor = (what: string): void => output.progress(output.style('dim', `waiting for ${(wait = what)}`));

@@ -3,10 +3,10 @@ import type { Answers } from '../../shared/answers.ts';
 import { SlipwayError } from '../../shared/errors.ts';
 import type { Question } from '../../shared/platforms.ts';
 import type { Operation, RunSnapshot } from '../../shared/runs.ts';
-import { CLOUD_TIMEOUT_MS, DEFAULT_TIMEOUT_MS } from '../runs/endings.ts';
 import { LogWriter } from '../runs/log-writer.ts';
 import { forgetOldRuns, saveRun } from '../runs/run-store.ts';
 import { Run, type Step } from '../runs/run.ts';
+import { timeLimitMs } from '../settings/current.ts';
 import { type ClusterRecord, ClusterStore } from './store.ts';
 import { unfinishedOf } from './summary.ts';
 
@@ -61,7 +61,7 @@ export async function begin(
     cluster: store.name,
     operation,
     steps,
-    timeoutMs: options.timeoutMs ?? (answers ? CLOUD_TIMEOUT_MS : DEFAULT_TIMEOUT_MS),
+    timeoutMs: options.timeoutMs ?? timeLimitMs(answers ? 'cloud-timeout' : 'timeout'),
     redact,
     log: (line) => log.write(line),
     save: (snapshot) => saveRun(store.runs, snapshot),

@@ -39,7 +39,7 @@ export function watchLastRun(
   observe({ folders: () => [locksFolder(), store.runs], read: () => lastRunOf(store) }, listener, signal);
 }
 
-function logFilesOf(name: string): string[] {
+export function logFilesOf(name: string): string[] {
   const store = new ClusterStore(name);
   return [store.log, ...possibleHosts(store).map((host) => host.logFile)];
 }

@@ -6,6 +6,7 @@ import type { AddModelRequest, ModelRef } from '../../shared/models/views.ts';
 import type { Kube } from '../kube/client.ts';
 import { type KubeObject, type Manifest, MUTATING_WEBHOOKS, reference } from '../kube/objects.ts';
 import type { Run, Step, StepContext } from '../runs/run.ts';
+import { setting } from '../settings/current.ts';
 import { ensureImages } from './images/ensure-images.ts';
 import { repositoryUrl } from './images/registry.ts';
 import { beginModelRun, type ModelRunOptions } from './model-run.ts';
@@ -21,7 +22,7 @@ import { Transaction } from './transaction.ts';
 
 function checkRequest({ repository, credentials }: AddModelRequest): void {
   if (repository !== undefined) repositoryUrl(repository);
-  if (!credentials || repository) return;
+  if (!credentials || repository || setting('image-repository')) return;
   throw new InputError('usage', 'A user name and password need the repository that they are for.', {
     remedy: 'Add --image-repository.',
   });
@@ -43,8 +44,9 @@ async function coverWebhook(
   });
 }
 
-function addSteps(target: ConnectedTarget, name: string, request: AddModelRequest): Step[] {
+function addSteps(target: ConnectedTarget, name: string, asked: AddModelRequest): Step[] {
   const { kube, server, localCluster } = target;
+  let request = asked;
   let spec: ModelSpec;
   let objects: Manifest[];
   let transaction: Transaction;
@@ -53,6 +55,9 @@ function addSteps(target: ConnectedTarget, name: string, request: AddModelReques
   async function check({ signal, resources }: StepContext): Promise<void> {
     const survey = await surveyModel(kube, name, signal);
     refuseForeignNamespace(name, survey);
+    // A local cluster needs no repository, and a model that is there keeps its own.
+    if (asked.credentials || !(localCluster || survey.operator))
+      request = { ...asked, repository: asked.repository ?? (setting('image-repository') || undefined) };
     spec = await planModel(target, name, survey, request, signal);
     objects = [...(survey.namespace ? [] : [modelNamespace(spec)]), ...modelOperatorObjects(spec)];
     transaction = resources.use(new Transaction(kube, ownerLabels(spec.uuid)));

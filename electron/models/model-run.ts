@@ -4,10 +4,10 @@ import { SlipwayError } from '../../shared/errors.ts';
 import { applicationOf, checkName } from '../../shared/models/names.ts';
 import type { ModelRef } from '../../shared/models/views.ts';
 import type { ModelOperation } from '../../shared/runs.ts';
-import { DEFAULT_TIMEOUT_MS } from '../runs/endings.ts';
 import { LogWriter } from '../runs/log-writer.ts';
 import { forgetOldRuns, saveRun } from '../runs/run-store.ts';
 import { Run, type Step } from '../runs/run.ts';
+import { timeLimitMs } from '../settings/current.ts';
 import { makePrivateFolder } from '../storage/files.ts';
 import { homeFolder } from '../storage/folders.ts';
 import { type Claim, Lock } from '../storage/lock.ts';
@@ -52,7 +52,7 @@ export async function beginModelRun(
   options: ModelRunOptions = {},
 ): Promise<Run> {
   const model = await locate(ref);
-  const { subject, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+  const { subject, timeoutMs = timeLimitMs() } = options;
   const files = modelFiles(model.server, model.model);
   await makePrivateFolder(files.runs);
 

@@ -4,8 +4,6 @@ import type { Trouble } from '../../shared/runs.ts';
 import { formatDuration } from './duration.ts';
 
 export const DEFAULT_TIMEOUT_MS = 10 * 60_000;
-/** A cloud takes minutes for each machine, and an upgrade replaces them one by one. */
-export const CLOUD_TIMEOUT_MS = 60 * 60_000;
 
 export class Cancelled extends SlipwayError {
   constructor(remedy = 'Run the command again.') {
@@ -19,6 +17,6 @@ export function timedOut(limitMs: number, waitingFor: string | undefined, troubl
   return new SlipwayError('timeout', `Gave up after ${formatDuration(limitMs)}${wait}.${cause}`, {
     remedy:
       trouble?.remedy ??
-      'The logs may say what held it up. Try again, with a longer --timeout if this machine is busy.',
+      'The logs may say what held it up. If this machine is busy, try again with a longer --timeout, or raise the time limit in the settings.',
   });
 }

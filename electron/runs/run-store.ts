@@ -4,11 +4,13 @@ import * as z from 'zod/mini';
 import type { Failure } from '../../shared/errors.ts';
 import {
   type ConditionNode,
+  isActive,
   OPERATIONS,
   PROCESS_STATES,
   type ProcessHealth,
   type RunSnapshot,
 } from '../../shared/runs.ts';
+import { isAlive, ownIdentity, ProcessIdentity } from '../process/identity.ts';
 import { namesIn } from '../storage/files.ts';
 import { StoredFormat } from '../storage/stored.ts';
 
@@ -49,7 +51,7 @@ const TreeSchema: z.ZodMiniType<ConditionNode> = z.object({
   children: z.array(z.lazy(() => TreeSchema)),
 });
 
-const runs = new StoredFormat<RunSnapshot>(
+const runs = new StoredFormat<RunSnapshot & { owner?: ProcessIdentity }>(
   1,
   z.object({
     id: z.string(),
@@ -83,29 +85,50 @@ const runs = new StoredFormat<RunSnapshot>(
     trouble: z.optional(z.object({ source: z.string(), message: z.string(), remedy: z.string() })),
     failure: z.optional(FailureSchema),
     notes: z.array(z.string()),
+    owner: z.optional(ProcessIdentity),
   }),
 );
 
 /** Oldest first: an id begins with its time. */
-async function runFiles(folder: string): Promise<string[]> {
+export async function runFiles(folder: string): Promise<string[]> {
   return (await namesIn(folder)).filter((name) => name.endsWith('.json')).map((name) => join(folder, name));
 }
 
-export function saveRun(folder: string, run: RunSnapshot): Promise<void> {
-  return runs.write(join(folder, `${run.id}.json`), { ...run, result: undefined });
+let self: ProcessIdentity | undefined;
+
+export async function saveRun(folder: string, run: RunSnapshot): Promise<void> {
+  self ??= await ownIdentity();
+  await runs.write(join(folder, `${run.id}.json`), { ...run, result: undefined, owner: self });
+}
+
+/** History is only ever shown, so a damaged record is passed over. */
+async function readRecord(file: string): Promise<{ run: RunSnapshot; owner?: ProcessIdentity } | undefined> {
+  const record = await runs.read(file).catch(() => undefined);
+  if (!record) return undefined;
+  const { owner, ...run } = record;
+  return { run, owner };
+}
+
+/** One that was under way when its process died comes back as interrupted. */
+export async function readRun(file: string): Promise<RunSnapshot | undefined> {
+  const { run, owner } = (await readRecord(file)) ?? {};
+  if (!run || !isActive(run.status) || (owner && (await isAlive(owner)))) return run;
+  // It may have ended, and its process with it, since the first look.
+  const again = (await readRecord(file))?.run;
+  return again && isActive(again.status) ? asInterrupted(again) : again;
 }
 
 export async function forgetOldRuns(folder: string): Promise<void> {
   await Promise.all((await runFiles(folder)).slice(0, -KEPT_RUNS).map((file) => rm(file, { force: true })));
 }
 
-/** The newest run that `wanted` accepts. History is only ever shown, so a damaged record is passed over. */
+/** The newest run that `wanted` accepts. */
 export async function latestRun(
   folder: string,
   wanted: (run: RunSnapshot) => boolean = (): boolean => true,
 ): Promise<RunSnapshot | undefined> {
   for (const file of (await runFiles(folder)).toReversed()) {
-    const run = await runs.read(file).catch(() => undefined);
+    const run = (await readRecord(file))?.run;
     if (run && wanted(run)) return run;
   }
   return undefined;

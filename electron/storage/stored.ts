@@ -34,7 +34,11 @@ export class StoredFormat<Value extends object> {
   }
 
   write(path: string, value: Value): Promise<void> {
-    return writePrivateFile(path, `${JSON.stringify({ format: this.#format, ...value }, undefined, 2)}\n`);
+    return writePrivateFile(path, this.textOf(value));
+  }
+
+  textOf(value: Value): string {
+    return `${JSON.stringify({ format: this.#format, ...value }, undefined, 2)}\n`;
   }
 }
 

@@ -1,20 +1,33 @@
-import type { ReactNode } from 'react';
+import { FilePlus } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
 import type { ClusterSummary } from '../../shared/clusters.ts';
 import { CloudFacts } from '../cloud/CloudFacts.tsx';
+import { Button } from '../ui/Button.tsx';
 import { Card, Placeholder } from '../ui/Card.tsx';
 import { Command } from '../ui/Command.tsx';
 import { isUp } from './cluster-state.ts';
 import { exportLine } from './export-line.ts';
 import { KubeconfigButtons } from './KubeconfigButtons.tsx';
+import { MergeDialog } from './MergeDialog.tsx';
 import styles from './Overview.module.css';
 import { LiveWorkloads } from './Workloads.tsx';
 
 export function Overview({ cluster }: { cluster: ClusterSummary }): ReactNode {
   const { name, kubeconfig, endpoint, state, cloud } = cluster;
+  const [isMerging, setIsMerging] = useState(false);
+  const buttons = (
+    <>
+      <KubeconfigButtons name={name} size="small" />
+      <Button size="small" icon={FilePlus} onPress={() => setIsMerging(true)}>
+        Add to my kubeconfig
+      </Button>
+    </>
+  );
   return (
     <>
+      {isMerging && <MergeDialog name={name} onClose={() => setIsMerging(false)} />}
       {kubeconfig && (
-        <Card title="Connect" aside={<KubeconfigButtons name={name} size="small" />}>
+        <Card title="Connect" aside={buttons}>
           <div className={styles.connect}>
             <p>
               Run this in a terminal to point kubectl at {endpoint ? <code>{endpoint}</code> : 'the cluster'}. The

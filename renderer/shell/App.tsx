@@ -2,9 +2,13 @@ import type { ReactNode } from 'react';
 import { CloudDialogs } from '../cloud/CloudDialogs.tsx';
 import { ClusterScreen } from '../cluster/ClusterScreen.tsx';
 import { DeleteDialog } from '../cluster/DeleteDialog.tsx';
+import { HelpDialogs } from '../help/HelpDialogs.tsx';
+import { HistoryScreen } from '../history/HistoryScreen.tsx';
+import { PastRunScreen } from '../history/PastRunScreen.tsx';
 import { HomeScreen } from '../home/HomeScreen.tsx';
 import { ModelScreens } from '../models/ModelScreens.tsx';
 import { RunScreen } from '../run/RunScreen.tsx';
+import { SettingsScreen } from '../settings/SettingsScreen.tsx';
 import { useApp } from '../state/app.ts';
 import { useRoute, type Route } from '../state/route.ts';
 import { Toasts } from '../ui/Toasts.tsx';
@@ -30,6 +34,7 @@ export function App(): ReactNode {
       </main>
       <DeleteDialog />
       <CloudDialogs />
+      <HelpDialogs />
       <Toasts />
     </div>
   );
@@ -45,6 +50,12 @@ function Screen({ route }: { route: Route }): ReactNode {
       return <RunScreen name={route.name} />;
     case 'cluster':
       return <ClusterScreen name={route.name} tab={route.tab ?? 'overview'} />;
+    case 'history':
+      return <HistoryScreen />;
+    case 'past-run':
+      return <PastRunScreen id={route.id} />;
+    case 'settings':
+      return <SettingsScreen />;
     default:
       return <ModelScreens route={route} />;
   }

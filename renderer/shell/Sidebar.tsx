@@ -1,12 +1,14 @@
-import { Boxes, Layers, Plus } from 'lucide-react';
+import { Boxes, History, Info, Layers, Plus, Settings } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button, VisuallyHidden } from 'react-aria-components';
 import { STATE_APPEARANCE } from '../cluster/cluster-state.ts';
 import { showCluster } from '../cluster/show-cluster.ts';
+import { showAbout } from '../help/dialogs.ts';
 import { isSameModel, openAddModel, openModel, showModels, useModels } from '../models/navigation.ts';
 import { targetName } from '../models/targets.ts';
 import { useApp } from '../state/app.ts';
-import { goHome, useRoute } from '../state/route.ts';
+import { goHome, showHistory, useRoute } from '../state/route.ts';
+import { showSettings } from '../state/settings.ts';
 import { openWizard } from '../wizard/draft.ts';
 import { Logo } from './Logo.tsx';
 import styles from './Sidebar.module.css';
@@ -44,7 +46,20 @@ export function Sidebar(): ReactNode {
         New cluster
       </Item>
       <ModelItems />
-      {version && <p className={styles.version}>Version {version}</p>}
+      <div className={styles.foot}>
+        <Item isCurrent={route.screen === 'history' || route.screen === 'past-run'} onPress={showHistory}>
+          <History aria-hidden />
+          History
+        </Item>
+        <Item isCurrent={route.screen === 'settings'} onPress={showSettings}>
+          <Settings aria-hidden />
+          Settings
+        </Item>
+        <Item isCurrent={false} onPress={showAbout}>
+          <Info aria-hidden />
+          About <span className={styles.version}>{version}</span>
+        </Item>
+      </div>
     </nav>
   );
 }

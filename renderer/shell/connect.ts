@@ -1,23 +1,31 @@
 import type { Failure } from '../../shared/errors.ts';
-import type { MenuCommand } from '../../shared/ipc.ts';
+import type { MenuCommand } from '../../shared/menu.ts';
 import { describeOutcome } from '../../shared/run-wording.ts';
 import { isActive, type RunSnapshot } from '../../shared/runs.ts';
 import { askToRestore } from '../cloud/dialogs.ts';
-import { showModels } from '../models/navigation.ts';
+import { askForSupportBundle, showAbout, showShortcuts } from '../help/dialogs.ts';
+import { openAddModel, showModels } from '../models/navigation.ts';
 import { receiveModelRuns } from '../models/runs.ts';
 import { refreshInfo, useApp } from '../state/app.ts';
 import { subscribe } from '../state/bridge.ts';
-import { goHome, openRun, useRoute } from '../state/route.ts';
+import { goHome, openRun, showHistory, useRoute } from '../state/route.ts';
+import { receiveSettings, showSettings } from '../state/settings.ts';
 import { showToast } from '../state/toasts.ts';
 import { loadAnswers, openWizard, useDraft } from '../wizard/draft.ts';
 import { hasDraft, putDraftAside, reopenDraft } from '../wizard/submitted.ts';
 
 const MENU_ACTIONS: Record<MenuCommand, () => unknown> = {
   'new-cluster': openWizard,
+  'add-model': openAddModel,
   'load-answers': loadAnswers,
   restore: askToRestore,
   'show-clusters': goHome,
   'show-models': showModels,
+  'show-history': showHistory,
+  'show-settings': showSettings,
+  'show-shortcuts': showShortcuts,
+  'support-bundle': askForSupportBundle,
+  'show-about': showAbout,
 };
 
 /** Fills the app's store from the main process and keeps it so, for the life of the page. */
@@ -27,6 +35,7 @@ export function connect(): void {
   subscribe('clusters', undefined, (clusters) => useApp.setState({ clusters }), fail);
   subscribe('ownRuns', undefined, receiveRuns, fail);
   subscribe('modelRuns', undefined, receiveModelRuns, fail);
+  subscribe('settings', undefined, receiveSettings);
   subscribe('menu', undefined, (command) => MENU_ACTIONS[command]());
 }
 

@@ -19,6 +19,9 @@ export type Route =
   | ModelRoute
   | { screen: 'home' }
   | { screen: 'wizard' }
+  | { screen: 'settings' }
+  | { screen: 'history' }
+  | { screen: 'past-run'; id: string }
   | { screen: 'run'; name: string }
   | { screen: 'cluster'; name: string; tab?: ClusterTab };
 
@@ -35,5 +38,6 @@ export function navigate(route: Route): void {
 }
 
 export const goHome = (): void => navigate({ screen: 'home' });
+export const showHistory = (): void => navigate({ screen: 'history' });
 export const openCluster = (name: string): void => navigate({ screen: 'cluster', name });
 export const openRun = (name: string): void => navigate({ screen: 'run', name });

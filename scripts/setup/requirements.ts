@@ -39,6 +39,8 @@ const TEST_PROGRAMS: Record<string, Packages> = {
   'dbus-daemon': ['dbus-daemon', 'dbus-daemon', 'dbus'],
   'dbus-send': ['dbus-bin', 'dbus-tools', 'dbus'],
   script: ['bsdutils', 'util-linux', 'util-linux'],
+  zsh: ['zsh'],
+  fish: ['fish'],
 };
 
 /** GTK brings every library that Electron links to but these. */

@@ -113,7 +113,7 @@ export class Registry {
       this.#signal.throwIfAborted();
       throw new SlipwayError('registry-unreachable', `Cannot reach ${url.host}: ${messageOf(cause).trim()}`, {
         cause,
-        remedy: "Check the repository's address. For a private authority, name its certificate in NODE_EXTRA_CA_CERTS.",
+        remedy: "Check the repository's address. For a private authority, name its certificate in the extra-ca setting or NODE_EXTRA_CA_CERTS.",
       });
     }
   }

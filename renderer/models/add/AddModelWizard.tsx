@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react';
+import { useSettings } from '../../state/settings.ts';
 import { showModels } from '../navigation.ts';
 import type { TargetChoice } from '../targets.ts';
 import { Wizard } from '../wizard/Wizard.tsx';
@@ -14,6 +15,7 @@ export function AddModelWizard(): ReactNode {
   const [step, goToStep] = useState<(typeof STEPS)[number]>('Cluster');
   const [cluster, setCluster] = useState<TargetChoice & { isLocal: boolean }>();
   const [draft, setDraft] = useState(BLANK);
+  const usual = useSettings(({ values }) => values['image-repository'] ?? '');
   const subtitle =
     cluster && step !== 'Cluster' ? (
       <>
@@ -30,6 +32,7 @@ export function AddModelWizard(): ReactNode {
           onCancel={showModels}
           onNext={(chosen) => {
             setCluster(chosen);
+            if (['', usual].includes(draft.repository)) setDraft({ ...draft, repository: chosen.isLocal ? '' : usual });
             goToStep('Details');
           }}
         />

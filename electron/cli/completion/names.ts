@@ -1,0 +1,75 @@
+// The user's own names, for completion. They come from files alone: a Tab never waits for a cluster.
+import type { Command } from 'commander';
+import type { PastRun } from '../../../shared/desktop.ts';
+import { describeRun } from '../../../shared/run-wording.ts';
+import { SETTING_NAMES, SETTINGS } from '../../../shared/settings.ts';
+
+export interface Candidate {
+  word: string;
+  description?: string;
+}
+
+/** The argument or option that is being filled in. */
+export interface Slot {
+  command: Command;
+  name: string;
+  placeholder: string;
+  description: string;
+  operands: string[];
+  given: Record<string, string>;
+}
+
+const RECENT_RUNS = 20;
+
+function words(names: readonly string[]): Candidate[] {
+  return [...new Set(names)].map((word) => ({ word }));
+}
+
+/** Models and applications live in their clusters, so these are the ones that this computer has worked on. */
+async function stillThere(
+  { given }: Slot,
+  nameOf: (run: PastRun) => string | undefined,
+  removal: PastRun['operation'],
+): Promise<Candidate[]> {
+  const { concernsCluster, listHistory } = await import('../../history/history.ts');
+  const names = new Set<string>();
+  for (const run of (await listHistory()).toReversed()) {
+    const name = nameOf(run);
+    if (!name || run.status !== 'succeeded' || (given.cluster && !concernsCluster(run, given.cluster))) continue;
+    if (run.operation === removal) names.delete(name);
+    else names.add(name);
+  }
+  return words([...names]);
+}
+
+function applicationOf({ model, operation, cluster }: PastRun, wanted: string | undefined): string | undefined {
+  const isNamed = ['deploy', 'configure', 'scale', 'refresh', 'remove-app'].includes(operation);
+  return isNamed && model && (wanted === undefined || model.model === wanted) ? cluster : undefined;
+}
+
+/** `undefined` if the slot is not for a name. */
+export async function namesFor(slot: Slot): Promise<Candidate[] | 'files' | undefined> {
+  const { command, name, description, operands, given } = slot;
+  if (['create', 'add', 'deploy', 'restore'].includes(command.name()) && ['name', 'app', 'model'].includes(name))
+    if (!command.options.some((option) => option.name() === name)) return [];
+  if (name === 'cluster' || description.startsWith("the cluster's name"))
+    return words(await (await import('../../clusters/store.ts')).clusterNames());
+  if (name === 'platform')
+    return (await import('../../platforms/index.ts'))
+      .allPlatforms()
+      .map(({ info }) => ({ word: info.id, description: info.title }));
+  if (name === 'context' || name === 'to-context') {
+    const file = name === 'context' ? given.kubeconfig : given.toKubeconfig;
+    const contexts = await (await import('../../kube/load-kubeconfig.ts')).listContexts(file);
+    return contexts.map((context) => ({ word: context.name, description: context.server }));
+  }
+  if (name === 'model') return stillThere(slot, (run) => run.model?.model, 'remove-model');
+  if (name === 'app') return stillThere(slot, (run) => applicationOf(run, given.model), 'remove-app');
+  if (name === 'run') {
+    const { listHistory, shortId } = await import('../../history/history.ts');
+    const recent = (await listHistory()).slice(0, RECENT_RUNS);
+    return recent.map((run) => ({ word: shortId(run), description: describeRun(run) }));
+  }
+  const setting = name === 'value' ? SETTING_NAMES.find((known) => known === operands[0]) : undefined;
+  return setting && (setting === 'extra-ca' ? 'files' : words(SETTINGS[setting].choices ?? []));
+}

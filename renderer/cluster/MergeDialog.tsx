@@ -1,0 +1,66 @@
+import { useState, type ReactNode } from 'react';
+import { shellWord } from '../../shared/shell.ts';
+import { FormDialog } from '../forms/FormDialog.tsx';
+import { Help } from '../forms/Section.tsx';
+import { useSubmit } from '../forms/use-submit.ts';
+import { call } from '../state/bridge.ts';
+import { showToast } from '../state/toasts.ts';
+import { useAnswer } from '../state/use-answer.ts';
+import { Checkbox } from '../ui/Checkbox.tsx';
+import { Notice } from '../ui/Notice.tsx';
+import { TextField } from '../ui/TextField.tsx';
+
+/** Adds a cluster to the user's own kubeconfig. */
+export function MergeDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
+  const [context, setContext] = useState(name);
+  const [use, setUse] = useState(false);
+  const { result, askAgain } = useAnswer('kubeconfig.plan', { name, context });
+  const { isPending, refusal, submit } = useSubmit();
+  // The last answer stays while the next is on its way, so that the form does not jump at each key.
+  const [shown, setShown] = useState(result);
+  if (result && result !== shown) setShown(result);
+  const plan = shown?.ok ? shown.value : undefined;
+  const failure = shown?.ok === false ? shown.failure : undefined;
+  const nameProblem = failure?.code === 'invalid-name' ? failure.remedy : undefined;
+  const replace = plan !== undefined && plan.clashes.length > 0;
+
+  async function merge(): Promise<void> {
+    await submit(call('kubeconfig.merge', { name, context, replace, use }), ({ changed, backup }) => {
+      const next = use ? 'It is the current context.' : `Use it with kubectl --context ${shellWord(context)}.`;
+      const title = `Your kubeconfig ${changed ? 'now' : 'already'} has ${context}`;
+      showToast({ tone: 'good', title, detail: backup ? `${next} A backup is beside the file.` : next });
+      onClose();
+    });
+    askAgain();
+  }
+
+  return (
+    <FormDialog
+      title={`Add ${name} to your kubeconfig`}
+      subtitle={plan && <code>{plan.file}</code>}
+      intro="kubectl and other tools can then reach the cluster, with full access."
+      // A clash that arose meanwhile is shown below, with the way out of it.
+      refusal={(nameProblem ? undefined : failure) ?? (refusal?.code === 'name-clash' ? undefined : refusal)}
+      submit={{
+        children: replace ? 'Replace' : 'Add',
+        variant: replace ? 'danger' : 'primary',
+        isPending: isPending || !result?.ok,
+      }}
+      onSubmit={merge}
+      onClose={onClose}
+    >
+      <TextField label="Context name" autoFocus problem={nameProblem} value={context} onChange={setContext} />
+      {replace && (
+        <Notice tone="warn" title="That name is taken">
+          <p>
+            It belongs to {new Intl.ListFormat('en-GB').format(plan.clashes)}. Type another name, or replace what is
+            there.
+          </p>
+        </Notice>
+      )}
+      {plan?.isPresent && <Notice tone="good" title="It is already there under that name" />}
+      <Checkbox label="Make it the current context" isSelected={use} onChange={setUse} />
+      <Help>The rest of the file stays as it is, and Slipway keeps a backup beside it.</Help>
+    </FormDialog>
+  );
+}

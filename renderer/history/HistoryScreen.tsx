@@ -1,0 +1,87 @@
+import { useState, type ReactNode } from 'react';
+import { Button } from 'react-aria-components';
+import { placeOf, type PastRun } from '../../shared/desktop.ts';
+import { describeRun } from '../../shared/run-wording.ts';
+import { isActive } from '../../shared/runs.ts';
+import { RUN_APPEARANCE } from '../run/appearance.ts';
+import { Duration } from '../run/Duration.tsx';
+import { navigate } from '../state/route.ts';
+import { Placeholder } from '../ui/Card.tsx';
+import { Checkbox } from '../ui/Checkbox.tsx';
+import { formatMoment } from '../ui/format.ts';
+import { Page } from '../ui/Page.tsx';
+import { Select } from '../ui/Select.tsx';
+import { StatusText } from '../ui/Status.tsx';
+import { Table } from '../ui/Table.tsx';
+import styles from './History.module.css';
+import { useHistory } from './use-history.ts';
+
+const EVERYWHERE = 'All clusters and models';
+
+export function HistoryScreen(): ReactNode {
+  const runs = useHistory();
+  const [chosen, setPlace] = useState(EVERYWHERE);
+  const [onlyTrouble, setOnlyTrouble] = useState(false);
+  if (!runs) return null;
+
+  const places = [EVERYWHERE, ...[...new Set(runs.map(placeOf))].toSorted()];
+  const place = places.includes(chosen) ? chosen : EVERYWHERE;
+  const shown = runs
+    .filter((run) => place === EVERYWHERE || placeOf(run) === place)
+    .filter(({ status }) => !onlyTrouble || (status !== 'succeeded' && !isActive(status)));
+  const filters = (
+    <div className={styles.filters}>
+      <Checkbox label="Only failed or unfinished" isSelected={onlyTrouble} onChange={setOnlyTrouble} />
+      <Select
+        aria-label="Where"
+        options={places.map((id) => ({ id, label: id }))}
+        value={place}
+        onChange={(key) => setPlace(String(key))}
+      />
+    </div>
+  );
+
+  return (
+    <Page
+      title="History"
+      subtitle="The last 50 runs of each cluster and model, from this window and the command line."
+      actions={runs.length > 0 && filters}
+    >
+      <div className={styles.list}>
+        {shown.length > 0 ? (
+          <Table columns={['Run', 'Where', 'Outcome', 'Started', 'Took']}>
+            {shown.map((run) => (
+              <Row key={run.id} run={run} />
+            ))}
+          </Table>
+        ) : (
+          <Placeholder>
+            {runs.length > 0
+              ? 'No run matches these filters.'
+              : 'Nothing has run yet. Creating a cluster or deploying a charm is a run, and appears here with its log.'}
+          </Placeholder>
+        )}
+      </div>
+    </Page>
+  );
+}
+
+function Row({ run }: { run: PastRun }): ReactNode {
+  return (
+    <tr className={styles.row}>
+      <th scope="row">
+        <Button className={styles.open} onPress={() => navigate({ screen: 'past-run', id: run.id })}>
+          {describeRun(run)}
+        </Button>
+      </th>
+      <td>{placeOf(run)}</td>
+      <td>
+        <StatusText {...RUN_APPEARANCE[run.status]} />
+      </td>
+      <td className={styles.time}>{formatMoment(run.startedAt)}</td>
+      <td className={styles.time}>
+        <Duration {...run} isRunning={isActive(run.status)} />
+      </td>
+    </tr>
+  );
+}

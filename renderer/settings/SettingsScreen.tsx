@@ -1,0 +1,148 @@
+import { useState, type ReactNode } from 'react';
+import type { Failure } from '../../shared/errors.ts';
+import { SETTING_NAMES, SETTINGS, type SettingName, type SettingValues } from '../../shared/settings.ts';
+import { PathField } from '../forms/PathField.tsx';
+import { Fields } from '../forms/Section.tsx';
+import { attempt, call } from '../state/bridge.ts';
+import { useSettings } from '../state/settings.ts';
+import { showToast } from '../state/toasts.ts';
+import { Button } from '../ui/Button.tsx';
+import { Checkbox } from '../ui/Checkbox.tsx';
+import { FailureNotice } from '../ui/Notice.tsx';
+import { Page } from '../ui/Page.tsx';
+import { Select } from '../ui/Select.tsx';
+import { TextField } from '../ui/TextField.tsx';
+import styles from './SettingsScreen.module.css';
+
+const THEME_OPTIONS = [
+  { id: 'system', label: 'Same as the system' },
+  { id: 'light', label: 'Light' },
+  { id: 'dark', label: 'Dark' },
+];
+
+/** A choice applies at once. Typed text waits for Save, since half an address would break the runs under way. */
+export function SettingsScreen(): ReactNode {
+  const { values, authorities, failure } = useSettings();
+  const [typed, setTyped] = useState<SettingValues>({});
+  const [refusal, setRefusal] = useState<Failure>();
+  const [fileProblem, setFileProblem] = useState<string>();
+  const edited = SETTING_NAMES.filter((name) => typed[name] !== undefined && typed[name] !== (values[name] ?? ''));
+
+  async function save(): Promise<void> {
+    const result = await call('settings.change', Object.fromEntries(edited.map((name) => [name, typed[name]])));
+    setRefusal(result.ok ? undefined : result.failure);
+    if (!result.ok) return;
+    useSettings.setState(result.value);
+    setTyped({});
+    showToast({ tone: 'good', title: 'Settings saved' });
+  }
+
+  async function trust(path: string): Promise<void> {
+    const result = await call('settings.change', { 'extra-ca': path });
+    setFileProblem(result.ok ? undefined : `${result.failure.message} ${result.failure.remedy}`);
+  }
+
+  const field = (name: SettingName, example?: string): ReactNode => (
+    <TextField
+      label={SETTINGS[name].label}
+      help={SETTINGS[name].help}
+      placeholder={example ?? SETTINGS[name].fallback}
+      problem={edited.includes(name) ? refusal?.problems?.find((one) => one.field === name)?.message : undefined}
+      value={typed[name] ?? values[name] ?? ''}
+      onChange={(text) => setTyped({ ...typed, [name]: text })}
+    />
+  );
+
+  if (failure) return <Unreadable failure={failure} />;
+  return (
+    <Page
+      title="Settings"
+      subtitle="The command line uses these too. A run that is under way keeps its time limit."
+      actions={
+        <>
+          {edited.length > 0 && <Button onPress={() => setTyped({})}>Discard</Button>}
+          <Button variant="primary" type="submit" form="settings" isPending={edited.length === 0}>
+            Save
+          </Button>
+        </>
+      }
+    >
+      {refusal && !refusal.problems && <FailureNotice title="Nothing was changed" failure={refusal} />}
+      <form
+        id="settings"
+        className={styles.groups}
+        noValidate
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (edited.length > 0) void save();
+        }}
+      >
+        <Group title="Window" intro="These apply at once.">
+          <Select
+            label={SETTINGS.theme.label}
+            options={THEME_OPTIONS}
+            value={values.theme ?? SETTINGS.theme.fallback}
+            onChange={(theme) => attempt('settings.change', { theme: String(theme) })}
+          />
+          <div className={styles.beside}>
+            <Checkbox
+              label={SETTINGS.notifications.label}
+              help={SETTINGS.notifications.help}
+              isSelected={values.notifications !== 'off'}
+              onChange={(isOn) => attempt('settings.change', { notifications: isOn ? 'on' : 'off' })}
+            />
+          </div>
+        </Group>
+        <Group title="Time limits" intro="How long a run may take before Slipway gives up.">
+          {field('timeout')}
+          {field('cloud-timeout')}
+        </Group>
+        <Group title="Network" intro="A local cluster takes these up when it next starts.">
+          {field('proxy', 'http://proxy.example.com:3128')}
+          {field('no-proxy', '.corp.example.com, 10.0.0.0/8')}
+          <div className={styles.wide}>
+            <PathField
+              label={SETTINGS['extra-ca'].label}
+              help={authorities.length > 0 ? `Slipway trusts ${namesOf(authorities)}.` : SETTINGS['extra-ca'].help}
+              problem={fileProblem}
+              value={values['extra-ca'] ?? ''}
+              onChange={trust}
+            />
+          </div>
+        </Group>
+        <Group title="Models" intro="Where images go, and where charms come from.">
+          {field('image-repository', 'registry.example.com/team')}
+          {field('charmhub-url', 'The public Charmhub')}
+        </Group>
+      </form>
+    </Page>
+  );
+}
+
+function namesOf(authorities: string[]): string {
+  const more = authorities.length - 3;
+  return authorities.slice(0, 3).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
+
+function Group({ title, intro, children }: { title: string; intro: string; children: ReactNode }): ReactNode {
+  return (
+    <section className={styles.group} aria-label={title}>
+      <div>
+        <h2>{title}</h2>
+        <p className={styles.intro}>{intro}</p>
+      </div>
+      <Fields>{children}</Fields>
+    </section>
+  );
+}
+
+function Unreadable({ failure }: { failure: Failure }): ReactNode {
+  const reset = failure.code === 'settings-damaged' && (
+    <Button onPress={() => attempt('settings.reset', undefined)}>Go back to the defaults</Button>
+  );
+  return (
+    <Page title="Settings">
+      <FailureNotice title="Your settings cannot be read" failure={failure} actions={reset} />
+    </Page>
+  );
+}

@@ -1,0 +1,48 @@
+// The part of the contract that is about Slipway itself: settings, history, support and the user's kubeconfig.
+import { z } from 'zod';
+import type { Installation, MergePlan, MergeResult, PastRun } from './desktop.ts';
+import type { Failure } from './errors.ts';
+import { name, text } from './ipc-answers.ts';
+import type { LogBatch } from './log-batch.ts';
+import { LOG_LEVELS } from './logs.ts';
+import { SETTING_NAMES, type SettingsView } from './settings.ts';
+
+const nothing = z.undefined();
+
+export const logFilter = z.strictObject({ sources: z.array(text).max(1000), level: z.enum(LOG_LEVELS), text });
+
+export const desktopCallInputs = {
+  'app.installation': nothing,
+  'settings.change': z.partialRecord(z.enum(SETTING_NAMES), text),
+  'settings.reset': nothing,
+  'history.saveLog': z.strictObject({ id: text, filter: logFilter }),
+  'support.save': z.strictObject({ name: name.optional() }),
+  'kubeconfig.plan': z.strictObject({ name, context: text }),
+  'kubeconfig.merge': z.strictObject({ name, context: text, replace: z.boolean(), use: z.boolean() }),
+} satisfies Record<keyof DesktopCallOutputs, z.ZodType>;
+
+export interface DesktopCallOutputs {
+  'app.installation': Installation;
+  'settings.change': SettingsView;
+  'settings.reset': void;
+  'history.saveLog': string | undefined;
+  'support.save': string | undefined;
+  'kubeconfig.plan': MergePlan;
+  'kubeconfig.merge': MergeResult;
+}
+
+export const desktopTopicInputs = {
+  settings: nothing,
+  history: nothing,
+  runLog: z.strictObject({ id: text }),
+} satisfies Record<keyof DesktopTopicValues, z.ZodType>;
+
+/** With a failure, the stored settings cannot be read, and those that last could be still apply. */
+export type SettingsState = SettingsView & { failure?: Failure };
+
+export interface DesktopTopicValues {
+  settings: SettingsState;
+  /** Newest first. */
+  history: PastRun[];
+  runLog: LogBatch;
+}
