@@ -26,6 +26,10 @@ class Probe(ops.CharmBase):
             kind += f":{event.secret.label}:{getattr(event, 'revision', '')}"
         if isinstance(event, ops.StorageEvent):
             kind += f":{event.storage.full_id}:{event.storage.location}"
+        if isinstance(event, ops.PebbleNoticeEvent):
+            kind += f":{event.notice.key}"
+        if isinstance(event, ops.PebbleCheckEvent):
+            kind += f":{event.info.name}"
         if isinstance(event, ops.SecretRotateEvent) and self.config["size"] > 1:
             event.secret.set_content({"key": "rotated"})
         self.stored.seen.append(kind)
