@@ -7,7 +7,9 @@ const BENCHMARKS: Record<string, () => Promise<Measurement[]>> = {
   system: async () => (await import('./system.ts')).benchSystem(),
   cluster: async () => (await import('./cluster.ts')).benchCluster(),
   deploy: async () => (await import('./deploy.ts')).benchDeploy(),
+  charms: async () => (await import('./charms.ts')).benchCharms(),
   agent: async () => (await import('./agent.ts')).benchAgent(),
+  launch: async () => (await import('./launch.ts')).benchLaunch(),
   window: async () => (await import('./window.ts')).benchWindow(),
 };
 

@@ -4,6 +4,7 @@ import type { CharmInfo } from '../../../shared/models/charm.ts';
 import { parseConfig } from '../../../shared/models/config.ts';
 import type { ApplicationRecord } from '../../../shared/models/records.ts';
 import type { ModelRef } from '../../../shared/models/views.ts';
+import type { Manifest } from '../../kube/objects.ts';
 import type { Run } from '../../runs/run.ts';
 import { locateCharm } from '../charmhub/locate-charm.ts';
 import { beginModelRun } from '../model-run.ts';
@@ -103,14 +104,18 @@ export async function refreshApplication(
     const next = { ...record, ...change(record) };
     await checkCharmFits(model, next, signal);
     await checkRefreshFits(model, name, charm.info, signal);
+    const pullSecretsOf = (one: ApplicationRecord): Manifest[] => new SidecarObjects(model, one).pullSecrets();
     const extras: Extras = {
       async before(transaction, context) {
         if (charm.info.layout === 'podspec')
           return rebaseOperator(model, name, hookImage(repository, next), transaction, context);
-        for (const secret of new SidecarObjects(model, next).pullSecrets())
-          await transaction.ensure(secret, context.signal);
+        for (const secret of pullSecretsOf(next)) await transaction.ensure(secret, context.signal);
       },
-      after: (limit) => syncPeerRelations(model, name, charm.info, limit),
+      async after(limit) {
+        await syncPeerRelations(model, name, charm.info, limit);
+        if (pullSecretsOf(next).length > 0) return;
+        for (const unused of pullSecretsOf(record)) await model.kube.delete(unused, limit);
+      },
     };
     const steps = [
       uploadStep(model, charm, next, read.files),

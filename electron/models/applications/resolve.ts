@@ -17,13 +17,14 @@ export interface ResolveOptions extends OperationOptions {
 /** Another unit's failure is not this one's, and the application cannot settle until that is resolved too. */
 function resolutionWait(application: string, name: string, revision: number, observed: Observed): Wait {
   const unit = observed.units.find((one) => one.name === name);
-  if (!unit) return undefined;
   const dying = observed.record?.life === 'dying';
+  const cannotSettle = !observed.record || dying || observed.units.some(({ agent }) => agent.state === 'error');
+  // It has finished leaving, and its pod must go too.
+  if (!unit) return cannotSettle ? undefined : settlingWait(application, revision, observed);
   const caughtUp = unit.observedRevision >= revision;
   if (caughtUp && unit.agent.state === 'error') throw hookFailure(application, unit, dying);
   if (!caughtUp || unit.agent.state !== 'idle') return agentWait(application, observed, name) ?? `${name} to go on`;
-  if (dying || observed.units.some((other) => other.agent.state === 'error')) return undefined;
-  return settlingWait(application, revision, observed);
+  return cannotSettle ? undefined : settlingWait(application, revision, observed);
 }
 
 export async function resolveUnit(ref: ModelRef, unitName: string, options: ResolveOptions = {}): Promise<Run> {

@@ -90,8 +90,13 @@ function unitsWait(revision: number, { units, relations }: Observed): Wait {
   return [...executing, ...units].map((unit) => unitWait(unit, revision, relations)).find(Boolean);
 }
 
-function throwHookFailure(record: ApplicationRecord, revision: number, units: readonly UnitStatusRecord[]): void {
-  const failed = units.find((unit) => unit.agent.state === 'error' && unit.observedRevision >= revision);
+function throwHookFailure(record: ApplicationRecord, revision: number, { units, relations }: Observed): void {
+  // The end of a relation drops its failed hook, so the unit gets to look first.
+  const mayMend = (unit: UnitStatusRecord): boolean =>
+    unit.agent.message.includes('-relation-') && isBehindOnRelations(unit, relations);
+  const failed = units.find(
+    (unit) => unit.agent.state === 'error' && unit.observedRevision >= revision && !mayMend(unit),
+  );
   if (!failed) return;
   const { code, message, remedy, logTail } = hookFailure(record.name, failed);
   const manual = ` With --no-retry-hooks a change does not run the hook again: only \`slipway app resolve ${failed.name}\` does.`;
@@ -111,7 +116,7 @@ function podspecWait(record: ApplicationRecord, revision: number, observed: Obse
   if (starting || !status) return starting;
   const caughtUp = record.revision >= revision && status.observedRevision >= revision;
   throwOperatorError(name, observed, revision);
-  throwHookFailure(record, revision, units);
+  throwHookFailure(record, revision, observed);
   const { message: notice } = status.status;
   if (!caughtUp && notice && notice !== status.charmStatus?.message) return `the operator: ${notice}`;
   const busy = unitsWait(revision, observed);
@@ -157,7 +162,7 @@ function sidecarWait(record: ApplicationRecord, revision: number, observed: Obse
   if (record.revision < revision) return 'the change to be stored';
   // What a unit said from a pod that has gone is no news.
   const heard = units.filter((unit) => unit.pod?.uid === podOfUnit(observed, unitNumber(unit.name))?.metadata.uid);
-  throwHookFailure(record, revision, heard);
+  throwHookFailure(record, revision, { ...observed, units: heard });
   const pending = podsWait(record, observed);
   const running = heard.find(({ agent }) => agent.state === 'executing');
   const wait = (running ? undefined : pending) ?? unitsWait(revision, { ...observed, units: heard }) ?? pending;

@@ -1,8 +1,10 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { configFrom, parsePairs, resourcesFrom } from '../../../electron/cli/app-input.ts';
+import { configFrom, parsePairs } from '../../../electron/cli/app-input.ts';
+import { readResources } from '../../../electron/models/applications/given-resources.ts';
 import { refreshed } from '../../../electron/models/applications/refresh.ts';
 import { chooseResources } from '../../../electron/models/applications/resources.ts';
+import { SidecarObjects } from '../../../electron/models/applications/sidecar-objects.ts';
 import { readCharm } from '../../../electron/models/charms/read-charm.ts';
 import { checkActionParams, parseActionParams } from '../../../shared/models/action-params.ts';
 import { effectiveConfig, parseConfig, parseConfigValue } from '../../../shared/models/config.ts';
@@ -117,10 +119,27 @@ describe('resources', () => {
 
   test('take credentials from a file', async () => {
     const file = fileOf('registrypath: a/b\nusername: me\npassword: 0123\n', 'image.yaml');
-    expect(await resourcesFrom([`image=${file}`])).toEqual({
+    expect((await readResources(hello, { image: file })).images).toEqual({
       image: { registrypath: 'a/b', username: 'me', password: '0123' },
     });
   });
+});
+
+test("a sidecar's images each keep their own login, also in one registry", () => {
+  const login = (registrypath: string, username: string) => ({ registrypath, username, password: 'p' });
+  const resources = {
+    one: login(`registry.test:5000/one@sha256:${'0'.repeat(64)}`, 'a'),
+    two: login('registry.test:5000/two:1.2', 'b'),
+    hub: login('team/three', 'c'),
+    open: { registrypath: 'registry.test/open' },
+  };
+  const [secret] = new SidecarObjects({ images: {} } as any, { name: 'web', resources } as any).pullSecrets() as any[];
+  const { auths } = JSON.parse(atob(secret.data['.dockerconfigjson']));
+  expect(Object.entries<any>(auths).map(([key, { username }]) => [key, username])).toEqual([
+    ['registry.test:5000/one', 'a'],
+    ['registry.test:5000/two', 'b'],
+    ['https://index.docker.io/v1/', 'c'],
+  ]);
 });
 
 describe('a refresh', () => {
@@ -129,6 +148,7 @@ describe('a refresh', () => {
     charm: { sha256: 'old', modifiedVersion: 3, info: hello },
     config: { greeting: 'Hi', shout: true },
     resources: chooseResources(hello, {}, 'repo'),
+    files: {},
     trust: false,
   } as unknown as ApplicationRecord;
   const to = (change: object, from = record) =>
@@ -149,7 +169,20 @@ describe('a refresh', () => {
     expect(refreshed(record, record.charm, {}, 'repo').charm).toEqual(record.charm);
   });
 
+  test('keeps files and the base image, and counts as new when either changes', () => {
+    const info = { ...hello, resources: { ...hello.resources, seed: { type: 'file', description: '' } } } as const;
+    const seed = { sha256: 'a', size: 1, path: '/seed' };
+    const from = { ...record, charm: { ...record.charm, info }, files: { seed }, baseImage: 'mine:1' };
+    const versionWith = (request: object) => refreshed(from, from.charm, request, 'repo').charm?.modifiedVersion;
+    expect(refreshed(from, from.charm, {}, 'repo')).toMatchObject({ files: { seed }, baseImage: 'mine:1' });
+    expect(versionWith({ files: { seed: { ...seed, path: '/moved' } } })).toBe(3);
+    expect(versionWith({ files: { seed: { ...seed, sha256: 'b' } } })).toBe(4);
+    expect(versionWith({ baseImage: '' })).toBe(4);
+    expect(to({}, from).files).toEqual({});
+  });
+
   test('is refused when the application could not follow', async () => {
+    expect(await refusalOf(() => to({ layout: 'sidecar' }))).toMatch(/is a sidecar charm/);
     expect(await refusalOf(() => to({ name: 'other' }))).toMatch(/not a version of "hello"/);
     expect(await refusalOf(() => to({ storage: { data: {} } }))).toMatch(/changes the storage/);
     expect(await refusalOf(() => to({ deployment: { ...hello.deployment, type: 'daemon' } }))).toMatch(

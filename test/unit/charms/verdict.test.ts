@@ -14,7 +14,8 @@ const unit = (state: string, observedRevision = REVISION, more = {}) => ({
 
 function waitFor({ status = {}, ...rest }: Record<string, object>) {
   const observed = {
-    record: { revision: REVISION, life: 'alive', scale: 1 },
+    relations: { relations: [], bags: [] },
+    record: { name: 'web', charm: { info: { layout: 'podspec' } }, revision: REVISION, life: 'alive', scale: 1 },
     status: { observedRevision: REVISION, status: { status: 'active' }, workload: { state: 'ready' }, ...status },
     units: [unit('idle')],
     operatorPod: running,

@@ -73,6 +73,15 @@ test('a review is answered in v1, with a patch that adds the labels first', asyn
   ]);
 });
 
+test('only what a charm itself creates is marked for removal with its application', async () => {
+  const marks = async (change: object) => atob((await review(change)).response.patch).includes('slipway.io~1creator');
+  expect(await marks({ operation: 'CREATE' })).toBe(true);
+  expect(await marks({ operation: 'UPDATE' })).toBe(false);
+  expect(
+    await marks({ operation: 'CREATE', object: { metadata: { labels: { 'slipway.io/made-by': 'slipway' } } } }),
+  ).toBe(false);
+});
+
 test.for([
   { userInfo: { uid: 'other' } },
   { userInfo: {} },
