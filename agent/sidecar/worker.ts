@@ -26,6 +26,7 @@ import { watchPebble } from './pebble.ts';
 import { isDoomed, PinnedCharm } from './pinned-charm.ts';
 import type { PodIdentity } from './pod-identity.ts';
 import { publishingLease } from './publishing-lease.ts';
+import { Readiness } from './readiness.ts';
 
 /** Runs the one unit of a sidecar pod, whenever the application wants it. */
 export class UnitWorker {
@@ -104,15 +105,16 @@ export class UnitWorker {
 
   /** Resolves when the unit has been removed. */
   async #runUnit(signal: AbortSignal): Promise<void> {
-    const { dataDir, download, charmGuard, client } = this.#config;
+    const { api, clock, dataDir, download, charmGuard, client } = this.#config;
     using work = new Scope(signal);
     this.#showAllocating('its agent is starting');
     this.#followPod(work.signal);
     const installer = new CharmInstaller(unitPaths(dataDir, this.#pod.unit).dir, download, charmGuard);
-    const chores = [this.#keepCharm(installer, work.signal), this.#tend(work.signal)].map((one) =>
-      one.catch(work.abort),
+    const readiness = new Readiness(this.#pod, clock);
+    const chores = [this.#keepCharm(installer, work.signal), this.#tend(work.signal), readiness.run(work.signal)].map(
+      (one) => one.catch(work.abort),
     );
-    const host = this.#host(installer);
+    const host = this.#host(installer, readiness);
     this.#supervisor = new UnitSupervisor({ host, runner: new HookRunner(), dataDir, translateError: undefined });
     try {
       await this.#supervisor.run(work.signal);
@@ -122,10 +124,10 @@ export class UnitWorker {
       await Promise.all(chores);
     }
     await client.tasks.failHopeless(this.#ownTasks(), () => false, signal);
-    this.#config.api.board.setNotice(undefined);
+    api.board.setNotice(undefined);
   }
 
-  #host(installer: CharmInstaller): UnitHost {
+  #host(installer: CharmInstaller, readiness: Readiness): UnitHost {
     const { unit, uid, containers } = this.#pod;
     const host = unitHost(unit, this.#config, { changes: this.#changes, installer, tasks: this.#tasks });
     const pod = (): OwnPod => ({
@@ -138,6 +140,7 @@ export class UnitWorker {
       view: () => ({ ...host.view(), pod: pod() }),
       // The charm never changes in this pod, so hooks run where it was unpacked.
       deployCharm: (signal) => installer.withCharm((_, version) => Promise.resolve(version), signal),
+      state: readiness.following(host.state),
       lease: publishingLease(host.lease, this.#config.api.board),
     };
   }

@@ -15,6 +15,9 @@ export const CHARM_VERSION_ANNOTATION = 'slipway.io/charm-version';
 /** A Service must have a port. This one stands in while the charm has opened none. */
 export const PLACEHOLDER_PORT = { name: 'placeholder', port: 65_535, protocol: 'TCP' } as const;
 
+/** The agent holds it open once its unit has started. It is far from those that workloads use. */
+export const AGENT_READY_PORT = 65_301;
+
 export const CHARM_BINS = '/charm/bin';
 /** `ops` looks for `<name>/pebble.socket` here. */
 export const CONTAINERS_DIR = '/charm/containers';
@@ -116,7 +119,7 @@ function workloadContainer(application: ApplicationRecord, name: string, index: 
       { name: 'PEBBLE_COPY_ONCE', value: '/var/lib/pebble/default' },
     ],
     livenessProbe: { ...probe('alive', 5, 3), initialDelaySeconds: 30 },
-    readinessProbe: probe('ready', 2, 2),
+    readinessProbe: probe('ready', 2, 3),
     securityContext: { runAsUser: container.uid ?? 0, runAsGroup: container.gid ?? 0 },
     terminationMessagePolicy: 'FallbackToLogsOnError',
     volumeMounts: [
@@ -181,6 +184,7 @@ export function sidecarTemplate(application: ApplicationRecord, setting: Sidecar
           name: CHARM_CONTAINER,
           image: application.baseImage ?? setting.baseImage,
           command: [`${CHARM_BINS}/jujud`, 'unit'],
+          readinessProbe: { tcpSocket: { port: AGENT_READY_PORT }, periodSeconds: 1, timeoutSeconds: 3 },
           volumeMounts: [
             ...folders,
             readOnly(shared(CHARM_BINS)),

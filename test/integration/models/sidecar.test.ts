@@ -66,6 +66,7 @@ self.stored.seen = []`);
       absent: 'ModelError',
       image: expect.stringContaining('registrypath: localhost/slipway/toolbox:latest'),
     });
+    await expect.poll(async () => (await model.status('probe.unit-0')).pod.ready, PATIENTLY).toBe(true);
     await expect.poll(() => portsOf('probe'), PATIENTLY).toEqual(['53/UDP', '8080/TCP']);
   });
 

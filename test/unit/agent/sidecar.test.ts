@@ -1,4 +1,5 @@
 import { mkdtempSync, rmSync } from 'node:fs';
+import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
@@ -6,13 +7,15 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { sortableTime } from '../../../agent/sidecar/pebble.ts';
 import { PinnedCharm } from '../../../agent/sidecar/pinned-charm.ts';
 import { podIdentity } from '../../../agent/sidecar/pod-identity.ts';
+import { Readiness } from '../../../agent/sidecar/readiness.ts';
 import { MAX_SERVICE_PORTS, servicePorts } from '../../../agent/sidecar/service-ports.ts';
 import { type Circumstances, planStep } from '../../../agent/uniter/plan.ts';
 import { afterStopOfPod, awaitedContainers, type PebbleReport } from '../../../agent/uniter/pod-hooks.ts';
 import { afterHook } from '../../../agent/uniter/resolver.ts';
 import { newUnitState } from '../../../agent/uniter/unit-state.ts';
 import { ApplicationRecord } from '../../../shared/models/records.ts';
-import { charmVersionOf, PLACEHOLDER_PORT } from '../../../shared/models/sidecar-pod.ts';
+import { AGENT_READY_PORT, charmVersionOf, PLACEHOLDER_PORT } from '../../../shared/models/sidecar-pod.ts';
+import { ManualClock } from '../../support/manual-clock.ts';
 import { applicationRecord, charmInfo } from '../../support/workloads.ts';
 
 const SEEDED = { seed: 7, numRuns: 200 };
@@ -114,6 +117,31 @@ describe('hooks in a sidecar pod', () => {
     expect([unit.settle(), unit.state.attempt?.hook]).toEqual([[], hook]);
     expect(unit.boot('box', 'b')).toEqual(['box-pebble-ready']);
   });
+});
+
+test('a pod is ready between start and stop, and waits only so long for pebble-ready', async () => {
+  const address = '127.0.77.1';
+  const [clock, stop, unit] = [new ManualClock(), new AbortController(), new Unit()];
+  onTestFinished(() => stop.abort());
+  const pod = { unit: 'web/0', name: 'web-0', uid: 'first', address, containers: ['box'], charmVersion: '' };
+  const readiness = new Readiness(pod, clock);
+  readiness.run(stop.signal).catch(() => {});
+  const store = readiness.following({ load: async () => undefined, save: async () => {}, delete: async () => {} });
+  async function isReadyAfter(ms: number, state = unit.state) {
+    await store.save(state, stop.signal);
+    await clock.advance(ms);
+    return new Promise((resolve) => {
+      const socket = connect(AGENT_READY_PORT, address, () => resolve(Boolean(socket.destroy())));
+      socket.on('error', () => resolve(false));
+    });
+  }
+  expect(await isReadyAfter(60_000)).toBe(false);
+  unit.settle();
+  expect(await isReadyAfter(60_000, { ...unit.state, pod: { id: 'earlier', told: {} } })).toBe(false);
+  expect([await isReadyAfter(9000), await isReadyAfter(1000)]).toEqual([false, true]);
+  expect(await isReadyAfter(0, afterStopOfPod(unit.state))).toBe(false);
+  unit.boot('box', 'a');
+  expect(await isReadyAfter(0)).toBe(true);
 });
 
 test("Pebble's times sort as text", async () => {
