@@ -1,15 +1,16 @@
 // The real window, showing a real cluster's log while 20,000 lines a second are appended to it.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ElectronApplication, Page } from '@playwright/test';
+import { readProc } from '../../electron/process/os.ts';
 import { LogWriter } from '../../electron/runs/log-writer.ts';
 import { buildTargets } from '../../scripts/build/build.ts';
 import { AppWindow } from '../e2e/pages/app-window.ts';
 import { Workstation } from '../e2e/workstation.ts';
+import { descendantsOf } from '../support/processes.ts';
 import type { Measurement } from './measurement.ts';
+import { provideScreen } from './virtual-screen.ts';
 
 const LINES_PER_SECOND = 20_000;
 /** Long enough to fill every buffer and for the heaps to reach their working size. */
@@ -21,7 +22,7 @@ const SOURCES = ['etcd', 'kube-apiserver', 'cluster-api', 'node/kubelet'];
 export async function benchWindow(): Promise<Measurement[]> {
   await buildTargets(['cli', 'local', 'window']);
   await using stack = new AsyncDisposableStack();
-  if (process.platform === 'linux' && !process.env.DISPLAY) stack.use(await startVirtualScreen());
+  stack.use(await provideScreen());
   const workstation = stack.use(new Workstation());
 
   const answers = workstation.file('answers.yaml');
@@ -31,9 +32,10 @@ export async function benchWindow(): Promise<Measurement[]> {
   const app = await workstation.launch();
   const window = new AppWindow(app, await app.firstWindow());
   await window.home.row('bench').waitFor();
-  const idle = await idleCpu(app);
-
   await window.home.press('Open', 'bench');
+  const idle = await idleCpu(app);
+  const idleMemory = await proportionalMegabytes(app);
+
   await window.cluster.openTab('Logs');
   await window.logs.lines.waitFor();
   const flood = stack.use(startFlood(join(workstation.path, 'clusters/bench/logs/slipway.log')));
@@ -44,7 +46,8 @@ export async function benchWindow(): Promise<Measurement[]> {
   await window.logs.lines.getByText(`line=${lines} `).waitFor();
 
   return [
-    { name: 'window: CPU while idle, with a cluster running', value: idle, unit: '%', target: { atMost: 1 } },
+    { name: 'window: CPU while idle, with a cluster open', value: idle, unit: '%', target: { atMost: 1 } },
+    { name: 'window: memory while idle (PSS)', value: idleMemory, unit: 'MB', target: { atMost: 350 } },
     { name: 'window: log lines written', value: lines / seconds, unit: 'lines/s' },
     ...responsiveness,
     {
@@ -140,6 +143,13 @@ function residentMegabytes(electron: ElectronApplication): Promise<{ main: numbe
   });
 }
 
+/** The app and all of its children, with the pages that they share counted once. */
+async function proportionalMegabytes(electron: ElectronApplication): Promise<number> {
+  const main = await electron.evaluate(() => process.pid);
+  const kibibytes = (pid: number) => Number(/^Pss:\s+(\d+)/m.exec(readProc(`${pid}/smaps_rollup`) ?? '')?.[1] ?? 0);
+  return [...new Set([main, ...descendantsOf(main)])].reduce((sum, pid) => sum + kibibytes(pid), 0) / 1024;
+}
+
 /** All of the app's processes together, as a percentage of one core. */
 async function idleCpu(electron: ElectronApplication): Promise<number> {
   const cpuSeconds = () =>
@@ -151,20 +161,6 @@ async function idleCpu(electron: ElectronApplication): Promise<number> {
   const before = await cpuSeconds();
   await sleep(IDLE_MS);
   return (((await cpuSeconds()) - before) / (IDLE_MS / 1000)) * 100;
-}
-
-async function startVirtualScreen(): Promise<Disposable> {
-  const args = ['-displayfd', '1', '-screen', '0', '1600x1000x24', '-nolisten', 'tcp'];
-  const xvfb = spawn('Xvfb', args, { stdio: ['ignore', 'pipe', 'ignore'] });
-  await once(xvfb, 'spawn');
-  const [display] = await once(xvfb.stdout, 'data', { signal: AbortSignal.timeout(30_000) });
-  process.env.DISPLAY = `:${String(display).trim()}`;
-  return {
-    [Symbol.dispose]() {
-      delete process.env.DISPLAY;
-      xvfb.kill();
-    },
-  };
 }
 
 function percentile(values: number[], rank: number): number {

@@ -1,0 +1,51 @@
+// How soon the command line answers and the window can be used, each in turn with an empty program.
+import { realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { _electron, type ElectronApplication } from '@playwright/test';
+import { buildTargets } from '../../scripts/build/build.ts';
+import { Workstation } from '../e2e/workstation.ts';
+import { succeeded } from '../support/command.ts';
+import { CHECKOUT } from '../support/home.ts';
+import { type Measurement, medianOf, ratioOf, ROUNDS, secondsFor } from './measurement.ts';
+import { provideScreen } from './virtual-screen.ts';
+
+const EMPTY_APP = `const { app, BrowserWindow } = require('electron');
+app.setPath('userData', __dirname + '/empty-data');
+app.whenReady().then(() => new BrowserWindow({ width: 1240, height: 820 }).loadURL('data:text/html,<button>New cluster</button>'));`;
+
+/** Until its first button has been painted. */
+async function secondsToOpen(launch: () => Promise<ElectronApplication>) {
+  const began = performance.now();
+  await using app = await launch();
+  const page = await app.firstWindow();
+  await page.waitForFunction(() => document.querySelector('main button, body > button'));
+  await page.evaluate(() => new Promise((painted) => requestAnimationFrame(() => setTimeout(painted))));
+  return (performance.now() - began) / 1000;
+}
+
+export async function benchLaunch(): Promise<Measurement[]> {
+  await buildTargets(['cli', 'local', 'window']);
+  using _screen = await provideScreen();
+  await using workstation = new Workstation();
+  await workstation.ok('cluster', 'create', 'bench', '--set', 'workers=0');
+  await workstation.ok('cluster', 'stop', 'bench');
+
+  const run = (...command: string[]) => secondsFor(async () => succeeded(await workstation.spawn(command).done));
+  const emptyScript = workstation.file('empty.mjs', '');
+  const emptyApp = {
+    executablePath: realpathSync(join(CHECKOUT, '.slipway/electron')),
+    args: [workstation.file('empty.cjs', EMPTY_APP), '--no-sandbox'],
+  };
+  const times = { list: [] as number[], node: [] as number[], window: [] as number[], electron: [] as number[] };
+  for (let round = 0; round < ROUNDS; round++) {
+    times.node.push(1000 * (await run(process.execPath, emptyScript)));
+    times.list.push(1000 * (await run(...workstation.launcher, 'cluster', 'list')));
+    times.electron.push(await secondsToOpen(() => _electron.launch(emptyApp)));
+    times.window.push(await secondsToOpen(() => workstation.launch()));
+  }
+  const list = medianOf('cluster list', 'ms', times.list);
+  const node = medianOf('an empty Node script', 'ms', times.node);
+  const window = medianOf('window: usable', 's', times.window);
+  const electron = medianOf('an empty Electron window', 's', times.electron);
+  return [list, node, ratioOf(list, node, 3), window, electron, ratioOf(window, electron, 1.3)];
+}

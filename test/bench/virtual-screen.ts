@@ -1,0 +1,18 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+
+/** Starts Xvfb, unless there is a screen already. */
+export async function provideScreen(): Promise<Disposable | undefined> {
+  if (process.platform !== 'linux' || process.env.DISPLAY) return undefined;
+  const args = ['-displayfd', '1', '-screen', '0', '1600x1000x24', '-nolisten', 'tcp'];
+  const xvfb = spawn('Xvfb', args, { stdio: ['ignore', 'pipe', 'ignore'] });
+  await once(xvfb, 'spawn');
+  const [display] = await once(xvfb.stdout, 'data', { signal: AbortSignal.timeout(30_000) });
+  process.env.DISPLAY = `:${String(display).trim()}`;
+  return {
+    [Symbol.dispose]() {
+      delete process.env.DISPLAY;
+      xvfb.kill();
+    },
+  };
+}
