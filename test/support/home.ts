@@ -28,7 +28,13 @@ export class TestHome {
     this.#ownsClusters = !borrowed;
     // With the characters that break shells, fstabs and overlay options.
     this.path = borrowed ?? join(this.folder, "it's my é state, #1");
-    this.env = { ...process.env, SLIPWAY_HOME: this.path, SLIPWAY_CACHE: cacheFolder(), SLIPWAY_KEYCHAIN: 'off' };
+    this.env = {
+      ...process.env,
+      SLIPWAY_HOME: this.path,
+      SLIPWAY_CACHE: cacheFolder(),
+      SLIPWAY_KEYCHAIN: 'off',
+      SLIPWAY_CHARMHUB_URL: 'off',
+    };
     chmodSync(this.folder, 0o755);
   }
 
