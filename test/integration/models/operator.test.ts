@@ -11,6 +11,7 @@ import { KubernetesLease } from '../../../agent/store/lease.ts';
 import { LeadershipTracker } from '../../../agent/uniter/leadership.ts';
 import { Kube, KubeError, type Request } from '../../../electron/kube/client.ts';
 import { LEASE, reference, SECRET, secretData } from '../../../electron/kube/objects.ts';
+import { syncPeerRelations } from '../../../electron/models/relations/life-cycle.ts';
 import { TestHome } from '../../support/home.ts';
 import { ManualClock } from '../../support/manual-clock.ts';
 import { type ApiServer, PATIENCE, startApiServer, TestOperator } from '../../support/operator.ts';
@@ -163,6 +164,28 @@ test.each([
   expect((await web.settled()).units[0]).toMatchObject({ agent: { state: 'idle' }, workload: { message: 'up' } });
   expect(await web.sh(0, SHOW_EVERYTHING)).toBe(EVERYTHING);
   expect(web.hooks()).toEqual({});
+});
+
+test('relation data and grants commit with their hook, even if the operator dies before writing them', async () => {
+  const files = { 'metadata.yaml': 'name: web\nseries: [kubernetes]\npeers: {ring: {interface: ring}}\n' };
+  await using web = await TestOperator.deploy(server, { scale: 2, files });
+  const place = { kube: server.kube, name: web.namespace };
+  await syncPeerRelations(place, 'web', web.record.charm.info, forever);
+  await web.until(() => web.read('journal')?.match(/ring-relation-changed/g)?.length === 2);
+  await web.settled();
+  web.hooks();
+
+  const share = `id=$(secret-add --owner unit key=shared); secret-grant $id -r 0; relation-set -r 0 id=$id; relation-set -r 0 --app n=1`;
+  expect((await web.attempt(0, `${share}; exit 1`)).state).toBe('failed');
+  expect(await web.sh(1, 'relation-get -r 0 - web/0; relation-get -r 0 --app - web')).toBe('{}\n{}');
+
+  web.write('die-before', 'relation-0.unit-0');
+  await web.startTask(0, { command: ['sh', '-ec', share], inOperator: true });
+  await web.process.done;
+  await web.start();
+  await web.until(() => web.read('journal')?.match(/web\/1 ring-relation-changed/g)?.length === 2);
+  const read = 'secret-get $(relation-get -r 0 id web/0) key; relation-get -r 0 --app n web';
+  expect(await web.sh(1, read)).toBe('shared\n1');
 });
 
 test('a task that is cancelled or interrupted fails, commits nothing and is not run again', async () => {
