@@ -1,4 +1,4 @@
-import { hasLabels, isMadeBySlipway, ownerLabels } from '../../shared/models/labels.ts';
+import { CREATOR_MODEL_LABEL, hasLabels, isMadeBySlipway, ownerLabels } from '../../shared/models/labels.ts';
 import { checkName, MODEL_OPERATOR, webhookName } from '../../shared/models/names.ts';
 import { APPLICATION_LABEL, RECORDS } from '../../shared/models/records.ts';
 import type { ModelRef, ModelView, Target } from '../../shared/models/views.ts';
@@ -107,13 +107,15 @@ async function removeContents(
 ): Promise<void> {
   waitingFor(ownNamespace ? `the namespace ${name} to go` : 'its pods and volumes to go');
   if (ownNamespace) return deleteAndWait(kube, ownNamespace, signal);
-  for (const kind of NAMESPACED_KINDS) await sweep(kube, kind, name, [ownerLabels(uuid), APPLICATION_LABEL], signal);
+  const selectors = [ownerLabels(uuid), APPLICATION_LABEL, { [CREATOR_MODEL_LABEL]: uuid }];
+  for (const kind of NAMESPACED_KINDS) await sweep(kube, kind, name, selectors, signal);
 }
 
 async function removeClusterObjects({ kube, name, uuid }: Removal, { signal, note }: StepContext): Promise<void> {
   const owner = ownerLabels(uuid);
   const unseen: string[] = [];
-  for (const kind of CLUSTER_KINDS) if (!(await sweep(kube, kind, undefined, [owner], signal))) unseen.push(kind.kind);
+  for (const kind of CLUSTER_KINDS)
+    if (!(await sweep(kube, kind, undefined, [{ [CREATOR_MODEL_LABEL]: uuid }, owner], signal))) unseen.push(kind.kind);
   if (unseen.length === 0) return;
   for (const object of ownClusterObjects(name)) {
     const found = await kube.find(object, signal);

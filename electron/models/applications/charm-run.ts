@@ -1,9 +1,10 @@
 // What deploy and refresh share: a packed charm that lasts as long as their run, and getting it to the cluster.
+import { baseImage, LOCAL_REPOSITORY } from '../../../shared/models/agent-image.ts';
 import { hookImage } from '../../../shared/models/bases.ts';
 import type { ApplicationRecord } from '../../../shared/models/records.ts';
-import type { Run, Step } from '../../runs/run.ts';
+import type { Run, Step, StepContext } from '../../runs/run.ts';
 import { packCharm, type PackedCharm } from '../charms/pack-charm.ts';
-import { supplyBaseImages } from '../images/ensure-images.ts';
+import { ensureImages, supplyBaseImages } from '../images/ensure-images.ts';
 import type { Model } from '../open-model.ts';
 import { uploadCharm } from '../upload-charm.ts';
 import type { ReadResources } from './given-resources.ts';
@@ -22,25 +23,34 @@ export async function runWithCharm(
   return run;
 }
 
-/** Also gives a local cluster the base images that `record` runs on. */
+/** Gives a local cluster those of Slipway's images that the application runs on. */
+async function supplyImages(
+  { localCluster, images }: Model,
+  record: ApplicationRecord,
+  context: StepContext,
+): Promise<void> {
+  const { repository, version } = images;
+  const needed = [hookImage(repository, record), ...Object.values(record.resources).map((one) => one.registrypath)];
+  // A model may have been added by a build of this version whose agent ran no sidecars.
+  if (repository === LOCAL_REPOSITORY && record.charm.info.layout === 'sidecar')
+    await ensureImages({ localCluster, repository, version }, context);
+  const others = needed.filter((image) => image !== baseImage(repository));
+  await supplyBaseImages({ localCluster, repository }, others, context);
+}
+
 export function uploadStep(
   model: Model,
   charm: PackedCharm,
   record: ApplicationRecord,
   files: ReadResources['files'],
 ): Step {
-  const { localCluster, images } = model;
-  const needed = [
-    hookImage(images.repository, record),
-    ...Object.values(record.resources).map((one) => one.registrypath),
-  ];
   return {
     id: 'upload',
     title: `Upload the charm ${charm.info.name}`,
     async run(context): Promise<void> {
       const { signal, waitingFor } = context;
       await using _ = charm;
-      await supplyBaseImages({ localCluster, repository: images.repository }, needed, context);
+      await supplyImages(model, record, context);
       waitingFor('the model operator to store it');
       await uploadCharm(model, charm.archive, charm.sha256, signal);
       for (const [name, { path, sha256 }] of Object.entries(files)) {

@@ -47,7 +47,7 @@ function tidyStep(application: Application, units: number, claims: KubeObject[],
     async run({ signal, note, waitingFor }): Promise<void> {
       const names = claims.map(({ metadata }) => metadata.name).join(', ');
       const doomed = [...(await strayState(application, units, signal)), ...(destroyStorage ? claims : [])];
-      waitingFor('their volumes to go');
+      if (doomed.length > 0) waitingFor('their volumes to go');
       await Promise.all(doomed.map((object) => deleteAndWait(application.model.kube, object, signal)));
       if (names) note(`${destroyStorage ? 'Deleted' : 'Kept'} the volumes ${names}.`);
     },

@@ -3,6 +3,7 @@ import { SlipwayError } from '../../../shared/errors.ts';
 import { unitName } from '../../../shared/models/names.ts';
 import { isPodLive, type Pod } from '../../../shared/models/pods.ts';
 import { ordinalOf } from '../../../shared/models/rollout.ts';
+import { CHARM_CONTAINER } from '../../../shared/models/sidecar-pod.ts';
 import { agentProblem } from '../../../shared/models/unit-pods.ts';
 import type { Observed } from './observe.ts';
 
@@ -17,9 +18,10 @@ export function throwAgentProblem(application: string, pod: Pod): void {
     'operator-failed',
     `${unitName(application, ordinalOf(pod))} cannot start: ${problem.message}`,
     {
-      remedy: problem.crashed
-        ? '`slipway model logs` says more. A base image must have glibc, a shell and Python.'
-        : "Check that the cluster can get that image. `slipway model add` supplies a model's images again.",
+      remedy:
+        problem.crashed && problem.container === CHARM_CONTAINER
+          ? '`slipway model logs` says more. A base image must have glibc, a shell and Python.'
+          : "Check that the cluster can get the right image. `slipway model add` supplies a model's images again.",
     },
   );
 }
