@@ -21,7 +21,7 @@ export function podsOf(workload: Workload, pods: readonly Pod[]): Pod[] {
   );
 }
 
-function isHeld({ spec: { updateStrategy } }: Workload, pod: Pod): boolean {
+export function isHeld({ spec: { updateStrategy } }: Workload, pod: Pod): boolean {
   return updateStrategy?.type === 'OnDelete' || ordinalOf(pod) < (updateStrategy?.rollingUpdate?.partition ?? 0);
 }
 

@@ -4,7 +4,7 @@ import { unitName, unitNumber } from '../../../shared/models/names.ts';
 import { isPodLive, isPodReady, podProblem } from '../../../shared/models/pods.ts';
 import type { ApplicationRecord, UnitStatusRecord } from '../../../shared/models/records.ts';
 import { isBehindOnRelations, type ModelRelations } from '../../../shared/models/relations.ts';
-import { ordinalOf } from '../../../shared/models/rollout.ts';
+import { isHeld, ordinalOf } from '../../../shared/models/rollout.ts';
 import { runsCharmOf } from '../../../shared/models/unit-pods.ts';
 import type { Observed } from './observe.ts';
 import { podOfUnit, startingWait, throwAgentProblem, throwWithoutStatefulSet } from './unit-pods.ts';
@@ -133,7 +133,8 @@ function podspecWait(record: ApplicationRecord, revision: number, observed: Obse
 /** Until each unit that stays has reported from a pod with the record's charm, and no other pod is left. */
 function podsWait(record: ApplicationRecord, observed: Observed): Wait {
   const { name, scale } = record;
-  const { pods, units } = observed;
+  const { pods, units, statefulSet } = observed;
+  const isRolling = pods.some((pod) => !runsCharmOf(record, pod));
   for (const pod of pods.filter((one) => isPodLive(one) && runsCharmOf(record, one))) {
     const stays = ordinalOf(pod) < scale;
     if (stays || units.some((unit) => unit.name === unitName(name, ordinalOf(pod)))) throwAgentProblem(name, pod);
@@ -145,11 +146,16 @@ function podsWait(record: ApplicationRecord, observed: Observed): Wait {
     const unit = unitName(name, number);
     const pod = podOfUnit(observed, number);
     const status = units.find((one) => one.name === unit);
-    if (pod && !runsCharmOf(record, pod)) return `the pod of ${unit} to be replaced`;
+    if (pod && !runsCharmOf(record, pod))
+      return statefulSet && isHeld(statefulSet, pod)
+        ? `the charm to let the pod of ${unit} be replaced, which one of its actions may do`
+        : `the pod of ${unit} to be replaced`;
     if (!pod || status?.pod?.uid !== pod.metadata.uid) return startingWait(unit, pod);
-    // A charm that is not active may have a check that fails until someone helps it.
-    if (status?.agent.state === 'idle' && status.workload.status === 'active' && !isPodReady(pod))
-      return `the pod of ${unit} to be ready`;
+    if (status?.agent.state !== 'idle' || isPodReady(pod)) continue;
+    const { status: state, message } = status.workload;
+    if (state === 'active') return `the pod of ${unit} to be ready`;
+    // Its check may fail until someone helps it, which matters only while other pods wait for their turn.
+    if (isRolling) return `the pod of ${unit} to be ready (${state}: ${message})`;
   }
   const extra = pods.find((pod) => ordinalOf(pod) >= scale);
   return extra && `${unitName(name, ordinalOf(extra))} to go`;

@@ -34,6 +34,11 @@ async function labelsFrom(namespace: string, account: string, labels?: object) {
   return (await kubectl.json('create', '-f', file, '--dry-run=server', ...who)).metadata.labels;
 }
 
+function stampOf(application: string) {
+  const creator = { 'slipway.io/creator': application, 'slipway.io/creator-model': expect.any(String) };
+  return { 'app.juju.is/created-by': application, ...creator };
+}
+
 function account(namespace: string, name: string, labels: object) {
   return { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name, namespace, labels } };
 }
@@ -97,10 +102,10 @@ test('a second run changes nothing, also through a kubeconfig', async () => {
 
 test('the webhook stamps what an application makes, and nothing else', async () => {
   await kubectl.apply(account('shop', 'web', { 'app.kubernetes.io/name': 'web' }), account('shop', 'nobody', {}));
-  await expect.poll(() => labelsFrom('shop', 'web'), SOON).toEqual({ 'app.juju.is/created-by': 'web' });
+  await expect.poll(() => labelsFrom('shop', 'web'), SOON).toEqual(stampOf('web'));
   expect(await labelsFrom('shop', 'web', { a: 'b', 'app.juju.is/created-by': 'db' })).toEqual({
     a: 'b',
-    'app.juju.is/created-by': 'web',
+    ...stampOf('web'),
   });
   expect(await labelsFrom('shop', 'web', { 'model.juju.is/disable-webhook': 'true' })).not.toHaveProperty([
     'app.juju.is/created-by',
@@ -169,7 +174,7 @@ test('a charm archive and the webhook outlast the pod, and the view and the logs
   const path = `/api/v1/namespaces/shop/services/https:modeloperator:17071/proxy/charms/${sha256}`;
   const download = await opened.kube.open(path, { headers: { [LOGIN_HEADER]: `${tag}:${password}` } });
   expect(Buffer.concat(await download.toArray()).equals(bytes)).toBe(true);
-  await expect.poll(() => labelsFrom('shop', 'web'), SOON).toEqual({ 'app.juju.is/created-by': 'web' });
+  await expect.poll(() => labelsFrom('shop', 'web'), SOON).toEqual(stampOf('web'));
 });
 
 test('a change that does not come up is named, and every object gets back what it had', async () => {
@@ -229,7 +234,7 @@ test('a namespace with the legacy label gets legacy labels, and is left as it wa
   const { metadata, spec } = await kubectl.json('get', 'deployment', 'modeloperator', '-n', 'older');
   expect(spec.selector.matchLabels).toEqual({ 'juju-modeloperator': 'modeloperator' });
   expect(metadata.labels).not.toHaveProperty(['app.kubernetes.io/managed-by']);
-  await expect.poll(() => labelsFrom('older', 'db'), SOON).toEqual({ 'app.juju.is/created-by': 'db' });
+  await expect.poll(() => labelsFrom('older', 'db'), SOON).toEqual(stampOf('db'));
   expect((await model('list')).models).toMatchObject([{ name: 'older', legacyLabels: true }, { name: 'shop' }]);
 
   await model('remove', 'older', '--yes');

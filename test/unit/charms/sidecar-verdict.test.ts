@@ -66,6 +66,16 @@ test('a pod must be ready only if its charm says that it is active', () => {
   expect(waitFor({ pods: [pod(0, {})], units: [unit(0, { workload: { status: 'blocked' } })] })).toBeUndefined();
 });
 
+test('a refresh that does not roll on says what holds it', () => {
+  const blocked = unit(1, { workload: { status: 'blocked', message: 'no licence' } });
+  const two = { scale: 2, statefulSet: set(2), units: [unit(), blocked] };
+  expect(waitFor({ ...two, pods: [pod(0, READY, OLD), pod(1, {})] })).toMatch(
+    /web\/1 to be ready \(blocked: no licence/,
+  );
+  const paced = { ...set(2), spec: { ...set(2).spec, updateStrategy: { rollingUpdate: { partition: 1 } } } };
+  expect(waitFor({ ...two, statefulSet: paced, pods: [pod(0, READY, OLD), pod(1)] })).toMatch(/the charm to let/);
+});
+
 test("a failing image is the workload's or the agent's, and no failure in a pod that is to be replaced", () => {
   const failing = (...names: string[]) => ({ containerStatuses: names.map(unpullable) });
   expect(() => waitFor({ pods: [pod(0, failing('app'))] })).toThrow(/workload of "web" cannot start/);
