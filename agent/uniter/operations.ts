@@ -1,5 +1,5 @@
 // Running one hook, task or command from start to commit. Callers hold the machine lock.
-import type { ApplicationRecord, HookRun, TaskRecord } from '../../shared/models/records.ts';
+import type { ApplicationRecord, HookRun, TaskRecord, UnitStatusRecord } from '../../shared/models/records.ts';
 import { Scope } from '../engine/bell.ts';
 import { findMembership } from '../relations/relation.ts';
 import type { CommandResult } from '../remote/hook-protocol.ts';
@@ -58,6 +58,10 @@ function record(host: UnitHost, name: string, startedAt: number, outcome: HookRu
   host.statuses.addRun(host.unit, { name, startedAt, durationMs, outcome, ...(tail && { logTail: tail }) });
 }
 
+export function failedIn(hook: string): UnitStatusRecord['agent'] {
+  return { state: 'error', message: `hook failed: "${hook}"` };
+}
+
 /** Tells whether it was committed. */
 export async function runHook(
   unit: Unit,
@@ -81,6 +85,8 @@ export async function runHook(
   if (!changes) {
     host.log('error', `The ${hook.name} hook failed: ${failure}.`);
     record(host, hook.name, startedAt, 'failed', [...tail, `The hook failed: ${failure}.`]);
+    // At once, since the agent may be stopping: the next one would take `executing` for a hook that was killed.
+    host.statuses.setUnit(host.unit, { agent: failedIn(hook.name) });
     return false;
   }
   await ledger.commit(afterHook({ ...ledger.state, ...changes }, hook, situation), signal);

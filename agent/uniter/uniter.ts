@@ -10,7 +10,16 @@ import { CharmGuard } from './charm-guard.ts';
 import type { UnitHost } from './host.ts';
 import { LeadershipTracker } from './leadership.ts';
 import { Ledger } from './ledger.ts';
-import { type Commands, readdress, runCommands, runHook, runStopOfPod, runTask, type Unit } from './operations.ts';
+import {
+  type Commands,
+  failedIn,
+  readdress,
+  runCommands,
+  runHook,
+  runStopOfPod,
+  runTask,
+  type Unit,
+} from './operations.ts';
 import { type Circumstances, planStep, type Step } from './plan.ts';
 import { awaitedContainers } from './pod-hooks.ts';
 import { charmVersionOf, isLeaving } from './resolver.ts';
@@ -218,7 +227,7 @@ export class Uniter {
     host.statuses.setUnit(host.unit, {
       observedRevision: application.revision,
       observedRelations: digest,
-      agent: failed ? { state: 'error', message: `hook failed: "${failed}"` } : resting,
+      agent: failed ? failedIn(failed) : resting,
     });
   }
 }
