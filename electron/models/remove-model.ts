@@ -13,6 +13,7 @@ import {
   reference,
   SECRET,
 } from '../kube/objects.ts';
+import { RELATION_LABEL } from '../kube/relations.ts';
 import { listRecords, updateRecord } from '../kube/records.ts';
 import { watchUntil } from '../process/wait.ts';
 import type { Run, Step, StepContext } from '../runs/run.ts';

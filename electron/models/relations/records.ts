@@ -7,7 +7,7 @@ import { isPeer, type RelationRecord, relationText } from '../../../shared/model
 import { hasStatus } from '../../kube/client.ts';
 import { CONFIG_MAP, type DataObject, reference } from '../../kube/objects.ts';
 import { listRecords } from '../../kube/records.ts';
-import { finishRelation, listRelations, type Place, relationObject } from '../../kube/relations.ts';
+import { finishRelation, listRelations, type Place, RELATION_LABEL, relationObject } from '../../kube/relations.ts';
 import type { Model } from '../open-model.ts';
 
 /** A ConfigMap that outlives the relations, so that a charm never meets an id twice. */
@@ -31,7 +31,8 @@ async function useUp(model: Reached, id: number, signal: AbortSignal): Promise<v
   for (;;) {
     const { next, object } = await readCounter(model, signal);
     if (next > id) return;
-    const metadata = object?.metadata ?? { name: COUNTER, namespace: model.name, labels: MADE_BY };
+    const labels = { ...MADE_BY, [RELATION_LABEL]: 'counter' };
+    const metadata = object?.metadata ?? { name: COUNTER, namespace: model.name, labels };
     const counter: DataObject = { ...CONFIG_MAP, metadata, data: { next: String(id + 1) } };
     try {
       return void (await (object ? model.kube.replace(counter, signal) : model.kube.create(counter, signal)));

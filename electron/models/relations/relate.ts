@@ -1,6 +1,7 @@
 // Relate and unrelate: a change to one record, then a wait until both applications have answered it and each other.
 import { InputError } from '../../../shared/errors.ts';
 import { choosePairing, chooseRelation, type EndpointRef, parseEndpointRef } from '../../../shared/models/endpoints.ts';
+import { operatorName } from '../../../shared/models/names.ts';
 import type { ApplicationRecord } from '../../../shared/models/records.ts';
 import { type RelationRecord, relationText } from '../../../shared/models/relations.ts';
 import type { ModelRef } from '../../../shared/models/views.ts';
@@ -53,7 +54,7 @@ async function refuseOldOperators(model: Model, application: string, signal: Abo
   const units = await listRecords(model.kube, { namespace: model.name, type: 'unit-status', application }, signal);
   if (!units.some(({ agent, observedRelations }) => agent.state === 'idle' && observedRelations === undefined)) return;
   throw new InputError('operator-too-old', `The operator of "${application}" is from before Slipway had relations.`, {
-    remedy: `Upgrade it with \`slipway operator upgrade ${application}\` first.`,
+    remedy: `Run \`slipway model add ${model.name}\` again to supply today's agent, then delete the pod ${operatorName(application)}-0.`,
   });
 }
 

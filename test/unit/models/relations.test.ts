@@ -41,8 +41,8 @@ function refusal(attempt: () => unknown) {
 }
 
 describe('endpoints', () => {
-  test('any text is an endpoint that reads back, or is refused', () => {
-    fc.assert(
+  test('any text is an endpoint that reads back, or is refused', async () => {
+    await fc.assert(
       fc.property(fc.string({ unit: fc.constantFrom('web', ':', '-', '/', '0', ' ', 'É') }), (text) => {
         const parsed = refusal(() => parseEndpointRef(text));
         if (typeof parsed === 'string') expect(parsed).toMatch(/names no endpoint|not a valid application name/);
