@@ -26,7 +26,7 @@ const WORDING: Record<Operation, { doing: string; done: (subject: string) => str
   'upgrade-operator': { doing: 'Upgrading the operator of', done: (app) => `The operator of ${app} is upgraded` },
   relate: { doing: 'Relating', done: (pair) => `${pair} are related` },
   unrelate: { doing: 'Unrelating', done: (pair) => `${pair} are no longer related` },
-  'deploy-bundle': { doing: 'Deploying a bundle to', done: (model) => `The bundle is deployed to ${model}` },
+  'deploy-bundle': { doing: 'Deploying', done: (bundle) => `${bundle} is deployed` },
 };
 
 /** `Creating demo` */

@@ -45,7 +45,11 @@ export function charmCallHandlers(
     'charmhub.read': async ({ name, channel }) => {
       const charm = `ch:${name}`;
       const { info, ...store } = await readStoreCharm({ charm, channel }, withinLimit('Charmhub', DOWNLOAD_LIMIT_MS));
-      return { path: charm, info, store: { channel: store.channel, revision: store.revision, supplied: store.supplied } };
+      return {
+        path: charm,
+        info,
+        store: { channel: store.channel, revision: store.revision, supplied: store.supplied },
+      };
     },
 
     'bundle.plan': ({ ref, path }) => {

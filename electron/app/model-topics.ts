@@ -9,7 +9,11 @@ import type { PickedFiles } from './picked-files.ts';
 
 const SHOWN_RUNS = 50;
 
-export function modelTopicHandlers(runs: OwnRuns, picked: PickedFiles, forwards: Forwards): Pick<TopicHandlers, keyof ModelTopicValues> {
+export function modelTopicHandlers(
+  runs: OwnRuns,
+  picked: PickedFiles,
+  forwards: Forwards,
+): Pick<TopicHandlers, keyof ModelTopicValues> {
   return {
     modelRuns: {
       watch: (_input, emit, signal) =>

@@ -62,6 +62,7 @@ export function applicationStanding({ madeBy, operator, wanted, status, units }:
   if (madeBy === 'juju') return { ...operatorAppearance(operator), message: operator.problem ?? '' };
   if (wanted?.dying) return { tone: 'warn', label: 'Removing', message: '' };
   if (operator.problem) return { tone: 'warn', label: 'Operator not ready', message: operator.problem };
+  if (wanted?.scale === 0 && units.length === 0) return { tone: 'idle', label: 'No units', message: '' };
   if (!status) return { ...STARTING, message: '' };
   if (status.workload.state === 'failed') return { ...WORKLOAD_APPEARANCE.error, message: status.workload.message };
   if (units.some(({ agent }) => agent.state === 'error')) return { ...WORKLOAD_APPEARANCE.error, message: '' };

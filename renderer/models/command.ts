@@ -56,7 +56,10 @@ function requestWords(model: string, request: ReviewedRequest): string[] {
         ...['app', 'deploy', request.charm, request.application],
         ...option('--units', request.units === 1 ? undefined : String(request.units)),
         ...charmWords(request),
-        ...Object.entries(request.storage ?? {}).flatMap(([name, one]) => ['--storage', `${name}=${formatStorage(one)}`]),
+        ...Object.entries(request.storage ?? {}).flatMap(([name, one]) => [
+          '--storage',
+          `${name}=${formatStorage(one)}`,
+        ]),
         ...['--model', model],
       ];
     case 'deploy-bundle':

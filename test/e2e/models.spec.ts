@@ -288,7 +288,7 @@ test('a web application is related to its database on the map, and opened', asyn
     await expect(model.region('Relations')).toContainText('New');
     await window.expectAccessible('bundle-review');
     await window.button('Deploy').click();
-    await model.expectOutcome('The bundle is deployed to site');
+    await model.expectOutcome('site.yaml is deployed');
     await expect(model.row('web/0')).toContainText('with db');
     await window.capture('bundle-deployed');
     await window.button('Open model').click();

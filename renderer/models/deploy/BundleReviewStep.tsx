@@ -15,7 +15,11 @@ import { showProgress, useStarter } from '../runs.ts';
 import { EquivalentCommand, Part } from '../wizard/Review.tsx';
 import type { Exits } from '../wizard/Wizard.tsx';
 
-export function BundleReviewStep({ model, bundle, ...exits }: Exits & { model: OpenModel; bundle: PickedBundle }): ReactNode {
+export function BundleReviewStep({
+  model,
+  bundle,
+  ...exits
+}: Exits & { model: OpenModel; bundle: PickedBundle }): ReactNode {
   const { result, askAgain } = useAnswer('bundle.plan', { ref: model.ref, path: bundle.path });
   const [trust, setTrust] = useState(false);
   const { start, isPending, refusal } = useStarter(model.ref, showProgress);
@@ -41,7 +45,6 @@ export function BundleReviewStep({ model, bundle, ...exits }: Exits & { model: O
           actions={<Button onPress={askAgain}>Read it again</Button>}
         />
       )}
-      {plan && <Contents plan={plan} />}
       {asking.length > 0 && (
         <Checkbox
           label={`Trust ${asking.join(', ')} with the whole cluster`}
@@ -50,6 +53,7 @@ export function BundleReviewStep({ model, bundle, ...exits }: Exits & { model: O
           onChange={setTrust}
         />
       )}
+      {plan && <Contents plan={plan} />}
       {plan && <EquivalentCommand modelRef={model.ref} request={request} />}
     </StepForm>
   );
@@ -75,13 +79,13 @@ function Contents({ plan: { applications, relations, notes } }: { plan: BundlePl
       {relations.length > 0 && (
         <Part title="Relations">
           <BoxedTable
-            columns={['Endpoint', 'Related to', 'Change']}
+            columns={['Provider', 'Requirer', 'Change']}
             rows={relations.map(({ endpoints, exists }) => [...endpoints, <Change key="" exists={exists} />])}
           />
         </Part>
       )}
       {notes.length > 0 && (
-        <Notice tone="info" title="Some of the bundle has no effect here">
+        <Notice tone="info" title="About this bundle">
           <Bullets items={notes} />
         </Notice>
       )}

@@ -15,11 +15,16 @@ import { deployRequest, type DeployDraft } from './draft.ts';
 
 function changedSettings(request: RequestFor<'deploy' | 'refresh'>): [name: string, text: string][] {
   const { config, resources, files = {}, baseImage } = request;
-  const rows = <Value,>(values: Record<string, Value>, kind: string, text: (value: Value, name: string) => string): [string, string][] =>
-    Object.entries(values).map(([name, value]) => [name + kind, text(value, name)]);
+  const rows = <Value,>(
+    values: Record<string, Value>,
+    kind: string,
+    text: (value: Value, name: string) => string,
+  ): [string, string][] => Object.entries(values).map(([name, value]) => [name + kind, text(value, name)]);
   return [
     ...rows(config, '', (value, name) => masked(name, value) || '""'),
-    ...rows(resources, ' (resource)', ({ registrypath, username }) => username ? `${registrypath}, as ${username}` : registrypath),
+    ...rows(resources, ' (resource)', ({ registrypath, username }) =>
+      username ? `${registrypath}, as ${username}` : registrypath,
+    ),
     ...rows(files, ' (resource)', String),
     ...rows(('storage' in request && request.storage) || {}, ' (storage)', formatStorage),
     ...rows(filledIn({ 'Base image': baseImage ?? '' }), '', String),
@@ -68,7 +73,10 @@ export function DeployReviewStep({
       )}
       {settings.length > 0 && (
         <Part title="Changed settings">
-          <BoxedTable columns={['Name', 'Value']} rows={settings.map(([name, text]) => [name, <code key={name}>{text}</code>])} />
+          <BoxedTable
+            columns={['Name', 'Value']}
+            rows={settings.map(([name, text]) => [name, <code key={name}>{text}</code>])}
+          />
         </Part>
       )}
       <EquivalentCommand modelRef={model.ref} request={request} />

@@ -27,10 +27,12 @@ const NOT_ONE_FILE: Failure = {
 
 const nameOf = (one: Deployable): string => ('info' in one ? one.info.name : one.name);
 const isPodSpec = (one: Deployable): boolean => 'info' in one && one.info.layout === 'podspec';
+/** A bundle shows a new user the most, and a pod spec is the older kind. */
+const rank = (one: Deployable): number => Number('info' in one) + Number(isPodSpec(one));
 
 export function LocalCharms({ chosen, fits, onChoose, onFailure }: Props): ReactNode {
   const { result } = useAnswer('charm.examples', undefined);
-  const examples = result?.ok ? result.value.filter(fits).toSorted((a, b) => +isPodSpec(a) - +isPodSpec(b)) : [];
+  const examples = result?.ok ? result.value.filter(fits).toSorted((a, b) => rank(a) - rank(b)) : [];
 
   const receive = (read: Result<Deployable | undefined>): void =>
     read.ok ? read.value && onChoose(read.value) : onFailure(read.failure);

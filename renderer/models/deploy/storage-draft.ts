@@ -32,5 +32,7 @@ export function storageProblems(charm: CharmInfo, name: string, draft: StorageDr
       return `${message} ${remedy}`;
     }
   };
-  return Object.fromEntries(Object.entries(choiceOf(draft)).map(([field, value]) => [field, problemWith(field, value)]));
+  return Object.fromEntries(
+    Object.entries(choiceOf(draft)).map(([field, value]) => [field, problemWith(field, value)]),
+  );
 }

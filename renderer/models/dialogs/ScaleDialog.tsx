@@ -25,7 +25,12 @@ export function ScaleDialog({ name, wanted: { scale, charm }, ...dialog }: Props
       {...dialog}
       title={`Scale ${name}`}
       refusal={refusal}
-      submit={{ children: 'Scale', variant: destroyStorage ? 'danger' : 'primary', isPending, isDisabled: units === scale }}
+      submit={{
+        children: 'Scale',
+        variant: destroyStorage ? 'danger' : 'primary',
+        isPending,
+        isDisabled: units === scale,
+      }}
       onSubmit={() => start({ operation: 'scale', application: name, units, destroyStorage })}
     >
       <TextField

@@ -93,7 +93,13 @@ function OpenButton({ modelRef: ref, application: { name, service, units }, forw
   if (!forward && !ports.some((port) => port.endsWith('/tcp'))) return null;
   const open = (): Promise<void> => attempt(forward ? 'forward.browse' : 'forward.open', { ref, application: name });
   return (
-    <Button variant="quiet" icon={Globe} aria-label={`Open ${name}`} isPending={isPending} onPress={() => startOpening(open)}>
+    <Button
+      variant="quiet"
+      icon={Globe}
+      aria-label={`Open ${name}`}
+      isPending={isPending}
+      onPress={() => startOpening(open)}
+    >
       Open
     </Button>
   );

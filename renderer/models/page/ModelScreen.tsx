@@ -74,7 +74,14 @@ export function ModelScreen({ model, tab }: { model: OpenModel; tab: ModelTab })
         </TabList>
         <TabPanel id="applications" className={styles.panel}>
           {applications.map((application) => (
-            <ApplicationCard key={application.name} modelRef={ref} application={application} relations={model.relations ?? []} forward={forwards.find((one) => one.application === application.name)} ask={ask} />
+            <ApplicationCard
+              key={application.name}
+              modelRef={ref}
+              application={application}
+              relations={model.relations ?? []}
+              forward={forwards.find((one) => one.application === application.name)}
+              ask={ask}
+            />
           ))}
           {applications.length === 0 && (
             <Empty

@@ -1,6 +1,6 @@
 import { Link2, Package } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { ToggleButton } from 'react-aria-components';
+import { ToggleButton, VisuallyHidden } from 'react-aria-components';
 import type { ApplicationView } from '../../../shared/models/views.ts';
 import { formatCount } from '../../ui/format.ts';
 import { StatusText } from '../../ui/Status.tsx';
@@ -19,16 +19,9 @@ interface Props {
 export function MapNode({ application, isPicked, fits, onPick }: Props): ReactNode {
   const { name, wanted } = application;
   const standing = applicationStanding(application);
-  const units = wanted && formatCount(wanted.scale, 'unit');
-  const fit = fits === undefined ? undefined : fits ? 'can be related' : 'cannot be related';
+  const units = wanted?.scale ? formatCount(wanted.scale, 'unit') : undefined;
   return (
-    <ToggleButton
-      className={styles.node}
-      data-fits={fits}
-      aria-label={[name, standing.label, units, fit].filter(Boolean).join(', ')}
-      isSelected={isPicked}
-      onChange={onPick}
-    >
+    <ToggleButton className={styles.node} data-fits={fits} isSelected={isPicked} onChange={onPick}>
       <Tile icon={fits ? Link2 : Package} />
       <span className={styles.about} title={[name, standing.message].filter(Boolean).join(': ')}>
         <strong>{name}</strong>
@@ -36,6 +29,7 @@ export function MapNode({ application, isPicked, fits, onPick }: Props): ReactNo
           <StatusText {...standing} /> {units && `· ${units}`}
         </span>
       </span>
+      {fits !== undefined && <VisuallyHidden elementType="span">{fits ? 'can' : 'cannot'} be related</VisuallyHidden>}
     </ToggleButton>
   );
 }

@@ -104,7 +104,15 @@ function Lines({ map, relations, shown }: Pick<Props, 'relations' | 'shown'> & {
   const isDying = (id: number): boolean => relations.some((one) => one.id === id && one.dying);
   return (
     <svg className={styles.lines} width={map.width} height={map.height} aria-hidden>
-      <marker id={arrow} viewBox="0 0 8 8" refX="8" refY="4" markerWidth="6" markerHeight="6" orient="auto-start-reverse">
+      <marker
+        id={arrow}
+        viewBox="0 0 8 8"
+        refX="8"
+        refY="4"
+        markerWidth="6"
+        markerHeight="6"
+        orient="auto-start-reverse"
+      >
         <path d="M0 0L8 4L0 8z" fill="context-stroke" />
       </marker>
       {map.links.map(({ relations: ids, path, isMutual }) => (

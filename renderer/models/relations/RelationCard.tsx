@@ -35,13 +35,15 @@ export function RelationCard({ modelRef, relation, all, onShow, onUnrelate }: Pr
   const aside = (
     <>
       {relation.dying && <Badge tone="warn" label="Ending" />}
-      <Select
-        aria-label="Relation"
-        size="small"
-        options={all.map((one) => ({ id: String(one.id), label: relationName(one) }))}
-        value={String(relation.id)}
-        onChange={(id) => onShow(Number(id))}
-      />
+      <div className={styles.choice}>
+        <Select
+          aria-label="Relation"
+          size="small"
+          options={all.map((one) => ({ id: String(one.id), label: relationName(one) }))}
+          value={String(relation.id)}
+          onChange={(id) => onShow(Number(id))}
+        />
+      </div>
       {!isPeer(relation) && (
         <Button size="small" icon={Unlink} onPress={onUnrelate}>
           Unrelate

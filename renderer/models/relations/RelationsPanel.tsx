@@ -1,5 +1,5 @@
 import { Network } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { isPeer } from '../../../shared/models/relations.ts';
 import type { Question } from '../dialogs/ModelDialog.tsx';
 import { Empty } from '../Empty.tsx';
@@ -11,8 +11,15 @@ export function RelationsPanel({ model, ask }: { model: OpenModel; ask: (questio
   const { applications, relations = [] } = model;
   const [chosen, setChosen] = useState<number>();
   const shown = relations.find(({ id }) => id === chosen) ?? relations.findLast((relation) => !isPeer(relation));
+  const card = useRef<HTMLDivElement>(null);
+  // Under a tall map, it would change out of sight.
+  useEffect(() => {
+    if (chosen !== undefined) card.current?.scrollIntoView({ block: 'nearest' });
+  }, [chosen]);
   if (applications.length === 0)
-    return <Empty icon={Network} title="Nothing to relate yet" text="Applications and their relations are drawn here." />;
+    return (
+      <Empty icon={Network} title="Nothing to relate yet" text="Applications and their relations are drawn here." />
+    );
 
   return (
     <>
@@ -28,13 +35,15 @@ export function RelationsPanel({ model, ask }: { model: OpenModel; ask: (questio
         }}
       />
       {shown && (
-        <RelationCard
-          modelRef={model.ref}
-          relation={shown}
-          all={relations}
-          onShow={setChosen}
-          onUnrelate={() => ask({ about: 'unrelate', relation: shown.id })}
-        />
+        <div ref={card}>
+          <RelationCard
+            modelRef={model.ref}
+            relation={shown}
+            all={relations}
+            onShow={setChosen}
+            onUnrelate={() => ask({ about: 'unrelate', relation: shown.id })}
+          />
+        </div>
       )}
     </>
   );

@@ -31,7 +31,7 @@ export class ModelPage {
 
   /** An application on the map. */
   node(application: string): Locator {
-    return this.region('Map').getByRole('button', { name: new RegExp(`^${application},`) });
+    return this.region('Map').getByRole('button', { name: new RegExp(`^${application} `) });
   }
 
   /** A card among radio buttons, by the start of its text. */
@@ -65,7 +65,7 @@ export class ModelPage {
   /** Waits for the progress view's run to end, and fails at once, showing the cause, if it ends another way. */
   async expectOutcome(title: string): Promise<void> {
     const heading = this.main.getByRole('heading', { level: 1 });
-    await expect(heading).toHaveText(/ (is [\w ]+|failed|was \w+)$/, { timeout: 2 * RUN_LIMIT.timeout });
+    await expect(heading).toHaveText(/ (is \w+|failed|was \w+)$/, { timeout: 2 * RUN_LIMIT.timeout });
     expect(await heading.textContent(), (await this.main.getByRole('alert').allTextContents()).join()).toBe(title);
   }
 

@@ -20,7 +20,7 @@ test('a form for a charm from Charmhub sends the revision that it showed, and on
   draft.baseImage = 'example.com/base:1 ';
   expect(commandFor({ target: { cluster: 'demo' }, model: 'shop' }, deployRequest(draft))).toBe(
     "slipway app deploy ch:db db --channel 14/edge --revision 7 --resource 'seed=/my files/seed.sql' " +
-      '--base-image example.com/base:1 --storage data=fast,10G,2 --model shop --cluster demo',
+      "--base-image example.com/base:1 --storage 'data=fast,10G,2' --model shop --cluster demo",
   );
 });
 
