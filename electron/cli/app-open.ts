@@ -9,7 +9,7 @@ import { printable } from './output.ts';
 import { withinLimit } from './within-limit.ts';
 
 const stateOf = ({ pod, problem }: ForwardView): string =>
-  problem ?? (pod ? `Connections go to the pod ${pod}.` : 'Waiting for a pod that is ready.');
+  problem ?? (pod ? `Connections go to the pod ${pod}.` : 'Waiting for a pod that is running.');
 
 export async function open(
   invocation: Invocation,

@@ -5,7 +5,7 @@ import { openApplication, type OperationOptions } from '../models/applications/a
 import * as engine from '../models/applications/index.ts';
 import { claimsLeftBy } from '../models/applications/scale.ts';
 import { isBundle } from '../models/bundles/is-bundle.ts';
-import { charmName } from '../models/charmhub/locate-charm.ts';
+import { charmName, isInStore } from '../models/charmhub/locate-charm.ts';
 import type { Run } from '../runs/run.ts';
 import { configFrom, parsePairs, storageFrom } from './app-input.ts';
 import { confirmDeletion } from './confirm.ts';
@@ -56,12 +56,14 @@ async function followToSettled(invocation: Invocation, run: Run): Promise<void> 
 }
 
 async function charmRequest(
+  { output }: Invocation,
   charm: string,
   options: CharmOptions,
   application: () => Promise<string>,
 ): Promise<engine.RefreshRequest> {
   const { channel, revision, baseImage, trust } = options;
   const config = await configFrom(options.configFile, options.config, application);
+  if (isInStore({ charm, channel, revision })) output.progress(`Looking for ${printable(charm)} on Charmhub`);
   return { charm, channel, revision, config, resources: parsePairs(options.resource), baseImage, trust };
 }
 
@@ -73,7 +75,7 @@ export async function deploy(
 ): Promise<void> {
   if (await isBundle(charm)) return (await import('./app-bundle.ts')).deploy(invocation, charm, name, options);
   const { units, retryHooks, updateStatusInterval: updateStatusIntervalMs } = options;
-  const common = await charmRequest(charm, options, async () => name ?? (await charmName(charm)));
+  const common = await charmRequest(invocation, charm, options, async () => name ?? (await charmName(charm)));
   const request = { ...common, name, units, storage: storageFrom(options.storage), retryHooks, updateStatusIntervalMs };
   await followToSettled(invocation, await engine.deployApplication(modelRefOf(options), request, limitsOf(invocation)));
 }
@@ -146,7 +148,7 @@ export async function refresh(
   charm: string,
   options: CharmOptions,
 ): Promise<void> {
-  const request = await charmRequest(charm, options, () => Promise.resolve(name));
+  const request = await charmRequest(invocation, charm, options, () => Promise.resolve(name));
   await followToSettled(
     invocation,
     await engine.refreshApplication(modelRefOf(options), name, request, limitsOf(invocation)),

@@ -15,7 +15,7 @@ export interface ForwardView {
   localPort: number;
   /** `http://127.0.0.1:PORT/`. */
   url: string;
-  /** The pod that new connections go to. Absent while none is ready. */
+  /** The pod that new connections go to. Absent while none is running. */
   pod?: string;
   /** Why the last connection failed, until one works. */
   problem?: string;

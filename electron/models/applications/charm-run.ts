@@ -50,6 +50,9 @@ export function uploadStep(
     async run(context): Promise<void> {
       const { signal, waitingFor } = context;
       await using _ = charm;
+      const { origin } = record;
+      if (origin && 'charmhub' in origin)
+        context.note(`It is revision ${origin.revision} on Charmhub, and follows ${origin.channel}.`);
       await supplyImages(model, record, context);
       waitingFor('the model operator to store it');
       await uploadCharm(model, charm.archive, charm.sha256, signal);

@@ -68,15 +68,15 @@ function bundleSteps(model: Model, { plan, applications, relations }: PreparedBu
     for (const pairing of relations) await createRelation(model, pairing, signal);
   }
   async function settle(context: StepContext): Promise<void> {
-    const related = relations.flatMap(({ ends }) => ends.map(({ application }) => [application, 0] as const));
-    const own = applications.map(({ record }) => [record.name, record.revision] as const);
-    const settled = await awaitSettled(
-      model,
-      { ...Object.fromEntries([...own, ...related]), ...Object.fromEntries(own) },
-      context,
-    );
+    const revisions = new Map(applications.map(({ record }) => [record.name, record.revision]));
+    for (const { application } of relations.flatMap(({ ends }) => ends))
+      if (!revisions.has(application)) revisions.set(application, 0);
+    const settled = await awaitSettled(model, Object.fromEntries(revisions), context);
+    const order = [...revisions.keys()];
     const result: BundleResult = {
-      applications: [...settled].map(([name, observed]) => settledResult(name, observed)),
+      applications: [...settled]
+        .sort(([one], [other]) => order.indexOf(one) - order.indexOf(other))
+        .map(([name, observed]) => settledResult(name, observed)),
       relations: relations.map(relationText),
     };
     context.setResult(result);

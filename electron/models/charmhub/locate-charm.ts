@@ -24,7 +24,7 @@ export interface LocatedCharm {
 }
 
 /** A bare name is a file or folder if there is one, unless it comes with a channel or a revision. */
-function isInStore({ charm, channel, revision, directory = '.' }: CharmRequest): boolean {
+export function isInStore({ charm, channel, revision, directory = '.' }: CharmRequest): boolean {
   if (charm.startsWith('ch:') || channel !== undefined || revision !== undefined) return true;
   return storeNameOf(charm) !== undefined && !existsSync(resolve(directory, charm));
 }
@@ -35,7 +35,7 @@ export async function charmName(charm: string): Promise<string> {
 }
 
 /** Whether the user gave this resource, and not the store or the charm. */
-export function isUsersResource({ charm, resources, files, origin }: ApplicationRecord, name: string): boolean {
+function isUsersResource({ charm, resources, files, origin }: ApplicationRecord, name: string): boolean {
   if (origin && 'charmhub' in origin && Object.hasOwn(origin.resources ?? {}, name)) return false;
   if (Object.hasOwn(files, name)) return true;
   return Object.hasOwn(resources, name) && resources[name]?.registrypath !== charm.info.resources[name]?.upstreamSource;

@@ -98,10 +98,13 @@ export class Forward implements AsyncDisposable {
 
   /** It stays with one pod for as long as it can, since a session may live in that pod's memory. */
   #choosePod(pods: Pod[]): void {
-    const ready = pods
-      .filter((pod) => isTrue(pod, 'Ready') && !pod.metadata.deletionTimestamp)
+    const running = pods
+      .filter(({ status, metadata }) => status?.phase === 'Running' && !metadata.deletionTimestamp)
       .sort((a, b) => compareOwners(a.metadata.name, b.metadata.name));
-    const pod = ready.find(({ metadata }) => metadata.name === this.#view.pod) ?? ready[0];
+    // A workload that waits to be set up on its own page may never be ready before that.
+    const ready = running.filter((pod) => isTrue(pod, 'Ready'));
+    const best = ready.length > 0 ? ready : running;
+    const pod = best.find(({ metadata }) => metadata.name === this.#view.pod) ?? best[0];
     const isOther = pod?.metadata.uid !== this.#pod?.metadata.uid;
     this.#pod = pod;
     if (isOther) this.#update({ pod: pod?.metadata.name, problem: undefined });
@@ -114,7 +117,7 @@ export class Forward implements AsyncDisposable {
     const { signal } = this.#ended;
     try {
       const pod = this.#pod;
-      if (!pod) throw new Error(`"${this.#view.application}" has no pod that is ready.`);
+      if (!pod) throw new Error(`"${this.#view.application}" has no pod that is running.`);
       const target = { namespace, pod: pod.metadata.name, port: portInPod(this.#view.port, this.#ports, pod) };
       await forwardConnection(kube, target, client, { onAnswer: () => this.#update({ problem: undefined }), signal });
       client.resume().end();

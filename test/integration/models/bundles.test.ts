@@ -50,7 +50,7 @@ afterAll(async () => {
 });
 
 const BUNDLE = `applications:
-  site: {charm: web, options: {port: 8000}}
+  site: {charm: ch:web, options: {port: 8000}}
   db: {charm: ./db, storage: {data: 2G}}
 relations:
   - [site, db]
@@ -116,7 +116,8 @@ test('an export describes the model exactly, even once the charm has left this m
 });
 
 test('a refresh by channel brings its charm and resources, and Open follows the new pod until the removal', async () => {
-  await model.app('refresh', 'site', 'web', '--channel', 'edge');
+  const { notes } = await model.app('refresh', 'site', 'web', '--channel', 'edge');
+  expect(notes).toContain('It is revision 2 on Charmhub, and follows latest/edge.');
   await expect.poll(page, PATIENTLY).toContain('latest/edge');
   const { stdout } = await model.app('exec', 'site/0', '--', 'sh', '-c', 'cat "$(resource-get notes)"');
   expect(stdout).toBe('notes of latest/edge');

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { withIncludes } from '../../../electron/models/bundles/includes.ts';
 import { isBundle } from '../../../electron/models/bundles/is-bundle.ts';
@@ -86,7 +86,7 @@ test.each([
   expect(await refusalOf(() => parse(text))).toContain(message);
 });
 
-test('a damaged bundle is read or refused, and never crashes', () => {
+test('a damaged bundle is read or refused, and never crashes', async () => {
   const scrap = fc.oneof(fc.string(), fc.constantFrom('~', '[]', '{}', '\n', '__proto__', ': ', '*web', '- '));
   const property = fc.property(fc.nat(WHOLE.length), fc.nat(30), scrap, (at, cut, text) => {
     try {
@@ -96,7 +96,7 @@ test('a damaged bundle is read or refused, and never crashes', () => {
       return error instanceof InputError;
     }
   });
-  fc.assert(property, { seed: 6, numRuns: 300 });
+  await fc.assert(property, { seed: 6, numRuns: 300 });
 });
 
 test("a folder is a bundle only if it is no charm's, and an option may come from a file", async () => {

@@ -1,14 +1,19 @@
+import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:https';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, beforeAll, beforeEach, expect, test, vi } from 'vitest';
 import { describeStoreCharm, readStoreCharm, searchCharms } from '../../../electron/models/charmhub/index.ts';
 import { type CharmRequest, locateCharm } from '../../../electron/models/charmhub/locate-charm.ts';
 import { onwardUrl } from '../../../electron/models/charmhub/store-http.ts';
 import { readCharm } from '../../../electron/models/charms/read-charm.ts';
+import { createAuthority, issue } from '../../../electron/system/certificates.ts';
 import { channelName, parseChannel } from '../../../shared/models/charmhub.ts';
 import { LoopbackStore } from '../../support/charmhub.ts';
-import { folderOf, refusalOf, scratch } from '../charms/fixtures.ts';
+import { startHttpProxy } from '../../support/relays.ts';
+import { fileOf, folderOf, refusalOf, scratch } from '../charms/fixtures.ts';
 
 const { signal } = new AbortController();
 const RESOURCES =
@@ -199,11 +204,25 @@ test('the store is an HTTP address, and never leads away from TLS', async () => 
   expect(await refusalOf(locate({}))).toContain('Charmhub is switched off');
 });
 
-test('whatever is read as a channel is read the same from its name', () => {
+test("over TLS and through the user's proxy, only a trusted store is believed", async () => {
+  const authority = await createAuthority('tests');
+  const keys = await issue(authority, { name: 'store', hosts: ['store.test'] });
+  await using server = createServer(keys, (_, response) => response.end('{"results":[{"name":"a","type":"charm"}]}'));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  using proxy = await startHttpProxy(`https://127.0.0.1:${(server.address() as AddressInfo).port}`);
+  vi.stubEnv('SLIPWAY_CHARMHUB_URL', 'https://store.test');
+  vi.stubEnv('HTTPS_PROXY', `http://ann:p%40ss@${proxy.address}`);
+  for (const name of ['NO_PROXY', 'no_proxy']) vi.stubEnv(name, '');
+  await expect(searchCharms('a', signal)).rejects.toThrow(/store.test by your proxy: .*certificate/);
+  vi.stubEnv('SSL_CERT_FILE', fileOf(authority.cert, 'ca.pem'));
+  expect(await searchCharms('a', signal)).toMatchObject([{ name: 'a' }]);
+});
+
+test('whatever is read as a channel is read the same from its name', async () => {
   const part = fc.oneof(fc.constantFrom('stable', 'edge', '14', '1.2', 'latest', ''), fc.string());
   const property = fc.property(fc.array(part, { maxLength: 4 }), (parts) => {
     const channel = parseChannel(parts.join('/'));
     if (channel) expect(parseChannel(channelName(channel))).toEqual(channel);
   });
-  fc.assert(property, { seed: 6, numRuns: 500 });
+  await fc.assert(property, { seed: 6, numRuns: 500 });
 });
