@@ -3,6 +3,7 @@ import { SlipwayError } from '../../shared/errors.ts';
 import type { ForwardRequest, ForwardView } from '../../shared/models/forward.ts';
 import { openForward } from '../models/forward/index.ts';
 import { unlessAborted } from '../process/wait.ts';
+import { Cancelled } from '../runs/endings.ts';
 import type { Invocation } from './invocation.ts';
 import { type ModelOptions, modelRefOf } from './model-options.ts';
 import { printable } from './output.ts';
@@ -30,7 +31,9 @@ export async function open(
     output.event({ type: 'forward', ...view });
     if (stateOf(view) !== said) output.progress(printable((said = stateOf(view))));
   });
-  await unlessAborted(forward.closed, interrupted);
+  await unlessAborted(forward.closed, interrupted).catch(() => {
+    throw new Cancelled(`${url} is closed.`);
+  });
   throw new SlipwayError('no-such-application', `${url} is closed, since "${name}" is gone.`, {
     remedy: 'Deploy it, then open it again.',
   });

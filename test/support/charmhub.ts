@@ -1,4 +1,4 @@
-// A charm store on loopback that answers as Charmhub's public API is documented to.
+// A charm store on loopback with the find, info and refresh calls of Charmhub's public API.
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
