@@ -26,6 +26,7 @@ export function applicationRecord(
 ): ApplicationRecord {
   return {
     ...{ format: 1, name, revision: 1, life: 'alive', config: {}, resources: {}, resolutions: {} },
+    ...{ files: {}, storage: {} },
     ...{ scale: 1, trust: false, updateStatusIntervalMs: 300_000, retryHooks: true, force: false },
     charm: { sha256: '0'.repeat(64), modifiedVersion: 0, info },
     ...more,

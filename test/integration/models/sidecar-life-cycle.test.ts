@@ -106,21 +106,22 @@ test('a unit that goes runs its last hooks, and its volume goes or stays as the 
   expect((await model.objectsOf('diary')).filter((name) => /diary-1$|diary\.unit-1/.test(name))).toEqual([]);
 });
 
-test('an image that cannot be pulled is named, and a refresh with other resources mends it', async () => {
+test('an upgrade replaces the agent in the pod', async () => {
+  await loadAgentVersion(model.home, 'demo', '9.1.0');
+  await model.home.ok('operator', 'upgrade', 'diary', '--to', '9.1.0', '-m', model.name, '--cluster', 'demo');
+  expect((await model.status('diary')).agentVersion).toBe('9.1.0');
+  expect((await model.get('pod', 'diary-0')).spec.initContainers[0].image).toBe(agentImage(LOCAL_REPOSITORY, '9.1.0'));
+});
+
+test('an image that cannot be pulled is named, and a refresh with other resources mends it, on the upgraded agent', async () => {
   expect(await failure(1, 'refresh', 'diary', charm, '--resource', `image=${ABSENT}`)).toMatchObject({
     code: 'workload-failed',
     message: expect.stringContaining(ABSENT),
   });
   const { units } = await model.app('refresh', 'diary', charm, '--resource', `image=${IMAGE}`, ...motto('second'));
   expect(units).toMatchObject([{ status: 'active', message: 'second' }]);
-  expect(await hooksOf('diary/0')).toMatch(/ stop .*upgrade-charm .*config-changed .*start .*main-pebble-ready/);
-});
-
-test('an upgrade replaces the agent in the pod', async () => {
-  await loadAgentVersion(model.home, 'demo', '9.1.0');
-  await model.home.ok('operator', 'upgrade', 'diary', '--to', '9.1.0', '-m', model.name, '--cluster', 'demo');
+  expect(await hooksOf('diary/0')).toMatch(/( stop .*upgrade-charm .*config-changed .*start .*main-pebble-ready.*){2}/);
   expect((await model.status('diary')).agentVersion).toBe('9.1.0');
-  expect((await model.get('pod', 'diary-0')).spec.initContainers[0].image).toBe(agentImage(LOCAL_REPOSITORY, '9.1.0'));
 });
 
 test('a removal leaves only the storage that is kept: not what the charm made, but what it merely changed', async () => {

@@ -39,6 +39,14 @@ test("an image's password goes into a pull secret, and nowhere else", () => {
   expect(JSON.stringify(objects)).not.toContain('hunter2');
 });
 
+test("a volume has the user's size and class, or else the charm's size", () => {
+  const charm = charmInfo({}, { storage: { data: { minimumSize: '1G' }, logs: { minimumSize: '5M' } } });
+  const objects = made({}, { charm, record: { storage: { data: { size: '3Gi', storageClass: 'fast' } } } });
+  const sized = (storage: string) => ({ accessModes: ['ReadWriteOnce'], resources: { requests: { storage } } });
+  expect(objects['PersistentVolumeClaim/web-data'].spec).toEqual({ ...sized('3Gi'), storageClassName: 'fast' });
+  expect(objects['PersistentVolumeClaim/web-logs'].spec).toEqual(sized('5Mi'));
+});
+
 test('every source of a variable', () => {
   const envConfig = {
     A: { resource: { 'container-name': 'main', resource: 'limits.cpu', divisor: '1m' } },
