@@ -148,10 +148,11 @@ export const SECRET_COMMANDS = {
     usage: '<id> [--revision <n>]',
     flags: { revision: 'value' },
     takes: [1, 1],
-    async run({ context, positionals: [uri], values }) {
+    async run({ context, positionals: [uri = ''], values }) {
       const revision = values.get('revision');
       if (revision !== undefined && !/^[1-9]\d*$/.test(revision)) throw new UsageError('--revision takes a number');
       const secrets = await context.secrets();
+      if (secrets.hasRemoved(uri)) return;
       secrets.remove(secrets.findOwned(uri), revision ? Number(revision) : undefined);
     },
   },

@@ -43,6 +43,7 @@ export class SecretSession {
   readonly #stored: Secret[];
   readonly #secrets: Map<string, Secret>;
   readonly #newContent = new Map<string, SecretContent>();
+  readonly #removed = new Set<string>();
 
   static async open(options: SessionOptions): Promise<SecretSession> {
     return new SecretSession(options, await options.backend.list(options.signal));
@@ -128,7 +129,14 @@ export class SecretSession {
     if (kept.length === secret.revisions.length) throw new Error(`revision ${revision} of "${secret.id}" not found`);
     if (revision === secret.lastRevision) this.#newContent.delete(secret.id);
     secret.revisions = kept;
-    if (kept.length === 0) this.#secrets.delete(secret.id);
+    if (kept.length > 0) return;
+    this.#secrets.delete(secret.id);
+    this.#removed.add(secret.id);
+  }
+
+  /** A removal only takes effect with the commit, so a hook may ask for it twice. */
+  hasRemoved(uri: string): boolean {
+    return this.#removed.has(secretIdOf(this.#options.modelUuid, uri) ?? '');
   }
 
   /** `to` is a unit or an application. */

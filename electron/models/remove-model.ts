@@ -13,8 +13,8 @@ import {
   reference,
   SECRET,
 } from '../kube/objects.ts';
-import { RELATION_LABEL } from '../kube/relations.ts';
 import { listRecords, updateRecord } from '../kube/records.ts';
+import { RELATION_LABEL } from '../kube/relations.ts';
 import { watchUntil } from '../process/wait.ts';
 import type { Run, Step, StepContext } from '../runs/run.ts';
 import { beginModelRun, type ModelRunOptions } from './model-run.ts';
@@ -108,7 +108,7 @@ async function removeContents(
 ): Promise<void> {
   waitingFor(ownNamespace ? `the namespace ${name} to go` : 'its pods and volumes to go');
   if (ownNamespace) return deleteAndWait(kube, ownNamespace, signal);
-  const selectors = [ownerLabels(uuid), APPLICATION_LABEL, { [CREATOR_MODEL_LABEL]: uuid }];
+  const selectors = [ownerLabels(uuid), RELATION_LABEL, APPLICATION_LABEL, { [CREATOR_MODEL_LABEL]: uuid }];
   for (const kind of NAMESPACED_KINDS) await sweep(kube, kind, name, selectors, signal);
 }
 

@@ -260,6 +260,13 @@ describe('granted secrets', () => {
     expect(await model.run('db/0', `secret-grant ${id} -r 1 --unit db/1`)).toContain('a unit of "web"');
   });
 
+  test('one hook may remove a secret twice, and its readers then find none', async () => {
+    const { model, id, read } = await shared();
+    expect(await model.run('db/0', `secret-remove ${id} --revision 1; secret-remove ${id}`)).toBe('');
+    expect(await read('web/0')).toContain('not found');
+    expect(await model.run('db/0', `secret-remove ${id}`)).toContain('not found');
+  });
+
   test.each(['-r 1', '-r 1 --unit web/0', '--app web', '--unit web/0'])('secret-revoke %s', async (flags) => {
     const { model, id, read } = await shared('--unit web/0');
     await model.run('db/0', `secret-revoke ${id} -r 0; secret-revoke ${id} --unit web/1`);
