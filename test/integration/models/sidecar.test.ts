@@ -94,6 +94,7 @@ box.add_layer("checks", {"checks": {"well": check}})`);
     expect(
       await python('result = [list(self.stored.seen), box.pull("/mnt/1/note").read(), self.unit.is_leader()]'),
     ).toEqual([['stop', 'upgrade_charm', 'config_changed', 'start', 'box_pebble_ready'], 'kept', true]);
+    // Only to spare the CPU.
     await model.kubectl('scale', 'statefulset', '-n', model.name, 'probe', '--replicas=0');
   });
 });
@@ -110,6 +111,7 @@ set -e
 case $JUJU_DISPATCH_PATH in
 hooks/start) open-port "900\${JUJU_UNIT_NAME#*/}"; status-set blocked 'needs a friend' ;;
 hooks/leader-elected) application-version-set "led by $JUJU_UNIT_NAME" ;;
+hooks/upgrade-charm) [ "$(config-get mode)" != stuck ] ;;
 hooks/config-changed)
   state-set "runs=$(state-get runs)x"
   if [ "$(config-get mode) $(is-leader)" = 'crash False' ] && mkdir /var/lib/juju/crashed; then
@@ -120,7 +122,7 @@ hooks/config-changed)
 esac
 `,
     });
-    // The first unit to exist is the first to lead, so the Lease is given to the one that will be removed.
+    // Either unit could win it, and the last test needs the leader to be the one that is removed.
     await model.kubectl.apply({
       apiVersion: 'coordination.k8s.io/v1',
       kind: 'Lease',
@@ -145,6 +147,16 @@ esac
       .poll(async () => (await hooksOf('bare.unit-0')).slice(4), PATIENTLY)
       .toEqual(['config-changed!', 'config-changed']);
     expect(await exec('bare-0', 'state-get runs; opened-ports')).toBe('xx\n9000/tcp');
+  });
+
+  test('a refresh stops at a unit that fails, and the other goes on with its old charm', async () => {
+    const charm = writeCharm(model.home.file('bare'), { news: 'second' });
+    const { result } = await model.start('refresh', 'bare', charm, '--config', 'mode=stuck').done;
+    expect(result.error.message).toContain('bare/1: hook failed: "upgrade-charm"');
+    expect(await exec('bare-0', 'config-get mode; cat news || echo first')).toBe('stuck\nfirst');
+    expect((await model.get('statefulset', 'bare')).status).toMatchObject({ readyReplicas: 1, updatedReplicas: 1 });
+    await model.app('config', 'bare', 'mode=calm');
+    expect(await exec('bare-0', 'cat news')).toBe('second');
   });
 
   test("when the leader is removed the other takes over, with the application's status and its own ports", async () => {
