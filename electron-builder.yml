@@ -1,19 +1,16 @@
+# `npm run package` adds the current build, the components and the licences.
 appId: dev.slipway.Slipway
 productName: Slipway
 artifactName: slipway-${version}-${os}-${arch}.${ext}
 directories:
   output: release
   buildResources: assets/icons
-# Every dependency is bundled into dist/. `npm run package` adds the files of the current build to this list.
-files:
-  - '!node_modules'
 # These run as programs of their own, outside the archive.
 asarUnpack:
   - dist/*.mjs
 extraResources:
   - assets/charms
   - assets/icons
-npmRebuild: false
 publish: null
 # docs/packages.md gives the reasons.
 electronFuses:

@@ -4,9 +4,9 @@ import { dirname, join } from 'node:path';
 import { runCommand } from '../../electron/components/install/command.ts';
 import packageJson from '../../package.json' with { type: 'json' };
 import { CHECKOUT } from '../bootstrap/checkout.js';
+import { DEBIAN_ARCHITECTURE } from './names.ts';
 
 const HOME = 'opt/slipway';
-const ARCHITECTURE = process.arch === 'x64' ? 'amd64' : process.arch;
 const REMEDY = 'Check that dpkg is installed and that the disk has room, or leave it out with --formats tar.gz.';
 
 /** Debian 13 and Ubuntu 24.04 renamed some libraries. */
@@ -30,13 +30,11 @@ const COMPLETIONS = {
   fish: 'usr/share/fish/vendor_completions.d/slipway.fish',
 };
 
-export const DEBIAN_FILE = `slipway_${packageJson.version}_${ARCHITECTURE}.deb`;
-
 function control(kibibytes: number): string {
   const fields = {
     Package: 'slipway',
     Version: packageJson.version,
-    Architecture: ARCHITECTURE,
+    Architecture: DEBIAN_ARCHITECTURE,
     Maintainer: 'Slipway maintainers <maintainers@slipway.invalid>',
     'Installed-Size': kibibytes,
     Depends: [...FOR_WINDOW, ...FOR_NODES, 'ca-certificates'].join(', '),

@@ -5,14 +5,12 @@ import { componentFolder } from '../../electron/components/index.ts';
 import { runCommand } from '../../electron/components/install/command.ts';
 import { PACKED_FOLDER } from '../../electron/components/packed.ts';
 import { exampleLibraries } from '../../electron/models/charms/examples.ts';
-import packageJson from '../../package.json' with { type: 'json' };
 import { buildApp } from './app-folder.ts';
-import { DEBIAN_FILE, makeDebianPackage } from './debian.ts';
+import { makeDebianPackage } from './debian.ts';
 import { writeLicences } from './licences.ts';
+import { DEBIAN_FILE, TARBALL_FILE } from './names.ts';
 import type { PackageOptions } from './options.ts';
 import { packEntries } from './pack-entries.ts';
-
-export const TARBALL_FILE = `slipway-${packageJson.version}-linux-${process.arch}.tar.gz`;
 
 /** electron-builder's tools for these are downloads, so they are made here from its folder. */
 const OWN_FORMATS = ['tar.gz', 'deb'];

@@ -21,7 +21,7 @@ export async function unpack({ archive, sha256 }: PackedEntry, workshop: Worksho
     createReadStream(archive, { highWaterMark: CHUNK_BYTES }),
     createZstdDecompress({ chunkSize: CHUNK_BYTES }),
     // Strict, so that a full disk fails the whole instead of one file.
-    extract({ cwd: output, strict: true, preserveOwner: false }),
+    (input) => extract({ input, cwd: output, strict: true, preserveOwner: false }),
     { signal },
   );
 }
