@@ -16,8 +16,16 @@ const DESCRIBED = {
     fallback: 'on',
     choices: ['on', 'off'],
   },
-  timeout: { label: 'Local clusters and models', help: 'Such as 90s, 15m or 1h30m.', fallback: '10m' },
-  'cloud-timeout': { label: 'Clusters in a cloud', help: 'A cloud takes minutes for each machine.', fallback: '1h' },
+  timeout: {
+    label: 'Local clusters and models',
+    help: 'The limit for a run, such as 90s, 15m or 1h30m.',
+    fallback: '10m',
+  },
+  'cloud-timeout': {
+    label: 'Clusters in a cloud',
+    help: 'The limit in a cloud, where a machine takes minutes.',
+    fallback: '1h',
+  },
   proxy: { label: 'Proxy', help: 'Left empty, HTTPS_PROXY and HTTP_PROXY apply.', fallback: '' },
   'no-proxy': {
     label: 'Bypass the proxy for',
@@ -34,7 +42,7 @@ const DESCRIBED = {
     help: "Where Slipway's images go for a new model in a cluster that is not local.",
     fallback: '',
   },
-  'charmhub-url': { label: 'Charm store', help: "The address of a mirror of Charmhub's API.", fallback: '' },
+  'charmhub-url': { label: 'Charm store', help: 'The address of a mirror of Charmhub, or "off".', fallback: '' },
 } satisfies Record<string, SettingInfo>;
 
 export type SettingName = keyof typeof DESCRIBED;

@@ -3,8 +3,6 @@ import { SlipwayError } from '../../shared/errors.ts';
 import type { Trouble } from '../../shared/runs.ts';
 import { formatDuration } from './duration.ts';
 
-export const DEFAULT_TIMEOUT_MS = 10 * 60_000;
-
 export class Cancelled extends SlipwayError {
   constructor(remedy = 'Run the command again.') {
     super('interrupted', 'Interrupted.', { remedy });

@@ -32,6 +32,7 @@ export async function readAuthorities(path: string): Promise<string[]> {
 }
 
 export function authorityName(pem: string): string {
-  const { subject = '', fingerprint256 } = new X509Certificate(pem);
-  return /^CN=(.*)$/m.exec(subject)?.[1] ?? (subject.replaceAll('\n', ', ') || fingerprint256);
+  const { subject, fingerprint256 } = new X509Certificate(pem);
+  if (!subject) return fingerprint256;
+  return /^CN=(.*)$/m.exec(subject)?.[1] ?? subject.replaceAll('\n', ', ');
 }

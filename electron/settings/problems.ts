@@ -43,10 +43,13 @@ const repository: Rule = (value) => {
   }
 };
 
-const address: Rule = (value) => {
+const store: Rule = (value) => {
+  if (value === 'off') return undefined;
   const url = URL.parse(value);
   const isFit = url && /^https?:$/.test(url.protocol) && !url.username && !url.password;
-  return isFit ? undefined : 'Give an address such as https://charms.example.com, with no user name or password.';
+  return isFit
+    ? undefined
+    : 'Give "off", or an address such as https://charms.example.com with no user name or password.';
 };
 
 const RULES: Partial<Record<SettingName, Rule>> = {
@@ -55,7 +58,7 @@ const RULES: Partial<Record<SettingName, Rule>> = {
   proxy,
   'no-proxy': exemptions,
   'image-repository': repository,
-  'charmhub-url': address,
+  'charmhub-url': store,
 };
 
 function problemOf(name: SettingName, value: string): string | undefined {

@@ -20,11 +20,13 @@ export function decodeKubeconfig(bytes: Buffer, path: string): KubeconfigText {
   const encoding = mark === 'fffe' ? 'utf-16le' : mark === 'feff' ? 'utf-16be' : 'utf-8';
   const whole = new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
   const bom = whole.startsWith('\uFEFF') ? '\uFEFF' : '';
+  // kubectl takes a carriage return alone for a line's end, and our parser does not.
+  const lineEnd = whole.includes('\r') && !whole.includes('\n') ? '\r' : '\n';
   function encode(text: string): Buffer {
-    const encoded = Buffer.from(bom + text, encoding === 'utf-8' ? 'utf8' : 'utf16le');
+    const encoded = Buffer.from(bom + text.replaceAll('\n', lineEnd), encoding === 'utf-8' ? 'utf8' : 'utf16le');
     return encoding === 'utf-16be' ? encoded.swap16() : encoded;
   }
-  const text = whole.slice(bom.length);
+  const text = whole.slice(bom.length).replaceAll(lineEnd, '\n');
   if (text.includes('\0') || !encode(text).equals(bytes))
     throw invalidKubeconfig(`${path} is not UTF-8 text.`, 'Save it as UTF-8 and try again.');
   parseKubeconfig(text, path);

@@ -13,6 +13,7 @@ import { TextField } from '../ui/TextField.tsx';
 /** Adds a cluster to the user's own kubeconfig. */
 export function MergeDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
   const [context, setContext] = useState(name);
+  const [replaced, setReplaced] = useState<string>();
   const [use, setUse] = useState(false);
   const { result, askAgain } = useAnswer('kubeconfig.plan', { name, context });
   const { isPending, refusal, submit } = useSubmit();
@@ -22,7 +23,8 @@ export function MergeDialog({ name, onClose }: { name: string; onClose: () => vo
   const plan = shown?.ok ? shown.value : undefined;
   const failure = shown?.ok === false ? shown.failure : undefined;
   const nameProblem = failure?.code === 'invalid-name' ? failure.remedy : undefined;
-  const replace = plan !== undefined && plan.clashes.length > 0;
+  const isTaken = plan !== undefined && plan.clashes.length > 0;
+  const replace = isTaken && replaced === context;
 
   async function merge(): Promise<void> {
     await submit(call('kubeconfig.merge', { name, context, replace, use }), ({ changed, backup }) => {
@@ -44,19 +46,24 @@ export function MergeDialog({ name, onClose }: { name: string; onClose: () => vo
       submit={{
         children: replace ? 'Replace' : 'Add',
         variant: replace ? 'danger' : 'primary',
-        isPending: isPending || !result?.ok,
+        isPending: isPending || !result?.ok || (isTaken && !replace),
       }}
       onSubmit={merge}
       onClose={onClose}
     >
       <TextField label="Context name" autoFocus problem={nameProblem} value={context} onChange={setContext} />
-      {replace && (
-        <Notice tone="warn" title="That name is taken">
-          <p>
-            It belongs to {new Intl.ListFormat('en-GB').format(plan.clashes)}. Type another name, or replace what is
-            there.
-          </p>
-        </Notice>
+      {isTaken && (
+        <>
+          <Notice tone="warn" title="That name is taken">
+            <p>You already have {new Intl.ListFormat('en-GB').format(plan.clashes)} of that name.</p>
+          </Notice>
+          <Checkbox
+            label="Replace what is there"
+            help="Your other contexts that use those entries then change too."
+            isSelected={replace}
+            onChange={(isAgreed) => setReplaced(isAgreed ? context : undefined)}
+          />
+        </>
       )}
       {plan?.isPresent && <Notice tone="good" title="It is already there under that name" />}
       <Checkbox label="Make it the current context" isSelected={use} onChange={setUse} />

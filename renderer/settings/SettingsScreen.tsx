@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react';
+import { create } from 'zustand';
 import type { Failure } from '../../shared/errors.ts';
 import { SETTING_NAMES, SETTINGS, type SettingName, type SettingValues } from '../../shared/settings.ts';
 import { PathField } from '../forms/PathField.tsx';
@@ -20,10 +21,14 @@ const THEME_OPTIONS = [
   { id: 'dark', label: 'Dark' },
 ];
 
+/** Outlasts a visit to another screen. In memory only, since it may hold a password. */
+const useTyped = create<SettingValues>(() => ({}));
+const setTyped = (values: SettingValues): void => useTyped.setState(values, true);
+
 /** A choice applies at once. Typed text waits for Save, since half an address would break the runs under way. */
 export function SettingsScreen(): ReactNode {
   const { values, authorities, failure } = useSettings();
-  const [typed, setTyped] = useState<SettingValues>({});
+  const typed = useTyped();
   const [refusal, setRefusal] = useState<Failure>();
   const [fileProblem, setFileProblem] = useState<string>();
   const edited = SETTING_NAMES.filter((name) => typed[name] !== undefined && typed[name] !== (values[name] ?? ''));

@@ -62,7 +62,10 @@ contexts: [{name: slow, context: {cluster: demo}}]
     const waiting: ServerResponse[] = [];
     stranger.server.removeAllListeners('request').on('request', (_request, response) => waiting.push(response));
     const asked = once(stranger.server, 'request');
-    const run = { ref: { target: { context: 'slow' }, model: 'shop' }, request: { operation: 'add-model' } };
+    const run = {
+      ref: { target: { context: 'slow' }, model: 'shop' },
+      request: { operation: 'add-model', skipPush: false },
+    };
     expect(await page.evaluate(`slipway.call('model.run', ${JSON.stringify(run)})`)).toMatchObject({ ok: true });
     await asked;
     await app.evaluate(() => {
@@ -93,7 +96,7 @@ contexts: [{name: slow, context: {cluster: demo}}]
     await window.chooseMenuItem('show-about');
     const about = window.dialog('About Slipway');
     await about.press('Copy versions');
-    await expect.poll(() => window.clipboard()).toMatch(/Electron \d+.*^etcd v3/ms);
+    await expect.poll(() => window.clipboard()).toMatch(/Electron \d+.*^etcd v3.*^aws v2/ms);
     await window.expectAccessible('about');
     await about.press('Support bundle…');
     await window.willPick(workstation.file('bundle.zip'));
@@ -107,6 +110,8 @@ contexts: [{name: slow, context: {cluster: demo}}]
     await window.goTo('demo');
     await window.button('Add to my kubeconfig').click();
     await expect(page.getByText('That name is taken')).toBeVisible();
+    await page.keyboard.press('Enter');
+    await expect(window.dialog(/kubeconfig/).dialog.getByRole('button', { name: 'Add' })).toBeDisabled();
     await window.capture('merge-clash');
     expect(readFileSync(kubeconfig, 'utf8')).toBe(theirs);
     await field('Context name').fill('mine');
@@ -114,6 +119,17 @@ contexts: [{name: slow, context: {cluster: demo}}]
     await expect(window.toast('Your kubeconfig now has mine')).toBeVisible();
     await window.capture('merged');
     expect(readFileSync(kubeconfig, 'utf8')).toMatch(/^# mine\n.*client-key-data/s);
+  });
+
+  await test.step('a shortcut works, and the smallest window still holds a screen', async () => {
+    await window.shrinkToMinimum();
+    await window.capture('cluster-small');
+    await app.evaluate(({ BrowserWindow }) => {
+      const { webContents } = BrowserWindow.getAllWindows()[0]!;
+      webContents.sendInputEvent({ type: 'keyDown', keyCode: ',', modifiers: ['control'] });
+    });
+    await expect(window.title).toHaveText('Settings');
+    await window.capture('settings-small');
   });
 
   await test.step('it opens again in its place and its theme', async () => {

@@ -1,5 +1,5 @@
 import * as fs from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { decodeKubeconfig, withEntries } from '../../../electron/user-kubeconfig/edit.ts';
@@ -129,6 +129,9 @@ test('the encoding, the byte order mark and the line ends stay', async () => {
     const after = fs.readFileSync(path, encoding);
     expect([isKeptIn(text, after), /[^\r]\n/.test(after), parse(after).users.length]).toEqual([true, false, 2]);
   }
+  const path = file('returns', THEIRS.replaceAll('\n', '\r'));
+  await mergeKubeconfig('demo', { file: path });
+  expect(read(path)).toMatch(/^[^\n]*\r- name: demo\r[^\n]*$/);
 });
 
 test.each([
@@ -147,7 +150,7 @@ test.each([
   });
 });
 
-test('any layout takes any name, and keeps what it had', () => {
+test('any layout takes any name, and keeps what it had', async () => {
   const name = fc.oneof(fc.constantFrom('a', 'b', 'no', '0123', 'arn:x/#y'), fc.stringMatching(/^[!-~]{1,8}$/));
   const value = fc.oneof(fc.string(), fc.constant('two\nlines\n'), fc.constant(null));
   const list = (part: string) =>
@@ -190,5 +193,5 @@ test('any layout takes any name, and keeps what it had', () => {
       expect([after.other, after['current-context']]).toEqual([before.other, use ? ours : before['current-context']]);
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 150 });
+  await fc.assert(property, { seed: 1, numRuns: 150 });
 });
