@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { flushSync } from 'react-dom';
 import { create } from 'zustand';
 import type { Failure } from '../../shared/errors.ts';
 import type { ModelRequest } from '../../shared/ipc-models.ts';
@@ -74,7 +75,8 @@ export function useStarter(ref: ModelRef, onStarted: (run: RunSnapshot) => void)
     setRefusal(result.ok ? undefined : result.failure);
     if (!result.ok) return;
     adopt(result.value);
-    onStarted(result.value);
+    // Left to itself, React may keep the page inert past the frame in which a closing dialog hands the focus back.
+    flushSync(() => onStarted(result.value));
   }
   return { start, isPending, refusal };
 }

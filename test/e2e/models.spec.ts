@@ -159,7 +159,7 @@ test('from a cluster to an upgraded charm in real pods, and back', async ({ open
     await model.expectSettled();
     await expect(model.main).toContainText('No applications yet');
 
-    await window.button('Remove model').click();
+    await model.chooseMore('this model', 'Remove model');
     await model.field('Type shop to confirm').fill('shop');
     await model.answer('Remove model');
     await model.expectOutcome('The model shop is removed');
@@ -235,6 +235,7 @@ test('a web application is related to its database on the map, and opened', asyn
     await window.expectAccessible('relate');
     await model.answer('Relate');
     await model.expectSettled();
+    await expect.soft(model.node('web')).toBeFocused();
   });
 
   await test.step('the data shows, but the page never gets the secret', async () => {
@@ -268,7 +269,7 @@ test('a web application is related to its database on the map, and opened', asyn
   await test.step('export the model, unrelate, and have the bundle put the relation back', async () => {
     const bundle = workstation.file('site.yaml');
     await window.willPick(bundle);
-    await window.button('Export').click();
+    await model.chooseMore('this model', 'Export as a bundle');
     await expect(model.dialog).toContainText('2 applications and 1 relation');
     await window.expectAccessible('export');
     await model.answer('Save bundle');

@@ -56,7 +56,11 @@ export function CharmStep({ source, versionOf, onChange, onNext, ...exits }: Pro
     <StepForm
       {...exits}
       title={versionOf ? `Which version of ${versionOf}?` : 'Which charm?'}
-      intro={`Slipway reads a Kubernetes charm and makes a form from it.${versionOf ? '' : ' A bundle deploys several, with their relations.'}`}
+      intro={
+        versionOf
+          ? 'Its settings and relations carry over.'
+          : 'Choose a Kubernetes charm, or a bundle of several with their relations.'
+      }
       next={{
         isDisabled: !isChosen,
         isPending: download.isPending,

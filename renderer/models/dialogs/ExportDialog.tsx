@@ -1,5 +1,6 @@
 import { Download } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { flushSync } from 'react-dom';
 import { isPeer } from '../../../shared/models/relations.ts';
 import { Bullets } from '../../forms/Bullets.tsx';
 import { useSubmit } from '../../forms/use-submit.ts';
@@ -21,7 +22,7 @@ export function ExportDialog(dialog: DialogProps): ReactNode {
   const save = (): Promise<void> =>
     submit(call('bundle.export', { ref, withCharms, withSecrets }), (path) => {
       showSaved('Bundle saved')(path);
-      if (path !== undefined) dialog.onClose();
+      if (path !== undefined) flushSync(dialog.onClose);
     });
   return (
     <FormDialog

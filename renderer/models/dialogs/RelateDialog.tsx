@@ -34,7 +34,10 @@ export function RelateDialog(props: DialogProps & { one: ApplicationView; other:
       onSubmit={() => chosen && start({ operation: 'relate', endpoints: endpointsOf(chosen) })}
     >
       {obstacle ? (
-        <Notice tone="warn" title={obstacle.message}>
+        <Notice tone="warn" title="There is no relation to add">
+          <p>
+            <Prose text={obstacle.message} />
+          </p>
           <p>
             <Prose text={obstacle.remedy} />
           </p>

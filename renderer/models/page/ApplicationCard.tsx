@@ -31,9 +31,10 @@ export function ApplicationCard(props: Props): ReactNode {
   const { modelRef, application, relations, forward, ask } = props;
   const { name, status, units, volumes = [] } = application;
   const standing = applicationStanding(application);
+  const isRepeated = standing.tone === 'good' && units.some((unit) => unit.workload.message === standing.message);
   return (
     <section className={styles.application} aria-label={name}>
-      <div className={row.row}>
+      <div className={styles.heading}>
         <Tile icon={Package} />
         <div className={row.about}>
           <div className={row.name}>
@@ -41,7 +42,7 @@ export function ApplicationCard(props: Props): ReactNode {
             <Badge {...standing} />
           </div>
           <p className={row.facts}>{factsOf(application, relations).join(' · ')}</p>
-          {standing.message && (
+          {standing.message && !isRepeated && (
             <p className={row.explanation} data-tone={standing.tone}>
               {standing.message}
             </p>

@@ -12,7 +12,7 @@ import styles from './page.module.css';
 /** Where an application that is open can be reached from this computer. */
 export function ForwardBar({ modelRef: ref, forward }: { modelRef: ModelRef; forward: ForwardView }): ReactNode {
   const { application, url, port, ports, pod } = forward;
-  const problem = forward.problem ?? (pod ? undefined : 'No pod is ready to answer.');
+  const problem = forward.problem ?? (pod ? undefined : 'None of its pods is running.');
   const tone = problem ? 'warn' : 'info';
   return (
     <div className={styles.forward} data-tone={tone} role="group" aria-label={`Address of ${application}`}>

@@ -4,6 +4,7 @@ import { Tab, TabList, TabPanel, Tabs } from 'react-aria-components';
 import styles from '../../cluster/ClusterScreen.module.css';
 import type { ModelTab } from '../../state/route.ts';
 import { Button } from '../../ui/Button.tsx';
+import { MoreMenu, type MoreItem } from '../../ui/MoreMenu.tsx';
 import { Page } from '../../ui/Page.tsx';
 import { Badge } from '../../ui/Status.tsx';
 import { operatorAppearance } from '../appearance.ts';
@@ -33,6 +34,13 @@ export function ModelScreen({ model, tab }: { model: OpenModel; tab: ModelTab })
   const [question, ask] = useState<Question>();
   const forwards = useForwards(ref);
   const isOurs = summary.madeBy === 'slipway';
+  const save: MoreItem = { label: 'Export as a bundle', icon: Download, run: () => ask({ about: 'export' }) };
+  const remove: MoreItem = {
+    label: 'Remove model',
+    icon: Trash,
+    isDanger: true,
+    run: () => ask({ about: 'remove-model' }),
+  };
   const deploy = isOurs && (
     <Button variant="primary" icon={PackagePlus} onPress={() => openDeploy(ref)}>
       Deploy a charm
@@ -46,20 +54,13 @@ export function ModelScreen({ model, tab }: { model: OpenModel; tab: ModelTab })
       subtitle={<Whereabouts modelRef={ref} server={model.server} />}
       actions={
         <>
-          {isOurs && applications.length > 0 && (
-            <Button icon={Download} onPress={() => ask({ about: 'export' })}>
-              Export
-            </Button>
-          )}
           <Button icon={CircleArrowUp} onPress={() => openUpgrade(ref)}>
             Upgrade
           </Button>
-          {isOurs && (
-            <Button icon={Trash} onPress={() => ask({ about: 'remove-model' })}>
-              Remove model
-            </Button>
-          )}
           {applications.length > 0 && deploy}
+          {isOurs && (
+            <MoreMenu label="More for this model" items={applications.length > 0 ? [save, remove] : [remove]} />
+          )}
         </>
       }
     >

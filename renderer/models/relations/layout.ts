@@ -2,10 +2,10 @@
 import { Graph, layout, type EdgeLabel, type GraphLabel, type NodeLabel, type Point } from '@dagrejs/dagre';
 import type { RelationView } from '../../../shared/models/relations.ts';
 
-export const NODE = { width: 208, height: 68 };
+export const NODE = { width: 192, height: 60 };
 export const LABEL = { width: 136, height: 28 };
-const MARGIN = 32;
-const GAP = 40;
+const MARGIN = 24;
+const GAP = 36;
 const ARROW = 10;
 const LOOSE_IN_A_ROW = 3;
 /** A map that would be wider than this from left to right runs from top to bottom. */
