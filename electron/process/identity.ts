@@ -19,3 +19,14 @@ export async function ownIdentity(): Promise<ProcessIdentity> {
 export async function isAlive({ pid, started }: ProcessIdentity): Promise<boolean> {
   return (await startMarkOf(pid)) === started;
 }
+
+/** For a file's name, where it is whole from the moment that the file exists. */
+export function identityText({ pid, started }: ProcessIdentity): string {
+  return `${pid}-${Buffer.from(started).toString('base64url')}`;
+}
+
+/** Reads the `identityText` that `text` begins with. */
+export function identityIn(text: string): ProcessIdentity | undefined {
+  const [, pid, started] = /^([1-9]\d*)-([\w-]+)/.exec(text) ?? [];
+  return started ? { pid: Number(pid), started: Buffer.from(started, 'base64url').toString() } : undefined;
+}

@@ -1,10 +1,11 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ClusterStore, locksFolder } from '../../clusters/store.ts';
 import { hostedOf } from '../../clusters/summary.ts';
 import { writeAssembled, type AssembledImage } from '../../components/install/oci-archive.ts';
 import { pollUntil } from '../../process/wait.ts';
 import { Lock } from '../../storage/lock.ts';
+import { makeScratch } from '../../storage/scratch.ts';
 import type { ImageContext } from './image-context.ts';
 
 const LOCK_POLL_MS = 200;
@@ -26,7 +27,7 @@ export async function loadImages(
   const stale = images.filter(({ name, manifest }) => held.images.get(name) !== manifest.digest);
   if (stale.length === 0) return;
   // In the cluster's folder: /tmp may be small, and what a crash leaves goes with the cluster.
-  const scratch = await mkdtemp(join(store.folder, 'images-'));
+  const scratch = await makeScratch(store.folder, 'images-');
   try {
     const archive = join(scratch, 'images.tar');
     await writeAssembled(archive, stale, held.blobs);
