@@ -21,13 +21,13 @@ test.for(['', '10G,20G', '0G', '-1', '10X', 'Fast', 'a,b', '1e3M'])('%j is refus
   expect(await refusalOf(() => parseStorage(text))).toMatch(/does not describe storage/);
 });
 
-test('any text is either refused, or read as a choice that survives being written', () => {
+test('any text is either refused, or read as a choice that survives being written', async () => {
   const part = fc.oneof(
     fc.string(),
     fc.stringMatching(/^\d{1,4}(\.\d{1,6})?[MGT]?$/),
     fc.stringMatching(/^[a-z][a-z\d-]{0,8}$/),
   );
-  const check = (parts: string[]): boolean => {
+  const check = async (parts: string[]) => {
     let choice: ReturnType<typeof parseStorage>;
     try {
       choice = parseStorage(parts.join(','));
@@ -37,11 +37,7 @@ test('any text is either refused, or read as a choice that survives being writte
     expect(parseStorage(formatStorage(choice))).toEqual(choice);
     return true;
   };
-  const parts = fc.array(part, { maxLength: 3 });
-  fc.assert(
-    fc.property(parts, (given) => check(given)),
-    SEEDED,
-  );
+  await fc.assert(fc.asyncProperty(fc.array(part, { maxLength: 3 }), check), SEEDED);
 });
 
 test("a choice must fit the charm's storage", async () => {
