@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { HomePage } from '../e2e/pages/home-page.ts';
 import { ModelPage } from '../e2e/pages/model-page.ts';
-import { commandLineOf, pidsTouching } from '../support/processes.ts';
 import { Installation } from './installation.ts';
 
 const IN_SHOP = ['-m', 'shop', '--cluster', 'demo'];
@@ -58,13 +57,15 @@ test('the window does the same by clicks, in Chromium’s sandbox', async () => 
   const model = new ModelPage(page);
   const press = (name: string) => model.main.getByRole('button', { name, exact: true }).click();
 
+  await expect(model.main).toBeVisible();
+  const browser = await page.context().browser()!.newBrowserCDPSession();
+  const { processInfo } = await browser.send('SystemInfo.getProcessInfo');
+  const renderer = processInfo.find(({ type }) => type === 'renderer')!.id;
+  expect(readFileSync(`/proc/${renderer}/status`, 'utf8')).toMatch(/^Seccomp:\s+2$/m);
+  expect(readlinkSync(`/proc/${renderer}/ns/pid`)).not.toBe(readlinkSync('/proc/self/ns/pid'));
+
   const wizard = await new HomePage(model.main).newCluster();
   await (await wizard.createWithDefaults('demo')).expectOutcome('demo is ready');
-
-  const renderers = pidsTouching(user.app).filter((pid) => commandLineOf(pid).includes('--type=renderer'));
-  expect(renderers).toHaveLength(1);
-  expect(readFileSync(`/proc/${renderers[0]}/status`, 'utf8')).toMatch(/^Seccomp:\s+2$/m);
-  expect(readlinkSync(`/proc/${renderers[0]}/ns/pid`)).not.toBe(readlinkSync('/proc/self/ns/pid'));
 
   await page.getByRole('navigation').getByRole('button', { name: 'Models' }).click();
   await press('Add model');
