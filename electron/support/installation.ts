@@ -5,7 +5,7 @@ import type { Installation } from '../../shared/desktop.ts';
 import { cacheFolder } from '../components/cache.ts';
 import { componentFolder } from '../components/index.ts';
 import { packedEntry } from '../components/packed.ts';
-import { type ComponentName, PINS } from '../components/pins.ts';
+import { PINS, PRODUCT_COMPONENTS } from '../components/pins.ts';
 import { homeFolder } from '../storage/folders.ts';
 
 /** Checks no hash, so that it answers at once. `components list` does. */
@@ -18,12 +18,10 @@ export function describeInstallation(): Installation {
     runtimes: runtimes.flatMap(([name, version]) => (version ? [{ name, version }] : [])),
     stateFolder: homeFolder(),
     cacheFolder: cacheFolder(),
-    components: (Object.keys(PINS) as ComponentName[])
-      .filter((name) => PINS[name].later !== 'tests')
-      .map((name) => ({
-        name,
-        version: PINS[name].version,
-        isInstalled: existsSync(componentFolder(name)) || packedEntry(componentFolder(name)) !== undefined,
-      })),
+    components: PRODUCT_COMPONENTS.map((name) => ({
+      name,
+      version: PINS[name].version,
+      isInstalled: existsSync(componentFolder(name)) || packedEntry(componentFolder(name)) !== undefined,
+    })),
   };
 }
