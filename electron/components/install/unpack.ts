@@ -1,7 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
-import { createZstdDecompress } from 'node:zlib';
+// Not by name: the script that fetches Node 24 bundles this file, and runs on a Node that has no zstd.
+import zlib from 'node:zlib';
 import { extract } from 'tar';
 import { unlessMissing } from '../../storage/files.ts';
 import { sha256OfFile } from '../hash.ts';
@@ -19,7 +20,7 @@ export async function unpack({ archive, sha256 }: PackedEntry, workshop: Worksho
   await mkdir(output);
   await pipeline(
     createReadStream(archive, { highWaterMark: CHUNK_BYTES }),
-    createZstdDecompress({ chunkSize: CHUNK_BYTES }),
+    zlib.createZstdDecompress({ chunkSize: CHUNK_BYTES }),
     // Strict, so that a full disk fails the whole instead of one file.
     (input) => extract({ input, cwd: output, strict: true, preserveOwner: false }),
     { signal },
