@@ -39,10 +39,10 @@ export function CharmStep({ source, versionOf, onChange, onNext, ...exits }: Pro
   const download = useSubmit();
   const isChosen = place === 'computer' ? local !== undefined : Boolean(store.name && store.channel);
 
-  function ifItFits(chosen: Deployable, use: (chosen: Deployable) => void): void {
+  function ifItFits(chosen: Deployable, accept: (chosen: Deployable) => void): void {
     const refusal = misfit(chosen, versionOf);
     setFailure(refusal);
-    if (!refusal) use(chosen);
+    if (!refusal) accept(chosen);
   }
 
   function next(): void {

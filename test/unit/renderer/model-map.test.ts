@@ -5,6 +5,7 @@ import { waysBetween } from '../../../renderer/models/relations/ways.ts';
 import { relationName } from '../../../renderer/models/relations/wording.ts';
 
 const NAMES = ['web', 'db', 'constructor', 'cache', 'ingress', 'logs', 'queue', 'auth'];
+const byName = (a: string, b: string) => a.localeCompare(b);
 
 function relation(id: number, provider: string, requirer: string): any {
   const end = (text: string, role: string) => ({ application: text.split(':')[0], endpoint: text.split(':')[1], role });
@@ -26,13 +27,13 @@ test('an application stands left of what it needs, and one with no relation stan
   expect(cache!.y).toBeGreaterThan(web!.y);
 });
 
-test('any model is drawn whole, inside the map, with nothing on top of anything else', () => {
+test('any model is drawn whole, inside the map, with nothing on top of anything else', async () => {
   const pairs = fc.array(fc.shuffledSubarray(NAMES, { minLength: 2, maxLength: 2 }), { maxLength: 16 });
   const property = fc.property(fc.shuffledSubarray(NAMES), pairs, (names, ends) => {
     const relations = ends.map(([provider, requirer], id) => relation(id, provider!, requirer!));
     const { width, height, nodes, links } = arrange(names, relations);
     const drawable = relations.filter((one) => one.ends.every((end: any) => names.includes(end.application)));
-    expect(nodes.map(({ name }) => name).sort()).toEqual(names.toSorted());
+    expect(nodes.map(({ name }) => name).toSorted(byName)).toEqual(names.toSorted(byName));
     expect(links.flatMap((link) => link.relations).sort((a, b) => a - b)).toEqual(drawable.map(({ id }) => id));
     expect(links.map(({ path }) => path).join('')).toMatch(/^[MC\d. ]*$/);
 
@@ -48,7 +49,7 @@ test('any model is drawn whole, inside the map, with nothing on top of anything 
       );
     expect(boxes.filter((box) => isOutside(box) || overlaps(box))).toEqual([]);
   });
-  fc.assert(property, { seed: 1, numRuns: 150 });
+  await fc.assert(property, { seed: 1, numRuns: 150 });
 });
 
 test('the ways to relate two leave out those that are taken, and say why when none is left', () => {
