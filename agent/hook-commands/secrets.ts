@@ -131,7 +131,8 @@ export const SECRET_COMMANDS = {
     flags: { label: 'value' },
     takes: [0, 1],
     async run(call) {
-      const secret = (await call.context.secrets()).findOwned(...requireUriOrLabel(call));
+      const secrets = await call.context.secrets();
+      const secret = secrets.findOwned(...requireUriOrLabel(call));
       const info = {
         revision: newestOf(secret),
         owner: secret.owner === call.context.host.unit ? 'unit' : 'application',
@@ -139,7 +140,8 @@ export const SECRET_COMMANDS = {
         description: secret.description || undefined,
         expiry: timeText(secret.revisions.at(-1)?.expiresAt),
         rotation: secret.rotate === 'never' ? undefined : secret.rotate,
-        rotates: timeText(secret.rotateAt),
+        // Juju schedules a new secret's rotation only when the hook commits.
+        rotates: secrets.hasAdded(secret) ? undefined : timeText(secret.rotateAt),
       };
       return { [secret.id]: info };
     },

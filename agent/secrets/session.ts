@@ -134,6 +134,10 @@ export class SecretSession {
     this.#removed.add(secret.id);
   }
 
+  hasAdded({ id }: Secret): boolean {
+    return !this.#stored.some((one) => one.id === id);
+  }
+
   /** A removal only takes effect with the commit, so a hook may ask for it twice. */
   hasRemoved(uri: string): boolean {
     return this.#removed.has(secretIdOf(this.#options.modelUuid, uri) ?? '');

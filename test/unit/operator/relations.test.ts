@@ -260,6 +260,15 @@ describe('granted secrets', () => {
     expect(await model.run('db/0', `secret-grant ${id} -r 1 --unit db/1`)).toContain('a unit of "web"');
   });
 
+  test("a secret's next rotation is known from the hook after the one that adds it", async () => {
+    const { model } = await shared();
+    const info = 'secret-info-get --label new';
+    const first = await model.run('db/0', `secret-add --label new --rotate daily key=1; ${info}`);
+    expect(first).toContain('daily');
+    expect(first).not.toContain('rotates');
+    expect(await model.run('db/0', info)).toContain('rotates');
+  });
+
   test('one hook may remove a secret twice, and its readers then find none', async () => {
     const { model, id, read } = await shared();
     expect(await model.run('db/0', `secret-remove ${id} --revision 1; secret-remove ${id}`)).toBe('');
