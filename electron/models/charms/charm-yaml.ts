@@ -3,6 +3,7 @@ import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocume
 import * as z from 'zod/mini';
 import { type InputError, messageOf } from '../../../shared/errors.ts';
 import { invalidCharm } from '../../../shared/models/charm-entries.ts';
+import { pastingFault } from '../../storage/user-files.ts';
 
 export const MAX_YAML_BYTES = 512 * 1024;
 const MAX_DEPTH = 32;
@@ -16,12 +17,6 @@ function wording(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code === 'invalid_value')
     return `must be one of ${issue.values.join(', ')}, not ${JSON.stringify(issue.input).slice(0, 60)}`;
   return undefined;
-}
-
-/** What copying from a web page or a chat leaves, and the parser has no words for. */
-function pastingFault(line: string): string | undefined {
-  if (line.startsWith('```')) return 'the line is a Markdown fence';
-  return line.includes('\u00A0') ? 'the line has a no-break space where a plain one belongs' : undefined;
 }
 
 function depthWithin(value: unknown, limit: number): boolean {

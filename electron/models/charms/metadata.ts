@@ -155,13 +155,7 @@ function readActions({ file, path }: Section): CharmInfo['actions'] {
   });
 }
 
-export interface Description {
-  info: CharmInfo;
-  /** The endpoints among `info.endpoints` that are for relations. */
-  relations: string[];
-}
-
-export function describeCharm(file: CharmYaml, config?: Section, actions?: Section): Description {
+export function describeCharm(file: CharmYaml, config?: Section, actions?: Section): CharmInfo {
   // First, since a charm for machines would otherwise be refused for some detail, such as a block device.
   const layout = layoutOf(file.read(Kind));
   const metadata = file.read(Metadata);
@@ -169,8 +163,7 @@ export function describeCharm(file: CharmYaml, config?: Section, actions?: Secti
   const taken = layout === 'sidecar' && POD_VOLUMES.find((name) => Object.hasOwn(storage, name));
   if (taken) throw file.refusal(['storage', taken], "is taken by a volume of the unit's own");
   const endpoints = readEndpoints(file);
-  const relations = Object.keys(endpoints);
-  const info: CharmInfo = {
+  return {
     name: metadata.name,
     summary: metadata.summary?.trim() ?? '',
     description: metadata.description?.trim() ?? '',
@@ -189,12 +182,11 @@ export function describeCharm(file: CharmYaml, config?: Section, actions?: Secti
     assumes: readAssumes(file),
     charmUser: metadata['charm-user'] ?? undefined,
     storage,
-    endpoints: [...relations, ...Object.keys(metadata['extra-bindings'] ?? {})],
+    endpoints: Object.keys({ ...endpoints, ...metadata['extra-bindings'] }),
     deployment: {
       type: metadata.deployment?.type ?? (Object.keys(storage).length > 0 ? 'stateful' : 'stateless'),
       service: metadata.deployment?.service ?? 'cluster',
       mode: metadata.deployment?.mode ?? 'workload',
     },
   };
-  return { info, relations };
 }

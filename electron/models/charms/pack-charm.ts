@@ -1,5 +1,5 @@
 // Makes the archive that an operator downloads.
-import { mkdtemp, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
@@ -9,11 +9,11 @@ import type { CharmInfo } from '../../../shared/models/charm.ts';
 import { ENTRY_POINT } from '../../../shared/models/charm-entries.ts';
 import { sha256OfFile } from '../../components/hash.ts';
 import { toKubeYaml } from '../../kube/kubeconfig.ts';
+import { CHARM_SCRATCH, makeScratch } from '../../storage/scratch.ts';
 import { MAX_YAML_BYTES, valueAt } from './charm-yaml.ts';
 import { folderEntries } from './folder-entries.ts';
 import { installLibraries } from './libraries.ts';
 import { libraryList } from './library-list.ts';
-import type { Description } from './metadata.ts';
 import { type CharmFiles, openCharm } from './open-charm.ts';
 import { describeFiles, type ReadCharm } from './read-charm.ts';
 import { textEntry, writeArchive } from './write-archive.ts';
@@ -23,7 +23,8 @@ const DISPATCH = `#!/bin/sh
 JUJU_DISPATCH_PATH="\${JUJU_DISPATCH_PATH:-$0}" PYTHONPATH=lib:venv exec python3 ./src/charm.py
 `;
 
-export interface PackedCharm extends Description, AsyncDisposable {
+export interface PackedCharm extends AsyncDisposable {
+  info: CharmInfo;
   archive: string;
   sha256: string;
 }
@@ -95,7 +96,7 @@ export async function packCharm(path: string, signal: AbortSignal): Promise<Pack
   let archive = made.length === 0 ? files.archive : undefined;
   if (archive) await readThrough(files, signal);
   else {
-    const scratch = await mkdtemp(join(tmpdir(), 'slipway-charm-'));
+    const scratch = await makeScratch(tmpdir(), CHARM_SCRATCH);
     stack.defer(() => rm(scratch, { recursive: true, force: true }));
     archive = join(scratch, `${charm.info.name}.charm`);
     const entries = new Map([...files.entries, ...made.map((entry) => [entry.path, entry] as const)]);
@@ -107,7 +108,6 @@ export async function packCharm(path: string, signal: AbortSignal): Promise<Pack
   const owned = stack.move();
   return {
     info: charm.info,
-    relations: charm.relations,
     archive,
     sha256,
     [Symbol.asyncDispose]: () => owned.disposeAsync(),

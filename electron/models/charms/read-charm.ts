@@ -2,11 +2,12 @@ import type { CharmInfo } from '../../../shared/models/charm.ts';
 import { invalidCharm } from '../../../shared/models/charm-entries.ts';
 import { CharmYaml, MAX_YAML_BYTES, valueAt } from './charm-yaml.ts';
 import { checkNeedsNoCharmcraft } from './charmcraft-only.ts';
-import { describeCharm, type Description, type Section } from './metadata.ts';
+import { describeCharm, type Section } from './metadata.ts';
 import { type CharmFiles, openCharm } from './open-charm.ts';
 import { packedBases, sourceBases } from './requirements.ts';
 
-export interface ReadCharm extends Description {
+export interface ReadCharm {
+  info: CharmInfo;
   /** Where the contents of metadata.yaml, config.yaml and actions.yaml were found. */
   sections: Record<string, Section | undefined>;
 }
@@ -25,15 +26,14 @@ export async function describeFiles(files: CharmFiles): Promise<ReadCharm> {
   if (source && !files.file('dispatch')) checkNeedsNoCharmcraft(source.file, files);
   const config = (await whole('config.yaml')) ?? part('config');
   const actions = (await whole('actions.yaml')) ?? part('actions');
-  const description = describeCharm(metadata.file, config, actions);
+  const info = describeCharm(metadata.file, config, actions);
   if (!files.file('dispatch') && !files.file('src/charm.py') && !files.hasFolder('hooks'))
     throw invalidCharm('The charm has nothing to run: no dispatch, no src/charm.py and no hooks folder.');
   const manifest = await whole('manifest.yaml');
   const packed = manifest ? packedBases(manifest.file) : [];
   const bases = packed.length === 0 && source ? sourceBases(source.file) : packed;
   return {
-    ...description,
-    info: { ...description.info, bases },
+    info: { ...info, bases },
     sections: { 'metadata.yaml': metadata, 'config.yaml': config, 'actions.yaml': actions },
   };
 }

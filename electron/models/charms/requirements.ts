@@ -23,6 +23,7 @@ const Source = z.object({
 });
 
 export function packedBases(manifest: CharmYaml): CharmBase[] {
+  if (manifest.typed == null) throw manifest.refusal([], 'is empty, so the system that the charm needs is unknown');
   return (manifest.read(Manifest).bases ?? []).map((base) => ({ ...base, architectures: base.architectures ?? [] }));
 }
 
@@ -34,8 +35,11 @@ export function sourceBases(charmcraft: CharmYaml): CharmBase[] {
   const systems = [
     ...(base ? [base.replace(':', '@')] : targets.flatMap((target) => /^[a-z]+@[^:]+/.exec(String(target)) ?? [])),
     ...(bases ?? [])
-      .flatMap((entry): { name?: unknown; channel?: unknown }[] => entry['run-on'] ?? entry['build-on'] ?? [entry])
-      .flatMap(({ name, channel }) => (name && channel ? [[name, channel].join('@')] : [])),
+      .flatMap(
+        (entry): Partial<Record<'name' | 'channel', string | null>>[] =>
+          entry['run-on'] ?? entry['build-on'] ?? [entry],
+      )
+      .flatMap(({ name, channel }) => (name && channel ? [`${name}@${channel}`] : [])),
   ];
   return [...new Set(systems)].map((system) => {
     const [name = '', channel = ''] = system.split('@');

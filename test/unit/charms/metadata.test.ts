@@ -162,6 +162,7 @@ test.each(
     ['metadata.yaml', 'name: web\nassumes:\n- k8s-api\n- juju > 3', /:4: "assumes.1" must be a feature/],
     ['metadata.yaml', 'name: web\nstorage: {charm-data: {type: filesystem}}', /taken by a volume/],
     ['metadata.yaml', 'name: web\nsubordinate: true', /a charm for machines: it is a subordinate/],
+    ['manifest.yaml', '', /^manifest.yaml: The file is empty/],
     ['manifest.yaml', 'bases: [{name: ubuntu}]', /^manifest.yaml:1: "bases.0.channel" is missing/],
     ['metadata.yaml', 'name: web\nseries: [jammy]', /a charm for machines/],
     ['config.yaml', 'port: {type: int}', /may hold only "options", not "port"/],
@@ -237,7 +238,7 @@ test('any value in any field gives a description that can be stored, or is refus
     let info;
     try {
       const file = new CharmYaml('charmcraft.yaml', JSON.stringify(document));
-      ({ info } = describeCharm(file, { file, path: ['config'] }, { file, path: ['actions'] }));
+      info = describeCharm(file, { file, path: ['config'] }, { file, path: ['actions'] });
     } catch (error) {
       return void expect(error).toBeInstanceOf(InputError);
     }

@@ -52,7 +52,7 @@ test.each([
   else expect(check).not.toThrow();
 });
 
-test('a version is either below a bound or at least that bound, by its numbers', () => {
+test('a version is either below a bound or at least that bound, by its numbers', async () => {
   const version = fc.tuple(fc.nat(11), fc.nat(11), fc.nat(11));
   const rank = (parts: number[]) => parts.reduce((sum, part) => sum * 100 + part);
   const property = fc.property(version, version, (have, bound) => {
@@ -62,7 +62,7 @@ test('a version is either below a bound or at least that bound, by its numbers',
     expect(check(holds)).not.toThrow();
     expect(check(fails)).toThrow('assumes');
   });
-  fc.assert(property, { seed: 6 });
+  await fc.assert(property, { seed: 6 });
 });
 
 test('a source tree that needs charmcraft says so', async () => {
