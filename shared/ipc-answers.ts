@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { ANSWERS_VERSION, type Answers } from './answers.ts';
 
 export const text = z.string().max(10_000);

@@ -7,3 +7,6 @@ export const CHANNELS = {
   acknowledge: 'slipway:acknowledge',
   drop: 'slipway:drop',
 } as const;
+
+/** These cross as JSON. A run's tree can have tens of thousands of parts, which Electron's bridge would copy one by one. */
+export const JSON_TOPICS: ReadonlySet<string> = new Set(['ownRuns', 'lastRun']);

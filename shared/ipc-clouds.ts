@@ -1,5 +1,5 @@
 // The part of the contract in ipc.ts that is about clouds.
-import { z } from 'zod';
+import * as z from 'zod';
 import { SECRET_STORAGES, type SecretStorageStatus } from './answers.ts';
 import { answers, name, text, variables } from './ipc-answers.ts';
 import type { Choice, ConnectionResult, FoundAccount, Question } from './platforms.ts';

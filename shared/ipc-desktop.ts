@@ -1,9 +1,8 @@
 // The part of the contract that is about Slipway itself: settings, history, support and the user's kubeconfig.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Installation, MergePlan, MergeResult, PastRun } from './desktop.ts';
 import type { Failure } from './errors.ts';
 import { name, text } from './ipc-answers.ts';
-import type { LogBatch } from './log-batch.ts';
 import { LOG_LEVELS } from './logs.ts';
 import { SETTING_NAMES, type SettingsView } from './settings.ts';
 
@@ -34,7 +33,6 @@ export interface DesktopCallOutputs {
 export const desktopTopicInputs = {
   settings: nothing,
   history: nothing,
-  runLog: z.strictObject({ id: text }),
 } satisfies Record<keyof DesktopTopicValues, z.ZodType>;
 
 /** With a failure, the stored settings cannot be read, and those that last could be still apply. */
@@ -44,5 +42,4 @@ export interface DesktopTopicValues {
   settings: SettingsState;
   /** Newest first. */
   history: PastRun[];
-  runLog: LogBatch;
 }

@@ -1,6 +1,5 @@
 // The part of the window's contract that is about models. A path in any input must be one that the user picked.
-import { z } from 'zod';
-import type { LogBatch } from './log-batch.ts';
+import * as z from 'zod';
 import { LOG_LEVELS } from './logs.ts';
 import type { BundlePlan } from './models/bundle.ts';
 import type { CharmInfo } from './models/charm.ts';
@@ -22,7 +21,7 @@ const target = z.union([
   z.strictObject({ cluster: name }),
   z.strictObject({ kubeconfig: text.optional(), context: text.optional() }),
 ]);
-const ref = z.strictObject({ target, model: name });
+export const ref = z.strictObject({ target, model: name });
 const ownRun = z.strictObject({ id: text });
 const opened = z.strictObject({ ref, application: name });
 const storeName = z.string().regex(/^[a-z][a-z0-9-]{0,127}$/);
@@ -160,7 +159,6 @@ export const modelTopicInputs = {
   modelRuns: nothing,
   model: ref,
   forwards: ref,
-  modelLogs: z.strictObject({ ref, since: z.number() }),
 } satisfies Record<keyof ModelTopicValues, z.ZodType>;
 
 export interface ModelTopicValues {
@@ -168,7 +166,6 @@ export interface ModelTopicValues {
   modelRuns: RunSnapshot[];
   model: ModelView;
   forwards: ForwardView[];
-  modelLogs: LogBatch;
 }
 
 export interface ContextSource {

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Answers, FieldProblem, Preview } from './answers.ts';
 import type { CheckResult } from './checks.ts';
 import type { ClusterSummary, Workloads } from './clusters.ts';
@@ -8,12 +8,11 @@ import { cloudCallInputs, storage, type CloudCallOutputs } from './ipc-clouds.ts
 import {
   desktopCallInputs,
   desktopTopicInputs,
-  logFilter,
   type DesktopCallOutputs,
   type DesktopTopicValues,
 } from './ipc-desktop.ts';
+import { logCallInputs, logTopicInputs, type LogCallOutputs, type LogTopicValues } from './ipc-logs.ts';
 import { modelCallInputs, modelTopicInputs, type ModelCallOutputs, type ModelTopicValues } from './ipc-models.ts';
-import type { LogBatch } from './log-batch.ts';
 import type { MenuCommand } from './menu.ts';
 import type { PlatformInfo, Question } from './platforms.ts';
 import type { RunSnapshot } from './runs.ts';
@@ -26,6 +25,7 @@ export const callInputs = {
   ...modelCallInputs,
   ...cloudCallInputs,
   ...desktopCallInputs,
+  ...logCallInputs,
   'app.info': nothing,
   'clipboard.write': z.strictObject({ text: z.string() }),
   'answers.validate': answers,
@@ -40,11 +40,10 @@ export const callInputs = {
   'run.cancel': cluster,
   'kubeconfig.copy': cluster,
   'kubeconfig.save': cluster,
-  'logs.save': z.strictObject({ name, filter: logFilter }),
 } satisfies Record<keyof CallOutputs, z.ZodType>;
 
 /** Where a call opens a file dialog, `undefined` means that the user dismissed it. Saves give the path written. */
-export interface CallOutputs extends ModelCallOutputs, CloudCallOutputs, DesktopCallOutputs {
+export interface CallOutputs extends ModelCallOutputs, CloudCallOutputs, DesktopCallOutputs, LogCallOutputs {
   'app.info': AppInfo;
   'clipboard.write': void;
   'answers.validate': FieldProblem[];
@@ -59,22 +58,21 @@ export interface CallOutputs extends ModelCallOutputs, CloudCallOutputs, Desktop
   'run.cancel': void;
   'kubeconfig.copy': void;
   'kubeconfig.save': string | undefined;
-  'logs.save': string | undefined;
 }
 
 /** What the page may watch. */
 export const topicInputs = {
   ...modelTopicInputs,
   ...desktopTopicInputs,
+  ...logTopicInputs,
   clusters: nothing,
   ownRuns: nothing,
   menu: nothing,
   lastRun: cluster,
   workloads: cluster,
-  logs: cluster,
 } satisfies Record<keyof TopicValues, z.ZodType>;
 
-export interface TopicValues extends ModelTopicValues, DesktopTopicValues {
+export interface TopicValues extends ModelTopicValues, DesktopTopicValues, LogTopicValues {
   clusters: ClusterSummary[];
   /** For each cluster, the latest run that this app started. Only these can be cancelled from the window. */
   ownRuns: RunSnapshot[];
@@ -82,7 +80,6 @@ export interface TopicValues extends ModelTopicValues, DesktopTopicValues {
   /** From disk, whoever started it. */
   lastRun: { run: RunSnapshot | undefined };
   workloads: Workloads;
-  logs: LogBatch;
 }
 
 export interface AppInfo {
@@ -101,11 +98,11 @@ export type Result<Value> = { ok: true; value: Value } | { ok: false; failure: F
 /** All that the preload script gives the page, as `window.slipway`. */
 export interface Bridge {
   call<Name extends CallName>(name: Name, input: CallInput<Name>): Promise<Result<CallOutputs[Name]>>;
-  /** Returns the function that ends the subscription. */
+  /** Returns the function that ends the subscription. The values of `JSON_TOPICS` come as text. */
   subscribe<Name extends TopicName>(
     name: Name,
     input: TopicInput<Name>,
-    listener: (result: Result<TopicValues[Name]>) => void,
+    listener: (result: Result<TopicValues[Name] | string>) => void,
   ): () => void;
   /** Tells the main process that the user dropped this, and gives its path. Empty if it is not on disk. */
   drop(file: object): string;

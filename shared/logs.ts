@@ -19,13 +19,16 @@ export interface LogFilter {
   text?: string;
 }
 
+/** Finds plain text in any case. */
+export function textPattern(text: string): RegExp {
+  return new RegExp(text.replaceAll(/[$()*+.?[\\\]^{|}]/g, '\\$&'), 'i');
+}
+
 export function logMatcher({ sources = [], level = 'debug', text = '' }: LogFilter): (line: LogLine) => boolean {
   const levels = new Set<LogLevel>(LOG_LEVELS.slice(LOG_LEVELS.indexOf(level)));
-  const needle = text.toLowerCase();
+  const pattern = textPattern(text);
   return (line) =>
-    levels.has(line.level) &&
-    (sources.length === 0 || sources.includes(line.source)) &&
-    (needle === '' || line.text.toLowerCase().includes(needle));
+    levels.has(line.level) && (sources.length === 0 || sources.includes(line.source)) && pattern.test(line.text);
 }
 
 export function formatLogLine({ time, source, level, text }: LogLine): string {

@@ -1,7 +1,7 @@
-import { app, clipboard } from 'electron';
+import { clipboard } from 'electron';
 import type { DesktopCallOutputs } from '../../shared/ipc-desktop.ts';
+import type { LogCallOutputs } from '../../shared/ipc-logs.ts';
 import * as engine from '../clusters/engine.ts';
-import { allPlatforms } from '../platforms/index.ts';
 import { accountCallHandlers } from './account-calls.ts';
 import { answersCallHandlers } from './answers-calls.ts';
 import { cloudCallHandlers } from './cloud-calls.ts';
@@ -13,7 +13,7 @@ import type { OwnRuns } from './own-runs.ts';
 import { PageAnswers } from './page-answers.ts';
 import type { PickedFiles } from './picked-files.ts';
 import { providerCallHandlers } from './provider-calls.ts';
-import { saveLog, saveSecret } from './save-files.ts';
+import { saveSecret } from './save-files.ts';
 
 const IMAGE_ARCHIVES = { name: 'Image archives', extensions: ['tar', 'gz', 'tgz', 'zst'] };
 
@@ -22,7 +22,7 @@ export function callHandlers(
   dialogs: FileDialogs,
   picked: PickedFiles,
   forwards: Forwards,
-): Omit<CallHandlers, keyof DesktopCallOutputs> {
+): Omit<CallHandlers, keyof DesktopCallOutputs | keyof LogCallOutputs | 'app.info'> {
   // Kept here so that Retry can load the same file without the page ever holding its path.
   const lastArchives = new Map<string, string>();
   const page = new PageAnswers(picked);
@@ -33,7 +33,6 @@ export function callHandlers(
     ...accountCallHandlers(page),
     ...providerCallHandlers(dialogs, picked),
     ...cloudCallHandlers(runs, dialogs, picked, page),
-    'app.info': () => ({ version: app.getVersion(), platforms: allPlatforms().map(({ info }) => info) }),
     'clipboard.write': ({ text }) => clipboard.writeText(text),
 
     'path.pick': async ({ title, kind }) => {
@@ -60,7 +59,5 @@ export function callHandlers(
       const kubeconfig = await engine.readKubeconfig(name);
       return dialogs.save('Save kubeconfig', `${name}.kubeconfig`, (path) => saveSecret(path, kubeconfig));
     },
-    'logs.save': ({ name, filter }) =>
-      dialogs.save('Save log', `${name}.log`, (path) => saveLog(path, engine.readLogs(name), filter)),
   };
 }

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError, toFailure } from '../../shared/errors.ts';
 import {
   callInputs,
@@ -19,9 +19,12 @@ export type CallHandlers = {
 
 export type TopicHandlers = {
   [Name in TopicName]: {
-    watch: (input: TopicInput<Name>, emit: (value: TopicValues[Name]) => void, signal: AbortSignal) => void;
-    /** Joins two values that the page has not yet taken. Without it, the later replaces the earlier. */
-    merge?: (waiting: TopicValues[Name], next: TopicValues[Name]) => TopicValues[Name];
+    /** One that first loads its code gives a promise, whose failure reaches the page. */
+    watch: (
+      input: TopicInput<Name>,
+      emit: (value: TopicValues[Name]) => void,
+      signal: AbortSignal,
+    ) => void | Promise<void>;
   };
 };
 
@@ -72,12 +75,15 @@ function watchTopic<Name extends TopicName>(
   input: unknown,
   deliver: (result: Result<TopicValues[Name]>) => void,
 ): Subscription {
-  const { watch, merge } = handlers[name];
+  const { watch } = handlers[name];
   const closer = new AbortController();
   const outbox = new Outbox<TopicValues[Name]>((value) => {
     if (!closer.signal.aborted) deliver({ ok: true, value });
-  }, merge);
-  watch(parse(topicSchemas[name], input), (value) => outbox.push(value), closer.signal);
+  });
+  const started = watch(parse(topicSchemas[name], input), (value) => outbox.push(value), closer.signal);
+  Promise.resolve(started).catch(
+    (error: unknown) => closer.signal.aborted || deliver({ ok: false, failure: toFailure(error) }),
+  );
   return { acknowledge: () => outbox.acknowledge(), close: () => closer.abort() };
 }
 

@@ -1,5 +1,5 @@
 import type { IpcMainEvent, IpcMainInvokeEvent, WebContents } from 'electron';
-import { CHANNELS } from '../../shared/ipc-channels.ts';
+import { CHANNELS, JSON_TOPICS } from '../../shared/ipc-channels.ts';
 import {
   dispatchCall,
   openSubscription,
@@ -40,7 +40,9 @@ export function serveIpc(
   listen(CHANNELS.subscribe, (id, name, input) => {
     close(id);
     const subscription = openSubscription(topics, name, input, (result) => {
-      if (!page.isDestroyed()) page.send(`${CHANNELS.deliver}:${id}`, result);
+      const sent =
+        result.ok && JSON_TOPICS.has(String(name)) ? { ok: true, value: JSON.stringify(result.value) } : result;
+      if (!page.isDestroyed()) page.send(`${CHANNELS.deliver}:${id}`, sent);
     });
     if (subscription) subscriptions.set(id, subscription);
   });

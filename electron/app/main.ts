@@ -4,11 +4,8 @@ import { join } from 'node:path';
 import { app, dialog } from 'electron';
 import { toFailure } from '../../shared/errors.ts';
 import { homeFolder } from '../storage/folders.ts';
-import { callHandlers } from './calls.ts';
-import { desktopCallHandlers } from './desktop-calls.ts';
-import { desktopTopicHandlers } from './desktop-topics.ts';
 import { FileDialogs } from './file-dialogs.ts';
-import { Forwards } from './forwards.ts';
+import { pageHandlers } from './handlers.ts';
 import { serveIpc } from './ipc.ts';
 import { LiveSettings } from './live-settings.ts';
 import { lockDownChromium } from './lockdown.ts';
@@ -18,7 +15,7 @@ import { OwnRuns } from './own-runs.ts';
 import { PickedFiles } from './picked-files.ts';
 import { APP_ORIGIN, registerAppScheme, servePage } from './protocol.ts';
 import { guardQuitting } from './quitting.ts';
-import { topicHandlers, type MenuEvents } from './topics.ts';
+import type { MenuEvents } from './topics.ts';
 import { bringToFront, createWindow, readWindowState } from './window.ts';
 
 const DIST = import.meta.dirname;
@@ -49,10 +46,7 @@ async function main(): Promise<void> {
   const window = createWindow(DIST, state);
   installContextMenu(window);
   const picked = new PickedFiles();
-  const forwards = new Forwards();
-  const dialogs = new FileDialogs(window);
-  const calls = { ...callHandlers(runs, dialogs, picked, forwards), ...desktopCallHandlers(dialogs, picked, settings) };
-  const topics = { ...topicHandlers(runs, menu, picked, forwards), ...desktopTopicHandlers(settings) };
+  const { calls, topics } = pageHandlers({ runs, dialogs: new FileDialogs(window), picked, settings, menu });
   serveIpc(window.webContents, calls, topics, (path) => picked.addCharm(path));
 
   const closed = new AbortController();

@@ -1,9 +1,6 @@
 import type { ModelTopicValues } from '../../shared/ipc-models.ts';
-import { joinBatches, toBatch } from '../../shared/log-batch.ts';
-import { watchModel } from '../models/engine.ts';
 import type { TopicHandlers } from './dispatch.ts';
 import type { Forwards } from './forwards.ts';
-import { followWholeLog } from './model-logs.ts';
 import type { OwnRuns } from './own-runs.ts';
 import type { PickedFiles } from './picked-files.ts';
 
@@ -20,18 +17,11 @@ export function modelTopicHandlers(
         runs.watch((all) => emit(all.filter(({ model }) => model).slice(-SHOWN_RUNS)), signal),
     },
     model: {
-      watch: (ref, emit, signal) => {
+      watch: async (ref, emit, signal) => {
         picked.checkTarget(ref.target);
-        watchModel(ref, emit, signal);
+        (await import('../models/engine.ts')).watchModel(ref, emit, signal);
       },
     },
     forwards: { watch: (ref, emit, signal) => forwards.watch(ref, emit, signal) },
-    modelLogs: {
-      watch: ({ ref, since }, emit, signal) => {
-        picked.checkTarget(ref.target);
-        followWholeLog(ref, (lines) => emit(toBatch(lines.filter(({ time }) => time >= since))), signal);
-      },
-      merge: joinBatches,
-    },
   };
 }

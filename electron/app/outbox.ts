@@ -1,20 +1,18 @@
 /**
- * Back-pressure for one subscription. One message is in flight at a time, and whatever arrives meanwhile is merged
- * into a single waiting one, so a slow page never makes a queue grow.
+ * Back-pressure for one subscription. One message is in flight at a time, and of those that arrive meanwhile only
+ * the latest waits, so a slow page never makes a queue grow.
  */
 export class Outbox<Value> {
   readonly #send: (value: Value) => void;
-  readonly #merge: (waiting: Value, next: Value) => Value;
   #waiting: { value: Value } | undefined;
   #inFlight = false;
 
-  constructor(send: (value: Value) => void, merge: (waiting: Value, next: Value) => Value = (_waiting, next) => next) {
+  constructor(send: (value: Value) => void) {
     this.#send = send;
-    this.#merge = merge;
   }
 
   push(value: Value): void {
-    this.#waiting = { value: this.#waiting ? this.#merge(this.#waiting.value, value) : value };
+    this.#waiting = { value };
     this.#flush();
   }
 

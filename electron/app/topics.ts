@@ -1,8 +1,8 @@
 import type { EventEmitter } from 'node:events';
 import type { DesktopTopicValues } from '../../shared/ipc-desktop.ts';
-import { joinBatches, toBatch } from '../../shared/log-batch.ts';
+import type { LogTopicValues } from '../../shared/ipc-logs.ts';
 import type { MenuCommand } from '../../shared/menu.ts';
-import * as engine from '../clusters/engine.ts';
+import { watchClusters, watchLastRun } from '../clusters/watches.ts';
 import type { TopicHandlers } from './dispatch.ts';
 import type { Forwards } from './forwards.ts';
 import { modelTopicHandlers } from './model-topics.ts';
@@ -16,10 +16,10 @@ export function topicHandlers(
   menu: MenuEvents,
   picked: PickedFiles,
   forwards: Forwards,
-): Omit<TopicHandlers, keyof DesktopTopicValues> {
+): Omit<TopicHandlers, keyof DesktopTopicValues | keyof LogTopicValues> {
   return {
     ...modelTopicHandlers(runs, picked, forwards),
-    clusters: { watch: (_input, emit, signal) => engine.watchClusters(emit, signal) },
+    clusters: { watch: (_input, emit, signal) => watchClusters(emit, signal) },
     ownRuns: { watch: (_input, emit, signal) => runs.watch((all) => emit(all.filter(({ model }) => !model)), signal) },
     menu: {
       watch: (_input, emit, signal) => {
@@ -27,11 +27,10 @@ export function topicHandlers(
         signal.addEventListener('abort', () => menu.off('command', emit));
       },
     },
-    lastRun: { watch: ({ name }, emit, signal) => engine.watchLastRun(name, (run) => emit({ run }), signal) },
-    workloads: { watch: ({ name }, emit, signal) => engine.watchWorkloads(name, emit, signal) },
-    logs: {
-      watch: ({ name }, emit, signal) => engine.followLogs(name, (lines) => emit(toBatch(lines)), signal),
-      merge: joinBatches,
+    lastRun: { watch: ({ name }, emit, signal) => watchLastRun(name, (run) => emit({ run }), signal) },
+    workloads: {
+      watch: async ({ name }, emit, signal) =>
+        (await import('../clusters/workloads.ts')).watchWorkloads(name, emit, signal),
     },
   };
 }

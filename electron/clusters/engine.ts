@@ -16,5 +16,4 @@ export {
 export { credentialQuestions, replaceCredentials } from './cloud/credentials.ts';
 export { reconcileCluster, scaleCluster, upgradeCluster, upgradeQuestions } from './cloud/operations.ts';
 export { listClusters } from './summary.ts';
-export { followLogs, readLogs, watchClusters, watchLastRun } from './watches.ts';
-export { readKubeconfig, watchWorkloads } from './workloads.ts';
+export { readKubeconfig } from './workloads.ts';

@@ -13,7 +13,7 @@ import type {
 import type { Observer } from '../process/service.ts';
 import { LatestWriter } from '../storage/latest-writer.ts';
 import { Cancelled, timedOut } from './endings.ts';
-import { type Redact, redacted } from './redacted.ts';
+import { type Redact, redacted, repeatedlyRedacted } from './redacted.ts';
 
 /** What a step can do to the run that it is part of. */
 export interface StepContext extends Observer {
@@ -155,6 +155,8 @@ export class Run {
   }
 
   #context(resources: AsyncDisposableStack): StepContext {
+    const cleanTree = this.#plan.redact && repeatedlyRedacted(this.#plan.redact);
+    let shownTree = '';
     return {
       signal: this.#abort.signal,
       resources,
@@ -163,9 +165,11 @@ export class Run {
       setResult: (result) => this.#update({ result }),
       health: (process) => this.#updateProcess(this.#clean(process)),
       showTree: (given) => {
-        const tree = this.#clean(given);
-        if (JSON.stringify(tree) !== JSON.stringify(this.#snapshot.tree))
-          this.#update({ tree }, { type: 'conditions', tree });
+        const tree = cleanTree?.(given) ?? given;
+        const text = JSON.stringify(tree);
+        if (text === shownTree) return;
+        shownTree = text;
+        this.#update({ tree }, { type: 'conditions', tree });
       },
       showTrouble: (given) => {
         const trouble = this.#clean(given);

@@ -24,7 +24,7 @@ export function PastRunScreen({ id }: { id: string }): ReactNode {
   const runs = useHistory();
   const source = useMemo(
     (): LogSource => ({
-      watch: (listener) => subscribe('runLog', { id }, listener),
+      watch: (view, listener) => subscribe('runLog', { view, id }, listener),
       save: (filter) => attempt('history.saveLog', { id, filter }, showSaved('Log saved')),
       hint: 'What was logged while this run lasted.',
     }),

@@ -1,43 +1,43 @@
-import { useVirtualizer } from '@tanstack/react-virtual';
-import { useLayoutEffect, useRef, type ReactNode, type UIEvent } from 'react';
+import { memo, useEffect, useRef, type CSSProperties, type ReactNode } from 'react';
+import { PAGE_ROWS, type LogPage } from '../../shared/log-page.ts';
 import type { LogLine } from '../../shared/logs.ts';
 import { formatClock } from '../ui/format.ts';
 import styles from './LogList.module.css';
 import { readableText } from './readable-text.ts';
+import { useRowScroll } from './use-row-scroll.ts';
 
-const ROW_HEIGHT = 20;
-const rowHeight = (): number => ROW_HEIGHT;
+const OVERSCAN = 6;
+/** The page is asked for in steps, so that a slow scroll does not ask at every frame. */
+const STEP_ROWS = 40;
+const MAX_SOURCE_WIDTH = 48;
 
 interface Props {
-  lines: readonly LogLine[];
+  page: LogPage;
   isFollowing: boolean;
   onScrollAway: () => void;
+  onWant: (from: number) => void;
 }
 
-export function LogList({ lines, isFollowing, onScrollAway }: Props): ReactNode {
+export function LogList({ page, isFollowing, onScrollAway, onWant }: Props): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
-  const lastTop = useRef(0);
-  // oxlint-disable-next-line react/incompatible-library -- the build does not use React Compiler
-  const virtualizer = useVirtualizer({
-    count: lines.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: rowHeight,
-    overscan: 4,
-  });
-  const rows = virtualizer.getVirtualItems();
-  const height = virtualizer.scrollRect?.height;
+  const { topRow, screenRows, contentHeight, placeOf, ...handlers } = useRowScroll(
+    scroller,
+    page,
+    isFollowing,
+    onScrollAway,
+  );
 
-  useLayoutEffect(() => {
-    if (!isFollowing || !scroller.current) return;
-    scroller.current.scrollTop = scroller.current.scrollHeight;
-    lastTop.current = scroller.current.scrollTop;
-  }, [isFollowing, lines.length, height]);
+  const wanted = Math.round((topRow - (PAGE_ROWS - screenRows) / 2) / STEP_ROWS) * STEP_ROWS;
+  useEffect(() => {
+    if (!isFollowing) onWant(wanted);
+  }, [isFollowing, wanted, onWant]);
 
-  // The list also scrolls when it grows or shrinks; only the user moves it up and away from the end.
-  function noticeScroll({ currentTarget: { scrollTop, scrollHeight, clientHeight } }: UIEvent): void {
-    if (scrollTop < lastTop.current && scrollHeight - scrollTop - clientHeight > ROW_HEIGHT) onScrollAway();
-    lastTop.current = scrollTop;
-  }
+  const from = Math.max(page.first, topRow - OVERSCAN);
+  const count = Math.min(page.end, topRow + screenRows + OVERSCAN) - from;
+  // After a leap, the rows that are here stand in for a frame or two, where a blank would flicker.
+  const index = Math.max(0, Math.min(from - page.from, page.lines.length - count));
+  const sourceWidth = Math.min(MAX_SOURCE_WIDTH, Math.max(0, ...page.sources.map(({ length }) => length)));
+  const place = { top: placeOf(from), '--source-width': `${sourceWidth}ch` } as CSSProperties;
 
   return (
     // Not live: a screen reader cannot keep up with a log.
@@ -47,24 +47,26 @@ export function LogList({ lines, isFollowing, onScrollAway }: Props): ReactNode 
       role="log"
       aria-label="Log lines"
       aria-live="off"
+      aria-busy={page.from + index !== from}
       tabIndex={0}
-      onScroll={noticeScroll}
+      {...handlers}
     >
-      <div className={styles.rows} style={{ height: virtualizer.getTotalSize(), paddingTop: rows[0]?.start }}>
-        {rows.map(({ index }) => {
-          const line = lines[index];
-          return line && <Row key={index} line={line} />;
-        })}
+      <div className={styles.content} style={{ height: contentHeight }}>
+        <div className={styles.rows} style={place}>
+          {page.lines.slice(index, index + count).map((line, at) => (
+            <Row key={page.from + index + at} {...line} />
+          ))}
+        </div>
       </div>
     </div>
   );
 }
 
-function Row({ line: { time, source, level, text } }: { line: LogLine }): ReactNode {
+const Row = memo(function Row({ time, source, level, text }: LogLine): ReactNode {
   return (
     <div className={styles.row} data-level={level}>
       <span className={styles.time}>{formatClock(time)}</span> <span className={styles.level}>{level}</span>{' '}
       <span className={styles.source}>{source}</span> {readableText(text)}
     </div>
   );
-}
+});

@@ -1,23 +1,21 @@
 import { ArrowDownToLine } from 'lucide-react';
-import { useCallback, useEffect, useMemo, useState, type ReactNode } from 'react';
-import { createStore, useStore, type StoreApi } from 'zustand';
-import type { LogBatch } from '../../shared/log-batch.ts';
+import { useCallback, useEffect, useMemo, type ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { MAX_COPIED_LINES, type LogPage } from '../../shared/log-page.ts';
 import { attempt, showSaved, subscribe } from '../state/bridge.ts';
 import { Button } from '../ui/Button.tsx';
 import { Placeholder } from '../ui/Card.tsx';
 import { formatCount } from '../ui/format.ts';
-import { append, appendInTimeOrder, EMPTY_BUFFER, follow, shownLines, type LogBuffer } from './log-buffer.ts';
+import { createLogStore, follow, moveTo, type LogStore } from './log-store.ts';
 import { LogList } from './LogList.tsx';
 import styles from './LogPanel.module.css';
 import { LogToolbar, type SaveLog } from './LogToolbar.tsx';
 
 export interface LogSource {
   /** Returns the function that ends the watch. */
-  watch: (listener: (batch: LogBatch) => void) => () => void;
+  watch: (view: string, listener: (page: LogPage) => void) => () => void;
   save: SaveLog;
-  /** Whether a batch can hold lines older than those before it. */
-  overlaps?: boolean;
-  /** Says what Save writes, where that is not the whole log. */
+  /** Says what the lines are, where that is not the whole log. */
   hint?: string;
 }
 
@@ -25,60 +23,58 @@ export interface LogSource {
 export function LogPanel({ name }: { name: string }): ReactNode {
   const source = useMemo(
     (): LogSource => ({
-      watch: (listener) => subscribe('logs', { name }, listener),
-      save: (filter) => attempt('logs.save', { name, filter }, showSaved('Log saved')),
+      watch: (view, listener) => subscribe('logs', { view, name }, listener),
+      save: (filter, view) => attempt('logs.save', { view, name, filter }, showSaved('Log saved')),
     }),
     [name],
   );
   return <LogView source={source} />;
 }
 
-/** The lines have a store of their own, so that a noisy process redraws the list and nothing else. */
 export function LogView({ source }: { source: LogSource }): ReactNode {
-  const [store] = useState(() => createStore(() => EMPTY_BUFFER));
-  useEffect(() => {
-    const add = source.overlaps ? appendInTimeOrder : append;
-    return source.watch((batch) => store.setState((logs) => add(logs, batch)));
-  }, [source, store]);
+  const { store, watch } = useMemo(() => ({ store: createLogStore(), watch: source.watch }), [source]);
+  const { view } = store.getState();
+  useEffect(() => watch(view, (page) => store.setState({ page })), [watch, view, store]);
   return (
-    <section className={styles.panel} aria-label="Logs">
+    <section key={view} className={styles.panel} aria-label="Logs">
       <LogToolbar onSave={source.save} store={store} />
       <LogBody store={store} hint={source.hint} />
     </section>
   );
 }
 
-function LogBody({ store, hint }: { store: StoreApi<LogBuffer>; hint?: string }): ReactNode {
-  const logs = useStore(store);
-  const { lines, truncated } = shownLines(logs);
-  const missed = logs.held?.missed ?? 0;
-  const stopFollowing = useCallback(() => store.setState((state) => follow(state, false)), [store]);
+function LogBody({ store, hint }: { store: LogStore; hint?: string }): ReactNode {
+  const page = useStore(store, (logs) => logs.page);
+  const isFollowing = useStore(store, (logs) => logs.position.isFollowing);
+  const want = useCallback((from: number) => moveTo(store, { from }), [store]);
+  const count = page ? page.end - page.first : 0;
 
   return (
     <>
       <div className={styles.body}>
-        {lines.length > 0 ? (
-          <LogList lines={lines} isFollowing={!logs.held} onScrollAway={stopFollowing} />
+        {page && count > 0 ? (
+          <LogList page={page} isFollowing={isFollowing} onScrollAway={() => follow(store, false)} onWant={want} />
         ) : (
-          <Placeholder>{logs.sources.length > 0 ? 'No line matches these filters.' : 'No log lines yet.'}</Placeholder>
+          <Placeholder>{page?.sources.length ? 'No line matches these filters.' : 'No log lines yet.'}</Placeholder>
         )}
-        {missed > 0 && (
+        {page && page.missed > 0 && (
           <div className={styles.jump}>
-            <Button
-              variant="primary"
-              size="small"
-              icon={ArrowDownToLine}
-              onPress={() => store.setState((state) => follow(state, true))}
-            >
-              {formatCount(missed, 'new line')}
+            <Button variant="primary" size="small" icon={ArrowDownToLine} onPress={() => follow(store, true)}>
+              {formatCount(page.missed, 'new line')}
             </Button>
           </div>
         )}
       </div>
       <p className={styles.footer}>
-        <span>{formatCount(lines.length, 'line')}</span>
+        <span>{formatCount(count, 'line')}</span>
         <span>
-          {hint ?? (truncated ? 'Older lines are only in the saved log.' : 'Recent lines. Save writes the whole log.')}
+          {[
+            hint,
+            page?.truncated && 'The oldest lines have made room for new ones.',
+            count > MAX_COPIED_LINES && `Copy takes the last ${formatCount(MAX_COPIED_LINES, 'line')}.`,
+          ]
+            .filter(Boolean)
+            .join(' ')}
         </span>
       </p>
     </>

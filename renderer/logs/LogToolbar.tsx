@@ -1,13 +1,15 @@
 import { Download, Search } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Input, SearchField } from 'react-aria-components';
-import { useStore, type StoreApi } from 'zustand';
-import { formatLogLine, LOG_LEVELS, type LogFilter, type LogLevel } from '../../shared/logs.ts';
+import { useStore } from 'zustand';
+import { useShallow } from 'zustand/react/shallow';
+import type { LogPosition } from '../../shared/log-page.ts';
+import { LOG_LEVELS, type LogLevel } from '../../shared/logs.ts';
 import { Button } from '../ui/Button.tsx';
 import { Checkbox } from '../ui/Checkbox.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { Select } from '../ui/Select.tsx';
-import { changeFilter, follow, shownLines, type LogBuffer } from './log-buffer.ts';
+import { changeFilter, follow, type LogStore } from './log-store.ts';
 import styles from './LogPanel.module.css';
 
 const LEVEL_LABELS: Record<LogLevel, string> = {
@@ -19,20 +21,24 @@ const LEVEL_LABELS: Record<LogLevel, string> = {
 const LEVELS = LOG_LEVELS.map((id) => ({ id, label: LEVEL_LABELS[id] }));
 const ALL_SOURCES = '*';
 
-export type SaveLog = (filter: Required<LogFilter> & { sources: string[] }) => Promise<void>;
+export type SaveLog = (filter: LogPosition['filter'], view: string) => Promise<void>;
 
-export function LogToolbar({ onSave, store }: { onSave: SaveLog; store: StoreApi<LogBuffer> }): ReactNode {
-  const filter = useStore(store, (logs) => logs.filter);
-  const sources = useStore(store, (logs) => logs.sources);
-  const isFollowing = useStore(store, (logs) => logs.held === undefined);
-  const change = (to: LogFilter): void => store.setState((logs) => changeFilter(logs, to));
+export function LogToolbar({ onSave, store }: { onSave: SaveLog; store: LogStore }): ReactNode {
+  const view = useStore(store, (logs) => logs.view);
+  const filter = useStore(store, (logs) => logs.position.filter);
+  const isFollowing = useStore(store, (logs) => logs.position.isFollowing);
+  const sources = useStore(
+    store,
+    useShallow((logs) => logs.page?.sources ?? []),
+  );
+  const change = (to: Partial<LogPosition['filter']>): void => changeFilter(store, to);
 
   function chooseSources(chosen: string[]): void {
     const choseAll = filter.sources.length > 0 && chosen.includes(ALL_SOURCES);
     change({ sources: choseAll ? [] : chosen.filter((source) => source !== ALL_SOURCES) });
   }
 
-  const save = (): Promise<void> => onSave({ ...filter, sources: [...filter.sources] });
+  const save = (): Promise<void> => onSave(filter, view);
 
   return (
     <div className={styles.toolbar}>
@@ -63,16 +69,8 @@ export function LogToolbar({ onSave, store }: { onSave: SaveLog; store: StoreApi
         onChange={(key) => change({ level: LOG_LEVELS.find((level) => level === key) ?? 'debug' })}
       />
       <div className={styles.tools}>
-        <Checkbox
-          label="Follow"
-          isSelected={isFollowing}
-          onChange={(on) => store.setState((logs) => follow(logs, on))}
-        />
-        <CopyButton
-          variant="quiet"
-          size="small"
-          source={() => shownLines(store.getState()).lines.map(formatLogLine).join('\n')}
-        >
+        <Checkbox label="Follow" isSelected={isFollowing} onChange={(on) => follow(store, on)} />
+        <CopyButton variant="quiet" size="small" source={{ logView: view }}>
           Copy
         </CopyButton>
         <Button variant="quiet" size="small" icon={Download} onPress={save}>

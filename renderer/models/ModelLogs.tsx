@@ -8,9 +8,8 @@ export function ModelLogs({ modelRef, since = 0 }: { modelRef: ModelRef; since?:
   const source = useMemo((): LogSource => {
     const ref = JSON.parse(key) as ModelRef;
     return {
-      watch: (listener) => subscribe('modelLogs', { ref, since }, listener),
+      watch: (view, listener) => subscribe('modelLogs', { view, ref, since }, listener),
       save: (filter) => attempt('model.saveLog', { ref, filter }, showSaved('Log saved')),
-      overlaps: true,
       hint: 'Recent lines from Slipway, the operators, their hooks and the workloads.',
     };
   }, [key, since]);

@@ -24,7 +24,7 @@ export function RunPanels({ run, cluster }: { run: RunSnapshot; cluster: Cluster
         <StepList steps={run.steps} notes={run.notes} isLive={active} />
       </Card>
       {usesClusterApi && (
-        <Card title="Conditions" scrolls>
+        <Card title="Conditions">
           {run.tree ? (
             <ConditionTree root={run.tree} />
           ) : (

@@ -1,4 +1,5 @@
 import type { Failure } from '../../shared/errors.ts';
+import { JSON_TOPICS } from '../../shared/ipc-channels.ts';
 import type { CallInput, CallName, CallOutputs, Result, TopicInput, TopicName, TopicValues } from '../../shared/ipc.ts';
 import { showToast } from './toasts.ts';
 
@@ -23,8 +24,10 @@ export function subscribe<Name extends TopicName>(
   listener: (value: TopicValues[Name]) => void,
   onFailure: (failure: Failure) => void = showFailure,
 ): () => void {
+  const decode = (value: unknown): TopicValues[Name] =>
+    (JSON_TOPICS.has(name) ? JSON.parse(String(value)) : value) as TopicValues[Name];
   return window.slipway.subscribe(name, input, (result) =>
-    result.ok ? listener(result.value) : onFailure(result.failure),
+    result.ok ? listener(decode(result.value)) : onFailure(result.failure),
   );
 }
 

@@ -5,8 +5,8 @@ import { attempt } from '../state/bridge.ts';
 import { Button, type ButtonProps } from './Button.tsx';
 
 interface Props extends Omit<ButtonProps, 'onPress' | 'icon'> {
-  /** The text, or the cluster whose kubeconfig the main process copies without showing it to the page. */
-  source: (() => string) | { kubeconfigOf: string };
+  /** The text, or what the main process copies without sending it to the page. */
+  source: (() => string) | { kubeconfigOf: string } | { logView: string };
 }
 
 export function CopyButton({ source, ...props }: Props): ReactNode {
@@ -17,10 +17,12 @@ export function CopyButton({ source, ...props }: Props): ReactNode {
     return () => clearTimeout(timer);
   }, [copied]);
 
-  const copy = (): Promise<void> =>
-    typeof source === 'function'
-      ? attempt('clipboard.write', { text: source() }, () => setCopied(true))
-      : attempt('kubeconfig.copy', { name: source.kubeconfigOf }, () => setCopied(true));
+  function copy(): Promise<void> {
+    const done = (): void => setCopied(true);
+    if (typeof source === 'function') return attempt('clipboard.write', { text: source() }, done);
+    if ('logView' in source) return attempt('logs.copy', { view: source.logView }, done);
+    return attempt('kubeconfig.copy', { name: source.kubeconfigOf }, done);
+  }
 
   return (
     <>

@@ -10,6 +10,8 @@ const BENCHMARKS: Record<string, () => Promise<Measurement[]>> = {
   charms: async () => (await import('./charms.ts')).benchCharms(),
   agent: async () => (await import('./agent.ts')).benchAgent(),
   launch: async () => (await import('./launch.ts')).benchLaunch(),
+  log: async () => (await import('./log.ts')).benchLog(),
+  tree: async () => (await import('./tree.ts')).benchTree(),
   window: async () => (await import('./window.ts')).benchWindow(),
 };
 

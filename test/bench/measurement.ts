@@ -12,6 +12,10 @@ export function median(values: readonly number[]) {
   return (sorted[Math.floor((sorted.length - 1) / 2)] + sorted[Math.ceil((sorted.length - 1) / 2)]) / 2;
 }
 
+export function percentile(values: number[], rank: number): number {
+  return values.toSorted((a, b) => a - b)[Math.ceil((values.length * rank) / 100) - 1] ?? NaN;
+}
+
 export function medianOf(name: string, unit: string, samples: number[], atMost?: number): Measurement {
   return { name, unit, samples, value: median(samples), target: atMost === undefined ? undefined : { atMost } };
 }

@@ -2,18 +2,19 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ElectronApplication, Page } from '@playwright/test';
+import type { ElectronApplication } from '@playwright/test';
 import { readProc } from '../../electron/process/os.ts';
 import { LogWriter } from '../../electron/runs/log-writer.ts';
 import { buildTargets } from '../../scripts/build/build.ts';
 import { AppWindow } from '../e2e/pages/app-window.ts';
 import { Workstation } from '../e2e/workstation.ts';
 import { descendantsOf } from '../support/processes.ts';
-import type { Measurement } from './measurement.ts';
+import { type Measurement, percentile } from './measurement.ts';
+import { cpuMilliseconds, recordFrameGaps, residentMegabytes } from './probes.ts';
 import { provideScreen } from './virtual-screen.ts';
 
 const LINES_PER_SECOND = 20_000;
-/** Long enough to fill every buffer and for the heaps to reach their working size. */
+/** Long enough for the heaps to reach their working size. */
 const WARM_UP_MS = 10_000;
 const MEASURE_MS = 20_000;
 const IDLE_MS = 10_000;
@@ -93,7 +94,8 @@ async function measureUnderFlood({ app, page, logs }: AppWindow): Promise<Measur
         name: `window: ${which} memory, growth over 200,000 lines`,
         value: peak(memory.slice(half), which) - peak(memory.slice(0, half), which),
         unit: 'MB',
-        target: { atMost: 40 },
+        // The main process holds the lines, so it grows with them up to the view's bound.
+        target: which === 'renderer' ? { atMost: 40 } : undefined,
       },
     ]),
   ];
@@ -120,29 +122,6 @@ function startFlood(file: string) {
   return { stop, [Symbol.dispose]: () => void stop() };
 }
 
-async function recordFrameGaps(page: Page): Promise<void> {
-  await page.evaluate(() => {
-    const gaps: number[] = [];
-    let last = performance.now();
-    const onFrame = () => {
-      const now = performance.now();
-      gaps.push(now - last);
-      last = now;
-      requestAnimationFrame(onFrame);
-    };
-    requestAnimationFrame(onFrame);
-    Object.assign(globalThis, { frameGaps: gaps });
-  });
-}
-
-function residentMegabytes(electron: ElectronApplication): Promise<{ main: number; renderer: number }> {
-  return electron.evaluate(({ app }) => {
-    const metrics = app.getAppMetrics();
-    const of = (type: string) => (metrics.find((each) => each.type === type)?.memory.workingSetSize ?? NaN) / 1024;
-    return { main: of('Browser'), renderer: of('Tab') };
-  });
-}
-
 /** The app and all of its children, with the pages that they share counted once. */
 async function proportionalMegabytes(electron: ElectronApplication): Promise<number> {
   const main = await electron.evaluate(() => process.pid);
@@ -152,17 +131,9 @@ async function proportionalMegabytes(electron: ElectronApplication): Promise<num
 
 /** All of the app's processes together, as a percentage of one core. */
 async function idleCpu(electron: ElectronApplication): Promise<number> {
-  const cpuSeconds = () =>
-    electron.evaluate(({ app }) =>
-      app.getAppMetrics().reduce((sum, { cpu }) => sum + (cpu.cumulativeCPUUsage ?? NaN), 0),
-    );
   // Start-up's compiling and collecting go on for some seconds after the first paint.
   await sleep(IDLE_MS);
-  const before = await cpuSeconds();
+  const before = await cpuMilliseconds(electron);
   await sleep(IDLE_MS);
-  return (((await cpuSeconds()) - before) / (IDLE_MS / 1000)) * 100;
-}
-
-function percentile(values: number[], rank: number): number {
-  return values.toSorted((a, b) => a - b)[Math.ceil((values.length * rank) / 100) - 1] ?? NaN;
+  return (((await cpuMilliseconds(electron)) - before) / IDLE_MS) * 100;
 }

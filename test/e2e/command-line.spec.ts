@@ -1,7 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LogWriter } from '../../electron/runs/log-writer.ts';
-import { MAX_LOG_LINES } from '../../shared/log-batch.ts';
 import { expect, test } from './fixtures.ts';
 import { RUN_LIMIT } from './pages/run-page.ts';
 import { exitOf } from './workstation.ts';
@@ -71,14 +70,25 @@ test('a cluster made on the command line shows up live, with its logs', async ({
     await expect(logs.lines.getByText('while you were reading')).toBeInViewport();
   });
 
-  await test.step('keep a bounded view of a flood, and save all of it', async () => {
-    const count = MAX_LOG_LINES + 5000;
-    for (let index = 1; index <= count; index++) write(`flood ${index}`);
-    await expect(logs.lines.getByText(`flood ${count}`)).toBeInViewport();
-    await expect(logs.panel).toContainText('Older lines are only in the saved log.');
+  await test.step('scroll over all of a flood that outgrows both the scroll bar and the disk, and save it', async () => {
+    const count = 250_000;
+    await logs.search.fill('flood');
+    for (let index = 1; index <= count; index++) {
+      write(`flood ${index} ${'.'.repeat(100)}`);
+      if (index % 50_000 === 0) await expect(logs.lines.getByText(`flood ${index} `)).toBeInViewport();
+    }
+    await expect(logs.panel).toContainText('250,000 lines');
+    await logs.lines.press('Home');
+    await expect(logs.lines.getByText('flood 1 .')).toBeInViewport();
+
+    await logs.lines.evaluate((list) => list.scrollTo({ top: list.scrollHeight / 2 }));
+    const middle = logs.lines.getByText('flood 125005 ');
+    await expect(middle).toBeInViewport();
+    const { y } = (await middle.boundingBox())!;
+    await logs.lines.evaluate((list) => list.scrollBy({ top: 40 }));
+    await expect.poll(async () => Math.round(y - (await middle.boundingBox())!.y)).toBe(40);
 
     const saved = workstation.file('typed.log');
-    await logs.search.fill('flood');
     await window.willPick(saved);
     await window.button('Save').click();
     await expect(window.toast('Log saved')).toBeVisible();

@@ -74,10 +74,12 @@ export function referencesOf({ spec }: Part): ContractReference[] {
 export class ClusterView {
   readonly objects: readonly Part[];
   readonly cluster: Part | undefined;
+  readonly #named: Map<string, Part[]>;
 
   constructor(objects: readonly Part[]) {
     this.objects = objects.toSorted((a, b) => a.metadata.name.localeCompare(b.metadata.name));
     this.cluster = objects.find((object) => isCluster(object));
+    this.#named = Map.groupBy(objects, ({ metadata }) => metadata.name);
   }
 
   get infrastructure(): Part | undefined {
@@ -107,8 +109,8 @@ export class ClusterView {
   }
 
   referredTo(ref: ContractReference | undefined): Part | undefined {
-    return this.objects.find(
-      (object) => object.kind === ref?.kind && groupOf(object) === ref.apiGroup && object.metadata.name === ref.name,
+    return (
+      ref && this.#named.get(ref.name)?.find((object) => object.kind === ref.kind && groupOf(object) === ref.apiGroup)
     );
   }
 

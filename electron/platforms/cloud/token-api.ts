@@ -1,6 +1,6 @@
 // What Azure, Google Cloud and IBM Cloud have in common: sign in for a token, then make JSON calls with it.
 import { type KeyObject, sign } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { SlipwayError } from '../../../shared/errors.ts';
 import { httpRequest, type HttpResponse, jsonIn } from './http.ts';
 

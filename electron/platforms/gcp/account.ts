@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { FoundAccount } from '../../../shared/platforms.ts';
 import type { Account } from '../cloud/cloud.ts';
 import { checks } from './checks.ts';

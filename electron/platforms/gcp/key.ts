@@ -1,5 +1,5 @@
 import { createPrivateKey, type KeyObject } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../../../shared/errors.ts';
 import { readUserText } from '../../storage/user-files.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { getJson } from '../cloud/token-api.ts';
 import { ibmAccount, type Check, type Lister } from './iam.ts';
 import { REGION, vpcOf } from './questions.ts';

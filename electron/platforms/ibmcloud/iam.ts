@@ -1,7 +1,7 @@
 // The account side that IBM Cloud VPC and Power Virtual Server share.
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Answers } from '../../../shared/answers.ts';
 import type { CheckResult } from '../../../shared/checks.ts';
 import { SlipwayError } from '../../../shared/errors.ts';

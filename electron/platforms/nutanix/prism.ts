@@ -1,6 +1,6 @@
 // Prism Central's v4 API, which the provider uses too.
 import { isIPv6 } from 'node:net';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Answers } from '../../../shared/answers.ts';
 import { SlipwayError } from '../../../shared/errors.ts';
 import { base64 } from '../../kube/kubeconfig.ts';

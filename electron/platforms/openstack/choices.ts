@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Answers } from '../../../shared/answers.ts';
 import { SlipwayError } from '../../../shared/errors.ts';
 import type { Choice } from '../../../shared/platforms.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Answers } from '../../../shared/answers.ts';
 import { SlipwayError } from '../../../shared/errors.ts';
 import { httpRequest, type HttpRequest, type HttpResponse, jsonIn } from '../cloud/http.ts';

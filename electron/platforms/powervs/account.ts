@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { getJson } from '../cloud/token-api.ts';
 import { ibmAccount, type Session } from '../ibmcloud/iam.ts';
 

@@ -36,3 +36,11 @@ test('a closed subscription stops its watch and delivers nothing more', () => {
   expect(signal.aborted).toBe(true);
   expect(deliver.mock.calls).toEqual([[{ ok: true, value: 'first' }]]);
 });
+
+test('a watch that fails once its code has loaded tells the page', async () => {
+  const watch = () => Promise.reject(new Error('no such file'));
+  const result = await new Promise((deliver) =>
+    openSubscription({ clusters: { watch } } as any, 'clusters', undefined, deliver),
+  );
+  expect(result).toMatchObject({ ok: false, failure: { message: expect.stringContaining('no such file') } });
+});

@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { appendInTimeOrder, EMPTY_BUFFER, shownLines } from '../../../renderer/logs/log-buffer.ts';
 import { commandFor } from '../../../renderer/models/command.ts';
 import { configChanges, configProblems, configTexts, paramProblems } from '../../../renderer/models/forms/values.ts';
 import { resultRows } from '../../../renderer/models/run/action-results.ts';
@@ -56,15 +55,6 @@ test('the equivalent command quotes text and holds no secret', () => {
   const add = commandFor(ref, { operation: 'add-model', repository: 'example.com/a', credentials, skipPush: false });
   expect(add).toContain('--registry-username ci');
   expect(add).not.toContain('hunter2');
-});
-
-test("a pod's backlog takes its place among the lines already shown", () => {
-  const batch = (...times: number[]) => ({
-    lines: times.map((time) => ({ time, source: 'web', level: 'info' as const, text: '' })),
-    truncated: false,
-  });
-  const buffer = [batch(1, 4), batch(2, 3)].reduce(appendInTimeOrder, EMPTY_BUFFER);
-  expect(shownLines(buffer).lines.map(({ time }) => time)).toEqual([1, 2, 3, 4]);
 });
 
 test('nested results become dotted rows', () => {

@@ -1,0 +1,20 @@
+import type { ConditionNode } from '../../shared/runs.ts';
+
+export interface TreeRow {
+  key: string;
+  node: ConditionNode;
+  /** For each level below the root, down to its own: whether a sibling is still to come, so that the line goes on. */
+  continues: readonly boolean[];
+}
+
+/** The tree from top to bottom, so that only the rows on screen need be drawn. */
+export function treeRows(root: ConditionNode): TreeRow[] {
+  const rows: TreeRow[] = [];
+  function visit(node: ConditionNode, parentKey: string, continues: readonly boolean[]): void {
+    const key = `${parentKey}/${node.kind}/${node.name}`;
+    rows.push({ key, node, continues });
+    node.children.forEach((child, index, all) => visit(child, key, [...continues, index < all.length - 1]));
+  }
+  visit(root, '', []);
+  return rows;
+}
