@@ -35,7 +35,7 @@ const record = (name: string, { info, ...more }: any = {}): any => ({
   name,
   life: 'alive',
   charm: { info: { name, options: {}, resources: {}, relations: {}, ...info } },
-  origin: { path: `/work/${name}` },
+  origin: { path: `/srv/${name}` },
   ...{ config: {}, resources: {}, files: {}, storage: {}, scale: 1, trust: false },
   ...{ updateStatusIntervalMs: 300_000, retryHooks: true },
   ...more,
@@ -133,7 +133,7 @@ test('an export holds what the user chose, and no password', () => {
       image: { registrypath: 'web:1' },
       proxy: { registrypath: 'mine', username: 'a', password: 'hunter2' },
     },
-    files: { seed: { path: '/work/out/seed' } },
+    files: { seed: { path: '/srv/out/seed' } },
     ...{ storage: { data: { size: '10Gi', count: 2 } }, scale: 0, trust: true, baseImage: 'python:3.12' },
     ...{ updateStatusIntervalMs: 1500, retryHooks: false },
   });
@@ -148,7 +148,7 @@ test('an export holds what the user chose, and no password', () => {
     { life: 'alive', ends: ends('db', 'leaving') },
     { life: 'dying', ends: ends('web', 'db') },
   ];
-  const writing = { directory: '/work/out', repository: 'localhost/slipway' };
+  const writing = { directory: '/srv/out', repository: 'localhost/slipway' };
   const { yaml, notes } = writeBundle([web, db, record('old', { origin: undefined })], relations, writing);
   expect(yaml).not.toContain('hunter2');
   expect(notes.join('\n')).toMatch(/"admin-password".*\n.*"motd".*\n.*login for the image "proxy".*\n.*charm of old/);
