@@ -49,8 +49,14 @@ export function codeOf(error: unknown): string | undefined {
   return typeof code === 'string' ? code : undefined;
 }
 
+export const DISK_FULL = {
+  code: 'disk-full',
+  remedy: 'Free some disk space, then try again. `slipway cluster delete NAME --force` needs none for a local cluster.',
+};
+
 const SYSTEM_ERRORS: Record<string, Pick<Failure, 'code' | 'remedy'>> = {
-  ENOSPC: { code: 'disk-full', remedy: 'Free some disk space, then try again.' },
+  ENOSPC: DISK_FULL,
+  EDQUOT: DISK_FULL,
   EACCES: { code: 'permission-denied', remedy: 'Check who owns that path and its permissions, then try again.' },
   EROFS: { code: 'read-only', remedy: 'Point SLIPWAY_HOME and SLIPWAY_CACHE at writable folders, then try again.' },
 };

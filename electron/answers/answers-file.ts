@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import { Document, isAlias, isMap, isNode, isScalar, LineCounter, parseAllDocuments } from 'yaml';
 import type { Answers } from '../../shared/answers.ts';
 import { InputError } from '../../shared/errors.ts';
-import { readUserText } from '../storage/user-files.ts';
+import { pastingFault, readUserText } from '../storage/user-files.ts';
 import { ANSWER_KEYS, type Draft, isAnswerKey, refuseOtherVersion, suggestion, VARIABLE_PREFIX } from './draft.ts';
 
 const MAX_BYTES = 256 * 1024;
@@ -38,7 +38,11 @@ export function parseDraft(text: string, fileName: string): Draft {
     new InputError('invalid-answers', `${place}: ${why}`, { remedy: REMEDY });
 
   const [error] = documents.flatMap(({ errors }) => errors);
-  if (error) throw refusal(placeAt(error.pos[0]), `This is not valid YAML: ${withoutQuotation(error.message)}.`);
+  if (error) {
+    const line = text.split('\n')[lineCounter.linePos(error.pos[0]).line - 1] ?? '';
+    const why = pastingFault(line) ?? withoutQuotation(error.message);
+    throw refusal(placeAt(error.pos[0]), `This is not valid YAML: ${why}.`);
+  }
   const [document, another] = documents.filter(({ contents }) => !isBlank(contents));
   if (!document) throw refusal(fileName, 'The file holds no answers.');
   if (another) throw refusal(placeOf(another.contents), 'An answers file holds one YAML document, not several.');

@@ -7,7 +7,7 @@ import { LogWriter } from '../runs/log-writer.ts';
 import { forgetOldRuns, saveRun } from '../runs/run-store.ts';
 import { Run, type Step } from '../runs/run.ts';
 import { timeLimitMs } from '../settings/current.ts';
-import { type ClusterRecord, ClusterStore } from './store.ts';
+import { type ClusterRecord, ClusterStore, removeRemnants } from './store.ts';
 import { unfinishedOf } from './summary.ts';
 
 export interface RunOptions {
@@ -54,7 +54,7 @@ export async function begin(
     ? { steps: planned }
     : planned;
   const redact = answers && (await (await import('../answers/redact.ts')).redactor(answers));
-  await forgetOldRuns(store.runs);
+  await Promise.all([forgetOldRuns(store.runs), store.removeLeftovers()]);
   const log = stack.use(new LogWriter(store.log));
   const held = stack.move();
   return new Run({
@@ -74,6 +74,7 @@ export async function begin(
 
 export async function existing(name: string): Promise<ClusterStore> {
   const store = new ClusterStore(name);
+  await removeRemnants();
   await store.mustExist();
   return store;
 }

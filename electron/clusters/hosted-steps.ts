@@ -4,9 +4,10 @@ import type { Step } from '../runs/run.ts';
 import { Probation } from './probation.ts';
 import { isHealthy } from './summary.ts';
 
-export async function startSteps(hosted: HostedCluster, hasNodes: boolean): Promise<Step[]> {
+export async function startSteps(hosted: HostedCluster, hasNodes: boolean, kubeconfig: string): Promise<Step[]> {
   if (isHealthy(await hosted.status())) {
-    return [{ id: 'running', title: 'Find it already running', run: () => hosted.keep() }];
+    const run = (): Promise<void> => hosted.keep().then(() => hosted.mendKubeconfig(kubeconfig));
+    return [{ id: 'running', title: 'Find it already running', run }];
   }
   let probation: Probation;
   return [
@@ -17,6 +18,7 @@ export async function startSteps(hosted: HostedCluster, hasNodes: boolean): Prom
         await hosted.stop();
         probation = new Probation(hosted, context);
         await probation.launch();
+        await hosted.mendKubeconfig(kubeconfig);
         await probation.until('answering');
       },
     },

@@ -9,7 +9,7 @@ import { createSteps } from './create-steps.ts';
 import { deleteSteps } from './delete-steps.ts';
 import { loadSteps, startSteps, stopSteps } from './hosted-steps.ts';
 import { refuseWhileManaging } from './move/local-manager.ts';
-import { clusterNames, ClusterStore } from './store.ts';
+import { clusterNames, ClusterStore, removeRemnants } from './store.ts';
 import { hostedOf, isInCloud, mayBeInCloud, unfinishedOf } from './summary.ts';
 
 export type { RunOptions };
@@ -35,6 +35,7 @@ export interface CreateOptions extends RunOptions {
 export async function createCluster(given: Answers, options: CreateOptions = {}): Promise<Run> {
   const answers = withoutBlanks(given);
   refuseProblems(await problemsOf(answers));
+  await removeRemnants();
   const store = new ClusterStore(answers.name);
   return begin(store, 'create', options, async () => {
     await refuseTakenName(store);
@@ -64,7 +65,7 @@ export async function startCluster(name: string, options: RunOptions = {}): Prom
   const store = await existing(name);
   return begin(store, 'start', options, async () => {
     const record = await finishedRecord(store);
-    return startSteps(hostedOf(store, record), record.answers.workers > 0);
+    return startSteps(hostedOf(store, record), record.answers.workers > 0, store.kubeconfig);
   });
 }
 

@@ -1,8 +1,20 @@
-import { SlipwayError } from '../../shared/errors.ts';
+import { statfs } from 'node:fs/promises';
+import { DISK_FULL, SlipwayError } from '../../shared/errors.ts';
 import type { HostedCluster, HostedStatus } from '../platforms/platform.ts';
 import { Latest } from '../process/latest.ts';
 import type { StepContext } from '../runs/run.ts';
+import { homeFolder } from '../storage/folders.ts';
 import { observe } from '../storage/observe.ts';
+
+const LEAST_FREE_BYTES = 1024 * 1024;
+
+/** A cluster tells of its failures in a file, so this is the one that it cannot tell of. */
+async function refuseFullDisk(): Promise<void> {
+  const { blocks, bfree, bavail, bsize } = await statfs(homeFolder());
+  // Root may use the reserve, and some filesystems give no size.
+  if (blocks === 0 || (process.getuid?.() === 0 ? bfree : bavail) * bsize >= LEAST_FREE_BYTES) return;
+  throw new SlipwayError(DISK_FULL.code, `The disk that holds ${homeFolder()} is full.`, DISK_FULL);
+}
 
 /** A cluster coming up on this machine, which stops with the run unless it gets as far as `handOver`. */
 export class Probation {
@@ -26,7 +38,10 @@ export class Probation {
     });
     const observation = {
       folders: (): string[] => hosted.statusFolders,
-      read: (): Promise<HostedStatus> => hosted.status(),
+      async read(): Promise<HostedStatus> {
+        await refuseFullDisk().catch(context.fail);
+        return hosted.status();
+      },
     };
     this.#lookAgain = observe(observation, (status) => this.#see(status), context.signal);
   }

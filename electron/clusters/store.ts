@@ -6,9 +6,9 @@ import { SECRET_STORAGES } from '../../shared/answers.ts';
 import { InputError, SlipwayError } from '../../shared/errors.ts';
 import { suggestion } from '../answers/draft.ts';
 import { nameProblem } from '../answers/name.ts';
-import { makePrivateFolder, namesIn } from '../storage/files.ts';
+import { makePrivateFolder, namesIn, removeHalfWritten } from '../storage/files.ts';
 import { homeFolder } from '../storage/folders.ts';
-import { Lock } from '../storage/lock.ts';
+import { Lock, removeDeadClaims } from '../storage/lock.ts';
 import { StoredFormat } from '../storage/stored.ts';
 
 export const ClusterRecord = z.object({
@@ -44,6 +44,14 @@ export const locksFolder = (): string => join(homeFolder(), 'locks');
 
 export async function clusterNames(): Promise<string[]> {
   return (await namesIn(clustersFolder())).filter((name) => !nameProblem(name));
+}
+
+/** Removes what a create that was killed in its first moment left, or a delete in its last. No cluster is listed for it. */
+export async function removeRemnants(): Promise<void> {
+  await removeDeadClaims(locksFolder());
+  for (const name of await namesIn(clustersFolder())) {
+    if (name.startsWith('.') && !nameProblem(name.slice(1))) await new ClusterStore(name.slice(1)).removeStaging();
+  }
 }
 
 /** The state folder of the cluster called `name`, whether or not it exists. */
@@ -119,6 +127,19 @@ export class ClusterStore {
     const staging = await this.#emptyStaging();
     await rename(this.folder, staging);
     await rm(staging, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  /** Hold the lock. The files of a system that was killed hold its keys. */
+  async removeLeftovers(): Promise<void> {
+    await Promise.all([this.folder, this.system].map(removeHalfWritten));
+    await rm(join(this.system, 'tmp'), { recursive: true, force: true });
+  }
+
+  /** Unless a run is at work on it. */
+  async removeStaging(): Promise<void> {
+    if (await this.lock.holder()) return;
+    await using held = await this.lock.acquire('tidy', () => new Error('It is in use.')).catch(() => undefined);
+    if (held) await this.#emptyStaging();
   }
 
   async #emptyStaging(): Promise<string> {

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { Readable } from 'node:stream';
 import { text as readText } from 'node:stream/consumers';
-import { messageOf, SlipwayError } from '../../shared/errors.ts';
+import { codeOf, messageOf, SlipwayError } from '../../shared/errors.ts';
 import { unlessAborted } from '../process/wait.ts';
 import type { Connection } from './connection.ts';
 import type { Kind, KubeObject } from './objects.ts';
@@ -15,13 +15,16 @@ const REMEDIES: Record<number, string> = {
   403: "Ask the cluster's administrator, or use another context.",
 };
 
+export const EXPIRED_REMEDY =
+  "Check this computer's clock. If Slipway made the cluster, `slipway cluster start NAME` renews a local one's certificates, and `cluster reconcile NAME` the kubeconfig of one in a cloud. Otherwise ask its administrator.";
+
 /** `status` is the HTTP status, or 0 when no answer came. */
 export class KubeError extends SlipwayError {
   readonly status: number;
 
-  constructor(status: number, message: string) {
+  constructor(status: number, message: string, remedy = REMEDIES[status]) {
     super(status === 0 ? 'api-unreachable' : 'api-refused', message, {
-      remedy: REMEDIES[status] ?? 'Try again. If it happens again, the logs of kube-apiserver say more.',
+      remedy: remedy ?? 'Try again. If it happens again, the logs of kube-apiserver say more.',
     });
     this.status = status;
   }
@@ -201,7 +204,8 @@ export class Kube {
     } catch (error) {
       signal?.throwIfAborted();
       if (error instanceof SlipwayError) throw error;
-      throw new KubeError(0, `Cannot reach ${this.server}: ${messageOf(error)}`);
+      const remedy = /^CERT_(HAS_EXPIRED|NOT_YET_VALID)$/.test(codeOf(error) ?? '') ? EXPIRED_REMEDY : undefined;
+      throw new KubeError(0, `Cannot reach ${this.server}: ${messageOf(error)}`, remedy);
     }
   }
 }

@@ -1,5 +1,7 @@
 import { createHash } from 'node:crypto';
-import { join } from 'node:path';
+import { rm, stat } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
 import { SlipwayError } from '../../shared/errors.ts';
 import { applicationOf, checkName } from '../../shared/models/names.ts';
 import type { ModelRef } from '../../shared/models/views.ts';
@@ -8,9 +10,10 @@ import { LogWriter } from '../runs/log-writer.ts';
 import { forgetOldRuns, saveRun } from '../runs/run-store.ts';
 import { Run, type Step } from '../runs/run.ts';
 import { timeLimitMs } from '../settings/current.ts';
-import { makePrivateFolder } from '../storage/files.ts';
+import { makePrivateFolder, namesIn, unlessMissing } from '../storage/files.ts';
 import { homeFolder } from '../storage/folders.ts';
-import { type Claim, Lock } from '../storage/lock.ts';
+import { type Claim, Lock, removeDeadClaims } from '../storage/lock.ts';
+import { CHARM_SCRATCH, sweepScratch } from '../storage/scratch.ts';
 import type { Model } from './open-model.ts';
 import { connectTarget } from './target.ts';
 
@@ -28,6 +31,8 @@ type Reached = Pick<Model, 'target' | 'name' | 'server' | 'kube'>;
 /** These must be possible while another run waits: a deploy may be waiting for just that `resolve` or relation. */
 const UNLOCKED = new Set<ModelOperation>(['run-action', 'exec', 'resolve', 'relate', 'unrelate']);
 
+const KEPT_MODELS = 50;
+
 /** Where this workstation keeps a model's runs. The model itself is all in its cluster. */
 export function modelFiles(server: string, model: string): { folder: string; runs: string; log: string } {
   const folder = join(
@@ -36,6 +41,28 @@ export function modelFiles(server: string, model: string): { folder: string; run
     `${model}@${createHash('sha256').update(server).digest('hex').slice(0, 12)}`,
   );
   return { folder, runs: join(folder, 'runs'), log: join(folder, 'slipway.log') };
+}
+
+/** Nothing tells us when someone else deletes a model or its cluster, so the longest unused are forgotten. */
+async function forgetOldModels(models: string): Promise<void> {
+  const used = await Promise.all(
+    (await namesIn(models)).map(async (name) => ({
+      name,
+      at: (await unlessMissing(stat(join(models, name, 'runs'))))?.mtimeMs ?? Date.now(),
+    })),
+  );
+  for (const { name } of used.toSorted((a, b) => b.at - a.at).slice(KEPT_MODELS))
+    await rm(join(models, name), { recursive: true, force: true });
+}
+
+/** What a deploy that was killed left on this machine, even one that had made nothing in the cluster yet. */
+export async function removeRunRemnants({ server, name }: Reached): Promise<void> {
+  const { folder, runs } = modelFiles(server, name);
+  await Promise.all([
+    removeDeadClaims(join(folder, 'locks')),
+    forgetOldRuns(runs),
+    sweepScratch(tmpdir(), CHARM_SCRATCH),
+  ]);
 }
 
 async function locate(ref: ModelRef | Reached): Promise<ModelRef & { server: string }> {
@@ -54,17 +81,14 @@ export async function beginModelRun(
   const model = await locate(ref);
   const { subject, timeoutMs = timeLimitMs() } = options;
   const files = modelFiles(model.server, model.model);
+  await forgetOldModels(dirname(files.folder));
   await makePrivateFolder(files.runs);
 
   await using stack = new AsyncDisposableStack();
   const busy = (name: string | undefined, { purpose, owner }: Claim): Error =>
-    new SlipwayError(
-      'busy',
-      `"${name ?? model.model}" is busy: process ${owner.pid} is running "${purpose}" on it.`,
-      {
-        remedy: 'Wait for that to finish, or cancel it, then try again.',
-      },
-    );
+    new SlipwayError('busy', `"${name ?? model.model}" is busy: process ${owner.pid} is running "${purpose}" on it.`, {
+      remedy: 'Wait for that to finish, or cancel it, then try again.',
+    });
   const changed = options.applications ?? [subject && applicationOf(subject)];
   for (const name of UNLOCKED.has(operation) ? [] : new Set(changed)) {
     const lock = new Lock(join(files.folder, 'locks'), name ? `application-${name}` : 'model');

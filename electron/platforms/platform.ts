@@ -62,6 +62,8 @@ export interface HostedCluster {
   /** Sets it going; `status` tells the rest. It ends with this process unless `keep` is called. */
   launch: (signal: AbortSignal) => Promise<void>;
   keep: () => Promise<void>;
+  /** Writes the file again if it lacks the cluster's credentials, which `launch` may have renewed. */
+  mendKubeconfig: (path: string) => Promise<void>;
   /** Keeps its data, and forgets its last failure. */
   stop: () => Promise<void>;
   /** Returns the names of the images in the archive. */

@@ -1,4 +1,4 @@
-import { SlipwayError } from '../../shared/errors.ts';
+import { DISK_FULL, SlipwayError } from '../../shared/errors.ts';
 import type { LogLine } from '../../shared/logs.ts';
 import type { ProcessHealth } from '../../shared/runs.ts';
 import { Child, type Command } from './child.ts';
@@ -87,6 +87,11 @@ export class Service {
         continue;
       }
       if (++this.#recentDeaths >= MAX_DEATHS) {
+        if (tail.some((line) => /no space left on device|disk quota exceeded/i.test(line)))
+          throw new SlipwayError(DISK_FULL.code, `${name} cannot run: the disk is full.`, {
+            ...DISK_FULL,
+            logTail: tail,
+          });
         throw new SlipwayError(
           'process-failed',
           `${name} keeps failing: it ${how} (${MAX_DEATHS} failures in a row).`,

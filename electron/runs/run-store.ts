@@ -11,7 +11,7 @@ import {
   type RunSnapshot,
 } from '../../shared/runs.ts';
 import { isAlive, ownIdentity, ProcessIdentity } from '../process/identity.ts';
-import { namesIn } from '../storage/files.ts';
+import { halfWrittenIn, namesIn } from '../storage/files.ts';
 import { StoredFormat } from '../storage/stored.ts';
 
 const KEPT_RUNS = 50;
@@ -120,6 +120,11 @@ export async function readRun(file: string): Promise<RunSnapshot | undefined> {
 
 export async function forgetOldRuns(folder: string): Promise<void> {
   await Promise.all((await runFiles(folder)).slice(0, -KEPT_RUNS).map((file) => rm(file, { force: true })));
+  for (const { path, meant } of await halfWrittenIn(folder)) {
+    // A model's other runs may be saving theirs. If that is a first record, the next save makes up for it.
+    const run = await readRun(meant);
+    if (!run || !isActive(run.status)) await rm(path, { force: true });
+  }
 }
 
 /** The newest run that `wanted` accepts. */

@@ -1,4 +1,5 @@
-import { mkdir, readdir, readFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { codeOf } from '../../shared/errors.ts';
 
@@ -27,4 +28,17 @@ export async function makePrivateFolder(path: string): Promise<void> {
 /** Owner-only, synced to disk, and either whole or absent after a crash. */
 export function writePrivateFile(path: string, text: string): Promise<void> {
   return writeFileAtomic(path, text, { mode: 0o600 });
+}
+
+/** What a `writePrivateFile` that was killed left in `folder`, each with the file that it was to become. */
+export async function halfWrittenIn(folder: string): Promise<{ path: string; meant: string }[]> {
+  return (await namesIn(folder)).flatMap((name) => {
+    const meant = /^(.*\.json|kubeconfig)\.\d+$/.exec(name)?.[1];
+    return meant ? [{ path: join(folder, name), meant: join(folder, meant) }] : [];
+  });
+}
+
+/** Nobody may be writing there. */
+export async function removeHalfWritten(folder: string): Promise<void> {
+  await Promise.all((await halfWrittenIn(folder)).map(({ path }) => rm(path, { force: true })));
 }

@@ -1,21 +1,47 @@
-import { randomUUID } from 'node:crypto';
-import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { randomBytes } from 'node:crypto';
+import { rm, writeFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod/mini';
-import { isAlive, ownIdentity, ProcessIdentity } from '../process/identity.ts';
+import { identityIn, identityText, isAlive, ownIdentity, ProcessIdentity } from '../process/identity.ts';
 import { makePrivateFolder, namesIn } from './files.ts';
 import { StoredFormat } from './stored.ts';
 
 const Claim = z.object({ owner: ProcessIdentity, purpose: z.string() });
 export type Claim = z.infer<typeof Claim>;
-const claims = new StoredFormat(1, Claim);
+/** As earlier releases write them. */
+const jsonClaims = new StoredFormat(1, Claim);
 
 const TIE_BREAKS = 6;
+
+async function claimAt(path: string): Promise<Claim | undefined> {
+  if (path.endsWith('.json')) return jsonClaims.read(path).catch(() => undefined);
+  const [, purpose = '', identity = ''] = basename(path).split('@');
+  const owner = identityIn(identity);
+  return owner && { owner, purpose };
+}
+
+async function claimsIn(folder: string, prefix: string): Promise<{ path: string; claim: Claim; alive: boolean }[]> {
+  const paths = (await namesIn(folder)).filter((name) => name.startsWith(prefix)).map((name) => join(folder, name));
+  const found = await Promise.all(
+    paths.map(async (path) => {
+      const claim = await claimAt(path);
+      return claim ? [{ path, claim, alive: await isAlive(claim.owner) }] : [];
+    }),
+  );
+  return found.flat();
+}
+
+/** On any lock in the folder: a name that was deleted is never locked again. */
+export async function removeDeadClaims(folder: string): Promise<void> {
+  const dead = (await claimsIn(folder, '')).filter(({ alive }) => !alive);
+  await Promise.all(dead.map(({ path }) => rm(path, { force: true })));
+}
 
 /**
  * A lock that is free the moment its holder dies, which time-based lock libraries cannot offer.
  * Each contender writes a claim and then looks for others, so two can never both see none.
+ * A claim is an empty file whose name says it all: it is never half written, and a full disk still takes it.
  */
 export class Lock {
   readonly #folder: string;
@@ -27,40 +53,24 @@ export class Lock {
   }
 
   async holder(): Promise<Claim | undefined> {
-    return (await this.#claims()).find((found) => found.alive)?.claim;
+    return (await claimsIn(this.#folder, this.#prefix)).find((found) => found.alive)?.claim;
   }
 
-  /** Throws what `refusal` makes of the holder when the lock is taken. */
+  /** `purpose` is a word or two of our own. Throws what `refusal` makes of the holder when the lock is taken. */
   async acquire(purpose: string, refusal: (holder: Claim) => Error): Promise<AsyncDisposable> {
     await makePrivateFolder(this.#folder);
-    const path = join(this.#folder, `${this.#prefix}${randomUUID()}.json`);
+    await removeDeadClaims(this.#folder);
+    const owner = identityText(await ownIdentity());
+    const path = join(this.#folder, `${this.#prefix}${purpose}@${owner}@${randomBytes(6).toString('hex')}`);
     const release = (): Promise<void> => rm(path, { force: true });
     for (let attempt = 1; ; attempt++) {
-      await claims.write(path, { owner: await ownIdentity(), purpose });
-      const others = (await this.#claims()).filter((found) => found.path !== path);
-      const rival = others.find((found) => found.alive);
-      if (!rival) {
-        await Promise.all(others.map((dead) => rm(dead.path, { force: true })));
-        return { [Symbol.asyncDispose]: release };
-      }
+      await writeFile(path, '', { mode: 0o600 });
+      const rival = (await claimsIn(this.#folder, this.#prefix)).find((found) => found.alive && found.path !== path);
+      if (!rival) return { [Symbol.asyncDispose]: release };
       await release();
       if (attempt === TIE_BREAKS) throw refusal(rival.claim);
       // The rival may have backed off just as we did.
       await sleep(Math.random() * 20 * attempt);
     }
-  }
-
-  async #claims(): Promise<{ path: string; claim: Claim; alive: boolean }[]> {
-    const names = (await namesIn(this.#folder)).filter(
-      (name) => name.startsWith(this.#prefix) && name.endsWith('.json'),
-    );
-    const found = await Promise.all(
-      names.map(async (name) => {
-        const path = join(this.#folder, name);
-        const claim = await claims.read(path).catch(() => undefined);
-        return claim ? [{ path, claim, alive: await isAlive(claim.owner) }] : [];
-      }),
-    );
-    return found.flat();
   }
 }

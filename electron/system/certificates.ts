@@ -1,6 +1,13 @@
 // oxlint-disable-next-line import/no-unassigned-import -- @peculiar/x509 needs this polyfill loaded first
 import 'reflect-metadata';
-import { createPrivateKey, generateKeyPairSync, KeyObject, randomBytes } from 'node:crypto';
+import {
+  createPrivateKey,
+  createPublicKey,
+  generateKeyPairSync,
+  KeyObject,
+  randomBytes,
+  type webcrypto,
+} from 'node:crypto';
 import { isIP } from 'node:net';
 import * as x509 from '@peculiar/x509';
 
@@ -35,8 +42,22 @@ function pemOf(key: KeyObject): string {
   return key.export({ type: 'pkcs8', format: 'pem' }).toString();
 }
 
-export async function createAuthority(name: string): Promise<KeyPair> {
-  const keys = await crypto.subtle.generateKey(ALGORITHM, true, ['sign', 'verify']);
+function keysIn(pem: string): { privateKey: webcrypto.CryptoKey; publicKey: webcrypto.CryptoKey } {
+  return {
+    privateKey: createPrivateKey(pem).toCryptoKey(ALGORITHM, true, ['sign']),
+    publicKey: createPublicKey(pem).toCryptoKey(ALGORITHM, true, ['verify']),
+  };
+}
+
+/** It ends within a year, or has not begun: it was made while the clock was wrong. */
+export function needsRenewal({ cert }: KeyPair): boolean {
+  const { notBefore, notAfter } = new x509.X509Certificate(cert);
+  return Date.now() < notBefore.getTime() || Date.now() + 365 * DAY_MS > notAfter.getTime();
+}
+
+/** With the name and `key` of an earlier one it is a renewal, and each accepts what the other has issued. */
+export async function createAuthority(name: string, key?: string): Promise<KeyPair> {
+  const keys = key ? keysIn(key) : await crypto.subtle.generateKey(ALGORITHM, true, ['sign', 'verify']);
   const cert = await x509.X509CertificateGenerator.createSelfSigned({
     ...basics(),
     name: [{ CN: [name] }],

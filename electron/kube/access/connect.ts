@@ -1,7 +1,9 @@
+import { X509Certificate } from 'node:crypto';
 import type { RequestOptions } from 'node:https';
 import { isIP } from 'node:net';
 import { checkServerIdentity, createSecureContext, getCACertificates } from 'node:tls';
 import { messageOf } from '../../../shared/errors.ts';
+import { EXPIRED_REMEDY, KubeError } from '../client.ts';
 import type { Connection } from '../connection.ts';
 import { base64 } from '../kubeconfig.ts';
 import { type Credentials, credentialsOf } from './credentials.ts';
@@ -40,6 +42,13 @@ function checked(credentials: Credentials): Credentials {
   }
 }
 
+/** A server would only say "Unauthorized". With a token as well, it may still let us in. */
+function refuseExpired({ cert, headers }: Credentials): void {
+  const ends = cert && !headers.authorization ? new X509Certificate(cert).validToDate : undefined;
+  if (ends && ends.getTime() < Date.now())
+    throw new KubeError(401, `The kubeconfig's client certificate expired on ${ends.toUTCString()}.`, EXPIRED_REMEDY);
+}
+
 /** Sends nothing and runs no plugin until the first request. */
 export async function connectionTo(
   url: URL,
@@ -57,8 +66,11 @@ export async function connectionTo(
     rejectUnauthorized: !cluster['insecure-skip-tls-verify'],
     ...(cluster['tls-server-name'] && serverNameOptions(cluster['tls-server-name'])),
   };
-  const fetchCredentials = async (): Promise<Credentials> =>
-    checked(await credentialsOf(user, infoForPlugin(cluster, ca)));
+  async function fetchCredentials(): Promise<Credentials> {
+    const credentials = checked(await credentialsOf(user, infoForPlugin(cluster, ca)));
+    refuseExpired(credentials);
+    return credentials;
+  }
   let current = user.exec ? undefined : await fetchCredentials();
   // Shared, so that requests made together run a plugin once.
   let fetching: Promise<Credentials> | undefined;

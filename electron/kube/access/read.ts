@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { LineCounter, parseAllDocuments } from 'yaml';
 import { InputError } from '../../../shared/errors.ts';
-import { readUserText } from '../../storage/user-files.ts';
+import { pastingFault, readUserText } from '../../storage/user-files.ts';
 import { type ClusterEntry, type ContextEntry, KubeconfigFile, type UserEntry } from './schema.ts';
 
 const MAX_BYTES = 8 * 1024 * 1024;
@@ -36,8 +36,9 @@ export function parseKubeconfig(text: string, path: string): KubeconfigFile {
   });
   const [error] = documents.flatMap(({ errors }) => errors);
   if (error) {
-    const why = error.code.toLowerCase().replaceAll('_', ' ');
-    throw invalidKubeconfig(`${path}:${lineCounter.linePos(error.pos[0]).line}: This is not valid YAML (${why}).`);
+    const { line } = lineCounter.linePos(error.pos[0]);
+    const why = pastingFault(text.split('\n')[line - 1] ?? '') ?? error.code.toLowerCase().replaceAll('_', ' ');
+    throw invalidKubeconfig(`${path}:${line}: This is not valid YAML (${why}).`);
   }
   let contents: unknown[];
   try {

@@ -4,7 +4,7 @@ import type { ModelRef } from '../../../shared/models/views.ts';
 import { reference, STATEFUL_SET } from '../../kube/objects.ts';
 import { readRecord } from '../../kube/records.ts';
 import type { Run, Step, StepContext } from '../../runs/run.ts';
-import { beginModelRun } from '../model-run.ts';
+import { beginModelRun, removeRunRemnants } from '../model-run.ts';
 import type { Model } from '../open-model.ts';
 import { awaitRelationsEnded, endRelationsOf } from '../relations/life-cycle.ts';
 import {
@@ -73,6 +73,7 @@ export async function removeApplication(ref: ModelRef, name: string, options: Re
   checkName('application', name);
   const signal = checkingSignal(options);
   const model = await openOwnModel(ref, signal);
+  await removeRunRemnants(model);
   const record = await readRecord(model.kube, recordAddress(model, name), signal);
   if (!record && !(await hasLeftovers(model, name, signal))) throw noSuchApplication(model, name);
 

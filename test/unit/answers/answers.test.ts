@@ -45,6 +45,7 @@ test.each([
     'name: demo\nvariables:\n  POD_CDIR: x\n',
     'a.yaml:3:3: The local platform has no variable "POD_CDIR". Did you mean "POD_CIDR"?',
   ],
+  ['name:\u00A0demo\nworkers: 1\n', 'a.yaml:1:1: This is not valid YAML: the line has a no-break space'],
   ['name: demo\nname: other\n', 'a.yaml:2:1: This is not valid YAML'],
   ['name: [demo\n', 'a.yaml:2:1: This is not valid YAML'],
   ['name: demo\n---\nname: other\n', 'holds one YAML document'],

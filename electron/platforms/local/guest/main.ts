@@ -1,5 +1,5 @@
 // The guest: the supervisor of one local cluster. With a node, it runs inside the node's namespaces.
-import { existsSync } from 'node:fs';
+import { existsSync, fstatSync, ftruncateSync } from 'node:fs';
 import type { Server } from 'node:net';
 import { exchangeFiles, type GuestPlan } from '../guest-plan.ts';
 import { bringUp } from './bring-up.ts';
@@ -9,6 +9,16 @@ import { Supervisor } from './supervisor.ts';
 import { stopPods } from './stop-pods.ts';
 
 const KEEP_CHECK_MS = 5000;
+const MAX_BOOT_LOG_BYTES = 1024 * 1024;
+
+/** Our standard error is a file, to which slirp4netns also adds for as long as the cluster runs. */
+function boundBootLog(): void {
+  try {
+    if (fstatSync(2).size > MAX_BOOT_LOG_BYTES) ftruncateSync(2);
+  } catch {
+    // No log is worth the cluster.
+  }
+}
 
 async function serve(plan: GuestPlan, listener: Server): Promise<void> {
   const files = exchangeFiles(plan.exchange);
@@ -30,6 +40,7 @@ async function serve(plan: GuestPlan, listener: Server): Promise<void> {
     reporter.flushLog();
     process.exit(0);
   });
+  setInterval(boundBootLog, KEEP_CHECK_MS).unref();
   const relay = relayTo(listener, Number(new URL(plan.admin.server).port));
   const verified = new Promise<void>((resolve) => process.once('message', () => resolve()));
   process.send?.('planned');

@@ -1,5 +1,5 @@
 import type { ChildProcess } from 'node:child_process';
-import { open } from 'node:fs/promises';
+import { open, rm } from 'node:fs/promises';
 import type { Server } from 'node:net';
 import { SlipwayError, toFailure } from '../../../../shared/errors.ts';
 import { spawnDetached } from '../../../process/detached.ts';
@@ -36,7 +36,9 @@ export async function launchMachine(files: MachineFiles, signal: AbortSignal): P
   if (settings.port === undefined) await storedSettings.write(files.settings, { ...settings, port: portOf(listener) });
 
   const { plan, boot, command } = await prepareGuest(files, settings);
-  await using bootLog = await open(files.bootLog, 'w', 0o600);
+  // For appending, so that the guest can empty it.
+  await rm(files.bootLog, { force: true });
+  await using bootLog = await open(files.bootLog, 'a', 0o600);
   const [program = '', ...args] = command;
   const child = spawnDetached(program, args, {
     cwd: files.sandbox,

@@ -6,7 +6,7 @@ import { isAlive, type ProcessIdentity } from '../../../process/identity.ts';
 import { sendSignal } from '../../../process/os.ts';
 import { LOOPBACK } from '../../../process/ports.ts';
 import { pollUntil } from '../../../process/wait.ts';
-import { makePrivateFolder } from '../../../storage/files.ts';
+import { makePrivateFolder, readIfPresent, removeHalfWritten, writePrivateFile } from '../../../storage/files.ts';
 import type { HeldImages, HostedCluster, HostedStatus } from '../../platform.ts';
 import { guestStatuses } from '../guest-plan.ts';
 import {
@@ -60,6 +60,17 @@ export class LocalMachine implements HostedCluster {
     return keys && endpoint ? { server: endpoint, ca: keys.authority.cert, ...keys.admin } : undefined;
   }
 
+  async mendKubeconfig(path: string): Promise<void> {
+    const [access, settings] = await Promise.all([this.access(), storedSettings.read(this.#files.settings)]);
+    if (!access || !settings) return;
+    const { base64, renderKubeconfig } = await import('../../../kube/kubeconfig.ts');
+    const text = (await readIfPresent(path)) ?? '';
+    // Otherwise it stays as it is, since kubectl keeps the user's namespace there.
+    const parts = [access.server, 'current-context', ...[access.ca, access.cert, access.key].map((pem) => base64(pem))];
+    if (!parts.every((part) => text.includes(part)))
+      await writePrivateFile(path, renderKubeconfig(settings.name, access));
+  }
+
   async launch(signal: AbortSignal): Promise<void> {
     await this.stop();
     try {
@@ -93,6 +104,7 @@ export class LocalMachine implements HostedCluster {
     await Promise.all(
       [this.#files.keep, this.#files.status, this.#files.process].map((file) => rm(file, { force: true })),
     );
+    await Promise.all(this.statusFolders.map(removeHalfWritten));
   }
 
   async loadImage(archive: string, signal: AbortSignal): Promise<string[]> {

@@ -3,7 +3,13 @@ import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { SlipwayError } from '../../../../shared/errors.ts';
 import { namesIn } from '../../../storage/files.ts';
-import { createAuthority, createEncryptionKey, createSigningKey, issue } from '../../../system/certificates.ts';
+import {
+  createAuthority,
+  createEncryptionKey,
+  createSigningKey,
+  issue,
+  needsRenewal,
+} from '../../../system/certificates.ts';
 import { ADMIN_GROUP } from '../../../system/control-plane.ts';
 import { type GuestPlan, IN_NODE } from '../guest-plan.ts';
 import { BootFolder, makeOwnedFolder } from './boot-folder.ts';
@@ -25,15 +31,15 @@ export interface PreparedGuest {
 
 async function keysOf(files: MachineFiles, name: string): Promise<MachineKeys> {
   const stored = await storedKeys.read(files.keys);
-  if (stored) return stored;
-  if ((await namesIn(files.root)).length > 0) {
+  if (stored && !needsRenewal(stored.authority)) return stored;
+  if (!stored && (await namesIn(files.root)).length > 0) {
     throw new SlipwayError('state-damaged', `${files.keys} is missing, so the cluster's data cannot be opened.`, {
       remedy: 'Restore the file from a backup, or delete the cluster.',
     });
   }
-  const authority = await createAuthority(`slipway-${name}`);
+  const authority = await createAuthority(`slipway-${name}`, stored?.authority.key);
   const admin = await issue(authority, { name: 'admin', group: ADMIN_GROUP });
-  const keys = { authority, admin, signingKey: createSigningKey(), encryptionKey: createEncryptionKey() };
+  const keys = { signingKey: createSigningKey(), encryptionKey: createEncryptionKey(), ...stored, authority, admin };
   await storedKeys.write(files.keys, keys);
   return keys;
 }
