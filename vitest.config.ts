@@ -27,6 +27,15 @@ export default defineConfig({
           ...realProcesses,
         },
       },
+      {
+        test: {
+          name: 'chaos',
+          include: ['test/chaos/**/*.test.ts'],
+          globalSetup: 'test/support/shared-cluster.ts',
+          ...realProcesses,
+          testTimeout: 900_000,
+        },
+      },
       { test: { name: 'providers', include: ['test/providers/**/*.test.ts'], ...realProcesses } },
     ],
   },

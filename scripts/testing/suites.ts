@@ -3,7 +3,7 @@ import type { TargetName } from '../build/targets.ts';
 import { countPlaywright, countVitest, type Tally } from './tally.ts';
 
 const USUAL_SUITES = ['unit', 'integration', 'e2e'] as const;
-const SUITE_NAMES = [...USUAL_SUITES, 'providers', 'package'] as const;
+const SUITE_NAMES = [...USUAL_SUITES, 'providers', 'package', 'chaos'] as const;
 export type SuiteName = (typeof SUITE_NAMES)[number];
 
 interface Suite {
@@ -58,6 +58,7 @@ export const SUITES: Record<SuiteName, Suite> = {
   unit: vitest('unit', [], []),
   integration: vitest('integration', ['cli', 'local', 'agent'], EMULATED_CLOUDS),
   providers: vitest('providers', ['cli', 'local', 'agent'], [...EMULATED_CLOUDS, ...PRODUCT_COMPONENTS]),
+  chaos: vitest('chaos', ['cli', 'local', 'agent'], []),
   e2e: playwright('e2e'),
   package: playwright('package'),
 };
