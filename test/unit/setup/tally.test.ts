@@ -31,7 +31,10 @@ test("Vitest's failed tests and files that do not load are all counted", () => {
 });
 
 test("Playwright's tests are counted", () => {
-  const tally = tallyOf('e2e', { 'a.spec.mjs': `import { test } from '@playwright/test'; ${TWO_PASS_ONE_FAILS}` });
+  const tally = tallyOf('e2e', {
+    'playwright.config.mjs': "export default { projects: [{ name: 'e2e' }] };",
+    'a.spec.mjs': `import { test } from '@playwright/test'; ${TWO_PASS_ONE_FAILS}`,
+  });
   expect(tally).toEqual({ passed: 2, failed: 1 });
 });
 
