@@ -6,7 +6,7 @@ import { HeldLines } from './held-lines.ts';
 
 export const MAX_LINE_LENGTH = 2000;
 /** Keys reach the page through this process, so a search must not hold it for long. */
-const SLICE_MS = 12;
+const SLICE_MS = 5;
 
 /** One log on screen: its lines, its filter, and the rows that the page is looking at. */
 export class LogView {
