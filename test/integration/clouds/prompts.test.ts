@@ -1,9 +1,8 @@
 // What `cluster create` asks before it starts. The datastore does not exist, so each attempt ends at the checks.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { afterAll, expect, test } from 'vitest';
 import { shellWord } from '../../../shared/shell.ts';
 import { TestHome } from '../../support/home.ts';
+import { type Replies, typeInto } from '../../support/terminal.ts';
 import { startVcsim } from '../../support/vcsim.ts';
 
 const vcsim = await startVcsim();
@@ -18,21 +17,8 @@ function newHome() {
   return home;
 }
 
-/** Types each reply once its prompt has appeared. */
-async function onTerminal(home: TestHome, replies: [prompt: string, keys: string][]) {
-  const command = [...home.launcher, ...CREATE].map(shellWord).join(' ');
-  using child = spawn('script', ['--quiet', '--return', '--command', `exec ${command}`, '/dev/null'], {
-    env: home.env,
-  });
-  let screen = '';
-  child.stdout.setEncoding('utf8').on('data', (text) => (screen += text));
-  const closed = once(child, 'close');
-  for (const [prompt, keys] of replies) {
-    await expect.poll(() => screen, { timeout: 60_000 }).toContain(prompt);
-    child.stdin.write(keys);
-  }
-  const [code] = await closed;
-  return { code, screen };
+function onTerminal(home: TestHome, replies: Replies) {
+  return typeInto([...home.launcher, ...CREATE].map(shellWord).join(' '), replies, { env: home.env });
 }
 
 test('on a terminal it asks for the password unseen, where to keep it, and about the thumbprint', async () => {

@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
@@ -6,6 +5,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { expect, test } from 'vitest';
 import { shellWord } from '../../../shared/shell.ts';
 import { TestHome } from '../../support/home.ts';
+import { type Replies, typeInto } from '../../support/terminal.ts';
 import { recordCluster } from '../../support/recorded-cluster.ts';
 
 const THEIRS = `# mine
@@ -25,19 +25,8 @@ async function workstation() {
   return home;
 }
 
-/** Types each reply once its prompt has appeared, and gives the screen. */
-async function onTerminal(home: TestHome, command: string, replies: [prompt: string, keys: string][]) {
-  const options = { env: home.env, cwd: home.file('') };
-  using child = spawn('script', ['--quiet', '--return', '--command', `exec ${command}`, '/dev/null'], options);
-  let screen = '';
-  child.stdout.setEncoding('utf8').on('data', (text) => (screen += text));
-  const closed = once(child, 'close');
-  for (const [prompt, keys] of replies) {
-    await expect.poll(() => screen, { timeout: 60_000 }).toContain(prompt);
-    child.stdin.write(keys);
-  }
-  await closed;
-  return stripVTControlCharacters(screen);
+async function onTerminal(home: TestHome, command: string, replies: Replies) {
+  return stripVTControlCharacters((await typeInto(command, replies, { env: home.env, cwd: home.file('') })).screen);
 }
 
 test('a time limit from the settings ends a run, which the history and a support bundle then hold', async () => {
@@ -76,16 +65,20 @@ test('a name clash is asked about on a terminal, and kubectl reads the result', 
   });
 });
 
+// The prompt counts the lines, so that each is typed only once the shell's editor has the terminal.
+const PROMPT = `PS1='line$(wc -l <typed)> '`;
+// zsh would take vi keys from the EDITOR that npm sets.
 const SHELLS = {
-  bash: 'source <(slipway completion bash)',
-  zsh: 'autoload -U compinit; compinit -u -D; source <(slipway completion zsh)',
-  fish: 'set fish_autosuggestion_enabled 0; slipway completion fish | source',
+  bash: `source <(slipway completion bash); ${PROMPT}`,
+  zsh: `bindkey -e; autoload -U compinit; compinit -u -D; source <(slipway completion zsh); setopt promptsubst; ${PROMPT}`,
+  fish: `set fish_autosuggestion_enabled 0; slipway completion fish | source; function fish_prompt; echo line(wc -l <typed)'> '; end`,
 };
 const STARTS = { bash: 'bash --norc', zsh: 'zsh -f', fish: 'fish --no-config' };
 
 test.each(['bash', 'zsh', 'fish'] as const)('Tab completes commands, flags, names and files in %s', async (shell) => {
   await using home = await workstation();
   home.file('my answers.yaml', '');
+  home.file('typed', '');
   const lines = {
     'clu\tstat\td\t': 'cluster status demo',
     'model list --cluster=d\t': 'model list --cluster=demo',
@@ -95,8 +88,8 @@ test.each(['bash', 'zsh', 'fish'] as const)('Tab completes commands, flags, name
   // Ctrl-A goes to the start of the completed line, which is then printed in place of being run.
   const typed = Object.keys(lines).map((line) => `slipway ${line}\x01echo >>typed \r`);
   await onTerminal(home, STARTS[shell], [
-    ['', `${SHELLS[shell]}; echo re''ady\r`],
-    ['ready', `${typed.join('')}exit\r`],
+    ['', `${SHELLS[shell]}\r`],
+    ...[...typed, 'exit\r'].map((keys, index): Replies[number] => [`line${index}>`, keys]),
   ]);
   const expected = Object.values(lines).map((line) => `slipway ${line}\n`);
   expect(readFileSync(home.file('typed'), 'utf8')).toBe(expected.join(''));
