@@ -1,6 +1,7 @@
 // `npm run bench [NAME...]`: prints each figure beside its target, and exits 1 if one is missed.
 import { availableParallelism, cpus, loadavg } from 'node:os';
 import { table } from '../../electron/cli/table.ts';
+import { setup as shareCluster } from '../support/shared-cluster.ts';
 import type { Measurement } from './measurement.ts';
 
 const BENCHMARKS: Record<string, () => Promise<Measurement[]>> = {
@@ -27,7 +28,9 @@ const isMiss = ({ value, target }: Measurement) => target !== undefined && !(val
 
 console.log(`${availableParallelism()} cores (${cpus()[0]?.model}), load ${loadavg()[0].toFixed(1)}`);
 for (const name of chosen) {
-  const measurements = await BENCHMARKS[name]();
+  // For each group, so that one's cluster does not idle beside the next.
+  const deleteCluster = shareCluster();
+  const measurements = await BENCHMARKS[name]().finally(deleteCluster);
   const rows = measurements.map((one) => [
     one.name,
     `${figure(one.value)} ${one.unit}`,

@@ -12,7 +12,10 @@ export function setup() {
   if (process.env[VARIABLE]) return;
   const owner = new TestHome();
   process.env[VARIABLE] = owner.path;
-  return () => owner[Symbol.asyncDispose]();
+  return () => {
+    delete process.env[VARIABLE];
+    return owner[Symbol.asyncDispose]();
+  };
 }
 
 export function sharedHome() {
