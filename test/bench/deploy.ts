@@ -1,5 +1,5 @@
 // The example charm on a warm `local` cluster: how long a deploy takes, and what its operator costs when idle.
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readProc } from '../../electron/process/os.ts';
 import { buildTargets } from '../../scripts/build/build.ts';
@@ -38,7 +38,7 @@ export async function benchDeploy(): Promise<Measurement[]> {
 }
 
 function operatorMegabytes({ home }: TestModel) {
-  const pids = pidsTouching(basename(home.folder)).filter((pid) => commandLineOf(pid).includes('caasoperator'));
+  const pids = pidsTouching(basename(dirname(home.path))).filter((pid) => commandLineOf(pid).includes('caasoperator'));
   if (pids.length === 0) throw new Error("The operator's process was not found.");
   const kibibytes = pids.map((pid) => Number(/^VmRSS:\s+(\d+)/m.exec(readProc(`${pid}/status`) ?? '')?.[1]));
   return (kibibytes.reduce((sum, one) => sum + one) * 1024) / 1e6;
