@@ -22,5 +22,5 @@ test('what npm packs sets itself up from inside node_modules', async () => {
   home.launcher = [join(installed, 'scripts/slipway')];
   expect(await home.ok('cluster', 'list')).toMatchObject({ clusters: [] });
   expect((await home.run('cluster', 'create', 'demo', '--dry-run')).stdout).toContain('kind: Cluster');
-  expect(readdirSync(installed)).not.toContain('dist');
+  expect(readdirSync(installed)).not.toContain('.slipway');
 });
