@@ -25,5 +25,5 @@ export async function benchSystem(): Promise<Measurement[]> {
   }
   const ours = medianOf('system run: ready', 's', ready);
   const theirs = medianOf('envtest: ready', 's', baseline);
-  return [ours, theirs, ratioOf(ours, theirs, 1), medianOf('system run: teardown', 's', teardown, 3)];
+  return [ours, theirs, ratioOf(ours, theirs, 0.75), medianOf('system run: teardown', 's', teardown, 3)];
 }
