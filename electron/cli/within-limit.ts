@@ -1,4 +1,4 @@
-import { timedOut } from '../runs/endings.ts';
+import { limitSignal } from '../runs/endings.ts';
 import type { Invocation } from './invocation.ts';
 
 const ANSWER_LIMIT_MS = 60_000;
@@ -8,7 +8,5 @@ export function withinLimit(
   { interrupted, timeoutMs = ANSWER_LIMIT_MS }: Invocation,
   server = 'the API server',
 ): AbortSignal {
-  const late = new AbortController();
-  setTimeout(() => late.abort(timedOut(timeoutMs, server)), timeoutMs).unref();
-  return AbortSignal.any([interrupted, late.signal]);
+  return AbortSignal.any([interrupted, limitSignal(timeoutMs, server)]);
 }

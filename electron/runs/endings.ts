@@ -18,3 +18,10 @@ export function timedOut(limitMs: number, waitingFor: string | undefined, troubl
       'The logs may say what held it up. If this machine is busy, try again with a longer --timeout, or raise the time limit in the settings.',
   });
 }
+
+/** Aborts with `timedOut`, and does not keep the process alive until then. */
+export function limitSignal(limitMs: number, waitingFor: string): AbortSignal {
+  const late = new AbortController();
+  setTimeout(() => late.abort(timedOut(limitMs, waitingFor)), limitMs).unref();
+  return late.signal;
+}

@@ -6,7 +6,7 @@ import { type ApplicationRecord, RECORDS } from '../../../shared/models/records.
 import type { ModelRef } from '../../../shared/models/views.ts';
 import { suggestion } from '../../../shared/suggestion.ts';
 import { listRecords, readRecord, type RecordAddress, updateRecord } from '../../kube/records.ts';
-import { timedOut } from '../../runs/endings.ts';
+import { limitSignal } from '../../runs/endings.ts';
 import { timeLimitMs } from '../../settings/current.ts';
 import { type Model, openModel, refuseJujuModel } from '../open-model.ts';
 
@@ -28,9 +28,8 @@ export interface Application {
 
 /** For the checks before a run, which are outside its time limit. */
 export function checkingSignal({ timeoutMs = timeLimitMs(), signal }: OperationOptions): AbortSignal {
-  const limit = new AbortController();
-  setTimeout(() => limit.abort(timedOut(timeoutMs, 'the checks before the first step')), timeoutMs).unref();
-  return signal ? AbortSignal.any([signal, limit.signal]) : limit.signal;
+  const limit = limitSignal(timeoutMs, 'the checks before the first step');
+  return signal ? AbortSignal.any([signal, limit]) : limit;
 }
 
 export function recordAddress(model: Model, name: string): RecordAddress<'application'> {
