@@ -12,7 +12,7 @@ extraResources:
   - assets/charms
   - assets/icons
 publish: null
-# docs/packages.md gives the reasons.
+# docs/reference/packages.md gives the reasons.
 electronFuses:
   runAsNode: true
   enableNodeOptionsEnvironmentVariable: false

@@ -1,4 +1,4 @@
-// Handing a cluster's management over, and taking it back. docs/move-and-backup.md has the stages.
+// Handing a cluster's management over, and taking it back. docs/platforms/move-and-backup.md has the stages.
 import { randomUUID } from 'node:crypto';
 import { resolve } from 'node:path';
 import { InputError } from '../../../shared/errors.ts';
