@@ -1,6 +1,6 @@
 // `npm run bench [NAME...]`: prints each figure beside its target, and exits 1 if one is missed.
 import { availableParallelism, cpus, loadavg } from 'node:os';
-import { table } from '../../electron/cli/table.ts';
+import { table } from '../../electron/cli/terminal/table.ts';
 import { setup as shareCluster } from '../support/shared-cluster.ts';
 import type { Measurement } from './measurement.ts';
 

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { configFrom, parsePairs } from '../../../electron/cli/app-input.ts';
+import { configFrom, parsePairs } from '../../../electron/cli/application/input.ts';
 import { readResources } from '../../../electron/models/applications/given-resources.ts';
 import { refreshed } from '../../../electron/models/applications/refresh.ts';
 import { chooseResources } from '../../../electron/models/applications/resources.ts';

@@ -1,0 +1,40 @@
+// `slipway app open`.
+import { SlipwayError } from '../../../shared/errors.ts';
+import type { ForwardRequest, ForwardView } from '../../../shared/models/forward.ts';
+import { openForward } from '../../models/forward/index.ts';
+import { unlessAborted } from '../../process/wait.ts';
+import { Cancelled } from '../../runs/endings.ts';
+import type { Invocation } from '../invocation.ts';
+import { type ModelOptions, modelRefOf } from '../grammar/target.ts';
+import { printable } from '../output.ts';
+import { withinLimit } from '../within-limit.ts';
+
+const stateOf = ({ pod, problem }: ForwardView): string =>
+  problem ?? (pod ? `Connections go to the pod ${pod}.` : 'Waiting for a pod that is running.');
+
+export async function open(
+  invocation: Invocation,
+  name: string,
+  options: ModelOptions & ForwardRequest,
+): Promise<void> {
+  const { output, interrupted } = invocation;
+  await using forward = await openForward(modelRefOf(options), name, options, withinLimit(invocation));
+  const { url, port, ports } = forward.view;
+  const others = ports.filter((other) => other !== port);
+  output.event({ type: 'ready', ...forward.view });
+  output.print(url);
+  output.progress(`This is port ${port} of "${name}", until you press Ctrl-C.`);
+  if (others.length > 0) output.progress(`With --port you can also open ${others.join(', ')}.`);
+  let said = stateOf(forward.view);
+  output.progress(said);
+  forward.subscribe((view) => {
+    output.event({ type: 'forward', ...view });
+    if (stateOf(view) !== said) output.progress(printable((said = stateOf(view))));
+  });
+  await unlessAborted(forward.closed, interrupted).catch(() => {
+    throw new Cancelled(`${url} is closed.`);
+  });
+  throw new SlipwayError('no-such-application', `${url} is closed, since "${name}" is gone.`, {
+    remedy: 'Deploy it, then open it again.',
+  });
+}

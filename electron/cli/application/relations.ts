@@ -1,0 +1,61 @@
+// The `slipway app` commands for relations.
+import { type RelationDataView, relationText } from '../../../shared/models/relations.ts';
+import * as engine from '../../models/relations/index.ts';
+import type { Run } from '../../runs/run.ts';
+import { limitsOf } from './operate.ts';
+import { followModelRun } from '../terminal/follow-run.ts';
+import type { Invocation } from '../invocation.ts';
+import { type ModelOptions, modelRefOf } from '../grammar/target.ts';
+import { printable } from '../output.ts';
+import { table } from '../terminal/table.ts';
+import { withinLimit } from '../within-limit.ts';
+
+async function follow(invocation: Invocation, run: Run, outcome: string): Promise<void> {
+  const { operation, model, notes, result } = await followModelRun(invocation, run);
+  const { relation, applications } = result as engine.RelateResult;
+  const rows = applications
+    .flatMap(({ units }) => units)
+    .map(({ name, leader, status, message }) => [`${name}${leader ? '*' : ''}`, status, message]);
+  const units = rows.length > 0 ? `\n${table([['UNIT', 'STATUS', 'MESSAGE'], ...rows])}` : '';
+  invocation.output.succeed(
+    { operation, model: model?.model, relation, applications, notes },
+    printable(`Relation ${relation.id} (${relationText(relation)}) is ${outcome}.${units}`),
+  );
+}
+
+export async function relate(invocation: Invocation, one: string, other: string, options: ModelOptions): Promise<void> {
+  const run = await engine.relateApplications(modelRefOf(options), one, other, limitsOf(invocation));
+  await follow(invocation, run, 'in place');
+}
+
+export async function unrelate(
+  invocation: Invocation,
+  one: string,
+  other: string,
+  options: ModelOptions & { force?: boolean },
+): Promise<void> {
+  const wishes = { ...limitsOf(invocation), force: options.force };
+  await follow(invocation, await engine.unrelateApplications(modelRefOf(options), one, other, wishes), 'removed');
+}
+
+function dataText(view: RelationDataView): string {
+  const bags = view.bags.flatMap(({ owner, entries }) => [
+    `  ${owner}${entries.length > 0 ? '' : ' (no data)'}`,
+    ...entries.map(({ key, value }) => `    ${`${key}: ${value}`.replaceAll('\n', '\n      ')}`),
+  ]);
+  const title = `Relation ${view.id}: ${relationText(view)} (${view.interface}${view.dying ? ', being removed' : ''})`;
+  return [title, ...bags].join('\n');
+}
+
+export async function relations(
+  invocation: Invocation,
+  name: string | undefined,
+  options: ModelOptions & { reveal?: boolean },
+): Promise<void> {
+  const views = await engine.readRelations(modelRefOf(options), name, options, withinLimit(invocation));
+  const none = `"${name ?? options.model}" has no relations.`;
+  invocation.output.succeed(
+    { model: options.model, relations: views },
+    printable(views.map(dataText).join('\n\n') || none),
+  );
+}

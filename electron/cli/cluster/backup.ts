@@ -1,0 +1,64 @@
+import { resolve } from 'node:path';
+import { InputError } from '../../../shared/errors.ts';
+import { backupCluster, checkBackupFile } from '../../clusters/backup/backup.ts';
+import { readSealed } from '../../clusters/backup/format.ts';
+import { restoreCluster } from '../../clusters/backup/restore.ts';
+import { existing } from '../../clusters/begin.ts';
+import { refuseLocal } from '../../clusters/cloud/session.ts';
+import { ClusterStore } from '../../clusters/store.ts';
+import { summarise } from '../../clusters/summary.ts';
+import { readUserText } from '../../storage/user-files.ts';
+import { askHidden, canAsk } from '../terminal/ask.ts';
+import { followModelRun, runOptions } from '../terminal/follow-run.ts';
+import type { Invocation } from '../invocation.ts';
+import { printable } from '../output.ts';
+import { chooseStorage, storageNamed } from './secret-storage.ts';
+
+const MAX_PASSPHRASE_BYTES = 4096;
+
+/** A new one is typed twice, since a slip would make the backup useless. */
+async function passphraseFrom(invocation: Invocation, file: string | undefined, isNew: boolean): Promise<string> {
+  if (file !== undefined) return (await readUserText(file, 'a passphrase', MAX_PASSPHRASE_BYTES)).replace(/\n.*/s, '');
+  if (process.env.SLIPWAY_PASSPHRASE) return process.env.SLIPWAY_PASSPHRASE;
+  if (!canAsk(invocation)) {
+    throw new InputError('passphrase-needed', 'A backup needs a passphrase, and there is no terminal to ask on.', {
+      remedy: 'Export SLIPWAY_PASSPHRASE, or name a file that holds it with --passphrase-file.',
+    });
+  }
+  const typed = await askHidden(invocation, 'Passphrase: ');
+  if (!isNew || typed === (await askHidden(invocation, 'The same again: '))) return typed;
+  throw new InputError('passphrase-needed', 'The two passphrases differ.', {
+    remedy: 'Try again. Nothing was written.',
+  });
+}
+
+export async function backup(
+  invocation: Invocation,
+  name: string,
+  flags: { output: string; passphraseFile?: string },
+): Promise<void> {
+  const store = await existing(name);
+  const file = resolve(flags.output);
+  refuseLocal(store, await store.record());
+  await checkBackupFile(file, invocation.yes);
+  const passphrase = await passphraseFrom(invocation, flags.passphraseFile, true);
+  const run = await backupCluster(name, { file, passphrase, overwrite: invocation.yes }, runOptions(invocation));
+  const { operation, notes } = await followModelRun(invocation, run);
+  invocation.output.succeed({ name, operation, notes, file }, printable(`"${name}" is backed up in ${file}.`));
+}
+
+export async function restore(
+  invocation: Invocation,
+  file: string,
+  flags: { passphraseFile?: string; secrets?: string },
+): Promise<void> {
+  const wanted = storageNamed(flags.secrets);
+  const sealed = await readSealed(file);
+  const passphrase = await passphraseFrom(invocation, flags.passphraseFile, false);
+  const secrets = await chooseStorage(invocation, wanted);
+  const run = await restoreCluster({ file, sealed, passphrase, secrets }, runOptions(invocation));
+  const { cluster: name, operation, notes } = await followModelRun(invocation, run);
+  const cluster = await summarise(new ClusterStore(name));
+  const next = cluster.unfinished ? ` \`slipway cluster resume ${name}\` finishes what was unfinished.` : '';
+  invocation.output.succeed({ name, operation, notes, cluster }, `"${name}" is restored.${next}`);
+}

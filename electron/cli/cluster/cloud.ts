@@ -1,0 +1,84 @@
+import { resolve } from 'node:path';
+import { InputError } from '../../../shared/errors.ts';
+import { isAsked } from '../../../shared/platforms.ts';
+import { VARIABLE_PREFIX } from '../../answers/draft.ts';
+import { fromEnvironment } from '../../answers/environment.ts';
+import { existing } from '../../clusters/begin.ts';
+import { credentialQuestions, replaceCredentials } from '../../clusters/cloud/credentials.ts';
+import { reconcileCluster, scaleCluster, upgradeCluster } from '../../clusters/cloud/operations.ts';
+import type { Scale } from '../../clusters/cloud/scale.ts';
+import { refuseLocal } from '../../clusters/cloud/session.ts';
+import { platformNamed } from '../../platforms/index.ts';
+import { secretAsker } from '../terminal/ask.ts';
+import { followRun, runOptions } from '../terminal/follow-run.ts';
+import type { Invocation } from '../invocation.ts';
+import { printable } from '../output.ts';
+import { storageNamed } from './secret-storage.ts';
+
+function variablesOf(settings: readonly string[] = []): Record<string, string> {
+  const pairs = settings.map((setting) => {
+    const [, key, value] = /^([^=]+)=(.*)$/s.exec(setting) ?? [];
+    if (key !== undefined && value !== undefined) return [key.replace(VARIABLE_PREFIX, ''), value] as const;
+    throw new InputError('usage', '--set takes KEY=VALUE.', {
+      remedy: 'For example: --set VSPHERE_TEMPLATE=ubuntu-v1.35.0',
+    });
+  });
+  return Object.fromEntries(pairs);
+}
+
+export async function scale(invocation: Invocation, name: string, wanted: Scale): Promise<void> {
+  await followRun(invocation, await scaleCluster(name, wanted, runOptions(invocation)));
+}
+
+export async function upgrade(
+  invocation: Invocation,
+  name: string,
+  { to, set }: { to: string; set?: string[] },
+): Promise<void> {
+  await followRun(
+    invocation,
+    await upgradeCluster(name, { version: to, variables: variablesOf(set) }, runOptions(invocation)),
+  );
+}
+
+export async function reconcile(invocation: Invocation, name: string): Promise<void> {
+  await followRun(invocation, await reconcileCluster(name, runOptions(invocation)));
+}
+
+export async function credentials(
+  invocation: Invocation,
+  name: string,
+  options: { set?: string[]; secrets?: string },
+): Promise<void> {
+  const storage = storageNamed(options.secrets);
+  const store = await existing(name);
+  const record = await store.record();
+  refuseLocal(store, record);
+  const platform = platformNamed(record.answers.platform);
+  const questions = await credentialQuestions(name);
+  const given = variablesOf(options.set);
+  const discovered = await platform.cloud?.discover?.({ ...record.answers.variables, ...given }, process.env);
+  const ask = secretAsker(invocation);
+  if (ask) invocation.output.progress('An empty answer keeps the old secret.');
+  for (const question of questions) {
+    const { variable, secret, kind } = question;
+    if (given[variable] && kind === 'file') given[variable] = resolve(given[variable]);
+    if (!secret || variable in given || !isAsked(question, questions, { ...record.answers.variables, ...given }))
+      continue;
+    const value =
+      fromEnvironment(variable, platform, process.env)?.text ?? discovered?.[variable] ?? (await ask?.(question));
+    if (value) given[variable] = value;
+  }
+  const replaced = Object.keys(given);
+  if (replaced.length === 0 && !storage) {
+    const secrets = questions.filter(({ secret }) => secret).map(({ variable }) => variable);
+    throw new InputError('usage', 'No new credentials were given.', {
+      remedy: `Export the new secrets (${secrets.join(', ')}), or run this on a terminal, where it asks.`,
+    });
+  }
+  const { identity } = await replaceCredentials(name, given, { storage, ask });
+  invocation.output.succeed(
+    { name, identity, replaced },
+    printable(`${identity}\n"${name}" uses these credentials from its next run.`),
+  );
+}

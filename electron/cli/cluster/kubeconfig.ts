@@ -1,0 +1,56 @@
+import { createInterface } from 'node:readline/promises';
+import { InputError } from '../../../shared/errors.ts';
+import { shellWord } from '../../../shared/shell.ts';
+import { ClusterStore } from '../../clusters/store.ts';
+import { readKubeconfig } from '../../clusters/workloads.ts';
+import { Cancelled } from '../../runs/endings.ts';
+import { describeClash, mergeKubeconfig, type MergeRequest, planMerge } from '../../user-kubeconfig/merge.ts';
+import type { Invocation } from '../invocation.ts';
+import { printable } from '../output.ts';
+
+interface KubeconfigOptions {
+  merge?: boolean;
+  into?: string;
+  as?: string;
+  use?: boolean;
+}
+
+/** Asks until the name is free, or the user agrees to replace what has it. */
+async function settleClash({ interrupted }: Invocation, name: string, request: MergeRequest): Promise<MergeRequest> {
+  for (let context = request.context ?? name; ;) {
+    const { file, clashes } = await planMerge(name, { ...request, context });
+    if (clashes.length === 0) return { ...request, context };
+    using prompt = createInterface({ input: process.stdin, output: process.stderr });
+    process.stderr.write(`${printable(describeClash(file, context, clashes))}\n`);
+    const question = 'Type another name, or "replace", or nothing to stop: ';
+    const typed = (await prompt.question(question, { signal: interrupted }).catch(() => '')).trim();
+    if (typed === '') throw new Cancelled('Nothing was changed.');
+    if (typed === 'replace') return { ...request, context, replace: true };
+    context = typed;
+  }
+}
+
+async function merge(invocation: Invocation, name: string, options: KubeconfigOptions): Promise<void> {
+  const { output, yes } = invocation;
+  const asked = { context: options.as, file: options.into, use: options.use, replace: yes };
+  const canAsk = !yes && process.stdin.isTTY;
+  const result = await mergeKubeconfig(name, canAsk ? await settleClash(invocation, name, asked) : asked);
+  const { file, context, changed, backup } = result;
+  const where = options.into === undefined ? '' : ` --kubeconfig ${shellWord(file)}`;
+  const lines = [
+    `${file} ${changed ? 'now' : 'already'} has the context "${context}".`,
+    backup && `The file as it was is in ${backup}.`,
+    options.use
+      ? 'It is the current context.'
+      : `To use it:\n  kubectl${where} config use-context ${shellWord(context)}`,
+  ];
+  output.succeed(result, printable(lines.filter(Boolean).join('\n')));
+}
+
+export async function kubeconfig(invocation: Invocation, name: string, options: KubeconfigOptions): Promise<void> {
+  if (options.merge) return merge(invocation, name, options);
+  const [stray] = Object.keys(options);
+  if (stray) throw new InputError('usage', `--${stray} is only for --merge.`, { remedy: 'Add --merge.' });
+  const text = await readKubeconfig(name);
+  invocation.output.succeed({ kubeconfig: text, path: new ClusterStore(name).kubeconfig }, text);
+}

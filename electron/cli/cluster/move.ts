@@ -1,0 +1,74 @@
+import { InputError } from '../../../shared/errors.ts';
+import { FOLDER_BACK_WARNING, type MoveDestination } from '../../../shared/move.ts';
+import { existing } from '../../clusters/begin.ts';
+import { moveCluster } from '../../clusters/move/index.ts';
+import { Journal } from '../../clusters/move/journal.ts';
+import { ClusterStore } from '../../clusters/store.ts';
+import { summarise } from '../../clusters/summary.ts';
+import { Cancelled } from '../../runs/endings.ts';
+import type { Run } from '../../runs/run.ts';
+import { askLine, canAsk } from '../terminal/ask.ts';
+import { printUntilFinished, runOptions } from '../terminal/follow-run.ts';
+import type { Invocation } from '../invocation.ts';
+import { printable, Reported } from '../output.ts';
+
+interface MoveFlags {
+  toSelf?: boolean;
+  toKubeconfig?: string;
+  toDirectory?: string;
+  back?: boolean;
+  fromKubeconfig?: string;
+  context?: string;
+  force?: boolean;
+}
+
+function destinationOf(flags: MoveFlags): MoveDestination {
+  const { toSelf, toKubeconfig, toDirectory, back, fromKubeconfig, context, force } = flags;
+  const usage = (message: string): InputError =>
+    new InputError('usage', message, { remedy: 'Add --help to see how the command is used.' });
+  if ([toSelf, toKubeconfig, toDirectory, back].filter((flag) => flag !== undefined).length !== 1)
+    throw usage('Give exactly one of --to-self, --to-kubeconfig, --to-directory and --back.');
+  if (Object.values(flags).includes('')) throw usage('An option has an empty value.');
+  if (!back && (fromKubeconfig || force)) throw usage('--from-kubeconfig and --force go with --back.');
+  if (context && !toKubeconfig && !fromKubeconfig)
+    throw usage('--context goes with --to-kubeconfig or --from-kubeconfig.');
+  if (toKubeconfig) return { to: 'kubeconfig', kubeconfig: toKubeconfig, context };
+  if (toDirectory) return { to: 'directory', directory: toDirectory };
+  return back ? { to: 'back', kubeconfig: fromKubeconfig, context, force } : { to: 'self' };
+}
+
+/** Only the user knows whether a folder has been imported. */
+async function confirmNotImported(invocation: Invocation, store: ClusterStore): Promise<void> {
+  const { phase } = await store.record();
+  if (invocation.yes || (phase !== 'moved' && phase !== 'moving')) return;
+  const { place, stage } = (await Journal.read(store)).entry;
+  if (place.kind !== 'directory' || stage !== 'released') return;
+  const question = `${FOLDER_BACK_WARNING} Was ${place.directory} never imported? Type yes to confirm: `;
+  if (canAsk(invocation) && (await askLine(invocation, question)) === 'yes') return;
+  throw new InputError('not-confirmed', FOLDER_BACK_WARNING, {
+    remedy: 'If it was imported, name that cluster with --from-kubeconfig. If it never was, add --yes.',
+  });
+}
+
+export async function move(invocation: Invocation, name: string, flags: MoveFlags): Promise<void> {
+  const destination = destinationOf(flags);
+  if (destination.to === 'back' && !destination.kubeconfig) await confirmNotImported(invocation, await existing(name));
+  await followMove(invocation, await moveCluster(name, destination, runOptions(invocation)));
+}
+
+export async function followMove(invocation: Invocation, run: Run): Promise<void> {
+  const { cluster: name, operation, status, failure, notes } = await printUntilFinished(invocation, run);
+  const cluster = await summarise(new ClusterStore(name));
+  const next = cluster.unfinished
+    ? `\`slipway cluster resume ${name}\` finishes the move; \`slipway cluster move ${name} --back\` manages it here.`
+    : 'Nothing was moved.';
+  if (status === 'cancelled') throw new Cancelled(next);
+  if (failure) {
+    const told = { ...failure, remedy: `${failure.remedy}\n${next}` };
+    throw failure.code === 'move-refused'
+      ? new InputError(told.code, told.message, told)
+      : new Reported(told, { notes });
+  }
+  const manager = cluster.state === 'moved' ? cluster.cloud?.movedTo : 'this workstation';
+  invocation.output.succeed({ name, operation, notes, cluster }, printable(`"${name}" is now managed by ${manager}.`));
+}

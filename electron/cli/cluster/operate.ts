@@ -1,0 +1,44 @@
+import { existing } from '../../clusters/begin.ts';
+import {
+  deleteCluster,
+  type DeleteOptions,
+  loadImage,
+  resumeCluster,
+  startCluster,
+  stopCluster,
+} from '../../clusters/operations.ts';
+import type { ClusterStore } from '../../clusters/store.ts';
+import { mayBeInCloud } from '../../clusters/summary.ts';
+import { confirmDeletion } from '../terminal/confirm.ts';
+import { followRun, runOptions } from '../terminal/follow-run.ts';
+import type { Invocation } from '../invocation.ts';
+
+export async function resume(invocation: Invocation, name: string): Promise<void> {
+  const run = await resumeCluster(name, runOptions(invocation));
+  const follow = run.snapshot.operation === 'move' ? (await import('./move.ts')).followMove : followRun;
+  await follow(invocation, run);
+}
+
+export async function start(invocation: Invocation, name: string): Promise<void> {
+  await followRun(invocation, await startCluster(name, invocation));
+}
+
+export async function stop(invocation: Invocation, name: string): Promise<void> {
+  await followRun(invocation, await stopCluster(name, invocation));
+}
+
+export async function load(invocation: Invocation, name: string, archive: string): Promise<void> {
+  await followRun(invocation, await loadImage(name, archive, invocation));
+}
+
+async function deletionWarning(store: ClusterStore, isForced: boolean): Promise<string> {
+  if (!(await mayBeInCloud(store))) return `This deletes "${store.name}" with all its pods and volumes.`;
+  if (isForced)
+    return `This forgets "${store.name}" here. Whatever it has in its cloud keeps running, and costing money.`;
+  return `This deletes "${store.name}" with all its machines and their data.`;
+}
+
+export async function remove(invocation: Invocation, name: string, { force, abandon }: DeleteOptions): Promise<void> {
+  await confirmDeletion(invocation, name, await deletionWarning(await existing(name), Boolean(force ?? abandon)));
+  await followRun(invocation, await deleteCluster(name, { ...runOptions(invocation), force, abandon }));
+}

@@ -1,0 +1,96 @@
+import type { ClusterSummary, Workloads } from '../../../shared/clusters.ts';
+import { messageOf } from '../../../shared/errors.ts';
+import type { ConditionNode, RunSnapshot } from '../../../shared/runs.ts';
+import { ClusterStore } from '../../clusters/store.ts';
+import { lastRunOf, summarise } from '../../clusters/summary.ts';
+import { watchWorkloads } from '../../clusters/workloads.ts';
+import { watchUntil } from '../../process/wait.ts';
+import type { Invocation } from '../invocation.ts';
+import { printable } from '../output.ts';
+import { age, table } from '../terminal/table.ts';
+
+const ANSWER_LIMIT_MS = 10_000;
+
+async function workloadsNow(
+  { interrupted, timeoutMs = ANSWER_LIMIT_MS }: Invocation,
+  name: string,
+): Promise<Workloads> {
+  const limit = AbortSignal.any([interrupted, AbortSignal.timeout(timeoutMs)]);
+  try {
+    return await watchUntil<Workloads, Workloads>(
+      (listener, until) => watchWorkloads(name, listener, until),
+      (first) => first,
+      limit,
+    );
+  } catch (error) {
+    interrupted.throwIfAborted();
+    return { nodes: [], pods: [], problem: `The API server did not answer: ${messageOf(error)}` };
+  }
+}
+
+function treeRows({ kind, name, summary, children }: ConditionNode, indent = ''): string[][] {
+  return [[`${indent}${kind}/${name}`, summary], ...children.flatMap((child) => treeRows(child, `${indent}  `))];
+}
+
+function facts(cluster: ClusterSummary, run: RunSnapshot | undefined): string[][] {
+  const step = run?.steps.find(({ status }) => status !== 'done');
+  const stoppedAt = step ? ` at "${step.title}"${step.waitingFor ? `, waiting for ${step.waitingFor}` : ''}` : '';
+  const failure = cluster.failure ?? run?.failure;
+  const { cloud } = cluster;
+  const all = {
+    Name: cluster.name,
+    State: cluster.state,
+    Platform: cluster.platform,
+    Kubernetes: cluster.kubernetesVersion,
+    Machines: cloud && `control planes ${cloud.controlPlanes}, workers ${cluster.nodes}`,
+    'Managed by':
+      cloud && (cloud.movedTo ?? (cluster.busy ? 'its system, now' : 'nothing, while its system is stopped')),
+    Endpoint: cluster.endpoint,
+    Kubeconfig: cluster.kubeconfig,
+    'Last run': run && `${run.operation}, ${age(run.startedAt)} ago: ${run.status}${stoppedAt}`,
+    Trouble: run?.trouble && `${run.trouble.source}: ${run.trouble.message}`,
+    Cause: failure?.message,
+    Remedy: failure?.remedy ?? run?.trouble?.remedy,
+    Next: cluster.unfinished && `slipway cluster resume ${cluster.name}`,
+  };
+  return Object.entries(all).flatMap(([label, value]) => (value ? [[`${label}:`, value]] : []));
+}
+
+export async function status(invocation: Invocation, name: string): Promise<void> {
+  const store = new ClusterStore(name);
+  await store.mustExist();
+  const [cluster, lastRun] = await Promise.all([summarise(store), lastRunOf(store)]);
+  const isUp = cluster.cloud
+    ? Boolean(cluster.kubeconfig)
+    : cluster.state === 'running' || cluster.state === 'degraded';
+  const workloads = isUp ? await workloadsNow(invocation, name) : undefined;
+
+  const section = (header: string[], rows: string[][] = []): string | false =>
+    rows.length > 0 && table([header, ...rows]);
+  const sections = [
+    table(facts(cluster, lastRun)),
+    lastRun?.tree &&
+      (cluster.cloud ?? lastRun.status !== 'succeeded') &&
+      section(['OBJECT', cluster.busy || !cluster.cloud ? 'STATE' : 'STATE WHEN LAST SEEN'], treeRows(lastRun.tree)),
+    section(
+      ['PROCESS', 'HEALTH', 'RESTARTS'],
+      cluster.processes.map((one) => [one.name, one.state, String(one.restarts)]),
+    ),
+    workloads?.problem,
+    section(
+      ['NODE', 'STATUS', 'VERSION', 'AGE'],
+      workloads?.nodes.map((node) => [node.name, node.ready ? 'Ready' : 'NotReady', node.version, age(node.createdAt)]),
+    ),
+    section(
+      ['NAMESPACE', 'POD', 'READY', 'STATUS', 'AGE'],
+      workloads?.pods.map((pod) => [
+        pod.namespace,
+        pod.name,
+        `${pod.readyContainers}/${pod.containers}`,
+        pod.status,
+        age(pod.createdAt),
+      ]),
+    ),
+  ];
+  invocation.output.succeed({ cluster, lastRun, workloads }, printable(sections.filter(Boolean).join('\n\n')));
+}

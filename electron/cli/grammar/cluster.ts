@@ -1,0 +1,108 @@
+// The grammar of `slipway cluster`.
+import type { Command } from 'commander';
+import { collect, wholeNumber, withLogFilters } from './arguments.ts';
+import type { Invocation } from '../invocation.ts';
+
+const PASSPHRASE_FILE = [
+  '--passphrase-file <file>',
+  'read the passphrase from here, in place of SLIPWAY_PASSPHRASE or a prompt',
+] as const;
+
+function onCluster(cluster: Command, name: string, description: string): Command {
+  return cluster.command(name).description(description).argument('<name>', "the cluster's name");
+}
+
+export function registerClusterCommands(program: Command, call: () => Invocation): void {
+  const cluster = program.command('cluster').description('create and operate clusters');
+
+  cluster
+    .command('create')
+    .description('create a cluster and wait until it can run pods')
+    .argument('[name]', "the cluster's name, in place of the answers file's")
+    .option('-f, --file <answers>', 'an answers file, as the wizard saves it')
+    .option('--platform <platform>', 'where to build it (default: local)')
+    .option('--set <key=value>', 'set an answer or a variable; may be repeated', collect)
+    .option(
+      '--secrets <where>',
+      'keep secrets in the keychain, in an owner-only file, or ask each time: keychain, file or ask',
+    )
+    .option('--repair <check>', 'carry out the fix that this check offers; may be repeated', collect)
+    .option('--dry-run', 'print the manifests and start nothing')
+    .action(async (name, options) => (await import('../cluster/create.ts')).create(call(), name, options));
+  cluster
+    .command('list')
+    .description('list the clusters')
+    .action(async () => (await import('../cluster/list.ts')).list(call()));
+  onCluster(cluster, 'status', "show a cluster's state, programs, nodes and pods").action(async (name) =>
+    (await import('../cluster/status.ts')).status(call(), name),
+  );
+  onCluster(cluster, 'kubeconfig', "print a cluster's kubeconfig, or add it to your own")
+    .option('--merge', 'add it to your own kubeconfig, and keep a backup of that')
+    .option('--into <file>', 'the file to add it to (default: $KUBECONFIG, then ~/.kube/config)')
+    .option('--as <name>', "the context's name (default: the cluster's)")
+    .option('--use', 'make it the current context')
+    .action(async (name, options) => (await import('../cluster/kubeconfig.ts')).kubeconfig(call(), name, options));
+  withLogFilters(onCluster(cluster, 'logs', 'print the logs of every process')).action(async (name, options) =>
+    (await import('../cluster/logs.ts')).logs(call(), name, options),
+  );
+  onCluster(cluster, 'resume', 'finish an interrupted create, scale, upgrade, move or delete').action(async (name) =>
+    (await import('../cluster/operate.ts')).resume(call(), name),
+  );
+  onCluster(cluster, 'stop', 'stop a local cluster and keep its data').action(async (name) =>
+    (await import('../cluster/operate.ts')).stop(call(), name),
+  );
+  onCluster(cluster, 'start', 'start a stopped local cluster').action(async (name) =>
+    (await import('../cluster/operate.ts')).start(call(), name),
+  );
+  onCluster(cluster, 'load', "add an image to a local cluster's node")
+    .argument('<image.tar>', 'an archive from docker save, podman save or ctr images export')
+    .action(async (name, archive) => (await import('../cluster/operate.ts')).load(call(), name, archive));
+  onCluster(cluster, 'delete', 'delete a cluster and all its data')
+    .option('--force', 'pass Cluster API over, for a cluster whose state is damaged')
+    .option('--abandon', 'forget a cloud cluster whose machines may still run, and set its state aside')
+    .action(async (name, options) => (await import('../cluster/operate.ts')).remove(call(), name, options));
+  registerCloudCommands(cluster, call);
+  registerHandoverCommands(cluster, call);
+}
+
+function registerCloudCommands(cluster: Command, call: () => Invocation): void {
+  onCluster(cluster, 'scale', 'change how many machines a cloud cluster has')
+    .option('--workers <count>', 'how many workers', wholeNumber)
+    .option('--control-planes <count>', 'how many control planes', wholeNumber)
+    .option('--pool <name>', 'which group of workers, if its template has several')
+    .action(async (name, options) => (await import('../cluster/cloud.ts')).scale(call(), name, options));
+  onCluster(cluster, 'upgrade', "upgrade a cloud cluster's Kubernetes, control plane first")
+    .requiredOption('--to <version>', 'such as v1.35.0')
+    .option('--set <key=value>', 'a new answer, such as the image for that version; may be repeated', collect)
+    .action(async (name, options) => (await import('../cluster/cloud.ts')).upgrade(call(), name, options));
+  onCluster(cluster, 'reconcile', "run a cloud cluster's controllers until interrupted").action(async (name) =>
+    (await import('../cluster/cloud.ts')).reconcile(call(), name),
+  );
+  onCluster(cluster, 'credentials', 'give a cloud cluster new secrets, from the environment or a prompt')
+    .option('--set <key=value>', 'a new answer about the account, such as the user name; may be repeated', collect)
+    .option('--secrets <where>', 'keep them somewhere else: keychain, file or ask')
+    .action(async (name, options) => (await import('../cluster/cloud.ts')).credentials(call(), name, options));
+}
+
+function registerHandoverCommands(cluster: Command, call: () => Invocation): void {
+  onCluster(cluster, 'move', "hand a cloud cluster's management over, or take it back")
+    .option('--to-self', 'to the cluster itself')
+    .option('--to-kubeconfig <file>', 'to a management cluster')
+    .option('--to-directory <folder>', 'to a folder for `clusterctl move --from-directory`; it holds Secrets in clear')
+    .option('--back', 'to this workstation again; also undoes an unfinished move')
+    .option('--from-kubeconfig <file>', 'with --back: where it is now, if that is not where it was moved')
+    .option('--context <name>', "the kubeconfig's context (default: its current one)")
+    .option('--force', 'with --back: the other cluster of an unfinished move is gone for good')
+    .action(async (name, options) => (await import('../cluster/move.ts')).move(call(), name, options));
+  onCluster(cluster, 'backup', 'write an encrypted file from which another workstation can manage a cloud cluster')
+    .requiredOption('-o, --output <file>', 'the file to write')
+    .option(...PASSPHRASE_FILE)
+    .action(async (name, options) => (await import('../cluster/backup.ts')).backup(call(), name, options));
+  cluster
+    .command('restore')
+    .description('manage a cloud cluster from its backup')
+    .argument('<file>', 'a file that `cluster backup` wrote')
+    .option(...PASSPHRASE_FILE)
+    .option('--secrets <where>', 'where to keep its secrets: keychain, file or ask')
+    .action(async (file, options) => (await import('../cluster/backup.ts')).restore(call(), file, options));
+}

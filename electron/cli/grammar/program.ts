@@ -1,0 +1,55 @@
+// The whole grammar. It loads no command's code: each action imports its own.
+import { Command } from 'commander';
+import packageJson from '../../../package.json' with { type: 'json' };
+import { registerAppCommands } from './app.ts';
+import { duration } from './arguments.ts';
+import { registerClusterCommands } from './cluster.ts';
+import { registerComponentCommands } from './components.ts';
+import { registerCredentialCommands } from './credentials.ts';
+import { registerDesktopCommands } from './desktop.ts';
+import { invocation, type Invocation } from '../invocation.ts';
+import { registerModelCommands } from './model.ts';
+import type { Output } from '../output.ts';
+
+function registerMachineCommands(program: Command, call: () => Invocation): void {
+  program
+    .command('doctor')
+    .description('check this machine and the components')
+    .action(async () => (await import('../machine/doctor.ts')).doctor(call()));
+
+  program
+    .command('system')
+    .description('the local Cluster API control plane')
+    .command('run')
+    .description('run the bare system until interrupted, for provider authors')
+    .option('--platform <platform>', "also run this platform's controllers")
+    .option('-v, --verbose', 'print the log of every process')
+    .action(async (options) => (await import('../machine/system-run.ts')).systemRun(call(), options));
+}
+
+export function createProgram(output: Output): Command {
+  const program = new Command('slipway')
+    .description('From nothing to a running Kubernetes cluster. With no command, opens the window.')
+    .version(packageJson.version)
+    .option('--json', 'print one JSON object a line; the last is the result')
+    .option('-y, --yes', 'ask no question before destroying')
+    .option(
+      '--timeout <duration>',
+      'give up after this long, such as 90s or 15m (default: the setting, at first 10m, or 1h in a cloud)',
+      duration,
+    )
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: () => undefined })
+    .exitOverride();
+
+  const call = (): Invocation => invocation(output, program.opts());
+
+  registerClusterCommands(program, call);
+  registerModelCommands(program, call);
+  registerAppCommands(program, call);
+  registerComponentCommands(program, call);
+  registerCredentialCommands(program, call);
+  registerMachineCommands(program, call);
+  registerDesktopCommands(program, call);
+  return program;
+}

@@ -1,0 +1,64 @@
+import { type PastRun, placeOf } from '../../../shared/desktop.ts';
+import { formatLogLine } from '../../../shared/logs.ts';
+import { describeRun } from '../../../shared/run-wording.ts';
+import { ClusterStore } from '../../clusters/store.ts';
+import { concernsCluster, listHistory, shortId } from '../../history/history.ts';
+import { readRunLog } from '../../history/run-log.ts';
+import type { Invocation } from '../invocation.ts';
+import { printable } from '../output.ts';
+import { age, table } from '../terminal/table.ts';
+
+interface HistoryOptions {
+  cluster?: string;
+  model?: string;
+  limit?: number;
+}
+
+function took({ startedAt, endedAt }: { startedAt?: number; endedAt?: number }): string {
+  return startedAt === undefined || endedAt === undefined ? '-' : `${((endedAt - startedAt) / 1000).toFixed(1)} s`;
+}
+
+function factsOf(run: PastRun): string[][] {
+  const facts = {
+    Run: describeRun(run),
+    Where: placeOf(run),
+    Started: new Date(run.startedAt).toISOString(),
+    Status: run.status,
+    Cause: run.failure?.message,
+    Remedy: run.failure?.remedy,
+  };
+  return Object.entries(facts).flatMap(([label, value]) => (value ? [[`${label}:`, value]] : []));
+}
+
+async function showRun({ output }: Invocation, id: string): Promise<void> {
+  const { run, lines } = await readRunLog(id);
+  for (const line of lines) output.event({ type: 'log', ...line });
+  const steps = run.steps.map((step) => [step.title, step.status, took(step)]);
+  const log = lines.map(formatLogLine).join('\n') || 'Its log is no longer kept.';
+  const sections = [table(factsOf(run)), table([['STEP', 'STATUS', 'TOOK'], ...steps]), log];
+  output.succeed({ run }, printable(sections.join('\n\n')));
+}
+
+export async function history(invocation: Invocation, id: string | undefined, options: HistoryOptions): Promise<void> {
+  if (id !== undefined) return showRun(invocation, id);
+  const { output } = invocation;
+  const { cluster, model, limit = 20 } = options;
+  if (cluster !== undefined) await new ClusterStore(cluster).mustExist();
+  const runs = (await listHistory())
+    .filter((run) => cluster === undefined || concernsCluster(run, cluster))
+    .filter((run) => model === undefined || run.model?.model === model)
+    .slice(0, limit);
+  if (runs.length === 0) {
+    output.progress('No runs are recorded.');
+    return output.succeed({ runs });
+  }
+  const rows = runs.map((run) => [
+    shortId(run),
+    describeRun(run),
+    placeOf(run),
+    run.status,
+    took(run),
+    age(run.startedAt),
+  ]);
+  output.succeed({ runs }, printable(table([['ID', 'RUN', 'WHERE', 'STATUS', 'TOOK', 'AGE'], ...rows])));
+}

@@ -1,0 +1,60 @@
+import { join } from 'node:path';
+import { formatLogLine } from '../../../shared/logs.ts';
+import { shellWord } from '../../../shared/shell.ts';
+import { claimSystemFolder, removeSystemFolder } from '../../clusters/bare-system.ts';
+import { installMissing } from '../../components/install/missing.ts';
+import { platformNamed } from '../../platforms/index.ts';
+import { unlessAborted } from '../../process/wait.ts';
+import { timedOut } from '../../runs/endings.ts';
+import { timeLimitMs } from '../../settings/current.ts';
+import { LogWriter } from '../../runs/log-writer.ts';
+import { managerController } from '../../system/manager-controller.ts';
+import { System } from '../../system/system.ts';
+import { healthLine } from '../terminal/health-line.ts';
+import type { Invocation } from '../invocation.ts';
+import { printable } from '../output.ts';
+
+export async function systemRun(
+  invocation: Invocation,
+  options: { platform?: string; verbose?: boolean },
+): Promise<void> {
+  const { output, interrupted, timeoutMs = timeLimitMs() } = invocation;
+  const platform = options.platform === undefined ? undefined : platformNamed(options.platform);
+  let wait: string | undefined;
+  const waitingFor = (what: string): void => output.progress(output.style('dim', `waiting for ${(wait = what)}`));
+  if (platform?.cloud) await installMissing(platform.components({ workers: 0 }), { signal: interrupted, waitingFor });
+  await using stack = new AsyncDisposableStack();
+  const folder = stack.adopt(await claimSystemFolder(), removeSystemFolder);
+  const logFile = join(folder, 'system.log');
+  const writer = stack.use(new LogWriter(logFile));
+  const failed = new AbortController();
+  const ended = AbortSignal.any([interrupted, failed.signal]);
+
+  const system = new System({
+    folder: join(folder, 'system'),
+    controllers: (await platform?.controllers({ folder, purpose: 'build' })) ?? [managerController('cluster-api')],
+    onFailure: (error) => failed.abort(error),
+    waitingFor,
+    log(line): void {
+      writer.write(line);
+      if (!options.verbose) return;
+      output.event({ type: 'log', ...line });
+      output.progress(printable(formatLogLine(line)));
+    },
+    health(process): void {
+      output.event({ type: 'process', process });
+      const line = healthLine(output, process);
+      if (line) output.progress(line);
+    },
+  });
+  stack.use(system);
+
+  const deadline = setTimeout(() => failed.abort(timedOut(timeoutMs, wait)), timeoutMs);
+  await system.run(ended).finally(() => clearTimeout(deadline));
+  output.event({ type: 'ready', kubeconfig: system.kubeconfig });
+  output.print(
+    `The system is ready, until you press Ctrl-C. To use it:\n  export KUBECONFIG=${shellWord(system.kubeconfig)}`,
+  );
+  output.progress(`Its log is ${logFile}`);
+  await unlessAborted(new Promise(() => undefined), ended);
+}

@@ -1,0 +1,44 @@
+import { text } from 'node:stream/consumers';
+import { InputError } from '../../../shared/errors.ts';
+import type { AddModelRequest } from '../../../shared/models/views.ts';
+import { addModel } from '../../models/add-model.ts';
+import { unlessAborted } from '../../process/wait.ts';
+import { followModelRun } from '../terminal/follow-run.ts';
+import type { Invocation } from '../invocation.ts';
+import { targetOf, type TargetOptions } from '../grammar/target.ts';
+
+interface AddOptions extends TargetOptions {
+  imageRepository?: string;
+  registryUsername?: string;
+  registryPasswordStdin?: boolean;
+  push: boolean;
+  storageClass?: string;
+}
+
+async function credentialsOf(options: AddOptions, signal: AbortSignal): Promise<AddModelRequest['credentials']> {
+  const { registryUsername: username, registryPasswordStdin } = options;
+  if (!username && !registryPasswordStdin) return undefined;
+  if (!username) throw new InputError('usage', 'A password needs a user name.', { remedy: 'Add --registry-username.' });
+  const password = registryPasswordStdin
+    ? (await unlessAborted(text(process.stdin), signal)).replace(/\r?\n$/, '')
+    : process.env.SLIPWAY_REGISTRY_PASSWORD;
+  if (password) return { username, password };
+  throw new InputError('usage', `There is no password for the registry's user "${username}".`, {
+    remedy: 'Set SLIPWAY_REGISTRY_PASSWORD, or pipe it in with --registry-password-stdin.',
+  });
+}
+
+export async function add(invocation: Invocation, model: string, options: AddOptions): Promise<void> {
+  const request: AddModelRequest = {
+    repository: options.imageRepository,
+    credentials: await credentialsOf(options, invocation.interrupted),
+    skipPush: !options.push,
+    storageClass: options.storageClass,
+  };
+  const run = await addModel({ target: targetOf(options), model }, request, invocation);
+  const { result, notes } = await followModelRun(invocation, run);
+  const words = result?.changed
+    ? `The model "${model}" is ready.`
+    : `The model "${model}" is already there. Nothing was changed.`;
+  invocation.output.succeed({ ...result, notes }, words);
+}

@@ -1,0 +1,47 @@
+// `slipway model export`.
+import { existsSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { InputError } from '../../../shared/errors.ts';
+import { exportBundle } from '../../models/bundles/export-bundle.ts';
+import { isBundlePath } from '../../models/bundles/is-bundle.ts';
+import { writePrivateFile } from '../../storage/files.ts';
+import { unusableFile } from '../../storage/user-files.ts';
+import type { Invocation } from '../invocation.ts';
+import { targetOf, type TargetOptions } from '../grammar/target.ts';
+import { printable } from '../output.ts';
+import { withinLimit } from '../within-limit.ts';
+
+/** Charms may come to gigabytes. */
+const COPY_LIMIT_MS = 30 * 60_000;
+
+function checkOutput(file: string, yes: boolean): void {
+  if (!isBundlePath(file))
+    throw unusableFile(file, "a bundle's name ends in .yaml", 'Name it so, for a deploy to know it.');
+  if (!existsSync(dirname(file))) throw unusableFile(file, 'its folder does not exist');
+  if (!existsSync(file)) return;
+  if (statSync(file).isDirectory()) throw unusableFile(file, 'it is a folder');
+  if (!yes) throw unusableFile(file, 'it already exists', 'Choose another name, or add --yes to replace it.');
+}
+
+export async function exportModel(
+  invocation: Invocation,
+  model: string,
+  options: TargetOptions & { output?: string; withCharms?: boolean; withSecrets?: boolean },
+): Promise<void> {
+  const { output, yes } = invocation;
+  const { withCharms, withSecrets } = options;
+  const file = options.output === undefined ? undefined : resolve(options.output);
+  if (file) checkOutput(file, yes);
+  else if (withCharms)
+    throw new InputError('usage', '--with-charms needs a file to put them beside.', { remedy: 'Add -o bundle.yaml.' });
+  const timeoutMs = invocation.timeoutMs ?? (withCharms ? COPY_LIMIT_MS : undefined);
+  const { yaml, notes } = await exportBundle(
+    { target: targetOf(options), model },
+    { directory: file && dirname(file), withCharms, withSecrets },
+    withinLimit({ ...invocation, timeoutMs }),
+  );
+  for (const note of notes) output.progress(printable(note));
+  if (!file) return output.succeed({ model, bundle: yaml, notes }, yaml);
+  await writePrivateFile(file, yaml);
+  output.succeed({ model, file, notes }, `The bundle is in ${file}.`);
+}

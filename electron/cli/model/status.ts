@@ -1,0 +1,87 @@
+import { endText, type RelationView } from '../../../shared/models/relations.ts';
+import type { ApplicationView, ModelSummary } from '../../../shared/models/views.ts';
+import { noSuchModel } from '../../models/open-model.ts';
+import { listContexts } from '../../models/target.ts';
+import { listModels } from '../../models/views/list-models.ts';
+import { readModel } from '../../models/views/watch-model.ts';
+import type { Invocation } from '../invocation.ts';
+import { targetOf, type TargetOptions } from '../grammar/target.ts';
+import { printable } from '../output.ts';
+import { table } from '../terminal/table.ts';
+import { withinLimit } from '../within-limit.ts';
+
+const MODEL_HEADER = ['MODEL', 'OPERATOR', 'VERSION', 'MADE BY'];
+
+function modelRow({ name, ready, version, madeBy }: ModelSummary): string[] {
+  return [name, ready ? 'ready' : 'not ready', version, madeBy];
+}
+
+function applicationRow({ name, madeBy, operator, wanted, status, units }: ApplicationView): string[] {
+  const failure = status?.workload.state === 'failed' ? status.workload.message : undefined;
+  const state = wanted?.dying ? 'removing' : failure ? 'error' : (status?.status.status ?? '-');
+  return [
+    name,
+    state,
+    wanted ? `${units.length}/${wanted.scale}` : '-',
+    wanted?.charm.name ?? '-',
+    operator.ready ? operator.version : `${operator.version} (not ready)`,
+    operator.problem ?? failure ?? status?.status.message ?? (madeBy === 'juju' ? 'Managed by Juju.' : ''),
+  ];
+}
+
+function unitRows({ units, status }: ApplicationView): string[][] {
+  return units.map(({ name, workload, agent, pod, ports }) => [
+    name === status?.leader ? `${name}*` : name,
+    workload.status,
+    agent.state,
+    pod?.address ?? '-',
+    ports.join(',') || '-',
+    agent.state === 'error' ? agent.message : workload.message,
+  ]);
+}
+
+function relationRow({ id, ends, interface: speaks, dying, units }: RelationView): string[] {
+  const [provider = '', requirer = '(peers)'] = ends.map(endText);
+  return [String(id), provider, requirer, speaks, dying ? 'removing' : units.length > 0 ? 'joined' : 'empty'];
+}
+
+function volumeRows({ volumes = [], units, name }: ApplicationView): string[][] {
+  return volumes.map(({ claim, unit, storage, size, storageClass = '-', bound }) => {
+    const isUsed = unit === name || units.some((one) => one.name === unit);
+    return [claim, unit, storage, size, storageClass, !bound ? 'pending' : isUsed ? 'attached' : 'kept'];
+  });
+}
+
+function section(header: string[], rows: string[][]): string[] {
+  return rows.length > 0
+    ? [table([header, ...rows.map((row) => row.map((cell) => cell.replaceAll(/\s+/g, ' ')))])]
+    : [];
+}
+
+export async function status(invocation: Invocation, name: string, options: TargetOptions): Promise<void> {
+  const view = await readModel({ target: targetOf(options), model: name }, withinLimit(invocation));
+  const { model, server, applications, relations = [], unreadable = [] } = view;
+  if (!model) throw noSuchModel(name, server);
+  const sections = [
+    ...section([...MODEL_HEADER, 'SERVER'], [[...modelRow(model), server]]),
+    ...section(['APPLICATION', 'STATUS', 'UNITS', 'CHARM', 'OPERATOR', 'MESSAGE'], applications.map(applicationRow)),
+    ...section(['UNIT', 'WORKLOAD', 'AGENT', 'ADDRESS', 'PORTS', 'MESSAGE'], applications.flatMap(unitRows)),
+    ...section(['RELATION', 'PROVIDER', 'REQUIRER', 'INTERFACE', 'STATE'], relations.map(relationRow)),
+    ...section(['VOLUME', 'UNIT', 'STORAGE', 'SIZE', 'CLASS', 'STATE'], applications.flatMap(volumeRows)),
+    ...unreadable,
+  ];
+  invocation.output.succeed(view, printable(sections.join('\n\n')));
+}
+
+export async function list(invocation: Invocation, options: TargetOptions): Promise<void> {
+  const models = await listModels(targetOf(options), withinLimit(invocation));
+  if (models.length === 0) invocation.output.progress('No models yet. Add one with `slipway model add MODEL`.');
+  invocation.output.succeed({ models }, printable(section(MODEL_HEADER, models.map(modelRow)).join('')));
+}
+
+export async function contexts({ output }: Invocation, { kubeconfig }: TargetOptions): Promise<void> {
+  const found = await listContexts(kubeconfig);
+  if (found.length === 0) output.progress('No contexts.');
+  const rows = found.map(({ name, server, current }) => [current ? `${name}*` : name, server]);
+  output.succeed({ contexts: found }, printable(section(['CONTEXT', 'SERVER'], rows).join('')));
+}
