@@ -2,7 +2,7 @@
 import { app } from 'electron';
 import { callInputs } from '../../shared/ipc.ts';
 import { allPlatforms } from '../platforms/index.ts';
-import { desktopTopicHandlers } from './desktop-topics.ts';
+import { desktopTopicHandlers } from './topics/desktop.ts';
 import type { CallHandlers, TopicHandlers } from './dispatch.ts';
 import type { FileDialogs } from './file-dialogs.ts';
 import { Forwards } from './forwards.ts';
@@ -11,7 +11,7 @@ import { logCallHandlers, logTopicHandlers } from './log-view/handlers.ts';
 import { LogViews } from './log-view/log-views.ts';
 import type { OwnRuns } from './own-runs.ts';
 import type { PickedFiles } from './picked-files.ts';
-import { type MenuEvents, topicHandlers } from './topics.ts';
+import { type MenuEvents, topicHandlers } from './topics/index.ts';
 
 interface Parts {
   runs: OwnRuns;
@@ -42,8 +42,8 @@ export function pageHandlers({ runs, dialogs, picked, settings, menu }: Parts): 
   return {
     calls: {
       ...onFirstUse(async () => ({
-        ...(await import('./calls.ts')).callHandlers(runs, dialogs, picked, forwards),
-        ...(await import('./desktop-calls.ts')).desktopCallHandlers(dialogs, picked, settings),
+        ...(await import('./calls/index.ts')).callHandlers(runs, dialogs, picked, forwards),
+        ...(await import('./calls/desktop.ts')).desktopCallHandlers(dialogs, picked, settings),
       })),
       ...logCallHandlers(logs, dialogs),
       'app.info': () => ({ version: app.getVersion(), platforms: allPlatforms().map(({ info }) => info) }),

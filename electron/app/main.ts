@@ -15,7 +15,7 @@ import { OwnRuns } from './own-runs.ts';
 import { PickedFiles } from './picked-files.ts';
 import { APP_ORIGIN, registerAppScheme, servePage } from './protocol.ts';
 import { guardQuitting } from './quitting.ts';
-import type { MenuEvents } from './topics.ts';
+import type { MenuEvents } from './topics/index.ts';
 import { bringToFront, createWindow, readWindowState } from './window.ts';
 
 const DIST = import.meta.dirname;

@@ -44,7 +44,7 @@ export function logTopicHandlers(views: LogViews, picked: PickedFiles): Pick<Top
       watch: async ({ view, ref, since }, emit, signal) => {
         picked.checkTarget(ref.target);
         const shown = views.open(view, emit, signal);
-        const { followWholeLog } = await import('../model-logs.ts');
+        const { followWholeLog } = await import('./model-logs.ts');
         followWholeLog(
           ref,
           (lines) =>

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { PageAnswers } from '../../../electron/app/page-answers.ts';
+import { PageAnswers } from '../../../electron/app/calls/page-answers.ts';
 import { PickedFiles } from '../../../electron/app/picked-files.ts';
 import type { Question } from '../../../shared/platforms.ts';
 

@@ -1,8 +1,8 @@
-import type { ModelTopicValues } from '../../shared/ipc-models.ts';
-import type { TopicHandlers } from './dispatch.ts';
-import type { Forwards } from './forwards.ts';
-import type { OwnRuns } from './own-runs.ts';
-import type { PickedFiles } from './picked-files.ts';
+import type { ModelTopicValues } from '../../../shared/ipc-models.ts';
+import type { TopicHandlers } from '../dispatch.ts';
+import type { Forwards } from '../forwards.ts';
+import type { OwnRuns } from '../own-runs.ts';
+import type { PickedFiles } from '../picked-files.ts';
 
 const SHOWN_RUNS = 50;
 
@@ -19,7 +19,7 @@ export function modelTopicHandlers(
     model: {
       watch: async (ref, emit, signal) => {
         picked.checkTarget(ref.target);
-        (await import('../models/engine.ts')).watchModel(ref, emit, signal);
+        (await import('../../models/engine.ts')).watchModel(ref, emit, signal);
       },
     },
     forwards: { watch: (ref, emit, signal) => forwards.watch(ref, emit, signal) },

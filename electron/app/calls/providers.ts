@@ -1,15 +1,15 @@
-import type { ProviderStatus } from '../../shared/ipc-clouds.ts';
-import { costOf } from '../components/costs.ts';
-import { missingComponents } from '../components/install/missing.ts';
-import { PINS } from '../components/pins.ts';
-import { addProvider, removeProvider } from '../platforms/custom/manage.ts';
-import { hasSuppliedManager } from '../platforms/custom/supplied.ts';
-import { allPlatforms, PLATFORMS } from '../platforms/index.ts';
-import type { Platform } from '../platforms/platform.ts';
-import { PACKAGE_RESOURCES } from '../storage/installation.ts';
-import type { CallHandlers } from './dispatch.ts';
-import type { FileDialogs } from './file-dialogs.ts';
-import type { PickedFiles } from './picked-files.ts';
+import type { ProviderStatus } from '../../../shared/ipc-clouds.ts';
+import { costOf } from '../../components/costs.ts';
+import { missingComponents } from '../../components/install/missing.ts';
+import { PINS } from '../../components/pins.ts';
+import { addProvider, removeProvider } from '../../platforms/custom/manage.ts';
+import { hasSuppliedManager } from '../../platforms/custom/supplied.ts';
+import { allPlatforms, PLATFORMS } from '../../platforms/index.ts';
+import type { Platform } from '../../platforms/platform.ts';
+import { PACKAGE_RESOURCES } from '../../storage/installation.ts';
+import type { CallHandlers } from '../dispatch.ts';
+import type { FileDialogs } from '../file-dialogs.ts';
+import type { PickedFiles } from '../picked-files.ts';
 
 export function providerCallHandlers(
   dialogs: FileDialogs,

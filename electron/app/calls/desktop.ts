@@ -1,12 +1,12 @@
-import type { DesktopCallOutputs } from '../../shared/ipc-desktop.ts';
-import { readRunLog } from '../history/run-log.ts';
-import { changeSettings, resetSettings, viewOf } from '../settings/store.ts';
-import { describeInstallation } from '../support/installation.ts';
-import type { CallHandlers } from './dispatch.ts';
-import type { FileDialogs } from './file-dialogs.ts';
-import type { LiveSettings } from './live-settings.ts';
-import type { PickedFiles } from './picked-files.ts';
-import { saveLog } from './save-files.ts';
+import type { DesktopCallOutputs } from '../../../shared/ipc-desktop.ts';
+import { readRunLog } from '../../history/run-log.ts';
+import { changeSettings, resetSettings, viewOf } from '../../settings/store.ts';
+import { describeInstallation } from '../../support/installation.ts';
+import type { CallHandlers } from '../dispatch.ts';
+import type { FileDialogs } from '../file-dialogs.ts';
+import type { LiveSettings } from '../live-settings.ts';
+import type { PickedFiles } from '../picked-files.ts';
+import { saveLog } from '../save-files.ts';
 
 const NEVER = new AbortController().signal;
 
@@ -35,12 +35,12 @@ export function desktopCallHandlers(
     },
     'support.save': ({ name }) =>
       dialogs.save('Save a support bundle', `${name ?? 'slipway'}-support.zip`, async (path) => {
-        await (await import('../support/bundle.ts')).writeSupportBundle(name, path, NEVER);
+        await (await import('../../support/bundle.ts')).writeSupportBundle(name, path, NEVER);
       }),
 
     'kubeconfig.plan': async ({ name, context }) =>
-      (await import('../user-kubeconfig/merge.ts')).planMerge(name, { context }),
+      (await import('../../user-kubeconfig/merge.ts')).planMerge(name, { context }),
     'kubeconfig.merge': async ({ name, ...request }) =>
-      (await import('../user-kubeconfig/merge.ts')).mergeKubeconfig(name, request),
+      (await import('../../user-kubeconfig/merge.ts')).mergeKubeconfig(name, request),
   };
 }

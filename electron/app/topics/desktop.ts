@@ -1,7 +1,7 @@
-import type { DesktopTopicValues } from '../../shared/ipc-desktop.ts';
-import { watchHistory } from '../history/history.ts';
-import type { TopicHandlers } from './dispatch.ts';
-import type { LiveSettings } from './live-settings.ts';
+import type { DesktopTopicValues } from '../../../shared/ipc-desktop.ts';
+import { watchHistory } from '../../history/history.ts';
+import type { TopicHandlers } from '../dispatch.ts';
+import type { LiveSettings } from '../live-settings.ts';
 
 export function desktopTopicHandlers(settings: LiveSettings): Pick<TopicHandlers, keyof DesktopTopicValues> {
   return {

@@ -1,17 +1,17 @@
-import type { ClusterRequest } from '../../shared/ipc-clouds.ts';
-import type { CallInput } from '../../shared/ipc.ts';
-import type { MoveDestination } from '../../shared/move.ts';
-import type { Question } from '../../shared/platforms.ts';
-import { listChoices } from '../answers/account.ts';
-import { existing } from '../clusters/begin.ts';
-import { CloudSession } from '../clusters/cloud/session.ts';
-import * as engine from '../clusters/engine.ts';
-import { UNCANCELLED } from './account-calls.ts';
-import type { CallHandlers } from './dispatch.ts';
-import type { FileDialogs } from './file-dialogs.ts';
-import type { OwnRuns } from './own-runs.ts';
+import type { ClusterRequest } from '../../../shared/ipc-clouds.ts';
+import type { CallInput } from '../../../shared/ipc.ts';
+import type { MoveDestination } from '../../../shared/move.ts';
+import type { Question } from '../../../shared/platforms.ts';
+import { listChoices } from '../../answers/account.ts';
+import { existing } from '../../clusters/begin.ts';
+import { CloudSession } from '../../clusters/cloud/session.ts';
+import * as engine from '../../clusters/engine.ts';
+import { UNCANCELLED } from './account.ts';
+import type { CallHandlers } from '../dispatch.ts';
+import type { FileDialogs } from '../file-dialogs.ts';
+import type { OwnRuns } from '../own-runs.ts';
 import type { PageAnswers } from './page-answers.ts';
-import type { PickedFiles } from './picked-files.ts';
+import type { PickedFiles } from '../picked-files.ts';
 
 type Names = 'backup.restore' | `cluster.${'questions' | 'choices' | 'credentials' | 'run'}`;
 type Destination = Extract<ClusterRequest, { operation: 'move' }>['destination'];
@@ -55,7 +55,7 @@ export function cloudCallHandlers(
       }
       case 'move': {
         const destination = await destinationOf(request.destination);
-        return async () => (await import('../clusters/move/index.ts')).moveCluster(name, destination, options);
+        return async () => (await import('../../clusters/move/index.ts')).moveCluster(name, destination, options);
       }
       case 'backup': {
         // Missing secrets are asked for first, so that the place is chosen only once.
@@ -63,7 +63,7 @@ export function cloudCallHandlers(
         const file = await dialogs.chooseSavePath(`Back up ${name}`, `${name}.slipway-backup`);
         if (file === undefined) return undefined;
         const backup = { file, passphrase: request.passphrase, overwrite: true };
-        return async () => (await import('../clusters/backup/backup.ts')).backupCluster(name, backup, options);
+        return async () => (await import('../../clusters/backup/backup.ts')).backupCluster(name, backup, options);
       }
     }
   }
@@ -87,7 +87,7 @@ export function cloudCallHandlers(
     'backup.restore': ({ file, passphrase, storage }) => {
       picked.checkPath(file);
       return runs.start(async () =>
-        (await import('../clusters/backup/restore.ts')).restoreCluster({ file, passphrase, secrets: storage }, {}),
+        (await import('../../clusters/backup/restore.ts')).restoreCluster({ file, passphrase, secrets: storage }, {}),
       );
     },
   };

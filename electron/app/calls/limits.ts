@@ -1,4 +1,4 @@
-import { limitSignal } from '../runs/endings.ts';
+import { limitSignal } from '../../runs/endings.ts';
 
 /** For a call that the page waits on, and that has no Cancel. */
 export function withinLimit(waitingFor = 'the API server', limitMs = 30_000): AbortSignal {

@@ -1,11 +1,11 @@
 import { writeFile } from 'node:fs/promises';
-import { readDraft } from '../answers/answers-file.ts';
-import { resolveDraft } from '../answers/resolve.ts';
-import * as engine from '../clusters/engine.ts';
-import type { CallHandlers } from './dispatch.ts';
-import type { FileDialogs } from './file-dialogs.ts';
+import { readDraft } from '../../answers/answers-file.ts';
+import { resolveDraft } from '../../answers/resolve.ts';
+import * as engine from '../../clusters/engine.ts';
+import type { CallHandlers } from '../dispatch.ts';
+import type { FileDialogs } from '../file-dialogs.ts';
 import type { PageAnswers } from './page-answers.ts';
-import type { PickedFiles } from './picked-files.ts';
+import type { PickedFiles } from '../picked-files.ts';
 
 const ANSWERS_FILES = { name: 'Answers files', extensions: ['yaml', 'yml'] };
 

@@ -1,13 +1,13 @@
 import type { EventEmitter } from 'node:events';
-import type { DesktopTopicValues } from '../../shared/ipc-desktop.ts';
-import type { LogTopicValues } from '../../shared/ipc-logs.ts';
-import type { MenuCommand } from '../../shared/menu.ts';
-import { watchClusters, watchLastRun } from '../clusters/watches.ts';
-import type { TopicHandlers } from './dispatch.ts';
-import type { Forwards } from './forwards.ts';
-import { modelTopicHandlers } from './model-topics.ts';
-import type { OwnRuns } from './own-runs.ts';
-import type { PickedFiles } from './picked-files.ts';
+import type { DesktopTopicValues } from '../../../shared/ipc-desktop.ts';
+import type { LogTopicValues } from '../../../shared/ipc-logs.ts';
+import type { MenuCommand } from '../../../shared/menu.ts';
+import { watchClusters, watchLastRun } from '../../clusters/watches.ts';
+import type { TopicHandlers } from '../dispatch.ts';
+import type { Forwards } from '../forwards.ts';
+import { modelTopicHandlers } from './models.ts';
+import type { OwnRuns } from '../own-runs.ts';
+import type { PickedFiles } from '../picked-files.ts';
 
 export type MenuEvents = EventEmitter<{ command: [MenuCommand] }>;
 
@@ -30,7 +30,7 @@ export function topicHandlers(
     lastRun: { watch: ({ name }, emit, signal) => watchLastRun(name, (run) => emit({ run }), signal) },
     workloads: {
       watch: async ({ name }, emit, signal) =>
-        (await import('../clusters/workloads.ts')).watchWorkloads(name, emit, signal),
+        (await import('../../clusters/workloads.ts')).watchWorkloads(name, emit, signal),
     },
   };
 }

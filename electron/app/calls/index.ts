@@ -1,19 +1,19 @@
 import { clipboard } from 'electron';
-import type { DesktopCallOutputs } from '../../shared/ipc-desktop.ts';
-import type { LogCallOutputs } from '../../shared/ipc-logs.ts';
-import * as engine from '../clusters/engine.ts';
-import { accountCallHandlers } from './account-calls.ts';
-import { answersCallHandlers } from './answers-calls.ts';
-import { cloudCallHandlers } from './cloud-calls.ts';
-import type { CallHandlers } from './dispatch.ts';
-import type { FileDialogs } from './file-dialogs.ts';
-import type { Forwards } from './forwards.ts';
-import { modelCallHandlers } from './model-calls.ts';
-import type { OwnRuns } from './own-runs.ts';
+import type { DesktopCallOutputs } from '../../../shared/ipc-desktop.ts';
+import type { LogCallOutputs } from '../../../shared/ipc-logs.ts';
+import * as engine from '../../clusters/engine.ts';
+import { accountCallHandlers } from './account.ts';
+import { answersCallHandlers } from './answers.ts';
+import { cloudCallHandlers } from './clouds.ts';
+import type { CallHandlers } from '../dispatch.ts';
+import type { FileDialogs } from '../file-dialogs.ts';
+import type { Forwards } from '../forwards.ts';
+import { modelCallHandlers } from './models.ts';
+import type { OwnRuns } from '../own-runs.ts';
 import { PageAnswers } from './page-answers.ts';
-import type { PickedFiles } from './picked-files.ts';
-import { providerCallHandlers } from './provider-calls.ts';
-import { saveSecret } from './save-files.ts';
+import type { PickedFiles } from '../picked-files.ts';
+import { providerCallHandlers } from './providers.ts';
+import { saveSecret } from '../save-files.ts';
 
 const IMAGE_ARCHIVES = { name: 'Image archives', extensions: ['tar', 'gz', 'tgz', 'zst'] };
 

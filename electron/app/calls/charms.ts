@@ -1,15 +1,15 @@
 // Finding something to deploy: a charm or a bundle on this computer, an example, or a charm on Charmhub.
 import { basename, dirname } from 'node:path';
-import type { CharmCallOutputs, Deployable } from '../../shared/ipc-models.ts';
-import { exportBundle, isBundle, planBundle } from '../models/bundles/index.ts';
-import { describeStoreCharm, readStoreCharm, searchCharms } from '../models/charmhub/index.ts';
-import { listExampleBundles, listExampleCharms } from '../models/charms/examples.ts';
-import { readCharm } from '../models/charms/read-charm.ts';
-import { withinLimit } from './answer-limit.ts';
-import type { CallHandlers } from './dispatch.ts';
-import type { FileDialogs } from './file-dialogs.ts';
-import type { PickedFiles } from './picked-files.ts';
-import { saveSecret } from './save-files.ts';
+import type { CharmCallOutputs, Deployable } from '../../../shared/ipc-models.ts';
+import { exportBundle, isBundle, planBundle } from '../../models/bundles/index.ts';
+import { describeStoreCharm, readStoreCharm, searchCharms } from '../../models/charmhub/index.ts';
+import { listExampleBundles, listExampleCharms } from '../../models/charms/examples.ts';
+import { readCharm } from '../../models/charms/read-charm.ts';
+import { withinLimit } from './limits.ts';
+import type { CallHandlers } from '../dispatch.ts';
+import type { FileDialogs } from '../file-dialogs.ts';
+import type { PickedFiles } from '../picked-files.ts';
+import { saveSecret } from '../save-files.ts';
 
 const DEPLOYABLE = { name: 'Charms and bundles', extensions: ['charm', 'zip', 'yaml', 'yml'] };
 const DOWNLOAD_LIMIT_MS = 10 * 60_000;

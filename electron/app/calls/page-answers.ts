@@ -1,8 +1,8 @@
-import type { Answers } from '../../shared/answers.ts';
-import type { Question } from '../../shared/platforms.ts';
-import { questionsFor } from '../answers/questions.ts';
+import type { Answers } from '../../../shared/answers.ts';
+import type { Question } from '../../../shared/platforms.ts';
+import { questionsFor } from '../../answers/questions.ts';
 import { HeldSecrets } from './held-secrets.ts';
-import type { PickedFiles } from './picked-files.ts';
+import type { PickedFiles } from '../picked-files.ts';
 
 type Variables = Record<string, string>;
 

@@ -1,22 +1,22 @@
 import { Readable } from 'node:stream';
 import { shell } from 'electron';
-import { InputError, messageOf } from '../../shared/errors.ts';
-import type { ContextSource, ModelCallOutputs, ModelRequest } from '../../shared/ipc-models.ts';
-import type { CallInput } from '../../shared/ipc.ts';
-import type { RunSnapshot } from '../../shared/runs.ts';
-import * as engine from '../models/engine.ts';
-import { openForward } from '../models/forward/index.ts';
-import { readRelationData } from '../models/relations/index.ts';
-import { withinLimit } from './answer-limit.ts';
-import { charmCallHandlers } from './charm-calls.ts';
-import type { CallHandlers } from './dispatch.ts';
-import type { FileDialogs } from './file-dialogs.ts';
-import type { Forwards } from './forwards.ts';
-import { readWholeLog } from './model-logs.ts';
+import { InputError, messageOf } from '../../../shared/errors.ts';
+import type { ContextSource, ModelCallOutputs, ModelRequest } from '../../../shared/ipc-models.ts';
+import type { CallInput } from '../../../shared/ipc.ts';
+import type { RunSnapshot } from '../../../shared/runs.ts';
+import * as engine from '../../models/engine.ts';
+import { openForward } from '../../models/forward/index.ts';
+import { readRelationData } from '../../models/relations/index.ts';
+import { withinLimit } from './limits.ts';
+import { charmCallHandlers } from './charms.ts';
+import type { CallHandlers } from '../dispatch.ts';
+import type { FileDialogs } from '../file-dialogs.ts';
+import type { Forwards } from '../forwards.ts';
+import { readWholeLog } from '../log-view/model-logs.ts';
 import { beginRequest, checkRequest, isFromStore } from './model-requests.ts';
-import type { OwnRuns } from './own-runs.ts';
-import type { PickedFiles } from './picked-files.ts';
-import { saveLog } from './save-files.ts';
+import type { OwnRuns } from '../own-runs.ts';
+import type { PickedFiles } from '../picked-files.ts';
+import { saveLog } from '../save-files.ts';
 
 export function modelCallHandlers(
   runs: OwnRuns,

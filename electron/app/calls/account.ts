@@ -1,7 +1,7 @@
-import { findAccounts, listChoices, repairCheck, testConnection } from '../answers/account.ts';
-import { rememberAccount, secretStorageStatus } from '../credentials/index.ts';
-import { platformNamed } from '../platforms/index.ts';
-import type { CallHandlers } from './dispatch.ts';
+import { findAccounts, listChoices, repairCheck, testConnection } from '../../answers/account.ts';
+import { rememberAccount, secretStorageStatus } from '../../credentials/index.ts';
+import { platformNamed } from '../../platforms/index.ts';
+import type { CallHandlers } from '../dispatch.ts';
 import type { PageAnswers } from './page-answers.ts';
 
 /** Each call to an account has its own time limit, and the page does not cancel one. */
