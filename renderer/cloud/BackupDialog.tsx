@@ -1,8 +1,8 @@
 import { useState, type ReactNode } from 'react';
 import { MIN_PASSPHRASE_LENGTH } from '../../shared/move.ts';
+import { TextField } from '../fields/TextField.tsx';
 import { FormDialog } from '../forms/FormDialog.tsx';
 import { useProblems } from '../forms/use-problems.ts';
-import { TextField } from '../ui/TextField.tsx';
 import type { DialogProps } from './dialogs.ts';
 import { useRequest } from './use-request.ts';
 

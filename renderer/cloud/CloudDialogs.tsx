@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import { useCluster } from '../state/app.ts';
+import { useClusterOfDialog } from '../state/app.ts';
 import { useSecretsPrompt } from '../state/request-run.ts';
 import { BackupDialog } from './BackupDialog.tsx';
 import { CredentialsDialog } from './CredentialsDialog.tsx';
-import { useDialog, type CloudDialog, type DialogProps } from './dialogs.ts';
+import { closeDialog, useDialog, type CloudDialog, type DialogProps } from './dialogs.ts';
 import { MoveDialog } from './MoveDialog.tsx';
 import { RestoreDialog } from './RestoreDialog.tsx';
 import { ScaleDialog } from './ScaleDialog.tsx';
@@ -33,7 +33,7 @@ export function CloudDialogs(): ReactNode {
 }
 
 function ClusterDialog({ dialog, name }: { dialog: CloudDialog; name: string }): ReactNode {
-  const cluster = useCluster(name);
+  const cluster = useClusterOfDialog(name, closeDialog);
   const Dialog = DIALOGS[dialog];
   return cluster?.cloud && <Dialog cluster={cluster} cloud={cluster.cloud} />;
 }

@@ -1,11 +1,11 @@
 import { FolderOpen } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Select } from '../fields/Select.tsx';
 import { targetChoices, targetKey } from '../models/targets.ts';
 import { useApp } from '../state/app.ts';
 import { attempt } from '../state/bridge.ts';
 import { useAnswer } from '../state/use-answer.ts';
 import { Button } from '../ui/Button.tsx';
-import { Select } from '../ui/Select.tsx';
 import styles from './cloud.module.css';
 
 export type Manager = { cluster: string } | { kubeconfig: string; context?: string };

@@ -1,9 +1,9 @@
 import { useState, type ReactNode } from 'react';
 import type { ClusterRequest } from '../../shared/ipc-clouds.ts';
 import { FOLDER_WARNING } from '../../shared/move.ts';
+import { Choices, TextChoice } from '../fields/Choices.tsx';
+import { PathField } from '../fields/PathField.tsx';
 import { FormDialog } from '../forms/FormDialog.tsx';
-import { PathField } from '../forms/PathField.tsx';
-import { Choices, TextChoice } from '../ui/Choices.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import type { DialogProps } from './dialogs.ts';
 import { ManagerField, type Manager } from './ManagerField.tsx';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { FieldProblem } from '../../shared/answers.ts';
 import type { Question } from '../../shared/platforms.ts';
-import { QuestionField, type Lister } from '../forms/QuestionField.tsx';
+import { QuestionField, type Lister } from '../fields/QuestionField.tsx';
 
 interface Props {
   questions: Question[];

@@ -1,14 +1,14 @@
 import { useState, type ReactNode } from 'react';
 import type { SecretStorage } from '../../shared/answers.ts';
 import { TWO_MANAGERS_WARNING } from '../../shared/move.ts';
+import { PathField } from '../fields/PathField.tsx';
+import { TextField } from '../fields/TextField.tsx';
 import { FormDialog } from '../forms/FormDialog.tsx';
-import { PathField } from '../forms/PathField.tsx';
 import { Section } from '../forms/Section.tsx';
 import { StorageChoice } from '../forms/StorageChoice.tsx';
 import { useSubmit } from '../forms/use-submit.ts';
 import { call } from '../state/bridge.ts';
 import { followRun } from '../state/operations.ts';
-import { TextField } from '../ui/TextField.tsx';
 import { closeDialog } from './dialogs.ts';
 
 export function RestoreDialog(): ReactNode {

@@ -1,8 +1,8 @@
 import { useState, type ReactNode } from 'react';
-import { CountField } from '../forms/CountField.tsx';
+import { CountField } from '../fields/CountField.tsx';
+import { TextField } from '../fields/TextField.tsx';
 import { FormDialog } from '../forms/FormDialog.tsx';
 import { formatCount } from '../ui/format.ts';
-import { TextField } from '../ui/TextField.tsx';
 import type { DialogProps } from './dialogs.ts';
 import { useRequest } from './use-request.ts';
 

@@ -1,8 +1,8 @@
 import { useState, type ReactNode } from 'react';
+import { TextField } from '../fields/TextField.tsx';
 import { FormDialog } from '../forms/FormDialog.tsx';
 import { call } from '../state/bridge.ts';
 import { useAnswer } from '../state/use-answer.ts';
-import { TextField } from '../ui/TextField.tsx';
 import type { DialogProps } from './dialogs.ts';
 import { QuestionList } from './QuestionList.tsx';
 import { useRequest } from './use-request.ts';

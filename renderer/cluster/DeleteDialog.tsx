@@ -1,18 +1,16 @@
-import { useEffect, useState, type ReactNode } from 'react';
-import { Dialog, Heading, Modal, ModalOverlay } from 'react-aria-components';
+import { useState, type ReactNode } from 'react';
 import { create } from 'zustand';
 import type { ClusterSummary } from '../../shared/clusters.ts';
+import { Checkbox } from '../fields/Checkbox.tsx';
+import { ConfirmName } from '../fields/ConfirmName.tsx';
+import { FormDialog } from '../forms/FormDialog.tsx';
 import { useSubmit } from '../forms/use-submit.ts';
-import { useCluster } from '../state/app.ts';
+import { useClusterOfDialog } from '../state/app.ts';
 import { followRun } from '../state/operations.ts';
 import { requestRun } from '../state/request-run.ts';
 import { goHome } from '../state/route.ts';
-import { Button } from '../ui/Button.tsx';
-import { Checkbox } from '../ui/Checkbox.tsx';
-import { FailureNotice, Notice } from '../ui/Notice.tsx';
-import { TextField } from '../ui/TextField.tsx';
+import { Notice } from '../ui/Notice.tsx';
 import { ABANDON, describeDelete, lastResort, usualWay } from './delete-wording.ts';
-import styles from './DeleteDialog.module.css';
 
 const useTarget = create<{ name?: string }>(() => ({}));
 
@@ -21,20 +19,8 @@ const close = (): void => useTarget.setState({ name: undefined });
 
 export function DeleteDialog(): ReactNode {
   const { name } = useTarget();
-  const cluster = useCluster(name ?? '');
-  const isGone = name !== undefined && !cluster;
-  // Or it would open again for the next cluster of that name.
-  useEffect(() => void (isGone && close()), [isGone]);
-  if (!cluster) return null;
-  return (
-    <ModalOverlay className={styles.overlay} isOpen isDismissable onOpenChange={close}>
-      <Modal className={styles.modal}>
-        <Dialog role="alertdialog">
-          <DeleteForm cluster={cluster} />
-        </Dialog>
-      </Modal>
-    </ModalOverlay>
-  );
+  const cluster = useClusterOfDialog(name, close);
+  return cluster && <DeleteForm cluster={cluster} />;
 }
 
 function DeleteForm({ cluster }: { cluster: ClusterSummary }): ReactNode {
@@ -56,49 +42,28 @@ function DeleteForm({ cluster }: { cluster: ClusterSummary }): ReactNode {
       else goHome();
     });
 
+  const verb = way === 'abandon' ? 'Forget' : 'Delete';
+
   return (
-    <form
-      className={styles.form}
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (typed === name && !isPending) void confirm();
-      }}
+    <FormDialog
+      title={`${verb} ${name}?`}
+      intro={describeDelete(cluster, way)}
+      refusal={refusal?.code === 'may-cost' ? undefined : refusal}
+      refusalTitle="The cluster was not deleted"
+      closeLabel="Keep cluster"
+      submit={{ children: `${verb} cluster`, variant: 'danger', isPending, isDisabled: typed !== name }}
+      onSubmit={confirm}
+      onClose={close}
     >
-      <div>
-        <Heading slot="title">
-          {way === 'abandon' ? 'Forget' : 'Delete'} {name}?
-        </Heading>
-        <p className={styles.warning} aria-live="polite">
-          {describeDelete(cluster, way)}
-        </p>
-      </div>
       {wasWarned && way !== 'abandon' && (
         <Notice tone="warn" title="It may still have machines in a cloud">
           <p>Only its files here can delete them, so Slipway has kept those.</p>
         </Notice>
       )}
-      {refusal && refusal.code !== 'may-cost' && (
-        <FailureNotice title="The cluster was not deleted" failure={refusal} />
-      )}
-      <TextField
-        label={
-          <>
-            Type <code>{name}</code> to confirm
-          </>
-        }
-        autoFocus
-        value={typed}
-        onChange={setTyped}
-      />
+      <ConfirmName name={name} value={typed} onChange={setTyped} />
       {resort && (
         <Checkbox label={resort.label} help={resort.help} isSelected={isResorting} onChange={setIsResorting} />
       )}
-      <div className={styles.buttons}>
-        <Button onPress={close}>Keep cluster</Button>
-        <Button type="submit" variant="danger" isDisabled={typed !== name} isPending={isPending}>
-          {way === 'abandon' ? 'Forget' : 'Delete'} cluster
-        </Button>
-      </div>
-    </form>
+    </FormDialog>
   );
 }

@@ -1,14 +1,14 @@
 import { useState, type ReactNode } from 'react';
 import { shellWord } from '../../shared/shell.ts';
+import { Checkbox } from '../fields/Checkbox.tsx';
+import { TextField } from '../fields/TextField.tsx';
 import { FormDialog } from '../forms/FormDialog.tsx';
 import { Help } from '../forms/Section.tsx';
 import { useSubmit } from '../forms/use-submit.ts';
 import { call } from '../state/bridge.ts';
 import { showToast } from '../state/toasts.ts';
 import { useAnswer } from '../state/use-answer.ts';
-import { Checkbox } from '../ui/Checkbox.tsx';
 import { Notice } from '../ui/Notice.tsx';
-import { TextField } from '../ui/TextField.tsx';
 
 /** Adds a cluster to the user's own kubeconfig. */
 export function MergeDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {

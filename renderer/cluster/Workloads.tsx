@@ -9,7 +9,7 @@ import { Table } from '../ui/Table.tsx';
 import { podTone } from './pod-tone.ts';
 
 export function LiveWorkloads({ name }: { name: string }): ReactNode {
-  const workloads = useTopic('workloads', name);
+  const workloads = useTopic('workloads', { name });
   const { nodes = [], pods = [], problem } = workloads ?? {};
   const unknown = !workloads || problem ? 'Asking the cluster…' : undefined;
   return (

@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { flushSync } from 'react-dom';
 import type { Failure } from '../../shared/errors.ts';
 import type { Result } from '../../shared/ipc.ts';
 
@@ -20,7 +21,8 @@ export function useSubmit(): Submission {
       setRefusal(undefined);
       const result = await work;
       setIsPending(false);
-      if (result?.ok) onSuccess(result.value);
+      // Left to itself, React may keep the page inert past the frame in which a closing dialog hands the focus back.
+      if (result?.ok) flushSync(() => onSuccess(result.value));
       else setRefusal(result?.failure);
     },
   };

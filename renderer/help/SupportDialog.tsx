@@ -1,10 +1,10 @@
 import { useState, type ReactNode } from 'react';
+import { Select } from '../fields/Select.tsx';
 import { FormDialog } from '../forms/FormDialog.tsx';
 import { useSubmit } from '../forms/use-submit.ts';
 import { useApp } from '../state/app.ts';
 import { call, showSaved } from '../state/bridge.ts';
 import { NoticeFacts } from '../ui/Notice.tsx';
-import { Select } from '../ui/Select.tsx';
 import { closeHelpDialog } from './dialogs.ts';
 import styles from './help.module.css';
 

@@ -3,23 +3,23 @@ import { Button } from 'react-aria-components';
 import { placeOf, type PastRun } from '../../shared/desktop.ts';
 import { describeRun } from '../../shared/run-wording.ts';
 import { isActive } from '../../shared/runs.ts';
+import { Checkbox } from '../fields/Checkbox.tsx';
+import { Select } from '../fields/Select.tsx';
 import { RUN_APPEARANCE } from '../run/appearance.ts';
 import { Duration } from '../run/Duration.tsx';
 import { navigate } from '../state/route.ts';
+import { useTopic } from '../state/use-topic.ts';
 import { Placeholder } from '../ui/Card.tsx';
-import { Checkbox } from '../ui/Checkbox.tsx';
 import { formatMoment } from '../ui/format.ts';
 import { Page } from '../ui/Page.tsx';
-import { Select } from '../ui/Select.tsx';
 import { StatusText } from '../ui/Status.tsx';
 import { Table } from '../ui/Table.tsx';
 import styles from './History.module.css';
-import { useHistory } from './use-history.ts';
 
 const EVERYWHERE = 'All clusters and models';
 
 export function HistoryScreen(): ReactNode {
-  const runs = useHistory();
+  const runs = useTopic('history', undefined);
   const [chosen, setPlace] = useState(EVERYWHERE);
   const [onlyTrouble, setOnlyTrouble] = useState(false);
   if (!runs) return null;

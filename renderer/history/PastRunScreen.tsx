@@ -2,26 +2,23 @@ import { ArrowLeft, LifeBuoy } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { placeOf } from '../../shared/desktop.ts';
 import { describeRun } from '../../shared/run-wording.ts';
-import { isActive } from '../../shared/runs.ts';
 import { askForSupportBundle } from '../help/dialogs.ts';
 import { LogView, type LogSource } from '../logs/LogPanel.tsx';
 import { RUN_APPEARANCE } from '../run/appearance.ts';
-import { Duration } from '../run/Duration.tsx';
-import { StepList } from '../run/StepList.tsx';
+import { StepsCard } from '../run/StepsCard.tsx';
 import { attempt, showSaved, subscribe } from '../state/bridge.ts';
 import { showHistory } from '../state/route.ts';
+import { useTopic } from '../state/use-topic.ts';
 import { Button } from '../ui/Button.tsx';
-import { Card } from '../ui/Card.tsx';
 import { formatMoment } from '../ui/format.ts';
 import { Hero } from '../ui/Hero.tsx';
 import { FailureNotice } from '../ui/Notice.tsx';
 import { Page } from '../ui/Page.tsx';
 import { Badge } from '../ui/Status.tsx';
 import styles from './History.module.css';
-import { useHistory } from './use-history.ts';
 
 export function PastRunScreen({ id }: { id: string }): ReactNode {
-  const runs = useHistory();
+  const runs = useTopic('history', undefined);
   const source = useMemo(
     (): LogSource => ({
       watch: (view, listener) => subscribe('runLog', { view, id }, listener),
@@ -41,7 +38,6 @@ export function PastRunScreen({ id }: { id: string }): ReactNode {
   if (!run)
     return <Hero title="This run is no longer kept" text="A cluster's runs go when it is deleted." actions={back} />;
 
-  const isLive = isActive(run.status);
   const getHelp = (
     <Button icon={LifeBuoy} onPress={() => askForSupportBundle(run.model ? undefined : run.cluster)}>
       Save a support bundle
@@ -56,9 +52,7 @@ export function PastRunScreen({ id }: { id: string }): ReactNode {
     >
       {run.failure && <FailureNotice title="What went wrong" failure={run.failure} actions={getHelp} />}
       <div className={styles.steps}>
-        <Card title="Steps" aside={<Duration {...run} isRunning={isLive} />}>
-          <StepList steps={run.steps} notes={run.notes} isLive={isLive} />
-        </Card>
+        <StepsCard run={run} />
       </div>
       <div className={styles.logs}>
         <LogView source={source} />

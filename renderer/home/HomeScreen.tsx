@@ -6,9 +6,9 @@ import { useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
 import { formatCount } from '../ui/format.ts';
 import { Page } from '../ui/Page.tsx';
+import { Rows } from '../ui/Rows.tsx';
 import { loadAnswers, openWizard } from '../wizard/draft.ts';
 import { ClusterRow } from './ClusterRow.tsx';
-import styles from './HomeScreen.module.css';
 import { Welcome } from './Welcome.tsx';
 
 export function HomeScreen(): ReactNode {
@@ -34,11 +34,11 @@ export function HomeScreen(): ReactNode {
         </>
       }
     >
-      <ul className={styles.list} aria-label="Clusters">
+      <Rows label="Clusters">
         {clusters.map((cluster) => (
           <ClusterRow key={cluster.name} cluster={cluster} />
         ))}
-      </ul>
+      </Rows>
     </Page>
   );
 }

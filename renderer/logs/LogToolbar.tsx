@@ -5,10 +5,10 @@ import { useStore } from 'zustand';
 import { useShallow } from 'zustand/react/shallow';
 import type { LogPosition } from '../../shared/log-page.ts';
 import { LOG_LEVELS, type LogLevel } from '../../shared/logs.ts';
+import { Checkbox } from '../fields/Checkbox.tsx';
+import { Select } from '../fields/Select.tsx';
 import { Button } from '../ui/Button.tsx';
-import { Checkbox } from '../ui/Checkbox.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
-import { Select } from '../ui/Select.tsx';
 import { changeFilter, follow, type LogStore } from './log-store.ts';
 import styles from './LogPanel.module.css';
 

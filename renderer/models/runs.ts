@@ -1,12 +1,12 @@
-import { useState } from 'react';
-import { flushSync } from 'react-dom';
 import { create } from 'zustand';
 import type { Failure } from '../../shared/errors.ts';
 import type { ModelRequest } from '../../shared/ipc-models.ts';
 import type { ModelRef } from '../../shared/models/views.ts';
 import { describeOutcome } from '../../shared/run-wording.ts';
-import { isActive, type RunSnapshot } from '../../shared/runs.ts';
+import type { RunSnapshot } from '../../shared/runs.ts';
+import { useSubmit } from '../forms/use-submit.ts';
 import { attempt, call } from '../state/bridge.ts';
+import { endedSince } from '../state/ended-runs.ts';
 import { navigate, useRoute } from '../state/route.ts';
 import { showToast } from '../state/toasts.ts';
 import { forgetModels, isSameModel } from './navigation.ts';
@@ -26,8 +26,7 @@ export function receiveModelRuns(runs: RunSnapshot[]): void {
   const before = useModelRuns.getState().runs;
   useModelRuns.setState({ runs });
   if (!before) return;
-  const hadEnded = new Set(before.filter((run) => !isActive(run.status)).map((run) => run.id));
-  for (const run of runs) if (!isActive(run.status) && !hadEnded.has(run.id)) announce(run);
+  for (const run of endedSince(before, runs)) announce(run);
 }
 
 /** Tells of an outcome that the screen is not already showing. */
@@ -65,18 +64,11 @@ interface Starter {
 }
 
 export function useStarter(ref: ModelRef, onStarted: (run: RunSnapshot) => void): Starter {
-  const [isPending, setIsPending] = useState(false);
-  const [refusal, setRefusal] = useState<Failure>();
-  async function start(request: ModelRequest): Promise<void> {
-    if (isPending) return;
-    setIsPending(true);
-    const result = await call('model.run', { ref, request });
-    setIsPending(false);
-    setRefusal(result.ok ? undefined : result.failure);
-    if (!result.ok) return;
-    adopt(result.value);
-    // Left to itself, React may keep the page inert past the frame in which a closing dialog hands the focus back.
-    flushSync(() => onStarted(result.value));
-  }
+  const { submit, isPending, refusal } = useSubmit();
+  const start = (request: ModelRequest): Promise<void> =>
+    submit(call('model.run', { ref, request }), (run) => {
+      adopt(run);
+      onStarted(run);
+    });
   return { start, isPending, refusal };
 }

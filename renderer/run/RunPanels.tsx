@@ -3,11 +3,10 @@ import type { ClusterSummary } from '../../shared/clusters.ts';
 import { isActive, type Operation, type RunSnapshot } from '../../shared/runs.ts';
 import { Card, Placeholder } from '../ui/Card.tsx';
 import { ConditionTree } from './ConditionTree.tsx';
-import { Duration } from './Duration.tsx';
 import { presentProcesses } from './present-processes.ts';
 import { ProcessList } from './ProcessList.tsx';
 import styles from './RunPanels.module.css';
-import { StepList } from './StepList.tsx';
+import { StepsCard } from './StepsCard.tsx';
 
 const WITH_CLUSTER_API = new Set<Operation>(['create', 'delete', 'scale-cluster', 'upgrade-cluster', 'reconcile']);
 
@@ -20,9 +19,7 @@ export function RunPanels({ run, cluster }: { run: RunSnapshot; cluster: Cluster
 
   return (
     <div className={styles.panels} data-machines={(usesClusterApi && cluster?.cloud !== undefined) || undefined}>
-      <Card title="Steps" scrolls aside={<Duration {...run} isRunning={active} />}>
-        <StepList steps={run.steps} notes={run.notes} isLive={active} />
-      </Card>
+      <StepsCard run={run} />
       {usesClusterApi && (
         <Card title="Conditions">
           {run.tree ? (

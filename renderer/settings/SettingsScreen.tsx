@@ -2,17 +2,18 @@ import { useState, type ReactNode } from 'react';
 import { create } from 'zustand';
 import type { Failure } from '../../shared/errors.ts';
 import { SETTING_NAMES, SETTINGS, type SettingName, type SettingValues } from '../../shared/settings.ts';
-import { PathField } from '../forms/PathField.tsx';
+import { Checkbox } from '../fields/Checkbox.tsx';
+import { PathField } from '../fields/PathField.tsx';
+import { Select } from '../fields/Select.tsx';
+import { TextField } from '../fields/TextField.tsx';
 import { Fields } from '../forms/Section.tsx';
 import { attempt, call } from '../state/bridge.ts';
 import { useSettings } from '../state/settings.ts';
 import { showToast } from '../state/toasts.ts';
 import { Button } from '../ui/Button.tsx';
-import { Checkbox } from '../ui/Checkbox.tsx';
+import { Form } from '../ui/Form.tsx';
 import { FailureNotice } from '../ui/Notice.tsx';
 import { Page } from '../ui/Page.tsx';
-import { Select } from '../ui/Select.tsx';
-import { TextField } from '../ui/TextField.tsx';
 import styles from './SettingsScreen.module.css';
 
 const THEME_OPTIONS = [
@@ -73,15 +74,7 @@ export function SettingsScreen(): ReactNode {
       }
     >
       {refusal && !refusal.problems && <FailureNotice title="Nothing was changed" failure={refusal} />}
-      <form
-        id="settings"
-        className={styles.groups}
-        noValidate
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (edited.length > 0) void save();
-        }}
-      >
+      <Form id="settings" className={styles.groups} onSubmit={() => edited.length > 0 && void save()}>
         <Group title="Window" intro="These apply at once.">
           <Select
             label={SETTINGS.theme.label}
@@ -119,7 +112,7 @@ export function SettingsScreen(): ReactNode {
           {field('image-repository', 'registry.example.com/team')}
           {field('charmhub-url', 'The public Charmhub')}
         </Group>
-      </form>
+      </Form>
     </Page>
   );
 }

@@ -9,6 +9,7 @@ import { targetName } from '../models/targets.ts';
 import { useApp } from '../state/app.ts';
 import { goHome, showHistory, useRoute } from '../state/route.ts';
 import { showSettings } from '../state/settings.ts';
+import { Dot } from '../ui/Status.tsx';
 import { openWizard } from '../wizard/draft.ts';
 import { Logo } from './Logo.tsx';
 import styles from './Sidebar.module.css';
@@ -32,7 +33,7 @@ export function Sidebar(): ReactNode {
         {clusters?.map((cluster) => (
           <li key={cluster.name}>
             <Item isCurrent={'name' in route && route.name === cluster.name} onPress={() => showCluster(cluster)}>
-              <span className={styles.dot} data-tone={STATE_APPEARANCE[cluster.state].tone} />
+              <Dot tone={STATE_APPEARANCE[cluster.state].tone} />
               <span className={styles.name} title={cluster.name}>
                 {cluster.name}
               </span>

@@ -8,6 +8,7 @@ import { openAddModel, showModels } from '../models/navigation.ts';
 import { receiveModelRuns } from '../models/runs.ts';
 import { refreshInfo, useApp } from '../state/app.ts';
 import { subscribe } from '../state/bridge.ts';
+import { endedSince } from '../state/ended-runs.ts';
 import { goHome, openRun, showHistory, useRoute } from '../state/route.ts';
 import { receiveSettings, showSettings } from '../state/settings.ts';
 import { showToast } from '../state/toasts.ts';
@@ -43,8 +44,7 @@ function receiveRuns(ownRuns: RunSnapshot[]): void {
   const before = useApp.getState().ownRuns;
   useApp.setState({ ownRuns });
   if (!before) return leaveSubmittedDraft(ownRuns);
-  const hadEnded = new Set(before.filter((run) => !isActive(run.status)).map((run) => run.id));
-  for (const run of ownRuns) if (!isActive(run.status) && !hadEnded.has(run.id)) announce(run);
+  for (const run of endedSince(before, ownRuns)) announce(run);
 }
 
 /** A page that reloads just after Create still has the wizard open, while the main process has the run. */

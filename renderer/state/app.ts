@@ -1,3 +1,4 @@
+import { useEffect } from 'react';
 import { create } from 'zustand';
 import type { ClusterSummary } from '../../shared/clusters.ts';
 import type { Failure } from '../../shared/errors.ts';
@@ -25,6 +26,14 @@ export async function refreshInfo(): Promise<void> {
 
 export function useCluster(name: string): ClusterSummary | undefined {
   return useApp(({ clusters }) => clusters?.find((cluster) => cluster.name === name));
+}
+
+/** Closes the dialog once its cluster has gone, or it would open again for the next cluster of that name. */
+export function useClusterOfDialog(name: string | undefined, close: () => void): ClusterSummary | undefined {
+  const cluster = useCluster(name ?? '');
+  const isGone = name !== undefined && !cluster;
+  useEffect(() => void (isGone && close()), [isGone, close]);
+  return cluster;
 }
 
 export function usePlatform(id: string | undefined): PlatformInfo | undefined {

@@ -1,19 +1,14 @@
 import { useEffect, useState } from 'react';
-import type { TopicValues } from '../../shared/ipc.ts';
+import type { TopicInput, TopicName, TopicValues } from '../../shared/ipc.ts';
 import { subscribe } from './bridge.ts';
 
-/** The latest value of one of a cluster's topics, or `undefined` until the first arrives. */
-export function useTopic<Topic extends 'lastRun' | 'workloads'>(
-  topic: Topic,
-  name: string,
-): TopicValues[Topic] | undefined {
-  const [latest, setLatest] = useState<{ name: string; value: TopicValues[Topic] }>();
-  useEffect(
-    () =>
-      subscribe<'lastRun' | 'workloads'>(topic, { name }, (value) =>
-        setLatest({ name, value: value as TopicValues[Topic] }),
-      ),
-    [topic, name],
-  );
-  return latest?.name === name ? latest.value : undefined;
+/** A topic's latest value, or `undefined` until the first arrives. */
+export function useTopic<Name extends TopicName>(name: Name, input: TopicInput<Name>): TopicValues[Name] | undefined {
+  const key = JSON.stringify({ input });
+  const [latest, setLatest] = useState<{ key: string; value: TopicValues[Name] }>();
+  useEffect(() => {
+    const watched = JSON.parse(key) as { input: TopicInput<Name> };
+    return subscribe(name, watched.input, (value) => setLatest({ key, value }));
+  }, [name, key]);
+  return latest?.key === key ? latest.value : undefined;
 }

@@ -37,3 +37,8 @@ export function Button({
     </AriaButton>
   );
 }
+
+/** Enter in a field sends a form even while its button would do nothing, so forms ask this. */
+export function isPressable({ isDisabled, isPending }: ButtonProps): boolean {
+  return !isDisabled && !isPending;
+}

@@ -1,8 +1,8 @@
 import { Ellipsis, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Menu, MenuItem, MenuTrigger, Popover } from 'react-aria-components';
+import fieldStyles from '../fields/Field.module.css';
 import { Button } from './Button.tsx';
-import fieldStyles from './Field.module.css';
 import styles from './MoreMenu.module.css';
 
 export interface MoreItem {

@@ -41,30 +41,20 @@ export function FailureNotice(props: { title: string; failure: Failure; actions?
   const { step, message, remedy, logTail } = props.failure;
   return (
     <Notice tone="bad" title={props.title} actions={props.actions}>
-      <dl className={styles.facts}>
-        {step && (
-          <>
-            <dt>Step</dt>
-            <dd>{step}</dd>
-          </>
-        )}
-        <dt>Cause</dt>
-        <dd>
-          <Prose text={message} />
-        </dd>
-        <dt>Remedy</dt>
-        <dd>
-          <Prose text={remedy} />
-        </dd>
-        {logTail && (
-          <>
-            <dt>Last lines</dt>
-            <dd className={styles.tail} tabIndex={0}>
-              <pre>{logTail.join('\n')}</pre>
-            </dd>
-          </>
-        )}
-      </dl>
+      <NoticeFacts
+        facts={{
+          ...(step && { Step: step }),
+          Cause: <Prose text={message} />,
+          Remedy: <Prose text={remedy} />,
+          ...(logTail && {
+            'Last lines': (
+              <div className={styles.tail} tabIndex={0}>
+                <pre>{logTail.join('\n')}</pre>
+              </div>
+            ),
+          }),
+        }}
+      />
     </Notice>
   );
 }

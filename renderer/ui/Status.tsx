@@ -29,7 +29,7 @@ export function StatusIcon({ tone, label }: { tone: Tone; label?: string }): Rea
 export function Badge({ tone, label }: Appearance): ReactNode {
   return (
     <span className={styles.badge} data-tone={tone}>
-      {tone === 'busy' ? <StatusIcon tone="busy" /> : <span className={styles.dot} />}
+      {tone === 'busy' ? <StatusIcon tone="busy" /> : <Dot tone={tone} />}
       {label}
     </span>
   );
@@ -38,9 +38,13 @@ export function Badge({ tone, label }: Appearance): ReactNode {
 /** A quieter badge, for the rows of a list. */
 export function StatusText({ tone, label }: Appearance): ReactNode {
   return (
-    <span className={styles.text} data-tone={tone}>
-      <span className={styles.dot} />
+    <span className={styles.text}>
+      <Dot tone={tone} />
       {label}
     </span>
   );
+}
+
+export function Dot({ tone }: { tone: Tone }): ReactNode {
+  return <span className={styles.dot} data-tone={tone} />;
 }

@@ -1,11 +1,11 @@
 import { useState, type ReactNode } from 'react';
 import type { Answers } from '../../shared/answers.ts';
 import type { Question } from '../../shared/platforms.ts';
+import { Checkbox } from '../fields/Checkbox.tsx';
+import { QuestionField, type Lister } from '../fields/QuestionField.tsx';
 import styles from '../forms/forms.module.css';
-import { QuestionField, type Lister } from '../forms/QuestionField.tsx';
 import { Fields } from '../forms/Section.tsx';
 import { call } from '../state/bridge.ts';
-import { Checkbox } from '../ui/Checkbox.tsx';
 import { Disclosure } from '../ui/Disclosure.tsx';
 import { changeVariables, useDraft } from './draft.ts';
 import { fieldOf, isAboutAccount } from './steps.ts';

@@ -1,17 +1,15 @@
 import { FileUp } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Wizard } from '../forms/wizard/Wizard.tsx';
 import { usePlatform } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
-import { Page } from '../ui/Page.tsx';
-import { AccountStep } from './AccountStep.tsx';
-import { ChecksStep } from './ChecksStep.tsx';
-import { DetailsStep } from './DetailsStep.tsx';
+import { AccountStep } from './account/AccountStep.tsx';
+import { ChecksStep } from './checks/ChecksStep.tsx';
+import { DetailsStep } from './details/DetailsStep.tsx';
 import { goToStep, loadAnswers, useDraft } from './draft.ts';
-import { PlatformStep } from './PlatformStep.tsx';
-import { ReviewStep } from './ReviewStep.tsx';
-import { Stepper } from './Stepper.tsx';
+import { PlatformStep } from './platform/PlatformStep.tsx';
+import { ReviewStep } from './review/ReviewStep.tsx';
 import { stepsOf } from './steps.ts';
-import styles from './WizardScreen.module.css';
 
 export function WizardScreen(): ReactNode {
   const { step, answers, loads } = useDraft();
@@ -19,22 +17,22 @@ export function WizardScreen(): ReactNode {
   if (!answers) return null;
 
   return (
-    <div className={styles.wizard}>
-      <Page
-        title="New cluster"
-        actions={
-          <Button icon={FileUp} onPress={loadAnswers}>
-            Load answers
-          </Button>
-        }
-      >
-        <Stepper steps={stepsOf(platform)} goToStep={goToStep} current={platform ? step : 'Platform'} />
-        {(!platform || step === 'Platform') && <PlatformStep chosen={answers.platform} />}
-        {platform && step === 'Account' && <AccountStep key={loads} answers={answers} platform={platform} />}
-        {platform && step === 'Details' && <DetailsStep key={loads} answers={answers} platform={platform} />}
-        {platform && step === 'Checks' && <ChecksStep answers={answers} platform={platform} />}
-        {platform && step === 'Review' && <ReviewStep answers={answers} platform={platform} />}
-      </Page>
-    </div>
+    <Wizard
+      title="New cluster"
+      actions={
+        <Button icon={FileUp} onPress={loadAnswers}>
+          Load answers
+        </Button>
+      }
+      steps={stepsOf(platform)}
+      goToStep={goToStep}
+      current={platform ? step : 'Platform'}
+    >
+      {(!platform || step === 'Platform') && <PlatformStep chosen={answers.platform} />}
+      {platform && step === 'Account' && <AccountStep key={loads} answers={answers} platform={platform} />}
+      {platform && step === 'Details' && <DetailsStep key={loads} answers={answers} platform={platform} />}
+      {platform && step === 'Checks' && <ChecksStep answers={answers} platform={platform} />}
+      {platform && step === 'Review' && <ReviewStep answers={answers} platform={platform} />}
+    </Wizard>
   );
 }

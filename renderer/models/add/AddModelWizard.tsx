@@ -1,8 +1,8 @@
 import { useState, type ReactNode } from 'react';
+import { Wizard } from '../../forms/wizard/Wizard.tsx';
 import { useSettings } from '../../state/settings.ts';
 import { showModels } from '../navigation.ts';
 import type { TargetChoice } from '../targets.ts';
-import { Wizard } from '../wizard/Wizard.tsx';
 import { ClusterStep } from './ClusterStep.tsx';
 import { BLANK } from './draft.ts';
 import { ModelDetailsStep } from './ModelDetailsStep.tsx';

@@ -1,18 +1,17 @@
 import { FolderOpen, Globe, Laptop } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Failure } from '../../../shared/errors.ts';
+import { ChoiceCards } from '../../fields/ChoiceCards.tsx';
+import { Refusal } from '../../forms/Refusal.tsx';
+import { StepForm, type Exits } from '../../forms/wizard/StepForm.tsx';
 import { call } from '../../state/bridge.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { openWizard } from '../../wizard/draft.ts';
-import styles from './ClusterStep.module.css';
-import { StepForm } from '../../wizard/StepFrame.tsx';
-import { ChoiceCards } from '../../forms/ChoiceCards.tsx';
-import { Refusal } from '../../forms/Refusal.tsx';
 import { KubeconfigProblems } from '../list/KubeconfigProblems.tsx';
 import type { TargetChoice } from '../targets.ts';
 import { useTargets } from '../use-targets.ts';
-import type { Exits } from '../wizard/Wizard.tsx';
+import styles from './ClusterStep.module.css';
 
 const PLAN = [
   'Slipway makes a namespace and starts a small operator in it. No Juju controller is needed.',
@@ -75,7 +74,7 @@ export function ClusterStep({ onNext, ...exits }: Props): ReactNode {
       )}
       <div className={styles.plan}>
         <h3>How a model works</h3>
-        <ol>
+        <ol className={styles.points}>
           {PLAN.map((text) => (
             <li key={text}>{text}</li>
           ))}

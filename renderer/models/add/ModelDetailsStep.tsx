@@ -1,15 +1,14 @@
 import { useState, type ReactNode } from 'react';
 import { modelNameProblem } from '../../../shared/models/names.ts';
-import { Checkbox } from '../../ui/Checkbox.tsx';
-import { Disclosure } from '../../ui/Disclosure.tsx';
-import { TextField } from '../../ui/TextField.tsx';
+import { Checkbox } from '../../fields/Checkbox.tsx';
+import { TextField } from '../../fields/TextField.tsx';
 import styles from '../../forms/forms.module.css';
-import { StepForm } from '../../wizard/StepFrame.tsx';
-import { CredentialFields, credentialProblems } from '../forms/CredentialFields.tsx';
 import { Fields, Section } from '../../forms/Section.tsx';
+import { StepForm, type Exits } from '../../forms/wizard/StepForm.tsx';
+import { Disclosure } from '../../ui/Disclosure.tsx';
+import { CredentialFields, credentialProblems } from '../forms/CredentialFields.tsx';
+import { useCheck } from '../forms/use-check.ts';
 import { hasAny } from '../forms/values.ts';
-import { useCheck } from '../wizard/use-check.ts';
-import type { Exits } from '../wizard/Wizard.tsx';
 import { addRequest, type ModelDraft } from './draft.ts';
 
 interface Props extends Exits {

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { AGENT_VERSION } from '../../../shared/models/agent-image.ts';
-import { StepForm } from '../../wizard/StepFrame.tsx';
 import { BoxedTable } from '../../forms/BoxedTable.tsx';
 import { Refusal } from '../../forms/Refusal.tsx';
+import { Facts, Part } from '../../forms/Review.tsx';
+import { StepForm, type Exits } from '../../forms/wizard/StepForm.tsx';
+import { EquivalentCommand } from '../forms/EquivalentCommand.tsx';
 import { showProgress, useStarter } from '../runs.ts';
 import type { TargetChoice } from '../targets.ts';
-import { EquivalentCommand, Facts, Part } from '../wizard/Review.tsx';
-import type { Exits } from '../wizard/Wizard.tsx';
 import { addRequest, type ModelDraft } from './draft.ts';
 
 export function ModelReviewStep(props: Exits & { cluster: TargetChoice; draft: ModelDraft }): ReactNode {

@@ -1,19 +1,19 @@
 import { useState, type ReactNode } from 'react';
 import type { PickedBundle, RequestFor } from '../../../shared/ipc-models.ts';
 import type { BundlePlan, PlannedApplication } from '../../../shared/models/bundle.ts';
+import { Checkbox } from '../../fields/Checkbox.tsx';
 import { BoxedTable } from '../../forms/BoxedTable.tsx';
 import { Bullets } from '../../forms/Bullets.tsx';
 import { Refusal } from '../../forms/Refusal.tsx';
+import { Part } from '../../forms/Review.tsx';
+import { StepForm, type Exits } from '../../forms/wizard/StepForm.tsx';
 import { useAnswer } from '../../state/use-answer.ts';
 import { Button } from '../../ui/Button.tsx';
-import { Checkbox } from '../../ui/Checkbox.tsx';
 import { FailureNotice, Notice } from '../../ui/Notice.tsx';
 import { StatusText } from '../../ui/Status.tsx';
-import { StepForm } from '../../wizard/StepFrame.tsx';
+import { EquivalentCommand } from '../forms/EquivalentCommand.tsx';
 import type { OpenModel } from '../LiveModel.tsx';
 import { showProgress, useStarter } from '../runs.ts';
-import { EquivalentCommand, Part } from '../wizard/Review.tsx';
-import type { Exits } from '../wizard/Wizard.tsx';
 
 export function BundleReviewStep({
   model,
@@ -34,7 +34,7 @@ export function BundleReviewStep({
       title={`Review and deploy ${bundle.name}`}
       intro={plan?.description || 'Slipway deploys its applications, relates them, and waits until all have settled.'}
       next={{ children: 'Deploy', isPending, isDisabled: !isReady }}
-      onNext={() => isReady && void start(request)}
+      onNext={() => void start(request)}
     >
       <Refusal title="Nothing was changed" failure={refusal} />
       {!result && <Notice tone="busy" title="Reading the bundle and its charms" />}

@@ -1,15 +1,12 @@
 import { useState, type ReactNode } from 'react';
-import { Tab, TabList, TabPanel, Tabs } from 'react-aria-components';
 import type { Failure } from '../../../shared/errors.ts';
 import type { Deployable } from '../../../shared/ipc-models.ts';
-import tabs from '../../cluster/ClusterScreen.module.css';
 import { Refusal } from '../../forms/Refusal.tsx';
 import { useSubmit } from '../../forms/use-submit.ts';
+import { StepForm, type Exits } from '../../forms/wizard/StepForm.tsx';
 import { call } from '../../state/bridge.ts';
-import { StepForm } from '../../wizard/StepFrame.tsx';
-import type { Exits } from '../wizard/Wizard.tsx';
+import { Tabs } from '../../ui/Tabs.tsx';
 import { CharmhubCharms, type StoreChoice } from './CharmhubCharms.tsx';
-import styles from './CharmStep.module.css';
 import { LocalCharms } from './LocalCharms.tsx';
 
 /** Kept by the wizard, so that Back finds this page as it was left. */
@@ -48,9 +45,21 @@ export function CharmStep({ source, versionOf, onChange, onNext, ...exits }: Pro
   function next(): void {
     const { name, channel } = store;
     if (place === 'computer') return local && onNext(local);
-    if (!name || !channel || download.isPending) return;
+    if (!name || !channel) return;
     void download.submit(call('charmhub.read', { name, channel }), (charm) => ifItFits(charm, onNext));
   }
+
+  const onComputer = (
+    <LocalCharms
+      chosen={local}
+      fits={(example) => !misfit(example, versionOf)}
+      onChoose={(chosen) => ifItFits(chosen, () => onChange({ local: chosen }))}
+      onFailure={setFailure}
+    />
+  );
+  const onCharmhub = (
+    <CharmhubCharms choice={store} canSearch={!versionOf} onChange={(choice) => onChange({ store: choice })} />
+  );
 
   return (
     <StepForm
@@ -70,34 +79,18 @@ export function CharmStep({ source, versionOf, onChange, onNext, ...exits }: Pro
     >
       <Refusal title="That cannot be used" failure={failure ?? (place === 'charmhub' ? download.refusal : undefined)} />
       <Tabs
-        className={tabs.tabs}
-        selectedKey={place}
+        label="Where from"
+        tabs={[
+          { id: 'computer', label: 'This computer', content: onComputer },
+          { id: 'charmhub', label: 'Charmhub', content: onCharmhub },
+        ]}
+        selected={place}
         isDisabled={download.isPending}
-        onSelectionChange={(key) => {
+        onSelect={(id) => {
           setFailure(undefined);
-          onChange({ place: key === 'charmhub' ? 'charmhub' : 'computer' });
+          onChange({ place: id });
         }}
-      >
-        <TabList className={tabs.tabList} aria-label="Where from">
-          <Tab id="computer" className={tabs.tab}>
-            This computer
-          </Tab>
-          <Tab id="charmhub" className={tabs.tab}>
-            Charmhub
-          </Tab>
-        </TabList>
-        <TabPanel id="computer" className={styles.panel}>
-          <LocalCharms
-            chosen={local}
-            fits={(example) => !misfit(example, versionOf)}
-            onChoose={(chosen) => ifItFits(chosen, () => onChange({ local: chosen }))}
-            onFailure={setFailure}
-          />
-        </TabPanel>
-        <TabPanel id="charmhub" className={styles.panel}>
-          <CharmhubCharms choice={store} canSearch={!versionOf} onChange={(choice) => onChange({ store: choice })} />
-        </TabPanel>
-      </Tabs>
+      />
     </StepForm>
   );
 }

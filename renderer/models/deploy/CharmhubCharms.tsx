@@ -1,13 +1,13 @@
 import { Package, Search } from 'lucide-react';
 import { useEffect, useEffectEvent, useState, type KeyboardEvent, type ReactNode } from 'react';
 import type { StoreCharmDetails } from '../../../shared/models/charmhub.ts';
-import { ChoiceCards } from '../../forms/ChoiceCards.tsx';
+import { ChoiceCards } from '../../fields/ChoiceCards.tsx';
+import { Select } from '../../fields/Select.tsx';
+import { TextField } from '../../fields/TextField.tsx';
 import { Help } from '../../forms/Section.tsx';
 import { useAnswer } from '../../state/use-answer.ts';
 import { Button } from '../../ui/Button.tsx';
 import { FailureNotice, Notice } from '../../ui/Notice.tsx';
-import { Select } from '../../ui/Select.tsx';
-import { TextField } from '../../ui/TextField.tsx';
 import styles from './CharmStep.module.css';
 
 export interface StoreChoice {

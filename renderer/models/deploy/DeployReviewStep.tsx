@@ -1,16 +1,16 @@
 import type { ReactNode } from 'react';
 import type { RequestFor } from '../../../shared/ipc-models.ts';
 import { formatStorage } from '../../../shared/models/storage-choices.ts';
-import { Notice } from '../../ui/Notice.tsx';
-import { StepForm } from '../../wizard/StepFrame.tsx';
-import { masked } from '../command.ts';
 import { BoxedTable } from '../../forms/BoxedTable.tsx';
 import { Refusal } from '../../forms/Refusal.tsx';
+import { Facts, Part } from '../../forms/Review.tsx';
+import { StepForm, type Exits } from '../../forms/wizard/StepForm.tsx';
+import { Notice } from '../../ui/Notice.tsx';
+import { masked } from '../command.ts';
+import { EquivalentCommand } from '../forms/EquivalentCommand.tsx';
 import { filledIn } from '../forms/values.ts';
 import type { OpenModel } from '../LiveModel.tsx';
 import { showProgress, useStarter } from '../runs.ts';
-import { EquivalentCommand, Facts, Part } from '../wizard/Review.tsx';
-import type { Exits } from '../wizard/Wizard.tsx';
 import { deployRequest, type DeployDraft } from './draft.ts';
 
 function changedSettings(request: RequestFor<'deploy' | 'refresh'>): [name: string, text: string][] {

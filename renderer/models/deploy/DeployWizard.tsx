@@ -1,10 +1,10 @@
 import { useState, type ReactNode } from 'react';
 import type { Deployable, PickedBundle } from '../../../shared/ipc-models.ts';
 import type { ApplicationView } from '../../../shared/models/views.ts';
+import { Wizard } from '../../forms/wizard/Wizard.tsx';
 import type { OpenModel } from '../LiveModel.tsx';
 import { openModel } from '../navigation.ts';
 import { Whereabouts } from '../Whereabouts.tsx';
-import { Wizard } from '../wizard/Wizard.tsx';
 import { BundleReviewStep } from './BundleReviewStep.tsx';
 import { CharmStep, type Source } from './CharmStep.tsx';
 import { DeployReviewStep } from './DeployReviewStep.tsx';

@@ -1,9 +1,9 @@
 import { useState, type ReactNode } from 'react';
-import { Disclosure } from '../../ui/Disclosure.tsx';
-import { TextField } from '../../ui/TextField.tsx';
+import { TextField } from '../../fields/TextField.tsx';
 import styles from '../../forms/forms.module.css';
-import { CredentialFields, credentialProblems } from '../forms/CredentialFields.tsx';
 import { TypedLabel } from '../../forms/Section.tsx';
+import { Disclosure } from '../../ui/Disclosure.tsx';
+import { CredentialFields, credentialProblems } from '../forms/CredentialFields.tsx';
 import { hasAny } from '../forms/values.ts';
 import { imageProblem, type ImageDraft } from './draft.ts';
 

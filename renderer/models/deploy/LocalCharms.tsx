@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { Failure } from '../../../shared/errors.ts';
 import type { Deployable } from '../../../shared/ipc-models.ts';
 import type { Result } from '../../../shared/ipc.ts';
-import { ChoiceCards } from '../../forms/ChoiceCards.tsx';
+import { ChoiceCards } from '../../fields/ChoiceCards.tsx';
 import { call } from '../../state/bridge.ts';
 import { useAnswer } from '../../state/use-answer.ts';
 import { Button } from '../../ui/Button.tsx';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { PathField } from '../../forms/PathField.tsx';
+import { PathField } from '../../fields/PathField.tsx';
 import { Section } from '../../forms/Section.tsx';
 import { comesFromStore, type DeployDraft } from './draft.ts';
 import { ImageFields } from './ImageFields.tsx';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { CharmInfo } from '../../../shared/models/charm.ts';
 import { quantityOf } from '../../../shared/models/storage.ts';
-import { TextField } from '../../ui/TextField.tsx';
+import { TextField } from '../../fields/TextField.tsx';
 import styles from './CharmStep.module.css';
 import { storageProblems, type StorageDraft } from './storage-draft.ts';
 

@@ -3,16 +3,16 @@ import type { CharmInfo } from '../../../shared/models/charm.ts';
 import type { UnitStatusRecord } from '../../../shared/models/records.ts';
 import { describeOutcome, describeRun } from '../../../shared/run-wording.ts';
 import { isActive, type RunSnapshot } from '../../../shared/runs.ts';
-import { Button } from '../../ui/Button.tsx';
-import { FailureNotice, Notice } from '../../ui/Notice.tsx';
-import { Select } from '../../ui/Select.tsx';
-import { ParamFields } from '../forms/ParamFields.tsx';
+import { Select } from '../../fields/Select.tsx';
 import { Fields, Section } from '../../forms/Section.tsx';
 import { useProblems } from '../../forms/use-problems.ts';
+import { Button } from '../../ui/Button.tsx';
+import { FailureNotice, Notice } from '../../ui/Notice.tsx';
+import { ParamFields } from '../forms/ParamFields.tsx';
 import { filledIn, hasAny, own, paramProblems, type Texts } from '../forms/values.ts';
 import { ActionResults } from '../run/ActionResults.tsx';
 import { cancelModelRun, useModelRun, useModelRuns, useStarter } from '../runs.ts';
-import { FormDialog, type DialogProps } from './FormDialog.tsx';
+import { ModelFormDialog, type DialogProps } from './ModelFormDialog.tsx';
 
 interface Props extends DialogProps {
   name: string;
@@ -40,7 +40,7 @@ export function ActionDialog({ name, charm, units, leader, ...dialog }: Props): 
   const shown = Object.entries(problems).filter(([param]) => isTried || own(texts, param));
 
   return (
-    <FormDialog
+    <ModelFormDialog
       {...dialog}
       title={`Run an action on ${name}`}
       isWide
@@ -78,7 +78,7 @@ export function ActionDialog({ name, charm, units, leader, ...dialog }: Props): 
         </div>
       )}
       {run && <ActionResults run={run} />}
-    </FormDialog>
+    </ModelFormDialog>
   );
 }
 

@@ -1,11 +1,11 @@
 import { useState, type ReactNode } from 'react';
 import type { ApplicationView } from '../../../shared/models/views.ts';
-import { ConfigFields, TrustField } from '../forms/ConfigFields.tsx';
 import { Section } from '../../forms/Section.tsx';
 import { useProblems } from '../../forms/use-problems.ts';
+import { ConfigFields, TrustField } from '../forms/ConfigFields.tsx';
 import { configChanges, configProblems, configTexts, hasAny } from '../forms/values.ts';
 import { useStarter } from '../runs.ts';
-import { FormDialog, type DialogProps } from './FormDialog.tsx';
+import { ModelFormDialog, type DialogProps } from './ModelFormDialog.tsx';
 
 interface Props extends DialogProps {
   name: string;
@@ -23,7 +23,7 @@ export function ConfigureDialog({ name, wanted, ...dialog }: Props): ReactNode {
   const isChanged = trust || reset.length > 0 || Object.keys(set).length > 0;
 
   return (
-    <FormDialog
+    <ModelFormDialog
       {...dialog}
       title={`Configure ${name}`}
       intro={Object.keys(charm.options).length === 0 ? 'This charm has no options.' : undefined}
@@ -38,6 +38,6 @@ export function ConfigureDialog({ name, wanted, ...dialog }: Props): ReactNode {
           <TrustField isSelected={trust} onChange={setTrust} />
         </Section>
       )}
-    </FormDialog>
+    </ModelFormDialog>
   );
 }

@@ -1,15 +1,14 @@
 import { Download } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { flushSync } from 'react-dom';
 import { isPeer } from '../../../shared/models/relations.ts';
+import { Checkbox } from '../../fields/Checkbox.tsx';
 import { Bullets } from '../../forms/Bullets.tsx';
 import { useSubmit } from '../../forms/use-submit.ts';
 import { call, showSaved } from '../../state/bridge.ts';
 import { useAnswer } from '../../state/use-answer.ts';
-import { Checkbox } from '../../ui/Checkbox.tsx';
 import { formatCount } from '../../ui/format.ts';
 import { Notice } from '../../ui/Notice.tsx';
-import { FormDialog, type DialogProps } from './FormDialog.tsx';
+import { ModelFormDialog, type DialogProps } from './ModelFormDialog.tsx';
 
 export function ExportDialog(dialog: DialogProps): ReactNode {
   const { ref, applications, relations = [] } = dialog.model;
@@ -22,10 +21,10 @@ export function ExportDialog(dialog: DialogProps): ReactNode {
   const save = (): Promise<void> =>
     submit(call('bundle.export', { ref, withCharms, withSecrets }), (path) => {
       showSaved('Bundle saved')(path);
-      if (path !== undefined) flushSync(dialog.onClose);
+      if (path !== undefined) dialog.onClose();
     });
   return (
-    <FormDialog
+    <ModelFormDialog
       {...dialog}
       title={`Export ${ref.model}`}
       intro={`Saves ${contents} as a bundle, which deploys them again in any model. It holds their settings, but not their data.`}
@@ -52,6 +51,6 @@ export function ExportDialog(dialog: DialogProps): ReactNode {
           <Bullets items={notes.value} />
         </Notice>
       )}
-    </FormDialog>
+    </ModelFormDialog>
   );
 }

@@ -2,7 +2,7 @@ import { useEffect, type ReactNode } from 'react';
 import { ActionDialog } from './ActionDialog.tsx';
 import { ConfigureDialog } from './ConfigureDialog.tsx';
 import { ExportDialog } from './ExportDialog.tsx';
-import type { DialogProps } from './FormDialog.tsx';
+import type { DialogProps } from './ModelFormDialog.tsx';
 import { RelateDialog, UnrelateDialog } from './RelateDialog.tsx';
 import { RemoveApplicationDialog, RemoveModelDialog } from './RemoveDialogs.tsx';
 import { ResolveDialog } from './ResolveDialog.tsx';

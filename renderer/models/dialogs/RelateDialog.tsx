@@ -2,14 +2,14 @@ import { useState, type ReactNode } from 'react';
 import type { Pairing } from '../../../shared/models/endpoints.ts';
 import { endText, relationText, type RelationView } from '../../../shared/models/relations.ts';
 import type { ApplicationView } from '../../../shared/models/views.ts';
-import { Checkbox } from '../../ui/Checkbox.tsx';
-import { Choices, TextChoice } from '../../ui/Choices.tsx';
+import { Checkbox } from '../../fields/Checkbox.tsx';
+import { Choices, TextChoice } from '../../fields/Choices.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { Prose } from '../../ui/Prose.tsx';
 import { waysBetween } from '../relations/ways.ts';
 import { describePairing, pairName, relationName } from '../relations/wording.ts';
 import { useStarter } from '../runs.ts';
-import { FormDialog, type DialogProps } from './FormDialog.tsx';
+import { ModelFormDialog, type DialogProps } from './ModelFormDialog.tsx';
 
 function endpointsOf({ ends }: Pairing): [string, string] {
   const [provider = '', requirer = ''] = ends.map(endText);
@@ -24,7 +24,7 @@ export function RelateDialog(props: DialogProps & { one: ApplicationView; other:
   const chosen = open.length === 1 ? open[0] : open.find((pairing) => relationText(pairing) === choice);
   const { start, isPending, refusal } = useStarter(dialog.model.ref, dialog.onClose);
   return (
-    <FormDialog
+    <ModelFormDialog
       {...dialog}
       title={`Relate ${one.name} and ${other.name}`}
       intro={open.length > 1 ? `They fit together in ${open.length} ways. Choose one.` : undefined}
@@ -54,7 +54,7 @@ export function RelateDialog(props: DialogProps & { one: ApplicationView; other:
           ))}
         </Choices>
       )}
-    </FormDialog>
+    </ModelFormDialog>
   );
 }
 
@@ -62,7 +62,7 @@ export function UnrelateDialog({ relation, ...dialog }: DialogProps & { relation
   const [force, setForce] = useState(false);
   const { start, isPending, refusal } = useStarter(dialog.model.ref, dialog.onClose);
   return (
-    <FormDialog
+    <ModelFormDialog
       {...dialog}
       title={`Unrelate ${pairName(relation)}?`}
       intro={`Both leave ${relationName(relation)}. Its data is deleted, and secrets shared over it can no longer be read.`}
@@ -79,6 +79,6 @@ export function UnrelateDialog({ relation, ...dialog }: DialogProps & { relation
           onChange={setForce}
         />
       )}
-    </FormDialog>
+    </ModelFormDialog>
   );
 }

@@ -1,10 +1,10 @@
 import { useState, type ReactNode } from 'react';
 import type { ApplicationView } from '../../../shared/models/views.ts';
-import { Checkbox } from '../../ui/Checkbox.tsx';
+import { Checkbox } from '../../fields/Checkbox.tsx';
+import { ConfirmName } from '../../fields/ConfirmName.tsx';
 import { formatCount } from '../../ui/format.ts';
-import { TextField } from '../../ui/TextField.tsx';
 import { showProgress, useStarter } from '../runs.ts';
-import { FormDialog, type DialogProps } from './FormDialog.tsx';
+import { ModelFormDialog, type DialogProps } from './ModelFormDialog.tsx';
 
 export function RemoveModelDialog(dialog: DialogProps): ReactNode {
   const { ref, applications } = dialog.model;
@@ -13,7 +13,7 @@ export function RemoveModelDialog(dialog: DialogProps): ReactNode {
   const { start, isPending, refusal } = useStarter(ref, showProgress);
   const contents = applications.length > 0 ? ` with its ${formatCount(applications.length, 'application')}` : '';
   return (
-    <FormDialog
+    <ModelFormDialog
       {...dialog}
       title={`Remove ${ref.model}?`}
       intro={`The model is removed for good${contents}. If Slipway made its namespace, that goes too, with every volume and all else in it. This cannot be undone.`}
@@ -22,7 +22,7 @@ export function RemoveModelDialog(dialog: DialogProps): ReactNode {
       submit={{ children: 'Remove model', variant: 'danger', isPending, isDisabled: typed !== ref.model }}
       onSubmit={() => start({ operation: 'remove-model', force })}
     >
-      <Confirmation name={ref.model} value={typed} onChange={setTyped} />
+      <ConfirmName name={ref.model} value={typed} onChange={setTyped} />
       {applications.length > 0 && (
         <Checkbox
           label="Run no hooks"
@@ -31,7 +31,7 @@ export function RemoveModelDialog(dialog: DialogProps): ReactNode {
           onChange={setForce}
         />
       )}
-    </FormDialog>
+    </ModelFormDialog>
   );
 }
 
@@ -43,7 +43,7 @@ export function RemoveApplicationDialog(props: DialogProps & { application: Appl
   const [keepStorage, setKeepStorage] = useState(false);
   const { start, isPending, refusal } = useStarter(dialog.model.ref, dialog.onClose);
   return (
-    <FormDialog
+    <ModelFormDialog
       {...dialog}
       title={`Remove ${name}?`}
       intro={`Its ${keepStorage ? 'units, relations and secrets' : 'units, relations, secrets and volumes'} are removed for good. This cannot be undone.`}
@@ -52,7 +52,7 @@ export function RemoveApplicationDialog(props: DialogProps & { application: Appl
       submit={{ children: 'Remove application', variant: 'danger', isPending, isDisabled: typed !== name }}
       onSubmit={() => start({ operation: 'remove-app', application: name, force, keepStorage })}
     >
-      <Confirmation name={name} value={typed} onChange={setTyped} />
+      <ConfirmName name={name} value={typed} onChange={setTyped} />
       {(!wanted || Object.keys(wanted.charm.storage).length > 0) && (
         <Checkbox
           label="Keep its volumes"
@@ -67,22 +67,6 @@ export function RemoveApplicationDialog(props: DialogProps & { application: Appl
         isSelected={force}
         onChange={setForce}
       />
-    </FormDialog>
+    </ModelFormDialog>
   );
-}
-
-function Confirmation({
-  name,
-  ...field
-}: {
-  name: string;
-  value: string;
-  onChange: (text: string) => void;
-}): ReactNode {
-  const label = (
-    <>
-      Type <code>{name}</code> to confirm
-    </>
-  );
-  return <TextField label={label} autoFocus {...field} />;
 }

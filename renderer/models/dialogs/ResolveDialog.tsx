@@ -1,16 +1,16 @@
 import { useState, type ReactNode } from 'react';
 import type { UnitStatusRecord } from '../../../shared/models/records.ts';
-import { Checkbox } from '../../ui/Checkbox.tsx';
+import { Checkbox } from '../../fields/Checkbox.tsx';
 import styles from '../page/page.module.css';
 import { useStarter } from '../runs.ts';
-import { FormDialog, type DialogProps } from './FormDialog.tsx';
+import { ModelFormDialog, type DialogProps } from './ModelFormDialog.tsx';
 
 export function ResolveDialog({ unit, ...dialog }: DialogProps & { unit: UnitStatusRecord }): ReactNode {
   const [skip, setSkip] = useState(false);
   const { start, isPending, refusal } = useStarter(dialog.model.ref, dialog.onClose);
   const hook = unit.history.findLast(({ name, outcome }) => outcome === 'failed' && !name.startsWith('action:'));
   return (
-    <FormDialog
+    <ModelFormDialog
       {...dialog}
       title={`Resolve ${unit.name}`}
       intro={`Its ${hook?.name ?? 'last'} hook failed. The unit runs no other hook until that one succeeds or is skipped.`}
@@ -21,6 +21,6 @@ export function ResolveDialog({ unit, ...dialog }: DialogProps & { unit: UnitSta
     >
       {hook?.logTail && <pre className={styles.tail}>{hook.logTail.join('\n')}</pre>}
       <Checkbox label="Skip the hook" help="Counts it as done, and goes on." isSelected={skip} onChange={setSkip} />
-    </FormDialog>
+    </ModelFormDialog>
   );
 }

@@ -1,11 +1,11 @@
 import { useState, type ReactNode } from 'react';
 import type { ApplicationView } from '../../../shared/models/views.ts';
-import { Checkbox } from '../../ui/Checkbox.tsx';
+import { Checkbox } from '../../fields/Checkbox.tsx';
+import { TextField } from '../../fields/TextField.tsx';
 import { formatCount } from '../../ui/format.ts';
-import { TextField } from '../../ui/TextField.tsx';
 import { unitsProblem } from '../forms/values.ts';
 import { useStarter } from '../runs.ts';
-import { FormDialog, type DialogProps } from './FormDialog.tsx';
+import { ModelFormDialog, type DialogProps } from './ModelFormDialog.tsx';
 
 interface Props extends DialogProps {
   name: string;
@@ -21,7 +21,7 @@ export function ScaleDialog({ name, wanted: { scale, charm }, ...dialog }: Props
   const leavesVolumes = units < scale && Object.keys(charm.storage).length > 0;
   const destroyStorage = leavesVolumes && isTicked;
   return (
-    <FormDialog
+    <ModelFormDialog
       {...dialog}
       title={`Scale ${name}`}
       refusal={refusal}
@@ -49,7 +49,7 @@ export function ScaleDialog({ name, wanted: { scale, charm }, ...dialog }: Props
           onChange={setIsTicked}
         />
       )}
-    </FormDialog>
+    </ModelFormDialog>
   );
 }
 

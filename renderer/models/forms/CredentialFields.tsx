@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { TextField } from '../../ui/TextField.tsx';
+import { TextField } from '../../fields/TextField.tsx';
 import type { Problems } from './values.ts';
 
 export interface Credentials {

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import type { CharmAction } from '../../../shared/models/charm.ts';
-import { Checkbox } from '../../ui/Checkbox.tsx';
-import { Select } from '../../ui/Select.tsx';
-import { looksSecret } from '../command.ts';
-import { LongTextField } from '../../forms/LongTextField.tsx';
+import { Checkbox } from '../../fields/Checkbox.tsx';
+import { LongTextField } from '../../fields/LongTextField.tsx';
+import { Select } from '../../fields/Select.tsx';
 import { Fields, Help, TypedLabel } from '../../forms/Section.tsx';
+import { looksSecret } from '../command.ts';
 import { own, type Problems, type Texts } from './values.ts';
 
 const TYPE_NAMES: Texts = { string: 'text', integer: 'whole number', array: 'JSON list', object: 'JSON map' };

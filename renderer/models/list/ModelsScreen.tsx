@@ -1,10 +1,10 @@
 import { Boxes, FolderOpen, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Select } from '../../fields/Select.tsx';
 import { Button } from '../../ui/Button.tsx';
+import { Empty } from '../../ui/Empty.tsx';
 import { Page } from '../../ui/Page.tsx';
-import { Select } from '../../ui/Select.tsx';
 import { openWizard } from '../../wizard/draft.ts';
-import { Empty } from '../Empty.tsx';
 import { openAddModel } from '../navigation.ts';
 import { useTargets } from '../use-targets.ts';
 import { KubeconfigProblems } from './KubeconfigProblems.tsx';

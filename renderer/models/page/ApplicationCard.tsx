@@ -3,12 +3,11 @@ import { useTransition, type ReactNode } from 'react';
 import type { ForwardView } from '../../../shared/models/forward.ts';
 import { isPeer, relationsOf, type RelationView, remoteOf } from '../../../shared/models/relations.ts';
 import type { ApplicationView, ModelRef } from '../../../shared/models/views.ts';
-import row from '../../home/HomeScreen.module.css';
 import { attempt } from '../../state/bridge.ts';
 import { Button } from '../../ui/Button.tsx';
 import { formatCount } from '../../ui/format.ts';
 import { MoreMenu } from '../../ui/MoreMenu.tsx';
-import { Badge } from '../../ui/Status.tsx';
+import { About } from '../../ui/Rows.tsx';
 import { Tile } from '../../ui/Tile.tsx';
 import { applicationStanding } from '../appearance.ts';
 import type { Question } from '../dialogs/ModelDialog.tsx';
@@ -36,18 +35,12 @@ export function ApplicationCard(props: Props): ReactNode {
     <section className={styles.application} aria-label={name}>
       <div className={styles.heading}>
         <Tile icon={Package} />
-        <div className={row.about}>
-          <div className={row.name}>
-            <h2>{name}</h2>
-            <Badge {...standing} />
-          </div>
-          <p className={row.facts}>{factsOf(application, relations).join(' · ')}</p>
-          {standing.message && !isRepeated && (
-            <p className={row.explanation} data-tone={standing.tone}>
-              {standing.message}
-            </p>
-          )}
-        </div>
+        <About
+          name={name}
+          appearance={standing}
+          facts={factsOf(application, relations).join(' · ')}
+          explanation={isRepeated ? undefined : standing.message}
+        />
         <div className={styles.actions}>
           <Actions {...props} />
         </div>

@@ -2,10 +2,10 @@ import { ExternalLink } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ForwardView } from '../../../shared/models/forward.ts';
 import type { ModelRef } from '../../../shared/models/views.ts';
+import { Select } from '../../fields/Select.tsx';
 import { attempt } from '../../state/bridge.ts';
 import { Button } from '../../ui/Button.tsx';
 import { CopyButton } from '../../ui/CopyButton.tsx';
-import { Select } from '../../ui/Select.tsx';
 import { StatusIcon } from '../../ui/Status.tsx';
 import styles from './page.module.css';
 

@@ -2,14 +2,14 @@ import { ChevronRight, History } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { Button } from 'react-aria-components';
 import type { HookRun, UnitStatusRecord } from '../../../shared/models/records.ts';
+import { Select } from '../../fields/Select.tsx';
 import { Card } from '../../ui/Card.tsx';
 import disclosure from '../../ui/Disclosure.module.css';
+import { Empty } from '../../ui/Empty.tsx';
 import { formatDuration, formatMoment } from '../../ui/format.ts';
-import { Select } from '../../ui/Select.tsx';
 import { StatusText } from '../../ui/Status.tsx';
 import { Table } from '../../ui/Table.tsx';
 import { HOOK_APPEARANCE } from '../appearance.ts';
-import { Empty } from '../Empty.tsx';
 import styles from './page.module.css';
 
 const ALL_UNITS = '*';

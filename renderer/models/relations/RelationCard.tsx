@@ -10,10 +10,10 @@ import {
   type RelationView,
 } from '../../../shared/models/relations.ts';
 import type { ModelRef } from '../../../shared/models/views.ts';
+import { Select } from '../../fields/Select.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Card, Placeholder } from '../../ui/Card.tsx';
 import { CopyButton } from '../../ui/CopyButton.tsx';
-import { Select } from '../../ui/Select.tsx';
 import { Badge } from '../../ui/Status.tsx';
 import styles from './RelationCard.module.css';
 import { useRelationData } from './use-relation-data.ts';

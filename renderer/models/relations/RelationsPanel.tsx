@@ -1,8 +1,8 @@
 import { Network } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { isPeer } from '../../../shared/models/relations.ts';
+import { Empty } from '../../ui/Empty.tsx';
 import type { Question } from '../dialogs/ModelDialog.tsx';
-import { Empty } from '../Empty.tsx';
 import type { OpenModel } from '../LiveModel.tsx';
 import { ModelMap } from './ModelMap.tsx';
 import { RelationCard } from './RelationCard.tsx';

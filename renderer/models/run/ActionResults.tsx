@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import type { RunSnapshot } from '../../../shared/runs.ts';
-import { CopyButton } from '../../ui/CopyButton.tsx';
 import { BoxedTable } from '../../forms/BoxedTable.tsx';
+import { Part } from '../../forms/Review.tsx';
+import { CopyButton } from '../../ui/CopyButton.tsx';
 import styles from '../page/page.module.css';
-import { Part } from '../wizard/Review.tsx';
 import { resultRows } from './action-results.ts';
 
 /** What an action logged and printed, and what it gave back. */

@@ -1,18 +1,8 @@
-import { X } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import type { ModelRef } from '../../../shared/models/views.ts';
-import { describeOutcome, describeRun } from '../../../shared/run-wording.ts';
-import { isActive } from '../../../shared/runs.ts';
-import { RUN_APPEARANCE } from '../../run/appearance.ts';
-import { Duration } from '../../run/Duration.tsx';
+import { RunPage } from '../../run/RunPage.tsx';
 import panels from '../../run/RunPanels.module.css';
-import styles from '../../run/RunScreen.module.css';
-import { StepBar } from '../../run/StepBar.tsx';
-import { StepList } from '../../run/StepList.tsx';
-import { Button } from '../../ui/Button.tsx';
-import { Card } from '../../ui/Card.tsx';
-import { Page } from '../../ui/Page.tsx';
-import { Badge } from '../../ui/Status.tsx';
+import { StepsCard } from '../../run/StepsCard.tsx';
 import { ModelLogs } from '../ModelLogs.tsx';
 import { openModel } from '../navigation.ts';
 import { cancelModelRun, useModelRun, useModelRuns } from '../runs.ts';
@@ -30,34 +20,18 @@ export function ModelRunScreen({ modelRef, id }: { modelRef: ModelRef; id: strin
   }, [isForgotten, modelRef]);
   if (!run) return null;
 
-  const active = isActive(run.status);
   return (
-    <Page
-      title={active ? describeRun(run) : describeOutcome(run)}
-      badge={active && <Badge {...RUN_APPEARANCE[run.status]} />}
+    <RunPage
+      run={run}
       subtitle={<Whereabouts modelRef={modelRef} server={run.model?.server ?? ''} />}
-      actions={
-        active && (
-          <Button icon={X} isPending={run.status === 'cancelling'} onPress={() => cancelModelRun(id)}>
-            Cancel
-          </Button>
-        )
-      }
+      outcome={<ModelOutcome run={run} modelRef={modelRef} exists={Boolean(view?.model)} />}
+      logs={<ModelLogs modelRef={modelRef} since={run.startedAt} />}
+      onCancel={() => cancelModelRun(id)}
     >
-      {active ? (
-        <StepBar steps={run.steps} />
-      ) : (
-        <ModelOutcome run={run} modelRef={modelRef} exists={Boolean(view?.model)} />
-      )}
       <div className={panels.panels}>
-        <Card title="Steps" scrolls aside={<Duration {...run} isRunning={active} />}>
-          <StepList steps={run.steps} notes={run.notes} isLive={active} />
-        </Card>
+        <StepsCard run={run} />
         <SubjectCard run={run} view={view} />
       </div>
-      <div className={styles.logs}>
-        <ModelLogs modelRef={modelRef} since={run.startedAt} />
-      </div>
-    </Page>
+    </RunPage>
   );
 }

@@ -2,16 +2,16 @@ import type { ReactNode } from 'react';
 import type { RequestFor } from '../../../shared/ipc-models.ts';
 import type { UpgradePlan } from '../../../shared/models/upgrade.ts';
 import type { ModelRef } from '../../../shared/models/views.ts';
+import { Refusal } from '../../forms/Refusal.tsx';
+import { Facts, Part } from '../../forms/Review.tsx';
+import { StepForm, type Exits } from '../../forms/wizard/StepForm.tsx';
 import { useAnswer } from '../../state/use-answer.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Placeholder } from '../../ui/Card.tsx';
 import { formatCount } from '../../ui/format.ts';
 import { Notice } from '../../ui/Notice.tsx';
-import { StepForm } from '../../wizard/StepFrame.tsx';
-import { Refusal } from '../../forms/Refusal.tsx';
+import { EquivalentCommand } from '../forms/EquivalentCommand.tsx';
 import { showProgress, useStarter } from '../runs.ts';
-import { EquivalentCommand, Facts, Part } from '../wizard/Review.tsx';
-import type { Exits } from '../wizard/Wizard.tsx';
 import styles from './PlanStep.module.css';
 
 const DOWNGRADE_RISK = 'An older agent may not read what a newer one stored.';
@@ -35,7 +35,7 @@ export function PlanStep({ modelRef, request, onAllowDowngrade, ...exits }: Prop
       title="Review the plan"
       intro="If the new version does not come up, Slipway rolls back and tells you why."
       next={{ children: verb, isPending, isDisabled: !plan }}
-      onNext={() => plan && void start(request)}
+      onNext={() => void start(request)}
     >
       {!result && <Placeholder>Working out the plan…</Placeholder>}
       {failure?.code === 'downgrade' ? (

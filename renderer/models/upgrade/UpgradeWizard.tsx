@@ -1,9 +1,9 @@
 import { useState, type ReactNode } from 'react';
 import type { RequestFor } from '../../../shared/ipc-models.ts';
+import { Wizard } from '../../forms/wizard/Wizard.tsx';
 import type { OpenModel } from '../LiveModel.tsx';
 import { openModel } from '../navigation.ts';
 import { Whereabouts } from '../Whereabouts.tsx';
-import { Wizard } from '../wizard/Wizard.tsx';
 import { PlanStep } from './PlanStep.tsx';
 import { requestFor, VersionStep } from './VersionStep.tsx';
 

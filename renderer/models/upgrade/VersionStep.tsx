@@ -2,13 +2,12 @@ import { Layers, Package } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { RequestFor } from '../../../shared/ipc-models.ts';
 import { AGENT_VERSION } from '../../../shared/models/agent-image.ts';
-import { TextField } from '../../ui/TextField.tsx';
-import { StepForm } from '../../wizard/StepFrame.tsx';
-import { ChoiceCards } from '../../forms/ChoiceCards.tsx';
+import { ChoiceCards } from '../../fields/ChoiceCards.tsx';
+import { TextField } from '../../fields/TextField.tsx';
 import { Fields } from '../../forms/Section.tsx';
 import { useProblems } from '../../forms/use-problems.ts';
+import { StepForm, type Exits } from '../../forms/wizard/StepForm.tsx';
 import type { OpenModel } from '../LiveModel.tsx';
-import type { Exits } from '../wizard/Wizard.tsx';
 
 /** No application can have this name. */
 const THE_MODEL = '*';

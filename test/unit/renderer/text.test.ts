@@ -4,7 +4,7 @@ import { exportLine } from '../../../renderer/cluster/export-line.ts';
 import { podTone } from '../../../renderer/cluster/pod-tone.ts';
 import { readableText } from '../../../renderer/logs/readable-text.ts';
 import { formatDuration } from '../../../renderer/ui/format.ts';
-import { yamlTokens } from '../../../renderer/wizard/yaml-tokens.ts';
+import { yamlTokens } from '../../../renderer/wizard/review/yaml-tokens.ts';
 
 test.each(['/plain/kubeconfig', '/Application Support/k', "/o'brien/$HOME/`echo x`/*", '/two\nlines/é\\"!'])(
   'a shell reads the export line for %j back as that path',

@@ -1,0 +1,18 @@
+import type { ReactNode } from 'react';
+import { TextField } from './TextField.tsx';
+
+interface Props {
+  name: string;
+  value: string;
+  onChange: (text: string) => void;
+}
+
+/** Has the user type the name of what they are about to destroy. */
+export function ConfirmName({ name, ...field }: Props): ReactNode {
+  const label = (
+    <>
+      Type <code>{name}</code> to confirm
+    </>
+  );
+  return <TextField label={label} autoFocus {...field} />;
+}

@@ -1,0 +1,43 @@
+import { Minus, Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button, Group, Input, Label, NumberField } from 'react-aria-components';
+import styles from './Field.module.css';
+import { FieldNotes } from './FieldNotes.tsx';
+
+const WHOLE = { maximumFractionDigits: 0, useGrouping: false };
+
+interface Props {
+  label: string;
+  help?: string;
+  problem?: string;
+  minValue: number;
+  autoFocus?: boolean;
+  value: number;
+  onChange: (count: number) => void;
+}
+
+export function CountField({ label, help, problem, autoFocus, onChange, ...props }: Props): ReactNode {
+  return (
+    <NumberField
+      {...props}
+      className={styles.field}
+      formatOptions={WHOLE}
+      isWheelDisabled
+      isInvalid={problem !== undefined}
+      validationBehavior="aria"
+      onChange={(count) => onChange(Number.isSafeInteger(count) ? count : props.minValue)}
+    >
+      <Label className={styles.label}>{label}</Label>
+      <Group className={styles.count}>
+        <Input className={styles.input} autoFocus={autoFocus} />
+        <Button slot="decrement">
+          <Minus aria-hidden />
+        </Button>
+        <Button slot="increment">
+          <Plus aria-hidden />
+        </Button>
+      </Group>
+      <FieldNotes help={help} problem={problem} />
+    </NumberField>
+  );
+}

@@ -1,0 +1,33 @@
+import type { KeyboardEvent, ReactNode } from 'react';
+import { Label, TextArea, TextField } from 'react-aria-components';
+import type { FieldProps } from './field-props.ts';
+import styles from './Field.module.css';
+import { FieldNotes } from './FieldNotes.tsx';
+
+interface Props extends FieldProps {
+  isSecret?: boolean;
+  autoFocus?: boolean;
+}
+
+/** Looks and acts like a one-line field, but keeps the lines of a pasted certificate. Shift+Enter adds a line. */
+export function LongTextField({ label, help, placeholder, problem, isSecret, ...props }: Props): ReactNode {
+  return (
+    <TextField {...props} className={styles.field} isInvalid={problem !== undefined} validationBehavior="aria">
+      <Label className={styles.label}>{label}</Label>
+      <TextArea
+        className={styles.area}
+        rows={1}
+        placeholder={placeholder}
+        data-secret={isSecret || undefined}
+        onKeyDown={submitOnEnter}
+      />
+      <FieldNotes help={help} problem={problem} />
+    </TextField>
+  );
+}
+
+function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
+  if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
+  event.preventDefault();
+  event.currentTarget.form?.requestSubmit();
+}

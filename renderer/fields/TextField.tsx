@@ -1,0 +1,27 @@
+import type { ReactNode } from 'react';
+import { TextField as AriaTextField, Input, Label } from 'react-aria-components';
+import type { FieldProps } from './field-props.ts';
+import styles from './Field.module.css';
+import { FieldNotes } from './FieldNotes.tsx';
+
+interface Props extends FieldProps {
+  autoFocus?: boolean;
+  type?: 'password';
+}
+
+export function TextField({ label, help, placeholder, problem, autoFocus, ...props }: Props): ReactNode {
+  return (
+    <AriaTextField {...props} className={styles.field} isInvalid={problem !== undefined} validationBehavior="aria">
+      <Label className={styles.label}>{label}</Label>
+      {/* The input's own autoFocus is immediate; React Aria's can come after a heading has taken the focus. */}
+      <Input
+        autoFocus={autoFocus}
+        className={styles.input}
+        placeholder={placeholder}
+        autoComplete="off"
+        maxLength={props.type === 'password' ? 10_000 : 1000}
+      />
+      <FieldNotes help={help} problem={problem} />
+    </AriaTextField>
+  );
+}

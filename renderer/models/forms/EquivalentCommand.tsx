@@ -1,0 +1,18 @@
+import type { ReactNode } from 'react';
+import type { ModelRef } from '../../../shared/models/views.ts';
+import { Part } from '../../forms/Review.tsx';
+import { Help } from '../../forms/Section.tsx';
+import { Command } from '../../ui/Command.tsx';
+import { commandFor, MASK, type ReviewedRequest } from '../command.ts';
+
+export function EquivalentCommand({ modelRef, request }: { modelRef: ModelRef; request: ReviewedRequest }): ReactNode {
+  const command = commandFor(modelRef, request);
+  const hasFile = 'resources' in request && Object.values(request.resources).some(({ username }) => username);
+  return (
+    <Part title="Equivalent command">
+      <Command text={command} />
+      {command.includes(MASK) && <Help>Secrets are masked. Put them in before you run it.</Help>}
+      {hasFile && <Help>A private image is named by a YAML file with its registrypath, username and password.</Help>}
+    </Part>
+  );
+}

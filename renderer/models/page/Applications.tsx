@@ -1,0 +1,46 @@
+import { PackagePlus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useTopic } from '../../state/use-topic.ts';
+import { Empty } from '../../ui/Empty.tsx';
+import type { Question } from '../dialogs/ModelDialog.tsx';
+import type { OpenModel } from '../LiveModel.tsx';
+import { ApplicationCard } from './ApplicationCard.tsx';
+
+interface Props {
+  model: OpenModel;
+  /** The button that leads to the first application. */
+  deploy: ReactNode;
+  ask: (question: Question) => void;
+}
+
+export function Applications({ model, deploy, ask }: Props): ReactNode {
+  const { ref, summary, applications, relations = [] } = model;
+  const forwards = useTopic('forwards', ref);
+  return (
+    <>
+      {applications.map((application) => (
+        <ApplicationCard
+          key={application.name}
+          modelRef={ref}
+          application={application}
+          relations={relations}
+          forward={forwards?.find((one) => one.application === application.name)}
+          ask={ask}
+        />
+      ))}
+      {applications.length === 0 && (
+        <Empty
+          icon={PackagePlus}
+          title="No applications yet"
+          text={
+            summary.madeBy === 'slipway'
+              ? 'Deploy a charm or a bundle of your own, a charm from Charmhub, or one of the examples that come with Slipway.'
+              : 'Juju has put no operators in this model.'
+          }
+        >
+          {deploy}
+        </Empty>
+      )}
+    </>
+  );
+}

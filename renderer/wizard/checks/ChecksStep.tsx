@@ -1,0 +1,70 @@
+import { RotateCw } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { Answers } from '../../../shared/answers.ts';
+import type { CheckResult } from '../../../shared/checks.ts';
+import type { PlatformInfo } from '../../../shared/platforms.ts';
+import { Button } from '../../ui/Button.tsx';
+import { formatCount } from '../../ui/format.ts';
+import { FailureNotice } from '../../ui/Notice.tsx';
+import { changeAnswers, goToStep, useDraft } from '../draft.ts';
+import { StepFrame } from '../StepFrame.tsx';
+import { stepWith } from '../steps.ts';
+import { useVerdict } from '../use-verdict.ts';
+import { CheckList } from './CheckList.tsx';
+import { RepairDialog } from './RepairDialog.tsx';
+
+export function ChecksStep({ answers, platform }: { answers: Answers; platform: PlatformInfo }): ReactNode {
+  const { result, isCurrent, askAgain } = useVerdict('answers.check', answers);
+  const questions = useDraft((draft) => draft.questions);
+  const [repairing, setRepairing] = useState<CheckResult>();
+  const checks = result?.ok ? result.value : undefined;
+  const canGoOn = isCurrent && checks !== undefined && checks.every(({ status }) => status !== 'block');
+  const subject = platform.cloud ? 'the account and this machine' : 'this machine';
+
+  return (
+    <>
+      <StepFrame
+        title={`Check ${subject}`}
+        intro={isCurrent ? summarize(checks, platform.cloud ? 'Everything' : 'This machine') : `Looking at ${subject}…`}
+        aside={
+          <Button icon={RotateCw} isPending={!isCurrent} onPress={askAgain}>
+            Check again
+          </Button>
+        }
+        secondary={
+          platform.cloud &&
+          isCurrent &&
+          !canGoOn && (
+            <Button variant="quiet" onPress={() => goToStep('Review', { isBlocked: true })}>
+              Review without creating
+            </Button>
+          )
+        }
+        next={{ isDisabled: !canGoOn }}
+        onNext={() => goToStep('Review')}
+      >
+        {result?.ok === false && <FailureNotice title="The checks could not run" failure={result.failure} />}
+        {checks && (
+          <CheckList
+            checks={checks}
+            onAlternative={changeAnswers}
+            onRepair={setRepairing}
+            onChange={(field) => goToStep(stepWith([field], questions))}
+          />
+        )}
+      </StepFrame>
+      {repairing && (
+        <RepairDialog check={repairing} answers={answers} onTried={askAgain} onClose={() => setRepairing(undefined)} />
+      )}
+    </>
+  );
+}
+
+function summarize(checks: CheckResult[] | undefined, subject: string): string {
+  if (!checks) return 'Fix the cause below, then check again.';
+  const blocks = checks.filter(({ status }) => status === 'block').length;
+  const warnings = checks.filter(({ status }) => status === 'warn').length;
+  if (blocks > 0) return `${formatCount(blocks, 'problem')} must be fixed before the cluster can be created.`;
+  if (warnings > 0) return `${subject} is ready, with ${formatCount(warnings, 'warning')} worth reading.`;
+  return `${subject} is ready. Every check passed.`;
+}

@@ -1,0 +1,81 @@
+import { useState, type ReactNode } from 'react';
+import type { PlatformInfo, Question, Section as SectionId } from '../../../shared/platforms.ts';
+import { CountField } from '../../fields/CountField.tsx';
+import { PathField } from '../../fields/PathField.tsx';
+import { Fields, Section } from '../../forms/Section.tsx';
+import { fileName } from '../../ui/format.ts';
+import { changeAnswers, chooseTemplate } from '../draft.ts';
+import { Questions } from '../Questions.tsx';
+import { SecretsSection } from '../SecretsSection.tsx';
+import { stepsOf } from '../steps.ts';
+import type { Form } from '../use-form.ts';
+
+interface Props {
+  form: Form;
+  platform: PlatformInfo;
+  questions: Question[];
+}
+
+export function CloudDetails({ form, platform, questions }: Props): ReactNode {
+  const { answers, problemOf } = form;
+  const [unusable, setUnusable] = useState<string>();
+
+  async function choose(path: string): Promise<void> {
+    const failure = await chooseTemplate(answers, path || undefined);
+    setUnusable(failure && `${fileName(path)} was not taken. ${failure.message}`);
+  }
+
+  const section = (id: SectionId, title: string): ReactNode => {
+    const own = questions.filter((question) => (question.section ?? 'template') === id);
+    const counts = id === 'machines' && <Counts form={form} />;
+    return (
+      (own.length > 0 || counts) && (
+        <Section title={title}>
+          {counts}
+          <Questions key={answers.template} questions={own} form={form} />
+        </Section>
+      )
+    );
+  };
+
+  return (
+    <>
+      <PathField
+        label="Template"
+        placeholder={`Slipway’s own for ${platform.title}`}
+        help="Any clusterctl template can take its place. Its variables then become this form."
+        value={answers.template ?? ''}
+        problem={unusable ?? problemOf('template', answers.template ?? '')}
+        onChange={choose}
+      />
+      {section('place', 'Location')}
+      {section('machines', 'Machines')}
+      {section('network', 'Network')}
+      {section('template', 'The template’s variables')}
+      {!stepsOf(platform).includes('Account') && questions.some(({ secret }) => secret) && <SecretsSection />}
+    </>
+  );
+}
+
+function Counts({ form: { answers, problemOf } }: { form: Form }): ReactNode {
+  return (
+    <Fields>
+      <CountField
+        label="Control planes"
+        help="Three survive the loss of one machine."
+        minValue={1}
+        value={answers.controlPlanes}
+        problem={problemOf('controlPlanes')}
+        onChange={(controlPlanes) => changeAnswers({ controlPlanes })}
+      />
+      <CountField
+        label="Workers"
+        help="They run your pods. You can change the number later."
+        minValue={0}
+        value={answers.workers}
+        problem={problemOf('workers')}
+        onChange={(workers) => changeAnswers({ workers })}
+      />
+    </Fields>
+  );
+}

@@ -1,0 +1,85 @@
+import type { ReactNode } from 'react';
+import type { Answers } from '../../../shared/answers.ts';
+import { isAsked, type PlatformInfo } from '../../../shared/platforms.ts';
+import { Choices, TextChoice } from '../../fields/Choices.tsx';
+import { ComboBox } from '../../fields/ComboBox.tsx';
+import { Select } from '../../fields/Select.tsx';
+import { TextField } from '../../fields/TextField.tsx';
+import { Fields } from '../../forms/Section.tsx';
+import { changeAnswers, goToStep, holdSecrets, useDraft } from '../draft.ts';
+import { FormNotices } from '../FormNotices.tsx';
+import { Questions } from '../Questions.tsx';
+import { StepFrame } from '../StepFrame.tsx';
+import { fieldOf, isAboutAccount } from '../steps.ts';
+import { useForm } from '../use-form.ts';
+import { CloudDetails } from './CloudDetails.tsx';
+
+const CLOUD_FIELDS = ['kubernetesVersion', 'controlPlanes', 'workers', 'template'];
+
+export function DetailsStep({ answers, platform }: { answers: Answers; platform: PlatformInfo }): ReactNode {
+  const form = useForm(answers);
+  const all = useDraft((draft) => draft.questions);
+  const questions = all.filter((one) => !isAboutAccount(one) && isAsked(one, all, answers.variables));
+  const fields = ['name', ...(platform.cloud ? CLOUD_FIELDS : []), ...questions.map(fieldOf)];
+
+  async function next(): Promise<void> {
+    if (!(await form.passes())) return;
+    if (platform.cloud) await holdSecrets(answers);
+    goToStep('Checks');
+  }
+
+  return (
+    <StepFrame
+      title="Describe the cluster"
+      intro={`Only ${platform.cloud ? 'the required fields are' : 'the name is'} needed. The rest has defaults.`}
+      onNext={next}
+    >
+      <FormNotices form={form} strays={form.problems.filter(({ field }) => !fields.includes(field))} />
+      <Fields>
+        <TextField
+          label="Name"
+          help="Lowercase letters, digits and hyphens."
+          autoFocus
+          isRequired
+          value={answers.name}
+          problem={form.problemOf('name', answers.name)}
+          onChange={(name) => changeAnswers({ name })}
+        />
+        {platform.cloud ? (
+          <ComboBox
+            label="Kubernetes version"
+            help="The machines’ image must hold this version."
+            choices={platform.kubernetesVersions.map((version) => ({ value: version, label: version }))}
+            value={answers.kubernetesVersion}
+            problem={form.problemOf('kubernetesVersion')}
+            onChange={(kubernetesVersion) => changeAnswers({ kubernetesVersion })}
+          />
+        ) : (
+          <Select
+            label="Kubernetes version"
+            options={platform.kubernetesVersions.map((version) => ({ id: version, label: version }))}
+            summary={answers.kubernetesVersion}
+            value={answers.kubernetesVersion}
+            onChange={(version) => changeAnswers({ kubernetesVersion: String(version) })}
+          />
+        )}
+      </Fields>
+      {platform.cloud ? (
+        <CloudDetails form={form} platform={platform} questions={questions} />
+      ) : (
+        <>
+          <Choices
+            label="Nodes"
+            value={String(answers.workers)}
+            onChange={(workers) => changeAnswers({ workers: Number(workers) })}
+          >
+            {platform.workerChoices.map(({ workers, label, help }) => (
+              <TextChoice key={workers} value={String(workers)} title={label} detail={help} />
+            ))}
+          </Choices>
+          <Questions questions={questions} form={form} />
+        </>
+      )}
+    </StepFrame>
+  );
+}

@@ -1,0 +1,67 @@
+import { Check, FileUp, Trash } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { ProviderStatus } from '../../../shared/ipc-clouds.ts';
+import type { PlatformInfo } from '../../../shared/platforms.ts';
+import { refreshInfo } from '../../state/app.ts';
+import { attempt } from '../../state/bridge.ts';
+import { Button } from '../../ui/Button.tsx';
+import { formatMinutes } from '../../ui/format.ts';
+import { Notice } from '../../ui/Notice.tsx';
+import styles from './PlatformStep.module.css';
+
+interface Props {
+  platform: PlatformInfo;
+  status: ProviderStatus | undefined;
+  onChanged: () => void;
+}
+
+/** What the chosen platform gives, and what it still needs. */
+export function AboutPlatform({ platform, status, onChanged }: Props): ReactNode {
+  const { id, title, summary, highlights } = platform;
+  const supply = (
+    <Button size="small" icon={FileUp} onPress={() => attempt('provider.supply', { platform: id }, onChanged)}>
+      {status?.isSupplied ? 'Replace the controller' : 'Choose the controller'}
+    </Button>
+  );
+  const remove = (): Promise<void> => attempt('provider.remove', { name: id }, () => void refreshInfo());
+
+  return (
+    <section className={styles.about} aria-label={`About ${title}`}>
+      <header>
+        <div>
+          <h3>{title}</h3>
+          <p className={styles.summary}>{summary}</p>
+        </div>
+        {status?.isSupplied && supply}
+        {status?.isAdded && (
+          <Button size="small" icon={Trash} onPress={remove}>
+            Remove provider
+          </Button>
+        )}
+      </header>
+      <ul className={styles.highlights}>
+        {highlights.map((highlight) => (
+          <li key={highlight}>
+            <Check aria-hidden />
+            {highlight}
+          </li>
+        ))}
+      </ul>
+      {status?.isSupplied === false ? (
+        <Notice tone="warn" title="Slipway cannot build this provider’s controller" actions={supply}>
+          <p>Build its manager program yourself and choose it here. It runs as you, with your credentials.</p>
+        </Notice>
+      ) : (
+        status !== undefined &&
+        status.buildSeconds > 0 && (
+          <Notice tone="info" title="The provider is not built yet">
+            <p>
+              Creating the first cluster builds it, once, in about {formatMinutes(status.buildSeconds)}. To do that
+              ahead of time, run <code>slipway components install {id}</code>.
+            </p>
+          </Notice>
+        )
+      )}
+    </section>
+  );
+}
