@@ -1,8 +1,8 @@
 import { messageOf } from '../../shared/errors.ts';
 import type { WorkerReport } from '../../shared/models/records.ts';
-import { untilAborted } from './bell.ts';
 import { type Clock, jittered } from './clock.ts';
 import { Bounce, type Inputs, type Manifold, MissingInput, Uninstall, type Worker } from './manifold.ts';
+import { untilAborted } from './scope.ts';
 
 const BOUNCE_MS = 10;
 const BACKOFF = { firstMs: 3000, factor: 1.2, longestMs: 120_000, jitter: 0.1, forgetAfterMs: 60_000 };

@@ -1,5 +1,5 @@
 // What the dependency engine runs, and the endings that mean something special to it.
-import { untilAborted } from './bell.ts';
+import { untilAborted } from './scope.ts';
 
 export interface Worker {
   /** Settles when it has stopped. */

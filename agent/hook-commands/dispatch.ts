@@ -8,9 +8,9 @@ import { oneOf, parseArguments, UsageError } from './arguments.ts';
 import { BINDING_COMMANDS } from './bindings.ts';
 import { type HookCommand, ownValue, unsupported } from './command.ts';
 import { GOAL_STATE_COMMANDS } from './goal-state.ts';
-import { NETWORK_COMMANDS } from './network.ts';
 import { PAYLOAD_COMMANDS } from './payloads.ts';
 import { POD_SPEC_COMMANDS } from './pod-spec.ts';
+import { PORT_COMMANDS } from './ports.ts';
 import { RELATION_COMMANDS } from './relations.ts';
 import { SECRET_COMMANDS } from './secrets.ts';
 import { STATE_COMMANDS } from './state.ts';
@@ -22,7 +22,7 @@ const COMMANDS: Record<HookCommandName, HookCommand> = {
   ...ACTION_COMMANDS,
   ...BINDING_COMMANDS,
   ...GOAL_STATE_COMMANDS,
-  ...NETWORK_COMMANDS,
+  ...PORT_COMMANDS,
   ...PAYLOAD_COMMANDS,
   ...POD_SPEC_COMMANDS,
   ...RELATION_COMMANDS,

@@ -1,9 +1,9 @@
 import { applicationOf } from '../../shared/models/names.ts';
 import { isUnit } from '../../shared/models/relations.ts';
 import { type Membership, relationId } from '../relations/relation.ts';
-import { type FlagKinds, keyAndValue, UsageError } from './arguments.ts';
-import { type Call, type HookCommand, readText } from './command.ts';
-import { parseStringMap } from './state.ts';
+import { type FlagKinds, UsageError } from './arguments.ts';
+import type { Call, HookCommand } from './command.ts';
+import { givenPairs } from './string-map.ts';
 
 export const RELATION_FLAGS: FlagKinds = { relation: 'value', r: '--relation' };
 const WITH_APP: FlagKinds = { ...RELATION_FLAGS, app: 'switch' };
@@ -66,10 +66,9 @@ export const RELATION_COMMANDS = {
     flags: { ...WITH_APP, file: 'value' },
     takes: [0, Infinity],
     async run(call) {
-      const { context, values, switches, positionals } = call;
+      const { context, switches, positionals } = call;
       const relation = await relationOf(call);
-      const path = values.get('file');
-      const pairs = [...(path ? parseStringMap(await readText(call, path)) : []), ...positionals.map(keyAndValue)];
+      const pairs = await givenPairs(call, positionals);
       if (switches.has('app')) await context.requireLeader();
       const owner = switches.has('app') ? context.application.name : context.host.unit;
       (await context.relations()).write(relation, owner, pairs);

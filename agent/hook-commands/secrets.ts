@@ -2,10 +2,10 @@ import { applicationOf, unitNameProblem } from '../../shared/models/names.ts';
 import type { Membership } from '../relations/relation.ts';
 import { newestOf, ROTATE_POLICIES, type SecretContent, secretUri } from '../secrets/secret.ts';
 import type { SecretUpdate } from '../secrets/session.ts';
-import { type FlagKinds, keyAndValue, oneOf, UsageError } from './arguments.ts';
-import { type Call, type HookCommand, ownValue, readText } from './command.ts';
+import { type FlagKinds, oneOf, UsageError } from './arguments.ts';
+import { type Call, type HookCommand, ownValue } from './command.ts';
 import { RELATION_FLAGS } from './relations.ts';
-import { parseStringMap } from './state.ts';
+import { givenPairs } from './string-map.ts';
 
 const KEY = /^[a-z](?:-?[a-z\d]){2,}$/;
 const LIMITS = { keyLength: 253, contentBytes: 1_000_000, textLength: 4096 };
@@ -22,10 +22,8 @@ export function parseExpiry(text: string, now: number): number | null {
 }
 
 async function contentOf(call: Call, pairs: string[]): Promise<SecretContent | undefined> {
-  const path = call.values.get('file');
-  const given = [...(path ? parseStringMap(await readText(call, path)) : []), ...pairs.map(keyAndValue)];
   const content = new Map<string, Buffer>();
-  for (const [written, value] of given) {
+  for (const [written, value] of await givenPairs(call, pairs)) {
     const [, key = '', form] = /^(.*?)(?:#(file|base64))?$/s.exec(written) ?? [];
     if (key.length > LIMITS.keyLength || !KEY.test(key))
       throw new UsageError('a key has 3 to 253 lowercase letters, digits and inner hyphens, and starts with a letter');

@@ -1,21 +1,7 @@
-import { isMap, isScalar, parseDocument } from 'yaml';
-import { keyAndValue } from './arguments.ts';
-import { type HookCommand, readText } from './command.ts';
+import type { HookCommand } from './command.ts';
+import { givenPairs } from './string-map.ts';
 
 const LIMITS = { keyBytes: 256, valueBytes: 64 * 1024, totalBytes: 2 * 1024 * 1024 };
-
-/** A YAML or JSON map whose scalars stay the text that they were written as. */
-export function parseStringMap(text: string): [string, string][] {
-  const { contents, errors } = parseDocument(text, { schema: 'failsafe', uniqueKeys: false });
-  // The parser's own message quotes the text, which may be a secret.
-  if (errors[0]) throw new Error(`the input is not valid YAML or JSON at line ${errors[0].linePos?.[0].line ?? 1}`);
-  if (contents === null) return [];
-  if (!isMap(contents)) throw new Error('the input must be a map of strings');
-  return contents.items.map(({ key, value }) => {
-    if (!isScalar(key) || !(value === null || isScalar(value))) throw new Error('the input must be a map of strings');
-    return [key.source ?? '', value?.source ?? ''];
-  });
-}
 
 function checkLimits(values: Map<string, string>): void {
   let total = 0;
@@ -34,10 +20,9 @@ export const STATE_COMMANDS = {
     flags: { file: 'value' },
     takes: [0, Infinity],
     async run(call) {
-      const path = call.values.get('file');
-      const fromFile = path ? parseStringMap(await readText(call, path)) : [];
+      const pairs = await givenPairs(call, call.positionals);
       const { data } = call.context;
-      const values = new Map([...data.values, ...fromFile, ...call.positionals.map(keyAndValue)]);
+      const values = new Map([...data.values, ...pairs]);
       checkLimits(values);
       data.values = [...values];
     },

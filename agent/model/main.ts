@@ -8,16 +8,12 @@ import { inClusterKube } from '../../electron/kube/in-cluster.ts';
 import { CHARMS_DIR, MODEL_KEY_FILES, MODEL_KEYS_DIR } from '../../shared/models/agent-conf.ts';
 import { agentDir, MODEL_OPERATOR, modelTag, TEMPLATE_AGENT_CONF } from '../../shared/models/names.ts';
 import { type ModelAgentConf, readModelAgentConf } from '../common/agent-conf.ts';
+import { requiredVariable } from '../common/environment.ts';
 import { logger } from '../common/log.ts';
 import { runningVersion } from '../common/version.ts';
 import { startRbacMapper } from './rbac-mapper.ts';
 import { startModelServer } from './server.ts';
 import { keepWebhook, webhookConfiguration } from './webhook.ts';
-
-function required(name: string, value: string | undefined = process.env[name]): string {
-  if (!value) throw new Error(`${name} is required.`);
-  return value;
-}
 
 async function loadConf(modelUuid: string): Promise<ModelAgentConf> {
   const folder = agentDir(modelTag(modelUuid));
@@ -31,11 +27,12 @@ const readKey = (name: string): Promise<string> => readFile(join(MODEL_KEYS_DIR,
 /** Resolves when it has been told to stop. */
 export async function runModelAgent(args: string[]): Promise<void> {
   const { values } = parseArgs({ args, options: { 'model-uuid': { type: 'string' }, debug: { type: 'boolean' } } });
-  const modelUuid = required('--model-uuid', values['model-uuid']);
+  const modelUuid = values['model-uuid'];
+  if (!modelUuid) throw new Error('--model-uuid is required.');
   const service = {
-    port: Number(required('HTTP_PORT')),
-    name: required('SERVICE_NAME'),
-    namespace: required('SERVICE_NAMESPACE'),
+    port: Number(requiredVariable(process.env, 'HTTP_PORT')),
+    name: requiredVariable(process.env, 'SERVICE_NAME'),
+    namespace: requiredVariable(process.env, 'SERVICE_NAMESPACE'),
   };
   const conf = await loadConf(modelUuid);
   const log = logger(MODEL_OPERATOR);

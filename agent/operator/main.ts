@@ -6,8 +6,8 @@ import { readAgentConf } from '../common/agent-conf.ts';
 import { log } from '../common/log.ts';
 import { runningVersion } from '../common/version.ts';
 import { SYSTEM_CLOCK } from '../engine/clock.ts';
-import { operatorEngine } from './manifolds.ts';
-import { applicationDir } from './paths.ts';
+import { applicationDir } from '../host/paths.ts';
+import { operatorEngine } from './engine.ts';
 
 /** `jujud caasoperator`. Resolves once it has been told to stop and its hooks have ended. */
 export async function runApplicationOperator(args: string[]): Promise<void> {

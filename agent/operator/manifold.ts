@@ -1,28 +1,22 @@
 // The `operator` worker: what it needs, and the order in which it starts.
 import { join } from 'node:path';
 import type { Kube } from '../../electron/kube/client.ts';
-import { messageOf } from '../../shared/errors.ts';
 import { applicationTag, OPERATOR_INFO_FILE } from '../../shared/models/names.ts';
 import type { AgentConf } from '../common/agent-conf.ts';
+import { requiredVariable } from '../common/environment.ts';
 import type { Downloader } from '../common/fetch-verified.ts';
 import type { Clock } from '../engine/clock.ts';
-import { type Inputs, type Manifold, MissingInput, type Worker } from '../engine/manifold.ts';
+import type { Inputs, Manifold, Worker } from '../engine/manifold.ts';
+import type { Api } from '../host/api.ts';
+import type { OperatorClient } from '../host/client.ts';
+import { type Agent, tellingUser } from '../host/engine.ts';
+import { applicationDir } from '../host/paths.ts';
 import { startRemote } from '../remote/remote-units.ts';
 import type { Home } from '../store/home.ts';
 import type { CharmGuard } from '../uniter/charm-guard.ts';
 import type { RetryStrategy } from '../uniter/retry-strategy.ts';
-import type { Api } from './api.ts';
-import type { OperatorClient } from './client.ts';
 import { identityOf, loadOperatorInfo } from './operator-info.ts';
-import { applicationDir } from './paths.ts';
-import type { WorkerConfig } from './worker-config.ts';
-
-/** What the `agent` worker offers. */
-export interface Agent {
-  conf: AgentConf;
-  dataDir: string;
-  env: NodeJS.ProcessEnv;
-}
+import type { WorkerConfig } from './worker.ts';
 
 export interface OperatorConfig extends Pick<
   WorkerConfig,
@@ -61,12 +55,6 @@ const REQUIRED = [
   'newExecClient',
 ] as const satisfies (keyof OperatorConfig)[];
 
-export function required(env: NodeJS.ProcessEnv, name: string): string {
-  const value = env[name];
-  if (!value) throw new Error(`An empty ${name} is not valid.`);
-  return value;
-}
-
 async function prepare(config: OperatorConfig, inputs: Inputs, agent: Agent, api: Api): Promise<WorkerConfig> {
   const { conf, dataDir, env } = agent;
   const clock = inputs.get<Clock>(config.clockName);
@@ -80,8 +68,8 @@ async function prepare(config: OperatorConfig, inputs: Inputs, agent: Agent, api
   const remote = {
     identity: identityOf(info),
     caCert: info['ca-cert'],
-    serviceIp: required(env, 'JUJU_OPERATOR_SERVICE_IP'),
-    podIp: required(env, 'JUJU_OPERATOR_POD_IP'),
+    serviceIp: requiredVariable(env, 'JUJU_OPERATOR_SERVICE_IP'),
+    podIp: requiredVariable(env, 'JUJU_OPERATOR_POD_IP'),
     ...config.newExecClient(api, env.JUJU_OPERATOR_NAMESPACE),
     host: config.listenerHost,
   };
@@ -102,17 +90,6 @@ async function prepare(config: OperatorConfig, inputs: Inputs, agent: Agent, api
     client: config.newClient(api.home, clock),
     download: config.newDownloader(conf),
     startRemote: config.startRemote ?? startRemote,
-  };
-}
-
-/** For `catch`: shows a worker's failure in the status, and throws it on. */
-export function tellingUser(api: Api, who: string, signal: AbortSignal): (error: unknown) => never {
-  return (error) => {
-    if (!signal.aborted && !(error instanceof MissingInput)) {
-      const message = `${who} failed: ${messageOf(error)}`;
-      api.board.setNotice({ status: 'error', message, revision: api.application().revision });
-    }
-    throw error;
   };
 }
 

@@ -2,21 +2,31 @@ import { unlessAborted } from '../../electron/process/wait.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { applicationOf, unitName, unitNumber } from '../../shared/models/names.ts';
 import type { TaskRecord } from '../../shared/models/records.ts';
-import { Bell, Scope } from '../engine/bell.ts';
+import { Bell } from '../engine/bell.ts';
+import { Scope } from '../engine/scope.ts';
+import { CharmInstaller } from '../host/charm-installer.ts';
+import { watchClient } from '../host/client.ts';
+import type { HostConfig } from '../host/config.ts';
+import { writeProfileSnippet } from '../host/introspection.ts';
+import { keepCharm } from '../host/keep-charm.ts';
+import { applicationDir } from '../host/paths.ts';
+import { unitHost } from '../host/unit-host.ts';
+import { UnitSupervisor } from '../host/unit-supervisor.ts';
+import type { TlsIdentity } from '../remote/hook-protocol.ts';
 import type { RemoteOptions, RemoteUnits, RunCommands } from '../remote/remote-units.ts';
 import { documentNames } from '../store/document.ts';
 import type { Log } from '../uniter/host.ts';
 import { HookRunner } from '../uniter/runner.ts';
 import { startWorkload, type UnitPod, type WorkloadKeeper } from '../workload/workload.ts';
-import { CharmInstaller } from './charm-installer.ts';
-import { watchClient } from './client.ts';
-import { writeProfileSnippet } from './introspection.ts';
-import { keepCharm } from './keep-charm.ts';
-import { applicationDir } from './paths.ts';
 import { PodSpecStore } from './pod-specs.ts';
-import { unitHost } from './unit-host.ts';
-import { UnitSupervisor } from './unit-supervisor.ts';
-import type { WorkerConfig } from './worker-config.ts';
+
+export interface WorkerConfig extends HostConfig {
+  /** How pods are reached, and how they reach this one. */
+  remote: Pick<RemoteOptions, 'kube' | 'namespace' | 'caCert' | 'serviceIp' | 'podIp' | 'host'> & {
+    identity: TlsIdentity;
+  };
+  startRemote: (options: RemoteOptions, signal: AbortSignal) => Promise<RemoteUnits>;
+}
 
 /** Runs the units that an application should have, and the workload that their leader describes. */
 export class OperatorWorker {

@@ -6,8 +6,8 @@ import { readAgentConf } from '../common/agent-conf.ts';
 import { log } from '../common/log.ts';
 import { runningVersion } from '../common/version.ts';
 import { SYSTEM_CLOCK } from '../engine/clock.ts';
-import type { OperatorProcess } from '../operator/manifolds.ts';
-import { unitEngine } from './manifold.ts';
+import type { AgentProcess } from '../host/engine.ts';
+import { unitEngine } from './engine.ts';
 import { podIdentity } from './pod-identity.ts';
 
 /** `jujud unit`. Resolves once it has been told to stop and its hooks have ended. */
@@ -18,7 +18,7 @@ export async function runUnitAgent(): Promise<void> {
   const conf = await readAgentConf(join(UNIT_CONF_DIR, TEMPLATE_AGENT_CONF));
   const pod = podIdentity(conf.application, process.env);
   log(pod.unit, 'info', `The unit's agent is starting, with version ${runningVersion()}.`);
-  const own: OperatorProcess = {
+  const own: AgentProcess = {
     agent: { conf, dataDir: DATA_DIR, env: process.env },
     clock: SYSTEM_CLOCK,
     connect: inClusterKube,

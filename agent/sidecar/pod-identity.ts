@@ -1,5 +1,5 @@
 import { checkName, unitName } from '../../shared/models/names.ts';
-import { required } from '../operator/manifold.ts';
+import { requiredVariable } from '../common/environment.ts';
 
 /** What a sidecar pod's template tells its agent. */
 export interface PodIdentity {
@@ -13,15 +13,15 @@ export interface PodIdentity {
 }
 
 export function podIdentity(application: string, env: NodeJS.ProcessEnv): PodIdentity {
-  const name = required(env, 'JUJU_K8S_POD_NAME');
+  const name = requiredVariable(env, 'JUJU_K8S_POD_NAME');
   const unit = unitName(application, Number(name.slice(name.lastIndexOf('-') + 1)));
   checkName('unit', unit);
   return {
     unit,
     name,
-    uid: required(env, 'JUJU_K8S_POD_UUID'),
-    address: required(env, 'JUJU_K8S_POD_IP'),
+    uid: requiredVariable(env, 'JUJU_K8S_POD_UUID'),
+    address: requiredVariable(env, 'JUJU_K8S_POD_IP'),
     containers: env.JUJU_CONTAINER_NAMES?.split(',').filter(Boolean) ?? [],
-    charmVersion: required(env, 'SLIPWAY_CHARM_VERSION'),
+    charmVersion: requiredVariable(env, 'SLIPWAY_CHARM_VERSION'),
   };
 }

@@ -1,8 +1,9 @@
 // A pod is ready only once its charm has started, so a refresh replaces one unit at a time and a broken one stops it.
 import { createServer } from 'node:net';
 import { AGENT_READY_PORT } from '../../shared/models/sidecar-pod.ts';
-import { Bell, Scope } from '../engine/bell.ts';
+import { Bell } from '../engine/bell.ts';
 import type { Clock } from '../engine/clock.ts';
+import { Scope } from '../engine/scope.ts';
 import type { Store } from '../uniter/host.ts';
 import type { UnitState } from '../uniter/unit-state.ts';
 import type { PodIdentity } from './pod-identity.ts';

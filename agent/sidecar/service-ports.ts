@@ -4,7 +4,7 @@ import { hasStatus } from '../../electron/kube/client.ts';
 import { type KubeObject, reference, SERVICE } from '../../electron/kube/objects.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { PLACEHOLDER_PORT } from '../../shared/models/sidecar-pod.ts';
-import { parsePortRange } from '../hook-commands/network.ts';
+import { parsePortRange } from '../hook-commands/ports.ts';
 import type { Home } from '../store/home.ts';
 import type { Share } from '../store/status-board.ts';
 import type { Log } from '../uniter/host.ts';

@@ -1,6 +1,6 @@
 // Running one hook, task or command from start to commit. Callers hold the machine lock.
 import type { ApplicationRecord, HookRun, TaskRecord, UnitStatusRecord } from '../../shared/models/records.ts';
-import { Scope } from '../engine/bell.ts';
+import { Scope } from '../engine/scope.ts';
 import { findMembership } from '../relations/relation.ts';
 import type { CommandResult } from '../remote/hook-protocol.ts';
 import type { ActionRun, ContextOptions, CurrentRelation } from './context.ts';

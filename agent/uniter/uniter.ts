@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { relationsDigest } from '../../shared/models/relations.ts';
-import { Scope, untilAborted } from '../engine/bell.ts';
 import { jittered } from '../engine/clock.ts';
+import { Scope, untilAborted } from '../engine/scope.ts';
 import { dueRelationHooks, grantingRelations } from '../relations/due.ts';
 import type { CommandResult } from '../remote/hook-protocol.ts';
 import { secretSchedule } from '../secrets/schedule.ts';

@@ -3,7 +3,7 @@ import { isLegacyModel } from '../../shared/models/labels.ts';
 import { checkName, MODEL_OPERATOR } from '../../shared/models/names.ts';
 import type { ModelRef, Target } from '../../shared/models/views.ts';
 import { DEPLOYMENT, NAMESPACE, reference } from '../kube/objects.ts';
-import { imagesOf, type ModelImages, type OperatorObject, summariseModel } from './model/summary.ts';
+import { imagesOf, type ModelImages, type OperatorObject, summariseModel } from './model-operator/summary.ts';
 import { type ConnectedTarget, connectTarget } from './target.ts';
 
 export interface Model extends ConnectedTarget {

@@ -9,7 +9,7 @@ import {
 import { agentPassword } from '../kube/agent-password.ts';
 import { toKubeYaml } from '../kube/kubeconfig.ts';
 import { issue } from '../system/certificates.ts';
-import { type ModelKeys, readModelKeys } from './model/keys.ts';
+import { type ModelKeys, readModelKeys } from './model-operator/keys.ts';
 import type { Model } from './open-model.ts';
 
 function confFile(model: Model, application: string, keys: ModelKeys): Record<string, string> {

@@ -7,7 +7,7 @@ import { agentPassword } from '../kube/agent-password.ts';
 import { hasStatus } from '../kube/client.ts';
 import { listRecords } from '../kube/records.ts';
 import { pause } from '../process/wait.ts';
-import { readModelKeys } from './model/keys.ts';
+import { readModelKeys } from './model-operator/keys.ts';
 import type { Model } from './open-model.ts';
 import { type Right, rightsInRules } from './rights.ts';
 

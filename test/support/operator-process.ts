@@ -3,7 +3,7 @@ import { createReadStream, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { log } from '../../agent/common/log.ts';
 import { SYSTEM_CLOCK } from '../../agent/engine/clock.ts';
-import { operatorConfig, operatorEngine, type OperatorProcess } from '../../agent/operator/manifolds.ts';
+import { operatorConfig, operatorEngine, type OperatorProcess } from '../../agent/operator/engine.ts';
 import { Kube, type Request } from '../../electron/kube/client.ts';
 import { certificateConnection } from '../../electron/kube/connection.ts';
 

@@ -2,7 +2,7 @@ import type { ModelRequest, RequestFor } from '../../../shared/ipc-models.ts';
 import type { ModelRef } from '../../../shared/models/views.ts';
 import { checkDeployRequest, type DeployRequest } from '../../models/applications/deploy.ts';
 import { deployBundle } from '../../models/bundles/index.ts';
-import * as engine from '../../models/engine.ts';
+import * as engine from '../../models/index.ts';
 import { repositoryUrl } from '../../models/images/registry.ts';
 import { relateApplications, unrelateApplications } from '../../models/relations/index.ts';
 import type { Run } from '../../runs/run.ts';

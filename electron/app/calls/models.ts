@@ -4,7 +4,7 @@ import { InputError, messageOf } from '../../../shared/errors.ts';
 import type { ContextSource, ModelCallOutputs, ModelRequest } from '../../../shared/ipc-models.ts';
 import type { CallInput } from '../../../shared/ipc.ts';
 import type { RunSnapshot } from '../../../shared/runs.ts';
-import * as engine from '../../models/engine.ts';
+import * as engine from '../../models/index.ts';
 import { openForward } from '../../models/forward/index.ts';
 import { readRelationData } from '../../models/relations/index.ts';
 import { withinLimit } from './limits.ts';

@@ -2,7 +2,7 @@
 import { codeOf, messageOf } from '../../../shared/errors.ts';
 import type { LogLine } from '../../../shared/logs.ts';
 import type { ModelRef } from '../../../shared/models/views.ts';
-import * as engine from '../../models/engine.ts';
+import * as engine from '../../models/index.ts';
 import { modelFiles } from '../../models/model-run.ts';
 import { followLogFiles, readLogFiles } from '../../runs/log-reader.ts';
 

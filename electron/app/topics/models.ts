@@ -19,7 +19,7 @@ export function modelTopicHandlers(
     model: {
       watch: async (ref, emit, signal) => {
         picked.checkTarget(ref.target);
-        (await import('../../models/engine.ts')).watchModel(ref, emit, signal);
+        (await import('../../models/index.ts')).watchModel(ref, emit, signal);
       },
     },
     forwards: { watch: (ref, emit, signal) => forwards.watch(ref, emit, signal) },

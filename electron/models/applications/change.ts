@@ -15,11 +15,11 @@ import {
   type OperationOptions,
   refuseDying,
 } from './application.ts';
-import { layoutOf } from './layouts.ts';
-import { applicationOwner } from './manifests.ts';
-import { settleStep } from './settle.ts';
+import { layoutOf } from './objects/layouts.ts';
+import { applicationOwner } from './objects/manifests.ts';
+import { settleStep } from './progress/settle.ts';
+import { tendSidecar } from './progress/tend-sidecar.ts';
 import { rightsToTrust } from './start.ts';
-import { tendSidecar } from './tend-sidecar.ts';
 
 export interface ConfigureRequest {
   /** As typed. The charm says which type each has. */

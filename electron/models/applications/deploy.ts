@@ -26,8 +26,8 @@ import {
 import { runWithCharm, uploadStep } from './charm-run.ts';
 import { checkCharmFits, checkStorageFits } from './cluster-fit.ts';
 import { type GivenResources, hashesOf, type ReadResources, readResources } from './given-resources.ts';
+import { settleStep } from './progress/settle.ts';
 import { checkImage, checkResources, chooseResources } from './resources.ts';
-import { settleStep } from './settle.ts';
 import { checkStep, startStep } from './start.ts';
 
 export const UPDATE_STATUS_INTERVAL_MS = 5 * 60_000;

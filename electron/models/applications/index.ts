@@ -9,5 +9,5 @@ export { removeApplication, type RemoveOptions } from './remove.ts';
 export { type ResolveOptions, resolveUnit } from './resolve.ts';
 export { defaultImage, type Resources } from './resources.ts';
 export { scaleApplication, type ScaleOptions } from './scale.ts';
-export type { SettledResult } from './settle.ts';
+export type { SettledResult } from './progress/settle.ts';
 export { execInUnit, type ExecOptions, runAction, type TaskResult } from './tasks.ts';

@@ -15,9 +15,9 @@ import { runWithCharm, uploadStep } from './charm-run.ts';
 import { checkCharmFits } from './cluster-fit.ts';
 import type { DeployRequest } from './deploy.ts';
 import { hashesOf, type ReadResources, readResources } from './given-resources.ts';
+import { SidecarObjects } from './objects/sidecar-objects.ts';
 import { rebaseOperator } from './rebase-operator.ts';
 import { checkImage, chooseResources, defaultImage } from './resources.ts';
-import { SidecarObjects } from './sidecar-objects.ts';
 
 /** An empty `baseImage` goes back to Slipway's own. */
 export type RefreshRequest = Pick<

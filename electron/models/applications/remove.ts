@@ -15,10 +15,10 @@ import {
   type OperationOptions,
   recordAddress,
 } from './application.ts';
-import type { Observed } from './observe.ts';
-import { awaitApplication } from './settle.ts';
+import type { Observed } from './progress/observe.ts';
+import { awaitApplication } from './progress/settle.ts';
+import { agentWait, hookFailure, isSidecar, throwOperatorError, type Wait } from './progress/verdict.ts';
 import { hasLeftovers, sweepApplication } from './sweep.ts';
-import { agentWait, hookFailure, isSidecar, throwOperatorError, type Wait } from './verdict.ts';
 
 /** How long a forced removal gives the agents to end things in order. */
 const FORCED_GRACE_MS = 30_000;

@@ -4,10 +4,10 @@ import type { ModelRef } from '../../../shared/models/views.ts';
 import type { Run, Step } from '../../runs/run.ts';
 import { beginModelRun } from '../model-run.ts';
 import { type Change, changeApplication, checkingSignal, type OperationOptions } from './application.ts';
-import type { Observed } from './observe.ts';
-import { awaitApplication, settledResult } from './settle.ts';
+import type { Observed } from './progress/observe.ts';
+import { awaitApplication, settledResult } from './progress/settle.ts';
+import { agentWait, hookFailure, settlingWait, type Wait } from './progress/verdict.ts';
 import { openUnit } from './unit.ts';
-import { agentWait, hookFailure, settlingWait, type Wait } from './verdict.ts';
 
 export interface ResolveOptions extends OperationOptions {
   /** Count the failed hook as done, in place of running it again. */

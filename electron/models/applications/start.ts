@@ -11,11 +11,11 @@ import { syncPeerRelations } from '../relations/life-cycle.ts';
 import { requireRights, type Right, rightsInRules, rightsToEnsure } from '../rights.ts';
 import { Transaction } from '../transaction.ts';
 import { rightsToUpload } from '../upload-charm.ts';
-import { type Layout, layoutOf } from './layouts.ts';
-import { applicationOwner } from './manifests.ts';
-import { awaitApplication } from './settle.ts';
+import { type Layout, layoutOf } from './objects/layouts.ts';
+import { applicationOwner } from './objects/manifests.ts';
+import { awaitApplication } from './progress/settle.ts';
+import { agentWait } from './progress/verdict.ts';
 import { sweepApplication } from './sweep.ts';
-import { agentWait } from './verdict.ts';
 import { listClaims } from './volumes.ts';
 
 /** Kubernetes lets nobody grant a right that they lack. */

@@ -16,9 +16,9 @@ import { pollUntil, watchUntil } from '../../process/wait.ts';
 import type { Run, Step, StepContext } from '../../runs/run.ts';
 import { beginModelRun } from '../model-run.ts';
 import { checkingSignal, type OperationOptions, refuseDying } from './application.ts';
-import { observeApplication, type Observed } from './observe.ts';
+import { observeApplication, type Observed } from './progress/observe.ts';
+import { agentWait, throwOperatorError } from './progress/verdict.ts';
 import { openUnit, type Unit } from './unit.ts';
-import { agentWait, throwOperatorError } from './verdict.ts';
 
 const CLEAN_UP_MS = 15_000;
 /** The task's record must keep room for its output. */

@@ -7,7 +7,7 @@ import { together } from '../../process/wait.ts';
 import type { Run, Step, StepContext } from '../../runs/run.ts';
 import { checkingSignal, openOwnModel, type OperationOptions } from '../applications/application.ts';
 import type { PlannedDeploy } from '../applications/deploy.ts';
-import { awaitSettled, type SettledResult, settledResult } from '../applications/settle.ts';
+import { awaitSettled, type SettledResult, settledResult } from '../applications/progress/settle.ts';
 import { beginModelRun } from '../model-run.ts';
 import type { Model } from '../open-model.ts';
 import { createRelation } from '../relations/index.ts';

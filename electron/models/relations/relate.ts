@@ -15,7 +15,7 @@ import {
   type OperationOptions,
   refuseDying,
 } from '../applications/application.ts';
-import { awaitSettled, type SettledResult, settledResult } from '../applications/settle.ts';
+import { awaitSettled, type SettledResult, settledResult } from '../applications/progress/settle.ts';
 import { beginModelRun } from '../model-run.ts';
 import type { Model } from '../open-model.ts';
 import { checkRoom, createRelation, endRelation, placeOf, relatable } from './records.ts';

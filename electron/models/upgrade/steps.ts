@@ -10,7 +10,7 @@ import { watchRecords } from '../../kube/records.ts';
 import { patiently } from '../../kube/retry.ts';
 import { watchUntil } from '../../process/wait.ts';
 import type { Step, StepContext } from '../../runs/run.ts';
-import { settleStep } from '../applications/settle.ts';
+import { settleStep } from '../applications/progress/settle.ts';
 import { ensureImages } from '../images/ensure-images.ts';
 import type { Model } from '../open-model.ts';
 import { describeObject } from '../removal.ts';

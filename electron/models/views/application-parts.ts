@@ -8,7 +8,7 @@ import { agentProblem } from '../../../shared/models/unit-pods.ts';
 import type { ApplicationView, VolumeView } from '../../../shared/models/views.ts';
 import type { KubeObject } from '../../kube/objects.ts';
 import { unitOfClaim } from '../applications/volumes.ts';
-import { agentImageOf, imagesOf, isRolledOut, type OperatorObject } from '../model/summary.ts';
+import { agentImageOf, imagesOf, isRolledOut, type OperatorObject } from '../model-operator/summary.ts';
 
 type AgentView = ApplicationView['operator'];
 

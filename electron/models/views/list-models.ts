@@ -2,7 +2,7 @@ import { hasLabels, modelOperatorSelector } from '../../../shared/models/labels.
 import { MODEL_OPERATOR } from '../../../shared/models/names.ts';
 import type { ModelSummary, Target } from '../../../shared/models/views.ts';
 import { DEPLOYMENT, NAMESPACE } from '../../kube/objects.ts';
-import { type OperatorObject, summariseModel } from '../model/summary.ts';
+import { type OperatorObject, summariseModel } from '../model-operator/summary.ts';
 import { connectTarget } from '../target.ts';
 
 /** Slipway's and a real Juju's, by name. */

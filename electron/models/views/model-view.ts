@@ -27,7 +27,7 @@ import {
 } from '../../kube/objects.ts';
 import { parseRecord, type Records, type RecordType } from '../../kube/records.ts';
 import { parseRelations, RELATION_OBJECTS } from '../../kube/relations.ts';
-import { type OperatorObject, summariseModel } from '../model/summary.ts';
+import { type OperatorObject, summariseModel } from '../model-operator/summary.ts';
 import {
   type Claim,
   operatorView,

@@ -5,7 +5,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import * as z from 'zod/mini';
-import { Scope } from '../../../agent/engine/bell.ts';
+import { Scope } from '../../../agent/engine/scope.ts';
 import { StoredDocument } from '../../../agent/store/document.ts';
 import { KubernetesLease } from '../../../agent/store/lease.ts';
 import { LeadershipTracker } from '../../../agent/uniter/leadership.ts';

@@ -4,7 +4,7 @@ import { configFrom, parsePairs } from '../../../electron/cli/application/input.
 import { readResources } from '../../../electron/models/applications/given-resources.ts';
 import { refreshed } from '../../../electron/models/applications/refresh.ts';
 import { chooseResources } from '../../../electron/models/applications/resources.ts';
-import { SidecarObjects } from '../../../electron/models/applications/sidecar-objects.ts';
+import { SidecarObjects } from '../../../electron/models/applications/objects/sidecar-objects.ts';
 import { readCharm } from '../../../electron/models/charms/read-charm.ts';
 import { checkActionParams, parseActionParams } from '../../../shared/models/action-params.ts';
 import { effectiveConfig, parseConfig, parseConfigValue } from '../../../shared/models/config.ts';

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { untilAborted } from '../../../agent/engine/bell.ts';
 import { Engine, type EngineOptions } from '../../../agent/engine/engine.ts';
 import { Bounce, type Inputs, type Manifold, Uninstall, valueManifold } from '../../../agent/engine/manifold.ts';
+import { untilAborted } from '../../../agent/engine/scope.ts';
 import { ManualClock } from '../../support/manual-clock.ts';
 
 class Fatal extends Error {}

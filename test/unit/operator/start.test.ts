@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { SYSTEM_CLOCK } from '../../../agent/engine/clock.ts';
 import { operatorManifold } from '../../../agent/operator/manifold.ts';
-import { operatorConfig } from '../../../agent/operator/manifolds.ts';
-import type { WorkerConfig } from '../../../agent/operator/worker-config.ts';
+import { operatorConfig } from '../../../agent/operator/engine.ts';
+import type { WorkerConfig } from '../../../agent/operator/worker.ts';
 import { operatorKeys } from '../../support/jujud.ts';
 import { agentConf } from '../../support/workloads.ts';
 

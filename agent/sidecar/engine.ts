@@ -2,11 +2,10 @@
 import { openCharmDownload } from '../common/charm-store.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { Manifold } from '../engine/manifold.ts';
-import type { Api } from '../operator/api.ts';
-import { newOperatorClient } from '../operator/client.ts';
-import { tellingUser } from '../operator/manifold.ts';
-import { agentEngine, type OperatorProcess } from '../operator/manifolds.ts';
-import type { HostConfig } from '../operator/worker-config.ts';
+import type { Api } from '../host/api.ts';
+import { newOperatorClient } from '../host/client.ts';
+import type { HostConfig } from '../host/config.ts';
+import { agentEngine, type AgentProcess, tellingUser } from '../host/engine.ts';
 import type { CharmGuard } from '../uniter/charm-guard.ts';
 import { LEADERSHIP_GUARANTEE_MS } from '../uniter/leadership.ts';
 import { MachineLock } from '../uniter/machine-lock.ts';
@@ -16,7 +15,7 @@ import { servicePortKeeper } from './service-ports.ts';
 import { UnitWorker } from './worker.ts';
 
 /** `ending` aborts when the pod is told to stop. */
-export function unitEngine(own: OperatorProcess, pod: PodIdentity, ending: AbortSignal): Engine {
+export function unitEngine(own: AgentProcess, pod: PodIdentity, ending: AbortSignal): Engine {
   const { agent, clock, logger, profileDir } = own;
   const { conf, dataDir } = agent;
   const machineLock = new MachineLock(dataDir);

@@ -1,30 +1,32 @@
-// The workers of an application operator's process. All but the last serve a sidecar pod too.
+// The workers that an operator's pod and a sidecar pod both run, around the one that hosts their units.
 import type { Kube } from '../../electron/kube/client.ts';
 import { messageOf } from '../../shared/errors.ts';
 import type { WorkerReport } from '../../shared/models/records.ts';
-import { openCharmDownload } from '../common/charm-store.ts';
+import type { AgentConf } from '../common/agent-conf.ts';
 import type { Clock } from '../engine/clock.ts';
 import { Engine } from '../engine/engine.ts';
-import { Bounce, type Manifold, valueManifold } from '../engine/manifold.ts';
+import { Bounce, type Manifold, MissingInput, valueManifold } from '../engine/manifold.ts';
 import type { Home } from '../store/home.ts';
 import type { Share } from '../store/status-board.ts';
 import { CharmGuard } from '../uniter/charm-guard.ts';
-import { LEADERSHIP_GUARANTEE_MS } from '../uniter/leadership.ts';
-import { MachineLock } from '../uniter/machine-lock.ts';
 import { retryStrategy } from '../uniter/retry-strategy.ts';
 import { type Api, ApplicationNotFound, startApiCaller } from './api.ts';
-import { newOperatorClient } from './client.ts';
+import type { HostConfig } from './config.ts';
 import { saveEngineReport } from './introspection.ts';
-import { type Agent, type OperatorConfig, operatorManifold } from './manifold.ts';
-import { OperatorWorker } from './worker.ts';
 
-export interface OperatorProcess extends Pick<OperatorConfig, 'logger' | 'profileDir' | 'listenerHost'> {
+/** What the `agent` worker offers. */
+export interface Agent {
+  conf: AgentConf;
+  dataDir: string;
+  env: NodeJS.ProcessEnv;
+}
+
+export interface AgentProcess extends Pick<HostConfig, 'logger' | 'profileDir' | 'clock'> {
   agent: Agent;
-  clock: Clock;
   connect: () => Kube;
 }
 
-const RETRY_STRATEGY: Manifold = {
+export const RETRY_STRATEGY: Manifold = {
   name: 'hook-retry-strategy',
   inputs: ['api-caller'],
   start(inputs, signal) {
@@ -35,31 +37,19 @@ const RETRY_STRATEGY: Manifold = {
   },
 };
 
-export function operatorConfig({ agent, logger, profileDir, listenerHost }: OperatorProcess): OperatorConfig {
-  return {
-    logger,
-    profileDir,
-    listenerHost,
-    agentName: 'agent',
-    apiCallerName: 'api-caller',
-    clockName: 'clock',
-    charmDirName: 'charm-dir',
-    retryStrategyName: RETRY_STRATEGY.name,
-    machineLock: new MachineLock(agent.dataDir),
-    leadershipGuaranteeMs: LEADERSHIP_GUARANTEE_MS,
-    runWorker: (config, signal) => new OperatorWorker(config).run(signal),
-    newClient: newOperatorClient,
-    newDownloader: (conf) => (sha256, signal) => openCharmDownload(conf, sha256, signal),
-    newExecClient: ({ home }, namespace) => ({ kube: home.kube, namespace: namespace || home.namespace }),
+/** For `catch`: shows a worker's failure in the status, and throws it on. */
+export function tellingUser(api: Api, who: string, signal: AbortSignal): (error: unknown) => never {
+  return (error) => {
+    if (!signal.aborted && !(error instanceof MissingInput)) {
+      const message = `${who} failed: ${messageOf(error)}`;
+      api.board.setNotice({ status: 'error', message, revision: api.application().revision });
+    }
+    throw error;
   };
 }
 
-export function operatorEngine(operator: OperatorProcess, config: OperatorConfig = operatorConfig(operator)): Engine {
-  return agentEngine(operator, operatorManifold(config));
-}
-
 export function agentEngine(
-  { agent, clock, connect, logger }: OperatorProcess,
+  { agent, clock, connect, logger }: AgentProcess,
   worker: Manifold,
   share?: (home: Home) => Share,
 ): Engine {

@@ -1,7 +1,7 @@
 // What the objects of both pod layouts have in common.
-import { type Labels, managedLabels, modelAnnotations, ownerLabels } from '../../../shared/models/labels.ts';
-import { type PolicyRule, TRUSTED_OPERATOR_RULES } from '../../../shared/models/operator-rights.ts';
-import { APPLICATION_LABEL } from '../../../shared/models/records.ts';
+import { type Labels, managedLabels, modelAnnotations, ownerLabels } from '../../../../shared/models/labels.ts';
+import { type PolicyRule, TRUSTED_OPERATOR_RULES } from '../../../../shared/models/operator-rights.ts';
+import { APPLICATION_LABEL } from '../../../../shared/models/records.ts';
 import {
   CLUSTER_ROLE,
   CLUSTER_ROLE_BINDING,
@@ -10,8 +10,8 @@ import {
   ROLE,
   ROLE_BINDING,
   SERVICE_ACCOUNT,
-} from '../../kube/objects.ts';
-import type { Model } from '../open-model.ts';
+} from '../../../kube/objects.ts';
+import type { Model } from '../../open-model.ts';
 
 /** What makes an object this application's, in this model. */
 export function applicationOwner(model: Model, application: string): Labels {

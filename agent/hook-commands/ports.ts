@@ -46,7 +46,7 @@ function changePort({ context, positionals: [spec = ''], values }: Call, open: b
 const PORT_USAGE = '[--endpoints <a,b>] <port>[-<port>][/<protocol>] | icmp';
 const PORT_FLAGS: FlagKinds = { endpoints: 'value' };
 
-export const NETWORK_COMMANDS = {
+export const PORT_COMMANDS = {
   'open-port': { usage: PORT_USAGE, flags: PORT_FLAGS, takes: [1, 1], run: (call) => changePort(call, true) },
   'close-port': { usage: PORT_USAGE, flags: PORT_FLAGS, takes: [1, 1], run: (call) => changePort(call, false) },
   'opened-ports': {

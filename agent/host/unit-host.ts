@@ -9,9 +9,9 @@ import type { PodSpecs, RemotePlace, UnitHost } from '../uniter/host.ts';
 import { localPlace } from '../uniter/local-place.ts';
 import { UnitState } from '../uniter/unit-state.ts';
 import type { CharmInstaller } from './charm-installer.ts';
-import { cloudCredential, serviceAddress } from './cloud.ts';
+import { cloudCredential, serviceAddress } from './cluster.ts';
+import type { HostConfig } from './config.ts';
 import { unitPaths } from './paths.ts';
-import type { HostConfig } from './worker-config.ts';
 
 /** What the running worker has for all its units. */
 export interface Shared {

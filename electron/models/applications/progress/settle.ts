@@ -1,11 +1,11 @@
 // Waits on applications from inside a run.
-import type { UnitStatusRecord } from '../../../shared/models/records.ts';
-import type { ConditionNode } from '../../../shared/runs.ts';
-import { hasStatus } from '../../kube/client.ts';
-import { Reconciler } from '../../kube/reconciler.ts';
-import { watchUntil } from '../../process/wait.ts';
-import type { Step, StepContext } from '../../runs/run.ts';
-import type { Model } from '../open-model.ts';
+import type { UnitStatusRecord } from '../../../../shared/models/records.ts';
+import type { ConditionNode } from '../../../../shared/runs.ts';
+import { hasStatus } from '../../../kube/client.ts';
+import { Reconciler } from '../../../kube/reconciler.ts';
+import { watchUntil } from '../../../process/wait.ts';
+import type { Step, StepContext } from '../../../runs/run.ts';
+import type { Model } from '../../open-model.ts';
 import { observeApplication, type Observed } from './observe.ts';
 import { needsTending, tendSidecar } from './tend-sidecar.ts';
 import { settlingWait, type Wait } from './verdict.ts';

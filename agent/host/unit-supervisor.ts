@@ -1,8 +1,8 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '../../shared/errors.ts';
-import { Scope } from '../engine/bell.ts';
 import { Bounce, Uninstall } from '../engine/manifold.ts';
+import { Scope } from '../engine/scope.ts';
 import { type CommandResult, serveHookCommands } from '../remote/hook-protocol.ts';
 import type { UnitHost } from '../uniter/host.ts';
 import { linkHookCommands } from '../uniter/local-place.ts';

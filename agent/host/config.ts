@@ -1,8 +1,6 @@
 import type { AgentConf } from '../common/agent-conf.ts';
 import type { Downloader } from '../common/fetch-verified.ts';
 import type { Clock } from '../engine/clock.ts';
-import type { TlsIdentity } from '../remote/hook-protocol.ts';
-import type { RemoteOptions, RemoteUnits } from '../remote/remote-units.ts';
 import type { CharmGuard } from '../uniter/charm-guard.ts';
 import type { Log } from '../uniter/host.ts';
 import type { MachineLock } from '../uniter/machine-lock.ts';
@@ -26,12 +24,4 @@ export interface HostConfig {
   retry: RetryStrategy;
   leadershipGuaranteeMs: number;
   translateError?: (error: unknown) => unknown;
-}
-
-export interface WorkerConfig extends HostConfig {
-  /** How pods are reached, and how they reach this one. */
-  remote: Pick<RemoteOptions, 'kube' | 'namespace' | 'caCert' | 'serviceIp' | 'podIp' | 'host'> & {
-    identity: TlsIdentity;
-  };
-  startRemote: (options: RemoteOptions, signal: AbortSignal) => Promise<RemoteUnits>;
 }

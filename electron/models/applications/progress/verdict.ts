@@ -1,11 +1,11 @@
 // Whether an application has caught up with a change, is still at it, or has failed.
-import { SlipwayError } from '../../../shared/errors.ts';
-import { unitName, unitNumber } from '../../../shared/models/names.ts';
-import { isPodLive, isPodReady, podProblem } from '../../../shared/models/pods.ts';
-import type { ApplicationRecord, UnitStatusRecord } from '../../../shared/models/records.ts';
-import { isBehindOnRelations, type ModelRelations } from '../../../shared/models/relations.ts';
-import { isHeld, ordinalOf } from '../../../shared/models/rollout.ts';
-import { runsCharmOf } from '../../../shared/models/unit-pods.ts';
+import { SlipwayError } from '../../../../shared/errors.ts';
+import { unitName, unitNumber } from '../../../../shared/models/names.ts';
+import { isPodLive, isPodReady, podProblem } from '../../../../shared/models/pods.ts';
+import type { ApplicationRecord, UnitStatusRecord } from '../../../../shared/models/records.ts';
+import { isBehindOnRelations, type ModelRelations } from '../../../../shared/models/relations.ts';
+import { isHeld, ordinalOf } from '../../../../shared/models/rollout.ts';
+import { runsCharmOf } from '../../../../shared/models/unit-pods.ts';
 import type { Observed } from './observe.ts';
 import { podOfUnit, startingWait, throwAgentProblem, throwWithoutStatefulSet } from './unit-pods.ts';
 

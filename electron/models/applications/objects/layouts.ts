@@ -1,12 +1,12 @@
 // What a deploy makes for each pod layout.
-import { hookImage } from '../../../shared/models/bases.ts';
-import { OPERATOR_RULES, type PolicyRule } from '../../../shared/models/operator-rights.ts';
-import type { ApplicationRecord } from '../../../shared/models/records.ts';
-import { sidecarRules } from '../../../shared/models/sidecar-pod.ts';
-import { DAEMON_SET, DEPLOYMENT, type KubeObject, reference, SERVICE, STATEFUL_SET } from '../../kube/objects.ts';
-import type { Model } from '../open-model.ts';
-import { agentConfFile, operatorCredentials } from '../operator-credentials.ts';
-import { storageClasses } from './cluster-fit.ts';
+import { hookImage } from '../../../../shared/models/bases.ts';
+import { OPERATOR_RULES, type PolicyRule } from '../../../../shared/models/operator-rights.ts';
+import type { ApplicationRecord } from '../../../../shared/models/records.ts';
+import { sidecarRules } from '../../../../shared/models/sidecar-pod.ts';
+import { DAEMON_SET, DEPLOYMENT, type KubeObject, reference, SERVICE, STATEFUL_SET } from '../../../kube/objects.ts';
+import type { Model } from '../../open-model.ts';
+import { agentConfFile, operatorCredentials } from '../../operator-credentials.ts';
+import { storageClasses } from '../cluster-fit.ts';
 import { JUJU_OPERATOR_RULES, OperatorObjects } from './operator-objects.ts';
 import { SidecarObjects } from './sidecar-objects.ts';
 

@@ -1,12 +1,12 @@
 import { unlessAborted } from '../../electron/process/wait.ts';
 import type { TaskRecord } from '../../shared/models/records.ts';
 import type { Clock } from '../engine/clock.ts';
+import type { SecretBackend } from '../secrets/secret.ts';
 import type { Home } from '../store/home.ts';
 import { KubernetesLease } from '../store/lease.ts';
 import { KubernetesRelations } from '../store/relations.ts';
 import { KubernetesSecrets } from '../store/secret-backend.ts';
 import { TaskStore } from '../store/tasks.ts';
-import type { SecretBackend } from '../secrets/secret.ts';
 import type { Log } from '../uniter/host.ts';
 
 /** What an application's units share. */

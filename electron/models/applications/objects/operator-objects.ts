@@ -4,8 +4,8 @@ import {
   OPERATOR_BINS,
   OPERATOR_INIT_SCRIPT,
   operatorStartScript,
-} from '../../../shared/models/agent-image.ts';
-import { labelKeys, type Labels, operatorSelector } from '../../../shared/models/labels.ts';
+} from '../../../../shared/models/agent-image.ts';
+import { labelKeys, type Labels, operatorSelector } from '../../../../shared/models/labels.ts';
 import {
   agentConfKey,
   agentDir,
@@ -18,10 +18,10 @@ import {
   OPERATOR_PORT,
   operatorName,
   TEMPLATE_AGENT_CONF,
-} from '../../../shared/models/names.ts';
-import { OPERATOR_RULES, type PolicyRule } from '../../../shared/models/operator-rights.ts';
-import { type Manifest, SECRET, secretData, SERVICE, STATEFUL_SET } from '../../kube/objects.ts';
-import type { Model } from '../open-model.ts';
+} from '../../../../shared/models/names.ts';
+import { OPERATOR_RULES, type PolicyRule } from '../../../../shared/models/operator-rights.ts';
+import { type Manifest, SECRET, secretData, SERVICE, STATEFUL_SET } from '../../../kube/objects.ts';
+import type { Model } from '../../open-model.ts';
 import { applicationOwner, Manifests } from './manifests.ts';
 
 const BINS_VOLUME = 'juju-bins';

@@ -1,9 +1,9 @@
 // The objects of a sidecar or workload-free application, with the names that Juju gives them.
-import { agentImage } from '../../../shared/models/agent-image.ts';
-import { hookImage } from '../../../shared/models/bases.ts';
-import { type Labels, workloadSelector } from '../../../shared/models/labels.ts';
-import type { Workload } from '../../../shared/models/pods.ts';
-import type { ApplicationRecord } from '../../../shared/models/records.ts';
+import { agentImage } from '../../../../shared/models/agent-image.ts';
+import { hookImage } from '../../../../shared/models/bases.ts';
+import { type Labels, workloadSelector } from '../../../../shared/models/labels.ts';
+import type { Workload } from '../../../../shared/models/pods.ts';
+import type { ApplicationRecord } from '../../../../shared/models/records.ts';
 import {
   endpointsName,
   PLACEHOLDER_PORT,
@@ -11,10 +11,10 @@ import {
   sidecarConfName,
   sidecarRules,
   sidecarStatefulSet,
-} from '../../../shared/models/sidecar-pod.ts';
-import { base64 } from '../../kube/kubeconfig.ts';
-import { type Manifest, SECRET, secretData, SERVICE } from '../../kube/objects.ts';
-import type { Model } from '../open-model.ts';
+} from '../../../../shared/models/sidecar-pod.ts';
+import { base64 } from '../../../kube/kubeconfig.ts';
+import { type Manifest, SECRET, secretData, SERVICE } from '../../../kube/objects.ts';
+import type { Model } from '../../open-model.ts';
 import { Manifests } from './manifests.ts';
 
 const DOCKER_HUB = 'https://index.docker.io/v1/';

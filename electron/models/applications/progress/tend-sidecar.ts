@@ -1,18 +1,18 @@
 // Brings a sidecar application's StatefulSet in line with its record. Any number of processes may do so at once.
-import { unitNumber } from '../../../shared/models/names.ts';
-import type { Pod, Workload } from '../../../shared/models/pods.ts';
-import type { ApplicationRecord, UnitStatusRecord } from '../../../shared/models/records.ts';
-import { podsBlockingRollout } from '../../../shared/models/rollout.ts';
-import { runsCharmOf } from '../../../shared/models/unit-pods.ts';
-import { hasStatus } from '../../kube/client.ts';
-import { reference, STATEFUL_SET } from '../../kube/objects.ts';
-import { listRecords, readRecord } from '../../kube/records.ts';
-import { imagesOf, type OperatorObject } from '../model/summary.ts';
-import type { Model } from '../open-model.ts';
-import { listPods } from '../upgrade/read-operator.ts';
-import { recordAddress } from './application.ts';
+import { unitNumber } from '../../../../shared/models/names.ts';
+import type { Pod, Workload } from '../../../../shared/models/pods.ts';
+import type { ApplicationRecord, UnitStatusRecord } from '../../../../shared/models/records.ts';
+import { podsBlockingRollout } from '../../../../shared/models/rollout.ts';
+import { runsCharmOf } from '../../../../shared/models/unit-pods.ts';
+import { hasStatus } from '../../../kube/client.ts';
+import { reference, STATEFUL_SET } from '../../../kube/objects.ts';
+import { listRecords, readRecord } from '../../../kube/records.ts';
+import { imagesOf, type OperatorObject } from '../../model-operator/summary.ts';
+import type { Model } from '../../open-model.ts';
+import { listPods } from '../../upgrade/read-operator.ts';
+import { recordAddress } from '../application.ts';
+import { SidecarObjects } from '../objects/sidecar-objects.ts';
 import type { Observed } from './observe.ts';
-import { SidecarObjects } from './sidecar-objects.ts';
 
 /** A unit that is going keeps its pod until it has run its last hooks and deleted its status. */
 function replicasFor(record: ApplicationRecord, units: readonly UnitStatusRecord[]): number {

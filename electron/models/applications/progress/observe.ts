@@ -1,15 +1,19 @@
 // Everything that tells how an application is doing, as one stream.
-import { type Labels, operatorSelector, selectorText, workloadSelector } from '../../../shared/models/labels.ts';
-import { operatorName, unitNumber } from '../../../shared/models/names.ts';
-import type { Pod, Workload } from '../../../shared/models/pods.ts';
-import type { ApplicationRecord, ApplicationStatusRecord, UnitStatusRecord } from '../../../shared/models/records.ts';
-import type { ModelRelations } from '../../../shared/models/relations.ts';
-import { podsOf } from '../../../shared/models/rollout.ts';
-import { POD, STATEFUL_SET } from '../../kube/objects.ts';
-import { watchRecords } from '../../kube/records.ts';
-import { watchRelations } from '../../kube/relations.ts';
-import { watchKind } from '../../kube/watch.ts';
-import type { Model } from '../open-model.ts';
+import { type Labels, operatorSelector, selectorText, workloadSelector } from '../../../../shared/models/labels.ts';
+import { operatorName, unitNumber } from '../../../../shared/models/names.ts';
+import type { Pod, Workload } from '../../../../shared/models/pods.ts';
+import type {
+  ApplicationRecord,
+  ApplicationStatusRecord,
+  UnitStatusRecord,
+} from '../../../../shared/models/records.ts';
+import type { ModelRelations } from '../../../../shared/models/relations.ts';
+import { podsOf } from '../../../../shared/models/rollout.ts';
+import { POD, STATEFUL_SET } from '../../../kube/objects.ts';
+import { watchRecords } from '../../../kube/records.ts';
+import { watchRelations } from '../../../kube/relations.ts';
+import { watchKind } from '../../../kube/watch.ts';
+import type { Model } from '../../open-model.ts';
 
 export interface Observed {
   record: ApplicationRecord | undefined;
