@@ -3,6 +3,9 @@ import { type Failure, InputError, toFailure } from '../../shared/errors.ts';
 
 type Style = Parameters<typeof styleText>[0];
 
+/** Plain text, or text in a style. */
+export type Piece = string | readonly [style: Style, text: string];
+
 /** A failure that a run has already put into words. */
 export class Reported extends Error {
   readonly failure: Failure;
@@ -18,6 +21,15 @@ export class Reported extends Error {
 /** Text from a log or a file must not be able to drive the terminal. */
 export function printable(text: string): string {
   return stripVTControlCharacters(text).replaceAll(/[^\P{Cc}\n\t]/gu, '\uFFFD');
+}
+
+function writeLine(stream: NodeJS.WriteStream, pieces: readonly Piece[]): void {
+  const line = pieces
+    .map((piece) =>
+      typeof piece === 'string' ? printable(piece) : styleText(piece[0], printable(piece[1]), { stream }),
+    )
+    .join('');
+  stream.write(line.endsWith('\n') ? line : `${line}\n`);
 }
 
 /** Results go to standard output and progress to standard error; with `--json`, both are objects on standard output. */
@@ -42,16 +54,22 @@ export class Output {
     if (this.json) process.stdout.write(`${JSON.stringify(event)}\n`);
   }
 
-  print(text: string): void {
-    if (!this.json) process.stdout.write(text.endsWith('\n') ? text : `${text}\n`);
+  print(...pieces: Piece[]): void {
+    if (!this.json) writeLine(process.stdout, pieces);
   }
 
-  progress(text: string): void {
-    if (!this.json) process.stderr.write(`${text}\n`);
+  progress(...pieces: Piece[]): void {
+    if (!this.json) writeLine(process.stderr, pieces);
   }
 
-  style(style: Style, text: string, stream: NodeJS.WriteStream = process.stderr): string {
-    return styleText(style, text, { stream });
+  notice(message: string): void {
+    this.event({ type: 'notice', message });
+    this.progress(['yellow', '!'], ` ${message}`);
+  }
+
+  /** For a document, or another program's output: into a pipe or a file, it goes as it is. */
+  verbatim(text: string, stream: NodeJS.WriteStream = process.stdout): void {
+    if (!this.json) stream.write(stream.isTTY ? printable(text) : text);
   }
 
   succeed(result: object, text?: string): void {
@@ -65,10 +83,9 @@ export class Output {
     this.event({ type: 'result', ok: false, error: failure, ...(error instanceof Reported ? error.extra : {}) });
     const { step, message, remedy, logTail } = failure;
     if (failure.code === 'interrupted') return this.progress(`${message} ${remedy}`);
-    this.progress(`${this.style(['red', 'bold'], step ? `Failed at "${step}":` : 'Error:')} ${printable(message)}`);
-    if (logTail)
-      this.progress(this.style('dim', ['Last lines:', ...logTail.map((line) => `  ${printable(line)}`)].join('\n')));
-    this.progress(printable(remedy));
+    this.progress([['red', 'bold'], step ? `Failed at "${step}":` : 'Error:'], ` ${message}`);
+    if (logTail) this.progress(['dim', ['Last lines:', ...logTail].join('\n  ')]);
+    this.progress(remedy);
   }
 
   /** Skips the clean-up. Our children end with us regardless. */

@@ -21,7 +21,7 @@ export async function withProgress<Result>(
   screen: Screen = process.stderr,
 ): Promise<Result> {
   const began = Date.now();
-  const elapsed = (): string => formatDuration((Date.now() - began) / 1000);
+  const elapsed = (): string => wholeSeconds((Date.now() - began) / 1000);
   let latest: Progress | undefined;
 
   const draw = (): void => {
@@ -47,7 +47,7 @@ export async function withProgress<Result>(
   }
 }
 
-export function formatDuration(seconds: number): string {
+function wholeSeconds(seconds: number): string {
   const whole = Math.round(seconds);
   return whole < 60 ? `${whole} s` : `${Math.floor(whole / 60)} min ${whole % 60} s`;
 }

@@ -1,11 +1,11 @@
 // `slipway app deploy` for a bundle.
 import { InputError } from '../../../shared/errors.ts';
 import { type BundleResult, deployBundle } from '../../models/bundles/deploy-bundle.ts';
-import { limitsOf, unitsTable } from './operate.ts';
-import { followModelRun } from '../terminal/follow-run.ts';
-import type { Invocation } from '../invocation.ts';
 import { type ModelOptions, modelRefOf } from '../grammar/target.ts';
-import { printable } from '../output.ts';
+import type { Invocation } from '../invocation.ts';
+import { followToSuccess } from '../terminal/follow-run.ts';
+import { limitsOf } from '../within-limit.ts';
+import { unitsTable } from './operate.ts';
 
 const ALLOWED = ['model', 'cluster', 'kubeconfig', 'context', 'trust'];
 
@@ -29,11 +29,11 @@ export async function deploy(
 ): Promise<void> {
   refuseCharmOptions(name, options);
   const run = await deployBundle(modelRefOf(options), { path, trust: options.trust }, limitsOf(invocation));
-  const { operation, notes, result } = await followModelRun(invocation, run);
+  const { operation, notes, result } = await followToSuccess(invocation, run);
   const { applications, relations } = result as BundleResult;
   const units = applications.flatMap((application) => application.units);
   const text = [units.length > 0 ? unitsTable(units) : 'The applications have no units.'];
   if (relations.length > 0) text.push(['RELATION', ...relations].join('\n'));
   const outcome = { operation, model: options.model, applications, relations, notes };
-  invocation.output.succeed(outcome, printable(text.join('\n\n')));
+  invocation.output.succeed(outcome, text.join('\n\n'));
 }

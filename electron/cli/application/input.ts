@@ -4,19 +4,7 @@ import { InputError } from '../../../shared/errors.ts';
 import { parseStorage, type StorageChoices } from '../../../shared/models/storage-choices.ts';
 import { CharmYaml, MAX_YAML_BYTES, valueAt } from '../../models/charms/charm-yaml.ts';
 import { readUserText } from '../../storage/user-files.ts';
-
-/** Splits each at its first `=`. A later value replaces an earlier one. */
-export function parsePairs(pairs: readonly string[] = []): Record<string, string> {
-  return Object.fromEntries(
-    pairs.map((pair) => {
-      const at = pair.indexOf('=');
-      if (at > 0) return [pair.slice(0, at), pair.slice(at + 1)];
-      throw new InputError('usage', `${JSON.stringify(pair.slice(0, 60))} is not of the form KEY=VALUE.`, {
-        remedy: 'Put no space around the "=", and put a value that has spaces in quotes.',
-      });
-    }),
-  );
-}
+import { parsePairs } from '../grammar/pairs.ts';
 
 async function readYaml(path: string): Promise<CharmYaml> {
   const refuse = (why: string): InputError =>
@@ -27,10 +15,9 @@ async function readYaml(path: string): Promise<CharmYaml> {
 /** The file holds `option: value` lines, at the top or, as Juju has them, under the application's name. */
 export async function configFrom(
   file: string | undefined,
-  pairs: readonly string[] | undefined,
+  given: Record<string, string>,
   application: () => Promise<string>,
 ): Promise<Record<string, string>> {
-  const given = parsePairs(pairs);
   if (file === undefined) return given;
   const yaml = await readYaml(file);
   if (yaml.written === null) throw yaml.refusal([], 'sets no options');
@@ -41,5 +28,7 @@ export async function configFrom(
 }
 
 export function storageFrom(pairs: readonly string[] | undefined): StorageChoices {
-  return Object.fromEntries(Object.entries(parsePairs(pairs)).map(([name, text]) => [name, parseStorage(text)]));
+  return Object.fromEntries(
+    Object.entries(parsePairs('--storage', pairs)).map(([name, text]) => [name, parseStorage(text)]),
+  );
 }

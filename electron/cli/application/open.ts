@@ -4,9 +4,8 @@ import type { ForwardRequest, ForwardView } from '../../../shared/models/forward
 import { openForward } from '../../models/forward/index.ts';
 import { unlessAborted } from '../../process/wait.ts';
 import { Cancelled } from '../../runs/endings.ts';
-import type { Invocation } from '../invocation.ts';
 import { type ModelOptions, modelRefOf } from '../grammar/target.ts';
-import { printable } from '../output.ts';
+import type { Invocation } from '../invocation.ts';
 import { withinLimit } from '../within-limit.ts';
 
 const stateOf = ({ pod, problem }: ForwardView): string =>
@@ -29,7 +28,9 @@ export async function open(
   output.progress(said);
   forward.subscribe((view) => {
     output.event({ type: 'forward', ...view });
-    if (stateOf(view) !== said) output.progress(printable((said = stateOf(view))));
+    if (stateOf(view) === said) return;
+    said = stateOf(view);
+    output.progress(said);
   });
   await unlessAborted(forward.closed, interrupted).catch(() => {
     throw new Cancelled(`${url} is closed.`);

@@ -1,20 +1,20 @@
 // The `slipway app` commands that change an application.
 import { InputError } from '../../../shared/errors.ts';
 import { effectiveConfig } from '../../../shared/models/config.ts';
-import { openApplication, type OperationOptions } from '../../models/applications/application.ts';
+import { openApplication } from '../../models/applications/application.ts';
 import * as engine from '../../models/applications/index.ts';
 import { claimsLeftBy } from '../../models/applications/scale.ts';
 import { isBundle } from '../../models/bundles/is-bundle.ts';
 import { charmName, isInStore } from '../../models/charmhub/locate-charm.ts';
 import type { Run } from '../../runs/run.ts';
-import { configFrom, parsePairs, storageFrom } from './input.ts';
-import { confirmDeletion } from '../terminal/confirm.ts';
-import { followModelRun } from '../terminal/follow-run.ts';
-import type { Invocation } from '../invocation.ts';
+import { parsePairs } from '../grammar/pairs.ts';
 import { type ModelOptions, modelRefOf } from '../grammar/target.ts';
-import { printable } from '../output.ts';
+import type { Invocation } from '../invocation.ts';
+import { confirmDeletion } from '../terminal/confirm.ts';
+import { followToSuccess } from '../terminal/follow-run.ts';
 import { table } from '../terminal/table.ts';
-import { withinLimit } from '../within-limit.ts';
+import { limitsOf, withinLimit } from '../within-limit.ts';
+import { configFrom, storageFrom } from './input.ts';
 
 interface CharmOptions extends ModelOptions {
   config?: string[];
@@ -26,15 +26,11 @@ interface CharmOptions extends ModelOptions {
   trust?: boolean;
 }
 
-export interface DeployOptions extends CharmOptions {
+interface DeployOptions extends CharmOptions {
   units?: number;
   storage?: string[];
   updateStatusInterval?: number;
   retryHooks: boolean;
-}
-
-export function limitsOf({ timeoutMs, interrupted }: Invocation): OperationOptions {
-  return { timeoutMs, signal: interrupted };
 }
 
 export function unitsTable(units: engine.SettledResult['units']): string {
@@ -49,10 +45,10 @@ export function unitsTable(units: engine.SettledResult['units']): string {
 }
 
 async function followToSettled(invocation: Invocation, run: Run): Promise<void> {
-  const { operation, model, notes, result } = await followModelRun(invocation, run);
+  const { operation, model, notes, result } = await followToSuccess(invocation, run);
   const { application, units } = result as engine.SettledResult;
   const text = units.length > 0 ? unitsTable(units) : `"${application}" has no units.`;
-  invocation.output.succeed({ operation, model: model?.model, application, units, notes }, printable(text));
+  invocation.output.succeed({ operation, model: model?.model, application, units, notes }, text);
 }
 
 async function charmRequest(
@@ -62,9 +58,9 @@ async function charmRequest(
   application: () => Promise<string>,
 ): Promise<engine.RefreshRequest> {
   const { channel, revision, baseImage, trust } = options;
-  const config = await configFrom(options.configFile, options.config, application);
-  if (isInStore({ charm, channel, revision })) output.progress(`Looking for ${printable(charm)} on Charmhub`);
-  return { charm, channel, revision, config, resources: parsePairs(options.resource), baseImage, trust };
+  const config = await configFrom(options.configFile, parsePairs('--config', options.config), application);
+  if (isInStore({ charm, channel, revision })) output.progress(`Looking for ${charm} on Charmhub`);
+  return { charm, channel, revision, config, resources: parsePairs('--resource', options.resource), baseImage, trust };
 }
 
 export async function deploy(
@@ -90,7 +86,7 @@ async function showConfig(invocation: Invocation, name: string, options: ModelOp
     Object.hasOwn(values, key) ? JSON.stringify(values[key]) : '-',
   ]);
   const text = rows.length > 0 ? table([['OPTION', 'TYPE', 'SOURCE', 'VALUE'], ...rows]) : `"${name}" has no options.`;
-  invocation.output.succeed({ application: name, config: values, trust: record.trust }, printable(text));
+  invocation.output.succeed({ application: name, config: values, trust: record.trust }, text);
 }
 
 export async function config(
@@ -101,7 +97,11 @@ export async function config(
 ): Promise<void> {
   const { configFile, reset, trust } = options;
   if (pairs.length === 0 && configFile === undefined && !reset && !trust) return showConfig(invocation, name, options);
-  const request = { set: await configFrom(configFile, pairs, () => Promise.resolve(name)), reset, trust };
+  const request = {
+    set: await configFrom(configFile, parsePairs('`app config`', pairs), () => Promise.resolve(name)),
+    reset,
+    trust,
+  };
   await followToSettled(
     invocation,
     await engine.configureApplication(modelRefOf(options), name, request, limitsOf(invocation)),
@@ -181,6 +181,6 @@ export async function remove(
     );
   }
   const run = await engine.removeApplication(ref, name, { ...limitsOf(invocation), force, keepStorage });
-  const { operation, notes } = await followModelRun(invocation, run);
+  const { operation, notes } = await followToSuccess(invocation, run);
   invocation.output.succeed({ operation, model: ref.model, application: name, notes }, `"${name}" is removed.`);
 }

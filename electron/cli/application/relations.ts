@@ -2,16 +2,14 @@
 import { type RelationDataView, relationText } from '../../../shared/models/relations.ts';
 import * as engine from '../../models/relations/index.ts';
 import type { Run } from '../../runs/run.ts';
-import { limitsOf } from './operate.ts';
-import { followModelRun } from '../terminal/follow-run.ts';
-import type { Invocation } from '../invocation.ts';
 import { type ModelOptions, modelRefOf } from '../grammar/target.ts';
-import { printable } from '../output.ts';
+import type { Invocation } from '../invocation.ts';
+import { followToSuccess } from '../terminal/follow-run.ts';
 import { table } from '../terminal/table.ts';
-import { withinLimit } from '../within-limit.ts';
+import { limitsOf, withinLimit } from '../within-limit.ts';
 
 async function follow(invocation: Invocation, run: Run, outcome: string): Promise<void> {
-  const { operation, model, notes, result } = await followModelRun(invocation, run);
+  const { operation, model, notes, result } = await followToSuccess(invocation, run);
   const { relation, applications } = result as engine.RelateResult;
   const rows = applications
     .flatMap(({ units }) => units)
@@ -19,7 +17,7 @@ async function follow(invocation: Invocation, run: Run, outcome: string): Promis
   const units = rows.length > 0 ? `\n${table([['UNIT', 'STATUS', 'MESSAGE'], ...rows])}` : '';
   invocation.output.succeed(
     { operation, model: model?.model, relation, applications, notes },
-    printable(`Relation ${relation.id} (${relationText(relation)}) is ${outcome}.${units}`),
+    `Relation ${relation.id} (${relationText(relation)}) is ${outcome}.${units}`,
   );
 }
 
@@ -54,8 +52,5 @@ export async function relations(
 ): Promise<void> {
   const views = await engine.readRelations(modelRefOf(options), name, options, withinLimit(invocation));
   const none = `"${name ?? options.model}" has no relations.`;
-  invocation.output.succeed(
-    { model: options.model, relations: views },
-    printable(views.map(dataText).join('\n\n') || none),
-  );
+  invocation.output.succeed({ model: options.model, relations: views }, views.map(dataText).join('\n\n') || none);
 }

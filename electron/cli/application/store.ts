@@ -1,7 +1,6 @@
 // `slipway app search` and `slipway app info`.
 import { describeStoreCharm, searchCharms } from '../../models/charmhub/index.ts';
 import type { Invocation } from '../invocation.ts';
-import { printable } from '../output.ts';
 import { table } from '../terminal/table.ts';
 import { withinLimit } from '../within-limit.ts';
 
@@ -19,7 +18,7 @@ export async function search(invocation: Invocation, words: string[]): Promise<v
     shortened(summary),
   ]);
   const text = rows.length > 0 ? table([['NAME', 'PUBLISHER', 'FOR', 'SUMMARY'], ...rows]) : 'No charm matches.';
-  invocation.output.succeed({ charms }, printable(text));
+  invocation.output.succeed({ charms }, text);
 }
 
 export async function info(invocation: Invocation, name: string): Promise<void> {
@@ -37,5 +36,5 @@ export async function info(invocation: Invocation, name: string): Promise<void> 
   ];
   const channels =
     rows.length > 0 ? table([['CHANNEL', 'REVISION', 'BASE', 'RELEASED'], ...rows]) : 'It has no release for this CPU.';
-  invocation.output.succeed({ charm }, printable(`${about.filter(Boolean).join('\n')}\n\n${channels}`));
+  invocation.output.succeed({ charm }, `${about.filter(Boolean).join('\n')}\n\n${channels}`);
 }

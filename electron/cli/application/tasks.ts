@@ -2,30 +2,24 @@
 import { stringify } from 'yaml';
 import { execInUnit, runAction, type TaskResult } from '../../models/applications/tasks.ts';
 import type { Run } from '../../runs/run.ts';
-import { parsePairs } from './input.ts';
-import { limitsOf } from './operate.ts';
-import { followModelRun } from '../terminal/follow-run.ts';
-import type { Invocation } from '../invocation.ts';
+import { parsePairs } from '../grammar/pairs.ts';
 import { type ModelOptions, modelRefOf } from '../grammar/target.ts';
-import { printable } from '../output.ts';
-
-/** Into a pipe or a file, output goes as it is. */
-function write(stream: NodeJS.WriteStream, text: string): void {
-  stream.write(stream.isTTY ? printable(text) : text);
-}
+import type { Invocation } from '../invocation.ts';
+import { followToSuccess } from '../terminal/follow-run.ts';
+import { limitsOf } from '../within-limit.ts';
 
 /** What it printed and its results are shown also when it failed. */
 async function follow(invocation: Invocation, started: Run): Promise<void> {
   const { output } = invocation;
   try {
-    const { operation, result } = await followModelRun(invocation, started);
+    const { operation, result } = await followToSuccess(invocation, started);
     output.succeed({ operation, ...result });
   } finally {
     const result = started.snapshot.result as TaskResult | undefined;
-    if (result && !output.json) {
-      write(process.stdout, result.stdout);
-      write(process.stderr, result.stderr);
-      if (Object.keys(result.results).length > 0) write(process.stdout, stringify(result.results, { lineWidth: 0 }));
+    if (result) {
+      output.verbatim(result.stdout);
+      output.verbatim(result.stderr, process.stderr);
+      if (Object.keys(result.results).length > 0) output.verbatim(stringify(result.results, { lineWidth: 0 }));
     }
   }
 }
@@ -37,7 +31,10 @@ export async function run(
   pairs: string[],
   options: ModelOptions,
 ): Promise<void> {
-  await follow(invocation, await runAction(modelRefOf(options), unit, action, parsePairs(pairs), limitsOf(invocation)));
+  await follow(
+    invocation,
+    await runAction(modelRefOf(options), unit, action, parsePairs('An action', pairs), limitsOf(invocation)),
+  );
 }
 
 export async function exec(

@@ -1,7 +1,7 @@
 import { resolveDraft } from '../../answers/resolve.ts';
 import { forgetAccount, rememberAccount } from '../../credentials/accounts.ts';
-import { type AnswerOptions, draftOf, resolveAloud } from './given-answers.ts';
 import type { Invocation } from '../invocation.ts';
+import { type AnswerOptions, draftOf, resolveAloud } from './given-answers.ts';
 
 const ACCOUNT = { accountOnly: true, keychain: false };
 

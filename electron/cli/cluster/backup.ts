@@ -8,10 +8,10 @@ import { refuseLocal } from '../../clusters/cloud/session.ts';
 import { ClusterStore } from '../../clusters/store.ts';
 import { summarise } from '../../clusters/summary.ts';
 import { readUserText } from '../../storage/user-files.ts';
-import { askHidden, canAsk } from '../terminal/ask.ts';
-import { followModelRun, runOptions } from '../terminal/follow-run.ts';
 import type { Invocation } from '../invocation.ts';
-import { printable } from '../output.ts';
+import { askHidden, canAsk } from '../terminal/ask.ts';
+import { followToSuccess } from '../terminal/follow-run.ts';
+import { runOptions } from './follow.ts';
 import { chooseStorage, storageNamed } from './secret-storage.ts';
 
 const MAX_PASSPHRASE_BYTES = 4096;
@@ -43,8 +43,8 @@ export async function backup(
   await checkBackupFile(file, invocation.yes);
   const passphrase = await passphraseFrom(invocation, flags.passphraseFile, true);
   const run = await backupCluster(name, { file, passphrase, overwrite: invocation.yes }, runOptions(invocation));
-  const { operation, notes } = await followModelRun(invocation, run);
-  invocation.output.succeed({ name, operation, notes, file }, printable(`"${name}" is backed up in ${file}.`));
+  const { operation, notes } = await followToSuccess(invocation, run);
+  invocation.output.succeed({ name, operation, notes, file }, `"${name}" is backed up in ${file}.`);
 }
 
 export async function restore(
@@ -57,7 +57,7 @@ export async function restore(
   const passphrase = await passphraseFrom(invocation, flags.passphraseFile, false);
   const secrets = await chooseStorage(invocation, wanted);
   const run = await restoreCluster({ file, sealed, passphrase, secrets }, runOptions(invocation));
-  const { cluster: name, operation, notes } = await followModelRun(invocation, run);
+  const { cluster: name, operation, notes } = await followToSuccess(invocation, run);
   const cluster = await summarise(new ClusterStore(name));
   const next = cluster.unfinished ? ` \`slipway cluster resume ${name}\` finishes what was unfinished.` : '';
   invocation.output.succeed({ name, operation, notes, cluster }, `"${name}" is restored.${next}`);

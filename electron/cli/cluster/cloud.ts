@@ -9,25 +9,19 @@ import { reconcileCluster, scaleCluster, upgradeCluster } from '../../clusters/c
 import type { Scale } from '../../clusters/cloud/scale.ts';
 import { refuseLocal } from '../../clusters/cloud/session.ts';
 import { platformNamed } from '../../platforms/index.ts';
-import { secretAsker } from '../terminal/ask.ts';
-import { followRun, runOptions } from '../terminal/follow-run.ts';
+import { parsePairs } from '../grammar/pairs.ts';
 import type { Invocation } from '../invocation.ts';
-import { printable } from '../output.ts';
+import { secretAsker } from '../terminal/ask.ts';
+import { followClusterRun, runOptions } from './follow.ts';
 import { storageNamed } from './secret-storage.ts';
 
-function variablesOf(settings: readonly string[] = []): Record<string, string> {
-  const pairs = settings.map((setting) => {
-    const [, key, value] = /^([^=]+)=(.*)$/s.exec(setting) ?? [];
-    if (key !== undefined && value !== undefined) return [key.replace(VARIABLE_PREFIX, ''), value] as const;
-    throw new InputError('usage', '--set takes KEY=VALUE.', {
-      remedy: 'For example: --set VSPHERE_TEMPLATE=ubuntu-v1.35.0',
-    });
-  });
-  return Object.fromEntries(pairs);
+function variablesOf(settings: readonly string[] | undefined): Record<string, string> {
+  const pairs = Object.entries(parsePairs('--set', settings));
+  return Object.fromEntries(pairs.map(([key, value]) => [key.replace(VARIABLE_PREFIX, ''), value]));
 }
 
 export async function scale(invocation: Invocation, name: string, wanted: Scale): Promise<void> {
-  await followRun(invocation, await scaleCluster(name, wanted, runOptions(invocation)));
+  await followClusterRun(invocation, await scaleCluster(name, wanted, runOptions(invocation)));
 }
 
 export async function upgrade(
@@ -35,14 +29,14 @@ export async function upgrade(
   name: string,
   { to, set }: { to: string; set?: string[] },
 ): Promise<void> {
-  await followRun(
+  await followClusterRun(
     invocation,
     await upgradeCluster(name, { version: to, variables: variablesOf(set) }, runOptions(invocation)),
   );
 }
 
 export async function reconcile(invocation: Invocation, name: string): Promise<void> {
-  await followRun(invocation, await reconcileCluster(name, runOptions(invocation)));
+  await followClusterRun(invocation, await reconcileCluster(name, runOptions(invocation)));
 }
 
 export async function credentials(
@@ -79,6 +73,6 @@ export async function credentials(
   const { identity } = await replaceCredentials(name, given, { storage, ask });
   invocation.output.succeed(
     { name, identity, replaced },
-    printable(`${identity}\n"${name}" uses these credentials from its next run.`),
+    `${identity}\n"${name}" uses these credentials from its next run.`,
   );
 }

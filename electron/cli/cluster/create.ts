@@ -1,13 +1,13 @@
 import { maskedManifests, renderManifests } from '../../answers/preview.ts';
 import { createCluster, refuseTakenName } from '../../clusters/operations.ts';
 import { ClusterStore } from '../../clusters/store.ts';
-import { followRun } from '../terminal/follow-run.ts';
-import { type AnswerOptions, draftOf, resolveAloud } from './given-answers.ts';
 import type { Invocation } from '../invocation.ts';
+import { followClusterRun } from './follow.ts';
+import { type AnswerOptions, draftOf, resolveAloud } from './given-answers.ts';
 import { passChecks } from './pass-checks.ts';
 import { chooseStorage, storageNamed } from './secret-storage.ts';
 
-export interface CreateOptions extends AnswerOptions {
+interface CreateOptions extends AnswerOptions {
   dryRun?: boolean;
   secrets?: string;
   repair?: string[];
@@ -19,7 +19,8 @@ export async function create(invocation: Invocation, name: string | undefined, o
   const given = await resolveAloud(invocation, await draftOf(name, options), { approveLater: !options.dryRun });
   if (options.dryRun) {
     const manifests = await maskedManifests(given);
-    return output.succeed({ manifests }, renderManifests(manifests));
+    output.verbatim(renderManifests(manifests));
+    return output.succeed({ manifests });
   }
 
   await refuseTakenName(new ClusterStore(given.name));
@@ -27,5 +28,5 @@ export async function create(invocation: Invocation, name: string | undefined, o
   const storage = await chooseStorage(invocation, wantedStorage, given);
   const answers = await passChecks(invocation, given, options.repair ?? []);
   interrupted.throwIfAborted();
-  await followRun(invocation, await createCluster(answers, { timeoutMs, storage }));
+  await followClusterRun(invocation, await createCluster(answers, { timeoutMs, storage }));
 }

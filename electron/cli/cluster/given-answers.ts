@@ -3,9 +3,9 @@ import { InputError } from '../../../shared/errors.ts';
 import { readDraft } from '../../answers/answers-file.ts';
 import { type Draft, isAnswerKey, VARIABLE_PREFIX } from '../../answers/draft.ts';
 import { resolveDraft, type ResolveOptions } from '../../answers/resolve.ts';
-import { secretAsker } from '../terminal/ask.ts';
+import { parsePairs } from '../grammar/pairs.ts';
 import type { Invocation } from '../invocation.ts';
-import { type Output, printable } from '../output.ts';
+import { secretAsker } from '../terminal/ask.ts';
 
 export interface AnswerOptions {
   file?: string;
@@ -13,22 +13,15 @@ export interface AnswerOptions {
   set?: string[];
 }
 
-export function notice(output: Output, message: string): void {
-  output.event({ type: 'notice', message });
-  output.progress(`${output.style('yellow', '!')} ${printable(message)}`);
-}
-
 /** The command line wins over the file. */
 export async function draftOf(name: string | undefined, { file, platform, set = [] }: AnswerOptions): Promise<Draft> {
   const draft: Draft = file === undefined ? new Map() : await readDraft(file);
-  for (const [index, setting] of set.entries()) {
-    const [, key, text] = /^([\w.-]+)=(.*)$/s.exec(setting) ?? [];
-    if (key === undefined || text === undefined) {
-      // Not quoted, since it may be a password that lost its name.
-      throw new InputError('usage', `--set takes KEY=VALUE, and --set number ${index + 1} is not of that form.`, {
+  for (const [key, text] of Object.entries(parsePairs('--set', set))) {
+    // What stands before the "=" is named in later errors, and a pasted secret may hold one.
+    if (!/^[\w.-]+$/.test(key))
+      throw new InputError('usage', '--set takes KEY=VALUE, where KEY holds only letters, digits, "_", "." and "-".', {
         remedy: 'For example: --set workers=0',
       });
-    }
     const isField = isAnswerKey(key) || key.startsWith(VARIABLE_PREFIX);
     draft.set(isField ? key : VARIABLE_PREFIX + key, { text, place: `--set ${key}` });
   }
@@ -41,7 +34,7 @@ export async function draftOf(name: string | undefined, { file, platform, set = 
 export function resolveAloud(invocation: Invocation, draft: Draft, options: ResolveOptions): Promise<Answers> {
   return resolveDraft(draft, process.env, {
     ask: secretAsker(invocation),
-    notice: (message) => notice(invocation.output, message),
+    notice: (message) => invocation.output.notice(message),
     ...options,
   });
 }

@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline/promises';
 import { InputError } from '../../../shared/errors.ts';
 import { shellWord } from '../../../shared/shell.ts';
 import { ClusterStore } from '../../clusters/store.ts';
@@ -6,7 +5,7 @@ import { readKubeconfig } from '../../clusters/workloads.ts';
 import { Cancelled } from '../../runs/endings.ts';
 import { describeClash, mergeKubeconfig, type MergeRequest, planMerge } from '../../user-kubeconfig/merge.ts';
 import type { Invocation } from '../invocation.ts';
-import { printable } from '../output.ts';
+import { askLine, canAsk } from '../terminal/ask.ts';
 
 interface KubeconfigOptions {
   merge?: boolean;
@@ -16,14 +15,12 @@ interface KubeconfigOptions {
 }
 
 /** Asks until the name is free, or the user agrees to replace what has it. */
-async function settleClash({ interrupted }: Invocation, name: string, request: MergeRequest): Promise<MergeRequest> {
+async function settleClash(invocation: Invocation, name: string, request: MergeRequest): Promise<MergeRequest> {
   for (let context = request.context ?? name; ;) {
     const { file, clashes } = await planMerge(name, { ...request, context });
     if (clashes.length === 0) return { ...request, context };
-    using prompt = createInterface({ input: process.stdin, output: process.stderr });
-    process.stderr.write(`${printable(describeClash(file, context, clashes))}\n`);
-    const question = 'Type another name, or "replace", or nothing to stop: ';
-    const typed = (await prompt.question(question, { signal: interrupted }).catch(() => '')).trim();
+    invocation.output.progress(describeClash(file, context, clashes));
+    const typed = await askLine(invocation, 'Type another name, or "replace", or nothing to stop: ');
     if (typed === '') throw new Cancelled('Nothing was changed.');
     if (typed === 'replace') return { ...request, context, replace: true };
     context = typed;
@@ -33,8 +30,10 @@ async function settleClash({ interrupted }: Invocation, name: string, request: M
 async function merge(invocation: Invocation, name: string, options: KubeconfigOptions): Promise<void> {
   const { output, yes } = invocation;
   const asked = { context: options.as, file: options.into, use: options.use, replace: yes };
-  const canAsk = !yes && process.stdin.isTTY;
-  const result = await mergeKubeconfig(name, canAsk ? await settleClash(invocation, name, asked) : asked);
+  const result = await mergeKubeconfig(
+    name,
+    !yes && canAsk(invocation) ? await settleClash(invocation, name, asked) : asked,
+  );
   const { file, context, changed, backup } = result;
   const where = options.into === undefined ? '' : ` --kubeconfig ${shellWord(file)}`;
   const lines = [
@@ -44,7 +43,7 @@ async function merge(invocation: Invocation, name: string, options: KubeconfigOp
       ? 'It is the current context.'
       : `To use it:\n  kubectl${where} config use-context ${shellWord(context)}`,
   ];
-  output.succeed(result, printable(lines.filter(Boolean).join('\n')));
+  output.succeed(result, lines.filter(Boolean).join('\n'));
 }
 
 export async function kubeconfig(invocation: Invocation, name: string, options: KubeconfigOptions): Promise<void> {
@@ -52,5 +51,6 @@ export async function kubeconfig(invocation: Invocation, name: string, options: 
   const [stray] = Object.keys(options);
   if (stray) throw new InputError('usage', `--${stray} is only for --merge.`, { remedy: 'Add --merge.' });
   const text = await readKubeconfig(name);
-  invocation.output.succeed({ kubeconfig: text, path: new ClusterStore(name).kubeconfig }, text);
+  invocation.output.verbatim(text);
+  invocation.output.succeed({ kubeconfig: text, path: new ClusterStore(name).kubeconfig });
 }

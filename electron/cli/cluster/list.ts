@@ -1,6 +1,7 @@
 import { listClusters } from '../../clusters/summary.ts';
 import type { Invocation } from '../invocation.ts';
-import { age, table } from '../terminal/table.ts';
+import { table } from '../terminal/table.ts';
+import { age } from '../terminal/times.ts';
 
 export async function list({ output }: Invocation): Promise<void> {
   const clusters = await listClusters();

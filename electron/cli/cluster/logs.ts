@@ -3,7 +3,7 @@ import { formatLogLine, type LogLevel, type LogLine, logMatcher } from '../../..
 import { ClusterStore } from '../../clusters/store.ts';
 import { followLogs, readLogs } from '../../clusters/watches.ts';
 import type { Invocation } from '../invocation.ts';
-import { type Output, printable } from '../output.ts';
+import { type Output } from '../output.ts';
 
 export interface LogsOptions {
   follow?: boolean;
@@ -14,7 +14,7 @@ export interface LogsOptions {
 
 function printLogLine(output: Output, line: LogLine): void {
   output.event({ type: 'log', ...line });
-  output.print(printable(formatLogLine(line)));
+  output.print(formatLogLine(line));
 }
 
 export interface LogSource {

@@ -7,10 +7,11 @@ import { ClusterStore } from '../../clusters/store.ts';
 import { summarise } from '../../clusters/summary.ts';
 import { Cancelled } from '../../runs/endings.ts';
 import type { Run } from '../../runs/run.ts';
-import { askLine, canAsk } from '../terminal/ask.ts';
-import { printUntilFinished, runOptions } from '../terminal/follow-run.ts';
 import type { Invocation } from '../invocation.ts';
-import { printable, Reported } from '../output.ts';
+import { Reported } from '../output.ts';
+import { askLine, canAsk } from '../terminal/ask.ts';
+import { printUntilFinished } from '../terminal/follow-run.ts';
+import { runOptions } from './follow.ts';
 
 interface MoveFlags {
   toSelf?: boolean;
@@ -70,5 +71,5 @@ export async function followMove(invocation: Invocation, run: Run): Promise<void
       : new Reported(told, { notes });
   }
   const manager = cluster.state === 'moved' ? cluster.cloud?.movedTo : 'this workstation';
-  invocation.output.succeed({ name, operation, notes, cluster }, printable(`"${name}" is now managed by ${manager}.`));
+  invocation.output.succeed({ name, operation, notes, cluster }, `"${name}" is now managed by ${manager}.`);
 }

@@ -9,26 +9,26 @@ import {
 } from '../../clusters/operations.ts';
 import type { ClusterStore } from '../../clusters/store.ts';
 import { mayBeInCloud } from '../../clusters/summary.ts';
-import { confirmDeletion } from '../terminal/confirm.ts';
-import { followRun, runOptions } from '../terminal/follow-run.ts';
 import type { Invocation } from '../invocation.ts';
+import { confirmDeletion } from '../terminal/confirm.ts';
+import { followClusterRun, runOptions } from './follow.ts';
 
 export async function resume(invocation: Invocation, name: string): Promise<void> {
   const run = await resumeCluster(name, runOptions(invocation));
-  const follow = run.snapshot.operation === 'move' ? (await import('./move.ts')).followMove : followRun;
+  const follow = run.snapshot.operation === 'move' ? (await import('./move.ts')).followMove : followClusterRun;
   await follow(invocation, run);
 }
 
 export async function start(invocation: Invocation, name: string): Promise<void> {
-  await followRun(invocation, await startCluster(name, invocation));
+  await followClusterRun(invocation, await startCluster(name, invocation));
 }
 
 export async function stop(invocation: Invocation, name: string): Promise<void> {
-  await followRun(invocation, await stopCluster(name, invocation));
+  await followClusterRun(invocation, await stopCluster(name, invocation));
 }
 
 export async function load(invocation: Invocation, name: string, archive: string): Promise<void> {
-  await followRun(invocation, await loadImage(name, archive, invocation));
+  await followClusterRun(invocation, await loadImage(name, archive, invocation));
 }
 
 async function deletionWarning(store: ClusterStore, isForced: boolean): Promise<string> {
@@ -40,5 +40,5 @@ async function deletionWarning(store: ClusterStore, isForced: boolean): Promise<
 
 export async function remove(invocation: Invocation, name: string, { force, abandon }: DeleteOptions): Promise<void> {
   await confirmDeletion(invocation, name, await deletionWarning(await existing(name), Boolean(force ?? abandon)));
-  await followRun(invocation, await deleteCluster(name, { ...runOptions(invocation), force, abandon }));
+  await followClusterRun(invocation, await deleteCluster(name, { ...runOptions(invocation), force, abandon }));
 }

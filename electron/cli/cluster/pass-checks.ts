@@ -4,11 +4,9 @@ import type { CheckResult } from '../../../shared/checks.ts';
 import { shellWord } from '../../../shared/shell.ts';
 import { checkMachine } from '../../clusters/checks.ts';
 import { unlessAborted } from '../../process/wait.ts';
-import { askLine, canAsk } from '../terminal/ask.ts';
-import { describeCheck, refuseBlocked } from '../machine/doctor.ts';
-import { notice } from './given-answers.ts';
 import type { Invocation } from '../invocation.ts';
-import { printable } from '../output.ts';
+import { askLine, canAsk } from '../terminal/ask.ts';
+import { describeCheck, refuseBlocked } from '../terminal/checks.ts';
 
 async function agrees(invocation: Invocation, question: string): Promise<boolean> {
   return canAsk(invocation) && /^y(es)?$/i.test(await askLine(invocation, `${question} [y/N] `));
@@ -20,7 +18,7 @@ async function approved(invocation: Invocation, checks: CheckResult[]): Promise<
   const { variable, value, subject, issuer, expires } = approval;
   const facts = [`For:        ${subject}`, `Issued by:  ${issuer}`, `Expires:    ${expires}`, `Thumbprint: ${value}`];
   if (canAsk(invocation))
-    invocation.output.progress(printable(["The server's certificate is not trusted.", ...facts].join('\n  ')));
+    invocation.output.progress(["The server's certificate is not trusted.", ...facts].join('\n  '));
   return (await agrees(invocation, 'Is that the right thumbprint?')) ? { [variable]: value } : undefined;
 }
 
@@ -42,7 +40,7 @@ async function repair(
       continue;
     const { repairCheck } = await import('../../answers/account.ts');
     await repairCheck(id, answers, invocation.interrupted);
-    notice(invocation.output, `Created ${creates}. Deleting the cluster leaves them in the account.`);
+    invocation.output.notice(`Created ${creates}. Deleting the cluster leaves them in the account.`);
     repaired = true;
   }
   return repaired;
@@ -75,7 +73,7 @@ export async function passChecks(invocation: Invocation, given: Answers, repairs
   refuseBlocked(checks.map(withFlags));
   for (const check of checks.filter(({ status }) => status === 'warn').map(withFlags)) {
     output.event({ type: 'check', ...check });
-    output.progress(describeCheck(output, check, process.stderr));
+    output.progress(...describeCheck(check));
   }
   return answers;
 }

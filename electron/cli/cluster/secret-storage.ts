@@ -2,9 +2,8 @@ import { type Answers, SECRET_STORAGES, type SecretStorage } from '../../../shar
 import { InputError } from '../../../shared/errors.ts';
 import { secretsOf } from '../../answers/secrets.ts';
 import { secretStorageStatus } from '../../credentials/keychain.ts';
-import { askLine, canAsk } from '../terminal/ask.ts';
-import { notice } from './given-answers.ts';
 import type { Invocation } from '../invocation.ts';
+import { askLine, canAsk } from '../terminal/ask.ts';
 
 /** The value of `--secrets`. */
 export function storageNamed(name: string | undefined): SecretStorage | undefined {
@@ -28,10 +27,10 @@ export async function chooseStorage(
   if (wanted) throw new InputError('no-keychain', detail, { remedy: 'Use --secrets file, or --secrets ask.' });
   if (!canAsk(invocation) || invocation.yes) {
     const fallback = 'The secrets go to a file that only you can read. With --secrets ask, they are not kept.';
-    notice(invocation.output, `${detail} ${fallback}`);
+    invocation.output.notice(`${detail} ${fallback}`);
     return 'file';
   }
-  notice(invocation.output, detail);
+  invocation.output.notice(detail);
   for (;;) {
     const typed = await askLine(
       invocation,

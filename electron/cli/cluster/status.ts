@@ -6,8 +6,8 @@ import { lastRunOf, summarise } from '../../clusters/summary.ts';
 import { watchWorkloads } from '../../clusters/workloads.ts';
 import { watchUntil } from '../../process/wait.ts';
 import type { Invocation } from '../invocation.ts';
-import { printable } from '../output.ts';
-import { age, table } from '../terminal/table.ts';
+import { facts, paragraphs, section } from '../terminal/table.ts';
+import { age } from '../terminal/times.ts';
 
 const ANSWER_LIMIT_MS = 10_000;
 
@@ -32,12 +32,12 @@ function treeRows({ kind, name, summary, children }: ConditionNode, indent = '')
   return [[`${indent}${kind}/${name}`, summary], ...children.flatMap((child) => treeRows(child, `${indent}  `))];
 }
 
-function facts(cluster: ClusterSummary, run: RunSnapshot | undefined): string[][] {
+function overview(cluster: ClusterSummary, run: RunSnapshot | undefined): string {
   const step = run?.steps.find(({ status }) => status !== 'done');
   const stoppedAt = step ? ` at "${step.title}"${step.waitingFor ? `, waiting for ${step.waitingFor}` : ''}` : '';
   const failure = cluster.failure ?? run?.failure;
   const { cloud } = cluster;
-  const all = {
+  return facts({
     Name: cluster.name,
     State: cluster.state,
     Platform: cluster.platform,
@@ -52,8 +52,7 @@ function facts(cluster: ClusterSummary, run: RunSnapshot | undefined): string[][
     Cause: failure?.message,
     Remedy: failure?.remedy ?? run?.trouble?.remedy,
     Next: cluster.unfinished && `slipway cluster resume ${cluster.name}`,
-  };
-  return Object.entries(all).flatMap(([label, value]) => (value ? [[`${label}:`, value]] : []));
+  });
 }
 
 export async function status(invocation: Invocation, name: string): Promise<void> {
@@ -65,13 +64,10 @@ export async function status(invocation: Invocation, name: string): Promise<void
     : cluster.state === 'running' || cluster.state === 'degraded';
   const workloads = isUp ? await workloadsNow(invocation, name) : undefined;
 
-  const section = (header: string[], rows: string[][] = []): string | false =>
-    rows.length > 0 && table([header, ...rows]);
+  const tree = cluster.cloud || lastRun?.status !== 'succeeded' ? lastRun?.tree : undefined;
   const sections = [
-    table(facts(cluster, lastRun)),
-    lastRun?.tree &&
-      (cluster.cloud ?? lastRun.status !== 'succeeded') &&
-      section(['OBJECT', cluster.busy || !cluster.cloud ? 'STATE' : 'STATE WHEN LAST SEEN'], treeRows(lastRun.tree)),
+    overview(cluster, lastRun),
+    tree && section(['OBJECT', cluster.busy || !cluster.cloud ? 'STATE' : 'STATE WHEN LAST SEEN'], treeRows(tree)),
     section(
       ['PROCESS', 'HEALTH', 'RESTARTS'],
       cluster.processes.map((one) => [one.name, one.state, String(one.restarts)]),
@@ -92,5 +88,5 @@ export async function status(invocation: Invocation, name: string): Promise<void
       ]),
     ),
   ];
-  invocation.output.succeed({ cluster, lastRun, workloads }, printable(sections.filter(Boolean).join('\n\n')));
+  invocation.output.succeed({ cluster, lastRun, workloads }, paragraphs(...sections));
 }

@@ -56,7 +56,7 @@ function positionAfter(program: Command, words: readonly string[]): Position {
 
 async function valuesFor(part: Option | Argument, placeholder: string, at: Position): Promise<Completions> {
   if (part.argChoices) return part.argChoices.map((word) => ({ word }));
-  const slot: Slot = { ...at, name: part.name(), placeholder, description: part.description };
+  const slot: Slot = { ...at, name: part.name(), description: part.description };
   return (await namesFor(slot).catch(() => [])) ?? (PATH.test(placeholder.toLowerCase()) ? 'files' : []);
 }
 

@@ -13,7 +13,6 @@ export interface Candidate {
 export interface Slot {
   command: Command;
   name: string;
-  placeholder: string;
   description: string;
   operands: string[];
   given: Record<string, string>;
@@ -58,8 +57,8 @@ export async function namesFor(slot: Slot): Promise<Candidate[] | 'files' | unde
     return (await import('../../platforms/index.ts'))
       .allPlatforms()
       .map(({ info }) => ({ word: info.id, description: info.title }));
-  if (name === 'context' || name === 'to-context') {
-    const file = name === 'context' ? given.kubeconfig : given.toKubeconfig;
+  if (name === 'context') {
+    const file = given.kubeconfig ?? given.toKubeconfig ?? given.fromKubeconfig;
     const contexts = await (await import('../../kube/load-kubeconfig.ts')).listContexts(file);
     return contexts.map((context) => ({ word: context.name, description: context.server }));
   }

@@ -1,7 +1,7 @@
 // The grammar of `slipway app`.
 import type { Command } from 'commander';
-import { collect, duration, wholeNumber } from './arguments.ts';
 import type { Invocation } from '../invocation.ts';
+import { collect, duration, wholeNumber } from './arguments.ts';
 import { withModel } from './target.ts';
 
 const CHARM = 'a .charm file, an unpacked one, or a folder with charmcraft.yaml';

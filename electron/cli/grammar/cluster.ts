@@ -1,7 +1,7 @@
 // The grammar of `slipway cluster`.
 import type { Command } from 'commander';
-import { collect, wholeNumber, withLogFilters } from './arguments.ts';
 import type { Invocation } from '../invocation.ts';
+import { collect, wholeNumber, withLogFilters } from './arguments.ts';
 
 const PASSPHRASE_FILE = [
   '--passphrase-file <file>',

@@ -1,7 +1,7 @@
 // The grammar of `slipway components`.
 import type { Command } from 'commander';
-import { collect } from './arguments.ts';
 import type { Invocation } from '../invocation.ts';
+import { collect } from './arguments.ts';
 
 export function registerComponentCommands(program: Command, call: () => Invocation): void {
   const components = program.command('components').description('the programs that Slipway runs');

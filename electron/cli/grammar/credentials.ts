@@ -1,7 +1,7 @@
 // The grammar of `slipway credentials`.
 import type { Command } from 'commander';
-import { collect } from './arguments.ts';
 import type { Invocation } from '../invocation.ts';
+import { collect } from './arguments.ts';
 
 export function registerCredentialCommands(program: Command, call: () => Invocation): void {
   const credentials = program.command('credentials').description("keep a cloud account's secrets in the keychain");

@@ -1,8 +1,8 @@
 // The grammar of `slipway model`, `operator` and `contexts`.
 import type { Command } from 'commander';
 import { AGENT_VERSION } from '../../../shared/models/agent-image.ts';
-import { duration, withLogFilters } from './arguments.ts';
 import type { Invocation } from '../invocation.ts';
+import { duration, withLogFilters } from './arguments.ts';
 import { modelRefOf, withModel, withTarget } from './target.ts';
 
 export function registerModelCommands(program: Command, call: () => Invocation): void {

@@ -1,15 +1,15 @@
 // The whole grammar. It loads no command's code: each action imports its own.
 import { Command } from 'commander';
 import packageJson from '../../../package.json' with { type: 'json' };
+import { invocation, type Invocation } from '../invocation.ts';
+import type { Output } from '../output.ts';
 import { registerAppCommands } from './app.ts';
 import { duration } from './arguments.ts';
 import { registerClusterCommands } from './cluster.ts';
 import { registerComponentCommands } from './components.ts';
 import { registerCredentialCommands } from './credentials.ts';
 import { registerDesktopCommands } from './desktop.ts';
-import { invocation, type Invocation } from '../invocation.ts';
 import { registerModelCommands } from './model.ts';
-import type { Output } from '../output.ts';
 
 function registerMachineCommands(program: Command, call: () => Invocation): void {
   program

@@ -1,17 +1,17 @@
 import { describeInstallation } from '../../support/installation.ts';
 import type { Invocation } from '../invocation.ts';
-import { table } from '../terminal/table.ts';
+import { facts, paragraphs, table } from '../terminal/table.ts';
 
 export function about({ output }: Invocation): void {
   const installation = describeInstallation();
   const { version, system, runtimes, stateFolder, cacheFolder, components } = installation;
-  const facts = [
-    ['Slipway:', version],
-    ...runtimes.map((runtime) => [`${runtime.name}:`, runtime.version]),
-    ['System:', system],
-    ['State:', stateFolder],
-    ['Cache:', cacheFolder],
-  ];
+  const overview = facts({
+    Slipway: version,
+    ...Object.fromEntries(runtimes.map((runtime) => [runtime.name, runtime.version])),
+    System: system,
+    State: stateFolder,
+    Cache: cacheFolder,
+  });
   const rows = components.map((one) => [one.name, one.version, one.isInstalled ? 'yes' : 'no']);
-  output.succeed(installation, `${table(facts)}\n\n${table([['COMPONENT', 'VERSION', 'INSTALLED'], ...rows])}`);
+  output.succeed(installation, paragraphs(overview, table([['COMPONENT', 'VERSION', 'INSTALLED'], ...rows])));
 }

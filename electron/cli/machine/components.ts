@@ -1,5 +1,4 @@
-import { existsSync, statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { InputError } from '../../../shared/errors.ts';
 import { suggestion } from '../../../shared/suggestion.ts';
 import { inspectComponents } from '../../components/index.ts';
@@ -8,7 +7,7 @@ import { type ComponentName, PRODUCT_COMPONENTS } from '../../components/pins.ts
 import { findDamage } from '../../components/receipt.ts';
 import { addedProviders, FILES, providerFolder } from '../../platforms/custom/store.ts';
 import { PLATFORMS } from '../../platforms/index.ts';
-import { unusableFile } from '../../storage/user-files.ts';
+import { checkWritable } from '../../storage/user-output.ts';
 import { installWithProgress } from '../install-components.ts';
 import type { Invocation } from '../invocation.ts';
 import { withProgress } from '../progress.ts';
@@ -79,8 +78,7 @@ export async function exportTo(
     });
   }
   const path = resolve(file);
-  if (!existsSync(dirname(path))) throw unusableFile(file, 'its folder does not exist');
-  if (existsSync(path) && !statSync(path).isFile()) throw unusableFile(file, 'it is not a file');
+  await checkWritable(path);
   output.progress(`Packing ${names.join(', ')}.`);
   const { exportComponents } = await import('../../components/transfer/export.ts');
   const sha256 = await exportComponents(names, path, interrupted);

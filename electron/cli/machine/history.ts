@@ -5,8 +5,8 @@ import { ClusterStore } from '../../clusters/store.ts';
 import { concernsCluster, listHistory, shortId } from '../../history/history.ts';
 import { readRunLog } from '../../history/run-log.ts';
 import type { Invocation } from '../invocation.ts';
-import { printable } from '../output.ts';
-import { age, table } from '../terminal/table.ts';
+import { facts, paragraphs, table } from '../terminal/table.ts';
+import { age, took } from '../terminal/times.ts';
 
 interface HistoryOptions {
   cluster?: string;
@@ -14,20 +14,15 @@ interface HistoryOptions {
   limit?: number;
 }
 
-function took({ startedAt, endedAt }: { startedAt?: number; endedAt?: number }): string {
-  return startedAt === undefined || endedAt === undefined ? '-' : `${((endedAt - startedAt) / 1000).toFixed(1)} s`;
-}
-
-function factsOf(run: PastRun): string[][] {
-  const facts = {
+function overview(run: PastRun): string {
+  return facts({
     Run: describeRun(run),
     Where: placeOf(run),
     Started: new Date(run.startedAt).toISOString(),
     Status: run.status,
     Cause: run.failure?.message,
     Remedy: run.failure?.remedy,
-  };
-  return Object.entries(facts).flatMap(([label, value]) => (value ? [[`${label}:`, value]] : []));
+  });
 }
 
 async function showRun({ output }: Invocation, id: string): Promise<void> {
@@ -35,8 +30,7 @@ async function showRun({ output }: Invocation, id: string): Promise<void> {
   for (const line of lines) output.event({ type: 'log', ...line });
   const steps = run.steps.map((step) => [step.title, step.status, took(step)]);
   const log = lines.map(formatLogLine).join('\n') || 'Its log is no longer kept.';
-  const sections = [table(factsOf(run)), table([['STEP', 'STATUS', 'TOOK'], ...steps]), log];
-  output.succeed({ run }, printable(sections.join('\n\n')));
+  output.succeed({ run }, paragraphs(overview(run), table([['STEP', 'STATUS', 'TOOK'], ...steps]), log));
 }
 
 export async function history(invocation: Invocation, id: string | undefined, options: HistoryOptions): Promise<void> {
@@ -60,5 +54,5 @@ export async function history(invocation: Invocation, id: string | undefined, op
     took(run),
     age(run.startedAt),
   ]);
-  output.succeed({ runs }, printable(table([['ID', 'RUN', 'WHERE', 'STATUS', 'TOOK', 'AGE'], ...rows])));
+  output.succeed({ runs }, table([['ID', 'RUN', 'WHERE', 'STATUS', 'TOOK', 'AGE'], ...rows]));
 }

@@ -1,6 +1,4 @@
-import { text } from 'node:stream/consumers';
 import { SETTING_NAMES, SETTINGS, type SettingName } from '../../../shared/settings.ts';
-import { unlessAborted } from '../../process/wait.ts';
 import { applySettings } from '../../settings/apply.ts';
 import {
   changeSettings,
@@ -11,7 +9,7 @@ import {
   viewOf,
 } from '../../settings/store.ts';
 import type { Invocation } from '../invocation.ts';
-import { printable } from '../output.ts';
+import { readStandardInput } from '../terminal/standard-input.ts';
 import { table } from '../terminal/table.ts';
 
 /** Going on without the user's proxy would send traffic where they do not want it, so damage stops a command. */
@@ -27,7 +25,7 @@ function show({ output }: Invocation, stored: Settings, names: readonly SettingN
     const note = name === 'extra-ca' && authorities.length > 0 ? `Trusts ${authorities.join(', ')}.` : help;
     return [name, values[name] ?? (fallback ? `${fallback} (default)` : '-'), choices?.join(', ') ?? note];
   });
-  output.succeed({ settings, authorities }, printable(table([['SETTING', 'VALUE', 'NOTE'], ...rows])));
+  output.succeed({ settings, authorities }, table([['SETTING', 'VALUE', 'NOTE'], ...rows]));
 }
 
 export async function list(invocation: Invocation): Promise<void> {
@@ -35,7 +33,7 @@ export async function list(invocation: Invocation): Promise<void> {
 }
 
 export async function set(invocation: Invocation, name: SettingName, given: string): Promise<void> {
-  const value = given === '-' ? await unlessAborted(text(process.stdin), invocation.interrupted) : given;
+  const value = given === '-' ? await readStandardInput('a setting', invocation.interrupted) : given;
   show(invocation, await changeSettings({ [name]: value }), [name]);
 }
 

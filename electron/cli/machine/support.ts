@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import { writeSupportBundle } from '../../support/bundle.ts';
 import type { Invocation } from '../invocation.ts';
-import { printable } from '../output.ts';
 
 export async function supportBundle(
   { output, interrupted }: Invocation,
@@ -11,5 +10,5 @@ export async function supportBundle(
   const path = resolve(options.output);
   const files = await writeSupportBundle(name, path, interrupted);
   const advice = 'Secrets are masked. Names and addresses are not, so look through it before you share it.';
-  output.succeed({ path, files }, printable(`Wrote ${files.length} files to ${path}.\n${advice}`));
+  output.succeed({ path, files }, `Wrote ${files.length} files to ${path}.\n${advice}`);
 }

@@ -6,13 +6,12 @@ import { installMissing } from '../../components/install/missing.ts';
 import { platformNamed } from '../../platforms/index.ts';
 import { unlessAborted } from '../../process/wait.ts';
 import { timedOut } from '../../runs/endings.ts';
-import { timeLimitMs } from '../../settings/current.ts';
 import { LogWriter } from '../../runs/log-writer.ts';
+import { timeLimitMs } from '../../settings/current.ts';
 import { managerController } from '../../system/manager-controller.ts';
 import { System } from '../../system/system.ts';
-import { healthLine } from '../terminal/health-line.ts';
 import type { Invocation } from '../invocation.ts';
-import { printable } from '../output.ts';
+import { printHealth } from '../terminal/follow-run.ts';
 
 export async function systemRun(
   invocation: Invocation,
@@ -21,7 +20,7 @@ export async function systemRun(
   const { output, interrupted, timeoutMs = timeLimitMs() } = invocation;
   const platform = options.platform === undefined ? undefined : platformNamed(options.platform);
   let wait: string | undefined;
-  const waitingFor = (what: string): void => output.progress(output.style('dim', `waiting for ${(wait = what)}`));
+  const waitingFor = (what: string): void => output.progress(['dim', `waiting for ${(wait = what)}`]);
   if (platform?.cloud) await installMissing(platform.components({ workers: 0 }), { signal: interrupted, waitingFor });
   await using stack = new AsyncDisposableStack();
   const folder = stack.adopt(await claimSystemFolder(), removeSystemFolder);
@@ -39,12 +38,11 @@ export async function systemRun(
       writer.write(line);
       if (!options.verbose) return;
       output.event({ type: 'log', ...line });
-      output.progress(printable(formatLogLine(line)));
+      output.progress(formatLogLine(line));
     },
     health(process): void {
       output.event({ type: 'process', process });
-      const line = healthLine(output, process);
-      if (line) output.progress(line);
+      printHealth(output, process);
     },
   });
   stack.use(system);

@@ -1,9 +1,9 @@
 import { issueExecToken } from '../../models/exec-token.ts';
 import { openModel } from '../../models/open-model.ts';
 import { followModelLogs, readModelLogs } from '../../models/views/pod-logs.ts';
-import type { Invocation } from '../invocation.ts';
 import { type LogsOptions, printLogs } from '../cluster/logs.ts';
 import { targetOf, type TargetOptions } from '../grammar/target.ts';
+import type { Invocation } from '../invocation.ts';
 import { withinLimit } from '../within-limit.ts';
 
 export async function logs(invocation: Invocation, model: string, options: TargetOptions & LogsOptions): Promise<void> {

@@ -1,11 +1,10 @@
-import { text } from 'node:stream/consumers';
 import { InputError } from '../../../shared/errors.ts';
 import type { AddModelRequest } from '../../../shared/models/views.ts';
 import { addModel } from '../../models/add-model.ts';
-import { unlessAborted } from '../../process/wait.ts';
-import { followModelRun } from '../terminal/follow-run.ts';
-import type { Invocation } from '../invocation.ts';
 import { targetOf, type TargetOptions } from '../grammar/target.ts';
+import type { Invocation } from '../invocation.ts';
+import { followToSuccess } from '../terminal/follow-run.ts';
+import { readStandardInput } from '../terminal/standard-input.ts';
 
 interface AddOptions extends TargetOptions {
   imageRepository?: string;
@@ -20,7 +19,7 @@ async function credentialsOf(options: AddOptions, signal: AbortSignal): Promise<
   if (!username && !registryPasswordStdin) return undefined;
   if (!username) throw new InputError('usage', 'A password needs a user name.', { remedy: 'Add --registry-username.' });
   const password = registryPasswordStdin
-    ? (await unlessAborted(text(process.stdin), signal)).replace(/\r?\n$/, '')
+    ? await readStandardInput('a password', signal)
     : process.env.SLIPWAY_REGISTRY_PASSWORD;
   if (password) return { username, password };
   throw new InputError('usage', `There is no password for the registry's user "${username}".`, {
@@ -36,7 +35,7 @@ export async function add(invocation: Invocation, model: string, options: AddOpt
     storageClass: options.storageClass,
   };
   const run = await addModel({ target: targetOf(options), model }, request, invocation);
-  const { result, notes } = await followModelRun(invocation, run);
+  const { result, notes } = await followToSuccess(invocation, run);
   const words = result?.changed
     ? `The model "${model}" is ready.`
     : `The model "${model}" is already there. Nothing was changed.`;

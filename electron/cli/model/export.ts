@@ -1,26 +1,24 @@
 // `slipway model export`.
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { InputError } from '../../../shared/errors.ts';
 import { exportBundle } from '../../models/bundles/export-bundle.ts';
 import { isBundlePath } from '../../models/bundles/is-bundle.ts';
-import { writePrivateFile } from '../../storage/files.ts';
 import { unusableFile } from '../../storage/user-files.ts';
-import type { Invocation } from '../invocation.ts';
+import { checkWritable, writeUserFile } from '../../storage/user-output.ts';
 import { targetOf, type TargetOptions } from '../grammar/target.ts';
-import { printable } from '../output.ts';
+import type { Invocation } from '../invocation.ts';
 import { withinLimit } from '../within-limit.ts';
 
 /** Charms may come to gigabytes. */
 const COPY_LIMIT_MS = 30 * 60_000;
 
-function checkOutput(file: string, yes: boolean): void {
+async function checkOutput(file: string, yes: boolean): Promise<void> {
   if (!isBundlePath(file))
     throw unusableFile(file, "a bundle's name ends in .yaml", 'Name it so, for a deploy to know it.');
-  if (!existsSync(dirname(file))) throw unusableFile(file, 'its folder does not exist');
-  if (!existsSync(file)) return;
-  if (statSync(file).isDirectory()) throw unusableFile(file, 'it is a folder');
-  if (!yes) throw unusableFile(file, 'it already exists', 'Choose another name, or add --yes to replace it.');
+  await checkWritable(file);
+  if (existsSync(file) && !yes)
+    throw unusableFile(file, 'it already exists', 'Choose another name, or add --yes to replace it.');
 }
 
 export async function exportModel(
@@ -31,7 +29,7 @@ export async function exportModel(
   const { output, yes } = invocation;
   const { withCharms, withSecrets } = options;
   const file = options.output === undefined ? undefined : resolve(options.output);
-  if (file) checkOutput(file, yes);
+  if (file) await checkOutput(file, yes);
   else if (withCharms)
     throw new InputError('usage', '--with-charms needs a file to put them beside.', { remedy: 'Add -o bundle.yaml.' });
   const timeoutMs = invocation.timeoutMs ?? (withCharms ? COPY_LIMIT_MS : undefined);
@@ -40,8 +38,11 @@ export async function exportModel(
     { directory: file && dirname(file), withCharms, withSecrets },
     withinLimit({ ...invocation, timeoutMs }),
   );
-  for (const note of notes) output.progress(printable(note));
-  if (!file) return output.succeed({ model, bundle: yaml, notes }, yaml);
-  await writePrivateFile(file, yaml);
+  for (const note of notes) output.progress(note);
+  if (!file) {
+    output.verbatim(yaml);
+    return output.succeed({ model, bundle: yaml, notes });
+  }
+  await writeUserFile(file, Buffer.from(yaml));
   output.succeed({ model, file, notes }, `The bundle is in ${file}.`);
 }

@@ -4,10 +4,9 @@ import { noSuchModel } from '../../models/open-model.ts';
 import { listContexts } from '../../models/target.ts';
 import { listModels } from '../../models/views/list-models.ts';
 import { readModel } from '../../models/views/watch-model.ts';
-import type { Invocation } from '../invocation.ts';
 import { targetOf, type TargetOptions } from '../grammar/target.ts';
-import { printable } from '../output.ts';
-import { table } from '../terminal/table.ts';
+import type { Invocation } from '../invocation.ts';
+import { paragraphs, section } from '../terminal/table.ts';
 import { withinLimit } from '../within-limit.ts';
 
 const MODEL_HEADER = ['MODEL', 'OPERATOR', 'VERSION', 'MADE BY'];
@@ -52,36 +51,30 @@ function volumeRows({ volumes = [], units, name }: ApplicationView): string[][] 
   });
 }
 
-function section(header: string[], rows: string[][]): string[] {
-  return rows.length > 0
-    ? [table([header, ...rows.map((row) => row.map((cell) => cell.replaceAll(/\s+/g, ' ')))])]
-    : [];
-}
-
 export async function status(invocation: Invocation, name: string, options: TargetOptions): Promise<void> {
   const view = await readModel({ target: targetOf(options), model: name }, withinLimit(invocation));
   const { model, server, applications, relations = [], unreadable = [] } = view;
   if (!model) throw noSuchModel(name, server);
   const sections = [
-    ...section([...MODEL_HEADER, 'SERVER'], [[...modelRow(model), server]]),
-    ...section(['APPLICATION', 'STATUS', 'UNITS', 'CHARM', 'OPERATOR', 'MESSAGE'], applications.map(applicationRow)),
-    ...section(['UNIT', 'WORKLOAD', 'AGENT', 'ADDRESS', 'PORTS', 'MESSAGE'], applications.flatMap(unitRows)),
-    ...section(['RELATION', 'PROVIDER', 'REQUIRER', 'INTERFACE', 'STATE'], relations.map(relationRow)),
-    ...section(['VOLUME', 'UNIT', 'STORAGE', 'SIZE', 'CLASS', 'STATE'], applications.flatMap(volumeRows)),
+    section([...MODEL_HEADER, 'SERVER'], [[...modelRow(model), server]]),
+    section(['APPLICATION', 'STATUS', 'UNITS', 'CHARM', 'OPERATOR', 'MESSAGE'], applications.map(applicationRow)),
+    section(['UNIT', 'WORKLOAD', 'AGENT', 'ADDRESS', 'PORTS', 'MESSAGE'], applications.flatMap(unitRows)),
+    section(['RELATION', 'PROVIDER', 'REQUIRER', 'INTERFACE', 'STATE'], relations.map(relationRow)),
+    section(['VOLUME', 'UNIT', 'STORAGE', 'SIZE', 'CLASS', 'STATE'], applications.flatMap(volumeRows)),
     ...unreadable,
   ];
-  invocation.output.succeed(view, printable(sections.join('\n\n')));
+  invocation.output.succeed(view, paragraphs(...sections));
 }
 
 export async function list(invocation: Invocation, options: TargetOptions): Promise<void> {
   const models = await listModels(targetOf(options), withinLimit(invocation));
   if (models.length === 0) invocation.output.progress('No models yet. Add one with `slipway model add MODEL`.');
-  invocation.output.succeed({ models }, printable(section(MODEL_HEADER, models.map(modelRow)).join('')));
+  invocation.output.succeed({ models }, section(MODEL_HEADER, models.map(modelRow)));
 }
 
 export async function contexts({ output }: Invocation, { kubeconfig }: TargetOptions): Promise<void> {
   const found = await listContexts(kubeconfig);
   if (found.length === 0) output.progress('No contexts.');
   const rows = found.map(({ name, server, current }) => [current ? `${name}*` : name, server]);
-  output.succeed({ contexts: found }, printable(section(['CONTEXT', 'SERVER'], rows).join('')));
+  output.succeed({ contexts: found }, section(['CONTEXT', 'SERVER'], rows));
 }

@@ -1,9 +1,9 @@
 import type { UpgradeChange, UpgradePlan } from '../../../shared/models/upgrade.ts';
 import type { ModelRef } from '../../../shared/models/views.ts';
 import { planUpgrade, upgradeModel, upgradeOperator } from '../../models/upgrade/upgrade.ts';
-import { followModelRun } from '../terminal/follow-run.ts';
 import type { Invocation } from '../invocation.ts';
-import { printable } from '../output.ts';
+import { followToSuccess } from '../terminal/follow-run.ts';
+import { limitsOf, withinLimit } from '../within-limit.ts';
 
 interface Options {
   to: string;
@@ -30,7 +30,7 @@ function planText(plan: UpgradePlan): string {
     changes.length === 0
       ? `Nothing to change: on ${server}, ${subjectOf(plan)} is at ${toVersion}.`
       : `On ${server}, ${downgrade ? 'downgrade' : 'upgrade'} ${subjectOf(plan)} from ${fromVersion} to ${toVersion}:`;
-  return printable([heading, ...changes.flatMap(changeLines), ...notes].join('\n'));
+  return [heading, ...changes.flatMap(changeLines), ...notes].join('\n');
 }
 
 export async function upgrade(
@@ -39,10 +39,10 @@ export async function upgrade(
   application: string | undefined,
   { to, force, base, dryRun }: Options,
 ): Promise<void> {
-  const { output, interrupted: signal, timeoutMs } = invocation;
+  const { output } = invocation;
   const request = { version: to, force, base };
   if (dryRun) {
-    const plan = await planUpgrade(ref, { ...request, application }, signal);
+    const plan = await planUpgrade(ref, { ...request, application }, withinLimit(invocation));
     return output.succeed({ plan }, planText(plan));
   }
 
@@ -52,11 +52,11 @@ export async function upgrade(
     output.progress(planText(plan));
     planned.resolve(plan);
   };
-  const options = { timeoutMs, signal, onPlan };
+  const options = { ...limitsOf(invocation), onPlan };
   const run = await (application === undefined
     ? upgradeModel(ref, request, options)
     : upgradeOperator(ref, { ...request, application }, options));
-  const { operation, notes } = await followModelRun(invocation, run);
+  const { operation, notes } = await followToSuccess(invocation, run);
   const plan = await planned.promise;
   output.succeed({ operation, plan, notes }, `Done: ${subjectOf(plan)} is at ${plan.toVersion}.`);
 }

@@ -13,9 +13,14 @@ const cancelled = (): never => {
   throw new Cancelled('Nothing was changed.');
 };
 
+/** The end of the input counts as an interrupt. */
 export async function askLine({ interrupted }: Invocation, prompt: string): Promise<string> {
-  using lines = createInterface({ input: process.stdin, output: process.stderr });
-  return (await lines.question(printable(prompt), { signal: interrupted }).catch(cancelled)).trim();
+  using lines = createInterface({ input: process.stdin, output: process.stderr, signal: interrupted });
+  lines.setPrompt(printable(prompt));
+  lines.prompt();
+  for await (const line of lines) return line.trim();
+  process.stderr.write('\n');
+  return cancelled();
 }
 
 /** Shows nothing of what is typed. With `several`, it reads lines up to an empty one. */

@@ -1,54 +1,41 @@
-// Prints a run as it goes, and its outcome.
-import type { ClusterSummary } from '../../../shared/clusters.ts';
+// Prints a run as it goes.
 import { InputError } from '../../../shared/errors.ts';
-import type { Operation, RunEvent, RunSnapshot, StepState } from '../../../shared/runs.ts';
-import { shellWord } from '../../../shared/shell.ts';
-import type { RunOptions } from '../../clusters/begin.ts';
-import { ClusterStore } from '../../clusters/store.ts';
-import { summarise } from '../../clusters/summary.ts';
+import type { ProcessHealth, RunEvent, RunSnapshot, StepState, Trouble } from '../../../shared/runs.ts';
 import { Cancelled } from '../../runs/endings.ts';
 import type { Run } from '../../runs/run.ts';
-import { secretAsker } from './ask.ts';
-import { healthLine } from './health-line.ts';
 import type { Invocation } from '../invocation.ts';
-import { type Output, printable, Reported } from '../output.ts';
+import { type Output, type Piece, Reported } from '../output.ts';
+import { took } from './times.ts';
 
-function stepLine(output: Output, { title, status, waitingFor, startedAt = 0, endedAt = 0 }: StepState): string {
-  if (status === 'running')
-    return waitingFor ? output.style('dim', `    waiting for ${printable(waitingFor)}`) : `› ${title}`;
-  const seconds = `${((endedAt - startedAt) / 1000).toFixed(1)} s`;
-  return status === 'done'
-    ? `  ${output.style('green', '✓')} ${seconds}`
-    : `  ${output.style('red', '✗')} ${status} after ${seconds}`;
+function stepLine(step: StepState): Piece[] {
+  const { title, status, waitingFor } = step;
+  if (status === 'running') return [waitingFor ? ['dim', `    waiting for ${waitingFor}`] : `› ${title}`];
+  return status === 'done' ? [['green', '  ✓'], ` ${took(step)}`] : [['red', '  ✗'], ` ${status} after ${took(step)}`];
 }
 
-function lineFor(output: Output, event: RunEvent): string | undefined {
-  if (event.type === 'step') return stepLine(output, event.step);
-  if (event.type === 'process') return healthLine(output, event.process);
-  if (event.type === 'trouble') {
-    if (!event.trouble) return output.style('dim', '    the provider is past that');
-    const { source, message, remedy } = event.trouble;
-    return `  ${output.style(['red', 'bold'], `! ${source}:`)} ${printable(message)}\n    ${remedy}`;
-  }
-  return event.type === 'note' ? `    ${printable(event.text)}` : undefined;
+function troubleLines(trouble: Trouble | undefined): Piece[] {
+  if (!trouble) return [['dim', '    the provider is past that']];
+  return [[['red', 'bold'], `  ! ${trouble.source}:`], ` ${trouble.message}\n    ${trouble.remedy}`];
 }
 
-function closingWords(operation: Operation, { name, cloud, kubeconfig = '' }: ClusterSummary): string | undefined {
-  if (operation === 'stop') return `"${name}" is stopped. Its data is kept.`;
-  if (operation === 'load') return undefined;
-  const use = `To use it:\n  export KUBECONFIG=${shellWord(kubeconfig)}`;
-  if (!cloud) return `"${name}" is running. ${use}`;
-  const idle = `Nothing reconciles "${name}" while its system is stopped: \`slipway cluster reconcile ${name}\` runs it, and \`slipway cluster move\` hands it over.`;
-  if (operation === 'reconcile') return idle;
-  return `${idle}\n"${name}" is ready. ${use}`;
+/** Only trouble is worth a line. */
+export function printHealth(output: Output, { name, state, detail, restarts }: ProcessHealth): void {
+  if (state === 'healthy' && restarts > 0) output.progress(`    ${name} is healthy again.`);
+  else if (detail && state !== 'failed') output.progress(['yellow', `    ${name} is ${state}. ${detail}`]);
+}
+
+function printEvent(output: Output, event: RunEvent): void {
+  if (event.type === 'step') output.progress(...stepLine(event.step));
+  else if (event.type === 'process') printHealth(output, event.process);
+  else if (event.type === 'trouble') output.progress(...troubleLines(event.trouble));
+  else if (event.type === 'note') output.progress(`    ${event.text}`);
 }
 
 export function printUntilFinished({ output, interrupted }: Invocation, run: Run): Promise<RunSnapshot> {
   run.subscribe((_snapshot, event) => {
     if (!event) return;
     output.event(event);
-    const line = lineFor(output, event);
-    if (line) output.progress(line);
+    printEvent(output, event);
   });
   if (interrupted.aborted) run.cancel();
   interrupted.addEventListener('abort', () => run.cancel());
@@ -56,7 +43,7 @@ export function printUntilFinished({ output, interrupted }: Invocation, run: Run
 }
 
 /** Throws unless the run succeeds. The caller then prints the result with `output.succeed`. */
-export async function followModelRun(invocation: Invocation, run: Run): Promise<RunSnapshot> {
+export async function followToSuccess(invocation: Invocation, run: Run): Promise<RunSnapshot> {
   const snapshot = await printUntilFinished(invocation, run);
   if (snapshot.status === 'cancelled') throw new Cancelled();
   // Whether a repository is needed shows only once the run has looked at the cluster.
@@ -64,29 +51,4 @@ export async function followModelRun(invocation: Invocation, run: Run): Promise<
     throw new InputError(snapshot.failure.code, snapshot.failure.message, snapshot.failure);
   if (snapshot.failure) throw new Reported(snapshot.failure, snapshot.result);
   return snapshot;
-}
-
-export function runOptions(invocation: Invocation): RunOptions {
-  return { timeoutMs: invocation.timeoutMs, ask: secretAsker(invocation) };
-}
-
-export async function followRun(invocation: Invocation, run: Run): Promise<void> {
-  const { output } = invocation;
-  const { cluster: name, operation, status, failure, notes, result } = await printUntilFinished(invocation, run);
-  if (failure?.problems) throw new InputError(failure.code, failure.message, failure);
-  if (status === 'succeeded' && operation === 'delete') {
-    const words = result?.setAside
-      ? `"${name}" is forgotten here, but not deleted in its cloud.`
-      : `"${name}" is deleted.`;
-    return output.succeed({ name, operation, notes, ...result }, words);
-  }
-  const cluster = await summarise(new ClusterStore(name));
-  const cost = cluster.cloud?.mayCost ? ' What it has in its cloud costs money meanwhile.' : '';
-  const next =
-    cluster.unfinished && cluster.unfinished === operation
-      ? `\`slipway cluster resume ${name}\` carries on; \`slipway cluster delete ${name}\` removes it.${cost}`
-      : undefined;
-  if (status === 'cancelled') throw new Cancelled(next);
-  if (failure) throw new Reported({ ...failure, remedy: next ? `${failure.remedy}\n${next}` : failure.remedy });
-  output.succeed({ name, operation, notes, cluster }, closingWords(operation, cluster));
 }

@@ -1,22 +1,32 @@
-/** Columns padded to line up, as kubectl prints them. */
-export function table(rows: readonly (readonly string[])[], indent = ''): string {
-  const widths = rows[0]?.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0))) ?? [];
-  return rows
-    .map(
-      (row) =>
-        indent +
-        row
-          .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-          .join('   ')
-          .trimEnd(),
-    )
-    .join('\n');
+type Rows = readonly (readonly string[])[];
+
+const GAP = '   ';
+
+function aligned(rows: Rows): string {
+  const widths = rows[0]?.map((_, column) => rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
+  const padded = rows.map((row) => row.map((cell, column) => cell.padEnd(widths?.[column] ?? 0)));
+  return padded.map((row) => row.join(GAP).trimEnd()).join('\n');
 }
 
-export function age(since: number | undefined): string {
-  if (since === undefined) return '-';
-  const seconds = Math.max(0, (Date.now() - since) / 1000);
-  if (seconds < 120) return `${Math.floor(seconds)}s`;
-  if (seconds < 7200) return `${Math.floor(seconds / 60)}m`;
-  return seconds < 172_800 ? `${Math.floor(seconds / 3600)}h` : `${Math.floor(seconds / 86_400)}d`;
+/** Columns padded to line up, as kubectl prints them. A row stays on one line, whatever its cells hold. */
+export function table(rows: Rows): string {
+  return aligned(rows.map((row) => row.map((cell) => cell.replaceAll(/[\t\n\r]+ */g, ' '))));
+}
+
+/** A table under its header, or nothing if it has no rows. */
+export function section(header: readonly string[], rows: Rows = []): string {
+  return rows.length > 0 ? table([header, ...rows]) : '';
+}
+
+/** A line for each label that has a value. A value's further lines start under its first. */
+export function facts(values: Record<string, string | undefined>): string {
+  const lines = Object.entries(values).flatMap(([label, value]) =>
+    value ? value.split('\n').map((line, index) => [index === 0 ? `${label}:` : '', line]) : [],
+  );
+  return aligned(lines);
+}
+
+/** Those that are not empty, with an empty line between them. */
+export function paragraphs(...texts: (string | undefined)[]): string {
+  return texts.filter(Boolean).join('\n\n');
 }

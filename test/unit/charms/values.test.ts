@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { configFrom, parsePairs } from '../../../electron/cli/application/input.ts';
+import { configFrom } from '../../../electron/cli/application/input.ts';
 import { readResources } from '../../../electron/models/applications/given-resources.ts';
 import { refreshed } from '../../../electron/models/applications/refresh.ts';
 import { chooseResources } from '../../../electron/models/applications/resources.ts';
@@ -55,12 +55,10 @@ describe('config', () => {
   test('comes from a file, flat or under the name, and arguments win', async () => {
     const web = async () => 'web';
     for (const text of ['greeting: 1.30\nport: 80\n', 'web:\n  greeting: 1.30\n  port: 80\nother: {port: 1}\n'])
-      expect(await configFrom(fileOf(text, 'c.yaml'), ['port=81'], web)).toEqual({ greeting: '1.30', port: '81' });
-    expect(await refusalOf(configFrom(fileOf('port: 80\ngreeting: [a]', 'c.yaml'), [], web))).toMatch(
+      expect(await configFrom(fileOf(text, 'c.yaml'), { port: '81' }, web)).toEqual({ greeting: '1.30', port: '81' });
+    expect(await refusalOf(configFrom(fileOf('port: 80\ngreeting: [a]', 'c.yaml'), {}, web))).toMatch(
       /c.yaml:2: "greeting" must be text/,
     );
-    expect(parsePairs(['a=b=c', 'd='])).toEqual({ a: 'b=c', d: '' });
-    expect(await refusalOf(() => parsePairs(['port']))).toMatch(/KEY=VALUE/);
   });
 });
 

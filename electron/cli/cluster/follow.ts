@@ -1,0 +1,49 @@
+// The outcome of a run on a cluster, with what to do next.
+import type { ClusterSummary } from '../../../shared/clusters.ts';
+import { InputError } from '../../../shared/errors.ts';
+import type { Operation } from '../../../shared/runs.ts';
+import { shellWord } from '../../../shared/shell.ts';
+import type { RunOptions } from '../../clusters/begin.ts';
+import { ClusterStore } from '../../clusters/store.ts';
+import { summarise } from '../../clusters/summary.ts';
+import { Cancelled } from '../../runs/endings.ts';
+import type { Run } from '../../runs/run.ts';
+import type { Invocation } from '../invocation.ts';
+import { Reported } from '../output.ts';
+import { secretAsker } from '../terminal/ask.ts';
+import { printUntilFinished } from '../terminal/follow-run.ts';
+
+function closingWords(operation: Operation, { name, cloud, kubeconfig = '' }: ClusterSummary): string | undefined {
+  if (operation === 'stop') return `"${name}" is stopped. Its data is kept.`;
+  if (operation === 'load') return undefined;
+  const use = `To use it:\n  export KUBECONFIG=${shellWord(kubeconfig)}`;
+  if (!cloud) return `"${name}" is running. ${use}`;
+  const idle = `Nothing reconciles "${name}" while its system is stopped: \`slipway cluster reconcile ${name}\` runs it, and \`slipway cluster move\` hands it over.`;
+  if (operation === 'reconcile') return idle;
+  return `${idle}\n"${name}" is ready. ${use}`;
+}
+
+export function runOptions(invocation: Invocation): RunOptions {
+  return { timeoutMs: invocation.timeoutMs, ask: secretAsker(invocation) };
+}
+
+export async function followClusterRun(invocation: Invocation, run: Run): Promise<void> {
+  const { output } = invocation;
+  const { cluster: name, operation, status, failure, notes, result } = await printUntilFinished(invocation, run);
+  if (failure?.problems) throw new InputError(failure.code, failure.message, failure);
+  if (status === 'succeeded' && operation === 'delete') {
+    const words = result?.setAside
+      ? `"${name}" is forgotten here, but not deleted in its cloud.`
+      : `"${name}" is deleted.`;
+    return output.succeed({ name, operation, notes, ...result }, words);
+  }
+  const cluster = await summarise(new ClusterStore(name));
+  const cost = cluster.cloud?.mayCost ? ' What it has in its cloud costs money meanwhile.' : '';
+  const next =
+    cluster.unfinished && cluster.unfinished === operation
+      ? `\`slipway cluster resume ${name}\` carries on; \`slipway cluster delete ${name}\` removes it.${cost}`
+      : undefined;
+  if (status === 'cancelled') throw new Cancelled(next);
+  if (failure) throw new Reported({ ...failure, remedy: next ? `${failure.remedy}\n${next}` : failure.remedy });
+  output.succeed({ name, operation, notes, cluster }, closingWords(operation, cluster));
+}
