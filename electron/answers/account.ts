@@ -7,8 +7,9 @@ import { withDefaults } from '../platforms/cloud/define.ts';
 import { platformNamed } from '../platforms/index.ts';
 import { unlessAborted } from '../process/wait.ts';
 import { VARIABLE_PREFIX } from './draft.ts';
+import type { Redact } from './mask.ts';
 import { accountProblems, refuseProblems, withoutBlanks } from './problems.ts';
-import { type Redact, redactError, redactor } from './redact.ts';
+import { redactError, redactor } from './redact.ts';
 
 const CALL_LIMIT_S = 30;
 const REPAIR_LIMIT_S = 180;

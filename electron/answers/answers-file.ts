@@ -2,8 +2,9 @@ import { dirname } from 'node:path';
 import { Document, isAlias, isMap, isNode, isScalar, LineCounter, parseAllDocuments } from 'yaml';
 import type { Answers } from '../../shared/answers.ts';
 import { InputError } from '../../shared/errors.ts';
+import { suggestion } from '../../shared/suggestion.ts';
 import { pastingFault, readUserText } from '../storage/user-files.ts';
-import { ANSWER_KEYS, type Draft, isAnswerKey, refuseOtherVersion, suggestion, VARIABLE_PREFIX } from './draft.ts';
+import { ANSWER_KEYS, type Draft, isAnswerKey, refuseOtherVersion, VARIABLE_PREFIX } from './draft.ts';
 
 const MAX_BYTES = 256 * 1024;
 const REMEDY = 'Correct the file and try again. Nothing was changed.';

@@ -1,8 +1,6 @@
 import { ANSWERS_VERSION } from '../../shared/answers.ts';
 import { InputError } from '../../shared/errors.ts';
 
-export { suggestion } from '../../shared/suggestion.ts';
-
 export const ANSWER_KEYS = [
   'version',
   'name',
@@ -13,6 +11,13 @@ export const ANSWER_KEYS = [
   'template',
 ] as const;
 export type AnswerKey = (typeof ANSWER_KEYS)[number];
+
+/** What clusterctl calls our top-level answers. The name is not among them, since it is never read from the environment. */
+export const CLUSTERCTL_NAMES = {
+  kubernetesVersion: 'KUBERNETES_VERSION',
+  controlPlanes: 'CONTROL_PLANE_MACHINE_COUNT',
+  workers: 'WORKER_MACHINE_COUNT',
+} as const;
 
 /** One answer as the user wrote it, and where: `demo.yaml:3:10`, `--set workers`. */
 export interface Given {

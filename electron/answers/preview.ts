@@ -4,8 +4,9 @@ import { toKubeYaml } from '../kube/kubeconfig.ts';
 import type { Manifest } from '../kube/objects.ts';
 import { platformNamed, PLATFORMS } from '../platforms/index.ts';
 import { renderAnswers } from './answers-file.ts';
+import { MASK } from './mask.ts';
 import { withoutBlanks } from './problems.ts';
-import { MASK, redactDeep, redactError, redactor } from './redact.ts';
+import { redactDeep, redactError, redactor } from './redact.ts';
 import { secretsOf, withoutSecrets } from './secrets.ts';
 
 /** Names only what differs from the defaults. */

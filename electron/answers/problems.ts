@@ -1,9 +1,10 @@
 import type { Answers, FieldProblem } from '../../shared/answers.ts';
 import { InputError, messageOf } from '../../shared/errors.ts';
 import { isAsked, type PlatformInfo, type Question } from '../../shared/platforms.ts';
+import { suggestion } from '../../shared/suggestion.ts';
 import { findPlatform, unknownPlatform } from '../platforms/index.ts';
 import type { Platform } from '../platforms/platform.ts';
-import { ANSWER_KEYS, suggestion, VARIABLE_PREFIX } from './draft.ts';
+import { ANSWER_KEYS, VARIABLE_PREFIX } from './draft.ts';
 import { masker } from './mask.ts';
 import { nameProblem } from './name.ts';
 import { accountQuestions, questionsFor } from './questions.ts';

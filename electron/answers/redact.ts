@@ -10,8 +10,6 @@ import { innerSecrets, unfolded } from './inner-secrets.ts';
 import { masker, type Redact } from './mask.ts';
 import { passwordInUrl, secretsOf } from './secrets.ts';
 
-export { MASK, type Redact } from './mask.ts';
-
 const MAX_FILE_BYTES = 256 * 1024;
 const DERIVING_LIMIT_MS = 10_000;
 const KEY_LINE = /^[A-Za-z\d+/=]{16,}$/gm;

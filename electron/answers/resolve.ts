@@ -5,7 +5,7 @@ import { type Answers, ANSWERS_VERSION, type FieldProblem } from '../../shared/a
 import { isAsked, type PlatformInfo, type Question } from '../../shared/platforms.ts';
 import { findPlatform, PLATFORMS } from '../platforms/index.ts';
 import type { Platform } from '../platforms/platform.ts';
-import { type Draft, type Given, refuseOtherVersion, VARIABLE_PREFIX } from './draft.ts';
+import { CLUSTERCTL_NAMES, type Draft, type Given, refuseOtherVersion, VARIABLE_PREFIX } from './draft.ts';
 import { fromEnvironment } from './environment.ts';
 import { inferChoices } from './infer-choices.ts';
 import { accountProblems, problemsOf, refuseProblems, withoutBlanks } from './problems.ts';
@@ -26,13 +26,6 @@ export interface ResolveOptions {
   notice?: (message: string) => void;
 }
 
-/** What clusterctl calls our top-level answers. */
-const CLUSTERCTL_NAMES = {
-  kubernetesVersion: 'KUBERNETES_VERSION',
-  controlPlanes: 'CONTROL_PLANE_MACHINE_COUNT',
-  workers: 'WORKER_MACHINE_COUNT',
-};
-
 /** `1.34.3` and `v1.34` both mean `v1.34.3`, if that is on offer. */
 function fullVersion(given: string, { kubernetesVersions, cloud }: PlatformInfo): string {
   const wanted = given.startsWith('v') ? given : `v${given}`;
@@ -51,7 +44,7 @@ function variablesOf(draft: Draft): Record<string, string> {
 }
 
 function addEnvironment(draft: Draft, platform: Platform, questions: Question[], environment: NodeJS.ProcessEnv): void {
-  const names = platform.cloud ? questions.map(({ variable }) => variable) : platform.environmentVariables;
+  const names = platform.environmentVariables ?? questions.map(({ variable }) => variable);
   const wanted = [
     ...names.map((name) => [VARIABLE_PREFIX + name, name] as const),
     ...(platform.cloud ? Object.entries(CLUSTERCTL_NAMES) : []),

@@ -3,11 +3,11 @@ import { constants } from 'node:fs';
 import { access, stat } from 'node:fs/promises';
 import { codeOf } from '../../shared/errors.ts';
 import type { Question } from '../../shared/platforms.ts';
-import { suggestion } from './draft.ts';
+import { suggestion } from '../../shared/suggestion.ts';
 
 const MAX_BYTES = 64 * 1024;
 
-export async function pathProblem(path: string, kind: 'file' | 'folder'): Promise<string | undefined> {
+async function pathProblem(path: string, kind: 'file' | 'folder'): Promise<string | undefined> {
   try {
     await access(path, constants.R_OK);
     const found = await stat(path);

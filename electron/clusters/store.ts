@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { SECRET_STORAGES } from '../../shared/answers.ts';
 import { InputError, SlipwayError } from '../../shared/errors.ts';
-import { suggestion } from '../answers/draft.ts';
+import { suggestion } from '../../shared/suggestion.ts';
 import { nameProblem } from '../answers/name.ts';
 import { makePrivateFolder, namesIn, removeHalfWritten } from '../storage/files.ts';
 import { homeFolder } from '../storage/folders.ts';

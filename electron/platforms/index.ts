@@ -1,3 +1,4 @@
+import { InputError } from '../../shared/errors.ts';
 import { addedPlatform } from './custom/platform.ts';
 import { addedProvider, addedProviders } from './custom/store.ts';
 import { aws } from './aws/index.ts';
@@ -10,7 +11,6 @@ import { openstack } from './openstack/index.ts';
 import type { Platform } from './platform.ts';
 import { powervs } from './powervs/index.ts';
 import { vsphere } from './vsphere/index.ts';
-import { InputError } from '../../shared/errors.ts';
 
 /** The first is the default. */
 export const PLATFORMS: readonly [Platform, ...Platform[]] = [

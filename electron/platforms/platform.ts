@@ -3,10 +3,10 @@ import type { CheckResult } from '../../shared/checks.ts';
 import type { Failure } from '../../shared/errors.ts';
 import type { PlatformInfo } from '../../shared/platforms.ts';
 import type { ProcessHealth } from '../../shared/runs.ts';
+import type { ComponentName } from '../components/index.ts';
 import type { Manifest } from '../kube/objects.ts';
 import type { ControllerSpec } from '../system/controller-spec.ts';
 import type { Cloud } from './cloud/cloud.ts';
-import type { ComponentName } from '../components/index.ts';
 
 /** What a system is started for. */
 export interface SystemSetting {
@@ -20,8 +20,8 @@ export interface SystemSetting {
 /** Where a cluster can be built. It has either `hosted` or `cloud`. */
 export interface Platform {
   info: PlatformInfo;
-  /** The variables that are read from the environment when the answers lack them. */
-  environmentVariables: readonly string[];
+  /** The variables that are read from the environment when the answers lack them. By default, all that are asked. */
+  environmentVariables?: readonly string[];
   /** What is wrong with the answers, beyond what is wrong on every platform. */
   problems: (answers: Answers) => FieldProblem[];
   components: (answers: Pick<Answers, 'workers'>) => ComponentName[];

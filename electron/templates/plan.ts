@@ -61,7 +61,7 @@ export function templatePlan(objects: readonly Manifest[]): Plan {
     detail: `${infrastructure} decides it: networks, gateways and load balancers, for example`,
     billed: true,
   });
-  return { resources: resources.filter(({ count }) => count > 0), ...addonsIn(objects) };
+  return { resources, ...addonsIn(objects) };
 }
 
 function addonsIn(objects: readonly Manifest[]): Pick<Plan, 'addons' | 'mustAdd'> {

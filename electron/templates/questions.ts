@@ -1,6 +1,7 @@
 // A template's variables as a form.
 import type { Answers } from '../../shared/answers.ts';
 import type { Question } from '../../shared/platforms.ts';
+import { type AnswerKey, CLUSTERCTL_NAMES } from '../answers/draft.ts';
 import { CLUSTER_NAMESPACE } from '../kube/cluster-api.ts';
 import type { Cloud } from '../platforms/cloud/cloud.ts';
 import { KUBEADM_QUESTIONS } from '../platforms/kubeadm/questions.ts';
@@ -9,12 +10,9 @@ import { readTemplate, type Template } from './read.ts';
 import type { TemplateVariable } from './syntax.ts';
 
 /** The variables that clusterctl takes from its flags, and the answers that they come from here. */
-export const ANSWER_OF_VARIABLE: ReadonlyMap<string, Exclude<keyof Answers, 'variables' | 'template'>> = new Map([
-  ['CLUSTER_NAME', 'name'],
-  ['KUBERNETES_VERSION', 'kubernetesVersion'],
-  ['CONTROL_PLANE_MACHINE_COUNT', 'controlPlanes'],
-  ['WORKER_MACHINE_COUNT', 'workers'],
-]);
+export const ANSWER_OF_VARIABLE: ReadonlyMap<string, AnswerKey> = new Map(
+  Object.entries({ name: 'CLUSTER_NAME', ...CLUSTERCTL_NAMES }).map(([key, variable]) => [variable, key as AnswerKey]),
+);
 
 export function suppliedVariables(answers: Answers): Record<string, string> {
   const supplied = [...ANSWER_OF_VARIABLE].map(([variable, key]) => [variable, String(answers[key])] as const);

@@ -1,5 +1,5 @@
 import type { FieldProblem } from '../../shared/answers.ts';
-import { InputError } from '../../shared/errors.ts';
+import { refuseProblems } from '../answers/problems.ts';
 import type { Manifest } from '../kube/objects.ts';
 import { evaluate, valueOf, type Values } from './evaluate.ts';
 import { fill } from './fill.ts';
@@ -16,13 +16,6 @@ const CLUSTER_WIDE = new Set(
    CustomResourceDefinition PriorityClass RuntimeClass`.split(/\s+/),
 );
 
-export function refusal(problems: FieldProblem[]): InputError {
-  return new InputError('invalid-answers', problems.map(({ field, message }) => `${field}: ${message}`).join('\n'), {
-    remedy: 'Correct that and try again. Nothing was changed.',
-    problems,
-  });
-}
-
 function fieldOf(variable: string): string {
   return ANSWER_OF_VARIABLE.get(variable) ?? `variables.${variable}`;
 }
@@ -30,16 +23,14 @@ function fieldOf(variable: string): string {
 /** Throws one error for all the variables that are missing, or whose values cannot arrive as they are. */
 export function render({ parts, variables }: Template, values: Values, secrets: readonly string[] = []): Manifest[] {
   const missing = variables.filter(({ name, required }) => required && valueOf(values, name) === undefined);
-  if (missing.length > 0) {
-    throw refusal(missing.map(({ name }) => ({ field: fieldOf(name), message: `The template needs ${name}.` })));
-  }
+  refuseProblems(missing.map(({ name }) => ({ field: fieldOf(name), message: `The template needs ${name}.` })));
   const filled = fill(evaluate(parts, values), (name) => secrets.includes(name) || NEVER_A_NUMBER.test(name));
   const problems = new Map<string, FieldProblem>();
   for (const { variable, line, problem } of filled.refused.toReversed()) {
     const message = `This value cannot arrive as it is: line ${line} of the template ${problem}. Change the value or that line.`;
     problems.set(variable, { field: fieldOf(variable), message });
   }
-  if (problems.size > 0) throw refusal([...problems.values()].reverse());
+  refuseProblems([...problems.values()].reverse());
   return objectsOf(filled);
 }
 

@@ -2,10 +2,8 @@ import { findAccounts, listChoices, repairCheck, testConnection } from '../../an
 import { rememberAccount, secretStorageStatus } from '../../credentials/index.ts';
 import { platformNamed } from '../../platforms/index.ts';
 import type { CallHandlers } from '../dispatch.ts';
+import { UNCANCELLED } from './limits.ts';
 import type { PageAnswers } from './page-answers.ts';
-
-/** Each call to an account has its own time limit, and the page does not cancel one. */
-export const UNCANCELLED = new AbortController().signal;
 
 type Names = 'secrets.status' | Extract<keyof CallHandlers, `account.${string}`>;
 

@@ -6,7 +6,7 @@ import { listChoices } from '../../answers/account.ts';
 import { existing } from '../../clusters/begin.ts';
 import { CloudSession } from '../../clusters/cloud/session.ts';
 import * as engine from '../../clusters/engine.ts';
-import { UNCANCELLED } from './account.ts';
+import { UNCANCELLED } from './limits.ts';
 import type { CallHandlers } from '../dispatch.ts';
 import type { FileDialogs } from '../file-dialogs.ts';
 import type { OwnRuns } from '../own-runs.ts';

@@ -7,8 +7,7 @@ import type { FileDialogs } from '../file-dialogs.ts';
 import type { LiveSettings } from '../live-settings.ts';
 import type { PickedFiles } from '../picked-files.ts';
 import { saveLog } from '../save-files.ts';
-
-const NEVER = new AbortController().signal;
+import { UNCANCELLED } from './limits.ts';
 
 export function desktopCallHandlers(
   dialogs: FileDialogs,
@@ -35,7 +34,7 @@ export function desktopCallHandlers(
     },
     'support.save': ({ name }) =>
       dialogs.save('Save a support bundle', `${name ?? 'slipway'}-support.zip`, async (path) => {
-        await (await import('../../support/bundle.ts')).writeSupportBundle(name, path, NEVER);
+        await (await import('../../support/bundle.ts')).writeSupportBundle(name, path, UNCANCELLED);
       }),
 
     'kubeconfig.plan': async ({ name, context }) =>

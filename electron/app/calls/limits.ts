@@ -4,3 +4,6 @@ import { limitSignal } from '../../runs/endings.ts';
 export function withinLimit(waitingFor = 'the API server', limitMs = 30_000): AbortSignal {
   return limitSignal(limitMs, waitingFor);
 }
+
+/** For a call that has time limits of its own. The page cannot cancel a call. */
+export const UNCANCELLED = new AbortController().signal;

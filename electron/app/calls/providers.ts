@@ -1,9 +1,8 @@
 import type { ProviderStatus } from '../../../shared/ipc-clouds.ts';
 import { costOf } from '../../components/costs.ts';
 import { missingComponents } from '../../components/install/missing.ts';
-import { PINS } from '../../components/pins.ts';
 import { addProvider, removeProvider } from '../../platforms/custom/manage.ts';
-import { hasSuppliedManager } from '../../platforms/custom/supplied.ts';
+import { hasSuppliedManager, needsSuppliedManager } from '../../platforms/custom/supplied.ts';
 import { allPlatforms, PLATFORMS } from '../../platforms/index.ts';
 import type { Platform } from '../../platforms/platform.ts';
 import { PACKAGE_RESOURCES } from '../../storage/installation.ts';
@@ -33,11 +32,10 @@ export function providerCallHandlers(
 }
 
 function statusOf(platform: Platform): ProviderStatus {
-  const { info, cloud } = platform;
-  const lacksProgram = cloud?.managers.some((name) => !PINS[name].files.includes(`bin/${name}`));
+  const { info } = platform;
   return {
     buildSeconds: PACKAGE_RESOURCES ? 0 : costOf(missingComponents(platform.components(info.defaults))).seconds,
-    isSupplied: lacksProgram ? hasSuppliedManager(info.id) : undefined,
+    isSupplied: needsSuppliedManager(platform) ? hasSuppliedManager(info.id) : undefined,
     isAdded: !PLATFORMS.includes(platform),
   };
 }

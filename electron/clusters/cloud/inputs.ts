@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { Answers } from '../../../shared/answers.ts';
 import { questionsFor } from '../../answers/questions.ts';
-import { ETCD_FILES } from '../../platforms/kubeadm/cluster.ts';
+import { ETCD_FILES } from '../../platforms/kubeadm/questions.ts';
 import { makePrivateFolder, namesIn, writePrivateFile } from '../../storage/files.ts';
 import { readStart, unusableFile } from '../../storage/user-files.ts';
 import { templateText } from '../../templates/read.ts';

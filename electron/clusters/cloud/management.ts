@@ -1,3 +1,5 @@
+import { SlipwayError } from '../../../shared/errors.ts';
+import type { LogLine } from '../../../shared/logs.ts';
 import type { Kube } from '../../kube/client.ts';
 import { EVENT, identityOf, type Kind, type KubeObject, type Manifest } from '../../kube/objects.ts';
 import { watchKind } from '../../kube/watch.ts';
@@ -8,8 +10,6 @@ import type { StepContext } from '../../runs/run.ts';
 import { writePrivateFile } from '../../storage/files.ts';
 import type { ControllerSpec } from '../../system/controller-spec.ts';
 import type { System } from '../../system/system.ts';
-import { SlipwayError } from '../../../shared/errors.ts';
-import type { LogLine } from '../../../shared/logs.ts';
 import { patientlyIn, publishedKubeconfig, systemFor } from '../own-system.ts';
 import type { ClusterStore } from '../store.ts';
 import { cloudTree } from './tree.ts';

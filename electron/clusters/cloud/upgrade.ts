@@ -47,7 +47,7 @@ function groupStage(groups: readonly Part[], manifests: readonly Manifest[], ver
 }
 
 /** The control plane's stage, then the workers'. With a topology, Cluster API keeps that order itself. */
-export function upgradeStages(
+function upgradeStages(
   view: ClusterView,
   cluster: Part,
   manifests: readonly Manifest[],

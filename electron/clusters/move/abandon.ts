@@ -1,19 +1,17 @@
 // Going back to the paused original, which the workstation keeps until another manager has taken over.
 import type { Step } from '../../runs/run.ts';
 import type { CloudSession } from '../cloud/session.ts';
-import type { ClusterStore } from '../store.ts';
 import type { Journal } from './journal.ts';
 import { Leaving } from './leave.ts';
 import type { MoveContext } from './manager.ts';
 
 /** `withdraw` clears the other end, or says what is left there. */
 export function abandonSteps(
-  store: ClusterStore,
   session: CloudSession,
   journal: Journal,
   withdraw: (context: MoveContext) => Promise<void>,
 ): Step[] {
-  const leaving = new Leaving(store, session, journal, withdraw);
+  const leaving = new Leaving(session, journal, withdraw);
   return [
     { id: 'withdraw', title: 'Clear the other end', run: withdraw },
     ...session.startSteps('build'),

@@ -27,7 +27,7 @@ export async function backSteps(
   const { direction, stage, sent, id } = journal.entry;
   const place = kubeconfig ? await clusterPlace(kubeconfig, contextName) : journal.entry.place;
   const abandon = (withdraw: (context: MoveContext) => Promise<void> | void): Step[] =>
-    abandonSteps(store, session, journal, async (context) => withdraw(context));
+    abandonSteps(session, journal, async (context) => withdraw(context));
 
   if (place.kind === 'directory') {
     if (stage !== 'released') return abandon(() => removeFiles(place.directory, sent));

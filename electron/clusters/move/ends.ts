@@ -2,15 +2,29 @@
 import { rm } from 'node:fs/promises';
 import { messageOf, SlipwayError } from '../../../shared/errors.ts';
 import type { Cluster } from '../../kube/cluster-api.ts';
+import type { ConnectedTarget } from '../../models/target.ts';
 import type { StepContext } from '../../runs/run.ts';
 import type { CloudSession } from '../cloud/session.ts';
 import type { ClusterStore } from '../store.ts';
+import type { ClusterPlace, Journal } from './journal.ts';
 import { isPaused, Manager, type MoveContext } from './manager.ts';
 
 const GRACE_MS = 20_000;
 
-export function ownSystem(store: ClusterStore, session: CloudSession, context: MoveContext): Manager {
-  return new Manager(session.management.client, store.name, context);
+/** A move to a management cluster, or back from one. */
+export interface ClusterMove {
+  store: ClusterStore;
+  journal: Journal;
+  place: ClusterPlace;
+  target: ConnectedTarget;
+}
+
+export function otherEnd({ store, target }: ClusterMove, context: MoveContext): Manager {
+  return new Manager(target.kube, store.name, context);
+}
+
+export function ownSystem(session: CloudSession, context: MoveContext): Manager {
+  return new Manager(session.management.client, session.store.name, context);
 }
 
 /** The session's steps, split so that a check can come after the components and before any controller runs. */

@@ -6,24 +6,29 @@ import { identityOf, type KubeObject } from '../../kube/objects.ts';
 import type { Step, StepContext } from '../../runs/run.ts';
 import type { CloudSession } from '../cloud/session.ts';
 import { copyInto, moveIdOf, referencesTo } from './copy.ts';
-import { attempt, ownSystem, recordMovedAway, requirePaused, startOf, withGrace } from './ends.ts';
+import {
+  attempt,
+  type ClusterMove,
+  otherEnd,
+  ownSystem,
+  recordMovedAway,
+  requirePaused,
+  startOf,
+  withGrace,
+} from './ends.ts';
 import { Giver, requireSettled } from './giver.ts';
 import { type ObjectGraph, shareOf } from './graph.ts';
 import type { ClusterPlace } from './journal.ts';
-import { isPaused, Manager, type MoveContext } from './manager.ts';
+import { isPaused, type MoveContext } from './manager.ts';
 import { notTakenOver } from './readiness.ts';
 import { identify, placeInWords } from './remote.ts';
-import type { Outward } from './to-cluster.ts';
 
-export interface Homeward extends Outward {
+interface Homeward extends ClusterMove {
   /** It never came to life there, so it has no status to judge by. */
   neverTakenOver: boolean;
   /** Leaves the paused original where it is. */
   force: boolean;
 }
-
-const remoteOf = ({ store, target }: Homeward, context: MoveContext): Manager =>
-  new Manager(target.kube, store.name, context);
 
 function requireOurs({ store, journal, target }: Homeward, cluster: Cluster | undefined): Cluster {
   if (cluster && moveIdOf(cluster) === journal.entry.id) return cluster;
@@ -44,7 +49,7 @@ export function fromClusterSteps(move: Homeward, session: CloudSession): Step[] 
   let own: KubeObject[];
   let graph: ObjectGraph;
   function giver(context: MoveContext): Giver {
-    const remote = remoteOf(move, context);
+    const remote = otherEnd(move, context);
     return new Giver(remote, async () => {
       const objects = await remote.everything(session.management.kinds, namespaces);
       const cluster = objects.filter(isCluster).find((one) => identityOf(one) === identityOf(remote.clusterRef));
@@ -75,7 +80,7 @@ export function fromClusterSteps(move: Homeward, session: CloudSession): Step[] 
       title: 'Copy its objects',
       async run(context) {
         await store.update({ submitted: true });
-        await copyInto(ownSystem(store, session, context), graph, journal.entry.id);
+        await copyInto(ownSystem(session, context), graph, journal.entry.id);
         await giver(context).requireUnchanged(graph);
         await journal.write({ stage: 'released', taken: referencesTo(own) });
       },
@@ -86,7 +91,7 @@ export function fromClusterSteps(move: Homeward, session: CloudSession): Step[] 
 
 async function begin(move: Homeward, context: StepContext): Promise<void> {
   const { store, journal, target } = move;
-  const remote = remoteOf(move, context);
+  const remote = otherEnd(move, context);
   const place: ClusterPlace = await identify(target.kube, move.place, context.signal);
   const cluster = requireOurs(move, await remote.cluster());
   const { direction, stage, taken = [] } = journal.entry;
@@ -111,7 +116,7 @@ async function undo(move: Homeward, context: StepContext): Promise<void> {
   const { store, journal, place, target } = move;
   const { stage, taken = [] } = journal.entry;
   if (stage === 'released') return;
-  const unpause = (grace: MoveContext): Promise<void> => remoteOf(move, grace).setPaused(false, taken);
+  const unpause = (grace: MoveContext): Promise<void> => otherEnd(move, grace).setPaused(false, taken);
   if (
     stage === 'copying' &&
     !(await attempt(context, 'The cluster may be paused there until the move is resumed.', unpause))
@@ -123,9 +128,9 @@ async function undo(move: Homeward, context: StepContext): Promise<void> {
 }
 
 function switchStep(move: Homeward, session: CloudSession): Step {
-  const { store, journal, target } = move;
+  const { journal, target } = move;
   async function clear(context: MoveContext): Promise<void> {
-    const remote = remoteOf(move, context);
+    const remote = otherEnd(move, context);
     await identify(target.kube, move.place, context.signal);
     const taken = journal.entry.taken ?? [];
     const found = await Promise.all(taken.map((ref) => remote.find(ref)));
@@ -140,7 +145,7 @@ function switchStep(move: Homeward, session: CloudSession): Step {
       const grace = withGrace(context);
       if (move.force) context.note(`If ${target.server} comes back, never unpause the cluster's objects there.`);
       else await clear(grace);
-      const system = ownSystem(store, session, grace);
+      const system = ownSystem(session, grace);
       await system.setPaused(false, await system.everything(session.management.kinds));
       context.note(`The providers stay installed in ${target.server}, with any credentials that they were given.`);
     },
@@ -152,7 +157,7 @@ function takeoverStep({ store }: Homeward, session: CloudSession): Step {
     id: 'takeover',
     title: 'See the system take over',
     async run(context) {
-      await ownSystem(store, session, context).untilCluster(notTakenOver);
+      await ownSystem(session, context).untilCluster(notTakenOver);
       await store.update({ movedTo: undefined });
     },
   };

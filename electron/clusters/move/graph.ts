@@ -28,14 +28,18 @@ function isTiedTo(object: Linked, other: KubeObject): boolean {
 export class ObjectGraph {
   readonly objects: readonly KubeObject[];
   readonly #owners = new Map<KubeObject, KubeObject[]>();
+  readonly #dependants: Map<KubeObject, KubeObject[]>;
 
   constructor(objects: readonly KubeObject[]) {
     this.objects = objects;
+    this.#dependants = new Map(objects.map((object) => [object, []]));
     const byUid = new Map(objects.map((object) => [object.metadata.uid, object]));
     const anchors = objects.filter((object) => isCluster(object) || isClusterClass(object));
     for (const object of objects) {
       const named = (object.metadata.ownerReferences ?? []).flatMap(({ uid }) => byUid.get(uid) ?? []);
-      this.#owners.set(object, [...named, ...anchors.filter((anchor) => isTiedTo(object, anchor))]);
+      const owners = [...named, ...anchors.filter((anchor) => isTiedTo(object, anchor))];
+      this.#owners.set(object, owners);
+      for (const owner of owners) this.#dependants.get(owner)?.push(object);
     }
   }
 
@@ -47,8 +51,7 @@ export class ObjectGraph {
   below(roots: readonly KubeObject[], except: ReadonlySet<KubeObject> = new Set()): Set<KubeObject> {
     const found = new Set(roots);
     for (const owner of found)
-      for (const object of this.objects)
-        if (!except.has(object) && this.ownersOf(object).includes(owner)) found.add(object);
+      for (const object of this.#dependants.get(owner) ?? []) if (!except.has(object)) found.add(object);
     return found;
   }
 

@@ -24,7 +24,7 @@ async function placeOf(destination: Exclude<MoveDestination, { to: 'back' }>): P
 
 async function outwardSteps(store: ClusterStore, session: CloudSession, journal: Journal): Promise<Step[]> {
   const { place } = journal.entry;
-  if (place.kind === 'directory') return toDirectorySteps(store, session, journal, place.directory);
+  if (place.kind === 'directory') return toDirectorySteps(session, journal, place.directory);
   return toClusterSteps({ store, journal, place, target: await connectPlace(store, place) }, session);
 }
 

@@ -1,7 +1,6 @@
 // What every move away from the workstation begins with.
 import type { Step, StepContext } from '../../runs/run.ts';
 import type { CloudSession } from '../cloud/session.ts';
-import type { ClusterStore } from '../store.ts';
 import { referencesTo } from './copy.ts';
 import { attempt, ownSystem } from './ends.ts';
 import { Giver, requireSettled } from './giver.ts';
@@ -10,26 +9,19 @@ import type { Journal } from './journal.ts';
 import type { MoveContext } from './manager.ts';
 
 export class Leaving {
-  readonly #store: ClusterStore;
   readonly #session: CloudSession;
   readonly #journal: Journal;
   readonly #withdraw: (context: MoveContext) => Promise<void>;
 
   /** `withdraw` removes whatever of `journal.entry.sent` has arrived at the other end. */
-  constructor(
-    store: ClusterStore,
-    session: CloudSession,
-    journal: Journal,
-    withdraw: (context: MoveContext) => Promise<void>,
-  ) {
-    this.#store = store;
+  constructor(session: CloudSession, journal: Journal, withdraw: (context: MoveContext) => Promise<void>) {
     this.#session = session;
     this.#journal = journal;
     this.#withdraw = withdraw;
   }
 
   giver(context: MoveContext): Giver {
-    const system = ownSystem(this.#store, this.#session, context);
+    const system = ownSystem(this.#session, context);
     return new Giver(system, async () => whatTravels(await system.everything(this.#session.management.kinds)));
   }
 

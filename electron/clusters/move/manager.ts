@@ -8,7 +8,7 @@ import { watchKind } from '../../kube/watch.ts';
 import { watchUntil } from '../../process/wait.ts';
 import type { StepContext } from '../../runs/run.ts';
 
-export const PAUSED = 'cluster.x-k8s.io/paused';
+const PAUSED = 'cluster.x-k8s.io/paused';
 const DELETE_FOR_MOVE = 'clusterctl.cluster.x-k8s.io/delete-for-move';
 
 export interface MoveContext extends Pick<StepContext, 'signal' | 'waitingFor' | 'note' | 'log'> {

@@ -1,37 +1,25 @@
 // A move to a management cluster, which may be the cluster itself.
 import { messageOf, SlipwayError } from '../../../shared/errors.ts';
 import { KubeError } from '../../kube/client.ts';
-import type { ConnectedTarget } from '../../models/target.ts';
 import type { Step, StepContext } from '../../runs/run.ts';
 import type { CloudSession } from '../cloud/session.ts';
-import type { ClusterStore } from '../store.ts';
 import { copyInto, moveIdOf, nameTaken, removeCopies, sharedWith } from './copy.ts';
-import { recordMovedAway, requirePaused, startOf, withGrace } from './ends.ts';
+import { type ClusterMove, otherEnd, recordMovedAway, requirePaused, startOf, withGrace } from './ends.ts';
 import { type ObjectGraph, titleOf } from './graph.ts';
 import { awaitProviders, installProviders } from './install/install.ts';
 import { type ProviderRelease, providersFor } from './install/providers.ts';
 import { type MissingProvider, missingProviders } from './install/survey.ts';
-import type { ClusterPlace, Journal } from './journal.ts';
+import type { ClusterPlace } from './journal.ts';
 import { Leaving } from './leave.ts';
-import { isPaused, Manager, type MoveContext } from './manager.ts';
+import { isPaused } from './manager.ts';
 import { notTakenOver } from './readiness.ts';
 import { identify, placeInWords } from './remote.ts';
 
-export interface Outward {
-  store: ClusterStore;
-  journal: Journal;
-  place: ClusterPlace;
-  target: ConnectedTarget;
-}
-
-const takerOf = ({ store, target }: Outward, context: MoveContext): Manager =>
-  new Manager(target.kube, store.name, context);
-
-export function toClusterSteps(move: Outward, session: CloudSession): Step[] {
-  const { store, journal, target } = move;
+export function toClusterSteps(move: ClusterMove, session: CloudSession): Step[] {
+  const { journal, target } = move;
   const { id } = journal.entry;
-  const leaving = new Leaving(store, session, journal, (context) =>
-    removeCopies(takerOf(move, context), journal.entry.sent, id),
+  const leaving = new Leaving(session, journal, (context) =>
+    removeCopies(otherEnd(move, context), journal.entry.sent, id),
   );
   const { components, system } = startOf(session);
   let place: ClusterPlace;
@@ -45,7 +33,7 @@ export function toClusterSteps(move: Outward, session: CloudSession): Step[] {
       id: 'target',
       title: 'Check the management cluster',
       async run(context) {
-        const taker = takerOf(move, context);
+        const taker = otherEnd(move, context);
         context.waitingFor(`${target.server} to answer`);
         place = await identify(target.kube, move.place, context.signal);
         const there = await taker.cluster();
@@ -56,12 +44,12 @@ export function toClusterSteps(move: Outward, session: CloudSession): Step[] {
       },
     },
     ...system,
-    leaving.settleStep(async (settled, context) => void (await sharedWith(takerOf(move, context), settled, id))),
+    leaving.settleStep(async (settled, context) => void (await sharedWith(otherEnd(move, context), settled, id))),
     {
       id: 'providers',
       title: 'Set up the providers there',
       async run(context) {
-        const taker = takerOf(move, context);
+        const taker = otherEnd(move, context);
         await journal.write({ place });
         await installProviders(taker, missing, target.localCluster);
         const infrastructure = providers.at(-1)?.label;
@@ -77,7 +65,7 @@ export function toClusterSteps(move: Outward, session: CloudSession): Step[] {
       id: 'copy',
       title: 'Copy its objects',
       async run(context) {
-        const taker = takerOf(move, context);
+        const taker = otherEnd(move, context);
         const shared = await sharedWith(taker, graph, id);
         await leaving.announce(graph);
         await copyInto(taker, graph, id, shared);
@@ -100,14 +88,14 @@ export function toClusterSteps(move: Outward, session: CloudSession): Step[] {
 }
 
 /** What is left once the cluster is released. The system is not started again. */
-export function releasedSteps(move: Outward): Step[] {
+export function releasedSteps(move: ClusterMove): Step[] {
   const activation: Step = {
     id: 'switch',
     title: 'Switch to the new manager',
     async run(context) {
       const { store, journal, target } = move;
       await identify(target.kube, move.place, context.signal);
-      const copy = await takerOf(move, context).cluster();
+      const copy = await otherEnd(move, context).cluster();
       if (!copy || moveIdOf(copy) !== journal.entry.id) {
         throw new SlipwayError('copy-gone', `The cluster is no longer in ${target.server}.`, {
           remedy: `If nothing else manages it, \`slipway cluster move ${store.name} --back --force\` manages it here again.`,
@@ -120,8 +108,8 @@ export function releasedSteps(move: Outward): Step[] {
 }
 
 /** Both ends are paused now, so a cancel must wait for this. */
-async function activate(move: Outward, context: StepContext): Promise<void> {
-  const taker = takerOf(move, withGrace(context));
+async function activate(move: ClusterMove, context: StepContext): Promise<void> {
+  const taker = otherEnd(move, withGrace(context));
   try {
     await taker.setPaused(false, move.journal.entry.sent);
   } catch (error) {
@@ -136,13 +124,13 @@ async function activate(move: Outward, context: StepContext): Promise<void> {
   }
 }
 
-function takeoverStep(move: Outward): Step {
+function takeoverStep(move: ClusterMove): Step {
   return {
     id: 'takeover',
     title: 'See the new manager take over',
     async run(context) {
       const { store, place, target } = move;
-      await takerOf(move, context).untilCluster(notTakenOver);
+      await otherEnd(move, context).untilCluster(notTakenOver);
       await recordMovedAway(store, placeInWords(place, target));
       if (target.localCluster)
         context.note(

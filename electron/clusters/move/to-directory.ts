@@ -3,20 +3,14 @@ import { FOLDER_WARNING } from '../../../shared/move.ts';
 import { shellWord } from '../../../shared/shell.ts';
 import type { Step } from '../../runs/run.ts';
 import type { CloudSession } from '../cloud/session.ts';
-import type { ClusterStore } from '../store.ts';
 import { removeFiles, requireEmpty, writeDirectory } from './directory.ts';
 import type { ObjectGraph } from './graph.ts';
 import { providersFor } from './install/providers.ts';
 import type { Journal } from './journal.ts';
 import { Leaving } from './leave.ts';
 
-export function toDirectorySteps(
-  store: ClusterStore,
-  session: CloudSession,
-  journal: Journal,
-  directory: string,
-): Step[] {
-  const leaving = new Leaving(store, session, journal, () => removeFiles(directory, journal.entry.sent));
+export function toDirectorySteps(session: CloudSession, journal: Journal, directory: string): Step[] {
+  const leaving = new Leaving(session, journal, () => removeFiles(directory, journal.entry.sent));
   let graph: ObjectGraph;
   const writing: Step[] = [
     ...session.startSteps('build'),
@@ -41,7 +35,7 @@ export function toDirectorySteps(
         ({ label, version }) => `${label} ${version}`,
       );
       // The paused original stays, so that the move can be taken back without the folder.
-      await store.update({ phase: 'moved', movedTo: `whoever imports the folder ${directory}` });
+      await session.store.update({ phase: 'moved', movedTo: `whoever imports the folder ${directory}` });
       note(FOLDER_WARNING);
       note(
         `Nothing manages the cluster until you run: clusterctl move --from-directory ${shellWord(directory)} --to-kubeconfig FILE`,

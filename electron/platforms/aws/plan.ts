@@ -1,15 +1,8 @@
-import type { Answers, Plan, PlannedResource } from '../../../shared/answers.ts';
+import type { Answers, Plan } from '../../../shared/answers.ts';
 import { CALICO } from '../cloud/addons.ts';
+import { billed, free } from '../cloud/planned.ts';
 import { subnetIdsOf, zoneCountOf } from './network.ts';
 import { DEFAULT_VPC_CIDR } from './questions.ts';
-
-const billed = (what: string, count: number, detail: string): PlannedResource => ({
-  what,
-  count,
-  detail,
-  billed: true,
-});
-const free = (what: string, count: number, detail: string): PlannedResource => ({ what, count, detail, billed: false });
 
 export function awsPlan(answers: Answers): Plan {
   const { variables, controlPlanes, workers } = answers;
@@ -35,7 +28,7 @@ export function awsPlan(answers: Answers): Plan {
     free('Security group', 4, vpc ? `In your VPC, ${vpc}` : 'For the instances and load balancers'),
   ];
   return {
-    resources: resources.filter(({ count }) => count > 0),
+    resources,
     addons: [CALICO, 'AWS cloud controller manager'],
     mustAdd: ['Persistent volumes need the Amazon EBS CSI driver and a StorageClass, which you must add.'],
   };

@@ -1,43 +1,30 @@
 import ipaddr from 'ipaddr.js';
 import type { Answers, FieldProblem } from '../../../shared/answers.ts';
+import { brokenRules, matching, type Rule, wholeNumber } from '../cloud/answer-rules.ts';
 import { isRange, rangesOverlapping, subnetIdsOf } from './network.ts';
 import { DEFAULT_VPC_CIDR } from './questions.ts';
 import { decodeCredentials, NOT_CREDENTIALS } from './sign-in.ts';
 
-type Rule = (value: string) => string | undefined;
-
-const like =
-  (pattern: RegExp, message: string): Rule =>
-  (value) =>
-    pattern.test(value) ? undefined : message;
-
-const between =
-  (least: number, most: number): Rule =>
-  (value) =>
-    /^[1-9]\d*$/.test(value) && Number(value) >= least && Number(value) <= most
-      ? undefined
-      : `Use a whole number from ${least} to ${most}.`;
-
-const instanceType = like(/^[a-z][a-z\d-]*\.[a-z\d-]+$/, 'An instance type looks like t3.large.');
-const instanceProfile = like(/^[\w+=,.@-]{1,128}$/, 'Give the instance profile’s name, not its ARN.');
-const unbroken = like(/^\S+$/, 'It holds a space. Copy it again.');
+const instanceType = matching(/^[a-z][a-z\d-]*\.[a-z\d-]+$/, 'An instance type looks like t3.large.');
+const instanceProfile = matching(/^[\w+=,.@-]{1,128}$/, 'Give the instance profile’s name, not its ARN.');
+const unbroken = matching(/^\S+$/, 'It holds a space. Copy it again.');
 
 const RULES: Record<string, Rule> = {
-  AWS_ACCESS_KEY_ID: like(/^\w+$/, 'An access key ID has only letters and digits.'),
+  AWS_ACCESS_KEY_ID: matching(/^\w+$/, 'An access key ID has only letters and digits.'),
   AWS_SECRET_ACCESS_KEY: unbroken,
   AWS_SESSION_TOKEN: unbroken,
   AWS_B64ENCODED_CREDENTIALS: (value) => (decodeCredentials(value) ? undefined : NOT_CREDENTIALS),
   AWS_ENDPOINT_URL: endpointProblem,
-  AWS_REGION: like(/^[a-z]{2,}(-[a-z]+)+-\d+$/, 'A region looks like eu-west-1.'),
+  AWS_REGION: matching(/^[a-z]{2,}(-[a-z]+)+-\d+$/, 'A region looks like eu-west-1.'),
   AWS_CONTROL_PLANE_MACHINE_TYPE: instanceType,
   AWS_NODE_MACHINE_TYPE: instanceType,
-  AWS_AMI_ID: like(/^ami-[\da-f]+$/, 'An image ID looks like ami-0123456789abcdef0.'),
-  AWS_SSH_KEY_NAME: like(/^[ -~]{1,255}$/, 'A key pair’s name has up to 255 ASCII characters.'),
-  AWS_ROOT_VOLUME_GIB: between(8, 16_384),
+  AWS_AMI_ID: matching(/^ami-[\da-f]+$/, 'An image ID looks like ami-0123456789abcdef0.'),
+  AWS_SSH_KEY_NAME: matching(/^[ -~]{1,255}$/, 'A key pair’s name has up to 255 ASCII characters.'),
+  AWS_ROOT_VOLUME_GIB: wholeNumber(8, 16_384),
   AWS_CONTROL_PLANE_INSTANCE_PROFILE: instanceProfile,
   AWS_NODE_INSTANCE_PROFILE: instanceProfile,
-  AWS_VPC_ID: like(/^vpc-[\da-f]+$/, 'A VPC ID looks like vpc-0123456789abcdef0.'),
-  AWS_ZONE_COUNT: between(1, 6),
+  AWS_VPC_ID: matching(/^vpc-[\da-f]+$/, 'A VPC ID looks like vpc-0123456789abcdef0.'),
+  AWS_ZONE_COUNT: wholeNumber(1, 6),
   AWS_VPC_CIDR: vpcRangeProblem,
 };
 
@@ -76,10 +63,5 @@ function networkProblems(answers: Answers): FieldProblem[] {
 }
 
 export function awsProblems(answers: Answers): FieldProblem[] {
-  const malformed = Object.entries(RULES).flatMap(([variable, rule]) => {
-    const value = answers.variables[variable];
-    const message = value && rule(value);
-    return message ? [at(variable, message)] : [];
-  });
-  return [...malformed, ...(answers.template ? [] : networkProblems(answers))];
+  return [...brokenRules(answers, RULES), ...(answers.template ? [] : networkProblems(answers))];
 }

@@ -6,7 +6,6 @@ import { ENVIRONMENTS } from './environments.ts';
 export const WITH_SECRET = 'ServicePrincipal';
 export const WITH_CERTIFICATE = 'ServicePrincipalCertificate';
 const GUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
-const MAX_NAME_LENGTH = 44;
 
 const account = { section: 'account', required: true, advanced: false, placeholder: '' } as const;
 const optional = { advanced: true, placeholder: '' } as const;
@@ -198,9 +197,7 @@ const RULES: Record<string, Rule> = {
 
 export function problems(answers: Answers): FieldProblem[] {
   const found = brokenRules(answers, RULES);
-  if (answers.name.length === 1 || answers.name.length > MAX_NAME_LENGTH) {
-    found.push({ field: 'name', message: `On Azure a cluster’s name has 2 to ${MAX_NAME_LENGTH} characters.` });
-  }
+  if (answers.name.length === 1) found.push({ field: 'name', message: 'On Azure a name has 2 characters or more.' });
   if (answers.variables.USER_IDENTITY && !answers.variables.CI_RG && !answers.template) {
     found.push({ field: 'variables.CI_RG', message: 'Name the resource group that holds the managed identity.' });
   }

@@ -1,6 +1,7 @@
 import type { Answers, Plan } from '../../../shared/answers.ts';
 import type { Manifest } from '../../kube/objects.ts';
 import { CALICO, calico, resourceSet } from '../cloud/addons.ts';
+import { billed, free } from '../cloud/planned.ts';
 import { extraArgs, kubeadmCluster } from '../kubeadm/cluster.ts';
 import { CLOUD_CONFIG, cloudProvider } from './cloud-provider.ts';
 import { IDENTITY, identityName } from './identity.ts';
@@ -118,45 +119,23 @@ export function plan(answers: Answers): Plan {
   const machines = controlPlanes + workers;
   const ownIdentities = machineIdentity(answers).identity === 'SystemAssigned';
   const resources = [
-    {
-      what: 'Resource group',
-      count: 1,
-      detail: `${resourceGroupOf(answers)} in ${variables.AZURE_LOCATION}, unless it exists`,
-      billed: false,
-    },
-    {
-      what: 'Control plane VM',
-      count: controlPlanes,
-      detail: `${variables.AZURE_CONTROL_PLANE_MACHINE_TYPE}`,
-      billed: true,
-    },
-    { what: 'Worker VM', count: workers, detail: `${variables.AZURE_NODE_MACHINE_TYPE}`, billed: true },
-    { what: 'OS disk', count: machines, detail: `${OS_DISK_GB} GiB each`, billed: true },
-    {
-      what: 'etcd disk',
-      count: variables.ETCD_ENDPOINTS ? 0 : controlPlanes,
-      detail: `${ETCD_DISK_GB} GiB each`,
-      billed: true,
-    },
-    { what: 'Load balancer', count: 1, detail: 'Standard and public, for the API server and SSH', billed: true },
-    { what: 'NAT gateway', count: 1, detail: 'For the workers’ outbound traffic', billed: true },
-    { what: 'Public IP address', count: 2, detail: 'For the load balancer and the NAT gateway', billed: true },
-    {
-      what: 'Virtual network',
-      count: 1,
-      detail: `${networkOf(answers)}, with two subnets, their security groups and a route table`,
-      billed: false,
-    },
-    {
-      what: 'Role assignment',
-      count: ownIdentities ? machines : 0,
-      detail:
-        'Contributor on the resource group, for each VM’s own identity. Your service principal must be allowed to assign roles',
-      billed: false,
-    },
+    free('Resource group', 1, `${resourceGroupOf(answers)} in ${variables.AZURE_LOCATION}, unless it exists`),
+    billed('Control plane VM', controlPlanes, `${variables.AZURE_CONTROL_PLANE_MACHINE_TYPE}`),
+    billed('Worker VM', workers, `${variables.AZURE_NODE_MACHINE_TYPE}`),
+    billed('OS disk', machines, `${OS_DISK_GB} GiB each`),
+    billed('etcd disk', variables.ETCD_ENDPOINTS ? 0 : controlPlanes, `${ETCD_DISK_GB} GiB each`),
+    billed('Load balancer', 1, 'Standard and public, for the API server and SSH'),
+    billed('NAT gateway', 1, 'For the workers’ outbound traffic'),
+    billed('Public IP address', 2, 'For the load balancer and the NAT gateway'),
+    free('Virtual network', 1, `${networkOf(answers)}, with two subnets, their security groups and a route table`),
+    free(
+      'Role assignment',
+      ownIdentities ? machines : 0,
+      'Contributor on the resource group, for each VM’s own identity. Your service principal must be allowed to assign roles',
+    ),
   ];
   return {
-    resources: resources.filter(({ count }) => count > 0),
+    resources,
     addons: [CALICO, 'Azure cloud controller manager and node manager v1.33.1'],
     mustAdd: [],
   };

@@ -1,4 +1,4 @@
-// Rules for single answers that the private clouds share. Each returns what is wrong, or nothing.
+// Rules for single answers that the clouds share. Each returns what is wrong, or nothing.
 import { isIP } from 'node:net';
 import type { Answers, FieldProblem } from '../../../shared/answers.ts';
 
@@ -22,6 +22,11 @@ export function wholeNumber(least: number, most: number): Rule {
       ? undefined
       : `Use a whole number from ${least} to ${most}.`;
 }
+
+export const resourceName: Rule = matching(
+  /^[a-z]([a-z\d-]{0,61}[a-z\d])?$/,
+  'Use up to 63 lower-case letters, digits and hyphens, and start with a letter.',
+);
 
 export function isHost(value: string): boolean {
   if (/^[\d.]+$/.test(value) || value.includes(':')) return isIP(value) !== 0;

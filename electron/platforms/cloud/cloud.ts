@@ -32,6 +32,7 @@ export interface Provider {
   credentials: (answers: Answers) => Promise<Manifest[]>;
   /** The default template, without `credentials`. */
   template: (answers: Answers) => Promise<Manifest[]>;
+  /** A resource whose count is 0 is not shown. */
   plan: (answers: Answers) => Plan;
   /** What upstream's templates and components files expect that is worked out from the answers: `BASE64_API_KEY`. */
   derivedVariables: (answers: Answers) => Promise<Record<string, string>>;

@@ -38,7 +38,7 @@ export function defineCloud(cloud: Cloud): Platform {
   return {
     info,
     cloud,
-    environmentVariables: info.questions.map(({ variable }) => variable),
+
     problems: (answers) => [...kubeadmProblems(filled(answers), answers.variables), ...cloud.problems(filled(answers))],
     components: () => ['etcd', 'kubernetes', 'addons', ...KUBEADM_MANAGERS, ...cloud.managers],
     checks: async (answers) => (await import('./checks.ts')).cloudChecks(cloud, filled(answers)),

@@ -7,7 +7,7 @@ const POD_FILE = '/etc/kubernetes/manifests/kube-vip.yaml';
 const KUBEADM_PORT = 6443;
 
 /** The parts of a KubeadmConfigSpec that we take over from upstream. */
-export interface UpstreamConfig {
+interface UpstreamConfig {
   files?: { path: string; content: string }[];
   users?: Record<string, unknown>[];
   preKubeadmCommands?: string[];
@@ -31,15 +31,22 @@ function adopted(config: UpstreamConfig, sshKey: string | undefined): UpstreamCo
   return { preKubeadmCommands, postKubeadmCommands, users };
 }
 
+/** The KubeadmConfigSpecs in one of upstream's templates. */
+export function kubeadmConfigsIn<Config>(upstream: readonly Manifest[]): Record<'controlPlane' | 'workers', Config> {
+  const specOf = (wanted: string): unknown => upstream.find(({ kind }) => kind === wanted)?.spec;
+  return {
+    controlPlane: (specOf('KubeadmControlPlane') as { kubeadmConfigSpec: Config }).kubeadmConfigSpec,
+    workers: (specOf('KubeadmConfigTemplate') as { template: { spec: Config } }).template.spec,
+  };
+}
+
 /** The files, commands and user of upstream's machines. `settings` replace those of kube-vip's environment. */
 export function upstreamConfigs(
   upstream: readonly Manifest[],
   sshKey: string | undefined,
   settings: Record<string, string>,
 ): Record<'controlPlane' | 'workers', Record<string, unknown>> {
-  const specOf = (wanted: string): unknown => upstream.find(({ kind }) => kind === wanted)?.spec;
-  const controlPlane = (specOf('KubeadmControlPlane') as { kubeadmConfigSpec: UpstreamConfig }).kubeadmConfigSpec;
-  const workers = (specOf('KubeadmConfigTemplate') as { template: { spec: UpstreamConfig } }).template.spec;
+  const { controlPlane, workers } = kubeadmConfigsIn<UpstreamConfig>(upstream);
   const files = controlPlane.files?.map((file) =>
     file.path === POD_FILE ? { ...file, content: withSettings(file.content, settings) } : file,
   );

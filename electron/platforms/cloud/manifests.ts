@@ -1,6 +1,7 @@
 // The objects of a cluster in a cloud: from the platform's own template, or from a clusterctl template.
 import type { Answers, FieldProblem, Plan } from '../../../shared/answers.ts';
 import { InputError } from '../../../shared/errors.ts';
+import { refuseProblems } from '../../answers/problems.ts';
 import { CLUSTER_NAMESPACE, isCluster, isClusterClass } from '../../kube/cluster-api.ts';
 import { groupOf, identityOf, type Manifest } from '../../kube/objects.ts';
 import { patchProblems } from '../../templates/class-patches.ts';
@@ -8,7 +9,7 @@ import { missingClass } from '../../templates/cluster-class.ts';
 import { templatePlan } from '../../templates/plan.ts';
 import { knownQuestions, questionsOf, suppliedVariables } from '../../templates/questions.ts';
 import { readTemplate } from '../../templates/read.ts';
-import { intoNamespace, refusal, render } from '../../templates/render.ts';
+import { intoNamespace, render } from '../../templates/render.ts';
 import { badTemplate } from '../../templates/syntax.ts';
 import { addedTemplate } from '../custom/store.ts';
 import { platformNamed } from '../index.ts';
@@ -49,8 +50,7 @@ async function templateObjects(cloud: Cloud, answers: Answers, onlyChecking = fa
   const secrets = known.filter(({ secret }) => secret).map(({ variable }) => variable);
   const objects = render(template, values, secrets).map((object) => intoNamespace(object, CLUSTER_NAMESPACE));
   checkCluster(objects, answers.name);
-  const spoiled = patchProblems(objects, answers.variables);
-  if (spoiled.length > 0) throw refusal(spoiled);
+  refuseProblems(patchProblems(objects, answers.variables));
   // Of two definitions, applying them in turn would leave the later.
   return [...new Map(objects.map((object) => [identityOf(object), object])).values()];
 }
@@ -121,5 +121,6 @@ export async function planOf(answers: Answers): Promise<Plan> {
   const { cloud } = platformNamed(answers.platform);
   if (!cloud) return { resources: [], addons: [], mustAdd: [] };
   const objects = await templateObjects(cloud, answers);
-  return objects ? templatePlan(objects) : (await cloud.provider()).plan(filled(answers));
+  const plan = objects ? templatePlan(objects) : (await cloud.provider()).plan(filled(answers));
+  return { ...plan, resources: plan.resources.filter(({ count }) => count > 0) };
 }

@@ -4,6 +4,7 @@ import type { Answers, PlannedResource } from '../../../shared/answers.ts';
 import type { CheckResult } from '../../../shared/checks.ts';
 import type { Question } from '../../../shared/platforms.ts';
 import { isHost, type Rule, wholeNumber } from './answer-rules.ts';
+import { free } from './planned.ts';
 
 export const VIRTUAL_IP_QUESTIONS: Question[] = [
   {
@@ -38,7 +39,7 @@ export function endpointOf({ variables }: Answers): { host: string; port: number
 
 export function plannedVirtualIp(answers: Answers): PlannedResource {
   const { host, port } = endpointOf(answers);
-  return { what: 'Virtual IP address', count: 1, detail: `${host}, port ${port}, held by kube-vip`, billed: false };
+  return free('Virtual IP address', 1, `${host}, port ${port}, held by kube-vip`);
 }
 
 /** The address is all that we know of the machines' network. */

@@ -6,7 +6,6 @@ import { dirname, join } from 'node:path';
 import { InputError } from '../../../shared/errors.ts';
 import { nameProblem } from '../../answers/name.ts';
 import { clusterNames, ClusterStore, locksFolder } from '../../clusters/store.ts';
-import { PINS } from '../../components/pins.ts';
 import { recordedHash, writeReceipt } from '../../components/receipt.ts';
 import { baseEnvironment } from '../../process/environment.ts';
 import { makePrivateFolder, unlessMissing, writePrivateFile } from '../../storage/files.ts';
@@ -17,6 +16,7 @@ import { readTemplate } from '../../templates/read.ts';
 import { PLATFORMS } from '../index.ts';
 import { readComponents } from './components-file.ts';
 import { FILES, parseRecord, providerFolder, RECORD_FORMAT } from './store.ts';
+import { needsSuppliedManager } from './supplied.ts';
 
 const HELP_LIMIT_MS = 60_000;
 
@@ -42,8 +42,9 @@ function lock(name: string): Promise<AsyncDisposable> {
 
 function checkRequest({ name, components, template }: ProviderFiles): void {
   const own = PLATFORMS.find(({ info }) => info.id === name);
-  const lacksManager = own?.cloud?.managers.some((manager) => !PINS[manager].files.includes(`bin/${manager}`));
-  if ((own && !lacksManager) || name === 'all') refuse(`The name ${name} is Slipway's own.`, 'Choose another.');
+
+  if ((own && !needsSuppliedManager(own)) || name === 'all')
+    refuse(`The name ${name} is Slipway's own.`, 'Choose another.');
   if (own && (components || template)) refuse(`Slipway has all of ${name} but its manager.`, 'Give only the manager.');
   if (!own && !components) refuse(`The provider ${name} needs its components file.`, 'Name that with --components.');
 }

@@ -43,7 +43,7 @@ const ProviderRecord = z.object({
 });
 export type AddedProvider = z.infer<typeof ProviderRecord>;
 
-export const providersFolder = (): string => join(homeFolder(), 'providers');
+const providersFolder = (): string => join(homeFolder(), 'providers');
 export const providerFolder = (name: string): string => join(providersFolder(), name);
 
 export function parseRecord(data: unknown): AddedProvider {

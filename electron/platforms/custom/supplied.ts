@@ -2,7 +2,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../../shared/errors.ts';
+import { PINS } from '../../components/pins.ts';
+import type { Platform } from '../platform.ts';
 import { FILES, providerFile, providerFolder } from './store.ts';
+
+export function needsSuppliedManager({ cloud }: Platform): boolean {
+  return cloud?.managers.some((name) => !PINS[name].files.includes(`bin/${name}`)) ?? false;
+}
 
 export function hasSuppliedManager(name: string): boolean {
   return existsSync(join(providerFolder(name), FILES.manager));

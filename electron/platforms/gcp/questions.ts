@@ -1,6 +1,6 @@
 import type { Answers, FieldProblem } from '../../../shared/answers.ts';
 import type { Question } from '../../../shared/platforms.ts';
-import { brokenRules, matching, type Rule, wholeNumber } from '../cloud/answer-rules.ts';
+import { brokenRules, matching, resourceName, type Rule, wholeNumber } from '../cloud/answer-rules.ts';
 
 const account = { section: 'account', required: true, advanced: false, placeholder: '' } as const;
 const keyIs = (form: string): Question['when'] => ({ variable: 'GCP_KEY_FORM', is: [form] });
@@ -132,10 +132,7 @@ const RULES: Record<string, Rule> = {
   GCP_NODE_MACHINE_TYPE: typeName,
   GCP_BOOT_DISK_GB: wholeNumber(20, 65_536),
   CCM_VERSION: matching(/^v\d+\.\d+\.\d+$/, 'Give a release such as v35.1.3.'),
-  GCP_NETWORK_NAME: matching(
-    /^[a-z]([a-z\d-]{0,61}[a-z\d])?$/,
-    'Use up to 63 lower-case letters, digits and hyphens, and start with a letter.',
-  ),
+  GCP_NETWORK_NAME: resourceName,
 };
 
 export function problems(answers: Answers): FieldProblem[] {

@@ -2,6 +2,7 @@ import type { Answers, Plan } from '../../../shared/answers.ts';
 import type { Manifest } from '../../kube/objects.ts';
 import { CALICO, calico, resourceSet, upstreamObjects } from '../cloud/addons.ts';
 import { gcfgSection } from '../cloud/gcfg.ts';
+import { billed, free } from '../cloud/planned.ts';
 import { podOf, setFlags } from '../cloud/workloads.ts';
 import { extraArgs, kubeadmCluster } from '../kubeadm/cluster.ts';
 import { readKey } from './key.ts';
@@ -58,36 +59,20 @@ export async function template(answers: Answers): Promise<Manifest[]> {
 export function plan(answers: Answers): Plan {
   const { controlPlanes, workers, variables } = answers;
   const resources = [
-    {
-      what: 'Control plane instance',
-      count: controlPlanes,
-      detail: `${variables.GCP_CONTROL_PLANE_MACHINE_TYPE} in ${variables.GCP_REGION}`,
-      billed: true,
-    },
-    {
-      what: 'Worker instance',
-      count: workers,
-      detail: `${variables.GCP_NODE_MACHINE_TYPE} in ${variables.GCP_REGION}`,
-      billed: true,
-    },
-    {
-      what: 'Boot disk',
-      count: controlPlanes + workers,
-      detail: `${variables.GCP_BOOT_DISK_GB} GB each, balanced`,
-      billed: true,
-    },
-    {
-      what: 'Load balancer',
-      count: 1,
-      detail: 'Global TCP proxy with an external address, for the API server',
-      billed: true,
-    },
-    { what: 'VPC network', count: 1, detail: `${networkOf(answers)}, unless it exists`, billed: false },
-    { what: 'Cloud NAT gateway', count: 1, detail: 'With its router, only in a new network', billed: true },
-    { what: 'Firewall rule', count: 2, detail: 'For health checks, and between the machines', billed: false },
+    billed(
+      'Control plane instance',
+      controlPlanes,
+      `${variables.GCP_CONTROL_PLANE_MACHINE_TYPE} in ${variables.GCP_REGION}`,
+    ),
+    billed('Worker instance', workers, `${variables.GCP_NODE_MACHINE_TYPE} in ${variables.GCP_REGION}`),
+    billed('Boot disk', controlPlanes + workers, `${variables.GCP_BOOT_DISK_GB} GB each, balanced`),
+    billed('Load balancer', 1, 'Global TCP proxy with an external address, for the API server'),
+    free('VPC network', 1, `${networkOf(answers)}, unless it exists`),
+    billed('Cloud NAT gateway', 1, 'With its router, only in a new network'),
+    free('Firewall rule', 2, 'For health checks, and between the machines'),
   ];
   return {
-    resources: resources.filter(({ count }) => count > 0),
+    resources,
     addons: [CALICO, `Google Cloud controller manager ${variables.CCM_VERSION ?? 'v35.1.3'}`],
     mustAdd: [],
   };

@@ -21,7 +21,7 @@ export interface Session {
   accountId: string;
 }
 
-export async function signIn({ variables }: Answers, signal: AbortSignal): Promise<Session> {
+async function signIn({ variables }: Answers, signal: AbortSignal): Promise<Session> {
   const token = await requestToken(
     `${IAM}/identity/token`,
     { grant_type: 'urn:ibm:params:oauth:grant-type:apikey', apikey: variables.IBMCLOUD_API_KEY ?? '' },

@@ -3,6 +3,7 @@ import type { Manifest } from '../../kube/objects.ts';
 import { CALICO, calico, embeddedObjects, resourceSet, upstreamObjects } from '../cloud/addons.ts';
 import type { Provider } from '../cloud/cloud.ts';
 import { gcfgQuoted } from '../cloud/gcfg.ts';
+import { billed, free } from '../cloud/planned.ts';
 import { kubeadmCluster } from '../kubeadm/cluster.ts';
 import { base64Key, ibmManager } from './manager.ts';
 import { vpcOf } from './questions.ts';
@@ -73,29 +74,14 @@ function plan(answers: Answers): Plan {
   const instance = (bootVolume: string | undefined): string =>
     `${variables.IBMVPC_PROFILE} in ${zoneOf(answers)}, with a ${bootVolume} GiB boot volume`;
   const resources = [
-    {
-      what: 'Control plane instance',
-      count: controlPlanes,
-      detail: instance(variables.IBMVPC_CONTROLPLANE_BOOT_VOLUME_SIZEGIB),
-      billed: true,
-    },
-    {
-      what: 'Worker instance',
-      count: workers,
-      detail: instance(variables.IBMVPC_WORKER_BOOT_VOLUME_SIZEGIB),
-      billed: true,
-    },
-    { what: 'Load balancer', count: 1, detail: 'Public, for the API server', billed: true },
-    { what: 'Public gateway', count: 1, detail: 'With a floating IP address, for outbound traffic', billed: true },
-    {
-      what: 'VPC',
-      count: 1,
-      detail: `${vpcOf(answers)}, with one subnet and a security group rule for the API server`,
-      billed: false,
-    },
+    billed('Control plane instance', controlPlanes, instance(variables.IBMVPC_CONTROLPLANE_BOOT_VOLUME_SIZEGIB)),
+    billed('Worker instance', workers, instance(variables.IBMVPC_WORKER_BOOT_VOLUME_SIZEGIB)),
+    billed('Load balancer', 1, 'Public, for the API server'),
+    billed('Public gateway', 1, 'With a floating IP address, for outbound traffic'),
+    free('VPC', 1, `${vpcOf(answers)}, with one subnet and a security group rule for the API server`),
   ];
   return {
-    resources: resources.filter(({ count }) => count > 0),
+    resources,
     addons: [CALICO, 'IBM cloud controller manager'],
     mustAdd: [],
   };

@@ -1,6 +1,6 @@
 import type { Answers, FieldProblem } from '../../../shared/answers.ts';
 import type { Question } from '../../../shared/platforms.ts';
-import { brokenRules, matching, type Rule, wholeNumber } from '../cloud/answer-rules.ts';
+import { brokenRules, matching, resourceName, type Rule, wholeNumber } from '../cloud/answer-rules.ts';
 import { ACCOUNT_QUESTIONS, ACCOUNT_RULES, hexId } from './account-questions.ts';
 
 const REGIONS = {
@@ -111,11 +111,6 @@ export const QUESTIONS: Question[] = [
 export const vpcOf = ({ name, variables }: Answers): string => variables.IBMVPC_NAME ?? `${name}-vpc`;
 
 export const REGION = /^[a-z]{2}-[a-z]+$/;
-
-const resourceName = matching(
-  /^[a-z]([a-z\d-]{0,61}[a-z\d])?$/,
-  'Use up to 63 lower-case letters, digits and hyphens, and start with a letter.',
-);
 
 const RULES: Record<string, Rule> = {
   ...ACCOUNT_RULES,

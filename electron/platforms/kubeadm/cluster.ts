@@ -14,8 +14,6 @@ import { readUserText } from '../../storage/user-files.ts';
 const CONTROL_PLANE: Kind = { apiVersion: 'controlplane.cluster.x-k8s.io/v1beta2', kind: 'KubeadmControlPlane' };
 const CONFIG_TEMPLATE: Kind = { apiVersion: 'bootstrap.cluster.x-k8s.io/v1beta2', kind: 'KubeadmConfigTemplate' };
 const MAX_PEM_BYTES = 64 * 1024;
-/** What the folder of an external etcd's certificates holds. */
-export const ETCD_FILES = ['ca.crt', 'client.crt', 'client.key'];
 
 type Fields = Record<string, unknown>;
 

@@ -6,15 +6,15 @@ import type { Answers, FieldProblem } from '../../../shared/answers.ts';
 import { KUBERNETES_VERSION } from '../../components/pins.ts';
 import { isAccessible } from '../../process/tools.ts';
 import { overlap } from '../local/network.ts';
+import { ETCD_FILES } from './questions.ts';
 
 /** The workload clusters that the pinned Cluster API supports: docs/book/src/reference/versions.md in its module. */
-export const SUPPORTED_MINORS = { oldest: 30, newest: 36 };
+const SUPPORTED_MINORS = { oldest: 30, newest: 36 };
 const MAX_MACHINES = 5000;
-const ETCD_FILES = ['ca.crt', 'client.crt', 'client.key'];
 
 type Found = Record<string, string | false | undefined>;
 
-export function versionProblem(version: string): string | undefined {
+function versionProblem(version: string): string | undefined {
   const minor = /^v1\.([1-9]\d*)\.(0|[1-9]\d*)([-+][\dA-Za-z][\dA-Za-z.+-]*)?$/.exec(version)?.[1];
   if (!minor) return `${JSON.stringify(version)} is not a whole Kubernetes version, such as ${KUBERNETES_VERSION}.`;
   const { oldest, newest } = SUPPORTED_MINORS;

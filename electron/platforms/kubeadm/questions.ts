@@ -1,6 +1,9 @@
 // What every cloud's default template asks besides its own questions.
 import type { Question } from '../../../shared/platforms.ts';
 
+/** What the folder of an external etcd's certificates holds. */
+export const ETCD_FILES = ['ca.crt', 'client.crt', 'client.key'];
+
 export const KUBEADM_QUESTIONS: Question[] = [
   {
     variable: 'POD_CIDR',

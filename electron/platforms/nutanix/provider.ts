@@ -4,6 +4,7 @@ import type { ControllerSpec } from '../../system/controller-spec.ts';
 import { managerController } from '../../system/manager-controller.ts';
 import { CALICO } from '../cloud/addons.ts';
 import type { Provider } from '../cloud/cloud.ts';
+import { billed, free } from '../cloud/planned.ts';
 import { plannedVirtualIp } from '../cloud/virtual-ip.ts';
 import { suppliedManager } from '../custom/supplied.ts';
 import { loginSecret, template, trustBundleBase64 } from './template.ts';
@@ -22,11 +23,11 @@ function plan(answers: Answers): Plan {
   const detail = `${size}, on ${variables.NUTANIX_PRISM_ELEMENT_CLUSTER_NAME}`;
   return {
     resources: [
-      { what: 'Control plane VM', count: answers.controlPlanes, detail, billed: true },
-      { what: 'Worker VM', count: answers.workers, detail, billed: true },
-      { what: 'Category', count: 1, detail: 'It marks the cluster’s VMs', billed: false },
+      billed('Control plane VM', answers.controlPlanes, detail),
+      billed('Worker VM', answers.workers, detail),
+      free('Category', 1, 'It marks the cluster’s VMs'),
       plannedVirtualIp(answers),
-    ].filter(({ count }) => count > 0),
+    ],
     addons: [CALICO, 'Nutanix cloud controller manager', 'kube-vip'],
     mustAdd: [],
   };

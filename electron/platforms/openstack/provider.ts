@@ -6,6 +6,7 @@ import type { ControllerSpec } from '../../system/controller-spec.ts';
 import { managerController } from '../../system/manager-controller.ts';
 import { CALICO } from '../cloud/addons.ts';
 import type { Provider } from '../cloud/cloud.ts';
+import { billed, free } from '../cloud/planned.ts';
 import { cloudConf, cloudsYaml, hasLoadBalancer } from './login.ts';
 import { secretName, template, workerFlavor } from './template.ts';
 
@@ -29,25 +30,15 @@ function plan(answers: Answers): Plan {
   const volume = variables.OPENSTACK_ROOT_VOLUME_GIB;
   return {
     resources: [
-      {
-        what: 'Control plane instance',
-        count: controlPlanes,
-        detail: from(variables.OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR),
-        billed: true,
-      },
-      { what: 'Worker instance', count: workers, detail: from(workerFlavor(answers)), billed: true },
-      { what: 'Boot volume', count: volume ? controlPlanes + workers : 0, detail: `${volume} GiB`, billed: true },
-      {
-        what: 'Load balancer',
-        count: hasLoadBalancer(answers) ? 1 : 0,
-        detail: 'Octavia, for the API server',
-        billed: true,
-      },
-      { what: 'Floating IP', count: 1, detail: 'For the API server', billed: true },
-      { what: 'Router', count: 1, detail: 'To the external network', billed: true },
-      { what: 'Network and subnet', count: 1, detail: variables.OPENSTACK_NODE_CIDR ?? '', billed: false },
-      { what: 'Security group', count: 2, detail: 'For control planes, and for workers', billed: false },
-    ].filter(({ count }) => count > 0),
+      billed('Control plane instance', controlPlanes, from(variables.OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR)),
+      billed('Worker instance', workers, from(workerFlavor(answers))),
+      billed('Boot volume', volume ? controlPlanes + workers : 0, `${volume} GiB`),
+      billed('Load balancer', hasLoadBalancer(answers) ? 1 : 0, 'Octavia, for the API server'),
+      billed('Floating IP', 1, 'For the API server'),
+      billed('Router', 1, 'To the external network'),
+      free('Network and subnet', 1, variables.OPENSTACK_NODE_CIDR ?? ''),
+      free('Security group', 2, 'For control planes, and for workers'),
+    ],
     addons: [CALICO, 'OpenStack cloud controller manager'],
     mustAdd: [],
   };

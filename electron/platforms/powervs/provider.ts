@@ -2,6 +2,8 @@ import type { Answers, Plan, PlannedResource } from '../../../shared/answers.ts'
 import type { Manifest } from '../../kube/objects.ts';
 import { CALICO, calico, embeddedObjects, resourceSet, upstreamObjects } from '../cloud/addons.ts';
 import type { Provider } from '../cloud/cloud.ts';
+import { kubeadmConfigsIn } from '../cloud/kube-vip.ts';
+import { billed } from '../cloud/planned.ts';
 import { base64Key, ibmManager } from '../ibmcloud/manager.ts';
 import { kubeadmCluster } from '../kubeadm/cluster.ts';
 import { type Role, ROLES } from './questions.ts';
@@ -49,9 +51,7 @@ async function template(answers: Answers): Promise<Manifest[]> {
     IBMPOWERVS_VIP_CIDR,
   });
   // kube-vip, the commands that name each machine, and joining by the internal address are upstream's own.
-  const specOf = (kind: string): unknown => upstream.find((object) => object.kind === kind)?.spec;
-  const controlPlane = (specOf('KubeadmControlPlane') as { kubeadmConfigSpec: Config }).kubeadmConfigSpec;
-  const workers = (specOf('KubeadmConfigTemplate') as { template: { spec: Config } }).template.spec;
+  const { controlPlane, workers } = kubeadmConfigsIn<Config>(upstream);
   const configOf = (config: Config): Record<string, unknown> => {
     const { files, preKubeadmCommands, initConfiguration, joinConfiguration } = config;
     return { files, preKubeadmCommands, initConfiguration, joinConfiguration };
@@ -92,15 +92,15 @@ function plan({ controlPlanes, workers, variables }: Answers): Plan {
     const size = (part: string): string => variables[`IBMPOWERVS_${role}_${part}`] ?? '';
     const cores = `${size('PROCESSORS')} ${size('PROCTYPE').toLowerCase()} cores`;
     const detail = `${size('SYSTYPE')} in ${variables.IBMPOWERVS_ZONE}, ${cores}, ${size('MEMORY')} GiB`;
-    return { what: `${ROLES[role]} virtual server`, count, detail, billed: true };
+    return billed(`${ROLES[role]} virtual server`, count, detail);
   };
   const resources = [
     servers('CONTROL_PLANE', controlPlanes),
     servers('COMPUTE', workers),
-    { what: 'Boot volume', count: controlPlanes + workers, detail: 'Each the size of the image', billed: true },
+    billed('Boot volume', controlPlanes + workers, 'Each the size of the image'),
   ];
   return {
-    resources: resources.filter(({ count }) => count > 0),
+    resources,
     addons: [CALICO, 'IBM cloud controller manager', 'kube-vip'],
     mustAdd: [],
   };

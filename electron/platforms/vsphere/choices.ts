@@ -10,7 +10,7 @@ export function freeGib({ properties }: Item): number {
   return Math.floor(Number(textOf(properties['summary.freeSpace'])) / GIB);
 }
 
-export function isTemplate({ properties }: Item): boolean {
+function isTemplate({ properties }: Item): boolean {
   return textOf(properties['summary.config.template']) === 'true';
 }
 

@@ -5,6 +5,7 @@ import { type ControllerSpec, NO_CRD_MIGRATION } from '../../system/controller-s
 import { managerController } from '../../system/manager-controller.ts';
 import { CALICO } from '../cloud/addons.ts';
 import type { Provider } from '../cloud/cloud.ts';
+import { billed } from '../cloud/planned.ts';
 import { plannedVirtualIp } from '../cloud/virtual-ip.ts';
 import { cloudProviderVersion } from './addons.ts';
 import { adoptThumbprint } from './renewal.ts';
@@ -21,10 +22,10 @@ function plan(answers: Answers): Plan {
   const detail = `${VSPHERE_NUM_CPUS} CPUs and ${VSPHERE_MEM_MIB} MiB, cloned from ${VSPHERE_TEMPLATE} in ${VSPHERE_DATACENTER}`;
   return {
     resources: [
-      { what: 'Control plane VM', count: answers.controlPlanes, detail, billed: true },
-      { what: 'Worker VM', count: answers.workers, detail, billed: true },
+      billed('Control plane VM', answers.controlPlanes, detail),
+      billed('Worker VM', answers.workers, detail),
       plannedVirtualIp(answers),
-    ].filter(({ count }) => count > 0),
+    ],
     addons: [
       CALICO,
       `vSphere cloud controller manager ${cloudProviderVersion(answers)}`,

@@ -1,10 +1,10 @@
 // What a management cluster lacks, and whether what it has will do. Nothing here changes it.
 import { InputError } from '../../../../shared/errors.ts';
+import { MADE_BY, MADE_BY_LABEL } from '../../../../shared/models/labels.ts';
 import { CLUSTER } from '../../../kube/cluster-api.ts';
 import { NODE, reference } from '../../../kube/objects.ts';
 import { requireRights } from '../../../models/rights.ts';
 import { isOlder, isVersion } from '../../../models/upgrade/versions.ts';
-import { MADE_BY, MADE_BY_LABEL } from '../../../../shared/models/labels.ts';
 import type { Crd } from '../../../system/definitions.ts';
 import { titleOf } from '../graph.ts';
 import type { Manager } from '../manager.ts';

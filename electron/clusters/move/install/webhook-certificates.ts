@@ -27,7 +27,7 @@ interface Injectable extends Manifest {
   spec?: { conversion?: { webhook?: Caller } };
 }
 
-export const isCertManagers = (object: KubeObject): boolean => groupOf(object) === 'cert-manager.io';
+const isCertManagers = (object: KubeObject): boolean => groupOf(object) === 'cert-manager.io';
 const isCertificate = (object: Manifest): object is Certificate =>
   isCertManagers(object) && object.kind === 'Certificate';
 
