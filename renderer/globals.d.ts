@@ -4,5 +4,5 @@ declare module '*.module.css' {
 }
 
 interface Window {
-  readonly slipway: import('../shared/ipc.ts').Bridge;
+  readonly slipway: import('../shared/ipc/contract.ts').Bridge;
 }

@@ -1,7 +1,7 @@
 // The operator's side of `jujud in-workload`.
 import { JUJUD } from '../../shared/models/agent-image.ts';
 import type { Kube } from '../../electron/kube/client.ts';
-import { execInPod, type Container } from '../../electron/kube/exec.ts';
+import { execInPod, type Container } from '../../electron/kube/pods/exec.ts';
 
 const OUTPUT_LIMIT_MB = 16;
 /** Longer than the 10 s between its SIGTERM and its SIGKILL. */

@@ -8,7 +8,7 @@ import { JUJUD } from '../../shared/models/agent-image.ts';
 import { DATA_DIR, OPERATOR_PORT, POD_INIT_CONTAINER, unitTag } from '../../shared/models/names.ts';
 import type { Pod } from '../../shared/models/pods.ts';
 import type { Kube } from '../../electron/kube/client.ts';
-import { copyToPod } from '../../electron/kube/copy.ts';
+import { copyToPod } from '../../electron/kube/pods/copy.ts';
 import { together } from '../../electron/process/wait.ts';
 import { currentRun, workloadContainer, type UnitPod } from './container-starts.ts';
 import { runInContainer } from './pod-command.ts';

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Kube } from '../../electron/kube/client.ts';
-import { execInPod, type Container } from '../../electron/kube/exec.ts';
+import { execInPod, type Container } from '../../electron/kube/pods/exec.ts';
 
 const STOPS_WITHIN_MS = 15_000;
 

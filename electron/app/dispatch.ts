@@ -10,7 +10,7 @@ import {
   type TopicInput,
   type TopicName,
   type TopicValues,
-} from '../../shared/ipc.ts';
+} from '../../shared/ipc/contract.ts';
 import { Outbox } from './outbox.ts';
 
 export type CallHandlers = {

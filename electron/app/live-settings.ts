@@ -1,6 +1,6 @@
 import { nativeTheme } from 'electron';
 import { toFailure } from '../../shared/errors.ts';
-import type { SettingsState } from '../../shared/ipc-desktop.ts';
+import type { SettingsState } from '../../shared/ipc/desktop.ts';
 import { THEMES } from '../../shared/settings.ts';
 import { applySettings } from '../settings/apply.ts';
 import { setting } from '../settings/current.ts';

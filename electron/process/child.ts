@@ -3,7 +3,7 @@ import { constants } from 'node:os';
 import { pipeline, type Readable } from 'node:stream';
 import type { Environment } from './environment.ts';
 import { eachLine } from './lines.ts';
-import { sendSignal } from './os.ts';
+import { sendSignal } from '../os/proc.ts';
 
 export interface Command {
   program: string;

@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn, type SpawnOptions, type StdioOptions } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
-import { highestOpenFd } from './os.ts';
+import { highestOpenFd } from '../os/proc.ts';
 
 /** Starts a process that may outlive us. Chromium leaves its files open across exec, so they are covered over. */
 export function spawnDetached(

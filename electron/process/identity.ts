@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { startMarkOf } from './os.ts';
+import { startMarkOf } from '../os/proc.ts';
 
 /** A pid alone may be reused by a stranger; with the moment it started, it names one process for good. */
 export const ProcessIdentity = z.object({ pid: z.int().check(z.gt(0)), started: z.string() });

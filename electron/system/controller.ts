@@ -4,7 +4,7 @@ import type { Kube } from '../kube/client.ts';
 import { renderKubeconfig } from '../kube/kubeconfig.ts';
 import { patiently } from '../kube/retry.ts';
 import { baseEnvironment, proxyEnvironment } from '../process/environment.ts';
-import { groupListensOn } from '../process/os.ts';
+import { groupListensOn } from '../os/proc.ts';
 import { freePort, LOOPBACK } from '../process/ports.ts';
 import { answersOk } from '../process/probe.ts';
 import type { Launch, ServiceSpec } from '../process/service.ts';

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import type { ClusterRequest } from '../../shared/ipc-clouds.ts';
+import type { ClusterRequest } from '../../shared/ipc/clouds.ts';
 import { FOLDER_WARNING } from '../../shared/move.ts';
 import { Choices, TextChoice } from '../fields/Choices.tsx';
 import { PathField } from '../fields/PathField.tsx';

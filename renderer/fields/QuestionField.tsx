@@ -1,5 +1,5 @@
 import { useRef, useState, type ReactNode } from 'react';
-import type { CallOutputs, Result } from '../../shared/ipc.ts';
+import type { CallOutputs, Result } from '../../shared/ipc/contract.ts';
 import type { Question } from '../../shared/platforms.ts';
 import { ComboBox } from './ComboBox.tsx';
 import { LongTextField } from './LongTextField.tsx';

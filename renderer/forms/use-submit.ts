@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { Failure } from '../../shared/errors.ts';
-import type { Result } from '../../shared/ipc.ts';
+import type { Result } from '../../shared/ipc/contract.ts';
 
 interface Submission {
   isPending: boolean;

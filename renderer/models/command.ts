@@ -1,5 +1,5 @@
 // The command line that does what a wizard is about to. It never holds a secret.
-import type { RequestFor } from '../../shared/ipc-models.ts';
+import type { RequestFor } from '../../shared/ipc/models.ts';
 import { formatStorage } from '../../shared/models/storage-choices.ts';
 import type { ModelRef, Target } from '../../shared/models/views.ts';
 import { shellWord } from '../../shared/shell.ts';

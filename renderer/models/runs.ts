@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { Failure } from '../../shared/errors.ts';
-import type { ModelRequest } from '../../shared/ipc-models.ts';
+import type { ModelRequest } from '../../shared/ipc/models.ts';
 import type { ModelRef } from '../../shared/models/views.ts';
 import { describeOutcome } from '../../shared/run-wording.ts';
 import type { RunSnapshot } from '../../shared/runs.ts';

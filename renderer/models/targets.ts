@@ -1,5 +1,5 @@
 import type { ClusterSummary } from '../../shared/clusters.ts';
-import type { ContextSource } from '../../shared/ipc-models.ts';
+import type { ContextSource } from '../../shared/ipc/models.ts';
 import type { Target } from '../../shared/models/views.ts';
 import { isUp } from '../cluster/cluster-state.ts';
 

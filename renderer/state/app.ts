@@ -2,7 +2,7 @@ import { useEffect } from 'react';
 import { create } from 'zustand';
 import type { ClusterSummary } from '../../shared/clusters.ts';
 import type { Failure } from '../../shared/errors.ts';
-import type { AppInfo } from '../../shared/ipc.ts';
+import type { AppInfo } from '../../shared/ipc/contract.ts';
 import type { PlatformInfo } from '../../shared/platforms.ts';
 import type { RunSnapshot } from '../../shared/runs.ts';
 import { call } from './bridge.ts';

@@ -1,5 +1,5 @@
 import type { ClusterSummary } from '../../shared/clusters.ts';
-import type { ClusterRequest } from '../../shared/ipc-clouds.ts';
+import type { ClusterRequest } from '../../shared/ipc/clouds.ts';
 import type { RunSnapshot } from '../../shared/runs.ts';
 import { openDialog } from '../cloud/dialogs.ts';
 import { useApp } from './app.ts';

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { Failure } from '../../shared/errors.ts';
-import type { ClusterRequest } from '../../shared/ipc-clouds.ts';
-import type { CallOutputs, Result } from '../../shared/ipc.ts';
+import type { ClusterRequest } from '../../shared/ipc/clouds.ts';
+import type { CallOutputs, Result } from '../../shared/ipc/contract.ts';
 import type { Question } from '../../shared/platforms.ts';
 import { call } from './bridge.ts';
 

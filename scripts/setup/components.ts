@@ -1,6 +1,6 @@
 import { installWithProgress } from '../../electron/cli/install-components.ts';
 import { COMPONENT_NAMES, type ComponentName, inspectComponents } from '../../electron/components/index.ts';
-import { findStaticBusybox } from '../../electron/components/install/busybox.ts';
+import { findStaticBusybox } from '../../electron/components/recipes/busybox.ts';
 import { hasMicromamba } from '../../electron/components/install/conda.ts';
 import { PYTHON_COMPONENTS } from '../../electron/components/pins.ts';
 

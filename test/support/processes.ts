@@ -1,5 +1,5 @@
 import { readFileSync, readlinkSync } from 'node:fs';
-import { allPids, readProc } from '../../electron/process/os.ts';
+import { allPids, readProc } from '../../electron/os/proc.ts';
 
 function link(path: string) {
   try {

@@ -1,5 +1,5 @@
-import type { ClusterRequest } from '../../../shared/ipc-clouds.ts';
-import type { CallInput } from '../../../shared/ipc.ts';
+import type { ClusterRequest } from '../../../shared/ipc/clouds.ts';
+import type { CallInput } from '../../../shared/ipc/contract.ts';
 import type { MoveDestination } from '../../../shared/move.ts';
 import type { Question } from '../../../shared/platforms.ts';
 import { listChoices } from '../../answers/account.ts';

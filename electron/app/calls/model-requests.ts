@@ -1,4 +1,4 @@
-import type { ModelRequest, RequestFor } from '../../../shared/ipc-models.ts';
+import type { ModelRequest, RequestFor } from '../../../shared/ipc/models.ts';
 import type { ModelRef } from '../../../shared/models/views.ts';
 import { checkDeployRequest, type DeployRequest } from '../../models/applications/deploy.ts';
 import { deployBundle } from '../../models/bundles/index.ts';

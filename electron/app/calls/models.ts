@@ -1,8 +1,8 @@
 import { Readable } from 'node:stream';
 import { shell } from 'electron';
 import { InputError, messageOf } from '../../../shared/errors.ts';
-import type { ContextSource, ModelCallOutputs, ModelRequest } from '../../../shared/ipc-models.ts';
-import type { CallInput } from '../../../shared/ipc.ts';
+import type { ContextSource, ModelCallOutputs, ModelRequest } from '../../../shared/ipc/models.ts';
+import type { CallInput } from '../../../shared/ipc/contract.ts';
 import type { RunSnapshot } from '../../../shared/runs.ts';
 import * as engine from '../../models/index.ts';
 import { openForward } from '../../models/forward/index.ts';

@@ -1,6 +1,6 @@
 import { clipboard } from 'electron';
 import { messageOf } from '../../../shared/errors.ts';
-import type { LogCallOutputs, LogTopicValues } from '../../../shared/ipc-logs.ts';
+import type { LogCallOutputs, LogTopicValues } from '../../../shared/ipc/logs.ts';
 import { MAX_COPIED_LINES } from '../../../shared/log-page.ts';
 import { formatLogLine } from '../../../shared/logs.ts';
 import { logFilesOf } from '../../clusters/watches.ts';

@@ -1,6 +1,6 @@
 import type { EventEmitter } from 'node:events';
-import type { DesktopTopicValues } from '../../../shared/ipc-desktop.ts';
-import type { LogTopicValues } from '../../../shared/ipc-logs.ts';
+import type { DesktopTopicValues } from '../../../shared/ipc/desktop.ts';
+import type { LogTopicValues } from '../../../shared/ipc/logs.ts';
 import type { MenuCommand } from '../../../shared/menu.ts';
 import { watchClusters, watchLastRun } from '../../clusters/watches.ts';
 import type { TopicHandlers } from '../dispatch.ts';

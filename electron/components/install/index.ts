@@ -5,7 +5,7 @@ import { componentFolder, inspectComponent, notInPackage } from '../index.ts';
 import { PINS, type ComponentName } from '../pins.ts';
 import { writeReceipt } from '../receipt.ts';
 import type { Job, Workshop } from './job.ts';
-import type { Recipe } from './recipes.ts';
+import type { Recipe } from '../recipes/index.ts';
 import { fillCacheEntry } from './staging.ts';
 
 /** Installs a component that is missing, or replaces one that is damaged. `fill` stands in for its recipe. */
@@ -22,7 +22,7 @@ export function installComponent(name: ComponentName, job: Job, fill?: Recipe): 
 
 async function recipeFor(name: ComponentName): Promise<Recipe> {
   if (PACKAGE_RESOURCES) throw notInPackage([name]);
-  return (await import('./recipes.ts')).RECIPES[name];
+  return (await import('../recipes/index.ts')).RECIPES[name];
 }
 
 async function make(name: ComponentName, fill: Recipe | undefined, workshop: Workshop): Promise<void> {

@@ -7,7 +7,7 @@ import { selectorText, workloadSelector } from '../../../shared/models/labels.ts
 import { compareOwners } from '../../../shared/models/relations.ts';
 import type { Pod } from '../../kube/core-types.ts';
 import { isTrue, POD, SERVICE } from '../../kube/objects.ts';
-import { forwardConnection } from '../../kube/port-forward.ts';
+import { forwardConnection } from '../../kube/pods/port-forward.ts';
 import { watchRecords } from '../../kube/records.ts';
 import { watchKind } from '../../kube/watch.ts';
 import { unlessAborted } from '../../process/wait.ts';

@@ -3,7 +3,7 @@ import { freemem } from 'node:os';
 import type { Answers } from '../../../shared/answers.ts';
 import type { CheckResult } from '../../../shared/checks.ts';
 import { toFailure } from '../../../shared/errors.ts';
-import { readProc } from '../../process/os.ts';
+import { readProc } from '../../os/proc.ts';
 import { bindApiPort } from './host/api-port.ts';
 import { hostTool, installCommand, missingTools } from './host/host-tools.ts';
 import { GRANT_IDS_COMMAND, isHostRoot } from './host/id-maps.ts';

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import type { PickedBundle, RequestFor } from '../../../shared/ipc-models.ts';
+import type { PickedBundle, RequestFor } from '../../../shared/ipc/models.ts';
 import type { BundlePlan, PlannedApplication } from '../../../shared/models/bundle.ts';
 import { Checkbox } from '../../fields/Checkbox.tsx';
 import { BoxedTable } from '../../forms/BoxedTable.tsx';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { RequestFor } from '../../../shared/ipc-models.ts';
+import type { RequestFor } from '../../../shared/ipc/models.ts';
 import { formatStorage } from '../../../shared/models/storage-choices.ts';
 import { BoxedTable } from '../../forms/BoxedTable.tsx';
 import { Refusal } from '../../forms/Refusal.tsx';

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import type { Deployable, PickedBundle } from '../../../shared/ipc-models.ts';
+import type { Deployable, PickedBundle } from '../../../shared/ipc/models.ts';
 import type { ApplicationView } from '../../../shared/models/views.ts';
 import { Wizard } from '../../forms/wizard/Wizard.tsx';
 import type { OpenModel } from '../LiveModel.tsx';

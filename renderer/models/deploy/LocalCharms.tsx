@@ -1,8 +1,8 @@
 import { Boxes, FileArchive, FolderOpen, Package, PackageCheck, PackagePlus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Failure } from '../../../shared/errors.ts';
-import type { Deployable } from '../../../shared/ipc-models.ts';
-import type { Result } from '../../../shared/ipc.ts';
+import type { Deployable } from '../../../shared/ipc/models.ts';
+import type { Result } from '../../../shared/ipc/contract.ts';
 import { ChoiceCards } from '../../fields/ChoiceCards.tsx';
 import { call } from '../../state/bridge.ts';
 import { useAnswer } from '../../state/use-answer.ts';

@@ -1,4 +1,4 @@
-import type { PickedCharm, RequestFor } from '../../../shared/ipc-models.ts';
+import type { PickedCharm, RequestFor } from '../../../shared/ipc/models.ts';
 import { applicationNameProblem } from '../../../shared/models/names.ts';
 import type { ApplicationView } from '../../../shared/models/views.ts';
 import type { Credentials } from '../forms/CredentialFields.tsx';

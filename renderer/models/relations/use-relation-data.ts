@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import type { Result } from '../../../shared/ipc.ts';
+import type { Result } from '../../../shared/ipc/contract.ts';
 import type { RelationDataView, RelationView } from '../../../shared/models/relations.ts';
 import type { ModelRef } from '../../../shared/models/views.ts';
 import { call } from '../../state/bridge.ts';

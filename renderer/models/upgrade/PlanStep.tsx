@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { RequestFor } from '../../../shared/ipc-models.ts';
+import type { RequestFor } from '../../../shared/ipc/models.ts';
 import type { UpgradePlan } from '../../../shared/models/upgrade.ts';
 import type { ModelRef } from '../../../shared/models/views.ts';
 import { Refusal } from '../../forms/Refusal.tsx';

@@ -1,6 +1,6 @@
 import { Layers, Package } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { RequestFor } from '../../../shared/ipc-models.ts';
+import type { RequestFor } from '../../../shared/ipc/models.ts';
 import { AGENT_VERSION } from '../../../shared/models/agent-image.ts';
 import { ChoiceCards } from '../../fields/ChoiceCards.tsx';
 import { TextField } from '../../fields/TextField.tsx';

@@ -1,7 +1,7 @@
 import { PlugZap } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Answers } from '../../../shared/answers.ts';
-import type { Result } from '../../../shared/ipc.ts';
+import type { Result } from '../../../shared/ipc/contract.ts';
 import { isAsked, type ConnectionResult, type PlatformInfo } from '../../../shared/platforms.ts';
 import { call } from '../../state/bridge.ts';
 import { useAnswer } from '../../state/use-answer.ts';

@@ -1,6 +1,6 @@
 import { Check, FileUp, Trash } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ProviderStatus } from '../../../shared/ipc-clouds.ts';
+import type { ProviderStatus } from '../../../shared/ipc/clouds.ts';
 import type { PlatformInfo } from '../../../shared/platforms.ts';
 import { refreshInfo } from '../../state/app.ts';
 import { attempt } from '../../state/bridge.ts';

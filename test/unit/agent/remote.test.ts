@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { startDetector, unitPods } from '../../../agent/remote/container-starts.ts';
 import { ContainerNotRunning, isContainerGone, retrying, wasKilled } from '../../../agent/remote/retry.ts';
 import { KubeError } from '../../../electron/kube/client.ts';
-import { CopyError } from '../../../electron/kube/copy.ts';
+import { CopyError } from '../../../electron/kube/pods/copy.ts';
 import { repositoryUrl } from '../../../electron/models/images/registry.ts';
 
 const never = new AbortController().signal;

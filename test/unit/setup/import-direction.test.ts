@@ -50,7 +50,7 @@ test.each([
   ['renderer/home/a.tsx', '../../shared/errors.ts'],
   ['electron/app/a.ts', 'electron'],
   ['electron/preload/a.ts', 'electron'],
-  ['agent/remote/a.ts', '../../electron/kube/exec.ts'],
+  ['agent/remote/a.ts', '../../electron/kube/pods/exec.ts'],
   ['agent/a.ts', '../electron/process/wait.ts'],
   ['electron/kube/a.ts', '@kubernetes/client-node'],
   ['scripts/a.ts', '../electron/components/index.ts'],

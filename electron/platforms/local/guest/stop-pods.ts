@@ -1,4 +1,4 @@
-import { allPids, readProc, sendSignal } from '../../../process/os.ts';
+import { allPids, readProc, sendSignal } from '../../../os/proc.ts';
 import { pollUntil } from '../../../process/wait.ts';
 
 const GRACE_MS = 10_000;

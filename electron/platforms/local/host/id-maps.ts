@@ -1,7 +1,7 @@
 // Which of the host's user and group ids a node's ids stand for.
 import { userInfo } from 'node:os';
 import { SlipwayError } from '../../../../shared/errors.ts';
-import { readProc } from '../../../process/os.ts';
+import { readProc } from '../../../os/proc.ts';
 import { readIfPresent } from '../../../storage/files.ts';
 
 /** The id inside, the id on the host, and how many follow. */

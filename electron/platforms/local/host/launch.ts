@@ -5,7 +5,7 @@ import { SlipwayError, toFailure } from '../../../../shared/errors.ts';
 import { spawnDetached } from '../../../process/detached.ts';
 import { AS_NODE } from '../../../process/environment.ts';
 import { identify } from '../../../process/identity.ts';
-import { sendSignal } from '../../../process/os.ts';
+import { sendSignal } from '../../../os/proc.ts';
 import { portOf } from '../../../process/ports.ts';
 import { SYSTEM_PATH } from '../../../process/tools.ts';
 import { unlessAborted } from '../../../process/wait.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { codeOf, SlipwayError, toFailure } from '../../../../shared/errors.ts';
 import type { CertificateAccess } from '../../../kube/connection.ts';
 import { isAlive, type ProcessIdentity } from '../../../process/identity.ts';
-import { sendSignal } from '../../../process/os.ts';
+import { sendSignal } from '../../../os/proc.ts';
 import { LOOPBACK } from '../../../process/ports.ts';
 import { pollUntil } from '../../../process/wait.ts';
 import { makePrivateFolder, readIfPresent, removeHalfWritten, writePrivateFile } from '../../../storage/files.ts';

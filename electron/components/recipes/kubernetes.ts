@@ -3,11 +3,11 @@ import { basename, join } from 'node:path';
 import { SlipwayError } from '../../../shared/errors.ts';
 import { sha256OfFile } from '../hash.ts';
 import { KUBERNETES_CONDA_BUILDS, KUBERNETES_VERSION, PINS } from '../pins.ts';
-import { condaCreate, hasMicromamba } from './conda.ts';
-import { download } from './download.ts';
-import type { Workshop } from './job.ts';
-import { fromFirstSource } from './sources.ts';
-import { GO_ARCH } from './tools.ts';
+import { condaCreate, hasMicromamba } from '../install/conda.ts';
+import { download } from '../install/download.ts';
+import type { Workshop } from '../install/job.ts';
+import { fromFirstSource } from '../install/sources.ts';
+import { GO_ARCH } from '../install/tools.ts';
 
 const PROGRAMS = PINS.kubernetes.files.map((file) => basename(file));
 

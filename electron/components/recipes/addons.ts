@@ -2,8 +2,8 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { ADDON_SOURCES, type AddonModule } from '../addon-sources.ts';
 import { GO_MODULES } from '../go-modules.ts';
-import { openGoWorkspace } from './go.ts';
-import type { Workshop } from './job.ts';
+import { openGoWorkspace } from '../install/go.ts';
+import type { Workshop } from '../install/job.ts';
 
 /** Needs each provider's sources but none of its dependencies, so a template can be shown before any build. */
 export async function copyAddons(workshop: Workshop): Promise<void> {

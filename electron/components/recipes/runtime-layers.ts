@@ -5,12 +5,12 @@ import { basename, join } from 'node:path';
 import { SlipwayError } from '../../../shared/errors.ts';
 import { AGENT_FOLDER, BASE_PYTHON, IMAGE_BINS, type Python } from '../../../shared/models/agent-image.ts';
 import { pythonPackages, RUNTIME_PACKAGES } from '../pins.ts';
-import { runCommand } from './command.ts';
-import { condaCreate } from './conda.ts';
+import { runCommand } from '../install/command.ts';
+import { condaCreate } from '../install/conda.ts';
 import { isElf, librariesOf, loaderOf, stripped } from './elf.ts';
 import { busyboxLayer } from './images.ts';
-import type { Workshop } from './job.ts';
-import { tarOf, withFolders, type LayerEntry } from './oci-archive.ts';
+import type { Workshop } from '../install/job.ts';
+import { tarOf, withFolders, type LayerEntry } from '../install/oci-archive.ts';
 import { STOCK_AUTHORITIES, SYSTEM_EXTRAS } from './system-extras.ts';
 
 const UNWANTED_MODULES =

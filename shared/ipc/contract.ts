@@ -1,21 +1,21 @@
 import * as z from 'zod';
-import type { Answers, FieldProblem, Preview } from './answers.ts';
-import type { CheckResult } from './checks.ts';
-import type { ClusterSummary, Workloads } from './clusters.ts';
-import type { Failure } from './errors.ts';
-import { answers, name } from './ipc-answers.ts';
-import { cloudCallInputs, storage, type CloudCallOutputs } from './ipc-clouds.ts';
+import type { Answers, FieldProblem, Preview } from '../answers.ts';
+import type { CheckResult } from '../checks.ts';
+import type { ClusterSummary, Workloads } from '../clusters.ts';
+import type { Failure } from '../errors.ts';
+import { answers, name } from './inputs.ts';
+import { cloudCallInputs, storage, type CloudCallOutputs } from './clouds.ts';
 import {
   desktopCallInputs,
   desktopTopicInputs,
   type DesktopCallOutputs,
   type DesktopTopicValues,
-} from './ipc-desktop.ts';
-import { logCallInputs, logTopicInputs, type LogCallOutputs, type LogTopicValues } from './ipc-logs.ts';
-import { modelCallInputs, modelTopicInputs, type ModelCallOutputs, type ModelTopicValues } from './ipc-models.ts';
-import type { MenuCommand } from './menu.ts';
-import type { PlatformInfo, Question } from './platforms.ts';
-import type { RunSnapshot } from './runs.ts';
+} from './desktop.ts';
+import { logCallInputs, logTopicInputs, type LogCallOutputs, type LogTopicValues } from './logs.ts';
+import { modelCallInputs, modelTopicInputs, type ModelCallOutputs, type ModelTopicValues } from './models.ts';
+import type { MenuCommand } from '../menu.ts';
+import type { PlatformInfo, Question } from '../platforms.ts';
+import type { RunSnapshot } from '../runs.ts';
 
 const nothing = z.undefined();
 const cluster = z.strictObject({ name });

@@ -2,9 +2,9 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { GO_MODULES } from '../go-modules.ts';
-import { openGoWorkspace } from './go.ts';
-import type { Workshop } from './job.ts';
-import { licencesIn, linkedLicences } from './licences.ts';
+import { openGoWorkspace } from '../install/go.ts';
+import type { Workshop } from '../install/job.ts';
+import { licencesIn, linkedLicences } from '../install/licences.ts';
 
 export async function buildPebble(workshop: Workshop): Promise<void> {
   const { upstream, version } = GO_MODULES.pebble;

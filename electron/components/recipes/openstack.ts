@@ -1,7 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { GO_MODULES } from '../go-modules.ts';
-import type { Workshop } from './job.ts';
+import type { Workshop } from '../install/job.ts';
 import { buildManager, objectsIn } from './manager.ts';
 
 const ORC = 'github.com/k-orc/openstack-resource-controller/v2';

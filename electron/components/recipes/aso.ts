@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { stringify } from 'yaml';
 import type { KubeObject } from '../../kube/objects.ts';
 import { GO_MODULES } from '../go-modules.ts';
-import { openGoWorkspace, type GoWorkspace } from './go.ts';
-import type { Workshop } from './job.ts';
+import { openGoWorkspace, type GoWorkspace } from '../install/go.ts';
+import type { Workshop } from '../install/job.ts';
 import { compileManager, objectsIn, writeManifests } from './manager.ts';
 
 /** `ASO_CRDS` in the Azure provider's Makefile, by group. */

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { findProgram } from './command.ts';
+import { findProgram } from '../install/command.ts';
 import { isElf, loaderOf } from './elf.ts';
 
 /** The machine's busybox, provided that it needs no shared libraries and so runs alone in an image. */

@@ -2,11 +2,11 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseAllDocuments } from 'yaml';
 import type { GoModule } from '../go-modules.ts';
-import { runCommand } from './command.ts';
-import { openGoWorkspace, type GoWorkspace } from './go.ts';
-import type { Workshop } from './job.ts';
+import { runCommand } from '../install/command.ts';
+import { openGoWorkspace, type GoWorkspace } from '../install/go.ts';
+import type { Workshop } from '../install/job.ts';
 import { keepWebhooksOnLoopback } from './loopback-webhooks.ts';
-import { provideTool } from './tools.ts';
+import { provideTool } from '../install/tools.ts';
 
 export interface ManagerSource {
   module: GoModule;

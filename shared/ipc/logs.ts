@@ -1,9 +1,9 @@
 // The part of the contract that is about log views. The page names each view when it subscribes to it.
 import * as z from 'zod';
-import { name, text } from './ipc-answers.ts';
-import { logFilter } from './ipc-desktop.ts';
-import { ref } from './ipc-models.ts';
-import type { LogPage } from './log-page.ts';
+import { name, text } from './inputs.ts';
+import { logFilter } from './desktop.ts';
+import { ref } from './models.ts';
+import type { LogPage } from '../log-page.ts';
 
 const view = text;
 

@@ -1,10 +1,10 @@
 // The part of the contract that is about Slipway itself: settings, history, support and the user's kubeconfig.
 import * as z from 'zod';
-import type { Installation, MergePlan, MergeResult, PastRun } from './desktop.ts';
-import type { Failure } from './errors.ts';
-import { name, text } from './ipc-answers.ts';
-import { LOG_LEVELS } from './logs.ts';
-import { SETTING_NAMES, type SettingsView } from './settings.ts';
+import type { Installation, MergePlan, MergeResult, PastRun } from '../desktop.ts';
+import type { Failure } from '../errors.ts';
+import { name, text } from './inputs.ts';
+import { LOG_LEVELS } from '../logs.ts';
+import { SETTING_NAMES, type SettingsView } from '../settings.ts';
 
 const nothing = z.undefined();
 

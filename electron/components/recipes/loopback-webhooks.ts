@@ -15,7 +15,7 @@ export async function keepWebhooksOnLoopback(vendorFolder: string): Promise<void
       'edit-failed',
       `The edit that keeps webhooks on loopback does not apply to ${SERVER_SOURCE}.`,
       {
-        remedy: 'Adapt electron/components/install/loopback-webhooks.ts to the pinned controller-runtime.',
+        remedy: 'Adapt electron/components/recipes/loopback-webhooks.ts to the pinned controller-runtime.',
       },
     );
   }

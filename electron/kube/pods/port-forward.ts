@@ -1,9 +1,9 @@
 // Carries one TCP connection to a port of a pod, over the API server's WebSocket.
 import type { Socket } from 'node:net';
 import { type ClientOptions, WebSocket } from 'ws';
-import { messageOf, SlipwayError } from '../../shared/errors.ts';
-import { unlessAborted } from '../process/wait.ts';
-import { type Kube, KubeError } from './client.ts';
+import { messageOf, SlipwayError } from '../../../shared/errors.ts';
+import { unlessAborted } from '../../process/wait.ts';
+import { type Kube, KubeError } from '../client.ts';
 import { PLAIN_FRAMES, refusalOf } from './exec.ts';
 
 const CHANNEL = { data: 0, error: 1 };

@@ -2,9 +2,9 @@ import type { IncomingMessage } from 'node:http';
 import { Readable } from 'node:stream';
 import { text as readText } from 'node:stream/consumers';
 import { WebSocket, type ClientOptions } from 'ws';
-import { messageOf, SlipwayError } from '../../shared/errors.ts';
-import { unlessAborted } from '../process/wait.ts';
-import { KubeError, type Kube } from './client.ts';
+import { messageOf, SlipwayError } from '../../../shared/errors.ts';
+import { unlessAborted } from '../../process/wait.ts';
+import { KubeError, type Kube } from '../client.ts';
 
 const CHANNEL = { stdin: 0, stdout: 1, stderr: 2, status: 3, close: 255 };
 /** Only version 5, from Kubernetes 1.30, can say that the input has ended. */

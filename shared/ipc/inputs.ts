@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { ANSWERS_VERSION, type Answers } from './answers.ts';
+import { ANSWERS_VERSION, type Answers } from '../answers.ts';
 
 export const text = z.string().max(10_000);
 

@@ -4,10 +4,10 @@ import { SlipwayError } from '../../../shared/errors.ts';
 import { GO_MODULES } from '../go-modules.ts';
 import { IMAGES } from '../pins.ts';
 import { findStaticBusybox } from './busybox.ts';
-import { runCommand } from './command.ts';
-import { openGoWorkspace } from './go.ts';
-import type { Workshop } from './job.ts';
-import { writeOciArchive, type Image, type LayerEntry } from './oci-archive.ts';
+import { runCommand } from '../install/command.ts';
+import { openGoWorkspace } from '../install/go.ts';
+import type { Workshop } from '../install/job.ts';
+import { writeOciArchive, type Image, type LayerEntry } from '../install/oci-archive.ts';
 
 const BUSYBOX_REMEDY =
   'Install a static busybox (`sudo apt-get install busybox-static`), then run `npm run setup` again.';

@@ -1,5 +1,5 @@
 // The few files of Ubuntu's that charms count on in their own container.
-import type { LayerEntry } from './oci-archive.ts';
+import type { LayerEntry } from '../install/oci-archive.ts';
 
 export const STOCK_AUTHORITIES = '/usr/share/ca-certificates/stock.crt';
 const ADDED_AUTHORITIES = '/usr/local/share/ca-certificates';

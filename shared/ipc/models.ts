@@ -1,14 +1,14 @@
 // The part of the window's contract that is about models. A path in any input must be one that the user picked.
 import * as z from 'zod';
-import { LOG_LEVELS } from './logs.ts';
-import type { BundlePlan } from './models/bundle.ts';
-import type { CharmInfo } from './models/charm.ts';
-import type { StoreCharm, StoreCharmDetails } from './models/charmhub.ts';
-import type { ForwardView } from './models/forward.ts';
-import type { RelationDataView } from './models/relations.ts';
-import type { UpgradePlan } from './models/upgrade.ts';
-import type { KubeContext, ModelSummary, ModelView } from './models/views.ts';
-import type { RunSnapshot } from './runs.ts';
+import { LOG_LEVELS } from '../logs.ts';
+import type { BundlePlan } from '../models/bundle.ts';
+import type { CharmInfo } from '../models/charm.ts';
+import type { StoreCharm, StoreCharmDetails } from '../models/charmhub.ts';
+import type { ForwardView } from '../models/forward.ts';
+import type { RelationDataView } from '../models/relations.ts';
+import type { UpgradePlan } from '../models/upgrade.ts';
+import type { KubeContext, ModelSummary, ModelView } from '../models/views.ts';
+import type { RunSnapshot } from '../runs.ts';
 
 const nothing = z.undefined();
 const text = z.string().max(10_000);

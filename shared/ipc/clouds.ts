@@ -1,9 +1,9 @@
-// The part of the contract in ipc.ts that is about clouds.
+// The part of the contract that is about clouds.
 import * as z from 'zod';
-import { SECRET_STORAGES, type SecretStorageStatus } from './answers.ts';
-import { answers, name, text, variables } from './ipc-answers.ts';
-import type { Choice, ConnectionResult, FoundAccount, Question } from './platforms.ts';
-import type { RunSnapshot } from './runs.ts';
+import { SECRET_STORAGES, type SecretStorageStatus } from '../answers.ts';
+import { answers, name, text, variables } from './inputs.ts';
+import type { Choice, ConnectionResult, FoundAccount, Question } from '../platforms.ts';
+import type { RunSnapshot } from '../runs.ts';
 
 export const storage = z.enum(SECRET_STORAGES);
 
