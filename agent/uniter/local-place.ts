@@ -2,7 +2,7 @@ import { mkdir, rm, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Child } from '../../electron/process/child.ts';
 import { eachLine } from '../../electron/process/lines.ts';
-import { SYSTEM_PATH } from '../../electron/process/tools.ts';
+import { SYSTEM_PATH } from '../../electron/process/programs.ts';
 import { HOOK_COMMANDS } from '../../shared/models/agent-image.ts';
 import type { CommandResult } from '../remote/hook-protocol.ts';
 import type { Launch, Place } from './host.ts';

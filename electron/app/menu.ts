@@ -1,12 +1,12 @@
 import { app, Menu, type BrowserWindow, type MenuItemConstructorOptions } from 'electron';
 import { MENU_COMMANDS, type MenuCommand } from '../../shared/menu.ts';
+import { os } from '../os/index.ts';
 
 type Item = MenuItemConstructorOptions;
 
 const SEPARATOR: Item = { type: 'separator' };
 
 export function installMenu(send: (command: MenuCommand) => void): void {
-  const onMac = process.platform === 'darwin';
   const command = (id: MenuCommand): Item => ({
     id,
     label: MENU_COMMANDS[id].label,
@@ -26,7 +26,7 @@ export function installMenu(send: (command: MenuCommand) => void): void {
     SEPARATOR,
     { role: 'quit' },
   ];
-  const leaving: Item[] = onMac
+  const leaving: Item[] = os.hasAppMenu
     ? [{ role: 'close' }]
     : [command('show-settings'), SEPARATOR, { role: 'quit', accelerator: 'Ctrl+Q' }];
   const common: Item[] = [
@@ -64,7 +64,7 @@ export function installMenu(send: (command: MenuCommand) => void): void {
   const help = [command('show-shortcuts'), command('support-bundle')];
   Menu.setApplicationMenu(
     Menu.buildFromTemplate(
-      onMac
+      os.hasAppMenu
         ? [{ label: app.name, submenu: macApp }, ...common, { role: 'windowMenu' }, { role: 'help', submenu: help }]
         : [...common, { label: '&Help', submenu: [...help, SEPARATOR, command('show-about')] }],
     ),

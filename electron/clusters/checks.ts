@@ -8,7 +8,7 @@ import { costOf } from '../components/costs.ts';
 import { inspectComponents, notInPackage } from '../components/index.ts';
 import { missingComponents } from '../components/install/missing.ts';
 import { platformNamed } from '../platforms/index.ts';
-import { isAccessible } from '../process/tools.ts';
+import { isAccessible } from '../process/programs.ts';
 import { homeFolder } from '../storage/folders.ts';
 import { PACKAGE_RESOURCES } from '../storage/installation.ts';
 

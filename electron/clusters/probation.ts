@@ -1,5 +1,6 @@
 import { statfs } from 'node:fs/promises';
 import { DISK_FULL, SlipwayError } from '../../shared/errors.ts';
+import { isRoot } from '../os/index.ts';
 import type { HostedCluster, HostedStatus } from '../platforms/platform.ts';
 import { Latest } from '../process/latest.ts';
 import type { StepContext } from '../runs/run.ts';
@@ -12,7 +13,7 @@ const LEAST_FREE_BYTES = 1024 * 1024;
 async function refuseFullDisk(): Promise<void> {
   const { blocks, bfree, bavail, bsize } = await statfs(homeFolder());
   // Root may use the reserve, and some filesystems give no size.
-  if (blocks === 0 || (process.getuid?.() === 0 ? bfree : bavail) * bsize >= LEAST_FREE_BYTES) return;
+  if (blocks === 0 || (isRoot() ? bfree : bavail) * bsize >= LEAST_FREE_BYTES) return;
   throw new SlipwayError(DISK_FULL.code, `The disk that holds ${homeFolder()} is full.`, DISK_FULL);
 }
 

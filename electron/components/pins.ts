@@ -1,5 +1,6 @@
 // Every version that Slipway installs. Go programs are pinned by assets/components/*/go.mod, which this file reads.
 import { BASE_PYTHON, type Python } from '../../shared/models/agent-image.ts';
+import { CPU, os } from '../os/index.ts';
 import { ADDON_SOURCES } from './addon-sources.ts';
 import { GO_MODULES, type GoModule } from './go-modules.ts';
 
@@ -40,7 +41,7 @@ export const RUNTIME_PACKAGES = [
   'yaml',
   // Builds from 100 up do without ICU, which would double the size of Python.
   'libsqlite=*=*_10*',
-  `sysroot_linux-${process.arch === 'arm64' ? 'aarch64' : '64'}=2.${GLIBC_MINOR}`,
+  `sysroot_linux-${CPU.gnu === 'x86_64' ? '64' : CPU.gnu}=2.${GLIBC_MINOR}`,
 ];
 
 /** What the base image of another Python takes. It shares the system with the first. */
@@ -142,7 +143,7 @@ export const PINS: Record<ComponentName, Pin> = {
     version: KUBERNETES_VERSION,
     files: [
       ...programs('kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'kubectl'),
-      ...(process.platform === 'linux' ? programs('kubelet', 'kube-proxy') : []),
+      ...(os.isLinux ? programs('kubelet', 'kube-proxy') : []),
     ],
     source: JSON.stringify(KUBERNETES_CONDA_BUILDS),
     revision: 1,
@@ -217,9 +218,7 @@ export const PINS: Record<ComponentName, Pin> = {
   vcsim: testTool('vcsim', GO_MODULES.vcsim),
 };
 
-const forThisSystem = (Object.keys(PINS) as ComponentName[]).filter(
-  (name) => process.platform === 'linux' || !PINS[name].forNodes,
-);
+const forThisSystem = (Object.keys(PINS) as ComponentName[]).filter((name) => os.isLinux || !PINS[name].forNodes);
 
 /** What set-up installs on this operating system. */
 export const COMPONENT_NAMES: readonly ComponentName[] = forThisSystem.filter((name) => !PINS[name].later);

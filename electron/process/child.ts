@@ -1,14 +1,14 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { constants } from 'node:os';
 import { pipeline, type Readable } from 'node:stream';
-import type { Environment } from './environment.ts';
+import { os } from '../os/index.ts';
 import { eachLine } from './lines.ts';
-import { sendSignal } from '../os/proc.ts';
+import { sendSignal } from './signals.ts';
 
 export interface Command {
   program: string;
   args: readonly string[];
-  env: Environment;
+  env: NodeJS.ProcessEnv;
   cwd?: string;
 }
 
@@ -18,13 +18,7 @@ export interface Exit {
   how: string;
 }
 
-const TAIL_LINES = 20;
-
-/**
- * Leaves a guard in the child's process group, then becomes the program. The guard reads a pipe that only
- * we hold, so however we end, `kill -9` included, it sees the end of input and kills the whole group.
- */
-const TETHER = `/bin/sh -c 'trap "" TERM INT; read _; kill -KILL 0' slipway-guard <&3 >/dev/null 2>&1 & exec "$@" 3<&-`;
+export const TAIL_LINES = 20;
 
 /** A program that cannot outlive this process, and whose own children cannot outlive it. */
 export class Child {
@@ -34,10 +28,12 @@ export class Child {
   readonly #process: ChildProcess;
 
   constructor({ program, args, env, cwd }: Command, onLine: (line: string) => void, input?: Readable) {
-    const child = spawn('/bin/sh', ['-c', TETHER, 'slipway', program, ...args], {
+    const [file, ...words] = os.tethered(program, args);
+    const child = spawn(file, words, {
       env,
       cwd,
-      detached: true,
+      detached: os.hasProcessGroups,
+      windowsHide: true,
       stdio: [input ? 'pipe' : 'ignore', 'pipe', 'pipe', 'pipe'],
     });
     this.#process = child;
@@ -88,6 +84,7 @@ export class Child {
   #signal(signal: NodeJS.Signals): void {
     const { pid, exitCode, signalCode } = this.#process;
     // Until we have reaped it, its pid cannot belong to anyone else.
-    if (pid !== undefined && exitCode === null && signalCode === null) sendSignal(-pid, signal);
+    if (pid !== undefined && exitCode === null && signalCode === null)
+      sendSignal(os.hasProcessGroups ? -pid : pid, signal);
   }
 }

@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn, type SpawnOptions, type StdioOptions } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
-import { highestOpenFd } from '../os/proc.ts';
+import { devNull } from 'node:os';
+import { os } from '../os/index.ts';
 
 /** Starts a process that may outlive us. Chromium leaves its files open across exec, so they are covered over. */
 export function spawnDetached(
@@ -8,9 +9,9 @@ export function spawnDetached(
   args: readonly string[],
   options: Pick<SpawnOptions, 'cwd' | 'env'> & { stdio: Exclude<StdioOptions, string> },
 ): ChildProcess {
-  const nothing = openSync('/dev/null', 'r');
+  const nothing = openSync(devNull, 'r');
   try {
-    const cover = Array.from({ length: highestOpenFd() + 1 - options.stdio.length }, () => nothing);
+    const cover = Array.from({ length: os.highestOpenFd() + 1 - options.stdio.length }, () => nothing);
     return spawn(program, args, { ...options, detached: true, stdio: [...options.stdio, ...cover] });
   } finally {
     closeSync(nothing);

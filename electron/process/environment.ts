@@ -8,8 +8,8 @@ function pick(names: readonly string[]): Environment {
 }
 
 /** All that a child inherits. The rest of ours may hold the user's keys or point at their kubeconfig. */
-export function baseEnvironment(): Environment {
-  return pick(PASSED_ON);
+export function baseEnvironment(more: readonly string[] = []): Environment {
+  return pick([...PASSED_ON, ...more]);
 }
 
 /** The user's proxy settings, for a child that reaches the outside world. Loopback and `direct` bypass the proxy. */

@@ -1,12 +1,12 @@
 import * as z from 'zod/mini';
-import { startMarkOf } from '../os/proc.ts';
+import { os } from '../os/index.ts';
 
 /** A pid alone may be reused by a stranger; with the moment it started, it names one process for good. */
 export const ProcessIdentity = z.object({ pid: z.int().check(z.gt(0)), started: z.string() });
 export type ProcessIdentity = z.infer<typeof ProcessIdentity>;
 
 export async function identify(pid: number): Promise<ProcessIdentity | undefined> {
-  const started = await startMarkOf(pid);
+  const started = await os.startMarkOf(pid);
   return started === undefined ? undefined : { pid, started };
 }
 
@@ -17,7 +17,7 @@ export async function ownIdentity(): Promise<ProcessIdentity> {
 }
 
 export async function isAlive({ pid, started }: ProcessIdentity): Promise<boolean> {
-  return (await startMarkOf(pid)) === started;
+  return (await os.startMarkOf(pid)) === started;
 }
 
 /** For a file's name, where it is whole from the moment that the file exists. */

@@ -1,15 +1,11 @@
 // Folders that are named after their process, so that a later one can remove what `kill -9` left.
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { identityIn, identityText, isAlive, ownIdentity } from '../process/identity.ts';
-import { namesIn } from './files.ts';
+import { namesIn, removeWhole } from './files.ts';
 
 /** In the temporary folder. */
 export const CHARM_SCRATCH = 'slipway-charm-';
-
-function removeWhole(folder: string): Promise<void> {
-  return rm(folder, { recursive: true, force: true });
-}
 
 /** Those that cannot be removed, such as another user's, stay. */
 export async function sweepScratch(parent: string, prefix: string, remove = removeWhole): Promise<void> {

@@ -2,9 +2,8 @@
 import { constants } from 'node:fs';
 import { readlink, realpath, stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
-import { isAccessible } from '../process/tools.ts';
-import { unlessMissing } from './files.ts';
+import { isAccessible } from '../process/programs.ts';
+import { unlessMissing, writePrivateFile } from './files.ts';
 import { unusableFile } from './user-files.ts';
 
 /** As Linux follows. */
@@ -34,5 +33,5 @@ export async function checkWritable(path: string): Promise<void> {
 
 /** Owner-only, and whole or not at all. A link stays a link. */
 export async function writeUserFile(path: string, contents: Buffer): Promise<void> {
-  await writeFileAtomic(await linkTarget(path), contents, { mode: 0o600 });
+  await writePrivateFile(await linkTarget(path), contents);
 }

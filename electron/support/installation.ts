@@ -6,6 +6,7 @@ import { cacheFolder } from '../components/cache.ts';
 import { componentFolder } from '../components/index.ts';
 import { packedEntry } from '../components/packed.ts';
 import { PINS, PRODUCT_COMPONENTS } from '../components/pins.ts';
+import { CPU } from '../os/index.ts';
 import { homeFolder } from '../storage/folders.ts';
 
 /** Checks no hash, so that it answers at once. `components list` does. */
@@ -14,7 +15,7 @@ export function describeInstallation(): Installation {
   const runtimes = Object.entries({ Electron: electron, Chromium: chrome, 'Node.js': node });
   return {
     version: packageJson.version,
-    system: `${type()} ${release()} ${process.arch}`,
+    system: `${type()} ${release()} ${CPU.node}`,
     runtimes: runtimes.flatMap(([name, version]) => (version ? [{ name, version }] : [])),
     stateFolder: homeFolder(),
     cacheFolder: cacheFolder(),

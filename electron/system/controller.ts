@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import type { Kube } from '../kube/client.ts';
 import { renderKubeconfig } from '../kube/kubeconfig.ts';
 import { patiently } from '../kube/retry.ts';
+import { os } from '../os/index.ts';
 import { baseEnvironment, proxyEnvironment } from '../process/environment.ts';
-import { groupListensOn } from '../os/proc.ts';
 import { freePort, LOOPBACK } from '../process/ports.ts';
 import { answersOk } from '../process/probe.ts';
 import type { Launch, ServiceSpec } from '../process/service.ts';
@@ -102,7 +102,7 @@ export async function installController(
 function healthAt(url: URL, ca: string): Launch['isHealthy'] {
   let isOurs = false;
   return async (pid) => {
-    isOurs ||= await groupListensOn(pid, Number(url.port));
+    isOurs ||= await os.groupListensOn(pid, Number(url.port));
     return isOurs && answersOk(url.href, { ca });
   };
 }

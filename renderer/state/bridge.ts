@@ -1,6 +1,14 @@
 import type { Failure } from '../../shared/errors.ts';
 import { JSON_TOPICS } from '../../shared/ipc/channels.ts';
-import type { CallInput, CallName, CallOutputs, Result, TopicInput, TopicName, TopicValues } from '../../shared/ipc/contract.ts';
+import type {
+  CallInput,
+  CallName,
+  CallOutputs,
+  Result,
+  TopicInput,
+  TopicName,
+  TopicValues,
+} from '../../shared/ipc/contract.ts';
 import { showToast } from './toasts.ts';
 
 export function call<Name extends CallName>(name: Name, input: CallInput<Name>): Promise<Result<CallOutputs[Name]>> {

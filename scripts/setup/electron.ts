@@ -2,17 +2,18 @@ import { readFileSync } from 'node:fs';
 import { readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { cacheEntry } from '../../electron/components/cache.ts';
-import { executableName, isExecutable } from '../../electron/components/install/command.ts';
 import { condaCreate, condaPackageUrl, hasMicromamba } from '../../electron/components/install/conda.ts';
 import { download, type Release } from '../../electron/components/install/download.ts';
 import type { Job, Workshop } from '../../electron/components/install/job.ts';
 import { fromFirstSource } from '../../electron/components/install/sources.ts';
 import { fillCacheEntry } from '../../electron/components/install/staging.ts';
 import { ELECTRON_CARRIER } from '../../electron/components/pins.ts';
+import { os, THIS_SYSTEM } from '../../electron/os/index.ts';
+import { isExecutable } from '../../electron/process/programs.ts';
 import { SlipwayError } from '../../shared/errors.ts';
 import { CHECKOUT } from '../bootstrap/checkout.js';
 
-const PROGRAM = process.platform === 'darwin' ? 'Electron.app/Contents/MacOS/Electron' : executableName('electron');
+const PROGRAM = process.platform === 'darwin' ? 'Electron.app/Contents/MacOS/Electron' : os.executableName('electron');
 const REMEDY = 'Make github.com reachable or set SLIPWAY_DOWNLOAD_MIRROR, then run `npm run setup` again.';
 
 export type ElectronRelease = Release & { version: string };
@@ -22,7 +23,7 @@ export function pinnedElectron(): ElectronRelease {
   const read = (file: string): Record<string, string> =>
     JSON.parse(readFileSync(join(CHECKOUT, 'node_modules/electron', file), 'utf8')) as Record<string, string>;
   const { version = '' } = read('package.json');
-  const archive = `electron-v${version}-${process.platform}-${process.arch}.zip`;
+  const archive = `electron-v${version}-${THIS_SYSTEM}.zip`;
   const url = `https://github.com/electron/electron/releases/download/v${version}/${archive}`;
   return { version, url, sha256: read('checksums.json')[archive] ?? '' };
 }
@@ -36,7 +37,7 @@ export async function provideElectron(release: ElectronRelease, job: Job): Promi
       `Electron ${release.version}`,
       [
         () => fromUpstream(release, workshop),
-        process.platform === 'linux' && hasMicromamba() && (() => fromCondaForge(release.version, workshop)),
+        os.isLinux && hasMicromamba() && (() => fromCondaForge(release.version, workshop)),
       ],
       REMEDY,
       workshop,

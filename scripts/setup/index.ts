@@ -3,6 +3,7 @@ import http from 'node:http';
 import { join } from 'node:path';
 import type { ComponentName } from '../../electron/components/index.ts';
 import { sweepStaging } from '../../electron/components/install/staging.ts';
+import { os } from '../../electron/os/index.ts';
 import { ELECTRON, LINKS, NODE } from '../bootstrap/checkout.js';
 import { setUpComponents } from './components.ts';
 import { pinnedElectron, provideElectron } from './electron.ts';
@@ -48,9 +49,9 @@ export async function setUp({ required, optional = [], fixtures, more = [] }: Ne
       linkProgram(ELECTRON, await withProgress('Electron', signal, (job) => provideElectron(pinnedElectron(), job)));
     }
     // Before the long builds, so that a user who must act hears of it at once.
-    if (process.platform === 'linux') await setUpSystemPackages(findMissing, required);
+    if (os.isLinux) await setUpSystemPackages(findMissing, required);
     await setUpComponents(more, signal);
-    if (fixtures && process.platform === 'linux') {
+    if (fixtures && os.isLinux) {
       await setUpExampleCharms(signal);
       await setUpTestRegistry(signal);
       await setUpMoto(signal);

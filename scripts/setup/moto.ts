@@ -5,10 +5,11 @@ import { join } from 'node:path';
 import { withProgress } from '../../electron/cli/progress.ts';
 import { cacheEntry } from '../../electron/components/cache.ts';
 import { sha256 } from '../../electron/components/hash.ts';
-import { findProgram, runCommand } from '../../electron/components/install/command.ts';
+import { runCommand } from '../../electron/components/install/command.ts';
 import { condaCreate } from '../../electron/components/install/conda.ts';
 import type { Workshop } from '../../electron/components/install/job.ts';
 import { fillCacheEntry } from '../../electron/components/install/staging.ts';
+import { findOnPath } from '../../electron/process/programs.ts';
 import { toFailure } from '../../shared/errors.ts';
 import { BASE_PYTHON } from '../../shared/models/agent-image.ts';
 
@@ -19,7 +20,7 @@ const IS_FIT = 'import pip, sys; assert sys.version_info >= (3, 10)';
 
 /** Wheels suit one Python, so each has its own folder. */
 function folder(): string {
-  const own = findProgram('python3');
+  const own = findOnPath('python3');
   return cacheEntry('tools', 'moto', VERSION, sha256([own && realpathSync(own), ...REQUIREMENTS].join()).slice(0, 10));
 }
 

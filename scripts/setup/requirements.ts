@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { globSync, realpathSync } from 'node:fs';
 import { findStaticBusybox } from '../../electron/components/recipes/busybox.ts';
-import { findProgram } from '../../electron/components/install/command.ts';
+import { findTool } from '../../electron/process/programs.ts';
 
 export type Purpose = 'nodes' | 'window' | 'tests';
 export type PackageManager = 'apt-get' | 'dnf' | 'pacman';
@@ -15,8 +15,6 @@ export interface Requirement {
 }
 
 type Packages = [apt: string, dnf?: string, pacman?: string];
-
-export const ADMIN_FOLDERS = ['/usr/local/sbin', '/usr/sbin', '/sbin'];
 
 const NODE_PROGRAMS: Record<string, Packages> = {
   runc: ['runc'],
@@ -82,7 +80,7 @@ export function missingForTests(): Requirement[] {
 
 function missingPrograms(programs: Record<string, Packages>, purpose: Purpose): Requirement[] {
   return Object.entries(programs)
-    .filter(([name]) => !findProgram(name, ADMIN_FOLDERS))
+    .filter(([name]) => !findTool(name))
     .map(([name, packages]) => requirement(name, purpose, packages));
 }
 

@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { findProgram } from '../../electron/components/install/command.ts';
+import { isRoot } from '../../electron/os/index.ts';
+import { findOnPath } from '../../electron/process/programs.ts';
 import { SlipwayError } from '../../shared/errors.ts';
 import { foreground } from '../bootstrap/foreground.js';
 import type { PackageManager, Purpose, Requirement } from './requirements.ts';
@@ -23,8 +24,8 @@ export async function setUpSystemPackages(
 ): Promise<void> {
   let missing = findMissing();
   if (missing.length === 0) return;
-  const manager = (Object.keys(INSTALL) as PackageManager[]).find((name) => findProgram(name));
-  if (manager && process.getuid?.() === 0) {
+  const manager = (Object.keys(INSTALL) as PackageManager[]).find((name) => findOnPath(name));
+  if (manager && isRoot()) {
     await install(manager, missing);
     missing = findMissing();
   }

@@ -3,9 +3,11 @@
 import { copyFile, mkdir, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { cacheEntry } from '../../electron/components/cache.ts';
-import { findProgram, isExecutable, runCommand } from '../../electron/components/install/command.ts';
+import { runCommand } from '../../electron/components/install/command.ts';
 import type { Workshop } from '../../electron/components/install/job.ts';
 import { fillCacheEntry } from '../../electron/components/install/staging.ts';
+import { isRoot } from '../../electron/os/index.ts';
+import { findOnPath, isExecutable } from '../../electron/process/programs.ts';
 import { toFailure } from '../../shared/errors.ts';
 import { withProgress } from '../../electron/cli/progress.ts';
 
@@ -15,7 +17,7 @@ const REMEDY = 'Put the CNCF Distribution registry on PATH as `docker-registry` 
 const folder = (): string => cacheEntry('tools', NAME);
 
 export function findTestRegistry(): string | undefined {
-  return [join(folder(), NAME)].find(isExecutable) ?? findProgram(NAME) ?? findProgram('registry');
+  return [join(folder(), NAME)].find(isExecutable) ?? findOnPath(NAME) ?? findOnPath('registry');
 }
 
 export async function setUpTestRegistry(signal: AbortSignal): Promise<void> {
@@ -33,7 +35,7 @@ async function unpack({ scratch, output, signal, report }: Workshop): Promise<vo
     runCommand(program, args, { cwd: scratch, signal, remedy: REMEDY });
   await run('apt-get', 'download', NAME).catch(async (error: unknown) => {
     // A fresh machine has no package lists, or stale ones.
-    if (process.getuid?.() !== 0) throw error;
+    if (!isRoot()) throw error;
     await run('apt-get', 'update', '-qq');
     await run('apt-get', 'download', NAME);
   });

@@ -1,4 +1,5 @@
 import { realpathSync } from 'node:fs';
+import { isRoot, os } from '../../electron/os/index.ts';
 import { SlipwayError } from '../../shared/errors.ts';
 import { CHECKOUT, ELECTRON, toolEnvironment } from '../bootstrap/checkout.js';
 import { foreground } from '../bootstrap/foreground.js';
@@ -7,7 +8,7 @@ import { TARGET_NAMES } from '../build/targets.ts';
 import { setUp } from '../setup/index.ts';
 
 export async function run(args: string[]): Promise<number> {
-  if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
+  if (os.isLinux && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
     throw new SlipwayError(
       'no-display',
       'There is no display to open the window on: neither DISPLAY nor WAYLAND_DISPLAY is set.',
@@ -20,7 +21,7 @@ export async function run(args: string[]): Promise<number> {
   await buildTargets(TARGET_NAMES);
 
   // Chromium refuses to start its sandbox as root.
-  const sandbox = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+  const sandbox = isRoot() ? ['--no-sandbox'] : [];
   // Terminals inside Electron editors set this, and it would make Electron a plain Node.
   const env = { ...toolEnvironment(), ELECTRON_RUN_AS_NODE: undefined };
   return foreground(realpathSync(ELECTRON), [CHECKOUT, ...sandbox, ...args], { env });

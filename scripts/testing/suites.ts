@@ -1,4 +1,5 @@
 import { type ComponentName, PRODUCT_COMPONENTS } from '../../electron/components/pins.ts';
+import { os } from '../../electron/os/index.ts';
 import type { TargetName } from '../build/targets.ts';
 import { countPlaywright, countVitest, type Tally } from './tally.ts';
 
@@ -24,8 +25,7 @@ const EMULATED_CLOUDS: ComponentName[] = [
   'vcsim',
 ];
 
-const VIRTUAL_SCREEN =
-  process.platform === 'linux' ? ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1600x1000x24'] : [];
+const VIRTUAL_SCREEN = os.isLinux ? ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1600x1000x24'] : [];
 
 function vitest(project: SuiteName, builds: TargetName[], components: Suite['components']): Suite {
   const reporters = ['--reporter=default', '--reporter=json'];

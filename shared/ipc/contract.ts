@@ -5,12 +5,7 @@ import type { ClusterSummary, Workloads } from '../clusters.ts';
 import type { Failure } from '../errors.ts';
 import { answers, name } from './inputs.ts';
 import { cloudCallInputs, storage, type CloudCallOutputs } from './clouds.ts';
-import {
-  desktopCallInputs,
-  desktopTopicInputs,
-  type DesktopCallOutputs,
-  type DesktopTopicValues,
-} from './desktop.ts';
+import { desktopCallInputs, desktopTopicInputs, type DesktopCallOutputs, type DesktopTopicValues } from './desktop.ts';
 import { logCallInputs, logTopicInputs, type LogCallOutputs, type LogTopicValues } from './logs.ts';
 import { modelCallInputs, modelTopicInputs, type ModelCallOutputs, type ModelTopicValues } from './models.ts';
 import type { MenuCommand } from '../menu.ts';

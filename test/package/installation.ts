@@ -1,7 +1,7 @@
 import { copyFileSync, chownSync, mkdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium } from '@playwright/test';
-import { findProgram } from '../../electron/components/install/command.ts';
+import { findOnPath } from '../../electron/process/programs.ts';
 import { DEBIAN_FILE, TARBALL_FILE } from '../../scripts/package/names.ts';
 import { shellWord } from '../../shared/shell.ts';
 import { CHECKOUT, TestHome } from '../support/home.ts';
@@ -53,7 +53,7 @@ export class Installation extends TestHome {
   async openWindow() {
     const [program, ...args] = [...this.enter, ...this.asUser, join(this.app, 'slipway-app')];
     const context = await chromium.launchPersistentContext(this.file('unused-profile'), {
-      executablePath: realpathSync(findProgram(program)!),
+      executablePath: realpathSync(findOnPath(program)!),
       args: [...args, '--remote-debugging-pipe'],
       ignoreDefaultArgs: true,
       viewport: null,

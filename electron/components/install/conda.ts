@@ -1,4 +1,5 @@
-import { findProgram, isExecutable, runCommand } from './command.ts';
+import { findOnPath, isExecutable } from '../../process/programs.ts';
+import { runCommand } from './command.ts';
 import type { Job } from './job.ts';
 
 const CONDA_FORGE_ONLY = ['--override-channels', '--channel', 'conda-forge'];
@@ -6,7 +7,7 @@ const CONDA_FORGE_ONLY = ['--override-channels', '--channel', 'conda-forge'];
 function findMicromamba(): string | undefined {
   // micromamba's shell hook makes it a function, and says where the program is.
   const hooked = process.env.MAMBA_EXE;
-  return findProgram('micromamba') ?? (hooked && isExecutable(hooked) ? hooked : undefined);
+  return findOnPath('micromamba') ?? (hooked && isExecutable(hooked) ? hooked : undefined);
 }
 
 export function hasMicromamba(): boolean {

@@ -1,11 +1,12 @@
 import { cp, mkdir } from 'node:fs/promises';
 import { availableParallelism, totalmem } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
+import { CPU, os } from '../../os/index.ts';
 import { assetsFolder } from '../../storage/folders.ts';
 import type { GoModule } from '../go-modules.ts';
 import { runCommand } from './command.ts';
 import type { Workshop } from './job.ts';
-import { GO_ARCH, GO_OS, provideTool } from './tools.ts';
+import { provideTool } from './tools.ts';
 
 /** The linker drops debugging data, so the compiler need not make any. */
 const BUILD_FLAGS = ['-trimpath', '-buildvcs=false', '-gcflags=all=-dwarf=false', '-ldflags', '-s -w'];
@@ -39,8 +40,8 @@ export async function openGoWorkspace(module: GoModule, workshop: Workshop): Pro
       env: {
         PATH: [dirname(program), process.env.PATH].join(delimiter),
         CGO_ENABLED: '0',
-        GOOS: GO_OS,
-        GOARCH: GO_ARCH,
+        GOOS: os.downloads.go,
+        GOARCH: CPU.go,
         GOFLAGS: undefined,
         GOROOT: undefined,
         GOTOOLCHAIN: 'local',

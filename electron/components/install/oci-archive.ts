@@ -2,8 +2,8 @@
 import { writeFile } from 'node:fs/promises';
 import { posix } from 'node:path';
 import { Header, Pax, type HeaderData } from 'tar';
+import { CPU } from '../../os/index.ts';
 import { sha256 } from '../hash.ts';
-import { GO_ARCH } from './tools.ts';
 
 /** Paths have no leading slash. Everything belongs to root. */
 export type LayerEntry =
@@ -37,7 +37,7 @@ export interface AssembledImage {
 
 const BLOCK = 512;
 const MEDIA_TYPE = 'application/vnd.oci.image';
-const PLATFORM = { architecture: GO_ARCH, os: 'linux' };
+const PLATFORM = { architecture: CPU.go, os: 'linux' };
 /** Layers are not compressed, which makes the import fast. */
 export const LAYER_TYPE = `${MEDIA_TYPE}.layer.v1.tar`;
 

@@ -1,15 +1,15 @@
 // Everything enters the cache by one rename from staging/, so an entry that exists is complete.
 import { existsSync } from 'node:fs';
-import { chmod, lstat, mkdir, mkdtemp, readdir, rename, rm, rmdir, writeFile } from 'node:fs/promises';
+import { chmod, lstat, mkdir, readdir, rename } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { codeOf } from '../../../shared/errors.ts';
+import { removeWhole, unlessMissing } from '../../storage/files.ts';
+import { Lock, removeDeadClaims } from '../../storage/lock.ts';
+import { makeScratch, sweepScratch } from '../../storage/scratch.ts';
 import { cacheFolder } from '../cache.ts';
 import { packedEntry } from '../packed.ts';
 import type { Job, Workshop } from './job.ts';
-import { isAlive, ownerName } from './owner.ts';
 
-const LOCK_POLL_MS = 200;
+const STAGE_PREFIX = 'stage-';
 
 export interface CacheEntry {
   folder: string;
@@ -21,30 +21,22 @@ export interface CacheEntry {
 export async function fillCacheEntry(entry: CacheEntry, job: Job): Promise<void> {
   if (await entry.isReady()) return;
   await makePublicFolder(stagingFolder());
-  // A package has no set-up to do it.
-  if (packedEntry(entry.folder)) await sweepStaging();
   await makePublicFolder(dirname(entry.folder));
-  const stage = await newStage();
+  const onWait = (): void => job.report({ activity: 'waiting for another set-up that is installing it' });
+  await using _lock = await new Lock(stagingFolder(), basename(entry.folder)).waitFor('install', onWait, job.signal);
+  if (await entry.isReady()) return;
+  const stage = await makeScratch(stagingFolder(), STAGE_PREFIX);
   try {
-    const unlock = await lock(entry.folder, stage, job);
-    try {
-      if (!(await entry.isReady())) await makeAndPublish(entry, stage, job);
-    } finally {
-      await unlock();
-    }
+    await makeAndPublish(entry, stage, job);
   } finally {
-    await remove(stage);
+    await removeWhole(stage);
   }
 }
 
-/** Removes what killed installs left behind. */
+/** Removes what killed installs left behind, as the next install would. */
 export async function sweepStaging(): Promise<void> {
-  const names = existsSync(stagingFolder()) ? await readdir(stagingFolder()) : [];
-  for (const name of names) {
-    const path = join(stagingFolder(), name);
-    if (name.endsWith('.lock')) await releaseIfAbandoned(path);
-    else if (!isAlive(name.split('-')[0] ?? '')) await remove(path);
-  }
+  await removeDeadClaims(stagingFolder());
+  await sweepScratch(stagingFolder(), STAGE_PREFIX);
 }
 
 async function makeAndPublish(entry: CacheEntry, stage: string, job: Job): Promise<void> {
@@ -56,44 +48,12 @@ async function makeAndPublish(entry: CacheEntry, stage: string, job: Job): Promi
   await (packed ? (await import('./unpack.ts')).unpack(packed, workshop) : entry.make(workshop));
   await makeReadable(output);
   job.signal.throwIfAborted();
-  await rename(entry.folder, join(stage, 'replaced')).catch(ignore('ENOENT'));
+  await unlessMissing(rename(entry.folder, join(stage, 'replaced')));
   await rename(output, entry.folder);
-}
-
-/**
- * The lock is a folder that holds one file, named after its owner. Renaming a folder onto it succeeds only while
- * it is absent or empty, and a dead owner's file can be removed with no risk of removing a successor's.
- */
-async function lock(folder: string, stage: string, job: Job): Promise<() => Promise<void>> {
-  const path = join(stagingFolder(), `${basename(folder)}.lock`);
-  const claim = join(stage, 'claim');
-  await mkdir(claim);
-  await writeFile(join(claim, ownerName()), '');
-  for (;;) {
-    await releaseIfAbandoned(path);
-    await rename(claim, path).catch(ignore('ENOTEMPTY', 'EEXIST'));
-    if (!existsSync(claim)) return () => release(path, ownerName());
-    job.report({ activity: 'waiting for another set-up that is installing it' });
-    await sleep(LOCK_POLL_MS, undefined, { signal: job.signal });
-  }
-}
-
-async function releaseIfAbandoned(lockPath: string): Promise<void> {
-  const owners = (await readdir(lockPath).catch(ignore('ENOENT'))) ?? [];
-  for (const owner of owners) if (!isAlive(owner)) await release(lockPath, owner);
-}
-
-async function release(lockPath: string, owner: string): Promise<void> {
-  await rm(join(lockPath, owner), { force: true });
-  await rmdir(lockPath).catch(ignore('ENOENT', 'ENOTEMPTY', 'EEXIST'));
 }
 
 function stagingFolder(): string {
   return join(cacheFolder(), 'staging');
-}
-
-function newStage(): Promise<string> {
-  return mkdtemp(join(stagingFolder(), `${ownerName()}-`));
 }
 
 /** Nodes run these files under other user ids, so the umask must not hide them. Only the owner may change them. */
@@ -111,15 +71,4 @@ async function makePublicFolder(path: string): Promise<void> {
   else await makePublicFolder(dirname(path));
   await mkdir(path, { recursive: true });
   await chmod(path, 0o755);
-}
-
-function remove(path: string): Promise<void> {
-  return rm(path, { recursive: true, force: true, maxRetries: 3 });
-}
-
-function ignore(...codes: string[]): (error: unknown) => undefined {
-  return (error) => {
-    if (!codes.includes(codeOf(error) ?? '')) throw error;
-    return undefined;
-  };
 }

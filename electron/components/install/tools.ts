@@ -1,17 +1,15 @@
 // The programs that set-up itself needs. Each is the machine's own when that is new enough.
 import { join } from 'node:path';
+import { CPU, os } from '../../os/index.ts';
+import { findOnPath, isExecutable } from '../../process/programs.ts';
 import { cacheEntry } from '../cache.ts';
 import { TOOL_VERSIONS } from '../pins.ts';
-import { executableName, findProgram, isExecutable, runCommand } from './command.ts';
+import { runCommand } from './command.ts';
 import { condaCreate, hasMicromamba } from './conda.ts';
 import { downloadArchive, type Release } from './download.ts';
 import type { Job, Workshop } from './job.ts';
 import { fromFirstSource } from './sources.ts';
 import { fillCacheEntry } from './staging.ts';
-
-/** This machine, in Go's words, which Kubernetes and OCI images use too. */
-export const GO_OS = process.platform === 'win32' ? 'windows' : process.platform;
-export const GO_ARCH = process.arch === 'x64' ? 'amd64' : process.arch;
 
 type ToolName = keyof typeof TOOL_VERSIONS;
 
@@ -24,10 +22,9 @@ interface Tool {
   installCommand: string;
 }
 
-const ARCHIVE = process.platform === 'win32' ? 'zip' : 'tar.gz';
+const { go: GO_OS, node: NODE_OS, archive: ARCHIVE } = os.downloads;
 const NODE_RELEASE = `https://nodejs.org/dist/v${TOOL_VERSIONS.node}`;
-const NODE_OS = process.platform === 'win32' ? 'win' : process.platform;
-const GO_ARCHIVE = `https://dl.google.com/go/go${TOOL_VERSIONS.go}.${GO_OS}-${GO_ARCH}.${ARCHIVE}`;
+const GO_ARCHIVE = `https://dl.google.com/go/go${TOOL_VERSIONS.go}.${GO_OS}-${CPU.go}.${ARCHIVE}`;
 const KUSTOMIZE_RELEASE = `https://github.com/kubernetes-sigs/kustomize/releases/download/kustomize%2Fv${TOOL_VERSIONS.kustomize}`;
 
 const TOOLS: Record<ToolName, Tool> = {
@@ -35,7 +32,7 @@ const TOOLS: Record<ToolName, Tool> = {
     versionArgument: '--version',
     condaPackage: 'nodejs',
     release: {
-      url: `${NODE_RELEASE}/node-v${TOOL_VERSIONS.node}-${NODE_OS}-${process.arch}.${ARCHIVE}`,
+      url: `${NODE_RELEASE}/node-v${TOOL_VERSIONS.node}-${NODE_OS}-${CPU.node}.${ARCHIVE}`,
       checksumUrl: `${NODE_RELEASE}/SHASUMS256.txt`,
     },
     leadingFolders: 1,
@@ -46,13 +43,13 @@ const TOOLS: Record<ToolName, Tool> = {
     condaPackage: 'go-nocgo',
     release: { url: GO_ARCHIVE, checksumUrl: `${GO_ARCHIVE}.sha256` },
     leadingFolders: 1,
-    installCommand: process.platform === 'linux' ? 'sudo snap install go --classic' : 'brew install go',
+    installCommand: os.installGoCommand,
   },
   kustomize: {
     versionArgument: 'version',
     condaPackage: 'kustomize',
     release: {
-      url: `${KUSTOMIZE_RELEASE}/kustomize_v${TOOL_VERSIONS.kustomize}_${GO_OS}_${GO_ARCH}.${ARCHIVE}`,
+      url: `${KUSTOMIZE_RELEASE}/kustomize_v${TOOL_VERSIONS.kustomize}_${GO_OS}_${CPU.go}.${ARCHIVE}`,
       checksumUrl: `${KUSTOMIZE_RELEASE}/checksums.txt`,
     },
     leadingFolders: 0,
@@ -62,7 +59,7 @@ const TOOLS: Record<ToolName, Tool> = {
 
 /** The path of a tool of at least that version, fetched into the cache when the machine has none. */
 export async function provideTool(name: ToolName, oldest: string, job: Job): Promise<string> {
-  const found = findProgram(name);
+  const found = findOnPath(name);
   if (found && isAtLeast(await versionOf(name, found, job), oldest)) return found;
 
   const folder = cacheEntry('tools', name, TOOL_VERSIONS[name]);
@@ -98,8 +95,8 @@ function fetchTool(name: ToolName, oldest: string, folder: string, workshop: Wor
 }
 
 function programIn(folder: string, name: ToolName): string {
-  const atTop = join(folder, executableName(name));
-  return isExecutable(atTop) ? atTop : join(folder, 'bin', executableName(name));
+  const atTop = join(folder, os.executableName(name));
+  return isExecutable(atTop) ? atTop : join(folder, 'bin', os.executableName(name));
 }
 
 async function versionOf(name: ToolName, program: string, { signal }: Job): Promise<string | undefined> {

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { findProgram } from '../install/command.ts';
+import { findProgram, SYSTEM_PATH } from '../../process/programs.ts';
 import { isElf, loaderOf } from './elf.ts';
 
 /** The machine's busybox, provided that it needs no shared libraries and so runs alone in an image. */
 export function findStaticBusybox(): string | undefined {
   return ['busybox', 'busybox.static', 'busybox-static']
-    .map((name) => findProgram(name, ['/usr/sbin', '/sbin']))
+    .map((name) => findProgram(name, process.env.PATH, SYSTEM_PATH))
     .find((path) => path !== undefined && isStaticProgram(readFileSync(path)));
 }
 

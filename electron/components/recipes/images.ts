@@ -1,6 +1,7 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SlipwayError } from '../../../shared/errors.ts';
+import { SYSTEM_PATH } from '../../process/programs.ts';
 import { GO_MODULES } from '../go-modules.ts';
 import { IMAGES } from '../pins.ts';
 import { findStaticBusybox } from './busybox.ts';
@@ -11,7 +12,7 @@ import { writeOciArchive, type Image, type LayerEntry } from '../install/oci-arc
 
 const BUSYBOX_REMEDY =
   'Install a static busybox (`sudo apt-get install busybox-static`), then run `npm run setup` again.';
-const PATH = 'PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';
+const PATH = `PATH=${SYSTEM_PATH}`;
 
 export async function buildImages(workshop: Workshop): Promise<void> {
   await mkdir(workshop.output);

@@ -1,13 +1,13 @@
 import { mkdir, rename } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { SlipwayError } from '../../../shared/errors.ts';
+import { CPU, os, THIS_SYSTEM } from '../../os/index.ts';
 import { sha256OfFile } from '../hash.ts';
 import { KUBERNETES_CONDA_BUILDS, KUBERNETES_VERSION, PINS } from '../pins.ts';
 import { condaCreate, hasMicromamba } from '../install/conda.ts';
 import { download } from '../install/download.ts';
 import type { Workshop } from '../install/job.ts';
 import { fromFirstSource } from '../install/sources.ts';
-import { GO_ARCH } from '../install/tools.ts';
 
 const PROGRAMS = PINS.kubernetes.files.map((file) => basename(file));
 
@@ -17,7 +17,7 @@ export function fetchKubernetes(workshop: Workshop): Promise<void> {
     [
       hasMicromamba() && (() => fromCondaForge(workshop)),
       // Upstream publishes its servers for Linux alone.
-      process.platform === 'linux' && (() => fromUpstream(workshop)),
+      os.isLinux && (() => fromUpstream(workshop)),
     ],
     'Check the network connection, or install micromamba with `"${SHELL}" <(curl -L micro.mamba.pm/install.sh)`. Then run `npm run setup` again.',
     workshop,
@@ -25,7 +25,7 @@ export function fetchKubernetes(workshop: Workshop): Promise<void> {
 }
 
 async function fromCondaForge(workshop: Workshop): Promise<void> {
-  const pinned = KUBERNETES_CONDA_BUILDS[`${process.platform}-${process.arch}`];
+  const pinned = KUBERNETES_CONDA_BUILDS[THIS_SYSTEM];
   const version = `=${KUBERNETES_VERSION.slice(1)}=${pinned?.build ?? '*'}`;
   const prefix = join(workshop.scratch, 'conda');
   const packages = ['kubernetes-server', 'kubernetes-node', 'kubernetes-client'];
@@ -46,7 +46,7 @@ async function fromCondaForge(workshop: Workshop): Promise<void> {
 async function fromUpstream(workshop: Workshop): Promise<void> {
   await mkdir(join(workshop.output, 'bin'), { recursive: true });
   for (const name of PROGRAMS) {
-    const url = `https://dl.k8s.io/release/${KUBERNETES_VERSION}/bin/linux/${GO_ARCH}/${name}`;
+    const url = `https://dl.k8s.io/release/${KUBERNETES_VERSION}/bin/linux/${CPU.go}/${name}`;
     await download({ url, checksumUrl: `${url}.sha256` }, join(workshop.output, 'bin', name), workshop);
   }
 }

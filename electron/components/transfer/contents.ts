@@ -13,8 +13,6 @@ export const Contents = z.object({
 });
 export type Contents = z.infer<typeof Contents>;
 
-export const THIS_SYSTEM = `${process.platform}-${process.arch}`;
-
 /** Covers the version, the pinned sources and the recipe, so two that are equal can stand for each other. */
 export function buildOf(name: ComponentName): string {
   return basename(componentFolder(name));

@@ -3,11 +3,12 @@ import { rename, rm } from 'node:fs/promises';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import yazl from 'yazl';
+import { THIS_SYSTEM } from '../../os/index.ts';
 import { sha256OfFile } from '../hash.ts';
 import { componentFile, componentFolder, type ComponentName } from '../index.ts';
 import { PINS } from '../pins.ts';
 import { recordedHash } from '../receipt.ts';
-import { buildOf, type Contents, CONTENTS_FILE, CONTENTS_FORMAT, THIS_SYSTEM } from './contents.ts';
+import { buildOf, type Contents, CONTENTS_FILE, CONTENTS_FORMAT } from './contents.ts';
 
 /** The file appears whole or not at all. Resolves to its SHA-256. */
 export async function exportComponents(

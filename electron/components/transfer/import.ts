@@ -7,12 +7,13 @@ import { json } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import yauzl from 'yauzl';
 import { messageOf } from '../../../shared/errors.ts';
+import { THIS_SYSTEM } from '../../os/index.ts';
 import { readStart, unusableFile } from '../../storage/user-files.ts';
 import { inspectComponent } from '../index.ts';
 import { installComponent } from '../install/index.ts';
 import type { Job } from '../install/job.ts';
 import { type ComponentName, PINS, PRODUCT_COMPONENTS } from '../pins.ts';
-import { buildOf, Contents, CONTENTS_FILE, CONTENTS_FORMAT, THIS_SYSTEM } from './contents.ts';
+import { buildOf, Contents, CONTENTS_FILE, CONTENTS_FORMAT } from './contents.ts';
 
 const MAX_ENTRIES = 1000;
 const MAX_CONTENTS_BYTES = 1024 ** 2;

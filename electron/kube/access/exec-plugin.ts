@@ -1,13 +1,12 @@
 // Runs a kubeconfig's credential plugin, such as `aws eks get-token`.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { constants } from 'node:fs';
-import { delimiter, isAbsolute, join, resolve } from 'node:path';
+import { delimiter, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import * as z from 'zod/mini';
 import { messageOf, SlipwayError } from '../../../shared/errors.ts';
 import { eachLine } from '../../process/lines.ts';
-import { isAccessible } from '../../process/tools.ts';
+import { findProgram, isExecutable } from '../../process/programs.ts';
 import type { Located } from './read.ts';
 import type { ExecEntry } from './schema.ts';
 import { shellPath } from './shell-path.ts';
@@ -34,18 +33,10 @@ function failure({ command }: ExecEntry, why: string, remedy: string, logTail?: 
   });
 }
 
-function findOn(path: string, command: string): string | undefined {
-  const candidates = path
-    .split(delimiter)
-    .filter(isAbsolute)
-    .map((folder) => join(folder, command));
-  return candidates.find((candidate) => isAccessible(candidate, constants.X_OK));
-}
-
 async function locate(plugin: Located<ExecEntry>): Promise<{ program: string; path: string }> {
   const { command, folder, installHint } = plugin;
   const find = (path: string): string | undefined =>
-    command.includes('/') ? findOn('/', resolve(folder, command)) : findOn(path, command);
+    command.includes('/') ? [resolve(folder, command)].find(isExecutable) : findProgram(command, path);
   let path = process.env.PATH ?? '';
   // Outside a terminal, a plugin that is found may still miss the programs that it calls.
   if (!process.env.TERM || !find(path)) path = [path, await shellPath()].filter(Boolean).join(delimiter);

@@ -2,6 +2,7 @@
 import { InputError } from '../../../shared/errors.ts';
 import { hasImageFor } from '../../../shared/models/bases.ts';
 import { type Channel, channelName, RISKS } from '../../../shared/models/charmhub.ts';
+import { CPU as THIS_CPU } from '../../os/index.ts';
 import type { Base, Entry } from './store-api.ts';
 
 export interface Release {
@@ -12,9 +13,8 @@ export interface Release {
   releasedAt?: number;
 }
 
-const DEBIAN_NAMES: Record<string, string> = { x64: 'amd64', ppc64: 'ppc64el' };
 /** Slipway's own images are built for this machine's CPU, so that is the one that hooks run on. */
-export const CPU = DEBIAN_NAMES[process.arch] ?? process.arch;
+export const CPU = THIS_CPU.debian;
 
 const descending = (one: string, other: string): number => other.localeCompare(one, 'en', { numeric: true });
 

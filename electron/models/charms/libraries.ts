@@ -6,11 +6,13 @@ import { SlipwayError } from '../../../shared/errors.ts';
 import { BASE_PYTHON, type Python } from '../../../shared/models/agent-image.ts';
 import { cacheEntry } from '../../components/cache.ts';
 import { sha256 } from '../../components/hash.ts';
-import { findProgram, runCommand } from '../../components/install/command.ts';
+import { runCommand } from '../../components/install/command.ts';
 import { condaCreate, hasMicromamba } from '../../components/install/conda.ts';
 import type { Workshop } from '../../components/install/job.ts';
 import { fillCacheEntry } from '../../components/install/staging.ts';
 import { GLIBC_MINOR } from '../../components/pins.ts';
+import { CPU } from '../../os/index.ts';
+import { findOnPath } from '../../process/programs.ts';
 import type { LibraryList } from './library-list.ts';
 
 const REMEDY =
@@ -19,7 +21,7 @@ const REMEDY =
 /** The machine's own, or one from conda-forge for this once. */
 async function pythonWithPip(workshop: Workshop): Promise<string> {
   const { scratch, signal } = workshop;
-  const own = findProgram('python3');
+  const own = findOnPath('python3');
   if (own && (await runCommand(own, ['-m', 'pip', '--version'], { signal, remedy: REMEDY }).catch(() => '')))
     return own;
   signal.throwIfAborted();
@@ -41,7 +43,7 @@ runpy.run_module("pip", run_name="__main__")
 `;
 
 function pipFor(python: Python): string[] {
-  const cpu = process.arch === 'arm64' ? 'aarch64' : 'x86_64';
+  const cpu = CPU.gnu;
   // With a late patch number, since some wheels ask for a Python such as 3.8.1 or later.
   const version = `${python}.99`;
   const markers = {

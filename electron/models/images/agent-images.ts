@@ -22,7 +22,8 @@ import {
 } from '../../components/install/oci-archive.ts';
 import { PYTHON_COMPONENTS } from '../../components/pins.ts';
 import { recordedHash } from '../../components/receipt.ts';
-import { SYSTEM_PATH } from '../../process/tools.ts';
+import { os } from '../../os/index.ts';
+import { SYSTEM_PATH } from '../../process/programs.ts';
 import { unlessMissing } from '../../storage/files.ts';
 import { bundlePath } from '../../storage/installation.ts';
 
@@ -66,7 +67,7 @@ export async function agentImages(repository: string, build: AgentBuild, signal:
 }
 
 export async function assembleBase(repository: string, python: Python, signal: AbortSignal): Promise<AssembledImage> {
-  if (process.platform !== 'linux') {
+  if (!os.isLinux) {
     throw new SlipwayError('linux-only', 'The agent images can be made only on Linux.', {
       remedy: 'Push them once from Linux. Then name the same repository here, with --no-push.',
     });

@@ -1,6 +1,7 @@
 // The controller has neither the user's files nor their environment, and a profile's credentials may expire within a
 // run. So Slipway signs in and keeps a file fresh, which the controller reads as its own profile's credential process.
 import type { Answers } from '../../../shared/answers.ts';
+import { os } from '../../os/index.ts';
 import type { ControllerSpec } from '../../system/controller-spec.ts';
 import { managerController } from '../../system/manager-controller.ts';
 import type { SystemSetting } from '../platform.ts';
@@ -47,7 +48,7 @@ function configFile({ region, endpoint }: Session): string {
     '[default]',
     `region = ${region}`,
     // The path is relative to the controller's own folder, so that it needs no quoting.
-    `credential_process = ${process.platform === 'win32' ? 'type' : 'cat'} ${CREDENTIALS_FILE}`,
+    `credential_process = ${os.printCommand} ${CREDENTIALS_FILE}`,
     ...(endpoint ? [`endpoint_url = ${endpoint}`] : []),
     '',
   ].join('\n');

@@ -7,6 +7,7 @@ import { InputError } from '../../../shared/errors.ts';
 import { nameProblem } from '../../answers/name.ts';
 import { clusterNames, ClusterStore, locksFolder } from '../../clusters/store.ts';
 import { recordedHash, writeReceipt } from '../../components/receipt.ts';
+import { CPU, os } from '../../os/index.ts';
 import { baseEnvironment } from '../../process/environment.ts';
 import { makePrivateFolder, unlessMissing, writePrivateFile } from '../../storage/files.ts';
 import { Lock } from '../../storage/lock.ts';
@@ -115,7 +116,7 @@ async function flagsOf(program: string, shownAs: string, signal: AbortSignal): P
   throw unusableFile(
     shownAs,
     'it does not run here as a manager, whose --help lists --kubeconfig',
-    `Name the provider's manager program, built for ${process.platform} on ${process.arch}.`,
+    `Name the provider's manager program, built for ${os.downloads.go}/${CPU.go}.`,
   );
 }
 

@@ -5,13 +5,14 @@ import * as z from 'zod/mini';
 import { SlipwayError } from '../../../shared/errors.ts';
 import { nameProblem } from '../../answers/name.ts';
 import { findDamage } from '../../components/receipt.ts';
+import { os } from '../../os/index.ts';
 import { homeFolder } from '../../storage/folders.ts';
 
 export const RECORD_FORMAT = 1;
 
 export const FILES = {
   record: 'provider.json',
-  manager: process.platform === 'win32' ? 'bin/manager.exe' : 'bin/manager',
+  manager: os.executableName('bin/manager'),
   /** As the user gave it. */
   components: 'components.yaml',
   /** The same in two parts, since the CRDs are slow to read and have no variables. */

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import ipaddr from 'ipaddr.js';
 import type { Answers, FieldProblem } from '../../../shared/answers.ts';
 import { KUBERNETES_VERSION } from '../../components/pins.ts';
-import { isAccessible } from '../../process/tools.ts';
+import { isAccessible } from '../../process/programs.ts';
 import { overlap } from '../local/network.ts';
 import { ETCD_FILES } from './questions.ts';
 

@@ -3,10 +3,11 @@ import { freemem } from 'node:os';
 import type { Answers } from '../../../shared/answers.ts';
 import type { CheckResult } from '../../../shared/checks.ts';
 import { toFailure } from '../../../shared/errors.ts';
+import { isRoot, os } from '../../os/index.ts';
 import { readProc } from '../../os/proc.ts';
 import { bindApiPort } from './host/api-port.ts';
 import { hostTool, installCommand, missingTools } from './host/host-tools.ts';
-import { GRANT_IDS_COMMAND, isHostRoot } from './host/id-maps.ts';
+import { GRANT_IDS_COMMAND } from './host/id-maps.ts';
 import { TUN_DEVICE, uplinkObstacle } from './host/uplink.ts';
 import { runAsNodeRoot } from './host/user-namespace.ts';
 
@@ -41,7 +42,7 @@ async function namespaces(): Promise<Finding> {
   try {
     const trial = [hostTool('unshare'), '--mount', '--net', '--pid', '--fork', '--mount-proc', 'true'];
     await runAsNodeRoot(trial, AbortSignal.timeout(TRIAL_LIMIT_MS));
-    const who = isHostRoot() ? 'an unprivileged id, not as this machine’s root' : 'you, with no extra rights';
+    const who = isRoot() ? 'an unprivileged id, not as this machine’s root' : 'you, with no extra rights';
     return { status: 'pass', detail: `The node gets namespaces of its own and runs as ${who}.` };
   } catch (error) {
     const { code, message, remedy } = toFailure(error);
@@ -90,8 +91,7 @@ function outbound(): Finding {
 
 function memory(): Finding {
   const detail = `${(freemem() / GIB).toFixed(1)} GB available.`;
-  // Only Linux counts memory that can be reclaimed.
-  if (freemem() >= MEMORY_WANTED || process.platform !== 'linux') return { status: 'pass', detail };
+  if (freemem() >= MEMORY_WANTED || !os.countsReclaimableMemory) return { status: 'pass', detail };
   return {
     status: 'warn',
     detail: `${detail} Creating a cluster takes about 1.5 GB.`,
@@ -109,7 +109,7 @@ async function port(number: number): Promise<Finding> {
 }
 
 async function nodeChecks(): Promise<CheckResult[]> {
-  if (process.platform !== 'linux') {
+  if (!os.isLinux) {
     const detail = 'A node is made of Linux namespaces, and this is not Linux.';
     const fix = 'Run Slipway on Linux, or go without nodes.';
     return [{ id: 'linux', title: 'Linux', status: 'block', detail, fix, alternative: WITHOUT_NODES }];

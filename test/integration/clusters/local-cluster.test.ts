@@ -5,7 +5,7 @@ import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { writeOciArchive } from '../../../electron/components/install/oci-archive.ts';
 import { listenOnLoopback } from '../../../electron/process/ports.ts';
-import { findTool } from '../../../electron/process/tools.ts';
+import { findTool } from '../../../electron/process/programs.ts';
 import { TestHome } from '../../support/home.ts';
 import { fetchFrom, runPod, runWebServer, toolboxPod } from '../../support/pods.ts';
 import { commandLineOf, pidsTouching } from '../../support/processes.ts';

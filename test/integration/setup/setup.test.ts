@@ -8,8 +8,8 @@ import {
   componentFolder,
   inspectComponent,
 } from '../../../electron/components/index.ts';
-import { isAlive, ownerName } from '../../../electron/components/install/owner.ts';
 import { CHECKOUT } from '../../../scripts/bootstrap/checkout.js';
+import { isRunning } from '../../support/processes.ts';
 import {
   kubernetesRelease,
   shadowProgram,
@@ -47,10 +47,8 @@ async function startStuckSetUp(entry: string) {
   const setUp = start(entry);
   await expect.poll(() => existsSync(pidFile), PATIENTLY).toBe(true);
   shadowProgram('micromamba', 'exit 1');
-  const builders = readFileSync(pidFile, 'utf8')
-    .split(' ')
-    .map((pid) => ownerName(Number(pid)));
-  expect(builders.filter(isAlive)).toHaveLength(2);
+  const builders = readFileSync(pidFile, 'utf8').split(' ').map(Number);
+  expect(builders.filter(isRunning)).toHaveLength(2);
   return { setUp, builders };
 }
 
@@ -75,7 +73,7 @@ test('an interrupt exits 130 and leaves no builder and no files', async () => {
   setUp.child.kill('SIGINT');
   expect(await setUp.exited).toBe(130);
   expect(setUp.output).toContain('Set-up was interrupted.');
-  await expect.poll(() => builders.filter(isAlive), PATIENTLY).toEqual([]);
+  await expect.poll(() => builders.filter(isRunning), PATIENTLY).toEqual([]);
   expect(staged()).toEqual([]);
   expect(await kubernetesState()).toBe('missing');
 });
@@ -88,7 +86,7 @@ test('kill -9 leaves no builder and nothing that looks complete, and a waiting s
   expect(await kubernetesState()).toBe('missing');
 
   setUp.child.kill('SIGKILL');
-  await expect.poll(() => builders.filter(isAlive), PATIENTLY).toEqual([]);
+  await expect.poll(() => builders.filter(isRunning), PATIENTLY).toEqual([]);
   expect(await waiting.exited).toBe(0);
   expect(await kubernetesState()).toBe('ready');
 

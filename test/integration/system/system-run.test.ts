@@ -7,7 +7,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { localManifests } from '../../../electron/platforms/local/manifests.ts';
 import { LOCAL_INFO } from '../../../electron/platforms/local/questions.ts';
 import { listenOnLoopback, portOf } from '../../../electron/process/ports.ts';
-import { findTool } from '../../../electron/process/tools.ts';
+import { findTool } from '../../../electron/process/programs.ts';
 import { TestHome } from '../../support/home.ts';
 import { descendantsOf, isRunning } from '../../support/processes.ts';
 

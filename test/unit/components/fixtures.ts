@@ -6,8 +6,8 @@ import { basename, delimiter, dirname, join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { sha256 } from '../../../electron/components/hash.ts';
 import type { Job } from '../../../electron/components/install/job.ts';
-import { GO_ARCH } from '../../../electron/components/install/tools.ts';
 import { KUBERNETES_VERSION, PINS } from '../../../electron/components/pins.ts';
+import { CPU } from '../../../electron/os/index.ts';
 
 export const quietJob: Job = { signal: new AbortController().signal, report() {} };
 
@@ -60,7 +60,7 @@ export async function useMirror(files: Record<string, string | Buffer>) {
   return mirror;
 }
 
-export const KUBERNETES_RELEASE = `https://dl.k8s.io/release/${KUBERNETES_VERSION}/bin/linux/${GO_ARCH}`;
+export const KUBERNETES_RELEASE = `https://dl.k8s.io/release/${KUBERNETES_VERSION}/bin/linux/${CPU.go}`;
 
 /** Upstream's layout, with a few bytes in place of each program. */
 export function kubernetesRelease() {

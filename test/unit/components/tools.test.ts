@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { GO_MODULES } from '../../../electron/components/go-modules.ts';
 import { sha256 } from '../../../electron/components/hash.ts';
-import { GO_ARCH, isAtLeast, provideTool } from '../../../electron/components/install/tools.ts';
+import { isAtLeast, provideTool } from '../../../electron/components/install/tools.ts';
 import { TOOL_VERSIONS } from '../../../electron/components/pins.ts';
+import { CPU } from '../../../electron/os/index.ts';
 import { quietJob, shadowProgram, temporaryFolder, useEmptyCache, useMirror, writeFiles } from './fixtures.ts';
 
 const { go, node, kustomize } = TOOL_VERSIONS;
@@ -15,10 +16,10 @@ const UPSTREAMS = [
   {
     name: 'go',
     folder: 'https://dl.google.com/go',
-    archive: `go${go}.linux-${GO_ARCH}.tar.gz`,
-    checksums: `go${go}.linux-${GO_ARCH}.tar.gz.sha256`,
+    archive: `go${go}.linux-${CPU.go}.tar.gz`,
+    checksums: `go${go}.linux-${CPU.go}.tar.gz.sha256`,
     program: 'go/bin/go',
-    says: `go version go${go} linux/${GO_ARCH}`,
+    says: `go version go${go} linux/${CPU.go}`,
   },
   {
     name: 'node',
@@ -31,7 +32,7 @@ const UPSTREAMS = [
   {
     name: 'kustomize',
     folder: `https://github.com/kubernetes-sigs/kustomize/releases/download/kustomize%2Fv${kustomize}`,
-    archive: `kustomize_v${kustomize}_linux_${GO_ARCH}.tar.gz`,
+    archive: `kustomize_v${kustomize}_linux_${CPU.go}.tar.gz`,
     checksums: 'checksums.txt',
     program: 'kustomize',
     says: `v${kustomize}`,

@@ -1,4 +1,5 @@
-import { allPids, readProc, sendSignal } from '../../../os/proc.ts';
+import { allPids, readProc } from '../../../os/proc.ts';
+import { sendSignal } from '../../../process/signals.ts';
 import { pollUntil } from '../../../process/wait.ts';
 
 const GRACE_MS = 10_000;

@@ -1,7 +1,7 @@
 // The programs that a node takes from the host's own packages.
 import { SlipwayError } from '../../../../shared/errors.ts';
-import { findTool } from '../../../process/tools.ts';
-import { isHostRoot } from './id-maps.ts';
+import { isRoot } from '../../../os/index.ts';
+import { findTool } from '../../../process/programs.ts';
 
 /** With the Debian or Ubuntu package of each. */
 const PACKAGES = {
@@ -20,14 +20,14 @@ export type HostTool = keyof typeof PACKAGES;
 
 /** slirp4netns is not among them: a node works without it, only with no way out. */
 export function missingTools(): HostTool[] {
-  const mappers: HostTool[] = isHostRoot() ? [] : ['newuidmap', 'newgidmap'];
+  const mappers: HostTool[] = isRoot() ? [] : ['newuidmap', 'newgidmap'];
   const needed: HostTool[] = ['unshare', 'setpriv', 'pivot_root', 'mount', 'ip', 'nft', 'runc', ...mappers];
   return needed.filter((tool) => !findTool(tool));
 }
 
 export function installCommand(tools: readonly HostTool[]): string {
   const packages = new Set(tools.map((tool) => PACKAGES[tool]));
-  return `${isHostRoot() ? '' : 'sudo '}apt-get install ${[...packages].join(' ')}`;
+  return `${isRoot() ? '' : 'sudo '}apt-get install ${[...packages].join(' ')}`;
 }
 
 export function hostTool(tool: HostTool): string {

@@ -1,6 +1,7 @@
 // Which of the host's user and group ids a node's ids stand for.
 import { userInfo } from 'node:os';
 import { SlipwayError } from '../../../../shared/errors.ts';
+import { isRoot } from '../../../os/index.ts';
 import { readProc } from '../../../os/proc.ts';
 import { readIfPresent } from '../../../storage/files.ts';
 
@@ -20,10 +21,6 @@ const IDS_NEEDED = 65_536;
  * could change the host's kernel settings. It lies in the range that systemd leaves to containers.
  */
 export const ROOTS_STAND_IN = 0x6f00_0000;
-
-export function isHostRoot(): boolean {
-  return process.getuid?.() === 0;
-}
 
 function rowsOf(text: string, separator: string | RegExp): string[][] {
   return text.split('\n').map((line) => line.trim().split(separator));
@@ -57,7 +54,7 @@ function userName(): string[] {
 }
 
 export async function idMaps(): Promise<IdMaps> {
-  if (isHostRoot()) return rootMaps();
+  if (isRoot()) return rootMaps();
   const [uid, gid] = [process.getuid?.() ?? -1, process.getgid?.() ?? -1];
   const rangesIn = async (file: string): Promise<IdRange[]> => {
     const ranges = subordinateRanges((await readIfPresent(file)) ?? '', [...userName(), String(uid)]);

@@ -2,6 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { SlipwayError } from '../../../../shared/errors.ts';
+import { isRoot } from '../../../os/index.ts';
 import { namesIn } from '../../../storage/files.ts';
 import {
   createAuthority,
@@ -16,7 +17,7 @@ import { BootFolder, makeOwnedFolder } from './boot-folder.ts';
 import { bundlePath } from '../../../storage/installation.ts';
 import { planControlPlane } from './control-plane-programs.ts';
 import { hostTool } from './host-tools.ts';
-import { isHostRoot, ROOTS_STAND_IN } from './id-maps.ts';
+import { ROOTS_STAND_IN } from './id-maps.ts';
 import { type MachineFiles, type MachineKeys, type MachineSettings, storedKeys } from './machine-files.ts';
 import { addSystemFiles, exposeRuntime, prepareRoot } from './node-filesystem.ts';
 import { nodeNameOf, planNode } from './node-programs.ts';
@@ -50,14 +51,14 @@ function sandboxCommand(guest: readonly string[]): string[] {
   const mountAll = ['/bin/sh', '-c', 'mount --all --fstab boot/fstab && exec "$@"', 'slipway-node'];
   const isolate = [unshare, '--mount', '--net', '--pid', '--uts', '--ipc', '--fork', '--kill-child'];
   const enter = ['/bin/sh', 'boot/enter.sh', ...guest];
-  return isHostRoot()
+  return isRoot()
     ? [unshare, '--mount', ...mountAll, ...inUserNamespace([...isolate, ...enter])]
     : inUserNamespace([...isolate, ...mountAll, ...enter]);
 }
 
 export async function prepareGuest(files: MachineFiles, settings: MachineSettings): Promise<PreparedGuest> {
   const hasNode = settings.nodes > 0;
-  const owner = hasNode && isHostRoot() ? ROOTS_STAND_IN : undefined;
+  const owner = hasNode && isRoot() ? ROOTS_STAND_IN : undefined;
   const keys = await keysOf(files, settings.name);
   for (const folder of [files.sandbox, files.exchange, dirname(files.log)]) await makeOwnedFolder(folder, owner, 0o700);
 

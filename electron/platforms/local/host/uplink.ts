@@ -2,7 +2,7 @@
 import { constants } from 'node:fs';
 import type { Stream } from 'node:stream';
 import { spawnDetached } from '../../../process/detached.ts';
-import { findTool, isAccessible } from '../../../process/tools.ts';
+import { findTool, isAccessible } from '../../../process/programs.ts';
 import { unlessAborted } from '../../../process/wait.ts';
 
 export const TUN_DEVICE = '/dev/net/tun';

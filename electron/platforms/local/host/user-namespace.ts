@@ -3,11 +3,13 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFile } from 'node:fs/promises';
 import { SlipwayError } from '../../../../shared/errors.ts';
+import { isRoot } from '../../../os/index.ts';
 import { eachLine } from '../../../process/lines.ts';
-import { runTool, SYSTEM_PATH } from '../../../process/tools.ts';
+import { SYSTEM_PATH } from '../../../process/programs.ts';
+import { runTool } from '../../../process/tools.ts';
 import { unlessAborted } from '../../../process/wait.ts';
 import { hostTool } from './host-tools.ts';
-import { type IdMaps, idMaps, isHostRoot } from './id-maps.ts';
+import { type IdMaps, idMaps } from './id-maps.ts';
 
 /** Only a process outside a namespace can map its ids, so the command waits for `mapIds`, and ends if we do. */
 export function inUserNamespace(command: readonly string[]): string[] {
@@ -38,7 +40,7 @@ export async function mapIds(child: ChildProcess, maps: IdMaps, signal: AbortSig
   if (!(await unlessAborted(unshared, signal))) return;
 
   for (const kind of ['uid', 'gid'] as const) {
-    if (isHostRoot()) {
+    if (isRoot()) {
       await writeFile(`/proc/${pid}/${kind}_map`, maps[kind].map((range) => `${range.join(' ')}\n`).join(''));
     } else {
       const remedy = `Check your ranges in /etc/sub${kind}, and that new${kind}map is setuid root.`;
