@@ -1,7 +1,7 @@
 import type { Failure } from './errors.ts';
 import type { ModelRef } from './models/views.ts';
 
-export const MODEL_OPERATIONS = [
+const MODEL_OPERATIONS = [
   'add-model',
   'upgrade-model',
   'remove-model',

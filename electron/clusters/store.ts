@@ -7,7 +7,7 @@ import { InputError, SlipwayError } from '../../shared/errors.ts';
 import { suggestion } from '../../shared/suggestion.ts';
 import { nameProblem } from '../answers/name.ts';
 import { makePrivateFolder, namesIn, removeHalfWritten } from '../storage/files.ts';
-import { homeFolder } from '../storage/folders.ts';
+import { homeFolder, locksFolder } from '../storage/folders.ts';
 import { Lock, removeDeadClaims } from '../storage/lock.ts';
 import { StoredFormat } from '../storage/stored.ts';
 
@@ -40,7 +40,6 @@ export type ClusterRecord = z.infer<typeof ClusterRecord>;
 const records = new StoredFormat(1, ClusterRecord);
 
 export const clustersFolder = (): string => join(homeFolder(), 'clusters');
-export const locksFolder = (): string => join(homeFolder(), 'locks');
 
 export async function clusterNames(): Promise<string[]> {
   return (await namesIn(clustersFolder())).filter((name) => !nameProblem(name));

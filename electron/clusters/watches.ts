@@ -5,9 +5,9 @@ import type { RunSnapshot } from '../../shared/runs.ts';
 import { PLATFORMS } from '../platforms/index.ts';
 import type { HostedCluster } from '../platforms/platform.ts';
 import { followLogFiles, readLogFiles } from '../runs/log-reader.ts';
-import { homeFolder } from '../storage/folders.ts';
+import { homeFolder, locksFolder } from '../storage/folders.ts';
 import { observe } from '../storage/observe.ts';
-import { clusterNames, clustersFolder, ClusterStore, locksFolder } from './store.ts';
+import { clusterNames, clustersFolder, ClusterStore } from './store.ts';
 import { lastRunOf, listClusters } from './summary.ts';
 
 /** About 10,000 lines of each log. */

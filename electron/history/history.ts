@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import type { PastRun } from '../../shared/desktop.ts';
 import { InputError } from '../../shared/errors.ts';
 import { isActive } from '../../shared/runs.ts';
-import { clusterNames, ClusterStore, locksFolder } from '../clusters/store.ts';
+import { clusterNames, ClusterStore } from '../clusters/store.ts';
 import { readRun, runFiles } from '../runs/run-store.ts';
 import { namesIn } from '../storage/files.ts';
-import { homeFolder } from '../storage/folders.ts';
+import { homeFolder, locksFolder } from '../storage/folders.ts';
 import { observe } from '../storage/observe.ts';
 
 const WATCHED_RUNS = 500;

@@ -34,6 +34,16 @@ export function hasStatus(error: unknown, ...statuses: number[]): boolean {
   return error instanceof KubeError && statuses.includes(error.status);
 }
 
+export function unreachable(server: string, error: unknown): KubeError {
+  const remedy = /^CERT_(HAS_EXPIRED|NOT_YET_VALID)$/.test(codeOf(error) ?? '') ? EXPIRED_REMEDY : undefined;
+  return new KubeError(0, `Cannot reach ${server}: ${messageOf(error)}`, remedy);
+}
+
+export function refusal(server: string, status: number, body: string): KubeError {
+  const why = messageIn(body) || `HTTP ${status}`;
+  return new KubeError(status, status === 401 ? `${server} does not accept the credentials: ${why}` : why);
+}
+
 interface Resource {
   name: string;
   kind: string;
@@ -86,15 +96,18 @@ export class Kube {
     }
     const status = response.statusCode ?? 0;
     if (status >= 200 && status < 300) return response;
-    const refusal = refusalIn(await this.#reaching(readText(response), signal)) || `HTTP ${status}`;
-    throw new KubeError(
-      status,
-      status === 401 ? `${this.server} does not accept the credentials: ${refusal}` : refusal,
-    );
+    throw refusal(this.server, status, await this.#reaching(readText(response), signal));
   }
 
   async request<Reply>(path: string, request: Request = {}): Promise<Reply> {
-    return JSON.parse(await this.#reaching(readText(await this.open(path, request)), request.signal)) as Reply;
+    const body = await this.#reaching(readText(await this.open(path, request)), request.signal);
+    try {
+      return JSON.parse(body) as Reply;
+    } catch {
+      throw new SlipwayError('not-kubernetes', `${this.server} does not answer as a Kubernetes API server does.`, {
+        remedy: "Check the server's address in the kubeconfig, and that no proxy or sign-in page is in the way.",
+      });
+    }
   }
 
   /** Without `namespace`, a namespaced kind's path covers all namespaces. */
@@ -203,9 +216,7 @@ export class Kube {
       return await (signal ? unlessAborted(transfer, signal) : transfer);
     } catch (error) {
       signal?.throwIfAborted();
-      if (error instanceof SlipwayError) throw error;
-      const remedy = /^CERT_(HAS_EXPIRED|NOT_YET_VALID)$/.test(codeOf(error) ?? '') ? EXPIRED_REMEDY : undefined;
-      throw new KubeError(0, `Cannot reach ${this.server}: ${messageOf(error)}`, remedy);
+      throw error instanceof SlipwayError ? error : unreachable(this.server, error);
     }
   }
 }
@@ -219,7 +230,7 @@ async function ignoreMissing<Value>(attempt: Promise<Value>): Promise<Value | un
   }
 }
 
-function refusalIn(body: string): string {
+function messageIn(body: string): string {
   try {
     return (JSON.parse(body) as { message?: string }).message ?? '';
   } catch {

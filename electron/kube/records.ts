@@ -1,6 +1,6 @@
 // Reads and writes the records of shared/models/records.ts.
 import type * as z from 'zod/mini';
-import { SlipwayError } from '../../shared/errors.ts';
+import { messageOf, SlipwayError } from '../../shared/errors.ts';
 import { MADE_BY, selectorText } from '../../shared/models/labels.ts';
 import { applicationOf, unitNumber } from '../../shared/models/names.ts';
 import {
@@ -16,7 +16,7 @@ import {
 } from '../../shared/models/records.ts';
 import { hasStatus, type Kube } from './client.ts';
 import { type DataObject, type KubeObject, type Manifest, reference, secretData, textIn } from './objects.ts';
-import { watchKind } from './watch.ts';
+import { watchKind, type WatchRequest } from './watch.ts';
 
 export interface Records {
   application: ApplicationRecord;
@@ -173,6 +173,25 @@ export async function listRecords<Type extends RecordType>(
 }
 
 /** While a record cannot be read the listener is not called, since leaving it out would look like its deletion. */
+export function watchParsed<Parsed>(
+  kube: Kube,
+  request: WatchRequest,
+  parse: (objects: DataObject[]) => Parsed,
+  listener: (parsed: Parsed) => void,
+  signal: AbortSignal,
+): void {
+  const update = (objects: DataObject[]): void => {
+    let parsed: Parsed;
+    try {
+      parsed = parse(objects);
+    } catch (error) {
+      return request.onProblem?.(error instanceof SlipwayError ? `${error.message} ${error.remedy}` : messageOf(error));
+    }
+    listener(parsed);
+  };
+  watchKind(kube, request, update, signal);
+}
+
 export function watchRecords<Type extends RecordType>(
   kube: Kube,
   query: RecordQuery<Type>,
@@ -180,14 +199,6 @@ export function watchRecords<Type extends RecordType>(
   signal: AbortSignal,
 ): void {
   const { namespace, type, onProblem } = query;
-  const update = (objects: DataObject[]): void => {
-    let records: Records[Type][];
-    try {
-      records = objects.map((object) => parseRecord(type, object));
-    } catch (error) {
-      return onProblem?.(error instanceof SlipwayError ? `${error.message} ${error.remedy}` : String(error));
-    }
-    listener(records);
-  };
-  watchKind(kube, { ...kindOf(query), namespace, onProblem }, update, signal);
+  const parse = (objects: DataObject[]): Records[Type][] => objects.map((object) => parseRecord(type, object));
+  watchParsed(kube, { ...kindOf(query), namespace, onProblem }, parse, listener, signal);
 }

@@ -1,13 +1,11 @@
 // Relations and their data bags as Secrets. One watch follows both, so it sees them in the order of their writes.
-import { messageOf, SlipwayError } from '../../shared/errors.ts';
 import { MADE_BY } from '../../shared/models/labels.ts';
 import { applicationOf, unitNumber } from '../../shared/models/names.ts';
 import { APPLICATION_LABEL, RECORD_KEY, RECORD_LABEL } from '../../shared/models/records.ts';
 import { DataBag, isUnit, type ModelRelations, RelationRecord } from '../../shared/models/relations.ts';
 import { hasStatus, type Kube } from './client.ts';
 import { type DataObject, type KubeObject, reference, SECRET, secretData } from './objects.ts';
-import { parseStored } from './records.ts';
-import { watchKind } from './watch.ts';
+import { parseStored, watchParsed } from './records.ts';
 
 export const RELATION_LABEL = 'slipway.io/relation';
 
@@ -84,22 +82,12 @@ export async function listRelations(
   return parseRelations((await kube.list({ ...SECRET, labelSelector }, namespace, signal)).items);
 }
 
-/** While a record cannot be read the listener is not called, since leaving it out would look like its deletion. */
 export function watchRelations(
   { kube, namespace, onProblem }: Place & { onProblem?: (message: string) => void },
   listener: (relations: ModelRelations) => void,
   signal: AbortSignal,
 ): void {
-  const update = (objects: DataObject[]): void => {
-    let relations: ModelRelations;
-    try {
-      relations = parseRelations(objects);
-    } catch (error) {
-      return onProblem?.(error instanceof SlipwayError ? `${error.message} ${error.remedy}` : messageOf(error));
-    }
-    listener(relations);
-  };
-  watchKind(kube, { ...RELATION_OBJECTS, namespace, onProblem }, update, signal);
+  watchParsed(kube, { ...RELATION_OBJECTS, namespace, onProblem }, parseRelations, listener, signal);
 }
 
 /** Loses no concurrent change. `change` returns `undefined` to leave it as it is. Returns what is stored then. */

@@ -20,6 +20,12 @@ export interface Exit {
 
 export const TAIL_LINES = 20;
 
+/** So that `close` comes even when a grandchild, which has outlived it, holds its output open for ever. */
+export function releaseOutputAfterExit(child: ChildProcess): void {
+  const release = (): void => [child.stdout, child.stderr].forEach((stream) => stream?.destroy());
+  child.once('exit', () => setTimeout(release, 1000).unref());
+}
+
 /** A program that cannot outlive this process, and whose own children cannot outlive it. */
 export class Child {
   /** Resolves once the whole group has gone and its output has been read. */
@@ -45,11 +51,8 @@ export class Child {
     };
     for (const stream of [child.stdout, child.stderr]) if (stream) eachLine(stream, remember);
 
-    child.once('exit', () => {
-      child.stdio[3]?.destroy();
-      // A grandchild that left the group may hold the output open for ever.
-      setTimeout(() => [child.stdout, child.stderr].forEach((stream) => stream?.destroy()), 1000).unref();
-    });
+    child.once('exit', () => child.stdio[3]?.destroy());
+    releaseOutputAfterExit(child);
     this.exited = new Promise((resolve) => {
       child.once('error', (error) => resolve({ ok: false, how: `could not be started (${error.message})` }));
       child.once('close', (code, signal) =>

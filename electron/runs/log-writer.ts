@@ -1,7 +1,7 @@
 import { appendFileSync, renameSync, statSync } from 'node:fs';
 import type { LogLine } from '../../shared/logs.ts';
 
-export const LOG_FORMAT = 1;
+const LOG_FORMAT = 1;
 const FLUSH_MS = 50;
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
 
@@ -14,7 +14,7 @@ export function olderLogOf(file: string): string {
 export class LogWriter implements Disposable {
   readonly #file: string;
   #pending = '';
-  /** The last writer may have been killed in the middle of a line. */
+  /** The last write may have been killed, or run out of disk, in the middle of a line. */
   #separator = '\n';
   #timer: NodeJS.Timeout | undefined;
 
@@ -42,6 +42,7 @@ export class LogWriter implements Disposable {
       appendFileSync(this.#file, header + batch, { mode: 0o600 });
     } catch {
       // A log that cannot be written must not stop the work, least of all a delete that frees the disk.
+      this.#separator = '\n';
     }
   }
 

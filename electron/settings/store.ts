@@ -1,12 +1,12 @@
 // The settings on disk, which the window and the command line share.
 import { rm } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { codeOf, InputError, messageOf, SlipwayError } from '../../shared/errors.ts';
 import { SETTING_NAMES, type SettingsView, type SettingValues } from '../../shared/settings.ts';
 import { MASK } from '../answers/mask.ts';
 import { makePrivateFolder } from '../storage/files.ts';
-import { homeFolder } from '../storage/folders.ts';
+import { homeFolder, locksFolder } from '../storage/folders.ts';
 import { Lock } from '../storage/lock.ts';
 import { StoredFormat } from '../storage/stored.ts';
 import { authorityName, readAuthorities } from './authorities.ts';
@@ -51,7 +51,7 @@ export async function readSettings(): Promise<Settings> {
 
 function lockSettings(): Promise<AsyncDisposable> {
   // No cluster's name has a dot.
-  return new Lock(join(homeFolder(), 'locks'), '.settings').acquire(
+  return new Lock(locksFolder(), '.settings').acquire(
     'settings',
     ({ owner }) => new SlipwayError('busy', `Process ${owner.pid} is changing the settings.`, { remedy: 'Try again.' }),
   );

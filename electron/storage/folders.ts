@@ -8,6 +8,10 @@ export function homeFolder(): string {
   return chosen ? resolve(chosen) : os.stateFolder();
 }
 
+export function locksFolder(): string {
+  return join(homeFolder(), 'locks');
+}
+
 /** Searched for, since this file runs both from its own folder and, bundled, from dist/. */
 export function assetsFolder(from = import.meta.dirname): string {
   const folder = join(from, 'assets');

@@ -1,5 +1,5 @@
 // Files that the user asks us to write.
-import { constants } from 'node:fs';
+import { constants, type Stats } from 'node:fs';
 import { readlink, realpath, stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { isAccessible } from '../process/programs.ts';
@@ -20,11 +20,17 @@ export async function linkTarget(path: string): Promise<string> {
   throw unusableFile(path, 'its links go round in a circle');
 }
 
+/** `undefined` when nothing is there. Refuses what is not a plain file. */
+export async function fileAt(path: string): Promise<Stats | undefined> {
+  const found = await unlessMissing(stat(await linkTarget(path)));
+  if (found && !found.isFile()) throw unusableFile(path, found.isDirectory() ? 'it is a folder' : 'it is not a file');
+  return found;
+}
+
 /** A rename would replace a read-only file, or a device such as /dev/null, without a word. */
 export async function checkWritable(path: string): Promise<void> {
   const target = await linkTarget(path);
-  const found = await unlessMissing(stat(target));
-  if (found && !found.isFile()) throw unusableFile(path, found.isDirectory() ? 'it is a folder' : 'it is not a file');
+  const found = await fileAt(path);
   if (found && (!(found.mode & constants.S_IWUSR) || !isAccessible(target, constants.W_OK)))
     throw unusableFile(path, 'it is read-only', 'Make it writable, or name another file.');
   if (!(await unlessMissing(stat(dirname(target))))?.isDirectory()) throw unusableFile(path, 'its folder is not there');

@@ -14,7 +14,7 @@ const SHAPES = [
   /(\bBearer )[\w.~+/=-]{16,}/g,
   new RegExp(String.raw`(${SECRET_WORD}\\?["']?[ \t]{0,4}[:=][ \t]{0,4})${VALUE}`, 'gi'),
   new RegExp(String.raw`(--[\w-]{0,40}${SECRET_WORD} )(?!-)${VALUE}`, 'gi'),
-  // A JSON web token, an AWS key's id, a kubeadm token and a backup's key.
+  // A JSON web token, an AWS key's id and a kubeadm token.
   /()(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g,
   /()\b(?:AKIA|ASIA)[A-Z\d]{16}\b/g,
   /(\b[a-z\d]{6}\.)(?=[a-z]{0,15}\d)[a-z\d]{16}\b/g,

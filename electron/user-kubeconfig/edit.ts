@@ -1,11 +1,12 @@
 // What adding a cluster does to the bytes of a kubeconfig.
 import { isDeepStrictEqual } from 'node:util';
 import { invalidKubeconfig, parseKubeconfig } from '../kube/access/read.ts';
+import { encodingOf } from '../storage/user-files.ts';
 import { contentOf, type NamedEntry, type Section, withEntry, withField } from './splice.ts';
 
 export type Entries = Record<Section, NamedEntry>;
 
-export const SECTIONS = ['clusters', 'users', 'contexts'] as const;
+const SECTIONS = ['clusters', 'users', 'contexts'] as const;
 
 export interface KubeconfigText {
   path: string;
@@ -16,8 +17,7 @@ export interface KubeconfigText {
 
 /** Refuses what is not a kubeconfig. Line ends stay as they are. */
 export function decodeKubeconfig(bytes: Buffer, path: string): KubeconfigText {
-  const mark = bytes.toString('hex', 0, 2);
-  const encoding = mark === 'fffe' ? 'utf-16le' : mark === 'feff' ? 'utf-16be' : 'utf-8';
+  const encoding = encodingOf(bytes);
   const whole = new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
   const bom = whole.startsWith('\uFEFF') ? '\uFEFF' : '';
   // kubectl takes a carriage return alone for a line's end, and our parser does not.

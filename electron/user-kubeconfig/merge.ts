@@ -1,21 +1,19 @@
 // Adds a cluster to the user's own kubeconfig. Nothing else in Slipway writes that file.
 import { existsSync } from 'node:fs';
-import { open, rm, stat, writeFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
-import { delimiter, dirname, join, resolve, sep } from 'node:path';
+import { open, rm, writeFile } from 'node:fs/promises';
+import { dirname, resolve, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { MergePlan, MergeResult } from '../../shared/desktop.ts';
 import { codeOf, InputError, SlipwayError } from '../../shared/errors.ts';
 import { clustersFolder } from '../clusters/store.ts';
 import { readKubeconfig } from '../clusters/workloads.ts';
-import { invalidKubeconfig } from '../kube/access/read.ts';
-import { makePrivateFolder, unlessMissing } from '../storage/files.ts';
+import { invalidKubeconfig, kubeconfigFiles, MAX_KUBECONFIG_BYTES } from '../kube/access/read.ts';
+import { makePrivateFolder } from '../storage/files.ts';
 import { readStart, unusableFile } from '../storage/user-files.ts';
-import { checkWritable, linkTarget, writeUserFile } from '../storage/user-output.ts';
+import { checkWritable, fileAt, writeUserFile } from '../storage/user-output.ts';
 import { decodeKubeconfig, type Entries, type KubeconfigText, standingOf, withEntries } from './edit.ts';
 import { contentOf, type NamedEntry, type Section } from './splice.ts';
 
-const MAX_BYTES = 8 * 1024 * 1024;
 const LOCK_TRIES = 30;
 const CONTEXT_NAME = /^[^\s\p{C}]{1,253}$/u;
 const NOUNS: Record<Section, string> = { clusters: 'a cluster', users: 'a user', contexts: 'a context' };
@@ -33,9 +31,8 @@ export interface MergeRequest {
 
 /** Slipway's own are left out: it tells users to point KUBECONFIG at them, and deletes them with their clusters. */
 function listedFiles(): string[] {
-  const listed = (process.env.KUBECONFIG ?? '').split(delimiter).filter(Boolean);
-  const theirs = listed.map((file) => resolve(file)).filter((file) => !file.startsWith(clustersFolder() + sep));
-  return theirs.length > 0 ? [...new Set(theirs)] : [join(homedir(), '.kube', 'config')];
+  const theirs = kubeconfigFiles((file) => !resolve(file).startsWith(clustersFolder() + sep));
+  return [...new Set(theirs.map((file) => resolve(file)))];
 }
 
 /** As kubectl chooses: the first that exists, or else the last. */
@@ -61,10 +58,10 @@ async function entriesOf(cluster: string, name: string): Promise<Entries> {
 }
 
 async function read(path: string): Promise<KubeconfigText & { bytes: Buffer | undefined }> {
-  const found = await unlessMissing(stat(await linkTarget(path)));
-  if (found && !found.isFile()) throw unusableFile(path, found.isDirectory() ? 'it is a folder' : 'it is not a file');
-  if (found && found.size > MAX_BYTES) throw unusableFile(path, 'it is over 8 MiB, the limit for a kubeconfig');
-  const bytes = found && (await readStart(path, MAX_BYTES));
+  const found = await fileAt(path);
+  if (found && found.size > MAX_KUBECONFIG_BYTES)
+    throw unusableFile(path, 'it is over 8 MiB, the limit for a kubeconfig');
+  const bytes = found && (await readStart(path, MAX_KUBECONFIG_BYTES));
   return { ...decodeKubeconfig(bytes ?? Buffer.alloc(0), path), bytes };
 }
 

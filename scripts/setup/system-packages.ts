@@ -14,7 +14,7 @@ const INSTALL: Record<PackageManager, string[]> = {
 const CONSEQUENCES: Record<Purpose, string> = {
   nodes: 'A local cluster cannot have a node',
   window: 'The window cannot open',
-  tests: 'The window cannot be tested',
+  tests: 'The tests cannot run',
 };
 
 /** Installs what is missing when we are root, and then reports on what is still missing. */

@@ -1,7 +1,7 @@
 // The part of the contract that is about clouds.
 import * as z from 'zod';
 import { SECRET_STORAGES, type SecretStorageStatus } from '../answers.ts';
-import { answers, name, text, variables } from './inputs.ts';
+import { answers, name, nothing, text, variables } from './inputs.ts';
 import type { Choice, ConnectionResult, FoundAccount, Question } from '../platforms.ts';
 import type { RunSnapshot } from '../runs.ts';
 
@@ -40,11 +40,11 @@ export type ClusterRequest = z.infer<typeof clusterRequest>;
 
 export const cloudCallInputs = {
   'path.pick': z.strictObject({ title: text, kind: z.enum(['file', 'folder']) }),
-  'providers.status': z.undefined(),
+  'providers.status': nothing,
   'provider.add': z.strictObject({ name: text, manager: text, components: text, template: text.optional() }),
   'provider.supply': z.strictObject({ platform: text }),
   'provider.remove': z.strictObject({ name: text }),
-  'secrets.status': z.undefined(),
+  'secrets.status': nothing,
   'account.find': z.strictObject({ platform: text }),
   'account.test': answers,
   'account.list': z.strictObject({ variable: text, answers }),

@@ -3,7 +3,7 @@ import type { Answers, FieldProblem, Preview } from '../answers.ts';
 import type { CheckResult } from '../checks.ts';
 import type { ClusterSummary, Workloads } from '../clusters.ts';
 import type { Failure } from '../errors.ts';
-import { answers, name } from './inputs.ts';
+import { answers, name, nothing } from './inputs.ts';
 import { cloudCallInputs, storage, type CloudCallOutputs } from './clouds.ts';
 import { desktopCallInputs, desktopTopicInputs, type DesktopCallOutputs, type DesktopTopicValues } from './desktop.ts';
 import { logCallInputs, logTopicInputs, type LogCallOutputs, type LogTopicValues } from './logs.ts';
@@ -12,7 +12,6 @@ import type { MenuCommand } from '../menu.ts';
 import type { PlatformInfo, Question } from '../platforms.ts';
 import type { RunSnapshot } from '../runs.ts';
 
-const nothing = z.undefined();
 const cluster = z.strictObject({ name });
 
 /** What the page may ask for. Files are chosen in the main process's own dialogs, or dropped. */

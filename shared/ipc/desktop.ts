@@ -2,13 +2,8 @@
 import * as z from 'zod';
 import type { Installation, MergePlan, MergeResult, PastRun } from '../desktop.ts';
 import type { Failure } from '../errors.ts';
-import { name, text } from './inputs.ts';
-import { LOG_LEVELS } from '../logs.ts';
+import { logFilter, name, nothing, text } from './inputs.ts';
 import { SETTING_NAMES, type SettingsView } from '../settings.ts';
-
-const nothing = z.undefined();
-
-export const logFilter = z.strictObject({ sources: z.array(text).max(1000), level: z.enum(LOG_LEVELS), text });
 
 export const desktopCallInputs = {
   'app.installation': nothing,

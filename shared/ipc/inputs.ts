@@ -1,5 +1,9 @@
+// The shapes that several parts of the contract take.
 import * as z from 'zod';
 import { ANSWERS_VERSION, type Answers } from '../answers.ts';
+import { LOG_LEVELS } from '../logs.ts';
+
+export const nothing = z.undefined();
 
 export const text = z.string().max(10_000);
 
@@ -8,6 +12,8 @@ export const name = z.string().regex(/^[a-z0-9][a-z0-9-]{0,62}$/);
 
 // Long enough for a bundle of certificates.
 export const variables = z.record(text, z.string().max(256 * 1024));
+
+export const logFilter = z.strictObject({ sources: z.array(text).max(1000), level: z.enum(LOG_LEVELS), text });
 
 // Only the shape: the wizard sends half-typed answers, and the engine judges the values.
 export const answers = z.strictObject({

@@ -1,6 +1,5 @@
 // The part of the window's contract that is about models. A path in any input must be one that the user picked.
 import * as z from 'zod';
-import { LOG_LEVELS } from '../logs.ts';
 import type { BundlePlan } from '../models/bundle.ts';
 import type { CharmInfo } from '../models/charm.ts';
 import type { StoreCharm, StoreCharmDetails } from '../models/charmhub.ts';
@@ -9,11 +8,9 @@ import type { RelationDataView } from '../models/relations.ts';
 import type { UpgradePlan } from '../models/upgrade.ts';
 import type { KubeContext, ModelSummary, ModelView } from '../models/views.ts';
 import type { RunSnapshot } from '../runs.ts';
+import { logFilter, name, nothing, text } from './inputs.ts';
 
-const nothing = z.undefined();
-const text = z.string().max(10_000);
 const flag = z.boolean();
-const name = z.string().regex(/^[a-z0-9][a-z0-9-]{0,62}$/);
 const unit = z.string().regex(/^[a-z][a-z0-9-]{0,62}\/\d{1,9}$/);
 const values = z.record(text, z.string().max(1_000_000));
 
@@ -114,10 +111,7 @@ export const modelCallInputs = {
   'model.run': z.strictObject({ ref, request }),
   'model.retry': ownRun,
   'model.cancel': ownRun,
-  'model.saveLog': z.strictObject({
-    ref,
-    filter: z.strictObject({ sources: z.array(text).max(1000), level: z.enum(LOG_LEVELS), text }),
-  }),
+  'model.saveLog': z.strictObject({ ref, filter: logFilter }),
 } satisfies Record<keyof ModelCallOutputs, z.ZodType>;
 
 export interface CharmCallOutputs {

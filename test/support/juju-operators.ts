@@ -6,7 +6,7 @@ import { IMAGES } from '../../electron/components/pins.ts';
 import type { TestHome } from './home.ts';
 
 /** With a port, which a retag must keep. Nothing listens there, so an image that is not loaded fails to pull at once. */
-export const JUJU_REPOSITORY = 'localhost:5999/jujusolutions';
+const JUJU_REPOSITORY = 'localhost:5999/jujusolutions';
 export const jujuImage = (version: string) => `${JUJU_REPOSITORY}/jujud-operator:${version}`;
 export const JUJU_BASE = `${JUJU_REPOSITORY}/charm-base:ubuntu-20.04`;
 export const IDLE = ['sh', '-c', 'trap exit TERM; sleep 9999 & wait'];

@@ -1,5 +1,6 @@
-import { mkdir, rm } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { SlipwayError } from '../../../shared/errors.ts';
+import { removeWhole } from '../../storage/files.ts';
 import type { Workshop } from './job.ts';
 
 /** One way to fill a workshop's output, or `false` where that way does not apply. */
@@ -23,7 +24,7 @@ export async function fromFirstSource(
     } catch (error) {
       if (!(error instanceof SlipwayError && UNAVAILABLE.includes(error.code))) throw error;
       reasons.push(error.message, ...(error.logTail ?? []));
-      for (const folder of [workshop.output, workshop.scratch]) await rm(folder, { recursive: true, force: true });
+      for (const folder of [workshop.output, workshop.scratch]) await removeWhole(folder);
       await mkdir(workshop.scratch);
     }
   }

@@ -1,9 +1,13 @@
 import { createWriteStream } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
+import { rename } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import yazl from 'yazl';
 import { THIS_SYSTEM } from '../../os/index.ts';
+import { removeWhole } from '../../storage/files.ts';
+import { makeScratch } from '../../storage/scratch.ts';
+import { linkTarget } from '../../storage/user-output.ts';
 import { sha256OfFile } from '../hash.ts';
 import { componentFile, componentFolder, type ComponentName } from '../index.ts';
 import { PINS } from '../pins.ts';
@@ -27,18 +31,20 @@ export async function exportComponents(
     contents.components.push({ name, build: buildOf(name), sha256 });
   }
 
+  const target = await linkTarget(path);
+  const scratch = await makeScratch(dirname(target), '.slipway-export-');
+  const partial = join(scratch, 'partial');
   const zip = new yazl.ZipFile();
   const output = zip.outputStream as Readable;
   zip.on('error', (error: Error) => output.destroy(error));
   zip.addBuffer(Buffer.from(JSON.stringify(contents, null, 2)), CONTENTS_FILE);
   for (const [inArchive, source] of files) zip.addFile(source, inArchive, { compressionLevel: 1 });
   zip.end();
-  const partial = `${path}.${process.pid}.partial`;
   try {
     await pipeline(output, createWriteStream(partial, { flush: true }), { signal });
-    await rename(partial, path);
+    await rename(partial, target);
   } finally {
-    await rm(partial, { force: true });
+    await removeWhole(scratch);
   }
   return sha256OfFile(path, signal);
 }

@@ -2,9 +2,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { delimiter, resolve } from 'node:path';
-import { text } from 'node:stream/consumers';
 import * as z from 'zod/mini';
 import { messageOf, SlipwayError } from '../../../shared/errors.ts';
+import { releaseOutputAfterExit, TAIL_LINES } from '../../process/child.ts';
 import { eachLine } from '../../process/lines.ts';
 import { findProgram, isExecutable } from '../../process/programs.ts';
 import type { Located } from './read.ts';
@@ -13,7 +13,8 @@ import { shellPath } from './shell-path.ts';
 
 /** Time enough to sign in with a browser. */
 const LIMIT_MS = 5 * 60_000;
-const TAIL_LINES = 20;
+/** A credential is a few kilobytes. */
+const MAX_OUTPUT = 1024 * 1024;
 
 const ExecCredential = z.object({
   kind: z.literal('ExecCredential'),
@@ -73,17 +74,25 @@ export async function runPlugin(plugin: Located<ExecEntry>, cluster: object): Pr
     env,
     stdio: [interactive ? 'inherit' : 'ignore', 'pipe', 'pipe'],
     timeout: LIMIT_MS,
+    killSignal: 'SIGKILL',
   });
   const stop = (): void => void child.kill();
   process.once('exit', stop);
+  releaseOutputAfterExit(child);
+  let output = '';
+  child.stdout.setEncoding('utf8').on('data', (text: string) => {
+    if (output.length > MAX_OUTPUT) child.kill('SIGKILL');
+    else output += text;
+  });
   const tail: string[] = [];
   eachLine(child.stderr, (line) => tail.push(line) > TAIL_LINES && tail.shift());
   if (process.stderr.isTTY) child.stderr.pipe(process.stderr);
 
   const remedy = 'Sign in again, and check that kubectl works with this context.';
-  const [output, [code]] = await Promise.all([text(child.stdout), once(child, 'close') as Promise<[number | null]>])
+  const [code] = await (once(child, 'close') as Promise<[number | null]>)
     .catch((error: unknown) => Promise.reject(failure(plugin, `could not be started (${messageOf(error)})`, remedy)))
     .finally(() => process.off('exit', stop));
+  if (output.length > MAX_OUTPUT) throw failure(plugin, 'printed far more than a credential', remedy, tail);
   if (code !== 0) throw failure(plugin, code === null ? 'did not finish' : `exited with code ${code}`, remedy, tail);
   const credential = credentialIn(output);
   if (!credential) throw failure(plugin, 'printed no ExecCredential with a token or a certificate', remedy, tail);

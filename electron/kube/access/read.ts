@@ -7,7 +7,7 @@ import { InputError } from '../../../shared/errors.ts';
 import { pastingFault, readUserText } from '../../storage/user-files.ts';
 import { type ClusterEntry, type ContextEntry, KubeconfigFile, type UserEntry } from './schema.ts';
 
-const MAX_BYTES = 8 * 1024 * 1024;
+export const MAX_KUBECONFIG_BYTES = 8 * 1024 * 1024;
 
 /** Relative paths in an entry start from `folder`, that of the file that it came from. */
 export type Located<Entry> = Entry & { folder: string };
@@ -57,10 +57,10 @@ export function parseKubeconfig(text: string, path: string): KubeconfigFile {
   throw invalidKubeconfig(`${path} is not a kubeconfig${field ? `: "${field}" is missing or wrong` : ''}.`);
 }
 
-function defaultFiles(): string[] {
-  const listed = (process.env.KUBECONFIG ?? '').split(delimiter).filter(Boolean);
-  const files = listed.length > 0 ? listed : [join(homedir(), '.kube', 'config')];
-  return [...new Set(files)].filter((file) => existsSync(file));
+/** The files of $KUBECONFIG that `counts` accepts, or else the usual one. They need not exist. */
+export function kubeconfigFiles(counts = (_file: string): boolean => true): string[] {
+  const listed = (process.env.KUBECONFIG ?? '').split(delimiter).filter((file) => file && counts(file));
+  return listed.length > 0 ? [...new Set(listed)] : [join(homedir(), '.kube', 'config')];
 }
 
 function keepFirst<Value>(entries: Map<string, Value>, name: string, value: Value): void {
@@ -70,13 +70,13 @@ function keepFirst<Value>(entries: Map<string, Value>, name: string, value: Valu
 /** `file` alone if given; else those of $KUBECONFIG that exist, where the first to define a name wins; else the usual one. */
 export async function readKubeconfigs(file?: string): Promise<Kubeconfig> {
   const merged: Kubeconfig = {
-    files: file ? [file] : defaultFiles(),
+    files: file ? [file] : kubeconfigFiles().filter((path) => existsSync(path)),
     clusters: new Map(),
     users: new Map(),
     contexts: new Map(),
   };
   for (const path of merged.files) {
-    const config = parseKubeconfig(await readUserText(path, 'a kubeconfig', MAX_BYTES), path);
+    const config = parseKubeconfig(await readUserText(path, 'a kubeconfig', MAX_KUBECONFIG_BYTES), path);
     const folder = dirname(resolve(path));
     merged.currentContext ||= config['current-context'] ?? undefined;
     for (const { name, cluster } of config.clusters ?? []) keepFirst(merged.clusters, name, { ...cluster, folder });

@@ -1,17 +1,13 @@
-import type { IncomingMessage } from 'node:http';
 import { Readable } from 'node:stream';
-import { text as readText } from 'node:stream/consumers';
-import { WebSocket, type ClientOptions } from 'ws';
-import { messageOf, SlipwayError } from '../../../shared/errors.ts';
+import { WebSocket } from 'ws';
+import { SlipwayError } from '../../../shared/errors.ts';
 import { unlessAborted } from '../../process/wait.ts';
-import { KubeError, type Kube } from '../client.ts';
+import type { Kube } from '../client.ts';
+import { openPodSocket, PING_EVERY_MS } from './socket.ts';
 
 const CHANNEL = { stdin: 0, stdout: 1, stderr: 2, status: 3, close: 255 };
 /** Only version 5, from Kubernetes 1.30, can say that the input has ended. */
 const PROTOCOLS = ['v5.channel.k8s.io', 'v4.channel.k8s.io'];
-/** Masking guards proxies that can read the frames. Under TLS none can, and a mask of zeros costs no time. */
-export const PLAIN_FRAMES: ClientOptions = { perMessageDeflate: false, generateMask: (mask) => mask.fill(0) };
-const PING_EVERY_MS = 30_000;
 
 export interface Container {
   namespace: string;
@@ -39,14 +35,17 @@ interface Status {
  */
 export async function execInPod(kube: Kube, request: ExecRequest, signal: AbortSignal): Promise<number> {
   signal.throwIfAborted();
-  const options = (await kube.connection.requestOptions()) as ClientOptions;
-  const socket = new WebSocket(addressOf(kube, request), PROTOCOLS, { ...options, ...PLAIN_FRAMES });
+  const options = await unlessAborted(kube.connection.requestOptions(), signal);
   const outcome = Promise.withResolvers<number>();
+  const { namespace, pod } = request;
+  const socket = openPodSocket(
+    kube,
+    { namespace, pod, endpoint: endpointOf(request), protocols: PROTOCOLS, options },
+    outcome.reject,
+  );
   let status = '';
   let heard = true;
 
-  socket.on('unexpected-response', (_, response) => void refusalOf(response).then(outcome.reject, outcome.reject));
-  socket.on('error', (error) => outcome.reject(new KubeError(0, `Cannot reach ${kube.server}: ${messageOf(error)}`)));
   socket.on('open', () => {
     if (request.stdin !== undefined) sendInput(socket, request.stdin).catch(outcome.reject);
   });
@@ -74,11 +73,10 @@ export async function execInPod(kube: Kube, request: ExecRequest, signal: AbortS
   }
 }
 
-function addressOf(kube: Kube, { namespace, pod, container, command, stdin }: ExecRequest): string {
+function endpointOf({ container, command, stdin }: ExecRequest): string {
   const query = new URLSearchParams({ container, stdin: String(stdin !== undefined), stdout: 'true', stderr: 'true' });
   for (const word of command) query.append('command', word);
-  const path = `/api/v1/namespaces/${encodeURIComponent(namespace)}/pods/${encodeURIComponent(pod)}/exec`;
-  return `${kube.server.replace(/\/$/, '')}${path}?${query.toString()}`;
+  return `exec?${query.toString()}`;
 }
 
 async function sendInput(socket: WebSocket, input: NonNullable<ExecRequest['stdin']>): Promise<void> {
@@ -96,12 +94,6 @@ async function sendInput(socket: WebSocket, input: NonNullable<ExecRequest['stdi
     if (!(await send(Buffer.concat([Buffer.of(CHANNEL.stdin), bytes])))) return;
   }
   await send(Buffer.of(CHANNEL.close, CHANNEL.stdin));
-}
-
-export async function refusalOf(response: IncomingMessage): Promise<KubeError> {
-  const body = await readText(response);
-  const status = response.statusCode ?? 0;
-  return new KubeError(status, parseStatus(body)?.message ?? (body.trim().slice(0, 500) || `HTTP ${status}`));
 }
 
 function exitCodeOf(text: string, { pod, container }: Container): number {

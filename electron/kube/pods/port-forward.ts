@@ -1,15 +1,14 @@
 // Carries one TCP connection to a port of a pod, over the API server's WebSocket.
 import type { Socket } from 'node:net';
-import { type ClientOptions, WebSocket } from 'ws';
-import { messageOf, SlipwayError } from '../../../shared/errors.ts';
+import { WebSocket } from 'ws';
+import { SlipwayError } from '../../../shared/errors.ts';
 import { unlessAborted } from '../../process/wait.ts';
-import { type Kube, KubeError } from '../client.ts';
-import { PLAIN_FRAMES, refusalOf } from './exec.ts';
+import type { Kube } from '../client.ts';
+import { openPodSocket, PING_EVERY_MS } from './socket.ts';
 
 const CHANNEL = { data: 0, error: 1 };
 /** Each channel starts by naming its port. */
 const PREAMBLE_BYTES = 2;
-const PING_EVERY_MS = 30_000;
 /** The protocol cannot pass on that the client has finished sending, so its answer ends with this much silence. */
 const LAST_WORD_MS = 10_000;
 
@@ -26,25 +25,23 @@ export async function forwardConnection(
   client: Socket,
   { onAnswer, signal }: { onAnswer: () => void; signal: AbortSignal },
 ): Promise<void> {
-  const options = (await kube.connection.requestOptions()) as ClientOptions;
-  if (client.destroyed) return;
-  const path = `/api/v1/namespaces/${encodeURIComponent(namespace)}/pods/${encodeURIComponent(pod)}/portforward`;
-  const tunnel = new WebSocket(`${kube.server.replace(/\/$/, '')}${path}?ports=${port}`, 'v4.channel.k8s.io', {
-    ...options,
-    ...PLAIN_FRAMES,
+  const options = {
+    ...(await unlessAborted(kube.connection.requestOptions(), signal)),
     handshakeTimeout: PING_EVERY_MS,
-  });
+  };
+  if (client.destroyed) return;
   const outcome = Promise.withResolvers<void>();
+  const endpoint = `portforward?ports=${port}`;
+  const tunnel = openPodSocket(
+    kube,
+    { namespace, pod, endpoint, protocols: ['v4.channel.k8s.io'], options },
+    outcome.reject,
+  );
   const preambles = [PREAMBLE_BYTES, PREAMBLE_BYTES];
   let answered = false;
   let complaint = '';
   let lastWord: NodeJS.Timeout | undefined;
 
-  tunnel.on('unexpected-response', (_, response) => {
-    if (response.statusCode === 401) kube.connection.forgetCredentials?.();
-    refusalOf(response).then(outcome.reject, outcome.reject);
-  });
-  tunnel.on('error', (error) => outcome.reject(new KubeError(0, `Cannot reach ${kube.server}: ${messageOf(error)}`)));
   tunnel.on('open', () => {
     client.on('data', (chunk: Buffer) => {
       client.pause();

@@ -1,9 +1,10 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ClusterStore, locksFolder } from '../../clusters/store.ts';
+import { ClusterStore } from '../../clusters/store.ts';
 import { hostedOf } from '../../clusters/summary.ts';
 import { writeAssembled, type AssembledImage } from '../../components/install/oci-archive.ts';
 import { pollUntil } from '../../process/wait.ts';
+import { locksFolder } from '../../storage/folders.ts';
 import { Lock } from '../../storage/lock.ts';
 import { makeScratch } from '../../storage/scratch.ts';
 import type { ImageContext } from './image-context.ts';

@@ -46,6 +46,13 @@ test("a proxy's password is in an owner-only file, and is never shown or saved m
   await expect(changeSettings({ proxy })).rejects.toThrow(/password again/);
 });
 
+test('a proxy whose password has a bare % is refused, where it would break every later command', async () => {
+  for (const password of ['100%sure', 'caf%e9'])
+    await expect(changeSettings({ proxy: `me:${password}@127.0.0.1:1` })).rejects.toThrow(/percent-encoded/);
+  await applySettings(await changeSettings({ proxy: 'me:100%25sure@127.0.0.1:1' }));
+  expect(proxyEnvironment().HTTPS_PROXY).toBe('http://me:100%25sure@127.0.0.1:1');
+});
+
 test('the proxy and the authority reach every client and child, and go again', async () => {
   await using proxy = await startRecordingProxy(() => ({ body: 'welcome' }));
   const before = { ...process.env };

@@ -1,4 +1,4 @@
-import { appendFileSync, readdirSync, statSync } from 'node:fs';
+import { appendFileSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { levelOf } from '../../../electron/process/log-level.ts';
@@ -60,3 +60,18 @@ test.each([
   ['panic: runtime error', 'error'],
   ['Everything is fine', 'info'],
 ])('%s is %s', (text, level) => expect(levelOf(text)).toBe(level));
+
+test('a line that a full disk cut short costs no later line', async () => {
+  await using home = new TestHome();
+  const file = home.file('a.log');
+  using writer = new LogWriter(file);
+  const writeNow = (time: number) => (writer.write(line(time)), writer.flush());
+  writeNow(1);
+  rmSync(file);
+  symlinkSync('/dev/full', file);
+  writeNow(2);
+  rmSync(file);
+  home.file('a.log', '{"time":2,"sou');
+  writeNow(3);
+  expect(await readLogFiles([file])).toEqual([line(3)]);
+});

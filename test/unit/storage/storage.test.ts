@@ -1,10 +1,11 @@
-import { statSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { readdirSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import * as z from 'zod/mini';
 import { Lock } from '../../../electron/storage/lock.ts';
 import { StoredFormat } from '../../../electron/storage/stored.ts';
-import { TestHome } from '../../support/home.ts';
+import { CHECKOUT, TestHome } from '../../support/home.ts';
 
 const stored = new StoredFormat(1, z.object({ count: z.int() }));
 const refusal = ({ purpose }: { purpose: string }) => new Error(`held for ${purpose}`);
@@ -58,4 +59,31 @@ test('a claim whose pid now belongs to a stranger holds nothing', async () => {
   expect(await lock.holder()).toBeUndefined();
   await using _held = await lock.acquire('delete', refusal);
   expect((await lock.holder())?.purpose).toBe('delete');
+});
+
+test('a lock that is waited for is taken once it is free, unless the wait is given up', async () => {
+  await using home = new TestHome();
+  const lock = new Lock(home.path, 'demo');
+  const first = await lock.acquire('create', refusal);
+  const impatient = new AbortController();
+  await expect(lock.waitFor('stop', () => impatient.abort('enough'), impatient.signal)).rejects.toBe('enough');
+  await using _second = await lock.waitFor(
+    'delete',
+    () => void first[Symbol.asyncDispose](),
+    new AbortController().signal,
+  );
+  expect(readdirSync(home.path)).toEqual([expect.stringMatching(/^demo@delete@/)]);
+});
+
+test('a process that is out of descriptors does not take a living holder for dead', async () => {
+  const script = `
+    const { isAlive, ownIdentity } = await import('./electron/process/identity.ts');
+    const { closeSync, openSync } = await import('node:fs');
+    const [self, opened] = [await ownIdentity(), []];
+    try { for (;;) opened.push(openSync('/dev/null')); } catch {}
+    const answer = await isAlive(self).catch(({ code }) => code);
+    opened.forEach((fd) => closeSync(fd));
+    console.log(answer);`;
+  const command = ['-c', 'ulimit -n 256; exec "$@"', 'sh', process.execPath, '--input-type=module', '-e', script];
+  expect(execFileSync('sh', command, { cwd: CHECKOUT, encoding: 'utf8' })).toBe('EMFILE\n');
 });

@@ -1,0 +1,60 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer, type RequestListener } from 'node:http';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { runPlugin } from '../../../electron/kube/access/exec-plugin.ts';
+import { Kube } from '../../../electron/kube/client.ts';
+import { NAMESPACE } from '../../../electron/kube/objects.ts';
+import { execInPod } from '../../../electron/kube/pods/exec.ts';
+import { LOOPBACK, portOf } from '../../../electron/process/ports.ts';
+import { TestHome } from '../../support/home.ts';
+
+const EXEC = { namespace: 'shop', pod: 'web-0', container: 'web', command: ['true'] };
+
+async function serve(listener: RequestListener) {
+  const server = createServer(listener).listen(0, LOOPBACK);
+  onTestFinished(() => server.close().closeAllConnections());
+  await once(server, 'listening');
+  return { server: `http://${LOOPBACK}:${portOf(server)}`, requestOptions: async () => ({}) };
+}
+
+function shellPlugin(script: string, ...args: string[]) {
+  // As in a terminal, so that no login shell is asked for its PATH.
+  vi.stubEnv('TERM', 'dumb');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const plugin = { apiVersion: 'v1', command: 'sh', args: ['-c', script, ...args], folder: '/' };
+  return runPlugin({ ...plugin, interactiveMode: 'Never' }, {});
+}
+
+test('a web page in place of the API server is named as the cause', async () => {
+  const kube = new Kube(await serve((_, response) => response.end('<html>Sign in</html>')));
+  await expect(kube.list(NAMESPACE)).rejects.toThrow(`${kube.server} does not answer as a Kubernetes API server`);
+});
+
+test('credentials that a command in a pod is refused with are fetched anew', async () => {
+  const forgetCredentials = vi.fn();
+  const connection = await serve((_, response) => response.writeHead(401).end('{"message":"Unauthorized"}'));
+  const attempt = execInPod(new Kube({ ...connection, forgetCredentials }), EXEC, new AbortController().signal);
+  await expect(attempt).rejects.toThrow('does not accept the credentials: Unauthorized');
+  expect(forgetCredentials).toHaveBeenCalledOnce();
+});
+
+test('a command in a pod can be cancelled while it waits for credentials', async () => {
+  const cancel = new AbortController();
+  const attempt = execInPod(new Kube({ server: '', requestOptions: () => new Promise(() => {}) }), EXEC, cancel.signal);
+  cancel.abort('cancelled');
+  await expect(attempt).rejects.toBe('cancelled');
+});
+
+test('a plugin has finished although the browser that it opened still holds its output', async () => {
+  await using home = new TestHome();
+  const script = `sleep 600 & echo $! >"$0"; echo '{"kind":"ExecCredential","status":{"token":"t"}}'`;
+  const credential = await shellPlugin(script, home.file('pid'));
+  // It throws if the browser was taken down too.
+  process.kill(Number(readFileSync(home.file('pid'), 'utf8')));
+  expect(credential).toEqual({ token: 't' });
+});
+
+test('a plugin that prints without end is stopped', async () => {
+  await expect(shellPlugin('exec yes')).rejects.toThrow('printed far more than a credential');
+});
