@@ -1,6 +1,7 @@
+import { isFields, ownValue } from '../../shared/models/maps.ts';
 import type { ActionRun, HookContext } from '../uniter/context.ts';
 import { keyAndValue, UsageError } from './arguments.ts';
-import { type HookCommand, ownValue } from './command.ts';
+import type { HookCommand } from './command.ts';
 
 const RESULT_KEY = /^[a-z\d]([a-z\d-]*[a-z\d])?$/;
 const RESERVED_KEYS = ['stdout', 'stderr', 'stdout-encoding', 'stderr-encoding'];
@@ -12,13 +13,9 @@ function actionOf({ action }: HookContext): ActionRun {
   return action;
 }
 
-function isMap(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 function withValue(map: unknown, [key, ...deeper]: string[], value: string): unknown {
   if (key === undefined) return value;
-  const before = isMap(map) ? map : {};
+  const before = isFields(map) ? map : {};
   return { ...before, [key]: withValue(ownValue(before, key), deeper, value) };
 }
 
@@ -37,7 +34,7 @@ export const ACTION_COMMANDS = {
     takes: [0, 1],
     run: ({ context, positionals: [path] }) =>
       (path?.split('.') ?? []).reduce<unknown>(
-        (value, key) => (isMap(value) ? ownValue(value, key) : undefined),
+        (value, key) => (isFields(value) ? ownValue(value, key) : undefined),
         actionOf(context).params,
       ) ?? null,
   },

@@ -22,10 +22,6 @@ export async function readText({ stdin, readFile }: Call, path: string): Promise
   return new TextDecoder().decode(await (path === '-' ? stdin() : readFile(path)));
 }
 
-export function ownValue<Value>(record: Record<string, Value>, key: string): Value | undefined {
-  return Object.hasOwn(record, key) ? record[key] : undefined;
-}
-
 export function unsupported(why: string): HookCommand {
   return {
     usage: `(${why})`,

@@ -1,12 +1,13 @@
 import { stringify } from 'yaml';
 import { messageOf } from '../../shared/errors.ts';
 import type { HookCommandName } from '../../shared/models/agent-image.ts';
+import { ownValue } from '../../shared/models/maps.ts';
 import type { CommandResult, HookRequest } from '../remote/hook-protocol.ts';
 import type { HookContext } from '../uniter/context.ts';
 import { ACTION_COMMANDS } from './actions.ts';
 import { oneOf, parseArguments, UsageError } from './arguments.ts';
 import { BINDING_COMMANDS } from './bindings.ts';
-import { type HookCommand, ownValue, unsupported } from './command.ts';
+import { type HookCommand, unsupported } from './command.ts';
 import { GOAL_STATE_COMMANDS } from './goal-state.ts';
 import { PAYLOAD_COMMANDS } from './payloads.ts';
 import { POD_SPEC_COMMANDS } from './pod-spec.ts';

@@ -1,9 +1,10 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { stringify } from 'yaml';
+import { ownValue } from '../../shared/models/maps.ts';
 import { fetchVerified } from '../common/fetch-verified.ts';
 import type { HookContext } from '../uniter/context.ts';
-import { type HookCommand, ownValue } from './command.ts';
+import type { HookCommand } from './command.ts';
 
 async function imageFile({ application, host }: HookContext, name: string): Promise<string> {
   const image = ownValue(application.resources, name);

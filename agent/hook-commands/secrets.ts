@@ -1,9 +1,10 @@
+import { ownValue } from '../../shared/models/maps.ts';
 import { applicationOf, unitNameProblem } from '../../shared/models/names.ts';
 import type { Membership } from '../relations/relation.ts';
 import { newestOf, ROTATE_POLICIES, type SecretContent, secretUri } from '../secrets/secret.ts';
 import type { SecretUpdate } from '../secrets/session.ts';
 import { type FlagKinds, oneOf, UsageError } from './arguments.ts';
-import { type Call, type HookCommand, ownValue } from './command.ts';
+import type { Call, HookCommand } from './command.ts';
 import { RELATION_FLAGS } from './relations.ts';
 import { givenPairs } from './string-map.ts';
 

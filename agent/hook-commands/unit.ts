@@ -1,6 +1,7 @@
 import type { LogLevel } from '../../shared/logs.ts';
 import { effectiveConfig } from '../../shared/models/config.ts';
-import { type HookCommand, ownValue } from './command.ts';
+import { ownValue } from '../../shared/models/maps.ts';
+import type { HookCommand } from './command.ts';
 import { RESOURCE_GET } from './resources.ts';
 
 const LEVELS: Record<string, LogLevel> = {

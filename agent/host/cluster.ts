@@ -1,14 +1,11 @@
 // What hook commands tell a charm about the cluster.
 import { readFile } from 'node:fs/promises';
-import { type KubeObject, reference, SERVICE } from '../../electron/kube/objects.ts';
+import { reference, SERVICE } from '../../electron/kube/objects.ts';
 import { patiently } from '../../electron/kube/retry.ts';
+import type { Service } from '../../shared/models/objects.ts';
 import type { Home } from '../store/home.ts';
 
 const ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
-
-interface Service extends KubeObject {
-  spec: { clusterIP?: string };
-}
 
 export async function serviceAddress(
   { kube, namespace, application }: Home,

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { unitNumber } from '../../shared/models/names.ts';
-import type { TaskRecord } from '../../shared/models/records.ts';
+import { isDoomed, type TaskRecord } from '../../shared/models/records.ts';
 import type { Bell } from '../engine/bell.ts';
 import type { RemoteUnits } from '../remote/remote-units.ts';
 import { StoredDocument } from '../store/document.ts';
@@ -48,7 +48,7 @@ export function unitHost(unit: string, config: HostConfig, shared: Shared): Unit
       const application = api.application();
       return {
         application,
-        dying: application.life === 'dying' || unitNumber(unit) >= application.scale,
+        dying: isDoomed(unit, application),
         charmReady: installer.has(application),
         address: api.board.unit(unit).pod?.address,
         tasks: tasks().filter((task) => task.unit === unit),

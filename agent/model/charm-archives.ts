@@ -8,9 +8,9 @@ import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import * as z from 'zod/mini';
 import { codeOf } from '../../shared/errors.ts';
+import { MAX_FILE_BYTES } from '../../shared/models/charm-entries.ts';
 import { atMost, Refusal, sendJson } from './http.ts';
 
-const MAX_ARCHIVE_BYTES = 1024 * 1024 * 1024;
 /** An archive arrives before the record that names it. */
 const GRACE_MS = 10 * 60_000;
 const OUR_FILES = /\.(charm|part)$/;
@@ -37,7 +37,7 @@ export async function receiveArchive(
   const partial = join(folder, `${randomUUID()}.part`);
   const hash = createHash('sha256');
   async function* hashed(): AsyncGenerator<Buffer> {
-    for await (const chunk of atMost(request, MAX_ARCHIVE_BYTES)) {
+    for await (const chunk of atMost(request, MAX_FILE_BYTES)) {
       hash.update(chunk);
       yield chunk;
     }

@@ -6,7 +6,7 @@ import { labelKeys } from '../../shared/models/labels.ts';
 
 export type ApplicationOf = (accountUid: string) => string | undefined;
 
-export function applicationsByUid(accounts: readonly KubeObject[]): Map<string, string> {
+function applicationsByUid(accounts: readonly KubeObject[]): Map<string, string> {
   return new Map(
     accounts.flatMap(({ metadata: { uid, labels = {} } }) => {
       const application = labels[labelKeys(false).workload] ?? labels[labelKeys(true).workload];

@@ -6,8 +6,8 @@ import * as z from 'zod/mini';
 import { messageOf, SlipwayError } from '../../shared/errors.ts';
 import type { TlsIdentity } from '../remote/hook-protocol.ts';
 
-export const OperatorInfo = z.object({ 'ca-cert': z.string(), cert: z.string(), 'private-key': z.string() });
-export type OperatorInfo = z.infer<typeof OperatorInfo>;
+const OperatorInfo = z.object({ 'ca-cert': z.string(), cert: z.string(), 'private-key': z.string() });
+type OperatorInfo = z.infer<typeof OperatorInfo>;
 
 function unusable(why: string): SlipwayError {
   return new SlipwayError('operator-info-invalid', `Cannot use operator.yaml: ${why}.`, {

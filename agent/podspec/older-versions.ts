@@ -1,13 +1,9 @@
 // Rewrites version 2 and unversioned specs as version 3. What has the wrong shape is left for the schema to name.
+import { eachOf, type Fields, isFields } from '../../shared/models/maps.ts';
 import { invalidSpec } from './problems.ts';
-import { type Fields, isFields } from './read-yaml.ts';
 import { PodSettings } from './schema.ts';
 
 const CONTAINER_EXTRAS = ['livenessProbe', 'readinessProbe', 'startupProbe', 'securityContext'];
-
-function eachOf(list: unknown, convert: (item: Fields, index: number) => Fields): unknown {
-  return Array.isArray(list) ? list.map((item, index) => (isFields(item) ? convert(item, index) : item)) : list;
-}
 
 /** `{a: x}` as `[{[nameKey]: 'a', [valueKey]: x}]`. */
 function asList(map: unknown, nameKey: string, valueKey: string): unknown {

@@ -1,8 +1,9 @@
 import type { CharmInfo } from '../../shared/models/charm.ts';
+import { type Fields, isFields } from '../../shared/models/maps.ts';
 import { conflictsIn } from './conflicts.ts';
 import { fromUnversioned, fromVersion2 } from './older-versions.ts';
 import { describeIssue, invalidSpec } from './problems.ts';
-import { type Fields, isFields, readFields } from './read-yaml.ts';
+import { readFields } from './read-yaml.ts';
 import { PodSpec } from './schema.ts';
 import { requireTrust } from './trust.ts';
 

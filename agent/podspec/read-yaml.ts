@@ -1,16 +1,11 @@
 import { isMap, isPair, isScalar, LineCounter, parseDocument, type Scalar, visit } from 'yaml';
 import { InputError, messageOf } from '../../shared/errors.ts';
+import { type Fields, isFields } from '../../shared/models/maps.ts';
 import { invalidSpec } from './problems.ts';
 
-export const MAX_SPEC_BYTES = 768 * 1024;
-export const MAX_SPEC_DEPTH = 64;
+const MAX_SPEC_BYTES = 768 * 1024;
+const MAX_SPEC_DEPTH = 64;
 const MAX_ALIASES = 1000;
-
-export type Fields = Record<string, unknown>;
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 /** Places where a scalar is text as written, so that `1.10` does not become `1.1`. */
 const TEXT_PLACES = [

@@ -1,6 +1,6 @@
 // What reaches beyond the model's namespace. The limits on a pod follow Kubernetes' "baseline" Pod Security Standard.
 import { InputError } from '../../shared/errors.ts';
-import { type Fields, isFields } from './read-yaml.ts';
+import { type Fields, isFields } from '../../shared/models/maps.ts';
 import type { PodSpec, SpecAccount } from './schema.ts';
 
 const ORDINARY_CAPABILITIES =
@@ -36,7 +36,7 @@ function inAccount(field: string, account: SpecAccount | undefined): string[] {
 }
 
 /** The fields of a spec that are cluster-wide or reach the host. */
-export function fieldsNeedingTrust({ containers, serviceAccount, kubernetesResources: more }: PodSpec): string[] {
+function fieldsNeedingTrust({ containers, serviceAccount, kubernetesResources: more }: PodSpec): string[] {
   const { pod } = more;
   return [
     ...containers.flatMap(({ volumeConfig, kubernetes }, at) => [

@@ -15,15 +15,6 @@ while kill -0 "-$pid" && [ $tenths -lt 110 ]; do
   tenths=$((tenths + 1))
 done`;
 
-export class CommandFailed extends Error {
-  readonly exitCode: number;
-
-  constructor(command: readonly string[], exitCode: number, output: string) {
-    super(`\`${command.join(' ')}\` exited with code ${exitCode}: ${output.trim()}`);
-    this.exitCode = exitCode;
-  }
-}
-
 /** Runs a command in a container that has a shell, and insists on success. Aborting ends it and its children. */
 export async function runInContainer(
   kube: Kube,
@@ -42,7 +33,7 @@ export async function runInContainer(
       { ...container, command: wrapped, onStdout: collect, onStderr: collect },
       signal,
     );
-    if (code !== 0) throw new CommandFailed(command, code, output);
+    if (code !== 0) throw new Error(`\`${command.join(' ')}\` exited with code ${code}: ${output.trim()}`);
   } catch (error) {
     if (!signal.aborted) throw error;
     const stop = { ...container, command: ['sh', '-c', STOP_GROUP, 'sh', pidFile] };

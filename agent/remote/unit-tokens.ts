@@ -1,10 +1,10 @@
 // A unit's token exists only in its pod. The pod's annotation holds its hash, so the operator keeps nothing,
 // a new operator knows every token, and a token ends with its pod.
 import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
-import type { Pod } from '../../shared/models/pods.ts';
 import type { Kube } from '../../electron/kube/client.ts';
+import type { Pod } from '../../shared/models/pods.ts';
 
-export const TOKEN_ANNOTATION = 'slipway.io/token-sha256';
+const TOKEN_ANNOTATION = 'slipway.io/token-sha256';
 const UNCONFIRMED_KEPT = 5;
 
 export function newToken(): string {

@@ -1,13 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
-import { unitNumber } from '../../shared/models/names.ts';
-import { ApplicationRecord } from '../../shared/models/records.ts';
+import { ApplicationRecord, isDoomed } from '../../shared/models/records.ts';
 import { charmVersionOf } from '../../shared/models/sidecar-pod.ts';
 import type { PodIdentity } from './pod-identity.ts';
-
-export function isDoomed(unit: string, { life, scale }: ApplicationRecord): boolean {
-  return life === 'dying' || unitNumber(unit) >= scale;
-}
 
 /**
  * A pod runs the one charm that it was made for. After a refresh it goes on with that one until Kubernetes replaces

@@ -1,8 +1,9 @@
 // The application's Service carries every port that a unit has opened, beside any that the charm put there itself.
 import { isDeepStrictEqual } from 'node:util';
 import { hasStatus } from '../../electron/kube/client.ts';
-import { type KubeObject, reference, SERVICE } from '../../electron/kube/objects.ts';
+import { reference, SERVICE } from '../../electron/kube/objects.ts';
 import { messageOf } from '../../shared/errors.ts';
+import type { Service, ServicePort } from '../../shared/models/objects.ts';
 import { PLACEHOLDER_PORT } from '../../shared/models/sidecar-pod.ts';
 import { parsePortRange } from '../hook-commands/ports.ts';
 import type { Home } from '../store/home.ts';
@@ -12,16 +13,6 @@ import type { Log } from '../uniter/host.ts';
 /** A Service has no ranges, and each port costs every node a rule. */
 export const MAX_SERVICE_PORTS = 500;
 const OURS = /^juju-\d+-(tcp|udp)$/;
-
-interface ServicePort {
-  name?: string;
-  port: number;
-  protocol?: string;
-}
-
-interface Service extends KubeObject {
-  spec: { ports?: ServicePort[] };
-}
 
 /** Narrow ranges come first, so that a wide one crowds none of them out. */
 function portsIn(ranges: string[]): ServicePort[] {

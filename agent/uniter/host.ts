@@ -1,5 +1,4 @@
 // What a unit needs from the process that hosts it. Nothing here says which pod that is.
-import type { Readable } from 'node:stream';
 import type { LogLevel } from '../../shared/logs.ts';
 import type {
   ApplicationRecord,
@@ -8,6 +7,7 @@ import type {
   UnitStatusRecord,
   WorkloadStatus,
 } from '../../shared/models/records.ts';
+import type { Downloader } from '../common/fetch-verified.ts';
 import type { Bell } from '../engine/bell.ts';
 import type { Clock } from '../engine/clock.ts';
 import type { RelationStore } from '../relations/relation.ts';
@@ -122,5 +122,5 @@ export interface UnitHost {
   /** A private folder for the files that `resource-get` names. */
   resourcesDir: string;
   /** A file resource, by its hash. */
-  download: (sha256: string, signal: AbortSignal) => Promise<Readable>;
+  download: Downloader;
 }

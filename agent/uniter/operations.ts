@@ -1,5 +1,6 @@
 // Running one hook, task or command from start to commit. Callers hold the machine lock.
 import type { ApplicationRecord, HookRun, TaskRecord, UnitStatusRecord } from '../../shared/models/records.ts';
+import { charmVersionOf } from '../../shared/models/sidecar-pod.ts';
 import { Scope } from '../engine/scope.ts';
 import { findMembership } from '../relations/relation.ts';
 import type { CommandResult } from '../remote/hook-protocol.ts';
@@ -9,7 +10,7 @@ import type { UnitHost } from './host.ts';
 import type { Ledger } from './ledger.ts';
 import type { Step } from './plan.ts';
 import { afterStopOfPod } from './pod-hooks.ts';
-import { afterHook, charmVersionOf, type Situation } from './resolver.ts';
+import { afterHook, type Situation } from './resolver.ts';
 import { entryPoint, type HookRunner, type Job, type Outcome } from './runner.ts';
 import { TaskLog, taskOutput } from './task-output.ts';
 

@@ -1,9 +1,10 @@
 // What a unit does next, given its hooks, a failed one, the user's requests and the time.
 import type { TaskRecord } from '../../shared/models/records.ts';
+import { charmVersionOf } from '../../shared/models/sidecar-pod.ts';
 import { hasMoved } from '../relations/addresses.ts';
 import type { Hook } from './hook.ts';
 import { arrivalIn } from './pod-hooks.ts';
-import { charmVersionOf, isLeaving, isMoot, nextHook, type Situation } from './resolver.ts';
+import { isLeaving, isMoot, nextHook, type Situation } from './resolver.ts';
 import type { UnitState } from './unit-state.ts';
 
 export type Step =

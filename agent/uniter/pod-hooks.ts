@@ -1,4 +1,5 @@
 // The hooks that come of a unit living in a pod of its own, beside its workloads' Pebbles.
+import { ownValue } from '../../shared/models/maps.ts';
 import type { Hook } from './hook.ts';
 import type { ToldOfPebble, UnitState } from './unit-state.ts';
 
@@ -21,7 +22,7 @@ export interface OwnPod {
 }
 
 function toldOf({ pod }: UnitState, container: string): ToldOfPebble | undefined {
-  return pod && Object.hasOwn(pod.told, container) ? pod.told[container] : undefined;
+  return pod && ownValue(pod.told, container);
 }
 
 /** A new pod has none of the files that hooks made, so the charm sets itself up again before any hook is retried. */

@@ -20,8 +20,6 @@ export interface Situation {
   relationHooks: Hook[];
 }
 
-export { charmVersionOf };
-
 function configHashOf({ charm, config, trust }: ApplicationRecord): string {
   const values = Object.entries(effectiveConfig(charm.info.options, config)).sort(([a], [b]) => (a < b ? -1 : 1));
   return createHash('sha256')

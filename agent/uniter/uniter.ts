@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { relationsDigest } from '../../shared/models/relations.ts';
+import { charmVersionOf } from '../../shared/models/sidecar-pod.ts';
 import { jittered } from '../engine/clock.ts';
 import { Scope, untilAborted } from '../engine/scope.ts';
 import { dueRelationHooks, grantingRelations } from '../relations/due.ts';
@@ -22,7 +23,7 @@ import {
 } from './operations.ts';
 import { type Circumstances, planStep, type Step } from './plan.ts';
 import { awaitedContainers } from './pod-hooks.ts';
-import { charmVersionOf, isLeaving } from './resolver.ts';
+import { isLeaving } from './resolver.ts';
 import { retryDelay } from './retry-strategy.ts';
 import type { HookRunner } from './runner.ts';
 

@@ -1,23 +1,23 @@
 // Service accounts with their roles. A cluster-wide name starts with the model's, so that models do not collide.
-import { type Kind, type Manifest, SERVICE_ACCOUNT } from '../../electron/kube/objects.ts';
+import { type Kind, type Manifest, ROLE, SERVICE_ACCOUNT } from '../../electron/kube/objects.ts';
+import { binding } from '../../shared/models/objects.ts';
 import type { SpecAccount } from '../podspec/schema.ts';
 import { type Blueprint, clusterWide, inModel } from './blueprint.ts';
 
-const RBAC = 'rbac.authorization.k8s.io';
-const rbac = (kind: string): Kind => ({ apiVersion: `${RBAC}/v1`, kind });
+const rbac = (kind: string): Kind => ({ ...ROLE, kind });
 
 function accountObjects({ conf }: Blueprint, account: string, given: SpecAccount): Manifest[] {
   const { automountServiceAccountToken, roles } = given;
-  const subjects = [{ kind: 'ServiceAccount', name: account, namespace: conf.modelName }];
+  const subject = { name: account, namespace: conf.modelName };
   return [
     inModel(conf, SERVICE_ACCOUNT, { name: account }, { automountServiceAccountToken }),
     ...roles.flatMap(({ name: ownName, global, rules }, index) => {
       const [make, kind, prefix] = global ? [clusterWide, 'ClusterRole', `${conf.modelName}-`] : [inModel, 'Role', ''];
       const name = prefix + (ownName ?? `${account}${index || ''}`);
-      const binding = ownName ? `${prefix}${account}-${ownName}` : name;
+      const bindingName = ownName ? `${prefix}${account}-${ownName}` : name;
       return [
         make(conf, rbac(kind), { name }, { rules }),
-        make(conf, rbac(`${kind}Binding`), { name: binding }, { subjects, roleRef: { apiGroup: RBAC, kind, name } }),
+        make(conf, rbac(`${kind}Binding`), { name: bindingName }, binding({ kind, name }, subject)),
       ];
     }),
   ];

@@ -1,10 +1,7 @@
 // Many podspec charms were written for v1beta1 APIs that Kubernetes no longer serves. A v1 body passes unchanged.
-import { type Fields, isFields } from '../podspec/read-yaml.ts';
+import { eachOf, type Fields, isFields } from '../../shared/models/maps.ts';
 
 const ANY_OBJECT = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
-
-const each = (list: unknown, convert: (item: Fields) => Fields): unknown =>
-  Array.isArray(list) ? list.map((item) => (isFields(item) ? convert(item) : item)) : list;
 
 function backendOf(backend: unknown): unknown {
   if (!isFields(backend) || backend.serviceName === undefined) return backend;
@@ -21,8 +18,8 @@ export function ingressSpec({ backend, rules, ...spec }: Fields): Fields {
   return {
     defaultBackend: backendOf(backend),
     ...spec,
-    rules: each(rules, (rule) =>
-      isFields(rule.http) ? { ...rule, http: { paths: each(rule.http.paths, path) } } : rule,
+    rules: eachOf(rules, (rule) =>
+      isFields(rule.http) ? { ...rule, http: { paths: eachOf(rule.http.paths, path) } } : rule,
     ),
   };
 }
@@ -33,11 +30,11 @@ export function definitionSpec(old: Fields): Fields {
   return {
     scope: 'Namespaced',
     ...spec,
-    versions: each(spec.versions ?? [{ name: version, served: true, storage: true }], (one) => ({
+    versions: eachOf(spec.versions ?? [{ name: version, served: true, storage: true }], (one) => ({
       schema: { openAPIV3Schema: { ...ANY_OBJECT, ...given } },
       subresources,
       ...one,
-      additionalPrinterColumns: each(
+      additionalPrinterColumns: eachOf(
         one.additionalPrinterColumns ?? additionalPrinterColumns,
         ({ JSONPath, ...rest }) => ({
           jsonPath: JSONPath,

@@ -2,6 +2,7 @@
 import { createHmac } from 'node:crypto';
 import { identityOf, type Manifest } from '../../electron/kube/objects.ts';
 import { inject, withMounts } from '../../shared/models/injection.ts';
+import { endpointsName } from '../../shared/models/names.ts';
 import { type Container, type PodTemplate, WORKLOAD_KINDS } from '../../shared/models/pods.ts';
 import { APPLICATION_LABEL } from '../../shared/models/records.ts';
 import { invalidSpec } from '../podspec/problems.ts';
@@ -9,7 +10,7 @@ import { accountsOf } from './accounts.ts';
 import { type Blueprint, inModel, POD_SPEC_LABEL, selectorOf } from './blueprint.ts';
 import { containerOf, inlineFiles, pullSecrets, volumesOf } from './containers.ts';
 import { configurationOf, extensionsOf, ingressesOf, webhooksOf } from './resources.ts';
-import { headlessName, servicesOf } from './services.ts';
+import { servicesOf } from './services.ts';
 import { type Storage, storageOf } from './storage.ts';
 
 /** Changes with whatever calls for new pods, the agent's image aside. */
@@ -62,7 +63,7 @@ function workloadSpec(blueprint: Blueprint, storage: Storage, template: PodTempl
       return {
         replicas,
         template,
-        serviceName: headlessName(blueprint),
+        serviceName: endpointsName(blueprint.application.name),
         podManagementPolicy: blueprint.spec.service.scalePolicy === 'serial' ? 'OrderedReady' : 'Parallel',
         updateStrategy: strategyOf(blueprint, { partition: 0 }),
         volumeClaimTemplates: storage.claimTemplates,

@@ -13,17 +13,13 @@ import {
 import { pollUntil } from '../../electron/process/wait.ts';
 import { messageOf, SlipwayError } from '../../shared/errors.ts';
 import { hasLabels } from '../../shared/models/labels.ts';
+import { DEFINITION, describeObject, ONLY_IF_ABSENT } from '../../shared/models/objects.ts';
 import type { AgentConf } from '../common/agent-conf.ts';
 import { inModel, specOwnerLabels } from './blueprint.ts';
-import { DEFINITION } from './resources.ts';
 
 const INVENTORY_FORMAT = 1;
 const INVENTORY_KEY = 'objects.json';
 const DEFINITION_LIMIT_MS = 30_000;
-/** No object has this version, so an apply that names it can only create. */
-const ONLY_IF_ABSENT = '1';
-
-const titleOf = ({ kind, metadata }: KubeObject): string => `${kind} "${metadata.name}"`;
 
 function definedBy(objects: readonly Manifest[], object: KubeObject): boolean {
   return objects.some(
@@ -87,7 +83,7 @@ export class OwnedObjects {
     if (!existing || this.owns(existing)) return existing;
     throw new SlipwayError(
       'not-ours',
-      `${titleOf(object)} already exists and was not made by the pod spec of "${this.#conf.application}".`,
+      `${describeObject(object)} already exists and was not made by the pod spec of "${this.#conf.application}".`,
       { remedy: 'Delete that object, or deploy the application under another name or in another model.' },
     );
   }
@@ -100,7 +96,7 @@ export class OwnedObjects {
       // A field that the kind does not have is answered with 500.
       const mistyped = hasStatus(cause, 500) && messageOf(cause).includes('failed to create typed patch object');
       if (!mistyped && !hasStatus(cause, 400, 403, 404, 413, 415, 422)) throw cause;
-      throw new SlipwayError('workload-refused', `Kubernetes refuses ${titleOf(object)}: ${messageOf(cause)}`, {
+      throw new SlipwayError('workload-refused', `Kubernetes refuses ${describeObject(object)}: ${messageOf(cause)}`, {
         remedy: "Correct the charm's pod spec or its configuration.",
         cause,
       });

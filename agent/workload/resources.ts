@@ -1,10 +1,8 @@
 // The objects that a spec lists one by one.
-import { CONFIG_MAP, type Kind, type Manifest, SECRET, secretData } from '../../electron/kube/objects.ts';
+import { CONFIG_MAP, type Manifest, SECRET, secretData } from '../../electron/kube/objects.ts';
+import { DEFINITION, INGRESS } from '../../shared/models/objects.ts';
 import { definitionSpec, ingressSpec, webhook } from './beta-apis.ts';
 import { type Blueprint, clusterWide, inModel } from './blueprint.ts';
-
-export const DEFINITION: Kind = { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition' };
-const INGRESS: Kind = { apiVersion: 'networking.k8s.io/v1', kind: 'Ingress' };
 
 export function configurationOf({ conf, spec }: Blueprint): Manifest[] {
   return [

@@ -1,11 +1,10 @@
 import { type Manifest, SERVICE } from '../../electron/kube/objects.ts';
 import { effectiveConfig } from '../../shared/models/config.ts';
+import { endpointsName } from '../../shared/models/names.ts';
 import { invalidSpec } from '../podspec/problems.ts';
 import { type Blueprint, inModel, selectorOf } from './blueprint.ts';
 
 const EXTERNAL_NAME_OPTION = 'kubernetes-service-externalname';
-
-export const headlessName = ({ application }: Blueprint): string => `${application.name}-endpoints`;
 
 function portsOf({ spec }: Blueprint): object[] {
   const all = spec.containers.flatMap(({ init, ports }) => (init ? [] : ports));
@@ -44,9 +43,9 @@ export function servicesOf(blueprint: Blueprint): Manifest[] {
     services.push(
       inModel(conf, SERVICE, { name: application.name, annotations: spec.service.annotations }, { spec: main }),
     );
-  if (application.charm.info.deployment.type === 'stateful' && isFree(headlessName(blueprint))) {
+  if (application.charm.info.deployment.type === 'stateful' && isFree(endpointsName(application.name))) {
     const headless = { clusterIP: 'None', publishNotReadyAddresses: true, selector: selectorOf(conf) };
-    services.push(inModel(conf, SERVICE, { name: headlessName(blueprint) }, { spec: headless }));
+    services.push(inModel(conf, SERVICE, { name: endpointsName(application.name) }, { spec: headless }));
   }
   return services;
 }

@@ -2,6 +2,7 @@ import { InputError } from '../../shared/errors.ts';
 import { LOCAL_REPOSITORY } from '../../shared/models/agent-image.ts';
 import { hasLabels, ownerLabels } from '../../shared/models/labels.ts';
 import { checkName, webhookName } from '../../shared/models/names.ts';
+import { describeObject } from '../../shared/models/objects.ts';
 import type { AddModelRequest, ModelRef } from '../../shared/models/views.ts';
 import type { Kube } from '../kube/client.ts';
 import { type KubeObject, type Manifest, MUTATING_WEBHOOKS, reference } from '../kube/objects.ts';
@@ -16,7 +17,7 @@ import { planModel } from './model-operator/plan.ts';
 import type { ModelSpec } from './model-operator/spec.ts';
 import { refuseForeignNamespace, surveyModel } from './model-operator/survey.ts';
 import { beginModelRun, type ModelRunOptions } from './model-run.ts';
-import { deleteAndWait, describeObject } from './removal.ts';
+import { deleteAndWait } from './removal.ts';
 import { type ConnectedTarget, connectTarget } from './target.ts';
 import { Transaction } from './transaction.ts';
 

@@ -1,7 +1,6 @@
 // Models as the window sees them. The command line imports the same parts one by one, to start faster.
 export { addModel } from './add-model.ts';
 export * from './applications/index.ts';
-export type { ModelRunOptions } from './model-run.ts';
 export { planRemoval, removeModel } from './remove-model.ts';
 export { connectTarget, listContexts } from './target.ts';
 export { planUpgrade, upgradeModel, upgradeOperator } from './upgrade/upgrade.ts';

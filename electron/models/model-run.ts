@@ -3,8 +3,7 @@ import { rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { SlipwayError } from '../../shared/errors.ts';
-import { applicationOf, checkName } from '../../shared/models/names.ts';
-import type { ModelRef } from '../../shared/models/views.ts';
+import { applicationOf } from '../../shared/models/names.ts';
 import type { ModelOperation } from '../../shared/runs.ts';
 import { LogWriter } from '../runs/log-writer.ts';
 import { forgetOldRuns, saveRun } from '../runs/run-store.ts';
@@ -15,7 +14,6 @@ import { homeFolder } from '../storage/folders.ts';
 import { type Claim, Lock, removeDeadClaims } from '../storage/lock.ts';
 import { CHARM_SCRATCH, sweepScratch } from '../storage/scratch.ts';
 import type { Model } from './open-model.ts';
-import { connectTarget } from './target.ts';
 
 export interface ModelRunOptions {
   /** The limit for the whole run. */
@@ -26,7 +24,7 @@ export interface ModelRunOptions {
   applications?: readonly string[];
 }
 
-type Reached = Pick<Model, 'target' | 'name' | 'server' | 'kube'>;
+type Reached = Pick<Model, 'target' | 'name' | 'server'>;
 
 /** These must be possible while another run waits: a deploy may be waiting for just that `resolve` or relation. */
 const UNLOCKED = new Set<ModelOperation>(['run-action', 'exec', 'resolve', 'relate', 'unrelate']);
@@ -65,28 +63,22 @@ export async function removeRunRemnants({ server, name }: Reached): Promise<void
   ]);
 }
 
-async function locate(ref: ModelRef | Reached): Promise<ModelRef & { server: string }> {
-  if ('kube' in ref) return { target: ref.target, model: ref.name, server: ref.server };
-  checkName('model', ref.model);
-  return { target: ref.target, model: ref.model, server: (await connectTarget(ref.target)).server };
-}
-
 /** One run at a time changes a model's operator, and one each of its applications. */
 export async function beginModelRun(
-  ref: ModelRef | Reached,
+  { target, name: modelName, server }: Reached,
   operation: ModelOperation,
   steps: readonly Step[],
   options: ModelRunOptions = {},
 ): Promise<Run> {
-  const model = await locate(ref);
+  const model = { target, model: modelName, server };
   const { subject, timeoutMs = timeLimitMs() } = options;
-  const files = modelFiles(model.server, model.model);
+  const files = modelFiles(server, modelName);
   await forgetOldModels(dirname(files.folder));
   await makePrivateFolder(files.runs);
 
   await using stack = new AsyncDisposableStack();
   const busy = (name: string | undefined, { purpose, owner }: Claim): Error =>
-    new SlipwayError('busy', `"${name ?? model.model}" is busy: process ${owner.pid} is running "${purpose}" on it.`, {
+    new SlipwayError('busy', `"${name ?? modelName}" is busy: process ${owner.pid} is running "${purpose}" on it.`, {
       remedy: 'Wait for that to finish, or cancel it, then try again.',
     });
   const changed = options.applications ?? [subject && applicationOf(subject)];
@@ -100,11 +92,11 @@ export async function beginModelRun(
 
   const announce: Step = {
     id: 'target',
-    title: `Use the model ${model.model} on ${model.server}`,
+    title: `Use the model ${modelName} on ${server}`,
     run: () => Promise.resolve(),
   };
   return new Run({
-    cluster: subject ?? model.model,
+    cluster: subject ?? modelName,
     model,
     operation,
     steps: [announce, ...steps],

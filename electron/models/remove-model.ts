@@ -1,4 +1,11 @@
-import { CREATOR_MODEL_LABEL, hasLabels, isMadeBySlipway, ownerLabels } from '../../shared/models/labels.ts';
+import {
+  CREATOR_MODEL_LABEL,
+  hasLabels,
+  isMadeBySlipway,
+  type Labels,
+  ownerLabels,
+  selectorText,
+} from '../../shared/models/labels.ts';
 import { checkName, MODEL_OPERATOR, webhookName } from '../../shared/models/names.ts';
 import { APPLICATION_LABEL, RECORDS } from '../../shared/models/records.ts';
 import type { ModelRef, ModelView, Target } from '../../shared/models/views.ts';
@@ -19,11 +26,10 @@ import { watchUntil } from '../process/wait.ts';
 import type { Run, Step, StepContext } from '../runs/run.ts';
 import { clusterRoleName } from './model-operator/rbac.ts';
 import { ownUuidOf, surveyModel } from './model-operator/survey.ts';
-import { CLUSTER_KINDS, NAMESPACED_KINDS, sweep } from './model-operator/sweep.ts';
 import { beginModelRun, type ModelRunOptions } from './model-run.ts';
 import { noSuchModel, refuseJujuModel } from './open-model.ts';
-import { deleteAndWait } from './removal.ts';
-import { requireRights, type Right, rightsToEnsure } from './rights.ts';
+import { CLUSTER_WIDE, deleteAndWait, IN_MODEL, WITH_PODS } from './removal.ts';
+import { requireRights, type Right, rightsToEnsure, unlessForbidden } from './rights.ts';
 import { type ConnectedTarget, connectTarget } from './target.ts';
 import { watchModelIn } from './views/watch-model.ts';
 
@@ -61,7 +67,9 @@ function rightsToRemove({ name, ownNamespace }: Removal): Right[] {
     rightsToEnsure([object], ['get', 'delete']).map((right) => ({ ...right, name: object.metadata.name }));
   return [
     ...ownClusterObjects(name).flatMap(byName),
-    ...(ownNamespace ? byName(ownNamespace) : rightsToEnsure(NAMESPACED_KINDS.map(inModel), ['get', 'list', 'delete'])),
+    ...(ownNamespace
+      ? byName(ownNamespace)
+      : rightsToEnsure([...WITH_PODS, ...IN_MODEL].map(inModel), ['get', 'list', 'delete'])),
     ...rightsToEnsure([inModel(DEPLOYMENT)], ['delete']),
     ...rightsToEnsure([inModel(SECRET)], ['list', 'patch']),
   ];
@@ -102,6 +110,23 @@ async function retireApplications(
     note(`"${name}" ran no hooks, because its agent is down: ${operator.problem}`);
 }
 
+/** Deletes every object of a kind that matches any of `selectors`. Tells whether the user may list that kind. */
+async function sweep(
+  kube: Kube,
+  kind: Kind,
+  namespace: string | undefined,
+  selectors: readonly (Labels | string)[],
+  signal: AbortSignal,
+): Promise<boolean> {
+  for (const selector of selectors) {
+    const labelSelector = typeof selector === 'string' ? selector : selectorText(selector);
+    const found = await unlessForbidden(kube.list({ ...kind, labelSelector }, namespace, signal));
+    if (!found) return false;
+    await Promise.all(found.items.map((object) => deleteAndWait(kube, object, signal)));
+  }
+  return true;
+}
+
 async function removeContents(
   { kube, name, uuid, ownNamespace }: Removal,
   { signal, waitingFor }: StepContext,
@@ -109,13 +134,13 @@ async function removeContents(
   waitingFor(ownNamespace ? `the namespace ${name} to go` : 'its pods and volumes to go');
   if (ownNamespace) return deleteAndWait(kube, ownNamespace, signal);
   const selectors = [ownerLabels(uuid), RELATION_LABEL, APPLICATION_LABEL, { [CREATOR_MODEL_LABEL]: uuid }];
-  for (const kind of NAMESPACED_KINDS) await sweep(kube, kind, name, selectors, signal);
+  for (const kind of [...WITH_PODS, ...IN_MODEL]) await sweep(kube, kind, name, selectors, signal);
 }
 
 async function removeClusterObjects({ kube, name, uuid }: Removal, { signal, note }: StepContext): Promise<void> {
   const owner = ownerLabels(uuid);
   const unseen: string[] = [];
-  for (const kind of CLUSTER_KINDS)
+  for (const kind of CLUSTER_WIDE)
     if (!(await sweep(kube, kind, undefined, [{ [CREATOR_MODEL_LABEL]: uuid }, owner], signal))) unseen.push(kind.kind);
   if (unseen.length === 0) return;
   for (const object of ownClusterObjects(name)) {
@@ -127,10 +152,9 @@ async function removeClusterObjects({ kube, name, uuid }: Removal, { signal, not
 
 /** Removes a model with its applications and volumes. `force` runs no hooks. Run again, it finishes an interrupted removal. */
 export async function removeModel(
-  model: ModelRef | Removal,
+  removal: Removal,
   { force, timeoutMs }: ModelRunOptions & { force?: boolean } = {},
 ): Promise<Run> {
-  const removal = 'kube' in model ? model : await planRemoval(model);
   const { kube, name } = removal;
   const retire: Step = {
     id: 'applications',

@@ -1,6 +1,7 @@
 // Asks the API server what the user may do, before anything is changed.
 import { SlipwayError } from '../../shared/errors.ts';
-import type { Kube } from '../kube/client.ts';
+import type { PolicyRule } from '../../shared/models/operator-rights.ts';
+import { hasStatus, type Kube } from '../kube/client.ts';
 import { groupOf, type KubeObject } from '../kube/objects.ts';
 
 export interface Right {
@@ -12,13 +13,6 @@ export interface Right {
   /** Absent: in the whole cluster. */
   namespace?: string;
   name?: string;
-}
-
-export interface PolicyRule {
-  apiGroups: readonly string[];
-  resources: readonly string[];
-  verbs: readonly string[];
-  resourceNames?: readonly string[];
 }
 
 export function rightsInRules(rules: readonly PolicyRule[], namespace?: string): Right[] {
@@ -83,4 +77,9 @@ export async function requireRights(kube: Kube, rights: readonly Right[], signal
   throw new SlipwayError('missing-rights', `You lack these rights on ${kube.server}:\n${lines.join('\n')}`, {
     remedy: "Ask the cluster's administrator for them, or use another context. Nothing was changed.",
   });
+}
+
+/** `undefined` if the user may not make that request. */
+export function unlessForbidden<Value>(request: Promise<Value>): Promise<Value | undefined> {
+  return request.catch((error: unknown) => (hasStatus(error, 403) ? undefined : Promise.reject(error)));
 }

@@ -1,14 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf, SlipwayError } from '../../shared/errors.ts';
 import { hasLabels, type Labels } from '../../shared/models/labels.ts';
+import { describeObject, ONLY_IF_ABSENT } from '../../shared/models/objects.ts';
 import { hasStatus, type Kube } from '../kube/client.ts';
 import type { KubeObject, Manifest } from '../kube/objects.ts';
 import { patiently } from '../kube/retry.ts';
-import { deleteAndWait, describeObject } from './removal.ts';
+import { deleteAndWait } from './removal.ts';
 
 const ROLLBACK_LIMIT_MS = 120_000;
-/** No object has this version, so an apply that names it can create but never overwrite. */
-const ONLY_IF_ABSENT = '1';
 
 type Undo = (signal: AbortSignal) => Promise<void>;
 

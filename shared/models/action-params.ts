@@ -4,20 +4,20 @@ import { InputError, messageOf } from '../errors.ts';
 import { suggestion } from '../suggestion.ts';
 import type { CharmAction, CharmInfo } from './charm.ts';
 import { parseConfigValue } from './config.ts';
+import { isFields, ownValue } from './maps.ts';
 
 export type Params = Record<string, unknown>;
 
 const MAX_KEY_DEPTH = 16;
 
-const isMap = (value: unknown): value is Params => typeof value === 'object' && value !== null && !Array.isArray(value);
-const own = (map: unknown, key: string): unknown => (isMap(map) && Object.hasOwn(map, key) ? map[key] : undefined);
+const own = (map: unknown, key: string): unknown => (isFields(map) ? ownValue(map, key) : undefined);
 
 function refusal(message: string, remedy = 'Correct the parameters and try again. Nothing was run.'): InputError {
   return new InputError('invalid-action', message, { remedy });
 }
 
 export function actionNamed({ name: charm, actions }: CharmInfo, name: string): CharmAction {
-  const action = Object.hasOwn(actions, name) ? actions[name] : undefined;
+  const action = ownValue(actions, name);
   if (action) return action;
   const known = Object.keys(actions);
   throw refusal(
@@ -46,7 +46,7 @@ function typed(schema: unknown, text: string): unknown {
 function withValue(params: unknown, schema: unknown, [key = '', ...deeper]: string[], text: string): Params {
   const inner = own(own(schema, 'properties'), key);
   const value = deeper.length > 0 ? withValue(own(params, key), inner, deeper, text) : typed(inner, text);
-  return { ...(isMap(params) ? params : {}), [key]: value };
+  return { ...(isFields(params) ? params : {}), [key]: value };
 }
 
 /** From `KEY=VALUE` pairs. Dotted keys nest, and a list or a map is written as JSON. */
@@ -60,12 +60,14 @@ export function parseActionParams(action: CharmAction, given: Record<string, str
 }
 
 function withDefaults(properties: unknown, params: Params): Params {
-  const filled = Object.entries(isMap(properties) ? properties : {}).flatMap(([key, schema]): [string, unknown][] => {
-    const value = Object.hasOwn(params, key) ? params[key] : own(schema, 'default');
-    if (value !== undefined && !isMap(value)) return [[key, value]];
-    const inner = withDefaults(own(schema, 'properties'), value ?? {});
-    return value || Object.keys(inner).length > 0 ? [[key, inner]] : [];
-  });
+  const filled = Object.entries(isFields(properties) ? properties : {}).flatMap(
+    ([key, schema]): [string, unknown][] => {
+      const value = Object.hasOwn(params, key) ? params[key] : own(schema, 'default');
+      if (value !== undefined && !isFields(value)) return [[key, value]];
+      const inner = withDefaults(own(schema, 'properties'), value ?? {});
+      return value || Object.keys(inner).length > 0 ? [[key, inner]] : [];
+    },
+  );
   return { ...params, ...Object.fromEntries(filled) };
 }
 

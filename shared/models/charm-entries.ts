@@ -9,6 +9,9 @@ export const CHARM_LIMITS = {
   nameBytes: 255,
 } as const;
 
+/** For a file resource, and all that the model operator takes at once. */
+export const MAX_FILE_BYTES = 1024 ** 3;
+
 /** These must run even from an archive made on Windows, which has no modes. */
 export const ENTRY_POINT = /^(dispatch|src\/charm\.py|(hooks|actions)\/[^/]+)$/;
 

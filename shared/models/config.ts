@@ -2,6 +2,7 @@
 import { InputError } from '../errors.ts';
 import { suggestion } from '../suggestion.ts';
 import type { ConfigOption, ConfigValue } from './charm.ts';
+import { ownValue } from './maps.ts';
 
 export type Options = Record<string, ConfigOption>;
 export type Config = Record<string, ConfigValue>;
@@ -36,7 +37,7 @@ export function configProblem(type: ConfigOption['type'], text: string): string 
 }
 
 export function optionNamed(options: Options, name: string): ConfigOption {
-  const option = Object.hasOwn(options, name) ? options[name] : undefined;
+  const option = ownValue(options, name);
   if (option) return option;
   const known = Object.keys(options);
   throw new InputError('invalid-config', `The charm has no option ${JSON.stringify(name)}.${suggestion(name, known)}`, {

@@ -2,6 +2,7 @@
 import { InputError } from '../errors.ts';
 import { suggestion } from '../suggestion.ts';
 import type { Endpoint } from './charm.ts';
+import { ownValue } from './maps.ts';
 import { checkName } from './names.ts';
 import { endOf, endText, type RelationEnd, type RelationRecord, relationText } from './relations.ts';
 
@@ -151,7 +152,7 @@ export function checkRelationsFit({ application, endpoints }: Relatable, existin
   for (const relation of existing) {
     const end = endOf(relation, application);
     if (!end || end.role === 'peer') continue;
-    const next = Object.hasOwn(endpoints, end.endpoint) ? endpoints[end.endpoint] : undefined;
+    const next = ownValue(endpoints, end.endpoint);
     if (next?.role === end.role && next.interface === relation.interface) {
       checkLimits(relation, [{ application, endpoints }], existing);
       continue;

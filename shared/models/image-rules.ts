@@ -3,7 +3,7 @@ import { InputError } from '../errors.ts';
 import type { Container, PodBody } from './pods.ts';
 
 const JUJU_IMAGE_NAME = 'jujud-operator';
-const DEFAULT_REPOSITORY = 'docker.io/jujusolutions';
+export const DEFAULT_REPOSITORY = 'docker.io/jujusolutions';
 
 const HOST = String.raw`(?:[a-zA-Z0-9][a-zA-Z0-9.-]*|\[[0-9a-fA-F:]+\])(?::\d+)?`;
 const PART = '[a-z0-9]+(?:(?:[._]|__|-+)[a-z0-9]+)*';

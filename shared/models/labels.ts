@@ -70,11 +70,6 @@ export function operatorSelector(application: string, legacy: boolean): Labels {
   return { [CURRENT_KEYS.operator]: application, 'operator.juju.is/target': 'application' };
 }
 
-/** Finds the operators of all applications. */
-export function anyOperatorSelectorText(legacy: boolean): string {
-  return legacy ? LEGACY_KEYS.operator : 'operator.juju.is/target=application';
-}
-
 export function workloadSelector(application: string, legacy: boolean): Labels {
   return { [labelKeys(legacy).workload]: application };
 }

@@ -29,11 +29,6 @@ export const unitTag = (unit: string): string => `unit-${unit.replace('/', '-')}
 export const applicationOf = (unit: string): string => unit.replace(/\/.*/, '');
 export const unitNumber = (unit: string): number => Number(unit.slice(unit.indexOf('/') + 1));
 
-export function unitOfTag(tag: string): string | undefined {
-  const unit = /^unit-.+-\d+$/.test(tag) ? tag.slice('unit-'.length).replace(/-(\d+)$/, '/$1') : '';
-  return unitNameProblem(unit) ? undefined : unit;
-}
-
 export function operatorName(application: string, legacyNames = false): string {
   return legacyNames ? `juju-operator-${application}` : `${application}-operator`;
 }
@@ -43,6 +38,8 @@ export function workloadName(application: string, legacyNames = false): string {
 }
 
 export const agentConfKey = (name: string): string => `${name}-agent.conf`;
+/** The Service that gives each pod of a StatefulSet a name. */
+export const endpointsName = (application: string): string => `${application}-endpoints`;
 export const webhookName = (model: string): string => `juju-model-admission-${model}`;
 export const modelOperatorHost = (model: string): string => `${MODEL_OPERATOR}.${model}.svc`;
 

@@ -1,12 +1,13 @@
 // What an application operator needs beyond Juju's own Role, since it has no controller to act for it.
 
 export interface PolicyRule {
-  apiGroups: string[];
-  resources: string[];
-  verbs: string[];
+  apiGroups: readonly string[];
+  resources: readonly string[];
+  verbs: readonly string[];
+  resourceNames?: readonly string[];
 }
 
-const MANAGE = ['get', 'list', 'watch', 'create', 'update', 'patch', 'delete'];
+export const MANAGE = ['get', 'list', 'watch', 'create', 'update', 'patch', 'delete'];
 
 /** For the extra Role in the model's namespace. */
 export const OPERATOR_RULES: readonly PolicyRule[] = [

@@ -83,6 +83,11 @@ export function isPodLive({ metadata, status }: Pod): boolean {
   return !metadata.deletionTimestamp && status?.phase !== 'Failed' && status?.phase !== 'Succeeded';
 }
 
+/** Why the scheduler has found no node for it. */
+export function whyUnplaced(pod: Pod | undefined): string | undefined {
+  return pod?.status?.conditions?.find(({ type, status }) => type === 'PodScheduled' && status === 'False')?.message;
+}
+
 export interface PodProblem {
   container: string;
   crashed: boolean;

@@ -2,6 +2,7 @@
 // Each record is JSON under RECORD_KEY, has one writer, and is found by its labels.
 import * as z from 'zod/mini';
 import { CharmInfo, ConfigValue } from './charm.ts';
+import { unitNumber } from './names.ts';
 
 export const RECORD_FORMAT = 1;
 export const RECORD_KEY = 'record.json';
@@ -74,6 +75,11 @@ export const ApplicationRecord = z.object({
   force: z.boolean(),
 });
 export type ApplicationRecord = z.infer<typeof ApplicationRecord>;
+
+/** Whether the user no longer wants that unit. */
+export function isDoomed(unit: string, { life, scale }: ApplicationRecord): boolean {
+  return life === 'dying' || unitNumber(unit) >= scale;
+}
 
 export const WorkloadStatus = z.object({
   status: z.enum(['unknown', 'maintenance', 'waiting', 'blocked', 'active', 'error', 'terminated']),

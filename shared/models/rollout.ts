@@ -1,5 +1,5 @@
 // How far a workload's pods have followed a change to its template.
-import { isPodLive, isPodReady, type Pod, podProblem, type PodProblem, type Workload } from './pods.ts';
+import { isPodLive, isPodReady, type Pod, podProblem, type PodProblem, whyUnplaced, type Workload } from './pods.ts';
 
 export type Rollout =
   /** `held`: pods that the update strategy leaves as they are. */
@@ -39,10 +39,7 @@ function whyWaiting(workload: Workload, pods: readonly Pod[]): string | undefine
   const refused = workload.status?.conditions?.find(
     ({ type, status }) => type === 'ReplicaFailure' && status === 'True',
   );
-  const unplaced = pods
-    .flatMap((pod) => pod.status?.conditions ?? [])
-    .find(({ type, status }) => type === 'PodScheduled' && status === 'False');
-  return (refused ?? unplaced)?.message;
+  return refused?.message ?? pods.map(whyUnplaced).find(Boolean);
 }
 
 /** Ready when every wanted pod is current and ready, and no other is left. With none wanted, that is at once. */

@@ -2,14 +2,14 @@
 import { IMAGE_BINS } from './agent-image.ts';
 import type { CharmInfo, WorkloadContainer } from './charm.ts';
 import { labelKeys, type Labels, managedLabels, modelAnnotations, ownerLabels, workloadSelector } from './labels.ts';
-import { agentConfKey, DATA_DIR, TEMPLATE_AGENT_CONF } from './names.ts';
-import type { PolicyRule } from './operator-rights.ts';
+import { agentConfKey, DATA_DIR, endpointsName, TEMPLATE_AGENT_CONF } from './names.ts';
+import { MANAGE, type PolicyRule } from './operator-rights.ts';
 import type { Container, PodTemplate, VolumeMount, Workload } from './pods.ts';
 import { APPLICATION_LABEL, type ApplicationRecord } from './records.ts';
 import { locationUnder, quantityOf, storageInstances } from './storage.ts';
 
 export const CHARM_CONTAINER = 'charm';
-export const CHARM_INIT_CONTAINER = 'charm-init';
+const CHARM_INIT_CONTAINER = 'charm-init';
 /** On the template and its pods: the `charmVersionOf` that they are for. */
 export const CHARM_VERSION_ANNOTATION = 'slipway.io/charm-version';
 /** A Service must have a port. This one stands in while the charm has opened none. */
@@ -18,20 +18,23 @@ export const PLACEHOLDER_PORT = { name: 'placeholder', port: 65_535, protocol: '
 /** The agent holds it open once its unit has started. It is far from those that workloads use. */
 export const AGENT_READY_PORT = 65_301;
 
-export const CHARM_BINS = '/charm/bin';
+const CHARM_BINS = '/charm/bin';
 /** `ops` looks for `<name>/pebble.socket` here. */
 export const CONTAINERS_DIR = '/charm/containers';
 export const UNIT_CONF_DIR = '/charm/etc';
 
 const DATA_VOLUME = 'charm-data';
 const CONF_VOLUME = 'charm-agent-conf';
+/** The names that a charm's own containers and storage cannot have. */
+export const POD_CONTAINERS = [CHARM_CONTAINER, CHARM_INIT_CONTAINER];
+export const POD_VOLUMES = [DATA_VOLUME, CONF_VOLUME];
+
 const OWN_CONTAINER_DIR = '/charm/container';
 const FIRST_HEALTH_PORT = 38_813;
 const CHARM_USERS = { root: 0, 'non-root': 170, sudoer: 171 };
 const SHARED_GROUP = 170;
 
 export const sidecarConfName = (application: string): string => `${application}-application-config`;
-export const endpointsName = (application: string): string => `${application}-endpoints`;
 /** Holds the registry credentials of the application's images, if any has some. */
 export const resourcePullSecretName = (application: string): string => `${application}.pull-secret`;
 
@@ -53,8 +56,6 @@ export interface SidecarSetting {
   pullSecret?: string;
 }
 
-const MANAGE = ['get', 'list', 'watch', 'create', 'update', 'patch', 'delete'];
-
 /** For Role APP: what the agent needs, and the little that charms count on without trust. */
 export function sidecarRules(application: string): PolicyRule[] {
   const ownSet = { apiGroups: ['apps'], resources: ['statefulsets'], resourceNames: [application] };
@@ -68,7 +69,7 @@ export function sidecarRules(application: string): PolicyRule[] {
   ];
 }
 
-export function containerNames({ containers }: CharmInfo): string[] {
+function containerNames({ containers }: CharmInfo): string[] {
   return Object.keys(containers).sort();
 }
 
@@ -130,7 +131,7 @@ function workloadContainer(application: ApplicationRecord, name: string, index: 
   };
 }
 
-export function sidecarTemplate(application: ApplicationRecord, setting: SidecarSetting): PodTemplate {
+function sidecarTemplate(application: ApplicationRecord, setting: SidecarSetting): PodTemplate {
   const { name, charm, resources } = application;
   const { charmUser = 'root', containers } = charm.info;
   const names = containerNames(charm.info);

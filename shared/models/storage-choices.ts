@@ -2,6 +2,7 @@
 import { InputError } from '../errors.ts';
 import { suggestion } from '../suggestion.ts';
 import type { CharmInfo } from './charm.ts';
+import { ownValue } from './maps.ts';
 import type { ApplicationRecord } from './records.ts';
 
 export type StorageChoices = ApplicationRecord['storage'];
@@ -84,7 +85,7 @@ export function chooseStorage({ storage }: CharmInfo, given: StorageChoices): St
   const known = Object.keys(storage);
   return Object.fromEntries(
     Object.entries(given).map(([name, choice]) => {
-      const declared = known.includes(name) ? storage[name] : undefined;
+      const declared = ownValue(storage, name);
       if (declared) return [name, checked(name, declared, choice)];
       throw refusal(
         `The charm has no storage ${JSON.stringify(name)}.${suggestion(name, known)}`,

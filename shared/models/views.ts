@@ -66,6 +66,8 @@ export interface ModelView {
   model?: ModelSummary;
   applications: ApplicationView[];
   relations?: RelationView[];
+  /** Those that removed applications left behind. Absent when there are none. */
+  keptVolumes?: VolumeView[];
   /** Why some records are left out: they are damaged, or a newer Slipway wrote them. */
   unreadable?: string[];
   /** Set while the API server cannot be reached; the rest is then as last seen. */

@@ -10,7 +10,7 @@ import { limitSignal } from '../../runs/endings.ts';
 import { timeLimitMs } from '../../settings/current.ts';
 import { type Model, openModel, refuseJujuModel } from '../open-model.ts';
 
-export const MAX_UNITS = 500;
+const MAX_UNITS = 500;
 /** A Secret holds 1 MiB. */
 const MAX_RECORD_BYTES = 900 * 1024;
 
@@ -43,6 +43,20 @@ export function noSuchApplication(model: Model, name: string, known: readonly st
   });
 }
 
+export function listApplications(
+  { kube, name }: Pick<Model, 'kube' | 'name'>,
+  signal: AbortSignal,
+): Promise<ApplicationRecord[]> {
+  return listRecords(kube, { namespace: name, type: 'application' }, signal);
+}
+
+export function applicationAmong(model: Model, records: readonly ApplicationRecord[], name: string): ApplicationRecord {
+  const record = records.find((one) => one.name === name);
+  if (record) return record;
+  const known = records.map((one) => one.name);
+  throw noSuchApplication(model, name, known);
+}
+
 export function refuseDying({ name, life }: ApplicationRecord): void {
   if (life === 'alive') return;
   throw new InputError('application-dying', `"${name}" is being removed.`, {
@@ -73,13 +87,7 @@ export async function openApplication(ref: ModelRef, name: string, signal: Abort
   checkName('application', name);
   const model = await openOwnModel(ref, signal);
   const record = await readRecord(model.kube, recordAddress(model, name), signal);
-  if (record) return { model, record };
-  const others = await listRecords(model.kube, { namespace: model.name, type: 'application' }, signal);
-  throw noSuchApplication(
-    model,
-    name,
-    others.map((other) => other.name),
-  );
+  return { model, record: record ?? applicationAmong(model, await listApplications(model, signal), name) };
 }
 
 export type Change = (record: ApplicationRecord) => Partial<ApplicationRecord>;

@@ -5,19 +5,14 @@ import { checkBase } from '../../../shared/models/bases.ts';
 import type { ApplicationRecord } from '../../../shared/models/records.ts';
 import { storageInstances } from '../../../shared/models/storage.ts';
 import { suggestion } from '../../../shared/suggestion.ts';
-import { hasStatus } from '../../kube/client.ts';
 import { type Kind, type KubeObject, NODE } from '../../kube/objects.ts';
 import type { Model } from '../open-model.ts';
+import { unlessForbidden } from '../rights.ts';
 
 const STORAGE_CLASS = { apiVersion: 'storage.k8s.io/v1', kind: 'StorageClass' };
 
 async function listIfAllowed({ kube }: Model, kind: Kind, signal: AbortSignal): Promise<KubeObject[] | undefined> {
-  try {
-    return (await kube.list(kind, undefined, signal)).items;
-  } catch (error) {
-    if (hasStatus(error, 403)) return undefined;
-    throw error;
-  }
+  return (await unlessForbidden(kube.list(kind, undefined, signal)))?.items;
 }
 
 /** `undefined` if the user may not list them. */

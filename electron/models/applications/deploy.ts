@@ -2,6 +2,7 @@ import { InputError } from '../../../shared/errors.ts';
 import type { CharmInfo } from '../../../shared/models/charm.ts';
 import { parseConfig } from '../../../shared/models/config.ts';
 import { checkName } from '../../../shared/models/names.ts';
+import { describeObject } from '../../../shared/models/objects.ts';
 import { type ApplicationRecord, RECORD_FORMAT } from '../../../shared/models/records.ts';
 import { chooseStorage, type StorageChoices } from '../../../shared/models/storage-choices.ts';
 import type { ModelRef } from '../../../shared/models/views.ts';
@@ -11,7 +12,6 @@ import { locateCharm } from '../charmhub/locate-charm.ts';
 import type { PackedCharm } from '../charms/pack-charm.ts';
 import { beginModelRun } from '../model-run.ts';
 import type { Model } from '../open-model.ts';
-import { describeObject } from '../removal.ts';
 import { findOperator } from '../upgrade/read-operator.ts';
 import {
   checkingSignal,

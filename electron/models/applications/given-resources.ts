@@ -2,15 +2,13 @@
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import * as z from 'zod/mini';
+import { MAX_FILE_BYTES } from '../../../shared/models/charm-entries.ts';
 import type { CharmInfo } from '../../../shared/models/charm.ts';
 import type { ApplicationRecord } from '../../../shared/models/records.ts';
 import { sha256OfFile } from '../../components/hash.ts';
 import { readStart, readUserText, unusableFile } from '../../storage/user-files.ts';
 import { CharmYaml, MAX_YAML_BYTES } from '../charms/charm-yaml.ts';
 import { resourceNamed, resourceRefusal, type Resources } from './resources.ts';
-
-/** All that the model operator takes at once. */
-const MAX_FILE_BYTES = 1024 ** 3;
 
 /** Given for an image, such a name is that of a file with the image and its login. */
 export const IMAGE_FILE = /\.(ya?ml|json)$/i;

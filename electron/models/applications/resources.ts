@@ -2,6 +2,7 @@
 import { InputError } from '../../../shared/errors.ts';
 import { baseImage, LOCAL_REPOSITORY, pythonOfImage } from '../../../shared/models/agent-image.ts';
 import type { CharmInfo } from '../../../shared/models/charm.ts';
+import { ownValue } from '../../../shared/models/maps.ts';
 import type { ApplicationRecord } from '../../../shared/models/records.ts';
 import { suggestion } from '../../../shared/suggestion.ts';
 
@@ -35,7 +36,7 @@ export function checkImage(purpose: string, image: string): void {
 
 export function resourceNamed({ resources }: CharmInfo, name: string): CharmInfo['resources'][string] {
   const known = Object.keys(resources);
-  const resource = known.includes(name) ? resources[name] : undefined;
+  const resource = ownValue(resources, name);
   if (resource) return resource;
   throw resourceRefusal(
     `The charm has no resource ${JSON.stringify(name)}.${suggestion(name, known)}`,

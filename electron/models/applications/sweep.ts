@@ -7,41 +7,11 @@ import {
   selectorText,
 } from '../../../shared/models/labels.ts';
 import { APPLICATION_LABEL, RECORD_LABEL } from '../../../shared/models/records.ts';
-import { hasStatus } from '../../kube/client.ts';
-import * as kinds from '../../kube/objects.ts';
-import type { Kind, KubeObject } from '../../kube/objects.ts';
+import { type Kind, type KubeObject, STATEFUL_SET, VOLUME_CLAIM } from '../../kube/objects.ts';
 import type { Model } from '../open-model.ts';
 import { dropRelationsOf } from '../relations/life-cycle.ts';
-import { deleteAndWait } from '../removal.ts';
-
-const WITH_PODS = [kinds.STATEFUL_SET, kinds.DEPLOYMENT, kinds.DAEMON_SET];
-const IN_MODEL = [
-  kinds.SERVICE,
-  { apiVersion: 'networking.k8s.io/v1', kind: 'Ingress' },
-  kinds.CONFIG_MAP,
-  kinds.SECRET,
-  kinds.LEASE,
-  kinds.ROLE_BINDING,
-  kinds.ROLE,
-  kinds.SERVICE_ACCOUNT,
-  kinds.VOLUME_CLAIM,
-];
-const CLUSTER_WIDE = [
-  kinds.MUTATING_WEBHOOKS,
-  { ...kinds.MUTATING_WEBHOOKS, kind: 'ValidatingWebhookConfiguration' },
-  { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition' },
-  kinds.CLUSTER_ROLE_BINDING,
-  kinds.CLUSTER_ROLE,
-];
-
-/** Besides those, what charms commonly make through the API. */
-const CHARM_MADE = [
-  { apiVersion: 'batch/v1', kind: 'CronJob' },
-  { apiVersion: 'batch/v1', kind: 'Job' },
-  { apiVersion: 'networking.k8s.io/v1', kind: 'NetworkPolicy' },
-  { apiVersion: 'policy/v1', kind: 'PodDisruptionBudget' },
-  kinds.POD,
-];
+import { CHARM_MADE, CLUSTER_WIDE, deleteAndWait, IN_MODEL, WITH_PODS } from '../removal.ts';
+import { unlessForbidden } from '../rights.ts';
 
 export interface SweepOptions {
   /** Leave the workload's volumes. */
@@ -65,11 +35,8 @@ async function find(model: Model, name: string, wanted: readonly Kind[], signal:
 /** What the charm made itself, as far as the model's webhook saw it and the user may list it. */
 async function findCharmMade(model: Model, name: string, trust: boolean, signal: AbortSignal): Promise<KubeObject[]> {
   const labelSelector = selectorText(creatorLabels(model.uuid, name));
-  const list = (kind: Kind, namespace?: string): Promise<KubeObject[]> =>
-    model.kube.list({ ...kind, labelSelector }, namespace, signal).then(
-      ({ items }) => items,
-      (error: unknown) => (hasStatus(error, 403) ? [] : Promise.reject(error)),
-    );
+  const list = async (kind: Kind, namespace?: string): Promise<KubeObject[]> =>
+    (await unlessForbidden(model.kube.list({ ...kind, labelSelector }, namespace, signal)))?.items ?? [];
   const lists = await Promise.all([
     ...[...WITH_PODS, ...CHARM_MADE, ...IN_MODEL].map((kind) => list(kind, model.name)),
     ...(trust ? CLUSTER_WIDE.map((kind) => list(kind)) : []),
@@ -94,20 +61,18 @@ export async function sweepApplication(
   const isRecord = (object: KubeObject): boolean => hasLabels(object, { [RECORD_LABEL]: 'application' });
 
   // The operator first, or it would make the rest again.
-  await remove((await find(model, name, [kinds.STATEFUL_SET], signal)).filter(isOperators));
+  await remove((await find(model, name, [STATEFUL_SET], signal)).filter(isOperators));
   await remove(await find(model, name, WITH_PODS, signal));
   await dropRelationsOf(model, name, signal);
-  const clusterWide = await find(model, name, CLUSTER_WIDE, signal).catch((error: unknown) => {
-    if (options.trust || !hasStatus(error, 403)) throw error;
-    return [];
-  });
+  const listing = find(model, name, CLUSTER_WIDE, signal);
+  const clusterWide = (await (options.trust ? listing : unlessForbidden(listing))) ?? [];
   const found = await Promise.all([
     find(model, name, IN_MODEL, signal),
     findCharmMade(model, name, options.trust, signal),
   ]);
   const rest = found
     .flat()
-    .filter((object) => !options.keepStorage || object.kind !== kinds.VOLUME_CLAIM.kind || isOperators(object));
+    .filter((object) => !options.keepStorage || object.kind !== VOLUME_CLAIM.kind || isOperators(object));
   await remove([...clusterWide, ...rest.filter((object) => !isRecord(object))]);
   // Last, so that an interrupted removal still shows, and can be run again.
   await remove(rest.filter(isRecord));

@@ -10,7 +10,7 @@ import type { PlannedDeploy } from '../applications/deploy.ts';
 import { awaitSettled, type SettledResult, settledResult } from '../applications/progress/settle.ts';
 import { beginModelRun } from '../model-run.ts';
 import type { Model } from '../open-model.ts';
-import { createRelation } from '../relations/index.ts';
+import { createRelation } from '../relations/records.ts';
 import { prepareBundle, type PreparedBundle } from './prepare.ts';
 import { type Bundle, readBundle } from './read-bundle.ts';
 

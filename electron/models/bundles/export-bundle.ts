@@ -4,9 +4,8 @@ import { InputError } from '../../../shared/errors.ts';
 import type { ExportedBundle } from '../../../shared/models/bundle.ts';
 import type { ApplicationRecord } from '../../../shared/models/records.ts';
 import type { ModelRef } from '../../../shared/models/views.ts';
-import { listRecords } from '../../kube/records.ts';
 import { listRelations } from '../../kube/relations.ts';
-import { openOwnModel } from '../applications/application.ts';
+import { listApplications, openOwnModel } from '../applications/application.ts';
 import { saveCharm } from './save-charms.ts';
 import { writeBundle, type Writing } from './write-bundle.ts';
 
@@ -31,7 +30,7 @@ export async function exportBundle(
   const model = await openOwnModel(ref, signal);
   const { kube, name: namespace } = model;
   const [all, { relations }] = await Promise.all([
-    listRecords(kube, { namespace, type: 'application' }, signal),
+    listApplications(model, signal),
     listRelations({ kube, namespace }, signal),
   ]);
   const alive = all.filter(({ life }) => life === 'alive').sort((a, b) => a.name.localeCompare(b.name));

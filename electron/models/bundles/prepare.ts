@@ -10,15 +10,14 @@ import {
   type Pairing,
   type Relatable,
 } from '../../../shared/models/endpoints.ts';
+import { mapValues } from '../../../shared/models/maps.ts';
 import type { ApplicationRecord } from '../../../shared/models/records.ts';
 import { endText } from '../../../shared/models/relations.ts';
-import { listRecords } from '../../kube/records.ts';
 import { listRelations } from '../../kube/relations.ts';
-import { noSuchApplication, refuseDying } from '../applications/application.ts';
+import { applicationAmong, listApplications, refuseDying } from '../applications/application.ts';
 import { planDeploy, type PlannedDeploy } from '../applications/deploy.ts';
 import { type GivenResources, IMAGE_FILE } from '../applications/given-resources.ts';
 import { locateCharm } from '../charmhub/locate-charm.ts';
-import { mapValues } from '../charms/fields.ts';
 import { packCharm } from '../charms/pack-charm.ts';
 import type { Model } from '../open-model.ts';
 import { withIncludes } from './includes.ts';
@@ -59,13 +58,7 @@ export function choosePairings(
   existing: readonly Pairing[],
 ): Pairing[] {
   const side = (ref: EndpointRef): Relatable => {
-    const record = records.find(({ name }) => name === ref.application);
-    if (!record)
-      throw noSuchApplication(
-        model,
-        ref.application,
-        records.map(({ name }) => name),
-      );
+    const record = applicationAmong(model, records, ref.application);
     refuseDying(record);
     return { ...ref, endpoints: record.charm.info.relations };
   };
@@ -110,10 +103,7 @@ export async function prepareBundle(model: Model, bundle: Bundle, signal: AbortS
   }
 
   const place = { kube: model.kube, namespace: model.name };
-  const [others, present] = await Promise.all([
-    listRecords(model.kube, { namespace: model.name, type: 'application' }, signal),
-    listRelations(place, signal),
-  ]);
+  const [others, present] = await Promise.all([listApplications(model, signal), listRelations(place, signal)]);
   const existing = present.relations.filter(({ life }) => life === 'alive');
   const relations = choosePairings(model, bundle, [...applications.map(({ record }) => record), ...others], existing);
   const plan: BundlePlan = {

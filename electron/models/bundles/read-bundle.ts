@@ -3,6 +3,7 @@ import { dirname, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { InputError } from '../../../shared/errors.ts';
 import { type EndpointRef, parseEndpointRef } from '../../../shared/models/endpoints.ts';
+import { mapValues } from '../../../shared/models/maps.ts';
 import { checkName } from '../../../shared/models/names.ts';
 import { parseStorage } from '../../../shared/models/storage-choices.ts';
 import { suggestion } from '../../../shared/suggestion.ts';
@@ -10,7 +11,7 @@ import { parseDuration } from '../../runs/duration.ts';
 import { readUserText } from '../../storage/user-files.ts';
 import type { DeployRequest } from '../applications/deploy.ts';
 import { CharmYaml, MAX_YAML_BYTES, valueAt } from '../charms/charm-yaml.ts';
-import { Count, Flag, Key, mapValues, text } from '../charms/fields.ts';
+import { Count, Flag, Key, text } from '../charms/fields.ts';
 import { bundleFile } from './is-bundle.ts';
 
 const MAX_APPLICATIONS = 100;

@@ -1,6 +1,7 @@
 // A model's applications and relations as the text of a bundle.
 import { isAbsolute, relative, sep } from 'node:path';
 import type { ExportedBundle } from '../../../shared/models/bundle.ts';
+import { mapValues } from '../../../shared/models/maps.ts';
 import type { ApplicationRecord } from '../../../shared/models/records.ts';
 import { endText, isPeer, type RelationRecord } from '../../../shared/models/relations.ts';
 import { formatStorage } from '../../../shared/models/storage-choices.ts';
@@ -8,7 +9,6 @@ import { toKubeYaml } from '../../kube/kubeconfig.ts';
 import { formatDuration } from '../../runs/duration.ts';
 import { UPDATE_STATUS_INTERVAL_MS } from '../applications/deploy.ts';
 import { defaultImage } from '../applications/resources.ts';
-import { mapValues } from '../charms/fields.ts';
 import { isSensitive } from '../relations/sensitive.ts';
 import { INCLUDE } from './includes.ts';
 

@@ -1,8 +1,8 @@
 // From a name and a channel to a charm's archive on this machine, and to its resources.
 import * as z from 'zod/mini';
 import { InputError } from '../../../shared/errors.ts';
+import { CHARM_LIMITS, MAX_FILE_BYTES } from '../../../shared/models/charm-entries.ts';
 import type { CharmInfo } from '../../../shared/models/charm.ts';
-import { CHARM_LIMITS } from '../../../shared/models/charm-entries.ts';
 import { type Channel, channelName, parseChannel, storeNameOf } from '../../../shared/models/charmhub.ts';
 import type { GivenResources } from '../applications/given-resources.ts';
 import { CharmYaml } from '../charms/charm-yaml.ts';
@@ -12,7 +12,6 @@ import { defaultTrack, noRelease, releaseIn, releasesOf } from './releases.ts';
 import { type Entry, readEntry, resolveRevision, type StoreResource, type Wanted } from './store-api.ts';
 import { storeFault } from './store-http.ts';
 
-const MAX_FILE_BYTES = 1024 ** 3;
 const MAX_IMAGE_DETAILS_BYTES = 1024 ** 2;
 
 export interface StoreRequest {

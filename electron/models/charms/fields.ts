@@ -18,10 +18,3 @@ export const Flag = z.pipe(
   z.transform((written) => parseConfigValue('boolean', written) === true),
 );
 export const Count = z.pipe(matching(/^\d{1,9}$/, 'must be a whole number, 0 or more'), z.transform(Number));
-
-export function mapValues<From, To>(
-  map: Record<string, From> | null | undefined,
-  convert: (value: From, key: string) => To,
-): Record<string, To> {
-  return Object.fromEntries(Object.entries(map ?? {}).map(([key, value]) => [key, convert(value, key)]));
-}

@@ -3,9 +3,11 @@ import * as z from 'zod/mini';
 import { InputError } from '../../../shared/errors.ts';
 import { type CharmAction, CharmInfo, ConfigOption } from '../../../shared/models/charm.ts';
 import { configProblem, parseConfigValue } from '../../../shared/models/config.ts';
+import { mapValues } from '../../../shared/models/maps.ts';
+import { POD_CONTAINERS, POD_VOLUMES } from '../../../shared/models/sidecar-pod.ts';
 import { type CharmYaml, valueAt } from './charm-yaml.ts';
 import { readEndpoints } from './endpoints.ts';
-import { Count, Flag, Key, mapValues, matching, Name, text } from './fields.ts';
+import { Count, Flag, Key, matching, Name, text } from './fields.ts';
 import { readAssumes } from './requirements.ts';
 
 /** A whole file, or a part of charmcraft.yaml. */
@@ -13,8 +15,6 @@ export interface Section {
   file: CharmYaml;
   path: string[];
 }
-
-const POD_VOLUMES = ['charm-data', 'charm-agent-conf'];
 
 const ActionName = matching(/^[a-z0-9]([a-z0-9_-]*[a-z0-9])?$/, 'must be lower-case letters, digits and hyphens');
 const Location = z.nullish(matching(/^\//, 'must be an absolute path'));
@@ -109,7 +109,7 @@ function readStorage(file: CharmYaml, { storage }: Metadata): CharmInfo['storage
 function readContainers(file: CharmYaml, { containers, resources, storage }: Metadata): CharmInfo['containers'] {
   return mapValues(containers, ({ resource, mounts, uid, gid }, name) => {
     const place = ['containers', name];
-    if (name === 'charm' || name === 'charm-init') throw file.refusal(place, "is taken by the unit's own container");
+    if (POD_CONTAINERS.includes(name)) throw file.refusal(place, "is taken by the unit's own container");
     if (name.length > 63) throw file.refusal(place, 'is longer than 63 characters, the limit');
     if (resources?.[resource]?.type !== 'oci-image')
       throw file.refusal([...place, 'resource'], 'must name one of the resources of type oci-image');

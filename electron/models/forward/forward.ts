@@ -4,17 +4,18 @@ import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { codeOf, InputError, messageOf } from '../../../shared/errors.ts';
 import type { ForwardView } from '../../../shared/models/forward.ts';
 import { selectorText, workloadSelector } from '../../../shared/models/labels.ts';
+import type { Service, ServicePort } from '../../../shared/models/objects.ts';
 import { compareOwners } from '../../../shared/models/relations.ts';
 import type { Pod } from '../../kube/core-types.ts';
 import { isTrue, POD, SERVICE } from '../../kube/objects.ts';
 import { forwardConnection } from '../../kube/pods/port-forward.ts';
 import { watchRecords } from '../../kube/records.ts';
 import { watchKind } from '../../kube/watch.ts';
+import { LOOPBACK } from '../../process/ports.ts';
 import { unlessAborted } from '../../process/wait.ts';
 import type { Model } from '../open-model.ts';
-import { portInPod, schemeOf, type Service, type ServicePort, tcpPorts } from './ports.ts';
+import { portInPod, schemeOf, tcpPorts } from './ports.ts';
 
-const LOOPBACK = '127.0.0.1';
 const LISTEN_FAULTS: Record<string, string> = { EADDRINUSE: 'it is in use', EACCES: 'you may not use it' };
 
 export class Forward implements AsyncDisposable {

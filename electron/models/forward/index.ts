@@ -1,11 +1,12 @@
 // Open: an application's port on this machine's loopback address.
 import type { ForwardRequest } from '../../../shared/models/forward.ts';
+import type { Service } from '../../../shared/models/objects.ts';
 import type { ModelRef } from '../../../shared/models/views.ts';
 import { reference, SERVICE } from '../../kube/objects.ts';
 import { openApplication } from '../applications/application.ts';
 import { requireRights, rightsInRules } from '../rights.ts';
 import { Forward } from './forward.ts';
-import { checkPort, likeliestPort, type Service, tcpPorts } from './ports.ts';
+import { checkPort, likeliestPort, tcpPorts } from './ports.ts';
 
 export type { Forward };
 

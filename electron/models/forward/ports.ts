@@ -1,21 +1,8 @@
 // Which of an application's ports to forward, and where that is in a pod.
 import { InputError } from '../../../shared/errors.ts';
-import type { Labels } from '../../../shared/models/labels.ts';
+import type { Service, ServicePort } from '../../../shared/models/objects.ts';
 import { PLACEHOLDER_PORT } from '../../../shared/models/sidecar-pod.ts';
 import type { Pod } from '../../kube/core-types.ts';
-import type { KubeObject } from '../../kube/objects.ts';
-
-export interface ServicePort {
-  name?: string;
-  port: number;
-  protocol?: string;
-  /** A number, or the name of a container's port. */
-  targetPort?: number | string;
-}
-
-export interface Service extends KubeObject {
-  spec: { selector?: Labels; ports?: ServicePort[] };
-}
 
 const TLS_PORTS = [443, 8443];
 const WEB_PORTS = [80, 8080, 8000, 3000, 5000, ...TLS_PORTS];

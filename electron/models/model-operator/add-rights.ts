@@ -1,5 +1,5 @@
 import { MODEL_OPERATOR, webhookName } from '../../../shared/models/names.ts';
-import { hasStatus, type Kube } from '../../kube/client.ts';
+import type { Kube } from '../../kube/client.ts';
 import {
   CLUSTER_ROLE,
   CLUSTER_ROLE_BINDING,
@@ -20,8 +20,8 @@ import {
   VOLUME_CLAIM,
   MUTATING_WEBHOOKS,
 } from '../../kube/objects.ts';
-import { missingRights, requireRights, type Right, rightsInRules, rightsToEnsure } from '../rights.ts';
-import { clusterRules, execRules, OPERATOR_RULES } from './rbac.ts';
+import { missingRights, requireRights, type Right, rightsInRules, rightsToEnsure, unlessForbidden } from '../rights.ts';
+import { clusterRules, execRules, MODEL_OPERATOR_RULES } from './rbac.ts';
 
 const NAMESPACED = [CONFIG_MAP, SECRET, VOLUME_CLAIM, SERVICE_ACCOUNT, ROLE, ROLE_BINDING, SERVICE, DEPLOYMENT];
 
@@ -37,9 +37,7 @@ async function rightsToGrant(kube: Kube, resource: string, granted: Right[], sig
 export async function requireRightsToAdd(kube: Kube, model: string, signal: AbortSignal): Promise<void> {
   const inModel = (kind: Kind): KubeObject => reference(kind, MODEL_OPERATOR, model);
   const inCluster = (kind: Kind): KubeObject => reference(kind, model);
-  const namespace = await kube.find(inCluster(NAMESPACE), signal).catch((error: unknown) => {
-    if (!hasStatus(error, 403)) throw error;
-  });
+  const namespace = await unlessForbidden(kube.find(inCluster(NAMESPACE), signal));
   const rights = [
     ...rightsToEnsure([inCluster(NAMESPACE)], namespace ? [] : ['get', 'create', 'patch', 'delete']),
     ...rightsToEnsure([...NAMESPACED.map(inModel), inCluster(CLUSTER_ROLE), inCluster(CLUSTER_ROLE_BINDING)]),
@@ -50,7 +48,12 @@ export async function requireRightsToAdd(kube: Kube, model: string, signal: Abor
     ...rightsToEnsure([inModel(POD), inModel(DEPLOYMENT), inModel(EVENT)], ['list', 'watch']),
     ...rightsToEnsure([inModel(POD)], ['delete']),
     ...(await rightsToGrant(kube, 'clusterroles', rightsInRules(clusterRules(model)), signal)),
-    ...(await rightsToGrant(kube, 'roles', rightsInRules([...OPERATOR_RULES, ...execRules(model)], model), signal)),
+    ...(await rightsToGrant(
+      kube,
+      'roles',
+      rightsInRules([...MODEL_OPERATOR_RULES, ...execRules(model)], model),
+      signal,
+    )),
   ];
   await requireRights(kube, rights, signal);
 }

@@ -4,18 +4,15 @@ import { InputError } from '../../../shared/errors.ts';
 import { AGENT_VERSION, LOCAL_REPOSITORY } from '../../../shared/models/agent-image.ts';
 import { isLegacyModel } from '../../../shared/models/labels.ts';
 import { PULL_SECRET } from '../../../shared/models/names.ts';
+import type { Claim } from '../../../shared/models/objects.ts';
 import type { AddModelRequest } from '../../../shared/models/views.ts';
-import { type KubeObject, reference, VOLUME_CLAIM } from '../../kube/objects.ts';
+import { reference, VOLUME_CLAIM } from '../../kube/objects.ts';
 import type { ConnectedTarget } from '../target.ts';
 import { CHARMS_CLAIM } from './deployment.ts';
 import { completeModelKeys, findModelKeys } from './keys.ts';
 import type { ModelSpec } from './spec.ts';
 import { imagesOf, type ModelImages } from './summary.ts';
 import { ownUuidOf, type Survey } from './survey.ts';
-
-interface Claim extends KubeObject {
-  spec: { storageClassName?: string };
-}
 
 /** A model keeps its version, and its repository unless another is named. */
 function chooseImages(

@@ -1,5 +1,7 @@
 // Who the model operator and `model-exec` are, and what they may do.
 import { MODEL_EXEC, MODEL_OPERATOR, webhookName } from '../../../shared/models/names.ts';
+import { binding } from '../../../shared/models/objects.ts';
+import type { PolicyRule } from '../../../shared/models/operator-rights.ts';
 import {
   CLUSTER_ROLE,
   CLUSTER_ROLE_BINDING,
@@ -12,7 +14,6 @@ import {
   SECRET,
   SERVICE_ACCOUNT,
 } from '../../kube/objects.ts';
-import type { PolicyRule } from '../rights.ts';
 import { header, type ModelSpec } from './spec.ts';
 
 export const clusterRoleName = (model: string): string => `${model}-${MODEL_OPERATOR}`;
@@ -29,7 +30,7 @@ export function clusterRules(model: string): PolicyRule[] {
   ];
 }
 
-export const OPERATOR_RULES: PolicyRule[] = [
+export const MODEL_OPERATOR_RULES: PolicyRule[] = [
   { apiGroups: [''], resources: ['serviceaccounts'], verbs: ['get', 'list', 'watch'] },
 ];
 
@@ -44,7 +45,7 @@ export function execRules(model: string): PolicyRule[] {
 
 function grant(
   spec: ModelSpec,
-  [role, binding]: [Kind, Kind],
+  [role, bindingKind]: [Kind, Kind],
   name: string,
   account: string,
   rules: PolicyRule[],
@@ -52,9 +53,8 @@ function grant(
   return [
     { ...header(spec, role, name), rules },
     {
-      ...header(spec, binding, name),
-      roleRef: { apiGroup: groupOf(role), kind: role.kind, name },
-      subjects: [{ kind: SERVICE_ACCOUNT.kind, name: account, namespace: spec.name }],
+      ...header(spec, bindingKind, name),
+      ...binding({ kind: role.kind, name }, { name: account, namespace: spec.name }),
     },
   ];
 }
@@ -69,7 +69,7 @@ export function operatorRbac(spec: ModelSpec): Manifest[] {
       MODEL_OPERATOR,
       clusterRules(spec.name),
     ),
-    ...grant(spec, [ROLE, ROLE_BINDING], MODEL_OPERATOR, MODEL_OPERATOR, OPERATOR_RULES),
+    ...grant(spec, [ROLE, ROLE_BINDING], MODEL_OPERATOR, MODEL_OPERATOR, MODEL_OPERATOR_RULES),
   ];
 }
 

@@ -1,4 +1,5 @@
 // What an operator's Deployment or StatefulSet says about it.
+import { DEFAULT_REPOSITORY } from '../../../shared/models/image-rules.ts';
 import {
   annotationIn,
   isLegacyModel,
@@ -46,7 +47,7 @@ export function agentImageOf({ spec }: OperatorObject): string {
 }
 
 export function imagesOf(operator: OperatorObject): ModelImages {
-  const { repository = 'docker.io/jujusolutions', version } = AGENT_IMAGE.exec(agentImageOf(operator))?.groups ?? {};
+  const { repository = DEFAULT_REPOSITORY, version } = AGENT_IMAGE.exec(agentImageOf(operator))?.groups ?? {};
   return {
     repository,
     version: version ?? annotationIn(operator.metadata.annotations, 'version') ?? '',

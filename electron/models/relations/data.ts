@@ -29,7 +29,7 @@ function bagView({ owner, values }: Pick<DataBag, 'owner' | 'values'>, reveal: b
   return { owner, entries: entries.sort((a, b) => a.key.localeCompare(b.key, 'en')) };
 }
 
-export function relationDataViews(model: ModelRelations, { reveal = false }: DataOptions): RelationDataView[] {
+function relationDataViews(model: ModelRelations, { reveal = false }: DataOptions): RelationDataView[] {
   return relationViews(model).map((view) => {
     const bags = view.ends.flatMap(({ application }) => {
       const present = bagsOf(model.bags, view.id, application);

@@ -1,4 +1,3 @@
 // What the window and the command line can do with relations.
 export { readRelationData, readRelations } from './data.ts';
-export { createRelation } from './records.ts';
 export { relateApplications, type RelateResult, unrelateApplications } from './relate.ts';

@@ -9,8 +9,9 @@ import { listRecords } from '../../kube/records.ts';
 import { finishRelation, listRelations } from '../../kube/relations.ts';
 import type { Run, Step } from '../../runs/run.ts';
 import {
+  applicationAmong,
   checkingSignal,
-  noSuchApplication,
+  listApplications,
   openOwnModel,
   type OperationOptions,
   refuseDying,
@@ -37,16 +38,8 @@ async function findApplications(
   refs: readonly EndpointRef[],
   signal: AbortSignal,
 ): Promise<ApplicationRecord[]> {
-  const all = await listRecords(model.kube, { namespace: model.name, type: 'application' }, signal);
-  return refs.map(({ application }) => {
-    const record = all.find(({ name }) => name === application);
-    if (record) return record;
-    throw noSuchApplication(
-      model,
-      application,
-      all.map(({ name }) => name),
-    );
-  });
+  const all = await listApplications(model, signal);
+  return refs.map(({ application }) => applicationAmong(model, all, application));
 }
 
 /** It would never answer, and the run would look as if it had. */

@@ -4,13 +4,13 @@ import { SlipwayError } from '../../../shared/errors.ts';
 import { isBaseImage, isJujuImage } from '../../../shared/models/image-rules.ts';
 import { selectorText } from '../../../shared/models/labels.ts';
 import { OPERATOR_CONTAINER } from '../../../shared/models/names.ts';
+import { describeObject } from '../../../shared/models/objects.ts';
 import { isPodReady, type Pod, type PodBody, podProblem, type Workload } from '../../../shared/models/pods.ts';
 import { podsBlockingRollout, podsOf, type Rollout, rolloutOf } from '../../../shared/models/rollout.ts';
 import type { Kube } from '../../kube/client.ts';
 import { POD } from '../../kube/objects.ts';
 import { watchKinds } from '../../kube/watch.ts';
 import { pause, unlessAborted } from '../../process/wait.ts';
-import { describeObject } from '../removal.ts';
 
 /** Without a readiness probe, a container counts as ready even in the moment before it crashes. */
 const STEADY_MS = 3000;

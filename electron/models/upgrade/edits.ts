@@ -1,12 +1,11 @@
 // What an upgrade changes in an object, and how that is taken back.
-import { OPERATOR_BINS, OPERATOR_INIT_SCRIPT, operatorStartScript } from '../../../shared/models/agent-image.ts';
+import { operatorStartScript } from '../../../shared/models/agent-image.ts';
 import { firstJujuContainer } from '../../../shared/models/image-rules.ts';
 import { inject, podInitContainer, podInitOf, withMounts, withNamed } from '../../../shared/models/injection.ts';
 import { isMadeBySlipway, type Labels } from '../../../shared/models/labels.ts';
 import { OPERATOR_INIT_CONTAINER } from '../../../shared/models/names.ts';
 import type { Container, PodBody, Workload } from '../../../shared/models/pods.ts';
-
-const BINS_MOUNT = { name: 'juju-bins', mountPath: OPERATOR_BINS };
+import { BINS_MOUNT, BINS_VOLUME, operatorInitContainer } from '../operator-init.ts';
 
 export interface Edit {
   apply: (object: Workload) => Workload;
@@ -51,18 +50,13 @@ function inNewLayout(pod: PodBody, image: string, { application, baseImage }: Ne
   return {
     ...pod,
     initContainers: withNamed(pod.initContainers, {
-      name: OPERATOR_INIT_CONTAINER,
-      image,
-      imagePullPolicy: 'IfNotPresent',
-      command,
-      args: ['-c', OPERATOR_INIT_SCRIPT],
+      ...operatorInitContainer(image),
       securityContext: firstJujuContainer(pod.containers)?.securityContext,
-      volumeMounts: [BINS_MOUNT],
     }),
     containers: changingFirstJuju(pod.containers, (old) =>
       withMounts({ ...old, image: baseImage, command, args: ['-c', operatorStartScript(application)] }, [BINS_MOUNT]),
     ),
-    volumes: withNamed(pod.volumes, { name: BINS_MOUNT.name, emptyDir: {} }),
+    volumes: withNamed(pod.volumes, BINS_VOLUME),
   };
 }
 

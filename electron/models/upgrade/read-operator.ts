@@ -23,7 +23,6 @@ import { isPodReady, type Pod, type PodBody, podProblem, type Workload } from '.
 import { APPLICATION_LABEL } from '../../../shared/models/records.ts';
 import { podsOf } from '../../../shared/models/rollout.ts';
 import { isUnitTemplate } from '../../../shared/models/unit-pods.ts';
-import { hasStatus } from '../../kube/client.ts';
 import {
   CONFIG_MAP,
   DAEMON_SET,
@@ -40,6 +39,7 @@ import {
   textIn,
 } from '../../kube/objects.ts';
 import type { Model } from '../open-model.ts';
+import { unlessForbidden } from '../rights.ts';
 
 export interface FoundOperator {
   statefulSet: Workload;
@@ -129,12 +129,9 @@ export async function readOperator(
   const ours = isMadeBySlipway(found.statefulSet);
   const [[pod], config] = await Promise.all([
     listPods(model, found.statefulSet, signal),
-    model.kube
-      .find<DataObject>(reference(ours ? SECRET : CONFIG_MAP, `${metadata.name}-config`, model.name), signal)
-      .catch((error: unknown) => {
-        if (hasStatus(error, 403)) return undefined;
-        throw error;
-      }),
+    unlessForbidden(
+      model.kube.find<DataObject>(reference(ours ? SECRET : CONFIG_MAP, `${metadata.name}-config`, model.name), signal),
+    ),
   ]);
   const running = pod ?? spec.template;
   return {

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { SlipwayError } from '../../../shared/errors.ts';
+import { describeObject } from '../../../shared/models/objects.ts';
 import type { Workload } from '../../../shared/models/pods.ts';
 import { hasStatus, type Kube } from '../../kube/client.ts';
-import { describeObject } from '../removal.ts';
 
 /**
  * Reads, changes and writes an object, and starts over when someone else wrote it in between.

@@ -1,25 +1,16 @@
 // An application's agent, Service and volumes, as its view shows them.
 import { hasLabels, labelKeys, operatorSelector } from '../../../shared/models/labels.ts';
 import { unitName } from '../../../shared/models/names.ts';
+import type { Service, Claim } from '../../../shared/models/objects.ts';
 import { type Pod, podProblem } from '../../../shared/models/pods.ts';
 import { APPLICATION_LABEL } from '../../../shared/models/records.ts';
 import { CHARM_CONTAINER, PLACEHOLDER_PORT } from '../../../shared/models/sidecar-pod.ts';
 import { agentProblem } from '../../../shared/models/unit-pods.ts';
 import type { ApplicationView, VolumeView } from '../../../shared/models/views.ts';
-import type { KubeObject } from '../../kube/objects.ts';
 import { unitOfClaim } from '../applications/volumes.ts';
 import { agentImageOf, imagesOf, isRolledOut, type OperatorObject } from '../model-operator/summary.ts';
 
 type AgentView = ApplicationView['operator'];
-
-export interface Service extends KubeObject {
-  spec: { clusterIP?: string; ports?: { name?: string; port: number; protocol?: string }[] };
-}
-
-export interface Claim extends KubeObject {
-  spec: { storageClassName?: string; resources?: { requests?: { storage?: string } } };
-  status?: { phase?: string; capacity?: { storage?: string } };
-}
 
 const MISSING: AgentView = { image: '', version: '', ready: false, problem: 'It has no StatefulSet.' };
 

@@ -2,6 +2,7 @@
 import { messageOf } from '../../../shared/errors.ts';
 import { hasLabels, isMadeBySlipway, labelKeys, operatorSelector } from '../../../shared/models/labels.ts';
 import { applicationOf, MODEL_OPERATOR, unitNumber } from '../../../shared/models/names.ts';
+import type { Claim, Service } from '../../../shared/models/objects.ts';
 import { isPodLive, type Pod, podProblem } from '../../../shared/models/pods.ts';
 import {
   APPLICATION_LABEL,
@@ -28,14 +29,7 @@ import {
 import { parseRecord, type Records, type RecordType } from '../../kube/records.ts';
 import { parseRelations, RELATION_OBJECTS } from '../../kube/relations.ts';
 import { type OperatorObject, summariseModel } from '../model-operator/summary.ts';
-import {
-  type Claim,
-  operatorView,
-  type Service,
-  serviceView,
-  unitAgentsView,
-  volumeViews,
-} from './application-parts.ts';
+import { operatorView, serviceView, unitAgentsView, volumeViews } from './application-parts.ts';
 
 type ByKind = Partial<Record<string, KubeObject[]>>;
 
@@ -61,26 +55,15 @@ export function viewSources(namespace: string): (Kind & Selectors & { namespace:
 }
 
 /** The application whose operator this StatefulSet or pod is. */
-export function operatedBy(object: KubeObject): string | undefined {
+function operatedBy(object: KubeObject): string | undefined {
   return [false, true].flatMap((legacy) => {
     const name = object.metadata.labels?.[labelKeys(legacy).operator];
     return name && hasLabels(object, operatorSelector(name, legacy)) ? [name] : [];
   })[0];
 }
 
-function wantedBy({
-  charm,
-  config,
-  resources,
-  files,
-  storage,
-  baseImage,
-  origin,
-  scale,
-  trust,
-  life,
-  revision,
-}: ApplicationRecord): ApplicationView['wanted'] {
+function wantedBy(record: ApplicationRecord): ApplicationView['wanted'] {
+  const { charm, config, resources, files, storage, baseImage, origin, scale, trust, life, revision } = record;
   const images = Object.entries(resources).map(([name, { registrypath }]) => [name, registrypath] as const);
   return {
     charm: charm.info,
@@ -168,5 +151,18 @@ export function modelViewOf(server: string, objects: readonly KubeObject[]): Mod
   const relations = readable(() => relationViews(parseRelations(objects)));
   const [deployment] = (byKind.Deployment ?? []) as OperatorObject[];
   const model = deployment && summariseModel(deployment, byKind.Namespace?.[0]);
-  return { server, model, applications, relations, ...(unreadable.length > 0 && { unreadable }) };
+  const claims = (byKind.PersistentVolumeClaim ?? []) as Claim[];
+  const owners = new Set(claims.flatMap(({ metadata }) => metadata.labels?.[APPLICATION_LABEL] ?? []));
+  const keptVolumes = [...owners]
+    .filter((name) => !names.has(name))
+    .toSorted()
+    .flatMap((name) => volumeViews(claims, name));
+  return {
+    server,
+    model,
+    applications,
+    relations,
+    ...(keptVolumes.length > 0 && { keptVolumes }),
+    ...(unreadable.length > 0 && { unreadable }),
+  };
 }

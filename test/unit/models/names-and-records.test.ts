@@ -1,10 +1,10 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { CONFIG_MAP, STATEFUL_SET } from '../../../electron/kube/objects.ts';
+import { CONFIG_MAP, STATEFUL_SET, VOLUME_CLAIM } from '../../../electron/kube/objects.ts';
 import { parseRecord, recordObject } from '../../../electron/kube/records.ts';
 import { modelViewOf } from '../../../electron/models/views/model-view.ts';
-import { applicationNameProblem, checkName, unitName, unitOfTag, unitTag } from '../../../shared/models/names.ts';
-import type { TaskRecord, UnitStatusRecord } from '../../../shared/models/records.ts';
+import { checkName } from '../../../shared/models/names.ts';
+import { APPLICATION_LABEL, type TaskRecord, type UnitStatusRecord } from '../../../shared/models/records.ts';
 
 const unit = (name: string): UnitStatusRecord => ({
   format: 1,
@@ -14,16 +14,6 @@ const unit = (name: string): UnitStatusRecord => ({
   workload: { status: 'active', message: '', since: 0 },
   ports: [],
   history: [],
-});
-
-test("a unit's tag leads back to it", async () => {
-  const applications = fc.stringMatching(/^[a-z][a-z0-9-]{0,12}$/).filter((name) => !applicationNameProblem(name));
-  const roundTrip = fc.property(
-    applications,
-    fc.nat(9999),
-    (name, number) => unitOfTag(unitTag(unitName(name, number))) === `${name}/${number}`,
-  );
-  await fc.assert(roundTrip, { seed: 1 });
 });
 
 test.for([
@@ -94,4 +84,24 @@ test("a view orders units by number, knows a real Juju's operator, and says what
     },
   ]);
   expect(view.unreadable).toEqual([expect.stringContaining('newer Slipway')]);
+});
+
+test('a view lists the volumes that a removed application kept, apart from those in use', () => {
+  const claim = (application: string) => ({
+    ...VOLUME_CLAIM,
+    metadata: {
+      name: `data-${application}-0`,
+      labels: { [APPLICATION_LABEL]: application, 'storage.juju.is/name': 'data' },
+    },
+    spec: {},
+  });
+  const operator = {
+    ...STATEFUL_SET,
+    metadata: { name: 'web-operator', labels: { 'juju-operator': 'web' } },
+    spec: { template: { spec: { containers: [] } } },
+  };
+  expect(modelViewOf('', [operator, claim('web')]).keptVolumes).toBeUndefined();
+  expect(modelViewOf('', [operator, claim('web'), claim('db')]).keptVolumes).toMatchObject([
+    { claim: 'data-db-0', unit: 'db/0' },
+  ]);
 });

@@ -8,9 +8,10 @@ import { parseStringMap } from '../../../agent/hook-commands/string-map.ts';
 import { nextRotation } from '../../../agent/secrets/schedule.ts';
 import { secretIdOf } from '../../../agent/secrets/secret.ts';
 import { type Circumstances, planStep } from '../../../agent/uniter/plan.ts';
-import { afterHook, charmVersionOf, nextHook } from '../../../agent/uniter/resolver.ts';
+import { afterHook, nextHook } from '../../../agent/uniter/resolver.ts';
 import { retryDelay, retryStrategy } from '../../../agent/uniter/retry-strategy.ts';
 import { newUnitState, type UnitState } from '../../../agent/uniter/unit-state.ts';
+import { charmVersionOf } from '../../../shared/models/sidecar-pod.ts';
 import { applicationRecord, charmInfo } from '../../support/workloads.ts';
 
 const SEEDED = { seed: 7, numRuns: 100 };

@@ -1,5 +1,6 @@
 // What the objects of both pod layouts have in common.
 import { type Labels, managedLabels, modelAnnotations, ownerLabels } from '../../../../shared/models/labels.ts';
+import { binding } from '../../../../shared/models/objects.ts';
 import { type PolicyRule, TRUSTED_OPERATOR_RULES } from '../../../../shared/models/operator-rights.ts';
 import { APPLICATION_LABEL } from '../../../../shared/models/records.ts';
 import {
@@ -52,9 +53,8 @@ export class Manifests {
     return this.#grant(CLUSTER_ROLE, CLUSTER_ROLE_BINDING, name, TRUSTED_OPERATOR_RULES);
   }
 
-  #grant(role: Kind, binding: Kind, name: string, rules: readonly PolicyRule[]): Manifest[] {
-    const roleRef = { apiGroup: 'rbac.authorization.k8s.io', kind: role.kind, name };
-    const subjects = [{ kind: SERVICE_ACCOUNT.kind, name: this.#account, namespace: this.#model.name }];
-    return [this.object(role, name, { rules }), this.object(binding, name, { roleRef, subjects })];
+  #grant(role: Kind, bindingKind: Kind, name: string, rules: readonly PolicyRule[]): Manifest[] {
+    const body = binding({ kind: role.kind, name }, { name: this.#account, namespace: this.#model.name });
+    return [this.object(role, name, { rules }), this.object(bindingKind, name, body)];
   }
 }

@@ -1,10 +1,5 @@
 // The objects of an application's operator, with the names and shapes that Juju gives them.
-import {
-  agentImage,
-  OPERATOR_BINS,
-  OPERATOR_INIT_SCRIPT,
-  operatorStartScript,
-} from '../../../../shared/models/agent-image.ts';
+import { agentImage, operatorStartScript } from '../../../../shared/models/agent-image.ts';
 import { labelKeys, type Labels, operatorSelector } from '../../../../shared/models/labels.ts';
 import {
   agentConfKey,
@@ -14,7 +9,6 @@ import {
   DATA_DIR,
   OPERATOR_CONTAINER,
   OPERATOR_INFO_FILE,
-  OPERATOR_INIT_CONTAINER,
   OPERATOR_PORT,
   operatorName,
   TEMPLATE_AGENT_CONF,
@@ -22,9 +16,9 @@ import {
 import { OPERATOR_RULES, type PolicyRule } from '../../../../shared/models/operator-rights.ts';
 import { type Manifest, SECRET, secretData, SERVICE, STATEFUL_SET } from '../../../kube/objects.ts';
 import type { Model } from '../../open-model.ts';
+import { BINS_MOUNT, BINS_VOLUME, operatorInitContainer } from '../../operator-init.ts';
 import { applicationOwner, Manifests } from './manifests.ts';
 
-const BINS_VOLUME = 'juju-bins';
 const CHARM_VOLUME = 'charm';
 
 export const JUJU_OPERATOR_RULES: readonly PolicyRule[] = [
@@ -106,12 +100,6 @@ export class OperatorObjects {
     const { repository, version, pullSecret } = this.#model.images;
     const config = `${this.#name}-config`;
     const home = agentDir(applicationTag(this.#application));
-    const bins = { name: BINS_VOLUME, mountPath: OPERATOR_BINS };
-    const shell = (script: string): object => ({
-      imagePullPolicy: 'IfNotPresent',
-      command: ['/bin/sh'],
-      args: ['-c', script],
-    });
     const field = (fieldPath: string): object => ({ fieldRef: { fieldPath } });
     const items = [
       { key: agentConfKey(this.#application), path: TEMPLATE_AGENT_CONF },
@@ -123,19 +111,14 @@ export class OperatorObjects {
       // An application called "juju" must not put JUJU_* variables in every operator.
       enableServiceLinks: false,
       ...(pullSecret && { imagePullSecrets: [{ name: pullSecret }] }),
-      initContainers: [
-        {
-          name: OPERATOR_INIT_CONTAINER,
-          image: agentImage(repository, version),
-          ...shell(OPERATOR_INIT_SCRIPT),
-          volumeMounts: [bins],
-        },
-      ],
+      initContainers: [operatorInitContainer(agentImage(repository, version))],
       containers: [
         {
           name: OPERATOR_CONTAINER,
           image: this.#baseImage,
-          ...shell(operatorStartScript(this.#application)),
+          imagePullPolicy: 'IfNotPresent',
+          command: ['/bin/sh'],
+          args: ['-c', operatorStartScript(this.#application)],
           workingDir: DATA_DIR,
           terminationMessagePolicy: 'FallbackToLogsOnError',
           env: [
@@ -147,14 +130,11 @@ export class OperatorObjects {
           volumeMounts: [
             ...(persistent ? [{ name: CHARM_VOLUME, mountPath: AGENTS_DIR }] : []),
             ...items.map(({ path }) => ({ name: config, mountPath: `${home}/${path}`, subPath: path })),
-            bins,
+            BINS_MOUNT,
           ],
         },
       ],
-      volumes: [
-        { name: config, secret: { secretName: config, items, defaultMode: 0o440 } },
-        { name: BINS_VOLUME, emptyDir: {} },
-      ],
+      volumes: [{ name: config, secret: { secretName: config, items, defaultMode: 0o440 } }, BINS_VOLUME],
     };
   }
 }

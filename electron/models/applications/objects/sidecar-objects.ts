@@ -2,10 +2,10 @@
 import { agentImage } from '../../../../shared/models/agent-image.ts';
 import { hookImage } from '../../../../shared/models/bases.ts';
 import { type Labels, workloadSelector } from '../../../../shared/models/labels.ts';
+import { endpointsName } from '../../../../shared/models/names.ts';
 import type { Workload } from '../../../../shared/models/pods.ts';
 import type { ApplicationRecord } from '../../../../shared/models/records.ts';
 import {
-  endpointsName,
   PLACEHOLDER_PORT,
   resourcePullSecretName,
   sidecarConfName,

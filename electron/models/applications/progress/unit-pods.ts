@@ -1,7 +1,7 @@
 // How the pods of a sidecar application are doing.
 import { SlipwayError } from '../../../../shared/errors.ts';
 import { unitName } from '../../../../shared/models/names.ts';
-import { isPodLive, type Pod } from '../../../../shared/models/pods.ts';
+import { isPodLive, type Pod, whyUnplaced } from '../../../../shared/models/pods.ts';
 import { ordinalOf } from '../../../../shared/models/rollout.ts';
 import { CHARM_CONTAINER } from '../../../../shared/models/sidecar-pod.ts';
 import { agentProblem } from '../../../../shared/models/unit-pods.ts';
@@ -35,7 +35,7 @@ export function throwWithoutStatefulSet(application: string, { statefulSet }: Ob
 
 /** Completes "Waiting for …", for a unit whose agent has not reported from this pod. */
 export function startingWait(unit: string, pod: Pod | undefined): string {
-  const unplaced = pod?.status?.conditions?.find((one) => one.type === 'PodScheduled' && one.status === 'False');
-  if (unplaced?.message?.includes('unbound immediate')) return `the volumes of ${unit}`;
-  return unplaced ? `a node for ${unit}: ${unplaced.message}` : `the pod of ${unit} to start`;
+  const unplaced = whyUnplaced(pod);
+  if (unplaced?.includes('unbound immediate')) return `the volumes of ${unit}`;
+  return unplaced ? `a node for ${unit}: ${unplaced}` : `the pod of ${unit} to start`;
 }

@@ -1,7 +1,7 @@
 // Whether an application has caught up with a change, is still at it, or has failed.
 import { SlipwayError } from '../../../../shared/errors.ts';
 import { unitName, unitNumber } from '../../../../shared/models/names.ts';
-import { isPodLive, isPodReady, podProblem } from '../../../../shared/models/pods.ts';
+import { isPodLive, isPodReady, podProblem, whyUnplaced } from '../../../../shared/models/pods.ts';
 import type { ApplicationRecord, UnitStatusRecord } from '../../../../shared/models/records.ts';
 import { isBehindOnRelations, type ModelRelations } from '../../../../shared/models/relations.ts';
 import { isHeld, ordinalOf } from '../../../../shared/models/rollout.ts';
@@ -24,9 +24,9 @@ function operatorWait(name: string, { operatorPod: pod, status }: Observed): Wai
         : "Check that the cluster can get that image. `slipway model add` supplies a model's images again.",
     });
   }
-  const unplaced = pod?.status?.conditions?.find((one) => one.type === 'PodScheduled' && one.status === 'False');
-  if (unplaced?.message?.includes('unbound immediate')) return "the operator's volume";
-  if (unplaced) return `a node for the operator's pod: ${unplaced.message}`;
+  const unplaced = whyUnplaced(pod);
+  if (unplaced?.includes('unbound immediate')) return "the operator's volume";
+  if (unplaced) return `a node for the operator's pod: ${unplaced}`;
   if (!pod || !isPodReady(pod)) return "the operator's pod to start";
   return status ? undefined : 'the operator to report';
 }

@@ -1,0 +1,23 @@
+// Maps that come from YAML or JSON, in which any text may be a key.
+
+export type Fields = Record<string, unknown>;
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function ownValue<Value>(record: Record<string, Value>, key: string): Value | undefined {
+  return Object.hasOwn(record, key) ? record[key] : undefined;
+}
+
+export function mapValues<From, To>(
+  map: Record<string, From> | null | undefined,
+  convert: (value: From, key: string) => To,
+): Record<string, To> {
+  return Object.fromEntries(Object.entries(map ?? {}).map(([key, value]) => [key, convert(value, key)]));
+}
+
+/** Converts the maps in a list. What has another shape stays as it is. */
+export function eachOf(list: unknown, convert: (item: Fields, index: number) => Fields): unknown {
+  return Array.isArray(list) ? list.map((item, index) => (isFields(item) ? convert(item, index) : item)) : list;
+}
