@@ -2,8 +2,8 @@
 import { enableCompileCache } from 'node:module';
 import { join } from 'node:path';
 import { CommanderError } from 'commander';
-import { InputError } from '../../shared/errors.ts';
 import { createProgram } from './grammar/program.ts';
+import { usageError } from './grammar/usage-error.ts';
 import { Output } from './output.ts';
 
 // Beside the bundles, where only their owner writes. A read-only install just goes without.
@@ -19,9 +19,6 @@ try {
   await program.parseAsync(ownArguments, { from: 'user' });
 } catch (error) {
   if (!(error instanceof CommanderError)) output.fail(error);
-  else if (error.exitCode !== 0) {
-    const message = error.code === 'commander.help' ? 'Name a command.' : error.message.replace(/^error: /, '');
-    output.fail(new InputError('usage', message, { remedy: 'Add --help to see how the command is used.' }));
-  }
+  else if (error.exitCode !== 0) output.fail(usageError(error, program, ownArguments));
 }
 await output.exit();

@@ -14,6 +14,7 @@ import { confirmDeletion } from '../terminal/confirm.ts';
 import { followToSuccess } from '../terminal/follow-run.ts';
 import { table } from '../terminal/table.ts';
 import { limitsOf, withinLimit } from '../within-limit.ts';
+import { expandExample } from './examples.ts';
 import { configFrom, storageFrom } from './input.ts';
 
 interface CharmOptions extends ModelOptions {
@@ -65,10 +66,11 @@ async function charmRequest(
 
 export async function deploy(
   invocation: Invocation,
-  charm: string,
+  given: string,
   name: string | undefined,
   options: DeployOptions,
 ): Promise<void> {
+  const charm = await expandExample(given);
   if (await isBundle(charm)) return (await import('./bundle.ts')).deploy(invocation, charm, name, options);
   const { units, retryHooks, updateStatusInterval: updateStatusIntervalMs } = options;
   const common = await charmRequest(invocation, charm, options, async () => name ?? (await charmName(charm)));
@@ -148,7 +150,7 @@ export async function refresh(
   charm: string,
   options: CharmOptions,
 ): Promise<void> {
-  const request = await charmRequest(invocation, charm, options, () => Promise.resolve(name));
+  const request = await charmRequest(invocation, await expandExample(charm), options, () => Promise.resolve(name));
   await followToSettled(
     invocation,
     await engine.refreshApplication(modelRefOf(options), name, request, limitsOf(invocation)),

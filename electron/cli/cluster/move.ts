@@ -26,7 +26,7 @@ interface MoveFlags {
 function destinationOf(flags: MoveFlags): MoveDestination {
   const { toSelf, toKubeconfig, toDirectory, back, fromKubeconfig, context, force } = flags;
   const usage = (message: string): InputError =>
-    new InputError('usage', message, { remedy: 'Add --help to see how the command is used.' });
+    new InputError('usage', message, { remedy: '`slipway cluster move --help` shows how it is used.' });
   if ([toSelf, toKubeconfig, toDirectory, back].filter((flag) => flag !== undefined).length !== 1)
     throw usage('Give exactly one of --to-self, --to-kubeconfig, --to-directory and --back.');
   if (Object.values(flags).includes('')) throw usage('An option has an empty value.');

@@ -4,7 +4,7 @@ import type { Invocation } from '../invocation.ts';
 import { collect, duration, wholeNumber } from './arguments.ts';
 import { withModel } from './target.ts';
 
-const CHARM = 'a .charm file, an unpacked one, or a folder with charmcraft.yaml';
+const CHARM = 'a .charm file, an unpacked one, a folder with charmcraft.yaml, or example:NAME';
 const UNIT = 'such as web/0, or web/leader';
 
 function withTrust(command: Command): Command {
@@ -31,8 +31,9 @@ export function registerAppCommands(program: Command, call: () => Invocation): v
   const onApplication = (name: string, description: string): Command =>
     inModel(name, description).argument('<app>', "the application's name");
 
+  app.commandsGroup('In a model:');
   withCharmOptions(inModel('deploy', 'deploy a charm or a bundle, and wait until its units have settled'))
-    .argument('<charm>', `${CHARM}; a name on Charmhub; or a bundle's YAML file`)
+    .argument('<charm>', `${CHARM}; also a name on Charmhub, or a bundle's YAML file`)
     .argument('[app]', "the application's name (default: the charm's)")
     .option('-n, --units <count>', 'how many units (default: 1)', wholeNumber)
     .option(
@@ -61,7 +62,7 @@ export function registerAppCommands(program: Command, call: () => Invocation): v
   withCharmOptions(
     onApplication('refresh', 'move an application to another version of its charm, or to other resources'),
   )
-    .argument('<charm>', `${CHARM}; or a name on Charmhub`)
+    .argument('<charm>', `${CHARM}; also a name on Charmhub`)
     .action(async (name, charm, options) =>
       (await import('../application/operate.ts')).refresh(call(), name, charm, options),
     );
@@ -93,17 +94,19 @@ export function registerAppCommands(program: Command, call: () => Invocation): v
     .option('--skip', 'count the hook as done, and go on')
     .action(async (unit, options) => (await import('../application/operate.ts')).resolve(call(), unit, options));
 
+  registerRelationCommands(app, call);
+
+  app.commandsGroup('Finding a charm, with no cluster:');
   app
     .command('inspect')
     .description('check a charm, and show its options, resources and actions')
     .argument('<charm>', CHARM)
-    .action(async (charm) => (await import('../application/charms.ts')).inspect(call(), charm));
+    .action(async (charm) => (await import('../application/inspect.ts')).inspect(call(), charm));
   app
     .command('examples')
-    .description('list the charms that come with Slipway')
-    .action(async () => (await import('../application/charms.ts')).examples(call()));
+    .description('list the charms and bundles that come with Slipway')
+    .action(async () => (await import('../application/examples.ts')).examples(call()));
 
-  registerRelationCommands(app, call);
   registerStoreCommands(app, call);
 }
 

@@ -15,13 +15,17 @@ function onCluster(cluster: Command, name: string, description: string): Command
 export function registerClusterCommands(program: Command, call: () => Invocation): void {
   const cluster = program.command('cluster').description('create and operate clusters');
 
+  cluster.commandsGroup('For any cluster:');
   cluster
     .command('create')
     .description('create a cluster and wait until it can run pods')
     .argument('[name]', "the cluster's name, in place of the answers file's")
     .option('-f, --file <answers>', 'an answers file, as the wizard saves it')
-    .option('--platform <platform>', 'where to build it (default: local)')
-    .option('--set <key=value>', 'set an answer or a variable; may be repeated', collect)
+    .option(
+      '--platform <platform>',
+      'local (the default), aws, azure, gcp, openstack, vsphere, powervs, ibmcloud, nutanix, or one that you added',
+    )
+    .option('--set <key=value>', 'an answer, such as workers=3 or AWS_REGION=eu-west-1; may be repeated', collect)
     .option(
       '--secrets <where>',
       'keep secrets in the keychain, in an owner-only file, or ask each time: keychain, file or ask',
@@ -48,6 +52,16 @@ export function registerClusterCommands(program: Command, call: () => Invocation
   onCluster(cluster, 'resume', 'finish an interrupted create, scale, upgrade, move or delete').action(async (name) =>
     (await import('../cluster/operate.ts')).resume(call(), name),
   );
+  onCluster(cluster, 'delete', 'delete a cluster and all its data')
+    .option('--force', 'pass Cluster API over, for a cluster whose state is damaged')
+    .option('--abandon', 'forget a cloud cluster whose machines may still run, and set its state aside')
+    .action(async (name, options) => (await import('../cluster/operate.ts')).remove(call(), name, options));
+  registerLocalCommands(cluster.commandsGroup('For a local cluster:'), call);
+  registerCloudCommands(cluster.commandsGroup('For a cluster in a cloud:'), call);
+  registerHandoverCommands(cluster, call);
+}
+
+function registerLocalCommands(cluster: Command, call: () => Invocation): void {
   onCluster(cluster, 'stop', 'stop a local cluster and keep its data').action(async (name) =>
     (await import('../cluster/operate.ts')).stop(call(), name),
   );
@@ -57,12 +71,6 @@ export function registerClusterCommands(program: Command, call: () => Invocation
   onCluster(cluster, 'load', "add an image to a local cluster's node")
     .argument('<image.tar>', 'an archive from docker save, podman save or ctr images export')
     .action(async (name, archive) => (await import('../cluster/operate.ts')).load(call(), name, archive));
-  onCluster(cluster, 'delete', 'delete a cluster and all its data')
-    .option('--force', 'pass Cluster API over, for a cluster whose state is damaged')
-    .option('--abandon', 'forget a cloud cluster whose machines may still run, and set its state aside')
-    .action(async (name, options) => (await import('../cluster/operate.ts')).remove(call(), name, options));
-  registerCloudCommands(cluster, call);
-  registerHandoverCommands(cluster, call);
 }
 
 function registerCloudCommands(cluster: Command, call: () => Invocation): void {

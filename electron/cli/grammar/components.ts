@@ -4,7 +4,9 @@ import type { Invocation } from '../invocation.ts';
 import { collect } from './arguments.ts';
 
 export function registerComponentCommands(program: Command, call: () => Invocation): void {
-  const components = program.command('components').description('the programs that Slipway runs');
+  const components = program
+    .command('components')
+    .description('install, check and carry over the programs that Slipway runs');
   components
     .command('list')
     .description('list the components, and check their hashes')

@@ -24,7 +24,9 @@ function registerSettings(program: Command, call: () => Invocation): void {
       await (await import('../machine/settings.ts')).apply({ mayBeDamaged: command.name() === 'support-bundle' });
   });
 
-  const settings = program.command('settings').description('time limits, proxy, certificates and more');
+  const settings = program
+    .command('settings')
+    .description('show and change time limits, the proxy, certificates and more');
   settings
     .command('list', { isDefault: true })
     .description('show every setting')

@@ -55,15 +55,15 @@ function upgradeCommand(parent: Command, description: string): Command {
 }
 
 function registerUpgradeCommands(program: Command, model: Command, call: () => Invocation): void {
-  const operator = program.command('operator').description("an application's operator");
-  withModel(upgradeCommand(operator, 'move an operator and its workload to another version, or roll back'))
+  const operator = program.command('operator').description("upgrade the agent that runs an application's hooks");
+  withModel(upgradeCommand(operator, "move an application's operator to another version; a failure rolls back"))
     .argument('<app>', "the application's name")
     .option('--base <base>', "for an operator of Juju's with no juju-init, the base to give it (default: ubuntu@20.04)")
     .action(async (application, options) =>
       (await import('../model/upgrade.ts')).upgrade(call(), modelRefOf(options), application, options),
     );
 
-  withTarget(upgradeCommand(model, "move a model's operator to another version, or roll back"))
+  withTarget(upgradeCommand(model, "move a model's operator to another version; a failure rolls back"))
     .argument('<model>', "the model's name")
     .action(async (name, options) =>
       (await import('../model/upgrade.ts')).upgrade(

@@ -1,5 +1,5 @@
 // The whole grammar. It loads no command's code: each action imports its own.
-import { Command } from 'commander';
+import { Command, Help } from 'commander';
 import packageJson from '../../../package.json' with { type: 'json' };
 import { invocation, type Invocation } from '../invocation.ts';
 import type { Output } from '../output.ts';
@@ -11,6 +11,18 @@ import { registerCredentialCommands } from './credentials.ts';
 import { registerDesktopCommands } from './desktop.ts';
 import { registerModelCommands } from './model.ts';
 
+const FIRST_STEPS = `
+To begin:
+  slipway cluster create demo
+  slipway model add shop --cluster demo
+  slipway app deploy example:web-and-db -m shop --cluster demo
+  slipway app open web -m shop --cluster demo`;
+
+/** Without "[options]", which nearly all have, so that the descriptions have room. */
+function subcommandTerm(command: Command): string {
+  return new Help().subcommandTerm(command).replace(' [options]', '');
+}
+
 function registerMachineCommands(program: Command, call: () => Invocation): void {
   program
     .command('doctor')
@@ -19,7 +31,7 @@ function registerMachineCommands(program: Command, call: () => Invocation): void
 
   program
     .command('system')
-    .description('the local Cluster API control plane')
+    .description('run Cluster API by itself, for provider authors')
     .command('run')
     .description('run the bare system until interrupted, for provider authors')
     .option('--platform <platform>', "also run this platform's controllers")
@@ -38,18 +50,21 @@ export function createProgram(output: Output): Command {
       'give up after this long, such as 90s or 15m (default: the setting, at first 10m, or 1h in a cloud)',
       duration,
     )
-    .configureHelp({ showGlobalOptions: true })
+    .configureHelp({ showGlobalOptions: true, subcommandTerm })
+    .addHelpText('after', FIRST_STEPS)
     .configureOutput({ outputError: () => undefined })
     .exitOverride();
 
   const call = (): Invocation => invocation(output, program.opts());
 
-  registerClusterCommands(program, call);
+  registerClusterCommands(program.commandsGroup('Clusters and applications:'), call);
   registerModelCommands(program, call);
   registerAppCommands(program, call);
+  registerMachineCommands(program.commandsGroup('This machine:'), call);
   registerComponentCommands(program, call);
   registerCredentialCommands(program, call);
-  registerMachineCommands(program, call);
   registerDesktopCommands(program, call);
+  for (const command of [program, ...program.commands])
+    if (command.commands.length > 0) command.commandsGroup('Help:').helpCommand(true);
   return program;
 }

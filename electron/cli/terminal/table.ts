@@ -30,3 +30,5 @@ export function facts(values: Record<string, string | undefined>): string {
 export function paragraphs(...texts: (string | undefined)[]): string {
   return texts.filter(Boolean).join('\n\n');
 }
+
+export const firstLine = (text: string): string => text.split('\n', 1)[0] ?? '';

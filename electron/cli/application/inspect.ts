@@ -1,10 +1,8 @@
-// The `slipway app` commands that need no cluster.
-import { listExampleBundles, listExampleCharms } from '../../models/charms/examples.ts';
+// `slipway app inspect`.
 import { readCharm } from '../../models/charms/read-charm.ts';
 import type { Invocation } from '../invocation.ts';
-import { paragraphs, section, table } from '../terminal/table.ts';
-
-const firstLine = (text: string): string => text.split('\n', 1)[0] ?? '';
+import { firstLine, paragraphs, section } from '../terminal/table.ts';
+import { expandExample } from './examples.ts';
 
 function listing<Item>(header: string[], items: Record<string, Item>, cells: (item: Item) => string[]): string {
   return section(
@@ -14,7 +12,7 @@ function listing<Item>(header: string[], items: Record<string, Item>, cells: (it
 }
 
 export async function inspect({ output }: Invocation, path: string): Promise<void> {
-  const charm = await readCharm(path);
+  const charm = await readCharm(await expandExample(path));
   const parts = [
     [charm.name, charm.summary].filter(Boolean).join(': '),
     listing(['OPTION', 'TYPE', 'DEFAULT', 'DESCRIPTION'], charm.options, (option) => [
@@ -41,15 +39,4 @@ export async function inspect({ output }: Invocation, path: string): Promise<voi
     ]),
   ];
   output.succeed({ charm }, paragraphs(...parts));
-}
-
-export async function examples({ output }: Invocation): Promise<void> {
-  const charms = (await listExampleCharms()).map(({ path, info: { name, summary } }) => ({ name, summary, path }));
-  const bundles = (await listExampleBundles()).map(({ name, description, path }) => ({
-    name,
-    summary: firstLine(description),
-    path,
-  }));
-  const rows = [...charms, ...bundles].map(({ name, summary, path }) => [name, summary, path]);
-  output.succeed({ charms, bundles }, table([['NAME', 'SUMMARY', 'PATH'], ...rows]));
 }
