@@ -1,13 +1,15 @@
-import { mkdir, mkdtempDisposable, readdir, rename } from 'node:fs/promises';
+import { mkdir, readdir, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { withProgress } from '../../electron/cli/progress.ts';
 import { componentFolder } from '../../electron/components/index.ts';
 import { runCommand } from '../../electron/components/install/command.ts';
 import { PACKED_FOLDER } from '../../electron/components/packed.ts';
 import { exampleLibraries } from '../../electron/models/charms/examples.ts';
+import { removeWhole } from '../../electron/storage/files.ts';
+import { makeScratch } from '../../electron/storage/scratch.ts';
 import { buildApp } from './app-folder.ts';
 import { makeDebianPackage } from './debian.ts';
-import { writeLicences } from './licences.ts';
+import { writeLicences } from './licences/index.ts';
 import { DEBIAN_FILE, TARBALL_FILE } from './names.ts';
 import type { PackageOptions } from './options.ts';
 import { packEntries } from './pack-entries.ts';
@@ -25,9 +27,11 @@ async function makeTarball(app: string, file: string, signal: AbortSignal): Prom
 export async function makePackages(options: PackageOptions, into: string, signal: AbortSignal): Promise<string[]> {
   const { components, formats } = options;
   await mkdir(into, { recursive: true });
-  await using scratch = await mkdtempDisposable(join(into, '.making-'));
-  const resources = join(scratch.path, 'resources');
-  const output = join(scratch.path, 'output');
+  const scratch = await makeScratch(into, '.making-');
+  await using cleanUp = new AsyncDisposableStack();
+  cleanUp.defer(() => removeWhole(scratch));
+  const resources = join(scratch, 'resources');
+  const output = join(scratch, 'output');
   const entries = [...components.map(componentFolder), ...(await exampleLibraries(signal))];
   await packEntries(entries, join(resources, PACKED_FOLDER), signal);
   await writeLicences(components, join(resources, 'licences'), signal);
@@ -38,7 +42,7 @@ export async function makePackages(options: PackageOptions, into: string, signal
     job.report({ activity: 'compressing' });
     await Promise.all([
       formats.includes('tar.gz') && makeTarball(app, join(output, TARBALL_FILE), signal),
-      formats.includes('deb') && makeDebianPackage(app, join(scratch.path, 'deb'), join(output, DEBIAN_FILE), signal),
+      formats.includes('deb') && makeDebianPackage(app, join(scratch, 'deb'), join(output, DEBIAN_FILE), signal),
     ]);
   });
 

@@ -1,0 +1,38 @@
+import { existsSync } from 'node:fs';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { withProgress } from '../../../electron/cli/progress.ts';
+import { cacheEntry } from '../../../electron/components/cache.ts';
+import type { Workshop } from '../../../electron/components/install/job.ts';
+import { fillCacheEntry } from '../../../electron/components/install/staging.ts';
+
+const FILE = 'licences.txt';
+
+/** Each text, by the name and version of what it covers. */
+export type Licences = Map<string, string>;
+
+export function sections(licences: Licences): string {
+  return Array.from(licences, ([title, text]) => `==== ${title}\n\n${text.trim()}\n`).join('\n');
+}
+
+export async function joinFiles(paths: readonly string[]): Promise<string> {
+  return (await Promise.all(paths.map((path) => readFile(path, 'utf8')))).join('\n');
+}
+
+/** Gathers them once for each `digest` and keeps the text in the cache, so that the next package needs no sources. */
+export async function cachedSections(
+  name: string,
+  digest: string,
+  gather: (workshop: Workshop) => Promise<Licences>,
+  signal: AbortSignal,
+): Promise<string> {
+  const folder = cacheEntry('tools', 'licences', name, digest.slice(0, 10));
+  async function make(workshop: Workshop): Promise<void> {
+    workshop.report({ activity: 'reading licences' });
+    const licences = await gather(workshop);
+    await mkdir(workshop.output);
+    await writeFile(join(workshop.output, FILE), sections(licences));
+  }
+  await withProgress(name, signal, (job) => fillCacheEntry({ folder, isReady: () => existsSync(folder), make }, job));
+  return readFile(join(folder, FILE), 'utf8');
+}
