@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { toolEnvironment } from '../bootstrap/checkout.js';
 import { foreground } from '../bootstrap/foreground.js';
 import { buildTargets } from '../build/build.ts';
+import { TEST_RELEASE } from '../package/names.ts';
 import { setUp } from '../setup/index.ts';
 import { isolationPrefix } from '../testing/isolation.ts';
 import { chooseSuites, type SuiteName, SUITES } from '../testing/suites.ts';
@@ -23,7 +24,7 @@ export async function run(args: string[]): Promise<number> {
   await buildTargets([...new Set(names.flatMap((name) => SUITES[name].builds))]);
 
   if (names.includes('package')) {
-    const code = await (await import('./package.ts')).run(['--platforms=aws,vsphere']);
+    const code = await (await import('./package.ts')).run(['--platforms=aws,vsphere'], TEST_RELEASE);
     if (code !== 0) return code;
   }
 
