@@ -1,14 +1,14 @@
-import { copyFileSync, chownSync, mkdirSync, realpathSync } from 'node:fs';
+import { copyFileSync, chownSync, mkdirSync, readFileSync, readlinkSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { chromium } from '@playwright/test';
+import { chromium, expect, type Page } from '@playwright/test';
 import { findOnPath } from '../../electron/process/programs.ts';
-import { DEBIAN_FILE, TARBALL_FILE } from '../../scripts/package/names.ts';
+import { DEBIAN_FILE, TARBALL_FILE, TEST_RELEASE } from '../../scripts/package/names.ts';
 import { shellWord } from '../../shared/shell.ts';
-import { CHECKOUT, TestHome } from '../support/home.ts';
+import { TestHome } from '../support/home.ts';
 import { asPlainUser, PLAIN_USER } from '../support/plain-user.ts';
 
-export const TARBALL = join(CHECKOUT, 'release', TARBALL_FILE);
-export const DEBIAN_PACKAGE = join(CHECKOUT, 'release', DEBIAN_FILE);
+export const TARBALL = join(TEST_RELEASE, TARBALL_FILE);
+export const DEBIAN_PACKAGE = join(TEST_RELEASE, DEBIAN_FILE);
 
 const HIDE_TOOLS = `umount -l /mnt/checkout /mnt/cache /mnt/node
 for tool in node go python3 micromamba; do [ ! -e /usr/bin/$tool ] || mount --bind /dev/null /usr/bin/$tool; done`;
@@ -61,4 +61,16 @@ export class Installation extends TestHome {
     const page = context.pages()[0] ?? (await context.waitForEvent('page'));
     return { page, [Symbol.asyncDispose]: () => context.close() };
   }
+}
+
+/** Insists that the page runs in Chromium's sandbox, and says which of its two kinds that is. */
+export async function sandboxOf(page: Page) {
+  const browser = await page.context().browser()!.newBrowserCDPSession();
+  const { processInfo } = await browser.send('SystemInfo.getProcessInfo');
+  const renderer = processInfo.find(({ type }) => type === 'renderer')!.id;
+  const hasOwn = (kind: string) =>
+    readlinkSync(`/proc/${renderer}/ns/${kind}`) !== readlinkSync(`/proc/self/ns/${kind}`);
+  expect(readFileSync(`/proc/${renderer}/status`, 'utf8')).toMatch(/^Seccomp:\s+2$/m);
+  expect(hasOwn('pid')).toBe(true);
+  return hasOwn('user') ? 'user namespace' : 'setuid';
 }

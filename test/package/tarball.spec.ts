@@ -1,12 +1,34 @@
-import { readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
+import { isRoot } from '../../electron/os/index.ts';
 import { HomePage } from '../e2e/pages/home-page.ts';
 import { ModelPage } from '../e2e/pages/model-page.ts';
-import { Installation } from './installation.ts';
+import { TestHome } from '../support/home.ts';
+import { startRecordingProxy } from '../support/recording-proxy.ts';
+import { Installation, sandboxOf } from './installation.ts';
 
 const IN_SHOP = ['-m', 'shop', '--cluster', 'demo'];
+const APACHE = /Apache License\s+Version 2/;
+const GPL_3 = /GNU GENERAL PUBLIC LICENSE\s+Version 3/;
+const LICENCES = [
+  ['npm-packages', 'react@', /MIT License/],
+  ['npm-packages', '@fontsource-variable/inter@', /SIL OPEN FONT LICENSE/i],
+  ['go-etcd', 'go.etcd.io/bbolt@', /The MIT/],
+  ['go-aws', 'sigs.k8s.io/cluster-api-provider-aws', APACHE],
+  ['go-coredns', 'github.com/coredns/coredns@', APACHE],
+  ['go-pebble', 'github.com/canonical/pebble@', GPL_3],
+  ['conda-kubernetes', 'kubernetes', APACHE],
+  ['conda-agent-runtime', 'nodejs ', /Copyright Node.js contributors/],
+  ['conda-agent-runtime', 'bash ', GPL_3],
+  ['conda-agent-runtime', 'sysroot', /GNU LESSER GENERAL PUBLIC LICENSE/],
+  ['conda-agent-runtime', 'libgcc ', /GCC RUNTIME LIBRARY EXCEPTION/],
+  ['conda-python-3.8', 'openssl 1.1.1', /Eric Young/],
+  ['conda-python-3.10', 'python 3.10', /PYTHON SOFTWARE FOUNDATION LICENSE/],
+  ['busybox', 'BusyBox', /GNU GENERAL PUBLIC LICENSE\s+Version 2/],
+] as const;
 
+test.skip(!isRoot(), 'Only root can make the plain user.');
 test.setTimeout(900_000);
 
 test('the command line makes a cluster and deploys an example, unpacking only what it needs', async () => {
@@ -36,16 +58,31 @@ test('the command line makes a cluster and deploys an example, unpacking only wh
   });
 
   await test.step('the licences are there', () => {
-    const licences = join(user.app, 'resources/licences');
-    expect(readdirSync(licences)).toEqual(expect.arrayContaining(['go-aws.txt', 'go-coredns.txt', 'pebble.txt']));
-    expect(readFileSync(join(licences, 'npm-packages.txt'), 'utf8')).toMatch(/==== react@.*\n\nMIT License/);
-    expect(readFileSync(join(licences, 'go-etcd.txt'), 'utf8')).toMatch(/==== go.etcd.io\/bbolt@.*\n\nThe MIT/);
+    const textOf = (file: string, title: string) =>
+      readFileSync(join(user.app, 'resources/licences', `${file}.txt`), 'utf8')
+        .split(/^==== /m)
+        .find((section) => section.startsWith(title));
+    for (const [file, title, words] of LICENCES) expect(textOf(file, title), `${title} in ${file}`).toMatch(words);
+    expect(textOf('npm-packages', 'vitest@')).toBeUndefined();
   });
 
   await test.step('no setting makes it load other code', async () => {
     const options = `NODE_OPTIONS=--require=${user.file('extra.cjs', 'process.exit(7)')}`;
     const outcome = await user.spawn([...user.asUser, options, join(user.app, 'slipway'), '--version']).done;
     expect(outcome.code).toBe(0);
+  });
+
+  await test.step('an extra authority is trusted, though the fuses make Electron ignore its variable', async () => {
+    await using store = await startRecordingProxy(() => ({ body: { results: [] } }));
+    await using home = new TestHome();
+    Object.assign(home.env, { SLIPWAY_CHARMHUB_URL: store.origin, NODE_EXTRA_CA_CERTS: undefined });
+    const search = (...variables: string[]) =>
+      home.spawn(['env', ...variables, join(user.app, 'slipway'), 'app', 'search', 'web']).done;
+    expect(await search()).toMatchObject({ code: 1, stderr: expect.stringContaining('certificate') });
+    expect(await search(`NODE_EXTRA_CA_CERTS=${store.caFile}`)).toMatchObject({ code: 0 });
+    await home.ok('settings', 'set', 'extra-ca', store.caFile);
+    expect(await search()).toMatchObject({ code: 0 });
+    expect(store.requests).toHaveLength(2);
   });
 });
 
@@ -58,11 +95,7 @@ test('the window does the same by clicks, in Chromium’s sandbox', async () => 
   const press = (name: string) => model.main.getByRole('button', { name, exact: true }).click();
 
   await expect(model.main).toBeVisible();
-  const browser = await page.context().browser()!.newBrowserCDPSession();
-  const { processInfo } = await browser.send('SystemInfo.getProcessInfo');
-  const renderer = processInfo.find(({ type }) => type === 'renderer')!.id;
-  expect(readFileSync(`/proc/${renderer}/status`, 'utf8')).toMatch(/^Seccomp:\s+2$/m);
-  expect(readlinkSync(`/proc/${renderer}/ns/pid`)).not.toBe(readlinkSync('/proc/self/ns/pid'));
+  expect(await sandboxOf(page)).toBe('user namespace');
 
   const wizard = await new HomePage(model.main).newCluster();
   await (await wizard.createWithDefaults('demo')).expectOutcome('demo is ready');
