@@ -21,12 +21,17 @@ electronFuses:
   enableEmbeddedAsarIntegrityValidation: true
   grantFileProtocolExtraPrivileges: false
   enableCookieEncryption: false
+  # Setting a fuse breaks the signature, without which an Apple CPU runs nothing.
+  resetAdHocDarwinSignature: true
 linux:
   executableName: slipway-app
   category: Development
   extraFiles:
     - from: assets/package/slipway
       to: slipway
+appImage:
+  # The default is --no-sandbox.
+  executableArgs: []
 mac:
   category: public.app-category.developer-tools
   hardenedRuntime: true
