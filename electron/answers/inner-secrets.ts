@@ -5,7 +5,7 @@ const SECRET_KEY = /(password|passwd|passphrase|secret|token|(access|api|private
 const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY-----([^-]+)-----END/g;
 
 function decoded(text: string): string | undefined {
-  if (!/^[A-Za-z\d+/\s]{16,}={0,2}\s*$/.test(text)) return undefined;
+  if (!/^[A-Za-z\d+/\s]{16,}={0,2}$/.test(text.trimEnd())) return undefined;
   const plain = Buffer.from(text, 'base64').toString();
   return /[^\P{Cc}\s]|\uFFFD/u.test(plain) ? undefined : plain;
 }

@@ -67,3 +67,7 @@ test('any text can be unfolded', async () => {
   await fc.assert(property, { seed: 2, numRuns: 500 });
   expect(unfolded('['.repeat(10_000))).toContain('['.repeat(10_000));
 });
+
+test('a credentials file that is mostly padding is still read', () => {
+  expect(unfolded(`${' '.repeat(250_000)}password: hunter2`)).toContain('hunter2');
+});
