@@ -2,7 +2,7 @@
 import type { Answers } from '../../shared/answers.ts';
 import { InputError, SlipwayError } from '../../shared/errors.ts';
 import type { Choice, ConnectionResult, FoundAccount } from '../../shared/platforms.ts';
-import type { Account } from '../platforms/cloud/cloud.ts';
+import type { Account, Owner } from '../platforms/cloud/cloud.ts';
 import { withDefaults } from '../platforms/cloud/define.ts';
 import { platformNamed } from '../platforms/index.ts';
 import { unlessAborted } from '../process/wait.ts';
@@ -54,7 +54,16 @@ export function testConnection(answers: Answers, signal: AbortSignal): Promise<C
   });
 }
 
-export function listChoices(variable: string, answers: Answers, signal: AbortSignal): Promise<Choice[]> {
+/** Nothing on a cloud whose objects name their account themselves. */
+export async function ownerOf(answers: Answers, signal: AbortSignal): Promise<Owner | undefined> {
+  const { owner } = (await platformNamed(answers.platform).cloud?.account()) ?? {};
+  return owner && callAccount(answers, signal, CALL_LIMIT_S, (_account, filled, limited) => owner(filled, limited));
+}
+
+export async function listChoices(variable: string, answers: Answers, signal: AbortSignal): Promise<Choice[]> {
+  // The name comes from the page, and each cloud looks it up in a plain object, where `constructor` is found too.
+  const { questions } = platformNamed(answers.platform).info;
+  if (!questions.some((question) => question.variable === variable)) return [];
   return callAccount(
     answers,
     signal,

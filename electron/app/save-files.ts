@@ -1,13 +1,14 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import writeFileAtomic from 'write-file-atomic';
 import { formatLogLine, logMatcher, type LogFilter, type LogLine } from '../../shared/logs.ts';
+import { checkWritable, writeUserFile } from '../storage/user-output.ts';
 
 const CHUNK_LENGTH = 64 * 1024;
 
-/** Replaces the file and does not write into it, so the secret is never in one that others can read or hold open. */
-export async function saveSecret(path: string, text: string): Promise<void> {
-  await writeFileAtomic(path, text, { mode: 0o600 });
+/** Replaces the file and does not write into it, so a secret is never in one that others can read or hold open. */
+export async function saveText(path: string, text: string): Promise<void> {
+  await checkWritable(path);
+  await writeUserFile(path, Buffer.from(text));
 }
 
 type Lines = AsyncIterable<LogLine> | Iterable<LogLine>;

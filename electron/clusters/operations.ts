@@ -8,7 +8,7 @@ import { begin, changedMeanwhile, existing, finishedRecord, type RunOptions } fr
 import { createSteps } from './create-steps.ts';
 import { deleteSteps } from './delete-steps.ts';
 import { loadSteps, startSteps, stopSteps } from './hosted-steps.ts';
-import { refuseWhileManaging } from './move/local-manager.ts';
+import { refuseWhileManaging } from './move/managing.ts';
 import { clusterNames, ClusterStore, removeRemnants } from './store.ts';
 import { hostedOf, isInCloud, mayBeInCloud, unfinishedOf } from './summary.ts';
 

@@ -7,6 +7,8 @@ export interface KeystoneOptions {
   secret: string;
   services?: string[];
   regions?: string[];
+  /** The id of the project that each further secret signs in to. */
+  projects?: Record<string, string>;
   /** Answers for the other services, by path. The rest are refused. */
   replies?: Record<string, unknown>;
 }
@@ -19,7 +21,8 @@ export async function startKeystone(options: KeystoneOptions) {
     const { password, application_credential } = body
       ? JSON.parse(body).auth.identity
       : { password: { user: { password: secret } } };
-    if ((password?.user.password ?? application_credential?.secret) !== secret)
+    const id = { [secret]: 'p1', ...options.projects }[password?.user.password ?? application_credential?.secret];
+    if (!id)
       return {
         status: 401,
         body: { error: { code: 401, message: 'The request you have made requires authentication.' } },
@@ -35,7 +38,7 @@ export async function startKeystone(options: KeystoneOptions) {
     }));
     const token = {
       user: { name: 'ada' },
-      project: { id: 'p1', name: 'lab' },
+      project: { id, name: 'lab' },
       expires_at: '2100-01-01T00:00:00Z',
       catalog,
     };

@@ -1,9 +1,10 @@
-import { writeFile } from 'node:fs/promises';
 import { readDraft } from '../../answers/answers-file.ts';
+import { answersFileOf } from '../../answers/preview.ts';
 import { resolveDraft } from '../../answers/resolve.ts';
 import * as engine from '../../clusters/engine.ts';
 import type { CallHandlers } from '../dispatch.ts';
 import type { FileDialogs } from '../file-dialogs.ts';
+import { saveText } from '../save-files.ts';
 import type { PageAnswers } from './page-answers.ts';
 import type { PickedFiles } from '../picked-files.ts';
 
@@ -21,9 +22,9 @@ export function answersCallHandlers(
     'answers.check': async (answers) => engine.checkMachine(await page.accept(answers)),
     'answers.preview': async (answers) => engine.previewAnswers(await page.accept(answers)),
     'answers.save': async (answers) => {
-      const { answersFile } = await engine.previewAnswers(await page.accept(answers));
+      const text = await answersFileOf(await page.accept(answers));
       const fileName = `${answers.name.replaceAll(/[^\w-]/g, '-')}.yaml`;
-      return dialogs.save('Save answers', fileName, (path) => writeFile(path, answersFile));
+      return dialogs.save('Save answers', fileName, (path) => saveText(path, text));
     },
     'answers.load': async () => {
       const path = await dialogs.open('Load answers', ANSWERS_FILES);

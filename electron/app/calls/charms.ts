@@ -9,7 +9,7 @@ import { withinLimit } from './limits.ts';
 import type { CallHandlers } from '../dispatch.ts';
 import type { FileDialogs } from '../file-dialogs.ts';
 import type { PickedFiles } from '../picked-files.ts';
-import { saveSecret } from '../save-files.ts';
+import { saveText } from '../save-files.ts';
 
 const DEPLOYABLE = { name: 'Charms and bundles', extensions: ['charm', 'zip', 'yaml', 'yml'] };
 const DOWNLOAD_LIMIT_MS = 10 * 60_000;
@@ -66,7 +66,7 @@ export function charmCallHandlers(
       // Owner-only, since an option's value may be a password.
       return dialogs.save('Save bundle', `${ref.model}.yaml`, async (path) => {
         const signal = withinLimit("the model's charms", DOWNLOAD_LIMIT_MS);
-        await saveSecret(path, (await exportBundle(ref, { ...choices, directory: dirname(path) }, signal)).yaml);
+        await saveText(path, (await exportBundle(ref, { ...choices, directory: dirname(path) }, signal)).yaml);
       });
     },
   };

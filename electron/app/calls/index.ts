@@ -13,7 +13,7 @@ import type { OwnRuns } from '../own-runs.ts';
 import { PageAnswers } from './page-answers.ts';
 import type { PickedFiles } from '../picked-files.ts';
 import { providerCallHandlers } from './providers.ts';
-import { saveSecret } from '../save-files.ts';
+import { saveText } from '../save-files.ts';
 
 const IMAGE_ARCHIVES = { name: 'Image archives', extensions: ['tar', 'gz', 'tgz', 'zst'] };
 
@@ -57,7 +57,7 @@ export function callHandlers(
     'kubeconfig.copy': async ({ name }) => clipboard.writeText(await engine.readKubeconfig(name)),
     'kubeconfig.save': async ({ name }) => {
       const kubeconfig = await engine.readKubeconfig(name);
-      return dialogs.save('Save kubeconfig', `${name}.kubeconfig`, (path) => saveSecret(path, kubeconfig));
+      return dialogs.save('Save kubeconfig', `${name}.kubeconfig`, (path) => saveText(path, kubeconfig));
     },
   };
 }

@@ -1,7 +1,6 @@
-import { constants, existsSync } from 'node:fs';
-import { access, readdir, stat } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { readdir, realpath } from 'node:fs/promises';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { Answers } from '../../../shared/answers.ts';
 import { InputError } from '../../../shared/errors.ts';
 import { MIN_PASSPHRASE_LENGTH, TWO_MANAGERS_WARNING } from '../../../shared/move.ts';
@@ -9,7 +8,9 @@ import { secretsOf } from '../../answers/secrets.ts';
 import { SECRETS_FILE } from '../../credentials/index.ts';
 import { platformNamed } from '../../platforms/index.ts';
 import type { Run, Step } from '../../runs/run.ts';
+import { unlessMissing } from '../../storage/files.ts';
 import { unusableFile } from '../../storage/user-files.ts';
+import { checkWritable, linkTarget, writeUserFile } from '../../storage/user-output.ts';
 import { begin, existing, type RunOptions } from '../begin.ts';
 import { CloudSession } from '../cloud/session.ts';
 import { type ClusterRecord, type ClusterStore, clustersFolder } from '../store.ts';
@@ -25,14 +26,13 @@ export interface BackupRequest {
 }
 
 export async function checkBackupFile(path: string, overwrite = false): Promise<void> {
-  if ((await stat(path).catch(() => undefined))?.isFile() === false) throw unusableFile(path, 'it is not a plain file');
+  await checkWritable(path);
   if (existsSync(path) && !overwrite)
     throw unusableFile(path, 'it exists already', 'Name another file, or add --yes to replace it.');
-  if (resolve(path).startsWith(clustersFolder() + sep))
+  const folder = await realpath(dirname(await linkTarget(path)));
+  const clusters = await unlessMissing(realpath(clustersFolder()));
+  if (clusters && (folder + sep).startsWith(clusters + sep))
     throw unusableFile(path, 'it would be deleted together with the cluster', 'Name a file outside the state folder.');
-  await access(dirname(resolve(path)), constants.W_OK).catch(() => {
-    throw unusableFile(path, 'its folder is missing, or you may not write there');
-  });
 }
 
 function refuseUnfit({ name }: ClusterStore, { phase }: ClusterRecord, passphrase: string): void {
@@ -99,7 +99,7 @@ export async function backupCluster(
           passphrase,
         );
         signal.throwIfAborted();
-        await writeFileAtomic(path, Buffer.from(sealed), { mode: 0o600 });
+        await writeUserFile(path, Buffer.from(sealed));
         if (Object.keys(secrets).length === 0)
           note(
             'This cluster has no stored secret, so the other workstation needs the same sign-in to the cloud as this one.',

@@ -7,8 +7,10 @@ import { refuseProblems, withoutBlanks } from '../../answers/problems.ts';
 import { questionsFor } from '../../answers/questions.ts';
 import { withoutSecrets } from '../../answers/secrets.ts';
 import { saveSecrets } from '../../credentials/index.ts';
+import { requireSameAccount } from '../../platforms/cloud/same-account.ts';
+import { limitSignal } from '../../runs/endings.ts';
 import { existing, lockFor, type RunOptions } from '../begin.ts';
-import { copyInputs, withCopies } from './inputs.ts';
+import { copyInputs, removeUnusedCopies, withCopies } from './inputs.ts';
 import { CloudSession } from './session.ts';
 
 const TEST_LIMIT_MS = 60_000;
@@ -20,7 +22,7 @@ export async function credentialQuestions(name: string): Promise<Question[]> {
   return questions.filter(({ section, secret }) => section === 'account' || secret);
 }
 
-/** Only credentials that the cloud accepts are kept. An empty answer takes the old one away. */
+/** Only credentials that the cloud accepts, for the same account, are kept. An empty answer takes the old one away. */
 export async function replaceCredentials(
   name: string,
   variables: Record<string, string>,
@@ -40,7 +42,8 @@ export async function replaceCredentials(
   );
 
   const answers = withoutBlanks({ ...session.answers, variables: { ...session.answers.variables, ...variables } });
-  const result = await testConnection(answers, AbortSignal.timeout(TEST_LIMIT_MS));
+  const signal = limitSignal(TEST_LIMIT_MS, 'the cloud to accept the credentials');
+  const result = await testConnection(answers, signal);
   if (result.status !== 'connected') {
     throw new InputError(
       'certificate-untrusted',
@@ -50,14 +53,17 @@ export async function replaceCredentials(
       },
     );
   }
+  await requireSameAccount(answers, { folder: store.folder, purpose: 'build' }, signal);
+
   const secrets = storage ?? record.secrets ?? 'file';
   await saveSecrets(store, answers, secrets);
   await copyInputs(store.inputs, answers);
   // The record keeps the user's own paths, which also hold in another home.
-  const named = { ...record.answers.variables, ...variables };
   const kept = Object.entries((await withoutSecrets(answers)).variables).map(
-    ([variable, value]) => [variable, named[variable] ?? value] as const,
+    ([variable, value]) =>
+      [variable, variable in variables ? value : (record.answers.variables[variable] ?? value)] as const,
   );
   await store.update({ secrets, answers: { ...record.answers, variables: Object.fromEntries(kept) } });
+  await removeUnusedCopies(store.inputs, answers);
   return result;
 }

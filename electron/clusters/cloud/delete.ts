@@ -7,6 +7,7 @@ import type { Step, StepContext } from '../../runs/run.ts';
 import { makePrivateFolder } from '../../storage/files.ts';
 import { homeFolder } from '../../storage/folders.ts';
 import { type CloudPlan, managedRecord, type RunOptions } from '../begin.ts';
+import { refuseWhileManaging } from '../move/managing.ts';
 import type { ClusterStore } from '../store.ts';
 import { deleteOrphans, finalizerWait } from './leftovers.ts';
 import type { CloudManagement } from './management.ts';
@@ -39,6 +40,7 @@ async function untilGone(management: CloudManagement, { signal, waitingFor }: St
 
 export async function deletePlan(store: ClusterStore, options: RunOptions): Promise<CloudPlan | Step[]> {
   const record = await managedRecord(store, 'creating', 'scaling', 'upgrading', 'deleting');
+  if (record.endpoint && record.phase !== 'deleting') await refuseWhileManaging(store.name, record.endpoint);
   // Before the phase changes, so that missing secrets change nothing.
   const session = record.submitted ? await CloudSession.open(store, record, options) : undefined;
   await store.update({ phase: 'deleting' });

@@ -1,5 +1,6 @@
 // Copies of the files that a cluster's answers name, so that it can be deleted when they have changed or gone.
 import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { Answers } from '../../../shared/answers.ts';
@@ -28,10 +29,17 @@ export async function copyInputs(folder: string, answers: Answers): Promise<void
     const [from, to] = [answers.variables[variable], join(folder, variable)];
     if (!from || from === to) continue;
     if (kind === 'file') await copy(from, to);
-    if (variable !== 'ETCD_CERTIFICATES') continue;
+    if (kind !== 'folder') continue;
+    // The only answer that is a folder is an external etcd's.
     await makePrivateFolder(to);
     for (const file of ETCD_FILES) await copy(join(from, file), join(to, file));
   }
+}
+
+/** A key file that the cluster no longer signs in with must not stay behind, nor travel in its backups. */
+export async function removeUnusedCopies(folder: string, { variables }: Answers): Promise<void> {
+  for (const name of await namesIn(folder))
+    if (name !== TEMPLATE && !Object.hasOwn(variables, name)) await rm(join(folder, name), { recursive: true });
 }
 
 export async function withCopies(folder: string, answers: Answers): Promise<Answers> {

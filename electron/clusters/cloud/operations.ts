@@ -13,8 +13,8 @@ import { createPlan } from './create.ts';
 import { withCopies } from './inputs.ts';
 import { refuseBadScale, type Scale, scalePlan } from './scale.ts';
 import { CloudSession, refuseLocal } from './session.ts';
-import { type Upgrade, upgradeProblems } from './upgrade-rules.ts';
-import { upgradedAnswers, upgradePlan } from './upgrade.ts';
+import { secretProblems, type Upgrade, upgradedAnswers, upgradeProblems } from './upgrade-rules.ts';
+import { upgradePlan } from './upgrade.ts';
 
 /** It may also take the place of an unfinished scale, such as one that ran into a quota. */
 export async function scaleCluster(name: string, scale: Scale, options: RunOptions = {}): Promise<Run> {
@@ -45,6 +45,7 @@ export async function upgradeCluster(name: string, given: Upgrade, options: RunO
     refuseLocal(store, record);
     refuseProblems(upgradeProblems(record, await upgradeQuestions(name), upgrade));
     const session = await CloudSession.open(store, record, options);
+    refuseProblems(await secretProblems(session.answers, upgrade));
     const changed = [
       'kubernetesVersion',
       ...Object.keys(upgrade.variables ?? {}).map((variable) => `variables.${variable}`),

@@ -6,6 +6,7 @@ import { installMissing, missingComponents } from '../../components/install/miss
 import { loadSecrets } from '../../credentials/index.ts';
 import { type Manifest, NAMESPACE, SECRET } from '../../kube/objects.ts';
 import { withDefaults } from '../../platforms/cloud/define.ts';
+import { requireSameAccount } from '../../platforms/cloud/same-account.ts';
 import { platformNamed } from '../../platforms/index.ts';
 import type { Step, StepContext } from '../../runs/run.ts';
 import { namesIn } from '../../storage/files.ts';
@@ -129,7 +130,9 @@ export class CloudSession {
       );
     }
     const platform = platformNamed(answers.platform);
-    const controllers = await platform.controllers({ folder: store.folder, purpose, answers });
+    const setting = { folder: store.folder, purpose, answers };
+    await requireSameAccount(answers, setting, context.signal);
+    const controllers = await platform.controllers(setting);
     const credentials = submitted && withCredentials ? (await this.manifests()).filter(holdsCredentials) : [];
     this.#management = new CloudManagement(context, store, controllers);
     await this.#management.start(credentials);

@@ -1,11 +1,28 @@
-import type { FieldProblem } from '../../../shared/answers.ts';
+import type { Answers, FieldProblem } from '../../../shared/answers.ts';
 import type { Question } from '../../../shared/platforms.ts';
+import { withoutBlanks } from '../../answers/problems.ts';
+import { secretsOf } from '../../answers/secrets.ts';
 import type { ClusterRecord } from '../store.ts';
 
 export interface Upgrade {
   version: string;
   /** New answers, such as the machine image that holds this version. */
   variables?: Record<string, string>;
+}
+
+export function upgradedAnswers(answers: Answers, { version, variables }: Upgrade): Answers {
+  return withoutBlanks({ ...answers, kubernetesVersion: version, variables: { ...answers.variables, ...variables } });
+}
+
+/** A plain question's answer can be a secret by its value, as an address with a password is. The record holds none. */
+export async function secretProblems(answers: Answers, upgrade: Upgrade): Promise<FieldProblem[]> {
+  const secrets = { ...(await secretsOf(answers)), ...(await secretsOf(upgradedAnswers(answers, upgrade))) };
+  return Object.keys(upgrade.variables ?? {})
+    .filter((variable) => Object.hasOwn(secrets, variable))
+    .map((variable) => ({
+      field: `variables.${variable}`,
+      message: 'It holds a password, so an upgrade cannot change it.',
+    }));
 }
 
 function numbersOf(version: string): number[] | undefined {
@@ -40,7 +57,7 @@ export function upgradeProblems(
   const foreign = Object.keys(variables).filter((variable) => !allowed.includes(variable));
   const stale = questions.filter(
     ({ variable, perVersion }) =>
-      perVersion && version !== answers.kubernetesVersion && variable in answers.variables && !(variable in variables),
+      perVersion && version !== answers.kubernetesVersion && answers.variables[variable] && !(variable in variables),
   );
   return [
     ...foreign.map((variable) => ({

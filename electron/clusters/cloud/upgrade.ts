@@ -1,5 +1,4 @@
 // Machine templates cannot be changed, so an upgrade makes new ones and points the control plane and the pools at them.
-import type { Answers } from '../../../shared/answers.ts';
 import { sha256 } from '../../components/hash.ts';
 import { isCluster, MACHINE_DEPLOYMENT } from '../../kube/cluster-api.ts';
 import { conditionOf, identityOf, type Manifest } from '../../kube/objects.ts';
@@ -8,7 +7,7 @@ import type { CloudPlan } from '../begin.ts';
 import { blaming, type Change, refusal, tryChanges } from './change.ts';
 import type { CloudManagement } from './management.ts';
 import type { CloudSession } from './session.ts';
-import type { Upgrade } from './upgrade-rules.ts';
+import { type Upgrade, upgradedAnswers } from './upgrade-rules.ts';
 import { type ClusterView, type MachineSpec, type Part, titleOf } from './view.ts';
 import { controlPlaneWait, readyWait, workersWait } from './waits.ts';
 
@@ -104,11 +103,6 @@ async function rollControlPlane(management: CloudManagement, version: string): P
       machines.some(({ metadata }) => metadata.uid === machine.metadata.uid) ? what : undefined,
     );
   }
-}
-
-export function upgradedAnswers(answers: Answers, { version, variables }: Upgrade): Answers {
-  const merged = Object.entries({ ...answers.variables, ...variables }).filter(([, value]) => value !== '');
-  return { ...answers, kubernetesVersion: version, variables: Object.fromEntries(merged) };
 }
 
 export function upgradePlan(session: CloudSession, upgrade: Upgrade): CloudPlan {

@@ -7,7 +7,7 @@ import { NAMESPACE, reference } from '../../kube/objects.ts';
 import { type ConnectedTarget, connectTarget } from '../../models/target.ts';
 import type { ClusterStore } from '../store.ts';
 import type { ClusterPlace } from './journal.ts';
-import { localManagerInWords } from './local-manager.ts';
+import { localManagerInWords, managerInWords } from './managing.ts';
 
 /** By full path and by context name, so that it means the same after `cd` or `kubectl config use-context`. */
 export async function clusterPlace(file: string, context: string | undefined): Promise<ClusterPlace> {
@@ -23,7 +23,7 @@ export function connectPlace(store: ClusterStore, { kubeconfig, context }: Clust
 
 export function placeInWords(place: ClusterPlace, { server, localCluster }: ConnectedTarget): string {
   if (!place.kubeconfig) return 'the cluster itself';
-  return localCluster ? localManagerInWords(localCluster) : `the management cluster at ${server}`;
+  return localCluster ? localManagerInWords(localCluster) : managerInWords(server);
 }
 
 /** Fails at once if it does not answer, or is not the cluster that the move began with. */

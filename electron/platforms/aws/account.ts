@@ -2,7 +2,7 @@
 import type { Answers } from '../../../shared/answers.ts';
 import { InputError } from '../../../shared/errors.ts';
 import type { Account } from '../cloud/cloud.ts';
-import { identityOf } from './identity.ts';
+import { identityOf, ownerOf } from './identity.ts';
 import { findAccounts } from './profiles.ts';
 import { refusal } from './refusals.ts';
 import { openSession, type Session } from './session.ts';
@@ -23,6 +23,7 @@ export const account: Account = {
   find: findAccounts,
   test: (answers, signal) =>
     signedIn(answers, signal, async (session) => ({ status: 'connected', identity: (await identityOf(session)).arn })),
+  owner: (answers, signal) => signedIn(answers, signal, ownerOf),
   list: (variable, answers, signal) =>
     signedIn(answers, signal, async (session) =>
       (await import('./choices.ts')).listChoices(variable, answers, session),

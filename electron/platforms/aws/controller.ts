@@ -4,8 +4,10 @@ import type { Answers } from '../../../shared/answers.ts';
 import { os } from '../../os/index.ts';
 import type { ControllerSpec } from '../../system/controller-spec.ts';
 import { managerController } from '../../system/manager-controller.ts';
+import { requireSameAccount } from '../cloud/same-account.ts';
 import type { SystemSetting } from '../platform.ts';
-import { requireSameAccount } from './same-account.ts';
+import { ownerOf } from './identity.ts';
+import { refusal } from './refusals.ts';
 import { type Credentials, openSession, type Session } from './session.ts';
 
 const CONFIG_FILE = 'aws-config';
@@ -36,7 +38,12 @@ function signInFiles(answers: Answers, setting: SystemSetting): NonNullable<Cont
     if (Date.now() < renewAt) return files;
     const session = await openSession(answers, signal);
     const credentials = await session.credentials();
-    await requireSameAccount({ ...session, credentials: () => Promise.resolve(credentials) }, setting);
+    // The run has checked its first sign-in, but a profile can change under it.
+    const signedIn = { ...session, credentials: (): Promise<Credentials> => Promise.resolve(credentials) };
+    if (renewAt > 0)
+      await requireSameAccount(answers, setting, signal, () =>
+        ownerOf(signedIn).catch((error: unknown) => Promise.reject(refusal(error))),
+      );
     files = { [CONFIG_FILE]: configFile(session), [CREDENTIALS_FILE]: processOutput(credentials) };
     renewAt = (credentials.expiration?.getTime() ?? Infinity) - RENEW_BEFORE_MS;
     return files;

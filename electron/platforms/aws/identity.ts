@@ -1,8 +1,9 @@
 import { GetCallerIdentityCommand, STSClient } from '@aws-sdk/client-sts';
 import { SlipwayError } from '../../../shared/errors.ts';
+import type { Owner } from '../cloud/cloud.ts';
 import type { Session } from './session.ts';
 
-export interface Identity {
+interface Identity {
   account: string;
   arn: string;
 }
@@ -14,4 +15,9 @@ export async function identityOf(session: Session): Promise<Identity> {
   throw new SlipwayError('aws-failed', `${session.endpoint ?? 'The server'} does not answer as AWS does.`, {
     remedy: 'Check the API endpoint and your proxy.',
   });
+}
+
+export async function ownerOf(session: Session): Promise<Owner> {
+  const { account, arn } = await identityOf(session);
+  return { noun: 'AWS account', id: account, holder: arn };
 }

@@ -6,9 +6,10 @@ import {
   type EC2Client,
 } from '@aws-sdk/client-ec2';
 import type { Answers } from '../../../shared/answers.ts';
+import { rangesOverlapping } from '../ranges.ts';
 import { block, type Finding, pass, warn } from './finding.ts';
 import { filters, subnetsOf, vpcs } from './inventory.ts';
-import { rangesOverlapping, subnetIdsOf, zoneCountOf } from './network.ts';
+import { subnetIdsOf, zoneCountOf } from './network.ts';
 
 const ADDRESS_QUOTA = 'vpc-max-elastic-ips';
 
@@ -56,7 +57,7 @@ async function checkOwnVpc(ec2: EC2Client, id: string, answers: Answers): Promis
   const { AWS_REGION: region, AWS_LOAD_BALANCER_SCHEME: scheme } = answers.variables;
   const [[vpc], all] = await Promise.all([vpcs(ec2, { 'vpc-id': id }), subnetsOf(ec2, id)]);
   if (!vpc?.CidrBlock) return block('AWS_VPC_ID', `${region} has no VPC ${id}.`, 'Choose another, or a new one.');
-  const [overlapping] = rangesOverlapping(vpc.CidrBlock, answers);
+  const [overlapping] = rangesOverlapping(vpc.CidrBlock, answers.variables);
   if (overlapping) {
     const detail = `${answers.variables[overlapping]} overlaps the range of ${id}, ${vpc.CidrBlock}.`;
     return block(overlapping, detail, `Set ${overlapping} to a range outside it.`);

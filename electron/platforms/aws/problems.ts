@@ -1,7 +1,7 @@
-import ipaddr from 'ipaddr.js';
 import type { Answers, FieldProblem } from '../../../shared/answers.ts';
 import { brokenRules, matching, type Rule, wholeNumber } from '../cloud/answer-rules.ts';
-import { isRange, rangesOverlapping, subnetIdsOf } from './network.ts';
+import { isRange, rangeProblem, rangesOverlapping } from '../ranges.ts';
+import { subnetIdsOf } from './network.ts';
 import { DEFAULT_VPC_CIDR } from './questions.ts';
 import { decodeCredentials, NOT_CREDENTIALS } from './sign-in.ts';
 
@@ -25,22 +25,14 @@ const RULES: Record<string, Rule> = {
   AWS_NODE_INSTANCE_PROFILE: instanceProfile,
   AWS_VPC_ID: matching(/^vpc-[\da-f]+$/, 'A VPC ID looks like vpc-0123456789abcdef0.'),
   AWS_ZONE_COUNT: wholeNumber(1, 6),
-  AWS_VPC_CIDR: vpcRangeProblem,
+  // The provider divides it twice, and AWS's smallest subnet is a /28.
+  AWS_VPC_CIDR: (cidr) => rangeProblem(cidr, { example: DEFAULT_VPC_CIDR, widest: 16, narrowest: 22 }),
 };
 
 function endpointProblem(value: string): string | undefined {
   const url = URL.parse(value);
   if (url?.protocol !== 'https:' && url?.protocol !== 'http:') return 'It must start with https:// or http://.';
   return url.username || url.password || /[\s{]/.test(value) ? 'Give the address alone, with no user name.' : undefined;
-}
-
-function vpcRangeProblem(cidr: string): string | undefined {
-  if (!isRange(cidr)) return `It must be an IPv4 range such as ${DEFAULT_VPC_CIDR}.`;
-  const [, prefix] = ipaddr.IPv4.parseCIDR(cidr);
-  // The provider divides it twice, and AWS's smallest subnet is a /28.
-  if (prefix < 16 || prefix > 22) return 'Use a range from /16 to /22.';
-  const start = `${ipaddr.IPv4.networkAddressFromCIDR(cidr).toString()}/${prefix}`;
-  return start === cidr ? undefined : `A range starts at its first address: ${start}.`;
 }
 
 const at = (variable: string, message: string): FieldProblem => ({ field: `variables.${variable}`, message });
@@ -51,7 +43,7 @@ function networkProblems(answers: Answers): FieldProblem[] {
   if (!variables.AWS_VPC_ID) {
     if (subnets.length > 0) return [at('AWS_VPC_ID', 'Name the VPC that holds those subnets.')];
     const range = variables.AWS_VPC_CIDR ?? DEFAULT_VPC_CIDR;
-    const overlapping = isRange(range) ? rangesOverlapping(range, answers) : [];
+    const overlapping = isRange(range) ? rangesOverlapping(range, variables) : [];
     return overlapping.map((name) => at(name, `It overlaps the VPC’s range, ${range}.`));
   }
   const forNewVpc = ['AWS_VPC_CIDR', 'AWS_ZONE_COUNT'].filter((name) => variables[name]);

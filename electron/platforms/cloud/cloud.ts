@@ -44,12 +44,23 @@ export interface Provider {
   portable?: (answers: Answers) => Promise<Record<string, string>>;
 }
 
+/** Whose resources a sign-in sees. */
+export interface Owner {
+  /** What the cloud calls it, such as `AWS account`. */
+  noun: string;
+  id: string;
+  /** Who signed in, in words. */
+  holder: string;
+}
+
 /** The calls that Slipway itself makes to the cloud. Each throws a SlipwayError that holds the cloud's own words. */
 export interface Account {
   /** Reads files and variables, and calls nothing. */
   find: (environment: NodeJS.ProcessEnv) => Promise<FoundAccount[]>;
   /** One cheap call. It needs only the `account` section's answers. */
   test: (answers: Answers, signal: AbortSignal) => Promise<ConnectionResult>;
+  /** Needed where the credentials alone decide whose resources the provider sees: its objects name no account. */
+  owner?: (answers: Answers, signal: AbortSignal) => Promise<Owner>;
   /** The choices for a `pick` question. */
   list?: (variable: string, answers: Answers, signal: AbortSignal) => Promise<Choice[]>;
   /** Whether what the provider assumes is there. It changes nothing, and runs only after `test` has passed. */

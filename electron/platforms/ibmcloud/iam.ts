@@ -88,6 +88,10 @@ export function ibmAccount(listers: Record<string, Lister>, check?: Check): Acco
       const { user, accountId } = await signIn(answers, signal);
       return { status: 'connected', identity: `${user} in the account ${accountId}` };
     },
+    async owner(answers, signal) {
+      const { user, accountId } = await signIn(answers, signal);
+      return { noun: 'IBM Cloud account', id: accountId, holder: `${user} in the account ${accountId}` };
+    },
     async list(variable, answers, signal) {
       const session = await signIn(answers, signal);
       if (variable === 'IBMACCOUNT_ID')

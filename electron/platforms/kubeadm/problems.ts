@@ -5,7 +5,7 @@ import ipaddr from 'ipaddr.js';
 import type { Answers, FieldProblem } from '../../../shared/answers.ts';
 import { KUBERNETES_VERSION } from '../../components/pins.ts';
 import { isAccessible } from '../../process/programs.ts';
-import { overlap } from '../local/network.ts';
+import { overlap, rangeProblem } from '../ranges.ts';
 import { ETCD_FILES } from './questions.ts';
 
 /** The workload clusters that the pinned Cluster API supports: docs/book/src/reference/versions.md in its module. */
@@ -22,23 +22,11 @@ function versionProblem(version: string): string | undefined {
   return `This Cluster API builds Kubernetes v1.${oldest} to v1.${newest}, not ${version}.`;
 }
 
-function rangeProblem(cidr: string, widest: number, narrowest: number): string | undefined {
-  if (!ipaddr.IPv4.isValidCIDRFourPartDecimal(cidr) || /\/0\d/.test(cidr))
-    return `${JSON.stringify(cidr)} is not an IPv4 range such as 192.168.0.0/16.`;
-  const [address, prefix] = ipaddr.IPv4.parseCIDR(cidr);
-  if (prefix < widest || prefix > narrowest) return `Use a range from /${widest} to /${narrowest}.`;
-  const network = ipaddr.IPv4.networkAddressFromCIDR(cidr).toString();
-  if (network !== address.toString()) return `A range starts at its first address: ${network}/${prefix}.`;
-  const use = address.range();
-  const isSpecial = ['unspecified', 'loopback', 'linkLocal', 'multicast', 'broadcast'].includes(use);
-  return isSpecial ? `${cidr} is set aside for ${use} addresses.` : undefined;
-}
-
 function networkProblems({ variables, controlPlanes, workers }: Answers, given: Answers['variables']): Found {
   const { POD_CIDR: pods = '', SERVICE_CIDR: services = '' } = variables;
   const own = {
-    'variables.POD_CIDR': rangeProblem(pods, 8, 24),
-    'variables.SERVICE_CIDR': rangeProblem(services, 12, 28),
+    'variables.POD_CIDR': rangeProblem(pods, { example: '192.168.0.0/16', widest: 8, narrowest: 24 }),
+    'variables.SERVICE_CIDR': rangeProblem(services, { example: '10.96.0.0/12', widest: 12, narrowest: 28 }),
   };
   if (Object.values(own).some(Boolean)) return own;
   if (overlap(pods, services)) {

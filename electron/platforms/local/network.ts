@@ -1,4 +1,5 @@
 import ipaddr from 'ipaddr.js';
+import { overlap, rangeProblem } from '../ranges.ts';
 
 export const DEFAULT_POD_CIDR = '10.244.0.0/16';
 export const DEFAULT_SERVICE_CIDR = '10.96.0.0/16';
@@ -13,23 +14,11 @@ const PREFIXES = { widest: 12, narrowest: 24 };
 const USABLE_RANGES = new Set(['private', 'carrierGradeNat', 'unicast', 'reserved', 'benchmarking']);
 
 export function cidrProblem(cidr: string): string | undefined {
-  if (!ipaddr.IPv4.isValidCIDRFourPartDecimal(cidr) || /\/0\d/.test(cidr)) {
-    return `${JSON.stringify(cidr)} is not an IPv4 range such as ${DEFAULT_POD_CIDR}.`;
-  }
-  const [address, prefix] = ipaddr.IPv4.parseCIDR(cidr);
-  if (prefix < PREFIXES.widest || prefix > PREFIXES.narrowest) {
-    return `Use a range from /${PREFIXES.widest} to /${PREFIXES.narrowest}.`;
-  }
-  const network = ipaddr.IPv4.networkAddressFromCIDR(cidr).toString();
-  if (network !== address.toString()) return `A range starts at its first address: ${network}/${prefix}.`;
+  const problem = rangeProblem(cidr, { example: DEFAULT_POD_CIDR, ...PREFIXES });
+  if (problem) return problem;
+  const [address] = ipaddr.IPv4.parseCIDR(cidr);
   if (!USABLE_RANGES.has(address.range())) return `${cidr} is set aside for ${address.range()} addresses.`;
   return overlap(cidr, UPLINK_CIDR) ? `It overlaps ${UPLINK_CIDR}, which the node itself uses.` : undefined;
-}
-
-export function overlap(one: string, other: string): boolean {
-  const [first, firstPrefix] = ipaddr.IPv4.parseCIDR(one);
-  const [second, secondPrefix] = ipaddr.IPv4.parseCIDR(other);
-  return first.match(second, Math.min(firstPrefix, secondPrefix));
 }
 
 /** The address `offset` (under 256) places into a range that `cidrProblem` accepts. */

@@ -1,7 +1,8 @@
 import type { Answers, FieldProblem } from '../../../shared/answers.ts';
 import type { PlatformInfo } from '../../../shared/platforms.ts';
 import { KUBERNETES_VERSION } from '../../components/pins.ts';
-import { cidrProblem, DEFAULT_POD_CIDR, DEFAULT_SERVICE_CIDR, overlap } from './network.ts';
+import { overlap } from '../ranges.ts';
+import { cidrProblem, DEFAULT_POD_CIDR, DEFAULT_SERVICE_CIDR } from './network.ts';
 
 export const LOCAL_INFO: PlatformInfo = {
   id: 'local',

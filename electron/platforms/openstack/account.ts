@@ -80,6 +80,10 @@ export const account: Account = {
     const { user, project } = await signIn(answers, signal);
     return { status: 'connected', identity: `${user.name} in the project ${project.name}` };
   },
+  async owner(answers, signal) {
+    const { user, project } = await signIn(answers, signal);
+    return { noun: 'OpenStack project', id: project.id, holder: `${user.name} in the project ${project.id}` };
+  },
   list: listChoices,
   async checks(answers, signal) {
     const session = await signIn(answers, signal);

@@ -7,7 +7,7 @@ import { isUnchecked, loginOf } from './login.ts';
 const Endpoint = z.object({ interface: z.string(), url: z.string(), region: z.string().nullish() });
 const Token = z.object({
   user: z.object({ name: z.string() }),
-  project: z.object({ name: z.string() }),
+  project: z.object({ id: z.string(), name: z.string() }),
   catalog: z.array(z.object({ type: z.string(), endpoints: z.array(Endpoint) })).default([]),
 });
 /** Each service wraps its message in a key of its own choosing. */

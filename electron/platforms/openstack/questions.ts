@@ -1,9 +1,8 @@
 import { isIPv4 } from 'node:net';
-import ipaddr from 'ipaddr.js';
 import type { Answers, FieldProblem } from '../../../shared/answers.ts';
 import type { Question } from '../../../shared/platforms.ts';
 import { brokenRules, certificatesProblem, matching, wholeNumber } from '../cloud/answer-rules.ts';
-import { cidrProblem, overlap } from '../local/network.ts';
+import { isRange, rangesOverlapping } from '../ranges.ts';
 import { ACCOUNT_QUESTIONS, AUTH_TYPES } from './account-questions.ts';
 
 const machines = { section: 'machines', kind: 'pick', advanced: false, placeholder: '' } as const;
@@ -106,10 +105,10 @@ function authUrlProblem(text: string): string | undefined {
   return /\/v2\.0\/?$/.test(url.pathname) ? 'The provider needs version 3 of the identity API.' : undefined;
 }
 
-function subnetProblem(cidr: string, { POD_CIDR, SERVICE_CIDR }: Answers['variables']): string | undefined {
-  if (!ipaddr.IPv4.isValidCIDRFourPartDecimal(cidr)) return 'Give an IPv4 range such as 10.6.0.0/24.';
-  const taken = [POD_CIDR, SERVICE_CIDR].find((other) => other && !cidrProblem(other) && overlap(cidr, other));
-  return taken && `It overlaps ${taken}, which the cluster uses for its pods or Services.`;
+function subnetProblem(cidr: string, variables: Answers['variables']): string | undefined {
+  if (!isRange(cidr)) return 'Give an IPv4 range such as 10.6.0.0/24.';
+  const [taken] = rangesOverlapping(cidr, variables);
+  return taken && `It overlaps ${variables[taken]}, which the cluster uses for its pods or Services.`;
 }
 
 export function problems(answers: Answers): FieldProblem[] {

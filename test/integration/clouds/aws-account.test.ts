@@ -8,6 +8,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vite
 import { findAccounts, listChoices, repairCheck, testConnection } from '../../../electron/answers/account.ts';
 import { aws } from '../../../electron/platforms/aws/index.ts';
 import { CONTROL_PLANE_PROFILE, NODE_PROFILE } from '../../../electron/platforms/aws/questions.ts';
+import { requireSameAccount } from '../../../electron/platforms/cloud/same-account.ts';
 import { TestHome } from '../../support/home.ts';
 import {
   IMAGES,
@@ -159,6 +160,23 @@ describe('signing in', () => {
     expect(await token()).toBe('second');
     print('third', 60);
     expect(await token()).toBe('second');
+  });
+
+  test('a profile that turns to another account during a run is not passed on to the controller', async () => {
+    const printed = userFile(
+      'short.json',
+      processOutput({ accessKeyId: 'ASIA1', secretAccessKey: 's', sessionToken: 't' }, 120),
+    );
+    userFile('config', `[profile tool]\ncredential_process = cat "${printed}"\n`);
+    const setting = { folder: userHome, purpose: 'build', answers: answers({ AWS_PROFILE: 'tool' }) } as const;
+    await requireSameAccount(setting.answers, setting, signal);
+    const { files } = (await aws.controllers(setting)).at(-1)!;
+    await files!(signal);
+    using _otherAccount = moto.intercept(async (_call, forward) => {
+      const reply = await forward();
+      return { ...reply, body: reply.body.replaceAll(MOTO_ACCOUNT, '210987654321') };
+    });
+    await expect(files!(signal)).rejects.toMatchObject({ code: 'aws-wrong-account' });
   });
 
   test('only a key that lasts is handed to a backup or another management cluster', async () => {

@@ -26,6 +26,7 @@ test('an image that was named must be named again, and nothing else may change',
   const answered = { IMAGE: 'old' };
   expect(problems('v1.35.0', {}, { answered })).toEqual([expect.stringMatching(/^variables.IMAGE: .*"old"/)]);
   expect(problems('v1.35.0', { IMAGE: 'new' }, { answered })).toEqual([]);
+  expect(problems('v1.35.0', {}, { answered: { IMAGE: '' } })).toEqual([]);
   expect(problems('v1.35.0', { REGION: 'far' })).toEqual([expect.stringMatching(/^variables.REGION: /)]);
 });
 

@@ -192,6 +192,10 @@ test('each bad answer is refused at its own field', () => {
   ).toHaveLength(1);
 });
 
+test.each(['10.0.0.0/10', '10.0.0.0/13'])('the machines’ subnet may not lie in the pod network %s', (POD_CIDR) => {
+  expect(openstack.problems(answersWith({ POD_CIDR }))).toMatchObject([{ field: 'variables.OPENSTACK_NODE_CIDR' }]);
+});
+
 test('Test connection signs in once, and the checks and lists follow the catalog', async () => {
   await using keystone = await startKeystone({
     secret: '0123',

@@ -1,9 +1,10 @@
 import type { Kube } from '../../../kube/client.ts';
 import type { Cluster } from '../../../kube/cluster-api.ts';
 import { LOOPBACK } from '../../../process/ports.ts';
+import { overlap } from '../../ranges.ts';
 import { LOCAL_CONTROL_PLANE, type LocalCluster, type LocalControlPlane } from '../crds.ts';
 import type { LocalMachine } from '../host/machine.ts';
-import { cidrProblem, DEFAULT_POD_CIDR, DEFAULT_SERVICE_CIDR, overlap } from '../network.ts';
+import { cidrProblem, DEFAULT_POD_CIDR, DEFAULT_SERVICE_CIDR } from '../network.ts';
 import { isPaused, pausedVerdict, report, setFinalizer, verdict } from './contract.ts';
 import { machineVerdict } from './machine-verdict.ts';
 
