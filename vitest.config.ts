@@ -9,7 +9,7 @@ const realProcesses = { maxWorkers: 2, testTimeout: 300_000, hookTimeout: 300_00
 class SharersLast extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
     const shares = ({ moduleId }: TestSpecification): number =>
-      Number(readFileSync(moduleId, 'utf8').includes('support/model.ts'));
+      Number(readFileSync(moduleId, 'utf8').includes('support/models/model.ts'));
     return (await super.sort(files)).toSorted((a, b) => shares(a) - shares(b));
   }
 }

@@ -10,7 +10,7 @@ import { IMAGES } from '../../electron/components/pins.ts';
 import { copyToPod } from '../../electron/kube/pods/copy.ts';
 import { connectTarget } from '../../electron/models/target.ts';
 import { TestHome } from '../support/home.ts';
-import { linkJujud, operatorKeys } from '../support/jujud.ts';
+import { linkJujud, operatorKeys } from '../support/models/jujud.ts';
 import { medianOf, ratioOf, ROUNDS, secondsFor, type Measurement } from './measurement.ts';
 
 const CALLS = 100;

@@ -4,7 +4,7 @@ import { pollUntil } from '../../electron/process/wait.ts';
 import { buildTargets } from '../../scripts/build/build.ts';
 import type { HookRun } from '../../shared/models/records.ts';
 import { CHECKOUT } from '../support/home.ts';
-import { TestModel } from '../support/model.ts';
+import { TestModel } from '../support/models/model.ts';
 import { type Measurement, medianOf, ROUNDS, secondsFor } from './measurement.ts';
 
 const example = (name: string) => join(CHECKOUT, 'assets/charms', name);

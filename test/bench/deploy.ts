@@ -3,8 +3,8 @@ import { basename, dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readProc } from '../../electron/os/proc.ts';
 import { buildTargets } from '../../scripts/build/build.ts';
-import { HELLO } from '../support/charms.ts';
-import { TestModel } from '../support/model.ts';
+import { HELLO } from '../support/models/charms.ts';
+import { TestModel } from '../support/models/model.ts';
 import { commandLineOf, pidsTouching } from '../support/processes.ts';
 import { type Measurement, medianOf, ROUNDS, secondsFor } from './measurement.ts';
 

@@ -20,7 +20,7 @@ import { createAuthority } from '../../electron/system/certificates.ts';
 import { buildTargets } from '../../scripts/build/build.ts';
 import { AppWindow } from '../e2e/pages/app-window.ts';
 import { Workstation } from '../e2e/workstation.ts';
-import { startGuestServer } from '../support/guest-server.ts';
+import { startGuestServer } from '../support/clouds/guest-server.ts';
 import { recordCluster } from '../support/recorded-cluster.ts';
 import { type Measurement, medianOf } from './measurement.ts';
 import { cpuMilliseconds } from './probes.ts';

@@ -6,7 +6,7 @@ import { afterAll, expect, test } from 'vitest';
 import { renderKubeconfig } from '../../electron/kube/kubeconfig.ts';
 import { createAuthority, issue } from '../../electron/system/certificates.ts';
 import { ADMIN_GROUP } from '../../electron/system/control-plane.ts';
-import { FAULTY_CHARM, writeCharm } from '../support/charms.ts';
+import { FAULTY_CHARM, writeCharm } from '../support/models/charms.ts';
 import { longAgo } from '../support/expired.ts';
 import { TestHome } from '../support/home.ts';
 import { runPod, toolboxPod } from '../support/pods.ts';

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
-import { watchForCanary } from '../support/canary.ts';
-import { startGuest } from '../support/guest.ts';
-import { startVcsim } from '../support/vcsim.ts';
+import { watchForCanary } from '../support/clouds/canary.ts';
+import { startGuest } from '../support/clouds/guest.ts';
+import { startVcsim } from '../support/clouds/vcsim.ts';
 import { expect, test } from './fixtures.ts';
 import { DeleteDialog } from './pages/delete-dialog.ts';
 import { RUN_LIMIT } from './pages/run-page.ts';

@@ -1,8 +1,8 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { AGENT_VERSION } from '../../shared/models/agent-image.ts';
-import { loadAgentVersion } from '../support/agent-images.ts';
-import { LoopbackStore } from '../support/charmhub.ts';
+import { loadAgentVersion } from '../support/models/agent-images.ts';
+import { LoopbackStore } from '../support/models/charmhub.ts';
 import { provideSharedCluster } from '../support/shared-cluster.ts';
 import { expect, test } from './fixtures.ts';
 import { ModelPage } from './pages/model-page.ts';

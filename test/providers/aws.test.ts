@@ -4,7 +4,7 @@ import { createServer } from 'node:net';
 import { DescribeVolumesCommand } from '@aws-sdk/client-ec2';
 import { expect, test } from 'vitest';
 import { TestHome } from '../support/home.ts';
-import { IMAGES, processOutput, REGION, startMoto } from '../support/moto.ts';
+import { IMAGES, processOutput, REGION, startMoto } from '../support/clouds/moto.ts';
 
 const PATIENTLY = { timeout: 600_000, interval: 500 };
 

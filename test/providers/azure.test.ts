@@ -23,7 +23,7 @@ import {
   podIn,
   proxyHere,
   verifiedToken,
-} from '../support/provider-trial.ts';
+} from '../support/clouds/provider-trial.ts';
 import { type Recorded, type RecordingProxy, type Reply, startRecordingProxy } from '../support/recording-proxy.ts';
 
 const [TENANT, CLIENT, SUBSCRIPTION] = ['1', '2', '3'].map((digit) =>

@@ -22,7 +22,7 @@ import {
   podIn,
   proxyHere,
   verifiedToken,
-} from '../support/provider-trial.ts';
+} from '../support/clouds/provider-trial.ts';
 import { type Recorded, type Reply, startRecordingProxy } from '../support/recording-proxy.ts';
 
 const newKey = () => generateKeyPairSync('rsa', { modulusLength: 2048 });

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { findAccounts, listChoices, testConnection } from '../../electron/answers/account.ts';
 import { problemsOf } from '../../electron/answers/problems.ts';
 import { TestHome } from '../support/home.ts';
-import { ACCOUNT_ID, API_KEY, iam, TOKEN } from '../support/ibm-iam.ts';
+import { ACCOUNT_ID, API_KEY, iam, TOKEN } from '../support/clouds/ibm-iam.ts';
 import {
   answersFor,
   createUntilRefused,
@@ -16,7 +16,7 @@ import {
   isFromSlipway,
   NAME,
   proxyHere,
-} from '../support/provider-trial.ts';
+} from '../support/clouds/provider-trial.ts';
 import { type Recorded, type Reply, startRecordingProxy } from '../support/recording-proxy.ts';
 
 const GROUP = '4f000000000000000000000000000e10';

@@ -2,12 +2,12 @@
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { NODE } from '../../electron/kube/objects.ts';
-import { watchForCanary } from '../support/canary.ts';
-import { classTemplate } from '../support/class-template.ts';
+import { watchForCanary } from '../support/clouds/canary.ts';
+import { classTemplate } from '../support/clouds/class-template.ts';
 import { succeeded } from '../support/command.ts';
-import { type Guest, startGuest } from '../support/guest.ts';
+import { type Guest, startGuest } from '../support/clouds/guest.ts';
 import { TestHome } from '../support/home.ts';
-import { startVcsim, type Vcsim } from '../support/vcsim.ts';
+import { startVcsim, type Vcsim } from '../support/clouds/vcsim.ts';
 
 const WRONG_PASSWORD = 'expired7f3a91c2d5e8b604';
 const home = new TestHome();

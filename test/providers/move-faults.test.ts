@@ -6,13 +6,13 @@ import type { Kube } from '../../electron/kube/client.ts';
 import { MACHINE } from '../../electron/kube/cluster-api.ts';
 import { connectWithKubeconfig } from '../../electron/kube/load-kubeconfig.ts';
 import { CLUSTER_ROLE, DEPLOYMENT, isTrue, reference, SECRET } from '../../electron/kube/objects.ts';
-import { formsOf, watchForCanary } from '../support/canary.ts';
+import { formsOf, watchForCanary } from '../support/clouds/canary.ts';
 import type { Started } from '../support/command.ts';
 import { TestHome } from '../support/home.ts';
-import { runInstalledProviders } from '../support/installed-providers.ts';
-import { clusterIn, createMovableCluster, type MovableCluster } from '../support/movable-cluster.ts';
+import { runInstalledProviders } from '../support/clouds/installed-providers.ts';
+import { clusterIn, createMovableCluster, type MovableCluster } from '../support/clouds/movable-cluster.ts';
 import { startFaultyRelay } from '../support/relays.ts';
-import type { Vm } from '../support/vcsim.ts';
+import type { Vm } from '../support/clouds/vcsim.ts';
 
 const CLUSTER_PATH = /\/namespaces\/default\/clusters\/demo$/;
 const MACHINES_PATH = /\/namespaces\/default\/machines\?/;

@@ -10,9 +10,9 @@ import { connectWithKubeconfig } from '../../electron/kube/load-kubeconfig.ts';
 import { isTrue, reference } from '../../electron/kube/objects.ts';
 import { succeeded } from '../support/command.ts';
 import { TestHome } from '../support/home.ts';
-import { runInstalledProviders } from '../support/installed-providers.ts';
-import { clusterIn, createMovableCluster, type MovableCluster } from '../support/movable-cluster.ts';
-import { startVcsim, type Vm } from '../support/vcsim.ts';
+import { runInstalledProviders } from '../support/clouds/installed-providers.ts';
+import { clusterIn, createMovableCluster, type MovableCluster } from '../support/clouds/movable-cluster.ts';
+import { startVcsim, type Vm } from '../support/clouds/vcsim.ts';
 
 /** Pods cannot reach 127.0.0.1 of the workstation, so the loopback interface gets a second address. */
 const HOST = '192.0.2.10';

@@ -2,10 +2,10 @@ import { randomBytes } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { base64 } from '../../electron/kube/kubeconfig.ts';
-import { watchForCanary } from '../support/canary.ts';
+import { watchForCanary } from '../support/clouds/canary.ts';
 import { succeeded } from '../support/command.ts';
 import { TestHome } from '../support/home.ts';
-import { startKeystone, TOKEN } from '../support/keystone.ts';
+import { startKeystone, TOKEN } from '../support/clouds/keystone.ts';
 
 const PATIENT = { timeout: 240_000 };
 const newSecret = () => `it's: #1 a$b$&c "\\ ${randomBytes(9).toString('hex')}`;

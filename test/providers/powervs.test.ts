@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { listChoices } from '../../electron/answers/account.ts';
 import { problemsOf } from '../../electron/answers/problems.ts';
-import { ACCOUNT_ID, API_KEY, iam, TOKEN } from '../support/ibm-iam.ts';
+import { ACCOUNT_ID, API_KEY, iam, TOKEN } from '../support/clouds/ibm-iam.ts';
 import {
   answersFor,
   createUntilRefused,
@@ -13,7 +13,7 @@ import {
   isFromSlipway,
   NAME,
   proxyHere,
-} from '../support/provider-trial.ts';
+} from '../support/clouds/provider-trial.ts';
 import { type Recorded, type Reply, startRecordingProxy } from '../support/recording-proxy.ts';
 
 const WORKSPACE = '3229a94c-0000-4212-bf60-6202b6fd0a07';

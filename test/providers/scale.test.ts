@@ -5,9 +5,9 @@ import { cacheFolder } from '../../electron/components/cache.ts';
 import { componentFolder } from '../../electron/components/index.ts';
 import { NODE } from '../../electron/kube/objects.ts';
 import { succeeded } from '../support/command.ts';
-import { startGuest } from '../support/guest.ts';
+import { startGuest } from '../support/clouds/guest.ts';
 import { TestHome } from '../support/home.ts';
-import { startVcsim } from '../support/vcsim.ts';
+import { startVcsim } from '../support/clouds/vcsim.ts';
 
 /** The same cache, but for one component. Go's own caches are whole, so building it needs no network. */
 function cacheWithout(missing: string, folder: string) {
@@ -18,32 +18,36 @@ function cacheWithout(missing: string, folder: string) {
   return folder;
 }
 
-test('create builds its provider, makes three control planes, and scales to no worker', { timeout: 1_200_000 }, async () => {
-  await using home = new TestHome();
-  await using vcsim = await startVcsim();
-  await using guest = await startGuest({ home, name: 'demo', onMachine: vcsim.giveAddress });
-  Object.assign(home.env, vcsim.env, { SLIPWAY_CACHE: cacheWithout(componentFolder('vsphere'), home.file('cache')) });
-  const variables = { ...vcsim.variables, ...guest.variables, CONTROL_PLANE_ENDPOINT_PORT: String(guest.port) };
-  const answers = { name: 'demo', platform: 'vsphere', controlPlanes: 3, workers: 2, variables };
-  async function machines() {
-    const vms = (await vcsim.vms()).map(({ name }) => name).sort();
-    const nodes = (await (await guest.kube()).list(NODE)).items.map(({ metadata }) => metadata.name);
-    expect(nodes.sort()).toEqual(vms);
-    const workers = vms.filter((name) => name.includes('-md-0-'));
-    return { workers, controlPlanes: vms.filter((name) => !workers.includes(name)) };
-  }
+test(
+  'create builds its provider, makes three control planes, and scales to no worker',
+  { timeout: 1_200_000 },
+  async () => {
+    await using home = new TestHome();
+    await using vcsim = await startVcsim();
+    await using guest = await startGuest({ home, name: 'demo', onMachine: vcsim.giveAddress });
+    Object.assign(home.env, vcsim.env, { SLIPWAY_CACHE: cacheWithout(componentFolder('vsphere'), home.file('cache')) });
+    const variables = { ...vcsim.variables, ...guest.variables, CONTROL_PLANE_ENDPOINT_PORT: String(guest.port) };
+    const answers = { name: 'demo', platform: 'vsphere', controlPlanes: 3, workers: 2, variables };
+    async function machines() {
+      const vms = (await vcsim.vms()).map(({ name }) => name).sort();
+      const nodes = (await (await guest.kube()).list(NODE)).items.map(({ metadata }) => metadata.name);
+      expect(nodes.sort()).toEqual(vms);
+      const workers = vms.filter((name) => name.includes('-md-0-'));
+      return { workers, controlPlanes: vms.filter((name) => !workers.includes(name)) };
+    }
 
-  const file = home.file('demo.yaml', JSON.stringify(answers));
-  const { stdout } = succeeded(await home.run('--json', 'cluster', 'create', '-f', file));
-  expect(stdout).toMatch(/vsphere v[\d.]+ to be built \(1 of 1\)/);
-  const { controlPlanes, workers } = await machines();
-  expect([controlPlanes.length, workers.length]).toEqual([3, 2]);
+    const file = home.file('demo.yaml', JSON.stringify(answers));
+    const { stdout } = succeeded(await home.run('--json', 'cluster', 'create', '-f', file));
+    expect(stdout).toMatch(/vsphere v[\d.]+ to be built \(1 of 1\)/);
+    const { controlPlanes, workers } = await machines();
+    expect([controlPlanes.length, workers.length]).toEqual([3, 2]);
 
-  await home.ok('cluster', 'scale', 'demo', '--workers', '1', '--yes');
-  expect(await machines()).toEqual({ controlPlanes, workers: [expect.toBeOneOf(workers)] });
-  await home.ok('cluster', 'scale', 'demo', '--workers', '0', '--yes');
-  expect(await machines()).toEqual({ controlPlanes, workers: [] });
+    await home.ok('cluster', 'scale', 'demo', '--workers', '1', '--yes');
+    expect(await machines()).toEqual({ controlPlanes, workers: [expect.toBeOneOf(workers)] });
+    await home.ok('cluster', 'scale', 'demo', '--workers', '0', '--yes');
+    expect(await machines()).toEqual({ controlPlanes, workers: [] });
 
-  await home.ok('cluster', 'delete', 'demo', '--yes');
-  expect(await vcsim.vms()).toEqual([]);
-});
+    await home.ok('cluster', 'delete', 'demo', '--yes');
+    expect(await vcsim.vms()).toEqual([]);
+  },
+);

@@ -1,10 +1,10 @@
 // Each upgrade replaces every machine, which takes too long for `npm test`.
 import { expect, test } from 'vitest';
 import { NODE } from '../../electron/kube/objects.ts';
-import { classTemplate } from '../support/class-template.ts';
-import { startGuest } from '../support/guest.ts';
+import { classTemplate } from '../support/clouds/class-template.ts';
+import { startGuest } from '../support/clouds/guest.ts';
 import { TestHome } from '../support/home.ts';
-import { startVcsim } from '../support/vcsim.ts';
+import { startVcsim } from '../support/clouds/vcsim.ts';
 
 test.for(['the default template', 'a ClusterClass'])(
   'with %s, an upgrade’s image is corrected, and it resumes after kill -9',

@@ -1,12 +1,13 @@
 import { chmodSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, join, resolve } from 'node:path';
+import { basename, join } from 'node:path';
 import { cacheFolder } from '../../electron/components/cache.ts';
 import { componentFile } from '../../electron/components/index.ts';
+import { CHECKOUT } from '../../scripts/bootstrap/checkout.js';
 import { Started, succeeded } from './command.ts';
 import { commandLineOf, pidsTouching } from './processes.ts';
 
-export const CHECKOUT = resolve(import.meta.dirname, '../..');
+export { CHECKOUT };
 
 /** A SLIPWAY_HOME of one test's own, and the command line to go with it. */
 export class TestHome {

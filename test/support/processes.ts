@@ -1,5 +1,7 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync, readlinkSync } from 'node:fs';
 import { allPids, readProc } from '../../electron/os/proc.ts';
+import { findTool } from '../../electron/process/programs.ts';
 
 function link(path: string) {
   try {
@@ -45,4 +47,13 @@ export function environmentOf(pid: number) {
   return Object.fromEntries(
     entries.map((entry) => [entry.slice(0, entry.indexOf('=')), entry.slice(entry.indexOf('=') + 1)]),
   );
+}
+
+/** The TCP and UDP sockets on which these processes listen. */
+export function listenersOf(pids: number[]) {
+  const rows = execFileSync(findTool('ss')!, ['-Hltunp']).toString().split('\n');
+  return rows.flatMap((row) => {
+    const owner = pids.find((pid) => row.includes(`pid=${pid},`));
+    return owner ? [{ owner, address: row.split(/\s+/)[4], program: /\(\("([^"]+)"/.exec(row)![1] }] : [];
+  });
 }

@@ -12,7 +12,7 @@ import { serveHookCommands, type HookHandler } from '../../../agent/remote/hook-
 import { serveRunRequests, type RunCommands } from '../../../agent/remote/run-listener.ts';
 import { HOOK_COMMANDS } from '../../../shared/models/agent-image.ts';
 import { Started } from '../../support/command.ts';
-import { linkJujud, operatorKeys } from '../../support/jujud.ts';
+import { linkJujud, operatorKeys } from '../../support/models/jujud.ts';
 import { temporaryFolder, writeFiles } from '../../unit/components/fixtures.ts';
 
 const echo: HookHandler = async ({ contextId, command, args }) => ({

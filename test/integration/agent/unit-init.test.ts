@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { HOOK_COMMANDS } from '../../../shared/models/agent-image.ts';
 import { Started } from '../../support/command.ts';
-import { linkJujud } from '../../support/jujud.ts';
+import { linkJujud } from '../../support/models/jujud.ts';
 import { temporaryFolder, writeFiles } from '../../unit/components/fixtures.ts';
 
 async function newPod() {

@@ -3,9 +3,9 @@ import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync } from 'n
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { componentFile } from '../../../electron/components/index.ts';
-import { watchForCanary } from '../../support/canary.ts';
+import { watchForCanary } from '../../support/clouds/canary.ts';
 import { TestHome } from '../../support/home.ts';
-import { startVcsim } from '../../support/vcsim.ts';
+import { startVcsim } from '../../support/clouds/vcsim.ts';
 
 const manager = await componentFile('vsphere', 'bin/vsphere');
 const components = await componentFile('vsphere', 'components.yaml');

@@ -19,7 +19,7 @@ import {
   REGION,
   startMoto,
   trusting,
-} from '../../support/moto.ts';
+} from '../../support/clouds/moto.ts';
 
 const { signal } = new AbortController();
 const home = new TestHome();

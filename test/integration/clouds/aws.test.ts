@@ -5,11 +5,11 @@ import * as ec2 from '@aws-sdk/client-ec2';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { CONTROL_PLANE_PROFILE, NODE_PROFILE } from '../../../electron/platforms/aws/questions.ts';
 import { DAEMON_SET } from '../../../electron/kube/objects.ts';
-import { watchForCanary } from '../../support/canary.ts';
+import { watchForCanary } from '../../support/clouds/canary.ts';
 import { type Started, succeeded } from '../../support/command.ts';
-import { type Guest, startGuest } from '../../support/guest.ts';
+import { type Guest, startGuest } from '../../support/clouds/guest.ts';
 import { TestHome } from '../../support/home.ts';
-import { IMAGES, type Moto, MOTO_ACCOUNT, processOutput, startMoto } from '../../support/moto.ts';
+import { IMAGES, type Moto, MOTO_ACCOUNT, processOutput, startMoto } from '../../support/clouds/moto.ts';
 import { commandLineOf, descendantsOf, environmentOf } from '../../support/processes.ts';
 
 vi.setConfig({ testTimeout: 900_000 });

@@ -6,7 +6,7 @@ import { previewAnswers } from '../../../electron/answers/preview.ts';
 import { resolveDraft } from '../../../electron/answers/resolve.ts';
 import { serverCertificate } from '../../../electron/platforms/cloud/http.ts';
 import { PLATFORMS } from '../../../electron/platforms/index.ts';
-import { formsOf } from '../../support/canary.ts';
+import { formsOf } from '../../support/clouds/canary.ts';
 import { TestHome } from '../../support/home.ts';
 import { startRecordingProxy } from '../../support/recording-proxy.ts';
 import { PASSWORD, SIGN_INS, type SignIn } from './sign-ins.ts';

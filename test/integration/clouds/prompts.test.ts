@@ -3,7 +3,7 @@ import { afterAll, expect, test } from 'vitest';
 import { shellWord } from '../../../shared/shell.ts';
 import { TestHome } from '../../support/home.ts';
 import { type Replies, typeInto } from '../../support/terminal.ts';
-import { startVcsim } from '../../support/vcsim.ts';
+import { startVcsim } from '../../support/clouds/vcsim.ts';
 
 const vcsim = await startVcsim();
 afterAll(() => vcsim[Symbol.asyncDispose]());

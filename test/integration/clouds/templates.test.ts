@@ -11,7 +11,7 @@ import { System } from '../../../electron/system/system.ts';
 import { dryRun } from '../../../electron/templates/dry-run.ts';
 import type { Answers } from '../../../shared/answers.ts';
 import { TestHome } from '../../support/home.ts';
-import { startVcsim } from '../../support/vcsim.ts';
+import { startVcsim } from '../../support/clouds/vcsim.ts';
 
 const NEVER = new AbortController().signal;
 const PATIENT = { timeout: 240_000, interval: 500 };

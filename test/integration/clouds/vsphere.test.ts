@@ -5,11 +5,11 @@ import { textIn } from '../../../electron/kube/objects.ts';
 import { vsphere } from '../../../electron/platforms/vsphere/index.ts';
 import { element, textOf } from '../../../electron/platforms/vsphere/session.ts';
 import type { Answers } from '../../../shared/answers.ts';
-import { watchForCanary } from '../../support/canary.ts';
+import { watchForCanary } from '../../support/clouds/canary.ts';
 import { succeeded } from '../../support/command.ts';
 import { type Kubectl, TestHome } from '../../support/home.ts';
-import { startRenewable } from '../../support/renewable.ts';
-import { startVcsim, type Vcsim } from '../../support/vcsim.ts';
+import { startRenewable } from '../../support/clouds/renewable.ts';
+import { startVcsim, type Vcsim } from '../../support/clouds/vcsim.ts';
 
 const NEVER = new AbortController().signal;
 const PATIENT = { timeout: 240_000, interval: 200 };

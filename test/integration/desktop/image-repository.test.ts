@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { TestHome } from '../../support/home.ts';
-import { TestModel } from '../../support/model.ts';
+import { TestModel } from '../../support/models/model.ts';
 import { startRecordingProxy } from '../../support/recording-proxy.ts';
 import { provideSharedCluster } from '../../support/shared-cluster.ts';
 

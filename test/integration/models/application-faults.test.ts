@@ -1,7 +1,7 @@
 // A command that goes wrong ends with its cause, not with its time limit. Each test goes on from the one before.
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { FAULTY_CHARM, writeCharm } from '../../support/charms.ts';
-import { TestModel } from '../../support/model.ts';
+import { FAULTY_CHARM, writeCharm } from '../../support/models/charms.ts';
+import { TestModel } from '../../support/models/model.ts';
 
 // These start pods, which a busy machine makes many times slower.
 vi.setConfig({ testTimeout: 420_000, hookTimeout: 420_000 });

@@ -2,8 +2,8 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { HELLO, KEEPER } from '../../support/charms.ts';
-import { TestModel } from '../../support/model.ts';
+import { HELLO, KEEPER } from '../../support/models/charms.ts';
+import { TestModel } from '../../support/models/model.ts';
 
 const PATIENTLY = { timeout: 120_000, interval: 1000 };
 // These start pods, which a busy machine makes many times slower.

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { createAuthority } from '../../../electron/system/certificates.ts';
-import { writeCharm } from '../../support/charms.ts';
-import { TestModel } from '../../support/model.ts';
+import { writeCharm } from '../../support/models/charms.ts';
+import { TestModel } from '../../support/models/model.ts';
 
 /** Starts Python as a charm that charmcraft packed does: through a link in a venv that was made on Ubuntu. */
 const DISPATCH = `#!/usr/bin/env bash

@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { parse } from 'yaml';
 import { cacheFolder } from '../../../electron/components/cache.ts';
-import { LoopbackStore } from '../../support/charmhub.ts';
+import { LoopbackStore } from '../../support/models/charmhub.ts';
 import type { Started } from '../../support/command.ts';
 import { CHECKOUT } from '../../support/home.ts';
-import { TestModel } from '../../support/model.ts';
+import { TestModel } from '../../support/models/model.ts';
 
 const PATIENTLY = { timeout: 120_000, interval: 500 };
 const IMAGE = 'localhost/slipway/charm-base:python-3.12';

@@ -3,9 +3,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { reference, SERVICE } from '../../../electron/kube/objects.ts';
-import { HELLO } from '../../support/charms.ts';
+import { HELLO } from '../../support/models/charms.ts';
 import { CHECKOUT, TestHome } from '../../support/home.ts';
-import { type ApiServer, startApiServer, TestOperator } from '../../support/operator.ts';
+import { type ApiServer, startApiServer, TestOperator } from '../../support/models/operator.ts';
 
 const home = new TestHome();
 let server: ApiServer;
@@ -28,7 +28,7 @@ resources: {image: {type: oci-image}, unset: {type: oci-image}}
 `,
       'actions.yaml': 'probe: {params: {code: {type: string}}}\n',
       'requirements.txt': readFileSync(join(HELLO, 'requirements.txt'), 'utf8'),
-      'src/charm.py': readFileSync(join(CHECKOUT, 'test/support/ops-probe.py'), 'utf8'),
+      'src/charm.py': readFileSync(join(CHECKOUT, 'test/support/models/ops-probe.py'), 'utf8'),
     },
   });
   await web.settled();

@@ -7,8 +7,8 @@ import { uploadCharm } from '../../../electron/models/upload-charm.ts';
 import { watchModel } from '../../../electron/models/views/watch-model.ts';
 import { LOGIN_HEADER } from '../../../shared/models/agent-conf.ts';
 import type { ModelView } from '../../../shared/models/views.ts';
-import { writeCharm } from '../../support/charms.ts';
-import { contentsOf, namespaceWith } from '../../support/cluster-contents.ts';
+import { writeCharm } from '../../support/models/charms.ts';
+import { contentsOf, namespaceWith } from '../../support/models/cluster-contents.ts';
 import { TestHome } from '../../support/home.ts';
 
 const home = new TestHome();

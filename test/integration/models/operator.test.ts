@@ -9,12 +9,13 @@ import { Scope } from '../../../agent/engine/scope.ts';
 import { StoredDocument } from '../../../agent/store/document.ts';
 import { KubernetesLease } from '../../../agent/store/lease.ts';
 import { LeadershipTracker } from '../../../agent/uniter/leadership.ts';
-import { Kube, KubeError, type Request } from '../../../electron/kube/client.ts';
+import { Kube, KubeError } from '../../../electron/kube/client.ts';
 import { LEASE, reference, SECRET, secretData } from '../../../electron/kube/objects.ts';
+import type { Request } from '../../../electron/kube/send.ts';
 import { syncPeerRelations } from '../../../electron/models/relations/life-cycle.ts';
 import { TestHome } from '../../support/home.ts';
-import { ManualClock } from '../../support/manual-clock.ts';
-import { type ApiServer, PATIENCE, startApiServer, TestOperator } from '../../support/operator.ts';
+import { ManualClock } from '../../support/models/manual-clock.ts';
+import { type ApiServer, PATIENCE, startApiServer, TestOperator } from '../../support/models/operator.ts';
 import { isRunning } from '../../support/processes.ts';
 
 const home = new TestHome();

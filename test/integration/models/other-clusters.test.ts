@@ -8,9 +8,9 @@ import { connectWithKubeconfig } from '../../../electron/kube/load-kubeconfig.ts
 import { CONFIG_MAP, reference } from '../../../electron/kube/objects.ts';
 import { watchKind } from '../../../electron/kube/watch.ts';
 import { Transaction } from '../../../electron/models/transaction.ts';
-import { contentsOf, namespaceWith } from '../../support/cluster-contents.ts';
+import { contentsOf, namespaceWith } from '../../support/models/cluster-contents.ts';
 import { TestHome } from '../../support/home.ts';
-import { REGISTRY_LOGIN, startRegistry } from '../../support/registry.ts';
+import { REGISTRY_LOGIN, startRegistry } from '../../support/models/registry.ts';
 import { startAlias, startFaultyRelay, startHttpProxy, startSocksProxy } from '../../support/relays.ts';
 
 const owner = new TestHome();

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { createAuthority, issue } from '../../../electron/system/certificates.ts';
 import { TestHome } from '../../support/home.ts';
 import { asPlainUser, OUTSIDE } from '../../support/plain-user.ts';
-import { REGISTRY_LOGIN, startRegistry } from '../../support/registry.ts';
+import { REGISTRY_LOGIN, startRegistry } from '../../support/models/registry.ts';
 
 // Only root can make the plain user and the network that the registry is on.
 test.runIf(process.getuid!() === 0)(

@@ -11,7 +11,7 @@ import { freePort, portOf } from '../../../electron/process/ports.ts';
 import { createAuthority, issue, type KeyPair } from '../../../electron/system/certificates.ts';
 import { AGENT_VERSION, PYTHONS } from '../../../shared/models/agent-image.ts';
 import { Started } from '../../support/command.ts';
-import { REGISTRY_LOGIN, startRegistry } from '../../support/registry.ts';
+import { REGISTRY_LOGIN, startRegistry } from '../../support/models/registry.ts';
 import { temporaryFolder, writeFiles } from '../../unit/components/fixtures.ts';
 
 const BASIC = `Basic ${Buffer.from(`${REGISTRY_LOGIN.username}:${REGISTRY_LOGIN.password}`).toString('base64')}`;

@@ -1,9 +1,9 @@
 // The example database, a sidecar charm on `ops`, related to a podspec charm. Each test goes on from the one before.
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { writeCharm } from '../../support/charms.ts';
+import { writeCharm } from '../../support/models/charms.ts';
 import { CHECKOUT } from '../../support/home.ts';
-import { TestModel } from '../../support/model.ts';
+import { TestModel } from '../../support/models/model.ts';
 
 // These start pods, which a busy machine makes many times slower.
 vi.setConfig({ testTimeout: 420_000, hookTimeout: 420_000 });

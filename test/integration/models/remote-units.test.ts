@@ -19,7 +19,7 @@ import { AGENT_VERSION, agentImage, baseImage, LOCAL_REPOSITORY } from '../../..
 import { inject, podInitContainer } from '../../../shared/models/injection.ts';
 import { Started } from '../../support/command.ts';
 import { TestHome } from '../../support/home.ts';
-import { linkJujud, operatorKeys } from '../../support/jujud.ts';
+import { linkJujud, operatorKeys } from '../../support/models/jujud.ts';
 import { temporaryFolder, writeFiles } from '../../unit/components/fixtures.ts';
 
 const PATIENTLY = { timeout: 90_000, interval: 200 };

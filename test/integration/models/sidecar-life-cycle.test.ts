@@ -1,9 +1,9 @@
 // What the command line does with a sidecar application, from deploy to removal. Each test goes on from the one before.
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { agentImage, baseImage, LOCAL_REPOSITORY } from '../../../shared/models/agent-image.ts';
-import { loadAgentVersion } from '../../support/agent-images.ts';
-import { writeCharm } from '../../support/charms.ts';
-import { TestModel } from '../../support/model.ts';
+import { loadAgentVersion } from '../../support/models/agent-images.ts';
+import { writeCharm } from '../../support/models/charms.ts';
+import { TestModel } from '../../support/models/model.ts';
 
 vi.setConfig({ testTimeout: 420_000, hookTimeout: 420_000 });
 

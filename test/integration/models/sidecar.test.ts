@@ -2,9 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { HELLO, writeCharm } from '../../support/charms.ts';
+import { HELLO, writeCharm } from '../../support/models/charms.ts';
 import { CHECKOUT } from '../../support/home.ts';
-import { TestModel } from '../../support/model.ts';
+import { TestModel } from '../../support/models/model.ts';
 
 const PATIENTLY = { timeout: 150_000, interval: 700 };
 // These start pods, which a busy machine makes many times slower.
@@ -45,7 +45,7 @@ storage:
 `,
       'actions.yaml': 'probe: {params: {code: {type: string}}}\n',
       'requirements.txt': readFileSync(join(HELLO, 'requirements.txt'), 'utf8'),
-      'src/charm.py': readFileSync(join(CHECKOUT, 'test/support/ops-probe.py'), 'utf8'),
+      'src/charm.py': readFileSync(join(CHECKOUT, 'test/support/models/ops-probe.py'), 'utf8'),
     });
     await model.app('deploy', charm, '--resource', `seed=${model.home.file('given', Buffer.from([0, 255, 13, 10]))}`);
 

@@ -12,7 +12,7 @@ import {
   LOCAL_REPOSITORY,
   operatorStartScript,
 } from '../../../shared/models/agent-image.ts';
-import { BROKEN_AGENT_SAYS, loadAgentVersion } from '../../support/agent-images.ts';
+import { BROKEN_AGENT_SAYS, loadAgentVersion } from '../../support/models/agent-images.ts';
 import { CHECKOUT, TestHome } from '../../support/home.ts';
 import {
   CRASHING_JUJU,
@@ -23,7 +23,7 @@ import {
   jujuOperator,
   jujuWorkload,
   loadJujuImages,
-} from '../../support/juju-operators.ts';
+} from '../../support/models/juju-operators.ts';
 
 const home = new TestHome();
 const kubectl = home.kubectl('up');

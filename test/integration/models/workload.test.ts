@@ -9,8 +9,8 @@ import { connectWithKubeconfig } from '../../../electron/kube/load-kubeconfig.ts
 import type { CharmInfo } from '../../../shared/models/charm.ts';
 import { OPERATOR_RULES, TRUSTED_OPERATOR_RULES } from '../../../shared/models/operator-rights.ts';
 import { TestHome } from '../../support/home.ts';
-import { IDLE, jujuImage, jujuOperator, loadJujuImages } from '../../support/juju-operators.ts';
-import { agentConf, applicationRecord, charmInfo } from '../../support/workloads.ts';
+import { IDLE, jujuImage, jujuOperator, loadJujuImages } from '../../support/models/juju-operators.ts';
+import { agentConf, applicationRecord, charmInfo } from '../../support/models/workloads.ts';
 
 const home = new TestHome();
 const kubectl = home.kubectl('pods');

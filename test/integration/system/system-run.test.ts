@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync } from 'node:fs';
 import { get } from 'node:https';
@@ -7,19 +6,11 @@ import { expect, onTestFinished, test } from 'vitest';
 import { localManifests } from '../../../electron/platforms/local/manifests.ts';
 import { LOCAL_INFO } from '../../../electron/platforms/local/questions.ts';
 import { listenOnLoopback, portOf } from '../../../electron/process/ports.ts';
-import { findTool } from '../../../electron/process/programs.ts';
 import { TestHome } from '../../support/home.ts';
-import { descendantsOf, isRunning } from '../../support/processes.ts';
+import { descendantsOf, isRunning, listenersOf } from '../../support/processes.ts';
 
 const PATIENT = { timeout: 90_000, interval: 300 };
 const isReady = (event: any) => event.type === 'ready';
-
-function listenersOf(pids: number[]) {
-  const rows = execFileSync(findTool('ss')!, ['-Hltunp']).toString().split('\n');
-  return rows
-    .filter((row) => pids.some((pid) => row.includes(`pid=${pid},`)))
-    .map((row) => ({ address: row.split(/\s+/)[4], program: /\(\("([^"]+)"/.exec(row)![1] }));
-}
 
 /** The status that a caller without credentials gets, or `refused`. */
 async function anonymously(address: string) {

@@ -15,8 +15,8 @@ import { afterHook } from '../../../agent/uniter/resolver.ts';
 import { newUnitState } from '../../../agent/uniter/unit-state.ts';
 import { ApplicationRecord } from '../../../shared/models/records.ts';
 import { AGENT_READY_PORT, charmVersionOf, PLACEHOLDER_PORT } from '../../../shared/models/sidecar-pod.ts';
-import { ManualClock } from '../../support/manual-clock.ts';
-import { applicationRecord, charmInfo } from '../../support/workloads.ts';
+import { ManualClock } from '../../support/models/manual-clock.ts';
+import { applicationRecord, charmInfo } from '../../support/models/workloads.ts';
 
 const SEEDED = { seed: 7, numRuns: 200 };
 const info = charmInfo({}, { layout: 'sidecar', storage: { data: { multiple: { min: 2 } } } });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { listChoices } from '../../../electron/answers/account.ts';
-import { ACCOUNT_ID, API_KEY, iam } from '../../support/ibm-iam.ts';
-import { answersFor, proxyHere } from '../../support/provider-trial.ts';
+import { ACCOUNT_ID, API_KEY, iam } from '../../support/clouds/ibm-iam.ts';
+import { answersFor, proxyHere } from '../../support/clouds/provider-trial.ts';
 
 test('only a question has choices, so no name gives away the sign-in', async () => {
   await proxyHere(iam);

@@ -11,7 +11,7 @@ import { onwardUrl } from '../../../electron/models/charmhub/store-http.ts';
 import { readCharm } from '../../../electron/models/charms/read-charm.ts';
 import { createAuthority, issue } from '../../../electron/system/certificates.ts';
 import { channelName, parseChannel } from '../../../shared/models/charmhub.ts';
-import { LoopbackStore } from '../../support/charmhub.ts';
+import { LoopbackStore } from '../../support/models/charmhub.ts';
 import { startHttpProxy } from '../../support/relays.ts';
 import { fileOf, folderOf, refusalOf, scratch } from '../charms/fixtures.ts';
 

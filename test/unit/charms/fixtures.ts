@@ -5,7 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import { afterAll, expect } from 'vitest';
 import yazl from 'yazl';
 import { InputError } from '../../../shared/errors.ts';
-import { writeCharm } from '../../support/charms.ts';
+import { writeCharm } from '../../support/models/charms.ts';
 
 export const METADATA = 'name: web\nseries: [kubernetes]\n';
 export const SMALLEST = { 'metadata.yaml': METADATA, dispatch: '#!/bin/sh\n' };

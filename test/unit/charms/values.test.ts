@@ -9,7 +9,7 @@ import { readCharm } from '../../../electron/models/charms/read-charm.ts';
 import { checkActionParams, parseActionParams } from '../../../shared/models/action-params.ts';
 import { effectiveConfig, parseConfig, parseConfigValue } from '../../../shared/models/config.ts';
 import type { ApplicationRecord } from '../../../shared/models/records.ts';
-import { HELLO } from '../../support/charms.ts';
+import { HELLO } from '../../support/models/charms.ts';
 import { fileOf, refusalOf } from './fixtures.ts';
 
 const hello = await readCharm(HELLO);

@@ -12,9 +12,9 @@ import { deleteCluster } from '../../../electron/clusters/operations.ts';
 import { type ClusterRecord, ClusterStore } from '../../../electron/clusters/store.ts';
 import { requireSameAccount } from '../../../electron/platforms/cloud/same-account.ts';
 import { platformNamed } from '../../../electron/platforms/index.ts';
-import { ACCOUNT_ID, API_KEY, iam } from '../../support/ibm-iam.ts';
-import { startKeystone } from '../../support/keystone.ts';
-import { answersFor, formOf, proxyHere } from '../../support/provider-trial.ts';
+import { ACCOUNT_ID, API_KEY, iam } from '../../support/clouds/ibm-iam.ts';
+import { startKeystone } from '../../support/clouds/keystone.ts';
+import { answersFor, formOf, proxyHere } from '../../support/clouds/provider-trial.ts';
 import { useOwnHome } from '../desktop/home.ts';
 
 const NEVER = new AbortController().signal;

@@ -17,7 +17,7 @@ import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { CharmDeployer } from '../../../agent/uniter/charm-deployer.ts';
 import { CharmGuard } from '../../../agent/uniter/charm-guard.ts';
 import { MachineLock } from '../../../agent/uniter/machine-lock.ts';
-import { writeCharm } from '../../support/charms.ts';
+import { writeCharm } from '../../support/models/charms.ts';
 import { CHECKOUT } from '../../support/home.ts';
 
 const root = mkdtempSync(join(tmpdir(), 'slipway-test-'));

@@ -2,7 +2,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { Engine, type EngineOptions } from '../../../agent/engine/engine.ts';
 import { Bounce, type Inputs, type Manifold, Uninstall, valueManifold } from '../../../agent/engine/manifold.ts';
 import { untilAborted } from '../../../agent/engine/scope.ts';
-import { ManualClock } from '../../support/manual-clock.ts';
+import { ManualClock } from '../../support/models/manual-clock.ts';
 
 class Fatal extends Error {}
 

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { afterChange } from '../../../agent/relations/bag.ts';
 import type { BagChange } from '../../../agent/relations/relation.ts';
 import { MAX_BAG_BYTES, relationsDigest } from '../../../shared/models/relations.ts';
-import { MemoryModel } from '../../support/memory-model.ts';
+import { MemoryModel } from '../../support/models/memory-model.ts';
 
 /** `web/0` and `db/0` lead. Relation 0 is db's peers, and 1 is between the two. */
 async function related() {

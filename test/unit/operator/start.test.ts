@@ -6,8 +6,8 @@ import { SYSTEM_CLOCK } from '../../../agent/engine/clock.ts';
 import { operatorManifold } from '../../../agent/operator/manifold.ts';
 import { operatorConfig } from '../../../agent/operator/engine.ts';
 import type { WorkerConfig } from '../../../agent/operator/worker.ts';
-import { operatorKeys } from '../../support/jujud.ts';
-import { agentConf } from '../../support/workloads.ts';
+import { operatorKeys } from '../../support/models/jujud.ts';
+import { agentConf } from '../../support/models/workloads.ts';
 
 const dataDir = mkdtempSync(join(tmpdir(), 'slipway-test-'));
 afterAll(() => rmSync(dataDir, { recursive: true }));

@@ -3,7 +3,7 @@ import { findAccounts, listChoices, testConnection } from '../../../electron/ans
 import { base64 } from '../../../electron/kube/kubeconfig.ts';
 import { textIn } from '../../../electron/kube/objects.ts';
 import { nutanix } from '../../../electron/platforms/nutanix/index.ts';
-import { deliveredBy } from '../../support/delivered.ts';
+import { deliveredBy } from '../../support/clouds/delivered.ts';
 import { startRecordingProxy } from '../../support/recording-proxy.ts';
 
 const NEVER = new AbortController().signal;

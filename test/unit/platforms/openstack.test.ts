@@ -8,9 +8,9 @@ import { parseClouds } from '../../../electron/platforms/openstack/clouds-file.t
 import { openstack } from '../../../electron/platforms/openstack/index.ts';
 import { cloudsYaml } from '../../../electron/platforms/openstack/login.ts';
 import { discover, findAccounts } from '../../../electron/platforms/openstack/sources.ts';
-import { deliveredBy } from '../../support/delivered.ts';
+import { deliveredBy } from '../../support/clouds/delivered.ts';
 import { TestHome } from '../../support/home.ts';
-import { startKeystone, TOKEN } from '../../support/keystone.ts';
+import { startKeystone, TOKEN } from '../../support/clouds/keystone.ts';
 
 const NEVER = new AbortController().signal;
 const SEEDED = { seed: 5, numRuns: 100 };

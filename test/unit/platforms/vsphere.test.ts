@@ -6,7 +6,7 @@ import { gcfgQuoted } from '../../../electron/platforms/cloud/gcfg.ts';
 import { discover, findAccounts } from '../../../electron/platforms/vsphere/environment.ts';
 import { vsphere } from '../../../electron/platforms/vsphere/index.ts';
 import { parseServer, parseThumbprint } from '../../../electron/platforms/vsphere/server.ts';
-import { deliveredBy } from '../../support/delivered.ts';
+import { deliveredBy } from '../../support/clouds/delivered.ts';
 
 const SEEDED = { seed: 5, numRuns: 200 };
 const THUMBPRINT = Array(32).fill('AB').join(':');

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { parsePodSpec } from '../../../agent/podspec/parse.ts';
 import { InputError } from '../../../shared/errors.ts';
-import { charmInfo } from '../../support/workloads.ts';
+import { charmInfo } from '../../support/models/workloads.ts';
 
 const MAIN = { name: 'main', image: 'nginx' };
 const RULES = [{ apiGroups: [''], resources: ['pods'], verbs: ['get'] }];

@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { unlessAborted } from '../../../electron/process/wait.ts';
 import { Run, type Step } from '../../../electron/runs/run.ts';
-import { formsOf } from '../../support/canary.ts';
+import { formsOf } from '../../support/clouds/canary.ts';
 
 function begin(steps: Step[], written: unknown[] = []) {
   const redact = (text: string) => text.replaceAll('fail', '***');

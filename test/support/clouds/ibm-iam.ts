@@ -1,5 +1,5 @@
 import { formOf } from './provider-trial.ts';
-import type { Recorded, Reply } from './recording-proxy.ts';
+import type { Recorded, Reply } from '../recording-proxy.ts';
 
 export const API_KEY = 'a$b$&c_IbmCanary7f3c9d2e51-0123';
 export const ACCOUNT_ID = '01234567890123456789012345678901';

@@ -1,19 +1,19 @@
 // Units with no processes and no cluster, for trying many orders of events quickly.
-import { runHookCommand } from '../../agent/hook-commands/dispatch.ts';
-import { afterChange } from '../../agent/relations/bag.ts';
-import { dueRelationHooks, grantingRelations } from '../../agent/relations/due.ts';
-import type { RelationChange } from '../../agent/relations/relation.ts';
-import { secretSchedule } from '../../agent/secrets/schedule.ts';
-import type { Secret, SecretChange, SecretContent } from '../../agent/secrets/secret.ts';
-import { HookContext } from '../../agent/uniter/context.ts';
-import { environmentOf } from '../../agent/uniter/environment.ts';
-import type { Hook } from '../../agent/uniter/hook.ts';
-import type { UnitHost } from '../../agent/uniter/host.ts';
-import { type Circumstances, planStep } from '../../agent/uniter/plan.ts';
-import { afterHook, isLeaving } from '../../agent/uniter/resolver.ts';
-import { newUnitState, type UnitState } from '../../agent/uniter/unit-state.ts';
-import { applicationOf } from '../../shared/models/names.ts';
-import type { DataBag, RelationRecord } from '../../shared/models/relations.ts';
+import { runHookCommand } from '../../../agent/hook-commands/dispatch.ts';
+import { afterChange } from '../../../agent/relations/bag.ts';
+import { dueRelationHooks, grantingRelations } from '../../../agent/relations/due.ts';
+import type { RelationChange } from '../../../agent/relations/relation.ts';
+import { secretSchedule } from '../../../agent/secrets/schedule.ts';
+import type { Secret, SecretChange, SecretContent } from '../../../agent/secrets/secret.ts';
+import { HookContext } from '../../../agent/uniter/context.ts';
+import { environmentOf } from '../../../agent/uniter/environment.ts';
+import type { Hook } from '../../../agent/uniter/hook.ts';
+import type { UnitHost } from '../../../agent/uniter/host.ts';
+import { type Circumstances, planStep } from '../../../agent/uniter/plan.ts';
+import { afterHook, isLeaving } from '../../../agent/uniter/resolver.ts';
+import { newUnitState, type UnitState } from '../../../agent/uniter/unit-state.ts';
+import { applicationOf } from '../../../shared/models/names.ts';
+import type { DataBag, RelationRecord } from '../../../shared/models/relations.ts';
 import { applicationRecord, charmInfo } from './workloads.ts';
 
 type Run = (script: string) => Promise<string>;

@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Child } from '../../electron/process/child.ts';
-import { freePort, LOOPBACK } from '../../electron/process/ports.ts';
-import { findTestRegistry } from '../../scripts/setup/test-registry.ts';
+import { Child } from '../../../electron/process/child.ts';
+import { freePort, LOOPBACK } from '../../../electron/process/ports.ts';
+import { findTestRegistry } from '../../../scripts/setup/test-registry.ts';
 
 export const REGISTRY_LOGIN = { username: 'pusher', password: 'p@ss: wörd' };
 const PASSWORD_BCRYPT = '$2b$04$hWtEcvfkD7C3ydpxmMFRn.wXAcfeeVRQEHxe.o6.Ty0XuWMYM.gxm';

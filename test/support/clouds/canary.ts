@@ -1,7 +1,7 @@
 // Looks for a password wherever it must never be. It shares no code with the redaction that it checks.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { commandLineOf, descendantsOf } from './processes.ts';
+import { commandLineOf, descendantsOf } from '../processes.ts';
 
 const SAMPLE_MS = 250;
 /** The owner-only places where secrets are meant to be. */

@@ -1,4 +1,4 @@
-import { type Recorded, type Reply, startRecordingProxy } from './recording-proxy.ts';
+import { type Recorded, type Reply, startRecordingProxy } from '../recording-proxy.ts';
 
 export const TOKEN = 'token-from-keystone';
 

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { CHECKOUT } from './home.ts';
+import { CHECKOUT } from '../home.ts';
 
 export const HELLO = join(CHECKOUT, 'assets/charms/hello');
 export const KEEPER = join(CHECKOUT, 'assets/charms/keeper');

@@ -23,10 +23,10 @@ import {
   PutUserPolicyCommand,
 } from '@aws-sdk/client-iam';
 import { AssumeRoleCommand, STSClient } from '@aws-sdk/client-sts';
-import { KUBERNETES_VERSION } from '../../electron/components/pins.ts';
-import type { AccessKey } from '../../electron/platforms/aws/sign-in.ts';
-import { LOOPBACK, portOf } from '../../electron/process/ports.ts';
-import { findMoto } from '../../scripts/setup/moto.ts';
+import { KUBERNETES_VERSION } from '../../../electron/components/pins.ts';
+import type { AccessKey } from '../../../electron/platforms/aws/sign-in.ts';
+import { LOOPBACK, portOf } from '../../../electron/process/ports.ts';
+import { findMoto } from '../../../scripts/setup/moto.ts';
 
 export const REGION = 'eu-west-1';
 export const MOTO_ACCOUNT = '123456789012';

@@ -1,11 +1,12 @@
 // The application operator outside a pod: it reaches the API server by a kubeconfig and finds charms in a folder.
 import { createReadStream, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { log } from '../../agent/common/log.ts';
-import { SYSTEM_CLOCK } from '../../agent/engine/clock.ts';
-import { operatorConfig, operatorEngine, type OperatorProcess } from '../../agent/operator/engine.ts';
-import { Kube, type Request } from '../../electron/kube/client.ts';
-import { certificateConnection } from '../../electron/kube/connection.ts';
+import { log } from '../../../agent/common/log.ts';
+import { SYSTEM_CLOCK } from '../../../agent/engine/clock.ts';
+import { operatorConfig, operatorEngine, type OperatorProcess } from '../../../agent/operator/engine.ts';
+import { Kube } from '../../../electron/kube/client.ts';
+import { certificateConnection } from '../../../electron/kube/connection.ts';
+import type { Request } from '../../../electron/kube/send.ts';
 
 const [folder, dataDir] = process.argv.slice(2);
 const { conf, access } = JSON.parse(readFileSync(join(folder, 'settings.json'), 'utf8'));

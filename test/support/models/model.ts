@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { APPLICATION_LABEL, RECORD_KEY } from '../../shared/models/records.ts';
-import { type Kubectl, TestHome } from './home.ts';
-import { provideSharedCluster, sharedHome } from './shared-cluster.ts';
+import { APPLICATION_LABEL, RECORD_KEY } from '../../../shared/models/records.ts';
+import { type Kubectl, TestHome } from '../home.ts';
+import { provideSharedCluster, sharedHome } from '../shared-cluster.ts';
 
 const KINDS =
   'statefulsets,deployments,daemonsets,pods,services,configmaps,secrets,serviceaccounts,roles,rolebindings,leases,persistentvolumeclaims';

@@ -1,12 +1,12 @@
 // A finished vSphere cluster called "demo", on vcsim, and ways to see who manages it.
-import type { Kube } from '../../electron/kube/client.ts';
-import { CLUSTER } from '../../electron/kube/cluster-api.ts';
-import { reference } from '../../electron/kube/objects.ts';
-import { patiently } from '../../electron/kube/retry.ts';
-import { pollUntil } from '../../electron/process/wait.ts';
-import { System } from '../../electron/system/system.ts';
+import type { Kube } from '../../../electron/kube/client.ts';
+import { CLUSTER } from '../../../electron/kube/cluster-api.ts';
+import { reference } from '../../../electron/kube/objects.ts';
+import { patiently } from '../../../electron/kube/retry.ts';
+import { pollUntil } from '../../../electron/process/wait.ts';
+import { System } from '../../../electron/system/system.ts';
 import { startGuest } from './guest.ts';
-import { TestHome } from './home.ts';
+import { TestHome } from '../home.ts';
 import { startVcsim } from './vcsim.ts';
 
 export const clusterIn = (kube: Kube) => kube.find<any>(reference(CLUSTER, 'demo', 'default'));

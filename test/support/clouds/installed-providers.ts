@@ -3,14 +3,14 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { CRD, PROVIDER, PROVIDER_LABEL } from '../../electron/clusters/move/install/inventory.ts';
-import { componentFile, type ManagerName } from '../../electron/components/index.ts';
-import type { Kube } from '../../electron/kube/client.ts';
-import { DEPLOYMENT, MUTATING_WEBHOOKS, reference, SECRET, SERVICE, textIn } from '../../electron/kube/objects.ts';
-import { watchKind } from '../../electron/kube/watch.ts';
-import { freePort } from '../../electron/process/ports.ts';
-import { answersOk } from '../../electron/process/probe.ts';
-import { pollUntil } from '../../electron/process/wait.ts';
+import { CRD, PROVIDER, PROVIDER_LABEL } from '../../../electron/clusters/move/install/inventory.ts';
+import { componentFile, type ManagerName } from '../../../electron/components/index.ts';
+import type { Kube } from '../../../electron/kube/client.ts';
+import { DEPLOYMENT, MUTATING_WEBHOOKS, reference, SECRET, SERVICE, textIn } from '../../../electron/kube/objects.ts';
+import { watchKind } from '../../../electron/kube/watch.ts';
+import { freePort } from '../../../electron/process/ports.ts';
+import { answersOk } from '../../../electron/process/probe.ts';
+import { pollUntil } from '../../../electron/process/wait.ts';
 
 const PROGRAMS: Record<string, ManagerName> = {
   'cluster-api': 'cluster-api',

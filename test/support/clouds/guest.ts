@@ -2,15 +2,15 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Kube } from '../../electron/kube/client.ts';
-import { MACHINE } from '../../electron/kube/cluster-api.ts';
-import { connectWithKubeconfig } from '../../electron/kube/load-kubeconfig.ts';
-import { CONFIG_MAP, NODE, POD, reference, SECRET, textIn } from '../../electron/kube/objects.ts';
-import { freePort } from '../../electron/process/ports.ts';
-import { pause } from '../../electron/process/wait.ts';
-import { readIfPresent } from '../../electron/storage/files.ts';
-import { createAuthority, issue } from '../../electron/system/certificates.ts';
-import { messageOf } from '../../shared/errors.ts';
+import type { Kube } from '../../../electron/kube/client.ts';
+import { MACHINE } from '../../../electron/kube/cluster-api.ts';
+import { connectWithKubeconfig } from '../../../electron/kube/load-kubeconfig.ts';
+import { CONFIG_MAP, NODE, POD, reference, SECRET, textIn } from '../../../electron/kube/objects.ts';
+import { freePort } from '../../../electron/process/ports.ts';
+import { pause } from '../../../electron/process/wait.ts';
+import { readIfPresent } from '../../../electron/storage/files.ts';
+import { createAuthority, issue } from '../../../electron/system/certificates.ts';
+import { messageOf } from '../../../shared/errors.ts';
 import { startGuestServer } from './guest-server.ts';
 
 const PASS_MS = 400;

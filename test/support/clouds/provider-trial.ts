@@ -1,19 +1,17 @@
 // Takes a provider that has no emulator as far as its first call, through the command line and a recording proxy.
-import { execFileSync } from 'node:child_process';
 import { constants, type KeyObject, verify } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, vi } from 'vitest';
 import { parseAllDocuments } from 'yaml';
-import { findTool } from '../../electron/process/programs.ts';
-import type { Answers } from '../../shared/answers.ts';
-import type { Kube } from '../../electron/kube/client.ts';
-import { connectWithKubeconfig } from '../../electron/kube/load-kubeconfig.ts';
-import { platformNamed } from '../../electron/platforms/index.ts';
+import type { Answers } from '../../../shared/answers.ts';
+import type { Kube } from '../../../electron/kube/client.ts';
+import { connectWithKubeconfig } from '../../../electron/kube/load-kubeconfig.ts';
+import { platformNamed } from '../../../electron/platforms/index.ts';
 import { watchForCanary } from './canary.ts';
-import { succeeded } from './command.ts';
-import { type Kubectl, TestHome } from './home.ts';
-import { descendantsOf } from './processes.ts';
-import { type Recorded, type RecordingProxy, type Responder, startRecordingProxy } from './recording-proxy.ts';
+import { succeeded } from '../command.ts';
+import { type Kubectl, TestHome } from '../home.ts';
+import { descendantsOf, listenersOf } from '../processes.ts';
+import { type Recorded, type RecordingProxy, type Responder, startRecordingProxy } from '../recording-proxy.ts';
 
 export const PATIENT = { timeout: 200_000, interval: 500 };
 export const NAME = 'trial';
@@ -60,14 +58,7 @@ export function homeBehind(proxy: RecordingProxy, variables: Variables = {}) {
   return home;
 }
 
-function listenersBelow(pid: number) {
-  const pids = descendantsOf(pid);
-  const rows = execFileSync(findTool('ss')!, ['-Hltunp']).toString().split('\n');
-  return rows.flatMap((row) => {
-    const owner = pids.find((one) => row.includes(`pid=${one},`));
-    return owner ? [{ owner, address: row.split(/\s+/)[4] }] : [];
-  });
-}
+const listenersBelow = (pid: number) => listenersOf(descendantsOf(pid));
 
 /** `started` gives, for each manager, a kind whose controller must have its caches filled. */
 export async function expectHealthyBareSystem(platform: string, started: Record<string, string>) {

@@ -1,4 +1,4 @@
-import type { Kubectl } from './home.ts';
+import type { Kubectl } from '../home.ts';
 
 const KINDS =
   'namespaces,clusterroles,clusterrolebindings,mutatingwebhookconfigurations,configmaps,secrets,serviceaccounts,roles,rolebindings,services,deployments,replicasets,pods,persistentvolumeclaims';
