@@ -28,7 +28,7 @@ export function MergeDialog({ name, onClose }: { name: string; onClose: () => vo
 
   async function merge(): Promise<void> {
     await submit(call('kubeconfig.merge', { name, context, replace, use }), ({ changed, backup }) => {
-      const next = use ? 'It is the current context.' : `Use it with kubectl --context ${shellWord(context)}.`;
+      const next = use ? 'It is the current context.' : `Use it with \`kubectl --context ${shellWord(context)}\`.`;
       const title = `Your kubeconfig ${changed ? 'now' : 'already'} has ${context}`;
       showToast({ tone: 'good', title, detail: backup ? `${next} A backup is beside the file.` : next });
       onClose();

@@ -9,6 +9,7 @@ import { isUp } from './cluster-state.ts';
 import { exportLine } from './export-line.ts';
 import { KubeconfigButtons } from './KubeconfigButtons.tsx';
 import { MergeDialog } from './MergeDialog.tsx';
+import { ModelsCard } from './ModelsCard.tsx';
 import styles from './Overview.module.css';
 import { LiveWorkloads } from './Workloads.tsx';
 
@@ -28,7 +29,7 @@ export function Overview({ cluster }: { cluster: ClusterSummary }): ReactNode {
       {isMerging && <MergeDialog name={name} onClose={() => setIsMerging(false)} />}
       {kubeconfig && (
         <Card title="Connect" aside={buttons}>
-          <div className={styles.connect}>
+          <div className={styles.text}>
             <p>
               Run this in a terminal to point kubectl at {endpoint ? <code>{endpoint}</code> : 'the cluster'}. The
               kubeconfig gives full access, so keep it private.
@@ -37,6 +38,7 @@ export function Overview({ cluster }: { cluster: ClusterSummary }): ReactNode {
           </div>
         </Card>
       )}
+      {isUp(cluster) && (cloud || cluster.nodes !== 0) && <ModelsCard name={name} />}
       {isUp(cluster) ? (
         <LiveWorkloads name={name} />
       ) : (

@@ -7,9 +7,9 @@ import { Table } from '../ui/Table.tsx';
 
 export function Processes({ processes }: { processes: ProcessHealth[] }): ReactNode {
   return (
-    <Card title="Processes on this machine">
+    <Card title="Processes on this computer">
       {processes.length === 0 ? (
-        <Placeholder>Nothing of this cluster is running on this machine.</Placeholder>
+        <Placeholder>Nothing of this cluster is running on this computer.</Placeholder>
       ) : (
         <Table columns={['Name', 'Health', 'Restarts']}>
           {processes.map(({ name, state, restarts, detail }) => (

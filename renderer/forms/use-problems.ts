@@ -1,10 +1,14 @@
 import { useEffect, useState } from 'react';
 
+export function focusFirstProblem(): void {
+  document.querySelector<HTMLElement>(':is(input, textarea, button)[data-invalid]')?.focus();
+}
+
 /** A form keeps quiet about empty fields until it is sent. Then the focus goes to the first that is wrong. */
 export function useProblems(hasProblems: boolean): { isTried: boolean; passes: () => boolean } {
   const [refusals, setRefusals] = useState(0);
   useEffect(() => {
-    if (refusals > 0) document.querySelector<HTMLElement>(':is(input, textarea)[aria-invalid="true"]')?.focus();
+    if (refusals > 0) focusFirstProblem();
   }, [refusals]);
   return {
     isTried: refusals > 0,

@@ -1,3 +1,4 @@
+import { History } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { Button } from 'react-aria-components';
 import { placeOf, type PastRun } from '../../shared/desktop.ts';
@@ -6,10 +7,12 @@ import { isActive } from '../../shared/runs.ts';
 import { Checkbox } from '../fields/Checkbox.tsx';
 import { Select } from '../fields/Select.tsx';
 import { RUN_APPEARANCE } from '../run/appearance.ts';
+import { isStalled } from '../run/choose-run.ts';
 import { Duration } from '../run/Duration.tsx';
 import { navigate } from '../state/route.ts';
 import { useTopic } from '../state/use-topic.ts';
 import { Placeholder } from '../ui/Card.tsx';
+import { Empty } from '../ui/Empty.tsx';
 import { formatMoment } from '../ui/format.ts';
 import { Page } from '../ui/Page.tsx';
 import { StatusText } from '../ui/Status.tsx';
@@ -28,7 +31,7 @@ export function HistoryScreen(): ReactNode {
   const place = places.includes(chosen) ? chosen : EVERYWHERE;
   const shown = runs
     .filter((run) => place === EVERYWHERE || placeOf(run) === place)
-    .filter(({ status }) => !onlyTrouble || (status !== 'succeeded' && !isActive(status)));
+    .filter((run) => !onlyTrouble || isStalled(run));
   const filters = (
     <div className={styles.filters}>
       <Checkbox label="Only failed or unfinished" isSelected={onlyTrouble} onChange={setOnlyTrouble} />
@@ -47,21 +50,25 @@ export function HistoryScreen(): ReactNode {
       subtitle="The last 50 runs of each cluster and model, from this window and the command line."
       actions={runs.length > 0 && filters}
     >
-      <div className={styles.list}>
-        {shown.length > 0 ? (
-          <Table columns={['Run', 'Where', 'Outcome', 'Started', 'Took']}>
-            {shown.map((run) => (
-              <Row key={run.id} run={run} />
-            ))}
-          </Table>
-        ) : (
-          <Placeholder>
-            {runs.length > 0
-              ? 'No run matches these filters.'
-              : 'Nothing has run yet. Creating a cluster or deploying a charm is a run, and appears here with its log.'}
-          </Placeholder>
-        )}
-      </div>
+      {runs.length === 0 ? (
+        <Empty
+          icon={History}
+          title="Nothing has run yet"
+          text="Creating a cluster or deploying a charm is a run, and appears here with its log."
+        />
+      ) : (
+        <div className={styles.list}>
+          {shown.length > 0 ? (
+            <Table columns={['Run', 'Where', 'Outcome', 'Started', 'Took']}>
+              {shown.map((run) => (
+                <Row key={run.id} run={run} />
+              ))}
+            </Table>
+          ) : (
+            <Placeholder>No run matches these filters.</Placeholder>
+          )}
+        </div>
+      )}
     </Page>
   );
 }

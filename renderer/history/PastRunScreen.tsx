@@ -36,7 +36,7 @@ export function PastRunScreen({ id }: { id: string }): ReactNode {
     </Button>
   );
   if (!run)
-    return <Hero title="This run is no longer kept" text="A cluster's runs go when it is deleted." actions={back} />;
+    return <Hero title="This run is no longer kept" text="A cluster’s runs go when it is deleted." actions={back} />;
 
   const getHelp = (
     <Button icon={LifeBuoy} onPress={() => askForSupportBundle(run.model ? undefined : run.cluster)}>

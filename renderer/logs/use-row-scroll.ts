@@ -3,7 +3,7 @@ import { flushSync } from 'react-dom';
 import type { LogPage } from '../../shared/log-page.ts';
 import { MAX_SCROLL, offsetAfterScroll, scrollTopFor } from './scroll-scale.ts';
 
-export const ROW_HEIGHT = 20;
+const ROW_HEIGHT = 20;
 
 interface RowScroll {
   /** The rows on screen, whole or in part. */

@@ -1,3 +1,4 @@
+import { unitNumber } from '../../shared/models/names.ts';
 import type { HookRun, UnitStatusRecord, WorkerReport, WorkloadStatus } from '../../shared/models/records.ts';
 import type { ApplicationView, VolumeView } from '../../shared/models/views.ts';
 import type { Appearance } from '../ui/tone.ts';
@@ -42,8 +43,11 @@ export function operatorAppearance({ ready, problem }: { ready: boolean; problem
   return ready ? { tone: 'good', label: 'Ready' } : { tone: problem ? 'bad' : 'warn', label: 'Not ready' };
 }
 
-export function volumeAppearance({ bound, unit }: VolumeView, { wanted, units }: ApplicationView): Appearance {
-  const isWanted = Number(unit.split('/')[1]) < (wanted?.scale ?? 0) || units.some(({ name }) => name === unit);
+/** Without an application, it is one that a removed application left. */
+export function volumeAppearance({ bound, unit }: VolumeView, application?: ApplicationView): Appearance {
+  const { name: shared, wanted, units = [] } = application ?? {};
+  const isWanted =
+    unit === shared || unitNumber(unit) < (wanted?.scale ?? 0) || units.some(({ name }) => name === unit);
   if (!isWanted) return { tone: 'idle', label: 'Kept' };
   return bound ? { tone: 'good', label: 'Bound' } : { tone: 'info', label: 'Pending' };
 }

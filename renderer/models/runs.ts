@@ -39,7 +39,7 @@ function announce(run: RunSnapshot): void {
   const title = describeOutcome(run);
   const action = { label: 'Details', run: () => showProgress(run) };
   if (status === 'succeeded') showToast({ tone: 'good', title, ...(operation === 'run-action' && { action }) });
-  else showToast({ tone: 'bad', title, detail: run.failure?.message, action });
+  else showToast({ tone: 'bad', title, detail: run.failure?.message, action, about: id });
 }
 
 /** A call's reply can overtake the subscription. */

@@ -2,6 +2,7 @@ import type { ClusterSummary } from '../../shared/clusters.ts';
 import type { ContextSource } from '../../shared/ipc/models.ts';
 import type { Target } from '../../shared/models/views.ts';
 import { isUp } from '../cluster/cluster-state.ts';
+import { fileName } from '../ui/format.ts';
 
 export interface TargetChoice {
   key: string;
@@ -37,7 +38,7 @@ export function targetChoices(clusters: ClusterSummary[], sources: ContextSource
         target: { kubeconfig, context: name },
         name,
         server,
-        origin: kubeconfig?.replace(/^.*[/\\]/, 'Context in ') ?? `${current ? 'Current ' : ''}kubectl context`,
+        origin: kubeconfig ? `Context in ${fileName(kubeconfig)}` : `${current ? 'Current ' : ''}kubectl context`,
       })),
   );
   return [...ours, ...others].map((choice) => ({ ...choice, key: targetKey(choice.target) }));

@@ -20,6 +20,6 @@ export function chooseRun({ own, stored, clusterExists }: Candidates): ShownRun 
   return deletedElsewhere ? undefined : { run: own, isOwn: true };
 }
 
-export function isStalled({ status }: RunSnapshot): boolean {
+export function isStalled({ status }: Pick<RunSnapshot, 'status'>): boolean {
   return !isActive(status) && status !== 'succeeded';
 }

@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { create } from 'zustand';
 import type { Failure } from '../../shared/errors.ts';
 import { SETTING_NAMES, SETTINGS, type SettingName, type SettingValues } from '../../shared/settings.ts';
@@ -6,13 +6,16 @@ import { Checkbox } from '../fields/Checkbox.tsx';
 import { PathField } from '../fields/PathField.tsx';
 import { Select } from '../fields/Select.tsx';
 import { TextField } from '../fields/TextField.tsx';
+import { Refusal } from '../forms/Refusal.tsx';
 import { Fields } from '../forms/Section.tsx';
+import { focusFirstProblem } from '../forms/use-problems.ts';
 import { attempt, call } from '../state/bridge.ts';
 import { useSettings } from '../state/settings.ts';
 import { showToast } from '../state/toasts.ts';
 import { Button } from '../ui/Button.tsx';
 import { Form } from '../ui/Form.tsx';
-import { FailureNotice } from '../ui/Notice.tsx';
+import { formatCount } from '../ui/format.ts';
+import { FailureNotice, Notice } from '../ui/Notice.tsx';
 import { Page } from '../ui/Page.tsx';
 import styles from './SettingsScreen.module.css';
 
@@ -32,6 +35,7 @@ export function SettingsScreen(): ReactNode {
   const typed = useTyped();
   const [refusal, setRefusal] = useState<Failure>();
   const [fileProblem, setFileProblem] = useState<string>();
+  useEffect(() => void (refusal && focusFirstProblem()), [refusal]);
   const edited = SETTING_NAMES.filter((name) => typed[name] !== undefined && typed[name] !== (values[name] ?? ''));
 
   async function save(): Promise<void> {
@@ -39,8 +43,18 @@ export function SettingsScreen(): ReactNode {
     setRefusal(result.ok ? undefined : result.failure);
     if (!result.ok) return;
     useSettings.setState(result.value);
-    setTyped({});
+    // What was typed while that was on its way is still to be saved.
+    setTyped(
+      Object.fromEntries(
+        Object.entries(useTyped.getState()).filter(([name, text]) => typed[name as SettingName] !== text),
+      ),
+    );
     showToast({ tone: 'good', title: 'Settings saved' });
+  }
+
+  function discard(): void {
+    setTyped({});
+    setRefusal(undefined);
   }
 
   async function trust(path: string): Promise<void> {
@@ -61,19 +75,8 @@ export function SettingsScreen(): ReactNode {
 
   if (failure) return <Unreadable failure={failure} />;
   return (
-    <Page
-      title="Settings"
-      subtitle="The command line uses these too. A run that is under way keeps its time limit."
-      actions={
-        <>
-          {edited.length > 0 && <Button onPress={() => setTyped({})}>Discard</Button>}
-          <Button variant="primary" type="submit" form="settings" isPending={edited.length === 0}>
-            Save
-          </Button>
-        </>
-      }
-    >
-      {refusal && !refusal.problems && <FailureNotice title="Nothing was changed" failure={refusal} />}
+    <Page title="Settings" subtitle="The command line uses these too. A run that is under way keeps its time limit.">
+      <Refusal title="Nothing was changed" failure={refusal?.problems ? undefined : refusal} />
       <Form id="settings" className={styles.groups} onSubmit={() => edited.length > 0 && void save()}>
         <Group title="Window" intro="These apply at once.">
           <Select
@@ -96,8 +99,8 @@ export function SettingsScreen(): ReactNode {
           {field('cloud-timeout')}
         </Group>
         <Group title="Network" intro="A local cluster takes these up when it next starts.">
-          {field('proxy', 'http://proxy.example.com:3128')}
-          {field('no-proxy', '.corp.example.com, 10.0.0.0/8')}
+          {field('proxy', 'e.g. http://proxy.example.com:3128')}
+          {field('no-proxy', 'e.g. .corp.example.com, 10.0.0.0/8')}
           <div className={styles.wide}>
             <PathField
               label={SETTINGS['extra-ca'].label}
@@ -109,10 +112,28 @@ export function SettingsScreen(): ReactNode {
           </div>
         </Group>
         <Group title="Models" intro="Where images go, and where charms come from.">
-          {field('image-repository', 'registry.example.com/team')}
+          {field('image-repository', 'e.g. registry.example.com/team')}
           {field('charmhub-url', 'The public Charmhub')}
         </Group>
+        {/* Enter in a field needs a button in the form. */}
+        <button type="submit" hidden />
       </Form>
+      {edited.length > 0 && (
+        <div className={styles.unsaved}>
+          <Notice
+            tone="info"
+            title={`${formatCount(edited.length, 'change')} to save`}
+            actions={
+              <>
+                <Button onPress={discard}>Discard</Button>
+                <Button variant="primary" onPress={save}>
+                  Save
+                </Button>
+              </>
+            }
+          />
+        </div>
+      )}
     </Page>
   );
 }

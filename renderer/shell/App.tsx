@@ -18,7 +18,16 @@ import { Broken, ErrorBoundary } from './ErrorBoundary.tsx';
 import { Sidebar } from './Sidebar.tsx';
 import { useFocusRescue } from './use-focus-rescue.ts';
 
+/** The inner boundary keeps the sidebar when a screen fails. This one is for the sidebar and the dialogs. */
 export function App(): ReactNode {
+  return (
+    <ErrorBoundary>
+      <Shell />
+    </ErrorBoundary>
+  );
+}
+
+function Shell(): ReactNode {
   const { route } = useRoute();
   const failure = useApp((state) => state.failure);
   const isLoaded = useApp(({ info, clusters, ownRuns }) => Boolean(info && clusters && ownRuns));
@@ -28,7 +37,7 @@ export function App(): ReactNode {
     <div className={styles.app}>
       <Sidebar />
       <main className={styles.main} aria-busy={!isLoaded && !failure}>
-        <ErrorBoundary key={`${route.screen}/${'name' in route ? route.name : ''}`}>
+        <ErrorBoundary key={JSON.stringify({ ...route, tab: undefined })}>
           {failure ? <Broken failure={failure} /> : isLoaded && <Screen route={route} />}
         </ErrorBoundary>
       </main>

@@ -1,17 +1,18 @@
+import type { ClusterSummary } from '../../shared/clusters.ts';
 import type { Failure } from '../../shared/errors.ts';
 import type { MenuCommand } from '../../shared/menu.ts';
 import { describeOutcome } from '../../shared/run-wording.ts';
 import { isActive, type RunSnapshot } from '../../shared/runs.ts';
 import { askToRestore } from '../cloud/dialogs.ts';
 import { askForSupportBundle, showAbout, showShortcuts } from '../help/dialogs.ts';
-import { openAddModel, showModels } from '../models/navigation.ts';
+import { forgetModels, openAddModel, showModels } from '../models/navigation.ts';
 import { receiveModelRuns } from '../models/runs.ts';
 import { refreshInfo, useApp } from '../state/app.ts';
 import { subscribe } from '../state/bridge.ts';
 import { endedSince } from '../state/ended-runs.ts';
-import { goHome, openRun, showHistory, useRoute } from '../state/route.ts';
+import { goHome, openRun, showHistory, useRoute, type Route } from '../state/route.ts';
 import { receiveSettings, showSettings } from '../state/settings.ts';
-import { showToast } from '../state/toasts.ts';
+import { dismissToastAbout, showToast } from '../state/toasts.ts';
 import { loadAnswers, openWizard, useDraft } from '../wizard/draft.ts';
 import { hasDraft, putDraftAside, reopenDraft } from '../wizard/submitted.ts';
 
@@ -33,11 +34,26 @@ const MENU_ACTIONS: Record<MenuCommand, () => unknown> = {
 export function connect(): void {
   const fail = (failure: Failure): void => useApp.setState({ failure });
   void refreshInfo();
-  subscribe('clusters', undefined, (clusters) => useApp.setState({ clusters }), fail);
+  subscribe('clusters', undefined, receiveClusters, fail);
   subscribe('ownRuns', undefined, receiveRuns, fail);
   subscribe('modelRuns', undefined, receiveModelRuns, fail);
   subscribe('settings', undefined, receiveSettings);
   subscribe('menu', undefined, (command) => MENU_ACTIONS[command]());
+  // A toast's Details leads to the cluster's latest run, so it must not outlive its own.
+  useApp.subscribe(({ ownRuns = [] }, before) => {
+    for (const { id } of before.ownRuns ?? []) if (!ownRuns.some((run) => run.id === id)) dismissToastAbout(id);
+  });
+  useRoute.subscribe(({ route }) => dismissToastAbout(runShownBy(route)));
+}
+
+function runShownBy(route: Route): string | undefined {
+  if (route.screen === 'run') return useApp.getState().ownRuns?.find(({ cluster }) => cluster === route.name)?.id;
+  return 'id' in route ? route.id : undefined;
+}
+
+function receiveClusters(clusters: ClusterSummary[]): void {
+  useApp.setState({ clusters });
+  forgetModels(({ target }) => 'cluster' in target && !clusters.some(({ name }) => name === target.cluster));
 }
 
 function receiveRuns(ownRuns: RunSnapshot[]): void {
@@ -68,6 +84,8 @@ function announce(run: RunSnapshot): void {
   const title = describeOutcome(run);
   const action = { label: 'Details', run: () => openRun(run.cluster) };
   showToast(
-    run.status === 'succeeded' ? { tone: 'good', title } : { tone: 'bad', title, detail: run.failure?.message, action },
+    run.status === 'succeeded'
+      ? { tone: 'good', title }
+      : { tone: 'bad', title, detail: run.failure?.message, action, about: run.id },
   );
 }

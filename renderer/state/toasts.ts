@@ -4,12 +4,24 @@ export interface ToastMessage {
   tone: 'good' | 'bad';
   title: string;
   detail?: string;
+  /** The id of the run that it tells of. */
+  about?: string;
   action?: { label: string; run: () => void };
 }
 
 export const toasts = new ToastQueue<ToastMessage>({ maxVisibleToasts: 3 });
 
-/** Good news leaves by itself; bad news stays until it is dismissed. */
+const keyByRun = new Map<string, string>();
+
+/** Good news leaves by itself, and later if it has a button; bad news stays until it is dismissed. */
 export function showToast(message: ToastMessage): void {
-  toasts.add(message, message.tone === 'good' ? { timeout: 5000 } : {});
+  const { tone, action, about } = message;
+  const timeout = tone === 'bad' ? undefined : action ? 15_000 : 5000;
+  const key = toasts.add(message, { timeout, onClose: () => about && keyByRun.delete(about) });
+  if (about) keyByRun.set(about, key);
+}
+
+export function dismissToastAbout(run: string | undefined): void {
+  const key = run && keyByRun.get(run);
+  if (key) toasts.close(key);
 }

@@ -35,6 +35,11 @@ export function goToStep(step: Step, { isBlocked = false } = {}): void {
   useDraft.setState({ step, isBlocked, loadFailure: undefined });
 }
 
+/** For a page that asked the engine first: the user may have gone back or cancelled meanwhile. */
+export function goOn(from: Step, to: Step): void {
+  if (useDraft.getState().step === from) goToStep(to);
+}
+
 export function choosePlatform({ defaults, questions }: PlatformInfo): void {
   useDraft.setState(({ answers }) => ({ answers: { ...defaults, name: answers?.name ?? '' }, questions, refused: [] }));
 }
@@ -76,7 +81,8 @@ export async function chooseTemplate(given: Answers, template: string | undefine
   const asked = await call('answers.questions', { ...given, template });
   if (!asked.ok) return asked.failure;
   const questions = asked.value;
-  useDraft.setState(({ answers = given }) => {
+  useDraft.setState(({ answers }) => {
+    if (answers?.platform !== given.platform) return {};
     const kept = Object.entries(answers.variables).filter(([name]) => questions.some((one) => one.variable === name));
     return { answers: { ...answers, template, variables: Object.fromEntries(kept) }, questions, refused: [] };
   });

@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'react';
 import type { Answers, FieldProblem } from '../../shared/answers.ts';
 import type { Failure } from '../../shared/errors.ts';
+import { focusFirstProblem } from '../forms/use-problems.ts';
 import { useDraft } from './draft.ts';
 import { useVerdict } from './use-verdict.ts';
 
@@ -23,8 +24,7 @@ export function useForm(answers: Answers): Form {
   const [refusals, setRefusals] = useState(refused.length > 0 ? 1 : 0);
   const problems = [...(result?.ok ? result.value : []), ...refused];
   useEffect(() => {
-    if (refusals === 0) return;
-    document.querySelector<HTMLElement>('main :is(input, textarea, button)[data-invalid]')?.focus();
+    if (refusals > 0) focusFirstProblem();
   }, [refusals]);
 
   return {

@@ -32,6 +32,7 @@ contexts: [{name: slow, context: {cluster: demo}}]
     await field('Proxy').fill(proxy.url.replace('//', '//me:hunter2@'));
     await window.button('Save').click();
     await expect(field('Local clusters and models')).toHaveAccessibleDescription(/Give a duration/);
+    await expect(field('Local clusters and models')).toBeFocused();
     await window.capture('settings-refused');
     await field('Local clusters and models').fill('20m');
     await page.keyboard.press('Enter');
@@ -84,7 +85,9 @@ contexts: [{name: slow, context: {cluster: demo}}]
     await workstation.ok('cluster', 'stop', 'demo');
     await expect(window.button('Stopping demo')).toBeVisible();
     await window.expectAccessible('history');
+    await expect(window.toast('Adding the model shop failed')).toBeVisible();
     await window.button('Adding the model shop').click();
+    await expect(window.toast('Adding the model shop failed')).toBeHidden();
     await expect(window.logs.lines).toContainText('Check your rights');
     await window.capture('past-run');
   });

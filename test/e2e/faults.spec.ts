@@ -1,6 +1,7 @@
 import { once } from 'node:events';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { recordCluster } from '../support/recorded-cluster.ts';
 import { expect, test } from './fixtures.ts';
 import { RUN_LIMIT } from './pages/run-page.ts';
 import { exitOf } from './workstation.ts';
@@ -129,4 +130,33 @@ test('a damaged cluster is listed, explained and can be deleted', async ({ works
   await (await window.home.askToDelete('damaged')).confirm();
   await expect(window.home.welcome).toBeVisible();
   expect(workstation.clusterNames()).toEqual([]);
+});
+
+test('a dialog goes with its cluster, and a page that is left does not come back', async ({
+  workstation,
+  openWindow,
+}) => {
+  workstation.forgetOwner();
+  const { folder } = await recordCluster(workstation.path, 'far', { platform: 'vsphere' });
+  const window = await openWindow();
+  await window.home.press('Open', 'far');
+  await window.button('Scale').click();
+  await expect(window.dialog('Scale far').dialog).toBeVisible();
+  renameSync(folder, workstation.file('far'));
+  await expect(window.title).toHaveText('far is deleted');
+  renameSync(workstation.file('far'), folder);
+  await expect(window.title).toHaveText('far');
+  await expect(window.dialog('Scale far').dialog).toBeHidden();
+
+  await window.goTo('New cluster');
+  await window.wizard.continueTo('Details');
+  await window.wizard.field('Name').fill('hasty');
+  // In one turn of the page, so that Cancel comes before the engine's verdict.
+  await window.button('Cancel').evaluate((cancel: HTMLButtonElement) => {
+    cancel.form!.requestSubmit();
+    cancel.click();
+  });
+  await expect(window.home.row('far')).toBeVisible();
+  await window.goTo('New cluster');
+  await expect(window.wizard.heading('Platform')).toBeVisible();
 });

@@ -34,7 +34,8 @@ test('from a cluster to an upgraded charm in real pods, and back', async ({ open
   const model = new ModelPage(page);
 
   await test.step('add a model', async () => {
-    await window.chooseMenuItem('show-models');
+    await window.goTo('demo');
+    await window.button('Show models').click();
     await expect(model.main).toContainText('No models on demo yet');
     await window.expectAccessible('models-empty');
     await window.button('Add model').click();
@@ -303,6 +304,8 @@ test('a web application is related to its database on the map, and opened', asyn
     await model.expectSettled();
     await expect(model.region('db')).toBeHidden();
     await expect(model.row('web/0')).toContainText('with no database');
+    await expect(model.region('Kept volumes')).toContainText(/data of db\/0.*Kept.*32Mi/);
+    await window.capture('kept-volumes');
     expect(await workstation.kubectl('demo')('-n', 'site', 'get', 'pvc', '-o', 'name')).toContain('db-0');
   });
 });

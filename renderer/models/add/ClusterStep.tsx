@@ -38,7 +38,7 @@ export function ClusterStep({ onNext, ...exits }: Props): ReactNode {
     <StepForm
       {...exits}
       title="Which cluster?"
-      intro="One of Slipway's, or any that kubectl can reach. Nothing is changed until you have reviewed it."
+      intro="One of Slipway’s, or any that kubectl can reach. Nothing is changed until you have reviewed it."
       aside={
         <Button icon={FolderOpen} onPress={openKubeconfig}>
           Open kubeconfig
@@ -69,7 +69,7 @@ export function ClusterStep({ onNext, ...exits }: Props): ReactNode {
       )}
       {isLoaded && choices.length === 0 && (
         <Notice tone="info" title="No cluster is running" actions={<Button onPress={openWizard}>New cluster</Button>}>
-          <p>Create or start one on this machine, or open a kubeconfig.</p>
+          <p>Create or start one on this computer, or open a kubeconfig.</p>
         </Notice>
       )}
       <div className={styles.plan}>

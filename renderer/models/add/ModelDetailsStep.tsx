@@ -35,7 +35,7 @@ export function ModelDetailsStep({ isLocal, draft, onChange, onNext, ...exits }:
     <>
       <TextField
         label="Image repository"
-        placeholder="registry.example.com/team"
+        placeholder="e.g. registry.example.com/team"
         help={isLocal ? 'Leave it empty: a local cluster gets the images directly.' : 'One that you can push to.'}
         isRequired={!isLocal}
         problem={failure ? `${failure.message} ${failure.remedy}` : isTried ? problems.repository : undefined}
@@ -65,7 +65,7 @@ export function ModelDetailsStep({ isLocal, draft, onChange, onNext, ...exits }:
       <Fields>
         <TextField
           label="Name"
-          help="Also its namespace. Lower-case letters, digits and hyphens."
+          help="Also its namespace. Lowercase letters, digits and hyphens."
           autoFocus
           isRequired
           problem={isTried || /[^a-z\d-]/.test(draft.name) ? problems.name : undefined}
@@ -82,8 +82,8 @@ export function ModelDetailsStep({ isLocal, draft, onChange, onNext, ...exits }:
         <div className={styles.advanced}>
           <TextField
             label="Storage class"
-            placeholder="The cluster's default"
-            help="For the volume that holds the model's charms."
+            placeholder="The cluster’s default"
+            help="For the volume that holds the model’s charms."
             value={draft.storageClass}
             onChange={(storageClass) => onChange({ storageClass })}
           />

@@ -38,7 +38,7 @@ export function CharmhubCharms({ choice, canSearch, onChange }: Props): ReactNod
     <>
       {canSearch && (
         <search className={styles.search} onKeyDownCapture={searchOnEnter}>
-          <TextField label="Search Charmhub" placeholder="postgresql" value={typed} onChange={setTyped} />
+          <TextField label="Search Charmhub" placeholder="e.g. postgresql" value={typed} onChange={setTyped} />
           <Button icon={Search} onPress={search}>
             Search
           </Button>

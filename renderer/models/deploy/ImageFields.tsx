@@ -22,7 +22,9 @@ export function ImageFields({ name, help, value, showProblems, onChange }: Props
       <TextField
         label={<TypedLabel name={name} type="OCI image" />}
         help={help}
-        placeholder={value.fallback ?? (value.isSupplied ? 'The one on Charmhub' : 'registry.example.com/team/web:1.2')}
+        placeholder={
+          value.fallback ?? (value.isSupplied ? 'The one on Charmhub' : 'e.g. registry.example.com/team/web:1.2')
+        }
         isRequired={!value.fallback && !value.isSupplied}
         problem={showProblems ? imageProblem(value) : undefined}
         value={value.image}

@@ -1,8 +1,8 @@
 import { Boxes, FileArchive, FolderOpen, Package, PackageCheck, PackagePlus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Failure } from '../../../shared/errors.ts';
-import type { Deployable } from '../../../shared/ipc/models.ts';
 import type { Result } from '../../../shared/ipc/contract.ts';
+import type { Deployable } from '../../../shared/ipc/models.ts';
 import { ChoiceCards } from '../../fields/ChoiceCards.tsx';
 import { call } from '../../state/bridge.ts';
 import { useAnswer } from '../../state/use-answer.ts';
@@ -21,7 +21,7 @@ interface Props {
 
 const NOT_ONE_FILE: Failure = {
   code: 'usage',
-  message: 'What was dropped is not a single file or folder on this machine.',
+  message: 'What was dropped is not a single file or folder on this computer.',
   remedy: 'Drop one .charm file, one bundle or one folder.',
 };
 
@@ -49,7 +49,7 @@ export function LocalCharms({ chosen, fits, onChoose, onFailure }: Props): React
           <p>
             <strong>{chosen ? nameOf(chosen) : 'Drop a charm or a bundle here'}</strong> {chosen && contentsOf(chosen)}
           </p>
-          {chosen ? <code>{chosen.path}</code> : <p>A .charm file, a folder with a charm, or a bundle's YAML file</p>}
+          {chosen ? <code>{chosen.path}</code> : <p>A .charm file, a folder with a charm, or a bundle’s YAML file</p>}
         </div>
         <div className={styles.buttons}>
           <Button icon={FileArchive} onPress={() => pick('file')}>

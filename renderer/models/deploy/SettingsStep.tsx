@@ -76,8 +76,8 @@ export function SettingsStep({ draft, applications, onChange, onNext, ...exits }
       <Section title="Hooks">
         <TextField
           label="Base image"
-          help="What the charm's own code runs on. Name an image only if it needs more than Slipway's has."
-          placeholder={present?.baseImage ?? `Slipway's, with Python ${pythonFor(charm.info)}`}
+          help="What the charm’s own code runs on. Name an image only if it needs more than Slipway’s has."
+          placeholder={present?.baseImage ?? `Slipway’s, with Python ${pythonFor(charm.info)}`}
           value={draft.baseImage}
           onChange={(baseImage) => onChange({ baseImage })}
         />

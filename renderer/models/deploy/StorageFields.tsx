@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { CharmInfo } from '../../../shared/models/charm.ts';
 import { quantityOf } from '../../../shared/models/storage.ts';
+import type { FieldProps } from '../../fields/field-props.ts';
 import { TextField } from '../../fields/TextField.tsx';
 import styles from './CharmStep.module.css';
 import { storageProblems, type StorageDraft } from './storage-draft.ts';
@@ -16,7 +17,7 @@ interface Props {
 export function StorageFields({ charm, name, value, showProblems, onChange }: Props): ReactNode {
   const { minimumSize, multiple } = charm.storage[name] ?? {};
   const problems = showProblems ? storageProblems(charm, name, value) : {};
-  const field = (key: keyof StorageDraft): Pick<Parameters<typeof TextField>[0], 'problem' | 'value' | 'onChange'> => ({
+  const field = (key: keyof StorageDraft): Pick<FieldProps, 'problem' | 'value' | 'onChange'> => ({
     problem: problems[key],
     value: value[key],
     onChange: (text) => onChange({ ...value, [key]: text }),
@@ -24,7 +25,7 @@ export function StorageFields({ charm, name, value, showProblems, onChange }: Pr
   return (
     <div className={styles.storage}>
       <TextField label={`Size of ${name}`} placeholder={quantityOf(minimumSize).replace(/i$/, '')} {...field('size')} />
-      <TextField label={`StorageClass of ${name}`} placeholder="The cluster's default" {...field('storageClass')} />
+      <TextField label={`Storage class of ${name}`} placeholder="The cluster’s default" {...field('storageClass')} />
       {multiple && charm.layout === 'sidecar' && (
         <TextField label={`Volumes of ${name} for each unit`} placeholder={String(multiple.min)} {...field('count')} />
       )}

@@ -34,7 +34,7 @@ export function CredentialFields(props: {
       <TextField
         label="Password or token"
         type="password"
-        help="Kept in a Secret in the cluster, and not on this machine."
+        help="Kept in a Secret in the cluster, and not on this computer."
         problem={problems.password}
         value={value.password}
         onChange={(password) => onChange({ password })}

@@ -3,7 +3,7 @@ import type { CharmAction } from '../../../shared/models/charm.ts';
 import { Checkbox } from '../../fields/Checkbox.tsx';
 import { LongTextField } from '../../fields/LongTextField.tsx';
 import { Select } from '../../fields/Select.tsx';
-import { Fields, Help, TypedLabel } from '../../forms/Section.tsx';
+import { Fields, TypedLabel } from '../../forms/Section.tsx';
 import { looksSecret } from '../command.ts';
 import { own, type Problems, type Texts } from './values.ts';
 
@@ -40,16 +40,16 @@ export function ParamFields({ action, texts, problems, onChange }: Props): React
     }
     if (Array.isArray(schema.enum))
       return (
-        <div key={name}>
-          <Select
-            label={name}
-            options={schema.enum.map(asText).map((id) => ({ id, label: id }))}
-            summary={text || fallback || 'Choose one'}
-            value={text || fallback || null}
-            onChange={(key) => change(String(key))}
-          />
-          <Help>{problem ?? help}</Help>
-        </div>
+        <Select
+          key={name}
+          help={help}
+          problem={problem}
+          label={name}
+          options={schema.enum.map(asText).map((id) => ({ id, label: id }))}
+          summary={text || fallback || 'Choose one'}
+          value={text || fallback || null}
+          onChange={(key) => change(String(key))}
+        />
       );
     const type = own(TYPE_NAMES, asText(schema.type)) ?? asText(schema.type);
     const kind = [type, action.required.includes(name) && 'required'].filter(Boolean).join(', ');

@@ -28,7 +28,7 @@ export function ModelList({ choice: { target, name: cluster } }: { choice: Targe
       <Empty
         icon={Layers}
         title={`No models on ${cluster} yet`}
-        text="Add one, then deploy a charm to it. Slipway runs the charm's operator in the cluster, with no Juju controller."
+        text="Add one, then deploy a charm to it. Slipway runs the charm’s operator in the cluster, with no Juju controller."
       />
     );
   return (

@@ -51,7 +51,7 @@ export function ModelsScreen(): ReactNode {
         <Empty
           icon={Boxes}
           title="Models need a running cluster"
-          text="Create or start one on this machine, or open the kubeconfig of a cluster that you already have."
+          text="Create or start one on this computer, or open the kubeconfig of a cluster that you already have."
         >
           <Button variant="primary" icon={Plus} onPress={openWizard}>
             New cluster

@@ -57,7 +57,7 @@ export function ApplicationCard(props: Props): ReactNode {
       )}
       {volumes.length > 0 && (
         <div className={styles.units}>
-          <VolumeTable application={application} />
+          <VolumeTable volumes={volumes} application={application} />
         </div>
       )}
     </section>

@@ -5,6 +5,7 @@ import { Empty } from '../../ui/Empty.tsx';
 import type { Question } from '../dialogs/ModelDialog.tsx';
 import type { OpenModel } from '../LiveModel.tsx';
 import { ApplicationCard } from './ApplicationCard.tsx';
+import { KeptVolumes } from './KeptVolumes.tsx';
 
 interface Props {
   model: OpenModel;
@@ -14,7 +15,7 @@ interface Props {
 }
 
 export function Applications({ model, deploy, ask }: Props): ReactNode {
-  const { ref, summary, applications, relations = [] } = model;
+  const { ref, summary, applications, relations = [], keptVolumes } = model;
   const forwards = useTopic('forwards', ref);
   return (
     <>
@@ -41,6 +42,7 @@ export function Applications({ model, deploy, ask }: Props): ReactNode {
           {deploy}
         </Empty>
       )}
+      {keptVolumes && <KeptVolumes volumes={keptVolumes} />}
     </>
   );
 }

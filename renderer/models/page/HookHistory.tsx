@@ -21,7 +21,7 @@ export function HookHistory({ units }: { units: UnitStatusRecord[] }): ReactNode
   const only = units.find(({ name }) => name === chosen);
   if (units.every(({ history }) => history.length === 0))
     return (
-      <Empty icon={History} title="No hook has run yet" text="Each unit's recent hooks and actions appear here." />
+      <Empty icon={History} title="No hook has run yet" text="Each unit’s recent hooks and actions appear here." />
     );
 
   const hooks = (only ? [only] : units)

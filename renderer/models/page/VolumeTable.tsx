@@ -1,14 +1,20 @@
 import type { ReactNode } from 'react';
-import type { ApplicationView } from '../../../shared/models/views.ts';
+import type { ApplicationView, VolumeView } from '../../../shared/models/views.ts';
 import { StatusText } from '../../ui/Status.tsx';
 import { Table } from '../../ui/Table.tsx';
 import { volumeAppearance } from '../appearance.ts';
 import styles from './page.module.css';
 
-export function VolumeTable({ application }: { application: ApplicationView }): ReactNode {
+export function VolumeTable({
+  volumes,
+  application,
+}: {
+  volumes: VolumeView[];
+  application?: ApplicationView;
+}): ReactNode {
   return (
     <Table columns={['Volume', 'Status', 'Size', 'Class', 'Claim']}>
-      {application.volumes?.map((volume) => (
+      {volumes.map((volume) => (
         <tr key={volume.claim}>
           <th scope="row">
             {volume.storage} <span className={styles.soft}>of {volume.unit}</span>

@@ -17,7 +17,7 @@ export interface Ways {
   obstacle?: Pick<Failure, 'message' | 'remedy'>;
 }
 
-export const isRelatable = ({ wanted }: ApplicationView): boolean => wanted !== undefined && !wanted.dying;
+const isRelatable = ({ wanted }: ApplicationView): boolean => wanted !== undefined && !wanted.dying;
 
 function relatable({ name, wanted }: ApplicationView): Relatable {
   return { application: name, endpoints: wanted?.charm.relations ?? {} };

@@ -69,7 +69,7 @@ export function VersionStep({ model, request, onChange, onNext, ...exits }: Prop
           label="Version"
           help={
             ofJuju
-              ? "Its Juju controller's version. It is only retagged, and stays on Juju's images."
+              ? 'Its Juju controller’s version. It is only retagged, and stays on Juju’s images.'
               : `This Slipway brings ${AGENT_VERSION}. Any other must be pullable or loaded.`
           }
           isRequired

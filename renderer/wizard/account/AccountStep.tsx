@@ -6,7 +6,7 @@ import { isAsked, type ConnectionResult, type PlatformInfo } from '../../../shar
 import { call } from '../../state/bridge.ts';
 import { useAnswer } from '../../state/use-answer.ts';
 import { Button } from '../../ui/Button.tsx';
-import { changeVariables, goToStep, holdSecrets, useDraft } from '../draft.ts';
+import { changeVariables, goOn, holdSecrets, useDraft } from '../draft.ts';
 import { FormNotices } from '../FormNotices.tsx';
 import { Questions } from '../Questions.tsx';
 import { SecretsSection } from '../SecretsSection.tsx';
@@ -50,12 +50,11 @@ export function AccountStep({ answers, platform }: { answers: Answers; platform:
 
   async function leave(): Promise<void> {
     await holdSecrets(answers);
-    goToStep('Details');
+    goOn('Account', 'Details');
   }
 
   async function next(): Promise<void> {
-    const passed = isConnected(current?.result) || (await test());
-    if (passed && useDraft.getState().step === 'Account') await leave();
+    if (isConnected(current?.result) || (await test())) await leave();
   }
 
   async function skip(): Promise<void> {

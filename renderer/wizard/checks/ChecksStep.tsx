@@ -5,7 +5,7 @@ import type { CheckResult } from '../../../shared/checks.ts';
 import type { PlatformInfo } from '../../../shared/platforms.ts';
 import { Button } from '../../ui/Button.tsx';
 import { formatCount } from '../../ui/format.ts';
-import { FailureNotice } from '../../ui/Notice.tsx';
+import { FailureNotice, Notice } from '../../ui/Notice.tsx';
 import { changeAnswers, goToStep, useDraft } from '../draft.ts';
 import { StepFrame } from '../StepFrame.tsx';
 import { stepWith } from '../steps.ts';
@@ -19,13 +19,15 @@ export function ChecksStep({ answers, platform }: { answers: Answers; platform: 
   const [repairing, setRepairing] = useState<CheckResult>();
   const checks = result?.ok ? result.value : undefined;
   const canGoOn = isCurrent && checks !== undefined && checks.every(({ status }) => status !== 'block');
-  const subject = platform.cloud ? 'the account and this machine' : 'this machine';
+  const subject = platform.cloud ? 'the account and this computer' : 'this computer';
 
   return (
     <>
       <StepFrame
         title={`Check ${subject}`}
-        intro={isCurrent ? summarize(checks, platform.cloud ? 'Everything' : 'This machine') : `Looking at ${subject}…`}
+        intro={
+          isCurrent ? summarize(checks, platform.cloud ? 'Everything' : 'This computer') : `Looking at ${subject}…`
+        }
         aside={
           <Button icon={RotateCw} isPending={!isCurrent} onPress={askAgain}>
             Check again
@@ -43,6 +45,7 @@ export function ChecksStep({ answers, platform }: { answers: Answers; platform: 
         next={{ isDisabled: !canGoOn }}
         onNext={() => goToStep('Review')}
       >
+        {!result && <Notice tone="busy" title="Running the checks…" />}
         {result?.ok === false && <FailureNotice title="The checks could not run" failure={result.failure} />}
         {checks && (
           <CheckList

@@ -6,7 +6,7 @@ import { ComboBox } from '../../fields/ComboBox.tsx';
 import { Select } from '../../fields/Select.tsx';
 import { TextField } from '../../fields/TextField.tsx';
 import { Fields } from '../../forms/Section.tsx';
-import { changeAnswers, goToStep, holdSecrets, useDraft } from '../draft.ts';
+import { changeAnswers, goOn, holdSecrets, useDraft } from '../draft.ts';
 import { FormNotices } from '../FormNotices.tsx';
 import { Questions } from '../Questions.tsx';
 import { StepFrame } from '../StepFrame.tsx';
@@ -25,7 +25,7 @@ export function DetailsStep({ answers, platform }: { answers: Answers; platform:
   async function next(): Promise<void> {
     if (!(await form.passes())) return;
     if (platform.cloud) await holdSecrets(answers);
-    goToStep('Checks');
+    goOn('Details', 'Checks');
   }
 
   return (

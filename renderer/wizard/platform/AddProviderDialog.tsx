@@ -33,15 +33,24 @@ export function AddProviderDialog({ onAdded, onClose }: Props): ReactNode {
       onSubmit={add}
       onClose={onClose}
     >
-      <TextField label="Name" help="Lowercase letters, digits and hyphens." autoFocus value={name} onChange={setName} />
+      <TextField
+        label="Name"
+        isRequired
+        help="Lowercase letters, digits and hyphens."
+        autoFocus
+        value={name}
+        onChange={setName}
+      />
       <PathField
         label="Manager program"
+        isRequired
         help="The provider’s controller, built for this computer."
         value={manager}
         onChange={setManager}
       />
       <PathField
         label="Components file"
+        isRequired
         help="The infrastructure-components.yaml of the same release."
         value={components}
         onChange={setComponents}

@@ -69,6 +69,7 @@ export function ReviewStep({ answers, platform }: { answers: Answers; platform: 
           Secrets: hasSecrets && storage ? STORAGE_WORDING[storage].title : undefined,
         }}
       />
+      {!result && <Notice tone="busy" title="Writing the manifests…" />}
       {result?.ok && (
         <>
           {result.value.plan && <PlanView plan={result.value.plan} />}

@@ -5,7 +5,7 @@ const HEADINGS = {
   Platform: 'Where will it run?',
   Account: /^Connect to /,
   Details: 'Describe the cluster',
-  Checks: /^Check .*this machine$/,
+  Checks: /^Check .*this computer$/,
   Review: 'Review and create',
 };
 type Step = keyof typeof HEADINGS;

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { chooseRun } from '../../../renderer/run/choose-run.ts';
 import { presentProcesses } from '../../../renderer/run/present-processes.ts';
+import { endedSince } from '../../../renderer/state/ended-runs.ts';
 import type { RunSnapshot } from '../../../shared/runs.ts';
 
 const run = (change: Partial<RunSnapshot>): RunSnapshot => ({
@@ -44,4 +45,15 @@ test('a killed run shows its processes as stopped, and those of the cluster as t
     process('etcd', 'stopped'),
     process('node/etcd', 'healthy'),
   ]);
+});
+
+test('a run is announced once, even if it was never seen under way', () => {
+  const before = [run({ id: 'told' }), run({ id: 'slow', status: 'running' })];
+  const now = [
+    run({ id: 'told' }),
+    run({ id: 'slow' }),
+    run({ id: 'quick', status: 'failed' }),
+    run({ id: 'new', status: 'running' }),
+  ];
+  expect(endedSince(before, now).map(({ id }) => id)).toEqual(['slow', 'quick']);
 });
