@@ -21,7 +21,7 @@ export function UpgradeDialog({ cluster: { name, kubernetesVersion }, cloud }: D
   const fields = ['kubernetesVersion', ...questions.map(({ variable }) => `variables.${variable}`)];
   const refusal = problems?.every(({ field }) => fields.includes(field)) ? undefined : dialog.refusal;
   const lacksImage = questions.some(
-    ({ variable, perVersion }) => perVersion && variable in cloud.variables && !values[variable],
+    ({ variable, perVersion }) => perVersion && cloud.variables[variable] && !values[variable],
   );
 
   return (
