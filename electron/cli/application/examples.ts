@@ -1,6 +1,5 @@
 // The examples by name, since their paths differ from one install to the next.
 import { InputError } from '../../../shared/errors.ts';
-import { suggestion } from '../../../shared/suggestion.ts';
 import { listExampleBundles, listExampleCharms } from '../../models/charms/examples.ts';
 import type { Invocation } from '../invocation.ts';
 import { firstLine, table } from '../terminal/table.ts';
@@ -24,14 +23,9 @@ export async function expandExample(charm: string): Promise<string> {
   const all = Object.values(await listExamples()).flat();
   const found = all.find(({ name }) => name === wanted);
   if (found) return found.path;
-  const names = all.map(({ name }) => name);
-  throw new InputError(
-    'no-such-example',
-    `There is no example ${JSON.stringify(wanted)}.${suggestion(wanted, names)}`,
-    {
-      remedy: `Name one of: ${names.join(', ')}.`,
-    },
-  );
+  throw new InputError('no-such-example', `There is no example ${JSON.stringify(wanted)}.`, {
+    remedy: `Name one of: ${all.map(({ name }) => name).join(', ')}.`,
+  });
 }
 
 export async function examples({ output }: Invocation): Promise<void> {

@@ -1,5 +1,7 @@
 // `slipway app inspect`.
+import { isBundle } from '../../models/bundles/is-bundle.ts';
 import { readCharm } from '../../models/charms/read-charm.ts';
+import { unusableFile } from '../../storage/user-files.ts';
 import type { Invocation } from '../invocation.ts';
 import { firstLine, paragraphs, section } from '../terminal/table.ts';
 import { expandExample } from './examples.ts';
@@ -11,8 +13,15 @@ function listing<Item>(header: string[], items: Record<string, Item>, cells: (it
   );
 }
 
-export async function inspect({ output }: Invocation, path: string): Promise<void> {
-  const charm = await readCharm(await expandExample(path));
+export async function inspect({ output }: Invocation, given: string): Promise<void> {
+  const path = await expandExample(given);
+  if (await isBundle(path))
+    throw unusableFile(
+      path,
+      'it is a bundle, not a charm',
+      'Inspect each charm that it names. A deploy checks the bundle.',
+    );
+  const charm = await readCharm(path);
   const parts = [
     [charm.name, charm.summary].filter(Boolean).join(': '),
     listing(['OPTION', 'TYPE', 'DEFAULT', 'DESCRIPTION'], charm.options, (option) => [

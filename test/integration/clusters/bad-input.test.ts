@@ -27,7 +27,7 @@ test.each([
   ['cluster status ghost', 'There is no cluster "ghost".'],
   ['cluster delete .. --yes', 'is not a cluster name'],
   ['cluster craete demo', 'Did you mean create?'],
-  ['app inspect example:wbe', 'There is no example "wbe".'],
+  ['app inspect example:web-and-db', 'it is a bundle'],
   ['system run --platform moon', 'There is no platform "moon"'],
 ])('`%s` exits 2 and changes nothing', async (line, message) => {
   await using home = new TestHome();

@@ -52,6 +52,26 @@ test('a time limit from the settings ends a run, which the history and a support
   await home.ok('settings', 'reset');
 });
 
+test('an upgrade keeps its time limit when the server never answers', async () => {
+  await using home = await workstation();
+  await using silent = createServer((socket) => socket.resume().on('error', () => {}));
+  await once(silent.listen(0, '127.0.0.1'), 'listening');
+  home.file('config', THEIRS.replace(':2', `:${(silent.address() as AddressInfo).port}`));
+  const upgrade = ['--json', 'model', 'upgrade', 'shop', '--context', 'arn:aws/prod', '--timeout', '0.2s'];
+  const outcomes = await Promise.all([home.run(...upgrade), home.run(...upgrade, '--dry-run')]);
+  expect(outcomes.map(({ result }) => result.error.code)).toEqual(['timeout', 'timeout']);
+});
+
+test('endless input is refused, and a question that gets no answer changes nothing', async () => {
+  await using home = await workstation();
+  const endless = await home.spawn(['sh', '-c', 'yes | slipway settings set proxy -']).done;
+  expect([endless.code, endless.stderr]).toEqual([2, expect.stringContaining('over 64 KiB')]);
+  // With its errors in a pipe, the question is not edited as on a terminal, and Ctrl-D just ends the input.
+  const command = `sh -c '(slipway cluster delete demo; echo "exit $?") 2>&1 | cat'`;
+  expect(await onTerminal(home, command, [['Type its name', '\x04']])).toContain('exit 130');
+  expect(home.clusterNames()).toEqual(['demo']);
+});
+
 test('a name clash is asked about on a terminal, and kubectl reads the result', async () => {
   await using home = await workstation();
   const refused = await home.run('--json', 'cluster', 'kubeconfig', 'demo', '--merge');
