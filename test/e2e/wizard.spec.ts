@@ -79,6 +79,9 @@ test('answers are saved and loaded, and a broken file names its place', async ({
   expect((await wizard.manifests.textContent())?.trim()).toBe(dryRun.trim());
 
   await window.button('Cancel').click();
+  await window.toast('Your answers are discarded').getByRole('button', { name: 'Undo' }).click();
+  await expect(wizard.command).toContainText('create saved');
+  await window.button('Cancel').click();
   await window.button('Load answers').click();
   await expect(wizard.field('Name')).toHaveValue('saved');
   await expect(wizard.field('Service network')).toHaveValue('10.60.0.0/16');
