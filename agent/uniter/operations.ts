@@ -12,7 +12,7 @@ import type { Step } from './plan.ts';
 import { afterStopOfPod } from './pod-hooks.ts';
 import { afterHook, type Situation } from './resolver.ts';
 import { entryPoint, type HookRunner, type Job, type Outcome } from './runner.ts';
-import { TaskLog, taskOutput } from './task-output.ts';
+import { TaskLog, withOutput } from './task-output.ts';
 
 /** A forced removal waits this long for a hook. */
 const FORCED_GRACE_MS = 30_000;
@@ -147,16 +147,15 @@ export async function runTask(
     : { tail: [], failure: 'the charm has nothing to run for it' };
 
   const problem = action?.failure ?? (failure && `The ${action ? 'action' : 'command'} failed: ${failure}.`);
-  const finished: TaskRecord = {
+  const ended: TaskRecord = {
     ...task,
     state: problem ? 'failed' : 'completed',
     message: problem?.slice(0, 4000) ?? '',
     log: log.lines,
     results: action?.results ?? {},
     exitCode: output?.code,
-    stdout: taskOutput(output?.stdout ?? ''),
-    stderr: taskOutput(output?.stderr ?? ''),
   };
+  const finished = withOutput(ended, output);
   record(host, name, startedAt, problem ? 'failed' : 'done', problem ? [...tail, finished.message] : undefined);
   if (changes) {
     const effects = { secrets: [], ...changes.effects, task: finished };

@@ -1,4 +1,8 @@
 // Keeps what a task says small enough for the one object that holds it.
+import type { TaskRecord } from '../../shared/models/records.ts';
+
+/** A Secret holds 1 MiB. */
+const RECORD_BYTES = 1020 * 1024;
 const OUTPUT_BYTES = 256 * 1024;
 const LOG_BYTES = 128 * 1024;
 const LOG_LINE_LENGTH = 4000;
@@ -7,11 +11,16 @@ function storedBytes(value: unknown): number {
   return Buffer.byteLength(JSON.stringify(value));
 }
 
-/** Its end, if it is too long. */
-export function taskOutput(text: string): string {
-  let kept = text.slice(-OUTPUT_BYTES);
-  while (storedBytes(kept) > OUTPUT_BYTES) kept = kept.slice(Math.ceil(kept.length / 16));
-  return kept === text ? text : `[The start is left out: the limit is ${OUTPUT_BYTES / 1024} KiB.]\n${kept}`;
+function endOf(text: string, bytes: number): string {
+  let kept = text.slice(-bytes);
+  while (kept && storedBytes(kept) > bytes) kept = kept.slice(Math.ceil(kept.length / 16));
+  return kept === text ? text : `[The start is left out: the limit is ${Math.floor(bytes / 1024)} KiB.]\n${kept}`;
+}
+
+/** Of long output it keeps the end, and less of that when the request, the results and the log leave less room. */
+export function withOutput(task: TaskRecord, { stdout, stderr } = { stdout: '', stderr: '' }): TaskRecord {
+  const bytes = Math.min(OUTPUT_BYTES, Math.floor((RECORD_BYTES - storedBytes(task)) / 2));
+  return { ...task, stdout: endOf(stdout, bytes), stderr: endOf(stderr, bytes) };
 }
 
 /** The lines from `action-log`, published as they come. It only grows, so a reader can follow it by its length. */

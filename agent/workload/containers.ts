@@ -1,10 +1,9 @@
 // A spec's containers and volumes in Kubernetes' terms, and the ConfigMaps and Secrets that they need.
-import { CONFIG_MAP, type Manifest, SECRET, secretData } from '../../electron/kube/objects.ts';
+import { CONFIG_MAP, type Manifest, SECRET } from '../../electron/kube/objects.ts';
+import { registryOf, pullSecretBody } from '../../electron/kube/pull-secret.ts';
 import type { Container, PodBody } from '../../shared/models/pods.ts';
 import type { SpecContainer, SpecVolume } from '../podspec/schema.ts';
 import { type Blueprint, inModel } from './blueprint.ts';
-
-const DOCKER_HUB = 'https://index.docker.io/v1/';
 
 function environmentOf({ envConfig }: SpecContainer): { env: object[]; envFrom: object[] } {
   const env: object[] = [];
@@ -76,22 +75,11 @@ export function inlineFiles(blueprint: Blueprint): Manifest[] {
   });
 }
 
-function registryOf(image: string): string {
-  const host = /^([^/]*[.:][^/]*|localhost)\//.exec(image)?.[1];
-  return host && host !== 'docker.io' ? host : DOCKER_HUB;
-}
-
 export function pullSecrets({ conf, application, spec }: Blueprint): Manifest[] {
   return spec.containers.flatMap(({ name, imageDetails }) => {
     if (!imageDetails?.password) return [];
-    const { imagePath, username, password } = imageDetails;
-    const auths = {
-      [registryOf(imagePath)]: { username, password, auth: Buffer.from(`${username}:${password}`).toString('base64') },
-    };
-    const body = {
-      type: 'kubernetes.io/dockerconfigjson',
-      data: secretData({ '.dockerconfigjson': JSON.stringify({ auths }) }),
-    };
+    const { imagePath, username = '', password } = imageDetails;
+    const body = pullSecretBody({ [registryOf(imagePath)]: { username, password } });
     return [inModel(conf, SECRET, { name: `${application.name}-${name}-secret` }, body)];
   });
 }

@@ -28,7 +28,7 @@ import { clusterRoleName } from './model-operator/rbac.ts';
 import { ownUuidOf, surveyModel } from './model-operator/survey.ts';
 import { beginModelRun, type ModelRunOptions } from './model-run.ts';
 import { noSuchModel, refuseJujuModel } from './open-model.ts';
-import { CLUSTER_WIDE, deleteAndWait, IN_MODEL, WITH_PODS } from './removal.ts';
+import { CHARM_MADE, CLUSTER_WIDE, deleteAndWait, IN_MODEL, WITH_PODS } from './removal.ts';
 import { requireRights, type Right, rightsToEnsure, unlessForbidden } from './rights.ts';
 import { type ConnectedTarget, connectTarget } from './target.ts';
 import { watchModelIn } from './views/watch-model.ts';
@@ -134,7 +134,7 @@ async function removeContents(
   waitingFor(ownNamespace ? `the namespace ${name} to go` : 'its pods and volumes to go');
   if (ownNamespace) return deleteAndWait(kube, ownNamespace, signal);
   const selectors = [ownerLabels(uuid), RELATION_LABEL, APPLICATION_LABEL, { [CREATOR_MODEL_LABEL]: uuid }];
-  for (const kind of [...WITH_PODS, ...IN_MODEL]) await sweep(kube, kind, name, selectors, signal);
+  for (const kind of [...WITH_PODS, ...CHARM_MADE, ...IN_MODEL]) await sweep(kube, kind, name, selectors, signal);
 }
 
 async function removeClusterObjects({ kube, name, uuid }: Removal, { signal, note }: StepContext): Promise<void> {

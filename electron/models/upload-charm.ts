@@ -1,12 +1,13 @@
 // Puts charm archives and file resources on the model operator's volume, through the API server's proxy.
-import { createReadStream } from 'node:fs';
-import { messageOf, SlipwayError } from '../../shared/errors.ts';
+import { open } from 'node:fs/promises';
+import { codeOf, messageOf, SlipwayError } from '../../shared/errors.ts';
 import { LOGIN_HEADER } from '../../shared/models/agent-conf.ts';
 import { MODEL_OPERATOR, MODEL_OPERATOR_PORT, modelTag } from '../../shared/models/names.ts';
+import type { ApplicationRecord } from '../../shared/models/records.ts';
 import { agentPassword } from '../kube/agent-password.ts';
 import { hasStatus } from '../kube/client.ts';
-import { listRecords } from '../kube/records.ts';
 import { pause } from '../process/wait.ts';
+import { listApplications } from './applications/application.ts';
 import { readModelKeys } from './model-operator/keys.ts';
 import type { Model } from './open-model.ts';
 import { type Right, rightsInRules } from './rights.ts';
@@ -36,25 +37,28 @@ export async function archiveStore(
   };
 }
 
-/** Also clears the volume of old archives that no application uses. */
+/** Also clears the volume of old archives that no application uses, and none of the `coming` ones will. */
 export async function uploadCharm(
   model: Model,
   archivePath: string,
   sha256: string,
   signal: AbortSignal,
+  coming: readonly ApplicationRecord[] = [],
 ): Promise<void> {
   const { kube, name } = model;
   const [{ base, headers }, applications] = await Promise.all([
     archiveStore(model, signal),
-    listRecords(kube, { namespace: name, type: 'application' }, signal),
+    listApplications(model, signal),
   ]);
-  const keep = [
-    sha256,
-    ...applications.flatMap(({ charm, files }) => [charm, ...Object.values(files)].map((one) => one.sha256)),
-  ];
+  const used = [...applications, ...coming].flatMap(({ charm, files }) => [charm, ...Object.values(files)]);
+  const keep = [sha256, ...used.map((one) => one.sha256)];
   const deadline = performance.now() + PATIENCE_MS;
   for (;;) {
-    const body = createReadStream(archivePath);
+    await using file = await open(archivePath).catch((error: unknown) => {
+      const why = codeOf(error) === 'ENOENT' ? 'it was moved or deleted meanwhile' : messageOf(error);
+      throw new SlipwayError('charm-upload-failed', `Cannot upload ${archivePath}: ${why}.`, { remedy: 'Try again.' });
+    });
+    const body = file.createReadStream();
     try {
       await kube.request(`${base}/prune`, { method: 'POST', body: { keep }, headers, signal });
       await kube.request(`${base}/${sha256}`, { method: 'PUT', body, contentType: 'application/zip', headers, signal });

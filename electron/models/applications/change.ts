@@ -1,8 +1,10 @@
 // A change to an application's record, then a wait until its units have followed.
 import { optionNamed, parseConfig } from '../../../shared/models/config.ts';
 import type { ModelRef } from '../../../shared/models/views.ts';
+import { readRecord } from '../../kube/records.ts';
 import type { Run, Step, StepContext } from '../../runs/run.ts';
 import { beginModelRun } from '../model-run.ts';
+import type { Model } from '../open-model.ts';
 import { requireRights } from '../rights.ts';
 import { Transaction } from '../transaction.ts';
 import {
@@ -13,6 +15,7 @@ import {
   checkingSignal,
   openApplication,
   type OperationOptions,
+  recordAddress,
   refuseDying,
 } from './application.ts';
 import { layoutOf } from './objects/layouts.ts';
@@ -20,6 +23,8 @@ import { applicationOwner } from './objects/manifests.ts';
 import { settleStep } from './progress/settle.ts';
 import { tendSidecar } from './progress/tend-sidecar.ts';
 import { rightsToTrust } from './start.ts';
+
+const LAST_LOOK_MS = 3000;
 
 export interface ConfigureRequest {
   /** As typed. The charm says which type each has. */
@@ -34,6 +39,12 @@ export interface Extras {
   /** What it adds to the transaction is undone unless the record is changed. */
   before?: (transaction: Transaction, context: StepContext) => Promise<void>;
   after?: (signal: AbortSignal) => Promise<void>;
+}
+
+/** A write that was cancelled or got no answer may have been made, and then what it relies on must stay. */
+async function hasArrived(model: Model, name: string, change: Change): Promise<boolean> {
+  const stored = await readRecord(model.kube, recordAddress(model, name), AbortSignal.timeout(LAST_LOOK_MS));
+  return stored !== undefined && changed(stored, change) === stored;
 }
 
 /** Tries the change on the record as it is now, so that bad input is thrown before any run begins. */
@@ -62,7 +73,12 @@ export function changeSteps(
         for (const object of layout.trust) await transaction.ensure(object, signal);
       }
       await extras.before?.(transaction, context);
-      ({ revision } = await changeApplication(model, name, whileAlive, signal));
+      try {
+        ({ revision } = await changeApplication(model, name, whileAlive, signal));
+      } catch (error) {
+        if (await hasArrived(model, name, whileAlive).catch(() => false)) transaction.commit();
+        throw error;
+      }
       transaction.commit();
       await extras.after?.(signal);
       if (record.charm.info.layout === 'sidecar') await tendSidecar(model, name, signal);

@@ -38,12 +38,16 @@ async function supplyImages(
   await supplyBaseImages({ localCluster, repository }, others, context);
 }
 
-export function uploadStep(
-  model: Model,
-  charm: PackedCharm,
-  record: ApplicationRecord,
-  files: ReadResources['files'],
-): Step {
+export interface Upload {
+  charm: PackedCharm;
+  /** As it will be. */
+  record: ApplicationRecord;
+  /** The file resources that were given. */
+  files: ReadResources['files'];
+}
+
+/** `coming`: all the applications that the run is about to make, whose archives must outlast this upload. */
+export function uploadStep(model: Model, { charm, record, files }: Upload, coming = [record]): Step {
   return {
     id: 'upload',
     title: `Upload the charm ${charm.info.name}`,
@@ -55,10 +59,10 @@ export function uploadStep(
         context.note(`It is revision ${origin.revision} on Charmhub, and follows ${origin.channel}.`);
       await supplyImages(model, record, context);
       waitingFor('the model operator to store it');
-      await uploadCharm(model, charm.archive, charm.sha256, signal);
+      await uploadCharm(model, charm.archive, charm.sha256, signal, coming);
       for (const [name, { path, sha256 }] of Object.entries(files)) {
         waitingFor(`the model operator to store the resource ${name}`);
-        await uploadCharm(model, path, sha256, signal);
+        await uploadCharm(model, path, sha256, signal, coming);
       }
     },
   };

@@ -6,29 +6,19 @@ import { describeObject } from '../../../shared/models/objects.ts';
 import { type ApplicationRecord, RECORD_FORMAT } from '../../../shared/models/records.ts';
 import { chooseStorage, type StorageChoices } from '../../../shared/models/storage-choices.ts';
 import type { ModelRef } from '../../../shared/models/views.ts';
-import { readRecord } from '../../kube/records.ts';
-import type { Run, Step } from '../../runs/run.ts';
+import type { Run } from '../../runs/run.ts';
 import { locateCharm } from '../charmhub/locate-charm.ts';
 import type { PackedCharm } from '../charms/pack-charm.ts';
 import { beginModelRun } from '../model-run.ts';
 import type { Model } from '../open-model.ts';
 import { findOperator } from '../upgrade/read-operator.ts';
-import {
-  checkingSignal,
-  checkRecordSize,
-  checkScale,
-  isSameRecord,
-  openOwnModel,
-  type OperationOptions,
-  recordAddress,
-  refuseDying,
-} from './application.ts';
-import { runWithCharm, uploadStep } from './charm-run.ts';
+import { checkingSignal, checkRecordSize, checkScale, openOwnModel, type OperationOptions } from './application.ts';
+import { runWithCharm, type Upload, uploadStep } from './charm-run.ts';
 import { checkCharmFits, checkStorageFits } from './cluster-fit.ts';
-import { type GivenResources, hashesOf, type ReadResources, readResources } from './given-resources.ts';
+import { type GivenResources, type ReadResources, readResources } from './given-resources.ts';
 import { settleStep } from './progress/settle.ts';
 import { checkImage, checkResources, chooseResources } from './resources.ts';
-import { checkStep, startStep } from './start.ts';
+import { checkStep, findSameApplication, startStep } from './start.ts';
 
 export const UPDATE_STATUS_INTERVAL_MS = 5 * 60_000;
 const SHORTEST_INTERVAL_MS = 1000;
@@ -54,33 +44,13 @@ export interface DeployRequest {
 
 type Settings = Omit<DeployRequest, 'charm'>;
 
-export interface PlannedDeploy {
-  record: ApplicationRecord;
+export interface PlannedDeploy extends Upload {
   /** The model already has it, just so. */
   exists: boolean;
-  /** All but the wait for its units to settle. */
-  steps: Step[];
 }
 
 interface Checked extends Pick<ApplicationRecord, 'name' | 'config' | 'storage' | 'scale' | 'updateStatusIntervalMs'> {
   resources: ReadResources;
-}
-
-function refuseDifferent(existing: ApplicationRecord, wanted: ApplicationRecord): void {
-  refuseDying(existing);
-  const essence = ({ revision, resolutions, origin, charm, files, ...rest }: ApplicationRecord): object => ({
-    ...rest,
-    charm: charm.sha256,
-    files: hashesOf(files),
-  });
-  if (isSameRecord(essence(existing), essence(wanted))) return;
-  throw new InputError(
-    'application-exists',
-    `There is already an application "${wanted.name}", with another charm or other settings.`,
-    {
-      remedy: 'Give this one another name, or change that one with `slipway app config`, `scale` or `refresh`.',
-    },
-  );
 }
 
 /** Mere leftovers are no obstacle: a deploy takes over those that are ours, and refuses the others by name. */
@@ -138,20 +108,13 @@ async function planChecked(
     force: false,
   };
   checkRecordSize(wanted);
-  const existing = await readRecord(model.kube, recordAddress(model, wanted.name), signal);
-  if (existing) refuseDifferent(existing, wanted);
-  else {
+  const existing = await findSameApplication(model, wanted, signal);
+  if (!existing) {
     await refuseOtherOperator(model, wanted.name, signal);
     await checkCharmFits(model, wanted, signal);
     await checkStorageFits(model, wanted, signal);
   }
-  const record = existing ?? wanted;
-  const steps = [
-    checkStep(model, record),
-    uploadStep(model, charm, record, files),
-    startStep(model, record, !existing),
-  ];
-  return { record, exists: existing !== undefined, steps };
+  return { charm, files, record: existing ?? wanted, exists: existing !== undefined };
 }
 
 /** Throws all that a deploy would refuse, and changes nothing. */
@@ -176,8 +139,14 @@ export async function deployApplication(
   return runWithCharm(path, signal, async (charm) => {
     const checked = await checkDeployRequest(charm.info, { ...request, resources }, signal);
     const model = await openOwnModel(ref, signal);
-    const { record, steps } = await planChecked(model, charm, checked, { ...request, origin }, signal);
-    const settle = settleStep(model, record.name, () => record.revision);
-    return beginModelRun(model, 'deploy', [...steps, settle], { timeoutMs: options.timeoutMs, subject: record.name });
+    const planned = await planChecked(model, charm, checked, { ...request, origin }, signal);
+    const { record } = planned;
+    const steps = [
+      checkStep(model, record),
+      uploadStep(model, planned),
+      startStep(model, record),
+      settleStep(model, record.name, () => record.revision),
+    ];
+    return beginModelRun(model, 'deploy', steps, { timeoutMs: options.timeoutMs, subject: record.name });
   });
 }

@@ -118,7 +118,7 @@ export async function refreshApplication(
       },
     };
     const steps = [
-      uploadStep(model, charm, next, read.files),
+      uploadStep(model, { charm, record: next, files: read.files }),
       ...changeSteps(application, 'Switch to the new charm', change, extras),
     ];
     return beginModelRun(model, 'refresh', steps, { timeoutMs: options.timeoutMs, subject: name });

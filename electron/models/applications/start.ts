@@ -1,9 +1,9 @@
 // Makes an application: all of it, with its agent running, or none of it.
-import { SlipwayError } from '../../../shared/errors.ts';
+import { InputError, SlipwayError } from '../../../shared/errors.ts';
 import { TRUSTED_OPERATOR_RULES } from '../../../shared/models/operator-rights.ts';
 import type { ApplicationRecord } from '../../../shared/models/records.ts';
 import { EVENT, type KubeObject, reference, VOLUME_CLAIM } from '../../kube/objects.ts';
-import { recordObject } from '../../kube/records.ts';
+import { readRecord, recordObject } from '../../kube/records.ts';
 import { watchKind } from '../../kube/watch.ts';
 import type { Step, StepContext } from '../../runs/run.ts';
 import type { Model } from '../open-model.ts';
@@ -11,12 +11,38 @@ import { syncPeerRelations } from '../relations/life-cycle.ts';
 import { requireRights, type Right, rightsInRules, rightsToEnsure } from '../rights.ts';
 import { Transaction } from '../transaction.ts';
 import { rightsToUpload } from '../upload-charm.ts';
+import { isSameRecord, recordAddress, refuseDying } from './application.ts';
+import { hashesOf } from './given-resources.ts';
 import { type Layout, layoutOf } from './objects/layouts.ts';
 import { applicationOwner } from './objects/manifests.ts';
 import { awaitApplication } from './progress/settle.ts';
 import { agentWait } from './progress/verdict.ts';
 import { sweepApplication } from './sweep.ts';
 import { listClaims } from './volumes.ts';
+
+/** What the same deploy has made before, if anything. Throws if another application has the name. */
+export async function findSameApplication(
+  model: Model,
+  wanted: ApplicationRecord,
+  signal: AbortSignal,
+): Promise<ApplicationRecord | undefined> {
+  const existing = await readRecord(model.kube, recordAddress(model, wanted.name), signal);
+  if (!existing) return undefined;
+  refuseDying(existing);
+  const essence = ({ revision, resolutions, origin, charm, files, ...rest }: ApplicationRecord): object => ({
+    ...rest,
+    charm: charm.sha256,
+    files: hashesOf(files),
+  });
+  if (isSameRecord(essence(existing), essence(wanted))) return existing;
+  throw new InputError(
+    'application-exists',
+    `There is already an application "${wanted.name}", with another charm or other settings.`,
+    {
+      remedy: 'Give this one another name, or change that one with `slipway app config`, `scale` or `refresh`.',
+    },
+  );
+}
 
 /** Kubernetes lets nobody grant a right that they lack. */
 export function rightsToTrust({ trust }: Layout): Right[] {
@@ -70,8 +96,8 @@ function failOnRefusedPod(
   );
 }
 
-/** `isNew` is false when the same deploy is run again, which only makes what is missing. */
-export function startStep(model: Model, record: ApplicationRecord, isNew: boolean): Step {
+/** When the same deploy is run again, it only makes what is missing. */
+export function startStep(model: Model, record: ApplicationRecord): Step {
   const { kube } = model;
   const { name, trust, charm } = record;
   const layout = layoutOf(model, record);
@@ -81,6 +107,8 @@ export function startStep(model: Model, record: ApplicationRecord, isNew: boolea
     title: isSidecar ? 'Start the units' : 'Start the operator',
     async run(context): Promise<void> {
       const { signal } = context;
+      // Asked again: another deploy may have come in between, whose application a rollback must not take away.
+      const isNew = !(await findSameApplication(model, record, signal));
       const transaction = context.resources.use(new Transaction(kube, applicationOwner(model, name)));
       // What exists stays as it is, since an upgrade or the charm may have changed it.
       const provide = async <Stored extends KubeObject>(object: KubeObject): Promise<Stored> =>

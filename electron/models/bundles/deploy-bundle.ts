@@ -1,13 +1,16 @@
 import { basename } from 'node:path';
 import { InputError } from '../../../shared/errors.ts';
 import type { BundlePlan } from '../../../shared/models/bundle.ts';
+import type { ApplicationRecord } from '../../../shared/models/records.ts';
 import { relationText } from '../../../shared/models/relations.ts';
 import type { ModelRef } from '../../../shared/models/views.ts';
 import { together } from '../../process/wait.ts';
 import type { Run, Step, StepContext } from '../../runs/run.ts';
 import { checkingSignal, openOwnModel, type OperationOptions } from '../applications/application.ts';
+import { uploadStep } from '../applications/charm-run.ts';
 import type { PlannedDeploy } from '../applications/deploy.ts';
 import { awaitSettled, type SettledResult, settledResult } from '../applications/progress/settle.ts';
+import { checkStep, startStep } from '../applications/start.ts';
 import { beginModelRun } from '../model-run.ts';
 import type { Model } from '../open-model.ts';
 import { createRelation } from '../relations/records.ts';
@@ -33,34 +36,30 @@ function requireTrust({ applications }: Bundle): void {
 }
 
 /** One application's step inside the bundle's. */
-function runFor({ record }: PlannedDeploy, step: Step, context: StepContext): Promise<void> {
+function runFor({ name }: ApplicationRecord, step: Step, context: StepContext): Promise<void> {
   return step.run({
     ...context,
     showTree: () => undefined,
-    note: (text) => context.note(`${record.name}: ${text}`),
-    waitingFor: (what) => context.waitingFor(`${record.name}: ${what}`),
+    note: (text) => context.note(`${name}: ${text}`),
+    waitingFor: (what) => context.waitingFor(`${name}: ${what}`),
   });
 }
 
 /** Every application is checked before the first is touched, and they start side by side. */
 function bundleSteps(model: Model, { plan, applications, relations }: PreparedBundle): Step[] {
+  const records = applications.map(({ record }) => record);
   async function check(context: StepContext): Promise<void> {
     for (const note of plan.notes) context.note(note);
-    for (const application of applications)
-      for (const step of application.steps.slice(0, 1)) await runFor(application, step, context);
+    for (const record of records) await runFor(record, checkStep(model, record), context);
   }
   const supply = (application: PlannedDeploy): Step => ({
     id: `supply-${application.record.name}`,
     title: `Supply the charm and images of ${application.record.name}`,
-    async run(context): Promise<void> {
-      for (const step of application.steps.slice(1, -1)) await runFor(application, step, context);
-    },
+    run: (context) => runFor(application.record, uploadStep(model, application, records), context),
   });
   function start(context: StepContext): Promise<void> {
-    const starts = applications.flatMap((application) =>
-      application.steps
-        .slice(-1)
-        .map((step) => (signal: AbortSignal) => runFor(application, step, { ...context, signal })),
+    const starts = records.map(
+      (record) => (signal: AbortSignal) => runFor(record, startStep(model, record), { ...context, signal }),
     );
     return together(starts, context.signal);
   }
@@ -68,7 +67,7 @@ function bundleSteps(model: Model, { plan, applications, relations }: PreparedBu
     for (const pairing of relations) await createRelation(model, pairing, signal);
   }
   async function settle(context: StepContext): Promise<void> {
-    const revisions = new Map(applications.map(({ record }) => [record.name, record.revision]));
+    const revisions = new Map(records.map(({ name, revision }) => [name, revision]));
     for (const { application } of relations.flatMap(({ ends }) => ends))
       if (!revisions.has(application)) revisions.set(application, 0);
     const settled = await awaitSettled(model, Object.fromEntries(revisions), context);

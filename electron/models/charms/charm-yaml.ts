@@ -19,6 +19,11 @@ function wording(issue: z.core.$ZodRawIssue): string | undefined {
   return undefined;
 }
 
+/** Some of the parser's messages end by quoting the text, which may be a password. */
+function withoutQuote(message: string): string {
+  return message.replace(/((?<=\S): | \\).*/s, '');
+}
+
 function depthWithin(value: unknown, limit: number): boolean {
   if (typeof value !== 'object' || value === null) return true;
   return limit > 0 && Object.values(value).every((inner) => depthWithin(inner, limit - 1));
@@ -43,7 +48,9 @@ export class CharmYaml {
     if (error) {
       const line = text.split('\n')[this.#lines.linePos(error.pos[0]).line - 1] ?? '';
       const why =
-        error.code === 'MULTIPLE_DOCS' ? 'it holds more than one document' : (pastingFault(line) ?? error.message);
+        error.code === 'MULTIPLE_DOCS'
+          ? 'it holds more than one document'
+          : (pastingFault(line) ?? withoutQuote(error.message));
       throw this.#refuse(`${this.#placeAt(error.pos[0])}: This is not valid YAML: ${why}.`);
     }
     this.typed = this.#value();
@@ -52,6 +59,10 @@ export class CharmYaml {
         // Such a line is valid, but is no longer under the key that it seems to be under.
         if (place === 'key' && node.source?.startsWith('\u00A0'))
           throw refuse(`${this.#placeAt(node.range?.[0] ?? 0)}: The line is indented with no-break spaces.`);
+        if (node.tag?.startsWith('!'))
+          throw refuse(
+            `${this.#placeAt(node.range?.[0] ?? 0)}: YAML reads a leading "!" as a tag. Put the value in quotes.`,
+          );
         if (typeof node.value === 'number' || typeof node.value === 'boolean') node.value = node.source;
       },
     });
@@ -78,7 +89,7 @@ export class CharmYaml {
     try {
       value = this.#document.toJS();
     } catch (error) {
-      throw this.#refuse(`${this.#name}: This is not valid YAML: ${messageOf(error)}.`);
+      throw this.#refuse(`${this.#name}: This is not valid YAML: ${withoutQuote(messageOf(error))}.`);
     }
     if (!depthWithin(value, MAX_DEPTH)) throw this.refusal([], `nests deeper than ${MAX_DEPTH} levels, the limit`);
     return value;

@@ -33,12 +33,24 @@ async function pythonWithPip(workshop: Workshop): Promise<string> {
   return join(scratch, 'python', 'bin', 'python3');
 }
 
-/** pip judges markers such as `python_version < "3.11"` by the Python that runs it, whatever it installs for. */
-const PIP_FOR_ANOTHER_SYSTEM = `
+/**
+ * pip, but for three things that it has no flag for. It judges markers such as `python_version < "3.11"` by the Python
+ * that runs it. It builds a source that a list or a wheel names by its address, even when told to take only wheels.
+ * And it puts the user's variables wherever a list says `${NAME}`.
+ */
+const PIP_FOR_CHARMS = `
 import json, runpy, sys
 from pip._vendor.packaging import markers
 environment = {**markers.default_environment(), **json.loads(sys.argv.pop(1))}
 markers.default_environment = environment.copy
+
+from pip._internal.req import req_file
+from pip._internal.distributions.sdist import SourceDistribution
+from pip._internal.exceptions import InstallationError
+def refuse(self, *args, **options):
+    raise InstallationError(f"{self.req} is not a wheel.")
+SourceDistribution.prepare_distribution_metadata = refuse
+req_file.expand_env_variables = lambda lines: lines
 runpy.run_module("pip", run_name="__main__")
 `;
 
@@ -59,7 +71,7 @@ function pipFor(python: Python): string[] {
   const platforms = [...glibcs, 'manylinux2014'].map((platform) => `--platform=${platform}_${cpu}`);
   // Wheels only, so that none of the charm's code runs on this machine.
   const wheels = ['--only-binary=:all:', `--python-version=${version}`, ...platforms];
-  return ['-c', PIP_FOR_ANOTHER_SYSTEM, JSON.stringify(markers), 'install', ...wheels];
+  return ['-c', PIP_FOR_CHARMS, JSON.stringify(markers), 'install', ...wheels];
 }
 
 async function install(list: LibraryList, python: Python, workshop: Workshop): Promise<void> {

@@ -62,7 +62,7 @@ function pinsOf(lock: z.infer<typeof Lock> | undefined): string[] {
     });
 }
 
-/** pip would build these, and so run their code on this machine, even when told to take only wheels. */
+/** Building these would run their code on this machine. pip is kept from that too, but only after downloading them. */
 function refuseSources(name: string, requirements: string): void {
   for (const written of requirements.replaceAll(/\\\r?\n/g, '').split('\n')) {
     const line = written.replace(/(^|\s)#.*/, '').trim();

@@ -1,9 +1,9 @@
 import { AGENT_VERSION, LOCAL_REPOSITORY, pythonOfImage, PYTHONS } from '../../../shared/models/agent-image.ts';
+import type { RegistryCredentials } from '../../kube/pull-secret.ts';
 import { agentImages, assembleBase, ownBuild } from './agent-images.ts';
 import type { ImageContext } from './image-context.ts';
 import { loadImages } from './load-images.ts';
 import { pushImage } from './push-image.ts';
-import type { RegistryCredentials } from './registry.ts';
 
 export interface ImageRequest {
   localCluster?: string;

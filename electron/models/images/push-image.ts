@@ -1,6 +1,7 @@
 import type { AssembledImage, ImageBlob } from '../../components/install/oci-archive.ts';
+import type { RegistryCredentials } from '../../kube/pull-secret.ts';
 import type { ImageContext } from './image-context.ts';
-import { Registry, type RegistryCredentials } from './registry.ts';
+import { Registry } from './registry.ts';
 
 /** Sends only what the repository lacks. The tag moves last, so a push that fails leaves it as it was. */
 export async function pushImage(

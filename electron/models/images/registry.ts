@@ -1,17 +1,14 @@
 // One repository of an OCI registry, with either kind of login that registries use.
 import http, { type IncomingHttpHeaders } from 'node:http';
 import https from 'node:https';
-import { text as readText } from 'node:stream/consumers';
 import { codeOf, InputError, messageOf, SlipwayError } from '../../../shared/errors.ts';
+import type { RegistryCredentials } from '../../kube/pull-secret.ts';
 
 const SILENCE_LIMIT_MS = 120_000;
+/** All that is read of an answer is a token or an error. */
+const MAX_ANSWER_BYTES = 1024 ** 2;
 const LOOPBACK_HOST = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const PATH_PART = /^[a-z\d]+(([._]|__|-+)[a-z\d]+)*$/;
-
-export interface RegistryCredentials {
-  username: string;
-  password: string;
-}
 
 interface Message {
   headers?: Record<string, string>;
@@ -108,12 +105,13 @@ export class Registry {
         sent.on('timeout', () => sent.destroy(new Error('it stopped answering'))).on('error', reject);
         sent.end(body);
       });
-      return { url, status: response.statusCode ?? 0, headers: response.headers, text: await readText(response) };
+      return { url, status: response.statusCode ?? 0, headers: response.headers, text: await startOf(response) };
     } catch (cause) {
       this.#signal.throwIfAborted();
       throw new SlipwayError('registry-unreachable', `Cannot reach ${url.host}: ${messageOf(cause).trim()}`, {
         cause,
-        remedy: "Check the repository's address. For a private authority, name its certificate in the extra-ca setting or NODE_EXTRA_CA_CERTS.",
+        remedy:
+          "Check the repository's address. For a private authority, name its certificate in the extra-ca setting or NODE_EXTRA_CA_CERTS.",
       });
     }
   }
@@ -134,6 +132,15 @@ export class Registry {
       remedy: 'Check that it is an OCI registry, that the repository exists and that it has room.',
     });
   }
+}
+
+async function startOf(response: AsyncIterable<Buffer>): Promise<string> {
+  let received = Buffer.alloc(0);
+  for await (const chunk of response) {
+    received = Buffer.concat([received, chunk]);
+    if (received.length > MAX_ANSWER_BYTES) break;
+  }
+  return received.toString();
 }
 
 function isLoopback(url: URL): boolean {

@@ -1,5 +1,6 @@
 // The objects of a model, in the order in which they are made.
 import { AGENT_CONF_FORMAT, MODEL_KEY_FILES, type ModelAgentConf } from '../../../shared/models/agent-conf.ts';
+import { agentImage } from '../../../shared/models/agent-image.ts';
 import { labelKeys, managedLabels, modelOperatorSelector, namespaceSelector } from '../../../shared/models/labels.ts';
 import {
   agentConfKey,
@@ -8,14 +9,13 @@ import {
   modelTag,
   PULL_SECRET,
 } from '../../../shared/models/names.ts';
-import { base64 } from '../../kube/kubeconfig.ts';
 import { CONFIG_MAP, type Manifest, NAMESPACE, SECRET, secretData, SERVICE, VOLUME_CLAIM } from '../../kube/objects.ts';
+import { pullSecretBody, type RegistryCredentials, registryOf } from '../../kube/pull-secret.ts';
 import type { KeyPair } from '../../system/certificates.ts';
-import { repositoryUrl } from '../images/registry.ts';
 import { CHARMS_CLAIM, modelDeployment, PORT_NAME } from './deployment.ts';
 import { AUTHORITY_SECRET } from './keys.ts';
 import { execRbac, operatorRbac } from './rbac.ts';
-import { header, type ModelSpec, type RegistryCredentials } from './spec.ts';
+import { header, type ModelSpec } from './spec.ts';
 
 const CHARMS_VOLUME_SIZE = '2Gi';
 
@@ -46,13 +46,9 @@ function keySecret(spec: ModelSpec, name: string, { cert, key }: KeyPair, more: 
   return { ...header(spec, SECRET, name), type: 'kubernetes.io/tls', data };
 }
 
-function pullSecret(spec: ModelSpec, { username, password }: RegistryCredentials): Manifest {
-  const { host } = repositoryUrl(`${spec.images.repository}/jujud-operator`);
-  // The kubelet knows Docker Hub's login by this name only.
-  const registry = host === 'registry-1.docker.io' ? 'https://index.docker.io/v1/' : host;
-  const config = { auths: { [registry]: { username, password, auth: base64(`${username}:${password}`) } } };
-  const data = secretData({ '.dockerconfigjson': JSON.stringify(config) });
-  return { ...header(spec, SECRET, PULL_SECRET), type: 'kubernetes.io/dockerconfigjson', data };
+function pullSecret(spec: ModelSpec, login: RegistryCredentials): Manifest {
+  const registry = registryOf(agentImage(spec.images.repository));
+  return { ...header(spec, SECRET, PULL_SECRET), ...pullSecretBody({ [registry]: login }) };
 }
 
 function charmsClaim(spec: ModelSpec): Manifest {

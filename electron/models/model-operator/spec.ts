@@ -1,12 +1,8 @@
 import { type Labels, managedLabels, modelOperatorSelector } from '../../../shared/models/labels.ts';
 import type { Kind, KubeObject } from '../../kube/objects.ts';
+import type { RegistryCredentials } from '../../kube/pull-secret.ts';
 import type { ModelKeys } from './keys.ts';
 import type { ModelImages } from './summary.ts';
-
-export interface RegistryCredentials {
-  username: string;
-  password: string;
-}
 
 /** All that the model operator's objects are made from. */
 export interface ModelSpec {

@@ -1,5 +1,6 @@
-import { reference, SECRET, textIn } from '../../kube/objects.ts';
-import type { RegistryCredentials } from '../images/registry.ts';
+import { agentImage } from '../../../shared/models/agent-image.ts';
+import { reference, SECRET } from '../../kube/objects.ts';
+import { loginFor, type RegistryCredentials } from '../../kube/pull-secret.ts';
 import type { Model } from '../open-model.ts';
 
 /** The login that the model pulls from this repository's registry with. */
@@ -9,11 +10,5 @@ export async function pullCredentials(
   signal: AbortSignal,
 ): Promise<RegistryCredentials | undefined> {
   if (!images.pullSecret) return undefined;
-  const text = textIn(await kube.find(reference(SECRET, images.pullSecret, name), signal), '.dockerconfigjson');
-  try {
-    const { auths } = JSON.parse(text ?? '') as { auths: Record<string, RegistryCredentials> };
-    return auths[repository.replace(/\/.*/, '')];
-  } catch {
-    return undefined; // a parser's message would quote the password
-  }
+  return loginFor(agentImage(repository), await kube.find(reference(SECRET, images.pullSecret, name), signal));
 }

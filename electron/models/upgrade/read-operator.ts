@@ -64,7 +64,9 @@ export async function findOperator(
   for (const legacyNames of [true, false]) {
     const wanted = reference(STATEFUL_SET, operatorName(application, legacyNames), model.name);
     const statefulSet = await model.kube.find<Workload>(wanted, signal);
-    if (statefulSet) return { statefulSet, legacyNames };
+    // It may be that of another application, whose own name ends in -operator.
+    const owner = statefulSet?.metadata.labels?.[APPLICATION_LABEL] ?? application;
+    if (statefulSet && owner === application) return { statefulSet, legacyNames };
   }
   return undefined;
 }

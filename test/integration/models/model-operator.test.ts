@@ -157,6 +157,7 @@ test('a charm archive and the webhook outlast the pod, and the view and the logs
   const sha256 = createHash('sha256').update(bytes).digest('hex');
   const archive = home.file('a.charm', bytes);
   await expect(uploadCharm(opened, archive, '0'.repeat(64), signal)).rejects.toThrow(`has the SHA-256 ${sha256}`);
+  await expect(uploadCharm(opened, home.file('moved.charm'), sha256, signal)).rejects.toThrow('moved or deleted');
   await uploadCharm(opened, archive, sha256, signal);
 
   const views: ModelView[] = [];
@@ -237,7 +238,12 @@ test('a namespace with the legacy label gets legacy labels, and is left as it wa
   await expect.poll(() => labelsFrom('older', 'db'), SOON).toEqual(stampOf('db'));
   expect((await model('list')).models).toMatchObject([{ name: 'older', legacyLabels: true }, { name: 'shop' }]);
 
+  const labels = { 'slipway.io/creator': 'db', 'slipway.io/creator-model': metadata.labels['slipway.io/model'] };
+  const charmMade = { apiVersion: 'networking.k8s.io/v1', kind: 'NetworkPolicy', spec: { podSelector: {} } };
+  await kubectl.apply({ ...charmMade, metadata: { name: 'made', namespace: 'older', labels } });
+
   await model('remove', 'older', '--yes');
+  expect((await kubectl.json('get', 'networkpolicies', '-n', 'older')).items).toEqual([]);
   expect(await contentsOf(kubectl, 'older')).toEqual(before);
 });
 

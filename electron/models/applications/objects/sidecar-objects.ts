@@ -12,17 +12,14 @@ import {
   sidecarRules,
   sidecarStatefulSet,
 } from '../../../../shared/models/sidecar-pod.ts';
-import { base64 } from '../../../kube/kubeconfig.ts';
 import { type Manifest, SECRET, secretData, SERVICE } from '../../../kube/objects.ts';
+import { DOCKER_HUB, registryOf, pullSecretBody } from '../../../kube/pull-secret.ts';
 import type { Model } from '../../open-model.ts';
 import { Manifests } from './manifests.ts';
 
-const DOCKER_HUB = 'https://index.docker.io/v1/';
-
 /** With its path, since two images of one registry may each have their own login. */
 function loginKey(image: string): string {
-  const hasHost = /^([^/]*[.:][^/]*|localhost)\//.test(image) && !image.startsWith('docker.io/');
-  return hasHost ? image.replace(/(:[\w.-]+)?(@.*)?$/, '') : DOCKER_HUB;
+  return registryOf(image) === DOCKER_HUB ? DOCKER_HUB : image.replace(/(:[\w.-]+)?(@.*)?$/, '');
 }
 
 export class SidecarObjects {
@@ -64,14 +61,13 @@ export class SidecarObjects {
 
   /** None unless an image has a login. */
   pullSecrets(): Manifest[] {
-    const auths = Object.values(this.#record.resources)
+    const logins = Object.values(this.#record.resources)
       .filter(({ username, password }) => username || password)
-      .map(({ registrypath, username = '', password = '' }) => {
-        return [loginKey(registrypath), { username, password, auth: base64(`${username}:${password}`) }] as const;
-      });
-    if (auths.length === 0) return [];
-    const data = secretData({ '.dockerconfigjson': JSON.stringify({ auths: Object.fromEntries(auths) }) });
-    const body = { type: 'kubernetes.io/dockerconfigjson', data };
+      .map(
+        ({ registrypath, username = '', password = '' }) => [loginKey(registrypath), { username, password }] as const,
+      );
+    if (logins.length === 0) return [];
+    const body = pullSecretBody(Object.fromEntries(logins));
     return [this.#manifests.object(SECRET, resourcePullSecretName(this.#record.name), body)];
   }
 
