@@ -1,6 +1,7 @@
 import { isMap, isPair, isScalar, LineCounter, parseDocument, type Scalar, visit } from 'yaml';
 import { InputError, messageOf } from '../../shared/errors.ts';
 import { type Fields, isFields } from '../../shared/models/maps.ts';
+import { repeatedKeyIn } from '../common/repeated-key.ts';
 import { invalidSpec } from './problems.ts';
 
 const MAX_SPEC_BYTES = 768 * 1024;
@@ -39,12 +40,21 @@ export function readFields(text: string, what: string): Fields {
   if (Buffer.byteLength(text) > MAX_SPEC_BYTES) throw invalidSpec(`${what} is over ${MAX_SPEC_BYTES / 1024} KiB`);
   const lineCounter = new LineCounter();
   try {
-    const document = parseDocument(text, { merge: true, prettyErrors: false, lineCounter, logLevel: 'error' });
+    const document = parseDocument(text, {
+      merge: true,
+      uniqueKeys: false,
+      prettyErrors: false,
+      lineCounter,
+      logLevel: 'error',
+    });
     const [error] = document.errors;
     if (error) {
       const why = error.code.toLowerCase().replaceAll('_', ' ');
       throw invalidSpec(`${what} is not YAML: ${why} on line ${lineCounter.linePos(error.pos[0]).line}`);
     }
+    const repeated = repeatedKeyIn(document);
+    if (repeated !== undefined)
+      throw invalidSpec(`${what} is not YAML: duplicate key on line ${lineCounter.linePos(repeated).line}`);
     if (document.contents && !isMap(document.contents) && document.toJS() !== null)
       throw invalidSpec(`${what} must be a map`);
     visit(document, {

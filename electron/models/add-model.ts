@@ -16,7 +16,7 @@ import { modelNamespace, modelOperatorObjects } from './model-operator/objects.t
 import { planModel } from './model-operator/plan.ts';
 import type { ModelSpec } from './model-operator/spec.ts';
 import { refuseForeignNamespace, surveyModel } from './model-operator/survey.ts';
-import { beginModelRun, type ModelRunOptions } from './model-run.ts';
+import { beginModelRun, type OperationOptions } from './model-run.ts';
 import { deleteAndWait } from './removal.ts';
 import { type ConnectedTarget, connectTarget } from './target.ts';
 import { Transaction } from './transaction.ts';
@@ -98,7 +98,7 @@ function addSteps(target: ConnectedTarget, name: string, asked: AddModelRequest)
 export async function addModel(
   ref: ModelRef,
   request: AddModelRequest = {},
-  { timeoutMs }: ModelRunOptions = {},
+  { timeoutMs }: Pick<OperationOptions, 'timeoutMs'> = {},
 ): Promise<Run> {
   checkName('model', ref.model);
   checkRequest(request);

@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import { SlipwayError } from '../../shared/errors.ts';
 import { applicationOf } from '../../shared/models/names.ts';
 import type { ModelOperation } from '../../shared/runs.ts';
+import { limitSignal } from '../runs/endings.ts';
 import { LogWriter } from '../runs/log-writer.ts';
 import { forgetOldRuns, saveRun } from '../runs/run-store.ts';
 import { Run, type Step } from '../runs/run.ts';
@@ -15,7 +16,14 @@ import { type Claim, Lock, removeDeadClaims } from '../storage/lock.ts';
 import { CHARM_SCRATCH, sweepScratch } from '../storage/scratch.ts';
 import type { Model } from './open-model.ts';
 
-export interface ModelRunOptions {
+export interface OperationOptions {
+  /** The limit for the run, and for the checks before it. */
+  timeoutMs?: number;
+  /** Ends the checks that come before the run. The run has its own `cancel`. */
+  signal?: AbortSignal;
+}
+
+interface ModelRunOptions {
   /** The limit for the whole run. */
   timeoutMs?: number;
   /** The application or unit that it works on. Absent: the model. */
@@ -30,6 +38,12 @@ type Reached = Pick<Model, 'target' | 'name' | 'server'>;
 const UNLOCKED = new Set<ModelOperation>(['run-action', 'exec', 'resolve', 'relate', 'unrelate']);
 
 const KEPT_MODELS = 50;
+
+/** For the checks before a run, which are outside its time limit. */
+export function checkingSignal({ timeoutMs = timeLimitMs(), signal }: OperationOptions): AbortSignal {
+  const limit = limitSignal(timeoutMs, 'the checks before the first step');
+  return signal ? AbortSignal.any([signal, limit]) : limit;
+}
 
 /** Where this workstation keeps a model's runs. The model itself is all in its cluster. */
 export function modelFiles(server: string, model: string): { folder: string; runs: string; log: string } {

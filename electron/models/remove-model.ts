@@ -26,7 +26,7 @@ import { watchUntil } from '../process/wait.ts';
 import type { Run, Step, StepContext } from '../runs/run.ts';
 import { clusterRoleName } from './model-operator/rbac.ts';
 import { ownUuidOf, surveyModel } from './model-operator/survey.ts';
-import { beginModelRun, type ModelRunOptions } from './model-run.ts';
+import { beginModelRun, type OperationOptions } from './model-run.ts';
 import { noSuchModel, refuseJujuModel } from './open-model.ts';
 import { CHARM_MADE, CLUSTER_WIDE, deleteAndWait, IN_MODEL, WITH_PODS } from './removal.ts';
 import { requireRights, type Right, rightsToEnsure, unlessForbidden } from './rights.ts';
@@ -153,7 +153,7 @@ async function removeClusterObjects({ kube, name, uuid }: Removal, { signal, not
 /** Removes a model with its applications and volumes. `force` runs no hooks. Run again, it finishes an interrupted removal. */
 export async function removeModel(
   removal: Removal,
-  { force, timeoutMs }: ModelRunOptions & { force?: boolean } = {},
+  { force, timeoutMs }: Pick<OperationOptions, 'timeoutMs'> & { force?: boolean } = {},
 ): Promise<Run> {
   const { kube, name } = removal;
   const retire: Step = {

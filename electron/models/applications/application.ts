@@ -6,30 +6,15 @@ import { type ApplicationRecord, RECORDS } from '../../../shared/models/records.
 import type { ModelRef } from '../../../shared/models/views.ts';
 import { suggestion } from '../../../shared/suggestion.ts';
 import { listRecords, readRecord, type RecordAddress, updateRecord } from '../../kube/records.ts';
-import { limitSignal } from '../../runs/endings.ts';
-import { timeLimitMs } from '../../settings/current.ts';
 import { type Model, openModel, refuseJujuModel } from '../open-model.ts';
 
 const MAX_UNITS = 500;
 /** A Secret holds 1 MiB. */
 const MAX_RECORD_BYTES = 900 * 1024;
 
-export interface OperationOptions {
-  /** The limit for the run, and for the checks before it. */
-  timeoutMs?: number;
-  /** Ends the checks that come before the run. The run has its own `cancel`. */
-  signal?: AbortSignal;
-}
-
 export interface Application {
   model: Model;
   record: ApplicationRecord;
-}
-
-/** For the checks before a run, which are outside its time limit. */
-export function checkingSignal({ timeoutMs = timeLimitMs(), signal }: OperationOptions): AbortSignal {
-  const limit = limitSignal(timeoutMs, 'the checks before the first step');
-  return signal ? AbortSignal.any([signal, limit]) : limit;
 }
 
 export function recordAddress(model: Model, name: string): RecordAddress<'application'> {

@@ -3,7 +3,7 @@ import { optionNamed, parseConfig } from '../../../shared/models/config.ts';
 import type { ModelRef } from '../../../shared/models/views.ts';
 import { readRecord } from '../../kube/records.ts';
 import type { Run, Step, StepContext } from '../../runs/run.ts';
-import { beginModelRun } from '../model-run.ts';
+import { beginModelRun, checkingSignal, type OperationOptions } from '../model-run.ts';
 import type { Model } from '../open-model.ts';
 import { requireRights } from '../rights.ts';
 import { Transaction } from '../transaction.ts';
@@ -12,9 +12,7 @@ import {
   type Change,
   changeApplication,
   changed,
-  checkingSignal,
   openApplication,
-  type OperationOptions,
   recordAddress,
   refuseDying,
 } from './application.ts';

@@ -4,17 +4,10 @@ import type { ModelRef } from '../../../shared/models/views.ts';
 import { reference, STATEFUL_SET } from '../../kube/objects.ts';
 import { readRecord } from '../../kube/records.ts';
 import type { Run, Step, StepContext } from '../../runs/run.ts';
-import { beginModelRun, removeRunRemnants } from '../model-run.ts';
+import { beginModelRun, checkingSignal, type OperationOptions, removeRunRemnants } from '../model-run.ts';
 import type { Model } from '../open-model.ts';
 import { awaitRelationsEnded, endRelationsOf } from '../relations/life-cycle.ts';
-import {
-  changeApplication,
-  checkingSignal,
-  noSuchApplication,
-  openOwnModel,
-  type OperationOptions,
-  recordAddress,
-} from './application.ts';
+import { changeApplication, noSuchApplication, openOwnModel, recordAddress } from './application.ts';
 import type { Observed } from './progress/observe.ts';
 import { awaitApplication } from './progress/settle.ts';
 import { agentWait, hookFailure, isSidecar, throwOperatorError, type Wait } from './progress/verdict.ts';

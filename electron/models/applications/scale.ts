@@ -1,11 +1,11 @@
-import { APPLICATION_LABEL } from '../../../shared/models/records.ts';
 import type { Workload } from '../../../shared/models/pods.ts';
+import { APPLICATION_LABEL } from '../../../shared/models/records.ts';
 import type { ModelRef } from '../../../shared/models/views.ts';
 import { type KubeObject, reference, SECRET, STATEFUL_SET } from '../../kube/objects.ts';
 import type { Run, Step } from '../../runs/run.ts';
-import { beginModelRun } from '../model-run.ts';
+import { beginModelRun, checkingSignal, type OperationOptions } from '../model-run.ts';
 import { deleteAndWait } from '../removal.ts';
-import { type Application, checkingSignal, checkScale, openApplication, type OperationOptions } from './application.ts';
+import { type Application, checkScale, openApplication } from './application.ts';
 import { changeSteps } from './change.ts';
 import { listClaims, unitOfClaim } from './volumes.ts';
 

@@ -14,8 +14,8 @@ import {
 } from '../../kube/records.ts';
 import { pollUntil, watchUntil } from '../../process/wait.ts';
 import type { Run, Step, StepContext } from '../../runs/run.ts';
-import { beginModelRun } from '../model-run.ts';
-import { checkingSignal, type OperationOptions, refuseDying } from './application.ts';
+import { beginModelRun, checkingSignal, type OperationOptions } from '../model-run.ts';
+import { refuseDying } from './application.ts';
 import { observeApplication, type Observed } from './progress/observe.ts';
 import { agentWait, throwOperatorError } from './progress/verdict.ts';
 import { openUnit, type Unit } from './unit.ts';

@@ -1,6 +1,7 @@
 // A YAML file of a charm's or for one, with errors that name the line and the field.
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import * as z from 'zod/mini';
+import { repeatedKeyIn } from '../../../agent/common/repeated-key.ts';
 import { type InputError, messageOf } from '../../../shared/errors.ts';
 import { invalidCharm } from '../../../shared/models/charm-entries.ts';
 import { pastingFault } from '../../storage/user-files.ts';
@@ -42,7 +43,13 @@ export class CharmYaml {
   constructor(name: string, text: string, refuse: (why: string) => InputError = invalidCharm) {
     this.#refuse = refuse;
     this.#name = name;
-    const options = { lineCounter: this.#lines, merge: true, prettyErrors: false, logLevel: 'error' } as const;
+    const options = {
+      lineCounter: this.#lines,
+      merge: true,
+      uniqueKeys: false,
+      prettyErrors: false,
+      logLevel: 'error',
+    } as const;
     this.#document = parseDocument(text, options);
     const [error] = this.#document.errors;
     if (error) {
@@ -54,6 +61,9 @@ export class CharmYaml {
       throw this.#refuse(`${this.#placeAt(error.pos[0])}: This is not valid YAML: ${why}.`);
     }
     this.typed = this.#value();
+    const repeated = repeatedKeyIn(this.#document);
+    if (repeated !== undefined)
+      throw refuse(`${this.#placeAt(repeated)}: This is not valid YAML: Map keys must be unique.`);
     visit(this.#document, {
       Scalar: (place, node) => {
         // Such a line is valid, but is no longer under the key that it seems to be under.

@@ -34,5 +34,8 @@ export async function writeArchive(
       );
   }
   zip.end();
-  await pipeline(output, createWriteStream(file), { signal });
+  await pipeline(output, createWriteStream(file), { signal }).catch((error: unknown) => {
+    signal?.throwIfAborted(); // its reason says why, which an AbortError does not
+    throw error;
+  });
 }

@@ -8,16 +8,9 @@ import type { ModelRef } from '../../../shared/models/views.ts';
 import { listRecords } from '../../kube/records.ts';
 import { finishRelation, listRelations } from '../../kube/relations.ts';
 import type { Run, Step } from '../../runs/run.ts';
-import {
-  applicationAmong,
-  checkingSignal,
-  listApplications,
-  openOwnModel,
-  type OperationOptions,
-  refuseDying,
-} from '../applications/application.ts';
+import { applicationAmong, listApplications, openOwnModel, refuseDying } from '../applications/application.ts';
 import { awaitSettled, type SettledResult, settledResult } from '../applications/progress/settle.ts';
-import { beginModelRun } from '../model-run.ts';
+import { beginModelRun, checkingSignal, type OperationOptions } from '../model-run.ts';
 import type { Model } from '../open-model.ts';
 import { checkRoom, createRelation, endRelation, placeOf, relatable } from './records.ts';
 

@@ -1,15 +1,12 @@
 import type { UpgradePlan, UpgradeRequest } from '../../../shared/models/upgrade.ts';
 import type { ModelRef } from '../../../shared/models/views.ts';
 import type { Run } from '../../runs/run.ts';
-import { beginModelRun } from '../model-run.ts';
+import { beginModelRun, checkingSignal, type OperationOptions } from '../model-run.ts';
 import { openModel } from '../open-model.ts';
 import { prepareUpgrade } from './plan.ts';
 import { upgradeSteps } from './steps.ts';
 
-export interface UpgradeOptions {
-  timeoutMs?: number;
-  /** Ends the planning. The run is cancelled through itself. */
-  signal?: AbortSignal;
+export interface UpgradeOptions extends OperationOptions {
   /** Hears the plan that the run follows, before it changes anything. */
   onPlan?: (plan: UpgradePlan) => void;
 }
@@ -20,7 +17,8 @@ export async function planUpgrade(ref: ModelRef, request: UpgradeRequest, signal
 }
 
 async function begin(ref: ModelRef, request: UpgradeRequest, options: UpgradeOptions): Promise<Run> {
-  const { timeoutMs, signal, onPlan } = options;
+  const { timeoutMs, onPlan } = options;
+  const signal = checkingSignal(options);
   const model = await openModel(ref, signal);
   const upgrade = await prepareUpgrade(model, request, signal);
   onPlan?.(upgrade.plan);

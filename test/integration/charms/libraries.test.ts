@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { installLibraries } from '../../../electron/models/charms/libraries.ts';
 import { textEntry, writeArchive } from '../../../electron/models/charms/write-archive.ts';
-import { writeCharm } from '../../support/charms.ts';
+import { writeCharm } from '../../support/models/charms.ts';
 import { temporaryFolder } from '../../unit/components/fixtures.ts';
 
 const { signal } = new AbortController();

@@ -11,9 +11,9 @@ import { sha256 } from '../../../electron/components/hash.ts';
 import type { Step } from '../../../electron/runs/run.ts';
 import { CharmInfo } from '../../../shared/models/charm.ts';
 import { APPLICATION_LABEL } from '../../../shared/models/records.ts';
-import { TestModel } from '../../support/model.ts';
+import { TestModel } from '../../support/models/model.ts';
 import { startFaultyRelay } from '../../support/relays.ts';
-import { applicationRecord, charmInfo } from '../../support/workloads.ts';
+import { applicationRecord, charmInfo } from '../../support/models/workloads.ts';
 
 const shop = new TestModel();
 const { signal } = new AbortController();

@@ -132,3 +132,8 @@ test('a folder may not link to what is outside it', async () => {
   symlinkSync('../elsewhere', join(folder, 'lib'));
   expect(await refusalOf(packCharm(folder, signal))).toMatch(/link "lib"/);
 });
+
+test('packing that is cut short ends with the reason for that', async () => {
+  const reason = new Error('out of time');
+  await expect(packCharm(folderOf(SMALLEST), AbortSignal.abort(reason))).rejects.toBe(reason);
+});
