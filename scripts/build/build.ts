@@ -12,6 +12,7 @@ const COMMON_INPUTS = [
   'package-lock.json',
   'scripts/build/build.ts',
   'scripts/build/go-modules.ts',
+  'scripts/build/required-builtins.ts',
   'scripts/build/targets.ts',
 ];
 
@@ -64,7 +65,7 @@ async function bundle(options: Bundle, root: string): Promise<Bundled> {
       write: false,
       metafile: true,
       logLevel: 'warning',
-      plugins: [inlineGoModules],
+      plugins: [inlineGoModules, ...(options.plugins ?? [])],
     });
     const inputs = Object.keys(metafile.inputs).filter(
       (file) => !file.includes('node_modules/') && existsSync(join(root, file)),
@@ -85,7 +86,7 @@ function isChunk(path: string): boolean {
 /** A program that is running still loads the chunks of the build that it started from, so those stay a while. */
 function removeOldChunks(root: string, justReplaced: readonly string[]): void {
   const inUse = new Set([...justReplaced, ...Object.keys(TARGETS).flatMap((name) => stampedFiles(root, name))]);
-  for (const chunk of readdirSync(join(root, 'dist')).filter(isChunk)) {
+  for (const chunk of readdirSync(join(root, 'dist'), { recursive: true, encoding: 'utf8' }).filter(isChunk)) {
     const path = join(root, 'dist', chunk);
     const isOld = (modified(path) ?? Infinity) < Date.now() - DAY_MS;
     if (isOld && !inUse.has(join('dist', chunk))) rmSync(path, { force: true });

@@ -1,4 +1,5 @@
 import type { BuildOptions } from 'esbuild';
+import { requiredBuiltins } from './required-builtins.ts';
 
 export const TARGET_NAMES = ['cli', 'local', 'agent', 'window'] as const;
 export type TargetName = (typeof TARGET_NAMES)[number];
@@ -15,6 +16,7 @@ const FOR_NODE: BuildOptions = {
   },
   // Less to parse at every start, while stack traces keep their names.
   minifySyntax: true,
+  plugins: [requiredBuiltins],
 };
 
 /** Chunks sit beside their entry point, so that import.meta.dirname is dist/ in all of them. */
@@ -31,12 +33,11 @@ export const TARGETS: Record<TargetName, Bundle[]> = {
   local: [
     singleFile('local-provider', 'electron/platforms/local/provider/main.ts'),
     singleFile('local-guest', 'electron/platforms/local/guest/main.ts'),
-    singleFile('drop-cgroups', 'electron/platforms/local/guest/drop-cgroups.ts'),
   ],
   // Whitespace is source text too, which V8 keeps in memory for as long as an operator runs.
   agent: [{ ...singleFile('agent', 'agent/main.ts'), minifyWhitespace: true, lineLimit: 200 }],
   window: [
-    { ...lazy('main', 'electron/app/main.ts'), external: ['electron'] },
+    { ...lazy('main', 'electron/app/main.ts'), external: ['electron'], minifyWhitespace: true, lineLimit: 200 },
     {
       // A sandboxed preload script cannot be an ES module.
       entryPoints: { preload: 'electron/preload/index.ts' },
@@ -47,6 +48,8 @@ export const TARGETS: Record<TargetName, Bundle[]> = {
     {
       entryPoints: { 'renderer/main': 'renderer/main.tsx', 'renderer/index': 'renderer/index.html' },
       format: 'esm',
+      splitting: true,
+      chunkNames: 'renderer/page-chunk-[hash]',
       jsx: 'automatic',
       minify: true,
       define: { 'process.env.NODE_ENV': '"production"' },

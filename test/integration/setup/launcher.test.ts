@@ -23,7 +23,6 @@ function newCheckout() {
     'agent/main.ts': '',
     'electron/platforms/local/provider/main.ts': '',
     'electron/platforms/local/guest/main.ts': '',
-    'electron/platforms/local/guest/drop-cgroups.ts': '',
   });
   const elsewhere = temporaryFolder();
   symlinkSync(join(root, 'scripts/slipway'), join(elsewhere, 'slipway'));

@@ -1,12 +1,10 @@
 // How containerd, runc and the pod network are set up in a node.
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { IMAGES } from '../../../components/pins.ts';
 import { proxyEnvironment } from '../../../process/environment.ts';
 import { LOOPBACK } from '../../../process/ports.ts';
 import { IN_NODE, type Program, REGISTRY_PORT } from '../guest-plan.ts';
 import { UPLINK_CIDR } from '../network.ts';
-import { bundlePath } from '../../../storage/installation.ts';
 import type { PlanInputs } from './control-plane-programs.ts';
 import { hostTool } from './host-tools.ts';
 
@@ -26,26 +24,28 @@ function podNetwork(podCidr: string): object {
   };
 }
 
-/** The node has no cgroup of its own to put pods in, and containerd 2 cannot be told so. */
-function runcWrapper(runtime: string, dropCgroups: string, runc: string): string {
-  return `#!/bin/sh
+/**
+ * The node has no cgroup of its own to put pods in, and containerd 2 cannot be told so. So the two keys that ask for
+ * one get names that runc passes over. A quote inside a JSON string has a backslash before it, so no value can match.
+ */
+export function runcWrapper(runc: string): string {
+  return String.raw`#!/bin/sh
 previous=
 for argument; do
-  [ "$previous" != --bundle ] || ELECTRON_RUN_AS_NODE=1 ${runtime} ${dropCgroups} "$argument/config.json" || exit
+  [ "$previous" != --bundle ] ||
+    sed -i -E 's/([{,]")(cgroupsPath"|resources"):/\1unused-\2:/g' "$argument/config.json" || exit
   previous=$argument
 done
 exec ${runc} "$@"
 `;
 }
 
-/** `runtime` is the guest's path of Node. */
-export async function planContainerd({ boot, settings }: PlanInputs, runtime: string): Promise<Program> {
+export function planContainerd({ boot, settings }: PlanInputs): Program {
   const program = boot.component('bin/containerd', 'containerd', 'bin/containerd');
   for (const name of ['bin/containerd-shim-runc-v2', 'bin/ctr']) boot.component(name, 'containerd', name);
   for (const plugin of CNI_PLUGINS) boot.component(`cni/${plugin}`, 'cni', `bin/${plugin}`);
 
-  const dropCgroups = boot.add('drop-cgroups.mjs', await readFile(bundlePath('drop-cgroups.mjs')));
-  boot.add('bin/runc', runcWrapper(runtime, dropCgroups, boot.expose('host/runc', hostTool('runc'))));
+  boot.add('bin/runc', runcWrapper(boot.expose('host/runc', hostTool('runc'))));
   const networks = boot.addAll('net.d', { '10-pods.conflist': JSON.stringify(podNetwork(settings.podCidr)) });
   boot.add('registries/localhost/hosts.toml', `server = "http://${LOOPBACK}:${REGISTRY_PORT}"\n`);
 

@@ -98,16 +98,11 @@ export function nodeNameOf(cluster: string): string {
   return `${cluster}-node`;
 }
 
-/** `server` is the API server's address in the node, and `runtime` the path of Node there. */
-export async function planNode(
-  inputs: PlanInputs,
-  server: string,
-  runtime: string,
-): Promise<Omit<NodePlan, 'outbound'>> {
+/** `server` is the API server's address in the node. */
+export async function planNode(inputs: PlanInputs, server: string): Promise<Omit<NodePlan, 'outbound'>> {
   const { settings, keys, boot } = inputs;
   const node = { ...inputs, server, name: nodeNameOf(settings.name), dnsAddress: addressIn(settings.serviceCidr, 10) };
-  const [containerd, kubeletProgram, kubeProxyProgram, provisioner] = await Promise.all([
-    planContainerd(inputs, runtime),
+  const [kubeletProgram, kubeProxyProgram, provisioner] = await Promise.all([
     kubelet(node),
     kubeProxy(node),
     accessFor(keys, server, { name: PROVISIONER_USER }),
@@ -116,7 +111,7 @@ export async function planNode(
     name: node.name,
     podCidr: settings.podCidr,
     dnsAddress: node.dnsAddress,
-    containerd,
+    containerd: planContainerd(inputs),
     kubelet: kubeletProgram,
     kubeProxy: kubeProxyProgram,
     provisioner,

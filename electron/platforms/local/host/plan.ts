@@ -73,7 +73,7 @@ export async function prepareGuest(files: MachineFiles, settings: MachineSetting
   }
 
   const runtime = exposeRuntime(boot);
-  const node = await planNode(inputs, controlPlane.admin.server, runtime);
+  const node = await planNode(inputs, controlPlane.admin.server);
   await addSystemFiles(boot, nodeNameOf(settings.name));
   boot.add('fstab', await prepareRoot(files, boot, owner));
   await boot.write(owner);

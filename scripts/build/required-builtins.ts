@@ -1,0 +1,20 @@
+import { isBuiltin } from 'node:module';
+import type { Plugin } from 'esbuild';
+
+const NAME = 'required-builtins';
+
+/**
+ * Loads Node's own modules with `require`. An `import` reads every export, the lazy ones too, so that `node:http`
+ * alone would compile all of `fetch` and `WebSocket` at each start.
+ */
+export const requiredBuiltins: Plugin = {
+  name: NAME,
+  setup(build): void {
+    build.onResolve({ filter: /^(node:)?[a-z\d_/]+$/ }, ({ path, kind }) =>
+      kind === 'import-statement' && isBuiltin(path) ? { path, namespace: NAME } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: NAME }, ({ path }) => ({
+      contents: `module.exports = require(${JSON.stringify(path)});`,
+    }));
+  },
+};
