@@ -27,8 +27,9 @@ export class Management {
   ): Promise<Management> {
     const platform = platformNamed(answers.platform);
     const controllers = await platform.controllers({ folder: store.folder, purpose, answers });
-    const system = systemFor(context, store, { controllers, lean: true });
-    const management = new Management(context, system, await platform.manifests(answers));
+    const manifests = await platform.manifests(answers);
+    const system = systemFor(context, store, { controllers, lean: manifests.map(({ kind }) => kind) });
+    const management = new Management(context, system, manifests);
     await management.#start();
     return management;
   }

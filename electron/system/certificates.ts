@@ -72,25 +72,43 @@ export async function createAuthority(name: string, key?: string): Promise<KeyPa
   return { cert: `${cert.toString('pem')}\n`, key: pemOf(KeyObject.from(keys.privateKey)) };
 }
 
-/** The certificate lasts as long as its authority. */
-export async function issue(authority: KeyPair, { name, group, hosts = [], alsoClient }: Subject): Promise<KeyPair> {
-  const issuer = new x509.X509Certificate(authority.cert);
-  const keys = await crypto.subtle.generateKey(ALGORITHM, true, ['sign', 'verify']);
+interface Issuer {
+  fields: { issuer: x509.Name; notAfter: Date; signingAlgorithm: typeof RSA; signingKey: webcrypto.CryptoKey };
+  keyId: x509.Extension[];
+}
+
+/** Reading an authority's certificate costs as much as issuing one. */
+const issuers = new WeakMap<KeyPair, Issuer>();
+
+function issuerOf(authority: KeyPair): Issuer {
+  const known = issuers.get(authority);
+  if (known) return known;
+  const cert = new x509.X509Certificate(authority.cert);
   const signer = createPrivateKey(authority.key);
   const signingAlgorithm = signer.asymmetricKeyType === 'rsa' ? RSA : ALGORITHM;
+  const signingKey = signer.toCryptoKey(signingAlgorithm, false, ['sign']);
+  const keyId = cert.getExtension(x509.SubjectKeyIdentifierExtension)?.keyId;
+  const issuer = {
+    fields: { issuer: cert.subjectName, notAfter: cert.notAfter, signingAlgorithm, signingKey },
+    keyId: keyId ? [new x509.AuthorityKeyIdentifierExtension(keyId)] : [],
+  };
+  issuers.set(authority, issuer);
+  return issuer;
+}
+
+/** The certificate lasts as long as its authority. */
+export async function issue(authority: KeyPair, { name, group, hosts = [], alsoClient }: Subject): Promise<KeyPair> {
+  const { fields, keyId } = issuerOf(authority);
+  const keys = await crypto.subtle.generateKey(ALGORITHM, true, ['sign', 'verify']);
   const { serverAuth, clientAuth } = x509.ExtendedKeyUsage;
-  const keyId = issuer.getExtension(x509.SubjectKeyIdentifierExtension)?.keyId;
   const serves = hosts.length > 0;
   const alternatives = hosts.map((value) => ({ type: isIP(value) ? ('ip' as const) : ('dns' as const), value }));
   const cert = await x509.X509CertificateGenerator.create({
     ...basics(),
     // As objects, so that no character of a name is read as name syntax.
     subject: new x509.Name([...(group ? [{ O: [{ utf8String: group }] }] : []), { CN: [{ utf8String: name }] }]),
-    issuer: issuer.subjectName,
-    notAfter: issuer.notAfter,
+    ...fields,
     publicKey: keys.publicKey,
-    signingAlgorithm,
-    signingKey: signer.toCryptoKey(signingAlgorithm, false, ['sign']),
     extensions: [
       new x509.BasicConstraintsExtension(false, undefined, true),
       new x509.KeyUsagesExtension(x509.KeyUsageFlags.digitalSignature, true),
@@ -98,7 +116,7 @@ export async function issue(authority: KeyPair, { name, group, hosts = [], alsoC
         ...(serves ? [serverAuth] : []),
         ...(alsoClient || !serves ? [clientAuth] : []),
       ]),
-      ...(keyId ? [new x509.AuthorityKeyIdentifierExtension(keyId)] : []),
+      ...keyId,
       ...(serves ? [new x509.SubjectAlternativeNameExtension(alternatives)] : []),
     ],
   });

@@ -24,6 +24,8 @@ export interface ControllerSetting {
   authority: KeyPair;
   /** Its own temporary folder. */
   folder: string;
+  /** As `prepareController` gave it. */
+  program: string;
   definitions: readonly Definition[];
 }
 
@@ -34,10 +36,17 @@ export async function writeOwnFiles(spec: ControllerSpec, folder: string, signal
   }
 }
 
+/** Does what needs no API server, and returns the path of the program. */
+export async function prepareController(spec: ControllerSpec, folder: string, signal: AbortSignal): Promise<string> {
+  await makePrivateFolder(folder);
+  await writeOwnFiles(spec, folder, signal);
+  return typeof spec.program === 'string' ? spec.program : spec.program(signal);
+}
+
 /** Installs a controller's CRDs and webhooks and gives it credentials; the service returned starts it. */
 export async function installController(
   spec: ControllerSpec,
-  { kube, authority, folder, definitions }: ControllerSetting,
+  { kube, authority, folder, program, definitions }: ControllerSetting,
   signal: AbortSignal,
 ): Promise<ServiceSpec> {
   async function takePorts(until: AbortSignal): Promise<{ health: number; webhook: number }> {
@@ -52,7 +61,6 @@ export async function installController(
     const [serving, client] = await Promise.all([
       issue(authority, { name: spec.name, hosts: LOOPBACK_HOSTS }),
       issue(authority, { name: spec.name, group: ADMIN_GROUP }),
-      makePrivateFolder(folder),
     ]);
     const config = renderKubeconfig(spec.name, { server: kube.server, ca: authority.cert, ...client });
     for (const [name, text] of Object.entries({ ...pairFiles('tls', serving), kubeconfig: config })) {
@@ -61,12 +69,7 @@ export async function installController(
   }
 
   await writeCredentials();
-  await writeOwnFiles(spec, folder, signal);
-  const [firstPorts, program] = await Promise.all([
-    takePorts(signal),
-    typeof spec.program === 'string' ? spec.program : spec.program(signal),
-  ]);
-  let ports = firstPorts;
+  let ports = await takePorts(signal);
 
   async function prepare(portTaken: boolean, stopping: AbortSignal): Promise<Launch> {
     if (portTaken) ports = await takePorts(stopping);
@@ -100,10 +103,12 @@ export async function installController(
 
 /** Anyone can answer plain HTTP on a port, so the answer counts only if our child is the one listening. */
 function healthAt(url: URL, ca: string): Launch['isHealthy'] {
+  const tls = { ca };
   let isOurs = false;
   return async (pid) => {
-    isOurs ||= await os.groupListensOn(pid, Number(url.port));
-    return isOurs && answersOk(url.href, { ca });
+    // Looking for the listener is slow, so it waits until there is one.
+    isOurs ||= (await answersOk(url.href, tls)) && (await os.groupListensOn(pid, Number(url.port)));
+    return isOurs && answersOk(url.href, tls);
   };
 }
 

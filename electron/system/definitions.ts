@@ -13,6 +13,7 @@ interface ClientConfig {
 }
 
 export interface Schema {
+  type?: string;
   description?: string;
   properties?: Record<string, Schema>;
   items?: Schema;

@@ -49,9 +49,13 @@ export function terseDefinition(definition: Definition): Definition {
   return { ...definition, spec: { ...definition.spec, versions } };
 }
 
-/** Also without the versions that are only converted to. */
-export function leanDefinition(definition: Definition): Definition {
+const ANY_OBJECT = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
+
+/** Also without the versions that are only converted to, and without a schema unless its kind is `used`. */
+export function leanDefinition(definition: Definition, used: readonly string[]): Definition {
   if (!isCrd(definition)) return definition;
-  const versions = definition.spec.versions.filter(({ storage }) => storage);
+  const versions = definition.spec.versions
+    .filter(({ storage }) => storage)
+    .map((version) => (used.includes(definition.spec.names.kind) ? version : { ...version, schema: ANY_OBJECT }));
   return terseDefinition({ ...definition, spec: { ...definition.spec, versions } });
 }

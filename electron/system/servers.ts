@@ -83,7 +83,7 @@ export async function prepareServers(
     return {
       program: etcdProgram,
       args: etcdArgs({ pki, data: join(state, 'etcd'), port: etcd.port, peerPort, healthPort }),
-      env: baseEnvironment(),
+      env: { ...baseEnvironment(), GOGC: '300' },
       isHealthy: () => probe(etcd, `https://${LOOPBACK}:${healthPort}/health`, etcdTls),
     };
   }

@@ -9,8 +9,8 @@ import { patiently } from '../kube/retry.ts';
 import { type Observer, Service, type ServiceSpec } from '../process/service.ts';
 import { pause, pollUntil, together } from '../process/wait.ts';
 import type { ControllerSpec } from './controller-spec.ts';
-import { installController, writeOwnFiles } from './controller.ts';
-import { isCrd, storedKindOf, loadDefinitions } from './definitions.ts';
+import { installController, prepareController, writeOwnFiles } from './controller.ts';
+import { type Definition, isCrd, storedKindOf, loadDefinitions } from './definitions.ts';
 import { awaitDiscovery } from './discovery.ts';
 import { LEAN_API_SERVER, leanDefinition, terseDefinition } from './lean.ts';
 import { prepareServers } from './servers.ts';
@@ -23,8 +23,8 @@ export interface SystemOptions extends Observer {
   /** Holds etcd's data, which outlasts teardown, and the temporary files, which do not. */
   folder: string;
   controllers: readonly ControllerSpec[];
-  /** Leaves out what `lean.ts` lists, to start faster. */
-  lean?: boolean;
+  /** Leaves out what `lean.ts` lists, to start faster. It names the only kinds of which there will be objects. */
+  lean?: readonly string[];
   /** Leaves out only the CRDs' prose. */
   terse?: boolean;
   /** Hears what the start is waiting for, in plain words. */
@@ -114,12 +114,22 @@ export class System implements AsyncDisposable {
     await this.#startTier([servers.etcd], signal);
 
     waitingFor?.('the API server to answer');
-    const [shares] = await Promise.all([
-      loadDefinitions(controllers, signal),
-      this.#startTier([servers.apiServer], signal),
-    ]);
-    const trimmed = lean ? leanDefinition : terse && terseDefinition;
-    if (trimmed) for (const [spec, share] of shares) shares.set(spec, share.map(trimmed));
+    // The API server starts on one core, which leaves another for this.
+    const ownFolder = (index: number): string => join(this.#temporary, 'controllers', String(index));
+    const programs: string[] = [];
+    let shares = new Map<ControllerSpec, Definition[]>();
+    await together(
+      [
+        (until): Promise<void> => this.#startTier([servers.apiServer], until),
+        async (until): Promise<unknown> => (shares = await loadDefinitions(controllers, until)),
+        ...controllers.map((spec, index) => async (until: AbortSignal): Promise<void> => {
+          programs[index] = await prepareController(spec, ownFolder(index), until);
+        }),
+      ],
+      signal,
+    );
+    const trimmed = (one: Definition): Definition => (lean ? leanDefinition(one, lean) : terseDefinition(one));
+    if (lean || terse) for (const [spec, share] of shares) shares.set(spec, share.map(trimmed));
     const admin = servers.admin();
     const kube = (this.#client = new Kube(certificateConnection(admin)));
     await writeFile(this.kubeconfig, renderKubeconfig('slipway-system', admin), { mode: 0o600 });
@@ -127,10 +137,10 @@ export class System implements AsyncDisposable {
     waitingFor?.('the CRDs and webhooks to be installed');
     const services: ServiceSpec[] = [];
     const installs = [...shares].map(([spec, definitions], index) => async (until: AbortSignal): Promise<void> => {
-      const own = join(this.#temporary, 'controllers', String(index));
+      const own = ownFolder(index);
       services[index] = await installController(
         spec,
-        { kube, authority: servers.authority, folder: own, definitions },
+        { kube, authority: servers.authority, folder: own, program: programs[index] ?? '', definitions },
         until,
       );
       if (spec.files) void this.#renewFiles(spec, own, this.#abandon.signal);

@@ -1,9 +1,12 @@
 import { join } from 'node:path';
+import type { Answers } from '../../../shared/answers.ts';
 import { CLUSTER_NAMESPACE } from '../../kube/cluster-api.ts';
 import { AS_NODE } from '../../process/environment.ts';
 import { managerController } from '../../system/manager-controller.ts';
 import { MANAGER_HEALTH, NO_CRD_MIGRATION } from '../../system/controller-spec.ts';
 import { cacheFolder } from '../../components/cache.ts';
+import { hashAhead } from '../../components/hash-ahead.ts';
+import type { ComponentName } from '../../components/index.ts';
 import { namesIn } from '../../storage/files.ts';
 import type { Platform } from '../platform.ts';
 import { localCrds } from './crds.ts';
@@ -12,22 +15,26 @@ import { LocalMachine, machineFolder } from './host/machine.ts';
 import { localManifests } from './manifests.ts';
 import { LOCAL_INFO, localProblems } from './questions.ts';
 
+const NODE_COMPONENTS = ['containerd', 'cni', 'images'] as const;
+
 const machinesIn = (folder: string): string => join(folder, 'machines');
+
+const neededBy = ({ workers }: Pick<Answers, 'workers'>): ComponentName[] => [
+  'etcd',
+  'kubernetes',
+  'cluster-api',
+  ...(workers > 0 ? NODE_COMPONENTS : []),
+];
 
 export const local: Platform = {
   info: LOCAL_INFO,
   environmentVariables: ['POD_CIDR', 'SERVICE_CIDR'],
   problems: localProblems,
   manifests: async (answers) => localManifests(answers),
-  components: ({ workers }) => [
-    'etcd',
-    'kubernetes',
-    'cluster-api',
-    ...(workers > 0 ? (['containerd', 'cni', 'images'] as const) : []),
-  ],
+  components: neededBy,
   checks: async (answers) => (await import('./checks.ts')).localChecks(answers),
 
-  controllers: async ({ folder, purpose }) => [
+  controllers: async ({ folder, purpose, answers }) => [
     managerController('cluster-api', [
       // The limit protects cloud APIs; here it would only add seconds.
       '--feature-gates=ReconcilerRateLimiting=false',
@@ -42,7 +49,12 @@ export const local: Platform = {
         '--health-addr={{healthAddress}}',
         `--machines=${machinesIn(folder)}`,
         ...(purpose === 'delete' ? ['--no-launch'] : []),
+        '--hashes={{certDir}}/hashes.json',
       ],
+      // Read while the system starts and a core is free, and not while the cluster does.
+      files: async (signal) => ({
+        'hashes.json': JSON.stringify(await hashAhead(purpose === 'build' && answers ? neededBy(answers) : [], signal)),
+      }),
       env: { ...AS_NODE, SLIPWAY_CACHE: cacheFolder() },
       manifests: [localCrds(LOCAL_INFO.defaults.kubernetesVersion)],
       health: MANAGER_HEALTH,

@@ -1,6 +1,9 @@
 // The local platform's Cluster API provider: a controller like any other in the system.
+import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { parseArgs } from 'node:util';
+import { adoptHashes, type KnownHashes } from '../../../components/known-hashes.ts';
 import { connectWithKubeconfig } from '../../../kube/load-kubeconfig.ts';
 import { runProvider } from './provider.ts';
 
@@ -10,20 +13,17 @@ const { values } = parseArgs({
     kubeconfig: { type: 'string', default: '' },
     'health-addr': { type: 'string', default: '' },
     machines: { type: 'string', default: '' },
+    hashes: { type: 'string', default: '' },
     // A system that is started only to delete a cluster should not first bring it up.
     launch: { type: 'boolean', default: true },
   },
 });
 
+adoptHashes(JSON.parse(await readFile(values.hashes, 'utf8')) as KnownHashes);
 const kube = await connectWithKubeconfig(values.kubeconfig);
-const synced = Promise.withResolvers<void>();
-runProvider(
-  { kube, machines: values.machines, mayLaunch: values.launch, signal: new AbortController().signal },
-  synced.resolve,
-);
-await synced.promise;
-
 const { hostname, port } = new URL(`http://${values['health-addr']}`);
-createServer((_request, response) => response.end('ok')).listen(Number(port), hostname);
+// As upstream's managers do, it answers before its caches are full.
+await once(createServer((_request, response) => response.end('ok')).listen(Number(port), hostname), 'listening');
+runProvider({ kube, machines: values.machines, mayLaunch: values.launch, signal: new AbortController().signal });
 // Loaded now, while core is still filling its caches, and not when the first cluster is waiting.
 if (values.launch) await import('../host/launch.ts');

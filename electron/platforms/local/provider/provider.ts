@@ -19,7 +19,7 @@ export interface ProviderSetting {
 }
 
 /** Reconciles both local kinds whenever they, their Cluster or their machine change. */
-export function runProvider(setting: ProviderSetting, onSynced: () => void): void {
+export function runProvider(setting: ProviderSetting): void {
   const { kube, machines, signal } = setting;
   let objects: KubeObject[] = [];
   const ofKind = <Found extends KubeObject>(kind: string): Found[] =>
@@ -79,7 +79,6 @@ export function runProvider(setting: ProviderSetting, onSynced: () => void): voi
     objects = latest;
     requestAll();
     lookAtMachines();
-    onSynced();
   };
   watchKinds(
     kube,
