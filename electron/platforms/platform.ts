@@ -37,7 +37,7 @@ export interface Platform {
 }
 
 export interface HostedStatus {
-  /** `answering`: the API server is ready. `ready`: so are the nodes, Services and DNS. */
+  /** `answering`: the API server serves its administrator. `ready`: the nodes, Services and DNS work too. */
   phase: 'stopped' | 'starting' | 'answering' | 'ready';
   endpoint?: string;
   waitingFor?: string;

@@ -42,6 +42,14 @@ export async function bringUp(plan: GuestPlan, guest: Guest, signal: AbortSignal
   const answering = Promise.withResolvers<void>();
   const ready = Promise.withResolvers<void>();
 
+  /** They need no role, so Cluster API can connect while the default ones are being made. */
+  async function letAdministratorsIn(until: AbortSignal): Promise<void> {
+    await pollUntil(() => answersOk(`${admin.server}/api/v1/namespaces/default`, admin), until, 100);
+    await pollUntil(() => answersOk(`${admin.server}/api/v1/nodes?resourceVersion=0`, admin), until, 100);
+    guest.openToHost();
+    void reporter.update({ phase: 'answering' });
+  }
+
   async function controlPlane(until: AbortSignal): Promise<void> {
     reporter.waitingFor('the cluster’s etcd to answer');
     await supervisor.start('etcd', plan.etcd, until);
@@ -52,11 +60,9 @@ export async function bringUp(plan: GuestPlan, guest: Guest, signal: AbortSignal
     // The API server now rests for a second, and this is the one manager that needs no default role.
     await Promise.all([
       supervisor.start('managers', plan.controllerManager, until),
-      pollUntil(() => answersOk(`${admin.server}/readyz`, admin), until, 100),
+      letAdministratorsIn(until).then(() => pollUntil(() => answersOk(`${admin.server}/readyz`, admin), until, 100)),
     ]);
-    guest.openToHost();
     ready.resolve();
-    void reporter.update({ phase: 'answering' });
     reporter.waitingFor(node ? 'the node to be ready' : 'the controller manager and the scheduler');
     await supervisor.start('managers', plan.scheduler, until);
     // Without it, the first pod that a user makes is refused.
