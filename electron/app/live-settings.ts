@@ -15,6 +15,13 @@ export class LiveSettings {
   #applied: string | undefined;
   #turn = Promise.resolve();
 
+  readonly #ready: Promise<void>;
+
+  /** The file can be read before Electron is `ready`, but the theme cannot be set. */
+  constructor(ready: Promise<void>) {
+    this.#ready = ready;
+  }
+
   /** Resolves once what is stored now is in effect. */
   refresh(): Promise<void> {
     return (this.#turn = this.#turn.then(() => this.#load()));
@@ -36,6 +43,7 @@ export class LiveSettings {
       const settings = await readSettings();
       if (JSON.stringify(settings) !== this.#applied) await applySettings(settings);
       this.#applied = JSON.stringify(settings);
+      await this.#ready;
       nativeTheme.themeSource = THEMES.find((theme) => theme === setting('theme')) ?? 'system';
       this.#state = viewOf(settings);
     } catch (error) {

@@ -33,10 +33,9 @@ async function main(): Promise<void> {
 
   registerAppScheme();
   lockDownChromium();
-  await app.whenReady();
   // Before the window, so that it opens in its theme and its place.
-  const settings = new LiveSettings();
-  const [, state] = await Promise.all([settings.refresh(), readWindowState()]);
+  const settings = new LiveSettings(app.whenReady());
+  const [, state] = await Promise.all([settings.refresh(), readWindowState(), app.whenReady()]);
   servePage(join(DIST, 'renderer'));
 
   const runs = new OwnRuns();

@@ -7,6 +7,7 @@ import type { SettingValues } from '../../shared/settings.ts';
 import type { Environment } from '../process/environment.ts';
 import { readIfPresent, writePrivateFile } from '../storage/files.ts';
 import { homeFolder } from '../storage/folders.ts';
+import { PACKAGE_RESOURCES } from '../storage/installation.ts';
 import { readAuthorities } from './authorities.ts';
 import { setCurrentSettings } from './current.ts';
 import { exemptionsIn, proxyUrl } from './problems.ts';
@@ -56,7 +57,7 @@ let namedTrusted: Promise<void> | undefined;
 
 /** A packaged Electron does not read NODE_EXTRA_CA_CERTS itself. As with Node, a file that is unfit is passed over. */
 async function trustNamedAuthorities(): Promise<void> {
-  const file = process.versions.electron && process.env.NODE_EXTRA_CA_CERTS;
+  const file = PACKAGE_RESOURCES && process.env.NODE_EXTRA_CA_CERTS;
   const named = file ? await readAuthorities(file).catch(() => []) : [];
   if (named.length > 0) setDefaultCACertificates([...getCACertificates('default'), ...named]);
 }

@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
-import { Input, Label, TextField } from 'react-aria-components';
+import { Input } from 'react-aria-components/Input';
+import { Label } from 'react-aria-components/Label';
+import { TextField } from 'react-aria-components/TextField';
 import type { FieldProps } from './field-props.ts';
 import styles from './Field.module.css';
 import { FieldNotes } from './FieldNotes.tsx';

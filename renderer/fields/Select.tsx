@@ -1,15 +1,10 @@
 import { Check, ChevronDown } from 'lucide-react';
 import type { ReactNode } from 'react';
-import {
-  Select as AriaSelect,
-  Button,
-  Label,
-  ListBox,
-  ListBoxItem,
-  Popover,
-  SelectValue,
-  type SelectProps,
-} from 'react-aria-components';
+import { Select as AriaSelect, SelectValue, type SelectProps } from 'react-aria-components/Select';
+import { Button } from 'react-aria-components/Button';
+import { Label } from 'react-aria-components/Label';
+import { ListBox, ListBoxItem } from 'react-aria-components/ListBox';
+import { Popover } from 'react-aria-components/Popover';
 import styles from './Field.module.css';
 import { FieldNotes } from './FieldNotes.tsx';
 

@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
-import { TextField as AriaTextField, Input, Label } from 'react-aria-components';
+import { TextField as AriaTextField } from 'react-aria-components/TextField';
+import { Input } from 'react-aria-components/Input';
+import { Label } from 'react-aria-components/Label';
 import type { FieldProps } from './field-props.ts';
 import styles from './Field.module.css';
 import { FieldNotes } from './FieldNotes.tsx';

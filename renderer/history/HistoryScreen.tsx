@@ -1,6 +1,6 @@
 import { History } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { Button } from 'react-aria-components';
+import { Button } from 'react-aria-components/Button';
 import { placeOf, type PastRun } from '../../shared/desktop.ts';
 import { describeRun } from '../../shared/run-wording.ts';
 import { isActive } from '../../shared/runs.ts';

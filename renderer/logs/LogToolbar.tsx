@@ -1,6 +1,7 @@
 import { Download, Search } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Input, SearchField } from 'react-aria-components';
+import { Input } from 'react-aria-components/Input';
+import { SearchField } from 'react-aria-components/SearchField';
 import { useStore } from 'zustand';
 import { useShallow } from 'zustand/react/shallow';
 import type { LogPosition } from '../../shared/log-page.ts';

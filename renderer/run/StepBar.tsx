@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { ProgressBar, VisuallyHidden } from 'react-aria-components';
+import { ProgressBar } from 'react-aria-components/ProgressBar';
+import { VisuallyHidden } from 'react-aria-components/VisuallyHidden';
 import type { StepState } from '../../shared/runs.ts';
 import styles from './StepBar.module.css';
 

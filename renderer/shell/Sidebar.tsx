@@ -1,6 +1,7 @@
 import { Boxes, History, Info, Layers, Plus, Settings } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button, VisuallyHidden } from 'react-aria-components';
+import { Button } from 'react-aria-components/Button';
+import { VisuallyHidden } from 'react-aria-components/VisuallyHidden';
 import { STATE_APPEARANCE } from '../cluster/cluster-state.ts';
 import { showCluster } from '../cluster/show-cluster.ts';
 import { showAbout } from '../help/dialogs.ts';

@@ -1,6 +1,7 @@
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Disclosure as AriaDisclosure, Button, DisclosurePanel, type DisclosureProps } from 'react-aria-components';
+import { Disclosure as AriaDisclosure, DisclosurePanel, type DisclosureProps } from 'react-aria-components/Disclosure';
+import { Button } from 'react-aria-components/Button';
 import styles from './Disclosure.module.css';
 
 interface Props extends Pick<DisclosureProps, 'isExpanded' | 'onExpandedChange'> {

@@ -1,11 +1,11 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Text } from 'react-aria-components/Text';
 import {
-  Text,
   UNSTABLE_Toast as Toast,
   UNSTABLE_ToastContent as ToastContent,
   UNSTABLE_ToastRegion as ToastRegion,
-} from 'react-aria-components';
+} from 'react-aria-components/Toast';
 import { toasts } from '../state/toasts.ts';
 import { Button } from './Button.tsx';
 import { Prose } from './Prose.tsx';

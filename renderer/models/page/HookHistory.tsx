@@ -1,6 +1,6 @@
 import { ChevronRight, History } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { Button } from 'react-aria-components';
+import { Button } from 'react-aria-components/Button';
 import type { HookRun, UnitStatusRecord } from '../../../shared/models/records.ts';
 import { Select } from '../../fields/Select.tsx';
 import { Card } from '../../ui/Card.tsx';

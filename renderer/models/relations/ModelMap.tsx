@@ -1,6 +1,6 @@
 import { Repeat } from 'lucide-react';
 import { useId, useMemo, useState, type ReactNode } from 'react';
-import { ToggleButton } from 'react-aria-components';
+import { ToggleButton } from 'react-aria-components/ToggleButton';
 import { isPeer, relationsOf, type RelationView } from '../../../shared/models/relations.ts';
 import type { ApplicationView } from '../../../shared/models/views.ts';
 import { Card } from '../../ui/Card.tsx';
