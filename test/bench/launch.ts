@@ -13,14 +13,32 @@ const EMPTY_APP = `const { app, BrowserWindow } = require('electron');
 app.setPath('userData', __dirname + '/empty-data');
 app.whenReady().then(() => new BrowserWindow({ width: 1240, height: 820 }).loadURL('data:text/html,<button>New cluster</button>'));`;
 
-/** Until its first button has been painted. */
+/** Until its page begins to load, until its script has run, and until its first button has been painted. */
 async function secondsToOpen(launch: () => Promise<ElectronApplication>) {
-  const began = performance.now();
+  const began = Date.now();
   await using app = await launch();
   const page = await app.firstWindow();
   await page.waitForFunction(() => document.querySelector('main button, body > button'));
   await page.evaluate(() => new Promise((painted) => requestAnimationFrame(() => setTimeout(painted))));
-  return (performance.now() - began) / 1000;
+  const usable = (Date.now() - began) / 1000;
+  const [opened, scripted] = await page.evaluate(() => {
+    const [load] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+    return [performance.timeOrigin, performance.timeOrigin + load.domContentLoadedEventEnd];
+  });
+  return { opened: (opened - began) / 1000, scripted: (scripted - began) / 1000, usable };
+}
+
+type Opening = Awaited<ReturnType<typeof secondsToOpen>>;
+
+function stagesOf(name: string, openings: Opening[]) {
+  const stages = { opened: 'open', scripted: 'its script has run', usable: 'usable' };
+  return Object.entries(stages).map(([stage, words]) =>
+    medianOf(
+      `${name}: ${words}`,
+      's',
+      openings.map((one) => one[stage as keyof Opening]),
+    ),
+  );
 }
 
 export async function benchLaunch(): Promise<Measurement[]> {
@@ -36,7 +54,7 @@ export async function benchLaunch(): Promise<Measurement[]> {
     executablePath: realpathSync(join(CHECKOUT, '.slipway/electron')),
     args: [workstation.file('empty.cjs', EMPTY_APP), '--no-sandbox'],
   };
-  const times = { list: [] as number[], node: [] as number[], window: [] as number[], electron: [] as number[] };
+  const times = { list: [] as number[], node: [] as number[], window: [] as Opening[], electron: [] as Opening[] };
   for (let round = 0; round < ROUNDS; round++) {
     times.node.push(1000 * (await run(process.execPath, emptyScript)));
     times.list.push(1000 * (await run(...workstation.launcher, 'cluster', 'list')));
@@ -45,7 +63,7 @@ export async function benchLaunch(): Promise<Measurement[]> {
   }
   const list = medianOf('cluster list', 'ms', times.list);
   const node = medianOf('an empty Node script', 'ms', times.node);
-  const window = medianOf('window: usable', 's', times.window);
-  const electron = medianOf('an empty Electron window', 's', times.electron);
-  return [list, node, ratioOf(list, node, 3), window, electron, ratioOf(window, electron, 1.3)];
+  const window = stagesOf('window', times.window);
+  const electron = stagesOf('an empty Electron window', times.electron);
+  return [list, node, ratioOf(list, node, 3), ...window, ...electron, ratioOf(window[2], electron[2], 1.3)];
 }
