@@ -31,7 +31,7 @@ async function profileOnce(home: TestHome) {
     }
   }, SAMPLE_MS);
   succeeded(await create.done.finally(() => clearInterval(sampler)));
-  const { lastRun } = JSON.parse((await home.ok('cluster', 'status', 'bench', '--json')).stdout);
+  const { lastRun } = await home.ok('cluster', 'status', 'bench');
   await home.ok('cluster', 'delete', 'bench', '--yes');
 
   const seconds = new Map<string, number>();
