@@ -22,5 +22,5 @@ test('runc is asked for no cgroup, and a pod’s own text reaches it unchanged',
     expect(after.process).toEqual(process);
     expect(Object.keys(after.linux)).toEqual(['unused-resources', 'unused-cgroupsPath']);
   });
-  fc.assert(property, { seed: 1, numRuns: 40 });
+  await fc.assert(property, { seed: 1, numRuns: 40 });
 });
