@@ -104,7 +104,12 @@ async function port(number: number): Promise<Finding> {
     (await bindApiPort(number)).close();
     return { status: 'pass', detail: `Port ${number} is free.` };
   } catch (error) {
-    return { status: 'block', detail: toFailure(error).message, fix: 'Stop that program, or choose another port.' };
+    return {
+      status: 'block',
+      detail: toFailure(error).message,
+      fix: 'Stop that program, or choose another port.',
+      field: 'variables.API_PORT',
+    };
   }
 }
 
