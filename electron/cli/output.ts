@@ -1,6 +1,8 @@
 import { stripVTControlCharacters, styleText } from 'node:util';
 import { type Failure, InputError, toFailure } from '../../shared/errors.ts';
 
+export const CLEAR_LINE = '\r\x1b[K';
+
 type Style = Parameters<typeof styleText>[0];
 
 /** Plain text, or text in a style. */
@@ -23,13 +25,13 @@ export function printable(text: string): string {
   return stripVTControlCharacters(text).replaceAll(/[^\P{Cc}\n\t]/gu, '\uFFFD');
 }
 
-function writeLine(stream: NodeJS.WriteStream, pieces: readonly Piece[]): void {
+function lineOf(stream: NodeJS.WriteStream, pieces: readonly Piece[]): string {
   const line = pieces
     .map((piece) =>
       typeof piece === 'string' ? printable(piece) : styleText(piece[0], printable(piece[1]), { stream }),
     )
     .join('');
-  stream.write(line.endsWith('\n') ? line : `${line}\n`);
+  return line.endsWith('\n') ? line : `${line}\n`;
 }
 
 /** Results go to standard output and progress to standard error; with `--json`, both are objects on standard output. */
@@ -37,6 +39,7 @@ export class Output {
   readonly json: boolean;
   readonly #closed = new AbortController();
   #exitCode = 0;
+  #isWaitShown = false;
 
   constructor(json: boolean) {
     this.json = json;
@@ -55,11 +58,32 @@ export class Output {
   }
 
   print(...pieces: Piece[]): void {
-    if (!this.json) writeLine(process.stdout, pieces);
+    this.#write(process.stdout, lineOf(process.stdout, pieces));
   }
 
   progress(...pieces: Piece[]): void {
-    if (!this.json) writeLine(process.stderr, pieces);
+    this.#write(process.stderr, lineOf(process.stderr, pieces));
+  }
+
+  /** On a terminal, whatever comes next replaces it. One that needs more than a line stays, whole. */
+  waiting(text: string): void {
+    const { isTTY, columns } = process.stderr;
+    const line = lineOf(process.stderr, [['dim', text]]);
+    const isReplaceable = isTTY && process.env.TERM !== 'dumb' && text.length < columns && !/[\t\n]/.test(text);
+    this.#write(process.stderr, isReplaceable ? line.trimEnd() : line);
+    this.#isWaitShown = isReplaceable && !this.json;
+  }
+
+  /** For what writes to the terminal by itself. */
+  clearWait(): void {
+    if (this.#isWaitShown) process.stderr.write(CLEAR_LINE);
+    this.#isWaitShown = false;
+  }
+
+  #write(stream: NodeJS.WriteStream, text: string): void {
+    if (this.json) return;
+    this.clearWait();
+    stream.write(text);
   }
 
   notice(message: string): void {
@@ -69,7 +93,7 @@ export class Output {
 
   /** For a document, or another program's output: into a pipe or a file, it goes as it is. */
   verbatim(text: string, stream: NodeJS.WriteStream = process.stdout): void {
-    if (!this.json) stream.write(stream.isTTY ? printable(text) : text);
+    this.#write(stream, stream.isTTY ? printable(text) : text);
   }
 
   succeed(result: object, text?: string): void {
@@ -96,6 +120,7 @@ export class Output {
 
   /** Waits for a slow reader to get everything, then exits whatever is still open. */
   async exit(): Promise<never> {
+    this.clearWait();
     await Promise.all(
       [process.stdout, process.stderr].map((stream) => new Promise((resolve) => stream.write('', resolve))),
     );

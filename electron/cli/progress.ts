@@ -1,8 +1,8 @@
 import { describeProgress, type Job, type Progress } from '../components/install/job.ts';
+import { CLEAR_LINE } from './output.ts';
 
 const TERMINAL_INTERVAL_MS = 100;
 const LOG_INTERVAL_MS = 10_000;
-const CLEAR_LINE = '\r\x1b[K';
 
 export interface Screen {
   isTTY?: boolean;

@@ -20,7 +20,7 @@ export async function systemRun(
   const { output, interrupted, timeoutMs = timeLimitMs() } = invocation;
   const platform = options.platform === undefined ? undefined : platformNamed(options.platform);
   let wait: string | undefined;
-  const waitingFor = (what: string): void => output.progress(['dim', `waiting for ${(wait = what)}`]);
+  const waitingFor = (what: string): void => output.waiting(`waiting for ${(wait = what)}`);
   if (platform?.cloud) await installMissing(platform.components({ workers: 0 }), { signal: interrupted, waitingFor });
   await using stack = new AsyncDisposableStack();
   const folder = stack.adopt(await claimSystemFolder(), removeSystemFolder);

@@ -14,7 +14,8 @@ const cancelled = (): never => {
 };
 
 /** The end of the input counts as an interrupt. */
-export async function askLine({ interrupted }: Invocation, prompt: string): Promise<string> {
+export async function askLine({ output, interrupted }: Invocation, prompt: string): Promise<string> {
+  output.clearWait();
   using lines = createInterface({ input: process.stdin, output: process.stderr, signal: interrupted });
   lines.setPrompt(printable(prompt));
   lines.prompt();
@@ -24,7 +25,8 @@ export async function askLine({ interrupted }: Invocation, prompt: string): Prom
 }
 
 /** Shows nothing of what is typed. With `several`, it reads lines up to an empty one. */
-export async function askHidden({ interrupted }: Invocation, prompt: string, several = false): Promise<string> {
+export async function askHidden({ output, interrupted }: Invocation, prompt: string, several = false): Promise<string> {
+  output.clearWait();
   const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() });
   // Echo is off from here on, so the prompt comes after.
   using lines = createInterface({

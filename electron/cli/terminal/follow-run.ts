@@ -7,10 +7,12 @@ import type { Invocation } from '../invocation.ts';
 import { type Output, type Piece, Reported } from '../output.ts';
 import { took } from './times.ts';
 
-function stepLine(step: StepState): Piece[] {
+function printStep(output: Output, step: StepState): void {
   const { title, status, waitingFor } = step;
-  if (status === 'running') return [waitingFor ? ['dim', `    waiting for ${waitingFor}`] : `› ${title}`];
-  return status === 'done' ? [['green', '  ✓'], ` ${took(step)}`] : [['red', '  ✗'], ` ${status} after ${took(step)}`];
+  if (status === 'done') output.progress(['green', '  ✓'], ` ${took(step)}`);
+  else if (status !== 'running') output.progress(['red', '  ✗'], ` ${status} after ${took(step)}`);
+  else if (waitingFor) output.waiting(`    waiting for ${waitingFor}`);
+  else output.progress(`› ${title}`);
 }
 
 function troubleLines(trouble: Trouble | undefined): Piece[] {
@@ -25,7 +27,7 @@ export function printHealth(output: Output, { name, state, detail, restarts }: P
 }
 
 function printEvent(output: Output, event: RunEvent): void {
-  if (event.type === 'step') output.progress(...stepLine(event.step));
+  if (event.type === 'step') printStep(output, event.step);
   else if (event.type === 'process') printHealth(output, event.process);
   else if (event.type === 'trouble') output.progress(...troubleLines(event.trouble));
   else if (event.type === 'note') output.progress(`    ${event.text}`);

@@ -1,4 +1,4 @@
-import { afterEach, expect, test, vi } from 'vitest';
+import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { parsePairs } from '../../../electron/cli/grammar/pairs.ts';
 import { Output } from '../../../electron/cli/output.ts';
 import { describeCheck } from '../../../electron/cli/terminal/checks.ts';
@@ -9,6 +9,7 @@ const WITH_ESCAPES = 'a\x1b]0;title\x07\x1b[2Jb\rc';
 
 function writtenBy(act: (output: Output) => void) {
   let written = '';
+  vi.stubEnv('FORCE_COLOR', '0');
   for (const stream of [process.stdout, process.stderr])
     vi.spyOn(stream, 'write').mockImplementation((text) => Boolean((written += String(text))));
   act(new Output(false));
@@ -31,6 +32,19 @@ test.each<[string, (output: Output) => void]>([
 
 test('a document goes into a pipe as it is', () => {
   expect(writtenBy((output) => output.verbatim(WITH_ESCAPES))).toBe(WITH_ESCAPES);
+});
+
+test('on a terminal the next line replaces a wait, unless that is too long; a log keeps them all', () => {
+  const waits = (output: Output) => {
+    for (const text of ['one', 'over ten columns', 'two']) output.waiting(text);
+    output.progress('done');
+  };
+  expect(writtenBy(waits)).toBe('one\nover ten columns\ntwo\ndone\n');
+  vi.stubEnv('TERM', 'xterm');
+  const { isTTY, columns } = process.stderr;
+  Object.assign(process.stderr, { isTTY: true, columns: 10 });
+  onTestFinished(() => void Object.assign(process.stderr, { isTTY, columns }));
+  expect(writtenBy(waits)).toBe('one\r\x1b[Kover ten columns\ntwo\r\x1b[Kdone\n');
 });
 
 test('text of several lines keeps the columns', () => {
