@@ -1,4 +1,5 @@
 const KLOG_HEADER = /^[IWEF]\d{4} [\d:.]+ +\d+ \S+:\d+\] /;
+const PEBBLE_TIME = /^\d{4}-\d\d-\d\dT[\d:.]+Z (?=\[)/;
 const LOGFMT_HEADER = /^time="[^"]*" level=\w+ msg=/;
 
 /**
@@ -6,7 +7,8 @@ const LOGFMT_HEADER = /^time="[^"]*" level=\w+ msg=/;
  * and the message would otherwise start off screen. Copy and Save keep lines as they were written.
  */
 export function readableText(text: string): string {
-  const message = structuredMessage(text) ?? text.replace(KLOG_HEADER, '').replace(LOGFMT_HEADER, '');
+  const message =
+    structuredMessage(text) ?? text.replace(KLOG_HEADER, '').replace(LOGFMT_HEADER, '').replace(PEBBLE_TIME, '');
   return message.replaceAll('\n', ' ↵ ');
 }
 

@@ -1,5 +1,8 @@
+import { Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ModelRef, ModelSummary, ModelView } from '../../shared/models/views.ts';
+import { useCluster } from '../state/app.ts';
+import { startCluster } from '../state/operations.ts';
 import { Button } from '../ui/Button.tsx';
 import { Placeholder } from '../ui/Card.tsx';
 import { Hero } from '../ui/Hero.tsx';
@@ -13,9 +16,36 @@ export interface OpenModel extends Omit<ModelView, 'model'> {
   summary: ModelSummary;
 }
 
+interface Props {
+  modelRef: ModelRef;
+  children: (model: OpenModel) => ReactNode;
+}
+
 /** Shows its children while the model exists, and otherwise says why not. */
-export function LiveModel(props: { modelRef: ModelRef; children: (model: OpenModel) => ReactNode }): ReactNode {
-  const { modelRef: ref, children } = props;
+export function LiveModel(props: Props): ReactNode {
+  const { target, model } = props.modelRef;
+  const cluster = useCluster('cluster' in target ? target.cluster : '');
+  if (cluster?.state !== 'stopped' && cluster?.state !== 'starting') return <WatchedModel {...props} />;
+  const start = (
+    <Button
+      variant="primary"
+      icon={Play}
+      isPending={cluster.busy !== undefined}
+      onPress={() => startCluster(cluster.name)}
+    >
+      Start {cluster.name}
+    </Button>
+  );
+  return (
+    <Hero
+      title={`${cluster.name} is ${cluster.state}`}
+      text={`The model ${model} is kept, and carries on once its cluster runs.`}
+      actions={start}
+    />
+  );
+}
+
+function WatchedModel({ modelRef: ref, children }: Props): ReactNode {
   const view = useModel(ref);
   const cluster = targetName(ref.target);
   if (!view) return <Placeholder>Asking {cluster}…</Placeholder>;

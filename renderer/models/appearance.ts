@@ -1,6 +1,7 @@
+import { formatCount } from '../ui/format.ts';
 import { unitNumber } from '../../shared/models/names.ts';
 import type { HookRun, UnitStatusRecord, WorkerReport, WorkloadStatus } from '../../shared/models/records.ts';
-import type { ApplicationView, VolumeView } from '../../shared/models/views.ts';
+import { type ApplicationView, type ModelSummary, type VolumeView } from '../../shared/models/views.ts';
 import type { Appearance } from '../ui/tone.ts';
 
 const WORKLOAD_APPEARANCE: Record<WorkloadStatus['status'], Appearance> = {
@@ -73,4 +74,11 @@ export function applicationStanding({ madeBy, operator, wanted, status, units }:
   if (status.workload.state === 'rolling' && status.status.status === 'active')
     return { tone: 'info', label: 'Updating', message: '' };
   return { ...WORKLOAD_APPEARANCE[status.status.status], message: status.status.message };
+}
+
+/** A model whose operator is well is still not called ready above an application that has failed. */
+export function modelAppearance(summary: ModelSummary, applications: ApplicationView[]): Appearance {
+  const failed = applications.filter((application) => applicationStanding(application).tone === 'bad').length;
+  if (!summary.ready || failed === 0) return operatorAppearance(summary);
+  return { tone: 'bad', label: `${formatCount(failed, 'application')} in error` };
 }

@@ -28,10 +28,11 @@ export function Outcome({ run, cluster }: Props): ReactNode {
         </Button>
       </>
     );
+    const aftermath = explainStoppedSystem(run, cluster);
     const title = `Done in ${formatDuration((run.endedAt ?? run.startedAt) - run.startedAt)}`;
     return (
       <Notice tone="good" title={title} actions={actions}>
-        {cluster?.state === 'provisioned' && <p>Cluster API is stopped, so nothing reconciles the cluster now.</p>}
+        {aftermath && <p>{aftermath}</p>}
       </Notice>
     );
   }
@@ -48,6 +49,13 @@ export function Outcome({ run, cluster }: Props): ReactNode {
       </p>
     </Notice>
   );
+}
+
+/** Its processes show as stopped beside the good news, which would otherwise look like a fault. */
+function explainStoppedSystem(run: RunSnapshot, cluster: ClusterSummary | undefined): string | undefined {
+  if (cluster?.state === 'provisioned') return 'Cluster API is stopped, so nothing reconciles the cluster now.';
+  if (run.operation !== 'create' || cluster?.state !== 'running') return undefined;
+  return 'Cluster API has finished and stopped. The cluster keeps running.';
 }
 
 function NextActions({ run, cluster }: Props): ReactNode {

@@ -6,9 +6,10 @@ import { PROCESS_APPEARANCE } from './appearance.ts';
 import styles from './ProcessList.module.css';
 
 export function ProcessList({ processes }: { processes: ProcessHealth[] }): ReactNode {
+  const stoppedLast = processes.toSorted((a, b) => Number(a.state === 'stopped') - Number(b.state === 'stopped'));
   return (
     <ul className={styles.processes}>
-      {processes.map(({ name, state, restarts, detail }) => {
+      {stoppedLast.map(({ name, state, restarts, detail }) => {
         const trouble = [restarts > 0 && formatCount(restarts, 'restart'), state !== 'starting' && detail].filter(
           Boolean,
         );

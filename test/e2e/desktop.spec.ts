@@ -124,6 +124,15 @@ contexts: [{name: slow, context: {cluster: demo}}]
     expect(readFileSync(kubeconfig, 'utf8')).toMatch(/^# mine\n.*client-key-data/s);
   });
 
+  await test.step('a model on a stopped cluster offers to start it', async () => {
+    const route = { screen: 'model', ref: { target: { cluster: 'demo' }, model: 'shop' } };
+    await page.evaluate((state) => sessionStorage.setItem('route', JSON.stringify({ state, version: 0 })), { route });
+    await page.reload();
+    await expect(window.title).toHaveText('demo is stopped');
+    await expect(window.button('Start demo')).toBeEnabled();
+    await window.goTo('demo');
+  });
+
   await test.step('a shortcut works, and the smallest window still holds a screen', async () => {
     await window.shrinkToMinimum();
     await window.capture('cluster-small');

@@ -67,7 +67,7 @@ export function UnrelateDialog({ relation, ...dialog }: DialogProps & { relation
       title={`Unrelate ${pairName(relation)}?`}
       intro={`Both leave ${relationName(relation)}. Its data is deleted, and secrets shared over it can no longer be read.`}
       refusal={refusal}
-      closeLabel="Keep relation"
+      closeLabel={relation.dying ? 'Cancel' : 'Keep relation'}
       submit={{ children: 'Unrelate', variant: 'danger', isPending }}
       onSubmit={() => start({ operation: 'unrelate', endpoints: endpointsOf(relation), force })}
     >

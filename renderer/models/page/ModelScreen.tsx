@@ -6,7 +6,7 @@ import { MoreMenu, type MoreItem } from '../../ui/MoreMenu.tsx';
 import { Page } from '../../ui/Page.tsx';
 import { Badge } from '../../ui/Status.tsx';
 import { Tabs } from '../../ui/Tabs.tsx';
-import { operatorAppearance } from '../appearance.ts';
+import { modelAppearance } from '../appearance.ts';
 import { ModelDialog, type Question } from '../dialogs/ModelDialog.tsx';
 import type { OpenModel } from '../LiveModel.tsx';
 import { ModelLogs } from '../ModelLogs.tsx';
@@ -39,7 +39,7 @@ export function ModelScreen({ model, tab }: { model: OpenModel; tab: ModelTab })
   return (
     <Page
       title={ref.model}
-      badge={<Badge {...operatorAppearance(summary)} />}
+      badge={<Badge {...modelAppearance(summary, applications)} />}
       subtitle={<Whereabouts modelRef={ref} server={model.server} />}
       actions={
         <>

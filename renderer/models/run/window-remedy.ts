@@ -6,6 +6,11 @@ export function withWindowRemedy(failure: Failure, operation: Operation): Failur
   if (failure.code !== 'hook-failed') return failure;
   if (operation === 'remove-app')
     return { ...failure, remedy: 'Open the model and remove it again with Force, which passes over hooks that fail.' };
+  if (operation === 'unrelate')
+    return {
+      ...failure,
+      remedy: 'Open the model. Resolve runs the hook again or skips it, and Unrelate with Force does not wait for it.',
+    };
   if (failure.remedy.includes('--trust'))
     return {
       ...failure,

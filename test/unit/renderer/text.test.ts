@@ -58,3 +58,7 @@ test.each([
 ])('the log line %j is listed as %j', (text, shown) => {
   expect(readableText(text)).toBe(shown);
 });
+
+test('a workload’s line keeps its service’s name, without Pebble’s time', () => {
+  expect(readableText('2026-01-02T11:42:08.460Z [web] listening')).toBe('[web] listening');
+});
