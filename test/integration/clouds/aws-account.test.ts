@@ -163,10 +163,7 @@ describe('signing in', () => {
   });
 
   test('a profile that turns to another account during a run is not passed on to the controller', async () => {
-    const printed = userFile(
-      'short.json',
-      processOutput({ accessKeyId: 'ASIA1', secretAccessKey: 's', sessionToken: 't' }, 120),
-    );
+    const printed = userFile('short.json', processOutput(await moto.assumeRole('short'), 120));
     userFile('config', `[profile tool]\ncredential_process = cat "${printed}"\n`);
     const setting = { folder: userHome, purpose: 'build', answers: answers({ AWS_PROFILE: 'tool' }) } as const;
     await requireSameAccount(setting.answers, setting, signal);
