@@ -19,7 +19,7 @@ export interface Model extends ConnectedTarget {
 
 export function noSuchModel(name: string, server: string): InputError {
   return new InputError('no-such-model', `There is no model "${name}" on ${server}.`, {
-    remedy: `\`slipway model list\` shows the models, and \`slipway model add ${name}\` adds this one.`,
+    remedy: `With the same --cluster or --context, \`slipway model list\` shows the models, and \`slipway model add ${name}\` adds this one.`,
   });
 }
 

@@ -16,7 +16,11 @@ export function withTarget(command: Command): Command {
   return command
     .addOption(new Option('--cluster <name>', "one of Slipway's clusters").conflicts(['kubeconfig', 'context']))
     .option('--kubeconfig <file>', 'any cluster, by its kubeconfig (default: $KUBECONFIG, then ~/.kube/config)')
-    .option('--context <name>', 'a context of the kubeconfig (default: the current one)');
+    .option('--context <name>', 'a context of the kubeconfig (default: the current one)')
+    .hook('preAction', async () => {
+      const { cluster } = command.opts<TargetOptions>();
+      if (cluster !== undefined) await (await import('../cluster/refuse-stopped.ts')).refuseStopped(cluster);
+    });
 }
 
 export function withModel(command: Command): Command {

@@ -62,6 +62,12 @@ test('an upgrade keeps its time limit when the server never answers', async () =
   expect(outcomes.map(({ result }) => result.error.code)).toEqual(['timeout', 'timeout']);
 });
 
+test('a command on a model says that its cluster is stopped', async () => {
+  await using home = await workstation();
+  const { code, result } = await home.run('--json', 'model', 'status', 'shop', '--cluster', 'demo');
+  expect([code, result.error.remedy]).toEqual([1, expect.stringContaining('slipway cluster start demo')]);
+});
+
 test('endless input is refused, and a question that gets no answer changes nothing', async () => {
   await using home = await workstation();
   const endless = await home.spawn(['sh', '-c', 'yes | slipway settings set proxy -']).done;
