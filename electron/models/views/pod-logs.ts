@@ -1,7 +1,7 @@
 // The logs of a model's operators and workloads.
 import { finished } from 'node:stream/promises';
 import { messageOf } from '../../../shared/errors.ts';
-import { LOG_LEVELS, type LogLine } from '../../../shared/logs.ts';
+import { LOG_LEVELS, type LogLevel, type LogLine } from '../../../shared/logs.ts';
 import { annotationIn } from '../../../shared/models/labels.ts';
 import { OPERATOR_CONTAINER } from '../../../shared/models/names.ts';
 import type { Pod } from '../../../shared/models/pods.ts';
@@ -19,6 +19,8 @@ import { openModel } from '../open-model.ts';
 const BACKLOG_LINES = 2000;
 const BATCH_MS = 100;
 const RECONNECT_MS = 1000;
+/** Pebble logs each request, and a unit's agent never stops making these. */
+const PEBBLE_POLL = /^\S+ \[pebble\] GET \/v1\/(notices|checks|system-info|health)\S* \S+ 200\b/;
 
 /** One run of one container. */
 interface Stream {
@@ -51,13 +53,17 @@ function agentLineIn(text: string): Omit<LogLine, 'time'> | undefined {
   }
 }
 
+export function workloadLevelOf(text: string): LogLevel {
+  return PEBBLE_POLL.test(text) ? 'debug' : levelOf(text);
+}
+
 /** The kubelet puts its time first. Our agents name their own source and level; a workload is `web/0:container`. */
 function toLogLine({ pod, container }: Stream, stamp: string, text: string): LogLine {
   const { name, annotations } = pod.metadata;
   const isUnit = isUnitTemplate(pod);
   const source = `${isUnit ? name.replace(/-(\d+)$/, '/$1') : (annotationIn(annotations, 'unit') ?? name)}:${container}`;
   const own = container === (isUnit ? CHARM_CONTAINER : OPERATOR_CONTAINER) ? agentLineIn(text) : undefined;
-  return { time: Date.parse(stamp) || Date.now(), ...(own ?? { source, level: levelOf(text), text }) };
+  return { time: Date.parse(stamp) || Date.now(), ...(own ?? { source, level: workloadLevelOf(text), text }) };
 }
 
 async function readStream(
