@@ -7,7 +7,6 @@ import type { SettingValues } from '../../shared/settings.ts';
 import type { Environment } from '../process/environment.ts';
 import { readIfPresent, writePrivateFile } from '../storage/files.ts';
 import { homeFolder } from '../storage/folders.ts';
-import { PACKAGE_RESOURCES } from '../storage/installation.ts';
 import { readAuthorities } from './authorities.ts';
 import { setCurrentSettings } from './current.ts';
 import { exemptionsIn, proxyUrl } from './problems.ts';
@@ -55,9 +54,9 @@ async function writeTrustFile(extra: string[]): Promise<{ path: string; all: str
 
 let namedTrusted: Promise<void> | undefined;
 
-/** A packaged Electron does not read NODE_EXTRA_CA_CERTS itself. As with Node, a file that is unfit is passed over. */
+/** A package's launcher passes NODE_EXTRA_CA_CERTS on so. As with Node, a file that is unfit is passed over. */
 async function trustNamedAuthorities(): Promise<void> {
-  const file = PACKAGE_RESOURCES && process.env.NODE_EXTRA_CA_CERTS;
+  const file = process.env.SLIPWAY_EXTRA_CA_CERTS;
   const named = file ? await readAuthorities(file).catch(() => []) : [];
   if (named.length > 0) setDefaultCACertificates([...getCACertificates('default'), ...named]);
 }

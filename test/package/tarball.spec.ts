@@ -72,7 +72,7 @@ test('the command line makes a cluster and deploys an example, unpacking only wh
     expect(outcome.code).toBe(0);
   });
 
-  await test.step('an extra authority is trusted, though the fuses make Electron ignore its variable', async () => {
+  await test.step('an extra authority is trusted, though the fuses make Electron drop its variable', async () => {
     await using store = await startRecordingProxy(() => ({ body: { results: [] } }));
     await using home = new TestHome();
     Object.assign(home.env, { SLIPWAY_CHARMHUB_URL: store.origin, NODE_EXTRA_CA_CERTS: undefined });

@@ -19,7 +19,7 @@ function pathOf(command: Command): string {
 
 function registerSettings(program: Command, call: () => Invocation): void {
   program.hook('preAction', async (_program, command) => {
-    const hasAny = existsSync(settingsFile()) || (process.versions.electron && process.env.NODE_EXTRA_CA_CERTS);
+    const hasAny = existsSync(settingsFile()) || process.env.SLIPWAY_EXTRA_CA_CERTS;
     if (hasAny && !WITHOUT_SETTINGS.test(pathOf(command)))
       await (await import('../machine/settings.ts')).apply({ mayBeDamaged: command.name() === 'support-bundle' });
   });
