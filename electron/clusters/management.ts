@@ -6,6 +6,7 @@ import { platformNamed } from '../platforms/index.ts';
 import { Latest } from '../process/latest.ts';
 import type { StepContext } from '../runs/run.ts';
 import type { System } from '../system/system.ts';
+import { lean } from '../system/trims.ts';
 import { clusterWait, conditionTree, DELETION_WAIT } from './condition-tree.ts';
 import { patientlyIn, publishedKubeconfig, systemFor } from './own-system.ts';
 import type { ClusterStore } from './store.ts';
@@ -28,7 +29,7 @@ export class Management {
     const platform = platformNamed(answers.platform);
     const controllers = await platform.controllers({ folder: store.folder, purpose, answers });
     const manifests = await platform.manifests(answers);
-    const system = systemFor(context, store, { controllers, lean: manifests.map(({ kind }) => kind) });
+    const system = systemFor(context, store, { controllers, trim: lean(manifests.map(({ kind }) => kind)) });
     const management = new Management(context, system, manifests);
     await management.#start();
     return management;

@@ -6,14 +6,15 @@ import { type DataObject, type KubeObject, reference, SECRET, textIn } from '../
 import { patiently } from '../kube/retry.ts';
 import type { StepContext } from '../runs/run.ts';
 import { System, type SystemOptions } from '../system/system.ts';
+import { TERSE } from '../system/trims.ts';
 import type { ClusterStore } from './store.ts';
 
 export function systemFor(
   { log, health, waitingFor, fail }: StepContext,
   store: ClusterStore,
-  options: Pick<SystemOptions, 'controllers' | 'lean'>,
+  options: Pick<SystemOptions, 'controllers' | 'trim'>,
 ): System {
-  return new System({ folder: store.system, log, health, waitingFor, onFailure: fail, terse: true, ...options });
+  return new System({ folder: store.system, log, health, waitingFor, onFailure: fail, trim: TERSE, ...options });
 }
 
 /** `what` completes "Waiting for …". */

@@ -19,13 +19,16 @@ const GRACE_MS = 10_000;
 /** With no health address, a controller is healthy once it has stayed up this long. */
 const SETTLE_MS = 500;
 
+export interface PreparedController {
+  spec: ControllerSpec;
+  /** Its own temporary folder. */
+  folder: string;
+  program: string;
+}
+
 export interface ControllerSetting {
   kube: Kube;
   authority: KeyPair;
-  /** Its own temporary folder. */
-  folder: string;
-  /** As `prepareController` gave it. */
-  program: string;
   definitions: readonly Definition[];
 }
 
@@ -36,17 +39,21 @@ export async function writeOwnFiles(spec: ControllerSpec, folder: string, signal
   }
 }
 
-/** Does what needs no API server, and returns the path of the program. */
-export async function prepareController(spec: ControllerSpec, folder: string, signal: AbortSignal): Promise<string> {
+/** Does what needs no API server. */
+export async function prepareController(
+  spec: ControllerSpec,
+  folder: string,
+  signal: AbortSignal,
+): Promise<PreparedController> {
   await makePrivateFolder(folder);
   await writeOwnFiles(spec, folder, signal);
-  return typeof spec.program === 'string' ? spec.program : spec.program(signal);
+  return { spec, folder, program: typeof spec.program === 'string' ? spec.program : await spec.program(signal) };
 }
 
 /** Installs a controller's CRDs and webhooks and gives it credentials; the service returned starts it. */
 export async function installController(
-  spec: ControllerSpec,
-  { kube, authority, folder, program, definitions }: ControllerSetting,
+  { spec, folder, program }: PreparedController,
+  { kube, authority, definitions }: ControllerSetting,
   signal: AbortSignal,
 ): Promise<ServiceSpec> {
   async function takePorts(until: AbortSignal): Promise<{ health: number; webhook: number }> {

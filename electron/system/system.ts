@@ -9,11 +9,11 @@ import { patiently } from '../kube/retry.ts';
 import { type Observer, Service, type ServiceSpec } from '../process/service.ts';
 import { pause, pollUntil, together } from '../process/wait.ts';
 import type { ControllerSpec } from './controller-spec.ts';
-import { installController, prepareController, writeOwnFiles } from './controller.ts';
+import { installController, prepareController, type PreparedController, writeOwnFiles } from './controller.ts';
 import { type Definition, isCrd, storedKindOf, loadDefinitions } from './definitions.ts';
 import { awaitDiscovery } from './discovery.ts';
-import { LEAN_API_SERVER, leanDefinition, terseDefinition } from './lean.ts';
 import { prepareServers } from './servers.ts';
+import { type Trim, WHOLE } from './trims.ts';
 
 const RENEW_FILES_MS = 60_000;
 
@@ -23,10 +23,7 @@ export interface SystemOptions extends Observer {
   /** Holds etcd's data, which outlasts teardown, and the temporary files, which do not. */
   folder: string;
   controllers: readonly ControllerSpec[];
-  /** Leaves out what `lean.ts` lists, to start faster. It names the only kinds of which there will be objects. */
-  lean?: readonly string[];
-  /** Leaves out only the CRDs' prose. */
-  terse?: boolean;
+  trim?: Trim;
   /** Hears what the start is waiting for, in plain words. */
   waitingFor?: (what: string) => void;
   /** Called when a process keeps dying after `run` has resolved. The owner should tear down. */
@@ -100,13 +97,13 @@ export class System implements AsyncDisposable {
   }
 
   async #start(signal: AbortSignal): Promise<void> {
-    const { folder, controllers, lean, terse, waitingFor } = this.#options;
+    const { folder, controllers, trim = WHOLE, waitingFor } = this.#options;
     waitingFor?.('the components to be verified');
     // After `kill -9`, the last run's files are still here.
     await rm(this.#temporary, { recursive: true, force: true });
     const servers = await prepareServers(
       { state: folder, pki: join(this.#temporary, 'pki') },
-      lean ? LEAN_API_SERVER : ['--authorization-mode=RBAC'],
+      trim.apiServerArgs,
       signal,
     );
 
@@ -114,36 +111,28 @@ export class System implements AsyncDisposable {
     await this.#startTier([servers.etcd], signal);
 
     waitingFor?.('the API server to answer');
-    // The API server starts on one core, which leaves another for this.
-    const ownFolder = (index: number): string => join(this.#temporary, 'controllers', String(index));
-    const programs: string[] = [];
+    const prepared: PreparedController[] = [];
+    const preparations = controllers.map((spec, index) => async (until: AbortSignal): Promise<void> => {
+      prepared[index] = await prepareController(spec, join(this.#temporary, 'controllers', String(index)), until);
+    });
     let shares = new Map<ControllerSpec, Definition[]>();
+    const load = async (until: AbortSignal): Promise<unknown> => (shares = await loadDefinitions(controllers, until));
+    // The API server starts on one core, which leaves another for the rest.
     await together(
-      [
-        (until): Promise<void> => this.#startTier([servers.apiServer], until),
-        async (until): Promise<unknown> => (shares = await loadDefinitions(controllers, until)),
-        ...controllers.map((spec, index) => async (until: AbortSignal): Promise<void> => {
-          programs[index] = await prepareController(spec, ownFolder(index), until);
-        }),
-      ],
+      [(until): Promise<void> => this.#startTier([servers.apiServer], until), load, ...preparations],
       signal,
     );
-    const trimmed = (one: Definition): Definition => (lean ? leanDefinition(one, lean) : terseDefinition(one));
-    if (lean || terse) for (const [spec, share] of shares) shares.set(spec, share.map(trimmed));
+    for (const [spec, share] of shares) shares.set(spec, share.map(trim.definition));
     const admin = servers.admin();
     const kube = (this.#client = new Kube(certificateConnection(admin)));
     await writeFile(this.kubeconfig, renderKubeconfig('slipway-system', admin), { mode: 0o600 });
 
     waitingFor?.('the CRDs and webhooks to be installed');
     const services: ServiceSpec[] = [];
-    const installs = [...shares].map(([spec, definitions], index) => async (until: AbortSignal): Promise<void> => {
-      const own = ownFolder(index);
-      services[index] = await installController(
-        spec,
-        { kube, authority: servers.authority, folder: own, program: programs[index] ?? '', definitions },
-        until,
-      );
-      if (spec.files) void this.#renewFiles(spec, own, this.#abandon.signal);
+    const installs = prepared.map((controller, index) => async (until: AbortSignal): Promise<void> => {
+      const definitions = shares.get(controller.spec) ?? [];
+      services[index] = await installController(controller, { kube, authority: servers.authority, definitions }, until);
+      if (controller.spec.files) void this.#renewFiles(controller, this.#abandon.signal);
     });
     await together(installs, signal);
     const crds = [...shares.values()].flat().filter(isCrd);
@@ -158,7 +147,7 @@ export class System implements AsyncDisposable {
     await pollUntil(() => patiently(() => kube.find(reference(NAMESPACE, 'default'), signal), signal), signal);
   }
 
-  async #renewFiles(spec: ControllerSpec, folder: string, signal: AbortSignal): Promise<void> {
+  async #renewFiles({ spec, folder }: PreparedController, signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
       try {
         await pause(RENEW_FILES_MS, signal);

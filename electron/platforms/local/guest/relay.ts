@@ -2,7 +2,7 @@ import { connect, type Server, type Socket } from 'node:net';
 import { LOOPBACK } from '../../../process/ports.ts';
 
 export interface Relay {
-  /** Until this is called, clients wait, rather than meet an API server that is half up. */
+  /** Until this is called, clients wait, rather than meet an API server that cannot serve them. */
   open: () => void;
   close: () => void;
 }

@@ -1,6 +1,11 @@
-// What a system can do without when only its controllers use it, and they use only each kind's stored version.
+// What a system can do without, to start faster.
 import { flags } from './control-plane.ts';
 import { type Definition, isCrd, type Schema } from './definitions.ts';
+
+export interface Trim {
+  apiServerArgs: readonly string[];
+  definition: (definition: Definition) => Definition;
+}
 
 /** They describe workloads and who may touch them, and the system has no workloads. */
 const UNUSED_APIS = [
@@ -21,7 +26,7 @@ const UNUSED_APIS = [
 /** Each of these watches one of those. */
 const THEIR_PLUGINS = ['Priority', 'RuntimeClass', 'DefaultStorageClass', 'PersistentVolumeClaimResize'];
 
-export const LEAN_API_SERVER = flags({
+const LEAN_API_SERVER = flags({
   'runtime-config': UNUSED_APIS.map((api) => `${api}=false`).join(','),
   'disable-admission-plugins': THEIR_PLUGINS.join(','),
   // Every certificate that the system issues is an administrator's, and those are never asked.
@@ -39,8 +44,7 @@ function undescribed({ description: _, ...schema }: Schema): Schema {
   };
 }
 
-/** A CRD without its prose for `kubectl explain`, which is most of its size. */
-export function terseDefinition(definition: Definition): Definition {
+function terseDefinition(definition: Definition): Definition {
   if (!isCrd(definition)) return definition;
   const versions = definition.spec.versions.map((version) => {
     const schema = version.schema?.openAPIV3Schema;
@@ -51,11 +55,23 @@ export function terseDefinition(definition: Definition): Definition {
 
 const ANY_OBJECT = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
 
-/** Also without the versions that are only converted to, and without a schema unless its kind is `used`. */
-export function leanDefinition(definition: Definition, used: readonly string[]): Definition {
+function leanDefinition(definition: Definition, used: readonly string[]): Definition {
   if (!isCrd(definition)) return definition;
   const versions = definition.spec.versions
     .filter(({ storage }) => storage)
     .map((version) => (used.includes(definition.spec.names.kind) ? version : { ...version, schema: ANY_OBJECT }));
   return terseDefinition({ ...definition, spec: { ...definition.spec, versions } });
+}
+
+export const WHOLE: Trim = { apiServerArgs: ['--authorization-mode=RBAC'], definition: (definition) => definition };
+
+/** CRDs lose their prose for `kubectl explain`, which is most of their size. */
+export const TERSE: Trim = { ...WHOLE, definition: terseDefinition };
+
+/**
+ * For a system that only its controllers use, and whose only custom objects are of the kinds `used`. It also loses
+ * the workload APIs, the versions that are only converted to, and the schemas of all other kinds.
+ */
+export function lean(used: readonly string[]): Trim {
+  return { apiServerArgs: LEAN_API_SERVER, definition: (definition) => leanDefinition(definition, used) };
 }
