@@ -58,7 +58,7 @@ export const SUITES: Record<SuiteName, Suite> = {
   unit: vitest('unit', [], []),
   integration: vitest('integration', ['cli', 'local', 'agent'], EMULATED_CLOUDS),
   providers: vitest('providers', ['cli', 'local', 'agent'], [...EMULATED_CLOUDS, ...PRODUCT_COMPONENTS]),
-  chaos: vitest('chaos', ['cli', 'local', 'agent'], []),
+  chaos: vitest('chaos', ['cli', 'local', 'agent', 'window'], []),
   e2e: playwright('e2e'),
   package: playwright('package'),
 };

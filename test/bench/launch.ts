@@ -7,7 +7,7 @@ import { Workstation } from '../e2e/workstation.ts';
 import { succeeded } from '../support/command.ts';
 import { CHECKOUT } from '../support/home.ts';
 import { type Measurement, medianOf, ratioOf, ROUNDS, secondsFor } from './measurement.ts';
-import { provideScreen } from './virtual-screen.ts';
+import { provideScreen } from '../support/virtual-screen.ts';
 
 const EMPTY_APP = `const { app, BrowserWindow } = require('electron');
 app.setPath('userData', __dirname + '/empty-data');

@@ -8,7 +8,7 @@ import { Workstation } from '../e2e/workstation.ts';
 import { recordCluster } from '../support/recorded-cluster.ts';
 import { type Measurement, medianOf, percentile } from './measurement.ts';
 import { cpuMilliseconds, recordFrameGaps, residentMegabytes } from './probes.ts';
-import { provideScreen } from './virtual-screen.ts';
+import { provideScreen } from '../support/virtual-screen.ts';
 
 const LINES = 1_000_000;
 /** Less than the disk holds, so that rotation loses none. */

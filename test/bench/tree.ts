@@ -24,7 +24,7 @@ import { startGuestServer } from '../support/clouds/guest-server.ts';
 import { recordCluster } from '../support/recorded-cluster.ts';
 import { type Measurement, medianOf } from './measurement.ts';
 import { cpuMilliseconds } from './probes.ts';
-import { provideScreen } from './virtual-screen.ts';
+import { provideScreen } from '../support/virtual-screen.ts';
 
 const MACHINES = 1000;
 const CHANGES = 15;

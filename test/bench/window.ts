@@ -11,7 +11,7 @@ import { Workstation } from '../e2e/workstation.ts';
 import { descendantsOf } from '../support/processes.ts';
 import { type Measurement, percentile } from './measurement.ts';
 import { cpuMilliseconds, recordFrameGaps, residentMegabytes } from './probes.ts';
-import { provideScreen } from './virtual-screen.ts';
+import { provideScreen } from '../support/virtual-screen.ts';
 
 const LINES_PER_SECOND = 20_000;
 /** Long enough for the heaps to reach their working size. */

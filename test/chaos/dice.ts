@@ -16,13 +16,16 @@ const SEED = process.env.SLIPWAY_CHAOS_SEED || '1';
 /** One run's choices. Each depends on nothing but the seed, the run and the question, so a run can be replayed alone. */
 export class Dice {
   readonly operation: Operation;
+  /** Every fifth create and delete. */
+  readonly isInWindow: boolean;
   readonly title: string;
   readonly #run: number;
 
   constructor(run: number) {
     this.#run = run;
     this.operation = OPERATIONS[(run - 1) % OPERATIONS.length];
-    this.title = `${this.operation} (SLIPWAY_CHAOS_SEED=${SEED} SLIPWAY_CHAOS_ONLY=${run})`;
+    this.isInWindow = ['create', 'delete'].includes(this.operation) && Math.ceil(run / OPERATIONS.length) % 5 === 0;
+    this.title = `${this.operation}${this.isInWindow ? ' in the window' : ''} (SLIPWAY_CHAOS_SEED=${SEED} SLIPWAY_CHAOS_ONLY=${run})`;
   }
 
   /** From 0 up to, but not, 1. */

@@ -2,19 +2,27 @@
 import { readdirSync } from 'node:fs';
 import { basename } from 'node:path';
 import { afterAll, describe, expect, onTestFailed, test } from 'vitest';
-import { TestHome } from '../support/home.ts';
+import { LOCAL_INFO } from '../../electron/platforms/local/questions.ts';
+import { Workstation } from '../e2e/workstation.ts';
 import { commandLineOf, isRunning } from '../support/processes.ts';
+import { provideScreen } from '../support/virtual-screen.ts';
 import { type Dice, runsOf } from './dice.ts';
 import { strike, type Timeline, timelineOf } from './killer.ts';
 import { ownTemporaryFolder, strayFiles } from './leftovers.ts';
+import { WindowRun } from './window-run.ts';
 
 const PATIENT = { timeout: 60_000, interval: 500 };
 const CREATE = ['cluster', 'create', 'demo', '--set', 'POD_CIDR=10.99.0.0/16', '--timeout', '4m'];
+const ANSWERS = { ...LOCAL_INFO.defaults, name: 'demo', variables: { POD_CIDR: '10.99.0.0/16' } };
 const DELETE = ['cluster', 'delete', 'demo', '--yes', '--timeout', '4m'];
+const DELETION = { operation: 'delete', force: false, abandon: false };
 const RESUME = ['cluster', 'resume', 'demo', '--timeout', '4m'];
 const ONE_OF_EACH = ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'kubelet', 'containerd'];
 
-let home = new TestHome();
+const screen = await provideScreen();
+afterAll(() => screen?.[Symbol.dispose]());
+
+let home = new Workstation();
 let temporary = ownTemporaryFolder(home);
 let timelines: Record<string, Timeline> | undefined;
 afterAll(() => home[Symbol.asyncDispose]());
@@ -47,7 +55,9 @@ async function deleteWhateverIsThere() {
 async function killCreate(dice: Dice) {
   const start = async () => {
     if (await listed()) await home.ok(...DELETE);
-    return home.start('--json', ...CREATE);
+    return dice.isInWindow
+      ? WindowRun.start(home, 'cluster.create', { answers: ANSWERS })
+      : home.start('--json', ...CREATE);
   };
   const family = await strike(start, timelines!.create, dice);
   if (dice.fraction('give up') < 0.25) {
@@ -61,7 +71,9 @@ async function killCreate(dice: Dice) {
 async function killDelete(dice: Dice) {
   const start = async () => {
     if (!(await listed())) await home.ok(...CREATE);
-    return home.start('--json', ...DELETE);
+    return dice.isInWindow
+      ? WindowRun.start(home, 'cluster.run', { name: 'demo', request: DELETION })
+      : home.start('--json', ...DELETE);
   };
   const family = await strike(start, timelines!.delete, dice);
   const cluster = await listed();
@@ -74,7 +86,7 @@ async function killDelete(dice: Dice) {
 /** The next run must not inherit a failure. */
 async function startAfresh() {
   const failed = home;
-  temporary = ownTemporaryFolder((home = new TestHome()));
+  temporary = ownTemporaryFolder((home = new Workstation()));
   await using _failed = failed;
   console.log((await failed.run('cluster', 'logs', 'demo', '--level', 'warn')).stdout.slice(-6000));
 }

@@ -9,6 +9,8 @@ import type { Dice } from './dice.ts';
 
 const BEFORE_STEPS = 'launch';
 
+export type Target = Pick<Started, 'child' | 'pid' | 'events' | 'done' | 'until' | 'untilStep'>;
+
 /** How long each step of an undisturbed command took, in order. */
 export type Timeline = { step: string; ms: number }[];
 
@@ -32,7 +34,7 @@ function momentIn(timeline: Timeline, dice: Dice) {
 }
 
 /** A step that is quicker than it was in the timeline is cut at its end. */
-async function reach(command: Started, step: string, afterMs: number) {
+async function reach(command: Target, step: string, afterMs: number) {
   const begun = step === BEFORE_STEPS ? Promise.resolve() : command.untilStep(step);
   const over = command.until((event) => event.step && (step === BEFORE_STEPS || hasEnded(event.step, step)));
   await Promise.race([begun.then(() => sleep(afterMs)), over]).catch(() => {});
@@ -42,14 +44,14 @@ const hasEnded = ({ id, status }: any, step: string) => id === step && status !=
 
 function nameOf(pid: number) {
   const line = commandLineOf(pid);
-  return /slipway-guard|local-provider|local-guest/.exec(line)?.[0] ?? basename(line.split(' ')[0]);
+  return /slipway-guard|local-provider|local-guest|(?<=--type=)[\w-]+/.exec(line)?.[0] ?? basename(line.split(' ')[0]);
 }
 
 /**
  * Resolves when the command has ended, with every process that it had at the kill. `start` is called again, to be
  * killed sooner, if the command got to its end first: only a kill that lands makes a run.
  */
-export async function strike(start: () => Promise<Started> | Started, timeline: Timeline, dice: Dice) {
+export async function strike(start: () => Promise<Target> | Target, timeline: Timeline, dice: Dice) {
   const { step, afterMs } = momentIn(timeline, dice);
   for (const share of [1, 0.5, 0.1, 0]) {
     const command = await start();
