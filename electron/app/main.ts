@@ -1,9 +1,7 @@
 import { EventEmitter } from 'node:events';
-import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { app, dialog } from 'electron';
 import { toFailure } from '../../shared/errors.ts';
-import { homeFolder } from '../storage/folders.ts';
 import { FileDialogs } from './file-dialogs.ts';
 import { pageHandlers } from './handlers.ts';
 import { serveIpc } from './ipc.ts';
@@ -15,17 +13,14 @@ import { OwnRuns } from './own-runs.ts';
 import { PickedFiles } from './picked-files.ts';
 import { APP_ORIGIN, registerAppScheme, servePage } from './protocol.ts';
 import { guardQuitting } from './quitting.ts';
+import { becomeOnlyInstance } from './single-instance.ts';
 import type { MenuEvents } from './topics/index.ts';
 import { bringToFront, createWindow, readWindowState } from './window.ts';
 
 const DIST = import.meta.dirname;
 
 async function main(): Promise<void> {
-  // Electron's instance lock is in userData, so this makes it one instance for each SLIPWAY_HOME.
-  const userData = join(homeFolder(), 'window');
-  mkdirSync(userData, { recursive: true, mode: 0o700 });
-  app.setPath('userData', userData);
-  if (!app.requestSingleInstanceLock()) {
+  if (!becomeOnlyInstance()) {
     console.log('Slipway is already open.');
     app.exit(0);
     return;

@@ -9,7 +9,7 @@ import { provideScreen } from '../support/virtual-screen.ts';
 import { type Dice, runsOf } from './dice.ts';
 import { strike, type Timeline, timelineOf } from './killer.ts';
 import { ownTemporaryFolder, strayFiles } from './leftovers.ts';
-import { WindowRun } from './window-run.ts';
+import { openWindow, WindowRun } from './window-run.ts';
 
 const PATIENT = { timeout: 60_000, interval: 500 };
 const CREATE = ['cluster', 'create', 'demo', '--set', 'POD_CIDR=10.99.0.0/16', '--timeout', '4m'];
@@ -100,6 +100,7 @@ describe('after a kill, resume or delete finishes', () => {
         delete: await timelineOf(home.start('--json', ...DELETE)),
       };
       await (dice.operation === 'create' ? killCreate(dice) : killDelete(dice));
+      if (dice.isInWindow) await (await openWindow(home)).app.close();
       expect([...strayFiles(home.path), ...readdirSync(temporary)]).toEqual([]);
     });
   }

@@ -9,6 +9,13 @@ import type { Target } from './killer.ts';
 
 const LOOK_MS = 20;
 
+export async function openWindow(workstation: Workstation) {
+  const app = await workstation.launch();
+  const page = await app.firstWindow();
+  await page.waitForSelector('main button');
+  return { app, page };
+}
+
 /** It is followed through its files, since the page may be what is killed. The window closes when the run has ended. */
 export class WindowRun implements Target {
   readonly child: ChildProcess;
@@ -18,9 +25,7 @@ export class WindowRun implements Target {
   #isOver = false;
 
   static async start(workstation: Workstation, call: string, input: object) {
-    const app = await workstation.launch();
-    const page = await app.firstWindow();
-    await page.waitForSelector('main button');
+    const { app, page } = await openWindow(workstation);
     const begun = await page.evaluate(([name, given]) => (globalThis as any).slipway.call(name, given), [call, input]);
     if (!begun.ok) throw new Error(begun.failure.message);
     return new WindowRun(workstation, app.process(), begun.value.id);
