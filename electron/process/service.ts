@@ -1,7 +1,8 @@
-import { DISK_FULL, SlipwayError } from '../../shared/errors.ts';
+import { SlipwayError } from '../../shared/errors.ts';
 import type { LogLine } from '../../shared/logs.ts';
 import type { ProcessHealth } from '../../shared/runs.ts';
 import { Child, type Command } from './child.ts';
+import { blameFullDisk } from './full-disk.ts';
 import { levelOf } from './log-level.ts';
 import { saysPortIsTaken } from './ports.ts';
 import { pause, unlessAborted } from './wait.ts';
@@ -87,11 +88,7 @@ export class Service {
         continue;
       }
       if (++this.#recentDeaths >= MAX_DEATHS) {
-        if (tail.some((line) => /no space left on device|disk quota exceeded/i.test(line)))
-          throw new SlipwayError(DISK_FULL.code, `${name} cannot run: the disk is full.`, {
-            ...DISK_FULL,
-            logTail: tail,
-          });
+        blameFullDisk(name, tail);
         throw new SlipwayError(
           'process-failed',
           `${name} keeps failing: it ${how} (${MAX_DEATHS} failures in a row).`,

@@ -40,7 +40,8 @@ test('a full disk is named and loses nothing, and a cluster can still be stopped
   await create.until((event) => event.process?.name === 'node/containerd');
   await disk.fill();
   expect((await create.done).result.error).toMatchObject({ code: 'disk-full' });
-  expect(await failureOf('resume', 'demo', '--timeout', '4m')).toMatchObject({ code: 'disk-full' });
+  const resumed = await failureOf('resume', 'demo', '--timeout', '4m');
+  expect(resumed, JSON.stringify(resumed)).toMatchObject({ code: 'disk-full' });
   expect(await failureOf('create', 'other')).toMatchObject({ message: expect.stringContaining('0.0 GB free') });
   disk.free();
   await home.ok('cluster', 'resume', 'demo');
