@@ -42,6 +42,8 @@ test('a full disk is named and loses nothing, and a cluster can still be stopped
   expect((await create.done).result.error).toMatchObject({ code: 'disk-full' });
   const resumed = await failureOf('resume', 'demo', '--timeout', '4m');
   expect(resumed, JSON.stringify(resumed)).toMatchObject({ code: 'disk-full' });
+  // A failed import gives its room back.
+  await disk.fill();
   expect(await failureOf('create', 'other')).toMatchObject({ message: expect.stringContaining('0.0 GB free') });
   disk.free();
   await home.ok('cluster', 'resume', 'demo');
