@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
-import { pipeline } from 'node:stream/promises';
+import { addAbortSignal, pipeline } from 'node:stream';
 // Not by name: the script that fetches Node 24 bundles this file, and runs on a Node that has no zstd.
 import zlib from 'node:zlib';
 import { extract } from 'tar';
@@ -18,11 +18,15 @@ export async function unpack({ archive, sha256 }: PackedEntry, workshop: Worksho
   const found = await unlessMissing(sha256OfFile(archive, signal));
   if (found !== sha256) throw damagedPackage(archive, found ? 'it has changed since it was packed' : 'it is gone');
   await mkdir(output);
-  await pipeline(
-    createReadStream(archive, { highWaterMark: CHUNK_BYTES }),
-    zlib.createZstdDecompress({ chunkSize: CHUNK_BYTES }),
-    // Strict, so that a full disk fails the whole instead of one file.
-    (input) => extract({ input, cwd: output, strict: true, preserveOwner: false }),
-    { signal },
+  // Not awaited as a pipeline: tar closes its input after the last entry, which a pipeline takes for a failure.
+  const input = addAbortSignal(
+    signal,
+    pipeline(
+      createReadStream(archive, { highWaterMark: CHUNK_BYTES }),
+      zlib.createZstdDecompress({ chunkSize: CHUNK_BYTES }),
+      () => undefined,
+    ),
   );
+  // Strict, so that a full disk fails the whole instead of one file.
+  await extract({ input, cwd: output, strict: true, preserveOwner: false });
 }
