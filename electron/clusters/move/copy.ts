@@ -4,10 +4,13 @@ import { InputError } from '../../../shared/errors.ts';
 import { hasStatus } from '../../kube/client.ts';
 import { isCluster } from '../../kube/cluster-api.ts';
 import { type KubeObject, type Manifest, NAMESPACE, reference } from '../../kube/objects.ts';
+import { pause } from '../../process/wait.ts';
 import { type ObjectGraph, titleOf } from './graph.ts';
 import type { Manager } from './manager.ts';
 
 const MOVE_ID = 'slipway.io/move';
+const LOOK_AGAIN_MS = 500;
+const MOST_LOOKS = 4;
 
 export const moveIdOf = ({ metadata }: KubeObject): string | undefined => metadata.annotations?.[MOVE_ID];
 
@@ -94,15 +97,29 @@ async function make(taker: Manager, copy: KubeObject): Promise<KubeObject> {
   return made;
 }
 
-/** Those that this move made, and those that a controller has since made from them. */
-function copiesAmong(found: readonly (KubeObject | undefined)[], id: string): KubeObject[] {
+/** Those that this move made, and those that a controller has since made from them or from the copies in `gone`. */
+function copiesAmong(
+  found: readonly (KubeObject | undefined)[],
+  id: string,
+  gone: readonly KubeObject[] = [],
+): KubeObject[] {
   const objects = found.filter((object) => object !== undefined);
-  const marked = new Set(objects.filter((object) => moveIdOf(object) === id).map(({ metadata }) => metadata.uid));
+  const marked = new Set(
+    [...gone, ...objects.filter((object) => moveIdOf(object) === id)].map(({ metadata }) => metadata.uid),
+  );
   return objects.filter(
     ({ metadata }) => marked.has(metadata.uid) || metadata.ownerReferences?.some(({ uid }) => marked.has(uid)),
   );
 }
 
+/** It looks again after a moment, since a controller may make one more from a copy that it has not yet seen go. */
 export async function removeCopies(taker: Manager, sent: readonly KubeObject[], id: string): Promise<void> {
-  await taker.remove(copiesAmong(await Promise.all(sent.map((ref) => taker.find(ref))), id));
+  const gone: KubeObject[] = [];
+  for (let look = 0; look < MOST_LOOKS; look++) {
+    const copies = copiesAmong(await Promise.all(sent.map((ref) => taker.find(ref))), id, gone);
+    if (copies.length === 0) return;
+    await taker.remove(copies);
+    gone.push(...copies);
+    await pause(LOOK_AGAIN_MS, taker.context.signal);
+  }
 }

@@ -1,0 +1,24 @@
+import { expect, test } from 'vitest';
+import { copyOf, removeCopies } from '../../../electron/clusters/move/copy.ts';
+
+const named = (name: string, owner?: string): any => ({
+  apiVersion: 'v1',
+  kind: 'Thing',
+  metadata: { name, uid: `${name}-uid`, ownerReferences: owner ? [{ uid: `${owner}-uid` }] : undefined },
+});
+
+test('what a controller makes from a copy while it is being removed goes too, and a stranger’s object stays', async () => {
+  const { annotations } = copyOf(named('set'), 'move', new Map()).metadata;
+  const set = { ...named('set'), metadata: { ...named('set').metadata, annotations } };
+  const there = new Map([set, named('theirs', 'other')].map((one) => [one.metadata.name, one]));
+  const taker: any = {
+    context: { signal: AbortSignal.timeout(30_000) },
+    find: async ({ metadata }: any) => there.get(metadata.name),
+    async remove(objects: any[]) {
+      for (const { metadata } of objects) there.delete(metadata.name);
+      if (objects.includes(set)) there.set('binding', named('binding', 'set'));
+    },
+  };
+  await removeCopies(taker, [named('set'), named('binding'), named('theirs')], 'move');
+  expect([...there.keys()]).toEqual(['theirs']);
+});
