@@ -25,6 +25,7 @@ const ROUTINE = new RegExp(
     'setting up serving from embedded etcd failed.*(Server closed|server closed|use of closed|server has been stopped)',
     'addrConn.createTransport failed.*(operation was canceled|context canceled)',
     'stopp(ing|ed) secure grpc server',
+    'add cg to OOM monitor',
   ].join('|'),
 );
 
