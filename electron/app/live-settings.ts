@@ -1,4 +1,4 @@
-import { nativeTheme } from 'electron';
+import { app, nativeTheme } from 'electron';
 import { toFailure } from '../../shared/errors.ts';
 import type { SettingsState } from '../../shared/ipc/desktop.ts';
 import { THEMES } from '../../shared/settings.ts';
@@ -14,13 +14,6 @@ export class LiveSettings {
   #state: SettingsState = { values: {}, authorities: [] };
   #applied: string | undefined;
   #turn = Promise.resolve();
-
-  readonly #ready: Promise<void>;
-
-  /** The file can be read before Electron is `ready`, but the theme cannot be set. */
-  constructor(ready: Promise<void>) {
-    this.#ready = ready;
-  }
 
   /** Resolves once what is stored now is in effect. */
   refresh(): Promise<void> {
@@ -43,7 +36,8 @@ export class LiveSettings {
       const settings = await readSettings();
       if (JSON.stringify(settings) !== this.#applied) await applySettings(settings);
       this.#applied = JSON.stringify(settings);
-      await this.#ready;
+      // The file can be read before Electron is ready, but the theme cannot be set.
+      await app.whenReady();
       nativeTheme.themeSource = THEMES.find((theme) => theme === setting('theme')) ?? 'system';
       this.#state = viewOf(settings);
     } catch (error) {

@@ -29,7 +29,7 @@ async function main(): Promise<void> {
   registerAppScheme();
   lockDownChromium();
   // Before the window, so that it opens in its theme and its place.
-  const settings = new LiveSettings(app.whenReady());
+  const settings = new LiveSettings();
   const [, state] = await Promise.all([settings.refresh(), readWindowState(), app.whenReady()]);
   servePage(join(DIST, 'renderer'));
 
