@@ -1,7 +1,7 @@
 import { statSync, utimesSync, writeFileSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
 import { sha256, sha256OfFile } from '../../../electron/components/hash.ts';
-import { adoptHashes, knownHashes, knownHashOf } from '../../../electron/components/known-hashes.ts';
+import { adoptHashes, knownHashes, recentHashOf } from '../../../electron/components/known-hashes.ts';
 import { pollUntil } from '../../../electron/process/wait.ts';
 import { TestHome } from '../../support/home.ts';
 
@@ -10,17 +10,22 @@ afterEach(() => void vi.useRealTimers());
 const statOf = (path: string) => statSync(path, { bigint: true });
 const later = (seconds: number) => vi.setSystemTime(Date.now() + seconds * 1000);
 
+/** From here on, what comes from memory can be told from what is read. */
+const markKnown = (text: string) =>
+  adoptHashes(JSON.parse(JSON.stringify(knownHashes()).replaceAll(sha256(text), 'remembered')));
+
 test('a hash is remembered for a minute, unless the file has only just been written', async () => {
   await using home = new TestHome();
   const path = home.file('program', 'one');
   vi.setSystemTime(statSync(path).ctime);
-  await sha256OfFile(path);
-  expect(knownHashOf(statOf(path))).toBeUndefined();
+  await recentHashOf(path);
+  markKnown('one');
   later(5);
-  await sha256OfFile(path);
-  expect(knownHashOf(statOf(path))).toBe(sha256('one'));
+  expect(await recentHashOf(path)).toBe(sha256('one'));
+  markKnown('one');
+  expect(await recentHashOf(path)).toBe('remembered');
   later(61);
-  expect(knownHashOf(statOf(path))).toBeUndefined();
+  expect(await recentHashOf(path)).toBe(sha256('one'));
 });
 
 test('a file is read again once it is changed, even with its size and dates kept', async () => {
@@ -28,20 +33,20 @@ test('a file is read again once it is changed, even with its size and dates kept
   const path = home.file('program', 'one');
   const before = statOf(path);
   later(5);
-  await sha256OfFile(path);
+  await recentHashOf(path);
   await pollUntil(() => {
     writeFileSync(path, 'two');
     utimesSync(path, before.atime, before.mtime);
     return statOf(path).ctimeNs !== before.ctimeNs;
   }, AbortSignal.timeout(5000));
-  expect(await sha256OfFile(path)).toBe(sha256('two'));
+  expect(await recentHashOf(path)).toBe(sha256('two'));
 });
 
-test('what another process has read is not read again', async () => {
+test('charms and other files that users bring are read every time', async () => {
   await using home = new TestHome();
-  const path = home.file('program', 'one');
+  const path = home.file('charm', 'one');
   later(5);
-  await sha256OfFile(path);
-  adoptHashes(JSON.parse(JSON.stringify(knownHashes()).replaceAll(sha256('one'), 'as-handed-over')));
-  expect(await sha256OfFile(path)).toBe('as-handed-over');
+  await recentHashOf(path);
+  markKnown('one');
+  expect(await sha256OfFile(path)).toBe(sha256('one'));
 });
