@@ -1,6 +1,6 @@
 // Making a cluster's objects anew in another API server, and taking such copies away again.
 import { isDeepStrictEqual } from 'node:util';
-import { InputError } from '../../../shared/errors.ts';
+import { InputError, SlipwayError } from '../../../shared/errors.ts';
 import { hasStatus } from '../../kube/client.ts';
 import { isCluster } from '../../kube/cluster-api.ts';
 import { type KubeObject, type Manifest, NAMESPACE, reference } from '../../kube/objects.ts';
@@ -10,7 +10,7 @@ import type { Manager } from './manager.ts';
 
 const MOVE_ID = 'slipway.io/move';
 const LOOK_AGAIN_MS = 500;
-const MOST_LOOKS = 4;
+const MOST_REMOVALS = 4;
 
 export const moveIdOf = ({ metadata }: KubeObject): string | undefined => metadata.annotations?.[MOVE_ID];
 
@@ -115,9 +115,15 @@ function copiesAmong(
 /** It looks again after a moment, since a controller may make one more from a copy that it has not yet seen go. */
 export async function removeCopies(taker: Manager, sent: readonly KubeObject[], id: string): Promise<void> {
   const gone: KubeObject[] = [];
-  for (let look = 0; look < MOST_LOOKS; look++) {
+  for (let removals = 0; ; removals++) {
     const copies = copiesAmong(await Promise.all(sent.map((ref) => taker.find(ref))), id, gone);
     if (copies.length === 0) return;
+    if (removals === MOST_REMOVALS) {
+      const titles = copies.map(titleOf).join(', ');
+      throw new SlipwayError('move-unfinished', `${taker.kube.server} still has copies from this move: ${titles}.`, {
+        remedy: 'A controller there makes them again as they are removed. Wait a minute, then try again.',
+      });
+    }
     await taker.remove(copies);
     gone.push(...copies);
     await pause(LOOK_AGAIN_MS, taker.context.signal);

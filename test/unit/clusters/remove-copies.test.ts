@@ -22,3 +22,16 @@ test('what a controller makes from a copy while it is being removed goes too, an
   await removeCopies(taker, [named('set'), named('binding'), named('theirs')], 'move');
   expect([...there.keys()]).toEqual(['theirs']);
 });
+
+test('a copy that keeps coming back is a failure that names it', async () => {
+  const copy = copyOf(named('set'), 'move', new Map());
+  const taker: any = {
+    context: { signal: AbortSignal.timeout(30_000) },
+    kube: { server: 'https://there' },
+    find: async () => copy,
+    remove: async () => undefined,
+  };
+  await expect(removeCopies(taker, [named('set')], 'move')).rejects.toThrow(
+    /https:\/\/there still has copies from this move: Thing.*set/,
+  );
+});
