@@ -57,13 +57,16 @@ export async function watchUntil<Value, Result>(
   }
 }
 
+export type Task<Result> = (signal: AbortSignal) => Promise<Result>;
+
 /** Like `Promise.all`, but a failure stops the other tasks and waits for them, so nothing starts after clean-up. */
-export async function together(
-  tasks: readonly ((signal: AbortSignal) => Promise<unknown>)[],
+export async function together<Results extends readonly unknown[]>(
+  tasks: readonly [...{ [Index in keyof Results]: Task<Results[Index]> }],
   signal: AbortSignal,
-): Promise<void> {
+): Promise<Results> {
   const failed = new AbortController();
   const either = AbortSignal.any([signal, failed.signal]);
-  await Promise.all(tasks.map((task) => task(either).catch((error: unknown) => failed.abort(error))));
+  const results = await Promise.all(tasks.map((task) => task(either).catch((error: unknown) => failed.abort(error))));
   failed.signal.throwIfAborted();
+  return results as unknown as Results;
 }

@@ -17,8 +17,10 @@ export interface ControllerSpec {
   /** A URL that answers 200 when it is healthy. Without one, it counts as healthy while it runs. */
   health?: string;
   cwd?: string;
-  /** Owner-only files for its own folder, `{{certDir}}`, by name. Asked for again each minute, since credentials may expire. */
+  /** Owner-only files for its own folder, `{{certDir}}`, by name. */
   files?: (signal: AbortSignal) => Promise<Record<string, string>>;
+  /** `files` is asked again each minute, for credentials that expire. */
+  renewsFiles?: boolean;
 }
 
 export interface TemplateValues {

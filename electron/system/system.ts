@@ -7,7 +7,7 @@ import { renderKubeconfig } from '../kube/kubeconfig.ts';
 import { type Kind, NAMESPACE, reference } from '../kube/objects.ts';
 import { patiently } from '../kube/retry.ts';
 import { type Observer, Service, type ServiceSpec } from '../process/service.ts';
-import { pause, pollUntil, together } from '../process/wait.ts';
+import { pause, pollUntil, type Task, together } from '../process/wait.ts';
 import type { ControllerSpec } from './controller-spec.ts';
 import { installController, prepareController, type PreparedController, writeOwnFiles } from './controller.ts';
 import { type Definition, isCrd, storedKindOf, loadDefinitions } from './definitions.ts';
@@ -111,30 +111,27 @@ export class System implements AsyncDisposable {
     await this.#startTier([servers.etcd], signal);
 
     waitingFor?.('the API server to answer');
-    const prepared: PreparedController[] = [];
-    const preparations = controllers.map((spec, index) => async (until: AbortSignal): Promise<void> => {
-      prepared[index] = await prepareController(spec, join(this.#temporary, 'controllers', String(index)), until);
-    });
-    let shares = new Map<ControllerSpec, Definition[]>();
-    const load = async (until: AbortSignal): Promise<unknown> => (shares = await loadDefinitions(controllers, until));
-    // The API server starts on one core, which leaves another for the rest.
-    await together(
-      [(until): Promise<void> => this.#startTier([servers.apiServer], until), load, ...preparations],
-      signal,
+    const preparations = controllers.map(
+      (spec, index): Task<PreparedController> =>
+        (until) =>
+          prepareController(spec, join(this.#temporary, 'controllers', String(index)), until),
     );
+    const boot: Task<void> = (until) => this.#startTier([servers.apiServer], until);
+    const load: Task<Map<ControllerSpec, Definition[]>> = (until) => loadDefinitions(controllers, until);
+    // The API server starts on one core, which leaves another for the rest.
+    const [, shares, ...prepared] = await together([boot, load, ...preparations], signal);
     for (const [spec, share] of shares) shares.set(spec, share.map(trim.definition));
     const admin = servers.admin();
     const kube = (this.#client = new Kube(certificateConnection(admin)));
     await writeFile(this.kubeconfig, renderKubeconfig('slipway-system', admin), { mode: 0o600 });
 
     waitingFor?.('the CRDs and webhooks to be installed');
-    const services: ServiceSpec[] = [];
-    const installs = prepared.map((controller, index) => async (until: AbortSignal): Promise<void> => {
-      const definitions = shares.get(controller.spec) ?? [];
-      services[index] = await installController(controller, { kube, authority: servers.authority, definitions }, until);
-      if (controller.spec.files) void this.#renewFiles(controller, this.#abandon.signal);
+    const installs = prepared.map((controller): Task<ServiceSpec> => {
+      const setting = { kube, authority: servers.authority, definitions: shares.get(controller.spec) ?? [] };
+      return (until) => installController(controller, setting, until);
     });
-    await together(installs, signal);
+    const services = await together(installs, signal);
+    for (const one of prepared) if (one.spec.renewsFiles) void this.#renewFiles(one, this.#abandon.signal);
     const crds = [...shares.values()].flat().filter(isCrd);
     this.#kinds = crds.map(storedKindOf);
     await awaitDiscovery(kube, crds, signal);

@@ -57,11 +57,11 @@ function bundleSteps(model: Model, { plan, applications, relations }: PreparedBu
     title: `Supply the charm and images of ${application.record.name}`,
     run: (context) => runFor(application.record, uploadStep(model, application, records), context),
   });
-  function start(context: StepContext): Promise<void> {
+  async function start(context: StepContext): Promise<void> {
     const starts = records.map(
       (record) => (signal: AbortSignal) => runFor(record, startStep(model, record), { ...context, signal }),
     );
-    return together(starts, context.signal);
+    await together(starts, context.signal);
   }
   async function relate({ signal }: StepContext): Promise<void> {
     for (const pairing of relations) await createRelation(model, pairing, signal);

@@ -28,6 +28,7 @@ export function awsController(setting: SystemSetting): ControllerSpec {
     ...spec,
     env: { ...spec.env, AWS_CONFIG_FILE: `{{certDir}}/${CONFIG_FILE}` },
     files: signInFiles(setting.answers, setting),
+    renewsFiles: true,
   };
 }
 

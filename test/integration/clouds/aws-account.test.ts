@@ -155,6 +155,7 @@ describe('signing in', () => {
       answers: answers({ AWS_PROFILE: 'tool' }),
     });
     const token = async () => JSON.parse((await specs.at(-1)!.files!(signal))['aws-credentials.json']).SessionToken;
+    expect(specs.at(-1)!.renewsFiles).toBe(true);
     expect(await token()).toBe('first');
     print('second', 60);
     expect(await token()).toBe('second');
