@@ -23,15 +23,17 @@ export class CopyError extends SlipwayError {
 }
 
 const TIDIES_WITHIN_MS = 5000;
+/** Tar gives each header and padding by itself, and a message costs much the same whatever its size. */
+const BATCH_BYTES = 1 << 19;
 
 const PLACES = `set -e
 destination=$1 name=$2
 if test -d "$destination"; then destination=$destination/$name; fi
 stage=$(dirname "$destination")/.copy-$3`;
 
-/** Unpacks beside the destination while it hashes. */
+/** Unpacks beside the destination while it hashes. It reads all of its input even after a failure: see `stdin`. */
 const RECEIVE = `${PLACES}
-trap '[ $? = 0 ] || rm -rf "$stage"' EXIT
+trap '[ $? = 0 ] || { cat >/dev/null; rm -rf "$stage"; }' EXIT
 mkdir -p "$stage/files"
 umask 0
 { tee /dev/fd/3 | sha256sum >"$stage/hash"; } 3>&1 | { tar -xmof - -C "$stage/files" && cat >/dev/null; }`;
@@ -77,10 +79,17 @@ export async function copyToPod(kube: Kube, request: CopyRequest, signal: AbortS
 async function* packed(source: string, hash: Hash): AsyncGenerator<Uint8Array> {
   // Unless it is strict, tar only warns of a file that has gone or changed.
   const options = { cwd: dirname(source), maxReadSize: 1 << 20, strict: true, filter: isCopyable };
+  let batch: Buffer[] = [];
+  let bytes = 0;
   for await (const chunk of createTar(options, [`./${basename(source)}`])) {
     hash.update(chunk);
-    yield chunk;
+    batch.push(chunk);
+    bytes += chunk.length;
+    if (bytes < BATCH_BYTES) continue;
+    yield Buffer.concat(batch);
+    [batch, bytes] = [[], 0];
   }
+  yield Buffer.concat(batch);
 }
 
 function isCopyable(_path: string, found: unknown): boolean {

@@ -18,6 +18,7 @@ export interface Container {
 export interface ExecRequest extends Container {
   /** The API server may log it, so secrets go in `stdin`. */
   command: readonly string[];
+  /** The command must read it all. containerd holds back the exit status while more than a pipe's worth is unread. */
   stdin?: AsyncIterable<Uint8Array | string> | Uint8Array | string;
   onStdout?: (chunk: Buffer) => void;
   onStderr?: (chunk: Buffer) => void;

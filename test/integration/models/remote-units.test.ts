@@ -166,6 +166,18 @@ describe('copy', () => {
     expect(await shell('ls -A /tmp/damaged; cat /tmp/damaged/file')).toBe('file\nold');
   });
 
+  test.for([
+    ['a full disk', '/dev/copy', /No space left on device/],
+    ['a folder that cannot be made', '/proc/new/copy', /mkdir: .*\/proc\/new/],
+  ] as const)('of a large file to %s fails with the cause, and leaves nothing', async ([, destination, cause]) => {
+    const source = home.file('large', randomBytes(8 << 20));
+    // A container's /dev is a tmpfs of 64 MiB.
+    await shell('head -c 65000000 /dev/zero >/dev/filler');
+    onTestFinished(async () => void (await shell('rm /dev/filler')));
+    await expect(copyToPod(kube, { ...box, source, destination }, AbortSignal.timeout(60_000))).rejects.toThrow(cause);
+    expect(await shell('ls -A /dev | grep copy')).toBe('');
+  });
+
   test('of a file that is not there fails', async () => {
     await expect(copyToPod(kube, { ...box, source: home.file('absent'), destination: '/tmp' }, never)).rejects.toThrow(
       'ENOENT',
