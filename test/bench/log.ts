@@ -7,7 +7,7 @@ import { AppWindow } from '../e2e/pages/app-window.ts';
 import { Workstation } from '../e2e/workstation.ts';
 import { recordCluster } from '../support/recorded-cluster.ts';
 import { type Measurement, medianOf, percentile } from './measurement.ts';
-import { cpuMilliseconds, recordFrameGaps, residentMegabytes } from './probes.ts';
+import { cpuMilliseconds, keptMegabytes, recordFrameGaps, residentMegabytes } from './probes.ts';
 import { provideScreen } from '../support/virtual-screen.ts';
 
 const LINES = 1_000_000;
@@ -48,10 +48,13 @@ export async function benchLog(): Promise<Measurement[]> {
   await fillTo(BATCH);
   await recordFrameGaps(page);
   await scroll(window);
+  const keptAtFirst = await keptMegabytes(page);
   const small = await residentMegabytes(app);
   await logs.panel.getByText('Follow', { exact: true }).click();
   await fillTo(LINES);
   const scrolling = await scroll(window);
+  const withGarbage = await residentMegabytes(app);
+  const kept = (await keptMegabytes(page)) - keptAtFirst;
   const large = await residentMegabytes(app);
   await window.capture('million-lines');
 
@@ -76,13 +79,15 @@ export async function benchLog(): Promise<Measurement[]> {
       value: ((await cpuMilliseconds(app)) - cpuBefore) / searches.length / 2,
       unit: 'ms',
     },
-    { name: 'log: renderer memory', value: large.renderer, unit: 'MB' },
+    { name: 'log: renderer memory straight after a drag', value: withGarbage.renderer, unit: 'MB' },
+    { name: 'log: the same, garbage collected', value: large.renderer, unit: 'MB' },
     {
       name: 'log: its growth since 50,000 lines',
       value: large.renderer - small.renderer,
       unit: 'MB',
       target: { atMost: 40 },
     },
+    { name: 'log: the growth of its heaps alone', value: kept, unit: 'MB', target: { atMost: 5 } },
     { name: 'log: main memory', value: large.main, unit: 'MB' },
   ];
 }

@@ -24,6 +24,15 @@ export function residentMegabytes(electron: ElectronApplication): Promise<{ main
   });
 }
 
+/** What the page's objects and DOM hold once its garbage is collected. Resident memory counts garbage too. */
+export async function keptMegabytes(page: Page): Promise<number> {
+  const devTools = await page.context().newCDPSession(page);
+  await devTools.send('HeapProfiler.collectGarbage');
+  const { usedSize, embedderHeapUsedSize, backingStorageSize } = await devTools.send('Runtime.getHeapUsage');
+  await devTools.detach();
+  return (usedSize + embedderHeapUsedSize + backingStorageSize) / 2 ** 20;
+}
+
 /** What all of the app's processes have used so far. A busy machine changes this far less than it does a wait. */
 export function cpuMilliseconds(electron: ElectronApplication): Promise<number> {
   return electron.evaluate(({ app }) =>
