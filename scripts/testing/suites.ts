@@ -15,15 +15,8 @@ interface Suite {
   count(json: string): Tally;
 }
 
-const EMULATED_CLOUDS: ComponentName[] = [
-  'kubeadm-bootstrap',
-  'kubeadm-control-plane',
-  'vsphere',
-  'aws',
-  'nutanix',
-  'clusterctl',
-  'vcsim',
-];
+const EMULATED_VSPHERE: ComponentName[] = ['kubeadm-bootstrap', 'kubeadm-control-plane', 'vsphere', 'vcsim'];
+const EMULATED_CLOUDS: ComponentName[] = [...EMULATED_VSPHERE, 'aws', 'nutanix', 'clusterctl'];
 
 const VIRTUAL_SCREEN = os.isLinux ? ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1600x1000x24'] : [];
 
@@ -58,7 +51,7 @@ export const SUITES: Record<SuiteName, Suite> = {
   unit: vitest('unit', [], []),
   integration: vitest('integration', ['cli', 'local', 'agent'], EMULATED_CLOUDS),
   providers: vitest('providers', ['cli', 'local', 'agent'], [...EMULATED_CLOUDS, ...PRODUCT_COMPONENTS]),
-  chaos: vitest('chaos', ['cli', 'local', 'agent', 'window'], []),
+  chaos: vitest('chaos', ['cli', 'local', 'agent', 'window'], EMULATED_VSPHERE),
   e2e: playwright('e2e'),
   package: playwright('package'),
 };

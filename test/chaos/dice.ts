@@ -1,8 +1,13 @@
 // Which runs there are, and every choice in them. All of it follows from the seed.
 import { createHash } from 'node:crypto';
 
-const OPERATIONS = ['create', 'delete', 'deploy', 'upgrade'] as const;
-export type Operation = (typeof OPERATIONS)[number];
+/** The operations of each series take turns. */
+const SERIES = {
+  local: ['create', 'delete', 'deploy', 'upgrade'],
+  cloud: ['cloud create', 'cloud scale', 'cloud upgrade', 'cloud delete'],
+} as const;
+type Series = keyof typeof SERIES;
+export type Operation = (typeof SERIES)[Series][number];
 
 function wholeNumber(variable: string) {
   const text = process.env[variable];
@@ -16,15 +21,16 @@ const SEED = process.env.SLIPWAY_CHAOS_SEED || '1';
 /** One run's choices. Each depends on nothing but the seed, the run and the question, so a run can be replayed alone. */
 export class Dice {
   readonly operation: Operation;
-  /** Every fifth create and delete. */
+  /** Every fifth local create and delete. */
   readonly isInWindow: boolean;
   readonly title: string;
   readonly #run: number;
 
-  constructor(run: number) {
+  constructor(run: number, series: Series) {
+    const operations = SERIES[series];
     this.#run = run;
-    this.operation = OPERATIONS[(run - 1) % OPERATIONS.length];
-    this.isInWindow = ['create', 'delete'].includes(this.operation) && Math.ceil(run / OPERATIONS.length) % 5 === 0;
+    this.operation = operations[(run - 1) % operations.length];
+    this.isInWindow = ['create', 'delete'].includes(this.operation) && Math.ceil(run / operations.length) % 5 === 0;
     this.title = `${this.operation}${this.isInWindow ? ' in the window' : ''} (SLIPWAY_CHAOS_SEED=${SEED} SLIPWAY_CHAOS_ONLY=${run})`;
   }
 
@@ -38,8 +44,15 @@ export class Dice {
   }
 }
 
-export function runsOf(...operations: Operation[]) {
+function runsIn(series: Series, count: number) {
   const only = wholeNumber('SLIPWAY_CHAOS_ONLY');
-  const numbers = only ? [only] : Array.from({ length: wholeNumber('SLIPWAY_CHAOS_RUNS') ?? 100 }, (_, at) => at + 1);
-  return numbers.map((run) => new Dice(run)).filter(({ operation }) => operations.includes(operation));
+  const numbers = only ? [only] : Array.from({ length: count }, (_, at) => at + 1);
+  return numbers.map((run) => new Dice(run, series));
 }
+
+export function runsOf(...operations: Operation[]) {
+  const runs = runsIn('local', wholeNumber('SLIPWAY_CHAOS_RUNS') ?? 100);
+  return runs.filter(({ operation }) => operations.includes(operation));
+}
+
+export const cloudRuns = () => runsIn('cloud', wholeNumber('SLIPWAY_CHAOS_CLOUD_RUNS') ?? 12);
