@@ -1,8 +1,9 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { AGENT_VERSION } from '../../shared/models/agent-image.ts';
+import { AGENT_VERSION, baseImage, LOCAL_REPOSITORY } from '../../shared/models/agent-image.ts';
 import { loadAgentVersion } from '../support/models/agent-images.ts';
 import { LoopbackStore } from '../support/models/charmhub.ts';
+import { writeCharm } from '../support/models/charms.ts';
 import { provideSharedCluster } from '../support/shared-cluster.ts';
 import { expect, test } from './fixtures.ts';
 import { ModelPage } from './pages/model-page.ts';
@@ -13,7 +14,7 @@ const HELLO = resolve(import.meta.dirname, '../../assets/charms/hello');
 const DB = resolve(import.meta.dirname, '../../assets/charms/db');
 const NEXT_VERSION = '99.0.0';
 
-// Both journeys use one cluster, which also spares the second the loading of images.
+// The journeys use one cluster, which also spares the later ones the loading of images.
 let workstation: Workstation;
 test.beforeAll(async () => {
   test.setTimeout(300_000);
@@ -308,4 +309,55 @@ test('a web application is related to its database on the map, and opened', asyn
     await window.capture('kept-volumes');
     expect(await workstation.kubectl('demo')('-n', 'site', 'get', 'pvc', '-o', 'name')).toContain('db-0');
   });
+});
+
+test('a charm gets a picked file and a base image, and a relation that will not end is forced', async ({
+  openWindow,
+}) => {
+  test.setTimeout(600_000);
+  const charm = writeCharm(workstation.file('clinger'), {
+    'metadata.yaml':
+      'name: clinger\nrequires: {in: x}\nprovides: {out: x}\nresources: {motto: {type: file, filename: m}}',
+    dispatch: `#!/bin/sh
+case $JUJU_DISPATCH_PATH in
+*/in-relation-broken) exit 1 ;;
+*/config-changed) status-set active "$(cat "$(resource-get motto)") on $(python3 -V)" ;;
+esac`,
+  });
+  const inYard = ['-m', 'yard', '--cluster', 'demo'];
+  const motto = workstation.file('my motto.txt', 'Hold fast');
+  await workstation.ok('model', 'add', 'yard', '--cluster', 'demo');
+  const oldest = ['--base-image', baseImage(LOCAL_REPOSITORY, '3.8')];
+  await workstation.ok('app', 'deploy', charm, 'other', '--resource', `motto=${motto}`, ...oldest, ...inYard);
+  const window = await openWindow(workstation);
+  const model = new ModelPage(window.page);
+
+  await window.chooseMenuItem('show-models');
+  await window.button('Open yard').click();
+  await window.button('Deploy a charm').click();
+  await window.willPick(charm);
+  await window.button('Choose folder').click();
+  await window.button('Continue').click();
+  await window.willPick(motto);
+  await window.button('Choose motto').click();
+  await expect(model.field('motto')).toHaveValue('…/my motto.txt');
+  await model.field('Base image').fill(oldest[1]);
+  await window.expectAccessible('deploy-file-resource');
+  await window.button('Continue').click();
+  await window.button('Deploy').click();
+  await model.expectOutcome('clinger is deployed');
+  await expect(model.row('clinger/0')).toContainText('Hold fast on Python 3.8');
+  await window.button('Open model').click();
+
+  await workstation.ok('app', 'relate', 'clinger:in', 'other:out', ...inYard);
+  await model.openTab('Relations');
+  await window.button('Unrelate').click();
+  await model.answer('Unrelate');
+  await expect(model.region('Relation data')).toContainText('Ending');
+  await window.capture('unrelate-stuck');
+  await window.button('Unrelate').click();
+  await model.dialog.getByText('Force').click();
+  await window.expectAccessible('unrelate-force');
+  await model.answer('Unrelate');
+  await expect(model.region('Relation data')).toBeHidden(RUN_LIMIT);
 });
