@@ -48,6 +48,12 @@ test("a failed hook gives its own exception, without waiting for other units or 
   expect(() => waitFor({ units, status: { observedRevision: 4 } })).toThrow(`hook failed: "install": KeyError: 'port'`);
 });
 
+test('a hook that fails without a word gives its exit code', () => {
+  const history = [{ name: 'install', outcome: 'failed', logTail: ['The hook failed: it exited with code 1.'] }];
+  const units = [unit('error', REVISION, { history })];
+  expect(() => waitFor({ units })).toThrow('web/0: hook failed: "install": it exited with code 1.');
+});
+
 test("an operator's image that cannot be pulled fails at once", () => {
   const waiting = { reason: 'ErrImagePull', message: 'not found' };
   const operatorPod = { ...running, status: { initContainerStatuses: [{ name: 'juju-init', state: { waiting } }] } };

@@ -57,7 +57,7 @@ export function throwOperatorError(name: string, observed: Observed, revision: n
 function causeIn(logTail: readonly string[]): string | undefined {
   const lines = logTail.map((line) => line.trim()).filter(Boolean);
   const cause = lines.findLast((line) => /^[\w.]+(Error|Exception): /.test(line)) ?? lines.at(-2) ?? lines.at(-1);
-  return cause?.replace(/^(ops\.[\w.]*ModelError: )?ERROR /, '').slice(0, MAX_CAUSE_LENGTH);
+  return cause?.replace(/^((ops\.[\w.]*ModelError: )?ERROR|The hook failed:) /, '').slice(0, MAX_CAUSE_LENGTH);
 }
 
 export function hookFailure(
