@@ -1,4 +1,5 @@
 // A cluster's state folder and its record.
+import { existsSync } from 'node:fs';
 import { mkdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
@@ -45,11 +46,14 @@ export async function clusterNames(): Promise<string[]> {
   return (await namesIn(clustersFolder())).filter((name) => !nameProblem(name));
 }
 
-/** Removes what a create that was killed in its first moment left, or a delete in its last. No cluster is listed for it. */
+/** Removes what killed runs left, on any cluster: one that died in its first or last moment leaves nothing to resume. */
 export async function removeRemnants(): Promise<void> {
   await removeDeadClaims(locksFolder());
-  for (const name of await namesIn(clustersFolder())) {
-    if (name.startsWith('.') && !nameProblem(name.slice(1))) await new ClusterStore(name.slice(1)).removeStaging();
+  for (const entry of await namesIn(clustersFolder())) {
+    const name = entry.replace(/^\./, '');
+    if (nameProblem(name)) continue;
+    const store = new ClusterStore(name);
+    if (entry !== name || existsSync(join(store.system, 'tmp'))) await store.tidy().catch(() => undefined);
   }
 }
 
@@ -135,10 +139,10 @@ export class ClusterStore {
   }
 
   /** Unless a run is at work on it. */
-  async removeStaging(): Promise<void> {
+  async tidy(): Promise<void> {
     if (await this.lock.holder()) return;
     await using held = await this.lock.acquire('tidy', () => new Error('It is in use.')).catch(() => undefined);
-    if (held) await this.#emptyStaging();
+    if (held) await Promise.all([this.#emptyStaging(), this.removeLeftovers()]);
   }
 
   async #emptyStaging(): Promise<string> {

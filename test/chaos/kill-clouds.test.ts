@@ -42,8 +42,10 @@ async function deleteAndExpectGone() {
 
 /** A command that was killed before it wrote anything is given again. */
 async function finish() {
-  if ((await cloud.summary())?.unfinished) await cloud.resume();
-  else if (!(await cloud.isAsWanted())) await timelineOf(cloud.again());
+  if ((await cloud.summary())?.unfinished) return cloud.resume();
+  if (!(await cloud.isAsWanted())) return timelineOf(cloud.again());
+  const { result } = await cloud.home.run('--json', 'cluster', 'resume', 'demo');
+  expect(result.error.code).toBe('nothing-to-resume');
 }
 
 async function killChange(verb: Exclude<Verb, 'delete'>, dice: Dice) {

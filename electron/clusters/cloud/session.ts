@@ -89,9 +89,10 @@ export class CloudSession {
       id: 'finish',
       title: 'Stop Cluster API',
       run: async ({ waitingFor }): Promise<void> => {
-        await this.store.update(change);
         waitingFor('Cluster API to stop');
         await this.management.stop();
+        // Last, so that a run is never listed as finished while its credentials are still in the system's files.
+        await this.store.update(change);
       },
     };
   }

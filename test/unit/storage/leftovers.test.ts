@@ -31,6 +31,17 @@ test('a half-made cluster folder and a dead claim are removed, but not those of 
   expect(readdirSync(join(home.path, 'locks'))).toEqual([expect.stringMatching(/^busy@create@/)]);
 });
 
+test('the temporary files of any killed system are removed, but not its data, nor those of a run at work', async () => {
+  await using home = new TestHome();
+  vi.stubEnv('SLIPWAY_HOME', home.path);
+  await using _held = await new ClusterStore('busy').lock.acquire('reconcile', () => new Error('taken'));
+  for (const name of ['busy', 'killed'])
+    for (const part of ['etcd', 'tmp/aws']) mkdirSync(home.inCluster(name, `system/${part}`), { recursive: true });
+  await removeRemnants();
+  expect(readdirSync(home.inCluster('killed', 'system'))).toEqual(['etcd']);
+  expect(readdirSync(home.inCluster('busy', 'system'))).toEqual(['etcd', 'tmp']);
+});
+
 test('a half-written run is removed, unless its process is still at it', async () => {
   await using home = new TestHome();
   const run = { format: 1, id: 'a', cluster: 'web', operation: 'deploy', status: 'running', startedAt: 0 };
