@@ -93,11 +93,9 @@ test('a pod’s log is rotated, and the node’s boot log is bounded', async () 
 
 test('expired certificates are named, and a start renews them', async () => {
   const server = (await home.ok('cluster', 'list')).clusters[0].endpoint;
-  await home.ok('cluster', 'stop', 'demo');
   const keys = JSON.parse(readFileSync(inMachine('keys.json'), 'utf8'));
   const authority = await longAgo(() => createAuthority('slipway-demo', keys.authority.key));
   const admin = await longAgo(() => issue(authority, { name: 'admin', group: ADMIN_GROUP }));
-  writeFileSync(inMachine('keys.json'), JSON.stringify({ ...keys, authority, admin }));
   writeFileSync(
     home.inCluster('demo', 'kubeconfig'),
     renderKubeconfig('demo', { server, ca: authority.cert, ...admin }),
@@ -107,6 +105,8 @@ test('expired certificates are named, and a start renews them', async () => {
     remedy: expect.stringContaining('cluster start'),
   });
 
+  await home.ok('cluster', 'stop', 'demo');
+  writeFileSync(inMachine('keys.json'), JSON.stringify({ ...keys, authority, admin }));
   await home.ok('cluster', 'start', 'demo');
   expect((await home.run('cluster', 'logs', 'demo', '--grep', 'DNS does not answer')).stdout).toBe('');
   await home.ok('app', 'config', 'faulty', 'size=2', ...MODEL);
