@@ -11,9 +11,9 @@ export interface Complaint {
 }
 
 const BAD_REASON = /Fail|Error|Invalid|Unreachable|Unauthori|Denied|NotFound/;
-/** What controllers say on their way to success. */
+/** What controllers say on their way to success. One may call another's webhook before that one has started. */
 const ROUTINE =
-  /the object has been modified|Operation cannot be fulfilled|context canceled|[.-]k8s\.io "[^"]*" not found|connection to the workload cluster is down|check controller logs/i;
+  /the object has been modified|Operation cannot be fulfilled|context canceled|[.-]k8s\.io "[^"]*" not found|connection to the workload cluster is down|check controller logs|failed to call webhook: .*connection refused/i;
 
 const REMEDIES: [RegExp, (cluster: string) => string][] = [
   [

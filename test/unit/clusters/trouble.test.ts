@@ -66,6 +66,13 @@ test('an error that is told in two ways is shown once', () => {
   expect(shown.map((one) => one?.message)).toEqual(['failed to get SKU: 401 Unauthorized', 'no such image']);
 });
 
+test('a webhook that has not started yet is no trouble, but one that cannot be trusted is', () => {
+  const { shown, log } = follow();
+  const call = 'failed calling webhook "default.aws": failed to call webhook: Post "https://127.0.0.1:32977/mutate"';
+  log(klog(`${call}: dial tcp 127.0.0.1:32977: connect: connection refused`), klog(`${call}: x509: unknown authority`));
+  expect(shown).toMatchObject([{ message: expect.stringContaining('x509') }]);
+});
+
 test('an error of several lines is read whole', () => {
   const { shown, log } = follow();
   log(
