@@ -79,7 +79,7 @@ export async function copyToPod(kube: Kube, request: CopyRequest, signal: AbortS
 async function* packed(source: string, hash: Hash): AsyncGenerator<Uint8Array> {
   // Unless it is strict, tar only warns of a file that has gone or changed.
   const options = { cwd: dirname(source), maxReadSize: 1 << 20, strict: true, filter: isCopyable };
-  let batch: Buffer[] = [];
+  let batch: Uint8Array[] = [];
   let bytes = 0;
   for await (const chunk of createTar(options, [`./${basename(source)}`])) {
     hash.update(chunk);
