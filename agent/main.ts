@@ -1,4 +1,5 @@
 import { messageOf } from '../shared/errors.ts';
+import { ownValue } from '../shared/maps.ts';
 import { runningVersion } from './common/version.ts';
 
 /** Loaded on demand, so that no agent pays for another's memory. */
@@ -11,7 +12,7 @@ const COMMANDS: Record<string, (args: string[]) => Promise<unknown> | void> = {
 };
 
 const [name = 'help', ...args] = process.argv.slice(2);
-const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
+const command = ownValue(COMMANDS, name);
 if (!command) {
   console.error(`There is no command "${name}". \`jujud help commands\` lists them.`);
   process.exit(2);

@@ -1,3 +1,5 @@
+import { ownValue } from '../../shared/maps.ts';
+
 /** The command line itself is wrong. Exit 2. */
 export class UsageError extends Error {}
 
@@ -24,7 +26,7 @@ export function parseArguments(args: readonly string[], kinds: FlagKinds): Argum
       parsed.positionals.push(arg);
       continue;
     }
-    const declared = Object.hasOwn(kinds, written) ? kinds[written] : undefined;
+    const declared = ownValue(kinds, written);
     if (!declared) throw new UsageError(`unknown flag ${arg.split('=')[0]}`);
     const name = declared.startsWith('--') ? declared.slice(2) : written;
     if (kinds[name] === 'value') {

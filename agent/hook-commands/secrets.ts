@@ -1,4 +1,4 @@
-import { ownValue } from '../../shared/models/maps.ts';
+import { ownValue } from '../../shared/maps.ts';
 import { applicationOf, unitNameProblem } from '../../shared/models/names.ts';
 import type { Membership } from '../relations/relation.ts';
 import { newestOf, ROTATE_POLICIES, type SecretContent, secretUri } from '../secrets/secret.ts';

@@ -1,6 +1,6 @@
 import { isMap, isPair, isScalar, LineCounter, parseDocument, type Scalar, visit } from 'yaml';
 import { InputError, messageOf } from '../../shared/errors.ts';
-import { type Fields, isFields } from '../../shared/models/maps.ts';
+import { type Fields, isFields } from '../../shared/maps.ts';
 import { repeatedKeyIn } from '../common/repeated-key.ts';
 import { invalidSpec } from './problems.ts';
 

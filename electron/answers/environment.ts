@@ -1,3 +1,4 @@
+import { ownValue } from '../../shared/maps.ts';
 import type { Platform } from '../platforms/platform.ts';
 import type { Given } from './draft.ts';
 
@@ -9,7 +10,7 @@ export function fromEnvironment(
 ): Given | undefined {
   const aliases = Object.entries(cloud?.aliases ?? {}).filter(([, meant]) => meant === variable);
   for (const name of [variable, ...aliases.map(([alias]) => alias)]) {
-    const text = Object.hasOwn(environment, name) ? environment[name] : undefined;
+    const text = ownValue(environment, name);
     if (text) return { text, place: `$${name}` };
   }
   return undefined;

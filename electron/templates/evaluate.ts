@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { ownValue } from '../../shared/maps.ts';
 import { withoutStart } from './glob.ts';
 import { badTemplate, type Expression, type Part } from './syntax.ts';
 
@@ -15,17 +16,13 @@ export interface Hole {
   problem?: string;
 }
 
-export function valueOf(values: Values, name: string): string | undefined {
-  return Object.hasOwn(values, name) ? values[name] : undefined;
-}
-
 /** Joined up, these are the text that clusterctl makes. A default is the template's own text, and so no hole. */
 export function evaluate(parts: readonly Part[], values: Values): (string | Hole)[] {
   let size = 0;
   return parts.flatMap((part): (string | Hole)[] => {
     if (typeof part === 'string') return [part];
     const { variable, operator, line } = part;
-    const value = valueOf(values, variable) ?? '';
+    const value = ownValue(values, variable) ?? '';
     if (operator === 'default' && value === '') return evaluate(part.args, values);
     const args = operator === 'default' ? [] : part.args.map((arg) => evaluate([arg], values));
     const failed = args.flat().filter((piece) => typeof piece !== 'string' && piece.problem);

@@ -1,7 +1,8 @@
 import type { FieldProblem } from '../../shared/answers.ts';
+import { ownValue } from '../../shared/maps.ts';
 import { refuseProblems } from '../answers/problems.ts';
 import type { Manifest } from '../kube/objects.ts';
-import { evaluate, valueOf, type Values } from './evaluate.ts';
+import { evaluate, type Values } from './evaluate.ts';
 import { fill } from './fill.ts';
 import { objectsOf } from './objects.ts';
 import { ANSWER_OF_VARIABLE } from './questions.ts';
@@ -22,7 +23,7 @@ function fieldOf(variable: string): string {
 
 /** Throws one error for all the variables that are missing, or whose values cannot arrive as they are. */
 export function render({ parts, variables }: Template, values: Values, secrets: readonly string[] = []): Manifest[] {
-  const missing = variables.filter(({ name, required }) => required && valueOf(values, name) === undefined);
+  const missing = variables.filter(({ name, required }) => required && ownValue(values, name) === undefined);
   refuseProblems(missing.map(({ name }) => ({ field: fieldOf(name), message: `The template needs ${name}.` })));
   const filled = fill(evaluate(parts, values), (name) => secrets.includes(name) || NEVER_A_NUMBER.test(name));
   const problems = new Map<string, FieldProblem>();

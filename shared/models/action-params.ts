@@ -4,7 +4,7 @@ import { InputError, messageOf } from '../errors.ts';
 import { suggestion } from '../suggestion.ts';
 import type { CharmAction, CharmInfo } from './charm.ts';
 import { parseConfigValue } from './config.ts';
-import { isFields, ownValue } from './maps.ts';
+import { isFields, ownValue } from '../maps.ts';
 
 export type Params = Record<string, unknown>;
 

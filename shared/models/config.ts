@@ -2,7 +2,7 @@
 import { InputError } from '../errors.ts';
 import { suggestion } from '../suggestion.ts';
 import type { ConfigOption, ConfigValue } from './charm.ts';
-import { ownValue } from './maps.ts';
+import { ownValue } from '../maps.ts';
 
 export type Options = Record<string, ConfigOption>;
 export type Config = Record<string, ConfigValue>;

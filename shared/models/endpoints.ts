@@ -2,7 +2,7 @@
 import { InputError } from '../errors.ts';
 import { suggestion } from '../suggestion.ts';
 import type { Endpoint } from './charm.ts';
-import { ownValue } from './maps.ts';
+import { ownValue } from '../maps.ts';
 import { checkName } from './names.ts';
 import { endOf, endText, type RelationEnd, type RelationRecord, relationText } from './relations.ts';
 

@@ -2,7 +2,7 @@
 import { InputError } from '../errors.ts';
 import { suggestion } from '../suggestion.ts';
 import type { CharmInfo } from './charm.ts';
-import { ownValue } from './maps.ts';
+import { ownValue } from '../maps.ts';
 import type { ApplicationRecord } from './records.ts';
 
 export type StorageChoices = ApplicationRecord['storage'];

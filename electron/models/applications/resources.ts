@@ -2,7 +2,7 @@
 import { InputError } from '../../../shared/errors.ts';
 import { baseImage, LOCAL_REPOSITORY, pythonOfImage } from '../../../shared/models/agent-image.ts';
 import type { CharmInfo } from '../../../shared/models/charm.ts';
-import { ownValue } from '../../../shared/models/maps.ts';
+import { ownValue } from '../../../shared/maps.ts';
 import type { ApplicationRecord } from '../../../shared/models/records.ts';
 import { suggestion } from '../../../shared/suggestion.ts';
 

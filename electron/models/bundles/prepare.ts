@@ -10,7 +10,7 @@ import {
   type Pairing,
   type Relatable,
 } from '../../../shared/models/endpoints.ts';
-import { mapValues } from '../../../shared/models/maps.ts';
+import { mapValues } from '../../../shared/maps.ts';
 import type { ApplicationRecord } from '../../../shared/models/records.ts';
 import { endText } from '../../../shared/models/relations.ts';
 import { listRelations } from '../../kube/relations.ts';

@@ -3,7 +3,7 @@ import { dirname, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { InputError } from '../../../shared/errors.ts';
 import { type EndpointRef, parseEndpointRef } from '../../../shared/models/endpoints.ts';
-import { mapValues } from '../../../shared/models/maps.ts';
+import { mapValues } from '../../../shared/maps.ts';
 import { checkName } from '../../../shared/models/names.ts';
 import { parseStorage } from '../../../shared/models/storage-choices.ts';
 import { suggestion } from '../../../shared/suggestion.ts';

@@ -1,7 +1,7 @@
 // A model's applications and relations as the text of a bundle.
 import { isAbsolute, relative, sep } from 'node:path';
 import type { ExportedBundle } from '../../../shared/models/bundle.ts';
-import { mapValues } from '../../../shared/models/maps.ts';
+import { mapValues } from '../../../shared/maps.ts';
 import type { ApplicationRecord } from '../../../shared/models/records.ts';
 import { endText, isPeer, type RelationRecord } from '../../../shared/models/relations.ts';
 import { formatStorage } from '../../../shared/models/storage-choices.ts';

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { InputError } from '../../../shared/errors.ts';
 import { type CharmAction, CharmInfo, ConfigOption } from '../../../shared/models/charm.ts';
 import { configProblem, parseConfigValue } from '../../../shared/models/config.ts';
-import { mapValues } from '../../../shared/models/maps.ts';
+import { mapValues } from '../../../shared/maps.ts';
 import { POD_CONTAINERS, POD_VOLUMES } from '../../../shared/models/sidecar-pod.ts';
 import { type CharmYaml, valueAt } from './charm-yaml.ts';
 import { readEndpoints } from './endpoints.ts';

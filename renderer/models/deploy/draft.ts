@@ -1,8 +1,9 @@
 import type { PickedCharm, RequestFor } from '../../../shared/ipc/models.ts';
+import { ownValue } from '../../../shared/maps.ts';
 import { applicationNameProblem } from '../../../shared/models/names.ts';
 import type { ApplicationView } from '../../../shared/models/views.ts';
 import type { Credentials } from '../forms/CredentialFields.tsx';
-import { configChanges, configTexts, filledIn, own, type Texts } from '../forms/values.ts';
+import { configChanges, configTexts, filledIn, type Texts } from '../forms/values.ts';
 import { NO_STORAGE_CHOICE, storageChoices, type StorageDraft } from './storage-draft.ts';
 
 export interface ImageDraft extends Credentials {
@@ -35,7 +36,7 @@ export function comesFromStore({ store }: PickedCharm, present: DeployDraft['pre
   if (!present) return true;
   const { origin, files, resources, charm } = present;
   if (origin && 'charmhub' in origin && Object.hasOwn(origin.resources ?? {}, resource)) return true;
-  const inUse = own(resources, resource);
+  const inUse = ownValue(resources, resource);
   return !Object.hasOwn(files, resource) && (!inUse || inUse === charm.resources[resource]?.upstreamSource);
 }
 
@@ -45,7 +46,7 @@ export function draftFor(charm: PickedCharm, refreshing?: ApplicationView): Depl
   const images = Object.entries(info.resources)
     .filter(([, { type }]) => type === 'oci-image')
     .map(([name, { upstreamSource }]): [string, ImageDraft] => {
-      const inUse = present && own(present.resources, name);
+      const inUse = present && ownValue(present.resources, name);
       const followsCharm = inUse === present?.charm.resources[name]?.upstreamSource;
       const fallback = followsCharm ? (upstreamSource ?? inUse) : (inUse ?? upstreamSource);
       const isSupplied = comesFromStore(charm, present, name);

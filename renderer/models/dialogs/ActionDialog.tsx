@@ -1,4 +1,5 @@
 import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { ownValue } from '../../../shared/maps.ts';
 import type { CharmInfo } from '../../../shared/models/charm.ts';
 import type { UnitStatusRecord } from '../../../shared/models/records.ts';
 import { describeOutcome, describeRun } from '../../../shared/run-wording.ts';
@@ -9,7 +10,7 @@ import { useProblems } from '../../forms/use-problems.ts';
 import { Button } from '../../ui/Button.tsx';
 import { FailureNotice, Notice } from '../../ui/Notice.tsx';
 import { ParamFields } from '../forms/ParamFields.tsx';
-import { filledIn, hasAny, own, paramProblems, type Texts } from '../forms/values.ts';
+import { filledIn, hasAny, paramProblems, type Texts } from '../forms/values.ts';
 import { ActionResults } from '../run/ActionResults.tsx';
 import { cancelModelRun, useModelRun, useModelRuns, useStarter } from '../runs.ts';
 import { ModelFormDialog, type DialogProps } from './ModelFormDialog.tsx';
@@ -34,10 +35,10 @@ export function ActionDialog({ name, charm, units, leader, ...dialog }: Props): 
   const progress = useRef<HTMLDivElement>(null);
   useEffect(() => void progress.current?.scrollIntoView({ block: 'start' }), [run?.status]);
 
-  const action = own(charm.actions, chosen);
+  const action = ownValue(charm.actions, chosen);
   const problems = action ? paramProblems(action, texts) : {};
   const { isTried, passes } = useProblems(hasAny(problems));
-  const shown = Object.entries(problems).filter(([param]) => isTried || own(texts, param));
+  const shown = Object.entries(problems).filter(([param]) => isTried || ownValue(texts, param));
 
   return (
     <ModelFormDialog

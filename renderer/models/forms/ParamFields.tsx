@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react';
+import { ownValue } from '../../../shared/maps.ts';
 import type { CharmAction } from '../../../shared/models/charm.ts';
 import { Checkbox } from '../../fields/Checkbox.tsx';
 import { LongTextField } from '../../fields/LongTextField.tsx';
 import { Select } from '../../fields/Select.tsx';
 import { Fields, TypedLabel } from '../../forms/Section.tsx';
 import { looksSecret } from '../command.ts';
-import { own, type Problems, type Texts } from './values.ts';
+import { type Problems, type Texts } from './values.ts';
 
 const TYPE_NAMES: Texts = { string: 'text', integer: 'whole number', array: 'JSON list', object: 'JSON map' };
 
@@ -21,11 +22,11 @@ interface Props {
 /** A field for each of an action's parameters, chosen by its JSON Schema. One that is left empty takes its default. */
 export function ParamFields({ action, texts, problems, onChange }: Props): ReactNode {
   const fields = Object.entries(action.params).map(([name, schema]) => {
-    const text = own(texts, name) ?? '';
+    const text = ownValue(texts, name) ?? '';
     const change = (to: string): void => onChange({ ...texts, [name]: to });
     const help = asText(schema.description);
     const fallback = asText(schema.default);
-    const problem = own(problems, name);
+    const problem = ownValue(problems, name);
     if (schema.type === 'boolean') {
       const isSelected = (text || fallback) === 'true';
       return (
@@ -51,7 +52,7 @@ export function ParamFields({ action, texts, problems, onChange }: Props): React
           onChange={(key) => change(String(key))}
         />
       );
-    const type = own(TYPE_NAMES, asText(schema.type)) ?? asText(schema.type);
+    const type = ownValue(TYPE_NAMES, asText(schema.type)) ?? asText(schema.type);
     const kind = [type, action.required.includes(name) && 'required'].filter(Boolean).join(', ');
     return (
       <LongTextField

@@ -1,5 +1,6 @@
 // What the forms hold is text, as typed. This judges it, and works out what to send.
 import { messageOf } from '../../../shared/errors.ts';
+import { ownValue } from '../../../shared/maps.ts';
 import { checkActionParams, parseActionParams } from '../../../shared/models/action-params.ts';
 import type { CharmAction } from '../../../shared/models/charm.ts';
 import { configProblem, parseConfigValue, type Config, type Options } from '../../../shared/models/config.ts';
@@ -9,14 +10,10 @@ export type Problems = Record<string, string | undefined>;
 
 export const hasAny = (problems: Problems): boolean => Object.values(problems).some(Boolean);
 
-export function own<Value>(map: Record<string, Value>, key: string): Value | undefined {
-  return Object.hasOwn(map, key) ? map[key] : undefined;
-}
-
 /** What each field starts with: the user's value, or else the charm's. */
 export function configTexts(options: Options, set: Config = {}): Texts {
   return Object.fromEntries(
-    Object.entries(options).map(([name, option]) => [name, String(own(set, name) ?? option.default ?? '')]),
+    Object.entries(options).map(([name, option]) => [name, String(ownValue(set, name) ?? option.default ?? '')]),
   );
 }
 
@@ -57,7 +54,7 @@ export function paramProblems(action: CharmAction, texts: Texts): Problems {
     Object.entries(action.params).map(([name, schema]) => {
       const alone = { ...action, params: { [name]: schema }, required: action.required.filter((key) => key === name) };
       try {
-        checkActionParams(alone, parseActionParams(alone, filledIn({ [name]: own(texts, name) ?? '' })));
+        checkActionParams(alone, parseActionParams(alone, filledIn({ [name]: ownValue(texts, name) ?? '' })));
         return [name, undefined];
       } catch (error) {
         return [name, messageOf(error)];

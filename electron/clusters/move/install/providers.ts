@@ -2,6 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import type { Answers } from '../../../../shared/answers.ts';
 import { InputError } from '../../../../shared/errors.ts';
+import { ownValue } from '../../../../shared/maps.ts';
 import { componentFile, type ManagerName } from '../../../components/index.ts';
 import { PINS } from '../../../components/pins.ts';
 import type { Manifest } from '../../../kube/objects.ts';
@@ -10,7 +11,7 @@ import { suppliedManager } from '../../../platforms/custom/supplied.ts';
 import { withDefaults } from '../../../platforms/cloud/define.ts';
 import { platformNamed } from '../../../platforms/index.ts';
 import { KUBEADM_MANAGERS } from '../../../platforms/kubeadm/controllers.ts';
-import { evaluate, valueOf, type Values } from '../../../templates/evaluate.ts';
+import { evaluate, type Values } from '../../../templates/evaluate.ts';
 import { fill } from '../../../templates/fill.ts';
 import { objectsOf } from '../../../templates/objects.ts';
 import { parseTemplate, variablesIn } from '../../../templates/syntax.ts';
@@ -154,7 +155,7 @@ function filled(name: string, yaml: string, values: Values): Manifest[] {
       remedy:
         'Give the cluster lasting credentials with `slipway cluster credentials`, or install the provider there with `clusterctl init`. Then move it again.',
     });
-  const missing = variablesIn(parts).filter((one) => one.required && valueOf(values, one.name) === undefined);
+  const missing = variablesIn(parts).filter((one) => one.required && ownValue(values, one.name) === undefined);
   if (missing.length > 0) throw refusal(`it needs ${missing.map((one) => one.name).join(', ')}`);
   const result = fill(evaluate(parts, values), () => false);
   const [refused] = result.refused;
