@@ -3,7 +3,8 @@ import { Document, isAlias, isMap, isNode, isScalar, LineCounter, parseAllDocume
 import type { Answers } from '../../shared/answers.ts';
 import { InputError } from '../../shared/errors.ts';
 import { suggestion } from '../../shared/suggestion.ts';
-import { pastingFault, readUserText } from '../storage/user-files.ts';
+import { readUserText } from '../storage/user-files.ts';
+import { describeYamlError, isStrayTag, TAG_ADVICE } from '../storage/yaml-faults.ts';
 import { ANSWER_KEYS, type Draft, isAnswerKey, refuseOtherVersion, VARIABLE_PREFIX } from './draft.ts';
 
 const MAX_BYTES = 256 * 1024;
@@ -16,11 +17,6 @@ export async function readDraft(path: string): Promise<Draft> {
 
 function isBlank(node: unknown): boolean {
   return node === null || (isScalar(node) && node.type === 'PLAIN' && /^(|~|null)$/.test(String(node.value)));
-}
-
-/** The parser ends some messages with the text that it met, which may be a password. */
-function withoutQuotation(message: string): string {
-  return message.replace(/(: |(?<=escape sequence) |(?<=^Could not resolve tag)|(?<=^The) !).*/s, '');
 }
 
 /** Every value is read as the text that was written, so `0123`, `1.30` and `no` stay as they are. */
@@ -41,8 +37,7 @@ export function parseDraft(text: string, fileName: string): Draft {
   const [error] = documents.flatMap(({ errors }) => errors);
   if (error) {
     const line = text.split('\n')[lineCounter.linePos(error.pos[0]).line - 1] ?? '';
-    const why = pastingFault(line) ?? withoutQuotation(error.message);
-    throw refusal(placeAt(error.pos[0]), `This is not valid YAML: ${why}.`);
+    throw refusal(placeAt(error.pos[0]), describeYamlError(error, line));
   }
   const [document, another] = documents.filter(({ contents }) => !isBlank(contents));
   if (!document) throw refusal(fileName, 'The file holds no answers.');
@@ -52,8 +47,7 @@ export function parseDraft(text: string, fileName: string): Draft {
     const target = isAlias(node) ? node.resolve(document) : node;
     if (isAlias(node) && !target)
       throw refusal(placeOf(node), 'There is no anchor of that name. Put the value in quotes if it is text.');
-    if (isScalar(target) && target.tag?.startsWith('!'))
-      throw refusal(placeOf(node), 'YAML reads a leading "!" as a tag. Put the value in quotes.');
+    if (isScalar(target) && isStrayTag(target.tag)) throw refusal(placeOf(node), TAG_ADVICE);
     return target;
   };
   function entries(node: unknown, what: string): { name: string; key: unknown; value: unknown }[] {

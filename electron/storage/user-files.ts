@@ -41,9 +41,3 @@ export function decodeUserText(bytes: Buffer, path: string): string {
   if (text.includes('\0')) throw unusableFile(path, 'it is not text', 'Save it as UTF-8 and try again.');
   return text.replaceAll(/\r\n?/g, '\n');
 }
-
-/** What copying from a web page or a chat leaves, and the parser has no words for. */
-export function pastingFault(line: string): string | undefined {
-  if (line.startsWith('```')) return 'the line is a Markdown fence';
-  return line.includes('\u00A0') ? 'the line has a no-break space where a plain one belongs' : undefined;
-}

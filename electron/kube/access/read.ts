@@ -4,7 +4,8 @@ import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { LineCounter, parseAllDocuments } from 'yaml';
 import { InputError } from '../../../shared/errors.ts';
-import { pastingFault, readUserText } from '../../storage/user-files.ts';
+import { readUserText } from '../../storage/user-files.ts';
+import { pastingFault } from '../../storage/yaml-faults.ts';
 import { type ClusterEntry, type ContextEntry, KubeconfigFile, type UserEntry } from './schema.ts';
 
 export const MAX_KUBECONFIG_BYTES = 8 * 1024 * 1024;

@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import { repeatedKeyIn } from '../../../agent/common/repeated-key.ts';
 import { type InputError, messageOf } from '../../../shared/errors.ts';
 import { invalidCharm } from '../../../shared/models/charm-entries.ts';
-import { pastingFault } from '../../storage/user-files.ts';
+import { describeYamlError, isStrayTag, TAG_ADVICE, withoutQuotation } from '../../storage/yaml-faults.ts';
 
 export const MAX_YAML_BYTES = 512 * 1024;
 const MAX_DEPTH = 32;
@@ -18,11 +18,6 @@ function wording(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code === 'invalid_value')
     return `must be one of ${issue.values.join(', ')}, not ${JSON.stringify(issue.input).slice(0, 60)}`;
   return undefined;
-}
-
-/** Some of the parser's messages end by quoting the text, which may be a password. */
-function withoutQuote(message: string): string {
-  return message.replace(/((?<=\S): | \\).*/s, '');
 }
 
 function depthWithin(value: unknown, limit: number): boolean {
@@ -54,11 +49,7 @@ export class CharmYaml {
     const [error] = this.#document.errors;
     if (error) {
       const line = text.split('\n')[this.#lines.linePos(error.pos[0]).line - 1] ?? '';
-      const why =
-        error.code === 'MULTIPLE_DOCS'
-          ? 'it holds more than one document'
-          : (pastingFault(line) ?? withoutQuote(error.message));
-      throw this.#refuse(`${this.#placeAt(error.pos[0])}: This is not valid YAML: ${why}.`);
+      throw this.#refuse(`${this.#placeAt(error.pos[0])}: ${describeYamlError(error, line)}`);
     }
     this.typed = this.#value();
     const repeated = repeatedKeyIn(this.#document);
@@ -69,10 +60,7 @@ export class CharmYaml {
         // Such a line is valid, but is no longer under the key that it seems to be under.
         if (place === 'key' && node.source?.startsWith('\u00A0'))
           throw refuse(`${this.#placeAt(node.range?.[0] ?? 0)}: The line is indented with no-break spaces.`);
-        if (node.tag?.startsWith('!'))
-          throw refuse(
-            `${this.#placeAt(node.range?.[0] ?? 0)}: YAML reads a leading "!" as a tag. Put the value in quotes.`,
-          );
+        if (isStrayTag(node.tag)) throw refuse(`${this.#placeAt(node.range?.[0] ?? 0)}: ${TAG_ADVICE}`);
         if (typeof node.value === 'number' || typeof node.value === 'boolean') node.value = node.source;
       },
     });
@@ -99,7 +87,7 @@ export class CharmYaml {
     try {
       value = this.#document.toJS();
     } catch (error) {
-      throw this.#refuse(`${this.#name}: This is not valid YAML: ${withoutQuote(messageOf(error))}.`);
+      throw this.#refuse(`${this.#name}: This is not valid YAML: ${withoutQuotation(messageOf(error))}.`);
     }
     if (!depthWithin(value, MAX_DEPTH)) throw this.refusal([], `nests deeper than ${MAX_DEPTH} levels, the limit`);
     return value;

@@ -156,6 +156,9 @@ test.each([
   '!hunter2',
   '!hunter2 x',
   '!a!hunter2',
+  '!hunter2!',
+  '!!hunter2',
+  '!!hunter2 x',
   '|hunter2',
   '>hunter2',
   '"a" hunter2',
@@ -165,4 +168,5 @@ test.each([
   const attempt = () => parseDraft(`name: demo\nvariables:\n  PASSWORD: ${password}\n`, 'a.yaml');
   expect(attempt).toThrow(/^a.yaml:3:/);
   expect(attempt).not.toThrow('hunter2');
+  if (password.startsWith('!')) expect(attempt).toThrow('Put the value in quotes.');
 });

@@ -122,15 +122,28 @@ describe('resources', () => {
     });
   });
 
-  test.each(['*hunter2', '|hunter2', '>hunter2', '!hunter2', '"\\Uhunter2x"', '[a] hunter2', ']hunter2'])(
-    'the password %s, which YAML misreads, is refused and not repeated',
-    async (password) => {
-      const file = fileOf(`registrypath: a/b\nusername: me\npassword: ${password}\n`, 'image.yaml');
-      const message = await refusalOf(readResources(hello, { image: file }));
-      expect(message).toContain('image.yaml');
-      expect(message).not.toContain('hunter2');
-    },
-  );
+  test.each(['!!str', '!!python/unicode'])('the tag %s is no fault', async (tag) => {
+    const file = fileOf(`registrypath: a/b\nusername: me\npassword: ${tag} hunter2\n`, 'image.yaml');
+    expect((await readResources(hello, { image: file })).images.image.password).toBe('hunter2');
+  });
+
+  test.each([
+    '*hunter2',
+    '|hunter2',
+    '>hunter2',
+    '!hunter2',
+    '!hunter2!',
+    '!!hunter2',
+    '!!hunter2 x',
+    '"\\Uhunter2x"',
+    '[a] hunter2',
+    ']hunter2',
+  ])('the password %s, which YAML misreads, is refused and not repeated', async (password) => {
+    const file = fileOf(`registrypath: a/b\nusername: me\npassword: ${password}\n`, 'image.yaml');
+    const message = await refusalOf(readResources(hello, { image: file }));
+    expect(message).toContain('image.yaml');
+    expect(message).not.toContain('hunter2');
+  });
 });
 
 test("a sidecar's images each keep their own login, also in one registry", () => {
