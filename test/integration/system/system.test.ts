@@ -100,13 +100,19 @@ test('core’s webhooks work, data outlasts a restart, and teardown leaves only 
   expect(((await system.client.find(secret)) as any).data.password).toBe(btoa('canary-in-a-secret'));
 });
 
+// What stands on a killed server may exit too, so only that server's own restart is counted.
+test.each(['etcd', 'kube-apiserver'])('the system serves again after %s dies', async (name) => {
+  const { system, latest, failures } = systemOf(() => [managerController('cluster-api')]);
+  await system.run(NEVER);
+  process.kill(latest(name).pid!, 'SIGKILL');
+  await expect.poll(() => latest(name), PATIENT).toMatchObject({ state: 'healthy', restarts: 1 });
+  await expect.poll(() => system.client.apply(cluster('after', VALID)), PATIENT).toMatchObject({ kind: 'Cluster' });
+  expect(failures).toEqual([]);
+});
+
 test('a controller that dies is restarted, and one that keeps dying fails with its last lines', async () => {
   const { system, latest, reports, failures } = systemOf(() => [managerController('cluster-api')]);
   await system.run(NEVER);
-  for (const name of ['etcd', 'kube-apiserver']) {
-    process.kill(latest(name).pid!, 'SIGKILL');
-    await expect.poll(() => latest(name), PATIENT).toMatchObject({ state: 'healthy', restarts: 1 });
-  }
   for (let deaths = 1; deaths <= 4; deaths++) {
     process.kill(latest('cluster-api').pid!, 'SIGKILL');
     await expect.poll(() => latest('cluster-api'), PATIENT).toMatchObject({ state: 'healthy', restarts: deaths });
