@@ -24,11 +24,15 @@ class MortalKube extends Kube {
   }
 }
 
+// Its port is fixed, so it needs an address to itself, as a pod has.
+const { pid } = process;
+const address = `127.${1 + (pid >> 16)}.${(pid >> 8) & 255}.${pid & 255}`;
+
 const operator: OperatorProcess = {
-  agent: { conf, dataDir, env: { JUJU_OPERATOR_SERVICE_IP: '127.0.0.1', JUJU_OPERATOR_POD_IP: '127.0.0.1' } },
+  agent: { conf, dataDir, env: { JUJU_OPERATOR_SERVICE_IP: address, JUJU_OPERATOR_POD_IP: address } },
   clock: { ...SYSTEM_CLOCK, now: () => Date.now() + Number(switchOf('date-offset')) },
   connect: () => new MortalKube(certificateConnection(access)),
-  listenerHost: '127.0.0.1',
+  listenerHost: address,
   profileDir: join(dataDir, 'profile.d'),
   logger: (source) => (level, text) => log(source, level, text),
 };
