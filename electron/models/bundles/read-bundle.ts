@@ -3,7 +3,7 @@ import { dirname, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { InputError } from '../../../shared/errors.ts';
 import { type EndpointRef, parseEndpointRef } from '../../../shared/models/endpoints.ts';
-import { mapValues } from '../../../shared/maps.ts';
+import { mapValues, ownValue } from '../../../shared/maps.ts';
 import { checkName } from '../../../shared/models/names.ts';
 import { parseStorage } from '../../../shared/models/storage-choices.ts';
 import { suggestion } from '../../../shared/suggestion.ts';
@@ -112,7 +112,7 @@ function checkKeys(yaml: CharmYaml, path: Path, { read, remarks, idle, refused }
     if ([...read, ...remarks, ...idle].includes(key) || key.startsWith('x-')) continue;
     if (Object.hasOwn(refused, key) && Object.keys(value ?? {}).length === 0) continue;
     const unknown = `is not a key that Slipway knows.${suggestion(key, read)} Use ${read.join(', ')}`;
-    throw yaml.refusal([...path, key], (Object.hasOwn(refused, key) && refused[key]) || unknown);
+    throw yaml.refusal([...path, key], ownValue(refused, key) || unknown);
   }
   return idle.filter((key) => Object.hasOwn(written, key));
 }

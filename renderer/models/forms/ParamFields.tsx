@@ -6,7 +6,7 @@ import { LongTextField } from '../../fields/LongTextField.tsx';
 import { Select } from '../../fields/Select.tsx';
 import { Fields, TypedLabel } from '../../forms/Section.tsx';
 import { looksSecret } from '../command.ts';
-import { type Problems, type Texts } from './values.ts';
+import type { Problems, Texts } from './values.ts';
 
 const TYPE_NAMES: Texts = { string: 'text', integer: 'whole number', array: 'JSON list', object: 'JSON map' };
 
