@@ -6,8 +6,10 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { App } from './shell/App.tsx';
 import { connect } from './shell/connect.ts';
+import { ignoreSecondPresses } from './ui/second-press.ts';
 
 connect();
+ignoreSecondPresses();
 createRoot(document.getElementById('root') ?? document.body).render(
   <StrictMode>
     <App />
