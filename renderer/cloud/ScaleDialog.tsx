@@ -1,56 +1,80 @@
 import { useState, type ReactNode } from 'react';
+import { CONTROL_PLANES, WORKERS } from '../../shared/counts.ts';
+import { ConfirmName } from '../fields/ConfirmName.tsx';
 import { CountField } from '../fields/CountField.tsx';
 import { TextField } from '../fields/TextField.tsx';
 import { FormDialog } from '../forms/FormDialog.tsx';
-import { formatCount } from '../ui/format.ts';
+import { Fields } from '../forms/Section.tsx';
+import { Notice } from '../ui/Notice.tsx';
 import type { DialogProps } from './dialogs.ts';
+import { planCount } from './plan-count.ts';
 import { useRequest } from './use-request.ts';
 
-export function ScaleDialog({ cluster: { name, nodes = 0 }, cloud }: DialogProps): ReactNode {
-  const [workers, setWorkers] = useState(nodes);
-  const [controlPlanes, setControlPlanes] = useState(cloud.controlPlanes);
-  const [pool, setPool] = useState('');
+export function ScaleDialog({ cluster: { name, nodes = 0, unfinished }, cloud }: DialogProps): ReactNode {
+  const [typedWorkers, setTypedWorkers] = useState<string>();
+  const [typedControlPlanes, setTypedControlPlanes] = useState<string>();
+  const [typedPool, setTypedPool] = useState('');
+  const [typedName, setTypedName] = useState('');
   const { start, isPending, dialog } = useRequest(name);
-  const changesControlPlanes = controlPlanes !== cloud.controlPlanes;
-  const scale = (): Promise<void> =>
-    start({
-      operation: 'scale-cluster',
-      workers: changesControlPlanes && workers === nodes && !pool ? undefined : workers,
-      controlPlanes: changesControlPlanes ? controlPlanes : undefined,
-      pool: pool || undefined,
-    });
+  const pool = typedPool.trim() || undefined;
+
+  // Slipway records the sum of all pools, and only once a scale has finished.
+  const workers = planCount(typedWorkers ?? (pool && ''), WORKERS, { count: nodes, isSure: !unfinished && !pool });
+  const controlPlanes = planCount(typedControlPlanes, CONTROL_PLANES, {
+    count: cloud.controlPlanes,
+    isSure: !unfinished,
+  });
+  const both = [workers, controlPlanes];
+  const deletesAll = workers.wanted === 0;
 
   return (
-    <FormDialog {...dialog} title={`Scale ${name}`} submit={{ children: 'Scale', isPending }} onSubmit={scale}>
-      <CountField
-        label="Workers"
-        autoFocus
-        help={pool ? `How many ${pool} is to have.` : describeChange(nodes, workers)}
-        minValue={0}
-        value={workers}
-        onChange={setWorkers}
-      />
-      {cloud.hasOwnTemplate && (
-        <TextField
-          label="Worker pool"
-          help="Needed only if the template has several."
-          value={pool}
-          onChange={setPool}
+    <FormDialog
+      {...dialog}
+      title={`Scale ${name}`}
+      isWide
+      submit={{
+        children: 'Scale',
+        variant: both.some(({ mayDelete }) => mayDelete) ? 'danger' : 'primary',
+        isPending,
+        isDisabled: both.every(({ wanted }) => wanted === undefined) || (deletesAll && typedName !== name),
+      }}
+      onSubmit={() =>
+        start({ operation: 'scale-cluster', workers: workers.wanted, controlPlanes: controlPlanes.wanted, pool })
+      }
+    >
+      <Fields>
+        <CountField
+          label="Workers"
+          autoFocus
+          help={workers.effect}
+          range={WORKERS}
+          value={workers.text}
+          onChange={setTypedWorkers}
         />
+        <CountField
+          label="Control planes"
+          help={controlPlanes.effect}
+          range={CONTROL_PLANES}
+          value={controlPlanes.text}
+          onChange={setTypedControlPlanes}
+        />
+        {cloud.hasOwnTemplate && (
+          <TextField
+            label="Worker pool"
+            help="Needed only if the template has several."
+            value={typedPool}
+            onChange={setTypedPool}
+          />
+        )}
+      </Fields>
+      {deletesAll && (
+        <>
+          <Notice tone="warn" title={`This deletes every worker of ${pool ?? name}`}>
+            <p>Their pods stop, and what is on the machines’ own disks is lost.</p>
+          </Notice>
+          <ConfirmName name={name} autoFocus={false} value={typedName} onChange={setTypedName} />
+        </>
       )}
-      <CountField
-        label="Control planes"
-        help={describeChange(cloud.controlPlanes, controlPlanes)}
-        minValue={1}
-        value={controlPlanes}
-        onChange={setControlPlanes}
-      />
     </FormDialog>
   );
-}
-
-function describeChange(from: number, to: number): string {
-  if (to === from) return `It has ${from} now.`;
-  if (to > from) return `Adds ${formatCount(to - from, 'machine')}, which may cost money.`;
-  return `Drains and deletes ${formatCount(from - to, 'machine')}.`;
 }

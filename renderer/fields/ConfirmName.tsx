@@ -3,6 +3,8 @@ import { TextField } from './TextField.tsx';
 
 interface Props {
   name: string;
+  /** Turn it off where the field appears while the user types in another. */
+  autoFocus?: boolean;
   value: string;
   onChange: (text: string) => void;
 }

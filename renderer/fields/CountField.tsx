@@ -1,47 +1,83 @@
 import { Minus, Plus } from 'lucide-react';
-import type { ReactNode } from 'react';
+import type { KeyboardEvent, ReactNode } from 'react';
 import { Button } from 'react-aria-components/Button';
-import { Group } from 'react-aria-components/Group';
 import { Input } from 'react-aria-components/Input';
 import { Label } from 'react-aria-components/Label';
-import { NumberField } from 'react-aria-components/NumberField';
+import { TextField } from 'react-aria-components/TextField';
+import { countProblem, readCount, type CountRange } from '../../shared/counts.ts';
 import styles from './Field.module.css';
 import { FieldNotes } from './FieldNotes.tsx';
 
-const WHOLE = { maximumFractionDigits: 0, useGrouping: false };
+const STEPS = [
+  { by: -1, key: 'ArrowDown', verb: 'Decrease', Icon: Minus },
+  { by: 1, key: 'ArrowUp', verb: 'Increase', Icon: Plus },
+];
 
 interface Props {
   label: string;
+  /** What the count in the field would do. */
   help?: string;
+  /** What is wrong with a count that is in range. */
   problem?: string;
-  minValue: number;
+  range: CountRange;
   autoFocus?: boolean;
-  value: number;
-  onChange: (count: number) => void;
+  /** As typed. `readCount` gives its number. */
+  value: string;
+  onChange: (text: string) => void;
 }
 
-export function CountField({ label, help, problem, autoFocus, onChange, ...props }: Props): ReactNode {
+/**
+ * While its text is no count in range, it says so and its form cannot be sent. React Aria's NumberField is no use
+ * here: it drops keys, rounds and clamps, and tells of a change only once it has lost the focus.
+ */
+export function CountField({ label, help, problem, range, autoFocus, value, onChange }: Props): ReactNode {
+  const count = readCount(value, range);
+  const shown = countProblem(value, range) ?? problem;
+  const canStep = (by: number): boolean => count !== undefined && readCount(String(count + by), range) !== undefined;
+  const step = (by: number): void => onChange(String(Number(count) + by));
+
+  function stepByKey(event: KeyboardEvent): void {
+    const by = STEPS.find(({ key }) => key === event.key)?.by;
+    if (by === undefined) return;
+    event.preventDefault();
+    if (canStep(by)) step(by);
+  }
+
   return (
-    <NumberField
-      {...props}
+    <TextField
       className={styles.field}
-      formatOptions={WHOLE}
-      isWheelDisabled
-      isInvalid={problem !== undefined}
+      isInvalid={shown !== undefined}
       validationBehavior="aria"
-      onChange={(count) => onChange(Number.isSafeInteger(count) ? count : props.minValue)}
+      value={value}
+      onChange={onChange}
     >
       <Label className={styles.label}>{label}</Label>
-      <Group className={styles.count}>
-        <Input className={styles.input} autoFocus={autoFocus} />
-        <Button slot="decrement">
-          <Minus aria-hidden />
-        </Button>
-        <Button slot="increment">
-          <Plus aria-hidden />
-        </Button>
-      </Group>
-      <FieldNotes help={help} problem={problem} />
-    </NumberField>
+      <div className={styles.count}>
+        <Input
+          className={styles.input}
+          autoFocus={autoFocus}
+          autoComplete="off"
+          inputMode="numeric"
+          data-holds-form={count === undefined || undefined}
+          // What is typed next replaces the number, and does not add digits to it.
+          onFocus={({ currentTarget }) => currentTarget.select()}
+          onKeyDown={stepByKey}
+        />
+        {STEPS.map(({ by, verb, Icon }) => (
+          <Button
+            key={verb}
+            aria-label={`${verb} ${label}`}
+            data-repeats
+            excludeFromTabOrder
+            preventFocusOnPress
+            isDisabled={!canStep(by)}
+            onPress={() => step(by)}
+          >
+            <Icon aria-hidden />
+          </Button>
+        ))}
+      </div>
+      <FieldNotes help={help} problem={shown} />
+    </TextField>
   );
 }

@@ -21,6 +21,11 @@ export function showToast(message: ToastMessage): void {
   if (about) keyByRun.set(about, key);
 }
 
+/** For one click that throws away what the user typed. */
+export function offerUndo(title: string, undo: () => void): void {
+  showToast({ tone: 'good', title, action: { label: 'Undo', run: undo } });
+}
+
 export function dismissToastAbout(run: string | undefined): void {
   const key = run && keyByRun.get(run);
   if (key) toasts.close(key);

@@ -1,11 +1,14 @@
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
 import type { Answers, SecretStorage } from '../../shared/answers.ts';
+import { readCount, type CountRange } from '../../shared/counts.ts';
 import type { Failure } from '../../shared/errors.ts';
+import { ownValue } from '../../shared/maps.ts';
 import type { PlatformInfo } from '../../shared/platforms.ts';
 import { useApp } from '../state/app.ts';
 import { call } from '../state/bridge.ts';
 import { navigate } from '../state/route.ts';
+import { offerUndo } from '../state/toasts.ts';
 import { isAboutAccount, type Step } from './steps.ts';
 import { withoutTypedSecrets, type Draft } from './stored-draft.ts';
 
@@ -31,6 +34,24 @@ export function discardDraft(): void {
   useDraft.setState(BLANK, true);
 }
 
+function hasTyping(draft: Draft): boolean {
+  const all = [draft, ...Object.values(draft.others ?? {})];
+  return all.some(({ answers }) => answers?.name || Object.keys(answers?.variables ?? {}).length > 0);
+}
+
+/** A cloud's form is long, so one click must not lose it for good. */
+export function replaceDraft(next: Draft, title = 'Your earlier answers are replaced'): void {
+  const draft = useDraft.getState();
+  useDraft.setState({ ...next, loads: draft.loads + 1 }, true);
+  if (!hasTyping(draft)) return;
+  offerUndo(title, () => {
+    replaceDraft(draft);
+    openWizard();
+  });
+}
+
+export const cancelDraft = (): void => replaceDraft(BLANK, 'Your answers are discarded');
+
 export function goToStep(step: Step, { isBlocked = false } = {}): void {
   useDraft.setState({ step, isBlocked, loadFailure: undefined });
 }
@@ -40,8 +61,20 @@ export function goOn(from: Step, to: Step): void {
   if (useDraft.getState().step === from) goToStep(to);
 }
 
-export function choosePlatform({ defaults, questions }: PlatformInfo): void {
-  useDraft.setState(({ answers }) => ({ answers: { ...defaults, name: answers?.name ?? '' }, questions, refused: [] }));
+/** Each platform keeps its own answers, since an arrow key chooses every platform that it passes. */
+export function choosePlatform({ id, defaults, questions: asked }: PlatformInfo): void {
+  useDraft.setState(({ answers, questions, counts, others: before }) => {
+    const others = { ...before, ...(answers && { [answers.platform]: { answers, questions, counts } }) };
+    const earlier = ownValue(others, id);
+    return {
+      answers: { ...(earlier?.answers ?? defaults), name: answers?.name ?? '' },
+      // A provider that was added again under its name may ask for other things.
+      questions: earlier?.answers?.template ? earlier.questions : asked,
+      counts: earlier?.counts,
+      others: Object.fromEntries(Object.entries(others).filter(([platform]) => platform !== id)),
+      refused: [],
+    };
+  });
 }
 
 export function chooseStorage(storage: SecretStorage): void {
@@ -49,10 +82,17 @@ export function chooseStorage(storage: SecretStorage): void {
 }
 
 export function changeAnswers(change: Partial<Answers>): void {
-  useDraft.setState(({ answers, refused }) => ({
+  useDraft.setState(({ answers, counts, refused }) => ({
     answers: answers && { ...answers, ...change },
+    counts: Object.fromEntries(Object.entries(counts ?? {}).filter(([field]) => !(field in change))),
     refused: refused.filter(({ field }) => !(field in change)),
   }));
+}
+
+export function typeCount(field: 'controlPlanes' | 'workers', text: string, range: CountRange): void {
+  const count = readCount(text, range);
+  if (count !== undefined) changeAnswers({ [field]: count });
+  useDraft.setState(({ counts }) => ({ counts: { ...counts, [field]: text } }));
 }
 
 /** An empty value takes the answer away, unless it is meant: a template can need a variable that is set but empty. */
@@ -81,11 +121,19 @@ export async function chooseTemplate(given: Answers, template: string | undefine
   const asked = await call('answers.questions', { ...given, template });
   if (!asked.ok) return asked.failure;
   const questions = asked.value;
-  useDraft.setState(({ answers }) => {
-    if (answers?.platform !== given.platform) return {};
-    const kept = Object.entries(answers.variables).filter(([name]) => questions.some((one) => one.variable === name));
-    return { answers: { ...answers, template, variables: Object.fromEntries(kept) }, questions, refused: [] };
-  });
+  const draft = useDraft.getState();
+  const { answers } = draft;
+  if (answers?.platform !== given.platform) return undefined;
+  const kept = Object.entries(answers.variables).filter(([name]) => questions.some((one) => one.variable === name));
+  const next = {
+    ...draft,
+    answers: { ...answers, template, variables: Object.fromEntries(kept) },
+    questions,
+    refused: [],
+  };
+  if (kept.length < Object.keys(answers.variables).length)
+    replaceDraft(next, 'Answers that this template does not use are dropped');
+  else useDraft.setState(next);
   return undefined;
 }
 
@@ -96,7 +144,7 @@ export async function loadAnswers(): Promise<void> {
   else {
     const { answers, questions } = result.value;
     const step = questions.some(isAboutAccount) ? 'Account' : 'Details';
-    useDraft.setState(({ loads }) => ({ ...BLANK, step, answers, questions, loads: loads + 1 }), true);
+    replaceDraft({ ...BLANK, step, answers, questions });
   }
   openWizard();
 }

@@ -10,21 +10,32 @@ export interface Draft {
   answers?: Answers;
   /** The platform's, or the template's. */
   questions: Question[];
+  /** A cloud's counts as they were typed. `answers` has the last of each that could be read. */
+  counts?: { controlPlanes?: string; workers?: string };
+  /** What was entered for the platforms that were chosen before, by their ids. */
+  others?: Record<string, Entered>;
   storage?: SecretStorage;
   /** What the provider's dry run refused. Each stays at its field until that is changed. */
   refused: FieldProblem[];
   /** The user went past a blocking check, to read the plan or save the answers. */
   isBlocked?: boolean;
-  /** Counts the files loaded, so that each starts the form afresh. */
+  /** How often the draft was replaced, so that each time starts the form afresh. */
   loads: number;
   loadFailure?: Failure;
 }
 
+/** The part of a draft that belongs to one platform. */
+type Entered = Pick<Draft, 'answers' | 'questions' | 'counts'>;
+
 /** Chromium writes session storage to disk, so that gets only the tickets for secrets. */
 export function withoutTypedSecrets(draft: Draft): Draft {
-  const { answers, questions } = draft;
-  if (!answers) return draft;
+  const others = Object.entries(draft.others ?? {}).map(([id, entered]) => [id, storable(entered)] as const);
+  return { ...draft, ...storable(draft), others: Object.fromEntries(others) };
+}
+
+function storable({ answers, questions, counts }: Entered): Entered {
+  if (!answers) return { questions };
   const plain = new Set(questions.filter(({ secret }) => !secret).map(({ variable }) => variable));
   const kept = Object.entries(answers.variables).filter(([name, value]) => plain.has(name) || isHeld(value));
-  return { ...draft, answers: { ...answers, variables: Object.fromEntries(kept) } };
+  return { answers: { ...answers, variables: Object.fromEntries(kept) }, questions, counts };
 }

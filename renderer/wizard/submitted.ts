@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
 import type { RunSnapshot } from '../../shared/runs.ts';
 import { navigate } from '../state/route.ts';
-import { discardDraft, useDraft } from './draft.ts';
+import { discardDraft, replaceDraft, useDraft } from './draft.ts';
 import { stepWith } from './steps.ts';
 import { withoutTypedSecrets, type Draft } from './stored-draft.ts';
 
@@ -26,9 +26,6 @@ export function reopenDraft(run: RunSnapshot): void {
   if (!draft) return;
   const refused = run.failure?.problems ?? [];
   const fields = refused.map(({ field }) => field);
-  useDraft.setState(
-    { ...draft, refused, step: refused.length > 0 ? stepWith(fields, draft.questions) : 'Review' },
-    true,
-  );
+  replaceDraft({ ...draft, refused, step: refused.length > 0 ? stepWith(fields, draft.questions) : 'Review' });
   navigate({ screen: 'wizard' });
 }

@@ -1,10 +1,11 @@
 import { useState, type ReactNode } from 'react';
+import { CONTROL_PLANES, WORKERS } from '../../../shared/counts.ts';
 import type { PlatformInfo, Question, Section as SectionId } from '../../../shared/platforms.ts';
 import { CountField } from '../../fields/CountField.tsx';
 import { PathField } from '../../fields/PathField.tsx';
 import { Fields, Section } from '../../forms/Section.tsx';
-import { fileName } from '../../ui/format.ts';
-import { changeAnswers, chooseTemplate } from '../draft.ts';
+import { fileName, formatCount } from '../../ui/format.ts';
+import { chooseTemplate, typeCount, useDraft } from '../draft.ts';
 import { Questions } from '../Questions.tsx';
 import { SecretsSection } from '../SecretsSection.tsx';
 import { stepsOf } from '../steps.ts';
@@ -58,23 +59,25 @@ export function CloudDetails({ form, platform, questions }: Props): ReactNode {
 }
 
 function Counts({ form: { answers, problemOf } }: { form: Form }): ReactNode {
+  const counts = useDraft((draft) => draft.counts);
+  const { controlPlanes, workers } = answers;
   return (
     <Fields>
       <CountField
         label="Control planes"
-        help="Three survive the loss of one machine."
-        minValue={1}
-        value={answers.controlPlanes}
+        help={`Creates ${formatCount(controlPlanes, 'machine')}. Three survive the loss of one.`}
+        range={CONTROL_PLANES}
+        value={counts?.controlPlanes ?? String(controlPlanes)}
         problem={problemOf('controlPlanes')}
-        onChange={(controlPlanes) => changeAnswers({ controlPlanes })}
+        onChange={(text) => typeCount('controlPlanes', text, CONTROL_PLANES)}
       />
       <CountField
         label="Workers"
-        help="They run your pods. You can change the number later."
-        minValue={0}
-        value={answers.workers}
+        help={`Creates ${formatCount(workers, 'machine')} for your pods. You can change the number later.`}
+        range={WORKERS}
+        value={counts?.workers ?? String(workers)}
         problem={problemOf('workers')}
-        onChange={(workers) => changeAnswers({ workers })}
+        onChange={(text) => typeCount('workers', text, WORKERS)}
       />
     </Fields>
   );

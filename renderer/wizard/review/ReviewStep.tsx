@@ -54,7 +54,7 @@ export function ReviewStep({ answers, platform }: { answers: Answers; platform: 
           Save answers
         </Button>
       }
-      next={{ children: 'Create cluster', isPending, isDisabled: isBlocked }}
+      next={{ children: 'Create cluster', isPending, isDisabled: isBlocked || !result }}
       onNext={create}
     >
       <Refusal title="The cluster cannot be created" failure={failure} />

@@ -6,7 +6,7 @@ export class FormDialog {
   readonly alert: Locator;
 
   constructor(page: Page, title: string | RegExp) {
-    this.dialog = page.getByRole('dialog', { name: title });
+    this.dialog = page.getByRole('dialog', { name: title }).or(page.getByRole('alertdialog', { name: title }));
     this.alert = this.dialog.getByRole('alert');
   }
 

@@ -1,0 +1,32 @@
+import { readCount, type CountRange } from '../../shared/counts.ts';
+import { formatCount } from '../ui/format.ts';
+
+interface CountPlan {
+  /** For the field. */
+  text: string;
+  /** Absent when there is nothing to change, or the text is no count. */
+  wanted?: number;
+  effect?: string;
+  mayDelete?: boolean;
+}
+
+/** What scaling a group of machines to `typed` would do. A field that was not typed in follows the cluster. */
+export function planCount(
+  typed: string | undefined,
+  range: CountRange,
+  now: { count: number; isSure: boolean },
+): CountPlan {
+  const text = typed ?? String(now.count);
+  if (typed === undefined && !now.isSure)
+    return { text, effect: 'From before the unfinished scale. Type to change it.' };
+  const wanted = readCount(text, range);
+  if (wanted === undefined) return { text };
+  if (!now.isSure) {
+    const effect = `Adds or deletes machines until it has ${wanted}.`;
+    return { text, wanted, effect, mayDelete: true };
+  }
+  const added = wanted - now.count;
+  if (added === 0) return { text, effect: `It has ${now.count} now.` };
+  if (added > 0) return { text, wanted, effect: `Adds ${formatCount(added, 'machine')}, which may cost money.` };
+  return { text, wanted, effect: `Drains and deletes ${formatCount(-added, 'machine')}.`, mayDelete: true };
+}
