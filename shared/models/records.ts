@@ -158,6 +158,8 @@ export const TaskRecord = z.object({
     z.object({ action: z.string(), params: z.record(z.string(), z.unknown()) }),
     z.object({ command: z.array(z.string()), inOperator: z.boolean() }),
   ]),
+  /** Its caller is connected to the agent and takes its output there, so `stdout` and `stderr` stay empty. */
+  attached: z.optional(z.boolean()),
   cancelled: z.boolean(),
   state: z.enum(['pending', 'running', 'completed', 'failed']),
   /** From `action-log`. */
