@@ -1,4 +1,5 @@
 import { InputError } from '../../../shared/errors.ts';
+import type { StorageOptions } from '../grammar/storage.ts';
 import type { Invocation } from '../invocation.ts';
 import { askLine } from './ask.ts';
 
@@ -12,4 +13,12 @@ export async function confirmDeletion(invocation: Invocation, name: string, warn
   if (!process.stdin.isTTY) throw refusal('There is no terminal to confirm on');
   if ((await askLine(invocation, `${warning} Type its name to confirm: `)) !== name)
     throw refusal('That is not its name');
+}
+
+/** Refuses, listing `volumes` a line each, unless a flag says what becomes of them. `--yes` never chooses. */
+export function requireStorageChoice(options: StorageOptions, subject: string, volumes: readonly string[]): void {
+  if (volumes.length === 0 || options.keepStorage || options.destroyStorage) return;
+  throw new InputError('storage-choice-needed', [`${subject} has these volumes:`, ...volumes].join('\n  '), {
+    remedy: 'Add --keep-storage to keep them, or --destroy-storage to destroy them. Nothing was changed.',
+  });
 }
