@@ -13,6 +13,7 @@ export const aws = defineCloud({
   managers: ['aws'],
   aliases: { AWS_DEFAULT_REGION: 'AWS_REGION', AWS_DEFAULT_PROFILE: 'AWS_PROFILE' },
   problems: awsProblems,
+  sparesAttachedDisks: true,
   provider: async () => (await import('./provider.ts')).provider,
   account: async () => (await import('./account.ts')).account,
 });

@@ -20,8 +20,19 @@ export interface Cloud {
   discover?: (known: Record<string, string>, environment: NodeJS.ProcessEnv) => Promise<Record<string, string>>;
   /** Beyond a missing required answer, an unknown choice and a line break, which are found for it. */
   problems: (answers: Answers) => FieldProblem[];
+  /** Deleting a machine is known to leave the disks that a CSI driver attached to it. */
+  sparesAttachedDisks?: boolean;
+  /** What its provider deletes with all that is in it. Without `system`, as far as the answers tell. */
+  deletedWhole?: (answers: Answers, system: Kube | undefined, signal: AbortSignal) => Promise<DiskHolder[]>;
   provider: () => Promise<Provider>;
   account: () => Promise<Account>;
+}
+
+/** A part of a cloud that disks are in. */
+export interface DiskHolder {
+  /** Such as `the resource group demo`. */
+  title: string;
+  holds: (diskId: string) => boolean;
 }
 
 /** The Cluster API side. */

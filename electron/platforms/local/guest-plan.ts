@@ -58,12 +58,13 @@ export const REGISTRY_PORT = 10_500;
 export const STORAGE_PROVISIONER = 'slipway.io/local';
 
 /** The files in the one folder that both sides use while the cluster runs. */
-export function exchangeFiles(exchange: string): Record<'status' | 'keep' | 'log', string> {
+export function exchangeFiles(exchange: string): Record<'status' | 'keep' | 'log' | 'volumes', string> {
   // While `keep` is absent, the guest ends with the process that launched it.
   return {
     status: join(exchange, 'status.json'),
     keep: join(exchange, 'keep'),
     log: join(exchange, 'logs', 'node.log'),
+    volumes: join(exchange, 'volumes.json'),
   };
 }
 
@@ -75,3 +76,11 @@ const GuestStatus = z.object({
 });
 export type GuestStatus = z.infer<typeof GuestStatus>;
 export const guestStatuses = new StoredFormat(1, GuestStatus);
+
+const VolumeList = z.object({
+  volumes: z.array(
+    z.object({ uid: z.string(), name: z.string(), claim: z.optional(z.string()), size: z.optional(z.string()) }),
+  ),
+});
+/** The guest keeps this up to date, so that a stopped cluster's volumes can be named. */
+export const volumeLists = new StoredFormat(1, VolumeList);

@@ -16,6 +16,8 @@ const cloud = defineCloud({
   managers: ['nutanix'],
   aliases: { NUTANIX_USERNAME: 'NUTANIX_USER' },
   problems,
+  // Its provider detaches volume groups before it deletes a VM.
+  sparesAttachedDisks: true,
   provider: async () => (await import('./provider.ts')).provider,
   account: async () => (await import('./account.ts')).account,
 });

@@ -12,6 +12,7 @@ export const openstack = defineCloud({
   managers: ['openstack'],
   discover: async (known, env) => (await import('./sources.ts')).discover(known, env),
   problems,
+  sparesAttachedDisks: true,
   provider: async () => (await import('./provider.ts')).provider,
   account: async () => (await import('./account.ts')).account,
 });

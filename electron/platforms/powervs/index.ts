@@ -17,6 +17,8 @@ export const powervs = defineCloud({
   managers: ['ibmcloud'],
   discover,
   problems,
+  deletedWhole: async (_answers, system, signal) =>
+    system ? (await import('./workspace.ts')).ownedWorkspaces(system, signal) : [],
   provider: async () => (await import('./provider.ts')).provider,
   account: async () => (await import('./account.ts')).account,
 });

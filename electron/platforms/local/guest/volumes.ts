@@ -6,14 +6,14 @@ import { Kube } from '../../../kube/client.ts';
 import { certificateConnection } from '../../../kube/connection.ts';
 import type { Kind, KubeObject } from '../../../kube/objects.ts';
 import { Reconciler } from '../../../kube/reconciler.ts';
+import { PROVISIONED_BY, VOLUME, volumeSummary } from '../../../kube/volumes.ts';
 import { watchKinds } from '../../../kube/watch.ts';
-import { IN_NODE, type NodePlan, STORAGE_PROVISIONER } from '../guest-plan.ts';
+import { LatestWriter } from '../../../storage/latest-writer.ts';
+import { exchangeFiles, IN_NODE, type NodePlan, STORAGE_PROVISIONER, volumeLists } from '../guest-plan.ts';
 import type { Reporter } from './reporter.ts';
 
 const CLAIM: Kind = { apiVersion: 'v1', kind: 'PersistentVolumeClaim' };
-const VOLUME: Kind = { apiVersion: 'v1', kind: 'PersistentVolume' };
 const STORAGE_CLASS: Kind = { apiVersion: 'storage.k8s.io/v1', kind: 'StorageClass' };
-const PROVISIONED_BY = 'pv.kubernetes.io/provisioned-by';
 
 /** The fields that we read of the three kinds. */
 interface Stored extends KubeObject {
@@ -81,9 +81,14 @@ export function provisionVolumes(node: NodePlan, reporter: Reporter, signal: Abo
     }
   }
 
-  const reconciler = new Reconciler(reconcile, (error) => reporter.say('warn', `Volumes: ${messageOf(error)}`), signal);
+  const warn = (error: unknown): void => reporter.say('warn', `Volumes: ${messageOf(error)}`);
+  const reconciler = new Reconciler(reconcile, warn, signal);
+  const list = new LatestWriter((volumes: Stored[]) =>
+    volumeLists.write(exchangeFiles(IN_NODE.exchange).volumes, { volumes: volumes.map(volumeSummary) }).catch(warn),
+  );
   const update = (latest: Stored[]): void => {
     objects = latest;
+    void list.write(objects.filter(({ kind }) => kind === VOLUME.kind));
     for (const object of objects)
       if (wantsFolder(object) || isSpent(object)) reconciler.request(object.metadata.uid ?? '');
   };

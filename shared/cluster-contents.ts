@@ -1,0 +1,73 @@
+// What a cluster holds that Cluster API knows nothing of, and that a delete must see to.
+
+/** A PersistentVolume. */
+export interface ClusterVolume {
+  uid: string;
+  name: string;
+  /** As `namespace/name`. */
+  claim?: string;
+  size?: string;
+  /** The cloud's id of its disk. */
+  id?: string;
+  /** What takes it along when the cluster is deleted, such as `a node’s own disk`. It cannot be kept. */
+  goesWith?: string;
+  /** The cluster did not make its disk, so no driver destroys it. */
+  isStatic?: boolean;
+}
+
+/** Something in the cloud that may cost money. */
+export interface CloudResource {
+  kind: 'load-balancer' | 'volume' | 'snapshot';
+  /** Its name in Kubernetes, as `namespace/name` where it has a namespace. */
+  name: string;
+  /** The cloud's id of it, or a load balancer's address. */
+  id?: string;
+}
+
+export interface Leftover extends CloudResource {
+  why: string;
+}
+
+export interface ClusterContents {
+  /** Those of its Services. */
+  loadBalancers: CloudResource[];
+  volumes: ClusterVolume[];
+  /** What no delete removes. */
+  staying: Leftover[];
+  /** Why the lists may lack something, as a sentence. */
+  unchecked?: string;
+}
+
+/** The result of a delete. */
+export interface DeletionReport {
+  destroyed: ClusterVolume[];
+  left: Leftover[];
+  unchecked?: string;
+}
+
+export const NO_CONTENTS: ClusterContents = { loadBalancers: [], volumes: [], staying: [] };
+
+export const RESOURCE_NOUNS: Record<CloudResource['kind'], string> = {
+  'load-balancer': 'Load balancer',
+  volume: 'Volume',
+  snapshot: 'Snapshot',
+};
+
+export function volumeInWords({ name, claim, size, id, goesWith, isStatic }: ClusterVolume): string {
+  const fate = goesWith ? `goes with ${goesWith}` : isStatic && 'not made by the cluster, so never destroyed';
+  const facts = [size, id ?? (claim && name), fate].filter(Boolean).join(', ');
+  return facts ? `${claim ?? name} (${facts})` : name;
+}
+
+export function resourceInWords({ name, id }: CloudResource): string {
+  return id ? `${name} (${id})` : name;
+}
+
+export function leftoverInWords(leftover: Leftover): string {
+  return `${RESOURCE_NOUNS[leftover.kind]} ${resourceInWords(leftover)}: ${leftover.why}`;
+}
+
+/** A heading and an indented line for each item, or nothing where there are none. */
+export function listed(heading: string, items: readonly string[]): string[] {
+  return items.length > 0 ? [heading, ...items.map((item) => `  ${item}`)] : [];
+}
