@@ -13,12 +13,13 @@ export type Manager = { cluster: string } | { kubeconfig: string; context?: stri
 interface Props {
   /** The cluster that is being moved. */
   except: string;
+  problem?: string;
   value: Manager | undefined;
-  onChange: (manager: Manager) => void;
+  onChange: (manager: Manager | undefined) => void;
 }
 
 /** One of Slipway's clusters, or a context in a kubeconfig that the user opens. */
-export function ManagerField({ except, value, onChange }: Props): ReactNode {
+export function ManagerField({ except, problem, value, onChange }: Props): ReactNode {
   const clusters = useApp((state) => state.clusters) ?? [];
   const { result, askAgain } = useAnswer('contexts.list', undefined);
   const opened = (result?.ok ? result.value : []).filter(({ kubeconfig }) => kubeconfig !== undefined);
@@ -37,8 +38,9 @@ export function ManagerField({ except, value, onChange }: Props): ReactNode {
   const open = (): Promise<void> =>
     attempt('contexts.open', undefined, (source) => {
       if (!source?.kubeconfig) return;
-      const context = source.contexts.find(({ current }) => current) ?? source.contexts[0];
-      onChange({ kubeconfig: source.kubeconfig, context: context?.name });
+      // The credentials go there, so of several contexts the user names one, whichever is current.
+      const [only, another] = source.contexts;
+      onChange(only && !another ? { kubeconfig: source.kubeconfig, context: only.name } : undefined);
       askAgain();
     });
 
@@ -48,6 +50,7 @@ export function ManagerField({ except, value, onChange }: Props): ReactNode {
         label="Management cluster"
         placeholder={choices.length > 0 ? 'Choose one' : 'Open its kubeconfig'}
         options={choices.map(({ key, name, server }) => ({ id: key, label: `${name} at ${server}` }))}
+        problem={problem}
         value={value ? targetKey(value) : null}
         onChange={choose}
       />

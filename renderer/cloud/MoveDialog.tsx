@@ -4,6 +4,7 @@ import { FOLDER_WARNING } from '../../shared/move.ts';
 import { Choices, TextChoice } from '../fields/Choices.tsx';
 import { PathField } from '../fields/PathField.tsx';
 import { FormDialog } from '../forms/FormDialog.tsx';
+import { useProblems } from '../forms/use-problems.ts';
 import { Notice } from '../ui/Notice.tsx';
 import type { DialogProps } from './dialogs.ts';
 import { ManagerField, type Manager } from './ManagerField.tsx';
@@ -28,7 +29,7 @@ const WAYS = [
 ];
 
 export function MoveDialog({ cluster: { name } }: DialogProps): ReactNode {
-  const [way, setWay] = useState('self');
+  const [way, setWay] = useState('');
   const [target, setTarget] = useState<Manager>();
   const [directory, setDirectory] = useState('');
   const { start, isPending, dialog } = useRequest(name);
@@ -36,28 +37,44 @@ export function MoveDialog({ cluster: { name } }: DialogProps): ReactNode {
   function chosen(): Extract<ClusterRequest, { operation: 'move' }>['destination'] | undefined {
     if (way === 'target') return target && { to: 'target', target };
     if (way === 'directory') return directory ? { to: 'directory', directory } : undefined;
-    return { to: 'self' };
+    return way === 'self' ? { to: 'self' } : undefined;
   }
   const destination = chosen();
+  const { isTried, passes } = useProblems(!destination);
+  const missing = (what: string): string | undefined => (isTried && !destination ? `Choose ${what}.` : undefined);
 
   return (
     <FormDialog
       {...dialog}
       title={`Move ${name}`}
-      intro="Its machines stay as they are. Its Cluster API objects and credentials go to a manager that is always on, and Slipway stops managing it."
+      intro="Its machines stay as they are. Its Cluster API objects and credentials go where you choose, and Slipway stops managing it."
       isWide
-      submit={{ children: 'Move', isPending, isDisabled: !destination }}
-      onSubmit={() => destination && start({ operation: 'move', destination })}
+      submit={{ children: 'Move', isPending, isDisabled: way === '' }}
+      onSubmit={() => passes() && destination && start({ operation: 'move', destination })}
     >
-      <Choices label="Where to" hideLabel isStacked value={way} onChange={setWay}>
+      <Choices label="Where to" isStacked value={way} onChange={setWay}>
         {WAYS.map((one) => (
           <TextChoice key={one.value} {...one} />
         ))}
       </Choices>
-      {way === 'target' && <ManagerField except={name} value={target} onChange={setTarget} />}
+      {way === 'target' && (
+        <ManagerField
+          except={name}
+          problem={missing('the cluster that is to manage it')}
+          value={target}
+          onChange={setTarget}
+        />
+      )}
       {way === 'directory' && (
         <>
-          <PathField label="Folder" kind="folder" help="It must be empty." value={directory} onChange={setDirectory} />
+          <PathField
+            label="Folder"
+            kind="folder"
+            help="It must be empty."
+            problem={missing('an empty folder')}
+            value={directory}
+            onChange={setDirectory}
+          />
           <Notice tone="warn" title="Treat it as a password">
             <p>{FOLDER_WARNING}</p>
           </Notice>

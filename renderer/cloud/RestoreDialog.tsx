@@ -6,6 +6,7 @@ import { TextField } from '../fields/TextField.tsx';
 import { FormDialog } from '../forms/FormDialog.tsx';
 import { Section } from '../forms/Section.tsx';
 import { StorageChoice } from '../forms/StorageChoice.tsx';
+import { useProblems } from '../forms/use-problems.ts';
 import { useSubmit } from '../forms/use-submit.ts';
 import { call } from '../state/bridge.ts';
 import { followRun } from '../state/operations.ts';
@@ -16,8 +17,10 @@ export function RestoreDialog(): ReactNode {
   const [passphrase, setPassphrase] = useState('');
   const [storage, setStorage] = useState<SecretStorage>();
   const { submit, isPending, refusal } = useSubmit();
+  const { isTried, passes } = useProblems(!file || !passphrase);
 
   const restore = (): unknown =>
+    passes() &&
     storage &&
     submit(call('backup.restore', { file, passphrase, storage }), (run) => {
       closeDialog();
@@ -30,12 +33,23 @@ export function RestoreDialog(): ReactNode {
       intro={TWO_MANAGERS_WARNING}
       isWide
       refusal={refusal}
-      submit={{ children: 'Restore', isPending, isDisabled: !file || !passphrase || !storage }}
+      submit={{ children: 'Restore', isPending, isDisabled: !storage }}
       onSubmit={restore}
       onClose={closeDialog}
     >
-      <PathField label="Backup file" value={file} onChange={setFile} />
-      <TextField label="Passphrase" type="password" value={passphrase} onChange={setPassphrase} />
+      <PathField
+        label="Backup file"
+        problem={isTried && !file ? 'Choose the file that Back up saved.' : undefined}
+        value={file}
+        onChange={setFile}
+      />
+      <TextField
+        label="Passphrase"
+        type="password"
+        problem={isTried && !passphrase ? 'Give the passphrase that it was saved with.' : undefined}
+        value={passphrase}
+        onChange={setPassphrase}
+      />
       <Section title="Where its secrets are kept">
         <StorageChoice value={storage} onChange={setStorage} />
       </Section>

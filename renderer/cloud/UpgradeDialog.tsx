@@ -1,13 +1,15 @@
 import { useState, type ReactNode } from 'react';
 import { TextField } from '../fields/TextField.tsx';
 import { FormDialog } from '../forms/FormDialog.tsx';
+import { useProblems } from '../forms/use-problems.ts';
 import { call } from '../state/bridge.ts';
 import { useAnswer } from '../state/use-answer.ts';
+import { formatCount } from '../ui/format.ts';
 import type { DialogProps } from './dialogs.ts';
 import { QuestionList } from './QuestionList.tsx';
 import { useRequest } from './use-request.ts';
 
-export function UpgradeDialog({ cluster: { name, kubernetesVersion }, cloud }: DialogProps): ReactNode {
+export function UpgradeDialog({ cluster: { name, kubernetesVersion, nodes = 0 }, cloud }: DialogProps): ReactNode {
   const [version, setVersion] = useState('');
   const [values, setValues] = useState<Record<string, string>>({});
   const { result } = useAnswer('cluster.questions', { name, about: 'upgrade' });
@@ -17,27 +19,33 @@ export function UpgradeDialog({ cluster: { name, kubernetesVersion }, cloud }: D
     return now ? { ...question, help: `One that holds the new version. It is ${now} now.` } : question;
   });
   const variables = Object.fromEntries(Object.entries(values).filter(([, value]) => value !== ''));
-  const problems = dialog.refusal?.problems;
   const fields = ['kubernetesVersion', ...questions.map(({ variable }) => `variables.${variable}`)];
-  const refusal = problems?.every(({ field }) => fields.includes(field)) ? undefined : dialog.refusal;
-  const lacksImage = questions.some(
-    ({ variable, perVersion }) => perVersion && cloud.variables[variable] && !values[variable],
-  );
+  const refusal = dialog.refusal?.problems?.every(({ field }) => fields.includes(field)) ? undefined : dialog.refusal;
+  const wanted = version.trim();
+  const missing = [
+    ...(wanted ? [] : [{ field: 'kubernetesVersion', message: `Give a version later than ${kubernetesVersion}.` }]),
+    ...questions
+      .filter(({ variable, perVersion }) => perVersion && cloud.variables[variable] && !values[variable])
+      .map(({ variable }) => ({ field: `variables.${variable}`, message: 'Choose one that holds the new version.' })),
+  ];
+  const { isTried, passes } = useProblems(missing.length > 0);
+  const problems = [...(isTried ? missing : []), ...(dialog.refusal?.problems ?? [])];
+  const machines = formatCount(nodes + cloud.controlPlanes, 'machine');
 
   return (
     <FormDialog
       {...dialog}
       refusal={result?.ok === false ? result.failure : refusal}
       title={`Upgrade ${name}`}
-      intro="Every machine is replaced, one at a time: the control plane first, then the workers. It cannot be undone."
-      submit={{ children: 'Upgrade', isPending, isDisabled: version.trim() === '' || lacksImage }}
-      onSubmit={() => start({ operation: 'upgrade-cluster', version: version.trim(), variables })}
+      intro={`This replaces its ${machines}, one at a time: the control plane first, then the workers. It cannot be undone.`}
+      submit={{ children: 'Upgrade', isPending, isDisabled: !result }}
+      onSubmit={() => passes() && start({ operation: 'upgrade-cluster', version: wanted, variables })}
     >
       <TextField
         label="Kubernetes version"
         autoFocus
         help={`It runs ${kubernetesVersion} now, and can go up by one minor version at a time.`}
-        problem={problems?.find(({ field }) => field === 'kubernetesVersion')?.message}
+        problem={problems.find(({ field }) => field === 'kubernetesVersion')?.message}
         value={version}
         onChange={setVersion}
       />

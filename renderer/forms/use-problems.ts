@@ -1,7 +1,9 @@
 import { useEffect, useState } from 'react';
 
 export function focusFirstProblem(): void {
-  document.querySelector<HTMLElement>(':is(input, textarea, button)[data-invalid]')?.focus();
+  // Of the topmost dialog, which comes last in the page.
+  const form = [...document.querySelectorAll('form')].at(-1);
+  form?.querySelector<HTMLElement>(':is(input, textarea, button)[data-invalid]')?.focus();
 }
 
 /** A form keeps quiet about empty fields until it is sent. Then the focus goes to the first that is wrong. */

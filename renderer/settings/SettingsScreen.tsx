@@ -11,12 +11,13 @@ import { Fields } from '../forms/Section.tsx';
 import { focusFirstProblem } from '../forms/use-problems.ts';
 import { attempt, call } from '../state/bridge.ts';
 import { useSettings } from '../state/settings.ts';
-import { showToast } from '../state/toasts.ts';
+import { offerUndo, showToast } from '../state/toasts.ts';
 import { Button } from '../ui/Button.tsx';
 import { Form } from '../ui/Form.tsx';
 import { formatCount } from '../ui/format.ts';
 import { FailureNotice, Notice } from '../ui/Notice.tsx';
 import { Page } from '../ui/Page.tsx';
+import { ResetDialog } from './ResetDialog.tsx';
 import styles from './SettingsScreen.module.css';
 
 const THEME_OPTIONS = [
@@ -55,6 +56,7 @@ export function SettingsScreen(): ReactNode {
   function discard(): void {
     setTyped({});
     setRefusal(undefined);
+    offerUndo('Your changes are discarded', () => setTyped({ ...typed, ...useTyped.getState() }));
   }
 
   async function trust(path: string): Promise<void> {
@@ -156,12 +158,14 @@ function Group({ title, intro, children }: { title: string; intro: string; child
 }
 
 function Unreadable({ failure }: { failure: Failure }): ReactNode {
+  const [isAsking, setIsAsking] = useState(false);
   const reset = failure.code === 'settings-damaged' && (
-    <Button onPress={() => attempt('settings.reset', undefined)}>Go back to the defaults</Button>
+    <Button onPress={() => setIsAsking(true)}>Go back to the defaults</Button>
   );
   return (
     <Page title="Settings">
       <FailureNotice title="Your settings cannot be read" failure={failure} actions={reset} />
+      {isAsking && <ResetDialog onClose={() => setIsAsking(false)} />}
     </Page>
   );
 }

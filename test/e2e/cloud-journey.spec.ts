@@ -124,10 +124,11 @@ test('a vSphere cluster is created, scaled, upgraded, backed up, and deleted fro
   await test.step('scale it', async () => {
     await window.button('Scale').click();
     const dialog = window.dialog(`Scale ${NAME}`);
-    await dialog.press('Increase Workers');
+    await expect(dialog.field('Workers')).toBeFocused();
+    await page.keyboard.type('2');
     await expect(dialog.dialog).toContainText('Adds 1 machine');
     await window.expectAccessible('cloud-scale');
-    await dialog.press('Scale');
+    await page.keyboard.press('Enter');
     await run.expectOutcome(`${NAME} is scaled`, PATIENCE);
     expect(await vmNames()).toHaveLength(3);
     await run.openCluster();

@@ -242,7 +242,11 @@ test('a provider is added and removed, and Nutanix takes its controller', async 
   await expect(wizard.radio('homegrown')).toBeChecked(RUN_LIMIT);
   await window.capture('platform-added');
 
-  await window.button('Remove provider').click();
+  await window.button('Remove provider').dblclick();
+  const question = window.dialog('Remove homegrown?');
+  await expect(question.dialog).toContainText('deletes its copies');
+  await window.capture('remove-provider');
+  await question.press('Remove provider');
   await expect(wizard.radio('homegrown')).toBeHidden();
   await expect(wizard.continueButton).toBeDisabled();
 });

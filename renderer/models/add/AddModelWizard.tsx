@@ -1,20 +1,29 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
+import { useWizardState } from '../../forms/wizard/use-wizard-state.ts';
 import { Wizard } from '../../forms/wizard/Wizard.tsx';
 import { useSettings } from '../../state/settings.ts';
 import { showModels } from '../navigation.ts';
 import type { TargetChoice } from '../targets.ts';
 import { ClusterStep } from './ClusterStep.tsx';
-import { BLANK } from './draft.ts';
+import { BLANK, type ModelDraft } from './draft.ts';
 import { ModelDetailsStep } from './ModelDetailsStep.tsx';
 import { ModelReviewStep } from './ModelReviewStep.tsx';
 
 const STEPS = ['Cluster', 'Details', 'Review'] as const;
 
-/** What is entered stays in memory only, because it may hold a password. */
+interface State {
+  step: (typeof STEPS)[number];
+  cluster?: TargetChoice & { isLocal: boolean };
+  draft: ModelDraft;
+}
+
 export function AddModelWizard(): ReactNode {
-  const [step, goToStep] = useState<(typeof STEPS)[number]>('Cluster');
-  const [cluster, setCluster] = useState<TargetChoice & { isLocal: boolean }>();
-  const [draft, setDraft] = useState(BLANK);
+  const [{ step, cluster, draft }, set] = useWizardState<State>(
+    () => ({ step: 'Cluster', draft: BLANK }),
+    (state) => state.draft.name !== '',
+  );
+  const goToStep = (to: State['step']): void => set({ step: to });
+  const changeDraft = (change: Partial<ModelDraft>): void => set({ draft: { ...draft, ...change } });
   const usual = useSettings(({ values }) => values['image-repository'] ?? '');
   const subtitle =
     cluster && step !== 'Cluster' ? (
@@ -31,8 +40,8 @@ export function AddModelWizard(): ReactNode {
         <ClusterStep
           onCancel={showModels}
           onNext={(chosen) => {
-            setCluster(chosen);
-            if (['', usual].includes(draft.repository)) setDraft({ ...draft, repository: chosen.isLocal ? '' : usual });
+            set({ cluster: chosen });
+            if (['', usual].includes(draft.repository)) changeDraft({ repository: chosen.isLocal ? '' : usual });
             goToStep('Details');
           }}
         />
@@ -41,7 +50,7 @@ export function AddModelWizard(): ReactNode {
         <ModelDetailsStep
           isLocal={cluster.isLocal}
           draft={draft}
-          onChange={(change) => setDraft({ ...draft, ...change })}
+          onChange={changeDraft}
           onCancel={showModels}
           onBack={() => goToStep('Cluster')}
           onNext={() => goToStep('Review')}

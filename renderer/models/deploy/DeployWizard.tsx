@@ -1,6 +1,7 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { Deployable, PickedBundle } from '../../../shared/ipc/models.ts';
 import type { ApplicationView } from '../../../shared/models/views.ts';
+import { useWizardState } from '../../forms/wizard/use-wizard-state.ts';
 import { Wizard } from '../../forms/wizard/Wizard.tsx';
 import type { OpenModel } from '../LiveModel.tsx';
 import { openModel } from '../navigation.ts';
@@ -14,6 +15,13 @@ import { SettingsStep } from './SettingsStep.tsx';
 const STEPS = ['Charm', 'Settings', 'Review'] as const;
 const BUNDLE_STEPS = ['Charm', 'Review'] as const;
 
+interface State {
+  step: (typeof STEPS)[number];
+  source: Source;
+  draft?: DeployDraft;
+  isEdited?: boolean;
+}
+
 /** A refresh starts from where the application's charm came from. */
 function firstSource(wanted: ApplicationView['wanted']): Source {
   const origin = wanted?.origin;
@@ -25,16 +33,18 @@ function firstSource(wanted: ApplicationView['wanted']): Source {
 /** Deploys a charm or a bundle, or moves the application named by `refreshing` to another version of its charm. */
 export function DeployWizard({ model, refreshing }: { model: OpenModel; refreshing?: string }): ReactNode {
   const application = model.applications.find(({ name }) => name === refreshing);
-  const [step, goToStep] = useState<(typeof STEPS)[number]>('Charm');
-  const [source, setSource] = useState(() => firstSource(application?.wanted));
-  const [draft, setDraft] = useState<DeployDraft>();
+  const [{ step, source, draft }, set] = useWizardState<State>(
+    () => ({ step: 'Charm', source: firstSource(application?.wanted) }),
+    ({ isEdited = false }) => isEdited,
+  );
+  const goToStep = (to: State['step']): void => set({ step: to });
   const { place, local } = source;
   const bundle: PickedBundle | undefined = place === 'computer' && local && !('info' in local) ? local : undefined;
   const onCancel = (): void => openModel(model.ref);
 
   function goOnWith(chosen: Deployable): void {
     const isNew = JSON.stringify(chosen) !== JSON.stringify(draft?.charm);
-    if ('info' in chosen && isNew) setDraft(draftFor(chosen, application));
+    if ('info' in chosen && isNew) set({ draft: draftFor(chosen, application), isEdited: false });
     goToStep('info' in chosen ? 'Settings' : 'Review');
   }
 
@@ -50,7 +60,7 @@ export function DeployWizard({ model, refreshing }: { model: OpenModel; refreshi
         <CharmStep
           source={source}
           versionOf={application?.wanted?.charm.name}
-          onChange={(change) => setSource({ ...source, ...change })}
+          onChange={(change) => set({ source: { ...source, ...change } })}
           onCancel={onCancel}
           onNext={goOnWith}
         />
@@ -59,7 +69,7 @@ export function DeployWizard({ model, refreshing }: { model: OpenModel; refreshi
         <SettingsStep
           draft={draft}
           applications={model.applications}
-          onChange={(change) => setDraft({ ...draft, ...change })}
+          onChange={(change) => set({ draft: { ...draft, ...change }, isEdited: true })}
           onCancel={onCancel}
           onBack={() => goToStep('Charm')}
           onNext={() => goToStep('Review')}

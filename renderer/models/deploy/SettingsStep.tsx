@@ -1,14 +1,17 @@
 import type { ReactNode } from 'react';
+import { readCount, UNITS } from '../../../shared/counts.ts';
 import { pythonFor } from '../../../shared/models/bases.ts';
 import type { ApplicationView } from '../../../shared/models/views.ts';
+import { CountField } from '../../fields/CountField.tsx';
 import { TextField } from '../../fields/TextField.tsx';
 import { Refusal } from '../../forms/Refusal.tsx';
 import { Fields, Section } from '../../forms/Section.tsx';
 import { StepForm, type Exits } from '../../forms/wizard/StepForm.tsx';
+import { formatCount } from '../../ui/format.ts';
 import { ConfigFields, TrustField } from '../forms/ConfigFields.tsx';
 import { credentialProblems } from '../forms/CredentialFields.tsx';
 import { useCheck } from '../forms/use-check.ts';
-import { configProblems, hasAny, unitsProblem } from '../forms/values.ts';
+import { configProblems, hasAny } from '../forms/values.ts';
 import { deployRequest, imageProblem, nameProblem, type DeployDraft } from './draft.ts';
 import { ResourceFields } from './ResourceFields.tsx';
 import { storageProblems } from './storage-draft.ts';
@@ -24,7 +27,8 @@ interface Props extends Exits {
 export function SettingsStep({ draft, applications, onChange, onNext, ...exits }: Props): ReactNode {
   const { charm, present, images, storage } = draft;
   const { options } = charm.info;
-  const problems = present ? {} : { name: nameProblem(draft.name, applications), units: unitsProblem(draft.units) };
+  const problems = present ? {} : { name: nameProblem(draft.name, applications) };
+  const units = readCount(draft.units, UNITS);
   const hasProblems =
     hasAny(problems) ||
     hasAny(configProblems(options, draft.config)) ||
@@ -44,10 +48,10 @@ export function SettingsStep({ draft, applications, onChange, onNext, ...exits }
             value={draft.name}
             onChange={(name) => onChange({ name })}
           />
-          <TextField
+          <CountField
             label="Units"
-            isRequired
-            problem={isTried || draft.units ? problems.units : undefined}
+            help={units === undefined ? undefined : `Starts ${formatCount(units, 'unit')}.`}
+            range={UNITS}
             value={draft.units}
             onChange={(units) => onChange({ units })}
           />

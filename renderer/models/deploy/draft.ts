@@ -1,3 +1,4 @@
+import { readCount, UNITS } from '../../../shared/counts.ts';
 import type { PickedCharm, RequestFor } from '../../../shared/ipc/models.ts';
 import { ownValue } from '../../../shared/maps.ts';
 import { applicationNameProblem } from '../../../shared/models/names.ts';
@@ -104,5 +105,10 @@ export function deployRequest(draft: DeployDraft): RequestFor<'deploy' | 'refres
   };
   return present
     ? { operation: 'refresh', ...settings }
-    : { operation: 'deploy', ...settings, units: Number(draft.units), storage: storageChoices(draft.storage) };
+    : {
+        operation: 'deploy',
+        ...settings,
+        units: readCount(draft.units, UNITS) ?? Number.NaN,
+        storage: storageChoices(draft.storage),
+      };
 }

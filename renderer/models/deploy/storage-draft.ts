@@ -1,4 +1,5 @@
 // What is typed for a charm's storage. A field that is left empty follows the charm.
+import { readCount } from '../../../shared/counts.ts';
 import { toFailure } from '../../../shared/errors.ts';
 import type { CharmInfo } from '../../../shared/models/charm.ts';
 import { chooseStorage, type StorageChoice, type StorageChoices } from '../../../shared/models/storage-choices.ts';
@@ -8,11 +9,14 @@ export type StorageDraft = Record<keyof StorageChoice, string>;
 
 export const NO_STORAGE_CHOICE: StorageDraft = { size: '', storageClass: '', count: '' };
 
+/** The charm's own limits are for `chooseStorage` to name. */
+const ANY_COUNT = { min: 0, max: Number.MAX_SAFE_INTEGER };
+
 function choiceOf({ size, storageClass, count }: StorageDraft): StorageChoice {
   return {
     ...(size.trim() && { size: size.trim() }),
     ...(storageClass.trim() && { storageClass: storageClass.trim() }),
-    ...(count.trim() && { count: Number(count) }),
+    ...(count.trim() && { count: readCount(count, ANY_COUNT) ?? Number.NaN }),
   };
 }
 

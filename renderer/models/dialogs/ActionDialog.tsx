@@ -24,9 +24,12 @@ interface Props extends DialogProps {
 
 export function ActionDialog({ name, charm, units, leader, ...dialog }: Props): ReactNode {
   const names = Object.keys(charm.actions);
-  const [chosen, setChosen] = useState(names[0] ?? '');
+  // The first of several may be the one that restores a backup or changes a password.
+  const [chosen, setChosen] = useState(names.length === 1 ? (names[0] ?? '') : '');
   const [unit, setUnit] = useState(leader ?? units[0]?.name ?? '');
-  const [texts, setTexts] = useState<Texts>({});
+  const [typed, setTyped] = useState<Record<string, Texts>>({});
+  const texts = ownValue(typed, chosen) ?? {};
+  const setTexts = (next: Texts): void => setTyped({ ...typed, [chosen]: next });
   const run = useModelRun(useModelRuns((state) => state.inDialog));
   const { start, isPending, refusal } = useStarter(dialog.model.ref, ({ id }) =>
     useModelRuns.setState({ inDialog: id }),
@@ -37,7 +40,7 @@ export function ActionDialog({ name, charm, units, leader, ...dialog }: Props): 
 
   const action = ownValue(charm.actions, chosen);
   const problems = action ? paramProblems(action, texts) : {};
-  const { isTried, passes } = useProblems(hasAny(problems));
+  const { isTried, passes } = useProblems(!action || hasAny(problems));
   const shown = Object.entries(problems).filter(([param]) => isTried || ownValue(texts, param));
 
   return (
@@ -54,10 +57,11 @@ export function ActionDialog({ name, charm, units, leader, ...dialog }: Props): 
         <Select
           label="Action"
           options={names.map((id) => ({ id, label: id }))}
-          value={chosen}
+          placeholder="Choose one"
+          problem={isTried && !action ? 'Choose the action to run.' : undefined}
+          value={chosen || null}
           onChange={(key) => {
             setChosen(String(key));
-            setTexts({});
             useModelRuns.setState({ inDialog: undefined });
           }}
         />

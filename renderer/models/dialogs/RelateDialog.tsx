@@ -30,7 +30,7 @@ export function RelateDialog(props: DialogProps & { one: ApplicationView; other:
       intro={open.length > 1 ? `They fit together in ${open.length} ways. Choose one.` : undefined}
       refusal={refusal}
       closeLabel={obstacle && 'Close'}
-      submit={{ children: 'Relate', isPending, isDisabled: !chosen, autoFocus: open.length === 1 }}
+      submit={{ children: 'Relate', isPending, isDisabled: !chosen }}
       onSubmit={() => chosen && start({ operation: 'relate', endpoints: endpointsOf(chosen) })}
     >
       {obstacle ? (

@@ -15,6 +15,11 @@ const TYPE_NAMES: Record<ConfigOption['type'], string> = {
   secret: 'secret URI',
 };
 
+function describeBlank(description: string, fallback: ConfigOption['default']): string {
+  const effect = fallback === undefined ? 'it is unset' : `it is the charm’s default, ${fallback}`;
+  return `Left empty, ${effect}. ${description}`;
+}
+
 /** A field for each of a charm's options. The switches come last, so that they line up with each other. */
 export function ConfigFields(props: { options: Options; texts: Texts; onChange: (texts: Texts) => void }): ReactNode {
   const { options, texts, onChange } = props;
@@ -30,7 +35,9 @@ export function ConfigFields(props: { options: Options; texts: Texts; onChange: 
             <LongTextField
               key={name}
               label={<TypedLabel name={name} type={TYPE_NAMES[type]} />}
-              help={description}
+              help={
+                type !== 'string' && texts[name]?.trim() === '' ? describeBlank(description, fallback) : description
+              }
               placeholder={type === 'string' ? undefined : fallback?.toString()}
               problem={problems[name]}
               isSecret={type === 'string' && looksSecret(name)}

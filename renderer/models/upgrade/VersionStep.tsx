@@ -35,6 +35,13 @@ export function VersionStep({ model, request, onChange, onNext, ...exits }: Prop
   const runs = (version: string, madeBy: string): string =>
     `Runs ${version}${madeBy === 'juju' ? ' · made by Juju' : ''}`;
 
+  // An arrow key chooses every operator that it passes, so a version that was typed stays.
+  function choose(value: string): void {
+    const usual = requestFor(model, value === THE_MODEL ? undefined : value);
+    const isTyped = request.version !== requestFor(model, request.application).version;
+    onChange(isTyped ? { ...usual, version: request.version } : usual);
+  }
+
   return (
     <StepForm
       {...exits}
@@ -62,7 +69,7 @@ export function VersionStep({ model, request, onChange, onNext, ...exits }: Prop
           })),
         ]}
         value={request.application ?? THE_MODEL}
-        onChange={(value) => onChange(requestFor(model, value === THE_MODEL ? undefined : value))}
+        onChange={choose}
       />
       <Fields>
         <TextField

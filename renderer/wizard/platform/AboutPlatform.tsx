@@ -1,13 +1,13 @@
 import { Check, FileUp, Trash } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { ProviderStatus } from '../../../shared/ipc/clouds.ts';
 import type { PlatformInfo } from '../../../shared/platforms.ts';
-import { refreshInfo } from '../../state/app.ts';
 import { attempt } from '../../state/bridge.ts';
 import { Button } from '../../ui/Button.tsx';
 import { formatMinutes } from '../../ui/format.ts';
 import { Notice } from '../../ui/Notice.tsx';
 import styles from './PlatformStep.module.css';
+import { RemoveProviderDialog } from './RemoveProviderDialog.tsx';
 
 interface Props {
   platform: PlatformInfo;
@@ -23,7 +23,7 @@ export function AboutPlatform({ platform, status, onChanged }: Props): ReactNode
       {status?.isSupplied ? 'Replace the controller' : 'Choose the controller'}
     </Button>
   );
-  const remove = (): Promise<void> => attempt('provider.remove', { name: id }, () => void refreshInfo());
+  const [isRemoving, setIsRemoving] = useState(false);
 
   return (
     <section className={styles.about} aria-label={`About ${title}`}>
@@ -34,7 +34,7 @@ export function AboutPlatform({ platform, status, onChanged }: Props): ReactNode
         </div>
         {status?.isSupplied && supply}
         {status?.isAdded && (
-          <Button size="small" icon={Trash} onPress={remove}>
+          <Button size="small" icon={Trash} onPress={() => setIsRemoving(true)}>
             Remove provider
           </Button>
         )}
@@ -62,6 +62,7 @@ export function AboutPlatform({ platform, status, onChanged }: Props): ReactNode
           </Notice>
         )
       )}
+      {isRemoving && <RemoveProviderDialog name={id} onClose={() => setIsRemoving(false)} />}
     </section>
   );
 }

@@ -31,6 +31,8 @@ test('each storage field is judged by itself', () => {
     storageClass: expect.stringContaining('StorageClass'),
     count: expect.stringContaining('whole number'),
   });
+  for (const count of ['2e0', '0x2', '2.0'])
+    expect(storageProblems(info, 'data', { size: '', storageClass: '', count }).count).toContain('whole number');
   expect(storageProblems(info, 'data', { size: '3G', storageClass: '', count: '4' })).toEqual({
     count: expect.stringContaining('1 to 3'),
   });

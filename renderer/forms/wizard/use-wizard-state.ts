@@ -1,0 +1,39 @@
+import { useEffect, useEffectEvent, useState } from 'react';
+import { create } from 'zustand';
+import { navigate, useRoute } from '../../state/route.ts';
+import { offerUndo } from '../../state/toasts.ts';
+
+/** What Undo hands back to the wizard of a route. */
+const useUndone = create<{ route?: string; state?: unknown }>(() => ({}));
+
+/**
+ * The answers of a wizard that may hold passwords, and so stay in memory. Leaving it other than for the run that it
+ * started offers Undo, if `hasTyping`.
+ */
+export function useWizardState<State>(
+  initial: () => State,
+  hasTyping: (state: State) => boolean,
+): [State, (change: Partial<State>) => void] {
+  const [route] = useState(() => useRoute.getState().route);
+  const [state, setState] = useState(initial);
+  const key = JSON.stringify(route);
+
+  const undone = useUndone((all) => (all.route === key ? (all.state as State) : undefined));
+  const [taken, setTaken] = useState<State>();
+  if (undone && undone !== taken) {
+    setTaken(undone);
+    setState(undone);
+  }
+  useEffect(() => void (undone && useUndone.setState({}, true)), [undone]);
+
+  const onLeft = useEffectEvent(() => {
+    if (!hasTyping(state) || useRoute.getState().route.screen === 'model-run') return;
+    offerUndo('Your answers are discarded', () => {
+      useUndone.setState({ route: key, state });
+      navigate(route);
+    });
+  });
+  useEffect(() => () => onLeft(), []);
+
+  return [state, (change) => setState((before) => ({ ...before, ...change }))];
+}
