@@ -21,6 +21,8 @@ export interface ControllerSpec {
   files?: (signal: AbortSignal) => Promise<Record<string, string>>;
   /** `files` is asked again each minute, for credentials that expire. */
   renewsFiles?: boolean;
+  /** It listens on every interface, so it runs in a network of its own, from which only loopback is served. */
+  needsOwnNetwork?: boolean;
 }
 
 export interface TemplateValues {
