@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { planCount } from '../../../renderer/cloud/plan-count.ts';
 import { readCount, WORKERS } from '../../../shared/counts.ts';
@@ -12,7 +12,7 @@ test('a count is the number that its digits spell, or nothing', () => {
   expect([' 3', '3 ', '03', '010', '0', '5000'].map((text) => readCount(text, WORKERS))).toEqual([
     3, 3, 3, 10, 0, 5000,
   ]);
-  const typed = fc.string({ unit: fc.constantFrom(...'0123456789 .,e-+x'), maxLength: 6 });
+  const typed = fc.stringMatching(/^[\d .,ex+-]{0,6}$/);
   const isFaithful = (text: string) => {
     const count = readCount(text, WORKERS);
     return count === undefined || String(count) === text.trim().replace(/^0+(?=\d)/, '');
