@@ -1,8 +1,9 @@
 // Slipway's own images, and the scripts that start what is in them.
 import { shellWord } from '../shell.ts';
-import { DATA_DIR, TOOLS_DIR } from './names.ts';
+import { DATA_DIR, TOOLS_DIR, unitNumber } from './names.ts';
 
-export const AGENT_VERSION = '0.1.0';
+/** The agent image's tag. A release that changes the agent must raise it, or an upgrade finds nothing to replace. */
+export const AGENT_VERSION = '0.2.0';
 export const LOCAL_REPOSITORY = 'localhost/slipway';
 /** There is a base image for each, oldest first. */
 export const PYTHONS = ['3.8', '3.10', '3.12'] as const;
@@ -20,6 +21,11 @@ export const OPERATOR_BINS = '/opt/juju';
 export const AGENT_FOLDER = 'slipway-agent';
 /** The copy that every start script makes. */
 export const JUJUD = `${TOOLS_DIR}/jujud`;
+
+/** Where a unit's agent meets the callers of its actions and commands, in the pod that runs its hooks. */
+export function taskSocket(unit: string, dataDir: string = DATA_DIR): string {
+  return `${dataDir}/tasks-${unitNumber(unit)}.socket`;
+}
 
 export function agentImage(repository: string, version: string = AGENT_VERSION): string {
   return `${repository}/jujud-operator:${version}`;
