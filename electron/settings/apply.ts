@@ -1,6 +1,5 @@
 // Puts settings into effect. The proxy and the authorities go into this process's own environment, which is where
 // every client, controller and node already looks.
-import http from 'node:http';
 import { join } from 'node:path';
 import { getCACertificates, setDefaultCACertificates } from 'node:tls';
 import type { SettingValues } from '../../shared/settings.ts';
@@ -34,8 +33,6 @@ function applyProxy({ proxy = '', 'no-proxy': bypassed = '' }: SettingValues, un
   const address = proxyUrl(proxy)?.href.replace(/\/$/, '');
   if (!address) return;
   overrideEnvironment({ HTTPS_PROXY: address, https_proxy: address, HTTP_PROXY: address, http_proxy: address }, undo);
-  // For fetch, which does not look at the environment by itself.
-  undo.defer(http.setGlobalProxyFromEnv(process.env));
 }
 
 /** Node reads these once, so the first call must come before SSL_CERT_FILE is ours. */

@@ -18,6 +18,8 @@ export async function bootstrapNode() {
     bundle: true,
     platform: 'node',
     format: 'esm',
+    // undici calls require() for Node's own modules.
+    banner: { js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);" },
     target: `node${process.versions.node}`,
   });
   const code = await foreground(process.execPath, [outfile, NODE]);

@@ -2,8 +2,10 @@ import { createHash } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
-import { messageOf, SlipwayError } from '../../../shared/errors.ts';
+import { codeOf, messageOf, SlipwayError } from '../../../shared/errors.ts';
+import { type HttpRequest, type StreamedResponse, withResponse } from '../../net/http.ts';
 import { runCommand } from './command.ts';
 import type { Job, Workshop } from './job.ts';
 
@@ -15,6 +17,12 @@ export type Release = { url: string } & (
 );
 
 const MEGABYTE = 1e6;
+const LARGE_FILE = { maxBytes: 2 * 1024 ** 3, isBulk: true };
+const UNTRUSTED_REMEDY = 'Name the certificate of the authority that issued it in NODE_EXTRA_CA_CERTS, then try again.';
+const unreachable = {
+  code: 'download-failed',
+  remedy: 'Check the network connection, and HTTPS_PROXY and NO_PROXY, then run `npm run setup` again.',
+};
 
 /** Saves a release file, and fails unless it has its published checksum. */
 export async function download(release: Release, path: string, job: Job): Promise<void> {
@@ -23,8 +31,8 @@ export async function download(release: Release, path: string, job: Job): Promis
   const expected =
     'sha256' in release
       ? release.sha256
-      : publishedChecksum(await get(release.checksumUrl, job, (response) => response.text()), name);
-  const actual = await get(release.url, job, (response) => save(response, path, name, job));
+      : publishedChecksum(await get(release.checksumUrl, job, ({ body }) => text(body)), name);
+  const actual = await get(release.url, job, (response) => save(response, path, name, job), LARGE_FILE);
   if (actual !== expected) {
     const published = expected ? `upstream publishes ${expected}` : 'upstream publishes none for it';
     throw new SlipwayError('checksum-mismatch', `${name} arrived with SHA-256 ${actual}, but ${published}.`, {
@@ -57,33 +65,39 @@ function publishedChecksum(checksums: string, name: string): string | undefined 
   return lines.find(([, file]) => file === name || (file === undefined && lines.length === 1))?.[0]?.toLowerCase();
 }
 
-async function get<Result>(url: string, job: Job, read: (response: Response) => Promise<Result>): Promise<Result> {
+async function get<Result>(
+  url: string,
+  { signal }: Job,
+  read: (response: StreamedResponse) => Promise<Result>,
+  limits: Pick<HttpRequest, 'maxBytes' | 'isBulk'> = {},
+): Promise<Result> {
   const mirror = process.env.SLIPWAY_DOWNLOAD_MIRROR?.replace(/\/$/, '');
-  const address = mirror ? url.replace('https:/', mirror) : url;
   try {
-    const response = await fetch(address, { signal: job.signal });
-    if (!response.ok) throw new Error(`the server answered ${response.status}`);
-    return await read(response);
-  } catch (error) {
-    job.signal.throwIfAborted();
-    const reason = messageOf(error instanceof Error && error.cause ? error.cause : error);
-    throw new SlipwayError(
-      'download-failed',
-      `Could not download ${url}${mirror ? ' from the mirror' : ''}: ${reason}.`,
-      {
-        cause: error,
-        remedy: 'Check the network connection, then run `npm run setup` again.',
-      },
-    );
+    const address = new URL(mirror ? url.replace('https:/', mirror) : url);
+    return await withResponse(address, { ...limits, followsRedirects: true, unreachable, signal }, (response) => {
+      if (response.status !== 200) throw new Error(`The server answered ${response.status}.`);
+      return read(response);
+    });
+  } catch (cause) {
+    signal.throwIfAborted();
+    const message = `Could not download ${url}${mirror ? ' from the mirror' : ''}. ${messageOf(cause)}`;
+    // Set-up does not read the settings, which the usual remedy names.
+    const remedy =
+      codeOf(cause) === 'certificate-untrusted'
+        ? UNTRUSTED_REMEDY
+        : cause instanceof SlipwayError
+          ? cause.remedy
+          : unreachable.remedy;
+    throw new SlipwayError(unreachable.code, message, { cause, remedy });
   }
 }
 
-async function save(response: Response, path: string, name: string, job: Job): Promise<string> {
-  const total = Math.round(Number(response.headers.get('content-length')) / MEGABYTE) || undefined;
+async function save({ headers, body }: StreamedResponse, path: string, name: string, job: Job): Promise<string> {
+  const total = Math.round(Number(headers['content-length']) / MEGABYTE) || undefined;
   const hash = createHash('sha256');
   let received = 0;
   async function* measured(): AsyncGenerator<Uint8Array> {
-    for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
+    for await (const chunk of body) {
       hash.update(chunk);
       received += chunk.length;
       job.report({ activity: `downloading ${name}`, done: Math.round(received / MEGABYTE), total, unit: 'MB' });

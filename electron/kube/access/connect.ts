@@ -3,12 +3,13 @@ import type { RequestOptions } from 'node:https';
 import { isIP } from 'node:net';
 import { checkServerIdentity, createSecureContext, getCACertificates } from 'node:tls';
 import { messageOf } from '../../../shared/errors.ts';
+import { proxyFromEnvironment } from '../../net/proxy.ts';
 import { EXPIRED_REMEDY, KubeError } from '../client.ts';
 import type { Connection } from '../connection.ts';
 import { base64 } from '../kubeconfig.ts';
 import { type Credentials, credentialsOf } from './credentials.ts';
 import { pemIn } from './pem.ts';
-import { agentFor, proxyFromEnvironment } from './proxy.ts';
+import { agentFor } from './proxy.ts';
 import { invalidKubeconfig, type Located } from './read.ts';
 import type { ClusterEntry, UserEntry } from './schema.ts';
 

@@ -9,9 +9,10 @@ import { SlipwayError } from '../../../shared/errors.ts';
 import { mebibytes } from '../../../shared/models/charm-entries.ts';
 import { cacheFolder } from '../../components/cache.ts';
 import { sha256, sha256OfFile } from '../../components/hash.ts';
+import { onwardUrl, withResponse } from '../../net/http.ts';
 import { namesIn, unlessMissing } from '../../storage/files.ts';
 import type { Download } from './store-api.ts';
-import { atMost, onwardUrl, storeFault, storeUrl, withResponse } from './store-http.ts';
+import { storeFault, storeUrl, TO_STORE } from './store-http.ts';
 
 const KEPT_FOR_MS = 30 * 24 * 3_600_000;
 
@@ -43,9 +44,10 @@ function receive<Result>(
   read: (body: AsyncIterable<Buffer>) => Promise<Result>,
 ): Promise<Result> {
   if (download.size > maxBytes) throw storeFault(`lists ${what} as over ${mebibytes(maxBytes)}, the limit`);
-  return withResponse(onwardUrl(download.url, storeUrl('/')), { signal }, ({ status, body }) => {
+  const request = { ...TO_STORE, maxBytes, isBulk: true, signal };
+  return withResponse(onwardUrl(download.url, storeUrl('/')), request, ({ status, body }) => {
     if (status !== 200) throw storeFault(`answered ${status} for ${what}`);
-    return read(atMost(body, maxBytes));
+    return read(body);
   });
 }
 

@@ -1,10 +1,9 @@
 // The three calls of Charmhub's public API, version 2: find, info and refresh.
-import { text as readText } from 'node:stream/consumers';
 import * as z from 'zod/mini';
 import { InputError } from '../../../shared/errors.ts';
-import { atMost, storeFault, storeUrl, withResponse } from './store-http.ts';
+import { jsonIn, requestText } from '../../net/http.ts';
+import { storeFault, storeUrl, TO_STORE } from './store-http.ts';
 
-const MAX_ANSWER_BYTES = 16 * 1024 * 1024;
 const LISTING_FIELDS = ['result.title', 'result.summary', 'result.publisher.display-name', 'result.deployable-on'];
 
 const text = z.nullish(z.string());
@@ -49,14 +48,6 @@ export type Wanted = ({ channel: string; base: Base } | { revision: number }) & 
   'resource-revisions'?: { name: string; revision: number }[];
 };
 
-function parsed(answer: string): unknown {
-  try {
-    return JSON.parse(answer);
-  } catch {
-    return undefined;
-  }
-}
-
 const said = (refusal: z.infer<typeof Refusal> | null | undefined): string =>
   (refusal?.message ?? refusal?.code ?? 'it gives no reason').slice(0, 300).replace(/\.$/, '');
 
@@ -64,11 +55,11 @@ const said = (refusal: z.infer<typeof Refusal> | null | undefined): string =>
 async function ask<Answer>(
   schema: z.ZodMiniType<Answer>,
   url: URL,
-  request: { json?: object; signal: AbortSignal },
+  { json, signal }: { json?: object; signal: AbortSignal },
 ): Promise<Answer | undefined> {
-  const [status, answer] = await withResponse(url, request, async (response) => {
-    return [response.status, parsed(await readText(atMost(response.body, MAX_ANSWER_BYTES)))] as const;
-  });
+  const content = json && { headers: { 'content-type': 'application/json' }, body: JSON.stringify(json) };
+  const response = await requestText(url, { ...TO_STORE, ...content, signal });
+  const [status, answer] = [response.status, jsonIn(response)];
   const refusal = z.safeParse(Refusals, answer).data?.['error-list'][0];
   if (refusal && status === 404) return undefined;
   if (refusal || status !== 200) throw storeFault(`answered ${status}: ${said(refusal)}`);

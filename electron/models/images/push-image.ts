@@ -10,7 +10,7 @@ export async function pushImage(
   { signal, waitingFor, note }: ImageContext,
 ): Promise<void> {
   const tagAt = name.lastIndexOf(':');
-  using registry = new Registry(name.slice(0, tagAt), credentials, signal);
+  const registry = new Registry(name.slice(0, tagAt), credentials, signal);
   const tagged = `manifests/${name.slice(tagAt + 1)}`;
 
   waitingFor(`${registry.host} to answer`);

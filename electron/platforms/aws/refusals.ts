@@ -22,6 +22,12 @@ const KINDS = [
     code: 'aws-denied',
     remedy: 'Ask the account’s administrator for that permission.',
   },
+  {
+    // AWS says with these what others say with 429, and its SDK has retried them.
+    names: /^(Throttling|RequestLimitExceeded)/,
+    code: 'rate-limited',
+    remedy: 'The account is sending too many requests. Wait a minute, then try again.',
+  },
 ];
 
 /** AWS's name for the error, such as NoSuchEntity. */

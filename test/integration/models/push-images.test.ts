@@ -70,7 +70,7 @@ test('a wrong password, no password and no registry each say so', async () => {
     `${registry.host} refused the user name and password.`,
   );
   await expect(push(registry.host)).rejects.toThrow('needs a user name and password');
-  await expect(push(`127.0.0.1:${await freePort()}`)).rejects.toThrow(/Cannot reach .*ECONNREFUSED/);
+  await expect(push(`127.0.0.1:${await freePort()}`)).rejects.toThrow(/Cannot reach .*refused the connection/);
 });
 
 /** Signs what the registry's token protocol asks for, for the right password only. */

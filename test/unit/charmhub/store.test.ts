@@ -7,7 +7,7 @@ import * as fc from 'fast-check';
 import { afterAll, beforeAll, beforeEach, expect, test, vi } from 'vitest';
 import { describeStoreCharm, readStoreCharm, searchCharms } from '../../../electron/models/charmhub/index.ts';
 import { type CharmRequest, locateCharm } from '../../../electron/models/charmhub/locate-charm.ts';
-import { onwardUrl } from '../../../electron/models/charmhub/store-http.ts';
+import { onwardUrl } from '../../../electron/net/http.ts';
 import { readCharm } from '../../../electron/models/charms/read-charm.ts';
 import { createAuthority, issue } from '../../../electron/system/certificates.ts';
 import { channelName, parseChannel } from '../../../shared/models/charmhub.ts';
@@ -174,7 +174,7 @@ test.each<[string, (response: any) => unknown, string]>([
   ['/v2/', (response) => response.writeHead(503).end('{"error-list":[{"message":"Down."}]}'), 'answered 503: Down.'],
   ['/v2/', (response) => response.end('{"name":"shop"}'), 'no usable "type"'],
   ['/v2/', (response) => response.end('{"name":"shop","type":"bundle"}'), 'is a bundle, not a charm'],
-  ['/v2/', (response) => response.end(Buffer.alloc(17 * 1024 ** 2, ' ')), 'sent more than'],
+  ['/v2/', (response) => response.end(Buffer.alloc(17 * 1024 ** 2, ' ')), 'is over 16 MiB'],
   ['/v2/', (response) => response.destroy(), 'it closed the connection'],
   ['/v2/charms/refresh', offering({}), 'gives no SHA-256'],
   ['/v2/charms/refresh', offering({ 'hash-sha-256': '../x' }), 'gives no SHA-256'],
@@ -213,7 +213,7 @@ test("over TLS and through the user's proxy, only a trusted store is believed", 
   vi.stubEnv('SLIPWAY_CHARMHUB_URL', 'https://store.test');
   vi.stubEnv('HTTPS_PROXY', `http://ann:p%40ss@${proxy.address}`);
   for (const name of ['NO_PROXY', 'no_proxy']) vi.stubEnv(name, '');
-  await expect(searchCharms('a', signal)).rejects.toThrow(/store.test by your proxy: .*certificate/);
+  await expect(searchCharms('a', signal)).rejects.toThrow('The certificate of store.test is not trusted');
   vi.stubEnv('SSL_CERT_FILE', fileOf(authority.cert, 'ca.pem'));
   expect(await searchCharms('a', signal)).toMatchObject([{ name: 'a' }]);
 });

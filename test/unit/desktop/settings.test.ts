@@ -1,7 +1,9 @@
 import { X509Certificate } from 'node:crypto';
 import { mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { proxyFromEnvironment } from '../../../electron/kube/access/proxy.ts';
+import { sha256 } from '../../../electron/components/hash.ts';
+import { download } from '../../../electron/components/install/download.ts';
+import { proxyFromEnvironment } from '../../../electron/net/proxy.ts';
 import { Registry } from '../../../electron/models/images/registry.ts';
 import { httpRequest } from '../../../electron/platforms/cloud/http.ts';
 import { baseEnvironment, proxyEnvironment } from '../../../electron/process/environment.ts';
@@ -56,7 +58,7 @@ test('a proxy whose password has a bare % is refused, where it would break every
 test('the proxy and the authority reach every client and child, and go again', async () => {
   await using proxy = await startRecordingProxy(() => ({ body: 'welcome' }));
   const before = { ...process.env };
-  await expect(fetch(proxy.origin)).rejects.toThrow();
+  await expect(httpRequest(proxy.origin, { signal })).rejects.toMatchObject({ code: 'certificate-untrusted' });
 
   const copy = file('ca.pem', proxy.ca);
   await changeSettings({ proxy: proxy.url, 'no-proxy': '.corp.test 10.0.0.0/8', 'extra-ca': copy });
@@ -64,8 +66,8 @@ test('the proxy and the authority reach every client and child, and go again', a
   await applySettings(await readSettings());
   await httpRequest('https://cloud.test/', { signal });
   await new Registry('registry.test/team', undefined, signal).send('GET', 'tags/list', [200]);
-  await fetch('https://downloads.test/');
-  await fetch(proxy.origin);
+  await download({ url: 'https://downloads.test/a', sha256: sha256('welcome') }, file('a'), { signal, report() {} });
+  await httpRequest(proxy.origin, { signal });
   expect(proxy.tunnels).toEqual(['cloud.test:443', 'registry.test:443', 'downloads.test:443']);
   for (const host of ['api.corp.test', '10.1.2.3'])
     expect(proxyFromEnvironment(new URL(`https://${host}`))).toBeUndefined();
@@ -77,7 +79,6 @@ test('the proxy and the authority reach every client and child, and go again', a
   await applySettings(NO_SETTINGS);
   expect({ ...process.env }).toEqual(before);
   await expect(httpRequest(proxy.origin, { signal })).rejects.toMatchObject({ code: 'certificate-untrusted' });
-  await expect(fetch(proxy.origin)).rejects.toThrow();
 });
 
 test('certificates are read as people save them, and a key is left behind', async () => {

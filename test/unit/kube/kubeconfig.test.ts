@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
-import { proxyFromEnvironment } from '../../../electron/kube/access/proxy.ts';
+import { proxyFromEnvironment } from '../../../electron/net/proxy.ts';
 import { parseKubeconfig } from '../../../electron/kube/access/read.ts';
 import { connectWithKubeconfig, listContexts } from '../../../electron/kube/load-kubeconfig.ts';
 import { InputError } from '../../../shared/errors.ts';

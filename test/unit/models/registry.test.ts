@@ -34,6 +34,6 @@ test('a server that answers without end is refused', async () => {
   const server = createServer((_, response) => Readable.from(megabytes).pipe(response, { end: false }));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());
-  using registry = new Registry(`127.0.0.1:${(server.address() as AddressInfo).port}/team`, undefined, signal);
-  await expect(registry.send('POST', 'blobs/uploads/', [202])).rejects.toThrow('it answered HTTP 200');
+  const registry = new Registry(`127.0.0.1:${(server.address() as AddressInfo).port}/team`, undefined, signal);
+  await expect(registry.send('POST', 'blobs/uploads/', [202])).rejects.toThrow('is over 16 MiB');
 });
