@@ -1,7 +1,6 @@
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { ownValue } from '../../../shared/maps.ts';
 import type { CharmInfo } from '../../../shared/models/charm.ts';
-import type { UnitStatusRecord } from '../../../shared/models/records.ts';
 import { describeOutcome, describeRun } from '../../../shared/run-wording.ts';
 import { isActive, type RunSnapshot } from '../../../shared/runs.ts';
 import { Select } from '../../fields/Select.tsx';
@@ -18,7 +17,7 @@ import { ModelFormDialog, type DialogProps } from './ModelFormDialog.tsx';
 interface Props extends DialogProps {
   name: string;
   charm: CharmInfo;
-  units: UnitStatusRecord[];
+  units: { name: string }[];
   leader: string | undefined;
 }
 
