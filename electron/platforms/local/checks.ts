@@ -1,4 +1,5 @@
 // What this machine must have for a local cluster.
+import { statfsSync } from 'node:fs';
 import { freemem } from 'node:os';
 import type { Answers } from '../../../shared/answers.ts';
 import type { CheckResult } from '../../../shared/checks.ts';
@@ -17,6 +18,12 @@ const GIB = 1024 ** 3;
 const MEMORY_WANTED = 1.5 * GIB;
 const TRIAL_LIMIT_MS = 20_000;
 const WITHOUT_NODES = { label: 'Create a cluster without nodes', answers: { workers: 0 } };
+
+const CGROUP_ROOT = '/sys/fs/cgroup';
+const CGROUP_MAGIC = 0x27_e0_eb;
+const CGROUP2_MAGIC = 0x63_67_72_70;
+/** Those that the kubelet insists on. */
+const V1_CONTROLLERS = ['cpu', 'cpuacct', 'cpuset', 'memory'];
 
 /** The kernel settings by which distributions switch user namespaces off, with the value that does. */
 const SWITCHES = [
@@ -55,6 +62,29 @@ async function namespaces(): Promise<Finding> {
     const fix = `The setting ${culprit.name} forbids them. Changing it applies to every program on this machine.`;
     return { ...blocked, detail, fix, command: `sudo sysctl -w ${culprit.name}=${culprit.on}` };
   }
+}
+
+function filesystemAt(path: string): number | undefined {
+  try {
+    return statfsSync(path).type;
+  } catch {
+    return undefined;
+  }
+}
+
+/** By filesystem, since the table of mounts also lists those that another mount hides. */
+function cgroups(): Finding {
+  if (filesystemAt(CGROUP_ROOT) === CGROUP2_MAGIC) return { status: 'pass', detail: 'cgroup v2 is mounted.' };
+  const missing = V1_CONTROLLERS.filter((name) => filesystemAt(`${CGROUP_ROOT}/${name}`) !== CGROUP_MAGIC);
+  if (missing.length === 0) return { status: 'pass', detail: 'cgroup v1 is mounted.' };
+  const what = missing.length === V1_CONTROLLERS.length ? 'No cgroup' : `No cgroup for ${missing.join(', ')}`;
+  return {
+    status: 'block',
+    detail: `${what} is mounted at ${CGROUP_ROOT}, and the kubelet does not start without.`,
+    fix: 'Mount one. `ip netns exec` hides them, so enter a network namespace with `nsenter --net` instead.',
+    command: `sudo mount -t cgroup2 cgroup2 ${CGROUP_ROOT}`,
+    alternative: WITHOUT_NODES,
+  };
 }
 
 function outbound(): Finding {
@@ -124,6 +154,7 @@ async function nodeChecks(): Promise<CheckResult[]> {
   return [
     installed,
     { id: 'namespaces', title: 'User namespaces', ...(await namespaces()) },
+    { id: 'cgroups', title: 'Control groups', ...cgroups() },
     { id: 'outbound', title: 'Outbound network', ...outbound() },
   ];
 }
