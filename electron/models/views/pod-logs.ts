@@ -17,6 +17,8 @@ import { pause } from '../../process/wait.ts';
 import { openModel } from '../open-model.ts';
 
 const BACKLOG_LINES = 2000;
+/** Room for the longest line that an agent writes. */
+const LONGEST_LINE = 65_536;
 const BATCH_MS = 100;
 const RECONNECT_MS = 1000;
 /** Pebble logs each request, and a unit's agent never stops making these. */
@@ -79,10 +81,11 @@ async function readStream(
     accept: '*/*',
     signal,
   });
-  eachLine(response, (line) => {
+  const split = (line: string): void => {
     const [stamp = ''] = line.split(' ', 1);
     if (line.length > stamp.length) onLine(stamp, line.slice(stamp.length + 1));
-  });
+  };
+  eachLine(response, split, LONGEST_LINE);
   await finished(response);
 }
 
