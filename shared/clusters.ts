@@ -4,7 +4,7 @@ import type { Operation, ProcessHealth } from './runs.ts';
 
 /**
  * `creating`, `starting`, `stopping` and `deleting` mean that a run is at work now.
- * `degraded`: running, but one of its programs is not healthy.
+ * `degraded`: running, but one of its programs is not healthy, or its API server does not answer.
  * `interrupted` and `failed`: an operation did not finish; resume or delete finishes it.
  * `provisioned`: it is in its cloud, and nothing reconciles it, since its system is stopped.
  * `scaling`, `upgrading`, `reconciling` and `moving` mean that its system is running now.
@@ -88,6 +88,6 @@ export interface PodSummary {
 export interface Workloads {
   nodes: NodeSummary[];
   pods: PodSummary[];
-  /** Set while the API server cannot be reached; the lists are then the last ones seen. */
+  /** Set while the API server cannot be reached; the lists are then the last ones seen, and nothing in them is ready. */
   problem?: string;
 }

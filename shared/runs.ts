@@ -47,7 +47,16 @@ export interface StepState {
   waitingFor?: string;
 }
 
-export const PROCESS_STATES = ['starting', 'healthy', 'unhealthy', 'restarting', 'stopped', 'failed'] as const;
+/** `unknown`: whatever watches over it may itself have stopped. */
+export const PROCESS_STATES = [
+  'starting',
+  'healthy',
+  'unhealthy',
+  'restarting',
+  'stopped',
+  'failed',
+  'unknown',
+] as const;
 
 export interface ProcessHealth {
   /** Also the `source` of its log lines. The programs inside a local cluster start with `node/`. */
@@ -74,7 +83,8 @@ export interface ConditionNode {
   name: string;
   /** Its part in the cluster: `Cluster`, `Infrastructure`, `Control plane`. */
   role: string;
-  state: 'ready' | 'waiting' | 'deleting';
+  /** `unknown` is never stored: it takes the place of a `ready` that nothing bears out any more. */
+  state: 'ready' | 'waiting' | 'deleting' | 'unknown';
   /** Its state in plain words. */
   summary: string;
   conditions: Condition[];

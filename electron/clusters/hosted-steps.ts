@@ -2,10 +2,11 @@
 import type { HostedCluster } from '../platforms/platform.ts';
 import type { Step } from '../runs/run.ts';
 import { Probation } from './probation.ts';
-import { isHealthy } from './summary.ts';
+import { isHealthy, observedStatus } from './summary.ts';
 
 export async function startSteps(hosted: HostedCluster, hasNodes: boolean, kubeconfig: string): Promise<Step[]> {
-  if (isHealthy(await hosted.status())) {
+  // Asked twice, since one slow answer on a busy machine is no reason to restart every pod.
+  if (isHealthy(await observedStatus(hosted)) || isHealthy(await observedStatus(hosted))) {
     const run = (): Promise<void> => hosted.keep().then(() => hosted.mendKubeconfig(kubeconfig));
     return [{ id: 'running', title: 'Find it already running', run }];
   }

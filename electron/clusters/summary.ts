@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { CloudSummary, ClusterState, ClusterSummary } from '../../shared/clusters.ts';
 import { InputError, toFailure } from '../../shared/errors.ts';
-import { isActive, type Operation, OPERATIONS, type RunSnapshot } from '../../shared/runs.ts';
+import { isActive, type Operation, OPERATIONS, type ProcessHealth, type RunSnapshot } from '../../shared/runs.ts';
 import { findPlatform, platformNamed } from '../platforms/index.ts';
 import type { HostedCluster, HostedStatus } from '../platforms/platform.ts';
 import { asInterrupted, latestRun } from '../runs/run-store.ts';
@@ -53,6 +53,20 @@ export function isHealthy({ phase, processes }: HostedStatus): boolean {
   return phase === 'ready' && processes.every(({ state }) => state === 'healthy');
 }
 
+/** A cluster reports on its programs only every few seconds, and not at all once it is frozen itself. */
+export async function observedStatus(hosted: HostedCluster): Promise<HostedStatus> {
+  const status = await hosted.status();
+  if (status.phase !== 'ready' || (await hosted.answers())) return status;
+  const processes = status.processes.map((process): ProcessHealth => {
+    if (process.state !== 'healthy') return process;
+    const isSilent = process.name.endsWith('kube-apiserver');
+    return isSilent
+      ? { ...process, state: 'unhealthy', detail: 'It does not answer.' }
+      : { ...process, state: 'unknown' };
+  });
+  return { ...status, processes };
+}
+
 export function unfinishedOf({ phase }: ClusterRecord): ClusterSummary['unfinished'] {
   return UNFINISHED[phase];
 }
@@ -97,7 +111,8 @@ export async function summarise(store: ClusterStore): Promise<ClusterSummary> {
   const busyState = busy && WHILE_BUSY[busy.operation];
   try {
     const record = await store.record();
-    const status = await platformNamed(record.answers.platform).hosted?.(store.folder, name).status();
+    const hosted = platformNamed(record.answers.platform).hosted?.(store.folder, name);
+    const status = hosted && (await (busyState ? hosted.status() : observedStatus(hosted)));
     const { platform, kubernetesVersion, workers } = record.answers;
     return {
       name,

@@ -3,8 +3,9 @@ import type { NodeSummary, PodSummary, Workloads } from '../../shared/clusters.t
 import { messageOf, SlipwayError } from '../../shared/errors.ts';
 import type { ContainerStatus, Node, Pod } from '../kube/core-types.ts';
 import { connectWithKubeconfig } from '../kube/load-kubeconfig.ts';
+import { asUnknown, observedPods } from '../kube/nodes.ts';
 import { isTrue, type KubeObject, NODE, POD } from '../kube/objects.ts';
-import { watchKinds } from '../kube/watch.ts';
+import { ALERT_SECONDS, watchKinds } from '../kube/watch.ts';
 import { readIfPresent } from '../storage/files.ts';
 import { ClusterStore } from './store.ts';
 
@@ -43,24 +44,28 @@ function podSummary(pod: Pod): PodSummary {
   };
 }
 
-function workloadsOf(objects: readonly KubeObject[]): Workloads {
+/** `problem` is why the objects may be out of date, so that none of them counts as ready. */
+function workloadsOf(objects: readonly KubeObject[], problem?: string): Workloads {
   const keyOf = ({ metadata }: KubeObject): string => `${metadata.namespace} ${metadata.name}`;
   const sorted = objects.toSorted((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
   return {
-    nodes: sorted.filter(({ kind }) => kind === NODE.kind).map(nodeSummary),
-    pods: sorted.filter(({ kind }) => kind === POD.kind).map(podSummary),
+    nodes: sorted
+      .filter(({ kind }) => kind === NODE.kind)
+      .map((node) => ({ ...nodeSummary(node), ...(problem && { ready: false }) })),
+    pods: observedPods(sorted).map((pod) => podSummary((problem ? asUnknown(pod) : pod) as Pod)),
+    ...(problem && { problem }),
   };
 }
 
 export function watchWorkloads(name: string, listener: (workloads: Workloads) => void, signal: AbortSignal): void {
-  let last: Workloads = { nodes: [], pods: [] };
-  const onProblem = (problem: string): void => listener({ ...last, problem });
-  const update = (objects: KubeObject[]): void => listener((last = workloadsOf(objects)));
+  let seen: KubeObject[] = [];
+  const onProblem = (problem: string): void => listener(workloadsOf(seen, problem));
+  const update = (objects: KubeObject[]): void => listener(workloadsOf((seen = objects)));
   connectWithKubeconfig(new ClusterStore(name).kubeconfig)
     .then((kube) =>
       watchKinds(
         kube,
-        [NODE, POD].map((kind) => ({ ...kind, onProblem })),
+        [{ ...NODE, renewSeconds: ALERT_SECONDS }, POD].map((kind) => ({ ...kind, onProblem })),
         update,
         signal,
       ),

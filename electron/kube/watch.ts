@@ -1,17 +1,22 @@
 import { createInterface } from 'node:readline';
 import { messageOf } from '../../shared/errors.ts';
 import { pause } from '../process/wait.ts';
-import { type Kube, selectorQuery, type Selectors } from './client.ts';
+import { hasStatus, type Kube, selectorQuery, type Selectors } from './client.ts';
 import { identityOf, type Kind, type KubeObject } from './objects.ts';
 
 const RENEW_SECONDS = 30;
 const FIRST_RETRY_MS = 50;
 const LONGEST_RETRY_MS = 2000;
 
+/** The `renewSeconds` of a watch that is to tell within ten seconds that the server hangs. */
+export const ALERT_SECONDS = 6;
+
 export interface WatchRequest extends Kind, Selectors {
   namespace?: string;
   /** The server ends each request after this long, so one that stays silent for longer is known to be dead. */
   renewSeconds?: number;
+  /** For a user who may not see this kind, there is none. */
+  optional?: boolean;
   /** Hears why the watch is broken. The next call of the listener means that it works again. */
   onProblem?: (message: string) => void;
 }
@@ -76,7 +81,13 @@ export function watchKind<Item extends KubeObject>(
 
   void (async (): Promise<void> => {
     while (!signal.aborted) {
-      await listAndFollow().catch((error: unknown) => signal.aborted || request.onProblem?.(messageOf(error)));
+      try {
+        await listAndFollow();
+      } catch (error) {
+        if (signal.aborted) return;
+        if (request.optional && hasStatus(error, 403)) return listener([]);
+        request.onProblem?.(messageOf(error));
+      }
       await pause(retryMs, signal).catch(() => undefined);
       retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS);
     }

@@ -14,7 +14,8 @@ import { makePrivateFolder, namesIn, unlessMissing } from '../storage/files.ts';
 import { homeFolder } from '../storage/folders.ts';
 import { type Claim, Lock, removeDeadClaims } from '../storage/lock.ts';
 import { CHARM_SCRATCH, sweepScratch } from '../storage/scratch.ts';
-import type { Model } from './open-model.ts';
+import type { Reached } from './presence.ts';
+import { RunGuard } from './run-guard.ts';
 
 export interface OperationOptions {
   /** The limit for the run, and for the checks before it. */
@@ -31,8 +32,6 @@ interface ModelRunOptions {
   /** The applications that it changes, if they are not just the subject's. */
   applications?: readonly string[];
 }
-
-type Reached = Pick<Model, 'target' | 'name' | 'server'>;
 
 /** These must be possible while another run waits: a deploy may be waiting for just that `resolve` or relation. */
 const UNLOCKED = new Set<ModelOperation>(['run-action', 'exec', 'resolve', 'relate', 'unrelate']);
@@ -79,11 +78,12 @@ export async function removeRunRemnants({ server, name }: Reached): Promise<void
 
 /** One run at a time changes a model's operator, and one each of its applications. */
 export async function beginModelRun(
-  { target, name: modelName, server }: Reached,
+  reached: Reached,
   operation: ModelOperation,
   steps: readonly Step[],
   options: ModelRunOptions = {},
 ): Promise<Run> {
+  const { target, name: modelName, server } = reached;
   const model = { target, model: modelName, server };
   const { subject, timeoutMs = timeLimitMs() } = options;
   const files = modelFiles(server, modelName);
@@ -102,18 +102,19 @@ export async function beginModelRun(
   }
   await forgetOldRuns(files.runs);
   const log = stack.use(new LogWriter(files.log));
+  const guard = stack.use(new RunGuard(reached, operation, timeoutMs));
   const held = stack.move();
 
   const announce: Step = {
     id: 'target',
     title: `Use the model ${modelName} on ${server}`,
-    run: () => Promise.resolve(),
+    run: (context) => Promise.resolve(guard.start(context)),
   };
   return new Run({
     cluster: subject ?? modelName,
     model,
     operation,
-    steps: [announce, ...steps],
+    steps: [announce, ...steps.map((step) => guard.around(step))],
     timeoutMs,
     log: (line) => log.write(line),
     save: (snapshot) => saveRun(files.runs, snapshot),

@@ -1,14 +1,31 @@
+import type { IncomingMessage } from 'node:http';
 import { SlipwayError } from '../../shared/errors.ts';
 import type { Target } from '../../shared/models/views.ts';
 import { clusterNames, ClusterStore } from '../clusters/store.ts';
 import { readKubeconfig } from '../clusters/workloads.ts';
-import type { Kube } from '../kube/client.ts';
+import { Kube } from '../kube/client.ts';
 import { connectWithKubeconfig, listContexts } from '../kube/load-kubeconfig.ts';
+import type { Request } from '../kube/send.ts';
 
 export { listContexts };
 
+/** A client that a run can give up, so that its clean-up does not wait for a server that has gone. */
+export class TargetKube extends Kube {
+  readonly #abandoned = new AbortController();
+
+  /** Fails every request with `reason`, those under way too. */
+  abandon(reason: SlipwayError): void {
+    this.#abandoned.abort(reason);
+  }
+
+  override open(path: string, request: Request = {}): Promise<IncomingMessage> {
+    const signal = AbortSignal.any([this.#abandoned.signal, ...(request.signal ? [request.signal] : [])]);
+    return super.open(path, { ...request, signal });
+  }
+}
+
 export interface ConnectedTarget {
-  kube: Kube;
+  kube: TargetKube;
   server: string;
   /** The name of the `local` cluster that this is, which takes images directly. */
   localCluster?: string;
@@ -32,9 +49,10 @@ export async function connectTarget(target: Target, signal?: AbortSignal): Promi
   const isOurs = 'cluster' in target;
   // For its refusals, which name the cluster and not a file.
   if (isOurs) await readKubeconfig(target.cluster);
-  const kube = await (isOurs
+  const { connection } = await (isOurs
     ? connectWithKubeconfig(new ClusterStore(target.cluster).kubeconfig)
     : connectWithKubeconfig(target.kubeconfig, target.context));
+  const kube = new TargetKube(connection);
   const { server } = kube;
   for (const name of isOurs ? [target.cluster] : await clusterNames())
     if (await isLocalAt(name, server)) return { kube, server, localCluster: name };

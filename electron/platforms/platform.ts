@@ -1,5 +1,6 @@
 import type { Answers, FieldProblem } from '../../shared/answers.ts';
 import type { CheckResult } from '../../shared/checks.ts';
+import type { ClusterVolume } from '../../shared/cluster-contents.ts';
 import type { Failure } from '../../shared/errors.ts';
 import type { PlatformInfo } from '../../shared/platforms.ts';
 import type { ProcessHealth } from '../../shared/runs.ts';
@@ -58,7 +59,10 @@ export interface HostedCluster {
   /** The folders whose changes change `status`. */
   statusFolders: string[];
   logFile: string;
+  /** What it last reported. */
   status: () => Promise<HostedStatus>;
+  /** Asks its API server now, and waits a few seconds at most. */
+  answers: () => Promise<boolean>;
   /** Sets it going; `status` tells the rest. It ends with this process unless `keep` is called. */
   launch: (signal: AbortSignal) => Promise<void>;
   keep: () => Promise<void>;
@@ -69,4 +73,6 @@ export interface HostedCluster {
   /** Returns the names of the images in the archive. */
   loadImage: (archive: string, signal: AbortSignal) => Promise<string[]>;
   heldImages: (signal: AbortSignal) => Promise<HeldImages>;
+  /** From its files, so also while it is stopped. */
+  volumes: () => Promise<ClusterVolume[]>;
 }

@@ -20,9 +20,9 @@ function contextOf(tls: TlsAccess): SecureContext {
 }
 
 /** Whether a GET answers 200. It never uses a proxy, and over TLS it trusts `tls.ca` alone. */
-export function answersOk(url: string, tls?: TlsAccess): Promise<boolean> {
+export function answersOk(url: string, tls?: TlsAccess, limitMs = PROBE_LIMIT_MS): Promise<boolean> {
   return new Promise((resolve) => {
-    const options = { secureContext: tls && contextOf(tls), agent: false, signal: AbortSignal.timeout(PROBE_LIMIT_MS) };
+    const options = { secureContext: tls && contextOf(tls), agent: false, signal: AbortSignal.timeout(limitMs) };
     (url.startsWith('https:') ? https : http)
       .get(url, options, (response) => {
         response.on('error', () => resolve(false)).resume();

@@ -19,9 +19,9 @@ export function LiveWorkloads({ name }: { name: string }): ReactNode {
           <p>{problem}</p>
         </Notice>
       )}
-      <Card title="Nodes" aside={nodes.length > 0 && `${nodes.filter(({ ready }) => ready).length} ready`}>
+      <Card title="Nodes" aside={nodes.length > 0 && !problem && `${nodes.filter(({ ready }) => ready).length} ready`}>
         {nodes.length > 0 ? (
-          <Nodes nodes={nodes} />
+          <Nodes nodes={nodes} isKnown={!problem} />
         ) : (
           <Placeholder>{unknown ?? 'This cluster has no nodes, so it stores objects but runs no pods.'}</Placeholder>
         )}
@@ -37,14 +37,18 @@ export function LiveWorkloads({ name }: { name: string }): ReactNode {
   );
 }
 
-function Nodes({ nodes }: { nodes: NodeSummary[] }): ReactNode {
+function Nodes({ nodes, isKnown }: { nodes: NodeSummary[]; isKnown: boolean }): ReactNode {
   return (
     <Table columns={['Name', 'Status', 'Version', 'Address', 'Created']}>
       {nodes.map(({ name, ready, version, address, createdAt }) => (
         <tr key={name}>
           <th scope="row">{name}</th>
           <td>
-            <StatusText tone={ready ? 'good' : 'warn'} label={ready ? 'Ready' : 'Not ready'} />
+            {isKnown ? (
+              <StatusText tone={ready ? 'good' : 'warn'} label={ready ? 'Ready' : 'Not ready'} />
+            ) : (
+              <StatusText tone="idle" label="Unknown" />
+            )}
           </td>
           <td>{version}</td>
           <td>{address}</td>

@@ -12,7 +12,8 @@ export const STATE_APPEARANCE: Record<ClusterState, Appearance> = {
   stopping: { tone: 'busy', label: 'Stopping' },
   stopped: { tone: 'idle', label: 'Stopped' },
   deleting: { tone: 'busy', label: 'Deleting' },
-  provisioned: { tone: 'good', label: 'Provisioned' },
+  // Not green, since nothing watches whether it still runs.
+  provisioned: { tone: 'info', label: 'Provisioned' },
   scaling: { tone: 'busy', label: 'Scaling' },
   upgrading: { tone: 'busy', label: 'Upgrading' },
   reconciling: { tone: 'info', label: 'Reconciling' },
@@ -43,7 +44,9 @@ export function explainState(cluster: ClusterSummary): string | undefined {
     case 'moved':
       return cloud?.movedTo && `Moved to ${cloud.movedTo}.`;
     case 'degraded': {
-      const ailing = processes.filter((process) => process.state !== 'healthy').map(({ name }) => name);
+      const ailing = processes
+        .filter((process) => process.state !== 'healthy' && process.state !== 'unknown')
+        .map(({ name }) => name);
       return ailing.length > 0 ? `Not healthy: ${ailing.join(', ')}.` : 'One of its programs is not healthy.';
     }
     default:

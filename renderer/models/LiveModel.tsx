@@ -1,7 +1,8 @@
 import { Play } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ModelRef, ModelSummary, ModelView } from '../../shared/models/views.ts';
-import { useCluster } from '../state/app.ts';
+import type { ClusterState } from '../../shared/clusters.ts';
+import type { ModelOverview, ModelRef, ModelView } from '../../shared/models/views.ts';
+import { useApp, useCluster } from '../state/app.ts';
 import { startCluster } from '../state/operations.ts';
 import { Button } from '../ui/Button.tsx';
 import { Placeholder } from '../ui/Card.tsx';
@@ -13,7 +14,7 @@ import { useModel } from './use-model.ts';
 /** A model that is there. */
 export interface OpenModel extends Omit<ModelView, 'model'> {
   ref: ModelRef;
-  summary: ModelSummary;
+  summary: ModelOverview;
 }
 
 interface Props {
@@ -21,11 +22,30 @@ interface Props {
   children: (model: OpenModel) => ReactNode;
 }
 
+const AT_REST = new Set<ClusterState>(['stopping', 'stopped', 'starting']);
+
+function BackToModels(): ReactNode {
+  return (
+    <Button variant="primary" onPress={showModels}>
+      Back to models
+    </Button>
+  );
+}
+
 /** Shows its children while the model exists, and otherwise says why not. */
 export function LiveModel(props: Props): ReactNode {
   const { target, model } = props.modelRef;
   const cluster = useCluster('cluster' in target ? target.cluster : '');
-  if (cluster?.state !== 'stopped' && cluster?.state !== 'starting') return <WatchedModel {...props} />;
+  const isListed = useApp((state) => state.clusters !== undefined);
+  if ('cluster' in target && isListed && (!cluster || cluster.state === 'deleting'))
+    return (
+      <Hero
+        title={`${target.cluster} is ${cluster ? 'being deleted' : 'deleted'}`}
+        text={`The model ${model} ${cluster ? 'goes' : 'went'} with its cluster.`}
+        actions={<BackToModels />}
+      />
+    );
+  if (!cluster || !AT_REST.has(cluster.state)) return <WatchedModel {...props} />;
   const start = (
     <Button
       variant="primary"
@@ -54,11 +74,7 @@ function WatchedModel({ modelRef: ref, children }: Props): ReactNode {
     <Hero
       title={view.problem ? `${cluster} cannot be reached` : `${ref.model} is gone`}
       text={view.problem ?? `There is no model of that name on ${view.server}.`}
-      actions={
-        <Button variant="primary" onPress={showModels}>
-          Back to models
-        </Button>
-      }
+      actions={<BackToModels />}
     />
   );
 }

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { ClusterSummary } from '../../shared/clusters.ts';
 import { isActive, type Operation, type RunSnapshot } from '../../shared/runs.ts';
 import { Card, Placeholder } from '../ui/Card.tsx';
-import { ConditionTree } from './ConditionTree.tsx';
+import { ConditionsCard } from './ConditionsCard.tsx';
 import { presentProcesses } from './present-processes.ts';
 import { ProcessList } from './ProcessList.tsx';
 import styles from './RunPanels.module.css';
@@ -20,17 +20,7 @@ export function RunPanels({ run, cluster }: { run: RunSnapshot; cluster: Cluster
   return (
     <div className={styles.panels} data-machines={(usesClusterApi && cluster?.cloud !== undefined) || undefined}>
       <StepsCard run={run} />
-      {usesClusterApi && (
-        <Card title="Conditions">
-          {run.tree ? (
-            <ConditionTree root={run.tree} />
-          ) : (
-            <Placeholder>
-              {active ? 'Conditions appear once Cluster API has the cluster.' : 'This run saw no conditions.'}
-            </Placeholder>
-          )}
-        </Card>
-      )}
+      {usesClusterApi && <ConditionsCard run={run} cluster={cluster} />}
       <Card title="Processes" scrolls aside={healthy > 0 && `${healthy} healthy`}>
         {processes.length > 0 ? (
           <ProcessList processes={processes} />

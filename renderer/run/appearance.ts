@@ -24,6 +24,7 @@ export const PROCESS_APPEARANCE: Record<ProcessHealth['state'], Appearance> = {
   unhealthy: { tone: 'warn', label: 'Unhealthy' },
   restarting: { tone: 'warn', label: 'Restarting' },
   stopped: { tone: 'idle', label: 'Stopped' },
+  unknown: { tone: 'idle', label: 'Unknown' },
   failed: { tone: 'bad', label: 'Failed' },
 };
 
@@ -31,4 +32,5 @@ export const OBJECT_APPEARANCE: Record<ConditionNode['state'], Appearance> = {
   ready: { tone: 'good', label: 'Ready' },
   waiting: { tone: 'idle', label: 'Waiting' },
   deleting: { tone: 'warn', label: 'Deleting' },
+  unknown: { tone: 'idle', label: 'Unknown' },
 };

@@ -83,6 +83,10 @@ export function isPodLive({ metadata, status }: Pod): boolean {
   return !metadata.deletionTimestamp && status?.phase !== 'Failed' && status?.phase !== 'Succeeded';
 }
 
+export function isContainerRunning({ status }: Pod, container: string): boolean {
+  return status?.containerStatuses?.some(({ name, state }) => name === container && state?.running) ?? false;
+}
+
 /** Why the scheduler has found no node for it. */
 export function whyUnplaced(pod: Pod | undefined): string | undefined {
   return pod?.status?.conditions?.find(({ type, status }) => type === 'PodScheduled' && status === 'False')?.message;

@@ -1,6 +1,6 @@
 // Models as the window and the command line show them.
 import type { CharmInfo, ConfigValue } from './charm.ts';
-import type { ApplicationRecord, ApplicationStatusRecord, UnitStatusRecord } from './records.ts';
+import type { ApplicationRecord, ApplicationStatusRecord, UnitStatusRecord, WorkloadStatus } from './records.ts';
 import type { RelationView } from './relations.ts';
 
 /** One of our clusters, or a kubeconfig context with kubectl's defaults for what is left out. */
@@ -20,6 +20,19 @@ export interface ModelSummary {
   operatorImage: string;
   version: string;
   ready: boolean;
+}
+
+/** How something is doing now. */
+export type Standing = Pick<WorkloadStatus, 'status' | 'message'>;
+
+/** A model with how it is doing: `active` when its operator is ready and no application is in trouble. */
+export interface ModelOverview extends ModelSummary {
+  standing: Standing;
+}
+
+/** A unit's record, as far as the live pods bear it out. A `lost` agent does not run, or cannot be heard. */
+export interface UnitView extends Omit<UnitStatusRecord, 'agent'> {
+  agent: { state: UnitStatusRecord['agent']['state'] | 'lost'; message: string };
 }
 
 /** A unit's PersistentVolumeClaim. It may be one that was kept when its unit went. */
@@ -53,8 +66,10 @@ export interface ApplicationView {
     dying: boolean;
     revision: number;
   };
+  standing: Standing;
+  /** Its `status` is the standing. What only a running agent can vouch for is left out while none does. */
   status?: ApplicationStatusRecord;
-  units: UnitStatusRecord[];
+  units: UnitView[];
   /** Its Service. A port is written `80/tcp`. */
   service?: { address: string; ports: string[] };
   volumes?: VolumeView[];
@@ -63,14 +78,14 @@ export interface ApplicationView {
 export interface ModelView {
   server: string;
   /** Absent once the model is gone. */
-  model?: ModelSummary;
+  model?: ModelOverview;
   applications: ApplicationView[];
   relations?: RelationView[];
   /** Those that removed applications left behind. Absent when there are none. */
   keptVolumes?: VolumeView[];
   /** Why some records are left out: they are damaged, or a newer Slipway wrote them. */
   unreadable?: string[];
-  /** Set while the API server cannot be reached; the rest is then as last seen. */
+  /** Set while the API server cannot be reached; the rest is then as last seen, with every pod's state unknown. */
   problem?: string;
 }
 

@@ -1,5 +1,5 @@
 // `slipway app open`.
-import { SlipwayError } from '../../../shared/errors.ts';
+import { SlipwayError, toFailure } from '../../../shared/errors.ts';
 import type { ForwardRequest, ForwardView } from '../../../shared/models/forward.ts';
 import { openForward } from '../../models/forward/index.ts';
 import { unlessAborted } from '../../process/wait.ts';
@@ -35,7 +35,6 @@ export async function open(
   await unlessAborted(forward.closed, interrupted).catch(() => {
     throw new Cancelled(`${url} is closed.`);
   });
-  throw new SlipwayError('no-such-application', `${url} is closed, since "${name}" is gone.`, {
-    remedy: 'Deploy it, then open it again.',
-  });
+  const { code, message, remedy } = toFailure(forward.ending);
+  throw new SlipwayError(code, `${url} is closed. ${message}`, { remedy });
 }

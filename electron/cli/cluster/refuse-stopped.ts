@@ -1,11 +1,7 @@
-import { SlipwayError } from '../../../shared/errors.ts';
-import { ClusterStore } from '../../clusters/store.ts';
-import { summarise } from '../../clusters/summary.ts';
+import { absenceOf } from '../../clusters/absence.ts';
 
 /** A refused connection would not say why. Anything else that is wrong with it is for the command to find. */
 export async function refuseStopped(name: string): Promise<void> {
-  if ((await summarise(new ClusterStore(name))).state !== 'stopped') return;
-  throw new SlipwayError('cluster-stopped', `"${name}" is stopped.`, {
-    remedy: `Start it with \`slipway cluster start ${name}\`.`,
-  });
+  const absence = await absenceOf(name);
+  if (absence?.code === 'cluster-stopped') throw absence;
 }

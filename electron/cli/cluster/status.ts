@@ -1,6 +1,7 @@
 import type { ClusterSummary, Workloads } from '../../../shared/clusters.ts';
 import { messageOf } from '../../../shared/errors.ts';
-import type { ConditionNode, RunSnapshot } from '../../../shared/runs.ts';
+import { treeAsKnown } from '../../../shared/known-tree.ts';
+import { type ConditionNode, isActive, type RunSnapshot } from '../../../shared/runs.ts';
 import { ClusterStore } from '../../clusters/store.ts';
 import { lastRunOf, summarise } from '../../clusters/summary.ts';
 import { watchWorkloads } from '../../clusters/workloads.ts';
@@ -32,7 +33,7 @@ function treeRows({ kind, name, summary, children }: ConditionNode, indent = '')
   return [[`${indent}${kind}/${name}`, summary], ...children.flatMap((child) => treeRows(child, `${indent}  `))];
 }
 
-function overview(cluster: ClusterSummary, run: RunSnapshot | undefined): string {
+function overview(cluster: ClusterSummary, run: RunSnapshot | undefined, workloads: Workloads | undefined): string {
   const step = run?.steps.find(({ status }) => status !== 'done');
   const stoppedAt = step ? ` at "${step.title}"${step.waitingFor ? `, waiting for ${step.waitingFor}` : ''}` : '';
   const failure = cluster.failure ?? run?.failure;
@@ -46,6 +47,7 @@ function overview(cluster: ClusterSummary, run: RunSnapshot | undefined): string
     'Managed by':
       cloud && (cloud.movedTo ?? (cluster.busy ? 'its system, now' : 'nothing, while its system is stopped')),
     Endpoint: cluster.endpoint,
+    'API server': workloads && (workloads.problem ? 'does not answer' : 'answers'),
     Kubeconfig: cluster.kubeconfig,
     'Last run': run && `${run.operation}, ${age(run.startedAt)} ago: ${run.status}${stoppedAt}`,
     Trouble: run?.trouble && `${run.trouble.source}: ${run.trouble.message}`,
@@ -58,16 +60,18 @@ function overview(cluster: ClusterSummary, run: RunSnapshot | undefined): string
 export async function status(invocation: Invocation, name: string): Promise<void> {
   const store = new ClusterStore(name);
   await store.mustExist();
-  const [cluster, lastRun] = await Promise.all([summarise(store), lastRunOf(store)]);
+  const [cluster, recorded] = await Promise.all([summarise(store), lastRunOf(store)]);
   const isUp = cluster.cloud
     ? Boolean(cluster.kubeconfig)
     : cluster.state === 'running' || cluster.state === 'degraded';
   const workloads = isUp ? await workloadsNow(invocation, name) : undefined;
+  const answers = workloads !== undefined && !workloads.problem;
+  const lastRun = recorded && { ...recorded, tree: treeAsKnown(recorded, answers) };
 
   const tree = cluster.cloud || lastRun?.status !== 'succeeded' ? lastRun?.tree : undefined;
   const sections = [
-    overview(cluster, lastRun),
-    tree && section(['OBJECT', cluster.busy || !cluster.cloud ? 'STATE' : 'STATE WHEN LAST SEEN'], treeRows(tree)),
+    overview(cluster, lastRun, workloads),
+    tree && section(['OBJECT', lastRun && isActive(lastRun.status) ? 'STATE' : 'STATE WHEN LAST SEEN'], treeRows(tree)),
     section(
       ['PROCESS', 'HEALTH', 'RESTARTS'],
       cluster.processes.map((one) => [one.name, one.state, String(one.restarts)]),

@@ -1,5 +1,5 @@
 import { endText, type RelationView } from '../../../shared/models/relations.ts';
-import type { ApplicationView, ModelSummary } from '../../../shared/models/views.ts';
+import type { ApplicationView, ModelOverview } from '../../../shared/models/views.ts';
 import { noSuchModel } from '../../models/open-model.ts';
 import { listContexts } from '../../models/target.ts';
 import { listModels } from '../../models/views/list-models.ts';
@@ -9,22 +9,21 @@ import type { Invocation } from '../invocation.ts';
 import { paragraphs, section } from '../terminal/table.ts';
 import { withinLimit } from '../within-limit.ts';
 
-const MODEL_HEADER = ['MODEL', 'OPERATOR', 'VERSION', 'MADE BY'];
+const MODEL_HEADER = ['MODEL', 'STATUS', 'OPERATOR', 'VERSION', 'MADE BY'];
 
-function modelRow({ name, ready, version, madeBy }: ModelSummary): string[] {
-  return [name, ready ? 'ready' : 'not ready', version, madeBy];
+function modelRow({ name, standing, ready, version, madeBy }: ModelOverview): string[] {
+  return [name, standing.message, ready ? 'ready' : 'not ready', version, madeBy];
 }
 
-function applicationRow({ name, madeBy, operator, wanted, status, units }: ApplicationView): string[] {
-  const failure = status?.workload.state === 'failed' ? status.workload.message : undefined;
-  const state = wanted?.dying ? 'removing' : failure ? 'error' : (status?.status.status ?? '-');
+function applicationRow({ name, madeBy, operator, wanted, standing, units }: ApplicationView): string[] {
+  const running = units.filter(({ agent }) => agent.state !== 'lost');
   return [
     name,
-    state,
-    wanted ? `${units.length}/${wanted.scale}` : '-',
+    wanted?.dying ? 'removing' : standing.status,
+    wanted ? `${running.length}/${wanted.scale}` : '-',
     wanted?.charm.name ?? '-',
     operator.ready ? operator.version : `${operator.version} (not ready)`,
-    operator.problem ?? failure ?? status?.status.message ?? (madeBy === 'juju' ? 'Managed by Juju.' : ''),
+    standing.message || (madeBy === 'juju' ? 'Managed by Juju.' : ''),
   ];
 }
 
@@ -35,7 +34,7 @@ function unitRows({ units, status }: ApplicationView): string[][] {
     agent.state,
     pod?.address ?? '-',
     ports.join(',') || '-',
-    agent.state === 'error' ? agent.message : workload.message,
+    workload.message,
   ]);
 }
 

@@ -6,6 +6,7 @@ import type { ForwardView } from '../../../shared/models/forward.ts';
 import { selectorText, workloadSelector } from '../../../shared/models/labels.ts';
 import type { Service, ServicePort } from '../../../shared/models/objects.ts';
 import { compareOwners } from '../../../shared/models/relations.ts';
+import { watchAbsence } from '../../clusters/absence.ts';
 import type { Pod } from '../../kube/core-types.ts';
 import { isTrue, POD, SERVICE } from '../../kube/objects.ts';
 import { forwardConnection } from '../../kube/pods/port-forward.ts';
@@ -14,12 +15,13 @@ import { watchKind } from '../../kube/watch.ts';
 import { LOOPBACK } from '../../process/ports.ts';
 import { unlessAborted } from '../../process/wait.ts';
 import type { Model } from '../open-model.ts';
+import { ownClusterOf } from '../presence.ts';
 import { portInPod, schemeOf, tcpPorts } from './ports.ts';
 
 const LISTEN_FAULTS: Record<string, string> = { EADDRINUSE: 'it is in use', EACCES: 'you may not use it' };
 
 export class Forward implements AsyncDisposable {
-  /** Resolves when it has been disposed of, or its application has gone. */
+  /** Resolves when it has been disposed of, or its application or its cluster has gone. */
   readonly closed: Promise<void>;
   readonly #model: Model;
   readonly #server = createServer({ allowHalfOpen: true, noDelay: true }, (client) => void this.#carry(client));
@@ -42,6 +44,11 @@ export class Forward implements AsyncDisposable {
 
   get view(): ForwardView {
     return this.#view;
+  }
+
+  /** Why it is closed. */
+  get ending(): unknown {
+    return this.#ended.signal.reason;
   }
 
   subscribe(listener: (view: ForwardView) => void): () => void {
@@ -87,14 +94,22 @@ export class Forward implements AsyncDisposable {
     };
     const onRecords = (records: unknown[]): void => {
       if (records.length > 0) return;
-      const problem = `"${application}" has been removed.`;
-      this.#update({ pod: undefined, problem });
-      this.#ended.abort(new InputError('no-such-application', problem, { remedy: 'Deploy it again.' }));
+      this.#end(
+        new InputError('no-such-application', `"${application}" has been removed.`, { remedy: 'Deploy it again.' }),
+      );
     };
-    watchKind(kube, { ...POD, namespace, labelSelector }, onPods, signal);
+    const cluster = ownClusterOf(this.#model);
+    if (cluster) watchAbsence(cluster, (absence) => this.#end(absence), signal);
+    const onProblem = (problem: string): void => this.#update({ pod: (this.#pod = undefined), problem });
+    watchKind(kube, { ...POD, namespace, labelSelector, onProblem }, onPods, signal);
     watchKind(kube, { ...SERVICE, namespace, fieldSelector: `metadata.name=${application}` }, onService, signal);
     watchRecords(kube, { namespace, application, type: 'application' }, onRecords, signal);
     return unlessAborted(listed.promise, signal);
+  }
+
+  #end(reason: Error): void {
+    this.#update({ pod: undefined, problem: reason.message });
+    this.#ended.abort(reason);
   }
 
   /** It stays with one pod for as long as it can, since a session may live in that pod's memory. */

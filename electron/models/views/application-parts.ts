@@ -2,7 +2,7 @@
 import { hasLabels, labelKeys, operatorSelector } from '../../../shared/models/labels.ts';
 import { unitName } from '../../../shared/models/names.ts';
 import type { Service, Claim } from '../../../shared/models/objects.ts';
-import { type Pod, podProblem } from '../../../shared/models/pods.ts';
+import { isContainerRunning, isPodReady, type Pod, podProblem } from '../../../shared/models/pods.ts';
 import { APPLICATION_LABEL } from '../../../shared/models/records.ts';
 import { CHARM_CONTAINER, PLACEHOLDER_PORT } from '../../../shared/models/sidecar-pod.ts';
 import { agentProblem } from '../../../shared/models/unit-pods.ts';
@@ -21,15 +21,13 @@ function agentView(set: OperatorObject, ready: boolean, problem: string | undefi
 export function operatorView(operator: OperatorObject | undefined, pod: Pod | undefined): AgentView {
   if (!operator) return MISSING;
   const problem = operator.spec.replicas === 0 ? 'It is scaled to zero.' : pod && podProblem(pod)?.message;
-  return agentView(operator, isRolledOut(operator), problem);
+  return agentView(operator, isRolledOut(operator) && pod !== undefined && isPodReady(pod), problem);
 }
 
 /** Ready when every unit's agent runs, however its workload fares. */
 export function unitAgentsView(set: OperatorObject | undefined, pods: readonly Pod[]): AgentView {
   if (!set) return MISSING;
-  const running = pods.filter(({ status }) =>
-    status?.containerStatuses?.some(({ name, state }) => name === CHARM_CONTAINER && state?.running),
-  );
+  const running = pods.filter((pod) => isContainerRunning(pod, CHARM_CONTAINER));
   return agentView(set, running.length >= (set.spec.replicas ?? 0), pods.map(agentProblem).find(Boolean)?.message);
 }
 

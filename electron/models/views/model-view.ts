@@ -1,9 +1,16 @@
 // Turns the objects in a model's namespace into what the window and `model status` show.
 import { messageOf } from '../../../shared/errors.ts';
-import { hasLabels, isMadeBySlipway, labelKeys, operatorSelector } from '../../../shared/models/labels.ts';
+import {
+  annotationIn,
+  hasLabels,
+  isMadeBySlipway,
+  labelKeys,
+  modelOperatorSelector,
+  operatorSelector,
+} from '../../../shared/models/labels.ts';
 import { applicationOf, MODEL_OPERATOR, unitNumber } from '../../../shared/models/names.ts';
 import type { Claim, Service } from '../../../shared/models/objects.ts';
-import { isPodLive, type Pod, podProblem } from '../../../shared/models/pods.ts';
+import { isPodLive, isPodReady, type Pod, type Workload } from '../../../shared/models/pods.ts';
 import {
   APPLICATION_LABEL,
   type ApplicationRecord,
@@ -12,12 +19,13 @@ import {
   type UnitStatusRecord,
 } from '../../../shared/models/records.ts';
 import { relationViews } from '../../../shared/models/relations.ts';
-import type { ApplicationView, ModelView } from '../../../shared/models/views.ts';
-import type { Selectors } from '../../kube/client.ts';
+import { applicationAsObserved, modelStanding, podsByUnit } from '../../../shared/models/standing.ts';
+import { isUnitTemplate } from '../../../shared/models/unit-pods.ts';
+import type { ApplicationView, ModelOverview, ModelView, Standing } from '../../../shared/models/views.ts';
+import { asUnknown, observedPods, VISIBLE_NODES } from '../../kube/nodes.ts';
 import {
   CONFIG_MAP,
   DEPLOYMENT,
-  type Kind,
   type KubeObject,
   NAMESPACE,
   POD,
@@ -28,6 +36,7 @@ import {
 } from '../../kube/objects.ts';
 import { parseRecord, type Records, type RecordType } from '../../kube/records.ts';
 import { parseRelations, RELATION_OBJECTS } from '../../kube/relations.ts';
+import { ALERT_SECONDS, type WatchRequest } from '../../kube/watch.ts';
 import { type OperatorObject, summariseModel } from '../model-operator/summary.ts';
 import { operatorView, serviceView, unitAgentsView, volumeViews } from './application-parts.ts';
 
@@ -40,12 +49,13 @@ interface Stored {
 }
 
 /** What a view is made from. */
-export function viewSources(namespace: string): (Kind & Selectors & { namespace: string })[] {
+export function viewSources(namespace: string): WatchRequest[] {
   return [
     { ...NAMESPACE, fieldSelector: `metadata.name=${namespace}` },
-    { ...DEPLOYMENT, fieldSelector: `metadata.name=${MODEL_OPERATOR}` },
+    { ...DEPLOYMENT, fieldSelector: `metadata.name=${MODEL_OPERATOR}`, renewSeconds: ALERT_SECONDS },
     STATEFUL_SET,
     POD,
+    VISIBLE_NODES,
     { ...SERVICE, labelSelector: APPLICATION_LABEL },
     { ...VOLUME_CLAIM, labelSelector: APPLICATION_LABEL },
     RELATION_OBJECTS,
@@ -80,51 +90,75 @@ function wantedBy(record: ApplicationRecord): ApplicationView['wanted'] {
   };
 }
 
-/** A sidecar application's agents know nothing of images that cannot be pulled, and with no units nobody reports. */
-function sidecarStatus(
-  status: ApplicationStatusRecord | undefined,
-  units: readonly UnitStatusRecord[],
-  pods: readonly Pod[],
-): ApplicationStatusRecord | undefined {
-  if (!status || units.length === 0) return undefined;
-  const problem = pods.map(podProblem).find(Boolean);
-  return problem ? { ...status, workload: { state: 'failed', message: problem.message } } : status;
+/** The sidecar application whose units this StatefulSet runs. */
+function unitsRunBy(set: KubeObject): string | undefined {
+  return isUnitTemplate((set as Workload).spec.template) ? set.metadata.labels?.[APPLICATION_LABEL] : undefined;
+}
+
+/** The podspec application of ours whose unit has this pod. */
+function servedBy(pod: Pod): string | undefined {
+  return annotationIn(pod.metadata.annotations, 'unit') && pod.metadata.labels?.[APPLICATION_LABEL];
+}
+
+/** Juju keeps its applications' statuses to itself. */
+function jujuStanding({ ready, problem }: ApplicationView['operator']): Standing {
+  if (ready) return { status: 'unknown', message: '' };
+  return { status: problem ? 'error' : 'waiting', message: problem ?? 'its operator is not ready' };
 }
 
 function applicationView(name: string, byKind: ByKind, stored: Stored): ApplicationView {
   const sets = (byKind.StatefulSet ?? []) as OperatorObject[];
-  const pods = ((byKind.Pod ?? []) as Pod[]).filter(isPodLive);
+  const pods = (byKind.Pod ?? []) as Pod[];
   const isNamed = ({ metadata }: KubeObject): boolean => metadata.name === name;
-  const operator = sets.find((one) => operatedBy(one) === name);
   const record = stored.wanted.find((one) => one.name === name);
-  const status = stored.statuses.find((one) => one.name === name);
-  const units = stored.units
-    .filter((unit) => applicationOf(unit.name) === name)
-    .toSorted((a, b) => unitNumber(a.name) - unitNumber(b.name));
-  const common = {
+  const isSidecar = record ? record.charm.info.layout === 'sidecar' : sets.some((one) => unitsRunBy(one) === name);
+  const set = sets.find((one) => (isSidecar ? isNamed(one) : operatedBy(one) === name));
+  const own = pods.filter((pod) =>
+    isSidecar ? pod.metadata.ownerReferences?.some(({ uid }) => uid === set?.metadata.uid) : servedBy(pod) === name,
+  );
+  const evidence = {
+    isSidecar,
+    record,
+    status: stored.statuses.find((one) => one.name === name),
+    units: stored.units
+      .filter((unit) => applicationOf(unit.name) === name)
+      .toSorted((a, b) => unitNumber(a.name) - unitNumber(b.name)),
+    operatorPod: pods.find((pod) => operatedBy(pod) === name),
+    unitPods: podsByUnit(own, isSidecar),
+  };
+  const operator = isSidecar
+    ? unitAgentsView(set, own.filter(isPodLive))
+    : operatorView(
+        set,
+        pods.filter(isPodLive).find((pod) => operatedBy(pod) === name),
+      );
+  const isJujus = set !== undefined && !isSidecar && !isMadeBySlipway(set);
+  return {
     name,
-    madeBy: !operator || isMadeBySlipway(operator) ? 'slipway' : 'juju',
+    madeBy: isJujus ? 'juju' : 'slipway',
     wanted: record && wantedBy(record),
-    units,
+    ...applicationAsObserved(evidence, set !== undefined),
+    ...(isJujus && { standing: jujuStanding(operator) }),
+    operator,
     service: serviceView((byKind.Service as Service[] | undefined)?.find(isNamed)),
     volumes: volumeViews((byKind.PersistentVolumeClaim ?? []) as Claim[], name),
-  } as const;
-  if (record?.charm.info.layout !== 'sidecar')
-    return {
-      ...common,
-      status,
-      operator: operatorView(
-        operator,
-        pods.find((pod) => operatedBy(pod) === name),
-      ),
-    };
-  const set = sets.find(isNamed);
-  const own = pods.filter(({ metadata }) => metadata.ownerReferences?.some(({ uid }) => uid === set?.metadata.uid));
-  return { ...common, status: sidecarStatus(status, units, own), operator: unitAgentsView(set, own) };
+  };
 }
 
-export function modelViewOf(server: string, objects: readonly KubeObject[]): ModelView {
-  const byKind = Object.groupBy(objects, ({ kind }) => kind);
+function overviewOf(byKind: ByKind, applications: readonly ApplicationView[]): ModelOverview | undefined {
+  const [deployment] = (byKind.Deployment ?? []) as OperatorObject[];
+  if (!deployment) return undefined;
+  const summary = summariseModel(deployment, byKind.Namespace?.[0]);
+  const isOperator = (pod: Pod): boolean =>
+    [false, true].some((legacy) => hasLabels(pod, modelOperatorSelector(legacy)));
+  const ready = summary.ready && ((byKind.Pod ?? []) as Pod[]).some((pod) => isOperator(pod) && isPodReady(pod));
+  return { ...summary, ready, standing: modelStanding(ready, applications) };
+}
+
+/** `problem` is why the objects may be out of date, which leaves every pod's state unknown. */
+export function modelViewOf(server: string, objects: readonly KubeObject[], problem?: string): ModelView {
+  const pods = observedPods(objects).map((pod) => (problem ? asUnknown(pod) : pod));
+  const byKind: ByKind = { ...Object.groupBy(objects, ({ kind }) => kind), Pod: pods };
   const unreadable: string[] = [];
   function readable<Item>(read: () => Item[]): Item[] {
     try {
@@ -144,13 +178,13 @@ export function modelViewOf(server: string, objects: readonly KubeObject[]): Mod
     units: records('unit-status'),
   };
   const names = new Set([
-    ...(byKind.StatefulSet ?? []).flatMap((operator) => operatedBy(operator) ?? []),
+    ...(byKind.StatefulSet ?? []).flatMap((set) => operatedBy(set) ?? unitsRunBy(set) ?? []),
+    ...pods.filter(isPodLive).flatMap((pod) => servedBy(pod) ?? []),
     ...stored.wanted.map(({ name }) => name),
   ]);
   const applications = [...names].toSorted().map((name) => applicationView(name, byKind, stored));
   const relations = readable(() => relationViews(parseRelations(objects)));
-  const [deployment] = (byKind.Deployment ?? []) as OperatorObject[];
-  const model = deployment && summariseModel(deployment, byKind.Namespace?.[0]);
+  const model = overviewOf(byKind, applications);
   const claims = (byKind.PersistentVolumeClaim ?? []) as Claim[];
   const owners = new Set(claims.flatMap(({ metadata }) => metadata.labels?.[APPLICATION_LABEL] ?? []));
   const keptVolumes = [...owners]
@@ -159,10 +193,11 @@ export function modelViewOf(server: string, objects: readonly KubeObject[]): Mod
     .flatMap((name) => volumeViews(claims, name));
   return {
     server,
-    model,
+    model: model && problem ? { ...model, standing: { status: 'unknown', message: 'not answering' } } : model,
     applications,
     relations,
     ...(keptVolumes.length > 0 && { keptVolumes }),
     ...(unreadable.length > 0 && { unreadable }),
+    ...(problem && { problem }),
   };
 }

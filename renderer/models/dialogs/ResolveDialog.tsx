@@ -1,11 +1,11 @@
 import { useState, type ReactNode } from 'react';
-import type { UnitStatusRecord } from '../../../shared/models/records.ts';
+import type { UnitView } from '../../../shared/models/views.ts';
 import { Checkbox } from '../../fields/Checkbox.tsx';
 import styles from '../page/page.module.css';
 import { useStarter } from '../runs.ts';
 import { ModelFormDialog, type DialogProps } from './ModelFormDialog.tsx';
 
-export function ResolveDialog({ unit, ...dialog }: DialogProps & { unit: UnitStatusRecord }): ReactNode {
+export function ResolveDialog({ unit, ...dialog }: DialogProps & { unit: UnitView }): ReactNode {
   const [skip, setSkip] = useState(false);
   const { start, isPending, refusal } = useStarter(dialog.model.ref, dialog.onClose);
   const hook = unit.history.findLast(({ name, outcome }) => outcome === 'failed' && !name.startsWith('action:'));

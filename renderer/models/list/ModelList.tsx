@@ -1,12 +1,14 @@
 import { Layers, RotateCw } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
+import type { ModelSummary, Target } from '../../../shared/models/views.ts';
 import { useAnswer } from '../../state/use-answer.ts';
+import { useTopic } from '../../state/use-topic.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Empty } from '../../ui/Empty.tsx';
 import { FailureNotice, Notice } from '../../ui/Notice.tsx';
 import { Row, Rows } from '../../ui/Rows.tsx';
 import { Tile } from '../../ui/Tile.tsx';
-import { operatorAppearance } from '../appearance.ts';
+import { modelAppearance } from '../appearance.ts';
 import { openModel } from '../navigation.ts';
 import type { TargetChoice } from '../targets.ts';
 
@@ -34,19 +36,33 @@ export function ModelList({ choice: { target, name: cluster } }: { choice: Targe
   return (
     <Rows label="Models">
       {result.value.map((model) => (
-        <Row
-          key={model.name}
-          tile={<Tile icon={Layers} />}
-          name={model.name}
-          appearance={operatorAppearance(model)}
-          facts={`${model.madeBy === 'juju' ? 'Managed by Juju' : 'Made by Slipway'} · Operator ${model.version}`}
-          actions={
-            <Button aria-label={`Open ${model.name}`} onPress={() => openModel({ target, model: model.name })}>
-              Open
-            </Button>
-          }
-        />
+        <ModelRow key={model.name} target={target} listed={model} onGone={askAgain} />
       ))}
     </Rows>
+  );
+}
+
+/** Follows its model, since the list is only as it was when it was asked for. */
+function ModelRow({ target, listed, onGone }: { target: Target; listed: ModelSummary; onGone: () => void }): ReactNode {
+  const ref = { target, model: listed.name };
+  const view = useTopic('model', ref);
+  const isGone = view !== undefined && !view.model && !view.problem;
+  useEffect(() => {
+    if (isGone) onGone();
+  }, [isGone, onGone]);
+  const { name, madeBy, version } = view?.model ?? listed;
+  return (
+    <Row
+      tile={<Tile icon={Layers} />}
+      name={name}
+      appearance={view?.model ? modelAppearance(view.model) : { tone: 'idle', label: view ? 'Unknown' : 'Asking…' }}
+      facts={`${madeBy === 'juju' ? 'Managed by Juju' : 'Made by Slipway'} · Operator ${version}`}
+      explanation={view?.problem}
+      actions={
+        <Button aria-label={`Open ${name}`} onPress={() => openModel(ref)}>
+          Open
+        </Button>
+      }
+    />
   );
 }

@@ -1,7 +1,8 @@
 import { ChevronRight, History } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { Button } from 'react-aria-components/Button';
-import type { HookRun, UnitStatusRecord } from '../../../shared/models/records.ts';
+import type { HookRun } from '../../../shared/models/records.ts';
+import type { UnitView } from '../../../shared/models/views.ts';
 import { Select } from '../../fields/Select.tsx';
 import { Card } from '../../ui/Card.tsx';
 import disclosure from '../../ui/Disclosure.module.css';
@@ -16,7 +17,7 @@ const ALL_UNITS = '*';
 const MAX_ROWS = 200;
 const COLUMNS = ['Hook', 'Outcome', 'Unit', 'Started', 'Took'];
 
-export function HookHistory({ units }: { units: UnitStatusRecord[] }): ReactNode {
+export function HookHistory({ units }: { units: UnitView[] }): ReactNode {
   const [chosen, setChosen] = useState<unknown>();
   const only = units.find(({ name }) => name === chosen);
   if (units.every(({ history }) => history.length === 0))

@@ -13,7 +13,7 @@ export function ModelNotices({ model: { summary, problem, unreadable } }: { mode
   return (
     <>
       {problem && (
-        <Notice tone="warn" title="The cluster is not answering, so this page may be out of date">
+        <Notice tone="warn" title="The cluster is not answering, so nothing is known of how its applications are doing">
           <p>{problem}</p>
         </Notice>
       )}

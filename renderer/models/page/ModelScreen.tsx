@@ -39,7 +39,7 @@ export function ModelScreen({ model, tab }: { model: OpenModel; tab: ModelTab })
   return (
     <Page
       title={ref.model}
-      badge={<Badge {...modelAppearance(summary, applications)} />}
+      badge={<Badge {...modelAppearance(summary)} />}
       subtitle={<Whereabouts modelRef={ref} server={model.server} />}
       actions={
         <>

@@ -16,7 +16,10 @@ export function Operators({ model: { summary, applications } }: { model: OpenMod
       </Card>
       {applications.map(
         ({ name, status }) =>
-          status && <EngineReport key={name} name={name} version={status.agentVersion} workers={status.engine} />,
+          status &&
+          status.engine.length > 0 && (
+            <EngineReport key={name} name={name} version={status.agentVersion} workers={status.engine} />
+          ),
       )}
     </>
   );

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { UnitStatusRecord } from '../../../shared/models/records.ts';
+import type { UnitView } from '../../../shared/models/views.ts';
 import { Button } from '../../ui/Button.tsx';
 import { StatusText } from '../../ui/Status.tsx';
 import { Table } from '../../ui/Table.tsx';
@@ -7,7 +7,7 @@ import { AGENT_LABELS, unitStanding } from '../appearance.ts';
 import styles from './page.module.css';
 
 interface Props {
-  units: UnitStatusRecord[];
+  units: UnitView[];
   leaders: string[];
   /** Absent for the short table on the progress view. */
   onResolve?: (unit: string) => void;

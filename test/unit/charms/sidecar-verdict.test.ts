@@ -63,7 +63,10 @@ test('what a unit said from an earlier pod neither settles it nor fails it', () 
 
 test('a pod must be ready only if its charm says that it is active', () => {
   expect(waitFor({ pods: [pod(0, {})] })).toMatch(/to be ready/);
-  expect(waitFor({ pods: [pod(0, {})], units: [unit(0, { workload: { status: 'blocked' } })] })).toBeUndefined();
+  const units = [unit(0, { workload: { status: 'blocked' } })];
+  const agentRuns = { containerStatuses: [{ name: 'charm', state: { running: {} } }] };
+  expect(waitFor({ pods: [pod(0, agentRuns)], units })).toBeUndefined();
+  expect(waitFor({ pods: [pod(0, { phase: 'Unknown' })], units })).toBe('web/0: there is no word from its pod');
 });
 
 test('a refresh that does not roll on says what holds it', () => {

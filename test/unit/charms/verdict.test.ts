@@ -8,6 +8,7 @@ const unit = (state: string, observedRevision = REVISION, more = {}) => ({
   name: 'web/0',
   observedRevision,
   agent: { state, message: state === 'error' ? 'hook failed: "install"' : '' },
+  workload: { status: 'active' },
   history: [],
   ...more,
 });
@@ -15,10 +16,17 @@ const unit = (state: string, observedRevision = REVISION, more = {}) => ({
 function waitFor({ status = {}, ...rest }: Record<string, object>) {
   const observed = {
     relations: { relations: [], bags: [] },
-    record: { name: 'web', charm: { info: { layout: 'podspec' } }, revision: REVISION, life: 'alive', scale: 1 },
+    record: {
+      name: 'web',
+      charm: { info: { layout: 'podspec', deployment: {} } },
+      revision: REVISION,
+      life: 'alive',
+      scale: 1,
+    },
     status: { observedRevision: REVISION, status: { status: 'active' }, workload: { state: 'ready' }, ...status },
     units: [unit('idle')],
     operatorPod: running,
+    pods: [{ ...running, metadata: { annotations: { 'unit.juju.is/id': 'web/0' } } }],
     ...rest,
   };
   return settlingWait('web', REVISION, observed as unknown as Observed);
@@ -30,6 +38,7 @@ test('has settled only when the operator, every unit and the workload have caugh
   expect(waitFor({ units: [unit('idle', 4)] })).toMatch(/web\/0/);
   expect(waitFor({ units: [unit('idle'), unit('idle')] })).toMatch(/from 2 to 1/);
   expect(waitFor({ status: { workload: { state: 'rolling', message: '0 of 1 ready' } } })).toMatch(/0 of 1 ready/);
+  expect(waitFor({ pods: [] })).toBe('web/0: its pod is gone');
 });
 
 test('a failure from before the change is waited out, since the change may mend it', () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { modelAppearance, volumeAppearance } from '../../../renderer/models/appearance.ts';
+import { volumeAppearance } from '../../../renderer/models/appearance.ts';
 import { commandFor } from '../../../renderer/models/command.ts';
 import { configChanges, configProblems, configTexts, paramProblems } from '../../../renderer/models/forms/values.ts';
 import { resultRows } from '../../../renderer/models/run/action-results.ts';
@@ -72,17 +72,4 @@ test('a volume is called kept only when nothing will use it', () => {
   const labels = ['db/0', 'db/1', 'db'].map((unit) => volumeAppearance(volume(unit), application).label);
   expect(labels).toEqual(['Bound', 'Kept', 'Bound']);
   expect(volumeAppearance(volume('db/0')).label).toBe('Kept');
-});
-
-test('a model is not called ready while one of its applications has failed', () => {
-  const application = (state: string): any => ({
-    operator: { ready: true },
-    status: { workload: { state }, status: { status: 'active' } },
-    units: [],
-  });
-  const labelOf = (ready: boolean, ...states: string[]) =>
-    modelAppearance({ ready } as any, states.map(application)).label;
-  expect(labelOf(true, 'ready')).toBe('Ready');
-  expect(labelOf(true, 'ready', 'failed')).toBe('1 application in error');
-  expect(labelOf(false, 'failed')).toBe('Not ready');
 });

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, utimesSync, writeFileSync } from 'n
 import { basename, join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { ClusterStore, removeRemnants } from '../../../electron/clusters/store.ts';
-import { Kube } from '../../../electron/kube/client.ts';
+import { TargetKube } from '../../../electron/models/target.ts';
 import { beginModelRun, modelFiles } from '../../../electron/models/model-run.ts';
 import { identityText, ownIdentity } from '../../../electron/process/identity.ts';
 import { forgetOldRuns } from '../../../electron/runs/run-store.ts';
@@ -60,7 +60,7 @@ test('the runs and logs of models that have long been unused are forgotten', asy
     mkdirSync(folder, { recursive: true });
     utimesSync(folder, 0, 1000 - age);
   });
-  const kube = new Kube({ server, requestOptions: async () => ({}) });
+  const kube = new TargetKube({ server, requestOptions: async () => ({}) });
   await (
     await beginModelRun({ target: { cluster: 'demo' }, name: 'm0', server, kube }, 'deploy', [])
   ).finished;

@@ -9,7 +9,9 @@ import type {
 } from '../../../../shared/models/records.ts';
 import type { ModelRelations } from '../../../../shared/models/relations.ts';
 import { podsOf } from '../../../../shared/models/rollout.ts';
-import { POD, STATEFUL_SET } from '../../../kube/objects.ts';
+import { type Evidence, podsByUnit } from '../../../../shared/models/standing.ts';
+import { observedPods, VISIBLE_NODES } from '../../../kube/nodes.ts';
+import { type KubeObject, POD, STATEFUL_SET } from '../../../kube/objects.ts';
 import { watchRecords } from '../../../kube/records.ts';
 import { watchRelations } from '../../../kube/relations.ts';
 import { watchKind } from '../../../kube/watch.ts';
@@ -25,11 +27,17 @@ export interface Observed {
   operatorPod: Pod | undefined;
   /** The one with the application's name. */
   statefulSet: Workload | undefined;
-  /** That StatefulSet's. */
+  /** Those of its units. A sidecar application's are that StatefulSet's. */
   pods: Pod[];
 }
 
-const PARTS = 7;
+const PARTS = 8;
+
+export const isSidecar = ({ record }: Pick<Observed, 'record'>): boolean => record?.charm.info.layout === 'sidecar';
+
+export function evidenceIn(observed: Observed): Evidence {
+  return { ...observed, isSidecar: isSidecar(observed), unitPods: podsByUnit(observed.pods, isSidecar(observed)) };
+}
 
 /** The listener is first called once every part is known. */
 export function observeApplication(
@@ -39,12 +47,16 @@ export function observeApplication(
   onProblem: (message: string) => void,
   signal: AbortSignal,
 ): void {
-  let known: Partial<Observed> = {};
-  const learn = (part: Partial<Observed>): void => {
+  type Parts = Observed & { nodes: KubeObject[] };
+  let known: Partial<Parts> = {};
+  const learn = (part: Partial<Parts>): void => {
     known = { ...known, ...part };
     if (Object.keys(known).length < PARTS) return;
-    const all = known as Observed;
-    listener({ ...all, pods: all.statefulSet ? podsOf(all.statefulSet, all.pods) : [] });
+    const { nodes, ...all } = known as Parts;
+    const [operatorPod] = observedPods([...nodes, ...(all.operatorPod ? [all.operatorPod] : [])]);
+    const pods = observedPods([...nodes, ...all.pods]);
+    const ofSet = all.statefulSet ? podsOf(all.statefulSet, pods) : [];
+    listener({ ...all, operatorPod, pods: isSidecar(all) ? ofSet : pods });
   };
   const watchPods = (labels: Labels, onPods: (pods: Pod[]) => void): void =>
     watchKind(kube, { ...POD, namespace, labelSelector: selectorText(labels), onProblem }, onPods, signal);
@@ -65,6 +77,7 @@ export function observeApplication(
     ([statefulSet]) => learn({ statefulSet }),
     signal,
   );
+  watchKind(kube, { ...VISIBLE_NODES, onProblem }, (nodes) => learn({ nodes }), signal);
   watchPods(workloadSelector(application, legacyLabels), (pods) => learn({ pods }));
   watchPods(operatorSelector(application, legacyLabels), (pods) =>
     learn({ operatorPod: pods.find(({ metadata }) => metadata.name === `${operatorName(application)}-0`) }),

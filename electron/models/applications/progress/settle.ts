@@ -1,12 +1,13 @@
 // Waits on applications from inside a run.
-import type { UnitStatusRecord } from '../../../../shared/models/records.ts';
+import { unitAsObserved } from '../../../../shared/models/standing.ts';
+import type { UnitView } from '../../../../shared/models/views.ts';
 import type { ConditionNode } from '../../../../shared/runs.ts';
 import { hasStatus } from '../../../kube/client.ts';
 import { Reconciler } from '../../../kube/reconciler.ts';
 import { watchUntil } from '../../../process/wait.ts';
 import type { Step, StepContext } from '../../../runs/run.ts';
 import type { Model } from '../../open-model.ts';
-import { observeApplication, type Observed } from './observe.ts';
+import { evidenceIn, observeApplication, type Observed } from './observe.ts';
 import { needsTending, tendSidecar } from './tend-sidecar.ts';
 import { settlingWait, type Wait } from './verdict.ts';
 
@@ -16,7 +17,12 @@ export type SettledResult = {
   units: { name: string; leader: boolean; status: string; message: string; pod?: string; address?: string }[];
 };
 
-function unitNode({ name, agent, workload, pod }: UnitStatusRecord, leader: string | undefined): ConditionNode {
+function unitsIn(observed: Observed): UnitView[] {
+  const evidence = evidenceIn(observed);
+  return observed.units.map((unit) => unitAsObserved(unit, evidence));
+}
+
+function unitNode({ name, agent, workload, pod }: UnitView, leader: string | undefined): ConditionNode {
   const resting = agent.state === 'idle';
   return {
     kind: 'Unit',
@@ -29,7 +35,8 @@ function unitNode({ name, agent, workload, pod }: UnitStatusRecord, leader: stri
   };
 }
 
-function treeOf(name: string, { record, status, units }: Observed, wait: Wait): ConditionNode {
+function treeOf(name: string, observed: Observed, wait: Wait): ConditionNode {
+  const { record, status } = observed;
   return {
     kind: 'Application',
     name,
@@ -37,7 +44,7 @@ function treeOf(name: string, { record, status, units }: Observed, wait: Wait): 
     state: record?.life === 'dying' ? 'deleting' : wait ? 'waiting' : 'ready',
     summary: wait ? `Waiting for ${wait}` : 'Ready',
     conditions: [],
-    children: units.map((unit) => unitNode(unit, status?.leader)),
+    children: unitsIn(observed).map((unit) => unitNode(unit, status?.leader)),
   };
 }
 
@@ -113,12 +120,12 @@ export function awaitSettled(
   return awaitApplications(model, Object.keys(revisions), waitOf, context);
 }
 
-export function settledResult(application: string, { status, units }: Observed): SettledResult {
+export function settledResult(application: string, observed: Observed): SettledResult {
   return {
     application,
-    units: units.map(({ name, workload, pod }) => ({
+    units: unitsIn(observed).map(({ name, workload, pod }) => ({
       name,
-      leader: name === status?.leader,
+      leader: name === observed.status?.leader,
       status: workload.status,
       message: workload.message,
       pod: pod?.name,

@@ -5,8 +5,9 @@ import { isPodLive, isPodReady, podProblem, whyUnplaced } from '../../../../shar
 import type { ApplicationRecord, UnitStatusRecord } from '../../../../shared/models/records.ts';
 import { isBehindOnRelations, type ModelRelations } from '../../../../shared/models/relations.ts';
 import { isHeld, ordinalOf } from '../../../../shared/models/rollout.ts';
+import { doubtAbout } from '../../../../shared/models/standing.ts';
 import { runsCharmOf } from '../../../../shared/models/unit-pods.ts';
-import type { Observed } from './observe.ts';
+import { evidenceIn, isSidecar, type Observed } from './observe.ts';
 import { podOfUnit, startingWait, throwAgentProblem, throwWithoutStatefulSet } from './unit-pods.ts';
 
 /** Completes "Waiting for …". `undefined` when there is nothing left to wait for. */
@@ -31,7 +32,7 @@ function operatorWait(name: string, { operatorPod: pod, status }: Observed): Wai
   return status ? undefined : 'the operator to report';
 }
 
-export const isSidecar = ({ record }: Observed): boolean => record?.charm.info.layout === 'sidecar';
+export { isSidecar };
 
 /** For the agent that runs `unit`'s hooks, or any unit's. Throws when its pod will not come up by itself. */
 export function agentWait(name: string, observed: Observed, unit?: string): Wait {
@@ -180,10 +181,21 @@ function sidecarWait(record: ApplicationRecord, revision: number, observed: Obse
   return status && status.observedRevision >= revision ? undefined : 'the leader to report';
 }
 
+/** Until the pods bear out what the records say. A daemon charm may have more units than the cluster has nodes. */
+function doubtWait({ charm }: ApplicationRecord, observed: Observed): Wait {
+  const evidence = evidenceIn(observed);
+  const isSpare = (unit: UnitStatusRecord): boolean => !unit.pod && charm.info.deployment.type === 'daemon';
+  for (const unit of observed.units) {
+    const doubt = doubtAbout(unit, evidence);
+    if (doubt && !isSpare(unit)) return `${unit.name}: ${doubt.message}`;
+  }
+  return undefined;
+}
+
 /** Throws on a failure that came with `revision` or later. An older one may be what this change mends. */
 export function settlingWait(name: string, revision: number, observed: Observed): Wait {
   const { record } = observed;
   if (!record || (record.life === 'dying' && record.revision > revision))
     throw new SlipwayError('application-dying', `"${name}" was removed meanwhile.`, { remedy: 'Deploy it again.' });
-  return (isSidecar(observed) ? sidecarWait : podspecWait)(record, revision, observed);
+  return (isSidecar(observed) ? sidecarWait : podspecWait)(record, revision, observed) ?? doubtWait(record, observed);
 }

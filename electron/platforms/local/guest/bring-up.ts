@@ -13,6 +13,7 @@ import { setUpNetwork } from './network.ts';
 import { awaitDns, awaitNodeReady } from './readiness.ts';
 import { serveLoadedImages } from './registry.ts';
 import type { Reporter } from './reporter.ts';
+import { markPodsNotReady } from './stale-pods.ts';
 import type { Supervisor } from './supervisor.ts';
 import { provisionVolumes } from './volumes.ts';
 
@@ -32,6 +33,8 @@ interface ControlPlane {
   /** The API server takes requests, though RBAC is not yet set up. */
   answering: Promise<void>;
   ready: Promise<void>;
+  /** No pod says any more that it is ready, as it was before a restart. */
+  podsMarked: Promise<void>;
 }
 
 /** Resolves when pods can be run. What it has started runs on until `signal` aborts and the supervisor stops. */
@@ -41,11 +44,14 @@ export async function bringUp(plan: GuestPlan, guest: Guest, signal: AbortSignal
   const kube = new Kube(certificateConnection(admin));
   const answering = Promise.withResolvers<void>();
   const ready = Promise.withResolvers<void>();
+  const podsMarked = Promise.withResolvers<void>();
 
   /** They need no role, so Cluster API can connect while the default ones are being made. */
   async function letAdministratorsIn(until: AbortSignal): Promise<void> {
     await pollUntil(() => answersOk(`${admin.server}/api/v1/namespaces/default`, admin), until, 100);
     await pollUntil(() => answersOk(`${admin.server}/api/v1/nodes?resourceVersion=0`, admin), until, 100);
+    if (node && existsSync(WAS_READY)) await markPodsNotReady(kube, reporter, until);
+    podsMarked.resolve();
     guest.openToHost();
     void reporter.update({ phase: 'answering' });
   }
@@ -71,7 +77,7 @@ export async function bringUp(plan: GuestPlan, guest: Guest, signal: AbortSignal
   }
 
   if (node) await setUpNetwork(node, reporter, signal);
-  const progress = { kube, answering: answering.promise, ready: ready.promise };
+  const progress = { kube, answering: answering.promise, ready: ready.promise, podsMarked: podsMarked.promise };
   await together(
     [controlPlane, async (until): Promise<void> => node && bringUpNode(node, progress, guest, until)],
     signal,
@@ -95,10 +101,13 @@ async function bringUpNode(
   await importImages(node.images, snapshotter, signal);
 
   await unlessAborted(controlPlane.answering, signal);
-  const kubelet = (until: AbortSignal): Promise<void> => supervisor.start('managers', node.kubelet, until);
+  // Once a cluster has been ready, its add-ons are the user's to change, and so to break.
+  const isNew = !existsSync(WAS_READY);
+  async function kubelet(until: AbortSignal): Promise<void> {
+    if (!isNew) await unlessAborted(controlPlane.podsMarked, until);
+    await supervisor.start('managers', node.kubelet, until);
+  }
   async function services(until: AbortSignal): Promise<void> {
-    // Once a cluster has been ready, its add-ons are the user's to change, and so to break.
-    const isNew = !existsSync(WAS_READY);
     if (isNew) await install(kube, node.addons.early, until);
     await unlessAborted(controlPlane.ready, until);
     if (isNew) await install(kube, node.addons.late, until);

@@ -1,5 +1,6 @@
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { ClusterVolume } from '../../../../shared/cluster-contents.ts';
 import { codeOf, SlipwayError, toFailure } from '../../../../shared/errors.ts';
 import type { CertificateAccess } from '../../../kube/connection.ts';
 import { isAlive, type ProcessIdentity } from '../../../process/identity.ts';
@@ -20,6 +21,7 @@ import {
 
 const STOP_GRACE_MS = 30_000;
 const KILL_LIMIT_MS = 15_000;
+const ANSWER_LIMIT_MS = 4000;
 
 export function machineFolder(machines: string, namespace: string, name: string): string {
   return join(machines, `${namespace}.${name}`);
@@ -58,6 +60,11 @@ export class LocalMachine implements HostedCluster {
   async access(): Promise<CertificateAccess | undefined> {
     const [keys, { endpoint }] = await Promise.all([storedKeys.read(this.#files.keys), this.status()]);
     return keys && endpoint ? { server: endpoint, ca: keys.authority.cert, ...keys.admin } : undefined;
+  }
+
+  async answers(): Promise<boolean> {
+    const [access, { answersOk }] = await Promise.all([this.access(), import('../../../process/probe.ts')]);
+    return access !== undefined && answersOk(`${access.server}/livez`, access, ANSWER_LIMIT_MS);
   }
 
   async mendKubeconfig(path: string): Promise<void> {
@@ -113,6 +120,10 @@ export class LocalMachine implements HostedCluster {
 
   async heldImages(signal: AbortSignal): Promise<HeldImages> {
     return (await import('./load-image.ts')).heldImages(await this.#sandboxPid(), signal);
+  }
+
+  async volumes(): Promise<ClusterVolume[]> {
+    return (await import('./stored-volumes.ts')).storedVolumes(this.#files);
   }
 
   /** Stops it and removes all its data. */

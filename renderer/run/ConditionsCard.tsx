@@ -1,0 +1,37 @@
+import type { ReactNode } from 'react';
+import type { ClusterSummary } from '../../shared/clusters.ts';
+import { treeAsKnown } from '../../shared/known-tree.ts';
+import { isActive, type RunSnapshot } from '../../shared/runs.ts';
+import { isUp } from '../cluster/cluster-state.ts';
+import { useTopic } from '../state/use-topic.ts';
+import { Card, Placeholder } from '../ui/Card.tsx';
+import { ConditionTree } from './ConditionTree.tsx';
+
+export function ConditionsCard({ run, cluster }: { run: RunSnapshot; cluster: ClusterSummary | undefined }): ReactNode {
+  if (cluster && isUp(cluster)) return <OfClusterThatIsUp run={run} name={cluster.name} />;
+  // A create's controllers hear from the API server before the cluster counts as up.
+  return <Conditions run={run} answers={isActive(run.status) || cluster?.busy?.operation === run.operation} />;
+}
+
+function OfClusterThatIsUp({ run, name }: { run: RunSnapshot; name: string }): ReactNode {
+  return <Conditions run={run} answers={!useTopic('workloads', { name })?.problem} />;
+}
+
+function Conditions({ run, answers }: { run: RunSnapshot; answers: boolean }): ReactNode {
+  const active = isActive(run.status);
+  const tree = treeAsKnown(run, answers);
+  return (
+    <Card
+      title="Conditions"
+      aside={tree && !active && (answers ? 'When the run ended' : 'The cluster does not answer')}
+    >
+      {tree ? (
+        <ConditionTree root={tree} />
+      ) : (
+        <Placeholder>
+          {active ? 'Conditions appear once Cluster API has the cluster.' : 'This run saw no conditions.'}
+        </Placeholder>
+      )}
+    </Card>
+  );
+}

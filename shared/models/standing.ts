@@ -1,0 +1,207 @@
+// How units, applications and models are doing. A record says what an agent last reported, and outlives that agent,
+// so it counts only as far as the live pods bear it out.
+import { annotationIn } from './labels.ts';
+import { OPERATOR_CONTAINER, unitName, unitNumber } from './names.ts';
+import { isContainerRunning, isPodLive, isPodReady, type Pod, podProblem, whyUnplaced } from './pods.ts';
+import type { ApplicationRecord, ApplicationStatusRecord, UnitStatusRecord, WorkloadStatus } from './records.ts';
+import { ordinalOf } from './rollout.ts';
+import { CHARM_CONTAINER } from './sidecar-pod.ts';
+import { agentProblem } from './unit-pods.ts';
+import type { ApplicationView, Standing, UnitView } from './views.ts';
+
+/** An application's records, and what runs. */
+export interface Evidence {
+  isSidecar: boolean;
+  record: ApplicationRecord | undefined;
+  status: ApplicationStatusRecord | undefined;
+  units: readonly UnitStatusRecord[];
+  operatorPod: Pod | undefined;
+  /** By unit number. */
+  unitPods: ReadonlyMap<number, Pod>;
+}
+
+/** Why a unit's record cannot be taken at its word. `agent` is set when nobody is there to keep the record true. */
+export interface Doubt extends Standing {
+  agent?: 'allocating' | 'lost';
+}
+
+/** The most worrying first. */
+const SEVERITY: Standing['status'][] = ['error', 'blocked', 'unknown', 'maintenance', 'waiting'];
+
+function worstOf<One extends Standing>(standings: readonly One[]): One | undefined {
+  return SEVERITY.flatMap((level) => standings.filter(({ status }) => status === level))[0];
+}
+
+const waiting = (message: string): Standing => ({ status: 'waiting', message });
+
+/** `subject` is `its pod` or `its operator's pod`. */
+function podDoubt(subject: string, pod: Pod | undefined): Standing | undefined {
+  if (!pod) return waiting(`${subject} is gone`);
+  if (pod.status?.phase === 'Unknown') return { status: 'unknown', message: `there is no word from ${subject}` };
+  if (!isPodLive(pod)) return waiting(`${subject} ${pod.metadata.deletionTimestamp ? 'is stopping' : 'has ended'}`);
+  const unplaced = whyUnplaced(pod);
+  return unplaced === undefined ? undefined : waiting(`${subject} has no node: ${unplaced}`);
+}
+
+function agentDoubt(subject: string, pod: Pod | undefined, container: string): Doubt | undefined {
+  const absent = podDoubt(subject, pod);
+  if (absent || !pod) return absent && { ...absent, agent: 'lost' };
+  if (isPodReady(pod) || isContainerRunning(pod, container)) return undefined;
+  const problem = container === CHARM_CONTAINER ? agentProblem(pod) : podProblem(pod);
+  if (problem) return { status: 'error', message: problem.message, agent: 'lost' };
+  return { ...waiting(`${subject} is starting`), agent: 'allocating' };
+}
+
+function operatorDoubt({ operatorPod }: Evidence): Doubt | undefined {
+  return agentDoubt("its operator's pod", operatorPod, OPERATOR_CONTAINER);
+}
+
+function unitNumberOf(pod: Pod, isSidecar: boolean): number | undefined {
+  if (isSidecar) return ordinalOf(pod);
+  const unit = annotationIn(pod.metadata.annotations, 'unit');
+  return unit === undefined ? undefined : unitNumber(unit);
+}
+
+/** `pods` are one application's. In a rolling update a podspec unit has two, and the better one counts. */
+export function podsByUnit(pods: readonly Pod[], isSidecar: boolean): Map<number, Pod> {
+  const bestLast = [...pods, ...pods.filter(isPodLive), ...pods.filter(isPodReady)];
+  return new Map(
+    bestLast.flatMap((pod): [number, Pod][] => {
+      const number = unitNumberOf(pod, isSidecar);
+      return number === undefined ? [] : [[number, pod]];
+    }),
+  );
+}
+
+function podOfUnit({ unitPods }: Evidence, unit: string): Pod | undefined {
+  return unitPods.get(unitNumber(unit));
+}
+
+function sidecarDoubt(unit: UnitStatusRecord, pod: Pod | undefined): Doubt | undefined {
+  const doubt = agentDoubt('its pod', pod, CHARM_CONTAINER);
+  if (doubt || unit.pod?.uid === pod?.metadata.uid) return doubt;
+  return { ...waiting('its agent is starting'), agent: 'allocating' };
+}
+
+function workloadDoubt({ agent, workload }: UnitStatusRecord, pod: Pod | undefined): Doubt | undefined {
+  const problem = pod && isPodLive(pod) && podProblem(pod);
+  if (problem) return { status: 'error', message: problem.message };
+  // Any other status is the charm's own account of why the workload does not serve.
+  if (workload.status !== 'active' || agent.state === 'error' || (pod && isPodReady(pod))) return undefined;
+  return podDoubt('its pod', pod) ?? waiting('its pod is not ready');
+}
+
+export function doubtAbout(unit: UnitStatusRecord, evidence: Evidence): Doubt | undefined {
+  const pod = podOfUnit(evidence, unit.name);
+  if (evidence.isSidecar) return sidecarDoubt(unit, pod) ?? workloadDoubt(unit, pod);
+  // A charm that has set no pod spec lives in its operator alone.
+  const hasWorkload = evidence.status !== undefined && evidence.status.workload.state !== 'none';
+  return operatorDoubt(evidence) ?? (hasWorkload ? workloadDoubt(unit, pod) : undefined);
+}
+
+/** What overrules the status that the charm set. */
+function troubleOf(unit: UnitStatusRecord, evidence: Evidence): Doubt | undefined {
+  const { state, message } = unit.agent;
+  const doubt = doubtAbout(unit, evidence);
+  if (doubt?.agent) return doubt;
+  if (state === 'error') return { status: 'error', message };
+  const isEarly = state === 'allocating' && unit.workload.status === 'active';
+  return doubt ?? (isEarly ? waiting(message || 'its agent is starting') : undefined);
+}
+
+export function unitAsObserved(unit: UnitStatusRecord, evidence: Evidence): UnitView {
+  const trouble = troubleOf(unit, evidence);
+  const pod = podOfUnit(evidence, unit.name);
+  return {
+    ...unit,
+    agent: trouble?.agent ? { state: trouble.agent, message: trouble.message } : unit.agent,
+    workload: trouble ? { ...unit.workload, status: trouble.status, message: trouble.message } : unit.workload,
+    pod: pod && { name: pod.metadata.name, uid: pod.metadata.uid, address: pod.status?.podIP, ready: isPodReady(pod) },
+  };
+}
+
+/** Whether the agent that wrote the application's status still runs: its operator, or its leader. */
+function isReporting(evidence: Evidence): boolean {
+  if (!evidence.isSidecar) return !operatorDoubt(evidence);
+  const leader = evidence.units.find(({ name }) => name === evidence.status?.leader);
+  return leader !== undefined && !doubtAbout(leader, evidence)?.agent;
+}
+
+/** Of each unit that is wanted or still there, as it bears on the application. */
+function unitTroubles({ name, scale }: ApplicationRecord, evidence: Evidence): Standing[] {
+  const wanted = Array.from({ length: scale }, (_, number) => unitName(name, number));
+  const byName = new Map(evidence.units.map((unit) => [unit.name, unit]));
+  return [...new Set([...wanted, ...byName.keys()])].flatMap((unit) => {
+    const reported = byName.get(unit);
+    const trouble = reported ? troubleOf(reported, evidence) : newUnitTrouble(podOfUnit(evidence, unit));
+    return trouble ? [{ status: trouble.status, message: `${unit}: ${trouble.message}` }] : [];
+  });
+}
+
+function newUnitTrouble(pod: Pod | undefined): Standing {
+  const problem = pod && podProblem(pod);
+  if (problem) return { status: 'error', message: problem.message };
+  return (pod && podDoubt('its pod', pod)) ?? waiting('it has not started yet');
+}
+
+function standingOf(evidence: Evidence, hasStatefulSet: boolean): Standing {
+  const { record, status, units, isSidecar } = evidence;
+  if (!record) return { status: 'error', message: 'its record is missing or cannot be read' };
+  if (record.life === 'dying') return { status: 'terminated', message: 'it is being removed' };
+  // A deploy writes the record first.
+  if (!hasStatefulSet && !status && units.length === 0) return waiting('it has no StatefulSet yet');
+  if (!hasStatefulSet) return { status: 'error', message: 'its StatefulSet is gone' };
+  const absent = isSidecar ? undefined : operatorDoubt(evidence);
+  if (absent) return { status: absent.status, message: absent.message };
+  const reported = isReporting(evidence) ? status : undefined;
+  if (reported?.workload.state === 'failed') return { status: 'error', message: reported.workload.message };
+  const said = reported && { status: reported.status.status, message: reported.status.message };
+  if (record.scale === 0 && units.length === 0 && said?.status !== 'error')
+    return { status: 'unknown', message: 'it has no units' };
+  const troubles = unitTroubles(record, evidence);
+  if (said && said.status !== 'unknown') troubles.unshift(said);
+  return worstOf(troubles) ?? said ?? waiting(isSidecar ? 'it has no leader' : 'its operator has not reported');
+}
+
+function statusAsObserved(evidence: Evidence, standing: Standing): ApplicationStatusRecord | undefined {
+  const { status, units, unitPods, isSidecar } = evidence;
+  const pods = [...unitPods.values()];
+  if (!status || (isSidecar && units.length === 0)) return undefined;
+  const shown: WorkloadStatus = { ...status.status, ...standing };
+  const problem = pods.filter(isPodLive).map(podProblem).find(Boolean);
+  const isDown = pods.filter(isPodReady).length < units.length;
+  let { workload } = status;
+  if (problem) workload = { state: 'failed', message: problem.message };
+  else if (workload.state === 'ready' && isDown) workload = { state: 'rolling', message: 'not every pod is ready' };
+  const unbacked = isReporting(evidence) ? {} : { charmStatus: undefined, leader: undefined, engine: [] };
+  return { ...status, status: shown, workload, ...unbacked };
+}
+
+/** `hasStatefulSet`: the one that runs its agents. */
+export function applicationAsObserved(
+  evidence: Evidence,
+  hasStatefulSet: boolean,
+): Pick<ApplicationView, 'standing' | 'status' | 'units'> {
+  const standing = standingOf(evidence, hasStatefulSet);
+  const units = evidence.units.map((unit) => unitAsObserved(unit, evidence));
+  return { standing, status: statusAsObserved(evidence, standing), units };
+}
+
+const IN_WORDS: Partial<Record<Standing['status'], string>> = {
+  error: 'in error',
+  maintenance: 'in maintenance',
+};
+
+/** A model is as well as the worst of its applications. One that is meant to have no units, or to go, is no trouble. */
+export function modelStanding(isOperatorReady: boolean, applications: readonly ApplicationView[]): Standing {
+  const standings = applications
+    .filter(({ wanted, standing }) => wanted?.scale !== 0 || standing.status === 'error')
+    .map(({ standing }) => standing)
+    // Its agent runs, and its charm sets no status.
+    .filter(({ status, message }) => status !== 'unknown' || message !== '');
+  const worst = worstOf(standings)?.status;
+  if (!isOperatorReady && worst !== 'error') return waiting('operator not ready');
+  if (!worst) return { status: 'active', message: 'ready' };
+  const count = standings.filter(({ status }) => status === worst).length;
+  return { status: worst, message: `${count} application${count === 1 ? '' : 's'} ${IN_WORDS[worst] ?? worst}` };
+}
