@@ -24,6 +24,8 @@ export interface Cloud {
   sparesAttachedDisks?: boolean;
   /** What its provider deletes with all that is in it. Without `system`, as far as the answers tell. */
   deletedWhole?: (answers: Answers, system: Kube | undefined, signal: AbortSignal) => Promise<DiskHolder[]>;
+  /** What the answers alone tell of the addresses that its machines have or must reach. */
+  site?: (answers: Answers) => SiteRange[];
   provider: () => Promise<Provider>;
   account: () => Promise<Account>;
 }
@@ -33,6 +35,14 @@ export interface DiskHolder {
   /** Such as `the resource group demo`. */
   title: string;
   holds: (diskId: string) => boolean;
+}
+
+/** Addresses that the pod and Service networks must leave alone. */
+export interface SiteRange {
+  /** Such as `vCenter’s address`. */
+  what: string;
+  /** An IPv4 range, an address or a host name. */
+  at: string;
 }
 
 /** The Cluster API side. */
@@ -51,6 +61,13 @@ export interface Provider {
   derivedNames?: readonly string[];
   /** Brings what the system already holds into line with the account, at the start of each later run. */
   refresh?: (kube: Kube, answers: Answers, signal: AbortSignal) => Promise<void>;
+  /** Fields of the default template's machines that an upgrade takes from the cluster, which may predate their defaults. */
+  keptOnUpgrade?: readonly string[];
+  /** How a manager that a move installs signs in, where `derivedVariables` will not do. Throws if it could not last. */
+  movedSignIn?: (
+    answers: Answers,
+    toSelf: boolean,
+  ) => Promise<{ variables: Record<string, string>; nodeSelector?: Record<string, string> }>;
   /** For a backup: the answers to change so that they sign in without this machine's files. An empty one is taken away. */
   portable?: (answers: Answers) => Promise<Record<string, string>>;
 }
@@ -74,6 +91,14 @@ export interface Account {
   owner?: (answers: Answers, signal: AbortSignal) => Promise<Owner>;
   /** The choices for a `pick` question. */
   list?: (variable: string, answers: Answers, signal: AbortSignal) => Promise<Choice[]>;
+  /** Whether the account holds a cluster of this name where `objects` would be built. Throws if it cannot look. */
+  checkName?: (
+    answers: Answers,
+    objects: Manifest[],
+    signal: AbortSignal,
+  ) => Promise<Omit<CheckResult, 'id' | 'title'>>;
+  /** What only the account can add to the cloud's `site`, such as the ranges of a network that is already there. */
+  site?: (answers: Answers, signal: AbortSignal) => Promise<SiteRange[]>;
   /** Whether what the provider assumes is there. It changes nothing, and runs only after `test` has passed. */
   checks?: (answers: Answers, signal: AbortSignal) => Promise<CheckResult[]>;
   /** Carries out the `repair` of the check with this id. */
