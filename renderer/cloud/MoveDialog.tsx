@@ -24,7 +24,7 @@ const WAYS = [
   {
     value: 'directory',
     title: 'To a folder',
-    detail: 'For clusterctl move --from-directory. Nothing manages it until that is run.',
+    detail: 'For `clusterctl move --from-directory`. Nothing manages it until that is run.',
   },
 ];
 

@@ -30,7 +30,7 @@ export function RestoreDialog(): ReactNode {
   return (
     <FormDialog
       title="Restore a backup"
-      intro={TWO_MANAGERS_WARNING}
+      intro={`This computer takes over the cluster that the file holds. ${TWO_MANAGERS_WARNING}`}
       isWide
       refusal={refusal}
       submit={{ children: 'Restore', isPending, isDisabled: !storage }}

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { FOLDER_BACK_WARNING } from '../../shared/move.ts';
 import { FormDialog } from '../forms/FormDialog.tsx';
-import { Help } from '../forms/Section.tsx';
+import { Notice } from '../ui/Notice.tsx';
 import type { DialogProps } from './dialogs.ts';
 import { useRequest } from './use-request.ts';
 
@@ -15,7 +15,9 @@ export function TakeBackDialog({ cluster: { name } }: DialogProps): ReactNode {
       submit={{ children: 'Take it back', isPending }}
       onSubmit={() => start({ operation: 'move', destination: { to: 'back' } })}
     >
-      <Help>Take care with a cluster that was moved to a folder. {FOLDER_BACK_WARNING}</Help>
+      <Notice tone="warn" title="Take care if it was moved to a folder">
+        <p>{FOLDER_BACK_WARNING}</p>
+      </Notice>
     </FormDialog>
   );
 }

@@ -44,6 +44,7 @@ export function UpgradeDialog({ cluster: { name, kubernetesVersion, nodes = 0 },
       <TextField
         label="Kubernetes version"
         autoFocus
+        isRequired
         help={`It runs ${kubernetesVersion} now, and can go up by one minor version at a time.`}
         problem={problems.find(({ field }) => field === 'kubernetesVersion')?.message}
         value={version}

@@ -54,7 +54,8 @@ function mainAction({ state, unfinished }: ClusterSummary): Action | undefined {
       return { label: 'Start', icon: Play, run: startCluster };
     case 'interrupted':
     case 'failed':
-      return unfinished && { label: 'Resume', icon: Play, run: resumeCluster };
+      // A delete goes on only through its question: the user may have stopped it on purpose.
+      return unfinished && unfinished !== 'delete' ? { label: 'Resume', icon: Play, run: resumeCluster } : undefined;
     default:
       return undefined;
   }

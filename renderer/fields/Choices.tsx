@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Label } from 'react-aria-components/Label';
 import { RadioButton, RadioField, RadioGroup } from 'react-aria-components/RadioGroup';
+import { Prose } from '../ui/Prose.tsx';
 import styles from './Choices.module.css';
 import fieldStyles from './Field.module.css';
 
@@ -42,7 +43,9 @@ export function TextChoice({ value, title, detail }: { value: string; title: str
   return (
     <Choice value={value}>
       <p className={styles.title}>{title}</p>
-      <p className={styles.detail}>{detail}</p>
+      <p className={styles.detail}>
+        <Prose text={detail} />
+      </p>
     </Choice>
   );
 }

@@ -44,7 +44,9 @@ export function Outcome({ run, cluster }: Props): ReactNode {
   return (
     <Notice tone="warn" title="The work is unfinished" actions={actions}>
       <p>
-        Nothing is lost. Resume picks it up again.
+        {cluster.unfinished === 'delete'
+          ? 'Part of it may be gone already. Delete finishes the job.'
+          : 'Nothing is lost. Resume picks it up again.'}
         {cluster.cloud?.mayCost && ' What is in the cloud keeps running meanwhile, and may cost money.'}
       </p>
     </Notice>
@@ -75,14 +77,16 @@ function NextActions({ run, cluster }: Props): ReactNode {
       )}
       {cluster.unfinished === 'move' && <Button onPress={() => openDialog('take-back', name)}>Undo the move</Button>}
       {cluster.unfinished && cluster.unfinished !== 'move' && <Button onPress={() => askToDelete(name)}>Delete</Button>}
-      <Button
-        variant="primary"
-        data-next-action
-        icon={hasFailed ? RotateCw : Play}
-        onPress={() => retryRun(run, cluster)}
-      >
-        {hasFailed ? 'Retry' : 'Resume'}
-      </Button>
+      {cluster.unfinished !== 'delete' && (
+        <Button
+          variant="primary"
+          data-next-action
+          icon={hasFailed ? RotateCw : Play}
+          onPress={() => retryRun(run, cluster)}
+        >
+          {hasFailed ? 'Retry' : 'Resume'}
+        </Button>
+      )}
     </>
   );
 }

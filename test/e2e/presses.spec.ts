@@ -122,9 +122,13 @@ test('no slip in a cloud cluster’s dialogs starts a run', async ({ workstation
   workstation.forgetOwner();
   const harbour = await recordCloudCluster(workstation, 'harbour');
   await recordCloudCluster(workstation, 'away', { phase: 'moved', movedTo: 'itself' });
+  await recordCloudCluster(workstation, 'spared', { phase: 'deleting' });
   const window = await openWindow();
   const { page } = window;
   const secrets = window.dialog(/^Secrets for/);
+  // No single click carries on with a delete that was stopped.
+  await expect(window.home.row('spared').getByRole('button')).toHaveText(['Delete', 'Open']);
+  await window.capture('delete-unfinished');
   await window.home.press('Open', 'harbour');
 
   await test.step('Scale', async () => {
