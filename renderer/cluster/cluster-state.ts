@@ -38,7 +38,7 @@ export function explainState(cluster: ClusterSummary): string | undefined {
     case 'unreadable':
       return failure?.message;
     case 'interrupted':
-      return `${describeRun({ operation: unfinished, cluster: name })} did not finish. Resume finishes the job.${cloud?.mayCost ? ' Meanwhile it may cost money.' : ''}`;
+      return `${describeRun({ operation: unfinished, cluster: name })} did not finish. ${unfinished === 'delete' ? 'Delete' : 'Resume'} finishes the job.${cloud?.mayCost ? ' Meanwhile it may cost money.' : ''}`;
     case 'provisioned':
       return 'Nothing reconciles it while Cluster API is stopped.';
     case 'moved':
