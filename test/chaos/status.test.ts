@@ -1,6 +1,7 @@
 // One cluster with a sidecar and a podspec charm, to which things happen. Each test goes on from the one before.
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { sendSignal } from '../../electron/process/signals.ts';
 import { TestHome } from '../support/home.ts';
 import { FAULTY_CHARM, writeCharm } from '../support/models/charms.ts';
 import { plainCharm, statusesIn } from '../support/models/status-charms.ts';
@@ -36,7 +37,7 @@ beforeAll(async () => {
 afterAll(() => home[Symbol.asyncDispose]());
 
 test('after the cluster is killed and started, nothing is active before its container runs again', async () => {
-  for (const pid of [leader(), ...descendantsOf(leader())]) process.kill(pid, 'SIGKILL');
+  for (const pid of [leader(), ...descendantsOf(leader())]) sendSignal(pid, 'SIGKILL');
   const stopped = await home.ok('cluster', 'status', 'demo');
   expect([stopped.cluster.state, stopped.lastRun.tree.summary]).toEqual(['stopped', 'Unknown']);
 
