@@ -41,8 +41,14 @@ export type ClusterRequest = z.infer<typeof clusterRequest>;
 export const cloudCallInputs = {
   'path.pick': z.strictObject({ title: text, kind: z.enum(['file', 'folder']) }),
   'providers.status': nothing,
-  'provider.add': z.strictObject({ name: text, manager: text, components: text, template: text.optional() }),
-  'provider.supply': z.strictObject({ platform: text }),
+  'provider.add': z.strictObject({
+    name: text,
+    manager: text,
+    components: text,
+    template: text.optional(),
+    allowExposedWebhook: z.boolean().optional(),
+  }),
+  'provider.supply': z.strictObject({ platform: text, allowExposedWebhook: z.boolean().optional() }),
   'provider.remove': z.strictObject({ name: text }),
   'secrets.status': nothing,
   'account.find': z.strictObject({ platform: text }),
@@ -66,6 +72,8 @@ export interface ProviderStatus {
   isSupplied?: boolean;
   /** The user added this provider. */
   isAdded: boolean;
+  /** Why this computer cannot keep the webhook of a supplied controller on loopback. The same for every platform. */
+  exposure?: string;
 }
 
 export interface CloudCallOutputs {
