@@ -1,12 +1,13 @@
-import { isMap, isScalar, parseDocument } from 'yaml';
+import { isMap, isScalar } from 'yaml';
+import { type Dialect, ONE_DOCUMENT, YamlFile } from '../../shared/yaml/read.ts';
 import { keyAndValue } from './arguments.ts';
 import { type Call, readText } from './command.ts';
 
+const DIALECT: Dialect = { scalars: [], onlyOne: ONE_DOCUMENT };
+
 /** A YAML or JSON map whose scalars stay the text that they were written as. */
 export function parseStringMap(text: string): [string, string][] {
-  const { contents, errors } = parseDocument(text, { schema: 'failsafe', uniqueKeys: false });
-  // The parser's own message quotes the text, which may be a secret.
-  if (errors[0]) throw new Error(`the input is not valid YAML or JSON at line ${errors[0].linePos?.[0].line ?? 1}`);
+  const { contents } = new YamlFile(text, DIALECT, (why, { line }) => new Error(`line ${line} of the input: ${why}`));
   if (contents === null) return [];
   if (!isMap(contents)) throw new Error('the input must be a map of strings');
   return contents.items.map(({ key, value }) => {

@@ -1,9 +1,9 @@
 import { X509Certificate } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { createSecureContext } from 'node:tls';
-import { parseDocument } from 'yaml';
 import * as z from 'zod/mini';
 import { messageOf, SlipwayError } from '../../shared/errors.ts';
+import { YamlFile } from '../../shared/yaml/read.ts';
 import type { TlsIdentity } from '../remote/hook-protocol.ts';
 
 const OperatorInfo = z.object({ 'ca-cert': z.string(), cert: z.string(), 'private-key': z.string() });
@@ -17,10 +17,8 @@ function unusable(why: string): SlipwayError {
 
 export async function loadOperatorInfo(path: string): Promise<OperatorInfo> {
   const text = await readFile(path, 'utf8').catch((error: unknown) => Promise.reject(unusable(messageOf(error))));
-  const document = parseDocument(text);
-  // The parser's own message quotes the text, which holds the key.
-  if (document.errors.length > 0) throw unusable('it is not YAML');
-  const { data, error } = OperatorInfo.safeParse(document.toJS());
+  const file = new YamlFile(text, { scalars: 'typed' }, () => unusable('it is not YAML'));
+  const { data, error } = OperatorInfo.safeParse(file.data());
   if (error) throw unusable(`"${error.issues[0]?.path.join('.') || 'cert'}" is missing`);
   return data;
 }

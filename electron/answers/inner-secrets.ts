@@ -1,5 +1,6 @@
 // Credentials often come as a document, such as clouds.yaml, and a program then logs only the password in it.
-import { isScalar, parseDocument, visit } from 'yaml';
+import { isScalar, visit } from 'yaml';
+import { YamlFile } from '../../shared/yaml/read.ts';
 
 const SECRET_KEY = /(password|passwd|passphrase|secret|token|(access|api|private|secret)[_-]?key)$/i;
 const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY-----([^-]+)-----END/g;
@@ -13,11 +14,16 @@ function decoded(text: string): string | undefined {
 /** JSON is YAML too. */
 function inYaml(text: string): string[] {
   const found: string[] = [];
-  visit(parseDocument(text, { schema: 'failsafe', logLevel: 'silent' }), {
-    Pair(_, { key, value }) {
-      if (isScalar(key) && isScalar(value) && SECRET_KEY.test(String(key.value))) found.push(String(value.value));
-    },
-  });
+  try {
+    for (const document of new YamlFile(text, { scalars: [], ignoresErrors: true }, (why) => new Error(why)).documents)
+      visit(document, {
+        Pair(_, { key, value }) {
+          if (isScalar(key) && isScalar(value) && SECRET_KEY.test(String(key.value))) found.push(String(value.value));
+        },
+      });
+  } catch {
+    // A secret past the reader's limits is still hidden as a whole.
+  }
   return found;
 }
 

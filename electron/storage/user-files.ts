@@ -1,6 +1,7 @@
 // Files that the user names.
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { codeOf, InputError, messageOf } from '../../shared/errors.ts';
 
 const REASONS: Record<string, string> = {
@@ -31,13 +32,8 @@ export async function readUserText(path: string, what: string, maxBytes: number)
 }
 
 /** UTF-8, or UTF-16 when a byte order mark says so. */
-export function encodingOf(bytes: Buffer): 'utf-8' | 'utf-16le' | 'utf-16be' {
-  const mark = bytes.toString('hex', 0, 2);
-  return mark === 'fffe' ? 'utf-16le' : mark === 'feff' ? 'utf-16be' : 'utf-8';
-}
-
 export function decodeUserText(bytes: Buffer, path: string): string {
-  const text = new TextDecoder(encodingOf(bytes)).decode(bytes);
+  const text = legacyHookDecode(bytes);
   if (text.includes('\0')) throw unusableFile(path, 'it is not text', 'Save it as UTF-8 and try again.');
   return text.replaceAll(/\r\n?/g, '\n');
 }

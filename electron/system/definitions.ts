@@ -4,7 +4,7 @@ import { messageOf, SlipwayError } from '../../shared/errors.ts';
 import { base64 } from '../kube/kubeconfig.ts';
 import { identityOf, type Kind, type KubeObject } from '../kube/objects.ts';
 import type { ControllerSpec } from './controller-spec.ts';
-import { parseAllDocuments } from 'yaml';
+import { manifestsIn } from '../../shared/yaml/read.ts';
 
 interface ClientConfig {
   service?: { path?: string };
@@ -75,10 +75,7 @@ async function readManifests(path: string): Promise<(KubeObject | null)[]> {
   try {
     const text = await readFile(path, 'utf8');
     if (path.endsWith('.json')) return [JSON.parse(text) as KubeObject | KubeObject[]].flat();
-    return parseAllDocuments(text, { merge: true }).map((document) => {
-      if (document.errors[0]) throw document.errors[0];
-      return document.toJS() as KubeObject | null;
-    });
+    return manifestsIn(text) as KubeObject[];
   } catch (cause) {
     throw new SlipwayError('manifests-unreadable', `Cannot read the manifests in ${path}: ${messageOf(cause)}`, {
       remedy: "Check that the file is the controller's components file.",

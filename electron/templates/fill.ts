@@ -2,20 +2,12 @@
 // marker in each hole, and the values go in afterwards. Where pasting keeps a value whole, the result is the same.
 import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import {
-  type Document,
-  isCollection,
-  isPair,
-  isSeq,
-  LineCounter,
-  type Node,
-  type Pair,
-  type Scalar,
-  visit,
-} from 'yaml';
+import { type Document, isCollection, isPair, isSeq, type Node, type Pair, type Scalar, visit } from 'yaml';
+import type { YamlFile } from '../../shared/yaml/read.ts';
 import { embeddingProblem, languageOf } from './embedded-text.ts';
 import type { Hole } from './evaluate.ts';
-import { parseKubeYaml, plainData, plainValue, readAlone, refuseErrors, validYaml } from './kube-yaml.ts';
+import { parseKubeYaml, plainData, plainValue, readAlone, validYaml } from './kube-yaml.ts';
+import { unlessInvalid } from './syntax.ts';
 
 const MAX_EMBEDDING = 5;
 const TEXT_ONLY = new Set(['data', 'stringData', 'labels', 'annotations', 'matchLabels']);
@@ -62,10 +54,10 @@ class Filler {
   }
 
   fill(): Filled {
-    const { documents, lines } = this.#parse();
+    const file = this.#parse();
     const inSecrets = new Set<string>();
     const elsewhere = new Set<string>();
-    for (const document of documents) {
+    for (const document of file.documents) {
       for (const spot of this.#spotsIn(document)) {
         const secret = document.get('kind') === 'Secret' && /^(?:data|stringData)$/.test(spot.keys[0] ?? '');
         for (const { variable } of this.#holesIn(spot.node.value)) (secret ? inSecrets : elsewhere).add(variable);
@@ -73,28 +65,22 @@ class Filler {
       }
     }
     return {
-      documents: documents
-        .map((document) => ({ data: plainData(document), line: lines.linePos(document.contents?.range[0] ?? 0).line }))
+      documents: file.documents
+        .map((document) => ({ data: plainData(file, document), line: file.placeOf(document.contents).line }))
         .filter(({ data }) => data !== null),
       refused: this.#refused,
       onlyInSecrets: new Set([...inSecrets].filter((variable) => !elsewhere.has(variable))),
     };
   }
 
-  #parse(): { documents: Document.Parsed[]; lines: LineCounter } {
-    let lines = new LineCounter();
-    let documents = parseKubeYaml(this.#text, lines);
-    if (documents.some(({ errors }) => errors.length > 0)) {
-      // A variable with a line to itself may stand for whole lines of YAML.
-      const ownLine = new RegExp(`^ *${this.#markers.source} *$`, 'gm');
-      lines = new LineCounter();
-      documents = parseKubeYaml(
-        this.#text.replaceAll(ownLine, (line) => this.#pasted(line)),
-        lines,
-      );
-    }
-    refuseErrors(documents, lines);
-    return { documents, lines };
+  #parse(): YamlFile {
+    // A variable with a line to itself may stand for whole lines of YAML.
+    const ownLine = new RegExp(`^ *${this.#markers.source} *$`, 'gm');
+    if (this.#text.search(ownLine) < 0) return parseKubeYaml(this.#text);
+    return (
+      unlessInvalid(() => parseKubeYaml(this.#text)) ??
+      parseKubeYaml(this.#text.replaceAll(ownLine, (line) => this.#pasted(line)))
+    );
   }
 
   #spotsIn(document: Document.Parsed): Spot[] {

@@ -1,9 +1,7 @@
 // YAML as Kubernetes' Go programs read it, which is neither 1.1 nor 1.2: `yes` and `0123` are not text, `1:30` is.
-import { Composer, type CST, type Document, Lexer, type LineCounter, Parser, type ScalarTag } from 'yaml';
-import { messageOf } from '../../shared/errors.ts';
+import type { Document, ScalarTag } from 'yaml';
+import { YamlFile } from '../../shared/yaml/read.ts';
 import { badTemplate, unlessInvalid } from './syntax.ts';
-
-const MAX_DEPTH = 100;
 
 const INTEGER = /^[+-]?(?:0x[\da-f]+|0b[01]+|0o?[0-7]+|0|[1-9]\d*)$/i;
 const FLOAT = /^[+-]?(?:\.\d+|\d+(?:\.\d*)?)(?:e[+-]?\d+)?$/i;
@@ -27,50 +25,22 @@ const PLAIN: ScalarTag[] = [
   { tag: 'tag:yaml.org,2002:binary', resolve: (text) => Buffer.from(text, 'base64').toString() },
 ];
 
-/** Stops at the limit, since the library would first read all of a file that is nothing but brackets. */
-function* tokensOf(text: string, lines?: LineCounter): Generator<CST.Token> {
-  const parser = new Parser(lines?.addNewLine);
-  lines?.addNewLine(0);
-  for (const lexeme of new Lexer().lex(text)) {
-    yield* parser.next(lexeme);
-    if (parser.stack.length > MAX_DEPTH + 2)
-      throw badTemplate(`It nests more than ${MAX_DEPTH} deep, which is the limit.`);
-  }
-  yield* parser.end();
+export function parseKubeYaml(text: string): YamlFile {
+  return new YamlFile(text, { scalars: PLAIN, merge: true }, (why, { line }) => badTemplate(`Line ${line}: ${why}`));
 }
 
-/** Their `errors` are the caller's to look at. */
-export function parseKubeYaml(text: string, lines?: LineCounter): Document.Parsed[] {
-  const options = {
-    schema: 'failsafe',
-    customTags: PLAIN,
-    merge: true,
-    uniqueKeys: false,
-    logLevel: 'silent',
-  } as const;
-  return [...new Composer(options).compose(tokensOf(text, lines))];
-}
-
-export function refuseErrors(documents: readonly Document.Parsed[], lines: LineCounter): void {
-  const [error] = documents.flatMap(({ errors }) => errors);
-  if (error) throw badTemplate(`Line ${lines.linePos(error.pos[0]).line} is not valid YAML: ${error.message}.`);
-}
-
-export function plainData(document: Document.Parsed): unknown {
-  try {
-    // An alias may make a loop, which JSON refuses.
-    return JSON.parse(JSON.stringify(document.toJS({ maxAliasCount: 1000 }) ?? null));
-  } catch (error) {
-    throw badTemplate(`Its anchors and aliases cannot be resolved: ${messageOf(error).split('\n')[0]}.`);
-  }
+/** A copy in which no two places share what an alias gave them. */
+export function plainData(file: YamlFile, document?: Document.Parsed): unknown {
+  return JSON.parse(JSON.stringify(file.data(document) ?? null));
 }
 
 export function validYaml(text: string): Document.Parsed[] {
-  const documents = unlessInvalid(() => parseKubeYaml(text)) ?? [];
-  return documents.every(({ errors }) => errors.length === 0) ? documents : [];
+  return unlessInvalid(() => parseKubeYaml(text))?.documents ?? [];
 }
 
 export function readAlone(text: string): unknown {
-  const [document, ...more] = validYaml(text);
-  return document && more.length === 0 ? unlessInvalid(() => plainData(document)) : undefined;
+  return unlessInvalid(() => {
+    const file = parseKubeYaml(text);
+    return file.documents.length > 1 ? undefined : plainData(file);
+  });
 }

@@ -1,7 +1,9 @@
 // What adding a cluster does to the bytes of a kubeconfig.
 import { isDeepStrictEqual } from 'node:util';
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { utf16fromString } from '@exodus/bytes/utf16.js';
+import { InputError } from '../../shared/errors.ts';
 import { invalidKubeconfig, parseKubeconfig } from '../kube/access/read.ts';
-import { encodingOf } from '../storage/user-files.ts';
 import { contentOf, type NamedEntry, type Section, withEntry, withField } from './splice.ts';
 
 export type Entries = Record<Section, NamedEntry>;
@@ -17,16 +19,16 @@ export interface KubeconfigText {
 
 /** Refuses what is not a kubeconfig. Line ends stay as they are. */
 export function decodeKubeconfig(bytes: Buffer, path: string): KubeconfigText {
-  const encoding = encodingOf(bytes);
-  const whole = new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
-  const bom = whole.startsWith('\uFEFF') ? '\uFEFF' : '';
+  const whole = legacyHookDecode(bytes);
+  const marked = getBOMEncoding(bytes);
   // kubectl takes a carriage return alone for a line's end, and our parser does not.
   const lineEnd = whole.includes('\r') && !whole.includes('\n') ? '\r' : '\n';
   function encode(text: string): Buffer {
-    const encoded = Buffer.from(bom + text.replaceAll('\n', lineEnd), encoding === 'utf-8' ? 'utf8' : 'utf16le');
-    return encoding === 'utf-16be' ? encoded.swap16() : encoded;
+    const saved = (marked ? '\uFEFF' : '') + text.replaceAll('\n', lineEnd);
+    if (!marked || marked === 'utf-8') return Buffer.from(saved);
+    return Buffer.from(utf16fromString(saved, marked === 'utf-16le' ? 'uint8-le' : 'uint8-be'));
   }
-  const text = whole.slice(bom.length).replaceAll(lineEnd, '\n');
+  const text = whole.replaceAll(lineEnd, '\n');
   if (text.includes('\0') || !encode(text).equals(bytes))
     throw invalidKubeconfig(`${path} is not UTF-8 text.`, 'Save it as UTF-8 and try again.');
   parseKubeconfig(text, path);
@@ -70,21 +72,17 @@ export function withEntries({ path, text }: KubeconfigText, entries: Entries, us
     const index = list.findIndex(({ name }) => name === entries[section].name);
     expected[section] = index < 0 ? [...list, entries[section]] : list.with(index, entries[section]);
   }
-  let edited = text;
-  for (const [key, value] of Object.entries(fields)) edited = withField(edited, key, value);
-  for (const section of sections) edited = withEntry(edited, section, entries[section]);
-  if (means(edited, path, expected)) return edited;
+  try {
+    let edited = text;
+    for (const [key, value] of Object.entries(fields)) edited = withField(edited, key, value);
+    for (const section of sections) edited = withEntry(edited, section, entries[section]);
+    parseKubeconfig(edited, path);
+    if (isDeepStrictEqual(contentOf(edited), expected)) return edited;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+  }
   throw invalidKubeconfig(
     `Slipway cannot edit ${path} without changing its other entries, perhaps because they share a YAML anchor.`,
     'Add the cluster under another name, or list its own kubeconfig in KUBECONFIG. Nothing was changed.',
   );
-}
-
-function means(text: string, path: string, expected: object): boolean {
-  try {
-    parseKubeconfig(text, path);
-    return isDeepStrictEqual(contentOf(text), expected);
-  } catch {
-    return false;
-  }
 }

@@ -1,21 +1,18 @@
 // Edits a kubeconfig as text. Writing a parsed one out again would respell numbers, quotes and indents all over it.
-import { isMap, isNode, isScalar, isSeq, type Node, type Pair, parseAllDocuments, type YAMLMap } from 'yaml';
+import { isMap, isNode, isScalar, isSeq, type Node, type Pair, type YAMLMap } from 'yaml';
+import { kubeconfigYaml } from '../kube/access/read.ts';
 import { toKubeYaml } from '../kube/kubeconfig.ts';
 
 export type Section = 'clusters' | 'users' | 'contexts';
 export type NamedEntry = { name: string } & Record<string, unknown>;
 
-const OPTIONS = { merge: true, uniqueKeys: false, logLevel: 'silent' } as const;
-
 function rootOf(text: string): YAMLMap | undefined {
-  return parseAllDocuments(text, OPTIONS)
-    .map(({ contents }): unknown => contents)
-    .find((contents) => isMap(contents));
+  const { contents } = kubeconfigYaml(text);
+  return isMap(contents) ? contents : undefined;
 }
 
 export function contentOf(text: string): Record<string, unknown> {
-  const contents = parseAllDocuments(text, OPTIONS).map((document): unknown => document.toJS());
-  return (contents.find((content) => content !== null) ?? {}) as Record<string, unknown>;
+  return (kubeconfigYaml(text).data() ?? {}) as Record<string, unknown>;
 }
 
 const startOf = (node: Node): number => node.range?.[0] ?? 0;

@@ -37,6 +37,7 @@ const TEST_PROGRAMS: Record<string, Packages> = {
   'dbus-daemon': ['dbus-daemon', 'dbus-daemon', 'dbus'],
   'dbus-send': ['dbus-bin', 'dbus-tools', 'dbus'],
   script: ['bsdutils', 'util-linux', 'util-linux'],
+  skopeo: ['skopeo'],
   zsh: ['zsh'],
   fish: ['fish'],
 };

@@ -1,11 +1,12 @@
 // Azure Service Operator's module holds no CRDs or webhook configurations, so they are generated from its types.
 import { join } from 'node:path';
 import { stringify } from 'yaml';
+import { manifestsIn } from '../../../shared/yaml/read.ts';
 import type { KubeObject } from '../../kube/objects.ts';
 import { GO_MODULES } from '../go-modules.ts';
 import { openGoWorkspace, type GoWorkspace } from '../install/go.ts';
 import type { Workshop } from '../install/job.ts';
-import { compileManager, objectsIn, writeManifests } from './manager.ts';
+import { compileManager, writeManifests } from './manager.ts';
 
 /** `ASO_CRDS` in the Azure provider's Makefile, by group. */
 const RESOURCES = {
@@ -44,7 +45,7 @@ async function generate(workspace: GoWorkspace, workshop: Workshop): Promise<Gen
   await (await openGoWorkspace(GO_MODULES.controllerGen, workshop)).build('tool', generator);
   workshop.report({ activity: 'generating CRDs' });
   const paths = Object.keys(RESOURCES).map((group) => `paths=${GO_MODULES.aso.upstream}/api/${group}/...`);
-  return objectsIn(
+  return manifestsIn(
     await workspace.run(generator, ['crd:allowDangerousTypes=true', 'webhook', 'output:stdout', ...paths]),
   ) as Generated[];
 }

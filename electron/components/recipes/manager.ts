@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { parseAllDocuments } from 'yaml';
+import { manifestsIn } from '../../../shared/yaml/read.ts';
 import type { GoModule } from '../go-modules.ts';
 import { runCommand } from '../install/command.ts';
 import { openGoWorkspace, type GoWorkspace } from '../install/go.ts';
@@ -40,12 +40,6 @@ export async function compileManager(
   await workspace.build(main, join(workshop.output, 'bin', name));
 }
 
-export function objectsIn(yaml: string): unknown[] {
-  return parseAllDocuments(yaml)
-    .map((document): unknown => document.toJS())
-    .filter(Boolean);
-}
-
 /** JSON is what each start reads, since it parses many times faster. */
 export async function writeManifests(yaml: string, objects: unknown[], { output }: Workshop): Promise<void> {
   await mkdir(output, { recursive: true });
@@ -64,5 +58,5 @@ async function renderManifests(
     signal: workshop.signal,
     remedy: `Update ${kustomize}, or take it off PATH so that Slipway fetches its own, then try again.`,
   });
-  await writeManifests(yaml, objectsIn(yaml), workshop);
+  await writeManifests(yaml, manifestsIn(yaml), workshop);
 }

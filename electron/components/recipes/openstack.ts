@@ -1,8 +1,9 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { manifestsIn } from '../../../shared/yaml/read.ts';
 import { GO_MODULES } from '../go-modules.ts';
 import type { Workshop } from '../install/job.ts';
-import { buildManager, objectsIn } from './manager.ts';
+import { buildManager } from './manager.ts';
 
 const ORC = 'github.com/k-orc/openstack-resource-controller/v2';
 const IMAGES_CRD = 'config/crd/bases/openstack.k-orc.cloud_images.yaml';
@@ -11,5 +12,5 @@ const IMAGES_CRD = 'config/crd/bases/openstack.k-orc.cloud_images.yaml';
 export async function buildOpenStack(workshop: Workshop): Promise<void> {
   const workspace = await buildManager({ module: GO_MODULES.openstack }, workshop);
   const crd = await readFile(join(await workspace.sourcesOf(ORC), IMAGES_CRD), 'utf8');
-  await writeFile(join(workshop.output, 'orc-images.json'), JSON.stringify(objectsIn(crd)));
+  await writeFile(join(workshop.output, 'orc-images.json'), JSON.stringify(manifestsIn(crd)));
 }

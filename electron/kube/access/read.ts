@@ -2,13 +2,17 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
-import { LineCounter, parseAllDocuments } from 'yaml';
 import { InputError } from '../../../shared/errors.ts';
+import { type Dialect, YamlFile } from '../../../shared/yaml/read.ts';
 import { readUserText } from '../../storage/user-files.ts';
-import { pastingFault } from '../../storage/yaml-faults.ts';
 import { type ClusterEntry, type ContextEntry, KubeconfigFile, type UserEntry } from './schema.ts';
 
 export const MAX_KUBECONFIG_BYTES = 8 * 1024 * 1024;
+const DIALECT: Dialect = {
+  scalars: 'typed',
+  merge: true,
+  onlyOne: 'It holds several YAML documents. Save each as a file, and list them in KUBECONFIG.',
+};
 
 /** Relative paths in an entry start from `folder`, that of the file that it came from. */
 export type Located<Entry> = Entry & { folder: string };
@@ -26,33 +30,12 @@ export function invalidKubeconfig(message: string, remedy = 'Correct the kubecon
 }
 
 /** No error quotes the text, which holds keys and tokens. */
+export function kubeconfigYaml(text: string, path = 'The kubeconfig'): YamlFile {
+  return new YamlFile(text, DIALECT, (why, { line }) => invalidKubeconfig(`${path}:${line}: ${why}`));
+}
+
 export function parseKubeconfig(text: string, path: string): KubeconfigFile {
-  const lineCounter = new LineCounter();
-  const documents = parseAllDocuments(text, {
-    merge: true,
-    uniqueKeys: false,
-    lineCounter,
-    prettyErrors: false,
-    logLevel: 'silent',
-  });
-  const [error] = documents.flatMap(({ errors }) => errors);
-  if (error) {
-    const { line } = lineCounter.linePos(error.pos[0]);
-    const why = pastingFault(text.split('\n')[line - 1] ?? '') ?? error.code.toLowerCase().replaceAll('_', ' ');
-    throw invalidKubeconfig(`${path}:${line}: This is not valid YAML (${why}).`);
-  }
-  let contents: unknown[];
-  try {
-    contents = documents.map((document): unknown => document.toJS()).filter((content) => content !== null);
-  } catch {
-    throw invalidKubeconfig(`${path} has a YAML alias that is undefined or repeated too often.`);
-  }
-  if (contents.length > 1)
-    throw invalidKubeconfig(
-      `${path} holds several YAML documents.`,
-      'Save each as a file, and list them in KUBECONFIG.',
-    );
-  const parsed = KubeconfigFile.safeParse(contents[0] ?? {});
+  const parsed = KubeconfigFile.safeParse(kubeconfigYaml(text, path).data() ?? {});
   if (parsed.success) return parsed.data;
   const field = parsed.error.issues[0]?.path.join('.');
   throw invalidKubeconfig(`${path} is not a kubeconfig${field ? `: "${field}" is missing or wrong` : ''}.`);

@@ -15,6 +15,8 @@ import { Count, Flag, Key, text } from '../charms/fields.ts';
 import { bundleFile } from './is-bundle.ts';
 
 const MAX_APPLICATIONS = 100;
+const OVERLAY =
+  'A second YAML document is an overlay, which Slipway does not apply. Move what you need of it into the first, and delete it.';
 
 const Settings = z.nullish(z.record(Key, text));
 const Application = z.object({
@@ -105,11 +107,16 @@ function at<Value>(yaml: CharmYaml, path: Path, read: () => Value): Value {
   }
 }
 
+/** The tools that generate bundles keep their own notes under such keys. */
+function isRemark(key: string): boolean {
+  return key.startsWith('_');
+}
+
 /** Refuses a key that is not known, and returns those that have no effect. */
 function checkKeys(yaml: CharmYaml, path: Path, { read, remarks, idle, refused }: Keys): string[] {
   const written = yaml.read(z.record(z.string(), z.unknown()), path);
   for (const [key, value] of Object.entries(written)) {
-    if ([...read, ...remarks, ...idle].includes(key) || key.startsWith('x-')) continue;
+    if ([...read, ...remarks, ...idle].includes(key) || key.startsWith('x-') || isRemark(key)) continue;
     if (Object.hasOwn(refused, key) && Object.keys(value ?? {}).length === 0) continue;
     const unknown = `is not a key that Slipway knows.${suggestion(key, read)} Use ${read.join(', ')}`;
     throw yaml.refusal([...path, key], ownValue(refused, key) || unknown);
@@ -147,12 +154,12 @@ function readApplication(yaml: CharmYaml, name: string): BundleApplication {
 
 export function parseBundle(file: string, source: string): Bundle {
   const remedy = 'Correct the bundle and try again. Nothing was changed.';
-  const yaml = new CharmYaml(file, source, (why) => new InputError('invalid-bundle', why, { remedy }));
+  const yaml = new CharmYaml(file, source, (why) => new InputError('invalid-bundle', why, { remedy }), OVERLAY);
   if (valueAt(yaml.written, ['applications']) === undefined)
     throw yaml.refusal([], 'has no "applications", so it is not a bundle. To deploy a charm, name its folder');
   const idle = checkKeys(yaml, [], TOP_KEYS).map((key) => `"${key}"`);
   const { description, applications, relations } = yaml.read(Top);
-  const names = Object.keys(applications);
+  const names = Object.keys(applications).filter((name) => !isRemark(name));
   if (names.length === 0) throw yaml.refusal(['applications'], 'is empty');
   if (names.length > MAX_APPLICATIONS) throw yaml.refusal(['applications'], `are over ${MAX_APPLICATIONS}, the limit`);
   for (const name of names)

@@ -1,13 +1,18 @@
 // A YAML file of a charm's or for one, with errors that name the line and the field.
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import { isMap, isNode, isScalar, isSeq, visit } from 'yaml';
 import * as z from 'zod/mini';
-import { repeatedKeyIn } from '../../../agent/common/repeated-key.ts';
-import { type InputError, messageOf } from '../../../shared/errors.ts';
+import type { InputError } from '../../../shared/errors.ts';
 import { invalidCharm } from '../../../shared/models/charm-entries.ts';
-import { describeYamlError, isStrayTag, TAG_ADVICE, withoutQuotation } from '../../storage/yaml-faults.ts';
+import { type Dialect, ONE_DOCUMENT, YamlFile } from '../../../shared/yaml/read.ts';
 
 export const MAX_YAML_BYTES = 512 * 1024;
-const MAX_DEPTH = 32;
+const DIALECT: Dialect = {
+  scalars: 'typed',
+  merge: true,
+  refusesRepeatedKeys: true,
+  refusesStrayTags: true,
+  maxDepth: 32,
+};
 const NOUNS: Record<string, string> = { string: 'text', array: 'a list' };
 
 type Path = readonly PropertyKey[];
@@ -20,11 +25,6 @@ function wording(issue: z.core.$ZodRawIssue): string | undefined {
   return undefined;
 }
 
-function depthWithin(value: unknown, limit: number): boolean {
-  if (typeof value !== 'object' || value === null) return true;
-  return limit > 0 && Object.values(value).every((inner) => depthWithin(inner, limit - 1));
-}
-
 export class CharmYaml {
   /** With YAML's own types. */
   readonly typed: unknown;
@@ -32,39 +32,24 @@ export class CharmYaml {
   readonly written: unknown;
   readonly #name: string;
   readonly #refuse: (why: string) => InputError;
-  readonly #lines = new LineCounter();
-  readonly #document: Document;
+  readonly #file: YamlFile;
 
-  constructor(name: string, text: string, refuse: (why: string) => InputError = invalidCharm) {
+  /** `onlyOne` says why a second document is refused. */
+  constructor(name: string, text: string, refuse: (why: string) => InputError = invalidCharm, onlyOne = ONE_DOCUMENT) {
     this.#refuse = refuse;
     this.#name = name;
-    const options = {
-      lineCounter: this.#lines,
-      merge: true,
-      uniqueKeys: false,
-      prettyErrors: false,
-      logLevel: 'error',
-    } as const;
-    this.#document = parseDocument(text, options);
-    const [error] = this.#document.errors;
-    if (error) {
-      const line = text.split('\n')[this.#lines.linePos(error.pos[0]).line - 1] ?? '';
-      throw this.#refuse(`${this.#placeAt(error.pos[0])}: ${describeYamlError(error, line)}`);
-    }
-    this.typed = this.#value();
-    const repeated = repeatedKeyIn(this.#document);
-    if (repeated !== undefined)
-      throw refuse(`${this.#placeAt(repeated)}: This is not valid YAML: Map keys must be unique.`);
-    visit(this.#document, {
+    const file = new YamlFile(text, { ...DIALECT, onlyOne }, (why, { line }) => refuse(`${name}:${line}: ${why}`));
+    this.#file = file;
+    this.typed = file.data();
+    visit(file.documents[0] ?? null, {
       Scalar: (place, node) => {
         // Such a line is valid, but is no longer under the key that it seems to be under.
         if (place === 'key' && node.source?.startsWith('\u00A0'))
-          throw refuse(`${this.#placeAt(node.range?.[0] ?? 0)}: The line is indented with no-break spaces.`);
-        if (isStrayTag(node.tag)) throw refuse(`${this.#placeAt(node.range?.[0] ?? 0)}: ${TAG_ADVICE}`);
+          throw file.refusal(node, 'The line is indented with no-break spaces.');
         if (typeof node.value === 'number' || typeof node.value === 'boolean') node.value = node.source;
       },
     });
-    this.written = this.#value();
+    this.written = file.data();
   }
 
   /** What was written under `path`, checked against `schema`. */
@@ -82,31 +67,16 @@ export class CharmYaml {
     return this.#refuse(`${this.#placeOf(path)}: ${field} ${why}.`);
   }
 
-  #value(): unknown {
-    let value: unknown;
-    try {
-      value = this.#document.toJS();
-    } catch (error) {
-      throw this.#refuse(`${this.#name}: This is not valid YAML: ${withoutQuotation(messageOf(error))}.`);
-    }
-    if (!depthWithin(value, MAX_DEPTH)) throw this.refusal([], `nests deeper than ${MAX_DEPTH} levels, the limit`);
-    return value;
-  }
-
   #placeOf(path: Path): string {
-    let node: unknown = this.#document.contents;
-    let offset: number | undefined;
+    let node: unknown = this.#file.contents;
+    let nearest: unknown;
     for (const key of path) {
       const pair = isMap(node) ? node.items.find((item) => isScalar(item.key) && item.key.value === key) : undefined;
       node = isSeq(node) ? node.items[Number(key)] : pair?.value;
       const marker = pair?.key ?? node;
-      if (isNode(marker)) offset = marker.range?.[0];
+      if (isNode(marker)) nearest = marker;
     }
-    return offset === undefined ? this.#name : this.#placeAt(offset);
-  }
-
-  #placeAt(offset: number): string {
-    return `${this.#name}:${this.#lines.linePos(offset).line}`;
+    return nearest ? `${this.#name}:${this.#file.placeOf(nearest).line}` : this.#name;
   }
 }
 

@@ -10,7 +10,7 @@ import {
   GetRoleCommand,
   IAMClient,
 } from '@aws-sdk/client-iam';
-import { parse } from 'yaml';
+import { manifestsIn } from '../../../shared/yaml/read.ts';
 import type { Answers } from '../../../shared/answers.ts';
 import { componentFile } from '../../components/index.ts';
 import { readIfPresent } from '../../storage/files.ts';
@@ -52,7 +52,7 @@ interface Lack {
 
 async function upstreamRoles(lacks: Lack[]): Promise<Role[]> {
   const text = await readIfPresent(await componentFile('addons', STACK));
-  const { Resources } = parse(text ?? '') as { Resources: Record<string, Resource> };
+  const { Resources } = manifestsIn(text ?? '')[0] as { Resources: Record<string, Resource> };
   return Object.entries(Resources).flatMap(([id, { Properties: role }]) => {
     if (!role.RoleName || !lacks.some(({ name }) => name === role.RoleName)) return [];
     const policies = Object.values(Resources).flatMap(({ Properties: policy }) => {

@@ -1,5 +1,5 @@
 // Upstream's templates start kube-vip from a file that each control plane is given.
-import { parse } from 'yaml';
+import { manifestsIn } from '../../../shared/yaml/read.ts';
 import { toKubeYaml } from '../../kube/kubeconfig.ts';
 import type { Manifest } from '../../kube/objects.ts';
 
@@ -19,7 +19,7 @@ interface Pod {
 }
 
 function withSettings(podYaml: string, settings: Record<string, string>): string {
-  const pod = parse(podYaml) as Pod;
+  const pod = manifestsIn(podYaml)[0] as Pod;
   for (const variable of pod.spec.containers[0].env) variable.value = settings[variable.name] ?? variable.value;
   return toKubeYaml(pod);
 }

@@ -80,7 +80,7 @@ test.each([
   [`${WEB}relations:\n- [web, db]\n- [web, "db:"]`, 'b.yaml:6: "relations.1" cannot be used: "db:" names no endpoint'],
   [`${WEB}machines: {0: {}}`, 'is for machines'],
   [`${WEB}saas: {db: {url: other.db}}`, 'needs relations between models'],
-  [`${WEB}---\n${WEB}`, 'more than one document'],
+  [`${WEB}---\n${WEB}`, 'b.yaml:5: A second YAML document is an overlay'],
   [`applications:\n${Array.from({ length: 101 }, (_, n) => `  a${n}: {charm: a}\n`).join('')}`, 'over 100, the limit'],
 ])('bundle %# is refused with its place', async (text, message) => {
   expect(await refusalOf(() => parse(text))).toContain(message);
@@ -202,4 +202,12 @@ test('any value of an option comes back from an export as it was', async () => {
     expect(parseConfig(options, applications[0].config!)).toEqual(values);
   });
   await fc.assert(property, { seed: 6, numRuns: 200 });
+});
+
+test('keys that start with "_" are passed over, but an option of that name is kept', () => {
+  const text =
+    '_by: a tool\napplications:\n  _shared: &s {scale: 2}\n  web: {<<: *s, charm: c, _from: x, options: {_a: b}}';
+  const { applications, notes } = parseBundle('b.yaml', text);
+  expect(applications).toMatchObject([{ name: 'web', units: 2, config: { _a: 'b' } }]);
+  expect(notes).toEqual([]);
 });

@@ -98,10 +98,10 @@ test.each(
   [
     ['', 'containers is required'],
     ['- a', 'the spec must be a map'],
-    ['a: [', 'the spec is not YAML'],
-    ['a: 1\na: 2', 'duplicate key on line 2'],
+    ['a: [', 'line 1 of the spec: This is not valid YAML'],
+    ['a: 1\na: 2', 'line 2 of the spec: This is not valid YAML: Map keys must be unique'],
     ['version: 4', 'version must be 3 or 2'],
-    [`a: ${'['.repeat(100)}${']'.repeat(100)}`, 'nested more than 64 levels'],
+    [`a: ${'['.repeat(100)}${']'.repeat(100)}`, 'nests more than 64 deep'],
     ['a: &a [*a]', 'Invalid pod spec'],
     [`a: ${'x'.repeat(800_000)}`, 'over 768 KiB'],
     [v3({ containers: [{ ...MAIN, init: true }] }), 'containers needs at least one'],

@@ -125,7 +125,7 @@ test('all missing variables are reported together, and an empty one is not missi
 
 test.each([
   ['a: 1\nb: ${A-d}', /Line 5 has a \$\{…\}/],
-  ['a: [1\nb: 2', /Line 5 is not valid YAML/],
+  ['a: [1\nb: 2', /Line 5: This is not valid YAML/],
   [`a: ${'${A:='.repeat(21)}${'}'.repeat(21)}`, /more than 20 deep/],
   [`a: ${'['.repeat(300)}${']'.repeat(300)}`, /more than 100 deep/],
   [`a: ${'['.repeat(20_000)}`, /more than 100 deep/],

@@ -13,19 +13,17 @@ export function isStrayTag(tag: string | undefined): boolean {
 }
 
 /** What copying from a web page or a chat leaves, and the parser has no words for. */
-export function pastingFault(line: string): string | undefined {
+function pastingFault(line: string): string | undefined {
   if (line.startsWith('```')) return 'the line is a Markdown fence';
   return line.includes('\u00A0') ? 'the line has a no-break space where a plain one belongs' : undefined;
 }
 
 /** The parser ends some messages with the text that it met. */
-export function withoutQuotation(message: string): string {
-  return message.replace(/((?<=\S): | \\).*/s, '');
+export function notYaml(message: string): string {
+  return `This is not valid YAML: ${message.replace(/((?<=\S): | \\).*/s, '')}.`;
 }
 
 /** `line` is the text of the line that the error is on. */
 export function describeYamlError({ code, message }: YAMLError, line: string): string {
-  if (code === 'TAG_RESOLVE_FAILED') return TAG_ADVICE;
-  const why = code === 'MULTIPLE_DOCS' ? 'it holds more than one document' : pastingFault(line);
-  return `This is not valid YAML: ${why ?? withoutQuotation(message)}.`;
+  return code === 'TAG_RESOLVE_FAILED' ? TAG_ADVICE : notYaml(pastingFault(line) ?? message);
 }
