@@ -32,6 +32,7 @@ export const linux: OperatingSystem = {
   hasAppMenu: false,
   stateFolder: () => join(process.env.XDG_DATA_HOME || join(homedir(), '.local', 'share'), 'slipway'),
   cachesFolder: () => process.env.XDG_CACHE_HOME || join(homedir(), '.cache'),
+  configFolder: (home) => join(home, '.config'),
   keychain,
   startMarkOf: async (pid) => startMarkOf(pid),
   groupListensOn: async (leader, port) => groupListensOn(leader, port),

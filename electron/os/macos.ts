@@ -31,6 +31,7 @@ export const macos: OperatingSystem = {
   hasAppMenu: true,
   stateFolder: () => join(homedir(), 'Library', 'Application Support', 'Slipway'),
   cachesFolder: () => join(homedir(), 'Library', 'Caches'),
+  configFolder: (home) => join(home, 'Library', 'Application Support'),
   keychain,
   startMarkOf: async (pid) => (await query('ps', ['-o', 'lstart=', '-p', String(pid)], PLAIN)) || undefined,
   groupListensOn: async (leader, port) =>

@@ -40,6 +40,8 @@ export interface OperatingSystem {
   stateFolder: () => string;
   /** Where it expects all programs' caches. */
   cachesFolder: () => string;
+  /** Where it expects all programs' settings, when XDG_CONFIG_HOME is not set. */
+  configFolder: (home: string) => string;
   executableName: (name: string) => string;
   /** The shell command that prints a file. */
   printCommand: string;

@@ -17,6 +17,7 @@ export const windows: OperatingSystem = {
   hasAppMenu: false,
   stateFolder: () => join(localData(), 'Slipway'),
   cachesFolder: localData,
+  configFolder: localData,
   executableName: (name) => `${name}.exe`,
   printCommand: 'type',
   keychain: undefined,

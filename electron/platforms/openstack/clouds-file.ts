@@ -1,79 +1,98 @@
-// Reads clouds.yaml, with secure.yaml and clouds-public.yaml, from where the openstack command looks.
-import { existsSync } from 'node:fs';
+// Finds clouds.yaml, secure.yaml and clouds-public.yaml where openstacksdk does, and merges them as it does.
+import { access, constants } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
-import { parseDocument } from 'yaml';
-import { InputError } from '../../../shared/errors.ts';
+import { join, resolve } from 'node:path';
+import { type Fields, isFields, mapValues, ownValue } from '../../../shared/maps.ts';
+import { os } from '../../os/index.ts';
 import { readUserText } from '../../storage/user-files.ts';
+import { parsePythonYaml } from './python-yaml.ts';
 
 export const MAX_BYTES = 1024 * 1024;
 
-/** A cloud's settings with those under `auth` brought to the top, as the OS_* variables have them. */
-export type Settings = Record<string, string>;
+/** What is written about one cloud. */
+export interface WrittenCloud {
+  /** Starts a sentence about it. */
+  title: string;
+  own: Fields;
+  /** That of clouds-public.yaml, if it names one that is there. */
+  profile?: Fields;
+}
+
+export type Cloud = WrittenCloud & { name: string; path: string };
 
 export interface CloudsFile {
   path: string;
-  clouds: Map<string, Settings>;
+  clouds: Map<string, Cloud>;
 }
 
-function entriesOf(value: unknown): [string, unknown][] {
-  return typeof value === 'object' && value !== null ? Object.entries(value) : [];
+/** Empty for what is not a map. */
+export function fieldsIn(map: unknown, key: string): Fields {
+  const value = isFields(map) ? ownValue(map, key) : undefined;
+  return isFields(value) ? value : {};
 }
 
-function fieldOf(value: unknown, name: string): unknown {
-  return entriesOf(value).find(([key]) => key === name)?.[1];
+function merged(below: Fields, above: Fields): Fields {
+  return {
+    ...below,
+    ...mapValues(above, (value, key) => (isFields(value) ? merged(fieldsIn(below, key), value) : value)),
+  };
 }
 
-function settingsOf(cloud: unknown): Settings {
-  const [region] = entriesOf(fieldOf(cloud, 'regions')).map(([, one]) => fieldOf(one, 'name') ?? one);
-  const all = [['region_name', region] as const, ...entriesOf(cloud), ...entriesOf(fieldOf(cloud, 'auth'))];
-  return Object.fromEntries(
-    all.flatMap(([key, value]) => (typeof value === 'string' && value ? [[key.replaceAll('-', '_'), value]] : [])),
-  );
+function cloudsOf(path: string, written: Fields, profiles: Fields = {}): CloudsFile {
+  const clouds = Object.keys(written).map((name): [string, Cloud] => {
+    const own = fieldsIn(written, name);
+    const profileName = own.profile ?? own.cloud;
+    const profile = typeof profileName === 'string' ? ownValue(profiles, profileName) : undefined;
+    return [name, { name, path, title: `The cloud "${name}" in ${path}`, own, ...(isFields(profile) && { profile }) }];
+  });
+  return { path, clouds: new Map(clouds) };
 }
 
-/** Every value stays text, so a password such as 0123 is kept. No error quotes the file, which holds passwords. */
-export function parseClouds(text: string, source: string, section = 'clouds'): Map<string, Settings> {
-  const document = parseDocument(text, { schema: 'failsafe', customTags: ['null'], merge: true });
-  const unreadable = (where: string): InputError =>
-    new InputError('clouds-file-invalid', `${source} is not valid YAML${where}.`, {
-      remedy: 'Correct it and try again. A password with special characters needs quotes.',
-    });
-  const [error] = document.errors;
-  if (error) throw unreadable(` at line ${error.linePos?.[0].line ?? 1}`);
-  try {
-    return new Map(entriesOf(fieldOf(document.toJS(), section)).map(([name, cloud]) => [name, settingsOf(cloud)]));
-  } catch {
-    throw unreadable(': it has an alias that is unknown or used too often');
-  }
+/** A clouds.yaml that stands alone. */
+export function parseClouds(text: string, source: string): CloudsFile {
+  return cloudsOf(source, fieldsIn(parsePythonYaml(text, source), 'clouds'));
 }
 
+function folders(env: NodeJS.ProcessEnv): string[] {
+  const home = env.HOME ?? homedir();
+  const roots = [
+    env.XDG_CONFIG_HOME || os.configFolder(home),
+    join(home, '.config'),
+    env.XDG_CONFIG_DIRS || '/etc/xdg',
+    '/etc',
+  ];
+  return ['.', ...roots.map((root) => join(root, 'openstack'))];
+}
+
+/** A section of the first such file that the user may read. */
 async function readFirst(
   stem: string,
-  named: string | undefined,
+  section: string,
   env: NodeJS.ProcessEnv,
-): Promise<CloudsFile | undefined> {
-  const own = [env.XDG_CONFIG_HOME, join(env.HOME ?? homedir(), '.config')].flatMap((one) =>
-    one ? [join(one, 'openstack')] : [],
+  named?: string,
+): Promise<{ path: string; written: Fields } | undefined> {
+  const usual = folders(env).flatMap((folder) =>
+    ['yaml', 'yml', 'json'].map((end) => resolve(folder, `${stem}.${end}`)),
   );
-  const usual = ['.', ...own, '/etc/openstack'].flatMap((folder) =>
-    ['yaml', 'yml'].map((end) => resolve(folder, `${stem}.${end}`)),
-  );
-  const path = named ? resolve(named) : usual.find((one) => existsSync(one));
-  if (!path) return undefined;
-  const text = await readUserText(path, 'OpenStack’s settings', MAX_BYTES);
-  return { path, clouds: parseClouds(text, path, stem === 'clouds-public' ? 'public-clouds' : 'clouds') };
+  for (const path of named ? [resolve(named), ...usual] : usual) {
+    if (
+      await access(path, constants.R_OK).then(
+        () => false,
+        () => true,
+      )
+    )
+      continue;
+    const text = await readUserText(path, 'OpenStack’s settings', MAX_BYTES);
+    return { path, written: fieldsIn(parsePythonYaml(text, path), section) };
+  }
+  return undefined;
 }
 
 export async function readCloudsFile(env: NodeJS.ProcessEnv): Promise<CloudsFile | undefined> {
-  const file = await readFirst('clouds', env.OS_CLIENT_CONFIG_FILE, env);
-  if (!file) return undefined;
-  const secure = await readFirst('secure', env.OS_CLIENT_SECURE_FILE, env);
-  const profiles = await readFirst('clouds-public', undefined, env);
-  for (const [name, own] of file.clouds) {
-    const settings = { ...profiles?.clouds.get(own.profile ?? own.cloud ?? ''), ...own, ...secure?.clouds.get(name) };
-    const cacert = settings.cacert?.replace(/^~(?=\/)/, () => env.HOME ?? homedir());
-    file.clouds.set(name, { ...settings, ...(cacert && { cacert: resolve(dirname(file.path), cacert) }) });
-  }
-  return file;
+  const open = await readFirst('clouds', 'clouds', env, env.OS_CLIENT_CONFIG_FILE);
+  const secure = await readFirst('secure', 'clouds', env, env.OS_CLIENT_SECURE_FILE);
+  const path = (open ?? secure)?.path;
+  if (!path) return undefined;
+  const profiles = await readFirst('clouds-public', 'public-clouds', env);
+  return cloudsOf(path, merged(open?.written ?? {}, secure?.written ?? {}), profiles?.written);
 }

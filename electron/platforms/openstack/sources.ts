@@ -1,14 +1,17 @@
 // Turns the account that the user already has, in whichever form, into answers.
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, resolve } from 'node:path';
 import { InputError } from '../../../shared/errors.ts';
 import { type FoundAccount, isAsked } from '../../../shared/platforms.ts';
 import { readUserText } from '../../storage/user-files.ts';
 import { ACCOUNT_QUESTIONS, AUTH_TYPES } from './account-questions.ts';
-import { type CloudsFile, MAX_BYTES, parseClouds, readCloudsFile, type Settings } from './clouds-file.ts';
+import { regionsOf, type Settings, settingsOf } from './cloud-settings.ts';
+import { type Cloud, type CloudsFile, MAX_BYTES, parseClouds, readCloudsFile } from './clouds-file.ts';
 
 type Variables = Record<string, string>;
 
 const PACKED = 'OPENSTACK_CLOUD_YAML_B64';
-const USABLE_AUTH_TYPE = /^(v3)?(password|applicationcredential)$/;
 /** Answers that say whose credentials these are. */
 const WHO = ['USERNAME', 'USER_ID', 'APPLICATION_CREDENTIAL_ID', 'APPLICATION_CREDENTIAL_NAME'].map(
   (one) => `OPENSTACK_${one}`,
@@ -21,40 +24,16 @@ const NAME_OR_ID = [
 
 const decoded = (base64 = ''): string => Buffer.from(base64, 'base64').toString();
 
-function domainOf(owner: 'user' | 'project', settings: Settings): Record<string, string | undefined> {
-  const [name, id] = [`${owner}_domain_name`, `${owner}_domain_id`];
-  if (settings[name] || settings[id]) return {};
-  return settings.domain_name
-    ? { [name]: settings.domain_name }
-    : { [id]: settings.domain_id ?? settings.default_domain };
-}
-
-function authTypeOf(settings: Settings): string {
-  if (settings.auth_type && !USABLE_AUTH_TYPE.test(settings.auth_type)) {
-    throw new InputError('unsupported-sign-in', `The provider cannot sign in to OpenStack by ${settings.auth_type}.`, {
-      remedy: 'Make an application credential with `openstack application credential create`, and use that.',
-    });
-  }
-  if (settings.auth_type?.endsWith('password')) return AUTH_TYPES.password;
+function authTypeOf({ auth_type: type, ...settings }: Settings): string {
+  if (type?.endsWith('password')) return AUTH_TYPES.password;
   if (settings.application_credential_id) return AUTH_TYPES.id;
-  return settings.application_credential_name ? AUTH_TYPES.name : AUTH_TYPES.password;
+  if (settings.application_credential_name) return AUTH_TYPES.name;
+  return type ? AUTH_TYPES.id : AUTH_TYPES.password;
 }
 
 /** `settings.cacert` is the certificate itself. */
 function answersOf(name: string | undefined, settings: Settings): Variables {
-  const isUnchecked =
-    /^(false|no|off)$/i.test(settings.verify ?? '') || /^(true|yes|on|1)$/i.test(settings.insecure ?? '');
-  const all: Record<string, string | undefined> = {
-    project_name: settings.tenant_name,
-    project_id: settings.tenant_id,
-    ...settings,
-    ...domainOf('user', settings),
-    ...domainOf('project', settings),
-    cloud: name,
-    auth_type: authTypeOf(settings),
-    interface: (settings.interface ?? settings.endpoint_type)?.replace(/URL$/, ''),
-    verify: isUnchecked ? 'false' : undefined,
-  };
+  const all: Settings = { ...settings, cloud: name, auth_type: authTypeOf(settings) };
   const chosen = { OPENSTACK_AUTH_TYPE: all.auth_type ?? '' };
   return Object.fromEntries(
     ACCOUNT_QUESTIONS.flatMap((question) => {
@@ -64,40 +43,65 @@ function answersOf(name: string | undefined, settings: Settings): Variables {
   );
 }
 
-async function withCertificate({ cacert, ...settings }: Settings): Promise<Settings> {
-  return cacert ? { ...settings, cacert: await readUserText(cacert, 'a certificate', MAX_BYTES) } : settings;
+/** OpenStack's tools start a relative path at the current folder. Where they would fail, the one beside `file` does. */
+async function withCertificate(
+  { cacert, ...settings }: Settings,
+  env: NodeJS.ProcessEnv,
+  file = '',
+): Promise<Settings> {
+  if (!cacert) return settings;
+  const named = cacert.replace(/^~(?=\/)/, () => env.HOME ?? homedir());
+  const path = existsSync(named) ? named : resolve(dirname(file), named);
+  return { ...settings, cacert: await readUserText(path, 'a certificate', MAX_BYTES) };
 }
 
-function openrcSettings(env: NodeJS.ProcessEnv): Settings {
-  return Object.fromEntries(
-    Object.entries(env).flatMap(([name, value]) =>
-      name.startsWith('OS_') && value ? [[name.slice(3).toLowerCase(), value]] : [],
-    ),
-  );
+async function openrcAnswers(env: NodeJS.ProcessEnv): Promise<Variables> {
+  const given = Object.entries(env).filter(([name, value]) => name.startsWith('OS_') && value);
+  const own = Object.fromEntries(given.map(([name, value]) => [name.slice(3).toLowerCase(), value]));
+  return answersOf(undefined, await withCertificate(settingsOf({ title: 'The environment (OS_*)', own }), env));
 }
 
-/** As clusterctl's templates take it. The certificate comes beside it, and is a lone line break when there is none. */
+/** As clusterctl's templates take it. */
 function packedClouds(env: NodeJS.ProcessEnv): CloudsFile | undefined {
-  if (!env[PACKED]) return undefined;
-  const cacert = decoded(env.OPENSTACK_CLOUD_CACERT_B64).trim();
-  const clouds = [...parseClouds(decoded(env[PACKED]), PACKED)];
-  return { path: PACKED, clouds: new Map(clouds.map(([name, settings]) => [name, { ...settings, cacert }])) };
+  return env[PACKED] ? parseClouds(decoded(env[PACKED]), PACKED) : undefined;
 }
 
-async function cloudAnswers({ path, clouds }: CloudsFile, name: string, env: NodeJS.ProcessEnv): Promise<Variables> {
-  const own = clouds.get(name) ?? {};
+async function cloudAnswers(cloud: Cloud, region: string | undefined, env: NodeJS.ProcessEnv): Promise<Variables> {
+  const own = settingsOf(cloud, region);
   // A dashboard's clouds.yaml has no password. One in OS_PASSWORD is for it, unless OS_AUTH_URL names another cloud.
-  const lent = env.OS_PASSWORD && (env.OS_AUTH_URL || own.auth_url) === own.auth_url && { password: env.OS_PASSWORD };
-  const settings = { ...lent, ...own };
-  return answersOf(name, path === PACKED ? settings : await withCertificate(settings));
+  const lent = (env.OS_AUTH_URL || own.auth_url) === own.auth_url ? env.OS_PASSWORD : undefined;
+  const settings = { ...own, password: own.password ?? lent };
+  if (cloud.path !== PACKED) return answersOf(cloud.name, await withCertificate(settings, env, cloud.path));
+  // The certificate comes beside a packed file, and is a lone line break when there is none.
+  return answersOf(cloud.name, { ...settings, cacert: decoded(env.OPENSTACK_CLOUD_CACERT_B64).trim() });
+}
+
+/** A region that the cloud does not list is refused, unless it is an answer and no region has settings of its own. */
+function chosenRegion(cloud: Cloud, known: Variables, env: NodeJS.ProcessEnv): string | undefined {
+  const answer = known.OPENSTACK_REGION_NAME;
+  const region = answer || (cloud.path === PACKED ? undefined : env.OS_REGION_NAME) || undefined;
+  const regions = regionsOf(cloud);
+  if (!region || regions.size === 0 || regions.has(region)) return region;
+  if (answer && [...regions.values()].every((values) => Object.keys(values).length === 0)) return region;
+  throw new InputError('unknown-region', `${cloud.title} has no region called ${JSON.stringify(region)}.`, {
+    remedy: `Set ${answer ? 'OPENSTACK' : 'OS'}_REGION_NAME to one of: ${[...regions.keys()].join(', ')}.`,
+  });
 }
 
 async function chosenAccount(known: Variables, env: NodeJS.ProcessEnv): Promise<Variables> {
   const packed = packedClouds(env);
   const onlyPacked = packed?.clouds.size === 1 ? [...packed.clouds.keys()][0] : undefined;
-  const name = known.OPENSTACK_CLOUD ?? onlyPacked ?? env.OS_CLOUD;
+  // By this name, OpenStack's tools mean the OS_* variables.
+  const selected = env.OS_CLOUD === (env.OS_CLOUD_NAME ?? 'envvars') ? undefined : env.OS_CLOUD;
+  const name = known.OPENSTACK_CLOUD ?? onlyPacked ?? selected;
   const file = packed ?? (name ? await readCloudsFile(env) : undefined);
-  if (name && file?.clouds.has(name)) return cloudAnswers(file, name, env);
+  const cloud = name && file?.clouds.get(name);
+  if (cloud) return cloudAnswers(cloud, chosenRegion(cloud, known, env), env);
+  if (!file && name && name === selected && !known.OPENSTACK_AUTH_URL) {
+    throw new InputError('unknown-cloud', `OS_CLOUD names ${JSON.stringify(name)}, but there is no clouds.yaml.`, {
+      remedy: 'Name the file in OS_CLIENT_CONFIG_FILE, or unset OS_CLOUD.',
+    });
+  }
   if (file && !known.OPENSTACK_AUTH_URL) {
     const names = [...file.clouds.keys()].join(', ');
     throw new InputError(
@@ -112,7 +116,7 @@ async function chosenAccount(known: Variables, env: NodeJS.ProcessEnv): Promise<
       },
     );
   }
-  return env.OS_AUTH_URL ? answersOf(undefined, await withCertificate(openrcSettings(env))) : {};
+  return env.OS_AUTH_URL ? openrcAnswers(env) : {};
 }
 
 function isSameAccount(known: Variables, found: Variables): boolean {
@@ -134,21 +138,31 @@ export async function discover(known: Variables, env: NodeJS.ProcessEnv): Promis
   return Object.fromEntries(Object.entries(found).filter(([variable]) => !settled.includes(variable)));
 }
 
+/** One for each region where they differ in more than their names, since a form cannot follow a change of region. */
+async function accountsOf(cloud: Cloud, env: NodeJS.ProcessEnv): Promise<FoundAccount[]> {
+  const source = cloud.path === PACKED ? `the environment (${PACKED})` : cloud.path;
+  const regions = [...regionsOf(cloud).keys()];
+  const first = regions.length === 0 || regions.includes(env.OS_REGION_NAME ?? '') ? env.OS_REGION_NAME : undefined;
+  const found: FoundAccount[] = [];
+  for (const region of new Set([first || regions[0], ...regions])) {
+    const variables = await cloudAnswers(cloud, region, env);
+    found.push({ label: `Cloud "${cloud.name}", region ${region}`, source, variables });
+  }
+  const rest = ({ variables }: FoundAccount): string =>
+    JSON.stringify({ ...variables, OPENSTACK_REGION_NAME: undefined });
+  if (new Set(found.map(rest)).size > 1) return found;
+  return found.slice(0, 1).map((one) => ({ ...one, label: `Cloud "${cloud.name}"` }));
+}
+
 export async function findAccounts(env: NodeJS.ProcessEnv): Promise<FoundAccount[]> {
   const files = [packedClouds(env), await readCloudsFile(env)].filter((file) => file !== undefined);
-  const named = files.flatMap((file) =>
-    [...file.clouds.keys()].map(async (name) => ({
-      label: `Cloud "${name}"`,
-      source: file.path === PACKED ? `the environment (${PACKED})` : file.path,
-      variables: await cloudAnswers(file, name, env),
-    })),
-  );
+  const named = files.flatMap(({ clouds }) => [...clouds.values()].map((cloud) => accountsOf(cloud, env)));
   const openrc = async (): Promise<FoundAccount> => ({
     label: [env.OS_USERNAME, URL.parse(env.OS_AUTH_URL ?? '')?.host].filter(Boolean).join(' on '),
     source: 'the environment (OS_*)',
-    variables: answersOf(undefined, await withCertificate(openrcSettings(env))),
+    variables: await openrcAnswers(env),
   });
   // One that cannot be used must not hide the others. Naming it in OPENSTACK_CLOUD says what is wrong with it.
   const outcomes = await Promise.allSettled([...named, ...(env.OS_AUTH_URL ? [openrc()] : [])]);
-  return outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? [outcome.value] : []));
+  return outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? outcome.value : []));
 }

@@ -59,7 +59,7 @@ function filesOf(clouds: string | Uint8Array = CLOUDS) {
   return {
     HOME: home.folder,
     OS_CLIENT_CONFIG_FILE: home.file('clouds.yaml', clouds),
-    OS_CLIENT_SECURE_FILE: home.file('secure.yaml', 'clouds:\n  lab:\n    auth:\n      password: 0123\n'),
+    OS_CLIENT_SECURE_FILE: home.file('secure.yaml', 'clouds:\n  lab:\n    auth:\n      password: "0123"\n'),
   };
 }
 
@@ -113,10 +113,10 @@ test('the named cloud fills in answers, but never those of another account', asy
 
 test('a broken file is named by line, is not quoted, and stops no cluster that has its answers', async () => {
   const env = { ...filesOf('clouds:\n  lab:\n    password: "hunter2\n  x: [\n'), OS_CLOUD: 'lab' };
-  await expect(discover({}, env)).rejects.toThrow(/^\S+clouds\.yaml is not valid YAML at line \d\.$/);
+  await expect(discover({}, env)).rejects.toThrow(/^(?!.*hunter2)\S+clouds\.yaml:\d: This is not valid YAML/);
   expect(await discover(LOGIN, env)).toEqual({});
   expect(() => parseClouds('clouds: { lab: { password: *hunter2 } }', 'it')).toThrow(
-    /^(?!.*hunter2)it is not valid YAML/,
+    /^(?!.*hunter2)it:1: There is no anchor/,
   );
   await fc.assert(
     fc.asyncProperty(
