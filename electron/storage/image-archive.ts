@@ -10,7 +10,7 @@ export const ARCHIVE_REMEDY = 'Give an archive made by `docker save NAME:TAG`, `
 const TAR_MAGIC = { at: 257, text: 'ustar' };
 const DECOMPRESSORS: Record<string, () => Transform> = { '1f8b': createGunzip, '28b52ffd': createZstdDecompress };
 
-/** Catches the wrong file before a run begins; containerd judges the rest. Returns its decompressor, if it needs one. */
+/** Catches the wrong kind of file before a run begins. Returns its decompressor, if it needs one. */
 export async function checkImageArchive(path: string): Promise<(() => Transform) | undefined> {
   // Looking at a pipe's first bytes would eat them.
   if ((await stat(path).catch(() => undefined))?.isFIFO()) return undefined;

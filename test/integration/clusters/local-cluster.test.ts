@@ -141,7 +141,7 @@ test('load adds an image, plain or compressed, and refuses what is none', async 
     'demo',
     home.file('cut.tar', readFileSync(archive).subarray(0, 50_000)),
   );
-  expect([cut.code, cut.stderr]).toEqual([1, expect.stringContaining('unexpected EOF')]);
+  expect([cut.code, cut.stderr]).toEqual([1, expect.stringContaining('cut short')]);
 });
 
 test('logs come from the system and the node alike, filtered', async () => {

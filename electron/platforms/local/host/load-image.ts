@@ -1,10 +1,17 @@
-import { readFile } from 'node:fs/promises';
-import { SlipwayError } from '../../../../shared/errors.ts';
+import { createReadStream, createWriteStream } from 'node:fs';
+import { readFile, stat } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import { componentFile } from '../../../components/index.ts';
 import { runTool } from '../../../process/tools.ts';
+import { removeWhole } from '../../../storage/files.ts';
 import { ARCHIVE_REMEDY, openImageArchive } from '../../../storage/image-archive.ts';
+import { makeScratch } from '../../../storage/scratch.ts';
 import type { HeldImages } from '../../platform.ts';
 import { IN_NODE } from '../guest-plan.ts';
+import { fullImageName, mendImageNames } from '../image-names.ts';
+import { vetArchive } from './vet-archive.ts';
 
 const inNode = (pid: number, path: string): string => `/proc/${pid}/root${path}`;
 
@@ -12,10 +19,13 @@ function targetOf(pid: number): string[] {
   return [`--address=${inNode(pid, IN_NODE.containerdSocket)}`, '--namespace=k8s.io'];
 }
 
-export async function heldImages(pid: number, signal: AbortSignal): Promise<HeldImages> {
+async function askNode(pid: number, args: readonly string[], signal: AbortSignal): Promise<string[]> {
   const ctr = await componentFile('containerd', 'bin/ctr', signal);
-  const ask = (...args: string[]): Promise<string[]> =>
-    runTool(ctr, [...targetOf(pid), ...args], { signal, remedy: 'Stop and start the cluster, then try again.' });
+  return runTool(ctr, [...targetOf(pid), ...args], { signal, remedy: 'Stop and start the cluster, then try again.' });
+}
+
+export async function heldImages(pid: number, signal: AbortSignal): Promise<HeldImages> {
+  const ask = (...args: string[]): Promise<string[]> => askNode(pid, args, signal);
   const [rows, blobs] = await Promise.all([ask('images', 'list'), ask('content', 'list', '--quiet')]);
   const images = rows.map((row): [string, string] => {
     const [name = '', , digest = ''] = row.split(/\s+/);
@@ -24,16 +34,30 @@ export async function heldImages(pid: number, signal: AbortSignal): Promise<Held
   return { images: new Map(images.filter(([, digest]) => digest.startsWith('sha256:'))), blobs: new Set(blobs) };
 }
 
-/** Imports an archive into the node whose sandbox `pid` leads, and returns the names of its images. */
-export async function loadImage(pid: number, archive: string, signal: AbortSignal): Promise<string[]> {
+/**
+ * Imports an archive into the node whose sandbox `pid` leads, and returns the names of its images.
+ * A pipe can be read only once, so it is copied into `folder` meanwhile.
+ */
+export async function loadImage(
+  pid: number,
+  archive: string,
+  signal: AbortSignal,
+  folder = tmpdir(),
+): Promise<string[]> {
+  await using stack = new AsyncDisposableStack();
+  let file = archive;
+  if ((await stat(archive)).isFIFO()) {
+    file = join(stack.adopt(await makeScratch(folder, 'archive-'), removeWhole), 'piped archive');
+    await pipeline(createReadStream(archive), createWriteStream(file), { signal });
+  }
+  await vetArchive(file, archive, signal);
+
   const config = await readFile(inNode(pid, IN_NODE.snapshotterConfig), 'utf8');
   const snapshotter = /snapshotter = "(\w+)"/.exec(config)?.[1];
   const ctr = await componentFile('containerd', 'bin/ctr', signal);
   const args = [...targetOf(pid), 'images', 'import', '--local', `--snapshotter=${snapshotter}`, '-'];
-  const output = await runTool(ctr, args, { signal, remedy: ARCHIVE_REMEDY, input: await openImageArchive(archive) });
+  const output = await runTool(ctr, args, { signal, remedy: ARCHIVE_REMEDY, input: await openImageArchive(file) });
   const names = output.flatMap((line) => /^unpacking (\S+) /.exec(line)?.[1] ?? []);
-  if (names.length > 0) return names;
-  throw new SlipwayError('image-unnamed', `${archive} holds no image with a name, so no pod could ask for it.`, {
-    remedy: ARCHIVE_REMEDY,
-  });
+  await mendImageNames((words) => askNode(pid, words, signal), names);
+  return names.map((name) => fullImageName(name) ?? name);
 }
