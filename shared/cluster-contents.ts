@@ -1,5 +1,8 @@
 // What a cluster holds that Cluster API knows nothing of, and that a delete must see to.
 
+export const VOLUME_FATES = ['keep', 'destroy'] as const;
+export type VolumeFate = (typeof VOLUME_FATES)[number];
+
 /** A PersistentVolume. */
 export interface ClusterVolume {
   uid: string;
@@ -9,7 +12,7 @@ export interface ClusterVolume {
   size?: string;
   /** The cloud's id of its disk. */
   id?: string;
-  /** What takes it along when the cluster is deleted, such as `a node’s own disk`. It cannot be kept. */
+  /** What takes it along when the cluster is deleted, such as `the resource group demo`. It cannot be kept. */
   goesWith?: string;
   /** The cluster did not make its disk, so no driver destroys it. */
   isStatic?: boolean;
@@ -36,6 +39,10 @@ export interface ClusterContents {
   staying: Leftover[];
   /** Why the lists may lack something, as a sentence. */
   unchecked?: string;
+}
+
+export interface DeletePreview extends ClusterContents {
+  canKeep: boolean;
 }
 
 /** The result of a delete. */

@@ -1,5 +1,7 @@
+import { type DeletionReport, volumeInWords } from '../../shared/cluster-contents.ts';
 import { PLATFORMS } from '../platforms/index.ts';
 import type { Step } from '../runs/run.ts';
+import { localContents } from './contents.ts';
 import { Management } from './management.ts';
 import type { ClusterRecord, ClusterStore } from './store.ts';
 
@@ -26,8 +28,20 @@ function throughClusterApi(store: ClusterStore, { answers }: ClusterRecord): Ste
   ];
 }
 
-/** Without a record, Cluster API is passed over, and only what is on this machine goes. */
-export function deleteSteps(store: ClusterStore, record: ClusterRecord | undefined): Step[] {
+function nameVolumesStep(store: ClusterStore, record: ClusterRecord): Step {
+  return {
+    id: 'volumes',
+    title: 'List its volumes',
+    async run({ signal, note, setResult }) {
+      const { volumes } = await localContents(store, record, signal);
+      for (const volume of volumes) note(`Destroying the volume ${volumeInWords(volume)}.`);
+      setResult({ destroyed: volumes, left: [] } satisfies DeletionReport);
+    },
+  };
+}
+
+/** When forced, Cluster API is passed over, and only what is on this machine goes. */
+export function deleteSteps(store: ClusterStore, record: ClusterRecord | undefined, isForced = false): Step[] {
   const removeState: Step = {
     id: 'state',
     title: 'Remove its state',
@@ -37,5 +51,7 @@ export function deleteSteps(store: ClusterStore, record: ClusterRecord | undefin
       await store.remove();
     },
   };
-  return [...(record?.submitted ? throughClusterApi(store, record) : []), removeState];
+  if (!record) return [removeState];
+  const throughApi = record.submitted && !isForced ? throughClusterApi(store, record) : [];
+  return [nameVolumesStep(store, record), ...throughApi, removeState];
 }

@@ -3,6 +3,7 @@
 export { previewAnswers } from '../answers/preview.ts';
 export type { Run } from '../runs/run.ts';
 export { checkMachine } from './checks.ts';
+export { previewDelete } from './contents.ts';
 export {
   createCluster,
   deleteCluster,

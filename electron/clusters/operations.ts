@@ -1,10 +1,12 @@
 // The things that can be done to a cluster. Each takes the cluster's lock and begins a run.
 import type { Answers, FieldProblem, SecretStorage } from '../../shared/answers.ts';
+import type { VolumeFate } from '../../shared/cluster-contents.ts';
 import { InputError, SlipwayError } from '../../shared/errors.ts';
 import { problemsOf, refuseProblems, withoutBlanks } from '../answers/problems.ts';
 import type { Run } from '../runs/run.ts';
 import { checkImageArchive } from '../storage/image-archive.ts';
 import { begin, changedMeanwhile, existing, finishedRecord, type RunOptions } from './begin.ts';
+import { refuseKeepingLocal } from './contents.ts';
 import { createSteps } from './create-steps.ts';
 import { deleteSteps } from './delete-steps.ts';
 import { loadSteps, startSteps, stopSteps } from './hosted-steps.ts';
@@ -51,7 +53,7 @@ export async function resumeCluster(name: string, options: RunOptions = {}): Pro
   const store = await existing(name);
   const found = await store.record();
   const unfinished = unfinishedOf(found);
-  if (unfinished === 'delete') return deleteCluster(name, options);
+  if (unfinished === 'delete') return deleteCluster(name, { ...options, isResumed: true });
   if (isInCloud(found)) return (await import('./cloud/operations.ts')).resumeInCloud(store, found, options);
   if (!unfinished) return startCluster(name, options);
   return begin(store, 'create', options, async () => {
@@ -97,16 +99,23 @@ export interface DeleteOptions extends RunOptions {
   force?: boolean;
   /** As `force`, and also for a cluster that may still cost money, whose state is then set aside. */
   abandon?: boolean;
+  /** Needed for a cloud cluster that has volumes. */
+  storage?: VolumeFate;
+  /** The uids of the volumes that the user was shown. By default, all that it has when the delete begins. */
+  shown?: readonly string[];
+  /** It carries on with the choice that the unfinished delete was given. */
+  isResumed?: boolean;
 }
 
 export async function deleteCluster(name: string, options: DeleteOptions = {}): Promise<Run> {
   const store = await existing(name);
   return begin(store, 'delete', options, async () => {
+    if (!(await mayBeInCloud(store))) refuseKeepingLocal(name, options.storage);
     if (options.force || options.abandon) {
       await store.mustExist();
-      if (await mayBeInCloud(store)) return (await import('./cloud/delete.ts')).forcedSteps(store, options.abandon);
+      if (await mayBeInCloud(store)) return (await import('./cloud/delete.ts')).forcedSteps(store, options);
       await store.update({ phase: 'deleting', submitted: false }).catch(() => undefined);
-      return deleteSteps(store, undefined);
+      return deleteSteps(store, await store.record().catch(() => undefined), true);
     }
     if (isInCloud(await store.record())) return (await import('./cloud/delete.ts')).deletePlan(store, options);
     await refuseWhileManaging(name);

@@ -34,6 +34,8 @@ export const ClusterRecord = z.object({
   scale: z.optional(
     z.object({ workers: z.optional(z.int()), controlPlanes: z.optional(z.int()), pool: z.optional(z.string()) }),
   ),
+  /** The uids of the volumes that the last scale or upgrade was allowed to destroy with their machines. */
+  destroys: z.optional(z.array(z.string())),
   /** Who manages it since it was moved, in plain words. */
   movedTo: z.optional(z.string()),
 });

@@ -1,16 +1,20 @@
 import { useState, type ReactNode } from 'react';
 import { create } from 'zustand';
+import type { VolumeFate } from '../../shared/cluster-contents.ts';
 import type { ClusterSummary } from '../../shared/clusters.ts';
 import { Checkbox } from '../fields/Checkbox.tsx';
 import { ConfirmName } from '../fields/ConfirmName.tsx';
 import { FormDialog } from '../forms/FormDialog.tsx';
+import styles from '../forms/forms.module.css';
 import { useSubmit } from '../forms/use-submit.ts';
 import { useClusterOfDialog } from '../state/app.ts';
 import { followRun } from '../state/operations.ts';
 import { requestRun } from '../state/request-run.ts';
 import { goHome } from '../state/route.ts';
+import { useAnswer } from '../state/use-answer.ts';
 import { Notice } from '../ui/Notice.tsx';
 import { ABANDON, describeDelete, lastResort, usualWay } from './delete-wording.ts';
+import { DeleteContents } from './DeleteContents.tsx';
 
 const useTarget = create<{ name?: string }>(() => ({}));
 
@@ -33,25 +37,47 @@ function DeleteForm({ cluster }: { cluster: ClusterSummary }): ReactNode {
   if (refusal?.code === 'may-cost' && !wasWarned) setWasWarned(true);
   const resort = wasWarned ? ABANDON : lastResort(cluster);
   const way = isResorting && resort ? resort.way : usualWay(cluster);
+  const { result, askAgain } = useAnswer('cluster.contents', { name });
+  const preview = result?.ok && way !== 'abandon' ? result.value : undefined;
+  const isLooking = !result && way === 'delete';
+  const isAsked = Boolean(cloud && preview?.volumes.length);
+  const [fate, setFate] = useState<VolumeFate>();
+
+  async function request(): ReturnType<typeof requestRun> {
+    const outcome = await requestRun(name, {
+      operation: 'delete',
+      force: way !== 'delete',
+      abandon: way === 'abandon',
+      storage: isAsked ? fate : undefined,
+      shown: preview?.volumes.map(({ uid }) => uid) ?? [],
+    });
+    if (outcome?.ok !== false || !outcome.failure.problems?.some(({ field }) => field === 'storage')) return outcome;
+    // The choice was made about another list.
+    setFate(undefined);
+    askAgain();
+    return { ok: false, failure: { ...outcome.failure, remedy: 'Look at the list below, and choose again.' } };
+  }
 
   const confirm = (): Promise<void> =>
-    submit(requestRun(name, { operation: 'delete', force: way !== 'delete', abandon: way === 'abandon' }), (run) => {
+    submit(request(), (run) => {
       close();
       // A cloud takes minutes, and may have something to say.
       if (run && (cloud || way === 'abandon')) followRun(run);
       else goHome();
     });
+  const isDisabled = typed !== name || isLooking || (isAsked && !fate);
 
   const verb = way === 'abandon' ? 'Forget' : 'Delete';
 
   return (
     <FormDialog
       title={`${verb} ${name}?`}
+      isWide
       intro={describeDelete(cluster, way)}
       refusal={refusal?.code === 'may-cost' ? undefined : refusal}
       refusalTitle="The cluster was not deleted"
       closeLabel="Keep cluster"
-      submit={{ children: `${verb} cluster`, variant: 'danger', isPending, isDisabled: typed !== name }}
+      submit={{ children: `${verb} cluster`, variant: 'danger', isPending, isDisabled }}
       onSubmit={confirm}
       onClose={close}
     >
@@ -60,6 +86,12 @@ function DeleteForm({ cluster }: { cluster: ClusterSummary }): ReactNode {
           <p>Only its files here can delete them, so Slipway has kept those.</p>
         </Notice>
       )}
+      {isLooking && (
+        <p className={styles.help} role="status">
+          Looking for its {cloud && 'load balancers and '}volumes…
+        </p>
+      )}
+      {preview && <DeleteContents preview={preview} isAsked={isAsked} fate={fate} onChoose={setFate} />}
       <ConfirmName name={name} value={typed} onChange={setTyped} />
       {resort && (
         <Checkbox label={resort.label} help={resort.help} isSelected={isResorting} onChange={setIsResorting} />

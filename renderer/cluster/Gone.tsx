@@ -1,19 +1,42 @@
 import type { ReactNode } from 'react';
+import type { DeletionReport } from '../../shared/cluster-contents.ts';
 import { goHome } from '../state/route.ts';
 import { Button } from '../ui/Button.tsx';
 import { Hero } from '../ui/Hero.tsx';
+import { LeftoverTable } from './DeleteContents.tsx';
+import styles from './Gone.module.css';
 
-/** `leftBehind` is for a cluster that was only forgotten, and says what is left of it. */
-export function Gone({ name, leftBehind }: { name: string; leftBehind?: string }): ReactNode {
+interface Props {
+  name: string;
+  /** For a cluster that was only forgotten: what is left of it. */
+  leftBehind?: string;
+  report?: Partial<DeletionReport>;
+}
+
+function describeReport({ left = [], unchecked }: Partial<DeletionReport>): string {
+  if (unchecked) return `${unchecked} Any that it had may be left in its cloud, and cost money.`;
+  if (left.length > 0)
+    return 'What is listed below is left in its cloud, and may cost money until you remove it there.';
+  return 'The cluster and its files are gone, and its name is free to use again.';
+}
+
+export function Gone({ name, leftBehind, report = {} }: Props): ReactNode {
+  const { left = [] } = report;
   return (
     <Hero
       title={`${name} is ${leftBehind ? 'forgotten' : 'deleted'}`}
-      text={leftBehind ?? 'The cluster and its files are gone, and its name is free to use again.'}
+      text={leftBehind ?? describeReport(report)}
       actions={
         <Button variant="primary" onPress={goHome}>
           Back to clusters
         </Button>
       }
-    />
+    >
+      {left.length > 0 && (
+        <div className={styles.left}>
+          <LeftoverTable leftovers={left} />
+        </div>
+      )}
+    </Hero>
   );
 }

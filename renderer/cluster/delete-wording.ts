@@ -26,7 +26,7 @@ export function describeDelete({ name, state, cloud }: ClusterSummary, way: Way)
   if (way === 'abandon')
     return 'Nothing in the cloud is deleted. Its machines, disks and networks keep running, and costing money, until you remove them yourself. Slipway sets the cluster’s files aside and stops listing it.';
   if (cloud)
-    return 'Its machines, with their workloads and disks, and all else that Cluster API made are destroyed for good. What the cluster made itself, such as a Service’s load balancer or a volume, can stay and cost money, so remove that first.';
+    return 'Its machines, with their workloads and their own disks, and all else that Cluster API made are destroyed for good.';
   const unread = 'Slipway cannot read this cluster, so it removes its files without asking Cluster API. ';
   return `${state === 'unreadable' ? unread : ''}Its workloads, volumes and logs are removed for good. This cannot be undone.`;
 }

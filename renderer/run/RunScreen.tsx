@@ -18,7 +18,7 @@ export function RunScreen({ name }: { name: string }): ReactNode {
 
   const { run, isOwn } = shown;
   if (run.operation === 'delete' && run.status === 'succeeded')
-    return <Gone name={name} leftBehind={run.result?.setAside ? run.notes.join(' ') : undefined} />;
+    return <Gone name={name} leftBehind={run.result?.setAside ? run.notes.join(' ') : undefined} report={run.result} />;
   return (
     <RunPage
       run={run}

@@ -1,6 +1,7 @@
 // The part of the contract that is about clouds.
 import * as z from 'zod';
 import { SECRET_STORAGES, type SecretStorageStatus } from '../answers.ts';
+import { type DeletePreview, VOLUME_FATES } from '../cluster-contents.ts';
 import { answers, name, nothing, text, variables } from './inputs.ts';
 import type { Choice, ConnectionResult, FoundAccount, Question } from '../platforms.ts';
 import type { RunSnapshot } from '../runs.ts';
@@ -23,7 +24,13 @@ const destination = z.discriminatedUnion('to', [
 const clusterRequest = z.discriminatedUnion('operation', [
   z.strictObject({ operation: z.literal('resume') }),
   z.strictObject({ operation: z.literal('reconcile') }),
-  z.strictObject({ operation: z.literal('delete'), force: z.boolean(), abandon: z.boolean() }),
+  z.strictObject({
+    operation: z.literal('delete'),
+    force: z.boolean(),
+    abandon: z.boolean(),
+    storage: z.enum(VOLUME_FATES).optional(),
+    shown: z.array(text).optional(),
+  }),
   z.strictObject({
     operation: z.literal('scale-cluster'),
     workers: z.int().optional(),
@@ -61,6 +68,7 @@ export const cloudCallInputs = {
   'cluster.questions': z.strictObject({ name, about: z.enum(['credentials', 'upgrade']) }),
   'cluster.choices': z.strictObject({ name, variable: text, version: text }),
   'cluster.credentials': z.strictObject({ name, variables, storage }),
+  'cluster.contents': z.strictObject({ name }),
   'cluster.run': z.strictObject({ name, request: clusterRequest, secrets: variables.optional() }),
   'backup.restore': z.strictObject({ file: text, passphrase: text, storage }),
 } satisfies Record<keyof CloudCallOutputs, z.ZodType>;
@@ -96,6 +104,7 @@ export interface CloudCallOutputs {
   'cluster.questions': Question[];
   'cluster.choices': Choice[];
   'cluster.credentials': { identity: string };
+  'cluster.contents': DeletePreview;
   /** A backup asks where to save, and gives `undefined` if that is dismissed. */
   'cluster.run': RunSnapshot | undefined;
   'backup.restore': RunSnapshot;

@@ -13,7 +13,7 @@ import type { OwnRuns } from '../own-runs.ts';
 import type { PageAnswers } from './page-answers.ts';
 import type { PickedFiles } from '../picked-files.ts';
 
-type Names = 'backup.restore' | `cluster.${'questions' | 'choices' | 'credentials' | 'run'}`;
+type Names = 'backup.restore' | `cluster.${'questions' | 'choices' | 'credentials' | 'contents' | 'run'}`;
 type Destination = Extract<ClusterRequest, { operation: 'move' }>['destination'];
 
 export function cloudCallHandlers(
@@ -43,8 +43,10 @@ export function cloudCallHandlers(
         return () => engine.resumeCluster(name, options);
       case 'reconcile':
         return () => engine.reconcileCluster(name, options);
-      case 'delete':
-        return () => engine.deleteCluster(name, { ...options, force: request.force, abandon: request.abandon });
+      case 'delete': {
+        const { operation: _operation, ...choices } = request;
+        return () => engine.deleteCluster(name, { ...options, ...choices });
+      }
       case 'scale-cluster': {
         const { operation: _operation, ...scale } = request;
         return () => engine.scaleCluster(name, scale, options);
@@ -80,6 +82,7 @@ export function cloudCallHandlers(
       engine.replaceCredentials(name, page.acceptVariables(variables, await engine.credentialQuestions(name)), {
         storage,
       }),
+    'cluster.contents': ({ name }) => engine.previewDelete(name, UNCANCELLED),
     'cluster.run': async (input) => {
       const begin = await prepare(input);
       return begin && runs.start(begin);

@@ -10,9 +10,10 @@ import type { Scale } from '../../clusters/cloud/scale.ts';
 import { refuseLocal } from '../../clusters/cloud/session.ts';
 import { platformNamed } from '../../platforms/index.ts';
 import { parsePairs } from '../grammar/pairs.ts';
+import type { StorageOptions } from '../grammar/storage.ts';
 import type { Invocation } from '../invocation.ts';
 import { secretAsker } from '../terminal/ask.ts';
-import { followClusterRun, runOptions } from './follow.ts';
+import { followClusterRun, runOptions, storageOf } from './follow.ts';
 import { storageNamed } from './secret-storage.ts';
 
 function variablesOf(settings: readonly string[] | undefined): Record<string, string> {
@@ -20,19 +21,19 @@ function variablesOf(settings: readonly string[] | undefined): Record<string, st
   return Object.fromEntries(pairs.map(([key, value]) => [key.replace(VARIABLE_PREFIX, ''), value]));
 }
 
-export async function scale(invocation: Invocation, name: string, wanted: Scale): Promise<void> {
-  await followClusterRun(invocation, await scaleCluster(name, wanted, runOptions(invocation)));
+export async function scale(invocation: Invocation, name: string, flags: Scale & StorageOptions): Promise<void> {
+  const { workers, controlPlanes, pool } = flags;
+  const options = { ...runOptions(invocation), storage: storageOf(flags) };
+  await followClusterRun(invocation, await scaleCluster(name, { workers, controlPlanes, pool }, options));
 }
 
 export async function upgrade(
   invocation: Invocation,
   name: string,
-  { to, set }: { to: string; set?: string[] },
+  { to, set, ...flags }: { to: string; set?: string[] } & StorageOptions,
 ): Promise<void> {
-  await followClusterRun(
-    invocation,
-    await upgradeCluster(name, { version: to, variables: variablesOf(set) }, runOptions(invocation)),
-  );
+  const options = { ...runOptions(invocation), storage: storageOf(flags) };
+  await followClusterRun(invocation, await upgradeCluster(name, { version: to, variables: variablesOf(set) }, options));
 }
 
 export async function reconcile(invocation: Invocation, name: string): Promise<void> {

@@ -1,4 +1,5 @@
 // The outcome of a run on a cluster, with what to do next.
+import { type DeletionReport, leftoverInWords, listed, type VolumeFate } from '../../../shared/cluster-contents.ts';
 import type { ClusterSummary } from '../../../shared/clusters.ts';
 import { InputError } from '../../../shared/errors.ts';
 import type { Operation } from '../../../shared/runs.ts';
@@ -8,6 +9,7 @@ import { ClusterStore } from '../../clusters/store.ts';
 import { summarise } from '../../clusters/summary.ts';
 import { Cancelled } from '../../runs/endings.ts';
 import type { Run } from '../../runs/run.ts';
+import type { StorageOptions } from '../grammar/storage.ts';
 import type { Invocation } from '../invocation.ts';
 import { Reported } from '../output.ts';
 import { secretAsker } from '../terminal/ask.ts';
@@ -27,6 +29,22 @@ export function runOptions(invocation: Invocation): RunOptions {
   return { timeoutMs: invocation.timeoutMs, ask: secretAsker(invocation) };
 }
 
+export function storageOf({ keepStorage, destroyStorage }: StorageOptions): VolumeFate | undefined {
+  if (keepStorage) return 'keep';
+  return destroyStorage ? 'destroy' : undefined;
+}
+
+function deletedInWords(name: string, { left = [], unchecked }: Partial<DeletionReport> = {}): string {
+  return [
+    `"${name}" is deleted.`,
+    ...listed(
+      'These are left in its cloud, and may cost money until you remove them there:',
+      left.map(leftoverInWords),
+    ),
+    ...(unchecked ? [`${unchecked} Any that it had may be left in its cloud, and cost money.`] : []),
+  ].join('\n');
+}
+
 export async function followClusterRun(invocation: Invocation, run: Run): Promise<void> {
   const { output } = invocation;
   const { cluster: name, operation, status, failure, notes, result } = await printUntilFinished(invocation, run);
@@ -34,7 +52,7 @@ export async function followClusterRun(invocation: Invocation, run: Run): Promis
   if (status === 'succeeded' && operation === 'delete') {
     const words = result?.setAside
       ? `"${name}" is forgotten here, but not deleted in its cloud.`
-      : `"${name}" is deleted.`;
+      : deletedInWords(name, result);
     return output.succeed({ name, operation, notes, ...result }, words);
   }
   const cluster = await summarise(new ClusterStore(name));

@@ -2,11 +2,14 @@
 import type { Command } from 'commander';
 import type { Invocation } from '../invocation.ts';
 import { collect, wholeNumber, withLogFilters } from './arguments.ts';
+import { withStorageChoice } from './storage.ts';
 
 const PASSPHRASE_FILE = [
   '--passphrase-file <file>',
   'read the passphrase from here, in place of SLIPWAY_PASSPHRASE or a prompt',
 ] as const;
+
+const ON_NODES = "the volumes on the machines' own disks";
 
 function onCluster(cluster: Command, name: string, description: string): Command {
   return cluster.command(name).description(description).argument('<name>', "the cluster's name");
@@ -52,10 +55,13 @@ export function registerClusterCommands(program: Command, call: () => Invocation
   onCluster(cluster, 'resume', 'finish an interrupted create, scale, upgrade, move or delete').action(async (name) =>
     (await import('../cluster/operate.ts')).resume(call(), name),
   );
-  onCluster(cluster, 'delete', 'delete a cluster and all its data')
+  withStorageChoice(
+    onCluster(cluster, 'delete', 'delete a cluster, with its load balancers'),
+    "a cloud cluster's volumes",
+  )
     .option('--force', 'pass Cluster API over, for a cluster whose state is damaged')
     .option('--abandon', 'forget a cloud cluster whose machines may still run, and set its state aside')
-    .action(async (name, options) => (await import('../cluster/operate.ts')).remove(call(), name, options));
+    .action(async (name, options) => (await import('../cluster/delete.ts')).remove(call(), name, options));
   registerLocalCommands(cluster.commandsGroup('For a local cluster:'), call);
   registerCloudCommands(cluster.commandsGroup('For a cluster in a cloud:'), call);
   registerHandoverCommands(cluster, call);
@@ -74,12 +80,15 @@ function registerLocalCommands(cluster: Command, call: () => Invocation): void {
 }
 
 function registerCloudCommands(cluster: Command, call: () => Invocation): void {
-  onCluster(cluster, 'scale', 'change how many machines a cloud cluster has')
+  withStorageChoice(onCluster(cluster, 'scale', 'change how many machines a cloud cluster has'), ON_NODES)
     .option('--workers <count>', 'how many workers', wholeNumber)
     .option('--control-planes <count>', 'how many control planes', wholeNumber)
     .option('--pool <name>', 'which group of workers, if its template has several')
     .action(async (name, options) => (await import('../cluster/cloud.ts')).scale(call(), name, options));
-  onCluster(cluster, 'upgrade', "upgrade a cloud cluster's Kubernetes, control plane first")
+  withStorageChoice(
+    onCluster(cluster, 'upgrade', "upgrade a cloud cluster's Kubernetes, control plane first"),
+    ON_NODES,
+  )
     .requiredOption('--to <version>', 'such as v1.35.0')
     .option('--set <key=value>', 'a new answer, such as the image for that version; may be repeated', collect)
     .action(async (name, options) => (await import('../cluster/cloud.ts')).upgrade(call(), name, options));

@@ -1,26 +1,46 @@
 import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
+import { type DeletePreview, NO_CONTENTS } from '../../../shared/cluster-contents.ts';
 import { InputError } from '../../../shared/errors.ts';
 import { forgetSecrets } from '../../credentials/index.ts';
+import type { Kube } from '../../kube/client.ts';
+import { platformNamed } from '../../platforms/index.ts';
 import { pollUntil } from '../../process/wait.ts';
 import type { Step, StepContext } from '../../runs/run.ts';
+import { timeLimitMs } from '../../settings/current.ts';
 import { makePrivateFolder } from '../../storage/files.ts';
 import { homeFolder } from '../../storage/folders.ts';
-import { type CloudPlan, managedRecord, type RunOptions } from '../begin.ts';
+import { type CloudPlan, managedRecord } from '../begin.ts';
+import { lookInto } from '../inventory.ts';
 import { refuseWhileManaging } from '../move/managing.ts';
-import type { ClusterStore } from '../store.ts';
+import type { DeleteOptions } from '../operations.ts';
+import type { ClusterRecord, ClusterStore } from '../store.ts';
+import {
+  type Deletion,
+  type DiskRules,
+  keepRefusal,
+  leftoversOf,
+  refuseUncovered,
+  reportOf,
+  saveDeletion,
+  unfinishedDeletion,
+} from './deletion.ts';
 import { deleteOrphans, finalizerWait } from './leftovers.ts';
 import type { CloudManagement } from './management.ts';
+import { Release } from './release.ts';
 import { CloudSession } from './session.ts';
 import { deletionWait } from './waits.ts';
 
 const SWEEP_MS = 1000;
+/** Kubernetes takes 6 minutes to give up on a dead node's disks. */
+const LONGEST_RELEASE_MS = 600_000;
 
-function removeStateStep(store: ClusterStore): Step {
+function removeStateStep(store: ClusterStore, deletion?: Deletion): Step {
   return {
     id: 'state',
     title: 'Remove its state',
-    async run({ waitingFor }) {
+    async run({ waitingFor, setResult }) {
+      if (deletion) setResult({ ...reportOf(deletion) });
       waitingFor('its secrets and files to be removed');
       await forgetSecrets(store);
       await store.remove();
@@ -38,13 +58,78 @@ async function untilGone(management: CloudManagement, { signal, waitingFor }: St
   await pollUntil(isGone, signal, SWEEP_MS);
 }
 
-export async function deletePlan(store: ClusterStore, options: RunOptions): Promise<CloudPlan | Step[]> {
+async function diskRules(
+  { answers }: ClusterRecord,
+  system: Kube | undefined,
+  signal: AbortSignal,
+): Promise<DiskRules> {
+  const { sparesAttachedDisks, deletedWhole } = platformNamed(answers.platform).cloud ?? {};
+  return { sparesAttachedDisks, holders: (await deletedWhole?.(answers, system, signal)) ?? [] };
+}
+
+export async function previewInCloud(
+  store: ClusterStore,
+  record: ClusterRecord,
+  signal: AbortSignal,
+  choice?: Pick<DeleteOptions, 'storage' | 'shown'>,
+): Promise<DeletePreview> {
+  if (!record.submitted || record.phase === 'moved' || record.phase === 'moving')
+    return { ...NO_CONTENTS, canKeep: true };
+  const earlier = await unfinishedDeletion(store, record);
+  if (earlier?.isReleased) return { ...NO_CONTENTS, staying: earlier.left, canKeep: true };
+  const rules = await diskRules(record, undefined, signal);
+  const contents = await lookInto(store, rules.holders, signal);
+  if (choice) refuseUncovered(store.name, contents, rules, choice.storage, choice.shown);
+  return { ...contents, canKeep: !keepRefusal(contents, rules) };
+}
+
+async function decide(store: ClusterStore, record: ClusterRecord, options: DeleteOptions): Promise<Deletion> {
+  const earlier = await unfinishedDeletion(store, record);
+  if (earlier && (options.isResumed || earlier.isReleased || !record.submitted)) return earlier;
+  const { storage } = options;
+  const contents = await previewInCloud(store, record, new AbortController().signal, options);
+  const { volumes: covered, unchecked } = contents;
+  const left = unchecked && earlier ? earlier.left : leftoversOf(contents, storage);
+  return { storage, covered, left, unchecked, isReleased: false };
+}
+
+function releaseStep(session: CloudSession, record: ClusterRecord, deletion: Deletion, timeoutMs: number): Step {
+  const { store } = session;
+  return {
+    id: 'release',
+    title: 'Release its load balancers and volumes',
+    async run(context) {
+      const { management } = session;
+      const rules = await management.patiently('the provider’s objects', (signal) =>
+        diskRules(record, management.client, signal),
+      );
+      const release = new Release(
+        context,
+        store,
+        rules,
+        deletion,
+        Math.min(Math.ceil(timeoutMs / 4), LONGEST_RELEASE_MS),
+      );
+      const contents = await release.check().catch(async (error: unknown) => {
+        // Nothing has been deleted, so the cluster stays of use.
+        if (error instanceof InputError) await store.update({ phase: record.phase });
+        throw error;
+      });
+      await release.carryOut(contents);
+    },
+  };
+}
+
+export async function deletePlan(store: ClusterStore, options: DeleteOptions): Promise<CloudPlan | Step[]> {
   const record = await managedRecord(store, 'creating', 'scaling', 'upgrading', 'deleting');
   if (record.endpoint && record.phase !== 'deleting') await refuseWhileManaging(store.name, record.endpoint);
-  // Before the phase changes, so that missing secrets change nothing.
+  // Before the phase changes, so that a missing choice or missing secrets change nothing.
+  const deletion = await decide(store, record, options);
   const session = record.submitted ? await CloudSession.open(store, record, options) : undefined;
+  await saveDeletion(store, deletion);
   await store.update({ phase: 'deleting' });
-  if (!session) return [removeStateStep(store)];
+  if (!session) return [removeStateStep(store, deletion)];
+  const timeoutMs = options.timeoutMs ?? timeLimitMs('cloud-timeout');
   const deleteCluster: Step = {
     id: 'cluster',
     title: 'Delete the machines and the infrastructure',
@@ -61,17 +146,23 @@ export async function deletePlan(store: ClusterStore, options: RunOptions): Prom
   };
   return session.plan([
     ...session.startSteps('delete'),
+    ...(deletion.isReleased ? [] : [releaseStep(session, record, deletion, timeoutMs)]),
     deleteCluster,
     session.finishStep({ submitted: false }),
-    removeStateStep(store),
+    removeStateStep(store, deletion),
   ]);
 }
 
 /** Passes Cluster API over. The state of a cluster that may still be in its cloud is set aside, and never removed. */
-export async function forcedSteps(store: ClusterStore, abandon = false): Promise<Step[]> {
+export async function forcedSteps(store: ClusterStore, { abandon, storage }: DeleteOptions): Promise<Step[]> {
   const record = await store.record().catch(() => undefined);
   const isMoved = record?.phase === 'moved';
   if (record && !record.submitted && !isMoved && record.phase !== 'moving') return [removeStateStep(store)];
+  if (storage === 'destroy') {
+    throw new InputError('usage', `Forgetting "${store.name}" destroys none of its volumes.`, {
+      remedy: 'Leave out --destroy-storage, or else --force and --abandon.',
+    });
+  }
   if (!abandon && !isMoved) {
     throw new InputError(
       'may-cost',

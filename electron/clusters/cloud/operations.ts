@@ -1,4 +1,5 @@
 // The things that can be done only to a cluster in a cloud.
+import type { VolumeFate } from '../../../shared/cluster-contents.ts';
 import { InputError } from '../../../shared/errors.ts';
 import type { Question } from '../../../shared/platforms.ts';
 import { problemsOf, refuseProblems } from '../../answers/problems.ts';
@@ -16,12 +17,17 @@ import { CloudSession, refuseLocal } from './session.ts';
 import { secretProblems, type Upgrade, upgradedAnswers, upgradeProblems } from './upgrade-rules.ts';
 import { upgradePlan } from './upgrade.ts';
 
+export interface ChangeOptions extends RunOptions {
+  /** For volumes on the own disks of machines that go. */
+  storage?: VolumeFate;
+}
+
 /** It may also take the place of an unfinished scale, such as one that ran into a quota. */
-export async function scaleCluster(name: string, scale: Scale, options: RunOptions = {}): Promise<Run> {
+export async function scaleCluster(name: string, scale: Scale, options: ChangeOptions = {}): Promise<Run> {
   const store = await existing(name);
   refuseBadScale(scale);
   return begin(store, 'scale-cluster', options, async () =>
-    scalePlan(await CloudSession.open(store, await managedRecord(store, 'scaling'), options), scale),
+    scalePlan(await CloudSession.open(store, await managedRecord(store, 'scaling'), options), scale, options.storage),
   );
 }
 
@@ -37,7 +43,7 @@ export async function upgradeQuestions(name: string): Promise<Question[]> {
 }
 
 /** It may also correct the answers of an unfinished upgrade to the same version. */
-export async function upgradeCluster(name: string, given: Upgrade, options: RunOptions = {}): Promise<Run> {
+export async function upgradeCluster(name: string, given: Upgrade, options: ChangeOptions = {}): Promise<Run> {
   const store = await existing(name);
   const upgrade = { ...given, version: given.version.replace(/^(?=\d)/, 'v') };
   return begin(store, 'upgrade-cluster', options, async () => {
@@ -53,7 +59,7 @@ export async function upgradeCluster(name: string, given: Upgrade, options: RunO
     refuseProblems(
       (await problemsOf(upgradedAnswers(session.answers, upgrade))).filter(({ field }) => changed.includes(field)),
     );
-    return upgradePlan(session, upgrade);
+    return upgradePlan(session, upgrade, options.storage);
   });
 }
 
@@ -93,8 +99,9 @@ export async function resumeInCloud(store: ClusterStore, found: ClusterRecord, o
     const record = await store.record();
     if (record.phase !== found.phase) throw changedMeanwhile(name);
     const session = await CloudSession.open(store, record, options);
-    if (record.phase === 'scaling') return scalePlan(session, record.scale ?? {});
-    if (record.phase === 'upgrading') return upgradePlan(session, { version: record.answers.kubernetesVersion });
+    if (record.phase === 'scaling') return scalePlan(session, record.scale ?? {}, record.destroys);
+    if (record.phase === 'upgrading')
+      return upgradePlan(session, { version: record.answers.kubernetesVersion }, record.destroys);
     return createPlan(session, record);
   });
 }

@@ -1,7 +1,9 @@
+import { CONTROL_PLANES, type CountRange, readCount, WORKERS } from '../../../shared/counts.ts';
 import { MACHINE_POOL } from '../../kube/cluster-api.ts';
 import type { CloudPlan } from '../begin.ts';
 import type { ClusterRecord } from '../store.ts';
 import { type Change, refusal, tryChanges } from './change.ts';
+import { announced, type Consent, NodeVolumes } from './node-volumes.ts';
 import type { CloudSession } from './session.ts';
 import { type ClusterView, isKind, type Part } from './view.ts';
 import { controlPlaneWait, groupWait, readyWait } from './waits.ts';
@@ -9,13 +11,16 @@ import { controlPlaneWait, groupWait, readyWait } from './waits.ts';
 /** `pool` names the group of workers, where there are several. */
 export type Scale = NonNullable<ClusterRecord['scale']>;
 
+function refuseBadCount(field: string, noun: string, count: number | undefined, range: CountRange): void {
+  if (count !== undefined && readCount(String(count), range) === undefined)
+    throw refusal(field, `The number of ${noun} must be a whole number from ${range.min} to ${range.max}.`);
+}
+
 export function refuseBadScale({ workers, controlPlanes }: Scale): void {
   if (workers === undefined && controlPlanes === undefined)
     throw refusal('workers', 'Say how many workers or control planes there are to be.', 'For example: --workers 3.');
-  if (workers !== undefined && !(Number.isInteger(workers) && workers >= 0 && workers <= 5000))
-    throw refusal('workers', 'The number of workers must be a whole number from 0 to 5000.');
-  if (controlPlanes !== undefined && !(Number.isInteger(controlPlanes) && controlPlanes >= 1 && controlPlanes <= 99))
-    throw refusal('controlPlanes', 'The number of control planes must be a whole number from 1 to 99.');
+  refuseBadCount('workers', 'workers', workers, WORKERS);
+  refuseBadCount('controlPlanes', 'control planes', controlPlanes, CONTROL_PLANES);
 }
 
 /** In a topology, a pool goes by the name that the Cluster gives it. */
@@ -57,14 +62,18 @@ function controlPlanesChange(cluster: Part, controlPlane: Part | undefined, repl
   return { object: controlPlane, patch: { spec: { replicas } }, field };
 }
 
-export function scalePlan(session: CloudSession, scale: Scale): CloudPlan {
+function shrunk(group: Part | undefined, replicas: number | undefined): [Part, number][] {
+  return group && replicas !== undefined && replicas < (group.spec.replicas ?? 0) ? [[group, replicas]] : [];
+}
+
+export function scalePlan(session: CloudSession, scale: Scale, consent: Consent): CloudPlan {
   const { workers, controlPlanes, pool } = scale;
   return session.plan([
     ...session.startSteps('build'),
     {
       id: 'manifests',
       title: 'Submit the change',
-      async run() {
+      async run(context) {
         const { management, store } = session;
         const { cluster, view } = management;
         const changes = [
@@ -72,7 +81,15 @@ export function scalePlan(session: CloudSession, scale: Scale): CloudPlan {
           ...(workers === undefined ? [] : [workersChange(cluster, poolOf(view, pool), workers)]),
         ];
         await tryChanges(management, changes);
-        await store.update({ phase: 'scaling', scale });
+        const shrinking = [
+          ...shrunk(view.controlPlane, controlPlanes),
+          ...shrunk(workers === undefined ? undefined : poolOf(view, pool), workers),
+        ];
+        const volumes = shrinking.length > 0 ? await NodeVolumes.of(session) : undefined;
+        const leaving = shrinking.flatMap(([group, replicas]) => volumes?.leaving(group, replicas) ?? []);
+        const destroys = volumes && announced(volumes.destroyedWith(leaving, consent, 'scale'), context);
+        await store.update({ phase: 'scaling', scale, destroys });
+        await volumes?.mark(leaving);
         for (const { object, patch } of changes) await management.change(object, patch);
       },
     },

@@ -1,11 +1,13 @@
 // Machine templates cannot be changed, so an upgrade makes new ones and points the control plane and the pools at them.
+import type { ClusterVolume } from '../../../shared/cluster-contents.ts';
 import { sha256 } from '../../components/hash.ts';
-import { isCluster, MACHINE_DEPLOYMENT } from '../../kube/cluster-api.ts';
+import { isCluster, MACHINE_DEPLOYMENT, MACHINE_POOL } from '../../kube/cluster-api.ts';
 import { conditionOf, identityOf, type Manifest } from '../../kube/objects.ts';
 import { platformNamed } from '../../platforms/index.ts';
 import type { CloudPlan } from '../begin.ts';
 import { blaming, type Change, refusal, tryChanges } from './change.ts';
 import type { CloudManagement } from './management.ts';
+import { announced, type Consent, NodeVolumes } from './node-volumes.ts';
 import type { CloudSession } from './session.ts';
 import { type Upgrade, upgradedAnswers } from './upgrade-rules.ts';
 import { type ClusterView, type MachineSpec, type Part, titleOf } from './view.ts';
@@ -105,11 +107,22 @@ async function rollControlPlane(management: CloudManagement, version: string): P
   }
 }
 
-export function upgradePlan(session: CloudSession, upgrade: Upgrade): CloudPlan {
+export function upgradePlan(session: CloudSession, upgrade: Upgrade, consent: Consent): CloudPlan {
   const { version } = upgrade;
   const answers = upgradedAnswers(session.answers, upgrade);
   const blamed = Object.keys(upgrade.variables ?? {}).map((variable) => `variables.${variable}`)[0] ?? FIELD;
   let stages: [Stage, Stage];
+  let destroys: string[];
+
+  /** Refuses unless `allowed` covers the volumes on the machines that are still to be replaced. */
+  async function doomedVolumes(allowed: Consent): Promise<ClusterVolume[]> {
+    const { view } = session.management;
+    const outdated = [
+      ...view.machines.filter(({ spec }) => spec.version !== version),
+      ...view.ofKind(MACHINE_POOL).filter(({ spec }) => spec.template?.spec?.version !== version),
+    ];
+    return (await NodeVolumes.of(session)).destroyedWith(outdated, allowed, 'upgrade');
+  }
 
   async function carryOut({ templates, changes }: Stage): Promise<void> {
     await session.management.apply(templates);
@@ -121,7 +134,7 @@ export function upgradePlan(session: CloudSession, upgrade: Upgrade): CloudPlan 
     {
       id: 'dry-run',
       title: 'Check the change',
-      async run() {
+      async run(context) {
         const { management, store } = session;
         const manifests = await platformNamed(answers.platform).manifests(answers);
         refuseUnreachable(management.view, await session.manifests(), manifests);
@@ -136,7 +149,8 @@ export function upgradePlan(session: CloudSession, upgrade: Upgrade): CloudPlan 
           stages.flatMap(({ changes }) => changes),
         );
         const stored = upgradedAnswers((await store.record()).answers, upgrade);
-        await store.update({ phase: 'upgrading', answers: stored });
+        destroys = announced(await doomedVolumes(consent), context);
+        await store.update({ phase: 'upgrading', answers: stored, destroys });
       },
     },
     {
@@ -151,6 +165,7 @@ export function upgradePlan(session: CloudSession, upgrade: Upgrade): CloudPlan 
       id: 'machines',
       title: `Upgrade the workers to ${version}`,
       async run() {
+        await doomedVolumes(destroys);
         await carryOut(stages[1]);
         await session.management.until((view) => workersWait(view, { version }) ?? readyWait(view));
       },

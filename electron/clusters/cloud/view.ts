@@ -54,6 +54,7 @@ export interface Part extends KubeObject {
     readyReplicas?: number;
     upToDateReplicas?: number;
     nodeRef?: { name: string };
+    nodeRefs?: { name: string }[];
   };
 }
 

@@ -1,0 +1,57 @@
+import {
+  type ClusterContents,
+  leftoverInWords,
+  listed,
+  resourceInWords,
+  type VolumeFate,
+  volumeInWords,
+} from '../../../shared/cluster-contents.ts';
+import { existing } from '../../clusters/begin.ts';
+import { previewDelete } from '../../clusters/contents.ts';
+import { deleteCluster } from '../../clusters/operations.ts';
+import { mayBeInCloud } from '../../clusters/summary.ts';
+import type { StorageOptions } from '../grammar/storage.ts';
+import type { Invocation } from '../invocation.ts';
+import { confirmDeletion } from '../terminal/confirm.ts';
+import { followClusterRun, runOptions, storageOf } from './follow.ts';
+
+interface Flags extends StorageOptions {
+  force?: boolean;
+  abandon?: boolean;
+}
+
+function contentsInWords(contents: ClusterContents, storage: VolumeFate | undefined): string[] {
+  const { loadBalancers, volumes, staying, unchecked } = contents;
+  return [
+    ...listed('It removes the load balancers of these Services:', loadBalancers.map(resourceInWords)),
+    ...listed(`It ${storage === 'keep' ? 'keeps' : 'destroys'} these volumes:`, volumes.map(volumeInWords)),
+    ...listed('These stay in its cloud:', staying.map(leftoverInWords)),
+    ...(unchecked ? [`${unchecked} Any that it has may be lost with it, or stay and cost money.`] : []),
+  ];
+}
+
+/** Gives the uids of the volumes that the question named. */
+async function confirm(invocation: Invocation, name: string, flags: Flags): Promise<string[] | undefined> {
+  const isInCloud = await mayBeInCloud(await existing(name));
+  const isForced = Boolean(flags.force ?? flags.abandon);
+  if (isInCloud && isForced) {
+    const warning = `This forgets "${name}" here. Whatever it has in its cloud keeps running, and costing money.`;
+    await confirmDeletion(invocation, name, warning);
+    return undefined;
+  }
+  const storage = storageOf(flags);
+  const preview = previewDelete(name, invocation.interrupted, { storage });
+  // --force is for a cluster whose state cannot be read.
+  const contents = await (isForced ? preview.catch(() => undefined) : preview);
+  const opening = `This deletes "${name}" with all its ${isInCloud ? 'machines and their data' : 'pods and volumes'}.`;
+  const lines = [opening, ...(contents ? contentsInWords(contents, storage) : [])];
+  await confirmDeletion(invocation, name, lines.length > 1 ? `${lines.join('\n')}\nThis cannot be undone.` : opening);
+  return contents?.volumes.map(({ uid }) => uid);
+}
+
+export async function remove(invocation: Invocation, name: string, flags: Flags): Promise<void> {
+  const shown = invocation.yes ? undefined : await confirm(invocation, name, flags);
+  const { force, abandon } = flags;
+  const options = { ...runOptions(invocation), force, abandon, storage: storageOf(flags), shown };
+  await followClusterRun(invocation, await deleteCluster(name, options));
+}

@@ -1,0 +1,74 @@
+import type { ReactNode } from 'react';
+import {
+  type ClusterVolume,
+  type DeletePreview,
+  type Leftover,
+  RESOURCE_NOUNS,
+  VOLUME_FATES,
+  type VolumeFate,
+} from '../../shared/cluster-contents.ts';
+import { Choices, TextChoice } from '../fields/Choices.tsx';
+import { BoxedTable } from '../forms/BoxedTable.tsx';
+import { Notice } from '../ui/Notice.tsx';
+
+interface Props {
+  preview: DeletePreview;
+  /** A local cluster's volumes always go with it. */
+  isAsked: boolean;
+  fate: VolumeFate | undefined;
+  onChoose: (fate: VolumeFate | undefined) => void;
+}
+
+function diskOf({ name, id, goesWith, isStatic }: ClusterVolume): string {
+  if (goesWith) return `Goes with ${goesWith}`;
+  return isStatic ? `${id ?? name}\nNot made by the cluster, so never destroyed` : (id ?? name);
+}
+
+export function LeftoverTable({ leftovers }: { leftovers: Leftover[] }): ReactNode {
+  return (
+    <BoxedTable
+      columns={['Stays in the cloud', 'Kind', 'ID or address', 'Why']}
+      rows={leftovers.map(({ name, kind, id, why }) => [name, RESOURCE_NOUNS[kind], id, why])}
+    />
+  );
+}
+
+/** What a delete takes besides the machines, and the choice about its volumes. */
+export function DeleteContents({ preview, isAsked, fate, onChoose }: Props): ReactNode {
+  const { loadBalancers, volumes, staying, unchecked, canKeep } = preview;
+  const destroy = canKeep ? 'Their data is lost for good.' : 'Not all can be kept, so copy what you need first.';
+  return (
+    <>
+      {unchecked && (
+        <Notice tone="warn" title="Its load balancers and volumes are unknown">
+          <p>{unchecked} Any that it has may be lost with it, or stay and cost money.</p>
+        </Notice>
+      )}
+      {loadBalancers.length > 0 && (
+        <BoxedTable
+          columns={['Load balancer to remove', 'ID or address']}
+          rows={loadBalancers.map(({ name, id }) => [name, id ?? 'None yet'])}
+        />
+      )}
+      {volumes.length > 0 && (
+        <BoxedTable
+          columns={['Volume', 'Size', 'Disk']}
+          rows={volumes.map((volume) => [volume.claim ?? volume.name, volume.size, diskOf(volume)])}
+        />
+      )}
+      {staying.length > 0 && <LeftoverTable leftovers={staying} />}
+      {isAsked && (
+        <Choices
+          label="What becomes of the volumes?"
+          value={fate ?? ''}
+          onChange={(value) => onChoose(VOLUME_FATES.find((one) => one === value))}
+        >
+          {canKeep && (
+            <TextChoice value="keep" title="Keep them" detail="Their disks stay in the cloud, and cost money." />
+          )}
+          <TextChoice value="destroy" title="Destroy them" detail={destroy} />
+        </Choices>
+      )}
+    </>
+  );
+}
