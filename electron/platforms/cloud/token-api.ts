@@ -18,6 +18,7 @@ export interface Call {
   /** Completes "… refused", such as `the sign-in`. */
   what: string;
   remedy: string;
+  headers?: Record<string, string>;
   signal: AbortSignal;
 }
 
@@ -54,7 +55,7 @@ export async function requestToken(
 }
 
 export async function getJson<Shape>(url: string, token: string, shape: z.ZodType<Shape>, call: Call): Promise<Shape> {
-  const headers = { authorization: `Bearer ${token}`, accept: 'application/json' };
+  const headers = { ...call.headers, authorization: `Bearer ${token}`, accept: 'application/json' };
   return answerIn(url, await httpRequest(url, { headers, signal: call.signal }), shape, call);
 }
 
