@@ -41,7 +41,7 @@ test.for([
   [CLEAN.replace('s3cret', '"s3cret'), /config:\d+: This is not valid YAML/],
   [CLEAN.replace('s3cret', '[s3cret]'), '"users.0.user.token" is missing or wrong'],
   [CLEAN.replace('s3cret', '*s3cret'), 'alias'],
-  [`\`\`\`yaml\n${CLEAN}\`\`\`\n`, 'config:1: This is not valid YAML (the line is a Markdown fence)'],
+  [`\`\`\`yaml\n${CLEAN}\`\`\`\n`, 'config:1: This is not valid YAML: the line is a Markdown fence'],
   [CLEAN.replace('kind: Config', 'kind: Pod'), 'is not a kubeconfig'],
   [CLEAN.replace('current-context: dev', 'current-context: dve'), 'There is no context "dve"'],
   [CLEAN.replace('user: u}', 'user: v}'), 'the user "v"'],
