@@ -115,7 +115,7 @@ export class LocalMachine implements HostedCluster {
   }
 
   async loadImage(archive: string, signal: AbortSignal): Promise<string[]> {
-    return (await import('./load-image.ts')).loadImage(await this.#sandboxPid(), archive, signal);
+    return (await import('./load-image.ts')).loadImage(await this.#sandboxPid(), archive, signal, this.#files.folder);
   }
 
   async heldImages(signal: AbortSignal): Promise<HeldImages> {
