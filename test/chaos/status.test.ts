@@ -81,7 +81,7 @@ test('while the node is not ready, nothing on it is known', async () => {
 });
 
 test('with its pods drained, nothing is active', async () => {
-  await kubectl('drain', 'demo-node', '--grace-period=1');
+  await kubectl('drain', 'demo-node', '--grace-period=1', '--delete-emptydir-data');
   expect(await statuses()).toEqual({
     plain: 'waiting',
     'plain/0': 'waiting lost',
