@@ -14,6 +14,8 @@ export interface Answers {
   variables: Record<string, string>;
 }
 
+export type Shape = Pick<Answers, 'kubernetesVersion' | 'controlPlanes' | 'workers'>;
+
 /** What is wrong with one answer. `field` is a top-level key such as `name`, or `variables.POD_CIDR`. */
 export interface FieldProblem {
   field: string;
@@ -57,4 +59,6 @@ export interface Preview {
   answersFile: string;
   /** Only for a cloud. */
   plan?: Plan;
+  /** Only for a cloud, whose template may have its own in place of the defaults. */
+  shape?: Shape;
 }

@@ -62,12 +62,16 @@ export async function answersFileOf(answers: Answers): Promise<string> {
 
 export async function previewAnswers(given: Answers): Promise<Preview> {
   const answers = withoutBlanks(given);
+  const { kubernetesVersion, controlPlanes, workers } = answers;
   const secrets = Object.keys(await secretsOf(answers));
   const reminder = secrets.length > 0 ? `# First export ${secrets.join(', ')}.\n` : '';
   return {
     manifests: renderManifests(await maskedManifests(answers)),
     command: reminder + commandFor(await withoutSecrets(answers)),
     answersFile: await answersFileOf(answers),
-    ...(platformNamed(answers.platform).cloud && { plan: await maskedPlan(answers) }),
+    ...(platformNamed(answers.platform).cloud && {
+      plan: await maskedPlan(answers),
+      shape: { kubernetesVersion, controlPlanes, workers },
+    }),
   };
 }

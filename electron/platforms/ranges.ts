@@ -28,11 +28,3 @@ export function rangeProblem(cidr: string, { example, widest, narrowest }: Range
   const isSpecial = ['unspecified', 'loopback', 'linkLocal', 'multicast', 'broadcast'].includes(use);
   return isSpecial ? `${cidr} is set aside for ${use} addresses.` : undefined;
 }
-
-/** The variables of the cluster's own ranges that overlap the machines' network. */
-export function rangesOverlapping(network: string, variables: Readonly<Record<string, string>>): string[] {
-  return ['POD_CIDR', 'SERVICE_CIDR'].filter((name) => {
-    const range = variables[name];
-    return isRange(range) && overlap(range, network);
-  });
-}

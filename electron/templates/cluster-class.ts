@@ -10,6 +10,7 @@ export interface Pool {
 export interface Topology {
   class?: string;
   classRef?: { name?: string };
+  version?: string;
   controlPlane?: Pool;
   workers?: { machineDeployments?: Pool[]; machinePools?: Pool[] };
 }

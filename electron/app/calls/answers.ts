@@ -1,6 +1,9 @@
+import type { Answers } from '../../../shared/answers.ts';
 import { readDraft } from '../../answers/answers-file.ts';
 import { answersFileOf } from '../../answers/preview.ts';
+import { withoutBlanks } from '../../answers/problems.ts';
 import { resolveDraft } from '../../answers/resolve.ts';
+import { settleAnswers, settleProblems } from '../../answers/settle.ts';
 import * as engine from '../../clusters/engine.ts';
 import type { CallHandlers } from '../dispatch.ts';
 import type { FileDialogs } from '../file-dialogs.ts';
@@ -9,6 +12,13 @@ import type { PageAnswers } from './page-answers.ts';
 import type { PickedFiles } from '../picked-files.ts';
 
 const ANSWERS_FILES = { name: 'Answers files', extensions: ['yaml', 'yml'] };
+const REVIEW_LIMIT_MS = 5000;
+
+/** As a create would settle them. The review also opens when the account does not answer. */
+function reviewed(given: Answers): Promise<Answers> {
+  const answers = withoutBlanks(given);
+  return settleAnswers(answers, { signal: AbortSignal.timeout(REVIEW_LIMIT_MS) }).catch(() => settleAnswers(answers));
+}
 
 export function answersCallHandlers(
   dialogs: FileDialogs,
@@ -18,11 +28,17 @@ export function answersCallHandlers(
   return {
     'answers.questions': (answers) => page.questions(answers),
     'answers.hold': (answers) => page.hold(answers),
-    'answers.validate': async (answers) => engine.validateAnswers(await page.accept(answers)),
+    'answers.validate': async (given) => {
+      const answers = await page.accept(given);
+      const problems = await engine.validateAnswers(answers);
+      return problems.length > 0 ? problems : settleProblems(withoutBlanks(answers));
+    },
     'answers.check': async (answers) => engine.checkMachine(await page.accept(answers)),
-    'answers.preview': async (answers) => engine.previewAnswers(await page.accept(answers)),
+    'answers.preview': async (answers) => engine.previewAnswers(await reviewed(await page.accept(answers))),
     'answers.save': async (answers) => {
-      const text = await answersFileOf(await page.accept(answers));
+      const accepted = await page.accept(answers);
+      // Unfinished answers are saved as they are.
+      const text = await answersFileOf(await settleAnswers(withoutBlanks(accepted)).catch(() => accepted));
       const fileName = `${answers.name.replaceAll(/[^\w-]/g, '-')}.yaml`;
       return dialogs.save('Save answers', fileName, (path) => saveText(path, text));
     },

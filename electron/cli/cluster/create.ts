@@ -1,6 +1,9 @@
+import type { Answers } from '../../../shared/answers.ts';
+import { CLUSTERCTL_NAMES, type Draft } from '../../answers/draft.ts';
 import { maskedManifests, renderManifests } from '../../answers/preview.ts';
 import { createCluster, refuseTakenName } from '../../clusters/operations.ts';
 import { ClusterStore } from '../../clusters/store.ts';
+import { platformNamed } from '../../platforms/index.ts';
 import type { Invocation } from '../invocation.ts';
 import { followClusterRun } from './follow.ts';
 import { type AnswerOptions, draftOf, resolveAloud } from './given-answers.ts';
@@ -13,12 +16,23 @@ interface CreateOptions extends AnswerOptions {
   repair?: string[];
 }
 
+/** As far as can be told without the account. */
+async function settled(answers: Answers, draft: Draft): Promise<Answers> {
+  if (!platformNamed(answers.platform).cloud) return answers;
+  const { settleAnswers } = await import('../../answers/settle.ts');
+  const exported = (name: string): string | undefined => (process.env[name] ? `$${name}` : undefined);
+  return settleAnswers(answers, { placeOf: (key) => draft.get(key)?.place ?? exported(CLUSTERCTL_NAMES[key]) });
+}
+
 export async function create(invocation: Invocation, name: string | undefined, options: CreateOptions): Promise<void> {
   const { output, timeoutMs, interrupted } = invocation;
   const wantedStorage = storageNamed(options.secrets);
-  const given = await resolveAloud(invocation, await draftOf(name, options), { approveLater: !options.dryRun });
+  const draft = await draftOf(name, options);
+  const given = await resolveAloud(invocation, draft, { approveLater: !options.dryRun });
+  // A create settles them again, once it can ask the account too.
+  const foreseen = await settled(given, draft);
   if (options.dryRun) {
-    const manifests = await maskedManifests(given);
+    const manifests = await maskedManifests(foreseen);
     output.verbatim(renderManifests(manifests));
     return output.succeed({ manifests });
   }

@@ -3,6 +3,7 @@ import type { Answers } from '../../../shared/answers.ts';
 import type { CheckResult } from '../../../shared/checks.ts';
 import { shellWord } from '../../../shared/shell.ts';
 import { checkMachine } from '../../clusters/checks.ts';
+import { RANGES_CHECK } from '../../platforms/cloud/site.ts';
 import { unlessAborted } from '../../process/wait.ts';
 import type { Invocation } from '../invocation.ts';
 import { askLine, canAsk } from '../terminal/ask.ts';
@@ -71,7 +72,7 @@ export async function passChecks(invocation: Invocation, given: Answers, repairs
   }
   if (await repair(invocation, answers, checks, repairs)) checks = await look();
   refuseBlocked(checks.map(withFlags));
-  for (const check of checks.filter(({ status }) => status === 'warn').map(withFlags)) {
+  for (const check of checks.filter(({ id, status }) => status === 'warn' || id === RANGES_CHECK).map(withFlags)) {
     output.event({ type: 'check', ...check });
     output.progress(...describeCheck(check));
   }

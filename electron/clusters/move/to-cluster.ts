@@ -39,7 +39,7 @@ export function toClusterSteps(move: ClusterMove, session: CloudSession): Step[]
         const there = await taker.cluster();
         if (there && moveIdOf(there) !== id) throw nameTaken(there, target.server);
         requirePaused(there, target.server);
-        providers = await providersFor(session.answers, context.signal);
+        providers = await providersFor(session.answers, context.signal, !move.place.kubeconfig);
         missing = await missingProviders(taker, providers);
       },
     },

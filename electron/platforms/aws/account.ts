@@ -30,6 +30,17 @@ export const account: Account = {
     ),
   checks: (answers, signal) =>
     signedIn(answers, signal, async (session) => (await import('./checks.ts')).runChecks(session, answers)),
+  checkName: (answers, objects, signal) =>
+    signedIn(answers, signal, async (session) =>
+      (await import('./name-check.ts')).checkName(session, answers, objects),
+    ),
+  async site(answers, signal) {
+    const { AWS_VPC_ID: vpc } = answers.variables;
+    if (!vpc || answers.template) return [];
+    return signedIn(answers, signal, async (session) =>
+      (await import('./network-checks.ts')).rangesOfVpc(session, vpc),
+    );
+  },
   async repair(checkId, answers, signal) {
     if (checkId !== 'aws-iam') {
       throw new InputError('no-repair', `The check "${checkId}" has no repair.`, { remedy: 'Only aws-iam has one.' });

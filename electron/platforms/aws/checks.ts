@@ -4,7 +4,7 @@ import type { CheckResult } from '../../../shared/checks.ts';
 import type { Finding } from './finding.ts';
 import { checkInstanceProfiles } from './iam.ts';
 import { checkImage, checkInstanceTypes, checkKeyPair } from './machine-checks.ts';
-import { checkName, checkNetwork } from './network-checks.ts';
+import { checkNetwork } from './network-checks.ts';
 import { refusal } from './refusals.ts';
 import type { Session } from './session.ts';
 
@@ -22,12 +22,7 @@ async function result(id: string, title: string, finding: Promise<Finding>): Pro
 export function runChecks(session: Session, answers: Answers): Promise<CheckResult[]> {
   const ec2 = new EC2Client(session);
   const checks = [result('aws-iam', 'IAM roles and instance profiles', checkInstanceProfiles(session, answers))];
-  if (answers.variables.AWS_REGION) {
-    checks.push(
-      result('aws-name', 'Cluster name', checkName(ec2, answers)),
-      result('aws-key-pair', 'Key pair', checkKeyPair(ec2, answers)),
-    );
-  }
+  if (answers.variables.AWS_REGION) checks.push(result('aws-key-pair', 'Key pair', checkKeyPair(ec2, answers)));
   // A template of the user's chooses these in its own way.
   if (!answers.template) {
     checks.push(

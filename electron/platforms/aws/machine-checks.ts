@@ -70,8 +70,12 @@ export async function checkImage(ec2: EC2Client, answers: Answers): Promise<Find
   }
   const root = image.BlockDeviceMappings?.find(({ DeviceName }) => DeviceName === image.RootDeviceName);
   const least = root?.Ebs?.VolumeSize ?? 0;
-  if (volume && Number(volume) < least) {
-    return block('AWS_ROOT_VOLUME_GIB', `${id} needs a root volume of ${least} GiB.`, 'Make it that size or more.');
+  if (Number(volume) < least) {
+    return block(
+      'AWS_ROOT_VOLUME_GIB',
+      `${id} needs a root volume of ${least} GiB.`,
+      `Set AWS_ROOT_VOLUME_GIB to ${least} or more.`,
+    );
   }
   const holds = versionOf(image);
   if (holds === version) return pass(`${image.Name} (${id})`);

@@ -1,33 +1,24 @@
 import {
   DescribeAccountAttributesCommand,
   DescribeAddressesCommand,
-  DescribeSecurityGroupsCommand,
   type AccountAttributeName,
-  type EC2Client,
+  EC2Client,
 } from '@aws-sdk/client-ec2';
 import type { Answers } from '../../../shared/answers.ts';
-import { rangesOverlapping } from '../ranges.ts';
+import type { SiteRange } from '../cloud/cloud.ts';
 import { block, type Finding, pass, warn } from './finding.ts';
-import { filters, subnetsOf, vpcs } from './inventory.ts';
+import { subnetsOf, vpcs } from './inventory.ts';
 import { subnetIdsOf, zoneCountOf } from './network.ts';
+import type { Session } from './session.ts';
 
 const ADDRESS_QUOTA = 'vpc-max-elastic-ips';
 
-/** The provider knows its resources by the cluster's name alone: it would take over a namesake's, and delete them. */
-export async function checkName(ec2: EC2Client, { name, variables }: Answers): Promise<Finding> {
-  const tagged = { 'tag-key': `sigs.k8s.io/cluster-api-provider-aws/cluster/${name}` };
-  const [networks, { SecurityGroups = [] }] = await Promise.all([
-    vpcs(ec2, tagged),
-    ec2.send(new DescribeSecurityGroupsCommand(filters(tagged))),
-  ]);
-  const taken = networks[0]?.VpcId ?? SecurityGroups[0]?.GroupId;
-  if (!taken) return pass(`No other cluster in ${variables.AWS_REGION} is named ${name}.`);
-  return {
-    status: 'block',
-    detail: `${taken} in ${variables.AWS_REGION} belongs to another cluster named ${name}.`,
-    fix: 'Choose another name, or delete that cluster first.',
-    field: 'name',
-  };
+/** A VPC may have more ranges than the one that it was made with. */
+export async function rangesOfVpc(session: Session, id: string): Promise<SiteRange[]> {
+  return (await vpcs(new EC2Client(session), { 'vpc-id': id }))
+    .flatMap(({ CidrBlockAssociationSet = [] }) => CidrBlockAssociationSet)
+    .filter(({ CidrBlockState }) => CidrBlockState?.State !== 'disassociated')
+    .map(({ CidrBlock = '' }) => ({ what: `the range of ${id}`, at: CidrBlock }));
 }
 
 export function checkNetwork(ec2: EC2Client, answers: Answers): Promise<Finding> {
@@ -57,11 +48,6 @@ async function checkOwnVpc(ec2: EC2Client, id: string, answers: Answers): Promis
   const { AWS_REGION: region, AWS_LOAD_BALANCER_SCHEME: scheme } = answers.variables;
   const [[vpc], all] = await Promise.all([vpcs(ec2, { 'vpc-id': id }), subnetsOf(ec2, id)]);
   if (!vpc?.CidrBlock) return block('AWS_VPC_ID', `${region} has no VPC ${id}.`, 'Choose another, or a new one.');
-  const [overlapping] = rangesOverlapping(vpc.CidrBlock, answers.variables);
-  if (overlapping) {
-    const detail = `${answers.variables[overlapping]} overlaps the range of ${id}, ${vpc.CidrBlock}.`;
-    return block(overlapping, detail, `Set ${overlapping} to a range outside it.`);
-  }
 
   const wanted = subnetIdsOf(answers);
   const subnets = all.filter((one) => wanted.includes(one.id));

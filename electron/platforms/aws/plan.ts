@@ -20,7 +20,7 @@ export function awsPlan(answers: Answers): Plan {
   const resources = [
     billed('Control plane instance', controlPlanes, `${variables.AWS_CONTROL_PLANE_MACHINE_TYPE} in ${region}`),
     billed('Worker instance', workers, `${variables.AWS_NODE_MACHINE_TYPE} in ${region}`),
-    billed('EBS root volume', machines, size ? `${size} GiB each` : 'Each the size of the image'),
+    billed('EBS root volume', machines, `${size} GiB each, gp3, encrypted`),
     billed('Network load balancer', 1, `For the API server, ${isPublic ? 'internet-facing' : 'internal'}`),
     billed('Public IPv4 address', isPublic ? zones : 0, 'One for the load balancer in each zone'),
     billed('Secrets Manager secret', machines, 'An instance’s boot data, in one or more parts, until it has joined'),

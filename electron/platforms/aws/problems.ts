@@ -1,6 +1,6 @@
 import type { Answers, FieldProblem } from '../../../shared/answers.ts';
 import { brokenRules, matching, type Rule, wholeNumber } from '../cloud/answer-rules.ts';
-import { isRange, rangeProblem, rangesOverlapping } from '../ranges.ts';
+import { rangeProblem } from '../ranges.ts';
 import { subnetIdsOf } from './network.ts';
 import { DEFAULT_VPC_CIDR } from './questions.ts';
 import { decodeCredentials, NOT_CREDENTIALS } from './sign-in.ts';
@@ -40,12 +40,8 @@ const at = (variable: string, message: string): FieldProblem => ({ field: `varia
 function networkProblems(answers: Answers): FieldProblem[] {
   const { variables } = answers;
   const subnets = subnetIdsOf(answers);
-  if (!variables.AWS_VPC_ID) {
-    if (subnets.length > 0) return [at('AWS_VPC_ID', 'Name the VPC that holds those subnets.')];
-    const range = variables.AWS_VPC_CIDR ?? DEFAULT_VPC_CIDR;
-    const overlapping = isRange(range) ? rangesOverlapping(range, variables) : [];
-    return overlapping.map((name) => at(name, `It overlaps the VPC’s range, ${range}.`));
-  }
+  if (!variables.AWS_VPC_ID)
+    return subnets.length > 0 ? [at('AWS_VPC_ID', 'Name the VPC that holds those subnets.')] : [];
   const forNewVpc = ['AWS_VPC_CIDR', 'AWS_ZONE_COUNT'].filter((name) => variables[name]);
   const problems = forNewVpc.map((name) => at(name, 'It applies only to a new VPC. Leave it empty.'));
   if (subnets.length === 0 || subnets.some((id) => !/^subnet-[\da-f]+$/.test(id))) {

@@ -1,5 +1,6 @@
 import type { Answers } from '../../../shared/answers.ts';
 import type { Provider } from '../cloud/cloud.ts';
+import { movedSignIn } from './moved-sign-in.ts';
 import { awsPlan } from './plan.ts';
 import { type AccessKey, encodeCredentials, signInOf } from './sign-in.ts';
 import { awsTemplate } from './template.ts';
@@ -12,10 +13,14 @@ async function profileKey(name: string): Promise<{ key: AccessKey; endpoint?: st
   return key && !key.sessionToken ? { key, endpoint: profile.endpoint_url } : undefined;
 }
 
-async function derivedVariables({ variables }: Answers): Promise<Record<string, string>> {
+async function keyOf({ variables }: Answers): Promise<AccessKey | undefined> {
   const signIn = signInOf(variables);
-  const found = 'key' in signIn ? signIn : await profileKey(signIn.profile);
-  return found ? { AWS_B64ENCODED_CREDENTIALS: encodeCredentials(found.key, variables.AWS_REGION) } : {};
+  return ('key' in signIn ? signIn : await profileKey(signIn.profile))?.key;
+}
+
+async function derivedVariables(answers: Answers): Promise<Record<string, string>> {
+  const key = await keyOf(answers);
+  return key ? { AWS_B64ENCODED_CREDENTIALS: encodeCredentials(key, answers.variables.AWS_REGION) } : {};
 }
 
 async function portable({ variables }: Answers): Promise<Record<string, string>> {
@@ -39,5 +44,7 @@ export const provider: Provider = {
   plan: awsPlan,
   derivedNames: ['AWS_B64ENCODED_CREDENTIALS'],
   derivedVariables,
+  keptOnUpgrade: ['rootVolume', 'instanceMetadataOptions'],
+  movedSignIn: async (answers, toSelf) => movedSignIn(answers, await keyOf(answers), toSelf),
   portable,
 };

@@ -122,8 +122,8 @@ const MACHINES: Asked[] = [
   {
     variable: 'AWS_ROOT_VOLUME_GIB',
     label: 'Root volume size (GiB)',
-    help: 'Container images and logs are kept on it.',
-    placeholder: 'The image’s own size',
+    help: 'Container images and logs are kept on it. It is gp3, and encrypted.',
+    default: '40',
     advanced: true,
   },
   {

@@ -32,7 +32,9 @@ export async function awsTemplate(answers: Answers): Promise<Manifest[]> {
       iamInstanceProfile,
       sshKeyName,
       ami: image ? { id: image } : undefined,
-      rootVolume: size ? { size: Number(size), type: 'gp3' } : undefined,
+      rootVolume: { size: Number(size), type: 'gp3', encrypted: true },
+      // A pod is one hop further than its node: a storage driver's, or the provider's own after a move to itself.
+      instanceMetadataOptions: { httpTokens: 'required', httpPutResponseHopLimit: 2 },
     },
   });
   const cluster = await kubeadmCluster(answers, {

@@ -1,12 +1,13 @@
-import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import type { Answers } from '../../../shared/answers.ts';
 import { SlipwayError } from '../../../shared/errors.ts';
 import type { FoundAccount } from '../../../shared/platforms.ts';
 import type { Account } from '../cloud/cloud.ts';
-import { getJson, requestToken, signedAssertion } from '../cloud/token-api.ts';
-import { environmentOf } from './environments.ts';
+import { unlessMissing } from '../cloud/namesake.ts';
+import { checkName } from './name-check.ts';
+import { networkOf, NEW_SUBNETS, resourceGroupOf } from './network.ts';
 import { QUESTIONS, WITH_CERTIFICATE, WITH_SECRET } from './questions.ts';
+import { openSubscription } from './resource-manager.ts';
 
 const Subscription = z.object({ displayName: z.string(), state: z.string() });
 const Locations = z.object({
@@ -18,45 +19,18 @@ const Locations = z.object({
     }),
   ),
 });
+const Subnet = z.object({
+  name: z.string(),
+  properties: z.object({ addressPrefix: z.string().optional(), addressPrefixes: z.array(z.string()).default([]) }),
+});
 
-async function proofOf({ variables }: Answers, audience: string): Promise<Record<string, string>> {
-  if (variables.CLUSTER_IDENTITY_TYPE !== WITH_CERTIFICATE)
-    return { client_secret: variables.AZURE_CLIENT_SECRET ?? '' };
-  const { certificate, key } = await (await import('./certificate.ts')).readCertificate(variables);
-  const x5t = Buffer.from(certificate.fingerprint.replaceAll(':', ''), 'hex').toString('base64url');
-  const client = variables.AZURE_CLIENT_ID;
-  return {
-    client_assertion_type: 'urn:ietf:params:oauth:client-assertion-type:jwt-bearer',
-    client_assertion: signedAssertion(key, { x5t }, { aud: audience, iss: client, sub: client, jti: randomUUID() }),
-  };
-}
-
-/** `path` is below the subscription. */
 async function read<Shape>(
   answers: Answers,
   path: string,
   shape: z.ZodType<Shape>,
   signal: AbortSignal,
 ): Promise<Shape> {
-  const { AZURE_TENANT_ID = '', AZURE_CLIENT_ID = '', AZURE_SUBSCRIPTION_ID = '' } = answers.variables;
-  const { authority, audience, resourceManager } = environmentOf(answers.variables);
-  const signIn = `${authority}${encodeURIComponent(AZURE_TENANT_ID)}/oauth2/v2.0/token`;
-  const token = await requestToken(
-    signIn,
-    {
-      grant_type: 'client_credentials',
-      client_id: AZURE_CLIENT_ID,
-      scope: `${audience}/.default`,
-      ...(await proofOf(answers, signIn)),
-    },
-    { remedy: 'Check the tenant and client IDs, and that the secret or certificate has not expired.', signal },
-  );
-  const url = `${resourceManager}/subscriptions/${encodeURIComponent(AZURE_SUBSCRIPTION_ID)}${path}?api-version=2022-12-01`;
-  return getJson(url, token, shape, {
-    what: 'a look at the subscription',
-    remedy: 'Check the subscription ID, and give the service principal the Contributor role on it.',
-    signal,
-  });
+  return (await openSubscription(answers, signal)).get(`${path}?api-version=2022-12-01`, shape);
 }
 
 function inEnvironment(env: NodeJS.ProcessEnv): FoundAccount[] {
@@ -104,5 +78,18 @@ export const account: Account = {
       .filter(({ metadata }) => metadata?.regionType !== 'Logical')
       .map(({ name, displayName }) => ({ value: name, label: displayName, detail: name }))
       .toSorted((one, other) => one.label.localeCompare(other.label));
+  },
+
+  checkName,
+
+  async site(answers, signal) {
+    if (answers.template) return [];
+    const network = `/resourceGroups/${resourceGroupOf(answers)}/providers/Microsoft.Network/virtualNetworks/${networkOf(answers)}`;
+    const subscription = await openSubscription(answers, signal);
+    const subnets = await subscription.list(`${network}/subnets?api-version=2023-09-01`, Subnet).catch(unlessMissing);
+    if (!subnets) return NEW_SUBNETS;
+    return subnets.flatMap(({ name, properties: { addressPrefix = [], addressPrefixes } }) =>
+      [addressPrefix, addressPrefixes].flat().map((at) => ({ what: `the subnet ${name}`, at })),
+    );
   },
 };

@@ -1,4 +1,5 @@
 import { defineCloud } from '../cloud/define.ts';
+import { site } from './network.ts';
 import { problems, QUESTIONS } from './questions.ts';
 
 export const azure = defineCloud({
@@ -12,6 +13,9 @@ export const azure = defineCloud({
   managers: ['azure', 'aso'],
   aliases: { AZURE_CLIENT_ID_USER_ASSIGNED_IDENTITY: 'AZURE_CLIENT_ID' },
   problems,
+  site,
+  sparesAttachedDisks: true,
+  deletedWhole: async (...given) => (await import('./owned-groups.ts')).ownedGroups(...given),
   provider: async () => (await import('./provider.ts')).provider,
   account: async () => (await import('./account.ts')).account,
 });

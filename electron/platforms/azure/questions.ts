@@ -133,7 +133,7 @@ export const QUESTIONS: Question[] = [
   {
     variable: 'AZURE_SSH_PUBLIC_KEY_B64',
     label: 'SSH public key',
-    help: 'For the user capi. Give the line from a .pub file, as it is or in base64.',
+    help: 'For the user capi. Give the line from a .pub file, as it is or in base64. With a key, port 22 of the control planes is open to the internet.',
     placeholder: 'No SSH access',
     section: 'machines',
     advanced: false,
@@ -142,7 +142,7 @@ export const QUESTIONS: Question[] = [
     ...optional,
     variable: 'USER_IDENTITY',
     label: 'Managed identity for the machines',
-    help: 'The name of a user-assigned identity that is Contributor on the cluster’s resource group. With one, your client secret is not copied to the machines.',
+    help: 'The name of a user-assigned identity that is Contributor on the cluster’s resource group. With one, your client secret is not copied to the control planes.',
     placeholder: 'None',
     section: 'machines',
   },

@@ -5,6 +5,7 @@ import { billed, free } from '../cloud/planned.ts';
 import { extraArgs, kubeadmCluster } from '../kubeadm/cluster.ts';
 import { CLOUD_CONFIG, cloudProvider } from './cloud-provider.ts';
 import { IDENTITY, identityName } from './identity.ts';
+import { networkOf, resourceGroupOf } from './network.ts';
 import { sshKeyLine, WITH_CERTIFICATE } from './questions.ts';
 
 const { apiVersion } = IDENTITY;
@@ -17,10 +18,7 @@ const CONTRIBUTOR = 'b24988ac-6180-42a0-ab88-20f7382dd24c';
 /** Azure's network carries 1400 bytes, and VXLAN takes 50 of them. */
 const POD_MTU = 1350;
 
-const resourceGroupOf = ({ name, variables }: Answers): string => variables.AZURE_RESOURCE_GROUP ?? name;
-const networkOf = ({ name, variables }: Answers): string => variables.AZURE_VNET_NAME ?? `${name}-vnet`;
-
-/** What the cloud provider on a machine signs in with. With no identity, it gets the client secret. */
+/** What the cloud provider on a machine signs in with. With no identity, a control plane gets the client secret. */
 function machineIdentity(answers: Answers): Record<string, unknown> {
   const { AZURE_SUBSCRIPTION_ID, USER_IDENTITY, CI_RG, CLUSTER_IDENTITY_TYPE } = answers.variables;
   const subscription = `/subscriptions/${AZURE_SUBSCRIPTION_ID}`;
@@ -56,6 +54,20 @@ function cloudConfig(machineTemplate: string, key: string): object[] {
   return [{ path: CLOUD_CONFIG, owner: 'root:root', permissions: '0600', contentFrom }];
 }
 
+/** The provider opens port 22 to the internet unless a rule names that port. */
+const DENY_SSH = {
+  name: 'deny_ssh',
+  description: 'Deny SSH',
+  priority: 2200,
+  action: 'Deny',
+  direction: 'Inbound',
+  protocol: 'Tcp',
+  source: '*',
+  sourcePorts: '*',
+  destination: '*',
+  destinationPorts: '22',
+};
+
 const ETCD_DISK = {
   machine: { dataDisks: [{ nameSuffix: 'etcddisk', diskSizeGB: ETCD_DISK_GB, lun: 0 }] },
   cluster: { etcd: { local: { dataDir: `${ETCD_MOUNT}/etcd` } } },
@@ -71,6 +83,9 @@ const ETCD_DISK = {
 export async function template(answers: Answers): Promise<Manifest[]> {
   const { name, variables } = answers;
   const etcdDisk = variables.ETCD_ENDPOINTS ? undefined : ETCD_DISK;
+  const securityGroup = variables.AZURE_SSH_PUBLIC_KEY_B64
+    ? undefined
+    : { name: `${name}-controlplane-nsg`, securityRules: [DENY_SSH] };
   const cluster = await kubeadmCluster(answers, {
     infrastructure: {
       apiVersion,
@@ -84,7 +99,7 @@ export async function template(answers: Answers): Promise<Manifest[]> {
         networkSpec: {
           vnet: { name: networkOf(answers) },
           subnets: [
-            { name: 'control-plane-subnet', role: 'control-plane' },
+            { name: 'control-plane-subnet', role: 'control-plane', securityGroup },
             { name: 'node-subnet', role: 'node' },
           ],
         },
@@ -97,7 +112,8 @@ export async function template(answers: Answers): Promise<Manifest[]> {
     },
     workers: {
       machine: machine(answers, variables.AZURE_NODE_MACHINE_TYPE),
-      config: { files: cloudConfig(`${name}-md-0`, 'worker-node-azure.json') },
+      // Without an identity the file would hold the client secret, and the node manager needs only instance metadata.
+      config: machineIdentity(answers).identity ? { files: cloudConfig(`${name}-md-0`, 'worker-node-azure.json') } : {},
     },
     node: { name: '{{ ds.meta_data["local_hostname"] }}' },
     clusterConfiguration: {
@@ -124,7 +140,11 @@ export function plan(answers: Answers): Plan {
     billed('Worker VM', workers, `${variables.AZURE_NODE_MACHINE_TYPE}`),
     billed('OS disk', machines, `${OS_DISK_GB} GiB each`),
     billed('etcd disk', variables.ETCD_ENDPOINTS ? 0 : controlPlanes, `${ETCD_DISK_GB} GiB each`),
-    billed('Load balancer', 1, 'Standard and public, for the API server and SSH'),
+    billed(
+      'Load balancer',
+      1,
+      `Standard and public, for the API server${variables.AZURE_SSH_PUBLIC_KEY_B64 ? ' and SSH' : ''}`,
+    ),
     billed('NAT gateway', 1, 'For the workers’ outbound traffic'),
     billed('Public IP address', 2, 'For the load balancer and the NAT gateway'),
     free('Virtual network', 1, `${networkOf(answers)}, with two subnets, their security groups and a route table`),

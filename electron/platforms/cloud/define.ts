@@ -1,4 +1,4 @@
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers, FieldProblem } from '../../../shared/answers.ts';
 import { isAsked, type PlatformInfo } from '../../../shared/platforms.ts';
 import { KUBERNETES_VERSION } from '../../components/pins.ts';
 import { KUBEADM_MANAGERS, kubeadmControllers } from '../kubeadm/controllers.ts';
@@ -6,6 +6,7 @@ import { kubeadmProblems } from '../kubeadm/problems.ts';
 import { KUBEADM_QUESTIONS } from '../kubeadm/questions.ts';
 import type { Platform } from '../platform.ts';
 import type { Cloud } from './cloud.ts';
+import { fitRanges } from './site.ts';
 
 export function withDefaults(answers: Answers, { questions }: PlatformInfo): Answers {
   const defaults = questions.flatMap((one) =>
@@ -35,13 +36,21 @@ export function defineCloud(cloud: Cloud): Platform {
     },
   };
   const filled = (answers: Answers): Answers => withDefaults(answers, info);
+  function problems(given: Answers): FieldProblem[] {
+    const whole = filled(given);
+    // The ranges of a user's template are in its objects, where `withFreeRanges` finds them.
+    const site = given.template ? [] : (cloud.site?.(whole) ?? []);
+    const fit = fitRanges(whole.variables, (variable) => !given.variables[variable], site);
+    const answers = { ...whole, variables: { ...whole.variables, ...fit.moved } };
+    return [...kubeadmProblems(answers, given.variables), ...cloud.problems(answers), ...fit.problems];
+  }
   return {
     info,
     cloud,
 
-    problems: (answers) => [...kubeadmProblems(filled(answers), answers.variables), ...cloud.problems(filled(answers))],
+    problems,
     components: () => ['etcd', 'kubernetes', 'addons', ...KUBEADM_MANAGERS, ...cloud.managers],
-    checks: async (answers) => (await import('./checks.ts')).cloudChecks(cloud, filled(answers)),
+    checks: async (answers) => (await import('./checks.ts')).cloudChecks(cloud, answers),
     manifests: async (answers) =>
       (await import('./manifests.ts')).cloudManifests(cloud, answers.template ? answers : filled(answers)),
     controllers: async (setting) => [

@@ -1,14 +1,15 @@
 // The objects of a cluster in a cloud: from the platform's own template, or from a clusterctl template.
-import type { Answers, FieldProblem, Plan } from '../../../shared/answers.ts';
+import type { Answers, FieldProblem, Plan, Shape } from '../../../shared/answers.ts';
 import { InputError } from '../../../shared/errors.ts';
 import { refuseProblems } from '../../answers/problems.ts';
 import { CLUSTER_NAMESPACE, isCluster, isClusterClass } from '../../kube/cluster-api.ts';
 import { groupOf, identityOf, type Manifest } from '../../kube/objects.ts';
 import { patchProblems } from '../../templates/class-patches.ts';
 import { missingClass } from '../../templates/cluster-class.ts';
+import { fixedBy, otherShape } from '../../templates/fixed.ts';
 import { templatePlan } from '../../templates/plan.ts';
 import { knownQuestions, questionsOf, suppliedVariables } from '../../templates/questions.ts';
-import { readTemplate } from '../../templates/read.ts';
+import { readTemplate, type Template } from '../../templates/read.ts';
 import { intoNamespace, render } from '../../templates/render.ts';
 import { badTemplate } from '../../templates/syntax.ts';
 import { addedTemplate } from '../custom/store.ts';
@@ -35,11 +36,19 @@ async function givenAndDerived(cloud: Cloud, answers: Answers, onlyChecking: boo
   return { ...derived, ...Object.fromEntries(given) };
 }
 
-/** Nothing when the platform's own template applies. */
-async function templateObjects(cloud: Cloud, answers: Answers, onlyChecking = false): Promise<Manifest[] | undefined> {
+async function givenTemplate(cloud: Cloud, answers: Answers): Promise<Template | undefined> {
   const path = answers.template ?? (await addedTemplate(cloud.info.id));
-  if (!path) return undefined;
-  const template = await readTemplate(path);
+  return path ? readTemplate(path) : undefined;
+}
+
+/** Nothing when the platform's own template applies. */
+export async function templateObjects(
+  cloud: Cloud,
+  answers: Answers,
+  onlyChecking = false,
+): Promise<Manifest[] | undefined> {
+  const template = await givenTemplate(cloud, answers);
+  if (!template) return undefined;
   const known = knownQuestions(cloud);
   const defaults = questionsOf(template, known).map((question) => [question.variable, question.default] as const);
   const values = {
@@ -114,6 +123,16 @@ export async function templateProblems(cloud: Cloud, answers: Answers): Promise<
     if (!(error instanceof InputError)) throw error;
     return error.problems ?? [{ field: 'template', message: error.message }];
   }
+}
+
+/** The counts and the version that a clusterctl template ignores, with what it has in their place. */
+export async function fixedAnswers(cloud: Cloud, answers: Answers): Promise<Partial<Shape>> {
+  const [template, objects = [], others = []] = await Promise.all([
+    givenTemplate(cloud, answers),
+    templateObjects(cloud, answers, true),
+    templateObjects(cloud, { ...answers, ...otherShape(answers) }, true),
+  ]);
+  return template ? fixedBy(template, objects, others) : {};
 }
 
 /** What will be created and billed. */

@@ -1,10 +1,10 @@
 // Where a cloud has no load balancer, kube-vip holds the API server's address on one of the control planes.
-import ipaddr from 'ipaddr.js';
 import type { Answers, PlannedResource } from '../../../shared/answers.ts';
-import type { CheckResult } from '../../../shared/checks.ts';
 import type { Question } from '../../../shared/platforms.ts';
 import { isHost, type Rule, wholeNumber } from './answer-rules.ts';
+import type { SiteRange } from './cloud.ts';
 import { free } from './planned.ts';
+import { siteRange } from './site.ts';
 
 export const VIRTUAL_IP_QUESTIONS: Question[] = [
   {
@@ -42,22 +42,7 @@ export function plannedVirtualIp(answers: Answers): PlannedResource {
   return free('Virtual IP address', 1, `${host}, port ${port}, held by kube-vip`);
 }
 
-/** The address is all that we know of the machines' network. */
-export function virtualIpChecks(answers: Answers): CheckResult[] {
-  const { host } = endpointOf(answers);
-  if (answers.template || !ipaddr.IPv4.isValidFourPartDecimal(host)) return [];
-  return Object.entries({ POD_CIDR: 'pod', SERVICE_CIDR: 'Service' }).flatMap(([variable, what]): CheckResult[] => {
-    const range = answers.variables[variable] ?? '';
-    if (!ipaddr.IPv4.isValidCIDR(range) || !ipaddr.IPv4.parse(host).match(ipaddr.IPv4.parseCIDR(range))) return [];
-    return [
-      {
-        id: `${what.toLowerCase()}-network`,
-        title: 'Network ranges',
-        status: 'warn',
-        detail: `${host} lies inside the ${what} network, ${range}, so pods may not reach the machines’ own network.`,
-        fix: `Set ${variable} to a range that your site does not use.`,
-        field: `variables.${variable}`,
-      },
-    ];
-  });
+/** The address lies in the machines' network. */
+export function virtualIpSite(answers: Answers): SiteRange[] {
+  return siteRange('the API server’s address', endpointOf(answers).host);
 }

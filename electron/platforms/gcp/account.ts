@@ -4,12 +4,17 @@ import { join, resolve } from 'node:path';
 import * as z from 'zod';
 import type { FoundAccount } from '../../../shared/platforms.ts';
 import type { Account } from '../cloud/cloud.ts';
+import { unlessMissing } from '../cloud/namesake.ts';
 import { checks } from './checks.ts';
 import { signIn } from './compute.ts';
 import { readKey } from './key.ts';
+import { checkName } from './name-check.ts';
+import { networkOf, NEW_SUBNETS } from './network.ts';
 
 const Named = z.object({ name: z.string() });
 const Page = z.object({ items: z.array(Named).default([]), nextPageToken: z.string().optional() });
+const Network = z.object({ subnetworks: z.array(z.string()).default([]) });
+const Subnet = z.object({ name: z.string(), ipCidrRange: z.string() });
 const MAX_PAGES = 10;
 
 /** The one that Google's libraries would use, then gcloud's, then those in ~/.gcp, where installers keep theirs. */
@@ -66,4 +71,18 @@ export const account: Account = {
   },
 
   checks,
+  checkName,
+
+  async site(answers, signal) {
+    if (answers.template) return [];
+    const compute = await signIn(answers, signal);
+    const network = await compute.get(`/global/networks/${networkOf(answers)}`, Network).catch(unlessMissing);
+    if (!network) return NEW_SUBNETS;
+    const inRegion = `/regions/${answers.variables.GCP_REGION}/subnetworks/`;
+    const paths = network.subnetworks
+      .filter((link) => link.includes(inRegion))
+      .map((link) => link.slice(link.indexOf(inRegion)));
+    const subnets = await Promise.all(paths.map((path) => compute.get(path, Subnet)));
+    return subnets.map(({ name, ipCidrRange }) => ({ what: `the subnet ${name}`, at: ipCidrRange }));
+  },
 };

@@ -3,8 +3,8 @@ import type { Answers } from '../../../shared/answers.ts';
 import type { CheckResult } from '../../../shared/checks.ts';
 import { codeOf, messageOf } from '../../../shared/errors.ts';
 import { type Compute, signIn } from './compute.ts';
+import { networkOf } from './network.ts';
 import { IMAGE_PATH } from './questions.ts';
-import { networkOf } from './template.ts';
 
 const Named = z.object({ name: z.string(), description: z.string().optional() });
 const Routers = z.object({

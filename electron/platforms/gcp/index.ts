@@ -1,4 +1,5 @@
 import { defineCloud } from '../cloud/define.ts';
+import { site } from './network.ts';
 import { problems, QUESTIONS } from './questions.ts';
 
 export const gcp = defineCloud({
@@ -11,6 +12,8 @@ export const gcp = defineCloud({
   },
   managers: ['gcp'],
   problems,
+  site,
+  sparesAttachedDisks: true,
   provider: async () => (await import('./provider.ts')).provider,
   account: async () => (await import('./account.ts')).account,
 });

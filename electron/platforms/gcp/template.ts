@@ -6,10 +6,9 @@ import { billed, free } from '../cloud/planned.ts';
 import { podOf, setFlags } from '../cloud/workloads.ts';
 import { extraArgs, kubeadmCluster } from '../kubeadm/cluster.ts';
 import { readKey } from './key.ts';
+import { networkOf } from './network.ts';
 
 const apiVersion = 'infrastructure.cluster.x-k8s.io/v1beta1';
-
-export const networkOf = ({ name, variables }: Answers): string => variables.GCP_NETWORK_NAME ?? name;
 
 async function cloudProvider({ variables }: Answers): Promise<Manifest[]> {
   const { CCM_VERSION, POD_CIDR = '' } = variables;

@@ -6,8 +6,10 @@ import type { Answers } from '../../../shared/answers.ts';
 import type { CheckResult } from '../../../shared/checks.ts';
 import { SlipwayError } from '../../../shared/errors.ts';
 import type { Choice, FoundAccount } from '../../../shared/platforms.ts';
+import type { Manifest } from '../../kube/objects.ts';
 import { readUserText } from '../../storage/user-files.ts';
 import type { Account } from '../cloud/cloud.ts';
+import type { NameVerdict } from '../cloud/namesake.ts';
 import { requestToken } from '../cloud/token-api.ts';
 import { keysIn } from './account-questions.ts';
 
@@ -79,9 +81,14 @@ function accountCheck({ accountId }: Session, { variables }: Answers): CheckResu
 
 export type Lister = (session: Session, answers: Answers, signal: AbortSignal) => Promise<Choice[]>;
 
-export type Check = (session: Session, answers: Answers, signal: AbortSignal) => Promise<CheckResult>;
+export type NameCheck = (
+  session: Session,
+  answers: Answers,
+  objects: Manifest[],
+  signal: AbortSignal,
+) => Promise<NameVerdict>;
 
-export function ibmAccount(listers: Record<string, Lister>, check?: Check): Account {
+export function ibmAccount(listers: Record<string, Lister>, checkName: NameCheck): Account {
   return {
     find,
     async test(answers, signal) {
@@ -98,10 +105,7 @@ export function ibmAccount(listers: Record<string, Lister>, check?: Check): Acco
         return [{ value: session.accountId, label: session.accountId, detail: session.user }];
       return (await listers[variable]?.(session, answers, signal)) ?? [];
     },
-    async checks(answers, signal) {
-      const session = await signIn(answers, signal);
-      const wrongAccount = accountCheck(session, answers);
-      return wrongAccount.length > 0 || !check ? wrongAccount : [await check(session, answers, signal)];
-    },
+    checks: async (answers, signal) => accountCheck(await signIn(answers, signal), answers),
+    checkName: async (answers, objects, signal) => checkName(await signIn(answers, signal), answers, objects, signal),
   };
 }

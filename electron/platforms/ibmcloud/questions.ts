@@ -1,6 +1,8 @@
 import type { Answers, FieldProblem } from '../../../shared/answers.ts';
 import type { Question } from '../../../shared/platforms.ts';
 import { brokenRules, matching, resourceName, type Rule, wholeNumber } from '../cloud/answer-rules.ts';
+import type { SiteRange } from '../cloud/cloud.ts';
+import { siteRange } from '../cloud/site.ts';
 import { ACCOUNT_QUESTIONS, ACCOUNT_RULES, hexId } from './account-questions.ts';
 
 const REGIONS = {
@@ -109,6 +111,23 @@ export const QUESTIONS: Question[] = [
 ];
 
 export const vpcOf = ({ name, variables }: Answers): string => variables.IBMVPC_NAME ?? `${name}-vpc`;
+
+/** The range that IBM Cloud takes a new VPC's address prefixes from. */
+const VPC_RANGES = new Map([
+  ['us-south', '10.240.0.0/16'],
+  ['us-east', '10.241.0.0/16'],
+  ['eu-gb', '10.242.0.0/16'],
+  ['eu-de', '10.243.0.0/16'],
+  ['jp-tok', '10.244.0.0/16'],
+  ['au-syd', '10.245.0.0/16'],
+  ['jp-osa', '10.248.0.0/16'],
+  ['ca-tor', '10.249.0.0/16'],
+  ['br-sao', '10.250.0.0/16'],
+]);
+
+export function site({ template, variables }: Answers): SiteRange[] {
+  return template ? [] : siteRange('the VPC’s range', VPC_RANGES.get(variables.IBMVPC_REGION ?? ''));
+}
 
 export const REGION = /^[a-z]{2}-[a-z]+$/;
 

@@ -8,7 +8,7 @@ export const KUBEADM_QUESTIONS: Question[] = [
   {
     variable: 'POD_CIDR',
     label: 'Pod network',
-    help: 'It must not overlap the network that the machines are in.',
+    help: 'It must not overlap the network that the machines are in. If the default would, a free range is used.',
     placeholder: '',
     default: '192.168.0.0/16',
     section: 'network',

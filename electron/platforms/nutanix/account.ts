@@ -2,8 +2,8 @@ import type { Answers } from '../../../shared/answers.ts';
 import type { CheckResult } from '../../../shared/checks.ts';
 import type { Choice, FoundAccount } from '../../../shared/platforms.ts';
 import type { Account } from '../cloud/cloud.ts';
-import { virtualIpChecks } from '../cloud/virtual-ip.ts';
-import { CLUSTERS, type Entity, IMAGES, readAll, readPage, SUBNETS } from './prism.ts';
+import { isMachineOf, nameVerdict } from '../cloud/namesake.ts';
+import { CLUSTERS, type Entity, IMAGES, readAll, readPage, SUBNETS, VMS } from './prism.ts';
 import { QUESTIONS } from './questions.ts';
 
 const LISTINGS: Record<string, { path: string; keeps: (entity: Entity) => boolean }> = {
@@ -56,9 +56,19 @@ export const account: Account = {
     };
   },
   list,
-  checks: (answers) =>
-    Promise.resolve([
-      ...(answers.variables.NUTANIX_INSECURE === 'true' ? [UNCHECKED] : []),
-      ...virtualIpChecks(answers),
-    ]),
+  checks: ({ variables }) => Promise.resolve(variables.NUTANIX_INSECURE === 'true' ? [UNCHECKED] : []),
+  // The provider keeps one category for each cluster's name, and deletes it with the cluster.
+  async checkName(answers, objects, signal) {
+    const vms = await readAll(VMS, answers, signal, `startswith(name,'${answers.name}-')`);
+    const taken = vms.map(({ name }) => name).find(isMachineOf(answers, objects));
+    return nameVerdict(answers, answers.variables.NUTANIX_ENDPOINT ?? '', taken && `The VM ${taken}`);
+  },
+  async site(answers, signal) {
+    const { NUTANIX_SUBNET_NAME: wanted } = answers.variables;
+    if (!wanted) return [];
+    return (await readAll(SUBNETS, answers, signal))
+      .flatMap(({ name, ipConfig }) => (name === wanted ? (ipConfig ?? []) : []))
+      .flatMap(({ ipv4 }) => ipv4?.ipSubnet ?? [])
+      .map(({ ip, prefixLength }) => ({ what: `the subnet ${wanted}`, at: `${ip.value}/${prefixLength}` }));
+  },
 };

@@ -10,14 +10,18 @@ import { trustBundleOf } from './questions.ts';
 export const CLUSTERS = 'clustermgmt/v4.0/config/clusters';
 export const IMAGES = 'vmm/v4.0/content/images';
 export const SUBNETS = 'networking/v4.0/config/subnets';
+export const VMS = 'vmm/v4.0/ahv/config/vms';
 
 const PAGE_SIZE = 100;
 const MAX_PAGES = 20;
 
+const IpSubnet = z.object({ ip: z.object({ value: z.string() }), prefixLength: z.number() });
 const Entity = z.object({
   name: z.string().default(''),
   type: z.string().optional(),
   config: z.object({ clusterFunction: z.array(z.string()).optional() }).optional(),
+  /** Of a subnet whose addresses Nutanix hands out. */
+  ipConfig: z.array(z.object({ ipv4: z.object({ ipSubnet: IpSubnet.nullish() }).nullish() })).nullish(),
 });
 /** An empty list has no `data`. */
 const Page = z.object({ metadata: z.object({}), data: z.array(Entity).nullish() });
@@ -62,10 +66,11 @@ export async function readPage(path: string, query: string, answers: Answers, si
   });
 }
 
-/** The first 2000. Anything else can be typed. */
-export async function readAll(path: string, answers: Answers, signal: AbortSignal): Promise<Entity[]> {
+/** The first 2000 that pass the OData `filter`. */
+export async function readAll(path: string, answers: Answers, signal: AbortSignal, filter?: string): Promise<Entity[]> {
+  const only = filter ? `&$filter=${encodeURIComponent(filter)}` : '';
   const all: Entity[] = [];
   for (let page = 0; page < MAX_PAGES && all.length === page * PAGE_SIZE; page++)
-    all.push(...(await readPage(path, `$page=${page}&$limit=${PAGE_SIZE}`, answers, signal)));
+    all.push(...(await readPage(path, `$page=${page}&$limit=${PAGE_SIZE}${only}`, answers, signal)));
   return all;
 }

@@ -8,7 +8,9 @@ import {
   sshKeyProblem,
   wholeNumber,
 } from '../cloud/answer-rules.ts';
-import { VIRTUAL_IP_QUESTIONS, VIRTUAL_IP_RULES } from '../cloud/virtual-ip.ts';
+import type { SiteRange } from '../cloud/cloud.ts';
+import { siteRange } from '../cloud/site.ts';
+import { VIRTUAL_IP_QUESTIONS, VIRTUAL_IP_RULES, virtualIpSite } from '../cloud/virtual-ip.ts';
 
 const account = { section: 'account', advanced: false, placeholder: '' } as const;
 const picked = { kind: 'pick', required: true, advanced: false, placeholder: '' } as const;
@@ -165,4 +167,8 @@ export function problems(answers: Answers): FieldProblem[] {
     NUTANIX_SYSTEMDISK_SIZE: sizeOfAtLeast(20),
     NUTANIX_SSH_AUTHORIZED_KEY: sshKeyProblem,
   });
+}
+
+export function site(answers: Answers): SiteRange[] {
+  return [...virtualIpSite(answers), ...siteRange('Prism Central’s address', answers.variables.NUTANIX_ENDPOINT)];
 }

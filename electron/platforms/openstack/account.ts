@@ -1,12 +1,10 @@
-import * as z from 'zod';
 import type { Answers } from '../../../shared/answers.ts';
 import type { CheckResult } from '../../../shared/checks.ts';
-import { messageOf } from '../../../shared/errors.ts';
-import { CLUSTER_NAMESPACE } from '../../kube/cluster-api.ts';
 import type { Account } from '../cloud/cloud.ts';
 import { listChoices } from './choices.ts';
-import { addressOf, call, endpointsOf, type Session, signIn, versioned } from './keystone.ts';
+import { addressOf, endpointsOf, type Session, signIn } from './keystone.ts';
 import { hasLoadBalancer, isUnchecked } from './login.ts';
+import { checkName } from './name-check.ts';
 import { findAccounts } from './sources.ts';
 
 const NEEDED = ['compute', 'network', 'image'];
@@ -32,23 +30,6 @@ function servicesCheck(session: Session, answers: Answers): CheckResult {
     };
   }
   return { ...base, status: 'pass', detail: 'The catalog has all that the cluster needs.' };
-}
-
-/** The provider finds what it owns by name alone, so it would take over a namesake's network, and delete it. */
-async function nameCheck(session: Session, answers: Answers, signal: AbortSignal): Promise<CheckResult> {
-  const base = { id: 'openstack-name', title: 'Cluster name', field: 'name' };
-  const network = `k8s-clusterapi-cluster-${CLUSTER_NAMESPACE}-${answers.name}`;
-  const url = versioned(addressOf(session, 'network', answers) ?? '', 'v2.0', `networks?name=${network}`);
-  try {
-    const request = { headers: { 'x-auth-token': session.token }, signal };
-    const { body } = await call(url, z.object({ networks: z.array(z.unknown()) }), answers, request);
-    if (body.networks.length === 0) return { ...base, status: 'pass', detail: 'No other cluster here has it.' };
-    const detail = `Another cluster of this name has the network ${network}, which the provider would take over.`;
-    return { ...base, status: 'block', detail, fix: 'Choose another name.' };
-  } catch (error) {
-    const fix = `Make sure that the project has no network called ${network}.`;
-    return { ...base, status: 'warn', detail: messageOf(error), fix };
-  }
 }
 
 function transportChecks(answers: Answers): CheckResult[] {
@@ -86,9 +67,7 @@ export const account: Account = {
   },
   list: listChoices,
   async checks(answers, signal) {
-    const session = await signIn(answers, signal);
-    const services = servicesCheck(session, answers);
-    const name = services.status === 'pass' ? [await nameCheck(session, answers, signal)] : [];
-    return [services, ...name, ...transportChecks(answers)];
+    return [servicesCheck(await signIn(answers, signal), answers), ...transportChecks(answers)];
   },
+  checkName,
 };

@@ -2,7 +2,9 @@ import { isIPv4 } from 'node:net';
 import type { Answers, FieldProblem } from '../../../shared/answers.ts';
 import type { Question } from '../../../shared/platforms.ts';
 import { brokenRules, certificatesProblem, matching, wholeNumber } from '../cloud/answer-rules.ts';
-import { isRange, rangesOverlapping } from '../ranges.ts';
+import type { SiteRange } from '../cloud/cloud.ts';
+import { siteRange } from '../cloud/site.ts';
+import { isRange } from '../ranges.ts';
 import { ACCOUNT_QUESTIONS, AUTH_TYPES } from './account-questions.ts';
 
 const machines = { section: 'machines', kind: 'pick', advanced: false, placeholder: '' } as const;
@@ -105,10 +107,12 @@ function authUrlProblem(text: string): string | undefined {
   return /\/v2\.0\/?$/.test(url.pathname) ? 'The provider needs version 3 of the identity API.' : undefined;
 }
 
-function subnetProblem(cidr: string, variables: Answers['variables']): string | undefined {
-  if (!isRange(cidr)) return 'Give an IPv4 range such as 10.6.0.0/24.';
-  const [taken] = rangesOverlapping(cidr, variables);
-  return taken && `It overlaps ${variables[taken]}, which the cluster uses for its pods or Services.`;
+export function site({ template, variables }: Answers): SiteRange[] {
+  return [
+    ...(template ? [] : siteRange('the machines’ subnet', variables.OPENSTACK_NODE_CIDR)),
+    ...siteRange('Keystone’s address', URL.parse(variables.OPENSTACK_AUTH_URL ?? '')?.hostname),
+    ...nameservers(variables.OPENSTACK_DNS_NAMESERVERS).map((at) => ({ what: 'a DNS server', at })),
+  ];
 }
 
 export function problems(answers: Answers): FieldProblem[] {
@@ -131,7 +135,7 @@ export function problems(answers: Answers): FieldProblem[] {
       ),
       OPENSTACK_DNS_NAMESERVERS: (list) =>
         nameservers(list).every((one) => isIPv4(one)) ? undefined : 'Give IPv4 addresses, with commas between them.',
-      OPENSTACK_NODE_CIDR: (cidr) => subnetProblem(cidr, variables),
+      OPENSTACK_NODE_CIDR: (cidr) => (isRange(cidr) ? undefined : 'Give an IPv4 range such as 10.6.0.0/24.'),
       OPENSTACK_API_SERVER_FRONT: (front) =>
         front === 'floating-ip' && answers.controlPlanes > 1
           ? 'Several control planes need a load balancer.'

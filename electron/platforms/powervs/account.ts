@@ -1,28 +1,73 @@
 import * as z from 'zod';
+import { cannotLook, isMachineOf, nameVerdict, specIn } from '../cloud/namesake.ts';
 import { getJson } from '../cloud/token-api.ts';
-import { ibmAccount, type Session } from '../ibmcloud/iam.ts';
+import { ibmAccount, type NameCheck, type Session } from '../ibmcloud/iam.ts';
+import { regionOfZone } from './questions.ts';
 
 /** Power Virtual Server's entry in IBM Cloud's catalog. */
 const SERVICE_ID = 'abd259f0-9990-11e8-acc8-b9f54a8f1661';
+const INSTANCES = 'https://resource-controller.cloud.ibm.com/v2/resource_instances';
 const Workspaces = z.object({
-  resources: z.array(z.object({ guid: z.string(), name: z.string(), region_id: z.string() })),
+  resources: z.array(z.object({ guid: z.string(), name: z.string(), region_id: z.string().regex(/^[a-z\d-]+$/) })),
+  next_url: z.string().nullish(),
 });
+const Servers = z.object({ pvmInstances: z.array(z.object({ serverName: z.string() })) });
 
 async function workspaces({ token }: Session, signal: AbortSignal): Promise<z.infer<typeof Workspaces>['resources']> {
-  const url = `https://resource-controller.cloud.ibm.com/v2/resource_instances?type=service_instance&resource_id=${SERVICE_ID}`;
-  const remedy = 'Give the key’s owner access to Workspace for Power Virtual Server, or type the answer.';
-  return (await getJson(url, token, Workspaces, { what: 'the list of workspaces', remedy, signal })).resources;
+  const remedy = 'Give the key’s owner access to Workspace for Power Virtual Server.';
+  const found = [];
+  let query = `?type=service_instance&resource_id=${SERVICE_ID}`;
+  while (query) {
+    const page = await getJson(INSTANCES + query, token, Workspaces, {
+      what: 'the list of workspaces',
+      remedy,
+      signal,
+    });
+    found.push(...page.resources);
+    query = page.next_url ? new URL(page.next_url, INSTANCES).search : '';
+  }
+  return found;
 }
 
-export const account = ibmAccount({
-  IBMPOWERVS_SERVICE_INSTANCE_ID: async (session, _answers, signal) =>
-    (await workspaces(session, signal)).map(({ guid, name, region_id }) => ({
-      value: guid,
-      label: name,
-      detail: region_id,
-    })),
-  IBMPOWERVS_ZONE: async (session, { variables }, signal) =>
-    (await workspaces(session, signal))
-      .filter(({ guid }) => guid === variables.IBMPOWERVS_SERVICE_INSTANCE_ID)
-      .map(({ region_id }) => ({ value: region_id, label: region_id })),
-});
+/** The provider takes over a server that has its machine's name, and a workspace that it is to make. */
+const checkName: NameCheck = async (session, answers, objects, signal) => {
+  const spec = specIn<{ serviceInstance: { id?: string; name?: string } }>(objects, 'IBMPowerVSCluster');
+  const { id, name } = spec?.serviceInstance ?? { id: answers.variables.IBMPOWERVS_SERVICE_INSTANCE_ID };
+  if (!id && !name) return cannotLook(answers, 'Slipway cannot tell the workspace from the template.');
+  const workspace = (await workspaces(session, signal)).find((one) => (id ? one.guid === id : one.name === name));
+  if (!workspace && !id) return nameVerdict(answers, 'the account', undefined);
+  if (!workspace)
+    return {
+      status: 'block',
+      detail: `The account has no workspace ${id} that this key can see.`,
+      fix: 'Choose one that it has.',
+      field: 'variables.IBMPOWERVS_SERVICE_INSTANCE_ID',
+    };
+
+  const { guid, region_id: zone } = workspace;
+  const url = `https://${regionOfZone(zone)}.power-iaas.cloud.ibm.com/pcloud/v1/cloud-instances/${guid}/pvm-instances`;
+  const { pvmInstances } = await getJson(url, session.token, Servers, {
+    what: 'the list of virtual servers',
+    remedy: 'Give the key’s owner the Manager role on the workspace.',
+    headers: { crn: `crn:v1:bluemix:public:power-iaas:${zone}:a/${session.accountId}:${guid}::` },
+    signal,
+  });
+  const taken = pvmInstances.map(({ serverName }) => serverName).find(isMachineOf(answers, objects));
+  return nameVerdict(answers, `the workspace ${workspace.name}`, taken && `The virtual server ${taken}`);
+};
+
+export const account = ibmAccount(
+  {
+    IBMPOWERVS_SERVICE_INSTANCE_ID: async (session, _answers, signal) =>
+      (await workspaces(session, signal)).map(({ guid, name, region_id }) => ({
+        value: guid,
+        label: name,
+        detail: region_id,
+      })),
+    IBMPOWERVS_ZONE: async (session, { variables }, signal) =>
+      (await workspaces(session, signal))
+        .filter(({ guid }) => guid === variables.IBMPOWERVS_SERVICE_INSTANCE_ID)
+        .map(({ region_id }) => ({ value: region_id, label: region_id })),
+  },
+  checkName,
+);

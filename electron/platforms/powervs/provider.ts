@@ -6,7 +6,7 @@ import { kubeadmConfigsIn } from '../cloud/kube-vip.ts';
 import { billed } from '../cloud/planned.ts';
 import { base64Key, ibmManager } from '../ibmcloud/manager.ts';
 import { kubeadmCluster } from '../kubeadm/cluster.ts';
-import { type Role, ROLES } from './questions.ts';
+import { regionOfZone, type Role, ROLES } from './questions.ts';
 
 const apiVersion = 'infrastructure.cluster.x-k8s.io/v1beta3';
 const PORT = 6443;
@@ -19,9 +19,8 @@ interface Config {
   joinConfiguration: object;
 }
 
-/** The provider's own rule: a zone is its region and a number. */
 function regionOf({ variables }: Answers): string {
-  return variables.IBMPOWERVS_REGION ?? (variables.IBMPOWERVS_ZONE ?? '').replace(/-?\d+$/, '');
+  return variables.IBMPOWERVS_REGION ?? regionOfZone(variables.IBMPOWERVS_ZONE ?? '');
 }
 
 function machine({ variables }: Answers, role: Role): Record<string, unknown> {

@@ -2,6 +2,8 @@ import { isIPv4 } from 'node:net';
 import type { Answers, FieldProblem } from '../../../shared/answers.ts';
 import type { Choice, Question } from '../../../shared/platforms.ts';
 import { brokenRules, matching, type Rule, wholeNumber } from '../cloud/answer-rules.ts';
+import type { SiteRange } from '../cloud/cloud.ts';
+import { siteRange } from '../cloud/site.ts';
 import { ACCOUNT_QUESTIONS, ACCOUNT_RULES } from '../ibmcloud/account-questions.ts';
 
 export const ROLES = { CONTROL_PLANE: 'Control plane', COMPUTE: 'Worker' };
@@ -162,3 +164,10 @@ export function problems(answers: Answers): FieldProblem[] {
     ...Object.fromEntries(Object.keys(ROLES).flatMap((role) => sizeRules(role, answers))),
   });
 }
+
+export function site({ variables: { IBMPOWERVS_VIP: vip, IBMPOWERVS_VIP_CIDR: prefix } }: Answers): SiteRange[] {
+  return siteRange('the machines’ network', vip && `${vip}/${prefix}`);
+}
+
+/** The provider's own rule: a zone is its region and a number. */
+export const regionOfZone = (zone: string): string => zone.replace(/-?\d+$/, '');

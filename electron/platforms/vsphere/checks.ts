@@ -2,7 +2,6 @@
 import type { Answers } from '../../../shared/answers.ts';
 import type { CheckResult } from '../../../shared/checks.ts';
 import { suggestion } from '../../../shared/suggestion.ts';
-import { virtualIpChecks } from '../cloud/virtual-ip.ts';
 import { choicesAmong, freeGib, GIB } from './choices.ts';
 import { type Item, itemsCalled, itemsOf, KINDS, type PickedVariable, readInventory } from './inventory.ts';
 import { child, children, Session, textOf } from './session.ts';
@@ -116,9 +115,5 @@ async function inventoryChecks(session: Session, answers: Answers): Promise<Chec
 
 export async function checks(answers: Answers, signal: AbortSignal): Promise<CheckResult[]> {
   await using session = await Session.open(answers, signal);
-  return [
-    ...(await trustChecks(answers, signal)),
-    ...(await inventoryChecks(session, answers)),
-    ...virtualIpChecks(answers),
-  ];
+  return [...(await trustChecks(answers, signal)), ...(await inventoryChecks(session, answers))];
 }

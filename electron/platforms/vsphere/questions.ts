@@ -1,7 +1,9 @@
 import type { Answers, FieldProblem } from '../../../shared/answers.ts';
 import type { Question } from '../../../shared/platforms.ts';
 import { brokenRules, matching, sshKeyProblem, wholeNumber } from '../cloud/answer-rules.ts';
-import { VIRTUAL_IP_QUESTIONS, VIRTUAL_IP_RULES } from '../cloud/virtual-ip.ts';
+import type { SiteRange } from '../cloud/cloud.ts';
+import { siteRange } from '../cloud/site.ts';
+import { VIRTUAL_IP_QUESTIONS, VIRTUAL_IP_RULES, virtualIpSite } from '../cloud/virtual-ip.ts';
 import { parseServer, parseThumbprint, SERVER_WANTED } from './server.ts';
 
 const account = { section: 'account', required: true, advanced: false, placeholder: '' } as const;
@@ -156,4 +158,9 @@ export function problems(answers: Answers): FieldProblem[] {
     CPI_IMAGE_K8S_VERSION: matching(/^v\d+\.\d+\.\d+[\w.-]*$/, 'Give a release such as v1.34.0.'),
     VIP_NETWORK_INTERFACE: matching(/^[\w.-]{1,15}$/, 'Give the name of an interface, such as eth0.'),
   });
+}
+
+export function site(answers: Answers): SiteRange[] {
+  const server = parseServer(answers.variables.VSPHERE_SERVER ?? '');
+  return [...virtualIpSite(answers), ...siteRange('vCenter’s address', server?.hostname)];
 }

@@ -85,19 +85,25 @@ export interface ProviderContents {
 }
 
 /** Core first. */
-export async function providersFor(answers: Answers, signal: AbortSignal): Promise<ProviderRelease[]> {
+export async function providersFor(answers: Answers, signal: AbortSignal, toSelf = false): Promise<ProviderRelease[]> {
   const added = addedProvider(answers.platform) ? [await addedRelease(answers, signal)] : [];
-  return [...pinnedReleases(answers), ...added];
+  return [...pinnedReleases(answers, toSelf), ...added];
 }
 
-function pinnedReleases(answers: Answers): ProviderRelease[] {
-  const managers = [...KUBEADM_MANAGERS, ...(platformNamed(answers.platform).cloud?.managers ?? [])];
+function pinnedReleases(answers: Answers, toSelf: boolean): ProviderRelease[] {
+  const own = platformNamed(answers.platform).cloud?.managers ?? [];
+  const managers = [...KUBEADM_MANAGERS, ...own];
   return [...Map.groupBy(managers, (name) => RELEASES[name].label)].map(([label, names]) => ({
     label,
     version: PINS[names[0] ?? 'cluster-api'].version,
     async load(signal): Promise<ProviderContents> {
-      const values = await valuesFor(answers);
+      const isOwn = names.some((name) => own.includes(name));
+      const { values, nodeSelector } = isOwn
+        ? await signInFor(answers, toSelf)
+        : { values: { ...GATES, ...answers.variables } };
       const parts = await Promise.all(names.map((name) => pinnedPart(name, values, signal)));
+      for (const { spec } of nodeSelector ? parts.flatMap(({ objects }) => objects.filter(isDeployment)) : [])
+        spec.template.spec.nodeSelector = nodeSelector;
       const borrowed = names.includes('openstack') ? await objectsIn('openstack', 'orc-images.json', signal) : [];
       return { parts, borrowed };
     },
@@ -117,10 +123,16 @@ async function addedRelease(answers: Answers, signal: AbortSignal): Promise<Prov
   return { label, version, load: () => Promise.resolve({ parts: [part], borrowed: [] }) };
 }
 
-async function valuesFor(given: Answers): Promise<Values> {
+async function signInFor(
+  given: Answers,
+  toSelf: boolean,
+): Promise<{ values: Values; nodeSelector?: Record<string, string> }> {
   const { cloud, info } = platformNamed(given.platform);
   const answers = withDefaults(given, info);
-  return { ...GATES, ...answers.variables, ...(await (await cloud?.provider())?.derivedVariables(answers)) };
+  const provider = await cloud?.provider();
+  const moved = await provider?.movedSignIn?.(answers, toSelf);
+  const variables = moved?.variables ?? (await provider?.derivedVariables(answers));
+  return { values: { ...GATES, ...answers.variables, ...variables }, nodeSelector: moved?.nodeSelector };
 }
 
 async function objectsIn(name: ManagerName, file: string, signal: AbortSignal): Promise<Manifest[]> {

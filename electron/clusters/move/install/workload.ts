@@ -12,7 +12,7 @@ export interface Container {
 }
 
 export interface ProviderDeployment extends Manifest {
-  spec: { template: { spec: { containers: Container[] } } };
+  spec: { template: { spec: { containers: Container[]; nodeSelector?: Record<string, string> } } };
 }
 
 export function isDeployment(object: Manifest): object is ProviderDeployment {
