@@ -7,6 +7,7 @@ import { serverCertificate } from '../cloud/http.ts';
 import { checks } from './checks.ts';
 import { listChoices } from './choices.ts';
 import { findAccounts } from './environment.ts';
+import { checkName } from './name-check.ts';
 import { parseThumbprint, serverOf } from './server.ts';
 import { Session } from './session.ts';
 
@@ -34,4 +35,10 @@ async function test(answers: Answers, signal: AbortSignal): Promise<ConnectionRe
   });
 }
 
-export const account: Account = { find: (env) => Promise.resolve(findAccounts(env)), test, list: listChoices, checks };
+export const account: Account = {
+  find: (env) => Promise.resolve(findAccounts(env)),
+  test,
+  list: listChoices,
+  checks,
+  checkName,
+};
