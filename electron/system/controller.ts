@@ -5,9 +5,11 @@ import { renderKubeconfig } from '../kube/kubeconfig.ts';
 import { patiently } from '../kube/retry.ts';
 import { os } from '../os/index.ts';
 import { baseEnvironment, proxyEnvironment } from '../process/environment.ts';
+import { forwardPort, inOwnNetwork } from '../process/own-network.ts';
 import { freePort, LOOPBACK } from '../process/ports.ts';
 import { answersOk } from '../process/probe.ts';
 import type { Launch, ServiceSpec } from '../process/service.ts';
+import { sendSignal } from '../process/signals.ts';
 import { pause } from '../process/wait.ts';
 import { makePrivateFolder, writePrivateFile } from '../storage/files.ts';
 import { issue, type KeyPair } from './certificates.ts';
@@ -77,9 +79,11 @@ export async function installController(
 
   await writeCredentials();
   let ports = await takePorts(signal);
+  let lostPort = false;
 
   async function prepare(portTaken: boolean, stopping: AbortSignal): Promise<Launch> {
-    if (portTaken) ports = await takePorts(stopping);
+    if (portTaken || lostPort) ports = await takePorts(stopping);
+    lostPort = false;
     const values = {
       kubeconfig,
       healthAddress: `${LOOPBACK}:${ports.health}`,
@@ -88,7 +92,7 @@ export async function installController(
     };
     const fill = (template: string): string => fillTemplate(template, values);
     const env = Object.fromEntries(Object.entries(spec.env ?? {}).map(([name, value]) => [name, fill(value)]));
-    return {
+    const launch: Launch = {
       program,
       args: spec.args.map(fill),
       // With the user's own HOME, a manager could fall back on their ~/.kube/config.
@@ -103,9 +107,28 @@ export async function installController(
       cwd: spec.cwd ?? folder,
       isHealthy: spec.health ? healthAt(new URL(fill(spec.health)), authority.cert) : healthyOnceSettled(),
     };
+    return spec.needsOwnNetwork ? confined(launch, folder, Object.values(ports), () => (lostPort = true)) : launch;
   }
 
   return { name: spec.name, prepare, graceMs: GRACE_MS };
+}
+
+/** In a network of its own, it is not healthy until its ports are served here. It is ended if one was taken. */
+function confined(launch: Launch, folder: string, ports: readonly number[], onTaken: () => void): Launch {
+  const unserved = new Set(ports);
+  async function isHealthy(pid: number): Promise<boolean> {
+    for (const port of unserved) {
+      const outcome = await forwardPort(folder, port);
+      if (outcome === 'taken') {
+        onTaken();
+        sendSignal(pid, 'SIGKILL');
+      }
+      if (outcome !== 'served') return false;
+      unserved.delete(port);
+    }
+    return launch.isHealthy(pid);
+  }
+  return { ...inOwnNetwork(launch, folder, ports), isHealthy };
 }
 
 /** Anyone can answer plain HTTP on a port, so the answer counts only if our child is the one listening. */

@@ -1,6 +1,7 @@
 import type { ProviderStatus } from '../../../shared/ipc/clouds.ts';
 import { costOf } from '../../components/costs.ts';
 import { missingComponents } from '../../components/install/missing.ts';
+import { exposure } from '../../platforms/custom/exposure.ts';
 import { addProvider, removeProvider } from '../../platforms/custom/manage.ts';
 import { hasSuppliedManager, needsSuppliedManager } from '../../platforms/custom/supplied.ts';
 import { allPlatforms, PLATFORMS } from '../../platforms/index.ts';
@@ -15,16 +16,19 @@ export function providerCallHandlers(
   picked: PickedFiles,
 ): Pick<CallHandlers, Extract<keyof CallHandlers, `provider${string}`>> {
   return {
-    'providers.status': () =>
-      Object.fromEntries(allPlatforms().flatMap((one) => (one.cloud ? [[one.info.id, statusOf(one)]] : []))),
+    'providers.status': async () => {
+      const exposed = await exposure();
+      const clouds = allPlatforms().filter(({ cloud }) => cloud);
+      return Object.fromEntries(clouds.map((one) => [one.info.id, { ...statusOf(one), exposure: exposed }]));
+    },
     'provider.add': async (files) => {
       for (const path of [files.manager, files.components, files.template])
         if (path !== undefined) picked.checkPath(path);
       await addProvider(files);
     },
-    'provider.supply': async ({ platform }) => {
+    'provider.supply': async ({ platform, allowExposedWebhook }) => {
       const manager = await dialogs.open('Choose the provider’s manager program');
-      if (manager !== undefined) await addProvider({ name: platform, manager });
+      if (manager !== undefined) await addProvider({ name: platform, manager, allowExposedWebhook });
       return manager;
     },
     'provider.remove': ({ name }) => removeProvider(name),

@@ -34,6 +34,7 @@ export function registerComponentCommands(program: Command, call: () => Invocati
     .requiredOption('--manager <file>', 'its manager program, built for this machine')
     .option('--components <file>', 'its infrastructure-components.yaml')
     .option('--template <file>', 'the clusterctl template to use when the answers name none')
+    .option('--allow-exposed-webhook', 'let other computers reach its webhook where it cannot be kept on loopback')
     .action(async (name, files) => (await import('../machine/providers.ts')).add(call(), { name, ...files }));
   components
     .command('remove')

@@ -1,11 +1,13 @@
 // `slipway components add` and `remove`.
+import { exposure } from '../../platforms/custom/exposure.ts';
 import { addProvider, type ProviderFiles, removeProvider } from '../../platforms/custom/manage.ts';
 import type { Invocation } from '../invocation.ts';
 
 export async function add({ output, interrupted }: Invocation, files: ProviderFiles): Promise<void> {
   const { name } = files;
   const sha256 = await addProvider(files, interrupted);
-  output.progress('While this manager runs, its webhooks listen on every network interface of this machine.');
+  const warning = files.allowExposedWebhook && (await exposure());
+  if (warning) output.progress(warning);
   output.succeed(
     { name, sha256 },
     `Added ${name}. Use it with --platform ${name}. Its manager's SHA-256 is ${sha256}.`,

@@ -17,6 +17,7 @@ import { questionsOf } from '../../templates/questions.ts';
 import { readTemplate } from '../../templates/read.ts';
 import { PLATFORMS } from '../index.ts';
 import { readComponents } from './components-file.ts';
+import { refuseExposure } from './exposure.ts';
 import { FILES, parseRecord, providerFolder, RECORD_FORMAT } from './store.ts';
 import { needsSuppliedManager } from './supplied.ts';
 
@@ -28,6 +29,8 @@ export interface ProviderFiles {
   /** Not for a platform that Slipway has, and of which it lacks only the manager. */
   components?: string;
   template?: string;
+  /** Lets it run where its webhook cannot be kept on loopback. */
+  allowExposedWebhook?: boolean;
 }
 
 function refuse(message: string, remedy: string): never {
@@ -70,6 +73,8 @@ export async function addProvider(request: ProviderFiles, signal = new AbortCont
     await copyFile(manager, program);
     await chmod(program, 0o700);
     const texts = await textsFor(request, await flagsOf(program, manager, signal));
+    await refuseExposure(request.allowExposedWebhook);
+    if (request.allowExposedWebhook) texts[FILES.consent] = JSON.stringify({ format: RECORD_FORMAT });
     for (const [file, text] of Object.entries(texts)) await writePrivateFile(join(staging, file), text);
     await writeReceipt(staging, [FILES.manager, ...Object.keys(texts)], signal);
     await unlessMissing(rename(providerFolder(name), replaced));

@@ -43,7 +43,10 @@ export function addedPlatform(added: AddedProvider): Platform {
     ...platform,
     // It has no template of ours, and so none of the questions that those share.
     info: { ...platform.info, questions },
-    checks: () => Promise.resolve([{ id: 'account', title: `${name} account`, status: 'warn', detail: UNTESTED }]),
+    checks: async () => [
+      { id: 'account', title: `${name} account`, status: 'warn', detail: UNTESTED },
+      ...(await (await import('./exposure.ts')).exposureChecks(name)),
+    ],
     manifests: async (answers) => (await import('../cloud/manifests.ts')).cloudManifests(cloud, answers),
   };
 }

@@ -5,6 +5,7 @@ import { templateOf } from '../../templates/read.ts';
 import { render } from '../../templates/render.ts';
 import { badTemplate } from '../../templates/syntax.ts';
 import type { Provider } from '../cloud/cloud.ts';
+import { needsOwnNetwork } from './exposure.ts';
 import { launchOf } from './launch.ts';
 import { type AddedProvider, FILES, providerFile } from './store.ts';
 
@@ -30,6 +31,7 @@ export function providerOf({ name, flags, questions }: AddedProvider): Provider 
           program: (signal) => providerFile(name, FILES.manager, signal),
           manifests: [(signal): Promise<string> => providerFile(name, FILES.crds, signal), objects],
           files: () => Promise.resolve(files),
+          needsOwnNetwork: await needsOwnNetwork(name),
           ...launch,
         },
       ];

@@ -19,6 +19,8 @@ export const FILES = {
   crds: 'crds.json',
   workload: 'workload.yaml',
   template: 'cluster-template.yaml',
+  /** There only if the user allowed its webhook to be exposed. */
+  consent: 'exposed-webhook.json',
 } as const;
 
 const ProviderRecord = z.object({

@@ -6,14 +6,19 @@ import { CALICO } from '../cloud/addons.ts';
 import type { Provider } from '../cloud/cloud.ts';
 import { billed, free } from '../cloud/planned.ts';
 import { plannedVirtualIp } from '../cloud/virtual-ip.ts';
-import { suppliedManager } from '../custom/supplied.ts';
+import { needsOwnNetwork } from '../custom/exposure.ts';
+import { hasSuppliedManager, suppliedManager } from '../custom/supplied.ts';
 import { loginSecret, template, trustBundleBase64 } from './template.ts';
 
 /** The gates are on in upstream's Deployment, and its templates rely on them. */
 const ARGS = ['--feature-gates=DefaultToPlaceholderImageName=true,DefaultToPlaceholderImageUUID=true'];
 
-function controller(): ControllerSpec {
-  return { ...managerController('nutanix', ARGS), program: (signal) => suppliedManager('nutanix', signal) };
+async function controller(): Promise<ControllerSpec> {
+  return {
+    ...managerController('nutanix', ARGS),
+    program: (signal) => suppliedManager('nutanix', signal),
+    needsOwnNetwork: !hasSuppliedManager('nutanix') || (await needsOwnNetwork('nutanix')),
+  };
 }
 
 function plan(answers: Answers): Plan {
@@ -34,7 +39,7 @@ function plan(answers: Answers): Plan {
 }
 
 export const provider: Provider = {
-  controllers: () => Promise.resolve([controller()]),
+  controllers: async () => [await controller()],
   credentials: (answers) => Promise.resolve([loginSecret(answers, answers.name, CLUSTER_NAMESPACE)]),
   template,
   plan,
