@@ -3,7 +3,9 @@ import type { SecretStorage } from '../../../shared/answers.ts';
 import type { RunSnapshot } from '../../../shared/runs.ts';
 import { refuseProblems } from '../../answers/problems.ts';
 import { withoutSecrets } from '../../answers/secrets.ts';
+import { settleAnswers } from '../../answers/settle.ts';
 import { forgetSecrets, saveSecrets, secretStorageStatus } from '../../credentials/index.ts';
+import { requireFreeName } from '../../platforms/cloud/checks.ts';
 import { planOf } from '../../platforms/cloud/manifests.ts';
 import type { Step } from '../../runs/run.ts';
 import { dryRun } from '../../templates/dry-run.ts';
@@ -19,7 +21,7 @@ export async function firstCreatePlan(
   record: ClusterRecord,
   storage?: SecretStorage,
 ): Promise<CloudPlan> {
-  const { answers } = record;
+  const answers = await settleAnswers(record.answers, { signal: new AbortController().signal });
   const secrets = storage ?? ((await secretStorageStatus()).keychain ? 'keychain' : 'file');
   const stored = { ...record, answers: await withoutSecrets(answers), secrets };
   await store.create(stored, async (folder) => {
@@ -35,7 +37,10 @@ export function createPlan(session: CloudSession, { submitted }: ClusterRecord):
   const check: Step = {
     id: 'dry-run',
     title: 'Check the manifests',
-    async run({ signal, waitingFor }) {
+    async run({ signal, note, waitingFor }) {
+      waitingFor('the account to say whether the name is free');
+      const doubt = await requireFreeName(answers, signal);
+      if (doubt) note(doubt);
       waitingFor('the API server and the webhooks to judge them');
       refuseProblems(await dryRun(session.management.client, answers, await session.manifests(), signal));
     },
