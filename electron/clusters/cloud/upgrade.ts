@@ -6,6 +6,7 @@ import { conditionOf, identityOf, type Manifest } from '../../kube/objects.ts';
 import { platformNamed } from '../../platforms/index.ts';
 import type { CloudPlan } from '../begin.ts';
 import { blaming, type Change, refusal, tryChanges } from './change.ts';
+import { withKeptFields } from './kept-fields.ts';
 import type { CloudManagement } from './management.ts';
 import { announced, type Consent, NodeVolumes } from './node-volumes.ts';
 import type { CloudSession } from './session.ts';
@@ -138,7 +139,8 @@ export function upgradePlan(session: CloudSession, upgrade: Upgrade, consent: Co
         const { management, store } = session;
         const manifests = await platformNamed(answers.platform).manifests(answers);
         refuseUnreachable(management.view, await session.manifests(), manifests);
-        stages = upgradeStages(management.view, management.cluster, manifests, version);
+        const kept = await withKeptFields(management, answers, manifests);
+        stages = upgradeStages(management.view, management.cluster, kept, version);
         for (const template of stages.flatMap(({ templates }) => templates)) {
           const attempt = (signal: AbortSignal): Promise<unknown> =>
             management.client.apply(template, signal, { dryRun: true });

@@ -1,4 +1,5 @@
 import { defineCloud } from '../cloud/define.ts';
+import { site } from './network.ts';
 import { awsProblems } from './problems.ts';
 import { AWS_QUESTIONS } from './questions.ts';
 
@@ -14,6 +15,7 @@ export const aws = defineCloud({
   aliases: { AWS_DEFAULT_REGION: 'AWS_REGION', AWS_DEFAULT_PROFILE: 'AWS_PROFILE' },
   problems: awsProblems,
   sparesAttachedDisks: true,
+  site,
   provider: async () => (await import('./provider.ts')).provider,
   account: async () => (await import('./account.ts')).account,
 });

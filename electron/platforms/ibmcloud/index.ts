@@ -1,6 +1,6 @@
 import { defineCloud } from '../cloud/define.ts';
 import { discover } from './account-questions.ts';
-import { problems, QUESTIONS } from './questions.ts';
+import { problems, QUESTIONS, site } from './questions.ts';
 
 export const ibmcloud = defineCloud({
   info: {
@@ -13,6 +13,7 @@ export const ibmcloud = defineCloud({
   managers: ['ibmcloud'],
   discover,
   problems,
+  site,
   provider: async () => (await import('./provider.ts')).provider,
   account: async () => (await import('./account.ts')).account,
 });

@@ -3,7 +3,7 @@ import { PINS } from '../../components/pins.ts';
 import { defineCloud } from '../cloud/define.ts';
 import { hasSuppliedManager } from '../custom/supplied.ts';
 import type { Platform } from '../platform.ts';
-import { problems, QUESTIONS } from './questions.ts';
+import { problems, QUESTIONS, site } from './questions.ts';
 
 const cloud = defineCloud({
   info: {
@@ -18,6 +18,7 @@ const cloud = defineCloud({
   problems,
   // Its provider detaches volume groups before it deletes a VM.
   sparesAttachedDisks: true,
+  site,
   provider: async () => (await import('./provider.ts')).provider,
   account: async () => (await import('./account.ts')).account,
 });
@@ -37,5 +38,9 @@ function managerCheck(): CheckResult {
 /** The program is checked for whether or not the account answers. */
 export const nutanix: Platform = {
   ...cloud,
-  checks: async (answers) => [managerCheck(), ...(await cloud.checks(answers))],
+  checks: async (answers) => [
+    managerCheck(),
+    ...(hasSuppliedManager('nutanix') ? await (await import('../custom/exposure.ts')).exposureChecks('nutanix') : []),
+    ...(await cloud.checks(answers)),
+  ],
 };

@@ -1,5 +1,5 @@
 import { defineCloud } from '../cloud/define.ts';
-import { problems, QUESTIONS } from './questions.ts';
+import { problems, QUESTIONS, site } from './questions.ts';
 
 export const openstack = defineCloud({
   info: {
@@ -13,6 +13,7 @@ export const openstack = defineCloud({
   discover: async (known, env) => (await import('./sources.ts')).discover(known, env),
   problems,
   sparesAttachedDisks: true,
+  site,
   provider: async () => (await import('./provider.ts')).provider,
   account: async () => (await import('./account.ts')).account,
 });

@@ -1,6 +1,6 @@
 import { defineCloud } from '../cloud/define.ts';
 import { discover } from '../ibmcloud/account-questions.ts';
-import { problems, QUESTIONS } from './questions.ts';
+import { problems, QUESTIONS, site } from './questions.ts';
 
 export const powervs = defineCloud({
   info: {
@@ -19,6 +19,7 @@ export const powervs = defineCloud({
   problems,
   deletedWhole: async (_answers, system, signal) =>
     system ? (await import('./workspace.ts')).ownedWorkspaces(system, signal) : [],
+  site,
   provider: async () => (await import('./provider.ts')).provider,
   account: async () => (await import('./account.ts')).account,
 });
