@@ -52,7 +52,7 @@ export function requireTrust(url: URL, { certificate, distrust }: ServerCertific
     {
       remedy: thumbprint
         ? 'Ask its administrator whether the certificate has changed, and only then approve the new one.'
-        : 'Check the address, and give the certificate of the authority that issued it: `slipway settings set extra-ca FILE`.',
+        : 'Check the address, and give the certificate of the authority that issued it, such as in the extra-ca setting or NODE_EXTRA_CA_CERTS.',
     },
   );
 }

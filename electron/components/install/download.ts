@@ -4,7 +4,7 @@ import { mkdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
-import { codeOf, messageOf, SlipwayError } from '../../../shared/errors.ts';
+import { messageOf, SlipwayError } from '../../../shared/errors.ts';
 import { type HttpRequest, type StreamedResponse, withResponse } from '../../net/http.ts';
 import { runCommand } from './command.ts';
 import type { Job, Workshop } from './job.ts';
@@ -18,7 +18,6 @@ export type Release = { url: string } & (
 
 const MEGABYTE = 1e6;
 const LARGE_FILE = { maxBytes: 2 * 1024 ** 3, isBulk: true };
-const UNTRUSTED_REMEDY = 'Name the certificate of the authority that issued it in NODE_EXTRA_CA_CERTS, then try again.';
 const unreachable = {
   code: 'download-failed',
   remedy: 'Check the network connection, and HTTPS_PROXY and NO_PROXY, then run `npm run setup` again.',
@@ -81,13 +80,7 @@ async function get<Result>(
   } catch (cause) {
     signal.throwIfAborted();
     const message = `Could not download ${url}${mirror ? ' from the mirror' : ''}. ${messageOf(cause)}`;
-    // Set-up does not read the settings, which the usual remedy names.
-    const remedy =
-      codeOf(cause) === 'certificate-untrusted'
-        ? UNTRUSTED_REMEDY
-        : cause instanceof SlipwayError
-          ? cause.remedy
-          : unreachable.remedy;
+    const { remedy } = cause instanceof SlipwayError ? cause : unreachable;
     throw new SlipwayError(unreachable.code, message, { cause, remedy });
   }
 }

@@ -53,7 +53,7 @@ test.runIf(process.getuid!() === 0)('its webhook answers on loopback alone, or t
   ];
   const run = ['--json', '--yes', 'system', 'run', '--platform', 'mine'];
 
-  /** Where the webhook takes a connection. The API server must get its answers either way. */
+  /** Where the webhook takes a connection. Either way, its refusal must come back through the API server. */
   async function reachedAt() {
     const system = home.start(...run);
     const kubectl = home.kubectl((await system.until(({ type }) => type === 'ready')).kubeconfig);
@@ -65,7 +65,9 @@ test.runIf(process.getuid!() === 0)('its webhook answers on loopback alone, or t
     const { port } = new URL(webhooks[0].clientConfig.url);
     const spec = { template: { spec: { template: 't', providerID: 'taken', network: { devices: [] } } } };
     const kind = { apiVersion: 'infrastructure.cluster.x-k8s.io/v1beta1', kind: 'VSphereMachineTemplate' };
-    await expect(kubectl.apply({ ...kind, metadata: { name: 'a' }, spec })).rejects.toThrow(/webhook .* denied/);
+    await expect(kubectl.apply({ ...kind, metadata: { name: 'a' }, spec })).rejects.toThrow(
+      'cannot be set in templates',
+    );
     const tries = `for host in 127.0.0.1 ${OUTSIDE}; do bash -c ": </dev/tcp/$host/${port}" && echo $host; done; :`;
     const hosts = (await asRoot(tries)).trim().split('\n');
     await system.signal('SIGINT');
