@@ -70,7 +70,7 @@ function addSteps(target: ConnectedTarget, name: string, asked: AddModelRequest)
     const { repository, version } = spec.images;
     if (repository === LOCAL_REPOSITORY) await ensureImages({ localCluster, version }, context);
     else if (request.repository && !request.skipPush)
-      await ensureImages({ localCluster, repository, credentials: request.credentials, version }, context);
+      await ensureImages({ localCluster, repository, credentials: request.credentials, version, kube }, context);
   }
 
   async function create({ signal }: StepContext): Promise<void> {

@@ -1,8 +1,10 @@
 import { AGENT_VERSION, LOCAL_REPOSITORY, pythonOfImage, PYTHONS } from '../../../shared/models/agent-image.ts';
+import type { Kube } from '../../kube/client.ts';
 import type { RegistryCredentials } from '../../kube/pull-secret.ts';
 import { agentImages, assembleBase, ownBuild } from './agent-images.ts';
 import type { ImageContext } from './image-context.ts';
 import { loadImages } from './load-images.ts';
+import { refuseOtherCpu } from './node-cpu.ts';
 import { pushImage } from './push-image.ts';
 
 export interface ImageRequest {
@@ -11,6 +13,8 @@ export interface ImageRequest {
   repository?: string;
   credentials?: RegistryCredentials;
   version?: string;
+  /** The cluster that a push is for. */
+  kube?: Kube;
 }
 
 /**
@@ -21,6 +25,7 @@ export async function ensureImages(request: ImageRequest, context: ImageContext)
   const { localCluster, repository = LOCAL_REPOSITORY, credentials, version = AGENT_VERSION } = request;
   const pushes = repository !== LOCAL_REPOSITORY;
   if (version !== AGENT_VERSION || (!localCluster && !pushes)) return;
+  if (pushes && request.kube) await refuseOtherCpu(request.kube, context.signal);
   const { agent, base } = await agentImages(repository, await ownBuild(), context.signal);
   if (pushes) {
     // Every base, since a later deploy has no login for the repository.
