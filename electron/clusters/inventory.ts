@@ -10,11 +10,12 @@ import {
 import { messageOf } from '../../shared/errors.ts';
 import { hasStatus, type Kube } from '../kube/client.ts';
 import type { Node } from '../kube/core-types.ts';
-import { connectWithKubeconfig } from '../kube/load-kubeconfig.ts';
+import { connectWithKubeconfig, listContexts } from '../kube/load-kubeconfig.ts';
 import { type Kind, type KubeObject, NODE, SERVICE } from '../kube/objects.ts';
 import { diskIdOf, isOnNodes, PROVISIONED_BY, VOLUME, type Volume, volumeSummary } from '../kube/volumes.ts';
 import type { DiskHolder } from '../platforms/cloud/cloud.ts';
 import type { ClusterStore } from './store.ts';
+import { hostedOf, isInCloud } from './summary.ts';
 
 const INGRESS: Kind = { apiVersion: 'networking.k8s.io/v1', kind: 'Ingress' };
 const SNAPSHOT: Kind = { apiVersion: 'snapshot.storage.k8s.io/v1', kind: 'VolumeSnapshotContent' };
@@ -97,6 +98,18 @@ export async function takeInventory(
   return { contents, loadBalancers, volumes };
 }
 
+/** Users point KUBECONFIG at this file, so its current context may by now be another cluster's. */
+export async function connectToOwn(store: ClusterStore): Promise<Kube> {
+  const record = await store.record();
+  const { endpoint = '' } = isInCloud(record) ? record : await hostedOf(store, record).status();
+  const own = (await listContexts(store.kubeconfig)).filter(
+    ({ server }) => server && URL.parse(server)?.origin === URL.parse(endpoint)?.origin,
+  );
+  const context = own.find(({ current }) => current) ?? own[0];
+  if (!context) throw new Error(`${store.kubeconfig} has no context for its API server.`);
+  return connectWithKubeconfig(store.kubeconfig, context.name);
+}
+
 /** One try, which ends soon if the cluster is silent. Only an abort of `signal` makes it throw. */
 export async function lookInto(
   store: ClusterStore,
@@ -113,7 +126,7 @@ export async function lookInto(
   const giveUp = (): void => slow.abort(new Error('Its API server did not answer in time'));
   let limit = setTimeout(giveUp, ANSWER_LIMIT_MS);
   try {
-    const kube = await connectWithKubeconfig(store.kubeconfig);
+    const kube = await connectToOwn(store);
     await kube.request('/version', { signal: limited });
     clearTimeout(limit);
     limit = setTimeout(giveUp, LIST_LIMIT_MS);

@@ -105,6 +105,8 @@ export interface DeleteOptions extends RunOptions {
   shown?: readonly string[];
   /** It carries on with the choice that the unfinished delete was given. */
   isResumed?: boolean;
+  /** Ends the look into the cluster that comes before the run. */
+  signal?: AbortSignal;
 }
 
 export async function deleteCluster(name: string, options: DeleteOptions = {}): Promise<Run> {

@@ -73,9 +73,9 @@ test('no volume goes unasked with its machine, and a silent cluster can be delet
   const silent = createServer((socket) => socket.resume().on('error', () => {}));
   await new Promise<void>((listening) => silent.listen(0, '127.0.0.1', listening));
   stack.defer(() => void silent.close());
-  const kubeconfig = home.inCluster('demo', 'kubeconfig');
   const { port } = silent.address() as AddressInfo;
-  writeFileSync(kubeconfig, readFileSync(kubeconfig, 'utf8').replace(`:${guest.port}`, `:${port}`));
+  for (const file of ['kubeconfig', 'cluster.json'].map((name) => home.inCluster('demo', name)))
+    writeFileSync(file, readFileSync(file, 'utf8').replace(`:${guest.port}`, `:${port}`));
   expect(await refusal(...DELETE, '--keep-storage')).toMatchObject({ code: 'cannot-keep' });
   const { unchecked } = await home.ok(...DELETE);
   expect(unchecked).toMatch(/could not check "demo" for load balancers and volumes.*did not answer/);

@@ -52,6 +52,13 @@ async function confirm(invocation: Invocation, name: string, flags: Flags): Prom
 export async function remove(invocation: Invocation, name: string, flags: Flags): Promise<void> {
   const shown = invocation.yes ? undefined : await confirm(invocation, name, flags);
   const { force, abandon } = flags;
-  const options = { ...runOptions(invocation), force, abandon, storage: storageOf(flags), shown };
+  const options = {
+    ...runOptions(invocation),
+    force,
+    abandon,
+    storage: storageOf(flags),
+    shown,
+    signal: invocation.interrupted,
+  };
   await followClusterRun(invocation, await deleteCluster(name, options));
 }

@@ -86,8 +86,8 @@ export async function previewInCloud(
 async function decide(store: ClusterStore, record: ClusterRecord, options: DeleteOptions): Promise<Deletion> {
   const earlier = await unfinishedDeletion(store, record);
   if (earlier && (options.isResumed || earlier.isReleased || !record.submitted)) return earlier;
-  const { storage } = options;
-  const contents = await previewInCloud(store, record, new AbortController().signal, options);
+  const { storage, signal = new AbortController().signal } = options;
+  const contents = await previewInCloud(store, record, signal, options);
   const { volumes: covered, unchecked } = contents;
   const left = unchecked && earlier ? earlier.left : leftoversOf(contents, storage);
   return { storage, covered, left, unchecked, isReleased: false };

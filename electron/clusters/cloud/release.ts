@@ -2,12 +2,11 @@
 import { type ClusterContents, listed, resourceInWords, volumeInWords } from '../../../shared/cluster-contents.ts';
 import { InputError, SlipwayError } from '../../../shared/errors.ts';
 import { hasStatus, type Kube } from '../../kube/client.ts';
-import { connectWithKubeconfig } from '../../kube/load-kubeconfig.ts';
 import { patiently } from '../../kube/retry.ts';
 import { isOnNodes, PROVISIONED_BY, type Volume } from '../../kube/volumes.ts';
 import { pause } from '../../process/wait.ts';
 import type { StepContext } from '../../runs/run.ts';
-import { type Inventory, lookInto, takeInventory } from '../inventory.ts';
+import { connectToOwn, type Inventory, lookInto, takeInventory } from '../inventory.ts';
 import type { ClusterStore } from '../store.ts';
 import { type Deletion, type DiskRules, leftoversOf, refuseUncovered, saveDeletion } from './deletion.ts';
 import { freeze, thaw } from './freeze.ts';
@@ -64,7 +63,7 @@ export class Release {
 
   async #empty({ loadBalancers, volumes }: ClusterContents): Promise<void> {
     const { note, signal } = this.#context;
-    const kube = await connectWithKubeconfig(this.#store.kubeconfig);
+    const kube = await connectToOwn(this.#store);
     try {
       await this.#repeat(kube, (_, until) => freeze(kube, until).then(() => undefined));
       for (const one of loadBalancers) note(`Removing the load balancer of ${resourceInWords(one)}.`);

@@ -46,11 +46,26 @@ test('with volumes and no choice, it lists them and changes nothing', async () =
   await expectUntouched();
 });
 
+test('it asks the cluster itself, whatever its kubeconfig’s current context has become', async () => {
+  const kubectl = demo.home.kubectl('demo');
+  await kubectl('config', 'set-cluster', 'other', '--server=https://127.0.0.1:1');
+  await kubectl('config', 'set-context', 'other', '--cluster=other');
+  await kubectl('config', 'use-context', 'other');
+  expect((await refusalIn(demo.home, '--yes')).message).toContain('disk-data-db-0');
+});
+
 test('a disk in a resource group that is deleted whole cannot be kept', async () => {
   await using azure = new TestHome();
   await recordCluster(azure.path, 'demo', { platform: 'azure' });
   const record = azure.inCluster('demo', 'cluster.json');
-  writeFileSync(record, JSON.stringify({ ...JSON.parse(readFileSync(record, 'utf8')), submitted: true }));
+  writeFileSync(
+    record,
+    JSON.stringify({
+      ...JSON.parse(readFileSync(record, 'utf8')),
+      submitted: true,
+      endpoint: (await demo.summary()).endpoint,
+    }),
+  );
   copyFileSync(demo.guest.kubeconfig, azure.inCluster('demo', 'kubeconfig'));
   const kube = await demo.guest.kube();
   for (const group of ['DEMO', 'demo-archive']) {
