@@ -60,12 +60,15 @@ export function CloudDetails({ form, platform, questions }: Props): ReactNode {
 
 function Counts({ form: { answers, problemOf } }: { form: Form }): ReactNode {
   const counts = useDraft((draft) => draft.counts);
-  const { controlPlanes, workers } = answers;
+  const { controlPlanes, workers, template } = answers;
+  // A template may fix its own counts, or use one for several pools.
+  const effect = (count: number): string =>
+    `${template ? 'Asks the template for' : 'Creates'} ${formatCount(count, 'machine')}`;
   return (
     <Fields>
       <CountField
         label="Control planes"
-        help={`Creates ${formatCount(controlPlanes, 'machine')}. Three survive the loss of one.`}
+        help={`${effect(controlPlanes)}. Three survive the loss of one.`}
         range={CONTROL_PLANES}
         value={counts?.controlPlanes ?? String(controlPlanes)}
         problem={problemOf('controlPlanes')}
@@ -73,7 +76,7 @@ function Counts({ form: { answers, problemOf } }: { form: Form }): ReactNode {
       />
       <CountField
         label="Workers"
-        help={`Creates ${formatCount(workers, 'machine')} for your pods. You can change the number later.`}
+        help={`${effect(workers)} to run your pods. You can change the number later.`}
         range={WORKERS}
         value={counts?.workers ?? String(workers)}
         problem={problemOf('workers')}

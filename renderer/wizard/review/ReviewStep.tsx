@@ -65,7 +65,7 @@ export function ReviewStep({ answers, platform }: { answers: Answers; platform: 
       )}
       <Facts
         facts={{
-          ...Object.fromEntries(summarize(answers, platform)),
+          ...Object.fromEntries(summarize({ ...answers, ...(result?.ok && result.value.shape) }, platform)),
           Secrets: hasSecrets && storage ? STORAGE_WORDING[storage].title : undefined,
         }}
       />
