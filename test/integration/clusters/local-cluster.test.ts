@@ -6,14 +6,22 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { writeOciArchive } from '../../../electron/components/install/oci-archive.ts';
 import { listenOnLoopback } from '../../../electron/process/ports.ts';
 import { findTool } from '../../../electron/process/programs.ts';
+import { shellWord } from '../../../shared/shell.ts';
+import { volumeOnNode } from '../../support/clouds/cloud-controllers.ts';
 import { TestHome } from '../../support/home.ts';
 import { fetchFrom, runPod, runWebServer, toolboxPod } from '../../support/pods.ts';
 import { commandLineOf, pidsTouching } from '../../support/processes.ts';
+import { typeInto } from '../../support/terminal.ts';
 
 const PATIENT = { timeout: 120_000, interval: 500 };
 const home = new TestHome();
 const kubectl = home.kubectl('demo');
 const stateOf = async (name: string) => (await home.ok('cluster', 'status', name)).cluster.state;
+
+async function deleteQuestion() {
+  const command = [...home.launcher, 'cluster', 'delete', 'demo'].map((word) => shellWord(word)).join(' ');
+  return (await typeInto(command, [['Type its name', 'no\n']], { env: home.env })).screen;
+}
 
 function hostState() {
   const settings = [
@@ -182,6 +190,10 @@ test('stop and start keep the data and the kubeconfig, with a second cluster run
   expect(pidsTouching('default.demo').filter((pid) => ofThisHome.has(pid))).toEqual([]);
   await home.ok('cluster', 'stop', 'demo');
 
+  expect(await deleteQuestion()).toMatch(/destroys these volumes:\s+default\/data \(/);
+  const kept = await home.run('cluster', 'delete', 'demo', '--yes', '--keep-storage', '--json');
+  expect([kept.code, kept.result.error.code]).toEqual([2, 'cannot-keep']);
+
   const squatter = await listenOnLoopback(Number(new URL(cluster.endpoint).port));
   const refused = await home.run('cluster', 'start', 'demo', '--json');
   squatter.close();
@@ -206,7 +218,9 @@ test('a deleted claim takes its volume along', async () => {
 
 test('delete goes through Cluster API and leaves nothing, and a reused name inherits nothing', async () => {
   const oldKubeconfig = readFileSync(home.inCluster('demo', 'kubeconfig'), 'utf8');
-  const { events, code } = await home.run('cluster', 'delete', 'demo', '--yes', '--json');
+  await kubectl.apply(volumeOnNode('scratch', 'demo-node'));
+  const { events, code, result } = await home.run('cluster', 'delete', 'demo', '--yes', '--json');
+  expect(result.destroyed).toMatchObject([{ name: 'scratch', size: '1Gi' }]);
   expect([code, events.some((event) => event.tree?.state === 'deleting')]).toEqual([0, true]);
   expect([home.processes(), readdirSync(join(home.path, 'clusters')), hostState()]).toEqual([[], [], before]);
 
