@@ -20,6 +20,7 @@ const WORDING: Record<Operation, { doing: string; done: (subject: string) => str
   scale: { doing: 'Scaling', done: (app) => `${app} is scaled` },
   refresh: { doing: 'Refreshing', done: (app) => `${app} is refreshed` },
   'remove-app': { doing: 'Removing', done: (app) => `${app} is removed` },
+  'remove-volume': { doing: 'Destroying the volume', done: (volume) => `The volume ${volume} is destroyed` },
   'run-action': { doing: 'Running an action on', done: (unit) => `The action on ${unit} is done` },
   exec: { doing: 'Running a command on', done: (unit) => `The command on ${unit} is done` },
   resolve: { doing: 'Resolving', done: (unit) => `${unit} is resolved` },

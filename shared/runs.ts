@@ -10,6 +10,7 @@ const MODEL_OPERATIONS = [
   'scale',
   'refresh',
   'remove-app',
+  'remove-volume',
   'run-action',
   'exec',
   'resolve',

@@ -1,10 +1,11 @@
 // A pod spec as Kubernetes objects.
 import { createHmac } from 'node:crypto';
-import { identityOf, type Manifest } from '../../electron/kube/objects.ts';
+import { identityOf, type Manifest, SECRET } from '../../electron/kube/objects.ts';
 import { inject, withMounts } from '../../shared/models/injection.ts';
-import { endpointsName } from '../../shared/models/names.ts';
+import { endpointsName, PULL_SECRET } from '../../shared/models/names.ts';
 import { type Container, type PodTemplate, WORKLOAD_KINDS } from '../../shared/models/pods.ts';
 import { APPLICATION_LABEL } from '../../shared/models/records.ts';
+import type { ClaimNamer } from '../../shared/models/storage.ts';
 import { invalidSpec } from '../podspec/problems.ts';
 import { accountsOf } from './accounts.ts';
 import { type Blueprint, inModel, POD_SPEC_LABEL, selectorOf } from './blueprint.ts';
@@ -79,9 +80,9 @@ function workloadSpec(blueprint: Blueprint, storage: Storage, template: PodTempl
 }
 
 /** In the order to make them: what pods need comes before the workload, and webhooks, which need pods, after it. */
-export function objectsOf(blueprint: Blueprint, init: Container): Manifest[] {
+export function objectsOf(blueprint: Blueprint, init: Container, claimName: ClaimNamer): Manifest[] {
   const { conf, application } = blueprint;
-  const storage = storageOf(blueprint);
+  const storage = storageOf(blueprint, claimName);
   const configuration = [...configurationOf(blueprint), ...inlineFiles(blueprint)];
   const template = podTemplate(blueprint, storage, configuration, init);
   const spec = { selector: { matchLabels: selectorOf(conf) }, ...workloadSpec(blueprint, storage, template) };
@@ -98,6 +99,9 @@ export function objectsOf(blueprint: Blueprint, init: Container): Manifest[] {
   ];
   const seen = new Set<string>();
   for (const object of objects) {
+    // The model may make this one later, and would take it for its own.
+    if (object.kind === SECRET.kind && object.metadata.name === PULL_SECRET)
+      throw invalidSpec(`it makes Secret "${PULL_SECRET}", and the model itself uses that name`);
     if (seen.has(identityOf(object))) throw invalidSpec(`it makes ${object.kind} "${object.metadata.name}" twice`);
     seen.add(identityOf(object));
   }

@@ -1,4 +1,5 @@
 // Makes, changes and deletes what a pod spec asks for, and nothing that is someone else's.
+import { whyItStays } from '../../electron/kube/cascade.ts';
 import { hasStatus, type Kube } from '../../electron/kube/client.ts';
 import {
   CONFIG_MAP,
@@ -110,12 +111,13 @@ export class OwnedObjects {
     await pollUntil(ask, this.#signal, 200);
   }
 
-  /** Newest first. Claims stay, since they hold the user's data. */
+  /** Newest first. Claims stay, since they hold the user's data, and so does what would take others' objects along. */
   async #delete(references: readonly KubeObject[]): Promise<void> {
     for (const old of references.toReversed()) {
       if (old.kind === VOLUME_CLAIM.kind) continue;
       const existing = await this.#naming(old, this.#kube.find(old, this.#signal));
-      if (existing && this.owns(existing))
+      if (!existing || !this.owns(existing)) continue;
+      if (!(await whyItStays(this.#kube, existing, (object) => this.owns(object), this.#signal)))
         await this.#kube.delete(existing, this.#signal, { uid: existing.metadata.uid });
     }
   }

@@ -1,6 +1,7 @@
 // Keeps an application's workload as its pod spec and scale say.
+import { claimNamer } from '../../electron/kube/claims.ts';
 import { hasStatus, type Kube, KubeError } from '../../electron/kube/client.ts';
-import { type KubeObject, POD, reference } from '../../electron/kube/objects.ts';
+import { type KubeObject, POD, reference, VOLUME_CLAIM } from '../../electron/kube/objects.ts';
 import { Reconciler } from '../../electron/kube/reconciler.ts';
 import { watchKinds } from '../../electron/kube/watch.ts';
 import { watchUntil } from '../../electron/process/wait.ts';
@@ -9,7 +10,7 @@ import { jujuImageOf } from '../../shared/models/image-rules.ts';
 import { podInitContainer, podInitOf } from '../../shared/models/injection.ts';
 import { operatorName } from '../../shared/models/names.ts';
 import { type Container, type Workload, WORKLOAD_KINDS } from '../../shared/models/pods.ts';
-import type { ApplicationRecord } from '../../shared/models/records.ts';
+import { APPLICATION_LABEL, type ApplicationRecord } from '../../shared/models/records.ts';
 import type { AgentConf } from '../common/agent-conf.ts';
 import type { PodSpec } from '../podspec/schema.ts';
 import { requireTrust } from '../podspec/trust.ts';
@@ -33,7 +34,7 @@ export interface WorkloadOptions {
 export interface WorkloadKeeper {
   /** Without a spec, nothing is made or deleted. */
   update: (wanted: { application: ApplicationRecord; spec: PodSpec | undefined }) => void;
-  /** Deletes all that the spec made but its claims, and waits until the pods are gone. */
+  /** Deletes all that the spec made but what holds the user's data, and waits until the pods are gone. */
   remove: () => Promise<void>;
 }
 
@@ -72,11 +73,18 @@ export function startWorkload(options: WorkloadOptions, signal: AbortSignal): Wo
     });
   }
 
+  async function ownClaims({ application }: Blueprint): Promise<KubeObject[]> {
+    if (Object.keys(application.charm.info.storage).length === 0) return [];
+    const labelSelector = `${APPLICATION_LABEL}=${conf.application}`;
+    return (await kube.list({ ...VOLUME_CLAIM, labelSelector }, conf.modelName, signal)).items;
+  }
+
   async function apply(blueprint: Blueprint, existing: Workload | undefined): Promise<Workload> {
     requireTrust(blueprint.spec, blueprint.application.trust);
     const init = await initContainerFor(existing);
-    const objects = objectsOf(blueprint, init);
-    const text = JSON.stringify(objectsOf(blueprint, podInitContainer(init.image)));
+    const claimName = claimNamer(blueprint.application, existing, await ownClaims(blueprint));
+    const objects = objectsOf(blueprint, init, claimName);
+    const text = JSON.stringify(objectsOf(blueprint, podInitContainer(init.image), claimName));
     const { uid, generation } = existing?.metadata ?? {};
     if (existing && applied?.objects === text && applied.uid === uid && applied.generation === generation)
       return existing;

@@ -6,8 +6,15 @@ import { unlessAborted } from '../process/wait.ts';
 import type { Connection } from './connection.ts';
 import type { Kind, KubeObject } from './objects.ts';
 import { type Request, sendRequest } from './send.ts';
+import { Turns } from './turns.ts';
 
 const FIELD_MANAGER = 'slipway';
+
+/** Each request in flight has a connection of its own. Watches and other streams are not counted. */
+const MAX_REQUESTS = 16;
+
+/** An `accept` for a list of which only the names and labels matter. */
+export const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
 
 const REMEDIES: Record<number, string> = {
   0: 'Check that the cluster is running and that this machine can reach it, then try again.',
@@ -62,6 +69,8 @@ export function selectorQuery({ labelSelector, fieldSelector }: Selectors): URLS
 export interface DeleteOptions {
   /** Fails with 409 if the name has meanwhile gone to another object. */
   uid?: string;
+  /** Fails with 409 if the object has changed since it was read. */
+  resourceVersion?: string;
   /** `Foreground` keeps the object until its dependents have gone. */
   propagation?: 'Background' | 'Foreground' | 'Orphan';
 }
@@ -75,6 +84,7 @@ export interface ObjectList<Item> {
 export class Kube {
   readonly connection: Connection;
   readonly #resources = new Map<string, Resource>();
+  readonly #turns = new Turns(MAX_REQUESTS);
 
   constructor(connection: Connection) {
     this.connection = connection;
@@ -100,7 +110,11 @@ export class Kube {
   }
 
   async request<Reply>(path: string, request: Request = {}): Promise<Reply> {
-    const body = await this.#reaching(readText(await this.open(path, request)), request.signal);
+    const { signal } = request;
+    const body = await this.#turns.take(
+      async () => this.#reaching(readText(await this.open(path, request)), signal),
+      signal,
+    );
     try {
       return JSON.parse(body) as Reply;
     } catch {
@@ -200,8 +214,12 @@ export class Kube {
   }
 
   /** In the background by default, since the system has no garbage collector to finish any other kind of deletion. */
-  async delete(ref: KubeObject, signal?: AbortSignal, { uid, propagation }: DeleteOptions = {}): Promise<void> {
-    const body = { propagationPolicy: propagation ?? 'Background', preconditions: { uid } };
+  async delete(
+    ref: KubeObject,
+    signal?: AbortSignal,
+    { propagation, ...preconditions }: DeleteOptions = {},
+  ): Promise<void> {
+    const body = { propagationPolicy: propagation ?? 'Background', preconditions };
     await ignoreMissing(this.#send(ref, '', { method: 'DELETE', body, signal }));
   }
 

@@ -38,6 +38,8 @@ export interface RecordAddress<Type extends RecordType = RecordType> {
   type: Type;
   /** The object's name, from `RECORDS[type].name`. */
   name: string;
+  /** For `updateRecord`: a later object of that name counts as none. */
+  uid?: string;
 }
 
 export interface RecordQuery<Type extends RecordType> {
@@ -138,7 +140,7 @@ export async function updateRecord<Type extends RecordType>(
 ): Promise<Records[Type] | undefined> {
   for (;;) {
     const object = await kube.find<DataObject>(referenceTo(address), signal);
-    if (!object) return undefined;
+    if (!object || (address.uid && address.uid !== object.metadata.uid)) return undefined;
     const record = change(parseRecord(address.type, object));
     const { data } = recordObject(address.namespace, address.type, record);
     try {

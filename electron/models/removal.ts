@@ -1,5 +1,7 @@
 // The kinds that a model or an application may own, and how an object of one is deleted.
-import { DEFINITION, INGRESS } from '../../shared/models/objects.ts';
+import { InputError } from '../../shared/errors.ts';
+import { DEFINITION, describeObject, INGRESS } from '../../shared/models/objects.ts';
+import type { Named } from '../../shared/models/removal.ts';
 import { hasStatus, type Kube } from '../kube/client.ts';
 import type { Kind, KubeObject } from '../kube/objects.ts';
 import * as kinds from '../kube/objects.ts';
@@ -38,13 +40,48 @@ export const CHARM_MADE: readonly Kind[] = [
   kinds.POD,
 ];
 
-/** Deletes exactly this object, never a later one of its name, and waits until it and its pods have gone. */
-export async function deleteAndWait(kube: Kube, object: KubeObject, signal: AbortSignal): Promise<void> {
+async function deleteIf(
+  kube: Kube,
+  object: KubeObject,
+  resourceVersion: string | undefined,
+  signal: AbortSignal,
+): Promise<boolean> {
   const { uid } = object.metadata;
-  const propagation = WITH_PODS.some(({ kind }) => kind === object.kind) ? 'Foreground' : 'Background';
-  await kube.delete(object, signal, { uid, propagation }).catch((error: unknown) => {
-    if (!hasStatus(error, 409)) throw error;
-  });
+  const hasPods = WITH_PODS.some(({ kind }) => kind === object.kind) || kinds.groupOf(object) === 'batch';
+  try {
+    await kube.delete(object, signal, { uid, resourceVersion, propagation: hasPods ? 'Foreground' : 'Background' });
+  } catch (error) {
+    if (hasStatus(error, 409)) return false;
+    throw error;
+  }
   // Asked and not watched, so that undoing a change needs no right to list or watch its kind.
   await pollUntil(async () => (await kube.find(object, signal))?.metadata.uid !== uid, signal, 150);
+  return true;
+}
+
+/** Deletes exactly this object, never a later one of its name, and waits until it and its pods have gone. */
+export async function deleteAndWait(kube: Kube, object: KubeObject, signal: AbortSignal): Promise<void> {
+  await deleteIf(kube, object, undefined, signal);
+}
+
+/** As `deleteAndWait`, unless it has changed since it was read. Tells whether it has gone. */
+export function deleteUnchanged(kube: Kube, object: KubeObject, signal: AbortSignal): Promise<boolean> {
+  return deleteIf(kube, object, object.metadata.resourceVersion, signal);
+}
+
+/** Tells whether the question named an object. */
+export function namedAmong(named: readonly string[]): (object: KubeObject) => boolean {
+  const uids = new Set(named);
+  return ({ metadata }) => uids.has(metadata.uid ?? '');
+}
+
+export function namedObject(object: KubeObject): Named {
+  return { uid: object.metadata.uid ?? '', label: describeObject(object) };
+}
+
+/** `what` starts a sentence: `"web" has been deployed again`. */
+export function changedMeanwhile(what: string): InputError {
+  return new InputError('changed-meanwhile', `${what} since you were asked, so it was not removed.`, {
+    remedy: 'Look at what is there now. If that is to go too, start the removal afresh.',
+  });
 }

@@ -1,56 +1,114 @@
-import {
-  CREATOR_MODEL_LABEL,
-  hasLabels,
-  isMadeBySlipway,
-  type Labels,
-  ownerLabels,
-  selectorText,
-} from '../../shared/models/labels.ts';
-import { checkName, MODEL_OPERATOR, webhookName } from '../../shared/models/names.ts';
-import { APPLICATION_LABEL, RECORDS } from '../../shared/models/records.ts';
-import type { ModelRef, ModelView, Target } from '../../shared/models/views.ts';
+import { CREATOR_MODEL_LABEL, hasLabels, type Labels, ownerLabels, selectorText } from '../../shared/models/labels.ts';
+import { MODEL_OPERATOR, webhookName } from '../../shared/models/names.ts';
+import { type Claim, describeObject } from '../../shared/models/objects.ts';
+import { APPLICATION_LABEL, RECORD_LABEL, RECORDS } from '../../shared/models/records.ts';
+import { destroyedNote, namedVolume, type RemovalPreview } from '../../shared/models/removal.ts';
+import type { ModelView } from '../../shared/models/views.ts';
+import { isOperatorCache, isVolume, sizeOf, volumeViews } from '../kube/claims.ts';
 import type { Kube } from '../kube/client.ts';
 import {
   CLUSTER_ROLE,
   CLUSTER_ROLE_BINDING,
   DEPLOYMENT,
+  identityOf,
   type Kind,
   type KubeObject,
   MUTATING_WEBHOOKS,
   reference,
   SECRET,
+  VOLUME_CLAIM,
 } from '../kube/objects.ts';
 import { listRecords, updateRecord } from '../kube/records.ts';
 import { RELATION_LABEL } from '../kube/relations.ts';
 import { watchUntil } from '../process/wait.ts';
 import type { Run, Step, StepContext } from '../runs/run.ts';
+import {
+  type ClusterWide,
+  describeStaying,
+  guardAgainstOldOperators,
+  removeClusterWide,
+  surveyClusterWide,
+} from './cluster-wide.ts';
+import { CHARMS_CLAIM } from './model-operator/deployment.ts';
 import { clusterRoleName } from './model-operator/rbac.ts';
-import { ownUuidOf, surveyModel } from './model-operator/survey.ts';
 import { beginModelRun, type OperationOptions } from './model-run.ts';
-import { noSuchModel, refuseJujuModel } from './open-model.ts';
-import { CHARM_MADE, CLUSTER_WIDE, deleteAndWait, IN_MODEL, WITH_PODS } from './removal.ts';
+import { othersInNamespace } from './namespace-contents.ts';
+import type { Remains } from './remains.ts';
+import {
+  changedMeanwhile,
+  CHARM_MADE,
+  deleteAndWait,
+  IN_MODEL,
+  namedAmong,
+  namedObject,
+  WITH_PODS,
+} from './removal.ts';
 import { requireRights, type Right, rightsToEnsure, unlessForbidden } from './rights.ts';
-import { type ConnectedTarget, connectTarget } from './target.ts';
 import { watchModelIn } from './views/watch-model.ts';
+import { destroyVolumes, notesOn } from './volumes/destroy.ts';
+import { listClaims } from './volumes/read.ts';
+import { disownVolumes } from './volumes/retain.ts';
 
-/** A model, or what is left of one. */
-export interface Removal extends ConnectedTarget {
-  target: Target;
-  name: string;
-  uuid: string;
-  /** Absent unless the model made it, and so takes it along. */
-  ownNamespace?: KubeObject;
+type IsNamed = (object: KubeObject) => boolean;
+
+export interface RemoveModelOptions extends Pick<OperationOptions, 'timeoutMs'> {
+  /** Run no hooks. */
+  force?: boolean;
+  /** The uids that the user agreed to lose, from `namedIn`. */
+  named: readonly string[];
 }
 
-export async function planRemoval({ target, model: name }: ModelRef, signal?: AbortSignal): Promise<Removal> {
-  checkName('model', name);
-  const connected = await connectTarget(target, signal);
-  const { kube, server } = connected;
-  const { namespace, operator, uuid: found } = await surveyModel(kube, name, signal);
-  if (operator && !isMadeBySlipway(operator)) refuseJujuModel({ name, madeBy: 'juju' });
-  const uuid = found ?? ownUuidOf(await kube.find(reference(CLUSTER_ROLE, clusterRoleName(name)), signal));
-  if (!uuid) throw noSuchModel(name, server);
-  return { ...connected, target, name, uuid, ownNamespace: ownUuidOf(namespace) === uuid ? namespace : undefined };
+/** Its namespace is already being deleted, so nothing in it can be saved. */
+const isGoing = ({ ownNamespace }: Remains): boolean => ownNamespace?.metadata.deletionTimestamp !== undefined;
+
+/** The applications' volumes, and in a namespace that may go, anyone's. The charm store is not one. */
+async function volumesAtStake(remains: Remains, signal: AbortSignal): Promise<Claim[]> {
+  if (isGoing(remains)) return [];
+  return (await listClaims(remains, signal)).filter((claim) =>
+    remains.ownNamespace ? claim.metadata.name !== CHARMS_CLAIM && !isOperatorCache(claim) : isVolume(claim),
+  );
+}
+
+async function recordObjects({ kube, name }: Remains, signal: AbortSignal): Promise<KubeObject[]> {
+  return (await kube.list({ ...SECRET, labelSelector: `${RECORD_LABEL}=application` }, name, signal)).items;
+}
+
+const applicationIn = ({ metadata }: KubeObject): string => metadata.labels?.[APPLICATION_LABEL] ?? metadata.name;
+
+function clusterWideOf(remains: Remains, signal: AbortSignal): Promise<ClusterWide> {
+  return surveyClusterWide(remains, [{ [CREATOR_MODEL_LABEL]: remains.uuid }, ownerLabels(remains.uuid)], signal);
+}
+
+export async function previewModelRemoval(remains: Remains, signal: AbortSignal): Promise<RemovalPreview> {
+  const { name, uuid, ownNamespace } = remains;
+  const [records, claims, clusterWide, contents] = await Promise.all([
+    recordObjects(remains, signal),
+    volumesAtStake(remains, signal),
+    clusterWideOf(remains, signal),
+    ownNamespace && othersInNamespace(remains, signal),
+  ]);
+  const operators = ownClusterObjects(name).map(identityOf);
+  return {
+    identity: [uuid, ...records.map((record) => namedObject(record).uid)],
+    applications: records.map(applicationIn),
+    volumes: [
+      ...volumeViews(claims, [], []).map(namedVolume),
+      ...claims
+        .filter((claim) => !isVolume(claim))
+        .map((claim) => ({
+          ...namedObject(claim),
+          label: `${claim.metadata.name} (${sizeOf(claim)}, of no application)`,
+        })),
+    ],
+    clusterWide: clusterWide.going.filter((object) => !operators.includes(identityOf(object))).map(namedObject),
+    namespace: ownNamespace &&
+      contents && {
+        uid: namedObject(ownNamespace).uid,
+        others: contents.others.map(namedObject),
+        unlisted: contents.unlisted,
+      },
+    left: describeStaying(clusterWide),
+  };
 }
 
 function ownClusterObjects(name: string): KubeObject[] {
@@ -61,16 +119,17 @@ function ownClusterObjects(name: string): KubeObject[] {
   ];
 }
 
-function rightsToRemove({ name, ownNamespace }: Removal): Right[] {
+function rightsToRemove({ name, ownNamespace }: Remains, isNamed: IsNamed): Right[] {
   const inModel = (kind: Kind): KubeObject => reference(kind, MODEL_OPERATOR, name);
   const byName = (object: KubeObject): Right[] =>
     rightsToEnsure([object], ['get', 'delete']).map((right) => ({ ...right, name: object.metadata.name }));
   return [
     ...ownClusterObjects(name).flatMap(byName),
-    ...(ownNamespace
+    ...(ownNamespace && isNamed(ownNamespace)
       ? byName(ownNamespace)
       : rightsToEnsure([...WITH_PODS, ...IN_MODEL].map(inModel), ['get', 'list', 'delete'])),
     ...rightsToEnsure([inModel(DEPLOYMENT)], ['delete']),
+    ...rightsToEnsure([inModel(VOLUME_CLAIM)], ['list']),
     ...rightsToEnsure([inModel(SECRET)], ['list', 'patch']),
   ];
 }
@@ -110,71 +169,105 @@ async function retireApplications(
     note(`"${name}" ran no hooks, because its agent is down: ${operator.problem}`);
 }
 
-/** Deletes every object of a kind that matches any of `selectors`. Tells whether the user may list that kind. */
-async function sweep(
-  kube: Kube,
-  kind: Kind,
-  namespace: string | undefined,
-  selectors: readonly (Labels | string)[],
-  signal: AbortSignal,
-): Promise<boolean> {
-  for (const selector of selectors) {
-    const labelSelector = typeof selector === 'string' ? selector : selectorText(selector);
-    const found = await unlessForbidden(kube.list({ ...kind, labelSelector }, namespace, signal));
-    if (!found) return false;
-    await Promise.all(found.items.map((object) => deleteAndWait(kube, object, signal)));
+/** Deletes all that is the model's but its volumes, as far as the user may list it. */
+async function sweep({ kube, name, uuid }: Remains, signal: AbortSignal): Promise<void> {
+  const owners: Labels[] = [ownerLabels(uuid), { [CREATOR_MODEL_LABEL]: uuid }];
+  for (const kind of [...WITH_PODS, ...CHARM_MADE, ...IN_MODEL])
+    for (const labelSelector of [...owners.map(selectorText), RELATION_LABEL, APPLICATION_LABEL]) {
+      const { items = [] } = (await unlessForbidden(kube.list({ ...kind, labelSelector }, name, signal))) ?? {};
+      await Promise.all(
+        items.filter((object) => !isVolume(object)).map((object) => deleteAndWait(kube, object, signal)),
+      );
+    }
+}
+
+/** What its namespace holds now that the question did not name. */
+async function unnamedIn(remains: Remains, isNamed: IsNamed, signal: AbortSignal): Promise<KubeObject[]> {
+  if (isGoing(remains)) return [];
+  const [claims, { others }] = await Promise.all([volumesAtStake(remains, signal), othersInNamespace(remains, signal)]);
+  return [...claims, ...others].filter((object) => !isNamed(object));
+}
+
+/** The `result` of its run. */
+export type ModelRemoved = { namespace: 'deleted' | 'kept' };
+
+async function removeContents(remains: Remains, isNamed: IsNamed, context: StepContext): Promise<void> {
+  const { kube, name, ownNamespace } = remains;
+  const { signal, waitingFor, note, setResult } = context;
+  const unnamed = ownNamespace && isNamed(ownNamespace) ? await unnamedIn(remains, isNamed, signal) : undefined;
+  if (ownNamespace && unnamed?.length === 0) {
+    const destroyed = (await volumesAtStake(remains, signal)).map(({ metadata }) => metadata.name);
+    waitingFor(`the namespace ${name} to go`);
+    await deleteAndWait(kube, ownNamespace, signal);
+    if (destroyed.length > 0) note(destroyedNote(destroyed));
+    return setResult({ namespace: 'deleted' } satisfies ModelRemoved);
   }
-  return true;
+  waitingFor('its pods and objects to go');
+  await disownVolumes(remains, undefined, signal);
+  await sweep(remains, signal);
+  for (const text of notesOn(await destroyVolumes(remains, undefined, ({ object }) => isNamed(object), signal)))
+    note(text);
+  const why = unnamed
+    ? `it holds what the question did not name: ${unnamed.map(describeObject).join(', ')}`
+    : 'it holds the volumes';
+  note(`The namespace ${name} is left, because ${ownNamespace ? why : 'the model did not make it'}.`);
+  setResult({ namespace: 'kept' } satisfies ModelRemoved);
 }
 
-async function removeContents(
-  { kube, name, uuid, ownNamespace }: Removal,
-  { signal, waitingFor }: StepContext,
-): Promise<void> {
-  waitingFor(ownNamespace ? `the namespace ${name} to go` : 'its pods and volumes to go');
-  if (ownNamespace) return deleteAndWait(kube, ownNamespace, signal);
-  const selectors = [ownerLabels(uuid), RELATION_LABEL, APPLICATION_LABEL, { [CREATOR_MODEL_LABEL]: uuid }];
-  for (const kind of [...WITH_PODS, ...CHARM_MADE, ...IN_MODEL]) await sweep(kube, kind, name, selectors, signal);
-}
-
-async function removeClusterObjects({ kube, name, uuid }: Removal, { signal, note }: StepContext): Promise<void> {
-  const owner = ownerLabels(uuid);
-  const unseen: string[] = [];
-  for (const kind of CLUSTER_WIDE)
-    if (!(await sweep(kube, kind, undefined, [{ [CREATOR_MODEL_LABEL]: uuid }, owner], signal))) unseen.push(kind.kind);
-  if (unseen.length === 0) return;
+async function removeClusterObjects(remains: Remains, isNamed: IsNamed, { signal, note }: StepContext): Promise<void> {
+  const { kube, name, uuid } = remains;
+  const found = await clusterWideOf(remains, signal);
+  for (const text of await removeClusterWide(kube, found, isNamed, signal)) note(text);
+  if (found.unseen.length === 0) return;
   for (const object of ownClusterObjects(name)) {
-    const found = await kube.find(object, signal);
-    if (found && hasLabels(found, owner)) await deleteAndWait(kube, found, signal);
+    const own = await kube.find(object, signal);
+    if (own && hasLabels(own, ownerLabels(uuid))) await deleteAndWait(kube, own, signal);
   }
-  note(`You may not list ${unseen.join(', ')}. Any that a trusted application made are left.`);
+  note(`You may not list ${found.unseen.join(', ')}. Any that a trusted application made are left.`);
 }
 
-/** Removes a model with its applications and volumes. `force` runs no hooks. Run again, it finishes an interrupted removal. */
-export async function removeModel(
-  removal: Removal,
-  { force, timeoutMs }: Pick<OperationOptions, 'timeoutMs'> & { force?: boolean } = {},
-): Promise<Run> {
-  const { kube, name } = removal;
+async function refuseNewcomers(remains: Remains, isNamed: IsNamed, signal: AbortSignal): Promise<void> {
+  const newcomer = (await recordObjects(remains, signal)).find((record) => !isNamed(record));
+  if (newcomer) throw changedMeanwhile(`The model has gained the application "${applicationIn(newcomer)}"`);
+}
+
+/** Its volumes are kept, unless they are `named`. Run again, it finishes an interrupted removal. */
+export async function removeModel(remains: Remains, { force, named, timeoutMs }: RemoveModelOptions): Promise<Run> {
+  const { kube, name, uuid } = remains;
+  if (!named.includes(uuid)) throw changedMeanwhile(`The model "${name}" has been added again`);
+  const isNamed = namedAmong(named);
   const retire: Step = {
     id: 'applications',
     title: 'Stop its applications',
-    run: (context) => retireApplications(kube, name, context),
+    async run(context): Promise<void> {
+      const { signal } = context;
+      await refuseNewcomers(remains, isNamed, signal);
+      await guardAgainstOldOperators(remains, await clusterWideOf(remains, signal), false, signal);
+      await disownVolumes(remains, undefined, signal);
+      await retireApplications(kube, name, context);
+    },
   };
-  const isGoing = removal.ownNamespace?.metadata.deletionTimestamp !== undefined;
+  const contents: Step = {
+    id: 'namespace',
+    title: "Remove the model's objects",
+    async run(context): Promise<void> {
+      await refuseNewcomers(remains, isNamed, context.signal);
+      await removeContents(remains, isNamed, context);
+    },
+  };
   const steps: Step[] = [
     {
       id: 'rights',
       title: 'Check your rights',
-      run: ({ signal }) => requireRights(kube, rightsToRemove(removal), signal),
+      run: ({ signal }) => requireRights(kube, rightsToRemove(remains, isNamed), signal),
     },
-    ...(force || isGoing ? [] : [retire]),
-    { id: 'namespace', title: "Remove the model's objects", run: (context) => removeContents(removal, context) },
+    ...(force || isGoing(remains) ? [] : [retire]),
+    contents,
     {
       id: 'cluster',
       title: 'Remove its cluster-wide objects',
-      run: (context) => removeClusterObjects(removal, context),
+      run: (context) => removeClusterObjects(remains, isNamed, context),
     },
   ];
-  return beginModelRun(removal, 'remove-model', steps, { timeoutMs });
+  return beginModelRun(remains, 'remove-model', steps, { timeoutMs });
 }

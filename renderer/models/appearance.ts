@@ -1,6 +1,5 @@
-import { unitNumber } from '../../shared/models/names.ts';
 import type { HookRun, WorkerReport, WorkloadStatus } from '../../shared/models/records.ts';
-import type { ApplicationView, ModelOverview, UnitView, VolumeView } from '../../shared/models/views.ts';
+import type { ApplicationView, ModelOverview, UnitView } from '../../shared/models/views.ts';
 import type { Appearance } from '../ui/tone.ts';
 
 const WORKLOAD_APPEARANCE: Record<WorkloadStatus['status'], Appearance> = {
@@ -42,15 +41,6 @@ export interface Standing extends Appearance {
 
 export function operatorAppearance({ ready, problem }: { ready: boolean; problem?: string }): Appearance {
   return ready ? { tone: 'good', label: 'Ready' } : { tone: problem ? 'bad' : 'warn', label: 'Not ready' };
-}
-
-/** Without an application, it is one that a removed application left. */
-export function volumeAppearance({ bound, unit }: VolumeView, application?: ApplicationView): Appearance {
-  const { name: shared, wanted, units = [] } = application ?? {};
-  const isWanted =
-    unit === shared || unitNumber(unit) < (wanted?.scale ?? 0) || units.some(({ name }) => name === unit);
-  if (!isWanted) return { tone: 'idle', label: 'Kept' };
-  return bound ? { tone: 'good', label: 'Bound' } : { tone: 'info', label: 'Pending' };
 }
 
 export function unitStanding({ agent, workload }: UnitView): Standing {

@@ -1,21 +1,11 @@
 // The command line that does what a wizard is about to. It never holds a secret.
 import type { RequestFor } from '../../shared/ipc/models.ts';
+import { MASK, masked } from '../../shared/models/masking.ts';
 import { formatStorage } from '../../shared/models/storage-choices.ts';
 import type { ModelRef, Target } from '../../shared/models/views.ts';
 import { shellWord } from '../../shared/shell.ts';
 
-export const MASK = '********';
-
 export type ReviewedRequest = RequestFor<'add-model' | 'deploy' | 'deploy-bundle' | 'refresh' | 'upgrade'>;
-
-/** A charm cannot mark an option as secret, so its name has to tell. */
-export function looksSecret(name: string): boolean {
-  return /passw(or)?d|passphrase|secret|token|credential|(api|access|private)key|(^|[-_.])(key|pass|pwd)$/i.test(name);
-}
-
-export function masked(name: string, value: string): string {
-  return looksSecret(name) && value !== '' ? MASK : value.replaceAll(/(:\/\/[^\s/:@]*:)[^\s/]+@/g, `$1${MASK}@`);
-}
 
 const option = (flag: string, value: string | undefined): string[] => (value === undefined ? [] : [flag, value]);
 const when = (isOn: boolean, flag: string): string[] => (isOn ? [flag] : []);

@@ -5,6 +5,7 @@ import type { CharmInfo } from '../models/charm.ts';
 import type { StoreCharm, StoreCharmDetails } from '../models/charmhub.ts';
 import type { ForwardView } from '../models/forward.ts';
 import type { RelationDataView } from '../models/relations.ts';
+import type { RemovalPreview } from '../models/removal.ts';
 import type { UpgradePlan } from '../models/upgrade.ts';
 import type { KubeContext, ModelSummary, ModelView } from '../models/views.ts';
 import type { RunSnapshot } from '../runs.ts';
@@ -21,6 +22,8 @@ const target = z.union([
 export const ref = z.strictObject({ target, model: name });
 const ownRun = z.strictObject({ id: text });
 const opened = z.strictObject({ ref, application: name });
+/** The uids of what the user was shown, and agreed to lose. */
+const named = z.array(text);
 const storeName = z.string().regex(/^[a-z][a-z0-9-]{0,127}$/);
 /** Each is `APP:ENDPOINT`. */
 const endpoints = z.tuple([text, text]);
@@ -64,7 +67,7 @@ const request = z.discriminatedUnion('operation', [
     skipPush: flag,
     storageClass: text.optional(),
   }),
-  z.strictObject({ operation: z.literal('remove-model'), force: flag }),
+  z.strictObject({ operation: z.literal('remove-model'), force: flag, named }),
   z.strictObject({ operation: z.literal('deploy'), ...charmSettings, units: z.int(), storage: storage.optional() }),
   z.strictObject({ operation: z.literal('deploy-bundle'), path: text, trust: flag }),
   z.strictObject({ operation: z.literal('refresh'), ...charmSettings }),
@@ -75,10 +78,11 @@ const request = z.discriminatedUnion('operation', [
     reset: z.array(text),
     trust: flag,
   }),
-  z.strictObject({ operation: z.literal('scale'), application: name, units: z.int(), destroyStorage: flag }),
+  z.strictObject({ operation: z.literal('scale'), application: name, units: z.int(), named }),
   z.strictObject({ operation: z.literal('relate'), endpoints }),
   z.strictObject({ operation: z.literal('unrelate'), endpoints, force: flag }),
-  z.strictObject({ operation: z.literal('remove-app'), application: name, force: flag, keepStorage: flag }),
+  z.strictObject({ operation: z.literal('remove-app'), application: name, force: flag, named }),
+  z.strictObject({ operation: z.literal('remove-volume'), claim: text, uid: text }),
   z.strictObject({ operation: z.literal('run-action'), unit, action: text, params: values }),
   z.strictObject({ operation: z.literal('resolve'), unit, skip: flag }),
   upgrade,
@@ -108,6 +112,7 @@ export const modelCallInputs = {
   'forward.close': opened,
   'model.check': request,
   'model.plan': z.strictObject({ ref, request: upgrade }),
+  'model.previewRemoval': z.strictObject({ ref, application: name.optional() }),
   'model.run': z.strictObject({ ref, request }),
   'model.retry': ownRun,
   'model.cancel': ownRun,
@@ -143,6 +148,8 @@ export interface ModelCallOutputs extends CharmCallOutputs {
   /** Fails if the request is wrong in a way that shows without a cluster. */
   'model.check': void;
   'model.plan': UpgradePlan;
+  /** Of an application, or with none named, of the model. */
+  'model.previewRemoval': RemovalPreview;
   'model.run': RunSnapshot;
   'model.retry': RunSnapshot;
   'model.cancel': void;

@@ -84,11 +84,12 @@ export function ownerLabels(modelUuid: string): Labels {
   return { ...MADE_BY, [MODEL_UUID_LABEL]: modelUuid };
 }
 
+export const CREATOR_LABEL = 'slipway.io/creator';
 export const CREATOR_MODEL_LABEL = 'slipway.io/creator-model';
 
 /** On what a charm has made through the API. Juju's CREATED_BY_LABEL is also on what it has merely changed. */
 export function creatorLabels(modelUuid: string, application: string): Labels {
-  return { 'slipway.io/creator': application, [CREATOR_MODEL_LABEL]: modelUuid };
+  return { [CREATOR_LABEL]: application, [CREATOR_MODEL_LABEL]: modelUuid };
 }
 
 /** With no controller, a model stands in for its own. */

@@ -6,7 +6,7 @@ import { agentConfKey, DATA_DIR, endpointsName, TEMPLATE_AGENT_CONF } from './na
 import { MANAGE, type PolicyRule } from './operator-rights.ts';
 import type { Container, PodTemplate, VolumeMount, Workload } from './pods.ts';
 import { APPLICATION_LABEL, type ApplicationRecord } from './records.ts';
-import { locationUnder, quantityOf, storageInstances } from './storage.ts';
+import { type ClaimNamer, locationUnder, quantityOf, storageInstances } from './storage.ts';
 
 export const CHARM_CONTAINER = 'charm';
 const CHARM_INIT_CONTAINER = 'charm-init';
@@ -54,6 +54,7 @@ export interface SidecarSetting {
   baseImage: string;
   /** For those two. */
   pullSecret?: string;
+  claimName: ClaimNamer;
 }
 
 /** For Role APP: what the agent needs, and the little that charms count on without trust. */
@@ -81,7 +82,11 @@ const shared = (mountPath: string, subPath = mountPath.slice(1)): VolumeMount =>
 const readOnly = (mount: VolumeMount): VolumeMount & { readOnly: true } => ({ ...mount, readOnly: true });
 const fromField = (name: string, fieldPath: string): object => ({ name, valueFrom: { fieldRef: { fieldPath } } });
 
-function workloadMounts(application: ApplicationRecord, { mounts }: WorkloadContainer): VolumeMount[] {
+function workloadMounts(
+  application: ApplicationRecord,
+  { mounts }: WorkloadContainer,
+  claimName: ClaimNamer,
+): VolumeMount[] {
   const instances = storageInstances(application);
   return mounts.flatMap(({ storage, location }) => {
     const multiple = application.charm.info.storage[storage]?.multiple;
@@ -89,13 +94,18 @@ function workloadMounts(application: ApplicationRecord, { mounts }: WorkloadCont
     return instances
       .filter(({ name }) => name === storage)
       .map((one) => ({
-        name: one.volume,
+        name: claimName(one),
         mountPath: location ? locationUnder(location, one.index, numbered) : one.location,
       }));
   });
 }
 
-function workloadContainer(application: ApplicationRecord, name: string, index: number): Container {
+function workloadContainer(
+  application: ApplicationRecord,
+  name: string,
+  index: number,
+  claimName: ClaimNamer,
+): Container {
   const { containers, charmUser = 'root' } = application.charm.info;
   const container = containers[name] as WorkloadContainer;
   const port = FIRST_HEALTH_PORT + index;
@@ -126,7 +136,7 @@ function workloadContainer(application: ApplicationRecord, name: string, index: 
     volumeMounts: [
       readOnly(shared(`${CHARM_BINS}/pebble`)),
       shared(OWN_CONTAINER_DIR, `${CONTAINERS_DIR.slice(1)}/${name}`),
-      ...workloadMounts(application, container),
+      ...workloadMounts(application, container, claimName),
     ],
   };
 }
@@ -191,10 +201,10 @@ function sidecarTemplate(application: ApplicationRecord, setting: SidecarSetting
             readOnly(shared(CHARM_BINS)),
             readOnly(shared('/usr/bin/juju-exec', `${CHARM_BINS.slice(1)}/jujud`)),
             readOnly({ name: CONF_VOLUME, mountPath: UNIT_CONF_DIR }),
-            ...storageInstances(application).map(({ volume, location }) => ({ name: volume, mountPath: location })),
+            ...storageInstances(application).map((one) => ({ name: setting.claimName(one), mountPath: one.location })),
           ],
         },
-        ...names.map((container, index) => workloadContainer(application, container, index)),
+        ...names.map((container, index) => workloadContainer(application, container, index, setting.claimName)),
       ],
       volumes: [
         { name: DATA_VOLUME, emptyDir: {} },
@@ -204,12 +214,17 @@ function sidecarTemplate(application: ApplicationRecord, setting: SidecarSetting
   };
 }
 
-function claimTemplates(application: ApplicationRecord, labels: Labels, legacyLabels: boolean): object[] {
-  return storageInstances(application).map(({ name, volume }) => {
+function claimTemplates(
+  application: ApplicationRecord,
+  labels: Labels,
+  { legacyLabels, claimName }: SidecarSetting,
+): object[] {
+  return storageInstances(application).map((instance) => {
+    const { name } = instance;
     const { size, storageClass } = application.storage[name] ?? {};
     const storage = quantityOf(size ?? application.charm.info.storage[name]?.minimumSize);
     return {
-      metadata: { name: volume, labels: { ...labels, [labelKeys(legacyLabels).storage]: name } },
+      metadata: { name: claimName(instance), labels: { ...labels, [labelKeys(legacyLabels).storage]: name } },
       spec: { accessModes: ['ReadWriteOnce'], storageClassName: storageClass, resources: { requests: { storage } } },
     };
   });
@@ -235,7 +250,7 @@ export function sidecarStatefulSet(
       podManagementPolicy: 'Parallel',
       selector: { matchLabels: selector },
       template: sidecarTemplate(application, setting),
-      volumeClaimTemplates: claimTemplates(application, labels, legacyLabels),
+      volumeClaimTemplates: claimTemplates(application, labels, setting),
     },
   };
 }

@@ -9,11 +9,14 @@ export interface StorageInstance {
   index: number;
   /** How many its storage has. */
   count: number;
-  /** The name of its volume and claim template. */
+  /** Its name and index as Kubernetes allows them. */
   volume: string;
   /** Where hooks find it. */
   location: string;
 }
+
+/** Gives the name of a storage's claim template, or of its one claim where all pods share that. */
+export type ClaimNamer = (instance: StorageInstance) => string;
 
 /** Charms write `10G` or `10GiB` for binary units, and a bare number for MiB. */
 export function quantityOf(size = '1G'): string {

@@ -38,12 +38,16 @@ export interface UnitView extends Omit<UnitStatusRecord, 'agent'> {
 /** A unit's PersistentVolumeClaim. It may be one that was kept when its unit went. */
 export interface VolumeView {
   claim: string;
+  uid: string;
+  application: string;
   /** The charm's name for it. */
   storage: string;
   unit: string;
   size: string;
   storageClass?: string;
   bound: boolean;
+  /** No unit is to have it, and no pod mounts it. */
+  kept: boolean;
 }
 
 export interface ApplicationView {

@@ -77,7 +77,13 @@ test('from a cluster to an upgraded charm in real pods, and back', async ({ open
     await expect(model.main.getByRole('alert')).toContainText('whole number');
     await window.expectAccessible('deploy-settings');
     await model.field('port').fill('8080');
+    await model.field('Units').fill('1e1');
     await page.keyboard.press('Enter');
+    await expect(model.field('Units')).toHaveAccessibleDescription(/^Give a whole number/);
+    await model.field('Units').fill('1');
+    await window.button('Cancel').click();
+    await window.toast('Your answers are discarded').getByRole('button', { name: 'Undo' }).click();
+    await window.button('Continue').dblclick({ delay: 100 });
     await expect(model.command).toContainText("hello --config 'greeting=Ahoy there' --model shop --cluster demo");
     await window.expectAccessible('deploy-review');
 
@@ -137,8 +143,11 @@ test('from a cluster to an upgraded charm in real pods, and back', async ({ open
     await loadAgentVersion(workstation, 'demo', NEXT_VERSION);
     await model.chooseMore('hello', 'Upgrade operator');
     await model.field('Version').fill(NEXT_VERSION);
+    await model.choose('shop');
+    await page.keyboard.press('ArrowRight');
+    await expect(model.field('Version')).toHaveValue(NEXT_VERSION);
     await window.expectAccessible('upgrade-version');
-    await window.button('Show plan').click();
+    await window.button('Show plan').dblclick({ delay: 100 });
     const changes = model.region('Changes, in order').getByRole('listitem');
     await expect(changes).toContainText(['Deployment hello', 'StatefulSet hello-operator']);
     await expect(changes.last()).toContainText(`jujud-operator:${AGENT_VERSION}`);
@@ -223,6 +232,14 @@ test('a web application is related to its database on the map, and opened', asyn
     await expect(model.row('data of db/0')).toContainText(/Bound.*32Mi/);
   });
 
+  await test.step('of several actions, none is chosen for the user', async () => {
+    await model.region('db').getByRole('button', { name: 'Run action' }).dblclick();
+    await model.answer('Run');
+    await expect(model.dialog.getByRole('alert')).toHaveText('Choose the action to run.');
+    await window.capture('action-unchosen');
+    await model.answer('Cancel');
+  });
+
   await test.step('relate them with the keyboard, choosing between two endpoints', async () => {
     await model.openTab('Relations');
     await window.tabTo(model.node('db'));
@@ -286,7 +303,7 @@ test('a web application is related to its database on the map, and opened', asyn
 
     await window.button('Deploy a charm').click();
     await window.button('Choose file').click();
-    await window.button('Continue').click();
+    await window.button('Continue').dblclick({ delay: 100 });
     await expect(model.row('web')).toContainText('Already there');
     await expect(model.region('Relations')).toContainText('New');
     await window.expectAccessible('bundle-review');

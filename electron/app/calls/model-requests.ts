@@ -1,4 +1,5 @@
 import type { ModelRequest, RequestFor } from '../../../shared/ipc/models.ts';
+import type { RemovalPreview } from '../../../shared/models/removal.ts';
 import type { ModelRef } from '../../../shared/models/views.ts';
 import { checkDeployRequest, type DeployRequest } from '../../models/applications/deploy.ts';
 import { deployBundle } from '../../models/bundles/index.ts';
@@ -23,12 +24,22 @@ export async function checkRequest(request: ModelRequest): Promise<void> {
     await checkDeployRequest(await engine.readCharm(request.charm), forEngine(request));
 }
 
+export async function previewRemoval(
+  ref: ModelRef,
+  application: string | undefined,
+  signal: AbortSignal,
+): Promise<RemovalPreview> {
+  return application === undefined
+    ? engine.previewModelRemoval(await engine.openRemains(ref, signal), signal)
+    : engine.previewApplicationRemoval(await engine.openRemovable(ref, application, signal), signal);
+}
+
 export async function beginRequest(ref: ModelRef, request: ModelRequest, signal: AbortSignal): Promise<Run> {
   switch (request.operation) {
     case 'add-model':
       return engine.addModel(ref, request);
     case 'remove-model':
-      return engine.removeModel(await engine.planRemoval(ref, signal), request);
+      return engine.removeModel(await engine.openRemains(ref, signal), request);
     case 'deploy':
       return engine.deployApplication(ref, forEngine(request));
     case 'deploy-bundle':
@@ -45,6 +56,8 @@ export async function beginRequest(ref: ModelRef, request: ModelRequest, signal:
       return unrelateApplications(ref, ...request.endpoints, request);
     case 'remove-app':
       return engine.removeApplication(ref, request.application, request);
+    case 'remove-volume':
+      return engine.removeVolume(ref, request);
     case 'run-action':
       return engine.runAction(ref, request.unit, request.action, request.params);
     case 'resolve':

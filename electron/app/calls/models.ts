@@ -13,7 +13,7 @@ import type { CallHandlers } from '../dispatch.ts';
 import type { FileDialogs } from '../file-dialogs.ts';
 import type { Forwards } from '../forwards.ts';
 import { readWholeLog } from '../log-view/model-logs.ts';
-import { beginRequest, checkRequest, isFromStore } from './model-requests.ts';
+import { beginRequest, checkRequest, isFromStore, previewRemoval } from './model-requests.ts';
 import type { OwnRuns } from '../own-runs.ts';
 import type { PickedFiles } from '../picked-files.ts';
 import { saveLog } from '../save-files.ts';
@@ -87,6 +87,10 @@ export function modelCallHandlers(
     'model.plan': ({ ref, request }) => {
       picked.checkTarget(ref.target);
       return engine.planUpgrade(ref, request, withinLimit());
+    },
+    'model.previewRemoval': ({ ref, application }) => {
+      picked.checkTarget(ref.target);
+      return previewRemoval(ref, application, withinLimit());
     },
     'model.run': start,
     'model.retry': ({ id }) => {

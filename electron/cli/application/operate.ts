@@ -1,16 +1,27 @@
 // The `slipway app` commands that change an application.
-import { InputError } from '../../../shared/errors.ts';
+import { ownValue } from '../../../shared/maps.ts';
 import { effectiveConfig } from '../../../shared/models/config.ts';
-import { openApplication } from '../../models/applications/application.ts';
+import { masked } from '../../../shared/models/masking.ts';
+import {
+  APPLICATION_CONTENTS,
+  namedIn,
+  namedVolume,
+  objectListings,
+  volumeListing,
+  volumesLeftBy,
+} from '../../../shared/models/removal.ts';
+import type { ModelRef } from '../../../shared/models/views.ts';
+import { checkScale, openApplication } from '../../models/applications/application.ts';
 import * as engine from '../../models/applications/index.ts';
-import { claimsLeftBy } from '../../models/applications/scale.ts';
 import { isBundle } from '../../models/bundles/is-bundle.ts';
 import { charmName, isInStore } from '../../models/charmhub/locate-charm.ts';
+import { readVolumes } from '../../models/volumes/read.ts';
 import type { Run } from '../../runs/run.ts';
 import { parsePairs } from '../grammar/pairs.ts';
+import type { StorageOptions } from '../grammar/storage.ts';
 import { type ModelOptions, modelRefOf } from '../grammar/target.ts';
 import type { Invocation } from '../invocation.ts';
-import { confirmDeletion } from '../terminal/confirm.ts';
+import { confirmLosses } from '../terminal/confirm.ts';
 import { followToSuccess } from '../terminal/follow-run.ts';
 import { table } from '../terminal/table.ts';
 import { limitsOf, withinLimit } from '../within-limit.ts';
@@ -78,15 +89,21 @@ export async function deploy(
   await followToSettled(invocation, await engine.deployApplication(modelRefOf(options), request, limitsOf(invocation)));
 }
 
-async function showConfig(invocation: Invocation, name: string, options: ModelOptions): Promise<void> {
+async function showConfig(
+  invocation: Invocation,
+  name: string,
+  options: ModelOptions & { reveal?: boolean },
+): Promise<void> {
   const { record } = await openApplication(modelRefOf(options), name, withinLimit(invocation));
   const values = effectiveConfig(record.charm.info.options, record.config);
-  const rows = Object.entries(record.charm.info.options).map(([key, { type }]) => [
-    key,
-    type,
-    Object.hasOwn(record.config, key) ? 'user' : 'default',
-    Object.hasOwn(values, key) ? JSON.stringify(values[key]) : '-',
-  ]);
+  let isMasked = false;
+  const rows = Object.entries(record.charm.info.options).map(([key, { type }]) => {
+    const value = ownValue(values, key);
+    const shown = type === 'string' && typeof value === 'string' && !options.reveal ? masked(key, value) : value;
+    isMasked ||= shown !== value;
+    return [key, type, Object.hasOwn(record.config, key) ? 'user' : 'default', JSON.stringify(shown) ?? '-'];
+  });
+  if (isMasked) invocation.output.progress('Values that look secret are masked. --reveal shows them.');
   const text = rows.length > 0 ? table([['OPTION', 'TYPE', 'SOURCE', 'VALUE'], ...rows]) : `"${name}" has no options.`;
   invocation.output.succeed({ application: name, config: values, trust: record.trust }, text);
 }
@@ -95,7 +112,7 @@ export async function config(
   invocation: Invocation,
   name: string,
   pairs: string[],
-  options: CharmOptions & { reset?: string[] },
+  options: CharmOptions & { reset?: string[]; reveal?: boolean },
 ): Promise<void> {
   const { configFile, reset, trust } = options;
   if (pairs.length === 0 && configFile === undefined && !reset && !trust) return showConfig(invocation, name, options);
@@ -110,37 +127,33 @@ export async function config(
   );
 }
 
-async function confirmLosingVolumes(invocation: Invocation, name: string, claims: readonly string[]): Promise<void> {
-  const warning = `Scaling "${name}" down deletes the volumes ${claims.join(', ')}.`;
-  await confirmDeletion(invocation, name, warning).catch((error: unknown) => {
-    if (!(error instanceof InputError)) throw error;
-    throw new InputError(error.code, `${warning} That was not confirmed, so nothing was changed.`, {
-      remedy: 'Add --keep-storage to keep them, or --yes to delete them without a question.',
-    });
-  });
+/** The uids of the volumes that the user agrees to lose. */
+async function confirmLosingVolumes(
+  invocation: Invocation,
+  ref: ModelRef,
+  name: string,
+  units: number,
+): Promise<string[]> {
+  checkScale(units);
+  const limit = withinLimit(invocation);
+  const { model } = await openApplication(ref, name, limit);
+  const volumes = volumesLeftBy(await readVolumes(model, name, limit), units).map(namedVolume);
+  const summary = `This scales "${name}" in ${model.name} on ${model.server} down to ${units}.`;
+  if (volumes.length > 0) await confirmLosses(invocation, name, summary, [volumeListing(volumes, true)]);
+  return volumes.map(({ uid }) => uid);
 }
 
 export async function scale(
   invocation: Invocation,
   name: string,
   units: number,
-  options: ModelOptions & { keepStorage?: boolean },
+  options: ModelOptions & StorageOptions,
 ): Promise<void> {
   const ref = modelRefOf(options);
-  const limit = withinLimit(invocation);
-  const application = await openApplication(ref, name, limit);
-  // A podspec charm's volumes wait for its units to come back.
-  const destroyStorage = !options.keepStorage && application.record.charm.info.layout === 'sidecar';
-  const claims = destroyStorage ? await claimsLeftBy(application, units, limit) : [];
-  if (claims.length > 0)
-    await confirmLosingVolumes(
-      invocation,
-      name,
-      claims.map(({ metadata }) => metadata.name),
-    );
+  const named = options.destroyStorage ? await confirmLosingVolumes(invocation, ref, name, units) : [];
   await followToSettled(
     invocation,
-    await engine.scaleApplication(ref, name, units, { ...limitsOf(invocation), destroyStorage }),
+    await engine.scaleApplication(ref, name, units, { ...limitsOf(invocation), named }),
   );
 }
 
@@ -169,20 +182,21 @@ export async function resolve(
 export async function remove(
   invocation: Invocation,
   name: string,
-  options: ModelOptions & { force?: boolean; keepStorage?: boolean },
+  options: ModelOptions & StorageOptions & { force?: boolean },
 ): Promise<void> {
-  const { force, keepStorage } = options;
+  const { force, destroyStorage = false } = options;
   const ref = modelRefOf(options);
-  if (!invocation.yes) {
-    const { model } = await openApplication(ref, name, withinLimit(invocation));
-    const lost = keepStorage ? 'units and secrets' : 'units, secrets and volumes';
-    await confirmDeletion(
-      invocation,
-      name,
-      `This removes "${name}" from ${model.name} on ${model.server}, with its ${lost}.`,
-    );
-  }
-  const run = await engine.removeApplication(ref, name, { ...limitsOf(invocation), force, keepStorage });
+  const limit = withinLimit(invocation);
+  const removable = await engine.openRemovable(ref, name, limit);
+  const preview = await engine.previewApplicationRemoval(removable, limit);
+  await confirmLosses(
+    invocation,
+    name,
+    `This removes "${name}" from ${ref.model} on ${removable.model.server}, with ${APPLICATION_CONTENTS}.`,
+    [volumeListing(preview.volumes, destroyStorage), ...objectListings(preview, destroyStorage)],
+  );
+  const named = namedIn(preview, destroyStorage);
+  const run = await engine.removeApplication(ref, name, { ...limitsOf(invocation), force, named });
   const { operation, notes } = await followToSuccess(invocation, run);
   invocation.output.succeed({ operation, model: ref.model, application: name, notes }, `"${name}" is removed.`);
 }

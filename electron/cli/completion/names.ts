@@ -1,6 +1,7 @@
 // The user's own names, for completion. They come from files alone: a Tab never waits for a cluster.
 import type { Command } from 'commander';
 import type { PastRun } from '../../../shared/desktop.ts';
+import { volumesInNote } from '../../../shared/models/removal.ts';
 import { describeRun } from '../../../shared/run-wording.ts';
 import { SETTING_NAMES, SETTINGS } from '../../../shared/settings.ts';
 
@@ -24,17 +25,33 @@ function words(names: readonly string[]): Candidate[] {
   return [...new Set(names)].map((word) => ({ word }));
 }
 
+/** The runs that succeeded in the cluster that is named, oldest first. */
+async function pastRuns({ given }: Slot): Promise<PastRun[]> {
+  const { concernsCluster, listHistory } = await import('../../history/history.ts');
+  const runs = (await listHistory()).toReversed();
+  return runs.filter((run) => run.status === 'succeeded' && (!given.cluster || concernsCluster(run, given.cluster)));
+}
+
+/** Those that this computer has kept, and not destroyed since. */
+async function keptVolumes(slot: Slot): Promise<Candidate[]> {
+  const { model: wanted } = slot.given;
+  const runs = (await pastRuns(slot)).filter(({ model }) => model && (wanted === undefined || model.model === wanted));
+  const names = new Set<string>();
+  for (const { claims, areKept } of runs.flatMap(({ notes }) => notes.flatMap((note) => volumesInNote(note) ?? [])))
+    for (const claim of claims) names[areKept ? 'add' : 'delete'](claim);
+  return words([...names]);
+}
+
 /** Models and applications live in their clusters, so these are the ones that this computer has worked on. */
 async function stillThere(
-  { given }: Slot,
+  slot: Slot,
   nameOf: (run: PastRun) => string | undefined,
   removal: PastRun['operation'],
 ): Promise<Candidate[]> {
-  const { concernsCluster, listHistory } = await import('../../history/history.ts');
   const names = new Set<string>();
-  for (const run of (await listHistory()).toReversed()) {
+  for (const run of await pastRuns(slot)) {
     const name = nameOf(run);
-    if (!name || run.status !== 'succeeded' || (given.cluster && !concernsCluster(run, given.cluster))) continue;
+    if (!name) continue;
     if (run.operation === removal) names.delete(name);
     else names.add(name);
   }
@@ -64,6 +81,7 @@ export async function namesFor(slot: Slot): Promise<Candidate[] | 'files' | unde
   }
   if (name === 'model') return stillThere(slot, (run) => run.model?.model, 'remove-model');
   if (name === 'app') return stillThere(slot, (run) => applicationOf(run, given.model), 'remove-app');
+  if (name === 'volume') return keptVolumes(slot);
   if (name === 'run') {
     const { listHistory, shortId } = await import('../../history/history.ts');
     const recent = (await listHistory()).slice(0, RECENT_RUNS);

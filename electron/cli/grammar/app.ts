@@ -2,6 +2,7 @@
 import type { Command } from 'commander';
 import type { Invocation } from '../invocation.ts';
 import { collect, duration, wholeNumber } from './arguments.ts';
+import { withStorageChoice } from './storage.ts';
 import { withModel } from './target.ts';
 
 const CHARM = 'a .charm file, an unpacked one, a folder with charmcraft.yaml, or example:NAME';
@@ -50,12 +51,16 @@ export function registerAppCommands(program: Command, call: () => Invocation): v
     .argument('[key=value...]', 'the options to set')
     .option('--config-file <file>', 'set options from a YAML file')
     .option('--reset <key>', 'put an option back to its default; may be repeated', collect)
+    .option('--reveal', 'also show the values that look secret')
     .action(async (name, pairs, options) =>
       (await import('../application/operate.ts')).config(call(), name, pairs, options),
     );
-  onApplication('scale', "change the number of an application's units")
+  withStorageChoice(
+    onApplication('scale', "change the number of an application's units"),
+    'the volumes of the units that go',
+    { isKept: true },
+  )
     .argument('<count>', 'how many units', wholeNumber)
-    .option('--keep-storage', 'leave the volumes of the units that go')
     .action(async (name, units, options) =>
       (await import('../application/operate.ts')).scale(call(), name, units, options),
     );
@@ -66,9 +71,10 @@ export function registerAppCommands(program: Command, call: () => Invocation): v
     .action(async (name, charm, options) =>
       (await import('../application/operate.ts')).refresh(call(), name, charm, options),
     );
-  onApplication('remove', 'remove an application with its units, secrets and volumes')
+  withStorageChoice(onApplication('remove', 'remove an application with its units and secrets'), 'its volumes', {
+    isKept: true,
+  })
     .option('--force', 'pass over hooks that fail, and an agent that does not answer')
-    .option('--keep-storage', "leave the workload's volumes")
     .action(async (name, options) => (await import('../application/operate.ts')).remove(call(), name, options));
 
   onApplication('open', "forward an application's port to this machine until interrupted, and show the address")

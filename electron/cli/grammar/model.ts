@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { AGENT_VERSION } from '../../../shared/models/agent-image.ts';
 import type { Invocation } from '../invocation.ts';
 import { duration, withLogFilters } from './arguments.ts';
+import { withStorageChoice } from './storage.ts';
 import { modelRefOf, withModel, withTarget } from './target.ts';
 
 export function registerModelCommands(program: Command, call: () => Invocation): void {
@@ -34,7 +35,7 @@ export function registerModelCommands(program: Command, call: () => Invocation):
     .option('--with-charms', "copy the charms and files that are not Charmhub's into charms/ beside it")
     .option('--with-secrets', 'also write the options that look like passwords')
     .action(async (name, options) => (await import('../model/export.ts')).exportModel(call(), name, options));
-  onModel('remove', 'remove a model with its applications and their volumes')
+  withStorageChoice(onModel('remove', 'remove a model with its applications'), 'its volumes')
     .option('--force', 'run no hooks')
     .action(async (name, options) => (await import('../model/remove.ts')).remove(call(), name, options));
   registerUpgradeCommands(program, model, call);

@@ -10,6 +10,7 @@ import { registerComponentCommands } from './components.ts';
 import { registerCredentialCommands } from './credentials.ts';
 import { registerDesktopCommands } from './desktop.ts';
 import { registerModelCommands } from './model.ts';
+import { registerVolumeCommands } from './volume.ts';
 
 const FIRST_STEPS = `
 To begin:
@@ -60,6 +61,7 @@ export function createProgram(output: Output): Command {
   registerClusterCommands(program.commandsGroup('Clusters and applications:'), call);
   registerModelCommands(program, call);
   registerAppCommands(program, call);
+  registerVolumeCommands(program, call);
   registerMachineCommands(program.commandsGroup('This machine:'), call);
   registerComponentCommands(program, call);
   registerCredentialCommands(program, call);

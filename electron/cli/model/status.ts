@@ -8,6 +8,7 @@ import { targetOf, type TargetOptions } from '../grammar/target.ts';
 import type { Invocation } from '../invocation.ts';
 import { paragraphs, section } from '../terminal/table.ts';
 import { withinLimit } from '../within-limit.ts';
+import { volumeTable } from './volume-table.ts';
 
 const MODEL_HEADER = ['MODEL', 'STATUS', 'OPERATOR', 'VERSION', 'MADE BY'];
 
@@ -43,23 +44,16 @@ function relationRow({ id, ends, interface: speaks, dying, units }: RelationView
   return [String(id), provider, requirer, speaks, dying ? 'removing' : units.length > 0 ? 'joined' : 'empty'];
 }
 
-function volumeRows({ volumes = [], units, name }: ApplicationView): string[][] {
-  return volumes.map(({ claim, unit, storage, size, storageClass = '-', bound }) => {
-    const isUsed = unit === name || units.some((one) => one.name === unit);
-    return [claim, unit, storage, size, storageClass, !bound ? 'pending' : isUsed ? 'attached' : 'kept'];
-  });
-}
-
 export async function status(invocation: Invocation, name: string, options: TargetOptions): Promise<void> {
   const view = await readModel({ target: targetOf(options), model: name }, withinLimit(invocation));
-  const { model, server, applications, relations = [], unreadable = [] } = view;
+  const { model, server, applications, relations = [], keptVolumes = [], unreadable = [] } = view;
   if (!model) throw noSuchModel(name, server);
   const sections = [
     section([...MODEL_HEADER, 'SERVER'], [[...modelRow(model), server]]),
     section(['APPLICATION', 'STATUS', 'UNITS', 'CHARM', 'OPERATOR', 'MESSAGE'], applications.map(applicationRow)),
     section(['UNIT', 'WORKLOAD', 'AGENT', 'ADDRESS', 'PORTS', 'MESSAGE'], applications.flatMap(unitRows)),
     section(['RELATION', 'PROVIDER', 'REQUIRER', 'INTERFACE', 'STATE'], relations.map(relationRow)),
-    section(['VOLUME', 'UNIT', 'STORAGE', 'SIZE', 'CLASS', 'STATE'], applications.flatMap(volumeRows)),
+    volumeTable([...applications.flatMap(({ volumes = [] }) => volumes), ...keptVolumes]),
     ...unreadable,
   ];
   invocation.output.succeed(view, paragraphs(...sections));

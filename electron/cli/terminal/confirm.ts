@@ -1,4 +1,5 @@
 import { InputError } from '../../../shared/errors.ts';
+import type { Listing } from '../../../shared/models/removal.ts';
 import type { StorageOptions } from '../grammar/storage.ts';
 import type { Invocation } from '../invocation.ts';
 import { askLine } from './ask.ts';
@@ -13,6 +14,28 @@ export async function confirmDeletion(invocation: Invocation, name: string, warn
   if (!process.stdin.isTTY) throw refusal('There is no terminal to confirm on');
   if ((await askLine(invocation, `${warning} Type its name to confirm: `)) !== name)
     throw refusal('That is not its name');
+}
+
+/** As `confirmDeletion`, with lists of what goes. They are shown even when no question is asked. */
+export async function confirmLosses(
+  invocation: Invocation,
+  name: string,
+  summary: string,
+  listings: readonly Listing[] = [],
+): Promise<void> {
+  const lists = listings
+    .filter(({ items }) => items.length > 0)
+    .map(({ heading, items }) => [`${heading}:`, ...items].join('\n  '));
+  const warning = [summary, ...lists].join('\n');
+  if (invocation.yes) return invocation.output.progress(warning);
+  try {
+    await confirmDeletion(invocation, name, lists.length > 0 ? `${warning}\n` : warning);
+  } catch (error) {
+    if (!(error instanceof InputError) || process.stdin.isTTY) throw error;
+    throw new InputError(error.code, `${warning}\nThere is no terminal to confirm that on, so nothing was changed.`, {
+      remedy: 'Add --yes to go ahead without a question.',
+    });
+  }
 }
 
 /** Refuses, listing `volumes` a line each, unless a flag says what becomes of them. `--yes` never chooses. */

@@ -1,14 +1,15 @@
 // Finds an application, and changes what is wanted of it.
 import { isDeepStrictEqual } from 'node:util';
+import { UNITS } from '../../../shared/counts.ts';
 import { InputError } from '../../../shared/errors.ts';
 import { checkName } from '../../../shared/models/names.ts';
 import { type ApplicationRecord, RECORDS } from '../../../shared/models/records.ts';
 import type { ModelRef } from '../../../shared/models/views.ts';
 import { suggestion } from '../../../shared/suggestion.ts';
+import { reference, SECRET } from '../../kube/objects.ts';
 import { listRecords, readRecord, type RecordAddress, updateRecord } from '../../kube/records.ts';
 import { type Model, openModel, refuseJujuModel } from '../open-model.ts';
 
-const MAX_UNITS = 500;
 /** A Secret holds 1 MiB. */
 const MAX_RECORD_BYTES = 900 * 1024;
 
@@ -19,6 +20,11 @@ export interface Application {
 
 export function recordAddress(model: Model, name: string): RecordAddress<'application'> {
   return { namespace: model.name, type: 'application', name: RECORDS.application.name(name) };
+}
+
+/** Tells an application from a later one of its name. `undefined` if there is none. */
+export async function recordUid(model: Model, name: string, signal: AbortSignal): Promise<string | undefined> {
+  return (await model.kube.find(reference(SECRET, RECORDS.application.name(name), model.name), signal))?.metadata.uid;
 }
 
 export function noSuchApplication(model: Model, name: string, known: readonly string[] = []): InputError {
@@ -50,9 +56,9 @@ export function refuseDying({ name, life }: ApplicationRecord): void {
 }
 
 export function checkScale(units: number): void {
-  if (Number.isInteger(units) && units >= 0 && units <= MAX_UNITS) return;
+  if (Number.isInteger(units) && units >= 0 && units <= UNITS.max) return;
   throw new InputError('invalid-scale', `An application cannot have ${units} units.`, {
-    remedy: `Give a whole number from 0 to ${MAX_UNITS}.`,
+    remedy: `Give a whole number from 0 to ${UNITS.max}.`,
   });
 }
 

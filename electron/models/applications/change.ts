@@ -36,7 +36,7 @@ export interface ConfigureRequest {
 export interface Extras {
   /** What it adds to the transaction is undone unless the record is changed. */
   before?: (transaction: Transaction, context: StepContext) => Promise<void>;
-  after?: (signal: AbortSignal) => Promise<void>;
+  after?: (context: StepContext) => Promise<void>;
 }
 
 /** A write that was cancelled or got no answer may have been made, and then what it relies on must stay. */
@@ -78,7 +78,7 @@ export function changeSteps(
         throw error;
       }
       transaction.commit();
-      await extras.after?.(signal);
+      await extras.after?.(context);
       if (record.charm.info.layout === 'sidecar') await tendSidecar(model, name, signal);
     },
   };

@@ -12,9 +12,10 @@ import type { PackedCharm } from '../charms/pack-charm.ts';
 import { beginModelRun, checkingSignal, type OperationOptions } from '../model-run.ts';
 import type { Model } from '../open-model.ts';
 import { findOperator } from '../upgrade/read-operator.ts';
-import { checkRecordSize, checkScale, openOwnModel } from './application.ts';
+import { checkRecordSize, checkScale, listApplications, openOwnModel } from './application.ts';
 import { runWithCharm, type Upload, uploadStep } from './charm-run.ts';
 import { checkCharmFits, checkStorageFits } from './cluster-fit.ts';
+import { refuseOthersClaims, refuseSharedNames } from './distinct-names.ts';
 import { type GivenResources, type ReadResources, readResources } from './given-resources.ts';
 import { settleStep } from './progress/settle.ts';
 import { checkImage, checkResources, chooseResources } from './resources.ts';
@@ -111,6 +112,8 @@ async function planChecked(
   const existing = await findSameApplication(model, wanted, signal);
   if (!existing) {
     await refuseOtherOperator(model, wanted.name, signal);
+    refuseSharedNames(model, wanted, await listApplications(model, signal));
+    await refuseOthersClaims(model, wanted, signal);
     await checkCharmFits(model, wanted, signal);
     await checkStorageFits(model, wanted, signal);
   }

@@ -4,7 +4,7 @@ export { readCharm } from '../charms/read-charm.ts';
 export { configureApplication } from './change.ts';
 export { checkDeployRequest, deployApplication, type DeployRequest } from './deploy.ts';
 export { refreshApplication, type RefreshRequest } from './refresh.ts';
-export { removeApplication } from './remove.ts';
+export { openRemovable, previewApplicationRemoval, removeApplication } from './remove.ts';
 export { type ResolveOptions, resolveUnit } from './resolve.ts';
 export { type Resources } from './resources.ts';
 export { scaleApplication } from './scale.ts';

@@ -111,7 +111,7 @@ export async function refreshApplication(
           return rebaseOperator(model, name, hookImage(repository, next), transaction, context);
         for (const secret of pullSecretsOf(next)) await transaction.ensure(secret, context.signal);
       },
-      async after(limit) {
+      async after({ signal: limit }) {
         await syncPeerRelations(model, name, charm.info, limit);
         if (pullSecretsOf(next).length > 0) return;
         for (const unused of pullSecretsOf(record)) await model.kube.delete(unused, limit);

@@ -1,55 +1,55 @@
-import type { Workload } from '../../../shared/models/pods.ts';
+import { unitNumber } from '../../../shared/models/names.ts';
 import { APPLICATION_LABEL } from '../../../shared/models/records.ts';
+import { volumesLeftBy } from '../../../shared/models/removal.ts';
 import type { ModelRef } from '../../../shared/models/views.ts';
-import { type KubeObject, reference, SECRET, STATEFUL_SET } from '../../kube/objects.ts';
+import { SECRET } from '../../kube/objects.ts';
+import { listRecords, readRecord } from '../../kube/records.ts';
 import type { Run, Step } from '../../runs/run.ts';
 import { beginModelRun, checkingSignal, type OperationOptions } from '../model-run.ts';
-import { deleteAndWait } from '../removal.ts';
-import { type Application, checkScale, openApplication } from './application.ts';
-import { changeSteps } from './change.ts';
-import { listClaims, unitOfClaim } from './volumes.ts';
+import { deleteUnchanged } from '../removal.ts';
+import { destroyVolumes, notesOn } from '../volumes/destroy.ts';
+import { readVolumes } from '../volumes/read.ts';
+import { retainClaims } from '../volumes/retain.ts';
+import { takeBackVolumes } from '../volumes/take-back.ts';
+import { type Application, checkScale, openApplication, recordAddress } from './application.ts';
+import { changeSteps, type Extras } from './change.ts';
+import { refuseOthersClaims } from './distinct-names.ts';
 
 export interface ScaleOptions extends OperationOptions {
-  /** Delete the volumes of the units that go. Otherwise later units of the same numbers get them. */
-  destroyStorage?: boolean;
-}
-
-/** Those of the units that going down to `units` removes, and not those that were kept earlier. */
-export async function claimsLeftBy(
-  { model, record }: Application,
-  units: number,
-  signal: AbortSignal,
-): Promise<KubeObject[]> {
-  if (Object.keys(record.charm.info.storage).length === 0) return [];
-  const [claims, set] = await Promise.all([
-    listClaims(model, record.name, signal),
-    model.kube.find<Workload>(reference(STATEFUL_SET, record.name, model.name), signal),
-  ]);
-  // More replicas than units: an earlier scale was interrupted.
-  const before = Math.max(record.scale, set?.spec.replicas ?? 0);
-  return claims.filter((claim) => {
-    const number = unitOfClaim(claim, record.name);
-    return number !== undefined && number >= units && number < before;
-  });
+  /** The uids of the volumes to destroy once their units have gone. Later units of the same numbers get the others. */
+  named?: readonly string[];
 }
 
 /** What a unit stored if its pod went before it had ever reported. */
-async function strayState({ model, record }: Application, units: number, signal: AbortSignal): Promise<KubeObject[]> {
-  const labelSelector = `${APPLICATION_LABEL}=${record.name}`;
-  const { items } = await model.kube.list({ ...SECRET, labelSelector }, model.name, signal);
-  return items.filter(({ metadata }) => Number(/^[^.]+\.unit-(\d+)\.state/.exec(metadata.name)?.[1]) >= units);
+async function deleteStrayState({ model, record: { name } }: Application, signal: AbortSignal): Promise<void> {
+  const { kube, name: namespace } = model;
+  const { items } = await kube.list({ ...SECRET, labelSelector: `${APPLICATION_LABEL}=${name}` }, namespace, signal);
+  // Read afterwards, since another workstation may have brought a unit back.
+  const [record, units] = await Promise.all([
+    readRecord(kube, recordAddress(model, name), signal),
+    listRecords(kube, { namespace, type: 'unit-status', application: name }, signal),
+  ]);
+  if (!record) return;
+  const present = units.map((unit) => unitNumber(unit.name));
+  const stray = items.filter(({ metadata }) => {
+    const number = Number(/^[^.]+\.unit-(\d+)\.state/.exec(metadata.name)?.[1]);
+    return number >= record.scale && !present.includes(number);
+  });
+  await Promise.all(stray.map((secret) => deleteUnchanged(kube, secret, signal)));
 }
 
-function tidyStep(application: Application, units: number, claims: KubeObject[], destroyStorage: boolean): Step {
+/** `leaving`: the uids of the volumes of the units that go. */
+function tidyStep(application: Application, leaving: readonly string[], named: readonly string[]): Step {
+  const { model, record } = application;
   return {
     id: 'tidy',
     title: 'Clear up after the units that went',
     async run({ signal, note, waitingFor }): Promise<void> {
-      const names = claims.map(({ metadata }) => metadata.name).join(', ');
-      const doomed = [...(await strayState(application, units, signal)), ...(destroyStorage ? claims : [])];
-      if (doomed.length > 0) waitingFor('their volumes to go');
-      await Promise.all(doomed.map((object) => deleteAndWait(application.model.kube, object, signal)));
-      if (names) note(`${destroyStorage ? 'Deleted' : 'Kept'} the volumes ${names}.`);
+      await deleteStrayState(application, signal);
+      if (named.length > 0) waitingFor('their volumes to go');
+      const outcome = await destroyVolumes(model, record.name, ({ uid }) => named.includes(uid), signal);
+      const others = outcome.others.filter(({ uid, kept }) => kept && leaving.includes(uid));
+      for (const text of notesOn({ ...outcome, others })) note(text);
     },
   };
 }
@@ -60,14 +60,20 @@ export async function scaleApplication(
   units: number,
   options: ScaleOptions = {},
 ): Promise<Run> {
+  const { named = [], timeoutMs } = options;
   checkScale(units);
   const signal = checkingSignal(options);
   const application = await openApplication(ref, name, signal);
-  const steps = changeSteps(application, `Ask for ${units} ${units === 1 ? 'unit' : 'units'}`, () => ({
-    scale: units,
-  }));
-  const claims = await claimsLeftBy(application, units, signal);
-  if (units < application.record.scale || claims.length > 0)
-    steps.push(tidyStep(application, units, claims, options.destroyStorage ?? false));
-  return beginModelRun(application.model, 'scale', steps, { timeoutMs: options.timeoutMs, subject: name });
+  const { model, record } = application;
+  const scaled = { ...record, scale: units };
+  if (units > record.scale) await refuseOthersClaims(model, scaled, signal);
+  const leaving = volumesLeftBy(await readVolumes(model, name, signal), units).map(({ uid }) => uid);
+  const extras: Extras = {
+    before: async (_, context) => void (await retainClaims(model, name, context.signal)),
+    after: (context) => takeBackVolumes(model, scaled, record, context),
+  };
+  const title = `Ask for ${units} ${units === 1 ? 'unit' : 'units'}`;
+  const steps = changeSteps(application, title, () => ({ scale: units }), extras);
+  if (units < record.scale || leaving.length + named.length > 0) steps.push(tidyStep(application, leaving, named));
+  return beginModelRun(model, 'scale', steps, { timeoutMs, subject: name });
 }

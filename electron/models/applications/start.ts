@@ -11,6 +11,8 @@ import { syncPeerRelations } from '../relations/life-cycle.ts';
 import { requireRights, type Right, rightsInRules, rightsToEnsure } from '../rights.ts';
 import { Transaction } from '../transaction.ts';
 import { rightsToUpload } from '../upload-charm.ts';
+import { listClaims } from '../volumes/read.ts';
+import { takeBackVolumes } from '../volumes/take-back.ts';
 import { isSameRecord, recordAddress, refuseDying } from './application.ts';
 import { hashesOf } from './given-resources.ts';
 import { type Layout, layoutOf } from './objects/layouts.ts';
@@ -18,7 +20,6 @@ import { applicationOwner } from './objects/manifests.ts';
 import { awaitApplication } from './progress/settle.ts';
 import { agentWait } from './progress/verdict.ts';
 import { sweepApplication } from './sweep.ts';
-import { listClaims } from './volumes.ts';
 
 /** What the same deploy has made before, if anything. Throws if another application has the name. */
 export async function findSameApplication(
@@ -114,15 +115,18 @@ export function startStep(model: Model, record: ApplicationRecord): Step {
       const provide = async <Stored extends KubeObject>(object: KubeObject): Promise<Stored> =>
         (isNew ? undefined : await kube.find<Stored>(object, signal)) ?? transaction.ensure<Stored>(object, signal);
       if (isNew) {
-        const keepStorage = (await listClaims(model, name, signal)).length > 0;
-        transaction.onRollback('what its agent made', (limit) =>
-          sweepApplication(model, name, { trust, keepStorage }, limit),
-        );
+        const earlier = new Set((await listClaims(model, signal)).map(({ metadata }) => metadata.uid));
+        // A rollback takes only the volumes that this deploy made.
+        const isNamed = ({ metadata }: KubeObject): boolean => !earlier.has(metadata.uid);
+        transaction.onRollback('what its agent made', async (limit) => {
+          await sweepApplication(model, name, { trust, isNamed }, limit);
+        });
       }
 
       const unmade = await layout.prepare(provide, signal);
       for (const object of [...(trust ? layout.trust : []), recordObject(model.name, 'application', record)])
         await provide(object);
+      if (isNew) await takeBackVolumes(model, record, undefined, context);
       await syncPeerRelations(model, name, charm.info, signal);
       const statefulSet = await provide(unmade);
 

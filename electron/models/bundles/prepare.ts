@@ -16,6 +16,7 @@ import { endText } from '../../../shared/models/relations.ts';
 import { listRelations } from '../../kube/relations.ts';
 import { applicationAmong, listApplications, refuseDying } from '../applications/application.ts';
 import { planDeploy, type PlannedDeploy } from '../applications/deploy.ts';
+import { refuseSharedNames } from '../applications/distinct-names.ts';
 import { type GivenResources, IMAGE_FILE } from '../applications/given-resources.ts';
 import { locateCharm } from '../charmhub/locate-charm.ts';
 import { packCharm } from '../charms/pack-charm.ts';
@@ -83,9 +84,18 @@ export async function prepareBundle(model: Model, bundle: Bundle, signal: AbortS
   const planned: BundlePlan['applications'] = [];
   for (const application of bundle.applications) {
     const { name, charm, units, trust } = application;
-    const prepared = await prepareApplication(model, bundle, application, stack, signal).catch((error: unknown) => {
+    let prepared: PlannedDeploy;
+    try {
+      prepared = await prepareApplication(model, bundle, application, stack, signal);
+      if (!prepared.exists)
+        refuseSharedNames(
+          model,
+          prepared.record,
+          applications.map(({ record }) => record),
+        );
+    } catch (error) {
       throw bundle.blame(['applications', name], error);
-    });
+    }
     const { record, exists } = prepared;
     const release = record.origin && 'charmhub' in record.origin ? record.origin : undefined;
     const { summary } = record.charm.info;

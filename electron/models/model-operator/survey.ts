@@ -17,7 +17,9 @@ import {
   NAMESPACE,
   reference,
   textIn,
+  VOLUME_CLAIM,
 } from '../../kube/objects.ts';
+import { unlessForbidden } from '../rights.ts';
 import type { OperatorObject } from './summary.ts';
 
 export interface Survey {
@@ -34,13 +36,23 @@ export function ownUuidOf(object: KubeObject | undefined): string | undefined {
   return object && isMadeBySlipway(object) ? object.metadata.labels?.[MODEL_UUID_LABEL] : undefined;
 }
 
+/** In a namespace that is not its own, kept volumes are all that a removed model leaves. */
+async function uuidOfKeptVolumes(kube: Kube, name: string, signal?: AbortSignal): Promise<string | undefined> {
+  const claims = await unlessForbidden(kube.list({ ...VOLUME_CLAIM, labelSelector: MODEL_UUID_LABEL }, name, signal));
+  return ownUuidOf(claims?.items[0]);
+}
+
 export async function surveyModel(kube: Kube, name: string, signal?: AbortSignal): Promise<Survey> {
   const [namespace, operator, config] = await Promise.all([
     kube.find(reference(NAMESPACE, name), signal),
     kube.find<OperatorObject>(reference(DEPLOYMENT, MODEL_OPERATOR, name), signal),
     kube.find<DataObject>(reference(CONFIG_MAP, MODEL_OPERATOR, name), signal),
   ]);
-  const uuid = ownUuidOf(namespace) ?? ownUuidOf(operator) ?? ownUuidOf(config);
+  const uuid =
+    ownUuidOf(namespace) ??
+    ownUuidOf(operator) ??
+    ownUuidOf(config) ??
+    (namespace && !operator ? await uuidOfKeptVolumes(kube, name, signal) : undefined);
   return { namespace, operator, agentConf: textIn(config, agentConfKey(MODEL_OPERATOR)) ?? '', uuid };
 }
 

@@ -1,13 +1,9 @@
-// An application's agent, Service and volumes, as its view shows them.
-import { hasLabels, labelKeys, operatorSelector } from '../../../shared/models/labels.ts';
-import { unitName } from '../../../shared/models/names.ts';
-import type { Service, Claim } from '../../../shared/models/objects.ts';
+// An application's agent and Service, as its view shows them.
+import type { Service } from '../../../shared/models/objects.ts';
 import { isContainerRunning, isPodReady, type Pod, podProblem } from '../../../shared/models/pods.ts';
-import { APPLICATION_LABEL } from '../../../shared/models/records.ts';
 import { CHARM_CONTAINER, PLACEHOLDER_PORT } from '../../../shared/models/sidecar-pod.ts';
 import { agentProblem } from '../../../shared/models/unit-pods.ts';
-import type { ApplicationView, VolumeView } from '../../../shared/models/views.ts';
-import { unitOfClaim } from '../applications/volumes.ts';
+import type { ApplicationView } from '../../../shared/models/views.ts';
 import { agentImageOf, imagesOf, isRolledOut, type OperatorObject } from '../model-operator/summary.ts';
 
 type AgentView = ApplicationView['operator'];
@@ -38,20 +34,4 @@ export function serviceView(service: Service | undefined): ApplicationView['serv
     address: service.spec.clusterIP,
     ports: ports.map(({ port, protocol = 'TCP' }) => `${port}/${protocol.toLowerCase()}`),
   };
-}
-
-export function volumeViews(claims: readonly Claim[], application: string): VolumeView[] {
-  return claims
-    .flatMap((claim): VolumeView[] => {
-      const { metadata, spec, status } = claim;
-      const storage = metadata.labels?.[labelKeys(false).storage] ?? metadata.labels?.[labelKeys(true).storage];
-      const isCache = [false, true].some((legacy) => hasLabels(claim, operatorSelector(application, legacy)));
-      if (!storage || isCache || !hasLabels(claim, { [APPLICATION_LABEL]: application })) return [];
-      const number = unitOfClaim(claim, application);
-      const unit = number === undefined ? application : unitName(application, number);
-      const size = status?.capacity?.storage ?? spec.resources?.requests?.storage ?? '';
-      const bound = status?.phase === 'Bound';
-      return [{ claim: metadata.name, storage, unit, size, storageClass: spec.storageClassName, bound }];
-    })
-    .sort((a, b) => `${a.unit} ${a.claim}`.localeCompare(`${b.unit} ${b.claim}`, 'en', { numeric: true }));
 }

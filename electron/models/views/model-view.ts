@@ -22,6 +22,7 @@ import { relationViews } from '../../../shared/models/relations.ts';
 import { applicationAsObserved, modelStanding, podsByUnit } from '../../../shared/models/standing.ts';
 import { isUnitTemplate } from '../../../shared/models/unit-pods.ts';
 import type { ApplicationView, ModelOverview, ModelView, Standing } from '../../../shared/models/views.ts';
+import { volumeViews } from '../../kube/claims.ts';
 import { asUnknown, observedPods, VISIBLE_NODES } from '../../kube/nodes.ts';
 import {
   CONFIG_MAP,
@@ -38,7 +39,7 @@ import { parseRecord, type Records, type RecordType } from '../../kube/records.t
 import { parseRelations, RELATION_OBJECTS } from '../../kube/relations.ts';
 import { ALERT_SECONDS, type WatchRequest } from '../../kube/watch.ts';
 import { type OperatorObject, summariseModel } from '../model-operator/summary.ts';
-import { operatorView, serviceView, unitAgentsView, volumeViews } from './application-parts.ts';
+import { operatorView, serviceView, unitAgentsView } from './application-parts.ts';
 
 type ByKind = Partial<Record<string, KubeObject[]>>;
 
@@ -57,7 +58,7 @@ export function viewSources(namespace: string): WatchRequest[] {
     POD,
     VISIBLE_NODES,
     { ...SERVICE, labelSelector: APPLICATION_LABEL },
-    { ...VOLUME_CLAIM, labelSelector: APPLICATION_LABEL },
+    VOLUME_CLAIM,
     RELATION_OBJECTS,
     { ...SECRET, labelSelector: `${RECORD_LABEL}=application` },
     { ...CONFIG_MAP, labelSelector: `${RECORD_LABEL} in (application-status,unit-status)` },
@@ -141,7 +142,6 @@ function applicationView(name: string, byKind: ByKind, stored: Stored): Applicat
     ...(isJujus && { standing: jujuStanding(operator) }),
     operator,
     service: serviceView((byKind.Service as Service[] | undefined)?.find(isNamed)),
-    volumes: volumeViews((byKind.PersistentVolumeClaim ?? []) as Claim[], name),
   };
 }
 
@@ -182,15 +182,14 @@ export function modelViewOf(server: string, objects: readonly KubeObject[], prob
     ...pods.filter(isPodLive).flatMap((pod) => servedBy(pod) ?? []),
     ...stored.wanted.map(({ name }) => name),
   ]);
-  const applications = [...names].toSorted().map((name) => applicationView(name, byKind, stored));
+  const volumes = volumeViews((byKind.PersistentVolumeClaim ?? []) as Claim[], pods, stored.wanted);
+  const applications = [...names].toSorted().map((name) => ({
+    ...applicationView(name, byKind, stored),
+    volumes: volumes.filter(({ application }) => application === name),
+  }));
   const relations = readable(() => relationViews(parseRelations(objects)));
   const model = overviewOf(byKind, applications);
-  const claims = (byKind.PersistentVolumeClaim ?? []) as Claim[];
-  const owners = new Set(claims.flatMap(({ metadata }) => metadata.labels?.[APPLICATION_LABEL] ?? []));
-  const keptVolumes = [...owners]
-    .filter((name) => !names.has(name))
-    .toSorted()
-    .flatMap((name) => volumeViews(claims, name));
+  const keptVolumes = volumes.filter(({ application }) => !names.has(application));
   return {
     server,
     model: model && problem ? { ...model, standing: { status: 'unknown', message: 'not answering' } } : model,

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import type { RequestFor } from '../../../shared/ipc/models.ts';
+import { masked } from '../../../shared/models/masking.ts';
 import { formatStorage } from '../../../shared/models/storage-choices.ts';
 import { BoxedTable } from '../../forms/BoxedTable.tsx';
 import { Refusal } from '../../forms/Refusal.tsx';
 import { Facts, Part } from '../../forms/Review.tsx';
 import { StepForm, type Exits } from '../../forms/wizard/StepForm.tsx';
 import { Notice } from '../../ui/Notice.tsx';
-import { masked } from '../command.ts';
 import { EquivalentCommand } from '../forms/EquivalentCommand.tsx';
 import { filledIn } from '../forms/values.ts';
 import type { OpenModel } from '../LiveModel.tsx';

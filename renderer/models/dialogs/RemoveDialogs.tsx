@@ -1,26 +1,56 @@
 import { useState, type ReactNode } from 'react';
-import type { ApplicationView } from '../../../shared/models/views.ts';
+import type { Failure } from '../../../shared/errors.ts';
+import {
+  APPLICATION_CONTENTS,
+  labelsOf,
+  modelContents,
+  namedIn,
+  namedVolume,
+  objectListings,
+  type RemovalPreview,
+  volumeListing,
+} from '../../../shared/models/removal.ts';
+import type { ModelRef, VolumeView } from '../../../shared/models/views.ts';
 import { Checkbox } from '../../fields/Checkbox.tsx';
+import { Choices, TextChoice } from '../../fields/Choices.tsx';
 import { ConfirmName } from '../../fields/ConfirmName.tsx';
-import { formatCount } from '../../ui/format.ts';
+import { useAnswer } from '../../state/use-answer.ts';
 import { showProgress, useStarter } from '../runs.ts';
+import { Losses } from './Losses.tsx';
 import { ModelFormDialog, type DialogProps } from './ModelFormDialog.tsx';
+
+/** Asked once, so that what the user confirms is what they have read. */
+function usePreview(ref: ModelRef, application?: string): { preview?: RemovalPreview; failure?: Failure } {
+  const { result } = useAnswer('model.previewRemoval', { ref, application });
+  return result?.ok ? { preview: result.value } : { failure: result?.failure };
+}
 
 export function RemoveModelDialog(dialog: DialogProps): ReactNode {
   const { ref, applications } = dialog.model;
   const [typed, setTyped] = useState('');
   const [force, setForce] = useState(false);
+  const [storage, setStorage] = useState('');
+  const { preview, failure } = usePreview(ref);
   const { start, isPending, refusal } = useStarter(ref, showProgress);
-  const contents = applications.length > 0 ? ` with its ${formatCount(applications.length, 'application')}` : '';
+  const volumes = preview?.volumes ?? [];
+  const destroys = storage === 'destroy';
+  const isUnchosen = volumes.length > 0 && storage === '';
+  const unchosen = { heading: 'It has these volumes', items: labelsOf(volumes), areLost: false };
   return (
     <ModelFormDialog
       {...dialog}
       title={`Remove ${ref.model}?`}
-      intro={`The model is removed for good${contents}. If Slipway made its namespace, that goes too, with every volume and all else in it. This cannot be undone.`}
-      refusal={refusal}
+      intro={`This removes the model${preview ? modelContents(preview, destroys) : ''}. It cannot be undone.`}
+      isWide
+      refusal={refusal ?? failure}
       closeLabel="Keep model"
-      submit={{ children: 'Remove model', variant: 'danger', isPending, isDisabled: typed !== ref.model }}
-      onSubmit={() => start({ operation: 'remove-model', force })}
+      submit={{
+        children: 'Remove model',
+        variant: 'danger',
+        isPending: isPending || !(preview ?? failure),
+        isDisabled: !preview || isUnchosen || typed !== ref.model,
+      }}
+      onSubmit={() => preview && start({ operation: 'remove-model', force, named: namedIn(preview, destroys) })}
     >
       <ConfirmName name={ref.model} value={typed} onChange={setTyped} />
       {applications.length > 0 && (
@@ -31,42 +61,82 @@ export function RemoveModelDialog(dialog: DialogProps): ReactNode {
           onChange={setForce}
         />
       )}
+      {volumes.length > 0 && (
+        <Choices label="Its volumes" value={storage} onChange={setStorage}>
+          <TextChoice value="keep" title="Keep them" detail="The namespace stays, for a model of the same name." />
+          <TextChoice value="destroy" title="Destroy them" detail="Their data is lost for good." />
+        </Choices>
+      )}
+      {preview && (
+        <Losses
+          listings={[isUnchosen ? unchosen : volumeListing(volumes, destroys), ...objectListings(preview, destroys)]}
+        />
+      )}
     </ModelFormDialog>
   );
 }
 
-export function RemoveApplicationDialog(props: DialogProps & { application: ApplicationView }): ReactNode {
-  const { application, ...dialog } = props;
-  const { name, wanted } = application;
+export function RemoveApplicationDialog({ name, ...dialog }: DialogProps & { name: string }): ReactNode {
   const [typed, setTyped] = useState('');
   const [force, setForce] = useState(false);
-  const [keepStorage, setKeepStorage] = useState(false);
+  const [destroys, setDestroys] = useState(false);
+  const { preview, failure } = usePreview(dialog.model.ref, name);
   const { start, isPending, refusal } = useStarter(dialog.model.ref, dialog.onClose);
   return (
     <ModelFormDialog
       {...dialog}
       title={`Remove ${name}?`}
-      intro={`Its ${keepStorage ? 'units, relations and secrets' : 'units, relations, secrets and volumes'} are removed for good. This cannot be undone.`}
-      refusal={refusal}
+      intro={`This removes ${APPLICATION_CONTENTS}. It cannot be undone.`}
+      isWide
+      refusal={refusal ?? failure}
       closeLabel="Keep application"
-      submit={{ children: 'Remove application', variant: 'danger', isPending, isDisabled: typed !== name }}
-      onSubmit={() => start({ operation: 'remove-app', application: name, force, keepStorage })}
+      submit={{
+        children: 'Remove application',
+        variant: 'danger',
+        isPending: isPending || !(preview ?? failure),
+        isDisabled: !preview || typed !== name,
+      }}
+      onSubmit={() =>
+        preview && start({ operation: 'remove-app', application: name, force, named: namedIn(preview, destroys) })
+      }
     >
       <ConfirmName name={name} value={typed} onChange={setTyped} />
-      {(!wanted || Object.keys(wanted.charm.storage).length > 0) && (
-        <Checkbox
-          label="Keep its volumes"
-          help="A later application of the same name gets them."
-          isSelected={keepStorage}
-          onChange={setKeepStorage}
-        />
-      )}
       <Checkbox
         label="Force"
         help="Passes over hooks that fail, and an operator that does not answer."
         isSelected={force}
         onChange={setForce}
       />
+      {preview && preview.volumes.length > 0 && (
+        <Checkbox
+          label="Destroy its volumes"
+          help="Otherwise a later application of the same name gets them."
+          isSelected={destroys}
+          onChange={setDestroys}
+        />
+      )}
+      {preview && (
+        <Losses listings={[volumeListing(preview.volumes, destroys), ...objectListings(preview, destroys)]} />
+      )}
+    </ModelFormDialog>
+  );
+}
+
+export function RemoveVolumeDialog({ volume, ...dialog }: DialogProps & { volume: VolumeView }): ReactNode {
+  const { claim, uid } = volume;
+  const [typed, setTyped] = useState('');
+  const { start, isPending, refusal } = useStarter(dialog.model.ref, dialog.onClose);
+  return (
+    <ModelFormDialog
+      {...dialog}
+      title="Destroy this volume?"
+      intro={`This destroys ${namedVolume(volume).label}, with its data. It cannot be undone.`}
+      refusal={refusal}
+      closeLabel="Keep volume"
+      submit={{ children: 'Destroy volume', variant: 'danger', isPending, isDisabled: typed !== claim }}
+      onSubmit={() => start({ operation: 'remove-volume', claim, uid })}
+    >
+      <ConfirmName name={claim} value={typed} onChange={setTyped} />
     </ModelFormDialog>
   );
 }

@@ -1,54 +1,71 @@
 import { useState, type ReactNode } from 'react';
-import type { ApplicationView } from '../../../shared/models/views.ts';
+import { readCount, UNITS } from '../../../shared/counts.ts';
+import { type Named, namedVolume, volumeListing, volumesLeftBy } from '../../../shared/models/removal.ts';
+import type { VolumeView } from '../../../shared/models/views.ts';
 import { Checkbox } from '../../fields/Checkbox.tsx';
-import { TextField } from '../../fields/TextField.tsx';
+import { ConfirmName } from '../../fields/ConfirmName.tsx';
+import { CountField } from '../../fields/CountField.tsx';
 import { formatCount } from '../../ui/format.ts';
-import { unitsProblem } from '../forms/values.ts';
 import { useStarter } from '../runs.ts';
+import { Losses } from './Losses.tsx';
 import { ModelFormDialog, type DialogProps } from './ModelFormDialog.tsx';
 
 interface Props extends DialogProps {
   name: string;
-  wanted: NonNullable<ApplicationView['wanted']>;
+  scale: number;
+  volumes: VolumeView[];
 }
 
-export function ScaleDialog({ name, wanted: { scale, charm }, ...dialog }: Props): ReactNode {
-  const [isTicked, setIsTicked] = useState(false);
+export function ScaleDialog({ name, scale, volumes, ...dialog }: Props): ReactNode {
   const [text, setText] = useState(String(scale));
+  // The volumes that were listed when the box was ticked. One that turns up later is kept.
+  const [doomed, setDoomed] = useState<Named[]>();
+  const [typedName, setTypedName] = useState('');
   const { start, isPending, refusal } = useStarter(dialog.model.ref, dialog.onClose);
-  const problem = unitsProblem(text);
-  const units = problem ? scale : Number(text);
-  const leavesVolumes = units < scale && Object.keys(charm.storage).length > 0;
-  const destroyStorage = leavesVolumes && isTicked;
+  const units = readCount(text, UNITS) ?? scale;
+  const leaving = doomed ?? (units < scale ? volumesLeftBy(volumes, units).map(namedVolume) : []);
+  const destroys = doomed !== undefined;
+
+  function retype(next: string): void {
+    setText(next);
+    setDoomed(undefined);
+    setTypedName('');
+  }
+
   return (
     <ModelFormDialog
       {...dialog}
       title={`Scale ${name}`}
+      isWide
       refusal={refusal}
       submit={{
         children: 'Scale',
-        variant: destroyStorage ? 'danger' : 'primary',
+        variant: destroys ? 'danger' : 'primary',
         isPending,
-        isDisabled: units === scale,
+        isDisabled: units === scale || (destroys && typedName !== name),
       }}
-      onSubmit={() => start({ operation: 'scale', application: name, units, destroyStorage })}
+      onSubmit={() =>
+        start({ operation: 'scale', application: name, units, named: doomed?.map(({ uid }) => uid) ?? [] })
+      }
     >
-      <TextField
+      <CountField
         label="Units"
         autoFocus
         help={describeChange(scale, units)}
-        problem={text === '' ? undefined : problem}
+        range={UNITS}
         value={text}
-        onChange={setText}
+        onChange={retype}
       />
-      {leavesVolumes && (
+      {leaving.length > 0 && (
         <Checkbox
           label="Destroy their volumes"
-          help="This cannot be undone. Otherwise they are kept, and a later unit with the same number gets them."
-          isSelected={isTicked}
-          onChange={setIsTicked}
+          help="Otherwise a later unit with the same number gets them."
+          isSelected={destroys}
+          onChange={(isTicked) => setDoomed(isTicked ? leaving : undefined)}
         />
       )}
+      <Losses listings={[volumeListing(leaving, destroys)]} />
+      {destroys && <ConfirmName name={name} autoFocus={false} value={typedName} onChange={setTypedName} />}
     </ModelFormDialog>
   );
 }
@@ -56,5 +73,6 @@ export function ScaleDialog({ name, wanted: { scale, charm }, ...dialog }: Props
 function describeChange(from: number, to: number): string {
   if (to === from) return `It has ${formatCount(from, 'unit')} now.`;
   if (to > from) return `Adds ${formatCount(to - from, 'unit')}.`;
+  if (to === 0) return `Removes ${from === 1 ? 'its only unit' : `all ${from} units`}, so the application stops.`;
   return `Removes ${formatCount(from - to, 'unit')}, from the highest number down.`;
 }

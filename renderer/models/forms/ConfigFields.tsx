@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import type { ConfigOption } from '../../../shared/models/charm.ts';
+import { looksSecret } from '../../../shared/models/masking.ts';
 import type { Options } from '../../../shared/models/config.ts';
 import { Checkbox } from '../../fields/Checkbox.tsx';
 import { LongTextField } from '../../fields/LongTextField.tsx';
 import { Fields, TypedLabel } from '../../forms/Section.tsx';
-import { looksSecret } from '../command.ts';
 import { configProblems, type Texts } from './values.ts';
 
 const TYPE_NAMES: Record<ConfigOption['type'], string> = {

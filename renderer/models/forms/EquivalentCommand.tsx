@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
 import type { ModelRef } from '../../../shared/models/views.ts';
+import { MASK } from '../../../shared/models/masking.ts';
 import { Part } from '../../forms/Review.tsx';
 import { Help } from '../../forms/Section.tsx';
 import { Command } from '../../ui/Command.tsx';
-import { commandFor, MASK, type ReviewedRequest } from '../command.ts';
+import { commandFor, type ReviewedRequest } from '../command.ts';
 
 export function EquivalentCommand({ modelRef, request }: { modelRef: ModelRef; request: ReviewedRequest }): ReactNode {
   const command = commandFor(modelRef, request);

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { ownValue } from '../../../shared/maps.ts';
+import { looksSecret } from '../../../shared/models/masking.ts';
 import type { CharmAction } from '../../../shared/models/charm.ts';
 import { Checkbox } from '../../fields/Checkbox.tsx';
 import { LongTextField } from '../../fields/LongTextField.tsx';
 import { Select } from '../../fields/Select.tsx';
 import { Fields, TypedLabel } from '../../forms/Section.tsx';
-import { looksSecret } from '../command.ts';
 import type { Problems, Texts } from './values.ts';
 
 const TYPE_NAMES: Texts = { string: 'text', integer: 'whole number', array: 'JSON list', object: 'JSON map' };

@@ -43,10 +43,6 @@ export function configChanges(options: Options, set: Config, texts: Texts): { se
   };
 }
 
-export function unitsProblem(text: string): string | undefined {
-  return /^\d{1,6}$/.test(text.trim()) ? undefined : 'Give a whole number, such as 3.';
-}
-
 export const filledIn = (texts: Texts): Texts => Object.fromEntries(Object.entries(texts).filter(([, text]) => text));
 
 export function paramProblems(action: CharmAction, texts: Texts): Problems {

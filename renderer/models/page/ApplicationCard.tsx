@@ -57,7 +57,7 @@ export function ApplicationCard(props: Props): ReactNode {
       )}
       {volumes.length > 0 && (
         <div className={styles.units}>
-          <VolumeTable volumes={volumes} application={application} />
+          <VolumeTable volumes={volumes} ask={ask} />
         </div>
       )}
     </section>

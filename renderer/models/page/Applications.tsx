@@ -42,7 +42,7 @@ export function Applications({ model, deploy, ask }: Props): ReactNode {
           {deploy}
         </Empty>
       )}
-      {keptVolumes && <KeptVolumes volumes={keptVolumes} />}
+      {keptVolumes && <KeptVolumes volumes={keptVolumes} ask={ask} />}
     </>
   );
 }

@@ -96,13 +96,13 @@ test('a deploy ends with its units active, and the status shows their relation, 
 });
 
 test('a unit that goes runs its last hooks, and its volume goes or stays as the user says', async () => {
-  expect((await failure(2, 'scale', 'diary', '1')).message).toContain('pages-diary-1');
-  expect((await model.app('scale', 'diary', '1', '--keep-storage')).units).toMatchObject([
-    { name: 'diary/0', leader: true },
-  ]);
+  expect((await failure(2, 'scale', 'diary', '1', '--destroy-storage')).message).toContain(
+    'diary-pages-361bfefa-diary-1',
+  );
+  expect((await model.app('scale', 'diary', '1', '--yes')).units).toMatchObject([{ name: 'diary/0', leader: true }]);
   await model.app('scale', 'diary', '2');
   expect(await hooksOf('diary/1')).toMatch(/others-relation-departed .*stop .*remove .*install /);
-  await model.app('scale', 'diary', '1', '--yes');
+  await model.app('scale', 'diary', '1', '--yes', '--destroy-storage');
   expect((await model.objectsOf('diary')).filter((name) => /diary-1$|diary\.unit-1/.test(name))).toEqual([]);
 });
 
@@ -130,13 +130,13 @@ test('a removal leaves only the storage that is kept: not what the charm made, b
   await model.app('run', 'diary/leader', 'meddle');
   expect((await failure(1, 'remove', 'diary', '--yes')).remedy).toContain('--force');
   await model.app('remove', 'diary', '--yes', '--force', '--keep-storage');
-  expect(await model.objectsOf('diary')).toEqual(['persistentvolumeclaim/pages-diary-0']);
+  expect(await model.objectsOf('diary')).toEqual(['persistentvolumeclaim/diary-pages-361bfefa-diary-0']);
   expect(await model.kubectl('get', 'clusterroles', '-o', 'name')).not.toContain(`${model.name}-made`);
   expect((await model.get('configmap', 'users-own')).data).toEqual({ seen: 'yes' });
   expect((await inModel('status')).relations).toEqual([]);
 
   await model.app('deploy', charm, ...motto('third'));
   expect(await hooksOf('diary/0')).toMatch(/upgrade-charm .*remove .*install /);
-  await model.app('remove', 'diary', '--yes');
+  await model.app('remove', 'diary', '--yes', '--destroy-storage');
   expect(await claims()).toEqual([]);
 });

@@ -174,8 +174,8 @@ test.concurrent(
 
     await web.remove();
     expect(await web.made('sts,pod,svc,pvc')).toEqual([
-      'persistentvolumeclaim/data-web-0',
-      'persistentvolumeclaim/data-web-1',
+      'persistentvolumeclaim/web-data-b929e50d-web-0',
+      'persistentvolumeclaim/web-data-b929e50d-web-1',
     ]);
   },
 );

@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { volumeAppearance } from '../../../renderer/models/appearance.ts';
 import { commandFor } from '../../../renderer/models/command.ts';
 import { configChanges, configProblems, configTexts, paramProblems } from '../../../renderer/models/forms/values.ts';
 import { resultRows } from '../../../renderer/models/run/action-results.ts';
@@ -63,13 +62,4 @@ test('nested results become dotted rows', () => {
     ['a.b', 'one'],
     ['a.c', '[2]'],
   ]);
-});
-
-test('a volume is called kept only when nothing will use it', () => {
-  const application: any = { name: 'db', wanted: { scale: 1 }, units: [] };
-  const volume = (unit: string) => ({ claim: 'c', storage: 'data', unit, size: '1Gi', bound: true });
-  // The last is one that a Deployment's pods share.
-  const labels = ['db/0', 'db/1', 'db'].map((unit) => volumeAppearance(volume(unit), application).label);
-  expect(labels).toEqual(['Bound', 'Kept', 'Bound']);
-  expect(volumeAppearance(volume('db/0')).label).toBe('Kept');
 });

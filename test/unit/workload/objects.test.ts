@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { parsePodSpec } from '../../../agent/podspec/parse.ts';
 import { objectsOf } from '../../../agent/workload/objects.ts';
+import { claimNamer } from '../../../electron/kube/claims.ts';
 import { podInitContainer } from '../../../shared/models/injection.ts';
 import { agentConf, applicationRecord, charmInfo } from '../../support/models/workloads.ts';
 
@@ -16,7 +17,11 @@ function made(more: object, { charm = charmInfo(), conf = {}, record = {} } = {}
     application: applicationRecord('web', charm, record),
     spec,
   };
-  const objects = objectsOf(blueprint, podInitContainer('example.test/jujud-operator:1.0.0'));
+  const objects = objectsOf(
+    blueprint,
+    podInitContainer('example.test/jujud-operator:1.0.0'),
+    claimNamer(blueprint.application),
+  );
   return Object.fromEntries(
     JSON.parse(JSON.stringify(objects)).map((one: any) => [`${one.kind}/${one.metadata.name}`, one]),
   );
@@ -43,8 +48,11 @@ test("a volume has the user's size and class, or else the charm's size", () => {
   const charm = charmInfo({}, { storage: { data: { minimumSize: '1G' }, logs: { minimumSize: '5M' } } });
   const objects = made({}, { charm, record: { storage: { data: { size: '3Gi', storageClass: 'fast' } } } });
   const sized = (storage: string) => ({ accessModes: ['ReadWriteOnce'], resources: { requests: { storage } } });
-  expect(objects['PersistentVolumeClaim/web-data'].spec).toEqual({ ...sized('3Gi'), storageClassName: 'fast' });
-  expect(objects['PersistentVolumeClaim/web-logs'].spec).toEqual(sized('5Mi'));
+  expect(objects['PersistentVolumeClaim/web-data-b929e50d'].spec).toEqual({
+    ...sized('3Gi'),
+    storageClassName: 'fast',
+  });
+  expect(objects['PersistentVolumeClaim/web-logs-034de70c'].spec).toEqual(sized('5Mi'));
 });
 
 test('every source of a variable', () => {

@@ -1,11 +1,14 @@
 // What a deploy makes for each pod layout.
 import { hookImage } from '../../../../shared/models/bases.ts';
+import { endpointsName } from '../../../../shared/models/names.ts';
 import { OPERATOR_RULES, type PolicyRule } from '../../../../shared/models/operator-rights.ts';
 import type { ApplicationRecord } from '../../../../shared/models/records.ts';
 import { sidecarRules } from '../../../../shared/models/sidecar-pod.ts';
+import { claimNamer, hasClaimPerUnit } from '../../../kube/claims.ts';
 import { DAEMON_SET, DEPLOYMENT, type KubeObject, reference, SERVICE, STATEFUL_SET } from '../../../kube/objects.ts';
 import type { Model } from '../../open-model.ts';
 import { agentConfFile, operatorCredentials } from '../../operator-credentials.ts';
+import { listClaims } from '../../volumes/read.ts';
 import { storageClasses } from '../cluster-fit.ts';
 import { JUJU_OPERATOR_RULES, OperatorObjects } from './operator-objects.ts';
 import { SidecarObjects } from './sidecar-objects.ts';
@@ -17,6 +20,8 @@ export interface Layout {
   outline: KubeObject[];
   /** The names that its agent will take. */
   reserved: KubeObject[];
+  /** The claims that it mounts besides its charm's storage. */
+  caches: string[];
   /** What its service account gets in the model. */
   rules: readonly PolicyRule[];
   /** Made only for a trusted application. */
@@ -30,7 +35,11 @@ function podspecLayout(model: Model, record: ApplicationRecord): Layout {
   const objects = new OperatorObjects(model, name, hookImage(model.images.repository, record));
   return {
     outline: [objects.service(), ...objects.access(), objects.credentials({}), objects.statefulSet('', false)],
-    reserved: [SERVICE, STATEFUL_SET, DEPLOYMENT, DAEMON_SET].map((kind) => reference(kind, name, model.name)),
+    reserved: [
+      ...[SERVICE, STATEFUL_SET, DEPLOYMENT, DAEMON_SET].map((kind) => reference(kind, name, model.name)),
+      ...(hasClaimPerUnit(record) ? [reference(SERVICE, endpointsName(name), model.name)] : []),
+    ],
+    caches: [objects.cacheName()],
     rules: [...JUJU_OPERATOR_RULES, ...OPERATOR_RULES],
     trust: objects.trust(),
     async prepare(provide, signal) {
@@ -50,14 +59,15 @@ function sidecarLayout(model: Model, record: ApplicationRecord): Layout {
   const objects = new SidecarObjects(model, record);
   const fixed = [...objects.services(), ...objects.access(), ...objects.pullSecrets()];
   return {
-    outline: [...fixed, objects.credentials({}), objects.statefulSet(0)],
+    outline: [...fixed, objects.credentials({}), objects.statefulSet(0, claimNamer(record))],
     reserved: [],
+    caches: [],
     rules: sidecarRules(record.name),
     trust: objects.trust(),
     async prepare(provide, signal) {
       const credentials = objects.credentials(await agentConfFile(model, record.name, signal));
       for (const object of [...fixed, credentials]) await provide(object);
-      return objects.statefulSet(record.scale);
+      return objects.statefulSet(record.scale, claimNamer(record, undefined, await listClaims(model, signal)));
     },
   };
 }

@@ -68,6 +68,11 @@ export class OperatorObjects {
     return this.#manifests.object(SECRET, `${this.#name}-config`, { data: secretData(files) });
   }
 
+  /** The claim that its StatefulSet makes. */
+  cacheName(): string {
+    return `${CHARM_VOLUME}-${this.#name}-0`;
+  }
+
   /** `persistent`: the charm's folders are on a volume, and outlive the pod. */
   statefulSet(serviceIp: string, persistent: boolean): Manifest {
     const claim = {

@@ -12,6 +12,7 @@ import {
   sidecarRules,
   sidecarStatefulSet,
 } from '../../../../shared/models/sidecar-pod.ts';
+import type { ClaimNamer } from '../../../../shared/models/storage.ts';
 import { type Manifest, SECRET, secretData, SERVICE } from '../../../kube/objects.ts';
 import { DOCKER_HUB, registryOf, pullSecretBody } from '../../../kube/pull-secret.ts';
 import type { Model } from '../../open-model.ts';
@@ -72,7 +73,7 @@ export class SidecarObjects {
   }
 
   /** `images` differ from the model's after an upgrade of either. */
-  statefulSet(replicas: number, { repository, version } = this.#model.images): Workload {
+  statefulSet(replicas: number, claimName: ClaimNamer, { repository, version } = this.#model.images): Workload {
     const { name: namespace, uuid: modelUuid, legacyLabels, images } = this.#model;
     const setting = {
       namespace,
@@ -82,6 +83,7 @@ export class SidecarObjects {
       agentImage: agentImage(repository, version),
       baseImage: hookImage(repository, this.#record),
       pullSecret: images.pullSecret,
+      claimName,
     };
     return sidecarStatefulSet(this.#record, setting, replicas);
   }

@@ -4,6 +4,7 @@ import type { Pod, Workload } from '../../../../shared/models/pods.ts';
 import type { ApplicationRecord, UnitStatusRecord } from '../../../../shared/models/records.ts';
 import { podsBlockingRollout } from '../../../../shared/models/rollout.ts';
 import { runsCharmOf } from '../../../../shared/models/unit-pods.ts';
+import { claimNamer } from '../../../kube/claims.ts';
 import { hasStatus } from '../../../kube/client.ts';
 import { reference, STATEFUL_SET } from '../../../kube/objects.ts';
 import { listRecords, readRecord } from '../../../kube/records.ts';
@@ -43,7 +44,7 @@ async function tendOnce(model: Model, name: string, signal: AbortSignal): Promis
   const { resourceVersion } = set.metadata;
   const replicas = replicasFor(record, units);
   if (!runsCharmOf(record, set.spec.template)) {
-    const next = new SidecarObjects(model, record).statefulSet(replicas, imagesOf(set));
+    const next = new SidecarObjects(model, record).statefulSet(replicas, claimNamer(record, set), imagesOf(set));
     // They cannot change, not even in their order.
     const spec = { ...next.spec, volumeClaimTemplates: set.spec.volumeClaimTemplates };
     await kube.apply({ ...next, metadata: { ...next.metadata, resourceVersion }, spec }, signal);

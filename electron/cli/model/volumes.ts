@@ -1,0 +1,30 @@
+import { namedVolume } from '../../../shared/models/removal.ts';
+import { openRemains } from '../../models/remains.ts';
+import { findKeptVolume, listVolumes, removeVolume } from '../../models/volumes/operations.ts';
+import { type ModelOptions, modelRefOf } from '../grammar/target.ts';
+import type { Invocation } from '../invocation.ts';
+import { confirmLosses } from '../terminal/confirm.ts';
+import { followToSuccess } from '../terminal/follow-run.ts';
+import { limitsOf, withinLimit } from '../within-limit.ts';
+import { volumeTable } from './volume-table.ts';
+
+export async function list(invocation: Invocation, options: ModelOptions): Promise<void> {
+  const volumes = await listVolumes(modelRefOf(options), withinLimit(invocation));
+  if (volumes.length === 0) invocation.output.progress('No volumes.');
+  invocation.output.succeed({ model: options.model, volumes }, volumeTable(volumes));
+}
+
+export async function remove(invocation: Invocation, claim: string, options: ModelOptions): Promise<void> {
+  const ref = modelRefOf(options);
+  const limit = withinLimit(invocation);
+  const place = await openRemains(ref, limit);
+  const volume = await findKeptVolume(place, claim, limit);
+  const { label } = namedVolume(volume);
+  await confirmLosses(
+    invocation,
+    claim,
+    `This destroys the volume ${label} in ${place.name} on ${place.server}, with its data.`,
+  );
+  const { operation } = await followToSuccess(invocation, await removeVolume(ref, volume, limitsOf(invocation)));
+  invocation.output.succeed({ operation, model: ref.model, volume: claim }, `The volume ${claim} is destroyed.`);
+}

@@ -1,0 +1,99 @@
+// What a removal would take, as its question puts it. The answer is a list of uids, and nothing else is destroyed.
+import { unitNumber } from './names.ts';
+import type { VolumeView } from './views.ts';
+
+export interface Named {
+  uid: string;
+  label: string;
+}
+
+export interface RemovalPreview {
+  /** Tell this application or model from a later one of its name. */
+  identity: string[];
+  applications: string[];
+  volumes: Named[];
+  /** What its charms made outside the namespace, and their rights there. */
+  clusterWide: Named[];
+  /** Only if the model made it. `others` are the objects in it that are not the model's. */
+  namespace?: { uid: string; others: Named[]; unlisted: string[] };
+  /** What its charms made and must stay, each with the reason. */
+  left: string[];
+}
+
+export interface Listing {
+  heading: string;
+  items: string[];
+  areLost: boolean;
+}
+
+export function namedVolume({ uid, claim, size, unit }: VolumeView): Named {
+  return { uid, label: `${claim} (${size}, of ${unit})` };
+}
+
+/** Those of the units that going down to `units` removes, and not those that were kept earlier. */
+export function volumesLeftBy(volumes: readonly VolumeView[], units: number): VolumeView[] {
+  return volumes.filter(({ unit, application, kept }) => !kept && unit !== application && unitNumber(unit) >= units);
+}
+
+export const labelsOf = (all: readonly Named[]): string[] => all.map(({ label }) => label);
+
+/** A volume that is kept keeps its namespace. */
+function doomedNamespace({ namespace, volumes }: RemovalPreview, destroyStorage: boolean): RemovalPreview['namespace'] {
+  return destroyStorage || volumes.length === 0 ? namespace : undefined;
+}
+
+/** What the user agrees to by confirming the question. */
+export function namedIn(preview: RemovalPreview, destroyStorage: boolean): string[] {
+  const namespace = doomedNamespace(preview, destroyStorage);
+  const doomed = [
+    ...(destroyStorage ? preview.volumes : []),
+    ...preview.clusterWide,
+    ...(namespace ? [namespace, ...namespace.others] : []),
+  ];
+  return [...preview.identity, ...doomed.map(({ uid }) => uid)];
+}
+
+export function volumeListing(volumes: readonly Named[], destroyStorage: boolean): Listing {
+  const heading = destroyStorage ? 'These volumes are destroyed, with their data' : 'These volumes are kept';
+  return { heading, items: labelsOf(volumes), areLost: destroyStorage };
+}
+
+/** All that the question names besides volumes. */
+export function objectListings(preview: RemovalPreview, destroyStorage: boolean): Listing[] {
+  const { others = [], unlisted = [] } = doomedNamespace(preview, destroyStorage) ?? {};
+  return [
+    { heading: 'These cluster-wide objects are deleted', items: labelsOf(preview.clusterWide), areLost: true },
+    {
+      heading: "These are not the model's, and are deleted with its namespace",
+      items: [
+        ...labelsOf(others),
+        ...(unlisted.length > 0 ? [`any ${unlisted.join(', ')}, which cannot be listed`] : []),
+      ],
+      areLost: true,
+    },
+    { heading: 'These stay', items: preview.left, areLost: false },
+  ].filter(({ items }) => items.length > 0);
+}
+
+export const APPLICATION_CONTENTS = 'its units, relations and secrets, and what its charm made in the model';
+
+/** Completes "removes the model …". */
+export function modelContents(preview: RemovalPreview, destroyStorage: boolean): string {
+  const { applications } = preview;
+  const parts = [
+    ...(doomedNamespace(preview, destroyStorage) ? ['its namespace'] : []),
+    ...(applications.length > 0
+      ? [`the application${applications.length > 1 ? 's' : ''} ${applications.join(', ')}`]
+      : []),
+  ];
+  return parts.length > 0 ? `, with ${parts.join(' and ')}` : '';
+}
+
+/** A run's note. Completion reads the names back, since it never asks a cluster. */
+export const keptNote = (claims: readonly string[]): string => `Kept the volumes ${claims.join(', ')}.`;
+export const destroyedNote = (claims: readonly string[]): string => `Destroyed the volumes ${claims.join(', ')}.`;
+
+export function volumesInNote(note: string): { claims: string[]; areKept: boolean } | undefined {
+  const [, verb, claims] = /^(Kept|Destroyed) the volumes (.+)\.$/.exec(note) ?? [];
+  return claims ? { claims: claims.split(', '), areKept: verb === 'Kept' } : undefined;
+}
