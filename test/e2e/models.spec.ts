@@ -107,7 +107,13 @@ test('from a cluster to an upgraded charm in real pods, and back', async ({ open
     await expect(model.row('hello/0')).toContainText('serving on port 9090');
 
     await window.button('Scale').click();
-    await model.field('Units').fill('2');
+    await page.keyboard.press('Backspace');
+    await page.keyboard.press('Enter');
+    await expect(model.dialog.getByRole('alert')).toContainText('whole number');
+    await model.answer('Cancel');
+    await window.button('Scale').dblclick();
+    await model.field('Units').pressSequentially('2');
+    await expect(model.field('Units')).toHaveAccessibleDescription('Adds 1 unit.');
     await window.expectAccessible('scale');
     await page.keyboard.press('Enter');
     await model.expectSettled();
@@ -314,10 +320,25 @@ test('a web application is related to its database on the map, and opened', asyn
     await window.button('Open model').click();
   });
 
-  await test.step('remove db and keep its volume', async () => {
+  await test.step('a tick to destroy volumes holds only for the number that it was made for', async () => {
+    await model.region('db').getByRole('button', { name: 'Scale' }).click();
+    await model.field('Units').fill('0');
+    await expect(model.dialog).toContainText(/volumes are kept.*db-data-\w{8}-db-0/);
+    await model.dialog.getByText('Destroy their volumes').click();
+    await expect(model.dialog).toContainText(/volumes are destroyed.*db-data-\w{8}-db-0/);
+    await expect(model.dialog.getByRole('button', { name: 'Scale', exact: true })).toBeDisabled();
+    await window.expectAccessible('scale-destroy');
+    await model.field('Units').fill('');
+    await model.field('Units').fill('0');
+    await expect(model.dialog.getByRole('checkbox')).not.toBeChecked();
+    await model.answer('Cancel');
+  });
+
+  await test.step('remove db, which keeps its volume', async () => {
     await model.chooseMore('db', 'Remove');
     await model.field('Type db to confirm').fill('db');
-    await model.dialog.getByText('Keep its volumes').click();
+    await expect(model.dialog).toContainText(/volumes are kept.*db-data-\w{8}-db-0/);
+    await window.expectAccessible('remove-keeping');
     await model.answer('Remove application');
     await model.expectSettled();
     await expect(model.region('db')).toBeHidden();
@@ -325,6 +346,34 @@ test('a web application is related to its database on the map, and opened', asyn
     await expect(model.region('Kept volumes')).toContainText(/data of db\/0.*Kept.*32Mi/);
     await window.capture('kept-volumes');
     expect(await workstation.kubectl('demo')('-n', 'site', 'get', 'pvc', '-o', 'name')).toContain('db-0');
+  });
+
+  await test.step('the model does not go until the user has chosen for its volume', async () => {
+    await workstation.kubectl('demo')('-n', 'site', 'create', 'configmap', 'notes');
+    await model.chooseMore('this model', 'Remove model');
+    await model.field('Type site to confirm').fill('site');
+    await expect(model.dialog).toContainText(/db-data-\w{8}-db-0/);
+    await expect(model.dialog.getByRole('button', { name: 'Remove model' })).toBeDisabled();
+    await window.capture('remove-model-unchosen');
+    await model.choose('Destroy them');
+    await expect(model.dialog).toContainText('ConfigMap "notes"');
+    await expect(model.dialog.getByRole('button', { name: 'Remove model' })).toBeEnabled();
+    await window.expectAccessible('remove-model-destroying');
+    await model.answer('Keep model');
+  });
+
+  await test.step('destroy the kept volume by its name', async () => {
+    await model
+      .region('Kept volumes')
+      .getByRole('button', { name: /^Destroy/ })
+      .dblclick();
+    await expect(model.dialog.getByRole('button', { name: 'Destroy volume' })).toBeDisabled();
+    await model.field('Type').fill('db-data-6bf8eff6-db-0');
+    await window.expectAccessible('remove-volume');
+    await model.answer('Destroy volume');
+    await model.expectSettled();
+    await expect(model.region('Kept volumes')).toBeHidden();
+    expect(await workstation.kubectl('demo')('-n', 'site', 'get', 'pvc', '-o', 'name')).not.toContain('db-0');
   });
 });
 

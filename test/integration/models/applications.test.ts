@@ -141,7 +141,7 @@ test("a unit's volume outlives its pod", async () => {
 test('removing leaves nothing of an application, and does not touch another', async () => {
   expect((await model.start('remove', 'keeper').done).result.error.code).toBe('not-confirmed');
   const web = await model.objectsOf('web');
-  await model.app('remove', 'keeper', '--yes');
+  await model.app('remove', 'keeper', '--yes', '--destroy-storage');
   expect(await model.objectsOf('keeper')).toEqual([]);
   expect(await model.objectsOf('web')).toEqual(web);
   await model.app('remove', 'web', '--yes');

@@ -229,6 +229,19 @@ test.concurrent('a trusted DaemonSet makes cluster-wide objects, and takes them 
   await web.set(spec, 0);
   expect(web.units()).toEqual({});
 
+  // A CRD stays while it holds someone else's object.
+  await kubectl.apply({
+    apiVersion: 'example.test/v1',
+    kind: 'Boat',
+    metadata: { name: 'mine', namespace: 'default' },
+  });
+  await web.remove();
+  await context.expect.poll(clusterWide, PATIENCE).toEqual([expect.stringContaining('boats.example.test')]);
+  expect(await kubectl('get', 'boats', '-A', '-o', 'name')).toBe('boat.example.test/mine\n');
+
+  await kubectl('delete', 'boat', 'mine', '-n', 'default');
+  web.restart();
+  await web.set(spec, 0);
   await web.remove();
   await context.expect.poll(clusterWide, PATIENCE).toEqual([]);
 });
