@@ -82,7 +82,7 @@ async function expectWhole(name: string, objects: string[]) {
 }
 
 async function removeWhateverIsThere(name: string) {
-  const { result } = await model.start('remove', name, '--yes', '--timeout', '4m').done;
+  const { result } = await model.start('remove', name, '--yes', '--destroy-storage', '--timeout', '4m').done;
   if (result.error?.code !== 'no-such-application') expect(result).toMatchObject({ ok: true });
   await expect.poll(() => objectsOf(name), PATIENT).toEqual([]);
 }
@@ -107,7 +107,10 @@ const firstUpgrade = once(async (layout: Layout): Promise<Undisturbed> => {
 async function killDeploy(dice: Dice, layout: Layout) {
   const name = `new-${layout}`;
   const { timeline, objects } = await firstDeploy(layout);
-  onTestFailed(async () => void (await model.start('remove', name, '--yes', '--force').done), 300_000);
+  onTestFailed(
+    async () => void (await model.start('remove', name, '--yes', '--destroy-storage', '--force').done),
+    300_000,
+  );
   await strike(() => removeWhateverIsThere(name).then(() => deploy(layout, name)), timeline, dice);
   if (dice.fraction('give up') >= 0.4) {
     await timelineOf(deploy(layout, name));

@@ -228,7 +228,7 @@ test("a removal keeps the volumes and the user's objects, over few connections, 
       remedy: expect.stringContaining(CLAIM[0]),
     });
   expect((await home.run(...onModel('status'))).stdout).toMatch(new RegExp(`${CLAIM[0]} +db/0 .* kept`));
-  expect((await home.run('__complete', 'volume', 'remove', '-m', shop.name, 'db')).stdout).toContain(CLAIM[0]);
+  expect((await home.run('__complete', '--', 'volume', 'remove', '-m', shop.name, 'db')).stdout).toContain(CLAIM[0]);
 });
 
 test('an older operator, which would delete a CRD with all its objects, is not asked to', async () => {
