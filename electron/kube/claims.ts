@@ -26,7 +26,7 @@ function currentName(application: string, { name, index }: StorageInstance): str
 }
 
 /** As Slipway 0.1 named them. Two applications could arrive at one such name. */
-function plainName(record: ApplicationRecord, { volume }: StorageInstance): string {
+export function plainName(record: ApplicationRecord, { volume }: StorageInstance): string {
   return hasClaimPerUnit(record) ? volume : `${record.name}-${volume}`;
 }
 
@@ -34,12 +34,12 @@ function storageOf({ metadata: { labels } }: Marked): string | undefined {
   return labels?.[labelKeys(false).storage] ?? labels?.[labelKeys(true).storage];
 }
 
-export function claimTemplatesOf(set: KubeObject | undefined): Marked[] {
+function claimTemplatesOf(set: KubeObject | undefined): Marked[] {
   return ((set as Workload | undefined)?.spec.volumeClaimTemplates ?? []) as Marked[];
 }
 
 /** A StatefulSet's claims are `TEMPLATE-SET-N`. Eight digits are an id, never a unit's number. */
-export function splitClaimName(claim: string, set: string): { template: string; unit: number } | undefined {
+function splitClaimName(claim: string, set: string): { template: string; unit: number } | undefined {
   const [, start = '', number] = /^(.+)-(\d{1,7})$/.exec(claim) ?? [];
   return start.endsWith(`-${set}`) ? { template: start.slice(0, -set.length - 1), unit: Number(number) } : undefined;
 }

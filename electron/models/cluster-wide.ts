@@ -10,11 +10,8 @@ import { type Kind, type KubeObject, NAMESPACE, reference, STATEFUL_SET } from '
 import { imagesOf, type OperatorObject } from './model-operator/summary.ts';
 import { CLUSTER_WIDE, deleteAndWait } from './removal.ts';
 import { unlessForbidden } from './rights.ts';
-import { isOlder } from './upgrade/versions.ts';
+import { isCarelessOperator } from './upgrade/versions.ts';
 import type { Place } from './volumes/read.ts';
-
-/** An older operator deletes all that its pod spec made, whatever that holds. */
-const FIRST_CAREFUL_AGENT = '0.2.0';
 
 export interface ClusterWide {
   /** In the order of removal. */
@@ -81,7 +78,7 @@ export async function guardAgainstOldOperators(
     const operator =
       application &&
       (await kube.find<OperatorObject>(reference(STATEFUL_SET, operatorName(application), model), signal));
-    if (!operator || !isOlder(imagesOf(operator).version, FIRST_CAREFUL_AGENT)) continue;
+    if (!operator || !isCarelessOperator(imagesOf(operator).version)) continue;
     if (!force) {
       const message = `The operator of "${application}" is an older one, which would delete ${describeObject(object)} with all that it holds.`;
       throw new SlipwayError('operator-too-old', message, {

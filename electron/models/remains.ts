@@ -12,6 +12,7 @@ export interface Remains extends ConnectedTarget {
   target: Target;
   name: string;
   uuid: string;
+  hasNamespace: boolean;
   /** Absent unless the model made it, and so may take it along. */
   ownNamespace?: KubeObject;
 }
@@ -24,5 +25,12 @@ export async function openRemains({ target, model: name }: ModelRef, signal?: Ab
   if (operator && !isMadeBySlipway(operator)) refuseJujuModel({ name, madeBy: 'juju' });
   const uuid = found ?? ownUuidOf(await kube.find(reference(CLUSTER_ROLE, clusterRoleName(name)), signal));
   if (!uuid) throw noSuchModel(name, server);
-  return { ...connected, target, name, uuid, ownNamespace: ownUuidOf(namespace) === uuid ? namespace : undefined };
+  return {
+    ...connected,
+    target,
+    name,
+    uuid,
+    hasNamespace: namespace !== undefined,
+    ownNamespace: ownUuidOf(namespace) === uuid ? namespace : undefined,
+  };
 }

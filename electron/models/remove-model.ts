@@ -194,6 +194,7 @@ export type ModelRemoved = { namespace: 'deleted' | 'kept' };
 async function removeContents(remains: Remains, isNamed: IsNamed, context: StepContext): Promise<void> {
   const { kube, name, ownNamespace } = remains;
   const { signal, waitingFor, note, setResult } = context;
+  if (!remains.hasNamespace) return setResult({ namespace: 'deleted' } satisfies ModelRemoved);
   const unnamed = ownNamespace && isNamed(ownNamespace) ? await unnamedIn(remains, isNamed, signal) : undefined;
   if (ownNamespace && unnamed?.length === 0) {
     const destroyed = (await volumesAtStake(remains, signal)).map(({ metadata }) => metadata.name);

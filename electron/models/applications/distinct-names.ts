@@ -4,9 +4,10 @@ import { describeObject } from '../../../shared/models/objects.ts';
 import type { Workload } from '../../../shared/models/pods.ts';
 import { APPLICATION_LABEL, type ApplicationRecord } from '../../../shared/models/records.ts';
 import { storageInstances } from '../../../shared/models/storage.ts';
-import { claimNamer, hasClaimPerUnit } from '../../kube/claims.ts';
+import { claimNamer, hasClaimPerUnit, plainName } from '../../kube/claims.ts';
 import { identityOf, type KubeObject, STATEFUL_SET } from '../../kube/objects.ts';
 import type { Model } from '../open-model.ts';
+import { isCarelessOperator } from '../upgrade/versions.ts';
 import { listClaims } from '../volumes/read.ts';
 import { layoutOf } from './objects/layouts.ts';
 
@@ -39,7 +40,9 @@ export async function refuseOthersClaims(model: Model, record: ApplicationRecord
     model.kube.list<Workload>(STATEFUL_SET, model.name, signal),
   ]);
   const set = sets.items.find(({ metadata }) => metadata.name === name);
-  const stems = storageInstances(record).map(claimNamer(record, set, claims));
+  const isPlain = !set && record.charm.info.layout === 'podspec' && isCarelessOperator(model.images.version);
+  const claimName = claimNamer(record, set, claims);
+  const stems = storageInstances(record).map((one) => (isPlain ? plainName(record, one) : claimName(one)));
   const units = Array.from({ length: scale }, (_, unit) => unit);
   const needed = new Set([
     ...(hasClaimPerUnit(record) ? stems.flatMap((stem) => units.map((unit) => `${stem}-${name}-${unit}`)) : stems),

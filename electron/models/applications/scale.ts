@@ -11,7 +11,7 @@ import { destroyVolumes, notesOn } from '../volumes/destroy.ts';
 import { readVolumes } from '../volumes/read.ts';
 import { retainClaims } from '../volumes/retain.ts';
 import { takeBackVolumes } from '../volumes/take-back.ts';
-import { type Application, checkScale, openApplication, recordAddress } from './application.ts';
+import { type Application, type Change, checkScale, openApplication, recordAddress } from './application.ts';
 import { changeSteps, type Extras } from './change.ts';
 import { refuseOthersClaims } from './distinct-names.ts';
 
@@ -68,12 +68,17 @@ export async function scaleApplication(
   const scaled = { ...record, scale: units };
   if (units > record.scale) await refuseOthersClaims(model, scaled, signal);
   const leaving = volumesLeftBy(await readVolumes(model, name, signal), units).map(({ uid }) => uid);
+  let before = record;
+  const change: Change = (current) => {
+    before = current;
+    return { scale: units };
+  };
   const extras: Extras = {
     before: async (_, context) => void (await retainClaims(model, name, context.signal)),
-    after: (context) => takeBackVolumes(model, scaled, record, context),
+    after: (context) => takeBackVolumes(model, scaled, before, context),
   };
   const title = `Ask for ${units} ${units === 1 ? 'unit' : 'units'}`;
-  const steps = changeSteps(application, title, () => ({ scale: units }), extras);
+  const steps = changeSteps(application, title, change, extras);
   if (units < record.scale || leaving.length + named.length > 0) steps.push(tidyStep(application, leaving, named));
   return beginModelRun(model, 'scale', steps, { timeoutMs, subject: name });
 }

@@ -30,3 +30,8 @@ export function isOlder(version: string, than: string): boolean {
   }
   return false;
 }
+
+/** Such a podspec operator gives claims their plain names, and deletes all that its spec made, whatever that holds. */
+export function isCarelessOperator(version: string): boolean {
+  return isOlder(version, '0.2.0');
+}

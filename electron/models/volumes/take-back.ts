@@ -8,6 +8,7 @@ import { hasStatus } from '../../kube/client.ts';
 import { POD } from '../../kube/objects.ts';
 import { pollUntil } from '../../process/wait.ts';
 import type { StepContext } from '../../runs/run.ts';
+import { unlessForbidden } from '../rights.ts';
 import { listClaims, type Place } from './read.ts';
 
 const TAKEN_ANNOTATION = 'slipway.io/taken';
@@ -44,8 +45,8 @@ export async function takeBackVolumes(
   for (const claim of await listClaims(place, signal)) {
     if (!isWanted(claim, record) || isWanted(claim, before)) continue;
     const mark = { metadata: { annotations: { [TAKEN_ANNOTATION]: randomUUID() } } };
-    const taken = await place.kube.patch(claim, mark, '', signal).catch(ignoreOvertaken);
-    if (!taken?.metadata.deletionTimestamp || !taken.metadata.labels?.[APPLICATION_LABEL]) continue;
+    const taken = (await unlessForbidden(place.kube.patch(claim, mark, '', signal).catch(ignoreOvertaken))) ?? claim;
+    if (!taken.metadata.deletionTimestamp || !taken.metadata.labels?.[APPLICATION_LABEL]) continue;
     waitingFor(`the volume ${claim.metadata.name} to go`);
     await letGo(place, taken, signal);
     note(`The volume ${claim.metadata.name} was already being destroyed, so its unit gets a new one.`);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { claimNamer, volumeViews } from '../../../electron/kube/claims.ts';
 import { refuseSharedNames } from '../../../electron/models/applications/distinct-names.ts';
