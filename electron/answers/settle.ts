@@ -6,6 +6,7 @@ import { platformNamed } from '../platforms/index.ts';
 import { CLUSTERCTL_NAMES } from './draft.ts';
 import { withFreeRanges } from './free-ranges.ts';
 import { refuseProblems } from './problems.ts';
+import { redactError, redactor } from './redact.ts';
 
 export interface SettleOptions {
   /** Lets it ask DNS and the account what addresses the site has. */
@@ -40,7 +41,11 @@ async function withTemplateShape(answers: Answers, placeOf: SettleOptions['place
 
 /** Only for a new cluster, whose answers have no other problem. */
 export async function settleAnswers(answers: Answers, { signal, placeOf }: SettleOptions = {}): Promise<Answers> {
-  return withFreeRanges(await withTemplateShape(answers, placeOf), signal);
+  try {
+    return await withFreeRanges(await withTemplateShape(answers, placeOf), signal);
+  } catch (error) {
+    throw redactError(error, await redactor(answers));
+  }
 }
 
 /** Why `settleAnswers` would refuse them, as far as is known without the account. */

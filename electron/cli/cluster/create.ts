@@ -16,9 +16,11 @@ interface CreateOptions extends AnswerOptions {
   repair?: string[];
 }
 
-/** As far as can be told without the account. */
+/** As far as can be told without the account. A template cannot be read until any thumbprint is approved. */
 async function settled(answers: Answers, draft: Draft): Promise<Answers> {
-  if (!platformNamed(answers.platform).cloud) return answers;
+  const { cloud, info } = platformNamed(answers.platform);
+  if (!cloud || info.questions.some(({ kind, variable }) => kind === 'approval' && !answers.variables[variable]))
+    return answers;
   const { settleAnswers } = await import('../../answers/settle.ts');
   const exported = (name: string): string | undefined => (process.env[name] ? `$${name}` : undefined);
   return settleAnswers(answers, { placeOf: (key) => draft.get(key)?.place ?? exported(CLUSTERCTL_NAMES[key]) });
@@ -41,6 +43,7 @@ export async function create(invocation: Invocation, name: string | undefined, o
   // Before the checks, whose repairs change the account.
   const storage = await chooseStorage(invocation, wantedStorage, given);
   const answers = await passChecks(invocation, given, options.repair ?? []);
+  if (answers !== given) await settled(answers, draft);
   interrupted.throwIfAborted();
   await followClusterRun(invocation, await createCluster(answers, { timeoutMs, storage }));
 }
