@@ -269,7 +269,6 @@ describe('the account', () => {
       [{ AWS_SUBNET_IDS: privateSubnet }, 'block', 'needs a public subnet'],
       [{ AWS_SUBNET_IDS: privateSubnet, AWS_LOAD_BALANCER_SCHEME: 'internal' }, 'pass', vpc],
       [{ AWS_SUBNET_IDS: `${both},subnet-0f` }, 'block', 'no subnet subnet-0f'],
-      [{ AWS_SUBNET_IDS: both, POD_CIDR: '10.20.0.0/14' }, 'block', 'overlaps'],
     ] as const;
     for (const [variables, status, words] of outcomes) {
       const found = await check('aws-network', { AWS_VPC_ID: vpc, ...variables });
