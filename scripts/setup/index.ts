@@ -10,9 +10,10 @@ import { pinnedElectron, provideElectron } from './electron.ts';
 import { setUpExampleCharms } from './example-charms.ts';
 import { interruptibly } from './interruption.ts';
 import { linkProgram } from './link.ts';
-import { setUpMoto } from './moto.ts';
+import { MOTO } from './moto.ts';
 import { setUpNode } from './node.ts';
 import { withProgress } from '../../electron/cli/progress.ts';
+import { BOTOCORE, OPENSTACKSDK, setUpPythonTool } from './python-tools.ts';
 import { missingForNodes, missingForTests, missingForWindow, type Purpose, type Requirement } from './requirements.ts';
 import { setUpSystemPackages } from './system-packages.ts';
 import { setUpTestRegistry } from './test-registry.ts';
@@ -54,7 +55,7 @@ export async function setUp({ required, optional = [], fixtures, more = [] }: Ne
     if (fixtures && os.isLinux) {
       await setUpExampleCharms(signal);
       await setUpTestRegistry(signal);
-      await setUpMoto(signal);
+      for (const tool of [MOTO, BOTOCORE, OPENSTACKSDK]) await setUpPythonTool(tool, signal);
     }
   });
   if (!existsSync(DONE_MARK)) writeFileSync(DONE_MARK, '');

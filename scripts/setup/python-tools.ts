@@ -1,0 +1,82 @@
+// Python packages that the tests run, each set in a cache entry of its own.
+import { existsSync, realpathSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { withProgress } from '../../electron/cli/progress.ts';
+import { cacheEntry } from '../../electron/components/cache.ts';
+import { sha256 } from '../../electron/components/hash.ts';
+import { runCommand } from '../../electron/components/install/command.ts';
+import { condaCreate } from '../../electron/components/install/conda.ts';
+import type { Workshop } from '../../electron/components/install/job.ts';
+import { fillCacheEntry } from '../../electron/components/install/staging.ts';
+import { findOnPath } from '../../electron/process/programs.ts';
+import { toFailure } from '../../shared/errors.ts';
+import { BASE_PYTHON } from '../../shared/models/agent-image.ts';
+
+const REMEDY = 'Check that `python3 -m pip` can reach its index, then run `npm run setup` again.';
+const IS_FIT = 'import pip, sys; assert sys.version_info >= (3, 11)';
+
+export interface PythonTool {
+  name: string;
+  version: string;
+  /** What it needs beyond its own requirements. */
+  more?: readonly string[];
+  /** What cannot be tested without it. */
+  tests: string;
+}
+
+/** The programs whose files Slipway reads, to compare with. */
+export const BOTOCORE: PythonTool = { name: 'botocore', version: '1.45.9', tests: 'AWS profiles' };
+export const OPENSTACKSDK: PythonTool = { name: 'openstacksdk', version: '4.27.0', tests: 'clouds.yaml' };
+
+function requirementsOf({ name, version, more = [] }: PythonTool): string[] {
+  return [`${name}==${version}`, ...more];
+}
+
+/** Wheels suit one Python, so each has its own folder. */
+function folderOf(tool: PythonTool): string {
+  const own = findOnPath('python3');
+  const hash = sha256([own && realpathSync(own), ...requirementsOf(tool)].join());
+  return cacheEntry('tools', tool.name, tool.version, hash.slice(0, 10));
+}
+
+function pythonFor(entry: string): string {
+  return [join(entry, 'python/bin/python3')].find(existsSync) ?? 'python3';
+}
+
+export function findPythonTool(tool: PythonTool): { python: string; packages: string } | undefined {
+  const entry = folderOf(tool);
+  return existsSync(entry) ? { python: pythonFor(entry), packages: join(entry, 'packages') } : undefined;
+}
+
+export async function setUpPythonTool(tool: PythonTool, signal: AbortSignal): Promise<void> {
+  const isReady = (): boolean => findPythonTool(tool) !== undefined;
+  if (isReady()) return;
+  const entry = { folder: folderOf(tool), isReady, make: (workshop: Workshop) => install(tool, workshop) };
+  await withProgress(tool.name, signal, (job) => fillCacheEntry(entry, job)).catch((error: unknown) => {
+    signal.throwIfAborted();
+    const { message, remedy } = toFailure(error);
+    console.error(`${tool.tests} cannot be tested without ${tool.name}. ${message}\n${remedy}`);
+  });
+}
+
+async function install(tool: PythonTool, workshop: Workshop): Promise<void> {
+  const { scratch, output, signal, report } = workshop;
+  const python = (...args: string[]): Promise<string> =>
+    runCommand(pythonFor(output), args, { cwd: scratch, signal, remedy: REMEDY });
+  await mkdir(output);
+  await python('-c', IS_FIT).catch(() =>
+    condaCreate(join(output, 'python'), [`python=${BASE_PYTHON}`, 'pip'], workshop),
+  );
+  report({ activity: 'fetching with pip' });
+  const quietly = ['--quiet', '--no-input', '--disable-pip-version-check', '--no-compile'];
+  await python(
+    '-m',
+    'pip',
+    'install',
+    ...quietly,
+    '--only-binary=:all:',
+    `--target=${join(output, 'packages')}`,
+    ...requirementsOf(tool),
+  );
+}
