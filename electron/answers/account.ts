@@ -6,10 +6,12 @@ import type { Account, Owner } from '../platforms/cloud/cloud.ts';
 import { withDefaults } from '../platforms/cloud/define.ts';
 import { platformNamed } from '../platforms/index.ts';
 import { unlessAborted } from '../process/wait.ts';
-import { VARIABLE_PREFIX } from './draft.ts';
+import { readClusterctlConfig } from './clusterctl-config.ts';
+import { type Draft, VARIABLE_PREFIX } from './draft.ts';
 import type { Redact } from './mask.ts';
 import { accountProblems, refuseProblems, withoutBlanks } from './problems.ts';
 import { redactError, redactor } from './redact.ts';
+import { addSurroundings, variablesOf } from './surroundings.ts';
 
 const CALL_LIMIT_S = 30;
 const REPAIR_LIMIT_S = 180;
@@ -43,8 +45,28 @@ export async function callAccount<Result>(
   }
 }
 
-export async function findAccounts(platform: string, environment = process.env): Promise<FoundAccount[]> {
-  return (await (await platformNamed(platform).cloud?.account())?.find(environment)) ?? [];
+/** What clusterctl's file says about more than the account, such as machine types, comes with each of them. */
+export async function findAccounts(id: string, environment = process.env): Promise<FoundAccount[]> {
+  const platform = platformNamed(id);
+  if (!platform.cloud) return [];
+  const found = await (await platform.cloud.account()).find(environment);
+  const config = await readClusterctlConfig(environment);
+  if (!config) return found;
+
+  const { questions } = platform.info;
+  const draft: Draft = new Map();
+  const { fromConfig } = await addSurroundings(draft, platform, questions, environment);
+  const taken = questions.filter(({ variable }) => fromConfig.includes(VARIABLE_PREFIX + variable));
+  const variables = variablesOf(draft);
+  const beyond = taken.filter(({ section }) => section !== 'account');
+  const common = Object.fromEntries(
+    Object.entries(variables).filter(([name]) => beyond.some((one) => one.variable === name)),
+  );
+  const isOffered = taken.length > (found.length > 0 ? beyond.length : 0);
+  return [
+    ...found.map((account) => ({ ...account, variables: { ...common, ...account.variables } })),
+    ...(isOffered ? [{ label: 'clusterctl’s variables', source: config.path, variables }] : []),
+  ];
 }
 
 export function testConnection(answers: Answers, signal: AbortSignal): Promise<ConnectionResult> {

@@ -1,15 +1,13 @@
-// From what the user wrote to answers. The first of these wins: the draft, the environment, the keychain.
+// From what the user wrote to answers. The first of these wins: the draft, its surroundings, the keychain.
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { type Answers, ANSWERS_VERSION, type FieldProblem } from '../../shared/answers.ts';
 import { isAsked, type PlatformInfo, type Question } from '../../shared/platforms.ts';
 import { findPlatform, PLATFORMS } from '../platforms/index.ts';
-import type { Platform } from '../platforms/platform.ts';
-import { CLUSTERCTL_NAMES, type Draft, type Given, refuseOtherVersion, VARIABLE_PREFIX } from './draft.ts';
-import { fromEnvironment } from './environment.ts';
-import { inferChoices } from './infer-choices.ts';
+import { type Draft, type Given, refuseOtherVersion, VARIABLE_PREFIX } from './draft.ts';
 import { accountProblems, problemsOf, refuseProblems, withoutBlanks } from './problems.ts';
 import { questionsFor } from './questions.ts';
+import { addSurroundings, variablesOf } from './surroundings.ts';
 
 export interface ResolveOptions {
   /** Lets answers be missing, for a form that then asks for them. */
@@ -36,27 +34,6 @@ function fullVersion(given: string, { kubernetesVersions, cloud }: PlatformInfo)
 function pathOf(given: Given | undefined): string | undefined {
   const text = given?.text.trim();
   return text ? resolve(given?.folder ?? '.', text.replace(/^~(?=$|\/)/, homedir)) : undefined;
-}
-
-function variablesOf(draft: Draft): Record<string, string> {
-  const given = [...draft].filter(([field]) => field.startsWith(VARIABLE_PREFIX));
-  return Object.fromEntries(given.map(([field, { text }]) => [field.slice(VARIABLE_PREFIX.length), text]));
-}
-
-function addEnvironment(draft: Draft, platform: Platform, questions: Question[], environment: NodeJS.ProcessEnv): void {
-  const names = platform.environmentVariables ?? questions.map(({ variable }) => variable);
-  const wanted = [
-    ...names.map((name) => [VARIABLE_PREFIX + name, name] as const),
-    ...(platform.cloud ? Object.entries(CLUSTERCTL_NAMES) : []),
-  ];
-  for (const [field, name] of wanted) {
-    const found = fromEnvironment(name, platform, environment);
-    if (found && !draft.has(field)) draft.set(field, found);
-  }
-  for (const { variable } of questions.filter(({ section }) => draft.has('template') && section !== 'account')) {
-    const field = VARIABLE_PREFIX + variable;
-    if (environment[variable] === '' && !draft.has(field)) draft.set(field, { text: '', place: `$${variable}` });
-  }
 }
 
 async function addKeychain(draft: Draft, answers: Answers, notice: ResolveOptions['notice']): Promise<void> {
@@ -104,7 +81,7 @@ function noticesAbout(given: Draft, draft: Draft, questions: Question[]): string
   });
 }
 
-/** Fills in the environment's variables, the keychain's secrets and the defaults, and refuses any problem. */
+/** Fills in the environment's and clusterctl's variables, the keychain's secrets and the defaults, and refuses any problem. */
 export async function resolveDraft(
   given: Draft,
   environment: NodeJS.ProcessEnv = process.env,
@@ -117,13 +94,9 @@ export async function resolveDraft(
   const questions = await questionsFor({ platform: platform.info.id, template: pathOf(draft.get('template')) }).catch(
     () => platform.info.questions,
   );
-  addEnvironment(draft, platform, questions, environment);
-  const discovered = (await platform.cloud?.discover?.(variablesOf(draft), environment)) ?? {};
-  for (const { variable } of questions) {
-    const [field, text] = [VARIABLE_PREFIX + variable, discovered[variable]];
-    if (text && !draft.has(field)) draft.set(field, { text, place: `${variable} from the environment` });
-  }
-  inferChoices(draft, given, questions);
+  const { config, fromConfig } = await addSurroundings(draft, platform, questions, environment);
+  if (fromConfig.length > 0)
+    notice?.(`From ${config?.path}: ${fromConfig.map((field) => field.replace(VARIABLE_PREFIX, '')).join(', ')}.`);
   for (const message of noticesAbout(given, draft, questions)) notice?.(message);
 
   const current = (): Answers => answersOf(draft, platform.info, questions);

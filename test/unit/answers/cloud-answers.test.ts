@@ -132,10 +132,14 @@ test.each([
   const ways = ['a', 'b'];
   const draftOf = (names: string[]) => new Map(names.map((name) => [`variables.${name}`, { text: 'x', place: '' }]));
   const draft = draftOf([...written, ...exported]);
-  inferChoices(draft, draftOf(written), [
-    { ...base, variable: 'WAY', kind: 'choice', default: 'a', choices: ways.map((value) => ({ value, label: '' })) },
-    ...ways.map((way) => ({ ...base, variable: way, when: { variable: 'WAY', is: [way] } })),
-  ]);
+  inferChoices(
+    draft,
+    [draftOf(written)],
+    [
+      { ...base, variable: 'WAY', kind: 'choice', default: 'a', choices: ways.map((value) => ({ value, label: '' })) },
+      ...ways.map((way) => ({ ...base, variable: way, when: { variable: 'WAY', is: [way] } })),
+    ],
+  );
   expect(draft.get('variables.WAY')?.text).toBe(expected);
 });
 
