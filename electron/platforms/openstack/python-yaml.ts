@@ -45,11 +45,12 @@ export function parsePythonYaml(text: string, source: string): unknown {
     DIALECT,
     (why, { line }) => new InputError('clouds-file-invalid', `${source}:${line}: ${why}`, { remedy }),
   );
-  // Of two `<<` in one map, PyYAML lets the later win, and our library the earlier.
+  // Versions of PyYAML differ in what they make of this.
   visit(file.documents[0] ?? null, {
-    Map(_, map) {
-      const merges = map.items.filter(isMerge);
-      map.items = map.items.map((pair) => (isMerge(pair) ? (merges.pop() ?? pair) : pair));
+    Map(_, { items }) {
+      const second = items.filter(isMerge)[1];
+      if (second)
+        throw file.refusal(second.key, 'A map has "<<" twice. Write one, with a list: "<<: [*first, *second]".');
     },
   });
   return file.data();
