@@ -8,7 +8,8 @@ import { requireSameAccount } from '../cloud/same-account.ts';
 import type { SystemSetting } from '../platform.ts';
 import { ownerOf } from './identity.ts';
 import { refusal } from './refusals.ts';
-import { type Credentials, openSession, type Session } from './session.ts';
+import { openSession, type Session } from './session.ts';
+import type { Credentials } from './sign-in.ts';
 
 const CONFIG_FILE = 'aws-config';
 const CREDENTIALS_FILE = 'aws-credentials.json';

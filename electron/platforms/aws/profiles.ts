@@ -1,23 +1,73 @@
-// The user's AWS config and credentials files.
-import { join } from 'node:path';
-import { parseKnownFiles } from '@smithy/core/config';
+// What the user's AWS profiles offer, found without signing in.
+import { SlipwayError } from '../../../shared/errors.ts';
 import type { FoundAccount } from '../../../shared/platforms.ts';
+import type { Section } from './ini.ts';
+import { type Origin, originOf } from './origin.ts';
+import { endpointOf, readSharedFiles, type SharedFiles } from './shared-files.ts';
 import { accessKey, type AccessKey, decodeCredentials } from './sign-in.ts';
 
-export type Profile = Partial<Record<string, string>>;
+function usableOrigin(name: string, files: SharedFiles): Origin | undefined {
+  try {
+    return originOf(name, files);
+  } catch (error) {
+    if (error instanceof SlipwayError) return undefined;
+    throw error;
+  }
+}
 
-/** The SDK files these sections beside the profiles. */
-const NOT_A_PROFILE = /^(sso-session|services)\./;
+/** A profile that cannot be used is still offered, and signing in then says why. */
+function faultyKind(profile: Section): Origin['kind'] | undefined {
+  if (profile.role_arn) return 'role';
+  if (profile.sso_account_id) return 'single sign-on';
+  return profile.aws_access_key_id ? 'access key' : undefined;
+}
 
-export async function readProfiles(environment: NodeJS.ProcessEnv = process.env): Promise<Map<string, Profile>> {
-  const usual = (name: string): string => join(environment.HOME || '~', '.aws', name);
-  const sections = await parseKnownFiles({
-    configFilepath: environment.AWS_CONFIG_FILE || usual('config'),
-    filepath: environment.AWS_SHARED_CREDENTIALS_FILE || usual('credentials'),
-    // The window stays open while the user edits them.
-    ignoreCache: true,
-  });
-  return new Map(Object.entries(sections).filter(([name]) => !NOT_A_PROFILE.test(name)));
+/** The key that a profile signs with, unless that expires. */
+export async function lastingKey(name: string): Promise<{ key: AccessKey; endpoint?: string } | undefined> {
+  const files = await readSharedFiles();
+  const origin = usableOrigin(name, files);
+  if (origin?.kind !== 'access key' || origin.key.sessionToken) return undefined;
+  return { key: origin.key, endpoint: endpointOf(files.profiles.get(name) ?? {}) };
+}
+
+export async function findAccounts(environment: NodeJS.ProcessEnv): Promise<FoundAccount[]> {
+  const { AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY, AWS_SESSION_TOKEN, AWS_B64ENCODED_CREDENTIALS } = environment;
+  const found: FoundAccount[] = [];
+  const add = (label: string, source: string, given: Section, profile: Section = {}): void => {
+    const all = Object.entries({
+      ...given,
+      AWS_REGION: environment.AWS_REGION || environment.AWS_DEFAULT_REGION || profile.region,
+      AWS_ENDPOINT_URL: environment.AWS_ENDPOINT_URL || endpointOf(profile),
+    });
+    const variables = Object.fromEntries(all.filter((entry): entry is [string, string] => Boolean(entry[1])));
+    found.push({ label, source, variables });
+  };
+
+  if (AWS_ACCESS_KEY_ID && AWS_SECRET_ACCESS_KEY) {
+    const given = { AWS_SIGN_IN: 'keys', AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY, AWS_SESSION_TOKEN };
+    add(`Access key ${AWS_ACCESS_KEY_ID}`, 'the environment', given);
+  }
+  if (decodeCredentials(AWS_B64ENCODED_CREDENTIALS ?? '')) {
+    add('Credentials from clusterawsadm', 'the environment', { AWS_SIGN_IN: 'encoded', AWS_B64ENCODED_CREDENTIALS });
+  }
+  const current = environment.AWS_PROFILE || environment.AWS_DEFAULT_PROFILE || 'default';
+  const files = await readSharedFiles(environment);
+  const profiles = [...files.profiles];
+  for (const [name, profile] of profiles.toSorted(([a], [b]) => Number(b === current) - Number(a === current))) {
+    const kind = usableOrigin(name, files)?.kind ?? faultyKind(profile);
+    const source =
+      kind === 'access key' && files.credentials.get(name)?.aws_access_key_id
+        ? environment.AWS_SHARED_CREDENTIALS_FILE || '~/.aws/credentials'
+        : environment.AWS_CONFIG_FILE || '~/.aws/config';
+    if (kind) add(`Profile "${name}" (${kind})`, source, { AWS_SIGN_IN: 'profile', AWS_PROFILE: name }, profile);
+  }
+  return found;
+}
+
+export type Profile = Section;
+
+export async function readProfiles(): Promise<Map<string, Profile>> {
+  return (await readSharedFiles()).profiles;
 }
 
 export function keyIn(profile: Profile): AccessKey | undefined {
@@ -32,44 +82,4 @@ export function chainOf(name: string, profiles: Map<string, Profile>): Profile[]
     chain.push(next);
   }
   return chain;
-}
-
-function kindOf(profile: Profile): string | undefined {
-  if (profile.role_arn) return 'role';
-  if (keyIn(profile)) return 'access key';
-  if (profile.credential_process) return 'credential process';
-  if (profile.sso_session || profile.sso_start_url) return 'single sign-on';
-  return profile.login_session ? 'console sign-in' : undefined;
-}
-
-export async function findAccounts(environment: NodeJS.ProcessEnv): Promise<FoundAccount[]> {
-  const { AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY, AWS_SESSION_TOKEN, AWS_B64ENCODED_CREDENTIALS } = environment;
-  const found: FoundAccount[] = [];
-  const add = (label: string, source: string, given: Profile, profile: Profile = {}): void => {
-    const all = Object.entries({
-      ...given,
-      AWS_REGION: environment.AWS_REGION || environment.AWS_DEFAULT_REGION || profile.region,
-      AWS_ENDPOINT_URL: environment.AWS_ENDPOINT_URL || profile.endpoint_url,
-    });
-    const variables = Object.fromEntries(all.filter((entry): entry is [string, string] => Boolean(entry[1])));
-    found.push({ label, source, variables });
-  };
-
-  if (AWS_ACCESS_KEY_ID && AWS_SECRET_ACCESS_KEY) {
-    const given = { AWS_SIGN_IN: 'keys', AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY, AWS_SESSION_TOKEN };
-    add(`Access key ${AWS_ACCESS_KEY_ID}`, 'the environment', given);
-  }
-  if (decodeCredentials(AWS_B64ENCODED_CREDENTIALS ?? '')) {
-    add('Credentials from clusterawsadm', 'the environment', { AWS_SIGN_IN: 'encoded', AWS_B64ENCODED_CREDENTIALS });
-  }
-  const current = environment.AWS_PROFILE || 'default';
-  const profiles = [...(await readProfiles(environment))];
-  for (const [name, profile] of profiles.toSorted(([a], [b]) => Number(b === current) - Number(a === current))) {
-    const kind = kindOf(profile);
-    const source = keyIn(profile)
-      ? environment.AWS_SHARED_CREDENTIALS_FILE || '~/.aws/credentials'
-      : environment.AWS_CONFIG_FILE || '~/.aws/config';
-    if (kind) add(`Profile "${name}" (${kind})`, source, { AWS_SIGN_IN: 'profile', AWS_PROFILE: name }, profile);
-  }
-  return found;
 }

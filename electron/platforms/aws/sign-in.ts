@@ -1,6 +1,7 @@
 // Which credentials the answers stand for. It reads no file and calls nothing.
 import type { Answers } from '../../../shared/answers.ts';
 import { InputError } from '../../../shared/errors.ts';
+import { parseIni, type Section } from './ini.ts';
 
 export interface AccessKey {
   accessKeyId: string;
@@ -8,25 +9,25 @@ export interface AccessKey {
   sessionToken?: string;
 }
 
+export type Credentials = AccessKey & { expiration?: Date };
+
 export type SignIn = { profile: string } | { key: AccessKey };
 
 /** The `default` profile of a credentials file in base64, which is how upstream's controller is given its key. */
 export function decodeCredentials(encoded: string): AccessKey | undefined {
-  const values = new Map<string, string>();
-  let section = '';
-  for (const line of Buffer.from(encoded, 'base64').toString().split('\n')) {
-    const text = line.replace(/(^|\s)[#;].*/s, '').trim();
-    const equals = text.indexOf('=');
-    if (text.startsWith('[')) section = text.slice(1, -1).trim();
-    else if (section === 'default' && equals > 0) {
-      values.set(text.slice(0, equals).trim().toLowerCase(), text.slice(equals + 1).trim());
-    }
+  let profile: Section | undefined;
+  try {
+    profile = parseIni(Buffer.from(encoded, 'base64').toString(), 'The credentials').get('default');
+  } catch {
+    return undefined;
   }
-  return accessKey(
-    values.get('aws_access_key_id'),
-    values.get('aws_secret_access_key'),
-    values.get('aws_session_token'),
-  );
+  // That controller's SDK drops a remark after a value, and quotes around it.
+  const value = (key: string): string | undefined =>
+    profile?.[key]
+      ?.replace(/\s[#;].*/s, '')
+      .trim()
+      .replace(/^(["'])(.*)\1$/, '$2');
+  return accessKey(value('aws_access_key_id'), value('aws_secret_access_key'), value('aws_session_token'));
 }
 
 export function encodeCredentials({ accessKeyId, secretAccessKey, sessionToken }: AccessKey, region?: string): string {
