@@ -1,5 +1,4 @@
 import { existsSync, writeFileSync } from 'node:fs';
-import http from 'node:http';
 import { join } from 'node:path';
 import type { ComponentName } from '../../electron/components/index.ts';
 import { sweepStaging } from '../../electron/components/install/staging.ts';
@@ -41,8 +40,6 @@ export async function setUp({ required, optional = [], fixtures, more = [] }: Ne
     ...(wants('tests') ? missingForTests() : []),
   ];
 
-  // Node's fetch ignores HTTPS_PROXY unless asked.
-  http.setGlobalProxyFromEnv();
   await interruptibly(async (signal) => {
     await sweepStaging();
     await setUpNode(NODE, signal);

@@ -2,7 +2,7 @@ import { isAtLeast, provideTool } from '../../electron/components/install/tools.
 import { linkProgram } from './link.ts';
 import { withProgress } from '../../electron/cli/progress.ts';
 
-/** The first that both runs TypeScript without a warning and can take a proxy from the environment. */
+/** The oldest that Slipway is built and tested for. */
 const OLDEST_NODE = '24.14.0';
 
 export async function setUpNode(link: string, signal: AbortSignal): Promise<void> {
