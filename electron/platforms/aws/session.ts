@@ -3,7 +3,7 @@ import type { Answers } from '../../../shared/answers.ts';
 import { httpRequest } from '../cloud/http.ts';
 import { addressesOf, originOf } from './origin.ts';
 import { profileCredentials } from './profile-credentials.ts';
-import { readSharedFiles } from './shared-files.ts';
+import { authoritiesOf, readSharedFiles } from './shared-files.ts';
 import { type Credentials, signInOf } from './sign-in.ts';
 
 /** Where to ask until a region is chosen. */
@@ -30,19 +30,21 @@ interface Transport {
 /** What every client is made from. */
 export interface Session extends Transport {
   region: string;
+  /** The authorities of the profile's `ca_bundle`, in PEM. */
+  ca?: string;
   useFipsEndpoint?: boolean;
   useDualstackEndpoint?: boolean;
   credentials: () => Promise<Credentials>;
 }
 
 /** Through our own client, for the same proxy, authorities and limits as on every other cloud. */
-function transport(endpoint: string | undefined, signal: AbortSignal): Transport {
+function transport(endpoint: string | undefined, signal: AbortSignal, ca?: string): Transport {
   async function handle(request: SdkRequest): Promise<{ response: object }> {
     const { protocol, hostname, port, path, query, method, headers } = request;
     const url = new URL(`${protocol}//${hostname}${port ? `:${port}` : ''}${path}`);
     url.search = new URLSearchParams(query).toString();
     const body = request.body && Buffer.from(request.body).toString();
-    const answer = await httpRequest(url, { method, headers, body, signal });
+    const answer = await httpRequest(url, { method, headers, body, ca, signal });
     return { response: { statusCode: answer.status, headers: answer.headers, body: Buffer.from(answer.text) } };
   }
   // The controller sees only the endpoint that the cluster keeps. The "auto" defaults mode asks instance metadata.
@@ -62,10 +64,12 @@ export async function openSession({ variables }: Answers, signal: AbortSignal): 
   const files = await readSharedFiles();
   const origin = originOf(profile, files);
   const { endpoint, region = FIRST_REGION, ...variant } = addressesOf(profile, files, variables);
-  const clientConfig = { ...transport(endpoint, signal), ...variant };
+  const ca = await authoritiesOf(files.profiles.get(profile));
+  const clientConfig = { ...transport(endpoint, signal, ca), ...variant };
   return {
     ...clientConfig,
     region,
+    ca,
     credentials: profileCredentials(profile, origin, { clientConfig, region, signal }),
   };
 }
