@@ -1,5 +1,6 @@
 import { messageOf } from '../shared/errors.ts';
 import { ownValue } from '../shared/maps.ts';
+import { logTaken } from './common/log.ts';
 import { runningVersion } from './common/version.ts';
 
 /** Loaded on demand, so that no agent pays for another's memory. */
@@ -21,7 +22,8 @@ try {
   await command(args);
 } catch (error) {
   console.error(messageOf(error));
-  process.exit(1);
+  process.exitCode = 1;
 }
+await logTaken();
 // An idle connection must not keep a pod that was told to stop.
 process.exit();

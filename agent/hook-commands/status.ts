@@ -1,3 +1,4 @@
+import { cutText } from '../../shared/cut-text.ts';
 import type { WorkloadStatus } from '../../shared/models/records.ts';
 import { oneOf } from './arguments.ts';
 import type { HookCommand } from './command.ts';
@@ -17,7 +18,7 @@ export const STATUS_COMMANDS = {
     async run({ context, positionals: [name = '', text = ''], switches }) {
       const { statuses, unit, clock } = context.host;
       const status = oneOf('status', name, ['maintenance', 'blocked', 'waiting', 'active']);
-      const message = text.slice(0, LONGEST_TEXT);
+      const message = cutText(text, LONGEST_TEXT);
       const changed = (before: WorkloadStatus): WorkloadStatus =>
         before.status === status && before.message === message ? before : { status, message, since: clock.now() };
       if (switches.has('application')) {
@@ -47,6 +48,6 @@ export const STATUS_COMMANDS = {
     usage: '<version>',
     takes: [1, 1],
     run: ({ context, positionals: [version = ''] }) =>
-      context.host.statuses.setWorkloadVersion(version.slice(0, LONGEST_TEXT)),
+      context.host.statuses.setWorkloadVersion(cutText(version, LONGEST_TEXT)),
   },
 } satisfies Record<string, HookCommand>;

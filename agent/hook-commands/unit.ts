@@ -1,6 +1,7 @@
 import type { LogLevel } from '../../shared/logs.ts';
 import { effectiveConfig } from '../../shared/models/config.ts';
 import { ownValue } from '../../shared/maps.ts';
+import { logTaken } from '../common/log.ts';
 import type { HookCommand } from './command.ts';
 import { RESOURCE_GET } from './resources.ts';
 
@@ -18,9 +19,10 @@ export const UNIT_COMMANDS = {
     usage: '[--log-level <level>] <message>',
     flags: { 'log-level': 'value', l: '--log-level', debug: 'switch' },
     takes: [1, Infinity],
-    run({ context, positionals, values, switches }) {
+    async run({ context, positionals, values, switches }) {
       const level = switches.has('debug') ? 'DEBUG' : (values.get('log-level') ?? 'INFO');
       context.log(LEVELS[level.toUpperCase()] ?? 'info', positionals.join(' '));
+      await logTaken();
     },
   },
   'config-get': {

@@ -1,9 +1,12 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Stdio } from '../../electron/process/stdio.ts';
 import { messageOf } from '../../shared/errors.ts';
+import { taskSocket } from '../../shared/models/agent-image.ts';
 import { Bounce, Uninstall } from '../engine/manifold.ts';
 import { Scope } from '../engine/scope.ts';
-import { type CommandResult, serveHookCommands } from '../remote/hook-protocol.ts';
+import { serveHookCommands } from '../remote/hook-protocol.ts';
+import { TaskCallers } from '../remote/task-callers.ts';
 import type { UnitHost } from '../uniter/host.ts';
 import { linkHookCommands } from '../uniter/local-place.ts';
 import type { Commands } from '../uniter/operations.ts';
@@ -51,19 +54,21 @@ export class UnitSupervisor {
     }
   }
 
-  runCommands(commands: Commands, signal: AbortSignal): Promise<CommandResult> {
+  runCommands(commands: Commands, stdio: Stdio, signal: AbortSignal): Promise<number> {
     if (!this.#uniter) throw new Error(`${this.#options.host.unit} is not running`);
-    return this.#uniter.runCommands(commands, signal);
+    return this.#uniter.runCommands(commands, stdio, signal);
   }
 
   async #runOnce(signal: AbortSignal): Promise<void> {
     const { host, runner, dataDir } = this.#options;
     const { dir, tools, socket } = unitPaths(dataDir, host.unit);
-    this.#uniter = new Uniter(host, runner);
+    const callers = new TaskCallers();
+    this.#uniter = new Uniter(host, runner, callers);
     using listening = new Scope(); // outlives `signal`, as a hook may
     await this.#uniter.run(async () => {
       await linkHookCommands(tools, join(dataDir, 'tools', 'jujud'));
       await serveHookCommands({ socket }, runner.answer, listening.signal);
+      await callers.listen(taskSocket(host.unit, dataDir), listening.signal);
     }, signal);
     for (const folder of [dir, tools]) await rm(folder, { recursive: true, force: true });
   }

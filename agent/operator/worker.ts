@@ -118,10 +118,10 @@ export class OperatorWorker {
     this.#remote = await unlessAborted(startRemote(options, signal), work.signal);
   }
 
-  readonly #runCommands: RunCommands = async ({ unit, ...commands }, signal) => {
+  readonly #runCommands: RunCommands = async ({ unit, ...commands }, stdio, signal) => {
     const running = this.#units.get(unit);
     if (!running) throw new Error(`there is no unit ${unit}`);
-    return running.supervisor.runCommands(commands, signal);
+    return running.supervisor.runCommands(commands, stdio, signal);
   };
 
   async #reconcile(work: Scope): Promise<void> {

@@ -1,14 +1,21 @@
 // What the Go program and the agent say to each other: one JSON object a line, on one connection per request.
+// The client sends a request. The agent may ask it to `read`, which it answers in order, and have it `write` bytes.
+// The agent's last line is the `result`.
 import { once } from 'node:events';
 import net from 'node:net';
 import tls from 'node:tls';
 import * as z from 'zod/mini';
+import { PROTOCOL_VERSION } from '../../electron/kube/pods/conversation.ts';
+import { wholeLines } from '../../electron/process/lines.ts';
+import type { Stdio } from '../../electron/process/stdio.ts';
 import { messageOf } from '../../shared/errors.ts';
 
-const PROTOCOL_VERSION = 1;
 const LINE_LIMIT_MB = 24; // a file of 16 MB in base64
 const FIRST_LINE_WITHIN_MS = 30_000;
-const NEWLINE = 10;
+/** How many chunks of input are asked for at once, so that a distant caller is not waited for at each. */
+const CHUNKS_AHEAD = 16;
+
+const Contents = z.object({ base64: z.string(), error: z.string() });
 
 /** PEM. `cert` may be a chain. */
 export interface TlsIdentity {
@@ -26,8 +33,12 @@ export interface CommandResult {
 }
 
 export interface Conversation {
-  /** Asks the client for something more. */
-  ask: (question: object) => Promise<unknown>;
+  /** Asks the client for all of its input, for a file, or for the next chunk of its input, which is empty at the end. */
+  read: (what: { stdin: true } | { path: string } | { more: true }) => Promise<Buffer>;
+  /** Waits while the client is behind with reading. */
+  tell: (message: object) => Promise<void>;
+  /** The client's own, as they come. */
+  stdio: Stdio;
   /** Aborts when the client has gone. */
   signal: AbortSignal;
 }
@@ -54,20 +65,35 @@ export async function listen(address: Address, answer: Answerer, signal: AbortSi
   return typeof bound === 'object' && bound ? bound.port : 0;
 }
 
+const hasGone = (): Error => new Error('the caller has gone');
+
 async function converse(socket: net.Socket, answer: Answerer): Promise<void> {
   const gone = new AbortController();
-  socket.on('error', () => undefined).once('close', () => gone.abort(new Error('the caller has gone')));
+  socket.on('error', () => undefined).once('close', () => gone.abort(hasGone()));
   socket.setTimeout(FIRST_LINE_WITHIN_MS, () => socket.destroy());
-  const lines = linesOf(socket);
+  const lines = wholeLines(socket.iterator({ destroyOnReturn: false }), LINE_LIMIT_MB);
   const receive = async (): Promise<unknown> => {
     const line = await lines.next();
-    if (line.done) throw new Error('the caller has gone');
+    if (line.done) throw hasGone();
     return JSON.parse(line.value);
   };
+  let hasStreamed = false;
+  const send = (message: object): boolean => socket.writable && socket.write(`${JSON.stringify(message)}\n`);
   // Answers come in the order of the questions, as do the generator's lines.
-  const ask = (question: object): Promise<unknown> => {
-    socket.write(`${JSON.stringify(question)}\n`);
-    return receive();
+  const read: Conversation['read'] = async (what) => {
+    send({ read: what });
+    hasStreamed ||= 'more' in what;
+    const { base64, error } = parseRequest(Contents, await receive());
+    if (error) throw new Error(error);
+    return Buffer.from(base64, 'base64');
+  };
+  const tell: Conversation['tell'] = async (message) => {
+    hasStreamed = true;
+    if (!send(message)) await once(socket, 'drain', { signal: gone.signal }).catch(() => Promise.reject(hasGone()));
+  };
+  const stdio: Stdio = {
+    input: chunksOf(read),
+    write: (stream, bytes) => tell({ write: { stream, base64: bytes.toString('base64') } }),
   };
 
   let result: CommandResult;
@@ -77,25 +103,31 @@ async function converse(socket: net.Socket, answer: Answerer): Promise<void> {
     if (!z.object({ version: z.literal(PROTOCOL_VERSION) }).safeParse(request).success) {
       throw new Error(`this operator speaks only version ${PROTOCOL_VERSION} of the protocol`);
     }
-    result = await answer(request, { ask, signal: gone.signal });
+    result = await answer(request, { read, tell, stdio, signal: gone.signal });
   } catch (error) {
     result = { code: 1, stdout: '', stderr: `ERROR ${messageOf(error)}\n` };
   }
-  socket.end(`${JSON.stringify({ result })}\n`, () => socket.destroy());
+  // Closing on input that is still coming would reset the connection, and lose the output that is on its way.
+  socket.end(`${JSON.stringify({ result })}\n`, () => hasStreamed || socket.destroy());
 }
 
-async function* linesOf(socket: net.Socket): AsyncGenerator<string, void> {
-  let pieces: Buffer[] = [];
-  let length = 0;
-  for await (let chunk of socket.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
-    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE)) {
-      yield Buffer.concat([...pieces, chunk.subarray(0, end)]).toString();
-      [pieces, length, chunk] = [[], 0, chunk.subarray(end + 1)];
+async function* chunksOf(read: Conversation['read']): AsyncGenerator<Buffer, void> {
+  const asked: Promise<Buffer>[] = [];
+  for (;;) {
+    while (asked.length < CHUNKS_AHEAD) {
+      const next = read({ more: true });
+      next.catch(() => undefined); // it throws in its turn, if that comes
+      asked.push(next);
     }
-    pieces.push(chunk);
-    length += chunk.length;
-    if (length > LINE_LIMIT_MB << 20) throw new Error(`the request is larger than ${LINE_LIMIT_MB} MB`);
+    const chunk = await asked.shift();
+    if (!chunk?.length) return;
+    yield chunk;
   }
+}
+
+/** For a command whose output has been streamed. */
+export function resultOf(code: number): CommandResult {
+  return { code, stdout: '', stderr: '' };
 }
 
 export function parseRequest<Request>(schema: z.ZodMiniType<Request>, request: unknown): Request {

@@ -21,22 +21,16 @@ export type HookEndpoint =
   | { tlsPort: number; host?: string; identity: TlsIdentity; isToken: (token: string, contextId: string) => boolean };
 
 const Request = z.object({ token: z.string(), contextId: z.string(), command: z.string(), args: z.array(z.string()) });
-const Contents = z.object({ base64: z.string(), error: z.string() });
 
 /** Resolves once it listens, to the TCP port if there is one. It listens until `signal` aborts. */
 export function serveHookCommands(endpoint: HookEndpoint, handler: HookHandler, signal: AbortSignal): Promise<number> {
   return listen(
     endpoint,
-    (received, { ask }) => {
+    (received, { read }) => {
       const { token, ...request } = parseRequest(Request, received);
       if ('isToken' in endpoint && !endpoint.isToken(token, request.contextId)) {
         throw new Error('permission denied: the token is not valid');
       }
-      const read = async (what: object): Promise<Buffer> => {
-        const { base64, error } = parseRequest(Contents, await ask({ read: what }));
-        if (error) throw new Error(error);
-        return Buffer.from(base64, 'base64');
-      };
       return handler({ ...request, stdin: () => read({ stdin: true }), readFile: (path) => read({ path }) });
     },
     signal,

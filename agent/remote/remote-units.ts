@@ -1,12 +1,14 @@
 // Everything that an application's operator does in, or for, its workload's pods.
 import { agentDir, OPERATOR_PORT, POD_INIT_CONTAINER, TOOLS_DIR, unitTag } from '../../shared/models/names.ts';
+import type { Container } from '../../electron/kube/pods/exec.ts';
+import type { Stdio } from '../../electron/process/stdio.ts';
 import { unlessAborted } from '../../electron/process/wait.ts';
 import { currentRun, watchContainerStarts, workloadContainer } from './container-starts.ts';
 import type { UnitPod, Workload } from './container-starts.ts';
-import type { CommandResult, TlsIdentity } from './conversation.ts';
+import type { TlsIdentity } from './conversation.ts';
 import { HookListeners } from './hook-listeners.ts';
 import type { HookHandler } from './hook-protocol.ts';
-import { askWorkload, NO_SUCH_FILE, type RawResult, type WorkloadRequest } from './in-workload.ts';
+import { moveFile, NO_SUCH_FILE, type RawResult, runInWorkload } from './in-workload.ts';
 import { Initialisations } from './initialisations.ts';
 import { addressOf, type Initialiser } from './initialise-unit.ts';
 import { serveRunRequests, type RunCommands } from './run-listener.ts';
@@ -27,11 +29,12 @@ export interface WorkloadCommand {
   command: readonly string[];
   /** Added to the container's own. Hook commands work for the context in its JUJU_CONTEXT_ID. */
   env: Record<string, string>;
+  stdio: Stdio;
 }
 
 /** Each works in the unit's charm folder in its workload container, and fails at once if that is not running. */
 export interface RemoteUnits {
-  run: (unit: string, command: WorkloadCommand, signal: AbortSignal) => Promise<CommandResult>;
+  run: (unit: string, command: WorkloadCommand, signal: AbortSignal) => Promise<number>;
   readFile: (unit: string, path: string, signal: AbortSignal) => Promise<Buffer | undefined>;
   writeFile: (unit: string, path: string, contents: Uint8Array, signal: AbortSignal) => Promise<void>;
   /** For a unit that has been removed. */
@@ -69,14 +72,14 @@ export async function startRemote(options: RemoteOptions, signal: AbortSignal): 
   const isToken = (unit: string, token: string): boolean => podsOf(unit).some((pod) => isTokenOf(pod, token));
   await serveRunRequests({ tlsPort: OPERATOR_PORT, identity, host }, isToken, options.runCommands, signal);
 
-  async function ask(unit: string, request: WorkloadRequest, signal: AbortSignal): Promise<RawResult> {
+  function containerOf(unit: string): Container {
     const pod = podsOf(unit).find((each) => currentRun(each, workloadContainer(each)));
     if (!pod) throw new Error(`${unit} has no running workload container`);
-    return askWorkload(kube, { namespace, pod: pod.metadata.name, container: workloadContainer(pod) }, request, signal);
+    return { namespace, pod: pod.metadata.name, container: workloadContainer(pod) };
   }
 
   return {
-    async run(unit, { command, env }, signal) {
+    async run(unit, { command, env, stdio }, signal) {
       using admission = await hookListeners.admit(unit, env.JUJU_CONTEXT_ID ?? '');
       const connection = {
         JUJU_UNIT_NAME: unit,
@@ -86,16 +89,16 @@ export async function startRemote(options: RemoteOptions, signal: AbortSignal): 
         JUJU_AGENT_CA_CERT: `${agentDir(unitTag(unit))}/ca.crt`,
       };
       const places = { dir: charmDirOf(unit), tools: `${TOOLS_DIR}/${unitTag(unit)}` };
-      const { code, stdout, stderr } = await ask(unit, { ...places, command, env: { ...env, ...connection } }, signal);
-      return { code, stdout: stdout.toString(), stderr: stderr.toString() };
+      const request = { ...places, run: command, env: { ...env, ...connection } };
+      return await runInWorkload(kube, containerOf(unit), request, stdio, signal);
     },
     async readFile(unit, path, signal) {
-      const result = await ask(unit, { dir: charmDirOf(unit), read: path }, signal);
+      const result = await moveFile(kube, containerOf(unit), { dir: charmDirOf(unit), read: path }, signal);
       return result.code === NO_SUCH_FILE ? undefined : outputOf(result, `read ${path} of ${unit}`);
     },
     async writeFile(unit, path, contents, signal) {
       const request = { dir: charmDirOf(unit), write: path, contents: Buffer.from(contents).toString('base64') };
-      outputOf(await ask(unit, request, signal), `write ${path} of ${unit}`);
+      outputOf(await moveFile(kube, containerOf(unit), request, signal), `write ${path} of ${unit}`);
     },
     forget: (unit) => hookListeners.close(unit),
   };

@@ -1,6 +1,7 @@
 // Where `juju-exec` in a unit's pod asks for commands to be run.
 import * as z from 'zod/mini';
-import { listen, parseRequest, type Address, type CommandResult } from './conversation.ts';
+import type { Stdio } from '../../electron/process/stdio.ts';
+import { listen, parseRequest, resultOf, type Address } from './conversation.ts';
 
 export interface RunRequest {
   unit: string;
@@ -11,8 +12,8 @@ export interface RunRequest {
   remoteUnit?: string;
 }
 
-/** `signal` aborts when the caller goes. */
-export type RunCommands = (request: RunRequest, signal: AbortSignal) => Promise<CommandResult>;
+/** Resolves to the exit code. `signal` aborts when the caller goes. */
+export type RunCommands = (request: RunRequest, stdio: Stdio, signal: AbortSignal) => Promise<number>;
 
 const Request = z.object({
   unit: z.string(),
@@ -21,6 +22,7 @@ const Request = z.object({
   inOperator: z.boolean(),
   relation: z.string(),
   remoteUnit: z.string(),
+  streams: z.optional(z.boolean()),
 });
 
 export function serveRunRequests(
@@ -31,12 +33,13 @@ export function serveRunRequests(
 ): Promise<number> {
   return listen(
     address,
-    (received, conversation) => {
-      const { token, relation, remoteUnit, ...request } = parseRequest(Request, received);
+    async (received, conversation) => {
+      const { token, relation, remoteUnit, streams, ...request } = parseRequest(Request, received);
       // One answer for both, so that a stranger does not learn which units exist.
       if (!isToken(request.unit, token)) throw new Error('permission denied: unknown unit or wrong token');
+      if (!streams) throw new Error('this pod has an older juju-exec, which `slipway operator upgrade` replaces');
       const context = { relation: relation || undefined, remoteUnit: remoteUnit || undefined };
-      return runCommands({ ...request, ...context }, conversation.signal);
+      return resultOf(await runCommands({ ...request, ...context }, conversation.stdio, conversation.signal));
     },
     signal,
   );

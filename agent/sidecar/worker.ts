@@ -97,11 +97,11 @@ export class UnitWorker {
     this.#tasks = (await watchClient(client, ring, this.#log, signal)).tasks;
   }
 
-  readonly #runCommands: RunCommands = async ({ unit: named, ...commands }, signal) => {
+  readonly #runCommands: RunCommands = async ({ unit: named, ...commands }, stdio, signal) => {
     const { unit } = this.#pod;
     if (!['', unit, unitTag(unit)].includes(named)) throw new Error(`this pod is unit ${unit}, not ${named}`);
     if (!this.#supervisor) throw new Error(`${unit} is not running`);
-    return this.#supervisor.runCommands(commands, signal);
+    return this.#supervisor.runCommands(commands, stdio, signal);
   };
 
   /** Resolves when the unit has been removed. */

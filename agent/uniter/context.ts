@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { cutText } from '../../shared/cut-text.ts';
 import type { LogLevel } from '../../shared/logs.ts';
 import type { ApplicationRecord } from '../../shared/models/records.ts';
 import { hasMoved } from '../relations/addresses.ts';
@@ -109,7 +110,7 @@ export class HookContext {
     this.tail.push(
       ...message
         .split('\n')
-        .map((line) => line.slice(0, TAIL_LINE_LENGTH))
+        .map((line) => cutText(line, TAIL_LINE_LENGTH))
         .slice(-TAIL_LINES),
     );
     this.tail.splice(0, this.tail.length - TAIL_LINES);

@@ -1,4 +1,5 @@
 // What a unit needs from the process that hosts it. Nothing here says which pod that is.
+import type { Stdio } from '../../electron/process/stdio.ts';
 import type { LogLevel } from '../../shared/logs.ts';
 import type {
   ApplicationRecord,
@@ -11,7 +12,6 @@ import type { Downloader } from '../common/fetch-verified.ts';
 import type { Bell } from '../engine/bell.ts';
 import type { Clock } from '../engine/clock.ts';
 import type { RelationStore } from '../relations/relation.ts';
-import type { CommandResult } from '../remote/hook-protocol.ts';
 import type { SecretBackend } from '../secrets/secret.ts';
 import type { LeaderLease } from './leadership.ts';
 import type { MachineLock } from './machine-lock.ts';
@@ -71,13 +71,13 @@ export interface Tasks {
 export interface Launch {
   command: string[];
   env: Record<string, string>;
-  /** Hears the output line by line, where that is possible. */
-  onLine?: (line: string, stream: 'stdout' | 'stderr') => void;
+  stdio: Stdio;
 }
 
 /** Somewhere with the unit's charm and working hook commands. Commands start in the charm directory. */
 export interface Place {
-  run: (launch: Launch, signal: AbortSignal) => Promise<CommandResult>;
+  /** Resolves to the exit code, once all output is written. */
+  run: (launch: Launch, signal: AbortSignal) => Promise<number>;
 }
 
 /** One with its own copy of the charm, to which paths are relative. */

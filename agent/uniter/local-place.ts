@@ -1,14 +1,16 @@
 import { mkdir, rm, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Child } from '../../electron/process/child.ts';
-import { eachLine } from '../../electron/process/lines.ts';
+import type { Writable } from 'node:stream';
+import { TetheredProcess } from '../../electron/process/child.ts';
 import { SYSTEM_PATH } from '../../electron/process/programs.ts';
+import { unlessAborted } from '../../electron/process/wait.ts';
 import { HOOK_COMMANDS } from '../../shared/models/agent-image.ts';
-import type { CommandResult } from '../remote/hook-protocol.ts';
+import { Scope, untilAborted } from '../engine/scope.ts';
 import type { Launch, Place } from './host.ts';
 
 const KILL_GRACE_MS = 3000;
-const KEPT_CHARACTERS = 1024 * 1024;
+/** The shell also runs a script that has no `#!` line. */
+const THROUGH_PIPES = ['piped', '/bin/sh', '-c', 'exec "$@"', 'slipway'];
 const INHERITED = /^(HOME|TZ|SSL_CERT_(FILE|DIR)|KUBERNETES_(SERVICE_|PORT).*)$/;
 
 export interface LocalPlaceOptions {
@@ -35,25 +37,34 @@ export function localPlace({ charmDir, toolsDir, socket }: LocalPlaceOptions): P
     JUJU_AGENT_SOCKET_ADDRESS: socket,
   };
 
-  async function run({ command, env, onLine }: Launch, signal: AbortSignal): Promise<CommandResult> {
+  async function run({ command, env, stdio }: Launch, signal: AbortSignal): Promise<number> {
     signal.throwIfAborted();
-    const [program = '', ...args] = command;
-    const child = new Child({ program, args, env: { ...own, ...env }, cwd: charmDir }, () => undefined);
-    const output = { stdout: '', stderr: '' };
-    for (const name of ['stdout', 'stderr'] as const) {
-      const stream = child.output(name);
-      stream?.on('data', (text: string) => (output[name] = (output[name] + text).slice(-KEPT_CHARACTERS)));
-      if (stream && onLine) eachLine(stream, (line) => onLine(line, name));
-    }
-    const kill = (): void => void child.stop(KILL_GRACE_MS);
-    signal.addEventListener('abort', kill);
-    const { how } = await child.exited;
-    signal.removeEventListener('abort', kill);
+    using wanted = new Scope(signal);
+    const launch = { program: join(toolsDir, 'jujud'), args: [...THROUGH_PIPES, ...command], cwd: charmDir };
+    const child = new TetheredProcess({ ...launch, env: { ...own, ...env } }, stdio.input !== undefined);
+    void untilAborted(wanted.signal).then(() => child.stop(KILL_GRACE_MS));
+    if (stdio.input && child.stdin) feed(stdio.input, child.stdin).catch(wanted.abort);
+    const copies = (['stdout', 'stderr'] as const).map(async (name) => {
+      for await (const bytes of (child.output(name) ?? []) as AsyncIterable<Buffer>)
+        if (!wanted.signal.aborted)
+          await unlessAborted(
+            Promise.try(() => stdio.write(name, bytes)),
+            wanted.signal,
+          ).catch(wanted.abort);
+    });
+    const [{ how }] = await Promise.all([child.exited, ...copies]);
     // Even if it caught the signal and exited 0, it did not finish its work.
-    signal.throwIfAborted();
+    wanted.signal.throwIfAborted();
     const code = child.exitCode;
-    if (code === undefined || code < 0) throw new Error(`${program} ${how}`);
-    return { code, ...output };
+    if (code === undefined || code < 0) throw new Error(`${command[0]} ${how}`);
+    return code;
   }
   return { run };
+}
+
+/** Unlike `pipeline`, it leaves `stdin` open when the input breaks off, and lets a command exit without reading. */
+async function feed(input: AsyncIterable<Buffer>, stdin: Writable): Promise<void> {
+  stdin.on('error', () => undefined);
+  for await (const bytes of input) if (await new Promise((resolve) => stdin.write(bytes, resolve))) return;
+  stdin.end();
 }

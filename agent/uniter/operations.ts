@@ -1,9 +1,11 @@
 // Running one hook, task or command from start to commit. Callers hold the machine lock.
+import type { Stdio } from '../../electron/process/stdio.ts';
+import { cutText } from '../../shared/cut-text.ts';
 import type { ApplicationRecord, HookRun, TaskRecord, UnitStatusRecord } from '../../shared/models/records.ts';
 import { charmVersionOf } from '../../shared/models/sidecar-pod.ts';
 import { Scope } from '../engine/scope.ts';
 import { findMembership } from '../relations/relation.ts';
-import type { CommandResult } from '../remote/hook-protocol.ts';
+import type { TaskCaller, TaskCallers } from '../remote/task-callers.ts';
 import type { ActionRun, ContextOptions, CurrentRelation } from './context.ts';
 import { isSameHook } from './hook.ts';
 import type { UnitHost } from './host.ts';
@@ -12,7 +14,7 @@ import type { Step } from './plan.ts';
 import { afterStopOfPod } from './pod-hooks.ts';
 import { afterHook, type Situation } from './resolver.ts';
 import { entryPoint, type HookRunner, type Job, type Outcome } from './runner.ts';
-import { TaskLog, withOutput } from './task-output.ts';
+import { OutputTail, TaskLog, withOutput } from './task-output.ts';
 
 /** A forced removal waits this long for a hook. */
 const FORCED_GRACE_MS = 30_000;
@@ -21,17 +23,18 @@ export interface Unit {
   host: UnitHost;
   ledger: Ledger;
   runner: HookRunner;
+  callers: TaskCallers;
   isLeader: ContextOptions['isLeader'];
 }
 
-/** Kills it when `mustStop` says why, or when it holds up a forced removal. */
+/** Kills it when `mustStop` says why, when `wanted` aborts, or when it holds up a forced removal. */
 async function runJob(
   { host, ledger, runner, isLeader }: Unit,
   job: Omit<Job, 'host' | 'state' | 'isLeader'>,
   signal: AbortSignal,
-  mustStop?: () => string | undefined,
+  { mustStop, wanted = signal }: { mustStop?: () => string | undefined; wanted?: AbortSignal } = {},
 ): Promise<Outcome> {
-  using scope = new Scope(signal);
+  using scope = new Scope(signal, wanted);
   const stopAfter = (wait: Promise<unknown>, why: () => string | undefined): void =>
     void wait.then(
       () => scope.abort(new Error(why())),
@@ -120,6 +123,11 @@ export async function readdress(unit: Unit, application: ApplicationRecord, sign
   await unit.ledger.commit({ ...unit.ledger.state, ...changes }, signal);
 }
 
+/** An action has no input, and goes on when its caller has gone: half a backup or a migration is worse than lost output. */
+function stdioOfAction({ stdio }: TaskCaller): Stdio {
+  return { write: (stream, bytes) => Promise.try(stdio.write, stream, bytes).catch(() => undefined) };
+}
+
 /** A task that fails fails only itself. */
 export async function runTask(
   unit: Unit,
@@ -129,6 +137,7 @@ export async function runTask(
 ): Promise<void> {
   const { host, ledger } = unit;
   const { id, request } = task;
+  using caller = unit.callers.of(id);
   if (!(await host.tasks.update(id, { state: 'running' }, signal))) return;
   const startedAt = host.clock.now();
   const log = new TaskLog((lines) => host.tasks.update(id, { log: lines }, signal));
@@ -142,20 +151,25 @@ export async function runTask(
 
   const message = action ? `running action ${action.name}` : 'running a command';
   if (!ledger.state.attempt) host.statuses.setUnit(host.unit, { agent: { state: 'executing', message } });
-  const { changes, failure, output, tail }: Outcome = command?.length
-    ? await runJob(unit, { application, action, command, inWorkload }, signal, cancelled)
-    : { tail: [], failure: 'the charm has nothing to run for it' };
+  const kept = new OutputTail();
+  const stdio = caller ? (action ? stdioOfAction(caller) : caller.stdio) : kept;
+  const stops = { mustStop: cancelled, wanted: action ? undefined : caller?.gone };
+  const isAbandoned = task.attached && !caller && !action;
+  const { changes, failure, code, tail }: Outcome =
+    command?.length && !isAbandoned
+      ? await runJob(unit, { application, action, command, inWorkload, stdio }, signal, stops)
+      : { tail: [], failure: isAbandoned ? 'the caller has gone' : 'the charm has nothing to run for it' };
 
   const problem = action?.failure ?? (failure && `The ${action ? 'action' : 'command'} failed: ${failure}.`);
   const ended: TaskRecord = {
     ...task,
     state: problem ? 'failed' : 'completed',
-    message: problem?.slice(0, 4000) ?? '',
+    message: cutText(problem ?? '', 4000),
     log: log.lines,
     results: action?.results ?? {},
-    exitCode: output?.code,
+    exitCode: code,
   };
-  const finished = withOutput(ended, output);
+  const finished = withOutput(ended, kept.text());
   record(host, name, startedAt, problem ? 'failed' : 'done', problem ? [...tail, finished.message] : undefined);
   if (changes) {
     const effects = { secrets: [], ...changes.effects, task: finished };
@@ -185,23 +199,25 @@ function relationOfCommands({ ledger }: Unit, { relation, remoteUnit: unit }: Co
 export async function runCommands(
   unit: Unit,
   request: Commands,
+  stdio: Stdio,
   wanted: AbortSignal,
   life: Scope,
-): Promise<CommandResult> {
+): Promise<number> {
   const { host, ledger } = unit;
   const job = {
     application: host.view().application,
     command: ['sh', '-c', request.commands],
     inWorkload: !request.inOperator,
     relation: relationOfCommands(unit, request),
+    stdio,
   };
-  const { changes, output, failure } = await runJob(unit, job, wanted);
+  const { changes, code, failure } = await runJob(unit, job, wanted);
   try {
     if (changes) await ledger.commit({ ...ledger.state, ...changes }, life.signal);
   } catch (error) {
     life.abort(error); // only a fresh start finds out how far the commit got
     throw error;
   }
-  if (!output || (output.code === 0 && !changes)) throw new Error(failure);
-  return output;
+  if (code === undefined || (code === 0 && !changes)) throw new Error(failure);
+  return code;
 }

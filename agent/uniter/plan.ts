@@ -20,10 +20,18 @@ export interface Circumstances extends Situation {
   unit: string;
   charmReady: boolean;
   task: TaskRecord | undefined;
+  /** A hook has just run although a task was waiting. */
+  taskHasWaited: boolean;
   retryIsDue: boolean;
   updateStatusIsDue: boolean;
 }
 
+/** These come to an end by themselves, and until then the charm is not fit to run an action. */
+function isLifeCycle({ name }: Hook, state: UnitState): boolean {
+  return state.phase !== 'started' || state.configHash === '' || /^upgrade-charm$|-pebble-ready$/.test(name);
+}
+
+/** While both hooks and tasks are due, they take turns. */
 export function planStep(state: UnitState, now: Circumstances): Step {
   const { application, task } = now;
   const { attempt } = state;
@@ -49,7 +57,8 @@ export function planStep(state: UnitState, now: Circumstances): Step {
   }
   if (resolution) return { kind: 'note', change: { resolutionId } };
   const hook = nextHook(state, now);
-  if (hook) return run(hook);
+  const isTasksTurn = task !== undefined && now.taskHasWaited;
+  if (hook) return isTasksTurn && !leaving && !isLifeCycle(hook, state) ? otherwise : run(hook);
   if (state.data.relations.some((relation) => hasMoved(relation, now.address))) return { kind: 'readdress' };
-  return !task && now.updateStatusIsDue ? run({ name: 'update-status' }) : otherwise;
+  return !isTasksTurn && now.updateStatusIsDue ? run({ name: 'update-status' }) : otherwise;
 }

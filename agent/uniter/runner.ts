@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Stdio } from '../../electron/process/stdio.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { Scope } from '../engine/scope.ts';
 import { runHookCommand } from '../hook-commands/dispatch.ts';
 import type { CommandResult, HookRequest } from '../remote/hook-protocol.ts';
 import { type ContextOptions, HookContext } from './context.ts';
 import { environmentOf } from './environment.ts';
-import type { Launch } from './host.ts';
+import { HookOutput } from './hook-output.ts';
 import { collectOpsState, restoreOpsState } from './ops-state.ts';
 import type { UnitState } from './unit-state.ts';
 
@@ -15,11 +16,13 @@ export interface Job extends Omit<ContextOptions, 'data' | 'signal'> {
   /** Absent for a hook that is skipped. */
   command: string[] | undefined;
   inWorkload?: boolean;
+  /** Absent: it has no input, and its output is logged. */
+  stdio?: Stdio;
 }
 
 export interface Outcome {
   /** Absent if the command was not run to its end. */
-  output?: CommandResult;
+  code?: number;
   tail: string[];
   /** One of these two: what to commit, or why there is nothing. */
   changes?: Pick<UnitState, 'data' | 'opsState' | 'effects'>;
@@ -44,27 +47,27 @@ export class HookRunner {
 
   /** Commits nothing itself. When `signal` aborts, the command is killed and has failed. */
   async run(job: Job, signal: AbortSignal): Promise<Outcome> {
-    const { host, state, command, hook } = job;
+    const { host, state, command } = job;
     using scope = new Scope(signal);
     const context = new HookContext({ ...job, data: state.data, signal: scope.signal });
     const { tail } = context;
     const remote = job.inWorkload ? host.workload : undefined;
-    let output: CommandResult | undefined;
+    let code: number | undefined;
     try {
       let { opsState } = state;
       if (command) {
         await restoreOpsState(opsState, host.charmDir, remote, signal);
-        const launch: Launch = { command, env: await environmentOf(context) };
-        if (hook) launch.onLine = (line, stream): void => context.log(stream === 'stderr' ? 'warn' : 'info', line);
+        using logged = new HookOutput((level, line) => context.log(level, line));
+        const launch = { command, env: await environmentOf(context), stdio: job.stdio ?? logged };
         this.#contexts.set(context.id, context);
-        output = await (remote ?? host.local).run(launch, signal).finally(() => this.#contexts.delete(context.id));
-        if (output.code !== 0) return { output, tail, failure: `it exited with code ${output.code}` };
+        code = await (remote ?? host.local).run(launch, signal).finally(() => this.#contexts.delete(context.id));
+        if (code !== 0) return { code, tail, failure: `it exited with code ${code}` };
         if (opsState || !remote) opsState = (await collectOpsState(host.charmDir, remote, signal)) ?? opsState;
       }
       const effects = await context.effects();
-      return { output, tail, changes: { data: structuredClone(context.data), opsState, effects } };
+      return { code, tail, changes: { data: structuredClone(context.data), opsState, effects } };
     } catch (error) {
-      return { output, tail, failure: messageOf(error) };
+      return { code, tail, failure: messageOf(error) };
     }
   }
 }

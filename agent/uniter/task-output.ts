@@ -1,11 +1,12 @@
 // Keeps what a task says small enough for the one object that holds it.
+import type { OutputName, Stdio } from '../../electron/process/stdio.ts';
+import { START_LEFT_OUT } from '../../shared/cut-text.ts';
 import type { TaskRecord } from '../../shared/models/records.ts';
 
 /** A Secret holds 1 MiB. */
 const RECORD_BYTES = 1020 * 1024;
 const OUTPUT_BYTES = 256 * 1024;
 const LOG_BYTES = 128 * 1024;
-const LOG_LINE_LENGTH = 4000;
 
 function storedBytes(value: unknown): number {
   return Buffer.byteLength(JSON.stringify(value));
@@ -14,7 +15,21 @@ function storedBytes(value: unknown): number {
 function endOf(text: string, bytes: number): string {
   let kept = text.slice(-bytes);
   while (kept && storedBytes(kept) > bytes) kept = kept.slice(Math.ceil(kept.length / 16));
-  return kept === text ? text : `[The start is left out: the limit is ${Math.floor(bytes / 1024)} KiB.]\n${kept}`;
+  return kept === text ? text : `${START_LEFT_OUT} the limit is ${Math.floor(bytes / 1024)} KiB.]\n${kept}`;
+}
+
+/** The end of a task's output, for when no caller takes it as it comes. */
+export class OutputTail implements Stdio {
+  readonly #kept = { stdout: Buffer.alloc(0), stderr: Buffer.alloc(0) };
+
+  /** It keeps more than fits, so that `withOutput` sees when some is left out. */
+  write(stream: OutputName, bytes: Buffer): void {
+    this.#kept[stream] = Buffer.concat([this.#kept[stream].subarray(-OUTPUT_BYTES), bytes]);
+  }
+
+  text(): Record<OutputName, string> {
+    return { stdout: this.#kept.stdout.toString(), stderr: this.#kept.stderr.toString() };
+  }
 }
 
 /** Of long output it keeps the end, and less of that when the request, the results and the log leave less room. */
@@ -34,9 +49,8 @@ export class TaskLog {
     this.#publish = publish;
   }
 
-  readonly add = (message: string): void => {
+  readonly add = (line: string): void => {
     if (this.#bytes > LOG_BYTES) return;
-    const line = message.slice(0, LOG_LINE_LENGTH);
     this.#bytes += storedBytes(line) + 1;
     this.lines.push(this.#bytes > LOG_BYTES ? `[The rest is left out: the limit is ${LOG_BYTES / 1024} KiB.]` : line);
     if (!this.#publishing) void this.#catchUp();

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Stdio } from '../../electron/process/stdio.ts';
 import { relationsDigest } from '../../shared/models/relations.ts';
 import { charmVersionOf } from '../../shared/models/sidecar-pod.ts';
 import { jittered } from '../engine/clock.ts';
 import { Scope, untilAborted } from '../engine/scope.ts';
 import { dueRelationHooks, grantingRelations } from '../relations/due.ts';
-import type { CommandResult } from '../remote/hook-protocol.ts';
+import type { TaskCallers } from '../remote/task-callers.ts';
 import { secretSchedule } from '../secrets/schedule.ts';
 import type { Secret } from '../secrets/secret.ts';
 import { CharmGuard } from './charm-guard.ts';
@@ -45,19 +46,22 @@ interface Plan {
 export class Uniter {
   readonly #host: UnitHost;
   readonly #runner: HookRunner;
+  readonly #callers: TaskCallers;
   readonly #leadership: LeadershipTracker;
   readonly #guard = new CharmGuard();
   readonly #startedTasks = new Set<string>();
   /** Aborts when the loop is over, and with it whatever is still running. */
   readonly #life = new Scope();
   #unit: Unit | undefined;
+  #taskHasWaited = false;
   #retry = { at: 0, revision: 0 };
   #updateStatus: { last: number; factor: number };
 
-  constructor(host: UnitHost, runner: HookRunner) {
+  constructor(host: UnitHost, runner: HookRunner, callers: TaskCallers) {
     const { unit, lease, clock, leadershipGuaranteeMs: guaranteeMs, changes } = host;
     this.#host = host;
     this.#runner = runner;
+    this.#callers = callers;
     this.#leadership = new LeadershipTracker({ unit, lease, clock, guaranteeMs, onChange: changes.ring });
     this.#updateStatus = this.#newUpdateStatusTimer();
   }
@@ -95,12 +99,12 @@ export class Uniter {
   }
 
   /** Waits until the unit has started, and for its turn. */
-  async runCommands(commands: Commands, signal: AbortSignal): Promise<CommandResult> {
+  async runCommands(commands: Commands, stdio: Stdio, signal: AbortSignal): Promise<number> {
     const host = this.#host;
     using wanted = new Scope(signal, this.#life.signal);
-    const run = async (): Promise<CommandResult> => {
+    const run = async (): Promise<number> => {
       await host.deployCharm(wanted.signal);
-      return runCommands(this.#unit as Unit, commands, wanted.signal, this.#life).finally(host.changes.ring);
+      return runCommands(this.#unit as Unit, commands, stdio, wanted.signal, this.#life).finally(host.changes.ring);
     };
     return await this.#guard.visit(() => host.machineLock.holding(run, wanted.signal), wanted.signal);
   }
@@ -120,7 +124,13 @@ export class Uniter {
       const run = { name: attempt.hook.name, startedAt: clock.now(), durationMs: 0 };
       statuses.addRun(host.unit, { ...run, outcome: 'failed', logTail: [`The hook failed: ${why}.`] });
     }
-    return { host, ledger, runner: this.#runner, isLeader: (until) => this.#leadership.isLeader(until) };
+    return {
+      host,
+      ledger,
+      runner: this.#runner,
+      callers: this.#callers,
+      isLeader: (until) => this.#leadership.isLeader(until),
+    };
   }
 
   async #loop(unit: Unit, signal: AbortSignal): Promise<void> {
@@ -170,6 +180,7 @@ export class Uniter {
       secretHooks: schedule.filter(({ dueAt }) => dueAt <= date).map(({ hook }) => hook),
       relationHooks: dueRelationHooks(model, { unit, application, leaving: isLeaving(state, view.dying), memberships }),
       task: tasks.find(({ id, state, cancelled }) => state === 'pending' && !cancelled && !this.#startedTasks.has(id)),
+      taskHasWaited: this.#taskHasWaited,
       retryIsDue: retryIn <= 0,
       updateStatusIsDue: updateStatusIn <= 0,
     };
@@ -190,6 +201,7 @@ export class Uniter {
     signal.throwIfAborted();
 
     if (step.kind === 'readdress') return readdress(unit, now.application, life);
+    this.#taskHasWaited = step.kind === 'hook' && now.task !== undefined;
     if (step.kind === 'task') {
       this.#startedTasks.add(step.task.id);
       await runTask(unit, step.task, now.application, life);

@@ -1,7 +1,16 @@
+import { setImmediate } from 'node:timers/promises';
 import { stripVTControlCharacters, styleText } from 'node:util';
-import { type Failure, InputError, toFailure } from '../../shared/errors.ts';
+import { codeOf, type Failure, InputError, messageOf, SlipwayError, toFailure } from '../../shared/errors.ts';
 
 export const CLEAR_LINE = '\r\x1b[K';
+
+/** The code of a failure that needs no words: what reads the output, such as `head`, wants no more. */
+export const READER_LEFT = 'reader-left';
+/** As a shell gives them for SIGINT and SIGPIPE. */
+const EXIT_CODES = new Map([
+  ['interrupted', 130],
+  [READER_LEFT, 141],
+]);
 
 type Style = Parameters<typeof styleText>[0];
 
@@ -18,6 +27,12 @@ export class Reported extends Error {
     this.failure = failure;
     this.extra = extra;
   }
+}
+
+export function cannotWrite(cause: unknown): SlipwayError {
+  return new SlipwayError('output-failed', `The output could not all be written: ${messageOf(cause)}.`, {
+    remedy: 'Make room where it goes, or send it elsewhere.',
+  });
 }
 
 /** Text from a log or a file must not be able to drive the terminal. */
@@ -44,7 +59,7 @@ export class Output {
   constructor(json: boolean) {
     this.json = json;
     // A reader that leaves, such as `head`, must not crash a run halfway.
-    process.stdout.on('error', () => this.#closed.abort());
+    process.stdout.on('error', (error) => this.#closed.abort(error));
     process.stderr.on('error', () => undefined);
   }
 
@@ -103,9 +118,10 @@ export class Output {
 
   fail(error: unknown): void {
     const failure = error instanceof Reported ? error.failure : toFailure(error);
-    this.#exitCode = failure.code === 'interrupted' ? 130 : error instanceof InputError ? 2 : 1;
+    this.#exitCode = EXIT_CODES.get(failure.code) ?? (error instanceof InputError ? 2 : 1);
     this.event({ type: 'result', ok: false, error: failure, ...(error instanceof Reported ? error.extra : {}) });
     const { step, message, remedy, logTail } = failure;
+    if (failure.code === READER_LEFT) return;
     if (failure.code === 'interrupted') return this.progress(`${message} ${remedy}`);
     this.progress([['red', 'bold'], step ? `Failed at "${step}":` : 'Error:'], ` ${message}`);
     if (logTail) this.progress(['dim', ['Last lines:', ...logTail].join('\n  ')]);
@@ -121,9 +137,15 @@ export class Output {
   /** Waits for a slow reader to get everything, then exits whatever is still open. */
   async exit(): Promise<never> {
     this.clearWait();
-    await Promise.all(
-      [process.stdout, process.stderr].map((stream) => new Promise((resolve) => stream.write('', resolve))),
-    );
+    const taken = (stream: NodeJS.WriteStream): Promise<unknown> => new Promise((resolve) => stream.write('', resolve));
+    await taken(process.stdout);
+    await setImmediate(); // a stream tells of an error after its callbacks
+    const { aborted, reason } = this.#closed.signal as { aborted: boolean; reason: unknown };
+    if (aborted && codeOf(reason) !== 'EPIPE' && this.#exitCode === 0) {
+      process.stderr.write(`Error: ${cannotWrite(reason).message}\n`);
+      this.#exitCode = 1;
+    }
+    await taken(process.stderr);
     process.exit(this.#exitCode);
   }
 }

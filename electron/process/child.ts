@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { constants } from 'node:os';
-import { pipeline, type Readable } from 'node:stream';
+import { pipeline, type Readable, type Writable } from 'node:stream';
 import { os } from '../os/index.ts';
 import { eachLine } from './lines.ts';
 import { sendSignal } from './signals.ts';
@@ -27,32 +27,22 @@ export function releaseOutputAfterExit(child: ChildProcess): void {
 }
 
 /** A program that cannot outlive this process, and whose own children cannot outlive it. */
-export class Child {
+export class TetheredProcess {
   /** Resolves once the whole group has gone and its output has been read. */
   readonly exited: Promise<Exit>;
-  readonly tail: string[] = [];
-  readonly #process: ChildProcess;
+  protected readonly process: ChildProcess;
 
-  constructor({ program, args, env, cwd }: Command, onLine: (line: string) => void, input?: Readable) {
+  constructor({ program, args, env, cwd }: Command, hasInput: boolean) {
     const [file, ...words] = os.tethered(program, args);
     const child = spawn(file, words, {
       env,
       cwd,
       detached: os.hasProcessGroups,
       windowsHide: true,
-      stdio: [input ? 'pipe' : 'ignore', 'pipe', 'pipe', 'pipe'],
+      stdio: [hasInput ? 'pipe' : 'ignore', 'pipe', 'pipe', 'pipe'],
     });
-    this.#process = child;
-    // If either end breaks, the input ends early and the program says what it made of that.
-    if (input && child.stdin) pipeline(input, child.stdin, () => undefined);
-    const remember = (line: string): void => {
-      if (this.tail.push(line) > TAIL_LINES) this.tail.shift();
-      onLine(line);
-    };
-    for (const stream of [child.stdout, child.stderr]) if (stream) eachLine(stream, remember);
-
+    this.process = child;
     child.once('exit', () => child.stdio[3]?.destroy());
-    releaseOutputAfterExit(child);
     this.exited = new Promise((resolve) => {
       child.once('error', (error) => resolve({ ok: false, how: `could not be started (${error.message})` }));
       child.once('close', (code, signal) =>
@@ -62,18 +52,21 @@ export class Child {
   }
 
   get pid(): number | undefined {
-    return this.#process.pid;
+    return this.process.pid;
   }
 
   /** As a shell gives it: 128 plus the number of a signal that killed it. */
   get exitCode(): number | undefined {
-    const { exitCode, signalCode } = this.#process;
+    const { exitCode, signalCode } = this.process;
     return signalCode ? 128 + constants.signals[signalCode] : (exitCode ?? undefined);
   }
 
-  /** For a caller that needs one stream apart from the other. They give text. */
+  get stdin(): Writable | null {
+    return this.process.stdin;
+  }
+
   output(stream: 'stdout' | 'stderr'): Readable | null {
-    return this.#process[stream];
+    return this.process[stream];
   }
 
   /** Asks it to stop, and kills it after `graceMs`. */
@@ -85,9 +78,27 @@ export class Child {
   }
 
   #signal(signal: NodeJS.Signals): void {
-    const { pid, exitCode, signalCode } = this.#process;
+    const { pid, exitCode, signalCode } = this.process;
     // Until we have reaped it, its pid cannot belong to anyone else.
     if (pid !== undefined && exitCode === null && signalCode === null)
       sendSignal(os.hasProcessGroups ? -pid : pid, signal);
+  }
+}
+
+/** One whose output is lines of text. */
+export class Child extends TetheredProcess {
+  readonly tail: string[] = [];
+
+  constructor(command: Command, onLine: (line: string) => void, input?: Readable) {
+    super(command, input !== undefined);
+    const { stdin, stdout, stderr } = this.process;
+    // If either end breaks, the input ends early and the program says what it made of that.
+    if (input && stdin) pipeline(input, stdin, () => undefined);
+    const remember = (line: string): void => {
+      if (this.tail.push(line) > TAIL_LINES) this.tail.shift();
+      onLine(line);
+    };
+    for (const stream of [stdout, stderr]) if (stream) eachLine(stream, remember);
+    releaseOutputAfterExit(this.process);
   }
 }

@@ -11,6 +11,7 @@ const BENCHMARKS: Record<string, () => Promise<Measurement[]>> = {
   deploy: async () => (await import('./deploy.ts')).benchDeploy(),
   charms: async () => (await import('./charms.ts')).benchCharms(),
   agent: async () => (await import('./agent.ts')).benchAgent(),
+  output: async () => (await import('./output.ts')).benchOutput(),
   launch: async () => (await import('./launch.ts')).benchLaunch(),
   log: async () => (await import('./log.ts')).benchLog(),
   tree: async () => (await import('./tree.ts')).benchTree(),

@@ -6,11 +6,14 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net"
 	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -18,17 +21,32 @@ const (
 	protocolVersion = 1
 	fileLimitMB     = 16
 	connectWithin   = 30 * time.Second
+	// How many chunks of input may be asked for at once. The same as in agent/remote/conversation.ts.
+	chunksAhead = 16
 )
 
 type message struct {
-	Read *struct {
-		Stdin bool
-		Path  string
-	}
-	Result *struct {
-		Code           int
-		Stdout, Stderr string
-	}
+	Read   *readRequest `json:"read,omitempty"`
+	Write  *written     `json:"write,omitempty"`
+	Result *result      `json:"result,omitempty"`
+}
+
+// A readRequest is for all of the input, for a file, or for the input's next chunk.
+type readRequest struct {
+	Stdin bool   `json:"stdin,omitempty"`
+	Path  string `json:"path,omitempty"`
+	More  bool   `json:"more,omitempty"`
+}
+
+type written struct {
+	Stream string `json:"stream"`
+	Base64 []byte `json:"base64"`
+}
+
+type result struct {
+	Code   int    `json:"code"`
+	Stdout string `json:"stdout"`
+	Stderr string `json:"stderr"`
 }
 
 type contents struct {
@@ -51,34 +69,86 @@ func dialOperator(address, caFile, unit string) (net.Conn, error) {
 	return tls.DialWithDialer(&net.Dialer{Timeout: connectWithin}, "tcp", address, config)
 }
 
-// converse sends a request, hands over the files that the operator asks for, and prints its result.
+// converse sends a request, hands over the input and files that the operator asks for, and prints what it answers.
 func converse(connection net.Conn, request map[string]any) (int, error) {
 	defer connection.Close()
 	encoder, decoder := json.NewEncoder(connection), json.NewDecoder(connection)
 	request["version"] = protocolVersion
-	var next any = request
+	if err := encoder.Encode(request); err != nil {
+		return 1, fmt.Errorf("cannot write to the operator: %w", err)
+	}
+	// Output must flow while we wait for input.
+	asked := make(chan readRequest, chunksAhead)
+	go answerReads(asked, encoder)
 	for {
-		if err := encoder.Encode(next); err != nil {
-			return 1, fmt.Errorf("cannot write to the operator: %w", err)
-		}
 		var received message
-		if err := decoder.Decode(&received); err != nil {
-			return 1, fmt.Errorf("the operator gave no answer: %w", err)
+		err := decoder.Decode(&received)
+		switch {
+		case err != nil:
+			err = fmt.Errorf("the operator gave no answer: %w", err)
+		case received.Result != nil:
+			return received.Result.Code, errors.Join(
+				show("stdout", []byte(received.Result.Stdout)), show("stderr", []byte(received.Result.Stderr)))
+		case received.Write != nil:
+			err = show(received.Write.Stream, received.Write.Base64)
+		case received.Read != nil:
+			asked <- *received.Read
+		default:
+			err = fmt.Errorf("the operator's answer is not in version %d of the protocol", protocolVersion)
 		}
-		if result := received.Result; result != nil {
-			os.Stdout.WriteString(result.Stdout)
-			os.Stderr.WriteString(result.Stderr)
-			return result.Code, nil
-		}
-		if received.Read == nil {
-			return 1, fmt.Errorf("the operator's answer is not in version %d of the protocol", protocolVersion)
-		}
-		if data, err := readInput(received.Read.Stdin, received.Read.Path); err != nil {
-			next = contents{Base64: []byte{}, Error: err.Error()}
-		} else {
-			next = contents{Base64: data}
+		if err != nil {
+			return 1, err
 		}
 	}
+}
+
+func show(stream string, bytes []byte) (err error) {
+	if len(bytes) > 0 && stream == "stderr" {
+		_, err = os.Stderr.Write(bytes)
+	} else if len(bytes) > 0 {
+		_, err = os.Stdout.Write(bytes)
+	}
+	return err
+}
+
+func answerReads(asked <-chan readRequest, encoder *json.Encoder) {
+	var chunks chunkReader
+	for request := range asked {
+		var data []byte
+		var err error
+		if request.More {
+			data, err = chunks.next()
+		} else {
+			data, err = readInput(request.Stdin, request.Path)
+		}
+		if err != nil {
+			encoder.Encode(contents{Base64: []byte{}, Error: err.Error()})
+		} else {
+			encoder.Encode(contents{Base64: data})
+		}
+	}
+}
+
+type chunkReader struct {
+	buffer []byte
+	ended  bool
+}
+
+// next is empty at the end of the input, which for a job in a terminal's background is at once.
+func (reader *chunkReader) next() ([]byte, error) {
+	if reader.buffer == nil {
+		reader.buffer = make([]byte, pipeBytes)
+		signal.Ignore(syscall.SIGTTIN)
+	}
+	if reader.ended {
+		return []byte{}, nil
+	}
+	count, err := os.Stdin.Read(reader.buffer)
+	info, _ := os.Stdin.Stat()
+	if err == io.EOF || errors.Is(err, syscall.EIO) && info != nil && info.Mode()&os.ModeCharDevice != 0 {
+		reader.ended, err = true, nil
+	}
+	return reader.buffer[:count], err
 }
 
 func readInput(isStdin bool, path string) ([]byte, error) {

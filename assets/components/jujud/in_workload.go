@@ -4,10 +4,10 @@ package main
 // The request comes on standard input, which keeps its token out of every command line.
 
 import (
-	"bufio"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -18,14 +18,14 @@ import (
 
 const (
 	exitNoSuchFile = 3
-	exitCannotRun  = 127
 	gracePeriod    = 10 * time.Second
 )
 
 type workloadRequest struct {
 	Version  int
 	Dir      string
-	Command  []string
+	Run      []string
+	HasInput bool
 	Env      map[string]string
 	Tools    string
 	Read     string
@@ -34,13 +34,9 @@ type workloadRequest struct {
 }
 
 func inWorkload() (int, error) {
-	input := bufio.NewReader(os.Stdin)
+	decoder := json.NewDecoder(os.Stdin)
 	var request workloadRequest
-	line, err := input.ReadBytes('\n')
-	if err == nil {
-		err = json.Unmarshal(line, &request)
-	}
-	if err != nil || request.Version != protocolVersion {
+	if decoder.Decode(&request) != nil || request.Version != protocolVersion {
 		return 2, fmt.Errorf("the request is not in version %d of the protocol", protocolVersion)
 	}
 	if err := os.Chdir(request.Dir); err != nil {
@@ -56,14 +52,23 @@ func inWorkload() (int, error) {
 		return 0, err
 	case request.Write != "":
 		return 0, os.WriteFile(request.Write, request.Contents, 0o600)
-	case len(request.Command) > 0:
-		return supervise(request, input)
+	case len(request.Run) > 0:
+		caller := newRemoteStdio(decoder, os.Stdout)
+		code, err := supervise(request, caller)
+		last := result{Code: code}
+		if err != nil {
+			last.Stderr = fmt.Sprintln("ERROR", err)
+		}
+		caller.say(message{Result: &last})
+		// Kubernetes may drop the output that is still on its way when we exit.
+		<-caller.gone
+		return 0, nil
 	}
 	return 2, errors.New("the request names no command")
 }
 
-// supervise ends the command's whole group when more input comes or the input ends, as it does if the operator dies.
-func supervise(request workloadRequest, input *bufio.Reader) (int, error) {
+// supervise ends the command's whole group when the operator hangs up or dies.
+func supervise(request workloadRequest, caller *remoteStdio) (int, error) {
 	for name, value := range request.Env {
 		if err := os.Setenv(name, value); err != nil {
 			return 2, fmt.Errorf("cannot set %q: %w", name, err)
@@ -72,27 +77,29 @@ func supervise(request workloadRequest, input *bufio.Reader) (int, error) {
 	os.Setenv("PATH", request.Tools+":"+os.Getenv("PATH"))
 	// Without this, reporting to an operator that has gone would end us before the command.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	command := exec.Command(request.Command[0], request.Command[1:]...)
-	command.Stdout, command.Stderr = os.Stdout, os.Stderr
+	command := exec.Command(request.Run[0], request.Run[1:]...)
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	if err := command.Start(); err != nil {
+	var stdin io.Reader
+	if request.HasInput {
+		stdin = caller.input()
+	}
+	exited, err := startWithPipes(command, stdin, remoteOutput{caller, "stdout"}, remoteOutput{caller, "stderr"})
+	if err != nil {
 		return exitCannotRun, err
 	}
-	exited, cancelled := make(chan error, 1), make(chan struct{})
-	go func() { exited <- command.Wait() }()
-	go func() { input.ReadByte(); close(cancelled) }()
 	select {
-	case <-exited:
-	case <-cancelled:
-		group := -command.Process.Pid
-		syscall.Kill(group, syscall.SIGTERM)
-		select {
-		case <-exited:
-			syscall.Kill(group, syscall.SIGKILL)
-		case <-time.After(gracePeriod):
-			syscall.Kill(group, syscall.SIGKILL)
-			<-exited
-		}
+	case code := <-exited:
+		return code, nil
+	case <-caller.gone:
 	}
-	return exitCodeOf(command.ProcessState.Sys().(syscall.WaitStatus)), nil
+	group := -command.Process.Pid
+	syscall.Kill(group, syscall.SIGTERM)
+	select {
+	case code := <-exited:
+		syscall.Kill(group, syscall.SIGKILL)
+		return code, nil
+	case <-time.After(gracePeriod):
+		syscall.Kill(group, syscall.SIGKILL)
+		return <-exited, nil
+	}
 }

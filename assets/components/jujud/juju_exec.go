@@ -34,7 +34,7 @@ func jujuExec(args []string) (int, error) {
 	}
 
 	request := map[string]any{
-		"unit": *unit, "token": "", "commands": words[0],
+		"unit": *unit, "token": "", "commands": words[0], "streams": true,
 		"inOperator": *inOperator, "relation": *relation, "remoteUnit": *remoteUnit,
 	}
 	// In a sidecar pod the agent is in this container, and no other container has this folder.

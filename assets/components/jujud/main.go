@@ -17,9 +17,11 @@ const agentFolder = "slipway-agent"
 const commandList = `caas-unit-init  lay out a unit's charm and tools in its pod
 caasoperator    run an application's operator
 charm-init      copy the agent and Pebble into a sidecar pod
+connect         join standard input and output to a socket of the agent
 help            list the commands
 in-workload     run a command, or move a file, for the operator
 model           run a model's operator
+piped           run a command on real pipes, for the agent
 unit            run the one unit of a sidecar pod
 version         print the agent's version
 `
@@ -46,6 +48,10 @@ func dispatch(name string, args []string) (int, error) {
 		return unitInit(args[1:])
 	case args[0] == "charm-init":
 		return 0, charmInit()
+	case args[0] == "connect":
+		return connect(args[1:])
+	case args[0] == "piped":
+		return piped(args[1:])
 	case args[0] == "in-workload":
 		return inWorkload()
 	case slices.Contains([]string{"model", "caasoperator", "unit", "version"}, args[0]):

@@ -101,12 +101,7 @@ func waitForInit() error {
 }
 
 func sendInit(request initRequest) error {
-	// The container counts as running a moment before --wait listens.
-	connection, err := net.Dial("unix", initSocket)
-	for deadline := time.Now().Add(listensWithin); err != nil && time.Now().Before(deadline); {
-		time.Sleep(pollEvery)
-		connection, err = net.Dial("unix", initSocket)
-	}
+	connection, err := dialPatiently(initSocket)
 	if err != nil {
 		return fmt.Errorf("caas-unit-init --wait is not running: %w", err)
 	}

@@ -1,26 +1,30 @@
 // `slipway app run` and `slipway app exec`.
 import { stringify } from 'yaml';
 import { execInUnit, runAction, type TaskResult } from '../../models/applications/tasks.ts';
+import type { Stdio } from '../../process/stdio.ts';
 import type { Run } from '../../runs/run.ts';
 import { parsePairs } from '../grammar/pairs.ts';
 import { type ModelOptions, modelRefOf } from '../grammar/target.ts';
 import type { Invocation } from '../invocation.ts';
+import { Reported } from '../output.ts';
 import { followToSuccess } from '../terminal/follow-run.ts';
 import { limitsOf } from '../within-limit.ts';
+import { CollectedOutput, isInputPiped, printOutput, standardInput } from './task-stdio.ts';
 
 /** What it printed and its results are shown also when it failed. */
-async function follow(invocation: Invocation, started: Run): Promise<void> {
+async function follow(invocation: Invocation, start: (write: Stdio['write']) => Promise<Run>): Promise<void> {
   const { output } = invocation;
+  const collected = new CollectedOutput();
+  const started = await start(output.json ? collected.write : printOutput(output));
   try {
     const { operation, result } = await followToSuccess(invocation, started);
-    output.succeed({ operation, ...result });
+    output.succeed({ operation, ...result, ...collected.fields(output) });
+  } catch (error) {
+    if (!(error instanceof Reported)) throw error;
+    throw new Reported(error.failure, { ...error.extra, ...collected.fields(output) });
   } finally {
-    const result = started.snapshot.result as TaskResult | undefined;
-    if (result) {
-      output.verbatim(result.stdout);
-      output.verbatim(result.stderr, process.stderr);
-      if (Object.keys(result.results).length > 0) output.verbatim(stringify(result.results, { lineWidth: 0 }));
-    }
+    const results = (started.snapshot.result as TaskResult | undefined)?.results ?? {};
+    if (Object.keys(results).length > 0) output.verbatim(stringify(results, { lineWidth: 0 }));
   }
 }
 
@@ -31,10 +35,8 @@ export async function run(
   pairs: string[],
   options: ModelOptions,
 ): Promise<void> {
-  await follow(
-    invocation,
-    await runAction(modelRefOf(options), unit, action, parsePairs('An action', pairs), limitsOf(invocation)),
-  );
+  const [model, params] = [modelRefOf(options), parsePairs('An action', pairs)];
+  await follow(invocation, (write) => runAction(model, unit, action, params, { ...limitsOf(invocation), write }));
 }
 
 export async function exec(
@@ -43,6 +45,7 @@ export async function exec(
   command: string[],
   options: ModelOptions & { operator?: boolean },
 ): Promise<void> {
-  const limits = { ...limitsOf(invocation), inOperator: options.operator };
-  await follow(invocation, await execInUnit(modelRefOf(options), unit, command, limits));
+  const input = { bytes: standardInput, isPiped: isInputPiped };
+  const how = { ...limitsOf(invocation), inOperator: options.operator, input };
+  await follow(invocation, (write) => execInUnit(modelRefOf(options), unit, command, { ...how, write }));
 }

@@ -1,4 +1,4 @@
-import { Readable } from 'node:stream';
+import { Readable, type Writable } from 'node:stream';
 import { WebSocket } from 'ws';
 import { SlipwayError } from '../../../shared/errors.ts';
 import { unlessAborted } from '../../process/wait.ts';
@@ -20,6 +20,8 @@ export interface ExecRequest extends Container {
   command: readonly string[];
   /** The command must read it all. containerd holds back the exit status while more than a pipe's worth is unread. */
   stdin?: AsyncIterable<Uint8Array | string> | Uint8Array | string;
+  /** The command waits while this is full. Once it is destroyed, the output is dropped. */
+  stdout?: Writable;
   onStdout?: (chunk: Buffer) => void;
   onStderr?: (chunk: Buffer) => void;
 }
@@ -38,7 +40,7 @@ export async function execInPod(kube: Kube, request: ExecRequest, signal: AbortS
   signal.throwIfAborted();
   const options = await unlessAborted(kube.connection.requestOptions(), signal);
   const outcome = Promise.withResolvers<number>();
-  const { namespace, pod } = request;
+  const { namespace, pod, stdout } = request;
   const socket = openPodSocket(
     kube,
     { namespace, pod, endpoint: endpointOf(request), protocols: PROTOCOLS, options },
@@ -55,14 +57,16 @@ export async function execInPod(kube: Kube, request: ExecRequest, signal: AbortS
     const contents = message.subarray(1);
     if (contents.length === 0) return;
     if (message[0] === CHANNEL.stdout) request.onStdout?.(contents);
+    if (message[0] === CHANNEL.stdout && stdout && !stdout.destroyed && !stdout.write(contents)) socket.pause();
     if (message[0] === CHANNEL.stderr) request.onStderr?.(contents);
     if (message[0] === CHANNEL.status) status += contents.toString();
   });
+  for (const event of ['drain', 'close']) stdout?.on(event, () => socket.resume());
   socket.on('close', () => outcome.resolve(Promise.try(exitCodeOf, status, request)));
   socket.on('pong', () => (heard = true));
   const keepAlive = setInterval(() => {
     if (!heard) return socket.terminate();
-    heard = false;
+    heard = socket.isPaused; // no answer can be heard meanwhile
     if (socket.readyState === WebSocket.OPEN) socket.ping();
   }, PING_EVERY_MS);
 
@@ -70,7 +74,7 @@ export async function execInPod(kube: Kube, request: ExecRequest, signal: AbortS
     return await unlessAborted(outcome.promise, signal);
   } finally {
     clearInterval(keepAlive);
-    socket.removeAllListeners('close').terminate();
+    socket.removeAllListeners('message').removeAllListeners('close').terminate();
   }
 }
 

@@ -1,5 +1,6 @@
 // The real Go program against the real listeners.
 import { execFile } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { join } from 'node:path';
@@ -135,11 +136,15 @@ async function jujuExecAgainst(runCommands: RunCommands, token = 'right') {
     'ca.crt': caCert,
     'operator-client.yaml': JSON.stringify({ 'service-address': `127.0.0.1:${port}`, token }),
   });
-  return (...args: string[]) => new Started([join(tools, 'juju-exec'), ...args], { JUJU_DATA_DIR: folder });
+  const [program, env] = [join(tools, 'juju-exec'), { JUJU_DATA_DIR: folder }];
+  return Object.assign((...args: string[]) => new Started([program, ...args], env), { program, env });
 }
 
 test("juju-exec runs commands as its pod's unit, and no other", async () => {
-  const describe: RunCommands = async (request) => ({ code: 4, stdout: JSON.stringify(request), stderr: '' });
+  const describe: RunCommands = async (request, stdio) => {
+    await stdio.write('stdout', Buffer.from(JSON.stringify(request)));
+    return 4;
+  };
   const jujuExec = await jujuExecAgainst(describe);
   const { code, stdout } = await jujuExec('--operator', '-r', 'db:3', 'my-web/3', 'is-leader; true').done;
   expect(code).toBe(4);
@@ -154,12 +159,32 @@ test("juju-exec runs commands as its pod's unit, and no other", async () => {
   expect((await (await jujuExecAgainst(describe, 'wrong'))('true').done).stderr).toContain('permission denied');
 });
 
+test('juju-exec carries any bytes both ways, and does not wait for input that is not read', async () => {
+  const { program, env } = await jujuExecAgainst(async ({ commands }, { input, write }) => {
+    if (commands === 'cat') for await (const bytes of input!) await write('stdout', bytes);
+    else
+      void input!
+        [Symbol.asyncIterator]()
+        .next()
+        .catch(() => {});
+    await write('stderr', Buffer.of(255));
+    return 0;
+  });
+  const start = (commands: string) =>
+    promisify(execFile)(program, [commands], { env, encoding: 'buffer', maxBuffer: Infinity });
+  const bytes = randomBytes(20 << 20);
+  const copying = start('cat');
+  copying.child.stdin!.end(bytes);
+  expect((await copying).stdout.equals(bytes)).toBe(true);
+  expect((await start('true')).stderr).toEqual(Buffer.of(255));
+});
+
 test('interrupting juju-exec cancels its commands', async () => {
   const begun = Promise.withResolvers<AbortSignal>();
-  const jujuExec = await jujuExecAgainst(async (_, signal) => {
+  const jujuExec = await jujuExecAgainst(async (_request, _stdio, signal) => {
     begun.resolve(signal);
     await once(signal, 'abort');
-    return { code: 1, stdout: '', stderr: '' };
+    return 1;
   });
   const caller = jujuExec('sleep 600');
   const signal = await begun.promise;

@@ -8,6 +8,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { runInContainer } from '../../../agent/remote/pod-command.ts';
 import { startRemote, type RemoteOptions } from '../../../agent/remote/remote-units.ts';
+import { OutputTail } from '../../../agent/uniter/task-output.ts';
 import { sha256 } from '../../../electron/components/hash.ts';
 import { IMAGES } from '../../../electron/components/pins.ts';
 import { Kube } from '../../../electron/kube/client.ts';
@@ -206,12 +207,17 @@ describe('a unit', () => {
       retryPolicy: { attempts: 3, pauseMs: 50, withinMs: 30_000 },
       withCharm: (read) => read(charm),
       hookCommands: () => Promise.reject(new Error('a pod cannot reach this machine')),
-      runCommands: async ({ unit }) => ({ code: 0, stdout: `ran for ${unit}`, stderr: '' }),
+      runCommands: async ({ unit }, stdio) => {
+        await stdio.write('stdout', Buffer.from(`ran for ${unit}`));
+        return 0;
+      },
       log: (_, message) => void logged.push(message),
     };
     const remote = await startRemote(options, stop.signal);
-    const run = (line: string, signal = never) =>
-      remote.run('web/0', { command: ['sh', '-c', line], env: { JUJU_CONTEXT_ID: 'c', WORD: 'a "b"' } }, signal);
+    async function run(line: string, signal = never) {
+      const [stdio, env] = [new OutputTail(), { JUJU_CONTEXT_ID: 'c', WORD: 'a "b"' }];
+      return { code: await remote.run('web/0', { command: ['sh', '-c', line], env, stdio }, signal), ...stdio.text() };
+    }
     const runs = () => expect.poll(async () => (await run('true')).code, PATIENTLY).toBe(0);
     return { remote, run, runs };
   }
@@ -258,7 +264,7 @@ describe('a unit', () => {
       stdout: '/var/lib/juju/agents/unit-web-0/charm\na "b"\n/var/lib/juju/tools/unit-web-0/is-leader\n',
       stderr: '600\n',
     });
-    expect(await remote.run('web/0', { command: ['absent'], env: {} }, never)).toMatchObject({ code: 127 });
+    expect(await remote.run('web/0', { command: ['absent'], env: {}, stdio: new OutputTail() }, never)).toBe(127);
     const bytes = randomBytes(300_000);
     expect(await remote.readFile('web/0', 'state', never)).toBeUndefined();
     await remote.writeFile('web/0', 'state', bytes, never);

@@ -142,7 +142,7 @@ describe('hook order', () => {
       relationHooks: [],
       charmReady: true,
     },
-    ...{ task: undefined, retryIsDue: false, updateStatusIsDue: false },
+    ...{ task: undefined, taskHasWaited: false, retryIsDue: false, updateStatusIsDue: false },
     application: applicationRecord('web', info),
   };
 
@@ -192,6 +192,23 @@ describe('hook order', () => {
       [],
       ['config-changed'],
     ]);
+  });
+
+  test('a task that has waited for a hook goes before the next, unless the unit is starting, upgrading or leaving', () => {
+    const { state } = catchUp(newUnitState(''), calm);
+    const task: any = { id: 'one' };
+    const turns = (from: UnitState, change: Partial<Circumstances>) =>
+      [false, true].map((taskHasWaited) => planStep(from, { ...calm, task, taskHasWaited, ...change }).kind);
+    const changed = (change: object) => ({ application: { ...calm.application, ...change } });
+    expect(turns(state, {})).toEqual(['task', 'task']);
+    expect(turns(state, changed({ config: { size: 2 } }))).toEqual(['hook', 'task']);
+    expect(turns(state, { updateStatusIsDue: true })).toEqual(['hook', 'task']);
+    expect(turns(newUnitState(''), {})).toEqual(['hook', 'hook']);
+    expect(turns(state, changed({ charm: { ...calm.application.charm, modifiedVersion: 9 } }))).toEqual([
+      'hook',
+      'hook',
+    ]);
+    expect(turns(state, { dying: true })).toEqual(['hook', 'hook']);
   });
 
   test('a failed leader-elected is not retried on a unit that no longer leads', () => {

@@ -1,0 +1,45 @@
+// Those who wait at the agent's socket for a task of theirs, to give it its input and take its output.
+import { rm } from 'node:fs/promises';
+import * as z from 'zod/mini';
+import type { Stdio } from '../../electron/process/stdio.ts';
+import { unlessAborted } from '../../electron/process/wait.ts';
+import { listen, parseRequest, resultOf } from './conversation.ts';
+
+const Request = z.object({ task: z.string() });
+
+/** Disposing of it tells the caller that it has all the output. */
+export interface TaskCaller extends Disposable {
+  stdio: Stdio;
+  /** Aborts when the caller has gone. */
+  gone: AbortSignal;
+}
+
+export class TaskCallers {
+  readonly #waiting = new Map<string, TaskCaller>();
+
+  /** A file and not an abstract socket, which a sidecar pod's workloads could reach too. */
+  async listen(socket: string, signal: AbortSignal): Promise<void> {
+    await rm(socket, { force: true });
+    await listen(
+      { socket },
+      async (received, { stdio, tell, signal: gone }) => {
+        const { task } = parseRequest(Request, received);
+        const { promise: over, resolve } = Promise.withResolvers<void>();
+        this.#waiting.set(task, { stdio, gone, [Symbol.dispose]: resolve });
+        try {
+          await tell({ ready: true });
+          await unlessAborted(over, gone);
+        } finally {
+          this.#waiting.delete(task);
+        }
+        return resultOf(0);
+      },
+      signal,
+    );
+  }
+
+  /** A caller comes before it makes its task's record, so one that is not here has gone. */
+  of(task: string): TaskCaller | undefined {
+    return this.#waiting.get(task);
+  }
+}
