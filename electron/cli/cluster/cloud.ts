@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { InputError } from '../../../shared/errors.ts';
 import { isAsked } from '../../../shared/platforms.ts';
 import { VARIABLE_PREFIX } from '../../answers/draft.ts';
-import { fromEnvironment } from '../../answers/environment.ts';
+import { secretsAround } from '../../answers/surroundings.ts';
 import { existing } from '../../clusters/begin.ts';
 import { credentialQuestions, replaceCredentials } from '../../clusters/cloud/credentials.ts';
 import { reconcileCluster, scaleCluster, upgradeCluster } from '../../clusters/cloud/operations.ts';
@@ -52,7 +52,8 @@ export async function credentials(
   const platform = platformNamed(record.answers.platform);
   const questions = await credentialQuestions(name);
   const given = variablesOf(options.set);
-  const discovered = await platform.cloud?.discover?.({ ...record.answers.variables, ...given }, process.env);
+  const secrets = questions.filter(({ secret }) => secret).map(({ variable }) => variable);
+  const around = await secretsAround(platform, { ...record.answers.variables, ...given }, secrets, process.env);
   const ask = secretAsker(invocation);
   if (ask) invocation.output.progress('An empty answer keeps the old secret.');
   for (const question of questions) {
@@ -60,13 +61,11 @@ export async function credentials(
     if (given[variable] && kind === 'file') given[variable] = resolve(given[variable]);
     if (!secret || variable in given || !isAsked(question, questions, { ...record.answers.variables, ...given }))
       continue;
-    const value =
-      fromEnvironment(variable, platform, process.env)?.text ?? discovered?.[variable] ?? (await ask?.(question));
+    const value = around[variable] ?? (await ask?.(question));
     if (value) given[variable] = value;
   }
   const replaced = Object.keys(given);
   if (replaced.length === 0 && !storage) {
-    const secrets = questions.filter(({ secret }) => secret).map(({ variable }) => variable);
     throw new InputError('usage', 'No new credentials were given.', {
       remedy: `Export the new secrets (${secrets.join(', ')}), or run this on a terminal, where it asks.`,
     });
