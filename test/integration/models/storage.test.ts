@@ -5,6 +5,7 @@ import { parse } from 'yaml';
 import { Kube } from '../../../electron/kube/client.ts';
 import { reference, SECRET } from '../../../electron/kube/objects.ts';
 import { recordObject } from '../../../electron/kube/records.ts';
+import { openApplication } from '../../../electron/models/applications/application.ts';
 import {
   openRemovable,
   previewApplicationRemoval,
@@ -20,6 +21,7 @@ import { creatorLabels, operatorSelector, ownerLabels } from '../../../shared/mo
 import { APPLICATION_LABEL } from '../../../shared/models/records.ts';
 import { namedIn } from '../../../shared/models/removal.ts';
 import { TestHome } from '../../support/home.ts';
+import { namespaceWith } from '../../support/models/cluster-contents.ts';
 import { writeCharm } from '../../support/models/charms.ts';
 import { TestModel } from '../../support/models/model.ts';
 import { applicationRecord, charmInfo } from '../../support/models/workloads.ts';
@@ -150,6 +152,17 @@ test('a scale down spares the volume of a unit that another workstation has brou
   expect((await shop.get('pvc', CLAIM[1])).metadata.deletionTimestamp).toBeUndefined();
 });
 
+test('a unit whose volume was already being destroyed gets a new one, and writes to no doomed one', async () => {
+  const { record } = await openApplication(ref, 'db', signal);
+  const { uid } = (await shop.get('pvc', CLAIM[1])).metadata;
+  await kubectl('delete', 'pvc', CLAIM[1], '-n', shop.name, '--wait=false');
+  const note = vi.fn();
+  await takeBackVolumes(model, record, { ...record, scale: 1 }, { signal, note, waitingFor: () => {} } as any);
+  expect(note).toHaveBeenCalledExactlyOnceWith(expect.stringContaining(CLAIM[1]));
+  await expect.poll(() => inPod('db-1', 'ls /data'), PATIENTLY).not.toContain('note');
+  expect((await shop.get('pvc', CLAIM[1])).metadata.uid).not.toBe(uid);
+});
+
 test('a deletion that is overtaken on its way to the server destroys nothing', async () => {
   const record = storedRecord('late');
   const stored = recordObject(shop.name, 'application', record);
@@ -218,7 +231,9 @@ test("a removal keeps the volumes and the user's objects, over few connections, 
     home.file('proxied', JSON.stringify(proxied)),
   );
   expect(proxy.asked.length).toBeLessThan(80);
-  expect(await shop.objectsOf('db')).toEqual(CLAIM.map((claim) => `persistentvolumeclaim/${claim}`));
+  expect((await shop.objectsOf('db')).filter((name) => /\/db\b/.test(name))).toEqual(
+    CLAIM.map((claim) => `persistentvolumeclaim/${claim}`),
+  );
   expect(await definitions()).toEqual(['widgets']);
   expect(await kubectl('get', `widgets.${group}`, '-n', 'default', '-o', 'name')).toContain('mine');
 
@@ -312,4 +327,13 @@ test('a namespace goes only with what the question named', async () => {
   expect((await home.ok(...onModel('remove'), '--destroy-storage', '--yes')).namespace).toBe('deleted');
   expect(await kubectl('get', 'namespaces', '-o', 'name')).not.toContain(shop.name);
   expect(await definitions()).toEqual(['widgets']);
+});
+
+test('in a namespace of your own, kept volumes still tell whose they are', async () => {
+  await kubectl.apply(namespaceWith(shop.name, { 'model.juju.is/name': shop.name }));
+  await kubectl.apply(plainClaim('db-data', 'db'), plainClaim('yours'));
+  expect((await openRemains(ref)).uuid).toBe(model.uuid);
+  expect(await volumes()).toEqual({ 'db-data': 'kept' });
+  expect((await home.ok(...onModel('remove'), '--destroy-storage', '--yes')).namespace).toBe('kept');
+  expect(await kubectl('get', 'pvc', '-n', shop.name, '-o', 'name')).toBe('persistentvolumeclaim/yours\n');
 });

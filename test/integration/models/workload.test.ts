@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test, type TestContext, vi } from 'vitest';
 import { parse } from 'yaml';
 import { parsePodSpec } from '../../../agent/podspec/parse.ts';
+import { labelsOf } from '../../../agent/workload/blueprint.ts';
 import { startWorkload, type UnitPod, type WorkloadState } from '../../../agent/workload/workload.ts';
 import { IMAGES } from '../../../electron/components/pins.ts';
 import { connectWithKubeconfig } from '../../../electron/kube/load-kubeconfig.ts';
@@ -179,6 +180,19 @@ test.concurrent(
     ]);
   },
 );
+
+test.concurrent.for([
+  ['stateful', 'data-web-0'],
+  ['stateless', 'web-data'],
+] as const)('a %s workload goes on using a claim with its older name', async ([type, name], context) => {
+  const namespace = `older-${type}`;
+  const web = await application(context, namespace, charmInfo({ type }, { storage: { data: { minimumSize: '10M' } } }));
+  const labels = { ...labelsOf(agentConf('web', namespace)), 'storage.juju.is/name': 'data' };
+  const spec = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '10Mi' } } };
+  await kubectl.apply({ apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name, namespace, labels }, spec });
+  await web.set({});
+  expect((await web.get('pvc')).items).toMatchObject([{ metadata: { name }, status: { phase: 'Bound' } }]);
+});
 
 test.concurrent('a trusted DaemonSet makes cluster-wide objects, and takes them away again', async (context) => {
   const web = await application(context, 'daemon', charmInfo({ type: 'daemon' }), true);
