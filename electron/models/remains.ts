@@ -1,6 +1,8 @@
 import { isMadeBySlipway } from '../../shared/models/labels.ts';
 import { checkName } from '../../shared/models/names.ts';
+import { APPLICATION_LABEL } from '../../shared/models/records.ts';
 import type { ModelRef, Target } from '../../shared/models/views.ts';
+import type { Kube } from '../kube/client.ts';
 import { CLUSTER_ROLE, type KubeObject, reference } from '../kube/objects.ts';
 import { clusterRoleName } from './model-operator/rbac.ts';
 import { ownUuidOf, surveyModel } from './model-operator/survey.ts';
@@ -17,13 +19,19 @@ export interface Remains extends ConnectedTarget {
   ownNamespace?: KubeObject;
 }
 
+/** The role that a pod spec of the model `a` calls `b-modeloperator` has the same name as that of the model `a-b`. */
+async function uuidOfClusterRole(kube: Kube, name: string, signal?: AbortSignal): Promise<string | undefined> {
+  const role = await kube.find(reference(CLUSTER_ROLE, clusterRoleName(name)), signal);
+  return role?.metadata.labels?.[APPLICATION_LABEL] ? undefined : ownUuidOf(role);
+}
+
 export async function openRemains({ target, model: name }: ModelRef, signal?: AbortSignal): Promise<Remains> {
   checkName('model', name);
   const connected = await connectTarget(target, signal);
   const { kube, server } = connected;
   const { namespace, operator, uuid: found } = await surveyModel(kube, name, signal);
   if (operator && !isMadeBySlipway(operator)) refuseJujuModel({ name, madeBy: 'juju' });
-  const uuid = found ?? ownUuidOf(await kube.find(reference(CLUSTER_ROLE, clusterRoleName(name)), signal));
+  const uuid = found ?? (await uuidOfClusterRole(kube, name, signal));
   if (!uuid) throw noSuchModel(name, server);
   return {
     ...connected,

@@ -30,5 +30,7 @@ export async function remove(
   const { notes, result } = await followToSuccess(invocation, run);
   const { namespace } = result as ModelRemoved;
   const left = namespace === 'kept' ? ' Its namespace is left.' : '';
+  if (options.keepStorage && preview.volumes.length > 0)
+    invocation.output.progress(`\`slipway volume list -m ${model}\` shows the volumes that were kept.`);
   invocation.output.succeed({ name: model, server, namespace, notes }, `The model "${model}" is removed.${left}`);
 }

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { parse } from 'yaml';
 import { Kube } from '../../../electron/kube/client.ts';
-import { reference, SECRET } from '../../../electron/kube/objects.ts';
+import { CLUSTER_ROLE, reference, SECRET } from '../../../electron/kube/objects.ts';
 import { recordObject } from '../../../electron/kube/records.ts';
 import { openApplication } from '../../../electron/models/applications/application.ts';
 import {
@@ -286,6 +286,12 @@ test("claims with their older names stay in use, and never become another applic
     'data-old-db-0': 'used',
     'data-old-db-2': 'kept',
   });
+});
+
+test("a pod spec's cluster role is not taken for what is left of another model", async () => {
+  const labels = { ...ownerLabels(model.uuid), [APPLICATION_LABEL]: 'b-modeloperator' };
+  await kubectl.apply({ ...CLUSTER_ROLE, metadata: { name: `${shop.name}-b-modeloperator`, labels } });
+  await expect(openRemains({ ...ref, model: `${shop.name}-b` })).rejects.toMatchObject({ code: 'no-such-model' });
 });
 
 test('a model with volumes goes only once the user has chosen, and a later one gets those that were kept', async () => {
