@@ -7,10 +7,7 @@ import { awsTemplate } from './template.ts';
 
 /** Nothing for a profile whose credentials must be renewed, since a copy would soon stop working. */
 async function profileKey(name: string): Promise<{ key: AccessKey; endpoint?: string } | undefined> {
-  const { keyIn, readProfiles } = await import('./profiles.ts');
-  const profile = (await readProfiles()).get(name) ?? {};
-  const key = keyIn(profile);
-  return key && !key.sessionToken ? { key, endpoint: profile.endpoint_url } : undefined;
+  return (await import('./profiles.ts')).lastingKey(name);
 }
 
 async function keyOf({ variables }: Answers): Promise<AccessKey | undefined> {
