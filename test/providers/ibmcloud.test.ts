@@ -35,6 +35,7 @@ const LISTS: Record<string, object> = {
   'eu-de.iaas.cloud.ibm.com/v1/images': { images: [{ name: 'node' }] },
   'eu-de.iaas.cloud.ibm.com/v1/keys': { keys: [{ name: 'mine' }] },
   'eu-de.iaas.cloud.ibm.com/v1/vpcs': { vpcs: [] },
+  'eu-de.iaas.cloud.ibm.com/v1/subnets': { subnets: [] },
   'eu-de.iaas.cloud.ibm.com/v1/instances': { instances: [], total_count: 0 },
   'eu-de.iaas.cloud.ibm.com/v1/load_balancers': { load_balancers: [] },
   'eu-de.iaas.cloud.ibm.com/v1/instance/profiles/bx2-2x8': { vcpu_count: { value: 2 }, memory: { value: 8 } },

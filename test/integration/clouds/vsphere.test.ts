@@ -1,6 +1,8 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { stringify } from 'yaml';
 import { listChoices, testConnection } from '../../../electron/answers/account.ts';
+import { createCluster } from '../../../electron/clusters/operations.ts';
+import { ClusterStore } from '../../../electron/clusters/store.ts';
 import { textIn } from '../../../electron/kube/objects.ts';
 import { vsphere } from '../../../electron/platforms/vsphere/index.ts';
 import { element, textOf } from '../../../electron/platforms/vsphere/session.ts';
@@ -85,6 +87,7 @@ test('the checks find what the provider would trip over, each at its answer', as
       VSPHERE_FOLDER: '/DC0/host',
       VSPHERE_DISK_GIB: '1',
       CONTROL_PLANE_ENDPOINT_IP: '192.168.1.5',
+      POD_CIDR: '192.168.0.0/16',
     }),
   );
   expect(found.map(({ field, status, detail }) => [field, status, detail])).toEqual([
@@ -92,7 +95,7 @@ test('the checks find what the provider would trip over, each at its answer', as
     ['variables.VSPHERE_FOLDER', 'block', expect.stringContaining('has no VM folder')],
     ['variables.VSPHERE_DISK_GIB', 'block', expect.stringContaining('cannot shrink')],
     ['variables.VSPHERE_NETWORK', 'block', expect.stringContaining('Did you mean "VM Network"?')],
-    ['variables.POD_CIDR', 'warn', expect.stringContaining('inside the pod network')],
+    ['variables.POD_CIDR', 'block', expect.stringContaining('overlaps the API server’s address')],
   ]);
   expect(await complaints(answersWith({ VSPHERE_DATACENTER: 'DC9' }))).toMatchObject([
     { status: 'block', fix: 'Set VSPHERE_DATACENTER to one of: DC0.' },
@@ -117,9 +120,40 @@ test('a template that would turn certificate checks off is stopped', async () =>
     { status: 'block', field: 'template' },
   ]);
   expect(await complaints(templateWith({ thumbprint: '${VSPHERE_TLS_THUMBPRINT}' }))).toEqual([]);
+  Object.assign(home.env, vcsim.env, {
+    VSPHERE_SERVER: vcsim.server,
+    VSPHERE_USERNAME: vcsim.variables.VSPHERE_USERNAME,
+  });
+  const { template } = templateWith({ thumbprint: '${VSPHERE_TLS_THUMBPRINT}' });
+  const unapproved = await home.run(
+    'cluster',
+    'create',
+    'demo',
+    '--platform',
+    'vsphere',
+    '--set',
+    `template=${template}`,
+  );
+  expect(unapproved.stderr).toContain(vcsim.variables.VSPHERE_TLS_THUMBPRINT);
   const ofClass = (spec: object) => templateWith({ template: { spec } }, 'VSphereClusterTemplate');
   expect(await complaints(ofClass({}))).toMatchObject([{ status: 'block', field: 'template' }]);
   expect(await complaints(ofClass({ thumbprint: '${VSPHERE_TLS_THUMBPRINT}' }))).toEqual([]);
+});
+
+test('a create from the window records the free range, and a namesake that came after its checks stops it', async () => {
+  await using home = new TestHome();
+  vi.stubEnv('SLIPWAY_CACHE', home.env.SLIPWAY_CACHE);
+  vi.stubEnv('SLIPWAY_HOME', home.path);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  await using session = await vcsim.signIn();
+  const vm = (await session.retrieve({ VirtualMachine: ['name'] })).at(-1)!;
+  await session.call('Rename_Task', vm, element('newName', 'late-control-plane-x7k2p'));
+
+  const answers = { ...answersWith({ CONTROL_PLANE_ENDPOINT_IP: '192.168.1.5' }), name: 'late' };
+  const run = await createCluster(answers, { storage: 'file' });
+  expect((await new ClusterStore('late').record()).answers.variables.POD_CIDR).toBe('10.244.0.0/16');
+  expect((await run.finished).failure).toMatchObject({ code: 'name-taken', problems: [{ field: 'name' }] });
+  expect([home.clusterNames(), await vcsim.vms()]).toEqual([[], []]);
 });
 
 test('a create that is killed resumes with the same VM, and a delete leaves none, even after a new certificate', async () => {
@@ -152,6 +186,14 @@ test('a create that is killed resumes with the same VM, and a delete leaves none
   await expect.poll(() => home.processes(), PATIENT).toEqual([]);
   const [{ name, uuid }] = await vcsim.vms();
   expect(name).toMatch(/^demo-control-plane-/);
+
+  await using colleague = new TestHome();
+  colleague.env.GOVC_URL = home.env.GOVC_URL;
+  const second = await colleague.run(...approved, '--yes');
+  expect([second.result.error.message, colleague.clusterNames()]).toEqual([
+    expect.stringContaining(`The VM ${name}`),
+    [],
+  ]);
 
   delete home.env.GOVC_URL;
   const resuming = home.start('--json', 'cluster', 'resume', 'demo');

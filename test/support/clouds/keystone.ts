@@ -9,7 +9,7 @@ export interface KeystoneOptions {
   regions?: string[];
   /** The id of the project that each further secret signs in to. */
   projects?: Record<string, string>;
-  /** Answers for the other services, by path. The rest are refused. */
+  /** Answers for the other services, by path. Slipway finds nothing by name, and the rest are refused. */
   replies?: Record<string, unknown>;
 }
 
@@ -46,8 +46,11 @@ export async function startKeystone(options: KeystoneOptions) {
   }
 
   const recorder = await startRecordingProxy((request) => {
-    const { pathname } = request.url;
-    if (pathname !== '/v3/auth/tokens') return replies?.[pathname] ? { body: replies[pathname] } : undefined;
+    const { pathname, searchParams } = request.url;
+    if (replies?.[pathname]) return { body: replies[pathname] };
+    if (searchParams.has('name') && request.headers['user-agent'] === 'slipway')
+      return { body: { networks: [], security_groups: [], loadbalancers: [] } };
+    if (pathname !== '/v3/auth/tokens') return undefined;
     // A GET asks about a token.
     return request.body || request.headers['x-auth-token'] === TOKEN ? signIn(request) : undefined;
   });

@@ -47,7 +47,7 @@ test.each([
   [{ AWS_ENDPOINT_URL: 'localhost:5000', AWS_AMI_ID: 'ubuntu' }, ['AWS_ENDPOINT_URL', 'AWS_AMI_ID']],
   [{ AWS_ROOT_VOLUME_GIB: '1e3', AWS_ZONE_COUNT: '0' }, ['AWS_ROOT_VOLUME_GIB', 'AWS_ZONE_COUNT']],
   [{ AWS_VPC_CIDR: '10.0.1.0/16' }, ['AWS_VPC_CIDR']],
-  [{ AWS_VPC_CIDR: '10.100.0.0/16' }, ['SERVICE_CIDR']],
+  [{ AWS_VPC_CIDR: '10.100.0.0/16', SERVICE_CIDR: '10.96.0.0/12' }, ['SERVICE_CIDR']],
   [{ AWS_SUBNET_IDS: 'subnet-0a' }, ['AWS_VPC_ID']],
   [{ AWS_VPC_ID: 'vpc-0a', AWS_ZONE_COUNT: '2' }, ['AWS_ZONE_COUNT', 'AWS_SUBNET_IDS']],
 ])('%j has problems at %j', (variables, wrong) => {
