@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline';
-import { messageOf } from '../../shared/errors.ts';
+import { SlipwayError } from '../../shared/errors.ts';
 import { pause } from '../process/wait.ts';
-import { hasStatus, type Kube, selectorQuery, type Selectors } from './client.ts';
+import { hasStatus, type Kube, selectorQuery, type Selectors, unreachable } from './client.ts';
 import { identityOf, type Kind, type KubeObject } from './objects.ts';
 
 const RENEW_SECONDS = 30;
@@ -86,7 +86,7 @@ export function watchKind<Item extends KubeObject>(
       } catch (error) {
         if (signal.aborted) return;
         if (request.optional && hasStatus(error, 403)) return listener([]);
-        request.onProblem?.(messageOf(error));
+        request.onProblem?.((error instanceof SlipwayError ? error : unreachable(kube.server, error)).message);
       }
       await pause(retryMs, signal).catch(() => undefined);
       retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS);

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { ClusterSummary } from '../../shared/clusters.ts';
-import { treeAsKnown } from '../../shared/known-tree.ts';
+import { treeAsKnown } from '../../shared/run-as-known.ts';
 import { isActive, type RunSnapshot } from '../../shared/runs.ts';
 import { isUp } from '../cluster/cluster-state.ts';
 import { useTopic } from '../state/use-topic.ts';
@@ -8,13 +8,14 @@ import { Card, Placeholder } from '../ui/Card.tsx';
 import { ConditionTree } from './ConditionTree.tsx';
 
 export function ConditionsCard({ run, cluster }: { run: RunSnapshot; cluster: ClusterSummary | undefined }): ReactNode {
-  if (cluster && isUp(cluster)) return <OfClusterThatIsUp run={run} name={cluster.name} />;
+  if (cluster && isUp(cluster)) return <OfClusterThatIsUp run={run} cluster={cluster} />;
   // A create's controllers hear from the API server before the cluster counts as up.
   return <Conditions run={run} answers={isActive(run.status) || cluster?.busy?.operation === run.operation} />;
 }
 
-function OfClusterThatIsUp({ run, name }: { run: RunSnapshot; name: string }): ReactNode {
-  return <Conditions run={run} answers={!useTopic('workloads', { name })?.problem} />;
+function OfClusterThatIsUp({ run, cluster }: { run: RunSnapshot; cluster: ClusterSummary }): ReactNode {
+  const workloads = useTopic('workloads', { name: cluster.name });
+  return <Conditions run={run} answers={workloads ? !workloads.problem : cluster.state !== 'degraded'} />;
 }
 
 function Conditions({ run, answers }: { run: RunSnapshot; answers: boolean }): ReactNode {

@@ -3,7 +3,7 @@ import type { ClusterSummary } from '../../shared/clusters.ts';
 import { isActive, type Operation, type RunSnapshot } from '../../shared/runs.ts';
 import { Card, Placeholder } from '../ui/Card.tsx';
 import { ConditionsCard } from './ConditionsCard.tsx';
-import { presentProcesses } from './present-processes.ts';
+import { presentProcesses } from '../../shared/run-as-known.ts';
 import { ProcessList } from './ProcessList.tsx';
 import styles from './RunPanels.module.css';
 import { StepsCard } from './StepsCard.tsx';

@@ -1,6 +1,6 @@
 import type { ClusterSummary, Workloads } from '../../../shared/clusters.ts';
 import { messageOf } from '../../../shared/errors.ts';
-import { treeAsKnown } from '../../../shared/known-tree.ts';
+import { presentProcesses, treeAsKnown } from '../../../shared/run-as-known.ts';
 import { type ConditionNode, isActive, type RunSnapshot } from '../../../shared/runs.ts';
 import { ClusterStore } from '../../clusters/store.ts';
 import { lastRunOf, summarise } from '../../clusters/summary.ts';
@@ -66,7 +66,11 @@ export async function status(invocation: Invocation, name: string): Promise<void
     : cluster.state === 'running' || cluster.state === 'degraded';
   const workloads = isUp ? await workloadsNow(invocation, name) : undefined;
   const answers = workloads !== undefined && !workloads.problem;
-  const lastRun = recorded && { ...recorded, tree: treeAsKnown(recorded, answers) };
+  const lastRun = recorded && {
+    ...recorded,
+    tree: treeAsKnown(recorded, answers),
+    processes: presentProcesses(recorded, cluster.processes),
+  };
 
   const tree = cluster.cloud || lastRun?.status !== 'succeeded' ? lastRun?.tree : undefined;
   const sections = [

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { chooseRun } from '../../../renderer/run/choose-run.ts';
-import { presentProcesses } from '../../../renderer/run/present-processes.ts';
+import { presentProcesses } from '../../../shared/run-as-known.ts';
 import { endedSince } from '../../../renderer/state/ended-runs.ts';
 import type { RunSnapshot } from '../../../shared/runs.ts';
 
