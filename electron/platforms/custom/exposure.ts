@@ -25,7 +25,7 @@ function proxyObstacle(): string | undefined {
 export async function exposure(): Promise<string | undefined> {
   const why = proxyObstacle() ?? (await ownNetworkObstacle());
   return (
-    why && `Other computers could reach the manager's webhook, because this one cannot keep it on loopback: ${why}.`
+    why && `Other computers could reach the manager’s webhook, because this one cannot keep it on loopback: ${why}.`
   );
 }
 

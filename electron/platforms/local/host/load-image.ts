@@ -1,6 +1,5 @@
 import { createReadStream, createWriteStream } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { componentFile } from '../../../components/index.ts';
@@ -38,12 +37,7 @@ export async function heldImages(pid: number, signal: AbortSignal): Promise<Held
  * Imports an archive into the node whose sandbox `pid` leads, and returns the names of its images.
  * A pipe can be read only once, so it is copied into `folder` meanwhile.
  */
-export async function loadImage(
-  pid: number,
-  archive: string,
-  signal: AbortSignal,
-  folder = tmpdir(),
-): Promise<string[]> {
+export async function loadImage(pid: number, archive: string, signal: AbortSignal, folder: string): Promise<string[]> {
   await using stack = new AsyncDisposableStack();
   let file = archive;
   if ((await stat(archive)).isFIFO()) {
