@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { watchForCanary } from '../support/clouds/canary.ts';
+import { startCloudControllers } from '../support/clouds/cloud-controllers.ts';
 import { startGuest } from '../support/clouds/guest.ts';
 import { startVcsim } from '../support/clouds/vcsim.ts';
 import { expect, test } from './fixtures.ts';
@@ -218,8 +219,15 @@ test('a vSphere cluster is created, scaled, upgraded, backed up, and deleted fro
   });
 
   await test.step('delete it from there, which asks for the password', async () => {
+    await using cloud = await startCloudControllers(guest);
+    await Promise.all([cloud.expose('web'), cloud.runDatabase('db')]);
     const dialog = await other.home.askToDelete(NAME);
+    for (const id of ['web.lb.example.test', 'disk-data-db-0']) await expect(dialog.dialog).toContainText(id);
+    await dialog.field.fill(NAME);
+    await expect(dialog.dialog.getByRole('radio', { checked: true })).toHaveCount(0);
+    await expect(dialog.deleteButton).toBeDisabled();
     await other.expectAccessible('cloud-delete');
+    await dialog.dialog.getByText('Keep them').click();
     await dialog.confirm();
     const secrets = other.dialog(`Secrets for ${NAME}`);
     await expect(secrets.field('Password')).toBeFocused();
@@ -230,6 +238,8 @@ test('a vSphere cluster is created, scaled, upgraded, backed up, and deleted fro
     await other.run.expectOutcome(`${NAME} is deleted`, PATIENCE);
     expect(await vmNames()).toEqual([]);
     expect(elsewhere.clusterNames()).toEqual([]);
+    await expect(other.page.getByRole('row', { name: /disk-data-db-0/ })).toContainText('kept');
+    expect([cloud.loadBalancers.size, cloud.diskIds()]).toEqual([0, ['disk-data-db-0']]);
   });
 
   expect(await canary.findings({ texts: seen })).toEqual([]);
