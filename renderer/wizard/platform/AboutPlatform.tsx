@@ -6,6 +6,7 @@ import { attempt } from '../../state/bridge.ts';
 import { Button } from '../../ui/Button.tsx';
 import { formatMinutes } from '../../ui/format.ts';
 import { Notice } from '../../ui/Notice.tsx';
+import { ExposureConsent } from './ExposureConsent.tsx';
 import styles from './PlatformStep.module.css';
 import { RemoveProviderDialog } from './RemoveProviderDialog.tsx';
 
@@ -18,8 +19,15 @@ interface Props {
 /** What the chosen platform gives, and what it still needs. */
 export function AboutPlatform({ platform, status, onChanged }: Props): ReactNode {
   const { id, title, summary, highlights } = platform;
+  const [allowExposedWebhook, setAllowExposedWebhook] = useState(false);
+  const exposure = status?.isSupplied === undefined ? undefined : status.exposure;
   const supply = (
-    <Button size="small" icon={FileUp} onPress={() => attempt('provider.supply', { platform: id }, onChanged)}>
+    <Button
+      size="small"
+      icon={FileUp}
+      isDisabled={exposure !== undefined && !allowExposedWebhook}
+      onPress={() => attempt('provider.supply', { platform: id, allowExposedWebhook }, onChanged)}
+    >
       {status?.isSupplied ? 'Replace the controller' : 'Choose the controller'}
     </Button>
   );
@@ -62,6 +70,7 @@ export function AboutPlatform({ platform, status, onChanged }: Props): ReactNode
           </Notice>
         )
       )}
+      <ExposureConsent exposure={exposure} isSelected={allowExposedWebhook} onChange={setAllowExposedWebhook} />
       {isRemoving && <RemoveProviderDialog name={id} onClose={() => setIsRemoving(false)} />}
     </section>
   );

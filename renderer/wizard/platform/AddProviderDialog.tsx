@@ -5,31 +5,38 @@ import { FormDialog } from '../../forms/FormDialog.tsx';
 import { useSubmit } from '../../forms/use-submit.ts';
 import { refreshInfo } from '../../state/app.ts';
 import { call } from '../../state/bridge.ts';
+import { ExposureConsent } from './ExposureConsent.tsx';
 
 interface Props {
+  exposure: string | undefined;
   onAdded: (platform: string) => void;
   onClose: () => void;
 }
 
-export function AddProviderDialog({ onAdded, onClose }: Props): ReactNode {
+export function AddProviderDialog({ exposure, onAdded, onClose }: Props): ReactNode {
   const [name, setName] = useState('');
   const [manager, setManager] = useState('');
   const [components, setComponents] = useState('');
   const [template, setTemplate] = useState('');
+  const [allowExposedWebhook, setAllowExposedWebhook] = useState(false);
+  const lacksConsent = exposure !== undefined && !allowExposedWebhook;
   const { submit, isPending, refusal } = useSubmit();
 
   const add = (): Promise<void> =>
-    submit(call('provider.add', { name, manager, components, template: template || undefined }), () => {
-      void refreshInfo().then(() => onAdded(name));
-    });
+    submit(
+      call('provider.add', { name, manager, components, template: template || undefined, allowExposedWebhook }),
+      () => {
+        void refreshInfo().then(() => onAdded(name));
+      },
+    );
 
   return (
     <FormDialog
       title="Add a provider"
-      intro="Any Cluster API infrastructure provider can be a platform. Its program runs as you, and its webhook listens on every network interface, so add only one that you trust."
+      intro="Any Cluster API infrastructure provider can be a platform. Its program runs as you, so add only one that you trust."
       isWide
       refusal={refusal}
-      submit={{ children: 'Add provider', isPending, isDisabled: !name || !manager || !components }}
+      submit={{ children: 'Add provider', isPending, isDisabled: !name || !manager || !components || lacksConsent }}
       onSubmit={add}
       onClose={onClose}
     >
@@ -61,6 +68,7 @@ export function AddProviderDialog({ onAdded, onClose }: Props): ReactNode {
         value={template}
         onChange={setTemplate}
       />
+      <ExposureConsent exposure={exposure} isSelected={allowExposedWebhook} onChange={setAllowExposedWebhook} />
     </FormDialog>
   );
 }

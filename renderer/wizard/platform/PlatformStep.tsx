@@ -62,7 +62,13 @@ export function PlatformStep({ chosen }: { chosen: string }): ReactNode {
         </div>
         {platform && <AboutPlatform platform={platform} status={statuses[platform.id]} onChanged={askAgain} />}
       </StepFrame>
-      {isAdding && <AddProviderDialog onAdded={added} onClose={() => setIsAdding(false)} />}
+      {isAdding && (
+        <AddProviderDialog
+          exposure={Object.values(statuses)[0]?.exposure}
+          onAdded={added}
+          onClose={() => setIsAdding(false)}
+        />
+      )}
     </>
   );
 }
