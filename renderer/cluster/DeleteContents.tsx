@@ -10,6 +10,7 @@ import {
 import { Choices, TextChoice } from '../fields/Choices.tsx';
 import { BoxedTable } from '../forms/BoxedTable.tsx';
 import { Notice } from '../ui/Notice.tsx';
+import styles from './DeleteContents.module.css';
 
 interface Props {
   preview: DeletePreview;
@@ -19,16 +20,31 @@ interface Props {
   onChoose: (fate: VolumeFate | undefined) => void;
 }
 
-function diskOf({ name, id, goesWith, isStatic }: ClusterVolume): string {
-  if (goesWith) return `Goes with ${goesWith}`;
-  return isStatic ? `${id ?? name}\nNot made by the cluster, so never destroyed` : (id ?? name);
+function noted(id: string | undefined, note: string | undefined): ReactNode {
+  return (
+    <>
+      {id}
+      {note && <p className={styles.note}>{note}</p>}
+    </>
+  );
+}
+
+function volumeRow({ name, claim, size, id, goesWith, isStatic }: ClusterVolume): [string, ...ReactNode[]] {
+  const unowned = isStatic ? 'Not made by the cluster, so never destroyed' : undefined;
+  return [
+    claim ?? name,
+    <span key="size" className={styles.size}>
+      {size}
+    </span>,
+    noted(id ?? name, goesWith ? `Goes with ${goesWith}` : unowned),
+  ];
 }
 
 export function LeftoverTable({ leftovers }: { leftovers: Leftover[] }): ReactNode {
   return (
     <BoxedTable
-      columns={['Stays in the cloud', 'Kind', 'ID or address', 'Why']}
-      rows={leftovers.map(({ name, kind, id, why }) => [name, RESOURCE_NOUNS[kind], id, why])}
+      columns={['Stays in the cloud', 'ID or address']}
+      rows={leftovers.map(({ name, kind, id, why }) => [name, noted(id, `${RESOURCE_NOUNS[kind]}: ${why}`)])}
     />
   );
 }
@@ -36,9 +52,10 @@ export function LeftoverTable({ leftovers }: { leftovers: Leftover[] }): ReactNo
 /** What a delete takes besides the machines, and the choice about its volumes. */
 export function DeleteContents({ preview, isAsked, fate, onChoose }: Props): ReactNode {
   const { loadBalancers, volumes, staying, unchecked, canKeep } = preview;
+  if (!unchecked && loadBalancers.length + volumes.length + staying.length === 0) return null;
   const destroy = canKeep ? 'Their data is lost for good.' : 'Not all can be kept, so copy what you need first.';
   return (
-    <>
+    <div className={styles.lists}>
       {unchecked && (
         <Notice tone="warn" title="Its load balancers and volumes are unknown">
           <p>{unchecked} Any that it has may be lost with it, or stay and cost money.</p>
@@ -50,12 +67,7 @@ export function DeleteContents({ preview, isAsked, fate, onChoose }: Props): Rea
           rows={loadBalancers.map(({ name, id }) => [name, id ?? 'None yet'])}
         />
       )}
-      {volumes.length > 0 && (
-        <BoxedTable
-          columns={['Volume', 'Size', 'Disk']}
-          rows={volumes.map((volume) => [volume.claim ?? volume.name, volume.size, diskOf(volume)])}
-        />
-      )}
+      {volumes.length > 0 && <BoxedTable columns={['Volume', 'Size', 'Disk']} rows={volumes.map(volumeRow)} />}
       {staying.length > 0 && <LeftoverTable leftovers={staying} />}
       {isAsked && (
         <Choices
@@ -69,6 +81,6 @@ export function DeleteContents({ preview, isAsked, fate, onChoose }: Props): Rea
           <TextChoice value="destroy" title="Destroy them" detail={destroy} />
         </Choices>
       )}
-    </>
+    </div>
   );
 }

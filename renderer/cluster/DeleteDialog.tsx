@@ -55,7 +55,8 @@ function DeleteForm({ cluster }: { cluster: ClusterSummary }): ReactNode {
     // The choice was made about another list.
     setFate(undefined);
     askAgain();
-    return { ok: false, failure: { ...outcome.failure, remedy: 'Look at the list below, and choose again.' } };
+    const words = { message: 'Its volumes are no longer as they were listed.', remedy: 'Look at the list again.' };
+    return { ok: false, failure: { ...outcome.failure, ...words } };
   }
 
   const confirm = (): Promise<void> =>
