@@ -114,7 +114,7 @@ test('an AWS profile is found, and the missing IAM roles are made on request', a
   expect(proxy.tunnels).toEqual([]);
 });
 
-const TEMPLATE = `
+const templateFor = (server: string) => `
 apiVersion: cluster.x-k8s.io/v1beta2
 kind: Cluster
 metadata:
@@ -127,7 +127,7 @@ kind: VSphereCluster
 metadata:
   name: \${CLUSTER_NAME}
 spec:
-  server: \${VSPHERE_SERVER}
+  server: ${server}
   thumbprint: \${VSPHERE_TLS_THUMBPRINT}
   identityRef:
     kind: \${IDENTITY_KIND}
@@ -161,7 +161,10 @@ test('a template becomes a form, a refusal lands on its field, and the providerâ
   await window.willPick(workstation.file('broken.yaml', 'kind: ${UNCLOSED'));
   await window.button('Choose Template').click();
   await expect(wizard.field('Template')).toHaveAccessibleDescription(/broken\.yaml/);
-  await window.willPick(workstation.file('template.yaml', TEMPLATE));
+  // The template builds in another vCenter, which has gone away.
+  const gone = await startVcsim();
+  await gone[Symbol.asyncDispose]();
+  await window.willPick(workstation.file('template.yaml', templateFor(gone.server)));
   await window.button('Choose Template').click();
   const [kind, token] = [wizard.field(/identity.kind/i), wizard.field(/registry.token/i)];
   await expect(token).toHaveAttribute('type', 'password');
@@ -173,8 +176,22 @@ test('a template becomes a form, a refusal lands on its field, and the providerâ
   await kind.fill('Banana');
   await token.fill('t0ken-of-the-registry');
   expect(await window.webStorage()).not.toContain('t0ken');
+  const workers = wizard.field('Workers');
+  await workers.fill('4');
+  await wizard.continueButton.click();
+  await expect(workers).toHaveAccessibleDescription(/The template ignores the number of workers \(4\)/);
+  await window.capture('count-ignored');
+  await workers.fill('2');
   await wizard.continueTo('Checks');
+  await expect(window.page.getByText(/^Not checked\. The template builds in/)).toBeVisible();
+  await window.capture('name-not-checked');
   await wizard.continueTo('Review');
+  await expect(
+    window.page
+      .getByRole('term')
+      .filter({ hasText: /^Workers$/ })
+      .locator('+ dd'),
+  ).toHaveText('0');
   await wizard.create();
   await expect(kind).toHaveAccessibleDescription(/Banana/, RUN_LIMIT);
   await expect(kind).toBeFocused();
@@ -188,8 +205,6 @@ test('a template becomes a form, a refusal lands on its field, and the providerâ
   await expect(wizard.manifests).toContainText('name: extra');
   await expect(wizard.manifests).not.toContainText('t0ken');
 
-  // vCenter goes away after the checks have passed.
-  await vcsim[Symbol.asyncDispose]();
   const run = await wizard.create();
   await expect(run.failure).toContainText(/The provider reports a problem.*refused/, RUN_LIMIT);
   await window.expectAccessible('provider-trouble');
