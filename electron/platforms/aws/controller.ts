@@ -13,6 +13,7 @@ import type { Credentials } from './sign-in.ts';
 
 const CONFIG_FILE = 'aws-config';
 const CREDENTIALS_FILE = 'aws-credentials.json';
+const CA_FILE = 'aws-ca.pem';
 const MINUTE_MS = 60_000;
 /** Longer than the system takes to ask for the files again. */
 const RENEW_BEFORE_MS = 5 * MINUTE_MS;
@@ -47,18 +48,22 @@ function signInFiles(answers: Answers, setting: SystemSetting): NonNullable<Cont
         ownerOf(signedIn).catch((error: unknown) => Promise.reject(refusal(error))),
       );
     files = { [CONFIG_FILE]: configFile(session), [CREDENTIALS_FILE]: processOutput(credentials) };
+    if (session.ca) files[CA_FILE] = session.ca;
     renewAt = (credentials.expiration?.getTime() ?? Infinity) - RENEW_BEFORE_MS;
     return files;
   };
 }
 
-function configFile({ region, endpoint }: Session): string {
+function configFile({ region, endpoint, ca, useFipsEndpoint, useDualstackEndpoint }: Session): string {
   return [
     '[default]',
     `region = ${region}`,
     // The path is relative to the controller's own folder, so that it needs no quoting.
     `credential_process = ${os.printCommand} ${CREDENTIALS_FILE}`,
     ...(endpoint ? [`endpoint_url = ${endpoint}`] : []),
+    ...(ca ? [`ca_bundle = ${CA_FILE}`] : []),
+    ...(useFipsEndpoint ? ['use_fips_endpoint = true'] : []),
+    ...(useDualstackEndpoint ? ['use_dualstack_endpoint = true'] : []),
     '',
   ].join('\n');
 }

@@ -60,8 +60,13 @@ class Profile {
     return keys.some((key) => key in this.settings);
   }
 
-  /** A setting that cannot hold a space. With one, the aws command and the controller would read it differently. */
+  /** A setting that cannot hold a space or a quote. With one, the aws command and the controller would read it differently. */
   word(key: string, section = this.settings): string | undefined {
+    if (/^["']/.test(section[key] ?? ''))
+      throw this.refusal(
+        `has quotes round its ${key}, which the aws command takes as part of the value`,
+        'Remove them.',
+      );
     if (!/\s/.test(section[key] ?? '')) return section[key];
     throw this.refusal(
       `has a remark or an indented line after its ${key}, which the aws command takes as part of the value`,

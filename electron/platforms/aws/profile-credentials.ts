@@ -10,6 +10,8 @@ import {
   STSClient,
   type Credentials as StsCredentials,
 } from '@aws-sdk/client-sts';
+import { fromLoginCredentials } from '@aws-sdk/credential-provider-login';
+import { fromSSO } from '@aws-sdk/credential-provider-sso';
 import * as z from 'zod/mini';
 import { codeOf, messageOf, SlipwayError } from '../../../shared/errors.ts';
 import { shellWord } from '../../../shared/shell.ts';
@@ -72,7 +74,6 @@ async function withProfileFile(text: string, use: (files: object) => Promise<Cre
 }
 
 async function fromSingleSignOn(settings: SingleSignOn, { clientConfig }: Setting): Promise<Credentials> {
-  const { fromSSO } = await import('@aws-sdk/credential-provider-sso');
   const { ssoSession: name = 'none', ssoRegion } = settings;
   if (/(^|\s)[#;]|\n/.test(name))
     throw new Error('A word in the name of its sso-session starts with # or ;. Rename it.');
@@ -110,7 +111,6 @@ async function resolve(origin: Origin, setting: Setting): Promise<Credentials> {
     case 'single sign-on':
       return fromSingleSignOn(origin.settings, setting);
     case 'console sign-in': {
-      const { fromLoginCredentials } = await import('@aws-sdk/credential-provider-login');
       const text = `login_session = ${origin.session}\nregion = ${region}`;
       return withProfileFile(text, (files) => fromLoginCredentials({ ...files, clientConfig })());
     }

@@ -4,7 +4,7 @@ import type { FoundAccount } from '../../../shared/platforms.ts';
 import type { Section } from './ini.ts';
 import { type Origin, originOf } from './origin.ts';
 import { endpointOf, readSharedFiles, type SharedFiles } from './shared-files.ts';
-import { accessKey, type AccessKey, decodeCredentials } from './sign-in.ts';
+import { type AccessKey, decodeCredentials } from './sign-in.ts';
 
 function usableOrigin(name: string, files: SharedFiles): Origin | undefined {
   try {
@@ -62,24 +62,4 @@ export async function findAccounts(environment: NodeJS.ProcessEnv): Promise<Foun
     if (kind) add(`Profile "${name}" (${kind})`, source, { AWS_SIGN_IN: 'profile', AWS_PROFILE: name }, profile);
   }
   return found;
-}
-
-export type Profile = Section;
-
-export async function readProfiles(): Promise<Map<string, Profile>> {
-  return (await readSharedFiles()).profiles;
-}
-
-export function keyIn(profile: Profile): AccessKey | undefined {
-  if (profile.role_arn) return undefined;
-  return accessKey(profile.aws_access_key_id, profile.aws_secret_access_key, profile.aws_session_token);
-}
-
-/** The profile, then the one that it takes its credentials from, and so on. */
-export function chainOf(name: string, profiles: Map<string, Profile>): Profile[] {
-  const chain: Profile[] = [];
-  for (let next = profiles.get(name); next && !chain.includes(next); next = profiles.get(next.source_profile ?? '')) {
-    chain.push(next);
-  }
-  return chain;
 }
