@@ -9,6 +9,7 @@ import { PROTOCOL_VERSION } from '../../electron/kube/pods/conversation.ts';
 import { wholeLines } from '../../electron/process/lines.ts';
 import type { Stdio } from '../../electron/process/stdio.ts';
 import { messageOf } from '../../shared/errors.ts';
+import { collectAfter } from '../common/garbage.ts';
 
 const LINE_LIMIT_MB = 24; // a file of 16 MB in base64
 const FIRST_LINE_WITHIN_MS = 30_000;
@@ -93,7 +94,10 @@ async function converse(socket: net.Socket, answer: Answerer): Promise<void> {
   };
   const stdio: Stdio = {
     input: chunksOf(read),
-    write: (stream, bytes) => tell({ write: { stream, base64: bytes.toString('base64') } }),
+    write(stream, bytes) {
+      collectAfter(bytes);
+      return tell({ write: { stream, base64: bytes.toString('base64') } });
+    },
   };
 
   let result: CommandResult;
@@ -121,6 +125,7 @@ async function* chunksOf(read: Conversation['read']): AsyncGenerator<Buffer, voi
     }
     const chunk = await asked.shift();
     if (!chunk?.length) return;
+    collectAfter(chunk);
     yield chunk;
   }
 }

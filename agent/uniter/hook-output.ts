@@ -1,5 +1,6 @@
 import { StringDecoder } from 'node:string_decoder';
 import type { OutputName, Stdio } from '../../electron/process/stdio.ts';
+import { collectAfter } from '../common/garbage.ts';
 import { logTaken, LONGEST_LOG_TEXT } from '../common/log.ts';
 import type { Log } from './host.ts';
 
@@ -18,6 +19,7 @@ export class HookOutput implements Stdio, Disposable {
     const last = lines.at(-1) ?? '';
     this.#unfinished[stream] = last.length < LONGEST_LOG_TEXT ? (lines.pop() ?? '') : '';
     for (const line of lines) this.#emit(stream, line);
+    collectAfter(bytes);
     await logTaken();
   }
 

@@ -2,6 +2,7 @@
 import type { OutputName, Stdio } from '../../electron/process/stdio.ts';
 import { START_LEFT_OUT } from '../../shared/cut-text.ts';
 import type { TaskRecord } from '../../shared/models/records.ts';
+import { collectAfter } from '../common/garbage.ts';
 
 /** A Secret holds 1 MiB. */
 const RECORD_BYTES = 1020 * 1024;
@@ -20,15 +21,22 @@ function endOf(text: string, bytes: number): string {
 
 /** The end of a task's output, for when no caller takes it as it comes. */
 export class OutputTail implements Stdio {
-  readonly #kept = { stdout: Buffer.alloc(0), stderr: Buffer.alloc(0) };
+  readonly #chunks: Record<OutputName, Buffer[]> = { stdout: [], stderr: [] };
+  readonly #bytes = { stdout: 0, stderr: 0 };
 
   /** It keeps more than fits, so that `withOutput` sees when some is left out. */
   write(stream: OutputName, bytes: Buffer): void {
-    this.#kept[stream] = Buffer.concat([this.#kept[stream].subarray(-OUTPUT_BYTES), bytes]);
+    const chunks = this.#chunks[stream];
+    chunks.push(bytes);
+    this.#bytes[stream] += bytes.length;
+    while (this.#bytes[stream] - (chunks[0]?.length ?? 0) > OUTPUT_BYTES)
+      this.#bytes[stream] -= chunks.shift()?.length ?? 0;
+    collectAfter(bytes);
   }
 
   text(): Record<OutputName, string> {
-    return { stdout: this.#kept.stdout.toString(), stderr: this.#kept.stderr.toString() };
+    const { stdout, stderr } = this.#chunks;
+    return { stdout: Buffer.concat(stdout).toString(), stderr: Buffer.concat(stderr).toString() };
   }
 }
 

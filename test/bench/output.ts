@@ -10,7 +10,7 @@ const MEGABYTES = Number(process.env.SLIPWAY_BENCH_MEGABYTES ?? 200);
 const BYTES = MEGABYTES * 1e6;
 const PATIENCE = ['--timeout', '30m'];
 const AGENT_PID = `$(ps -o pid,args | awk '/agent[.]mjs/ { print $1 }')`;
-const PEAK = { atMost: 150 };
+const PEAK = { atMost: 120 };
 
 const LOUD = {
   'config.yaml': `${FAULTY_CHARM['config.yaml']}  print: {type: string, default: nothing}\n`,

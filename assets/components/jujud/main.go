@@ -73,7 +73,7 @@ func runAgent(args []string) (int, error) {
 		}
 		node := filepath.Join(place, agentFolder, "bin", "node")
 		// An operator is idle nearly always, so memory counts for more than peak speed.
-		words := append([]string{node, "--max-semi-space-size=2", "--v8-pool-size=1", bundle}, args...)
+		words := append([]string{node, "--max-semi-space-size=2", "--v8-pool-size=1", "--expose-gc", bundle}, args...)
 		if os.Getpid() == 1 {
 			return runAsInit(words)
 		}
