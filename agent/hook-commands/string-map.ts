@@ -7,7 +7,7 @@ const DIALECT: Dialect = { scalars: [], onlyOne: ONE_DOCUMENT };
 
 /** A YAML or JSON map whose scalars stay the text that they were written as. */
 export function parseStringMap(text: string): [string, string][] {
-  const { contents } = new YamlFile(text, DIALECT, (why, { line }) => new Error(`line ${line} of the input: ${why}`));
+  const { contents } = new YamlFile(text, DIALECT, (why, { line }) => new Error(`the input, at line ${line}: ${why}`));
   if (contents === null) return [];
   if (!isMap(contents)) throw new Error('the input must be a map of strings');
   return contents.items.map(({ key, value }) => {
