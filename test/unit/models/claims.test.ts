@@ -37,7 +37,7 @@ test("a new claim has a name that Prometheus' charm finds, and that never change
     expect(namesOf(recordOf('db', kind))).toEqual(['db-data-6bf8eff6']);
 });
 
-test('no two volumes get one name, and Kubernetes takes each', () => {
+test('no two volumes get one name, and Kubernetes takes each', async () => {
   const words = (most: number) =>
     fc
       .array(fc.constantFrom('a', 'b', 'a'.repeat(20)), { minLength: 1, maxLength: most })
@@ -51,7 +51,7 @@ test('no two volumes get one name, and Kubernetes takes each', () => {
     expect(new Set(names).size).toBe(names.length);
     for (const name of names) expect(name).toMatch(/^[a-z][a-z\d-]{0,61}[a-z\d]$/);
   });
-  fc.assert(property, { seed: 12 });
+  await fc.assert(property, { seed: 12 });
 });
 
 test("a storage keeps the older name that its StatefulSet or its own claims have, and takes no other's", () => {
