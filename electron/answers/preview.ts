@@ -2,7 +2,7 @@ import type { Answers, Plan, Preview } from '../../shared/answers.ts';
 import { shellWord } from '../../shared/shell.ts';
 import { toKubeYaml } from '../kube/kubeconfig.ts';
 import type { Manifest } from '../kube/objects.ts';
-import { platformNamed, PLATFORMS } from '../platforms/index.ts';
+import { findPlatform, platformNamed, PLATFORMS } from '../platforms/index.ts';
 import { renderAnswers } from './answers-file.ts';
 import { MASK } from './mask.ts';
 import { withoutBlanks } from './problems.ts';
@@ -55,9 +55,19 @@ export function renderManifests(manifests: readonly Manifest[]): string {
   return manifests.map(toKubeYaml).join('---\n');
 }
 
+/** What a template neither follows nor fixes, such as GKE's version, would be refused when the file is read back. */
+async function unusedBy(answers: Answers): Promise<Record<string, undefined>> {
+  const { cloud } = findPlatform(answers.platform) ?? {};
+  if (!cloud) return {};
+  const { fixedAnswers } = await import('../platforms/cloud/manifests.ts');
+  const fixed = Object.entries(await fixedAnswers(cloud, answers).catch(() => ({})));
+  return Object.fromEntries(fixed.flatMap(([key, value]) => (value === undefined ? [[key, value]] : [])));
+}
+
 /** Needs no complete answers, so that unfinished ones can be saved. */
-export async function answersFileOf(answers: Answers): Promise<string> {
-  return renderAnswers(await withoutSecrets(withoutBlanks(answers)));
+export async function answersFileOf(given: Answers): Promise<string> {
+  const answers = withoutBlanks(given);
+  return renderAnswers({ ...(await withoutSecrets(answers)), ...(await unusedBy(answers)) });
 }
 
 export async function previewAnswers(given: Answers): Promise<Preview> {

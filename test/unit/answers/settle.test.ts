@@ -1,6 +1,7 @@
 // What is decided once for a new cluster: its network ranges, and what its template has in place of an answer.
 import * as fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
+import { answersFileOf } from '../../../electron/answers/preview.ts';
 import { problemsOf } from '../../../electron/answers/problems.ts';
 import { settleAnswers, settleProblems } from '../../../electron/answers/settle.ts';
 import { fitRanges } from '../../../electron/platforms/cloud/site.ts';
@@ -168,6 +169,14 @@ describe('counts and the version', () => {
     const own = { kubernetesVersion: 'v1.33.5', controlPlanes: 3, workers: 5 };
     expect(await settleAnswers(withTemplate(fixed))).toMatchObject(own);
     expect(await settleAnswers(withTemplate(fixed, own), { placeOf: () => 'the file' })).toMatchObject(own);
+  });
+
+  test('the answers that the wizard saves are accepted, even if the template has no version at all', async () => {
+    await using user = new TestHome();
+    Object.assign(user.env, ACCOUNT);
+    const saved = await answersFileOf(await settleAnswers(withTemplate(templateOf(CLUSTER, pool('a', '4')))));
+    expect(saved).toContain('workers: 4');
+    await user.ok('cluster', 'create', '-f', user.file('saved.yaml', saved), '--dry-run');
   });
 
   test('the command line refuses them at their place, even when they equal the default', async () => {
