@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises';
 import type { Answers } from '../../shared/answers.ts';
 import { InputError, SlipwayError, toFailure } from '../../shared/errors.ts';
+import type { DataObject } from '../kube/objects.ts';
 import { withDefaults } from '../platforms/cloud/define.ts';
 import { findPlatform } from '../platforms/index.ts';
 import type { Platform } from '../platforms/platform.ts';
@@ -25,8 +26,14 @@ async function documentsOf({ info, cloud }: Platform, answers: Answers): Promise
     });
   const derive = async (): Promise<string[]> =>
     Object.values((await (await cloud?.provider())?.derivedVariables(filled)) ?? {});
+  // Azure's certificate is given to its provider in another form than the file has.
+  const inSecrets = async (): Promise<string[]> =>
+    ((await (await cloud?.provider())?.credentials(filled)) ?? []).flatMap(({ data }: DataObject) =>
+      Object.values(data ?? {}),
+    );
   const outcomes = await Promise.allSettled([
     ...files,
+    inSecrets(),
     unlessAborted(derive(), AbortSignal.timeout(DERIVING_LIMIT_MS)),
   ]);
   return outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? outcome.value : []));

@@ -9,10 +9,15 @@ import { System, type SystemOptions } from '../system/system.ts';
 import { TERSE } from '../system/trims.ts';
 import type { ClusterStore } from './store.ts';
 
+export type OwnSystemOptions = Pick<
+  SystemOptions,
+  'controllers' | 'trim' | 'encryption' | 'keysFolder' | 'replaceSecrets'
+>;
+
 export function systemFor(
   { log, health, waitingFor, fail }: StepContext,
   store: ClusterStore,
-  options: Pick<SystemOptions, 'controllers' | 'trim'>,
+  options: OwnSystemOptions,
 ): System {
   return new System({ folder: store.system, log, health, waitingFor, onFailure: fail, trim: TERSE, ...options });
 }

@@ -73,7 +73,7 @@ export async function recallAccount(answers: Answers): Promise<Secrets> {
   for (const path of [accountFile(answers), ...ofClusters]) {
     const vault = await readVault(path).catch(() => undefined);
     if (vault?.sealed && vault.account === account)
-      return accountSecrets(answers, await openVault(vault).catch(() => ({})));
+      return accountSecrets(answers, (await openVault(vault).catch(() => undefined))?.secrets ?? {});
   }
   return {};
 }

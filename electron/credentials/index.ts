@@ -1,4 +1,6 @@
 // A cluster's secrets between its runs.
+import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Answers, SecretStorage } from '../../shared/answers.ts';
 import { InputError, messageOf, SlipwayError } from '../../shared/errors.ts';
@@ -10,12 +12,12 @@ import { secretsOf } from '../answers/secrets.ts';
 import { platformNamed } from '../platforms/index.ts';
 import type { Platform } from '../platforms/platform.ts';
 import { accountId, SECRETS_FILE } from './accounts.ts';
-import { openVault, readVault, removeVault, type Secrets, writeVault } from './vault.ts';
+import { type Contents, openVault, readVault, removeVault, type Secrets, writeVault } from './vault.ts';
 
 export { forgetAccount, rememberAccount, SECRETS_FILE } from './accounts.ts';
 export { secretStorageStatus } from './keychain.ts';
 
-interface StateFolder {
+export interface StateFolder {
   name: string;
   folder: string;
 }
@@ -25,35 +27,55 @@ export interface SecretSources {
   given?: Secrets;
   ask?: (question: Question) => Promise<string>;
   environment?: NodeJS.ProcessEnv;
+  /** If they have been opened already, since a locked keychain asks each time. */
+  saved?: Saved;
 }
 
-/** Replaces whatever was saved before. */
-export async function saveSecrets(store: StateFolder, answers: Answers, storage: SecretStorage): Promise<void> {
-  const content = { secrets: await secretsOf(answers), account: accountId(answers), label: `cluster ${store.name}` };
+/** Replaces whatever was saved before. Returns the passphrase that the keychain now holds for etcd's key. */
+export async function saveSecrets(
+  store: StateFolder,
+  answers: Answers,
+  storage: SecretStorage,
+  kept: Partial<Pick<Contents, 'files' | 'passphrase'>> = {},
+): Promise<string | undefined> {
+  const { files = {} } = kept;
+  const secrets = await secretsOf(answers);
+  // A template can put a profile's key into etcd.
+  const hasCredentials = Object.keys({ ...secrets, ...files }).length > 0 || answers.template !== undefined;
+  const passphrase =
+    storage === 'keychain' && hasCredentials ? (kept.passphrase ?? randomBytes(32).toString('hex')) : undefined;
+  const content = { secrets, files, passphrase, account: accountId(answers), label: `cluster ${store.name}` };
   await writeVault(join(store.folder, SECRETS_FILE), content, storage);
+  return passphrase;
 }
 
 export function forgetSecrets(store: StateFolder): Promise<void> {
   return removeVault(join(store.folder, SECRETS_FILE));
 }
 
-/** `why` is a sentence for when some are not there. */
-async function savedSecrets(
-  store: StateFolder,
-  questions: Question[],
-  answers: Answers,
-): Promise<{ needed: string[]; saved: Secrets; why: string }> {
-  let needed = questions
-    .filter((one) => one.secret && one.required && isAsked(one, questions, answers.variables))
-    .map(({ variable }) => variable);
+export interface Saved extends Contents {
+  /** The secrets that a run needs, if that is known. */
+  needed?: string[];
+  /** A sentence for when some are not there. */
+  why: string;
+  /** The files that are kept but out of reach. */
+  locked: string[];
+  /** It opened, and is in format 1. */
+  needsMigration: boolean;
+}
+
+/** What is out of reach is left out. */
+export async function savedSecrets(store: StateFolder): Promise<Saved> {
+  let saved: Saved = { secrets: {}, files: {}, why: 'None are saved.', locked: [], needsMigration: false };
   try {
     const vault = await readVault(join(store.folder, SECRETS_FILE));
-    if (!vault) return { needed, saved: {}, why: 'None are saved.' };
-    needed = vault.variables;
-    return { needed, saved: await openVault(vault), why: 'Slipway asks each time for this cluster.' };
+    if (!vault) return saved;
+    saved = { ...saved, needed: vault.variables, locked: vault.files ?? [] };
+    const why = 'Slipway asks each time for this cluster.';
+    return { ...saved, ...(await openVault(vault)), why, locked: [], needsMigration: !vault.files };
   } catch (error) {
     if (error instanceof SlipwayError && error.code === 'state-too-new') throw error;
-    return { needed, saved: {}, why: messageOf(error) };
+    return { ...saved, why: messageOf(error) };
   }
 }
 
@@ -75,15 +97,23 @@ async function exportedFor(
 export async function loadSecrets(
   store: StateFolder,
   { answers }: { answers: Answers },
-  { given = {}, ask, environment = process.env }: SecretSources = {},
+  { given = {}, ask, environment = process.env, saved: opened }: SecretSources = {},
 ): Promise<Answers> {
   const platform = platformNamed(answers.platform);
   if (!platform.cloud) return answers;
   const questions = await questionsFor(answers).catch(() => platform.info.questions);
-  const { needed, saved, why } = await savedSecrets(store, questions, answers);
+  const { needed, secrets: saved, why } = opened ?? (await savedSecrets(store));
+  const asked = questions.filter((one) => isAsked(one, questions, answers.variables));
+  const required = asked.filter(({ secret, required }) => secret && required);
+  // A key file of which no copy is kept, and which has moved.
+  const gone = asked.filter(({ kind, variable }) => {
+    const path = answers.variables[variable];
+    return kind === 'file' && path && !existsSync(path);
+  });
+  const namesOf = (some: Question[]): string[] => some.map(({ variable }) => variable);
   const secrets = { ...saved, ...given };
   const missing: Question[] = [];
-  const lacking = needed.filter((name) => !(name in secrets));
+  const lacking = [...(needed ?? namesOf(required)), ...namesOf(gone)].filter((name) => !(name in secrets));
   const exported = lacking.length > 0 ? await exportedFor(platform, answers, lacking, environment) : {};
   for (const variable of lacking) {
     const unknown = { variable, label: variable, help: '', placeholder: '', advanced: false, secret: true };
@@ -93,7 +123,7 @@ export async function loadSecrets(
     else missing.push(question);
   }
   if (missing.length > 0) {
-    const names = missing.map(({ variable }) => variable).join(', ');
+    const names = namesOf(missing).join(', ');
     throw new InputError('secrets-needed', `"${store.name}" needs ${names}. ${why}`, {
       remedy: `Export ${names}, or run the command on a terminal, where it asks. Nothing was changed.`,
       problems: missing.map(({ variable, label }) => ({

@@ -2,14 +2,14 @@
 import { join } from 'node:path';
 import { LOOPBACK } from '../process/ports.ts';
 import { createAuthority, issue, type KeyPair } from './certificates.ts';
+import type { Encryption } from './encryption.ts';
 
 export const ADMIN_GROUP = 'system:masters';
 export const LOOPBACK_HOSTS = [LOOPBACK, 'localhost'];
 
-export interface ControlPlaneKeys {
+export interface ControlPlaneKeys extends Encryption {
   authority: KeyPair;
   signingKey: string;
-  encryptionKey: string;
 }
 
 /** File contents by name. */
@@ -32,12 +32,11 @@ export async function controlPlaneFiles(keys: ControlPlaneKeys, apiHosts: readon
     issue(etcdAuthority, { name: 'kube-apiserver' }),
     issue(keys.authority, { name: 'kube-apiserver', hosts: apiHosts }),
   ]);
+  const secretbox = { keys: [{ name: 'key1', secret: keys.encryptionKey }] };
   const encryption = {
     apiVersion: 'apiserver.config.k8s.io/v1',
     kind: 'EncryptionConfiguration',
-    resources: [
-      { resources: ['secrets'], providers: [{ secretbox: { keys: [{ name: 'key1', secret: keys.encryptionKey }] } }] },
-    ],
+    resources: [{ resources: [keys.allResources ? '*.*' : 'secrets'], providers: [{ secretbox }] }],
   };
   return {
     'ca.crt': keys.authority.cert,
@@ -56,9 +55,11 @@ export interface EtcdSettings {
   port: number;
   peerPort: number;
   healthPort: number;
+  /** Serves etcd's API as JSON too, on the health port. */
+  hasGateway?: boolean;
 }
 
-export function etcdArgs({ pki, data, port, peerPort, healthPort }: EtcdSettings): string[] {
+export function etcdArgs({ pki, data, port, peerPort, healthPort, hasGateway = false }: EtcdSettings): string[] {
   const mutualTls = (prefix: string): Record<string, string | boolean> => ({
     [`${prefix}cert-file`]: join(pki, 'etcd.crt'),
     [`${prefix}key-file`]: join(pki, 'etcd.key'),
@@ -70,7 +71,7 @@ export function etcdArgs({ pki, data, port, peerPort, healthPort }: EtcdSettings
     'listen-client-urls': `https://${LOOPBACK}:${port}`,
     // Sharing a port with HTTP would put every request through a much slower gRPC server.
     'listen-client-http-urls': `https://${LOOPBACK}:${healthPort}`,
-    'enable-grpc-gateway': false,
+    'enable-grpc-gateway': hasGateway,
     'advertise-client-urls': `https://${LOOPBACK}:${port}`,
     'listen-peer-urls': `https://${LOOPBACK}:${peerPort}`,
     ...mutualTls(''),

@@ -1,29 +1,30 @@
 // The system's etcd and API server, as services.
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import * as z from 'zod/mini';
-import { SlipwayError } from '../../shared/errors.ts';
 import { componentFile } from '../components/index.ts';
-import type { CertificateAccess } from '../kube/connection.ts';
+import { type CertificateAccess, certificateConnection } from '../kube/connection.ts';
+import { sendRequest } from '../kube/send.ts';
 import { baseEnvironment } from '../process/environment.ts';
 import { freePort, LOOPBACK } from '../process/ports.ts';
 import { answersOk } from '../process/probe.ts';
 import type { Launch, ServiceSpec } from '../process/service.ts';
-import { makePrivateFolder, namesIn } from '../storage/files.ts';
-import { StoredFormat } from '../storage/stored.ts';
-import { createAuthority, createEncryptionKey, createSigningKey, issue, type KeyPair } from './certificates.ts';
+import { makePrivateFolder } from '../storage/files.ts';
+import { createAuthority, createSigningKey, issue, type KeyPair } from './certificates.ts';
 import { ADMIN_GROUP, apiServerArgs, controlPlaneFiles, etcdArgs, LOOPBACK_HOSTS } from './control-plane.ts';
+import { type Encryption, plainEncryption } from './encryption.ts';
 
 const ETCD_GRACE_MS = 20_000;
 /** It holds no state and its clients have stopped, yet it would linger a second over its own idle connections. */
 const API_SERVER_GRACE_MS = 100;
 
-const storedKey = new StoredFormat(1, z.object({ encryptionKey: z.string() }));
-
-export interface ServerFolders {
-  /** Kept between runs: etcd's data and the key that its Secrets are encrypted with. */
+export interface ServerSettings {
+  /** Kept between runs. It holds etcd's data. */
   state: string;
   pki: string;
+  /** By default, a key that is kept in `state`. */
+  encryption?: Encryption;
+  /** Whether `deleteSecrets` will be called. */
+  deletesSecrets?: boolean;
 }
 
 export interface Servers {
@@ -33,39 +34,29 @@ export interface Servers {
   apiServer: ServiceSpec;
   /** Valid once the API server has answered; until then its port may change. */
   admin: () => CertificateAccess;
-}
-
-async function encryptionKeyIn(state: string): Promise<string> {
-  const path = join(state, 'encryption.json');
-  const stored = await storedKey.read(path);
-  if (stored) return stored.encryptionKey;
-  if ((await namesIn(join(state, 'etcd'))).length > 0) {
-    throw new SlipwayError('state-damaged', `${path} is missing, so the stored Secrets cannot be read.`, {
-      remedy: 'Restore the file from a backup, or remove the cluster with `slipway cluster delete NAME --force`.',
-    });
-  }
-  const encryptionKey = createEncryptionKey();
-  await storedKey.write(path, { encryptionKey });
-  return encryptionKey;
+  /** Straight from etcd, since the API server cannot delete what it cannot decrypt. */
+  deleteSecrets: (signal: AbortSignal) => Promise<void>;
 }
 
 export async function prepareServers(
-  { state, pki }: ServerFolders,
+  { state, pki, encryption: given, deletesSecrets }: ServerSettings,
   moreArgs: readonly string[],
   signal: AbortSignal,
 ): Promise<Servers> {
   await Promise.all([makePrivateFolder(state), makePrivateFolder(pki)]);
   // On its own, so that no write is still under way if the rest fails and the folder is removed.
-  const encryptionKey = await encryptionKeyIn(state);
+  const encryption = given ?? (await plainEncryption(state));
   const [etcdProgram, apiServerProgram, authority] = await Promise.all([
     componentFile('etcd', 'bin/etcd', signal),
     componentFile('kubernetes', 'bin/kube-apiserver', signal),
     createAuthority('slipway-system'),
   ]);
-  const files = await controlPlaneFiles({ authority, encryptionKey, signingKey: createSigningKey() }, LOOPBACK_HOSTS);
+  const files = await controlPlaneFiles({ authority, ...encryption, signingKey: createSigningKey() }, LOOPBACK_HOSTS);
   await Promise.all(Object.entries(files).map(([name, text]) => writeFile(join(pki, name), text, { mode: 0o600 })));
   const adminTls = { ca: authority.cert, ...(await issue(authority, { name: 'slipway', group: ADMIN_GROUP })) };
-  const etcdTls = { ca: files['etcd-ca.crt'] ?? '', cert: files['etcd-client.crt'], key: files['etcd-client.key'] };
+  const { 'etcd-ca.crt': ca = '', 'etcd-client.crt': cert = '', 'etcd-client.key': key = '' } = files;
+  const etcdTls = { ca, cert, key };
+  let etcdHttp = '';
 
   // Each takes a new port at every start until it has answered once; after that, others know its address.
   const etcd = { port: 0, answered: false };
@@ -80,11 +71,19 @@ export async function prepareServers(
   async function launchEtcd(): Promise<Launch> {
     const [port, peerPort, healthPort] = await Promise.all([freePort(), freePort(), freePort()]);
     if (!etcd.answered) etcd.port = port;
+    etcdHttp = `https://${LOOPBACK}:${healthPort}`;
     return {
       program: etcdProgram,
-      args: etcdArgs({ pki, data: join(state, 'etcd'), port: etcd.port, peerPort, healthPort }),
+      args: etcdArgs({
+        pki,
+        data: join(state, 'etcd'),
+        port: etcd.port,
+        peerPort,
+        healthPort,
+        hasGateway: deletesSecrets,
+      }),
       env: { ...baseEnvironment(), GOGC: '300' },
-      isHealthy: () => probe(etcd, `https://${LOOPBACK}:${healthPort}/health`, etcdTls),
+      isHealthy: () => probe(etcd, `${etcdHttp}/health`, etcdTls),
     };
   }
 
@@ -108,9 +107,18 @@ export async function prepareServers(
     };
   }
 
+  async function deleteSecrets(until: AbortSignal): Promise<void> {
+    // "0" is the byte after "/", so this is the range of the prefix.
+    const body = { key: btoa('/registry/secrets/'), range_end: btoa('/registry/secrets0') };
+    const connection = certificateConnection({ server: etcdHttp, ...etcdTls });
+    const response = await sendRequest(connection, '/v3/kv/deleterange', { method: 'POST', body, signal: until });
+    if (response.resume().statusCode !== 200) throw new Error(`etcd answered ${response.statusCode} to a delete.`);
+  }
+
   return {
     authority,
     admin,
+    deleteSecrets,
     etcd: { name: 'etcd', prepare: launchEtcd, graceMs: ETCD_GRACE_MS },
     apiServer: { name: 'kube-apiserver', prepare: launchApiServer, graceMs: API_SERVER_GRACE_MS },
   };

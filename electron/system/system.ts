@@ -1,4 +1,4 @@
-import { rm, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '../../shared/errors.ts';
 import { Kube } from '../kube/client.ts';
@@ -8,10 +8,12 @@ import { type Kind, NAMESPACE, reference } from '../kube/objects.ts';
 import { patiently } from '../kube/retry.ts';
 import { type Observer, Service, type ServiceSpec } from '../process/service.ts';
 import { pause, pollUntil, type Task, together } from '../process/wait.ts';
+import { makePrivateFolder, removeWhole } from '../storage/files.ts';
 import type { ControllerSpec } from './controller-spec.ts';
 import { installController, prepareController, type PreparedController, writeOwnFiles } from './controller.ts';
 import { type Definition, isCrd, storedKindOf, loadDefinitions } from './definitions.ts';
 import { awaitDiscovery } from './discovery.ts';
+import type { Encryption } from './encryption.ts';
 import { prepareServers } from './servers.ts';
 import { type Trim, WHOLE } from './trims.ts';
 
@@ -24,6 +26,12 @@ export interface SystemOptions extends Observer {
   folder: string;
   controllers: readonly ControllerSpec[];
   trim?: Trim;
+  /** By default, a key that is kept in `folder`. */
+  encryption?: Encryption;
+  /** Takes that key and the controllers' credentials out of the temporary files. It is removed at teardown. */
+  keysFolder?: string;
+  /** With this, the stored Secrets are deleted, and it makes them anew before any controller starts. */
+  replaceSecrets?: (kube: Kube, signal: AbortSignal) => Promise<void>;
   /** Hears what the start is waiting for, in plain words. */
   waitingFor?: (what: string) => void;
   /** Called when a process keeps dying after `run` has resolved. The owner should tear down. */
@@ -97,24 +105,34 @@ export class System implements AsyncDisposable {
   }
 
   async #start(signal: AbortSignal): Promise<void> {
-    const { folder, controllers, trim = WHOLE, waitingFor } = this.#options;
+    const {
+      folder,
+      controllers,
+      trim = WHOLE,
+      encryption,
+      keysFolder = this.#temporary,
+      replaceSecrets,
+      waitingFor,
+    } = this.#options;
     waitingFor?.('the components to be verified');
     // After `kill -9`, the last run's files are still here.
-    await rm(this.#temporary, { recursive: true, force: true });
+    await this.#removeTemporaryFiles();
+    await makePrivateFolder(this.#temporary);
     const servers = await prepareServers(
-      { state: folder, pki: join(this.#temporary, 'pki') },
+      { state: folder, pki: join(keysFolder, 'pki'), encryption, deletesSecrets: Boolean(replaceSecrets) },
       trim.apiServerArgs,
       signal,
     );
 
     waitingFor?.('etcd to answer');
     await this.#startTier([servers.etcd], signal);
+    if (replaceSecrets) await servers.deleteSecrets(signal);
 
     waitingFor?.('the API server to answer');
     const preparations = controllers.map(
       (spec, index): Task<PreparedController> =>
         (until) =>
-          prepareController(spec, join(this.#temporary, 'controllers', String(index)), until),
+          prepareController(spec, join(keysFolder, 'controllers', String(index)), until),
     );
     const boot: Task<void> = (until) => this.#startTier([servers.apiServer], until);
     const load: Task<Map<ControllerSpec, Definition[]>> = (until) => loadDefinitions(controllers, until);
@@ -135,6 +153,7 @@ export class System implements AsyncDisposable {
     const crds = [...shares.values()].flat().filter(isCrd);
     this.#kinds = crds.map(storedKindOf);
     await awaitDiscovery(kube, crds, signal);
+    await replaceSecrets?.(kube, signal);
 
     waitingFor?.('the controllers to become healthy');
     await this.#startTier(services, signal);
@@ -172,6 +191,10 @@ export class System implements AsyncDisposable {
     await this.#starting.catch(() => undefined);
     for (const tier of this.#tiers.splice(0).toReversed()) await Promise.all(tier.map((service) => service.stop()));
     this.#client = undefined;
-    await rm(this.#temporary, { recursive: true, force: true });
+    await this.#removeTemporaryFiles();
+  }
+
+  async #removeTemporaryFiles(): Promise<void> {
+    await Promise.all([this.#temporary, this.#options.keysFolder ?? []].flat().map(removeWhole));
   }
 }

@@ -7,6 +7,7 @@ import { buildTargets } from '../build/build.ts';
 import { TEST_RELEASE } from '../package/names.ts';
 import { setUp } from '../setup/index.ts';
 import { isolationPrefix } from '../testing/isolation.ts';
+import { setUpReleases } from '../testing/releases.ts';
 import { chooseSuites, type SuiteName, SUITES } from '../testing/suites.ts';
 import { readTally } from '../testing/tally.ts';
 
@@ -21,6 +22,7 @@ export async function run(args: string[]): Promise<number> {
     fixtures: names.some((name) => name !== 'unit'),
     more: names.flatMap((name) => SUITES[name].components),
   });
+  if (names.includes('integration')) await setUpReleases();
   await buildTargets([...new Set(names.flatMap((name) => SUITES[name].builds))]);
 
   if (names.includes('package')) {

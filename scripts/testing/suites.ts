@@ -48,7 +48,7 @@ function playwright(project: SuiteName): Suite {
 }
 
 export const SUITES: Record<SuiteName, Suite> = {
-  unit: vitest('unit', [], []),
+  unit: vitest('unit', ['cli'], []),
   integration: vitest('integration', ['cli', 'local', 'agent'], EMULATED_CLOUDS),
   providers: vitest('providers', ['cli', 'local', 'agent'], [...EMULATED_CLOUDS, ...PRODUCT_COMPONENTS]),
   chaos: vitest('chaos', ['cli', 'local', 'agent', 'window'], EMULATED_VSPHERE),

@@ -1,15 +1,24 @@
 // One cluster from a user's ClusterClass template, through all that can go wrong around it. Each test carries on from the last.
-import { existsSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { NODE } from '../../electron/kube/objects.ts';
 import { watchForCanary } from '../support/clouds/canary.ts';
 import { classTemplate } from '../support/clouds/class-template.ts';
+import { leaksOf } from '../support/clouds/stolen-state.ts';
 import { succeeded } from '../support/command.ts';
 import { type Guest, startGuest } from '../support/clouds/guest.ts';
 import { TestHome } from '../support/home.ts';
 import { startVcsim, type Vcsim } from '../support/clouds/vcsim.ts';
 
 const WRONG_PASSWORD = 'expired7f3a91c2d5e8b604';
+const TOKEN_SECRET = `
+---
+apiVersion: v1
+kind: Secret
+metadata: {name: registry}
+stringData:
+  token: \${REGISTRY_TOKEN}
+`;
 const home = new TestHome();
 let vcsim: Vcsim;
 let guest: Guest;
@@ -22,13 +31,13 @@ beforeAll(async () => {
   canary = home.afterwards.use(watchForCanary(vcsim.password, WRONG_PASSWORD));
   const { VSPHERE_SERVER, VSPHERE_USERNAME, VSPHERE_TLS_THUMBPRINT, VSPHERE_TEMPLATE } = vcsim.variables;
   const variables = { VSPHERE_SERVER, VSPHERE_USERNAME, VSPHERE_TLS_THUMBPRINT, VSPHERE_TEMPLATE };
-  const template = home.file('template.yaml', classTemplate(guest));
+  const template = home.file('template.yaml', classTemplate(guest) + TOKEN_SECRET);
   const answers = home.file(
     'demo.yaml',
     JSON.stringify({ name: 'demo', platform: 'vsphere', workers: 0, template, variables }),
   );
   create = ['--json', 'cluster', 'create', '-f', answers, '--secrets', 'ask'];
-  Object.assign(home.env, vcsim.env);
+  Object.assign(home.env, vcsim.env, { REGISTRY_TOKEN: 'the first token' });
 });
 afterAll(() => home[Symbol.asyncDispose]());
 
@@ -62,8 +71,30 @@ test('an interrupted create may cost money, so --force does not drop it', async 
   expect(await summary()).toMatchObject({ state: 'interrupted', unfinished: 'create', cloud: { mayCost: true } });
 });
 
-test('the provider’s own refusal comes to the top, and only credentials that work replace the old', async () => {
+test('etcd is sealed under the secrets: a wrong password is refused, and new secrets take the old ones’ place', async () => {
+  expect(await leaksOf(home.inCluster('demo'), vcsim.password)).toEqual([]);
   home.env.VSPHERE_PASSWORD = WRONG_PASSWORD;
+  expect((await refusal('resume', 'demo'))[1]).toBe('credentials-refused');
+  expect((await home.run('cluster', 'credentials', 'demo', '--secrets', 'file')).code).not.toBe(0);
+
+  Object.assign(home.env, vcsim.env, { REGISTRY_TOKEN: 'the second token' });
+  guest.boots = false;
+  const resuming = home.start('--json', 'cluster', 'resume', 'demo');
+  await resuming.untilStep('infrastructure');
+  const registry = await home
+    .kubectl(home.inCluster('demo', 'system/tmp/kubeconfig'))
+    .json('get', 'secret', 'registry');
+  expect(atob(registry.data.token)).toBe('the second token');
+  await resuming.signal('SIGINT');
+  guest.boots = true;
+});
+
+test('the provider’s own refusal comes to the top, and only credentials that work replace the old', async () => {
+  await home.ok('cluster', 'credentials', 'demo', '--secrets', 'file');
+  // As if the saved password had expired.
+  const vault = JSON.parse(readFileSync(home.inCluster('demo', 'secrets.json'), 'utf8'));
+  vault.plain.VSPHERE_PASSWORD = home.env.VSPHERE_PASSWORD = WRONG_PASSWORD;
+  writeFileSync(home.inCluster('demo', 'secrets.json'), JSON.stringify(vault));
   const resuming = home.start('--json', 'cluster', 'resume', 'demo');
   const { trouble } = await resuming.until((event) => event.trouble);
   expect(trouble).toMatchObject({

@@ -33,10 +33,13 @@ export class TestHome {
       ...process.env,
       SLIPWAY_HOME: this.path,
       SLIPWAY_CACHE: cacheFolder(),
+      // Controllers keep their files there, and are found by them.
+      XDG_RUNTIME_DIR: join(this.folder, 'runtime'),
       SLIPWAY_KEYCHAIN: 'off',
       SLIPWAY_CHARMHUB_URL: 'off',
     };
     chmodSync(this.folder, 0o755);
+    mkdirSync(this.env.XDG_RUNTIME_DIR!, { mode: 0o700 });
   }
 
   /** A path among the user's own files, written if `content` is given. */

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect } from 'vitest';
+import { pollUntil } from '../../electron/process/wait.ts';
 import { Started, succeeded } from './command.ts';
 
 /** It starts no service by itself, so nothing opens a dialog or outlives the test. */
@@ -34,10 +34,11 @@ export async function startKeyring(parent: string) {
     );
 
   const bus = start(['dbus-daemon', '--nofork', '--print-address', `--config-file=${join(folder, 'bus.conf')}`]);
-  await expect.poll(() => bus.stdout, { timeout: 60_000 }).toContain('unix:');
+  const limit = AbortSignal.timeout(120_000);
+  await pollUntil(async () => bus.stdout.includes('unix:'), limit);
   start(['gnome-keyring-daemon', '--foreground', '--unlock', '--components=secrets'], 'login password');
   const defaultCollection = () => service('/org/freedesktop/secrets', 'Service.ReadAlias', 'string:default');
-  await expect.poll(async () => (await defaultCollection()).stdout, { timeout: 60_000 }).toContain('collection/login');
+  await pollUntil(async () => (await defaultCollection()).stdout.includes('collection/login'), limit);
 
   const running = stack.move();
   return {

@@ -1,6 +1,7 @@
 import { type Answers, SECRET_STORAGES, type SecretStorage } from '../../../shared/answers.ts';
 import { InputError } from '../../../shared/errors.ts';
 import { secretsOf } from '../../answers/secrets.ts';
+import { readKeyFiles } from '../../clusters/cloud/inputs.ts';
 import { secretStorageStatus } from '../../credentials/keychain.ts';
 import type { Invocation } from '../invocation.ts';
 import { askLine, canAsk } from '../terminal/ask.ts';
@@ -21,7 +22,8 @@ export async function chooseStorage(
   answers?: Answers,
 ): Promise<SecretStorage | undefined> {
   if (wanted === 'file' || wanted === 'ask') return wanted;
-  if (answers && Object.keys(await secretsOf(answers)).length === 0) return wanted;
+  if (answers && Object.keys({ ...(await secretsOf(answers)), ...(await readKeyFiles(answers)) }).length === 0)
+    return wanted;
   const { keychain, detail } = await secretStorageStatus({ tryWriting: true });
   if (keychain) return 'keychain';
   if (wanted) throw new InputError('no-keychain', detail, { remedy: 'Use --secrets file, or --secrets ask.' });

@@ -11,7 +11,9 @@ import type { Run, Step } from '../../runs/run.ts';
 import { unlessMissing } from '../../storage/files.ts';
 import { unusableFile } from '../../storage/user-files.ts';
 import { checkWritable, linkTarget, writeUserFile } from '../../storage/user-output.ts';
+import { ENCRYPTION_FILE, encryptionFiles } from '../../system/encryption.ts';
 import { begin, existing, type RunOptions } from '../begin.ts';
+import { INPUTS, readInputFiles } from '../cloud/inputs.ts';
 import { CloudSession } from '../cloud/session.ts';
 import { type ClusterRecord, type ClusterStore, clustersFolder } from '../store.ts';
 import { sealBackup } from './format.ts';
@@ -73,6 +75,20 @@ async function carried(
   return { secrets, variables: Object.fromEntries(plain) };
 }
 
+/** What is sealed on this workstation, in the clear: the backup's own passphrase protects it. */
+async function openedFiles(session: CloudSession): Promise<Record<string, Buffer>> {
+  const inputs = Object.entries(await readInputFiles(session.answers));
+  const files = Object.fromEntries(inputs.map(([name, bytes]) => [`${INPUTS}/${name}`, bytes]));
+  const key = await (await session.etcdKey()).open();
+  if (key === 'none') return files;
+  if (key !== 'changed')
+    return { ...files, [`system/${ENCRYPTION_FILE}`]: Buffer.from(encryptionFiles.textOf(key.encryption)) };
+  const { name } = session.store;
+  throw new InputError('secrets-changed', `These are not the credentials that "${name}" last ran with.`, {
+    remedy: `Check them, and that the keychain is unlocked. If they have changed, run \`slipway cluster reconcile ${name}\` once, then back up.`,
+  });
+}
+
 /** The lock keeps the system stopped, so etcd's files are whole. Nothing is started, and no cloud is called. */
 export async function backupCluster(
   name: string,
@@ -86,6 +102,7 @@ export async function backupCluster(
     const record = await store.record();
     refuseUnfit(store, record, passphrase);
     const session = await CloudSession.open(store, record, options);
+    const opened = await openedFiles(session);
     const write: Step = {
       id: 'backup',
       title: 'Write the encrypted backup',
@@ -96,6 +113,7 @@ export async function backupCluster(
           { madeAt: Date.now(), record: kept, secrets },
           store.folder,
           await filesOf(store),
+          opened,
           passphrase,
         );
         signal.throwIfAborted();

@@ -34,18 +34,20 @@ export interface Backup extends Contents {
   unpackInto: (folder: string) => Promise<void>;
 }
 
-/** `files` are paths inside `folder`, with forward slashes. Nothing touches the disk in clear. */
+/** `files` are paths inside `folder`, with forward slashes, and `opened` take the place of sealed ones. Nothing touches the disk in clear. */
 export async function sealBackup(
   contents: Contents,
   folder: string,
   files: readonly string[],
+  opened: Record<string, Buffer>,
   passphrase: string,
 ): Promise<Uint8Array> {
   const zip = new yazl.ZipFile();
   const output = zip.outputStream as Readable;
   zip.on('error', (error: Error) => output.destroy(error));
   zip.addBuffer(Buffer.from(JSON.stringify({ format: FORMAT, ...contents })), CONTENTS, { mode: 0o100600 });
-  for (const file of files) zip.addFile(join(folder, file), STATE + file);
+  for (const file of files) if (!(file in opened)) zip.addFile(join(folder, file), STATE + file);
+  for (const [file, bytes] of Object.entries(opened)) zip.addBuffer(bytes, STATE + file, { mode: 0o100600 });
   zip.end();
   const encrypter = new Encrypter();
   encrypter.setPassphrase(passphrase);

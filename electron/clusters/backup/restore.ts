@@ -3,11 +3,13 @@ import { basename, join } from 'node:path';
 import type { SecretStorage } from '../../../shared/answers.ts';
 import { InputError } from '../../../shared/errors.ts';
 import { TWO_MANAGERS_WARNING } from '../../../shared/move.ts';
-import { forgetSecrets, saveSecrets, secretStorageStatus } from '../../credentials/index.ts';
+import { forgetSecrets, secretStorageStatus } from '../../credentials/index.ts';
 import { findPlatform } from '../../platforms/index.ts';
 import type { Run, Step } from '../../runs/run.ts';
 import { begin, type RunOptions } from '../begin.ts';
+import { EtcdKey } from '../cloud/etcd-key.ts';
 import { withCopies } from '../cloud/inputs.ts';
+import { keepCredentials } from '../cloud/keep-credentials.ts';
 import { ClusterStore } from '../store.ts';
 import { type Backup, openBackup, readSealed } from './format.ts';
 
@@ -50,7 +52,8 @@ async function unpack(
         ...record.answers,
         variables: { ...record.answers.variables, ...secrets },
       });
-      await saveSecrets({ name: store.name, folder }, answers, storage);
+      const key = await EtcdKey.of(join(folder, basename(store.system)), 'file', answers);
+      await keepCredentials({ name: store.name, folder }, answers, storage, { key });
     } catch (error) {
       await forgetSecrets({ name: store.name, folder }).catch(() => undefined);
       await rm(folder, { recursive: true, force: true });

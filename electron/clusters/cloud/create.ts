@@ -1,17 +1,17 @@
-import { basename, join } from 'node:path';
 import type { SecretStorage } from '../../../shared/answers.ts';
 import type { RunSnapshot } from '../../../shared/runs.ts';
 import { refuseProblems } from '../../answers/problems.ts';
 import { withoutSecrets } from '../../answers/secrets.ts';
 import { settleAnswers } from '../../answers/settle.ts';
-import { forgetSecrets, saveSecrets, secretStorageStatus } from '../../credentials/index.ts';
+import { forgetSecrets, secretStorageStatus } from '../../credentials/index.ts';
 import { requireFreeName } from '../../platforms/cloud/checks.ts';
 import { planOf } from '../../platforms/cloud/manifests.ts';
 import type { Step } from '../../runs/run.ts';
 import { dryRun } from '../../templates/dry-run.ts';
 import type { CloudPlan } from '../begin.ts';
 import type { ClusterRecord, ClusterStore } from '../store.ts';
-import { copyInputs, withCopies } from './inputs.ts';
+import { refuseExposingTemplate } from './exposure.ts';
+import { keepInputs, withAllCopies } from './inputs.ts';
 import { CloudSession } from './session.ts';
 import { controlPlaneWait, firstControlPlaneWait, infrastructureWait, readyWait } from './waits.ts';
 
@@ -24,11 +24,12 @@ export async function firstCreatePlan(
   const answers = await settleAnswers(record.answers, { signal: new AbortController().signal });
   const secrets = storage ?? ((await secretStorageStatus()).keychain ? 'keychain' : 'file');
   const stored = { ...record, answers: await withoutSecrets(answers), secrets };
+  if (secrets === 'ask') await refuseExposingTemplate(answers);
+  let kept: Awaited<ReturnType<typeof keepInputs>> = { files: {} };
   await store.create(stored, async (folder) => {
-    await copyInputs(join(folder, basename(store.inputs)), answers);
-    await saveSecrets({ name: store.name, folder }, answers, secrets);
+    kept = await keepInputs({ name: store.name, folder }, answers, secrets);
   });
-  return createPlan(new CloudSession(store, await withCopies(store.inputs, answers)), stored);
+  return createPlan(new CloudSession(store, await withAllCopies(store, answers, kept), kept), stored);
 }
 
 /** Every step can be repeated, so resuming is running them all again. */

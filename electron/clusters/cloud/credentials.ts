@@ -6,11 +6,11 @@ import { testConnection } from '../../answers/account.ts';
 import { refuseProblems, withoutBlanks } from '../../answers/problems.ts';
 import { questionsFor } from '../../answers/questions.ts';
 import { withoutSecrets } from '../../answers/secrets.ts';
-import { saveSecrets } from '../../credentials/index.ts';
 import { requireSameAccount } from '../../platforms/cloud/same-account.ts';
 import { limitSignal } from '../../runs/endings.ts';
 import { existing, lockFor, type RunOptions } from '../begin.ts';
-import { copyInputs, removeUnusedCopies, withCopies } from './inputs.ts';
+import { keepCredentials } from './keep-credentials.ts';
+import { removeOpenedFiles, withCopies } from './inputs.ts';
 import { CloudSession } from './session.ts';
 
 const TEST_LIMIT_MS = 60_000;
@@ -29,7 +29,9 @@ export async function replaceCredentials(
   { storage, ask }: Pick<RunOptions, 'ask'> & { storage?: SecretStorage } = {},
 ): Promise<{ identity: string }> {
   const store = await existing(name);
-  await using _lock = await lockFor(store, 'credentials');
+  await using stack = new AsyncDisposableStack();
+  stack.use(await lockFor(store, 'credentials'));
+  stack.defer(() => removeOpenedFiles(store));
   const record = await store.record();
   const session = await CloudSession.open(store, record, { secrets: variables, ask });
   const allowed = (await credentialQuestions(name)).map(({ variable }) => variable);
@@ -56,14 +58,12 @@ export async function replaceCredentials(
   await requireSameAccount(answers, { folder: store.folder, purpose: 'build' }, signal);
 
   const secrets = storage ?? record.secrets ?? 'file';
-  await saveSecrets(store, answers, secrets);
-  await copyInputs(store.inputs, answers);
+  await keepCredentials(store, answers, secrets, { key: await session.etcdKey(), passphrase: session.passphrase });
   // The record keeps the user's own paths, which also hold in another home.
   const kept = Object.entries((await withoutSecrets(answers)).variables).map(
     ([variable, value]) =>
       [variable, variable in variables ? value : (record.answers.variables[variable] ?? value)] as const,
   );
   await store.update({ secrets, answers: { ...record.answers, variables: Object.fromEntries(kept) } });
-  await removeUnusedCopies(store.inputs, answers);
   return result;
 }

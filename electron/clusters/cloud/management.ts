@@ -1,16 +1,16 @@
 import { SlipwayError } from '../../../shared/errors.ts';
 import type { LogLine } from '../../../shared/logs.ts';
 import type { Kube } from '../../kube/client.ts';
-import { EVENT, identityOf, type Kind, type KubeObject, type Manifest } from '../../kube/objects.ts';
+import { EVENT, identityOf, type Kind, type KubeObject, type Manifest, SECRET } from '../../kube/objects.ts';
 import { watchKind } from '../../kube/watch.ts';
 import { KUBEADM_MANAGERS } from '../../platforms/kubeadm/controllers.ts';
 import { Latest } from '../../process/latest.ts';
 import { pause } from '../../process/wait.ts';
 import type { StepContext } from '../../runs/run.ts';
 import { writePrivateFile } from '../../storage/files.ts';
-import type { ControllerSpec } from '../../system/controller-spec.ts';
+import { LatestWriter } from '../../storage/latest-writer.ts';
 import type { System } from '../../system/system.ts';
-import { patientlyIn, publishedKubeconfig, systemFor } from '../own-system.ts';
+import { type OwnSystemOptions, patientlyIn, publishedKubeconfig, systemFor } from '../own-system.ts';
 import type { ClusterStore } from '../store.ts';
 import { cloudTree } from './tree.ts';
 import { TroubleFinder } from './trouble.ts';
@@ -36,19 +36,20 @@ export class CloudManagement {
   readonly #trouble: TroubleFinder;
   readonly #watching = new AbortController();
   readonly #seen = new Latest<ClusterView>();
+  #secretsSaved: Promise<void> = Promise.resolve();
 
   /** The run tears the system down when it ends, if `stop` has not. */
-  constructor(context: StepContext, store: ClusterStore, controllers: readonly ControllerSpec[]) {
+  constructor(context: StepContext, store: ClusterStore, options: OwnSystemOptions) {
     this.#context = context;
     this.#store = store;
     this.#trouble = new TroubleFinder(store.name, context.showTrouble);
-    const providers = new Set(controllers.map(({ name }) => name)).difference(new Set(KUBEADM_MANAGERS));
+    const providers = new Set(options.controllers.map(({ name }) => name)).difference(new Set(KUBEADM_MANAGERS));
     const log = (line: LogLine): void => {
       context.log(line);
       // Until its first view, a provider may still be working with the last run's credentials.
       if (providers.has(line.source) && this.#seen.value && !this.#watching.signal.aborted) this.#trouble.read(line);
     };
-    this.#system = systemFor({ ...context, log }, store, { controllers });
+    this.#system = systemFor({ ...context, log }, store, options);
     context.resources.defer(() => this.stop());
   }
 
@@ -94,9 +95,17 @@ export class CloudManagement {
     await this.until(() => undefined);
   }
 
-  stop(): Promise<void> {
+  /** Calls `save` with every Secret now, and again at each change until the system stops. */
+  async followSecrets(save: (secrets: KubeObject[]) => Promise<void>): Promise<void> {
+    await save((await this.patiently('the Secrets', (signal) => this.client.list(SECRET, undefined, signal))).items);
+    const writer = new LatestWriter<KubeObject[]>((secrets) => save(secrets).catch(this.#context.fail));
+    const update = (secrets: KubeObject[]): void => void (this.#secretsSaved = writer.write(secrets));
+    watchKind(this.client, SECRET, update, this.#watching.signal);
+  }
+
+  async stop(): Promise<void> {
     this.#watching.abort();
-    return this.#system.teardown();
+    await Promise.all([this.#system.teardown(), this.#secretsSaved]);
   }
 
   async apply(manifests: readonly Manifest[]): Promise<void> {

@@ -2,18 +2,24 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Answers } from '../../../shared/answers.ts';
 import { InputError, SlipwayError } from '../../../shared/errors.ts';
+import { testConnection } from '../../answers/account.ts';
+import { redactor } from '../../answers/redact.ts';
 import { installMissing, missingComponents } from '../../components/install/missing.ts';
-import { loadSecrets } from '../../credentials/index.ts';
+import { loadSecrets, type Saved, savedSecrets } from '../../credentials/index.ts';
 import { type Manifest, NAMESPACE, SECRET } from '../../kube/objects.ts';
 import { withDefaults } from '../../platforms/cloud/define.ts';
 import { requireSameAccount } from '../../platforms/cloud/same-account.ts';
 import { platformNamed } from '../../platforms/index.ts';
 import type { Step, StepContext } from '../../runs/run.ts';
 import { namesIn } from '../../storage/files.ts';
+import { runtimeFolder } from '../../storage/runtime-folder.ts';
 import type { CloudPlan, RunOptions } from '../begin.ts';
+import type { OwnSystemOptions } from '../own-system.ts';
 import type { ClusterRecord, ClusterStore } from '../store.ts';
 import { isInCloud } from '../summary.ts';
-import { withCopies } from './inputs.ts';
+import { EtcdKey } from './etcd-key.ts';
+import { exposingObject } from './exposure.ts';
+import { keepInputs, refuseLosingCopies, removeOpenedFiles, withAllCopies } from './inputs.ts';
 import { CloudManagement } from './management.ts';
 import { isKind } from './view.ts';
 
@@ -33,25 +39,44 @@ export function refuseLocal(store: ClusterStore, record: ClusterRecord): void {
   );
 }
 
+type SavedState = Partial<Pick<Saved, 'passphrase' | 'needsMigration'>>;
+
 /** What the steps of one run on a cloud cluster share: its whole answers and, once started, its system. */
 export class CloudSession {
   readonly store: ClusterStore;
   /** With their secrets, and with our copies in place of the user's files. */
-  readonly answers: Answers;
+  #answers: Answers;
+  #saved: SavedState;
   #management: CloudManagement | undefined;
   #manifests: Promise<Manifest[]> | undefined;
 
   /** Throws `secrets-needed` if they are kept nowhere and were not given. */
   static async open(store: ClusterStore, record: ClusterRecord, { secrets, ask }: RunOptions): Promise<CloudSession> {
     refuseLocal(store, record);
-    const answers = await withCopies(store.inputs, record.answers);
-    const whole = await loadSecrets(store, { ...record, answers }, { given: secrets, ask });
-    return new CloudSession(store, await withCopies(store.inputs, whole));
+    const saved = await savedSecrets(store);
+    const answers = await withAllCopies(store, record.answers, saved);
+    const whole = await loadSecrets(store, { answers }, { given: secrets, ask, saved });
+    return new CloudSession(store, whole, saved);
   }
 
-  constructor(store: ClusterStore, answers: Answers) {
+  constructor(store: ClusterStore, answers: Answers, saved: SavedState) {
     this.store = store;
-    this.answers = answers;
+    this.#answers = answers;
+    this.#saved = saved;
+  }
+
+  get answers(): Answers {
+    return this.#answers;
+  }
+
+  /** What the keychain holds for etcd's key. */
+  get passphrase(): string | undefined {
+    return this.#saved.passphrase;
+  }
+
+  async etcdKey(): Promise<EtcdKey> {
+    const { secrets = 'file' } = await this.store.record();
+    return EtcdKey.of(this.store.system, secrets, this.answers, this.passphrase);
   }
 
   get management(): CloudManagement {
@@ -64,7 +89,11 @@ export class CloudSession {
   }
 
   plan(steps: Step[], afterwards?: CloudPlan['afterwards']): CloudPlan {
-    return { steps, answers: this.answers, afterwards };
+    const finish: CloudPlan['afterwards'] = async (outcome) => {
+      await removeOpenedFiles(this.store);
+      await afterwards?.(outcome);
+    };
+    return { steps, answers: this.answers, afterwards: finish };
   }
 
   /** Builds what is missing and starts the system. A cluster that is in it gets today's credentials. */
@@ -116,6 +145,7 @@ export class CloudSession {
   }
 
   async #start(context: StepContext, purpose: 'build' | 'delete', withCredentials: boolean): Promise<void> {
+    await this.migrate(context.note);
     const { store, answers } = this;
     const { submitted, phase } = await store.record();
     // An etcd that was cut off in its first moments may be half made, and as yet it holds nothing.
@@ -135,12 +165,64 @@ export class CloudSession {
     await requireSameAccount(answers, setting, context.signal);
     const controllers = await platform.controllers(setting);
     const credentials = submitted && withCredentials ? (await this.manifests()).filter(holdsCredentials) : [];
-    this.#management = new CloudManagement(context, store, controllers);
+    const key = await this.etcdKey();
+    const opened = await key.open();
+    const rendered = (await this.manifests()).filter((manifest) => isKind(manifest, SECRET));
+    const encryption = await this.#encryption(context, key, opened, rendered);
+    const keysFolder = join(await runtimeFolder(), store.name, 'system');
+    this.#management = new CloudManagement(context, store, { controllers, keysFolder, ...encryption });
     await this.#management.start(credentials);
+    const redact = await redactor(answers);
+    await this.#management.followSecrets((secrets) => key.escrow.write(secrets, rendered, redact));
+    if (typeof opened === 'object') await key.reseal(opened);
     const refresh = submitted && withCredentials ? (await platform.cloud?.provider())?.refresh : undefined;
     if (!refresh) return;
     await this.management.patiently('the account to be brought up to date', (signal) =>
       refresh(this.management.client, withDefaults(answers, platform.info), signal),
     );
+  }
+
+  /** Format 1 has plain copies of key files, and no passphrase for etcd's key. */
+  async migrate(note: StepContext['note']): Promise<void> {
+    if (!this.#saved.needsMigration) return;
+    const { store, answers } = this;
+    const record = await store.record();
+    const storage = record.secrets ?? 'file';
+    try {
+      if (storage === 'ask') await refuseLosingCopies(record.answers, answers);
+      const kept = await keepInputs(store, answers, storage);
+      this.#saved = kept;
+      this.#answers = await withAllCopies(store, answers, kept);
+    } catch (error) {
+      if (!(error instanceof SlipwayError)) throw error;
+      note(`The state folder still holds credentials in the clear. ${error.message} ${error.remedy}`);
+    }
+  }
+
+  async #encryption(
+    { signal, note }: StepContext,
+    key: EtcdKey,
+    opened: Awaited<ReturnType<EtcdKey['open']>>,
+    rendered: readonly Manifest[],
+  ): Promise<Pick<OwnSystemOptions, 'encryption' | 'replaceSecrets'>> {
+    if (typeof opened === 'object') return { encryption: opened.encryption };
+    if (opened === 'none') {
+      const encryption = key.generate((await exposingObject(this.answers)) !== undefined);
+      await key.save(encryption);
+      return { encryption };
+    }
+    // A mistyped password must change nothing.
+    await testConnection(this.answers, signal);
+    await key.giveUp();
+    const encryption = key.generate();
+    const replaceSecrets: OwnSystemOptions['replaceSecrets'] = async (kube, until) => {
+      const emptied = await key.escrow.restore(kube, rendered, until);
+      await key.save(encryption);
+      if (emptied.length > 0)
+        note(
+          `These Secrets were sealed under the earlier credentials, and are emptied: ${emptied.join(', ')}. A provider fills its own again.`,
+        );
+    };
+    return { encryption, replaceSecrets };
   }
 }

@@ -88,7 +88,7 @@ test('the controller signs with the user’s key, and its own errors come to the
     'AWS_EC2_METADATA_DISABLED',
     'AWS_CONFIG_FILE',
   ]);
-  expect(environment.HOME).toContain(home.inCluster('demo', 'system', 'tmp'));
+  expect(environment.HOME).toContain(home.env.XDG_RUNTIME_DIR);
   for (const name of readdirSync(environment.HOME)) expect(statSync(join(environment.HOME, name)).mode & 0o077).toBe(0);
 
   await creating.until(troubleWith(/found no AMIs with name "capa-ami-ubuntu-24.04/));

@@ -4,8 +4,8 @@ import { join, relative } from 'node:path';
 import { commandLineOf, descendantsOf } from '../processes.ts';
 
 const SAMPLE_MS = 250;
-/** The owner-only places where secrets are meant to be. */
-const ALLOWED = /(^|\/)secrets\.json$|\/system\/tmp\/|\/inputs\//;
+/** With `--secrets file`, secrets are meant to be there. */
+const ALLOWED = /(^|\/)secrets\.json$/;
 
 /** What any base64 text holds that has `text` in it, for each of the three places where it may start. */
 function base64Forms(text: string) {

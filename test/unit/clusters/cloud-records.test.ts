@@ -1,6 +1,6 @@
 // What is done to a cloud cluster before its system starts.
 import { generateKeyPairSync } from 'node:crypto';
-import { chmodSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { chmodSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { checkBackupFile } from '../../../electron/clusters/backup/backup.ts';
@@ -10,6 +10,7 @@ import { upgradeCluster } from '../../../electron/clusters/cloud/operations.ts';
 import { upgradedAnswers } from '../../../electron/clusters/cloud/upgrade-rules.ts';
 import { deleteCluster } from '../../../electron/clusters/operations.ts';
 import { type ClusterRecord, ClusterStore } from '../../../electron/clusters/store.ts';
+import { savedSecrets } from '../../../electron/credentials/index.ts';
 import { requireSameAccount } from '../../../electron/platforms/cloud/same-account.ts';
 import { platformNamed } from '../../../electron/platforms/index.ts';
 import { ACCOUNT_ID, API_KEY, iam } from '../../support/clouds/ibm-iam.ts';
@@ -88,10 +89,10 @@ test('the copy of a key file goes when the cluster signs in another way', async 
   const key = JSON.stringify({ type: 'service_account', client_email: 'a@b', project_id: 'project', private_key });
   const { store } = await recorded('gcp', { GOOGLE_APPLICATION_CREDENTIALS: file('key.json', key) });
   await replaceCredentials(store.name, { GCP_PROJECT: 'project' });
-  expect(readdirSync(store.inputs)).toEqual(['GOOGLE_APPLICATION_CREDENTIALS']);
+  expect(Object.keys((await savedSecrets(store)).files)).toEqual(['GOOGLE_APPLICATION_CREDENTIALS']);
   expect((await store.record()).answers.variables.GOOGLE_APPLICATION_CREDENTIALS).toBe(file('key.json'));
   await replaceCredentials(store.name, { GCP_KEY_FORM: 'text', GCP_B64ENCODED_CREDENTIALS: key });
-  expect(readdirSync(store.inputs)).toEqual([]);
+  expect((await savedSecrets(store)).files).toEqual({});
 });
 
 test('an upgrade keeps a template’s empty values, and takes away a blank answer of the platform’s', async () => {
