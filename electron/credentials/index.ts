@@ -6,11 +6,10 @@ import type { Answers, SecretStorage } from '../../shared/answers.ts';
 import { InputError, messageOf, SlipwayError } from '../../shared/errors.ts';
 import { isAsked, type Question } from '../../shared/platforms.ts';
 import { VARIABLE_PREFIX } from '../answers/draft.ts';
-import { fromEnvironment } from '../answers/environment.ts';
 import { questionsFor } from '../answers/questions.ts';
 import { secretsOf } from '../answers/secrets.ts';
+import { secretsAround } from '../answers/surroundings.ts';
 import { platformNamed } from '../platforms/index.ts';
-import type { Platform } from '../platforms/platform.ts';
 import { accountId, SECRETS_FILE } from './accounts.ts';
 import { type Contents, openVault, readVault, removeVault, type Secrets, writeVault } from './vault.ts';
 
@@ -79,20 +78,6 @@ export async function savedSecrets(store: StateFolder): Promise<Saved> {
   }
 }
 
-async function exportedFor(
-  platform: Platform,
-  answers: Answers,
-  variables: string[],
-  environment: NodeJS.ProcessEnv,
-): Promise<Secrets> {
-  const named: Secrets = {};
-  for (const variable of variables) {
-    const found = fromEnvironment(variable, platform, environment);
-    if (found) named[variable] = found.text;
-  }
-  return { ...(await platform.cloud?.discover?.({ ...answers.variables, ...named }, environment)), ...named };
-}
-
 /** What is saved wins over the environment: a shell that is set up for another account must not redirect a delete. */
 export async function loadSecrets(
   store: StateFolder,
@@ -114,7 +99,7 @@ export async function loadSecrets(
   const secrets = { ...saved, ...given };
   const missing: Question[] = [];
   const lacking = [...(needed ?? namesOf(required)), ...namesOf(gone)].filter((name) => !(name in secrets));
-  const exported = lacking.length > 0 ? await exportedFor(platform, answers, lacking, environment) : {};
+  const exported = lacking.length > 0 ? await secretsAround(platform, answers.variables, lacking, environment) : {};
   for (const variable of lacking) {
     const unknown = { variable, label: variable, help: '', placeholder: '', advanced: false, secret: true };
     const question = questions.find((one) => one.variable === variable) ?? unknown;
