@@ -5,6 +5,8 @@ import { Encrypter } from 'age-encryption';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import yazl from 'yazl';
 import { ClusterStore } from '../../electron/clusters/store.ts';
+import { createEncryptionKey } from '../../electron/system/certificates.ts';
+import { writeEncryption } from '../../electron/system/encryption.ts';
 import { TestHome } from '../support/home.ts';
 
 const PASSPHRASE = 'correct horse';
@@ -28,6 +30,7 @@ beforeAll(async () => {
     mkdirSync(home.inCluster('demo', path), { recursive: true });
     writeFileSync(home.inCluster('demo', path, 'data'), path);
   }
+  await writeEncryption(home.inCluster('demo', 'system'), { encryptionKey: createEncryptionKey() });
   Object.assign(home.env, { SLIPWAY_PASSPHRASE: PASSPHRASE, VSPHERE_PASSWORD: 'typed once' });
   other.env.SLIPWAY_PASSPHRASE = PASSPHRASE;
   await home.ok('cluster', 'backup', 'demo', '-o', file);

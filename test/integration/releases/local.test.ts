@@ -12,7 +12,8 @@ describe.for(RELEASES)('made by %s', (release) => {
   let home: TestHome;
   let claim: { name: string; uid: string };
   const app = (command: string, ...args: string[]) => home.ok('app', command, ...MODEL, ...args);
-  const inDb = (...command: string[]) => home.kubectl('demo')('exec', '-n', 'shop', 'db-0', '-c', 'db', '--', ...command);
+  const inDb = (...command: string[]) =>
+    home.kubectl('demo')('exec', '-n', 'shop', 'db-0', '-c', 'db', '--', ...command);
   const volumes = async () => (await home.ok('volume', 'list', ...MODEL)).volumes;
 
   async function standings() {
@@ -49,14 +50,16 @@ describe.for(RELEASES)('made by %s', (release) => {
     expect((await home.ok('cluster', 'start', 'demo')).cluster.state).toBe('running');
     await expect.poll(standings, PATIENTLY).toEqual(['db/0 active', 'web/0 active']);
     expect(await visit()).toBeGreaterThan(visits);
-    expect((await home.ok('history')).runs.map(({ operation }: any) => operation)).toContain('deploy');
+    expect((await home.ok('history')).runs.map(({ operation }: any) => operation)).toContain('deploy-bundle');
   });
 
   test('its own agents run actions and commands, and take input once they are upgraded', async () => {
     await app('run', 'db/0', 'rotate-password');
-    expect((await app('exec', 'db/0', '--', 'cat', '/srv/data/mine')).stdout).toBe('precious\n');
+    const read = 'cat "$(storage-get -s data/0 location)/mine"';
+    expect((await app('exec', 'db/0', '--', 'sh', '-c', read)).stdout).toBe('precious\n');
     const echo = () => home.spawn([...home.launcher, 'app', 'exec', ...MODEL, 'db/0', '--', 'cat'], 'piped').done;
-    if (release === '78f2ab6') expect(await echo()).toMatchObject({ code: 1, stderr: expect.stringContaining('operator upgrade') });
+    if (release === '78f2ab6')
+      expect(await echo()).toMatchObject({ code: 1, stderr: expect.stringContaining('operator upgrade') });
 
     await home.ok('model', 'upgrade', 'shop', '--cluster', 'demo', '--yes');
     await home.ok('operator', 'upgrade', 'db', ...MODEL, '--yes');
