@@ -10,6 +10,7 @@ import { nameProblem } from '../answers/name.ts';
 import { makePrivateFolder, namesIn, removeHalfWritten } from '../storage/files.ts';
 import { homeFolder, locksFolder } from '../storage/folders.ts';
 import { Lock, removeDeadClaims } from '../storage/lock.ts';
+import { sweepRuntimeFolders } from '../storage/runtime-folder.ts';
 import { StoredFormat } from '../storage/stored.ts';
 
 export const ClusterRecord = z.object({
@@ -50,7 +51,7 @@ export async function clusterNames(): Promise<string[]> {
 
 /** Removes what killed runs left, on any cluster: one that died in its first or last moment leaves nothing to resume. */
 export async function removeRemnants(): Promise<void> {
-  await removeDeadClaims(locksFolder());
+  await Promise.all([removeDeadClaims(locksFolder()), sweepRuntimeFolders()]);
   for (const entry of await namesIn(clustersFolder())) {
     const name = entry.replace(/^\./, '');
     if (nameProblem(name)) continue;
