@@ -21,6 +21,7 @@ function drainedModel() {
     version: '0.1.0',
     agentImage: image,
     baseImage: image,
+    claimName: String,
   };
   return [
     { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'shop' } },
