@@ -9,7 +9,7 @@ import { readCertificate } from '../../electron/platforms/azure/certificate.ts';
 import { planOf } from '../../electron/platforms/cloud/manifests.ts';
 import { platformNamed } from '../../electron/platforms/index.ts';
 import { InputError } from '../../shared/errors.ts';
-import { TestHome } from '../support/home.ts';
+import { type Kubectl, TestHome } from '../support/home.ts';
 import {
   answersFor,
   createUntilRefused,
@@ -243,6 +243,12 @@ function expectCallsFromBoth({ requests }: RecordingProxy) {
   );
 }
 
+/** With those that the provider has added. */
+async function controlPlaneRules(kubectl: Kubectl) {
+  const [{ securityGroup }] = (await kubectl.json('get', 'azurecluster', NAME)).spec.networkSpec.subnets;
+  return securityGroup.securityRules?.map(({ action, destinationPorts }: any) => `${action} ${destinationPorts}`);
+}
+
 test('with upstream’s variables and a client secret, both controllers call Azure', async () => {
   await using proxy = await startRecordingProxy(azure);
   await using home = homeBehind(proxy, {
@@ -260,12 +266,29 @@ test('with upstream’s variables and a client secret, both controllers call Azu
     expect(podIn(addons, 'cloud-controller-manager').containers[0].args).toEqual(
       expect.arrayContaining(['--cloud-config=/etc/kubernetes/azure.json', `--cluster-name=${NAME}`]),
     );
-    const [file] = (await kubectl.json('get', 'kubeadmconfigtemplate', `${NAME}-md-0`)).spec.template.spec.files;
+    expect(
+      (await kubectl.json('get', 'kubeadmconfigtemplate', `${NAME}-md-0`)).spec.template.spec.files,
+    ).toBeUndefined();
+    await expect.poll(() => controlPlaneRules(kubectl), PATIENT).toEqual(['Deny 22', 'Allow 6443']);
+    const [file] = (await kubectl.json('get', 'kubeadmcontrolplane', `${NAME}-control-plane`)).spec.kubeadmConfigSpec
+      .files;
     const { name, key } = file.contentFrom.secret;
     const settings = async () => JSON.parse(atob((await kubectl.json('get', 'secret', name)).data[key]));
     await expect.poll(settings, PATIENT).toMatchObject({ aadClientId: CLIENT, aadClientSecret: SECRET });
   });
   expectCallsFromBoth(proxy);
+
+  // A colleague finds the group as the provider asked for it.
+  const group = JSON.parse(proxy.requests.find(({ method }) => method === 'PUT')!.body);
+  await using later = await startRecordingProxy((request) =>
+    request.url.pathname.endsWith(`/resourceGroups/${NAME}`) ? { body: group } : azure(request),
+  );
+  await using colleague = homeBehind(later, { ...ACCOUNT, AZURE_CLIENT_SECRET: SECRET, AZURE_LOCATION: 'westeurope' });
+  const { result } = await colleague.run('--json', 'cluster', 'create', NAME, '--platform', 'azure', '--yes');
+  expect([result.error.message, colleague.clusterNames()]).toEqual([
+    expect.stringContaining('another cluster named'),
+    [],
+  ]);
 
   delete home.env.AZURE_CLIENT_SECRET;
   await expectDeleted(home);
@@ -279,6 +302,7 @@ test('with a certificate and its password, in Azure Government, both controllers
     ...account,
     AZURE_ENVIRONMENT: 'AzureUSGovernmentCloud',
     AZURE_LOCATION: 'usgovvirginia',
+    AZURE_SSH_PUBLIC_KEY_B64: 'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIOMqqnkVzrm0SdG6UOoqKLsabgH5C9okWi0dh2l9GKJl',
   });
   const secrets = [PASSWORD, KEY.split('\n')[12]];
   await createUntilRefused(
@@ -288,6 +312,7 @@ test('with a certificate and its password, in Azure Government, both controllers
         atob((await kubectl.json('get', 'secret', `${NAME}-md-0-azure-json`)).data['worker-node-azure.json']);
       await expect.poll(settings, PATIENT).toContain('"useManagedIdentityExtension": true');
       expect(await settings()).not.toContain('PRIVATE KEY');
+      await expect.poll(() => controlPlaneRules(kubectl), PATIENT).toEqual(['Allow 22', 'Allow 6443']);
     },
   );
   expectCallsFromBoth(proxy);

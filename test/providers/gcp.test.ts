@@ -138,6 +138,7 @@ describe('the account', () => {
     const checks = await platformNamed('gcp').checks(answersFor('gcp', variables));
     expect(Object.fromEntries(checks.map(({ id, status }) => [id, status]))).toEqual({
       account: 'pass',
+      'gcp-name': 'pass',
       image: 'block',
       network: 'warn',
     });
@@ -164,6 +165,14 @@ test('the plan names the controller manager that is delivered', async () => {
 });
 
 test('a bare system becomes healthy, on loopback alone', () => expectHealthyBareSystem('gcp', { gcp: 'GCPCluster' }));
+
+test('a second cluster of the name is refused, even with --yes, before anything is made', async () => {
+  const network = { name: NAME, description: `capg-cluster-${NAME}` };
+  await using proxy = await startRecordingProxy(google({ [`/global/networks/${NAME}`]: network }));
+  await using home = homeBehind(proxy, { ...PLACE, GCP_B64ENCODED_CREDENTIALS: JSON.stringify(KEY) });
+  const { result } = await home.run('--json', 'cluster', 'create', NAME, '--platform', 'gcp', '--yes');
+  expect([result.error.message, home.clusterNames()]).toEqual([expect.stringContaining('another cluster named'), []]);
+});
 
 test('with upstream’s variables, the controller calls Google with the key', async () => {
   await using proxy = await startRecordingProxy(google());
