@@ -5,7 +5,7 @@ import { renderKubeconfig } from '../kube/kubeconfig.ts';
 import { patiently } from '../kube/retry.ts';
 import { os } from '../os/index.ts';
 import { baseEnvironment, proxyEnvironment } from '../process/environment.ts';
-import { forwardPort, inOwnNetwork } from '../process/own-network.ts';
+import { forwardPort, inOwnNetwork } from '../os/own-network.ts';
 import { freePort, LOOPBACK } from '../process/ports.ts';
 import { answersOk } from '../process/probe.ts';
 import type { Launch, ServiceSpec } from '../process/service.ts';

@@ -7,7 +7,7 @@ import { InputError } from '../../../shared/errors.ts';
 import { shellWord } from '../../../shared/shell.ts';
 import { isLoopback, proxyFromEnvironment } from '../../net/proxy.ts';
 import { os } from '../../os/index.ts';
-import { ownNetworkObstacle } from '../../process/own-network.ts';
+import { ownNetworkObstacle } from '../../os/own-network.ts';
 import { LOOPBACK } from '../../process/ports.ts';
 import { FILES, providerFolder } from './store.ts';
 

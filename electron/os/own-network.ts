@@ -6,11 +6,11 @@ import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { os } from '../os/index.ts';
-import { Child, type Command } from './child.ts';
-import { LOOPBACK } from './ports.ts';
-import { findTool, isAccessible, SYSTEM_PATH } from './programs.ts';
-import { unlessAborted } from './wait.ts';
+import { os } from './index.ts';
+import { Child, type Command } from '../process/child.ts';
+import { LOOPBACK } from '../process/ports.ts';
+import { findTool, isAccessible, SYSTEM_PATH } from '../process/programs.ts';
+import { unlessAborted } from '../process/wait.ts';
 
 const TOOLS = ['unshare', 'slirp4netns', 'nft'];
 const TRIAL_LIMIT_MS = 30_000;

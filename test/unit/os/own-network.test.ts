@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { Child } from '../../../electron/process/child.ts';
-import { forwardPort, inOwnNetwork } from '../../../electron/process/own-network.ts';
+import { forwardPort, inOwnNetwork } from '../../../electron/os/own-network.ts';
 import { freePort, listenOnLoopback, portOf } from '../../../electron/process/ports.ts';
 import { temporaryFolder } from '../components/fixtures.ts';
 
