@@ -8,7 +8,7 @@ test.each(['', ' ', '1.5', '3.', '1e3', '-1', '-0', '+3', '0x2', '1,000', '1 2',
   (text) => expect(readCount(text, WORKERS)).toBeUndefined(),
 );
 
-test('a count is the number that its digits spell, or nothing', () => {
+test('a count is the number that its digits spell, or nothing', async () => {
   expect([' 3', '3 ', '03', '010', '0', '5000'].map((text) => readCount(text, WORKERS))).toEqual([
     3, 3, 3, 10, 0, 5000,
   ]);
@@ -17,7 +17,7 @@ test('a count is the number that its digits spell, or nothing', () => {
     const count = readCount(text, WORKERS);
     return count === undefined || String(count) === text.trim().replace(/^0+(?=\d)/, '');
   };
-  fc.assert(fc.property(typed, isFaithful), { seed: 1, numRuns: 2000 });
+  await fc.assert(fc.property(typed, isFaithful), { seed: 1, numRuns: 2000 });
 });
 
 test('a scale sends only a count that was typed and changes something', () => {
