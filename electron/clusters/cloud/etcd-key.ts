@@ -31,11 +31,8 @@ interface Passphrases {
 }
 
 async function passphraseFrom(answers: Answers): Promise<string> {
-  const ofProfile = await (
-    await platformNamed(answers.platform).cloud?.provider()
-  )
-    ?.portable?.(answers)
-    .catch(() => ({}));
+  const provider = await platformNamed(answers.platform).cloud?.provider();
+  const ofProfile = await provider?.portable?.(answers).catch(() => ({}));
   const secrets = await secretsOf({ ...answers, variables: { ...answers.variables, ...ofProfile } });
   const files = Object.entries(await readKeyFiles(answers)).map(([name, bytes]) => [name, bytes.toString('base64')]);
   return JSON.stringify([...Object.entries(secrets), ...files].map((entry) => entry.join('=')).toSorted());

@@ -3,11 +3,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import type { Redact } from '../../answers/mask.ts';
 import type { Kube } from '../../kube/client.ts';
-import { type DataObject, identityOf, type Manifest, SECRET, secretData, textIn } from '../../kube/objects.ts';
+import { type DataObject, identityOf, type Manifest, SECRET } from '../../kube/objects.ts';
 import { patiently } from '../../kube/retry.ts';
 import { StoredFormat } from '../../storage/stored.ts';
+import { isKind } from './view.ts';
 
 const CLUSTER_API_SECRET = 'cluster.x-k8s.io/secret';
 
@@ -16,6 +16,11 @@ export interface Secret extends DataObject {
 }
 
 const escrows = new StoredFormat(1, z.object({ secrets: z.array(z.custom<Secret>()) }));
+
+/** A machine's bootstrap data then holds that Secret's contents, as Azure's holds azure.json. */
+function takesFilesFromSecrets(manifests: readonly Manifest[]): boolean {
+  return manifests.some((manifest) => !isKind(manifest, SECRET) && JSON.stringify(manifest).includes('contentFrom'));
+}
 
 export class SecretEscrow {
   readonly #path: string;
@@ -28,30 +33,35 @@ export class SecretEscrow {
     return existsSync(this.#path);
   }
 
-  /** `rendered` are the Secrets that the answers give again at each run. */
-  write(secrets: readonly Secret[], rendered: readonly Manifest[], redact: Redact): Promise<void> {
-    const fromAnswers = new Set(rendered.map(identityOf));
+  /**
+   * Keeps data by the kind of Secret, since a search for today's credentials would miss earlier ones that still work.
+   * `isExposing`: the manifests have credentials outside their Secrets.
+   */
+  write(secrets: readonly Secret[], manifests: readonly Manifest[], isExposing: boolean): Promise<void> {
+    const rendered = new Set(manifests.map(identityOf));
+    const bootsWithCredentials = isExposing || takesFilesFromSecrets(manifests);
+    function dataOf(secret: Secret): Secret['data'] {
+      if (secret.type !== CLUSTER_API_SECRET || rendered.has(identityOf(secret))) return undefined;
+      const format = secret.data?.format;
+      // Providers go on reading a running machine's bootstrap data, so its keys stay.
+      return format && bootsWithCredentials ? { format, value: '' } : secret.data;
+    }
     const kept = secrets.map((secret): Secret => {
       const { name, namespace, labels, ownerReferences, finalizers } = secret.metadata;
-      const isClusterApis = secret.type === CLUSTER_API_SECRET && !fromAnswers.has(identityOf(secret));
-      return {
-        ...SECRET,
-        metadata: { name, namespace, labels, ownerReferences, finalizers },
-        type: secret.type,
-        data: isClusterApis ? withoutCredentials(secret, redact) : undefined,
-      };
+      const metadata = { name, namespace, labels, ownerReferences, finalizers };
+      return { ...SECRET, metadata, type: secret.type, data: dataOf(secret) };
     });
     return escrows.write(this.#path, { secrets: kept });
   }
 
-  /** Into a system that has no Secrets, before its controllers start. Returns the names of those left without data. */
-  async restore(kube: Kube, rendered: readonly Manifest[], signal: AbortSignal): Promise<string[]> {
+  /** Into a system that has no Secrets, before its controllers start. Returns the names of those left empty. */
+  async restore(kube: Kube, manifests: readonly Manifest[], signal: AbortSignal): Promise<string[]> {
     const { secrets = [] } = (await escrows.read(this.#path)) ?? {};
-    const fromAnswers = new Map(rendered.map((secret) => [identityOf(secret), secret]));
+    const rendered = new Map(manifests.map((manifest) => [identityOf(manifest), manifest]));
     const emptied: string[] = [];
     for (const secret of secrets) {
-      const given = fromAnswers.get(identityOf(secret));
-      if (!given && !secret.data) emptied.push(secret.metadata.name);
+      const given = rendered.get(identityOf(secret));
+      if (!given && (!secret.data || secret.data.value === '')) emptied.push(secret.metadata.name);
       // Other types have keys that the API server insists on.
       if (!given && !secret.data && secret.type !== 'Opaque') continue;
       const metadata = { ...given?.metadata, ...secret.metadata };
@@ -59,10 +69,4 @@ export class SecretEscrow {
     }
     return emptied;
   }
-}
-
-/** Of Cluster API's own Secrets, only a machine's bootstrap data can hold credentials, as Azure's does. */
-function withoutCredentials(secret: Secret, redact: Redact): Secret['data'] {
-  const bootstrapData = secret.data?.format && textIn(secret, 'value');
-  return bootstrapData ? { ...secret.data, ...secretData({ value: redact(bootstrapData) }) } : secret.data;
 }

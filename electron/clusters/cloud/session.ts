@@ -2,8 +2,6 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Answers } from '../../../shared/answers.ts';
 import { InputError, SlipwayError } from '../../../shared/errors.ts';
-import { testConnection } from '../../answers/account.ts';
-import { redactor } from '../../answers/redact.ts';
 import { installMissing, missingComponents } from '../../components/install/missing.ts';
 import { loadSecrets, type Saved, savedSecrets } from '../../credentials/index.ts';
 import { type Manifest, NAMESPACE, SECRET } from '../../kube/objects.ts';
@@ -12,15 +10,13 @@ import { requireSameAccount } from '../../platforms/cloud/same-account.ts';
 import { platformNamed } from '../../platforms/index.ts';
 import type { Step, StepContext } from '../../runs/run.ts';
 import { namesIn } from '../../storage/files.ts';
-import { runtimeFolder } from '../../storage/runtime-folder.ts';
 import type { CloudPlan, RunOptions } from '../begin.ts';
-import type { OwnSystemOptions } from '../own-system.ts';
 import type { ClusterRecord, ClusterStore } from '../store.ts';
 import { isInCloud } from '../summary.ts';
 import { EtcdKey } from './etcd-key.ts';
-import { exposingObject } from './exposure.ts';
 import { keepInputs, refuseLosingCopies, removeOpenedFiles, withAllCopies } from './inputs.ts';
 import { CloudManagement } from './management.ts';
+import { sealedSystem } from './sealed-system.ts';
 import { isKind } from './view.ts';
 
 /** Wherever a template puts its credentials, it is in one of these. */
@@ -164,17 +160,11 @@ export class CloudSession {
     const setting = { folder: store.folder, purpose, answers };
     await requireSameAccount(answers, setting, context.signal);
     const controllers = await platform.controllers(setting);
-    const credentials = submitted && withCredentials ? (await this.manifests()).filter(holdsCredentials) : [];
-    const key = await this.etcdKey();
-    const opened = await key.open();
-    const rendered = (await this.manifests()).filter((manifest) => isKind(manifest, SECRET));
-    const encryption = await this.#encryption(context, key, opened, rendered);
-    const keysFolder = join(await runtimeFolder(), store.name, 'system');
-    this.#management = new CloudManagement(context, store, { controllers, keysFolder, ...encryption });
-    await this.#management.start(credentials);
-    const redact = await redactor(answers);
-    await this.#management.followSecrets((secrets) => key.escrow.write(secrets, rendered, redact));
-    if (typeof opened === 'object') await key.reseal(opened);
+    const manifests = await this.manifests();
+    const sealed = await sealedSystem(context, await this.etcdKey(), answers, manifests);
+    this.#management = new CloudManagement(context, store, { controllers, ...sealed.options });
+    await this.#management.start(submitted && withCredentials ? manifests.filter(holdsCredentials) : []);
+    await sealed.follow(this.#management);
     const refresh = submitted && withCredentials ? (await platform.cloud?.provider())?.refresh : undefined;
     if (!refresh) return;
     await this.management.patiently('the account to be brought up to date', (signal) =>
@@ -197,32 +187,5 @@ export class CloudSession {
       if (!(error instanceof SlipwayError)) throw error;
       note(`The state folder still holds credentials in the clear. ${error.message} ${error.remedy}`);
     }
-  }
-
-  async #encryption(
-    { signal, note }: StepContext,
-    key: EtcdKey,
-    opened: Awaited<ReturnType<EtcdKey['open']>>,
-    rendered: readonly Manifest[],
-  ): Promise<Pick<OwnSystemOptions, 'encryption' | 'replaceSecrets'>> {
-    if (typeof opened === 'object') return { encryption: opened.encryption };
-    if (opened === 'none') {
-      const encryption = key.generate((await exposingObject(this.answers)) !== undefined);
-      await key.save(encryption);
-      return { encryption };
-    }
-    // A mistyped password must change nothing.
-    await testConnection(this.answers, signal);
-    await key.giveUp();
-    const encryption = key.generate();
-    const replaceSecrets: OwnSystemOptions['replaceSecrets'] = async (kube, until) => {
-      const emptied = await key.escrow.restore(kube, rendered, until);
-      await key.save(encryption);
-      if (emptied.length > 0)
-        note(
-          `These Secrets were sealed under the earlier credentials, and are emptied: ${emptied.join(', ')}. A provider fills its own again.`,
-        );
-    };
-    return { encryption, replaceSecrets };
   }
 }
