@@ -58,12 +58,14 @@ export async function converseInPod(kube: Kube, conversation: PodConversation, s
     const chunk = (await chunks?.next())?.value as Buffer | undefined;
     say({ base64: chunk?.toString('base64') ?? '', error: '' });
   };
+  // One at a time: after a generator has thrown, its later reads would report an end that never came.
+  let answered = Promise.resolve();
   async function listen(): Promise<number> {
     for await (const line of wholeLines(heard.iterator({ destroyOnReturn: false }), LINE_LIMIT_MB)) {
       unwanted.throwIfAborted();
       const { ready, read, write, result } = parseMessage(line, exec.pod);
       if (ready) onReady?.();
-      if (read) answerRead().catch((error: unknown) => failed.abort(error));
+      if (read) (answered = answered.then(answerRead)).catch((error: unknown) => failed.abort(error));
       if (write) await stdio.write(write.stream, Buffer.from(write.base64, 'base64'));
       if (result?.stderr) await stdio.write('stderr', Buffer.from(result.stderr));
       if (result) return result.code;

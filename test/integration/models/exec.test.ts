@@ -69,7 +69,8 @@ describe.each([
   });
 
   test('a caller that is killed ends the command, which neither sees its input end nor commits', async () => {
-    const command = `sh -c 'state-set restored=half; echo begun; cat; touch /tmp/restored'`;
+    // Deaf to SIGTERM, so that it has time to act on an end of input if one comes.
+    const command = `sh -c 'trap "" TERM; state-set restored=half; echo begun; cat; touch /tmp/restored'`;
     const caller = script(`sleep 600 | app exec ${unit} -- ${command}`);
     await expect.poll(() => caller.stdout, PATIENTLY).toBe('begun\n');
     await caller.signal('SIGKILL');
