@@ -41,6 +41,7 @@ ${kind === 'Secret' ? 'stringData' : 'data'}:
 `;
 
 async function workstation() {
+  await proxyHere(() => ({ body: { access_token: 'token', name: 'project' } }));
   const home = new TestHome();
   const keyring = home.afterwards.use(await startKeyring(home.folder));
   home.afterwards.defer(() => void vi.unstubAllEnvs());
@@ -62,7 +63,6 @@ const keyOf = ({ answers }: CloudSession) => readFileSync(answers.variables[VARI
 test('a key file outlives its original in the keychain and in a backup, and only `file` shows it', async () => {
   await using station = await workstation();
   const { home, store, record, open } = station;
-  await proxyHere(() => ({ body: { access_token: 'token', name: 'project' } }));
   await record(answersFor('gcp', { [VARIABLE]: home.file('key.json', KEY) }), 'keychain');
   rmSync(home.file('key.json'));
   expect([keyOf(await open()), await leaksOf(store.folder, KEY_LINE)]).toEqual([KEY, []]);
