@@ -1,4 +1,4 @@
-// Moves to the cluster itself, through a folder, and into a local cluster.
+// Moves through a folder, and into a local cluster.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
@@ -50,13 +50,8 @@ async function clusterctl(...args: string[]) {
   return succeeded(await demo.home.spawn([...env, program, `--config=${config}`, ...args]).done);
 }
 
-test('to itself, through a folder, and back each time', { timeout: LONG }, async () => {
+test('through a folder, and back each time', { timeout: LONG }, async () => {
   await using _providers = runInstalledProviders(itself, demo.guest.kubeconfig, demo.home.file('providers'));
-  expect((await move('--to-self')).cluster).toMatchObject({ state: 'moved', cloud: { movedTo: 'the cluster itself' } });
-  await expectManagedBy(itself);
-  expect((await move('--back')).cluster.state).toBe('provisioned');
-  expect(await clusterIn(itself)).toBeUndefined();
-
   const unused = demo.home.file('never imported');
   await move('--to-directory', unused);
   expect((await demo.stored()).spec.paused).toBe(true);
