@@ -1,5 +1,5 @@
-import { messageOf } from '../shared/errors.ts';
-import { ownValue } from '../shared/maps.ts';
+import { messageOf } from '../shared/common/errors.ts';
+import { ownValue } from '../shared/common/maps.ts';
 import { logTaken } from './common/log.ts';
 import { runningVersion } from './common/version.ts';
 

@@ -4,5 +4,5 @@ declare module '*.module.css' {
 }
 
 interface Window {
-  readonly slipway: import('../shared/ipc/contract.ts').Bridge;
+  readonly slipway: import('../shared/common/ipc/contract.ts').Bridge;
 }

@@ -1,4 +1,4 @@
-import { InputError } from '../shared/errors.ts';
+import { InputError } from '../shared/common/errors.ts';
 
 /** The choices that the arguments name, or all of them when there are no arguments. */
 export function choose<Choice extends string>(args: readonly string[], choices: readonly Choice[]): Choice[] {

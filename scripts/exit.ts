@@ -1,4 +1,4 @@
-import { InputError, SlipwayError, toFailure } from '../shared/errors.ts';
+import { InputError, SlipwayError, toFailure } from '../shared/common/errors.ts';
 
 /** Runs a script's work, and turns its outcome into the exit code and, on failure, a cause and a remedy. */
 export async function exitWith(work: () => Promise<number>): Promise<void> {

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type * as z from 'zod/mini';
-import { messageOf, SlipwayError } from '../../shared/errors.ts';
-import { AGENT_CONF_FORMAT, AgentConf, ModelAgentConf } from '../../shared/models/agent-conf.ts';
+import { messageOf, SlipwayError } from '../../shared/common/errors.ts';
+import { AGENT_CONF_FORMAT, AgentConf, ModelAgentConf } from '../../shared/node/juju/agent-conf.ts';
 
 export type { AgentConf, ModelAgentConf };
 

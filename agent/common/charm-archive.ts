@@ -2,14 +2,14 @@
 import { text as readText } from 'node:stream/consumers';
 import { crc32 } from 'node:zlib';
 import yauzl from 'yauzl';
-import { messageOf, SlipwayError } from '../../shared/errors.ts';
+import { messageOf, SlipwayError } from '../../shared/common/errors.ts';
 import {
   CHARM_LIMITS,
   type CharmEntry,
   entryChecker,
   invalidCharm,
   mebibytes,
-} from '../../shared/models/charm-entries.ts';
+} from '../../shared/node/juju/charm-entries.ts';
 
 const FILE_TYPE_BITS = 0o170000;
 const LINK = 0o120000;

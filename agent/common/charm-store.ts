@@ -2,8 +2,8 @@ import type { IncomingMessage } from 'node:http';
 import https from 'node:https';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { messageOf, SlipwayError } from '../../shared/errors.ts';
-import { type AgentConf, LOGIN_HEADER } from '../../shared/models/agent-conf.ts';
+import { messageOf, SlipwayError } from '../../shared/common/errors.ts';
+import { type AgentConf, LOGIN_HEADER } from '../../shared/node/juju/agent-conf.ts';
 
 const SILENCE_LIMIT_MS = 15_000;
 

@@ -1,4 +1,4 @@
-import type { LogLevel, LogLine } from '../../shared/logs.ts';
+import type { LogLevel, LogLine } from '../../shared/common/logs.ts';
 
 /** Longer text takes several lines, so that whoever reads the pod's log gets each of them whole. */
 export const LONGEST_LOG_TEXT = 8192;

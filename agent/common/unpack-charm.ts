@@ -1,6 +1,6 @@
 import { mkdir, mkdtemp, chmod, rename, rm, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { ENTRY_POINT } from '../../shared/models/charm-entries.ts';
+import { ENTRY_POINT } from '../../shared/node/juju/charm-entries.ts';
 import { openCharmArchive } from './charm-archive.ts';
 
 /** `folder` must be absent or empty. It appears whole or not at all. Modes and links are kept. */

@@ -1,5 +1,5 @@
-import { messageOf } from '../../shared/errors.ts';
-import type { WorkerReport } from '../../shared/models/records.ts';
+import { messageOf } from '../../shared/common/errors.ts';
+import type { WorkerReport } from '../../shared/common/models/records.ts';
 import { type Clock, jittered } from './clock.ts';
 import { Bounce, type Inputs, type Manifold, MissingInput, Uninstall, type Worker } from './manifold.ts';
 import { untilAborted } from './scope.ts';

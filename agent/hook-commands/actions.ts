@@ -1,4 +1,4 @@
-import { isFields, ownValue } from '../../shared/maps.ts';
+import { isFields, ownValue } from '../../shared/common/maps.ts';
 import type { ActionRun, HookContext } from '../uniter/context.ts';
 import { keyAndValue, UsageError } from './arguments.ts';
 import type { HookCommand } from './command.ts';

@@ -1,4 +1,4 @@
-import { ownValue } from '../../shared/maps.ts';
+import { ownValue } from '../../shared/common/maps.ts';
 
 /** The command line itself is wrong. Exit 2. */
 export class UsageError extends Error {}

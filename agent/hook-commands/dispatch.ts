@@ -1,7 +1,7 @@
 import { stringify } from 'yaml';
-import { messageOf } from '../../shared/errors.ts';
-import type { HookCommandName } from '../../shared/models/agent-image.ts';
-import { ownValue } from '../../shared/maps.ts';
+import { messageOf } from '../../shared/common/errors.ts';
+import type { HookCommandName } from '../../shared/common/models/agent-image.ts';
+import { ownValue } from '../../shared/common/maps.ts';
 import type { CommandResult, HookRequest } from '../remote/hook-protocol.ts';
 import type { HookContext } from '../uniter/context.ts';
 import { ACTION_COMMANDS } from './actions.ts';

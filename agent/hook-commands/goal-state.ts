@@ -1,7 +1,7 @@
 // The units and relations that an application is meant to have, whether or not they are there yet.
-import { applicationOf, unitName } from '../../shared/models/names.ts';
-import type { ApplicationRecord, UnitStatusRecord } from '../../shared/models/records.ts';
-import { endOf, isPeer, remoteOf } from '../../shared/models/relations.ts';
+import { applicationOf, unitName } from '../../shared/common/models/names.ts';
+import type { ApplicationRecord, UnitStatusRecord } from '../../shared/common/models/records.ts';
+import { endOf, isPeer, remoteOf } from '../../shared/common/models/relations.ts';
 import type { HookContext } from '../uniter/context.ts';
 import type { HookCommand } from './command.ts';
 

@@ -1,5 +1,5 @@
-import { applicationOf } from '../../shared/models/names.ts';
-import { isUnit } from '../../shared/models/relations.ts';
+import { applicationOf } from '../../shared/common/models/names.ts';
+import { isUnit } from '../../shared/common/models/relations.ts';
 import { type Membership, relationId } from '../relations/relation.ts';
 import { type FlagKinds, UsageError } from './arguments.ts';
 import type { Call, HookCommand } from './command.ts';

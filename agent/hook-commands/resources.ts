@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { stringify } from 'yaml';
-import { ownValue } from '../../shared/maps.ts';
+import { ownValue } from '../../shared/common/maps.ts';
 import { fetchVerified } from '../common/fetch-verified.ts';
 import type { HookContext } from '../uniter/context.ts';
 import type { HookCommand } from './command.ts';

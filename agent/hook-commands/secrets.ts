@@ -1,5 +1,5 @@
-import { ownValue } from '../../shared/maps.ts';
-import { applicationOf, unitNameProblem } from '../../shared/models/names.ts';
+import { ownValue } from '../../shared/common/maps.ts';
+import { applicationOf, unitNameProblem } from '../../shared/common/models/names.ts';
 import type { Membership } from '../relations/relation.ts';
 import { newestOf, ROTATE_POLICIES, type SecretContent, secretUri } from '../secrets/secret.ts';
 import type { SecretUpdate } from '../secrets/session.ts';

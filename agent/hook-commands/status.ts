@@ -1,5 +1,5 @@
-import { cutText } from '../../shared/cut-text.ts';
-import type { WorkloadStatus } from '../../shared/models/records.ts';
+import { cutText } from '../../shared/common/cut-text.ts';
+import type { WorkloadStatus } from '../../shared/common/models/records.ts';
 import { oneOf } from './arguments.ts';
 import type { HookCommand } from './command.ts';
 

@@ -1,5 +1,5 @@
-import { unitNumber } from '../../shared/models/names.ts';
-import { storageId, type StorageInstance, storageInstances } from '../../shared/models/storage.ts';
+import { unitNumber } from '../../shared/common/models/names.ts';
+import { storageId, type StorageInstance, storageInstances } from '../../shared/common/models/storage.ts';
 import type { HookContext } from '../uniter/context.ts';
 import { oneOf, UsageError } from './arguments.ts';
 import { type HookCommand, unsupported } from './command.ts';

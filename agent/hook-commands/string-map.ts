@@ -1,5 +1,5 @@
 import { isMap, isScalar } from 'yaml';
-import { type Dialect, ONE_DOCUMENT, YamlFile } from '../../shared/yaml/read.ts';
+import { type Dialect, ONE_DOCUMENT, YamlFile } from '../../shared/node/yaml/read.ts';
 import { keyAndValue } from './arguments.ts';
 import { type Call, readText } from './command.ts';
 

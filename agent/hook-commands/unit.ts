@@ -1,6 +1,6 @@
-import type { LogLevel } from '../../shared/logs.ts';
-import { effectiveConfig } from '../../shared/models/config.ts';
-import { ownValue } from '../../shared/maps.ts';
+import type { LogLevel } from '../../shared/common/logs.ts';
+import { effectiveConfig } from '../../shared/common/models/config.ts';
+import { ownValue } from '../../shared/common/maps.ts';
 import { logTaken } from '../common/log.ts';
 import type { HookCommand } from './command.ts';
 import { RESOURCE_GET } from './resources.ts';

@@ -2,7 +2,7 @@
 import type { Kube } from '../../electron/kube/client.ts';
 import { listRecords, watchRecords } from '../../electron/kube/records.ts';
 import { patiently } from '../../electron/kube/retry.ts';
-import type { ApplicationRecord } from '../../shared/models/records.ts';
+import type { ApplicationRecord } from '../../shared/common/models/records.ts';
 import type { AgentConf } from '../common/agent-conf.ts';
 import { Bell } from '../engine/bell.ts';
 import type { Clock } from '../engine/clock.ts';

@@ -1,5 +1,5 @@
 import { unlessAborted } from '../../electron/process/wait.ts';
-import type { TaskRecord } from '../../shared/models/records.ts';
+import type { TaskRecord } from '../../shared/common/models/records.ts';
 import type { Clock } from '../engine/clock.ts';
 import type { SecretBackend } from '../secrets/secret.ts';
 import type { Home } from '../store/home.ts';

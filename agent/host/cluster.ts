@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { reference, SERVICE } from '../../electron/kube/objects.ts';
 import { patiently } from '../../electron/kube/retry.ts';
-import type { Service } from '../../shared/models/objects.ts';
+import type { Service } from '../../shared/node/juju/objects.ts';
 import type { Home } from '../store/home.ts';
 
 const ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';

@@ -1,7 +1,7 @@
 // The workers that an operator's pod and a sidecar pod both run, around the one that hosts their units.
 import type { Kube } from '../../electron/kube/client.ts';
-import { messageOf } from '../../shared/errors.ts';
-import type { WorkerReport } from '../../shared/models/records.ts';
+import { messageOf } from '../../shared/common/errors.ts';
+import type { WorkerReport } from '../../shared/common/models/records.ts';
 import type { AgentConf } from '../common/agent-conf.ts';
 import type { Clock } from '../engine/clock.ts';
 import { Engine } from '../engine/engine.ts';

@@ -3,8 +3,8 @@ import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { stringify } from 'yaml';
-import type { WorkerReport } from '../../shared/models/records.ts';
-import { shellWord } from '../../shared/shell.ts';
+import type { WorkerReport } from '../../shared/common/models/records.ts';
+import { shellWord } from '../../shared/common/shell.ts';
 
 function reportPath(dataDir: string): string {
   return join(dataDir, 'engine-report.yaml');

@@ -1,4 +1,4 @@
-import { codeOf, messageOf } from '../../shared/errors.ts';
+import { codeOf, messageOf } from '../../shared/common/errors.ts';
 import type { Clock } from '../engine/clock.ts';
 import type { Log } from '../uniter/host.ts';
 import type { Api } from './api.ts';

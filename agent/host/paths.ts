@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { applicationTag, unitTag } from '../../shared/models/names.ts';
+import { applicationTag, unitTag } from '../../shared/common/models/names.ts';
 
 export function applicationDir(dataDir: string, application: string): string {
   return join(dataDir, 'agents', applicationTag(application));

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { unitNumber } from '../../shared/models/names.ts';
-import { isDoomed, type TaskRecord } from '../../shared/models/records.ts';
+import { unitNumber } from '../../shared/common/models/names.ts';
+import { isDoomed, type TaskRecord } from '../../shared/common/models/records.ts';
 import type { Bell } from '../engine/bell.ts';
 import type { RemoteUnits } from '../remote/remote-units.ts';
 import { StoredDocument } from '../store/document.ts';

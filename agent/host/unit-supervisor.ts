@@ -1,8 +1,8 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Stdio } from '../../electron/process/stdio.ts';
-import { messageOf } from '../../shared/errors.ts';
-import { taskSocket } from '../../shared/models/agent-image.ts';
+import { messageOf } from '../../shared/common/errors.ts';
+import { taskSocket } from '../../shared/common/models/agent-image.ts';
 import { Bounce, Uninstall } from '../engine/manifold.ts';
 import { Scope } from '../engine/scope.ts';
 import { serveHookCommands } from '../remote/hook-protocol.ts';

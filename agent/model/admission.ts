@@ -2,7 +2,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
 import * as z from 'zod/mini';
-import { CREATED_BY_LABEL, creatorLabels, MADE_BY_LABEL } from '../../shared/models/labels.ts';
+import { CREATED_BY_LABEL, creatorLabels, MADE_BY_LABEL } from '../../shared/node/juju/labels.ts';
 import { atMost, Refusal, sendJson } from './http.ts';
 import type { ApplicationOf } from './rbac-mapper.ts';
 

@@ -7,8 +7,8 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import * as z from 'zod/mini';
-import { codeOf } from '../../shared/errors.ts';
-import { MAX_FILE_BYTES } from '../../shared/models/charm-entries.ts';
+import { codeOf } from '../../shared/common/errors.ts';
+import { MAX_FILE_BYTES } from '../../shared/node/juju/charm-entries.ts';
 import { atMost, Refusal, sendJson } from './http.ts';
 
 /** An archive arrives before the record that names it. */

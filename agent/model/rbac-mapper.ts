@@ -2,7 +2,7 @@ import type { Kube } from '../../electron/kube/client.ts';
 import { type KubeObject, SERVICE_ACCOUNT } from '../../electron/kube/objects.ts';
 import { watchKind } from '../../electron/kube/watch.ts';
 import { unlessAborted } from '../../electron/process/wait.ts';
-import { labelKeys } from '../../shared/models/labels.ts';
+import { labelKeys } from '../../shared/node/juju/labels.ts';
 
 export type ApplicationOf = (accountUid: string) => string | undefined;
 

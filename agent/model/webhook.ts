@@ -5,16 +5,16 @@ import { type Manifest, MUTATING_WEBHOOKS } from '../../electron/kube/objects.ts
 import { Reconciler } from '../../electron/kube/reconciler.ts';
 import { watchKind } from '../../electron/kube/watch.ts';
 import { unlessAborted } from '../../electron/process/wait.ts';
-import { messageOf } from '../../shared/errors.ts';
-import type { ModelAgentConf } from '../../shared/models/agent-conf.ts';
+import { messageOf } from '../../shared/common/errors.ts';
+import type { ModelAgentConf } from '../../shared/node/juju/agent-conf.ts';
 import {
   hasLabels,
   managedLabels,
   namespaceSelector,
   ownerLabels,
   WEBHOOK_OPT_OUT_LABEL,
-} from '../../shared/models/labels.ts';
-import { webhookName } from '../../shared/models/names.ts';
+} from '../../shared/node/juju/labels.ts';
+import { webhookName } from '../../shared/common/models/names.ts';
 import { admissionPath } from './server.ts';
 
 export function webhookConfiguration(

@@ -2,8 +2,8 @@ import { X509Certificate } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { createSecureContext } from 'node:tls';
 import * as z from 'zod/mini';
-import { messageOf, SlipwayError } from '../../shared/errors.ts';
-import { YamlFile } from '../../shared/yaml/read.ts';
+import { messageOf, SlipwayError } from '../../shared/common/errors.ts';
+import { YamlFile } from '../../shared/node/yaml/read.ts';
 import type { TlsIdentity } from '../remote/hook-protocol.ts';
 
 const OperatorInfo = z.object({ 'ca-cert': z.string(), cert: z.string(), 'private-key': z.string() });

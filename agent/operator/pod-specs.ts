@@ -1,4 +1,4 @@
-import type { ApplicationRecord } from '../../shared/models/records.ts';
+import type { ApplicationRecord } from '../../shared/common/models/records.ts';
 import { parsePodSpec, type PodSpec } from '../podspec/parse.ts';
 import { StoredDocument } from '../store/document.ts';
 import type { Home } from '../store/home.ts';

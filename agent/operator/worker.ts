@@ -1,7 +1,7 @@
 import { unlessAborted } from '../../electron/process/wait.ts';
-import { messageOf } from '../../shared/errors.ts';
-import { applicationOf, unitName, unitNumber } from '../../shared/models/names.ts';
-import type { TaskRecord } from '../../shared/models/records.ts';
+import { messageOf } from '../../shared/common/errors.ts';
+import { applicationOf, unitName, unitNumber } from '../../shared/common/models/names.ts';
+import type { TaskRecord } from '../../shared/common/models/records.ts';
 import { Bell } from '../engine/bell.ts';
 import { Scope } from '../engine/scope.ts';
 import { CharmInstaller } from '../host/charm-installer.ts';

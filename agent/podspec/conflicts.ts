@@ -1,8 +1,8 @@
 // Fields that are each valid, but not together or not for this charm.
 import { isDeepStrictEqual } from 'node:util';
-import type { CharmInfo } from '../../shared/models/charm.ts';
-import { DATA_VOLUME, INJECTED_PATHS } from '../../shared/models/injection.ts';
-import { POD_INIT_CONTAINER } from '../../shared/models/names.ts';
+import type { CharmInfo } from '../../shared/common/models/charm.ts';
+import { DATA_VOLUME, INJECTED_PATHS } from '../../shared/node/juju/injection.ts';
+import { POD_INIT_CONTAINER } from '../../shared/common/models/names.ts';
 import type { PodSpec } from './schema.ts';
 
 const STRATEGIES = {

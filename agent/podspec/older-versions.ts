@@ -1,5 +1,5 @@
 // Rewrites version 2 and unversioned specs as version 3. What has the wrong shape is left for the schema to name.
-import { eachOf, type Fields, isFields } from '../../shared/maps.ts';
+import { eachOf, type Fields, isFields } from '../../shared/common/maps.ts';
 import { invalidSpec } from './problems.ts';
 import { PodSettings } from './schema.ts';
 

@@ -1,5 +1,5 @@
-import type { CharmInfo } from '../../shared/models/charm.ts';
-import { type Fields, isFields } from '../../shared/maps.ts';
+import type { CharmInfo } from '../../shared/common/models/charm.ts';
+import { type Fields, isFields } from '../../shared/common/maps.ts';
 import { conflictsIn } from './conflicts.ts';
 import { fromUnversioned, fromVersion2 } from './older-versions.ts';
 import { describeIssue, invalidSpec } from './problems.ts';

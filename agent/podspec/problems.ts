@@ -1,6 +1,6 @@
 // Errors name the field and never its value, which may be a password.
 import type * as z from 'zod/mini';
-import { InputError } from '../../shared/errors.ts';
+import { InputError } from '../../shared/common/errors.ts';
 
 const MOST_SHOWN = 5;
 const TYPE_WORDS: Record<string, string> = {

@@ -1,6 +1,6 @@
 import { isMap, isPair, isScalar, type Scalar, visit } from 'yaml';
-import { type Fields, isFields } from '../../shared/maps.ts';
-import { type Dialect, ONE_DOCUMENT, YamlFile } from '../../shared/yaml/read.ts';
+import { type Fields, isFields } from '../../shared/common/maps.ts';
+import { type Dialect, ONE_DOCUMENT, YamlFile } from '../../shared/node/yaml/read.ts';
 import { invalidSpec } from './problems.ts';
 
 const MAX_SPEC_BYTES = 768 * 1024;

@@ -1,6 +1,6 @@
 // What reaches beyond the model's namespace. The limits on a pod follow Kubernetes' "baseline" Pod Security Standard.
-import { InputError } from '../../shared/errors.ts';
-import { type Fields, isFields } from '../../shared/maps.ts';
+import { InputError } from '../../shared/common/errors.ts';
+import { type Fields, isFields } from '../../shared/common/maps.ts';
 import type { PodSpec, SpecAccount } from './schema.ts';
 
 const ORDINARY_CAPABILITIES =

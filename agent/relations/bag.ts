@@ -1,6 +1,6 @@
 // A change to a data bag: how it is made from what a hook set, and how it is applied.
-import { RECORD_FORMAT } from '../../shared/models/records.ts';
-import type { DataBag } from '../../shared/models/relations.ts';
+import { RECORD_FORMAT } from '../../shared/common/models/records.ts';
+import type { DataBag } from '../../shared/common/models/relations.ts';
 import type { BagChange } from './relation.ts';
 
 export type Values = Map<string, string>;

@@ -1,6 +1,6 @@
 // Which relation hooks a unit owes, from what it has been told and what is there now.
-import { applicationOf } from '../../shared/models/names.ts';
-import type { ApplicationRecord } from '../../shared/models/records.ts';
+import { applicationOf } from '../../shared/common/models/names.ts';
+import type { ApplicationRecord } from '../../shared/common/models/records.ts';
 import {
   bagsOf,
   compareOwners,
@@ -11,7 +11,7 @@ import {
   type ModelRelations,
   type RelationRecord,
   remoteOf,
-} from '../../shared/models/relations.ts';
+} from '../../shared/common/models/relations.ts';
 import type { Hook } from '../uniter/hook.ts';
 import type { Membership, RelationEvent } from './relation.ts';
 

@@ -1,7 +1,7 @@
 // What a unit remembers of its relations, and what its hooks do to them.
 import * as z from 'zod/mini';
-import type { ApplicationRecord, UnitStatusRecord } from '../../shared/models/records.ts';
-import type { ModelRelations } from '../../shared/models/relations.ts';
+import type { ApplicationRecord, UnitStatusRecord } from '../../shared/common/models/records.ts';
+import type { ModelRelations } from '../../shared/common/models/relations.ts';
 
 const Named = z.object({
   id: z.int(),

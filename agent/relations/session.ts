@@ -1,5 +1,5 @@
-import { applicationOf } from '../../shared/models/names.ts';
-import { compareOwners, type DataBag, MAX_BAG_BYTES } from '../../shared/models/relations.ts';
+import { applicationOf } from '../../shared/common/models/names.ts';
+import { compareOwners, type DataBag, MAX_BAG_BYTES } from '../../shared/common/models/relations.ts';
 import { hasMoved, moveAddress } from './addresses.ts';
 import { changedKeys, setValue, type Values } from './bag.ts';
 import {

@@ -1,6 +1,6 @@
-import { annotationIn, selectorText, workloadSelector } from '../../shared/models/labels.ts';
-import { applicationOf, POD_INIT_CONTAINER, unitNameProblem } from '../../shared/models/names.ts';
-import { isPodLive, type Pod } from '../../shared/models/pods.ts';
+import { annotationIn, selectorText, workloadSelector } from '../../shared/node/juju/labels.ts';
+import { applicationOf, POD_INIT_CONTAINER, unitNameProblem } from '../../shared/common/models/names.ts';
+import { isPodLive, type Pod } from '../../shared/node/juju/pods.ts';
 import type { Kube } from '../../electron/kube/client.ts';
 import { POD } from '../../electron/kube/objects.ts';
 import { watchKind } from '../../electron/kube/watch.ts';

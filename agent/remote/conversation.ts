@@ -8,7 +8,7 @@ import * as z from 'zod/mini';
 import { PROTOCOL_VERSION } from '../../electron/kube/pods/conversation.ts';
 import { wholeLines } from '../../electron/process/lines.ts';
 import type { Stdio } from '../../electron/process/stdio.ts';
-import { messageOf } from '../../shared/errors.ts';
+import { messageOf } from '../../shared/common/errors.ts';
 import { collectAfter } from '../common/garbage.ts';
 
 const LINE_LIMIT_MB = 24; // a file of 16 MB in base64

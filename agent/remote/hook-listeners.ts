@@ -1,5 +1,5 @@
 // Where code in a workload pod sends its hook commands: one TLS port a unit, and one token a run.
-import { OPERATOR_PORT, unitNumber } from '../../shared/models/names.ts';
+import { OPERATOR_PORT, unitNumber } from '../../shared/common/models/names.ts';
 import { serveHookCommands, type HookHandler, type TlsIdentity } from './hook-protocol.ts';
 import { hashOfToken, matchesHash, newToken } from './unit-tokens.ts';
 

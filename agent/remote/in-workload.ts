@@ -1,5 +1,5 @@
 // The operator's side of `jujud in-workload`.
-import { JUJUD } from '../../shared/models/agent-image.ts';
+import { JUJUD } from '../../shared/common/models/agent-image.ts';
 import type { Kube } from '../../electron/kube/client.ts';
 import { converseInPod, OlderAgent, PROTOCOL_VERSION } from '../../electron/kube/pods/conversation.ts';
 import { execInPod, type Container } from '../../electron/kube/pods/exec.ts';

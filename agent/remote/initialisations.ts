@@ -1,4 +1,4 @@
-import { messageOf } from '../../shared/errors.ts';
+import { messageOf } from '../../shared/common/errors.ts';
 import { pause } from '../../electron/process/wait.ts';
 import type { UnitPod } from './container-starts.ts';
 import { initialiseUnit, type Initialiser } from './initialise-unit.ts';

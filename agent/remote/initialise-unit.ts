@@ -2,11 +2,11 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { messageOf } from '../../shared/errors.ts';
-import type { LogLevel } from '../../shared/logs.ts';
-import { JUJUD } from '../../shared/models/agent-image.ts';
-import { DATA_DIR, OPERATOR_PORT, POD_INIT_CONTAINER, unitTag } from '../../shared/models/names.ts';
-import type { Pod } from '../../shared/models/pods.ts';
+import { messageOf } from '../../shared/common/errors.ts';
+import type { LogLevel } from '../../shared/common/logs.ts';
+import { JUJUD } from '../../shared/common/models/agent-image.ts';
+import { DATA_DIR, OPERATOR_PORT, POD_INIT_CONTAINER, unitTag } from '../../shared/common/models/names.ts';
+import type { Pod } from '../../shared/node/juju/pods.ts';
 import type { Kube } from '../../electron/kube/client.ts';
 import { copyToPod } from '../../electron/kube/pods/copy.ts';
 import { together } from '../../electron/process/wait.ts';

@@ -1,5 +1,5 @@
 // Everything that an application's operator does in, or for, its workload's pods.
-import { agentDir, OPERATOR_PORT, POD_INIT_CONTAINER, TOOLS_DIR, unitTag } from '../../shared/models/names.ts';
+import { agentDir, OPERATOR_PORT, POD_INIT_CONTAINER, TOOLS_DIR, unitTag } from '../../shared/common/models/names.ts';
 import type { Container } from '../../electron/kube/pods/exec.ts';
 import type { Stdio } from '../../electron/process/stdio.ts';
 import { unlessAborted } from '../../electron/process/wait.ts';

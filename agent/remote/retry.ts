@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf } from '../../shared/errors.ts';
+import { messageOf } from '../../shared/common/errors.ts';
 import { hasStatus } from '../../electron/kube/client.ts';
 import { CopyError } from '../../electron/kube/pods/copy.ts';
 import { pause } from '../../electron/process/wait.ts';

@@ -1,6 +1,6 @@
 // The secrets that charms make with `secret-add`.
 import * as z from 'zod/mini';
-import { applicationOf } from '../../shared/models/names.ts';
+import { applicationOf } from '../../shared/common/models/names.ts';
 
 export const ROTATE_POLICIES = ['never', 'hourly', 'daily', 'weekly', 'monthly', 'quarterly', 'yearly'] as const;
 export type RotatePolicy = (typeof ROTATE_POLICIES)[number];

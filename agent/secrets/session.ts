@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { applicationOf } from '../../shared/models/names.ts';
+import { applicationOf } from '../../shared/common/models/names.ts';
 import type { Hook } from '../uniter/hook.ts';
 import type { Consumed } from '../uniter/unit-state.ts';
 import { nextRotation, REPEAT_MS } from './schedule.ts';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { inClusterKube } from '../../electron/kube/in-cluster.ts';
-import { DATA_DIR, TEMPLATE_AGENT_CONF } from '../../shared/models/names.ts';
-import { UNIT_CONF_DIR } from '../../shared/models/sidecar-pod.ts';
+import { DATA_DIR, TEMPLATE_AGENT_CONF } from '../../shared/common/models/names.ts';
+import { UNIT_CONF_DIR } from '../../shared/node/juju/sidecar-pod.ts';
 import { readAgentConf } from '../common/agent-conf.ts';
 import { log } from '../common/log.ts';
 import { runningVersion } from '../common/version.ts';

@@ -4,7 +4,7 @@ import { json } from 'node:stream/consumers';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import { pause } from '../../electron/process/wait.ts';
-import { codeOf, messageOf } from '../../shared/errors.ts';
+import { codeOf, messageOf } from '../../shared/common/errors.ts';
 import type { PebbleReport } from '../uniter/pod-hooks.ts';
 
 /** Nothing tells when a socket starts to answer. */

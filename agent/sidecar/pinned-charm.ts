@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
-import { ApplicationRecord, isDoomed } from '../../shared/models/records.ts';
-import { charmVersionOf } from '../../shared/models/sidecar-pod.ts';
+import { ApplicationRecord, isDoomed } from '../../shared/common/models/records.ts';
+import { charmVersionOf } from '../../shared/node/juju/sidecar-pod.ts';
 import type { PodIdentity } from './pod-identity.ts';
 
 /**

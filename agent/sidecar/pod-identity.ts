@@ -1,4 +1,4 @@
-import { checkName, unitName } from '../../shared/models/names.ts';
+import { checkName, unitName } from '../../shared/common/models/names.ts';
 import { requiredVariable } from '../common/environment.ts';
 
 /** What a sidecar pod's template tells its agent. */

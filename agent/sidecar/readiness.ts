@@ -1,6 +1,6 @@
 // A pod is ready only once its charm has started, so a refresh replaces one unit at a time and a broken one stops it.
 import { createServer } from 'node:net';
-import { AGENT_READY_PORT } from '../../shared/models/sidecar-pod.ts';
+import { AGENT_READY_PORT } from '../../shared/node/juju/sidecar-pod.ts';
 import { Bell } from '../engine/bell.ts';
 import type { Clock } from '../engine/clock.ts';
 import { Scope } from '../engine/scope.ts';

@@ -2,9 +2,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { hasStatus } from '../../electron/kube/client.ts';
 import { reference, SERVICE } from '../../electron/kube/objects.ts';
-import { messageOf } from '../../shared/errors.ts';
-import type { Service, ServicePort } from '../../shared/models/objects.ts';
-import { PLACEHOLDER_PORT } from '../../shared/models/sidecar-pod.ts';
+import { messageOf } from '../../shared/common/errors.ts';
+import type { Service, ServicePort } from '../../shared/node/juju/objects.ts';
+import { PLACEHOLDER_PORT } from '../../shared/node/juju/sidecar-pod.ts';
 import { parsePortRange } from '../hook-commands/ports.ts';
 import type { Home } from '../store/home.ts';
 import type { Share } from '../store/status-board.ts';

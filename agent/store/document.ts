@@ -5,7 +5,7 @@ import type * as z from 'zod/mini';
 import { hasStatus } from '../../electron/kube/client.ts';
 import { type DataObject, reference, SECRET, secretData, textIn } from '../../electron/kube/objects.ts';
 import { patiently } from '../../electron/kube/retry.ts';
-import { SlipwayError } from '../../shared/errors.ts';
+import { SlipwayError } from '../../shared/common/errors.ts';
 import type { Store } from '../uniter/host.ts';
 import { type Home, metadataIn, selectorIn } from './home.ts';
 

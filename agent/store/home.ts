@@ -1,7 +1,7 @@
 import type { Kube } from '../../electron/kube/client.ts';
 import type { Metadata } from '../../electron/kube/objects.ts';
-import { type Labels, MADE_BY, selectorText } from '../../shared/models/labels.ts';
-import { APPLICATION_LABEL } from '../../shared/models/records.ts';
+import { type Labels, MADE_BY, selectorText } from '../../shared/node/juju/labels.ts';
+import { APPLICATION_LABEL } from '../../shared/common/models/records.ts';
 
 /** Where one application keeps its objects. */
 export interface Home {

@@ -2,7 +2,7 @@ import { listRecords } from '../../electron/kube/records.ts';
 import { changeBag, leaveRelation, listRelations, watchRelations } from '../../electron/kube/relations.ts';
 import { patiently } from '../../electron/kube/retry.ts';
 import { unlessAborted } from '../../electron/process/wait.ts';
-import type { DataBag, ModelRelations } from '../../shared/models/relations.ts';
+import type { DataBag, ModelRelations } from '../../shared/common/models/relations.ts';
 import { afterChange } from '../relations/bag.ts';
 import type { Goals, RelationChange, RelationStore } from '../relations/relation.ts';
 import type { Home } from './home.ts';

@@ -10,10 +10,10 @@ import {
 } from '../../electron/kube/objects.ts';
 import { patiently } from '../../electron/kube/retry.ts';
 import { watchKind } from '../../electron/kube/watch.ts';
-import { SlipwayError } from '../../shared/errors.ts';
-import { selectorText } from '../../shared/models/labels.ts';
-import { applicationOf } from '../../shared/models/names.ts';
-import { APPLICATION_LABEL, RECORD_KEY } from '../../shared/models/records.ts';
+import { SlipwayError } from '../../shared/common/errors.ts';
+import { selectorText } from '../../shared/node/juju/labels.ts';
+import { applicationOf } from '../../shared/common/models/names.ts';
+import { APPLICATION_LABEL, RECORD_KEY } from '../../shared/common/models/records.ts';
 import {
   type Secret,
   type SecretBackend,

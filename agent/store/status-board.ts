@@ -1,8 +1,8 @@
 import { deleteRecord, listRecords, updateRecord, watchRecords, writeRecord } from '../../electron/kube/records.ts';
 import { patiently } from '../../electron/kube/retry.ts';
 import { pause, unlessAborted } from '../../electron/process/wait.ts';
-import { messageOf } from '../../shared/errors.ts';
-import { unitNumber } from '../../shared/models/names.ts';
+import { messageOf } from '../../shared/common/errors.ts';
+import { unitNumber } from '../../shared/common/models/names.ts';
 import {
   type ApplicationStatusRecord,
   type HookRun,
@@ -10,7 +10,7 @@ import {
   RECORDS,
   type UnitStatusRecord,
   type WorkloadStatus,
-} from '../../shared/models/records.ts';
+} from '../../shared/common/models/records.ts';
 import { runningVersion } from '../common/version.ts';
 import { Bell } from '../engine/bell.ts';
 import type { Clock } from '../engine/clock.ts';

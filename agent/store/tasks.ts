@@ -1,6 +1,6 @@
 import { updateRecord, watchRecords } from '../../electron/kube/records.ts';
 import { patiently } from '../../electron/kube/retry.ts';
-import { RECORDS, type TaskRecord } from '../../shared/models/records.ts';
+import { RECORDS, type TaskRecord } from '../../shared/common/models/records.ts';
 import type { Tasks } from '../uniter/host.ts';
 import type { Home } from './home.ts';
 

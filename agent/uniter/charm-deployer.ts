@@ -4,7 +4,7 @@ import { copyFile, lstat, mkdir, readdir, readFile, readlink, rm, rmdir, symlink
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod/mini';
-import { SlipwayError } from '../../shared/errors.ts';
+import { SlipwayError } from '../../shared/common/errors.ts';
 
 const Entry = z.object({ path: z.string(), type: z.enum(['folder', 'file', 'link']) });
 type Entry = z.infer<typeof Entry>;

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { cutText } from '../../shared/cut-text.ts';
-import type { LogLevel } from '../../shared/logs.ts';
-import type { ApplicationRecord } from '../../shared/models/records.ts';
+import { cutText } from '../../shared/common/cut-text.ts';
+import type { LogLevel } from '../../shared/common/logs.ts';
+import type { ApplicationRecord } from '../../shared/common/models/records.ts';
 import { hasMoved } from '../relations/addresses.ts';
 import { grantingRelations } from '../relations/due.ts';
 import type { RelationEvent } from '../relations/relation.ts';

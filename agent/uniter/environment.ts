@@ -1,4 +1,4 @@
-import { JUJU_VERSION } from '../../shared/models/agent-image.ts';
+import { JUJU_VERSION } from '../../shared/common/models/agent-image.ts';
 import { currentStorage } from '../hook-commands/storage.ts';
 import { relationId } from '../relations/relation.ts';
 import { secretUri } from '../secrets/secret.ts';

@@ -1,13 +1,13 @@
 // What a unit needs from the process that hosts it. Nothing here says which pod that is.
 import type { Stdio } from '../../electron/process/stdio.ts';
-import type { LogLevel } from '../../shared/logs.ts';
+import type { LogLevel } from '../../shared/common/logs.ts';
 import type {
   ApplicationRecord,
   HookRun,
   TaskRecord,
   UnitStatusRecord,
   WorkloadStatus,
-} from '../../shared/models/records.ts';
+} from '../../shared/common/models/records.ts';
 import type { Downloader } from '../common/fetch-verified.ts';
 import type { Bell } from '../engine/bell.ts';
 import type { Clock } from '../engine/clock.ts';

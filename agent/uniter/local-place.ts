@@ -4,7 +4,7 @@ import type { Writable } from 'node:stream';
 import { TetheredProcess } from '../../electron/process/child.ts';
 import { SYSTEM_PATH } from '../../electron/process/programs.ts';
 import { unlessAborted } from '../../electron/process/wait.ts';
-import { HOOK_COMMANDS } from '../../shared/models/agent-image.ts';
+import { HOOK_COMMANDS } from '../../shared/common/models/agent-image.ts';
 import { Scope, untilAborted } from '../engine/scope.ts';
 import type { Launch, Place } from './host.ts';
 

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:net';
 import { pollUntil } from '../../electron/process/wait.ts';
-import { codeOf } from '../../shared/errors.ts';
+import { codeOf } from '../../shared/common/errors.ts';
 import { Bell } from '../engine/bell.ts';
 
 const RETRY_MS = 250;

@@ -1,8 +1,8 @@
 // Running one hook, task or command from start to commit. Callers hold the machine lock.
 import type { Stdio } from '../../electron/process/stdio.ts';
-import { cutText } from '../../shared/cut-text.ts';
-import type { ApplicationRecord, HookRun, TaskRecord, UnitStatusRecord } from '../../shared/models/records.ts';
-import { charmVersionOf } from '../../shared/models/sidecar-pod.ts';
+import { cutText } from '../../shared/common/cut-text.ts';
+import type { ApplicationRecord, HookRun, TaskRecord, UnitStatusRecord } from '../../shared/common/models/records.ts';
+import { charmVersionOf } from '../../shared/node/juju/sidecar-pod.ts';
 import { Scope } from '../engine/scope.ts';
 import { findMembership } from '../relations/relation.ts';
 import type { TaskCaller, TaskCallers } from '../remote/task-callers.ts';

@@ -1,6 +1,6 @@
 // What a unit does next, given its hooks, a failed one, the user's requests and the time.
-import type { TaskRecord } from '../../shared/models/records.ts';
-import { charmVersionOf } from '../../shared/models/sidecar-pod.ts';
+import type { TaskRecord } from '../../shared/common/models/records.ts';
+import { charmVersionOf } from '../../shared/node/juju/sidecar-pod.ts';
 import { hasMoved } from '../relations/addresses.ts';
 import type { Hook } from './hook.ts';
 import { arrivalIn } from './pod-hooks.ts';

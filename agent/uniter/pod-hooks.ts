@@ -1,5 +1,5 @@
 // The hooks that come of a unit living in a pod of its own, beside its workloads' Pebbles.
-import { ownValue } from '../../shared/maps.ts';
+import { ownValue } from '../../shared/common/maps.ts';
 import type { Hook } from './hook.ts';
 import type { ToldOfPebble, UnitState } from './unit-state.ts';
 

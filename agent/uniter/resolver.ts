@@ -1,8 +1,8 @@
 // The order of hooks, from what is there now: a restart and a missed event take the same path.
 import { createHash } from 'node:crypto';
-import { effectiveConfig } from '../../shared/models/config.ts';
-import type { ApplicationRecord } from '../../shared/models/records.ts';
-import { charmVersionOf } from '../../shared/models/sidecar-pod.ts';
+import { effectiveConfig } from '../../shared/common/models/config.ts';
+import type { ApplicationRecord } from '../../shared/common/models/records.ts';
+import { charmVersionOf } from '../../shared/node/juju/sidecar-pod.ts';
 import { type Hook, isSameHook } from './hook.ts';
 import { afterPebbleHook, isForAnEarlierPebble, nextPebbleHook, type OwnPod } from './pod-hooks.ts';
 import { afterStorageHook, nextAttachingHook, nextDetachingHook } from './storage-hooks.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Stdio } from '../../electron/process/stdio.ts';
-import { messageOf } from '../../shared/errors.ts';
+import { messageOf } from '../../shared/common/errors.ts';
 import { Scope } from '../engine/scope.ts';
 import { runHookCommand } from '../hook-commands/dispatch.ts';
 import type { CommandResult, HookRequest } from '../remote/hook-protocol.ts';

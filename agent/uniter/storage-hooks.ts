@@ -1,5 +1,5 @@
-import type { ApplicationRecord } from '../../shared/models/records.ts';
-import { storageInstances } from '../../shared/models/storage.ts';
+import type { ApplicationRecord } from '../../shared/common/models/records.ts';
+import { storageInstances } from '../../shared/common/models/storage.ts';
 import type { Hook } from './hook.ts';
 import type { UnitState } from './unit-state.ts';
 

@@ -1,6 +1,6 @@
 // All that a unit must remember. It is saved in one step, and that step is a hook's commit.
 import * as z from 'zod/mini';
-import { TaskRecord } from '../../shared/models/records.ts';
+import { TaskRecord } from '../../shared/common/models/records.ts';
 import { Membership, RelationChange } from '../relations/relation.ts';
 import { SecretChange } from '../secrets/secret.ts';
 import { Hook } from './hook.ts';

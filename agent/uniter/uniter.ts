@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Stdio } from '../../electron/process/stdio.ts';
-import { relationsDigest } from '../../shared/models/relations.ts';
-import { charmVersionOf } from '../../shared/models/sidecar-pod.ts';
+import { relationsDigest } from '../../shared/common/models/relations.ts';
+import { charmVersionOf } from '../../shared/node/juju/sidecar-pod.ts';
 import { jittered } from '../engine/clock.ts';
 import { Scope, untilAborted } from '../engine/scope.ts';
 import { dueRelationHooks, grantingRelations } from '../relations/due.ts';

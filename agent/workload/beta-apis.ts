@@ -1,5 +1,5 @@
 // Many podspec charms were written for v1beta1 APIs that Kubernetes no longer serves. A v1 body passes unchanged.
-import { eachOf, type Fields, isFields } from '../../shared/maps.ts';
+import { eachOf, type Fields, isFields } from '../../shared/common/maps.ts';
 
 const ANY_OBJECT = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
 

@@ -1,6 +1,6 @@
 import type { Kind, Manifest } from '../../electron/kube/objects.ts';
-import { managedLabels, ownerLabels, workloadSelector } from '../../shared/models/labels.ts';
-import { APPLICATION_LABEL, type ApplicationRecord } from '../../shared/models/records.ts';
+import { managedLabels, ownerLabels, workloadSelector } from '../../shared/node/juju/labels.ts';
+import { APPLICATION_LABEL, type ApplicationRecord } from '../../shared/common/models/records.ts';
 import type { AgentConf } from '../common/agent-conf.ts';
 import type { PodSpec } from '../podspec/schema.ts';
 

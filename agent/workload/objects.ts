@@ -1,11 +1,11 @@
 // A pod spec as Kubernetes objects.
 import { createHmac } from 'node:crypto';
 import { identityOf, type Manifest, SECRET } from '../../electron/kube/objects.ts';
-import { inject, withMounts } from '../../shared/models/injection.ts';
-import { endpointsName, PULL_SECRET } from '../../shared/models/names.ts';
-import { type Container, type PodTemplate, WORKLOAD_KINDS } from '../../shared/models/pods.ts';
-import { APPLICATION_LABEL } from '../../shared/models/records.ts';
-import type { ClaimNamer } from '../../shared/models/storage.ts';
+import { inject, withMounts } from '../../shared/node/juju/injection.ts';
+import { endpointsName, PULL_SECRET } from '../../shared/common/models/names.ts';
+import { type Container, type PodTemplate, WORKLOAD_KINDS } from '../../shared/node/juju/pods.ts';
+import { APPLICATION_LABEL } from '../../shared/common/models/records.ts';
+import type { ClaimNamer } from '../../shared/common/models/storage.ts';
 import { invalidSpec } from '../podspec/problems.ts';
 import { accountsOf } from './accounts.ts';
 import { type Blueprint, inModel, POD_SPEC_LABEL, selectorOf } from './blueprint.ts';

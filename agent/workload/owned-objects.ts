@@ -12,9 +12,9 @@ import {
   VOLUME_CLAIM,
 } from '../../electron/kube/objects.ts';
 import { pollUntil } from '../../electron/process/wait.ts';
-import { messageOf, SlipwayError } from '../../shared/errors.ts';
-import { hasLabels } from '../../shared/models/labels.ts';
-import { DEFINITION, describeObject, ONLY_IF_ABSENT } from '../../shared/models/objects.ts';
+import { messageOf, SlipwayError } from '../../shared/common/errors.ts';
+import { hasLabels } from '../../shared/node/juju/labels.ts';
+import { DEFINITION, describeObject, ONLY_IF_ABSENT } from '../../shared/node/juju/objects.ts';
 import type { AgentConf } from '../common/agent-conf.ts';
 import { inModel, specOwnerLabels } from './blueprint.ts';
 

@@ -1,6 +1,6 @@
 import { type Manifest, SERVICE } from '../../electron/kube/objects.ts';
-import { effectiveConfig } from '../../shared/models/config.ts';
-import { endpointsName } from '../../shared/models/names.ts';
+import { effectiveConfig } from '../../shared/common/models/config.ts';
+import { endpointsName } from '../../shared/common/models/names.ts';
 import { invalidSpec } from '../podspec/problems.ts';
 import { type Blueprint, inModel, selectorOf } from './blueprint.ts';
 

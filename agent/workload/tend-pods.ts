@@ -1,12 +1,12 @@
 // Ties a workload's pods to their units, and says how they are doing.
 import { hasStatus, type Kube } from '../../electron/kube/client.ts';
 import { POD } from '../../electron/kube/objects.ts';
-import { podInitOf } from '../../shared/models/injection.ts';
-import { labelKeys } from '../../shared/models/labels.ts';
-import { unitName } from '../../shared/models/names.ts';
-import type { Pod, PodTemplate, Workload } from '../../shared/models/pods.ts';
-import type { ApplicationStatusRecord } from '../../shared/models/records.ts';
-import { isObserved, podsBlockingRollout, podsOf, rolloutOf } from '../../shared/models/rollout.ts';
+import { podInitOf } from '../../shared/node/juju/injection.ts';
+import { labelKeys } from '../../shared/node/juju/labels.ts';
+import { unitName } from '../../shared/common/models/names.ts';
+import type { Pod, PodTemplate, Workload } from '../../shared/node/juju/pods.ts';
+import type { ApplicationStatusRecord } from '../../shared/common/models/records.ts';
+import { isObserved, podsBlockingRollout, podsOf, rolloutOf } from '../../shared/node/juju/rollout.ts';
 import { type Blueprint, POD_SPEC_LABEL } from './blueprint.ts';
 import { SPEC_HASH_ANNOTATION } from './objects.ts';
 import { placeUnits, type UnitPod, unitPodsOf } from './unit-pods.ts';

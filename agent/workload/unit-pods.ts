@@ -1,8 +1,8 @@
 // Which pod is which unit's. A StatefulSet's ordinal says so; other pods are given a unit, and keep it.
-import { annotationIn } from '../../shared/models/labels.ts';
-import { unitName, unitNumber } from '../../shared/models/names.ts';
-import { isPodLive, isPodReady, type Pod } from '../../shared/models/pods.ts';
-import { ordinalOf } from '../../shared/models/rollout.ts';
+import { annotationIn } from '../../shared/node/juju/labels.ts';
+import { unitName, unitNumber } from '../../shared/common/models/names.ts';
+import { isPodLive, isPodReady, type Pod } from '../../shared/node/juju/pods.ts';
+import { ordinalOf } from '../../shared/node/juju/rollout.ts';
 
 export interface UnitPod {
   name: string;

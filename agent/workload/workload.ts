@@ -5,12 +5,12 @@ import { type KubeObject, POD, reference, VOLUME_CLAIM } from '../../electron/ku
 import { Reconciler } from '../../electron/kube/reconciler.ts';
 import { watchKinds } from '../../electron/kube/watch.ts';
 import { watchUntil } from '../../electron/process/wait.ts';
-import { messageOf, SlipwayError } from '../../shared/errors.ts';
-import { jujuImageOf } from '../../shared/models/image-rules.ts';
-import { podInitContainer, podInitOf } from '../../shared/models/injection.ts';
-import { operatorName } from '../../shared/models/names.ts';
-import { type Container, type Workload, WORKLOAD_KINDS } from '../../shared/models/pods.ts';
-import { APPLICATION_LABEL, type ApplicationRecord } from '../../shared/models/records.ts';
+import { messageOf, SlipwayError } from '../../shared/common/errors.ts';
+import { jujuImageOf } from '../../shared/node/juju/image-rules.ts';
+import { podInitContainer, podInitOf } from '../../shared/node/juju/injection.ts';
+import { operatorName } from '../../shared/common/models/names.ts';
+import { type Container, type Workload, WORKLOAD_KINDS } from '../../shared/node/juju/pods.ts';
+import { APPLICATION_LABEL, type ApplicationRecord } from '../../shared/common/models/records.ts';
 import type { AgentConf } from '../common/agent-conf.ts';
 import type { PodSpec } from '../podspec/schema.ts';
 import { requireTrust } from '../podspec/trust.ts';

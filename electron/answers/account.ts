@@ -1,7 +1,7 @@
 // The calls to a cloud account that come before a cluster: each with defaults, a time limit and redacted errors.
-import type { Answers } from '../../shared/answers.ts';
-import { InputError, SlipwayError } from '../../shared/errors.ts';
-import type { Choice, ConnectionResult, FoundAccount } from '../../shared/platforms.ts';
+import type { Answers } from '../../shared/common/answers.ts';
+import { InputError, SlipwayError } from '../../shared/common/errors.ts';
+import type { Choice, ConnectionResult, FoundAccount } from '../../shared/common/platforms.ts';
 import type { Account, Owner } from '../platforms/cloud/cloud.ts';
 import { withDefaults } from '../platforms/cloud/define.ts';
 import { platformNamed } from '../platforms/index.ts';

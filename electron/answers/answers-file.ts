@@ -1,9 +1,9 @@
 import { dirname } from 'node:path';
 import { Document, isMap, isScalar } from 'yaml';
-import type { Answers } from '../../shared/answers.ts';
-import { InputError } from '../../shared/errors.ts';
-import { suggestion } from '../../shared/suggestion.ts';
-import { type Dialect, isBlank, type Place, YamlFile } from '../../shared/yaml/read.ts';
+import type { Answers } from '../../shared/common/answers.ts';
+import { InputError } from '../../shared/common/errors.ts';
+import { suggestion } from '../../shared/common/suggestion.ts';
+import { type Dialect, isBlank, type Place, YamlFile } from '../../shared/node/yaml/read.ts';
 import { readUserText } from '../storage/user-files.ts';
 import { ANSWER_KEYS, type Draft, isAnswerKey, refuseOtherVersion, VARIABLE_PREFIX } from './draft.ts';
 

@@ -1,9 +1,9 @@
 // The variables in clusterctl's own configuration file, found and read as clusterctl does it.
 import { existsSync } from 'node:fs';
 import { extname, isAbsolute, join } from 'node:path';
-import { InputError } from '../../shared/errors.ts';
-import { isFields, ownValue } from '../../shared/maps.ts';
-import type { Question } from '../../shared/platforms.ts';
+import { InputError } from '../../shared/common/errors.ts';
+import { isFields, ownValue } from '../../shared/common/maps.ts';
+import type { Question } from '../../shared/common/platforms.ts';
 import { os } from '../os/index.ts';
 import { readUserText, unusableFile } from '../storage/user-files.ts';
 import type { Given } from './draft.ts';
@@ -64,7 +64,7 @@ function invalid(message: string, remedy: string): InputError {
 
 async function parse(text: string, path: string): Promise<unknown> {
   const [{ YamlFile }, { plainValue }] = await Promise.all([
-    import('../../shared/yaml/read.ts'),
+    import('../../shared/node/yaml/read.ts'),
     import('../templates/kube-yaml.ts'),
   ]);
   function resolve(written: string): unknown {

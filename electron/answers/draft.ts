@@ -1,5 +1,5 @@
-import { ANSWERS_VERSION } from '../../shared/answers.ts';
-import { InputError } from '../../shared/errors.ts';
+import { ANSWERS_VERSION } from '../../shared/common/answers.ts';
+import { InputError } from '../../shared/common/errors.ts';
 
 export const ANSWER_KEYS = [
   'version',

@@ -1,4 +1,4 @@
-import { ownValue } from '../../shared/maps.ts';
+import { ownValue } from '../../shared/common/maps.ts';
 import type { Platform } from '../platforms/platform.ts';
 import type { Given } from './draft.ts';
 

@@ -1,4 +1,4 @@
-import type { Question } from '../../shared/platforms.ts';
+import type { Question } from '../../shared/common/platforms.ts';
 import { type Draft, VARIABLE_PREFIX } from './draft.ts';
 
 /**

@@ -1,6 +1,6 @@
 // Credentials often come as a document, such as clouds.yaml, and a program then logs only the password in it.
 import { isScalar, visit } from 'yaml';
-import { YamlFile } from '../../shared/yaml/read.ts';
+import { YamlFile } from '../../shared/node/yaml/read.ts';
 
 const SECRET_KEY = /(password|passwd|passphrase|secret|token|(access|api|private|secret)[_-]?key)$/i;
 const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY-----([^-]+)-----END/g;

@@ -1,5 +1,5 @@
-import type { Answers, Plan, Preview } from '../../shared/answers.ts';
-import { shellWord } from '../../shared/shell.ts';
+import type { Answers, Plan, Preview } from '../../shared/common/answers.ts';
+import { shellWord } from '../../shared/common/shell.ts';
 import { toKubeYaml } from '../kube/kubeconfig.ts';
 import type { Manifest } from '../kube/objects.ts';
 import { findPlatform, platformNamed, PLATFORMS } from '../platforms/index.ts';

@@ -1,7 +1,7 @@
-import type { Answers, FieldProblem } from '../../shared/answers.ts';
-import { InputError, messageOf } from '../../shared/errors.ts';
-import { isAsked, type PlatformInfo, type Question } from '../../shared/platforms.ts';
-import { suggestion } from '../../shared/suggestion.ts';
+import type { Answers, FieldProblem } from '../../shared/common/answers.ts';
+import { InputError, messageOf } from '../../shared/common/errors.ts';
+import { isAsked, type PlatformInfo, type Question } from '../../shared/common/platforms.ts';
+import { suggestion } from '../../shared/common/suggestion.ts';
 import { findPlatform, unknownPlatform } from '../platforms/index.ts';
 import type { Platform } from '../platforms/platform.ts';
 import { ANSWER_KEYS, VARIABLE_PREFIX } from './draft.ts';

@@ -1,5 +1,5 @@
-import type { Answers } from '../../shared/answers.ts';
-import type { PlatformInfo, Question } from '../../shared/platforms.ts';
+import type { Answers } from '../../shared/common/answers.ts';
+import type { PlatformInfo, Question } from '../../shared/common/platforms.ts';
 import { findPlatform } from '../platforms/index.ts';
 
 export function accountQuestions(info: PlatformInfo | undefined): Question[] {

@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
-import type { Answers } from '../../shared/answers.ts';
-import { InputError, SlipwayError, toFailure } from '../../shared/errors.ts';
+import type { Answers } from '../../shared/common/answers.ts';
+import { InputError, SlipwayError, toFailure } from '../../shared/common/errors.ts';
 import type { DataObject } from '../kube/objects.ts';
 import { withDefaults } from '../platforms/cloud/define.ts';
 import { findPlatform } from '../platforms/index.ts';

@@ -1,8 +1,8 @@
 // From what the user wrote to answers. The first of these wins: the draft, its surroundings, the keychain.
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import { type Answers, ANSWERS_VERSION, type FieldProblem } from '../../shared/answers.ts';
-import { isAsked, type PlatformInfo, type Question } from '../../shared/platforms.ts';
+import { type Answers, ANSWERS_VERSION, type FieldProblem } from '../../shared/common/answers.ts';
+import { isAsked, type PlatformInfo, type Question } from '../../shared/common/platforms.ts';
 import { findPlatform, PLATFORMS } from '../platforms/index.ts';
 import { type Draft, type Given, refuseOtherVersion, VARIABLE_PREFIX } from './draft.ts';
 import { accountProblems, problemsOf, refuseProblems, withoutBlanks } from './problems.ts';

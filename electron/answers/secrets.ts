@@ -1,4 +1,4 @@
-import type { Answers } from '../../shared/answers.ts';
+import type { Answers } from '../../shared/common/answers.ts';
 import { findPlatform } from '../platforms/index.ts';
 import { questionsFor } from './questions.ts';
 

@@ -1,6 +1,6 @@
 // What is decided once, when a cluster is created, and then recorded with its answers.
-import type { Answers, FieldProblem, Shape } from '../../shared/answers.ts';
-import { InputError } from '../../shared/errors.ts';
+import type { Answers, FieldProblem, Shape } from '../../shared/common/answers.ts';
+import { InputError } from '../../shared/common/errors.ts';
 import { fixedAnswers } from '../platforms/cloud/manifests.ts';
 import { platformNamed } from '../platforms/index.ts';
 import { CLUSTERCTL_NAMES } from './draft.ts';

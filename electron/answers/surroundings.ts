@@ -1,5 +1,5 @@
 // The answers that the user has not written, but has around them: in the environment, then in clusterctl's file.
-import type { Question } from '../../shared/platforms.ts';
+import type { Question } from '../../shared/common/platforms.ts';
 import type { Platform } from '../platforms/platform.ts';
 import { type ClusterctlConfig, readClusterctlConfig } from './clusterctl-config.ts';
 import { CLUSTERCTL_NAMES, type Draft, type Given, VARIABLE_PREFIX } from './draft.ts';

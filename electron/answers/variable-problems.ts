@@ -1,9 +1,9 @@
 // What follows from a question's own description.
 import { constants } from 'node:fs';
 import { access, stat } from 'node:fs/promises';
-import { codeOf } from '../../shared/errors.ts';
-import type { Question } from '../../shared/platforms.ts';
-import { suggestion } from '../../shared/suggestion.ts';
+import { codeOf } from '../../shared/common/errors.ts';
+import type { Question } from '../../shared/common/platforms.ts';
+import { suggestion } from '../../shared/common/suggestion.ts';
 
 const MAX_BYTES = 64 * 1024;
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { InputError, toFailure } from '../../shared/errors.ts';
+import { InputError, toFailure } from '../../shared/common/errors.ts';
 import {
   callInputs,
   topicInputs,
@@ -10,7 +10,7 @@ import {
   type TopicInput,
   type TopicName,
   type TopicValues,
-} from '../../shared/ipc/contract.ts';
+} from '../../shared/common/ipc/contract.ts';
 import { Outbox } from './outbox.ts';
 
 export type CallHandlers = {

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
-import type { ForwardView } from '../../shared/models/forward.ts';
-import type { ModelRef } from '../../shared/models/views.ts';
+import type { ForwardView } from '../../shared/common/models/forward.ts';
+import type { ModelRef } from '../../shared/common/models/views.ts';
 
 export interface OpenForward extends AsyncDisposable {
   readonly view: ForwardView;

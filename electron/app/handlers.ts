@@ -1,6 +1,6 @@
 // All that the page may ask for. The first screen needs little of the engine, so the rest loads when it is first used.
 import { app } from 'electron';
-import { callInputs } from '../../shared/ipc/contract.ts';
+import { callInputs } from '../../shared/common/ipc/contract.ts';
 import { allPlatforms } from '../platforms/index.ts';
 import { desktopTopicHandlers } from './topics/desktop.ts';
 import type { CallHandlers, TopicHandlers } from './dispatch.ts';

@@ -1,5 +1,5 @@
 import type { IpcMainEvent, IpcMainInvokeEvent, WebContents } from 'electron';
-import { CHANNELS, JSON_TOPICS } from '../../shared/ipc/channels.ts';
+import { CHANNELS, JSON_TOPICS } from '../../shared/common/ipc/channels.ts';
 import {
   dispatchCall,
   openSubscription,

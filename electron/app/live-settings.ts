@@ -1,7 +1,7 @@
 import { app, nativeTheme } from 'electron';
-import { toFailure } from '../../shared/errors.ts';
-import type { SettingsState } from '../../shared/ipc/desktop.ts';
-import { THEMES } from '../../shared/settings.ts';
+import { toFailure } from '../../shared/common/errors.ts';
+import type { SettingsState } from '../../shared/common/ipc/desktop.ts';
+import { THEMES } from '../../shared/common/settings.ts';
 import { applySettings } from '../settings/apply.ts';
 import { setting } from '../settings/current.ts';
 import { readSettings, viewOf } from '../settings/store.ts';

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import { app, dialog } from 'electron';
-import { toFailure } from '../../shared/errors.ts';
+import { toFailure } from '../../shared/common/errors.ts';
 import { FileDialogs } from './file-dialogs.ts';
 import { pageHandlers } from './handlers.ts';
 import { serveIpc } from './ipc.ts';

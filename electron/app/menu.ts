@@ -1,5 +1,5 @@
 import { app, Menu, type BrowserWindow, type MenuItemConstructorOptions } from 'electron';
-import { MENU_COMMANDS, type MenuCommand } from '../../shared/menu.ts';
+import { MENU_COMMANDS, type MenuCommand } from '../../shared/common/menu.ts';
 import { os } from '../os/index.ts';
 
 type Item = MenuItemConstructorOptions;

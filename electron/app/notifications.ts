@@ -1,7 +1,7 @@
 import { type BrowserWindow, Notification } from 'electron';
-import { placeOf } from '../../shared/desktop.ts';
-import { describeOutcome } from '../../shared/run-wording.ts';
-import type { RunSnapshot } from '../../shared/runs.ts';
+import { placeOf } from '../../shared/common/desktop.ts';
+import { describeOutcome } from '../../shared/common/run-wording.ts';
+import type { RunSnapshot } from '../../shared/common/runs.ts';
 import { setting } from '../settings/current.ts';
 import type { OwnRuns } from './own-runs.ts';
 import { newlyEnded, progressOf } from './run-progress.ts';

@@ -1,5 +1,5 @@
-import { SlipwayError } from '../../shared/errors.ts';
-import type { RunSnapshot } from '../../shared/runs.ts';
+import { SlipwayError } from '../../shared/common/errors.ts';
+import type { RunSnapshot } from '../../shared/common/runs.ts';
 import type { Run } from '../runs/run.ts';
 
 type RunHandle = Pick<Run, 'snapshot' | 'finished' | 'subscribe' | 'cancel'>;

@@ -1,5 +1,5 @@
-import { InputError } from '../../shared/errors.ts';
-import type { Target } from '../../shared/models/views.ts';
+import { InputError } from '../../shared/common/errors.ts';
+import type { Target } from '../../shared/common/models/views.ts';
 
 /** The paths that the user has picked or dropped. The page may name these, and no others. */
 export class PickedFiles {

@@ -1,6 +1,6 @@
 import { app, dialog, type BrowserWindow, type Event } from 'electron';
-import { describeRun } from '../../shared/run-wording.ts';
-import { isActive } from '../../shared/runs.ts';
+import { describeRun } from '../../shared/common/run-wording.ts';
+import { isActive } from '../../shared/common/runs.ts';
 import type { OwnRuns } from './own-runs.ts';
 
 const LATER = 'You can pick up cancelled work later. Ready clusters, and whatever is in a cloud, keep running.';

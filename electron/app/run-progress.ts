@@ -1,5 +1,5 @@
 // What the desktop is told about the window's runs.
-import { isActive, type RunSnapshot } from '../../shared/runs.ts';
+import { isActive, type RunSnapshot } from '../../shared/common/runs.ts';
 
 /** Whoever starts a shorter run is still looking at it. */
 const LONG_RUN_MS = 10_000;

@@ -1,6 +1,6 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import { formatLogLine, logMatcher, type LogFilter, type LogLine } from '../../shared/logs.ts';
+import { formatLogLine, logMatcher, type LogFilter, type LogLine } from '../../shared/common/logs.ts';
 import { checkWritable, writeUserFile } from '../storage/user-output.ts';
 
 const CHUNK_LENGTH = 64 * 1024;

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { stripVTControlCharacters, styleText } from 'node:util';
-import { codeOf, type Failure, InputError, messageOf, SlipwayError, toFailure } from '../../shared/errors.ts';
+import { codeOf, type Failure, InputError, messageOf, SlipwayError, toFailure } from '../../shared/common/errors.ts';
 
 export const CLEAR_LINE = '\r\x1b[K';
 

@@ -1,5 +1,5 @@
 // Whether one of our clusters has been stopped or deleted, which a broken connection to it would not tell.
-import { SlipwayError } from '../../shared/errors.ts';
+import { SlipwayError } from '../../shared/common/errors.ts';
 import { findPlatform } from '../platforms/index.ts';
 import { locksFolder } from '../storage/folders.ts';
 import { observe } from '../storage/observe.ts';

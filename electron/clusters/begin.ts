@@ -1,8 +1,8 @@
 // What every operation on a cluster starts with: its lock, its log and its run.
-import type { Answers } from '../../shared/answers.ts';
-import { SlipwayError } from '../../shared/errors.ts';
-import type { Question } from '../../shared/platforms.ts';
-import type { Operation, RunSnapshot } from '../../shared/runs.ts';
+import type { Answers } from '../../shared/common/answers.ts';
+import { SlipwayError } from '../../shared/common/errors.ts';
+import type { Question } from '../../shared/common/platforms.ts';
+import type { Operation, RunSnapshot } from '../../shared/common/runs.ts';
 import { LogWriter } from '../runs/log-writer.ts';
 import { forgetOldRuns, saveRun } from '../runs/run-store.ts';
 import { Run, type Step } from '../runs/run.ts';

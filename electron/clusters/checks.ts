@@ -1,8 +1,8 @@
 import { constants, existsSync } from 'node:fs';
 import { statfs } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import type { Answers } from '../../shared/answers.ts';
-import type { CheckResult } from '../../shared/checks.ts';
+import type { Answers } from '../../shared/common/answers.ts';
+import type { CheckResult } from '../../shared/common/checks.ts';
 import { withoutBlanks } from '../answers/problems.ts';
 import { costOf } from '../components/costs.ts';
 import { inspectComponents, notInPackage } from '../components/index.ts';

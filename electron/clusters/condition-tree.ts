@@ -1,5 +1,5 @@
 // Turns Cluster API's objects into the tree that the user watches, and its conditions into plain words.
-import type { Condition, ConditionNode } from '../../shared/runs.ts';
+import type { Condition, ConditionNode } from '../../shared/common/runs.ts';
 import { type Cluster, isCluster, isReferredTo } from '../kube/cluster-api.ts';
 import { conditionOf, isTrue, type KubeCondition, type WithConditions } from '../kube/objects.ts';
 

@@ -4,8 +4,8 @@ import {
   type DeletePreview,
   NO_CONTENTS,
   type VolumeFate,
-} from '../../shared/cluster-contents.ts';
-import { InputError } from '../../shared/errors.ts';
+} from '../../shared/common/cluster-contents.ts';
+import { InputError } from '../../shared/common/errors.ts';
 import { existing } from './begin.ts';
 import type { ClusterRecord, ClusterStore } from './store.ts';
 import { hostedOf, isInCloud } from './summary.ts';

@@ -1,4 +1,4 @@
-import { type DeletionReport, volumeInWords } from '../../shared/cluster-contents.ts';
+import { type DeletionReport, volumeInWords } from '../../shared/common/cluster-contents.ts';
 import { PLATFORMS } from '../platforms/index.ts';
 import type { Step } from '../runs/run.ts';
 import { localContents } from './contents.ts';

@@ -6,8 +6,8 @@ import {
   type ClusterVolume,
   type Leftover,
   NO_CONTENTS,
-} from '../../shared/cluster-contents.ts';
-import { messageOf } from '../../shared/errors.ts';
+} from '../../shared/common/cluster-contents.ts';
+import { messageOf } from '../../shared/common/errors.ts';
 import { hasStatus, type Kube } from '../kube/client.ts';
 import type { Node } from '../kube/core-types.ts';
 import { connectWithKubeconfig, listContexts } from '../kube/load-kubeconfig.ts';

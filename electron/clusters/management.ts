@@ -1,4 +1,4 @@
-import type { Answers } from '../../shared/answers.ts';
+import type { Answers } from '../../shared/common/answers.ts';
 import { type Cluster, isCluster } from '../kube/cluster-api.ts';
 import { type KubeObject, type Manifest, type WithConditions } from '../kube/objects.ts';
 import { watchKinds } from '../kube/watch.ts';

@@ -1,7 +1,7 @@
 // The things that can be done to a cluster. Each takes the cluster's lock and begins a run.
-import type { Answers, FieldProblem, SecretStorage } from '../../shared/answers.ts';
-import type { VolumeFate } from '../../shared/cluster-contents.ts';
-import { InputError, SlipwayError } from '../../shared/errors.ts';
+import type { Answers, FieldProblem, SecretStorage } from '../../shared/common/answers.ts';
+import type { VolumeFate } from '../../shared/common/cluster-contents.ts';
+import { InputError, SlipwayError } from '../../shared/common/errors.ts';
 import { problemsOf, refuseProblems, withoutBlanks } from '../answers/problems.ts';
 import type { Run } from '../runs/run.ts';
 import { checkImageArchive } from '../storage/image-archive.ts';

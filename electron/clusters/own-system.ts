@@ -1,5 +1,5 @@
 // A cluster's own system, as a run uses it.
-import { messageOf, SlipwayError } from '../../shared/errors.ts';
+import { messageOf, SlipwayError } from '../../shared/common/errors.ts';
 import type { Kube } from '../kube/client.ts';
 import { kubeconfigSecretName } from '../kube/cluster-api.ts';
 import { type DataObject, type KubeObject, reference, SECRET, textIn } from '../kube/objects.ts';

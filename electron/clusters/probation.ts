@@ -1,5 +1,5 @@
 import { statfs } from 'node:fs/promises';
-import { DISK_FULL, SlipwayError } from '../../shared/errors.ts';
+import { DISK_FULL, SlipwayError } from '../../shared/common/errors.ts';
 import { isRoot } from '../os/index.ts';
 import type { HostedCluster, HostedStatus } from '../platforms/platform.ts';
 import { Latest } from '../process/latest.ts';

@@ -1,7 +1,7 @@
 // Live views of the clusters, whichever process is working on them.
-import type { ClusterSummary } from '../../shared/clusters.ts';
-import type { LogLine } from '../../shared/logs.ts';
-import type { RunSnapshot } from '../../shared/runs.ts';
+import type { ClusterSummary } from '../../shared/common/clusters.ts';
+import type { LogLine } from '../../shared/common/logs.ts';
+import type { RunSnapshot } from '../../shared/common/runs.ts';
 import { PLATFORMS } from '../platforms/index.ts';
 import type { HostedCluster } from '../platforms/platform.ts';
 import { followLogFiles, readLogFiles } from '../runs/log-reader.ts';

@@ -1,6 +1,6 @@
 // What runs in a cluster, as the window and `cluster status` show it.
-import type { NodeSummary, PodSummary, Workloads } from '../../shared/clusters.ts';
-import { messageOf, SlipwayError } from '../../shared/errors.ts';
+import type { NodeSummary, PodSummary, Workloads } from '../../shared/common/clusters.ts';
+import { messageOf, SlipwayError } from '../../shared/common/errors.ts';
 import type { ContainerStatus, Node, Pod } from '../kube/core-types.ts';
 import { connectWithKubeconfig } from '../kube/load-kubeconfig.ts';
 import { asUnknown, observedPods } from '../kube/nodes.ts';

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { AGENT_VERSION } from '../../shared/models/agent-image.ts';
+import { AGENT_VERSION } from '../../shared/common/models/agent-image.ts';
 
 export interface GoModule {
   /** The folder under assets/components. */

@@ -1,7 +1,7 @@
 // Finds and verifies installed components. It writes only to unpack what a package holds.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { SlipwayError } from '../../shared/errors.ts';
+import { SlipwayError } from '../../shared/common/errors.ts';
 import { PACKAGE_RESOURCES } from '../storage/installation.ts';
 import { cacheEntry } from './cache.ts';
 import { sha256 } from './hash.ts';

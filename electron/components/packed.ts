@@ -1,7 +1,7 @@
 // A package holds entries of the cache, each as one compressed file.
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { messageOf, SlipwayError } from '../../shared/errors.ts';
+import { messageOf, SlipwayError } from '../../shared/common/errors.ts';
 import { PACKAGE_RESOURCES } from '../storage/installation.ts';
 
 export const PACKED_FOLDER = 'packed';

@@ -1,7 +1,7 @@
 // A component's receipt holds the hash that each of its files had when it was installed.
 import { access, constants, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { codeOf, messageOf } from '../../shared/errors.ts';
+import { codeOf, messageOf } from '../../shared/common/errors.ts';
 import { sha256OfFile } from './hash.ts';
 import { recentHashOf } from './known-hashes.ts';
 

@@ -1,9 +1,9 @@
 // The keychain's secrets for a cluster that does not exist yet. They are only ever offered to the same account.
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import type { Answers } from '../../shared/answers.ts';
-import { InputError } from '../../shared/errors.ts';
-import type { Question } from '../../shared/platforms.ts';
+import type { Answers } from '../../shared/common/answers.ts';
+import { InputError } from '../../shared/common/errors.ts';
+import type { Question } from '../../shared/common/platforms.ts';
 import { withoutBlanks } from '../answers/problems.ts';
 import { accountQuestions } from '../answers/questions.ts';
 import { clusterNames, ClusterStore } from '../clusters/store.ts';

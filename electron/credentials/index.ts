@@ -2,9 +2,9 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Answers, SecretStorage } from '../../shared/answers.ts';
-import { InputError, messageOf, SlipwayError } from '../../shared/errors.ts';
-import { isAsked, type Question } from '../../shared/platforms.ts';
+import type { Answers, SecretStorage } from '../../shared/common/answers.ts';
+import { InputError, messageOf, SlipwayError } from '../../shared/common/errors.ts';
+import { isAsked, type Question } from '../../shared/common/platforms.ts';
 import { VARIABLE_PREFIX } from '../answers/draft.ts';
 import { questionsFor } from '../answers/questions.ts';
 import { secretsOf } from '../answers/secrets.ts';

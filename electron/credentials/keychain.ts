@@ -1,8 +1,8 @@
 // The OS keychain, through the OS's own tool, so that the window and the command line see the same entries.
 import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
-import type { SecretStorageStatus } from '../../shared/answers.ts';
-import { messageOf, SlipwayError } from '../../shared/errors.ts';
+import type { SecretStorageStatus } from '../../shared/common/answers.ts';
+import { messageOf, SlipwayError } from '../../shared/common/errors.ts';
 import { os } from '../os/index.ts';
 import type { KeychainRequest, KeychainTool } from '../os/operating-system.ts';
 import { Child } from '../process/child.ts';

@@ -3,8 +3,8 @@
 import { randomBytes } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import * as z from 'zod/mini';
-import type { SecretStorage } from '../../shared/answers.ts';
-import { SlipwayError } from '../../shared/errors.ts';
+import type { SecretStorage } from '../../shared/common/answers.ts';
+import { SlipwayError } from '../../shared/common/errors.ts';
 import { Ciphertext, decrypt, encrypt } from '../storage/cipher.ts';
 import { StoredFormat } from '../storage/stored.ts';
 import { addKey, deleteKey, readKey } from './keychain.ts';

@@ -1,8 +1,8 @@
 // The runs of every cluster and model, whichever process made them.
 import { join } from 'node:path';
-import type { PastRun } from '../../shared/desktop.ts';
-import { InputError } from '../../shared/errors.ts';
-import { isActive } from '../../shared/runs.ts';
+import type { PastRun } from '../../shared/common/desktop.ts';
+import { InputError } from '../../shared/common/errors.ts';
+import { isActive } from '../../shared/common/runs.ts';
 import { clusterNames, ClusterStore } from '../clusters/store.ts';
 import { readRun, runFiles } from '../runs/run-store.ts';
 import { namesIn } from '../storage/files.ts';

@@ -1,7 +1,7 @@
 // A run's log is the part of its cluster's or model's log that was written while it lasted.
-import type { PastRun } from '../../shared/desktop.ts';
-import type { LogLine } from '../../shared/logs.ts';
-import { isActive } from '../../shared/runs.ts';
+import type { PastRun } from '../../shared/common/desktop.ts';
+import type { LogLine } from '../../shared/common/logs.ts';
+import { isActive } from '../../shared/common/runs.ts';
 import { logFilesOf } from '../clusters/watches.ts';
 import { modelFiles } from '../models/model-run.ts';
 import { followLogFiles, readLogFiles } from '../runs/log-reader.ts';

@@ -1,5 +1,5 @@
 // Deleting some objects takes others along, which may be anyone's.
-import { DEFINITION } from '../../shared/models/objects.ts';
+import { DEFINITION } from '../../shared/node/juju/objects.ts';
 import { hasStatus, type Kube, METADATA_ONLY } from './client.ts';
 import { groupOf, type Kind, type KubeObject, NAMESPACE } from './objects.ts';
 

@@ -1,12 +1,12 @@
 // The claims that hold a charm's storage: what they are called, whose they are, and whether they are in use.
 import { createHash } from 'node:crypto';
-import { CREATOR_LABEL, hasLabels, labelKeys, operatorSelector } from '../../shared/models/labels.ts';
-import { unitName } from '../../shared/models/names.ts';
-import type { Claim } from '../../shared/models/objects.ts';
-import type { Pod, Workload } from '../../shared/models/pods.ts';
-import { APPLICATION_LABEL, type ApplicationRecord } from '../../shared/models/records.ts';
-import { type ClaimNamer, type StorageInstance, storageInstances } from '../../shared/models/storage.ts';
-import type { VolumeView } from '../../shared/models/views.ts';
+import { CREATOR_LABEL, hasLabels, labelKeys, operatorSelector } from '../../shared/node/juju/labels.ts';
+import { unitName } from '../../shared/common/models/names.ts';
+import type { Claim } from '../../shared/node/juju/objects.ts';
+import type { Pod, Workload } from '../../shared/node/juju/pods.ts';
+import { APPLICATION_LABEL, type ApplicationRecord } from '../../shared/common/models/records.ts';
+import { type ClaimNamer, type StorageInstance, storageInstances } from '../../shared/common/models/storage.ts';
+import type { VolumeView } from '../../shared/common/models/views.ts';
 import { type KubeObject, type Metadata, VOLUME_CLAIM } from './objects.ts';
 
 /** A template's name is also a volume's, which has at most 63 characters, and the id takes 9. */

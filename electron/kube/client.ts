@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { Readable } from 'node:stream';
 import { text as readText } from 'node:stream/consumers';
-import { codeOf, messageOf, SlipwayError } from '../../shared/errors.ts';
+import { codeOf, messageOf, SlipwayError } from '../../shared/common/errors.ts';
 import { unlessAborted } from '../process/wait.ts';
 import type { Connection } from './connection.ts';
 import type { Kind, KubeObject } from './objects.ts';

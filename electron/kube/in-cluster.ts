@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { Agent, type RequestOptions } from 'node:https';
 import { isIPv6 } from 'node:net';
-import { SlipwayError } from '../../shared/errors.ts';
+import { SlipwayError } from '../../shared/common/errors.ts';
 import { Kube } from './client.ts';
 
 const ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';

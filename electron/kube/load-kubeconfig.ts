@@ -1,5 +1,5 @@
-import type { KubeContext } from '../../shared/models/views.ts';
-import { suggestion } from '../../shared/suggestion.ts';
+import type { KubeContext } from '../../shared/common/models/views.ts';
+import { suggestion } from '../../shared/common/suggestion.ts';
 import { addressOf, connectionTo, serverUrl } from './access/connect.ts';
 import { invalidKubeconfig, readKubeconfigs } from './access/read.ts';
 import { Kube } from './client.ts';

@@ -1,5 +1,5 @@
 // A pod's status is its kubelet's last word, and stays as it was when that kubelet falls silent.
-import type { Pod } from '../../shared/models/pods.ts';
+import type { Pod } from '../../shared/node/juju/pods.ts';
 import { conditionOf, isTrue, type KubeObject, NODE, type WithConditions } from './objects.ts';
 import type { WatchRequest } from './watch.ts';
 

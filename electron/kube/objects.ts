@@ -1,6 +1,6 @@
-import type { Kind, KubeCondition, KubeObject } from '../../shared/kube-objects.ts';
+import type { Kind, KubeCondition, KubeObject } from '../../shared/node/kube/kube-objects.ts';
 
-export type * from '../../shared/kube-objects.ts';
+export type * from '../../shared/node/kube/kube-objects.ts';
 
 export interface WithConditions extends KubeObject {
   status?: { conditions?: KubeCondition[] };

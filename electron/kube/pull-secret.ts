@@ -1,5 +1,5 @@
 // The Secret from which a kubelet takes its logins for registries.
-import { mapValues } from '../../shared/maps.ts';
+import { mapValues } from '../../shared/common/maps.ts';
 import { base64 } from './kubeconfig.ts';
 import { type DataObject, secretData, textIn } from './objects.ts';
 

@@ -1,8 +1,8 @@
-// Reads and writes the records of shared/models/records.ts.
+// Reads and writes the records of shared/common/models/records.ts.
 import type * as z from 'zod/mini';
-import { messageOf, SlipwayError } from '../../shared/errors.ts';
-import { MADE_BY, selectorText } from '../../shared/models/labels.ts';
-import { applicationOf, unitNumber } from '../../shared/models/names.ts';
+import { messageOf, SlipwayError } from '../../shared/common/errors.ts';
+import { MADE_BY, selectorText } from '../../shared/node/juju/labels.ts';
+import { applicationOf, unitNumber } from '../../shared/common/models/names.ts';
 import {
   APPLICATION_LABEL,
   ApplicationRecord,
@@ -13,7 +13,7 @@ import {
   RECORDS,
   TaskRecord,
   UnitStatusRecord,
-} from '../../shared/models/records.ts';
+} from '../../shared/common/models/records.ts';
 import { hasStatus, type Kube } from './client.ts';
 import { type DataObject, type KubeObject, type Manifest, reference, secretData, textIn } from './objects.ts';
 import { watchKind, type WatchRequest } from './watch.ts';

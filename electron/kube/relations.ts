@@ -1,8 +1,8 @@
 // Relations and their data bags as Secrets. One watch follows both, so it sees them in the order of their writes.
-import { MADE_BY } from '../../shared/models/labels.ts';
-import { applicationOf, unitNumber } from '../../shared/models/names.ts';
-import { APPLICATION_LABEL, RECORD_KEY, RECORD_LABEL } from '../../shared/models/records.ts';
-import { DataBag, isUnit, type ModelRelations, RelationRecord } from '../../shared/models/relations.ts';
+import { MADE_BY } from '../../shared/node/juju/labels.ts';
+import { applicationOf, unitNumber } from '../../shared/common/models/names.ts';
+import { APPLICATION_LABEL, RECORD_KEY, RECORD_LABEL } from '../../shared/common/models/records.ts';
+import { DataBag, isUnit, type ModelRelations, RelationRecord } from '../../shared/common/models/relations.ts';
 import { hasStatus, type Kube } from './client.ts';
 import { type DataObject, type KubeObject, reference, SECRET, secretData } from './objects.ts';
 import { parseStored, watchParsed } from './records.ts';

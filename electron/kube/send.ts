@@ -1,7 +1,7 @@
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { Readable } from 'node:stream';
-import { codeOf } from '../../shared/errors.ts';
+import { codeOf } from '../../shared/common/errors.ts';
 import type { Connection } from './connection.ts';
 
 /** Longer than the minute after which the API server itself gives up on a request. */

@@ -1,6 +1,6 @@
 // PersistentVolumes, and where their data lies.
 import type { V1PersistentVolumeSpec } from '@kubernetes/client-node';
-import type { ClusterVolume } from '../../shared/cluster-contents.ts';
+import type { ClusterVolume } from '../../shared/common/cluster-contents.ts';
 import type { Kind, KubeObject } from './objects.ts';
 
 export const VOLUME: Kind = { apiVersion: 'v1', kind: 'PersistentVolume' };

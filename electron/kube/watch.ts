@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline';
-import { SlipwayError } from '../../shared/errors.ts';
+import { SlipwayError } from '../../shared/common/errors.ts';
 import { pause } from '../process/wait.ts';
 import { hasStatus, type Kube, selectorQuery, type Selectors, unreachable } from './client.ts';
 import { identityOf, type Kind, type KubeObject } from './objects.ts';

@@ -1,9 +1,9 @@
-import { InputError } from '../../shared/errors.ts';
-import { LOCAL_REPOSITORY } from '../../shared/models/agent-image.ts';
-import { hasLabels, ownerLabels } from '../../shared/models/labels.ts';
-import { checkName, webhookName } from '../../shared/models/names.ts';
-import { describeObject } from '../../shared/models/objects.ts';
-import type { AddModelRequest, ModelRef } from '../../shared/models/views.ts';
+import { InputError } from '../../shared/common/errors.ts';
+import { LOCAL_REPOSITORY } from '../../shared/common/models/agent-image.ts';
+import { hasLabels, ownerLabels } from '../../shared/node/juju/labels.ts';
+import { checkName, webhookName } from '../../shared/common/models/names.ts';
+import { describeObject } from '../../shared/node/juju/objects.ts';
+import type { AddModelRequest, ModelRef } from '../../shared/common/models/views.ts';
 import type { Kube } from '../kube/client.ts';
 import { type KubeObject, type Manifest, MUTATING_WEBHOOKS, reference } from '../kube/objects.ts';
 import type { Run, Step, StepContext } from '../runs/run.ts';

@@ -1,9 +1,9 @@
 // What an application or a model has outside its namespace, and which of that can go.
-import { SlipwayError } from '../../shared/errors.ts';
-import { hasLabels, type Labels, selectorText } from '../../shared/models/labels.ts';
-import { operatorName } from '../../shared/models/names.ts';
-import { DEFINITION, describeObject } from '../../shared/models/objects.ts';
-import { APPLICATION_LABEL } from '../../shared/models/records.ts';
+import { SlipwayError } from '../../shared/common/errors.ts';
+import { hasLabels, type Labels, selectorText } from '../../shared/node/juju/labels.ts';
+import { operatorName } from '../../shared/common/models/names.ts';
+import { DEFINITION, describeObject } from '../../shared/node/juju/objects.ts';
+import { APPLICATION_LABEL } from '../../shared/common/models/records.ts';
 import { DATA_HOLDERS, whyItStays } from '../kube/cascade.ts';
 import type { Kube } from '../kube/client.ts';
 import { type Kind, type KubeObject, NAMESPACE, reference, STATEFUL_SET } from '../kube/objects.ts';

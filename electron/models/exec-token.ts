@@ -1,5 +1,5 @@
-import { InputError, SlipwayError } from '../../shared/errors.ts';
-import { MODEL_EXEC } from '../../shared/models/names.ts';
+import { InputError, SlipwayError } from '../../shared/common/errors.ts';
+import { MODEL_EXEC } from '../../shared/common/models/names.ts';
 import { reference, SECRET } from '../kube/objects.ts';
 import { type Model, refuseJujuModel } from './open-model.ts';
 

@@ -1,6 +1,6 @@
 // What deleting a model's namespace would take besides the model.
-import { CREATOR_MODEL_LABEL, MADE_BY_LABEL } from '../../shared/models/labels.ts';
-import { APPLICATION_LABEL } from '../../shared/models/records.ts';
+import { CREATOR_MODEL_LABEL, MADE_BY_LABEL } from '../../shared/node/juju/labels.ts';
+import { APPLICATION_LABEL } from '../../shared/common/models/records.ts';
 import { hasStatus, type Kube, METADATA_ONLY } from '../kube/client.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { RELATION_LABEL } from '../kube/relations.ts';

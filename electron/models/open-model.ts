@@ -1,7 +1,7 @@
-import { InputError } from '../../shared/errors.ts';
-import { isLegacyModel } from '../../shared/models/labels.ts';
-import { checkName, MODEL_OPERATOR } from '../../shared/models/names.ts';
-import type { ModelRef, Target } from '../../shared/models/views.ts';
+import { InputError } from '../../shared/common/errors.ts';
+import { isLegacyModel } from '../../shared/node/juju/labels.ts';
+import { checkName, MODEL_OPERATOR } from '../../shared/common/models/names.ts';
+import type { ModelRef, Target } from '../../shared/common/models/views.ts';
 import { DEPLOYMENT, NAMESPACE, reference } from '../kube/objects.ts';
 import { imagesOf, type ModelImages, type OperatorObject, summariseModel } from './model-operator/summary.ts';
 import { type ConnectedTarget, connectTarget } from './target.ts';

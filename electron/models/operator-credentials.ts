@@ -1,11 +1,11 @@
-import { AGENT_CONF_FORMAT, type AgentConf } from '../../shared/models/agent-conf.ts';
+import { AGENT_CONF_FORMAT, type AgentConf } from '../../shared/node/juju/agent-conf.ts';
 import {
   agentConfKey,
   applicationTag,
   MODEL_OPERATOR_PORT,
   modelOperatorHost,
   OPERATOR_INFO_FILE,
-} from '../../shared/models/names.ts';
+} from '../../shared/common/models/names.ts';
 import { agentPassword } from '../kube/agent-password.ts';
 import { toKubeYaml } from '../kube/kubeconfig.ts';
 import { issue } from '../system/certificates.ts';

@@ -1,6 +1,6 @@
 // Tells whoever works on a model that it has gone, or its cluster has.
-import { SlipwayError } from '../../shared/errors.ts';
-import { MODEL_OPERATOR } from '../../shared/models/names.ts';
+import { SlipwayError } from '../../shared/common/errors.ts';
+import { MODEL_OPERATOR } from '../../shared/common/models/names.ts';
 import { DEPLOYMENT, type KubeObject, NAMESPACE } from '../kube/objects.ts';
 import { ALERT_SECONDS, watchKinds } from '../kube/watch.ts';
 import type { Model } from './open-model.ts';

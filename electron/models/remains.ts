@@ -1,7 +1,7 @@
-import { isMadeBySlipway } from '../../shared/models/labels.ts';
-import { checkName } from '../../shared/models/names.ts';
-import { APPLICATION_LABEL } from '../../shared/models/records.ts';
-import type { ModelRef, Target } from '../../shared/models/views.ts';
+import { isMadeBySlipway } from '../../shared/node/juju/labels.ts';
+import { checkName } from '../../shared/common/models/names.ts';
+import { APPLICATION_LABEL } from '../../shared/common/models/records.ts';
+import type { ModelRef, Target } from '../../shared/common/models/views.ts';
 import type { Kube } from '../kube/client.ts';
 import { CLUSTER_ROLE, type KubeObject, reference } from '../kube/objects.ts';
 import { clusterRoleName } from './model-operator/rbac.ts';

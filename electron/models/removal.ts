@@ -1,7 +1,7 @@
 // The kinds that a model or an application may own, and how an object of one is deleted.
-import { InputError } from '../../shared/errors.ts';
-import { DEFINITION, describeObject, INGRESS } from '../../shared/models/objects.ts';
-import type { Named } from '../../shared/models/removal.ts';
+import { InputError } from '../../shared/common/errors.ts';
+import { DEFINITION, describeObject, INGRESS } from '../../shared/node/juju/objects.ts';
+import type { Named } from '../../shared/common/models/removal.ts';
 import { hasStatus, type Kube } from '../kube/client.ts';
 import type { Kind, KubeObject } from '../kube/objects.ts';
 import * as kinds from '../kube/objects.ts';

@@ -1,9 +1,9 @@
-import { CREATOR_MODEL_LABEL, hasLabels, type Labels, ownerLabels, selectorText } from '../../shared/models/labels.ts';
-import { MODEL_OPERATOR, webhookName } from '../../shared/models/names.ts';
-import { type Claim, describeObject } from '../../shared/models/objects.ts';
-import { APPLICATION_LABEL, RECORD_LABEL, RECORDS } from '../../shared/models/records.ts';
-import { destroyedNote, namedVolume, type RemovalPreview } from '../../shared/models/removal.ts';
-import type { ModelView } from '../../shared/models/views.ts';
+import { CREATOR_MODEL_LABEL, hasLabels, type Labels, ownerLabels, selectorText } from '../../shared/node/juju/labels.ts';
+import { MODEL_OPERATOR, webhookName } from '../../shared/common/models/names.ts';
+import { type Claim, describeObject } from '../../shared/node/juju/objects.ts';
+import { APPLICATION_LABEL, RECORD_LABEL, RECORDS } from '../../shared/common/models/records.ts';
+import { destroyedNote, namedVolume, type RemovalPreview } from '../../shared/common/models/removal.ts';
+import type { ModelView } from '../../shared/common/models/views.ts';
 import { isOperatorCache, isVolume, sizeOf, volumeViews } from '../kube/claims.ts';
 import type { Kube } from '../kube/client.ts';
 import {

@@ -1,6 +1,6 @@
 // Asks the API server what the user may do, before anything is changed.
-import { SlipwayError } from '../../shared/errors.ts';
-import type { PolicyRule } from '../../shared/models/operator-rights.ts';
+import { SlipwayError } from '../../shared/common/errors.ts';
+import type { PolicyRule } from '../../shared/node/juju/operator-rights.ts';
 import { hasStatus, type Kube } from '../kube/client.ts';
 import { groupOf, type KubeObject } from '../kube/objects.ts';
 

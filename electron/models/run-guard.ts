@@ -1,7 +1,7 @@
 // Ends a run whose model or cluster has gone, and keeps its clean-up from waiting for a server that does not answer.
-import { SlipwayError } from '../../shared/errors.ts';
-import { MODEL_OPERATOR } from '../../shared/models/names.ts';
-import type { ModelOperation } from '../../shared/runs.ts';
+import { SlipwayError } from '../../shared/common/errors.ts';
+import { MODEL_OPERATOR } from '../../shared/common/models/names.ts';
+import type { ModelOperation } from '../../shared/common/runs.ts';
 import { absenceOf, watchAbsence } from '../clusters/absence.ts';
 import { hasStatus, KubeError } from '../kube/client.ts';
 import { DEPLOYMENT, NAMESPACE, reference } from '../kube/objects.ts';

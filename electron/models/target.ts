@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
-import { SlipwayError } from '../../shared/errors.ts';
-import type { Target } from '../../shared/models/views.ts';
+import { SlipwayError } from '../../shared/common/errors.ts';
+import type { Target } from '../../shared/common/models/views.ts';
 import { clusterNames, ClusterStore } from '../clusters/store.ts';
 import { readKubeconfig } from '../clusters/workloads.ts';
 import { Kube } from '../kube/client.ts';

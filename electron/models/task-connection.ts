@@ -1,10 +1,10 @@
 // The connection to a unit's agent that carries a task's input and output.
-import { messageOf, SlipwayError } from '../../shared/errors.ts';
-import { JUJUD, taskSocket } from '../../shared/models/agent-image.ts';
-import { applicationOf, OPERATOR_CONTAINER, operatorName, unitNumber } from '../../shared/models/names.ts';
-import { isPodLive, type Pod } from '../../shared/models/pods.ts';
-import type { CharmInfo } from '../../shared/models/charm.ts';
-import { CHARM_CONTAINER } from '../../shared/models/sidecar-pod.ts';
+import { messageOf, SlipwayError } from '../../shared/common/errors.ts';
+import { JUJUD, taskSocket } from '../../shared/common/models/agent-image.ts';
+import { applicationOf, OPERATOR_CONTAINER, operatorName, unitNumber } from '../../shared/common/models/names.ts';
+import { isPodLive, type Pod } from '../../shared/node/juju/pods.ts';
+import type { CharmInfo } from '../../shared/common/models/charm.ts';
+import { CHARM_CONTAINER } from '../../shared/node/juju/sidecar-pod.ts';
 import { hasStatus } from '../kube/client.ts';
 import { POD } from '../kube/objects.ts';
 import { converseInPod, OlderAgent } from '../kube/pods/conversation.ts';

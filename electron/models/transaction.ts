@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { messageOf, SlipwayError } from '../../shared/errors.ts';
-import { hasLabels, type Labels } from '../../shared/models/labels.ts';
-import { describeObject, ONLY_IF_ABSENT } from '../../shared/models/objects.ts';
+import { messageOf, SlipwayError } from '../../shared/common/errors.ts';
+import { hasLabels, type Labels } from '../../shared/node/juju/labels.ts';
+import { describeObject, ONLY_IF_ABSENT } from '../../shared/node/juju/objects.ts';
 import { hasStatus, type Kube } from '../kube/client.ts';
 import type { KubeObject, Manifest } from '../kube/objects.ts';
 import { patiently } from '../kube/retry.ts';

@@ -4,7 +4,7 @@ import { unescape } from 'node:querystring';
 import { addAbortSignal } from 'node:stream';
 import type { TLSSocket } from 'node:tls';
 import { buildConnector, Client, type Dispatcher, ProxyAgent } from 'undici';
-import { messageOf, SlipwayError } from '../../shared/errors.ts';
+import { messageOf, SlipwayError } from '../../shared/common/errors.ts';
 import { hostOf, portOf, proxyFromEnvironment } from './proxy.ts';
 import { authorities, type ServerCertificate } from './trust.ts';
 

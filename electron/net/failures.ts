@@ -1,5 +1,5 @@
 // How a request's failures are worded, whoever it was for.
-import { codeOf, messageOf, SlipwayError } from '../../shared/errors.ts';
+import { codeOf, messageOf, SlipwayError } from '../../shared/common/errors.ts';
 import { proxyFromEnvironment } from './proxy.ts';
 
 /** What a caller says when its server cannot be reached. */

@@ -1,7 +1,7 @@
 // Which servers are believed.
 import type { X509Certificate } from 'node:crypto';
 import tls, { type SecureContext } from 'node:tls';
-import { SlipwayError } from '../../shared/errors.ts';
+import { SlipwayError } from '../../shared/common/errors.ts';
 import { readUserText } from '../storage/user-files.ts';
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;

@@ -1,6 +1,6 @@
 // Linux's /proc. Outside this folder, only the local node reads it.
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
-import { codeOf } from '../../shared/errors.ts';
+import { codeOf } from '../../shared/common/errors.ts';
 
 /** The process has ended, or is another user's and hidden. */
 const OUT_OF_SIGHT = ['ENOENT', 'ESRCH', 'EACCES', 'EPERM'];

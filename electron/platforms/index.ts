@@ -1,4 +1,4 @@
-import { InputError } from '../../shared/errors.ts';
+import { InputError } from '../../shared/common/errors.ts';
 import { addedPlatform } from './custom/platform.ts';
 import { addedProvider, addedProviders } from './custom/store.ts';
 import { aws } from './aws/index.ts';

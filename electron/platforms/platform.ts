@@ -1,9 +1,9 @@
-import type { Answers, FieldProblem } from '../../shared/answers.ts';
-import type { CheckResult } from '../../shared/checks.ts';
-import type { ClusterVolume } from '../../shared/cluster-contents.ts';
-import type { Failure } from '../../shared/errors.ts';
-import type { PlatformInfo } from '../../shared/platforms.ts';
-import type { ProcessHealth } from '../../shared/runs.ts';
+import type { Answers, FieldProblem } from '../../shared/common/answers.ts';
+import type { CheckResult } from '../../shared/common/checks.ts';
+import type { ClusterVolume } from '../../shared/common/cluster-contents.ts';
+import type { Failure } from '../../shared/common/errors.ts';
+import type { PlatformInfo } from '../../shared/common/platforms.ts';
+import type { ProcessHealth } from '../../shared/common/runs.ts';
 import type { ComponentName } from '../components/index.ts';
 import type { Manifest } from '../kube/objects.ts';
 import type { ControllerSpec } from '../system/controller-spec.ts';

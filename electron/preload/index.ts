@@ -1,6 +1,6 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
-import { CHANNELS } from '../../shared/ipc/channels.ts';
-import type { Bridge } from '../../shared/ipc/contract.ts';
+import { CHANNELS } from '../../shared/common/ipc/channels.ts';
+import type { Bridge } from '../../shared/common/ipc/contract.ts';
 
 const bridge: Bridge = {
   call: (name, input) => ipcRenderer.invoke(CHANNELS.call, name, input),

@@ -1,4 +1,4 @@
-import { DISK_FULL, SlipwayError } from '../../shared/errors.ts';
+import { DISK_FULL, SlipwayError } from '../../shared/common/errors.ts';
 
 /** For a program that has failed. Throws if its last lines blame the disk, since no other remedy would help. */
 export function blameFullDisk(name: string, logTail: string[]): void {

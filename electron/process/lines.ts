@@ -1,5 +1,5 @@
 import type { Readable } from 'node:stream';
-import { cutText } from '../../shared/cut-text.ts';
+import { cutText } from '../../shared/common/cut-text.ts';
 
 const NEWLINE = 10;
 

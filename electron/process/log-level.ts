@@ -1,4 +1,4 @@
-import type { LogLevel } from '../../shared/logs.ts';
+import type { LogLevel } from '../../shared/common/logs.ts';
 
 const BY_INITIAL: Record<string, LogLevel> = {
   t: 'debug',

@@ -1,6 +1,6 @@
-import { SlipwayError } from '../../shared/errors.ts';
-import type { LogLine } from '../../shared/logs.ts';
-import type { ProcessHealth } from '../../shared/runs.ts';
+import { SlipwayError } from '../../shared/common/errors.ts';
+import type { LogLine } from '../../shared/common/logs.ts';
+import type { ProcessHealth } from '../../shared/common/runs.ts';
 import { Child, type Command } from './child.ts';
 import { blameFullDisk } from './full-disk.ts';
 import { levelOf } from './log-level.ts';

@@ -1,4 +1,4 @@
-import { codeOf } from '../../shared/errors.ts';
+import { codeOf } from '../../shared/common/errors.ts';
 
 /** A negative `pid` names a process group. It is no error if the target has gone. */
 export function sendSignal(pid: number, signal: NodeJS.Signals): void {

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { Readable } from 'node:stream';
-import { SlipwayError } from '../../shared/errors.ts';
+import { SlipwayError } from '../../shared/common/errors.ts';
 import { Child, type Command } from './child.ts';
 import { baseEnvironment } from './environment.ts';
 import { blameFullDisk } from './full-disk.ts';

@@ -1,6 +1,6 @@
 // The two ways in which a wait is ended from outside.
-import { SlipwayError } from '../../shared/errors.ts';
-import type { Trouble } from '../../shared/runs.ts';
+import { SlipwayError } from '../../shared/common/errors.ts';
+import type { Trouble } from '../../shared/common/runs.ts';
 import { formatDuration } from './duration.ts';
 
 export class Cancelled extends SlipwayError {

@@ -1,5 +1,5 @@
 import { type FileHandle, open } from 'node:fs/promises';
-import { LOG_LEVELS, type LogLine } from '../../shared/logs.ts';
+import { LOG_LEVELS, type LogLine } from '../../shared/common/logs.ts';
 import { pause } from '../process/wait.ts';
 import { unlessMissing } from '../storage/files.ts';
 import { olderLogOf } from './log-writer.ts';

@@ -1,5 +1,5 @@
 import { appendFileSync, renameSync, statSync } from 'node:fs';
-import type { LogLine } from '../../shared/logs.ts';
+import type { LogLine } from '../../shared/common/logs.ts';
 
 const LOG_FORMAT = 1;
 const FLUSH_MS = 50;

@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import type { Failure } from '../../shared/errors.ts';
+import type { Failure } from '../../shared/common/errors.ts';
 import {
   type ConditionNode,
   isActive,
@@ -9,7 +9,7 @@ import {
   PROCESS_STATES,
   type ProcessHealth,
   type RunSnapshot,
-} from '../../shared/runs.ts';
+} from '../../shared/common/runs.ts';
 import { isAlive, ownIdentity, ProcessIdentity } from '../process/identity.ts';
 import { halfWrittenIn, namesIn } from '../storage/files.ts';
 import { StoredFormat } from '../storage/stored.ts';

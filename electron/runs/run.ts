@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { toFailure } from '../../shared/errors.ts';
-import type { LogLevel, LogLine } from '../../shared/logs.ts';
+import { toFailure } from '../../shared/common/errors.ts';
+import type { LogLevel, LogLine } from '../../shared/common/logs.ts';
 import type {
   ConditionNode,
   Operation,
@@ -9,7 +9,7 @@ import type {
   RunSnapshot,
   StepState,
   Trouble,
-} from '../../shared/runs.ts';
+} from '../../shared/common/runs.ts';
 import type { Observer } from '../process/service.ts';
 import { LatestWriter } from '../storage/latest-writer.ts';
 import { Cancelled, timedOut } from './endings.ts';

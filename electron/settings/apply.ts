@@ -2,7 +2,7 @@
 // every client, controller and node already looks.
 import { join } from 'node:path';
 import { getCACertificates, setDefaultCACertificates } from 'node:tls';
-import type { SettingValues } from '../../shared/settings.ts';
+import type { SettingValues } from '../../shared/common/settings.ts';
 import type { Environment } from '../process/environment.ts';
 import { readIfPresent, writePrivateFile } from '../storage/files.ts';
 import { homeFolder } from '../storage/folders.ts';

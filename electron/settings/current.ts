@@ -1,5 +1,5 @@
 // The settings that this process works under. Until some are applied, they are the defaults.
-import { SETTINGS, type SettingName, type SettingValues } from '../../shared/settings.ts';
+import { SETTINGS, type SettingName, type SettingValues } from '../../shared/common/settings.ts';
 import { parseDuration } from '../runs/duration.ts';
 
 let current: SettingValues = {};

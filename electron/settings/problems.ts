@@ -1,5 +1,5 @@
-import type { FieldProblem } from '../../shared/answers.ts';
-import { SETTING_NAMES, SETTINGS, type SettingName, type SettingValues } from '../../shared/settings.ts';
+import type { FieldProblem } from '../../shared/common/answers.ts';
+import { SETTING_NAMES, SETTINGS, type SettingName, type SettingValues } from '../../shared/common/settings.ts';
 import { MASK } from '../answers/mask.ts';
 import { repositoryUrl } from '../models/images/registry.ts';
 import { parseDuration } from '../runs/duration.ts';

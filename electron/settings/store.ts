@@ -2,8 +2,8 @@
 import { rm } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import * as z from 'zod/mini';
-import { codeOf, InputError, messageOf, SlipwayError } from '../../shared/errors.ts';
-import { SETTING_NAMES, type SettingsView, type SettingValues } from '../../shared/settings.ts';
+import { codeOf, InputError, messageOf, SlipwayError } from '../../shared/common/errors.ts';
+import { SETTING_NAMES, type SettingsView, type SettingValues } from '../../shared/common/settings.ts';
 import { MASK } from '../answers/mask.ts';
 import { makePrivateFolder } from '../storage/files.ts';
 import { homeFolder, locksFolder } from '../storage/folders.ts';

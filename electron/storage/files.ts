@@ -1,6 +1,6 @@
 import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { codeOf } from '../../shared/errors.ts';
+import { codeOf } from '../../shared/common/errors.ts';
 
 /** Turns "no such file" into `undefined`, and lets every other error through. */
 export async function unlessMissing<Value>(attempt: Promise<Value>): Promise<Value | undefined> {

@@ -1,5 +1,5 @@
 import type * as z from 'zod/mini';
-import { SlipwayError } from '../../shared/errors.ts';
+import { SlipwayError } from '../../shared/common/errors.ts';
 import { readIfPresent, writePrivateFile } from './files.ts';
 
 /** One kind of JSON file that we keep. Each carries its format version as `format`. */

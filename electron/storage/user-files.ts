@@ -2,7 +2,7 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { codeOf, InputError, messageOf } from '../../shared/errors.ts';
+import { codeOf, InputError, messageOf } from '../../shared/common/errors.ts';
 
 const REASONS: Record<string, string> = {
   ENOENT: 'there is no such file',

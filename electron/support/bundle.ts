@@ -1,9 +1,9 @@
 // What someone needs in order to help. Each file is made from what Slipway shows anyway: none is copied from the
 // state folder, so no key can come along.
 import { basename, dirname } from 'node:path';
-import type { Workloads } from '../../shared/clusters.ts';
-import { toFailure } from '../../shared/errors.ts';
-import { formatLogLine } from '../../shared/logs.ts';
+import type { Workloads } from '../../shared/common/clusters.ts';
+import { toFailure } from '../../shared/common/errors.ts';
+import { formatLogLine } from '../../shared/common/logs.ts';
 import type { Redact } from '../answers/mask.ts';
 import { redactDeep } from '../answers/redact.ts';
 import { checkMachine } from '../clusters/checks.ts';

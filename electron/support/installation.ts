@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { release, type } from 'node:os';
 import packageJson from '../../package.json' with { type: 'json' };
-import type { Installation } from '../../shared/desktop.ts';
+import type { Installation } from '../../shared/common/desktop.ts';
 import { cacheFolder } from '../components/cache.ts';
 import { componentFolder } from '../components/index.ts';
 import { packedEntry } from '../components/packed.ts';

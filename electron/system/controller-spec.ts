@@ -1,4 +1,4 @@
-import { SlipwayError } from '../../shared/errors.ts';
+import { SlipwayError } from '../../shared/common/errors.ts';
 import type { Manifest } from '../kube/objects.ts';
 import type { Environment } from '../process/environment.ts';
 

@@ -1,10 +1,10 @@
 // Which CRDs and webhook configurations each controller brings, and how they are pointed at its local port.
 import { readFile } from 'node:fs/promises';
-import { messageOf, SlipwayError } from '../../shared/errors.ts';
+import { messageOf, SlipwayError } from '../../shared/common/errors.ts';
 import { base64 } from '../kube/kubeconfig.ts';
 import { identityOf, type Kind, type KubeObject } from '../kube/objects.ts';
 import type { ControllerSpec } from './controller-spec.ts';
-import { manifestsIn } from '../../shared/yaml/read.ts';
+import { manifestsIn } from '../../shared/node/yaml/read.ts';
 
 interface ClientConfig {
   service?: { path?: string };

@@ -2,7 +2,7 @@
 import { randomBytes, scrypt } from 'node:crypto';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { SlipwayError } from '../../shared/errors.ts';
+import { SlipwayError } from '../../shared/common/errors.ts';
 import { Ciphertext, decrypt, encrypt } from '../storage/cipher.ts';
 import { makePrivateFolder, namesIn } from '../storage/files.ts';
 import { StoredFormat } from '../storage/stored.ts';

@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf } from '../../shared/errors.ts';
+import { messageOf } from '../../shared/common/errors.ts';
 import { Kube } from '../kube/client.ts';
 import { certificateConnection } from '../kube/connection.ts';
 import { renderKubeconfig } from '../kube/kubeconfig.ts';

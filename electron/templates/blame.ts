@@ -1,7 +1,7 @@
 // Finds the answer behind a field of a manifest, by changing one answer at a time and seeing whether the field follows.
 import { isDeepStrictEqual } from 'node:util';
-import type { Answers } from '../../shared/answers.ts';
-import type { Question } from '../../shared/platforms.ts';
+import type { Answers } from '../../shared/common/answers.ts';
+import type { Question } from '../../shared/common/platforms.ts';
 import { identityOf, type Manifest } from '../kube/objects.ts';
 import { type Cause, valueAt } from './causes.ts';
 

@@ -1,6 +1,6 @@
 // A ClusterClass's patches paste the Cluster's variables into YAML a second time, in core and after any dry run.
 import { isDeepStrictEqual } from 'node:util';
-import type { FieldProblem } from '../../shared/answers.ts';
+import type { FieldProblem } from '../../shared/common/answers.ts';
 import { isClusterClass } from '../kube/cluster-api.ts';
 import type { Manifest } from '../kube/objects.ts';
 import { valueAt } from './causes.ts';

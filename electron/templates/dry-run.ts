@@ -1,6 +1,6 @@
 // Puts the manifests before the real CRDs and webhooks, before anything is created from them.
-import type { Answers, FieldProblem } from '../../shared/answers.ts';
-import { messageOf } from '../../shared/errors.ts';
+import type { Answers, FieldProblem } from '../../shared/common/answers.ts';
+import { messageOf } from '../../shared/common/errors.ts';
 import { questionsFor } from '../answers/questions.ts';
 import { hasStatus, type Kube } from '../kube/client.ts';
 import { CLUSTER, isCluster, isClusterClass } from '../kube/cluster-api.ts';

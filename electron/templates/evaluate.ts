@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { ownValue } from '../../shared/maps.ts';
+import { ownValue } from '../../shared/common/maps.ts';
 import { withoutStart } from './glob.ts';
 import { badTemplate, type Expression, type Part } from './syntax.ts';
 

@@ -3,7 +3,7 @@
 import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { type Document, isCollection, isPair, isSeq, type Node, type Pair, type Scalar, visit } from 'yaml';
-import type { YamlFile } from '../../shared/yaml/read.ts';
+import type { YamlFile } from '../../shared/node/yaml/read.ts';
 import { embeddingProblem, languageOf } from './embedded-text.ts';
 import type { Hole } from './evaluate.ts';
 import { parseKubeYaml, plainData, plainValue, readAlone, validYaml } from './kube-yaml.ts';

@@ -1,6 +1,6 @@
 // YAML as Kubernetes' Go programs read it, which is neither 1.1 nor 1.2: `yes` and `0123` are not text, `1:30` is.
 import type { Document, ScalarTag } from 'yaml';
-import { YamlFile } from '../../shared/yaml/read.ts';
+import { YamlFile } from '../../shared/node/yaml/read.ts';
 import { badTemplate, unlessInvalid } from './syntax.ts';
 
 const INTEGER = /^[+-]?(?:0x[\da-f]+|0b[01]+|0o?[0-7]+|0|[1-9]\d*)$/i;

@@ -1,5 +1,5 @@
 // What someone else's template will make, as far as Cluster API's own objects tell.
-import type { Plan, PlannedResource } from '../../shared/answers.ts';
+import type { Plan, PlannedResource } from '../../shared/common/answers.ts';
 import { isCluster, isClusterClass } from '../kube/cluster-api.ts';
 import { groupOf, type Manifest, textIn } from '../kube/objects.ts';
 import { type Pool, topologyIn } from './cluster-class.ts';

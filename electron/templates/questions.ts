@@ -1,6 +1,6 @@
 // A template's variables as a form.
-import type { Answers } from '../../shared/answers.ts';
-import type { Question } from '../../shared/platforms.ts';
+import type { Answers } from '../../shared/common/answers.ts';
+import type { Question } from '../../shared/common/platforms.ts';
 import { type AnswerKey, CLUSTERCTL_NAMES } from '../answers/draft.ts';
 import { CLUSTER_NAMESPACE } from '../kube/cluster-api.ts';
 import type { Cloud } from '../platforms/cloud/cloud.ts';

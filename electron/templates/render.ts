@@ -1,5 +1,5 @@
-import type { FieldProblem } from '../../shared/answers.ts';
-import { ownValue } from '../../shared/maps.ts';
+import type { FieldProblem } from '../../shared/common/answers.ts';
+import { ownValue } from '../../shared/common/maps.ts';
 import { refuseProblems } from '../answers/problems.ts';
 import type { Manifest } from '../kube/objects.ts';
 import { evaluate, type Values } from './evaluate.ts';

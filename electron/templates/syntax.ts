@@ -1,5 +1,5 @@
 // The `${…}` language of clusterctl's templates. Its oddities are kept, so that a template means the same in both.
-import { InputError } from '../../shared/errors.ts';
+import { InputError } from '../../shared/common/errors.ts';
 
 const MAX_NESTING = 20;
 

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { MIN_PASSPHRASE_LENGTH } from '../../shared/move.ts';
+import { MIN_PASSPHRASE_LENGTH } from '../../shared/common/move.ts';
 import { TextField } from '../fields/TextField.tsx';
 import { FormDialog } from '../forms/FormDialog.tsx';
 import { useProblems } from '../forms/use-problems.ts';

@@ -1,6 +1,6 @@
 import { Archive, ArrowRightLeft, CircleArrowUp, KeyRound, Scaling, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ClusterSummary } from '../../shared/clusters.ts';
+import type { ClusterSummary } from '../../shared/common/clusters.ts';
 import { Button } from '../ui/Button.tsx';
 import { MoreMenu, type MoreItem } from '../ui/MoreMenu.tsx';
 import { openDialog } from './dialogs.ts';

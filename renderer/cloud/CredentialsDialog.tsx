@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
-import type { SecretStorage } from '../../shared/answers.ts';
-import { isAsked } from '../../shared/platforms.ts';
+import type { SecretStorage } from '../../shared/common/answers.ts';
+import { isAsked } from '../../shared/common/platforms.ts';
 import { FormDialog } from '../forms/FormDialog.tsx';
 import { Section } from '../forms/Section.tsx';
 import { StorageChoice } from '../forms/StorageChoice.tsx';

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
-import type { ClusterRequest } from '../../shared/ipc/clouds.ts';
-import { FOLDER_WARNING } from '../../shared/move.ts';
+import type { ClusterRequest } from '../../shared/common/ipc/clouds.ts';
+import { FOLDER_WARNING } from '../../shared/common/move.ts';
 import { Choices, TextChoice } from '../fields/Choices.tsx';
 import { PathField } from '../fields/PathField.tsx';
 import { FormDialog } from '../forms/FormDialog.tsx';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { FieldProblem } from '../../shared/answers.ts';
-import type { Question } from '../../shared/platforms.ts';
+import type { FieldProblem } from '../../shared/common/answers.ts';
+import type { Question } from '../../shared/common/platforms.ts';
 import { QuestionField, type Lister } from '../fields/QuestionField.tsx';
 
 interface Props {

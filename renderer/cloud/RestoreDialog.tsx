@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
-import type { SecretStorage } from '../../shared/answers.ts';
-import { TWO_MANAGERS_WARNING } from '../../shared/move.ts';
+import type { SecretStorage } from '../../shared/common/answers.ts';
+import { TWO_MANAGERS_WARNING } from '../../shared/common/move.ts';
 import { PathField } from '../fields/PathField.tsx';
 import { TextField } from '../fields/TextField.tsx';
 import { FormDialog } from '../forms/FormDialog.tsx';

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { CONTROL_PLANES, WORKERS } from '../../shared/counts.ts';
+import { CONTROL_PLANES, WORKERS } from '../../shared/common/counts.ts';
 import { ConfirmName } from '../fields/ConfirmName.tsx';
 import { CountField } from '../fields/CountField.tsx';
 import { TextField } from '../fields/TextField.tsx';

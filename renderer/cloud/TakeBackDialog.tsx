@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { FOLDER_BACK_WARNING } from '../../shared/move.ts';
+import { FOLDER_BACK_WARNING } from '../../shared/common/move.ts';
 import { FormDialog } from '../forms/FormDialog.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import type { DialogProps } from './dialogs.ts';

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { CloudSummary, ClusterSummary } from '../../shared/clusters.ts';
+import type { CloudSummary, ClusterSummary } from '../../shared/common/clusters.ts';
 
 export type CloudDialog = 'scale' | 'upgrade' | 'move' | 'take-back' | 'backup' | 'credentials';
 

@@ -1,4 +1,4 @@
-import { readCount, type CountRange } from '../../shared/counts.ts';
+import { readCount, type CountRange } from '../../shared/common/counts.ts';
 import { formatCount } from '../ui/format.ts';
 
 interface CountPlan {

@@ -1,5 +1,5 @@
-import type { Failure } from '../../shared/errors.ts';
-import type { ClusterRequest } from '../../shared/ipc/clouds.ts';
+import type { Failure } from '../../shared/common/errors.ts';
+import type { ClusterRequest } from '../../shared/common/ipc/clouds.ts';
 import { useSubmit } from '../forms/use-submit.ts';
 import { followRun } from '../state/operations.ts';
 import { requestRun } from '../state/request-run.ts';

@@ -1,6 +1,6 @@
 import { Play, Square, Trash, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ClusterSummary } from '../../shared/clusters.ts';
+import type { ClusterSummary } from '../../shared/common/clusters.ts';
 import { resumeCluster, startCluster, stopCluster } from '../state/operations.ts';
 import { Button } from '../ui/Button.tsx';
 import { askToDelete } from './DeleteDialog.tsx';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { ClusterSummary } from '../../shared/clusters.ts';
+import type { ClusterSummary } from '../../shared/common/clusters.ts';
 import { usePlatform } from '../state/app.ts';
 import { formatCount, formatMoment } from '../ui/format.ts';
 

@@ -1,6 +1,6 @@
 import { PackagePlus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ClusterSummary } from '../../shared/clusters.ts';
+import type { ClusterSummary } from '../../shared/common/clusters.ts';
 import { CloudActions } from '../cloud/CloudActions.tsx';
 import { LogPanel } from '../logs/LogPanel.tsx';
 import { useCluster } from '../state/app.ts';

@@ -6,7 +6,7 @@ import {
   RESOURCE_NOUNS,
   VOLUME_FATES,
   type VolumeFate,
-} from '../../shared/cluster-contents.ts';
+} from '../../shared/common/cluster-contents.ts';
 import { Choices, TextChoice } from '../fields/Choices.tsx';
 import { BoxedTable } from '../forms/BoxedTable.tsx';
 import { Notice } from '../ui/Notice.tsx';

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { create } from 'zustand';
-import type { VolumeFate } from '../../shared/cluster-contents.ts';
-import type { ClusterSummary } from '../../shared/clusters.ts';
+import type { VolumeFate } from '../../shared/common/cluster-contents.ts';
+import type { ClusterSummary } from '../../shared/common/clusters.ts';
 import { Checkbox } from '../fields/Checkbox.tsx';
 import { ConfirmName } from '../fields/ConfirmName.tsx';
 import { FormDialog } from '../forms/FormDialog.tsx';

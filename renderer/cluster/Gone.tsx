@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { DeletionReport } from '../../shared/cluster-contents.ts';
+import type { DeletionReport } from '../../shared/common/cluster-contents.ts';
 import { goHome } from '../state/route.ts';
 import { Button } from '../ui/Button.tsx';
 import { Hero } from '../ui/Hero.tsx';

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { shellWord } from '../../shared/shell.ts';
+import { shellWord } from '../../shared/common/shell.ts';
 import { Checkbox } from '../fields/Checkbox.tsx';
 import { TextField } from '../fields/TextField.tsx';
 import { FormDialog } from '../forms/FormDialog.tsx';

@@ -1,6 +1,6 @@
 import { FilePlus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { ClusterSummary } from '../../shared/clusters.ts';
+import type { ClusterSummary } from '../../shared/common/clusters.ts';
 import { CloudFacts } from '../cloud/CloudFacts.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Card, Placeholder } from '../ui/Card.tsx';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { ProcessHealth } from '../../shared/runs.ts';
+import type { ProcessHealth } from '../../shared/common/runs.ts';
 import { PROCESS_APPEARANCE } from '../run/appearance.ts';
 import { Card, Placeholder } from '../ui/Card.tsx';
 import { StatusText } from '../ui/Status.tsx';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { NodeSummary, PodSummary } from '../../shared/clusters.ts';
+import type { NodeSummary, PodSummary } from '../../shared/common/clusters.ts';
 import { useTopic } from '../state/use-topic.ts';
 import { Card, Placeholder } from '../ui/Card.tsx';
 import { formatMoment } from '../ui/format.ts';

@@ -1,5 +1,5 @@
-import type { ClusterState, ClusterSummary } from '../../shared/clusters.ts';
-import { describeRun } from '../../shared/run-wording.ts';
+import type { ClusterState, ClusterSummary } from '../../shared/common/clusters.ts';
+import { describeRun } from '../../shared/common/run-wording.ts';
 import type { Appearance } from '../ui/tone.ts';
 
 const NOT_THERE = new Set(['create', 'creating', 'delete', 'deleting']);

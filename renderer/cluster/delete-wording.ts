@@ -1,4 +1,4 @@
-import type { ClusterSummary } from '../../shared/clusters.ts';
+import type { ClusterSummary } from '../../shared/common/clusters.ts';
 
 /** `delete` goes through Cluster API. `force` passes it over. `abandon` also gives up whatever is in a cloud. */
 export type Way = 'delete' | 'force' | 'abandon';

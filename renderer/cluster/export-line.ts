@@ -1,4 +1,4 @@
-import { shellWord } from '../../shared/shell.ts';
+import { shellWord } from '../../shared/common/shell.ts';
 
 /** The line that points a POSIX shell at a kubeconfig. */
 export function exportLine(path: string): string {

@@ -1,4 +1,4 @@
-import type { PodSummary } from '../../shared/clusters.ts';
+import type { PodSummary } from '../../shared/common/clusters.ts';
 import type { Tone } from '../ui/tone.ts';
 
 export function podTone({ status, readyContainers, containers }: PodSummary): Tone {

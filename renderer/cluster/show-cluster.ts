@@ -1,4 +1,4 @@
-import type { ClusterSummary } from '../../shared/clusters.ts';
+import type { ClusterSummary } from '../../shared/common/clusters.ts';
 import { openCluster, openRun } from '../state/route.ts';
 
 /** Opens what matters most about a cluster now: its run while it is being made or removed, else its own page. */

@@ -7,7 +7,7 @@ import { Input } from 'react-aria-components/Input';
 import { Label } from 'react-aria-components/Label';
 import { ListBox, ListBoxItem } from 'react-aria-components/ListBox';
 import { Popover } from 'react-aria-components/Popover';
-import type { Choice } from '../../shared/platforms.ts';
+import type { Choice } from '../../shared/common/platforms.ts';
 import type { FieldProps } from './field-props.ts';
 import styles from './Field.module.css';
 import { FieldNotes } from './FieldNotes.tsx';

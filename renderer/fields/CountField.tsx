@@ -4,7 +4,7 @@ import { Button } from 'react-aria-components/Button';
 import { Input } from 'react-aria-components/Input';
 import { Label } from 'react-aria-components/Label';
 import { TextField } from 'react-aria-components/TextField';
-import { countProblem, readCount, type CountRange } from '../../shared/counts.ts';
+import { countProblem, readCount, type CountRange } from '../../shared/common/counts.ts';
 import styles from './Field.module.css';
 import { FieldNotes } from './FieldNotes.tsx';
 

@@ -1,6 +1,6 @@
 import { useRef, useState, type ReactNode } from 'react';
-import type { CallOutputs, Result } from '../../shared/ipc/contract.ts';
-import type { Question } from '../../shared/platforms.ts';
+import type { CallOutputs, Result } from '../../shared/common/ipc/contract.ts';
+import type { Question } from '../../shared/common/platforms.ts';
 import { ComboBox } from './ComboBox.tsx';
 import { LongTextField } from './LongTextField.tsx';
 import { PathField } from './PathField.tsx';

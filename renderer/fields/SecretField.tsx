@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { isHeld } from '../../shared/held-secret.ts';
+import { isHeld } from '../../shared/common/held-secret.ts';
 import { Button } from '../ui/Button.tsx';
 import type { FieldProps } from './field-props.ts';
 import { FilledField } from './FilledField.tsx';

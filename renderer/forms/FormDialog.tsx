@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Failure } from '../../shared/errors.ts';
+import type { Failure } from '../../shared/common/errors.ts';
 import { Button, isPressable, type ButtonProps } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import styles from './forms.module.css';

@@ -1,5 +1,5 @@
 import { useEffect, useRef, type ReactNode } from 'react';
-import type { Failure } from '../../shared/errors.ts';
+import type { Failure } from '../../shared/common/errors.ts';
 import { FailureNotice } from '../ui/Notice.tsx';
 
 /** Why a form was not accepted. It scrolls into view, since the form may be long. */

@@ -1,5 +1,5 @@
 import { useEffect, type ReactNode } from 'react';
-import type { SecretStorage } from '../../shared/answers.ts';
+import type { SecretStorage } from '../../shared/common/answers.ts';
 import { Choices, TextChoice } from '../fields/Choices.tsx';
 import { useAnswer } from '../state/use-answer.ts';
 import { Notice } from '../ui/Notice.tsx';

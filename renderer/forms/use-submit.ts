@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { flushSync } from 'react-dom';
-import type { Failure } from '../../shared/errors.ts';
-import type { Result } from '../../shared/ipc/contract.ts';
+import type { Failure } from '../../shared/common/errors.ts';
+import type { Result } from '../../shared/common/ipc/contract.ts';
 
 interface Submission {
   isPending: boolean;

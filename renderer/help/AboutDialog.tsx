@@ -1,6 +1,6 @@
 import { LifeBuoy } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
-import type { Installation } from '../../shared/desktop.ts';
+import type { Installation } from '../../shared/common/desktop.ts';
 import { Refusal } from '../forms/Refusal.tsx';
 import { useAnswer } from '../state/use-answer.ts';
 import { Button } from '../ui/Button.tsx';

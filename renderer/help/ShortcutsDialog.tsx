@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { MENU_COMMANDS } from '../../shared/menu.ts';
+import { MENU_COMMANDS } from '../../shared/common/menu.ts';
 import styles from './help.module.css';
 import { InfoDialog } from './InfoDialog.tsx';
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { ClusterSummary } from '../../shared/clusters.ts';
+import type { ClusterSummary } from '../../shared/common/clusters.ts';
 import { explainState, STATE_APPEARANCE } from '../cluster/cluster-state.ts';
 import { ClusterActions } from '../cluster/ClusterActions.tsx';
 import { ClusterFacts } from '../cluster/ClusterFacts.tsx';

@@ -1,6 +1,6 @@
 import { memo, useEffect, useRef, type CSSProperties, type ReactNode } from 'react';
-import { PAGE_ROWS, type LogPage } from '../../shared/log-page.ts';
-import type { LogLine } from '../../shared/logs.ts';
+import { PAGE_ROWS, type LogPage } from '../../shared/common/log-page.ts';
+import type { LogLine } from '../../shared/common/logs.ts';
 import { formatClock } from '../ui/format.ts';
 import styles from './LogList.module.css';
 import { readableText } from './readable-text.ts';

@@ -1,7 +1,7 @@
 import { ArrowDownToLine } from 'lucide-react';
 import { useCallback, useEffect, useMemo, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { MAX_COPIED_LINES, type LogPage } from '../../shared/log-page.ts';
+import { MAX_COPIED_LINES, type LogPage } from '../../shared/common/log-page.ts';
 import { attempt, showSaved, subscribe } from '../state/bridge.ts';
 import { Button } from '../ui/Button.tsx';
 import { Placeholder } from '../ui/Card.tsx';

@@ -1,5 +1,5 @@
 import { createStore, type StoreApi } from 'zustand';
-import { FIRST_POSITION, type LogPage, type LogPosition } from '../../shared/log-page.ts';
+import { FIRST_POSITION, type LogPage, type LogPosition } from '../../shared/common/log-page.ts';
 import { call } from '../state/bridge.ts';
 
 export interface LogState {

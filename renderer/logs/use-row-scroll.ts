@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef, useState, type RefObject } from 'react';
 import { flushSync } from 'react-dom';
-import type { LogPage } from '../../shared/log-page.ts';
+import type { LogPage } from '../../shared/common/log-page.ts';
 import { MAX_SCROLL, offsetAfterScroll, scrollTopFor } from './scroll-scale.ts';
 
 const ROW_HEIGHT = 20;

@@ -1,7 +1,7 @@
 import { Play } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ClusterState } from '../../shared/clusters.ts';
-import type { ModelOverview, ModelRef, ModelView } from '../../shared/models/views.ts';
+import type { ClusterState } from '../../shared/common/clusters.ts';
+import type { ModelOverview, ModelRef, ModelView } from '../../shared/common/models/views.ts';
 import { useApp, useCluster } from '../state/app.ts';
 import { startCluster } from '../state/operations.ts';
 import { Button } from '../ui/Button.tsx';

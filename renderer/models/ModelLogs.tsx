@@ -1,5 +1,5 @@
 import { useMemo, type ReactNode } from 'react';
-import type { ModelRef } from '../../shared/models/views.ts';
+import type { ModelRef } from '../../shared/common/models/views.ts';
 import { LogView, type LogSource } from '../logs/LogPanel.tsx';
 import { attempt, showSaved, subscribe } from '../state/bridge.ts';
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { ModelRef } from '../../shared/models/views.ts';
+import type { ModelRef } from '../../shared/common/models/views.ts';
 import { targetName } from './targets.ts';
 
 /** Which server a change goes to. Every screen that can make one shows this. */

@@ -1,5 +1,5 @@
-import type { HookRun, WorkerReport, WorkloadStatus } from '../../shared/models/records.ts';
-import type { ApplicationView, ModelOverview, UnitView } from '../../shared/models/views.ts';
+import type { HookRun, WorkerReport, WorkloadStatus } from '../../shared/common/models/records.ts';
+import type { ApplicationView, ModelOverview, UnitView } from '../../shared/common/models/views.ts';
 import type { Appearance } from '../ui/tone.ts';
 
 const WORKLOAD_APPEARANCE: Record<WorkloadStatus['status'], Appearance> = {

@@ -1,9 +1,9 @@
 // The command line that does what a wizard is about to. It never holds a secret.
-import type { RequestFor } from '../../shared/ipc/models.ts';
-import { MASK, masked } from '../../shared/models/masking.ts';
-import { formatStorage } from '../../shared/models/storage-choices.ts';
-import type { ModelRef, Target } from '../../shared/models/views.ts';
-import { shellWord } from '../../shared/shell.ts';
+import type { RequestFor } from '../../shared/common/ipc/models.ts';
+import { MASK, masked } from '../../shared/common/models/masking.ts';
+import { formatStorage } from '../../shared/common/models/storage-choices.ts';
+import type { ModelRef, Target } from '../../shared/common/models/views.ts';
+import { shellWord } from '../../shared/common/shell.ts';
 
 export type ReviewedRequest = RequestFor<'add-model' | 'deploy' | 'deploy-bundle' | 'refresh' | 'upgrade'>;
 

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
-import type { ModelRef, Target } from '../../shared/models/views.ts';
+import type { ModelRef, Target } from '../../shared/common/models/views.ts';
 import { navigate, type ModelTab } from '../state/route.ts';
 import { targetKey } from './targets.ts';
 

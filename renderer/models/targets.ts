@@ -1,6 +1,6 @@
-import type { ClusterSummary } from '../../shared/clusters.ts';
-import type { ContextSource } from '../../shared/ipc/models.ts';
-import type { Target } from '../../shared/models/views.ts';
+import type { ClusterSummary } from '../../shared/common/clusters.ts';
+import type { ContextSource } from '../../shared/common/ipc/models.ts';
+import type { Target } from '../../shared/common/models/views.ts';
 import { isUp } from '../cluster/cluster-state.ts';
 import { fileName } from '../ui/format.ts';
 

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import type { ModelRef, ModelView } from '../../shared/models/views.ts';
+import type { ModelRef, ModelView } from '../../shared/common/models/views.ts';
 import { subscribe } from '../state/bridge.ts';
 import { forgetModels, isSameModel, rememberModel } from './navigation.ts';
 

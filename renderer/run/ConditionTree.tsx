@@ -1,6 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useCallback, useMemo, useRef, useState, type ReactNode } from 'react';
-import type { Condition, ConditionNode } from '../../shared/runs.ts';
+import type { Condition, ConditionNode } from '../../shared/common/runs.ts';
 import { Disclosure } from '../ui/Disclosure.tsx';
 import { StatusIcon } from '../ui/Status.tsx';
 import { OBJECT_APPEARANCE } from './appearance.ts';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { ClusterSummary } from '../../shared/clusters.ts';
-import { treeAsKnown } from '../../shared/run-as-known.ts';
-import { isActive, type RunSnapshot } from '../../shared/runs.ts';
+import type { ClusterSummary } from '../../shared/common/clusters.ts';
+import { treeAsKnown } from '../../shared/common/run-as-known.ts';
+import { isActive, type RunSnapshot } from '../../shared/common/runs.ts';
 import { isUp } from '../cluster/cluster-state.ts';
 import { useTopic } from '../state/use-topic.ts';
 import { Card, Placeholder } from '../ui/Card.tsx';

@@ -1,7 +1,7 @@
 import { Play, RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ClusterSummary } from '../../shared/clusters.ts';
-import type { RunSnapshot } from '../../shared/runs.ts';
+import type { ClusterSummary } from '../../shared/common/clusters.ts';
+import type { RunSnapshot } from '../../shared/common/runs.ts';
 import { openDialog } from '../cloud/dialogs.ts';
 import { askToDelete } from '../cluster/DeleteDialog.tsx';
 import { KubeconfigButtons } from '../cluster/KubeconfigButtons.tsx';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { ProcessHealth } from '../../shared/runs.ts';
+import type { ProcessHealth } from '../../shared/common/runs.ts';
 import { formatCount } from '../ui/format.ts';
 import { StatusText } from '../ui/Status.tsx';
 import { PROCESS_APPEARANCE } from './appearance.ts';

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { describeOutcome, describeRun } from '../../shared/run-wording.ts';
-import { isActive, type RunSnapshot } from '../../shared/runs.ts';
+import { describeOutcome, describeRun } from '../../shared/common/run-wording.ts';
+import { isActive, type RunSnapshot } from '../../shared/common/runs.ts';
 import { Button } from '../ui/Button.tsx';
 import { Page } from '../ui/Page.tsx';
 import { Badge } from '../ui/Status.tsx';

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import type { ClusterSummary } from '../../shared/clusters.ts';
-import { isActive, type Operation, type RunSnapshot } from '../../shared/runs.ts';
+import type { ClusterSummary } from '../../shared/common/clusters.ts';
+import { isActive, type Operation, type RunSnapshot } from '../../shared/common/runs.ts';
 import { Card, Placeholder } from '../ui/Card.tsx';
 import { ConditionsCard } from './ConditionsCard.tsx';
-import { presentProcesses } from '../../shared/run-as-known.ts';
+import { presentProcesses } from '../../shared/common/run-as-known.ts';
 import { ProcessList } from './ProcessList.tsx';
 import styles from './RunPanels.module.css';
 import { StepsCard } from './StepsCard.tsx';

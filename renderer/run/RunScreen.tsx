@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { isActive } from '../../shared/runs.ts';
+import { isActive } from '../../shared/common/runs.ts';
 import { ClusterScreen } from '../cluster/ClusterScreen.tsx';
 import { Gone } from '../cluster/Gone.tsx';
 import { LogPanel } from '../logs/LogPanel.tsx';

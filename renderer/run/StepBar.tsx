@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { ProgressBar } from 'react-aria-components/ProgressBar';
 import { VisuallyHidden } from 'react-aria-components/VisuallyHidden';
-import type { StepState } from '../../shared/runs.ts';
+import type { StepState } from '../../shared/common/runs.ts';
 import styles from './StepBar.module.css';
 
 export function StepBar({ steps }: { steps: StepState[] }): ReactNode {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { isActive, type RunSnapshot } from '../../shared/runs.ts';
+import { isActive, type RunSnapshot } from '../../shared/common/runs.ts';
 import { Card } from '../ui/Card.tsx';
 import { StatusIcon } from '../ui/Status.tsx';
 import { STEP_APPEARANCE } from './appearance.ts';

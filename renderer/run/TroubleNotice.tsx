@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Trouble } from '../../shared/runs.ts';
+import type { Trouble } from '../../shared/common/runs.ts';
 import { Notice, NoticeFacts } from '../ui/Notice.tsx';
 import { Prose } from '../ui/Prose.tsx';
 

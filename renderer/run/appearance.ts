@@ -1,4 +1,4 @@
-import type { ConditionNode, ProcessHealth, RunStatus, StepState } from '../../shared/runs.ts';
+import type { ConditionNode, ProcessHealth, RunStatus, StepState } from '../../shared/common/runs.ts';
 import type { Appearance } from '../ui/tone.ts';
 
 export const RUN_APPEARANCE: Record<RunStatus, Appearance> = {

@@ -1,4 +1,4 @@
-import { isActive, type RunSnapshot } from '../../shared/runs.ts';
+import { isActive, type RunSnapshot } from '../../shared/common/runs.ts';
 
 export interface ShownRun {
   run: RunSnapshot;

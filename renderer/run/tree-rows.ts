@@ -1,4 +1,4 @@
-import type { ConditionNode } from '../../shared/runs.ts';
+import type { ConditionNode } from '../../shared/common/runs.ts';
 
 export interface TreeRow {
   key: string;

@@ -1,7 +1,7 @@
 import { useEffect, useState, type ReactNode } from 'react';
 import { create } from 'zustand';
-import type { Failure } from '../../shared/errors.ts';
-import { SETTING_NAMES, SETTINGS, type SettingName, type SettingValues } from '../../shared/settings.ts';
+import type { Failure } from '../../shared/common/errors.ts';
+import { SETTING_NAMES, SETTINGS, type SettingName, type SettingValues } from '../../shared/common/settings.ts';
 import { Checkbox } from '../fields/Checkbox.tsx';
 import { PathField } from '../fields/PathField.tsx';
 import { Select } from '../fields/Select.tsx';

@@ -1,5 +1,5 @@
 import { Component, type ReactNode } from 'react';
-import { toFailure, type Failure } from '../../shared/errors.ts';
+import { toFailure, type Failure } from '../../shared/common/errors.ts';
 import { Button } from '../ui/Button.tsx';
 import { FailureNotice } from '../ui/Notice.tsx';
 import { Page } from '../ui/Page.tsx';

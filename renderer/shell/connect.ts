@@ -1,8 +1,8 @@
-import type { ClusterSummary } from '../../shared/clusters.ts';
-import type { Failure } from '../../shared/errors.ts';
-import type { MenuCommand } from '../../shared/menu.ts';
-import { describeOutcome } from '../../shared/run-wording.ts';
-import { isActive, type RunSnapshot } from '../../shared/runs.ts';
+import type { ClusterSummary } from '../../shared/common/clusters.ts';
+import type { Failure } from '../../shared/common/errors.ts';
+import type { MenuCommand } from '../../shared/common/menu.ts';
+import { describeOutcome } from '../../shared/common/run-wording.ts';
+import { isActive, type RunSnapshot } from '../../shared/common/runs.ts';
 import { askToRestore } from '../cloud/dialogs.ts';
 import { askForSupportBundle, showAbout, showShortcuts } from '../help/dialogs.ts';
 import { forgetModels, openAddModel, showModels } from '../models/navigation.ts';

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import { toFailure } from '../../shared/errors.ts';
+import { toFailure } from '../../shared/common/errors.ts';
 import { useApp } from '../state/app.ts';
 import type * as Screens from './Screens.tsx';
 

@@ -1,10 +1,10 @@
 import { useEffect } from 'react';
 import { create } from 'zustand';
-import type { ClusterSummary } from '../../shared/clusters.ts';
-import type { Failure } from '../../shared/errors.ts';
-import type { AppInfo } from '../../shared/ipc/contract.ts';
-import type { PlatformInfo } from '../../shared/platforms.ts';
-import type { RunSnapshot } from '../../shared/runs.ts';
+import type { ClusterSummary } from '../../shared/common/clusters.ts';
+import type { Failure } from '../../shared/common/errors.ts';
+import type { AppInfo } from '../../shared/common/ipc/contract.ts';
+import type { PlatformInfo } from '../../shared/common/platforms.ts';
+import type { RunSnapshot } from '../../shared/common/runs.ts';
 import { call } from './bridge.ts';
 
 /** A copy of what the main process knows. Each part is absent until it first arrives. */

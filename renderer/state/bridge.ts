@@ -1,5 +1,5 @@
-import type { Failure } from '../../shared/errors.ts';
-import { JSON_TOPICS } from '../../shared/ipc/channels.ts';
+import type { Failure } from '../../shared/common/errors.ts';
+import { JSON_TOPICS } from '../../shared/common/ipc/channels.ts';
 import type {
   CallInput,
   CallName,
@@ -8,7 +8,7 @@ import type {
   TopicInput,
   TopicName,
   TopicValues,
-} from '../../shared/ipc/contract.ts';
+} from '../../shared/common/ipc/contract.ts';
 import { showToast } from './toasts.ts';
 
 export function call<Name extends CallName>(name: Name, input: CallInput<Name>): Promise<Result<CallOutputs[Name]>> {

@@ -1,4 +1,4 @@
-import { isActive, type RunSnapshot } from '../../shared/runs.ts';
+import { isActive, type RunSnapshot } from '../../shared/common/runs.ts';
 
 /** The runs that have ended between two lists, even if the first did not have them yet. */
 export function endedSince(before: RunSnapshot[], now: RunSnapshot[]): RunSnapshot[] {

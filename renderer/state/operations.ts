@@ -1,6 +1,6 @@
-import type { ClusterSummary } from '../../shared/clusters.ts';
-import type { ClusterRequest } from '../../shared/ipc/clouds.ts';
-import type { RunSnapshot } from '../../shared/runs.ts';
+import type { ClusterSummary } from '../../shared/common/clusters.ts';
+import type { ClusterRequest } from '../../shared/common/ipc/clouds.ts';
+import type { RunSnapshot } from '../../shared/common/runs.ts';
 import { openDialog } from '../cloud/dialogs.ts';
 import { useApp } from './app.ts';
 import { attempt, showFailure } from './bridge.ts';

@@ -1,8 +1,8 @@
 import { create } from 'zustand';
-import type { Failure } from '../../shared/errors.ts';
-import type { ClusterRequest } from '../../shared/ipc/clouds.ts';
-import type { CallOutputs, Result } from '../../shared/ipc/contract.ts';
-import type { Question } from '../../shared/platforms.ts';
+import type { Failure } from '../../shared/common/errors.ts';
+import type { ClusterRequest } from '../../shared/common/ipc/clouds.ts';
+import type { CallOutputs, Result } from '../../shared/common/ipc/contract.ts';
+import type { Question } from '../../shared/common/platforms.ts';
 import { call } from './bridge.ts';
 
 export interface SecretsPrompt {

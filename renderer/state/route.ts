@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
-import type { ModelRef } from '../../shared/models/views.ts';
+import type { ModelRef } from '../../shared/common/models/views.ts';
 
 export type ClusterTab = 'overview' | 'processes' | 'logs' | 'last-run';
 

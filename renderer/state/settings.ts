@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { SettingsState } from '../../shared/ipc/desktop.ts';
+import type { SettingsState } from '../../shared/common/ipc/desktop.ts';
 import { navigate } from './route.ts';
 import { showToast } from './toasts.ts';
 

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import type { CallInput, CallName, CallOutputs, Result } from '../../shared/ipc/contract.ts';
+import type { CallInput, CallName, CallOutputs, Result } from '../../shared/common/ipc/contract.ts';
 import { call } from './bridge.ts';
 
 /** The answer to a call that changes nothing, asked again whenever its input does. `undefined` until it comes. */

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import type { TopicInput, TopicName, TopicValues } from '../../shared/ipc/contract.ts';
+import type { TopicInput, TopicName, TopicValues } from '../../shared/common/ipc/contract.ts';
 import { subscribe } from './bridge.ts';
 
 /** A topic's latest value, or `undefined` until the first arrives. */

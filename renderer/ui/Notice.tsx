@@ -1,5 +1,5 @@
 import { Fragment, type ReactNode } from 'react';
-import type { Failure } from '../../shared/errors.ts';
+import type { Failure } from '../../shared/common/errors.ts';
 import styles from './Notice.module.css';
 import { Prose } from './Prose.tsx';
 import { StatusIcon } from './Status.tsx';

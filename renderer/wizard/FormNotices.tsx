@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { FieldProblem } from '../../shared/answers.ts';
+import type { FieldProblem } from '../../shared/common/answers.ts';
 import { FailureNotice, Notice } from '../ui/Notice.tsx';
 import { useDraft } from './draft.ts';
 import type { Form } from './use-form.ts';

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
-import type { Answers } from '../../shared/answers.ts';
-import type { Question } from '../../shared/platforms.ts';
+import type { Answers } from '../../shared/common/answers.ts';
+import type { Question } from '../../shared/common/platforms.ts';
 import { Checkbox } from '../fields/Checkbox.tsx';
 import { QuestionField, type Lister } from '../fields/QuestionField.tsx';
 import styles from '../forms/forms.module.css';

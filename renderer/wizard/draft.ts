@@ -1,10 +1,10 @@
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
-import type { Answers, SecretStorage } from '../../shared/answers.ts';
-import { readCount, type CountRange } from '../../shared/counts.ts';
-import type { Failure } from '../../shared/errors.ts';
-import { ownValue } from '../../shared/maps.ts';
-import type { PlatformInfo } from '../../shared/platforms.ts';
+import type { Answers, SecretStorage } from '../../shared/common/answers.ts';
+import { readCount, type CountRange } from '../../shared/common/counts.ts';
+import type { Failure } from '../../shared/common/errors.ts';
+import { ownValue } from '../../shared/common/maps.ts';
+import type { PlatformInfo } from '../../shared/common/platforms.ts';
 import { useApp } from '../state/app.ts';
 import { call } from '../state/bridge.ts';
 import { navigate } from '../state/route.ts';

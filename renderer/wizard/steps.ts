@@ -1,4 +1,4 @@
-import type { PlatformInfo, Question } from '../../shared/platforms.ts';
+import type { PlatformInfo, Question } from '../../shared/common/platforms.ts';
 
 const STEPS = ['Platform', 'Account', 'Details', 'Checks', 'Review'] as const;
 export type Step = (typeof STEPS)[number];

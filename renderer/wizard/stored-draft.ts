@@ -1,7 +1,7 @@
-import type { Answers, FieldProblem, SecretStorage } from '../../shared/answers.ts';
-import type { Failure } from '../../shared/errors.ts';
-import { isHeld } from '../../shared/held-secret.ts';
-import type { Question } from '../../shared/platforms.ts';
+import type { Answers, FieldProblem, SecretStorage } from '../../shared/common/answers.ts';
+import type { Failure } from '../../shared/common/errors.ts';
+import { isHeld } from '../../shared/common/held-secret.ts';
+import type { Question } from '../../shared/common/platforms.ts';
 import type { Step } from './steps.ts';
 
 export interface Draft {

@@ -1,7 +1,7 @@
 // A cloud's create can end before anything exists, and its answers must then come back to the wizard.
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
-import type { RunSnapshot } from '../../shared/runs.ts';
+import type { RunSnapshot } from '../../shared/common/runs.ts';
 import { navigate } from '../state/route.ts';
 import { discardDraft, replaceDraft, useDraft } from './draft.ts';
 import { stepWith } from './steps.ts';

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
-import type { Answers, FieldProblem } from '../../shared/answers.ts';
-import type { Failure } from '../../shared/errors.ts';
+import type { Answers, FieldProblem } from '../../shared/common/answers.ts';
+import type { Failure } from '../../shared/common/errors.ts';
 import { focusFirstProblem } from '../forms/use-problems.ts';
 import { useDraft } from './draft.ts';
 import { useVerdict } from './use-verdict.ts';

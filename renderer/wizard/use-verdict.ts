@@ -1,6 +1,6 @@
 import { useCallback, useEffect, useRef, useState } from 'react';
-import type { Answers } from '../../shared/answers.ts';
-import type { CallOutputs, Result } from '../../shared/ipc/contract.ts';
+import type { Answers } from '../../shared/common/answers.ts';
+import type { CallOutputs, Result } from '../../shared/common/ipc/contract.ts';
 import { call } from '../state/bridge.ts';
 
 type Question = 'answers.validate' | 'answers.check' | 'answers.preview';

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import type { OutputFile } from 'esbuild';
-import { SlipwayError } from '../../shared/errors.ts';
+import { SlipwayError } from '../../shared/common/errors.ts';
 import { CHECKOUT } from '../bootstrap/checkout.js';
 import { goModuleFiles, inlineGoModules } from './go-modules.ts';
 import { isFresh, modified, stampedFiles, stampPath, writeDated } from './stamp.ts';

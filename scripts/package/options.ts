@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { COMPONENT_NAMES, type ComponentName, PRODUCT_COMPONENTS } from '../../electron/components/pins.ts';
 import { PLATFORMS } from '../../electron/platforms/index.ts';
-import { InputError, messageOf } from '../../shared/errors.ts';
+import { InputError, messageOf } from '../../shared/common/errors.ts';
 import { choose } from '../choose.ts';
 
 /** For each system: the usual ones, and then the rest. */

@@ -10,7 +10,7 @@ import { fillCacheEntry } from '../../electron/components/install/staging.ts';
 import { ELECTRON_CARRIER } from '../../electron/components/pins.ts';
 import { os, THIS_SYSTEM } from '../../electron/os/index.ts';
 import { isExecutable } from '../../electron/process/programs.ts';
-import { SlipwayError } from '../../shared/errors.ts';
+import { SlipwayError } from '../../shared/common/errors.ts';
 import { CHECKOUT } from '../bootstrap/checkout.js';
 
 const PROGRAM = process.platform === 'darwin' ? 'Electron.app/Contents/MacOS/Electron' : os.executableName('electron');

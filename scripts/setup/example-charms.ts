@@ -1,4 +1,4 @@
-import { toFailure } from '../../shared/errors.ts';
+import { toFailure } from '../../shared/common/errors.ts';
 
 /** Only a warning when it fails, since deploying an example tries again. */
 export async function setUpExampleCharms(signal: AbortSignal): Promise<void> {

@@ -10,8 +10,8 @@ import { condaCreate } from '../../electron/components/install/conda.ts';
 import type { Workshop } from '../../electron/components/install/job.ts';
 import { fillCacheEntry } from '../../electron/components/install/staging.ts';
 import { findOnPath } from '../../electron/process/programs.ts';
-import { toFailure } from '../../shared/errors.ts';
-import { BASE_PYTHON } from '../../shared/models/agent-image.ts';
+import { toFailure } from '../../shared/common/errors.ts';
+import { BASE_PYTHON } from '../../shared/common/models/agent-image.ts';
 
 const REMEDY = 'Check that `python3 -m pip` can reach its index, then run `npm run setup` again.';
 const IS_FIT = 'import pip, sys; assert sys.version_info >= (3, 11)';

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { isRoot } from '../../electron/os/index.ts';
 import { findOnPath } from '../../electron/process/programs.ts';
-import { SlipwayError } from '../../shared/errors.ts';
+import { SlipwayError } from '../../shared/common/errors.ts';
 import { foreground } from '../bootstrap/foreground.js';
 import type { PackageManager, Purpose, Requirement } from './requirements.ts';
 

@@ -8,7 +8,7 @@ import type { Workshop } from '../../electron/components/install/job.ts';
 import { fillCacheEntry } from '../../electron/components/install/staging.ts';
 import { isRoot } from '../../electron/os/index.ts';
 import { findOnPath, isExecutable } from '../../electron/process/programs.ts';
-import { toFailure } from '../../shared/errors.ts';
+import { toFailure } from '../../shared/common/errors.ts';
 import { withProgress } from '../../electron/cli/progress.ts';
 
 const NAME = 'docker-registry';

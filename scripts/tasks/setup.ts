@@ -1,4 +1,4 @@
-import { InputError } from '../../shared/errors.ts';
+import { InputError } from '../../shared/common/errors.ts';
 import { setUp } from '../setup/index.ts';
 
 export async function run(args: string[]): Promise<number> {

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { isRoot, os } from '../../electron/os/index.ts';
-import { SlipwayError } from '../../shared/errors.ts';
+import { SlipwayError } from '../../shared/common/errors.ts';
 import { CHECKOUT, ELECTRON, toolEnvironment } from '../bootstrap/checkout.js';
 import { foreground } from '../bootstrap/foreground.js';
 import { buildTargets } from '../build/build.ts';

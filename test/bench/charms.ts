@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { pollUntil } from '../../electron/process/wait.ts';
 import { buildTargets } from '../../scripts/build/build.ts';
-import type { HookRun } from '../../shared/models/records.ts';
+import type { HookRun } from '../../shared/common/models/records.ts';
 import { CHECKOUT } from '../support/home.ts';
 import { TestModel } from '../support/models/model.ts';
 import { type Measurement, medianOf, ROUNDS, secondsFor } from './measurement.ts';

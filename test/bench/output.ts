@@ -1,6 +1,6 @@
 // What a flood of output costs an agent in memory: from a hook into the log, and through `app exec` both ways.
 import { buildTargets } from '../../scripts/build/build.ts';
-import { shellWord } from '../../shared/shell.ts';
+import { shellWord } from '../../shared/common/shell.ts';
 import { succeeded } from '../support/command.ts';
 import { FAULTY_CHARM, writeCharm } from '../support/models/charms.ts';
 import { TestModel } from '../support/models/model.ts';

@@ -2,8 +2,8 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, onTestFailed, test } from 'vitest';
-import { agentImage, LOCAL_REPOSITORY } from '../../shared/models/agent-image.ts';
-import { RECORD_KEY } from '../../shared/models/records.ts';
+import { agentImage, LOCAL_REPOSITORY } from '../../shared/common/models/agent-image.ts';
+import { RECORD_KEY } from '../../shared/common/models/records.ts';
 import { loadAgentVersion } from '../support/models/agent-images.ts';
 import { writeCharm } from '../support/models/charms.ts';
 import { TestModel } from '../support/models/model.ts';

@@ -1,6 +1,6 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { AGENT_VERSION, baseImage, LOCAL_REPOSITORY } from '../../shared/models/agent-image.ts';
+import { AGENT_VERSION, baseImage, LOCAL_REPOSITORY } from '../../shared/common/models/agent-image.ts';
 import { loadAgentVersion } from '../support/models/agent-images.ts';
 import { LoopbackStore } from '../support/models/charmhub.ts';
 import { writeCharm } from '../support/models/charms.ts';

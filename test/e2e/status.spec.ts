@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { recordObject } from '../../electron/kube/records.ts';
-import { MADE_BY, modelOperatorSelector } from '../../shared/models/labels.ts';
-import { sidecarStatefulSet } from '../../shared/models/sidecar-pod.ts';
-import { CharmInfo } from '../../shared/models/charm.ts';
+import { MADE_BY, modelOperatorSelector } from '../../shared/node/juju/labels.ts';
+import { sidecarStatefulSet } from '../../shared/node/juju/sidecar-pod.ts';
+import { CharmInfo } from '../../shared/common/models/charm.ts';
 import { applicationRecord, charmInfo } from '../support/models/workloads.ts';
 import { expect, test } from './fixtures.ts';
 import { ModelPage } from './pages/model-page.ts';

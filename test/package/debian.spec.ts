@@ -2,7 +2,7 @@ import { expect, test } from '@playwright/test';
 import { isRoot } from '../../electron/os/index.ts';
 import { HomePage } from '../e2e/pages/home-page.ts';
 import packageJson from '../../package.json' with { type: 'json' };
-import { shellWord } from '../../shared/shell.ts';
+import { shellWord } from '../../shared/common/shell.ts';
 import { DEBIAN_PACKAGE, Installation, sandboxOf } from './installation.ts';
 
 /** So that dpkg changes only this test's view of the machine. /etc has such a layer already. */

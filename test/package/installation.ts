@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { chromium, expect, type Page } from '@playwright/test';
 import { findOnPath } from '../../electron/process/programs.ts';
 import { DEBIAN_FILE, TARBALL_FILE, TEST_RELEASE } from '../../scripts/package/names.ts';
-import { shellWord } from '../../shared/shell.ts';
+import { shellWord } from '../../shared/common/shell.ts';
 import { TestHome } from '../support/home.ts';
 import { asPlainUser, PLAIN_USER } from '../support/plain-user.ts';
 

@@ -8,7 +8,7 @@ import { problemsOf } from '../../electron/answers/problems.ts';
 import { readCertificate } from '../../electron/platforms/azure/certificate.ts';
 import { planOf } from '../../electron/platforms/cloud/manifests.ts';
 import { platformNamed } from '../../electron/platforms/index.ts';
-import { InputError } from '../../shared/errors.ts';
+import { InputError } from '../../shared/common/errors.ts';
 import { type Kubectl, TestHome } from '../support/home.ts';
 import {
   answersFor,

@@ -6,8 +6,8 @@ import { parseKubeconfig } from '../../electron/kube/access/read.ts';
 import { parseBundle } from '../../electron/models/bundles/read-bundle.ts';
 import { parseObjects } from '../../electron/templates/objects.ts';
 import { parsePythonYaml } from '../../electron/platforms/openstack/python-yaml.ts';
-import { messageOf } from '../../shared/errors.ts';
-import { manifestsIn } from '../../shared/yaml/read.ts';
+import { messageOf } from '../../shared/common/errors.ts';
+import { manifestsIn } from '../../shared/node/yaml/read.ts';
 
 const KIB = 1024;
 const lines = (count: number, line: (n: number) => string) =>

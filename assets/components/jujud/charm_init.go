@@ -9,7 +9,7 @@ import (
 	"syscall"
 )
 
-// The same paths as in shared/models/sidecar-pod.ts.
+// The same paths as in shared/node/juju/sidecar-pod.ts.
 const (
 	charmBins     = "/charm/bin"
 	containersDir = "/charm/containers"

@@ -1,6 +1,6 @@
 package main
 
-// The same list as HOOK_COMMANDS in shared/models/agent-image.ts.
+// The same list as HOOK_COMMANDS in shared/common/models/agent-image.ts.
 var hookCommands = []string{
 	"action-fail", "action-get", "action-log", "action-set", "add-metric", "application-version-set",
 	"close-port", "config-get", "credential-get", "goal-state", "is-leader", "juju-log", "juju-reboot",

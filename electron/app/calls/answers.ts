@@ -1,4 +1,4 @@
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import { readDraft } from '../../answers/answers-file.ts';
 import { answersFileOf } from '../../answers/preview.ts';
 import { withoutBlanks } from '../../answers/problems.ts';

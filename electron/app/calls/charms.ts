@@ -1,6 +1,6 @@
 // Finding something to deploy: a charm or a bundle on this computer, an example, or a charm on Charmhub.
 import { basename, dirname } from 'node:path';
-import type { CharmCallOutputs, Deployable } from '../../../shared/ipc/models.ts';
+import type { CharmCallOutputs, Deployable } from '../../../shared/common/ipc/models.ts';
 import { exportBundle, isBundle, planBundle } from '../../models/bundles/index.ts';
 import { describeStoreCharm, readStoreCharm, searchCharms } from '../../models/charmhub/index.ts';
 import { listExampleBundles, listExampleCharms } from '../../models/charms/examples.ts';

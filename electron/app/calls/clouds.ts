@@ -1,7 +1,7 @@
-import type { ClusterRequest } from '../../../shared/ipc/clouds.ts';
-import type { CallInput } from '../../../shared/ipc/contract.ts';
-import type { MoveDestination } from '../../../shared/move.ts';
-import type { Question } from '../../../shared/platforms.ts';
+import type { ClusterRequest } from '../../../shared/common/ipc/clouds.ts';
+import type { CallInput } from '../../../shared/common/ipc/contract.ts';
+import type { MoveDestination } from '../../../shared/common/move.ts';
+import type { Question } from '../../../shared/common/platforms.ts';
 import { listChoices } from '../../answers/account.ts';
 import { existing } from '../../clusters/begin.ts';
 import { CloudSession } from '../../clusters/cloud/session.ts';

@@ -1,4 +1,4 @@
-import type { DesktopCallOutputs } from '../../../shared/ipc/desktop.ts';
+import type { DesktopCallOutputs } from '../../../shared/common/ipc/desktop.ts';
 import { readRunLog } from '../../history/run-log.ts';
 import { changeSettings, resetSettings, viewOf } from '../../settings/store.ts';
 import { describeInstallation } from '../../support/installation.ts';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { InputError } from '../../../shared/errors.ts';
-import { HELD_PREFIX, isHeld } from '../../../shared/held-secret.ts';
-import type { Question } from '../../../shared/platforms.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { HELD_PREFIX, isHeld } from '../../../shared/common/held-secret.ts';
+import type { Question } from '../../../shared/common/platforms.ts';
 
 type Variables = Record<string, string>;
 

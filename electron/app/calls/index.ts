@@ -1,6 +1,6 @@
 import { clipboard } from 'electron';
-import type { DesktopCallOutputs } from '../../../shared/ipc/desktop.ts';
-import type { LogCallOutputs } from '../../../shared/ipc/logs.ts';
+import type { DesktopCallOutputs } from '../../../shared/common/ipc/desktop.ts';
+import type { LogCallOutputs } from '../../../shared/common/ipc/logs.ts';
 import * as engine from '../../clusters/engine.ts';
 import { accountCallHandlers } from './account.ts';
 import { answersCallHandlers } from './answers.ts';

@@ -1,6 +1,6 @@
-import type { ModelRequest, RequestFor } from '../../../shared/ipc/models.ts';
-import type { RemovalPreview } from '../../../shared/models/removal.ts';
-import type { ModelRef } from '../../../shared/models/views.ts';
+import type { ModelRequest, RequestFor } from '../../../shared/common/ipc/models.ts';
+import type { RemovalPreview } from '../../../shared/common/models/removal.ts';
+import type { ModelRef } from '../../../shared/common/models/views.ts';
 import { checkDeployRequest, type DeployRequest } from '../../models/applications/deploy.ts';
 import { deployBundle } from '../../models/bundles/index.ts';
 import * as engine from '../../models/index.ts';

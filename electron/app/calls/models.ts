@@ -1,9 +1,9 @@
 import { Readable } from 'node:stream';
 import { shell } from 'electron';
-import { InputError, messageOf } from '../../../shared/errors.ts';
-import type { ContextSource, ModelCallOutputs, ModelRequest } from '../../../shared/ipc/models.ts';
-import type { CallInput } from '../../../shared/ipc/contract.ts';
-import type { RunSnapshot } from '../../../shared/runs.ts';
+import { InputError, messageOf } from '../../../shared/common/errors.ts';
+import type { ContextSource, ModelCallOutputs, ModelRequest } from '../../../shared/common/ipc/models.ts';
+import type { CallInput } from '../../../shared/common/ipc/contract.ts';
+import type { RunSnapshot } from '../../../shared/common/runs.ts';
 import * as engine from '../../models/index.ts';
 import { openForward } from '../../models/forward/index.ts';
 import { readRelationData } from '../../models/relations/index.ts';

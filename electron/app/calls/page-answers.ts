@@ -1,5 +1,5 @@
-import type { Answers } from '../../../shared/answers.ts';
-import type { Question } from '../../../shared/platforms.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import type { Question } from '../../../shared/common/platforms.ts';
 import { questionsFor } from '../../answers/questions.ts';
 import { HeldSecrets } from './held-secrets.ts';
 import type { PickedFiles } from '../picked-files.ts';

@@ -1,4 +1,4 @@
-import type { ProviderStatus } from '../../../shared/ipc/clouds.ts';
+import type { ProviderStatus } from '../../../shared/common/ipc/clouds.ts';
 import { costOf } from '../../components/costs.ts';
 import { missingComponents } from '../../components/install/missing.ts';
 import { exposure } from '../../platforms/custom/exposure.ts';

@@ -1,4 +1,4 @@
-import { LOG_LEVELS, type LogFilter, type LogLine, textPattern } from '../../../shared/logs.ts';
+import { LOG_LEVELS, type LogFilter, type LogLine, textPattern } from '../../../shared/common/logs.ts';
 
 const MAX_LINES = 1024;
 const MAX_CHARACTERS = 512 * 1024;

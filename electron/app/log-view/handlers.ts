@@ -1,8 +1,8 @@
 import { clipboard } from 'electron';
-import { messageOf } from '../../../shared/errors.ts';
-import type { LogCallOutputs, LogTopicValues } from '../../../shared/ipc/logs.ts';
-import { MAX_COPIED_LINES } from '../../../shared/log-page.ts';
-import { formatLogLine } from '../../../shared/logs.ts';
+import { messageOf } from '../../../shared/common/errors.ts';
+import type { LogCallOutputs, LogTopicValues } from '../../../shared/common/ipc/logs.ts';
+import { MAX_COPIED_LINES } from '../../../shared/common/log-page.ts';
+import { formatLogLine } from '../../../shared/common/logs.ts';
 import { logFilesOf } from '../../clusters/watches.ts';
 import { followLogFiles } from '../../runs/log-reader.ts';
 import type { CallHandlers, TopicHandlers } from '../dispatch.ts';

@@ -1,4 +1,4 @@
-import type { LogLine } from '../../../shared/logs.ts';
+import type { LogLine } from '../../../shared/common/logs.ts';
 import { Block } from './block.ts';
 
 export interface Bounds {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { FIRST_POSITION, type LogPage, type LogPosition, PAGE_ROWS } from '../../../shared/log-page.ts';
-import type { LogLine } from '../../../shared/logs.ts';
+import { FIRST_POSITION, type LogPage, type LogPosition, PAGE_ROWS } from '../../../shared/common/log-page.ts';
+import type { LogLine } from '../../../shared/common/logs.ts';
 import type { Block } from './block.ts';
 import { HeldLines } from './held-lines.ts';
 

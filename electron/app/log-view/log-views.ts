@@ -1,5 +1,5 @@
-import { SlipwayError } from '../../../shared/errors.ts';
-import type { LogPage } from '../../../shared/log-page.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
+import type { LogPage } from '../../../shared/common/log-page.ts';
 import { LogView } from './log-view.ts';
 
 /** The log views that are on screen, by the ids that the page gave them. */

@@ -1,7 +1,7 @@
 // A model's log as the window shows it: what Slipway's runs said, together with what its pods print.
-import { codeOf, messageOf } from '../../../shared/errors.ts';
-import type { LogLine } from '../../../shared/logs.ts';
-import type { ModelRef } from '../../../shared/models/views.ts';
+import { codeOf, messageOf } from '../../../shared/common/errors.ts';
+import type { LogLine } from '../../../shared/common/logs.ts';
+import type { ModelRef } from '../../../shared/common/models/views.ts';
 import * as engine from '../../models/index.ts';
 import { modelFiles } from '../../models/model-run.ts';
 import { followLogFiles, readLogFiles } from '../../runs/log-reader.ts';

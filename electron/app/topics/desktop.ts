@@ -1,4 +1,4 @@
-import type { DesktopTopicValues } from '../../../shared/ipc/desktop.ts';
+import type { DesktopTopicValues } from '../../../shared/common/ipc/desktop.ts';
 import { watchHistory } from '../../history/history.ts';
 import type { TopicHandlers } from '../dispatch.ts';
 import type { LiveSettings } from '../live-settings.ts';

@@ -1,7 +1,7 @@
 import type { EventEmitter } from 'node:events';
-import type { DesktopTopicValues } from '../../../shared/ipc/desktop.ts';
-import type { LogTopicValues } from '../../../shared/ipc/logs.ts';
-import type { MenuCommand } from '../../../shared/menu.ts';
+import type { DesktopTopicValues } from '../../../shared/common/ipc/desktop.ts';
+import type { LogTopicValues } from '../../../shared/common/ipc/logs.ts';
+import type { MenuCommand } from '../../../shared/common/menu.ts';
 import { watchClusters, watchLastRun } from '../../clusters/watches.ts';
 import type { TopicHandlers } from '../dispatch.ts';
 import type { Forwards } from '../forwards.ts';

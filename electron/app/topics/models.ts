@@ -1,4 +1,4 @@
-import type { ModelTopicValues } from '../../../shared/ipc/models.ts';
+import type { ModelTopicValues } from '../../../shared/common/ipc/models.ts';
 import type { TopicHandlers } from '../dispatch.ts';
 import type { Forwards } from '../forwards.ts';
 import type { OwnRuns } from '../own-runs.ts';

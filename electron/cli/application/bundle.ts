@@ -1,5 +1,5 @@
 // `slipway app deploy` for a bundle.
-import { InputError } from '../../../shared/errors.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 import { type BundleResult, deployBundle } from '../../models/bundles/deploy-bundle.ts';
 import { type ModelOptions, modelRefOf } from '../grammar/target.ts';
 import type { Invocation } from '../invocation.ts';

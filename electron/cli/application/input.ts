@@ -1,7 +1,7 @@
 // What `slipway app` reads from its arguments, and from the files that they name.
 import * as z from 'zod/mini';
-import { InputError } from '../../../shared/errors.ts';
-import { parseStorage, type StorageChoices } from '../../../shared/models/storage-choices.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { parseStorage, type StorageChoices } from '../../../shared/common/models/storage-choices.ts';
 import { CharmYaml, MAX_YAML_BYTES, valueAt } from '../../models/charms/charm-yaml.ts';
 import { readUserText } from '../../storage/user-files.ts';
 import { parsePairs } from '../grammar/pairs.ts';

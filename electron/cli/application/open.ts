@@ -1,6 +1,6 @@
 // `slipway app open`.
-import { SlipwayError, toFailure } from '../../../shared/errors.ts';
-import type { ForwardRequest, ForwardView } from '../../../shared/models/forward.ts';
+import { SlipwayError, toFailure } from '../../../shared/common/errors.ts';
+import type { ForwardRequest, ForwardView } from '../../../shared/common/models/forward.ts';
 import { openForward } from '../../models/forward/index.ts';
 import { unlessAborted } from '../../process/wait.ts';
 import { Cancelled } from '../../runs/endings.ts';

@@ -1,7 +1,7 @@
 // The `slipway app` commands that change an application.
-import { ownValue } from '../../../shared/maps.ts';
-import { effectiveConfig } from '../../../shared/models/config.ts';
-import { masked } from '../../../shared/models/masking.ts';
+import { ownValue } from '../../../shared/common/maps.ts';
+import { effectiveConfig } from '../../../shared/common/models/config.ts';
+import { masked } from '../../../shared/common/models/masking.ts';
 import {
   APPLICATION_CONTENTS,
   namedIn,
@@ -9,8 +9,8 @@ import {
   objectListings,
   volumeListing,
   volumesLeftBy,
-} from '../../../shared/models/removal.ts';
-import type { ModelRef } from '../../../shared/models/views.ts';
+} from '../../../shared/common/models/removal.ts';
+import type { ModelRef } from '../../../shared/common/models/views.ts';
 import { checkScale, openApplication } from '../../models/applications/application.ts';
 import * as engine from '../../models/applications/index.ts';
 import { isBundle } from '../../models/bundles/is-bundle.ts';

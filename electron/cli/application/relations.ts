@@ -1,5 +1,5 @@
 // The `slipway app` commands for relations.
-import { type RelationDataView, relationText } from '../../../shared/models/relations.ts';
+import { type RelationDataView, relationText } from '../../../shared/common/models/relations.ts';
 import * as engine from '../../models/relations/index.ts';
 import type { Run } from '../../runs/run.ts';
 import { type ModelOptions, modelRefOf } from '../grammar/target.ts';

@@ -2,7 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import { once } from 'node:events';
 import { StringDecoder } from 'node:string_decoder';
-import { codeOf, SlipwayError } from '../../../shared/errors.ts';
+import { codeOf, SlipwayError } from '../../../shared/common/errors.ts';
 import type { OutputName, Stdio } from '../../process/stdio.ts';
 import { pause } from '../../process/wait.ts';
 import { cannotWrite, type Output, printable, READER_LEFT } from '../output.ts';

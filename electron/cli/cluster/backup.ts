@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { InputError } from '../../../shared/errors.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 import { backupCluster, checkBackupFile } from '../../clusters/backup/backup.ts';
 import { readSealed } from '../../clusters/backup/format.ts';
 import { restoreCluster } from '../../clusters/backup/restore.ts';

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { InputError } from '../../../shared/errors.ts';
-import { isAsked } from '../../../shared/platforms.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { isAsked } from '../../../shared/common/platforms.ts';
 import { VARIABLE_PREFIX } from '../../answers/draft.ts';
 import { secretsAround } from '../../answers/surroundings.ts';
 import { existing } from '../../clusters/begin.ts';

@@ -1,4 +1,4 @@
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import { CLUSTERCTL_NAMES, type Draft } from '../../answers/draft.ts';
 import { maskedManifests, renderManifests } from '../../answers/preview.ts';
 import { createCluster, refuseTakenName } from '../../clusters/operations.ts';

@@ -5,7 +5,7 @@ import {
   resourceInWords,
   type VolumeFate,
   volumeInWords,
-} from '../../../shared/cluster-contents.ts';
+} from '../../../shared/common/cluster-contents.ts';
 import { existing } from '../../clusters/begin.ts';
 import { previewDelete } from '../../clusters/contents.ts';
 import { deleteCluster } from '../../clusters/operations.ts';

@@ -1,9 +1,9 @@
 // The outcome of a run on a cluster, with what to do next.
-import { type DeletionReport, leftoverInWords, listed, type VolumeFate } from '../../../shared/cluster-contents.ts';
-import type { ClusterSummary } from '../../../shared/clusters.ts';
-import { InputError } from '../../../shared/errors.ts';
-import type { Operation } from '../../../shared/runs.ts';
-import { shellWord } from '../../../shared/shell.ts';
+import { type DeletionReport, leftoverInWords, listed, type VolumeFate } from '../../../shared/common/cluster-contents.ts';
+import type { ClusterSummary } from '../../../shared/common/clusters.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import type { Operation } from '../../../shared/common/runs.ts';
+import { shellWord } from '../../../shared/common/shell.ts';
 import type { RunOptions } from '../../clusters/begin.ts';
 import { ClusterStore } from '../../clusters/store.ts';
 import { summarise } from '../../clusters/summary.ts';

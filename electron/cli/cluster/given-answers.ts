@@ -1,5 +1,5 @@
-import type { Answers } from '../../../shared/answers.ts';
-import { InputError } from '../../../shared/errors.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 import { readDraft } from '../../answers/answers-file.ts';
 import { type Draft, isAnswerKey, VARIABLE_PREFIX } from '../../answers/draft.ts';
 import { resolveDraft, type ResolveOptions } from '../../answers/resolve.ts';

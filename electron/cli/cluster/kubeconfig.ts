@@ -1,5 +1,5 @@
-import { InputError } from '../../../shared/errors.ts';
-import { shellWord } from '../../../shared/shell.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { shellWord } from '../../../shared/common/shell.ts';
 import { ClusterStore } from '../../clusters/store.ts';
 import { readKubeconfig } from '../../clusters/workloads.ts';
 import { Cancelled } from '../../runs/endings.ts';

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { formatLogLine, type LogLevel, type LogLine, logMatcher } from '../../../shared/logs.ts';
+import { formatLogLine, type LogLevel, type LogLine, logMatcher } from '../../../shared/common/logs.ts';
 import { ClusterStore } from '../../clusters/store.ts';
 import { followLogs, readLogs } from '../../clusters/watches.ts';
 import type { Invocation } from '../invocation.ts';

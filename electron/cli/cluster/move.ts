@@ -1,5 +1,5 @@
-import { InputError } from '../../../shared/errors.ts';
-import { FOLDER_BACK_WARNING, type MoveDestination } from '../../../shared/move.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { FOLDER_BACK_WARNING, type MoveDestination } from '../../../shared/common/move.ts';
 import { existing } from '../../clusters/begin.ts';
 import { moveCluster } from '../../clusters/move/index.ts';
 import { Journal } from '../../clusters/move/journal.ts';

@@ -1,7 +1,7 @@
 // The checks before a create, and the two things that only the user may agree to. --yes agrees to neither.
-import type { Answers } from '../../../shared/answers.ts';
-import type { CheckResult } from '../../../shared/checks.ts';
-import { shellWord } from '../../../shared/shell.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import type { CheckResult } from '../../../shared/common/checks.ts';
+import { shellWord } from '../../../shared/common/shell.ts';
 import { checkMachine } from '../../clusters/checks.ts';
 import { RANGES_CHECK } from '../../platforms/cloud/site.ts';
 import { unlessAborted } from '../../process/wait.ts';

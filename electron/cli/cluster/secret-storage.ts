@@ -1,5 +1,5 @@
-import { type Answers, SECRET_STORAGES, type SecretStorage } from '../../../shared/answers.ts';
-import { InputError } from '../../../shared/errors.ts';
+import { type Answers, SECRET_STORAGES, type SecretStorage } from '../../../shared/common/answers.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 import { secretsOf } from '../../answers/secrets.ts';
 import { readKeyFiles } from '../../clusters/cloud/inputs.ts';
 import { secretStorageStatus } from '../../credentials/keychain.ts';

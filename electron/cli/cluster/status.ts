@@ -1,7 +1,7 @@
-import type { ClusterSummary, Workloads } from '../../../shared/clusters.ts';
-import { messageOf } from '../../../shared/errors.ts';
-import { presentProcesses, treeAsKnown } from '../../../shared/run-as-known.ts';
-import { type ConditionNode, isActive, type RunSnapshot } from '../../../shared/runs.ts';
+import type { ClusterSummary, Workloads } from '../../../shared/common/clusters.ts';
+import { messageOf } from '../../../shared/common/errors.ts';
+import { presentProcesses, treeAsKnown } from '../../../shared/common/run-as-known.ts';
+import { type ConditionNode, isActive, type RunSnapshot } from '../../../shared/common/runs.ts';
 import { ClusterStore } from '../../clusters/store.ts';
 import { lastRunOf, summarise } from '../../clusters/summary.ts';
 import { watchWorkloads } from '../../clusters/workloads.ts';

@@ -1,9 +1,9 @@
 // The user's own names, for completion. They come from files alone: a Tab never waits for a cluster.
 import type { Command } from 'commander';
-import type { PastRun } from '../../../shared/desktop.ts';
-import { volumesInNote } from '../../../shared/models/removal.ts';
-import { describeRun } from '../../../shared/run-wording.ts';
-import { SETTING_NAMES, SETTINGS } from '../../../shared/settings.ts';
+import type { PastRun } from '../../../shared/common/desktop.ts';
+import { volumesInNote } from '../../../shared/common/models/removal.ts';
+import { describeRun } from '../../../shared/common/run-wording.ts';
+import { SETTING_NAMES, SETTINGS } from '../../../shared/common/settings.ts';
 
 export interface Candidate {
   word: string;

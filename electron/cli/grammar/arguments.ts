@@ -1,6 +1,6 @@
 // Options that several commands share.
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { LOG_LEVELS } from '../../../shared/logs.ts';
+import { LOG_LEVELS } from '../../../shared/common/logs.ts';
 import { parseDuration } from '../../runs/duration.ts';
 
 export function duration(text: string): number {

@@ -1,7 +1,7 @@
 // The grammar of the commands that are about Slipway itself.
 import { existsSync } from 'node:fs';
 import { Argument, type Command, InvalidArgumentError } from 'commander';
-import { SETTING_NAMES } from '../../../shared/settings.ts';
+import { SETTING_NAMES } from '../../../shared/common/settings.ts';
 import { settingsFile } from '../../settings/file.ts';
 import type { Invocation } from '../invocation.ts';
 

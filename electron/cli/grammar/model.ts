@@ -1,6 +1,6 @@
 // The grammar of `slipway model`, `operator` and `contexts`.
 import type { Command } from 'commander';
-import { AGENT_VERSION } from '../../../shared/models/agent-image.ts';
+import { AGENT_VERSION } from '../../../shared/common/models/agent-image.ts';
 import type { Invocation } from '../invocation.ts';
 import { duration, withLogFilters } from './arguments.ts';
 import { withStorageChoice } from './storage.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../../../shared/errors.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 
 /** Splits each at its first `=`. A later value replaces an earlier one. `what` is the flag or command that got them. */
 export function parsePairs(what: string, pairs: readonly string[] = []): Record<string, string> {

@@ -1,6 +1,6 @@
 // The flags that say which cluster and which model.
 import { type Command, Option } from 'commander';
-import type { ModelRef, Target } from '../../../shared/models/views.ts';
+import type { ModelRef, Target } from '../../../shared/common/models/views.ts';
 
 export interface TargetOptions {
   cluster?: string;

@@ -1,6 +1,6 @@
 // Turns the parser's complaint into an error that says what to type instead.
 import type { Command, CommanderError } from 'commander';
-import { InputError } from '../../../shared/errors.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 
 /** Likely mistakes, by the command and the start of the parser's message. */
 const HINTS: [mistake: RegExp, hint: string][] = [

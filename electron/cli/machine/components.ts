@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { InputError } from '../../../shared/errors.ts';
-import { suggestion } from '../../../shared/suggestion.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { suggestion } from '../../../shared/common/suggestion.ts';
 import { inspectComponents } from '../../components/index.ts';
 import { missingComponents } from '../../components/install/missing.ts';
 import { type ComponentName, PRODUCT_COMPONENTS } from '../../components/pins.ts';

@@ -1,6 +1,6 @@
-import { type PastRun, placeOf } from '../../../shared/desktop.ts';
-import { formatLogLine } from '../../../shared/logs.ts';
-import { describeRun } from '../../../shared/run-wording.ts';
+import { type PastRun, placeOf } from '../../../shared/common/desktop.ts';
+import { formatLogLine } from '../../../shared/common/logs.ts';
+import { describeRun } from '../../../shared/common/run-wording.ts';
 import { ClusterStore } from '../../clusters/store.ts';
 import { concernsCluster, listHistory, shortId } from '../../history/history.ts';
 import { readRunLog } from '../../history/run-log.ts';

@@ -1,4 +1,4 @@
-import { SETTING_NAMES, SETTINGS, type SettingName } from '../../../shared/settings.ts';
+import { SETTING_NAMES, SETTINGS, type SettingName } from '../../../shared/common/settings.ts';
 import { applySettings } from '../../settings/apply.ts';
 import {
   changeSettings,

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { formatLogLine } from '../../../shared/logs.ts';
-import { shellWord } from '../../../shared/shell.ts';
+import { formatLogLine } from '../../../shared/common/logs.ts';
+import { shellWord } from '../../../shared/common/shell.ts';
 import { claimSystemFolder, removeSystemFolder } from '../../clusters/bare-system.ts';
 import { installMissing } from '../../components/install/missing.ts';
 import { platformNamed } from '../../platforms/index.ts';

@@ -1,5 +1,5 @@
-import { InputError } from '../../../shared/errors.ts';
-import type { AddModelRequest } from '../../../shared/models/views.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import type { AddModelRequest } from '../../../shared/common/models/views.ts';
 import { addModel } from '../../models/add-model.ts';
 import { targetOf, type TargetOptions } from '../grammar/target.ts';
 import type { Invocation } from '../invocation.ts';

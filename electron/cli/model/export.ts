@@ -1,7 +1,7 @@
 // `slipway model export`.
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { InputError } from '../../../shared/errors.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 import { exportBundle } from '../../models/bundles/export-bundle.ts';
 import { isBundlePath } from '../../models/bundles/is-bundle.ts';
 import { unusableFile } from '../../storage/user-files.ts';

@@ -1,4 +1,4 @@
-import { labelsOf, modelContents, namedIn, objectListings, volumeListing } from '../../../shared/models/removal.ts';
+import { labelsOf, modelContents, namedIn, objectListings, volumeListing } from '../../../shared/common/models/removal.ts';
 import { openRemains } from '../../models/remains.ts';
 import { type ModelRemoved, previewModelRemoval, removeModel } from '../../models/remove-model.ts';
 import type { StorageOptions } from '../grammar/storage.ts';

@@ -1,5 +1,5 @@
-import { endText, type RelationView } from '../../../shared/models/relations.ts';
-import type { ApplicationView, ModelOverview } from '../../../shared/models/views.ts';
+import { endText, type RelationView } from '../../../shared/common/models/relations.ts';
+import type { ApplicationView, ModelOverview } from '../../../shared/common/models/views.ts';
 import { noSuchModel } from '../../models/open-model.ts';
 import { listContexts } from '../../models/target.ts';
 import { listModels } from '../../models/views/list-models.ts';

@@ -1,5 +1,5 @@
-import type { UpgradeChange, UpgradePlan } from '../../../shared/models/upgrade.ts';
-import type { ModelRef } from '../../../shared/models/views.ts';
+import type { UpgradeChange, UpgradePlan } from '../../../shared/common/models/upgrade.ts';
+import type { ModelRef } from '../../../shared/common/models/views.ts';
 import { planUpgrade, upgradeModel, upgradeOperator } from '../../models/upgrade/upgrade.ts';
 import type { Invocation } from '../invocation.ts';
 import { followToSuccess } from '../terminal/follow-run.ts';

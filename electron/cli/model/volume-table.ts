@@ -1,4 +1,4 @@
-import type { VolumeView } from '../../../shared/models/views.ts';
+import type { VolumeView } from '../../../shared/common/models/views.ts';
 import { section } from '../terminal/table.ts';
 
 export function volumeTable(volumes: readonly VolumeView[]): string {

@@ -1,4 +1,4 @@
-import { namedVolume } from '../../../shared/models/removal.ts';
+import { namedVolume } from '../../../shared/common/models/removal.ts';
 import { openRemains } from '../../models/remains.ts';
 import { findKeptVolume, listVolumes, removeVolume } from '../../models/volumes/operations.ts';
 import { type ModelOptions, modelRefOf } from '../grammar/target.ts';

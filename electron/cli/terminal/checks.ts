@@ -1,5 +1,5 @@
 // How a check's result reads.
-import type { CheckResult } from '../../../shared/checks.ts';
+import type { CheckResult } from '../../../shared/common/checks.ts';
 import { type Piece, Reported } from '../output.ts';
 
 const MARKS = { pass: ['green', '✓'], warn: ['yellow', '!'], block: ['red', '✗'] } as const;

@@ -1,5 +1,5 @@
-import { InputError } from '../../../shared/errors.ts';
-import type { Listing } from '../../../shared/models/removal.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import type { Listing } from '../../../shared/common/models/removal.ts';
 import type { StorageOptions } from '../grammar/storage.ts';
 import type { Invocation } from '../invocation.ts';
 import { askLine } from './ask.ts';

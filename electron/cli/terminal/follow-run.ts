@@ -1,6 +1,6 @@
 // Prints a run as it goes.
-import { InputError } from '../../../shared/errors.ts';
-import type { ProcessHealth, RunEvent, RunSnapshot, StepState, Trouble } from '../../../shared/runs.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import type { ProcessHealth, RunEvent, RunSnapshot, StepState, Trouble } from '../../../shared/common/runs.ts';
 import { Cancelled } from '../../runs/endings.ts';
 import type { Run } from '../../runs/run.ts';
 import type { Invocation } from '../invocation.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../../../shared/errors.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 import { unlessAborted } from '../../process/wait.ts';
 
 const MAX_BYTES = 64 * 1024;

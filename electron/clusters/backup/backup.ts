@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { readdir, realpath } from 'node:fs/promises';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import type { Answers } from '../../../shared/answers.ts';
-import { InputError } from '../../../shared/errors.ts';
-import { MIN_PASSPHRASE_LENGTH, TWO_MANAGERS_WARNING } from '../../../shared/move.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { MIN_PASSPHRASE_LENGTH, TWO_MANAGERS_WARNING } from '../../../shared/common/move.ts';
 import { secretsOf } from '../../answers/secrets.ts';
 import { SECRETS_FILE } from '../../credentials/index.ts';
 import { platformNamed } from '../../platforms/index.ts';

@@ -8,7 +8,7 @@ import { Decrypter, Encrypter } from 'age-encryption';
 import yauzl from 'yauzl';
 import yazl from 'yazl';
 import * as z from 'zod/mini';
-import { InputError, messageOf } from '../../../shared/errors.ts';
+import { InputError, messageOf } from '../../../shared/common/errors.ts';
 import { makePrivateFolder } from '../../storage/files.ts';
 import { readStart, unusableFile } from '../../storage/user-files.ts';
 import { ClusterRecord } from '../store.ts';

@@ -1,8 +1,8 @@
 import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import type { SecretStorage } from '../../../shared/answers.ts';
-import { InputError } from '../../../shared/errors.ts';
-import { TWO_MANAGERS_WARNING } from '../../../shared/move.ts';
+import type { SecretStorage } from '../../../shared/common/answers.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { TWO_MANAGERS_WARNING } from '../../../shared/common/move.ts';
 import { forgetSecrets, secretStorageStatus } from '../../credentials/index.ts';
 import { findPlatform } from '../../platforms/index.ts';
 import type { Run, Step } from '../../runs/run.ts';

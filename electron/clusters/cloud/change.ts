@@ -1,5 +1,5 @@
 // What scaling and upgrading share: changes are tried first, so that a refusal leaves all as it was.
-import { InputError, messageOf } from '../../../shared/errors.ts';
+import { InputError, messageOf } from '../../../shared/common/errors.ts';
 import { hasStatus } from '../../kube/client.ts';
 import type { CloudManagement } from './management.ts';
 import type { Part } from './view.ts';

@@ -1,5 +1,5 @@
-import type { SecretStorage } from '../../../shared/answers.ts';
-import type { RunSnapshot } from '../../../shared/runs.ts';
+import type { SecretStorage } from '../../../shared/common/answers.ts';
+import type { RunSnapshot } from '../../../shared/common/runs.ts';
 import { refuseProblems } from '../../answers/problems.ts';
 import { withoutSecrets } from '../../answers/secrets.ts';
 import { settleAnswers } from '../../answers/settle.ts';

@@ -1,7 +1,7 @@
 // Giving a cluster other credentials. They reach its provider at the next run.
-import type { SecretStorage } from '../../../shared/answers.ts';
-import { InputError } from '../../../shared/errors.ts';
-import type { Question } from '../../../shared/platforms.ts';
+import type { SecretStorage } from '../../../shared/common/answers.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import type { Question } from '../../../shared/common/platforms.ts';
 import { testConnection } from '../../answers/account.ts';
 import { refuseProblems, withoutBlanks } from '../../answers/problems.ts';
 import { questionsFor } from '../../answers/questions.ts';

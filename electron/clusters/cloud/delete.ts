@@ -1,7 +1,7 @@
 import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type DeletePreview, NO_CONTENTS } from '../../../shared/cluster-contents.ts';
-import { InputError } from '../../../shared/errors.ts';
+import { type DeletePreview, NO_CONTENTS } from '../../../shared/common/cluster-contents.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 import { forgetSecrets } from '../../credentials/index.ts';
 import type { Kube } from '../../kube/client.ts';
 import { platformNamed } from '../../platforms/index.ts';

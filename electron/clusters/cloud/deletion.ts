@@ -9,8 +9,8 @@ import {
   VOLUME_FATES,
   type VolumeFate,
   volumeInWords,
-} from '../../../shared/cluster-contents.ts';
-import { InputError } from '../../../shared/errors.ts';
+} from '../../../shared/common/cluster-contents.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 import type { Cloud, DiskHolder } from '../../platforms/cloud/cloud.ts';
 import { StoredFormat } from '../../storage/stored.ts';
 import type { ClusterRecord, ClusterStore } from '../store.ts';

@@ -1,8 +1,8 @@
 // The key to a cloud cluster's etcd. Providers read their credentials from Secrets there, so the key is kept as safe
 // as the credentials are: sealed under a passphrase in the keychain, or else under the credentials themselves.
 import { join } from 'node:path';
-import type { Answers, SecretStorage } from '../../../shared/answers.ts';
-import { SlipwayError } from '../../../shared/errors.ts';
+import type { Answers, SecretStorage } from '../../../shared/common/answers.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
 import { secretsOf } from '../../answers/secrets.ts';
 import { platformNamed } from '../../platforms/index.ts';
 import { createEncryptionKey } from '../../system/certificates.ts';

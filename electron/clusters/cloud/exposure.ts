@@ -1,6 +1,6 @@
 // A user's template can put the account's credentials where encrypting etcd's Secrets does not cover them.
-import type { Answers } from '../../../shared/answers.ts';
-import { InputError } from '../../../shared/errors.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 import type { Redact } from '../../answers/mask.ts';
 import { accountQuestions } from '../../answers/questions.ts';
 import { redactor } from '../../answers/redact.ts';

@@ -2,8 +2,8 @@
 // Those that hold the cloud's credentials are kept with its secrets, and the rest in `inputs/`.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Answers, SecretStorage } from '../../../shared/answers.ts';
-import { InputError, SlipwayError } from '../../../shared/errors.ts';
+import type { Answers, SecretStorage } from '../../../shared/common/answers.ts';
+import { InputError, SlipwayError } from '../../../shared/common/errors.ts';
 import { MASK } from '../../answers/mask.ts';
 import { accountQuestions, questionsFor } from '../../answers/questions.ts';
 import { type Saved, saveSecrets, type StateFolder } from '../../credentials/index.ts';

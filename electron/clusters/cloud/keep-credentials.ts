@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Answers, SecretStorage } from '../../../shared/answers.ts';
+import type { Answers, SecretStorage } from '../../../shared/common/answers.ts';
 import type { StateFolder } from '../../credentials/index.ts';
 import { EtcdKey } from './etcd-key.ts';
 import { refuseExposingTemplate } from './exposure.ts';

@@ -1,5 +1,5 @@
-import { SlipwayError } from '../../../shared/errors.ts';
-import type { LogLine } from '../../../shared/logs.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
+import type { LogLine } from '../../../shared/common/logs.ts';
 import type { Kube } from '../../kube/client.ts';
 import { EVENT, identityOf, type Kind, type KubeObject, type Manifest, SECRET } from '../../kube/objects.ts';
 import { watchKind } from '../../kube/watch.ts';

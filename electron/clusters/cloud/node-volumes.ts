@@ -1,5 +1,5 @@
 // A volume on a node's own disk goes with its machine, so scaling down and upgrading look for those first.
-import { type ClusterVolume, listed, type VolumeFate, volumeInWords } from '../../../shared/cluster-contents.ts';
+import { type ClusterVolume, listed, type VolumeFate, volumeInWords } from '../../../shared/common/cluster-contents.ts';
 import { MACHINE_POOL } from '../../kube/cluster-api.ts';
 import { connectWithKubeconfig } from '../../kube/load-kubeconfig.ts';
 import { isTrue, type KubeObject, NODE } from '../../kube/objects.ts';

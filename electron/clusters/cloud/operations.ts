@@ -1,7 +1,7 @@
 // The things that can be done only to a cluster in a cloud.
-import type { VolumeFate } from '../../../shared/cluster-contents.ts';
-import { InputError } from '../../../shared/errors.ts';
-import type { Question } from '../../../shared/platforms.ts';
+import type { VolumeFate } from '../../../shared/common/cluster-contents.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import type { Question } from '../../../shared/common/platforms.ts';
 import { problemsOf, refuseProblems } from '../../answers/problems.ts';
 import { questionsFor } from '../../answers/questions.ts';
 import { unlessAborted } from '../../process/wait.ts';

@@ -1,6 +1,6 @@
 // Only the cluster's own controllers can remove its load balancers and disks, so that comes before its machines go.
-import { type ClusterContents, listed, resourceInWords, volumeInWords } from '../../../shared/cluster-contents.ts';
-import { InputError, SlipwayError } from '../../../shared/errors.ts';
+import { type ClusterContents, listed, resourceInWords, volumeInWords } from '../../../shared/common/cluster-contents.ts';
+import { InputError, SlipwayError } from '../../../shared/common/errors.ts';
 import { hasStatus, type Kube } from '../../kube/client.ts';
 import { patiently } from '../../kube/retry.ts';
 import { isOnNodes, PROVISIONED_BY, type Volume } from '../../kube/volumes.ts';

@@ -1,4 +1,4 @@
-import { CONTROL_PLANES, type CountRange, readCount, WORKERS } from '../../../shared/counts.ts';
+import { CONTROL_PLANES, type CountRange, readCount, WORKERS } from '../../../shared/common/counts.ts';
 import { MACHINE_POOL } from '../../kube/cluster-api.ts';
 import type { CloudPlan } from '../begin.ts';
 import type { ClusterRecord } from '../store.ts';

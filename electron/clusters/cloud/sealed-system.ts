@@ -1,6 +1,6 @@
 // What a cloud cluster's system needs, so that it leaves no credential open in the state folder.
 import { join } from 'node:path';
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import { testConnection } from '../../answers/account.ts';
 import type { Manifest } from '../../kube/objects.ts';
 import type { StepContext } from '../../runs/run.ts';

@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Answers } from '../../../shared/answers.ts';
-import { InputError, SlipwayError } from '../../../shared/errors.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import { InputError, SlipwayError } from '../../../shared/common/errors.ts';
 import { installMissing, missingComponents } from '../../components/install/missing.ts';
 import { loadSecrets, type Saved, savedSecrets } from '../../credentials/index.ts';
 import { type Manifest, NAMESPACE, SECRET } from '../../kube/objects.ts';

@@ -1,5 +1,5 @@
 // A cloud cluster as `clusterctl describe cluster` shows it.
-import type { ConditionNode } from '../../../shared/runs.ts';
+import type { ConditionNode } from '../../../shared/common/runs.ts';
 import { conditionOf } from '../../kube/objects.ts';
 import { clusterWait, nodeOf } from '../condition-tree.ts';
 import type { ClusterView, Part } from './view.ts';

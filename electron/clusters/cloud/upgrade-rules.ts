@@ -1,5 +1,5 @@
-import type { Answers, FieldProblem } from '../../../shared/answers.ts';
-import type { Question } from '../../../shared/platforms.ts';
+import type { Answers, FieldProblem } from '../../../shared/common/answers.ts';
+import type { Question } from '../../../shared/common/platforms.ts';
 import { withoutBlanks } from '../../answers/problems.ts';
 import { secretsOf } from '../../answers/secrets.ts';
 import type { ClusterRecord } from '../store.ts';

@@ -1,5 +1,5 @@
 // Machine templates cannot be changed, so an upgrade makes new ones and points the control plane and the pools at them.
-import type { ClusterVolume } from '../../../shared/cluster-contents.ts';
+import type { ClusterVolume } from '../../../shared/common/cluster-contents.ts';
 import { sha256 } from '../../components/hash.ts';
 import { isCluster, MACHINE_DEPLOYMENT, MACHINE_POOL } from '../../kube/cluster-api.ts';
 import { conditionOf, identityOf, type Manifest } from '../../kube/objects.ts';

@@ -1,6 +1,6 @@
 // Making a cluster's objects anew in another API server, and taking such copies away again.
 import { isDeepStrictEqual } from 'node:util';
-import { InputError, SlipwayError } from '../../../shared/errors.ts';
+import { InputError, SlipwayError } from '../../../shared/common/errors.ts';
 import { hasStatus } from '../../kube/client.ts';
 import { isCluster } from '../../kube/cluster-api.ts';
 import { type KubeObject, type Manifest, NAMESPACE, reference } from '../../kube/objects.ts';

@@ -1,7 +1,7 @@
 // The folder that `clusterctl move --from-directory` reads. It reads every file there, so the folder holds nothing else.
 import { readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { codeOf, messageOf } from '../../../shared/errors.ts';
+import { codeOf, messageOf } from '../../../shared/common/errors.ts';
 import { isCluster } from '../../kube/cluster-api.ts';
 import type { KubeObject } from '../../kube/objects.ts';
 import { makePrivateFolder } from '../../storage/files.ts';

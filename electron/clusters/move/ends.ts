@@ -1,6 +1,6 @@
 // The two ends of a move, and the clean-up that outlasts a cancel.
 import { rm } from 'node:fs/promises';
-import { messageOf, SlipwayError } from '../../../shared/errors.ts';
+import { messageOf, SlipwayError } from '../../../shared/common/errors.ts';
 import type { Cluster } from '../../kube/cluster-api.ts';
 import type { ConnectedTarget } from '../../models/target.ts';
 import type { StepContext } from '../../runs/run.ts';

@@ -1,6 +1,6 @@
 // The way back from a management cluster: the same move in reverse, into an empty system.
 import { rm } from 'node:fs/promises';
-import { InputError } from '../../../shared/errors.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 import { type Cluster, isCluster } from '../../kube/cluster-api.ts';
 import { identityOf, type KubeObject } from '../../kube/objects.ts';
 import type { Step, StepContext } from '../../runs/run.ts';

@@ -1,6 +1,6 @@
 // The manager that a cluster is leaving.
 import { isDeepStrictEqual } from 'node:util';
-import { SlipwayError } from '../../../shared/errors.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
 import { pollUntil } from '../../process/wait.ts';
 import type { ObjectGraph } from './graph.ts';
 import type { Manager } from './manager.ts';

@@ -1,8 +1,8 @@
 // Handing a cluster's management over, and taking it back. docs/platforms/move-and-backup.md has the stages.
 import { randomUUID } from 'node:crypto';
 import { resolve } from 'node:path';
-import { InputError } from '../../../shared/errors.ts';
-import type { MoveDestination } from '../../../shared/move.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import type { MoveDestination } from '../../../shared/common/move.ts';
 import type { Run, Step } from '../../runs/run.ts';
 import { begin, changedMeanwhile, existing, managedRecord, type RunOptions } from '../begin.ts';
 import { CloudSession } from '../cloud/session.ts';

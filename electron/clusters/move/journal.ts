@@ -1,7 +1,7 @@
 // What a move has done so far. Each stage is written before the work that it names.
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { SlipwayError } from '../../../shared/errors.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
 import { StoredFormat } from '../../storage/stored.ts';
 import type { ClusterStore } from '../store.ts';
 

@@ -1,5 +1,5 @@
 // What a move does to an API server that holds, or is to hold, a cluster's objects. Every call can be repeated.
-import { messageOf } from '../../../shared/errors.ts';
+import { messageOf } from '../../../shared/common/errors.ts';
 import { hasStatus, type Kube } from '../../kube/client.ts';
 import { CLUSTER, CLUSTER_NAMESPACE, type Cluster, isClusterClass } from '../../kube/cluster-api.ts';
 import { CONFIG_MAP, type Kind, type KubeObject, reference, SECRET } from '../../kube/objects.ts';

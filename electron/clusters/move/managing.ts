@@ -1,5 +1,5 @@
 // A cluster that manages others holds the only record of their machines.
-import { InputError } from '../../../shared/errors.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 import { clusterNames, ClusterStore } from '../store.ts';
 
 // A record's `movedTo` holds these words, and is compared with them.

@@ -1,6 +1,6 @@
 // The management cluster at the other end of a move.
 import { resolve } from 'node:path';
-import { InputError } from '../../../shared/errors.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 import type { Kube } from '../../kube/client.ts';
 import { listContexts } from '../../kube/load-kubeconfig.ts';
 import { NAMESPACE, reference } from '../../kube/objects.ts';

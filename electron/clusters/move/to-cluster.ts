@@ -1,5 +1,5 @@
 // A move to a management cluster, which may be the cluster itself.
-import { messageOf, SlipwayError } from '../../../shared/errors.ts';
+import { messageOf, SlipwayError } from '../../../shared/common/errors.ts';
 import { KubeError } from '../../kube/client.ts';
 import type { Step, StepContext } from '../../runs/run.ts';
 import type { CloudSession } from '../cloud/session.ts';

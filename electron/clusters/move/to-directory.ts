@@ -1,6 +1,6 @@
 // A move to a folder. Slipway cannot know when it is imported, so it stops managing the cluster at once.
-import { FOLDER_WARNING } from '../../../shared/move.ts';
-import { shellWord } from '../../../shared/shell.ts';
+import { FOLDER_WARNING } from '../../../shared/common/move.ts';
+import { shellWord } from '../../../shared/common/shell.ts';
 import type { Step } from '../../runs/run.ts';
 import type { CloudSession } from '../cloud/session.ts';
 import { removeFiles, requireEmpty, writeDirectory } from './directory.ts';

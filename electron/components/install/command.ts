@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { SlipwayError } from '../../../shared/errors.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
 import { Child, TAIL_LINES } from '../../process/child.ts';
 import { eachLine } from '../../process/lines.ts';
 

@@ -1,5 +1,5 @@
 import { mkdir } from 'node:fs/promises';
-import { SlipwayError } from '../../../shared/errors.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
 import { removeWhole } from '../../storage/files.ts';
 import type { Workshop } from './job.ts';
 

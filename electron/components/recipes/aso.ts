@@ -1,7 +1,7 @@
 // Azure Service Operator's module holds no CRDs or webhook configurations, so they are generated from its types.
 import { join } from 'node:path';
 import { stringify } from 'yaml';
-import { manifestsIn } from '../../../shared/yaml/read.ts';
+import { manifestsIn } from '../../../shared/node/yaml/read.ts';
 import type { KubeObject } from '../../kube/objects.ts';
 import { GO_MODULES } from '../go-modules.ts';
 import { openGoWorkspace, type GoWorkspace } from '../install/go.ts';

@@ -1,6 +1,6 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { SlipwayError } from '../../../shared/errors.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
 import { SYSTEM_PATH } from '../../process/programs.ts';
 import { GO_MODULES } from '../go-modules.ts';
 import { IMAGES } from '../pins.ts';

@@ -1,6 +1,6 @@
 import { mkdir, rename } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { SlipwayError } from '../../../shared/errors.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
 import { CPU, os, THIS_SYSTEM } from '../../os/index.ts';
 import { sha256OfFile } from '../hash.ts';
 import { KUBERNETES_CONDA_BUILDS, KUBERNETES_VERSION, PINS } from '../pins.ts';

@@ -1,6 +1,6 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { SlipwayError } from '../../../shared/errors.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
 
 const SERVER_SOURCE = 'sigs.k8s.io/controller-runtime/pkg/webhook/server.go';
 const SET_DEFAULTS = 'func (o *Options) setDefaults() {\n';

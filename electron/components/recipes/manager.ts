@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { manifestsIn } from '../../../shared/yaml/read.ts';
+import { manifestsIn } from '../../../shared/node/yaml/read.ts';
 import type { GoModule } from '../go-modules.ts';
 import { runCommand } from '../install/command.ts';
 import { openGoWorkspace, type GoWorkspace } from '../install/go.ts';

@@ -1,6 +1,6 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { manifestsIn } from '../../../shared/yaml/read.ts';
+import { manifestsIn } from '../../../shared/node/yaml/read.ts';
 import { GO_MODULES } from '../go-modules.ts';
 import type { Workshop } from '../install/job.ts';
 import { buildManager } from './manager.ts';

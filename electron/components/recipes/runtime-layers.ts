@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { glob, mkdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { SlipwayError } from '../../../shared/errors.ts';
-import { AGENT_FOLDER, BASE_PYTHON, IMAGE_BINS, type Python } from '../../../shared/models/agent-image.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
+import { AGENT_FOLDER, BASE_PYTHON, IMAGE_BINS, type Python } from '../../../shared/common/models/agent-image.ts';
 import { pythonPackages, RUNTIME_PACKAGES } from '../pins.ts';
 import { runCommand } from '../install/command.ts';
 import { condaCreate } from '../install/conda.ts';

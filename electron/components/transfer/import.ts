@@ -6,7 +6,7 @@ import type { Readable } from 'node:stream';
 import { json } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import yauzl from 'yauzl';
-import { messageOf } from '../../../shared/errors.ts';
+import { messageOf } from '../../../shared/common/errors.ts';
 import { THIS_SYSTEM } from '../../os/index.ts';
 import { readStart, unusableFile } from '../../storage/user-files.ts';
 import { inspectComponent } from '../index.ts';

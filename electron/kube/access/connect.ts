@@ -2,7 +2,7 @@ import { X509Certificate } from 'node:crypto';
 import type { RequestOptions } from 'node:https';
 import { isIP } from 'node:net';
 import { checkServerIdentity, createSecureContext, getCACertificates } from 'node:tls';
-import { messageOf } from '../../../shared/errors.ts';
+import { messageOf } from '../../../shared/common/errors.ts';
 import { proxyFromEnvironment } from '../../net/proxy.ts';
 import { EXPIRED_REMEDY, KubeError } from '../client.ts';
 import type { Connection } from '../connection.ts';

@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { delimiter, resolve } from 'node:path';
 import * as z from 'zod/mini';
-import { messageOf, SlipwayError } from '../../../shared/errors.ts';
+import { messageOf, SlipwayError } from '../../../shared/common/errors.ts';
 import { releaseOutputAfterExit, TAIL_LINES } from '../../process/child.ts';
 import { eachLine } from '../../process/lines.ts';
 import { findProgram, isExecutable } from '../../process/programs.ts';

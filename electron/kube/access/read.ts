@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
-import { InputError } from '../../../shared/errors.ts';
-import { type Dialect, YamlFile } from '../../../shared/yaml/read.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { type Dialect, YamlFile } from '../../../shared/node/yaml/read.ts';
 import { readUserText } from '../../storage/user-files.ts';
 import { type ClusterEntry, type ContextEntry, KubeconfigFile, type UserEntry } from './schema.ts';
 

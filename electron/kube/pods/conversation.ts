@@ -2,7 +2,7 @@
 // that its input broke off rather than ended.
 import { PassThrough } from 'node:stream';
 import * as z from 'zod/mini';
-import { SlipwayError } from '../../../shared/errors.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
 import { wholeLines } from '../../process/lines.ts';
 import type { Stdio } from '../../process/stdio.ts';
 import { unlessAborted } from '../../process/wait.ts';

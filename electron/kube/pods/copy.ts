@@ -2,7 +2,7 @@ import { createHash, randomBytes, type Hash } from 'node:crypto';
 import { Stats } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { create as createTar } from 'tar';
-import { SlipwayError } from '../../../shared/errors.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
 import type { Kube } from '../client.ts';
 import { execInPod, type Container, type ExecRequest } from './exec.ts';
 

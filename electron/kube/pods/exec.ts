@@ -1,6 +1,6 @@
 import { Readable, type Writable } from 'node:stream';
 import { WebSocket } from 'ws';
-import { SlipwayError } from '../../../shared/errors.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
 import { unlessAborted } from '../../process/wait.ts';
 import type { Kube } from '../client.ts';
 import { openPodSocket, PING_EVERY_MS } from './socket.ts';

@@ -1,7 +1,7 @@
 // Carries one TCP connection to a port of a pod, over the API server's WebSocket.
 import type { Socket } from 'node:net';
 import { WebSocket } from 'ws';
-import { SlipwayError } from '../../../shared/errors.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
 import { unlessAborted } from '../../process/wait.ts';
 import type { Kube } from '../client.ts';
 import { openPodSocket, PING_EVERY_MS } from './socket.ts';

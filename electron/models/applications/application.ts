@@ -1,11 +1,11 @@
 // Finds an application, and changes what is wanted of it.
 import { isDeepStrictEqual } from 'node:util';
-import { UNITS } from '../../../shared/counts.ts';
-import { InputError } from '../../../shared/errors.ts';
-import { checkName } from '../../../shared/models/names.ts';
-import { type ApplicationRecord, RECORDS } from '../../../shared/models/records.ts';
-import type { ModelRef } from '../../../shared/models/views.ts';
-import { suggestion } from '../../../shared/suggestion.ts';
+import { UNITS } from '../../../shared/common/counts.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { checkName } from '../../../shared/common/models/names.ts';
+import { type ApplicationRecord, RECORDS } from '../../../shared/common/models/records.ts';
+import type { ModelRef } from '../../../shared/common/models/views.ts';
+import { suggestion } from '../../../shared/common/suggestion.ts';
 import { reference, SECRET } from '../../kube/objects.ts';
 import { listRecords, readRecord, type RecordAddress, updateRecord } from '../../kube/records.ts';
 import { type Model, openModel, refuseJujuModel } from '../open-model.ts';

@@ -1,6 +1,6 @@
 // A change to an application's record, then a wait until its units have followed.
-import { optionNamed, parseConfig } from '../../../shared/models/config.ts';
-import type { ModelRef } from '../../../shared/models/views.ts';
+import { optionNamed, parseConfig } from '../../../shared/common/models/config.ts';
+import type { ModelRef } from '../../../shared/common/models/views.ts';
 import { readRecord } from '../../kube/records.ts';
 import type { Run, Step, StepContext } from '../../runs/run.ts';
 import { beginModelRun, checkingSignal, type OperationOptions } from '../model-run.ts';

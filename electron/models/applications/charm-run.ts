@@ -1,7 +1,7 @@
 // What deploy and refresh share: a packed charm that lasts as long as their run, and getting it to the cluster.
-import { baseImage, LOCAL_REPOSITORY } from '../../../shared/models/agent-image.ts';
-import { hookImage } from '../../../shared/models/bases.ts';
-import type { ApplicationRecord } from '../../../shared/models/records.ts';
+import { baseImage, LOCAL_REPOSITORY } from '../../../shared/common/models/agent-image.ts';
+import { hookImage } from '../../../shared/common/models/bases.ts';
+import type { ApplicationRecord } from '../../../shared/common/models/records.ts';
 import type { Run, Step, StepContext } from '../../runs/run.ts';
 import { packCharm, type PackedCharm } from '../charms/pack-charm.ts';
 import { ensureImages, supplyBaseImages } from '../images/ensure-images.ts';

@@ -1,10 +1,10 @@
 // Whether a cluster can run a charm, asked before anything is made.
-import { InputError } from '../../../shared/errors.ts';
-import { checkAssumes } from '../../../shared/models/assumes.ts';
-import { checkBase } from '../../../shared/models/bases.ts';
-import type { ApplicationRecord } from '../../../shared/models/records.ts';
-import { storageInstances } from '../../../shared/models/storage.ts';
-import { suggestion } from '../../../shared/suggestion.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { checkAssumes } from '../../../shared/node/juju/assumes.ts';
+import { checkBase } from '../../../shared/common/models/bases.ts';
+import type { ApplicationRecord } from '../../../shared/common/models/records.ts';
+import { storageInstances } from '../../../shared/common/models/storage.ts';
+import { suggestion } from '../../../shared/common/suggestion.ts';
 import { type Kind, type KubeObject, NODE } from '../../kube/objects.ts';
 import type { Model } from '../open-model.ts';
 import { unlessForbidden } from '../rights.ts';

@@ -1,9 +1,9 @@
 // Objects are named after their application, so `web-endpoints` could be an application, or a Service of `web`.
-import { InputError } from '../../../shared/errors.ts';
-import { describeObject } from '../../../shared/models/objects.ts';
-import type { Workload } from '../../../shared/models/pods.ts';
-import { APPLICATION_LABEL, type ApplicationRecord } from '../../../shared/models/records.ts';
-import { storageInstances } from '../../../shared/models/storage.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { describeObject } from '../../../shared/node/juju/objects.ts';
+import type { Workload } from '../../../shared/node/juju/pods.ts';
+import { APPLICATION_LABEL, type ApplicationRecord } from '../../../shared/common/models/records.ts';
+import { storageInstances } from '../../../shared/common/models/storage.ts';
 import { claimNamer, hasClaimPerUnit, plainName } from '../../kube/claims.ts';
 import { identityOf, type KubeObject, STATEFUL_SET } from '../../kube/objects.ts';
 import type { Model } from '../open-model.ts';

@@ -2,9 +2,9 @@
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import * as z from 'zod/mini';
-import { MAX_FILE_BYTES } from '../../../shared/models/charm-entries.ts';
-import type { CharmInfo } from '../../../shared/models/charm.ts';
-import type { ApplicationRecord } from '../../../shared/models/records.ts';
+import { MAX_FILE_BYTES } from '../../../shared/node/juju/charm-entries.ts';
+import type { CharmInfo } from '../../../shared/common/models/charm.ts';
+import type { ApplicationRecord } from '../../../shared/common/models/records.ts';
 import { sha256OfFile } from '../../components/hash.ts';
 import { readStart, readUserText, unusableFile } from '../../storage/user-files.ts';
 import { CharmYaml, MAX_YAML_BYTES } from '../charms/charm-yaml.ts';

@@ -1,9 +1,9 @@
-import { InputError } from '../../../shared/errors.ts';
-import { hookImage } from '../../../shared/models/bases.ts';
-import type { CharmInfo } from '../../../shared/models/charm.ts';
-import { parseConfig } from '../../../shared/models/config.ts';
-import type { ApplicationRecord } from '../../../shared/models/records.ts';
-import type { ModelRef } from '../../../shared/models/views.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { hookImage } from '../../../shared/common/models/bases.ts';
+import type { CharmInfo } from '../../../shared/common/models/charm.ts';
+import { parseConfig } from '../../../shared/common/models/config.ts';
+import type { ApplicationRecord } from '../../../shared/common/models/records.ts';
+import type { ModelRef } from '../../../shared/common/models/views.ts';
 import type { Manifest } from '../../kube/objects.ts';
 import type { Run } from '../../runs/run.ts';
 import { locateCharm } from '../charmhub/locate-charm.ts';

@@ -1,8 +1,8 @@
-import { InputError, SlipwayError } from '../../../shared/errors.ts';
-import { checkName, operatorName } from '../../../shared/models/names.ts';
-import type { ApplicationRecord } from '../../../shared/models/records.ts';
-import { namedVolume, type RemovalPreview } from '../../../shared/models/removal.ts';
-import type { ModelRef } from '../../../shared/models/views.ts';
+import { InputError, SlipwayError } from '../../../shared/common/errors.ts';
+import { checkName, operatorName } from '../../../shared/common/models/names.ts';
+import type { ApplicationRecord } from '../../../shared/common/models/records.ts';
+import { namedVolume, type RemovalPreview } from '../../../shared/common/models/removal.ts';
+import type { ModelRef } from '../../../shared/common/models/views.ts';
 import { reference, STATEFUL_SET } from '../../kube/objects.ts';
 import { readRecord, updateRecord } from '../../kube/records.ts';
 import type { Run, Step, StepContext } from '../../runs/run.ts';

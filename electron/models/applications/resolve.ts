@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { InputError } from '../../../shared/errors.ts';
-import type { ModelRef } from '../../../shared/models/views.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import type { ModelRef } from '../../../shared/common/models/views.ts';
 import type { Run, Step } from '../../runs/run.ts';
 import { beginModelRun, checkingSignal, type OperationOptions } from '../model-run.ts';
 import { type Change, changeApplication } from './application.ts';

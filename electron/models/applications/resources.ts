@@ -1,10 +1,10 @@
 // Which image each of a charm's resources stands for.
-import { InputError } from '../../../shared/errors.ts';
-import { baseImage, LOCAL_REPOSITORY, pythonOfImage } from '../../../shared/models/agent-image.ts';
-import type { CharmInfo } from '../../../shared/models/charm.ts';
-import { ownValue } from '../../../shared/maps.ts';
-import type { ApplicationRecord } from '../../../shared/models/records.ts';
-import { suggestion } from '../../../shared/suggestion.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { baseImage, LOCAL_REPOSITORY, pythonOfImage } from '../../../shared/common/models/agent-image.ts';
+import type { CharmInfo } from '../../../shared/common/models/charm.ts';
+import { ownValue } from '../../../shared/common/maps.ts';
+import type { ApplicationRecord } from '../../../shared/common/models/records.ts';
+import { suggestion } from '../../../shared/common/suggestion.ts';
 
 export type Resources = ApplicationRecord['resources'];
 

@@ -1,7 +1,7 @@
-import { unitNumber } from '../../../shared/models/names.ts';
-import { APPLICATION_LABEL } from '../../../shared/models/records.ts';
-import { volumesLeftBy } from '../../../shared/models/removal.ts';
-import type { ModelRef } from '../../../shared/models/views.ts';
+import { unitNumber } from '../../../shared/common/models/names.ts';
+import { APPLICATION_LABEL } from '../../../shared/common/models/records.ts';
+import { volumesLeftBy } from '../../../shared/common/models/removal.ts';
+import type { ModelRef } from '../../../shared/common/models/views.ts';
 import { SECRET } from '../../kube/objects.ts';
 import { listRecords, readRecord } from '../../kube/records.ts';
 import type { Run, Step } from '../../runs/run.ts';

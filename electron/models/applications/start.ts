@@ -1,7 +1,7 @@
 // Makes an application: all of it, with its agent running, or none of it.
-import { InputError, SlipwayError } from '../../../shared/errors.ts';
-import { TRUSTED_OPERATOR_RULES } from '../../../shared/models/operator-rights.ts';
-import type { ApplicationRecord } from '../../../shared/models/records.ts';
+import { InputError, SlipwayError } from '../../../shared/common/errors.ts';
+import { TRUSTED_OPERATOR_RULES } from '../../../shared/node/juju/operator-rights.ts';
+import type { ApplicationRecord } from '../../../shared/common/models/records.ts';
 import { EVENT, type KubeObject, reference, VOLUME_CLAIM } from '../../kube/objects.ts';
 import { readRecord, recordObject } from '../../kube/records.ts';
 import { watchKind } from '../../kube/watch.ts';

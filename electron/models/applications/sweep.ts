@@ -5,8 +5,8 @@ import {
   MODEL_UUID_LABEL,
   operatorSelector,
   selectorText,
-} from '../../../shared/models/labels.ts';
-import { APPLICATION_LABEL, RECORD_LABEL } from '../../../shared/models/records.ts';
+} from '../../../shared/node/juju/labels.ts';
+import { APPLICATION_LABEL, RECORD_LABEL } from '../../../shared/common/models/records.ts';
 import { isVolume } from '../../kube/claims.ts';
 import { KubeError } from '../../kube/client.ts';
 import { type Kind, type KubeObject, STATEFUL_SET } from '../../kube/objects.ts';

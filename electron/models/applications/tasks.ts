@@ -1,11 +1,11 @@
 // Actions and commands: a record asks the operator for one, and the operator writes the outcome into it.
 // Input and output go over a connection of their own. Without one, the record holds the end of the output.
 import { randomUUID } from 'node:crypto';
-import { START_LEFT_OUT } from '../../../shared/cut-text.ts';
-import { InputError, SlipwayError, toFailure } from '../../../shared/errors.ts';
-import { actionNamed, checkActionParams, parseActionParams } from '../../../shared/models/action-params.ts';
-import { RECORD_FORMAT, RECORDS, type TaskRecord } from '../../../shared/models/records.ts';
-import type { ModelRef } from '../../../shared/models/views.ts';
+import { START_LEFT_OUT } from '../../../shared/common/cut-text.ts';
+import { InputError, SlipwayError, toFailure } from '../../../shared/common/errors.ts';
+import { actionNamed, checkActionParams, parseActionParams } from '../../../shared/common/models/action-params.ts';
+import { RECORD_FORMAT, RECORDS, type TaskRecord } from '../../../shared/common/models/records.ts';
+import type { ModelRef } from '../../../shared/common/models/views.ts';
 import {
   deleteRecord,
   readRecord,

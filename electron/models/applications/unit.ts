@@ -1,7 +1,7 @@
-import { InputError } from '../../../shared/errors.ts';
-import { applicationOf, checkName } from '../../../shared/models/names.ts';
-import type { UnitStatusRecord } from '../../../shared/models/records.ts';
-import type { ModelRef } from '../../../shared/models/views.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { applicationOf, checkName } from '../../../shared/common/models/names.ts';
+import type { UnitStatusRecord } from '../../../shared/common/models/records.ts';
+import type { ModelRef } from '../../../shared/common/models/views.ts';
 import { listRecords } from '../../kube/records.ts';
 import { type Application, openApplication } from './application.ts';
 

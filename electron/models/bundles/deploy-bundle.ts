@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
-import { InputError } from '../../../shared/errors.ts';
-import type { BundlePlan } from '../../../shared/models/bundle.ts';
-import type { ApplicationRecord } from '../../../shared/models/records.ts';
-import { relationText } from '../../../shared/models/relations.ts';
-import type { ModelRef } from '../../../shared/models/views.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import type { BundlePlan } from '../../../shared/common/models/bundle.ts';
+import type { ApplicationRecord } from '../../../shared/common/models/records.ts';
+import { relationText } from '../../../shared/common/models/relations.ts';
+import type { ModelRef } from '../../../shared/common/models/views.ts';
 import { together } from '../../process/wait.ts';
 import type { Run, Step, StepContext } from '../../runs/run.ts';
 import { openOwnModel } from '../applications/application.ts';

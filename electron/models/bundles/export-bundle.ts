@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { InputError } from '../../../shared/errors.ts';
-import type { ExportedBundle } from '../../../shared/models/bundle.ts';
-import type { ApplicationRecord } from '../../../shared/models/records.ts';
-import type { ModelRef } from '../../../shared/models/views.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import type { ExportedBundle } from '../../../shared/common/models/bundle.ts';
+import type { ApplicationRecord } from '../../../shared/common/models/records.ts';
+import type { ModelRef } from '../../../shared/common/models/views.ts';
 import { listRelations } from '../../kube/relations.ts';
 import { listApplications, openOwnModel } from '../applications/application.ts';
 import { saveCharm } from './save-charms.ts';

@@ -1,7 +1,7 @@
 // Checks all of a bundle against its charms and the model, and changes nothing.
 import { resolve } from 'node:path';
-import type { BundlePlan } from '../../../shared/models/bundle.ts';
-import type { CharmInfo } from '../../../shared/models/charm.ts';
+import type { BundlePlan } from '../../../shared/common/models/bundle.ts';
+import type { CharmInfo } from '../../../shared/common/models/charm.ts';
 import {
   checkLimits,
   choosePairing,
@@ -9,10 +9,10 @@ import {
   isSamePairing,
   type Pairing,
   type Relatable,
-} from '../../../shared/models/endpoints.ts';
-import { mapValues } from '../../../shared/maps.ts';
-import type { ApplicationRecord } from '../../../shared/models/records.ts';
-import { endText } from '../../../shared/models/relations.ts';
+} from '../../../shared/common/models/endpoints.ts';
+import { mapValues } from '../../../shared/common/maps.ts';
+import type { ApplicationRecord } from '../../../shared/common/models/records.ts';
+import { endText } from '../../../shared/common/models/relations.ts';
 import { listRelations } from '../../kube/relations.ts';
 import { applicationAmong, listApplications, refuseDying } from '../applications/application.ts';
 import { planDeploy, type PlannedDeploy } from '../applications/deploy.ts';

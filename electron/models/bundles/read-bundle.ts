@@ -1,12 +1,12 @@
 // A bundle file, in the form that Juju has for Kubernetes. Nothing here needs a charm or a cluster.
 import { dirname, resolve } from 'node:path';
 import * as z from 'zod/mini';
-import { InputError } from '../../../shared/errors.ts';
-import { type EndpointRef, parseEndpointRef } from '../../../shared/models/endpoints.ts';
-import { mapValues, ownValue } from '../../../shared/maps.ts';
-import { checkName } from '../../../shared/models/names.ts';
-import { parseStorage } from '../../../shared/models/storage-choices.ts';
-import { suggestion } from '../../../shared/suggestion.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { type EndpointRef, parseEndpointRef } from '../../../shared/common/models/endpoints.ts';
+import { mapValues, ownValue } from '../../../shared/common/maps.ts';
+import { checkName } from '../../../shared/common/models/names.ts';
+import { parseStorage } from '../../../shared/common/models/storage-choices.ts';
+import { suggestion } from '../../../shared/common/suggestion.ts';
 import { parseDuration } from '../../runs/duration.ts';
 import { readUserText } from '../../storage/user-files.ts';
 import type { DeployRequest } from '../applications/deploy.ts';

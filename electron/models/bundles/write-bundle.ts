@@ -1,10 +1,10 @@
 // A model's applications and relations as the text of a bundle.
 import { isAbsolute, relative, sep } from 'node:path';
-import type { ExportedBundle } from '../../../shared/models/bundle.ts';
-import { mapValues } from '../../../shared/maps.ts';
-import type { ApplicationRecord } from '../../../shared/models/records.ts';
-import { endText, isPeer, type RelationRecord } from '../../../shared/models/relations.ts';
-import { formatStorage } from '../../../shared/models/storage-choices.ts';
+import type { ExportedBundle } from '../../../shared/common/models/bundle.ts';
+import { mapValues } from '../../../shared/common/maps.ts';
+import type { ApplicationRecord } from '../../../shared/common/models/records.ts';
+import { endText, isPeer, type RelationRecord } from '../../../shared/common/models/relations.ts';
+import { formatStorage } from '../../../shared/common/models/storage-choices.ts';
 import { toKubeYaml } from '../../kube/kubeconfig.ts';
 import { formatDuration } from '../../runs/duration.ts';
 import { UPDATE_STATUS_INTERVAL_MS } from '../applications/deploy.ts';

@@ -1,7 +1,7 @@
 // Charmhub as the window and the command line browse it.
-import { InputError } from '../../../shared/errors.ts';
-import type { CharmInfo } from '../../../shared/models/charm.ts';
-import { channelName, type StoreCharm, type StoreCharmDetails } from '../../../shared/models/charmhub.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import type { CharmInfo } from '../../../shared/common/models/charm.ts';
+import { channelName, type StoreCharm, type StoreCharmDetails } from '../../../shared/common/models/charmhub.ts';
 import { defaultTrack, releaseIn, releasesOf } from './releases.ts';
 import { findListings, type Listing, readEntry } from './store-api.ts';
 import { checkedStoreName, fetchCharm, type StoreRequest } from './store-charm.ts';

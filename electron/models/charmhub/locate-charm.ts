@@ -1,8 +1,8 @@
 // What the user names as a charm is a path on this machine or a name on Charmhub. Either becomes a path here.
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { channelName, parseChannel, storeNameOf } from '../../../shared/models/charmhub.ts';
-import type { ApplicationRecord } from '../../../shared/models/records.ts';
+import { channelName, parseChannel, storeNameOf } from '../../../shared/common/models/charmhub.ts';
+import type { ApplicationRecord } from '../../../shared/common/models/records.ts';
 import type { GivenResources } from '../applications/given-resources.ts';
 import { readCharm } from '../charms/read-charm.ts';
 import type { StoreRequest } from './store-charm.ts';

@@ -1,7 +1,7 @@
 // What a charm's channels hold for this machine's CPU, and which of that a channel stands for.
-import { InputError } from '../../../shared/errors.ts';
-import { hasImageFor } from '../../../shared/models/bases.ts';
-import { type Channel, channelName, RISKS } from '../../../shared/models/charmhub.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { hasImageFor } from '../../../shared/common/models/bases.ts';
+import { type Channel, channelName, RISKS } from '../../../shared/common/models/charmhub.ts';
 import { CPU as THIS_CPU } from '../../os/index.ts';
 import type { Base, Entry } from './store-api.ts';
 

@@ -1,6 +1,6 @@
 // The three calls of Charmhub's public API, version 2: find, info and refresh.
 import * as z from 'zod/mini';
-import { InputError } from '../../../shared/errors.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 import { jsonIn, requestText } from '../../net/http.ts';
 import { storeFault, storeUrl, TO_STORE } from './store-http.ts';
 

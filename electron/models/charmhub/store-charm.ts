@@ -1,9 +1,9 @@
 // From a name and a channel to a charm's archive on this machine, and to its resources.
 import * as z from 'zod/mini';
-import { InputError } from '../../../shared/errors.ts';
-import { CHARM_LIMITS, MAX_FILE_BYTES } from '../../../shared/models/charm-entries.ts';
-import type { CharmInfo } from '../../../shared/models/charm.ts';
-import { type Channel, channelName, parseChannel, storeNameOf } from '../../../shared/models/charmhub.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { CHARM_LIMITS, MAX_FILE_BYTES } from '../../../shared/node/juju/charm-entries.ts';
+import type { CharmInfo } from '../../../shared/common/models/charm.ts';
+import { type Channel, channelName, parseChannel, storeNameOf } from '../../../shared/common/models/charmhub.ts';
 import type { GivenResources } from '../applications/given-resources.ts';
 import { CharmYaml } from '../charms/charm-yaml.ts';
 import { readCharm } from '../charms/read-charm.ts';

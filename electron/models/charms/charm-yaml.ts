@@ -1,9 +1,9 @@
 // A YAML file of a charm's or for one, with errors that name the line and the field.
 import { isMap, isNode, isScalar, isSeq, visit } from 'yaml';
 import * as z from 'zod/mini';
-import type { InputError } from '../../../shared/errors.ts';
-import { invalidCharm } from '../../../shared/models/charm-entries.ts';
-import { type Dialect, ONE_DOCUMENT, YamlFile } from '../../../shared/yaml/read.ts';
+import type { InputError } from '../../../shared/common/errors.ts';
+import { invalidCharm } from '../../../shared/node/juju/charm-entries.ts';
+import { type Dialect, ONE_DOCUMENT, YamlFile } from '../../../shared/node/yaml/read.ts';
 
 export const MAX_YAML_BYTES = 512 * 1024;
 const DIALECT: Dialect = {

@@ -1,6 +1,6 @@
 // What a source tree may leave to charmcraft, and would be broken without.
 import * as z from 'zod/mini';
-import { invalidCharm } from '../../../shared/models/charm-entries.ts';
+import { invalidCharm } from '../../../shared/node/juju/charm-entries.ts';
 import type { CharmYaml } from './charm-yaml.ts';
 import type { CharmFiles } from './open-charm.ts';
 

@@ -1,6 +1,6 @@
 // A charm's `provides`, `requires` and `peers`.
 import * as z from 'zod/mini';
-import { Endpoint } from '../../../shared/models/charm.ts';
+import { Endpoint } from '../../../shared/common/models/charm.ts';
 import type { CharmYaml } from './charm-yaml.ts';
 import { Count, Flag, matching } from './fields.ts';
 

@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import * as z from 'zod/mini';
-import type { CharmInfo } from '../../../shared/models/charm.ts';
+import type { CharmInfo } from '../../../shared/common/models/charm.ts';
 import { namesIn } from '../../storage/files.ts';
 import { assetsFolder } from '../../storage/folders.ts';
 import { CharmYaml } from './charm-yaml.ts';

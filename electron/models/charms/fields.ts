@@ -1,6 +1,6 @@
 // The shapes that several of a charm's files share. Every value arrives as the text that was written.
 import * as z from 'zod/mini';
-import { parseConfigValue } from '../../../shared/models/config.ts';
+import { parseConfigValue } from '../../../shared/common/models/config.ts';
 
 export const text = z.nullish(z.string());
 

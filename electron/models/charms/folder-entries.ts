@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { lstat, readdir, readlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ArchiveEntry } from '../../../agent/common/charm-archive.ts';
-import { entryChecker } from '../../../shared/models/charm-entries.ts';
+import { entryChecker } from '../../../shared/node/juju/charm-entries.ts';
 
 const LITTER =
   /(^|\/)(\.git|\.tox|\.venv|\.mypy_cache|\.ruff_cache|__pycache__|\.DS_Store)$|^([^/]*\.charm|\.unit-state\.db)$/;

@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { SlipwayError } from '../../../shared/errors.ts';
-import { BASE_PYTHON, type Python } from '../../../shared/models/agent-image.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
+import { BASE_PYTHON, type Python } from '../../../shared/common/models/agent-image.ts';
 import { cacheEntry } from '../../components/cache.ts';
 import { sha256 } from '../../components/hash.ts';
 import { runCommand } from '../../components/install/command.ts';

@@ -1,7 +1,7 @@
 // Which Python libraries a source tree asks for: its requirements.txt, or else its pyproject.toml and uv.lock.
 import { parse, TomlError } from 'smol-toml';
 import * as z from 'zod/mini';
-import { invalidCharm } from '../../../shared/models/charm-entries.ts';
+import { invalidCharm } from '../../../shared/node/juju/charm-entries.ts';
 import { MAX_YAML_BYTES } from './charm-yaml.ts';
 import { PACK_IT } from './charmcraft-only.ts';
 import type { CharmFiles } from './open-charm.ts';

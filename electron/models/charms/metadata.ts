@@ -1,10 +1,10 @@
 // From a charm's YAML files to what we know about it. Fields that we do not use are passed over.
 import * as z from 'zod/mini';
-import { InputError } from '../../../shared/errors.ts';
-import { type CharmAction, CharmInfo, ConfigOption } from '../../../shared/models/charm.ts';
-import { configProblem, parseConfigValue } from '../../../shared/models/config.ts';
-import { mapValues } from '../../../shared/maps.ts';
-import { POD_CONTAINERS, POD_VOLUMES } from '../../../shared/models/sidecar-pod.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { type CharmAction, CharmInfo, ConfigOption } from '../../../shared/common/models/charm.ts';
+import { configProblem, parseConfigValue } from '../../../shared/common/models/config.ts';
+import { mapValues } from '../../../shared/common/maps.ts';
+import { POD_CONTAINERS, POD_VOLUMES } from '../../../shared/node/juju/sidecar-pod.ts';
 import { type CharmYaml, valueAt } from './charm-yaml.ts';
 import { readEndpoints } from './endpoints.ts';
 import { Count, Flag, Key, matching, Name, text } from './fields.ts';

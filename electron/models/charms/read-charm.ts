@@ -1,5 +1,5 @@
-import type { CharmInfo } from '../../../shared/models/charm.ts';
-import { invalidCharm } from '../../../shared/models/charm-entries.ts';
+import type { CharmInfo } from '../../../shared/common/models/charm.ts';
+import { invalidCharm } from '../../../shared/node/juju/charm-entries.ts';
 import { CharmYaml, MAX_YAML_BYTES, valueAt } from './charm-yaml.ts';
 import { checkNeedsNoCharmcraft } from './charmcraft-only.ts';
 import { describeCharm, type Section } from './metadata.ts';

@@ -1,7 +1,7 @@
 // What a charm needs of the place where it runs: its bases, and its `assumes`.
 import * as z from 'zod/mini';
-import { FEATURE } from '../../../shared/models/assumes.ts';
-import type { Assumption, CharmBase } from '../../../shared/models/charm.ts';
+import { FEATURE } from '../../../shared/node/juju/assumes.ts';
+import type { Assumption, CharmBase } from '../../../shared/common/models/charm.ts';
 import { type CharmYaml, valueAt } from './charm-yaml.ts';
 import { matching, text } from './fields.ts';
 

@@ -3,7 +3,7 @@ import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import yazl from 'yazl';
 import type { ArchiveEntry } from '../../../agent/common/charm-archive.ts';
-import { entryChecker } from '../../../shared/models/charm-entries.ts';
+import { entryChecker } from '../../../shared/node/juju/charm-entries.ts';
 
 const REGULAR = 0o100000;
 const LINK = 0o120000;

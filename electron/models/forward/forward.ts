@@ -1,11 +1,11 @@
 // A listener on loopback whose connections go to one of an application's pods, whichever that is by then.
 import { once } from 'node:events';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
-import { codeOf, InputError, messageOf } from '../../../shared/errors.ts';
-import type { ForwardView } from '../../../shared/models/forward.ts';
-import { selectorText, workloadSelector } from '../../../shared/models/labels.ts';
-import type { Service, ServicePort } from '../../../shared/models/objects.ts';
-import { compareOwners } from '../../../shared/models/relations.ts';
+import { codeOf, InputError, messageOf } from '../../../shared/common/errors.ts';
+import type { ForwardView } from '../../../shared/common/models/forward.ts';
+import { selectorText, workloadSelector } from '../../../shared/node/juju/labels.ts';
+import type { Service, ServicePort } from '../../../shared/node/juju/objects.ts';
+import { compareOwners } from '../../../shared/common/models/relations.ts';
 import { watchAbsence } from '../../clusters/absence.ts';
 import type { Pod } from '../../kube/core-types.ts';
 import { isTrue, POD, SERVICE } from '../../kube/objects.ts';

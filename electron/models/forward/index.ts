@@ -1,7 +1,7 @@
 // Open: an application's port on this machine's loopback address.
-import type { ForwardRequest } from '../../../shared/models/forward.ts';
-import type { Service } from '../../../shared/models/objects.ts';
-import type { ModelRef } from '../../../shared/models/views.ts';
+import type { ForwardRequest } from '../../../shared/common/models/forward.ts';
+import type { Service } from '../../../shared/node/juju/objects.ts';
+import type { ModelRef } from '../../../shared/common/models/views.ts';
 import { reference, SERVICE } from '../../kube/objects.ts';
 import { openApplication } from '../applications/application.ts';
 import { requireRights, rightsInRules } from '../rights.ts';

@@ -1,7 +1,7 @@
 // Which of an application's ports to forward, and where that is in a pod.
-import { InputError } from '../../../shared/errors.ts';
-import type { Service, ServicePort } from '../../../shared/models/objects.ts';
-import { PLACEHOLDER_PORT } from '../../../shared/models/sidecar-pod.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import type { Service, ServicePort } from '../../../shared/node/juju/objects.ts';
+import { PLACEHOLDER_PORT } from '../../../shared/node/juju/sidecar-pod.ts';
 import type { Pod } from '../../kube/core-types.ts';
 
 const TLS_PORTS = [443, 8443];

@@ -1,7 +1,7 @@
 // Puts the agent and base images together from set-up's layers and the agent's bundle. Nothing large is read until it is sent.
 import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { SlipwayError } from '../../../shared/errors.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
 import {
   AGENT_FOLDER,
   AGENT_VERSION,
@@ -10,7 +10,7 @@ import {
   baseImage,
   IMAGE_BINS,
   type Python,
-} from '../../../shared/models/agent-image.ts';
+} from '../../../shared/common/models/agent-image.ts';
 import { componentFile, componentFolder, type ComponentName, unpackIfPacked } from '../../components/index.ts';
 import {
   assembleImage,

@@ -1,4 +1,4 @@
-import { AGENT_VERSION, LOCAL_REPOSITORY, pythonOfImage, PYTHONS } from '../../../shared/models/agent-image.ts';
+import { AGENT_VERSION, LOCAL_REPOSITORY, pythonOfImage, PYTHONS } from '../../../shared/common/models/agent-image.ts';
 import type { Kube } from '../../kube/client.ts';
 import type { RegistryCredentials } from '../../kube/pull-secret.ts';
 import { agentImages, assembleBase, ownBuild } from './agent-images.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../../../shared/errors.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 import type { Kube } from '../../kube/client.ts';
 import { NODE } from '../../kube/objects.ts';
 import { CPU } from '../../os/index.ts';

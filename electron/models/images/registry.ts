@@ -1,5 +1,5 @@
 // One repository of an OCI registry, with either kind of login that registries use.
-import { InputError, SlipwayError } from '../../../shared/errors.ts';
+import { InputError, SlipwayError } from '../../../shared/common/errors.ts';
 import type { RegistryCredentials } from '../../kube/pull-secret.ts';
 import { lacksTls } from '../../net/failures.ts';
 import { type HttpRequest, type HttpResponse, jsonIn, requestText } from '../../net/http.ts';

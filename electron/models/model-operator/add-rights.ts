@@ -1,4 +1,4 @@
-import { MODEL_OPERATOR, webhookName } from '../../../shared/models/names.ts';
+import { MODEL_OPERATOR, webhookName } from '../../../shared/common/models/names.ts';
 import type { Kube } from '../../kube/client.ts';
 import {
   CLUSTER_ROLE,

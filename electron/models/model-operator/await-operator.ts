@@ -1,7 +1,7 @@
-import { SlipwayError } from '../../../shared/errors.ts';
-import { modelOperatorSelector, selectorText } from '../../../shared/models/labels.ts';
-import { MODEL_OPERATOR } from '../../../shared/models/names.ts';
-import { isPodLive, isPodReady, type Pod, podProblem } from '../../../shared/models/pods.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
+import { modelOperatorSelector, selectorText } from '../../../shared/node/juju/labels.ts';
+import { MODEL_OPERATOR } from '../../../shared/common/models/names.ts';
+import { isPodLive, isPodReady, type Pod, podProblem } from '../../../shared/node/juju/pods.ts';
 import type { Kube } from '../../kube/client.ts';
 import { conditionOf, DEPLOYMENT, EVENT, type KubeObject, POD } from '../../kube/objects.ts';
 import { watchKinds } from '../../kube/watch.ts';

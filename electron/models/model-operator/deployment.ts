@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { CHARMS_DIR, MODEL_KEYS_DIR } from '../../../shared/models/agent-conf.ts';
-import { agentImage, modelStartScript } from '../../../shared/models/agent-image.ts';
-import { labelKeys, modelOperatorSelector, WEBHOOK_OPT_OUT } from '../../../shared/models/labels.ts';
+import { CHARMS_DIR, MODEL_KEYS_DIR } from '../../../shared/node/juju/agent-conf.ts';
+import { agentImage, modelStartScript } from '../../../shared/common/models/agent-image.ts';
+import { labelKeys, modelOperatorSelector, WEBHOOK_OPT_OUT } from '../../../shared/node/juju/labels.ts';
 import {
   agentConfKey,
   agentDir,
@@ -11,7 +11,7 @@ import {
   modelTag,
   OPERATOR_CONTAINER,
   TEMPLATE_AGENT_CONF,
-} from '../../../shared/models/names.ts';
+} from '../../../shared/common/models/names.ts';
 import { DEPLOYMENT, type Manifest } from '../../kube/objects.ts';
 import { header, type ModelSpec } from './spec.ts';
 

@@ -1,8 +1,8 @@
 // A model's authority and passwords, which live in Secrets in its namespace.
 import { randomBytes } from 'node:crypto';
-import { SlipwayError } from '../../../shared/errors.ts';
-import { MODEL_KEY_FILES } from '../../../shared/models/agent-conf.ts';
-import { MODEL_OPERATOR, modelOperatorHost } from '../../../shared/models/names.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
+import { MODEL_KEY_FILES } from '../../../shared/node/juju/agent-conf.ts';
+import { MODEL_OPERATOR, modelOperatorHost } from '../../../shared/common/models/names.ts';
 import type { Kube } from '../../kube/client.ts';
 import { type DataObject, reference, SECRET, textIn } from '../../kube/objects.ts';
 import type { KeyPair } from '../../system/certificates.ts';

@@ -1,14 +1,14 @@
 // The objects of a model, in the order in which they are made.
-import { AGENT_CONF_FORMAT, MODEL_KEY_FILES, type ModelAgentConf } from '../../../shared/models/agent-conf.ts';
-import { agentImage } from '../../../shared/models/agent-image.ts';
-import { labelKeys, managedLabels, modelOperatorSelector, namespaceSelector } from '../../../shared/models/labels.ts';
+import { AGENT_CONF_FORMAT, MODEL_KEY_FILES, type ModelAgentConf } from '../../../shared/node/juju/agent-conf.ts';
+import { agentImage } from '../../../shared/common/models/agent-image.ts';
+import { labelKeys, managedLabels, modelOperatorSelector, namespaceSelector } from '../../../shared/node/juju/labels.ts';
 import {
   agentConfKey,
   MODEL_OPERATOR,
   MODEL_OPERATOR_PORT,
   modelTag,
   PULL_SECRET,
-} from '../../../shared/models/names.ts';
+} from '../../../shared/common/models/names.ts';
 import { CONFIG_MAP, type Manifest, NAMESPACE, SECRET, secretData, SERVICE, VOLUME_CLAIM } from '../../kube/objects.ts';
 import { pullSecretBody, type RegistryCredentials, registryOf } from '../../kube/pull-secret.ts';
 import type { KeyPair } from '../../system/certificates.ts';

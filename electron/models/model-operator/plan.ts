@@ -1,11 +1,11 @@
 // Decides what a model will be, from the request and from what is already there.
 import { randomUUID } from 'node:crypto';
-import { InputError } from '../../../shared/errors.ts';
-import { AGENT_VERSION, LOCAL_REPOSITORY } from '../../../shared/models/agent-image.ts';
-import { isLegacyModel } from '../../../shared/models/labels.ts';
-import { PULL_SECRET } from '../../../shared/models/names.ts';
-import type { Claim } from '../../../shared/models/objects.ts';
-import type { AddModelRequest } from '../../../shared/models/views.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { AGENT_VERSION, LOCAL_REPOSITORY } from '../../../shared/common/models/agent-image.ts';
+import { isLegacyModel } from '../../../shared/node/juju/labels.ts';
+import { PULL_SECRET } from '../../../shared/common/models/names.ts';
+import type { Claim } from '../../../shared/node/juju/objects.ts';
+import type { AddModelRequest } from '../../../shared/common/models/views.ts';
 import { reference, VOLUME_CLAIM } from '../../kube/objects.ts';
 import type { ConnectedTarget } from '../target.ts';
 import { CHARMS_CLAIM } from './deployment.ts';

@@ -1,4 +1,4 @@
-import { type Labels, managedLabels, modelOperatorSelector } from '../../../shared/models/labels.ts';
+import { type Labels, managedLabels, modelOperatorSelector } from '../../../shared/node/juju/labels.ts';
 import type { Kind, KubeObject } from '../../kube/objects.ts';
 import type { RegistryCredentials } from '../../kube/pull-secret.ts';
 import type { ModelKeys } from './keys.ts';

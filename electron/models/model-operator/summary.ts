@@ -1,13 +1,13 @@
 // What an operator's Deployment or StatefulSet says about it.
-import { DEFAULT_REPOSITORY } from '../../../shared/models/image-rules.ts';
+import { DEFAULT_REPOSITORY } from '../../../shared/node/juju/image-rules.ts';
 import {
   annotationIn,
   isLegacyModel,
   isMadeBySlipway,
   labelKeys,
   MODEL_UUID_LABEL,
-} from '../../../shared/models/labels.ts';
-import type { ModelSummary } from '../../../shared/models/views.ts';
+} from '../../../shared/node/juju/labels.ts';
+import type { ModelSummary } from '../../../shared/common/models/views.ts';
 import type { KubeCondition, KubeObject } from '../../kube/objects.ts';
 
 interface Container {

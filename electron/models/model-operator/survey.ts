@@ -1,13 +1,13 @@
 // What a cluster already holds of a model, whole or in part.
-import { SlipwayError } from '../../../shared/errors.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
 import {
   annotationIn,
   hasLabels,
   isMadeBySlipway,
   MODEL_UUID_LABEL,
   namespaceSelector,
-} from '../../../shared/models/labels.ts';
-import { agentConfKey, MODEL_OPERATOR } from '../../../shared/models/names.ts';
+} from '../../../shared/node/juju/labels.ts';
+import { agentConfKey, MODEL_OPERATOR } from '../../../shared/common/models/names.ts';
 import type { Kube } from '../../kube/client.ts';
 import {
   CONFIG_MAP,

@@ -1,5 +1,5 @@
 // Relations with their data, as the window and `app relations` show them.
-import { InputError } from '../../../shared/errors.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 import {
   bagsOf,
   type DataBag,
@@ -8,8 +8,8 @@ import {
   type RelationDataView,
   relationsOf,
   relationViews,
-} from '../../../shared/models/relations.ts';
-import type { ModelRef } from '../../../shared/models/views.ts';
+} from '../../../shared/common/models/relations.ts';
+import type { ModelRef } from '../../../shared/common/models/views.ts';
 import { MASK } from '../../answers/mask.ts';
 import { listRelations } from '../../kube/relations.ts';
 import { openApplication, openOwnModel } from '../applications/application.ts';

@@ -1,14 +1,14 @@
 // What deploying, refreshing and removing an application do to its relations.
-import type { CharmInfo } from '../../../shared/models/charm.ts';
-import { checkRelationsFit, isSamePairing, type Pairing, peerPairings } from '../../../shared/models/endpoints.ts';
-import { applicationOf } from '../../../shared/models/names.ts';
+import type { CharmInfo } from '../../../shared/common/models/charm.ts';
+import { checkRelationsFit, isSamePairing, type Pairing, peerPairings } from '../../../shared/common/models/endpoints.ts';
+import { applicationOf } from '../../../shared/common/models/names.ts';
 import {
   isPeer,
   isUnit,
   type ModelRelations,
   type RelationRecord,
   relationsOf,
-} from '../../../shared/models/relations.ts';
+} from '../../../shared/common/models/relations.ts';
 import { leaveRelation, listRelations, watchRelations } from '../../kube/relations.ts';
 import { watchUntil } from '../../process/wait.ts';
 import type { StepContext } from '../../runs/run.ts';

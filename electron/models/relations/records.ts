@@ -1,9 +1,9 @@
 // Makes and ends the records of relations.
-import { InputError } from '../../../shared/errors.ts';
-import { checkLimits, isSamePairing, type Pairing, type Relatable } from '../../../shared/models/endpoints.ts';
-import { MADE_BY } from '../../../shared/models/labels.ts';
-import { type ApplicationRecord, RECORD_FORMAT } from '../../../shared/models/records.ts';
-import { isPeer, type RelationRecord, relationText } from '../../../shared/models/relations.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { checkLimits, isSamePairing, type Pairing, type Relatable } from '../../../shared/common/models/endpoints.ts';
+import { MADE_BY } from '../../../shared/node/juju/labels.ts';
+import { type ApplicationRecord, RECORD_FORMAT } from '../../../shared/common/models/records.ts';
+import { isPeer, type RelationRecord, relationText } from '../../../shared/common/models/relations.ts';
 import { hasStatus } from '../../kube/client.ts';
 import { CONFIG_MAP, type DataObject, reference } from '../../kube/objects.ts';
 import { listRecords } from '../../kube/records.ts';

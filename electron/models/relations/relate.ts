@@ -1,10 +1,10 @@
 // Relate and unrelate: a change to one record, then a wait until both applications have answered it and each other.
-import { InputError } from '../../../shared/errors.ts';
-import { choosePairing, chooseRelation, type EndpointRef, parseEndpointRef } from '../../../shared/models/endpoints.ts';
-import { operatorName } from '../../../shared/models/names.ts';
-import type { ApplicationRecord } from '../../../shared/models/records.ts';
-import { type RelationRecord, relationText } from '../../../shared/models/relations.ts';
-import type { ModelRef } from '../../../shared/models/views.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { choosePairing, chooseRelation, type EndpointRef, parseEndpointRef } from '../../../shared/common/models/endpoints.ts';
+import { operatorName } from '../../../shared/common/models/names.ts';
+import type { ApplicationRecord } from '../../../shared/common/models/records.ts';
+import { type RelationRecord, relationText } from '../../../shared/common/models/relations.ts';
+import type { ModelRef } from '../../../shared/common/models/views.ts';
 import { listRecords } from '../../kube/records.ts';
 import { finishRelation, listRelations } from '../../kube/relations.ts';
 import type { Run, Step } from '../../runs/run.ts';

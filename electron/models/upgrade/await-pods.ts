@@ -1,12 +1,12 @@
 // Watches an object's pods until all of them run what its template says.
 import { text as readText } from 'node:stream/consumers';
-import { SlipwayError } from '../../../shared/errors.ts';
-import { isBaseImage, isJujuImage } from '../../../shared/models/image-rules.ts';
-import { selectorText } from '../../../shared/models/labels.ts';
-import { OPERATOR_CONTAINER } from '../../../shared/models/names.ts';
-import { describeObject } from '../../../shared/models/objects.ts';
-import { isPodReady, type Pod, type PodBody, podProblem, type Workload } from '../../../shared/models/pods.ts';
-import { podsBlockingRollout, podsOf, type Rollout, rolloutOf } from '../../../shared/models/rollout.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
+import { isBaseImage, isJujuImage } from '../../../shared/node/juju/image-rules.ts';
+import { selectorText } from '../../../shared/node/juju/labels.ts';
+import { OPERATOR_CONTAINER } from '../../../shared/common/models/names.ts';
+import { describeObject } from '../../../shared/node/juju/objects.ts';
+import { isPodReady, type Pod, type PodBody, podProblem, type Workload } from '../../../shared/node/juju/pods.ts';
+import { podsBlockingRollout, podsOf, type Rollout, rolloutOf } from '../../../shared/node/juju/rollout.ts';
 import type { Kube } from '../../kube/client.ts';
 import { POD } from '../../kube/objects.ts';
 import { watchKinds } from '../../kube/watch.ts';

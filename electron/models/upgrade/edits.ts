@@ -1,10 +1,10 @@
 // What an upgrade changes in an object, and how that is taken back.
-import { operatorStartScript } from '../../../shared/models/agent-image.ts';
-import { firstJujuContainer } from '../../../shared/models/image-rules.ts';
-import { inject, podInitContainer, podInitOf, withMounts, withNamed } from '../../../shared/models/injection.ts';
-import { isMadeBySlipway, type Labels } from '../../../shared/models/labels.ts';
-import { OPERATOR_INIT_CONTAINER } from '../../../shared/models/names.ts';
-import type { Container, PodBody, Workload } from '../../../shared/models/pods.ts';
+import { operatorStartScript } from '../../../shared/common/models/agent-image.ts';
+import { firstJujuContainer } from '../../../shared/node/juju/image-rules.ts';
+import { inject, podInitContainer, podInitOf, withMounts, withNamed } from '../../../shared/node/juju/injection.ts';
+import { isMadeBySlipway, type Labels } from '../../../shared/node/juju/labels.ts';
+import { OPERATOR_INIT_CONTAINER } from '../../../shared/common/models/names.ts';
+import type { Container, PodBody, Workload } from '../../../shared/node/juju/pods.ts';
 import { BINS_MOUNT, BINS_VOLUME, operatorInitContainer } from '../operator-init.ts';
 
 export interface Edit {

@@ -1,14 +1,14 @@
 // Works out an upgrade. Every refusal comes from here, before anything is changed.
 import { isDeepStrictEqual } from 'node:util';
-import { InputError } from '../../../shared/errors.ts';
-import { AGENT_VERSION, baseImage, LOCAL_REPOSITORY } from '../../../shared/models/agent-image.ts';
-import { baseImageIn, repositoryOf, retag, tagOf } from '../../../shared/models/image-rules.ts';
-import { podInitOf } from '../../../shared/models/injection.ts';
-import { annotationIn, isMadeBySlipway, labelKeys } from '../../../shared/models/labels.ts';
-import { checkName, MODEL_OPERATOR } from '../../../shared/models/names.ts';
-import { isPodLive, type Workload } from '../../../shared/models/pods.ts';
-import { isUnitTemplate } from '../../../shared/models/unit-pods.ts';
-import type { UpgradeChange, UpgradePlan, UpgradeRequest } from '../../../shared/models/upgrade.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { AGENT_VERSION, baseImage, LOCAL_REPOSITORY } from '../../../shared/common/models/agent-image.ts';
+import { baseImageIn, repositoryOf, retag, tagOf } from '../../../shared/node/juju/image-rules.ts';
+import { podInitOf } from '../../../shared/node/juju/injection.ts';
+import { annotationIn, isMadeBySlipway, labelKeys } from '../../../shared/node/juju/labels.ts';
+import { checkName, MODEL_OPERATOR } from '../../../shared/common/models/names.ts';
+import { isPodLive, type Workload } from '../../../shared/node/juju/pods.ts';
+import { isUnitTemplate } from '../../../shared/node/juju/unit-pods.ts';
+import type { UpgradeChange, UpgradePlan, UpgradeRequest } from '../../../shared/common/models/upgrade.ts';
 import { DEPLOYMENT, reference } from '../../kube/objects.ts';
 import { type Model, noSuchModel } from '../open-model.ts';
 import { type Edit, hasOldLayout, operatorEdit, workloadEdit } from './edits.ts';

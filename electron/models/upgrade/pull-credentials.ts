@@ -1,4 +1,4 @@
-import { agentImage } from '../../../shared/models/agent-image.ts';
+import { agentImage } from '../../../shared/common/models/agent-image.ts';
 import { reference, SECRET } from '../../kube/objects.ts';
 import { loginFor, type RegistryCredentials } from '../../kube/pull-secret.ts';
 import type { Model } from '../open-model.ts';

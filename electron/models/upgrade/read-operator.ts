@@ -1,7 +1,7 @@
 // Finds an application's operator and workload, whoever made them and under either set of names.
-import { InputError } from '../../../shared/errors.ts';
-import { firstJujuContainer, isBaseImage, isJujuImage } from '../../../shared/models/image-rules.ts';
-import { podInitOf } from '../../../shared/models/injection.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { firstJujuContainer, isBaseImage, isJujuImage } from '../../../shared/node/juju/image-rules.ts';
+import { podInitOf } from '../../../shared/node/juju/injection.ts';
 import {
   annotationIn,
   hasLabels,
@@ -11,18 +11,18 @@ import {
   ownerLabels,
   selectorText,
   workloadSelector,
-} from '../../../shared/models/labels.ts';
+} from '../../../shared/node/juju/labels.ts';
 import {
   agentConfKey,
   OPERATOR_CONTAINER,
   OPERATOR_INFO_FILE,
   operatorName,
   workloadName,
-} from '../../../shared/models/names.ts';
-import { isPodReady, type Pod, type PodBody, podProblem, type Workload } from '../../../shared/models/pods.ts';
-import { APPLICATION_LABEL } from '../../../shared/models/records.ts';
-import { podsOf } from '../../../shared/models/rollout.ts';
-import { isUnitTemplate } from '../../../shared/models/unit-pods.ts';
+} from '../../../shared/common/models/names.ts';
+import { isPodReady, type Pod, type PodBody, podProblem, type Workload } from '../../../shared/node/juju/pods.ts';
+import { APPLICATION_LABEL } from '../../../shared/common/models/records.ts';
+import { podsOf } from '../../../shared/node/juju/rollout.ts';
+import { isUnitTemplate } from '../../../shared/node/juju/unit-pods.ts';
 import {
   CONFIG_MAP,
   DAEMON_SET,

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { SlipwayError } from '../../../shared/errors.ts';
-import { describeObject } from '../../../shared/models/objects.ts';
-import type { Workload } from '../../../shared/models/pods.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
+import { describeObject } from '../../../shared/node/juju/objects.ts';
+import type { Workload } from '../../../shared/node/juju/pods.ts';
 import { hasStatus, type Kube } from '../../kube/client.ts';
 
 /**

@@ -1,12 +1,12 @@
 // Carries an upgrade out. However it ends short of its last step, what it changed is changed back.
 import { isDeepStrictEqual } from 'node:util';
-import { messageOf, SlipwayError, toFailure } from '../../../shared/errors.ts';
-import { AGENT_VERSION } from '../../../shared/models/agent-image.ts';
-import { repositoryOf } from '../../../shared/models/image-rules.ts';
-import { describeObject } from '../../../shared/models/objects.ts';
-import type { Workload } from '../../../shared/models/pods.ts';
-import type { ApplicationStatusRecord } from '../../../shared/models/records.ts';
-import { isUnitTemplate } from '../../../shared/models/unit-pods.ts';
+import { messageOf, SlipwayError, toFailure } from '../../../shared/common/errors.ts';
+import { AGENT_VERSION } from '../../../shared/common/models/agent-image.ts';
+import { repositoryOf } from '../../../shared/node/juju/image-rules.ts';
+import { describeObject } from '../../../shared/node/juju/objects.ts';
+import type { Workload } from '../../../shared/node/juju/pods.ts';
+import type { ApplicationStatusRecord } from '../../../shared/common/models/records.ts';
+import { isUnitTemplate } from '../../../shared/node/juju/unit-pods.ts';
 import { watchRecords } from '../../kube/records.ts';
 import { patiently } from '../../kube/retry.ts';
 import { watchUntil } from '../../process/wait.ts';

@@ -1,5 +1,5 @@
-import type { UpgradePlan, UpgradeRequest } from '../../../shared/models/upgrade.ts';
-import type { ModelRef } from '../../../shared/models/views.ts';
+import type { UpgradePlan, UpgradeRequest } from '../../../shared/common/models/upgrade.ts';
+import type { ModelRef } from '../../../shared/common/models/views.ts';
 import type { Run } from '../../runs/run.ts';
 import { beginModelRun, checkingSignal, type OperationOptions } from '../model-run.ts';
 import { openModel } from '../open-model.ts';

@@ -1,5 +1,5 @@
 // Versions as Juju writes them: 3.4.2, 3.5-beta1, and either with a build number after it.
-import { InputError } from '../../../shared/errors.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 
 const VERSION = /^(\d{1,9})\.(\d{1,9})(?:\.|-([a-z]+))(\d{1,9})(?:\.(\d{1,9}))?$/;
 /** Sorts after `alpha`, `beta` and `rc`. */

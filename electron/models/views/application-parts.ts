@@ -1,9 +1,9 @@
 // An application's agent and Service, as its view shows them.
-import type { Service } from '../../../shared/models/objects.ts';
-import { isContainerRunning, isPodReady, type Pod, podProblem } from '../../../shared/models/pods.ts';
-import { CHARM_CONTAINER, PLACEHOLDER_PORT } from '../../../shared/models/sidecar-pod.ts';
-import { agentProblem } from '../../../shared/models/unit-pods.ts';
-import type { ApplicationView } from '../../../shared/models/views.ts';
+import type { Service } from '../../../shared/node/juju/objects.ts';
+import { isContainerRunning, isPodReady, type Pod, podProblem } from '../../../shared/node/juju/pods.ts';
+import { CHARM_CONTAINER, PLACEHOLDER_PORT } from '../../../shared/node/juju/sidecar-pod.ts';
+import { agentProblem } from '../../../shared/node/juju/unit-pods.ts';
+import type { ApplicationView } from '../../../shared/common/models/views.ts';
 import { agentImageOf, imagesOf, isRolledOut, type OperatorObject } from '../model-operator/summary.ts';
 
 type AgentView = ApplicationView['operator'];

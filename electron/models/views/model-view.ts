@@ -1,5 +1,5 @@
 // Turns the objects in a model's namespace into what the window and `model status` show.
-import { messageOf } from '../../../shared/errors.ts';
+import { messageOf } from '../../../shared/common/errors.ts';
 import {
   annotationIn,
   hasLabels,
@@ -7,21 +7,21 @@ import {
   labelKeys,
   modelOperatorSelector,
   operatorSelector,
-} from '../../../shared/models/labels.ts';
-import { applicationOf, MODEL_OPERATOR, unitNumber } from '../../../shared/models/names.ts';
-import type { Claim, Service } from '../../../shared/models/objects.ts';
-import { isPodLive, isPodReady, type Pod, type Workload } from '../../../shared/models/pods.ts';
+} from '../../../shared/node/juju/labels.ts';
+import { applicationOf, MODEL_OPERATOR, unitNumber } from '../../../shared/common/models/names.ts';
+import type { Claim, Service } from '../../../shared/node/juju/objects.ts';
+import { isPodLive, isPodReady, type Pod, type Workload } from '../../../shared/node/juju/pods.ts';
 import {
   APPLICATION_LABEL,
   type ApplicationRecord,
   type ApplicationStatusRecord,
   RECORD_LABEL,
   type UnitStatusRecord,
-} from '../../../shared/models/records.ts';
-import { relationViews } from '../../../shared/models/relations.ts';
-import { applicationAsObserved, modelStanding, podsByUnit } from '../../../shared/models/standing.ts';
-import { isUnitTemplate } from '../../../shared/models/unit-pods.ts';
-import type { ApplicationView, ModelOverview, ModelView, Standing } from '../../../shared/models/views.ts';
+} from '../../../shared/common/models/records.ts';
+import { relationViews } from '../../../shared/common/models/relations.ts';
+import { applicationAsObserved, modelStanding, podsByUnit } from '../../../shared/node/juju/standing.ts';
+import { isUnitTemplate } from '../../../shared/node/juju/unit-pods.ts';
+import type { ApplicationView, ModelOverview, ModelView, Standing } from '../../../shared/common/models/views.ts';
 import { volumeViews } from '../../kube/claims.ts';
 import { asUnknown, observedPods, VISIBLE_NODES } from '../../kube/nodes.ts';
 import {

@@ -1,13 +1,13 @@
 // The logs of a model's operators and workloads.
 import { finished } from 'node:stream/promises';
-import { messageOf } from '../../../shared/errors.ts';
-import { LOG_LEVELS, type LogLevel, type LogLine } from '../../../shared/logs.ts';
-import { annotationIn } from '../../../shared/models/labels.ts';
-import { OPERATOR_CONTAINER } from '../../../shared/models/names.ts';
-import type { Pod } from '../../../shared/models/pods.ts';
-import { CHARM_CONTAINER } from '../../../shared/models/sidecar-pod.ts';
-import { isUnitTemplate } from '../../../shared/models/unit-pods.ts';
-import type { ModelRef } from '../../../shared/models/views.ts';
+import { messageOf } from '../../../shared/common/errors.ts';
+import { LOG_LEVELS, type LogLevel, type LogLine } from '../../../shared/common/logs.ts';
+import { annotationIn } from '../../../shared/node/juju/labels.ts';
+import { OPERATOR_CONTAINER } from '../../../shared/common/models/names.ts';
+import type { Pod } from '../../../shared/node/juju/pods.ts';
+import { CHARM_CONTAINER } from '../../../shared/node/juju/sidecar-pod.ts';
+import { isUnitTemplate } from '../../../shared/node/juju/unit-pods.ts';
+import type { ModelRef } from '../../../shared/common/models/views.ts';
 import { hasStatus, type Kube } from '../../kube/client.ts';
 import { POD } from '../../kube/objects.ts';
 import { watchKind } from '../../kube/watch.ts';

@@ -1,6 +1,6 @@
-import { messageOf } from '../../../shared/errors.ts';
-import { checkName } from '../../../shared/models/names.ts';
-import type { ModelRef, ModelView } from '../../../shared/models/views.ts';
+import { messageOf } from '../../../shared/common/errors.ts';
+import { checkName } from '../../../shared/common/models/names.ts';
+import type { ModelRef, ModelView } from '../../../shared/common/models/views.ts';
 import { watchAbsence } from '../../clusters/absence.ts';
 import type { Kube } from '../../kube/client.ts';
 import type { KubeObject } from '../../kube/objects.ts';

@@ -1,5 +1,5 @@
 // The one place where an application's volume is deleted.
-import { destroyedNote, keptNote } from '../../../shared/models/removal.ts';
+import { destroyedNote, keptNote } from '../../../shared/common/models/removal.ts';
 import { deleteUnchanged } from '../removal.ts';
 import { type Place, readVolumes, type Volume } from './read.ts';
 

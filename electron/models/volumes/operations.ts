@@ -1,7 +1,7 @@
 // `volume list` and `volume remove`. They also work in the namespace that a removed model left.
-import { InputError } from '../../../shared/errors.ts';
-import type { ModelRef, VolumeView } from '../../../shared/models/views.ts';
-import { suggestion } from '../../../shared/suggestion.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import type { ModelRef, VolumeView } from '../../../shared/common/models/views.ts';
+import { suggestion } from '../../../shared/common/suggestion.ts';
 import type { Run, Step } from '../../runs/run.ts';
 import { beginModelRun, checkingSignal, type OperationOptions } from '../model-run.ts';
 import { openRemains } from '../remains.ts';

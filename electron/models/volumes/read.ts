@@ -1,6 +1,6 @@
-import type { Claim } from '../../../shared/models/objects.ts';
-import type { Pod } from '../../../shared/models/pods.ts';
-import type { VolumeView } from '../../../shared/models/views.ts';
+import type { Claim } from '../../../shared/node/juju/objects.ts';
+import type { Pod } from '../../../shared/node/juju/pods.ts';
+import type { VolumeView } from '../../../shared/common/models/views.ts';
 import { applicationOfClaim, volumeViews } from '../../kube/claims.ts';
 import { POD, VOLUME_CLAIM } from '../../kube/objects.ts';
 import { listRecords } from '../../kube/records.ts';

@@ -1,7 +1,7 @@
 // A charm may have told Kubernetes to delete claims along with their pods or owners. Only the user decides that.
-import { CREATOR_LABEL } from '../../../shared/models/labels.ts';
-import type { Workload } from '../../../shared/models/pods.ts';
-import { APPLICATION_LABEL } from '../../../shared/models/records.ts';
+import { CREATOR_LABEL } from '../../../shared/node/juju/labels.ts';
+import type { Workload } from '../../../shared/node/juju/pods.ts';
+import { APPLICATION_LABEL } from '../../../shared/common/models/records.ts';
 import { applicationOfClaim } from '../../kube/claims.ts';
 import { STATEFUL_SET } from '../../kube/objects.ts';
 import { listClaims, type Place } from './read.ts';

@@ -1,8 +1,8 @@
 // Another workstation may be about to destroy a kept volume just as a unit comes back for it.
 import { randomUUID } from 'node:crypto';
-import type { Claim } from '../../../shared/models/objects.ts';
-import type { Pod } from '../../../shared/models/pods.ts';
-import { APPLICATION_LABEL, type ApplicationRecord } from '../../../shared/models/records.ts';
+import type { Claim } from '../../../shared/node/juju/objects.ts';
+import type { Pod } from '../../../shared/node/juju/pods.ts';
+import { APPLICATION_LABEL, type ApplicationRecord } from '../../../shared/common/models/records.ts';
 import { isWanted, podsMounting } from '../../kube/claims.ts';
 import { hasStatus } from '../../kube/client.ts';
 import { POD } from '../../kube/objects.ts';

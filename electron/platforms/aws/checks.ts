@@ -1,6 +1,6 @@
 import { EC2Client } from '@aws-sdk/client-ec2';
-import type { Answers } from '../../../shared/answers.ts';
-import type { CheckResult } from '../../../shared/checks.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import type { CheckResult } from '../../../shared/common/checks.ts';
 import type { Finding } from './finding.ts';
 import { checkInstanceProfiles } from './iam.ts';
 import { checkImage, checkInstanceTypes, checkKeyPair } from './machine-checks.ts';

@@ -1,6 +1,6 @@
 import { DescribeKeyPairsCommand, EC2Client, type Image } from '@aws-sdk/client-ec2';
-import type { Answers } from '../../../shared/answers.ts';
-import type { Choice } from '../../../shared/platforms.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import type { Choice } from '../../../shared/common/platforms.ts';
 import { enabledRegions, nameIn, ownImages, projectImages, subnetsOf, versionOf, vpcs } from './inventory.ts';
 import type { Session } from './session.ts';
 

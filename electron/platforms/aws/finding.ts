@@ -1,4 +1,4 @@
-import type { CheckResult } from '../../../shared/checks.ts';
+import type { CheckResult } from '../../../shared/common/checks.ts';
 
 /** What one check found, before it is given its id and title. */
 export type Finding = Omit<CheckResult, 'id' | 'title'>;

@@ -10,8 +10,8 @@ import {
   GetRoleCommand,
   IAMClient,
 } from '@aws-sdk/client-iam';
-import { manifestsIn } from '../../../shared/yaml/read.ts';
-import type { Answers } from '../../../shared/answers.ts';
+import { manifestsIn } from '../../../shared/node/yaml/read.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import { componentFile } from '../../components/index.ts';
 import { readIfPresent } from '../../storage/files.ts';
 import { block, type Finding, pass } from './finding.ts';

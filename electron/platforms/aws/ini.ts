@@ -1,6 +1,6 @@
 // An ini file as the aws command reads it, with Python's configparser. The JavaScript SDK's reader differs: it misses
 // some headers, and then gives their keys to the section above.
-import { InputError } from '../../../shared/errors.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 
 /** A value of several lines keeps its line breaks. */
 export type Section = Partial<Record<string, string>>;

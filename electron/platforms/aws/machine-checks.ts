@@ -6,7 +6,7 @@ import {
   type EC2Client,
   type InstanceTypeInfo,
 } from '@aws-sdk/client-ec2';
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import { block, type Finding, pass, warn } from './finding.ts';
 import { PROJECT_SYSTEM, projectImages, versionOf } from './inventory.ts';
 import { ignoring } from './refusals.ts';

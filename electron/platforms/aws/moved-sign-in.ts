@@ -1,6 +1,6 @@
 // How the controller signs in once a move has installed it in a cluster, where Slipway renews nothing.
-import type { Answers } from '../../../shared/answers.ts';
-import { InputError } from '../../../shared/errors.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 import { CONTROL_PLANE_PROFILE } from './questions.ts';
 import { type AccessKey, encodeCredentials } from './sign-in.ts';
 

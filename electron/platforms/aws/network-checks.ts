@@ -4,7 +4,7 @@ import {
   type AccountAttributeName,
   EC2Client,
 } from '@aws-sdk/client-ec2';
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import type { SiteRange } from '../cloud/cloud.ts';
 import { block, type Finding, pass, warn } from './finding.ts';
 import { subnetsOf, vpcs } from './inventory.ts';

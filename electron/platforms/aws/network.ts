@@ -1,5 +1,5 @@
 // What the answers say of the network.
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import type { SiteRange } from '../cloud/cloud.ts';
 import { DEFAULT_VPC_CIDR } from './questions.ts';
 

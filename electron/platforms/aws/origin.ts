@@ -1,6 +1,6 @@
 // Where a profile's credentials come from and where its calls go, in botocore's order. It calls nothing.
-import type { Answers } from '../../../shared/answers.ts';
-import { SlipwayError } from '../../../shared/errors.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
 import type { Section } from './ini.ts';
 import { endpointOf, isOn, type SharedFiles } from './shared-files.ts';
 import type { AccessKey } from './sign-in.ts';

@@ -1,4 +1,4 @@
-import type { Answers, Plan } from '../../../shared/answers.ts';
+import type { Answers, Plan } from '../../../shared/common/answers.ts';
 import { CALICO } from '../cloud/addons.ts';
 import { billed, free } from '../cloud/planned.ts';
 import { subnetIdsOf, zoneCountOf } from './network.ts';

@@ -1,4 +1,4 @@
-import type { Answers, FieldProblem } from '../../../shared/answers.ts';
+import type { Answers, FieldProblem } from '../../../shared/common/answers.ts';
 import { brokenRules, matching, type Rule, wholeNumber } from '../cloud/answer-rules.ts';
 import { rangeProblem } from '../ranges.ts';
 import { subnetIdsOf } from './network.ts';

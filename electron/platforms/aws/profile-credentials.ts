@@ -13,8 +13,8 @@ import {
 import { fromLoginCredentials } from '@aws-sdk/credential-provider-login';
 import { fromSSO } from '@aws-sdk/credential-provider-sso';
 import * as z from 'zod/mini';
-import { codeOf, messageOf, SlipwayError } from '../../../shared/errors.ts';
-import { shellWord } from '../../../shared/shell.ts';
+import { codeOf, messageOf, SlipwayError } from '../../../shared/common/errors.ts';
+import { shellWord } from '../../../shared/common/shell.ts';
 import { unlessAborted } from '../../process/wait.ts';
 import { readUserText } from '../../storage/user-files.ts';
 import { wordsOf } from './ini.ts';

@@ -1,6 +1,6 @@
 // What the user's AWS profiles offer, found without signing in.
-import { SlipwayError } from '../../../shared/errors.ts';
-import type { FoundAccount } from '../../../shared/platforms.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
+import type { FoundAccount } from '../../../shared/common/platforms.ts';
 import type { Section } from './ini.ts';
 import { type Origin, originOf } from './origin.ts';
 import { endpointOf, readSharedFiles, type SharedFiles } from './shared-files.ts';

@@ -1,4 +1,4 @@
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import type { Provider } from '../cloud/cloud.ts';
 import { movedSignIn } from './moved-sign-in.ts';
 import { awsPlan } from './plan.ts';

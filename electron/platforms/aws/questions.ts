@@ -1,4 +1,4 @@
-import type { Choice, Question } from '../../../shared/platforms.ts';
+import type { Choice, Question } from '../../../shared/common/platforms.ts';
 
 /** The names that upstream gives its instance profiles and their roles. */
 export const CONTROL_PLANE_PROFILE = 'control-plane.cluster-api-provider-aws.sigs.k8s.io';

@@ -1,4 +1,4 @@
-import { messageOf, SlipwayError } from '../../../shared/errors.ts';
+import { messageOf, SlipwayError } from '../../../shared/common/errors.ts';
 
 const KINDS = [
   {

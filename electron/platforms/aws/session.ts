@@ -1,5 +1,5 @@
 // Credentials and settings for the SDK's clients. The SDK's default chain is never used: it ends at instance metadata.
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import { httpRequest } from '../cloud/http.ts';
 import { addressesOf, originOf } from './origin.ts';
 import { profileCredentials } from './profile-credentials.ts';

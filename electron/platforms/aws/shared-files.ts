@@ -1,7 +1,7 @@
 // The user's AWS config and credentials files, found and merged as botocore does it for the aws command.
 import { stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { ownValue } from '../../../shared/maps.ts';
+import { ownValue } from '../../../shared/common/maps.ts';
 import { readUserText } from '../../storage/user-files.ts';
 import { parseIni, type Section, wordsOf } from './ini.ts';
 

@@ -1,6 +1,6 @@
 // Which credentials the answers stand for. It reads no file and calls nothing.
-import type { Answers } from '../../../shared/answers.ts';
-import { InputError } from '../../../shared/errors.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 import { parseIni, type Section } from './ini.ts';
 
 export interface AccessKey {

@@ -1,4 +1,4 @@
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import type { Manifest } from '../../kube/objects.ts';
 import { calico, embeddedObjects, resourceSet, upstreamObjects } from '../cloud/addons.ts';
 import { kubeadmCluster, type MachineRole } from '../kubeadm/cluster.ts';

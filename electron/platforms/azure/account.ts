@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import type { Answers } from '../../../shared/answers.ts';
-import { SlipwayError } from '../../../shared/errors.ts';
-import type { FoundAccount } from '../../../shared/platforms.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
+import type { FoundAccount } from '../../../shared/common/platforms.ts';
 import type { Account } from '../cloud/cloud.ts';
 import { unlessMissing } from '../cloud/namesake.ts';
 import { checkName } from './name-check.ts';

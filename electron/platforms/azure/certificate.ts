@@ -1,7 +1,7 @@
 // The provider reads only a certificate that has no password, so Slipway opens the user's file itself.
 import { createPrivateKey, type KeyObject, X509Certificate } from 'node:crypto';
 import forge from 'node-forge';
-import { InputError } from '../../../shared/errors.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 import { decodeUserText, readStart, unusableFile } from '../../storage/user-files.ts';
 
 const MAX_BYTES = 64 * 1024;

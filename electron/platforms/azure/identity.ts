@@ -1,5 +1,5 @@
 // How the controllers sign in. The provider passes the same identity on to Azure Service Operator.
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import { CLUSTER_NAMESPACE } from '../../kube/cluster-api.ts';
 import { type Kind, type Manifest, SECRET, secretData } from '../../kube/objects.ts';
 import { WITH_CERTIFICATE } from './questions.ts';

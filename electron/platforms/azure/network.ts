@@ -1,5 +1,5 @@
 // What the answers say of the resource group and the network.
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import type { SiteRange } from '../cloud/cloud.ts';
 
 export const resourceGroupOf = ({ name, variables }: Answers): string => variables.AZURE_RESOURCE_GROUP ?? name;

@@ -1,5 +1,5 @@
 // The provider deletes a resource group that it made whole, with the disks that a CSI driver put there.
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import type { Kube } from '../../kube/client.ts';
 import type { Kind, KubeObject } from '../../kube/objects.ts';
 import type { DiskHolder } from '../cloud/cloud.ts';

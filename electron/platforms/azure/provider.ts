@@ -1,4 +1,4 @@
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import { CLUSTER_NAMESPACE } from '../../kube/cluster-api.ts';
 import { base64 } from '../../kube/kubeconfig.ts';
 import type { Environment } from '../../process/environment.ts';

@@ -1,7 +1,7 @@
 // Azure Resource Manager, signed in to as the service principal.
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import { getJson, requestToken, signedAssertion } from '../cloud/token-api.ts';
 import { environmentOf } from './environments.ts';
 import { WITH_CERTIFICATE } from './questions.ts';

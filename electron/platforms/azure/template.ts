@@ -1,4 +1,4 @@
-import type { Answers, Plan } from '../../../shared/answers.ts';
+import type { Answers, Plan } from '../../../shared/common/answers.ts';
 import type { Manifest } from '../../kube/objects.ts';
 import { CALICO, calico, resourceSet } from '../cloud/addons.ts';
 import { billed, free } from '../cloud/planned.ts';

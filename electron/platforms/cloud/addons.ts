@@ -1,7 +1,7 @@
 // What a new cluster needs besides its machines, taken from upstream's pinned manifests.
 import { readFile } from 'node:fs/promises';
-import type { Answers } from '../../../shared/answers.ts';
-import { InputError } from '../../../shared/errors.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 import type { ADDON_SOURCES, AddonModule } from '../../components/addon-sources.ts';
 import { componentFile } from '../../components/index.ts';
 import { CLUSTER_NAME_LABEL, CLUSTER_NAMESPACE } from '../../kube/cluster-api.ts';

@@ -1,6 +1,6 @@
 // Rules for single answers that the clouds share. Each returns what is wrong, or nothing.
 import { isIP } from 'node:net';
-import type { Answers, FieldProblem } from '../../../shared/answers.ts';
+import type { Answers, FieldProblem } from '../../../shared/common/answers.ts';
 
 export type Rule = (value: string) => string | undefined;
 

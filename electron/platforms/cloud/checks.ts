@@ -1,6 +1,6 @@
-import type { Answers } from '../../../shared/answers.ts';
-import type { CheckResult } from '../../../shared/checks.ts';
-import { InputError, SlipwayError, toFailure } from '../../../shared/errors.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import type { CheckResult } from '../../../shared/common/checks.ts';
+import { InputError, SlipwayError, toFailure } from '../../../shared/common/errors.ts';
 import { callAccount, testConnection } from '../../answers/account.ts';
 import { withFreeRanges } from '../../answers/free-ranges.ts';
 import { redactDeep } from '../../answers/redact.ts';

@@ -1,7 +1,7 @@
 // What a cloud's folder provides. `defineCloud` makes a platform of it.
-import type { Answers, FieldProblem, Plan } from '../../../shared/answers.ts';
-import type { CheckResult } from '../../../shared/checks.ts';
-import type { Choice, ConnectionResult, FoundAccount, PlatformInfo } from '../../../shared/platforms.ts';
+import type { Answers, FieldProblem, Plan } from '../../../shared/common/answers.ts';
+import type { CheckResult } from '../../../shared/common/checks.ts';
+import type { Choice, ConnectionResult, FoundAccount, PlatformInfo } from '../../../shared/common/platforms.ts';
 import type { ManagerName } from '../../components/index.ts';
 import type { Kube } from '../../kube/client.ts';
 import type { Manifest } from '../../kube/objects.ts';

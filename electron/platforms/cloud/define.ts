@@ -1,5 +1,5 @@
-import type { Answers, FieldProblem } from '../../../shared/answers.ts';
-import { isAsked, type PlatformInfo } from '../../../shared/platforms.ts';
+import type { Answers, FieldProblem } from '../../../shared/common/answers.ts';
+import { isAsked, type PlatformInfo } from '../../../shared/common/platforms.ts';
 import { KUBERNETES_VERSION } from '../../components/pins.ts';
 import { KUBEADM_MANAGERS, kubeadmControllers } from '../kubeadm/controllers.ts';
 import { kubeadmProblems } from '../kubeadm/problems.ts';

@@ -1,5 +1,5 @@
 // Upstream's templates start kube-vip from a file that each control plane is given.
-import { manifestsIn } from '../../../shared/yaml/read.ts';
+import { manifestsIn } from '../../../shared/node/yaml/read.ts';
 import { toKubeYaml } from '../../kube/kubeconfig.ts';
 import type { Manifest } from '../../kube/objects.ts';
 

@@ -1,6 +1,6 @@
 // The objects of a cluster in a cloud: from the platform's own template, or from a clusterctl template.
-import type { Answers, FieldProblem, Plan, Shape } from '../../../shared/answers.ts';
-import { InputError } from '../../../shared/errors.ts';
+import type { Answers, FieldProblem, Plan, Shape } from '../../../shared/common/answers.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 import { refuseProblems } from '../../answers/problems.ts';
 import { CLUSTER_NAMESPACE, isCluster, isClusterClass } from '../../kube/cluster-api.ts';
 import { groupOf, identityOf, type Manifest } from '../../kube/objects.ts';

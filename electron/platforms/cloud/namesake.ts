@@ -1,7 +1,7 @@
 // A provider knows its resources by the cluster's name, so it would take over a namesake's, and delete them.
-import type { Answers } from '../../../shared/answers.ts';
-import type { CheckResult } from '../../../shared/checks.ts';
-import { codeOf } from '../../../shared/errors.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import type { CheckResult } from '../../../shared/common/checks.ts';
+import { codeOf } from '../../../shared/common/errors.ts';
 import { isClusterClass } from '../../kube/cluster-api.ts';
 import type { Manifest } from '../../kube/objects.ts';
 

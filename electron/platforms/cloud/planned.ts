@@ -1,5 +1,5 @@
 // The lines of a plan.
-import type { PlannedResource } from '../../../shared/answers.ts';
+import type { PlannedResource } from '../../../shared/common/answers.ts';
 
 export function billed(what: string, count: number, detail: string): PlannedResource {
   return { what, count, detail, billed: true };

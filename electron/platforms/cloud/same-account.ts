@@ -2,8 +2,8 @@
 // would be forgotten. So a cluster keeps the id of the account that it was first run with.
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import type { Answers } from '../../../shared/answers.ts';
-import { SlipwayError } from '../../../shared/errors.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
 import { ownerOf } from '../../answers/account.ts';
 import type { SystemSetting } from '../platform.ts';
 import { StoredFormat } from '../../storage/stored.ts';

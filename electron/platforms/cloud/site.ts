@@ -1,6 +1,6 @@
 // Keeps a cluster's pod and Service networks clear of the addresses that its machines have or must reach.
 import { isIPv4 } from 'node:net';
-import type { FieldProblem } from '../../../shared/answers.ts';
+import type { FieldProblem } from '../../../shared/common/answers.ts';
 import { isRange, overlap } from '../ranges.ts';
 import type { SiteRange } from './cloud.ts';
 

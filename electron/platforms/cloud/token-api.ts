@@ -1,7 +1,7 @@
 // What Azure, Google Cloud and IBM Cloud have in common: sign in for a token, then make JSON calls with it.
 import { type KeyObject, sign } from 'node:crypto';
 import * as z from 'zod';
-import { SlipwayError } from '../../../shared/errors.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
 import { httpRequest, type HttpResponse, jsonIn } from './http.ts';
 
 const MAX_WORDS = 600;

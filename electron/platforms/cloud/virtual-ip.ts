@@ -1,6 +1,6 @@
 // Where a cloud has no load balancer, kube-vip holds the API server's address on one of the control planes.
-import type { Answers, PlannedResource } from '../../../shared/answers.ts';
-import type { Question } from '../../../shared/platforms.ts';
+import type { Answers, PlannedResource } from '../../../shared/common/answers.ts';
+import type { Question } from '../../../shared/common/platforms.ts';
 import { isHost, type Rule, wholeNumber } from './answer-rules.ts';
 import type { SiteRange } from './cloud.ts';
 import { free } from './planned.ts';

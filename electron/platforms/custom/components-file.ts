@@ -1,5 +1,5 @@
-import { InputError } from '../../../shared/errors.ts';
-import type { Question } from '../../../shared/platforms.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import type { Question } from '../../../shared/common/platforms.ts';
 import type { Manifest } from '../../kube/objects.ts';
 import { readUserText, unusableFile } from '../../storage/user-files.ts';
 import { parseObjects } from '../../templates/objects.ts';

@@ -2,9 +2,9 @@
 // and where it cannot, only with the consent that was given when it was added.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { CheckResult } from '../../../shared/checks.ts';
-import { InputError } from '../../../shared/errors.ts';
-import { shellWord } from '../../../shared/shell.ts';
+import type { CheckResult } from '../../../shared/common/checks.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { shellWord } from '../../../shared/common/shell.ts';
 import { isLoopback, proxyFromEnvironment } from '../../net/proxy.ts';
 import { os } from '../../os/index.ts';
 import { ownNetworkObstacle } from '../../os/own-network.ts';

@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { chmod, copyFile, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { InputError } from '../../../shared/errors.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 import { nameProblem } from '../../answers/name.ts';
 import { clusterNames, ClusterStore } from '../../clusters/store.ts';
 import { recordedHash, writeReceipt } from '../../components/receipt.ts';

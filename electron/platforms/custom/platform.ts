@@ -1,4 +1,4 @@
-import type { Answers, FieldProblem } from '../../../shared/answers.ts';
+import type { Answers, FieldProblem } from '../../../shared/common/answers.ts';
 import type { Cloud } from '../cloud/cloud.ts';
 import { defineCloud } from '../cloud/define.ts';
 import type { Platform } from '../platform.ts';

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import type { Manifest } from '../../kube/objects.ts';
 import { templateOf } from '../../templates/read.ts';
 import { render } from '../../templates/render.ts';

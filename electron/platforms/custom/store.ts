@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { SlipwayError } from '../../../shared/errors.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
 import { nameProblem } from '../../answers/name.ts';
 import { findDamage } from '../../components/receipt.ts';
 import { os } from '../../os/index.ts';

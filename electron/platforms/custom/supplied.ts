@@ -1,7 +1,7 @@
 // The manager of a platform that Slipway has, but whose program it cannot build.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError } from '../../../shared/errors.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 import { PINS } from '../../components/pins.ts';
 import type { Platform } from '../platform.ts';
 import { FILES, providerFile, providerFolder } from './store.ts';

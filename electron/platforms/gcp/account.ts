@@ -2,7 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import * as z from 'zod';
-import type { FoundAccount } from '../../../shared/platforms.ts';
+import type { FoundAccount } from '../../../shared/common/platforms.ts';
 import type { Account } from '../cloud/cloud.ts';
 import { unlessMissing } from '../cloud/namesake.ts';
 import { checks } from './checks.ts';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import type { Answers } from '../../../shared/answers.ts';
-import type { CheckResult } from '../../../shared/checks.ts';
-import { codeOf, messageOf } from '../../../shared/errors.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import type { CheckResult } from '../../../shared/common/checks.ts';
+import { codeOf, messageOf } from '../../../shared/common/errors.ts';
 import { type Compute, signIn } from './compute.ts';
 import { networkOf } from './network.ts';
 import { IMAGE_PATH } from './questions.ts';

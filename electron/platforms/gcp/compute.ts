@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import { getJson, requestToken, signedAssertion } from '../cloud/token-api.ts';
 import { readKey } from './key.ts';
 

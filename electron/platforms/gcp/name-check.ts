@@ -1,6 +1,6 @@
 // The provider finds its firewall rules and load balancer by the cluster's name, and its network by a description.
 import * as z from 'zod';
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import { CLUSTER_NAMESPACE } from '../../kube/cluster-api.ts';
 import type { Manifest } from '../../kube/objects.ts';
 import { cannotLook, nameVerdict, type NameVerdict, specIn, unlessMissing } from '../cloud/namesake.ts';

@@ -1,4 +1,4 @@
-import type { Answers, Plan } from '../../../shared/answers.ts';
+import type { Answers, Plan } from '../../../shared/common/answers.ts';
 import type { Manifest } from '../../kube/objects.ts';
 import { CALICO, calico, resourceSet, upstreamObjects } from '../cloud/addons.ts';
 import { gcfgSection } from '../cloud/gcfg.ts';

@@ -1,5 +1,5 @@
 // What IBM Cloud VPC and Power Virtual Server both ask.
-import type { Question } from '../../../shared/platforms.ts';
+import type { Question } from '../../../shared/common/platforms.ts';
 import { matching, type Rule } from '../cloud/answer-rules.ts';
 
 export const ACCOUNT_QUESTIONS: Question[] = [

@@ -2,10 +2,10 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { Answers } from '../../../shared/answers.ts';
-import type { CheckResult } from '../../../shared/checks.ts';
-import { SlipwayError } from '../../../shared/errors.ts';
-import type { Choice, FoundAccount } from '../../../shared/platforms.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import type { CheckResult } from '../../../shared/common/checks.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
+import type { Choice, FoundAccount } from '../../../shared/common/platforms.ts';
 import type { Manifest } from '../../kube/objects.ts';
 import { readUserText } from '../../storage/user-files.ts';
 import type { Account } from '../cloud/cloud.ts';

@@ -1,5 +1,5 @@
 // One manager serves IBM Cloud VPC and Power Virtual Server.
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import { base64 } from '../../kube/kubeconfig.ts';
 import { managerController } from '../../system/manager-controller.ts';
 import type { Provider } from '../cloud/cloud.ts';

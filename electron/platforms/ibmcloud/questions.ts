@@ -1,5 +1,5 @@
-import type { Answers, FieldProblem } from '../../../shared/answers.ts';
-import type { Question } from '../../../shared/platforms.ts';
+import type { Answers, FieldProblem } from '../../../shared/common/answers.ts';
+import type { Question } from '../../../shared/common/platforms.ts';
 import { brokenRules, matching, resourceName, type Rule, wholeNumber } from '../cloud/answer-rules.ts';
 import type { SiteRange } from '../cloud/cloud.ts';
 import { siteRange } from '../cloud/site.ts';

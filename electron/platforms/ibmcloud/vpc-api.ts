@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { InputError } from '../../../shared/errors.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 import { getJson } from '../cloud/token-api.ts';
 import type { Session } from './iam.ts';
 import { REGION } from './questions.ts';

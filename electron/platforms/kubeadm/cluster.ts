@@ -1,6 +1,6 @@
 // The objects that every default template has. They are built as values, so no answer is ever read as YAML.
 import { join } from 'node:path';
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import {
   CLUSTER,
   CLUSTER_NAME_LABEL,

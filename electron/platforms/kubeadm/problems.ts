@@ -2,7 +2,7 @@
 import { constants } from 'node:fs';
 import { join } from 'node:path';
 import ipaddr from 'ipaddr.js';
-import type { Answers, FieldProblem } from '../../../shared/answers.ts';
+import type { Answers, FieldProblem } from '../../../shared/common/answers.ts';
 import { KUBERNETES_VERSION } from '../../components/pins.ts';
 import { isAccessible } from '../../process/programs.ts';
 import { overlap, rangeProblem } from '../ranges.ts';

@@ -1,5 +1,5 @@
 // What every cloud's default template asks besides its own questions.
-import type { Question } from '../../../shared/platforms.ts';
+import type { Question } from '../../../shared/common/platforms.ts';
 
 /** What the folder of an external etcd's certificates holds. */
 export const ETCD_FILES = ['ca.crt', 'client.crt', 'client.key'];

@@ -1,9 +1,9 @@
 // What this machine must have for a local cluster.
 import { statfsSync } from 'node:fs';
 import { freemem } from 'node:os';
-import type { Answers } from '../../../shared/answers.ts';
-import type { CheckResult } from '../../../shared/checks.ts';
-import { toFailure } from '../../../shared/errors.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import type { CheckResult } from '../../../shared/common/checks.ts';
+import { toFailure } from '../../../shared/common/errors.ts';
 import { isRoot, os } from '../../os/index.ts';
 import { readProc } from '../../os/proc.ts';
 import { bindApiPort } from './host/api-port.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import { CLUSTER_NAMESPACE } from '../../kube/cluster-api.ts';
 import { AS_NODE } from '../../process/environment.ts';
 import { managerController } from '../../system/manager-controller.ts';

@@ -1,4 +1,4 @@
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import { CLUSTER, CLUSTER_NAMESPACE, type ContractReference } from '../../kube/cluster-api.ts';
 import { groupOf, type Kind, type Manifest } from '../../kube/objects.ts';
 import { LOOPBACK } from '../../process/ports.ts';

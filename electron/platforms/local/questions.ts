@@ -1,5 +1,5 @@
-import type { Answers, FieldProblem } from '../../../shared/answers.ts';
-import type { PlatformInfo } from '../../../shared/platforms.ts';
+import type { Answers, FieldProblem } from '../../../shared/common/answers.ts';
+import type { PlatformInfo } from '../../../shared/common/platforms.ts';
 import { KUBERNETES_VERSION } from '../../components/pins.ts';
 import { overlap } from '../ranges.ts';
 import { cidrProblem, DEFAULT_POD_CIDR, DEFAULT_SERVICE_CIDR } from './network.ts';

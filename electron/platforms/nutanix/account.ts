@@ -1,6 +1,6 @@
-import type { Answers } from '../../../shared/answers.ts';
-import type { CheckResult } from '../../../shared/checks.ts';
-import type { Choice, FoundAccount } from '../../../shared/platforms.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import type { CheckResult } from '../../../shared/common/checks.ts';
+import type { Choice, FoundAccount } from '../../../shared/common/platforms.ts';
 import type { Account } from '../cloud/cloud.ts';
 import { isMachineOf, nameVerdict } from '../cloud/namesake.ts';
 import { CLUSTERS, type Entity, IMAGES, readAll, readPage, SUBNETS, VMS } from './prism.ts';

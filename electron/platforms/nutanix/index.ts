@@ -1,4 +1,4 @@
-import type { CheckResult } from '../../../shared/checks.ts';
+import type { CheckResult } from '../../../shared/common/checks.ts';
 import { PINS } from '../../components/pins.ts';
 import { defineCloud } from '../cloud/define.ts';
 import { hasSuppliedManager } from '../custom/supplied.ts';

@@ -1,8 +1,8 @@
 // Prism Central's v4 API, which the provider uses too.
 import { isIPv6 } from 'node:net';
 import * as z from 'zod';
-import type { Answers } from '../../../shared/answers.ts';
-import { SlipwayError } from '../../../shared/errors.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
 import { base64 } from '../../kube/kubeconfig.ts';
 import { httpRequest, jsonIn } from '../cloud/http.ts';
 import { trustBundleOf } from './questions.ts';

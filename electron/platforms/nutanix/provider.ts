@@ -1,4 +1,4 @@
-import type { Answers, Plan } from '../../../shared/answers.ts';
+import type { Answers, Plan } from '../../../shared/common/answers.ts';
 import { CLUSTER_NAMESPACE } from '../../kube/cluster-api.ts';
 import type { ControllerSpec } from '../../system/controller-spec.ts';
 import { managerController } from '../../system/manager-controller.ts';

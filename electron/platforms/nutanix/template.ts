@@ -1,4 +1,4 @@
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import { CLUSTER_NAMESPACE } from '../../kube/cluster-api.ts';
 import { CONFIG_MAP, type Manifest, SECRET, secretData } from '../../kube/objects.ts';
 import { calico, embeddedObjects, resourceSet, upstreamObjects } from '../cloud/addons.ts';

@@ -1,5 +1,5 @@
 // One question for each setting of a cloud in clouds.yaml, so that the password is an answer of its own.
-import type { Question } from '../../../shared/platforms.ts';
+import type { Question } from '../../../shared/common/platforms.ts';
 
 export const AUTH_TYPES = { password: 'password', id: 'application-credential', name: 'named-application-credential' };
 

@@ -1,5 +1,5 @@
-import type { Answers } from '../../../shared/answers.ts';
-import type { CheckResult } from '../../../shared/checks.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import type { CheckResult } from '../../../shared/common/checks.ts';
 import type { Account } from '../cloud/cloud.ts';
 import { listChoices } from './choices.ts';
 import { addressOf, endpointsOf, type Session, signIn } from './keystone.ts';

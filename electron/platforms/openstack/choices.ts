@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import type { Answers } from '../../../shared/answers.ts';
-import { SlipwayError } from '../../../shared/errors.ts';
-import type { Choice } from '../../../shared/platforms.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
+import type { Choice } from '../../../shared/common/platforms.ts';
 import { addressOf, call, signIn, versioned } from './keystone.ts';
 
 interface Listing {

@@ -1,6 +1,6 @@
 // What one cloud's settings mean in one region, by openstacksdk's rules.
-import { InputError } from '../../../shared/errors.ts';
-import { type Fields, isFields, ownValue } from '../../../shared/maps.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { type Fields, isFields, ownValue } from '../../../shared/common/maps.ts';
 import { fieldsIn, type WrittenCloud } from './clouds-file.ts';
 
 /** Each under its one name, with those of `auth` brought to the top. */

@@ -2,7 +2,7 @@
 import { access, constants } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { type Fields, isFields, mapValues, ownValue } from '../../../shared/maps.ts';
+import { type Fields, isFields, mapValues, ownValue } from '../../../shared/common/maps.ts';
 import { os } from '../../os/index.ts';
 import { readUserText } from '../../storage/user-files.ts';
 import { parsePythonYaml } from './python-yaml.ts';

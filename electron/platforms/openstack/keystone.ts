@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { Answers } from '../../../shared/answers.ts';
-import { SlipwayError } from '../../../shared/errors.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
 import { httpRequest, type HttpRequest, type HttpResponse, jsonIn } from '../cloud/http.ts';
 import { isUnchecked, loginOf } from './login.ts';
 

@@ -1,7 +1,7 @@
 // YAML as OpenStack's tools read it, with PyYAML: `no` is false, and `0123` is the number 83.
 import { isScalar, type Pair, type ScalarTag, visit } from 'yaml';
-import { InputError } from '../../../shared/errors.ts';
-import { type Dialect, ONE_DOCUMENT, YamlFile } from '../../../shared/yaml/read.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { type Dialect, ONE_DOCUMENT, YamlFile } from '../../../shared/node/yaml/read.ts';
 
 /** Stands for a value that those tools would not send as it is written. */
 export const RESPELLED = Symbol('respelled');

@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
-import { InputError } from '../../../shared/errors.ts';
-import { type FoundAccount, isAsked } from '../../../shared/platforms.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { type FoundAccount, isAsked } from '../../../shared/common/platforms.ts';
 import { readUserText } from '../../storage/user-files.ts';
 import { ACCOUNT_QUESTIONS, AUTH_TYPES } from './account-questions.ts';
 import { regionsOf, type Settings, settingsOf } from './cloud-settings.ts';

@@ -1,4 +1,4 @@
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import { type Manifest, SECRET, secretData } from '../../kube/objects.ts';
 import { calico, resourceSet, upstreamObjects } from '../cloud/addons.ts';
 import { kubeadmCluster } from '../kubeadm/cluster.ts';

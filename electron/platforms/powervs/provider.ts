@@ -1,4 +1,4 @@
-import type { Answers, Plan, PlannedResource } from '../../../shared/answers.ts';
+import type { Answers, Plan, PlannedResource } from '../../../shared/common/answers.ts';
 import type { Manifest } from '../../kube/objects.ts';
 import { CALICO, calico, embeddedObjects, resourceSet, upstreamObjects } from '../cloud/addons.ts';
 import type { Provider } from '../cloud/cloud.ts';

@@ -1,6 +1,6 @@
 import { isIPv4 } from 'node:net';
-import type { Answers, FieldProblem } from '../../../shared/answers.ts';
-import type { Choice, Question } from '../../../shared/platforms.ts';
+import type { Answers, FieldProblem } from '../../../shared/common/answers.ts';
+import type { Choice, Question } from '../../../shared/common/platforms.ts';
 import { brokenRules, matching, type Rule, wholeNumber } from '../cloud/answer-rules.ts';
 import type { SiteRange } from '../cloud/cloud.ts';
 import { siteRange } from '../cloud/site.ts';

@@ -1,6 +1,6 @@
-import type { Answers } from '../../../shared/answers.ts';
-import { SlipwayError } from '../../../shared/errors.ts';
-import type { ConnectionResult } from '../../../shared/platforms.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
+import type { ConnectionResult } from '../../../shared/common/platforms.ts';
 import type { Account } from '../cloud/cloud.ts';
 import { hasThumbprint } from '../../net/trust.ts';
 import { serverCertificate } from '../cloud/http.ts';

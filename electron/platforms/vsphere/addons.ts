@@ -1,5 +1,5 @@
 // Upstream's cloud controller manager and CSI driver, with their settings written from the answers.
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import { toKubeYaml } from '../../kube/kubeconfig.ts';
 import { CONFIG_MAP, identityOf, type Manifest, SECRET, secretData } from '../../kube/objects.ts';
 import { embeddedObjects } from '../cloud/addons.ts';

@@ -1,7 +1,7 @@
 // What the provider takes for granted, and would otherwise report only once it tries to clone.
-import type { Answers } from '../../../shared/answers.ts';
-import type { CheckResult } from '../../../shared/checks.ts';
-import { suggestion } from '../../../shared/suggestion.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import type { CheckResult } from '../../../shared/common/checks.ts';
+import { suggestion } from '../../../shared/common/suggestion.ts';
 import { choicesAmong, freeGib, GIB } from './choices.ts';
 import { type Item, itemsCalled, itemsOf, KINDS, type PickedVariable, readInventory } from './inventory.ts';
 import { child, children, Session, textOf } from './session.ts';

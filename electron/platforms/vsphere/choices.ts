@@ -1,6 +1,6 @@
-import type { Answers } from '../../../shared/answers.ts';
-import { InputError } from '../../../shared/errors.ts';
-import type { Choice } from '../../../shared/platforms.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import type { Choice } from '../../../shared/common/platforms.ts';
 import { type Item, itemsCalled, itemsOf, KINDS, type PickedVariable, readInventory } from './inventory.ts';
 import { Session, textOf } from './session.ts';
 

@@ -1,5 +1,5 @@
 // The variables of govc, and of clusterctl.
-import type { FoundAccount } from '../../../shared/platforms.ts';
+import type { FoundAccount } from '../../../shared/common/platforms.ts';
 import { QUESTIONS } from './questions.ts';
 import { parseServer } from './server.ts';
 

@@ -1,4 +1,4 @@
-import type { Answers, Plan } from '../../../shared/answers.ts';
+import type { Answers, Plan } from '../../../shared/common/answers.ts';
 import { CLUSTER_NAMESPACE } from '../../kube/cluster-api.ts';
 import { type Manifest, SECRET, secretData } from '../../kube/objects.ts';
 import { type ControllerSpec, NO_CRD_MIGRATION } from '../../system/controller-spec.ts';

@@ -1,4 +1,4 @@
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import type { Kube } from '../../kube/client.ts';
 import type { KubeObject } from '../../kube/objects.ts';
 import { parseServer, serverOf, thumbprintOf } from './server.ts';

@@ -1,6 +1,6 @@
 import { isIPv6 } from 'node:net';
-import type { Answers } from '../../../shared/answers.ts';
-import { InputError } from '../../../shared/errors.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 import { isHost } from '../cloud/answer-rules.ts';
 
 export const SERVER_WANTED = 'Give vCenter’s host name or address, with :port if it is not 443, and nothing else.';

@@ -1,7 +1,7 @@
 // The little of vCenter's SOAP API that is needed to sign in and read its inventory.
 import { XMLParser } from 'fast-xml-parser';
-import type { Answers } from '../../../shared/answers.ts';
-import { SlipwayError } from '../../../shared/errors.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
 import { httpRequest } from '../cloud/http.ts';
 import { serverOf, thumbprintOf } from './server.ts';
 

@@ -1,4 +1,4 @@
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import type { Manifest } from '../../kube/objects.ts';
 import { calico, resourceSet, upstreamObjects } from '../cloud/addons.ts';
 import { listeningOn, upstreamConfigs } from '../cloud/kube-vip.ts';

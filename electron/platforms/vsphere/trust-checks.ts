@@ -1,6 +1,6 @@
 // The cases in which the provider would not hold vCenter to the approved thumbprint.
-import type { Answers } from '../../../shared/answers.ts';
-import type { CheckResult } from '../../../shared/checks.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import type { CheckResult } from '../../../shared/common/checks.ts';
 import { proxyFromEnvironment } from '../../net/proxy.ts';
 import type { Manifest } from '../../kube/objects.ts';
 import { serverCertificate } from '../cloud/http.ts';

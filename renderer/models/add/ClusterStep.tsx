@@ -1,6 +1,6 @@
 import { FolderOpen, Globe, Laptop } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { Failure } from '../../../shared/errors.ts';
+import type { Failure } from '../../../shared/common/errors.ts';
 import { ChoiceCards } from '../../fields/ChoiceCards.tsx';
 import { Refusal } from '../../forms/Refusal.tsx';
 import { StepForm, type Exits } from '../../forms/wizard/StepForm.tsx';

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { modelNameProblem } from '../../../shared/models/names.ts';
+import { modelNameProblem } from '../../../shared/common/models/names.ts';
 import { Checkbox } from '../../fields/Checkbox.tsx';
 import { TextField } from '../../fields/TextField.tsx';
 import styles from '../../forms/forms.module.css';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { AGENT_VERSION } from '../../../shared/models/agent-image.ts';
+import { AGENT_VERSION } from '../../../shared/common/models/agent-image.ts';
 import { BoxedTable } from '../../forms/BoxedTable.tsx';
 import { Refusal } from '../../forms/Refusal.tsx';
 import { Facts, Part } from '../../forms/Review.tsx';

@@ -1,4 +1,4 @@
-import type { RequestFor } from '../../../shared/ipc/models.ts';
+import type { RequestFor } from '../../../shared/common/ipc/models.ts';
 
 export const BLANK = { name: '', repository: '', username: '', password: '', skipPush: false, storageClass: '' };
 export type ModelDraft = typeof BLANK;

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
-import type { PickedBundle, RequestFor } from '../../../shared/ipc/models.ts';
-import type { BundlePlan, PlannedApplication } from '../../../shared/models/bundle.ts';
+import type { PickedBundle, RequestFor } from '../../../shared/common/ipc/models.ts';
+import type { BundlePlan, PlannedApplication } from '../../../shared/common/models/bundle.ts';
 import { Checkbox } from '../../fields/Checkbox.tsx';
 import { BoxedTable } from '../../forms/BoxedTable.tsx';
 import { Bullets } from '../../forms/Bullets.tsx';

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
-import type { Failure } from '../../../shared/errors.ts';
-import type { Deployable } from '../../../shared/ipc/models.ts';
+import type { Failure } from '../../../shared/common/errors.ts';
+import type { Deployable } from '../../../shared/common/ipc/models.ts';
 import { Refusal } from '../../forms/Refusal.tsx';
 import { useSubmit } from '../../forms/use-submit.ts';
 import { StepForm, type Exits } from '../../forms/wizard/StepForm.tsx';

@@ -1,6 +1,6 @@
 import { Package, Search } from 'lucide-react';
 import { useEffect, useEffectEvent, useState, type KeyboardEvent, type ReactNode } from 'react';
-import type { StoreCharmDetails } from '../../../shared/models/charmhub.ts';
+import type { StoreCharmDetails } from '../../../shared/common/models/charmhub.ts';
 import { ChoiceCards } from '../../fields/ChoiceCards.tsx';
 import { Select } from '../../fields/Select.tsx';
 import { TextField } from '../../fields/TextField.tsx';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { RequestFor } from '../../../shared/ipc/models.ts';
-import { masked } from '../../../shared/models/masking.ts';
-import { formatStorage } from '../../../shared/models/storage-choices.ts';
+import type { RequestFor } from '../../../shared/common/ipc/models.ts';
+import { masked } from '../../../shared/common/models/masking.ts';
+import { formatStorage } from '../../../shared/common/models/storage-choices.ts';
 import { BoxedTable } from '../../forms/BoxedTable.tsx';
 import { Refusal } from '../../forms/Refusal.tsx';
 import { Facts, Part } from '../../forms/Review.tsx';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Deployable, PickedBundle } from '../../../shared/ipc/models.ts';
-import type { ApplicationView } from '../../../shared/models/views.ts';
+import type { Deployable, PickedBundle } from '../../../shared/common/ipc/models.ts';
+import type { ApplicationView } from '../../../shared/common/models/views.ts';
 import { useWizardState } from '../../forms/wizard/use-wizard-state.ts';
 import { Wizard } from '../../forms/wizard/Wizard.tsx';
 import type { OpenModel } from '../LiveModel.tsx';

@@ -1,8 +1,8 @@
 import { Boxes, FileArchive, FolderOpen, Package, PackageCheck, PackagePlus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Failure } from '../../../shared/errors.ts';
-import type { Result } from '../../../shared/ipc/contract.ts';
-import type { Deployable } from '../../../shared/ipc/models.ts';
+import type { Failure } from '../../../shared/common/errors.ts';
+import type { Result } from '../../../shared/common/ipc/contract.ts';
+import type { Deployable } from '../../../shared/common/ipc/models.ts';
 import { ChoiceCards } from '../../fields/ChoiceCards.tsx';
 import { call } from '../../state/bridge.ts';
 import { useAnswer } from '../../state/use-answer.ts';

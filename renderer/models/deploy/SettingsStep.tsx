@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { readCount, UNITS } from '../../../shared/counts.ts';
-import { pythonFor } from '../../../shared/models/bases.ts';
-import type { ApplicationView } from '../../../shared/models/views.ts';
+import { readCount, UNITS } from '../../../shared/common/counts.ts';
+import { pythonFor } from '../../../shared/common/models/bases.ts';
+import type { ApplicationView } from '../../../shared/common/models/views.ts';
 import { CountField } from '../../fields/CountField.tsx';
 import { TextField } from '../../fields/TextField.tsx';
 import { Refusal } from '../../forms/Refusal.tsx';

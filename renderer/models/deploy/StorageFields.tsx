@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { CharmInfo } from '../../../shared/models/charm.ts';
-import { quantityOf } from '../../../shared/models/storage.ts';
+import type { CharmInfo } from '../../../shared/common/models/charm.ts';
+import { quantityOf } from '../../../shared/common/models/storage.ts';
 import type { FieldProps } from '../../fields/field-props.ts';
 import { TextField } from '../../fields/TextField.tsx';
 import styles from './CharmStep.module.css';

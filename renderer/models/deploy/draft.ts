@@ -1,8 +1,8 @@
-import { readCount, UNITS } from '../../../shared/counts.ts';
-import type { PickedCharm, RequestFor } from '../../../shared/ipc/models.ts';
-import { ownValue } from '../../../shared/maps.ts';
-import { applicationNameProblem } from '../../../shared/models/names.ts';
-import type { ApplicationView } from '../../../shared/models/views.ts';
+import { readCount, UNITS } from '../../../shared/common/counts.ts';
+import type { PickedCharm, RequestFor } from '../../../shared/common/ipc/models.ts';
+import { ownValue } from '../../../shared/common/maps.ts';
+import { applicationNameProblem } from '../../../shared/common/models/names.ts';
+import type { ApplicationView } from '../../../shared/common/models/views.ts';
 import type { Credentials } from '../forms/CredentialFields.tsx';
 import { configChanges, configTexts, filledIn, type Texts } from '../forms/values.ts';
 import { NO_STORAGE_CHOICE, storageChoices, type StorageDraft } from './storage-draft.ts';

@@ -1,8 +1,8 @@
 // What is typed for a charm's storage. A field that is left empty follows the charm.
-import { readCount } from '../../../shared/counts.ts';
-import { toFailure } from '../../../shared/errors.ts';
-import type { CharmInfo } from '../../../shared/models/charm.ts';
-import { chooseStorage, type StorageChoice, type StorageChoices } from '../../../shared/models/storage-choices.ts';
+import { readCount } from '../../../shared/common/counts.ts';
+import { toFailure } from '../../../shared/common/errors.ts';
+import type { CharmInfo } from '../../../shared/common/models/charm.ts';
+import { chooseStorage, type StorageChoice, type StorageChoices } from '../../../shared/common/models/storage-choices.ts';
 import type { Problems } from '../forms/values.ts';
 
 export type StorageDraft = Record<keyof StorageChoice, string>;

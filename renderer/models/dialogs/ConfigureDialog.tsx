@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import type { ApplicationView } from '../../../shared/models/views.ts';
+import type { ApplicationView } from '../../../shared/common/models/views.ts';
 import { Section } from '../../forms/Section.tsx';
 import { useProblems } from '../../forms/use-problems.ts';
 import { ConfigFields, TrustField } from '../forms/ConfigFields.tsx';

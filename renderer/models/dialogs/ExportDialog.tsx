@@ -1,6 +1,6 @@
 import { Download } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { isPeer } from '../../../shared/models/relations.ts';
+import { isPeer } from '../../../shared/common/models/relations.ts';
 import { Checkbox } from '../../fields/Checkbox.tsx';
 import { Bullets } from '../../forms/Bullets.tsx';
 import { useSubmit } from '../../forms/use-submit.ts';

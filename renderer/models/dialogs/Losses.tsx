@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Listing } from '../../../shared/models/removal.ts';
+import type { Listing } from '../../../shared/common/models/removal.ts';
 import { Bullets } from '../../forms/Bullets.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
-import type { Pairing } from '../../../shared/models/endpoints.ts';
-import { endText, relationText, type RelationView } from '../../../shared/models/relations.ts';
-import type { ApplicationView } from '../../../shared/models/views.ts';
+import type { Pairing } from '../../../shared/common/models/endpoints.ts';
+import { endText, relationText, type RelationView } from '../../../shared/common/models/relations.ts';
+import type { ApplicationView } from '../../../shared/common/models/views.ts';
 import { Checkbox } from '../../fields/Checkbox.tsx';
 import { Choices, TextChoice } from '../../fields/Choices.tsx';
 import { Notice } from '../../ui/Notice.tsx';

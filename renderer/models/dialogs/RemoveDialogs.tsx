@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import type { Failure } from '../../../shared/errors.ts';
+import type { Failure } from '../../../shared/common/errors.ts';
 import {
   APPLICATION_CONTENTS,
   labelsOf,
@@ -9,8 +9,8 @@ import {
   objectListings,
   type RemovalPreview,
   volumeListing,
-} from '../../../shared/models/removal.ts';
-import type { ModelRef, VolumeView } from '../../../shared/models/views.ts';
+} from '../../../shared/common/models/removal.ts';
+import type { ModelRef, VolumeView } from '../../../shared/common/models/views.ts';
 import { Checkbox } from '../../fields/Checkbox.tsx';
 import { Choices, TextChoice } from '../../fields/Choices.tsx';
 import { ConfirmName } from '../../fields/ConfirmName.tsx';

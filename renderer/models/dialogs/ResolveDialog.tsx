@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import type { UnitView } from '../../../shared/models/views.ts';
+import type { UnitView } from '../../../shared/common/models/views.ts';
 import { Checkbox } from '../../fields/Checkbox.tsx';
 import styles from '../page/page.module.css';
 import { useStarter } from '../runs.ts';

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
-import { readCount, UNITS } from '../../../shared/counts.ts';
-import { type Named, namedVolume, volumeListing, volumesLeftBy } from '../../../shared/models/removal.ts';
-import type { VolumeView } from '../../../shared/models/views.ts';
+import { readCount, UNITS } from '../../../shared/common/counts.ts';
+import { type Named, namedVolume, volumeListing, volumesLeftBy } from '../../../shared/common/models/removal.ts';
+import type { VolumeView } from '../../../shared/common/models/views.ts';
 import { Checkbox } from '../../fields/Checkbox.tsx';
 import { ConfirmName } from '../../fields/ConfirmName.tsx';
 import { CountField } from '../../fields/CountField.tsx';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { ConfigOption } from '../../../shared/models/charm.ts';
-import { looksSecret } from '../../../shared/models/masking.ts';
-import type { Options } from '../../../shared/models/config.ts';
+import type { ConfigOption } from '../../../shared/common/models/charm.ts';
+import { looksSecret } from '../../../shared/common/models/masking.ts';
+import type { Options } from '../../../shared/common/models/config.ts';
 import { Checkbox } from '../../fields/Checkbox.tsx';
 import { LongTextField } from '../../fields/LongTextField.tsx';
 import { Fields, TypedLabel } from '../../forms/Section.tsx';

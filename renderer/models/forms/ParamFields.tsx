@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { ownValue } from '../../../shared/maps.ts';
-import { looksSecret } from '../../../shared/models/masking.ts';
-import type { CharmAction } from '../../../shared/models/charm.ts';
+import { ownValue } from '../../../shared/common/maps.ts';
+import { looksSecret } from '../../../shared/common/models/masking.ts';
+import type { CharmAction } from '../../../shared/common/models/charm.ts';
 import { Checkbox } from '../../fields/Checkbox.tsx';
 import { LongTextField } from '../../fields/LongTextField.tsx';
 import { Select } from '../../fields/Select.tsx';

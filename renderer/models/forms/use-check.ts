@@ -1,6 +1,6 @@
 import { useState } from 'react';
-import type { Failure } from '../../../shared/errors.ts';
-import type { ModelRequest } from '../../../shared/ipc/models.ts';
+import type { Failure } from '../../../shared/common/errors.ts';
+import type { ModelRequest } from '../../../shared/common/ipc/models.ts';
 import { useProblems } from '../../forms/use-problems.ts';
 import { call } from '../../state/bridge.ts';
 

@@ -1,9 +1,9 @@
 // What the forms hold is text, as typed. This judges it, and works out what to send.
-import { messageOf } from '../../../shared/errors.ts';
-import { ownValue } from '../../../shared/maps.ts';
-import { checkActionParams, parseActionParams } from '../../../shared/models/action-params.ts';
-import type { CharmAction } from '../../../shared/models/charm.ts';
-import { configProblem, parseConfigValue, type Config, type Options } from '../../../shared/models/config.ts';
+import { messageOf } from '../../../shared/common/errors.ts';
+import { ownValue } from '../../../shared/common/maps.ts';
+import { checkActionParams, parseActionParams } from '../../../shared/common/models/action-params.ts';
+import type { CharmAction } from '../../../shared/common/models/charm.ts';
+import { configProblem, parseConfigValue, type Config, type Options } from '../../../shared/common/models/config.ts';
 
 export type Texts = Record<string, string>;
 export type Problems = Record<string, string | undefined>;

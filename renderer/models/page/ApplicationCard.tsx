@@ -1,8 +1,8 @@
 import { CircleArrowUp, Globe, Link2, Package, Play, RefreshCw, Scaling, SlidersHorizontal, Trash } from 'lucide-react';
 import { useTransition, type ReactNode } from 'react';
-import type { ForwardView } from '../../../shared/models/forward.ts';
-import { isPeer, relationsOf, type RelationView, remoteOf } from '../../../shared/models/relations.ts';
-import type { ApplicationView, ModelRef } from '../../../shared/models/views.ts';
+import type { ForwardView } from '../../../shared/common/models/forward.ts';
+import { isPeer, relationsOf, type RelationView, remoteOf } from '../../../shared/common/models/relations.ts';
+import type { ApplicationView, ModelRef } from '../../../shared/common/models/views.ts';
 import { attempt } from '../../state/bridge.ts';
 import { Button } from '../../ui/Button.tsx';
 import { formatCount } from '../../ui/format.ts';

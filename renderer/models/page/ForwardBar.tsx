@@ -1,7 +1,7 @@
 import { ExternalLink } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ForwardView } from '../../../shared/models/forward.ts';
-import type { ModelRef } from '../../../shared/models/views.ts';
+import type { ForwardView } from '../../../shared/common/models/forward.ts';
+import type { ModelRef } from '../../../shared/common/models/views.ts';
 import { Select } from '../../fields/Select.tsx';
 import { attempt } from '../../state/bridge.ts';
 import { Button } from '../../ui/Button.tsx';

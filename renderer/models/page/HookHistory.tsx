@@ -1,8 +1,8 @@
 import { ChevronRight, History } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { Button } from 'react-aria-components/Button';
-import type { HookRun } from '../../../shared/models/records.ts';
-import type { UnitView } from '../../../shared/models/views.ts';
+import type { HookRun } from '../../../shared/common/models/records.ts';
+import type { UnitView } from '../../../shared/common/models/views.ts';
 import { Select } from '../../fields/Select.tsx';
 import { Card } from '../../ui/Card.tsx';
 import disclosure from '../../ui/Disclosure.module.css';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { VolumeView } from '../../../shared/models/views.ts';
+import type { VolumeView } from '../../../shared/common/models/views.ts';
 import { Card } from '../../ui/Card.tsx';
 import type { Question } from '../dialogs/ModelDialog.tsx';
 import styles from './page.module.css';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { ModelRef } from '../../../shared/models/views.ts';
-import { describeRun } from '../../../shared/run-wording.ts';
-import { isActive } from '../../../shared/runs.ts';
+import type { ModelRef } from '../../../shared/common/models/views.ts';
+import { describeRun } from '../../../shared/common/run-wording.ts';
+import { isActive } from '../../../shared/common/runs.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import type { OpenModel } from '../LiveModel.tsx';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { WorkerReport } from '../../../shared/models/records.ts';
-import type { ApplicationView, ModelSummary } from '../../../shared/models/views.ts';
+import type { WorkerReport } from '../../../shared/common/models/records.ts';
+import type { ApplicationView, ModelSummary } from '../../../shared/common/models/views.ts';
 import { Card } from '../../ui/Card.tsx';
 import { StatusText } from '../../ui/Status.tsx';
 import { Table } from '../../ui/Table.tsx';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { VolumeView } from '../../../shared/models/views.ts';
+import type { VolumeView } from '../../../shared/common/models/views.ts';
 import { Button } from '../../ui/Button.tsx';
 import { StatusText } from '../../ui/Status.tsx';
 import { Table } from '../../ui/Table.tsx';

@@ -2,7 +2,7 @@ import { Link2, Package } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ToggleButton } from 'react-aria-components/ToggleButton';
 import { VisuallyHidden } from 'react-aria-components/VisuallyHidden';
-import type { ApplicationView } from '../../../shared/models/views.ts';
+import type { ApplicationView } from '../../../shared/common/models/views.ts';
 import { formatCount } from '../../ui/format.ts';
 import { StatusText } from '../../ui/Status.tsx';
 import { Tile } from '../../ui/Tile.tsx';

@@ -1,8 +1,8 @@
 import { Repeat } from 'lucide-react';
 import { useId, useMemo, useState, type ReactNode } from 'react';
 import { ToggleButton } from 'react-aria-components/ToggleButton';
-import { isPeer, relationsOf, type RelationView } from '../../../shared/models/relations.ts';
-import type { ApplicationView } from '../../../shared/models/views.ts';
+import { isPeer, relationsOf, type RelationView } from '../../../shared/common/models/relations.ts';
+import type { ApplicationView } from '../../../shared/common/models/views.ts';
 import { Card } from '../../ui/Card.tsx';
 import { arrange, LABEL, NODE, type Joined, type MapLayout } from './layout.ts';
 import { MapNode } from './MapNode.tsx';

@@ -1,6 +1,6 @@
 import { Lock, Unlink } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
-import { applicationOf } from '../../../shared/models/names.ts';
+import { applicationOf } from '../../../shared/common/models/names.ts';
 import {
   endText,
   isPeer,
@@ -8,8 +8,8 @@ import {
   type RelationDataView,
   type RelationEnd,
   type RelationView,
-} from '../../../shared/models/relations.ts';
-import type { ModelRef } from '../../../shared/models/views.ts';
+} from '../../../shared/common/models/relations.ts';
+import type { ModelRef } from '../../../shared/common/models/views.ts';
 import { Select } from '../../fields/Select.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Card, Placeholder } from '../../ui/Card.tsx';

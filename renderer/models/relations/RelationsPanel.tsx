@@ -1,6 +1,6 @@
 import { Network } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
-import { isPeer } from '../../../shared/models/relations.ts';
+import { isPeer } from '../../../shared/common/models/relations.ts';
 import { Empty } from '../../ui/Empty.tsx';
 import type { Question } from '../dialogs/ModelDialog.tsx';
 import type { OpenModel } from '../LiveModel.tsx';

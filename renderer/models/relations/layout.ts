@@ -1,6 +1,6 @@
 // Where everything goes on a model's map. Each application comes before those that it needs.
 import { Graph, layout, type EdgeLabel, type GraphLabel, type NodeLabel, type Point } from '@dagrejs/dagre';
-import type { RelationView } from '../../../shared/models/relations.ts';
+import type { RelationView } from '../../../shared/common/models/relations.ts';
 
 export const NODE = { width: 192, height: 60 };
 export const LABEL = { width: 136, height: 28 };

@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
-import type { Result } from '../../../shared/ipc/contract.ts';
-import type { RelationDataView, RelationView } from '../../../shared/models/relations.ts';
-import type { ModelRef } from '../../../shared/models/views.ts';
+import type { Result } from '../../../shared/common/ipc/contract.ts';
+import type { RelationDataView, RelationView } from '../../../shared/common/models/relations.ts';
+import type { ModelRef } from '../../../shared/common/models/views.ts';
 import { call } from '../../state/bridge.ts';
 
 /** Read again after each change. The last answer stays until the next comes, so that the view does not blink. */

@@ -1,5 +1,5 @@
 // The ways in which two applications could still be related.
-import { type Failure, toFailure } from '../../../shared/errors.ts';
+import { type Failure, toFailure } from '../../../shared/common/errors.ts';
 import {
   checkLimits,
   choosePairing,
@@ -7,9 +7,9 @@ import {
   type Pairing,
   pairings,
   type Relatable,
-} from '../../../shared/models/endpoints.ts';
-import type { RelationView } from '../../../shared/models/relations.ts';
-import type { ApplicationView } from '../../../shared/models/views.ts';
+} from '../../../shared/common/models/endpoints.ts';
+import type { RelationView } from '../../../shared/common/models/relations.ts';
+import type { ApplicationView } from '../../../shared/common/models/views.ts';
 
 export interface Ways {
   open: Pairing[];

@@ -1,5 +1,5 @@
-import type { Pairing } from '../../../shared/models/endpoints.ts';
-import { endText, isPeer } from '../../../shared/models/relations.ts';
+import type { Pairing } from '../../../shared/common/models/endpoints.ts';
+import { endText, isPeer } from '../../../shared/common/models/relations.ts';
 
 /** The requirer first, as on the map: `web:db → db:database`, or `db:replicas (peers)`. */
 export function relationName(relation: Pairing): string {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { RunSnapshot } from '../../../shared/runs.ts';
+import type { RunSnapshot } from '../../../shared/common/runs.ts';
 import { BoxedTable } from '../../forms/BoxedTable.tsx';
 import { Part } from '../../forms/Review.tsx';
 import { CopyButton } from '../../ui/CopyButton.tsx';

@@ -1,7 +1,7 @@
 import { PackagePlus, RotateCw } from 'lucide-react';
 import { useTransition, type ReactNode } from 'react';
-import type { ModelRef } from '../../../shared/models/views.ts';
-import type { RunSnapshot } from '../../../shared/runs.ts';
+import type { ModelRef } from '../../../shared/common/models/views.ts';
+import type { RunSnapshot } from '../../../shared/common/runs.ts';
 import { Button } from '../../ui/Button.tsx';
 import { formatDuration } from '../../ui/format.ts';
 import { FailureNotice, Notice } from '../../ui/Notice.tsx';

@@ -1,5 +1,5 @@
 import { useEffect, type ReactNode } from 'react';
-import type { ModelRef } from '../../../shared/models/views.ts';
+import type { ModelRef } from '../../../shared/common/models/views.ts';
 import { RunPage } from '../../run/RunPage.tsx';
 import panels from '../../run/RunPanels.module.css';
 import { StepsCard } from '../../run/StepsCard.tsx';

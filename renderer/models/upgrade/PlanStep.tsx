@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { RequestFor } from '../../../shared/ipc/models.ts';
-import type { UpgradePlan } from '../../../shared/models/upgrade.ts';
-import type { ModelRef } from '../../../shared/models/views.ts';
+import type { RequestFor } from '../../../shared/common/ipc/models.ts';
+import type { UpgradePlan } from '../../../shared/common/models/upgrade.ts';
+import type { ModelRef } from '../../../shared/common/models/views.ts';
 import { Refusal } from '../../forms/Refusal.tsx';
 import { Facts, Part } from '../../forms/Review.tsx';
 import { StepForm, type Exits } from '../../forms/wizard/StepForm.tsx';

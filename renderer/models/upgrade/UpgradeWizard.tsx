@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import type { RequestFor } from '../../../shared/ipc/models.ts';
+import type { RequestFor } from '../../../shared/common/ipc/models.ts';
 import { Wizard } from '../../forms/wizard/Wizard.tsx';
 import type { OpenModel } from '../LiveModel.tsx';
 import { openModel } from '../navigation.ts';

@@ -1,7 +1,7 @@
 import { Layers, Package } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { RequestFor } from '../../../shared/ipc/models.ts';
-import { AGENT_VERSION } from '../../../shared/models/agent-image.ts';
+import type { RequestFor } from '../../../shared/common/ipc/models.ts';
+import { AGENT_VERSION } from '../../../shared/common/models/agent-image.ts';
 import { ChoiceCards } from '../../fields/ChoiceCards.tsx';
 import { TextField } from '../../fields/TextField.tsx';
 import { Fields } from '../../forms/Section.tsx';

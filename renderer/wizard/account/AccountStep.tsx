@@ -1,8 +1,8 @@
 import { PlugZap } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { Answers } from '../../../shared/answers.ts';
-import type { Result } from '../../../shared/ipc/contract.ts';
-import { isAsked, type ConnectionResult, type PlatformInfo } from '../../../shared/platforms.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import type { Result } from '../../../shared/common/ipc/contract.ts';
+import { isAsked, type ConnectionResult, type PlatformInfo } from '../../../shared/common/platforms.ts';
 import { call } from '../../state/bridge.ts';
 import { useAnswer } from '../../state/use-answer.ts';
 import { Button } from '../../ui/Button.tsx';

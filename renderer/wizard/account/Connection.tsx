@@ -1,7 +1,7 @@
 import { ShieldCheck } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
-import type { Result } from '../../../shared/ipc/contract.ts';
-import type { ConnectionResult } from '../../../shared/platforms.ts';
+import type { Result } from '../../../shared/common/ipc/contract.ts';
+import type { ConnectionResult } from '../../../shared/common/platforms.ts';
 import { Button } from '../../ui/Button.tsx';
 import { FailureNotice, Notice, NoticeFacts } from '../../ui/Notice.tsx';
 

@@ -1,7 +1,7 @@
 import { Check, KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Answers } from '../../../shared/answers.ts';
-import type { FoundAccount, Question } from '../../../shared/platforms.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import type { FoundAccount, Question } from '../../../shared/common/platforms.ts';
 import { useAnswer } from '../../state/use-answer.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Notice } from '../../ui/Notice.tsx';

@@ -1,8 +1,8 @@
 import { RotateCw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { Answers } from '../../../shared/answers.ts';
-import type { CheckResult } from '../../../shared/checks.ts';
-import type { PlatformInfo } from '../../../shared/platforms.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import type { CheckResult } from '../../../shared/common/checks.ts';
+import type { PlatformInfo } from '../../../shared/common/platforms.ts';
 import { Button } from '../../ui/Button.tsx';
 import { formatCount } from '../../ui/format.ts';
 import { FailureNotice, Notice } from '../../ui/Notice.tsx';

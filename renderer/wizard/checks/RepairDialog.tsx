@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Answers } from '../../../shared/answers.ts';
-import type { CheckResult } from '../../../shared/checks.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import type { CheckResult } from '../../../shared/common/checks.ts';
 import { Bullets } from '../../forms/Bullets.tsx';
 import { FormDialog } from '../../forms/FormDialog.tsx';
 import { useSubmit } from '../../forms/use-submit.ts';

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
-import { CONTROL_PLANES, WORKERS } from '../../../shared/counts.ts';
-import type { PlatformInfo, Question, Section as SectionId } from '../../../shared/platforms.ts';
+import { CONTROL_PLANES, WORKERS } from '../../../shared/common/counts.ts';
+import type { PlatformInfo, Question, Section as SectionId } from '../../../shared/common/platforms.ts';
 import { CountField } from '../../fields/CountField.tsx';
 import { PathField } from '../../fields/PathField.tsx';
 import { Fields, Section } from '../../forms/Section.tsx';

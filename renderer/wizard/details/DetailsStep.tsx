@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Answers } from '../../../shared/answers.ts';
-import { isAsked, type PlatformInfo } from '../../../shared/platforms.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import { isAsked, type PlatformInfo } from '../../../shared/common/platforms.ts';
 import { Choices, TextChoice } from '../../fields/Choices.tsx';
 import { ComboBox } from '../../fields/ComboBox.tsx';
 import { Select } from '../../fields/Select.tsx';

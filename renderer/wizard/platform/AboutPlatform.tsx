@@ -1,7 +1,7 @@
 import { Check, FileUp, Trash } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { ProviderStatus } from '../../../shared/ipc/clouds.ts';
-import type { PlatformInfo } from '../../../shared/platforms.ts';
+import type { ProviderStatus } from '../../../shared/common/ipc/clouds.ts';
+import type { PlatformInfo } from '../../../shared/common/platforms.ts';
 import { attempt } from '../../state/bridge.ts';
 import { Button } from '../../ui/Button.tsx';
 import { formatMinutes } from '../../ui/format.ts';

@@ -1,6 +1,6 @@
 import { Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { ProviderStatus } from '../../../shared/ipc/clouds.ts';
+import type { ProviderStatus } from '../../../shared/common/ipc/clouds.ts';
 import { Choice, Choices } from '../../fields/Choices.tsx';
 import { useApp } from '../../state/app.ts';
 import { useAnswer } from '../../state/use-answer.ts';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Plan } from '../../../shared/answers.ts';
+import type { Plan } from '../../../shared/common/answers.ts';
 import { BoxedTable } from '../../forms/BoxedTable.tsx';
 import { Bullets } from '../../forms/Bullets.tsx';
 import { Part } from '../../forms/Review.tsx';

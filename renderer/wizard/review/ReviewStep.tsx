@@ -1,7 +1,7 @@
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Answers } from '../../../shared/answers.ts';
-import type { PlatformInfo } from '../../../shared/platforms.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import type { PlatformInfo } from '../../../shared/common/platforms.ts';
 import { Refusal } from '../../forms/Refusal.tsx';
 import { Facts, Part } from '../../forms/Review.tsx';
 import { STORAGE_WORDING } from '../../forms/StorageChoice.tsx';

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { SlipwayError } from '../../../shared/errors.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
 import { joinFiles, type Licences } from './text.ts';
 
 /** Where Debian, Fedora and Arch keep them. Debian's notice only points to the licence. */

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { GO_MODULES } from '../../../electron/components/go-modules.ts';
 import { sha256 } from '../../../electron/components/hash.ts';
 import { type ComponentName, KUBERNETES_VERSION, PINS } from '../../../electron/components/pins.ts';
-import { SlipwayError } from '../../../shared/errors.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
 import { CHECKOUT } from '../../bootstrap/checkout.js';
 import { busyboxLicences } from './busybox.ts';
 import { CONDA_SOURCES, condaLicences } from './conda.ts';

@@ -11,7 +11,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { HookListeners } from '../../../agent/remote/hook-listeners.ts';
 import { serveHookCommands, type HookHandler } from '../../../agent/remote/hook-protocol.ts';
 import { serveRunRequests, type RunCommands } from '../../../agent/remote/run-listener.ts';
-import { HOOK_COMMANDS } from '../../../shared/models/agent-image.ts';
+import { HOOK_COMMANDS } from '../../../shared/common/models/agent-image.ts';
 import { Started } from '../../support/command.ts';
 import { linkJujud, operatorKeys } from '../../support/models/jujud.ts';
 import { temporaryFolder, writeFiles } from '../../unit/components/fixtures.ts';

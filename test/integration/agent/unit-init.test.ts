@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, readlinkSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { HOOK_COMMANDS } from '../../../shared/models/agent-image.ts';
+import { HOOK_COMMANDS } from '../../../shared/common/models/agent-image.ts';
 import { Started } from '../../support/command.ts';
 import { linkJujud } from '../../support/models/jujud.ts';
 import { temporaryFolder, writeFiles } from '../../unit/components/fixtures.ts';

@@ -13,7 +13,7 @@ import { answersFor, proxyHere } from '../../support/clouds/provider-trial.ts';
 import { leaksOf } from '../../support/clouds/stolen-state.ts';
 import { TestHome } from '../../support/home.ts';
 import { startKeyring } from '../../support/keyring.ts';
-import type { SecretStorage } from '../../../shared/answers.ts';
+import type { SecretStorage } from '../../../shared/common/answers.ts';
 
 const VARIABLE = 'GOOGLE_APPLICATION_CREDENTIALS';
 const PRIVATE_KEY = generateKeyPairSync('rsa', { modulusLength: 1024 })

@@ -5,7 +5,7 @@ import { parseDraft, renderAnswers } from '../../../electron/answers/answers-fil
 import { resolveDraft } from '../../../electron/answers/resolve.ts';
 import { ClusterStore } from '../../../electron/clusters/store.ts';
 import { forgetSecrets, loadSecrets, saveSecrets, secretStorageStatus } from '../../../electron/credentials/index.ts';
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import { TestHome } from '../../support/home.ts';
 import { startKeyring } from '../../support/keyring.ts';
 

@@ -1,6 +1,6 @@
 // What `cluster create` asks before it starts. The datastore does not exist, so each attempt ends at the checks.
 import { afterAll, expect, test } from 'vitest';
-import { shellWord } from '../../../shared/shell.ts';
+import { shellWord } from '../../../shared/common/shell.ts';
 import { TestHome } from '../../support/home.ts';
 import { type Replies, typeInto } from '../../support/terminal.ts';
 import { startVcsim } from '../../support/clouds/vcsim.ts';

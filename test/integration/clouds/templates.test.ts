@@ -9,7 +9,7 @@ import { conditionOf, reference, SECRET, textIn } from '../../../electron/kube/o
 import { platformNamed } from '../../../electron/platforms/index.ts';
 import { System } from '../../../electron/system/system.ts';
 import { dryRun } from '../../../electron/templates/dry-run.ts';
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import { TestHome } from '../../support/home.ts';
 import { startVcsim } from '../../support/clouds/vcsim.ts';
 

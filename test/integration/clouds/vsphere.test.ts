@@ -6,7 +6,7 @@ import { ClusterStore } from '../../../electron/clusters/store.ts';
 import { textIn } from '../../../electron/kube/objects.ts';
 import { vsphere } from '../../../electron/platforms/vsphere/index.ts';
 import { element, textOf } from '../../../electron/platforms/vsphere/session.ts';
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import { watchForCanary } from '../../support/clouds/canary.ts';
 import { succeeded } from '../../support/command.ts';
 import { type Kubectl, TestHome } from '../../support/home.ts';

@@ -6,7 +6,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { writeOciArchive } from '../../../electron/components/install/oci-archive.ts';
 import { listenOnLoopback } from '../../../electron/process/ports.ts';
 import { findTool } from '../../../electron/process/programs.ts';
-import { shellWord } from '../../../shared/shell.ts';
+import { shellWord } from '../../../shared/common/shell.ts';
 import { volumeOnNode } from '../../support/clouds/cloud-controllers.ts';
 import { TestHome } from '../../support/home.ts';
 import { fetchFrom, runPod, runWebServer, toolboxPod } from '../../support/pods.ts';

@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { stripVTControlCharacters } from 'node:util';
 import { expect, test } from 'vitest';
-import { shellWord } from '../../../shared/shell.ts';
+import { shellWord } from '../../../shared/common/shell.ts';
 import { TestHome } from '../../support/home.ts';
 import { type Replies, typeInto } from '../../support/terminal.ts';
 import { recordCluster } from '../../support/recorded-cluster.ts';

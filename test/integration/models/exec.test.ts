@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { sha256 } from '../../../electron/components/hash.ts';
-import { shellWord } from '../../../shared/shell.ts';
+import { shellWord } from '../../../shared/common/shell.ts';
 import { FAULTY_CHARM, writeCharm } from '../../support/models/charms.ts';
 import { TestModel } from '../../support/models/model.ts';
 

@@ -9,7 +9,7 @@ import { ensureImages } from '../../../electron/models/images/ensure-images.ts';
 import { pushImage } from '../../../electron/models/images/push-image.ts';
 import { freePort, portOf } from '../../../electron/process/ports.ts';
 import { createAuthority, issue, type KeyPair } from '../../../electron/system/certificates.ts';
-import { AGENT_VERSION, PYTHONS } from '../../../shared/models/agent-image.ts';
+import { AGENT_VERSION, PYTHONS } from '../../../shared/common/models/agent-image.ts';
 import { Started } from '../../support/command.ts';
 import { REGISTRY_LOGIN, startRegistry } from '../../support/models/registry.ts';
 import { temporaryFolder, writeFiles } from '../../unit/components/fixtures.ts';

@@ -1,6 +1,6 @@
 // What the command line does with a sidecar application, from deploy to removal. Each test goes on from the one before.
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { agentImage, baseImage, LOCAL_REPOSITORY } from '../../../shared/models/agent-image.ts';
+import { agentImage, baseImage, LOCAL_REPOSITORY } from '../../../shared/common/models/agent-image.ts';
 import { loadAgentVersion } from '../../support/models/agent-images.ts';
 import { writeCharm } from '../../support/models/charms.ts';
 import { TestModel } from '../../support/models/model.ts';

@@ -11,7 +11,7 @@ import {
   IMAGE_BINS,
   LOCAL_REPOSITORY,
   operatorStartScript,
-} from '../../../shared/models/agent-image.ts';
+} from '../../../shared/common/models/agent-image.ts';
 import { BROKEN_AGENT_SAYS, loadAgentVersion } from '../../support/models/agent-images.ts';
 import { CHECKOUT, TestHome } from '../../support/home.ts';
 import {

@@ -3,7 +3,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { answersOk } from '../../../electron/process/probe.ts';
 import { freePort } from '../../../electron/process/ports.ts';
 import { Service } from '../../../electron/process/service.ts';
-import type { ProcessHealth } from '../../../shared/runs.ts';
+import type { ProcessHealth } from '../../../shared/common/runs.ts';
 import { CHECKOUT, TestHome } from '../../support/home.ts';
 import { descendantsOf, isRunning } from '../../support/processes.ts';
 

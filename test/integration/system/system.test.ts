@@ -11,7 +11,7 @@ import { localCrds } from '../../../electron/platforms/local/crds.ts';
 import type { ControllerSpec } from '../../../electron/system/controller-spec.ts';
 import { managerController } from '../../../electron/system/manager-controller.ts';
 import { System } from '../../../electron/system/system.ts';
-import type { ProcessHealth } from '../../../shared/runs.ts';
+import type { ProcessHealth } from '../../../shared/common/runs.ts';
 import { TestHome } from '../../support/home.ts';
 import { commandLineOf, environmentOf } from '../../support/processes.ts';
 

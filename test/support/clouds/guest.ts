@@ -10,7 +10,7 @@ import { freePort } from '../../../electron/process/ports.ts';
 import { pause } from '../../../electron/process/wait.ts';
 import { readIfPresent } from '../../../electron/storage/files.ts';
 import { createAuthority, issue } from '../../../electron/system/certificates.ts';
-import { messageOf } from '../../../shared/errors.ts';
+import { messageOf } from '../../../shared/common/errors.ts';
 import { startGuestServer } from './guest-server.ts';
 
 const PASS_MS = 400;

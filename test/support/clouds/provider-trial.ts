@@ -3,7 +3,7 @@ import { constants, type KeyObject, verify } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, vi } from 'vitest';
 import { parseAllDocuments } from 'yaml';
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import type { Kube } from '../../../electron/kube/client.ts';
 import { connectWithKubeconfig } from '../../../electron/kube/load-kubeconfig.ts';
 import { platformNamed } from '../../../electron/platforms/index.ts';

@@ -6,7 +6,7 @@ import { componentFile } from '../../../electron/components/index.ts';
 import { serverCertificate } from '../../../electron/platforms/cloud/http.ts';
 import { element, Session, textOf } from '../../../electron/platforms/vsphere/session.ts';
 import { pollUntil } from '../../../electron/process/wait.ts';
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 
 const USERNAME = 'slipway@vsphere.local';
 const TEMPLATES = ['DC0_H0_VM0', 'DC0_H0_VM1'];

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { writeAssembled } from '../../../electron/components/install/oci-archive.ts';
 import { agentImages, ownBuild } from '../../../electron/models/images/agent-images.ts';
-import { AGENT_VERSION, LOCAL_REPOSITORY } from '../../../shared/models/agent-image.ts';
+import { AGENT_VERSION, LOCAL_REPOSITORY } from '../../../shared/common/models/agent-image.ts';
 import type { TestHome } from '../home.ts';
 
 export const BROKEN_AGENT_SAYS = 'this agent is broken on purpose';

@@ -12,8 +12,8 @@ import type { UnitHost } from '../../../agent/uniter/host.ts';
 import { type Circumstances, planStep } from '../../../agent/uniter/plan.ts';
 import { afterHook, isLeaving } from '../../../agent/uniter/resolver.ts';
 import { newUnitState, type UnitState } from '../../../agent/uniter/unit-state.ts';
-import { applicationOf } from '../../../shared/models/names.ts';
-import type { DataBag, RelationRecord } from '../../../shared/models/relations.ts';
+import { applicationOf } from '../../../shared/common/models/names.ts';
+import type { DataBag, RelationRecord } from '../../../shared/common/models/relations.ts';
 import { applicationRecord, charmInfo } from './workloads.ts';
 
 type Run = (script: string) => Promise<string>;

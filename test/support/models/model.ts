@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { APPLICATION_LABEL, RECORD_KEY } from '../../../shared/models/records.ts';
+import { APPLICATION_LABEL, RECORD_KEY } from '../../../shared/common/models/records.ts';
 import { type Kubectl, TestHome } from '../home.ts';
 import { provideSharedCluster, sharedHome } from '../shared-cluster.ts';
 

@@ -1,6 +1,6 @@
 import type { AgentConf } from '../../../agent/common/agent-conf.ts';
-import type { CharmInfo } from '../../../shared/models/charm.ts';
-import type { ApplicationRecord } from '../../../shared/models/records.ts';
+import type { CharmInfo } from '../../../shared/common/models/charm.ts';
+import type { ApplicationRecord } from '../../../shared/common/models/records.ts';
 
 export function charmInfo(deployment: Partial<CharmInfo['deployment']> = {}, more: Partial<CharmInfo> = {}): CharmInfo {
   return {

@@ -13,8 +13,8 @@ import { type Circumstances, planStep } from '../../../agent/uniter/plan.ts';
 import { afterStopOfPod, awaitedContainers, type PebbleReport } from '../../../agent/uniter/pod-hooks.ts';
 import { afterHook } from '../../../agent/uniter/resolver.ts';
 import { newUnitState } from '../../../agent/uniter/unit-state.ts';
-import { ApplicationRecord } from '../../../shared/models/records.ts';
-import { AGENT_READY_PORT, charmVersionOf, PLACEHOLDER_PORT } from '../../../shared/models/sidecar-pod.ts';
+import { ApplicationRecord } from '../../../shared/common/models/records.ts';
+import { AGENT_READY_PORT, charmVersionOf, PLACEHOLDER_PORT } from '../../../shared/node/juju/sidecar-pod.ts';
 import { ManualClock } from '../../support/models/manual-clock.ts';
 import { applicationRecord, charmInfo } from '../../support/models/workloads.ts';
 

@@ -4,7 +4,7 @@ import { parseAllDocuments } from 'yaml';
 import { parseDraft, readDraft, renderAnswers } from '../../../electron/answers/answers-file.ts';
 import { previewAnswers } from '../../../electron/answers/preview.ts';
 import { resolveDraft } from '../../../electron/answers/resolve.ts';
-import { InputError } from '../../../shared/errors.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 import { TestHome } from '../../support/home.ts';
 
 const CLEAN = 'version: 1\nname: demo\nworkers: 0\nvariables:\n  POD_CIDR: 10.50.0.0/16\n';

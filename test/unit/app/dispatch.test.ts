@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { dispatchCall, openSubscription } from '../../../electron/app/dispatch.ts';
-import { SlipwayError } from '../../../shared/errors.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
 
 test.each([
   ['an unknown call', 'cluster.explode', { name: 'demo' }],

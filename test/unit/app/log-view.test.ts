@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { Block } from '../../../electron/app/log-view/block.ts';
 import { HeldLines } from '../../../electron/app/log-view/held-lines.ts';
 import { LogView, MAX_LINE_LENGTH } from '../../../electron/app/log-view/log-view.ts';
-import { FIRST_POSITION, type LogPage, PAGE_ROWS } from '../../../shared/log-page.ts';
-import { LOG_LEVELS, type LogLine, logMatcher } from '../../../shared/logs.ts';
+import { FIRST_POSITION, type LogPage, PAGE_ROWS } from '../../../shared/common/log-page.ts';
+import { LOG_LEVELS, type LogLine, logMatcher } from '../../../shared/common/logs.ts';
 
 const line = (time: number, text = `line ${time}`): LogLine => ({ time, source: 'etcd', level: 'info', text });
 const lines = (from: number, to: number) => Array.from({ length: to - from }, (_, index) => line(from + index));

@@ -6,9 +6,9 @@ import { isBundle } from '../../../electron/models/bundles/is-bundle.ts';
 import { choosePairings } from '../../../electron/models/bundles/prepare.ts';
 import { parseBundle, readBundle } from '../../../electron/models/bundles/read-bundle.ts';
 import { writeBundle } from '../../../electron/models/bundles/write-bundle.ts';
-import { InputError } from '../../../shared/errors.ts';
-import { parseConfig } from '../../../shared/models/config.ts';
-import { relationText } from '../../../shared/models/relations.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { parseConfig } from '../../../shared/common/models/config.ts';
+import { relationText } from '../../../shared/common/models/relations.ts';
 import { fileOf, folderOf, refusalOf, SMALLEST } from '../charms/fixtures.ts';
 
 const WHOLE = `bundle: kubernetes

@@ -10,7 +10,7 @@ import { type CharmRequest, locateCharm } from '../../../electron/models/charmhu
 import { onwardUrl } from '../../../electron/net/http.ts';
 import { readCharm } from '../../../electron/models/charms/read-charm.ts';
 import { createAuthority, issue } from '../../../electron/system/certificates.ts';
-import { channelName, parseChannel } from '../../../shared/models/charmhub.ts';
+import { channelName, parseChannel } from '../../../shared/common/models/charmhub.ts';
 import { LoopbackStore } from '../../support/models/charmhub.ts';
 import { startHttpProxy } from '../../support/relays.ts';
 import { fileOf, folderOf, refusalOf, scratch } from '../charms/fixtures.ts';

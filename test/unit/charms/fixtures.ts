@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { afterAll, expect } from 'vitest';
 import yazl from 'yazl';
-import { InputError } from '../../../shared/errors.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 import { writeCharm } from '../../support/models/charms.ts';
 
 export const METADATA = 'name: web\nseries: [kubernetes]\n';

@@ -5,9 +5,9 @@ import { CharmYaml } from '../../../electron/models/charms/charm-yaml.ts';
 import { listExampleBundles, listExampleCharms } from '../../../electron/models/charms/examples.ts';
 import { describeCharm } from '../../../electron/models/charms/metadata.ts';
 import { readCharm } from '../../../electron/models/charms/read-charm.ts';
-import { InputError } from '../../../shared/errors.ts';
-import { baseImage, LOCAL_REPOSITORY } from '../../../shared/models/agent-image.ts';
-import { CharmInfo } from '../../../shared/models/charm.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { baseImage, LOCAL_REPOSITORY } from '../../../shared/common/models/agent-image.ts';
+import { CharmInfo } from '../../../shared/common/models/charm.ts';
 import { folderOf, METADATA, refusalOf, scratch, SMALLEST } from './fixtures.ts';
 
 const read = (files: Record<string, string | Buffer>) => readCharm(folderOf({ ...SMALLEST, ...files }));

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readCharm } from '../../../electron/models/charms/read-charm.ts';
-import { checkAssumes } from '../../../shared/models/assumes.ts';
-import { checkBase, hookImage, pythonFor } from '../../../shared/models/bases.ts';
+import { checkAssumes } from '../../../shared/node/juju/assumes.ts';
+import { checkBase, hookImage, pythonFor } from '../../../shared/common/models/bases.ts';
 import { folderOf, refusalOf } from './fixtures.ts';
 
 const source = (yaml: string) => readCharm(folderOf({ 'charmcraft.yaml': `name: web\n${yaml}`, 'src/charm.py': '' }));

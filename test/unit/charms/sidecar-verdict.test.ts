@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import type { Observed } from '../../../electron/models/applications/progress/observe.ts';
 import { needsTending } from '../../../electron/models/applications/progress/tend-sidecar.ts';
 import { agentWait, settlingWait } from '../../../electron/models/applications/progress/verdict.ts';
-import { CHARM_VERSION_ANNOTATION } from '../../../shared/models/sidecar-pod.ts';
+import { CHARM_VERSION_ANNOTATION } from '../../../shared/node/juju/sidecar-pod.ts';
 
 const REVISION = 5;
 const [NEW, OLD] = ['new/1', 'old/0'].map((version) => ({ [CHARM_VERSION_ANNOTATION]: version }));

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { InputError } from '../../../shared/errors.ts';
-import type { CharmInfo } from '../../../shared/models/charm.ts';
-import { chooseStorage, formatStorage, parseStorage } from '../../../shared/models/storage-choices.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import type { CharmInfo } from '../../../shared/common/models/charm.ts';
+import { chooseStorage, formatStorage, parseStorage } from '../../../shared/common/models/storage-choices.ts';
 import { refusalOf } from './fixtures.ts';
 
 const SEEDED = { seed: 6, numRuns: 300 };

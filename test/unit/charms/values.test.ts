@@ -6,9 +6,9 @@ import { refreshed } from '../../../electron/models/applications/refresh.ts';
 import { chooseResources } from '../../../electron/models/applications/resources.ts';
 import { SidecarObjects } from '../../../electron/models/applications/objects/sidecar-objects.ts';
 import { readCharm } from '../../../electron/models/charms/read-charm.ts';
-import { checkActionParams, parseActionParams } from '../../../shared/models/action-params.ts';
-import { effectiveConfig, parseConfig, parseConfigValue } from '../../../shared/models/config.ts';
-import type { ApplicationRecord } from '../../../shared/models/records.ts';
+import { checkActionParams, parseActionParams } from '../../../shared/common/models/action-params.ts';
+import { effectiveConfig, parseConfig, parseConfigValue } from '../../../shared/common/models/config.ts';
+import type { ApplicationRecord } from '../../../shared/common/models/records.ts';
 import { HELLO } from '../../support/models/charms.ts';
 import { fileOf, refusalOf } from './fixtures.ts';
 

@@ -3,7 +3,7 @@ import { parsePairs } from '../../../electron/cli/grammar/pairs.ts';
 import { Output } from '../../../electron/cli/output.ts';
 import { describeCheck } from '../../../electron/cli/terminal/checks.ts';
 import { facts, table } from '../../../electron/cli/terminal/table.ts';
-import { SlipwayError } from '../../../shared/errors.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
 
 const WITH_ESCAPES = 'a\x1b]0;title\x07\x1b[2Jb\rc';
 

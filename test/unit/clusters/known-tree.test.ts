@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { treeAsKnown } from '../../../shared/run-as-known.ts';
+import { treeAsKnown } from '../../../shared/common/run-as-known.ts';
 
 const node = (state: string, summary: string, children: object[] = []) => ({
   state,

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { complaintInLog, TroubleFinder } from '../../../electron/clusters/cloud/trouble.ts';
 import { ClusterView } from '../../../electron/clusters/cloud/view.ts';
-import type { Trouble } from '../../../shared/runs.ts';
+import type { Trouble } from '../../../shared/common/runs.ts';
 
 const SUBJECT =
   'controller="awsmachine" controllerKind="AWSMachine" AWSMachine="default/one" namespace="default" name="one"';

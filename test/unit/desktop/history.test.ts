@@ -5,7 +5,7 @@ import { concernsCluster, listHistory } from '../../../electron/history/history.
 import { readRunLog } from '../../../electron/history/run-log.ts';
 import { modelFiles } from '../../../electron/models/model-run.ts';
 import { latestRun, saveRun } from '../../../electron/runs/run-store.ts';
-import type { RunSnapshot } from '../../../shared/runs.ts';
+import type { RunSnapshot } from '../../../shared/common/runs.ts';
 import { recordCluster } from '../../support/recorded-cluster.ts';
 import { useOwnHome } from './home.ts';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { checkPort, likeliestPort, portInPod, schemeOf, tcpPorts } from '../../../electron/models/forward/ports.ts';
-import { PLACEHOLDER_PORT } from '../../../shared/models/sidecar-pod.ts';
+import { PLACEHOLDER_PORT } from '../../../shared/node/juju/sidecar-pod.ts';
 
 const portsOf = (...ports: object[]) => tcpPorts({ spec: { ports } } as any);
 

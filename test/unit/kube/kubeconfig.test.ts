@@ -3,7 +3,7 @@ import { afterAll, expect, test } from 'vitest';
 import { proxyFromEnvironment } from '../../../electron/net/proxy.ts';
 import { parseKubeconfig } from '../../../electron/kube/access/read.ts';
 import { connectWithKubeconfig, listContexts } from '../../../electron/kube/load-kubeconfig.ts';
-import { InputError } from '../../../shared/errors.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 import { TestHome } from '../../support/home.ts';
 
 const home = new TestHome();

@@ -2,10 +2,10 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { claimNamer, volumeViews } from '../../../electron/kube/claims.ts';
 import { refuseSharedNames } from '../../../electron/models/applications/distinct-names.ts';
-import { CharmInfo } from '../../../shared/models/charm.ts';
-import { operatorSelector } from '../../../shared/models/labels.ts';
-import { APPLICATION_LABEL } from '../../../shared/models/records.ts';
-import { storageInstances } from '../../../shared/models/storage.ts';
+import { CharmInfo } from '../../../shared/common/models/charm.ts';
+import { operatorSelector } from '../../../shared/node/juju/labels.ts';
+import { APPLICATION_LABEL } from '../../../shared/common/models/records.ts';
+import { storageInstances } from '../../../shared/common/models/storage.ts';
 import { applicationRecord, charmInfo } from '../../support/models/workloads.ts';
 
 const KINDS = {

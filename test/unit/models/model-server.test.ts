@@ -11,7 +11,7 @@ import { logger } from '../../../agent/common/log.ts';
 import { startModelServer } from '../../../agent/model/server.ts';
 import { agentPassword } from '../../../electron/kube/agent-password.ts';
 import { createAuthority, issue } from '../../../electron/system/certificates.ts';
-import { type AgentConf, LOGIN_HEADER } from '../../../shared/models/agent-conf.ts';
+import { type AgentConf, LOGIN_HEADER } from '../../../shared/node/juju/agent-conf.ts';
 
 const charmsFolder = mkdtempSync(join(tmpdir(), 'slipway-test-'));
 const authority = await createAuthority('authority');

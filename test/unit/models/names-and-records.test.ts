@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { CONFIG_MAP, STATEFUL_SET, VOLUME_CLAIM } from '../../../electron/kube/objects.ts';
 import { parseRecord, recordObject } from '../../../electron/kube/records.ts';
 import { modelViewOf } from '../../../electron/models/views/model-view.ts';
-import { checkName } from '../../../shared/models/names.ts';
-import { APPLICATION_LABEL, type TaskRecord, type UnitStatusRecord } from '../../../shared/models/records.ts';
+import { checkName } from '../../../shared/common/models/names.ts';
+import { APPLICATION_LABEL, type TaskRecord, type UnitStatusRecord } from '../../../shared/common/models/records.ts';
 
 const unit = (name: string): UnitStatusRecord => ({
   format: 1,

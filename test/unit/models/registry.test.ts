@@ -7,7 +7,7 @@ import { textIn } from '../../../electron/kube/objects.ts';
 import { Registry } from '../../../electron/models/images/registry.ts';
 import { modelOperatorObjects } from '../../../electron/models/model-operator/objects.ts';
 import { pullCredentials } from '../../../electron/models/upgrade/pull-credentials.ts';
-import { PULL_SECRET } from '../../../shared/models/names.ts';
+import { PULL_SECRET } from '../../../shared/common/models/names.ts';
 
 const { signal } = new AbortController();
 

@@ -3,15 +3,15 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { checkRoom } from '../../../electron/models/relations/records.ts';
 import { isSensitive } from '../../../electron/models/relations/sensitive.ts';
-import { InputError, toFailure } from '../../../shared/errors.ts';
-import type { Endpoint } from '../../../shared/models/charm.ts';
+import { InputError, toFailure } from '../../../shared/common/errors.ts';
+import type { Endpoint } from '../../../shared/common/models/charm.ts';
 import {
   checkRelationsFit,
   choosePairing,
   chooseRelation,
   parseEndpointRef,
-} from '../../../shared/models/endpoints.ts';
-import { type RelationRecord, relationText } from '../../../shared/models/relations.ts';
+} from '../../../shared/common/models/endpoints.ts';
+import { type RelationRecord, relationText } from '../../../shared/common/models/relations.ts';
 
 const endpoint = (role: Endpoint['role'], speaks: string, more = {}): Endpoint => ({
   ...{ role, interface: speaks, optional: false, scope: 'global' },

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { recordObject } from '../../../electron/kube/records.ts';
 import { modelViewOf } from '../../../electron/models/views/model-view.ts';
-import { modelOperatorSelector, MADE_BY, operatorSelector } from '../../../shared/models/labels.ts';
-import { APPLICATION_LABEL } from '../../../shared/models/records.ts';
-import { CHARM_VERSION_ANNOTATION } from '../../../shared/models/sidecar-pod.ts';
+import { modelOperatorSelector, MADE_BY, operatorSelector } from '../../../shared/node/juju/labels.ts';
+import { APPLICATION_LABEL } from '../../../shared/common/models/records.ts';
+import { CHARM_VERSION_ANNOTATION } from '../../../shared/node/juju/sidecar-pod.ts';
 import { applicationRecord, charmInfo } from '../../support/models/workloads.ts';
 
 const ACTIVE = { status: 'active', message: 'serving', since: 1 } as const;

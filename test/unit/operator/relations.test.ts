@@ -3,7 +3,7 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { afterChange } from '../../../agent/relations/bag.ts';
 import type { BagChange } from '../../../agent/relations/relation.ts';
-import { MAX_BAG_BYTES, relationsDigest } from '../../../shared/models/relations.ts';
+import { MAX_BAG_BYTES, relationsDigest } from '../../../shared/common/models/relations.ts';
 import { MemoryModel } from '../../support/models/memory-model.ts';
 
 /** `web/0` and `db/0` lead. Relation 0 is db's peers, and 1 is between the two. */

@@ -11,7 +11,7 @@ import { type Circumstances, planStep } from '../../../agent/uniter/plan.ts';
 import { afterHook, nextHook } from '../../../agent/uniter/resolver.ts';
 import { retryDelay, retryStrategy } from '../../../agent/uniter/retry-strategy.ts';
 import { newUnitState, type UnitState } from '../../../agent/uniter/unit-state.ts';
-import { charmVersionOf } from '../../../shared/models/sidecar-pod.ts';
+import { charmVersionOf } from '../../../shared/node/juju/sidecar-pod.ts';
 import { applicationRecord, charmInfo } from '../../support/models/workloads.ts';
 
 const SEEDED = { seed: 7, numRuns: 100 };

@@ -5,7 +5,7 @@ import { stringify } from 'yaml';
 import { requireFreeName } from '../../../electron/platforms/cloud/checks.ts';
 import { isMachineOf } from '../../../electron/platforms/cloud/namesake.ts';
 import { platformNamed, PLATFORMS } from '../../../electron/platforms/index.ts';
-import type { Answers } from '../../../shared/answers.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
 import { ACCOUNT_ID, API_KEY, iam } from '../../support/clouds/ibm-iam.ts';
 import { startKeystone } from '../../support/clouds/keystone.ts';
 import { answersFor, proxyHere } from '../../support/clouds/provider-trial.ts';

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { parsePodSpec } from '../../../agent/podspec/parse.ts';
-import { InputError } from '../../../shared/errors.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 import { charmInfo } from '../../support/models/workloads.ts';
 
 const MAIN = { name: 'main', image: 'nginx' };

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { chooseRun } from '../../../renderer/run/choose-run.ts';
-import { presentProcesses } from '../../../shared/run-as-known.ts';
+import { presentProcesses } from '../../../shared/common/run-as-known.ts';
 import { endedSince } from '../../../renderer/state/ended-runs.ts';
-import type { RunSnapshot } from '../../../shared/runs.ts';
+import type { RunSnapshot } from '../../../shared/common/runs.ts';
 
 const run = (change: Partial<RunSnapshot>): RunSnapshot => ({
   id: 'a',

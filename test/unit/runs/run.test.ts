@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { pause } from '../../../electron/process/wait.ts';
 import { Run, type Step } from '../../../electron/runs/run.ts';
-import { SlipwayError } from '../../../shared/errors.ts';
-import type { RunSnapshot } from '../../../shared/runs.ts';
+import { SlipwayError } from '../../../shared/common/errors.ts';
+import type { RunSnapshot } from '../../../shared/common/runs.ts';
 
 function begin(second: Step['run'], timeoutMs = 60_000) {
   const order: string[] = [];

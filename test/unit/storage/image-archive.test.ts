@@ -7,7 +7,7 @@ import { expect, test } from 'vitest';
 import { CPU } from '../../../electron/os/index.ts';
 import { vetArchive } from '../../../electron/platforms/local/host/vet-archive.ts';
 import { fullImageName } from '../../../electron/platforms/local/image-names.ts';
-import { InputError } from '../../../shared/errors.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 import { imageSource, OTHER_CPU } from '../../support/image-archives.ts';
 import { quietJob, temporaryFolder, writeFiles } from '../components/fixtures.ts';
 

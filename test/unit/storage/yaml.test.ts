@@ -7,7 +7,7 @@ import { expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { parseKubeconfig } from '../../../electron/kube/access/read.ts';
 import { CHECKOUT } from '../../../scripts/bootstrap/checkout.js';
-import { YamlFile } from '../../../shared/yaml/read.ts';
+import { YamlFile } from '../../../shared/node/yaml/read.ts';
 
 const read = (text: string, maxDepth?: number) =>
   new YamlFile(text, { scalars: 'typed', merge: true, maxDepth }, (why) => new RangeError(why)).data();
@@ -17,7 +17,7 @@ test('only the shared reader parses YAML', () => {
     /import (?!type )(\w|\* as|\{[^}]*\b(parse\w*|Composer|Parser)\b)[^;]*from 'yaml'|import\('yaml'\)|'(js-yaml|yaml\/\w+)'/;
   const sources = globSync('{agent,electron,renderer,shared}/**/*.{ts,tsx}', { cwd: CHECKOUT });
   const parsers = sources.filter((file) => ownParser.test(readFileSync(join(CHECKOUT, file), 'utf8')));
-  expect(parsers.toSorted()).toEqual(['shared/yaml/limits.ts', 'shared/yaml/read.ts']);
+  expect(parsers.toSorted()).toEqual(['shared/node/yaml/limits.ts', 'shared/node/yaml/read.ts']);
 });
 
 test('every reader refuses costly YAML by its limit, within 384 MiB', { timeout: 120_000 }, async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { podsOf, rolloutOf } from '../../../shared/models/rollout.ts';
+import { podsOf, rolloutOf } from '../../../shared/node/juju/rollout.ts';
 
 const workload = (spec: object, observedGeneration = 2): any => ({
   kind: 'StatefulSet',

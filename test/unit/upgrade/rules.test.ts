@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checkVersion, isOlder } from '../../../electron/models/upgrade/versions.ts';
-import { baseImageIn, repositoryOf, retag, tagOf } from '../../../shared/models/image-rules.ts';
+import { baseImageIn, repositoryOf, retag, tagOf } from '../../../shared/node/juju/image-rules.ts';
 
 const DIGEST = `@sha256:${'ab'.repeat(32)}`;
 

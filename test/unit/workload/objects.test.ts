@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { parsePodSpec } from '../../../agent/podspec/parse.ts';
 import { objectsOf } from '../../../agent/workload/objects.ts';
 import { claimNamer } from '../../../electron/kube/claims.ts';
-import { podInitContainer } from '../../../shared/models/injection.ts';
+import { podInitContainer } from '../../../shared/node/juju/injection.ts';
 import { agentConf, applicationRecord, charmInfo } from '../../support/models/workloads.ts';
 
 const MAIN = { name: 'main', image: 'nginx', ports: [{ containerPort: 80 }] };

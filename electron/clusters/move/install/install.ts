@@ -1,6 +1,6 @@
 // What `clusterctl init` does, from the pinned manifests and without needing cert-manager.
-import { MADE_BY } from '../../../../shared/models/labels.ts';
-import { type Pod, podProblem } from '../../../../shared/models/pods.ts';
+import { MADE_BY } from '../../../../shared/node/juju/labels.ts';
+import { type Pod, podProblem } from '../../../../shared/node/juju/pods.ts';
 import { DEPLOYMENT, isTrue, type KubeObject, type Manifest, POD, reference } from '../../../kube/objects.ts';
 import { watchKinds } from '../../../kube/watch.ts';
 import { watchUntil } from '../../../process/wait.ts';

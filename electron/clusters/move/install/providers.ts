@@ -1,8 +1,8 @@
 // The providers that a cluster needs in a management cluster, as the objects that install them.
 import { readFile } from 'node:fs/promises';
-import type { Answers } from '../../../../shared/answers.ts';
-import { InputError } from '../../../../shared/errors.ts';
-import { ownValue } from '../../../../shared/maps.ts';
+import type { Answers } from '../../../../shared/common/answers.ts';
+import { InputError } from '../../../../shared/common/errors.ts';
+import { ownValue } from '../../../../shared/common/maps.ts';
 import { componentFile, type ManagerName } from '../../../components/index.ts';
 import { PINS } from '../../../components/pins.ts';
 import type { Manifest } from '../../../kube/objects.ts';

@@ -1,9 +1,9 @@
 // What a deploy makes for each pod layout.
-import { hookImage } from '../../../../shared/models/bases.ts';
-import { endpointsName } from '../../../../shared/models/names.ts';
-import { OPERATOR_RULES, type PolicyRule } from '../../../../shared/models/operator-rights.ts';
-import type { ApplicationRecord } from '../../../../shared/models/records.ts';
-import { sidecarRules } from '../../../../shared/models/sidecar-pod.ts';
+import { hookImage } from '../../../../shared/common/models/bases.ts';
+import { endpointsName } from '../../../../shared/common/models/names.ts';
+import { OPERATOR_RULES, type PolicyRule } from '../../../../shared/node/juju/operator-rights.ts';
+import type { ApplicationRecord } from '../../../../shared/common/models/records.ts';
+import { sidecarRules } from '../../../../shared/node/juju/sidecar-pod.ts';
 import { claimNamer, hasClaimPerUnit } from '../../../kube/claims.ts';
 import { DAEMON_SET, DEPLOYMENT, type KubeObject, reference, SERVICE, STATEFUL_SET } from '../../../kube/objects.ts';
 import type { Model } from '../../open-model.ts';

@@ -1,6 +1,6 @@
 // The objects of an application's operator, with the names and shapes that Juju gives them.
-import { agentImage, operatorStartScript } from '../../../../shared/models/agent-image.ts';
-import { labelKeys, type Labels, operatorSelector } from '../../../../shared/models/labels.ts';
+import { agentImage, operatorStartScript } from '../../../../shared/common/models/agent-image.ts';
+import { labelKeys, type Labels, operatorSelector } from '../../../../shared/node/juju/labels.ts';
 import {
   agentConfKey,
   agentDir,
@@ -12,8 +12,8 @@ import {
   OPERATOR_PORT,
   operatorName,
   TEMPLATE_AGENT_CONF,
-} from '../../../../shared/models/names.ts';
-import { OPERATOR_RULES, type PolicyRule } from '../../../../shared/models/operator-rights.ts';
+} from '../../../../shared/common/models/names.ts';
+import { OPERATOR_RULES, type PolicyRule } from '../../../../shared/node/juju/operator-rights.ts';
 import { type Manifest, SECRET, secretData, SERVICE, STATEFUL_SET } from '../../../kube/objects.ts';
 import type { Model } from '../../open-model.ts';
 import { BINS_MOUNT, BINS_VOLUME, operatorInitContainer } from '../../operator-init.ts';

@@ -1,18 +1,18 @@
 // The objects of a sidecar or workload-free application, with the names that Juju gives them.
-import { agentImage } from '../../../../shared/models/agent-image.ts';
-import { hookImage } from '../../../../shared/models/bases.ts';
-import { type Labels, workloadSelector } from '../../../../shared/models/labels.ts';
-import { endpointsName } from '../../../../shared/models/names.ts';
-import type { Workload } from '../../../../shared/models/pods.ts';
-import type { ApplicationRecord } from '../../../../shared/models/records.ts';
+import { agentImage } from '../../../../shared/common/models/agent-image.ts';
+import { hookImage } from '../../../../shared/common/models/bases.ts';
+import { type Labels, workloadSelector } from '../../../../shared/node/juju/labels.ts';
+import { endpointsName } from '../../../../shared/common/models/names.ts';
+import type { Workload } from '../../../../shared/node/juju/pods.ts';
+import type { ApplicationRecord } from '../../../../shared/common/models/records.ts';
 import {
   PLACEHOLDER_PORT,
   resourcePullSecretName,
   sidecarConfName,
   sidecarRules,
   sidecarStatefulSet,
-} from '../../../../shared/models/sidecar-pod.ts';
-import type { ClaimNamer } from '../../../../shared/models/storage.ts';
+} from '../../../../shared/node/juju/sidecar-pod.ts';
+import type { ClaimNamer } from '../../../../shared/common/models/storage.ts';
 import { type Manifest, SECRET, secretData, SERVICE } from '../../../kube/objects.ts';
 import { DOCKER_HUB, registryOf, pullSecretBody } from '../../../kube/pull-secret.ts';
 import type { Model } from '../../open-model.ts';

@@ -1,15 +1,15 @@
 // Everything that tells how an application is doing, as one stream.
-import { type Labels, operatorSelector, selectorText, workloadSelector } from '../../../../shared/models/labels.ts';
-import { operatorName, unitNumber } from '../../../../shared/models/names.ts';
-import type { Pod, Workload } from '../../../../shared/models/pods.ts';
+import { type Labels, operatorSelector, selectorText, workloadSelector } from '../../../../shared/node/juju/labels.ts';
+import { operatorName, unitNumber } from '../../../../shared/common/models/names.ts';
+import type { Pod, Workload } from '../../../../shared/node/juju/pods.ts';
 import type {
   ApplicationRecord,
   ApplicationStatusRecord,
   UnitStatusRecord,
-} from '../../../../shared/models/records.ts';
-import type { ModelRelations } from '../../../../shared/models/relations.ts';
-import { podsOf } from '../../../../shared/models/rollout.ts';
-import { type Evidence, podsByUnit } from '../../../../shared/models/standing.ts';
+} from '../../../../shared/common/models/records.ts';
+import type { ModelRelations } from '../../../../shared/common/models/relations.ts';
+import { podsOf } from '../../../../shared/node/juju/rollout.ts';
+import { type Evidence, podsByUnit } from '../../../../shared/node/juju/standing.ts';
 import { observedPods, VISIBLE_NODES } from '../../../kube/nodes.ts';
 import { type KubeObject, POD, STATEFUL_SET } from '../../../kube/objects.ts';
 import { watchRecords } from '../../../kube/records.ts';

@@ -1,7 +1,7 @@
 // Waits on applications from inside a run.
-import { unitAsObserved } from '../../../../shared/models/standing.ts';
-import type { UnitView } from '../../../../shared/models/views.ts';
-import type { ConditionNode } from '../../../../shared/runs.ts';
+import { unitAsObserved } from '../../../../shared/node/juju/standing.ts';
+import type { UnitView } from '../../../../shared/common/models/views.ts';
+import type { ConditionNode } from '../../../../shared/common/runs.ts';
 import { hasStatus } from '../../../kube/client.ts';
 import { Reconciler } from '../../../kube/reconciler.ts';
 import { watchUntil } from '../../../process/wait.ts';

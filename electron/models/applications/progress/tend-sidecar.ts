@@ -1,9 +1,9 @@
 // Brings a sidecar application's StatefulSet in line with its record. Any number of processes may do so at once.
-import { unitNumber } from '../../../../shared/models/names.ts';
-import type { Pod, Workload } from '../../../../shared/models/pods.ts';
-import type { ApplicationRecord, UnitStatusRecord } from '../../../../shared/models/records.ts';
-import { podsBlockingRollout } from '../../../../shared/models/rollout.ts';
-import { runsCharmOf } from '../../../../shared/models/unit-pods.ts';
+import { unitNumber } from '../../../../shared/common/models/names.ts';
+import type { Pod, Workload } from '../../../../shared/node/juju/pods.ts';
+import type { ApplicationRecord, UnitStatusRecord } from '../../../../shared/common/models/records.ts';
+import { podsBlockingRollout } from '../../../../shared/node/juju/rollout.ts';
+import { runsCharmOf } from '../../../../shared/node/juju/unit-pods.ts';
 import { claimNamer } from '../../../kube/claims.ts';
 import { hasStatus } from '../../../kube/client.ts';
 import { reference, STATEFUL_SET } from '../../../kube/objects.ts';

@@ -1,10 +1,10 @@
 // How the pods of a sidecar application are doing.
-import { SlipwayError } from '../../../../shared/errors.ts';
-import { unitName } from '../../../../shared/models/names.ts';
-import { isPodLive, type Pod, whyUnplaced } from '../../../../shared/models/pods.ts';
-import { ordinalOf } from '../../../../shared/models/rollout.ts';
-import { CHARM_CONTAINER } from '../../../../shared/models/sidecar-pod.ts';
-import { agentProblem } from '../../../../shared/models/unit-pods.ts';
+import { SlipwayError } from '../../../../shared/common/errors.ts';
+import { unitName } from '../../../../shared/common/models/names.ts';
+import { isPodLive, type Pod, whyUnplaced } from '../../../../shared/node/juju/pods.ts';
+import { ordinalOf } from '../../../../shared/node/juju/rollout.ts';
+import { CHARM_CONTAINER } from '../../../../shared/node/juju/sidecar-pod.ts';
+import { agentProblem } from '../../../../shared/node/juju/unit-pods.ts';
 import type { Observed } from './observe.ts';
 
 export function podOfUnit({ pods }: Observed, number: number): Pod | undefined {

@@ -1,6 +1,6 @@
-import { toFailure } from '../../../../shared/errors.ts';
-import type { LogLevel, LogLine } from '../../../../shared/logs.ts';
-import type { ProcessHealth } from '../../../../shared/runs.ts';
+import { toFailure } from '../../../../shared/common/errors.ts';
+import type { LogLevel, LogLine } from '../../../../shared/common/logs.ts';
+import type { ProcessHealth } from '../../../../shared/common/runs.ts';
 import type { Observer } from '../../../process/service.ts';
 import { LogWriter } from '../../../runs/log-writer.ts';
 import { LatestWriter } from '../../../storage/latest-writer.ts';

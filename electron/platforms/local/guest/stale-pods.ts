@@ -1,5 +1,5 @@
-import { messageOf } from '../../../../shared/errors.ts';
-import { isPodReady, type Pod } from '../../../../shared/models/pods.ts';
+import { messageOf } from '../../../../shared/common/errors.ts';
+import { isPodReady, type Pod } from '../../../../shared/node/juju/pods.ts';
 import type { Kube } from '../../../kube/client.ts';
 import { POD } from '../../../kube/objects.ts';
 import type { Reporter } from './reporter.ts';

@@ -1,7 +1,7 @@
 // The default StorageClass's provisioner: each claim gets a folder in the node.
 import { chmod, mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf } from '../../../../shared/errors.ts';
+import { messageOf } from '../../../../shared/common/errors.ts';
 import { Kube } from '../../../kube/client.ts';
 import { certificateConnection } from '../../../kube/connection.ts';
 import type { Kind, KubeObject } from '../../../kube/objects.ts';

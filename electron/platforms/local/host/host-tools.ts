@@ -1,5 +1,5 @@
 // The programs that a node takes from the host's own packages.
-import { SlipwayError } from '../../../../shared/errors.ts';
+import { SlipwayError } from '../../../../shared/common/errors.ts';
 import { isRoot } from '../../../os/index.ts';
 import { findTool } from '../../../process/programs.ts';
 

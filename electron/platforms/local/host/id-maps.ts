@@ -1,6 +1,6 @@
 // Which of the host's user and group ids a node's ids stand for.
 import { userInfo } from 'node:os';
-import { SlipwayError } from '../../../../shared/errors.ts';
+import { SlipwayError } from '../../../../shared/common/errors.ts';
 import { isRoot } from '../../../os/index.ts';
 import { readProc } from '../../../os/proc.ts';
 import { readIfPresent } from '../../../storage/files.ts';

@@ -1,7 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
 import { open, rm } from 'node:fs/promises';
 import type { Server } from 'node:net';
-import { SlipwayError, toFailure } from '../../../../shared/errors.ts';
+import { SlipwayError, toFailure } from '../../../../shared/common/errors.ts';
 import { spawnDetached } from '../../../process/detached.ts';
 import { AS_NODE } from '../../../process/environment.ts';
 import { identify } from '../../../process/identity.ts';

@@ -1,7 +1,7 @@
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { ClusterVolume } from '../../../../shared/cluster-contents.ts';
-import { codeOf, SlipwayError, toFailure } from '../../../../shared/errors.ts';
+import type { ClusterVolume } from '../../../../shared/common/cluster-contents.ts';
+import { codeOf, SlipwayError, toFailure } from '../../../../shared/common/errors.ts';
 import type { CertificateAccess } from '../../../kube/connection.ts';
 import { isAlive, type ProcessIdentity } from '../../../process/identity.ts';
 import { LOOPBACK } from '../../../process/ports.ts';

@@ -1,7 +1,7 @@
 // Lays out everything that a guest starts from, and says how to start it.
 import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { SlipwayError } from '../../../../shared/errors.ts';
+import { SlipwayError } from '../../../../shared/common/errors.ts';
 import { isRoot } from '../../../os/index.ts';
 import { namesIn } from '../../../storage/files.ts';
 import {

@@ -2,7 +2,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFile } from 'node:fs/promises';
-import { SlipwayError } from '../../../../shared/errors.ts';
+import { SlipwayError } from '../../../../shared/common/errors.ts';
 import { isRoot } from '../../../os/index.ts';
 import { eachLine } from '../../../process/lines.ts';
 import { SYSTEM_PATH } from '../../../process/programs.ts';

@@ -1,7 +1,7 @@
 // Refuses, before the node sees it, an archive whose images no pod could run.
 import { addAbortSignal } from 'node:stream';
-import { InputError } from '../../../../shared/errors.ts';
-import { shellWord } from '../../../../shared/shell.ts';
+import { InputError } from '../../../../shared/common/errors.ts';
+import { shellWord } from '../../../../shared/common/shell.ts';
 import { CPU } from '../../../os/index.ts';
 import { ARCHIVE_REMEDY, openImageArchive } from '../../../storage/image-archive.ts';
 import { type ArchivedImage, imagesIn, UnreadableArchive } from '../../../storage/image-index.ts';

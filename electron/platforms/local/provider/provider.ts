@@ -1,4 +1,4 @@
-import { messageOf } from '../../../../shared/errors.ts';
+import { messageOf } from '../../../../shared/common/errors.ts';
 import { hasStatus, type Kube } from '../../../kube/client.ts';
 import { CLUSTER, type Cluster, isCluster, isReferredTo } from '../../../kube/cluster-api.ts';
 import { identityOf, type KubeObject } from '../../../kube/objects.ts';

@@ -1,12 +1,12 @@
 // The StatefulSet of a sidecar or workload-free charm: one pod for each unit, with its agent and a Pebble per workload.
-import { IMAGE_BINS } from './agent-image.ts';
-import type { CharmInfo, WorkloadContainer } from './charm.ts';
+import { IMAGE_BINS } from '../../common/models/agent-image.ts';
+import type { CharmInfo, WorkloadContainer } from '../../common/models/charm.ts';
 import { labelKeys, type Labels, managedLabels, modelAnnotations, ownerLabels, workloadSelector } from './labels.ts';
-import { agentConfKey, DATA_DIR, endpointsName, TEMPLATE_AGENT_CONF } from './names.ts';
+import { agentConfKey, DATA_DIR, endpointsName, TEMPLATE_AGENT_CONF } from '../../common/models/names.ts';
 import { MANAGE, type PolicyRule } from './operator-rights.ts';
 import type { Container, PodTemplate, VolumeMount, Workload } from './pods.ts';
-import { APPLICATION_LABEL, type ApplicationRecord } from './records.ts';
-import { type ClaimNamer, locationUnder, quantityOf, storageInstances } from './storage.ts';
+import { APPLICATION_LABEL, type ApplicationRecord } from '../../common/models/records.ts';
+import { type ClaimNamer, locationUnder, quantityOf, storageInstances } from '../../common/models/storage.ts';
 
 export const CHARM_CONTAINER = 'charm';
 const CHARM_INIT_CONTAINER = 'charm-init';

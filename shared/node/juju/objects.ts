@@ -1,5 +1,5 @@
 // Kubernetes objects other than pods, as far as both the desktop and the agents use them.
-import type { Kind, KubeObject } from '../kube-objects.ts';
+import type { Kind, KubeObject } from '../kube/kube-objects.ts';
 import type { Labels } from './labels.ts';
 
 export const INGRESS: Kind = { apiVersion: 'networking.k8s.io/v1', kind: 'Ingress' };

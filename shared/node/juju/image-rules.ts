@@ -1,5 +1,5 @@
 // Which images are an operator's, and what they become in another version.
-import { InputError } from '../errors.ts';
+import { InputError } from '../../common/errors.ts';
 import type { Container, PodBody } from './pods.ts';
 
 const JUJU_IMAGE_NAME = 'jujud-operator';

@@ -1,5 +1,5 @@
 // What a charm may hold, whether it comes as an archive or as a folder.
-import { InputError } from '../errors.ts';
+import { InputError } from '../../common/errors.ts';
 
 export const CHARM_LIMITS = {
   archiveBytes: 512 * 1024 ** 2,

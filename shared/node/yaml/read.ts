@@ -1,6 +1,6 @@
 // The one reader of YAML. The linter keeps everything else away from the library's own, which has no limits.
 import { Composer, type Document, isAlias, isNode, isScalar, LineCounter, type Tags, visit } from 'yaml';
-import { messageOf } from '../errors.ts';
+import { messageOf } from '../../common/errors.ts';
 import { describeYamlError, isStrayTag, notYaml, TAG_ADVICE } from './faults.ts';
 import { Aliases, MAX_DEPTH, tokensOf } from './limits.ts';
 
