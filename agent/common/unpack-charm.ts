@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, chmod, rename, rm, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { ENTRY_POINT } from '../../shared/node/juju/charm-entries.ts';
-import { openCharmArchive } from './charm-archive.ts';
+import { openCharmArchive } from '../../shared/node/juju/charm-archive.ts';
 
 /** `folder` must be absent or empty. It appears whole or not at all. Modes and links are kept. */
 export async function unpackCharm(archive: string, folder: string, signal?: AbortSignal): Promise<void> {

@@ -1,4 +1,4 @@
-import { pause } from '../../electron/process/wait.ts';
+import { pause } from '../../shared/node/async/wait.ts';
 
 export interface Clock {
   /** Milliseconds since the epoch. */

@@ -1,10 +1,10 @@
 // The `api-caller` worker: the agent's one connection to what the user wants and to what it reports.
-import type { Kube } from '../../electron/kube/client.ts';
-import { listRecords, watchRecords } from '../../electron/kube/records.ts';
-import { patiently } from '../../electron/kube/retry.ts';
+import type { Kube } from '../../shared/node/kube/client.ts';
+import { listRecords, watchRecords } from '../../shared/node/juju/records.ts';
+import { patiently } from '../../shared/node/kube/retry.ts';
 import type { ApplicationRecord } from '../../shared/common/models/records.ts';
 import type { AgentConf } from '../common/agent-conf.ts';
-import { Bell } from '../engine/bell.ts';
+import { Bell } from '../../shared/node/async/bell.ts';
 import type { Clock } from '../engine/clock.ts';
 import type { Worker } from '../engine/manifold.ts';
 import { Scope } from '../engine/scope.ts';

@@ -1,4 +1,4 @@
-import { unlessAborted } from '../../electron/process/wait.ts';
+import { unlessAborted } from '../../shared/node/async/wait.ts';
 import type { TaskRecord } from '../../shared/common/models/records.ts';
 import type { Clock } from '../engine/clock.ts';
 import type { SecretBackend } from '../secrets/secret.ts';

@@ -1,7 +1,7 @@
 // What hook commands tell a charm about the cluster.
 import { readFile } from 'node:fs/promises';
-import { reference, SERVICE } from '../../electron/kube/objects.ts';
-import { patiently } from '../../electron/kube/retry.ts';
+import { reference, SERVICE } from '../../shared/node/kube/objects.ts';
+import { patiently } from '../../shared/node/kube/retry.ts';
 import type { Service } from '../../shared/node/juju/objects.ts';
 import type { Home } from '../store/home.ts';
 

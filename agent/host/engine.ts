@@ -1,5 +1,5 @@
 // The workers that an operator's pod and a sidecar pod both run, around the one that hosts their units.
-import type { Kube } from '../../electron/kube/client.ts';
+import type { Kube } from '../../shared/node/kube/client.ts';
 import { messageOf } from '../../shared/common/errors.ts';
 import type { WorkerReport } from '../../shared/common/models/records.ts';
 import type { AgentConf } from '../common/agent-conf.ts';

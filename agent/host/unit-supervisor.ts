@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Stdio } from '../../electron/process/stdio.ts';
+import type { Stdio } from '../../shared/node/process/stdio.ts';
 import { messageOf } from '../../shared/common/errors.ts';
 import { taskSocket } from '../../shared/common/models/agent-image.ts';
 import { Bounce, Uninstall } from '../engine/manifold.ts';

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { copyFile, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { inClusterKube } from '../../electron/kube/in-cluster.ts';
+import { inClusterKube } from '../../shared/node/kube/in-cluster.ts';
 import { CHARMS_DIR, MODEL_KEY_FILES, MODEL_KEYS_DIR } from '../../shared/node/juju/agent-conf.ts';
 import { agentDir, MODEL_OPERATOR, modelTag, TEMPLATE_AGENT_CONF } from '../../shared/common/models/names.ts';
 import { type ModelAgentConf, readModelAgentConf } from '../common/agent-conf.ts';

@@ -1,7 +1,7 @@
-import type { Kube } from '../../electron/kube/client.ts';
-import { type KubeObject, SERVICE_ACCOUNT } from '../../electron/kube/objects.ts';
-import { watchKind } from '../../electron/kube/watch.ts';
-import { unlessAborted } from '../../electron/process/wait.ts';
+import type { Kube } from '../../shared/node/kube/client.ts';
+import { type KubeObject, SERVICE_ACCOUNT } from '../../shared/node/kube/objects.ts';
+import { watchKind } from '../../shared/node/kube/watch.ts';
+import { unlessAborted } from '../../shared/node/async/wait.ts';
 import { labelKeys } from '../../shared/node/juju/labels.ts';
 
 export type ApplicationOf = (accountUid: string) => string | undefined;

@@ -2,7 +2,7 @@ import { createHash, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { createServer, type Server } from 'node:https';
-import { agentPassword } from '../../electron/kube/agent-password.ts';
+import { agentPassword } from '../../shared/node/juju/agent-password.ts';
 import { messageOf } from '../../shared/common/errors.ts';
 import { LOGIN_HEADER } from '../../shared/node/juju/agent-conf.ts';
 import { modelTag } from '../../shared/common/models/names.ts';

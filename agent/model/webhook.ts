@@ -1,10 +1,10 @@
 // Keeps the model's MutatingWebhookConfiguration in place for as long as the agent runs.
-import type { Kube } from '../../electron/kube/client.ts';
-import { base64 } from '../../electron/kube/kubeconfig.ts';
-import { type Manifest, MUTATING_WEBHOOKS } from '../../electron/kube/objects.ts';
-import { Reconciler } from '../../electron/kube/reconciler.ts';
-import { watchKind } from '../../electron/kube/watch.ts';
-import { unlessAborted } from '../../electron/process/wait.ts';
+import type { Kube } from '../../shared/node/kube/client.ts';
+import { base64 } from '../../shared/node/kube/kubeconfig.ts';
+import { type Manifest, MUTATING_WEBHOOKS } from '../../shared/node/kube/objects.ts';
+import { Reconciler } from '../../shared/node/kube/reconciler.ts';
+import { watchKind } from '../../shared/node/kube/watch.ts';
+import { unlessAborted } from '../../shared/node/async/wait.ts';
 import { messageOf } from '../../shared/common/errors.ts';
 import type { ModelAgentConf } from '../../shared/node/juju/agent-conf.ts';
 import {

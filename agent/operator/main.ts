@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { inClusterKube } from '../../electron/kube/in-cluster.ts';
+import { inClusterKube } from '../../shared/node/kube/in-cluster.ts';
 import { checkName, DATA_DIR, TEMPLATE_AGENT_CONF } from '../../shared/common/models/names.ts';
 import { readAgentConf } from '../common/agent-conf.ts';
 import { log } from '../common/log.ts';

@@ -1,6 +1,6 @@
 // The `operator` worker: what it needs, and the order in which it starts.
 import { join } from 'node:path';
-import type { Kube } from '../../electron/kube/client.ts';
+import type { Kube } from '../../shared/node/kube/client.ts';
 import { applicationTag, OPERATOR_INFO_FILE } from '../../shared/common/models/names.ts';
 import type { AgentConf } from '../common/agent-conf.ts';
 import { requiredVariable } from '../common/environment.ts';

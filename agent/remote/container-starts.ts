@@ -1,9 +1,9 @@
 import { annotationIn, selectorText, workloadSelector } from '../../shared/node/juju/labels.ts';
 import { applicationOf, POD_INIT_CONTAINER, unitNameProblem } from '../../shared/common/models/names.ts';
 import { isPodLive, type Pod } from '../../shared/node/juju/pods.ts';
-import type { Kube } from '../../electron/kube/client.ts';
-import { POD } from '../../electron/kube/objects.ts';
-import { watchKind } from '../../electron/kube/watch.ts';
+import type { Kube } from '../../shared/node/kube/client.ts';
+import { POD } from '../../shared/node/kube/objects.ts';
+import { watchKind } from '../../shared/node/kube/watch.ts';
 
 export interface Workload {
   kube: Kube;

@@ -5,9 +5,9 @@ import { once } from 'node:events';
 import net from 'node:net';
 import tls from 'node:tls';
 import * as z from 'zod/mini';
-import { PROTOCOL_VERSION } from '../../electron/kube/pods/conversation.ts';
-import { wholeLines } from '../../electron/process/lines.ts';
-import type { Stdio } from '../../electron/process/stdio.ts';
+import { PROTOCOL_VERSION } from '../../shared/node/juju/conversation.ts';
+import { wholeLines } from '../../shared/node/process/lines.ts';
+import type { Stdio } from '../../shared/node/process/stdio.ts';
 import { messageOf } from '../../shared/common/errors.ts';
 import { collectAfter } from '../common/garbage.ts';
 

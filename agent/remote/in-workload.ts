@@ -1,9 +1,9 @@
 // The operator's side of `jujud in-workload`.
 import { JUJUD } from '../../shared/common/models/agent-image.ts';
-import type { Kube } from '../../electron/kube/client.ts';
-import { converseInPod, OlderAgent, PROTOCOL_VERSION } from '../../electron/kube/pods/conversation.ts';
-import { execInPod, type Container } from '../../electron/kube/pods/exec.ts';
-import type { Stdio } from '../../electron/process/stdio.ts';
+import type { Kube } from '../../shared/node/kube/client.ts';
+import { converseInPod, OlderAgent, PROTOCOL_VERSION } from '../../shared/node/juju/conversation.ts';
+import { execInPod, type Container } from '../../shared/node/kube/pods/exec.ts';
+import type { Stdio } from '../../shared/node/process/stdio.ts';
 
 const COMMAND = [JUJUD, 'in-workload'];
 export const NO_SUCH_FILE = 3;

@@ -1,5 +1,5 @@
 import { messageOf } from '../../shared/common/errors.ts';
-import { pause } from '../../electron/process/wait.ts';
+import { pause } from '../../shared/node/async/wait.ts';
 import type { UnitPod } from './container-starts.ts';
 import { initialiseUnit, type Initialiser } from './initialise-unit.ts';
 

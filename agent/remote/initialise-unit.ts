@@ -7,9 +7,9 @@ import type { LogLevel } from '../../shared/common/logs.ts';
 import { JUJUD } from '../../shared/common/models/agent-image.ts';
 import { DATA_DIR, OPERATOR_PORT, POD_INIT_CONTAINER, unitTag } from '../../shared/common/models/names.ts';
 import type { Pod } from '../../shared/node/juju/pods.ts';
-import type { Kube } from '../../electron/kube/client.ts';
-import { copyToPod } from '../../electron/kube/pods/copy.ts';
-import { together } from '../../electron/process/wait.ts';
+import type { Kube } from '../../shared/node/kube/client.ts';
+import { copyToPod } from '../../shared/node/kube/pods/copy.ts';
+import { together } from '../../shared/node/async/wait.ts';
 import { currentRun, workloadContainer, type UnitPod } from './container-starts.ts';
 import { runInContainer } from './pod-command.ts';
 import {

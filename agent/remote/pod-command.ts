@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import type { Kube } from '../../electron/kube/client.ts';
-import { execInPod, type Container } from '../../electron/kube/pods/exec.ts';
+import type { Kube } from '../../shared/node/kube/client.ts';
+import { execInPod, type Container } from '../../shared/node/kube/pods/exec.ts';
 
 const STOPS_WITHIN_MS = 15_000;
 

@@ -1,8 +1,8 @@
 // Everything that an application's operator does in, or for, its workload's pods.
 import { agentDir, OPERATOR_PORT, POD_INIT_CONTAINER, TOOLS_DIR, unitTag } from '../../shared/common/models/names.ts';
-import type { Container } from '../../electron/kube/pods/exec.ts';
-import type { Stdio } from '../../electron/process/stdio.ts';
-import { unlessAborted } from '../../electron/process/wait.ts';
+import type { Container } from '../../shared/node/kube/pods/exec.ts';
+import type { Stdio } from '../../shared/node/process/stdio.ts';
+import { unlessAborted } from '../../shared/node/async/wait.ts';
 import { currentRun, watchContainerStarts, workloadContainer } from './container-starts.ts';
 import type { UnitPod, Workload } from './container-starts.ts';
 import type { TlsIdentity } from './conversation.ts';

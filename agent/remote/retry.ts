@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '../../shared/common/errors.ts';
-import { hasStatus } from '../../electron/kube/client.ts';
-import { CopyError } from '../../electron/kube/pods/copy.ts';
-import { pause } from '../../electron/process/wait.ts';
+import { hasStatus } from '../../shared/node/kube/client.ts';
+import { CopyError } from '../../shared/node/kube/pods/copy.ts';
+import { pause } from '../../shared/node/async/wait.ts';
 
 const KILLED = 137;
 

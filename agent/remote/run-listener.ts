@@ -1,6 +1,6 @@
 // Where `juju-exec` in a unit's pod asks for commands to be run.
 import * as z from 'zod/mini';
-import type { Stdio } from '../../electron/process/stdio.ts';
+import type { Stdio } from '../../shared/node/process/stdio.ts';
 import { listen, parseRequest, resultOf, type Address } from './conversation.ts';
 
 export interface RunRequest {

@@ -1,8 +1,8 @@
 // Those who wait at the agent's socket for a task of theirs, to give it its input and take its output.
 import { rm } from 'node:fs/promises';
 import * as z from 'zod/mini';
-import type { Stdio } from '../../electron/process/stdio.ts';
-import { unlessAborted } from '../../electron/process/wait.ts';
+import type { Stdio } from '../../shared/node/process/stdio.ts';
+import { unlessAborted } from '../../shared/node/async/wait.ts';
 import { listen, parseRequest, resultOf } from './conversation.ts';
 
 const Request = z.object({ task: z.string() });

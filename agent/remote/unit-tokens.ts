@@ -1,7 +1,7 @@
 // A unit's token exists only in its pod. The pod's annotation holds its hash, so the operator keeps nothing,
 // a new operator knows every token, and a token ends with its pod.
 import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
-import type { Kube } from '../../electron/kube/client.ts';
+import type { Kube } from '../../shared/node/kube/client.ts';
 import type { Pod } from '../../shared/node/juju/pods.ts';
 
 const TOKEN_ANNOTATION = 'slipway.io/token-sha256';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { inClusterKube } from '../../electron/kube/in-cluster.ts';
+import { inClusterKube } from '../../shared/node/kube/in-cluster.ts';
 import { DATA_DIR, TEMPLATE_AGENT_CONF } from '../../shared/common/models/names.ts';
 import { UNIT_CONF_DIR } from '../../shared/node/juju/sidecar-pod.ts';
 import { readAgentConf } from '../common/agent-conf.ts';

@@ -3,7 +3,7 @@ import { get, type IncomingMessage } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
-import { pause } from '../../electron/process/wait.ts';
+import { pause } from '../../shared/node/async/wait.ts';
 import { codeOf, messageOf } from '../../shared/common/errors.ts';
 import type { PebbleReport } from '../uniter/pod-hooks.ts';
 

@@ -1,14 +1,14 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { POD } from '../../electron/kube/objects.ts';
-import { watchKind } from '../../electron/kube/watch.ts';
-import { unlessAborted } from '../../electron/process/wait.ts';
+import { POD } from '../../shared/node/kube/objects.ts';
+import { watchKind } from '../../shared/node/kube/watch.ts';
+import { unlessAborted } from '../../shared/node/async/wait.ts';
 import { messageOf } from '../../shared/common/errors.ts';
 import { unitTag } from '../../shared/common/models/names.ts';
 import { isPodReady, type Pod } from '../../shared/node/juju/pods.ts';
 import { isDoomed, type TaskRecord } from '../../shared/common/models/records.ts';
 import { CONTAINERS_DIR } from '../../shared/node/juju/sidecar-pod.ts';
-import { Bell } from '../engine/bell.ts';
+import { Bell } from '../../shared/node/async/bell.ts';
 import { Scope } from '../engine/scope.ts';
 import type { Api } from '../host/api.ts';
 import { CharmInstaller } from '../host/charm-installer.ts';

@@ -1,5 +1,5 @@
-import type { Kube } from '../../electron/kube/client.ts';
-import type { Metadata } from '../../electron/kube/objects.ts';
+import type { Kube } from '../../shared/node/kube/client.ts';
+import type { Metadata } from '../../shared/node/kube/objects.ts';
 import { type Labels, MADE_BY, selectorText } from '../../shared/node/juju/labels.ts';
 import { APPLICATION_LABEL } from '../../shared/common/models/records.ts';
 

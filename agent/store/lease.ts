@@ -1,8 +1,8 @@
-import { hasStatus } from '../../electron/kube/client.ts';
-import { type KubeObject, LEASE, reference } from '../../electron/kube/objects.ts';
-import { patiently } from '../../electron/kube/retry.ts';
-import { watchKind } from '../../electron/kube/watch.ts';
-import { Bell } from '../engine/bell.ts';
+import { hasStatus } from '../../shared/node/kube/client.ts';
+import { type KubeObject, LEASE, reference } from '../../shared/node/kube/objects.ts';
+import { patiently } from '../../shared/node/kube/retry.ts';
+import { watchKind } from '../../shared/node/kube/watch.ts';
+import { Bell } from '../../shared/node/async/bell.ts';
 import type { Clock } from '../engine/clock.ts';
 import type { LeaderLease } from '../uniter/leadership.ts';
 import { type Home, metadataIn } from './home.ts';

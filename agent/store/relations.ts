@@ -1,7 +1,7 @@
-import { listRecords } from '../../electron/kube/records.ts';
-import { changeBag, leaveRelation, listRelations, watchRelations } from '../../electron/kube/relations.ts';
-import { patiently } from '../../electron/kube/retry.ts';
-import { unlessAborted } from '../../electron/process/wait.ts';
+import { listRecords } from '../../shared/node/juju/records.ts';
+import { changeBag, leaveRelation, listRelations, watchRelations } from '../../shared/node/juju/relations.ts';
+import { patiently } from '../../shared/node/kube/retry.ts';
+import { unlessAborted } from '../../shared/node/async/wait.ts';
 import type { DataBag, ModelRelations } from '../../shared/common/models/relations.ts';
 import { afterChange } from '../relations/bag.ts';
 import type { Goals, RelationChange, RelationStore } from '../relations/relation.ts';

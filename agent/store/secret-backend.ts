@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { hasStatus } from '../../electron/kube/client.ts';
+import { hasStatus } from '../../shared/node/kube/client.ts';
 import {
   type DataObject,
   type KubeObject,
@@ -7,9 +7,9 @@ import {
   SECRET,
   secretData,
   textIn,
-} from '../../electron/kube/objects.ts';
-import { patiently } from '../../electron/kube/retry.ts';
-import { watchKind } from '../../electron/kube/watch.ts';
+} from '../../shared/node/kube/objects.ts';
+import { patiently } from '../../shared/node/kube/retry.ts';
+import { watchKind } from '../../shared/node/kube/watch.ts';
 import { SlipwayError } from '../../shared/common/errors.ts';
 import { selectorText } from '../../shared/node/juju/labels.ts';
 import { applicationOf } from '../../shared/common/models/names.ts';

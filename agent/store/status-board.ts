@@ -1,6 +1,6 @@
-import { deleteRecord, listRecords, updateRecord, watchRecords, writeRecord } from '../../electron/kube/records.ts';
-import { patiently } from '../../electron/kube/retry.ts';
-import { pause, unlessAborted } from '../../electron/process/wait.ts';
+import { deleteRecord, listRecords, updateRecord, watchRecords, writeRecord } from '../../shared/node/juju/records.ts';
+import { patiently } from '../../shared/node/kube/retry.ts';
+import { pause, unlessAborted } from '../../shared/node/async/wait.ts';
 import { messageOf } from '../../shared/common/errors.ts';
 import { unitNumber } from '../../shared/common/models/names.ts';
 import {
@@ -12,7 +12,7 @@ import {
   type WorkloadStatus,
 } from '../../shared/common/models/records.ts';
 import { runningVersion } from '../common/version.ts';
-import { Bell } from '../engine/bell.ts';
+import { Bell } from '../../shared/node/async/bell.ts';
 import type { Clock } from '../engine/clock.ts';
 import type { Log, StatusBoard } from '../uniter/host.ts';
 import type { Home } from './home.ts';

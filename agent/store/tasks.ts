@@ -1,5 +1,5 @@
-import { updateRecord, watchRecords } from '../../electron/kube/records.ts';
-import { patiently } from '../../electron/kube/retry.ts';
+import { updateRecord, watchRecords } from '../../shared/node/juju/records.ts';
+import { patiently } from '../../shared/node/kube/retry.ts';
 import { RECORDS, type TaskRecord } from '../../shared/common/models/records.ts';
 import type { Tasks } from '../uniter/host.ts';
 import type { Home } from './home.ts';

@@ -1,5 +1,5 @@
 import { StringDecoder } from 'node:string_decoder';
-import type { OutputName, Stdio } from '../../electron/process/stdio.ts';
+import type { OutputName, Stdio } from '../../shared/node/process/stdio.ts';
 import { collectAfter } from '../common/garbage.ts';
 import { logTaken, LONGEST_LOG_TEXT } from '../common/log.ts';
 import type { Log } from './host.ts';

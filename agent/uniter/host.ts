@@ -1,5 +1,5 @@
 // What a unit needs from the process that hosts it. Nothing here says which pod that is.
-import type { Stdio } from '../../electron/process/stdio.ts';
+import type { Stdio } from '../../shared/node/process/stdio.ts';
 import type { LogLevel } from '../../shared/common/logs.ts';
 import type {
   ApplicationRecord,
@@ -9,7 +9,7 @@ import type {
   WorkloadStatus,
 } from '../../shared/common/models/records.ts';
 import type { Downloader } from '../common/fetch-verified.ts';
-import type { Bell } from '../engine/bell.ts';
+import type { Bell } from '../../shared/node/async/bell.ts';
 import type { Clock } from '../engine/clock.ts';
 import type { RelationStore } from '../relations/relation.ts';
 import type { SecretBackend } from '../secrets/secret.ts';

@@ -1,9 +1,9 @@
 import { mkdir, rm, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Writable } from 'node:stream';
-import { TetheredProcess } from '../../electron/process/child.ts';
-import { SYSTEM_PATH } from '../../electron/process/programs.ts';
-import { unlessAborted } from '../../electron/process/wait.ts';
+import { TetheredProcess } from '../../shared/node/process/child.ts';
+import { SYSTEM_PATH } from '../../shared/node/process/programs.ts';
+import { unlessAborted } from '../../shared/node/async/wait.ts';
 import { HOOK_COMMANDS } from '../../shared/common/models/agent-image.ts';
 import { Scope, untilAborted } from '../engine/scope.ts';
 import type { Launch, Place } from './host.ts';

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:net';
-import { pollUntil } from '../../electron/process/wait.ts';
+import { pollUntil } from '../../shared/node/async/wait.ts';
 import { codeOf } from '../../shared/common/errors.ts';
-import { Bell } from '../engine/bell.ts';
+import { Bell } from '../../shared/node/async/bell.ts';
 
 const RETRY_MS = 250;
 

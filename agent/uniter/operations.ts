@@ -1,5 +1,5 @@
 // Running one hook, task or command from start to commit. Callers hold the machine lock.
-import type { Stdio } from '../../electron/process/stdio.ts';
+import type { Stdio } from '../../shared/node/process/stdio.ts';
 import { cutText } from '../../shared/common/cut-text.ts';
 import type { ApplicationRecord, HookRun, TaskRecord, UnitStatusRecord } from '../../shared/common/models/records.ts';
 import { charmVersionOf } from '../../shared/node/juju/sidecar-pod.ts';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Stdio } from '../../electron/process/stdio.ts';
+import type { Stdio } from '../../shared/node/process/stdio.ts';
 import { messageOf } from '../../shared/common/errors.ts';
 import { Scope } from '../engine/scope.ts';
 import { runHookCommand } from '../hook-commands/dispatch.ts';

@@ -1,5 +1,5 @@
 // Keeps what a task says small enough for the one object that holds it.
-import type { OutputName, Stdio } from '../../electron/process/stdio.ts';
+import type { OutputName, Stdio } from '../../shared/node/process/stdio.ts';
 import { START_LEFT_OUT } from '../../shared/common/cut-text.ts';
 import type { TaskRecord } from '../../shared/common/models/records.ts';
 import { collectAfter } from '../common/garbage.ts';

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Stdio } from '../../electron/process/stdio.ts';
+import type { Stdio } from '../../shared/node/process/stdio.ts';
 import { relationsDigest } from '../../shared/common/models/relations.ts';
 import { charmVersionOf } from '../../shared/node/juju/sidecar-pod.ts';
 import { jittered } from '../engine/clock.ts';

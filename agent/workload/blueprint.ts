@@ -1,4 +1,4 @@
-import type { Kind, Manifest } from '../../electron/kube/objects.ts';
+import type { Kind, Manifest } from '../../shared/node/kube/objects.ts';
 import { managedLabels, ownerLabels, workloadSelector } from '../../shared/node/juju/labels.ts';
 import { APPLICATION_LABEL, type ApplicationRecord } from '../../shared/common/models/records.ts';
 import type { AgentConf } from '../common/agent-conf.ts';

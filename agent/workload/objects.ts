@@ -1,6 +1,6 @@
 // A pod spec as Kubernetes objects.
 import { createHmac } from 'node:crypto';
-import { identityOf, type Manifest, SECRET } from '../../electron/kube/objects.ts';
+import { identityOf, type Manifest, SECRET } from '../../shared/node/kube/objects.ts';
 import { inject, withMounts } from '../../shared/node/juju/injection.ts';
 import { endpointsName, PULL_SECRET } from '../../shared/common/models/names.ts';
 import { type Container, type PodTemplate, WORKLOAD_KINDS } from '../../shared/node/juju/pods.ts';

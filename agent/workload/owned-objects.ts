@@ -1,6 +1,6 @@
 // Makes, changes and deletes what a pod spec asks for, and nothing that is someone else's.
-import { whyItStays } from '../../electron/kube/cascade.ts';
-import { hasStatus, type Kube } from '../../electron/kube/client.ts';
+import { whyItStays } from '../../shared/node/kube/cascade.ts';
+import { hasStatus, type Kube } from '../../shared/node/kube/client.ts';
 import {
   CONFIG_MAP,
   groupOf,
@@ -10,8 +10,8 @@ import {
   reference,
   textIn,
   VOLUME_CLAIM,
-} from '../../electron/kube/objects.ts';
-import { pollUntil } from '../../electron/process/wait.ts';
+} from '../../shared/node/kube/objects.ts';
+import { pollUntil } from '../../shared/node/async/wait.ts';
 import { messageOf, SlipwayError } from '../../shared/common/errors.ts';
 import { hasLabels } from '../../shared/node/juju/labels.ts';
 import { DEFINITION, describeObject, ONLY_IF_ABSENT } from '../../shared/node/juju/objects.ts';

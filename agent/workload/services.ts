@@ -1,4 +1,4 @@
-import { type Manifest, SERVICE } from '../../electron/kube/objects.ts';
+import { type Manifest, SERVICE } from '../../shared/node/kube/objects.ts';
 import { effectiveConfig } from '../../shared/common/models/config.ts';
 import { endpointsName } from '../../shared/common/models/names.ts';
 import { invalidSpec } from '../podspec/problems.ts';

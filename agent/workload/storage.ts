@@ -1,5 +1,5 @@
 // The charm's own storage: a claim for each pod of a StatefulSet, or one that all pods of another kind share.
-import { type Manifest, VOLUME_CLAIM } from '../../electron/kube/objects.ts';
+import { type Manifest, VOLUME_CLAIM } from '../../shared/node/kube/objects.ts';
 import { labelKeys } from '../../shared/node/juju/labels.ts';
 import type { PodBody, VolumeMount } from '../../shared/node/juju/pods.ts';
 import { type ClaimNamer, quantityOf, storageInstances } from '../../shared/common/models/storage.ts';

@@ -1,6 +1,6 @@
 // Ties a workload's pods to their units, and says how they are doing.
-import { hasStatus, type Kube } from '../../electron/kube/client.ts';
-import { POD } from '../../electron/kube/objects.ts';
+import { hasStatus, type Kube } from '../../shared/node/kube/client.ts';
+import { POD } from '../../shared/node/kube/objects.ts';
 import { podInitOf } from '../../shared/node/juju/injection.ts';
 import { labelKeys } from '../../shared/node/juju/labels.ts';
 import { unitName } from '../../shared/common/models/names.ts';

@@ -1,10 +1,10 @@
 // Keeps an application's workload as its pod spec and scale say.
-import { claimNamer } from '../../electron/kube/claims.ts';
-import { hasStatus, type Kube, KubeError } from '../../electron/kube/client.ts';
-import { type KubeObject, POD, reference, VOLUME_CLAIM } from '../../electron/kube/objects.ts';
-import { Reconciler } from '../../electron/kube/reconciler.ts';
-import { watchKinds } from '../../electron/kube/watch.ts';
-import { watchUntil } from '../../electron/process/wait.ts';
+import { claimNamer } from '../../shared/node/juju/claims.ts';
+import { hasStatus, type Kube, KubeError } from '../../shared/node/kube/client.ts';
+import { type KubeObject, POD, reference, VOLUME_CLAIM } from '../../shared/node/kube/objects.ts';
+import { Reconciler } from '../../shared/node/kube/reconciler.ts';
+import { watchKinds } from '../../shared/node/kube/watch.ts';
+import { watchUntil } from '../../shared/node/async/wait.ts';
 import { messageOf, SlipwayError } from '../../shared/common/errors.ts';
 import { jujuImageOf } from '../../shared/node/juju/image-rules.ts';
 import { podInitContainer, podInitOf } from '../../shared/node/juju/injection.ts';

@@ -5,7 +5,7 @@ import type { Choice, ConnectionResult, FoundAccount } from '../../shared/common
 import type { Account, Owner } from '../platforms/cloud/cloud.ts';
 import { withDefaults } from '../platforms/cloud/define.ts';
 import { platformNamed } from '../platforms/index.ts';
-import { unlessAborted } from '../process/wait.ts';
+import { unlessAborted } from '../../shared/node/async/wait.ts';
 import { readClusterctlConfig } from './clusterctl-config.ts';
 import { type Draft, VARIABLE_PREFIX } from './draft.ts';
 import type { Redact } from './mask.ts';

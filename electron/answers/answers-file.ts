@@ -4,7 +4,7 @@ import type { Answers } from '../../shared/common/answers.ts';
 import { InputError } from '../../shared/common/errors.ts';
 import { suggestion } from '../../shared/common/suggestion.ts';
 import { type Dialect, isBlank, type Place, YamlFile } from '../../shared/node/yaml/read.ts';
-import { readUserText } from '../storage/user-files.ts';
+import { readUserText } from '../../shared/node/storage/user-files.ts';
 import { ANSWER_KEYS, type Draft, isAnswerKey, refuseOtherVersion, VARIABLE_PREFIX } from './draft.ts';
 
 const MAX_BYTES = 256 * 1024;

@@ -4,8 +4,8 @@ import { extname, isAbsolute, join } from 'node:path';
 import { InputError } from '../../shared/common/errors.ts';
 import { isFields, ownValue } from '../../shared/common/maps.ts';
 import type { Question } from '../../shared/common/platforms.ts';
-import { os } from '../os/index.ts';
-import { readUserText, unusableFile } from '../storage/user-files.ts';
+import { os } from '../../shared/node/os/index.ts';
+import { readUserText, unusableFile } from '../../shared/node/storage/user-files.ts';
 import type { Given } from './draft.ts';
 
 const MAX_BYTES = 1024 * 1024;

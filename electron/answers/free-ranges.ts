@@ -1,8 +1,8 @@
 // The pod and Service networks of a new cluster. A default that gives way becomes an answer, so it is recorded.
 import { lookup } from 'node:dns/promises';
 import type { Answers } from '../../shared/common/answers.ts';
-import { isCluster } from '../kube/cluster-api.ts';
-import type { Manifest } from '../kube/objects.ts';
+import { isCluster } from '../../shared/node/kube/cluster-api.ts';
+import type { Manifest } from '../../shared/node/kube/objects.ts';
 import type { SiteRange } from '../platforms/cloud/cloud.ts';
 import { withDefaults } from '../platforms/cloud/define.ts';
 import { templateObjects } from '../platforms/cloud/manifests.ts';

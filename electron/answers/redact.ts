@@ -1,12 +1,12 @@
 import { stat } from 'node:fs/promises';
 import type { Answers } from '../../shared/common/answers.ts';
 import { InputError, SlipwayError, toFailure } from '../../shared/common/errors.ts';
-import type { DataObject } from '../kube/objects.ts';
+import type { DataObject } from '../../shared/node/kube/objects.ts';
 import { withDefaults } from '../platforms/cloud/define.ts';
 import { findPlatform } from '../platforms/index.ts';
 import type { Platform } from '../platforms/platform.ts';
-import { unlessAborted } from '../process/wait.ts';
-import { readUserText } from '../storage/user-files.ts';
+import { unlessAborted } from '../../shared/node/async/wait.ts';
+import { readUserText } from '../../shared/node/storage/user-files.ts';
 import { innerSecrets, unfolded } from './inner-secrets.ts';
 import { masker, type Redact } from './mask.ts';
 import { passwordInUrl, secretsOf } from './secrets.ts';

@@ -5,8 +5,8 @@ import { THEMES } from '../../shared/common/settings.ts';
 import { applySettings } from '../settings/apply.ts';
 import { setting } from '../settings/current.ts';
 import { readSettings, viewOf } from '../settings/store.ts';
-import { homeFolder } from '../storage/folders.ts';
-import { observe } from '../storage/observe.ts';
+import { homeFolder } from '../../shared/node/storage/folders.ts';
+import { observe } from '../../shared/node/async/observe.ts';
 
 /** Keeps the stored settings in effect in the window's process, whoever changes them. */
 export class LiveSettings {

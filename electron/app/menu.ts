@@ -1,6 +1,6 @@
 import { app, Menu, type BrowserWindow, type MenuItemConstructorOptions } from 'electron';
 import { MENU_COMMANDS, type MenuCommand } from '../../shared/common/menu.ts';
-import { os } from '../os/index.ts';
+import { os } from '../../shared/node/os/index.ts';
 
 type Item = MenuItemConstructorOptions;
 

@@ -1,7 +1,7 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { formatLogLine, logMatcher, type LogFilter, type LogLine } from '../../shared/common/logs.ts';
-import { checkWritable, writeUserFile } from '../storage/user-output.ts';
+import { checkWritable, writeUserFile } from '../../shared/node/storage/user-output.ts';
 
 const CHUNK_LENGTH = 64 * 1024;
 

@@ -1,6 +1,6 @@
 // Where the window was, and where it may open again.
 import * as z from 'zod/mini';
-import { StoredFormat } from '../storage/stored.ts';
+import { StoredFormat } from '../../shared/node/storage/stored.ts';
 
 const Bounds = z.object({ x: z.int(), y: z.int(), width: z.int(), height: z.int() });
 export type Bounds = z.infer<typeof Bounds>;

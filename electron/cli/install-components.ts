@@ -2,7 +2,7 @@ import { cacheFolder } from '../components/cache.ts';
 import { costOf } from '../components/costs.ts';
 import type { ComponentStatus } from '../components/index.ts';
 import { type ComponentName, PINS } from '../components/pins.ts';
-import { PACKAGE_RESOURCES } from '../storage/installation.ts';
+import { PACKAGE_RESOURCES } from '../../shared/node/storage/installation.ts';
 import { type Screen, withProgress } from './progress.ts';
 
 /** Says on standard error what it will cost, and then how far each one is. */

@@ -1,8 +1,8 @@
 // Whether one of our clusters has been stopped or deleted, which a broken connection to it would not tell.
 import { SlipwayError } from '../../shared/common/errors.ts';
 import { findPlatform } from '../platforms/index.ts';
-import { locksFolder } from '../storage/folders.ts';
-import { observe } from '../storage/observe.ts';
+import { locksFolder } from '../../shared/node/storage/folders.ts';
+import { observe } from '../../shared/node/async/observe.ts';
 import { ClusterStore } from './store.ts';
 
 function deleted(name: string, how: string): SlipwayError {

@@ -1,7 +1,7 @@
 // Turns Cluster API's objects into the tree that the user watches, and its conditions into plain words.
 import type { Condition, ConditionNode } from '../../shared/common/runs.ts';
-import { type Cluster, isCluster, isReferredTo } from '../kube/cluster-api.ts';
-import { conditionOf, isTrue, type KubeCondition, type WithConditions } from '../kube/objects.ts';
+import { type Cluster, isCluster, isReferredTo } from '../../shared/node/kube/cluster-api.ts';
+import { conditionOf, isTrue, type KubeCondition, type WithConditions } from '../../shared/node/kube/objects.ts';
 
 /** For these, `False` is the quiet state. */
 const UNWANTED = new Set(['Paused', 'Deleting', 'ScalingUp', 'ScalingDown', 'RollingOut', 'Remediating', 'Updating']);

@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises';
-import { isTrue } from '../kube/objects.ts';
+import { isTrue } from '../../shared/node/kube/objects.ts';
 import type { Step } from '../runs/run.ts';
-import { writePrivateFile } from '../storage/files.ts';
+import { writePrivateFile } from '../../shared/node/storage/files.ts';
 import { Management } from './management.ts';
 import { Probation } from './probation.ts';
 import type { ClusterRecord, ClusterStore } from './store.ts';

@@ -1,9 +1,9 @@
 import type { Answers } from '../../shared/common/answers.ts';
-import { type Cluster, isCluster } from '../kube/cluster-api.ts';
-import { type KubeObject, type Manifest, type WithConditions } from '../kube/objects.ts';
-import { watchKinds } from '../kube/watch.ts';
+import { type Cluster, isCluster } from '../../shared/node/kube/cluster-api.ts';
+import { type KubeObject, type Manifest, type WithConditions } from '../../shared/node/kube/objects.ts';
+import { watchKinds } from '../../shared/node/kube/watch.ts';
 import { platformNamed } from '../platforms/index.ts';
-import { Latest } from '../process/latest.ts';
+import { Latest } from '../../shared/node/async/latest.ts';
 import type { StepContext } from '../runs/run.ts';
 import type { System } from '../system/system.ts';
 import { lean } from '../system/trims.ts';

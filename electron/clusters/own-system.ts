@@ -1,9 +1,9 @@
 // A cluster's own system, as a run uses it.
 import { messageOf, SlipwayError } from '../../shared/common/errors.ts';
-import type { Kube } from '../kube/client.ts';
-import { kubeconfigSecretName } from '../kube/cluster-api.ts';
-import { type DataObject, type KubeObject, reference, SECRET, textIn } from '../kube/objects.ts';
-import { patiently } from '../kube/retry.ts';
+import type { Kube } from '../../shared/node/kube/client.ts';
+import { kubeconfigSecretName } from '../../shared/node/kube/cluster-api.ts';
+import { type DataObject, type KubeObject, reference, SECRET, textIn } from '../../shared/node/kube/objects.ts';
+import { patiently } from '../../shared/node/kube/retry.ts';
 import type { StepContext } from '../runs/run.ts';
 import { System, type SystemOptions } from '../system/system.ts';
 import { TERSE } from '../system/trims.ts';

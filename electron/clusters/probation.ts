@@ -1,11 +1,11 @@
 import { statfs } from 'node:fs/promises';
 import { DISK_FULL, SlipwayError } from '../../shared/common/errors.ts';
-import { isRoot } from '../os/index.ts';
+import { isRoot } from '../../shared/node/os/index.ts';
 import type { HostedCluster, HostedStatus } from '../platforms/platform.ts';
-import { Latest } from '../process/latest.ts';
+import { Latest } from '../../shared/node/async/latest.ts';
 import type { StepContext } from '../runs/run.ts';
-import { homeFolder } from '../storage/folders.ts';
-import { observe } from '../storage/observe.ts';
+import { homeFolder } from '../../shared/node/storage/folders.ts';
+import { observe } from '../../shared/node/async/observe.ts';
 
 const LEAST_FREE_BYTES = 1024 * 1024;
 

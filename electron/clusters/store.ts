@@ -7,11 +7,11 @@ import { SECRET_STORAGES } from '../../shared/common/answers.ts';
 import { InputError, SlipwayError } from '../../shared/common/errors.ts';
 import { suggestion } from '../../shared/common/suggestion.ts';
 import { nameProblem } from '../answers/name.ts';
-import { makePrivateFolder, namesIn, removeHalfWritten } from '../storage/files.ts';
-import { homeFolder, locksFolder } from '../storage/folders.ts';
-import { Lock, removeDeadClaims } from '../storage/lock.ts';
-import { sweepRuntimeFolders } from '../storage/runtime-folder.ts';
-import { StoredFormat } from '../storage/stored.ts';
+import { makePrivateFolder, namesIn, removeHalfWritten } from '../../shared/node/storage/files.ts';
+import { homeFolder, locksFolder } from '../../shared/node/storage/folders.ts';
+import { Lock, removeDeadClaims } from '../../shared/node/storage/lock.ts';
+import { sweepRuntimeFolders } from '../../shared/node/storage/runtime-folder.ts';
+import { StoredFormat } from '../../shared/node/storage/stored.ts';
 
 export const ClusterRecord = z.object({
   answers: z.object({

@@ -5,8 +5,8 @@ import type { RunSnapshot } from '../../shared/common/runs.ts';
 import { PLATFORMS } from '../platforms/index.ts';
 import type { HostedCluster } from '../platforms/platform.ts';
 import { followLogFiles, readLogFiles } from '../runs/log-reader.ts';
-import { homeFolder, locksFolder } from '../storage/folders.ts';
-import { observe } from '../storage/observe.ts';
+import { homeFolder, locksFolder } from '../../shared/node/storage/folders.ts';
+import { observe } from '../../shared/node/async/observe.ts';
 import { clusterNames, clustersFolder, ClusterStore } from './store.ts';
 import { lastRunOf, listClusters } from './summary.ts';
 

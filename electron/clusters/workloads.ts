@@ -1,12 +1,12 @@
 // What runs in a cluster, as the window and `cluster status` show it.
 import type { NodeSummary, PodSummary, Workloads } from '../../shared/common/clusters.ts';
 import { messageOf, SlipwayError } from '../../shared/common/errors.ts';
-import type { ContainerStatus, Node, Pod } from '../kube/core-types.ts';
-import { connectWithKubeconfig } from '../kube/load-kubeconfig.ts';
-import { asUnknown, observedPods } from '../kube/nodes.ts';
-import { isTrue, type KubeObject, NODE, POD } from '../kube/objects.ts';
-import { ALERT_SECONDS, watchKinds } from '../kube/watch.ts';
-import { readIfPresent } from '../storage/files.ts';
+import type { ContainerStatus, Node, Pod } from '../../shared/node/kube/core-types.ts';
+import { connectWithKubeconfig } from '../../shared/node/kube/load-kubeconfig.ts';
+import { asUnknown, observedPods } from '../../shared/node/kube/nodes.ts';
+import { isTrue, type KubeObject, NODE, POD } from '../../shared/node/kube/objects.ts';
+import { ALERT_SECONDS, watchKinds } from '../../shared/node/kube/watch.ts';
+import { readIfPresent } from '../../shared/node/storage/files.ts';
 import { ClusterStore } from './store.ts';
 
 function nodeSummary(node: Node): NodeSummary {

@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import { os, THIS_SYSTEM } from '../os/index.ts';
+import { os, THIS_SYSTEM } from '../../shared/node/os/index.ts';
 
 /** Where built components are kept: outside the checkout, so that every clone shares them. */
 export function cacheFolder(): string {

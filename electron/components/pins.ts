@@ -1,6 +1,6 @@
 // Every version that Slipway installs. Go programs are pinned by assets/components/*/go.mod, which this file reads.
 import { BASE_PYTHON, type Python } from '../../shared/common/models/agent-image.ts';
-import { CPU, os } from '../os/index.ts';
+import { CPU, os } from '../../shared/node/os/index.ts';
 import { ADDON_SOURCES } from './addon-sources.ts';
 import { GO_MODULES, type GoModule } from './go-modules.ts';
 

@@ -9,8 +9,8 @@ import { accountQuestions } from '../answers/questions.ts';
 import { clusterNames, ClusterStore } from '../clusters/store.ts';
 import { withDefaults } from '../platforms/cloud/define.ts';
 import { platformNamed } from '../platforms/index.ts';
-import { makePrivateFolder } from '../storage/files.ts';
-import { homeFolder } from '../storage/folders.ts';
+import { makePrivateFolder } from '../../shared/node/storage/files.ts';
+import { homeFolder } from '../../shared/node/storage/folders.ts';
 import { openVault, readVault, removeVault, type Secrets, writeVault } from './vault.ts';
 
 /** In a cluster's state folder. */

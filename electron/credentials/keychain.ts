@@ -3,12 +3,12 @@ import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
 import type { SecretStorageStatus } from '../../shared/common/answers.ts';
 import { messageOf, SlipwayError } from '../../shared/common/errors.ts';
-import { os } from '../os/index.ts';
-import type { KeychainRequest, KeychainTool } from '../os/operating-system.ts';
-import { Child } from '../process/child.ts';
-import { baseEnvironment } from '../process/environment.ts';
-import { findTool } from '../process/programs.ts';
-import { unlessAborted } from '../process/wait.ts';
+import { os } from '../../shared/node/os/index.ts';
+import type { KeychainRequest, KeychainTool } from '../../shared/node/os/operating-system.ts';
+import { Child } from '../../shared/node/process/child.ts';
+import { baseEnvironment } from '../../shared/node/process/environment.ts';
+import { findTool } from '../../shared/node/process/programs.ts';
+import { unlessAborted } from '../../shared/node/async/wait.ts';
 
 /** Long enough for the user to unlock it. */
 const LIMIT_S = 120;

@@ -5,8 +5,8 @@ import { rm } from 'node:fs/promises';
 import * as z from 'zod/mini';
 import type { SecretStorage } from '../../shared/common/answers.ts';
 import { SlipwayError } from '../../shared/common/errors.ts';
-import { Ciphertext, decrypt, encrypt } from '../storage/cipher.ts';
-import { StoredFormat } from '../storage/stored.ts';
+import { Ciphertext, decrypt, encrypt } from '../../shared/node/storage/cipher.ts';
+import { StoredFormat } from '../../shared/node/storage/stored.ts';
 import { addKey, deleteKey, readKey } from './keychain.ts';
 
 const Secrets = z.record(z.string(), z.string());

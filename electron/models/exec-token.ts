@@ -1,6 +1,6 @@
 import { InputError, SlipwayError } from '../../shared/common/errors.ts';
 import { MODEL_EXEC } from '../../shared/common/models/names.ts';
-import { reference, SECRET } from '../kube/objects.ts';
+import { reference, SECRET } from '../../shared/node/kube/objects.ts';
 import { type Model, refuseJujuModel } from './open-model.ts';
 
 /** Kubernetes issues none that is shorter. */

@@ -10,10 +10,10 @@ import { LogWriter } from '../runs/log-writer.ts';
 import { forgetOldRuns, saveRun } from '../runs/run-store.ts';
 import { Run, type Step } from '../runs/run.ts';
 import { timeLimitMs } from '../settings/current.ts';
-import { makePrivateFolder, namesIn, unlessMissing } from '../storage/files.ts';
-import { homeFolder } from '../storage/folders.ts';
-import { type Claim, Lock, removeDeadClaims } from '../storage/lock.ts';
-import { CHARM_SCRATCH, sweepScratch } from '../storage/scratch.ts';
+import { makePrivateFolder, namesIn, unlessMissing } from '../../shared/node/storage/files.ts';
+import { homeFolder } from '../../shared/node/storage/folders.ts';
+import { type Claim, Lock, removeDeadClaims } from '../../shared/node/storage/lock.ts';
+import { CHARM_SCRATCH, sweepScratch } from '../../shared/node/storage/scratch.ts';
 import type { Reached } from './presence.ts';
 import { RunGuard } from './run-guard.ts';
 

@@ -1,9 +1,9 @@
 // What deleting a model's namespace would take besides the model.
 import { CREATOR_MODEL_LABEL, MADE_BY_LABEL } from '../../shared/node/juju/labels.ts';
 import { APPLICATION_LABEL } from '../../shared/common/models/records.ts';
-import { hasStatus, type Kube, METADATA_ONLY } from '../kube/client.ts';
-import type { KubeObject } from '../kube/objects.ts';
-import { RELATION_LABEL } from '../kube/relations.ts';
+import { hasStatus, type Kube, METADATA_ONLY } from '../../shared/node/kube/client.ts';
+import type { KubeObject } from '../../shared/node/kube/objects.ts';
+import { RELATION_LABEL } from '../../shared/node/juju/relations.ts';
 import type { Place } from './volumes/read.ts';
 
 /** Events only tell of other objects, Endpoints follow their Service, and claims are asked about as volumes. */

@@ -2,7 +2,7 @@ import { InputError } from '../../shared/common/errors.ts';
 import { isLegacyModel } from '../../shared/node/juju/labels.ts';
 import { checkName, MODEL_OPERATOR } from '../../shared/common/models/names.ts';
 import type { ModelRef, Target } from '../../shared/common/models/views.ts';
-import { DEPLOYMENT, NAMESPACE, reference } from '../kube/objects.ts';
+import { DEPLOYMENT, NAMESPACE, reference } from '../../shared/node/kube/objects.ts';
 import { imagesOf, type ModelImages, type OperatorObject, summariseModel } from './model-operator/summary.ts';
 import { type ConnectedTarget, connectTarget } from './target.ts';
 

@@ -1,8 +1,8 @@
 // Tells whoever works on a model that it has gone, or its cluster has.
 import { SlipwayError } from '../../shared/common/errors.ts';
 import { MODEL_OPERATOR } from '../../shared/common/models/names.ts';
-import { DEPLOYMENT, type KubeObject, NAMESPACE } from '../kube/objects.ts';
-import { ALERT_SECONDS, watchKinds } from '../kube/watch.ts';
+import { DEPLOYMENT, type KubeObject, NAMESPACE } from '../../shared/node/kube/objects.ts';
+import { ALERT_SECONDS, watchKinds } from '../../shared/node/kube/watch.ts';
 import type { Model } from './open-model.ts';
 
 export type Reached = Pick<Model, 'target' | 'name' | 'server' | 'kube' | 'localCluster'>;

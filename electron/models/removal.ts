@@ -2,10 +2,10 @@
 import { InputError } from '../../shared/common/errors.ts';
 import { DEFINITION, describeObject, INGRESS } from '../../shared/node/juju/objects.ts';
 import type { Named } from '../../shared/common/models/removal.ts';
-import { hasStatus, type Kube } from '../kube/client.ts';
-import type { Kind, KubeObject } from '../kube/objects.ts';
-import * as kinds from '../kube/objects.ts';
-import { pollUntil } from '../process/wait.ts';
+import { hasStatus, type Kube } from '../../shared/node/kube/client.ts';
+import type { Kind, KubeObject } from '../../shared/node/kube/objects.ts';
+import * as kinds from '../../shared/node/kube/objects.ts';
+import { pollUntil } from '../../shared/node/async/wait.ts';
 
 export const WITH_PODS: readonly Kind[] = [kinds.STATEFUL_SET, kinds.DEPLOYMENT, kinds.DAEMON_SET];
 

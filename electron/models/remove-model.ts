@@ -4,8 +4,8 @@ import { type Claim, describeObject } from '../../shared/node/juju/objects.ts';
 import { APPLICATION_LABEL, RECORD_LABEL, RECORDS } from '../../shared/common/models/records.ts';
 import { destroyedNote, namedVolume, type RemovalPreview } from '../../shared/common/models/removal.ts';
 import type { ModelView } from '../../shared/common/models/views.ts';
-import { isOperatorCache, isVolume, sizeOf, volumeViews } from '../kube/claims.ts';
-import type { Kube } from '../kube/client.ts';
+import { isOperatorCache, isVolume, sizeOf, volumeViews } from '../../shared/node/juju/claims.ts';
+import type { Kube } from '../../shared/node/kube/client.ts';
 import {
   CLUSTER_ROLE,
   CLUSTER_ROLE_BINDING,
@@ -17,10 +17,10 @@ import {
   reference,
   SECRET,
   VOLUME_CLAIM,
-} from '../kube/objects.ts';
-import { listRecords, updateRecord } from '../kube/records.ts';
-import { RELATION_LABEL } from '../kube/relations.ts';
-import { watchUntil } from '../process/wait.ts';
+} from '../../shared/node/kube/objects.ts';
+import { listRecords, updateRecord } from '../../shared/node/juju/records.ts';
+import { RELATION_LABEL } from '../../shared/node/juju/relations.ts';
+import { watchUntil } from '../../shared/node/async/wait.ts';
 import type { Run, Step, StepContext } from '../runs/run.ts';
 import {
   type ClusterWide,

@@ -3,9 +3,9 @@ import { SlipwayError } from '../../shared/common/errors.ts';
 import { MODEL_OPERATOR } from '../../shared/common/models/names.ts';
 import type { ModelOperation } from '../../shared/common/runs.ts';
 import { absenceOf, watchAbsence } from '../clusters/absence.ts';
-import { hasStatus, KubeError } from '../kube/client.ts';
-import { DEPLOYMENT, NAMESPACE, reference } from '../kube/objects.ts';
-import { pause } from '../process/wait.ts';
+import { hasStatus, KubeError } from '../../shared/node/kube/client.ts';
+import { DEPLOYMENT, NAMESPACE, reference } from '../../shared/node/kube/objects.ts';
+import { pause } from '../../shared/node/async/wait.ts';
 import type { Step, StepContext } from '../runs/run.ts';
 import { isThere, modelRemoved, ownClusterOf, type Reached, watchPresence } from './presence.ts';
 

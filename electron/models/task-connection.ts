@@ -5,13 +5,13 @@ import { applicationOf, OPERATOR_CONTAINER, operatorName, unitNumber } from '../
 import { isPodLive, type Pod } from '../../shared/node/juju/pods.ts';
 import type { CharmInfo } from '../../shared/common/models/charm.ts';
 import { CHARM_CONTAINER } from '../../shared/node/juju/sidecar-pod.ts';
-import { hasStatus } from '../kube/client.ts';
-import { POD } from '../kube/objects.ts';
-import { converseInPod, OlderAgent } from '../kube/pods/conversation.ts';
-import type { Container } from '../kube/pods/exec.ts';
-import { watchKind } from '../kube/watch.ts';
-import type { Stdio } from '../process/stdio.ts';
-import { watchUntil } from '../process/wait.ts';
+import { hasStatus } from '../../shared/node/kube/client.ts';
+import { POD } from '../../shared/node/kube/objects.ts';
+import { converseInPod, OlderAgent } from '../../shared/node/juju/conversation.ts';
+import type { Container } from '../../shared/node/kube/pods/exec.ts';
+import { watchKind } from '../../shared/node/kube/watch.ts';
+import type { Stdio } from '../../shared/node/process/stdio.ts';
+import { watchUntil } from '../../shared/node/async/wait.ts';
 import type { StepContext } from '../runs/run.ts';
 import type { Model } from './open-model.ts';
 

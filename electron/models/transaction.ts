@@ -2,9 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { messageOf, SlipwayError } from '../../shared/common/errors.ts';
 import { hasLabels, type Labels } from '../../shared/node/juju/labels.ts';
 import { describeObject, ONLY_IF_ABSENT } from '../../shared/node/juju/objects.ts';
-import { hasStatus, type Kube } from '../kube/client.ts';
-import type { KubeObject, Manifest } from '../kube/objects.ts';
-import { patiently } from '../kube/retry.ts';
+import { hasStatus, type Kube } from '../../shared/node/kube/client.ts';
+import type { KubeObject, Manifest } from '../../shared/node/kube/objects.ts';
+import { patiently } from '../../shared/node/kube/retry.ts';
 import { deleteAndWait } from './removal.ts';
 
 const ROLLBACK_LIMIT_MS = 120_000;

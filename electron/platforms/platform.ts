@@ -5,7 +5,7 @@ import type { Failure } from '../../shared/common/errors.ts';
 import type { PlatformInfo } from '../../shared/common/platforms.ts';
 import type { ProcessHealth } from '../../shared/common/runs.ts';
 import type { ComponentName } from '../components/index.ts';
-import type { Manifest } from '../kube/objects.ts';
+import type { Manifest } from '../../shared/node/kube/objects.ts';
 import type { ControllerSpec } from '../system/controller-spec.ts';
 import type { Cloud } from './cloud/cloud.ts';
 

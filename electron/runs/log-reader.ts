@@ -1,7 +1,7 @@
 import { type FileHandle, open } from 'node:fs/promises';
 import { LOG_LEVELS, type LogLine } from '../../shared/common/logs.ts';
-import { pause } from '../process/wait.ts';
-import { unlessMissing } from '../storage/files.ts';
+import { pause } from '../../shared/node/async/wait.ts';
+import { unlessMissing } from '../../shared/node/storage/files.ts';
 import { olderLogOf } from './log-writer.ts';
 
 const FOLLOW_EVERY_MS = 100;

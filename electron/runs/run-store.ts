@@ -10,9 +10,9 @@ import {
   type ProcessHealth,
   type RunSnapshot,
 } from '../../shared/common/runs.ts';
-import { isAlive, ownIdentity, ProcessIdentity } from '../process/identity.ts';
-import { halfWrittenIn, namesIn } from '../storage/files.ts';
-import { StoredFormat } from '../storage/stored.ts';
+import { isAlive, ownIdentity, ProcessIdentity } from '../../shared/node/process/identity.ts';
+import { halfWrittenIn, namesIn } from '../../shared/node/storage/files.ts';
+import { StoredFormat } from '../../shared/node/storage/stored.ts';
 
 const KEPT_RUNS = 50;
 

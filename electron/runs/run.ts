@@ -10,8 +10,8 @@ import type {
   StepState,
   Trouble,
 } from '../../shared/common/runs.ts';
-import type { Observer } from '../process/service.ts';
-import { LatestWriter } from '../storage/latest-writer.ts';
+import type { Observer } from '../../shared/node/process/service.ts';
+import { LatestWriter } from '../../shared/node/async/latest-writer.ts';
 import { Cancelled, timedOut } from './endings.ts';
 import { type Redact, redacted, repeatedlyRedacted } from './redacted.ts';
 

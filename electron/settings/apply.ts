@@ -3,9 +3,9 @@
 import { join } from 'node:path';
 import { getCACertificates, setDefaultCACertificates } from 'node:tls';
 import type { SettingValues } from '../../shared/common/settings.ts';
-import type { Environment } from '../process/environment.ts';
-import { readIfPresent, writePrivateFile } from '../storage/files.ts';
-import { homeFolder } from '../storage/folders.ts';
+import type { Environment } from '../../shared/node/process/environment.ts';
+import { readIfPresent, writePrivateFile } from '../../shared/node/storage/files.ts';
+import { homeFolder } from '../../shared/node/storage/folders.ts';
 import { readAuthorities } from './authorities.ts';
 import { setCurrentSettings } from './current.ts';
 import { exemptionsIn, proxyUrl } from './problems.ts';

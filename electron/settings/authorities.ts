@@ -1,6 +1,6 @@
 // The certificates in a file that the user names.
 import { X509Certificate } from 'node:crypto';
-import { decodeUserText, readStart, unusableFile } from '../storage/user-files.ts';
+import { decodeUserText, readStart, unusableFile } from '../../shared/node/storage/user-files.ts';
 
 const MAX_BYTES = 1024 * 1024;
 const BEGIN = '-----BEGIN CERTIFICATE-----';

@@ -6,8 +6,8 @@ import { cacheFolder } from '../components/cache.ts';
 import { componentFolder } from '../components/index.ts';
 import { packedEntry } from '../components/packed.ts';
 import { PINS, PRODUCT_COMPONENTS } from '../components/pins.ts';
-import { CPU } from '../os/index.ts';
-import { homeFolder } from '../storage/folders.ts';
+import { CPU } from '../../shared/node/os/index.ts';
+import { homeFolder } from '../../shared/node/storage/folders.ts';
 
 /** Checks no hash, so that it answers at once. `components list` does. */
 export function describeInstallation(): Installation {

@@ -1,6 +1,6 @@
 // etcd and kube-apiserver as we always run them, for the system and for a local cluster alike.
 import { join } from 'node:path';
-import { LOOPBACK } from '../process/ports.ts';
+import { LOOPBACK } from '../../shared/node/process/ports.ts';
 import { createAuthority, issue, type KeyPair } from './certificates.ts';
 import type { Encryption } from './encryption.ts';
 

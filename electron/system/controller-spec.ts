@@ -1,6 +1,6 @@
 import { SlipwayError } from '../../shared/common/errors.ts';
-import type { Manifest } from '../kube/objects.ts';
-import type { Environment } from '../process/environment.ts';
+import type { Manifest } from '../../shared/node/kube/objects.ts';
+import type { Environment } from '../../shared/node/process/environment.ts';
 
 /**
  * One controller, as data. `args`, the values of `env` and `health` may hold `{{kubeconfig}}`,

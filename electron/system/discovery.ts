@@ -1,6 +1,6 @@
-import type { Kube } from '../kube/client.ts';
-import { patiently } from '../kube/retry.ts';
-import { pollUntil } from '../process/wait.ts';
+import type { Kube } from '../../shared/node/kube/client.ts';
+import { patiently } from '../../shared/node/kube/retry.ts';
+import { pollUntil } from '../../shared/node/async/wait.ts';
 import type { Crd } from './definitions.ts';
 
 interface Discovery {

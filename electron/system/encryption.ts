@@ -3,9 +3,9 @@ import { randomBytes, scrypt } from 'node:crypto';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { SlipwayError } from '../../shared/common/errors.ts';
-import { Ciphertext, decrypt, encrypt } from '../storage/cipher.ts';
-import { makePrivateFolder, namesIn } from '../storage/files.ts';
-import { StoredFormat } from '../storage/stored.ts';
+import { Ciphertext, decrypt, encrypt } from '../../shared/node/storage/cipher.ts';
+import { makePrivateFolder, namesIn } from '../../shared/node/storage/files.ts';
+import { StoredFormat } from '../../shared/node/storage/stored.ts';
 import { createEncryptionKey } from './certificates.ts';
 
 export const ENCRYPTION_FILE = 'encryption.json';

@@ -1,8 +1,8 @@
 // A ClusterClass's patches paste the Cluster's variables into YAML a second time, in core and after any dry run.
 import { isDeepStrictEqual } from 'node:util';
 import type { FieldProblem } from '../../shared/common/answers.ts';
-import { isClusterClass } from '../kube/cluster-api.ts';
-import type { Manifest } from '../kube/objects.ts';
+import { isClusterClass } from '../../shared/node/kube/cluster-api.ts';
+import type { Manifest } from '../../shared/node/kube/objects.ts';
 import { valueAt } from './causes.ts';
 import { topologyIn } from './cluster-class.ts';
 import type { Values } from './evaluate.ts';

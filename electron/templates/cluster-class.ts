@@ -1,5 +1,5 @@
-import { isCluster, isClusterClass } from '../kube/cluster-api.ts';
-import type { KubeObject } from '../kube/objects.ts';
+import { isCluster, isClusterClass } from '../../shared/node/kube/cluster-api.ts';
+import type { KubeObject } from '../../shared/node/kube/objects.ts';
 
 export interface Pool {
   name?: string;

@@ -2,12 +2,12 @@
 import type { Answers, FieldProblem } from '../../shared/common/answers.ts';
 import { messageOf } from '../../shared/common/errors.ts';
 import { questionsFor } from '../answers/questions.ts';
-import { hasStatus, type Kube } from '../kube/client.ts';
-import { CLUSTER, isCluster, isClusterClass } from '../kube/cluster-api.ts';
-import { conditionOf, type Manifest, reference, type WithConditions } from '../kube/objects.ts';
-import { patiently } from '../kube/retry.ts';
+import { hasStatus, type Kube } from '../../shared/node/kube/client.ts';
+import { CLUSTER, isCluster, isClusterClass } from '../../shared/node/kube/cluster-api.ts';
+import { conditionOf, type Manifest, reference, type WithConditions } from '../../shared/node/kube/objects.ts';
+import { patiently } from '../../shared/node/kube/retry.ts';
 import { platformNamed } from '../platforms/index.ts';
-import { pollUntil } from '../process/wait.ts';
+import { pollUntil } from '../../shared/node/async/wait.ts';
 import { Blame } from './blame.ts';
 import { causesIn } from './causes.ts';
 

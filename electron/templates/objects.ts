@@ -1,4 +1,4 @@
-import type { Manifest } from '../kube/objects.ts';
+import type { Manifest } from '../../shared/node/kube/objects.ts';
 import { fill, type Filled } from './fill.ts';
 import { badTemplate } from './syntax.ts';
 

@@ -1,7 +1,7 @@
 // What someone else's template will make, as far as Cluster API's own objects tell.
 import type { Plan, PlannedResource } from '../../shared/common/answers.ts';
-import { isCluster, isClusterClass } from '../kube/cluster-api.ts';
-import { groupOf, type Manifest, textIn } from '../kube/objects.ts';
+import { isCluster, isClusterClass } from '../../shared/node/kube/cluster-api.ts';
+import { groupOf, type Manifest, textIn } from '../../shared/node/kube/objects.ts';
 import { type Pool, topologyIn } from './cluster-class.ts';
 
 const POD_NETWORK = /calico|cilium|flannel|antrea|weave-net|kindnet|kube-router|kube-ovn/i;

@@ -2,7 +2,7 @@
 import type { Answers } from '../../shared/common/answers.ts';
 import type { Question } from '../../shared/common/platforms.ts';
 import { type AnswerKey, CLUSTERCTL_NAMES } from '../answers/draft.ts';
-import { CLUSTER_NAMESPACE } from '../kube/cluster-api.ts';
+import { CLUSTER_NAMESPACE } from '../../shared/node/kube/cluster-api.ts';
 import type { Cloud } from '../platforms/cloud/cloud.ts';
 import { KUBEADM_QUESTIONS } from '../platforms/kubeadm/questions.ts';
 import { plainValue } from './kube-yaml.ts';

@@ -1,7 +1,7 @@
 // A user's template file, and what can be told about it before any variable has a value.
 import { dirname, join } from 'node:path';
-import { namesIn } from '../storage/files.ts';
-import { readUserText } from '../storage/user-files.ts';
+import { namesIn } from '../../shared/node/storage/files.ts';
+import { readUserText } from '../../shared/node/storage/user-files.ts';
 import { missingClass } from './cluster-class.ts';
 import { evaluate } from './evaluate.ts';
 import { fill, type Filled } from './fill.ts';

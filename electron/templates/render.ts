@@ -1,7 +1,7 @@
 import type { FieldProblem } from '../../shared/common/answers.ts';
 import { ownValue } from '../../shared/common/maps.ts';
 import { refuseProblems } from '../answers/problems.ts';
-import type { Manifest } from '../kube/objects.ts';
+import type { Manifest } from '../../shared/node/kube/objects.ts';
 import { evaluate, type Values } from './evaluate.ts';
 import { fill } from './fill.ts';
 import { objectsOf } from './objects.ts';

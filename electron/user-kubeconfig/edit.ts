@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { utf16fromString } from '@exodus/bytes/utf16.js';
 import { InputError } from '../../shared/common/errors.ts';
-import { invalidKubeconfig, parseKubeconfig } from '../kube/access/read.ts';
+import { invalidKubeconfig, parseKubeconfig } from '../../shared/node/kube/access/read.ts';
 import { contentOf, type NamedEntry, type Section, withEntry, withField } from './splice.ts';
 
 export type Entries = Record<Section, NamedEntry>;

@@ -7,10 +7,10 @@ import type { MergePlan, MergeResult } from '../../shared/common/desktop.ts';
 import { codeOf, InputError, SlipwayError } from '../../shared/common/errors.ts';
 import { clustersFolder } from '../clusters/store.ts';
 import { readKubeconfig } from '../clusters/workloads.ts';
-import { invalidKubeconfig, kubeconfigFiles, MAX_KUBECONFIG_BYTES } from '../kube/access/read.ts';
-import { makePrivateFolder } from '../storage/files.ts';
-import { readStart, unusableFile } from '../storage/user-files.ts';
-import { checkWritable, fileAt, writeUserFile } from '../storage/user-output.ts';
+import { invalidKubeconfig, kubeconfigFiles, MAX_KUBECONFIG_BYTES } from '../../shared/node/kube/access/read.ts';
+import { makePrivateFolder } from '../../shared/node/storage/files.ts';
+import { readStart, unusableFile } from '../../shared/node/storage/user-files.ts';
+import { checkWritable, fileAt, writeUserFile } from '../../shared/node/storage/user-output.ts';
 import { decodeKubeconfig, type Entries, type KubeconfigText, standingOf, withEntries } from './edit.ts';
 import { contentOf, type NamedEntry, type Section } from './splice.ts';
 

@@ -8,8 +8,8 @@ import type { Job, Workshop } from '../../electron/components/install/job.ts';
 import { fromFirstSource } from '../../electron/components/install/sources.ts';
 import { fillCacheEntry } from '../../electron/components/install/staging.ts';
 import { ELECTRON_CARRIER } from '../../electron/components/pins.ts';
-import { os, THIS_SYSTEM } from '../../electron/os/index.ts';
-import { isExecutable } from '../../electron/process/programs.ts';
+import { os, THIS_SYSTEM } from '../../shared/node/os/index.ts';
+import { isExecutable } from '../../shared/node/process/programs.ts';
 import { SlipwayError } from '../../shared/common/errors.ts';
 import { CHECKOUT } from '../bootstrap/checkout.js';
 

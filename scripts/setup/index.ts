@@ -2,7 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ComponentName } from '../../electron/components/index.ts';
 import { sweepStaging } from '../../electron/components/install/staging.ts';
-import { os } from '../../electron/os/index.ts';
+import { os } from '../../shared/node/os/index.ts';
 import { ELECTRON, LINKS, NODE } from '../bootstrap/checkout.js';
 import { setUpComponents } from './components.ts';
 import { pinnedElectron, provideElectron } from './electron.ts';

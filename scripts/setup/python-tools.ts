@@ -9,7 +9,7 @@ import { runCommand } from '../../electron/components/install/command.ts';
 import { condaCreate } from '../../electron/components/install/conda.ts';
 import type { Workshop } from '../../electron/components/install/job.ts';
 import { fillCacheEntry } from '../../electron/components/install/staging.ts';
-import { findOnPath } from '../../electron/process/programs.ts';
+import { findOnPath } from '../../shared/node/process/programs.ts';
 import { toFailure } from '../../shared/common/errors.ts';
 import { BASE_PYTHON } from '../../shared/common/models/agent-image.ts';
 

@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { globSync, realpathSync } from 'node:fs';
 import { findStaticBusybox } from '../../electron/components/recipes/busybox.ts';
-import { findTool } from '../../electron/process/programs.ts';
+import { findTool } from '../../shared/node/process/programs.ts';
 
 export type Purpose = 'nodes' | 'window' | 'tests';
 export type PackageManager = 'apt-get' | 'dnf' | 'pacman';

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { isRoot } from '../../electron/os/index.ts';
-import { findOnPath } from '../../electron/process/programs.ts';
+import { isRoot } from '../../shared/node/os/index.ts';
+import { findOnPath } from '../../shared/node/process/programs.ts';
 import { SlipwayError } from '../../shared/common/errors.ts';
 import { foreground } from '../bootstrap/foreground.js';
 import type { PackageManager, Purpose, Requirement } from './requirements.ts';

@@ -6,8 +6,8 @@ import { cacheEntry } from '../../electron/components/cache.ts';
 import { runCommand } from '../../electron/components/install/command.ts';
 import type { Workshop } from '../../electron/components/install/job.ts';
 import { fillCacheEntry } from '../../electron/components/install/staging.ts';
-import { isRoot } from '../../electron/os/index.ts';
-import { findOnPath, isExecutable } from '../../electron/process/programs.ts';
+import { isRoot } from '../../shared/node/os/index.ts';
+import { findOnPath, isExecutable } from '../../shared/node/process/programs.ts';
 import { toFailure } from '../../shared/common/errors.ts';
 import { withProgress } from '../../electron/cli/progress.ts';
 

@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs';
-import { isRoot, os } from '../../electron/os/index.ts';
+import { isRoot, os } from '../../shared/node/os/index.ts';
 import { SlipwayError } from '../../shared/common/errors.ts';
 import { CHECKOUT, ELECTRON, toolEnvironment } from '../bootstrap/checkout.js';
 import { foreground } from '../bootstrap/foreground.js';

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { isRoot, os } from '../../electron/os/index.ts';
-import { findTool } from '../../electron/process/programs.ts';
+import { isRoot, os } from '../../shared/node/os/index.ts';
+import { findTool } from '../../shared/node/process/programs.ts';
 
 /** Words to put before a command so that it has loopback as its only network. Only root can do that. */
 export function isolationPrefix(): string[] {

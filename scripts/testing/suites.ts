@@ -1,5 +1,5 @@
 import { type ComponentName, PRODUCT_COMPONENTS } from '../../electron/components/pins.ts';
-import { os } from '../../electron/os/index.ts';
+import { os } from '../../shared/node/os/index.ts';
 import type { TargetName } from '../build/targets.ts';
 import { countPlaywright, countVitest, type Tally } from './tally.ts';
 

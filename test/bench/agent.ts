@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 import { HookListeners } from '../../agent/remote/hook-listeners.ts';
 import { serveHookCommands } from '../../agent/remote/hook-protocol.ts';
 import { IMAGES } from '../../electron/components/pins.ts';
-import { copyToPod } from '../../electron/kube/pods/copy.ts';
+import { copyToPod } from '../../shared/node/kube/pods/copy.ts';
 import { connectTarget } from '../../electron/models/target.ts';
 import { TestHome } from '../support/home.ts';
 import { linkJujud, operatorKeys } from '../support/models/jujud.ts';

@@ -1,6 +1,6 @@
 // The example sidecar charms on a warm `local` cluster: one unit, ten units, and a change over a relation.
 import { join } from 'node:path';
-import { pollUntil } from '../../electron/process/wait.ts';
+import { pollUntil } from '../../shared/node/async/wait.ts';
 import { buildTargets } from '../../scripts/build/build.ts';
 import type { HookRun } from '../../shared/common/models/records.ts';
 import { CHECKOUT } from '../support/home.ts';

@@ -1,6 +1,6 @@
 // `cluster create` and a bare node, in turn; and the rest of a cluster's life.
 import { join } from 'node:path';
-import { SYSTEM_PATH } from '../../electron/process/programs.ts';
+import { SYSTEM_PATH } from '../../shared/node/process/programs.ts';
 import { succeeded } from '../support/command.ts';
 import { CHECKOUT, TestHome } from '../support/home.ts';
 import { type Measurement, medianOf, ratioOf, ROUNDS, secondsFor } from './measurement.ts';

@@ -1,7 +1,7 @@
 // The example charm on a warm `local` cluster: how long a deploy takes, and what its operator costs when idle.
 import { basename, dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { readProc } from '../../electron/os/proc.ts';
+import { readProc } from '../../shared/node/os/proc.ts';
 import { buildTargets } from '../../scripts/build/build.ts';
 import { HELLO } from '../support/models/charms.ts';
 import { TestModel } from '../support/models/model.ts';

@@ -1,6 +1,6 @@
 // Where a `cluster create` goes: the length of each step, and the CPU time of each program.
 import { basename } from 'node:path';
-import { readProc } from '../../electron/os/proc.ts';
+import { readProc } from '../../shared/node/os/proc.ts';
 import { succeeded } from '../support/command.ts';
 import { TestHome } from '../support/home.ts';
 import { commandLineOf, descendantsOf } from '../support/processes.ts';

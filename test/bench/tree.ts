@@ -10,10 +10,10 @@ import { type ClusterView, CORE_KINDS } from '../../electron/clusters/cloud/view
 import { workersWait } from '../../electron/clusters/cloud/waits.ts';
 import { watchCluster } from '../../electron/clusters/cloud/watch-cluster.ts';
 import { ClusterStore } from '../../electron/clusters/store.ts';
-import type { Kube } from '../../electron/kube/client.ts';
-import { CLUSTER, MACHINE, MACHINE_DEPLOYMENT } from '../../electron/kube/cluster-api.ts';
-import { groupOf, type Kind } from '../../electron/kube/objects.ts';
-import { freePort } from '../../electron/process/ports.ts';
+import type { Kube } from '../../shared/node/kube/client.ts';
+import { CLUSTER, MACHINE, MACHINE_DEPLOYMENT } from '../../shared/node/kube/cluster-api.ts';
+import { groupOf, type Kind } from '../../shared/node/kube/objects.ts';
+import { freePort } from '../../shared/node/process/ports.ts';
 import { saveRun } from '../../electron/runs/run-store.ts';
 import { Run, type StepContext } from '../../electron/runs/run.ts';
 import { createAuthority } from '../../electron/system/certificates.ts';

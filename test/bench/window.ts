@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ElectronApplication } from '@playwright/test';
-import { readProc } from '../../electron/os/proc.ts';
+import { readProc } from '../../shared/node/os/proc.ts';
 import { LogWriter } from '../../electron/runs/log-writer.ts';
 import { buildTargets } from '../../scripts/build/build.ts';
 import { AppWindow } from '../e2e/pages/app-window.ts';

@@ -1,5 +1,5 @@
 // A vSphere cluster on vcsim. Each command first brings about the state that it needs, and always has work to do.
-import { NODE } from '../../electron/kube/objects.ts';
+import { NODE } from '../../shared/node/kube/objects.ts';
 import { type Guest, startGuest } from '../support/clouds/guest.ts';
 import { startVcsim, type Vcsim } from '../support/clouds/vcsim.ts';
 import { succeeded } from '../support/command.ts';

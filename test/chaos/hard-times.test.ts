@@ -3,7 +3,7 @@ import { appendFileSync, mkdirSync, readdirSync, readFileSync, statSync, writeFi
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, expect, test } from 'vitest';
-import { renderKubeconfig } from '../../electron/kube/kubeconfig.ts';
+import { renderKubeconfig } from '../../shared/node/kube/kubeconfig.ts';
 import { createAuthority, issue } from '../../electron/system/certificates.ts';
 import { ADMIN_GROUP } from '../../electron/system/control-plane.ts';
 import { FAULTY_CHARM, writeCharm } from '../support/models/charms.ts';

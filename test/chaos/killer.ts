@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
-import { sendSignal } from '../../electron/process/signals.ts';
+import { sendSignal } from '../../shared/node/process/signals.ts';
 import { type Started, succeeded } from '../support/command.ts';
 import { commandLineOf, descendantsOf, isRunning } from '../support/processes.ts';
 import type { Dice } from './dice.ts';

@@ -1,7 +1,7 @@
 // One cluster with a sidecar and a podspec charm, to which things happen. Each test goes on from the one before.
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { sendSignal } from '../../electron/process/signals.ts';
+import { sendSignal } from '../../shared/node/process/signals.ts';
 import { TestHome } from '../support/home.ts';
 import { FAULTY_CHARM, writeCharm } from '../support/models/charms.ts';
 import { plainCharm, statusesIn } from '../support/models/status-charms.ts';

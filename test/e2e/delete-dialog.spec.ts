@@ -1,5 +1,5 @@
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
-import { freePort } from '../../electron/process/ports.ts';
+import { freePort } from '../../shared/node/process/ports.ts';
 import { createAuthority } from '../../electron/system/certificates.ts';
 import { volumeNamed, volumeOnNode } from '../support/clouds/cloud-controllers.ts';
 import { startGuestServer } from '../support/clouds/guest-server.ts';

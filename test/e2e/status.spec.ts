@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { recordObject } from '../../electron/kube/records.ts';
+import { recordObject } from '../../shared/node/juju/records.ts';
 import { MADE_BY, modelOperatorSelector } from '../../shared/node/juju/labels.ts';
 import { sidecarStatefulSet } from '../../shared/node/juju/sidecar-pod.ts';
 import { CharmInfo } from '../../shared/common/models/charm.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from '@playwright/test';
-import { isRoot } from '../../electron/os/index.ts';
+import { isRoot } from '../../shared/node/os/index.ts';
 import { HomePage } from '../e2e/pages/home-page.ts';
 import packageJson from '../../package.json' with { type: 'json' };
 import { shellWord } from '../../shared/common/shell.ts';

@@ -1,7 +1,7 @@
 import { copyFileSync, chownSync, mkdirSync, readFileSync, readlinkSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium, expect, type Page } from '@playwright/test';
-import { findOnPath } from '../../electron/process/programs.ts';
+import { findOnPath } from '../../shared/node/process/programs.ts';
 import { DEBIAN_FILE, TARBALL_FILE, TEST_RELEASE } from '../../scripts/package/names.ts';
 import { shellWord } from '../../shared/common/shell.ts';
 import { TestHome } from '../support/home.ts';

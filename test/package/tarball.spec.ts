@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
-import { isRoot } from '../../electron/os/index.ts';
+import { isRoot } from '../../shared/node/os/index.ts';
 import { HomePage } from '../e2e/pages/home-page.ts';
 import { ModelPage } from '../e2e/pages/model-page.ts';
 import { TestHome } from '../support/home.ts';

@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { expect, test } from 'vitest';
-import { NODE } from '../../electron/kube/objects.ts';
-import { VOLUME } from '../../electron/kube/volumes.ts';
+import { NODE } from '../../shared/node/kube/objects.ts';
+import { VOLUME } from '../../shared/node/kube/volumes.ts';
 import { startCloudControllers, volumeOnNode } from '../support/clouds/cloud-controllers.ts';
 import { createMovableCluster } from '../support/clouds/movable-cluster.ts';
 import { succeeded } from '../support/command.ts';

@@ -1,7 +1,7 @@
 // One cluster from a user's ClusterClass template, through all that can go wrong around it. Each test carries on from the last.
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { NODE } from '../../electron/kube/objects.ts';
+import { NODE } from '../../shared/node/kube/objects.ts';
 import { watchForCanary } from '../support/clouds/canary.ts';
 import { classTemplate } from '../support/clouds/class-template.ts';
 import { leaksOf } from '../support/clouds/stolen-state.ts';

@@ -2,10 +2,10 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { CRD, INVENTORY_CRD, inventoryEntry, PROVIDER } from '../../electron/clusters/move/install/inventory.ts';
-import type { Kube } from '../../electron/kube/client.ts';
-import { MACHINE } from '../../electron/kube/cluster-api.ts';
-import { connectWithKubeconfig } from '../../electron/kube/load-kubeconfig.ts';
-import { CLUSTER_ROLE, DEPLOYMENT, isTrue, reference, SECRET } from '../../electron/kube/objects.ts';
+import type { Kube } from '../../shared/node/kube/client.ts';
+import { MACHINE } from '../../shared/node/kube/cluster-api.ts';
+import { connectWithKubeconfig } from '../../shared/node/kube/load-kubeconfig.ts';
+import { CLUSTER_ROLE, DEPLOYMENT, isTrue, reference, SECRET } from '../../shared/node/kube/objects.ts';
 import { formsOf, watchForCanary } from '../support/clouds/canary.ts';
 import type { Started } from '../support/command.ts';
 import { TestHome } from '../support/home.ts';

@@ -6,9 +6,9 @@ import { providersFor } from '../../electron/clusters/move/install/providers.ts'
 import { missingProviders } from '../../electron/clusters/move/install/survey.ts';
 import { isDeployment, managerOf } from '../../electron/clusters/move/install/workload.ts';
 import { Manager } from '../../electron/clusters/move/manager.ts';
-import type { Kube } from '../../electron/kube/client.ts';
-import { connectWithKubeconfig } from '../../electron/kube/load-kubeconfig.ts';
-import { LEASE, POD } from '../../electron/kube/objects.ts';
+import type { Kube } from '../../shared/node/kube/client.ts';
+import { connectWithKubeconfig } from '../../shared/node/kube/load-kubeconfig.ts';
+import { LEASE, POD } from '../../shared/node/kube/objects.ts';
 import { TestHome } from '../support/home.ts';
 
 const home = new TestHome();

@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { cacheFolder } from '../../electron/components/cache.ts';
 import { componentFolder } from '../../electron/components/index.ts';
-import { NODE } from '../../electron/kube/objects.ts';
+import { NODE } from '../../shared/node/kube/objects.ts';
 import { succeeded } from '../support/command.ts';
 import { startGuest } from '../support/clouds/guest.ts';
 import { TestHome } from '../support/home.ts';

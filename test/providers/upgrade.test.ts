@@ -1,6 +1,6 @@
 // Each upgrade replaces every machine, which takes too long for `npm test`.
 import { expect, test } from 'vitest';
-import { NODE } from '../../electron/kube/objects.ts';
+import { NODE } from '../../shared/node/kube/objects.ts';
 import { classTemplate } from '../support/clouds/class-template.ts';
 import { startGuest } from '../support/clouds/guest.ts';
 import { TestHome } from '../support/home.ts';

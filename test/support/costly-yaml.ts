@@ -2,7 +2,7 @@
 import { parseStringMap } from '../../agent/hook-commands/string-map.ts';
 import { readFields } from '../../agent/podspec/read-yaml.ts';
 import { parseDraft } from '../../electron/answers/answers-file.ts';
-import { parseKubeconfig } from '../../electron/kube/access/read.ts';
+import { parseKubeconfig } from '../../shared/node/kube/access/read.ts';
 import { parseBundle } from '../../electron/models/bundles/read-bundle.ts';
 import { parseObjects } from '../../electron/templates/objects.ts';
 import { parsePythonYaml } from '../../electron/platforms/openstack/python-yaml.ts';

@@ -3,8 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '../../electron/components/hash.ts';
-import { CPU } from '../../electron/os/index.ts';
-import { findTool } from '../../electron/process/programs.ts';
+import { CPU } from '../../shared/node/os/index.ts';
+import { findTool } from '../../shared/node/process/programs.ts';
 
 export const OTHER_CPU = CPU.go === 'arm64' ? 'amd64' : 'arm64';
 const TYPE = 'application/vnd.oci.image';

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pollUntil } from '../../electron/process/wait.ts';
+import { pollUntil } from '../../shared/node/async/wait.ts';
 import { Started, succeeded } from './command.ts';
 
 /** It starts no service by itself, so nothing opens a dialog or outlives the test. */

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, readlinkSync } from 'node:fs';
-import { allPids, readProc } from '../../electron/os/proc.ts';
-import { findTool } from '../../electron/process/programs.ts';
+import { allPids, readProc } from '../../shared/node/os/proc.ts';
+import { findTool } from '../../shared/node/process/programs.ts';
 
 function link(path: string) {
   try {

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { renderKubeconfig } from '../../electron/kube/kubeconfig.ts';
+import { renderKubeconfig } from '../../shared/node/kube/kubeconfig.ts';
 import { LOCAL_INFO } from '../../electron/platforms/local/questions.ts';
 import { createAuthority, issue } from '../../electron/system/certificates.ts';
 

@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import http from 'node:http';
 import net from 'node:net';
 import { text } from 'node:stream/consumers';
-import type { Kube } from '../../electron/kube/client.ts';
-import { sendRequest } from '../../electron/kube/send.ts';
+import type { Kube } from '../../shared/node/kube/client.ts';
+import { sendRequest } from '../../shared/node/kube/send.ts';
 
 async function listening(server: net.Server, host = '127.0.0.1') {
   const sockets = new Set<net.Socket>();

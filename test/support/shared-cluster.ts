@@ -1,7 +1,7 @@
 // One `local` cluster, `demo`, for all the files that need only a model. Making one is a quarter of a minute's work.
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pollUntil } from '../../electron/process/wait.ts';
+import { pollUntil } from '../../shared/node/async/wait.ts';
 import { TestHome } from './home.ts';
 
 /** Names a SLIPWAY_HOME. Set it yourself to run against a `demo` that you keep between runs. */

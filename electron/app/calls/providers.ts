@@ -6,7 +6,7 @@ import { addProvider, removeProvider } from '../../platforms/custom/manage.ts';
 import { hasSuppliedManager, needsSuppliedManager } from '../../platforms/custom/supplied.ts';
 import { allPlatforms, PLATFORMS } from '../../platforms/index.ts';
 import type { Platform } from '../../platforms/platform.ts';
-import { PACKAGE_RESOURCES } from '../../storage/installation.ts';
+import { PACKAGE_RESOURCES } from '../../../shared/node/storage/installation.ts';
 import type { CallHandlers } from '../dispatch.ts';
 import type { FileDialogs } from '../file-dialogs.ts';
 import type { PickedFiles } from '../picked-files.ts';

@@ -3,8 +3,8 @@ import { isUtf8 } from 'node:buffer';
 import { once } from 'node:events';
 import { StringDecoder } from 'node:string_decoder';
 import { codeOf, SlipwayError } from '../../../shared/common/errors.ts';
-import type { OutputName, Stdio } from '../../process/stdio.ts';
-import { pause } from '../../process/wait.ts';
+import type { OutputName, Stdio } from '../../../shared/node/process/stdio.ts';
+import { pause } from '../../../shared/node/async/wait.ts';
 import { cannotWrite, type Output, printable, READER_LEFT } from '../output.ts';
 
 const JSON_LIMIT_MIB = 16;

@@ -1,7 +1,7 @@
 // `slipway app run` and `slipway app exec`.
 import { stringify } from 'yaml';
 import { execInUnit, runAction, type TaskResult } from '../../models/applications/tasks.ts';
-import type { Stdio } from '../../process/stdio.ts';
+import type { Stdio } from '../../../shared/node/process/stdio.ts';
 import type { Run } from '../../runs/run.ts';
 import { parsePairs } from '../grammar/pairs.ts';
 import { type ModelOptions, modelRefOf } from '../grammar/target.ts';

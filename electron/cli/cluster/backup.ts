@@ -7,7 +7,7 @@ import { existing } from '../../clusters/begin.ts';
 import { refuseLocal } from '../../clusters/cloud/session.ts';
 import { ClusterStore } from '../../clusters/store.ts';
 import { summarise } from '../../clusters/summary.ts';
-import { readUserText } from '../../storage/user-files.ts';
+import { readUserText } from '../../../shared/node/storage/user-files.ts';
 import type { Invocation } from '../invocation.ts';
 import { askHidden, canAsk } from '../terminal/ask.ts';
 import { followToSuccess } from '../terminal/follow-run.ts';

@@ -4,7 +4,7 @@ import type { CheckResult } from '../../../shared/common/checks.ts';
 import { shellWord } from '../../../shared/common/shell.ts';
 import { checkMachine } from '../../clusters/checks.ts';
 import { RANGES_CHECK } from '../../platforms/cloud/site.ts';
-import { unlessAborted } from '../../process/wait.ts';
+import { unlessAborted } from '../../../shared/node/async/wait.ts';
 import type { Invocation } from '../invocation.ts';
 import { askLine, canAsk } from '../terminal/ask.ts';
 import { describeCheck, refuseBlocked } from '../terminal/checks.ts';

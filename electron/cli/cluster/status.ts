@@ -5,7 +5,7 @@ import { type ConditionNode, isActive, type RunSnapshot } from '../../../shared/
 import { ClusterStore } from '../../clusters/store.ts';
 import { lastRunOf, summarise } from '../../clusters/summary.ts';
 import { watchWorkloads } from '../../clusters/workloads.ts';
-import { watchUntil } from '../../process/wait.ts';
+import { watchUntil } from '../../../shared/node/async/wait.ts';
 import type { Invocation } from '../invocation.ts';
 import { facts, paragraphs, section } from '../terminal/table.ts';
 import { age } from '../terminal/times.ts';

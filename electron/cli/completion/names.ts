@@ -76,7 +76,7 @@ export async function namesFor(slot: Slot): Promise<Candidate[] | 'files' | unde
       .map(({ info }) => ({ word: info.id, description: info.title }));
   if (name === 'context') {
     const file = given.kubeconfig ?? given.toKubeconfig ?? given.fromKubeconfig;
-    const contexts = await (await import('../../kube/load-kubeconfig.ts')).listContexts(file);
+    const contexts = await (await import('../../../shared/node/kube/load-kubeconfig.ts')).listContexts(file);
     return contexts.map((context) => ({ word: context.name, description: context.server }));
   }
   if (name === 'model') return stillThere(slot, (run) => run.model?.model, 'remove-model');

@@ -7,7 +7,7 @@ import { type ComponentName, PRODUCT_COMPONENTS } from '../../components/pins.ts
 import { findDamage } from '../../components/receipt.ts';
 import { addedProviders, FILES, providerFolder } from '../../platforms/custom/store.ts';
 import { PLATFORMS } from '../../platforms/index.ts';
-import { checkWritable } from '../../storage/user-output.ts';
+import { checkWritable } from '../../../shared/node/storage/user-output.ts';
 import { installWithProgress } from '../install-components.ts';
 import type { Invocation } from '../invocation.ts';
 import { withProgress } from '../progress.ts';

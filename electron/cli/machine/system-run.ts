@@ -4,7 +4,7 @@ import { shellWord } from '../../../shared/common/shell.ts';
 import { claimSystemFolder, removeSystemFolder } from '../../clusters/bare-system.ts';
 import { installMissing } from '../../components/install/missing.ts';
 import { platformNamed } from '../../platforms/index.ts';
-import { unlessAborted } from '../../process/wait.ts';
+import { unlessAborted } from '../../../shared/node/async/wait.ts';
 import { timedOut } from '../../runs/endings.ts';
 import { LogWriter } from '../../runs/log-writer.ts';
 import { timeLimitMs } from '../../settings/current.ts';

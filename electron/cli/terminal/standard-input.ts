@@ -1,5 +1,5 @@
 import { InputError } from '../../../shared/common/errors.ts';
-import { unlessAborted } from '../../process/wait.ts';
+import { unlessAborted } from '../../../shared/node/async/wait.ts';
 
 const MAX_BYTES = 64 * 1024;
 

@@ -9,8 +9,8 @@ import yauzl from 'yauzl';
 import yazl from 'yazl';
 import * as z from 'zod/mini';
 import { InputError, messageOf } from '../../../shared/common/errors.ts';
-import { makePrivateFolder } from '../../storage/files.ts';
-import { readStart, unusableFile } from '../../storage/user-files.ts';
+import { makePrivateFolder } from '../../../shared/node/storage/files.ts';
+import { readStart, unusableFile } from '../../../shared/node/storage/user-files.ts';
 import { ClusterRecord } from '../store.ts';
 
 const FORMAT = 1;

@@ -1,6 +1,6 @@
 // What scaling and upgrading share: changes are tried first, so that a refusal leaves all as it was.
 import { InputError, messageOf } from '../../../shared/common/errors.ts';
-import { hasStatus } from '../../kube/client.ts';
+import { hasStatus } from '../../../shared/node/kube/client.ts';
 import type { CloudManagement } from './management.ts';
 import type { Part } from './view.ts';
 

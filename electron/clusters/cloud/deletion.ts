@@ -12,7 +12,7 @@ import {
 } from '../../../shared/common/cluster-contents.ts';
 import { InputError } from '../../../shared/common/errors.ts';
 import type { Cloud, DiskHolder } from '../../platforms/cloud/cloud.ts';
-import { StoredFormat } from '../../storage/stored.ts';
+import { StoredFormat } from '../../../shared/node/storage/stored.ts';
 import type { ClusterRecord, ClusterStore } from '../store.ts';
 
 const text = z.optional(z.string());

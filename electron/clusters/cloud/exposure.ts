@@ -4,7 +4,7 @@ import { InputError } from '../../../shared/common/errors.ts';
 import type { Redact } from '../../answers/mask.ts';
 import { accountQuestions } from '../../answers/questions.ts';
 import { redactor } from '../../answers/redact.ts';
-import { SECRET } from '../../kube/objects.ts';
+import { SECRET } from '../../../shared/node/kube/objects.ts';
 import { platformNamed } from '../../platforms/index.ts';
 import { templateText } from '../../templates/read.ts';
 import { isKind } from './view.ts';

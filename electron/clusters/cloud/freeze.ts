@@ -1,7 +1,7 @@
 // Controllers make again what is deleted under them, so a cluster that is being emptied refuses it.
-import { hasStatus, type Kube } from '../../kube/client.ts';
-import { type Manifest, VOLUME_CLAIM } from '../../kube/objects.ts';
-import { pollUntil } from '../../process/wait.ts';
+import { hasStatus, type Kube } from '../../../shared/node/kube/client.ts';
+import { type Manifest, VOLUME_CLAIM } from '../../../shared/node/kube/objects.ts';
+import { pollUntil } from '../../../shared/node/async/wait.ts';
 
 const NAME = 'slipway-deleting';
 const apiVersion = 'admissionregistration.k8s.io/v1';

@@ -9,9 +9,9 @@ import { accountQuestions, questionsFor } from '../../answers/questions.ts';
 import { type Saved, saveSecrets, type StateFolder } from '../../credentials/index.ts';
 import { platformNamed } from '../../platforms/index.ts';
 import { ETCD_FILES } from '../../platforms/kubeadm/questions.ts';
-import { makePrivateFolder, namesIn, removeWhole, writePrivateFile } from '../../storage/files.ts';
-import { runtimeFolder } from '../../storage/runtime-folder.ts';
-import { readStart, unusableFile } from '../../storage/user-files.ts';
+import { makePrivateFolder, namesIn, removeWhole, writePrivateFile } from '../../../shared/node/storage/files.ts';
+import { runtimeFolder } from '../../../shared/node/storage/runtime-folder.ts';
+import { readStart, unusableFile } from '../../../shared/node/storage/user-files.ts';
 import { templateText } from '../../templates/read.ts';
 import { accountRedactor, refuseExposingTemplate } from './exposure.ts';
 

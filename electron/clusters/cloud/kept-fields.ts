@@ -1,6 +1,6 @@
 // A default that has changed since a cluster was made is not for its upgrade to bring in.
 import type { Answers } from '../../../shared/common/answers.ts';
-import { identityOf, type KubeObject, type Manifest } from '../../kube/objects.ts';
+import { identityOf, type KubeObject, type Manifest } from '../../../shared/node/kube/objects.ts';
 import { platformNamed } from '../../platforms/index.ts';
 import type { CloudManagement } from './management.ts';
 import type { Part } from './view.ts';

@@ -1,6 +1,6 @@
 // What a delete must see to beyond the Cluster itself.
-import { groupOf, type Kind, type KubeObject, reference } from '../../kube/objects.ts';
-import { patiently } from '../../kube/retry.ts';
+import { groupOf, type Kind, type KubeObject, reference } from '../../../shared/node/kube/objects.ts';
+import { patiently } from '../../../shared/node/kube/retry.ts';
 import type { CloudManagement } from './management.ts';
 import { titleOf } from './view.ts';
 

@@ -1,9 +1,9 @@
 // A volume on a node's own disk goes with its machine, so scaling down and upgrading look for those first.
 import { type ClusterVolume, listed, type VolumeFate, volumeInWords } from '../../../shared/common/cluster-contents.ts';
-import { MACHINE_POOL } from '../../kube/cluster-api.ts';
-import { connectWithKubeconfig } from '../../kube/load-kubeconfig.ts';
-import { isTrue, type KubeObject, NODE } from '../../kube/objects.ts';
-import { mayLieOn, VOLUME, type Volume, volumeSummary } from '../../kube/volumes.ts';
+import { MACHINE_POOL } from '../../../shared/node/kube/cluster-api.ts';
+import { connectWithKubeconfig } from '../../../shared/node/kube/load-kubeconfig.ts';
+import { isTrue, type KubeObject, NODE } from '../../../shared/node/kube/objects.ts';
+import { mayLieOn, VOLUME, type Volume, volumeSummary } from '../../../shared/node/kube/volumes.ts';
 import type { StepContext } from '../../runs/run.ts';
 import { storageRefusal } from './deletion.ts';
 import type { CloudSession } from './session.ts';

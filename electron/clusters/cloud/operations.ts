@@ -4,7 +4,7 @@ import { InputError } from '../../../shared/common/errors.ts';
 import type { Question } from '../../../shared/common/platforms.ts';
 import { problemsOf, refuseProblems } from '../../answers/problems.ts';
 import { questionsFor } from '../../answers/questions.ts';
-import { unlessAborted } from '../../process/wait.ts';
+import { unlessAborted } from '../../../shared/node/async/wait.ts';
 import { Cancelled } from '../../runs/endings.ts';
 import type { Run, Step } from '../../runs/run.ts';
 import { begin, changedMeanwhile, existing, managedRecord, type RunOptions } from '../begin.ts';

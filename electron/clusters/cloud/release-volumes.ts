@@ -1,8 +1,8 @@
 // Gets disks off their machines, and has their driver destroy those that are to go.
-import type { Kube } from '../../kube/client.ts';
-import type { Pod } from '../../kube/core-types.ts';
-import { type Kind, type KubeObject, POD, reference, VOLUME_CLAIM } from '../../kube/objects.ts';
-import type { Volume } from '../../kube/volumes.ts';
+import type { Kube } from '../../../shared/node/kube/client.ts';
+import type { Pod } from '../../../shared/node/kube/core-types.ts';
+import { type Kind, type KubeObject, POD, reference, VOLUME_CLAIM } from '../../../shared/node/kube/objects.ts';
+import type { Volume } from '../../../shared/node/kube/volumes.ts';
 
 const ATTACHMENT: Kind = { apiVersion: 'storage.k8s.io/v1', kind: 'VolumeAttachment' };
 

@@ -1,10 +1,10 @@
 // Only the cluster's own controllers can remove its load balancers and disks, so that comes before its machines go.
 import { type ClusterContents, listed, resourceInWords, volumeInWords } from '../../../shared/common/cluster-contents.ts';
 import { InputError, SlipwayError } from '../../../shared/common/errors.ts';
-import { hasStatus, type Kube } from '../../kube/client.ts';
-import { patiently } from '../../kube/retry.ts';
-import { isOnNodes, PROVISIONED_BY, type Volume } from '../../kube/volumes.ts';
-import { pause } from '../../process/wait.ts';
+import { hasStatus, type Kube } from '../../../shared/node/kube/client.ts';
+import { patiently } from '../../../shared/node/kube/retry.ts';
+import { isOnNodes, PROVISIONED_BY, type Volume } from '../../../shared/node/kube/volumes.ts';
+import { pause } from '../../../shared/node/async/wait.ts';
 import type { StepContext } from '../../runs/run.ts';
 import { connectToOwn, type Inventory, lookInto, takeInventory } from '../inventory.ts';
 import type { ClusterStore } from '../store.ts';

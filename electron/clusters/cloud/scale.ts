@@ -1,5 +1,5 @@
 import { CONTROL_PLANES, type CountRange, readCount, WORKERS } from '../../../shared/common/counts.ts';
-import { MACHINE_POOL } from '../../kube/cluster-api.ts';
+import { MACHINE_POOL } from '../../../shared/node/kube/cluster-api.ts';
 import type { CloudPlan } from '../begin.ts';
 import type { ClusterRecord } from '../store.ts';
 import { type Change, refusal, tryChanges } from './change.ts';

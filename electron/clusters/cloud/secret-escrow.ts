@@ -3,10 +3,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import type { Kube } from '../../kube/client.ts';
-import { type DataObject, identityOf, type Manifest, SECRET } from '../../kube/objects.ts';
-import { patiently } from '../../kube/retry.ts';
-import { StoredFormat } from '../../storage/stored.ts';
+import type { Kube } from '../../../shared/node/kube/client.ts';
+import { type DataObject, identityOf, type Manifest, SECRET } from '../../../shared/node/kube/objects.ts';
+import { patiently } from '../../../shared/node/kube/retry.ts';
+import { StoredFormat } from '../../../shared/node/storage/stored.ts';
 import { isKind } from './view.ts';
 
 const CLUSTER_API_SECRET = 'cluster.x-k8s.io/secret';

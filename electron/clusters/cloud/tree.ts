@@ -1,6 +1,6 @@
 // A cloud cluster as `clusterctl describe cluster` shows it.
 import type { ConditionNode } from '../../../shared/common/runs.ts';
-import { conditionOf } from '../../kube/objects.ts';
+import { conditionOf } from '../../../shared/node/kube/objects.ts';
 import { clusterWait, nodeOf } from '../condition-tree.ts';
 import type { ClusterView, Part } from './view.ts';
 import { groupWait, machineWait } from './waits.ts';

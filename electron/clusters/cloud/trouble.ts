@@ -1,7 +1,7 @@
 // Finds what a cloud's provider is complaining of. Some say it in a condition, some in an event, some only in their log.
 import type { LogLine } from '../../../shared/common/logs.ts';
 import type { Trouble } from '../../../shared/common/runs.ts';
-import { conditionOf } from '../../kube/objects.ts';
+import { conditionOf } from '../../../shared/node/kube/objects.ts';
 import { type AnyCondition, ClusterView, type Part, RESOURCE_SET, titleOf } from './view.ts';
 
 export interface Complaint {

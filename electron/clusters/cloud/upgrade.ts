@@ -1,8 +1,8 @@
 // Machine templates cannot be changed, so an upgrade makes new ones and points the control plane and the pools at them.
 import type { ClusterVolume } from '../../../shared/common/cluster-contents.ts';
 import { sha256 } from '../../components/hash.ts';
-import { isCluster, MACHINE_DEPLOYMENT, MACHINE_POOL } from '../../kube/cluster-api.ts';
-import { conditionOf, identityOf, type Manifest } from '../../kube/objects.ts';
+import { isCluster, MACHINE_DEPLOYMENT, MACHINE_POOL } from '../../../shared/node/kube/cluster-api.ts';
+import { conditionOf, identityOf, type Manifest } from '../../../shared/node/kube/objects.ts';
 import { platformNamed } from '../../platforms/index.ts';
 import type { CloudPlan } from '../begin.ts';
 import { blaming, type Change, refusal, tryChanges } from './change.ts';

@@ -6,8 +6,8 @@ import {
   MACHINE,
   MACHINE_DEPLOYMENT,
   MACHINE_POOL,
-} from '../../kube/cluster-api.ts';
-import { groupOf, type Kind, type KubeCondition, type KubeObject } from '../../kube/objects.ts';
+} from '../../../shared/node/kube/cluster-api.ts';
+import { groupOf, type Kind, type KubeCondition, type KubeObject } from '../../../shared/node/kube/objects.ts';
 
 export const RESOURCE_SET: Kind = { apiVersion: 'addons.cluster.x-k8s.io/v1beta2', kind: 'ClusterResourceSet' };
 export const CORE_KINDS = [CLUSTER, MACHINE, MACHINE_DEPLOYMENT, MACHINE_POOL, RESOURCE_SET];

@@ -1,6 +1,6 @@
 // Each tells what a cloud cluster is still waiting for, completing "Waiting for …", or nothing once it is there.
-import { MACHINE_POOL } from '../../kube/cluster-api.ts';
-import { conditionOf, isTrue } from '../../kube/objects.ts';
+import { MACHINE_POOL } from '../../../shared/node/kube/cluster-api.ts';
+import { conditionOf, isTrue } from '../../../shared/node/kube/objects.ts';
 import { clusterWait, DELETION_WAIT } from '../condition-tree.ts';
 import { type ClusterView, isKind, type Part, RESOURCE_SET, titleOf } from './view.ts';
 

@@ -1,6 +1,6 @@
-import type { Kube } from '../../kube/client.ts';
-import { groupOf, type Kind } from '../../kube/objects.ts';
-import { watchKind } from '../../kube/watch.ts';
+import type { Kube } from '../../../shared/node/kube/client.ts';
+import { groupOf, type Kind } from '../../../shared/node/kube/objects.ts';
+import { watchKind } from '../../../shared/node/kube/watch.ts';
 import { ClusterView, CORE_KINDS, type Part, referencesOf } from './view.ts';
 
 /** One reconcile changes many objects. */

@@ -1,10 +1,10 @@
 // Making a cluster's objects anew in another API server, and taking such copies away again.
 import { isDeepStrictEqual } from 'node:util';
 import { InputError, SlipwayError } from '../../../shared/common/errors.ts';
-import { hasStatus } from '../../kube/client.ts';
-import { isCluster } from '../../kube/cluster-api.ts';
-import { type KubeObject, type Manifest, NAMESPACE, reference } from '../../kube/objects.ts';
-import { pause } from '../../process/wait.ts';
+import { hasStatus } from '../../../shared/node/kube/client.ts';
+import { isCluster } from '../../../shared/node/kube/cluster-api.ts';
+import { type KubeObject, type Manifest, NAMESPACE, reference } from '../../../shared/node/kube/objects.ts';
+import { pause } from '../../../shared/node/async/wait.ts';
 import { type ObjectGraph, titleOf } from './graph.ts';
 import type { Manager } from './manager.ts';
 

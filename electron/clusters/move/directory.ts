@@ -2,10 +2,10 @@
 import { readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf, messageOf } from '../../../shared/common/errors.ts';
-import { isCluster } from '../../kube/cluster-api.ts';
-import type { KubeObject } from '../../kube/objects.ts';
-import { makePrivateFolder } from '../../storage/files.ts';
-import { unusableFile } from '../../storage/user-files.ts';
+import { isCluster } from '../../../shared/node/kube/cluster-api.ts';
+import type { KubeObject } from '../../../shared/node/kube/objects.ts';
+import { makePrivateFolder } from '../../../shared/node/storage/files.ts';
+import { unusableFile } from '../../../shared/node/storage/user-files.ts';
 import { copyOf } from './copy.ts';
 import type { ObjectGraph } from './graph.ts';
 

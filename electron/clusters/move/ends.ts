@@ -1,7 +1,7 @@
 // The two ends of a move, and the clean-up that outlasts a cancel.
 import { rm } from 'node:fs/promises';
 import { messageOf, SlipwayError } from '../../../shared/common/errors.ts';
-import type { Cluster } from '../../kube/cluster-api.ts';
+import type { Cluster } from '../../../shared/node/kube/cluster-api.ts';
 import type { ConnectedTarget } from '../../models/target.ts';
 import type { StepContext } from '../../runs/run.ts';
 import type { CloudSession } from '../cloud/session.ts';

@@ -1,8 +1,8 @@
 // The way back from a management cluster: the same move in reverse, into an empty system.
 import { rm } from 'node:fs/promises';
 import { InputError } from '../../../shared/common/errors.ts';
-import { type Cluster, isCluster } from '../../kube/cluster-api.ts';
-import { identityOf, type KubeObject } from '../../kube/objects.ts';
+import { type Cluster, isCluster } from '../../../shared/node/kube/cluster-api.ts';
+import { identityOf, type KubeObject } from '../../../shared/node/kube/objects.ts';
 import type { Step, StepContext } from '../../runs/run.ts';
 import type { CloudSession } from '../cloud/session.ts';
 import { copyInto, moveIdOf, referencesTo } from './copy.ts';

@@ -1,7 +1,7 @@
 // The manager that a cluster is leaving.
 import { isDeepStrictEqual } from 'node:util';
 import { SlipwayError } from '../../../shared/common/errors.ts';
-import { pollUntil } from '../../process/wait.ts';
+import { pollUntil } from '../../../shared/node/async/wait.ts';
 import type { ObjectGraph } from './graph.ts';
 import type { Manager } from './manager.ts';
 import { stillWorking, unsettled } from './readiness.ts';

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { SlipwayError } from '../../../shared/common/errors.ts';
-import { StoredFormat } from '../../storage/stored.ts';
+import { StoredFormat } from '../../../shared/node/storage/stored.ts';
 import type { ClusterStore } from '../store.ts';
 
 const Reference = z.object({

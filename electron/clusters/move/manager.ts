@@ -1,11 +1,11 @@
 // What a move does to an API server that holds, or is to hold, a cluster's objects. Every call can be repeated.
 import { messageOf } from '../../../shared/common/errors.ts';
-import { hasStatus, type Kube } from '../../kube/client.ts';
-import { CLUSTER, CLUSTER_NAMESPACE, type Cluster, isClusterClass } from '../../kube/cluster-api.ts';
-import { CONFIG_MAP, type Kind, type KubeObject, reference, SECRET } from '../../kube/objects.ts';
-import { patiently } from '../../kube/retry.ts';
-import { watchKind } from '../../kube/watch.ts';
-import { watchUntil } from '../../process/wait.ts';
+import { hasStatus, type Kube } from '../../../shared/node/kube/client.ts';
+import { CLUSTER, CLUSTER_NAMESPACE, type Cluster, isClusterClass } from '../../../shared/node/kube/cluster-api.ts';
+import { CONFIG_MAP, type Kind, type KubeObject, reference, SECRET } from '../../../shared/node/kube/objects.ts';
+import { patiently } from '../../../shared/node/kube/retry.ts';
+import { watchKind } from '../../../shared/node/kube/watch.ts';
+import { watchUntil } from '../../../shared/node/async/wait.ts';
 import type { StepContext } from '../../runs/run.ts';
 
 const PAUSED = 'cluster.x-k8s.io/paused';

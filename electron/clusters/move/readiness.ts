@@ -1,6 +1,6 @@
 // When a cluster can leave one manager, and when the next has taken it over. Each answer completes "Waiting for …".
-import { type Cluster, isCluster } from '../../kube/cluster-api.ts';
-import { conditionOf, isTrue, type KubeObject, type WithConditions } from '../../kube/objects.ts';
+import { type Cluster, isCluster } from '../../../shared/node/kube/cluster-api.ts';
+import { conditionOf, isTrue, type KubeObject, type WithConditions } from '../../../shared/node/kube/objects.ts';
 import { titleOf } from './graph.ts';
 
 const BLOCK_MOVE = 'clusterctl.cluster.x-k8s.io/block-move';

@@ -1,9 +1,9 @@
 // The management cluster at the other end of a move.
 import { resolve } from 'node:path';
 import { InputError } from '../../../shared/common/errors.ts';
-import type { Kube } from '../../kube/client.ts';
-import { listContexts } from '../../kube/load-kubeconfig.ts';
-import { NAMESPACE, reference } from '../../kube/objects.ts';
+import type { Kube } from '../../../shared/node/kube/client.ts';
+import { listContexts } from '../../../shared/node/kube/load-kubeconfig.ts';
+import { NAMESPACE, reference } from '../../../shared/node/kube/objects.ts';
 import { type ConnectedTarget, connectTarget } from '../../models/target.ts';
 import type { ClusterStore } from '../store.ts';
 import type { ClusterPlace } from './journal.ts';

@@ -1,6 +1,6 @@
 // A move to a management cluster, which may be the cluster itself.
 import { messageOf, SlipwayError } from '../../../shared/common/errors.ts';
-import { KubeError } from '../../kube/client.ts';
+import { KubeError } from '../../../shared/node/kube/client.ts';
 import type { Step, StepContext } from '../../runs/run.ts';
 import type { CloudSession } from '../cloud/session.ts';
 import { copyInto, moveIdOf, nameTaken, removeCopies, sharedWith } from './copy.ts';

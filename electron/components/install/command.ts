@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { SlipwayError } from '../../../shared/common/errors.ts';
-import { Child, TAIL_LINES } from '../../process/child.ts';
-import { eachLine } from '../../process/lines.ts';
+import { Child, TAIL_LINES } from '../../../shared/node/process/child.ts';
+import { eachLine } from '../../../shared/node/process/lines.ts';
 
 export interface CommandOptions {
   signal: AbortSignal;

@@ -1,4 +1,4 @@
-import { findOnPath, isExecutable } from '../../process/programs.ts';
+import { findOnPath, isExecutable } from '../../../shared/node/process/programs.ts';
 import { runCommand } from './command.ts';
 import type { Job } from './job.ts';
 

@@ -5,7 +5,7 @@ import { basename, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { messageOf, SlipwayError } from '../../../shared/common/errors.ts';
-import { type HttpRequest, type StreamedResponse, withResponse } from '../../net/http.ts';
+import { type HttpRequest, type StreamedResponse, withResponse } from '../../../shared/node/http/http.ts';
 import { runCommand } from './command.ts';
 import type { Job, Workshop } from './job.ts';
 

@@ -2,7 +2,7 @@
 import { writeFile } from 'node:fs/promises';
 import { posix } from 'node:path';
 import { Header, Pax, type HeaderData } from 'tar';
-import { CPU } from '../../os/index.ts';
+import { CPU } from '../../../shared/node/os/index.ts';
 import { sha256 } from '../hash.ts';
 
 /** Paths have no leading slash. Everything belongs to root. */

@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { SlipwayError } from '../../../shared/common/errors.ts';
-import { removeWhole } from '../../storage/files.ts';
+import { removeWhole } from '../../../shared/node/storage/files.ts';
 import type { Workshop } from './job.ts';
 
 /** One way to fill a workshop's output, or `false` where that way does not apply. */

@@ -2,9 +2,9 @@
 import { existsSync } from 'node:fs';
 import { chmod, lstat, mkdir, readdir, rename } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { removeWhole, unlessMissing } from '../../storage/files.ts';
-import { Lock, removeDeadClaims } from '../../storage/lock.ts';
-import { makeScratch, sweepScratch } from '../../storage/scratch.ts';
+import { removeWhole, unlessMissing } from '../../../shared/node/storage/files.ts';
+import { Lock, removeDeadClaims } from '../../../shared/node/storage/lock.ts';
+import { makeScratch, sweepScratch } from '../../../shared/node/storage/scratch.ts';
 import { cacheFolder } from '../cache.ts';
 import { packedEntry } from '../packed.ts';
 import type { Job, Workshop } from './job.ts';

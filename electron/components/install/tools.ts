@@ -1,7 +1,7 @@
 // The programs that set-up itself needs. Each is the machine's own when that is new enough.
 import { join } from 'node:path';
-import { CPU, os } from '../../os/index.ts';
-import { findOnPath, isExecutable } from '../../process/programs.ts';
+import { CPU, os } from '../../../shared/node/os/index.ts';
+import { findOnPath, isExecutable } from '../../../shared/node/process/programs.ts';
 import { cacheEntry } from '../cache.ts';
 import { TOOL_VERSIONS } from '../pins.ts';
 import { runCommand } from './command.ts';

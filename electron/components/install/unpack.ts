@@ -4,7 +4,7 @@ import { addAbortSignal, pipeline } from 'node:stream';
 // Not by name: the script that fetches Node 24 bundles this file, and runs on a Node that has no zstd.
 import zlib from 'node:zlib';
 import { extract } from 'tar';
-import { unlessMissing } from '../../storage/files.ts';
+import { unlessMissing } from '../../../shared/node/storage/files.ts';
 import { sha256OfFile } from '../hash.ts';
 import { damagedPackage, type PackedEntry } from '../packed.ts';
 import type { Workshop } from './job.ts';

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { manifestsIn } from '../../../shared/node/yaml/read.ts';
-import type { KubeObject } from '../../kube/objects.ts';
+import type { KubeObject } from '../../../shared/node/kube/objects.ts';
 import { GO_MODULES } from '../go-modules.ts';
 import { openGoWorkspace, type GoWorkspace } from '../install/go.ts';
 import type { Workshop } from '../install/job.ts';

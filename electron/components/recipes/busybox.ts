@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { findProgram, SYSTEM_PATH } from '../../process/programs.ts';
+import { findProgram, SYSTEM_PATH } from '../../../shared/node/process/programs.ts';
 import { isElf, loaderOf } from './elf.ts';
 
 /** The machine's busybox, provided that it needs no shared libraries and so runs alone in an image. */

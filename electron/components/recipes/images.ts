@@ -1,7 +1,7 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SlipwayError } from '../../../shared/common/errors.ts';
-import { SYSTEM_PATH } from '../../process/programs.ts';
+import { SYSTEM_PATH } from '../../../shared/node/process/programs.ts';
 import { GO_MODULES } from '../go-modules.ts';
 import { IMAGES } from '../pins.ts';
 import { findStaticBusybox } from './busybox.ts';

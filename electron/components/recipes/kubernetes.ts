@@ -1,7 +1,7 @@
 import { mkdir, rename } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { SlipwayError } from '../../../shared/common/errors.ts';
-import { CPU, os, THIS_SYSTEM } from '../../os/index.ts';
+import { CPU, os, THIS_SYSTEM } from '../../../shared/node/os/index.ts';
 import { sha256OfFile } from '../hash.ts';
 import { KUBERNETES_CONDA_BUILDS, KUBERNETES_VERSION, PINS } from '../pins.ts';
 import { condaCreate, hasMicromamba } from '../install/conda.ts';

@@ -6,8 +6,8 @@ import { checkName } from '../../../shared/common/models/names.ts';
 import { type ApplicationRecord, RECORDS } from '../../../shared/common/models/records.ts';
 import type { ModelRef } from '../../../shared/common/models/views.ts';
 import { suggestion } from '../../../shared/common/suggestion.ts';
-import { reference, SECRET } from '../../kube/objects.ts';
-import { listRecords, readRecord, type RecordAddress, updateRecord } from '../../kube/records.ts';
+import { reference, SECRET } from '../../../shared/node/kube/objects.ts';
+import { listRecords, readRecord, type RecordAddress, updateRecord } from '../../../shared/node/juju/records.ts';
 import { type Model, openModel, refuseJujuModel } from '../open-model.ts';
 
 /** A Secret holds 1 MiB. */

@@ -1,7 +1,7 @@
 // A change to an application's record, then a wait until its units have followed.
 import { optionNamed, parseConfig } from '../../../shared/common/models/config.ts';
 import type { ModelRef } from '../../../shared/common/models/views.ts';
-import { readRecord } from '../../kube/records.ts';
+import { readRecord } from '../../../shared/node/juju/records.ts';
 import type { Run, Step, StepContext } from '../../runs/run.ts';
 import { beginModelRun, checkingSignal, type OperationOptions } from '../model-run.ts';
 import type { Model } from '../open-model.ts';

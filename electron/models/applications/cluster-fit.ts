@@ -5,7 +5,7 @@ import { checkBase } from '../../../shared/common/models/bases.ts';
 import type { ApplicationRecord } from '../../../shared/common/models/records.ts';
 import { storageInstances } from '../../../shared/common/models/storage.ts';
 import { suggestion } from '../../../shared/common/suggestion.ts';
-import { type Kind, type KubeObject, NODE } from '../../kube/objects.ts';
+import { type Kind, type KubeObject, NODE } from '../../../shared/node/kube/objects.ts';
 import type { Model } from '../open-model.ts';
 import { unlessForbidden } from '../rights.ts';
 

@@ -6,7 +6,7 @@ import { MAX_FILE_BYTES } from '../../../shared/node/juju/charm-entries.ts';
 import type { CharmInfo } from '../../../shared/common/models/charm.ts';
 import type { ApplicationRecord } from '../../../shared/common/models/records.ts';
 import { sha256OfFile } from '../../components/hash.ts';
-import { readStart, readUserText, unusableFile } from '../../storage/user-files.ts';
+import { readStart, readUserText, unusableFile } from '../../../shared/node/storage/user-files.ts';
 import { CharmYaml, MAX_YAML_BYTES } from '../charms/charm-yaml.ts';
 import { resourceNamed, resourceRefusal, type Resources } from './resources.ts';
 

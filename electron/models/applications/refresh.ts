@@ -4,7 +4,7 @@ import type { CharmInfo } from '../../../shared/common/models/charm.ts';
 import { parseConfig } from '../../../shared/common/models/config.ts';
 import type { ApplicationRecord } from '../../../shared/common/models/records.ts';
 import type { ModelRef } from '../../../shared/common/models/views.ts';
-import type { Manifest } from '../../kube/objects.ts';
+import type { Manifest } from '../../../shared/node/kube/objects.ts';
 import type { Run } from '../../runs/run.ts';
 import { locateCharm } from '../charmhub/locate-charm.ts';
 import { beginModelRun, checkingSignal, type OperationOptions } from '../model-run.ts';

@@ -3,8 +3,8 @@ import { checkName, operatorName } from '../../../shared/common/models/names.ts'
 import type { ApplicationRecord } from '../../../shared/common/models/records.ts';
 import { namedVolume, type RemovalPreview } from '../../../shared/common/models/removal.ts';
 import type { ModelRef } from '../../../shared/common/models/views.ts';
-import { reference, STATEFUL_SET } from '../../kube/objects.ts';
-import { readRecord, updateRecord } from '../../kube/records.ts';
+import { reference, STATEFUL_SET } from '../../../shared/node/kube/objects.ts';
+import { readRecord, updateRecord } from '../../../shared/node/juju/records.ts';
 import type { Run, Step, StepContext } from '../../runs/run.ts';
 import { describeStaying, guardAgainstOldOperators } from '../cluster-wide.ts';
 import { beginModelRun, checkingSignal, type OperationOptions, removeRunRemnants } from '../model-run.ts';

@@ -2,9 +2,9 @@
 import { InputError, SlipwayError } from '../../../shared/common/errors.ts';
 import { TRUSTED_OPERATOR_RULES } from '../../../shared/node/juju/operator-rights.ts';
 import type { ApplicationRecord } from '../../../shared/common/models/records.ts';
-import { EVENT, type KubeObject, reference, VOLUME_CLAIM } from '../../kube/objects.ts';
-import { readRecord, recordObject } from '../../kube/records.ts';
-import { watchKind } from '../../kube/watch.ts';
+import { EVENT, type KubeObject, reference, VOLUME_CLAIM } from '../../../shared/node/kube/objects.ts';
+import { readRecord, recordObject } from '../../../shared/node/juju/records.ts';
+import { watchKind } from '../../../shared/node/kube/watch.ts';
 import type { Step, StepContext } from '../../runs/run.ts';
 import type { Model } from '../open-model.ts';
 import { syncPeerRelations } from '../relations/life-cycle.ts';

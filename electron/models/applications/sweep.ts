@@ -7,9 +7,9 @@ import {
   selectorText,
 } from '../../../shared/node/juju/labels.ts';
 import { APPLICATION_LABEL, RECORD_LABEL } from '../../../shared/common/models/records.ts';
-import { isVolume } from '../../kube/claims.ts';
-import { KubeError } from '../../kube/client.ts';
-import { type Kind, type KubeObject, STATEFUL_SET } from '../../kube/objects.ts';
+import { isVolume } from '../../../shared/node/juju/claims.ts';
+import { KubeError } from '../../../shared/node/kube/client.ts';
+import { type Kind, type KubeObject, STATEFUL_SET } from '../../../shared/node/kube/objects.ts';
 import { type ClusterWide, removeClusterWide, surveyClusterWide } from '../cluster-wide.ts';
 import type { Model } from '../open-model.ts';
 import { dropRelationsOf } from '../relations/life-cycle.ts';

@@ -13,9 +13,9 @@ import {
   recordObject,
   updateRecord,
   watchRecords,
-} from '../../kube/records.ts';
-import type { Stdio } from '../../process/stdio.ts';
-import { pollUntil, unlessAborted, watchUntil } from '../../process/wait.ts';
+} from '../../../shared/node/juju/records.ts';
+import type { Stdio } from '../../../shared/node/process/stdio.ts';
+import { pollUntil, unlessAborted, watchUntil } from '../../../shared/node/async/wait.ts';
 import type { Run, Step, StepContext } from '../../runs/run.ts';
 import { beginModelRun, checkingSignal, type OperationOptions } from '../model-run.ts';
 import { connectTask, type Obstacle, type TaskConnection } from '../task-connection.ts';

@@ -2,7 +2,7 @@ import { InputError } from '../../../shared/common/errors.ts';
 import { applicationOf, checkName } from '../../../shared/common/models/names.ts';
 import type { UnitStatusRecord } from '../../../shared/common/models/records.ts';
 import type { ModelRef } from '../../../shared/common/models/views.ts';
-import { listRecords } from '../../kube/records.ts';
+import { listRecords } from '../../../shared/node/juju/records.ts';
 import { type Application, openApplication } from './application.ts';
 
 export interface Unit extends Application {

@@ -4,7 +4,7 @@ import type { BundlePlan } from '../../../shared/common/models/bundle.ts';
 import type { ApplicationRecord } from '../../../shared/common/models/records.ts';
 import { relationText } from '../../../shared/common/models/relations.ts';
 import type { ModelRef } from '../../../shared/common/models/views.ts';
-import { together } from '../../process/wait.ts';
+import { together } from '../../../shared/node/async/wait.ts';
 import type { Run, Step, StepContext } from '../../runs/run.ts';
 import { openOwnModel } from '../applications/application.ts';
 import { uploadStep } from '../applications/charm-run.ts';

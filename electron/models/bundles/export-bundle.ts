@@ -4,7 +4,7 @@ import { InputError } from '../../../shared/common/errors.ts';
 import type { ExportedBundle } from '../../../shared/common/models/bundle.ts';
 import type { ApplicationRecord } from '../../../shared/common/models/records.ts';
 import type { ModelRef } from '../../../shared/common/models/views.ts';
-import { listRelations } from '../../kube/relations.ts';
+import { listRelations } from '../../../shared/node/juju/relations.ts';
 import { listApplications, openOwnModel } from '../applications/application.ts';
 import { saveCharm } from './save-charms.ts';
 import { writeBundle, type Writing } from './write-bundle.ts';

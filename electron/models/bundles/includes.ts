@@ -1,6 +1,6 @@
 // An option's value may be in a file of its own, which keeps a password or a certificate out of the bundle.
 import { resolve } from 'node:path';
-import { readStart, readUserText, unusableFile } from '../../storage/user-files.ts';
+import { readStart, readUserText, unusableFile } from '../../../shared/node/storage/user-files.ts';
 import { MAX_YAML_BYTES } from '../charms/charm-yaml.ts';
 
 export const INCLUDE = /^include-(file|base64):\/\/(.*)$/s;

@@ -13,7 +13,7 @@ import {
 import { mapValues } from '../../../shared/common/maps.ts';
 import type { ApplicationRecord } from '../../../shared/common/models/records.ts';
 import { endText } from '../../../shared/common/models/relations.ts';
-import { listRelations } from '../../kube/relations.ts';
+import { listRelations } from '../../../shared/node/juju/relations.ts';
 import { applicationAmong, listApplications, refuseDying } from '../applications/application.ts';
 import { planDeploy, type PlannedDeploy } from '../applications/deploy.ts';
 import { refuseSharedNames } from '../applications/distinct-names.ts';

@@ -8,7 +8,7 @@ import { checkName } from '../../../shared/common/models/names.ts';
 import { parseStorage } from '../../../shared/common/models/storage-choices.ts';
 import { suggestion } from '../../../shared/common/suggestion.ts';
 import { parseDuration } from '../../runs/duration.ts';
-import { readUserText } from '../../storage/user-files.ts';
+import { readUserText } from '../../../shared/node/storage/user-files.ts';
 import type { DeployRequest } from '../applications/deploy.ts';
 import { CharmYaml, MAX_YAML_BYTES, valueAt } from '../charms/charm-yaml.ts';
 import { Count, Flag, Key, text } from '../charms/fields.ts';

@@ -9,8 +9,8 @@ import { SlipwayError } from '../../../shared/common/errors.ts';
 import { mebibytes } from '../../../shared/node/juju/charm-entries.ts';
 import { cacheFolder } from '../../components/cache.ts';
 import { sha256, sha256OfFile } from '../../components/hash.ts';
-import { onwardUrl, withResponse } from '../../net/http.ts';
-import { namesIn, unlessMissing } from '../../storage/files.ts';
+import { onwardUrl, withResponse } from '../../../shared/node/http/http.ts';
+import { namesIn, unlessMissing } from '../../../shared/node/storage/files.ts';
 import type { Download } from './store-api.ts';
 import { storeFault, storeUrl, TO_STORE } from './store-http.ts';
 

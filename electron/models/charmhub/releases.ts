@@ -2,7 +2,7 @@
 import { InputError } from '../../../shared/common/errors.ts';
 import { hasImageFor } from '../../../shared/common/models/bases.ts';
 import { type Channel, channelName, RISKS } from '../../../shared/common/models/charmhub.ts';
-import { CPU as THIS_CPU } from '../../os/index.ts';
+import { CPU as THIS_CPU } from '../../../shared/node/os/index.ts';
 import type { Base, Entry } from './store-api.ts';
 
 export interface Release {

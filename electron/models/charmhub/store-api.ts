@@ -1,7 +1,7 @@
 // The three calls of Charmhub's public API, version 2: find, info and refresh.
 import * as z from 'zod/mini';
 import { InputError } from '../../../shared/common/errors.ts';
-import { jsonIn, requestText } from '../../net/http.ts';
+import { jsonIn, requestText } from '../../../shared/node/http/http.ts';
 import { storeFault, storeUrl, TO_STORE } from './store-http.ts';
 
 const LISTING_FIELDS = ['result.title', 'result.summary', 'result.publisher.display-name', 'result.deployable-on'];

@@ -1,6 +1,6 @@
 // Where the store is, and how it and its download servers are asked. No request carries a credential.
 import { InputError, SlipwayError } from '../../../shared/common/errors.ts';
-import type { HttpRequest } from '../../net/http.ts';
+import type { HttpRequest } from '../../../shared/node/http/http.ts';
 
 const PUBLIC_STORE = 'https://api.charmhub.io';
 

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { lstat, readdir, readlink } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { ArchiveEntry } from '../../../agent/common/charm-archive.ts';
+import type { ArchiveEntry } from '../../../shared/node/juju/charm-archive.ts';
 import { entryChecker } from '../../../shared/node/juju/charm-entries.ts';
 
 const LITTER =

@@ -11,8 +11,8 @@ import { condaCreate, hasMicromamba } from '../../components/install/conda.ts';
 import type { Workshop } from '../../components/install/job.ts';
 import { fillCacheEntry } from '../../components/install/staging.ts';
 import { GLIBC_MINOR } from '../../components/pins.ts';
-import { CPU } from '../../os/index.ts';
-import { findOnPath } from '../../process/programs.ts';
+import { CPU } from '../../../shared/node/os/index.ts';
+import { findOnPath } from '../../../shared/node/process/programs.ts';
 import type { LibraryList } from './library-list.ts';
 
 const REMEDY =

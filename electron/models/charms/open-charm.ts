@@ -2,11 +2,11 @@
 import { stat } from 'node:fs/promises';
 import { posix } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { type ArchiveEntry, openCharmArchive } from '../../../agent/common/charm-archive.ts';
+import { type ArchiveEntry, openCharmArchive } from '../../../shared/node/juju/charm-archive.ts';
 import type { InputError } from '../../../shared/common/errors.ts';
 import { invalidCharm } from '../../../shared/node/juju/charm-entries.ts';
-import { namesIn } from '../../storage/files.ts';
-import { decodeUserText, readStart, unusableFile } from '../../storage/user-files.ts';
+import { namesIn } from '../../../shared/node/storage/files.ts';
+import { decodeUserText, readStart, unusableFile } from '../../../shared/node/storage/user-files.ts';
 import { folderEntries } from './folder-entries.ts';
 
 const MAX_LINK_HOPS = 8;

@@ -2,7 +2,7 @@ import { createWriteStream } from 'node:fs';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import yazl from 'yazl';
-import type { ArchiveEntry } from '../../../agent/common/charm-archive.ts';
+import type { ArchiveEntry } from '../../../shared/node/juju/charm-archive.ts';
 import { entryChecker } from '../../../shared/node/juju/charm-entries.ts';
 
 const REGULAR = 0o100000;

@@ -2,7 +2,7 @@
 import type { ForwardRequest } from '../../../shared/common/models/forward.ts';
 import type { Service } from '../../../shared/node/juju/objects.ts';
 import type { ModelRef } from '../../../shared/common/models/views.ts';
-import { reference, SERVICE } from '../../kube/objects.ts';
+import { reference, SERVICE } from '../../../shared/node/kube/objects.ts';
 import { openApplication } from '../applications/application.ts';
 import { requireRights, rightsInRules } from '../rights.ts';
 import { Forward } from './forward.ts';

@@ -2,7 +2,7 @@
 import { InputError } from '../../../shared/common/errors.ts';
 import type { Service, ServicePort } from '../../../shared/node/juju/objects.ts';
 import { PLACEHOLDER_PORT } from '../../../shared/node/juju/sidecar-pod.ts';
-import type { Pod } from '../../kube/core-types.ts';
+import type { Pod } from '../../../shared/node/kube/core-types.ts';
 
 const TLS_PORTS = [443, 8443];
 const WEB_PORTS = [80, 8080, 8000, 3000, 5000, ...TLS_PORTS];

@@ -22,10 +22,10 @@ import {
 } from '../../components/install/oci-archive.ts';
 import { PYTHON_COMPONENTS } from '../../components/pins.ts';
 import { recordedHash } from '../../components/receipt.ts';
-import { os } from '../../os/index.ts';
-import { SYSTEM_PATH } from '../../process/programs.ts';
-import { unlessMissing } from '../../storage/files.ts';
-import { bundlePath } from '../../storage/installation.ts';
+import { os } from '../../../shared/node/os/index.ts';
+import { SYSTEM_PATH } from '../../../shared/node/process/programs.ts';
+import { unlessMissing } from '../../../shared/node/storage/files.ts';
+import { bundlePath } from '../../../shared/node/storage/installation.ts';
 
 const BINS = IMAGE_BINS.slice(1);
 const CONFIG = { Cmd: ['sh'], Env: [`PATH=${SYSTEM_PATH}`, 'LANG=C.UTF-8'] };

@@ -1,6 +1,6 @@
 import { AGENT_VERSION, LOCAL_REPOSITORY, pythonOfImage, PYTHONS } from '../../../shared/common/models/agent-image.ts';
-import type { Kube } from '../../kube/client.ts';
-import type { RegistryCredentials } from '../../kube/pull-secret.ts';
+import type { Kube } from '../../../shared/node/kube/client.ts';
+import type { RegistryCredentials } from '../../../shared/node/kube/pull-secret.ts';
 import { agentImages, assembleBase, ownBuild } from './agent-images.ts';
 import type { ImageContext } from './image-context.ts';
 import { loadImages } from './load-images.ts';

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { ClusterStore } from '../../clusters/store.ts';
 import { hostedOf } from '../../clusters/summary.ts';
 import { writeAssembled, type AssembledImage } from '../../components/install/oci-archive.ts';
-import { pollUntil } from '../../process/wait.ts';
-import { locksFolder } from '../../storage/folders.ts';
-import { Lock } from '../../storage/lock.ts';
-import { makeScratch } from '../../storage/scratch.ts';
+import { pollUntil } from '../../../shared/node/async/wait.ts';
+import { locksFolder } from '../../../shared/node/storage/folders.ts';
+import { Lock } from '../../../shared/node/storage/lock.ts';
+import { makeScratch } from '../../../shared/node/storage/scratch.ts';
 import type { ImageContext } from './image-context.ts';
 
 const LOCK_POLL_MS = 200;

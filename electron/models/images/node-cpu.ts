@@ -1,7 +1,7 @@
 import { InputError } from '../../../shared/common/errors.ts';
-import type { Kube } from '../../kube/client.ts';
-import { NODE } from '../../kube/objects.ts';
-import { CPU } from '../../os/index.ts';
+import type { Kube } from '../../../shared/node/kube/client.ts';
+import { NODE } from '../../../shared/node/kube/objects.ts';
+import { CPU } from '../../../shared/node/os/index.ts';
 import { unlessForbidden } from '../rights.ts';
 
 /** Slipway's images are for this computer's CPU. Pushed for other nodes, they would replace the ones that work there. */

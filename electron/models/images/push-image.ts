@@ -1,5 +1,5 @@
 import type { AssembledImage, ImageBlob } from '../../components/install/oci-archive.ts';
-import type { RegistryCredentials } from '../../kube/pull-secret.ts';
+import type { RegistryCredentials } from '../../../shared/node/kube/pull-secret.ts';
 import type { ImageContext } from './image-context.ts';
 import { Registry } from './registry.ts';
 

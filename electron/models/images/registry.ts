@@ -1,9 +1,9 @@
 // One repository of an OCI registry, with either kind of login that registries use.
 import { InputError, SlipwayError } from '../../../shared/common/errors.ts';
-import type { RegistryCredentials } from '../../kube/pull-secret.ts';
-import { lacksTls } from '../../net/failures.ts';
-import { type HttpRequest, type HttpResponse, jsonIn, requestText } from '../../net/http.ts';
-import { isLoopback } from '../../net/proxy.ts';
+import type { RegistryCredentials } from '../../../shared/node/kube/pull-secret.ts';
+import { lacksTls } from '../../../shared/node/http/failures.ts';
+import { type HttpRequest, type HttpResponse, jsonIn, requestText } from '../../../shared/node/http/http.ts';
+import { isLoopback } from '../../../shared/node/http/proxy.ts';
 
 const unreachable = {
   code: 'registry-unreachable',

@@ -1,5 +1,5 @@
 import { MODEL_OPERATOR, webhookName } from '../../../shared/common/models/names.ts';
-import type { Kube } from '../../kube/client.ts';
+import type { Kube } from '../../../shared/node/kube/client.ts';
 import {
   CLUSTER_ROLE,
   CLUSTER_ROLE_BINDING,
@@ -19,7 +19,7 @@ import {
   SERVICE_ACCOUNT,
   VOLUME_CLAIM,
   MUTATING_WEBHOOKS,
-} from '../../kube/objects.ts';
+} from '../../../shared/node/kube/objects.ts';
 import { missingRights, requireRights, type Right, rightsInRules, rightsToEnsure, unlessForbidden } from '../rights.ts';
 import { clusterRules, execRules, MODEL_OPERATOR_RULES } from './rbac.ts';
 

@@ -12,7 +12,7 @@ import {
   OPERATOR_CONTAINER,
   TEMPLATE_AGENT_CONF,
 } from '../../../shared/common/models/names.ts';
-import { DEPLOYMENT, type Manifest } from '../../kube/objects.ts';
+import { DEPLOYMENT, type Manifest } from '../../../shared/node/kube/objects.ts';
 import { header, type ModelSpec } from './spec.ts';
 
 export const CHARMS_CLAIM = `${MODEL_OPERATOR}-charms`;

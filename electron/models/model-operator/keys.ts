@@ -3,8 +3,8 @@ import { randomBytes } from 'node:crypto';
 import { SlipwayError } from '../../../shared/common/errors.ts';
 import { MODEL_KEY_FILES } from '../../../shared/node/juju/agent-conf.ts';
 import { MODEL_OPERATOR, modelOperatorHost } from '../../../shared/common/models/names.ts';
-import type { Kube } from '../../kube/client.ts';
-import { type DataObject, reference, SECRET, textIn } from '../../kube/objects.ts';
+import type { Kube } from '../../../shared/node/kube/client.ts';
+import { type DataObject, reference, SECRET, textIn } from '../../../shared/node/kube/objects.ts';
 import type { KeyPair } from '../../system/certificates.ts';
 
 /** Apart from the model operator's own Secret, since no pod needs the authority's key. */

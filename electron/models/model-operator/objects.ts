@@ -9,8 +9,8 @@ import {
   modelTag,
   PULL_SECRET,
 } from '../../../shared/common/models/names.ts';
-import { CONFIG_MAP, type Manifest, NAMESPACE, SECRET, secretData, SERVICE, VOLUME_CLAIM } from '../../kube/objects.ts';
-import { pullSecretBody, type RegistryCredentials, registryOf } from '../../kube/pull-secret.ts';
+import { CONFIG_MAP, type Manifest, NAMESPACE, SECRET, secretData, SERVICE, VOLUME_CLAIM } from '../../../shared/node/kube/objects.ts';
+import { pullSecretBody, type RegistryCredentials, registryOf } from '../../../shared/node/kube/pull-secret.ts';
 import type { KeyPair } from '../../system/certificates.ts';
 import { CHARMS_CLAIM, modelDeployment, PORT_NAME } from './deployment.ts';
 import { AUTHORITY_SECRET } from './keys.ts';

@@ -6,7 +6,7 @@ import { isLegacyModel } from '../../../shared/node/juju/labels.ts';
 import { PULL_SECRET } from '../../../shared/common/models/names.ts';
 import type { Claim } from '../../../shared/node/juju/objects.ts';
 import type { AddModelRequest } from '../../../shared/common/models/views.ts';
-import { reference, VOLUME_CLAIM } from '../../kube/objects.ts';
+import { reference, VOLUME_CLAIM } from '../../../shared/node/kube/objects.ts';
 import type { ConnectedTarget } from '../target.ts';
 import { CHARMS_CLAIM } from './deployment.ts';
 import { completeModelKeys, findModelKeys } from './keys.ts';

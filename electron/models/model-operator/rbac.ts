@@ -13,7 +13,7 @@ import {
   ROLE_BINDING,
   SECRET,
   SERVICE_ACCOUNT,
-} from '../../kube/objects.ts';
+} from '../../../shared/node/kube/objects.ts';
 import { header, type ModelSpec } from './spec.ts';
 
 export const clusterRoleName = (model: string): string => `${model}-${MODEL_OPERATOR}`;

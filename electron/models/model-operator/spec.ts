@@ -1,6 +1,6 @@
 import { type Labels, managedLabels, modelOperatorSelector } from '../../../shared/node/juju/labels.ts';
-import type { Kind, KubeObject } from '../../kube/objects.ts';
-import type { RegistryCredentials } from '../../kube/pull-secret.ts';
+import type { Kind, KubeObject } from '../../../shared/node/kube/objects.ts';
+import type { RegistryCredentials } from '../../../shared/node/kube/pull-secret.ts';
 import type { ModelKeys } from './keys.ts';
 import type { ModelImages } from './summary.ts';
 

@@ -8,7 +8,7 @@ import {
   MODEL_UUID_LABEL,
 } from '../../../shared/node/juju/labels.ts';
 import type { ModelSummary } from '../../../shared/common/models/views.ts';
-import type { KubeCondition, KubeObject } from '../../kube/objects.ts';
+import type { KubeCondition, KubeObject } from '../../../shared/node/kube/objects.ts';
 
 interface Container {
   name: string;

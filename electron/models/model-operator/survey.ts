@@ -8,7 +8,7 @@ import {
   namespaceSelector,
 } from '../../../shared/node/juju/labels.ts';
 import { agentConfKey, MODEL_OPERATOR } from '../../../shared/common/models/names.ts';
-import type { Kube } from '../../kube/client.ts';
+import type { Kube } from '../../../shared/node/kube/client.ts';
 import {
   CONFIG_MAP,
   type DataObject,
@@ -18,7 +18,7 @@ import {
   reference,
   textIn,
   VOLUME_CLAIM,
-} from '../../kube/objects.ts';
+} from '../../../shared/node/kube/objects.ts';
 import { unlessForbidden } from '../rights.ts';
 import type { OperatorObject } from './summary.ts';
 

@@ -11,7 +11,7 @@ import {
 } from '../../../shared/common/models/relations.ts';
 import type { ModelRef } from '../../../shared/common/models/views.ts';
 import { MASK } from '../../answers/mask.ts';
-import { listRelations } from '../../kube/relations.ts';
+import { listRelations } from '../../../shared/node/juju/relations.ts';
 import { openApplication, openOwnModel } from '../applications/application.ts';
 import { placeOf } from './records.ts';
 import { isSensitive } from './sensitive.ts';

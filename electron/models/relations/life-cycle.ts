@@ -9,8 +9,8 @@ import {
   type RelationRecord,
   relationsOf,
 } from '../../../shared/common/models/relations.ts';
-import { leaveRelation, listRelations, watchRelations } from '../../kube/relations.ts';
-import { watchUntil } from '../../process/wait.ts';
+import { leaveRelation, listRelations, watchRelations } from '../../../shared/node/juju/relations.ts';
+import { watchUntil } from '../../../shared/node/async/wait.ts';
 import type { StepContext } from '../../runs/run.ts';
 import { createRelation, endRelation, placeOf, type Reached } from './records.ts';
 

@@ -7,10 +7,10 @@ import { OPERATOR_CONTAINER } from '../../../shared/common/models/names.ts';
 import { describeObject } from '../../../shared/node/juju/objects.ts';
 import { isPodReady, type Pod, type PodBody, podProblem, type Workload } from '../../../shared/node/juju/pods.ts';
 import { podsBlockingRollout, podsOf, type Rollout, rolloutOf } from '../../../shared/node/juju/rollout.ts';
-import type { Kube } from '../../kube/client.ts';
-import { POD } from '../../kube/objects.ts';
-import { watchKinds } from '../../kube/watch.ts';
-import { pause, unlessAborted } from '../../process/wait.ts';
+import type { Kube } from '../../../shared/node/kube/client.ts';
+import { POD } from '../../../shared/node/kube/objects.ts';
+import { watchKinds } from '../../../shared/node/kube/watch.ts';
+import { pause, unlessAborted } from '../../../shared/node/async/wait.ts';
 
 /** Without a readiness probe, a container counts as ready even in the moment before it crashes. */
 const STEADY_MS = 3000;

@@ -9,7 +9,7 @@ import { checkName, MODEL_OPERATOR } from '../../../shared/common/models/names.t
 import { isPodLive, type Workload } from '../../../shared/node/juju/pods.ts';
 import { isUnitTemplate } from '../../../shared/node/juju/unit-pods.ts';
 import type { UpgradeChange, UpgradePlan, UpgradeRequest } from '../../../shared/common/models/upgrade.ts';
-import { DEPLOYMENT, reference } from '../../kube/objects.ts';
+import { DEPLOYMENT, reference } from '../../../shared/node/kube/objects.ts';
 import { type Model, noSuchModel } from '../open-model.ts';
 import { type Edit, hasOldLayout, operatorEdit, workloadEdit } from './edits.ts';
 import {

@@ -1,6 +1,6 @@
 import { agentImage } from '../../../shared/common/models/agent-image.ts';
-import { reference, SECRET } from '../../kube/objects.ts';
-import { loginFor, type RegistryCredentials } from '../../kube/pull-secret.ts';
+import { reference, SECRET } from '../../../shared/node/kube/objects.ts';
+import { loginFor, type RegistryCredentials } from '../../../shared/node/kube/pull-secret.ts';
 import type { Model } from '../open-model.ts';
 
 /** The login that the model pulls from this repository's registry with. */

@@ -37,7 +37,7 @@ import {
   SERVICE_ACCOUNT,
   STATEFUL_SET,
   textIn,
-} from '../../kube/objects.ts';
+} from '../../../shared/node/kube/objects.ts';
 import type { Model } from '../open-model.ts';
 import { unlessForbidden } from '../rights.ts';
 

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { SlipwayError } from '../../../shared/common/errors.ts';
 import { describeObject } from '../../../shared/node/juju/objects.ts';
 import type { Workload } from '../../../shared/node/juju/pods.ts';
-import { hasStatus, type Kube } from '../../kube/client.ts';
+import { hasStatus, type Kube } from '../../../shared/node/kube/client.ts';
 
 /**
  * Reads, changes and writes an object, and starts over when someone else wrote it in between.

@@ -1,7 +1,7 @@
 import { hasLabels, modelOperatorSelector } from '../../../shared/node/juju/labels.ts';
 import { MODEL_OPERATOR } from '../../../shared/common/models/names.ts';
 import type { ModelOverview, Target } from '../../../shared/common/models/views.ts';
-import { DEPLOYMENT, NAMESPACE } from '../../kube/objects.ts';
+import { DEPLOYMENT, NAMESPACE } from '../../../shared/node/kube/objects.ts';
 import { type OperatorObject, summariseModel } from '../model-operator/summary.ts';
 import { unlessForbidden } from '../rights.ts';
 import { connectTarget } from '../target.ts';

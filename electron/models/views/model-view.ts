@@ -22,8 +22,8 @@ import { relationViews } from '../../../shared/common/models/relations.ts';
 import { applicationAsObserved, modelStanding, podsByUnit } from '../../../shared/node/juju/standing.ts';
 import { isUnitTemplate } from '../../../shared/node/juju/unit-pods.ts';
 import type { ApplicationView, ModelOverview, ModelView, Standing } from '../../../shared/common/models/views.ts';
-import { volumeViews } from '../../kube/claims.ts';
-import { asUnknown, observedPods, VISIBLE_NODES } from '../../kube/nodes.ts';
+import { volumeViews } from '../../../shared/node/juju/claims.ts';
+import { asUnknown, observedPods, VISIBLE_NODES } from '../../../shared/node/kube/nodes.ts';
 import {
   CONFIG_MAP,
   DEPLOYMENT,
@@ -34,10 +34,10 @@ import {
   SERVICE,
   STATEFUL_SET,
   VOLUME_CLAIM,
-} from '../../kube/objects.ts';
-import { parseRecord, type Records, type RecordType } from '../../kube/records.ts';
-import { parseRelations, RELATION_OBJECTS } from '../../kube/relations.ts';
-import { ALERT_SECONDS, type WatchRequest } from '../../kube/watch.ts';
+} from '../../../shared/node/kube/objects.ts';
+import { parseRecord, type Records, type RecordType } from '../../../shared/node/juju/records.ts';
+import { parseRelations, RELATION_OBJECTS } from '../../../shared/node/juju/relations.ts';
+import { ALERT_SECONDS, type WatchRequest } from '../../../shared/node/kube/watch.ts';
 import { type OperatorObject, summariseModel } from '../model-operator/summary.ts';
 import { operatorView, serviceView, unitAgentsView } from './application-parts.ts';
 

@@ -8,12 +8,12 @@ import type { Pod } from '../../../shared/node/juju/pods.ts';
 import { CHARM_CONTAINER } from '../../../shared/node/juju/sidecar-pod.ts';
 import { isUnitTemplate } from '../../../shared/node/juju/unit-pods.ts';
 import type { ModelRef } from '../../../shared/common/models/views.ts';
-import { hasStatus, type Kube } from '../../kube/client.ts';
-import { POD } from '../../kube/objects.ts';
-import { watchKind } from '../../kube/watch.ts';
-import { eachLine } from '../../process/lines.ts';
-import { levelOf } from '../../process/log-level.ts';
-import { pause } from '../../process/wait.ts';
+import { hasStatus, type Kube } from '../../../shared/node/kube/client.ts';
+import { POD } from '../../../shared/node/kube/objects.ts';
+import { watchKind } from '../../../shared/node/kube/watch.ts';
+import { eachLine } from '../../../shared/node/process/lines.ts';
+import { levelOf } from '../../../shared/node/process/log-level.ts';
+import { pause } from '../../../shared/node/async/wait.ts';
 import { openModel } from '../open-model.ts';
 
 const BACKLOG_LINES = 2000;

@@ -1,9 +1,9 @@
 import type { Claim } from '../../../shared/node/juju/objects.ts';
 import type { Pod } from '../../../shared/node/juju/pods.ts';
 import type { VolumeView } from '../../../shared/common/models/views.ts';
-import { applicationOfClaim, volumeViews } from '../../kube/claims.ts';
-import { POD, VOLUME_CLAIM } from '../../kube/objects.ts';
-import { listRecords } from '../../kube/records.ts';
+import { applicationOfClaim, volumeViews } from '../../../shared/node/juju/claims.ts';
+import { POD, VOLUME_CLAIM } from '../../../shared/node/kube/objects.ts';
+import { listRecords } from '../../../shared/node/juju/records.ts';
 import type { Model } from '../open-model.ts';
 
 /** A model, or the namespace that a removed one left for its volumes. */

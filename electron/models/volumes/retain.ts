@@ -2,8 +2,8 @@
 import { CREATOR_LABEL } from '../../../shared/node/juju/labels.ts';
 import type { Workload } from '../../../shared/node/juju/pods.ts';
 import { APPLICATION_LABEL } from '../../../shared/common/models/records.ts';
-import { applicationOfClaim } from '../../kube/claims.ts';
-import { STATEFUL_SET } from '../../kube/objects.ts';
+import { applicationOfClaim } from '../../../shared/node/juju/claims.ts';
+import { STATEFUL_SET } from '../../../shared/node/kube/objects.ts';
 import { listClaims, type Place } from './read.ts';
 
 const isOf = (owner: string | undefined, application: string | undefined): boolean =>

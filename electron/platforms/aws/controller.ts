@@ -1,7 +1,7 @@
 // The controller has neither the user's files nor their environment, and a profile's credentials may expire within a
 // run. So Slipway signs in and keeps a file fresh, which the controller reads as its own profile's credential process.
 import type { Answers } from '../../../shared/common/answers.ts';
-import { os } from '../../os/index.ts';
+import { os } from '../../../shared/node/os/index.ts';
 import type { ControllerSpec } from '../../system/controller-spec.ts';
 import { managerController } from '../../system/manager-controller.ts';
 import { requireSameAccount } from '../cloud/same-account.ts';

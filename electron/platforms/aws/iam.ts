@@ -13,7 +13,7 @@ import {
 import { manifestsIn } from '../../../shared/node/yaml/read.ts';
 import type { Answers } from '../../../shared/common/answers.ts';
 import { componentFile } from '../../components/index.ts';
-import { readIfPresent } from '../../storage/files.ts';
+import { readIfPresent } from '../../../shared/node/storage/files.ts';
 import { block, type Finding, pass } from './finding.ts';
 import { identityOf } from './identity.ts';
 import { CONTROL_PLANE_PROFILE, NODE_PROFILE } from './questions.ts';

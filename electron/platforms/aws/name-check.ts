@@ -1,7 +1,7 @@
 // The provider finds its VPC, security groups and instances by a tag that holds the cluster's name.
 import { DescribeInstancesCommand, DescribeSecurityGroupsCommand, EC2Client } from '@aws-sdk/client-ec2';
 import type { Answers } from '../../../shared/common/answers.ts';
-import type { Manifest } from '../../kube/objects.ts';
+import type { Manifest } from '../../../shared/node/kube/objects.ts';
 import { cannotLook, nameVerdict, type NameVerdict, specIn } from '../cloud/namesake.ts';
 import { filters, vpcs } from './inventory.ts';
 import type { Session } from './session.ts';

@@ -2,7 +2,7 @@
 import { stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { ownValue } from '../../../shared/common/maps.ts';
-import { readUserText } from '../../storage/user-files.ts';
+import { readUserText } from '../../../shared/node/storage/user-files.ts';
 import { parseIni, type Section, wordsOf } from './ini.ts';
 
 const MAX_BYTES = 2 * 1024 * 1024;

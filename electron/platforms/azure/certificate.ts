@@ -2,7 +2,7 @@
 import { createPrivateKey, type KeyObject, X509Certificate } from 'node:crypto';
 import forge from 'node-forge';
 import { InputError } from '../../../shared/common/errors.ts';
-import { decodeUserText, readStart, unusableFile } from '../../storage/user-files.ts';
+import { decodeUserText, readStart, unusableFile } from '../../../shared/node/storage/user-files.ts';
 
 const MAX_BYTES = 64 * 1024;
 const DER_SEQUENCE = 0x30;

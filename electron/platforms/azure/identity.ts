@@ -1,7 +1,7 @@
 // How the controllers sign in. The provider passes the same identity on to Azure Service Operator.
 import type { Answers } from '../../../shared/common/answers.ts';
-import { CLUSTER_NAMESPACE } from '../../kube/cluster-api.ts';
-import { type Kind, type Manifest, SECRET, secretData } from '../../kube/objects.ts';
+import { CLUSTER_NAMESPACE } from '../../../shared/node/kube/cluster-api.ts';
+import { type Kind, type Manifest, SECRET, secretData } from '../../../shared/node/kube/objects.ts';
 import { WITH_CERTIFICATE } from './questions.ts';
 
 export const IDENTITY: Kind = { apiVersion: 'infrastructure.cluster.x-k8s.io/v1beta1', kind: 'AzureClusterIdentity' };

@@ -1,7 +1,7 @@
 // The provider adopts a resource group, or a resource, that is tagged as owned by a cluster of its name.
 import * as z from 'zod';
 import type { Answers } from '../../../shared/common/answers.ts';
-import type { Manifest } from '../../kube/objects.ts';
+import type { Manifest } from '../../../shared/node/kube/objects.ts';
 import { nameVerdict, type NameVerdict, specIn, unlessMissing } from '../cloud/namesake.ts';
 import { resourceGroupOf } from './network.ts';
 import { openSubscription, type Subscription } from './resource-manager.ts';

@@ -1,7 +1,7 @@
 // The provider deletes a resource group that it made whole, with the disks that a CSI driver put there.
 import type { Answers } from '../../../shared/common/answers.ts';
-import type { Kube } from '../../kube/client.ts';
-import type { Kind, KubeObject } from '../../kube/objects.ts';
+import type { Kube } from '../../../shared/node/kube/client.ts';
+import type { Kind, KubeObject } from '../../../shared/node/kube/objects.ts';
 import type { DiskHolder } from '../cloud/cloud.ts';
 
 const RESOURCE_GROUP: Kind = { apiVersion: 'resources.azure.com/v1api20200601', kind: 'ResourceGroup' };

@@ -1,7 +1,7 @@
 import type { Answers } from '../../../shared/common/answers.ts';
-import { CLUSTER_NAMESPACE } from '../../kube/cluster-api.ts';
-import { base64 } from '../../kube/kubeconfig.ts';
-import type { Environment } from '../../process/environment.ts';
+import { CLUSTER_NAMESPACE } from '../../../shared/node/kube/cluster-api.ts';
+import { base64 } from '../../../shared/node/kube/kubeconfig.ts';
+import type { Environment } from '../../../shared/node/process/environment.ts';
 import type { ControllerSpec } from '../../system/controller-spec.ts';
 import { managerController } from '../../system/manager-controller.ts';
 import type { Provider } from '../cloud/cloud.ts';

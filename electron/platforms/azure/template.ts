@@ -1,5 +1,5 @@
 import type { Answers, Plan } from '../../../shared/common/answers.ts';
-import type { Manifest } from '../../kube/objects.ts';
+import type { Manifest } from '../../../shared/node/kube/objects.ts';
 import { CALICO, calico, resourceSet } from '../cloud/addons.ts';
 import { billed, free } from '../cloud/planned.ts';
 import { extraArgs, kubeadmCluster } from '../kubeadm/cluster.ts';

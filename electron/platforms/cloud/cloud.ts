@@ -3,8 +3,8 @@ import type { Answers, FieldProblem, Plan } from '../../../shared/common/answers
 import type { CheckResult } from '../../../shared/common/checks.ts';
 import type { Choice, ConnectionResult, FoundAccount, PlatformInfo } from '../../../shared/common/platforms.ts';
 import type { ManagerName } from '../../components/index.ts';
-import type { Kube } from '../../kube/client.ts';
-import type { Manifest } from '../../kube/objects.ts';
+import type { Kube } from '../../../shared/node/kube/client.ts';
+import type { Manifest } from '../../../shared/node/kube/objects.ts';
 import type { ControllerSpec } from '../../system/controller-spec.ts';
 import type { SystemSetting } from '../platform.ts';
 

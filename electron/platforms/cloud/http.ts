@@ -1,8 +1,8 @@
 // Slipway's own calls to a cloud account. They follow no redirect, so a credential goes to one place only.
-import * as http from '../../net/http.ts';
-import type { ServerCertificate, Trust } from '../../net/trust.ts';
+import * as http from '../../../shared/node/http/http.ts';
+import type { ServerCertificate, Trust } from '../../../shared/node/http/trust.ts';
 
-export { type HttpResponse, jsonIn } from '../../net/http.ts';
+export { type HttpResponse, jsonIn } from '../../../shared/node/http/http.ts';
 
 export type HttpRequest = Trust & Pick<http.HttpRequest, 'method' | 'headers' | 'body' | 'signal'>;
 

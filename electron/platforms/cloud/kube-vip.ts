@@ -1,7 +1,7 @@
 // Upstream's templates start kube-vip from a file that each control plane is given.
 import { manifestsIn } from '../../../shared/node/yaml/read.ts';
-import { toKubeYaml } from '../../kube/kubeconfig.ts';
-import type { Manifest } from '../../kube/objects.ts';
+import { toKubeYaml } from '../../../shared/node/kube/kubeconfig.ts';
+import type { Manifest } from '../../../shared/node/kube/objects.ts';
 
 const POD_FILE = '/etc/kubernetes/manifests/kube-vip.yaml';
 const KUBEADM_PORT = 6443;

@@ -2,8 +2,8 @@
 import type { Answers, FieldProblem, Plan, Shape } from '../../../shared/common/answers.ts';
 import { InputError } from '../../../shared/common/errors.ts';
 import { refuseProblems } from '../../answers/problems.ts';
-import { CLUSTER_NAMESPACE, isCluster, isClusterClass } from '../../kube/cluster-api.ts';
-import { groupOf, identityOf, type Manifest } from '../../kube/objects.ts';
+import { CLUSTER_NAMESPACE, isCluster, isClusterClass } from '../../../shared/node/kube/cluster-api.ts';
+import { groupOf, identityOf, type Manifest } from '../../../shared/node/kube/objects.ts';
 import { patchProblems } from '../../templates/class-patches.ts';
 import { missingClass } from '../../templates/cluster-class.ts';
 import { fixedBy, otherShape } from '../../templates/fixed.ts';

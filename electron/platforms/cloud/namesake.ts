@@ -2,8 +2,8 @@
 import type { Answers } from '../../../shared/common/answers.ts';
 import type { CheckResult } from '../../../shared/common/checks.ts';
 import { codeOf } from '../../../shared/common/errors.ts';
-import { isClusterClass } from '../../kube/cluster-api.ts';
-import type { Manifest } from '../../kube/objects.ts';
+import { isClusterClass } from '../../../shared/node/kube/cluster-api.ts';
+import type { Manifest } from '../../../shared/node/kube/objects.ts';
 
 export type NameVerdict = Omit<CheckResult, 'id' | 'title'>;
 

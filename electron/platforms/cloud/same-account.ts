@@ -6,7 +6,7 @@ import type { Answers } from '../../../shared/common/answers.ts';
 import { SlipwayError } from '../../../shared/common/errors.ts';
 import { ownerOf } from '../../answers/account.ts';
 import type { SystemSetting } from '../platform.ts';
-import { StoredFormat } from '../../storage/stored.ts';
+import { StoredFormat } from '../../../shared/node/storage/stored.ts';
 
 const owners = new StoredFormat(1, z.object({ account: z.string() }));
 

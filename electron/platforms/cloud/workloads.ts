@@ -1,5 +1,5 @@
 // Changes to the pods of an upstream add-on, for settings that its manifest has no variable for.
-import type { Manifest } from '../../kube/objects.ts';
+import type { Manifest } from '../../../shared/node/kube/objects.ts';
 
 interface Container {
   command?: string[];

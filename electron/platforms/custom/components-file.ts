@@ -1,7 +1,7 @@
 import { InputError } from '../../../shared/common/errors.ts';
 import type { Question } from '../../../shared/common/platforms.ts';
-import type { Manifest } from '../../kube/objects.ts';
-import { readUserText, unusableFile } from '../../storage/user-files.ts';
+import type { Manifest } from '../../../shared/node/kube/objects.ts';
+import { readUserText, unusableFile } from '../../../shared/node/storage/user-files.ts';
 import { parseObjects } from '../../templates/objects.ts';
 import { questionsOf } from '../../templates/questions.ts';
 import { templateOf } from '../../templates/read.ts';

@@ -5,10 +5,10 @@ import { join } from 'node:path';
 import type { CheckResult } from '../../../shared/common/checks.ts';
 import { InputError } from '../../../shared/common/errors.ts';
 import { shellWord } from '../../../shared/common/shell.ts';
-import { isLoopback, proxyFromEnvironment } from '../../net/proxy.ts';
-import { os } from '../../os/index.ts';
-import { ownNetworkObstacle } from '../../os/own-network.ts';
-import { LOOPBACK } from '../../process/ports.ts';
+import { isLoopback, proxyFromEnvironment } from '../../../shared/node/http/proxy.ts';
+import { os } from '../../../shared/node/os/index.ts';
+import { ownNetworkObstacle } from '../../../shared/node/os/own-network.ts';
+import { LOOPBACK } from '../../../shared/node/process/ports.ts';
 import { FILES, providerFolder } from './store.ts';
 
 const FLAG = '--allow-exposed-webhook';

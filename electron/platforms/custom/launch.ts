@@ -1,7 +1,7 @@
 // Turns the Deployment of a components file into a process on this machine.
 import * as z from 'zod/mini';
-import { type DataObject, type Manifest, textIn } from '../../kube/objects.ts';
-import type { Environment } from '../../process/environment.ts';
+import { type DataObject, type Manifest, textIn } from '../../../shared/node/kube/objects.ts';
+import type { Environment } from '../../../shared/node/process/environment.ts';
 import { badTemplate } from '../../templates/syntax.ts';
 
 const Scalar = z.pipe(z.union([z.string(), z.number(), z.boolean()]), z.transform(String));

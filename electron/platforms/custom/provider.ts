@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import type { Answers } from '../../../shared/common/answers.ts';
-import type { Manifest } from '../../kube/objects.ts';
+import type { Manifest } from '../../../shared/node/kube/objects.ts';
 import { templateOf } from '../../templates/read.ts';
 import { render } from '../../templates/render.ts';
 import { badTemplate } from '../../templates/syntax.ts';

@@ -5,8 +5,8 @@ import * as z from 'zod/mini';
 import { SlipwayError } from '../../../shared/common/errors.ts';
 import { nameProblem } from '../../answers/name.ts';
 import { findDamage } from '../../components/receipt.ts';
-import { os } from '../../os/index.ts';
-import { homeFolder } from '../../storage/folders.ts';
+import { os } from '../../../shared/node/os/index.ts';
+import { homeFolder } from '../../../shared/node/storage/folders.ts';
 
 export const RECORD_FORMAT = 1;
 

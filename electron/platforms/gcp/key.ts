@@ -1,7 +1,7 @@
 import { createPrivateKey, type KeyObject } from 'node:crypto';
 import * as z from 'zod';
 import { InputError } from '../../../shared/common/errors.ts';
-import { readUserText } from '../../storage/user-files.ts';
+import { readUserText } from '../../../shared/node/storage/user-files.ts';
 
 const MAX_BYTES = 64 * 1024;
 

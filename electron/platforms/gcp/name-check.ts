@@ -1,8 +1,8 @@
 // The provider finds its firewall rules and load balancer by the cluster's name, and its network by a description.
 import * as z from 'zod';
 import type { Answers } from '../../../shared/common/answers.ts';
-import { CLUSTER_NAMESPACE } from '../../kube/cluster-api.ts';
-import type { Manifest } from '../../kube/objects.ts';
+import { CLUSTER_NAMESPACE } from '../../../shared/node/kube/cluster-api.ts';
+import type { Manifest } from '../../../shared/node/kube/objects.ts';
 import { cannotLook, nameVerdict, type NameVerdict, specIn, unlessMissing } from '../cloud/namesake.ts';
 import { type Compute, signIn } from './compute.ts';
 import { networkOf } from './network.ts';

@@ -1,5 +1,5 @@
 import type { Answers, Plan } from '../../../shared/common/answers.ts';
-import type { Manifest } from '../../kube/objects.ts';
+import type { Manifest } from '../../../shared/node/kube/objects.ts';
 import { CALICO, calico, resourceSet, upstreamObjects } from '../cloud/addons.ts';
 import { gcfgSection } from '../cloud/gcfg.ts';
 import { billed, free } from '../cloud/planned.ts';

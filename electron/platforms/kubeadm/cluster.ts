@@ -7,9 +7,9 @@ import {
   CLUSTER_NAMESPACE,
   type ContractReference,
   MACHINE_DEPLOYMENT,
-} from '../../kube/cluster-api.ts';
-import { groupOf, type Kind, type Manifest, SECRET, secretData } from '../../kube/objects.ts';
-import { readUserText } from '../../storage/user-files.ts';
+} from '../../../shared/node/kube/cluster-api.ts';
+import { groupOf, type Kind, type Manifest, SECRET, secretData } from '../../../shared/node/kube/objects.ts';
+import { readUserText } from '../../../shared/node/storage/user-files.ts';
 
 const CONTROL_PLANE: Kind = { apiVersion: 'controlplane.cluster.x-k8s.io/v1beta2', kind: 'KubeadmControlPlane' };
 const CONFIG_TEMPLATE: Kind = { apiVersion: 'bootstrap.cluster.x-k8s.io/v1beta2', kind: 'KubeadmConfigTemplate' };

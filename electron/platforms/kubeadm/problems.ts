@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import ipaddr from 'ipaddr.js';
 import type { Answers, FieldProblem } from '../../../shared/common/answers.ts';
 import { KUBERNETES_VERSION } from '../../components/pins.ts';
-import { isAccessible } from '../../process/programs.ts';
+import { isAccessible } from '../../../shared/node/process/programs.ts';
 import { overlap, rangeProblem } from '../ranges.ts';
 import { ETCD_FILES } from './questions.ts';
 

@@ -1,12 +1,12 @@
 // What the host tells the guest, the supervisor inside a local cluster, and what the guest reports back.
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import type { CertificateAccess } from '../../kube/connection.ts';
-import type { Manifest } from '../../kube/objects.ts';
-import type { Command } from '../../process/child.ts';
-import type { TlsAccess } from '../../process/probe.ts';
+import type { CertificateAccess } from '../../../shared/node/kube/connection.ts';
+import type { Manifest } from '../../../shared/node/kube/objects.ts';
+import type { Command } from '../../../shared/node/process/child.ts';
+import type { TlsAccess } from '../../../shared/node/process/probe.ts';
 import { FailureSchema, ProcessHealthSchema } from '../../runs/run-store.ts';
-import { StoredFormat } from '../../storage/stored.ts';
+import { StoredFormat } from '../../../shared/node/storage/stored.ts';
 
 export interface Program extends Command {
   name: string;

@@ -1,7 +1,7 @@
 import type { Answers } from '../../../shared/common/answers.ts';
-import { CLUSTER, CLUSTER_NAMESPACE, type ContractReference } from '../../kube/cluster-api.ts';
-import { groupOf, type Kind, type Manifest } from '../../kube/objects.ts';
-import { LOOPBACK } from '../../process/ports.ts';
+import { CLUSTER, CLUSTER_NAMESPACE, type ContractReference } from '../../../shared/node/kube/cluster-api.ts';
+import { groupOf, type Kind, type Manifest } from '../../../shared/node/kube/objects.ts';
+import { LOOPBACK } from '../../../shared/node/process/ports.ts';
 import { LOCAL_CLUSTER, LOCAL_CONTROL_PLANE } from './crds.ts';
 import { DEFAULT_POD_CIDR, DEFAULT_SERVICE_CIDR } from './network.ts';
 

@@ -1,5 +1,5 @@
 import type { Answers, Plan } from '../../../shared/common/answers.ts';
-import { CLUSTER_NAMESPACE } from '../../kube/cluster-api.ts';
+import { CLUSTER_NAMESPACE } from '../../../shared/node/kube/cluster-api.ts';
 import type { ControllerSpec } from '../../system/controller-spec.ts';
 import { managerController } from '../../system/manager-controller.ts';
 import { CALICO } from '../cloud/addons.ts';

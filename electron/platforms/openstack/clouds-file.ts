@@ -3,8 +3,8 @@ import { access, constants } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { type Fields, isFields, mapValues, ownValue } from '../../../shared/common/maps.ts';
-import { os } from '../../os/index.ts';
-import { readUserText } from '../../storage/user-files.ts';
+import { os } from '../../../shared/node/os/index.ts';
+import { readUserText } from '../../../shared/node/storage/user-files.ts';
 import { parsePythonYaml } from './python-yaml.ts';
 
 export const MAX_BYTES = 1024 * 1024;

@@ -1,8 +1,8 @@
 // The provider finds its network, security groups and load balancer by name alone.
 import * as z from 'zod';
 import type { Answers } from '../../../shared/common/answers.ts';
-import { CLUSTER_NAMESPACE } from '../../kube/cluster-api.ts';
-import type { Manifest } from '../../kube/objects.ts';
+import { CLUSTER_NAMESPACE } from '../../../shared/node/kube/cluster-api.ts';
+import type { Manifest } from '../../../shared/node/kube/objects.ts';
 import { nameVerdict, type NameVerdict, specIn } from '../cloud/namesake.ts';
 import { addressOf, call, signIn, versioned } from './keystone.ts';
 import { hasLoadBalancer } from './login.ts';

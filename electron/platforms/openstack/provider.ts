@@ -1,7 +1,7 @@
 import type { Answers, Plan } from '../../../shared/common/answers.ts';
 import { componentFile } from '../../components/index.ts';
-import { CLUSTER_NAMESPACE } from '../../kube/cluster-api.ts';
-import { type Manifest, SECRET, secretData } from '../../kube/objects.ts';
+import { CLUSTER_NAMESPACE } from '../../../shared/node/kube/cluster-api.ts';
+import { type Manifest, SECRET, secretData } from '../../../shared/node/kube/objects.ts';
 import type { ControllerSpec } from '../../system/controller-spec.ts';
 import { managerController } from '../../system/manager-controller.ts';
 import { CALICO } from '../cloud/addons.ts';

@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import { InputError } from '../../../shared/common/errors.ts';
 import { type FoundAccount, isAsked } from '../../../shared/common/platforms.ts';
-import { readUserText } from '../../storage/user-files.ts';
+import { readUserText } from '../../../shared/node/storage/user-files.ts';
 import { ACCOUNT_QUESTIONS, AUTH_TYPES } from './account-questions.ts';
 import { regionsOf, type Settings, settingsOf } from './cloud-settings.ts';
 import { type Cloud, type CloudsFile, MAX_BYTES, parseClouds, readCloudsFile } from './clouds-file.ts';

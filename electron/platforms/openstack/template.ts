@@ -1,5 +1,5 @@
 import type { Answers } from '../../../shared/common/answers.ts';
-import { type Manifest, SECRET, secretData } from '../../kube/objects.ts';
+import { type Manifest, SECRET, secretData } from '../../../shared/node/kube/objects.ts';
 import { calico, resourceSet, upstreamObjects } from '../cloud/addons.ts';
 import { kubeadmCluster } from '../kubeadm/cluster.ts';
 import { cloudConf, hasLoadBalancer } from './login.ts';

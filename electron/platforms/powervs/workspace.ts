@@ -1,6 +1,6 @@
 // A user's template can have the provider make the workspace, which it then deletes with all its volumes.
-import type { Kube } from '../../kube/client.ts';
-import type { Kind, KubeObject } from '../../kube/objects.ts';
+import type { Kube } from '../../../shared/node/kube/client.ts';
+import type { Kind, KubeObject } from '../../../shared/node/kube/objects.ts';
 import type { DiskHolder } from '../cloud/cloud.ts';
 
 const POWERVS_CLUSTER: Kind = { apiVersion: 'infrastructure.cluster.x-k8s.io/v1beta3', kind: 'IBMPowerVSCluster' };

@@ -1,7 +1,7 @@
 // Upstream's cloud controller manager and CSI driver, with their settings written from the answers.
 import type { Answers } from '../../../shared/common/answers.ts';
-import { toKubeYaml } from '../../kube/kubeconfig.ts';
-import { CONFIG_MAP, identityOf, type Manifest, SECRET, secretData } from '../../kube/objects.ts';
+import { toKubeYaml } from '../../../shared/node/kube/kubeconfig.ts';
+import { CONFIG_MAP, identityOf, type Manifest, SECRET, secretData } from '../../../shared/node/kube/objects.ts';
 import { embeddedObjects } from '../cloud/addons.ts';
 import { gcfgQuoted, gcfgSection } from '../cloud/gcfg.ts';
 import { bareHost, serverOf, thumbprintOf } from './server.ts';

@@ -1,6 +1,6 @@
 import type { Answers } from '../../../shared/common/answers.ts';
-import type { Kube } from '../../kube/client.ts';
-import type { KubeObject } from '../../kube/objects.ts';
+import type { Kube } from '../../../shared/node/kube/client.ts';
+import type { KubeObject } from '../../../shared/node/kube/objects.ts';
 import { parseServer, serverOf, thumbprintOf } from './server.ts';
 import { API_VERSION } from './template.ts';
 

@@ -1,5 +1,5 @@
 import type { Answers } from '../../../shared/common/answers.ts';
-import type { Manifest } from '../../kube/objects.ts';
+import type { Manifest } from '../../../shared/node/kube/objects.ts';
 import { calico, resourceSet, upstreamObjects } from '../cloud/addons.ts';
 import { listeningOn, upstreamConfigs } from '../cloud/kube-vip.ts';
 import { endpointOf } from '../cloud/virtual-ip.ts';

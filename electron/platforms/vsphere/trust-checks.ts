@@ -1,8 +1,8 @@
 // The cases in which the provider would not hold vCenter to the approved thumbprint.
 import type { Answers } from '../../../shared/common/answers.ts';
 import type { CheckResult } from '../../../shared/common/checks.ts';
-import { proxyFromEnvironment } from '../../net/proxy.ts';
-import type { Manifest } from '../../kube/objects.ts';
+import { proxyFromEnvironment } from '../../../shared/node/http/proxy.ts';
+import type { Manifest } from '../../../shared/node/kube/objects.ts';
 import { serverCertificate } from '../cloud/http.ts';
 import { vsphere } from './index.ts';
 import { bareHost, serverOf } from './server.ts';

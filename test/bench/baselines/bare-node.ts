@@ -7,7 +7,7 @@ import { get } from 'node:https';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { componentFolder, type ComponentName, IMAGES } from '../../../electron/components/index.ts';
-import { pollUntil } from '../../../electron/process/wait.ts';
+import { pollUntil } from '../../../shared/node/async/wait.ts';
 import { flags } from '../../../electron/system/control-plane.ts';
 
 const ADDRESS = '10.88.0.1';

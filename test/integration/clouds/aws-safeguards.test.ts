@@ -3,7 +3,7 @@ import * as ec2 from '@aws-sdk/client-ec2';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { isDeployment } from '../../../electron/clusters/move/install/workload.ts';
 import { providersFor } from '../../../electron/clusters/move/install/providers.ts';
-import { textIn } from '../../../electron/kube/objects.ts';
+import { textIn } from '../../../shared/node/kube/objects.ts';
 import { aws } from '../../../electron/platforms/aws/index.ts';
 import { type AccessKey, encodeCredentials } from '../../../electron/platforms/aws/sign-in.ts';
 import { IMAGES, type Moto, policy, REGION, startMoto } from '../../support/clouds/moto.ts';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import * as ec2 from '@aws-sdk/client-ec2';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { CONTROL_PLANE_PROFILE, NODE_PROFILE } from '../../../electron/platforms/aws/questions.ts';
-import { DAEMON_SET } from '../../../electron/kube/objects.ts';
+import { DAEMON_SET } from '../../../shared/node/kube/objects.ts';
 import { watchForCanary } from '../../support/clouds/canary.ts';
 import { type Started, succeeded } from '../../support/command.ts';
 import { type Guest, startGuest } from '../../support/clouds/guest.ts';

@@ -1,7 +1,7 @@
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { reference, SERVICE } from '../../../electron/kube/objects.ts';
-import { VOLUME } from '../../../electron/kube/volumes.ts';
+import { reference, SERVICE } from '../../../shared/node/kube/objects.ts';
+import { VOLUME } from '../../../shared/node/kube/volumes.ts';
 import { shellWord } from '../../../shared/common/shell.ts';
 import { startCloudControllers, volumeNamed, volumeOnNode } from '../../support/clouds/cloud-controllers.ts';
 import { createMovableCluster, type MovableCluster } from '../../support/clouds/movable-cluster.ts';

@@ -1,7 +1,7 @@
 // A cluster moves into itself, where the real controllers take it over, and comes back.
 import { expect, test } from 'vitest';
-import { MACHINE } from '../../../electron/kube/cluster-api.ts';
-import { isTrue } from '../../../electron/kube/objects.ts';
+import { MACHINE } from '../../../shared/node/kube/cluster-api.ts';
+import { isTrue } from '../../../shared/node/kube/objects.ts';
 import { runInstalledProviders } from '../../support/clouds/installed-providers.ts';
 import { clusterIn, createMovableCluster } from '../../support/clouds/movable-cluster.ts';
 

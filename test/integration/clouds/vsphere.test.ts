@@ -3,7 +3,7 @@ import { stringify } from 'yaml';
 import { listChoices, testConnection } from '../../../electron/answers/account.ts';
 import { createCluster } from '../../../electron/clusters/operations.ts';
 import { ClusterStore } from '../../../electron/clusters/store.ts';
-import { textIn } from '../../../electron/kube/objects.ts';
+import { textIn } from '../../../shared/node/kube/objects.ts';
 import { vsphere } from '../../../electron/platforms/vsphere/index.ts';
 import { element, textOf } from '../../../electron/platforms/vsphere/session.ts';
 import type { Answers } from '../../../shared/common/answers.ts';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { sha256 } from '../../../electron/components/hash.ts';
 import { textEntry, writeArchive } from '../../../electron/models/charms/write-archive.ts';
-import { openCharmArchive } from '../../../agent/common/charm-archive.ts';
+import { openCharmArchive } from '../../../shared/node/juju/charm-archive.ts';
 import { TestHome } from '../../support/home.ts';
 
 const CONTENTS = 'slipway-components.json';

@@ -10,7 +10,7 @@ import { readClusterctlConfig } from '../../../electron/answers/clusterctl-confi
 import { resolveDraft } from '../../../electron/answers/resolve.ts';
 import { secretsAround } from '../../../electron/answers/surroundings.ts';
 import { componentFile } from '../../../electron/components/index.ts';
-import { base64 } from '../../../electron/kube/kubeconfig.ts';
+import { base64 } from '../../../shared/node/kube/kubeconfig.ts';
 import { encodeCredentials } from '../../../electron/platforms/aws/sign-in.ts';
 import { vsphere } from '../../../electron/platforms/vsphere/index.ts';
 import { writeUserFiles } from '../../support/clouds/own-readers.ts';

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { reference, SERVICE } from '../../../electron/kube/objects.ts';
+import { reference, SERVICE } from '../../../shared/node/kube/objects.ts';
 import { HELLO } from '../../support/models/charms.ts';
 import { CHECKOUT, TestHome } from '../../support/home.ts';
 import { type ApiServer, startApiServer, TestOperator } from '../../support/models/operator.ts';

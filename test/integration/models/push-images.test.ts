@@ -7,7 +7,7 @@ import { sha256 } from '../../../electron/components/hash.ts';
 import { assembleImage, layerOf } from '../../../electron/components/install/oci-archive.ts';
 import { ensureImages } from '../../../electron/models/images/ensure-images.ts';
 import { pushImage } from '../../../electron/models/images/push-image.ts';
-import { freePort, portOf } from '../../../electron/process/ports.ts';
+import { freePort, portOf } from '../../../shared/node/process/ports.ts';
 import { createAuthority, issue, type KeyPair } from '../../../electron/system/certificates.ts';
 import { AGENT_VERSION, PYTHONS } from '../../../shared/common/models/agent-image.ts';
 import { Started } from '../../support/command.ts';

@@ -1,7 +1,7 @@
 // Steps of a deploy and of a change, with something happening in between. They need a model, and start no pod.
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { Kube } from '../../../electron/kube/client.ts';
-import { recordObject } from '../../../electron/kube/records.ts';
+import { Kube } from '../../../shared/node/kube/client.ts';
+import { recordObject } from '../../../shared/node/juju/records.ts';
 import { changeSteps } from '../../../electron/models/applications/change.ts';
 import { startStep } from '../../../electron/models/applications/start.ts';
 import { type Model, openModel } from '../../../electron/models/open-model.ts';

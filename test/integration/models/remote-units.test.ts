@@ -11,9 +11,9 @@ import { startRemote, type RemoteOptions } from '../../../agent/remote/remote-un
 import { OutputTail } from '../../../agent/uniter/task-output.ts';
 import { sha256 } from '../../../electron/components/hash.ts';
 import { IMAGES } from '../../../electron/components/pins.ts';
-import { Kube } from '../../../electron/kube/client.ts';
-import { copyToPod } from '../../../electron/kube/pods/copy.ts';
-import { execInPod, type ExecRequest } from '../../../electron/kube/pods/exec.ts';
+import { Kube } from '../../../shared/node/kube/client.ts';
+import { copyToPod } from '../../../shared/node/kube/pods/copy.ts';
+import { execInPod, type ExecRequest } from '../../../shared/node/kube/pods/exec.ts';
 import { ensureImages } from '../../../electron/models/images/ensure-images.ts';
 import { connectTarget } from '../../../electron/models/target.ts';
 import { AGENT_VERSION, agentImage, baseImage, LOCAL_REPOSITORY } from '../../../shared/common/models/agent-image.ts';

@@ -2,9 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { parse } from 'yaml';
-import { Kube } from '../../../electron/kube/client.ts';
-import { CLUSTER_ROLE, reference, SECRET } from '../../../electron/kube/objects.ts';
-import { recordObject } from '../../../electron/kube/records.ts';
+import { Kube } from '../../../shared/node/kube/client.ts';
+import { CLUSTER_ROLE, reference, SECRET } from '../../../shared/node/kube/objects.ts';
+import { recordObject } from '../../../shared/node/juju/records.ts';
 import { openApplication } from '../../../electron/models/applications/application.ts';
 import {
   openRemovable,

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { connectWithKubeconfig } from '../../../electron/kube/load-kubeconfig.ts';
+import { connectWithKubeconfig } from '../../../shared/node/kube/load-kubeconfig.ts';
 import { openModel } from '../../../electron/models/open-model.ts';
 import { operatorExists, readOperator } from '../../../electron/models/upgrade/read-operator.ts';
 import { rewrite } from '../../../electron/models/upgrade/rewrite.ts';

@@ -6,7 +6,7 @@ import { parsePodSpec } from '../../../agent/podspec/parse.ts';
 import { labelsOf } from '../../../agent/workload/blueprint.ts';
 import { startWorkload, type UnitPod, type WorkloadState } from '../../../agent/workload/workload.ts';
 import { IMAGES } from '../../../electron/components/pins.ts';
-import { connectWithKubeconfig } from '../../../electron/kube/load-kubeconfig.ts';
+import { connectWithKubeconfig } from '../../../shared/node/kube/load-kubeconfig.ts';
 import type { CharmInfo } from '../../../shared/common/models/charm.ts';
 import { OPERATOR_RULES, TRUSTED_OPERATOR_RULES } from '../../../shared/node/juju/operator-rights.ts';
 import { TestHome } from '../../support/home.ts';

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
-import { answersOk } from '../../../electron/process/probe.ts';
-import { freePort } from '../../../electron/process/ports.ts';
-import { Service } from '../../../electron/process/service.ts';
+import { answersOk } from '../../../shared/node/process/probe.ts';
+import { freePort } from '../../../shared/node/process/ports.ts';
+import { Service } from '../../../shared/node/process/service.ts';
 import type { ProcessHealth } from '../../../shared/common/runs.ts';
 import { CHECKOUT, TestHome } from '../../support/home.ts';
 import { descendantsOf, isRunning } from '../../support/processes.ts';
@@ -50,7 +50,7 @@ test('a program that ignores SIGTERM is killed, with its own children', async ()
 
 test('a child ends when its owner is killed', async () => {
   await using home = new TestHome();
-  const script = `const { Child } = await import(${JSON.stringify(`${CHECKOUT}/electron/process/child.ts`)});
+  const script = `const { Child } = await import(${JSON.stringify(`${CHECKOUT}/shared/node/process/child.ts`)});
     new Child({ program: '/bin/sh', args: ['-c', 'trap "" TERM; echo up; /bin/sleep 600'], env: {} }, console.log)`;
   const owner = home.spawn([process.execPath, '--input-type=module', '-e', script]);
   await once(owner.child.stdout!, 'data');

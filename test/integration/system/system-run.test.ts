@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { localManifests } from '../../../electron/platforms/local/manifests.ts';
 import { LOCAL_INFO } from '../../../electron/platforms/local/questions.ts';
-import { listenOnLoopback, portOf } from '../../../electron/process/ports.ts';
+import { listenOnLoopback, portOf } from '../../../shared/node/process/ports.ts';
 import { TestHome } from '../../support/home.ts';
 import { descendantsOf, isRunning, listenersOf } from '../../support/processes.ts';
 

@@ -1,9 +1,9 @@
 // Plays a cloud controller and a CSI driver in a guest. Kubernetes' own controller manager does all the rest.
 import { componentFile } from '../../../electron/components/index.ts';
-import type { Kube } from '../../../electron/kube/client.ts';
-import { type Kind, NODE, reference, SERVICE, STATEFUL_SET, VOLUME_CLAIM } from '../../../electron/kube/objects.ts';
-import { PROVISIONED_BY, VOLUME } from '../../../electron/kube/volumes.ts';
-import { pause, pollUntil } from '../../../electron/process/wait.ts';
+import type { Kube } from '../../../shared/node/kube/client.ts';
+import { type Kind, NODE, reference, SERVICE, STATEFUL_SET, VOLUME_CLAIM } from '../../../shared/node/kube/objects.ts';
+import { PROVISIONED_BY, VOLUME } from '../../../shared/node/kube/volumes.ts';
+import { pause, pollUntil } from '../../../shared/node/async/wait.ts';
 import { Started } from '../command.ts';
 import type { Guest } from './guest.ts';
 

@@ -1,12 +1,12 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { componentFile } from '../../../electron/components/index.ts';
-import { Kube } from '../../../electron/kube/client.ts';
-import { certificateConnection } from '../../../electron/kube/connection.ts';
-import { renderKubeconfig } from '../../../electron/kube/kubeconfig.ts';
-import { freePort } from '../../../electron/process/ports.ts';
-import { answersOk } from '../../../electron/process/probe.ts';
-import { type Launch, Service } from '../../../electron/process/service.ts';
+import { Kube } from '../../../shared/node/kube/client.ts';
+import { certificateConnection } from '../../../shared/node/kube/connection.ts';
+import { renderKubeconfig } from '../../../shared/node/kube/kubeconfig.ts';
+import { freePort } from '../../../shared/node/process/ports.ts';
+import { answersOk } from '../../../shared/node/process/probe.ts';
+import { type Launch, Service } from '../../../shared/node/process/service.ts';
 import { createEncryptionKey, createSigningKey, issue, type KeyPair } from '../../../electron/system/certificates.ts';
 import { ADMIN_GROUP, apiServerArgs, controlPlaneFiles, etcdArgs } from '../../../electron/system/control-plane.ts';
 

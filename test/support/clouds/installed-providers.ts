@@ -5,12 +5,12 @@ import { mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CRD, PROVIDER, PROVIDER_LABEL } from '../../../electron/clusters/move/install/inventory.ts';
 import { componentFile, type ManagerName } from '../../../electron/components/index.ts';
-import type { Kube } from '../../../electron/kube/client.ts';
-import { DEPLOYMENT, MUTATING_WEBHOOKS, reference, SECRET, SERVICE, textIn } from '../../../electron/kube/objects.ts';
-import { watchKind } from '../../../electron/kube/watch.ts';
-import { freePort } from '../../../electron/process/ports.ts';
-import { answersOk } from '../../../electron/process/probe.ts';
-import { pollUntil } from '../../../electron/process/wait.ts';
+import type { Kube } from '../../../shared/node/kube/client.ts';
+import { DEPLOYMENT, MUTATING_WEBHOOKS, reference, SECRET, SERVICE, textIn } from '../../../shared/node/kube/objects.ts';
+import { watchKind } from '../../../shared/node/kube/watch.ts';
+import { freePort } from '../../../shared/node/process/ports.ts';
+import { answersOk } from '../../../shared/node/process/probe.ts';
+import { pollUntil } from '../../../shared/node/async/wait.ts';
 
 const PROGRAMS: Record<string, ManagerName> = {
   'cluster-api': 'cluster-api',

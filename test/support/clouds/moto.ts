@@ -25,7 +25,7 @@ import {
 import { AssumeRoleCommand, STSClient } from '@aws-sdk/client-sts';
 import { KUBERNETES_VERSION } from '../../../electron/components/pins.ts';
 import type { AccessKey } from '../../../electron/platforms/aws/sign-in.ts';
-import { LOOPBACK, portOf } from '../../../electron/process/ports.ts';
+import { LOOPBACK, portOf } from '../../../shared/node/process/ports.ts';
 import { findMoto } from '../../../scripts/setup/moto.ts';
 
 export const REGION = 'eu-west-1';

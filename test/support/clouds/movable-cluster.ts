@@ -1,9 +1,9 @@
 // A finished vSphere cluster called "demo", on vcsim, and ways to see who manages it.
-import type { Kube } from '../../../electron/kube/client.ts';
-import { CLUSTER } from '../../../electron/kube/cluster-api.ts';
-import { reference } from '../../../electron/kube/objects.ts';
-import { patiently } from '../../../electron/kube/retry.ts';
-import { pollUntil } from '../../../electron/process/wait.ts';
+import type { Kube } from '../../../shared/node/kube/client.ts';
+import { CLUSTER } from '../../../shared/node/kube/cluster-api.ts';
+import { reference } from '../../../shared/node/kube/objects.ts';
+import { patiently } from '../../../shared/node/kube/retry.ts';
+import { pollUntil } from '../../../shared/node/async/wait.ts';
 import { System } from '../../../electron/system/system.ts';
 import { startGuest } from './guest.ts';
 import { TestHome } from '../home.ts';

@@ -2,8 +2,8 @@
 import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
-import { SECRET } from '../../../electron/kube/objects.ts';
-import { patiently } from '../../../electron/kube/retry.ts';
+import { SECRET } from '../../../shared/node/kube/objects.ts';
+import { patiently } from '../../../shared/node/kube/retry.ts';
 import { System } from '../../../electron/system/system.ts';
 import { formsOf } from './canary.ts';
 

@@ -5,7 +5,7 @@ import { createInterface } from 'node:readline';
 import { componentFile } from '../../../electron/components/index.ts';
 import { serverCertificate } from '../../../electron/platforms/cloud/http.ts';
 import { element, Session, textOf } from '../../../electron/platforms/vsphere/session.ts';
-import { pollUntil } from '../../../electron/process/wait.ts';
+import { pollUntil } from '../../../shared/node/async/wait.ts';
 import type { Answers } from '../../../shared/common/answers.ts';
 
 const USERNAME = 'slipway@vsphere.local';

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Clock } from '../../../agent/engine/clock.ts';
-import { unlessAborted } from '../../../electron/process/wait.ts';
+import { unlessAborted } from '../../../shared/node/async/wait.ts';
 
 /** Time that passes only when a test says so. */
 export class ManualClock implements Clock {

@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { log } from '../../../agent/common/log.ts';
 import { SYSTEM_CLOCK } from '../../../agent/engine/clock.ts';
 import { operatorConfig, operatorEngine, type OperatorProcess } from '../../../agent/operator/engine.ts';
-import { Kube } from '../../../electron/kube/client.ts';
-import { certificateConnection } from '../../../electron/kube/connection.ts';
-import type { Request } from '../../../electron/kube/send.ts';
+import { Kube } from '../../../shared/node/kube/client.ts';
+import { certificateConnection } from '../../../shared/node/kube/connection.ts';
+import type { Request } from '../../../shared/node/kube/send.ts';
 
 const [folder, dataDir] = process.argv.slice(2);
 const { conf, access } = JSON.parse(readFileSync(join(folder, 'settings.json'), 'utf8'));

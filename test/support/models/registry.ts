@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Child } from '../../../electron/process/child.ts';
-import { freePort, LOOPBACK } from '../../../electron/process/ports.ts';
+import { Child } from '../../../shared/node/process/child.ts';
+import { freePort, LOOPBACK } from '../../../shared/node/process/ports.ts';
 import { findTestRegistry } from '../../../scripts/setup/test-registry.ts';
 
 export const REGISTRY_LOGIN = { username: 'pusher', password: 'p@ss: wörd' };

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { startDetector, unitPods } from '../../../agent/remote/container-starts.ts';
 import { ContainerNotRunning, isContainerGone, retrying, wasKilled } from '../../../agent/remote/retry.ts';
-import { KubeError } from '../../../electron/kube/client.ts';
-import { CopyError } from '../../../electron/kube/pods/copy.ts';
+import { KubeError } from '../../../shared/node/kube/client.ts';
+import { CopyError } from '../../../shared/node/kube/pods/copy.ts';
 import { repositoryUrl } from '../../../electron/models/images/registry.ts';
 
 const never = new AbortController().signal;

@@ -7,7 +7,7 @@ import * as fc from 'fast-check';
 import { afterAll, beforeAll, beforeEach, expect, test, vi } from 'vitest';
 import { describeStoreCharm, readStoreCharm, searchCharms } from '../../../electron/models/charmhub/index.ts';
 import { type CharmRequest, locateCharm } from '../../../electron/models/charmhub/locate-charm.ts';
-import { onwardUrl } from '../../../electron/net/http.ts';
+import { onwardUrl } from '../../../shared/node/http/http.ts';
 import { readCharm } from '../../../electron/models/charms/read-charm.ts';
 import { createAuthority, issue } from '../../../electron/system/certificates.ts';
 import { channelName, parseChannel } from '../../../shared/common/models/charmhub.ts';

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { copyOf } from '../../../electron/clusters/move/copy.ts';
 import { ObjectGraph, shareOf, whatTravels } from '../../../electron/clusters/move/graph.ts';
 import { notTakenOver, stillWorking, unsettled } from '../../../electron/clusters/move/readiness.ts';
-import { identityOf } from '../../../electron/kube/objects.ts';
+import { identityOf } from '../../../shared/node/kube/objects.ts';
 
 function object(kind: string, name: string, owners: string[] = [], more: any = {}): any {
   const ownerReferences = owners.map((uid) => ({ apiVersion: 'v1', kind: 'Owner', name: uid, uid }));

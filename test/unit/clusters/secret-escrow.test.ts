@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { SecretEscrow } from '../../../electron/clusters/cloud/secret-escrow.ts';
-import { SECRET } from '../../../electron/kube/objects.ts';
+import { SECRET } from '../../../shared/node/kube/objects.ts';
 import { useOwnHome } from '../desktop/home.ts';
 
 const file = useOwnHome();

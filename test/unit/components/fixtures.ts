@@ -7,7 +7,7 @@ import { onTestFinished, vi } from 'vitest';
 import { sha256 } from '../../../electron/components/hash.ts';
 import type { Job } from '../../../electron/components/install/job.ts';
 import { KUBERNETES_VERSION, PINS } from '../../../electron/components/pins.ts';
-import { CPU } from '../../../electron/os/index.ts';
+import { CPU } from '../../../shared/node/os/index.ts';
 
 export const quietJob: Job = { signal: new AbortController().signal, report() {} };
 

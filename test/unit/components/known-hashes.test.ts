@@ -2,7 +2,7 @@ import { statSync, utimesSync, writeFileSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
 import { sha256, sha256OfFile } from '../../../electron/components/hash.ts';
 import { adoptHashes, knownHashes, recentHashOf } from '../../../electron/components/known-hashes.ts';
-import { pollUntil } from '../../../electron/process/wait.ts';
+import { pollUntil } from '../../../shared/node/async/wait.ts';
 import { TestHome } from '../../support/home.ts';
 
 afterEach(() => void vi.useRealTimers());

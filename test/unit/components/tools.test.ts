@@ -6,7 +6,7 @@ import { GO_MODULES } from '../../../electron/components/go-modules.ts';
 import { sha256 } from '../../../electron/components/hash.ts';
 import { isAtLeast, provideTool } from '../../../electron/components/install/tools.ts';
 import { TOOL_VERSIONS } from '../../../electron/components/pins.ts';
-import { CPU } from '../../../electron/os/index.ts';
+import { CPU } from '../../../shared/node/os/index.ts';
 import { quietJob, shadowProgram, temporaryFolder, useEmptyCache, useMirror, writeFiles } from './fixtures.ts';
 
 const { go, node, kustomize } = TOOL_VERSIONS;

@@ -3,7 +3,7 @@ import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { writeVault } from '../../../electron/credentials/vault.ts';
-import { base64 } from '../../../electron/kube/kubeconfig.ts';
+import { base64 } from '../../../shared/node/kube/kubeconfig.ts';
 import { changeSettings } from '../../../electron/settings/store.ts';
 import { writeSupportBundle } from '../../../electron/support/bundle.ts';
 import { maskSecretShapes } from '../../../electron/support/secret-shapes.ts';

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
-import { proxyFromEnvironment } from '../../../electron/net/proxy.ts';
-import { parseKubeconfig } from '../../../electron/kube/access/read.ts';
-import { connectWithKubeconfig, listContexts } from '../../../electron/kube/load-kubeconfig.ts';
+import { proxyFromEnvironment } from '../../../shared/node/http/proxy.ts';
+import { parseKubeconfig } from '../../../shared/node/kube/access/read.ts';
+import { connectWithKubeconfig, listContexts } from '../../../shared/node/kube/load-kubeconfig.ts';
 import { InputError } from '../../../shared/common/errors.ts';
 import { TestHome } from '../../support/home.ts';
 

@@ -2,11 +2,11 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer, type RequestListener } from 'node:http';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { runPlugin } from '../../../electron/kube/access/exec-plugin.ts';
-import { Kube } from '../../../electron/kube/client.ts';
-import { NAMESPACE } from '../../../electron/kube/objects.ts';
-import { execInPod } from '../../../electron/kube/pods/exec.ts';
-import { LOOPBACK, portOf } from '../../../electron/process/ports.ts';
+import { runPlugin } from '../../../shared/node/kube/access/exec-plugin.ts';
+import { Kube } from '../../../shared/node/kube/client.ts';
+import { NAMESPACE } from '../../../shared/node/kube/objects.ts';
+import { execInPod } from '../../../shared/node/kube/pods/exec.ts';
+import { LOOPBACK, portOf } from '../../../shared/node/process/ports.ts';
 import { TestHome } from '../../support/home.ts';
 
 const EXEC = { namespace: 'shop', pod: 'web-0', container: 'web', command: ['true'] };

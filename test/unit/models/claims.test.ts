@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { claimNamer, volumeViews } from '../../../electron/kube/claims.ts';
+import { claimNamer, volumeViews } from '../../../shared/node/juju/claims.ts';
 import { refuseSharedNames } from '../../../electron/models/applications/distinct-names.ts';
 import { CharmInfo } from '../../../shared/common/models/charm.ts';
 import { operatorSelector } from '../../../shared/node/juju/labels.ts';

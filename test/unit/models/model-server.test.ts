@@ -9,7 +9,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { openCharmDownload } from '../../../agent/common/charm-store.ts';
 import { logger } from '../../../agent/common/log.ts';
 import { startModelServer } from '../../../agent/model/server.ts';
-import { agentPassword } from '../../../electron/kube/agent-password.ts';
+import { agentPassword } from '../../../shared/node/juju/agent-password.ts';
 import { createAuthority, issue } from '../../../electron/system/certificates.ts';
 import { type AgentConf, LOGIN_HEADER } from '../../../shared/node/juju/agent-conf.ts';
 

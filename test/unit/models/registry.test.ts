@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { Readable } from 'node:stream';
 import { expect, onTestFinished, test } from 'vitest';
-import { textIn } from '../../../electron/kube/objects.ts';
+import { textIn } from '../../../shared/node/kube/objects.ts';
 import { Registry } from '../../../electron/models/images/registry.ts';
 import { modelOperatorObjects } from '../../../electron/models/model-operator/objects.ts';
 import { pullCredentials } from '../../../electron/models/upgrade/pull-credentials.ts';

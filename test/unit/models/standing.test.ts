@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { recordObject } from '../../../electron/kube/records.ts';
+import { recordObject } from '../../../shared/node/juju/records.ts';
 import { modelViewOf } from '../../../electron/models/views/model-view.ts';
 import { modelOperatorSelector, MADE_BY, operatorSelector } from '../../../shared/node/juju/labels.ts';
 import { APPLICATION_LABEL } from '../../../shared/common/models/records.ts';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { provideTool } from '../../../electron/components/install/tools.ts';
-import { proxyFromEnvironment } from '../../../electron/net/proxy.ts';
+import { proxyFromEnvironment } from '../../../shared/node/http/proxy.ts';
 import { quietJob, temporaryFolder } from '../components/fixtures.ts';
 
 const words = (text: string) => text.trim().split(/\s+/);

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { Child } from '../../../electron/process/child.ts';
-import { forwardPort, inOwnNetwork } from '../../../electron/os/own-network.ts';
-import { freePort, listenOnLoopback, portOf } from '../../../electron/process/ports.ts';
+import { Child } from '../../../shared/node/process/child.ts';
+import { forwardPort, inOwnNetwork } from '../../../shared/node/os/own-network.ts';
+import { freePort, listenOnLoopback, portOf } from '../../../shared/node/process/ports.ts';
 import { temporaryFolder } from '../components/fixtures.ts';
 
 test('a forwarded port takes many callers at once, and one that is taken says so', async () => {

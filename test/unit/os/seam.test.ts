@@ -1,10 +1,10 @@
 import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { linux } from '../../../electron/os/linux.ts';
-import { macos } from '../../../electron/os/macos.ts';
-import { query } from '../../../electron/os/query.ts';
-import { windows } from '../../../electron/os/windows.ts';
+import { linux } from '../../../shared/node/os/linux.ts';
+import { macos } from '../../../shared/node/os/macos.ts';
+import { query } from '../../../shared/node/os/query.ts';
+import { windows } from '../../../shared/node/os/windows.ts';
 import { CHECKOUT } from '../../../scripts/bootstrap/checkout.js';
 
 const ASKS_WHICH_SYSTEM = [
@@ -25,13 +25,13 @@ function filesWith(patterns: RegExp[], except: string[]) {
 
 afterEach(() => vi.unstubAllEnvs());
 
-test('only electron/os asks which system this is', () => {
-  expect(filesWith(ASKS_WHICH_SYSTEM, ['electron/os/'])).toEqual([]);
-  expect(filesWith(ASKS_WHICH_SYSTEM, [])).toContain('electron/os/index.ts');
+test('only shared/node/os asks which system this is', () => {
+  expect(filesWith(ASKS_WHICH_SYSTEM, ['shared/node/os/'])).toEqual([]);
+  expect(filesWith(ASKS_WHICH_SYSTEM, [])).toContain('shared/node/os/index.ts');
 });
 
 test('besides it, only what runs on Linux alone counts on Linux', () => {
-  expect(filesWith(COUNTS_ON_LINUX, ['electron/os/', 'electron/platforms/local/', 'agent/'])).toEqual([]);
+  expect(filesWith(COUNTS_ON_LINUX, ['shared/node/os/', 'electron/platforms/local/', 'agent/'])).toEqual([]);
 });
 
 test.each([

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { findAccounts, listChoices, testConnection } from '../../../electron/answers/account.ts';
-import { base64 } from '../../../electron/kube/kubeconfig.ts';
-import { textIn } from '../../../electron/kube/objects.ts';
+import { base64 } from '../../../shared/node/kube/kubeconfig.ts';
+import { textIn } from '../../../shared/node/kube/objects.ts';
 import { nutanix } from '../../../electron/platforms/nutanix/index.ts';
 import { deliveredBy } from '../../support/clouds/delivered.ts';
 import { startRecordingProxy } from '../../support/recording-proxy.ts';

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { textIn } from '../../../electron/kube/objects.ts';
+import { textIn } from '../../../shared/node/kube/objects.ts';
 import { gcfgQuoted } from '../../../electron/platforms/cloud/gcfg.ts';
 import { discover, findAccounts } from '../../../electron/platforms/vsphere/environment.ts';
 import { vsphere } from '../../../electron/platforms/vsphere/index.ts';

@@ -1,7 +1,7 @@
 import { chmodSync, mkdirSync } from 'node:fs';
 import { delimiter, relative } from 'node:path';
 import { expect, test } from 'vitest';
-import { findProgram } from '../../../electron/process/programs.ts';
+import { findProgram } from '../../../shared/node/process/programs.ts';
 import { TestHome } from '../../support/home.ts';
 
 test('a search passes over a folder of that name, a file that cannot run and a relative folder', async () => {

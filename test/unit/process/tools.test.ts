@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { runTool } from '../../../electron/process/tools.ts';
+import { runTool } from '../../../shared/node/process/tools.ts';
 
 const run = (script: string) =>
   runTool('/bin/sh', ['-c', script], { signal: AbortSignal.timeout(10_000), remedy: 'Try again.' });

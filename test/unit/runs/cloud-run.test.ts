@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { unlessAborted } from '../../../electron/process/wait.ts';
+import { unlessAborted } from '../../../shared/node/async/wait.ts';
 import { Run, type Step } from '../../../electron/runs/run.ts';
 import { formsOf } from '../../support/clouds/canary.ts';
 

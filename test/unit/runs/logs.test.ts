@@ -1,7 +1,7 @@
 import { appendFileSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
-import { levelOf } from '../../../electron/process/log-level.ts';
+import { levelOf } from '../../../shared/node/process/log-level.ts';
 import { followLogFiles, readLogFiles } from '../../../electron/runs/log-reader.ts';
 import { LogWriter } from '../../../electron/runs/log-writer.ts';
 import { TestHome } from '../../support/home.ts';

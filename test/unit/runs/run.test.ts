@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { pause } from '../../../electron/process/wait.ts';
+import { pause } from '../../../shared/node/async/wait.ts';
 import { Run, type Step } from '../../../electron/runs/run.ts';
 import { SlipwayError } from '../../../shared/common/errors.ts';
 import type { RunSnapshot } from '../../../shared/common/runs.ts';

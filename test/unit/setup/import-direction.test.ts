@@ -26,7 +26,7 @@ test.each([
   ['renderer/home/a.tsx', '../../electron/runs/run.ts'],
   ['electron/cli/a.ts', 'electron'],
   ['electron/cli/a.ts', '../app/window.ts'],
-  ['electron/kube/a.ts', 'electron/main'],
+  ['shared/node/kube/a.ts', 'electron/main'],
   ['electron/system/a.ts', '@kubernetes/client-node'],
   ['electron/app/a.ts', '@kubernetes/client-node/dist/config.js'],
   ['electron/app/a.ts', '../../renderer/main.tsx'],
@@ -52,7 +52,7 @@ test.each([
   ['electron/preload/a.ts', 'electron'],
   ['agent/remote/a.ts', '../../electron/kube/pods/exec.ts'],
   ['agent/a.ts', '../electron/process/wait.ts'],
-  ['electron/kube/a.ts', '@kubernetes/client-node'],
+  ['shared/node/kube/a.ts', '@kubernetes/client-node'],
   ['scripts/a.ts', '../electron/components/index.ts'],
 ])('%s may import %s', (file, imported) => {
   expect(brokenRules(file, `export { a } from '${imported}';`)).toBe('');

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { CPU } from '../../../electron/os/index.ts';
+import { CPU } from '../../../shared/node/os/index.ts';
 import { vetArchive } from '../../../electron/platforms/local/host/vet-archive.ts';
 import { fullImageName } from '../../../electron/platforms/local/image-names.ts';
 import { InputError } from '../../../shared/common/errors.ts';

@@ -4,9 +4,9 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { ClusterStore, removeRemnants } from '../../../electron/clusters/store.ts';
 import { TargetKube } from '../../../electron/models/target.ts';
 import { beginModelRun, modelFiles } from '../../../electron/models/model-run.ts';
-import { identityText, ownIdentity } from '../../../electron/process/identity.ts';
+import { identityText, ownIdentity } from '../../../shared/node/process/identity.ts';
 import { forgetOldRuns } from '../../../electron/runs/run-store.ts';
-import { makeScratch } from '../../../electron/storage/scratch.ts';
+import { makeScratch } from '../../../shared/node/storage/scratch.ts';
 import { TestHome } from '../../support/home.ts';
 
 const DEAD = identityText({ pid: process.pid, started: 'long ago' });

@@ -3,8 +3,8 @@ import { readdirSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import * as z from 'zod/mini';
-import { Lock } from '../../../electron/storage/lock.ts';
-import { StoredFormat } from '../../../electron/storage/stored.ts';
+import { Lock } from '../../../shared/node/storage/lock.ts';
+import { StoredFormat } from '../../../shared/node/storage/stored.ts';
 import { CHECKOUT, TestHome } from '../../support/home.ts';
 
 const stored = new StoredFormat(1, z.object({ count: z.int() }));

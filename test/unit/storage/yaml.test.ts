@@ -5,7 +5,7 @@ import { promisify } from 'node:util';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { parseKubeconfig } from '../../../electron/kube/access/read.ts';
+import { parseKubeconfig } from '../../../shared/node/kube/access/read.ts';
 import { CHECKOUT } from '../../../scripts/bootstrap/checkout.js';
 import { YamlFile } from '../../../shared/node/yaml/read.ts';
 

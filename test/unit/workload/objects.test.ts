@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { parsePodSpec } from '../../../agent/podspec/parse.ts';
 import { objectsOf } from '../../../agent/workload/objects.ts';
-import { claimNamer } from '../../../electron/kube/claims.ts';
+import { claimNamer } from '../../../shared/node/juju/claims.ts';
 import { podInitContainer } from '../../../shared/node/juju/injection.ts';
 import { agentConf, applicationRecord, charmInfo } from '../../support/models/workloads.ts';
 

@@ -7,7 +7,7 @@ import {
   type Manifest,
   SERVICE,
   SERVICE_ACCOUNT,
-} from '../../../kube/objects.ts';
+} from '../../../../shared/node/kube/objects.ts';
 import { type Crd, isCrd } from '../../../system/definitions.ts';
 import { INJECT_CA } from './webhook-certificates.ts';
 

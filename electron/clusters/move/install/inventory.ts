@@ -1,5 +1,5 @@
 // clusterctl's record of the providers in a management cluster, so that it can upgrade and move what we install.
-import type { Kind, KubeObject, Manifest } from '../../../kube/objects.ts';
+import type { Kind, KubeObject, Manifest } from '../../../../shared/node/kube/objects.ts';
 
 const GROUP = 'clusterctl.cluster.x-k8s.io';
 export const PROVIDER: Kind = { apiVersion: `${GROUP}/v1alpha3`, kind: 'Provider' };

@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { getCACertificates } from 'node:tls';
 import { assembleImage, layerOf, withFolders } from '../../../components/install/oci-archive.ts';
 import { IMAGES } from '../../../components/pins.ts';
-import type { Manifest } from '../../../kube/objects.ts';
+import type { Manifest } from '../../../../shared/node/kube/objects.ts';
 import { loadImages } from '../../../models/images/load-images.ts';
 import type { MoveContext } from '../manager.ts';
 import type { Part } from './providers.ts';

@@ -5,7 +5,7 @@ import { InputError } from '../../../../shared/common/errors.ts';
 import { ownValue } from '../../../../shared/common/maps.ts';
 import { componentFile, type ManagerName } from '../../../components/index.ts';
 import { PINS } from '../../../components/pins.ts';
-import type { Manifest } from '../../../kube/objects.ts';
+import type { Manifest } from '../../../../shared/node/kube/objects.ts';
 import { addedProvider, FILES, providerFile } from '../../../platforms/custom/store.ts';
 import { suppliedManager } from '../../../platforms/custom/supplied.ts';
 import { withDefaults } from '../../../platforms/cloud/define.ts';

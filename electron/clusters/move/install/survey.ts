@@ -1,8 +1,8 @@
 // What a management cluster lacks, and whether what it has will do. Nothing here changes it.
 import { InputError } from '../../../../shared/common/errors.ts';
 import { MADE_BY, MADE_BY_LABEL } from '../../../../shared/node/juju/labels.ts';
-import { CLUSTER } from '../../../kube/cluster-api.ts';
-import { NODE, reference } from '../../../kube/objects.ts';
+import { CLUSTER } from '../../../../shared/node/kube/cluster-api.ts';
+import { NODE, reference } from '../../../../shared/node/kube/objects.ts';
 import { requireRights } from '../../../models/rights.ts';
 import { isOlder, isVersion } from '../../../models/upgrade/versions.ts';
 import type { Crd } from '../../../system/definitions.ts';

@@ -1,5 +1,5 @@
 // What cert-manager does for a provider's webhooks, done once, for a cluster that has no cert-manager.
-import { base64 } from '../../../kube/kubeconfig.ts';
+import { base64 } from '../../../../shared/node/kube/kubeconfig.ts';
 import {
   type DataObject,
   groupOf,
@@ -8,7 +8,7 @@ import {
   SECRET,
   secretData,
   textIn,
-} from '../../../kube/objects.ts';
+} from '../../../../shared/node/kube/objects.ts';
 import { createAuthority, issue } from '../../../system/certificates.ts';
 import type { Manager } from '../manager.ts';
 

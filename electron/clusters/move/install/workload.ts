@@ -1,5 +1,5 @@
 // The parts of a provider's Deployment that an installation changes.
-import type { Manifest } from '../../../kube/objects.ts';
+import type { Manifest } from '../../../../shared/node/kube/objects.ts';
 
 export interface Container {
   name: string;

@@ -11,7 +11,7 @@ import {
   ROLE,
   ROLE_BINDING,
   SERVICE_ACCOUNT,
-} from '../../../kube/objects.ts';
+} from '../../../../shared/node/kube/objects.ts';
 import type { Model } from '../../open-model.ts';
 
 /** What makes an object this application's, in this model. */

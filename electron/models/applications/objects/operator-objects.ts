@@ -14,7 +14,7 @@ import {
   TEMPLATE_AGENT_CONF,
 } from '../../../../shared/common/models/names.ts';
 import { OPERATOR_RULES, type PolicyRule } from '../../../../shared/node/juju/operator-rights.ts';
-import { type Manifest, SECRET, secretData, SERVICE, STATEFUL_SET } from '../../../kube/objects.ts';
+import { type Manifest, SECRET, secretData, SERVICE, STATEFUL_SET } from '../../../../shared/node/kube/objects.ts';
 import type { Model } from '../../open-model.ts';
 import { BINS_MOUNT, BINS_VOLUME, operatorInitContainer } from '../../operator-init.ts';
 import { applicationOwner, Manifests } from './manifests.ts';

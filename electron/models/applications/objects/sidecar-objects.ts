@@ -13,8 +13,8 @@ import {
   sidecarStatefulSet,
 } from '../../../../shared/node/juju/sidecar-pod.ts';
 import type { ClaimNamer } from '../../../../shared/common/models/storage.ts';
-import { type Manifest, SECRET, secretData, SERVICE } from '../../../kube/objects.ts';
-import { DOCKER_HUB, registryOf, pullSecretBody } from '../../../kube/pull-secret.ts';
+import { type Manifest, SECRET, secretData, SERVICE } from '../../../../shared/node/kube/objects.ts';
+import { DOCKER_HUB, registryOf, pullSecretBody } from '../../../../shared/node/kube/pull-secret.ts';
 import type { Model } from '../../open-model.ts';
 import { Manifests } from './manifests.ts';
 

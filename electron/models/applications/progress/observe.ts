@@ -10,11 +10,11 @@ import type {
 import type { ModelRelations } from '../../../../shared/common/models/relations.ts';
 import { podsOf } from '../../../../shared/node/juju/rollout.ts';
 import { type Evidence, podsByUnit } from '../../../../shared/node/juju/standing.ts';
-import { observedPods, VISIBLE_NODES } from '../../../kube/nodes.ts';
-import { type KubeObject, POD, STATEFUL_SET } from '../../../kube/objects.ts';
-import { watchRecords } from '../../../kube/records.ts';
-import { watchRelations } from '../../../kube/relations.ts';
-import { watchKind } from '../../../kube/watch.ts';
+import { observedPods, VISIBLE_NODES } from '../../../../shared/node/kube/nodes.ts';
+import { type KubeObject, POD, STATEFUL_SET } from '../../../../shared/node/kube/objects.ts';
+import { watchRecords } from '../../../../shared/node/juju/records.ts';
+import { watchRelations } from '../../../../shared/node/juju/relations.ts';
+import { watchKind } from '../../../../shared/node/kube/watch.ts';
 import type { Model } from '../../open-model.ts';
 
 export interface Observed {

@@ -2,9 +2,9 @@
 import { unitAsObserved } from '../../../../shared/node/juju/standing.ts';
 import type { UnitView } from '../../../../shared/common/models/views.ts';
 import type { ConditionNode } from '../../../../shared/common/runs.ts';
-import { hasStatus } from '../../../kube/client.ts';
-import { Reconciler } from '../../../kube/reconciler.ts';
-import { watchUntil } from '../../../process/wait.ts';
+import { hasStatus } from '../../../../shared/node/kube/client.ts';
+import { Reconciler } from '../../../../shared/node/kube/reconciler.ts';
+import { watchUntil } from '../../../../shared/node/async/wait.ts';
 import type { Step, StepContext } from '../../../runs/run.ts';
 import type { Model } from '../../open-model.ts';
 import { evidenceIn, observeApplication, type Observed } from './observe.ts';

@@ -1,12 +1,12 @@
 // The order in which a local cluster's parts start. Each waits only for what it needs.
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { Kube } from '../../../kube/client.ts';
-import { certificateConnection } from '../../../kube/connection.ts';
-import { type Manifest, NAMESPACE, reference } from '../../../kube/objects.ts';
-import { patiently } from '../../../kube/retry.ts';
-import { answersOk } from '../../../process/probe.ts';
-import { pollUntil, together, unlessAborted } from '../../../process/wait.ts';
+import { Kube } from '../../../../shared/node/kube/client.ts';
+import { certificateConnection } from '../../../../shared/node/kube/connection.ts';
+import { type Manifest, NAMESPACE, reference } from '../../../../shared/node/kube/objects.ts';
+import { patiently } from '../../../../shared/node/kube/retry.ts';
+import { answersOk } from '../../../../shared/node/process/probe.ts';
+import { pollUntil, together, unlessAborted } from '../../../../shared/node/async/wait.ts';
 import type { GuestPlan, NodePlan } from '../guest-plan.ts';
 import { chooseSnapshotter, importImages } from './images.ts';
 import { setUpNetwork } from './network.ts';

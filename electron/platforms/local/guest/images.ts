@@ -1,5 +1,5 @@
 import { mkdir, rm, writeFile } from 'node:fs/promises';
-import { runTool } from '../../../process/tools.ts';
+import { runTool } from '../../../../shared/node/process/tools.ts';
 import { IN_NODE } from '../guest-plan.ts';
 import { mendImageNames } from '../image-names.ts';
 import type { Reporter } from './reporter.ts';

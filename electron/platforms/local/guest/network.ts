@@ -1,5 +1,5 @@
 import { writeFile } from 'node:fs/promises';
-import { runTool } from '../../../process/tools.ts';
+import { runTool } from '../../../../shared/node/process/tools.ts';
 import type { NodePlan } from '../guest-plan.ts';
 import { NODE_ADDRESS } from '../network.ts';
 import type { Reporter } from './reporter.ts';

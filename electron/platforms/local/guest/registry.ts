@@ -5,7 +5,7 @@ import { createReadStream } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
-import { LOOPBACK } from '../../../process/ports.ts';
+import { LOOPBACK } from '../../../../shared/node/process/ports.ts';
 import { IN_NODE, REGISTRY_PORT } from '../guest-plan.ts';
 import { ctr } from './images.ts';
 

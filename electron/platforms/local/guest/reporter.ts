@@ -1,9 +1,9 @@
 import { toFailure } from '../../../../shared/common/errors.ts';
 import type { LogLevel, LogLine } from '../../../../shared/common/logs.ts';
 import type { ProcessHealth } from '../../../../shared/common/runs.ts';
-import type { Observer } from '../../../process/service.ts';
+import type { Observer } from '../../../../shared/node/process/service.ts';
 import { LogWriter } from '../../../runs/log-writer.ts';
-import { LatestWriter } from '../../../storage/latest-writer.ts';
+import { LatestWriter } from '../../../../shared/node/async/latest-writer.ts';
 import { type GuestStatus, guestStatuses } from '../guest-plan.ts';
 
 /** Tells a node's programs from the system's, some of which have the same names. */

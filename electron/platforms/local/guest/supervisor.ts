@@ -1,7 +1,7 @@
 import { connect } from 'node:net';
-import { baseEnvironment } from '../../../process/environment.ts';
-import { answersOk } from '../../../process/probe.ts';
-import { type Observer, Service } from '../../../process/service.ts';
+import { baseEnvironment } from '../../../../shared/node/process/environment.ts';
+import { answersOk } from '../../../../shared/node/process/probe.ts';
+import { type Observer, Service } from '../../../../shared/node/process/service.ts';
 import type { Program } from '../guest-plan.ts';
 
 /** Programs that stop at the same time. */

@@ -2,13 +2,13 @@
 import { chmod, mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '../../../../shared/common/errors.ts';
-import { Kube } from '../../../kube/client.ts';
-import { certificateConnection } from '../../../kube/connection.ts';
-import type { Kind, KubeObject } from '../../../kube/objects.ts';
-import { Reconciler } from '../../../kube/reconciler.ts';
-import { PROVISIONED_BY, VOLUME, volumeSummary } from '../../../kube/volumes.ts';
-import { watchKinds } from '../../../kube/watch.ts';
-import { LatestWriter } from '../../../storage/latest-writer.ts';
+import { Kube } from '../../../../shared/node/kube/client.ts';
+import { certificateConnection } from '../../../../shared/node/kube/connection.ts';
+import type { Kind, KubeObject } from '../../../../shared/node/kube/objects.ts';
+import { Reconciler } from '../../../../shared/node/kube/reconciler.ts';
+import { PROVISIONED_BY, VOLUME, volumeSummary } from '../../../../shared/node/kube/volumes.ts';
+import { watchKinds } from '../../../../shared/node/kube/watch.ts';
+import { LatestWriter } from '../../../../shared/node/async/latest-writer.ts';
 import { exchangeFiles, IN_NODE, type NodePlan, STORAGE_PROVISIONER, volumeLists } from '../guest-plan.ts';
 import type { Reporter } from './reporter.ts';
 

@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import type { Server } from 'node:net';
 import { codeOf, SlipwayError } from '../../../../shared/common/errors.ts';
-import { listenOnLoopback } from '../../../process/ports.ts';
+import { listenOnLoopback } from '../../../../shared/node/process/ports.ts';
 
 // Below the ports that the OS hands out by itself, so that a stopped cluster's port is rarely taken.
 const FIRST_PORT = 20_000;

@@ -1,8 +1,8 @@
 // How containerd, runc and the pod network are set up in a node.
 import { join } from 'node:path';
 import { IMAGES } from '../../../components/pins.ts';
-import { proxyEnvironment } from '../../../process/environment.ts';
-import { LOOPBACK } from '../../../process/ports.ts';
+import { proxyEnvironment } from '../../../../shared/node/process/environment.ts';
+import { LOOPBACK } from '../../../../shared/node/process/ports.ts';
 import { IN_NODE, type Program, REGISTRY_PORT } from '../guest-plan.ts';
 import { UPLINK_CIDR } from '../network.ts';
 import type { PlanInputs } from './control-plane-programs.ts';

@@ -1,8 +1,8 @@
 // How a local cluster's etcd, API server, controller manager and scheduler are run.
 import { join } from 'node:path';
-import type { CertificateAccess } from '../../../kube/connection.ts';
-import { renderKubeconfig } from '../../../kube/kubeconfig.ts';
-import { freePort, LOOPBACK } from '../../../process/ports.ts';
+import type { CertificateAccess } from '../../../../shared/node/kube/connection.ts';
+import { renderKubeconfig } from '../../../../shared/node/kube/kubeconfig.ts';
+import { freePort, LOOPBACK } from '../../../../shared/node/process/ports.ts';
 import { createAuthority, issue, type Subject } from '../../../system/certificates.ts';
 import {
   ADMIN_GROUP,

@@ -1,7 +1,7 @@
 // The programs that a node takes from the host's own packages.
 import { SlipwayError } from '../../../../shared/common/errors.ts';
-import { isRoot } from '../../../os/index.ts';
-import { findTool } from '../../../process/programs.ts';
+import { isRoot } from '../../../../shared/node/os/index.ts';
+import { findTool } from '../../../../shared/node/process/programs.ts';
 
 /** With the Debian or Ubuntu package of each. */
 const PACKAGES = {

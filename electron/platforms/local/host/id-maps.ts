@@ -1,9 +1,9 @@
 // Which of the host's user and group ids a node's ids stand for.
 import { userInfo } from 'node:os';
 import { SlipwayError } from '../../../../shared/common/errors.ts';
-import { isRoot } from '../../../os/index.ts';
-import { readProc } from '../../../os/proc.ts';
-import { readIfPresent } from '../../../storage/files.ts';
+import { isRoot } from '../../../../shared/node/os/index.ts';
+import { readProc } from '../../../../shared/node/os/proc.ts';
+import { readIfPresent } from '../../../../shared/node/storage/files.ts';
 
 /** The id inside, the id on the host, and how many follow. */
 export type IdRange = [inside: number, outside: number, count: number];

@@ -1,8 +1,8 @@
 // What one local cluster keeps on disk.
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { ProcessIdentity } from '../../../process/identity.ts';
-import { StoredFormat } from '../../../storage/stored.ts';
+import { ProcessIdentity } from '../../../../shared/node/process/identity.ts';
+import { StoredFormat } from '../../../../shared/node/storage/stored.ts';
 import { exchangeFiles } from '../guest-plan.ts';
 
 export interface MachineFiles extends ReturnType<typeof exchangeFiles> {

@@ -2,12 +2,12 @@ import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ClusterVolume } from '../../../../shared/common/cluster-contents.ts';
 import { codeOf, SlipwayError, toFailure } from '../../../../shared/common/errors.ts';
-import type { CertificateAccess } from '../../../kube/connection.ts';
-import { isAlive, type ProcessIdentity } from '../../../process/identity.ts';
-import { LOOPBACK } from '../../../process/ports.ts';
-import { sendSignal } from '../../../process/signals.ts';
-import { pollUntil } from '../../../process/wait.ts';
-import { makePrivateFolder, readIfPresent, removeHalfWritten, writePrivateFile } from '../../../storage/files.ts';
+import type { CertificateAccess } from '../../../../shared/node/kube/connection.ts';
+import { isAlive, type ProcessIdentity } from '../../../../shared/node/process/identity.ts';
+import { LOOPBACK } from '../../../../shared/node/process/ports.ts';
+import { sendSignal } from '../../../../shared/node/process/signals.ts';
+import { pollUntil } from '../../../../shared/node/async/wait.ts';
+import { makePrivateFolder, readIfPresent, removeHalfWritten, writePrivateFile } from '../../../../shared/node/storage/files.ts';
 import type { HeldImages, HostedCluster, HostedStatus } from '../../platform.ts';
 import { guestStatuses } from '../guest-plan.ts';
 import {
@@ -63,14 +63,14 @@ export class LocalMachine implements HostedCluster {
   }
 
   async answers(): Promise<boolean> {
-    const [access, { answersOk }] = await Promise.all([this.access(), import('../../../process/probe.ts')]);
+    const [access, { answersOk }] = await Promise.all([this.access(), import('../../../../shared/node/process/probe.ts')]);
     return access !== undefined && answersOk(`${access.server}/livez`, access, ANSWER_LIMIT_MS);
   }
 
   async mendKubeconfig(path: string): Promise<void> {
     const [access, settings] = await Promise.all([this.access(), storedSettings.read(this.#files.settings)]);
     if (!access || !settings) return;
-    const { base64, renderKubeconfig } = await import('../../../kube/kubeconfig.ts');
+    const { base64, renderKubeconfig } = await import('../../../../shared/node/kube/kubeconfig.ts');
     const text = (await readIfPresent(path)) ?? '';
     // Otherwise it stays as it is, since kubectl keeps the user's namespace there.
     const parts = [access.server, 'current-context', ...[access.ca, access.cert, access.key].map((pem) => base64(pem))];

@@ -1,7 +1,7 @@
 // How a node's kubelet and kube-proxy are run, and the whole of the node's plan.
 import { join } from 'node:path';
-import { renderKubeconfig } from '../../../kube/kubeconfig.ts';
-import { LOOPBACK } from '../../../process/ports.ts';
+import { renderKubeconfig } from '../../../../shared/node/kube/kubeconfig.ts';
+import { LOOPBACK } from '../../../../shared/node/process/ports.ts';
 import { issue } from '../../../system/certificates.ts';
 import { flags, pairFiles } from '../../../system/control-plane.ts';
 import { IN_NODE, type NodePlan, type Program } from '../guest-plan.ts';

@@ -2,8 +2,8 @@
 import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { SlipwayError } from '../../../../shared/common/errors.ts';
-import { isRoot } from '../../../os/index.ts';
-import { namesIn } from '../../../storage/files.ts';
+import { isRoot } from '../../../../shared/node/os/index.ts';
+import { namesIn } from '../../../../shared/node/storage/files.ts';
 import {
   createAuthority,
   createEncryptionKey,
@@ -14,7 +14,7 @@ import {
 import { ADMIN_GROUP } from '../../../system/control-plane.ts';
 import { type GuestPlan, IN_NODE } from '../guest-plan.ts';
 import { BootFolder, makeOwnedFolder } from './boot-folder.ts';
-import { bundlePath } from '../../../storage/installation.ts';
+import { bundlePath } from '../../../../shared/node/storage/installation.ts';
 import { planControlPlane } from './control-plane-programs.ts';
 import { hostTool } from './host-tools.ts';
 import { ROOTS_STAND_IN } from './id-maps.ts';

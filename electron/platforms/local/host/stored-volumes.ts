@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { ClusterVolume } from '../../../../shared/common/cluster-contents.ts';
-import { namesIn } from '../../../storage/files.ts';
+import { namesIn } from '../../../../shared/node/storage/files.ts';
 import { IN_NODE, volumeLists } from '../guest-plan.ts';
 import type { MachineFiles } from './machine-files.ts';
 

@@ -1,9 +1,9 @@
 // A node's way out: slirp4netns, which turns its packets into ordinary connections of the user's.
 import { constants } from 'node:fs';
 import type { Stream } from 'node:stream';
-import { spawnDetached } from '../../../process/detached.ts';
-import { findTool, isAccessible } from '../../../process/programs.ts';
-import { unlessAborted } from '../../../process/wait.ts';
+import { spawnDetached } from '../../../../shared/node/process/detached.ts';
+import { findTool, isAccessible } from '../../../../shared/node/process/programs.ts';
+import { unlessAborted } from '../../../../shared/node/async/wait.ts';
 
 export const TUN_DEVICE = '/dev/net/tun';
 

@@ -3,11 +3,11 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFile } from 'node:fs/promises';
 import { SlipwayError } from '../../../../shared/common/errors.ts';
-import { isRoot } from '../../../os/index.ts';
-import { eachLine } from '../../../process/lines.ts';
-import { SYSTEM_PATH } from '../../../process/programs.ts';
-import { runTool } from '../../../process/tools.ts';
-import { unlessAborted } from '../../../process/wait.ts';
+import { isRoot } from '../../../../shared/node/os/index.ts';
+import { eachLine } from '../../../../shared/node/process/lines.ts';
+import { SYSTEM_PATH } from '../../../../shared/node/process/programs.ts';
+import { runTool } from '../../../../shared/node/process/tools.ts';
+import { unlessAborted } from '../../../../shared/node/async/wait.ts';
 import { hostTool } from './host-tools.ts';
 import { type IdMaps, idMaps } from './id-maps.ts';
 

@@ -2,10 +2,10 @@
 import { addAbortSignal } from 'node:stream';
 import { InputError } from '../../../../shared/common/errors.ts';
 import { shellWord } from '../../../../shared/common/shell.ts';
-import { CPU } from '../../../os/index.ts';
-import { ARCHIVE_REMEDY, openImageArchive } from '../../../storage/image-archive.ts';
-import { type ArchivedImage, imagesIn, UnreadableArchive } from '../../../storage/image-index.ts';
-import { unusableFile } from '../../../storage/user-files.ts';
+import { CPU } from '../../../../shared/node/os/index.ts';
+import { ARCHIVE_REMEDY, openImageArchive } from '../../../../shared/node/storage/image-archive.ts';
+import { type ArchivedImage, imagesIn, UnreadableArchive } from '../../../../shared/node/storage/image-index.ts';
+import { unusableFile } from '../../../../shared/node/storage/user-files.ts';
 import { fullImageName } from '../image-names.ts';
 
 /** containerd runs these too. */

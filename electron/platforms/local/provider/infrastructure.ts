@@ -1,6 +1,6 @@
-import type { Kube } from '../../../kube/client.ts';
-import type { Cluster } from '../../../kube/cluster-api.ts';
-import { LOOPBACK } from '../../../process/ports.ts';
+import type { Kube } from '../../../../shared/node/kube/client.ts';
+import type { Cluster } from '../../../../shared/node/kube/cluster-api.ts';
+import { LOOPBACK } from '../../../../shared/node/process/ports.ts';
 import { overlap } from '../../ranges.ts';
 import { LOCAL_CONTROL_PLANE, type LocalCluster, type LocalControlPlane } from '../crds.ts';
 import type { LocalMachine } from '../host/machine.ts';

@@ -4,7 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { parseArgs } from 'node:util';
 import { adoptHashes, type KnownHashes } from '../../../components/known-hashes.ts';
-import { connectWithKubeconfig } from '../../../kube/load-kubeconfig.ts';
+import { connectWithKubeconfig } from '../../../../shared/node/kube/load-kubeconfig.ts';
 import { runProvider } from './provider.ts';
 
 const { values } = parseArgs({

@@ -1,0 +1,28 @@
+// A pod's status is its kubelet's last word, and stays as it was when that kubelet falls silent.
+import type { Pod } from '../juju/pods.ts';
+import { conditionOf, isTrue, type KubeObject, NODE, type WithConditions } from './objects.ts';
+import type { WatchRequest } from './watch.ts';
+
+/** Someone with rights in one namespace sees no nodes. */
+export const VISIBLE_NODES: WatchRequest = { ...NODE, optional: true };
+
+/** The node controller takes a silent node's pods out of service, and leaves what the kubelet said of the containers. */
+function isMarkedNotReady(pod: Pod): boolean {
+  const ready = conditionOf(pod, 'Ready');
+  return ready?.status === 'False' && ready.reason !== 'ReadinessGatesNotReady' && isTrue(pod, 'ContainersReady');
+}
+
+/** In Kubernetes' phase `Unknown`, with nothing said of its containers. One that has ended stays so. */
+export function asUnknown(pod: Pod): Pod {
+  const { phase, podIP } = pod.status ?? {};
+  return phase === 'Succeeded' || phase === 'Failed' ? pod : { ...pod, status: { phase: 'Unknown', podIP } };
+}
+
+/** The pods among `objects`. Those that the nodes among them do not vouch for are `asUnknown`. */
+export function observedPods(objects: readonly KubeObject[]): Pod[] {
+  const { Node: nodes = [], Pod: pods = [] } = Object.groupBy(objects, ({ kind }) => kind);
+  const silent = new Set<unknown>(
+    nodes.filter((node: WithConditions) => !isTrue(node, 'Ready')).map(({ metadata }) => metadata.name),
+  );
+  return (pods as Pod[]).map((pod) => (silent.has(pod.spec.nodeName) || isMarkedNotReady(pod) ? asUnknown(pod) : pod));
+}

@@ -1,0 +1,91 @@
+// Carries one TCP connection to a port of a pod, over the API server's WebSocket.
+import type { Socket } from 'node:net';
+import { WebSocket } from 'ws';
+import { SlipwayError } from '../../../common/errors.ts';
+import { unlessAborted } from '../../async/wait.ts';
+import type { Kube } from '../client.ts';
+import { openPodSocket, PING_EVERY_MS } from './socket.ts';
+
+const CHANNEL = { data: 0, error: 1 };
+/** Each channel starts by naming its port. */
+const PREAMBLE_BYTES = 2;
+/** The protocol cannot pass on that the client has finished sending, so its answer ends with this much silence. */
+const LAST_WORD_MS = 10_000;
+
+export interface PodPort {
+  namespace: string;
+  pod: string;
+  port: number;
+}
+
+/** Resolves when either end has closed. It needs `get` and `create` on pods/portforward. */
+export async function forwardConnection(
+  kube: Kube,
+  { namespace, pod, port }: PodPort,
+  client: Socket,
+  { onAnswer, signal }: { onAnswer: () => void; signal: AbortSignal },
+): Promise<void> {
+  const options = {
+    ...(await unlessAborted(kube.connection.requestOptions(), signal)),
+    handshakeTimeout: PING_EVERY_MS,
+  };
+  if (client.destroyed) return;
+  const outcome = Promise.withResolvers<void>();
+  const endpoint = `portforward?ports=${port}`;
+  const tunnel = openPodSocket(
+    kube,
+    { namespace, pod, endpoint, protocols: ['v4.channel.k8s.io'], options },
+    outcome.reject,
+  );
+  const preambles = [PREAMBLE_BYTES, PREAMBLE_BYTES];
+  let answered = false;
+  let complaint = '';
+  let lastWord: NodeJS.Timeout | undefined;
+
+  tunnel.on('open', () => {
+    client.on('data', (chunk: Buffer) => {
+      client.pause();
+      tunnel.send(Buffer.concat([Buffer.of(CHANNEL.data), chunk]), () => client.resume());
+    });
+  });
+  tunnel.on('message', (message: Buffer) => {
+    const [channel = CHANNEL.error] = message;
+    const unread = preambles[channel] ?? 0;
+    const contents = message.subarray(1 + unread);
+    preambles[channel] = Math.max(0, unread - (message.length - 1));
+    if (channel === CHANNEL.error) complaint += contents.toString();
+    if (channel !== CHANNEL.data || contents.length === 0) return;
+    if (!answered) onAnswer();
+    answered = true;
+    lastWord?.refresh();
+    if (!client.write(contents)) tunnel.pause();
+  });
+  tunnel.on('close', () =>
+    complaint && !answered ? outcome.reject(refused(pod, port, complaint)) : outcome.resolve(),
+  );
+  client.on('drain', () => tunnel.resume());
+  client.on('close', () => outcome.resolve());
+  const awaitLastWord = (): void => {
+    lastWord = setTimeout(() => (tunnel.isPaused ? lastWord?.refresh() : outcome.resolve()), LAST_WORD_MS).unref();
+  };
+  if (client.readableEnded) awaitLastWord();
+  else client.on('end', awaitLastWord);
+  // Load balancers drop a connection that stays silent.
+  const keepAlive = setInterval(() => tunnel.readyState === WebSocket.OPEN && tunnel.ping(), PING_EVERY_MS);
+
+  try {
+    await unlessAborted(outcome.promise, signal);
+  } finally {
+    clearInterval(keepAlive);
+    clearTimeout(lastWord);
+    client.removeAllListeners('data').off('end', awaitLastWord);
+    tunnel.removeAllListeners('message').removeAllListeners('close').terminate();
+  }
+}
+
+function refused(pod: string, port: number, complaint: string): SlipwayError {
+  const message = complaint.includes('connection refused')
+    ? `Nothing in the pod ${pod} listens on port ${port} of its loopback address.`
+    : `The pod ${pod} cannot be reached on port ${port}: ${complaint.slice(0, 300)}`;
+  return new SlipwayError('forward-failed', message, { remedy: 'Check the port, and that the workload is running.' });
+}

@@ -1,0 +1,57 @@
+// PersistentVolumes, and where their data lies.
+import type { V1PersistentVolumeSpec } from '@kubernetes/client-node';
+import type { ClusterVolume } from '../../common/cluster-contents.ts';
+import type { Kind, KubeObject } from './objects.ts';
+
+export const VOLUME: Kind = { apiVersion: 'v1', kind: 'PersistentVolume' };
+export const PROVISIONED_BY = 'pv.kubernetes.io/provisioned-by';
+
+export interface Volume extends KubeObject {
+  spec?: V1PersistentVolumeSpec;
+}
+
+/** The labels by which drivers tie a volume to one node, where a cloud's disk has a zone. */
+const NODE_LABEL = /\/(hostname|node|nodename|nodeid)$/;
+/** Drivers that spread a volume over the nodes' own disks. */
+const REPLICATING_DRIVER = /longhorn|mayastor|linstor|portworx|^rook-ceph\./;
+
+function nodeRequirements({ spec }: Volume): { key: string; values?: string[] }[] {
+  const terms = spec?.nodeAffinity?.required?.nodeSelectorTerms ?? [];
+  return terms
+    .flatMap(({ matchExpressions = [], matchFields = [] }) => [...matchExpressions, ...matchFields])
+    .filter(({ key, operator }) => operator === 'In' && (key === 'metadata.name' || NODE_LABEL.test(key)));
+}
+
+function isOnOneNode(volume: Volume): boolean {
+  return Boolean(volume.spec?.local ?? volume.spec?.hostPath) || nodeRequirements(volume).length > 0;
+}
+
+export function isOnNodes(volume: Volume): boolean {
+  return isOnOneNode(volume) || REPLICATING_DRIVER.test(volume.spec?.csi?.driver ?? '');
+}
+
+/** Whether its only copy may be on this node. A path that names no node may be on any. */
+export function mayLieOn(volume: Volume, { metadata }: KubeObject): boolean {
+  const requirements = nodeRequirements(volume);
+  if (requirements.length === 0) return isOnOneNode(volume);
+  return requirements.some(({ key, values }) => values?.includes(metadata.labels?.[key] ?? metadata.name));
+}
+
+export function diskIdOf({ spec = {} }: Volume): string | undefined {
+  return (
+    spec.csi?.volumeHandle ??
+    spec.awsElasticBlockStore?.volumeID ??
+    spec.azureDisk?.diskURI ??
+    spec.azureFile?.shareName ??
+    spec.gcePersistentDisk?.pdName ??
+    spec.cinder?.volumeID ??
+    spec.vsphereVolume?.volumePath ??
+    (spec.nfs && `${spec.nfs.server}:${spec.nfs.path}`)
+  );
+}
+
+export function volumeSummary({ metadata, spec }: Volume): ClusterVolume {
+  const { claimRef, capacity } = spec ?? {};
+  const claim = claimRef && `${claimRef.namespace}/${claimRef.name}`;
+  return { uid: metadata.uid ?? '', name: metadata.name, claim, size: capacity?.storage };
+}
