@@ -31,8 +31,8 @@ function singleFile(name: string, source: string): Bundle {
 export const TARGETS: Record<TargetName, Bundle[]> = {
   cli: [lazy('cli', 'electron/cli/main.ts')],
   local: [
-    singleFile('local-provider', 'electron/platforms/local/provider/main.ts'),
-    singleFile('local-guest', 'electron/platforms/local/guest/main.ts'),
+    singleFile('local-provider', 'providers/local/controller/main.ts'),
+    singleFile('local-guest', 'providers/local/supervisor/main.ts'),
   ],
   // Whitespace is source text too, which V8 keeps in memory for as long as an operator runs.
   agent: [{ ...singleFile('agent', 'agent/main.ts'), minifyWhitespace: true, lineLimit: 200 }],

@@ -77,7 +77,7 @@ export const UNIT_INIT_SCRIPT = startScript(
 esac`,
 );
 
-/** Each is a link to `jujud` in a unit's tools folder. assets/components/jujud/commands.go has the same list. */
+/** Each is a link to `jujud` in a unit's tools folder. agent/jujud/commands.go has the same list. */
 export const HOOK_COMMANDS = [
   'action-fail',
   'action-get',

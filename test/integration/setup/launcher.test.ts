@@ -21,8 +21,8 @@ function newCheckout() {
       console.log(JSON.stringify({ word, pid: process.pid, args: process.argv.slice(2), cwd: process.cwd(), IMAGES }));`,
     'electron/cli/word.ts': "export const word = 'first';",
     'agent/main.ts': '',
-    'electron/platforms/local/provider/main.ts': '',
-    'electron/platforms/local/guest/main.ts': '',
+    'providers/local/controller/main.ts': '',
+    'providers/local/supervisor/main.ts': '',
   });
   const elsewhere = temporaryFolder();
   symlinkSync(join(root, 'scripts/slipway'), join(elsewhere, 'slipway'));

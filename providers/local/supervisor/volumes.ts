@@ -1,15 +1,15 @@
 // The default StorageClass's provisioner: each claim gets a folder in the node.
 import { chmod, mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf } from '../../../../shared/common/errors.ts';
-import { Kube } from '../../../../shared/node/kube/client.ts';
-import { certificateConnection } from '../../../../shared/node/kube/connection.ts';
-import type { Kind, KubeObject } from '../../../../shared/node/kube/objects.ts';
-import { Reconciler } from '../../../../shared/node/kube/reconciler.ts';
-import { PROVISIONED_BY, VOLUME, volumeSummary } from '../../../../shared/node/kube/volumes.ts';
-import { watchKinds } from '../../../../shared/node/kube/watch.ts';
-import { LatestWriter } from '../../../../shared/node/async/latest-writer.ts';
-import { exchangeFiles, IN_NODE, type NodePlan, STORAGE_PROVISIONER, volumeLists } from '../guest-plan.ts';
+import { messageOf } from '../../../shared/common/errors.ts';
+import { Kube } from '../../../shared/node/kube/client.ts';
+import { certificateConnection } from '../../../shared/node/kube/connection.ts';
+import type { Kind, KubeObject } from '../../../shared/node/kube/objects.ts';
+import { Reconciler } from '../../../shared/node/kube/reconciler.ts';
+import { PROVISIONED_BY, VOLUME, volumeSummary } from '../../../shared/node/kube/volumes.ts';
+import { watchKinds } from '../../../shared/node/kube/watch.ts';
+import { LatestWriter } from '../../../shared/node/async/latest-writer.ts';
+import { exchangeFiles, IN_NODE, type NodePlan, STORAGE_PROVISIONER, volumeLists } from '../../../electron/platforms/local/guest-plan.ts';
 import type { Reporter } from './reporter.ts';
 
 const CLAIM: Kind = { apiVersion: 'v1', kind: 'PersistentVolumeClaim' };

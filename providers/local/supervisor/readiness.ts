@@ -1,8 +1,8 @@
 import { Resolver } from 'node:dns/promises';
-import type { Kube } from '../../../../shared/node/kube/client.ts';
-import { conditionOf, type KubeObject, NODE, type WithConditions } from '../../../../shared/node/kube/objects.ts';
-import { watchKind } from '../../../../shared/node/kube/watch.ts';
-import { pollUntil, watchUntil } from '../../../../shared/node/async/wait.ts';
+import type { Kube } from '../../../shared/node/kube/client.ts';
+import { conditionOf, type KubeObject, NODE, type WithConditions } from '../../../shared/node/kube/objects.ts';
+import { watchKind } from '../../../shared/node/kube/watch.ts';
+import { pollUntil, watchUntil } from '../../../shared/node/async/wait.ts';
 
 /** Warnings from before then are the usual noise of a start. */
 const USUAL_DNS_WAIT_MS = 5000;

@@ -1,13 +1,13 @@
 // The order in which a local cluster's parts start. Each waits only for what it needs.
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { Kube } from '../../../../shared/node/kube/client.ts';
-import { certificateConnection } from '../../../../shared/node/kube/connection.ts';
-import { type Manifest, NAMESPACE, reference } from '../../../../shared/node/kube/objects.ts';
-import { patiently } from '../../../../shared/node/kube/retry.ts';
-import { answersOk } from '../../../../shared/node/process/probe.ts';
-import { pollUntil, together, unlessAborted } from '../../../../shared/node/async/wait.ts';
-import type { GuestPlan, NodePlan } from '../guest-plan.ts';
+import { Kube } from '../../../shared/node/kube/client.ts';
+import { certificateConnection } from '../../../shared/node/kube/connection.ts';
+import { type Manifest, NAMESPACE, reference } from '../../../shared/node/kube/objects.ts';
+import { patiently } from '../../../shared/node/kube/retry.ts';
+import { answersOk } from '../../../shared/node/process/probe.ts';
+import { pollUntil, together, unlessAborted } from '../../../shared/node/async/wait.ts';
+import type { GuestPlan, NodePlan } from '../../../electron/platforms/local/guest-plan.ts';
 import { chooseSnapshotter, importImages } from './images.ts';
 import { setUpNetwork } from './network.ts';
 import { awaitDns, awaitNodeReady } from './readiness.ts';

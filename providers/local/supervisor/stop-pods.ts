@@ -1,6 +1,6 @@
-import { allPids, readProc } from '../../../../shared/node/os/proc.ts';
-import { sendSignal } from '../../../../shared/node/process/signals.ts';
-import { pollUntil } from '../../../../shared/node/async/wait.ts';
+import { allPids, readProc } from '../../../shared/node/os/proc.ts';
+import { sendSignal } from '../../../shared/node/process/signals.ts';
+import { pollUntil } from '../../../shared/node/async/wait.ts';
 
 const GRACE_MS = 10_000;
 const SIGTERM_BIT = 1n << 14n;

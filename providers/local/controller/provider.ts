@@ -1,12 +1,12 @@
-import { messageOf } from '../../../../shared/common/errors.ts';
-import { hasStatus, type Kube } from '../../../../shared/node/kube/client.ts';
-import { CLUSTER, type Cluster, isCluster, isReferredTo } from '../../../../shared/node/kube/cluster-api.ts';
-import { identityOf, type KubeObject } from '../../../../shared/node/kube/objects.ts';
-import { Reconciler } from '../../../../shared/node/kube/reconciler.ts';
-import { watchKinds } from '../../../../shared/node/kube/watch.ts';
-import { observe } from '../../../../shared/node/async/observe.ts';
-import { LOCAL_CLUSTER, LOCAL_CONTROL_PLANE, type LocalCluster, type LocalControlPlane } from '../crds.ts';
-import { LocalMachine, machineFolder } from '../host/machine.ts';
+import { messageOf } from '../../../shared/common/errors.ts';
+import { hasStatus, type Kube } from '../../../shared/node/kube/client.ts';
+import { CLUSTER, type Cluster, isCluster, isReferredTo } from '../../../shared/node/kube/cluster-api.ts';
+import { identityOf, type KubeObject } from '../../../shared/node/kube/objects.ts';
+import { Reconciler } from '../../../shared/node/kube/reconciler.ts';
+import { watchKinds } from '../../../shared/node/kube/watch.ts';
+import { observe } from '../../../shared/node/async/observe.ts';
+import { LOCAL_CLUSTER, LOCAL_CONTROL_PLANE, type LocalCluster, type LocalControlPlane } from '../../../electron/platforms/local/crds.ts';
+import { LocalMachine, machineFolder } from '../../../electron/platforms/local/host/machine.ts';
 import { reconcileControlPlane } from './control-plane.ts';
 import { reconcileInfrastructure } from './infrastructure.ts';
 

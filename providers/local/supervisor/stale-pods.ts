@@ -1,7 +1,7 @@
-import { messageOf } from '../../../../shared/common/errors.ts';
-import { isPodReady, type Pod } from '../../../../shared/node/juju/pods.ts';
-import type { Kube } from '../../../../shared/node/kube/client.ts';
-import { POD } from '../../../../shared/node/kube/objects.ts';
+import { messageOf } from '../../../shared/common/errors.ts';
+import { isPodReady, type Pod } from '../../../shared/node/juju/pods.ts';
+import type { Kube } from '../../../shared/node/kube/client.ts';
+import { POD } from '../../../shared/node/kube/objects.ts';
 import type { Reporter } from './reporter.ts';
 
 /**

@@ -1,5 +1,5 @@
 import { connect, type Server, type Socket } from 'node:net';
-import { LOOPBACK } from '../../../../shared/node/process/ports.ts';
+import { LOOPBACK } from '../../../shared/node/process/ports.ts';
 
 export interface Relay {
   /** Until this is called, clients wait, rather than meet an API server that cannot serve them. */
