@@ -1,14 +1,14 @@
-import { cacheFolder } from '../components/cache.ts';
-import { costOf } from '../components/costs.ts';
-import type { ComponentStatus } from '../components/index.ts';
-import { type ComponentName, PINS } from '../components/pins.ts';
+import { cacheFolder } from '../engine/components/cache.ts';
+import { costOf } from '../engine/components/costs.ts';
+import type { ComponentStatus } from '../engine/components/index.ts';
+import { type ComponentName, PINS } from '../engine/components/pins.ts';
 import { PACKAGE_RESOURCES } from '../../shared/node/storage/installation.ts';
 import { type Screen, withProgress } from './progress.ts';
 
 /** Says on standard error what it will cost, and then how far each one is. */
 export async function installWithProgress(wanted: readonly ComponentStatus[], signal: AbortSignal): Promise<void> {
   if (wanted.length === 0) return;
-  const { installComponent } = await import('../components/install/index.ts');
+  const { installComponent } = await import('../engine/components/install/index.ts');
   if (!PACKAGE_RESOURCES) console.error(describePlan(wanted));
   const failure = new AbortController();
   const stop = AbortSignal.any([signal, failure.signal]);

@@ -1,4 +1,4 @@
-import { Cancelled } from '../runs/endings.ts';
+import { Cancelled } from '../engine/runs/endings.ts';
 import type { Output } from './output.ts';
 
 /** What every command is given. */

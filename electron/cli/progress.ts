@@ -1,4 +1,4 @@
-import { describeProgress, type Job, type Progress } from '../components/install/job.ts';
+import { describeProgress, type Job, type Progress } from '../engine/components/install/job.ts';
 import { CLEAR_LINE } from './output.ts';
 
 const TERMINAL_INTERVAL_MS = 100;

@@ -1,4 +1,4 @@
-import { limitSignal } from '../runs/endings.ts';
+import { limitSignal } from '../engine/runs/endings.ts';
 import type { Invocation } from './invocation.ts';
 
 const ANSWER_LIMIT_MS = 60_000;

@@ -6,7 +6,7 @@ export const inlineGoModules: Plugin = {
   name: 'inline-go-modules',
   setup(build) {
     build.onLoad({ filter: /electron[\\/]components[\\/]go-modules\.ts$/ }, async () => {
-      const { GO_MODULES } = await import('../../electron/components/go-modules.ts');
+      const { GO_MODULES } = await import('../../electron/engine/components/go-modules.ts');
       return { contents: `export const GO_MODULES = ${JSON.stringify(GO_MODULES)};` };
     });
   },

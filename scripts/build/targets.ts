@@ -37,7 +37,7 @@ export const TARGETS: Record<TargetName, Bundle[]> = {
   // Whitespace is source text too, which V8 keeps in memory for as long as an operator runs.
   agent: [{ ...singleFile('agent', 'agent/main.ts'), minifyWhitespace: true, lineLimit: 200 }],
   window: [
-    { ...lazy('main', 'electron/app/main.ts'), external: ['electron'], minifyWhitespace: true, lineLimit: 200 },
+    { ...lazy('main', 'electron/main/main.ts'), external: ['electron'], minifyWhitespace: true, lineLimit: 200 },
     {
       // A sandboxed preload script cannot be an ES module.
       entryPoints: { preload: 'electron/preload/index.ts' },

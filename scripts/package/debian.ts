@@ -1,7 +1,7 @@
 // electron-builder's own tool for this is a download, so dpkg-deb packs its folder instead.
 import { chmod, cp, mkdir, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { runCommand } from '../../electron/components/install/command.ts';
+import { runCommand } from '../../electron/engine/components/install/command.ts';
 import packageJson from '../../package.json' with { type: 'json' };
 import { CHECKOUT } from '../bootstrap/checkout.js';
 import { DEBIAN_ARCHITECTURE } from './names.ts';

@@ -1,10 +1,10 @@
 import { mkdir, readdir, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { withProgress } from '../../electron/cli/progress.ts';
-import { componentFolder } from '../../electron/components/index.ts';
-import { runCommand } from '../../electron/components/install/command.ts';
-import { PACKED_FOLDER } from '../../electron/components/packed.ts';
-import { exampleLibraries } from '../../electron/models/charms/examples.ts';
+import { componentFolder } from '../../electron/engine/components/index.ts';
+import { runCommand } from '../../electron/engine/components/install/command.ts';
+import { PACKED_FOLDER } from '../../electron/engine/components/packed.ts';
+import { exampleLibraries } from '../../electron/engine/models/charms/examples.ts';
 import { removeWhole } from '../../shared/node/storage/files.ts';
 import { makeScratch } from '../../shared/node/storage/scratch.ts';
 import { buildApp } from './app-folder.ts';

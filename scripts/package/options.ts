@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
-import { COMPONENT_NAMES, type ComponentName, PRODUCT_COMPONENTS } from '../../electron/components/pins.ts';
-import { PLATFORMS } from '../../electron/platforms/index.ts';
+import { COMPONENT_NAMES, type ComponentName, PRODUCT_COMPONENTS } from '../../electron/engine/components/pins.ts';
+import { PLATFORMS } from '../../electron/engine/platforms/index.ts';
 import { InputError, messageOf } from '../../shared/common/errors.ts';
 import { choose } from '../choose.ts';
 

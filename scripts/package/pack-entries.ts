@@ -6,11 +6,11 @@ import { pipeline } from 'node:stream/promises';
 import { constants, createZstdCompress } from 'node:zlib';
 import { create } from 'tar';
 import { withProgress } from '../../electron/cli/progress.ts';
-import { cacheFolder } from '../../electron/components/cache.ts';
-import { sha256OfFile } from '../../electron/components/hash.ts';
-import type { Workshop } from '../../electron/components/install/job.ts';
-import { fillCacheEntry } from '../../electron/components/install/staging.ts';
-import { archiveName, PACKED_INDEX } from '../../electron/components/packed.ts';
+import { cacheFolder } from '../../electron/engine/components/cache.ts';
+import { sha256OfFile } from '../../electron/engine/components/hash.ts';
+import type { Workshop } from '../../electron/engine/components/install/job.ts';
+import { fillCacheEntry } from '../../electron/engine/components/install/staging.ts';
+import { archiveName, PACKED_INDEX } from '../../electron/engine/components/packed.ts';
 
 /** The long window finds the libraries that Kubernetes' programs have in common. 2^27 is the most that readers allow. */
 const COMPRESSION = {

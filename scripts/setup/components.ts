@@ -1,8 +1,8 @@
 import { installWithProgress } from '../../electron/cli/install-components.ts';
-import { COMPONENT_NAMES, type ComponentName, inspectComponents } from '../../electron/components/index.ts';
-import { findStaticBusybox } from '../../electron/components/recipes/busybox.ts';
-import { hasMicromamba } from '../../electron/components/install/conda.ts';
-import { PYTHON_COMPONENTS } from '../../electron/components/pins.ts';
+import { COMPONENT_NAMES, type ComponentName, inspectComponents } from '../../electron/engine/components/index.ts';
+import { findStaticBusybox } from '../../electron/engine/components/recipes/busybox.ts';
+import { hasMicromamba } from '../../electron/engine/components/install/conda.ts';
+import { PYTHON_COMPONENTS } from '../../electron/engine/components/pins.ts';
 
 const MADE_WITH_BUSYBOX = ['images', 'agent-runtime'];
 const MADE_WITH_CONDA: readonly ComponentName[] = Object.values(PYTHON_COMPONENTS);

@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { ComponentName } from '../../electron/components/index.ts';
-import { sweepStaging } from '../../electron/components/install/staging.ts';
+import type { ComponentName } from '../../electron/engine/components/index.ts';
+import { sweepStaging } from '../../electron/engine/components/install/staging.ts';
 import { os } from '../../shared/node/os/index.ts';
 import { ELECTRON, LINKS, NODE } from '../bootstrap/checkout.js';
 import { setUpComponents } from './components.ts';

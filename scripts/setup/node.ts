@@ -1,4 +1,4 @@
-import { isAtLeast, provideTool } from '../../electron/components/install/tools.ts';
+import { isAtLeast, provideTool } from '../../electron/engine/components/install/tools.ts';
 import { linkProgram } from './link.ts';
 import { withProgress } from '../../electron/cli/progress.ts';
 

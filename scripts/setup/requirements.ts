@@ -1,7 +1,7 @@
 // What Slipway needs from a Linux distribution, and how to tell that it is missing.
 import { spawnSync } from 'node:child_process';
 import { globSync, realpathSync } from 'node:fs';
-import { findStaticBusybox } from '../../electron/components/recipes/busybox.ts';
+import { findStaticBusybox } from '../../electron/engine/components/recipes/busybox.ts';
 import { findTool } from '../../shared/node/process/programs.ts';
 
 export type Purpose = 'nodes' | 'window' | 'tests';

@@ -2,10 +2,10 @@
 // starts a service that listens on every interface.
 import { copyFile, mkdir, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { cacheEntry } from '../../electron/components/cache.ts';
-import { runCommand } from '../../electron/components/install/command.ts';
-import type { Workshop } from '../../electron/components/install/job.ts';
-import { fillCacheEntry } from '../../electron/components/install/staging.ts';
+import { cacheEntry } from '../../electron/engine/components/cache.ts';
+import { runCommand } from '../../electron/engine/components/install/command.ts';
+import type { Workshop } from '../../electron/engine/components/install/job.ts';
+import { fillCacheEntry } from '../../electron/engine/components/install/staging.ts';
 import { isRoot } from '../../shared/node/os/index.ts';
 import { findOnPath, isExecutable } from '../../shared/node/process/programs.ts';
 import { toFailure } from '../../shared/common/errors.ts';

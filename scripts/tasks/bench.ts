@@ -1,8 +1,8 @@
 import { cp, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { GO_MODULES } from '../../electron/components/go-modules.ts';
-import { openGoWorkspace } from '../../electron/components/install/go.ts';
+import { GO_MODULES } from '../../electron/engine/components/go-modules.ts';
+import { openGoWorkspace } from '../../electron/engine/components/install/go.ts';
 import { CHECKOUT, LINKS, NODE } from '../bootstrap/checkout.js';
 import { foreground } from '../bootstrap/foreground.js';
 import { buildTargets } from '../build/build.ts';

@@ -3,10 +3,10 @@ import { existsSync } from 'node:fs';
 import { mkdir, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { withProgress } from '../../electron/cli/progress.ts';
-import { cacheEntry, cacheFolder } from '../../electron/components/cache.ts';
-import { runCommand } from '../../electron/components/install/command.ts';
-import type { Workshop } from '../../electron/components/install/job.ts';
-import { fillCacheEntry } from '../../electron/components/install/staging.ts';
+import { cacheEntry, cacheFolder } from '../../electron/engine/components/cache.ts';
+import { runCommand } from '../../electron/engine/components/install/command.ts';
+import type { Workshop } from '../../electron/engine/components/install/job.ts';
+import { fillCacheEntry } from '../../electron/engine/components/install/staging.ts';
 import { CHECKOUT, toolEnvironment } from '../bootstrap/checkout.js';
 import { interruptibly } from '../setup/interruption.ts';
 

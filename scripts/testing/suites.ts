@@ -1,4 +1,4 @@
-import { type ComponentName, PRODUCT_COMPONENTS } from '../../electron/components/pins.ts';
+import { type ComponentName, PRODUCT_COMPONENTS } from '../../electron/engine/components/pins.ts';
 import { os } from '../../shared/node/os/index.ts';
 import type { TargetName } from '../build/targets.ts';
 import { countPlaywright, countVitest, type Tally } from './tally.ts';

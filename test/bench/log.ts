@@ -1,7 +1,7 @@
 // The real window, with a million lines that reach it through a cluster's log on disk.
 import { join } from 'node:path';
 import type { Locator } from '@playwright/test';
-import { LogWriter } from '../../electron/runs/log-writer.ts';
+import { LogWriter } from '../../electron/engine/runs/log-writer.ts';
 import { buildTargets } from '../../scripts/build/build.ts';
 import { AppWindow } from '../e2e/pages/app-window.ts';
 import { Workstation } from '../e2e/workstation.ts';

@@ -1,9 +1,9 @@
 // `system run` and envtest, in turn, starting the same programs with the same flags.
 import { join } from 'node:path';
-import { componentFile, type ManagerName } from '../../electron/components/index.ts';
-import { platformNamed } from '../../electron/platforms/index.ts';
-import type { ControllerSpec } from '../../electron/system/controller-spec.ts';
-import { managerController } from '../../electron/system/manager-controller.ts';
+import { componentFile, type ManagerName } from '../../electron/engine/components/index.ts';
+import { platformNamed } from '../../electron/engine/platforms/index.ts';
+import type { ControllerSpec } from '../../electron/engine/system/controller-spec.ts';
+import { managerController } from '../../electron/engine/system/manager-controller.ts';
 import { succeeded } from '../support/command.ts';
 import { CHECKOUT, TestHome } from '../support/home.ts';
 import { type Measurement, medianOf, ratioOf, ROUNDS, secondsFor } from './measurement.ts';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ElectronApplication } from '@playwright/test';
 import { readProc } from '../../shared/node/os/proc.ts';
-import { LogWriter } from '../../electron/runs/log-writer.ts';
+import { LogWriter } from '../../electron/engine/runs/log-writer.ts';
 import { buildTargets } from '../../scripts/build/build.ts';
 import { AppWindow } from '../e2e/pages/app-window.ts';
 import { Workstation } from '../e2e/workstation.ts';

@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { basename } from 'node:path';
 import { afterAll, describe, expect, onTestFailed, test } from 'vitest';
-import { LOCAL_INFO } from '../../electron/platforms/local/questions.ts';
+import { LOCAL_INFO } from '../../electron/engine/platforms/local/questions.ts';
 import { Workstation } from '../e2e/workstation.ts';
 import { commandLineOf, isRunning } from '../support/processes.ts';
 import { provideScreen } from '../support/virtual-screen.ts';

@@ -2,7 +2,7 @@
 import type { ChildProcess } from 'node:child_process';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { latestRun } from '../../electron/runs/run-store.ts';
+import { latestRun } from '../../electron/engine/runs/run-store.ts';
 import { Lock } from '../../shared/node/storage/lock.ts';
 import type { Workstation } from '../e2e/workstation.ts';
 import type { Target } from './killer.ts';

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { ListInstanceProfilesCommand } from '@aws-sdk/client-iam';
 import { stringify } from 'yaml';
-import { componentFile } from '../../electron/components/index.ts';
-import { serverCertificate } from '../../electron/platforms/cloud/http.ts';
-import { PLATFORMS } from '../../electron/platforms/index.ts';
+import { componentFile } from '../../electron/engine/components/index.ts';
+import { serverCertificate } from '../../electron/engine/platforms/cloud/http.ts';
+import { PLATFORMS } from '../../electron/engine/platforms/index.ts';
 import { SIGN_INS } from '../integration/clouds/sign-ins.ts';
 import { formsOf } from '../support/clouds/canary.ts';
 import { REGION, startMoto } from '../support/clouds/moto.ts';

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { LogWriter } from '../../electron/runs/log-writer.ts';
+import { LogWriter } from '../../electron/engine/runs/log-writer.ts';
 import { expect, test } from './fixtures.ts';
 import { RUN_LIMIT } from './pages/run-page.ts';
 import { exitOf } from './workstation.ts';

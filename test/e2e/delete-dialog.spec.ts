@@ -1,6 +1,6 @@
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { freePort } from '../../shared/node/process/ports.ts';
-import { createAuthority } from '../../electron/system/certificates.ts';
+import { createAuthority } from '../../electron/engine/system/certificates.ts';
 import { volumeNamed, volumeOnNode } from '../support/clouds/cloud-controllers.ts';
 import { startGuestServer } from '../support/clouds/guest-server.ts';
 import { recordCluster } from '../support/recorded-cluster.ts';

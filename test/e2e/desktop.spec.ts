@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import type { ServerResponse } from 'node:http';
-import { createAuthority } from '../../electron/system/certificates.ts';
+import { createAuthority } from '../../electron/engine/system/certificates.ts';
 import { recordCluster } from '../support/recorded-cluster.ts';
 import { startRecordingProxy } from '../support/recording-proxy.ts';
 import { expect, test } from './fixtures.ts';

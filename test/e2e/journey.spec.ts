@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
-import { componentFile } from '../../electron/components/index.ts';
+import { componentFile } from '../../electron/engine/components/index.ts';
 import { expect, test } from './fixtures.ts';
 import { RUN_LIMIT } from './pages/run-page.ts';
 import { exitOf } from './workstation.ts';

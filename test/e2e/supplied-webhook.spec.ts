@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { componentFile } from '../../electron/components/index.ts';
+import { componentFile } from '../../electron/engine/components/index.ts';
 import { expect, test } from './fixtures.ts';
 import { RUN_LIMIT } from './pages/run-page.ts';
 

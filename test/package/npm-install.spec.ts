@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
-import { cacheFolder } from '../../electron/components/cache.ts';
+import { cacheFolder } from '../../electron/engine/components/cache.ts';
 import { succeeded } from '../support/command.ts';
 import { CHECKOUT, TestHome } from '../support/home.ts';
 

@@ -4,7 +4,7 @@ import { type AddressInfo, connect } from 'node:net';
 import { pipeline } from 'node:stream';
 import { createServer } from 'node:tls';
 import { expect, onTestFinished, test } from 'vitest';
-import { createAuthority, issue } from '../../electron/system/certificates.ts';
+import { createAuthority, issue } from '../../electron/engine/system/certificates.ts';
 import { REGION, startMoto } from '../support/clouds/moto.ts';
 import { writeUserFiles } from '../support/clouds/own-readers.ts';
 import { TestHome } from '../support/home.ts';

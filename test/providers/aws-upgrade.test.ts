@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { aws } from '../../electron/platforms/aws/index.ts';
+import { aws } from '../../electron/engine/platforms/aws/index.ts';
 import { startGuest } from '../support/clouds/guest.ts';
 import { IMAGES, REGION, startMoto } from '../support/clouds/moto.ts';
 import { TestHome } from '../support/home.ts';

@@ -3,11 +3,11 @@ import { X509Certificate } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
-import { findAccounts, listChoices, testConnection } from '../../electron/answers/account.ts';
-import { problemsOf } from '../../electron/answers/problems.ts';
-import { readCertificate } from '../../electron/platforms/azure/certificate.ts';
-import { planOf } from '../../electron/platforms/cloud/manifests.ts';
-import { platformNamed } from '../../electron/platforms/index.ts';
+import { findAccounts, listChoices, testConnection } from '../../electron/engine/answers/account.ts';
+import { problemsOf } from '../../electron/engine/answers/problems.ts';
+import { readCertificate } from '../../electron/engine/platforms/azure/certificate.ts';
+import { planOf } from '../../electron/engine/platforms/cloud/manifests.ts';
+import { platformNamed } from '../../electron/engine/platforms/index.ts';
 import { InputError } from '../../shared/common/errors.ts';
 import { type Kubectl, TestHome } from '../support/home.ts';
 import {

@@ -4,9 +4,9 @@ import { buffer } from 'node:stream/consumers';
 import { Encrypter } from 'age-encryption';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import yazl from 'yazl';
-import { ClusterStore } from '../../electron/clusters/store.ts';
-import { createEncryptionKey } from '../../electron/system/certificates.ts';
-import { writeEncryption } from '../../electron/system/encryption.ts';
+import { ClusterStore } from '../../electron/engine/clusters/store.ts';
+import { createEncryptionKey } from '../../electron/engine/system/certificates.ts';
+import { writeEncryption } from '../../electron/engine/system/encryption.ts';
 import { TestHome } from '../support/home.ts';
 
 const PASSPHRASE = 'correct horse';

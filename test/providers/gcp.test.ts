@@ -3,11 +3,11 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { findAccounts, listChoices, testConnection } from '../../electron/answers/account.ts';
-import { problemsOf } from '../../electron/answers/problems.ts';
-import { planOf } from '../../electron/platforms/cloud/manifests.ts';
-import { readKey } from '../../electron/platforms/gcp/key.ts';
-import { platformNamed } from '../../electron/platforms/index.ts';
+import { findAccounts, listChoices, testConnection } from '../../electron/engine/answers/account.ts';
+import { problemsOf } from '../../electron/engine/answers/problems.ts';
+import { planOf } from '../../electron/engine/platforms/cloud/manifests.ts';
+import { readKey } from '../../electron/engine/platforms/gcp/key.ts';
+import { platformNamed } from '../../electron/engine/platforms/index.ts';
 import { TestHome } from '../support/home.ts';
 import {
   answersFor,

@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { findAccounts, listChoices, testConnection } from '../../electron/answers/account.ts';
-import { problemsOf } from '../../electron/answers/problems.ts';
+import { findAccounts, listChoices, testConnection } from '../../electron/engine/answers/account.ts';
+import { problemsOf } from '../../electron/engine/answers/problems.ts';
 import { TestHome } from '../support/home.ts';
 import { ACCOUNT_ID, API_KEY, iam, TOKEN } from '../support/clouds/ibm-iam.ts';
 import {

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { componentFile } from '../../electron/components/index.ts';
+import { componentFile } from '../../electron/engine/components/index.ts';
 import type { Kube } from '../../shared/node/kube/client.ts';
 import { MACHINE } from '../../shared/node/kube/cluster-api.ts';
 import { connectWithKubeconfig } from '../../shared/node/kube/load-kubeconfig.ts';

@@ -2,11 +2,11 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { componentFile } from '../../electron/components/index.ts';
-import { kubeadmControllers } from '../../electron/platforms/kubeadm/controllers.ts';
-import { nutanix } from '../../electron/platforms/nutanix/index.ts';
-import { System } from '../../electron/system/system.ts';
-import { dryRun } from '../../electron/templates/dry-run.ts';
+import { componentFile } from '../../electron/engine/components/index.ts';
+import { kubeadmControllers } from '../../electron/engine/platforms/kubeadm/controllers.ts';
+import { nutanix } from '../../electron/engine/platforms/nutanix/index.ts';
+import { System } from '../../electron/engine/system/system.ts';
+import { dryRun } from '../../electron/engine/templates/dry-run.ts';
 import { TestHome } from '../support/home.ts';
 import { startRecordingProxy } from '../support/recording-proxy.ts';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { listChoices } from '../../electron/answers/account.ts';
-import { problemsOf } from '../../electron/answers/problems.ts';
+import { listChoices } from '../../electron/engine/answers/account.ts';
+import { problemsOf } from '../../electron/engine/answers/problems.ts';
 import { ACCOUNT_ID, API_KEY, iam, TOKEN } from '../support/clouds/ibm-iam.ts';
 import {
   answersFor,

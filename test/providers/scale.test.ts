@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { cacheFolder } from '../../electron/components/cache.ts';
-import { componentFolder } from '../../electron/components/index.ts';
+import { cacheFolder } from '../../electron/engine/components/cache.ts';
+import { componentFolder } from '../../electron/engine/components/index.ts';
 import { NODE } from '../../shared/node/kube/objects.ts';
 import { succeeded } from '../support/command.ts';
 import { startGuest } from '../support/clouds/guest.ts';

@@ -1,11 +1,11 @@
 // Run as a program under a memory cap: gives readers YAML that is small to store and costly to read, and prints what each said.
 import { parseStringMap } from '../../agent/hook-commands/string-map.ts';
 import { readFields } from '../../agent/podspec/read-yaml.ts';
-import { parseDraft } from '../../electron/answers/answers-file.ts';
+import { parseDraft } from '../../electron/engine/answers/answers-file.ts';
 import { parseKubeconfig } from '../../shared/node/kube/access/read.ts';
-import { parseBundle } from '../../electron/models/bundles/read-bundle.ts';
-import { parseObjects } from '../../electron/templates/objects.ts';
-import { parsePythonYaml } from '../../electron/platforms/openstack/python-yaml.ts';
+import { parseBundle } from '../../electron/engine/models/bundles/read-bundle.ts';
+import { parseObjects } from '../../electron/engine/templates/objects.ts';
+import { parsePythonYaml } from '../../electron/engine/platforms/openstack/python-yaml.ts';
 import { messageOf } from '../../shared/common/errors.ts';
 import { manifestsIn } from '../../shared/node/yaml/read.ts';
 

@@ -1,8 +1,8 @@
 import { chmodSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { cacheFolder } from '../../electron/components/cache.ts';
-import { componentFile } from '../../electron/components/index.ts';
+import { cacheFolder } from '../../electron/engine/components/cache.ts';
+import { componentFile } from '../../electron/engine/components/index.ts';
 import { CHECKOUT } from '../../scripts/bootstrap/checkout.js';
 import { Started, succeeded } from './command.ts';
 import { commandLineOf, pidsTouching } from './processes.ts';

@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { sha256 } from '../../electron/components/hash.ts';
+import { sha256 } from '../../electron/engine/components/hash.ts';
 import { CPU } from '../../shared/node/os/index.ts';
 import { findTool } from '../../shared/node/process/programs.ts';
 

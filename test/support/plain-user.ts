@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { chownSync, realpathSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { cacheFolder } from '../../electron/components/cache.ts';
+import { cacheFolder } from '../../electron/engine/components/cache.ts';
 import { Started, succeeded } from './command.ts';
 import { CHECKOUT, type TestHome } from './home.ts';
 

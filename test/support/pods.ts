@@ -1,4 +1,4 @@
-import { IMAGES } from '../../electron/components/index.ts';
+import { IMAGES } from '../../electron/engine/components/index.ts';
 import type { Kubectl } from './home.ts';
 
 export function toolboxPod(name: string, script: string, container: object = {}, spec: object = {}) {

@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { renderKubeconfig } from '../../shared/node/kube/kubeconfig.ts';
-import { LOCAL_INFO } from '../../electron/platforms/local/questions.ts';
-import { createAuthority, issue } from '../../electron/system/certificates.ts';
+import { LOCAL_INFO } from '../../electron/engine/platforms/local/questions.ts';
+import { createAuthority, issue } from '../../electron/engine/system/certificates.ts';
 
 /** The state folder of a stopped local cluster, for tests that never start it. */
 export async function recordCluster(home: string, name: string, answers: object = {}) {

@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { TLSSocket } from 'node:tls';
-import { createAuthority, issue } from '../../electron/system/certificates.ts';
+import { createAuthority, issue } from '../../electron/engine/system/certificates.ts';
 
 export interface Recorded {
   method: string;

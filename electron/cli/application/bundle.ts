@@ -1,6 +1,6 @@
 // `slipway app deploy` for a bundle.
 import { InputError } from '../../../shared/common/errors.ts';
-import { type BundleResult, deployBundle } from '../../models/bundles/deploy-bundle.ts';
+import { type BundleResult, deployBundle } from '../../engine/models/bundles/deploy-bundle.ts';
 import { type ModelOptions, modelRefOf } from '../grammar/target.ts';
 import type { Invocation } from '../invocation.ts';
 import { followToSuccess } from '../terminal/follow-run.ts';

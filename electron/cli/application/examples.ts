@@ -1,6 +1,6 @@
 // The examples by name, since their paths differ from one install to the next.
 import { InputError } from '../../../shared/common/errors.ts';
-import { listExampleBundles, listExampleCharms } from '../../models/charms/examples.ts';
+import { listExampleBundles, listExampleCharms } from '../../engine/models/charms/examples.ts';
 import type { Invocation } from '../invocation.ts';
 import { firstLine, table } from '../terminal/table.ts';
 

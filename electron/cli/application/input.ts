@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import { InputError } from '../../../shared/common/errors.ts';
 import { parseStorage, type StorageChoices } from '../../../shared/common/models/storage-choices.ts';
-import { CharmYaml, MAX_YAML_BYTES, valueAt } from '../../models/charms/charm-yaml.ts';
+import { CharmYaml, MAX_YAML_BYTES, valueAt } from '../../engine/models/charms/charm-yaml.ts';
 import { readUserText } from '../../../shared/node/storage/user-files.ts';
 import { parsePairs } from '../grammar/pairs.ts';
 

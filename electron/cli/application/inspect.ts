@@ -1,6 +1,6 @@
 // `slipway app inspect`.
-import { isBundle } from '../../models/bundles/is-bundle.ts';
-import { readCharm } from '../../models/charms/read-charm.ts';
+import { isBundle } from '../../engine/models/bundles/is-bundle.ts';
+import { readCharm } from '../../engine/models/charms/read-charm.ts';
 import { unusableFile } from '../../../shared/node/storage/user-files.ts';
 import type { Invocation } from '../invocation.ts';
 import { firstLine, paragraphs, section } from '../terminal/table.ts';

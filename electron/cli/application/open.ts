@@ -1,9 +1,9 @@
 // `slipway app open`.
 import { SlipwayError, toFailure } from '../../../shared/common/errors.ts';
 import type { ForwardRequest, ForwardView } from '../../../shared/common/models/forward.ts';
-import { openForward } from '../../models/forward/index.ts';
+import { openForward } from '../../engine/models/forward/index.ts';
 import { unlessAborted } from '../../../shared/node/async/wait.ts';
-import { Cancelled } from '../../runs/endings.ts';
+import { Cancelled } from '../../engine/runs/endings.ts';
 import { type ModelOptions, modelRefOf } from '../grammar/target.ts';
 import type { Invocation } from '../invocation.ts';
 import { withinLimit } from '../within-limit.ts';

@@ -11,12 +11,12 @@ import {
   volumesLeftBy,
 } from '../../../shared/common/models/removal.ts';
 import type { ModelRef } from '../../../shared/common/models/views.ts';
-import { checkScale, openApplication } from '../../models/applications/application.ts';
-import * as engine from '../../models/applications/index.ts';
-import { isBundle } from '../../models/bundles/is-bundle.ts';
-import { charmName, isInStore } from '../../models/charmhub/locate-charm.ts';
-import { readVolumes } from '../../models/volumes/read.ts';
-import type { Run } from '../../runs/run.ts';
+import { checkScale, openApplication } from '../../engine/models/applications/application.ts';
+import * as engine from '../../engine/models/applications/index.ts';
+import { isBundle } from '../../engine/models/bundles/is-bundle.ts';
+import { charmName, isInStore } from '../../engine/models/charmhub/locate-charm.ts';
+import { readVolumes } from '../../engine/models/volumes/read.ts';
+import type { Run } from '../../engine/runs/run.ts';
 import { parsePairs } from '../grammar/pairs.ts';
 import type { StorageOptions } from '../grammar/storage.ts';
 import { type ModelOptions, modelRefOf } from '../grammar/target.ts';

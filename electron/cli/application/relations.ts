@@ -1,7 +1,7 @@
 // The `slipway app` commands for relations.
 import { type RelationDataView, relationText } from '../../../shared/common/models/relations.ts';
-import * as engine from '../../models/relations/index.ts';
-import type { Run } from '../../runs/run.ts';
+import * as engine from '../../engine/models/relations/index.ts';
+import type { Run } from '../../engine/runs/run.ts';
 import { type ModelOptions, modelRefOf } from '../grammar/target.ts';
 import type { Invocation } from '../invocation.ts';
 import { followToSuccess } from '../terminal/follow-run.ts';

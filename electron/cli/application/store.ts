@@ -1,5 +1,5 @@
 // `slipway app search` and `slipway app info`.
-import { describeStoreCharm, searchCharms } from '../../models/charmhub/index.ts';
+import { describeStoreCharm, searchCharms } from '../../engine/models/charmhub/index.ts';
 import type { Invocation } from '../invocation.ts';
 import { table } from '../terminal/table.ts';
 import { withinLimit } from '../within-limit.ts';

@@ -1,8 +1,8 @@
 // `slipway app run` and `slipway app exec`.
 import { stringify } from 'yaml';
-import { execInUnit, runAction, type TaskResult } from '../../models/applications/tasks.ts';
+import { execInUnit, runAction, type TaskResult } from '../../engine/models/applications/tasks.ts';
 import type { Stdio } from '../../../shared/node/process/stdio.ts';
-import type { Run } from '../../runs/run.ts';
+import type { Run } from '../../engine/runs/run.ts';
 import { parsePairs } from '../grammar/pairs.ts';
 import { type ModelOptions, modelRefOf } from '../grammar/target.ts';
 import type { Invocation } from '../invocation.ts';

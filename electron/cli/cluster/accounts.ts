@@ -1,5 +1,5 @@
-import { resolveDraft } from '../../answers/resolve.ts';
-import { forgetAccount, rememberAccount } from '../../credentials/accounts.ts';
+import { resolveDraft } from '../../engine/answers/resolve.ts';
+import { forgetAccount, rememberAccount } from '../../engine/credentials/accounts.ts';
 import type { Invocation } from '../invocation.ts';
 import { type AnswerOptions, draftOf, resolveAloud } from './given-answers.ts';
 

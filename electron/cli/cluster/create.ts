@@ -1,9 +1,9 @@
 import type { Answers } from '../../../shared/common/answers.ts';
-import { CLUSTERCTL_NAMES, type Draft } from '../../answers/draft.ts';
-import { maskedManifests, renderManifests } from '../../answers/preview.ts';
-import { createCluster, refuseTakenName } from '../../clusters/operations.ts';
-import { ClusterStore } from '../../clusters/store.ts';
-import { platformNamed } from '../../platforms/index.ts';
+import { CLUSTERCTL_NAMES, type Draft } from '../../engine/answers/draft.ts';
+import { maskedManifests, renderManifests } from '../../engine/answers/preview.ts';
+import { createCluster, refuseTakenName } from '../../engine/clusters/operations.ts';
+import { ClusterStore } from '../../engine/clusters/store.ts';
+import { platformNamed } from '../../engine/platforms/index.ts';
 import type { Invocation } from '../invocation.ts';
 import { followClusterRun } from './follow.ts';
 import { type AnswerOptions, draftOf, resolveAloud } from './given-answers.ts';
@@ -21,7 +21,7 @@ async function settled(answers: Answers, draft: Draft): Promise<Answers> {
   const { cloud, info } = platformNamed(answers.platform);
   if (!cloud || info.questions.some(({ kind, variable }) => kind === 'approval' && !answers.variables[variable]))
     return answers;
-  const { settleAnswers } = await import('../../answers/settle.ts');
+  const { settleAnswers } = await import('../../engine/answers/settle.ts');
   const exported = (name: string): string | undefined => (process.env[name] ? `$${name}` : undefined);
   return settleAnswers(answers, { placeOf: (key) => draft.get(key)?.place ?? exported(CLUSTERCTL_NAMES[key]) });
 }

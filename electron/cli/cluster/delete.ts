@@ -6,10 +6,10 @@ import {
   type VolumeFate,
   volumeInWords,
 } from '../../../shared/common/cluster-contents.ts';
-import { existing } from '../../clusters/begin.ts';
-import { previewDelete } from '../../clusters/contents.ts';
-import { deleteCluster } from '../../clusters/operations.ts';
-import { mayBeInCloud } from '../../clusters/summary.ts';
+import { existing } from '../../engine/clusters/begin.ts';
+import { previewDelete } from '../../engine/clusters/contents.ts';
+import { deleteCluster } from '../../engine/clusters/operations.ts';
+import { mayBeInCloud } from '../../engine/clusters/summary.ts';
 import type { StorageOptions } from '../grammar/storage.ts';
 import type { Invocation } from '../invocation.ts';
 import { confirmDeletion } from '../terminal/confirm.ts';

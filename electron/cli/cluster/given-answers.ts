@@ -1,8 +1,8 @@
 import type { Answers } from '../../../shared/common/answers.ts';
 import { InputError } from '../../../shared/common/errors.ts';
-import { readDraft } from '../../answers/answers-file.ts';
-import { type Draft, isAnswerKey, VARIABLE_PREFIX } from '../../answers/draft.ts';
-import { resolveDraft, type ResolveOptions } from '../../answers/resolve.ts';
+import { readDraft } from '../../engine/answers/answers-file.ts';
+import { type Draft, isAnswerKey, VARIABLE_PREFIX } from '../../engine/answers/draft.ts';
+import { resolveDraft, type ResolveOptions } from '../../engine/answers/resolve.ts';
 import { parsePairs } from '../grammar/pairs.ts';
 import type { Invocation } from '../invocation.ts';
 import { secretAsker } from '../terminal/ask.ts';

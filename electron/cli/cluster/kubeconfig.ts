@@ -1,9 +1,9 @@
 import { InputError } from '../../../shared/common/errors.ts';
 import { shellWord } from '../../../shared/common/shell.ts';
-import { ClusterStore } from '../../clusters/store.ts';
-import { readKubeconfig } from '../../clusters/workloads.ts';
-import { Cancelled } from '../../runs/endings.ts';
-import { describeClash, mergeKubeconfig, type MergeRequest, planMerge } from '../../user-kubeconfig/merge.ts';
+import { ClusterStore } from '../../engine/clusters/store.ts';
+import { readKubeconfig } from '../../engine/clusters/workloads.ts';
+import { Cancelled } from '../../engine/runs/endings.ts';
+import { describeClash, mergeKubeconfig, type MergeRequest, planMerge } from '../../engine/user-kubeconfig/merge.ts';
 import type { Invocation } from '../invocation.ts';
 import { askLine, canAsk } from '../terminal/ask.ts';
 

@@ -1,4 +1,4 @@
-import { listClusters } from '../../clusters/summary.ts';
+import { listClusters } from '../../engine/clusters/summary.ts';
 import type { Invocation } from '../invocation.ts';
 import { table } from '../terminal/table.ts';
 import { age } from '../terminal/times.ts';

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { formatLogLine, type LogLevel, type LogLine, logMatcher } from '../../../shared/common/logs.ts';
-import { ClusterStore } from '../../clusters/store.ts';
-import { followLogs, readLogs } from '../../clusters/watches.ts';
+import { ClusterStore } from '../../engine/clusters/store.ts';
+import { followLogs, readLogs } from '../../engine/clusters/watches.ts';
 import type { Invocation } from '../invocation.ts';
 import { type Output } from '../output.ts';
 

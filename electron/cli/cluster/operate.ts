@@ -1,4 +1,4 @@
-import { loadImage, resumeCluster, startCluster, stopCluster } from '../../clusters/operations.ts';
+import { loadImage, resumeCluster, startCluster, stopCluster } from '../../engine/clusters/operations.ts';
 import type { Invocation } from '../invocation.ts';
 import { followClusterRun, runOptions } from './follow.ts';
 

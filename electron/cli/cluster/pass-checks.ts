@@ -2,8 +2,8 @@
 import type { Answers } from '../../../shared/common/answers.ts';
 import type { CheckResult } from '../../../shared/common/checks.ts';
 import { shellWord } from '../../../shared/common/shell.ts';
-import { checkMachine } from '../../clusters/checks.ts';
-import { RANGES_CHECK } from '../../platforms/cloud/site.ts';
+import { checkMachine } from '../../engine/clusters/checks.ts';
+import { RANGES_CHECK } from '../../engine/platforms/cloud/site.ts';
 import { unlessAborted } from '../../../shared/node/async/wait.ts';
 import type { Invocation } from '../invocation.ts';
 import { askLine, canAsk } from '../terminal/ask.ts';
@@ -39,7 +39,7 @@ async function repair(
       !(await agrees(invocation, `${detail}\nThis would create ${creates}.\n${offer.label}?`))
     )
       continue;
-    const { repairCheck } = await import('../../answers/account.ts');
+    const { repairCheck } = await import('../../engine/answers/account.ts');
     await repairCheck(id, answers, invocation.interrupted);
     invocation.output.notice(`Created ${creates}. Deleting the cluster leaves them in the account.`);
     repaired = true;

@@ -2,9 +2,9 @@ import type { ClusterSummary, Workloads } from '../../../shared/common/clusters.
 import { messageOf } from '../../../shared/common/errors.ts';
 import { presentProcesses, treeAsKnown } from '../../../shared/common/run-as-known.ts';
 import { type ConditionNode, isActive, type RunSnapshot } from '../../../shared/common/runs.ts';
-import { ClusterStore } from '../../clusters/store.ts';
-import { lastRunOf, summarise } from '../../clusters/summary.ts';
-import { watchWorkloads } from '../../clusters/workloads.ts';
+import { ClusterStore } from '../../engine/clusters/store.ts';
+import { lastRunOf, summarise } from '../../engine/clusters/summary.ts';
+import { watchWorkloads } from '../../engine/clusters/workloads.ts';
 import { watchUntil } from '../../../shared/node/async/wait.ts';
 import type { Invocation } from '../invocation.ts';
 import { facts, paragraphs, section } from '../terminal/table.ts';

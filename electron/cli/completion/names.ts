@@ -27,7 +27,7 @@ function words(names: readonly string[]): Candidate[] {
 
 /** The runs that succeeded in the cluster that is named, oldest first. */
 async function pastRuns({ given }: Slot): Promise<PastRun[]> {
-  const { concernsCluster, listHistory } = await import('../../history/history.ts');
+  const { concernsCluster, listHistory } = await import('../../engine/history/history.ts');
   const runs = (await listHistory()).toReversed();
   return runs.filter((run) => run.status === 'succeeded' && (!given.cluster || concernsCluster(run, given.cluster)));
 }
@@ -69,9 +69,9 @@ export async function namesFor(slot: Slot): Promise<Candidate[] | 'files' | unde
   if (['create', 'add', 'deploy', 'restore'].includes(command.name()) && ['name', 'app', 'model'].includes(name))
     if (!command.options.some((option) => option.name() === name)) return [];
   if (name === 'cluster' || description.startsWith("the cluster's name"))
-    return words(await (await import('../../clusters/store.ts')).clusterNames());
+    return words(await (await import('../../engine/clusters/store.ts')).clusterNames());
   if (name === 'platform')
-    return (await import('../../platforms/index.ts'))
+    return (await import('../../engine/platforms/index.ts'))
       .allPlatforms()
       .map(({ info }) => ({ word: info.id, description: info.title }));
   if (name === 'context') {
@@ -83,7 +83,7 @@ export async function namesFor(slot: Slot): Promise<Candidate[] | 'files' | unde
   if (name === 'app') return stillThere(slot, (run) => applicationOf(run, given.model), 'remove-app');
   if (name === 'volume') return keptVolumes(slot);
   if (name === 'run') {
-    const { listHistory, shortId } = await import('../../history/history.ts');
+    const { listHistory, shortId } = await import('../../engine/history/history.ts');
     const recent = (await listHistory()).slice(0, RECENT_RUNS);
     return recent.map((run) => ({ word: shortId(run), description: describeRun(run) }));
   }

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { Argument, type Command, InvalidArgumentError } from 'commander';
 import { SETTING_NAMES } from '../../../shared/common/settings.ts';
-import { settingsFile } from '../../settings/file.ts';
+import { settingsFile } from '../../engine/settings/file.ts';
 import type { Invocation } from '../invocation.ts';
 
 /** These reach no network and start no run, so they neither wait for the settings nor fail with them. */

@@ -1,4 +1,4 @@
-import { describeInstallation } from '../../support/installation.ts';
+import { describeInstallation } from '../../engine/support/installation.ts';
 import type { Invocation } from '../invocation.ts';
 import { facts, paragraphs, table } from '../terminal/table.ts';
 

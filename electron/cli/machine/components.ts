@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import { InputError } from '../../../shared/common/errors.ts';
 import { suggestion } from '../../../shared/common/suggestion.ts';
-import { inspectComponents } from '../../components/index.ts';
-import { missingComponents } from '../../components/install/missing.ts';
-import { type ComponentName, PRODUCT_COMPONENTS } from '../../components/pins.ts';
-import { findDamage } from '../../components/receipt.ts';
-import { addedProviders, FILES, providerFolder } from '../../platforms/custom/store.ts';
-import { PLATFORMS } from '../../platforms/index.ts';
+import { inspectComponents } from '../../engine/components/index.ts';
+import { missingComponents } from '../../engine/components/install/missing.ts';
+import { type ComponentName, PRODUCT_COMPONENTS } from '../../engine/components/pins.ts';
+import { findDamage } from '../../engine/components/receipt.ts';
+import { addedProviders, FILES, providerFolder } from '../../engine/platforms/custom/store.ts';
+import { PLATFORMS } from '../../engine/platforms/index.ts';
 import { checkWritable } from '../../../shared/node/storage/user-output.ts';
 import { installWithProgress } from '../install-components.ts';
 import type { Invocation } from '../invocation.ts';
@@ -80,13 +80,13 @@ export async function exportTo(
   const path = resolve(file);
   await checkWritable(path);
   output.progress(`Packing ${names.join(', ')}.`);
-  const { exportComponents } = await import('../../components/transfer/export.ts');
+  const { exportComponents } = await import('../../engine/components/transfer/export.ts');
   const sha256 = await exportComponents(names, path, interrupted);
   output.succeed({ file: path, sha256, components: names }, `Wrote ${path}\nSHA-256: ${sha256}`);
 }
 
 export async function importFrom({ output, interrupted }: Invocation, file: string): Promise<void> {
-  const { importComponents } = await import('../../components/transfer/import.ts');
+  const { importComponents } = await import('../../engine/components/transfer/import.ts');
   const result = await withProgress('Import', interrupted, (job) => importComponents(file, job));
   const parts = {
     Imported: result.imported,

@@ -1,5 +1,5 @@
-import { checkMachine } from '../../clusters/checks.ts';
-import { PLATFORMS } from '../../platforms/index.ts';
+import { checkMachine } from '../../engine/clusters/checks.ts';
+import { PLATFORMS } from '../../engine/platforms/index.ts';
 import type { Invocation } from '../invocation.ts';
 import { describeCheck, refuseBlocked } from '../terminal/checks.ts';
 

@@ -1,9 +1,9 @@
 import { type PastRun, placeOf } from '../../../shared/common/desktop.ts';
 import { formatLogLine } from '../../../shared/common/logs.ts';
 import { describeRun } from '../../../shared/common/run-wording.ts';
-import { ClusterStore } from '../../clusters/store.ts';
-import { concernsCluster, listHistory, shortId } from '../../history/history.ts';
-import { readRunLog } from '../../history/run-log.ts';
+import { ClusterStore } from '../../engine/clusters/store.ts';
+import { concernsCluster, listHistory, shortId } from '../../engine/history/history.ts';
+import { readRunLog } from '../../engine/history/run-log.ts';
 import type { Invocation } from '../invocation.ts';
 import { facts, paragraphs, table } from '../terminal/table.ts';
 import { age, took } from '../terminal/times.ts';

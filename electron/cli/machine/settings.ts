@@ -1,5 +1,5 @@
 import { SETTING_NAMES, SETTINGS, type SettingName } from '../../../shared/common/settings.ts';
-import { applySettings } from '../../settings/apply.ts';
+import { applySettings } from '../../engine/settings/apply.ts';
 import {
   changeSettings,
   NO_SETTINGS,
@@ -7,7 +7,7 @@ import {
   resetSettings,
   type Settings,
   viewOf,
-} from '../../settings/store.ts';
+} from '../../engine/settings/store.ts';
 import type { Invocation } from '../invocation.ts';
 import { readStandardInput } from '../terminal/standard-input.ts';
 import { table } from '../terminal/table.ts';

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { writeSupportBundle } from '../../support/bundle.ts';
+import { writeSupportBundle } from '../../engine/support/bundle.ts';
 import type { Invocation } from '../invocation.ts';
 
 export async function supportBundle(

@@ -1,15 +1,15 @@
 import { join } from 'node:path';
 import { formatLogLine } from '../../../shared/common/logs.ts';
 import { shellWord } from '../../../shared/common/shell.ts';
-import { claimSystemFolder, removeSystemFolder } from '../../clusters/bare-system.ts';
-import { installMissing } from '../../components/install/missing.ts';
-import { platformNamed } from '../../platforms/index.ts';
+import { claimSystemFolder, removeSystemFolder } from '../../engine/clusters/bare-system.ts';
+import { installMissing } from '../../engine/components/install/missing.ts';
+import { platformNamed } from '../../engine/platforms/index.ts';
 import { unlessAborted } from '../../../shared/node/async/wait.ts';
-import { timedOut } from '../../runs/endings.ts';
-import { LogWriter } from '../../runs/log-writer.ts';
-import { timeLimitMs } from '../../settings/current.ts';
-import { managerController } from '../../system/manager-controller.ts';
-import { System } from '../../system/system.ts';
+import { timedOut } from '../../engine/runs/endings.ts';
+import { LogWriter } from '../../engine/runs/log-writer.ts';
+import { timeLimitMs } from '../../engine/settings/current.ts';
+import { managerController } from '../../engine/system/manager-controller.ts';
+import { System } from '../../engine/system/system.ts';
 import type { Invocation } from '../invocation.ts';
 import { printHealth } from '../terminal/follow-run.ts';
 

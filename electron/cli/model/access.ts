@@ -1,6 +1,6 @@
-import { issueExecToken } from '../../models/exec-token.ts';
-import { openModel } from '../../models/open-model.ts';
-import { followModelLogs, readModelLogs } from '../../models/views/pod-logs.ts';
+import { issueExecToken } from '../../engine/models/exec-token.ts';
+import { openModel } from '../../engine/models/open-model.ts';
+import { followModelLogs, readModelLogs } from '../../engine/models/views/pod-logs.ts';
 import { type LogsOptions, printLogs } from '../cluster/logs.ts';
 import { targetOf, type TargetOptions } from '../grammar/target.ts';
 import type { Invocation } from '../invocation.ts';

@@ -1,6 +1,6 @@
 import { InputError } from '../../../shared/common/errors.ts';
 import type { AddModelRequest } from '../../../shared/common/models/views.ts';
-import { addModel } from '../../models/add-model.ts';
+import { addModel } from '../../engine/models/add-model.ts';
 import { targetOf, type TargetOptions } from '../grammar/target.ts';
 import type { Invocation } from '../invocation.ts';
 import { followToSuccess } from '../terminal/follow-run.ts';

@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { InputError } from '../../../shared/common/errors.ts';
-import { exportBundle } from '../../models/bundles/export-bundle.ts';
-import { isBundlePath } from '../../models/bundles/is-bundle.ts';
+import { exportBundle } from '../../engine/models/bundles/export-bundle.ts';
+import { isBundlePath } from '../../engine/models/bundles/is-bundle.ts';
 import { unusableFile } from '../../../shared/node/storage/user-files.ts';
 import { checkWritable, writeUserFile } from '../../../shared/node/storage/user-output.ts';
 import { targetOf, type TargetOptions } from '../grammar/target.ts';

@@ -1,6 +1,6 @@
 import { labelsOf, modelContents, namedIn, objectListings, volumeListing } from '../../../shared/common/models/removal.ts';
-import { openRemains } from '../../models/remains.ts';
-import { type ModelRemoved, previewModelRemoval, removeModel } from '../../models/remove-model.ts';
+import { openRemains } from '../../engine/models/remains.ts';
+import { type ModelRemoved, previewModelRemoval, removeModel } from '../../engine/models/remove-model.ts';
 import type { StorageOptions } from '../grammar/storage.ts';
 import { targetOf, type TargetOptions } from '../grammar/target.ts';
 import type { Invocation } from '../invocation.ts';

@@ -1,9 +1,9 @@
 import { endText, type RelationView } from '../../../shared/common/models/relations.ts';
 import type { ApplicationView, ModelOverview } from '../../../shared/common/models/views.ts';
-import { noSuchModel } from '../../models/open-model.ts';
-import { listContexts } from '../../models/target.ts';
-import { listModels } from '../../models/views/list-models.ts';
-import { readModel } from '../../models/views/watch-model.ts';
+import { noSuchModel } from '../../engine/models/open-model.ts';
+import { listContexts } from '../../engine/models/target.ts';
+import { listModels } from '../../engine/models/views/list-models.ts';
+import { readModel } from '../../engine/models/views/watch-model.ts';
 import { targetOf, type TargetOptions } from '../grammar/target.ts';
 import type { Invocation } from '../invocation.ts';
 import { paragraphs, section } from '../terminal/table.ts';

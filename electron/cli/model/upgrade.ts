@@ -1,6 +1,6 @@
 import type { UpgradeChange, UpgradePlan } from '../../../shared/common/models/upgrade.ts';
 import type { ModelRef } from '../../../shared/common/models/views.ts';
-import { planUpgrade, upgradeModel, upgradeOperator } from '../../models/upgrade/upgrade.ts';
+import { planUpgrade, upgradeModel, upgradeOperator } from '../../engine/models/upgrade/upgrade.ts';
 import type { Invocation } from '../invocation.ts';
 import { followToSuccess } from '../terminal/follow-run.ts';
 import { limitsOf, withinLimit } from '../within-limit.ts';

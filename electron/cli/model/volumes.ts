@@ -1,6 +1,6 @@
 import { namedVolume } from '../../../shared/common/models/removal.ts';
-import { openRemains } from '../../models/remains.ts';
-import { findKeptVolume, listVolumes, removeVolume } from '../../models/volumes/operations.ts';
+import { openRemains } from '../../engine/models/remains.ts';
+import { findKeptVolume, listVolumes, removeVolume } from '../../engine/models/volumes/operations.ts';
 import { type ModelOptions, modelRefOf } from '../grammar/target.ts';
 import type { Invocation } from '../invocation.ts';
 import { confirmLosses } from '../terminal/confirm.ts';

@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
 import type { Question } from '../../../shared/common/platforms.ts';
-import { Cancelled } from '../../runs/endings.ts';
+import { Cancelled } from '../../engine/runs/endings.ts';
 import type { Invocation } from '../invocation.ts';
 import { printable } from '../output.ts';
 

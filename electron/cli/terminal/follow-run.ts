@@ -1,8 +1,8 @@
 // Prints a run as it goes.
 import { InputError } from '../../../shared/common/errors.ts';
 import type { ProcessHealth, RunEvent, RunSnapshot, StepState, Trouble } from '../../../shared/common/runs.ts';
-import { Cancelled } from '../../runs/endings.ts';
-import type { Run } from '../../runs/run.ts';
+import { Cancelled } from '../../engine/runs/endings.ts';
+import type { Run } from '../../engine/runs/run.ts';
 import type { Invocation } from '../invocation.ts';
 import { type Output, type Piece, Reported } from '../output.ts';
 import { took } from './times.ts';

@@ -1,4 +1,4 @@
-import type { HostedStatus } from '../../../electron/platforms/platform.ts';
+import type { HostedStatus } from '../../../electron/engine/platforms/platform.ts';
 import { type Verdict, verdict } from './contract.ts';
 
 /** True, with `type` as its reason, once the machine's API server answers. */

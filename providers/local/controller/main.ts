@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { parseArgs } from 'node:util';
-import { adoptHashes, type KnownHashes } from '../../../electron/components/known-hashes.ts';
+import { adoptHashes, type KnownHashes } from '../../../electron/engine/components/known-hashes.ts';
 import { connectWithKubeconfig } from '../../../shared/node/kube/load-kubeconfig.ts';
 import { runProvider } from './provider.ts';
 
@@ -26,4 +26,4 @@ const { hostname, port } = new URL(`http://${values['health-addr']}`);
 await once(createServer((_request, response) => response.end('ok')).listen(Number(port), hostname), 'listening');
 runProvider({ kube, machines: values.machines, mayLaunch: values.launch, signal: new AbortController().signal });
 // Loaded now, while core is still filling its caches, and not when the first cluster is waiting.
-if (values.launch) await import('../../../electron/platforms/local/host/launch.ts');
+if (values.launch) await import('../../../electron/engine/platforms/local/host/launch.ts');

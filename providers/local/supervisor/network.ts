@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { runTool } from '../../../shared/node/process/tools.ts';
-import type { NodePlan } from '../../../electron/platforms/local/guest-plan.ts';
-import { NODE_ADDRESS } from '../../../electron/platforms/local/network.ts';
+import type { NodePlan } from '../../../electron/engine/platforms/local/guest-plan.ts';
+import { NODE_ADDRESS } from '../../../electron/engine/platforms/local/network.ts';
 import type { Reporter } from './reporter.ts';
 
 /** With no uplink, the node still needs its address, and a default route for Service addresses to take. */

@@ -2,9 +2,9 @@ import { toFailure } from '../../../shared/common/errors.ts';
 import type { LogLevel, LogLine } from '../../../shared/common/logs.ts';
 import type { ProcessHealth } from '../../../shared/common/runs.ts';
 import type { Observer } from '../../../shared/node/process/service.ts';
-import { LogWriter } from '../../../electron/runs/log-writer.ts';
+import { LogWriter } from '../../../electron/engine/runs/log-writer.ts';
 import { LatestWriter } from '../../../shared/node/async/latest-writer.ts';
-import { type GuestStatus, guestStatuses } from '../../../electron/platforms/local/guest-plan.ts';
+import { type GuestStatus, guestStatuses } from '../../../electron/engine/platforms/local/guest-plan.ts';
 
 /** Tells a node's programs from the system's, some of which have the same names. */
 const PREFIX = 'node/';

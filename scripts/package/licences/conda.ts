@@ -1,13 +1,13 @@
 import { glob, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { condaCreate } from '../../../electron/components/install/conda.ts';
-import type { Workshop } from '../../../electron/components/install/job.ts';
+import { condaCreate } from '../../../electron/engine/components/install/conda.ts';
+import type { Workshop } from '../../../electron/engine/components/install/job.ts';
 import {
   type ComponentName,
   KUBERNETES_VERSION,
   pythonPackages,
   RUNTIME_PACKAGES,
-} from '../../../electron/components/pins.ts';
+} from '../../../electron/engine/components/pins.ts';
 import { joinFiles, type Licences } from './text.ts';
 
 /** micromamba's arguments for what each component is taken from. Kubernetes' three packages have one licence. */

@@ -1,8 +1,8 @@
-import { GO_MODULES, type GoModule } from '../../../electron/components/go-modules.ts';
-import { openGoWorkspace } from '../../../electron/components/install/go.ts';
-import type { Workshop } from '../../../electron/components/install/job.ts';
-import { licencesIn, linkedLicences } from '../../../electron/components/install/licences.ts';
-import { KUBERNETES_VERSION } from '../../../electron/components/pins.ts';
+import { GO_MODULES, type GoModule } from '../../../electron/engine/components/go-modules.ts';
+import { openGoWorkspace } from '../../../electron/engine/components/install/go.ts';
+import type { Workshop } from '../../../electron/engine/components/install/job.ts';
+import { licencesIn, linkedLicences } from '../../../electron/engine/components/install/licences.ts';
+import { KUBERNETES_VERSION } from '../../../electron/engine/components/pins.ts';
 import type { Licences } from './text.ts';
 
 /** What Kubernetes' go.mod gives as the version of the modules in its own repository. */

@@ -1,9 +1,9 @@
 // The licences of what a package holds. Electron brings its own and Chromium's.
 import { copyFile, mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { GO_MODULES } from '../../../electron/components/go-modules.ts';
-import { sha256 } from '../../../electron/components/hash.ts';
-import { type ComponentName, KUBERNETES_VERSION, PINS } from '../../../electron/components/pins.ts';
+import { GO_MODULES } from '../../../electron/engine/components/go-modules.ts';
+import { sha256 } from '../../../electron/engine/components/hash.ts';
+import { type ComponentName, KUBERNETES_VERSION, PINS } from '../../../electron/engine/components/pins.ts';
 import { SlipwayError } from '../../../shared/common/errors.ts';
 import { CHECKOUT } from '../../bootstrap/checkout.js';
 import { busyboxLicences } from './busybox.ts';

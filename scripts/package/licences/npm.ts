@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import { licencesIn } from '../../../electron/components/install/licences.ts';
+import { licencesIn } from '../../../electron/engine/components/install/licences.ts';
 import { CHECKOUT } from '../../bootstrap/checkout.js';
 import { inlineGoModules } from '../../build/go-modules.ts';
 import { type Bundle, TARGETS } from '../../build/targets.ts';

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { withProgress } from '../../../electron/cli/progress.ts';
-import { cacheEntry } from '../../../electron/components/cache.ts';
-import type { Workshop } from '../../../electron/components/install/job.ts';
-import { fillCacheEntry } from '../../../electron/components/install/staging.ts';
+import { cacheEntry } from '../../../electron/engine/components/cache.ts';
+import type { Workshop } from '../../../electron/engine/components/install/job.ts';
+import { fillCacheEntry } from '../../../electron/engine/components/install/staging.ts';
 
 const FILE = 'licences.txt';
 

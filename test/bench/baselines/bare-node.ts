@@ -6,9 +6,9 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { get } from 'node:https';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { componentFolder, type ComponentName, IMAGES } from '../../../electron/components/index.ts';
+import { componentFolder, type ComponentName, IMAGES } from '../../../electron/engine/components/index.ts';
 import { pollUntil } from '../../../shared/node/async/wait.ts';
-import { flags } from '../../../electron/system/control-plane.ts';
+import { flags } from '../../../electron/engine/system/control-plane.ts';
 
 const ADDRESS = '10.88.0.1';
 const TOKEN = crypto.randomUUID();

@@ -1,6 +1,6 @@
 import { copyFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { componentFile } from '../../../electron/components/index.ts';
+import { componentFile } from '../../../electron/engine/components/index.ts';
 import { succeeded } from '../../support/command.ts';
 import { TestHome } from '../../support/home.ts';
 

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { installLibraries } from '../../../electron/models/charms/libraries.ts';
-import { textEntry, writeArchive } from '../../../electron/models/charms/write-archive.ts';
+import { installLibraries } from '../../../electron/engine/models/charms/libraries.ts';
+import { textEntry, writeArchive } from '../../../electron/engine/models/charms/write-archive.ts';
 import { writeCharm } from '../../support/models/charms.ts';
 import { temporaryFolder } from '../../unit/components/fixtures.ts';
 

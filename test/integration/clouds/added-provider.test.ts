@@ -2,7 +2,7 @@
 import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { componentFile } from '../../../electron/components/index.ts';
+import { componentFile } from '../../../electron/engine/components/index.ts';
 import { watchForCanary } from '../../support/clouds/canary.ts';
 import { TestHome } from '../../support/home.ts';
 import { startVcsim } from '../../support/clouds/vcsim.ts';

@@ -5,10 +5,10 @@ import { dirname, join } from 'node:path';
 import * as ec2 from '@aws-sdk/client-ec2';
 import * as iam from '@aws-sdk/client-iam';
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
-import { findAccounts, listChoices, repairCheck, testConnection } from '../../../electron/answers/account.ts';
-import { aws } from '../../../electron/platforms/aws/index.ts';
-import { CONTROL_PLANE_PROFILE, NODE_PROFILE } from '../../../electron/platforms/aws/questions.ts';
-import { requireSameAccount } from '../../../electron/platforms/cloud/same-account.ts';
+import { findAccounts, listChoices, repairCheck, testConnection } from '../../../electron/engine/answers/account.ts';
+import { aws } from '../../../electron/engine/platforms/aws/index.ts';
+import { CONTROL_PLANE_PROFILE, NODE_PROFILE } from '../../../electron/engine/platforms/aws/questions.ts';
+import { requireSameAccount } from '../../../electron/engine/platforms/cloud/same-account.ts';
 import { TestHome } from '../../support/home.ts';
 import {
   IMAGES,

@@ -1,11 +1,11 @@
 // What keeps an AWS cluster from another's resources, and a move from keys that expire. Against moto.
 import * as ec2 from '@aws-sdk/client-ec2';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { isDeployment } from '../../../electron/clusters/move/install/workload.ts';
-import { providersFor } from '../../../electron/clusters/move/install/providers.ts';
+import { isDeployment } from '../../../electron/engine/clusters/move/install/workload.ts';
+import { providersFor } from '../../../electron/engine/clusters/move/install/providers.ts';
 import { textIn } from '../../../shared/node/kube/objects.ts';
-import { aws } from '../../../electron/platforms/aws/index.ts';
-import { type AccessKey, encodeCredentials } from '../../../electron/platforms/aws/sign-in.ts';
+import { aws } from '../../../electron/engine/platforms/aws/index.ts';
+import { type AccessKey, encodeCredentials } from '../../../electron/engine/platforms/aws/sign-in.ts';
 import { IMAGES, type Moto, policy, REGION, startMoto } from '../../support/clouds/moto.ts';
 import { TestHome } from '../../support/home.ts';
 

@@ -3,7 +3,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as ec2 from '@aws-sdk/client-ec2';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { CONTROL_PLANE_PROFILE, NODE_PROFILE } from '../../../electron/platforms/aws/questions.ts';
+import { CONTROL_PLANE_PROFILE, NODE_PROFILE } from '../../../electron/engine/platforms/aws/questions.ts';
 import { DAEMON_SET } from '../../../shared/node/kube/objects.ts';
 import { watchForCanary } from '../../support/clouds/canary.ts';
 import { type Started, succeeded } from '../../support/command.ts';

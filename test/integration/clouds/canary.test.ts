@@ -1,11 +1,11 @@
 // A secret appears in nothing that Slipway shows or saves before a cluster exists.
 import { describe, expect, test } from 'vitest';
-import { readDraft } from '../../../electron/answers/answers-file.ts';
-import { MASK } from '../../../electron/answers/mask.ts';
-import { previewAnswers } from '../../../electron/answers/preview.ts';
-import { resolveDraft } from '../../../electron/answers/resolve.ts';
-import { serverCertificate } from '../../../electron/platforms/cloud/http.ts';
-import { PLATFORMS } from '../../../electron/platforms/index.ts';
+import { readDraft } from '../../../electron/engine/answers/answers-file.ts';
+import { MASK } from '../../../electron/engine/answers/mask.ts';
+import { previewAnswers } from '../../../electron/engine/answers/preview.ts';
+import { resolveDraft } from '../../../electron/engine/answers/resolve.ts';
+import { serverCertificate } from '../../../electron/engine/platforms/cloud/http.ts';
+import { PLATFORMS } from '../../../electron/engine/platforms/index.ts';
 import { formsOf } from '../../support/clouds/canary.ts';
 import { TestHome } from '../../support/home.ts';
 import { startRecordingProxy } from '../../support/recording-proxy.ts';

@@ -1,7 +1,7 @@
 // A real manager that serves its webhook on every interface, run by a plain user in a network namespace of the test's.
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { componentFile } from '../../../electron/components/index.ts';
+import { componentFile } from '../../../electron/engine/components/index.ts';
 import { succeeded } from '../../support/command.ts';
 import { TestHome } from '../../support/home.ts';
 import { asPlainUser, OUTSIDE } from '../../support/plain-user.ts';

@@ -2,13 +2,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { problemsOf } from '../../../electron/answers/problems.ts';
-import { componentFile } from '../../../electron/components/index.ts';
+import { problemsOf } from '../../../electron/engine/answers/problems.ts';
+import { componentFile } from '../../../electron/engine/components/index.ts';
 import { CLUSTER } from '../../../shared/node/kube/cluster-api.ts';
 import { conditionOf, reference, SECRET, textIn } from '../../../shared/node/kube/objects.ts';
-import { platformNamed } from '../../../electron/platforms/index.ts';
-import { System } from '../../../electron/system/system.ts';
-import { dryRun } from '../../../electron/templates/dry-run.ts';
+import { platformNamed } from '../../../electron/engine/platforms/index.ts';
+import { System } from '../../../electron/engine/system/system.ts';
+import { dryRun } from '../../../electron/engine/templates/dry-run.ts';
 import type { Answers } from '../../../shared/common/answers.ts';
 import { TestHome } from '../../support/home.ts';
 import { startVcsim } from '../../support/clouds/vcsim.ts';

@@ -1,11 +1,11 @@
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { stringify } from 'yaml';
-import { listChoices, testConnection } from '../../../electron/answers/account.ts';
-import { createCluster } from '../../../electron/clusters/operations.ts';
-import { ClusterStore } from '../../../electron/clusters/store.ts';
+import { listChoices, testConnection } from '../../../electron/engine/answers/account.ts';
+import { createCluster } from '../../../electron/engine/clusters/operations.ts';
+import { ClusterStore } from '../../../electron/engine/clusters/store.ts';
 import { textIn } from '../../../shared/node/kube/objects.ts';
-import { vsphere } from '../../../electron/platforms/vsphere/index.ts';
-import { element, textOf } from '../../../electron/platforms/vsphere/session.ts';
+import { vsphere } from '../../../electron/engine/platforms/vsphere/index.ts';
+import { element, textOf } from '../../../electron/engine/platforms/vsphere/session.ts';
 import type { Answers } from '../../../shared/common/answers.ts';
 import { watchForCanary } from '../../support/clouds/canary.ts';
 import { succeeded } from '../../support/command.ts';

@@ -1,8 +1,8 @@
 // Archives from skopeo, on a real node.
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { componentFile } from '../../../electron/components/index.ts';
-import { IN_NODE } from '../../../electron/platforms/local/guest-plan.ts';
+import { componentFile } from '../../../electron/engine/components/index.ts';
+import { IN_NODE } from '../../../electron/engine/platforms/local/guest-plan.ts';
 import { succeeded } from '../../support/command.ts';
 import { TestHome } from '../../support/home.ts';
 import { imageSource, OTHER_CPU } from '../../support/image-archives.ts';

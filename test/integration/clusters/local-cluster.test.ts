@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { writeOciArchive } from '../../../electron/components/install/oci-archive.ts';
+import { writeOciArchive } from '../../../electron/engine/components/install/oci-archive.ts';
 import { listenOnLoopback } from '../../../shared/node/process/ports.ts';
 import { findTool } from '../../../shared/node/process/programs.ts';
 import { shellWord } from '../../../shared/common/shell.ts';

@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
-import { componentFile, IMAGES, inspectComponents } from '../../../electron/components/index.ts';
-import { PINS } from '../../../electron/components/pins.ts';
+import { componentFile, IMAGES, inspectComponents } from '../../../electron/engine/components/index.ts';
+import { PINS } from '../../../electron/engine/components/pins.ts';
 import { temporaryFolder, writeFiles } from '../../unit/components/fixtures.ts';
 
 /** Runs a script as root of throw-away namespaces that have loopback alone. Whatever it starts ends with it. */

@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { sha256 } from '../../../electron/components/hash.ts';
-import { textEntry, writeArchive } from '../../../electron/models/charms/write-archive.ts';
+import { sha256 } from '../../../electron/engine/components/hash.ts';
+import { textEntry, writeArchive } from '../../../electron/engine/models/charms/write-archive.ts';
 import { openCharmArchive } from '../../../shared/node/juju/charm-archive.ts';
 import { TestHome } from '../../support/home.ts';
 

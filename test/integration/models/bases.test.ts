@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createAuthority } from '../../../electron/system/certificates.ts';
+import { createAuthority } from '../../../electron/engine/system/certificates.ts';
 import { writeCharm } from '../../support/models/charms.ts';
 import { TestModel } from '../../support/models/model.ts';
 

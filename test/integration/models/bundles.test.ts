@@ -3,7 +3,7 @@ import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { parse } from 'yaml';
-import { cacheFolder } from '../../../electron/components/cache.ts';
+import { cacheFolder } from '../../../electron/engine/components/cache.ts';
 import { LoopbackStore } from '../../support/models/charmhub.ts';
 import type { Started } from '../../support/command.ts';
 import { CHECKOUT } from '../../support/home.ts';

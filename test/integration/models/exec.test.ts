@@ -1,7 +1,7 @@
 // `app exec` and `app run` as a shell uses them, in each place where a command can run.
 import { randomBytes } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { sha256 } from '../../../electron/components/hash.ts';
+import { sha256 } from '../../../electron/engine/components/hash.ts';
 import { shellWord } from '../../../shared/common/shell.ts';
 import { FAULTY_CHARM, writeCharm } from '../../support/models/charms.ts';
 import { TestModel } from '../../support/models/model.ts';

@@ -1,10 +1,10 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { parse } from 'yaml';
-import { openModel } from '../../../electron/models/open-model.ts';
-import { operatorCredentials } from '../../../electron/models/operator-credentials.ts';
-import { uploadCharm } from '../../../electron/models/upload-charm.ts';
-import { watchModel } from '../../../electron/models/views/watch-model.ts';
+import { openModel } from '../../../electron/engine/models/open-model.ts';
+import { operatorCredentials } from '../../../electron/engine/models/operator-credentials.ts';
+import { uploadCharm } from '../../../electron/engine/models/upload-charm.ts';
+import { watchModel } from '../../../electron/engine/models/views/watch-model.ts';
 import { LOGIN_HEADER } from '../../../shared/node/juju/agent-conf.ts';
 import type { ModelView } from '../../../shared/common/models/views.ts';
 import { writeCharm } from '../../support/models/charms.ts';

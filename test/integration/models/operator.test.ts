@@ -12,7 +12,7 @@ import { LeadershipTracker } from '../../../agent/uniter/leadership.ts';
 import { Kube, KubeError } from '../../../shared/node/kube/client.ts';
 import { LEASE, reference, SECRET, secretData } from '../../../shared/node/kube/objects.ts';
 import type { Request } from '../../../shared/node/kube/send.ts';
-import { syncPeerRelations } from '../../../electron/models/relations/life-cycle.ts';
+import { syncPeerRelations } from '../../../electron/engine/models/relations/life-cycle.ts';
 import { TestHome } from '../../support/home.ts';
 import { ManualClock } from '../../support/models/manual-clock.ts';
 import { type ApiServer, PATIENCE, startApiServer, TestOperator } from '../../support/models/operator.ts';

@@ -7,7 +7,7 @@ import { Kube } from '../../../shared/node/kube/client.ts';
 import { connectWithKubeconfig } from '../../../shared/node/kube/load-kubeconfig.ts';
 import { CONFIG_MAP, reference } from '../../../shared/node/kube/objects.ts';
 import { watchKind } from '../../../shared/node/kube/watch.ts';
-import { Transaction } from '../../../electron/models/transaction.ts';
+import { Transaction } from '../../../electron/engine/models/transaction.ts';
 import { contentsOf, namespaceWith } from '../../support/models/cluster-contents.ts';
 import { TestHome } from '../../support/home.ts';
 import { REGISTRY_LOGIN, startRegistry } from '../../support/models/registry.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createAuthority, issue } from '../../../electron/system/certificates.ts';
+import { createAuthority, issue } from '../../../electron/engine/system/certificates.ts';
 import { TestHome } from '../../support/home.ts';
 import { asPlainUser, OUTSIDE } from '../../support/plain-user.ts';
 import { REGISTRY_LOGIN, startRegistry } from '../../support/models/registry.ts';

@@ -3,12 +3,12 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { sha256 } from '../../../electron/components/hash.ts';
-import { assembleImage, layerOf } from '../../../electron/components/install/oci-archive.ts';
-import { ensureImages } from '../../../electron/models/images/ensure-images.ts';
-import { pushImage } from '../../../electron/models/images/push-image.ts';
+import { sha256 } from '../../../electron/engine/components/hash.ts';
+import { assembleImage, layerOf } from '../../../electron/engine/components/install/oci-archive.ts';
+import { ensureImages } from '../../../electron/engine/models/images/ensure-images.ts';
+import { pushImage } from '../../../electron/engine/models/images/push-image.ts';
 import { freePort, portOf } from '../../../shared/node/process/ports.ts';
-import { createAuthority, issue, type KeyPair } from '../../../electron/system/certificates.ts';
+import { createAuthority, issue, type KeyPair } from '../../../electron/engine/system/certificates.ts';
 import { AGENT_VERSION, PYTHONS } from '../../../shared/common/models/agent-image.ts';
 import { Started } from '../../support/command.ts';
 import { REGISTRY_LOGIN, startRegistry } from '../../support/models/registry.ts';
@@ -122,8 +122,8 @@ test('a registry with TLS is refused until its authority is trusted', async () =
   });
 
   const script = `
-    const { pushImage } = await import('${import.meta.resolve('../../../electron/models/images/push-image.ts')}');
-    const { assembleImage } = await import('${import.meta.resolve('../../../electron/components/install/oci-archive.ts')}');
+    const { pushImage } = await import('${import.meta.resolve('../../../electron/engine/models/images/push-image.ts')}');
+    const { assembleImage } = await import('${import.meta.resolve('../../../electron/engine/components/install/oci-archive.ts')}');
     const context = { signal: new AbortController().signal, waitingFor() {}, note: console.log };
     await pushImage(assembleImage('${registry.host}/team/empty:1', [], {}), ${JSON.stringify(REGISTRY_LOGIN)}, context);`;
   const env = { ...process.env, NODE_EXTRA_CA_CERTS: join(folder, 'ca.pem') };

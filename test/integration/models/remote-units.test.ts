@@ -9,13 +9,13 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 
 import { runInContainer } from '../../../agent/remote/pod-command.ts';
 import { startRemote, type RemoteOptions } from '../../../agent/remote/remote-units.ts';
 import { OutputTail } from '../../../agent/uniter/task-output.ts';
-import { sha256 } from '../../../electron/components/hash.ts';
-import { IMAGES } from '../../../electron/components/pins.ts';
+import { sha256 } from '../../../electron/engine/components/hash.ts';
+import { IMAGES } from '../../../electron/engine/components/pins.ts';
 import { Kube } from '../../../shared/node/kube/client.ts';
 import { copyToPod } from '../../../shared/node/kube/pods/copy.ts';
 import { execInPod, type ExecRequest } from '../../../shared/node/kube/pods/exec.ts';
-import { ensureImages } from '../../../electron/models/images/ensure-images.ts';
-import { connectTarget } from '../../../electron/models/target.ts';
+import { ensureImages } from '../../../electron/engine/models/images/ensure-images.ts';
+import { connectTarget } from '../../../electron/engine/models/target.ts';
 import { AGENT_VERSION, agentImage, baseImage, LOCAL_REPOSITORY } from '../../../shared/common/models/agent-image.ts';
 import { inject, podInitContainer } from '../../../shared/node/juju/injection.ts';
 import { Started } from '../../support/command.ts';

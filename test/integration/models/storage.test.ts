@@ -5,17 +5,17 @@ import { parse } from 'yaml';
 import { Kube } from '../../../shared/node/kube/client.ts';
 import { CLUSTER_ROLE, reference, SECRET } from '../../../shared/node/kube/objects.ts';
 import { recordObject } from '../../../shared/node/juju/records.ts';
-import { openApplication } from '../../../electron/models/applications/application.ts';
+import { openApplication } from '../../../electron/engine/models/applications/application.ts';
 import {
   openRemovable,
   previewApplicationRemoval,
   removeApplication,
-} from '../../../electron/models/applications/remove.ts';
-import { type Model, openModel } from '../../../electron/models/open-model.ts';
-import { openRemains } from '../../../electron/models/remains.ts';
-import { previewModelRemoval, removeModel } from '../../../electron/models/remove-model.ts';
-import { destroyVolumes } from '../../../electron/models/volumes/destroy.ts';
-import { takeBackVolumes } from '../../../electron/models/volumes/take-back.ts';
+} from '../../../electron/engine/models/applications/remove.ts';
+import { type Model, openModel } from '../../../electron/engine/models/open-model.ts';
+import { openRemains } from '../../../electron/engine/models/remains.ts';
+import { previewModelRemoval, removeModel } from '../../../electron/engine/models/remove-model.ts';
+import { destroyVolumes } from '../../../electron/engine/models/volumes/destroy.ts';
+import { takeBackVolumes } from '../../../electron/engine/models/volumes/take-back.ts';
 import { CharmInfo } from '../../../shared/common/models/charm.ts';
 import { creatorLabels, operatorSelector, ownerLabels } from '../../../shared/node/juju/labels.ts';
 import { APPLICATION_LABEL } from '../../../shared/common/models/records.ts';

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { connectWithKubeconfig } from '../../../shared/node/kube/load-kubeconfig.ts';
-import { openModel } from '../../../electron/models/open-model.ts';
-import { operatorExists, readOperator } from '../../../electron/models/upgrade/read-operator.ts';
-import { rewrite } from '../../../electron/models/upgrade/rewrite.ts';
+import { openModel } from '../../../electron/engine/models/open-model.ts';
+import { operatorExists, readOperator } from '../../../electron/engine/models/upgrade/read-operator.ts';
+import { rewrite } from '../../../electron/engine/models/upgrade/rewrite.ts';
 import {
   AGENT_VERSION,
   agentImage,

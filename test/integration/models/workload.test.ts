@@ -5,7 +5,7 @@ import { parse } from 'yaml';
 import { parsePodSpec } from '../../../agent/podspec/parse.ts';
 import { labelsOf } from '../../../agent/workload/blueprint.ts';
 import { startWorkload, type UnitPod, type WorkloadState } from '../../../agent/workload/workload.ts';
-import { IMAGES } from '../../../electron/components/pins.ts';
+import { IMAGES } from '../../../electron/engine/components/pins.ts';
 import { connectWithKubeconfig } from '../../../shared/node/kube/load-kubeconfig.ts';
 import type { CharmInfo } from '../../../shared/common/models/charm.ts';
 import { OPERATOR_RULES, TRUSTED_OPERATOR_RULES } from '../../../shared/node/juju/operator-rights.ts';

@@ -3,7 +3,7 @@ import { cpSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
-import { IMAGES } from '../../../electron/components/pins.ts';
+import { IMAGES } from '../../../electron/engine/components/pins.ts';
 import { CHECKOUT } from '../../../scripts/bootstrap/checkout.js';
 import { temporaryFolder, writeFiles } from '../../unit/components/fixtures.ts';
 

@@ -7,7 +7,7 @@ import {
   componentFile,
   componentFolder,
   inspectComponent,
-} from '../../../electron/components/index.ts';
+} from '../../../electron/engine/components/index.ts';
 import { CHECKOUT } from '../../../scripts/bootstrap/checkout.js';
 import { isRunning } from '../../support/processes.ts';
 import {

@@ -1,5 +1,5 @@
 // Plays a cloud controller and a CSI driver in a guest. Kubernetes' own controller manager does all the rest.
-import { componentFile } from '../../../electron/components/index.ts';
+import { componentFile } from '../../../electron/engine/components/index.ts';
 import type { Kube } from '../../../shared/node/kube/client.ts';
 import { type Kind, NODE, reference, SERVICE, STATEFUL_SET, VOLUME_CLAIM } from '../../../shared/node/kube/objects.ts';
 import { PROVISIONED_BY, VOLUME } from '../../../shared/node/kube/volumes.ts';

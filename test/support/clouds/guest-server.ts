@@ -1,14 +1,14 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { componentFile } from '../../../electron/components/index.ts';
+import { componentFile } from '../../../electron/engine/components/index.ts';
 import { Kube } from '../../../shared/node/kube/client.ts';
 import { certificateConnection } from '../../../shared/node/kube/connection.ts';
 import { renderKubeconfig } from '../../../shared/node/kube/kubeconfig.ts';
 import { freePort } from '../../../shared/node/process/ports.ts';
 import { answersOk } from '../../../shared/node/process/probe.ts';
 import { type Launch, Service } from '../../../shared/node/process/service.ts';
-import { createEncryptionKey, createSigningKey, issue, type KeyPair } from '../../../electron/system/certificates.ts';
-import { ADMIN_GROUP, apiServerArgs, controlPlaneFiles, etcdArgs } from '../../../electron/system/control-plane.ts';
+import { createEncryptionKey, createSigningKey, issue, type KeyPair } from '../../../electron/engine/system/certificates.ts';
+import { ADMIN_GROUP, apiServerArgs, controlPlaneFiles, etcdArgs } from '../../../electron/engine/system/control-plane.ts';
 
 export interface GuestAddress {
   host: string;

@@ -9,7 +9,7 @@ import { CONFIG_MAP, NODE, POD, reference, SECRET, textIn } from '../../../share
 import { freePort } from '../../../shared/node/process/ports.ts';
 import { pause } from '../../../shared/node/async/wait.ts';
 import { readIfPresent } from '../../../shared/node/storage/files.ts';
-import { createAuthority, issue } from '../../../electron/system/certificates.ts';
+import { createAuthority, issue } from '../../../electron/engine/system/certificates.ts';
 import { messageOf } from '../../../shared/common/errors.ts';
 import { startGuestServer } from './guest-server.ts';
 

@@ -23,8 +23,8 @@ import {
   PutUserPolicyCommand,
 } from '@aws-sdk/client-iam';
 import { AssumeRoleCommand, STSClient } from '@aws-sdk/client-sts';
-import { KUBERNETES_VERSION } from '../../../electron/components/pins.ts';
-import type { AccessKey } from '../../../electron/platforms/aws/sign-in.ts';
+import { KUBERNETES_VERSION } from '../../../electron/engine/components/pins.ts';
+import type { AccessKey } from '../../../electron/engine/platforms/aws/sign-in.ts';
 import { LOOPBACK, portOf } from '../../../shared/node/process/ports.ts';
 import { findMoto } from '../../../scripts/setup/moto.ts';
 

@@ -4,7 +4,7 @@ import { CLUSTER } from '../../../shared/node/kube/cluster-api.ts';
 import { reference } from '../../../shared/node/kube/objects.ts';
 import { patiently } from '../../../shared/node/kube/retry.ts';
 import { pollUntil } from '../../../shared/node/async/wait.ts';
-import { System } from '../../../electron/system/system.ts';
+import { System } from '../../../electron/engine/system/system.ts';
 import { startGuest } from './guest.ts';
 import { TestHome } from '../home.ts';
 import { startVcsim } from './vcsim.ts';

@@ -6,7 +6,7 @@ import { parseAllDocuments } from 'yaml';
 import type { Answers } from '../../../shared/common/answers.ts';
 import type { Kube } from '../../../shared/node/kube/client.ts';
 import { connectWithKubeconfig } from '../../../shared/node/kube/load-kubeconfig.ts';
-import { platformNamed } from '../../../electron/platforms/index.ts';
+import { platformNamed } from '../../../electron/engine/platforms/index.ts';
 import { watchForCanary } from './canary.ts';
 import { succeeded } from '../command.ts';
 import { type Kubectl, TestHome } from '../home.ts';

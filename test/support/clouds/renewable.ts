@@ -2,7 +2,7 @@ import { X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
 import { connect, createServer } from 'node:tls';
 import { LOOPBACK, portOf } from '../../../shared/node/process/ports.ts';
-import { createAuthority, issue } from '../../../electron/system/certificates.ts';
+import { createAuthority, issue } from '../../../electron/engine/system/certificates.ts';
 
 /** A test's own TLS server on loopback, such as vcsim, behind a certificate that can be replaced. */
 export async function startRenewable(target: string) {

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { SECRET } from '../../../shared/node/kube/objects.ts';
 import { patiently } from '../../../shared/node/kube/retry.ts';
-import { System } from '../../../electron/system/system.ts';
+import { System } from '../../../electron/engine/system/system.ts';
 import { formsOf } from './canary.ts';
 
 /** As our own file and the API server's configuration hold one. */

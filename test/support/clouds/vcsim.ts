@@ -2,9 +2,9 @@ import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { componentFile } from '../../../electron/components/index.ts';
-import { serverCertificate } from '../../../electron/platforms/cloud/http.ts';
-import { element, Session, textOf } from '../../../electron/platforms/vsphere/session.ts';
+import { componentFile } from '../../../electron/engine/components/index.ts';
+import { serverCertificate } from '../../../electron/engine/platforms/cloud/http.ts';
+import { element, Session, textOf } from '../../../electron/engine/platforms/vsphere/session.ts';
 import { pollUntil } from '../../../shared/node/async/wait.ts';
 import type { Answers } from '../../../shared/common/answers.ts';
 

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
-import { writeAssembled } from '../../../electron/components/install/oci-archive.ts';
-import { agentImages, ownBuild } from '../../../electron/models/images/agent-images.ts';
+import { writeAssembled } from '../../../electron/engine/components/install/oci-archive.ts';
+import { agentImages, ownBuild } from '../../../electron/engine/models/images/agent-images.ts';
 import { AGENT_VERSION, LOCAL_REPOSITORY } from '../../../shared/common/models/agent-image.ts';
 import type { TestHome } from '../home.ts';
 

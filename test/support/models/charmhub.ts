@@ -5,8 +5,8 @@ import { readFileSync } from 'node:fs';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
-import { CPU } from '../../../electron/models/charmhub/releases.ts';
-import { packCharm } from '../../../electron/models/charms/pack-charm.ts';
+import { CPU } from '../../../electron/engine/models/charmhub/releases.ts';
+import { packCharm } from '../../../electron/engine/models/charms/pack-charm.ts';
 
 export interface Publication {
   folder: string;

@@ -1,8 +1,8 @@
 // Objects in the shape that a real Juju gives them. Juju's own images cannot be had offline, and its agent needs a
 // controller, so these run a shell script under the names of Juju's images.
-import { toolboxImages } from '../../../electron/components/recipes/images.ts';
-import { withFolders, writeOciArchive } from '../../../electron/components/install/oci-archive.ts';
-import { IMAGES } from '../../../electron/components/pins.ts';
+import { toolboxImages } from '../../../electron/engine/components/recipes/images.ts';
+import { withFolders, writeOciArchive } from '../../../electron/engine/components/install/oci-archive.ts';
+import { IMAGES } from '../../../electron/engine/components/pins.ts';
 import type { TestHome } from '../home.ts';
 
 /** With a port, which a retag must keep. Nothing listens there, so an image that is not loaded fails to pull at once. */

@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { componentFile } from '../../../electron/components/index.ts';
-import { createAuthority, issue } from '../../../electron/system/certificates.ts';
+import { componentFile } from '../../../electron/engine/components/index.ts';
+import { createAuthority, issue } from '../../../electron/engine/system/certificates.ts';
 
 /** Links the real Go program into `folder`/tools under each name, and returns that folder. */
 export async function linkJujud(folder: string, ...names: string[]) {

@@ -6,7 +6,7 @@ import { Kube } from '../../../shared/node/kube/client.ts';
 import { certificateConnection } from '../../../shared/node/kube/connection.ts';
 import { NAMESPACE, reference } from '../../../shared/node/kube/objects.ts';
 import { listRecords, updateRecord, writeRecord } from '../../../shared/node/juju/records.ts';
-import { packCharm } from '../../../electron/models/charms/pack-charm.ts';
+import { packCharm } from '../../../electron/engine/models/charms/pack-charm.ts';
 import { pollUntil } from '../../../shared/node/async/wait.ts';
 import { shellWord } from '../../../shared/common/shell.ts';
 import { type ApplicationRecord, RECORDS, type TaskRecord } from '../../../shared/common/models/records.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { listChoices } from '../../../electron/answers/account.ts';
+import { listChoices } from '../../../electron/engine/answers/account.ts';
 import { ACCOUNT_ID, API_KEY, iam } from '../../support/clouds/ibm-iam.ts';
 import { answersFor, proxyHere } from '../../support/clouds/provider-trial.ts';
 

@@ -1,9 +1,9 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
-import { parseDraft, readDraft, renderAnswers } from '../../../electron/answers/answers-file.ts';
-import { previewAnswers } from '../../../electron/answers/preview.ts';
-import { resolveDraft } from '../../../electron/answers/resolve.ts';
+import { parseDraft, readDraft, renderAnswers } from '../../../electron/engine/answers/answers-file.ts';
+import { previewAnswers } from '../../../electron/engine/answers/preview.ts';
+import { resolveDraft } from '../../../electron/engine/answers/resolve.ts';
 import { InputError } from '../../../shared/common/errors.ts';
 import { TestHome } from '../../support/home.ts';
 

@@ -1,11 +1,11 @@
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
-import { parseDraft, readDraft } from '../../../electron/answers/answers-file.ts';
-import { inferChoices } from '../../../electron/answers/infer-choices.ts';
-import { answersFileOf } from '../../../electron/answers/preview.ts';
-import { redactor } from '../../../electron/answers/redact.ts';
-import { resolveDraft, type ResolveOptions } from '../../../electron/answers/resolve.ts';
-import { secretsOf } from '../../../electron/answers/secrets.ts';
+import { parseDraft, readDraft } from '../../../electron/engine/answers/answers-file.ts';
+import { inferChoices } from '../../../electron/engine/answers/infer-choices.ts';
+import { answersFileOf } from '../../../electron/engine/answers/preview.ts';
+import { redactor } from '../../../electron/engine/answers/redact.ts';
+import { resolveDraft, type ResolveOptions } from '../../../electron/engine/answers/resolve.ts';
+import { secretsOf } from '../../../electron/engine/answers/secrets.ts';
 import { TestHome } from '../../support/home.ts';
 
 const ACCOUNT = {

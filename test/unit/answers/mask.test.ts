@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { innerSecrets, unfolded } from '../../../electron/answers/inner-secrets.ts';
-import { MASK, masker } from '../../../electron/answers/mask.ts';
+import { innerSecrets, unfolded } from '../../../electron/engine/answers/inner-secrets.ts';
+import { MASK, masker } from '../../../electron/engine/answers/mask.ts';
 
 const PASSWORD = `it's: #1 a$b$&c "<\\é>`;
 const base64 = (text: string) => Buffer.from(text).toString('base64');

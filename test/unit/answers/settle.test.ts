@@ -1,12 +1,12 @@
 // What is decided once for a new cluster: its network ranges, and what its template has in place of an answer.
 import * as fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
-import { answersFileOf } from '../../../electron/answers/preview.ts';
-import { problemsOf } from '../../../electron/answers/problems.ts';
-import { settleAnswers, settleProblems } from '../../../electron/answers/settle.ts';
-import { fitRanges } from '../../../electron/platforms/cloud/site.ts';
-import { platformNamed } from '../../../electron/platforms/index.ts';
-import { overlap } from '../../../electron/platforms/ranges.ts';
+import { answersFileOf } from '../../../electron/engine/answers/preview.ts';
+import { problemsOf } from '../../../electron/engine/answers/problems.ts';
+import { settleAnswers, settleProblems } from '../../../electron/engine/answers/settle.ts';
+import { fitRanges } from '../../../electron/engine/platforms/cloud/site.ts';
+import { platformNamed } from '../../../electron/engine/platforms/index.ts';
+import { overlap } from '../../../electron/engine/platforms/ranges.ts';
 import { answersFor } from '../../support/clouds/provider-trial.ts';
 import { TestHome } from '../../support/home.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { dispatchCall, openSubscription } from '../../../electron/app/dispatch.ts';
+import { dispatchCall, openSubscription } from '../../../electron/main/dispatch.ts';
 import { SlipwayError } from '../../../shared/common/errors.ts';
 
 test.each([

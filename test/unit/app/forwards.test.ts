@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Forwards } from '../../../electron/app/forwards.ts';
+import { Forwards } from '../../../electron/main/forwards.ts';
 
 function forwardTo(application: string, port: number): any {
   const { promise: closed, resolve } = Promise.withResolvers<void>();

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Block } from '../../../electron/app/log-view/block.ts';
-import { HeldLines } from '../../../electron/app/log-view/held-lines.ts';
-import { LogView, MAX_LINE_LENGTH } from '../../../electron/app/log-view/log-view.ts';
+import { Block } from '../../../electron/main/log-view/block.ts';
+import { HeldLines } from '../../../electron/main/log-view/held-lines.ts';
+import { LogView, MAX_LINE_LENGTH } from '../../../electron/main/log-view/log-view.ts';
 import { FIRST_POSITION, type LogPage, PAGE_ROWS } from '../../../shared/common/log-page.ts';
 import { LOG_LEVELS, type LogLine, logMatcher } from '../../../shared/common/logs.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Outbox } from '../../../electron/app/outbox.ts';
+import { Outbox } from '../../../electron/main/outbox.ts';
 
 test('a slow page gets only the latest snapshot', () => {
   const sent: number[] = [];

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { expect, test } from 'vitest';
-import { OwnRuns } from '../../../electron/app/own-runs.ts';
-import { Run } from '../../../electron/runs/run.ts';
+import { OwnRuns } from '../../../electron/main/own-runs.ts';
+import { Run } from '../../../electron/engine/runs/run.ts';
 
 function endlessRun(cluster: string): Run {
   const run = async ({ signal }) => {

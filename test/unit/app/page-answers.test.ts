@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { PageAnswers } from '../../../electron/app/calls/page-answers.ts';
-import { PickedFiles } from '../../../electron/app/picked-files.ts';
+import { PageAnswers } from '../../../electron/main/calls/page-answers.ts';
+import { PickedFiles } from '../../../electron/main/picked-files.ts';
 import type { Question } from '../../../shared/common/platforms.ts';
 
 const ask = (variable: string, more: Partial<Question> = {}) => ({

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { findPageFile } from '../../../electron/app/page-files.ts';
+import { findPageFile } from '../../../electron/main/page-files.ts';
 
 const folder = join('/', 'dist', 'renderer');
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { PickedFiles } from '../../../electron/app/picked-files.ts';
+import { PickedFiles } from '../../../electron/main/picked-files.ts';
 
 test('the page may name only what the user picked, and only as what it was picked for', () => {
   const picked = new PickedFiles();

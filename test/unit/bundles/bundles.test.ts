@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { withIncludes } from '../../../electron/models/bundles/includes.ts';
-import { isBundle } from '../../../electron/models/bundles/is-bundle.ts';
-import { choosePairings } from '../../../electron/models/bundles/prepare.ts';
-import { parseBundle, readBundle } from '../../../electron/models/bundles/read-bundle.ts';
-import { writeBundle } from '../../../electron/models/bundles/write-bundle.ts';
+import { withIncludes } from '../../../electron/engine/models/bundles/includes.ts';
+import { isBundle } from '../../../electron/engine/models/bundles/is-bundle.ts';
+import { choosePairings } from '../../../electron/engine/models/bundles/prepare.ts';
+import { parseBundle, readBundle } from '../../../electron/engine/models/bundles/read-bundle.ts';
+import { writeBundle } from '../../../electron/engine/models/bundles/write-bundle.ts';
 import { InputError } from '../../../shared/common/errors.ts';
 import { parseConfig } from '../../../shared/common/models/config.ts';
 import { relationText } from '../../../shared/common/models/relations.ts';

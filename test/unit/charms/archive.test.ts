@@ -4,7 +4,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { unpackCharm } from '../../../agent/common/unpack-charm.ts';
-import { packCharm } from '../../../electron/models/charms/pack-charm.ts';
+import { packCharm } from '../../../electron/engine/models/charms/pack-charm.ts';
 import { InputError } from '../../../shared/common/errors.ts';
 import { CHARM_LIMITS, entryChecker } from '../../../shared/node/juju/charm-entries.ts';
 import { type Entry, fileOf, folderOf, link, METADATA, refusalOf, scratch, SMALLEST, zipOf } from './fixtures.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { libraryList } from '../../../electron/models/charms/library-list.ts';
-import { openCharm } from '../../../electron/models/charms/open-charm.ts';
+import { libraryList } from '../../../electron/engine/models/charms/library-list.ts';
+import { openCharm } from '../../../electron/engine/models/charms/open-charm.ts';
 import { folderOf, METADATA, refusalOf } from './fixtures.ts';
 
 async function listOf(files: Record<string, string>) {

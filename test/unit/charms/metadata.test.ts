@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { CharmYaml } from '../../../electron/models/charms/charm-yaml.ts';
-import { listExampleBundles, listExampleCharms } from '../../../electron/models/charms/examples.ts';
-import { describeCharm } from '../../../electron/models/charms/metadata.ts';
-import { readCharm } from '../../../electron/models/charms/read-charm.ts';
+import { CharmYaml } from '../../../electron/engine/models/charms/charm-yaml.ts';
+import { listExampleBundles, listExampleCharms } from '../../../electron/engine/models/charms/examples.ts';
+import { describeCharm } from '../../../electron/engine/models/charms/metadata.ts';
+import { readCharm } from '../../../electron/engine/models/charms/read-charm.ts';
 import { InputError } from '../../../shared/common/errors.ts';
 import { baseImage, LOCAL_REPOSITORY } from '../../../shared/common/models/agent-image.ts';
 import { CharmInfo } from '../../../shared/common/models/charm.ts';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import type { Observed } from '../../../electron/models/applications/progress/observe.ts';
-import { needsTending } from '../../../electron/models/applications/progress/tend-sidecar.ts';
-import { agentWait, settlingWait } from '../../../electron/models/applications/progress/verdict.ts';
+import type { Observed } from '../../../electron/engine/models/applications/progress/observe.ts';
+import { needsTending } from '../../../electron/engine/models/applications/progress/tend-sidecar.ts';
+import { agentWait, settlingWait } from '../../../electron/engine/models/applications/progress/verdict.ts';
 import { CHARM_VERSION_ANNOTATION } from '../../../shared/node/juju/sidecar-pod.ts';
 
 const REVISION = 5;

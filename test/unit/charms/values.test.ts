@@ -1,11 +1,11 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { configFrom } from '../../../electron/cli/application/input.ts';
-import { readResources } from '../../../electron/models/applications/given-resources.ts';
-import { refreshed } from '../../../electron/models/applications/refresh.ts';
-import { chooseResources } from '../../../electron/models/applications/resources.ts';
-import { SidecarObjects } from '../../../electron/models/applications/objects/sidecar-objects.ts';
-import { readCharm } from '../../../electron/models/charms/read-charm.ts';
+import { readResources } from '../../../electron/engine/models/applications/given-resources.ts';
+import { refreshed } from '../../../electron/engine/models/applications/refresh.ts';
+import { chooseResources } from '../../../electron/engine/models/applications/resources.ts';
+import { SidecarObjects } from '../../../electron/engine/models/applications/objects/sidecar-objects.ts';
+import { readCharm } from '../../../electron/engine/models/charms/read-charm.ts';
 import { checkActionParams, parseActionParams } from '../../../shared/common/models/action-params.ts';
 import { effectiveConfig, parseConfig, parseConfigValue } from '../../../shared/common/models/config.ts';
 import type { ApplicationRecord } from '../../../shared/common/models/records.ts';

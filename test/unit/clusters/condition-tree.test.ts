@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { conditionTree } from '../../../electron/clusters/condition-tree.ts';
-import { localManifests } from '../../../electron/platforms/local/manifests.ts';
-import { LOCAL_INFO } from '../../../electron/platforms/local/questions.ts';
+import { conditionTree } from '../../../electron/engine/clusters/condition-tree.ts';
+import { localManifests } from '../../../electron/engine/platforms/local/manifests.ts';
+import { LOCAL_INFO } from '../../../electron/engine/platforms/local/questions.ts';
 
 const [infrastructure, controlPlane, cluster] = localManifests({ ...LOCAL_INFO.defaults, name: 'demo' });
 const having = (object: object, conditions: Record<string, string>, message = ''): any => ({

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { complaintInLog, TroubleFinder } from '../../../electron/clusters/cloud/trouble.ts';
-import { ClusterView } from '../../../electron/clusters/cloud/view.ts';
+import { complaintInLog, TroubleFinder } from '../../../electron/engine/clusters/cloud/trouble.ts';
+import { ClusterView } from '../../../electron/engine/clusters/cloud/view.ts';
 import type { Trouble } from '../../../shared/common/runs.ts';
 
 const SUBJECT =

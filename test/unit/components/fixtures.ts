@@ -4,9 +4,9 @@ import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { basename, delimiter, dirname, join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
-import { sha256 } from '../../../electron/components/hash.ts';
-import type { Job } from '../../../electron/components/install/job.ts';
-import { KUBERNETES_VERSION, PINS } from '../../../electron/components/pins.ts';
+import { sha256 } from '../../../electron/engine/components/hash.ts';
+import type { Job } from '../../../electron/engine/components/install/job.ts';
+import { KUBERNETES_VERSION, PINS } from '../../../electron/engine/components/pins.ts';
 import { CPU } from '../../../shared/node/os/index.ts';
 
 export const quietJob: Job = { signal: new AbortController().signal, report() {} };

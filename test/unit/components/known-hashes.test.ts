@@ -1,7 +1,7 @@
 import { statSync, utimesSync, writeFileSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
-import { sha256, sha256OfFile } from '../../../electron/components/hash.ts';
-import { adoptHashes, knownHashes, recentHashOf } from '../../../electron/components/known-hashes.ts';
+import { sha256, sha256OfFile } from '../../../electron/engine/components/hash.ts';
+import { adoptHashes, knownHashes, recentHashOf } from '../../../electron/engine/components/known-hashes.ts';
 import { pollUntil } from '../../../shared/node/async/wait.ts';
 import { TestHome } from '../../support/home.ts';
 

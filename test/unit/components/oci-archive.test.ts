@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { isStaticProgram } from '../../../electron/components/recipes/busybox.ts';
-import { writeOciArchive, type LayerEntry } from '../../../electron/components/install/oci-archive.ts';
+import { isStaticProgram } from '../../../electron/engine/components/recipes/busybox.ts';
+import { writeOciArchive, type LayerEntry } from '../../../electron/engine/components/install/oci-archive.ts';
 import { temporaryFolder } from './fixtures.ts';
 
 const LONG_NAME = 'n'.repeat(200);

@@ -2,10 +2,10 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { GO_MODULES } from '../../../electron/components/go-modules.ts';
-import { sha256 } from '../../../electron/components/hash.ts';
-import { isAtLeast, provideTool } from '../../../electron/components/install/tools.ts';
-import { TOOL_VERSIONS } from '../../../electron/components/pins.ts';
+import { GO_MODULES } from '../../../electron/engine/components/go-modules.ts';
+import { sha256 } from '../../../electron/engine/components/hash.ts';
+import { isAtLeast, provideTool } from '../../../electron/engine/components/install/tools.ts';
+import { TOOL_VERSIONS } from '../../../electron/engine/components/pins.ts';
 import { CPU } from '../../../shared/node/os/index.ts';
 import { quietJob, shadowProgram, temporaryFolder, useEmptyCache, useMirror, writeFiles } from './fixtures.ts';
 

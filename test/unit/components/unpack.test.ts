@@ -4,8 +4,8 @@ import { buffer } from 'node:stream/consumers';
 import { zstdCompressSync } from 'node:zlib';
 import { create } from 'tar';
 import { expect, test } from 'vitest';
-import { sha256OfFile } from '../../../electron/components/hash.ts';
-import { unpack } from '../../../electron/components/install/unpack.ts';
+import { sha256OfFile } from '../../../electron/engine/components/hash.ts';
+import { unpack } from '../../../electron/engine/components/install/unpack.ts';
 import { quietJob, temporaryFolder, writeFiles } from './fixtures.ts';
 
 /** Resolves to the text of the archive's one file. */

@@ -11,8 +11,8 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { componentFile, componentFolder, inspectComponents } from '../../../electron/components/index.ts';
-import { installComponent } from '../../../electron/components/install/index.ts';
+import { componentFile, componentFolder, inspectComponents } from '../../../electron/engine/components/index.ts';
+import { installComponent } from '../../../electron/engine/components/install/index.ts';
 import {
   KUBERNETES_RELEASE,
   kubernetesRelease,

@@ -1,10 +1,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { concernsCluster, listHistory } from '../../../electron/history/history.ts';
-import { readRunLog } from '../../../electron/history/run-log.ts';
-import { modelFiles } from '../../../electron/models/model-run.ts';
-import { latestRun, saveRun } from '../../../electron/runs/run-store.ts';
+import { concernsCluster, listHistory } from '../../../electron/engine/history/history.ts';
+import { readRunLog } from '../../../electron/engine/history/run-log.ts';
+import { modelFiles } from '../../../electron/engine/models/model-run.ts';
+import { latestRun, saveRun } from '../../../electron/engine/runs/run-store.ts';
 import type { RunSnapshot } from '../../../shared/common/runs.ts';
 import { recordCluster } from '../../support/recorded-cluster.ts';
 import { useOwnHome } from './home.ts';

@@ -1,17 +1,17 @@
 import { X509Certificate } from 'node:crypto';
 import { mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { sha256 } from '../../../electron/components/hash.ts';
-import { download } from '../../../electron/components/install/download.ts';
+import { sha256 } from '../../../electron/engine/components/hash.ts';
+import { download } from '../../../electron/engine/components/install/download.ts';
 import { proxyFromEnvironment } from '../../../shared/node/http/proxy.ts';
-import { Registry } from '../../../electron/models/images/registry.ts';
-import { httpRequest } from '../../../electron/platforms/cloud/http.ts';
+import { Registry } from '../../../electron/engine/models/images/registry.ts';
+import { httpRequest } from '../../../electron/engine/platforms/cloud/http.ts';
 import { baseEnvironment, proxyEnvironment } from '../../../shared/node/process/environment.ts';
-import { applySettings } from '../../../electron/settings/apply.ts';
-import { readAuthorities } from '../../../electron/settings/authorities.ts';
-import { timeLimitMs } from '../../../electron/settings/current.ts';
-import { changeSettings, NO_SETTINGS, readSettings, resetSettings, viewOf } from '../../../electron/settings/store.ts';
-import { createAuthority } from '../../../electron/system/certificates.ts';
+import { applySettings } from '../../../electron/engine/settings/apply.ts';
+import { readAuthorities } from '../../../electron/engine/settings/authorities.ts';
+import { timeLimitMs } from '../../../electron/engine/settings/current.ts';
+import { changeSettings, NO_SETTINGS, readSettings, resetSettings, viewOf } from '../../../electron/engine/settings/store.ts';
+import { createAuthority } from '../../../electron/engine/system/certificates.ts';
 import { startRecordingProxy } from '../../support/recording-proxy.ts';
 import { useOwnHome } from './home.ts';
 

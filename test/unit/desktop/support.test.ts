@@ -2,11 +2,11 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { writeVault } from '../../../electron/credentials/vault.ts';
+import { writeVault } from '../../../electron/engine/credentials/vault.ts';
 import { base64 } from '../../../shared/node/kube/kubeconfig.ts';
-import { changeSettings } from '../../../electron/settings/store.ts';
-import { writeSupportBundle } from '../../../electron/support/bundle.ts';
-import { maskSecretShapes } from '../../../electron/support/secret-shapes.ts';
+import { changeSettings } from '../../../electron/engine/settings/store.ts';
+import { writeSupportBundle } from '../../../electron/engine/support/bundle.ts';
+import { maskSecretShapes } from '../../../electron/engine/support/secret-shapes.ts';
 import { recordCluster } from '../../support/recorded-cluster.ts';
 import { useOwnHome } from './home.ts';
 

@@ -2,8 +2,8 @@ import * as fs from 'node:fs';
 import * as fc from 'fast-check';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { decodeKubeconfig, withEntries } from '../../../electron/user-kubeconfig/edit.ts';
-import { mergeKubeconfig, planMerge } from '../../../electron/user-kubeconfig/merge.ts';
+import { decodeKubeconfig, withEntries } from '../../../electron/engine/user-kubeconfig/edit.ts';
+import { mergeKubeconfig, planMerge } from '../../../electron/engine/user-kubeconfig/merge.ts';
 import { recordCluster } from '../../support/recorded-cluster.ts';
 import { useOwnHome } from './home.ts';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { newlyEnded, progressOf } from '../../../electron/app/run-progress.ts';
-import { fitToScreens } from '../../../electron/app/window-state.ts';
+import { newlyEnded, progressOf } from '../../../electron/main/run-progress.ts';
+import { fitToScreens } from '../../../electron/main/window-state.ts';
 
 const LAPTOP = { x: 0, y: 30, width: 1366, height: 738 };
 const MONITOR = { x: -2560, y: 0, width: 2560, height: 1440 };

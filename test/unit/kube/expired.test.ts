@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { renderKubeconfig } from '../../../shared/node/kube/kubeconfig.ts';
 import { connectWithKubeconfig } from '../../../shared/node/kube/load-kubeconfig.ts';
 import { LOOPBACK, portOf } from '../../../shared/node/process/ports.ts';
-import { createAuthority, issue, needsRenewal } from '../../../electron/system/certificates.ts';
+import { createAuthority, issue, needsRenewal } from '../../../electron/engine/system/certificates.ts';
 import { longAgo } from '../../support/expired.ts';
 import { TestHome } from '../../support/home.ts';
 

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { claimNamer, volumeViews } from '../../../shared/node/juju/claims.ts';
-import { refuseSharedNames } from '../../../electron/models/applications/distinct-names.ts';
+import { refuseSharedNames } from '../../../electron/engine/models/applications/distinct-names.ts';
 import { CharmInfo } from '../../../shared/common/models/charm.ts';
 import { operatorSelector } from '../../../shared/node/juju/labels.ts';
 import { APPLICATION_LABEL } from '../../../shared/common/models/records.ts';

@@ -10,7 +10,7 @@ import { openCharmDownload } from '../../../agent/common/charm-store.ts';
 import { logger } from '../../../agent/common/log.ts';
 import { startModelServer } from '../../../agent/model/server.ts';
 import { agentPassword } from '../../../shared/node/juju/agent-password.ts';
-import { createAuthority, issue } from '../../../electron/system/certificates.ts';
+import { createAuthority, issue } from '../../../electron/engine/system/certificates.ts';
 import { type AgentConf, LOGIN_HEADER } from '../../../shared/node/juju/agent-conf.ts';
 
 const charmsFolder = mkdtempSync(join(tmpdir(), 'slipway-test-'));

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { CONFIG_MAP, STATEFUL_SET, VOLUME_CLAIM } from '../../../shared/node/kube/objects.ts';
 import { parseRecord, recordObject } from '../../../shared/node/juju/records.ts';
-import { modelViewOf } from '../../../electron/models/views/model-view.ts';
+import { modelViewOf } from '../../../electron/engine/models/views/model-view.ts';
 import { checkName } from '../../../shared/common/models/names.ts';
 import { APPLICATION_LABEL, type TaskRecord, type UnitStatusRecord } from '../../../shared/common/models/records.ts';
 

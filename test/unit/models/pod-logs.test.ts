@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { workloadLevelOf } from '../../../electron/models/views/pod-logs.ts';
+import { workloadLevelOf } from '../../../electron/engine/models/views/pod-logs.ts';
 
 test.each([
   ['GET /v1/notices?users=all&timeout=30s 30.001s 200 (http+unix)', 'debug'],

@@ -1,8 +1,8 @@
 // Choosing endpoints, and what the views mask.
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { checkRoom } from '../../../electron/models/relations/records.ts';
-import { isSensitive } from '../../../electron/models/relations/sensitive.ts';
+import { checkRoom } from '../../../electron/engine/models/relations/records.ts';
+import { isSensitive } from '../../../electron/engine/models/relations/sensitive.ts';
 import { InputError, toFailure } from '../../../shared/common/errors.ts';
 import type { Endpoint } from '../../../shared/common/models/charm.ts';
 import {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { recordObject } from '../../../shared/node/juju/records.ts';
-import { modelViewOf } from '../../../electron/models/views/model-view.ts';
+import { modelViewOf } from '../../../electron/engine/models/views/model-view.ts';
 import { modelOperatorSelector, MADE_BY, operatorSelector } from '../../../shared/node/juju/labels.ts';
 import { APPLICATION_LABEL } from '../../../shared/common/models/records.ts';
 import { CHARM_VERSION_ANNOTATION } from '../../../shared/node/juju/sidecar-pod.ts';

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { provideTool } from '../../../electron/components/install/tools.ts';
+import { provideTool } from '../../../electron/engine/components/install/tools.ts';
 import { proxyFromEnvironment } from '../../../shared/node/http/proxy.ts';
 import { quietJob, temporaryFolder } from '../components/fixtures.ts';
 

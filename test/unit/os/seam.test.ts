@@ -31,7 +31,7 @@ test('only shared/node/os asks which system this is', () => {
 });
 
 test('besides it, only what runs on Linux alone counts on Linux', () => {
-  expect(filesWith(COUNTS_ON_LINUX, ['shared/node/os/', 'electron/platforms/local/', 'agent/'])).toEqual([]);
+  expect(filesWith(COUNTS_ON_LINUX, ['shared/node/os/', 'electron/engine/platforms/local/', 'agent/'])).toEqual([]);
 });
 
 test.each([

@@ -1,9 +1,9 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { aws } from '../../../electron/platforms/aws/index.ts';
-import { awsPlan } from '../../../electron/platforms/aws/plan.ts';
-import { decodeCredentials, encodeCredentials, signInOf } from '../../../electron/platforms/aws/sign-in.ts';
-import { withDefaults } from '../../../electron/platforms/cloud/define.ts';
+import { aws } from '../../../electron/engine/platforms/aws/index.ts';
+import { awsPlan } from '../../../electron/engine/platforms/aws/plan.ts';
+import { decodeCredentials, encodeCredentials, signInOf } from '../../../electron/engine/platforms/aws/sign-in.ts';
+import { withDefaults } from '../../../electron/engine/platforms/cloud/define.ts';
 
 const answers = (variables = {}, more = {}) =>
   withDefaults(

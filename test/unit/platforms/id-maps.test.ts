@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { subordinateRanges } from '../../../electron/platforms/local/host/id-maps.ts';
+import { subordinateRanges } from '../../../electron/engine/platforms/local/host/id-maps.ts';
 
 test.each([
   ['ann:100000:65536\n', [[1, 100_000, 65_535]]],

@@ -2,9 +2,9 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { afterAll, describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { requireFreeName } from '../../../electron/platforms/cloud/checks.ts';
-import { isMachineOf } from '../../../electron/platforms/cloud/namesake.ts';
-import { platformNamed, PLATFORMS } from '../../../electron/platforms/index.ts';
+import { requireFreeName } from '../../../electron/engine/platforms/cloud/checks.ts';
+import { isMachineOf } from '../../../electron/engine/platforms/cloud/namesake.ts';
+import { platformNamed, PLATFORMS } from '../../../electron/engine/platforms/index.ts';
 import type { Answers } from '../../../shared/common/answers.ts';
 import { ACCOUNT_ID, API_KEY, iam } from '../../support/clouds/ibm-iam.ts';
 import { startKeystone } from '../../support/clouds/keystone.ts';

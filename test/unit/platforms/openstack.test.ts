@@ -1,13 +1,13 @@
 import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { listChoices, testConnection } from '../../../electron/answers/account.ts';
+import { listChoices, testConnection } from '../../../electron/engine/answers/account.ts';
 import { base64 } from '../../../shared/node/kube/kubeconfig.ts';
 import { textIn } from '../../../shared/node/kube/objects.ts';
-import { parseClouds } from '../../../electron/platforms/openstack/clouds-file.ts';
-import { openstack } from '../../../electron/platforms/openstack/index.ts';
-import { cloudsYaml } from '../../../electron/platforms/openstack/login.ts';
-import { discover, findAccounts } from '../../../electron/platforms/openstack/sources.ts';
+import { parseClouds } from '../../../electron/engine/platforms/openstack/clouds-file.ts';
+import { openstack } from '../../../electron/engine/platforms/openstack/index.ts';
+import { cloudsYaml } from '../../../electron/engine/platforms/openstack/login.ts';
+import { discover, findAccounts } from '../../../electron/engine/platforms/openstack/sources.ts';
 import { deliveredBy } from '../../support/clouds/delivered.ts';
 import { TestHome } from '../../support/home.ts';
 import { startKeystone, TOKEN } from '../../support/clouds/keystone.ts';

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { runcWrapper } from '../../../electron/platforms/local/host/container-runtime.ts';
+import { runcWrapper } from '../../../electron/engine/platforms/local/host/container-runtime.ts';
 import { TestHome } from '../../support/home.ts';
 
 const PIECES = ['"resources":', '"cgroupsPath":', 'resources', '{', ',', '"', '\\', ':', 'é', '\n'];

@@ -2,10 +2,10 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { textIn } from '../../../shared/node/kube/objects.ts';
-import { gcfgQuoted } from '../../../electron/platforms/cloud/gcfg.ts';
-import { discover, findAccounts } from '../../../electron/platforms/vsphere/environment.ts';
-import { vsphere } from '../../../electron/platforms/vsphere/index.ts';
-import { parseServer, parseThumbprint } from '../../../electron/platforms/vsphere/server.ts';
+import { gcfgQuoted } from '../../../electron/engine/platforms/cloud/gcfg.ts';
+import { discover, findAccounts } from '../../../electron/engine/platforms/vsphere/environment.ts';
+import { vsphere } from '../../../electron/engine/platforms/vsphere/index.ts';
+import { parseServer, parseThumbprint } from '../../../electron/engine/platforms/vsphere/server.ts';
 import { deliveredBy } from '../../support/clouds/delivered.ts';
 
 const SEEDED = { seed: 5, numRuns: 200 };

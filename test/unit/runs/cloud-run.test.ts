@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { unlessAborted } from '../../../shared/node/async/wait.ts';
-import { Run, type Step } from '../../../electron/runs/run.ts';
+import { Run, type Step } from '../../../electron/engine/runs/run.ts';
 import { formsOf } from '../../support/clouds/canary.ts';
 
 function begin(steps: Step[], written: unknown[] = []) {

@@ -2,8 +2,8 @@ import { appendFileSync, readdirSync, rmSync, statSync, symlinkSync } from 'node
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { levelOf } from '../../../shared/node/process/log-level.ts';
-import { followLogFiles, readLogFiles } from '../../../electron/runs/log-reader.ts';
-import { LogWriter } from '../../../electron/runs/log-writer.ts';
+import { followLogFiles, readLogFiles } from '../../../electron/engine/runs/log-reader.ts';
+import { LogWriter } from '../../../electron/engine/runs/log-writer.ts';
 import { TestHome } from '../../support/home.ts';
 
 const line = (time: number, text = `line ${time}`) => ({ time, source: 'test', level: 'info' as const, text });

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { repeatedlyRedacted } from '../../../electron/runs/redacted.ts';
+import { repeatedlyRedacted } from '../../../electron/engine/runs/redacted.ts';
 
 test('a value that comes again is still redacted, and only its new text is searched', () => {
   const redact = vi.fn((text: string) => text.replace('hunter2', '***'));

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { pause } from '../../../shared/node/async/wait.ts';
-import { Run, type Step } from '../../../electron/runs/run.ts';
+import { Run, type Step } from '../../../electron/engine/runs/run.ts';
 import { SlipwayError } from '../../../shared/common/errors.ts';
 import type { RunSnapshot } from '../../../shared/common/runs.ts';
 

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { crc32, deflateRawSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { sha256 } from '../../../electron/components/hash.ts';
+import { sha256 } from '../../../electron/engine/components/hash.ts';
 import { pinnedElectron, provideElectron } from '../../../scripts/setup/electron.ts';
 import { quietJob, useEmptyCache, useMirror } from '../components/fixtures.ts';
 

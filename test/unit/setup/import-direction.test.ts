@@ -27,15 +27,15 @@ test.each([
   ['electron/cli/a.ts', 'electron'],
   ['electron/cli/a.ts', '../app/window.ts'],
   ['shared/node/kube/a.ts', 'electron/main'],
-  ['electron/system/a.ts', '@kubernetes/client-node'],
-  ['electron/app/a.ts', '@kubernetes/client-node/dist/config.js'],
-  ['electron/app/a.ts', '../../renderer/main.tsx'],
-  ['electron/system/a.ts', '../../scripts/exit.ts'],
+  ['electron/engine/system/a.ts', '@kubernetes/client-node'],
+  ['electron/main/a.ts', '@kubernetes/client-node/dist/config.js'],
+  ['electron/main/a.ts', '../../renderer/main.tsx'],
+  ['electron/engine/system/a.ts', '../../scripts/exit.ts'],
   ['agent/remote/a.ts', '../../electron/runs/run.ts'],
   ['agent/remote/a.ts', '../../electron/models/images/registry.ts'],
   ['agent/remote/a.ts', '@kubernetes/client-node'],
   ['shared/a.ts', '../agent/main.ts'],
-  ['electron/platforms/local/a.ts', '../../../test/support/a.ts'],
+  ['electron/engine/platforms/local/a.ts', '../../../test/support/a.ts'],
 ])('%s may not import %s', (file, imported) => {
   expect(brokenRules(file, `export { a } from '${imported}';`)).toMatch(/no-restricted-imports|no-nodejs-modules/);
 });
@@ -48,7 +48,7 @@ test('a dynamic import is held to the same rules', () => {
 
 test.each([
   ['renderer/home/a.tsx', '../../shared/errors.ts'],
-  ['electron/app/a.ts', 'electron'],
+  ['electron/main/a.ts', 'electron'],
   ['electron/preload/a.ts', 'electron'],
   ['agent/remote/a.ts', '../../electron/kube/pods/exec.ts'],
   ['agent/a.ts', '../electron/process/wait.ts'],

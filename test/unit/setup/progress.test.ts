@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import type { Job } from '../../../electron/components/install/job.ts';
+import type { Job } from '../../../electron/engine/components/install/job.ts';
 import { withProgress } from '../../../electron/cli/progress.ts';
 import { quietJob } from '../components/fixtures.ts';
 

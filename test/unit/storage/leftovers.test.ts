@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, readdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { ClusterStore, removeRemnants } from '../../../electron/clusters/store.ts';
-import { TargetKube } from '../../../electron/models/target.ts';
-import { beginModelRun, modelFiles } from '../../../electron/models/model-run.ts';
+import { ClusterStore, removeRemnants } from '../../../electron/engine/clusters/store.ts';
+import { TargetKube } from '../../../electron/engine/models/target.ts';
+import { beginModelRun, modelFiles } from '../../../electron/engine/models/model-run.ts';
 import { identityText, ownIdentity } from '../../../shared/node/process/identity.ts';
-import { forgetOldRuns } from '../../../electron/runs/run-store.ts';
+import { forgetOldRuns } from '../../../electron/engine/runs/run-store.ts';
 import { makeScratch } from '../../../shared/node/storage/scratch.ts';
 import { TestHome } from '../../support/home.ts';
 

@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readComponents } from '../../../electron/platforms/custom/components-file.ts';
-import { launchOf } from '../../../electron/platforms/custom/launch.ts';
-import { templateOf } from '../../../electron/templates/read.ts';
-import { render } from '../../../electron/templates/render.ts';
+import { readComponents } from '../../../electron/engine/platforms/custom/components-file.ts';
+import { launchOf } from '../../../electron/engine/platforms/custom/launch.ts';
+import { templateOf } from '../../../electron/engine/templates/read.ts';
+import { render } from '../../../electron/engine/templates/render.ts';
 import { temporaryFolder } from '../components/fixtures.ts';
 
 const FLAGS = ['kubeconfig', 'health-probe-bind-address', 'metrics-bind-address', 'leader-elect'];

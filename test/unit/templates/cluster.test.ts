@@ -1,12 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { calico, CALICO, embeddedObjects, resourceSet } from '../../../electron/platforms/cloud/addons.ts';
-import { planOf, templateProblems } from '../../../electron/platforms/cloud/manifests.ts';
-import { platformNamed } from '../../../electron/platforms/index.ts';
-import { causesIn, valueAt } from '../../../electron/templates/causes.ts';
-import { templateQuestions } from '../../../electron/templates/questions.ts';
-import { templateText } from '../../../electron/templates/read.ts';
+import { calico, CALICO, embeddedObjects, resourceSet } from '../../../electron/engine/platforms/cloud/addons.ts';
+import { planOf, templateProblems } from '../../../electron/engine/platforms/cloud/manifests.ts';
+import { platformNamed } from '../../../electron/engine/platforms/index.ts';
+import { causesIn, valueAt } from '../../../electron/engine/templates/causes.ts';
+import { templateQuestions } from '../../../electron/engine/templates/questions.ts';
+import { templateText } from '../../../electron/engine/templates/read.ts';
 import { temporaryFolder } from '../components/fixtures.ts';
 
 const vsphere = platformNamed('vsphere');

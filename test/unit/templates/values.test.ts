@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { templateOf } from '../../../electron/templates/read.ts';
-import { render } from '../../../electron/templates/render.ts';
+import { templateOf } from '../../../electron/engine/templates/read.ts';
+import { render } from '../../../electron/engine/templates/render.ts';
 
 const HEAD = 'apiVersion: v1\nkind: Thing\nmetadata: {name: one}\n';
 const rendered = (body: string, values: Record<string, string>): any => render(templateOf(HEAD + body), values)[0];

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkVersion, isOlder } from '../../../electron/models/upgrade/versions.ts';
+import { checkVersion, isOlder } from '../../../electron/engine/models/upgrade/versions.ts';
 import { baseImageIn, repositoryOf, retag, tagOf } from '../../../shared/node/juju/image-rules.ts';
 
 const DIGEST = `@sha256:${'ab'.repeat(32)}`;

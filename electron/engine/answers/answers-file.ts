@@ -1,0 +1,79 @@
+import { dirname } from 'node:path';
+import { Document, isMap, isScalar } from 'yaml';
+import type { Answers } from '../../../shared/common/answers.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { suggestion } from '../../../shared/common/suggestion.ts';
+import { type Dialect, isBlank, type Place, YamlFile } from '../../../shared/node/yaml/read.ts';
+import { readUserText } from '../../../shared/node/storage/user-files.ts';
+import { ANSWER_KEYS, type Draft, isAnswerKey, refuseOtherVersion, VARIABLE_PREFIX } from './draft.ts';
+
+const MAX_BYTES = 256 * 1024;
+const REMEDY = 'Correct the file and try again. Nothing was changed.';
+const FILE_KEYS = [...ANSWER_KEYS, 'variables'];
+const DIALECT: Dialect = {
+  scalars: [],
+  refusesRepeatedKeys: true,
+  refusesStrayTags: true,
+  onlyOne: 'An answers file holds one YAML document, not several.',
+};
+
+export async function readDraft(path: string): Promise<Draft> {
+  return parseDraft(await readUserText(path, 'an answers file', MAX_BYTES), path);
+}
+
+/** Every value is read as the text that was written, so `0123`, `1.30` and `no` stay as they are. */
+export function parseDraft(text: string, fileName: string): Draft {
+  const placeAt = ({ line, col }: Place): string => `${fileName}:${line}:${col}`;
+  const refusal = (place: string, why: string): InputError =>
+    new InputError('invalid-answers', `${place}: ${why}`, { remedy: REMEDY });
+  const file = new YamlFile(text, DIALECT, (why, place) => refusal(placeAt(place), why));
+  const placeOf = (node: unknown): string => placeAt(file.placeOf(node));
+  if (!file.contents) throw refusal(fileName, 'The file holds no answers.');
+
+  function entries(node: unknown, what: string): { name: string; key: unknown; value: unknown }[] {
+    if (!isMap(node)) throw refusal(placeOf(node), `${what} must be a set of "key: value" lines.`);
+    return node.items.map(({ key, value }) => {
+      if (!isScalar(key)) throw refusal(placeOf(key), 'A key must be a plain word.');
+      return { name: String(key.value), key, value: file.resolved(value) };
+    });
+  }
+
+  const draft: Draft = new Map();
+  function take(field: string, key: unknown, value: unknown): void {
+    if (isBlank(value)) return;
+    if (!isScalar(value)) throw refusal(placeOf(key), `"${field}" takes one value, not a list or more keys.`);
+    draft.set(field, { text: String(value.value), place: placeOf(key), folder: dirname(fileName) });
+  }
+
+  // First, since a newer file's other keys may mean nothing to us.
+  const top = entries(file.contents, 'An answers file');
+  for (const { name, key, value } of top) if (name === 'version') take(name, key, value);
+  refuseOtherVersion(draft);
+  for (const { name, key, value } of top) {
+    if (isAnswerKey(name)) take(name, key, value);
+    else if (name !== 'variables')
+      throw refusal(placeOf(key), `Unknown key ${JSON.stringify(name)}.${suggestion(name, FILE_KEYS)}`);
+    else if (!isBlank(value))
+      for (const one of entries(value, '"variables"')) take(VARIABLE_PREFIX + one.name, one.key, one.value);
+  }
+  return draft;
+}
+
+/** Give it answers without their secrets. */
+export function renderAnswers({
+  version,
+  name,
+  platform,
+  kubernetesVersion,
+  controlPlanes,
+  workers,
+  template,
+  variables,
+}: Answers): string {
+  const content = { version, name, platform, kubernetesVersion, controlPlanes, workers, template };
+  const document = new Document(Object.keys(variables).length > 0 ? { ...content, variables } : content, {
+    compat: 'yaml-1.1',
+  });
+  document.commentBefore = ' Create this cluster with: slipway cluster create -f FILE';
+  return document.toString({ lineWidth: 0 });
+}

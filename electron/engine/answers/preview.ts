@@ -1,0 +1,87 @@
+import type { Answers, Plan, Preview } from '../../../shared/common/answers.ts';
+import { shellWord } from '../../../shared/common/shell.ts';
+import { toKubeYaml } from '../../../shared/node/kube/kubeconfig.ts';
+import type { Manifest } from '../../../shared/node/kube/objects.ts';
+import { findPlatform, platformNamed, PLATFORMS } from '../platforms/index.ts';
+import { renderAnswers } from './answers-file.ts';
+import { MASK } from './mask.ts';
+import { withoutBlanks } from './problems.ts';
+import { redactDeep, redactError, redactor } from './redact.ts';
+import { secretsOf, withoutSecrets } from './secrets.ts';
+
+/** Names only what differs from the defaults. */
+function commandFor(answers: Answers): string {
+  const { defaults } = platformNamed(answers.platform).info;
+  const changed = (['kubernetesVersion', 'controlPlanes', 'workers', 'template'] as const).filter(
+    (key) => answers[key] !== defaults[key],
+  );
+  const settings = [...changed.map((key) => [key, answers[key]]), ...Object.entries(answers.variables)];
+  return [
+    ...['slipway', 'cluster', 'create', answers.name],
+    ...(answers.platform === PLATFORMS[0].info.id ? [] : ['--platform', answers.platform]),
+    ...settings.flatMap(([key, value]) => ['--set', `${key}=${value}`]),
+  ]
+    .map(shellWord)
+    .join(' ');
+}
+
+/** A Secret shows only its keys, since it may hold credentials that came from a file or a profile. */
+function withMaskedData(manifest: Manifest): Manifest {
+  if (manifest.kind !== 'Secret') return manifest;
+  const masked = Object.entries(manifest)
+    .filter(([part]) => part === 'data' || part === 'stringData')
+    .map(([part, values]) => [part, Object.fromEntries(Object.keys(values ?? {}).map((key) => [key, MASK]))]);
+  return { ...manifest, ...Object.fromEntries(masked) } as Manifest;
+}
+
+async function redacted<Value>(answers: Answers, make: () => Promise<Value>): Promise<Value> {
+  const redact = await redactor(answers);
+  try {
+    return redactDeep(await make(), redact);
+  } catch (error) {
+    throw redactError(error, redact);
+  }
+}
+
+export function maskedManifests(answers: Answers): Promise<Manifest[]> {
+  return redacted(answers, async () => (await platformNamed(answers.platform).manifests(answers)).map(withMaskedData));
+}
+
+function maskedPlan(answers: Answers): Promise<Plan> {
+  return redacted(answers, async () => (await import('../platforms/cloud/manifests.ts')).planOf(answers));
+}
+
+export function renderManifests(manifests: readonly Manifest[]): string {
+  return manifests.map(toKubeYaml).join('---\n');
+}
+
+/** What a template neither follows nor fixes, such as GKE's version, would be refused when the file is read back. */
+async function unusedBy(answers: Answers): Promise<Record<string, undefined>> {
+  const { cloud } = findPlatform(answers.platform) ?? {};
+  if (!cloud) return {};
+  const { fixedAnswers } = await import('../platforms/cloud/manifests.ts');
+  const fixed = Object.entries(await fixedAnswers(cloud, answers).catch(() => ({})));
+  return Object.fromEntries(fixed.flatMap(([key, value]) => (value === undefined ? [[key, value]] : [])));
+}
+
+/** Needs no complete answers, so that unfinished ones can be saved. */
+export async function answersFileOf(given: Answers): Promise<string> {
+  const answers = withoutBlanks(given);
+  return renderAnswers({ ...(await withoutSecrets(answers)), ...(await unusedBy(answers)) });
+}
+
+export async function previewAnswers(given: Answers): Promise<Preview> {
+  const answers = withoutBlanks(given);
+  const { kubernetesVersion, controlPlanes, workers } = answers;
+  const secrets = Object.keys(await secretsOf(answers));
+  const reminder = secrets.length > 0 ? `# First export ${secrets.join(', ')}.\n` : '';
+  return {
+    manifests: renderManifests(await maskedManifests(answers)),
+    command: reminder + commandFor(await withoutSecrets(answers)),
+    answersFile: await answersFileOf(answers),
+    ...(platformNamed(answers.platform).cloud && {
+      plan: await maskedPlan(answers),
+      shape: { kubernetesVersion, controlPlanes, workers },
+    }),
+  };
+}

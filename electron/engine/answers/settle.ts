@@ -1,0 +1,60 @@
+// What is decided once, when a cluster is created, and then recorded with its answers.
+import type { Answers, FieldProblem, Shape } from '../../../shared/common/answers.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { fixedAnswers } from '../platforms/cloud/manifests.ts';
+import { platformNamed } from '../platforms/index.ts';
+import { CLUSTERCTL_NAMES } from './draft.ts';
+import { withFreeRanges } from './free-ranges.ts';
+import { refuseProblems } from './problems.ts';
+import { redactError, redactor } from './redact.ts';
+
+export interface SettleOptions {
+  /** Lets it ask DNS and the account what addresses the site has. */
+  signal?: AbortSignal;
+  /** Where the user gave this answer. One that differs from its default was given, wherever that was. */
+  placeOf?: (key: keyof Shape) => string | undefined;
+}
+
+const NOUNS = { kubernetesVersion: 'version', controlPlanes: 'number of control planes', workers: 'number of workers' };
+
+/** Refuses a count or version that was given and that the template ignores. The others become the template's own. */
+async function withTemplateShape(answers: Answers, placeOf: SettleOptions['placeOf']): Promise<Answers> {
+  const { cloud, info } = platformNamed(answers.platform);
+  const fixed = cloud ? await fixedAnswers(cloud, answers) : {};
+  const keys = Object.keys(fixed) as (keyof Shape)[];
+  const isGiven = (key: keyof Shape): boolean => answers[key] !== info.defaults[key] || Boolean(placeOf?.(key));
+  const problem = (field: keyof Shape): FieldProblem => {
+    const own = fixed[field];
+    const [instead, way] = own === undefined ? ['', 'Leave it out'] : [`, and always has ${own}`, `Use ${own}`];
+    const edit = `make the template use \${${CLUSTERCTL_NAMES[field]}}`;
+    return {
+      field,
+      message: `The template ignores the ${NOUNS[field]} (${answers[field]})${instead}. ${way}, or ${edit}.`,
+    };
+  };
+  refuseProblems(
+    keys.filter((key) => isGiven(key) && fixed[key] !== answers[key]).map(problem),
+    (field) => placeOf?.(field as keyof Shape) ?? field,
+  );
+  return { ...answers, ...Object.fromEntries(keys.map((key) => [key, fixed[key] ?? answers[key]])) };
+}
+
+/** Only for a new cluster, whose answers have no other problem. */
+export async function settleAnswers(answers: Answers, { signal, placeOf }: SettleOptions = {}): Promise<Answers> {
+  try {
+    return await withFreeRanges(await withTemplateShape(answers, placeOf), signal);
+  } catch (error) {
+    throw redactError(error, await redactor(answers));
+  }
+}
+
+/** Why `settleAnswers` would refuse them, as far as is known without the account. */
+export async function settleProblems(answers: Answers): Promise<FieldProblem[]> {
+  try {
+    await settleAnswers(answers);
+    return [];
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return error.problems ?? [{ field: 'template', message: error.message }];
+  }
+}

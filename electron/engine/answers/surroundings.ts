@@ -1,0 +1,108 @@
+// The answers that the user has not written, but has around them: in the environment, then in clusterctl's file.
+import type { Question } from '../../../shared/common/platforms.ts';
+import type { Platform } from '../platforms/platform.ts';
+import { type ClusterctlConfig, readClusterctlConfig } from './clusterctl-config.ts';
+import { CLUSTERCTL_NAMES, type Draft, type Given, VARIABLE_PREFIX } from './draft.ts';
+import { fromEnvironment, namesOf } from './environment.ts';
+import { inferChoices } from './infer-choices.ts';
+
+export function variablesOf(draft: Draft): Record<string, string> {
+  const given = [...draft].filter(([field]) => field.startsWith(VARIABLE_PREFIX));
+  return Object.fromEntries(given.map(([field, { text }]) => [field.slice(VARIABLE_PREFIX.length), text]));
+}
+
+/** `find` may give an empty value, which counts only for a template's own variable. */
+function addNamed(
+  draft: Draft,
+  platform: Platform,
+  questions: Question[],
+  find: (name: string) => Given | undefined,
+): void {
+  const names = platform.environmentVariables ?? questions.map(({ variable }) => variable);
+  const wanted = [
+    ...names.map((name) => [VARIABLE_PREFIX + name, name] as const),
+    ...(platform.cloud ? Object.entries(CLUSTERCTL_NAMES) : []),
+  ];
+  const mayBeEmpty = (name: string): boolean =>
+    draft.has('template') && questions.some(({ variable, section }) => variable === name && section !== 'account');
+  for (const [field, name] of wanted) {
+    const found = draft.has(field) ? undefined : find(name);
+    if (found && (found.text || mayBeEmpty(name))) draft.set(field, found);
+  }
+}
+
+/** Adds what the cloud's own tools are set up for, and returns it. */
+async function addDiscovered(
+  draft: Draft,
+  { cloud }: Platform,
+  questions: Question[],
+  environment: NodeJS.ProcessEnv,
+  placeOf: (variable: string) => string,
+): Promise<Record<string, string>> {
+  const discovered = (await cloud?.discover?.(variablesOf(draft), environment)) ?? {};
+  for (const { variable } of questions) {
+    const [field, text] = [VARIABLE_PREFIX + variable, discovered[variable]];
+    if (text && !draft.has(field)) draft.set(field, { text, place: placeOf(variable) });
+  }
+  return discovered;
+}
+
+/** Fills the gaps in `draft`. Says which of its fields came from clusterctl's file, if there is one. */
+export async function addSurroundings(
+  draft: Draft,
+  platform: Platform,
+  questions: Question[],
+  environment: NodeJS.ProcessEnv,
+): Promise<{ config?: ClusterctlConfig; fromConfig: string[] }> {
+  const written = new Map(draft);
+  addNamed(draft, platform, questions, (name) => {
+    const empty = environment[name] === '' ? { text: '', place: `$${name}` } : undefined;
+    return fromEnvironment(name, platform, environment) ?? empty;
+  });
+  const discovered = await addDiscovered(
+    draft,
+    platform,
+    questions,
+    environment,
+    (one) => `${one} from the environment`,
+  );
+  const exported = new Map(draft);
+  const config = platform.cloud && (await readClusterctlConfig(environment));
+  if (config) {
+    const account = questions.filter(({ section }) => section === 'account').map(({ variable }) => variable);
+    // One account's password must not complete another's sign-in.
+    const isForAnother = config.contradicts(discovered, questions);
+    addNamed(draft, platform, questions, (name) => {
+      if (isForAnother && account.includes(name)) return undefined;
+      return namesOf(name, platform).reduce<Given | undefined>((found, one) => found ?? config.get(one), undefined);
+    });
+    if (!account.some((variable) => discovered[variable])) {
+      const both = { ...config.variables, ...environment };
+      await addDiscovered(draft, platform, questions, both, (one) => `${one} from ${config.path}`);
+    }
+  }
+  const fromConfig = [...draft.keys()].filter((field) => !exported.has(field));
+  inferChoices(draft, [written, exported], questions);
+  return { config, fromConfig };
+}
+
+/** Those of `names` that the environment has for the account in `answers`, or else clusterctl's file. */
+export async function secretsAround(
+  platform: Platform,
+  answers: Record<string, string>,
+  names: string[],
+  environment: NodeJS.ProcessEnv,
+): Promise<Record<string, string>> {
+  async function heldIn(source: NodeJS.ProcessEnv): Promise<Record<string, string>> {
+    const present = (find: (name: string) => string | undefined): Record<string, string> =>
+      Object.fromEntries(names.map((name) => [name, find(name) ?? ''] as const).filter(([, value]) => value));
+    const named = present((name) => fromEnvironment(name, platform, source)?.text);
+    const discovered = await platform.cloud?.discover?.({ ...answers, ...named }, source);
+    return present((name) => named[name] ?? discovered?.[name]);
+  }
+  const exported = await heldIn(environment);
+  if (names.every((name) => exported[name])) return exported;
+  const config = await readClusterctlConfig(environment);
+  if (!config || config.contradicts(answers, platform.info.questions)) return exported;
+  return { ...(await heldIn({ ...config.variables, ...environment })), ...exported };
+}

@@ -1,0 +1,83 @@
+import { constants, existsSync } from 'node:fs';
+import { statfs } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import type { Answers } from '../../../shared/common/answers.ts';
+import type { CheckResult } from '../../../shared/common/checks.ts';
+import { withoutBlanks } from '../answers/problems.ts';
+import { costOf } from '../components/costs.ts';
+import { inspectComponents, notInPackage } from '../components/index.ts';
+import { missingComponents } from '../components/install/missing.ts';
+import { platformNamed } from '../platforms/index.ts';
+import { isAccessible } from '../../../shared/node/process/programs.ts';
+import { homeFolder } from '../../../shared/node/storage/folders.ts';
+import { PACKAGE_RESOURCES } from '../../../shared/node/storage/installation.ts';
+
+const GIB = 1024 ** 3;
+// Each of the two etcds sets aside 128 MB for its log, and the node unpacks its own images.
+const DISK_NEEDED = 0.5 * GIB;
+const DISK_WANTED = 3 * GIB;
+
+async function components(answers: Answers, verify: boolean): Promise<CheckResult> {
+  const base = { id: 'components', title: 'Components' };
+  const platform = platformNamed(answers.platform);
+  const needed = platform.components(answers);
+  if (!verify && missingComponents(needed).length === 0) return { ...base, status: 'pass', detail: 'Installed.' };
+  const found = await inspectComponents(needed);
+  const unfit = found.filter(({ state }) => state !== 'ready' && state !== 'packed');
+  if (unfit.length === 0) {
+    const how = found.some(({ state }) => state === 'packed') ? 'Installed' : 'Installed and verified';
+    return { ...base, status: 'pass', detail: `${how}: ${found.map(({ name }) => name).join(', ')}.` };
+  }
+  if (PACKAGE_RESOURCES) {
+    const { message, remedy } = notInPackage(unfit.map(({ name }) => name));
+    return { ...base, status: 'block', detail: message, fix: remedy };
+  }
+  if (platform.cloud && unfit.every(({ state }) => state === 'missing')) {
+    const names = unfit.map(({ name }) => name);
+    return {
+      ...base,
+      status: 'warn',
+      detail: `Not built yet: ${names.join(', ')}. That takes about ${Math.ceil(costOf(names).seconds / 60)} min.`,
+      fix: 'They are built before the cluster is created. You can also build them now.',
+      command: `slipway components install ${answers.platform}`,
+    };
+  }
+  const detail = `${unfit.map(({ name, state }) => `${name} is ${state}`).join('; ')}.`;
+  if (platform.cloud)
+    return {
+      ...base,
+      status: 'block',
+      detail,
+      fix: 'Install them again.',
+      command: `slipway components install ${answers.platform}`,
+    };
+  return { ...base, status: 'block', detail, fix: 'Run set-up in the Slipway checkout.', command: 'npm run setup' };
+}
+
+async function stateFolder(): Promise<CheckResult> {
+  const base = { id: 'disk', title: 'Disk space' };
+  let folder = homeFolder();
+  while (!existsSync(folder)) folder = dirname(folder);
+  if (!isAccessible(`${folder}/.`, constants.W_OK)) {
+    return {
+      ...base,
+      status: 'block',
+      detail: `${folder} is not a folder that you can write to.`,
+      fix: 'Set SLIPWAY_HOME to one that is.',
+    };
+  }
+  const { bavail, bsize } = await statfs(folder);
+  const free = bavail * bsize;
+  const detail = `${(free / GIB).toFixed(1)} GB free for clusters and their images.`;
+  if (free >= DISK_WANTED) return { ...base, status: 'pass', detail };
+  const fix = `Free some space under ${folder}, or set SLIPWAY_HOME to a folder on a larger disk.`;
+  return { ...base, status: free >= DISK_NEEDED ? 'warn' : 'block', detail, fix };
+}
+
+/** Looks at this machine, and changes nothing. Just before a run, `verify` is wasted: each file is hashed as it is used. */
+export async function checkMachine(given: Answers, { verify = true } = {}): Promise<CheckResult[]> {
+  const answers = withoutBlanks(given);
+  return (
+    await Promise.all([components(answers, verify), platformNamed(answers.platform).checks(answers), stateFolder()])
+  ).flat();
+}

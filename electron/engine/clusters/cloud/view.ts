@@ -1,0 +1,125 @@
+// A cloud cluster's objects, and how they hang together.
+import {
+  CLUSTER,
+  type ContractReference,
+  isCluster,
+  MACHINE,
+  MACHINE_DEPLOYMENT,
+  MACHINE_POOL,
+} from '../../../../shared/node/kube/cluster-api.ts';
+import { groupOf, type Kind, type KubeCondition, type KubeObject } from '../../../../shared/node/kube/objects.ts';
+
+export const RESOURCE_SET: Kind = { apiVersion: 'addons.cluster.x-k8s.io/v1beta2', kind: 'ClusterResourceSet' };
+export const CORE_KINDS = [CLUSTER, MACHINE, MACHINE_DEPLOYMENT, MACHINE_POOL, RESOURCE_SET];
+
+/** Only the v1beta1 contract has `severity`. */
+export type AnyCondition = KubeCondition & { severity?: string };
+
+export interface MachineSpec {
+  version?: string;
+  providerID?: string;
+  infrastructureRef?: ContractReference;
+}
+
+export interface TopologyPool {
+  name: string;
+  replicas?: number;
+}
+
+/** The fields that we read, of whichever kind has them. */
+export interface Part extends KubeObject {
+  spec: MachineSpec & {
+    paused?: boolean;
+    replicas?: number;
+    controlPlaneRef?: ContractReference;
+    controlPlaneEndpoint?: { host?: string; port?: number };
+    machineTemplate?: MachineSpec & { spec?: MachineSpec };
+    template?: { spec?: MachineSpec };
+    clusterSelector?: { matchLabels?: Record<string, string> };
+    topology?: {
+      version: string;
+      variables?: unknown[];
+      workers?: { machineDeployments?: TopologyPool[]; machinePools?: TopologyPool[] };
+    };
+  };
+  status?: {
+    conditions?: AnyCondition[];
+    deprecated?: { v1beta1?: { conditions?: AnyCondition[]; failureMessage?: string } };
+    failureMessage?: string;
+    observedGeneration?: number;
+    initialization?: Record<string, boolean | undefined>;
+    ready?: boolean;
+    version?: string;
+    replicas?: number;
+    readyReplicas?: number;
+    upToDateReplicas?: number;
+    nodeRef?: { name: string };
+    nodeRefs?: { name: string }[];
+  };
+}
+
+export function isKind(object: Kind, kind: Kind): boolean {
+  return object.kind === kind.kind && groupOf(object) === groupOf(kind);
+}
+
+export function titleOf({ kind, metadata }: KubeObject): string {
+  return `${kind}/${metadata.name}`;
+}
+
+export function referencesOf({ spec }: Part): ContractReference[] {
+  // The objects of some providers have no spec.
+  return [spec?.infrastructureRef, spec?.controlPlaneRef].filter((ref) => ref !== undefined);
+}
+
+/** One moment's objects. A system holds one Cluster. */
+export class ClusterView {
+  readonly objects: readonly Part[];
+  readonly cluster: Part | undefined;
+  readonly #named: Map<string, Part[]>;
+
+  constructor(objects: readonly Part[]) {
+    this.objects = objects.toSorted((a, b) => a.metadata.name.localeCompare(b.metadata.name));
+    this.cluster = objects.find((object) => isCluster(object));
+    this.#named = Map.groupBy(objects, ({ metadata }) => metadata.name);
+  }
+
+  get infrastructure(): Part | undefined {
+    return this.referredTo(this.cluster?.spec.infrastructureRef);
+  }
+
+  get controlPlane(): Part | undefined {
+    return this.referredTo(this.cluster?.spec.controlPlaneRef);
+  }
+
+  /** The groups of workers. */
+  get pools(): Part[] {
+    return [...this.ofKind(MACHINE_DEPLOYMENT), ...this.ofKind(MACHINE_POOL)];
+  }
+
+  get machines(): Part[] {
+    return this.ofKind(MACHINE);
+  }
+
+  /** What the cloud's provider looks after. */
+  get provided(): Part[] {
+    return this.objects.filter((object) => groupOf(object).startsWith('infrastructure.'));
+  }
+
+  ofKind(kind: Kind): Part[] {
+    return this.objects.filter((object) => isKind(object, kind));
+  }
+
+  referredTo(ref: ContractReference | undefined): Part | undefined {
+    return (
+      ref && this.#named.get(ref.name)?.find((object) => object.kind === ref.kind && groupOf(object) === ref.apiGroup)
+    );
+  }
+
+  /** Of the control plane or of a pool. */
+  machinesOf(owner: Part): Part[] {
+    if (owner === this.controlPlane)
+      return this.machines.filter(({ metadata }) => metadata.labels?.['cluster.x-k8s.io/control-plane'] !== undefined);
+    const label = `cluster.x-k8s.io/${isKind(owner, MACHINE_POOL) ? 'pool-name' : 'deployment-name'}`;
+    return this.machines.filter(({ metadata }) => metadata.labels?.[label] === owner.metadata.name);
+  }
+}

@@ -1,0 +1,106 @@
+// Each tells what a cloud cluster is still waiting for, completing "Waiting for …", or nothing once it is there.
+import { MACHINE_POOL } from '../../../../shared/node/kube/cluster-api.ts';
+import { conditionOf, isTrue } from '../../../../shared/node/kube/objects.ts';
+import { clusterWait, DELETION_WAIT } from '../condition-tree.ts';
+import { type ClusterView, isKind, type Part, RESOURCE_SET, titleOf } from './view.ts';
+
+export type Wait = (view: ClusterView) => string | undefined;
+
+/** What a change is heading for. With a topology, it reaches the control plane and the pools only after a while. */
+export interface Target {
+  version?: string;
+  replicas?: number;
+}
+
+const TAKE_UP = 'Cluster API to take up the Cluster';
+
+export function machineWait(machine: Part, version?: string): string | undefined {
+  const { metadata, spec, status } = machine;
+  if (metadata.deletionTimestamp) return 'to be drained and deleted';
+  if (!status?.initialization?.bootstrapDataSecretCreated) return 'to get its bootstrap data';
+  if (!status.initialization.infrastructureProvisioned) return 'to be provisioned';
+  if (!status.nodeRef) return 'to boot and join';
+  if (!isTrue(machine, 'Ready')) return 'to become Ready';
+  const isOld = (version && spec.version !== version) || conditionOf(machine, 'UpToDate')?.status === 'False';
+  return isOld ? 'to be replaced' : undefined;
+}
+
+function machinesWait(machines: readonly Part[], version?: string): string | undefined {
+  const waits = machines.flatMap((machine) => {
+    const wait = machineWait(machine, version);
+    return wait ? [`${machine.metadata.name} ${wait}`] : [];
+  });
+  // An old machine waits only for its successor.
+  const first = waits.find((wait) => !wait.endsWith('replaced')) ?? waits[0];
+  return first && `${first} (${machines.length - waits.length} of ${machines.length} machines are done)`;
+}
+
+/** For the control plane or a pool: exactly the machines that it asks for, all current and Ready. */
+export function groupWait(view: ClusterView, group: Part, target: Target = {}): string | undefined {
+  const { metadata, spec, status = {} } = group;
+  const version = spec.template?.spec?.version ?? spec.version;
+  const isBehind =
+    (target.version !== undefined && version !== target.version) ||
+    (target.replicas !== undefined && spec.replicas !== target.replicas) ||
+    (status.observedGeneration ?? Infinity) < (metadata.generation ?? 0);
+  if (isBehind) return `Cluster API to take up ${titleOf(group)}`;
+  // A control plane that the cloud runs has no machines.
+  if (spec.replicas === undefined) {
+    const isAtVersion = !target.version || (status.version ?? target.version).startsWith(target.version);
+    return isAtVersion ? undefined : `${titleOf(group)} to reach ${target.version}`;
+  }
+  const machines = view.machinesOf(group);
+  const counts = isKind(group, MACHINE_POOL) || !(spec.template ?? spec.machineTemplate) ? [] : [machines.length];
+  counts.push(status.replicas ?? 0, status.readyReplicas ?? 0, status.upToDateReplicas ?? spec.replicas);
+  const isComplete = counts.every((count) => count === spec.replicas);
+  const wanted = `${spec.replicas} ready ${spec.replicas === 1 ? 'machine' : 'machines'}`;
+  return machinesWait(machines, target.version) ?? (isComplete ? undefined : `${titleOf(group)} to have ${wanted}`);
+}
+
+export const infrastructureWait: Wait = ({ cluster, infrastructure }) => {
+  if (!cluster?.status) return TAKE_UP;
+  if (cluster.spec.paused) return clusterWait(cluster);
+  if (cluster.status.initialization?.infrastructureProvisioned) return undefined;
+  return `${infrastructure ? titleOf(infrastructure) : 'the infrastructure'} to be provisioned`;
+};
+
+export const firstControlPlaneWait: Wait = (view) => {
+  if (view.cluster?.status?.initialization?.controlPlaneInitialized) return undefined;
+  return machinesWait(view.controlPlane ? view.machinesOf(view.controlPlane) : []) ?? 'the control plane to start';
+};
+
+export function controlPlaneWait(view: ClusterView, target?: Target): string | undefined {
+  const { cluster, controlPlane } = view;
+  const available = isTrue(cluster, 'ControlPlaneAvailable') ? undefined : 'the control plane to become available';
+  return (controlPlane && groupWait(view, controlPlane, target)) ?? available;
+}
+
+export function workersWait(view: ClusterView, target?: Target): string | undefined {
+  const planned = Object.values(view.cluster?.spec.topology?.workers ?? {}).flat();
+  if (view.pools.length < planned.length) return TAKE_UP;
+  return view.pools.map((pool) => groupWait(view, pool, target)).find(Boolean);
+}
+
+/** Nothing delivers them once the system has stopped. */
+function addonsWait(view: ClusterView): string | undefined {
+  const labels = view.cluster?.metadata.labels ?? {};
+  const pending = view.ofKind(RESOURCE_SET).find((set) => {
+    const wanted = Object.entries(set.spec.clusterSelector?.matchLabels ?? {});
+    const isOurs = wanted.length > 0 && wanted.every(([label, value]) => labels[label] === value);
+    return isOurs && !isTrue(set, 'ResourcesApplied');
+  });
+  return pending && `the add-ons in ${titleOf(pending)} to be delivered`;
+}
+
+export const readyWait: Wait = (view) => {
+  const { cluster } = view;
+  if (!cluster) return TAKE_UP;
+  const available = isTrue(cluster, 'Available') ? undefined : clusterWait(cluster);
+  return controlPlaneWait(view) ?? workersWait(view) ?? machinesWait(view.machines) ?? addonsWait(view) ?? available;
+};
+
+export const deletionWait: Wait = ({ cluster, machines, infrastructure }) => {
+  if (machines.length > 0) return `${machines.length} ${machines.length === 1 ? 'machine' : 'machines'} to be deleted`;
+  if (!cluster) return undefined;
+  return infrastructure ? `${titleOf(infrastructure)} to be deleted` : DELETION_WAIT;
+};

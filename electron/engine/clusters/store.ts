@@ -1,0 +1,157 @@
+// A cluster's state folder and its record.
+import { existsSync } from 'node:fs';
+import { mkdir, rename, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import { SECRET_STORAGES } from '../../../shared/common/answers.ts';
+import { InputError, SlipwayError } from '../../../shared/common/errors.ts';
+import { suggestion } from '../../../shared/common/suggestion.ts';
+import { nameProblem } from '../answers/name.ts';
+import { makePrivateFolder, namesIn, removeHalfWritten } from '../../../shared/node/storage/files.ts';
+import { homeFolder, locksFolder } from '../../../shared/node/storage/folders.ts';
+import { Lock, removeDeadClaims } from '../../../shared/node/storage/lock.ts';
+import { sweepRuntimeFolders } from '../../../shared/node/storage/runtime-folder.ts';
+import { StoredFormat } from '../../../shared/node/storage/stored.ts';
+
+export const ClusterRecord = z.object({
+  answers: z.object({
+    version: z.literal(1),
+    name: z.string(),
+    platform: z.string(),
+    kubernetesVersion: z.string(),
+    controlPlanes: z.int(),
+    workers: z.int(),
+    template: z.optional(z.string()),
+    variables: z.record(z.string(), z.string()),
+  }),
+  createdAt: z.number(),
+  phase: z.enum(['creating', 'created', 'scaling', 'upgrading', 'moving', 'moved', 'deleting']),
+  /** Whether Cluster API may know of it. Set before the first object is sent, and cleared after the last has gone. */
+  submitted: z.boolean(),
+  // The rest is for a cluster in a cloud.
+  secrets: z.optional(z.enum(SECRET_STORAGES)),
+  endpoint: z.optional(z.string()),
+  /** What an unfinished scale is heading for. */
+  scale: z.optional(
+    z.object({ workers: z.optional(z.int()), controlPlanes: z.optional(z.int()), pool: z.optional(z.string()) }),
+  ),
+  /** The uids of the volumes that the last scale or upgrade was allowed to destroy with their machines. */
+  destroys: z.optional(z.array(z.string())),
+  /** Who manages it since it was moved, in plain words. */
+  movedTo: z.optional(z.string()),
+});
+export type ClusterRecord = z.infer<typeof ClusterRecord>;
+const records = new StoredFormat(1, ClusterRecord);
+
+export const clustersFolder = (): string => join(homeFolder(), 'clusters');
+
+export async function clusterNames(): Promise<string[]> {
+  return (await namesIn(clustersFolder())).filter((name) => !nameProblem(name));
+}
+
+/** Removes what killed runs left, on any cluster: one that died in its first or last moment leaves nothing to resume. */
+export async function removeRemnants(): Promise<void> {
+  await Promise.all([removeDeadClaims(locksFolder()), sweepRuntimeFolders()]);
+  for (const entry of await namesIn(clustersFolder())) {
+    const name = entry.replace(/^\./, '');
+    if (nameProblem(name)) continue;
+    const store = new ClusterStore(name);
+    if (entry !== name || existsSync(join(store.system, 'tmp'))) await store.tidy().catch(() => undefined);
+  }
+}
+
+/** The state folder of the cluster called `name`, whether or not it exists. */
+export class ClusterStore {
+  readonly name: string;
+  readonly folder: string;
+  readonly system: string;
+  readonly runs: string;
+  readonly log: string;
+  readonly kubeconfig: string;
+  /** Copies of the user's template and of the files that the answers name. */
+  readonly inputs: string;
+  /** Outside the folder, so that it also covers making and removing it. */
+  readonly lock: Lock;
+
+  constructor(name: string) {
+    const problem = nameProblem(name);
+    if (problem) {
+      throw new InputError('invalid-name', `${JSON.stringify(name)} is not a cluster name. ${problem}`, {
+        remedy: '`slipway cluster list` shows the names.',
+      });
+    }
+    this.name = name;
+    this.folder = join(clustersFolder(), name);
+    this.system = join(this.folder, 'system');
+    this.runs = join(this.folder, 'runs');
+    this.log = join(this.folder, 'logs', 'slipway.log');
+    this.kubeconfig = join(this.folder, 'kubeconfig');
+    this.inputs = join(this.folder, 'inputs');
+    this.lock = new Lock(locksFolder(), name);
+  }
+
+  async exists(): Promise<boolean> {
+    return (await clusterNames()).includes(this.name);
+  }
+
+  async mustExist(): Promise<void> {
+    const names = await clusterNames();
+    if (names.includes(this.name)) return;
+    throw new InputError('no-such-cluster', `There is no cluster "${this.name}".${suggestion(this.name, names)}`, {
+      remedy: '`slipway cluster list` shows the names.',
+    });
+  }
+
+  async record(): Promise<ClusterRecord> {
+    const path = join(this.folder, 'cluster.json');
+    const record = await records.read(path);
+    if (record) return record;
+    await this.mustExist();
+    throw new SlipwayError('state-damaged', `${path} is missing.`, {
+      remedy: `Restore the file from a backup, or remove the cluster with \`slipway cluster delete ${this.name} --force\`.`,
+    });
+  }
+
+  async update(change: Partial<ClusterRecord>): Promise<void> {
+    await records.write(join(this.folder, 'cluster.json'), { ...(await this.record()), ...change });
+  }
+
+  /** The folder appears whole or not at all. Hold the lock. `fill` adds to it before it appears. */
+  async create(record: ClusterRecord, fill?: (staging: string) => Promise<void>): Promise<void> {
+    const staging = await this.#emptyStaging();
+    await makePrivateFolder(staging);
+    await Promise.all(['runs', 'logs'].map((part) => mkdir(join(staging, part))));
+    await records.write(join(staging, 'cluster.json'), record);
+    await fill?.(staging);
+    await makePrivateFolder(clustersFolder());
+    await rename(staging, this.folder);
+  }
+
+  /** The keys go first, and the record in one move, so that a crash leaves a cluster that can be deleted again. */
+  async remove(): Promise<void> {
+    await Promise.all([this.system, this.kubeconfig].map((path) => rm(path, { recursive: true, force: true })));
+    const staging = await this.#emptyStaging();
+    await rename(this.folder, staging);
+    await rm(staging, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  /** Hold the lock. The files of a system that was killed hold its keys. */
+  async removeLeftovers(): Promise<void> {
+    await Promise.all([this.folder, this.system].map(removeHalfWritten));
+    await rm(join(this.system, 'tmp'), { recursive: true, force: true });
+  }
+
+  /** Unless a run is at work on it. */
+  async tidy(): Promise<void> {
+    if (await this.lock.holder()) return;
+    await using held = await this.lock.acquire('tidy', () => new Error('It is in use.')).catch(() => undefined);
+    if (held) await Promise.all([this.#emptyStaging(), this.removeLeftovers()]);
+  }
+
+  async #emptyStaging(): Promise<string> {
+    // Not a valid name, so never listed.
+    const staging = join(clustersFolder(), `.${this.name}`);
+    await rm(staging, { recursive: true, force: true });
+    return staging;
+  }
+}

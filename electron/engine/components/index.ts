@@ -1,0 +1,83 @@
+// Finds and verifies installed components. It writes only to unpack what a package holds.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { SlipwayError } from '../../../shared/common/errors.ts';
+import { PACKAGE_RESOURCES } from '../../../shared/node/storage/installation.ts';
+import { cacheEntry } from './cache.ts';
+import { sha256 } from './hash.ts';
+import { COMPONENT_NAMES, PINS, type ComponentName } from './pins.ts';
+import { findDamage } from './receipt.ts';
+import { packedEntry } from './packed.ts';
+
+export { COMPONENT_NAMES, IMAGES, KUBERNETES_VERSION, type ComponentName, type ManagerName } from './pins.ts';
+
+export interface ComponentStatus {
+  name: ComponentName;
+  version: string;
+  /** `packed`: the package holds it, and it is unpacked when it is needed. */
+  state: 'ready' | 'packed' | 'missing' | 'damaged';
+  folder: string;
+}
+
+export function componentFolder(name: ComponentName): string {
+  const pin = PINS[name];
+  return cacheEntry('components', name, pin.version, sha256(JSON.stringify(pin)).slice(0, 10));
+}
+
+export function installCommand(name: ComponentName): string {
+  return PINS[name].later ? `slipway components install ${name}` : 'npm run setup';
+}
+
+export function notInPackage(names: readonly ComponentName[]): SlipwayError {
+  return new SlipwayError('component-missing', `This package of Slipway was made without ${names.join(', ')}.`, {
+    remedy: 'Install a package that has every platform, or bring them with `slipway components import`.',
+  });
+}
+
+async function unpack(name: ComponentName, signal = new AbortController().signal): Promise<void> {
+  const { installComponent } = await import('./install/index.ts');
+  await installComponent(name, { signal, report: () => undefined });
+}
+
+/** For whoever needs a component's folder before it asks for a file. */
+export async function unpackIfPacked(name: ComponentName, signal?: AbortSignal): Promise<void> {
+  const folder = componentFolder(name);
+  if (packedEntry(folder) && !existsSync(folder)) await unpack(name, signal);
+}
+
+/** The absolute path of one of a component's files, once its hash has been checked. */
+export async function componentFile(name: ComponentName, file: string, signal?: AbortSignal): Promise<string> {
+  const { version, files } = PINS[name];
+  if (!files.includes(file)) throw new Error(`The ${name} component has no file ${file}`);
+  const folder = componentFolder(name);
+  if (packedEntry(folder)) {
+    if (await findDamage(folder, file, signal)) await unpack(name, signal);
+    return join(folder, file);
+  }
+  if (!existsSync(folder)) {
+    if (PACKAGE_RESOURCES) throw notInPackage([name]);
+    throw new SlipwayError('component-missing', `${name} ${version} is not installed in ${folder}.`, {
+      remedy: `Run \`${installCommand(name)}\` to install it.`,
+    });
+  }
+  const damage = await findDamage(folder, file, signal);
+  if (damage) {
+    throw new SlipwayError('component-damaged', `${name} ${version} in ${folder} is damaged: ${damage}.`, {
+      remedy: `Run \`${installCommand(name)}\` to repair it.`,
+    });
+  }
+  return join(folder, file);
+}
+
+export function inspectComponents(names: readonly ComponentName[] = COMPONENT_NAMES): Promise<ComponentStatus[]> {
+  return Promise.all(names.map(inspectComponent));
+}
+
+export async function inspectComponent(name: ComponentName): Promise<ComponentStatus> {
+  const { version, files } = PINS[name];
+  const folder = componentFolder(name);
+  const packed = packedEntry(folder) && 'packed';
+  if (!existsSync(folder)) return { name, version, state: packed ?? 'missing', folder };
+  const damage = await Promise.all(files.map((file) => findDamage(folder, file)));
+  return { name, version, state: damage.some(Boolean) ? (packed ?? 'damaged') : 'ready', folder };
+}

@@ -1,0 +1,33 @@
+import { chmod } from 'node:fs/promises';
+import { join } from 'node:path';
+import { PACKAGE_RESOURCES } from '../../../../shared/node/storage/installation.ts';
+import { componentFolder, inspectComponent, notInPackage } from '../index.ts';
+import { PINS, type ComponentName } from '../pins.ts';
+import { writeReceipt } from '../receipt.ts';
+import type { Job, Workshop } from './job.ts';
+import type { Recipe } from '../recipes/index.ts';
+import { fillCacheEntry } from './staging.ts';
+
+/** Installs a component that is missing, or replaces one that is damaged. `fill` stands in for its recipe. */
+export function installComponent(name: ComponentName, job: Job, fill?: Recipe): Promise<void> {
+  return fillCacheEntry(
+    {
+      folder: componentFolder(name),
+      isReady: async () => (await inspectComponent(name)).state === 'ready',
+      make: (workshop) => make(name, fill, workshop),
+    },
+    job,
+  );
+}
+
+async function recipeFor(name: ComponentName): Promise<Recipe> {
+  if (PACKAGE_RESOURCES) throw notInPackage([name]);
+  return (await import('../recipes/index.ts')).RECIPES[name];
+}
+
+async function make(name: ComponentName, fill: Recipe | undefined, workshop: Workshop): Promise<void> {
+  const { files } = PINS[name];
+  await (fill ?? (await recipeFor(name)))(workshop);
+  for (const file of files) if (file.startsWith('bin/')) await chmod(join(workshop.output, file), 0o755);
+  await writeReceipt(workshop.output, files, workshop.signal);
+}

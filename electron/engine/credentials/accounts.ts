@@ -1,0 +1,79 @@
+// The keychain's secrets for a cluster that does not exist yet. They are only ever offered to the same account.
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import type { Answers } from '../../../shared/common/answers.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import type { Question } from '../../../shared/common/platforms.ts';
+import { withoutBlanks } from '../answers/problems.ts';
+import { accountQuestions } from '../answers/questions.ts';
+import { clusterNames, ClusterStore } from '../clusters/store.ts';
+import { withDefaults } from '../platforms/cloud/define.ts';
+import { platformNamed } from '../platforms/index.ts';
+import { makePrivateFolder } from '../../../shared/node/storage/files.ts';
+import { homeFolder } from '../../../shared/node/storage/folders.ts';
+import { openVault, readVault, removeVault, type Secrets, writeVault } from './vault.ts';
+
+/** In a cluster's state folder. */
+export const SECRETS_FILE = 'secrets.json';
+
+const accountsFolder = (): string => join(homeFolder(), 'accounts');
+const accountFile = (answers: Answers): string => join(accountsFolder(), `${accountId(answers)}.json`);
+
+const signInQuestions = ({ platform }: Answers): Question[] => accountQuestions(platformNamed(platform).info);
+
+function accountSecrets(answers: Answers, variables: Secrets): Secrets {
+  const names = signInQuestions(answers).flatMap(({ secret, variable }) => (secret ? variable : []));
+  return Object.fromEntries(Object.entries(variables).filter(([name]) => names.includes(name)));
+}
+
+/** The same for all answers that sign in at the same place as the same user. A renewed certificate changes nothing. */
+export function accountId(answers: Answers): string {
+  const { variables } = withDefaults(withoutBlanks(answers), platformNamed(answers.platform).info);
+  const identity = signInQuestions(answers)
+    .filter(({ secret, kind, variable }) => !secret && kind !== 'approval' && variable in variables)
+    .map(({ variable }) => `${variable}=${variables[variable]}`);
+  return createHash('sha256')
+    .update(JSON.stringify([answers.platform, ...identity.toSorted()]))
+    .digest('hex');
+}
+
+/** Keeps the account's secrets in the keychain until `forgetAccount`. Returns their names. */
+export async function rememberAccount(answers: Answers): Promise<string[]> {
+  const secrets = accountSecrets(answers, withoutBlanks(answers).variables);
+  if (Object.keys(secrets).length === 0) {
+    throw new InputError('no-secrets', 'These answers sign in without a secret of their own.', {
+      remedy: 'There is nothing to keep.',
+    });
+  }
+  await makePrivateFolder(accountsFolder());
+  const label = `${answers.platform} account`;
+  await writeVault(accountFile(answers), { secrets, account: accountId(answers), label }, 'keychain');
+  return Object.keys(secrets);
+}
+
+/** Returns the names of the secrets that were there. */
+export async function forgetAccount(answers: Answers): Promise<string[]> {
+  const vault = await readVault(accountFile(answers)).catch(() => undefined);
+  await removeVault(accountFile(answers));
+  return vault?.variables ?? [];
+}
+
+/** Where a key alone says whose account it is, another cluster's may be someone else's, and would be billed. */
+function namesItsOwner(answers: Answers): boolean {
+  return signInQuestions(answers).some(
+    ({ secret, kind, advanced, variable }) => !secret && !kind && !advanced && answers.variables[variable],
+  );
+}
+
+/** What `rememberAccount` kept, or else what the keychain holds for another cluster in the account. */
+export async function recallAccount(answers: Answers): Promise<Secrets> {
+  const account = accountId(answers);
+  const lenders = namesItsOwner(answers) ? await clusterNames() : [];
+  const ofClusters = lenders.map((name) => join(new ClusterStore(name).folder, SECRETS_FILE));
+  for (const path of [accountFile(answers), ...ofClusters]) {
+    const vault = await readVault(path).catch(() => undefined);
+    if (vault?.sealed && vault.account === account)
+      return accountSecrets(answers, (await openVault(vault).catch(() => undefined))?.secrets ?? {});
+  }
+  return {};
+}

@@ -1,0 +1,112 @@
+import { InputError } from '../../../shared/common/errors.ts';
+import { LOCAL_REPOSITORY } from '../../../shared/common/models/agent-image.ts';
+import { hasLabels, ownerLabels } from '../../../shared/node/juju/labels.ts';
+import { checkName, webhookName } from '../../../shared/common/models/names.ts';
+import { describeObject } from '../../../shared/node/juju/objects.ts';
+import type { AddModelRequest, ModelRef } from '../../../shared/common/models/views.ts';
+import type { Kube } from '../../../shared/node/kube/client.ts';
+import { type KubeObject, type Manifest, MUTATING_WEBHOOKS, reference } from '../../../shared/node/kube/objects.ts';
+import type { Run, Step, StepContext } from '../runs/run.ts';
+import { setting } from '../settings/current.ts';
+import { ensureImages } from './images/ensure-images.ts';
+import { repositoryUrl } from './images/registry.ts';
+import { requireRightsToAdd } from './model-operator/add-rights.ts';
+import { awaitModelOperator, replaceStuckPods } from './model-operator/await-operator.ts';
+import { modelNamespace, modelOperatorObjects } from './model-operator/objects.ts';
+import { planModel } from './model-operator/plan.ts';
+import type { ModelSpec } from './model-operator/spec.ts';
+import { refuseForeignNamespace, surveyModel } from './model-operator/survey.ts';
+import { beginModelRun, type OperationOptions } from './model-run.ts';
+import { deleteAndWait } from './removal.ts';
+import { type ConnectedTarget, connectTarget } from './target.ts';
+import { Transaction } from './transaction.ts';
+
+function checkRequest({ repository, credentials }: AddModelRequest): void {
+  if (repository !== undefined) repositoryUrl(repository);
+  if (!credentials || repository || setting('image-repository')) return;
+  throw new InputError('usage', 'A user name and password need the repository that they are for.', {
+    remedy: 'Add --image-repository.',
+  });
+}
+
+/** The agent makes its webhook itself, and one that is killed leaves it behind. */
+async function coverWebhook(
+  kube: Kube,
+  transaction: Transaction,
+  { name, uuid }: ModelSpec,
+  signal: AbortSignal,
+): Promise<void> {
+  const webhook = reference(MUTATING_WEBHOOKS, webhookName(name));
+  await transaction.refuseStrangers([webhook], signal);
+  if (await kube.find(webhook, signal)) return;
+  transaction.onRollback(describeObject(webhook), async (limit) => {
+    const made = await kube.find(webhook, limit);
+    if (made && hasLabels(made, ownerLabels(uuid))) await deleteAndWait(kube, made, limit);
+  });
+}
+
+function addSteps(target: ConnectedTarget, name: string, asked: AddModelRequest): Step[] {
+  const { kube, server, localCluster } = target;
+  let request = asked;
+  let spec: ModelSpec;
+  let objects: Manifest[];
+  let transaction: Transaction;
+  let deployment: KubeObject;
+
+  async function check({ signal, resources }: StepContext): Promise<void> {
+    const survey = await surveyModel(kube, name, signal);
+    refuseForeignNamespace(name, survey);
+    // A local cluster needs no repository, and a model that is there keeps its own.
+    if (asked.credentials || !(localCluster || survey.operator))
+      request = { ...asked, repository: asked.repository ?? (setting('image-repository') || undefined) };
+    spec = await planModel(target, name, survey, request, signal);
+    objects = [...(survey.namespace ? [] : [modelNamespace(spec)]), ...modelOperatorObjects(spec)];
+    transaction = resources.use(new Transaction(kube, ownerLabels(spec.uuid)));
+    await transaction.refuseStrangers(objects, signal);
+    await coverWebhook(kube, transaction, spec, signal);
+  }
+
+  async function provideImages(context: StepContext): Promise<void> {
+    const { repository, version } = spec.images;
+    if (repository === LOCAL_REPOSITORY) await ensureImages({ localCluster, version }, context);
+    else if (request.repository && !request.skipPush)
+      await ensureImages({ localCluster, repository, credentials: request.credentials, version, kube }, context);
+  }
+
+  async function create({ signal }: StepContext): Promise<void> {
+    // The Deployment is the last.
+    for (const object of objects) deployment = await transaction.ensure(object, signal);
+  }
+
+  async function start(context: StepContext): Promise<void> {
+    if (transaction.changed) await replaceStuckPods(kube, spec, context.signal);
+    await awaitModelOperator(kube, spec, deployment, context);
+    transaction.commit();
+    context.setResult({ name, uuid: spec.uuid, server, version: spec.images.version, changed: transaction.changed });
+  }
+
+  return [
+    { id: 'rights', title: 'Check your rights', run: ({ signal }) => requireRightsToAdd(kube, name, signal) },
+    { id: 'check', title: 'Check what is already there', run: check },
+    { id: 'images', title: 'Provide the images', run: provideImages },
+    { id: 'objects', title: "Create the model's objects", run: create },
+    { id: 'operator', title: 'Start the model operator', run: start },
+  ];
+}
+
+/** Adds a model, or repairs one. If it fails or is cancelled, the cluster is put back as it was. */
+export async function addModel(
+  ref: ModelRef,
+  request: AddModelRequest = {},
+  { timeoutMs }: Pick<OperationOptions, 'timeoutMs'> = {},
+): Promise<Run> {
+  checkName('model', ref.model);
+  checkRequest(request);
+  const target = await connectTarget(ref.target);
+  return beginModelRun(
+    { ...target, target: ref.target, name: ref.model },
+    'add-model',
+    addSteps(target, ref.model, request),
+    { timeoutMs },
+  );
+}

@@ -1,0 +1,69 @@
+// What deploy and refresh share: a packed charm that lasts as long as their run, and getting it to the cluster.
+import { baseImage, LOCAL_REPOSITORY } from '../../../../shared/common/models/agent-image.ts';
+import { hookImage } from '../../../../shared/common/models/bases.ts';
+import type { ApplicationRecord } from '../../../../shared/common/models/records.ts';
+import type { Run, Step, StepContext } from '../../runs/run.ts';
+import { packCharm, type PackedCharm } from '../charms/pack-charm.ts';
+import { ensureImages, supplyBaseImages } from '../images/ensure-images.ts';
+import type { Model } from '../open-model.ts';
+import { uploadCharm } from '../upload-charm.ts';
+import type { ReadResources } from './given-resources.ts';
+
+export async function runWithCharm(
+  path: string,
+  signal: AbortSignal,
+  begin: (charm: PackedCharm) => Promise<Run>,
+): Promise<Run> {
+  await using stack = new AsyncDisposableStack();
+  const charm = stack.use(await packCharm(path, signal));
+  const run = await begin(charm);
+  const held = stack.move();
+  // For a run that ends before its upload step has taken the archive over.
+  void run.finished.then(() => held.disposeAsync()).catch(() => undefined);
+  return run;
+}
+
+/** Gives a local cluster those of Slipway's images that the application runs on. */
+async function supplyImages(
+  { localCluster, images }: Model,
+  record: ApplicationRecord,
+  context: StepContext,
+): Promise<void> {
+  const { repository, version } = images;
+  const needed = [hookImage(repository, record), ...Object.values(record.resources).map((one) => one.registrypath)];
+  // A model may have been added by a build of this version whose agent ran no sidecars.
+  if (repository === LOCAL_REPOSITORY && record.charm.info.layout === 'sidecar')
+    await ensureImages({ localCluster, repository, version }, context);
+  const others = needed.filter((image) => image !== baseImage(repository));
+  await supplyBaseImages({ localCluster, repository }, others, context);
+}
+
+export interface Upload {
+  charm: PackedCharm;
+  /** As it will be. */
+  record: ApplicationRecord;
+  /** The file resources that were given. */
+  files: ReadResources['files'];
+}
+
+/** `coming`: all the applications that the run is about to make, whose archives must outlast this upload. */
+export function uploadStep(model: Model, { charm, record, files }: Upload, coming = [record]): Step {
+  return {
+    id: 'upload',
+    title: `Upload the charm ${charm.info.name}`,
+    async run(context): Promise<void> {
+      const { signal, waitingFor } = context;
+      await using _ = charm;
+      const { origin } = record;
+      if (origin && 'charmhub' in origin)
+        context.note(`It is revision ${origin.revision} on Charmhub, and follows ${origin.channel}.`);
+      await supplyImages(model, record, context);
+      waitingFor('the model operator to store it');
+      await uploadCharm(model, charm.archive, charm.sha256, signal, coming);
+      for (const [name, { path, sha256 }] of Object.entries(files)) {
+        waitingFor(`the model operator to store the resource ${name}`);
+        await uploadCharm(model, path, sha256, signal, coming);
+      }
+    },
+  };
+}

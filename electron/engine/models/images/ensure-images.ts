@@ -1,0 +1,52 @@
+import { AGENT_VERSION, LOCAL_REPOSITORY, pythonOfImage, PYTHONS } from '../../../../shared/common/models/agent-image.ts';
+import type { Kube } from '../../../../shared/node/kube/client.ts';
+import type { RegistryCredentials } from '../../../../shared/node/kube/pull-secret.ts';
+import { agentImages, assembleBase, ownBuild } from './agent-images.ts';
+import type { ImageContext } from './image-context.ts';
+import { loadImages } from './load-images.ts';
+import { refuseOtherCpu } from './node-cpu.ts';
+import { pushImage } from './push-image.ts';
+
+export interface ImageRequest {
+  localCluster?: string;
+  /** Such as `registry.example.test:5000/team`. */
+  repository?: string;
+  credentials?: RegistryCredentials;
+  version?: string;
+  /** The cluster that a push is for. */
+  kube?: Kube;
+}
+
+/**
+ * Puts the agent and base images where a cluster finds them: in a local cluster's node, and in any repository but the
+ * local one. Slipway holds only its own version, so another must be there already.
+ */
+export async function ensureImages(request: ImageRequest, context: ImageContext): Promise<void> {
+  const { localCluster, repository = LOCAL_REPOSITORY, credentials, version = AGENT_VERSION } = request;
+  const pushes = repository !== LOCAL_REPOSITORY;
+  if (version !== AGENT_VERSION || (!localCluster && !pushes)) return;
+  if (pushes && request.kube) await refuseOtherCpu(request.kube, context.signal);
+  const { agent, base } = await agentImages(repository, await ownBuild(), context.signal);
+  if (pushes) {
+    // Every base, since a later deploy has no login for the repository.
+    for (const python of PYTHONS)
+      await pushImage(await assembleBase(repository, python, context.signal), credentials, context);
+    await pushImage(agent, credentials, context);
+  }
+  if (localCluster) await loadImages(localCluster, [base, agent], context);
+}
+
+/**
+ * Gives a local cluster's node those of `images` that are Slipway's base images, unless it has them. A repository has
+ * had them all since the model was added.
+ */
+export async function supplyBaseImages(
+  { localCluster, repository = LOCAL_REPOSITORY }: Pick<ImageRequest, 'localCluster' | 'repository'>,
+  images: readonly string[],
+  context: ImageContext,
+): Promise<void> {
+  const pythons = new Set(images.flatMap((image) => pythonOfImage(image, repository) ?? []));
+  if (!localCluster || pythons.size === 0) return;
+  const bases = await Promise.all([...pythons].map((python) => assembleBase(repository, python, context.signal)));
+  await loadImages(localCluster, bases, context);
+}

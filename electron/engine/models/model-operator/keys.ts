@@ -1,0 +1,51 @@
+// A model's authority and passwords, which live in Secrets in its namespace.
+import { randomBytes } from 'node:crypto';
+import { SlipwayError } from '../../../../shared/common/errors.ts';
+import { MODEL_KEY_FILES } from '../../../../shared/node/juju/agent-conf.ts';
+import { MODEL_OPERATOR, modelOperatorHost } from '../../../../shared/common/models/names.ts';
+import type { Kube } from '../../../../shared/node/kube/client.ts';
+import { type DataObject, reference, SECRET, textIn } from '../../../../shared/node/kube/objects.ts';
+import type { KeyPair } from '../../system/certificates.ts';
+
+/** Apart from the model operator's own Secret, since no pod needs the authority's key. */
+export const AUTHORITY_SECRET = `${MODEL_OPERATOR}-ca`;
+
+export interface ModelKeys {
+  authority: KeyPair;
+  server: KeyPair;
+  password: string;
+}
+
+function pairIn(secret: DataObject | undefined): KeyPair | undefined {
+  const [cert, key] = [textIn(secret, MODEL_KEY_FILES.cert), textIn(secret, MODEL_KEY_FILES.key)];
+  return cert && key ? { cert, key } : undefined;
+}
+
+export async function findModelKeys(kube: Kube, model: string, signal?: AbortSignal): Promise<Partial<ModelKeys>> {
+  const [authority, own] = await Promise.all(
+    [AUTHORITY_SECRET, MODEL_OPERATOR].map((name) => kube.find<DataObject>(reference(SECRET, name, model), signal)),
+  );
+  return { authority: pairIn(authority), server: pairIn(own), password: textIn(own, MODEL_KEY_FILES.password) };
+}
+
+export async function readModelKeys(kube: Kube, model: string, signal?: AbortSignal): Promise<ModelKeys> {
+  const { authority, server, password } = await findModelKeys(kube, model, signal);
+  if (authority && server && password) return { authority, server, password };
+  throw new SlipwayError(
+    'model-damaged',
+    `The Secret "${authority ? MODEL_OPERATOR : AUTHORITY_SECRET}" of the model "${model}" is missing or incomplete.`,
+    {
+      remedy: `Restore it from a backup, or make new keys with \`slipway model add ${model}\` and deploy the applications again.`,
+    },
+  );
+}
+
+/** Keeps what there is, and makes the rest. */
+export async function completeModelKeys(model: string, found: Partial<ModelKeys>): Promise<ModelKeys> {
+  const { createAuthority, issue } = await import('../../system/certificates.ts');
+  const authority = found.authority ?? (await createAuthority('Slipway model'));
+  const server =
+    (found.authority && found.server) ??
+    (await issue(authority, { name: MODEL_OPERATOR, hosts: [modelOperatorHost(model)] }));
+  return { authority, server, password: found.password ?? randomBytes(32).toString('base64url') };
+}

@@ -1,0 +1,63 @@
+// Decides what a model will be, from the request and from what is already there.
+import { randomUUID } from 'node:crypto';
+import { InputError } from '../../../../shared/common/errors.ts';
+import { AGENT_VERSION, LOCAL_REPOSITORY } from '../../../../shared/common/models/agent-image.ts';
+import { isLegacyModel } from '../../../../shared/node/juju/labels.ts';
+import { PULL_SECRET } from '../../../../shared/common/models/names.ts';
+import type { Claim } from '../../../../shared/node/juju/objects.ts';
+import type { AddModelRequest } from '../../../../shared/common/models/views.ts';
+import { reference, VOLUME_CLAIM } from '../../../../shared/node/kube/objects.ts';
+import type { ConnectedTarget } from '../target.ts';
+import { CHARMS_CLAIM } from './deployment.ts';
+import { completeModelKeys, findModelKeys } from './keys.ts';
+import type { ModelSpec } from './spec.ts';
+import { imagesOf, type ModelImages } from './summary.ts';
+import { ownUuidOf, type Survey } from './survey.ts';
+
+/** A model keeps its version, and its repository unless another is named. */
+function chooseImages(
+  { server, localCluster }: ConnectedTarget,
+  { operator }: Survey,
+  request: AddModelRequest,
+): ModelImages {
+  const present = operator && ownUuidOf(operator) ? imagesOf(operator) : undefined;
+  const repository = request.repository ?? present?.repository ?? (localCluster && LOCAL_REPOSITORY);
+  if (!repository) {
+    throw new InputError(
+      'repository-needed',
+      `${server} is not a local cluster, so it needs a repository to pull Slipway's images from.`,
+      {
+        remedy: 'Name one that you can push to with --image-repository, such as registry.example.com/team.',
+      },
+    );
+  }
+  const keptSecret = repository === present?.repository ? present.pullSecret : undefined;
+  return {
+    repository,
+    version: present?.version ?? AGENT_VERSION,
+    pullSecret: request.credentials ? PULL_SECRET : keptSecret,
+  };
+}
+
+export async function planModel(
+  target: ConnectedTarget,
+  name: string,
+  survey: Survey,
+  request: AddModelRequest,
+  signal: AbortSignal,
+): Promise<ModelSpec> {
+  const images = chooseImages(target, survey, request);
+  const [keys, claim] = await Promise.all([
+    findModelKeys(target.kube, name, signal),
+    target.kube.find<Claim>(reference(VOLUME_CLAIM, CHARMS_CLAIM, name), signal),
+  ]);
+  return {
+    name,
+    uuid: survey.uuid ?? randomUUID(),
+    legacyLabels: isLegacyModel(name, survey.namespace),
+    images,
+    credentials: request.credentials,
+    storageClass: request.storageClass ?? claim?.spec.storageClassName,
+    keys: await completeModelKeys(name, keys),
+  };
+}

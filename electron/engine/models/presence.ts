@@ -1,0 +1,39 @@
+// Tells whoever works on a model that it has gone, or its cluster has.
+import { SlipwayError } from '../../../shared/common/errors.ts';
+import { MODEL_OPERATOR } from '../../../shared/common/models/names.ts';
+import { DEPLOYMENT, type KubeObject, NAMESPACE } from '../../../shared/node/kube/objects.ts';
+import { ALERT_SECONDS, watchKinds } from '../../../shared/node/kube/watch.ts';
+import type { Model } from './open-model.ts';
+
+export type Reached = Pick<Model, 'target' | 'name' | 'server' | 'kube' | 'localCluster'>;
+
+/** The name of its cluster, if that is one of ours. */
+export function ownClusterOf({ target, localCluster }: Pick<Reached, 'target' | 'localCluster'>): string | undefined {
+  return 'cluster' in target ? target.cluster : localCluster;
+}
+
+export function modelRemoved(name: string): SlipwayError {
+  return new SlipwayError('model-removed', `The model "${name}" was removed meanwhile.`, {
+    remedy: `With the same --cluster or --context, \`slipway model add ${name}\` adds it again.`,
+  });
+}
+
+export function isThere(objects: readonly KubeObject[]): boolean {
+  const hasOperator = objects.some(({ kind }) => kind === DEPLOYMENT.kind);
+  return hasOperator && objects.every(({ metadata }) => !metadata.deletionTimestamp);
+}
+
+/** `onProblem` hears within seconds that the API server hangs. */
+export function watchPresence(
+  { kube, name }: Reached,
+  listener: (isPresent: boolean) => void,
+  onProblem: (message: string) => void,
+  signal: AbortSignal,
+): void {
+  const operator = { ...DEPLOYMENT, namespace: name, fieldSelector: `metadata.name=${MODEL_OPERATOR}` };
+  const requests = [
+    { ...operator, renewSeconds: ALERT_SECONDS, onProblem },
+    { ...NAMESPACE, fieldSelector: `metadata.name=${name}`, optional: true },
+  ];
+  watchKinds(kube, requests, (objects) => listener(isThere(objects)), signal);
+}

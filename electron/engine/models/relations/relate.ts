@@ -1,0 +1,131 @@
+// Relate and unrelate: a change to one record, then a wait until both applications have answered it and each other.
+import { InputError } from '../../../../shared/common/errors.ts';
+import { choosePairing, chooseRelation, type EndpointRef, parseEndpointRef } from '../../../../shared/common/models/endpoints.ts';
+import { operatorName } from '../../../../shared/common/models/names.ts';
+import type { ApplicationRecord } from '../../../../shared/common/models/records.ts';
+import { type RelationRecord, relationText } from '../../../../shared/common/models/relations.ts';
+import type { ModelRef } from '../../../../shared/common/models/views.ts';
+import { listRecords } from '../../../../shared/node/juju/records.ts';
+import { finishRelation, listRelations } from '../../../../shared/node/juju/relations.ts';
+import type { Run, Step } from '../../runs/run.ts';
+import { applicationAmong, listApplications, openOwnModel, refuseDying } from '../applications/application.ts';
+import { awaitSettled, type SettledResult, settledResult } from '../applications/progress/settle.ts';
+import { beginModelRun, checkingSignal, type OperationOptions } from '../model-run.ts';
+import type { Model } from '../open-model.ts';
+import { checkRoom, createRelation, endRelation, placeOf, relatable } from './records.ts';
+
+/** The `result` of both runs. */
+export type RelateResult = {
+  relation: Pick<RelationRecord, 'id' | 'interface' | 'ends'>;
+  /** Empty after a forced `unrelate`, which does not wait. */
+  applications: SettledResult[];
+};
+
+export interface UnrelateOptions extends OperationOptions {
+  /** Delete it at once. Its units still run their hooks when they can, but find no data. */
+  force?: boolean;
+}
+
+async function findApplications(
+  model: Model,
+  refs: readonly EndpointRef[],
+  signal: AbortSignal,
+): Promise<ApplicationRecord[]> {
+  const all = await listApplications(model, signal);
+  return refs.map(({ application }) => applicationAmong(model, all, application));
+}
+
+/** It would never answer, and the run would look as if it had. */
+async function refuseOldOperators(model: Model, application: string, signal: AbortSignal): Promise<void> {
+  const units = await listRecords(model.kube, { namespace: model.name, type: 'unit-status', application }, signal);
+  if (!units.some(({ agent, observedRelations }) => agent.state === 'idle' && observedRelations === undefined)) return;
+  throw new InputError('operator-too-old', `The operator of "${application}" is from before Slipway had relations.`, {
+    remedy: `Run \`slipway model add ${model.name}\` again to supply today's agent, then delete the pod ${operatorName(application)}-0.`,
+  });
+}
+
+function resultOf({ id, interface: name, ends }: RelationRecord, applications: SettledResult[]): RelateResult {
+  return { relation: { id, interface: name, ends }, applications };
+}
+
+/** `relation` is asked when the step starts, since an earlier step may make it. */
+function settleBothStep(model: Model, names: readonly string[], relation: () => RelationRecord): Step {
+  return {
+    id: 'settle',
+    title: 'Wait for the units to settle',
+    async run(context): Promise<void> {
+      const settled = await awaitSettled(model, Object.fromEntries(names.map((name) => [name, 0])), context);
+      const applications = [...settled].map(([name, observed]) => settledResult(name, observed));
+      context.setResult(resultOf(relation(), applications));
+    },
+  };
+}
+
+/** Each end is `APP` or `APP:ENDPOINT`. Bad input is thrown before the run begins. A second time it only waits. */
+export async function relateApplications(
+  ref: ModelRef,
+  one: string,
+  other: string,
+  options: OperationOptions = {},
+): Promise<Run> {
+  const refs = [parseEndpointRef(one), parseEndpointRef(other)] as const;
+  const signal = checkingSignal(options);
+  const model = await openOwnModel(ref, signal);
+  const records = (await findApplications(model, refs, signal)) as [ApplicationRecord, ApplicationRecord];
+  for (const record of records) refuseDying(record);
+  const pairing = choosePairing({ ...refs[0], ...relatable(records[0]) }, { ...refs[1], ...relatable(records[1]) });
+  checkRoom(pairing, records.map(relatable), (await listRelations(placeOf(model), signal)).relations);
+  const names = records.map(({ name }) => name);
+  await Promise.all(names.map((name) => refuseOldOperators(model, name, signal)));
+
+  let relation: RelationRecord;
+  const create: Step = {
+    id: 'relate',
+    title: `Add the relation ${relationText(pairing)}`,
+    async run(context): Promise<void> {
+      relation = await createRelation(model, pairing, context.signal);
+    },
+  };
+  const steps = [create, settleBothStep(model, names, () => relation)];
+  return beginModelRun(model, 'relate', steps, { timeoutMs: options.timeoutMs, subject: names.join(' and ') });
+}
+
+export async function unrelateApplications(
+  ref: ModelRef,
+  one: string,
+  other: string,
+  options: UnrelateOptions = {},
+): Promise<Run> {
+  const { force = false, timeoutMs } = options;
+  const refs = [parseEndpointRef(one), parseEndpointRef(other)] as const;
+  const signal = checkingSignal(options);
+  const model = await openOwnModel(ref, signal);
+  const { relations } = await listRelations(placeOf(model), signal);
+  // What is left of a removed application's relation can still be forced out.
+  const isKnown = ({ application }: EndpointRef): boolean =>
+    force && relations.some(({ ends }) => ends.some((end) => end.application === application));
+  await findApplications(
+    model,
+    refs.filter((end) => !isKnown(end)),
+    signal,
+  );
+  const relation = chooseRelation(...refs, relations);
+  const names = refs.map(({ application }) => application);
+
+  const end: Step = {
+    id: 'unrelate',
+    title: `End the relation ${relationText(relation)}`,
+    async run(context): Promise<void> {
+      await endRelation(model, relation, context.signal, force);
+      if (force) context.setResult(resultOf(relation, []));
+    },
+  };
+  const sweep: Step = {
+    id: 'delete',
+    title: 'Delete its data',
+    // Every unit has left by now, so a bag that says otherwise is that of a unit whose state was lost.
+    run: (context) => finishRelation(placeOf(model), relation.id, context.signal, true),
+  };
+  const steps = force ? [end] : [end, settleBothStep(model, names, () => relation), sweep];
+  return beginModelRun(model, 'unrelate', steps, { timeoutMs, subject: names.join(' and ') });
+}

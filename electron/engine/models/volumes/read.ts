@@ -1,0 +1,38 @@
+import type { Claim } from '../../../../shared/node/juju/objects.ts';
+import type { Pod } from '../../../../shared/node/juju/pods.ts';
+import type { VolumeView } from '../../../../shared/common/models/views.ts';
+import { applicationOfClaim, volumeViews } from '../../../../shared/node/juju/claims.ts';
+import { POD, VOLUME_CLAIM } from '../../../../shared/node/kube/objects.ts';
+import { listRecords } from '../../../../shared/node/juju/records.ts';
+import type { Model } from '../open-model.ts';
+
+/** A model, or the namespace that a removed one left for its volumes. */
+export type Place = Pick<Model, 'kube' | 'name'>;
+
+export interface Volume extends VolumeView {
+  object: Claim;
+}
+
+export async function listClaims({ kube, name }: Place, signal: AbortSignal): Promise<Claim[]> {
+  return (await kube.list<Claim>(VOLUME_CLAIM, name, signal)).items;
+}
+
+/** One application's, or with none named, all. */
+export async function readVolumes(
+  place: Place,
+  application: string | undefined,
+  signal: AbortSignal,
+): Promise<Volume[]> {
+  const { kube, name: namespace } = place;
+  // First: whoever takes a claim back changes it afterwards, so a deletion that goes by older records fails.
+  const claims = (await listClaims(place, signal)).filter((claim) =>
+    application ? applicationOfClaim(claim) === application : applicationOfClaim(claim),
+  );
+  if (claims.length === 0) return [];
+  const [records, pods] = await Promise.all([
+    listRecords(kube, { namespace, type: 'application', application }, signal),
+    kube.list<Pod>(POD, namespace, signal),
+  ]);
+  const byName = new Map(claims.map((claim) => [claim.metadata.name, claim]));
+  return volumeViews(claims, pods.items, records).map((view) => ({ ...view, object: byName.get(view.claim) as Claim }));
+}

@@ -1,0 +1,54 @@
+// Another workstation may be about to destroy a kept volume just as a unit comes back for it.
+import { randomUUID } from 'node:crypto';
+import type { Claim } from '../../../../shared/node/juju/objects.ts';
+import type { Pod } from '../../../../shared/node/juju/pods.ts';
+import { APPLICATION_LABEL, type ApplicationRecord } from '../../../../shared/common/models/records.ts';
+import { isWanted, podsMounting } from '../../../../shared/node/juju/claims.ts';
+import { hasStatus } from '../../../../shared/node/kube/client.ts';
+import { POD } from '../../../../shared/node/kube/objects.ts';
+import { pollUntil } from '../../../../shared/node/async/wait.ts';
+import type { StepContext } from '../../runs/run.ts';
+import { unlessForbidden } from '../rights.ts';
+import { listClaims, type Place } from './read.ts';
+
+const TAKEN_ANNOTATION = 'slipway.io/taken';
+
+/** A pod that got hold of a claim just before its deletion would write data that goes with the next restart. */
+async function letGo({ kube, name }: Place, claim: Claim, signal: AbortSignal): Promise<void> {
+  await pollUntil(
+    async () => {
+      const pods = podsMounting(claim, (await kube.list<Pod>(POD, name, signal)).items);
+      if ((await kube.find(claim, signal))?.metadata.uid !== claim.metadata.uid) return true;
+      for (const pod of pods) await kube.delete(pod, signal, { uid: pod.metadata.uid }).catch(ignoreOvertaken);
+      return false;
+    },
+    signal,
+    500,
+  );
+}
+
+function ignoreOvertaken(error: unknown): undefined {
+  if (hasStatus(error, 404, 409)) return undefined;
+  throw error;
+}
+
+/**
+ * Call it once `record` is stored. It changes each claim that `record` wants and `before` did not, which fails
+ * a deletion that was decided earlier. If the deletion came first, the unit gets a new volume.
+ */
+export async function takeBackVolumes(
+  place: Place,
+  record: ApplicationRecord,
+  before: ApplicationRecord | undefined,
+  { signal, note, waitingFor }: StepContext,
+): Promise<void> {
+  for (const claim of await listClaims(place, signal)) {
+    if (!isWanted(claim, record) || isWanted(claim, before)) continue;
+    const mark = { metadata: { annotations: { [TAKEN_ANNOTATION]: randomUUID() } } };
+    const taken = (await unlessForbidden(place.kube.patch(claim, mark, '', signal).catch(ignoreOvertaken))) ?? claim;
+    if (!taken.metadata.deletionTimestamp || !taken.metadata.labels?.[APPLICATION_LABEL]) continue;
+    waitingFor(`the volume ${claim.metadata.name} to go`);
+    await letGo(place, taken, signal);
+    note(`The volume ${claim.metadata.name} was already being destroyed, so its unit gets a new one.`);
+  }
+}

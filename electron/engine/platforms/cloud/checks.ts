@@ -1,0 +1,108 @@
+import type { Answers } from '../../../../shared/common/answers.ts';
+import type { CheckResult } from '../../../../shared/common/checks.ts';
+import { InputError, SlipwayError, toFailure } from '../../../../shared/common/errors.ts';
+import { callAccount, testConnection } from '../../answers/account.ts';
+import { withFreeRanges } from '../../answers/free-ranges.ts';
+import { redactDeep } from '../../answers/redact.ts';
+import { platformNamed } from '../index.ts';
+import type { Cloud } from './cloud.ts';
+import { templateObjects } from './manifests.ts';
+import { cannotLook, type NameVerdict } from './namesake.ts';
+import { RANGES_CHECK } from './site.ts';
+
+const LIMIT_S = 60;
+
+function failed(error: unknown): Pick<CheckResult, 'detail' | 'fix' | 'field'> {
+  const { message, remedy, problems } = toFailure(error);
+  return { detail: message, fix: remedy, ...(problems?.[0] && { field: problems[0].field }) };
+}
+
+async function signIn(cloud: Cloud, answers: Answers, signal: AbortSignal): Promise<CheckResult> {
+  const base = { id: 'account', title: `${cloud.info.title} account` };
+  try {
+    const result = await testConnection(answers, signal);
+    if (result.status === 'connected') return { ...base, status: 'pass', detail: result.identity };
+    const { variable, value, subject, issuer, expires } = result;
+    return {
+      ...base,
+      status: 'block',
+      detail: `The server's certificate, for ${subject}, is not trusted. Its thumbprint is ${value}.`,
+      fix: `If that is the right one, approve it, or set ${variable} to it.`,
+      field: `variables.${variable}`,
+      approval: { variable, value, subject, issuer, expires },
+    };
+  } catch (error) {
+    return { ...base, status: 'block', ...failed(error) };
+  }
+}
+
+function contentChecks(answers: Answers, signal: AbortSignal): Promise<CheckResult[]> {
+  return callAccount(answers, signal, LIMIT_S, async (account, filled, limited, redact) =>
+    ((await account.checks?.(filled, limited)) ?? []).map((check) => {
+      const { detail, fix, command } = check;
+      return { ...check, ...redactDeep({ detail, ...(fix && { fix }), ...(command && { command }) }, redact) };
+    }),
+  ).catch((error: unknown): CheckResult[] => [
+    // Credentials that may not look around can still be enough to build with.
+    { id: 'account-contents', title: 'What the account holds', status: 'warn', ...failed(error) },
+  ]);
+}
+
+/** The provider makes the same look-ups, so credentials that cannot make them could not build the cluster either. */
+async function lookForNamesake(cloud: Cloud, answers: Answers, signal: AbortSignal): Promise<NameVerdict> {
+  const { checkName } = await cloud.account();
+  if (!checkName) return cannotLook(answers, 'Slipway cannot look into the account of an added provider.');
+  try {
+    return await callAccount(answers, signal, LIMIT_S, async (_account, filled, limited) =>
+      checkName(filled, (await templateObjects(cloud, answers)) ?? [], limited),
+    );
+  } catch (error) {
+    signal.throwIfAborted();
+    const { message, remedy } = toFailure(error);
+    const unknown = `Slipway cannot tell whether another cluster is named ${answers.name}. ${message}`;
+    throw new SlipwayError('name-unchecked', unknown, { remedy });
+  }
+}
+
+/** For the moment before a cluster is submitted, which may be long after its checks. Returns any warning. */
+export async function requireFreeName(answers: Answers, signal: AbortSignal): Promise<string | undefined> {
+  const { cloud } = platformNamed(answers.platform);
+  if (!cloud) return undefined;
+  const { status, detail, fix = '', field = 'name' } = await lookForNamesake(cloud, answers, signal);
+  if (status !== 'block') return status === 'warn' ? `Cluster name: ${detail} ${fix}` : undefined;
+  throw new InputError('name-taken', detail, { remedy: fix, problems: [{ field, message: detail }] });
+}
+
+async function nameCheck(cloud: Cloud, answers: Answers, signal: AbortSignal): Promise<CheckResult> {
+  const verdict = await lookForNamesake(cloud, answers, signal).catch((error: unknown): NameVerdict => ({
+    status: 'block',
+    ...failed(error),
+  }));
+  return { id: `${cloud.info.id}-name`, title: 'Cluster name', ...verdict };
+}
+
+/** Nothing when the ranges can stay as they are. */
+async function rangeChecks(answers: Answers, signal: AbortSignal): Promise<CheckResult[]> {
+  const base = { id: RANGES_CHECK, title: 'Network ranges' };
+  try {
+    const moved = Object.entries((await withFreeRanges(answers, signal)).variables)
+      .filter(([variable, value]) => value !== answers.variables[variable])
+      .map(([variable, value]) => `${variable} is ${value}, since its default overlaps the site’s addresses.`);
+    return moved.length > 0 ? [{ ...base, status: 'pass', detail: moved.join(' ') }] : [];
+  } catch (error) {
+    return [{ ...base, status: 'block', ...failed(error) }];
+  }
+}
+
+/** Signs in, and then asks the account for what the provider assumes. `answers` come without their defaults. */
+export async function cloudChecks(cloud: Cloud, answers: Answers): Promise<CheckResult[]> {
+  const { signal } = new AbortController();
+  const signedIn = await signIn(cloud, answers, signal);
+  if (signedIn.status !== 'pass') return [signedIn];
+  const rest = [
+    nameCheck(cloud, answers, signal),
+    contentChecks(answers, signal),
+    rangeChecks(answers, signal),
+  ] as const;
+  return [signedIn, ...(await Promise.all(rest)).flat()];
+}

@@ -1,0 +1,145 @@
+// The objects of a cluster in a cloud: from the platform's own template, or from a clusterctl template.
+import type { Answers, FieldProblem, Plan, Shape } from '../../../../shared/common/answers.ts';
+import { InputError } from '../../../../shared/common/errors.ts';
+import { refuseProblems } from '../../answers/problems.ts';
+import { CLUSTER_NAMESPACE, isCluster, isClusterClass } from '../../../../shared/node/kube/cluster-api.ts';
+import { groupOf, identityOf, type Manifest } from '../../../../shared/node/kube/objects.ts';
+import { patchProblems } from '../../templates/class-patches.ts';
+import { missingClass } from '../../templates/cluster-class.ts';
+import { fixedBy, otherShape } from '../../templates/fixed.ts';
+import { templatePlan } from '../../templates/plan.ts';
+import { knownQuestions, questionsOf, suppliedVariables } from '../../templates/questions.ts';
+import { readTemplate, type Template } from '../../templates/read.ts';
+import { intoNamespace, render } from '../../templates/render.ts';
+import { badTemplate } from '../../templates/syntax.ts';
+import { addedTemplate } from '../custom/store.ts';
+import { platformNamed } from '../index.ts';
+import type { Cloud } from './cloud.ts';
+import { withDefaults } from './define.ts';
+
+const filled = (answers: Answers): Answers => withDefaults(answers, platformNamed(answers.platform).info);
+
+/** What is given wins over what is worked out, but for the account's answers, which a template wants in its own form. */
+async function givenAndDerived(cloud: Cloud, answers: Answers, onlyChecking: boolean): Promise<Record<string, string>> {
+  const provider = await cloud.provider();
+  let derived: Record<string, string>;
+  try {
+    derived = await provider.derivedVariables(filled(answers));
+  } catch (error) {
+    if (!onlyChecking) throw error;
+    // What is wrong with the account is reported at the account's own fields.
+    derived = Object.fromEntries((provider.derivedNames ?? []).map((name) => [name, 'unknown']));
+  }
+  const isAccount = (name: string): boolean =>
+    cloud.info.questions.some(({ variable, section }) => variable === name && section === 'account');
+  const given = Object.entries(answers.variables).filter(([name]) => !(name in derived && isAccount(name)));
+  return { ...derived, ...Object.fromEntries(given) };
+}
+
+async function givenTemplate(cloud: Cloud, answers: Answers): Promise<Template | undefined> {
+  const path = answers.template ?? (await addedTemplate(cloud.info.id));
+  return path ? readTemplate(path) : undefined;
+}
+
+/** Nothing when the platform's own template applies. */
+export async function templateObjects(
+  cloud: Cloud,
+  answers: Answers,
+  onlyChecking = false,
+): Promise<Manifest[] | undefined> {
+  const template = await givenTemplate(cloud, answers);
+  if (!template) return undefined;
+  const known = knownQuestions(cloud);
+  const defaults = questionsOf(template, known).map((question) => [question.variable, question.default] as const);
+  const values = {
+    ...Object.fromEntries(defaults),
+    ...(await givenAndDerived(cloud, answers, onlyChecking)),
+    ...suppliedVariables(answers),
+  };
+  const secrets = known.filter(({ secret }) => secret).map(({ variable }) => variable);
+  const objects = render(template, values, secrets).map((object) => intoNamespace(object, CLUSTER_NAMESPACE));
+  checkCluster(objects, answers.name);
+  refuseProblems(patchProblems(objects, answers.variables));
+  // Of two definitions, applying them in turn would leave the later.
+  return [...new Map(objects.map((object) => [identityOf(object), object])).values()];
+}
+
+function checkCluster(objects: readonly Manifest[], name: string): void {
+  const names = objects.flatMap((object) => (isCluster(object) ? [object.metadata.name] : []));
+  if (names.length !== 1) throw badTemplate(`A template must hold one Cluster, and this holds ${names.length}.`);
+  if (names[0] !== name) {
+    throw badTemplate(`Its Cluster is named "${names[0]}", not "${name}". Name it \${CLUSTER_NAME}.`);
+  }
+  const lacking = missingClass(objects);
+  if (lacking !== undefined) {
+    throw badTemplate(
+      `Its Cluster needs the ClusterClass "${lacking}". Add that to the template, or put its file beside it as the only clusterclass-*.yaml.`,
+    );
+  }
+}
+
+/** The template's definition of one of the platform's credentials wins, and takes the spec fields that it lacks. */
+function withCredentials(credentials: Manifest[], objects: Manifest[]): Manifest[] {
+  const rest = new Set(objects);
+  const merged = credentials.map((ours) => {
+    const theirs = objects.find(
+      (object) =>
+        groupOf(object) === groupOf(ours) &&
+        object.kind === ours.kind &&
+        object.metadata.name === ours.metadata.name &&
+        (ours.metadata.namespace ?? CLUSTER_NAMESPACE) === CLUSTER_NAMESPACE,
+    );
+    if (!theirs) return ours;
+    rest.delete(theirs);
+    if (!ours.spec || theirs.apiVersion !== ours.apiVersion) return theirs;
+    return { ...theirs, spec: { ...ours.spec, ...(theirs.spec as object) } };
+  });
+  return [...merged, ...rest];
+}
+
+/** What is referred to comes before what refers to it, and the Cluster, which sets everything going, last. */
+function rank(object: Manifest): number {
+  if (object.kind === 'Namespace') return 0;
+  if (object.apiVersion === 'v1') return 1;
+  if (object.kind.endsWith('Identity')) return 2;
+  if (isCluster(object)) return 5;
+  return isClusterClass(object) ? 4 : 3;
+}
+
+/** `answers` come without the platform's defaults, over which a template's own take precedence. */
+export async function cloudManifests(cloud: Cloud, answers: Answers): Promise<Manifest[]> {
+  const provider = await cloud.provider();
+  const objects = (await templateObjects(cloud, answers)) ?? (await provider.template(filled(answers)));
+  const all = withCredentials(await provider.credentials(filled(answers)), objects);
+  return all.toSorted((one, other) => rank(one) - rank(other));
+}
+
+/** Why the answers and a clusterctl template make no manifests. */
+export async function templateProblems(cloud: Cloud, answers: Answers): Promise<FieldProblem[]> {
+  try {
+    await templateObjects(cloud, answers, true);
+    return [];
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return error.problems ?? [{ field: 'template', message: error.message }];
+  }
+}
+
+/** The counts and the version that a clusterctl template ignores, with what it has in their place. */
+export async function fixedAnswers(cloud: Cloud, answers: Answers): Promise<Partial<Shape>> {
+  const [template, objects = [], others = []] = await Promise.all([
+    givenTemplate(cloud, answers),
+    templateObjects(cloud, answers, true),
+    templateObjects(cloud, { ...answers, ...otherShape(answers) }, true),
+  ]);
+  return template ? fixedBy(template, objects, others) : {};
+}
+
+/** What will be created and billed. */
+export async function planOf(answers: Answers): Promise<Plan> {
+  const { cloud } = platformNamed(answers.platform);
+  if (!cloud) return { resources: [], addons: [], mustAdd: [] };
+  const objects = await templateObjects(cloud, answers);
+  const plan = objects ? templatePlan(objects) : (await cloud.provider()).plan(filled(answers));
+  return { ...plan, resources: plan.resources.filter(({ count }) => count > 0) };
+}

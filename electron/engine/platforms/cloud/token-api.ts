@@ -1,0 +1,72 @@
+// What Azure, Google Cloud and IBM Cloud have in common: sign in for a token, then make JSON calls with it.
+import { type KeyObject, sign } from 'node:crypto';
+import * as z from 'zod';
+import { SlipwayError } from '../../../../shared/common/errors.ts';
+import { httpRequest, type HttpResponse, jsonIn } from './http.ts';
+
+const MAX_WORDS = 600;
+const Message = z.object({ message: z.string() });
+const Refusal = z.union([
+  z.object({ error_description: z.string() }).transform((body) => body.error_description),
+  z.object({ error: Message }).transform((body) => body.error.message),
+  z.object({ errorMessage: z.string() }).transform((body) => body.errorMessage),
+  z.object({ errors: z.tuple([Message], z.unknown()) }).transform((body) => body.errors[0].message),
+  z.object({ error: z.string() }).transform((body) => body.error),
+]);
+
+export interface Call {
+  /** Completes "… refused", such as `the sign-in`. */
+  what: string;
+  remedy: string;
+  headers?: Record<string, string>;
+  signal: AbortSignal;
+}
+
+function answerIn<Shape>(url: string, response: HttpResponse, shape: z.ZodType<Shape>, call: Call): Shape {
+  const { host } = new URL(url);
+  const body = jsonIn(response);
+  if (response.status >= 300) {
+    const words = Refusal.safeParse(body).data?.split(/\r?\n/)[0]?.slice(0, MAX_WORDS) ?? `HTTP ${response.status}.`;
+    const isDown = response.status >= 500;
+    const code = isDown ? 'cloud-unreachable' : response.status === 404 ? 'cloud-not-found' : 'cloud-refused';
+    throw new SlipwayError(code, `${host} refused ${call.what}: ${words}`, {
+      remedy: isDown ? 'Check the cloud’s status page and your proxy, then try again.' : call.remedy,
+    });
+  }
+  const parsed = shape.safeParse(body);
+  if (parsed.success) return parsed.data;
+  throw new SlipwayError('cloud-unreadable', `${host} answered ${call.what} with something that Slipway cannot read.`, {
+    remedy: 'Check that no proxy or sign-in page stands between you and the cloud, then try again.',
+  });
+}
+
+export async function requestToken(
+  url: string,
+  form: Record<string, string>,
+  call: Omit<Call, 'what'>,
+): Promise<string> {
+  const response = await httpRequest(url, {
+    headers: { 'content-type': 'application/x-www-form-urlencoded', accept: 'application/json' },
+    body: new URLSearchParams(form).toString(),
+    signal: call.signal,
+  });
+  const Token = z.object({ access_token: z.string().regex(/^[!-~]+$/) });
+  return answerIn(url, response, Token, { ...call, what: 'the sign-in' }).access_token;
+}
+
+export async function getJson<Shape>(url: string, token: string, shape: z.ZodType<Shape>, call: Call): Promise<Shape> {
+  const headers = { ...call.headers, authorization: `Bearer ${token}`, accept: 'application/json' };
+  return answerIn(url, await httpRequest(url, { headers, signal: call.signal }), shape, call);
+}
+
+/** A JSON Web Token that proves possession of an RSA key for the next ten minutes. */
+export function signedAssertion(key: KeyObject, header: object, claims: object): string {
+  const now = Math.floor(Date.now() / 1000);
+  const signed = [
+    { alg: 'RS256', typ: 'JWT', ...header },
+    { ...claims, iat: now, exp: now + 600 },
+  ]
+    .map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'))
+    .join('.');
+  return `${signed}.${sign('sha256', Buffer.from(signed), key).toString('base64url')}`;
+}

@@ -1,0 +1,52 @@
+import type { Answers, FieldProblem } from '../../../../shared/common/answers.ts';
+import type { Cloud } from '../cloud/cloud.ts';
+import { defineCloud } from '../cloud/define.ts';
+import type { Platform } from '../platform.ts';
+import type { AddedProvider } from './store.ts';
+
+const UNTESTED =
+  'Slipway cannot test the account of an added provider. Its controller reports a refusal during create.';
+
+function problemsOf({ name, hasTemplate, questions }: AddedProvider, answers: Answers): FieldProblem[] {
+  // These would be taken for the placeholders of a controller's arguments and environment.
+  const problems = questions
+    .filter(({ section, variable }) => section === 'account' && /\{\{\w+\}\}/.test(answers.variables[variable] ?? ''))
+    .map(({ variable }) => ({ field: `variables.${variable}`, message: 'It cannot hold a word between {{ and }}.' }));
+  if (hasTemplate || answers.template) return problems;
+  return [
+    ...problems,
+    { field: 'template', message: `The ${name} provider was added without a template, so name one.` },
+  ];
+}
+
+export function addedPlatform(added: AddedProvider): Platform {
+  const { name, questions } = added;
+  const cloud: Cloud = {
+    info: {
+      id: name,
+      title: name,
+      summary: 'A Cluster API provider that you added.',
+      highlights: [added.hasTemplate ? 'Has a template of its own' : 'Needs a clusterctl template'],
+      questions,
+    },
+    managers: [],
+    problems: (answers) => problemsOf(added, answers),
+    provider: async () => (await import('./provider.ts')).providerOf(added),
+    account: () =>
+      Promise.resolve({
+        find: () => Promise.resolve([]),
+        test: () => Promise.resolve({ status: 'connected', identity: UNTESTED }),
+      }),
+  };
+  const platform = defineCloud(cloud);
+  return {
+    ...platform,
+    // It has no template of ours, and so none of the questions that those share.
+    info: { ...platform.info, questions },
+    checks: async () => [
+      { id: 'account', title: `${name} account`, status: 'warn', detail: UNTESTED },
+      ...(await (await import('./exposure.ts')).exposureChecks(name)),
+    ],
+    manifests: async (answers) => (await import('../cloud/manifests.ts')).cloudManifests(cloud, answers),
+  };
+}

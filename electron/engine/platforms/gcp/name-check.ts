@@ -1,0 +1,62 @@
+// The provider finds its firewall rules and load balancer by the cluster's name, and its network by a description.
+import * as z from 'zod';
+import type { Answers } from '../../../../shared/common/answers.ts';
+import { CLUSTER_NAMESPACE } from '../../../../shared/node/kube/cluster-api.ts';
+import type { Manifest } from '../../../../shared/node/kube/objects.ts';
+import { cannotLook, nameVerdict, type NameVerdict, specIn, unlessMissing } from '../cloud/namesake.ts';
+import { type Compute, signIn } from './compute.ts';
+import { networkOf } from './network.ts';
+
+const Described = z.object({ description: z.string().optional() });
+/** From this length on, the provider names a GKE cluster by a hash. */
+const GKE_NAME_LIMIT = 40;
+
+interface Spec {
+  project: string;
+  region: string;
+  network: { name?: string };
+  location: string;
+  clusterName: string;
+}
+
+function resourcesNamedAfter(name: string, region: string | undefined): string[] {
+  return [
+    `global/firewalls/allow-${name}-cluster`,
+    `global/firewalls/allow-${name}-healthchecks`,
+    ...['forwardingRules', 'addresses', 'backendServices', 'healthChecks'].map(
+      (kind) => `global/${kind}/${name}-apiserver`,
+    ),
+    ...(region ? [`regions/${encodeURIComponent(region)}/healthChecks/${name}-api-internal`] : []),
+  ];
+}
+
+async function inGke(compute: Compute, answers: Answers, objects: Manifest[]): Promise<NameVerdict> {
+  const { project, location, clusterName } = specIn<Spec>(objects, 'GCPManagedControlPlane') ?? {};
+  const own = objects.find(({ kind }) => kind === 'GCPManagedControlPlane')?.metadata.name;
+  const name = clusterName || (own && `${CLUSTER_NAMESPACE}-${own.replaceAll('.', '-')}`);
+  if (!project || !location || !name || (!clusterName && name.length >= GKE_NAME_LIMIT))
+    return cannotLook(
+      answers,
+      'Slipway cannot tell from the template what the cluster will be called in Google Cloud.',
+    );
+  const path = ['projects', project, 'locations', location, 'clusters', name].map(encodeURIComponent).join('/');
+  const found = await compute.getFromGke(path, Described).catch(unlessMissing);
+  return nameVerdict(answers, `the project ${project}`, found && `The GKE cluster ${name}`);
+}
+
+export async function checkName(answers: Answers, objects: Manifest[], signal: AbortSignal): Promise<NameVerdict> {
+  const compute = await signIn(answers, signal);
+  const spec = specIn<Spec>(objects, 'GCPCluster');
+  if (answers.template && !spec) return inGke(compute, answers, objects);
+  const project = spec?.project ?? compute.project;
+  const network = spec?.network?.name ?? networkOf(answers);
+  const get = (path: string): Promise<z.infer<typeof Described> | undefined> =>
+    compute.get(`projects/${encodeURIComponent(project)}/${path}`, Described).catch(unlessMissing);
+  const paths = resourcesNamedAfter(answers.name, spec?.region ?? answers.variables.GCP_REGION);
+  const [described, ...found] = await Promise.all(
+    [`global/networks/${encodeURIComponent(network)}`, ...paths].map(get),
+  );
+  const isOwned = described?.description === `capg-cluster-${answers.name}`;
+  const taken = isOwned ? `The network ${network}` : paths.find((_, index) => found[index]);
+  return nameVerdict(answers, `the project ${project}`, taken);
+}

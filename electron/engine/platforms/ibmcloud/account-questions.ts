@@ -1,0 +1,47 @@
+// What IBM Cloud VPC and Power Virtual Server both ask.
+import type { Question } from '../../../../shared/common/platforms.ts';
+import { matching, type Rule } from '../cloud/answer-rules.ts';
+
+export const ACCOUNT_QUESTIONS: Question[] = [
+  {
+    variable: 'IBMCLOUD_API_KEY',
+    label: 'API key',
+    help: 'Create one under Manage, Access (IAM), API keys. The cluster keeps using it, so prefer a service ID’s key to your own.',
+    placeholder: '',
+    section: 'account',
+    required: true,
+    secret: true,
+    advanced: false,
+  },
+  {
+    variable: 'IBMACCOUNT_ID',
+    label: 'Account',
+    help: 'The ID of the account that the key belongs to.',
+    placeholder: '',
+    section: 'place',
+    kind: 'pick',
+    required: true,
+    advanced: false,
+  },
+];
+
+export const hexId = (what: string): Rule =>
+  matching(/^[\da-f]{32}$/, `Give the ${what}’s ID, not its name: 32 digits and letters from a to f.`);
+
+export const ACCOUNT_RULES: Record<string, Rule> = {
+  IBMCLOUD_API_KEY: (value) => (/\s/.test(value) ? 'An API key has no spaces. Copy it again.' : undefined),
+  IBMACCOUNT_ID: hexId('account'),
+};
+
+/** The key under each name that IBM's tools and upstream's templates give it, the likeliest first. */
+export function keysIn(env: NodeJS.ProcessEnv): [variable: string, key: string][] {
+  const { IBMCLOUD_API_KEY, IBMCLOUD_APIKEY, IC_API_KEY, BASE64_API_KEY = '' } = env;
+  const decoded = Buffer.from(BASE64_API_KEY, 'base64').toString().trim();
+  const keys = Object.entries({ IBMCLOUD_API_KEY, IBMCLOUD_APIKEY, IC_API_KEY, BASE64_API_KEY: decoded });
+  return keys.filter((entry): entry is [string, string] => Boolean(entry[1]));
+}
+
+export function discover(_known: unknown, env: NodeJS.ProcessEnv): Promise<Record<string, string>> {
+  const key = keysIn(env)[0]?.[1];
+  return Promise.resolve<Record<string, string>>(key ? { IBMCLOUD_API_KEY: key } : {});
+}

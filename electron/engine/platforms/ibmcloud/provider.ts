@@ -1,0 +1,90 @@
+import type { Answers, Plan } from '../../../../shared/common/answers.ts';
+import type { Manifest } from '../../../../shared/node/kube/objects.ts';
+import { CALICO, calico, embeddedObjects, resourceSet, upstreamObjects } from '../cloud/addons.ts';
+import type { Provider } from '../cloud/cloud.ts';
+import { gcfgQuoted } from '../cloud/gcfg.ts';
+import { billed, free } from '../cloud/planned.ts';
+import { kubeadmCluster } from '../kubeadm/cluster.ts';
+import { base64Key, ibmManager } from './manager.ts';
+import { vpcOf } from './questions.ts';
+
+const apiVersion = 'infrastructure.cluster.x-k8s.io/v1beta2';
+
+const zoneOf = ({ variables }: Answers): string => variables.IBMVPC_ZONE ?? `${variables.IBMVPC_REGION}-1`;
+
+async function cloudProvider(answers: Answers): Promise<Manifest[]> {
+  const { IBMACCOUNT_ID, IBMVPC_REGION, IBMVPC_RESOURCEGROUP_NAME = '' } = answers.variables;
+  const objects = await upstreamObjects('ibmcloud', 'templates/cluster-template.yaml', {
+    CLUSTER_NAME: answers.name,
+    IBMACCOUNT_ID,
+    IBMVPC_REGION,
+    IBMVPC_NAME: vpcOf(answers),
+    BASE64_API_KEY: base64Key(answers),
+  });
+  // Upstream leaves this value unquoted, and a group's name is free text.
+  const settings = embeddedObjects(objects, 'ibm-cfg');
+  const data = settings[0]?.data as { 'ibm.conf': string };
+  data['ibm.conf'] = data['ibm.conf'].replace(
+    /(?<=^g2ResourceGroupName =).*/m,
+    () => ` ${gcfgQuoted(IBMVPC_RESOURCEGROUP_NAME)}`,
+  );
+  return [
+    ...embeddedObjects(objects, 'ibm-credential'),
+    ...settings,
+    ...embeddedObjects(objects, 'cloud-controller-manager-addon'),
+  ];
+}
+
+async function template(answers: Answers): Promise<Manifest[]> {
+  const { name, variables } = answers;
+  const zone = zoneOf(answers);
+  const machine = (bootVolume: string | undefined): Record<string, unknown> => ({
+    zone,
+    profile: variables.IBMVPC_PROFILE,
+    image: { name: variables.IBMVPC_IMAGE_NAME },
+    bootVolume: { sizeGiB: Number(bootVolume) },
+    sshKeys: variables.IBMVPC_SSHKEY_NAME && [{ name: variables.IBMVPC_SSHKEY_NAME }],
+  });
+  const cluster = await kubeadmCluster(answers, {
+    infrastructure: {
+      apiVersion,
+      kind: 'IBMVPCCluster',
+      spec: {
+        region: variables.IBMVPC_REGION,
+        zone,
+        resourceGroup: variables.IBMVPC_RESOURCEGROUP,
+        vpc: vpcOf(answers),
+        controlPlaneLoadBalancer: { name: `${name}-load-balancer` },
+      },
+    },
+    machineTemplate: { apiVersion, kind: 'IBMVPCMachineTemplate' },
+    controlPlane: { machine: machine(variables.IBMVPC_CONTROLPLANE_BOOT_VOLUME_SIZEGIB) },
+    workers: { machine: machine(variables.IBMVPC_WORKER_BOOT_VOLUME_SIZEGIB) },
+    node: { name: '{{ v1.local_hostname }}' },
+  });
+  return [
+    ...resourceSet(answers, 'cni', await calico(answers, { encapsulation: 'vxlan' })),
+    ...resourceSet(answers, 'cloud-provider', await cloudProvider(answers)),
+    ...cluster,
+  ];
+}
+
+function plan(answers: Answers): Plan {
+  const { controlPlanes, workers, variables } = answers;
+  const instance = (bootVolume: string | undefined): string =>
+    `${variables.IBMVPC_PROFILE} in ${zoneOf(answers)}, with a ${bootVolume} GiB boot volume`;
+  const resources = [
+    billed('Control plane instance', controlPlanes, instance(variables.IBMVPC_CONTROLPLANE_BOOT_VOLUME_SIZEGIB)),
+    billed('Worker instance', workers, instance(variables.IBMVPC_WORKER_BOOT_VOLUME_SIZEGIB)),
+    billed('Load balancer', 1, 'Public, for the API server'),
+    billed('Public gateway', 1, 'With a floating IP address, for outbound traffic'),
+    free('VPC', 1, `${vpcOf(answers)}, with one subnet and a security group rule for the API server`),
+  ];
+  return {
+    resources,
+    addons: [CALICO, 'IBM cloud controller manager'],
+    mustAdd: [],
+  };
+}
+
+export const provider: Provider = { ...ibmManager, template, plan };

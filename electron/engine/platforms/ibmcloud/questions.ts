@@ -1,0 +1,153 @@
+import type { Answers, FieldProblem } from '../../../../shared/common/answers.ts';
+import type { Question } from '../../../../shared/common/platforms.ts';
+import { brokenRules, matching, resourceName, type Rule, wholeNumber } from '../cloud/answer-rules.ts';
+import type { SiteRange } from '../cloud/cloud.ts';
+import { siteRange } from '../cloud/site.ts';
+import { ACCOUNT_QUESTIONS, ACCOUNT_RULES, hexId } from './account-questions.ts';
+
+const REGIONS = {
+  'us-south': 'Dallas',
+  'us-east': 'Washington DC',
+  'ca-tor': 'Toronto',
+  'ca-mon': 'Montreal',
+  'br-sao': 'São Paulo',
+  'eu-de': 'Frankfurt',
+  'eu-gb': 'London',
+  'eu-es': 'Madrid',
+  'au-syd': 'Sydney',
+  'jp-tok': 'Tokyo',
+  'jp-osa': 'Osaka',
+  'in-che': 'Chennai',
+  'in-mum': 'Mumbai',
+};
+
+const picked = { kind: 'pick', required: true, advanced: false, placeholder: '' } as const;
+const bootVolume = {
+  section: 'machines',
+  advanced: true,
+  placeholder: '',
+  default: '20',
+  help: 'At least the size of the image.',
+} as const;
+
+export const QUESTIONS: Question[] = [
+  ...ACCOUNT_QUESTIONS,
+  {
+    variable: 'IBMVPC_REGION',
+    label: 'Region',
+    help: 'Where the cluster runs.',
+    placeholder: 'eu-de',
+    choices: Object.entries(REGIONS).map(([value, label]) => ({ value, label, detail: value })),
+    section: 'place',
+    required: true,
+    advanced: false,
+  },
+  {
+    variable: 'IBMVPC_ZONE',
+    label: 'Zone',
+    help: 'All the machines are in this one zone.',
+    placeholder: 'The region’s first zone',
+    section: 'place',
+    advanced: false,
+  },
+  {
+    ...picked,
+    variable: 'IBMVPC_RESOURCEGROUP',
+    label: 'Resource group',
+    help: 'The ID of the group that holds all that is created.',
+    section: 'place',
+  },
+  {
+    variable: 'IBMVPC_RESOURCEGROUP_NAME',
+    label: 'Resource group’s name',
+    help: 'The same group by name. The cluster needs it to make load balancers for Services.',
+    placeholder: 'No load balancers for Services',
+    section: 'place',
+    advanced: false,
+  },
+  {
+    ...picked,
+    variable: 'IBMVPC_IMAGE_NAME',
+    label: 'Custom image',
+    help: 'An image in this region that holds this Kubernetes version. Import the Cluster API project’s, or build your own.',
+    dependsOn: ['IBMVPC_REGION'],
+    section: 'machines',
+    perVersion: true,
+  },
+  {
+    variable: 'IBMVPC_PROFILE',
+    label: 'Instance profile',
+    help: 'For control planes and workers alike.',
+    placeholder: '',
+    default: 'bx2-4x16',
+    choices: [
+      { value: 'bx2-2x8', label: 'bx2-2x8', detail: '2 vCPUs, 8 GiB' },
+      { value: 'bx2-4x16', label: 'bx2-4x16', detail: '4 vCPUs, 16 GiB' },
+      { value: 'bx2-8x32', label: 'bx2-8x32', detail: '8 vCPUs, 32 GiB' },
+    ],
+    section: 'machines',
+    advanced: false,
+  },
+  {
+    ...picked,
+    variable: 'IBMVPC_SSHKEY_NAME',
+    label: 'SSH key',
+    help: 'The name of a key that is registered in this region.',
+    placeholder: 'No SSH access',
+    required: false,
+    dependsOn: ['IBMVPC_REGION'],
+    section: 'machines',
+  },
+  { ...bootVolume, variable: 'IBMVPC_CONTROLPLANE_BOOT_VOLUME_SIZEGIB', label: 'Control plane boot volume (GiB)' },
+  { ...bootVolume, variable: 'IBMVPC_WORKER_BOOT_VOLUME_SIZEGIB', label: 'Worker boot volume (GiB)' },
+  {
+    variable: 'IBMVPC_NAME',
+    label: 'VPC name',
+    help: 'Use a new name. The provider deletes this VPC with the cluster, even one that was there before.',
+    placeholder: 'Named after the cluster',
+    section: 'network',
+    advanced: true,
+  },
+];
+
+export const vpcOf = ({ name, variables }: Answers): string => variables.IBMVPC_NAME ?? `${name}-vpc`;
+
+/** The range that IBM Cloud takes a new VPC's address prefixes from. */
+const VPC_RANGES = new Map([
+  ['us-south', '10.240.0.0/16'],
+  ['us-east', '10.241.0.0/16'],
+  ['eu-gb', '10.242.0.0/16'],
+  ['eu-de', '10.243.0.0/16'],
+  ['jp-tok', '10.244.0.0/16'],
+  ['au-syd', '10.245.0.0/16'],
+  ['jp-osa', '10.248.0.0/16'],
+  ['ca-tor', '10.249.0.0/16'],
+  ['br-sao', '10.250.0.0/16'],
+]);
+
+export function site({ template, variables }: Answers): SiteRange[] {
+  return template ? [] : siteRange('the VPC’s range', VPC_RANGES.get(variables.IBMVPC_REGION ?? ''));
+}
+
+export const REGION = /^[a-z]{2}-[a-z]+$/;
+
+const RULES: Record<string, Rule> = {
+  ...ACCOUNT_RULES,
+  IBMVPC_REGION: matching(REGION, 'Give a region such as eu-de, with no zone number.'),
+  IBMVPC_RESOURCEGROUP: hexId('resource group'),
+  IBMVPC_IMAGE_NAME: resourceName,
+  IBMVPC_PROFILE: matching(/^[a-z][a-z\d]*-\d+x\d[a-z\d]*$/, 'Give a profile such as bx2-4x16.'),
+  IBMVPC_SSHKEY_NAME: resourceName,
+  IBMVPC_CONTROLPLANE_BOOT_VOLUME_SIZEGIB: wholeNumber(10, 250),
+  IBMVPC_WORKER_BOOT_VOLUME_SIZEGIB: wholeNumber(10, 250),
+  IBMVPC_NAME: resourceName,
+};
+
+export function problems(answers: Answers): FieldProblem[] {
+  const region = answers.variables.IBMVPC_REGION;
+  const inRegion: Rule = (zone) =>
+    !region || /^(.*)-\d$/.exec(zone)?.[1] === region ? undefined : `Give a zone of ${region}, such as ${region}-1.`;
+  const found = brokenRules(answers, { ...RULES, IBMVPC_ZONE: inRegion });
+  if (/^\d/.test(answers.name)) found.push({ field: 'name', message: 'On IBM Cloud a name starts with a letter.' });
+  return found;
+}

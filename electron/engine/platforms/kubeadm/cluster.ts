@@ -1,0 +1,147 @@
+// The objects that every default template has. They are built as values, so no answer is ever read as YAML.
+import { join } from 'node:path';
+import type { Answers } from '../../../../shared/common/answers.ts';
+import {
+  CLUSTER,
+  CLUSTER_NAME_LABEL,
+  CLUSTER_NAMESPACE,
+  type ContractReference,
+  MACHINE_DEPLOYMENT,
+} from '../../../../shared/node/kube/cluster-api.ts';
+import { groupOf, type Kind, type Manifest, SECRET, secretData } from '../../../../shared/node/kube/objects.ts';
+import { readUserText } from '../../../../shared/node/storage/user-files.ts';
+
+const CONTROL_PLANE: Kind = { apiVersion: 'controlplane.cluster.x-k8s.io/v1beta2', kind: 'KubeadmControlPlane' };
+const CONFIG_TEMPLATE: Kind = { apiVersion: 'bootstrap.cluster.x-k8s.io/v1beta2', kind: 'KubeadmConfigTemplate' };
+const MAX_PEM_BYTES = 64 * 1024;
+
+type Fields = Record<string, unknown>;
+
+/** What differs between control planes and workers. */
+export interface MachineRole {
+  /** The infrastructure machine's spec. */
+  machine: Fields;
+  /** More of a v1beta2 KubeadmConfigSpec: `files`, `users`, `preKubeadmCommands`… */
+  config?: Fields;
+  failureDomain?: string;
+}
+
+export interface KubeadmShape {
+  infrastructure: Kind & { spec: Fields };
+  machineTemplate: Kind;
+  controlPlane: MachineRole;
+  workers: MachineRole;
+  /** For `init` and `join` alike. `cloud-provider: external` is added to its kubelet arguments. */
+  node: { name: string; kubeletArgs?: Record<string, string>; criSocket?: string };
+  /** More of the ClusterConfiguration: `apiServer`, `controllerManager`… */
+  clusterConfiguration?: Fields;
+  /** Merged into the Cluster's spec. */
+  clusterSpec?: Fields;
+}
+
+export function extraArgs(args: Record<string, string>): { name: string; value: string }[] {
+  return Object.entries(args).map(([name, value]) => ({ name, value }));
+}
+
+function referenceTo(object: Manifest): ContractReference {
+  return { apiGroup: groupOf(object), kind: object.kind, name: object.metadata.name };
+}
+
+/** With the Cluster last. A field whose value is `undefined` is left out. */
+export async function kubeadmCluster(answers: Answers, shape: KubeadmShape): Promise<Manifest[]> {
+  const { name, kubernetesVersion: version, variables } = answers;
+  const object = (kind: Kind, suffix: string, spec: Fields): Manifest => ({
+    apiVersion: kind.apiVersion,
+    kind: kind.kind,
+    metadata: { name: name + suffix, namespace: CLUSTER_NAMESPACE, labels: { [CLUSTER_NAME_LABEL]: name } },
+    spec,
+  });
+  const { kubeletArgs, ...node } = shape.node;
+  const nodeRegistration = { ...node, kubeletExtraArgs: extraArgs({ 'cloud-provider': 'external', ...kubeletArgs }) };
+  const etcd = await externalEtcd(answers);
+
+  const infrastructure = object(shape.infrastructure, '', shape.infrastructure.spec);
+  const controlPlaneMachines = object(shape.machineTemplate, '-control-plane', {
+    template: { spec: shape.controlPlane.machine },
+  });
+  const controlPlane = object(CONTROL_PLANE, '-control-plane', {
+    version,
+    replicas: answers.controlPlanes,
+    machineTemplate: { spec: { infrastructureRef: referenceTo(controlPlaneMachines) } },
+    kubeadmConfigSpec: {
+      clusterConfiguration: {
+        controllerManager: { extraArgs: extraArgs({ 'cloud-provider': 'external' }) },
+        ...shape.clusterConfiguration,
+        ...etcd?.configuration,
+      },
+      initConfiguration: { nodeRegistration },
+      joinConfiguration: { nodeRegistration },
+      ...shape.controlPlane.config,
+    },
+  });
+  const workerMachines = object(shape.machineTemplate, '-md-0', { template: { spec: shape.workers.machine } });
+  const workerConfig = object(CONFIG_TEMPLATE, '-md-0', {
+    template: { spec: { joinConfiguration: { nodeRegistration }, ...shape.workers.config } },
+  });
+  const workers = object(MACHINE_DEPLOYMENT, '-md-0', {
+    clusterName: name,
+    replicas: answers.workers,
+    selector: { matchLabels: { [CLUSTER_NAME_LABEL]: name } },
+    template: {
+      metadata: { labels: { [CLUSTER_NAME_LABEL]: name } },
+      spec: {
+        clusterName: name,
+        version,
+        failureDomain: shape.workers.failureDomain,
+        bootstrap: { configRef: referenceTo(workerConfig) },
+        infrastructureRef: referenceTo(workerMachines),
+      },
+    },
+  });
+  const cluster = object(CLUSTER, '', {
+    clusterNetwork: { pods: { cidrBlocks: [variables.POD_CIDR] }, services: { cidrBlocks: [variables.SERVICE_CIDR] } },
+    infrastructureRef: referenceTo(infrastructure),
+    controlPlaneRef: referenceTo(controlPlane),
+    ...shape.clusterSpec,
+  });
+  const all = [
+    ...(etcd?.secrets ?? []),
+    infrastructure,
+    controlPlaneMachines,
+    controlPlane,
+    workerMachines,
+    workerConfig,
+    workers,
+    cluster,
+  ];
+  return JSON.parse(JSON.stringify(all)) as Manifest[];
+}
+
+async function externalEtcd({
+  name,
+  variables,
+}: Answers): Promise<{ configuration: Fields; secrets: Manifest[] } | undefined> {
+  const { ETCD_ENDPOINTS, ETCD_CERTIFICATES = '' } = variables;
+  if (!ETCD_ENDPOINTS) return undefined;
+  const pem = (file: string): Promise<string> =>
+    readUserText(join(ETCD_CERTIFICATES, file), 'a certificate', MAX_PEM_BYTES);
+  const secret = (purpose: string, texts: Record<string, string>): Manifest => ({
+    ...SECRET,
+    metadata: { name: `${name}-${purpose}`, namespace: CLUSTER_NAMESPACE, labels: { [CLUSTER_NAME_LABEL]: name } },
+    type: 'cluster.x-k8s.io/secret',
+    data: secretData(texts),
+  });
+  const external = {
+    endpoints: ETCD_ENDPOINTS.split(',').map((endpoint) => endpoint.trim()),
+    caFile: '/etc/kubernetes/pki/etcd/ca.crt',
+    certFile: '/etc/kubernetes/pki/apiserver-etcd-client.crt',
+    keyFile: '/etc/kubernetes/pki/apiserver-etcd-client.key',
+  };
+  return {
+    configuration: { etcd: { external } },
+    secrets: [
+      secret('etcd', { 'tls.crt': await pem('ca.crt') }),
+      secret('apiserver-etcd-client', { 'tls.crt': await pem('client.crt'), 'tls.key': await pem('client.key') }),
+    ],
+  };
+}

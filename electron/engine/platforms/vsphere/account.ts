@@ -1,0 +1,44 @@
+import type { Answers } from '../../../../shared/common/answers.ts';
+import { SlipwayError } from '../../../../shared/common/errors.ts';
+import type { ConnectionResult } from '../../../../shared/common/platforms.ts';
+import type { Account } from '../cloud/cloud.ts';
+import { hasThumbprint } from '../../../../shared/node/http/trust.ts';
+import { serverCertificate } from '../cloud/http.ts';
+import { checks } from './checks.ts';
+import { listChoices } from './choices.ts';
+import { findAccounts } from './environment.ts';
+import { checkName } from './name-check.ts';
+import { parseThumbprint, serverOf } from './server.ts';
+import { Session } from './session.ts';
+
+const oneLine = (name: string | undefined): string => name?.replaceAll('\n', ', ') || 'an unnamed party';
+
+/** Even a certificate that this machine trusts is approved, since the provider checks none without a thumbprint. */
+async function test(answers: Answers, signal: AbortSignal): Promise<ConnectionResult> {
+  const url = serverOf(answers);
+  const { certificate } = await serverCertificate(url, { signal });
+  if (!hasThumbprint(certificate, parseThumbprint(answers.variables.VSPHERE_TLS_THUMBPRINT ?? '') ?? '')) {
+    return {
+      status: 'untrusted',
+      variable: 'VSPHERE_TLS_THUMBPRINT',
+      value: certificate.fingerprint256,
+      subject: oneLine(certificate.subject),
+      issuer: oneLine(certificate.issuer),
+      expires: certificate.validToDate.toISOString(),
+    };
+  }
+  await using session = await Session.open(answers, signal);
+  const { product, isVcenter } = session.about;
+  if (isVcenter) return { status: 'connected', identity: `${answers.variables.VSPHERE_USERNAME} on ${product}` };
+  throw new SlipwayError('not-vcenter', `${url.host} is ${product}, which cannot clone machines.`, {
+    remedy: 'Give the address of the vCenter that manages this host.',
+  });
+}
+
+export const account: Account = {
+  find: (env) => Promise.resolve(findAccounts(env)),
+  test,
+  list: listChoices,
+  checks,
+  checkName,
+};

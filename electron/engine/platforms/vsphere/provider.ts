@@ -1,0 +1,62 @@
+import type { Answers, Plan } from '../../../../shared/common/answers.ts';
+import { CLUSTER_NAMESPACE } from '../../../../shared/node/kube/cluster-api.ts';
+import { type Manifest, SECRET, secretData } from '../../../../shared/node/kube/objects.ts';
+import { type ControllerSpec, NO_CRD_MIGRATION } from '../../system/controller-spec.ts';
+import { managerController } from '../../system/manager-controller.ts';
+import { CALICO } from '../cloud/addons.ts';
+import type { Provider } from '../cloud/cloud.ts';
+import { billed } from '../cloud/planned.ts';
+import { plannedVirtualIp } from '../cloud/virtual-ip.ts';
+import { cloudProviderVersion } from './addons.ts';
+import { adoptThumbprint } from './renewal.ts';
+import { serverOf, thumbprintOf } from './server.ts';
+import { template } from './template.ts';
+
+function credentials({ name, variables }: Answers): Manifest[] {
+  const data = secretData({ username: variables.VSPHERE_USERNAME ?? '', password: variables.VSPHERE_PASSWORD ?? '' });
+  return [{ ...SECRET, metadata: { name, namespace: CLUSTER_NAMESPACE }, data }];
+}
+
+function plan(answers: Answers): Plan {
+  const { VSPHERE_NUM_CPUS, VSPHERE_MEM_MIB, VSPHERE_TEMPLATE, VSPHERE_DATACENTER } = answers.variables;
+  const detail = `${VSPHERE_NUM_CPUS} CPUs and ${VSPHERE_MEM_MIB} MiB, cloned from ${VSPHERE_TEMPLATE} in ${VSPHERE_DATACENTER}`;
+  return {
+    resources: [
+      billed('Control plane VM', answers.controlPlanes, detail),
+      billed('Worker VM', answers.workers, detail),
+      plannedVirtualIp(answers),
+    ],
+    addons: [
+      CALICO,
+      `vSphere cloud controller manager ${cloudProviderVersion(answers)}`,
+      'vSphere CSI driver',
+      'kube-vip',
+    ],
+    mustAdd: [],
+  };
+}
+
+function controller(): ControllerSpec {
+  const manager = managerController('vsphere', [
+    '--leader-elect=false',
+    NO_CRD_MIGRATION,
+    '--credentials-file={{certDir}}/fallback.yaml',
+  ]);
+  // With nothing to fall back on, it signs in with a cluster's own Secret or not at all.
+  return { ...manager, files: () => Promise.resolve({ 'fallback.yaml': '{}' }) };
+}
+
+export const provider: Provider = {
+  controllers: () => Promise.resolve([controller()]),
+  credentials: (answers) => Promise.resolve(credentials(answers)),
+  refresh: adoptThumbprint,
+  template,
+  plan,
+  derivedNames: ['CPI_IMAGE_K8S_VERSION'],
+  derivedVariables: (answers) =>
+    Promise.resolve({
+      VSPHERE_SERVER: serverOf(answers).host,
+      VSPHERE_TLS_THUMBPRINT: thumbprintOf(answers),
+      CPI_IMAGE_K8S_VERSION: cloudProviderVersion(answers),
+    }),
+};

@@ -1,0 +1,7 @@
+import { join } from 'node:path';
+import { homeFolder } from '../../../shared/node/storage/folders.ts';
+
+/** Apart from the store, so that the command line can look for it without loading a schema. */
+export function settingsFile(): string {
+  return join(homeFolder(), 'settings.json');
+}

@@ -1,0 +1,148 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Kube } from '../../../shared/node/kube/client.ts';
+import { renderKubeconfig } from '../../../shared/node/kube/kubeconfig.ts';
+import { patiently } from '../../../shared/node/kube/retry.ts';
+import { os } from '../../../shared/node/os/index.ts';
+import { baseEnvironment, proxyEnvironment } from '../../../shared/node/process/environment.ts';
+import { forwardPort, inOwnNetwork } from '../../../shared/node/os/own-network.ts';
+import { freePort, LOOPBACK } from '../../../shared/node/process/ports.ts';
+import { answersOk } from '../../../shared/node/process/probe.ts';
+import type { Launch, ServiceSpec } from '../../../shared/node/process/service.ts';
+import { sendSignal } from '../../../shared/node/process/signals.ts';
+import { pause } from '../../../shared/node/async/wait.ts';
+import { makePrivateFolder, writePrivateFile } from '../../../shared/node/storage/files.ts';
+import { issue, type KeyPair } from './certificates.ts';
+import { ADMIN_GROUP, LOOPBACK_HOSTS, pairFiles } from './control-plane.ts';
+import { type ControllerSpec, fillTemplate } from './controller-spec.ts';
+import { type Definition, pointAt } from './definitions.ts';
+
+const GRACE_MS = 10_000;
+/** With no health address, a controller is healthy once it has stayed up this long. */
+const SETTLE_MS = 500;
+
+export interface PreparedController {
+  spec: ControllerSpec;
+  /** Its own temporary folder. */
+  folder: string;
+  program: string;
+}
+
+export interface ControllerSetting {
+  kube: Kube;
+  authority: KeyPair;
+  definitions: readonly Definition[];
+}
+
+export async function writeOwnFiles(spec: ControllerSpec, folder: string, signal: AbortSignal): Promise<void> {
+  for (const [name, text] of Object.entries((await spec.files?.(signal)) ?? {})) {
+    signal.throwIfAborted();
+    await writePrivateFile(join(folder, name), text);
+  }
+}
+
+/** Does what needs no API server. */
+export async function prepareController(
+  spec: ControllerSpec,
+  folder: string,
+  signal: AbortSignal,
+): Promise<PreparedController> {
+  await makePrivateFolder(folder);
+  await writeOwnFiles(spec, folder, signal);
+  return { spec, folder, program: typeof spec.program === 'string' ? spec.program : await spec.program(signal) };
+}
+
+/** Installs a controller's CRDs and webhooks and gives it credentials; the service returned starts it. */
+export async function installController(
+  { spec, folder, program }: PreparedController,
+  { kube, authority, definitions }: ControllerSetting,
+  signal: AbortSignal,
+): Promise<ServiceSpec> {
+  async function takePorts(until: AbortSignal): Promise<{ health: number; webhook: number }> {
+    const [health, webhook] = await Promise.all([freePort(), freePort()]);
+    const pointed = definitions.map((one) => pointAt(one, `https://${LOOPBACK}:${webhook}`, authority.cert));
+    await Promise.all(pointed.map((definition) => patiently(() => kube.put(definition, until), until)));
+    return { health, webhook };
+  }
+
+  const kubeconfig = join(folder, 'kubeconfig');
+  async function writeCredentials(): Promise<void> {
+    const [serving, client] = await Promise.all([
+      issue(authority, { name: spec.name, hosts: LOOPBACK_HOSTS }),
+      issue(authority, { name: spec.name, group: ADMIN_GROUP }),
+    ]);
+    const config = renderKubeconfig(spec.name, { server: kube.server, ca: authority.cert, ...client });
+    for (const [name, text] of Object.entries({ ...pairFiles('tls', serving), kubeconfig: config })) {
+      await writeFile(join(folder, name), text, { mode: 0o600 });
+    }
+  }
+
+  await writeCredentials();
+  let ports = await takePorts(signal);
+  let lostPort = false;
+
+  async function prepare(portTaken: boolean, stopping: AbortSignal): Promise<Launch> {
+    if (portTaken || lostPort) ports = await takePorts(stopping);
+    lostPort = false;
+    const values = {
+      kubeconfig,
+      healthAddress: `${LOOPBACK}:${ports.health}`,
+      webhookPort: String(ports.webhook),
+      certDir: folder,
+    };
+    const fill = (template: string): string => fillTemplate(template, values);
+    const env = Object.fromEntries(Object.entries(spec.env ?? {}).map(([name, value]) => [name, fill(value)]));
+    const launch: Launch = {
+      program,
+      args: spec.args.map(fill),
+      // With the user's own HOME, a manager could fall back on their ~/.kube/config.
+      env: {
+        ...baseEnvironment(),
+        ...proxyEnvironment(),
+        HOME: folder,
+        TMPDIR: folder,
+        KUBECONFIG: kubeconfig,
+        ...env,
+      },
+      cwd: spec.cwd ?? folder,
+      isHealthy: spec.health ? healthAt(new URL(fill(spec.health)), authority.cert) : healthyOnceSettled(),
+    };
+    return spec.needsOwnNetwork ? confined(launch, folder, Object.values(ports), () => (lostPort = true)) : launch;
+  }
+
+  return { name: spec.name, prepare, graceMs: GRACE_MS };
+}
+
+/** In a network of its own, it is not healthy until its ports are served here. It is ended if one was taken. */
+function confined(launch: Launch, folder: string, ports: readonly number[], onTaken: () => void): Launch {
+  const unserved = new Set(ports);
+  async function isHealthy(pid: number): Promise<boolean> {
+    for (const port of unserved) {
+      const outcome = await forwardPort(folder, port);
+      if (outcome === 'taken') {
+        onTaken();
+        sendSignal(pid, 'SIGKILL');
+      }
+      if (outcome !== 'served') return false;
+      unserved.delete(port);
+    }
+    return launch.isHealthy(pid);
+  }
+  return { ...inOwnNetwork(launch, folder, ports), isHealthy };
+}
+
+/** Anyone can answer plain HTTP on a port, so the answer counts only if our child is the one listening. */
+function healthAt(url: URL, ca: string): Launch['isHealthy'] {
+  const tls = { ca };
+  let isOurs = false;
+  return async (pid) => {
+    // Looking for the listener is slow, so it waits until there is one.
+    isOurs ||= (await answersOk(url.href, tls)) && (await os.groupListensOn(pid, Number(url.port)));
+    return isOurs && answersOk(url.href, tls);
+  };
+}
+
+function healthyOnceSettled(): Launch['isHealthy'] {
+  const settled = pause(SETTLE_MS);
+  return () => settled.then(() => true);
+}

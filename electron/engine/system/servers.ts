@@ -1,0 +1,125 @@
+// The system's etcd and API server, as services.
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { componentFile } from '../components/index.ts';
+import { type CertificateAccess, certificateConnection } from '../../../shared/node/kube/connection.ts';
+import { sendRequest } from '../../../shared/node/kube/send.ts';
+import { baseEnvironment } from '../../../shared/node/process/environment.ts';
+import { freePort, LOOPBACK } from '../../../shared/node/process/ports.ts';
+import { answersOk } from '../../../shared/node/process/probe.ts';
+import type { Launch, ServiceSpec } from '../../../shared/node/process/service.ts';
+import { makePrivateFolder } from '../../../shared/node/storage/files.ts';
+import { createAuthority, createSigningKey, issue, type KeyPair } from './certificates.ts';
+import { ADMIN_GROUP, apiServerArgs, controlPlaneFiles, etcdArgs, LOOPBACK_HOSTS } from './control-plane.ts';
+import { type Encryption, plainEncryption } from './encryption.ts';
+
+const ETCD_GRACE_MS = 20_000;
+/** It holds no state and its clients have stopped, yet it would linger a second over its own idle connections. */
+const API_SERVER_GRACE_MS = 100;
+
+export interface ServerSettings {
+  /** Kept between runs. It holds etcd's data. */
+  state: string;
+  pki: string;
+  /** By default, a key that is kept in `state`. */
+  encryption?: Encryption;
+  /** Whether `deleteSecrets` will be called. */
+  deletesSecrets?: boolean;
+}
+
+export interface Servers {
+  /** New at every start, and its key never touches the disk. */
+  authority: KeyPair;
+  etcd: ServiceSpec;
+  apiServer: ServiceSpec;
+  /** Valid once the API server has answered; until then its port may change. */
+  admin: () => CertificateAccess;
+  /** Straight from etcd, since the API server cannot delete what it cannot decrypt. */
+  deleteSecrets: (signal: AbortSignal) => Promise<void>;
+}
+
+export async function prepareServers(
+  { state, pki, encryption: given, deletesSecrets }: ServerSettings,
+  moreArgs: readonly string[],
+  signal: AbortSignal,
+): Promise<Servers> {
+  await Promise.all([makePrivateFolder(state), makePrivateFolder(pki)]);
+  // On its own, so that no write is still under way if the rest fails and the folder is removed.
+  const encryption = given ?? (await plainEncryption(state));
+  const [etcdProgram, apiServerProgram, authority] = await Promise.all([
+    componentFile('etcd', 'bin/etcd', signal),
+    componentFile('kubernetes', 'bin/kube-apiserver', signal),
+    createAuthority('slipway-system'),
+  ]);
+  const files = await controlPlaneFiles({ authority, ...encryption, signingKey: createSigningKey() }, LOOPBACK_HOSTS);
+  await Promise.all(Object.entries(files).map(([name, text]) => writeFile(join(pki, name), text, { mode: 0o600 })));
+  const adminTls = { ca: authority.cert, ...(await issue(authority, { name: 'slipway', group: ADMIN_GROUP })) };
+  const { 'etcd-ca.crt': ca = '', 'etcd-client.crt': cert = '', 'etcd-client.key': key = '' } = files;
+  const etcdTls = { ca, cert, key };
+  let etcdHttp = '';
+
+  // Each takes a new port at every start until it has answered once; after that, others know its address.
+  const etcd = { port: 0, answered: false };
+  const api = { port: 0, answered: false };
+  const admin = (): CertificateAccess => ({ server: `https://${LOOPBACK}:${api.port}`, ...adminTls });
+  const probe = async (server: typeof api, url: string, tls: typeof etcdTls): Promise<boolean> => {
+    const ok = await answersOk(url, tls);
+    server.answered ||= ok;
+    return ok;
+  };
+
+  async function launchEtcd(): Promise<Launch> {
+    const [port, peerPort, healthPort] = await Promise.all([freePort(), freePort(), freePort()]);
+    if (!etcd.answered) etcd.port = port;
+    etcdHttp = `https://${LOOPBACK}:${healthPort}`;
+    return {
+      program: etcdProgram,
+      args: etcdArgs({
+        pki,
+        data: join(state, 'etcd'),
+        port: etcd.port,
+        peerPort,
+        healthPort,
+        hasGateway: deletesSecrets,
+      }),
+      env: { ...baseEnvironment(), GOGC: '300' },
+      isHealthy: () => probe(etcd, `${etcdHttp}/health`, etcdTls),
+    };
+  }
+
+  async function launchApiServer(): Promise<Launch> {
+    if (!api.answered) api.port = await freePort();
+    const settings = { pki, port: api.port, etcdPort: etcd.port, serviceCidr: '10.0.0.0/24' };
+    return {
+      program: apiServerProgram,
+      args: [
+        ...apiServerArgs(settings),
+        '--disable-admission-plugins=ServiceAccount',
+        '--enable-priority-and-fairness=false',
+        // A cold cache refuses the first list of each kind, which costs a controller a second each time.
+        '--watch-cache=false',
+        ...moreArgs,
+      ],
+      // Its HTTP/2 connection to a webhook would hold that controller's shutdown up for a second.
+      env: { ...baseEnvironment(), GOGC: '300', DISABLE_HTTP2: '1' },
+      // It answers over a second before it calls itself ready, which is time to install CRDs in.
+      isHealthy: () => probe(api, `${admin().server}/livez/ping`, adminTls),
+    };
+  }
+
+  async function deleteSecrets(until: AbortSignal): Promise<void> {
+    // "0" is the byte after "/", so this is the range of the prefix.
+    const body = { key: btoa('/registry/secrets/'), range_end: btoa('/registry/secrets0') };
+    const connection = certificateConnection({ server: etcdHttp, ...etcdTls });
+    const response = await sendRequest(connection, '/v3/kv/deleterange', { method: 'POST', body, signal: until });
+    if (response.resume().statusCode !== 200) throw new Error(`etcd answered ${response.statusCode} to a delete.`);
+  }
+
+  return {
+    authority,
+    admin,
+    deleteSecrets,
+    etcd: { name: 'etcd', prepare: launchEtcd, graceMs: ETCD_GRACE_MS },
+    apiServer: { name: 'kube-apiserver', prepare: launchApiServer, graceMs: API_SERVER_GRACE_MS },
+  };
+}

@@ -1,0 +1,90 @@
+// Finds the answer behind a field of a manifest, by changing one answer at a time and seeing whether the field follows.
+import { isDeepStrictEqual } from 'node:util';
+import type { Answers } from '../../../shared/common/answers.ts';
+import type { Question } from '../../../shared/common/platforms.ts';
+import { identityOf, type Manifest } from '../../../shared/node/kube/objects.ts';
+import { type Cause, valueAt } from './causes.ts';
+
+interface Suspect {
+  field: string;
+  value: string;
+  changed: Answers;
+}
+
+type Build = (answers: Answers) => Promise<Manifest[]>;
+
+/** Of the same shape, so that a number is still a number and an address an address. */
+function another(value: string): string {
+  const changed = value.replace(/[\da-z](?=[^\da-z]*$)/i, (last) => {
+    if (/\d/.test(last)) return last === '1' ? '2' : '1';
+    return last === 'a' ? 'b' : 'a';
+  });
+  return changed === value ? `${value}1` : changed;
+}
+
+function suspectsIn(answers: Answers, questions: readonly Question[]): Suspect[] {
+  const variables = questions.map(({ variable, default: fallback, choices }): Suspect => {
+    const value = answers.variables[variable] ?? fallback ?? '';
+    const other = choices?.find((choice) => choice.value !== value)?.value ?? another(value);
+    const changed = { ...answers, variables: { ...answers.variables, [variable]: other } };
+    return { field: `variables.${variable}`, value, changed };
+  });
+  const keys = (['name', 'kubernetesVersion', 'controlPlanes', 'workers'] as const).map((field): Suspect => {
+    const value = answers[field];
+    const other = typeof value === 'number' ? value + 2 : another(value);
+    return { field, value: String(value), changed: { ...answers, [field]: other } };
+  });
+  return [...variables, ...keys];
+}
+
+export class Blame {
+  readonly #suspects: Suspect[];
+  readonly #build: Build;
+  readonly #answers: Answers;
+  readonly #built = new Map<Answers, Promise<Manifest[]>>();
+
+  constructor(answers: Answers, questions: readonly Question[], build: Build) {
+    this.#suspects = suspectsIn(answers, questions);
+    this.#answers = answers;
+    this.#build = build;
+  }
+
+  /** None when no answer can be singled out. */
+  async fieldsBehind(object: Manifest, { path, text }: Cause): Promise<string[]> {
+    if (text.includes('field not declared in schema')) return [];
+    const words = ` ${text.replaceAll(/[\s"',]|: /g, ' ')} `;
+    const quoted = ({ value }: Suspect): boolean => value !== '' && words.includes(` ${value} `);
+    const found = valueAt(object, path);
+    const isLeaf = typeof found !== 'object' || found === null;
+    const shown = JSON.stringify(found) ?? '';
+    const likely = this.#suspects.filter(({ value }) => value !== '' && shown.includes(value));
+    let behind = await this.#affecting(object, path, likely);
+    if (behind.length === 0 || !isLeaf) behind = await this.#affecting(object, path, this.#suspects);
+    // The name is in nearly every field, and in nearly every message.
+    const others = behind.filter(({ field }) => field !== 'name');
+    if (!isLeaf || (others.length > 0 && path[0] !== 'metadata')) behind = others;
+    if (behind.some(quoted)) behind = behind.filter(quoted);
+    else if (!isLeaf && (behind.length > 1 || path.length < 2)) return [];
+    return behind.map(({ field }) => field);
+  }
+
+  async #affecting(object: Manifest, path: readonly string[], suspects: readonly Suspect[]): Promise<Suspect[]> {
+    const before = await this.#manifests(this.#answers);
+    const index = before.findIndex((one) => identityOf(one) === identityOf(object));
+    const affecting: Suspect[] = [];
+    for (const suspect of index === -1 ? [] : suspects) {
+      const after = await this.#manifests(suspect.changed);
+      const twin =
+        after.find((one) => identityOf(one) === identityOf(object)) ?? (after.length === before.length && after[index]);
+      if (twin && !isDeepStrictEqual(valueAt(twin, path), valueAt(before[index], path))) affecting.push(suspect);
+    }
+    return affecting;
+  }
+
+  /** A changed answer may be one that makes no manifests, and then it tells nothing. */
+  #manifests(answers: Answers): Promise<Manifest[]> {
+    const built = this.#built.get(answers) ?? this.#build(answers).catch(() => []);
+    this.#built.set(answers, built);
+    return built;
+  }
+}

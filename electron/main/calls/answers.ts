@@ -1,0 +1,54 @@
+import type { Answers } from '../../../shared/common/answers.ts';
+import { readDraft } from '../../engine/answers/answers-file.ts';
+import { answersFileOf } from '../../engine/answers/preview.ts';
+import { withoutBlanks } from '../../engine/answers/problems.ts';
+import { resolveDraft } from '../../engine/answers/resolve.ts';
+import { settleAnswers, settleProblems } from '../../engine/answers/settle.ts';
+import * as engine from '../../engine/clusters/engine.ts';
+import type { CallHandlers } from '../dispatch.ts';
+import type { FileDialogs } from '../file-dialogs.ts';
+import { saveText } from '../save-files.ts';
+import type { PageAnswers } from './page-answers.ts';
+import type { PickedFiles } from '../picked-files.ts';
+
+const ANSWERS_FILES = { name: 'Answers files', extensions: ['yaml', 'yml'] };
+const REVIEW_LIMIT_MS = 5000;
+
+/** As a create would settle them. The review also opens when the account does not answer. */
+function reviewed(given: Answers): Promise<Answers> {
+  const answers = withoutBlanks(given);
+  return settleAnswers(answers, { signal: AbortSignal.timeout(REVIEW_LIMIT_MS) }).catch(() => settleAnswers(answers));
+}
+
+export function answersCallHandlers(
+  dialogs: FileDialogs,
+  picked: PickedFiles,
+  page: PageAnswers,
+): Pick<CallHandlers, Extract<keyof CallHandlers, `answers.${string}`>> {
+  return {
+    'answers.questions': (answers) => page.questions(answers),
+    'answers.hold': (answers) => page.hold(answers),
+    'answers.validate': async (given) => {
+      const answers = await page.accept(given);
+      const problems = await engine.validateAnswers(answers);
+      return problems.length > 0 ? problems : settleProblems(withoutBlanks(answers));
+    },
+    'answers.check': async (answers) => engine.checkMachine(await page.accept(answers)),
+    'answers.preview': async (answers) => engine.previewAnswers(await reviewed(await page.accept(answers))),
+    'answers.save': async (answers) => {
+      const accepted = await page.accept(answers);
+      // Unfinished answers are saved as they are.
+      const text = await answersFileOf(await settleAnswers(withoutBlanks(accepted)).catch(() => accepted));
+      const fileName = `${answers.name.replaceAll(/[^\w-]/g, '-')}.yaml`;
+      return dialogs.save('Save answers', fileName, (path) => saveText(path, text));
+    },
+    'answers.load': async () => {
+      const path = await dialogs.open('Load answers', ANSWERS_FILES);
+      if (path === undefined) return undefined;
+      const answers = await resolveDraft(await readDraft(path), process.env, { lenient: true });
+      if (answers.template) picked.addPath(answers.template);
+      const questions = await page.questions(answers);
+      return { answers: { ...answers, variables: page.offerVariables(answers.variables, questions) }, questions };
+    },
+  };
+}

@@ -1,0 +1,47 @@
+import type { Answers } from '../../../shared/common/answers.ts';
+import type { Question } from '../../../shared/common/platforms.ts';
+import { questionsFor } from '../../engine/answers/questions.ts';
+import { HeldSecrets } from './held-secrets.ts';
+import type { PickedFiles } from '../picked-files.ts';
+
+type Variables = Record<string, string>;
+
+/** Answers on their way to and from the page, which has tickets for secrets and may name only known paths. */
+export class PageAnswers {
+  readonly #held = new HeldSecrets();
+  readonly #picked: PickedFiles;
+
+  constructor(picked: PickedFiles) {
+    this.#picked = picked;
+  }
+
+  questions(answers: Answers): Promise<Question[]> {
+    if (answers.template !== undefined) this.#picked.checkPath(answers.template);
+    return questionsFor(answers);
+  }
+
+  async accept(answers: Answers): Promise<Answers> {
+    return { ...answers, variables: this.acceptVariables(answers.variables, await this.questions(answers)) };
+  }
+
+  acceptVariables(variables: Variables, questions: Question[]): Variables {
+    for (const path of pathsIn(variables, questions)) this.#picked.checkPath(path);
+    return this.#held.reveal(variables, questions);
+  }
+
+  /** For what the main process has read itself, so its paths become known. */
+  offerVariables(variables: Variables, questions: Question[]): Variables {
+    for (const path of pathsIn(variables, questions)) this.#picked.addPath(path);
+    return this.#held.hide(variables, questions);
+  }
+
+  async hold(answers: Answers): Promise<Variables> {
+    return this.#held.hide(answers.variables, await this.questions(answers));
+  }
+}
+
+function pathsIn(variables: Variables, questions: Question[]): string[] {
+  return questions.flatMap(
+    ({ kind, variable }) => ((kind === 'file' || kind === 'folder') && variables[variable]) || [],
+  );
+}

@@ -1,0 +1,45 @@
+import type { ProviderStatus } from '../../../shared/common/ipc/clouds.ts';
+import { costOf } from '../../engine/components/costs.ts';
+import { missingComponents } from '../../engine/components/install/missing.ts';
+import { exposure } from '../../engine/platforms/custom/exposure.ts';
+import { addProvider, removeProvider } from '../../engine/platforms/custom/manage.ts';
+import { hasSuppliedManager, needsSuppliedManager } from '../../engine/platforms/custom/supplied.ts';
+import { allPlatforms, PLATFORMS } from '../../engine/platforms/index.ts';
+import type { Platform } from '../../engine/platforms/platform.ts';
+import { PACKAGE_RESOURCES } from '../../../shared/node/storage/installation.ts';
+import type { CallHandlers } from '../dispatch.ts';
+import type { FileDialogs } from '../file-dialogs.ts';
+import type { PickedFiles } from '../picked-files.ts';
+
+export function providerCallHandlers(
+  dialogs: FileDialogs,
+  picked: PickedFiles,
+): Pick<CallHandlers, Extract<keyof CallHandlers, `provider${string}`>> {
+  return {
+    'providers.status': async () => {
+      const exposed = await exposure();
+      const clouds = allPlatforms().filter(({ cloud }) => cloud);
+      return Object.fromEntries(clouds.map((one) => [one.info.id, { ...statusOf(one), exposure: exposed }]));
+    },
+    'provider.add': async (files) => {
+      for (const path of [files.manager, files.components, files.template])
+        if (path !== undefined) picked.checkPath(path);
+      await addProvider(files);
+    },
+    'provider.supply': async ({ platform, allowExposedWebhook }) => {
+      const manager = await dialogs.open('Choose the provider’s manager program');
+      if (manager !== undefined) await addProvider({ name: platform, manager, allowExposedWebhook });
+      return manager;
+    },
+    'provider.remove': ({ name }) => removeProvider(name),
+  };
+}
+
+function statusOf(platform: Platform): ProviderStatus {
+  const { info } = platform;
+  return {
+    buildSeconds: PACKAGE_RESOURCES ? 0 : costOf(missingComponents(platform.components(info.defaults))).seconds,
+    isSupplied: needsSuppliedManager(platform) ? hasSuppliedManager(info.id) : undefined,
+    isAdded: !PLATFORMS.includes(platform),
+  };
+}
