@@ -5,7 +5,7 @@ import type { Plugin } from 'esbuild';
 export const inlineGoModules: Plugin = {
   name: 'inline-go-modules',
   setup(build) {
-    build.onLoad({ filter: /electron[\\/]components[\\/]go-modules\.ts$/ }, async () => {
+    build.onLoad({ filter: /engine[\\/]components[\\/]go-modules\.ts$/ }, async () => {
       const { GO_MODULES } = await import('../../electron/engine/components/go-modules.ts');
       return { contents: `export const GO_MODULES = ${JSON.stringify(GO_MODULES)};` };
     });
@@ -13,5 +13,5 @@ export const inlineGoModules: Plugin = {
 };
 
 export function goModuleFiles(root: string): string[] {
-  return globSync('assets/components/*/*', { cwd: root });
+  return globSync(['assets/components/*/*', 'agent/jujud/*'], { cwd: root });
 }

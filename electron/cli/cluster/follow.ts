@@ -1,5 +1,10 @@
 // The outcome of a run on a cluster, with what to do next.
-import { type DeletionReport, leftoverInWords, listed, type VolumeFate } from '../../../shared/common/cluster-contents.ts';
+import {
+  type DeletionReport,
+  leftoverInWords,
+  listed,
+  type VolumeFate,
+} from '../../../shared/common/cluster-contents.ts';
 import type { ClusterSummary } from '../../../shared/common/clusters.ts';
 import { InputError } from '../../../shared/common/errors.ts';
 import type { Operation } from '../../../shared/common/runs.ts';

@@ -1,4 +1,10 @@
-import { labelsOf, modelContents, namedIn, objectListings, volumeListing } from '../../../shared/common/models/removal.ts';
+import {
+  labelsOf,
+  modelContents,
+  namedIn,
+  objectListings,
+  volumeListing,
+} from '../../../shared/common/models/removal.ts';
 import { openRemains } from '../../engine/models/remains.ts';
 import { type ModelRemoved, previewModelRemoval, removeModel } from '../../engine/models/remove-model.ts';
 import type { StorageOptions } from '../grammar/storage.ts';

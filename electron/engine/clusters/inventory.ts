@@ -12,7 +12,14 @@ import { hasStatus, type Kube } from '../../../shared/node/kube/client.ts';
 import type { Node } from '../../../shared/node/kube/core-types.ts';
 import { connectWithKubeconfig, listContexts } from '../../../shared/node/kube/load-kubeconfig.ts';
 import { type Kind, type KubeObject, NODE, SERVICE } from '../../../shared/node/kube/objects.ts';
-import { diskIdOf, isOnNodes, PROVISIONED_BY, VOLUME, type Volume, volumeSummary } from '../../../shared/node/kube/volumes.ts';
+import {
+  diskIdOf,
+  isOnNodes,
+  PROVISIONED_BY,
+  VOLUME,
+  type Volume,
+  volumeSummary,
+} from '../../../shared/node/kube/volumes.ts';
 import type { DiskHolder } from '../platforms/cloud/cloud.ts';
 import type { ClusterStore } from './store.ts';
 import { hostedOf, isInCloud } from './summary.ts';

@@ -1,7 +1,13 @@
 import { existsSync } from 'node:fs';
 import type { CloudSummary, ClusterState, ClusterSummary } from '../../../shared/common/clusters.ts';
 import { InputError, toFailure } from '../../../shared/common/errors.ts';
-import { isActive, type Operation, OPERATIONS, type ProcessHealth, type RunSnapshot } from '../../../shared/common/runs.ts';
+import {
+  isActive,
+  type Operation,
+  OPERATIONS,
+  type ProcessHealth,
+  type RunSnapshot,
+} from '../../../shared/common/runs.ts';
 import { findPlatform, platformNamed } from '../platforms/index.ts';
 import type { HostedCluster, HostedStatus } from '../platforms/platform.ts';
 import { asInterrupted, latestRun } from '../runs/run-store.ts';

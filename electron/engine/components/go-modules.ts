@@ -5,8 +5,9 @@ import { join } from 'node:path';
 import { AGENT_VERSION } from '../../../shared/common/models/agent-image.ts';
 
 export interface GoModule {
-  /** The folder under assets/components. */
   name: string;
+  /** From the top of the checkout. */
+  folder: string;
   /** The upstream module that it pins, or its own name when the code is ours. */
   upstream: string;
   version: string;
@@ -16,9 +17,10 @@ export interface GoModule {
   digest: string;
 }
 
-function readGoModule(name: string, upstream: string, ownVersion?: string): GoModule {
-  const folder = join(import.meta.dirname, '../../assets/components', name);
-  const lines = readFileSync(join(folder, 'go.mod'), 'utf8').split('\n');
+function readGoModule(name: string, upstream: string, own?: Pick<GoModule, 'folder' | 'version'>): GoModule {
+  const folder = own?.folder ?? `assets/components/${name}`;
+  const path = join(import.meta.dirname, '../../..', folder);
+  const lines = readFileSync(join(path, 'go.mod'), 'utf8').split('\n');
   const statements = lines.map((line) =>
     line
       .trim()
@@ -27,14 +29,14 @@ function readGoModule(name: string, upstream: string, ownVersion?: string): GoMo
   );
   const versionOf = (subject: string): string => {
     const version = statements.find(([first, second]) => first === subject && second)?.[1];
-    if (!version) throw new Error(`${join(folder, 'go.mod')} gives no version for ${subject}`);
+    if (!version) throw new Error(`${join(path, 'go.mod')} gives no version for ${subject}`);
     return version;
   };
   const hash = createHash('sha256');
-  const sources = readdirSync(folder).filter((file) => /^go\.(mod|sum)$|\.go$/.test(file));
-  for (const file of sources.sort()) hash.update(file).update(readFileSync(join(folder, file)));
-  const version = ownVersion ?? versionOf(upstream);
-  return { name, upstream, version, goVersion: versionOf('go'), digest: hash.digest('hex') };
+  const sources = readdirSync(path).filter((file) => /^go\.(mod|sum)$|\.go$/.test(file));
+  for (const file of sources.sort()) hash.update(file).update(readFileSync(join(path, file)));
+  const version = own?.version ?? versionOf(upstream);
+  return { name, folder, upstream, version, goVersion: versionOf('go'), digest: hash.digest('hex') };
 }
 
 export const GO_MODULES = {
@@ -56,5 +58,5 @@ export const GO_MODULES = {
   nutanix: readGoModule('nutanix', 'github.com/nutanix-cloud-native/cluster-api-provider-nutanix'),
   vcsim: readGoModule('vcsim', 'github.com/vmware/govmomi'),
   pebble: readGoModule('pebble', 'github.com/canonical/pebble'),
-  jujud: readGoModule('jujud', 'slipway/jujud', AGENT_VERSION),
+  jujud: readGoModule('jujud', 'slipway/jujud', { folder: 'agent/jujud', version: AGENT_VERSION }),
 };

@@ -1,4 +1,10 @@
-import { CREATOR_MODEL_LABEL, hasLabels, type Labels, ownerLabels, selectorText } from '../../../shared/node/juju/labels.ts';
+import {
+  CREATOR_MODEL_LABEL,
+  hasLabels,
+  type Labels,
+  ownerLabels,
+  selectorText,
+} from '../../../shared/node/juju/labels.ts';
 import { MODEL_OPERATOR, webhookName } from '../../../shared/common/models/names.ts';
 import { type Claim, describeObject } from '../../../shared/node/juju/objects.ts';
 import { APPLICATION_LABEL, RECORD_LABEL, RECORDS } from '../../../shared/common/models/records.ts';

@@ -57,7 +57,8 @@ export function cloudCallHandlers(
       }
       case 'move': {
         const destination = await destinationOf(request.destination);
-        return async () => (await import('../../engine/clusters/move/index.ts')).moveCluster(name, destination, options);
+        return async () =>
+          (await import('../../engine/clusters/move/index.ts')).moveCluster(name, destination, options);
       }
       case 'backup': {
         // Missing secrets are asked for first, so that the place is chosen only once.
@@ -65,7 +66,8 @@ export function cloudCallHandlers(
         const file = await dialogs.chooseSavePath(`Back up ${name}`, `${name}.slipway-backup`);
         if (file === undefined) return undefined;
         const backup = { file, passphrase: request.passphrase, overwrite: true };
-        return async () => (await import('../../engine/clusters/backup/backup.ts')).backupCluster(name, backup, options);
+        return async () =>
+          (await import('../../engine/clusters/backup/backup.ts')).backupCluster(name, backup, options);
       }
     }
   }
@@ -90,7 +92,10 @@ export function cloudCallHandlers(
     'backup.restore': ({ file, passphrase, storage }) => {
       picked.checkPath(file);
       return runs.start(async () =>
-        (await import('../../engine/clusters/backup/restore.ts')).restoreCluster({ file, passphrase, secrets: storage }, {}),
+        (await import('../../engine/clusters/backup/restore.ts')).restoreCluster(
+          { file, passphrase, secrets: storage },
+          {},
+        ),
       );
     },
   };

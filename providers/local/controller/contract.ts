@@ -2,7 +2,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Kube } from '../../../shared/node/kube/client.ts';
 import type { Cluster } from '../../../shared/node/kube/cluster-api.ts';
-import { conditionOf, type KubeCondition, type KubeObject, type WithConditions } from '../../../shared/node/kube/objects.ts';
+import {
+  conditionOf,
+  type KubeCondition,
+  type KubeObject,
+  type WithConditions,
+} from '../../../shared/node/kube/objects.ts';
 
 const FINALIZER = 'local.cluster.x-k8s.io/cleanup';
 

@@ -2,9 +2,17 @@ import type { Kube } from '../../../shared/node/kube/client.ts';
 import type { Cluster } from '../../../shared/node/kube/cluster-api.ts';
 import { LOOPBACK } from '../../../shared/node/process/ports.ts';
 import { overlap } from '../../../electron/engine/platforms/ranges.ts';
-import { LOCAL_CONTROL_PLANE, type LocalCluster, type LocalControlPlane } from '../../../electron/engine/platforms/local/crds.ts';
+import {
+  LOCAL_CONTROL_PLANE,
+  type LocalCluster,
+  type LocalControlPlane,
+} from '../../../electron/engine/platforms/local/crds.ts';
 import type { LocalMachine } from '../../../electron/engine/platforms/local/host/machine.ts';
-import { cidrProblem, DEFAULT_POD_CIDR, DEFAULT_SERVICE_CIDR } from '../../../electron/engine/platforms/local/network.ts';
+import {
+  cidrProblem,
+  DEFAULT_POD_CIDR,
+  DEFAULT_SERVICE_CIDR,
+} from '../../../electron/engine/platforms/local/network.ts';
 import { isPaused, pausedVerdict, report, setFinalizer, verdict } from './contract.ts';
 import { machineVerdict } from './machine-verdict.ts';
 

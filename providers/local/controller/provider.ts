@@ -5,7 +5,12 @@ import { identityOf, type KubeObject } from '../../../shared/node/kube/objects.t
 import { Reconciler } from '../../../shared/node/kube/reconciler.ts';
 import { watchKinds } from '../../../shared/node/kube/watch.ts';
 import { observe } from '../../../shared/node/async/observe.ts';
-import { LOCAL_CLUSTER, LOCAL_CONTROL_PLANE, type LocalCluster, type LocalControlPlane } from '../../../electron/engine/platforms/local/crds.ts';
+import {
+  LOCAL_CLUSTER,
+  LOCAL_CONTROL_PLANE,
+  type LocalCluster,
+  type LocalControlPlane,
+} from '../../../electron/engine/platforms/local/crds.ts';
 import { LocalMachine, machineFolder } from '../../../electron/engine/platforms/local/host/machine.ts';
 import { reconcileControlPlane } from './control-plane.ts';
 import { reconcileInfrastructure } from './infrastructure.ts';

@@ -9,7 +9,13 @@ import { Reconciler } from '../../../shared/node/kube/reconciler.ts';
 import { PROVISIONED_BY, VOLUME, volumeSummary } from '../../../shared/node/kube/volumes.ts';
 import { watchKinds } from '../../../shared/node/kube/watch.ts';
 import { LatestWriter } from '../../../shared/node/async/latest-writer.ts';
-import { exchangeFiles, IN_NODE, type NodePlan, STORAGE_PROVISIONER, volumeLists } from '../../../electron/engine/platforms/local/guest-plan.ts';
+import {
+  exchangeFiles,
+  IN_NODE,
+  type NodePlan,
+  STORAGE_PROVISIONER,
+  volumeLists,
+} from '../../../electron/engine/platforms/local/guest-plan.ts';
 import type { Reporter } from './reporter.ts';
 
 const CLAIM: Kind = { apiVersion: 'v1', kind: 'PersistentVolumeClaim' };

@@ -2,7 +2,11 @@
 import { readCount } from '../../../shared/common/counts.ts';
 import { toFailure } from '../../../shared/common/errors.ts';
 import type { CharmInfo } from '../../../shared/common/models/charm.ts';
-import { chooseStorage, type StorageChoice, type StorageChoices } from '../../../shared/common/models/storage-choices.ts';
+import {
+  chooseStorage,
+  type StorageChoice,
+  type StorageChoices,
+} from '../../../shared/common/models/storage-choices.ts';
 import type { Problems } from '../forms/values.ts';
 
 export type StorageDraft = Record<keyof StorageChoice, string>;

@@ -3,13 +3,7 @@ import { text as readText } from 'node:stream/consumers';
 import { crc32 } from 'node:zlib';
 import yauzl from 'yauzl';
 import { messageOf, SlipwayError } from '../../common/errors.ts';
-import {
-  CHARM_LIMITS,
-  type CharmEntry,
-  entryChecker,
-  invalidCharm,
-  mebibytes,
-} from './charm-entries.ts';
+import { CHARM_LIMITS, type CharmEntry, entryChecker, invalidCharm, mebibytes } from './charm-entries.ts';
 
 const FILE_TYPE_BITS = 0o170000;
 const LINK = 0o120000;

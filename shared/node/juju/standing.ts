@@ -3,7 +3,12 @@
 import { annotationIn } from './labels.ts';
 import { OPERATOR_CONTAINER, unitName, unitNumber } from '../../common/models/names.ts';
 import { isContainerRunning, isPodLive, isPodReady, type Pod, podProblem, whyUnplaced } from './pods.ts';
-import type { ApplicationRecord, ApplicationStatusRecord, UnitStatusRecord, WorkloadStatus } from '../../common/models/records.ts';
+import type {
+  ApplicationRecord,
+  ApplicationStatusRecord,
+  UnitStatusRecord,
+  WorkloadStatus,
+} from '../../common/models/records.ts';
 import { ordinalOf } from './rollout.ts';
 import { CHARM_CONTAINER } from './sidecar-pod.ts';
 import { agentProblem } from './unit-pods.ts';

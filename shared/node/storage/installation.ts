@@ -8,5 +8,5 @@ export const PACKAGE_RESOURCES = /^(.*)[\\/]app\.asar(\.unpacked)?[\\/]dist$/.ex
 export function bundlePath(name: 'local-provider.mjs' | 'local-guest.mjs' | 'agent.mjs'): string {
   if (PACKAGE_RESOURCES) return join(PACKAGE_RESOURCES, 'app.asar.unpacked', 'dist', name);
   // Tests import this file from the sources.
-  return join(import.meta.dirname, import.meta.filename.endsWith('.ts') ? '../../dist' : '', name);
+  return join(import.meta.dirname, import.meta.filename.endsWith('.ts') ? '../../../dist' : '', name);
 }

@@ -4,7 +4,12 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { parseDraft, renderAnswers } from '../../../electron/engine/answers/answers-file.ts';
 import { resolveDraft } from '../../../electron/engine/answers/resolve.ts';
 import { ClusterStore } from '../../../electron/engine/clusters/store.ts';
-import { forgetSecrets, loadSecrets, saveSecrets, secretStorageStatus } from '../../../electron/engine/credentials/index.ts';
+import {
+  forgetSecrets,
+  loadSecrets,
+  saveSecrets,
+  secretStorageStatus,
+} from '../../../electron/engine/credentials/index.ts';
 import type { Answers } from '../../../shared/common/answers.ts';
 import { TestHome } from '../../support/home.ts';
 import { startKeyring } from '../../support/keyring.ts';

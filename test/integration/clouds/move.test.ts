@@ -20,7 +20,9 @@ test('a cluster keeps its VMs through a move to itself and back, and is then del
   await expect.poll(async () => isTrue(await clusterIn(target), 'Available'), PATIENT).toBe(true);
   expect((await target.list(MACHINE)).items).toHaveLength(vms.length);
   expect(await vcsim.vms()).toEqual(vms);
-  expect((await home.run('--json', 'cluster', 'scale', 'demo', '--workers=2', '--yes')).result.error.code).toBe('moved');
+  expect((await home.run('--json', 'cluster', 'scale', 'demo', '--workers=2', '--yes')).result.error.code).toBe(
+    'moved',
+  );
 
   expect((await home.ok('cluster', 'move', 'demo', '--back')).cluster.state).toBe('provisioned');
   expect([await clusterIn(target), await vcsim.vms()]).toEqual([undefined, vms]);

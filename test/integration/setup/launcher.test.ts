@@ -7,7 +7,15 @@ import { IMAGES } from '../../../electron/engine/components/pins.ts';
 import { CHECKOUT } from '../../../scripts/bootstrap/checkout.js';
 import { temporaryFolder, writeFiles } from '../../unit/components/fixtures.ts';
 
-const COPIED = ['scripts', 'shared', 'electron', 'assets/components', 'package.json', 'package-lock.json'];
+const COPIED = [
+  'scripts',
+  'shared',
+  'electron',
+  'assets/components',
+  'agent/jujud',
+  'package.json',
+  'package-lock.json',
+];
 
 /** The real scripts around a tiny program, in a checkout that was never set up, started through a link. */
 function newCheckout() {
@@ -16,7 +24,7 @@ function newCheckout() {
   symlinkSync(join(CHECKOUT, 'node_modules'), join(root, 'node_modules'));
   writeFiles(root, {
     'electron/cli/main.ts': `
-      import { IMAGES } from '../components/pins.ts';
+      import { IMAGES } from '../engine/components/pins.ts';
       const { word } = await import('./word.ts');
       console.log(JSON.stringify({ word, pid: process.pid, args: process.argv.slice(2), cwd: process.cwd(), IMAGES }));`,
     'electron/cli/word.ts': "export const word = 'first';",

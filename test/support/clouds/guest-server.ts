@@ -7,8 +7,18 @@ import { renderKubeconfig } from '../../../shared/node/kube/kubeconfig.ts';
 import { freePort } from '../../../shared/node/process/ports.ts';
 import { answersOk } from '../../../shared/node/process/probe.ts';
 import { type Launch, Service } from '../../../shared/node/process/service.ts';
-import { createEncryptionKey, createSigningKey, issue, type KeyPair } from '../../../electron/engine/system/certificates.ts';
-import { ADMIN_GROUP, apiServerArgs, controlPlaneFiles, etcdArgs } from '../../../electron/engine/system/control-plane.ts';
+import {
+  createEncryptionKey,
+  createSigningKey,
+  issue,
+  type KeyPair,
+} from '../../../electron/engine/system/certificates.ts';
+import {
+  ADMIN_GROUP,
+  apiServerArgs,
+  controlPlaneFiles,
+  etcdArgs,
+} from '../../../electron/engine/system/control-plane.ts';
 
 export interface GuestAddress {
   host: string;

@@ -6,7 +6,14 @@ import { join } from 'node:path';
 import { CRD, PROVIDER, PROVIDER_LABEL } from '../../../electron/engine/clusters/move/install/inventory.ts';
 import { componentFile, type ManagerName } from '../../../electron/engine/components/index.ts';
 import type { Kube } from '../../../shared/node/kube/client.ts';
-import { DEPLOYMENT, MUTATING_WEBHOOKS, reference, SECRET, SERVICE, textIn } from '../../../shared/node/kube/objects.ts';
+import {
+  DEPLOYMENT,
+  MUTATING_WEBHOOKS,
+  reference,
+  SECRET,
+  SERVICE,
+  textIn,
+} from '../../../shared/node/kube/objects.ts';
 import { watchKind } from '../../../shared/node/kube/watch.ts';
 import { freePort } from '../../../shared/node/process/ports.ts';
 import { answersOk } from '../../../shared/node/process/probe.ts';

@@ -10,7 +10,13 @@ import { baseEnvironment, proxyEnvironment } from '../../../shared/node/process/
 import { applySettings } from '../../../electron/engine/settings/apply.ts';
 import { readAuthorities } from '../../../electron/engine/settings/authorities.ts';
 import { timeLimitMs } from '../../../electron/engine/settings/current.ts';
-import { changeSettings, NO_SETTINGS, readSettings, resetSettings, viewOf } from '../../../electron/engine/settings/store.ts';
+import {
+  changeSettings,
+  NO_SETTINGS,
+  readSettings,
+  resetSettings,
+  viewOf,
+} from '../../../electron/engine/settings/store.ts';
 import { createAuthority } from '../../../electron/engine/system/certificates.ts';
 import { startRecordingProxy } from '../../support/recording-proxy.ts';
 import { useOwnHome } from './home.ts';

@@ -57,7 +57,9 @@ test('every link and anchor resolves, and every page is linked to', () => {
 });
 
 test('every page that the code mentions is there', () => {
-  const sources = globSync(['{agent,electron,renderer,scripts,shared}/**/*.{ts,tsx,js}', '*.yml'], { cwd: ROOT });
+  const sources = globSync(['{agent,electron,providers,renderer,scripts,shared}/**/*.{ts,tsx,js}', '*.yml'], {
+    cwd: ROOT,
+  });
   // Cluster API's own manual is under docs/book/.
   const mentions = (file: string) => matches(read(file), /(?<![\w/])(docs\/(?!book\/)[\w/-]+\.md(?:#[\w-]+)?)/g);
   expect(faultsIn(sources, mentions, resolves)).toEqual([]);
@@ -65,7 +67,7 @@ test('every page that the code mentions is there', () => {
 
 test('every source path that the manual mentions is there', () => {
   const paths = (page: string) =>
-    matches(read(page), /`((?:agent|assets|docs|electron|renderer|scripts|shared|test)\/[\w./-]*)`/g);
+    matches(read(page), /`((?:agent|assets|docs|electron|providers|renderer|scripts|shared|test)\/[\w./-]*)`/g);
   expect(faultsIn(PAGES, paths, exists)).toEqual([]);
 });
 

@@ -1,5 +1,11 @@
 import { expect, test } from 'vitest';
-import { checkPort, likeliestPort, portInPod, schemeOf, tcpPorts } from '../../../electron/engine/models/forward/ports.ts';
+import {
+  checkPort,
+  likeliestPort,
+  portInPod,
+  schemeOf,
+  tcpPorts,
+} from '../../../electron/engine/models/forward/ports.ts';
 import { PLACEHOLDER_PORT } from '../../../shared/node/juju/sidecar-pod.ts';
 
 const portsOf = (...ports: object[]) => tcpPorts({ spec: { ports } } as any);

@@ -15,7 +15,7 @@ const ASKS_WHICH_SYSTEM = [
 const COUNTS_ON_LINUX = [/['"`]\/proc\b/, /\/os\/(proc|linux|macos|windows|posix)\.ts/, /\bprocess\.gete?[ug]id\b/];
 
 function filesWith(patterns: RegExp[], except: string[]) {
-  return globSync('{agent,electron,renderer,shared}/**/*.{ts,tsx}', { cwd: CHECKOUT })
+  return globSync('{agent,electron,providers,renderer,shared}/**/*.{ts,tsx}', { cwd: CHECKOUT })
     .filter((file) => !except.some((folder) => file.startsWith(folder)))
     .filter((file) => {
       const source = readFileSync(join(CHECKOUT, file), 'utf8');
@@ -31,7 +31,9 @@ test('only shared/node/os asks which system this is', () => {
 });
 
 test('besides it, only what runs on Linux alone counts on Linux', () => {
-  expect(filesWith(COUNTS_ON_LINUX, ['shared/node/os/', 'electron/engine/platforms/local/', 'agent/'])).toEqual([]);
+  expect(
+    filesWith(COUNTS_ON_LINUX, ['shared/node/os/', 'electron/engine/platforms/local/', 'providers/', 'agent/']),
+  ).toEqual([]);
 });
 
 test.each([

@@ -77,7 +77,7 @@ test('a lock that is waited for is taken once it is free, unless the wait is giv
 
 test('a process that is out of descriptors does not take a living holder for dead', async () => {
   const script = `
-    const { isAlive, ownIdentity } = await import('./electron/process/identity.ts');
+    const { isAlive, ownIdentity } = await import('./shared/node/process/identity.ts');
     const { closeSync, openSync } = await import('node:fs');
     const [self, opened] = [await ownIdentity(), []];
     try { for (;;) opened.push(openSync('/dev/null')); } catch {}

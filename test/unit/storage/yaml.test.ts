@@ -15,7 +15,7 @@ const read = (text: string, maxDepth?: number) =>
 test('only the shared reader parses YAML', () => {
   const ownParser =
     /import (?!type )(\w|\* as|\{[^}]*\b(parse\w*|Composer|Parser)\b)[^;]*from 'yaml'|import\('yaml'\)|'(js-yaml|yaml\/\w+)'/;
-  const sources = globSync('{agent,electron,renderer,shared}/**/*.{ts,tsx}', { cwd: CHECKOUT });
+  const sources = globSync('{agent,electron,providers,renderer,shared}/**/*.{ts,tsx}', { cwd: CHECKOUT });
   const parsers = sources.filter((file) => ownParser.test(readFileSync(join(CHECKOUT, file), 'utf8')));
   expect(parsers.toSorted()).toEqual(['shared/node/yaml/limits.ts', 'shared/node/yaml/read.ts']);
 });

@@ -1,7 +1,14 @@
 import { SlipwayError } from '../../../../shared/common/errors.ts';
 import type { LogLine } from '../../../../shared/common/logs.ts';
 import type { Kube } from '../../../../shared/node/kube/client.ts';
-import { EVENT, identityOf, type Kind, type KubeObject, type Manifest, SECRET } from '../../../../shared/node/kube/objects.ts';
+import {
+  EVENT,
+  identityOf,
+  type Kind,
+  type KubeObject,
+  type Manifest,
+  SECRET,
+} from '../../../../shared/node/kube/objects.ts';
 import { watchKind } from '../../../../shared/node/kube/watch.ts';
 import { KUBEADM_MANAGERS } from '../../platforms/kubeadm/controllers.ts';
 import { Latest } from '../../../../shared/node/async/latest.ts';

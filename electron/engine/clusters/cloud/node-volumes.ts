@@ -1,5 +1,10 @@
 // A volume on a node's own disk goes with its machine, so scaling down and upgrading look for those first.
-import { type ClusterVolume, listed, type VolumeFate, volumeInWords } from '../../../../shared/common/cluster-contents.ts';
+import {
+  type ClusterVolume,
+  listed,
+  type VolumeFate,
+  volumeInWords,
+} from '../../../../shared/common/cluster-contents.ts';
 import { MACHINE_POOL } from '../../../../shared/node/kube/cluster-api.ts';
 import { connectWithKubeconfig } from '../../../../shared/node/kube/load-kubeconfig.ts';
 import { isTrue, type KubeObject, NODE } from '../../../../shared/node/kube/objects.ts';

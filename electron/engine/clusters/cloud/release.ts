@@ -1,5 +1,10 @@
 // Only the cluster's own controllers can remove its load balancers and disks, so that comes before its machines go.
-import { type ClusterContents, listed, resourceInWords, volumeInWords } from '../../../../shared/common/cluster-contents.ts';
+import {
+  type ClusterContents,
+  listed,
+  resourceInWords,
+  volumeInWords,
+} from '../../../../shared/common/cluster-contents.ts';
 import { InputError, SlipwayError } from '../../../../shared/common/errors.ts';
 import { hasStatus, type Kube } from '../../../../shared/node/kube/client.ts';
 import { patiently } from '../../../../shared/node/kube/retry.ts';

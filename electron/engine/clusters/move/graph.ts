@@ -1,5 +1,10 @@
 // Which objects travel with a cluster, and in what order. These are clusterctl's rules.
-import { type Cluster, CLUSTER_NAMESPACE, isCluster, isClusterClass } from '../../../../shared/node/kube/cluster-api.ts';
+import {
+  type Cluster,
+  CLUSTER_NAMESPACE,
+  isCluster,
+  isClusterClass,
+} from '../../../../shared/node/kube/cluster-api.ts';
 import { identityOf, type KubeObject } from '../../../../shared/node/kube/objects.ts';
 import { PROVIDER_LABEL } from './install/inventory.ts';
 

@@ -29,7 +29,7 @@ export async function openGoWorkspace(module: GoModule, workshop: Workshop): Pro
   const program = await provideTool('go', module.goVersion, workshop);
   const folder = join(workshop.scratch, module.name);
   const temporary = join(workshop.scratch, 'go-tmp');
-  await cp(join(assetsFolder(), 'components', module.name), folder, { recursive: true });
+  await cp(join(assetsFolder(), '..', module.folder), folder, { recursive: true });
   await mkdir(temporary, { recursive: true });
 
   let downloaded = 0;

@@ -1,4 +1,9 @@
-import { AGENT_VERSION, LOCAL_REPOSITORY, pythonOfImage, PYTHONS } from '../../../../shared/common/models/agent-image.ts';
+import {
+  AGENT_VERSION,
+  LOCAL_REPOSITORY,
+  pythonOfImage,
+  PYTHONS,
+} from '../../../../shared/common/models/agent-image.ts';
 import type { Kube } from '../../../../shared/node/kube/client.ts';
 import type { RegistryCredentials } from '../../../../shared/node/kube/pull-secret.ts';
 import { agentImages, assembleBase, ownBuild } from './agent-images.ts';

@@ -1,7 +1,12 @@
 // The objects of a model, in the order in which they are made.
 import { AGENT_CONF_FORMAT, MODEL_KEY_FILES, type ModelAgentConf } from '../../../../shared/node/juju/agent-conf.ts';
 import { agentImage } from '../../../../shared/common/models/agent-image.ts';
-import { labelKeys, managedLabels, modelOperatorSelector, namespaceSelector } from '../../../../shared/node/juju/labels.ts';
+import {
+  labelKeys,
+  managedLabels,
+  modelOperatorSelector,
+  namespaceSelector,
+} from '../../../../shared/node/juju/labels.ts';
 import {
   agentConfKey,
   MODEL_OPERATOR,
@@ -9,7 +14,15 @@ import {
   modelTag,
   PULL_SECRET,
 } from '../../../../shared/common/models/names.ts';
-import { CONFIG_MAP, type Manifest, NAMESPACE, SECRET, secretData, SERVICE, VOLUME_CLAIM } from '../../../../shared/node/kube/objects.ts';
+import {
+  CONFIG_MAP,
+  type Manifest,
+  NAMESPACE,
+  SECRET,
+  secretData,
+  SERVICE,
+  VOLUME_CLAIM,
+} from '../../../../shared/node/kube/objects.ts';
 import { pullSecretBody, type RegistryCredentials, registryOf } from '../../../../shared/node/kube/pull-secret.ts';
 import type { KeyPair } from '../../system/certificates.ts';
 import { CHARMS_CLAIM, modelDeployment, PORT_NAME } from './deployment.ts';

@@ -1,6 +1,11 @@
 // What deploying, refreshing and removing an application do to its relations.
 import type { CharmInfo } from '../../../../shared/common/models/charm.ts';
-import { checkRelationsFit, isSamePairing, type Pairing, peerPairings } from '../../../../shared/common/models/endpoints.ts';
+import {
+  checkRelationsFit,
+  isSamePairing,
+  type Pairing,
+  peerPairings,
+} from '../../../../shared/common/models/endpoints.ts';
 import { applicationOf } from '../../../../shared/common/models/names.ts';
 import {
   isPeer,

@@ -1,13 +1,24 @@
 // Makes and ends the records of relations.
 import { InputError } from '../../../../shared/common/errors.ts';
-import { checkLimits, isSamePairing, type Pairing, type Relatable } from '../../../../shared/common/models/endpoints.ts';
+import {
+  checkLimits,
+  isSamePairing,
+  type Pairing,
+  type Relatable,
+} from '../../../../shared/common/models/endpoints.ts';
 import { MADE_BY } from '../../../../shared/node/juju/labels.ts';
 import { type ApplicationRecord, RECORD_FORMAT } from '../../../../shared/common/models/records.ts';
 import { isPeer, type RelationRecord, relationText } from '../../../../shared/common/models/relations.ts';
 import { hasStatus } from '../../../../shared/node/kube/client.ts';
 import { CONFIG_MAP, type DataObject, reference } from '../../../../shared/node/kube/objects.ts';
 import { listRecords } from '../../../../shared/node/juju/records.ts';
-import { finishRelation, listRelations, type Place, RELATION_LABEL, relationObject } from '../../../../shared/node/juju/relations.ts';
+import {
+  finishRelation,
+  listRelations,
+  type Place,
+  RELATION_LABEL,
+  relationObject,
+} from '../../../../shared/node/juju/relations.ts';
 import type { Model } from '../open-model.ts';
 
 /** A ConfigMap that outlives the relations, so that a charm never meets an id twice. */

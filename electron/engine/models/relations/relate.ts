@@ -1,6 +1,11 @@
 // Relate and unrelate: a change to one record, then a wait until both applications have answered it and each other.
 import { InputError } from '../../../../shared/common/errors.ts';
-import { choosePairing, chooseRelation, type EndpointRef, parseEndpointRef } from '../../../../shared/common/models/endpoints.ts';
+import {
+  choosePairing,
+  chooseRelation,
+  type EndpointRef,
+  parseEndpointRef,
+} from '../../../../shared/common/models/endpoints.ts';
 import { operatorName } from '../../../../shared/common/models/names.ts';
 import type { ApplicationRecord } from '../../../../shared/common/models/records.ts';
 import { type RelationRecord, relationText } from '../../../../shared/common/models/relations.ts';

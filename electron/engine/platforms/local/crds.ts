@@ -1,5 +1,11 @@
 // The local provider's two kinds, on Cluster API's v1beta2 contract.
-import { groupOf, type Kind, type KubeCondition, type KubeObject, type Manifest } from '../../../../shared/node/kube/objects.ts';
+import {
+  groupOf,
+  type Kind,
+  type KubeCondition,
+  type KubeObject,
+  type Manifest,
+} from '../../../../shared/node/kube/objects.ts';
 
 const VERSION = 'v1alpha1';
 export const LOCAL_CLUSTER: Kind = { apiVersion: `infrastructure.cluster.x-k8s.io/${VERSION}`, kind: 'LocalCluster' };

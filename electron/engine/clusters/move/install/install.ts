@@ -1,7 +1,14 @@
 // What `clusterctl init` does, from the pinned manifests and without needing cert-manager.
 import { MADE_BY } from '../../../../../shared/node/juju/labels.ts';
 import { type Pod, podProblem } from '../../../../../shared/node/juju/pods.ts';
-import { DEPLOYMENT, isTrue, type KubeObject, type Manifest, POD, reference } from '../../../../../shared/node/kube/objects.ts';
+import {
+  DEPLOYMENT,
+  isTrue,
+  type KubeObject,
+  type Manifest,
+  POD,
+  reference,
+} from '../../../../../shared/node/kube/objects.ts';
 import { watchKinds } from '../../../../../shared/node/kube/watch.ts';
 import { watchUntil } from '../../../../../shared/node/async/wait.ts';
 import { isCrd } from '../../../system/definitions.ts';

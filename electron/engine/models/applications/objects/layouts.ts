@@ -5,7 +5,14 @@ import { OPERATOR_RULES, type PolicyRule } from '../../../../../shared/node/juju
 import type { ApplicationRecord } from '../../../../../shared/common/models/records.ts';
 import { sidecarRules } from '../../../../../shared/node/juju/sidecar-pod.ts';
 import { claimNamer, hasClaimPerUnit } from '../../../../../shared/node/juju/claims.ts';
-import { DAEMON_SET, DEPLOYMENT, type KubeObject, reference, SERVICE, STATEFUL_SET } from '../../../../../shared/node/kube/objects.ts';
+import {
+  DAEMON_SET,
+  DEPLOYMENT,
+  type KubeObject,
+  reference,
+  SERVICE,
+  STATEFUL_SET,
+} from '../../../../../shared/node/kube/objects.ts';
 import type { Model } from '../../open-model.ts';
 import { agentConfFile, operatorCredentials } from '../../operator-credentials.ts';
 import { listClaims } from '../../volumes/read.ts';

@@ -1,5 +1,10 @@
 // Everything that tells how an application is doing, as one stream.
-import { type Labels, operatorSelector, selectorText, workloadSelector } from '../../../../../shared/node/juju/labels.ts';
+import {
+  type Labels,
+  operatorSelector,
+  selectorText,
+  workloadSelector,
+} from '../../../../../shared/node/juju/labels.ts';
 import { operatorName, unitNumber } from '../../../../../shared/common/models/names.ts';
 import type { Pod, Workload } from '../../../../../shared/node/juju/pods.ts';
 import type {

@@ -7,7 +7,12 @@ import { isAlive, type ProcessIdentity } from '../../../../../shared/node/proces
 import { LOOPBACK } from '../../../../../shared/node/process/ports.ts';
 import { sendSignal } from '../../../../../shared/node/process/signals.ts';
 import { pollUntil } from '../../../../../shared/node/async/wait.ts';
-import { makePrivateFolder, readIfPresent, removeHalfWritten, writePrivateFile } from '../../../../../shared/node/storage/files.ts';
+import {
+  makePrivateFolder,
+  readIfPresent,
+  removeHalfWritten,
+  writePrivateFile,
+} from '../../../../../shared/node/storage/files.ts';
 import type { HeldImages, HostedCluster, HostedStatus } from '../../platform.ts';
 import { guestStatuses } from '../guest-plan.ts';
 import {
@@ -63,7 +68,10 @@ export class LocalMachine implements HostedCluster {
   }
 
   async answers(): Promise<boolean> {
-    const [access, { answersOk }] = await Promise.all([this.access(), import('../../../../../shared/node/process/probe.ts')]);
+    const [access, { answersOk }] = await Promise.all([
+      this.access(),
+      import('../../../../../shared/node/process/probe.ts'),
+    ]);
     return access !== undefined && answersOk(`${access.server}/livez`, access, ANSWER_LIMIT_MS);
   }
 
