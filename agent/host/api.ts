@@ -1,7 +1,7 @@
 // The `api-caller` worker: the agent's one connection to what the user wants and to what it reports.
 import type { Kube } from '../../shared/node/kube/client.ts';
 import { listRecords, watchRecords } from '../../shared/node/juju/records.ts';
-import { patiently } from '../../shared/node/kube/retry.ts';
+import { retryTransient } from '../../shared/node/kube/retry.ts';
 import type { ApplicationRecord } from '../../shared/common/models/records.ts';
 import type { AgentConf } from '../common/agent-conf.ts';
 import { Bell } from '../../shared/node/async/bell.ts';
@@ -43,7 +43,7 @@ export async function startApiCaller(
   const home: Home = { kube, namespace: conf.modelName, application: conf.application };
   const onProblem = (problem: string): void => log('warn', `Cannot follow the application: ${problem}`);
   const query = { namespace: home.namespace, application: home.application, type: 'application', onProblem } as const;
-  const [first] = await patiently(() => listRecords(kube, query, signal), signal);
+  const [first] = await retryTransient(() => listRecords(kube, query, signal), signal);
   if (!first) throw new ApplicationNotFound(home);
   let application = first;
 

@@ -1,7 +1,7 @@
 // What hook commands tell a charm about the cluster.
 import { readFile } from 'node:fs/promises';
 import { reference, SERVICE } from '../../shared/node/kube/objects.ts';
-import { patiently } from '../../shared/node/kube/retry.ts';
+import { retryTransient } from '../../shared/node/kube/retry.ts';
 import type { Service } from '../../shared/node/juju/objects.ts';
 import type { Home } from '../store/home.ts';
 
@@ -11,7 +11,10 @@ export async function serviceAddress(
   { kube, namespace, application }: Home,
   signal: AbortSignal,
 ): Promise<string | undefined> {
-  const service = await patiently(() => kube.find<Service>(reference(SERVICE, application, namespace), signal), signal);
+  const service = await retryTransient(
+    () => kube.find<Service>(reference(SERVICE, application, namespace), signal),
+    signal,
+  );
   const address = service?.spec.clusterIP;
   return address && address !== 'None' ? address : undefined;
 }

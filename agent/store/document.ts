@@ -4,7 +4,7 @@ import { gunzip, gzip } from 'node:zlib';
 import type * as z from 'zod/mini';
 import { hasStatus } from '../../shared/node/kube/client.ts';
 import { type DataObject, reference, SECRET, secretData, textIn } from '../../shared/node/kube/objects.ts';
-import { patiently } from '../../shared/node/kube/retry.ts';
+import { retryTransient } from '../../shared/node/kube/retry.ts';
 import { SlipwayError } from '../../shared/common/errors.ts';
 import type { Store } from '../uniter/host.ts';
 import { type Home, metadataIn, selectorIn } from './home.ts';
@@ -66,12 +66,12 @@ export class StoredDocument<Value> implements Store<Value> {
     });
     const parts = Array.from({ length: count - 1 }, (_, index) => `${this.#secretName}-${writeId}-${index + 1}`);
     for (const [index, name] of parts.entries())
-      await patiently(() => kube.createIfAbsent(secretOf(index + 1, name), signal), signal);
+      await retryTransient(() => kube.createIfAbsent(secretOf(index + 1, name), signal), signal);
 
     const before = this.#seen;
     const main = secretOf(0, this.#secretName, { format: String(FORMAT), 'write-id': writeId, parts: parts.join(' ') });
     main.metadata.resourceVersion = before?.resourceVersion;
-    const saved = await patiently(
+    const saved = await retryTransient(
       () => (before ? kube.replace(main, signal) : kube.create(main, signal)),
       signal,
     ).catch(async (error: unknown) => {
@@ -93,7 +93,7 @@ export class StoredDocument<Value> implements Store<Value> {
     await this.#deleteAll([this.#secretName], signal);
     this.#seen = undefined;
     const labelSelector = selectorIn(this.#home, { [DOCUMENT_LABEL]: this.#name });
-    const { items } = await patiently(() => kube.list({ ...SECRET, labelSelector }, namespace, signal), signal);
+    const { items } = await retryTransient(() => kube.list({ ...SECRET, labelSelector }, namespace, signal), signal);
     await this.#deleteAll(
       items.map(({ metadata }) => metadata.name),
       signal,
@@ -110,17 +110,18 @@ export class StoredDocument<Value> implements Store<Value> {
 
   #find(name: string, signal: AbortSignal): Promise<DataObject | undefined> {
     const { kube, namespace } = this.#home;
-    return patiently(() => kube.find<DataObject>(reference(SECRET, name, namespace), signal), signal);
+    return retryTransient(() => kube.find<DataObject>(reference(SECRET, name, namespace), signal), signal);
   }
 
   async #deleteAll(names: string[], signal: AbortSignal): Promise<void> {
     const { kube, namespace } = this.#home;
-    for (const name of names) await patiently(() => kube.delete(reference(SECRET, name, namespace), signal), signal);
+    for (const name of names)
+      await retryTransient(() => kube.delete(reference(SECRET, name, namespace), signal), signal);
   }
 }
 
 export async function documentNames(home: Home, signal: AbortSignal): Promise<string[]> {
   const kind = { ...SECRET, labelSelector: `${selectorIn(home, {})},${DOCUMENT_LABEL}` };
-  const { items } = await patiently(() => home.kube.list(kind, home.namespace, signal), signal);
+  const { items } = await retryTransient(() => home.kube.list(kind, home.namespace, signal), signal);
   return [...new Set(items.flatMap(({ metadata }) => metadata.labels?.[DOCUMENT_LABEL] ?? []))];
 }

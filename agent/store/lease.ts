@@ -1,6 +1,6 @@
 import { hasStatus } from '../../shared/node/kube/client.ts';
 import { type KubeObject, LEASE, reference } from '../../shared/node/kube/objects.ts';
-import { patiently } from '../../shared/node/kube/retry.ts';
+import { retryTransient } from '../../shared/node/kube/retry.ts';
 import { watchKind } from '../../shared/node/kube/watch.ts';
 import { Bell } from '../../shared/node/async/bell.ts';
 import type { Clock } from '../engine/clock.ts';
@@ -69,7 +69,7 @@ export class KubernetesLease implements LeaderLease {
   }
 
   delete(signal: AbortSignal): Promise<void> {
-    return patiently(() => this.#home.kube.delete(this.#ref, signal), signal);
+    return retryTransient(() => this.#home.kube.delete(this.#ref, signal), signal);
   }
 
   #remainingMs(): number {
@@ -86,7 +86,7 @@ export class KubernetesLease implements LeaderLease {
   async #change<Result>(change: (lease: Lease | undefined) => Promise<Result>, signal: AbortSignal): Promise<Result> {
     for (;;) {
       try {
-        return await patiently(() => this.#inTurn(async () => change(await this.#read(signal))), signal);
+        return await retryTransient(() => this.#inTurn(async () => change(await this.#read(signal))), signal);
       } catch (error) {
         if (!hasStatus(error, 409)) throw error;
       }

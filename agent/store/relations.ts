@@ -1,6 +1,6 @@
 import { listRecords } from '../../shared/node/juju/records.ts';
 import { changeBag, leaveRelation, listRelations, watchRelations } from '../../shared/node/juju/relations.ts';
-import { patiently } from '../../shared/node/kube/retry.ts';
+import { retryTransient } from '../../shared/node/kube/retry.ts';
 import { unlessAborted } from '../../shared/node/async/wait.ts';
 import type { DataBag, ModelRelations } from '../../shared/common/models/relations.ts';
 import { afterChange } from '../relations/bag.ts';
@@ -41,14 +41,17 @@ export class KubernetesRelations implements RelationStore {
   }
 
   read(ids: readonly number[], signal: AbortSignal): Promise<ModelRelations> {
-    return patiently(() => listRelations(this.#home, signal, ids), signal);
+    return retryTransient(() => listRelations(this.#home, signal, ids), signal);
   }
 
   async apply(change: RelationChange, signal: AbortSignal): Promise<void> {
     const home = this.#home;
     if ('leave' in change)
-      return patiently(() => leaveRelation(home, { relation: change.leave, owner: change.unit }, signal), signal);
-    const bag = await patiently(() => changeBag(home, change, (stored) => afterChange(stored, change), signal), signal);
+      return retryTransient(() => leaveRelation(home, { relation: change.leave, owner: change.unit }, signal), signal);
+    const bag = await retryTransient(
+      () => changeBag(home, change, (stored) => afterChange(stored, change), signal),
+      signal,
+    );
     if (bag) this.#ahead = [...this.#ahead.filter((own) => !isSameBag(own, bag)), bag];
     this.#dropOvertaken();
   }
@@ -56,8 +59,8 @@ export class KubernetesRelations implements RelationStore {
   async goals(signal: AbortSignal): Promise<Goals> {
     const { kube, namespace } = this.#home;
     const [applications, units] = await Promise.all([
-      patiently(() => listRecords(kube, { namespace, type: 'application' }, signal), signal),
-      patiently(() => listRecords(kube, { namespace, type: 'unit-status' }, signal), signal),
+      retryTransient(() => listRecords(kube, { namespace, type: 'application' }, signal), signal),
+      retryTransient(() => listRecords(kube, { namespace, type: 'unit-status' }, signal), signal),
     ]);
     return { applications, units };
   }

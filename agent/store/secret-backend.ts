@@ -8,7 +8,7 @@ import {
   secretData,
   textIn,
 } from '../../shared/node/kube/objects.ts';
-import { patiently } from '../../shared/node/kube/retry.ts';
+import { retryTransient } from '../../shared/node/kube/retry.ts';
 import { watchKind } from '../../shared/node/kube/watch.ts';
 import { SlipwayError } from '../../shared/common/errors.ts';
 import { selectorText } from '../../shared/node/juju/labels.ts';
@@ -67,7 +67,7 @@ export class KubernetesSecrets implements SecretBackend {
 
   async list(signal: AbortSignal): Promise<Secret[]> {
     const { kube, namespace } = this.#home;
-    this.#lastSeen = (await patiently(() => kube.list<DataObject>(ALL_RECORDS, namespace, signal), signal)).items;
+    this.#lastSeen = (await retryTransient(() => kube.list<DataObject>(ALL_RECORDS, namespace, signal), signal)).items;
     return this.lastSeen();
   }
 
@@ -87,14 +87,14 @@ export class KubernetesSecrets implements SecretBackend {
 
   async content(id: string, revision: number, signal: AbortSignal): Promise<SecretContent | undefined> {
     const ref = secretReference(await this.#homeOf(id, signal), id, revision);
-    const found = await patiently(() => this.#home.kube.find<DataObject>(ref, signal), signal);
+    const found = await retryTransient(() => this.#home.kube.find<DataObject>(ref, signal), signal);
     return found && (found.data ?? {});
   }
 
   async apply(change: SecretChange, signal: AbortSignal): Promise<void> {
     for (;;) {
       try {
-        await patiently(() => this.#apply(change, signal), signal);
+        await retryTransient(() => this.#apply(change, signal), signal);
         return void (await this.list(signal));
       } catch (error) {
         if (!hasStatus(error, 409)) throw error;

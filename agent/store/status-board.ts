@@ -1,5 +1,5 @@
 import { deleteRecord, listRecords, updateRecord, watchRecords, writeRecord } from '../../shared/node/juju/records.ts';
-import { patiently } from '../../shared/node/kube/retry.ts';
+import { retryTransient } from '../../shared/node/kube/retry.ts';
 import { pause, unlessAborted } from '../../shared/node/async/wait.ts';
 import { messageOf } from '../../shared/common/errors.ts';
 import { unitNumber } from '../../shared/common/models/names.ts';
@@ -116,7 +116,7 @@ export class KubernetesStatusBoard implements StatusBoard {
     if (!this.#leads()) {
       const { kube, namespace, application } = this.#home;
       const query = { namespace, application, type: 'application-status' } as const;
-      const [stored] = await patiently(() => listRecords(kube, query, signal), signal);
+      const [stored] = await retryTransient(() => listRecords(kube, query, signal), signal);
       this.#published.delete(application);
       const workloadVersion = this.#facts.workloadVersion || (stored?.workloadVersion ?? '');
       this.update({ charmStatus: stored?.charmStatus, workloadVersion });
@@ -190,7 +190,7 @@ export class KubernetesStatusBoard implements StatusBoard {
   }
 
   flush(signal: AbortSignal): Promise<void> {
-    const flushed = this.#publishing.then(() => patiently(() => this.#publish(signal), signal));
+    const flushed = this.#publishing.then(() => retryTransient(() => this.#publish(signal), signal));
     this.#publishing = flushed.catch(() => undefined);
     return unlessAborted(flushed, signal);
   }

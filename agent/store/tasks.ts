@@ -1,5 +1,5 @@
 import { updateRecord, watchRecords } from '../../shared/node/juju/records.ts';
-import { patiently } from '../../shared/node/kube/retry.ts';
+import { retryTransient } from '../../shared/node/kube/retry.ts';
 import { RECORDS, type TaskRecord } from '../../shared/common/models/records.ts';
 import type { Tasks } from '../uniter/host.ts';
 import type { Home } from './home.ts';
@@ -41,6 +41,6 @@ export class TaskStore implements Tasks {
       changed = isUnfinished(task) && !startsAgain;
       return changed ? { ...task, ...change, cancelled: task.cancelled } : task;
     };
-    return (await patiently(() => updateRecord(kube, address, apply, signal), signal)) !== undefined && changed;
+    return (await retryTransient(() => updateRecord(kube, address, apply, signal), signal)) !== undefined && changed;
   }
 }

@@ -3,7 +3,7 @@ import { messageOf, SlipwayError } from '../../../shared/common/errors.ts';
 import type { Kube } from '../../../shared/node/kube/client.ts';
 import { kubeconfigSecretName } from '../../../shared/node/kube/cluster-api.ts';
 import { type DataObject, type KubeObject, reference, SECRET, textIn } from '../../../shared/node/kube/objects.ts';
-import { patiently } from '../../../shared/node/kube/retry.ts';
+import { retryTransient } from '../../../shared/node/kube/retry.ts';
 import type { StepContext } from '../runs/run.ts';
 import { System, type SystemOptions } from '../system/system.ts';
 import { TERSE } from '../system/trims.ts';
@@ -31,7 +31,7 @@ export function patientlyIn<Value>(
   waitingFor(what);
   const warn = (error: unknown): void =>
     log({ time: Date.now(), source: 'slipway', level: 'warn', text: messageOf(error) });
-  return patiently(() => attempt(signal), signal, warn);
+  return retryTransient(() => attempt(signal), signal, warn);
 }
 
 export async function publishedKubeconfig(context: StepContext, kube: Kube, { metadata }: KubeObject): Promise<string> {

@@ -4,7 +4,7 @@ import { hasLabels, type Labels } from '../../../shared/node/juju/labels.ts';
 import { describeObject, ONLY_IF_ABSENT } from '../../../shared/node/juju/objects.ts';
 import { hasStatus, type Kube } from '../../../shared/node/kube/client.ts';
 import type { KubeObject, Manifest } from '../../../shared/node/kube/objects.ts';
-import { patiently } from '../../../shared/node/kube/retry.ts';
+import { retryTransient } from '../../../shared/node/kube/retry.ts';
 import { deleteAndWait } from './removal.ts';
 
 const ROLLBACK_LIMIT_MS = 120_000;
@@ -77,7 +77,9 @@ export class Transaction implements AsyncDisposable {
     for (const { what, undo } of this.#undos.splice(0).toReversed()) {
       // One object that will not go must not use up the turn of the others.
       const signal = AbortSignal.timeout(Math.max(3000, Math.round(deadline - performance.now())));
-      await patiently(() => undo(signal), signal).catch((error: unknown) => left.push(`${what} (${messageOf(error)})`));
+      await retryTransient(() => undo(signal), signal).catch((error: unknown) =>
+        left.push(`${what} (${messageOf(error)})`),
+      );
     }
     if (left.length === 0) return;
     throw new SlipwayError('rollback-incomplete', `Could not undo ${left.join('; ')}.`, {

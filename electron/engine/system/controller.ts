@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Kube } from '../../../shared/node/kube/client.ts';
 import { renderKubeconfig } from '../../../shared/node/kube/kubeconfig.ts';
-import { patiently } from '../../../shared/node/kube/retry.ts';
+import { retryTransient } from '../../../shared/node/kube/retry.ts';
 import { os } from '../../../shared/node/os/index.ts';
 import { baseEnvironment, proxyEnvironment } from '../../../shared/node/process/environment.ts';
 import { forwardPort, inOwnNetwork } from '../../../shared/node/os/own-network.ts';
@@ -61,7 +61,7 @@ export async function installController(
   async function takePorts(until: AbortSignal): Promise<{ health: number; webhook: number }> {
     const [health, webhook] = await Promise.all([freePort(), freePort()]);
     const pointed = definitions.map((one) => pointAt(one, `https://${LOOPBACK}:${webhook}`, authority.cert));
-    await Promise.all(pointed.map((definition) => patiently(() => kube.put(definition, until), until)));
+    await Promise.all(pointed.map((definition) => retryTransient(() => kube.put(definition, until), until)));
     return { health, webhook };
   }
 

@@ -1,5 +1,5 @@
 import type { Kube } from '../../../shared/node/kube/client.ts';
-import { patiently } from '../../../shared/node/kube/retry.ts';
+import { retryTransient } from '../../../shared/node/kube/retry.ts';
 import { pollUntil } from '../../../shared/node/async/wait.ts';
 import type { Crd } from './definitions.ts';
 
@@ -15,7 +15,10 @@ export async function awaitDiscovery(kube: Kube, crds: readonly Crd[], signal: A
     spec.versions.filter(({ served }) => served).map(({ name }) => `${spec.group}/${name}/${spec.names.plural}`),
   );
   await pollUntil(async () => {
-    const { items } = await patiently(() => kube.request<Discovery>('/apis', { accept: AGGREGATED, signal }), signal);
+    const { items } = await retryTransient(
+      () => kube.request<Discovery>('/apis', { accept: AGGREGATED, signal }),
+      signal,
+    );
     const listed = items.flatMap(({ metadata, versions = [] }) =>
       versions.flatMap(({ version, resources = [] }) =>
         resources.map(({ resource }) => `${metadata.name}/${version}/${resource}`),

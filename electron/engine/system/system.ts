@@ -5,7 +5,7 @@ import { Kube } from '../../../shared/node/kube/client.ts';
 import { certificateConnection } from '../../../shared/node/kube/connection.ts';
 import { renderKubeconfig } from '../../../shared/node/kube/kubeconfig.ts';
 import { type Kind, NAMESPACE, reference } from '../../../shared/node/kube/objects.ts';
-import { patiently } from '../../../shared/node/kube/retry.ts';
+import { retryTransient } from '../../../shared/node/kube/retry.ts';
 import { type Observer, Service, type ServiceSpec } from '../../../shared/node/process/service.ts';
 import { pause, pollUntil, type Task, together } from '../../../shared/node/async/wait.ts';
 import { makePrivateFolder, removeWhole } from '../../../shared/node/storage/files.ts';
@@ -160,7 +160,7 @@ export class System implements AsyncDisposable {
 
     // Its own /readyz takes a second more, for default roles that no administrator needs.
     waitingFor?.('the default namespace');
-    await pollUntil(() => patiently(() => kube.find(reference(NAMESPACE, 'default'), signal), signal), signal);
+    await pollUntil(() => retryTransient(() => kube.find(reference(NAMESPACE, 'default'), signal), signal), signal);
   }
 
   async #renewFiles({ spec, folder }: PreparedController, signal: AbortSignal): Promise<void> {

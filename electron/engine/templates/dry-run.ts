@@ -5,7 +5,7 @@ import { questionsFor } from '../answers/questions.ts';
 import { hasStatus, type Kube } from '../../../shared/node/kube/client.ts';
 import { CLUSTER, isCluster, isClusterClass } from '../../../shared/node/kube/cluster-api.ts';
 import { conditionOf, type Manifest, reference, type WithConditions } from '../../../shared/node/kube/objects.ts';
-import { patiently } from '../../../shared/node/kube/retry.ts';
+import { retryTransient } from '../../../shared/node/kube/retry.ts';
 import { platformNamed } from '../platforms/index.ts';
 import { pollUntil } from '../../../shared/node/async/wait.ts';
 import { Blame } from './blame.ts';
@@ -57,7 +57,7 @@ export async function dryRun(
 
 function send(kube: Kube, object: Manifest, isDry: boolean, signal: AbortSignal): Promise<Refusal[]> {
   let retries = 0;
-  return patiently(async () => {
+  return retryTransient(async () => {
     try {
       await kube.apply(object, signal, { dryRun: isDry });
       return [];
@@ -78,7 +78,7 @@ async function storeClasses(kube: Kube, manifests: readonly Manifest[], signal: 
   const refusals: Refusal[] = [];
   for (const object of manifests.filter(isClusterClass)) {
     const stored = reference({ ...CLUSTER, kind: object.kind }, object.metadata.name, object.metadata.namespace);
-    const find = (): Promise<WithConditions | undefined> => patiently(() => kube.find(stored, signal), signal);
+    const find = (): Promise<WithConditions | undefined> => retryTransient(() => kube.find(stored, signal), signal);
     if (!(await find())) {
       const templates = manifests.filter(({ kind }) => kind.endsWith('Template'));
       for (const one of [...templates, object]) refusals.push(...(await send(kube, one, false, signal)));

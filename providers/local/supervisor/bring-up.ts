@@ -4,7 +4,7 @@ import { writeFile } from 'node:fs/promises';
 import { Kube } from '../../../shared/node/kube/client.ts';
 import { certificateConnection } from '../../../shared/node/kube/connection.ts';
 import { type Manifest, NAMESPACE, reference } from '../../../shared/node/kube/objects.ts';
-import { patiently } from '../../../shared/node/kube/retry.ts';
+import { retryTransient } from '../../../shared/node/kube/retry.ts';
 import { answersOk } from '../../../shared/node/process/probe.ts';
 import { pollUntil, together, unlessAborted } from '../../../shared/node/async/wait.ts';
 import type { GuestPlan, NodePlan } from '../../../electron/engine/platforms/local/guest-plan.ts';
@@ -73,7 +73,7 @@ export async function bringUp(plan: GuestPlan, guest: Guest, signal: AbortSignal
     await supervisor.start('managers', plan.scheduler, until);
     // Without it, the first pod that a user makes is refused.
     const account = reference({ apiVersion: 'v1', kind: 'ServiceAccount' }, 'default', 'default');
-    await pollUntil(() => patiently(() => kube.find(account, until), until), until);
+    await pollUntil(() => retryTransient(() => kube.find(account, until), until), until);
   }
 
   if (node) await setUpNetwork(node, reporter, signal);
@@ -127,9 +127,9 @@ async function bringUpNode(
 }
 
 async function install(kube: Kube, addons: readonly Manifest[], signal: AbortSignal): Promise<void> {
-  await pollUntil(() => patiently(() => kube.find(reference(NAMESPACE, 'kube-system'), signal), signal), signal);
+  await pollUntil(() => retryTransient(() => kube.find(reference(NAMESPACE, 'kube-system'), signal), signal), signal);
   // Looked for first: a Service that exists is refused for its address, before its name is found taken.
   for (const addon of addons) {
-    await patiently(async () => (await kube.find(addon, signal)) ?? kube.createIfAbsent(addon, signal), signal);
+    await retryTransient(async () => (await kube.find(addon, signal)) ?? kube.createIfAbsent(addon, signal), signal);
   }
 }

@@ -4,7 +4,7 @@ import { hasStatus } from './client.ts';
 const LONGEST_PAUSE_MS = 2000;
 
 /** Repeats an idempotent request while the server or a webhook behind it is starting, restarting or busy. */
-export async function patiently<Value>(
+export async function retryTransient<Value>(
   attempt: () => Promise<Value>,
   signal: AbortSignal,
   onRetry?: (error: unknown) => void,

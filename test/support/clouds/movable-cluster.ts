@@ -2,7 +2,7 @@
 import type { Kube } from '../../../shared/node/kube/client.ts';
 import { CLUSTER } from '../../../shared/node/kube/cluster-api.ts';
 import { reference } from '../../../shared/node/kube/objects.ts';
-import { patiently } from '../../../shared/node/kube/retry.ts';
+import { retryTransient } from '../../../shared/node/kube/retry.ts';
 import { pollUntil } from '../../../shared/node/async/wait.ts';
 import { System } from '../../../electron/engine/system/system.ts';
 import { startGuest } from './guest.ts';
@@ -37,7 +37,7 @@ export async function createMovableCluster(stack: AsyncDisposableStack, host = '
       await using system = new System({ folder: home.inCluster('demo', 'system'), controllers: [], ...quiet });
       const signal = AbortSignal.timeout(120_000);
       await system.run(signal);
-      return await pollUntil(() => patiently(() => clusterIn(system.client), signal), signal);
+      return await pollUntil(() => retryTransient(() => clusterIn(system.client), signal), signal);
     },
   };
 }

@@ -3,7 +3,7 @@ import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } fr
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { SECRET } from '../../../shared/node/kube/objects.ts';
-import { patiently } from '../../../shared/node/kube/retry.ts';
+import { retryTransient } from '../../../shared/node/kube/retry.ts';
 import { System } from '../../../electron/engine/system/system.ts';
 import { formsOf } from './canary.ts';
 
@@ -18,7 +18,7 @@ async function secretsUnder(system: string, encryptionKey: string) {
     await using running = new System({ folder: copy, controllers: [], encryption: { encryptionKey }, ...quiet });
     const signal = AbortSignal.timeout(120_000);
     await running.run(signal);
-    return JSON.stringify(await patiently(() => running.client.list(SECRET, undefined, signal), signal));
+    return JSON.stringify(await retryTransient(() => running.client.list(SECRET, undefined, signal), signal));
   } finally {
     rmSync(copy, { recursive: true, force: true });
   }

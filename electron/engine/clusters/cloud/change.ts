@@ -34,6 +34,6 @@ export async function tryChanges(management: CloudManagement, changes: readonly 
       const request = { method: 'PATCH', body: patch, contentType: 'application/merge-patch+json', signal };
       return client.request(`${path}?dryRun=All&fieldValidation=Strict`, request);
     };
-    await blaming(field, management.patiently(`the ${object.kind} to be checked`, attempt));
+    await blaming(field, management.retryTransient(`the ${object.kind} to be checked`, attempt));
   }
 }

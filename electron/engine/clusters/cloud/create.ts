@@ -86,7 +86,7 @@ async function submit(session: CloudSession, isResumed: boolean): Promise<void> 
     // Providers write what they have made into the spec, which applying again could take out.
     const isThere =
       isResumed &&
-      (await management.patiently('the manifests to be accepted', (signal) =>
+      (await management.retryTransient('the manifests to be accepted', (signal) =>
         management.client.find(manifest, signal),
       ));
     if (!isThere) await management.apply([manifest]);

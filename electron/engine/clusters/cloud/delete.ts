@@ -100,7 +100,7 @@ function releaseStep(session: CloudSession, record: ClusterRecord, deletion: Del
     title: 'Release its load balancers and volumes',
     async run(context) {
       const { management } = session;
-      const rules = await management.patiently('the provider’s objects', (signal) =>
+      const rules = await management.retryTransient('the provider’s objects', (signal) =>
         diskRules(record, management.client, signal),
       );
       const release = new Release(
@@ -138,7 +138,7 @@ export async function deletePlan(store: ClusterStore, options: DeleteOptions): P
       const { cluster } = management.view;
       if (cluster?.spec.paused) await management.change(cluster, { spec: { paused: false } });
       if (cluster)
-        await management.patiently('the deletion to be accepted', (signal) =>
+        await management.retryTransient('the deletion to be accepted', (signal) =>
           management.client.delete(cluster, signal),
         );
       await untilGone(management, context);

@@ -24,7 +24,7 @@ export async function withKeptFields(
     );
     const template = kept.find(({ kind, metadata }) => kind === wanted?.kind && metadata.name === wanted.name);
     if (!template || !used) continue;
-    const inUse = await management.patiently(`${used.name} to be read`, (signal) =>
+    const inUse = await management.retryTransient(`${used.name} to be read`, (signal) =>
       management.client.find<MachineTemplate>(
         { ...template, metadata: { ...template.metadata, name: used.name } },
         signal,

@@ -1,6 +1,6 @@
 // What a delete must see to beyond the Cluster itself.
 import { groupOf, type Kind, type KubeObject, reference } from '../../../../shared/node/kube/objects.ts';
-import { patiently } from '../../../../shared/node/kube/retry.ts';
+import { retryTransient } from '../../../../shared/node/kube/retry.ts';
 import type { CloudManagement } from './management.ts';
 import { titleOf } from './view.ts';
 
@@ -10,7 +10,7 @@ async function providedObjects(
   signal: AbortSignal,
 ): Promise<KubeObject[]> {
   const kinds = management.kinds.filter((kind) => groupOf(kind).startsWith('infrastructure.') && isWanted(kind));
-  const lists = await patiently(
+  const lists = await retryTransient(
     () => Promise.all(kinds.map((kind) => management.client.list(kind, undefined, signal))),
     signal,
   );
@@ -26,7 +26,7 @@ export async function deleteOrphans(management: CloudManagement, signal: AbortSi
   for (const machine of await providedObjects(management, ({ kind }) => kind.endsWith('Machine'), signal)) {
     const { ownerReferences = [], namespace, deletionTimestamp, uid } = machine.metadata;
     if (deletionTimestamp || ownerReferences.length === 0) continue;
-    await patiently(async () => {
+    await retryTransient(async () => {
       const owners = await Promise.all(
         ownerReferences.map((owner) => client.find(reference(owner, owner.name, namespace), signal)),
       );

@@ -104,7 +104,9 @@ export class CloudManagement {
 
   /** Calls `save` with every Secret now, and again at each change until the system stops. */
   async followSecrets(save: (secrets: KubeObject[]) => Promise<void>): Promise<void> {
-    await save((await this.patiently('the Secrets', (signal) => this.client.list(SECRET, undefined, signal))).items);
+    await save(
+      (await this.retryTransient('the Secrets', (signal) => this.client.list(SECRET, undefined, signal))).items,
+    );
     const writer = new LatestWriter<KubeObject[]>((secrets) => save(secrets).catch(this.#context.fail));
     const update = (secrets: KubeObject[]): void => void (this.#secretsSaved = writer.write(secrets));
     watchKind(this.client, SECRET, update, this.#watching.signal);
@@ -117,13 +119,13 @@ export class CloudManagement {
 
   async apply(manifests: readonly Manifest[]): Promise<void> {
     for (const manifest of manifests)
-      await this.patiently('the manifests to be accepted', (signal) => this.client.apply(manifest, signal));
+      await this.retryTransient('the manifests to be accepted', (signal) => this.client.apply(manifest, signal));
   }
 
   /** A merge patch. Resolves once `view` shows it, so that no later wait is met by the state before it. */
   async change(object: Part, patch: object): Promise<void> {
     const what = `the change to the ${object.kind} to be accepted`;
-    const { metadata } = await this.patiently(what, (signal) => this.client.patch(object, patch, '', signal));
+    const { metadata } = await this.retryTransient(what, (signal) => this.client.patch(object, patch, '', signal));
     await this.until(({ objects }) => {
       const seen = objects.find((one) => identityOf(one) === identityOf(object));
       return seen && (seen.metadata.generation ?? 0) < (metadata.generation ?? 0) ? what : undefined;
@@ -147,7 +149,7 @@ export class CloudManagement {
     if (host) await this.#store.update({ endpoint: `https://${host.includes(':') ? `[${host}]` : host}:${port}` });
   }
 
-  patiently<Value>(what: string, attempt: (signal: AbortSignal) => Promise<Value>): Promise<Value> {
+  retryTransient<Value>(what: string, attempt: (signal: AbortSignal) => Promise<Value>): Promise<Value> {
     return patientlyIn(this.#context, what, attempt);
   }
 

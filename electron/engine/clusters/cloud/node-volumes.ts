@@ -31,7 +31,7 @@ export class NodeVolumes {
     const { management, store } = session;
     await management.saveKubeconfig();
     const kube = await connectWithKubeconfig(store.kubeconfig);
-    const [volumes, nodes] = await management.patiently('the cluster to list its volumes', (signal) =>
+    const [volumes, nodes] = await management.retryTransient('the cluster to list its volumes', (signal) =>
       Promise.all([kube.list<Volume>(VOLUME, undefined, signal), kube.list(NODE, undefined, signal)]),
     );
     return new NodeVolumes(session, volumes.items, nodes.items);

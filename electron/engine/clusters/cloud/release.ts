@@ -7,7 +7,7 @@ import {
 } from '../../../../shared/common/cluster-contents.ts';
 import { InputError, SlipwayError } from '../../../../shared/common/errors.ts';
 import { hasStatus, type Kube } from '../../../../shared/node/kube/client.ts';
-import { patiently } from '../../../../shared/node/kube/retry.ts';
+import { retryTransient } from '../../../../shared/node/kube/retry.ts';
 import { isOnNodes, PROVISIONED_BY, type Volume } from '../../../../shared/node/kube/volumes.ts';
 import { pause } from '../../../../shared/node/async/wait.ts';
 import type { StepContext } from '../../runs/run.ts';
@@ -138,7 +138,7 @@ export class Release {
     };
     let wait: string | undefined = 'the cluster to answer';
     try {
-      while ((wait = await patiently(once, signal))) {
+      while ((wait = await retryTransient(once, signal))) {
         this.#context.waitingFor(wait);
         await pause(PASS_MS, signal);
       }

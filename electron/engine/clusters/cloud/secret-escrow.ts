@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import type { Kube } from '../../../../shared/node/kube/client.ts';
 import { type DataObject, identityOf, type Manifest, SECRET } from '../../../../shared/node/kube/objects.ts';
-import { patiently } from '../../../../shared/node/kube/retry.ts';
+import { retryTransient } from '../../../../shared/node/kube/retry.ts';
 import { StoredFormat } from '../../../../shared/node/storage/stored.ts';
 import { isKind } from './view.ts';
 
@@ -65,7 +65,7 @@ export class SecretEscrow {
       // Other types have keys that the API server insists on.
       if (!given && !secret.data && secret.type !== 'Opaque') continue;
       const metadata = { ...given?.metadata, ...secret.metadata };
-      await patiently(() => kube.put({ ...secret, ...given, metadata }, signal), signal);
+      await retryTransient(() => kube.put({ ...secret, ...given, metadata }, signal), signal);
     }
     return emptied;
   }

@@ -167,7 +167,7 @@ export class CloudSession {
     await sealed.follow(this.#management);
     const refresh = submitted && withCredentials ? (await platform.cloud?.provider())?.refresh : undefined;
     if (!refresh) return;
-    await this.management.patiently('the account to be brought up to date', (signal) =>
+    await this.management.retryTransient('the account to be brought up to date', (signal) =>
       refresh(this.management.client, withDefaults(answers, platform.info), signal),
     );
   }

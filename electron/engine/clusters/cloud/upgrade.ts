@@ -101,7 +101,7 @@ async function rollControlPlane(management: CloudManagement, version: string): P
     const machine = deadEndIn(management.view);
     if (!machine) return;
     const what = `${machine.metadata.name}, which never joined, to be deleted`;
-    await management.patiently(what, (signal) => management.client.delete(machine, signal));
+    await management.retryTransient(what, (signal) => management.client.delete(machine, signal));
     await management.until(({ machines }) =>
       machines.some(({ metadata }) => metadata.uid === machine.metadata.uid) ? what : undefined,
     );
@@ -144,7 +144,7 @@ export function upgradePlan(session: CloudSession, upgrade: Upgrade, consent: Co
         for (const template of stages.flatMap(({ templates }) => templates)) {
           const attempt = (signal: AbortSignal): Promise<unknown> =>
             management.client.apply(template, signal, { dryRun: true });
-          await blaming(blamed, management.patiently(`the ${template.kind} to be checked`, attempt));
+          await blaming(blamed, management.retryTransient(`the ${template.kind} to be checked`, attempt));
         }
         await tryChanges(
           management,

@@ -3,7 +3,7 @@ import { messageOf } from '../../../../shared/common/errors.ts';
 import { hasStatus, type Kube } from '../../../../shared/node/kube/client.ts';
 import { CLUSTER, CLUSTER_NAMESPACE, type Cluster, isClusterClass } from '../../../../shared/node/kube/cluster-api.ts';
 import { CONFIG_MAP, type Kind, type KubeObject, reference, SECRET } from '../../../../shared/node/kube/objects.ts';
-import { patiently } from '../../../../shared/node/kube/retry.ts';
+import { retryTransient } from '../../../../shared/node/kube/retry.ts';
 import { watchKind } from '../../../../shared/node/kube/watch.ts';
 import { watchUntil } from '../../../../shared/node/async/wait.ts';
 import type { StepContext } from '../../runs/run.ts';
@@ -33,7 +33,7 @@ export class Manager {
   /** Tries again while the server, or a webhook behind it, does not answer. */
   async call<Value>(attempt: (kube: Kube, signal: AbortSignal) => Promise<Value>): Promise<Value> {
     const { signal, waitingFor, log, onAnswer } = this.context;
-    const answer = await patiently(
+    const answer = await retryTransient(
       () => attempt(this.kube, signal),
       signal,
       (error) => {

@@ -8,7 +8,7 @@ import type { Workload } from '../../../../shared/node/juju/pods.ts';
 import type { ApplicationStatusRecord } from '../../../../shared/common/models/records.ts';
 import { isUnitTemplate } from '../../../../shared/node/juju/unit-pods.ts';
 import { watchRecords } from '../../../../shared/node/juju/records.ts';
-import { patiently } from '../../../../shared/node/kube/retry.ts';
+import { retryTransient } from '../../../../shared/node/kube/retry.ts';
 import { watchUntil } from '../../../../shared/node/async/wait.ts';
 import type { Step, StepContext } from '../../runs/run.ts';
 import { settleStep } from '../applications/progress/settle.ts';
@@ -101,7 +101,7 @@ export function upgradeSteps(model: Model, upgrade: Upgrade): Step[] {
       changed ||= before !== undefined;
       return edited;
     };
-    const written = await patiently(() => rewrite(model.kube, part.object, apply, signal), signal);
+    const written = await retryTransient(() => rewrite(model.kube, part.object, apply, signal), signal);
 
     const reports = ours && part.change.role === 'operator' && written.spec.replicas !== 0 && plan.application;
     const happened = reports ? agentReports(model, reports, plan.toVersion, context) : undefined;
