@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CHECKOUT } from './checkout.js';
 import { foreground } from './foreground.js';
@@ -18,6 +18,8 @@ export async function installDependencies() {
   if (existsSync(STAMP) && readFileSync(STAMP, 'utf8') === lock) return;
 
   console.error('Installing npm packages');
+  // An interrupted install must not pass for the previous one.
+  rmSync(STAMP, { force: true });
   // `npm ci` would delete packages from under programs that are running.
   const install = existsSync(MODULES) ? ['install', '--no-save'] : ['ci'];
   const flags = ['--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
