@@ -18,8 +18,8 @@ interface CreateOptions extends AnswerOptions {
 
 /** As far as can be told without the account. A template cannot be read until any thumbprint is approved. */
 async function settled(answers: Answers, draft: Draft): Promise<Answers> {
-  const { cloud, info } = platformNamed(answers.platform);
-  if (!cloud || info.questions.some(({ kind, variable }) => kind === 'approval' && !answers.variables[variable]))
+  const { templates, info } = platformNamed(answers.platform);
+  if (!templates || info.questions.some(({ kind, variable }) => kind === 'approval' && !answers.variables[variable]))
     return answers;
   const { settleAnswers } = await import('../../engine/answers/settle.ts');
   const exported = (name: string): string | undefined => (process.env[name] ? `$${name}` : undefined);

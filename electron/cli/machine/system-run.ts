@@ -21,7 +21,8 @@ export async function systemRun(
   const platform = options.platform === undefined ? undefined : platformNamed(options.platform);
   let wait: string | undefined;
   const waitingFor = (what: string): void => output.waiting(`waiting for ${(wait = what)}`);
-  if (platform?.cloud) await installMissing(platform.components({ workers: 0 }), { signal: interrupted, waitingFor });
+  if (platform?.machines)
+    await installMissing(platform.components({ workers: 0 }), { signal: interrupted, waitingFor });
   await using stack = new AsyncDisposableStack();
   const folder = stack.adopt(await claimSystemFolder(), removeSystemFolder);
   const logFile = join(folder, 'system.log');

@@ -28,11 +28,11 @@ export async function callAccount<Result>(
   limitSeconds: number,
   call: Call<Result>,
 ): Promise<Result> {
-  const { info, cloud } = platformNamed(given.platform);
-  if (!cloud) throw unsupported(`The ${info.id} platform has no account.`);
+  const { info, account: access } = platformNamed(given.platform);
+  if (!access) throw unsupported(`The ${info.id} platform has no account.`);
   const answers = withDefaults(withoutBlanks(given), info);
   refuseProblems(await accountProblems(answers), (field) => field.replace(VARIABLE_PREFIX, ''));
-  const [redact, account] = await Promise.all([redactor(answers), cloud.account()]);
+  const [redact, account] = await Promise.all([redactor(answers), access.api()]);
   const limited = AbortSignal.any([signal, AbortSignal.timeout(limitSeconds * 1000)]);
   try {
     return await unlessAborted(call(account, answers, limited, redact), limited);
@@ -48,8 +48,8 @@ export async function callAccount<Result>(
 /** What clusterctl's file says about more than the account, such as machine types, comes with each of them. */
 export async function findAccounts(id: string, environment = process.env): Promise<FoundAccount[]> {
   const platform = platformNamed(id);
-  if (!platform.cloud) return [];
-  const found = await (await platform.cloud.account()).find(environment);
+  if (!platform.account) return [];
+  const found = await (await platform.account.api()).find(environment);
   const config = await readClusterctlConfig(environment);
   if (!config) return found;
 
@@ -78,7 +78,7 @@ export function testConnection(answers: Answers, signal: AbortSignal): Promise<C
 
 /** Nothing on a cloud whose objects name their account themselves. */
 export async function ownerOf(answers: Answers, signal: AbortSignal): Promise<Owner | undefined> {
-  const { owner } = (await platformNamed(answers.platform).cloud?.account()) ?? {};
+  const { owner } = (await platformNamed(answers.platform).account?.api()) ?? {};
   return owner && callAccount(answers, signal, CALL_LIMIT_S, (_account, filled, limited) => owner(filled, limited));
 }
 

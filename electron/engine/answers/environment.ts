@@ -3,8 +3,8 @@ import type { Platform } from '../platforms/platform.ts';
 import type { Given } from './draft.ts';
 
 /** A variable's own name, then those that stand for it. */
-export function namesOf(variable: string, { cloud }: Platform): string[] {
-  const aliases = Object.entries(cloud?.aliases ?? {}).filter(([, meant]) => meant === variable);
+export function namesOf(variable: string, { account }: Platform): string[] {
+  const aliases = Object.entries(account?.aliases ?? {}).filter(([, meant]) => meant === variable);
   return [variable, ...aliases.map(([alias]) => alias)];
 }
 

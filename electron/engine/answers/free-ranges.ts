@@ -42,11 +42,11 @@ async function resolved({ what, at }: SiteRange): Promise<SiteRange[]> {
 
 /** Throws if a range that cannot give way overlaps the site. Only with a `signal` does it ask DNS and the account. */
 export async function withFreeRanges(answers: Answers, signal?: AbortSignal): Promise<Answers> {
-  const { cloud, info } = platformNamed(answers.platform);
-  if (!cloud?.site) return answers;
+  const { templates, info } = platformNamed(answers.platform);
+  if (!templates?.site) return answers;
   const filled = withDefaults(answers, info);
-  const objects = await templateObjects(cloud, answers, true);
-  const told = [...cloud.site(filled), ...endpointsIn(objects ?? [])];
+  const objects = await templateObjects(templates, answers, true);
+  const told = [...templates.site(filled), ...endpointsIn(objects ?? [])];
   const site = signal
     ? await callAccount(answers, signal, LIMIT_S, async (account, whole, limited) =>
         (await Promise.all([...told.map(resolved), account.site?.(whole, limited) ?? []])).flat(),
@@ -58,7 +58,7 @@ export async function withFreeRanges(answers: Answers, signal?: AbortSignal): Pr
   const fit = fitRanges(objects ? rangesIn(objects) : filled.variables, isDefault, site);
   const settled = { ...answers, variables: { ...answers.variables, ...fit.moved } };
   // A template need not put the variable where its name suggests.
-  const again = objects && Object.keys(fit.moved).length > 0 && (await templateObjects(cloud, settled, true));
+  const again = objects && Object.keys(fit.moved).length > 0 && (await templateObjects(templates, settled, true));
   const { problems } = again ? fitRanges(rangesIn(again), () => false, site) : fit;
   refuseProblems(
     problems.map((one) =>

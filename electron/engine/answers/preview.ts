@@ -57,10 +57,10 @@ export function renderManifests(manifests: readonly Manifest[]): string {
 
 /** What a template neither follows nor fixes, such as GKE's version, would be refused when the file is read back. */
 async function unusedBy(answers: Answers): Promise<Record<string, undefined>> {
-  const { cloud } = findPlatform(answers.platform) ?? {};
-  if (!cloud) return {};
+  const { templates } = findPlatform(answers.platform) ?? {};
+  if (!templates) return {};
   const { fixedAnswers } = await import('../platforms/cloud/manifests.ts');
-  const fixed = Object.entries(await fixedAnswers(cloud, answers).catch(() => ({})));
+  const fixed = Object.entries(await fixedAnswers(templates, answers).catch(() => ({})));
   return Object.fromEntries(fixed.flatMap(([key, value]) => (value === undefined ? [[key, value]] : [])));
 }
 
@@ -79,7 +79,7 @@ export async function previewAnswers(given: Answers): Promise<Preview> {
     manifests: renderManifests(await maskedManifests(answers)),
     command: reminder + commandFor(await withoutSecrets(answers)),
     answersFile: await answersFileOf(answers),
-    ...(platformNamed(answers.platform).cloud && {
+    ...(platformNamed(answers.platform).templates && {
       plan: await maskedPlan(answers),
       shape: { kubernetesVersion, controlPlanes, workers },
     }),

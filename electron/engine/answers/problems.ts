@@ -82,14 +82,14 @@ async function variableFindings(answers: Answers, platform: Platform, questions:
   return [...general, ...own.map(({ field, message }): Finding => [field, redact(message)])];
 }
 
-async function templateFindings(answers: Answers, { cloud, info }: Platform, found: Finding[]): Promise<Finding[]> {
-  if (!cloud || !(answers.template || info.questions.some(({ section }) => section === 'template'))) return [];
+async function templateFindings(answers: Answers, { templates, info }: Platform, found: Finding[]): Promise<Finding[]> {
+  if (!templates || !(answers.template || info.questions.some(({ section }) => section === 'template'))) return [];
   // Some of a template's values are worked out from the account.
   const account = accountQuestions(info).map(({ variable }) => VARIABLE_PREFIX + variable);
   if (found.some(([field, message]) => message && account.includes(field))) return [];
   const { templateProblems } = await import('../platforms/cloud/manifests.ts');
   const redact = masker(Object.values(await secretsOf(answers)));
-  return (await templateProblems(cloud, answers)).map(({ field, message }) => [field, redact(message)]);
+  return (await templateProblems(templates, answers)).map(({ field, message }) => [field, redact(message)]);
 }
 
 async function findings(answers: Answers): Promise<Finding[]> {

@@ -11,9 +11,9 @@ export async function questionsFor({
   platform,
   template,
 }: Pick<Answers, 'platform' | 'template'>): Promise<Question[]> {
-  const { info, cloud } = findPlatform(platform) ?? {};
+  const { info, templates } = findPlatform(platform) ?? {};
   const own = info?.questions ?? [];
-  if (!cloud || !template) return own;
+  if (!templates || !template) return own;
   const { templateQuestions } = await import('../templates/questions.ts');
-  return [...accountQuestions(info), ...(await templateQuestions(template, cloud))];
+  return [...accountQuestions(info), ...(await templateQuestions(template, templates))];
 }

@@ -16,7 +16,7 @@ const DERIVING_LIMIT_MS = 10_000;
 const KEY_LINE = /^[A-Za-z\d+/=]{16,}$/gm;
 
 /** What may hold credentials that are no answer themselves. One that cannot be read reaches no log either. */
-async function documentsOf({ info, cloud }: Platform, answers: Answers): Promise<string[]> {
+async function documentsOf({ info, account }: Platform, answers: Answers): Promise<string[]> {
   const filled = withDefaults(answers, info);
   const files = info.questions
     .filter(({ kind }) => kind === 'file')
@@ -25,10 +25,10 @@ async function documentsOf({ info, cloud }: Platform, answers: Answers): Promise
       return path && (await stat(path)).isFile() ? [await readUserText(path, 'credentials', MAX_FILE_BYTES)] : [];
     });
   const derive = async (): Promise<string[]> =>
-    Object.values((await (await cloud?.provider())?.derivedVariables(filled)) ?? {});
+    Object.values((await (await account?.provider())?.derivedVariables(filled)) ?? {});
   // Azure's certificate is given to its provider in another form than the file has.
   const inSecrets = async (): Promise<string[]> =>
-    ((await (await cloud?.provider())?.credentials(filled)) ?? []).flatMap(({ data }: DataObject) =>
+    ((await (await account?.provider())?.credentials(filled)) ?? []).flatMap(({ data }: DataObject) =>
       Object.values(data ?? {}),
     );
   const outcomes = await Promise.allSettled([
@@ -47,7 +47,7 @@ function maskerOf(secrets: string[]): Redact {
 /** Masks the secret answers, and the credentials in the files and profiles that the answers name. */
 export async function redactor(answers: Answers): Promise<Redact> {
   const platform = findPlatform(answers.platform);
-  if (!platform?.cloud) return (text) => text;
+  if (!platform?.account) return (text) => text;
   const [secrets, documents] = await Promise.all([secretsOf(answers), documentsOf(platform, answers)]);
   const values = Object.values(secrets);
   const inUrls = values.flatMap((value) => passwordInUrl(value) ?? []);

@@ -19,8 +19,8 @@ const NOUNS = { kubernetesVersion: 'version', controlPlanes: 'number of control 
 
 /** Refuses a count or version that was given and that the template ignores. The others become the template's own. */
 async function withTemplateShape(answers: Answers, placeOf: SettleOptions['placeOf']): Promise<Answers> {
-  const { cloud, info } = platformNamed(answers.platform);
-  const fixed = cloud ? await fixedAnswers(cloud, answers) : {};
+  const { templates, info } = platformNamed(answers.platform);
+  const fixed = templates ? await fixedAnswers(templates, answers) : {};
   const keys = Object.keys(fixed) as (keyof Shape)[];
   const isGiven = (key: keyof Shape): boolean => answers[key] !== info.defaults[key] || Boolean(placeOf?.(key));
   const problem = (field: keyof Shape): FieldProblem => {

@@ -21,7 +21,7 @@ function addNamed(
   const names = platform.environmentVariables ?? questions.map(({ variable }) => variable);
   const wanted = [
     ...names.map((name) => [VARIABLE_PREFIX + name, name] as const),
-    ...(platform.cloud ? Object.entries(CLUSTERCTL_NAMES) : []),
+    ...(platform.templates ? Object.entries(CLUSTERCTL_NAMES) : []),
   ];
   const mayBeEmpty = (name: string): boolean =>
     draft.has('template') && questions.some(({ variable, section }) => variable === name && section !== 'account');
@@ -34,12 +34,12 @@ function addNamed(
 /** Adds what the cloud's own tools are set up for, and returns it. */
 async function addDiscovered(
   draft: Draft,
-  { cloud }: Platform,
+  { account }: Platform,
   questions: Question[],
   environment: NodeJS.ProcessEnv,
   placeOf: (variable: string) => string,
 ): Promise<Record<string, string>> {
-  const discovered = (await cloud?.discover?.(variablesOf(draft), environment)) ?? {};
+  const discovered = (await account?.discover?.(variablesOf(draft), environment)) ?? {};
   for (const { variable } of questions) {
     const [field, text] = [VARIABLE_PREFIX + variable, discovered[variable]];
     if (text && !draft.has(field)) draft.set(field, { text, place: placeOf(variable) });
@@ -67,7 +67,7 @@ export async function addSurroundings(
     (one) => `${one} from the environment`,
   );
   const exported = new Map(draft);
-  const config = platform.cloud && (await readClusterctlConfig(environment));
+  const config = platform.templates && (await readClusterctlConfig(environment));
   if (config) {
     const account = questions.filter(({ section }) => section === 'account').map(({ variable }) => variable);
     // One account's password must not complete another's sign-in.
@@ -97,7 +97,7 @@ export async function secretsAround(
     const present = (find: (name: string) => string | undefined): Record<string, string> =>
       Object.fromEntries(names.map((name) => [name, find(name) ?? ''] as const).filter(([, value]) => value));
     const named = present((name) => fromEnvironment(name, platform, source)?.text);
-    const discovered = await platform.cloud?.discover?.({ ...answers, ...named }, source);
+    const discovered = await platform.account?.discover?.({ ...answers, ...named }, source);
     return present((name) => named[name] ?? discovered?.[name]);
   }
   const exported = await heldIn(environment);

@@ -26,9 +26,9 @@ export async function absenceOf(name: string): Promise<SlipwayError | undefined>
   if (!record) return (await store.exists()) ? undefined : deleted(name, 'has been deleted');
   // A delete that was interrupted may have left the cluster running.
   if (record.phase === 'deleting' && purpose === 'delete') return deleted(name, 'is being deleted');
-  const hosted = findPlatform(record.answers.platform)?.hosted?.(store.folder, name);
-  if (!hosted || record.phase === 'creating' || purpose === 'start') return undefined;
-  const status = await hosted.status().catch(() => undefined);
+  const host = findPlatform(record.answers.platform)?.host?.(store.folder, name);
+  if (!host || record.phase === 'creating' || purpose === 'start') return undefined;
+  const status = await host.status().catch(() => undefined);
   if (purpose !== 'stop' && status?.phase !== 'stopped') return undefined;
   return record.phase === 'deleting' ? deleted(name, 'is being deleted') : stopped(name);
 }

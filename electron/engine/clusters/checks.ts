@@ -32,7 +32,7 @@ async function components(answers: Answers, verify: boolean): Promise<CheckResul
     const { message, remedy } = notInPackage(unfit.map(({ name }) => name));
     return { ...base, status: 'block', detail: message, fix: remedy };
   }
-  if (platform.cloud && unfit.every(({ state }) => state === 'missing')) {
+  if (platform.machines && unfit.every(({ state }) => state === 'missing')) {
     const names = unfit.map(({ name }) => name);
     return {
       ...base,
@@ -43,7 +43,7 @@ async function components(answers: Answers, verify: boolean): Promise<CheckResul
     };
   }
   const detail = `${unfit.map(({ name, state }) => `${name} is ${state}`).join('; ')}.`;
-  if (platform.cloud)
+  if (platform.machines)
     return {
       ...base,
       status: 'block',

@@ -8,7 +8,7 @@ import {
 import { InputError } from '../../../shared/common/errors.ts';
 import { existing } from './begin.ts';
 import type { ClusterRecord, ClusterStore } from './store.ts';
-import { hostedOf, isInCloud } from './summary.ts';
+import { hostOf, isInCloud } from './summary.ts';
 
 export function refuseKeepingLocal(name: string, storage: VolumeFate | undefined): void {
   if (storage !== 'keep') return;
@@ -23,10 +23,10 @@ export async function localContents(
   record: ClusterRecord,
   signal: AbortSignal,
 ): Promise<ClusterContents> {
-  const hosted = hostedOf(store, record);
-  const isUp = (await hosted.status().catch(() => undefined))?.phase === 'ready';
+  const host = hostOf(store, record);
+  const isUp = (await host.status().catch(() => undefined))?.phase === 'ready';
   const live = isUp ? await (await import('./inventory.ts')).lookInto(store, [], signal) : undefined;
-  const volumes = live && !live.unchecked ? live.volumes : await hosted.volumes().catch(() => []);
+  const volumes = live && !live.unchecked ? live.volumes : await host.volumes().catch(() => []);
   return { ...NO_CONTENTS, volumes: volumes.map(({ uid, name, claim, size }) => ({ uid, name, claim, size })) };
 }
 

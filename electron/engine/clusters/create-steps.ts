@@ -5,12 +5,12 @@ import { writePrivateFile } from '../../../shared/node/storage/files.ts';
 import { Management } from './management.ts';
 import { Probation } from './probation.ts';
 import type { ClusterRecord, ClusterStore } from './store.ts';
-import { hostedOf } from './summary.ts';
+import { hostOf } from './summary.ts';
 
 /** Every step can be repeated, so resuming is running them all again. */
 export function createSteps(store: ClusterStore, record: ClusterRecord): Step[] {
   const { answers } = record;
-  const hosted = hostedOf(store, record);
+  const host = hostOf(store, record);
   let management: Management;
   let probation: Probation;
 
@@ -19,12 +19,12 @@ export function createSteps(store: ClusterStore, record: ClusterRecord): Step[] 
       id: 'system',
       title: 'Start Cluster API',
       async run(context) {
-        await hosted.stop();
-        probation = new Probation(hosted, context);
+        await host.stop();
+        probation = new Probation(host, context);
         // An etcd that was cut off in its first moments may be half made, and as yet it holds nothing.
         if (!record.submitted) await rm(store.system, { recursive: true, force: true });
         // Core dials a cluster that it knows at once, and would not try again for 30 s if nothing listened.
-        if ((await hosted.status()).endpoint) await probation.launch();
+        if ((await host.status()).endpoint) await probation.launch();
         management = await Management.start(context, store, answers, 'build');
       },
     },

@@ -1,13 +1,13 @@
 // Starting, stopping and loading need no Cluster API: they change nothing that it has on record.
-import type { HostedCluster } from '../platforms/platform.ts';
+import type { Host } from '../platforms/platform.ts';
 import type { Step } from '../runs/run.ts';
 import { Probation } from './probation.ts';
 import { isHealthy, observedStatus } from './summary.ts';
 
-export async function startSteps(hosted: HostedCluster, hasNodes: boolean, kubeconfig: string): Promise<Step[]> {
+export async function startSteps(host: Host, hasNodes: boolean, kubeconfig: string): Promise<Step[]> {
   // Asked twice, since one slow answer on a busy machine is no reason to restart every pod.
-  if (isHealthy(await observedStatus(hosted)) || isHealthy(await observedStatus(hosted))) {
-    const run = (): Promise<void> => hosted.keep().then(() => hosted.mendKubeconfig(kubeconfig));
+  if (isHealthy(await observedStatus(host)) || isHealthy(await observedStatus(host))) {
+    const run = (): Promise<void> => host.keep().then(() => host.repairKubeconfig(kubeconfig));
     return [{ id: 'running', title: 'Find it already running', run }];
   }
   let probation: Probation;
@@ -16,10 +16,10 @@ export async function startSteps(hosted: HostedCluster, hasNodes: boolean, kubec
       id: 'control-plane',
       title: 'Start the control plane',
       async run(context) {
-        await hosted.stop();
-        probation = new Probation(hosted, context);
+        await host.stop();
+        probation = new Probation(host, context);
         await probation.launch();
-        await hosted.mendKubeconfig(kubeconfig);
+        await host.repairKubeconfig(kubeconfig);
         await probation.until('answering');
       },
     },
@@ -34,27 +34,27 @@ export async function startSteps(hosted: HostedCluster, hasNodes: boolean, kubec
   ];
 }
 
-export function stopSteps(hosted: HostedCluster): Step[] {
+export function stopSteps(host: Host): Step[] {
   return [
     {
       id: 'stop',
       title: 'Stop the cluster',
       async run({ waitingFor }) {
         waitingFor('its pods and programs to end');
-        await hosted.stop();
+        await host.stop();
       },
     },
   ];
 }
 
-export function loadSteps(hosted: HostedCluster, archive: string): Step[] {
+export function loadSteps(host: Host, archive: string): Step[] {
   return [
     {
       id: 'load',
       title: 'Load the image',
       async run({ signal, waitingFor, note }) {
         waitingFor('the node to unpack it');
-        for (const image of await hosted.loadImage(archive, signal)) {
+        for (const image of await host.loadImage(archive, signal)) {
           const isAlwaysPulled = image.endsWith(':latest') && !image.startsWith('localhost/');
           const advice =
             ' Pods need `imagePullPolicy: IfNotPresent` to use it, or Kubernetes pulls a :latest image again.';

@@ -22,7 +22,7 @@ import {
 } from '../../../shared/node/kube/volumes.ts';
 import type { DiskHolder } from '../platforms/cloud/cloud.ts';
 import type { ClusterStore } from './store.ts';
-import { hostedOf, isInCloud } from './summary.ts';
+import { hostOf, isInCloud } from './summary.ts';
 
 const INGRESS: Kind = { apiVersion: 'networking.k8s.io/v1', kind: 'Ingress' };
 const SNAPSHOT: Kind = { apiVersion: 'snapshot.storage.k8s.io/v1', kind: 'VolumeSnapshotContent' };
@@ -108,7 +108,7 @@ export async function takeInventory(
 /** Users point KUBECONFIG at this file, so its current context may by now be another cluster's. */
 export async function connectToOwn(store: ClusterStore): Promise<Kube> {
   const record = await store.record();
-  const { endpoint = '' } = isInCloud(record) ? record : await hostedOf(store, record).status();
+  const { endpoint = '' } = isInCloud(record) ? record : await hostOf(store, record).status();
   const own = (await listContexts(store.kubeconfig)).filter(
     ({ server }) => server && URL.parse(server)?.origin === URL.parse(endpoint)?.origin,
   );

@@ -12,7 +12,7 @@ import { deleteSteps } from './delete-steps.ts';
 import { loadSteps, startSteps, stopSteps } from './hosted-steps.ts';
 import { refuseWhileManaging } from './move/managing.ts';
 import { clusterNames, ClusterStore, removeRemnants } from './store.ts';
-import { hostedOf, isInCloud, mayBeInCloud, unfinishedOf } from './summary.ts';
+import { hostOf, isInCloud, mayBeInCloud, unfinishedOf } from './summary.ts';
 
 export type { RunOptions };
 
@@ -67,13 +67,13 @@ export async function startCluster(name: string, options: RunOptions = {}): Prom
   const store = await existing(name);
   return begin(store, 'start', options, async () => {
     const record = await finishedRecord(store);
-    return startSteps(hostedOf(store, record), record.answers.workers > 0, store.kubeconfig);
+    return startSteps(hostOf(store, record), record.answers.workers > 0, store.kubeconfig);
   });
 }
 
 export async function stopCluster(name: string, options: RunOptions = {}): Promise<Run> {
   const store = await existing(name);
-  return begin(store, 'stop', options, async () => stopSteps(hostedOf(store, await store.record())));
+  return begin(store, 'stop', options, async () => stopSteps(hostOf(store, await store.record())));
 }
 
 export async function loadImage(name: string, archive: string, options: RunOptions = {}): Promise<Run> {
@@ -81,13 +81,13 @@ export async function loadImage(name: string, archive: string, options: RunOptio
   await checkImageArchive(archive);
   return begin(store, 'load', options, async () => {
     const record = await finishedRecord(store);
-    const hosted = hostedOf(store, record);
+    const host = hostOf(store, record);
     if (record.answers.workers === 0) {
       throw new InputError('no-nodes', `"${name}" has no node to hold an image.`, {
         remedy: 'Create a cluster with a node.',
       });
     }
-    if ((await hosted.status()).phase === 'ready') return loadSteps(hosted, archive);
+    if ((await host.status()).phase === 'ready') return loadSteps(host, archive);
     throw new SlipwayError('not-running', `"${name}" is not running.`, {
       remedy: `Start it with \`slipway cluster start ${name}\`, then try again.`,
     });

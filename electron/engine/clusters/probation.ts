@@ -1,7 +1,7 @@
 import { statfs } from 'node:fs/promises';
 import { DISK_FULL, SlipwayError } from '../../../shared/common/errors.ts';
 import { isRoot } from '../../../shared/node/os/index.ts';
-import type { HostedCluster, HostedStatus } from '../platforms/platform.ts';
+import type { Host, HostStatus } from '../platforms/platform.ts';
 import { Latest } from '../../../shared/node/async/latest.ts';
 import type { StepContext } from '../runs/run.ts';
 import { homeFolder } from '../../../shared/node/storage/folders.ts';
@@ -19,29 +19,29 @@ async function refuseFullDisk(): Promise<void> {
 
 /** A cluster coming up on this machine, which stops with the run unless it gets as far as `handOver`. */
 export class Probation {
-  readonly #hosted: HostedCluster;
+  readonly #host: Host;
   readonly #context: StepContext;
-  readonly #status = new Latest<HostedStatus>();
+  readonly #status = new Latest<HostStatus>();
   readonly #lookAgain: () => void;
   #kept = false;
 
   /** The cluster must be stopped, with no failure on record. From here on, its failure fails the run. */
-  constructor(hosted: HostedCluster, context: StepContext) {
-    this.#hosted = hosted;
+  constructor(host: Host, context: StepContext) {
+    this.#host = host;
     this.#context = context;
     context.resources.defer(async () => {
       if (this.#kept) return;
-      await hosted.stop();
+      await host.stop();
       for (const process of this.#status.value?.processes ?? []) {
         if (process.state !== 'failed')
           context.health({ name: process.name, restarts: process.restarts, state: 'stopped' });
       }
     });
     const observation = {
-      folders: (): string[] => hosted.statusFolders,
-      async read(): Promise<HostedStatus> {
+      folders: (): string[] => host.statusFolders,
+      async read(): Promise<HostStatus> {
         await refuseFullDisk().catch(context.fail);
-        return hosted.status();
+        return host.status();
       },
     };
     this.#lookAgain = observe(observation, (status) => this.#see(status), context.signal);
@@ -49,7 +49,7 @@ export class Probation {
 
   async launch(): Promise<void> {
     this.#context.waitingFor('the cluster’s programs to be verified');
-    await this.#hosted.launch(this.#context.signal);
+    await this.#host.launch(this.#context.signal);
     this.#lookAgain();
   }
 
@@ -64,11 +64,11 @@ export class Probation {
 
   /** From now on the cluster is the user's, and outlives this process. */
   async handOver(): Promise<void> {
-    await this.#hosted.keep();
+    await this.#host.keep();
     this.#kept = true;
   }
 
-  #see(status: HostedStatus): void {
+  #see(status: HostStatus): void {
     status.processes.forEach(this.#context.health);
     if (status.failure)
       this.#context.fail(new SlipwayError(status.failure.code, status.failure.message, status.failure));

@@ -9,7 +9,7 @@ import {
   type RunSnapshot,
 } from '../../../shared/common/runs.ts';
 import { findPlatform, platformNamed } from '../platforms/index.ts';
-import type { HostedCluster, HostedStatus } from '../platforms/platform.ts';
+import type { Host, HostStatus } from '../platforms/platform.ts';
 import { asInterrupted, latestRun } from '../runs/run-store.ts';
 import { clusterNames, type ClusterRecord, ClusterStore } from './store.ts';
 
@@ -33,9 +33,9 @@ const UNFINISHED: Partial<Record<ClusterRecord['phase'], ClusterSummary['unfinis
   deleting: 'delete',
 };
 
-export function hostedOf(store: ClusterStore, { answers }: ClusterRecord): HostedCluster {
-  const { hosted, info } = platformNamed(answers.platform);
-  if (hosted) return hosted(store.folder, store.name);
+export function hostOf(store: ClusterStore, { answers }: ClusterRecord): Host {
+  const { host, info } = platformNamed(answers.platform);
+  if (host) return host(store.folder, store.name);
   throw new InputError(
     'not-local',
     `"${store.name}" runs on ${info.title}, and that is only for a cluster on this machine.`,
@@ -47,7 +47,7 @@ export function hostedOf(store: ClusterStore, { answers }: ClusterRecord): Hoste
 }
 
 export function isInCloud({ answers }: ClusterRecord): boolean {
-  return !findPlatform(answers.platform)?.hosted;
+  return !findPlatform(answers.platform)?.host;
 }
 
 /** Also tells for a cluster whose record is unreadable. */
@@ -55,14 +55,14 @@ export function mayBeInCloud(store: ClusterStore): Promise<boolean> {
   return store.record().then(isInCloud, () => existsSync(store.inputs));
 }
 
-export function isHealthy({ phase, processes }: HostedStatus): boolean {
+export function isHealthy({ phase, processes }: HostStatus): boolean {
   return phase === 'ready' && processes.every(({ state }) => state === 'healthy');
 }
 
 /** A cluster reports on its programs only every few seconds, and not at all once it is frozen itself. */
-export async function observedStatus(hosted: HostedCluster): Promise<HostedStatus> {
-  const status = await hosted.status();
-  if (status.phase !== 'ready' || (await hosted.answers())) return status;
+export async function observedStatus(host: Host): Promise<HostStatus> {
+  const status = await host.status();
+  if (status.phase !== 'ready' || (await host.answers())) return status;
   const processes = status.processes.map((process): ProcessHealth => {
     if (process.state !== 'healthy') return process;
     const isSilent = process.name.endsWith('kube-apiserver');
@@ -94,7 +94,7 @@ async function busyOf(store: ClusterStore): Promise<ClusterSummary['busy']> {
 async function stateOf(
   store: ClusterStore,
   record: ClusterRecord,
-  status: HostedStatus | undefined,
+  status: HostStatus | undefined,
 ): Promise<Pick<ClusterSummary, 'state' | 'failure' | 'unfinished'>> {
   const unfinished = unfinishedOf(record);
   if (unfinished) {
@@ -117,8 +117,8 @@ export async function summarise(store: ClusterStore): Promise<ClusterSummary> {
   const busyState = busy && WHILE_BUSY[busy.operation];
   try {
     const record = await store.record();
-    const hosted = platformNamed(record.answers.platform).hosted?.(store.folder, name);
-    const status = hosted && (await (busyState ? hosted.status() : observedStatus(hosted)));
+    const host = platformNamed(record.answers.platform).host?.(store.folder, name);
+    const status = host && (await (busyState ? host.status() : observedStatus(host)));
     const { platform, kubernetesVersion, workers } = record.answers;
     return {
       name,

@@ -3,7 +3,7 @@ import type { ClusterSummary } from '../../../shared/common/clusters.ts';
 import type { LogLine } from '../../../shared/common/logs.ts';
 import type { RunSnapshot } from '../../../shared/common/runs.ts';
 import { PLATFORMS } from '../platforms/index.ts';
-import type { HostedCluster } from '../platforms/platform.ts';
+import type { Host } from '../platforms/platform.ts';
 import { followLogFiles, readLogFiles } from '../runs/log-reader.ts';
 import { homeFolder, locksFolder } from '../../../shared/node/storage/folders.ts';
 import { observe } from '../../../shared/node/async/observe.ts';
@@ -14,8 +14,8 @@ import { lastRunOf, listClusters } from './summary.ts';
 const LOG_BACKLOG_BYTES = 2 * 1024 * 1024;
 
 /** Asks every platform, so that it needs no record, and works for a cluster that is damaged or not yet made. */
-function possibleHosts(store: ClusterStore): HostedCluster[] {
-  return PLATFORMS.flatMap((platform) => platform.hosted?.(store.folder, store.name) ?? []);
+function possibleHosts(store: ClusterStore): Host[] {
+  return PLATFORMS.flatMap((platform) => platform.host?.(store.folder, store.name) ?? []);
 }
 
 export function watchClusters(listener: (clusters: ClusterSummary[]) => void, signal: AbortSignal): void {

@@ -85,7 +85,7 @@ export async function loadSecrets(
   { given = {}, ask, environment = process.env, saved: opened }: SecretSources = {},
 ): Promise<Answers> {
   const platform = platformNamed(answers.platform);
-  if (!platform.cloud) return answers;
+  if (!platform.account) return answers;
   const questions = await questionsFor(answers).catch(() => platform.info.questions);
   const { needed, secrets: saved, why } = opened ?? (await savedSecrets(store));
   const asked = questions.filter((one) => isAsked(one, questions, answers.variables));

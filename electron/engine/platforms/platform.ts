@@ -4,10 +4,11 @@ import type { ClusterVolume } from '../../../shared/common/cluster-contents.ts';
 import type { Failure } from '../../../shared/common/errors.ts';
 import type { PlatformInfo } from '../../../shared/common/platforms.ts';
 import type { ProcessHealth } from '../../../shared/common/runs.ts';
-import type { ComponentName } from '../components/index.ts';
+import type { ComponentName, ManagerName } from '../components/index.ts';
+import type { Kube } from '../../../shared/node/kube/client.ts';
 import type { Manifest } from '../../../shared/node/kube/objects.ts';
 import type { ControllerSpec } from '../system/controller-spec.ts';
-import type { Cloud } from './cloud/cloud.ts';
+import type { Account, DiskHolder, Provider, SiteRange } from './cloud/cloud.ts';
 
 /** What a system is started for. */
 export interface SystemSetting {
@@ -18,7 +19,7 @@ export interface SystemSetting {
   answers?: Answers;
 }
 
-/** Where a cluster can be built. It has either `hosted` or `cloud`. */
+/** Where a cluster can be built. Each optional capability is independent of the others. */
 export interface Platform {
   info: PlatformInfo;
   /** The variables that are read from the environment when the answers lack them. By default, all that are asked. */
@@ -31,13 +32,52 @@ export interface Platform {
   manifests: (answers: Answers) => Promise<Manifest[]>;
   /** Every controller of its system, core included. */
   controllers: (setting: SystemSetting) => Promise<ControllerSpec[]>;
-  cloud?: Cloud;
-  hosted?: (folder: string, name: string) => HostedCluster;
+  /** The setting that limits a run on one of its clusters. */
+  timeLimit: 'timeout' | 'cloud-timeout';
+  account?: AccountAccess;
+  /** The cluster runs on this computer, so it can be started, stopped and given images. */
+  host?: (folder: string, name: string) => Host;
+  machines?: Machines;
+  templates?: Templates;
+  billing?: Billing;
   /** Stops and removes whatever its controllers keep in `folder`. */
   sweep?: (folder: string, signal: AbortSignal) => Promise<void>;
 }
 
-export interface HostedStatus {
+/** The user signs in. The answers then hold secrets, which are stored apart, redacted, and encrypted in etcd. */
+export interface AccountAccess {
+  /** Other variables that stand for one of its own, such as `{ GOVC_USERNAME: 'VSPHERE_USERNAME' }`. */
+  aliases?: Readonly<Record<string, string>>;
+  /** More answers that follow from the `known` ones and the environment, such as the password in GOVC_URL. */
+  discover?: (known: Record<string, string>, environment: NodeJS.ProcessEnv) => Promise<Record<string, string>>;
+  api: () => Promise<Account>;
+  provider: () => Promise<Pick<Provider, 'credentials' | 'derivedVariables' | 'refresh' | 'movedSignIn' | 'portable'>>;
+}
+
+/** The nodes are Cluster API Machines, so the cluster can be scaled, upgraded, reconciled, moved and backed up. */
+export interface Machines {
+  /** The infrastructure provider first, then any companion. */
+  managers: readonly ManagerName[];
+}
+
+/** The manifests come from a clusterctl template, which the user may replace. */
+export interface Templates {
+  /** The platform's own questions. Those of every kubeadm cluster are added to them. */
+  info: Pick<PlatformInfo, 'id' | 'title' | 'summary' | 'highlights' | 'questions'>;
+  /** What the answers alone tell of the addresses that the machines have or must reach. */
+  site?: (answers: Answers) => SiteRange[];
+  provider: () => Promise<Provider>;
+}
+
+/** Machines, disks and load balancers cost money until they are deleted, so a delete accounts for each. */
+export interface Billing {
+  /** Deleting a machine is known to leave the disks that a CSI driver attached to it. */
+  sparesAttachedDisks?: boolean;
+  /** What the provider deletes with all that is in it. Without `system`, as far as the answers tell. */
+  deletedWhole?: (answers: Answers, system: Kube | undefined, signal: AbortSignal) => Promise<DiskHolder[]>;
+}
+
+export interface HostStatus {
   /** `answering`: the API server serves its administrator. `ready`: the nodes, Services and DNS work too. */
   phase: 'stopped' | 'starting' | 'answering' | 'ready';
   endpoint?: string;
@@ -54,20 +94,20 @@ export interface HeldImages {
   blobs: Set<string>;
 }
 
-/** A cluster that runs on this machine, and so can be stopped and started. */
-export interface HostedCluster {
+/** One cluster's programs on this computer. */
+export interface Host {
   /** The folders whose changes change `status`. */
   statusFolders: string[];
   logFile: string;
   /** What it last reported. */
-  status: () => Promise<HostedStatus>;
+  status: () => Promise<HostStatus>;
   /** Asks its API server now, and waits a few seconds at most. */
   answers: () => Promise<boolean>;
   /** Sets it going; `status` tells the rest. It ends with this process unless `keep` is called. */
   launch: (signal: AbortSignal) => Promise<void>;
   keep: () => Promise<void>;
   /** Writes the file again if it lacks the cluster's credentials, which `launch` may have renewed. */
-  mendKubeconfig: (path: string) => Promise<void>;
+  repairKubeconfig: (path: string) => Promise<void>;
   /** Keeps its data, and forgets its last failure. */
   stop: () => Promise<void>;
   /** Returns the names of the images in the archive. */

@@ -3,7 +3,7 @@ import type { Answers } from '../../../shared/common/answers.ts';
 import type { Question } from '../../../shared/common/platforms.ts';
 import { type AnswerKey, CLUSTERCTL_NAMES } from '../answers/draft.ts';
 import { CLUSTER_NAMESPACE } from '../../../shared/node/kube/cluster-api.ts';
-import type { Cloud } from '../platforms/cloud/cloud.ts';
+import type { Templates } from '../platforms/platform.ts';
 import { KUBEADM_QUESTIONS } from '../platforms/kubeadm/questions.ts';
 import { plainValue } from './kube-yaml.ts';
 import { readTemplate, type Template } from './read.ts';
@@ -64,15 +64,15 @@ export function questionsOf(template: Template, known: readonly Question[] = [])
   });
 }
 
-export function knownQuestions(cloud: Cloud): Question[] {
-  return [...cloud.info.questions, ...KUBEADM_QUESTIONS];
+export function knownQuestions(templates: Templates): Question[] {
+  return [...templates.info.questions, ...KUBEADM_QUESTIONS];
 }
 
 /** Without the account's questions, and not requiring what is worked out from the account. */
-export async function templateQuestions(path: string, cloud: Cloud): Promise<Question[]> {
-  const account = cloud.info.questions.filter(({ section }) => section === 'account');
-  const derived = (await cloud.provider()).derivedNames ?? [];
-  return questionsOf(await readTemplate(path), knownQuestions(cloud))
+export async function templateQuestions(path: string, templates: Templates): Promise<Question[]> {
+  const account = templates.info.questions.filter(({ section }) => section === 'account');
+  const derived = (await templates.provider()).derivedNames ?? [];
+  return questionsOf(await readTemplate(path), knownQuestions(templates))
     .filter(({ variable }) => !account.some((question) => question.variable === variable))
     .map((question) => {
       if (!derived.includes(question.variable)) return question;

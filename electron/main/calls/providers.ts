@@ -18,7 +18,7 @@ export function providerCallHandlers(
   return {
     'providers.status': async () => {
       const exposed = await exposure();
-      const clouds = allPlatforms().filter(({ cloud }) => cloud);
+      const clouds = allPlatforms().filter(({ machines }) => machines);
       return Object.fromEntries(clouds.map((one) => [one.info.id, { ...statusOf(one), exposure: exposed }]));
     },
     'provider.add': async (files) => {

@@ -182,7 +182,7 @@ describe('signing in', () => {
       'config',
       `[profile plain]\n${keyLines()}\nendpoint_url = ${moto.endpoint}\n[profile tool]\ncredential_process = false\n`,
     );
-    const provider = await aws.cloud!.provider();
+    const provider = await aws.templates!.provider();
     const [plain, tool] = ['plain', 'tool'].map((AWS_PROFILE) => ({ ...answers(), variables: { AWS_PROFILE } }));
     expect([await provider.portable!(tool), await provider.derivedVariables(tool)]).toEqual([{}, {}]);
     const carried = [

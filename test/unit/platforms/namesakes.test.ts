@@ -43,9 +43,9 @@ function cloudWith(held: Record<string, Reply | object>) {
   });
 }
 
-test('every cloud of ours has a name check', async () => {
-  for (const { cloud, info } of PLATFORMS)
-    if (cloud) expect((await cloud.account()).checkName, info.id).toBeTypeOf('function');
+test('every account of ours has a name check', async () => {
+  for (const { account, info } of PLATFORMS)
+    if (account) expect((await account.api()).checkName, info.id).toBeTypeOf('function');
 });
 
 test('a machine is known by the names that Cluster API generates, and not by a mere prefix', () => {

@@ -38,7 +38,7 @@ test('variables become questions, in the words of the platform where it has any'
       'spec: ["${VSPHERE_SERVER}", "${VSPHERE_NETWORK}", "${SSH_USER:=core}", "${JOIN_TOKEN}", "${TOKEN_NAME}", "${CPI_IMAGE_K8S_VERSION}"]',
     ) + object('Secret', 'a', 'stringData:\n  a: ${LICENCE}\n  b: ${TOKEN_NAME}\n  c: |\n    ${BUNDLE}', 'v1'),
   );
-  const questions = await templateQuestions(path, vsphere.cloud!);
+  const questions = await templateQuestions(path, vsphere.templates!);
   expect(questions).toMatchObject([
     { variable: 'VSPHERE_NETWORK', kind: 'pick', required: true },
     { variable: 'SSH_USER', label: 'SSH user', placeholder: 'core', required: false },
@@ -82,7 +82,7 @@ test.each([
   [cluster('spec: {topology: {class: quick}}'), 'ClusterClass "quick"'],
   [' '.repeat(5 * 1024 * 1024), 'the limit for a template'],
 ])('a template that cannot make this cluster is a problem at its field (%#)', async (text, words) => {
-  expect(await templateProblems(vsphere.cloud!, answersWith(saved(text)))).toEqual([
+  expect(await templateProblems(vsphere.templates!, answersWith(saved(text)))).toEqual([
     { field: 'template', message: expect.stringContaining(words) },
   ]);
 });
@@ -166,7 +166,7 @@ test.each([
     cluster('spec: {topology: {class: c, variables: [{name: v, value: {text: "${V}"}}]}}') +
       object('ClusterClass', 'c', `spec: ${JSON.stringify({ patches: [{ valueFrom: { template } }] })}`),
   );
-  const problems = (V: string) => templateProblems(vsphere.cloud!, answersWith(path, { V }));
+  const problems = (V: string) => templateProblems(vsphere.templates!, answersWith(path, { V }));
   expect(await problems(refused)).toMatchObject([{ field: 'variables.V' }]);
   expect(await problems(taken)).toEqual([]);
 });

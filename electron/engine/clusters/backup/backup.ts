@@ -67,7 +67,7 @@ async function carried(
   record: ClusterRecord,
   answers: Answers,
 ): Promise<Record<'secrets' | 'variables', Record<string, string>>> {
-  const changes = await (await platformNamed(answers.platform).cloud?.provider())?.portable?.(answers);
+  const changes = await (await platformNamed(answers.platform).account?.provider())?.portable?.(answers);
   const secrets = await secretsOf({ ...answers, variables: { ...answers.variables, ...changes } });
   const plain = Object.entries({ ...record.answers.variables, ...changes }).filter(
     ([variable]) => !(variable in secrets) && changes?.[variable] !== '',

@@ -29,7 +29,7 @@ async function refuseUnfit(store: ClusterStore, { record }: Backup): Promise<voi
       remedy: 'A cluster keeps its name, so restore it under another SLIPWAY_HOME. Nothing was changed.',
     });
   }
-  if (findPlatform(platform)?.cloud) return;
+  if (findPlatform(platform)?.machines) return;
   throw new InputError(
     'unknown-platform',
     `"${store.name}" is on the platform "${platform}", which this Slipway lacks.`,

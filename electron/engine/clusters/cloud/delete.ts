@@ -63,7 +63,7 @@ async function diskRules(
   system: Kube | undefined,
   signal: AbortSignal,
 ): Promise<DiskRules> {
-  const { sparesAttachedDisks, deletedWhole } = platformNamed(answers.platform).cloud ?? {};
+  const { sparesAttachedDisks, deletedWhole } = platformNamed(answers.platform).billing ?? {};
   return { sparesAttachedDisks, holders: (await deletedWhole?.(answers, system, signal)) ?? [] };
 }
 

@@ -31,7 +31,7 @@ interface Passphrases {
 }
 
 async function passphraseFrom(answers: Answers): Promise<string> {
-  const provider = await platformNamed(answers.platform).cloud?.provider();
+  const provider = await platformNamed(answers.platform).account?.provider();
   const ofProfile = await provider?.portable?.(answers).catch(() => ({}));
   const secrets = await secretsOf({ ...answers, variables: { ...answers.variables, ...ofProfile } });
   const files = Object.entries(await readKeyFiles(answers)).map(([name, bytes]) => [name, bytes.toString('base64')]);

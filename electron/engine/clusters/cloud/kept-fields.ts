@@ -13,7 +13,7 @@ export async function withKeptFields(
   answers: Answers,
   manifests: readonly Manifest[],
 ): Promise<Manifest[]> {
-  const provider = answers.template ? undefined : await platformNamed(answers.platform).cloud?.provider();
+  const provider = answers.template ? undefined : await platformNamed(answers.platform).templates?.provider();
   const fields = provider?.keptOnUpgrade ?? [];
   const { controlPlane, pools } = management.view;
   const kept = structuredClone([...manifests]);

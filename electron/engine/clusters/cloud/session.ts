@@ -165,7 +165,7 @@ export class CloudSession {
     this.#management = new CloudManagement(context, store, { controllers, ...sealed.options });
     await this.#management.start(submitted && withCredentials ? manifests.filter(holdsCredentials) : []);
     await sealed.follow(this.#management);
-    const refresh = submitted && withCredentials ? (await platform.cloud?.provider())?.refresh : undefined;
+    const refresh = submitted && withCredentials ? (await platform.account?.provider())?.refresh : undefined;
     if (!refresh) return;
     await this.management.retryTransient('the account to be brought up to date', (signal) =>
       refresh(this.management.client, withDefaults(answers, platform.info), signal),

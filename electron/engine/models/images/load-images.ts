@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ClusterStore } from '../../clusters/store.ts';
-import { hostedOf } from '../../clusters/summary.ts';
+import { hostOf } from '../../clusters/summary.ts';
 import { writeAssembled, type AssembledImage } from '../../components/install/oci-archive.ts';
 import { pollUntil } from '../../../../shared/node/async/wait.ts';
 import { locksFolder } from '../../../../shared/node/storage/folders.ts';
@@ -20,11 +20,11 @@ export async function loadImages(
   const store = new ClusterStore(cluster);
   const record = await store.record();
   if (record.answers.workers === 0) return;
-  const hosted = hostedOf(store, record);
+  const host = hostOf(store, record);
 
   waitingFor('the node to take the images');
   await using _turn = await takeTurn(cluster, signal);
-  const held = await hosted.heldImages(signal);
+  const held = await host.heldImages(signal);
   const stale = images.filter(({ name, manifest }) => held.images.get(name) !== manifest.digest);
   if (stale.length === 0) return;
   // In the cluster's folder: /tmp may be small, and what a crash leaves goes with the cluster.
@@ -32,7 +32,7 @@ export async function loadImages(
   try {
     const archive = join(scratch, 'images.tar');
     await writeAssembled(archive, stale, held.blobs);
-    for (const name of await hosted.loadImage(archive, signal)) note(`Loaded ${name}.`);
+    for (const name of await host.loadImage(archive, signal)) note(`Loaded ${name}.`);
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }

@@ -17,5 +17,5 @@ export const aws = defineCloud({
   sparesAttachedDisks: true,
   site,
   provider: async () => (await import('./provider.ts')).provider,
-  account: async () => (await import('./account.ts')).account,
+  api: async () => (await import('./account.ts')).account,
 });

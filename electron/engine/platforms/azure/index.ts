@@ -17,5 +17,5 @@ export const azure = defineCloud({
   sparesAttachedDisks: true,
   deletedWhole: async (...given) => (await import('./owned-groups.ts')).ownedGroups(...given),
   provider: async () => (await import('./provider.ts')).provider,
-  account: async () => (await import('./account.ts')).account,
+  api: async () => (await import('./account.ts')).account,
 });

@@ -49,12 +49,13 @@ function contentChecks(answers: Answers, signal: AbortSignal): Promise<CheckResu
 }
 
 /** The provider makes the same look-ups, so credentials that cannot make them could not build the cluster either. */
-async function lookForNamesake(cloud: Cloud, answers: Answers, signal: AbortSignal): Promise<NameVerdict> {
-  const { checkName } = await cloud.account();
+async function lookForNamesake(answers: Answers, signal: AbortSignal): Promise<NameVerdict> {
+  const { account, templates } = platformNamed(answers.platform);
+  const { checkName } = (await account?.api()) ?? {};
   if (!checkName) return cannotLook(answers, 'Slipway cannot look into the account of an added provider.');
   try {
     return await callAccount(answers, signal, LIMIT_S, async (_account, filled, limited) =>
-      checkName(filled, (await templateObjects(cloud, answers)) ?? [], limited),
+      checkName(filled, (templates && (await templateObjects(templates, answers))) ?? [], limited),
     );
   } catch (error) {
     signal.throwIfAborted();
@@ -66,15 +67,13 @@ async function lookForNamesake(cloud: Cloud, answers: Answers, signal: AbortSign
 
 /** For the moment before a cluster is submitted, which may be long after its checks. Returns any warning. */
 export async function requireFreeName(answers: Answers, signal: AbortSignal): Promise<string | undefined> {
-  const { cloud } = platformNamed(answers.platform);
-  if (!cloud) return undefined;
-  const { status, detail, fix = '', field = 'name' } = await lookForNamesake(cloud, answers, signal);
+  const { status, detail, fix = '', field = 'name' } = await lookForNamesake(answers, signal);
   if (status !== 'block') return status === 'warn' ? `Cluster name: ${detail} ${fix}` : undefined;
   throw new InputError('name-taken', detail, { remedy: fix, problems: [{ field, message: detail }] });
 }
 
 async function nameCheck(cloud: Cloud, answers: Answers, signal: AbortSignal): Promise<CheckResult> {
-  const verdict = await lookForNamesake(cloud, answers, signal).catch((error: unknown): NameVerdict => ({
+  const verdict = await lookForNamesake(answers, signal).catch((error: unknown): NameVerdict => ({
     status: 'block',
     ...failed(error),
   }));

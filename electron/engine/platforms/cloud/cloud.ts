@@ -1,33 +1,16 @@
 // What a cloud's folder provides. `defineCloud` makes a platform of it.
 import type { Answers, FieldProblem, Plan } from '../../../../shared/common/answers.ts';
 import type { CheckResult } from '../../../../shared/common/checks.ts';
-import type { Choice, ConnectionResult, FoundAccount, PlatformInfo } from '../../../../shared/common/platforms.ts';
-import type { ManagerName } from '../../components/index.ts';
+import type { Choice, ConnectionResult, FoundAccount } from '../../../../shared/common/platforms.ts';
 import type { Kube } from '../../../../shared/node/kube/client.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
 import type { ControllerSpec } from '../../system/controller-spec.ts';
-import type { SystemSetting } from '../platform.ts';
+import type { AccountAccess, Billing, Machines, SystemSetting, Templates } from '../platform.ts';
 
 /** Every command loads this part, so it stays light. Each function gets answers with their defaults and secrets. */
-export interface Cloud {
-  /** Its own questions. Those of every kubeadm cluster are added to them. */
-  info: Pick<PlatformInfo, 'id' | 'title' | 'summary' | 'highlights' | 'questions'>;
-  /** Its infrastructure provider first, then any companion. */
-  managers: readonly ManagerName[];
-  /** Other variables that stand for one of its own, such as `{ GOVC_USERNAME: 'VSPHERE_USERNAME' }`. */
-  aliases?: Readonly<Record<string, string>>;
-  /** More answers that follow from the `known` ones and the environment, such as the password in GOVC_URL. */
-  discover?: (known: Record<string, string>, environment: NodeJS.ProcessEnv) => Promise<Record<string, string>>;
+export interface Cloud extends Omit<AccountAccess, 'provider'>, Machines, Templates, Billing {
   /** Beyond a missing required answer, an unknown choice and a line break, which are found for it. */
   problems: (answers: Answers) => FieldProblem[];
-  /** Deleting a machine is known to leave the disks that a CSI driver attached to it. */
-  sparesAttachedDisks?: boolean;
-  /** What its provider deletes with all that is in it. Without `system`, as far as the answers tell. */
-  deletedWhole?: (answers: Answers, system: Kube | undefined, signal: AbortSignal) => Promise<DiskHolder[]>;
-  /** What the answers alone tell of the addresses that its machines have or must reach. */
-  site?: (answers: Answers) => SiteRange[];
-  provider: () => Promise<Provider>;
-  account: () => Promise<Account>;
 }
 
 /** A part of a cloud that disks are in. */

@@ -46,8 +46,11 @@ export function defineCloud(cloud: Cloud): Platform {
   }
   return {
     info,
-    cloud,
-
+    timeLimit: 'cloud-timeout',
+    account: cloud,
+    machines: cloud,
+    templates: cloud,
+    billing: cloud,
     problems,
     components: () => ['etcd', 'kubernetes', 'addons', ...KUBEADM_MANAGERS, ...cloud.managers],
     checks: async (answers) => (await import('./checks.ts')).cloudChecks(cloud, answers),

@@ -14,14 +14,18 @@ import { intoNamespace, render } from '../../templates/render.ts';
 import { badTemplate } from '../../templates/syntax.ts';
 import { addedTemplate } from '../custom/store.ts';
 import { platformNamed } from '../index.ts';
-import type { Cloud } from './cloud.ts';
+import type { Templates } from '../platform.ts';
 import { withDefaults } from './define.ts';
 
 const filled = (answers: Answers): Answers => withDefaults(answers, platformNamed(answers.platform).info);
 
 /** What is given wins over what is worked out, but for the account's answers, which a template wants in its own form. */
-async function givenAndDerived(cloud: Cloud, answers: Answers, onlyChecking: boolean): Promise<Record<string, string>> {
-  const provider = await cloud.provider();
+async function givenAndDerived(
+  templates: Templates,
+  answers: Answers,
+  onlyChecking: boolean,
+): Promise<Record<string, string>> {
+  const provider = await templates.provider();
   let derived: Record<string, string>;
   try {
     derived = await provider.derivedVariables(filled(answers));
@@ -31,29 +35,29 @@ async function givenAndDerived(cloud: Cloud, answers: Answers, onlyChecking: boo
     derived = Object.fromEntries((provider.derivedNames ?? []).map((name) => [name, 'unknown']));
   }
   const isAccount = (name: string): boolean =>
-    cloud.info.questions.some(({ variable, section }) => variable === name && section === 'account');
+    templates.info.questions.some(({ variable, section }) => variable === name && section === 'account');
   const given = Object.entries(answers.variables).filter(([name]) => !(name in derived && isAccount(name)));
   return { ...derived, ...Object.fromEntries(given) };
 }
 
-async function givenTemplate(cloud: Cloud, answers: Answers): Promise<Template | undefined> {
-  const path = answers.template ?? (await addedTemplate(cloud.info.id));
+async function givenTemplate(templates: Templates, answers: Answers): Promise<Template | undefined> {
+  const path = answers.template ?? (await addedTemplate(templates.info.id));
   return path ? readTemplate(path) : undefined;
 }
 
 /** Nothing when the platform's own template applies. */
 export async function templateObjects(
-  cloud: Cloud,
+  templates: Templates,
   answers: Answers,
   onlyChecking = false,
 ): Promise<Manifest[] | undefined> {
-  const template = await givenTemplate(cloud, answers);
+  const template = await givenTemplate(templates, answers);
   if (!template) return undefined;
-  const known = knownQuestions(cloud);
+  const known = knownQuestions(templates);
   const defaults = questionsOf(template, known).map((question) => [question.variable, question.default] as const);
   const values = {
     ...Object.fromEntries(defaults),
-    ...(await givenAndDerived(cloud, answers, onlyChecking)),
+    ...(await givenAndDerived(templates, answers, onlyChecking)),
     ...suppliedVariables(answers),
   };
   const secrets = known.filter(({ secret }) => secret).map(({ variable }) => variable);
@@ -107,17 +111,17 @@ function rank(object: Manifest): number {
 }
 
 /** `answers` come without the platform's defaults, over which a template's own take precedence. */
-export async function cloudManifests(cloud: Cloud, answers: Answers): Promise<Manifest[]> {
-  const provider = await cloud.provider();
-  const objects = (await templateObjects(cloud, answers)) ?? (await provider.template(filled(answers)));
+export async function cloudManifests(templates: Templates, answers: Answers): Promise<Manifest[]> {
+  const provider = await templates.provider();
+  const objects = (await templateObjects(templates, answers)) ?? (await provider.template(filled(answers)));
   const all = withCredentials(await provider.credentials(filled(answers)), objects);
   return all.toSorted((one, other) => rank(one) - rank(other));
 }
 
 /** Why the answers and a clusterctl template make no manifests. */
-export async function templateProblems(cloud: Cloud, answers: Answers): Promise<FieldProblem[]> {
+export async function templateProblems(templates: Templates, answers: Answers): Promise<FieldProblem[]> {
   try {
-    await templateObjects(cloud, answers, true);
+    await templateObjects(templates, answers, true);
     return [];
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
@@ -126,20 +130,20 @@ export async function templateProblems(cloud: Cloud, answers: Answers): Promise<
 }
 
 /** The counts and the version that a clusterctl template ignores, with what it has in their place. */
-export async function fixedAnswers(cloud: Cloud, answers: Answers): Promise<Partial<Shape>> {
+export async function fixedAnswers(templates: Templates, answers: Answers): Promise<Partial<Shape>> {
   const [template, objects = [], others = []] = await Promise.all([
-    givenTemplate(cloud, answers),
-    templateObjects(cloud, answers, true),
-    templateObjects(cloud, { ...answers, ...otherShape(answers) }, true),
+    givenTemplate(templates, answers),
+    templateObjects(templates, answers, true),
+    templateObjects(templates, { ...answers, ...otherShape(answers) }, true),
   ]);
   return template ? fixedBy(template, objects, others) : {};
 }
 
 /** What will be created and billed. */
 export async function planOf(answers: Answers): Promise<Plan> {
-  const { cloud } = platformNamed(answers.platform);
-  if (!cloud) return { resources: [], addons: [], mustAdd: [] };
-  const objects = await templateObjects(cloud, answers);
-  const plan = objects ? templatePlan(objects) : (await cloud.provider()).plan(filled(answers));
+  const { templates } = platformNamed(answers.platform);
+  if (!templates) return { resources: [], addons: [], mustAdd: [] };
+  const objects = await templateObjects(templates, answers);
+  const plan = objects ? templatePlan(objects) : (await templates.provider()).plan(filled(answers));
   return { ...plan, resources: plan.resources.filter(({ count }) => count > 0) };
 }

@@ -32,7 +32,7 @@ export function addedPlatform(added: AddedProvider): Platform {
     managers: [],
     problems: (answers) => problemsOf(added, answers),
     provider: async () => (await import('./provider.ts')).providerOf(added),
-    account: () =>
+    api: () =>
       Promise.resolve({
         find: () => Promise.resolve([]),
         test: () => Promise.resolve({ status: 'connected', identity: UNTESTED }),

@@ -6,8 +6,8 @@ import { PINS } from '../../components/pins.ts';
 import type { Platform } from '../platform.ts';
 import { FILES, providerFile, providerFolder } from './store.ts';
 
-export function needsSuppliedManager({ cloud }: Platform): boolean {
-  return cloud?.managers.some((name) => !PINS[name].files.includes(`bin/${name}`)) ?? false;
+export function needsSuppliedManager({ machines }: Platform): boolean {
+  return machines?.managers.some((name) => !PINS[name].files.includes(`bin/${name}`)) ?? false;
 }
 
 export function hasSuppliedManager(name: string): boolean {

@@ -15,5 +15,5 @@ export const gcp = defineCloud({
   site,
   sparesAttachedDisks: true,
   provider: async () => (await import('./provider.ts')).provider,
-  account: async () => (await import('./account.ts')).account,
+  api: async () => (await import('./account.ts')).account,
 });

@@ -29,6 +29,7 @@ const neededBy = ({ workers }: Pick<Answers, 'workers'>): ComponentName[] => [
 export const local: Platform = {
   info: LOCAL_INFO,
   environmentVariables: ['POD_CIDR', 'SERVICE_CIDR'],
+  timeLimit: 'timeout',
   problems: localProblems,
   manifests: async (answers) => localManifests(answers),
   components: neededBy,
@@ -61,7 +62,7 @@ export const local: Platform = {
     },
   ],
 
-  hosted: (folder, name) => new LocalMachine(machineFolder(machinesIn(folder), CLUSTER_NAMESPACE, name)),
+  host: (folder, name) => new LocalMachine(machineFolder(machinesIn(folder), CLUSTER_NAMESPACE, name)),
 
   async sweep(folder, signal) {
     for (const name of await namesIn(machinesIn(folder))) {

@@ -20,7 +20,7 @@ const cloud = defineCloud({
   sparesAttachedDisks: true,
   site,
   provider: async () => (await import('./provider.ts')).provider,
-  account: async () => (await import('./account.ts')).account,
+  api: async () => (await import('./account.ts')).account,
 });
 
 function managerCheck(): CheckResult {

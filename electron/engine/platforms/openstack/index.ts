@@ -15,5 +15,5 @@ export const openstack = defineCloud({
   sparesAttachedDisks: true,
   site,
   provider: async () => (await import('./provider.ts')).provider,
-  account: async () => (await import('./account.ts')).account,
+  api: async () => (await import('./account.ts')).account,
 });

@@ -21,5 +21,5 @@ export const powervs = defineCloud({
     system ? (await import('./workspace.ts')).ownedWorkspaces(system, signal) : [],
   site,
   provider: async () => (await import('./provider.ts')).provider,
-  account: async () => (await import('./account.ts')).account,
+  api: async () => (await import('./account.ts')).account,
 });

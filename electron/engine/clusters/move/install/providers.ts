@@ -91,7 +91,7 @@ export async function providersFor(answers: Answers, signal: AbortSignal, toSelf
 }
 
 function pinnedReleases(answers: Answers, toSelf: boolean): ProviderRelease[] {
-  const own = platformNamed(answers.platform).cloud?.managers ?? [];
+  const own = platformNamed(answers.platform).machines?.managers ?? [];
   const managers = [...KUBEADM_MANAGERS, ...own];
   return [...Map.groupBy(managers, (name) => RELEASES[name].label)].map(([label, names]) => ({
     label,
@@ -127,9 +127,9 @@ async function signInFor(
   given: Answers,
   toSelf: boolean,
 ): Promise<{ values: Values; nodeSelector?: Record<string, string> }> {
-  const { cloud, info } = platformNamed(given.platform);
+  const { account, info } = platformNamed(given.platform);
   const answers = withDefaults(given, info);
-  const provider = await cloud?.provider();
+  const provider = await account?.provider();
   const moved = await provider?.movedSignIn?.(answers, toSelf);
   const variables = moved?.variables ?? (await provider?.derivedVariables(answers));
   return { values: { ...GATES, ...answers.variables, ...variables }, nodeSelector: moved?.nodeSelector };

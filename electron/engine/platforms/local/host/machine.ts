@@ -13,7 +13,7 @@ import {
   removeHalfWritten,
   writePrivateFile,
 } from '../../../../../shared/node/storage/files.ts';
-import type { HeldImages, HostedCluster, HostedStatus } from '../../platform.ts';
+import type { HeldImages, Host, HostStatus } from '../../platform.ts';
 import { guestStatuses } from '../guest-plan.ts';
 import {
   type MachineFiles,
@@ -33,7 +33,7 @@ export function machineFolder(machines: string, namespace: string, name: string)
 }
 
 /** One local cluster as the host sees it. Any process may make one of these, since the truth is on disk. */
-export class LocalMachine implements HostedCluster {
+export class LocalMachine implements Host {
   readonly #files: MachineFiles;
   readonly statusFolders: string[];
   readonly logFile: string;
@@ -51,7 +51,7 @@ export class LocalMachine implements HostedCluster {
     await storedSettings.write(this.#files.settings, settings);
   }
 
-  async status(): Promise<HostedStatus> {
+  async status(): Promise<HostStatus> {
     // In this order: a guest that fails writes why, and then exits.
     const running = await this.#runningProcess();
     const guest = await guestStatuses.read(this.#files.status).catch(() => undefined);
@@ -75,7 +75,7 @@ export class LocalMachine implements HostedCluster {
     return access !== undefined && answersOk(`${access.server}/livez`, access, ANSWER_LIMIT_MS);
   }
 
-  async mendKubeconfig(path: string): Promise<void> {
+  async repairKubeconfig(path: string): Promise<void> {
     const [access, settings] = await Promise.all([this.access(), storedSettings.read(this.#files.settings)]);
     if (!access || !settings) return;
     const { base64, renderKubeconfig } = await import('../../../../../shared/node/kube/kubeconfig.ts');
