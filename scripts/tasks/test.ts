@@ -9,7 +9,7 @@ import { setUp } from '../setup/index.ts';
 import { isolationPrefix } from '../testing/isolation.ts';
 import { setUpReleases } from '../testing/releases.ts';
 import { chooseSuites, type SuiteName, SUITES } from '../testing/suites.ts';
-import { readTally } from '../testing/tally.ts';
+import { describeSlowest, readTally, type Tally, TALLY_VARIABLE } from '../testing/tally.ts';
 
 /** The window's tests spend much of their time waiting. */
 const SIDE_BY_SIDE: SuiteName[] = ['integration', 'e2e'];
@@ -33,21 +33,24 @@ export async function run(args: string[]): Promise<number> {
   const reports = mkdtempSync(join(tmpdir(), 'slipway-reports-'));
   process.once('exit', () => rmSync(reports, { recursive: true, force: true }));
   const isolation = isolationPrefix();
-  let passed = 0;
-  let failed = 0;
+  const tallies = new Map<SuiteName, Tally>();
   async function runSuite(name: SuiteName): Promise<void> {
-    const suite = SUITES[name];
     const report = join(reports, `${name}.json`);
-    const [program = '', ...rest] = [...isolation, ...suite.command(report), ...runnerArguments];
-    const env = { ...toolEnvironment(), ELECTRON_RUN_AS_NODE: undefined, PLAYWRIGHT_JSON_OUTPUT_FILE: report };
-    const tally = readTally(report, suite.count, await foreground(program, rest, { env }));
-    passed += tally.passed;
-    failed += tally.failed;
+    const [program = '', ...rest] = [...isolation, ...SUITES[name].command, ...runnerArguments];
+    const env = { ...toolEnvironment(), ELECTRON_RUN_AS_NODE: undefined, [TALLY_VARIABLE]: report };
+    tallies.set(name, readTally(report, await foreground(program, rest, { env })));
   }
   for (const name of names.filter((one) => !SIDE_BY_SIDE.includes(one))) await runSuite(name);
   await Promise.all(names.filter((one) => SIDE_BY_SIDE.includes(one)).map(runSuite));
 
-  if (passed + failed === 0) console.error('No test matches those arguments.');
-  console.log(`${passed} passed, ${failed} failed`);
+  let [passed, failed, skipped] = [0, 0, 0];
+  for (const [name, tally] of tallies) {
+    console.log(`${describeSlowest(name, tally)}\n`);
+    passed += tally.passed;
+    failed += tally.failed;
+    skipped += tally.skipped;
+  }
+  if (passed + failed + skipped === 0) console.error('No test matches those arguments.');
+  console.log(`${passed} passed, ${failed} failed, ${skipped} skipped`);
   return passed > 0 && failed === 0 ? 0 : 1;
 }

@@ -1,7 +1,7 @@
+import { join } from 'node:path';
 import { type ComponentName, PRODUCT_COMPONENTS } from '../../electron/engine/components/pins.ts';
 import { os } from '../../shared/node/os/index.ts';
 import type { TargetName } from '../build/targets.ts';
-import { countPlaywright, countVitest, type Tally } from './tally.ts';
 
 const USUAL_SUITES = ['unit', 'integration', 'e2e'] as const;
 const SUITE_NAMES = [...USUAL_SUITES, 'providers', 'package', 'chaos'] as const;
@@ -11,8 +11,7 @@ interface Suite {
   builds: TargetName[];
   /** What it needs beyond set-up's components. */
   components: readonly ComponentName[];
-  command(report: string): string[];
-  count(json: string): Tally;
+  command: string[];
 }
 
 const EMULATED_VSPHERE: ComponentName[] = ['kubeadm-bootstrap', 'kubeadm-control-plane', 'vsphere', 'vcsim'];
@@ -21,29 +20,16 @@ const EMULATED_CLOUDS: ComponentName[] = [...EMULATED_VSPHERE, 'aws', 'nutanix',
 const VIRTUAL_SCREEN = os.isLinux ? ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1600x1000x24'] : [];
 
 function vitest(project: SuiteName, builds: TargetName[], components: Suite['components']): Suite {
-  const reporters = ['--reporter=default', '--reporter=json'];
-  return {
-    builds,
-    components,
-    command: (report) => [
-      'vitest',
-      'run',
-      `--project=${project}`,
-      '--passWithNoTests',
-      ...reporters,
-      `--outputFile.json=${report}`,
-    ],
-    count: countVitest,
-  };
+  const reporters = ['--reporter=default', `--reporter=${join(import.meta.dirname, 'vitest-reporter.ts')}`];
+  return { builds, components, command: ['vitest', 'run', `--project=${project}`, '--passWithNoTests', ...reporters] };
 }
 
 function playwright(project: SuiteName): Suite {
-  const options = [`--project=${project}`, '--pass-with-no-tests', '--reporter=list,json'];
+  const reporters = `--reporter=list,${join(import.meta.dirname, 'playwright-reporter.ts')}`;
   return {
     builds: ['cli', 'local', 'agent', 'window'],
     components: EMULATED_CLOUDS,
-    command: () => [...VIRTUAL_SCREEN, 'playwright', 'test', ...options],
-    count: countPlaywright,
+    command: [...VIRTUAL_SCREEN, 'playwright', 'test', `--project=${project}`, '--pass-with-no-tests', reporters],
   };
 }
 

@@ -1,41 +1,37 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { relative } from 'node:path';
+
+/** Names the file to which a runner's reporter writes its tally. */
+export const TALLY_VARIABLE = 'SLIPWAY_TEST_TALLY';
+const SLOWEST_SHOWN = 10;
 
 export interface Tally {
   passed: number;
   failed: number;
+  skipped: number;
+  /** The wall time of each test file, its hooks included, by absolute path. */
+  milliseconds: Record<string, number>;
 }
 
-interface VitestReport {
-  numPassedTests: number;
-  numFailedTests: number;
-  testResults: { status: string; assertionResults: { status: string }[] }[];
+export const emptyTally = (): Tally => ({ passed: 0, failed: 0, skipped: 0, milliseconds: {} });
+
+export function writeTally(tally: Tally): void {
+  writeFileSync(process.env[TALLY_VARIABLE] ?? '', JSON.stringify(tally));
 }
 
-interface PlaywrightReport {
-  stats: { expected: number; unexpected: number; flaky: number };
-  errors: unknown[];
+/** A runner that failed, or left no tally, counts as at least one failure. */
+export function readTally(file: string, exitCode: number): Tally {
+  if (!existsSync(file)) return { ...emptyTally(), failed: 1 };
+  const tally = JSON.parse(readFileSync(file, 'utf8')) as Tally;
+  return exitCode === 0 ? tally : { ...tally, failed: Math.max(tally.failed, 1) };
 }
 
-export function countVitest(json: string): Tally {
-  const report = JSON.parse(json) as VitestReport;
-  // A file that does not load, or whose hook throws, fails with no failed test in it.
-  const brokenFiles = report.testResults.filter(
-    (file) => file.status === 'failed' && !file.assertionResults.some(({ status }) => status === 'failed'),
-  );
-  return { passed: report.numPassedTests, failed: report.numFailedTests + brokenFiles.length };
-}
-
-export function countPlaywright(json: string): Tally {
-  const { stats, errors } = JSON.parse(json) as PlaywrightReport;
-  return { passed: stats.expected, failed: stats.unexpected + stats.flaky + errors.length };
-}
-
-/** A runner that failed, or left no report, counts as at least one failure. */
-export function readTally(report: string, count: (json: string) => Tally, exitCode: number): Tally {
-  try {
-    const { passed, failed } = count(readFileSync(report, 'utf8'));
-    return { passed, failed: exitCode === 0 ? failed : Math.max(failed, 1) };
-  } catch {
-    return { passed: 0, failed: 1 };
-  }
+export function describeSlowest(suite: string, { milliseconds }: Tally): string {
+  const files = Object.entries(milliseconds).toSorted(([, a], [, b]) => b - a);
+  const seconds = (time: number): string => `${Math.round(time / 1000)} s`;
+  const total = files.reduce((sum, [, time]) => sum + time, 0);
+  return [
+    `Slowest files of ${suite} (${files.length} files, ${seconds(total)} in all):`,
+    ...files.slice(0, SLOWEST_SHOWN).map(([file, time]) => `${seconds(time).padStart(8)}  ${relative('.', file)}`),
+  ].join('\n');
 }
