@@ -1,8 +1,9 @@
 import type { FieldProblem } from './answers.ts';
+import type { ErrorCode } from './error-codes.ts';
 
 /** A failure as plain data, so that it survives a file, a JSON line and Electron's IPC. */
 export interface Failure {
-  code: string;
+  code: ErrorCode;
   message: string;
   remedy: string;
   /** The title of the step that failed. */
@@ -22,12 +23,12 @@ export interface ErrorDetails {
 
 /** Something went wrong that we can name and suggest a way out of. */
 export class SlipwayError extends Error {
-  readonly code: string;
+  readonly code: ErrorCode;
   readonly remedy: string;
   readonly logTail: string[] | undefined;
   readonly problems: FieldProblem[] | undefined;
 
-  constructor(code: string, message: string, details: ErrorDetails) {
+  constructor(code: ErrorCode, message: string, details: ErrorDetails) {
     super(message, { cause: details.cause });
     this.code = code;
     this.remedy = details.remedy;
@@ -52,7 +53,7 @@ export function codeOf(error: unknown): string | undefined {
 export const DISK_FULL = {
   code: 'disk-full',
   remedy: 'Free some disk space, then try again. `slipway cluster delete NAME --force` needs none for a local cluster.',
-};
+} as const;
 
 const SYSTEM_ERRORS: Record<string, Pick<Failure, 'code' | 'remedy'>> = {
   ENOSPC: DISK_FULL,

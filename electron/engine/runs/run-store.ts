@@ -17,7 +17,8 @@ import { StoredFormat } from '../../../shared/node/storage/stored.ts';
 const KEPT_RUNS = 50;
 
 export const FailureSchema: z.ZodMiniType<Failure> = z.object({
-  code: z.string(),
+  // Another release may have written a code that this one does not list.
+  code: z.custom<Failure['code']>((code) => typeof code === 'string'),
   message: z.string(),
   remedy: z.string(),
   step: z.optional(z.string()),

@@ -50,7 +50,7 @@ export function modelCallHandlers(
       if (kubeconfig === undefined) return undefined;
       const contexts = await engine.listContexts(kubeconfig);
       if (contexts.length === 0)
-        throw new InputError('invalid-kubeconfig', `${kubeconfig} has no contexts.`, { remedy: 'Open another file.' });
+        throw new InputError('kubeconfig-invalid', `${kubeconfig} has no contexts.`, { remedy: 'Open another file.' });
       picked.addKubeconfig(kubeconfig);
       return { kubeconfig, contexts };
     },

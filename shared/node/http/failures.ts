@@ -1,10 +1,11 @@
 // How a request's failures are worded, whoever it was for.
+import type { ErrorCode } from '../../common/error-codes.ts';
 import { codeOf, messageOf, SlipwayError } from '../../common/errors.ts';
 import { proxyFromEnvironment } from './proxy.ts';
 
 /** What a caller says when its server cannot be reached. */
 export interface Unreachable {
-  code: string;
+  code: ErrorCode;
   remedy: string;
 }
 

@@ -7,6 +7,9 @@ import { Output } from '../../../electron/cli/output.ts';
 
 const ROOT = join(import.meta.dirname, '../../..');
 const PAGES = ['README.md', ...globSync('docs/**/*.md', { cwd: ROOT })];
+const SOURCES = globSync(['{agent,electron,providers,renderer,scripts,shared}/**/*.{ts,tsx,js}', '*.yml'], {
+  cwd: ROOT,
+});
 const output = new Output(false);
 
 const read = (file: string) => readFileSync(join(ROOT, file), 'utf8');
@@ -57,18 +60,24 @@ test('every link and anchor resolves, and every page is linked to', () => {
 });
 
 test('every page that the code mentions is there', () => {
-  const sources = globSync(['{agent,electron,providers,renderer,scripts,shared}/**/*.{ts,tsx,js}', '*.yml'], {
-    cwd: ROOT,
-  });
   // Cluster API's own manual is under docs/book/.
   const mentions = (file: string) => matches(read(file), /(?<![\w/])(docs\/(?!book\/)[\w/-]+\.md(?:#[\w-]+)?)/g);
-  expect(faultsIn(sources, mentions, resolves)).toEqual([]);
+  expect(faultsIn(SOURCES, mentions, resolves)).toEqual([]);
 });
 
 test('every source path that the manual mentions is there', () => {
   const paths = (page: string) =>
     matches(read(page), /`((?:agent|assets|docs|electron|providers|renderer|scripts|shared|test)\/[\w./-]*)`/g);
   expect(faultsIn(PAGES, paths, exists)).toEqual([]);
+});
+
+test('every listed error code is used, and the manual names only listed ones', () => {
+  const list = 'shared/common/error-codes.ts';
+  const codes = matches(read(list), /\| '([\w-]+)'(?!})/g);
+  const others = SOURCES.filter((file) => file !== list).map(read);
+  expect(codes.filter((code) => !others.some((source) => source.includes(`'${code}'`)))).toEqual([]);
+  const named = (page: string) => matches(read(page), /(?:"code": ?"|\berror code `)([\w-]+)/g);
+  expect(faultsIn(PAGES, named, (code) => codes.includes(code))).toEqual([]);
 });
 
 test('every command in an example parses', async () => {

@@ -10,6 +10,7 @@ import {
   type VolumeFate,
   volumeInWords,
 } from '../../../../shared/common/cluster-contents.ts';
+import type { ErrorCode } from '../../../../shared/common/error-codes.ts';
 import { InputError } from '../../../../shared/common/errors.ts';
 import type { Cloud, DiskHolder } from '../../platforms/cloud/cloud.ts';
 import { StoredFormat } from '../../../../shared/node/storage/stored.ts';
@@ -56,7 +57,7 @@ export interface DiskRules extends Pick<Cloud, 'sparesAttachedDisks'> {
   holders: DiskHolder[];
 }
 
-export function storageRefusal(code: string, lines: string[], remedy: string): InputError {
+export function storageRefusal(code: ErrorCode, lines: string[], remedy: string): InputError {
   const message = lines.join('\n');
   // With `problems`, it is also a refusal when a step throws it.
   return new InputError(code, message, { remedy, problems: [{ field: 'storage', message }] });

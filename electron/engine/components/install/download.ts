@@ -21,7 +21,7 @@ const LARGE_FILE = { maxBytes: 2 * 1024 ** 3, isBulk: true };
 const unreachable = {
   code: 'download-failed',
   remedy: 'Check the network connection, and HTTPS_PROXY and NO_PROXY, then run `npm run setup` again.',
-};
+} as const;
 
 /** Saves a release file, and fails unless it has its published checksum. */
 export async function download(release: Release, path: string, job: Job): Promise<void> {

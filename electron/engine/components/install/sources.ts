@@ -7,7 +7,7 @@ import type { Workshop } from './job.ts';
 export type Source = (() => Promise<void>) | false;
 
 /** Failures that say nothing about the next source. A wrong checksum is never one of them. */
-const UNAVAILABLE = ['tool-failed', 'download-failed'];
+const UNAVAILABLE: SlipwayError['code'][] = ['tool-failed', 'download-failed'];
 
 /** Tries each source in turn. When none can be reached, says what to run instead. */
 export async function fromFirstSource(

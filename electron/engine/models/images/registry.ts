@@ -8,7 +8,7 @@ import { isLoopback } from '../../../../shared/node/http/proxy.ts';
 const unreachable = {
   code: 'registry-unreachable',
   remedy: "Check the repository's address, your network, and HTTPS_PROXY and NO_PROXY, then try again.",
-};
+} as const;
 const PATH_PART = /^[a-z\d]+(([._]|__|-+)[a-z\d]+)*$/;
 
 type Message = Pick<HttpRequest, 'headers' | 'body'>;

@@ -28,7 +28,7 @@ const KINDS = [
     code: 'rate-limited',
     remedy: 'The account is sending too many requests. Wait a minute, then try again.',
   },
-];
+] as const;
 
 /** AWS's name for the error, such as NoSuchEntity. */
 function nameOf(error: unknown): string {

@@ -9,7 +9,7 @@ export type HttpRequest = Trust & Pick<http.HttpRequest, 'method' | 'headers' | 
 const unreachable = {
   code: 'cloud-unreachable',
   remedy: 'Check the address, your network or VPN, and HTTPS_PROXY and NO_PROXY, then try again.',
-};
+} as const;
 
 /** Resolves whatever the status, except a 429 that lasts. */
 export function httpRequest(address: string | URL, request: HttpRequest): Promise<http.HttpResponse> {
