@@ -4,7 +4,7 @@ import { listRecords, watchRecords } from '../../shared/node/juju/records.ts';
 import { retryTransient } from '../../shared/node/kube/retry.ts';
 import type { ApplicationRecord } from '../../shared/common/models/records.ts';
 import type { AgentConf } from '../common/agent-conf.ts';
-import { Bell } from '../../shared/node/async/bell.ts';
+import { Bell } from '../engine/bell.ts';
 import type { Clock } from '../engine/clock.ts';
 import type { Worker } from '../engine/manifold.ts';
 import { Scope } from '../engine/scope.ts';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { unitNumber } from '../../shared/common/models/names.ts';
 import { isDoomed, type TaskRecord } from '../../shared/common/models/records.ts';
-import type { Bell } from '../../shared/node/async/bell.ts';
+import type { Bell } from '../engine/bell.ts';
 import type { RemoteUnits } from '../remote/remote-units.ts';
 import { StoredDocument } from '../store/document.ts';
 import { CharmDeployer } from '../uniter/charm-deployer.ts';

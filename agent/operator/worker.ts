@@ -2,7 +2,7 @@ import { unlessAborted } from '../../shared/node/async/wait.ts';
 import { messageOf } from '../../shared/common/errors.ts';
 import { applicationOf, unitName, unitNumber } from '../../shared/common/models/names.ts';
 import type { TaskRecord } from '../../shared/common/models/records.ts';
-import { Bell } from '../../shared/node/async/bell.ts';
+import { Bell } from '../engine/bell.ts';
 import { Scope } from '../engine/scope.ts';
 import { CharmInstaller } from '../host/charm-installer.ts';
 import { watchClient } from '../host/client.ts';

@@ -1,6 +1,6 @@
 import { annotationIn, selectorText, workloadSelector } from '../../shared/node/juju/labels.ts';
 import { applicationOf, POD_INIT_CONTAINER, unitNameProblem } from '../../shared/common/models/names.ts';
-import { isPodLive, type Pod } from '../../shared/node/juju/pods.ts';
+import { isPodLive, type Pod } from '../../shared/node/kube/workloads.ts';
 import type { Kube } from '../../shared/node/kube/client.ts';
 import { POD } from '../../shared/node/kube/objects.ts';
 import { watchKind } from '../../shared/node/kube/watch.ts';

@@ -6,7 +6,7 @@ import { messageOf } from '../../shared/common/errors.ts';
 import type { LogLevel } from '../../shared/common/logs.ts';
 import { JUJUD } from '../../shared/common/models/agent-image.ts';
 import { DATA_DIR, OPERATOR_PORT, POD_INIT_CONTAINER, unitTag } from '../../shared/common/models/names.ts';
-import type { Pod } from '../../shared/node/juju/pods.ts';
+import type { Pod } from '../../shared/node/kube/workloads.ts';
 import type { Kube } from '../../shared/node/kube/client.ts';
 import { copyToPod } from '../../shared/node/kube/pods/copy.ts';
 import { together } from '../../shared/node/async/wait.ts';

@@ -2,7 +2,7 @@
 // a new operator knows every token, and a token ends with its pod.
 import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 import type { Kube } from '../../shared/node/kube/client.ts';
-import type { Pod } from '../../shared/node/juju/pods.ts';
+import type { Pod } from '../../shared/node/kube/workloads.ts';
 
 const TOKEN_ANNOTATION = 'slipway.io/token-sha256';
 const UNCONFIRMED_KEPT = 5;

@@ -1,7 +1,7 @@
 // A pod is ready only once its charm has started, so a refresh replaces one unit at a time and a broken one stops it.
 import { createServer } from 'node:net';
 import { AGENT_READY_PORT } from '../../shared/node/juju/sidecar-pod.ts';
-import { Bell } from '../../shared/node/async/bell.ts';
+import { Bell } from '../engine/bell.ts';
 import type { Clock } from '../engine/clock.ts';
 import { Scope } from '../engine/scope.ts';
 import type { Store } from '../uniter/host.ts';

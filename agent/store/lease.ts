@@ -2,7 +2,7 @@ import { hasStatus } from '../../shared/node/kube/client.ts';
 import { type KubeObject, LEASE, reference } from '../../shared/node/kube/objects.ts';
 import { retryTransient } from '../../shared/node/kube/retry.ts';
 import { watchKind } from '../../shared/node/kube/watch.ts';
-import { Bell } from '../../shared/node/async/bell.ts';
+import { Bell } from '../engine/bell.ts';
 import type { Clock } from '../engine/clock.ts';
 import type { LeaderLease } from '../uniter/leadership.ts';
 import { type Home, metadataIn } from './home.ts';

@@ -12,7 +12,7 @@ import {
   type WorkloadStatus,
 } from '../../shared/common/models/records.ts';
 import { runningVersion } from '../common/version.ts';
-import { Bell } from '../../shared/node/async/bell.ts';
+import { Bell } from '../engine/bell.ts';
 import type { Clock } from '../engine/clock.ts';
 import type { Log, StatusBoard } from '../uniter/host.ts';
 import type { Home } from './home.ts';

@@ -1,4 +1,4 @@
-import { Bell } from '../../shared/node/async/bell.ts';
+import { Bell } from '../engine/bell.ts';
 
 /** Keeps readers out of a charm directory while it is not fit to be used. It starts locked. */
 export class CharmGuard {

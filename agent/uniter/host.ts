@@ -9,7 +9,7 @@ import type {
   WorkloadStatus,
 } from '../../shared/common/models/records.ts';
 import type { Downloader } from '../common/fetch-verified.ts';
-import type { Bell } from '../../shared/node/async/bell.ts';
+import type { Bell } from '../engine/bell.ts';
 import type { Clock } from '../engine/clock.ts';
 import type { RelationStore } from '../relations/relation.ts';
 import type { SecretBackend } from '../secrets/secret.ts';

@@ -1,4 +1,4 @@
-import { Bell } from '../../shared/node/async/bell.ts';
+import { Bell } from '../engine/bell.ts';
 import type { Clock } from '../engine/clock.ts';
 
 /** `ops` caches `is-leader` for this long. */

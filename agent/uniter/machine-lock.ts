@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:net';
 import { pollUntil } from '../../shared/node/async/wait.ts';
 import { codeOf } from '../../shared/common/errors.ts';
-import { Bell } from '../../shared/node/async/bell.ts';
+import { Bell } from '../engine/bell.ts';
 
 const RETRY_MS = 250;
 

@@ -1,7 +1,7 @@
 // A spec's containers and volumes in Kubernetes' terms, and the ConfigMaps and Secrets that they need.
 import { CONFIG_MAP, type Manifest, SECRET } from '../../shared/node/kube/objects.ts';
 import { registryOf, pullSecretBody } from '../../shared/node/kube/pull-secret.ts';
-import type { Container, PodBody } from '../../shared/node/juju/pods.ts';
+import type { Container, PodBody } from '../../shared/node/kube/workloads.ts';
 import type { SpecContainer, SpecVolume } from '../podspec/schema.ts';
 import { type Blueprint, inModel } from './blueprint.ts';
 

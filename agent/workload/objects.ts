@@ -3,7 +3,7 @@ import { createHmac } from 'node:crypto';
 import { identityOf, type Manifest, SECRET } from '../../shared/node/kube/objects.ts';
 import { inject, withMounts } from '../../shared/node/juju/injection.ts';
 import { endpointsName, PULL_SECRET } from '../../shared/common/models/names.ts';
-import { type Container, type PodTemplate, WORKLOAD_KINDS } from '../../shared/node/juju/pods.ts';
+import { type Container, type PodTemplate, WORKLOAD_KINDS } from '../../shared/node/kube/workloads.ts';
 import { APPLICATION_LABEL } from '../../shared/common/models/records.ts';
 import type { ClaimNamer } from '../../shared/common/models/storage.ts';
 import { invalidSpec } from '../podspec/problems.ts';

@@ -1,7 +1,7 @@
 // The charm's own storage: a claim for each pod of a StatefulSet, or one that all pods of another kind share.
 import { type Manifest, VOLUME_CLAIM } from '../../shared/node/kube/objects.ts';
 import { labelKeys } from '../../shared/node/juju/labels.ts';
-import type { PodBody, VolumeMount } from '../../shared/node/juju/pods.ts';
+import type { PodBody, VolumeMount } from '../../shared/node/kube/workloads.ts';
 import { type ClaimNamer, quantityOf, storageInstances } from '../../shared/common/models/storage.ts';
 import { type Blueprint, inModel, labelsOf } from './blueprint.ts';
 

@@ -4,7 +4,7 @@ import { POD } from '../../shared/node/kube/objects.ts';
 import { podInitOf } from '../../shared/node/juju/injection.ts';
 import { labelKeys } from '../../shared/node/juju/labels.ts';
 import { unitName } from '../../shared/common/models/names.ts';
-import type { Pod, PodTemplate, Workload } from '../../shared/node/juju/pods.ts';
+import type { Pod, PodTemplate, Workload } from '../../shared/node/kube/workloads.ts';
 import type { ApplicationStatusRecord } from '../../shared/common/models/records.ts';
 import { isObserved, podsBlockingRollout, podsOf, rolloutOf } from '../../shared/node/juju/rollout.ts';
 import { type Blueprint, POD_SPEC_LABEL } from './blueprint.ts';

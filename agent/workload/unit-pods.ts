@@ -1,7 +1,7 @@
 // Which pod is which unit's. A StatefulSet's ordinal says so; other pods are given a unit, and keep it.
 import { annotationIn } from '../../shared/node/juju/labels.ts';
 import { unitName, unitNumber } from '../../shared/common/models/names.ts';
-import { isPodLive, isPodReady, type Pod } from '../../shared/node/juju/pods.ts';
+import { isPodLive, isPodReady, type Pod } from '../../shared/node/kube/workloads.ts';
 import { ordinalOf } from '../../shared/node/juju/rollout.ts';
 
 export interface UnitPod {

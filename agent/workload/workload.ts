@@ -9,7 +9,7 @@ import { messageOf, SlipwayError } from '../../shared/common/errors.ts';
 import { jujuImageOf } from '../../shared/node/juju/image-rules.ts';
 import { podInitContainer, podInitOf } from '../../shared/node/juju/injection.ts';
 import { operatorName } from '../../shared/common/models/names.ts';
-import { type Container, type Workload, WORKLOAD_KINDS } from '../../shared/node/juju/pods.ts';
+import { type Container, type Workload, WORKLOAD_KINDS } from '../../shared/node/kube/workloads.ts';
 import { APPLICATION_LABEL, type ApplicationRecord } from '../../shared/common/models/records.ts';
 import type { AgentConf } from '../common/agent-conf.ts';
 import type { PodSpec } from '../podspec/schema.ts';

@@ -2,7 +2,7 @@ import { cacheFolder } from '../engine/components/cache.ts';
 import { costOf } from '../engine/components/costs.ts';
 import type { ComponentStatus } from '../engine/components/index.ts';
 import { type ComponentName, PINS } from '../engine/components/pins.ts';
-import { PACKAGE_RESOURCES } from '../../shared/node/storage/installation.ts';
+import { PACKAGE_RESOURCES } from '../engine/paths/installation.ts';
 import { type Screen, withProgress } from './progress.ts';
 
 /** Says on standard error what it will cost, and then how far each one is. */

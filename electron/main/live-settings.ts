@@ -5,7 +5,7 @@ import { THEMES } from '../../shared/common/settings.ts';
 import { applySettings } from '../engine/settings/apply.ts';
 import { setting } from '../engine/settings/current.ts';
 import { readSettings, viewOf } from '../engine/settings/store.ts';
-import { homeFolder } from '../../shared/node/storage/folders.ts';
+import { homeFolder } from '../engine/paths/folders.ts';
 import { observe } from '../../shared/node/async/observe.ts';
 
 /** Keeps the stored settings in effect in the window's process, whoever changes them. */

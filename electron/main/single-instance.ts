@@ -1,7 +1,7 @@
 import { mkdirSync, readlinkSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { app } from 'electron';
-import { homeFolder } from '../../shared/node/storage/folders.ts';
+import { homeFolder } from '../engine/paths/folders.ts';
 
 const SOCKET = 'SingletonSocket';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { app, BrowserWindow, nativeTheme, screen } from 'electron';
 import writeFileAtomic from 'write-file-atomic';
-import { assetsFolder } from '../../shared/node/storage/folders.ts';
+import { assetsFolder } from '../engine/paths/folders.ts';
 import { fitToScreens, MINIMUM_SIZE, type WindowState, windowStates } from './window-state.ts';
 
 const FIRST_SIZE = { width: 1240, height: 820 };

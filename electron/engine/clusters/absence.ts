@@ -1,7 +1,7 @@
 // Whether one of our clusters has been stopped or deleted, which a broken connection to it would not tell.
 import { SlipwayError } from '../../../shared/common/errors.ts';
 import { findPlatform } from '../platforms/index.ts';
-import { locksFolder } from '../../../shared/node/storage/folders.ts';
+import { locksFolder } from '../paths/folders.ts';
 import { observe } from '../../../shared/node/async/observe.ts';
 import { ClusterStore } from './store.ts';
 

@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { PLATFORMS } from '../platforms/index.ts';
 import { makePrivateFolder } from '../../../shared/node/storage/files.ts';
-import { homeFolder } from '../../../shared/node/storage/folders.ts';
+import { homeFolder } from '../paths/folders.ts';
 import { makeScratch } from '../../../shared/node/storage/scratch.ts';
 
 const SWEEP_LIMIT_MS = 60_000;

@@ -9,8 +9,8 @@ import { inspectComponents, notInPackage } from '../components/index.ts';
 import { missingComponents } from '../components/install/missing.ts';
 import { platformNamed } from '../platforms/index.ts';
 import { isAccessible } from '../../../shared/node/process/programs.ts';
-import { homeFolder } from '../../../shared/node/storage/folders.ts';
-import { PACKAGE_RESOURCES } from '../../../shared/node/storage/installation.ts';
+import { homeFolder } from '../paths/folders.ts';
+import { PACKAGE_RESOURCES } from '../paths/installation.ts';
 
 const GIB = 1024 ** 3;
 // Each of the two etcds sets aside 128 MB for its log, and the node unpacks its own images.

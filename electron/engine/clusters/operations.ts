@@ -4,7 +4,7 @@ import type { VolumeFate } from '../../../shared/common/cluster-contents.ts';
 import { InputError, SlipwayError } from '../../../shared/common/errors.ts';
 import { problemsOf, refuseProblems, withoutBlanks } from '../answers/problems.ts';
 import type { Run } from '../runs/run.ts';
-import { checkImageArchive } from '../../../shared/node/storage/image-archive.ts';
+import { checkImageArchive } from '../components/image-archive.ts';
 import { begin, changedMeanwhile, existing, finishedRecord, type RunOptions } from './begin.ts';
 import { refuseKeepingLocal } from './contents.ts';
 import { createSteps } from './create-steps.ts';

@@ -4,7 +4,7 @@ import { isRoot } from '../../../shared/node/os/index.ts';
 import type { Host, HostStatus } from '../platforms/platform.ts';
 import { Latest } from '../../../shared/node/async/latest.ts';
 import type { StepContext } from '../runs/run.ts';
-import { homeFolder } from '../../../shared/node/storage/folders.ts';
+import { homeFolder } from '../paths/folders.ts';
 import { observe } from '../../../shared/node/async/observe.ts';
 
 const LEAST_FREE_BYTES = 1024 * 1024;

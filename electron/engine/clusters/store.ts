@@ -8,9 +8,9 @@ import { InputError, SlipwayError } from '../../../shared/common/errors.ts';
 import { suggestion } from '../../../shared/common/suggestion.ts';
 import { nameProblem } from '../answers/name.ts';
 import { makePrivateFolder, namesIn, removeHalfWritten } from '../../../shared/node/storage/files.ts';
-import { homeFolder, locksFolder } from '../../../shared/node/storage/folders.ts';
+import { homeFolder, locksFolder } from '../paths/folders.ts';
 import { Lock, removeDeadClaims } from '../../../shared/node/storage/lock.ts';
-import { sweepRuntimeFolders } from '../../../shared/node/storage/runtime-folder.ts';
+import { sweepRuntimeFolders } from '../paths/runtime-folder.ts';
 import { StoredFormat } from '../../../shared/node/storage/stored.ts';
 
 export const ClusterRecord = z.object({

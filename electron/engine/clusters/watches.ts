@@ -5,7 +5,7 @@ import type { RunSnapshot } from '../../../shared/common/runs.ts';
 import { PLATFORMS } from '../platforms/index.ts';
 import type { Host } from '../platforms/platform.ts';
 import { followLogFiles, readLogFiles } from '../runs/log-reader.ts';
-import { homeFolder, locksFolder } from '../../../shared/node/storage/folders.ts';
+import { homeFolder, locksFolder } from '../paths/folders.ts';
 import { observe } from '../../../shared/node/async/observe.ts';
 import { clusterNames, clustersFolder, ClusterStore } from './store.ts';
 import { lastRunOf, listClusters } from './summary.ts';

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { SlipwayError } from '../../../shared/common/errors.ts';
-import { PACKAGE_RESOURCES } from '../../../shared/node/storage/installation.ts';
+import { PACKAGE_RESOURCES } from '../paths/installation.ts';
 import { cacheEntry } from './cache.ts';
 import { sha256 } from './hash.ts';
 import { COMPONENT_NAMES, PINS, type ComponentName } from './pins.ts';

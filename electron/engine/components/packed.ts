@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { messageOf, SlipwayError } from '../../../shared/common/errors.ts';
-import { PACKAGE_RESOURCES } from '../../../shared/node/storage/installation.ts';
+import { PACKAGE_RESOURCES } from '../paths/installation.ts';
 
 export const PACKED_FOLDER = 'packed';
 /** JSON: each archive's SHA-256, by its file's name. */

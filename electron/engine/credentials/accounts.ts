@@ -10,7 +10,7 @@ import { clusterNames, ClusterStore } from '../clusters/store.ts';
 import { withDefaults } from '../platforms/cloud/define.ts';
 import { platformNamed } from '../platforms/index.ts';
 import { makePrivateFolder } from '../../../shared/node/storage/files.ts';
-import { homeFolder } from '../../../shared/node/storage/folders.ts';
+import { homeFolder } from '../paths/folders.ts';
 import { openVault, readVault, removeVault, type Secrets, writeVault } from './vault.ts';
 
 /** In a cluster's state folder. */

@@ -6,7 +6,7 @@ import { isActive } from '../../../shared/common/runs.ts';
 import { clusterNames, ClusterStore } from '../clusters/store.ts';
 import { readRun, runFiles } from '../runs/run-store.ts';
 import { namesIn } from '../../../shared/node/storage/files.ts';
-import { homeFolder, locksFolder } from '../../../shared/node/storage/folders.ts';
+import { homeFolder, locksFolder } from '../paths/folders.ts';
 import { observe } from '../../../shared/node/async/observe.ts';
 
 const WATCHED_RUNS = 500;

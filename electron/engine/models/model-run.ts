@@ -11,7 +11,7 @@ import { forgetOldRuns, saveRun } from '../runs/run-store.ts';
 import { Run, type Step } from '../runs/run.ts';
 import { timeLimitMs } from '../settings/current.ts';
 import { makePrivateFolder, namesIn, unlessMissing } from '../../../shared/node/storage/files.ts';
-import { homeFolder } from '../../../shared/node/storage/folders.ts';
+import { homeFolder } from '../paths/folders.ts';
 import { type Claim, Lock, removeDeadClaims } from '../../../shared/node/storage/lock.ts';
 import { CHARM_SCRATCH, sweepScratch } from '../../../shared/node/storage/scratch.ts';
 import type { Reached } from './presence.ts';

@@ -2,7 +2,7 @@
 import { messageOf, SlipwayError } from '../../../shared/common/errors.ts';
 import { JUJUD, taskSocket } from '../../../shared/common/models/agent-image.ts';
 import { applicationOf, OPERATOR_CONTAINER, operatorName, unitNumber } from '../../../shared/common/models/names.ts';
-import { isPodLive, type Pod } from '../../../shared/node/juju/pods.ts';
+import { isPodLive, type Pod } from '../../../shared/node/kube/workloads.ts';
 import type { CharmInfo } from '../../../shared/common/models/charm.ts';
 import { CHARM_CONTAINER } from '../../../shared/node/juju/sidecar-pod.ts';
 import { hasStatus } from '../../../shared/node/kube/client.ts';

@@ -5,7 +5,7 @@ import { getCACertificates, setDefaultCACertificates } from 'node:tls';
 import type { SettingValues } from '../../../shared/common/settings.ts';
 import type { Environment } from '../../../shared/node/process/environment.ts';
 import { readIfPresent, writePrivateFile } from '../../../shared/node/storage/files.ts';
-import { homeFolder } from '../../../shared/node/storage/folders.ts';
+import { homeFolder } from '../paths/folders.ts';
 import { readAuthorities } from './authorities.ts';
 import { setCurrentSettings } from './current.ts';
 import { exemptionsIn, proxyUrl } from './problems.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { homeFolder } from '../../../shared/node/storage/folders.ts';
+import { homeFolder } from '../paths/folders.ts';
 
 /** Apart from the store, so that the command line can look for it without loading a schema. */
 export function settingsFile(): string {

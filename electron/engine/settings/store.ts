@@ -6,7 +6,7 @@ import { codeOf, InputError, messageOf, SlipwayError } from '../../../shared/com
 import { SETTING_NAMES, type SettingsView, type SettingValues } from '../../../shared/common/settings.ts';
 import { MASK } from '../answers/mask.ts';
 import { makePrivateFolder } from '../../../shared/node/storage/files.ts';
-import { homeFolder, locksFolder } from '../../../shared/node/storage/folders.ts';
+import { homeFolder, locksFolder } from '../paths/folders.ts';
 import { Lock } from '../../../shared/node/storage/lock.ts';
 import { StoredFormat } from '../../../shared/node/storage/stored.ts';
 import { authorityName, readAuthorities } from './authorities.ts';

@@ -7,7 +7,7 @@ import { componentFolder } from '../components/index.ts';
 import { packedEntry } from '../components/packed.ts';
 import { PINS, PRODUCT_COMPONENTS } from '../components/pins.ts';
 import { CPU } from '../../../shared/node/os/index.ts';
-import { homeFolder } from '../../../shared/node/storage/folders.ts';
+import { homeFolder } from '../paths/folders.ts';
 
 /** Checks no hash, so that it answers at once. `components list` does. */
 export function describeInstallation(): Installation {

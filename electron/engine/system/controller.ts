@@ -5,7 +5,7 @@ import { renderKubeconfig } from '../../../shared/node/kube/kubeconfig.ts';
 import { retryTransient } from '../../../shared/node/kube/retry.ts';
 import { os } from '../../../shared/node/os/index.ts';
 import { baseEnvironment, proxyEnvironment } from '../../../shared/node/process/environment.ts';
-import { forwardPort, inOwnNetwork } from '../../../shared/node/os/own-network.ts';
+import { forwardPort, inOwnNetwork } from '../../../shared/node/process/own-network.ts';
 import { freePort, LOOPBACK } from '../../../shared/node/process/ports.ts';
 import { answersOk } from '../../../shared/node/process/probe.ts';
 import type { Launch, ServiceSpec } from '../../../shared/node/process/service.ts';

@@ -6,7 +6,7 @@ import { addProvider, removeProvider } from '../../engine/platforms/custom/manag
 import { hasSuppliedManager, needsSuppliedManager } from '../../engine/platforms/custom/supplied.ts';
 import { allPlatforms, PLATFORMS } from '../../engine/platforms/index.ts';
 import type { Platform } from '../../engine/platforms/platform.ts';
-import { PACKAGE_RESOURCES } from '../../../shared/node/storage/installation.ts';
+import { PACKAGE_RESOURCES } from '../../engine/paths/installation.ts';
 import type { CallHandlers } from '../dispatch.ts';
 import type { FileDialogs } from '../file-dialogs.ts';
 import type { PickedFiles } from '../picked-files.ts';

@@ -1,5 +1,5 @@
 import { messageOf } from '../../../shared/common/errors.ts';
-import { isPodReady, type Pod } from '../../../shared/node/juju/pods.ts';
+import { isPodReady, type Pod } from '../../../shared/node/kube/workloads.ts';
 import type { Kube } from '../../../shared/node/kube/client.ts';
 import { POD } from '../../../shared/node/kube/objects.ts';
 import type { Reporter } from './reporter.ts';

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { CREATOR_LABEL, hasLabels, labelKeys, operatorSelector } from './labels.ts';
 import { unitName } from '../../common/models/names.ts';
 import type { Claim } from './objects.ts';
-import type { Pod, Workload } from './pods.ts';
+import type { Pod, Workload } from '../kube/workloads.ts';
 import { APPLICATION_LABEL, type ApplicationRecord } from '../../common/models/records.ts';
 import { type ClaimNamer, type StorageInstance, storageInstances } from '../../common/models/storage.ts';
 import type { VolumeView } from '../../common/models/views.ts';

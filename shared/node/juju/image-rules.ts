@@ -1,6 +1,6 @@
 // Which images are an operator's, and what they become in another version.
 import { InputError } from '../../common/errors.ts';
-import type { Container, PodBody } from './pods.ts';
+import type { Container, PodBody } from '../kube/workloads.ts';
 
 const JUJU_IMAGE_NAME = 'jujud-operator';
 export const DEFAULT_REPOSITORY = 'docker.io/jujusolutions';

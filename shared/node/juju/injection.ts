@@ -1,7 +1,7 @@
 // What a workload's pods get so that their unit can be initialised and can run actions.
 import { UNIT_INIT_SCRIPT } from '../../common/models/agent-image.ts';
 import { DATA_DIR, POD_INIT_CONTAINER } from '../../common/models/names.ts';
-import type { Container, PodBody, VolumeMount } from './pods.ts';
+import type { Container, PodBody, VolumeMount } from '../kube/workloads.ts';
 
 export const DATA_VOLUME = 'juju-data-dir';
 

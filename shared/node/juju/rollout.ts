@@ -1,5 +1,13 @@
 // How far a workload's pods have followed a change to its template.
-import { isPodLive, isPodReady, type Pod, podProblem, type PodProblem, whyUnplaced, type Workload } from './pods.ts';
+import {
+  isPodLive,
+  isPodReady,
+  type Pod,
+  podProblem,
+  type PodProblem,
+  whyUnplaced,
+  type Workload,
+} from '../kube/workloads.ts';
 
 export type Rollout =
   /** `held`: pods that the update strategy leaves as they are. */

@@ -4,7 +4,7 @@ import type { CharmInfo, WorkloadContainer } from '../../common/models/charm.ts'
 import { labelKeys, type Labels, managedLabels, modelAnnotations, ownerLabels, workloadSelector } from './labels.ts';
 import { agentConfKey, DATA_DIR, endpointsName, TEMPLATE_AGENT_CONF } from '../../common/models/names.ts';
 import { MANAGE, type PolicyRule } from './operator-rights.ts';
-import type { Container, PodTemplate, VolumeMount, Workload } from './pods.ts';
+import type { Container, PodTemplate, VolumeMount, Workload } from '../kube/workloads.ts';
 import { APPLICATION_LABEL, type ApplicationRecord } from '../../common/models/records.ts';
 import { type ClaimNamer, locationUnder, quantityOf, storageInstances } from '../../common/models/storage.ts';
 

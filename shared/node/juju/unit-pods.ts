@@ -1,5 +1,5 @@
 // Reads the pods of sidecar applications.
-import { type ContainerStatus, type Pod, podProblem, type PodProblem, type PodTemplate } from './pods.ts';
+import { type ContainerStatus, type Pod, podProblem, type PodProblem, type PodTemplate } from '../kube/workloads.ts';
 import type { ApplicationRecord } from '../../common/models/records.ts';
 import { CHARM_CONTAINER, CHARM_VERSION_ANNOTATION, charmVersionOf } from './sidecar-pod.ts';
 

@@ -1,5 +1,5 @@
 // A pod's status is its kubelet's last word, and stays as it was when that kubelet falls silent.
-import type { Pod } from '../juju/pods.ts';
+import type { Pod } from './workloads.ts';
 import { conditionOf, isTrue, type KubeObject, NODE, type WithConditions } from './objects.ts';
 import type { WatchRequest } from './watch.ts';
 

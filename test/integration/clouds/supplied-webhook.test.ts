@@ -19,7 +19,7 @@ import { createSocket } from 'node:dgram';
 import { mkdtempSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { Child } from '/mnt/checkout/shared/node/process/child.ts';
-import { inOwnNetwork } from '/mnt/checkout/shared/node/os/own-network.ts';
+import { inOwnNetwork } from '/mnt/checkout/shared/node/process/own-network.ts';
 
 const resolver = createSocket('udp4', (query, from) => {
   const head = query.subarray(0, query.indexOf(0, 12) + 5);

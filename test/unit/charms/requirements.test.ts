@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readCharm } from '../../../electron/engine/models/charms/read-charm.ts';
-import { checkAssumes } from '../../../shared/node/juju/assumes.ts';
+import { checkAssumes } from '../../../electron/engine/models/charms/assumes.ts';
 import { checkBase, hookImage, pythonFor } from '../../../shared/common/models/bases.ts';
 import { folderOf, refusalOf } from './fixtures.ts';
 

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { Child } from '../../../shared/node/process/child.ts';
-import { forwardPort, inOwnNetwork } from '../../../shared/node/os/own-network.ts';
+import { forwardPort, inOwnNetwork } from '../../../shared/node/process/own-network.ts';
 import { freePort, listenOnLoopback, portOf } from '../../../shared/node/process/ports.ts';
 import { temporaryFolder } from '../components/fixtures.ts';
 

@@ -9,7 +9,7 @@ import { pollUntil } from '../../../../shared/node/async/wait.ts';
 import type { Step, StepContext } from '../../runs/run.ts';
 import { timeLimitMs } from '../../settings/current.ts';
 import { makePrivateFolder } from '../../../../shared/node/storage/files.ts';
-import { homeFolder } from '../../../../shared/node/storage/folders.ts';
+import { homeFolder } from '../../paths/folders.ts';
 import { type CloudPlan, managedRecord } from '../begin.ts';
 import { lookInto } from '../inventory.ts';
 import { refuseWhileManaging } from '../move/managing.ts';

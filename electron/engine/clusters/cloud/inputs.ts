@@ -10,7 +10,7 @@ import { type Saved, saveSecrets, type StateFolder } from '../../credentials/ind
 import { platformNamed } from '../../platforms/index.ts';
 import { ETCD_FILES } from '../../platforms/kubeadm/questions.ts';
 import { makePrivateFolder, namesIn, removeWhole, writePrivateFile } from '../../../../shared/node/storage/files.ts';
-import { runtimeFolder } from '../../../../shared/node/storage/runtime-folder.ts';
+import { runtimeFolder } from '../../paths/runtime-folder.ts';
 import { readStart, unusableFile } from '../../../../shared/node/storage/user-files.ts';
 import { templateText } from '../../templates/read.ts';
 import { accountRedactor, refuseExposingTemplate } from './exposure.ts';

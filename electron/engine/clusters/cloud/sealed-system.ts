@@ -4,7 +4,7 @@ import type { Answers } from '../../../../shared/common/answers.ts';
 import { testConnection } from '../../answers/account.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
 import type { StepContext } from '../../runs/run.ts';
-import { runtimeFolder } from '../../../../shared/node/storage/runtime-folder.ts';
+import { runtimeFolder } from '../../paths/runtime-folder.ts';
 import type { OwnSystemOptions } from '../own-system.ts';
 import type { EtcdKey } from './etcd-key.ts';
 import { exposingObject } from './exposure.ts';

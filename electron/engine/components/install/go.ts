@@ -2,7 +2,7 @@ import { cp, mkdir } from 'node:fs/promises';
 import { availableParallelism, totalmem } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { CPU, os } from '../../../../shared/node/os/index.ts';
-import { assetsFolder } from '../../../../shared/node/storage/folders.ts';
+import { assetsFolder } from '../../paths/folders.ts';
 import type { GoModule } from '../go-modules.ts';
 import { runCommand } from './command.ts';
 import type { Workshop } from './job.ts';

@@ -1,6 +1,6 @@
 import { chmod } from 'node:fs/promises';
 import { join } from 'node:path';
-import { PACKAGE_RESOURCES } from '../../../../shared/node/storage/installation.ts';
+import { PACKAGE_RESOURCES } from '../../paths/installation.ts';
 import { componentFolder, inspectComponent, notInPackage } from '../index.ts';
 import { PINS, type ComponentName } from '../pins.ts';
 import { writeReceipt } from '../receipt.ts';

@@ -1,6 +1,6 @@
 // Whether a cluster can run a charm, asked before anything is made.
 import { InputError } from '../../../../shared/common/errors.ts';
-import { checkAssumes } from '../../../../shared/node/juju/assumes.ts';
+import { checkAssumes } from '../charms/assumes.ts';
 import { checkBase } from '../../../../shared/common/models/bases.ts';
 import type { ApplicationRecord } from '../../../../shared/common/models/records.ts';
 import { storageInstances } from '../../../../shared/common/models/storage.ts';

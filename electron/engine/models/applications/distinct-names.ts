@@ -1,7 +1,7 @@
 // Objects are named after their application, so `web-endpoints` could be an application, or a Service of `web`.
 import { InputError } from '../../../../shared/common/errors.ts';
 import { describeObject } from '../../../../shared/node/juju/objects.ts';
-import type { Workload } from '../../../../shared/node/juju/pods.ts';
+import type { Workload } from '../../../../shared/node/kube/workloads.ts';
 import { APPLICATION_LABEL, type ApplicationRecord } from '../../../../shared/common/models/records.ts';
 import { storageInstances } from '../../../../shared/common/models/storage.ts';
 import { claimNamer, hasClaimPerUnit, plainName } from '../../../../shared/node/juju/claims.ts';

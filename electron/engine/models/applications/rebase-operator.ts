@@ -1,5 +1,5 @@
 import { OPERATOR_CONTAINER } from '../../../../shared/common/models/names.ts';
-import type { Workload } from '../../../../shared/node/juju/pods.ts';
+import type { Workload } from '../../../../shared/node/kube/workloads.ts';
 import type { StepContext } from '../../runs/run.ts';
 import type { Model } from '../open-model.ts';
 import type { Transaction } from '../transaction.ts';

@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import * as z from 'zod/mini';
 import type { CharmInfo } from '../../../../shared/common/models/charm.ts';
 import { namesIn } from '../../../../shared/node/storage/files.ts';
-import { assetsFolder } from '../../../../shared/node/storage/folders.ts';
+import { assetsFolder } from '../../paths/folders.ts';
 import { CharmYaml } from './charm-yaml.ts';
 import { openCharm } from './open-charm.ts';
 import { sourceLibraries } from './pack-charm.ts';

@@ -1,6 +1,6 @@
 // What a charm needs of the place where it runs: its bases, and its `assumes`.
 import * as z from 'zod/mini';
-import { FEATURE } from '../../../../shared/node/juju/assumes.ts';
+import { FEATURE } from './assumes.ts';
 import type { Assumption, CharmBase } from '../../../../shared/common/models/charm.ts';
 import { type CharmYaml, valueAt } from './charm-yaml.ts';
 import { matching, text } from './fields.ts';

@@ -25,7 +25,7 @@ import { recordedHash } from '../../components/receipt.ts';
 import { os } from '../../../../shared/node/os/index.ts';
 import { SYSTEM_PATH } from '../../../../shared/node/process/programs.ts';
 import { unlessMissing } from '../../../../shared/node/storage/files.ts';
-import { bundlePath } from '../../../../shared/node/storage/installation.ts';
+import { bundlePath } from '../../paths/installation.ts';
 
 const BINS = IMAGE_BINS.slice(1);
 const CONFIG = { Cmd: ['sh'], Env: [`PATH=${SYSTEM_PATH}`, 'LANG=C.UTF-8'] };

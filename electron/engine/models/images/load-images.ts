@@ -4,7 +4,7 @@ import { ClusterStore } from '../../clusters/store.ts';
 import { hostOf } from '../../clusters/summary.ts';
 import { writeAssembled, type AssembledImage } from '../../components/install/oci-archive.ts';
 import { pollUntil } from '../../../../shared/node/async/wait.ts';
-import { locksFolder } from '../../../../shared/node/storage/folders.ts';
+import { locksFolder } from '../../paths/folders.ts';
 import { Lock } from '../../../../shared/node/storage/lock.ts';
 import { makeScratch } from '../../../../shared/node/storage/scratch.ts';
 import type { ImageContext } from './image-context.ts';

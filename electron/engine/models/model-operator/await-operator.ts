@@ -1,7 +1,7 @@
 import { SlipwayError } from '../../../../shared/common/errors.ts';
 import { modelOperatorSelector, selectorText } from '../../../../shared/node/juju/labels.ts';
 import { MODEL_OPERATOR } from '../../../../shared/common/models/names.ts';
-import { isPodLive, isPodReady, type Pod, podProblem } from '../../../../shared/node/juju/pods.ts';
+import { isPodLive, isPodReady, type Pod, podProblem } from '../../../../shared/node/kube/workloads.ts';
 import type { Kube } from '../../../../shared/node/kube/client.ts';
 import { conditionOf, DEPLOYMENT, EVENT, type KubeObject, POD } from '../../../../shared/node/kube/objects.ts';
 import { watchKinds } from '../../../../shared/node/kube/watch.ts';

@@ -5,7 +5,13 @@ import { isBaseImage, isJujuImage } from '../../../../shared/node/juju/image-rul
 import { selectorText } from '../../../../shared/node/juju/labels.ts';
 import { OPERATOR_CONTAINER } from '../../../../shared/common/models/names.ts';
 import { describeObject } from '../../../../shared/node/juju/objects.ts';
-import { isPodReady, type Pod, type PodBody, podProblem, type Workload } from '../../../../shared/node/juju/pods.ts';
+import {
+  isPodReady,
+  type Pod,
+  type PodBody,
+  podProblem,
+  type Workload,
+} from '../../../../shared/node/kube/workloads.ts';
 import { podsBlockingRollout, podsOf, type Rollout, rolloutOf } from '../../../../shared/node/juju/rollout.ts';
 import type { Kube } from '../../../../shared/node/kube/client.ts';
 import { POD } from '../../../../shared/node/kube/objects.ts';

@@ -4,7 +4,7 @@ import { firstJujuContainer } from '../../../../shared/node/juju/image-rules.ts'
 import { inject, podInitContainer, podInitOf, withMounts, withNamed } from '../../../../shared/node/juju/injection.ts';
 import { isMadeBySlipway, type Labels } from '../../../../shared/node/juju/labels.ts';
 import { OPERATOR_INIT_CONTAINER } from '../../../../shared/common/models/names.ts';
-import type { Container, PodBody, Workload } from '../../../../shared/node/juju/pods.ts';
+import type { Container, PodBody, Workload } from '../../../../shared/node/kube/workloads.ts';
 import { BINS_MOUNT, BINS_VOLUME, operatorInitContainer } from '../operator-init.ts';
 
 export interface Edit {

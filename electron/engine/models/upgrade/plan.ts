@@ -6,7 +6,7 @@ import { baseImageIn, repositoryOf, retag, tagOf } from '../../../../shared/node
 import { podInitOf } from '../../../../shared/node/juju/injection.ts';
 import { annotationIn, isMadeBySlipway, labelKeys } from '../../../../shared/node/juju/labels.ts';
 import { checkName, MODEL_OPERATOR } from '../../../../shared/common/models/names.ts';
-import { isPodLive, type Workload } from '../../../../shared/node/juju/pods.ts';
+import { isPodLive, type Workload } from '../../../../shared/node/kube/workloads.ts';
 import { isUnitTemplate } from '../../../../shared/node/juju/unit-pods.ts';
 import type { UpgradeChange, UpgradePlan, UpgradeRequest } from '../../../../shared/common/models/upgrade.ts';
 import { DEPLOYMENT, reference } from '../../../../shared/node/kube/objects.ts';

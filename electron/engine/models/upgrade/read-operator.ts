@@ -19,7 +19,13 @@ import {
   operatorName,
   workloadName,
 } from '../../../../shared/common/models/names.ts';
-import { isPodReady, type Pod, type PodBody, podProblem, type Workload } from '../../../../shared/node/juju/pods.ts';
+import {
+  isPodReady,
+  type Pod,
+  type PodBody,
+  podProblem,
+  type Workload,
+} from '../../../../shared/node/kube/workloads.ts';
 import { APPLICATION_LABEL } from '../../../../shared/common/models/records.ts';
 import { podsOf } from '../../../../shared/node/juju/rollout.ts';
 import { isUnitTemplate } from '../../../../shared/node/juju/unit-pods.ts';

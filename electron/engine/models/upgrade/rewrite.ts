@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { SlipwayError } from '../../../../shared/common/errors.ts';
 import { describeObject } from '../../../../shared/node/juju/objects.ts';
-import type { Workload } from '../../../../shared/node/juju/pods.ts';
+import type { Workload } from '../../../../shared/node/kube/workloads.ts';
 import { hasStatus, type Kube } from '../../../../shared/node/kube/client.ts';
 
 /**

@@ -4,7 +4,7 @@ import { messageOf, SlipwayError, toFailure } from '../../../../shared/common/er
 import { AGENT_VERSION } from '../../../../shared/common/models/agent-image.ts';
 import { repositoryOf } from '../../../../shared/node/juju/image-rules.ts';
 import { describeObject } from '../../../../shared/node/juju/objects.ts';
-import type { Workload } from '../../../../shared/node/juju/pods.ts';
+import type { Workload } from '../../../../shared/node/kube/workloads.ts';
 import type { ApplicationStatusRecord } from '../../../../shared/common/models/records.ts';
 import { isUnitTemplate } from '../../../../shared/node/juju/unit-pods.ts';
 import { watchRecords } from '../../../../shared/node/juju/records.ts';

@@ -10,7 +10,7 @@ import {
 } from '../../../../shared/node/juju/labels.ts';
 import { applicationOf, MODEL_OPERATOR, unitNumber } from '../../../../shared/common/models/names.ts';
 import type { Claim, Service } from '../../../../shared/node/juju/objects.ts';
-import { isPodLive, isPodReady, type Pod, type Workload } from '../../../../shared/node/juju/pods.ts';
+import { isPodLive, isPodReady, type Pod, type Workload } from '../../../../shared/node/kube/workloads.ts';
 import {
   APPLICATION_LABEL,
   type ApplicationRecord,
@@ -19,7 +19,7 @@ import {
   type UnitStatusRecord,
 } from '../../../../shared/common/models/records.ts';
 import { relationViews } from '../../../../shared/common/models/relations.ts';
-import { applicationAsObserved, modelStanding, podsByUnit } from '../../../../shared/node/juju/standing.ts';
+import { applicationAsObserved, modelStanding, podsByUnit } from './standing.ts';
 import { isUnitTemplate } from '../../../../shared/node/juju/unit-pods.ts';
 import type { ApplicationView, ModelOverview, ModelView, Standing } from '../../../../shared/common/models/views.ts';
 import { volumeViews } from '../../../../shared/node/juju/claims.ts';

@@ -4,7 +4,7 @@ import { messageOf } from '../../../../shared/common/errors.ts';
 import { LOG_LEVELS, type LogLevel, type LogLine } from '../../../../shared/common/logs.ts';
 import { annotationIn } from '../../../../shared/node/juju/labels.ts';
 import { OPERATOR_CONTAINER } from '../../../../shared/common/models/names.ts';
-import type { Pod } from '../../../../shared/node/juju/pods.ts';
+import type { Pod } from '../../../../shared/node/kube/workloads.ts';
 import { CHARM_CONTAINER } from '../../../../shared/node/juju/sidecar-pod.ts';
 import { isUnitTemplate } from '../../../../shared/node/juju/unit-pods.ts';
 import type { ModelRef } from '../../../../shared/common/models/views.ts';

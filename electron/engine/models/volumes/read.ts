@@ -1,5 +1,5 @@
 import type { Claim } from '../../../../shared/node/juju/objects.ts';
-import type { Pod } from '../../../../shared/node/juju/pods.ts';
+import type { Pod } from '../../../../shared/node/kube/workloads.ts';
 import type { VolumeView } from '../../../../shared/common/models/views.ts';
 import { applicationOfClaim, volumeViews } from '../../../../shared/node/juju/claims.ts';
 import { POD, VOLUME_CLAIM } from '../../../../shared/node/kube/objects.ts';

@@ -1,6 +1,6 @@
 // A charm may have told Kubernetes to delete claims along with their pods or owners. Only the user decides that.
 import { CREATOR_LABEL } from '../../../../shared/node/juju/labels.ts';
-import type { Workload } from '../../../../shared/node/juju/pods.ts';
+import type { Workload } from '../../../../shared/node/kube/workloads.ts';
 import { APPLICATION_LABEL } from '../../../../shared/common/models/records.ts';
 import { applicationOfClaim } from '../../../../shared/node/juju/claims.ts';
 import { STATEFUL_SET } from '../../../../shared/node/kube/objects.ts';

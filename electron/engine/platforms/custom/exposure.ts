@@ -7,7 +7,7 @@ import { InputError } from '../../../../shared/common/errors.ts';
 import { shellWord } from '../../../../shared/common/shell.ts';
 import { isLoopback, proxyFromEnvironment } from '../../../../shared/node/http/proxy.ts';
 import { os } from '../../../../shared/node/os/index.ts';
-import { ownNetworkObstacle } from '../../../../shared/node/os/own-network.ts';
+import { ownNetworkObstacle } from '../../../../shared/node/process/own-network.ts';
 import { LOOPBACK } from '../../../../shared/node/process/ports.ts';
 import { FILES, providerFolder } from './store.ts';
 

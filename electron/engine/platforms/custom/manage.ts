@@ -10,7 +10,7 @@ import { recordedHash, writeReceipt } from '../../components/receipt.ts';
 import { CPU, os } from '../../../../shared/node/os/index.ts';
 import { baseEnvironment } from '../../../../shared/node/process/environment.ts';
 import { makePrivateFolder, unlessMissing, writePrivateFile } from '../../../../shared/node/storage/files.ts';
-import { locksFolder } from '../../../../shared/node/storage/folders.ts';
+import { locksFolder } from '../../paths/folders.ts';
 import { Lock } from '../../../../shared/node/storage/lock.ts';
 import { readStart, unusableFile } from '../../../../shared/node/storage/user-files.ts';
 import { questionsOf } from '../../templates/questions.ts';

@@ -6,7 +6,7 @@ import { SlipwayError } from '../../../../shared/common/errors.ts';
 import { nameProblem } from '../../answers/name.ts';
 import { findDamage } from '../../components/receipt.ts';
 import { os } from '../../../../shared/node/os/index.ts';
-import { homeFolder } from '../../../../shared/node/storage/folders.ts';
+import { homeFolder } from '../../paths/folders.ts';
 
 export const RECORD_FORMAT = 1;
 

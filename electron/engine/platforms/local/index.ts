@@ -10,7 +10,7 @@ import type { ComponentName } from '../../components/index.ts';
 import { namesIn } from '../../../../shared/node/storage/files.ts';
 import type { Platform } from '../platform.ts';
 import { localCrds } from './crds.ts';
-import { bundlePath } from '../../../../shared/node/storage/installation.ts';
+import { bundlePath } from '../../paths/installation.ts';
 import { LocalMachine, machineFolder } from './host/machine.ts';
 import { localManifests } from './manifests.ts';
 import { LOCAL_INFO, localProblems } from './questions.ts';

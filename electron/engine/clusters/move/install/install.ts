@@ -1,6 +1,6 @@
 // What `clusterctl init` does, from the pinned manifests and without needing cert-manager.
 import { MADE_BY } from '../../../../../shared/node/juju/labels.ts';
-import { type Pod, podProblem } from '../../../../../shared/node/juju/pods.ts';
+import { type Pod, podProblem } from '../../../../../shared/node/kube/workloads.ts';
 import {
   DEPLOYMENT,
   isTrue,

@@ -3,7 +3,7 @@ import { agentImage } from '../../../../../shared/common/models/agent-image.ts';
 import { hookImage } from '../../../../../shared/common/models/bases.ts';
 import { type Labels, workloadSelector } from '../../../../../shared/node/juju/labels.ts';
 import { endpointsName } from '../../../../../shared/common/models/names.ts';
-import type { Workload } from '../../../../../shared/node/juju/pods.ts';
+import type { Workload } from '../../../../../shared/node/kube/workloads.ts';
 import type { ApplicationRecord } from '../../../../../shared/common/models/records.ts';
 import {
   PLACEHOLDER_PORT,

@@ -6,7 +6,7 @@ import {
   workloadSelector,
 } from '../../../../../shared/node/juju/labels.ts';
 import { operatorName, unitNumber } from '../../../../../shared/common/models/names.ts';
-import type { Pod, Workload } from '../../../../../shared/node/juju/pods.ts';
+import type { Pod, Workload } from '../../../../../shared/node/kube/workloads.ts';
 import type {
   ApplicationRecord,
   ApplicationStatusRecord,
@@ -14,7 +14,7 @@ import type {
 } from '../../../../../shared/common/models/records.ts';
 import type { ModelRelations } from '../../../../../shared/common/models/relations.ts';
 import { podsOf } from '../../../../../shared/node/juju/rollout.ts';
-import { type Evidence, podsByUnit } from '../../../../../shared/node/juju/standing.ts';
+import { type Evidence, podsByUnit } from '../../views/standing.ts';
 import { observedPods, VISIBLE_NODES } from '../../../../../shared/node/kube/nodes.ts';
 import { type KubeObject, POD, STATEFUL_SET } from '../../../../../shared/node/kube/objects.ts';
 import { watchRecords } from '../../../../../shared/node/juju/records.ts';

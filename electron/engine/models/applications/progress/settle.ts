@@ -1,5 +1,5 @@
 // Waits on applications from inside a run.
-import { unitAsObserved } from '../../../../../shared/node/juju/standing.ts';
+import { unitAsObserved } from '../../views/standing.ts';
 import type { UnitView } from '../../../../../shared/common/models/views.ts';
 import type { ConditionNode } from '../../../../../shared/common/runs.ts';
 import { hasStatus } from '../../../../../shared/node/kube/client.ts';

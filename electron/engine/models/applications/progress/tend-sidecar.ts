@@ -1,6 +1,6 @@
 // Brings a sidecar application's StatefulSet in line with its record. Any number of processes may do so at once.
 import { unitNumber } from '../../../../../shared/common/models/names.ts';
-import type { Pod, Workload } from '../../../../../shared/node/juju/pods.ts';
+import type { Pod, Workload } from '../../../../../shared/node/kube/workloads.ts';
 import type { ApplicationRecord, UnitStatusRecord } from '../../../../../shared/common/models/records.ts';
 import { podsBlockingRollout } from '../../../../../shared/node/juju/rollout.ts';
 import { runsCharmOf } from '../../../../../shared/node/juju/unit-pods.ts';

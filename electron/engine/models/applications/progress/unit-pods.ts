@@ -1,7 +1,7 @@
 // How the pods of a sidecar application are doing.
 import { SlipwayError } from '../../../../../shared/common/errors.ts';
 import { unitName } from '../../../../../shared/common/models/names.ts';
-import { isPodLive, type Pod, whyUnplaced } from '../../../../../shared/node/juju/pods.ts';
+import { isPodLive, type Pod, whyUnplaced } from '../../../../../shared/node/kube/workloads.ts';
 import { ordinalOf } from '../../../../../shared/node/juju/rollout.ts';
 import { CHARM_CONTAINER } from '../../../../../shared/node/juju/sidecar-pod.ts';
 import { agentProblem } from '../../../../../shared/node/juju/unit-pods.ts';

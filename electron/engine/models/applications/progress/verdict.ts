@@ -1,11 +1,11 @@
 // Whether an application has caught up with a change, is still at it, or has failed.
 import { SlipwayError } from '../../../../../shared/common/errors.ts';
 import { unitName, unitNumber } from '../../../../../shared/common/models/names.ts';
-import { isPodLive, isPodReady, podProblem, whyUnplaced } from '../../../../../shared/node/juju/pods.ts';
+import { isPodLive, isPodReady, podProblem, whyUnplaced } from '../../../../../shared/node/kube/workloads.ts';
 import type { ApplicationRecord, UnitStatusRecord } from '../../../../../shared/common/models/records.ts';
 import { isBehindOnRelations, type ModelRelations } from '../../../../../shared/common/models/relations.ts';
 import { isHeld, ordinalOf } from '../../../../../shared/node/juju/rollout.ts';
-import { doubtAbout } from '../../../../../shared/node/juju/standing.ts';
+import { doubtAbout } from '../../views/standing.ts';
 import { runsCharmOf } from '../../../../../shared/node/juju/unit-pods.ts';
 import { evidenceIn, isSidecar, type Observed } from './observe.ts';
 import { podOfUnit, startingWait, throwAgentProblem, throwWithoutStatefulSet } from './unit-pods.ts';

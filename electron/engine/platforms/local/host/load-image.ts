@@ -5,7 +5,7 @@ import { pipeline } from 'node:stream/promises';
 import { componentFile } from '../../../components/index.ts';
 import { runTool } from '../../../../../shared/node/process/tools.ts';
 import { removeWhole } from '../../../../../shared/node/storage/files.ts';
-import { ARCHIVE_REMEDY, openImageArchive } from '../../../../../shared/node/storage/image-archive.ts';
+import { ARCHIVE_REMEDY, openImageArchive } from '../../../components/image-archive.ts';
 import { makeScratch } from '../../../../../shared/node/storage/scratch.ts';
 import type { HeldImages } from '../../platform.ts';
 import { IN_NODE } from '../guest-plan.ts';

@@ -14,7 +14,7 @@ import {
 import { ADMIN_GROUP } from '../../../system/control-plane.ts';
 import { type GuestPlan, IN_NODE } from '../guest-plan.ts';
 import { BootFolder, makeOwnedFolder } from './boot-folder.ts';
-import { bundlePath } from '../../../../../shared/node/storage/installation.ts';
+import { bundlePath } from '../../../paths/installation.ts';
 import { planControlPlane } from './control-plane-programs.ts';
 import { hostTool } from './host-tools.ts';
 import { ROOTS_STAND_IN } from './id-maps.ts';

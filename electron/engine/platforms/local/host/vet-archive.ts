@@ -3,8 +3,8 @@ import { addAbortSignal } from 'node:stream';
 import { InputError } from '../../../../../shared/common/errors.ts';
 import { shellWord } from '../../../../../shared/common/shell.ts';
 import { CPU } from '../../../../../shared/node/os/index.ts';
-import { ARCHIVE_REMEDY, openImageArchive } from '../../../../../shared/node/storage/image-archive.ts';
-import { type ArchivedImage, imagesIn, UnreadableArchive } from '../../../../../shared/node/storage/image-index.ts';
+import { ARCHIVE_REMEDY, openImageArchive } from '../../../components/image-archive.ts';
+import { type ArchivedImage, imagesIn, UnreadableArchive } from './image-index.ts';
 import { unusableFile } from '../../../../../shared/node/storage/user-files.ts';
 import { fullImageName } from '../image-names.ts';
 

@@ -1,18 +1,25 @@
 // How units, applications and models are doing. A record says what an agent last reported, and outlives that agent,
 // so it counts only as far as the live pods bear it out.
-import { annotationIn } from './labels.ts';
-import { OPERATOR_CONTAINER, unitName, unitNumber } from '../../common/models/names.ts';
-import { isContainerRunning, isPodLive, isPodReady, type Pod, podProblem, whyUnplaced } from './pods.ts';
+import { annotationIn } from '../../../../shared/node/juju/labels.ts';
+import { OPERATOR_CONTAINER, unitName, unitNumber } from '../../../../shared/common/models/names.ts';
+import {
+  isContainerRunning,
+  isPodLive,
+  isPodReady,
+  type Pod,
+  podProblem,
+  whyUnplaced,
+} from '../../../../shared/node/kube/workloads.ts';
 import type {
   ApplicationRecord,
   ApplicationStatusRecord,
   UnitStatusRecord,
   WorkloadStatus,
-} from '../../common/models/records.ts';
-import { ordinalOf } from './rollout.ts';
-import { CHARM_CONTAINER } from './sidecar-pod.ts';
-import { agentProblem } from './unit-pods.ts';
-import type { ApplicationView, Standing, UnitView } from '../../common/models/views.ts';
+} from '../../../../shared/common/models/records.ts';
+import { ordinalOf } from '../../../../shared/node/juju/rollout.ts';
+import { CHARM_CONTAINER } from '../../../../shared/node/juju/sidecar-pod.ts';
+import { agentProblem } from '../../../../shared/node/juju/unit-pods.ts';
+import type { ApplicationView, Standing, UnitView } from '../../../../shared/common/models/views.ts';
 
 /** An application's records, and what runs. */
 export interface Evidence {

@@ -1,6 +1,6 @@
-import { unlessAborted } from './wait.ts';
-import type { Clock } from '../../../agent/engine/clock.ts';
-import { untilAborted } from '../../../agent/engine/scope.ts';
+import { unlessAborted } from '../../shared/node/async/wait.ts';
+import type { Clock } from './clock.ts';
+import { untilAborted } from './scope.ts';
 
 /** Wakes whoever waits for something to change. Rings that nobody has looked at yet collapse into one. */
 export class Bell {

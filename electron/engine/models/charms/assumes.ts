@@ -1,7 +1,7 @@
 // Whether Slipway and a cluster have what a charm's `assumes` asks for.
-import { InputError } from '../../common/errors.ts';
-import { JUJU_VERSION } from '../../common/models/agent-image.ts';
-import type { Assumption, CharmInfo } from '../../common/models/charm.ts';
+import { InputError } from '../../../../shared/common/errors.ts';
+import { JUJU_VERSION } from '../../../../shared/common/models/agent-image.ts';
+import type { Assumption, CharmInfo } from '../../../../shared/common/models/charm.ts';
 
 /** A name, perhaps with a bound on its version. */
 export const FEATURE = /^([a-z][a-z0-9-]*)(?:\s*(>=|<)\s*(\d+(?:\.\d+){0,2})(?:[-.]?[a-z]+\d*)?(?:\.\d+)?)?$/;

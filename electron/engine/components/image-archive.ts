@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { pipeline, type Readable, type Transform } from 'node:stream';
 import { createGunzip, createZstdDecompress } from 'node:zlib';
-import { readStart, unusableFile } from './user-files.ts';
+import { readStart, unusableFile } from '../../../shared/node/storage/user-files.ts';
 
 export const ARCHIVE_REMEDY = 'Give an archive made by `docker save NAME:TAG`, `podman save` or `ctr images export`.';
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { os } from '../os/index.ts';
+import { os } from '../../../shared/node/os/index.ts';
 
 /** Where all state lives: `$SLIPWAY_HOME`, or the folder that this OS keeps for such data. */
 export function homeFolder(): string {

@@ -1,7 +1,7 @@
 // Where credentials lie while a program needs them as files: outside the state folder, and on a Linux desktop in memory.
 import { existsSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { makeScratch, sweepScratch } from './scratch.ts';
+import { makeScratch, sweepScratch } from '../../../shared/node/storage/scratch.ts';
 
 const PREFIX = 'slipway-keys-';
 

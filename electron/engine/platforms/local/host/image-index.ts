@@ -3,7 +3,7 @@
 import { posix } from 'node:path';
 import { entries } from 'tar';
 import * as z from 'zod/mini';
-import { messageOf } from '../../common/errors.ts';
+import { messageOf } from '../../../../../shared/common/errors.ts';
 
 const MIB = 1024 * 1024;
 /** Registries take no larger manifest. */

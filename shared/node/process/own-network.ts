@@ -6,10 +6,10 @@ import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { os } from './index.ts';
-import { Child, type Command } from '../process/child.ts';
-import { LOOPBACK } from '../process/ports.ts';
-import { findTool, isAccessible, SYSTEM_PATH } from '../process/programs.ts';
+import { os } from '../os/index.ts';
+import { Child, type Command } from './child.ts';
+import { LOOPBACK } from './ports.ts';
+import { findTool, isAccessible, SYSTEM_PATH } from './programs.ts';
 import { unlessAborted } from '../async/wait.ts';
 
 const TOOLS = ['unshare', 'slirp4netns', 'nft'];
