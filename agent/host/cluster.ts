@@ -1,8 +1,7 @@
 // What hook commands tell a charm about the cluster.
 import { readFile } from 'node:fs/promises';
-import { reference, SERVICE } from '../../shared/node/kube/objects.ts';
+import { reference, type Service, SERVICE } from '../../shared/node/kube/objects.ts';
 import { retryTransient } from '../../shared/node/kube/retry.ts';
-import type { Service } from '../../shared/node/juju/objects.ts';
 import type { Home } from '../store/home.ts';
 
 const ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';

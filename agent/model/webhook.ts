@@ -1,7 +1,6 @@
 // Keeps the model's MutatingWebhookConfiguration in place for as long as the agent runs.
 import type { Kube } from '../../shared/node/kube/client.ts';
-import { base64 } from '../../shared/node/kube/kubeconfig.ts';
-import { type Manifest, MUTATING_WEBHOOKS } from '../../shared/node/kube/objects.ts';
+import { base64, type Manifest, MUTATING_WEBHOOKS } from '../../shared/node/kube/objects.ts';
 import { Reconciler } from '../../shared/node/kube/reconciler.ts';
 import { watchKind } from '../../shared/node/kube/watch.ts';
 import { unlessAborted } from '../../shared/node/async/wait.ts';

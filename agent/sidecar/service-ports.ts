@@ -1,9 +1,8 @@
 // The application's Service carries every port that a unit has opened, beside any that the charm put there itself.
 import { isDeepStrictEqual } from 'node:util';
 import { hasStatus } from '../../shared/node/kube/client.ts';
-import { reference, SERVICE } from '../../shared/node/kube/objects.ts';
+import { reference, type Service, SERVICE, type ServicePort } from '../../shared/node/kube/objects.ts';
 import { messageOf } from '../../shared/common/errors.ts';
-import type { Service, ServicePort } from '../../shared/node/juju/objects.ts';
 import { PLACEHOLDER_PORT } from '../../shared/node/juju/sidecar-pod.ts';
 import { parsePortRange } from '../hook-commands/ports.ts';
 import type { Home } from '../store/home.ts';

@@ -1,6 +1,5 @@
 // Service accounts with their roles. A cluster-wide name starts with the model's, so that models do not collide.
-import { type Kind, type Manifest, ROLE, SERVICE_ACCOUNT } from '../../shared/node/kube/objects.ts';
-import { binding } from '../../shared/node/juju/objects.ts';
+import { binding, type Kind, type Manifest, ROLE, SERVICE_ACCOUNT } from '../../shared/node/kube/objects.ts';
 import type { SpecAccount } from '../podspec/schema.ts';
 import { type Blueprint, clusterWide, inModel } from './blueprint.ts';
 

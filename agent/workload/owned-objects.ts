@@ -3,10 +3,13 @@ import { whyItStays } from '../../shared/node/kube/cascade.ts';
 import { hasStatus, type Kube } from '../../shared/node/kube/client.ts';
 import {
   CONFIG_MAP,
+  DEFINITION,
+  describeObject,
   groupOf,
   identityOf,
   type KubeObject,
   type Manifest,
+  ONLY_IF_ABSENT,
   reference,
   textIn,
   VOLUME_CLAIM,
@@ -14,7 +17,6 @@ import {
 import { pollUntil } from '../../shared/node/async/wait.ts';
 import { messageOf, SlipwayError } from '../../shared/common/errors.ts';
 import { hasLabels } from '../../shared/node/juju/labels.ts';
-import { DEFINITION, describeObject, ONLY_IF_ABSENT } from '../../shared/node/juju/objects.ts';
 import type { AgentConf } from '../common/agent-conf.ts';
 import { inModel, specOwnerLabels } from './blueprint.ts';
 

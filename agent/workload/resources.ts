@@ -1,6 +1,5 @@
 // The objects that a spec lists one by one.
-import { CONFIG_MAP, type Manifest, SECRET, secretData } from '../../shared/node/kube/objects.ts';
-import { DEFINITION, INGRESS } from '../../shared/node/juju/objects.ts';
+import { CONFIG_MAP, DEFINITION, INGRESS, type Manifest, SECRET, secretData } from '../../shared/node/kube/objects.ts';
 import { definitionSpec, ingressSpec, webhook } from './beta-apis.ts';
 import { type Blueprint, clusterWide, inModel } from './blueprint.ts';
 

@@ -91,3 +91,10 @@ export interface Workloads {
   /** Set while the API server cannot be reached; the lists are then the last ones seen, and nothing in them is ready. */
   problem?: string;
 }
+
+export interface KubeContext {
+  name: string;
+  /** Empty if its cluster is not defined. */
+  server: string;
+  current: boolean;
+}

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { base64 } from '../../shared/node/kube/kubeconfig.ts';
+import { base64 } from '../../shared/node/kube/objects.ts';
 import { watchForCanary } from '../support/clouds/canary.ts';
 import { succeeded } from '../support/command.ts';
 import { TestHome } from '../support/home.ts';

@@ -1,6 +1,6 @@
 import type { Answers, Plan, Preview } from '../../../shared/common/answers.ts';
 import { shellWord } from '../../../shared/common/shell.ts';
-import { toKubeYaml } from '../../../shared/node/kube/kubeconfig.ts';
+import { toKubeYaml } from '../../../shared/node/yaml/write.ts';
 import type { Manifest } from '../../../shared/node/kube/objects.ts';
 import { findPlatform, platformNamed, PLATFORMS } from '../platforms/index.ts';
 import { renderAnswers } from './answers-file.ts';

@@ -2,10 +2,15 @@ import { InputError } from '../../../shared/common/errors.ts';
 import { LOCAL_REPOSITORY } from '../../../shared/common/models/agent-image.ts';
 import { hasLabels, ownerLabels } from '../../../shared/node/juju/labels.ts';
 import { checkName, webhookName } from '../../../shared/common/models/names.ts';
-import { describeObject } from '../../../shared/node/juju/objects.ts';
 import type { AddModelRequest, ModelRef } from '../../../shared/common/models/views.ts';
 import type { Kube } from '../../../shared/node/kube/client.ts';
-import { type KubeObject, type Manifest, MUTATING_WEBHOOKS, reference } from '../../../shared/node/kube/objects.ts';
+import {
+  describeObject,
+  type KubeObject,
+  type Manifest,
+  MUTATING_WEBHOOKS,
+  reference,
+} from '../../../shared/node/kube/objects.ts';
 import type { Run, Step, StepContext } from '../runs/run.ts';
 import { setting } from '../settings/current.ts';
 import { ensureImages } from './images/ensure-images.ts';

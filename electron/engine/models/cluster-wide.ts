@@ -2,11 +2,18 @@
 import { SlipwayError } from '../../../shared/common/errors.ts';
 import { hasLabels, type Labels, selectorText } from '../../../shared/node/juju/labels.ts';
 import { operatorName } from '../../../shared/common/models/names.ts';
-import { DEFINITION, describeObject } from '../../../shared/node/juju/objects.ts';
 import { APPLICATION_LABEL } from '../../../shared/common/models/records.ts';
 import { DATA_HOLDERS, whyItStays } from '../../../shared/node/kube/cascade.ts';
 import type { Kube } from '../../../shared/node/kube/client.ts';
-import { type Kind, type KubeObject, NAMESPACE, reference, STATEFUL_SET } from '../../../shared/node/kube/objects.ts';
+import {
+  DEFINITION,
+  describeObject,
+  type Kind,
+  type KubeObject,
+  NAMESPACE,
+  reference,
+  STATEFUL_SET,
+} from '../../../shared/node/kube/objects.ts';
 import { imagesOf, type OperatorObject } from './model-operator/summary.ts';
 import { CLUSTER_WIDE, deleteAndWait } from './removal.ts';
 import { unlessForbidden } from './rights.ts';

@@ -11,9 +11,9 @@ import { forgetOldRuns, saveRun } from '../runs/run-store.ts';
 import { Run, type Step } from '../runs/run.ts';
 import { timeLimitMs } from '../settings/current.ts';
 import { makePrivateFolder, namesIn, unlessMissing } from '../../../shared/node/storage/files.ts';
-import { homeFolder } from '../paths/folders.ts';
+import { CHARM_SCRATCH, homeFolder } from '../paths/folders.ts';
 import { type Claim, Lock, removeDeadClaims } from '../../../shared/node/storage/lock.ts';
-import { CHARM_SCRATCH, sweepScratch } from '../../../shared/node/storage/scratch.ts';
+import { sweepScratch } from '../../../shared/node/storage/scratch.ts';
 import type { Reached } from './presence.ts';
 import { RunGuard } from './run-guard.ts';
 

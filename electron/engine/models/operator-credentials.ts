@@ -7,7 +7,7 @@ import {
   OPERATOR_INFO_FILE,
 } from '../../../shared/common/models/names.ts';
 import { agentPassword } from '../../../shared/node/juju/agent-password.ts';
-import { toKubeYaml } from '../../../shared/node/kube/kubeconfig.ts';
+import { toKubeYaml } from '../../../shared/node/yaml/write.ts';
 import { issue } from '../system/certificates.ts';
 import { type ModelKeys, readModelKeys } from './model-operator/keys.ts';
 import type { Model } from './open-model.ts';

@@ -1,9 +1,8 @@
 // The kinds that a model or an application may own, and how an object of one is deleted.
 import { InputError } from '../../../shared/common/errors.ts';
-import { DEFINITION, describeObject, INGRESS } from '../../../shared/node/juju/objects.ts';
 import type { Named } from '../../../shared/common/models/removal.ts';
 import { hasStatus, type Kube } from '../../../shared/node/kube/client.ts';
-import type { Kind, KubeObject } from '../../../shared/node/kube/objects.ts';
+import { DEFINITION, describeObject, INGRESS, type Kind, type KubeObject } from '../../../shared/node/kube/objects.ts';
 import * as kinds from '../../../shared/node/kube/objects.ts';
 import { pollUntil } from '../../../shared/node/async/wait.ts';
 

@@ -6,16 +6,17 @@ import {
   selectorText,
 } from '../../../shared/node/juju/labels.ts';
 import { MODEL_OPERATOR, webhookName } from '../../../shared/common/models/names.ts';
-import { type Claim, describeObject } from '../../../shared/node/juju/objects.ts';
 import { APPLICATION_LABEL, RECORD_LABEL, RECORDS } from '../../../shared/common/models/records.ts';
 import { destroyedNote, namedVolume, type RemovalPreview } from '../../../shared/common/models/removal.ts';
 import type { ModelView } from '../../../shared/common/models/views.ts';
 import { isOperatorCache, isVolume, sizeOf, volumeViews } from '../../../shared/node/juju/claims.ts';
 import type { Kube } from '../../../shared/node/kube/client.ts';
 import {
+  type Claim,
   CLUSTER_ROLE,
   CLUSTER_ROLE_BINDING,
   DEPLOYMENT,
+  describeObject,
   identityOf,
   type Kind,
   type KubeObject,

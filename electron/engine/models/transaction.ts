@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf, SlipwayError } from '../../../shared/common/errors.ts';
 import { hasLabels, type Labels } from '../../../shared/node/juju/labels.ts';
-import { describeObject, ONLY_IF_ABSENT } from '../../../shared/node/juju/objects.ts';
 import { hasStatus, type Kube } from '../../../shared/node/kube/client.ts';
-import type { KubeObject, Manifest } from '../../../shared/node/kube/objects.ts';
+import { describeObject, type KubeObject, type Manifest, ONLY_IF_ABSENT } from '../../../shared/node/kube/objects.ts';
 import { retryTransient } from '../../../shared/node/kube/retry.ts';
 import { deleteAndWait } from './removal.ts';
 

@@ -2,6 +2,9 @@ import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { os } from '../../../shared/node/os/index.ts';
 
+/** The prefix of the scratch folders, in the temporary folder, where charms are packed. */
+export const CHARM_SCRATCH = 'slipway-charm-';
+
 /** Where all state lives: `$SLIPWAY_HOME`, or the folder that this OS keeps for such data. */
 export function homeFolder(): string {
   const chosen = process.env.SLIPWAY_HOME;

@@ -1,8 +1,7 @@
 // Which CRDs and webhook configurations each controller brings, and how they are pointed at its local port.
 import { readFile } from 'node:fs/promises';
 import { messageOf, SlipwayError } from '../../../shared/common/errors.ts';
-import { base64 } from '../../../shared/node/kube/kubeconfig.ts';
-import { identityOf, type Kind, type KubeObject } from '../../../shared/node/kube/objects.ts';
+import { base64, identityOf, type Kind, type KubeObject } from '../../../shared/node/kube/objects.ts';
 import type { ControllerSpec } from './controller-spec.ts';
 import { manifestsIn } from '../../../shared/node/yaml/read.ts';
 

@@ -1,7 +1,7 @@
 // Edits a kubeconfig as text. Writing a parsed one out again would respell numbers, quotes and indents all over it.
 import { isMap, isNode, isScalar, isSeq, type Node, type Pair, type YAMLMap } from 'yaml';
 import { kubeconfigYaml } from '../../../shared/node/kube/access/read.ts';
-import { toKubeYaml } from '../../../shared/node/kube/kubeconfig.ts';
+import { toKubeYaml } from '../../../shared/node/yaml/write.ts';
 
 export type Section = 'clusters' | 'users' | 'contexts';
 export type NamedEntry = { name: string } & Record<string, unknown>;

@@ -1,7 +1,7 @@
 import type { Kube } from '../../../shared/node/kube/client.ts';
 import { type Cluster, CLUSTER_NAME_LABEL, kubeconfigSecretName } from '../../../shared/node/kube/cluster-api.ts';
-import { base64, renderKubeconfig } from '../../../shared/node/kube/kubeconfig.ts';
-import { reference, SECRET } from '../../../shared/node/kube/objects.ts';
+import { renderKubeconfig } from '../../../shared/node/kube/kubeconfig.ts';
+import { base64, reference, SECRET } from '../../../shared/node/kube/objects.ts';
 import type { LocalControlPlane } from '../../../electron/engine/platforms/local/crds.ts';
 import type { LocalMachine } from '../../../electron/engine/platforms/local/host/machine.ts';
 import { isPaused, pausedVerdict, report, setFinalizer, verdict } from './contract.ts';

@@ -7,7 +7,8 @@ import type { ForwardView } from '../models/forward.ts';
 import type { RelationDataView } from '../models/relations.ts';
 import type { RemovalPreview } from '../models/removal.ts';
 import type { UpgradePlan } from '../models/upgrade.ts';
-import type { KubeContext, ModelSummary, ModelView } from '../models/views.ts';
+import type { ModelSummary, ModelView } from '../models/views.ts';
+import type { KubeContext } from '../clusters.ts';
 import type { RunSnapshot } from '../runs.ts';
 import { logFilter, name, nothing, text } from './inputs.ts';
 

@@ -93,13 +93,6 @@ export interface ModelView {
   problem?: string;
 }
 
-export interface KubeContext {
-  name: string;
-  /** Empty if its cluster is not defined. */
-  server: string;
-  current: boolean;
-}
-
 export interface AddModelRequest {
   /** Where the cluster pulls Slipway's images from. Needed unless it is a `local` one. */
   repository?: string;

@@ -2,12 +2,11 @@
 import { createHash } from 'node:crypto';
 import { CREATOR_LABEL, hasLabels, labelKeys, operatorSelector } from './labels.ts';
 import { unitName } from '../../common/models/names.ts';
-import type { Claim } from './objects.ts';
 import type { Pod, Workload } from '../kube/workloads.ts';
 import { APPLICATION_LABEL, type ApplicationRecord } from '../../common/models/records.ts';
 import { type ClaimNamer, type StorageInstance, storageInstances } from '../../common/models/storage.ts';
 import type { VolumeView } from '../../common/models/views.ts';
-import { type KubeObject, type Metadata, VOLUME_CLAIM } from '../kube/objects.ts';
+import { type Claim, type KubeObject, type Metadata, VOLUME_CLAIM } from '../kube/objects.ts';
 
 /** A template's name is also a volume's, which has at most 63 characters, and the id takes 9. */
 const MAX_STEM = 54;

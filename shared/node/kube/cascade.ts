@@ -1,7 +1,6 @@
 // Deleting some objects takes others along, which may be anyone's.
-import { DEFINITION } from '../juju/objects.ts';
 import { hasStatus, type Kube, METADATA_ONLY } from './client.ts';
-import { groupOf, type Kind, type KubeObject, NAMESPACE } from './objects.ts';
+import { DEFINITION, groupOf, type Kind, type KubeObject, NAMESPACE } from './objects.ts';
 
 /** Whoever made one of these, the data in it is the user's. */
 export const DATA_HOLDERS: readonly Kind[] = [NAMESPACE, { apiVersion: 'v1', kind: 'PersistentVolume' }];

@@ -1,9 +1,6 @@
-import { stringify } from 'yaml';
+import { toKubeYaml } from '../yaml/write.ts';
 import type { CertificateAccess } from './connection.ts';
-
-export function base64(text: string): string {
-  return Buffer.from(text).toString('base64');
-}
+import { base64 } from './objects.ts';
 
 /** A kubeconfig whose cluster, user and context are all called `name`. */
 export function renderKubeconfig(name: string, { server, ca, cert, key }: CertificateAccess): string {
@@ -16,9 +13,4 @@ export function renderKubeconfig(name: string, { server, ca, cert, key }: Certif
     'current-context': name,
   };
   return toKubeYaml(config);
-}
-
-/** Kubernetes reads YAML 1.1, where a bare `no` or `0123` would stop being text. */
-export function toKubeYaml(value: unknown): string {
-  return stringify(value, { compat: 'yaml-1.1', lineWidth: 0, aliasDuplicateObjects: false, indentSeq: false });
 }

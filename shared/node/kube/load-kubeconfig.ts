@@ -1,4 +1,4 @@
-import type { KubeContext } from '../../common/models/views.ts';
+import type { KubeContext } from '../../common/clusters.ts';
 import { suggestion } from '../../common/suggestion.ts';
 import { addressOf, connectionTo, serverUrl } from './access/connect.ts';
 import { invalidKubeconfig, readKubeconfigs } from './access/read.ts';

@@ -1,7 +1,6 @@
 // The Secret from which a kubelet takes its logins for registries.
 import { mapValues } from '../../common/maps.ts';
-import { base64 } from './kubeconfig.ts';
-import { type DataObject, secretData, textIn } from './objects.ts';
+import { base64, type DataObject, secretData, textIn } from './objects.ts';
 
 const FILE = '.dockerconfigjson';
 /** The kubelet knows Docker Hub's login by this name only. */

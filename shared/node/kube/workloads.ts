@@ -1,5 +1,5 @@
 // Pods and the objects that make them, as far as we read them.
-import type { KubeCondition, KubeObject, Metadata } from './kube-objects.ts';
+import type { KubeCondition, KubeObject, Metadata } from './objects.ts';
 
 export interface VolumeMount {
   name: string;

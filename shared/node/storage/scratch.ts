@@ -4,9 +4,6 @@ import { join } from 'node:path';
 import { identityIn, identityText, isAlive, ownIdentity } from '../process/identity.ts';
 import { namesIn, removeWhole } from './files.ts';
 
-/** In the temporary folder. */
-export const CHARM_SCRATCH = 'slipway-charm-';
-
 /** Those that cannot be removed, such as another user's, stay. */
 export async function sweepScratch(parent: string, prefix: string, remove = removeWhole): Promise<void> {
   for (const name of await namesIn(parent).catch(() => [])) {

@@ -10,7 +10,7 @@ import { readClusterctlConfig } from '../../../electron/engine/answers/clusterct
 import { resolveDraft } from '../../../electron/engine/answers/resolve.ts';
 import { secretsAround } from '../../../electron/engine/answers/surroundings.ts';
 import { componentFile } from '../../../electron/engine/components/index.ts';
-import { base64 } from '../../../shared/node/kube/kubeconfig.ts';
+import { base64 } from '../../../shared/node/kube/objects.ts';
 import { encodeCredentials } from '../../../electron/engine/platforms/aws/sign-in.ts';
 import { vsphere } from '../../../electron/engine/platforms/vsphere/index.ts';
 import { writeUserFiles } from '../../support/clouds/own-readers.ts';

@@ -3,7 +3,7 @@ import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { writeVault } from '../../../electron/engine/credentials/vault.ts';
-import { base64 } from '../../../shared/node/kube/kubeconfig.ts';
+import { base64 } from '../../../shared/node/kube/objects.ts';
 import { changeSettings } from '../../../electron/engine/settings/store.ts';
 import { writeSupportBundle } from '../../../electron/engine/support/bundle.ts';
 import { maskSecretShapes } from '../../../electron/engine/support/secret-shapes.ts';

@@ -32,7 +32,13 @@ test('only shared/node/os asks which system this is', () => {
 
 test('besides it, only what runs on Linux alone counts on Linux', () => {
   expect(
-    filesWith(COUNTS_ON_LINUX, ['shared/node/os/', 'electron/engine/platforms/local/', 'providers/', 'agent/']),
+    filesWith(COUNTS_ON_LINUX, [
+      'shared/node/os/',
+      'shared/node/process/own-network.ts',
+      'electron/engine/platforms/local/',
+      'providers/',
+      'agent/',
+    ]),
   ).toEqual([]);
 });
 

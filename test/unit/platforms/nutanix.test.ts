@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { findAccounts, listChoices, testConnection } from '../../../electron/engine/answers/account.ts';
-import { base64 } from '../../../shared/node/kube/kubeconfig.ts';
-import { textIn } from '../../../shared/node/kube/objects.ts';
+import { base64, textIn } from '../../../shared/node/kube/objects.ts';
 import { nutanix } from '../../../electron/engine/platforms/nutanix/index.ts';
 import { deliveredBy } from '../../support/clouds/delivered.ts';
 import { startRecordingProxy } from '../../support/recording-proxy.ts';

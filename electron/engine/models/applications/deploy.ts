@@ -2,7 +2,7 @@ import { InputError } from '../../../../shared/common/errors.ts';
 import type { CharmInfo } from '../../../../shared/common/models/charm.ts';
 import { parseConfig } from '../../../../shared/common/models/config.ts';
 import { checkName } from '../../../../shared/common/models/names.ts';
-import { describeObject } from '../../../../shared/node/juju/objects.ts';
+import { describeObject } from '../../../../shared/node/kube/objects.ts';
 import { type ApplicationRecord, RECORD_FORMAT } from '../../../../shared/common/models/records.ts';
 import { chooseStorage, type StorageChoices } from '../../../../shared/common/models/storage-choices.ts';
 import type { ModelRef } from '../../../../shared/common/models/views.ts';

@@ -1,11 +1,10 @@
 // Objects are named after their application, so `web-endpoints` could be an application, or a Service of `web`.
 import { InputError } from '../../../../shared/common/errors.ts';
-import { describeObject } from '../../../../shared/node/juju/objects.ts';
 import type { Workload } from '../../../../shared/node/kube/workloads.ts';
 import { APPLICATION_LABEL, type ApplicationRecord } from '../../../../shared/common/models/records.ts';
 import { storageInstances } from '../../../../shared/common/models/storage.ts';
 import { claimNamer, hasClaimPerUnit, plainName } from '../../../../shared/node/juju/claims.ts';
-import { identityOf, type KubeObject, STATEFUL_SET } from '../../../../shared/node/kube/objects.ts';
+import { describeObject, identityOf, type KubeObject, STATEFUL_SET } from '../../../../shared/node/kube/objects.ts';
 import type { Model } from '../open-model.ts';
 import { isCarelessOperator } from '../upgrade/versions.ts';
 import { listClaims } from '../volumes/read.ts';

@@ -5,7 +5,7 @@ import { mapValues } from '../../../../shared/common/maps.ts';
 import type { ApplicationRecord } from '../../../../shared/common/models/records.ts';
 import { endText, isPeer, type RelationRecord } from '../../../../shared/common/models/relations.ts';
 import { formatStorage } from '../../../../shared/common/models/storage-choices.ts';
-import { toKubeYaml } from '../../../../shared/node/kube/kubeconfig.ts';
+import { toKubeYaml } from '../../../../shared/node/yaml/write.ts';
 import { formatDuration } from '../../runs/duration.ts';
 import { UPDATE_STATUS_INTERVAL_MS } from '../applications/deploy.ts';
 import { defaultImage } from '../applications/resources.ts';

@@ -1,8 +1,7 @@
 // Open: an application's port on this machine's loopback address.
 import type { ForwardRequest } from '../../../../shared/common/models/forward.ts';
-import type { Service } from '../../../../shared/node/juju/objects.ts';
 import type { ModelRef } from '../../../../shared/common/models/views.ts';
-import { reference, SERVICE } from '../../../../shared/node/kube/objects.ts';
+import { reference, type Service, SERVICE } from '../../../../shared/node/kube/objects.ts';
 import { openApplication } from '../applications/application.ts';
 import { requireRights, rightsInRules } from '../rights.ts';
 import { Forward } from './forward.ts';

@@ -1,6 +1,6 @@
 // Which of an application's ports to forward, and where that is in a pod.
 import { InputError } from '../../../../shared/common/errors.ts';
-import type { Service, ServicePort } from '../../../../shared/node/juju/objects.ts';
+import type { Service, ServicePort } from '../../../../shared/node/kube/objects.ts';
 import { PLACEHOLDER_PORT } from '../../../../shared/node/juju/sidecar-pod.ts';
 import type { Pod } from '../../../../shared/node/kube/core-types.ts';
 

@@ -1,8 +1,8 @@
 // Who the model operator and `model-exec` are, and what they may do.
 import { MODEL_EXEC, MODEL_OPERATOR, webhookName } from '../../../../shared/common/models/names.ts';
-import { binding } from '../../../../shared/node/juju/objects.ts';
 import type { PolicyRule } from '../../../../shared/node/juju/operator-rights.ts';
 import {
+  binding,
   CLUSTER_ROLE,
   CLUSTER_ROLE_BINDING,
   groupOf,

@@ -4,7 +4,6 @@ import { SlipwayError } from '../../../../shared/common/errors.ts';
 import { isBaseImage, isJujuImage } from '../../../../shared/node/juju/image-rules.ts';
 import { selectorText } from '../../../../shared/node/juju/labels.ts';
 import { OPERATOR_CONTAINER } from '../../../../shared/common/models/names.ts';
-import { describeObject } from '../../../../shared/node/juju/objects.ts';
 import {
   isPodReady,
   type Pod,
@@ -14,7 +13,7 @@ import {
 } from '../../../../shared/node/kube/workloads.ts';
 import { podsBlockingRollout, podsOf, type Rollout, rolloutOf } from '../../../../shared/node/juju/rollout.ts';
 import type { Kube } from '../../../../shared/node/kube/client.ts';
-import { POD } from '../../../../shared/node/kube/objects.ts';
+import { describeObject, POD } from '../../../../shared/node/kube/objects.ts';
 import { watchKinds } from '../../../../shared/node/kube/watch.ts';
 import { pause, unlessAborted } from '../../../../shared/node/async/wait.ts';
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { SlipwayError } from '../../../../shared/common/errors.ts';
-import { describeObject } from '../../../../shared/node/juju/objects.ts';
+import { describeObject } from '../../../../shared/node/kube/objects.ts';
 import type { Workload } from '../../../../shared/node/kube/workloads.ts';
 import { hasStatus, type Kube } from '../../../../shared/node/kube/client.ts';
 

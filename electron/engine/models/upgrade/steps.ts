@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { messageOf, SlipwayError, toFailure } from '../../../../shared/common/errors.ts';
 import { AGENT_VERSION } from '../../../../shared/common/models/agent-image.ts';
 import { repositoryOf } from '../../../../shared/node/juju/image-rules.ts';
-import { describeObject } from '../../../../shared/node/juju/objects.ts';
+import { describeObject } from '../../../../shared/node/kube/objects.ts';
 import type { Workload } from '../../../../shared/node/kube/workloads.ts';
 import type { ApplicationStatusRecord } from '../../../../shared/common/models/records.ts';
 import { isUnitTemplate } from '../../../../shared/node/juju/unit-pods.ts';

@@ -1,5 +1,5 @@
 // An application's agent and Service, as its view shows them.
-import type { Service } from '../../../../shared/node/juju/objects.ts';
+import type { Service } from '../../../../shared/node/kube/objects.ts';
 import { isContainerRunning, isPodReady, type Pod, podProblem } from '../../../../shared/node/kube/workloads.ts';
 import { CHARM_CONTAINER, PLACEHOLDER_PORT } from '../../../../shared/node/juju/sidecar-pod.ts';
 import { agentProblem } from '../../../../shared/node/juju/unit-pods.ts';

@@ -9,7 +9,6 @@ import {
   operatorSelector,
 } from '../../../../shared/node/juju/labels.ts';
 import { applicationOf, MODEL_OPERATOR, unitNumber } from '../../../../shared/common/models/names.ts';
-import type { Claim, Service } from '../../../../shared/node/juju/objects.ts';
 import { isPodLive, isPodReady, type Pod, type Workload } from '../../../../shared/node/kube/workloads.ts';
 import {
   APPLICATION_LABEL,
@@ -25,12 +24,14 @@ import type { ApplicationView, ModelOverview, ModelView, Standing } from '../../
 import { volumeViews } from '../../../../shared/node/juju/claims.ts';
 import { asUnknown, observedPods, VISIBLE_NODES } from '../../../../shared/node/kube/nodes.ts';
 import {
+  type Claim,
   CONFIG_MAP,
   DEPLOYMENT,
   type KubeObject,
   NAMESPACE,
   POD,
   SECRET,
+  type Service,
   SERVICE,
   STATEFUL_SET,
   VOLUME_CLAIM,

@@ -1,8 +1,7 @@
-import type { Claim } from '../../../../shared/node/juju/objects.ts';
 import type { Pod } from '../../../../shared/node/kube/workloads.ts';
 import type { VolumeView } from '../../../../shared/common/models/views.ts';
 import { applicationOfClaim, volumeViews } from '../../../../shared/node/juju/claims.ts';
-import { POD, VOLUME_CLAIM } from '../../../../shared/node/kube/objects.ts';
+import { type Claim, POD, VOLUME_CLAIM } from '../../../../shared/node/kube/objects.ts';
 import { listRecords } from '../../../../shared/node/juju/records.ts';
 import type { Model } from '../open-model.ts';
 

@@ -1,11 +1,10 @@
 // Another workstation may be about to destroy a kept volume just as a unit comes back for it.
 import { randomUUID } from 'node:crypto';
-import type { Claim } from '../../../../shared/node/juju/objects.ts';
 import type { Pod } from '../../../../shared/node/kube/workloads.ts';
 import { APPLICATION_LABEL, type ApplicationRecord } from '../../../../shared/common/models/records.ts';
 import { isWanted, podsMounting } from '../../../../shared/node/juju/claims.ts';
 import { hasStatus } from '../../../../shared/node/kube/client.ts';
-import { POD } from '../../../../shared/node/kube/objects.ts';
+import { type Claim, POD } from '../../../../shared/node/kube/objects.ts';
 import { pollUntil } from '../../../../shared/node/async/wait.ts';
 import type { StepContext } from '../../runs/run.ts';
 import { unlessForbidden } from '../rights.ts';

@@ -1,6 +1,6 @@
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { CLUSTER_NAMESPACE } from '../../../../shared/node/kube/cluster-api.ts';
-import { base64 } from '../../../../shared/node/kube/kubeconfig.ts';
+import { base64 } from '../../../../shared/node/kube/objects.ts';
 import type { Environment } from '../../../../shared/node/process/environment.ts';
 import type { ControllerSpec } from '../../system/controller-spec.ts';
 import { managerController } from '../../system/manager-controller.ts';

@@ -5,7 +5,7 @@ import { InputError } from '../../../../shared/common/errors.ts';
 import type { ADDON_SOURCES, AddonModule } from '../../components/addon-sources.ts';
 import { componentFile } from '../../components/index.ts';
 import { CLUSTER_NAME_LABEL, CLUSTER_NAMESPACE } from '../../../../shared/node/kube/cluster-api.ts';
-import { toKubeYaml } from '../../../../shared/node/kube/kubeconfig.ts';
+import { toKubeYaml } from '../../../../shared/node/yaml/write.ts';
 import { type DataObject, type Manifest, SECRET, textIn } from '../../../../shared/node/kube/objects.ts';
 import { evaluate } from '../../templates/evaluate.ts';
 import { fill } from '../../templates/fill.ts';

@@ -1,6 +1,6 @@
 // Upstream's templates start kube-vip from a file that each control plane is given.
 import { manifestsIn } from '../../../../shared/node/yaml/read.ts';
-import { toKubeYaml } from '../../../../shared/node/kube/kubeconfig.ts';
+import { toKubeYaml } from '../../../../shared/node/yaml/write.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
 
 const POD_FILE = '/etc/kubernetes/manifests/kube-vip.yaml';

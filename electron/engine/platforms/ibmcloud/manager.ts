@@ -1,6 +1,6 @@
 // One manager serves IBM Cloud VPC and Power Virtual Server.
 import type { Answers } from '../../../../shared/common/answers.ts';
-import { base64 } from '../../../../shared/node/kube/kubeconfig.ts';
+import { base64 } from '../../../../shared/node/kube/objects.ts';
 import { managerController } from '../../system/manager-controller.ts';
 import type { Provider } from '../cloud/cloud.ts';
 import { IAM } from './iam.ts';

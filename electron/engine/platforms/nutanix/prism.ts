@@ -3,7 +3,7 @@ import { isIPv6 } from 'node:net';
 import * as z from 'zod';
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { SlipwayError } from '../../../../shared/common/errors.ts';
-import { base64 } from '../../../../shared/node/kube/kubeconfig.ts';
+import { base64 } from '../../../../shared/node/kube/objects.ts';
 import { httpRequest, jsonIn } from '../cloud/http.ts';
 import { trustBundleOf } from './questions.ts';
 

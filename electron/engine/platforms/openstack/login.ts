@@ -1,6 +1,6 @@
 // The one account of the answers, in the forms that the provider and the cloud controller manager read.
 import type { Answers } from '../../../../shared/common/answers.ts';
-import { toKubeYaml } from '../../../../shared/node/kube/kubeconfig.ts';
+import { toKubeYaml } from '../../../../shared/node/yaml/write.ts';
 import { gcfgSection } from '../cloud/gcfg.ts';
 import { AUTH_TYPES } from './account-questions.ts';
 

@@ -1,6 +1,6 @@
 // Upstream's cloud controller manager and CSI driver, with their settings written from the answers.
 import type { Answers } from '../../../../shared/common/answers.ts';
-import { toKubeYaml } from '../../../../shared/node/kube/kubeconfig.ts';
+import { toKubeYaml } from '../../../../shared/node/yaml/write.ts';
 import { CONFIG_MAP, identityOf, type Manifest, SECRET, secretData } from '../../../../shared/node/kube/objects.ts';
 import { embeddedObjects } from '../cloud/addons.ts';
 import { gcfgQuoted, gcfgSection } from '../cloud/gcfg.ts';

@@ -6,7 +6,7 @@ import { messageOf } from '../../../common/errors.ts';
 import { proxyFromEnvironment } from '../../http/proxy.ts';
 import { EXPIRED_REMEDY, KubeError } from '../client.ts';
 import type { Connection } from '../connection.ts';
-import { base64 } from '../kubeconfig.ts';
+import { base64 } from '../objects.ts';
 import { type Credentials, credentialsOf } from './credentials.ts';
 import { pemIn } from './pem.ts';
 import { agentFor } from './proxy.ts';

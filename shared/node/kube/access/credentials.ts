@@ -2,7 +2,7 @@
 import type { OutgoingHttpHeaders } from 'node:http';
 import { resolve } from 'node:path';
 import { readUserText } from '../../storage/user-files.ts';
-import { base64 } from '../kubeconfig.ts';
+import { base64 } from '../objects.ts';
 import { runPlugin } from './exec-plugin.ts';
 import { pemIn } from './pem.ts';
 import { invalidKubeconfig, type Located } from './read.ts';

@@ -1,6 +1,6 @@
 // What cert-manager does for a provider's webhooks, done once, for a cluster that has no cert-manager.
-import { base64 } from '../../../../../shared/node/kube/kubeconfig.ts';
 import {
+  base64,
   type DataObject,
   groupOf,
   type KubeObject,

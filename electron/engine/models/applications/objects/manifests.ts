@@ -1,9 +1,9 @@
 // What the objects of both pod layouts have in common.
 import { type Labels, managedLabels, modelAnnotations, ownerLabels } from '../../../../../shared/node/juju/labels.ts';
-import { binding } from '../../../../../shared/node/juju/objects.ts';
 import { type PolicyRule, TRUSTED_OPERATOR_RULES } from '../../../../../shared/node/juju/operator-rights.ts';
 import { APPLICATION_LABEL } from '../../../../../shared/common/models/records.ts';
 import {
+  binding,
   CLUSTER_ROLE,
   CLUSTER_ROLE_BINDING,
   type Kind,

@@ -2,6 +2,7 @@ import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ClusterVolume } from '../../../../../shared/common/cluster-contents.ts';
 import { codeOf, SlipwayError, toFailure } from '../../../../../shared/common/errors.ts';
+import { base64 } from '../../../../../shared/node/kube/objects.ts';
 import type { CertificateAccess } from '../../../../../shared/node/kube/connection.ts';
 import { isAlive, type ProcessIdentity } from '../../../../../shared/node/process/identity.ts';
 import { LOOPBACK } from '../../../../../shared/node/process/ports.ts';
@@ -78,7 +79,7 @@ export class LocalMachine implements Host {
   async repairKubeconfig(path: string): Promise<void> {
     const [access, settings] = await Promise.all([this.access(), storedSettings.read(this.#files.settings)]);
     if (!access || !settings) return;
-    const { base64, renderKubeconfig } = await import('../../../../../shared/node/kube/kubeconfig.ts');
+    const { renderKubeconfig } = await import('../../../../../shared/node/kube/kubeconfig.ts');
     const text = (await readIfPresent(path)) ?? '';
     // Otherwise it stays as it is, since kubectl keeps the user's namespace there.
     const parts = [access.server, 'current-context', ...[access.ca, access.cert, access.key].map((pem) => base64(pem))];
