@@ -22,7 +22,7 @@ test('every cloud’s pages lead to a review, and no secret reaches the page', a
   await using proxy = await startRecordingProxy();
   const { certificate } = await serverCertificate(new URL(proxy.origin), { signal: new AbortController().signal });
   const server = { origin: proxy.origin, thumbprint: certificate.fingerprint256 };
-  const clouds = PLATFORMS.filter(({ cloud }) => cloud).map(({ info }) => ({
+  const clouds = PLATFORMS.filter(({ account }) => account).map(({ info }) => ({
     ...info,
     signIn: SIGN_INS.find(({ platform }) => platform === info.id)!,
   }));
