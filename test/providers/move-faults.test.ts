@@ -1,7 +1,12 @@
 // One cluster goes to another API server through a failure at every stage, comes back, and is deleted from a backup.
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
-import { CRD, INVENTORY_CRD, inventoryEntry, PROVIDER } from '../../electron/engine/clusters/move/install/inventory.ts';
+import {
+  CRD,
+  INVENTORY_CRD,
+  inventoryEntry,
+  PROVIDER,
+} from '../../electron/engine/clusters/operations/move/install/inventory.ts';
 import type { Kube } from '../../shared/node/kube/client.ts';
 import { MACHINE } from '../../shared/node/kube/cluster-api.ts';
 import { connectWithKubeconfig } from '../../shared/node/kube/load-kubeconfig.ts';

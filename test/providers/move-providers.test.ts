@@ -1,11 +1,11 @@
 // Each provider, as a move installs it, runs as a pod of a local cluster and answers its webhooks. No cloud is called.
 import { generateKeyPairSync } from 'node:crypto';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { awaitProviders, installProviders } from '../../electron/engine/clusters/move/install/install.ts';
-import { providersFor } from '../../electron/engine/clusters/move/install/providers.ts';
-import { missingProviders } from '../../electron/engine/clusters/move/install/survey.ts';
-import { isDeployment, managerOf } from '../../electron/engine/clusters/move/install/workload.ts';
-import { Manager } from '../../electron/engine/clusters/move/manager.ts';
+import { awaitProviders, installProviders } from '../../electron/engine/clusters/operations/move/install/install.ts';
+import { providersFor } from '../../electron/engine/clusters/operations/move/install/providers.ts';
+import { missingProviders } from '../../electron/engine/clusters/operations/move/install/survey.ts';
+import { isDeployment, managerOf } from '../../electron/engine/clusters/operations/move/install/workload.ts';
+import { Manager } from '../../electron/engine/clusters/operations/move/manager.ts';
 import type { Kube } from '../../shared/node/kube/client.ts';
 import { connectWithKubeconfig } from '../../shared/node/kube/load-kubeconfig.ts';
 import { LEASE, POD } from '../../shared/node/kube/objects.ts';

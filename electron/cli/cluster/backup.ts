@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { InputError } from '../../../shared/common/errors.ts';
-import { backupCluster, checkBackupFile } from '../../engine/clusters/backup/backup.ts';
-import { readSealed } from '../../engine/clusters/backup/format.ts';
-import { restoreCluster } from '../../engine/clusters/backup/restore.ts';
+import { backupCluster, checkBackupFile } from '../../engine/clusters/operations/backup/backup.ts';
+import { readSealed } from '../../engine/clusters/operations/backup/format.ts';
+import { restoreCluster } from '../../engine/clusters/operations/backup/restore.ts';
 import { existing } from '../../engine/clusters/begin.ts';
-import { refuseLocal } from '../../engine/clusters/cloud/session.ts';
+import { refuseLocal } from '../../engine/clusters/session/session.ts';
 import { ClusterStore } from '../../engine/clusters/store.ts';
 import { summarise } from '../../engine/clusters/summary.ts';
 import { readUserText } from '../../../shared/node/storage/user-files.ts';

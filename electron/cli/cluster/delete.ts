@@ -7,7 +7,7 @@ import {
   volumeInWords,
 } from '../../../shared/common/cluster-contents.ts';
 import { existing } from '../../engine/clusters/begin.ts';
-import { previewDelete } from '../../engine/clusters/contents.ts';
+import { previewDelete } from '../../engine/clusters/operations/delete/preview.ts';
 import { deleteCluster } from '../../engine/clusters/operations.ts';
 import { mayBeInCloud } from '../../engine/clusters/summary.ts';
 import type { StorageOptions } from '../grammar/storage.ts';

@@ -1,8 +1,8 @@
 import { InputError } from '../../../shared/common/errors.ts';
 import { FOLDER_BACK_WARNING, type MoveDestination } from '../../../shared/common/move.ts';
 import { existing } from '../../engine/clusters/begin.ts';
-import { moveCluster } from '../../engine/clusters/move/index.ts';
-import { Journal } from '../../engine/clusters/move/journal.ts';
+import { moveCluster } from '../../engine/clusters/operations/move/index.ts';
+import { Journal } from '../../engine/clusters/operations/move/journal.ts';
 import { ClusterStore } from '../../engine/clusters/store.ts';
 import { summarise } from '../../engine/clusters/summary.ts';
 import { Cancelled } from '../../engine/runs/endings.ts';

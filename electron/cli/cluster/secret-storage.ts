@@ -1,7 +1,7 @@
 import { type Answers, SECRET_STORAGES, type SecretStorage } from '../../../shared/common/answers.ts';
 import { InputError } from '../../../shared/common/errors.ts';
 import { secretsOf } from '../../engine/answers/secrets.ts';
-import { readKeyFiles } from '../../engine/clusters/cloud/inputs.ts';
+import { readKeyFiles } from '../../engine/clusters/secrets/inputs.ts';
 import { secretStorageStatus } from '../../engine/credentials/keychain.ts';
 import type { Invocation } from '../invocation.ts';
 import { askLine, canAsk } from '../terminal/ask.ts';

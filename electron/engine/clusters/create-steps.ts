@@ -3,7 +3,7 @@ import { isTrue } from '../../../shared/node/kube/objects.ts';
 import type { Step } from '../runs/run.ts';
 import { writePrivateFile } from '../../../shared/node/storage/files.ts';
 import { Management } from './management.ts';
-import { Probation } from './probation.ts';
+import { Probation } from './session/provisional-start.ts';
 import type { ClusterRecord, ClusterStore } from './store.ts';
 import { hostOf } from './summary.ts';
 

@@ -1,7 +1,7 @@
 import { type DeletionReport, volumeInWords } from '../../../shared/common/cluster-contents.ts';
 import { PLATFORMS } from '../platforms/index.ts';
 import type { Step } from '../runs/run.ts';
-import { localContents } from './contents.ts';
+import { localContents } from './operations/delete/preview.ts';
 import { Management } from './management.ts';
 import type { ClusterRecord, ClusterStore } from './store.ts';
 

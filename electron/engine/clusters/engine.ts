@@ -3,7 +3,7 @@
 export { previewAnswers } from '../answers/preview.ts';
 export type { Run } from '../runs/run.ts';
 export { checkMachine } from './checks.ts';
-export { previewDelete } from './contents.ts';
+export { previewDelete } from './operations/delete/preview.ts';
 export {
   createCluster,
   deleteCluster,
@@ -14,7 +14,7 @@ export {
   stopCluster,
   validateAnswers,
 } from './operations.ts';
-export { credentialQuestions, replaceCredentials } from './cloud/credentials.ts';
-export { reconcileCluster, scaleCluster, upgradeCluster, upgradeQuestions } from './cloud/operations.ts';
+export { credentialQuestions, replaceCredentials } from './operations/credentials.ts';
+export { reconcileCluster, scaleCluster, upgradeCluster, upgradeQuestions } from './operations/machines.ts';
 export { listClusters } from './summary.ts';
 export { readKubeconfig } from './workloads.ts';

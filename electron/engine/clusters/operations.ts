@@ -6,11 +6,11 @@ import { problemsOf, refuseProblems, withoutBlanks } from '../answers/problems.t
 import type { Run } from '../runs/run.ts';
 import { checkImageArchive } from '../components/image-archive.ts';
 import { begin, changedMeanwhile, existing, finishedRecord, type RunOptions } from './begin.ts';
-import { refuseKeepingLocal } from './contents.ts';
+import { refuseKeepingLocal } from './operations/delete/preview.ts';
 import { createSteps } from './create-steps.ts';
 import { deleteSteps } from './delete-steps.ts';
-import { loadSteps, startSteps, stopSteps } from './hosted-steps.ts';
-import { refuseWhileManaging } from './move/managing.ts';
+import { loadSteps, startSteps, stopSteps } from './operations/start.ts';
+import { refuseWhileManaging } from './operations/move/managing.ts';
 import { clusterNames, ClusterStore, removeRemnants } from './store.ts';
 import { hostOf, isInCloud, mayBeInCloud, unfinishedOf } from './summary.ts';
 
@@ -42,7 +42,8 @@ export async function createCluster(given: Answers, options: CreateOptions = {})
   return begin(store, 'create', options, async () => {
     await refuseTakenName(store);
     const record = { answers, createdAt: Date.now(), phase: 'creating', submitted: false } as const;
-    if (isInCloud(record)) return (await import('./cloud/create.ts')).firstCreatePlan(store, record, options.storage);
+    if (isInCloud(record))
+      return (await import('./operations/create.ts')).firstCreatePlan(store, record, options.storage);
     await store.create(record);
     return createSteps(store, record);
   });
@@ -54,7 +55,7 @@ export async function resumeCluster(name: string, options: RunOptions = {}): Pro
   const found = await store.record();
   const unfinished = unfinishedOf(found);
   if (unfinished === 'delete') return deleteCluster(name, { ...options, isResumed: true });
-  if (isInCloud(found)) return (await import('./cloud/operations.ts')).resumeInCloud(store, found, options);
+  if (isInCloud(found)) return (await import('./operations/machines.ts')).resumeInCloud(store, found, options);
   if (!unfinished) return startCluster(name, options);
   return begin(store, 'create', options, async () => {
     const record = await store.record();
@@ -115,11 +116,12 @@ export async function deleteCluster(name: string, options: DeleteOptions = {}): 
     if (!(await mayBeInCloud(store))) refuseKeepingLocal(name, options.storage);
     if (options.force || options.abandon) {
       await store.mustExist();
-      if (await mayBeInCloud(store)) return (await import('./cloud/delete.ts')).forcedSteps(store, options);
+      if (await mayBeInCloud(store)) return (await import('./operations/delete/index.ts')).forcedSteps(store, options);
       await store.update({ phase: 'deleting', submitted: false }).catch(() => undefined);
       return deleteSteps(store, await store.record().catch(() => undefined), true);
     }
-    if (isInCloud(await store.record())) return (await import('./cloud/delete.ts')).deletePlan(store, options);
+    if (isInCloud(await store.record()))
+      return (await import('./operations/delete/index.ts')).deletePlan(store, options);
     await refuseWhileManaging(name);
     await store.update({ phase: 'deleting' });
     return deleteSteps(store, await store.record());

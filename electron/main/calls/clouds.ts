@@ -4,7 +4,7 @@ import type { MoveDestination } from '../../../shared/common/move.ts';
 import type { Question } from '../../../shared/common/platforms.ts';
 import { listChoices } from '../../engine/answers/account.ts';
 import { existing } from '../../engine/clusters/begin.ts';
-import { CloudSession } from '../../engine/clusters/cloud/session.ts';
+import { CloudSession } from '../../engine/clusters/session/session.ts';
 import * as engine from '../../engine/clusters/engine.ts';
 import { UNCANCELLED } from './limits.ts';
 import type { CallHandlers } from '../dispatch.ts';
@@ -58,7 +58,7 @@ export function cloudCallHandlers(
       case 'move': {
         const destination = await destinationOf(request.destination);
         return async () =>
-          (await import('../../engine/clusters/move/index.ts')).moveCluster(name, destination, options);
+          (await import('../../engine/clusters/operations/move/index.ts')).moveCluster(name, destination, options);
       }
       case 'backup': {
         // Missing secrets are asked for first, so that the place is chosen only once.
@@ -67,7 +67,7 @@ export function cloudCallHandlers(
         if (file === undefined) return undefined;
         const backup = { file, passphrase: request.passphrase, overwrite: true };
         return async () =>
-          (await import('../../engine/clusters/backup/backup.ts')).backupCluster(name, backup, options);
+          (await import('../../engine/clusters/operations/backup/backup.ts')).backupCluster(name, backup, options);
       }
     }
   }
@@ -92,7 +92,7 @@ export function cloudCallHandlers(
     'backup.restore': ({ file, passphrase, storage }) => {
       picked.checkPath(file);
       return runs.start(async () =>
-        (await import('../../engine/clusters/backup/restore.ts')).restoreCluster(
+        (await import('../../engine/clusters/operations/backup/restore.ts')).restoreCluster(
           { file, passphrase, secrets: storage },
           {},
         ),

@@ -1,8 +1,8 @@
 // What keeps an AWS cluster from another's resources, and a move from keys that expire. Against moto.
 import * as ec2 from '@aws-sdk/client-ec2';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { isDeployment } from '../../../electron/engine/clusters/move/install/workload.ts';
-import { providersFor } from '../../../electron/engine/clusters/move/install/providers.ts';
+import { isDeployment } from '../../../electron/engine/clusters/operations/move/install/workload.ts';
+import { providersFor } from '../../../electron/engine/clusters/operations/move/install/providers.ts';
 import { textIn } from '../../../shared/node/kube/objects.ts';
 import { aws } from '../../../electron/engine/platforms/aws/index.ts';
 import { type AccessKey, encodeCredentials } from '../../../electron/engine/platforms/aws/sign-in.ts';

@@ -3,7 +3,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { CRD, PROVIDER, PROVIDER_LABEL } from '../../../electron/engine/clusters/move/install/inventory.ts';
+import { CRD, PROVIDER, PROVIDER_LABEL } from '../../../electron/engine/clusters/operations/move/install/inventory.ts';
 import { componentFile, type ManagerName } from '../../../electron/engine/components/index.ts';
 import type { Kube } from '../../../shared/node/kube/client.ts';
 import {

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { copyOf } from '../../../electron/engine/clusters/move/copy.ts';
-import { ObjectGraph, shareOf, whatTravels } from '../../../electron/engine/clusters/move/graph.ts';
-import { notTakenOver, stillWorking, unsettled } from '../../../electron/engine/clusters/move/readiness.ts';
+import { copyOf } from '../../../electron/engine/clusters/operations/move/copy.ts';
+import { ObjectGraph, shareOf, whatTravels } from '../../../electron/engine/clusters/operations/move/graph.ts';
+import { notTakenOver, stillWorking, unsettled } from '../../../electron/engine/clusters/operations/move/readiness.ts';
 import { identityOf } from '../../../shared/node/kube/objects.ts';
 
 function object(kind: string, name: string, owners: string[] = [], more: any = {}): any {

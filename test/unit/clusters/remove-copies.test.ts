@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { copyOf, removeCopies } from '../../../electron/engine/clusters/move/copy.ts';
+import { copyOf, removeCopies } from '../../../electron/engine/clusters/operations/move/copy.ts';
 
 const named = (name: string, owner?: string): any => ({
   apiVersion: 'v1',

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { SecretEscrow } from '../../../electron/engine/clusters/cloud/secret-escrow.ts';
+import { SecretEscrow } from '../../../electron/engine/clusters/secrets/secret-escrow.ts';
 import { SECRET } from '../../../shared/node/kube/objects.ts';
 import { useOwnHome } from '../desktop/home.ts';
 

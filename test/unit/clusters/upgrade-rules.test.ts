@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { upgradeProblems } from '../../../electron/engine/clusters/cloud/upgrade-rules.ts';
+import { upgradeProblems } from '../../../electron/engine/clusters/operations/upgrade/rules.ts';
 
 const IMAGE = { variable: 'IMAGE', label: 'Image', help: '', placeholder: '', advanced: false, perVersion: true };
 

@@ -1,0 +1,90 @@
+import { rm } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import type { SecretStorage } from '../../../../../shared/common/answers.ts';
+import { InputError } from '../../../../../shared/common/errors.ts';
+import { TWO_MANAGERS_WARNING } from '../../../../../shared/common/move.ts';
+import { forgetSecrets, secretStorageStatus } from '../../../credentials/index.ts';
+import { findPlatform } from '../../../platforms/index.ts';
+import type { Run, Step } from '../../../runs/run.ts';
+import { begin, type RunOptions } from '../../begin.ts';
+import { EtcdKey } from '../../secrets/etcd-key.ts';
+import { withCopies } from '../../secrets/inputs.ts';
+import { keepCredentials } from '../../secrets/keep-credentials.ts';
+import { ClusterStore } from '../../store.ts';
+import { type Backup, openBackup, readSealed } from './format.ts';
+
+export interface RestoreRequest {
+  file: string;
+  /** Its bytes, if they have been read: a pipe gives them only once. */
+  sealed?: Buffer;
+  passphrase: string;
+  /** By default the keychain, or with none an owner-only file. */
+  secrets?: SecretStorage;
+}
+
+async function refuseUnfit(store: ClusterStore, { record }: Backup): Promise<void> {
+  const { platform } = record.answers;
+  if (await store.exists()) {
+    throw new InputError('name-taken', `There is already a cluster "${store.name}".`, {
+      remedy: 'A cluster keeps its name, so restore it under another SLIPWAY_HOME. Nothing was changed.',
+    });
+  }
+  if (findPlatform(platform)?.machines) return;
+  throw new InputError(
+    'unknown-platform',
+    `"${store.name}" is on the platform "${platform}", which this Slipway lacks.`,
+    {
+      remedy: 'Add that provider with `slipway components add`, then restore again. Nothing was changed.',
+    },
+  );
+}
+
+async function unpack(
+  store: ClusterStore,
+  { record, secrets, unpackInto }: Backup,
+  storage: SecretStorage,
+): Promise<void> {
+  await store.create({ ...record, secrets: storage }, async (folder) => {
+    try {
+      await unpackInto(folder);
+      // The template, which says what is secret, is here only as its copy.
+      const answers = await withCopies(join(folder, basename(store.inputs)), {
+        ...record.answers,
+        variables: { ...record.answers.variables, ...secrets },
+      });
+      const key = await EtcdKey.of(join(folder, basename(store.system)), 'file', answers);
+      await keepCredentials({ name: store.name, folder }, answers, storage, { key });
+    } catch (error) {
+      await forgetSecrets({ name: store.name, folder }).catch(() => undefined);
+      await rm(folder, { recursive: true, force: true });
+      throw error;
+    }
+  });
+}
+
+/** It starts nothing, so restoring alone never makes a second manager. */
+export async function restoreCluster(
+  { file, sealed, passphrase, secrets }: RestoreRequest,
+  options: RunOptions = {},
+): Promise<Run> {
+  const backup = await openBackup(file, sealed ?? (await readSealed(file)), passphrase);
+  const store = new ClusterStore(backup.record.answers.name);
+  await refuseUnfit(store, backup);
+  const storage = secrets ?? ((await secretStorageStatus()).keychain ? 'keychain' : 'file');
+  return begin(store, 'restore', options, async () => {
+    await refuseUnfit(store, backup);
+    // Before the run, which keeps its record in this folder.
+    await unpack(store, backup, storage);
+    const report: Step = {
+      id: 'restore',
+      title: 'Restore the cluster’s state',
+      run({ note }) {
+        note(`It is as it was at ${new Date(backup.madeAt).toISOString()}, and knows no machine made since.`);
+        if (!secrets && storage === 'file') note('There is no keychain, so its credentials are in an owner-only file.');
+        note(TWO_MANAGERS_WARNING);
+        return Promise.resolve();
+      },
+    };
+    return [report];
+  });
+}

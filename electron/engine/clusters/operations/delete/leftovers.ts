@@ -1,0 +1,44 @@
+// What a delete must see to beyond the Cluster itself.
+import { groupOf, type Kind, type KubeObject, reference } from '../../../../../shared/node/kube/objects.ts';
+import { retryTransient } from '../../../../../shared/node/kube/retry.ts';
+import type { CloudManagement } from '../../session/management.ts';
+import { titleOf } from '../../view/view.ts';
+
+async function providedObjects(
+  management: CloudManagement,
+  isWanted: (kind: Kind) => boolean,
+  signal: AbortSignal,
+): Promise<KubeObject[]> {
+  const kinds = management.kinds.filter((kind) => groupOf(kind).startsWith('infrastructure.') && isWanted(kind));
+  const lists = await retryTransient(
+    () => Promise.all(kinds.map((kind) => management.client.list(kind, undefined, signal))),
+    signal,
+  );
+  return lists.flatMap(({ items }) => items);
+}
+
+/**
+ * A crash between making a provider's machine and its Machine leaves the first behind, and the provider then waits for it
+ * for ever. The system has no garbage collector to delete it once its owners have gone.
+ */
+export async function deleteOrphans(management: CloudManagement, signal: AbortSignal): Promise<void> {
+  const { client } = management;
+  for (const machine of await providedObjects(management, ({ kind }) => kind.endsWith('Machine'), signal)) {
+    const { ownerReferences = [], namespace, deletionTimestamp, uid } = machine.metadata;
+    if (deletionTimestamp || ownerReferences.length === 0) continue;
+    await retryTransient(async () => {
+      const owners = await Promise.all(
+        ownerReferences.map((owner) => client.find(reference(owner, owner.name, namespace), signal)),
+      );
+      if (owners.every((owner) => !owner)) await client.delete(machine, signal, { uid });
+    }, signal);
+  }
+}
+
+/** Core waits only for what the Cluster refers to, and a provider has objects of its own behind those. */
+export async function finalizerWait(management: CloudManagement, signal: AbortSignal): Promise<string | undefined> {
+  // An identity may keep a finalizer for a cluster that has gone, and costs nothing.
+  const objects = await providedObjects(management, ({ kind }) => !kind.endsWith('Identity'), signal);
+  const held = objects.find(({ metadata }) => metadata.deletionTimestamp);
+  return held && `${titleOf(held)} to be deleted`;
+}

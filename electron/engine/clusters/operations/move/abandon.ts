@@ -1,0 +1,21 @@
+// Going back to the paused original, which the workstation keeps until another manager has taken over.
+import type { Step } from '../../../runs/run.ts';
+import type { CloudSession } from '../../session/session.ts';
+import type { Journal } from './journal.ts';
+import { Leaving } from './leave.ts';
+import type { MoveContext } from './manager.ts';
+
+/** `withdraw` clears the other end, or says what is left there. */
+export function abandonSteps(
+  session: CloudSession,
+  journal: Journal,
+  withdraw: (context: MoveContext) => Promise<void>,
+): Step[] {
+  const leaving = new Leaving(session, journal, withdraw);
+  return [
+    { id: 'withdraw', title: 'Clear the other end', run: withdraw },
+    ...session.startSteps('build'),
+    { id: 'switch', title: 'Manage it here again', run: (context) => leaving.unpause(context) },
+    session.finishStep({ phase: 'created', movedTo: undefined }),
+  ];
+}

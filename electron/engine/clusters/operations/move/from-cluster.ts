@@ -1,0 +1,164 @@
+// The way back from a management cluster: the same move in reverse, into an empty system.
+import { rm } from 'node:fs/promises';
+import { InputError } from '../../../../../shared/common/errors.ts';
+import { type Cluster, isCluster } from '../../../../../shared/node/kube/cluster-api.ts';
+import { identityOf, type KubeObject } from '../../../../../shared/node/kube/objects.ts';
+import type { Step, StepContext } from '../../../runs/run.ts';
+import type { CloudSession } from '../../session/session.ts';
+import { copyInto, moveIdOf, referencesTo } from './copy.ts';
+import {
+  attempt,
+  type ClusterMove,
+  otherEnd,
+  ownSystem,
+  recordMovedAway,
+  requirePaused,
+  startOf,
+  withGrace,
+} from './ends.ts';
+import { Giver, requireSettled } from './source.ts';
+import { type ObjectGraph, shareOf } from './graph.ts';
+import type { ClusterPlace } from './journal.ts';
+import { isPaused, type MoveContext } from './manager.ts';
+import { notTakenOver } from './readiness.ts';
+import { identify, placeInWords } from './remote.ts';
+
+interface Homeward extends ClusterMove {
+  /** It never came to life there, so it has no status to judge by. */
+  neverTakenOver: boolean;
+  /** Leaves the paused original where it is. */
+  force: boolean;
+}
+
+function requireOurs({ store, journal, target }: Homeward, cluster: Cluster | undefined): Cluster {
+  if (cluster && moveIdOf(cluster) === journal.entry.id) return cluster;
+  throw new InputError('move-refused', `"${store.name}" is not in ${target.server}.`, {
+    remedy: `If it was moved on, name its manager with --from-kubeconfig. If it was deleted there, \`slipway cluster delete ${store.name} --force\` forgets it.`,
+  });
+}
+
+export function fromClusterSteps(move: Homeward, session: CloudSession): Step[] {
+  const { store, journal } = move;
+  const { components, system } = startOf(session);
+  const ending = [switchStep(move, session), takeoverStep(move, session), session.settleStep()];
+  if (journal.entry.direction === 'back' && journal.entry.stage === 'released')
+    return [...components, ...system, ...ending];
+
+  const known = new Set(journal.entry.sent.map(identityOf));
+  const namespaces = [...new Set(journal.entry.sent.flatMap(({ metadata }) => metadata.namespace ?? []))];
+  let own: KubeObject[];
+  let graph: ObjectGraph;
+  function giver(context: MoveContext): Giver {
+    const remote = otherEnd(move, context);
+    return new Giver(remote, async () => {
+      const objects = await remote.everything(session.management.kinds, namespaces);
+      const cluster = objects.filter(isCluster).find((one) => identityOf(one) === identityOf(remote.clusterRef));
+      const share = shareOf(objects, requireOurs(move, cluster), known, (one) => moveIdOf(one) === journal.entry.id);
+      own = share.own;
+      return share.graph;
+    });
+  }
+
+  return [
+    ...components,
+    { id: 'target', title: 'Check the management cluster', run: (context) => begin(move, context) },
+    ...system,
+    {
+      id: 'pause',
+      title: 'Pause the cluster there',
+      async run(context) {
+        const from = giver(context);
+        await (move.neverTakenOver ? from.read() : from.settled());
+        await journal.write({ stage: 'copying', taken: referencesTo(own) });
+        await from.manager.setPaused(true, own);
+        graph = move.neverTakenOver ? await from.read() : await from.atRest();
+        if (!move.neverTakenOver) requireSettled(graph);
+      },
+    },
+    {
+      id: 'copy',
+      title: 'Copy its objects',
+      async run(context) {
+        await store.update({ submitted: true });
+        await copyInto(ownSystem(session, context), graph, journal.entry.id);
+        await giver(context).requireUnchanged(graph);
+        await journal.write({ stage: 'released', taken: referencesTo(own) });
+      },
+    },
+    ...ending,
+  ];
+}
+
+async function begin(move: Homeward, context: StepContext): Promise<void> {
+  const { store, journal, target } = move;
+  const remote = otherEnd(move, context);
+  const place: ClusterPlace = await identify(target.kube, move.place, context.signal);
+  const cluster = requireOurs(move, await remote.cluster());
+  const { direction, stage, taken = [] } = journal.entry;
+  if (direction === 'back' && stage === 'copying') await remote.setPaused(false, taken);
+  else if (isPaused(cluster)) {
+    throw new InputError(
+      'move-refused',
+      `"${store.name}" is paused in ${target.server}, so something else may be moving it.`,
+      {
+        remedy: 'When that is over, unpause it there and try again.',
+      },
+    );
+  }
+  await journal.write({ place, direction: 'back', stage: 'preparing' });
+  // Runs after the system has stopped, which is set up later.
+  context.resources.defer(() => undo(move, context));
+  await store.update({ submitted: false });
+  await rm(store.system, { recursive: true, force: true });
+}
+
+async function undo(move: Homeward, context: StepContext): Promise<void> {
+  const { store, journal, place, target } = move;
+  const { stage, taken = [] } = journal.entry;
+  if (stage === 'released') return;
+  const unpause = (grace: MoveContext): Promise<void> => otherEnd(move, grace).setPaused(false, taken);
+  if (
+    stage === 'copying' &&
+    !(await attempt(context, 'The cluster may be paused there until the move is resumed.', unpause))
+  )
+    return;
+  await journal.write({ stage: 'preparing' });
+  await recordMovedAway(store, placeInWords(place, target));
+  context.note(`It is still managed by ${placeInWords(place, target)}.`);
+}
+
+function switchStep(move: Homeward, session: CloudSession): Step {
+  const { journal, target } = move;
+  async function clear(context: MoveContext): Promise<void> {
+    const remote = otherEnd(move, context);
+    await identify(target.kube, move.place, context.signal);
+    const taken = journal.entry.taken ?? [];
+    const found = await Promise.all(taken.map((ref) => remote.find(ref)));
+    const left = found.flatMap((one, index) => (one && one.metadata.uid === taken[index]?.metadata.uid ? [one] : []));
+    requirePaused(left.find(isCluster), target.server);
+    await remote.remove(left);
+  }
+  return {
+    id: 'switch',
+    title: 'Switch to this workstation',
+    async run(context) {
+      const grace = withGrace(context);
+      if (move.force) context.note(`If ${target.server} comes back, never unpause the cluster's objects there.`);
+      else await clear(grace);
+      const system = ownSystem(session, grace);
+      await system.setPaused(false, await system.everything(session.management.kinds));
+      context.note(`The providers stay installed in ${target.server}, with any credentials that they were given.`);
+    },
+  };
+}
+
+function takeoverStep({ store }: Homeward, session: CloudSession): Step {
+  return {
+    id: 'takeover',
+    title: 'See the system take over',
+    async run(context) {
+      await ownSystem(session, context).untilCluster(notTakenOver);
+      await store.update({ movedTo: undefined });
+    },
+  };
+}

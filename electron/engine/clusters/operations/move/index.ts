@@ -1,0 +1,63 @@
+// Handing a cluster's management over, and taking it back. docs/platforms/move-and-backup.md has the stages.
+import { randomUUID } from 'node:crypto';
+import { resolve } from 'node:path';
+import { InputError } from '../../../../../shared/common/errors.ts';
+import type { MoveDestination } from '../../../../../shared/common/move.ts';
+import type { Run, Step } from '../../../runs/run.ts';
+import { begin, changedMeanwhile, existing, managedRecord, type RunOptions } from '../../begin.ts';
+import { CloudSession } from '../../session/session.ts';
+import type { ClusterStore } from '../../store.ts';
+import { backSteps } from './back.ts';
+import { requireEmpty } from './directory.ts';
+import { Journal, type Place } from './journal.ts';
+import { clusterPlace, connectPlace } from './remote.ts';
+import { releasedSteps, toClusterSteps } from './to-cluster.ts';
+import { toDirectorySteps } from './to-directory.ts';
+
+async function placeOf(destination: Exclude<MoveDestination, { to: 'back' }>): Promise<Place> {
+  if (destination.to === 'self') return { kind: 'cluster' };
+  if (destination.to === 'kubeconfig') return clusterPlace(destination.kubeconfig, destination.context);
+  const directory = resolve(destination.directory);
+  await requireEmpty(directory);
+  return { kind: 'directory', directory };
+}
+
+async function outwardSteps(store: ClusterStore, session: CloudSession, journal: Journal): Promise<Step[]> {
+  const { place } = journal.entry;
+  if (place.kind === 'directory') return toDirectorySteps(session, journal, place.directory);
+  return toClusterSteps({ store, journal, place, target: await connectPlace(store, place) }, session);
+}
+
+export async function moveCluster(name: string, destination: MoveDestination, options: RunOptions = {}): Promise<Run> {
+  const store = await existing(name);
+  return begin(store, 'move', options, async () => {
+    const record = await store.record();
+    if (destination.to === 'back') {
+      if (record.phase !== 'moved' && record.phase !== 'moving')
+        throw new InputError('not-moved', `"${name}" has not been moved.`, {
+          remedy: 'This workstation manages it already.',
+        });
+      const session = await CloudSession.open(store, record, options);
+      return session.plan(await backSteps(store, record, session, await Journal.read(store), destination));
+    }
+    const session = await CloudSession.open(store, await managedRecord(store), options);
+    const place = await placeOf(destination);
+    const journal = new Journal(store, { id: randomUUID(), place, direction: 'out', stage: 'preparing', sent: [] });
+    return session.plan(await outwardSteps(store, session, journal));
+  });
+}
+
+export async function resumeMove(name: string, options: RunOptions = {}): Promise<Run> {
+  const store = await existing(name);
+  return begin(store, 'move', options, async () => {
+    const record = await store.record();
+    if (record.phase !== 'moving') throw changedMeanwhile(name);
+    const journal = await Journal.read(store);
+    const { place, direction, stage } = journal.entry;
+    const session = await CloudSession.open(store, record, options);
+    if (direction === 'back') return session.plan(await backSteps(store, record, session, journal, {}));
+    if (place.kind === 'cluster' && stage === 'released')
+      return session.plan(releasedSteps({ store, journal, place, target: await connectPlace(store, place) }));
+    return session.plan(await outwardSteps(store, session, journal));
+  });
+}

@@ -1,0 +1,141 @@
+// A move to a management cluster, which may be the cluster itself.
+import { messageOf, SlipwayError } from '../../../../../shared/common/errors.ts';
+import { KubeError } from '../../../../../shared/node/kube/client.ts';
+import type { Step, StepContext } from '../../../runs/run.ts';
+import type { CloudSession } from '../../session/session.ts';
+import { copyInto, moveIdOf, nameTaken, removeCopies, sharedWith } from './copy.ts';
+import { type ClusterMove, otherEnd, recordMovedAway, requirePaused, startOf, withGrace } from './ends.ts';
+import { type ObjectGraph, titleOf } from './graph.ts';
+import { awaitProviders, installProviders } from './install/install.ts';
+import { type ProviderRelease, providersFor } from './install/providers.ts';
+import { type MissingProvider, missingProviders } from './install/survey.ts';
+import type { ClusterPlace } from './journal.ts';
+import { Leaving } from './leave.ts';
+import { isPaused } from './manager.ts';
+import { notTakenOver } from './readiness.ts';
+import { identify, placeInWords } from './remote.ts';
+
+export function toClusterSteps(move: ClusterMove, session: CloudSession): Step[] {
+  const { journal, target } = move;
+  const { id } = journal.entry;
+  const leaving = new Leaving(session, journal, (context) =>
+    removeCopies(otherEnd(move, context), journal.entry.sent, id),
+  );
+  const { components, system } = startOf(session);
+  let place: ClusterPlace;
+  let providers: ProviderRelease[];
+  let missing: MissingProvider[];
+  let graph: ObjectGraph;
+
+  return [
+    ...components,
+    {
+      id: 'target',
+      title: 'Check the management cluster',
+      async run(context) {
+        const taker = otherEnd(move, context);
+        context.waitingFor(`${target.server} to answer`);
+        place = await identify(target.kube, move.place, context.signal);
+        const there = await taker.cluster();
+        if (there && moveIdOf(there) !== id) throw nameTaken(there, target.server);
+        requirePaused(there, target.server);
+        providers = await providersFor(session.answers, context.signal, !move.place.kubeconfig);
+        missing = await missingProviders(taker, providers);
+      },
+    },
+    ...system,
+    leaving.settleStep(async (settled, context) => void (await sharedWith(otherEnd(move, context), settled, id))),
+    {
+      id: 'providers',
+      title: 'Set up the providers there',
+      async run(context) {
+        const taker = otherEnd(move, context);
+        await journal.write({ place });
+        await installProviders(taker, missing, target.localCluster);
+        const infrastructure = providers.at(-1)?.label;
+        if (!move.place.uid && !missing.some(({ label }) => label === infrastructure))
+          context.note(
+            `${infrastructure} is already there. Any credentials of its own must be for this cluster's account.`,
+          );
+        await awaitProviders(taker, providers);
+      },
+    },
+    { id: 'pause', title: 'Pause the cluster', run: async (context) => void (graph = await leaving.pause(context)) },
+    {
+      id: 'copy',
+      title: 'Copy its objects',
+      async run(context) {
+        const taker = otherEnd(move, context);
+        const shared = await sharedWith(taker, graph, id);
+        await leaving.announce(graph);
+        await copyInto(taker, graph, id, shared);
+        await leaving.giver(context).requireUnchanged(graph);
+        for (const object of shared.keys()) context.note(`It shares the ${titleOf(object)} that was already there.`);
+      },
+    },
+    {
+      id: 'switch',
+      title: 'Switch to the new manager',
+      async run(context) {
+        await journal.write({ stage: 'released' });
+        await activate(move, context);
+        context.waitingFor('Cluster API to stop');
+        await session.management.stop();
+      },
+    },
+    takeoverStep(move),
+  ];
+}
+
+/** What is left once the cluster is released. The system is not started again. */
+export function releasedSteps(move: ClusterMove): Step[] {
+  const activation: Step = {
+    id: 'switch',
+    title: 'Switch to the new manager',
+    async run(context) {
+      const { store, journal, target } = move;
+      await identify(target.kube, move.place, context.signal);
+      const copy = await otherEnd(move, context).cluster();
+      if (!copy || moveIdOf(copy) !== journal.entry.id) {
+        throw new SlipwayError('copy-gone', `The cluster is no longer in ${target.server}.`, {
+          remedy: `If nothing else manages it, \`slipway cluster move ${store.name} --back --force\` manages it here again.`,
+        });
+      }
+      await activate(move, context);
+    },
+  };
+  return [activation, takeoverStep(move)];
+}
+
+/** Both ends are paused now, so a cancel must wait for this. */
+async function activate(move: ClusterMove, context: StepContext): Promise<void> {
+  const taker = otherEnd(move, withGrace(context));
+  try {
+    await taker.setPaused(false, move.journal.entry.sent);
+  } catch (error) {
+    // Only after a plain refusal is it certain that the copy will not start.
+    const copy = error instanceof KubeError ? await taker.cluster().catch(() => undefined) : undefined;
+    if (copy && isPaused(copy)) await move.journal.write({ stage: 'copying' });
+    else
+      context.note(
+        `The cluster may be paused at both ends until the move is resumed or taken back. ${messageOf(error)}`,
+      );
+    throw error;
+  }
+}
+
+function takeoverStep(move: ClusterMove): Step {
+  return {
+    id: 'takeover',
+    title: 'See the new manager take over',
+    async run(context) {
+      const { store, place, target } = move;
+      await otherEnd(move, context).untilCluster(notTakenOver);
+      await recordMovedAway(store, placeInWords(place, target));
+      if (target.localCluster)
+        context.note(
+          `Nothing reconciles it while "${target.localCluster}" is stopped. Take it back before you delete "${target.localCluster}".`,
+        );
+    },
+  };
+}

@@ -1,0 +1,92 @@
+// A volume on a node's own disk goes with its machine, so scaling down and upgrading look for those first.
+import {
+  type ClusterVolume,
+  listed,
+  type VolumeFate,
+  volumeInWords,
+} from '../../../../shared/common/cluster-contents.ts';
+import { MACHINE_POOL } from '../../../../shared/node/kube/cluster-api.ts';
+import { connectWithKubeconfig } from '../../../../shared/node/kube/load-kubeconfig.ts';
+import { isTrue, type KubeObject, NODE } from '../../../../shared/node/kube/objects.ts';
+import { mayLieOn, VOLUME, type Volume, volumeSummary } from '../../../../shared/node/kube/volumes.ts';
+import type { StepContext } from '../../runs/run.ts';
+import { storageRefusal } from './delete/deletion.ts';
+import type { CloudSession } from '../session/session.ts';
+import { isKind, type Part } from '../view/view.ts';
+
+/** Cluster API removes a machine that has this before any other. */
+const DELETE_FIRST = 'cluster.x-k8s.io/delete-machine';
+
+/** The user's choice, or for a run that carries on, the uids of the volumes that it was made about. */
+export type Consent = VolumeFate | readonly string[] | undefined;
+
+const isMarked = ({ metadata }: Part): boolean => metadata.annotations?.[DELETE_FIRST] !== undefined;
+
+export class NodeVolumes {
+  readonly #session: CloudSession;
+  readonly #volumes: Volume[];
+  readonly #nodes: KubeObject[];
+
+  static async of(session: CloudSession): Promise<NodeVolumes> {
+    const { management, store } = session;
+    await management.saveKubeconfig();
+    const kube = await connectWithKubeconfig(store.kubeconfig);
+    const [volumes, nodes] = await management.retryTransient('the cluster to list its volumes', (signal) =>
+      Promise.all([kube.list<Volume>(VOLUME, undefined, signal), kube.list(NODE, undefined, signal)]),
+    );
+    return new NodeVolumes(session, volumes.items, nodes.items);
+  }
+
+  constructor(session: CloudSession, volumes: Volume[], nodes: KubeObject[]) {
+    this.#session = session;
+    this.#volumes = volumes;
+    this.#nodes = nodes;
+  }
+
+  /** Of machines, and of MachinePools, which need have no Machines. */
+  on(parts: readonly Part[]): Volume[] {
+    const names = new Set(
+      parts.flatMap(({ status }) => status?.nodeRefs ?? status?.nodeRef ?? []).map(({ name }) => name),
+    );
+    const nodes = this.#nodes.filter(({ metadata }) => names.has(metadata.name));
+    return this.#volumes.filter((volume) => nodes.some((node) => mayLieOn(volume, node)));
+  }
+
+  /** What must go for `group` to shrink to `replicas`, sparing volumes where it can. Empty if it holds none. */
+  leaving(group: Part, replicas: number): Part[] {
+    // The cloud chooses among a MachinePool's machines.
+    if (isKind(group, MACHINE_POOL)) return [group];
+    const machines = this.#session.management.view.machinesOf(group).filter((one) => !one.metadata.deletionTimestamp);
+    if (this.on(machines).length === 0 || machines.length <= replicas) return [];
+    const cost = new Map(machines.map((one) => [one, this.on([one]).length * 2 + Number(isTrue(one, 'Ready'))]));
+    const others = machines.filter((one) => !isMarked(one)).toSorted((a, b) => (cost.get(a) ?? 0) - (cost.get(b) ?? 0));
+    return [...machines.filter(isMarked), ...others.slice(0, Math.max(others.length - replicas, 0))];
+  }
+
+  async mark(leaving: readonly Part[]): Promise<void> {
+    for (const machine of leaving.filter((one) => !isKind(one, MACHINE_POOL)))
+      await this.#session.management.change(machine, { metadata: { annotations: { [DELETE_FIRST]: 'yes' } } });
+  }
+
+  /** The volumes on `leaving`. It refuses unless `consent` covers them. */
+  destroyedWith(leaving: readonly Part[], consent: Consent, command: string): ClusterVolume[] {
+    const volumes = this.on(leaving).map(volumeSummary);
+    const uncovered = volumes.filter(
+      ({ uid }) => consent !== 'destroy' && !(Array.isArray(consent) && consent.includes(uid)),
+    );
+    if (uncovered.length > 0) {
+      throw storageRefusal(
+        consent === 'keep' ? 'cannot-keep' : 'storage-choice-needed',
+        listed('These volumes lie on machines that would go, and cannot outlive them:', uncovered.map(volumeInWords)),
+        `Copy their data elsewhere. Then delete them, or run \`slipway cluster ${command}\` with --destroy-storage.`,
+      );
+    }
+    return volumes;
+  }
+}
+
+/** Gives their uids, for the record. */
+export function announced(volumes: readonly ClusterVolume[], { note }: StepContext): string[] {
+  for (const volume of volumes) note(`Destroying the volume ${volumeInWords(volume)} with its machine.`);
+  return volumes.map(({ uid }) => uid);
+}

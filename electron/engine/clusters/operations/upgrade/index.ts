@@ -1,0 +1,177 @@
+// Machine templates cannot be changed, so an upgrade makes new ones and points the control plane and the pools at them.
+import type { ClusterVolume } from '../../../../../shared/common/cluster-contents.ts';
+import { sha256 } from '../../../components/hash.ts';
+import { isCluster, MACHINE_DEPLOYMENT, MACHINE_POOL } from '../../../../../shared/node/kube/cluster-api.ts';
+import { conditionOf, identityOf, type Manifest } from '../../../../../shared/node/kube/objects.ts';
+import { platformNamed } from '../../../platforms/index.ts';
+import type { CloudPlan } from '../../begin.ts';
+import { blaming, type Change, refusal, tryChanges } from '../change.ts';
+import { withKeptFields } from './kept-fields.ts';
+import type { CloudManagement } from '../../session/management.ts';
+import { announced, type Consent, NodeVolumes } from '../node-volumes.ts';
+import type { CloudSession } from '../../session/session.ts';
+import { type Upgrade, upgradedAnswers } from './rules.ts';
+import { type ClusterView, type MachineSpec, type Part, titleOf } from '../../view/view.ts';
+import { controlPlaneWait, readyWait, workersWait } from '../../view/waits.ts';
+
+const FIELD = 'kubernetesVersion';
+
+interface Stage {
+  templates: Manifest[];
+  changes: Change[];
+}
+
+function machineSpecOf({ spec }: Part): MachineSpec | undefined {
+  return spec.machineTemplate?.spec ?? spec.machineTemplate ?? spec.template?.spec;
+}
+
+/** Its name follows from its content, so that a resumed upgrade makes no second one. */
+function nextTemplate(group: Part, manifests: readonly Manifest[], version: string): Manifest | undefined {
+  const written = manifests.find((manifest) => identityOf(manifest) === identityOf(group));
+  const ref = written && machineSpecOf(written as Manifest & Part)?.infrastructureRef;
+  const template = manifests.find(({ kind, metadata }) => kind === ref?.kind && metadata.name === ref.name);
+  if (!template?.kind.endsWith('Template')) return undefined;
+  const name = `${template.metadata.name}-${sha256(JSON.stringify([version, template.spec])).slice(0, 8)}`;
+  return { ...template, metadata: { ...template.metadata, name } };
+}
+
+function groupStage(groups: readonly Part[], manifests: readonly Manifest[], version: string): Stage {
+  const stage: Stage = { templates: [], changes: [] };
+  for (const object of groups) {
+    const template = nextTemplate(object, manifests, version);
+    const machine = template && { infrastructureRef: { name: template.metadata.name } };
+    const machineTemplate = object.spec.machineTemplate?.spec ? machine && { spec: machine } : machine;
+    const spec = object.spec.template ? { template: { spec: { version, ...machine } } } : { version, machineTemplate };
+    if (template) stage.templates.push(template);
+    stage.changes.push({ object, patch: { spec }, field: FIELD });
+  }
+  return stage;
+}
+
+/** The control plane's stage, then the workers'. With a topology, Cluster API keeps that order itself. */
+function upgradeStages(
+  view: ClusterView,
+  cluster: Part,
+  manifests: readonly Manifest[],
+  version: string,
+): [Stage, Stage] {
+  if (!cluster.spec.topology) {
+    if (!view.controlPlane)
+      throw refusal(FIELD, 'Its template has no control plane object to upgrade.', 'Replace its machines by hand.');
+    return [groupStage([view.controlPlane], manifests, version), groupStage(view.pools, manifests, version)];
+  }
+  const variables = (manifests.find((manifest) => isCluster(manifest)) as Part | undefined)?.spec.topology?.variables;
+  const change = { object: cluster, patch: { spec: { topology: { version, variables } } }, field: FIELD };
+  return [
+    { templates: [], changes: [change] },
+    { templates: [], changes: [] },
+  ];
+}
+
+/** A ClusterClass's templates and a MachinePool's are not ours to replace, and an image left behind would never boot the new version. */
+function refuseUnreachable(view: ClusterView, before: readonly Manifest[], after: readonly Manifest[]): void {
+  const isRotated = !view.cluster?.spec.topology;
+  const old = new Map(before.map((manifest) => [identityOf(manifest), JSON.stringify(manifest.spec)]));
+  const stuck = after.find(
+    (manifest) =>
+      manifest.apiVersion.startsWith('infrastructure.') &&
+      manifest.kind.endsWith(isRotated ? 'MachinePool' : 'MachineTemplate') &&
+      old.get(identityOf(manifest)) !== JSON.stringify(manifest.spec),
+  );
+  if (!stuck) return;
+  const way = isRotated
+    ? `Only a ${MACHINE_DEPLOYMENT.kind}’s image can be replaced.`
+    : 'Make the image a variable of the ClusterClass.';
+  throw refusal(FIELD, `This upgrade would have to change ${titleOf(stuck)} in place.`, way);
+}
+
+/** A machine from a wrong image never joins, and the control plane replaces none until all that it has are healthy. */
+function deadEndIn(view: ClusterView): Part | undefined {
+  return (view.controlPlane ? view.machinesOf(view.controlPlane) : []).find(
+    (machine) =>
+      !machine.status?.nodeRef &&
+      !machine.metadata.deletionTimestamp &&
+      conditionOf(machine, 'UpToDate')?.status === 'False',
+  );
+}
+
+async function rollControlPlane(management: CloudManagement, version: string): Promise<void> {
+  for (;;) {
+    await management.until((view) => (deadEndIn(view) ? undefined : controlPlaneWait(view, { version })));
+    const machine = deadEndIn(management.view);
+    if (!machine) return;
+    const what = `${machine.metadata.name}, which never joined, to be deleted`;
+    await management.retryTransient(what, (signal) => management.client.delete(machine, signal));
+    await management.until(({ machines }) =>
+      machines.some(({ metadata }) => metadata.uid === machine.metadata.uid) ? what : undefined,
+    );
+  }
+}
+
+export function upgradePlan(session: CloudSession, upgrade: Upgrade, consent: Consent): CloudPlan {
+  const { version } = upgrade;
+  const answers = upgradedAnswers(session.answers, upgrade);
+  const blamed = Object.keys(upgrade.variables ?? {}).map((variable) => `variables.${variable}`)[0] ?? FIELD;
+  let stages: [Stage, Stage];
+  let destroys: string[];
+
+  /** Refuses unless `allowed` covers the volumes on the machines that are still to be replaced. */
+  async function doomedVolumes(allowed: Consent): Promise<ClusterVolume[]> {
+    const { view } = session.management;
+    const outdated = [
+      ...view.machines.filter(({ spec }) => spec.version !== version),
+      ...view.ofKind(MACHINE_POOL).filter(({ spec }) => spec.template?.spec?.version !== version),
+    ];
+    return (await NodeVolumes.of(session)).destroyedWith(outdated, allowed, 'upgrade');
+  }
+
+  async function carryOut({ templates, changes }: Stage): Promise<void> {
+    await session.management.apply(templates);
+    for (const { object, patch } of changes) await session.management.change(object, patch);
+  }
+
+  return session.plan([
+    ...session.startSteps('build'),
+    {
+      id: 'dry-run',
+      title: 'Check the change',
+      async run(context) {
+        const { management, store } = session;
+        const manifests = await platformNamed(answers.platform).manifests(answers);
+        refuseUnreachable(management.view, await session.manifests(), manifests);
+        const kept = await withKeptFields(management, answers, manifests);
+        stages = upgradeStages(management.view, management.cluster, kept, version);
+        for (const template of stages.flatMap(({ templates }) => templates)) {
+          const attempt = (signal: AbortSignal): Promise<unknown> =>
+            management.client.apply(template, signal, { dryRun: true });
+          await blaming(blamed, management.retryTransient(`the ${template.kind} to be checked`, attempt));
+        }
+        await tryChanges(
+          management,
+          stages.flatMap(({ changes }) => changes),
+        );
+        const stored = upgradedAnswers((await store.record()).answers, upgrade);
+        destroys = announced(await doomedVolumes(consent), context);
+        await store.update({ phase: 'upgrading', answers: stored, destroys });
+      },
+    },
+    {
+      id: 'control-plane',
+      title: `Upgrade the control plane to ${version}`,
+      async run() {
+        await carryOut(stages[0]);
+        await rollControlPlane(session.management, version);
+      },
+    },
+    {
+      id: 'machines',
+      title: `Upgrade the workers to ${version}`,
+      async run() {
+        await doomedVolumes(destroys);
+        await carryOut(stages[1]);
+        await session.management.until((view) => workersWait(view, { version }) ?? readyWait(view));
+      },
+    },
+    session.settleStep(),
+  ]);
+}
