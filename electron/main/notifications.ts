@@ -1,6 +1,6 @@
 import { type BrowserWindow, Notification } from 'electron';
 import { placeOf } from '../../shared/common/desktop.ts';
-import { describeOutcome } from '../../shared/common/run-wording.ts';
+import { describeOutcome } from '../../shared/common/operations.ts';
 import type { RunSnapshot } from '../../shared/common/runs.ts';
 import { setting } from '../engine/settings/current.ts';
 import type { OwnRuns } from './own-runs.ts';

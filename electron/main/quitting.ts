@@ -1,5 +1,5 @@
 import { app, dialog, type BrowserWindow, type Event } from 'electron';
-import { describeRun } from '../../shared/common/run-wording.ts';
+import { describeRun } from '../../shared/common/operations.ts';
 import { isActive } from '../../shared/common/runs.ts';
 import type { OwnRuns } from './own-runs.ts';
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { ClusterSummary } from '../../shared/common/clusters.ts';
-import { describeRun } from '../../shared/common/run-wording.ts';
+import { describeRun } from '../../shared/common/operations.ts';
 import { RUN_APPEARANCE } from '../run/appearance.ts';
 import { isStalled } from '../run/choose-run.ts';
 import { Outcome } from '../run/Outcome.tsx';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { ClusterSummary } from '../../shared/common/clusters.ts';
-import { describeRun } from '../../shared/common/run-wording.ts';
+import { describeRun } from '../../shared/common/operations.ts';
 import { ManagementNotice } from '../cloud/ManagementNotice.tsx';
 import { openRun } from '../state/route.ts';
 import { Button } from '../ui/Button.tsx';

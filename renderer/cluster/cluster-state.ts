@@ -1,5 +1,5 @@
 import type { ClusterState, ClusterSummary } from '../../shared/common/clusters.ts';
-import { describeRun } from '../../shared/common/run-wording.ts';
+import { describeRun } from '../../shared/common/operations.ts';
 import type { Appearance } from '../ui/tone.ts';
 
 const NOT_THERE = new Set(['create', 'creating', 'delete', 'deleting']);

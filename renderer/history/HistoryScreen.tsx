@@ -2,7 +2,7 @@ import { History } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { Button } from 'react-aria-components/Button';
 import { placeOf, type PastRun } from '../../shared/common/desktop.ts';
-import { describeRun } from '../../shared/common/run-wording.ts';
+import { describeRun } from '../../shared/common/operations.ts';
 import { isActive } from '../../shared/common/runs.ts';
 import { Checkbox } from '../fields/Checkbox.tsx';
 import { Select } from '../fields/Select.tsx';

@@ -1,7 +1,7 @@
 import { ArrowLeft, LifeBuoy } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { placeOf } from '../../shared/common/desktop.ts';
-import { describeRun } from '../../shared/common/run-wording.ts';
+import { describeRun } from '../../shared/common/operations.ts';
 import { askForSupportBundle } from '../help/dialogs.ts';
 import { LogView, type LogSource } from '../logs/LogPanel.tsx';
 import { RUN_APPEARANCE } from '../run/appearance.ts';

@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import type { Failure } from '../../shared/common/errors.ts';
 import type { ModelRequest } from '../../shared/common/ipc/models.ts';
 import type { ModelRef } from '../../shared/common/models/views.ts';
-import { describeOutcome } from '../../shared/common/run-wording.ts';
+import { describeOutcome } from '../../shared/common/operations.ts';
 import type { RunSnapshot } from '../../shared/common/runs.ts';
 import { useSubmit } from '../forms/use-submit.ts';
 import { attempt, call } from '../state/bridge.ts';

@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { describeOutcome, describeRun } from '../../shared/common/run-wording.ts';
+import { describeOutcome, describeRun } from '../../shared/common/operations.ts';
 import { isActive, type RunSnapshot } from '../../shared/common/runs.ts';
 import { Button } from '../ui/Button.tsx';
 import { Page } from '../ui/Page.tsx';

@@ -1,7 +1,7 @@
 import type { ClusterSummary } from '../../shared/common/clusters.ts';
 import type { Failure } from '../../shared/common/errors.ts';
 import type { MenuCommand } from '../../shared/common/menu.ts';
-import { describeOutcome } from '../../shared/common/run-wording.ts';
+import { describeOutcome } from '../../shared/common/operations.ts';
 import { isActive, type RunSnapshot } from '../../shared/common/runs.ts';
 import { askToRestore } from '../cloud/dialogs.ts';
 import { askForSupportBundle, showAbout, showShortcuts } from '../help/dialogs.ts';

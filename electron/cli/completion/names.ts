@@ -2,7 +2,7 @@
 import type { Command } from 'commander';
 import type { PastRun } from '../../../shared/common/desktop.ts';
 import { volumesInNote } from '../../../shared/common/models/removal.ts';
-import { describeRun } from '../../../shared/common/run-wording.ts';
+import { describeRun } from '../../../shared/common/operations.ts';
 import { SETTING_NAMES, SETTINGS } from '../../../shared/common/settings.ts';
 
 export interface Candidate {

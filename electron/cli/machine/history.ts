@@ -1,6 +1,6 @@
 import { type PastRun, placeOf } from '../../../shared/common/desktop.ts';
 import { formatLogLine } from '../../../shared/common/logs.ts';
-import { describeRun } from '../../../shared/common/run-wording.ts';
+import { describeRun } from '../../../shared/common/operations.ts';
 import { ClusterStore } from '../../engine/clusters/store.ts';
 import { concernsCluster, listHistory, shortId } from '../../engine/history/history.ts';
 import { readRunLog } from '../../engine/history/run-log.ts';

@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { ownValue } from '../../../shared/common/maps.ts';
 import type { CharmInfo } from '../../../shared/common/models/charm.ts';
-import { describeOutcome, describeRun } from '../../../shared/common/run-wording.ts';
+import { describeOutcome, describeRun } from '../../../shared/common/operations.ts';
 import { isActive, type RunSnapshot } from '../../../shared/common/runs.ts';
 import { Select } from '../../fields/Select.tsx';
 import { Fields, Section } from '../../forms/Section.tsx';

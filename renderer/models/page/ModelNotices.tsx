@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { ModelRef } from '../../../shared/common/models/views.ts';
-import { describeRun } from '../../../shared/common/run-wording.ts';
+import { describeRun } from '../../../shared/common/operations.ts';
 import { isActive } from '../../../shared/common/runs.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Notice } from '../../ui/Notice.tsx';
