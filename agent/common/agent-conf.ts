@@ -1,11 +1,14 @@
 import { readFile } from 'node:fs/promises';
 import type * as z from 'zod/mini';
 import { messageOf, SlipwayError } from '../../shared/common/errors.ts';
-import { AGENT_CONF_FORMAT, AgentConf, ModelAgentConf } from '../../shared/node/juju/agent-conf.ts';
+import { AGENT_CONF_FORMAT, AgentConfFile, ModelAgentConfFile } from '../../shared/node/juju/agent-conf.ts';
+import { CURRENT_LABELS, type LabelScheme, LEGACY_LABELS } from '../../shared/node/juju/labels.ts';
 
-export type { AgentConf, ModelAgentConf };
+type Conf<File> = Omit<File, 'legacyLabels'> & { labels: LabelScheme };
+export type AgentConf = Conf<AgentConfFile>;
+export type ModelAgentConf = Conf<ModelAgentConfFile>;
 
-async function read<Conf>(path: string, schema: z.ZodMiniType<Conf>): Promise<Conf> {
+async function read<File extends ModelAgentConfFile>(path: string, schema: z.ZodMiniType<File>): Promise<Conf<File>> {
   const unusable = (why: string, remedy = 'Restore the object that it is mounted from.'): SlipwayError =>
     new SlipwayError('agent-conf-invalid', `Cannot use ${path}: ${why}.`, { remedy });
   let data: { format?: unknown } | null;
@@ -19,8 +22,9 @@ async function read<Conf>(path: string, schema: z.ZodMiniType<Conf>): Promise<Co
     throw unusable(`a newer Slipway wrote it (format ${data.format})`, 'Upgrade this operator.');
   const parsed = schema.safeParse(data);
   if (!parsed.success) throw unusable(`"${parsed.error.issues[0]?.path.join('.')}" is missing or wrong`);
-  return parsed.data;
+  const { legacyLabels, ...conf } = parsed.data;
+  return { ...conf, labels: legacyLabels ? LEGACY_LABELS : CURRENT_LABELS };
 }
 
-export const readAgentConf = (path: string): Promise<AgentConf> => read(path, AgentConf);
-export const readModelAgentConf = (path: string): Promise<ModelAgentConf> => read(path, ModelAgentConf);
+export const readAgentConf = (path: string): Promise<AgentConf> => read(path, AgentConfFile);
+export const readModelAgentConf = (path: string): Promise<ModelAgentConf> => read(path, ModelAgentConfFile);

@@ -3,7 +3,8 @@ import https from 'node:https';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { messageOf, SlipwayError } from '../../shared/common/errors.ts';
-import { type AgentConf, LOGIN_HEADER } from '../../shared/node/juju/agent-conf.ts';
+import { LOGIN_HEADER } from '../../shared/node/juju/agent-conf.ts';
+import type { AgentConf } from './agent-conf.ts';
 
 const SILENCE_LIMIT_MS = 15_000;
 

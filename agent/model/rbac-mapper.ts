@@ -2,14 +2,14 @@ import type { Kube } from '../../shared/node/kube/client.ts';
 import { type KubeObject, SERVICE_ACCOUNT } from '../../shared/node/kube/objects.ts';
 import { watchKind } from '../../shared/node/kube/watch.ts';
 import { unlessAborted } from '../../shared/node/async/wait.ts';
-import { labelKeys } from '../../shared/node/juju/labels.ts';
+import { inAnyScheme } from '../../shared/node/juju/labels.ts';
 
 export type ApplicationOf = (accountUid: string) => string | undefined;
 
 function applicationsByUid(accounts: readonly KubeObject[]): Map<string, string> {
   return new Map(
     accounts.flatMap(({ metadata: { uid, labels = {} } }) => {
-      const application = labels[labelKeys(false).workload] ?? labels[labelKeys(true).workload];
+      const application = inAnyScheme(labels, 'workload');
       return uid && application ? [[uid, application]] : [];
     }),
   );

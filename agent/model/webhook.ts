@@ -5,24 +5,18 @@ import { Reconciler } from '../../shared/node/kube/reconciler.ts';
 import { watchKind } from '../../shared/node/kube/watch.ts';
 import { unlessAborted } from '../../shared/node/async/wait.ts';
 import { messageOf } from '../../shared/common/errors.ts';
-import type { ModelAgentConf } from '../../shared/node/juju/agent-conf.ts';
-import {
-  hasLabels,
-  managedLabels,
-  namespaceSelector,
-  ownerLabels,
-  WEBHOOK_OPT_OUT_LABEL,
-} from '../../shared/node/juju/labels.ts';
+import { hasLabels, ownerLabels, WEBHOOK_OPT_OUT_LABEL } from '../../shared/node/juju/labels.ts';
 import { webhookName } from '../../shared/common/models/names.ts';
+import type { ModelAgentConf } from '../common/agent-conf.ts';
 import { admissionPath } from './server.ts';
 
 export function webhookConfiguration(
   conf: ModelAgentConf,
   service: { name: string; namespace: string; port: number },
 ): Manifest {
-  const { modelName, modelUuid, legacyLabels, caCert } = conf;
-  const selector = namespaceSelector(modelName, legacyLabels);
-  const labels = { ...managedLabels(selector, legacyLabels), ...ownerLabels(modelUuid) };
+  const { modelName, modelUuid, caCert } = conf;
+  const selector = conf.labels.namespace(modelName);
+  const labels = { ...selector, ...conf.labels.managed, ...ownerLabels(modelUuid) };
   const webhook = {
     name: 'admission.juju.is',
     clientConfig: { service: { ...service, path: admissionPath(modelUuid) }, caBundle: base64(caCert) },

@@ -108,7 +108,7 @@ export class OperatorWorker {
     const options: RemoteOptions = {
       ...remote,
       application: conf.application,
-      legacyLabels: conf.legacyLabels,
+      labels: conf.labels,
       dataDir,
       log: this.#log,
       hookCommands: this.#runner.answer,

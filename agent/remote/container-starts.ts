@@ -1,4 +1,4 @@
-import { annotationIn, selectorText, workloadSelector } from '../../shared/node/juju/labels.ts';
+import { inAnyScheme, type LabelScheme, selectorText } from '../../shared/node/juju/labels.ts';
 import { applicationOf, POD_INIT_CONTAINER, unitNameProblem } from '../../shared/common/models/names.ts';
 import { isPodLive, type Pod } from '../../shared/node/kube/workloads.ts';
 import type { Kube } from '../../shared/node/kube/client.ts';
@@ -9,7 +9,7 @@ export interface Workload {
   kube: Kube;
   namespace: string;
   application: string;
-  legacyLabels: boolean;
+  labels: LabelScheme;
 }
 
 export interface UnitPod {
@@ -29,8 +29,8 @@ export interface StartListener {
 }
 
 export function watchContainerStarts(workload: Workload, listener: StartListener, signal: AbortSignal): void {
-  const { kube, namespace, application, legacyLabels } = workload;
-  const labelSelector = selectorText(workloadSelector(application, legacyLabels));
+  const { kube, namespace, application, labels } = workload;
+  const labelSelector = selectorText(labels.workload(application));
   const noticeStarts = startDetector();
   const update = (all: Pod[]): void => {
     const pods = unitPods(all, application);
@@ -44,7 +44,7 @@ export function unitPods(pods: readonly Pod[], application: string): UnitPod[] {
   const born = ({ pod }: UnitPod): string => pod.metadata.creationTimestamp ?? '';
   return pods
     .filter(isPodLive)
-    .map((pod) => ({ pod, unit: annotationIn(pod.metadata.annotations, 'unit') ?? '' }))
+    .map((pod) => ({ pod, unit: inAnyScheme(pod.metadata.annotations, 'unit') ?? '' }))
     .filter(({ unit }) => !unitNameProblem(unit) && applicationOf(unit) === application)
     .sort((a, b) => (born(a) < born(b) ? 1 : -1));
 }

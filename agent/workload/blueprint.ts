@@ -1,5 +1,5 @@
 import type { Kind, Manifest } from '../../shared/node/kube/objects.ts';
-import { managedLabels, ownerLabels, workloadSelector } from '../../shared/node/juju/labels.ts';
+import { ownerLabels } from '../../shared/node/juju/labels.ts';
 import { APPLICATION_LABEL, type ApplicationRecord } from '../../shared/common/models/records.ts';
 import type { AgentConf } from '../common/agent-conf.ts';
 import type { PodSpec } from '../podspec/schema.ts';
@@ -21,7 +21,7 @@ export interface Naming {
 }
 
 export function selectorOf(conf: AgentConf): Record<string, string> {
-  return workloadSelector(conf.application, conf.legacyLabels);
+  return conf.labels.workload(conf.application);
 }
 
 export function specOwnerLabels(conf: AgentConf): Record<string, string> {
@@ -30,7 +30,8 @@ export function specOwnerLabels(conf: AgentConf): Record<string, string> {
 
 export function labelsOf(conf: AgentConf): Record<string, string> {
   return {
-    ...managedLabels(selectorOf(conf), conf.legacyLabels),
+    ...selectorOf(conf),
+    ...conf.labels.managed,
     ...specOwnerLabels(conf),
     [APPLICATION_LABEL]: conf.application,
   };

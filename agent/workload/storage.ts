@@ -1,6 +1,5 @@
 // The charm's own storage: a claim for each pod of a StatefulSet, or one that all pods of another kind share.
 import { type Manifest, VOLUME_CLAIM } from '../../shared/node/kube/objects.ts';
-import { labelKeys } from '../../shared/node/juju/labels.ts';
 import type { PodBody, VolumeMount } from '../../shared/node/kube/workloads.ts';
 import { type ClaimNamer, quantityOf, storageInstances } from '../../shared/common/models/storage.ts';
 import { type Blueprint, inModel, labelsOf } from './blueprint.ts';
@@ -18,7 +17,7 @@ export function storageOf({ conf, application }: Blueprint, claimNameOf: ClaimNa
   for (const instance of storageInstances(application)) {
     const { name, volume, location } = instance;
     const claimName = claimNameOf(instance);
-    const labels = { [labelKeys(conf.legacyLabels).storage]: name, ...labelsOf(conf) };
+    const labels = { [conf.labels.keys.storage]: name, ...labelsOf(conf) };
     const { size = storage[name]?.minimumSize, storageClass } = application.storage[name] ?? {};
     const resources = { requests: { storage: quantityOf(size) } };
     const spec = { accessModes: ['ReadWriteOnce'], ...(storageClass && { storageClassName: storageClass }), resources };

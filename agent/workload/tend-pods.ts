@@ -2,7 +2,6 @@
 import { hasStatus, type Kube } from '../../shared/node/kube/client.ts';
 import { POD } from '../../shared/node/kube/objects.ts';
 import { podInitOf } from '../../shared/node/juju/injection.ts';
-import { labelKeys } from '../../shared/node/juju/labels.ts';
 import { unitName } from '../../shared/common/models/names.ts';
 import type { Pod, PodTemplate, Workload } from '../../shared/node/kube/workloads.ts';
 import type { ApplicationStatusRecord } from '../../shared/common/models/records.ts';
@@ -37,7 +36,7 @@ export async function tendPods(
 
   await Promise.all([
     ...[...assigned].map(async ([pod, unit]) => {
-      const annotations = { [labelKeys(conf.legacyLabels).unit]: unitName(name, unit), [DELETION_COST]: `${-unit}` };
+      const annotations = { [conf.labels.keys.unit]: unitName(name, unit), [DELETION_COST]: `${-unit}` };
       try {
         pod.metadata = (await kube.patch(pod, { metadata: { uid: pod.metadata.uid, annotations } })).metadata;
       } catch (error) {

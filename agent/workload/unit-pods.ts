@@ -1,5 +1,5 @@
 // Which pod is which unit's. A StatefulSet's ordinal says so; other pods are given a unit, and keep it.
-import { annotationIn } from '../../shared/node/juju/labels.ts';
+import { inAnyScheme } from '../../shared/node/juju/labels.ts';
 import { unitName, unitNumber } from '../../shared/common/models/names.ts';
 import { isPodLive, isPodReady, type Pod } from '../../shared/node/kube/workloads.ts';
 import { ordinalOf } from '../../shared/node/juju/rollout.ts';
@@ -20,7 +20,7 @@ export interface Placement {
 }
 
 function numberOf(pod: Pod): number | undefined {
-  const unit = annotationIn(pod.metadata.annotations, 'unit');
+  const unit = inAnyScheme(pod.metadata.annotations, 'unit');
   return unit === undefined ? undefined : unitNumber(unit);
 }
 

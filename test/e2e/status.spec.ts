@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { recordObject } from '../../shared/node/juju/records.ts';
-import { MADE_BY, modelOperatorSelector } from '../../shared/node/juju/labels.ts';
+import { CURRENT_LABELS, MADE_BY } from '../../shared/node/juju/labels.ts';
 import { sidecarStatefulSet } from '../../shared/node/juju/sidecar-pod.ts';
 import { CharmInfo } from '../../shared/common/models/charm.ts';
 import { applicationRecord, charmInfo } from '../support/models/workloads.ts';
@@ -10,7 +10,7 @@ import { RUN_LIMIT } from './pages/run-page.ts';
 
 /** What is stored of a model with one active unit. On a cluster without nodes it is as if that had been drained. */
 function drainedModel() {
-  const labels = { ...MADE_BY, ...modelOperatorSelector(false) };
+  const labels = { ...MADE_BY, ...CURRENT_LABELS.modelOperator };
   const image = 'localhost/slipway/jujud-operator:0.1.0';
   const template = { metadata: { labels }, spec: { containers: [{ name: 'juju-operator', image }] } };
   const record = applicationRecord('web', CharmInfo.parse(charmInfo({}, { layout: 'sidecar' })));

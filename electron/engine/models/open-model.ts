@@ -1,5 +1,5 @@
 import { InputError } from '../../../shared/common/errors.ts';
-import { isLegacyModel } from '../../../shared/node/juju/labels.ts';
+import { type LabelScheme, labelSchemeOf } from '../../../shared/node/juju/labels.ts';
 import { checkName, MODEL_OPERATOR } from '../../../shared/common/models/names.ts';
 import type { ModelRef, Target } from '../../../shared/common/models/views.ts';
 import { DEPLOYMENT, NAMESPACE, reference } from '../../../shared/node/kube/objects.ts';
@@ -12,7 +12,7 @@ export interface Model extends ConnectedTarget {
   name: string;
   uuid: string;
   madeBy: 'slipway' | 'juju';
-  legacyLabels: boolean;
+  labels: LabelScheme;
   /** As the model operator runs them now. */
   images: ModelImages;
 }
@@ -38,7 +38,7 @@ export async function openModel({ target, model: name }: ModelRef, signal?: Abor
     name,
     uuid,
     madeBy,
-    legacyLabels: isLegacyModel(name, namespace),
+    labels: labelSchemeOf(name, namespace),
     images: imagesOf(operator),
   };
 }

@@ -1,4 +1,4 @@
-import { AGENT_CONF_FORMAT, type AgentConf } from '../../../shared/node/juju/agent-conf.ts';
+import { AGENT_CONF_FORMAT, type AgentConfFile } from '../../../shared/node/juju/agent-conf.ts';
 import {
   agentConfKey,
   applicationTag,
@@ -14,13 +14,13 @@ import type { Model } from './open-model.ts';
 
 function confFile(model: Model, application: string, keys: ModelKeys): Record<string, string> {
   const tag = applicationTag(application);
-  const conf: AgentConf = {
+  const conf: AgentConfFile = {
     format: AGENT_CONF_FORMAT,
     tag,
     application,
     modelName: model.name,
     modelUuid: model.uuid,
-    legacyLabels: model.legacyLabels,
+    legacyLabels: model.labels.legacy,
     pullSecret: model.images.pullSecret,
     password: agentPassword(keys.password, tag),
     caCert: keys.authority.cert,

@@ -17,17 +17,17 @@ const common = {
 };
 
 /** Holds no secret: the model operator's keys are files beside it. */
-export const ModelAgentConf = z.object(common);
-export type ModelAgentConf = z.infer<typeof ModelAgentConf>;
+export const ModelAgentConfFile = z.object(common);
+export type ModelAgentConfFile = z.infer<typeof ModelAgentConfFile>;
 
-export const AgentConf = z.object({
+export const AgentConfFile = z.object({
   ...common,
   application: z.string(),
   password: z.string(),
   /** `host:port`. */
   modelOperatorAddress: z.string(),
 });
-export type AgentConf = z.infer<typeof AgentConf>;
+export type AgentConfFile = z.infer<typeof AgentConfFile>;
 
 /** In the model operator's pod. */
 export const MODEL_KEYS_DIR = '/var/lib/juju/keys';

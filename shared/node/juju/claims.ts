@@ -1,6 +1,6 @@
 // The claims that hold a charm's storage: what they are called, whose they are, and whether they are in use.
 import { createHash } from 'node:crypto';
-import { CREATOR_LABEL, hasLabels, labelKeys, operatorSelector } from './labels.ts';
+import { CREATOR_LABEL, hasLabels, inAnyScheme, isOperatorOf } from './labels.ts';
 import { unitName } from '../../common/models/names.ts';
 import type { Pod, Workload } from '../kube/workloads.ts';
 import { APPLICATION_LABEL, type ApplicationRecord } from '../../common/models/records.ts';
@@ -30,7 +30,7 @@ export function plainName(record: ApplicationRecord, { volume }: StorageInstance
 }
 
 function storageOf({ metadata: { labels } }: Marked): string | undefined {
-  return labels?.[labelKeys(false).storage] ?? labels?.[labelKeys(true).storage];
+  return inAnyScheme(labels, 'storage');
 }
 
 function claimTemplatesOf(set: KubeObject | undefined): Marked[] {
@@ -55,7 +55,7 @@ export function isVolume(object: KubeObject): boolean {
 
 export function isOperatorCache(claim: KubeObject): boolean {
   const application = claim.metadata.labels?.[APPLICATION_LABEL];
-  return !!application && [false, true].some((legacy) => hasLabels(claim, operatorSelector(application, legacy)));
+  return !!application && isOperatorOf(application, claim);
 }
 
 /** The name of its template, or its own if it is shared. */

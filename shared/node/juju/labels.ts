@@ -1,5 +1,6 @@
 // Juju's labels and annotations, in the current and the legacy scheme, and the few of our own.
 export type Labels = Record<string, string>;
+type Labelled = { metadata: { labels?: Labels } };
 
 /** Marks what Slipway, and not a real Juju, made. */
 export const MADE_BY_LABEL = 'slipway.io/made-by';
@@ -11,72 +12,95 @@ export const WEBHOOK_OPT_OUT_LABEL = 'model.juju.is/disable-webhook';
 export const WEBHOOK_OPT_OUT: Labels = { [WEBHOOK_OPT_OUT_LABEL]: 'true' };
 export const CREATED_BY_LABEL = 'app.juju.is/created-by';
 
-const CURRENT_KEYS = {
-  model: 'model.juju.is/name',
-  operator: 'operator.juju.is/name',
-  workload: 'app.kubernetes.io/name',
-  storage: 'storage.juju.is/name',
-  version: 'juju.is/version',
-  modelUuid: 'model.juju.is/id',
-  controllerUuid: 'controller.juju.is/id',
-  unit: 'unit.juju.is/id',
-};
-export type LabelKeys = typeof CURRENT_KEYS;
-
-const LEGACY_KEYS: LabelKeys = {
-  model: 'juju-model',
-  operator: 'juju-operator',
-  workload: 'juju-app',
-  storage: 'juju-storage',
-  version: 'juju-version',
-  modelUuid: 'juju-model',
-  controllerUuid: 'juju.io/controller',
-  unit: 'juju.io/unit',
-};
-
-/** The first four are labels, and the rest annotations. */
-export function labelKeys(legacy: boolean): LabelKeys {
-  return legacy ? LEGACY_KEYS : CURRENT_KEYS;
+/** One of Juju's two schemes of labels and annotations. A model keeps the scheme that its namespace has. */
+export interface LabelScheme {
+  legacy: boolean;
+  /** The first four are keys of labels, and the rest of annotations. */
+  keys: Record<
+    'model' | 'operator' | 'workload' | 'storage' | 'version' | 'modelUuid' | 'controllerUuid' | 'unit',
+    string
+  >;
+  /** Goes on an object beside its selector. */
+  managed: Labels;
+  modelOperator: Labels;
+  namespace: (model: string) => Labels;
+  operator: (application: string) => Labels;
+  workload: (application: string) => Labels;
+  /** With no controller, a model stands in for its own. */
+  annotations: (modelUuid: string, version: string) => Labels;
 }
 
-/** An annotation's value in whichever scheme it is written. */
-export function annotationIn(
-  annotations: Labels | undefined,
-  key: 'version' | 'modelUuid' | 'unit',
-): string | undefined {
-  return annotations?.[CURRENT_KEYS[key]] ?? annotations?.[LEGACY_KEYS[key]];
+function scheme(
+  { keys, ...fixed }: Pick<LabelScheme, 'legacy' | 'keys' | 'managed' | 'modelOperator'>,
+  operatorTarget: Labels = {},
+): LabelScheme {
+  return {
+    ...fixed,
+    keys,
+    namespace: (model) => ({ [keys.model]: model }),
+    operator: (application) => ({ [keys.operator]: application, ...operatorTarget }),
+    workload: (application) => ({ [keys.workload]: application }),
+    annotations: (uuid, version) => ({ [keys.version]: version, [keys.modelUuid]: uuid, [keys.controllerUuid]: uuid }),
+  };
 }
 
-/** `namespace` is undefined when it does not exist. */
-export function isLegacyModel(model: string, namespace: { metadata: { labels?: Labels } } | undefined): boolean {
-  return namespace !== undefined && namespace.metadata.labels?.[CURRENT_KEYS.model] !== model;
+export const CURRENT_LABELS = scheme(
+  {
+    legacy: false,
+    keys: {
+      model: 'model.juju.is/name',
+      operator: 'operator.juju.is/name',
+      workload: 'app.kubernetes.io/name',
+      storage: 'storage.juju.is/name',
+      version: 'juju.is/version',
+      modelUuid: 'model.juju.is/id',
+      controllerUuid: 'controller.juju.is/id',
+      unit: 'unit.juju.is/id',
+    },
+    managed: { 'app.kubernetes.io/managed-by': 'juju' },
+    modelOperator: { 'operator.juju.is/name': 'modeloperator', 'operator.juju.is/target': 'model' },
+  },
+  { 'operator.juju.is/target': 'application' },
+);
+
+export const LEGACY_LABELS = scheme({
+  legacy: true,
+  keys: {
+    model: 'juju-model',
+    operator: 'juju-operator',
+    workload: 'juju-app',
+    storage: 'juju-storage',
+    version: 'juju-version',
+    modelUuid: 'juju-model',
+    controllerUuid: 'juju.io/controller',
+    unit: 'juju.io/unit',
+  },
+  managed: {},
+  modelOperator: { 'juju-modeloperator': 'modeloperator' },
+});
+
+export const LABEL_SCHEMES = [CURRENT_LABELS, LEGACY_LABELS];
+
+/** `namespace` is undefined when it does not exist yet. */
+export function labelSchemeOf(model: string, namespace: Labelled | undefined): LabelScheme {
+  return !namespace || hasLabels(namespace, CURRENT_LABELS.namespace(model)) ? CURRENT_LABELS : LEGACY_LABELS;
 }
 
-export function isMadeBySlipway(object: { metadata: { labels?: Labels } }): boolean {
+/** The value of a label or annotation, in whichever scheme it is written. */
+export function inAnyScheme(values: Labels | undefined, key: keyof LabelScheme['keys']): string | undefined {
+  return values?.[CURRENT_LABELS.keys[key]] ?? values?.[LEGACY_LABELS.keys[key]];
+}
+
+export function isModelOperator(object: Labelled): boolean {
+  return LABEL_SCHEMES.some(({ modelOperator }) => hasLabels(object, modelOperator));
+}
+
+export function isOperatorOf(application: string, object: Labelled): boolean {
+  return LABEL_SCHEMES.some(({ operator }) => hasLabels(object, operator(application)));
+}
+
+export function isMadeBySlipway(object: Labelled): boolean {
   return object.metadata.labels?.[MADE_BY_LABEL] === MADE_BY[MADE_BY_LABEL];
-}
-
-export function namespaceSelector(model: string, legacy: boolean): Labels {
-  return { [labelKeys(legacy).model]: model };
-}
-
-export function modelOperatorSelector(legacy: boolean): Labels {
-  if (legacy) return { 'juju-modeloperator': 'modeloperator' };
-  return { [CURRENT_KEYS.operator]: 'modeloperator', 'operator.juju.is/target': 'model' };
-}
-
-export function operatorSelector(application: string, legacy: boolean): Labels {
-  if (legacy) return { [LEGACY_KEYS.operator]: application };
-  return { [CURRENT_KEYS.operator]: application, 'operator.juju.is/target': 'application' };
-}
-
-export function workloadSelector(application: string, legacy: boolean): Labels {
-  return { [labelKeys(legacy).workload]: application };
-}
-
-/** An object's labels: its selector and the managed marker, which the legacy scheme lacks. */
-export function managedLabels(selector: Labels, legacy: boolean): Labels {
-  return legacy ? selector : { ...selector, 'app.kubernetes.io/managed-by': 'juju' };
 }
 
 /** What makes an object this model's. */
@@ -92,13 +116,7 @@ export function creatorLabels(modelUuid: string, application: string): Labels {
   return { [CREATOR_LABEL]: application, [CREATOR_MODEL_LABEL]: modelUuid };
 }
 
-/** With no controller, a model stands in for its own. */
-export function modelAnnotations(modelUuid: string, version: string, legacy: boolean): Labels {
-  const keys = labelKeys(legacy);
-  return { [keys.version]: version, [keys.modelUuid]: modelUuid, [keys.controllerUuid]: modelUuid };
-}
-
-export function hasLabels(object: { metadata: { labels?: Labels } }, wanted: Labels): boolean {
+export function hasLabels(object: Labelled, wanted: Labels): boolean {
   return Object.entries(wanted).every(([key, value]) => object.metadata.labels?.[key] === value);
 }
 

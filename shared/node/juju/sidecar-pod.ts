@@ -1,7 +1,7 @@
 // The StatefulSet of a sidecar or workload-free charm: one pod for each unit, with its agent and a Pebble per workload.
 import { IMAGE_BINS } from '../../common/models/agent-image.ts';
 import type { CharmInfo, WorkloadContainer } from '../../common/models/charm.ts';
-import { labelKeys, type Labels, managedLabels, modelAnnotations, ownerLabels, workloadSelector } from './labels.ts';
+import { type Labels, type LabelScheme, ownerLabels } from './labels.ts';
 import { agentConfKey, DATA_DIR, endpointsName, TEMPLATE_AGENT_CONF } from '../../common/models/names.ts';
 import { MANAGE, type PolicyRule } from './operator-rights.ts';
 import type { Container, PodTemplate, VolumeMount, Workload } from '../kube/workloads.ts';
@@ -46,7 +46,7 @@ export function charmVersionOf({ charm }: Pick<ApplicationRecord, 'charm'>): str
 export interface SidecarSetting {
   namespace: string;
   modelUuid: string;
-  legacyLabels: boolean;
+  labels: LabelScheme;
   /** The agent's. */
   version: string;
   agentImage: string;
@@ -166,9 +166,9 @@ function sidecarTemplate(application: ApplicationRecord, setting: SidecarSetting
   const conf = { secretName: sidecarConfName(name), items: [{ key: agentConfKey(name), path: TEMPLATE_AGENT_CONF }] };
   return {
     metadata: {
-      labels: workloadSelector(name, setting.legacyLabels),
+      labels: setting.labels.workload(name),
       annotations: {
-        ...modelAnnotations(setting.modelUuid, setting.version, setting.legacyLabels),
+        ...setting.labels.annotations(setting.modelUuid, setting.version),
         [CHARM_VERSION_ANNOTATION]: charmVersionOf(application),
       },
     },
@@ -214,17 +214,13 @@ function sidecarTemplate(application: ApplicationRecord, setting: SidecarSetting
   };
 }
 
-function claimTemplates(
-  application: ApplicationRecord,
-  labels: Labels,
-  { legacyLabels, claimName }: SidecarSetting,
-): object[] {
+function claimTemplates(application: ApplicationRecord, labels: Labels, setting: SidecarSetting): object[] {
   return storageInstances(application).map((instance) => {
     const { name } = instance;
     const { size, storageClass } = application.storage[name] ?? {};
     const storage = quantityOf(size ?? application.charm.info.storage[name]?.minimumSize);
     return {
-      metadata: { name: claimName(instance), labels: { ...labels, [labelKeys(legacyLabels).storage]: name } },
+      metadata: { name: setting.claimName(instance), labels: { ...labels, [setting.labels.keys.storage]: name } },
       spec: { accessModes: ['ReadWriteOnce'], storageClassName: storageClass, resources: { requests: { storage } } },
     };
   });
@@ -237,13 +233,13 @@ export function sidecarStatefulSet(
   replicas: number,
 ): Workload {
   const { name } = application;
-  const { namespace, modelUuid, version, legacyLabels } = setting;
-  const selector = workloadSelector(name, legacyLabels);
-  const labels = { ...managedLabels(selector, legacyLabels), ...ownerLabels(modelUuid), [APPLICATION_LABEL]: name };
+  const { namespace, modelUuid, version } = setting;
+  const selector = setting.labels.workload(name);
+  const labels = { ...selector, ...setting.labels.managed, ...ownerLabels(modelUuid), [APPLICATION_LABEL]: name };
   return {
     apiVersion: 'apps/v1',
     kind: 'StatefulSet',
-    metadata: { name, namespace, labels, annotations: modelAnnotations(modelUuid, version, legacyLabels) },
+    metadata: { name, namespace, labels, annotations: setting.labels.annotations(modelUuid, version) },
     spec: {
       replicas,
       serviceName: endpointsName(name),

@@ -11,6 +11,7 @@ import { startRemote, type RemoteOptions } from '../../../agent/remote/remote-un
 import { OutputTail } from '../../../agent/uniter/task-output.ts';
 import { sha256 } from '../../../electron/engine/components/hash.ts';
 import { IMAGES } from '../../../electron/engine/components/pins.ts';
+import { CURRENT_LABELS } from '../../../shared/node/juju/labels.ts';
 import { Kube } from '../../../shared/node/kube/client.ts';
 import { copyToPod } from '../../../shared/node/kube/pods/copy.ts';
 import { execInPod, type ExecRequest } from '../../../shared/node/kube/pods/exec.ts';
@@ -199,7 +200,7 @@ describe('a unit', () => {
       kube,
       namespace: 'default',
       application: 'web',
-      legacyLabels: false,
+      labels: CURRENT_LABELS,
       serviceIp: '127.0.0.1',
       podIp: '127.0.0.1',
       host: '127.0.0.1',

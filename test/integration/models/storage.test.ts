@@ -17,7 +17,7 @@ import { previewModelRemoval, removeModel } from '../../../electron/engine/model
 import { destroyVolumes } from '../../../electron/engine/models/volumes/destroy.ts';
 import { takeBackVolumes } from '../../../electron/engine/models/volumes/take-back.ts';
 import { CharmInfo } from '../../../shared/common/models/charm.ts';
-import { creatorLabels, operatorSelector, ownerLabels } from '../../../shared/node/juju/labels.ts';
+import { creatorLabels, CURRENT_LABELS, ownerLabels } from '../../../shared/node/juju/labels.ts';
 import { APPLICATION_LABEL } from '../../../shared/common/models/records.ts';
 import { namedIn } from '../../../shared/common/models/removal.ts';
 import { TestHome } from '../../support/home.ts';
@@ -248,7 +248,7 @@ test("a removal keeps the volumes and the user's objects, over few connections, 
 
 test('an older operator, which would delete a CRD with all its objects, is not asked to', async () => {
   const labels = { ...ownerLabels(model.uuid), [APPLICATION_LABEL]: 'aged' };
-  const selector = operatorSelector('aged', false);
+  const selector = CURRENT_LABELS.operator('aged');
   const containers = [{ name: 'juju-operator', image: 'localhost/slipway/jujud-operator:0.1.0' }];
   await kubectl.apply(
     definition('Widget', labels),

@@ -7,9 +7,10 @@ import { operatorConfig, operatorEngine, type OperatorProcess } from '../../../a
 import { Kube } from '../../../shared/node/kube/client.ts';
 import { certificateConnection } from '../../../shared/node/kube/connection.ts';
 import type { Request } from '../../../shared/node/kube/send.ts';
+import { agentConf } from './workloads.ts';
 
 const [folder, dataDir] = process.argv.slice(2);
-const { conf, access } = JSON.parse(readFileSync(join(folder, 'settings.json'), 'utf8'));
+const { namespace, access } = JSON.parse(readFileSync(join(folder, 'settings.json'), 'utf8'));
 const switchOf = (name: string) => (existsSync(join(folder, name)) ? readFileSync(join(folder, name), 'utf8') : '');
 
 /** Dies, once, in place of the first write whose path and body match the `die-before` file. */
@@ -29,7 +30,11 @@ const { pid } = process;
 const address = `127.${1 + (pid >> 16)}.${(pid >> 8) & 255}.${pid & 255}`;
 
 const operator: OperatorProcess = {
-  agent: { conf, dataDir, env: { JUJU_OPERATOR_SERVICE_IP: address, JUJU_OPERATOR_POD_IP: address } },
+  agent: {
+    conf: agentConf('web', namespace),
+    dataDir,
+    env: { JUJU_OPERATOR_SERVICE_IP: address, JUJU_OPERATOR_POD_IP: address },
+  },
   clock: { ...SYSTEM_CLOCK, now: () => Date.now() + Number(switchOf('date-offset')) },
   connect: () => new MortalKube(certificateConnection(access)),
   listenerHost: address,

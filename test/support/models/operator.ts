@@ -14,7 +14,7 @@ import { writeCharm } from './charms.ts';
 import type { Started } from '../command.ts';
 import type { TestHome } from '../home.ts';
 import { linkJujud, operatorKeys } from './jujud.ts';
-import { agentConf, applicationRecord } from './workloads.ts';
+import { applicationRecord } from './workloads.ts';
 
 export const PATIENCE = { timeout: 170_000, interval: 150 };
 const randomName = () => `x${randomBytes(5).toString('hex')}`;
@@ -71,7 +71,7 @@ export class TestOperator {
     this.server = server;
     this.namespace = namespace;
     this.folder = server.home.file(namespace);
-    const settings = JSON.stringify({ conf: agentConf('web', namespace), access: server.access });
+    const settings = JSON.stringify({ namespace, access: server.access });
     writeCharm(this.folder, { 'settings.json': settings, journal: '' });
   }
 

@@ -1,6 +1,7 @@
 import type { AgentConf } from '../../../agent/common/agent-conf.ts';
 import type { CharmInfo } from '../../../shared/common/models/charm.ts';
 import type { ApplicationRecord } from '../../../shared/common/models/records.ts';
+import { CURRENT_LABELS } from '../../../shared/node/juju/labels.ts';
 
 export function charmInfo(deployment: Partial<CharmInfo['deployment']> = {}, more: Partial<CharmInfo> = {}): CharmInfo {
   return {
@@ -40,7 +41,7 @@ export function agentConf(application: string, modelName: string, more: Partial<
     application,
     modelName,
     modelUuid: '0b9f6c0e-5d1a-4c55-9d58-6f2d6c1f7a01',
-    legacyLabels: false,
+    labels: CURRENT_LABELS,
     password: 'the password of a test',
     caCert: '',
     modelOperatorAddress: '',

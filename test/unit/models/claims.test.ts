@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { claimNamer, volumeViews } from '../../../shared/node/juju/claims.ts';
 import { refuseSharedNames } from '../../../electron/engine/models/applications/distinct-names.ts';
 import { CharmInfo } from '../../../shared/common/models/charm.ts';
-import { operatorSelector } from '../../../shared/node/juju/labels.ts';
+import { CURRENT_LABELS } from '../../../shared/node/juju/labels.ts';
 import { APPLICATION_LABEL } from '../../../shared/common/models/records.ts';
 import { storageInstances } from '../../../shared/common/models/storage.ts';
 import { applicationRecord, charmInfo } from '../../support/models/workloads.ts';
@@ -74,7 +74,7 @@ test('a volume is called kept only when nothing uses it or is about to', () => {
   expect(keptOf(both, [], [backup])).toEqual([true, false]);
   expect(keptOf(both, [recordOf('db', 'sidecar', { logs: {} })])).toEqual([true, true]);
   expect(keptOf([claim('db-data')], [recordOf('db', 'shared', undefined, { scale: 0 })])).toEqual([false]);
-  expect(keptOf([claim('charm-db-operator-0', 'db', operatorSelector('db', false))], [])).toEqual([]);
+  expect(keptOf([claim('charm-db-operator-0', 'db', CURRENT_LABELS.operator('db'))], [])).toEqual([]);
 });
 
 test.each([

@@ -6,12 +6,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import type { AgentConf } from '../../../agent/common/agent-conf.ts';
 import { openCharmDownload } from '../../../agent/common/charm-store.ts';
 import { logger } from '../../../agent/common/log.ts';
 import { startModelServer } from '../../../agent/model/server.ts';
 import { agentPassword } from '../../../shared/node/juju/agent-password.ts';
 import { createAuthority, issue } from '../../../electron/engine/system/certificates.ts';
-import { type AgentConf, LOGIN_HEADER } from '../../../shared/node/juju/agent-conf.ts';
+import { LOGIN_HEADER } from '../../../shared/node/juju/agent-conf.ts';
 
 const charmsFolder = mkdtempSync(join(tmpdir(), 'slipway-test-'));
 const authority = await createAuthority('authority');

@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { Readable } from 'node:stream';
 import { expect, onTestFinished, test } from 'vitest';
+import { CURRENT_LABELS } from '../../../shared/node/juju/labels.ts';
 import { textIn } from '../../../shared/node/kube/objects.ts';
 import { Registry } from '../../../electron/engine/models/images/registry.ts';
 import { modelOperatorObjects } from '../../../electron/engine/models/model-operator/objects.ts';
@@ -22,7 +23,7 @@ test.each([
   const pair = { cert: '', key: '' };
   const images = { repository, version: '1.0.0', pullSecret: PULL_SECRET };
   const keys = { authority: pair, server: pair, password: '' };
-  const objects = modelOperatorObjects({ name: 'm', uuid: 'u', legacyLabels: false, images, credentials, keys });
+  const objects = modelOperatorObjects({ name: 'm', uuid: 'u', labels: CURRENT_LABELS, images, credentials, keys });
   const secret = objects.find(({ metadata }) => metadata.name === PULL_SECRET);
   expect(Object.keys(JSON.parse(textIn(secret, '.dockerconfigjson')!).auths)).toEqual([key]);
   const model: any = { name: 'm', images, kube: { find: async () => secret } };

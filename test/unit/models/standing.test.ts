@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { recordObject } from '../../../shared/node/juju/records.ts';
 import { modelViewOf } from '../../../electron/engine/models/views/model-view.ts';
-import { modelOperatorSelector, MADE_BY, operatorSelector } from '../../../shared/node/juju/labels.ts';
+import { CURRENT_LABELS, MADE_BY } from '../../../shared/node/juju/labels.ts';
 import { APPLICATION_LABEL } from '../../../shared/common/models/records.ts';
 import { CHARM_VERSION_ANNOTATION } from '../../../shared/node/juju/sidecar-pod.ts';
 import { applicationRecord, charmInfo } from '../../support/models/workloads.ts';
@@ -74,7 +74,7 @@ const record = (layout: 'sidecar' | 'podspec', scale = 1) =>
 
 const MODEL = {
   deployment: workload('Deployment', 'modeloperator', {}),
-  modelPod: pod('modeloperator-x', { labels: modelOperatorSelector(false) }, READY, 'b'),
+  modelPod: pod('modeloperator-x', { labels: CURRENT_LABELS.modelOperator }, READY, 'b'),
   node: node('a', 'True'),
   unit: unit(0),
   status: status(),
@@ -88,13 +88,13 @@ const SIDECAR = {
   pod: sidecarPod(),
 };
 const operatorPod = (state: object = READY) =>
-  pod('web-operator-0', { labels: operatorSelector('web', false) }, state, 'b');
+  pod('web-operator-0', { labels: CURRENT_LABELS.operator('web') }, state, 'b');
 const workloadPod = (state: object = READY) =>
   pod('web-abc', { labels: { [APPLICATION_LABEL]: 'web' }, annotations: { 'unit.juju.is/id': 'web/0' } }, state);
 const PODSPEC = {
   ...MODEL,
   record: record('podspec'),
-  set: workload('StatefulSet', 'web-operator', operatorSelector('web', false)),
+  set: workload('StatefulSet', 'web-operator', CURRENT_LABELS.operator('web')),
   operatorPod: operatorPod(),
   pod: workloadPod(),
 };

@@ -3,6 +3,7 @@ import { parsePodSpec } from '../../../agent/podspec/parse.ts';
 import { objectsOf } from '../../../agent/workload/objects.ts';
 import { claimNamer } from '../../../shared/node/juju/claims.ts';
 import { podInitContainer } from '../../../shared/node/juju/injection.ts';
+import { LEGACY_LABELS } from '../../../shared/node/juju/labels.ts';
 import { agentConf, applicationRecord, charmInfo } from '../../support/models/workloads.ts';
 
 const MAIN = { name: 'main', image: 'nginx', ports: [{ containerPort: 80 }] };
@@ -89,7 +90,7 @@ test("the Service follows the charm's metadata and the spec", () => {
 
 test("a legacy model gets legacy labels, which a spec's own cannot displace", () => {
   const kubernetesResources = { pod: { labels: { 'juju-app': 'other' } } };
-  const { spec } = made({ kubernetesResources }, { conf: { legacyLabels: true } })['Deployment/web'];
+  const { spec } = made({ kubernetesResources }, { conf: { labels: LEGACY_LABELS } })['Deployment/web'];
   expect([spec.selector.matchLabels, spec.template.metadata.labels['juju-app']]).toEqual([
     { 'juju-app': 'web' },
     'web',

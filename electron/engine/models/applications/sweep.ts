@@ -1,11 +1,5 @@
 // Deletes what belongs to an application, whoever made it.
-import {
-  creatorLabels,
-  hasLabels,
-  MODEL_UUID_LABEL,
-  operatorSelector,
-  selectorText,
-} from '../../../../shared/node/juju/labels.ts';
+import { creatorLabels, hasLabels, MODEL_UUID_LABEL, selectorText } from '../../../../shared/node/juju/labels.ts';
 import { APPLICATION_LABEL, RECORD_LABEL } from '../../../../shared/common/models/records.ts';
 import { isVolume } from '../../../../shared/node/juju/claims.ts';
 import { KubeError } from '../../../../shared/node/kube/client.ts';
@@ -84,7 +78,7 @@ export async function sweepApplication(
     await refuseSuccessor();
     await Promise.all(objects.map((object) => deleteAndWait(model.kube, object, signal)));
   }
-  const isOperators = (object: KubeObject): boolean => hasLabels(object, operatorSelector(name, model.legacyLabels));
+  const isOperators = (object: KubeObject): boolean => hasLabels(object, model.labels.operator(name));
   const isRecord = (object: KubeObject): boolean => hasLabels(object, { [RECORD_LABEL]: 'application' });
 
   // The operator first, or it would make the rest again.

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { codeOf, InputError, messageOf } from '../../../../shared/common/errors.ts';
 import type { ForwardView } from '../../../../shared/common/models/forward.ts';
-import { selectorText, workloadSelector } from '../../../../shared/node/juju/labels.ts';
+import { selectorText } from '../../../../shared/node/juju/labels.ts';
 import { compareOwners } from '../../../../shared/common/models/relations.ts';
 import { watchAbsence } from '../../clusters/absence.ts';
 import type { Pod } from '../../../../shared/node/kube/core-types.ts';
@@ -78,11 +78,11 @@ export class Forward implements AsyncDisposable {
   }
 
   #follow(): Promise<void> {
-    const { kube, name: namespace, legacyLabels } = this.#model;
+    const { kube, name: namespace, labels } = this.#model;
     const { application } = this.#view;
     const { signal } = this.#ended;
     const listed = Promise.withResolvers<void>();
-    const labelSelector = selectorText(workloadSelector(application, legacyLabels));
+    const labelSelector = selectorText(labels.workload(application));
     const onPods = (pods: Pod[]): void => {
       this.#choosePod(pods);
       listed.resolve();

@@ -1,5 +1,5 @@
 import { SlipwayError } from '../../../../shared/common/errors.ts';
-import { modelOperatorSelector, selectorText } from '../../../../shared/node/juju/labels.ts';
+import { selectorText } from '../../../../shared/node/juju/labels.ts';
 import { MODEL_OPERATOR } from '../../../../shared/common/models/names.ts';
 import { isPodLive, isPodReady, type Pod, podProblem } from '../../../../shared/node/kube/workloads.ts';
 import type { Kube } from '../../../../shared/node/kube/client.ts';
@@ -40,7 +40,7 @@ function hindrance(events: readonly KubeEvent[], pod: Pod | undefined): string |
 
 /** A pod that was stuck before a repair says nothing about the repair, and may back off for minutes yet. */
 export async function replaceStuckPods(kube: Kube, spec: ModelSpec, signal: AbortSignal): Promise<void> {
-  const labelSelector = selectorText(modelOperatorSelector(spec.legacyLabels));
+  const labelSelector = selectorText(spec.labels.modelOperator);
   const { items } = await kube.list<Pod>({ ...POD, labelSelector }, spec.name, signal);
   await Promise.all(items.filter(podProblem).map((pod) => kube.delete(pod, signal)));
 }
@@ -58,7 +58,7 @@ export async function awaitModelOperator(
   };
   const requests = [
     { ...common, ...DEPLOYMENT, fieldSelector: `metadata.name=${MODEL_OPERATOR}` },
-    { ...common, ...POD, labelSelector: selectorText(modelOperatorSelector(spec.legacyLabels)) },
+    { ...common, ...POD, labelSelector: selectorText(spec.labels.modelOperator) },
     { ...common, ...EVENT },
   ];
   function isReady(objects: KubeObject[]): boolean {

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { CHARMS_DIR, MODEL_KEYS_DIR } from '../../../../shared/node/juju/agent-conf.ts';
 import { agentImage, modelStartScript } from '../../../../shared/common/models/agent-image.ts';
-import { labelKeys, modelOperatorSelector, WEBHOOK_OPT_OUT } from '../../../../shared/node/juju/labels.ts';
+import { WEBHOOK_OPT_OUT } from '../../../../shared/node/juju/labels.ts';
 import {
   agentConfKey,
   agentDir,
@@ -54,9 +54,9 @@ function container({ name, uuid, images }: ModelSpec): object {
 
 /** `agentConf` is what the ConfigMap holds: a change to it, or to the keys, replaces the pod. */
 export function modelDeployment(spec: ModelSpec, agentConf: string): Manifest {
-  const { legacyLabels, images, keys } = spec;
-  const selector = modelOperatorSelector(legacyLabels);
-  const version = { [labelKeys(legacyLabels).version]: images.version };
+  const { labels, images, keys } = spec;
+  const selector = labels.modelOperator;
+  const version = { [labels.keys.version]: images.version };
   const configuration = createHash('sha256')
     .update(agentConf)
     .update(keys.server.cert)

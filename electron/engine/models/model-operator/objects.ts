@@ -1,12 +1,11 @@
 // The objects of a model, in the order in which they are made.
-import { AGENT_CONF_FORMAT, MODEL_KEY_FILES, type ModelAgentConf } from '../../../../shared/node/juju/agent-conf.ts';
-import { agentImage } from '../../../../shared/common/models/agent-image.ts';
 import {
-  labelKeys,
-  managedLabels,
-  modelOperatorSelector,
-  namespaceSelector,
-} from '../../../../shared/node/juju/labels.ts';
+  AGENT_CONF_FORMAT,
+  MODEL_KEY_FILES,
+  type ModelAgentConfFile,
+} from '../../../../shared/node/juju/agent-conf.ts';
+import { agentImage } from '../../../../shared/common/models/agent-image.ts';
+import { CURRENT_LABELS } from '../../../../shared/node/juju/labels.ts';
 import {
   agentConfKey,
   MODEL_OPERATOR,
@@ -33,21 +32,21 @@ import { header, type ModelSpec } from './spec.ts';
 const CHARMS_VOLUME_SIZE = '2Gi';
 
 export function modelNamespace({ name, uuid }: ModelSpec): Manifest {
-  const keys = labelKeys(false);
+  const { keys, namespace, managed } = CURRENT_LABELS;
   const annotations = { [keys.modelUuid]: uuid, [keys.controllerUuid]: uuid };
   return {
     ...NAMESPACE,
-    metadata: { name, labels: managedLabels(namespaceSelector(name, false), false), annotations },
+    metadata: { name, labels: { ...namespace(name), ...managed }, annotations },
   };
 }
 
-function agentConfOf({ name, uuid, legacyLabels, images, keys }: ModelSpec): string {
-  const conf: ModelAgentConf = {
+function agentConfOf({ name, uuid, labels, images, keys }: ModelSpec): string {
+  const conf: ModelAgentConfFile = {
     format: AGENT_CONF_FORMAT,
     tag: modelTag(uuid),
     modelName: name,
     modelUuid: uuid,
-    legacyLabels,
+    legacyLabels: labels.legacy,
     pullSecret: images.pullSecret,
     caCert: keys.authority.cert,
   };
@@ -76,7 +75,7 @@ function service(spec: ModelSpec): Manifest {
   const ports = [{ protocol: 'TCP', port: MODEL_OPERATOR_PORT, targetPort: PORT_NAME }];
   return {
     ...header(spec, SERVICE, MODEL_OPERATOR),
-    spec: { type: 'ClusterIP', selector: modelOperatorSelector(spec.legacyLabels), ports },
+    spec: { type: 'ClusterIP', selector: spec.labels.modelOperator, ports },
   };
 }
 

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { InputError } from '../../../../shared/common/errors.ts';
 import { AGENT_VERSION, LOCAL_REPOSITORY } from '../../../../shared/common/models/agent-image.ts';
-import { isLegacyModel } from '../../../../shared/node/juju/labels.ts';
+import { labelSchemeOf } from '../../../../shared/node/juju/labels.ts';
 import { PULL_SECRET } from '../../../../shared/common/models/names.ts';
 import type { AddModelRequest } from '../../../../shared/common/models/views.ts';
 import { type Claim, reference, VOLUME_CLAIM } from '../../../../shared/node/kube/objects.ts';
@@ -53,7 +53,7 @@ export async function planModel(
   return {
     name,
     uuid: survey.uuid ?? randomUUID(),
-    legacyLabels: isLegacyModel(name, survey.namespace),
+    labels: labelSchemeOf(name, survey.namespace),
     images,
     credentials: request.credentials,
     storageClass: request.storageClass ?? claim?.spec.storageClassName,

@@ -1,4 +1,4 @@
-import { type Labels, managedLabels, modelOperatorSelector } from '../../../../shared/node/juju/labels.ts';
+import type { Labels, LabelScheme } from '../../../../shared/node/juju/labels.ts';
 import type { Kind, KubeObject } from '../../../../shared/node/kube/objects.ts';
 import type { RegistryCredentials } from '../../../../shared/node/kube/pull-secret.ts';
 import type { ModelKeys } from './keys.ts';
@@ -8,7 +8,7 @@ import type { ModelImages } from './summary.ts';
 export interface ModelSpec {
   name: string;
   uuid: string;
-  legacyLabels: boolean;
+  labels: LabelScheme;
   images: ModelImages;
   /** Absent: the pull secret, if there is one, stays as it is. */
   credentials?: RegistryCredentials;
@@ -18,6 +18,6 @@ export interface ModelSpec {
 
 /** The start of one of the model operator's objects. */
 export function header(spec: ModelSpec, kind: Kind, name: string, moreLabels: Labels = {}): KubeObject {
-  const labels = { ...managedLabels(modelOperatorSelector(spec.legacyLabels), spec.legacyLabels), ...moreLabels };
+  const labels = { ...spec.labels.modelOperator, ...spec.labels.managed, ...moreLabels };
   return { ...kind, metadata: { name, ...(kind.kind.startsWith('Cluster') ? {} : { namespace: spec.name }), labels } };
 }

@@ -1,10 +1,10 @@
 // What an operator's Deployment or StatefulSet says about it.
 import { DEFAULT_REPOSITORY } from '../../../../shared/node/juju/image-rules.ts';
 import {
-  annotationIn,
-  isLegacyModel,
+  CURRENT_LABELS,
+  inAnyScheme,
   isMadeBySlipway,
-  labelKeys,
+  labelSchemeOf,
   MODEL_UUID_LABEL,
 } from '../../../../shared/node/juju/labels.ts';
 import type { ModelSummary } from '../../../../shared/common/models/views.ts';
@@ -50,7 +50,7 @@ export function imagesOf(operator: OperatorObject): ModelImages {
   const { repository = DEFAULT_REPOSITORY, version } = AGENT_IMAGE.exec(agentImageOf(operator))?.groups ?? {};
   return {
     repository,
-    version: version ?? annotationIn(operator.metadata.annotations, 'version') ?? '',
+    version: version ?? inAnyScheme(operator.metadata.annotations, 'version') ?? '',
     pullSecret: operator.spec.template.spec.imagePullSecrets?.[0]?.name,
   };
 }
@@ -71,8 +71,8 @@ function uuidOf(operator: OperatorObject, namespace: KubeObject | undefined): st
   return (
     operator.metadata.labels?.[MODEL_UUID_LABEL] ??
     /--model-uuid=([\da-f-]+)/.exec(script)?.[1] ??
-    namespace?.metadata.labels?.[labelKeys(false).modelUuid] ??
-    annotationIn(namespace?.metadata.annotations, 'modelUuid') ??
+    namespace?.metadata.labels?.[CURRENT_LABELS.keys.modelUuid] ??
+    inAnyScheme(namespace?.metadata.annotations, 'modelUuid') ??
     ''
   );
 }
@@ -83,7 +83,7 @@ export function summariseModel(operator: OperatorObject, namespace: KubeObject |
     name,
     uuid: uuidOf(operator, namespace),
     madeBy: isMadeBySlipway(operator) ? 'slipway' : 'juju',
-    legacyLabels: isLegacyModel(name, namespace),
+    legacyLabels: labelSchemeOf(name, namespace).legacy,
     operatorImage: agentImageOf(operator),
     version: imagesOf(operator).version,
     ready: isRolledOut(operator),

@@ -1,11 +1,11 @@
 // What a cluster already holds of a model, whole or in part.
 import { SlipwayError } from '../../../../shared/common/errors.ts';
 import {
-  annotationIn,
   hasLabels,
+  inAnyScheme,
   isMadeBySlipway,
+  LABEL_SCHEMES,
   MODEL_UUID_LABEL,
-  namespaceSelector,
 } from '../../../../shared/node/juju/labels.ts';
 import { agentConfKey, MODEL_OPERATOR } from '../../../../shared/common/models/names.ts';
 import type { Kube } from '../../../../shared/node/kube/client.ts';
@@ -64,12 +64,12 @@ export function refuseForeignNamespace(name: string, { namespace, uuid }: Survey
       remedy: 'Wait until it has gone, then try again.',
     });
   }
-  if (!uuid && annotationIn(namespace.metadata.annotations, 'modelUuid')) {
+  if (!uuid && inAnyScheme(namespace.metadata.annotations, 'modelUuid')) {
     throw new SlipwayError('not-ours', `Namespace "${name}" already exists and belongs to a Juju controller.`, {
       remedy: 'Choose another name.',
     });
   }
-  if ([false, true].some((legacy) => hasLabels(namespace, namespaceSelector(name, legacy)))) return;
+  if (LABEL_SCHEMES.some((labels) => hasLabels(namespace, labels.namespace(name)))) return;
   throw new SlipwayError('not-ours', `Namespace "${name}" already exists and is not this model's.`, {
     remedy: `Choose another name, or offer it to the model with \`kubectl label namespace ${name} model.juju.is/name=${name}\`.`,
   });

@@ -4,7 +4,7 @@ import { InputError } from '../../../../shared/common/errors.ts';
 import { AGENT_VERSION, baseImage, LOCAL_REPOSITORY } from '../../../../shared/common/models/agent-image.ts';
 import { baseImageIn, repositoryOf, retag, tagOf } from '../../../../shared/node/juju/image-rules.ts';
 import { podInitOf } from '../../../../shared/node/juju/injection.ts';
-import { annotationIn, isMadeBySlipway, labelKeys } from '../../../../shared/node/juju/labels.ts';
+import { inAnyScheme, isMadeBySlipway } from '../../../../shared/node/juju/labels.ts';
 import { checkName, MODEL_OPERATOR } from '../../../../shared/common/models/names.ts';
 import { isPodLive, type Workload } from '../../../../shared/node/kube/workloads.ts';
 import { isUnitTemplate } from '../../../../shared/node/juju/unit-pods.ts';
@@ -106,8 +106,7 @@ export async function prepareUpgrade(model: Model, request: UpgradeRequest, sign
   const toImage = retag(fromImage, version);
   const repository = repositoryOf(fromImage);
   if (!ours) refuseOurImage(model, name, toImage);
-  const fromVersion =
-    [tagOf(fromImage), annotationIn(annotations, 'version')].find(isVersion) ?? tagOf(fromImage) ?? '';
+  const fromVersion = [tagOf(fromImage), inAnyScheme(annotations, 'version')].find(isVersion) ?? tagOf(fromImage) ?? '';
   const toVersion = tagOf(toImage) ?? version;
   const downgrade = isOlder(toVersion, fromVersion);
   if (downgrade && !force)
@@ -120,7 +119,7 @@ export async function prepareUpgrade(model: Model, request: UpgradeRequest, sign
   const layout = converts
     ? { application, baseImage: ours ? baseImage(repository) : jujuBaseImage(repository, base) }
     : undefined;
-  const edit = operatorEdit(toImage, { key: labelKeys(model.legacyLabels).version, value: toVersion }, layout);
+  const edit = operatorEdit(toImage, { key: model.labels.keys.version, value: toVersion }, layout);
   const parts = [
     await partFor(
       model,

@@ -3,14 +3,11 @@ import { InputError } from '../../../../shared/common/errors.ts';
 import { firstJujuContainer, isBaseImage, isJujuImage } from '../../../../shared/node/juju/image-rules.ts';
 import { podInitOf } from '../../../../shared/node/juju/injection.ts';
 import {
-  annotationIn,
   hasLabels,
+  inAnyScheme,
   isMadeBySlipway,
-  managedLabels,
-  operatorSelector,
   ownerLabels,
   selectorText,
-  workloadSelector,
 } from '../../../../shared/node/juju/labels.ts';
 import {
   agentConfKey,
@@ -99,7 +96,7 @@ export async function findWorkload(
       ? hasLabels(found, { ...ownerLabels(model.uuid), [APPLICATION_LABEL]: application })
       : !isMadeBySlipway(found) &&
         (podInitOf(found.spec.template.spec) !== undefined ||
-          hasLabels(found, managedLabels(workloadSelector(application, model.legacyLabels), model.legacyLabels)));
+          hasLabels(found, { ...model.labels.workload(application), ...model.labels.managed }));
   for (const kind of [STATEFUL_SET, DEPLOYMENT, DAEMON_SET]) {
     const wanted = reference(kind, workloadName(application, operator.legacyNames), model.name);
     const found = await model.kube.find<Workload>(wanted, signal);
@@ -146,7 +143,7 @@ export async function readOperator(
     ...found,
     madeBy: ours ? 'slipway' : 'juju',
     image: operatorImageOf(metadata.name, running.spec, ours),
-    version: annotationIn(running.metadata?.annotations, 'version'),
+    version: inAnyScheme(running.metadata?.annotations, 'version'),
     pod: pod && {
       uid: pod.metadata.uid,
       dying: pod.metadata.deletionTimestamp !== undefined,
@@ -167,7 +164,7 @@ export async function operatorExists(
 ): Promise<{ exists: boolean; terminating: boolean }> {
   const found = await findOperator(model, application, signal);
   if (found) return { exists: true, terminating: found.statefulSet.metadata.deletionTimestamp !== undefined };
-  const labelSelector = selectorText(operatorSelector(application, model.legacyLabels));
+  const labelSelector = selectorText(model.labels.operator(application));
   const lists = await Promise.all(
     [SERVICE_ACCOUNT, ROLE, ROLE_BINDING, CONFIG_MAP, SERVICE, SECRET, DEPLOYMENT, POD].map((kind) =>
       model.kube.list({ ...kind, labelSelector }, model.name, signal),

@@ -1,4 +1,4 @@
-import { hasLabels, modelOperatorSelector } from '../../../../shared/node/juju/labels.ts';
+import { isModelOperator } from '../../../../shared/node/juju/labels.ts';
 import { MODEL_OPERATOR } from '../../../../shared/common/models/names.ts';
 import type { ModelOverview, Target } from '../../../../shared/common/models/views.ts';
 import { DEPLOYMENT, NAMESPACE } from '../../../../shared/node/kube/objects.ts';
@@ -18,7 +18,7 @@ export async function listModels(target: Target, signal?: AbortSignal): Promise<
   ]);
   const byName = new Map(namespaces.items.map((namespace) => [namespace.metadata.name, namespace]));
   const summaries = operators.items
-    .filter((operator) => [false, true].some((legacy) => hasLabels(operator, modelOperatorSelector(legacy))))
+    .filter(isModelOperator)
     .map((operator) => summariseModel(operator, byName.get(operator.metadata.namespace ?? '')))
     .toSorted((a, b) => a.name.localeCompare(b.name));
   const models: ModelOverview[] = [];

@@ -1,12 +1,11 @@
 // Turns the objects in a model's namespace into what the window and `model status` show.
 import { messageOf } from '../../../../shared/common/errors.ts';
 import {
-  annotationIn,
   hasLabels,
+  inAnyScheme,
   isMadeBySlipway,
-  labelKeys,
-  modelOperatorSelector,
-  operatorSelector,
+  isModelOperator,
+  isOperatorOf,
 } from '../../../../shared/node/juju/labels.ts';
 import { applicationOf, MODEL_OPERATOR, unitNumber } from '../../../../shared/common/models/names.ts';
 import { isPodLive, isPodReady, type Pod, type Workload } from '../../../../shared/node/kube/workloads.ts';
@@ -68,10 +67,8 @@ export function viewSources(namespace: string): WatchRequest[] {
 
 /** The application whose operator this StatefulSet or pod is. */
 function operatedBy(object: KubeObject): string | undefined {
-  return [false, true].flatMap((legacy) => {
-    const name = object.metadata.labels?.[labelKeys(legacy).operator];
-    return name && hasLabels(object, operatorSelector(name, legacy)) ? [name] : [];
-  })[0];
+  const name = inAnyScheme(object.metadata.labels, 'operator');
+  return name && isOperatorOf(name, object) ? name : undefined;
 }
 
 function wantedBy(record: ApplicationRecord): ApplicationView['wanted'] {
@@ -99,7 +96,7 @@ function unitsRunBy(set: KubeObject): string | undefined {
 
 /** The podspec application of ours whose unit has this pod. */
 function servedBy(pod: Pod): string | undefined {
-  return annotationIn(pod.metadata.annotations, 'unit') && pod.metadata.labels?.[APPLICATION_LABEL];
+  return inAnyScheme(pod.metadata.annotations, 'unit') && pod.metadata.labels?.[APPLICATION_LABEL];
 }
 
 /** Juju keeps its applications' statuses to itself. */
@@ -150,9 +147,7 @@ function overviewOf(byKind: ByKind, applications: readonly ApplicationView[]): M
   const [deployment] = (byKind.Deployment ?? []) as OperatorObject[];
   if (!deployment) return undefined;
   const summary = summariseModel(deployment, byKind.Namespace?.[0]);
-  const isOperator = (pod: Pod): boolean =>
-    [false, true].some((legacy) => hasLabels(pod, modelOperatorSelector(legacy)));
-  const ready = summary.ready && ((byKind.Pod ?? []) as Pod[]).some((pod) => isOperator(pod) && isPodReady(pod));
+  const ready = summary.ready && ((byKind.Pod ?? []) as Pod[]).some((pod) => isModelOperator(pod) && isPodReady(pod));
   return { ...summary, ready, standing: modelStanding(ready, applications) };
 }
 

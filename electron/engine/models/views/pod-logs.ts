@@ -2,7 +2,7 @@
 import { finished } from 'node:stream/promises';
 import { messageOf } from '../../../../shared/common/errors.ts';
 import { LOG_LEVELS, type LogLevel, type LogLine } from '../../../../shared/common/logs.ts';
-import { annotationIn } from '../../../../shared/node/juju/labels.ts';
+import { inAnyScheme } from '../../../../shared/node/juju/labels.ts';
 import { OPERATOR_CONTAINER } from '../../../../shared/common/models/names.ts';
 import type { Pod } from '../../../../shared/node/kube/workloads.ts';
 import { CHARM_CONTAINER } from '../../../../shared/node/juju/sidecar-pod.ts';
@@ -63,7 +63,7 @@ export function workloadLevelOf(text: string): LogLevel {
 function toLogLine({ pod, container }: Stream, stamp: string, text: string): LogLine {
   const { name, annotations } = pod.metadata;
   const isUnit = isUnitTemplate(pod);
-  const source = `${isUnit ? name.replace(/-(\d+)$/, '/$1') : (annotationIn(annotations, 'unit') ?? name)}:${container}`;
+  const source = `${isUnit ? name.replace(/-(\d+)$/, '/$1') : (inAnyScheme(annotations, 'unit') ?? name)}:${container}`;
   const own = container === (isUnit ? CHARM_CONTAINER : OPERATOR_CONTAINER) ? agentLineIn(text) : undefined;
   return { time: Date.parse(stamp) || Date.now(), ...(own ?? { source, level: workloadLevelOf(text), text }) };
 }

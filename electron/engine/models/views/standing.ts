@@ -1,6 +1,6 @@
 // How units, applications and models are doing. A record says what an agent last reported, and outlives that agent,
 // so it counts only as far as the live pods bear it out.
-import { annotationIn } from '../../../../shared/node/juju/labels.ts';
+import { inAnyScheme } from '../../../../shared/node/juju/labels.ts';
 import { OPERATOR_CONTAINER, unitName, unitNumber } from '../../../../shared/common/models/names.ts';
 import {
   isContainerRunning,
@@ -70,7 +70,7 @@ function operatorDoubt({ operatorPod }: Evidence): Doubt | undefined {
 
 function unitNumberOf(pod: Pod, isSidecar: boolean): number | undefined {
   if (isSidecar) return ordinalOf(pod);
-  const unit = annotationIn(pod.metadata.annotations, 'unit');
+  const unit = inAnyScheme(pod.metadata.annotations, 'unit');
   return unit === undefined ? undefined : unitNumber(unit);
 }
 

@@ -1,5 +1,5 @@
 // What the objects of both pod layouts have in common.
-import { type Labels, managedLabels, modelAnnotations, ownerLabels } from '../../../../../shared/node/juju/labels.ts';
+import { type Labels, ownerLabels } from '../../../../../shared/node/juju/labels.ts';
 import { type PolicyRule, TRUSTED_OPERATOR_RULES } from '../../../../../shared/node/juju/operator-rights.ts';
 import { APPLICATION_LABEL } from '../../../../../shared/common/models/records.ts';
 import {
@@ -30,12 +30,12 @@ export class Manifests {
     this.#model = model;
     this.#account = account;
     this.#selector = selector;
-    this.annotations = modelAnnotations(model.uuid, model.images.version, model.legacyLabels);
+    this.annotations = model.labels.annotations(model.uuid, model.images.version);
   }
 
   object(kind: Kind, name: string, body: object): Manifest {
     const namespace = kind === CLUSTER_ROLE || kind === CLUSTER_ROLE_BINDING ? undefined : this.#model.name;
-    const labels = managedLabels(this.#selector, this.#model.legacyLabels);
+    const labels = { ...this.#selector, ...this.#model.labels.managed };
     return { ...kind, metadata: { name, namespace, labels, annotations: this.annotations }, ...body };
   }
 

@@ -1,6 +1,6 @@
 // The objects of an application's operator, with the names and shapes that Juju gives them.
 import { agentImage, operatorStartScript } from '../../../../../shared/common/models/agent-image.ts';
-import { labelKeys, type Labels, operatorSelector } from '../../../../../shared/node/juju/labels.ts';
+import type { Labels } from '../../../../../shared/node/juju/labels.ts';
 import {
   agentConfKey,
   agentDir,
@@ -39,7 +39,7 @@ export class OperatorObjects {
     this.#application = application;
     this.#baseImage = baseImage;
     this.#name = operatorName(application);
-    this.#selector = operatorSelector(application, model.legacyLabels);
+    this.#selector = model.labels.operator(application);
     this.#manifests = new Manifests(model, this.#name, this.#selector);
   }
 
@@ -80,7 +80,7 @@ export class OperatorObjects {
         name: CHARM_VOLUME,
         labels: {
           ...applicationOwner(this.#model, this.#application),
-          [labelKeys(this.#model.legacyLabels).storage]: CHARM_VOLUME,
+          [this.#model.labels.keys.storage]: CHARM_VOLUME,
         },
       },
       spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } },

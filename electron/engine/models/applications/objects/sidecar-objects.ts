@@ -1,7 +1,7 @@
 // The objects of a sidecar or workload-free application, with the names that Juju gives them.
 import { agentImage } from '../../../../../shared/common/models/agent-image.ts';
 import { hookImage } from '../../../../../shared/common/models/bases.ts';
-import { type Labels, workloadSelector } from '../../../../../shared/node/juju/labels.ts';
+import type { Labels } from '../../../../../shared/node/juju/labels.ts';
 import { endpointsName } from '../../../../../shared/common/models/names.ts';
 import type { Workload } from '../../../../../shared/node/kube/workloads.ts';
 import type { ApplicationRecord } from '../../../../../shared/common/models/records.ts';
@@ -32,7 +32,7 @@ export class SidecarObjects {
   constructor(model: Model, record: ApplicationRecord) {
     this.#model = model;
     this.#record = record;
-    this.#selector = workloadSelector(record.name, model.legacyLabels);
+    this.#selector = model.labels.workload(record.name);
     this.#manifests = new Manifests(model, record.name, this.#selector);
   }
 
@@ -74,11 +74,11 @@ export class SidecarObjects {
 
   /** `images` differ from the model's after an upgrade of either. */
   statefulSet(replicas: number, claimName: ClaimNamer, { repository, version } = this.#model.images): Workload {
-    const { name: namespace, uuid: modelUuid, legacyLabels, images } = this.#model;
+    const { name: namespace, uuid: modelUuid, labels, images } = this.#model;
     const setting = {
       namespace,
       modelUuid,
-      legacyLabels,
+      labels,
       version,
       agentImage: agentImage(repository, version),
       baseImage: hookImage(repository, this.#record),

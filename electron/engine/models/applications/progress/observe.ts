@@ -1,10 +1,5 @@
 // Everything that tells how an application is doing, as one stream.
-import {
-  type Labels,
-  operatorSelector,
-  selectorText,
-  workloadSelector,
-} from '../../../../../shared/node/juju/labels.ts';
+import { type Labels, selectorText } from '../../../../../shared/node/juju/labels.ts';
 import { operatorName, unitNumber } from '../../../../../shared/common/models/names.ts';
 import type { Pod, Workload } from '../../../../../shared/node/kube/workloads.ts';
 import type {
@@ -46,7 +41,7 @@ export function evidenceIn(observed: Observed): Evidence {
 
 /** The listener is first called once every part is known. */
 export function observeApplication(
-  { kube, name: namespace, legacyLabels }: Model,
+  { kube, name: namespace, labels }: Model,
   application: string,
   listener: (observed: Observed) => void,
   onProblem: (message: string) => void,
@@ -83,8 +78,8 @@ export function observeApplication(
     signal,
   );
   watchKind(kube, { ...VISIBLE_NODES, onProblem }, (nodes) => learn({ nodes }), signal);
-  watchPods(workloadSelector(application, legacyLabels), (pods) => learn({ pods }));
-  watchPods(operatorSelector(application, legacyLabels), (pods) =>
+  watchPods(labels.workload(application), (pods) => learn({ pods }));
+  watchPods(labels.operator(application), (pods) =>
     learn({ operatorPod: pods.find(({ metadata }) => metadata.name === `${operatorName(application)}-0`) }),
   );
 }
