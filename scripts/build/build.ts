@@ -83,7 +83,7 @@ function isChunk(path: string): boolean {
   return basename(path).includes('-chunk-');
 }
 
-/** A program that is running still loads the chunks of the build that it started from, so those stay a while. */
+/** A running program still loads the chunks of the build that it started from, so old chunks are kept for a day. */
 function removeOldChunks(root: string, justReplaced: readonly string[]): void {
   const inUse = new Set([...justReplaced, ...Object.keys(TARGETS).flatMap((name) => stampedFiles(root, name))]);
   for (const chunk of readdirSync(join(root, 'dist'), { recursive: true, encoding: 'utf8' }).filter(isChunk)) {

@@ -1,4 +1,4 @@
-// electron-builder's own tool for this is a download, so dpkg-deb packs its folder instead.
+// electron-builder would download a tool to make a .deb, so dpkg-deb packs the unpacked app instead.
 import { chmod, cp, mkdir, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { runCommand } from '../../electron/engine/components/install/command.ts';

@@ -14,7 +14,7 @@ import { DEBIAN_FILE, TARBALL_FILE } from './names.ts';
 import type { PackageOptions } from './options.ts';
 import { packEntries } from './pack-entries.ts';
 
-/** electron-builder's tools for these are downloads, so they are made here from its folder. */
+/** electron-builder would download tools for these formats, so they are made here from the unpacked app. */
 const OWN_FORMATS = ['tar.gz', 'deb'];
 
 async function makeTarball(app: string, file: string, signal: AbortSignal): Promise<void> {

@@ -4,7 +4,7 @@ import { PLATFORMS } from '../../electron/engine/platforms/index.ts';
 import { InputError, messageOf } from '../../shared/common/errors.ts';
 import { choose } from '../choose.ts';
 
-/** For each system: the usual ones, and then the rest. */
+/** For each OS: the formats made by default, and then the others on offer. */
 const FORMATS: Partial<Record<NodeJS.Platform, [usual: string[], others: string[]]>> = {
   linux: [['tar.gz', 'deb'], ['AppImage']],
   darwin: [['dmg'], []],

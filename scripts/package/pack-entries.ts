@@ -1,5 +1,5 @@
 // Compresses entries of the cache for a package. Each archive is itself kept in the cache, for the next package.
-import { createWriteStream, existsSync } from 'node:fs';
+import { createWriteStream } from 'node:fs';
 import { copyFile, mkdir, readdir, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -8,7 +8,7 @@ import { create } from 'tar';
 import { withProgress } from '../../electron/cli/progress.ts';
 import { cacheFolder } from '../../electron/engine/components/cache.ts';
 import { sha256OfFile } from '../../electron/engine/components/hash.ts';
-import type { Workshop } from '../../electron/engine/components/install/job.ts';
+import type { BuildContext } from '../../electron/engine/components/install/job.ts';
 import { fillCacheEntry } from '../../electron/engine/components/install/staging.ts';
 import { archiveName, PACKED_INDEX } from '../../electron/engine/components/packed.ts';
 
@@ -19,9 +19,9 @@ const COMPRESSION = {
   [constants.ZSTD_c_windowLog]: 27,
 };
 
-async function compress(entry: string, workshop: Workshop): Promise<void> {
-  const { output, signal } = workshop;
-  workshop.report({ activity: 'compressing' });
+async function compress(entry: string, context: BuildContext): Promise<void> {
+  const { output, signal } = context;
+  context.report({ activity: 'compressing' });
   await mkdir(output);
   await pipeline(
     create({ cwd: entry, portable: true, noMtime: true, strict: true }, (await readdir(entry)).sort()),
@@ -38,7 +38,7 @@ export async function packEntries(entries: readonly string[], into: string, sign
   for (const entry of entries) {
     const folder = join(cacheFolder(), 'packed', basename(entry));
     await withProgress(basename(entry), signal, (job) =>
-      fillCacheEntry({ folder, isReady: () => existsSync(folder), make: (workshop) => compress(entry, workshop) }, job),
+      fillCacheEntry({ folder, make: (context) => compress(entry, context) }, job),
     );
     const name = archiveName(entry);
     await copyFile(join(folder, name), join(into, name));

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { cacheEntry } from '../../electron/engine/components/cache.ts';
 import { condaCreate, condaPackageUrl, hasMicromamba } from '../../electron/engine/components/install/conda.ts';
 import { download, type Release } from '../../electron/engine/components/install/download.ts';
-import type { Job, Workshop } from '../../electron/engine/components/install/job.ts';
+import type { Job, BuildContext } from '../../electron/engine/components/install/job.ts';
 import { fromFirstSource } from '../../electron/engine/components/install/sources.ts';
 import { fillCacheEntry } from '../../electron/engine/components/install/staging.ts';
 import { ELECTRON_CARRIER } from '../../electron/engine/components/pins.ts';
@@ -32,37 +32,37 @@ export function pinnedElectron(): ElectronRelease {
 export async function provideElectron(release: ElectronRelease, job: Job): Promise<string> {
   const folder = cacheEntry('tools', 'electron', release.version);
   const program = join(folder, PROGRAM);
-  const make = (workshop: Workshop): Promise<void> =>
+  const make = (context: BuildContext): Promise<void> =>
     fromFirstSource(
       `Electron ${release.version}`,
       [
-        () => fromUpstream(release, workshop),
-        os.isLinux && hasMicromamba() && (() => fromCondaForge(release.version, workshop)),
+        () => fromUpstream(release, context),
+        os.isLinux && hasMicromamba() && (() => fromCondaForge(release.version, context)),
       ],
       REMEDY,
-      workshop,
+      context,
     );
   await fillCacheEntry({ folder, isReady: () => isExecutable(program), make }, job);
   return program;
 }
 
-async function fromUpstream(release: Release, workshop: Workshop): Promise<void> {
-  const archive = join(workshop.scratch, 'electron.zip');
-  await download(release, archive, workshop);
-  workshop.report({ activity: 'unpacking' });
+async function fromUpstream(release: Release, context: BuildContext): Promise<void> {
+  const archive = join(context.scratch, 'electron.zip');
+  await download(release, archive, context);
+  context.report({ activity: 'unpacking' });
   const { default: extract } = await import('extract-zip');
-  await extract(archive, { dir: workshop.output });
+  await extract(archive, { dir: context.output });
 }
 
 /** conda-forge has no Electron of its own, but one of its applications carries a copy. */
-async function fromCondaForge(version: string, workshop: Workshop): Promise<void> {
-  const { output, scratch } = workshop;
+async function fromCondaForge(version: string, context: BuildContext): Promise<void> {
+  const { output, scratch } = context;
   const carrier = `conda-forge's ${ELECTRON_CARRIER.name} ${ELECTRON_CARRIER.version}`;
-  const url = await condaPackageUrl(ELECTRON_CARRIER.name, ELECTRON_CARRIER.version, workshop);
+  const url = await condaPackageUrl(ELECTRON_CARRIER.name, ELECTRON_CARRIER.version, context);
   if (!url) throw new SlipwayError('download-failed', `${carrier} was not found.`, { remedy: REMEDY });
   const list = join(scratch, 'packages.txt');
   await writeFile(list, `@EXPLICIT\n${url}\n`);
-  await condaCreate(join(scratch, 'conda'), ['--file', list], workshop);
+  await condaCreate(join(scratch, 'conda'), ['--file', list], context);
   await rename(join(scratch, 'conda', ELECTRON_CARRIER.folder), output);
 
   const carried = (await readFile(join(output, 'version'), 'utf8')).trim();

@@ -7,14 +7,13 @@ import { cacheEntry } from '../../electron/engine/components/cache.ts';
 import { sha256 } from '../../electron/engine/components/hash.ts';
 import { runCommand } from '../../electron/engine/components/install/command.ts';
 import { condaCreate } from '../../electron/engine/components/install/conda.ts';
-import type { Workshop } from '../../electron/engine/components/install/job.ts';
+import type { BuildContext } from '../../electron/engine/components/install/job.ts';
 import { fillCacheEntry } from '../../electron/engine/components/install/staging.ts';
 import { findOnPath } from '../../shared/node/process/programs.ts';
-import { toFailure } from '../../shared/common/errors.ts';
 import { BASE_PYTHON } from '../../shared/common/models/agent-image.ts';
 
 const REMEDY = 'Check that `python3 -m pip` can reach its index, then run `npm run setup` again.';
-const IS_FIT = 'import pip, sys; assert sys.version_info >= (3, 11)';
+const CHECK_PYTHON = 'import pip, sys; assert sys.version_info >= (3, 11)';
 
 export interface PythonTool {
   name: string;
@@ -25,7 +24,7 @@ export interface PythonTool {
   tests: string;
 }
 
-/** The programs whose files Slipway reads, to compare with. */
+/** Slipway reads these programs' configuration files, and the tests compare its reading with theirs. */
 export const BOTOCORE: PythonTool = { name: 'botocore', version: '1.45.9', tests: 'AWS profiles' };
 export const OPENSTACKSDK: PythonTool = { name: 'openstacksdk', version: '4.27.0', tests: 'clouds.yaml' };
 
@@ -50,33 +49,29 @@ export function findPythonTool(tool: PythonTool): { python: string; packages: st
 }
 
 export async function setUpPythonTool(tool: PythonTool, signal: AbortSignal): Promise<void> {
-  const isReady = (): boolean => findPythonTool(tool) !== undefined;
-  if (isReady()) return;
-  const entry = { folder: folderOf(tool), isReady, make: (workshop: Workshop) => install(tool, workshop) };
-  await withProgress(tool.name, signal, (job) => fillCacheEntry(entry, job)).catch((error: unknown) => {
-    signal.throwIfAborted();
-    const { message, remedy } = toFailure(error);
-    console.error(`${tool.tests} cannot be tested without ${tool.name}. ${message}\n${remedy}`);
-  });
+  const entry = { folder: folderOf(tool), make: (context: BuildContext) => install(tool, context) };
+  if (!findPythonTool(tool)) await withProgress(tool.name, signal, (job) => fillCacheEntry(entry, job));
 }
 
-async function install(tool: PythonTool, workshop: Workshop): Promise<void> {
-  const { scratch, output, signal, report } = workshop;
+async function install(tool: PythonTool, context: BuildContext): Promise<void> {
+  const { scratch, output, signal, report } = context;
   const python = (...args: string[]): Promise<string> =>
     runCommand(pythonFor(output), args, { cwd: scratch, signal, remedy: REMEDY });
   await mkdir(output);
-  await python('-c', IS_FIT).catch(() =>
-    condaCreate(join(output, 'python'), [`python=${BASE_PYTHON}`, 'pip'], workshop),
+  await python('-c', CHECK_PYTHON).catch(() =>
+    condaCreate(join(output, 'python'), [`python=${BASE_PYTHON}`, 'pip'], context),
   );
   report({ activity: 'fetching with pip' });
   const quietly = ['--quiet', '--no-input', '--disable-pip-version-check', '--no-compile'];
-  await python(
-    '-m',
-    'pip',
-    'install',
-    ...quietly,
-    '--only-binary=:all:',
-    `--target=${join(output, 'packages')}`,
-    ...requirementsOf(tool),
-  );
+  const target = `--target=${join(output, 'packages')}`;
+  await python('-m', 'pip', 'install', ...quietly, '--only-binary=:all:', target, ...requirementsOf(tool));
 }
+
+// The AWS emulator that the tests run against. Its `server` extra is left out: that brings every service's libraries.
+
+export const MOTO: PythonTool = {
+  name: 'moto',
+  version: '5.2.7',
+  more: ['flask~=3.1', 'flask-cors~=6.0', 'PyYAML~=6.0'],
+  tests: 'AWS',
+};

@@ -29,12 +29,12 @@ export async function setUpSystemPackages(
     await install(manager, missing);
     missing = findMissing();
   }
-  const warning = judgeMissing(missing, required, manager);
+  const warning = warningForMissing(missing, required, manager);
   if (warning) console.error(warning);
 }
 
 /** Throws when something required is missing. Otherwise gives the warning to print, if any. */
-export function judgeMissing(
+export function warningForMissing(
   missing: readonly Requirement[],
   required: readonly Purpose[],
   manager?: PackageManager,

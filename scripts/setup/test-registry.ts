@@ -4,11 +4,10 @@ import { copyFile, mkdir, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { cacheEntry } from '../../electron/engine/components/cache.ts';
 import { runCommand } from '../../electron/engine/components/install/command.ts';
-import type { Workshop } from '../../electron/engine/components/install/job.ts';
+import type { BuildContext } from '../../electron/engine/components/install/job.ts';
 import { fillCacheEntry } from '../../electron/engine/components/install/staging.ts';
 import { isRoot } from '../../shared/node/os/index.ts';
 import { findOnPath, isExecutable } from '../../shared/node/process/programs.ts';
-import { toFailure } from '../../shared/common/errors.ts';
 import { withProgress } from '../../electron/cli/progress.ts';
 
 const NAME = 'docker-registry';
@@ -23,13 +22,10 @@ export function findTestRegistry(): string | undefined {
 export async function setUpTestRegistry(signal: AbortSignal): Promise<void> {
   if (findTestRegistry()) return;
   const entry = { folder: folder(), isReady: () => findTestRegistry() !== undefined, make: unpack };
-  await withProgress(NAME, signal, (job) => fillCacheEntry(entry, job)).catch((error: unknown) => {
-    signal.throwIfAborted();
-    console.error(`Pushing images cannot be tested without a registry. ${toFailure(error).message}\n${REMEDY}`);
-  });
+  await withProgress(NAME, signal, (job) => fillCacheEntry(entry, job));
 }
 
-async function unpack({ scratch, output, signal, report }: Workshop): Promise<void> {
+async function unpack({ scratch, output, signal, report }: BuildContext): Promise<void> {
   report({ activity: 'fetching with apt' });
   const run = (program: string, ...args: string[]): Promise<string> =>
     runCommand(program, args, { cwd: scratch, signal, remedy: REMEDY });

@@ -14,8 +14,8 @@ import { isolationPrefix } from '../testing/isolation.ts';
 async function buildEnvtestBaseline(signal: AbortSignal): Promise<void> {
   const scratch = await mkdtemp(join(tmpdir(), 'slipway-bench-'));
   try {
-    const workshop = { scratch, output: LINKS, signal, report: (): void => undefined };
-    const workspace = await openGoWorkspace(GO_MODULES.clusterApi, workshop);
+    const context = { scratch, output: LINKS, signal, report: (): void => undefined };
+    const workspace = await openGoWorkspace(GO_MODULES.clusterApi, context);
     await cp(join(CHECKOUT, 'test/bench/baselines/envtest.go'), join(workspace.folder, 'main.go'));
     await workspace.build('.', join(LINKS, 'envtest-baseline'));
   } finally {

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { withProgress } from '../../electron/cli/progress.ts';
 import { cacheEntry, cacheFolder } from '../../electron/engine/components/cache.ts';
 import { runCommand } from '../../electron/engine/components/install/command.ts';
-import type { Workshop } from '../../electron/engine/components/install/job.ts';
+import type { BuildContext } from '../../electron/engine/components/install/job.ts';
 import { fillCacheEntry } from '../../electron/engine/components/install/staging.ts';
 import { CHECKOUT, toolEnvironment } from '../bootstrap/checkout.js';
 import { interruptibly } from '../setup/interruption.ts';
@@ -20,7 +20,7 @@ await setUp({ required: [], fixtures: true, more: ['kubeadm-bootstrap', 'kubeadm
 
 export const releaseFolder = (commit: string): string => cacheEntry('tools', 'release', commit);
 
-async function build(commit: string, { scratch, output, signal, report }: Workshop): Promise<void> {
+async function build(commit: string, { scratch, output, signal, report }: BuildContext): Promise<void> {
   const env = { ...toolEnvironment(), SLIPWAY_CACHE: cacheFolder() };
   const run = (program: string, ...args: string[]): Promise<string> =>
     runCommand(program, args, { cwd: scratch, env, signal, remedy: REMEDY });
@@ -41,7 +41,7 @@ export function setUpReleases(): Promise<void> {
       const entry = {
         folder,
         isReady: () => existsSync(folder),
-        make: (workshop: Workshop) => build(commit, workshop),
+        make: (context: BuildContext) => build(commit, context),
       };
       if (!entry.isReady()) await withProgress(`Slipway ${commit}`, signal, (job) => fillCacheEntry(entry, job));
     }

@@ -1,10 +1,10 @@
 import type { ComponentName } from './pins.ts';
 
-/** Rough, on two cores with Go's caches holding only what set-up left, to tell the user beforehand. */
+/** An estimate to show before a build. It assumes two cores, and Go caches that hold only what set-up left. */
 export interface Cost {
   seconds: number;
   megabytes: number;
-  /** What it adds to Go's module and build caches. */
+  /** What the build adds to Go's module and build caches. */
   goCacheMegabytes: number;
 }
 

@@ -8,7 +8,7 @@ export interface GoModule {
   name: string;
   /** From the top of the checkout. */
   folder: string;
-  /** The upstream module that it pins, or its own name when the code is ours. */
+  /** The upstream module that go.mod pins, or this module's own name when the code is ours. */
   upstream: string;
   version: string;
   /** The oldest Go that builds it. */

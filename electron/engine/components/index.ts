@@ -14,7 +14,7 @@ export { COMPONENT_NAMES, IMAGES, KUBERNETES_VERSION, type ComponentName, type M
 export interface ComponentStatus {
   name: ComponentName;
   version: string;
-  /** `packed`: the package holds it, and it is unpacked when it is needed. */
+  /** `packed`: Slipway's package holds the component as an archive, which is unpacked on first use. */
   state: 'ready' | 'packed' | 'missing' | 'damaged';
   folder: string;
 }
@@ -39,7 +39,7 @@ async function unpack(name: ComponentName, signal = new AbortController().signal
   await installComponent(name, { signal, report: () => undefined });
 }
 
-/** For whoever needs a component's folder before it asks for a file. */
+/** For a caller that uses a component's folder before calling `componentFile`, which would unpack it. */
 export async function unpackIfPacked(name: ComponentName, signal?: AbortSignal): Promise<void> {
   const folder = componentFolder(name);
   if (packedEntry(folder) && !existsSync(folder)) await unpack(name, signal);

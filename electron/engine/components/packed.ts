@@ -29,7 +29,7 @@ function readIndex(file: string): Record<string, string> {
   }
 }
 
-/** What this package holds for a folder of the cache. In a checkout, nothing. */
+/** The archive that this package holds for a cache entry. A checkout has none. */
 export function packedEntry(cacheEntry: string): PackedEntry | undefined {
   if (!PACKAGE_RESOURCES) return undefined;
   const folder = join(PACKAGE_RESOURCES, PACKED_FOLDER);

@@ -44,7 +44,7 @@ export const RUNTIME_PACKAGES = [
   `sysroot_linux-${CPU.gnu === 'x86_64' ? '64' : CPU.gnu}=2.${GLIBC_MINOR}`,
 ];
 
-/** What the base image of another Python takes. It shares the system with the first. */
+/** The conda-forge packages for the base image of another Python. All base images share one system layer. */
 export function pythonPackages(python: Python): string[] {
   const common = ['bash=5.2', 'yaml', 'libstdcxx', 'libzlib', 'tzdata'];
   // Ubuntu 20.04's own versions, since what charmcraft compiled there is linked with them.
@@ -103,13 +103,13 @@ export interface Pin {
   version: string;
   /** Paths inside the component's folder. Those in bin/ are programs. */
   files: readonly string[];
-  /** A digest of what it is made from. */
+  /** A digest of what the component is built from. */
   source: string;
   /** Raise it when the recipe makes something different from the same source, so that caches are rebuilt. */
   revision: number;
-  /** Only a node needs it, and nodes run on Linux alone. */
+  /** Only a node needs the component, and nodes run on Linux alone. */
   forNodes?: true;
-  /** Set-up leaves it out. A provider is built when it is first needed, and the tests build their own tools. */
+  /** Set-up skips the component. A provider is built when it is first needed, and the tests build their own tools. */
   later?: 'provider' | 'tests';
 }
 

@@ -12,18 +12,18 @@ export function logFilesOfRun({ cluster, model }: PastRun): string[] {
 }
 
 /** A run whose process died recorded no end, so its lines stop where the next run's begin. */
-async function locate(id: string): Promise<{ run: PastRun; isIts: (line: LogLine) => boolean }> {
+async function locate(id: string): Promise<{ run: PastRun; isOfRun: (line: LogLine) => boolean }> {
   const history = await listHistory();
   const run = findRun(history, id);
   const [log] = logFilesOfRun(run);
   const next = history.findLast((other) => other.startedAt > run.startedAt && logFilesOfRun(other)[0] === log);
   const end = run.endedAt ?? (next && !isActive(run.status) ? next.startedAt - 1 : Infinity);
-  return { run, isIts: ({ time }) => time >= run.startedAt && time <= end };
+  return { run, isOfRun: ({ time }) => time >= run.startedAt && time <= end };
 }
 
 export async function readRunLog(id: string): Promise<{ run: PastRun; lines: LogLine[] }> {
-  const { run, isIts } = await locate(id);
-  return { run, lines: (await readLogFiles(logFilesOfRun(run))).filter(isIts) };
+  const { run, isOfRun } = await locate(id);
+  return { run, lines: (await readLogFiles(logFilesOfRun(run))).filter(isOfRun) };
 }
 
 /** Gives the lines so far, and for a run that is still going, new ones until `signal` aborts. */
@@ -32,8 +32,8 @@ export async function followRunLog(
   listener: (lines: LogLine[]) => void,
   signal: AbortSignal,
 ): Promise<void> {
-  const { run, isIts } = await locate(id);
+  const { run, isOfRun } = await locate(id);
   const files = logFilesOfRun(run);
-  if (isActive(run.status)) await followLogFiles(files, Infinity, (lines) => listener(lines.filter(isIts)), signal);
-  else listener((await readLogFiles(files)).filter(isIts));
+  if (isActive(run.status)) await followLogFiles(files, Infinity, (lines) => listener(lines.filter(isOfRun)), signal);
+  else listener((await readLogFiles(files)).filter(isOfRun));
 }

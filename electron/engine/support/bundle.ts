@@ -1,6 +1,10 @@
-// What someone needs in order to help. Each file is made from what Slipway shows anyway: none is copied from the
-// state folder, so no key can come along.
+// The support bundle. Each file is made from what Slipway shows anyway. None is copied from the state folder, so no
+// key can slip in.
 import { basename, dirname } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { promisify } from 'node:util';
+import { gzip } from 'node:zlib';
+import yazl from 'yazl';
 import type { Workloads } from '../../../shared/common/clusters.ts';
 import { toFailure } from '../../../shared/common/errors.ts';
 import { formatLogLine } from '../../../shared/common/logs.ts';
@@ -11,6 +15,7 @@ import { clusterNames, ClusterStore } from '../clusters/store.ts';
 import { lastRunOf, summarise } from '../clusters/summary.ts';
 import { logFilesOf } from '../clusters/watches.ts';
 import { watchWorkloads } from '../clusters/workloads.ts';
+import { tarOf } from '../components/install/oci-archive.ts';
 import { concernsCluster, listHistory } from '../history/history.ts';
 import { logFilesOfRun } from '../history/run-log.ts';
 import { PLATFORMS } from '../platforms/index.ts';
@@ -18,7 +23,6 @@ import { unlessAborted, watchUntil } from '../../../shared/node/async/wait.ts';
 import { readLogFiles } from '../runs/log-reader.ts';
 import { readSettings, viewOf } from '../settings/store.ts';
 import { checkWritable, writeUserFile } from '../../../shared/node/storage/user-output.ts';
-import { archiveOf } from './archive.ts';
 import { describeInstallation } from './installation.ts';
 import { supportRedactor } from './redaction.ts';
 
@@ -26,7 +30,7 @@ const FORMAT = 1;
 const MAX_LOG_LINES = 50_000;
 const ANSWER_LIMIT_MS = 5000;
 
-/** A bundle is most needed when something is broken, so a part that cannot be read is replaced by why not. */
+/** A bundle is most needed when something is broken, so a part that cannot be read is replaced by the error. */
 async function jsonOf(read: () => unknown, redact: Redact): Promise<string> {
   const value = await Promise.resolve()
     .then(read)
@@ -82,7 +86,7 @@ async function collect(name: string | undefined): Promise<Map<string, string>> {
   return contents;
 }
 
-/** For one cluster, or with no name for all. Gives the names of the files in it. */
+/** For one cluster, or with no name for all. Resolves to the names of the bundle's files. */
 export async function writeSupportBundle(
   name: string | undefined,
   path: string,
@@ -93,4 +97,16 @@ export async function writeSupportBundle(
   const contents = await unlessAborted(collect(name), signal);
   await writeUserFile(path, await archiveOf(path, contents));
   return [...contents.keys()];
+}
+
+/** A gzipped tar if `name` ends as one does, and otherwise a ZIP. */
+async function archiveOf(name: string, files: ReadonlyMap<string, string>): Promise<Buffer> {
+  if (/\.(tar\.gz|tgz)$/i.test(name)) {
+    const tar = tarOf([...files].map(([path, contents]) => ({ type: 'file', path, contents })));
+    return promisify(gzip)(tar);
+  }
+  const zip = new yazl.ZipFile();
+  for (const [path, contents] of files) zip.addBuffer(Buffer.from(contents), path);
+  zip.end();
+  return buffer(zip.outputStream);
 }

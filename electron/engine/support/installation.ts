@@ -9,7 +9,7 @@ import { PINS, PRODUCT_COMPONENTS } from '../components/pins.ts';
 import { CPU } from '../../../shared/node/os/index.ts';
 import { homeFolder } from '../paths/folders.ts';
 
-/** Checks no hash, so that it answers at once. `components list` does. */
+/** Checks no hash, so that it answers at once. `components list` is what verifies the components. */
 export function describeInstallation(): Installation {
   const { electron, chrome, node } = process.versions;
   const runtimes = Object.entries({ Electron: electron, Chromium: chrome, 'Node.js': node });

@@ -10,7 +10,7 @@ import { proxyUrl } from '../settings/problems.ts';
 import { maskSecretShapes } from './secret-shapes.ts';
 
 const SECRET_VARIABLE = /(PASSWORD|PASSPHRASE|SECRET|TOKEN|CREDENTIALS|_KEY)$/i;
-/** A shorter one is more likely a switch, such as `true`, than a secret. */
+/** A shorter value is more likely a switch, such as `true`, than a secret. */
 const MIN_SECRET_LENGTH = 6;
 
 async function ambientSecrets(): Promise<string[]> {
@@ -23,7 +23,7 @@ async function ambientSecrets(): Promise<string[]> {
   });
 }
 
-/** Where the secrets are out of reach, the run that had them has already masked them in its log. */
+/** Secrets that cannot be loaded now are safe to skip: the run that had them masked them as it wrote its log. */
 async function clusterRedactor(store: ClusterStore): Promise<Redact[]> {
   const record = await store.record().catch(() => undefined);
   if (!record) return [];

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { SlipwayError } from '../../../shared/common/errors.ts';
 import { joinFiles, type Licences } from './text.ts';
 
-/** Where Debian, Fedora and Arch keep them. Debian's notice only points to the licence. */
+/** Where Debian, Fedora and Arch keep these licences. Debian's notice only points to the licence. */
 const PLACES = {
   'BusyBox (GPL-2.0-only)': [
     '/usr/share/doc/busybox-static/copyright',

@@ -1,7 +1,7 @@
 import { glob, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { condaCreate } from '../../../electron/engine/components/install/conda.ts';
-import type { Workshop } from '../../../electron/engine/components/install/job.ts';
+import type { BuildContext } from '../../../electron/engine/components/install/job.ts';
 import {
   type ComponentName,
   KUBERNETES_VERSION,
@@ -38,13 +38,13 @@ async function textOf({ files, extracted_package_dir: folder }: InstalledPackage
   return joinFiles([...installed, ...(await filesMatching('info/licenses/**', folder))]);
 }
 
-export async function condaLicences(packages: readonly string[], workshop: Workshop): Promise<Licences> {
-  const prefix = join(workshop.scratch, 'conda');
+export async function condaLicences(packages: readonly string[], context: BuildContext): Promise<Licences> {
+  const prefix = join(context.scratch, 'conda');
   const args = ['--no-pyc', ...packages];
   // Set-up left the packages in micromamba's cache, unless that has been cleaned since.
-  await condaCreate(prefix, ['--offline', ...args], workshop).catch(async () => {
+  await condaCreate(prefix, ['--offline', ...args], context).catch(async () => {
     await rm(prefix, { recursive: true, force: true });
-    await condaCreate(prefix, args, workshop);
+    await condaCreate(prefix, args, context);
   });
   const licences: Licences = new Map();
   for (const record of await filesMatching('conda-meta/*.json', prefix)) {

@@ -12,7 +12,7 @@ import { goLicences, kubernetesModuleLicences } from './go.ts';
 import { npmLicences } from './npm.ts';
 import { cachedSections, sections } from './text.ts';
 
-/** These alone are not on the machine after set-up, and a package must be possible with no network. */
+/** These are the only licences that set-up does not fetch. Packaging must work offline, so a link can stand in. */
 async function kubernetesModules(signal: AbortSignal): Promise<string> {
   try {
     return await cachedSections('kubernetes-modules', KUBERNETES_VERSION, kubernetesModuleLicences, signal);

@@ -24,7 +24,7 @@ async function packagesIn(bundle: Bundle): Promise<string[]> {
   );
 }
 
-/** Those of the packages that the build bundles. package.json does not tell them from the tools. */
+/** The licences of the npm packages that esbuild bundles. package.json does not tell those from the build tools. */
 export async function npmLicences(): Promise<Licences> {
   const folders = new Set((await Promise.all(Object.values(TARGETS).flat().map(packagesIn))).flat());
   const licences: Licences = new Map();

@@ -1,9 +1,8 @@
-import { existsSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { withProgress } from '../../../electron/cli/progress.ts';
 import { cacheEntry } from '../../../electron/engine/components/cache.ts';
-import type { Workshop } from '../../../electron/engine/components/install/job.ts';
+import type { BuildContext } from '../../../electron/engine/components/install/job.ts';
 import { fillCacheEntry } from '../../../electron/engine/components/install/staging.ts';
 
 const FILE = 'licences.txt';
@@ -19,20 +18,20 @@ export async function joinFiles(paths: readonly string[]): Promise<string> {
   return (await Promise.all(paths.map((path) => readFile(path, 'utf8')))).join('\n');
 }
 
-/** Gathers them once for each `digest` and keeps the text in the cache, so that the next package needs no sources. */
+/** Gathers licences once for each `digest` and keeps the text in the cache, so that the next package needs no sources. */
 export async function cachedSections(
   name: string,
   digest: string,
-  gather: (workshop: Workshop) => Promise<Licences>,
+  gather: (context: BuildContext) => Promise<Licences>,
   signal: AbortSignal,
 ): Promise<string> {
   const folder = cacheEntry('tools', 'licences', name, digest.slice(0, 10));
-  async function make(workshop: Workshop): Promise<void> {
-    workshop.report({ activity: 'reading licences' });
-    const licences = await gather(workshop);
-    await mkdir(workshop.output);
-    await writeFile(join(workshop.output, FILE), sections(licences));
+  async function make(context: BuildContext): Promise<void> {
+    context.report({ activity: 'reading licences' });
+    const licences = await gather(context);
+    await mkdir(context.output);
+    await writeFile(join(context.output, FILE), sections(licences));
   }
-  await withProgress(name, signal, (job) => fillCacheEntry({ folder, isReady: () => existsSync(folder), make }, job));
+  await withProgress(name, signal, (job) => fillCacheEntry({ folder, make }, job));
   return readFile(join(folder, FILE), 'utf8');
 }

@@ -25,8 +25,8 @@ import {
 import { AssumeRoleCommand, STSClient } from '@aws-sdk/client-sts';
 import { KUBERNETES_VERSION } from '../../../electron/engine/components/pins.ts';
 import type { AccessKey } from '../../../electron/engine/platforms/aws/sign-in.ts';
+import { findPythonTool, MOTO } from '../../../scripts/setup/python-tools.ts';
 import { LOOPBACK, portOf } from '../../../shared/node/process/ports.ts';
-import { findMoto } from '../../../scripts/setup/moto.ts';
 
 export const REGION = 'eu-west-1';
 export const MOTO_ACCOUNT = '123456789012';
@@ -82,7 +82,7 @@ export function trusting(AWS: string) {
 }
 
 async function startServer(stack: AsyncDisposableStack, balancerAddress: string) {
-  const moto = findMoto();
+  const moto = findPythonTool(MOTO);
   if (!moto) throw new Error('moto is not installed. Run `npm run setup`.');
   const folder = stack.use(mkdtempDisposableSync(join(tmpdir(), 'slipway-moto-'))).path;
   writeFileSync(join(folder, 'images.json'), JSON.stringify(Object.values(IMAGES)));

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { keepWebhooksOnLoopback } from '../../../electron/engine/components/recipes/loopback-webhooks.ts';
+import { keepWebhooksOnLoopback } from '../../../electron/engine/components/recipes/manager.ts';
 import { temporaryFolder, writeFiles } from './fixtures.ts';
 
 const SERVER = 'sigs.k8s.io/controller-runtime/pkg/webhook/server.go';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { missingLibraries, type Requirement } from '../../../scripts/setup/requirements.ts';
-import { judgeMissing } from '../../../scripts/setup/system-packages.ts';
+import { warningForMissing } from '../../../scripts/setup/system-packages.ts';
 
 const UIDMAP: Requirement = {
   name: 'newuidmap',
@@ -9,7 +9,7 @@ const UIDMAP: Requirement = {
 };
 
 test('a missing optional package is a warning with the exact command', () => {
-  const warning = judgeMissing([UIDMAP], ['window'], 'apt-get');
+  const warning = warningForMissing([UIDMAP], ['window'], 'apt-get');
   expect(warning).toContain('A local cluster cannot have a node without newuidmap.');
   expect(warning).toContain('sudo apt-get install -y --no-install-recommends uidmap\n');
 });
@@ -23,7 +23,7 @@ test('missing libraries stop set-up, with one command for everything', () => {
       'libcairo.so.2 => not found',
     ].join('\n\t'),
   );
-  expect(() => judgeMissing([UIDMAP, ...libraries], ['window'], 'dnf')).toThrow(
+  expect(() => warningForMissing([UIDMAP, ...libraries], ['window'], 'dnf')).toThrow(
     expect.objectContaining({
       message: expect.stringContaining('The window cannot open without libnss3.so, libsmime3.so, libcairo.so.2.'),
       remedy: expect.stringContaining('sudo dnf install -y shadow-utils nss gtk3\n'),

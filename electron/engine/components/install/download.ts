@@ -7,7 +7,7 @@ import { pipeline } from 'node:stream/promises';
 import { messageOf, SlipwayError } from '../../../../shared/common/errors.ts';
 import { type HttpRequest, type StreamedResponse, withResponse } from '../../../../shared/node/http/http.ts';
 import { runCommand } from './command.ts';
-import type { Job, Workshop } from './job.ts';
+import type { Job, BuildContext } from './job.ts';
 
 /** A file among upstream's own release downloads. */
 export type Release = { url: string } & (
@@ -40,17 +40,17 @@ export async function download(release: Release, path: string, job: Job): Promis
   }
 }
 
-/** Downloads an archive and unpacks it as the workshop's output, without its leading folders. */
-export async function downloadArchive(release: Release, leadingFolders: number, workshop: Workshop): Promise<void> {
-  const archive = join(workshop.scratch, basename(release.url));
-  await download(release, archive, workshop);
-  await mkdir(workshop.output, { recursive: true });
+/** Downloads an archive and unpacks it as `context.output`, without its leading folders. */
+export async function downloadArchive(release: Release, leadingFolders: number, context: BuildContext): Promise<void> {
+  const archive = join(context.scratch, basename(release.url));
+  await download(release, archive, context);
+  await mkdir(context.output, { recursive: true });
   // The system's tar, because this also runs under the old Node that set-up starts from.
   await runCommand(
     'tar',
-    ['-xf', archive, '-C', workshop.output, '--no-same-owner', `--strip-components=${leadingFolders}`],
+    ['-xf', archive, '-C', context.output, '--no-same-owner', `--strip-components=${leadingFolders}`],
     {
-      signal: workshop.signal,
+      signal: context.signal,
       remedy: 'Check that tar is installed and that the disk has room, then run `npm run setup` again.',
     },
   );

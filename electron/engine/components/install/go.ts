@@ -5,7 +5,7 @@ import { CPU, os } from '../../../../shared/node/os/index.ts';
 import { assetsFolder } from '../../paths/folders.ts';
 import type { GoModule } from '../go-modules.ts';
 import { runCommand } from './command.ts';
-import type { Workshop } from './job.ts';
+import type { BuildContext } from './job.ts';
 import { provideTool } from './tools.ts';
 
 /** The linker drops debugging data, so the compiler need not make any. */
@@ -25,10 +25,10 @@ export interface GoWorkspace {
   build(packages: string, output: string): Promise<void>;
 }
 
-export async function openGoWorkspace(module: GoModule, workshop: Workshop): Promise<GoWorkspace> {
-  const program = await provideTool('go', module.goVersion, workshop);
-  const folder = join(workshop.scratch, module.name);
-  const temporary = join(workshop.scratch, 'go-tmp');
+export async function openGoWorkspace(module: GoModule, context: BuildContext): Promise<GoWorkspace> {
+  const program = await provideTool('go', module.goVersion, context);
+  const folder = join(context.scratch, module.name);
+  const temporary = join(context.scratch, 'go-tmp');
   await cp(join(assetsFolder(), '..', module.folder), folder, { recursive: true });
   await mkdir(temporary, { recursive: true });
 
@@ -49,22 +49,22 @@ export async function openGoWorkspace(module: GoModule, workshop: Workshop): Pro
         GOTMPDIR: temporary,
         ...FEWER_COLLECTIONS,
       },
-      signal: workshop.signal,
+      signal: context.signal,
       remedy: 'Check that Go can reach its module proxy and that the disk has room, then try again.',
       onErrorLine: (line) => {
         if (!line.startsWith('go: downloading')) return onErrorLine?.(line);
-        workshop.report({ activity: 'downloading sources', done: ++downloaded, unit: 'modules' });
+        context.report({ activity: 'downloading sources', done: ++downloaded, unit: 'modules' });
       },
     });
   const go: GoWorkspace['go'] = (args, onErrorLine) => run(program, args, onErrorLine);
 
   const build: GoWorkspace['build'] = async (packages, output) => {
-    workshop.report({ activity: 'reading sources' });
+    context.report({ activity: 'reading sources' });
     const stale = await go(['list', ...BUILD_FLAGS, '-deps', '-f', '{{if .Stale}}{{.ImportPath}}{{end}}', packages]);
     const waiting = new Set(stale.split('\n').filter(Boolean));
     const total = waiting.size;
     const report = (): void =>
-      workshop.report({ activity: 'compiling', done: total - waiting.size, total, unit: 'packages' });
+      context.report({ activity: 'compiling', done: total - waiting.size, total, unit: 'packages' });
     report();
     await go(['build', ...BUILD_FLAGS, '-v', '-o', output, packages], (line) => {
       if (waiting.delete(line)) report();
@@ -78,7 +78,7 @@ export async function openGoWorkspace(module: GoModule, workshop: Workshop): Pro
 }
 
 /** Builds every `tool` of a module into bin/. */
-export async function buildGoTools(module: GoModule, workshop: Workshop): Promise<void> {
-  const workspace = await openGoWorkspace(module, workshop);
-  await workspace.build('tool', join(workshop.output, 'bin/'));
+export async function buildGoTools(module: GoModule, context: BuildContext): Promise<void> {
+  const workspace = await openGoWorkspace(module, context);
+  await workspace.build('tool', join(context.output, 'bin/'));
 }

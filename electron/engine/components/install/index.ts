@@ -4,7 +4,7 @@ import { PACKAGE_RESOURCES } from '../../paths/installation.ts';
 import { componentFolder, inspectComponent, notInPackage } from '../index.ts';
 import { PINS, type ComponentName } from '../pins.ts';
 import { writeReceipt } from '../receipt.ts';
-import type { Job, Workshop } from './job.ts';
+import type { Job, BuildContext } from './job.ts';
 import type { Recipe } from '../recipes/index.ts';
 import { fillCacheEntry } from './staging.ts';
 
@@ -14,7 +14,7 @@ export function installComponent(name: ComponentName, job: Job, fill?: Recipe): 
     {
       folder: componentFolder(name),
       isReady: async () => (await inspectComponent(name)).state === 'ready',
-      make: (workshop) => make(name, fill, workshop),
+      make: (context) => make(name, fill, context),
     },
     job,
   );
@@ -25,9 +25,9 @@ async function recipeFor(name: ComponentName): Promise<Recipe> {
   return (await import('../recipes/index.ts')).RECIPES[name];
 }
 
-async function make(name: ComponentName, fill: Recipe | undefined, workshop: Workshop): Promise<void> {
+async function make(name: ComponentName, fill: Recipe | undefined, context: BuildContext): Promise<void> {
   const { files } = PINS[name];
-  await (fill ?? (await recipeFor(name)))(workshop);
-  for (const file of files) if (file.startsWith('bin/')) await chmod(join(workshop.output, file), 0o755);
-  await writeReceipt(workshop.output, files, workshop.signal);
+  await (fill ?? (await recipeFor(name)))(context);
+  for (const file of files) if (file.startsWith('bin/')) await chmod(join(context.output, file), 0o755);
+  await writeReceipt(context.output, files, context.signal);
 }

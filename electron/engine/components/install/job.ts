@@ -6,15 +6,15 @@ export interface Progress {
   unit?: string;
 }
 
-/** What every long piece of installation is given: a way to be stopped, and a way to say how far it is. */
+/** Cancellation and progress reporting for a long piece of installation. */
 export interface Job {
   signal: AbortSignal;
   report(progress: Progress): void;
 }
 
-/** A job that is filling one folder of the cache. */
-export interface Workshop extends Job {
-  /** Becomes the cache entry. It does not exist yet. */
+/** A job that builds one cache entry, with the folders to build it in. */
+export interface BuildContext extends Job {
+  /** The builder creates this folder, which then becomes the cache entry. */
   output: string;
   /** An empty folder, removed afterwards. */
   scratch: string;

@@ -6,12 +6,12 @@ import { describeProgress, type Progress } from './job.ts';
 
 const REPORT_INTERVAL_MS = 2000;
 
-/** Those that would have to be built. It hashes nothing: each file is hashed as it is used. */
+/** The components that would have to be built. No hash is checked here: each file is verified when it is used. */
 export function missingComponents(names: readonly ComponentName[]): ComponentName[] {
   return names.filter((name) => !existsSync(componentFolder(name)) && !packedEntry(componentFolder(name)));
 }
 
-/** Builds what a run needs and the cache lacks, and says how far it is. */
+/** Builds what a run needs and the cache lacks, and reports progress. */
 export async function installMissing(
   names: readonly ComponentName[],
   { signal, waitingFor }: { signal: AbortSignal; waitingFor: (what: string) => void },

@@ -23,7 +23,7 @@ export interface Descriptor {
   size: number;
 }
 
-/** Read only when it is sent, since a large one is often there already. */
+/** A blob is read only when it is sent, since the destination often has the large ones already. */
 export interface ImageBlob extends Descriptor {
   read: () => Promise<Buffer>;
 }
@@ -59,7 +59,7 @@ export function writeOciArchive(path: string, images: readonly Image[]): Promise
   return writeAssembled(path, assembled);
 }
 
-/** `held` names the parts to leave out, because whoever imports the archive has them. */
+/** `held` has the digests of the blobs to leave out, because the importing node already has them. */
 export async function writeAssembled(
   path: string,
   images: readonly AssembledImage[],

@@ -7,24 +7,26 @@ import { Lock, removeDeadClaims } from '../../../../shared/node/storage/lock.ts'
 import { makeScratch, sweepScratch } from '../../../../shared/node/storage/scratch.ts';
 import { cacheFolder } from '../cache.ts';
 import { packedEntry } from '../packed.ts';
-import type { Job, Workshop } from './job.ts';
+import type { Job, BuildContext } from './job.ts';
 
 const STAGE_PREFIX = 'stage-';
 
 export interface CacheEntry {
   folder: string;
-  isReady(): boolean | Promise<boolean>;
-  make(workshop: Workshop): Promise<void>;
+  /** Default: the folder exists. */
+  isReady?: () => boolean | Promise<boolean>;
+  make(context: BuildContext): Promise<void>;
 }
 
-/** Makes a cache entry, or replaces a damaged one. When another process is at it, waits and uses its result. */
+/** Makes a cache entry, or replaces a damaged one. If another process is making it, waits and uses that result. */
 export async function fillCacheEntry(entry: CacheEntry, job: Job): Promise<void> {
-  if (await entry.isReady()) return;
+  const { isReady = (): boolean => existsSync(entry.folder) } = entry;
+  if (await isReady()) return;
   await makePublicFolder(stagingFolder());
   await makePublicFolder(dirname(entry.folder));
   const onWait = (): void => job.report({ activity: 'waiting for another set-up that is installing it' });
   await using _lock = await new Lock(stagingFolder(), basename(entry.folder)).waitFor('install', onWait, job.signal);
-  if (await entry.isReady()) return;
+  if (await isReady()) return;
   const stage = await makeScratch(stagingFolder(), STAGE_PREFIX);
   try {
     await makeAndPublish(entry, stage, job);
@@ -44,8 +46,8 @@ async function makeAndPublish(entry: CacheEntry, stage: string, job: Job): Promi
   const scratch = join(stage, 'scratch');
   await mkdir(scratch);
   const packed = packedEntry(entry.folder);
-  const workshop = { ...job, output, scratch };
-  await (packed ? (await import('./unpack.ts')).unpack(packed, workshop) : entry.make(workshop));
+  const context = { ...job, output, scratch };
+  await (packed ? (await import('./unpack.ts')).unpack(packed, context) : entry.make(context));
   await makeReadable(output);
   job.signal.throwIfAborted();
   await unlessMissing(rename(entry.folder, join(stage, 'replaced')));

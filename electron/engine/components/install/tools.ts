@@ -1,4 +1,4 @@
-// The programs that set-up itself needs. Each is the machine's own when that is new enough.
+// The programs that set-up itself needs. The machine's own copy is used when it is new enough.
 import { join } from 'node:path';
 import { CPU, os } from '../../../../shared/node/os/index.ts';
 import { findOnPath, isExecutable } from '../../../../shared/node/process/programs.ts';
@@ -7,7 +7,7 @@ import { TOOL_VERSIONS } from '../pins.ts';
 import { runCommand } from './command.ts';
 import { condaCreate, hasMicromamba } from './conda.ts';
 import { downloadArchive, type Release } from './download.ts';
-import type { Job, Workshop } from './job.ts';
+import type { Job, BuildContext } from './job.ts';
 import { fromFirstSource } from './sources.ts';
 import { fillCacheEntry } from './staging.ts';
 
@@ -69,7 +69,7 @@ export async function provideTool(name: ToolName, oldest: string, job: Job): Pro
     {
       folder,
       isReady: async () => isAtLeast(await versionOf(name, programIn(folder, name), job), TOOL_VERSIONS[name]),
-      make: (workshop) => fetchTool(name, oldest, folder, workshop),
+      make: (context) => fetchTool(name, oldest, folder, context),
     },
     { signal: job.signal, report },
   );
@@ -80,17 +80,17 @@ export function isAtLeast(version: string | undefined, oldest: string): boolean 
   return version !== undefined && version.localeCompare(oldest, 'en', { numeric: true }) >= 0;
 }
 
-function fetchTool(name: ToolName, oldest: string, folder: string, workshop: Workshop): Promise<void> {
+function fetchTool(name: ToolName, oldest: string, folder: string, context: BuildContext): Promise<void> {
   const { condaPackage, release, leadingFolders, installCommand } = TOOLS[name];
   const fromConda = ['--relocate-prefix', folder, `${condaPackage}==${TOOL_VERSIONS[name]}`];
   return fromFirstSource(
     `${name} ${oldest} or later`,
     [
-      hasMicromamba() && (() => condaCreate(workshop.output, fromConda, workshop)),
-      () => downloadArchive(release, leadingFolders, workshop),
+      hasMicromamba() && (() => condaCreate(context.output, fromConda, context)),
+      () => downloadArchive(release, leadingFolders, context),
     ],
     `Put it on PATH, for example with \`${installCommand}\`, then run \`npm run setup\` again.`,
-    workshop,
+    context,
   );
 }
 

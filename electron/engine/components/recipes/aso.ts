@@ -5,7 +5,7 @@ import { manifestsIn } from '../../../../shared/node/yaml/read.ts';
 import type { KubeObject } from '../../../../shared/node/kube/objects.ts';
 import { GO_MODULES } from '../go-modules.ts';
 import { openGoWorkspace, type GoWorkspace } from '../install/go.ts';
-import type { Workshop } from '../install/job.ts';
+import type { BuildContext } from '../install/job.ts';
 import { compileManager, writeManifests } from './manager.ts';
 
 /** `ASO_CRDS` in the Azure provider's Makefile, by group. */
@@ -29,28 +29,28 @@ interface Generated extends KubeObject {
   webhooks?: { clientConfig: { service: { path: string } }; rules: { apiGroups: string[]; resources: string[] }[] }[];
 }
 
-export async function buildAso(workshop: Workshop): Promise<void> {
-  const workspace = await openGoWorkspace(GO_MODULES.aso, workshop);
-  await compileManager({ module: GO_MODULES.aso }, workspace, workshop);
-  const objects = (await generate(workspace, workshop)).flatMap(trimmed);
+export async function buildAso(context: BuildContext): Promise<void> {
+  const workspace = await openGoWorkspace(GO_MODULES.aso, context);
+  await compileManager({ module: GO_MODULES.aso }, workspace, context);
+  const objects = (await generate(workspace, context)).flatMap(trimmed);
   await writeManifests(
     objects.map((object) => stringify(object, { aliasDuplicateObjects: false })).join('---\n'),
     objects,
-    workshop,
+    context,
   );
 }
 
-async function generate(workspace: GoWorkspace, workshop: Workshop): Promise<Generated[]> {
-  const generator = join(workshop.scratch, 'controller-gen.bin');
-  await (await openGoWorkspace(GO_MODULES.controllerGen, workshop)).build('tool', generator);
-  workshop.report({ activity: 'generating CRDs' });
+async function generate(workspace: GoWorkspace, context: BuildContext): Promise<Generated[]> {
+  const generator = join(context.scratch, 'controller-gen.bin');
+  await (await openGoWorkspace(GO_MODULES.controllerGen, context)).build('tool', generator);
+  context.report({ activity: 'generating CRDs' });
   const paths = Object.keys(RESOURCES).map((group) => `paths=${GO_MODULES.aso.upstream}/api/${group}/...`);
   return manifestsIn(
     await workspace.run(generator, ['crd:allowDangerousTypes=true', 'webhook', 'output:stdout', ...paths]),
   ) as Generated[];
 }
 
-/** Keeps what concerns the chosen CRDs, and adds what upstream's own kustomize step would. */
+/** Keeps only the chosen CRDs and their webhooks, and adds what upstream's own kustomize step would. */
 function trimmed(object: Generated): Generated[] {
   const { name } = object.metadata;
   if (object.webhooks) {

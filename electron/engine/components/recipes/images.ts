@@ -7,17 +7,17 @@ import { IMAGES } from '../pins.ts';
 import { findStaticBusybox } from './busybox.ts';
 import { runCommand } from '../install/command.ts';
 import { openGoWorkspace } from '../install/go.ts';
-import type { Workshop } from '../install/job.ts';
+import type { BuildContext } from '../install/job.ts';
 import { writeOciArchive, type Image, type LayerEntry } from '../install/oci-archive.ts';
 
 const BUSYBOX_REMEDY =
   'Install a static busybox (`sudo apt-get install busybox-static`), then run `npm run setup` again.';
 const PATH = `PATH=${SYSTEM_PATH}`;
 
-export async function buildImages(workshop: Workshop): Promise<void> {
-  await mkdir(workshop.output);
-  await writeOciArchive(join(workshop.output, 'toolbox.tar'), await toolboxImages(workshop.signal));
-  await writeOciArchive(join(workshop.output, 'coredns.tar'), [await corednsImage(workshop)]);
+export async function buildImages(context: BuildContext): Promise<void> {
+  await mkdir(context.output);
+  await writeOciArchive(join(context.output, 'toolbox.tar'), await toolboxImages(context.signal));
+  await writeOciArchive(join(context.output, 'coredns.tar'), [await corednsImage(context)]);
 }
 
 export async function toolboxImages(signal: AbortSignal): Promise<Image[]> {
@@ -48,7 +48,7 @@ export async function busyboxLayer(signal: AbortSignal): Promise<LayerEntry[]> {
       contents: 'root:x:0:0:root:/root:/bin/sh\nnobody:x:65534:65534:nobody:/:/bin/false\n',
     },
     { type: 'file', path: 'etc/group', contents: 'root:x:0:\nnogroup:x:65534:\n' },
-    // Without it, an older glibc asks DNS before /etc/hosts.
+    // Without this file, an older glibc asks DNS before /etc/hosts.
     { type: 'file', path: 'etc/nsswitch.conf', contents: 'passwd: files\ngroup: files\nhosts: files dns\n' },
     { type: 'folder', path: 'root', mode: 0o700 },
     { type: 'folder', path: 'tmp', mode: 0o1777 },
@@ -59,9 +59,9 @@ export async function busyboxLayer(signal: AbortSignal): Promise<LayerEntry[]> {
   ];
 }
 
-async function corednsImage(workshop: Workshop): Promise<Image> {
-  const program = join(workshop.scratch, 'coredns-program');
-  const workspace = await openGoWorkspace(GO_MODULES.coredns, workshop);
+async function corednsImage(context: BuildContext): Promise<Image> {
+  const program = join(context.scratch, 'coredns-program');
+  const workspace = await openGoWorkspace(GO_MODULES.coredns, context);
   await workspace.build('.', program);
   const layer: LayerEntry[] = [{ type: 'file', path: 'coredns', mode: 0o755, contents: await readFile(program) }];
   return { name: IMAGES.coredns, layers: [layer], config: { Entrypoint: ['/coredns'] } };

@@ -1,26 +1,40 @@
-import { join } from 'node:path';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { ADDON_SOURCES, type AddonModule } from '../addon-sources.ts';
 import { GO_MODULES, type GoModule } from '../go-modules.ts';
 import type { ComponentName } from '../pins.ts';
-import { copyAddons } from './addons.ts';
 import { buildAso } from './aso.ts';
 import { buildGoTools, openGoWorkspace } from '../install/go.ts';
 import { buildImages } from './images.ts';
-import type { Workshop } from '../install/job.ts';
+import type { BuildContext } from '../install/job.ts';
 import { fetchKubernetes } from './kubernetes.ts';
-import { buildManager, type ManagerSource, renderOnly } from './manager.ts';
-import { buildOpenStack } from './openstack.ts';
+import { buildManager, buildOpenStack, type ManagerSource, renderOnly } from './manager.ts';
 import { buildPebble } from './pebble.ts';
 import { buildPythonLayer, buildRuntimeLayers } from './runtime-layers.ts';
 
-/** Fills the workshop's output with a component's files. */
-export type Recipe = (workshop: Workshop) => Promise<void>;
+/** Downloads each provider's sources without their dependencies, so that a template can be shown before any build. */
+async function copyAddons(context: BuildContext): Promise<void> {
+  for (const name of Object.keys(ADDON_SOURCES) as AddonModule[]) {
+    const module = GO_MODULES[name];
+    context.report({ activity: `copying add-ons from ${module.upstream}` });
+    const sources = await (await openGoWorkspace(module, context)).sourcesOf(module.upstream);
+    for (const path of ADDON_SOURCES[name]) {
+      const copy = join(context.output, name, path);
+      await mkdir(dirname(copy), { recursive: true });
+      await writeFile(copy, await readFile(join(sources, path)));
+    }
+  }
+}
+
+/** Fills `context.output` with a component's files. */
+export type Recipe = (context: BuildContext) => Promise<void>;
 
 function program(name: ComponentName, module: GoModule, main: string): Recipe {
-  return async (workshop) => (await openGoWorkspace(module, workshop)).build(main, join(workshop.output, 'bin', name));
+  return async (context) => (await openGoWorkspace(module, context)).build(main, join(context.output, 'bin', name));
 }
 
 function manager(source: ManagerSource): Recipe {
-  return async (workshop) => void (await buildManager(source, workshop));
+  return async (context) => void (await buildManager(source, context));
 }
 
 function kubeadmManager(name: ComponentName, folder: string): Recipe {
@@ -32,13 +46,13 @@ export const RECIPES: Record<ComponentName, Recipe> = {
   etcd: program('etcd', GO_MODULES.etcd, 'tool'),
   kubernetes: fetchKubernetes,
   'cluster-api': manager({ module: GO_MODULES.clusterApi }),
-  containerd: (workshop) => buildGoTools(GO_MODULES.containerd, workshop),
-  cni: (workshop) => buildGoTools(GO_MODULES.cni, workshop),
+  containerd: (context) => buildGoTools(GO_MODULES.containerd, context),
+  cni: (context) => buildGoTools(GO_MODULES.cni, context),
   images: buildImages,
   jujud: program('jujud', GO_MODULES.jujud, '.'),
   'agent-runtime': buildRuntimeLayers,
-  'python-3.8': (workshop) => buildPythonLayer('3.8', workshop),
-  'python-3.10': (workshop) => buildPythonLayer('3.10', workshop),
+  'python-3.8': (context) => buildPythonLayer('3.8', context),
+  'python-3.10': (context) => buildPythonLayer('3.10', context),
   pebble: buildPebble,
   addons: copyAddons,
   'kubeadm-bootstrap': kubeadmManager('kubeadm-bootstrap', 'bootstrap/kubeadm'),
@@ -50,7 +64,7 @@ export const RECIPES: Record<ComponentName, Recipe> = {
   openstack: buildOpenStack,
   vsphere: manager({ module: GO_MODULES.vsphere }),
   ibmcloud: manager({ module: GO_MODULES.ibmcloud }),
-  nutanix: (workshop) => renderOnly({ module: GO_MODULES.nutanix }, workshop),
+  nutanix: (context) => renderOnly({ module: GO_MODULES.nutanix }, context),
   clusterctl: program('clusterctl', GO_MODULES.kubeadm, 'sigs.k8s.io/cluster-api/cmd/clusterctl'),
   vcsim: program('vcsim', GO_MODULES.vcsim, '.'),
 };

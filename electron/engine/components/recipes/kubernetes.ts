@@ -6,47 +6,47 @@ import { sha256OfFile } from '../hash.ts';
 import { KUBERNETES_CONDA_BUILDS, KUBERNETES_VERSION, PINS } from '../pins.ts';
 import { condaCreate, hasMicromamba } from '../install/conda.ts';
 import { download } from '../install/download.ts';
-import type { Workshop } from '../install/job.ts';
+import type { BuildContext } from '../install/job.ts';
 import { fromFirstSource } from '../install/sources.ts';
 
 const PROGRAMS = PINS.kubernetes.files.map((file) => basename(file));
 
-export function fetchKubernetes(workshop: Workshop): Promise<void> {
+export function fetchKubernetes(context: BuildContext): Promise<void> {
   return fromFirstSource(
     `Kubernetes ${KUBERNETES_VERSION}`,
     [
-      hasMicromamba() && (() => fromCondaForge(workshop)),
+      hasMicromamba() && (() => fromCondaForge(context)),
       // Upstream publishes its servers for Linux alone.
-      os.isLinux && (() => fromUpstream(workshop)),
+      os.isLinux && (() => fromUpstream(context)),
     ],
     'Check the network connection, or install micromamba with `"${SHELL}" <(curl -L micro.mamba.pm/install.sh)`. Then run `npm run setup` again.',
-    workshop,
+    context,
   );
 }
 
-async function fromCondaForge(workshop: Workshop): Promise<void> {
+async function fromCondaForge(context: BuildContext): Promise<void> {
   const pinned = KUBERNETES_CONDA_BUILDS[THIS_SYSTEM];
   const version = `=${KUBERNETES_VERSION.slice(1)}=${pinned?.build ?? '*'}`;
-  const prefix = join(workshop.scratch, 'conda');
+  const prefix = join(context.scratch, 'conda');
   const packages = ['kubernetes-server', 'kubernetes-node', 'kubernetes-client'];
-  await condaCreate(prefix, ['--no-deps', ...packages.map((name) => name + version)], workshop);
+  await condaCreate(prefix, ['--no-deps', ...packages.map((name) => name + version)], context);
 
-  await mkdir(join(workshop.output, 'bin'), { recursive: true });
+  await mkdir(join(context.output, 'bin'), { recursive: true });
   for (const name of PROGRAMS) {
     const path = join(prefix, 'bin', name);
-    if (pinned && (await sha256OfFile(path, workshop.signal)) !== pinned.sha256[name]) {
+    if (pinned && (await sha256OfFile(path, context.signal)) !== pinned.sha256[name]) {
       throw new SlipwayError('checksum-mismatch', `conda-forge's ${name} does not have its pinned SHA-256.`, {
         remedy: 'Run `micromamba clean --all --force-pkgs-dirs`, then `npm run setup` again.',
       });
     }
-    await rename(path, join(workshop.output, 'bin', name));
+    await rename(path, join(context.output, 'bin', name));
   }
 }
 
-async function fromUpstream(workshop: Workshop): Promise<void> {
-  await mkdir(join(workshop.output, 'bin'), { recursive: true });
+async function fromUpstream(context: BuildContext): Promise<void> {
+  await mkdir(join(context.output, 'bin'), { recursive: true });
   for (const name of PROGRAMS) {
     const url = `https://dl.k8s.io/release/${KUBERNETES_VERSION}/bin/linux/${CPU.go}/${name}`;
-    await download({ url, checksumUrl: `${url}.sha256` }, join(workshop.output, 'bin', name), workshop);
+    await download({ url, checksumUrl: `${url}.sha256` }, join(context.output, 'bin', name), context);
   }
 }

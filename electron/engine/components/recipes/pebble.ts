@@ -3,14 +3,14 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { GO_MODULES } from '../go-modules.ts';
 import { openGoWorkspace } from '../install/go.ts';
-import type { Workshop } from '../install/job.ts';
+import type { BuildContext } from '../install/job.ts';
 import { licencesIn, linkedLicences } from '../install/licences.ts';
 
-export async function buildPebble(workshop: Workshop): Promise<void> {
+export async function buildPebble(context: BuildContext): Promise<void> {
   const { upstream, version } = GO_MODULES.pebble;
-  const workspace = await openGoWorkspace(GO_MODULES.pebble, workshop);
-  await workspace.build('tool', join(workshop.output, 'bin/pebble'));
-  await writeFile(join(workshop.output, 'COPYING'), await licencesIn(await workspace.sourcesOf(upstream)));
+  const workspace = await openGoWorkspace(GO_MODULES.pebble, context);
+  await workspace.build('tool', join(context.output, 'bin/pebble'));
+  await writeFile(join(context.output, 'COPYING'), await licencesIn(await workspace.sourcesOf(upstream)));
 
   const notice = [
     `This is Pebble ${version}, unchanged, under the GNU General Public License, version 3: see COPYING.`,
@@ -21,5 +21,5 @@ export async function buildPebble(workshop: Workshop): Promise<void> {
   ];
   for (const [module, text] of await linkedLicences(workspace))
     if (module !== `${upstream}@${version}`) notice.push(`\n==== ${module}\n`, text);
-  await writeFile(join(workshop.output, 'NOTICE'), notice.join('\n'));
+  await writeFile(join(context.output, 'NOTICE'), notice.join('\n'));
 }

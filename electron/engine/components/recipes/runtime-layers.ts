@@ -9,46 +9,46 @@ import { runCommand } from '../install/command.ts';
 import { condaCreate } from '../install/conda.ts';
 import { isElf, librariesOf, loaderOf, stripped } from './elf.ts';
 import { busyboxLayer } from './images.ts';
-import type { Workshop } from '../install/job.ts';
+import type { BuildContext } from '../install/job.ts';
 import { tarOf, withFolders, type LayerEntry } from '../install/oci-archive.ts';
-import { STOCK_AUTHORITIES, SYSTEM_EXTRAS } from './system-extras.ts';
+import { STOCK_CAS, SYSTEM_EXTRAS } from './system-extras.ts';
 
 const UNWANTED_MODULES =
   /^(test|idlelib|tkinter|turtledemo|ensurepip|lib2to3|pydoc_data|site-packages|config-[^/]*)(\/|$)|^(ctypes|distutils|sqlite3|unittest)\/tests?\/|^lib-dynload\/(_tkinter|nis|_test|_ctypes_test|xx|_xx)|\.opt-\d\.pyc$/;
 /** All of glibc that a wheel may expect, besides the loader. */
 const GLIBC = /^lib(c|m|mvec|dl|rt|pthread|util|resolv|anl|nss_files|nss_dns)\.so\.\d$/;
-/** A charm's compiled modules count on these, besides those that Python itself needs. */
+/** Libraries that a charm's compiled modules expect, besides those that Python itself needs. */
 const MORE_LIBRARIES = ['lib/libgcc_s.so.1', 'lib/libstdc++.so.6', 'lib/libyaml-0.so.2'];
 const PROGRAMS = ['bash', 'openssl'];
 const REMEDY = 'Run `npm run setup` again. If it fails the same way, report it.';
 
-export async function buildRuntimeLayers(workshop: Workshop): Promise<void> {
-  const prefix = await packPython(BASE_PYTHON, RUNTIME_PACKAGES, workshop);
-  await writeLayer('system.tar', [...(await busyboxLayer(workshop.signal)), ...(await systemFiles(prefix))], workshop);
-  await writeLayer('node.tar', await programs(prefix, ['bin/node'], join(IMAGE_BINS, AGENT_FOLDER).slice(1)), workshop);
+export async function buildRuntimeLayers(context: BuildContext): Promise<void> {
+  const prefix = await packPython(BASE_PYTHON, RUNTIME_PACKAGES, context);
+  await writeLayer('system.tar', [...(await busyboxLayer(context.signal)), ...(await systemFiles(prefix))], context);
+  await writeLayer('node.tar', await programs(prefix, ['bin/node'], join(IMAGE_BINS, AGENT_FOLDER).slice(1)), context);
 }
 
-export async function buildPythonLayer(python: Python, workshop: Workshop): Promise<void> {
-  await packPython(python, pythonPackages(python), workshop);
+export async function buildPythonLayer(python: Python, context: BuildContext): Promise<void> {
+  await packPython(python, pythonPackages(python), context);
 }
 
 /** Returns the folder that the packages are in. */
-async function packPython(python: Python, packages: readonly string[], workshop: Workshop): Promise<string> {
-  const prefix = join(workshop.scratch, 'runtime');
-  await condaCreate(prefix, ['--relocate-prefix', '/usr/local', '--no-pyc', ...packages], workshop);
-  workshop.report({ activity: 'compiling the standard library' });
-  await compileStandardLibrary(prefix, `python${python}`, workshop.signal);
-  workshop.report({ activity: 'packing layers' });
-  await mkdir(workshop.output);
-  await writeLayer('python.tar', await pythonFiles(prefix, `python${python}`), workshop);
+async function packPython(python: Python, packages: readonly string[], context: BuildContext): Promise<string> {
+  const prefix = join(context.scratch, 'runtime');
+  await condaCreate(prefix, ['--relocate-prefix', '/usr/local', '--no-pyc', ...packages], context);
+  context.report({ activity: 'compiling the standard library' });
+  await compileStandardLibrary(prefix, `python${python}`, context.signal);
+  context.report({ activity: 'packing layers' });
+  await mkdir(context.output);
+  await writeLayer('python.tar', await pythonFiles(prefix, `python${python}`), context);
   return prefix;
 }
 
-function writeLayer(name: string, entries: LayerEntry[], { output }: Workshop): Promise<void> {
+function writeLayer(name: string, entries: LayerEntry[], { output }: BuildContext): Promise<void> {
   return writeFile(join(output, name), tarOf(withFolders(entries)));
 }
 
-/** A layer's files have no dates, so compiled modules that go by dates would be compiled again for every hook. */
+/** A layer's files have no mtime, so timestamp-checked .pyc files would be compiled again for every hook. */
 async function compileStandardLibrary(prefix: string, program: string, signal: AbortSignal): Promise<void> {
   const where = ['-d', `/usr/local/lib/${program}`, '-x', '/(tests?|idlelib|lib2to3|tkinter|site-packages)/'];
   const compile = ['-I', '-B', '-m', 'compileall', '-qf', '--invalidation-mode=unchecked-hash', ...where];
@@ -66,7 +66,7 @@ async function systemFiles(prefix: string): Promise<LayerEntry[]> {
   return [
     await fileEntry(join(root, 'lib64', basename(loader)), loader.slice(1)),
     ...(await filesOf(root, [...libraries, ...(await matching(root, 'usr/lib/locale/C.utf8/**'))], '')),
-    await fileEntry(join(prefix, 'ssl/cacert.pem'), STOCK_AUTHORITIES.slice(1)),
+    await fileEntry(join(prefix, 'ssl/cacert.pem'), STOCK_CAS.slice(1)),
     ...SYSTEM_EXTRAS,
   ];
 }
@@ -92,7 +92,7 @@ async function pythonFiles(prefix: string, python: string): Promise<LayerEntry[]
   ];
 }
 
-/** The files, and every library that they need but glibc. conda-forge's programs look for those in ../lib. */
+/** The files at `paths`, and every library that they need except glibc. conda-forge's programs look in ../lib. */
 async function programs(prefix: string, paths: readonly string[], into: string): Promise<LayerEntry[]> {
   const wanted = new Set(paths);
   const entries: LayerEntry[] = [];

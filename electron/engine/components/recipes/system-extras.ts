@@ -1,20 +1,20 @@
 // The few files of Ubuntu's that charms count on in their own container.
 import type { LayerEntry } from '../install/oci-archive.ts';
 
-export const STOCK_AUTHORITIES = '/usr/share/ca-certificates/stock.crt';
-const ADDED_AUTHORITIES = '/usr/local/share/ca-certificates';
-const AUTHORITIES = '/etc/ssl/certs/ca-certificates.crt';
+export const STOCK_CAS = '/usr/share/ca-certificates/stock.crt';
+const ADDED_CAS = '/usr/local/share/ca-certificates';
+const CA_BUNDLE = '/etc/ssl/certs/ca-certificates.crt';
 
 const PROFILE = 'for snippet in /etc/profile.d/*.sh; do [ ! -r "$snippet" ] || . "$snippet"; done\n';
 
-/** It always starts afresh, so it needs no flags. */
-const UPDATE_AUTHORITIES = `#!/bin/sh
+/** Stands in for Ubuntu's script. It always rebuilds the whole bundle, so it needs no flags. */
+const UPDATE_CA_CERTIFICATES = `#!/bin/sh
 set -e
-find -L ${STOCK_AUTHORITIES} ${ADDED_AUTHORITIES} -type f -name '*.crt' -exec awk 1 {} + >${AUTHORITIES}.new
-mv -f ${AUTHORITIES}.new ${AUTHORITIES}
+find -L ${STOCK_CAS} ${ADDED_CAS} -type f -name '*.crt' -exec awk 1 {} + >${CA_BUNDLE}.new
+mv -f ${CA_BUNDLE}.new ${CA_BUNDLE}
 `;
 
-/** 170 and 171 are whom a charm runs as when its `charm-user` is not root. */
+/** A charm whose `charm-user` is not root runs as uid 170 or 171. */
 const USERS = `root:x:0:0:root:/root:/bin/sh
 juju:x:170:170::/var/lib/juju:/bin/sh
 sjuju:x:171:171::/var/lib/juju:/bin/sh
@@ -28,8 +28,8 @@ export const SYSTEM_EXTRAS: readonly LayerEntry[] = [
   { type: 'file', path: 'etc/group', contents: GROUPS },
   { type: 'folder', path: 'var/log' },
   { type: 'folder', path: 'var/tmp', mode: 0o1777 },
-  { type: 'folder', path: ADDED_AUTHORITIES.slice(1) },
-  { type: 'link', path: AUTHORITIES.slice(1), target: STOCK_AUTHORITIES },
-  { type: 'link', path: 'usr/local/ssl/cert.pem', target: AUTHORITIES },
-  { type: 'file', path: 'usr/sbin/update-ca-certificates', mode: 0o755, contents: UPDATE_AUTHORITIES },
+  { type: 'folder', path: ADDED_CAS.slice(1) },
+  { type: 'link', path: CA_BUNDLE.slice(1), target: STOCK_CAS },
+  { type: 'link', path: 'usr/local/ssl/cert.pem', target: CA_BUNDLE },
+  { type: 'file', path: 'usr/sbin/update-ca-certificates', mode: 0o755, contents: UPDATE_CA_CERTIFICATES },
 ];

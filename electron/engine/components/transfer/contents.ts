@@ -13,7 +13,7 @@ export const Contents = z.object({
 });
 export type Contents = z.infer<typeof Contents>;
 
-/** Covers the version, the pinned sources and the recipe, so two that are equal can stand for each other. */
+/** Names the version, the pinned sources and the recipe, so components with the same build are interchangeable. */
 export function buildOf(name: ComponentName): string {
   return basename(componentFolder(name));
 }

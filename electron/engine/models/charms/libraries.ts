@@ -1,5 +1,4 @@
 // Installs a source tree's libraries for its base image's Python, once for each list.
-import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SlipwayError } from '../../../../shared/common/errors.ts';
@@ -8,7 +7,7 @@ import { cacheEntry } from '../../components/cache.ts';
 import { sha256 } from '../../components/hash.ts';
 import { runCommand } from '../../components/install/command.ts';
 import { condaCreate, hasMicromamba } from '../../components/install/conda.ts';
-import type { Workshop } from '../../components/install/job.ts';
+import type { BuildContext } from '../../components/install/job.ts';
 import { fillCacheEntry } from '../../components/install/staging.ts';
 import { GLIBC_MINOR } from '../../components/pins.ts';
 import { CPU } from '../../../../shared/node/os/index.ts';
@@ -19,8 +18,8 @@ const REMEDY =
   'Check that `python3 -m pip` works and can reach its index, and that every requirement has a wheel. Or deploy a .charm file, which holds its libraries.';
 
 /** The machine's own, or one from conda-forge for this once. */
-async function pythonWithPip(workshop: Workshop): Promise<string> {
-  const { scratch, signal } = workshop;
+async function pythonWithPip(context: BuildContext): Promise<string> {
+  const { scratch, signal } = context;
   const own = findOnPath('python3');
   if (own && (await runCommand(own, ['-m', 'pip', '--version'], { signal, remedy: REMEDY }).catch(() => '')))
     return own;
@@ -29,7 +28,7 @@ async function pythonWithPip(workshop: Workshop): Promise<string> {
     throw new SlipwayError('pip-missing', "A charm's source needs pip for its libraries, and this machine has none.", {
       remedy: 'Install it (`sudo apt-get install python3-pip`), or deploy a .charm file, which holds its libraries.',
     });
-  await condaCreate(join(scratch, 'python'), [`python=${BASE_PYTHON}`, 'pip'], workshop);
+  await condaCreate(join(scratch, 'python'), [`python=${BASE_PYTHON}`, 'pip'], context);
   return join(scratch, 'python', 'bin', 'python3');
 }
 
@@ -74,9 +73,9 @@ function pipFor(python: Python): string[] {
   return ['-c', PIP_FOR_CHARMS, JSON.stringify(markers), 'install', ...wheels];
 }
 
-async function install(list: LibraryList, python: Python, workshop: Workshop): Promise<void> {
-  const { output, scratch, signal } = workshop;
-  const program = await pythonWithPip(workshop);
+async function install(list: LibraryList, python: Python, context: BuildContext): Promise<void> {
+  const { output, scratch, signal } = context;
+  const program = await pythonWithPip(context);
   await writeFile(join(scratch, 'requirements.txt'), list.requirements);
   await writeFile(join(scratch, 'constraints.txt'), list.constraints);
   await mkdir(output);
@@ -96,7 +95,7 @@ export async function installLibraries(list: LibraryList, python: Python, signal
   const digest = sha256(list.requirements + list.constraints).slice(0, 16);
   const folder = cacheEntry('tools', 'charm-libraries', python, digest);
   await fillCacheEntry(
-    { folder, isReady: () => existsSync(folder), make: (workshop) => install(list, python, workshop) },
+    { folder, make: (context) => install(list, python, context) },
     { signal, report: () => undefined },
   );
   return folder;
