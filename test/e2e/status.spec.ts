@@ -17,7 +17,7 @@ function drainedModel() {
   const setting = {
     namespace: 'shop',
     modelUuid: 'a',
-    legacyLabels: false,
+    labels: CURRENT_LABELS,
     version: '0.1.0',
     agentImage: image,
     baseImage: image,

@@ -83,7 +83,7 @@ test.each([
   ['web', 'shared', 'web-operator', 'sidecar', 'Service "web-operator"'],
   ['web', 'shared', 'web-operator', 'shared', 'Service "web-operator"'],
 ] as const)('%s (%s) and %s (%s) cannot be in one model', (one, oneKind, other, otherKind, object) => {
-  const model: any = { name: 'shop', uuid: 'u', images: { repository: 'r', version: '1.0.0' } };
+  const model: any = { name: 'shop', uuid: 'u', labels: CURRENT_LABELS, images: { repository: 'r', version: '1.0.0' } };
   const [first, second] = [recordOf(one, oneKind), recordOf(other, otherKind)];
   expect(() => refuseSharedNames(model, first, [second])).toThrow(object);
   expect(() => refuseSharedNames(model, second, [first])).toThrow(object);
