@@ -23,8 +23,10 @@ export function createSteps(store: ClusterStore, record: ClusterRecord): Step[] 
         probation = new Probation(host, context);
         // An etcd that was cut off in its first moments may be half made, and as yet it holds nothing.
         if (!record.submitted) await rm(store.system, { recursive: true, force: true });
-        // Core dials a cluster that it knows at once, and would not try again for 30 s if nothing listened.
-        if ((await host.status()).endpoint) await probation.launch();
+        // The node boots while the system starts, and the provider adopts it. On a resume it must come first anyway:
+        // core dials a cluster that it knows at once, and would not try again for 30 s if nothing listened.
+        await host.define(answers);
+        await probation.launch();
         management = await Management.start(context, store, answers, 'build');
       },
     },

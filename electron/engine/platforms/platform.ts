@@ -103,6 +103,8 @@ export interface Host {
   status: () => Promise<HostStatus>;
   /** Asks its API server now, and waits a few seconds at most. */
   answers: () => Promise<boolean>;
+  /** Fixes its shape before the first `launch`, as the provider would from the manifests of these answers. */
+  define: (answers: Answers) => Promise<void>;
   /** Sets it going; `status` tells the rest. It ends with this process unless `keep` is called. */
   launch: (signal: AbortSignal) => Promise<void>;
   keep: () => Promise<void>;

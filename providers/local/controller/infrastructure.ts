@@ -53,7 +53,13 @@ export async function reconcileInfrastructure(found: LocalCluster, context: Infr
   }
 
   const { nodes, controlPlaneEndpoint } = object.spec;
-  await machine.define({ name: cluster.metadata.name, nodes, podCidr, serviceCidr, port: controlPlaneEndpoint?.port });
+  await machine.ensureSettings({
+    name: cluster.metadata.name,
+    nodes,
+    podCidr,
+    serviceCidr,
+    port: controlPlaneEndpoint?.port,
+  });
   let status = await machine.status();
   if (mayLaunch && status.phase === 'stopped' && !status.failure) {
     // A failure is kept in the machine's status, from where it reaches the condition.

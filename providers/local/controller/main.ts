@@ -25,5 +25,3 @@ const { hostname, port } = new URL(`http://${values['health-addr']}`);
 // As upstream's managers do, it answers before its caches are full.
 await once(createServer((_request, response) => response.end('ok')).listen(Number(port), hostname), 'listening');
 runProvider({ kube, machines: values.machines, mayLaunch: values.launch, signal: new AbortController().signal });
-// Loaded now, while core is still filling its caches, and not when the first cluster is waiting.
-if (values.launch) await import('../../../electron/engine/platforms/local/host/launch.ts');

@@ -1,5 +1,6 @@
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Answers } from '../../../../../shared/common/answers.ts';
 import type { ClusterVolume } from '../../../../../shared/common/cluster-contents.ts';
 import { codeOf, SlipwayError, toFailure } from '../../../../../shared/common/errors.ts';
 import { base64 } from '../../../../../shared/node/kube/objects.ts';
@@ -16,6 +17,7 @@ import {
 } from '../../../../../shared/node/storage/files.ts';
 import type { HeldImages, Host, HostStatus } from '../../platform.ts';
 import { guestStatuses } from '../guest-plan.ts';
+import { machineSettings } from '../manifests.ts';
 import {
   type MachineFiles,
   machineFiles,
@@ -45,8 +47,12 @@ export class LocalMachine implements Host {
     this.logFile = this.#files.log;
   }
 
+  define(answers: Answers): Promise<void> {
+    return this.ensureSettings(machineSettings(answers));
+  }
+
   /** Only the first call counts: a cluster's shape is fixed for life. */
-  async define(settings: MachineSettings): Promise<void> {
+  async ensureSettings(settings: MachineSettings): Promise<void> {
     if (await storedSettings.read(this.#files.settings)) return;
     await makePrivateFolder(this.#files.folder);
     await storedSettings.write(this.#files.settings, settings);
