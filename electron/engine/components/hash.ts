@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { type FileHandle, open } from 'node:fs/promises';
+import { open } from 'node:fs/promises';
 
 export function sha256(contents: string | Uint8Array): string {
   return createHash('sha256').update(contents).digest('hex');
@@ -8,10 +8,6 @@ export function sha256(contents: string | Uint8Array): string {
 export async function sha256OfFile(path: string, signal?: AbortSignal): Promise<string> {
   signal?.throwIfAborted();
   await using file = await open(path);
-  return await sha256OfOpenFile(file, signal);
-}
-
-export async function sha256OfOpenFile(file: FileHandle, signal?: AbortSignal): Promise<string> {
   const hash = createHash('sha256');
   // One buffer for the whole file: a stream's fresh buffers cost as much again as the hashing.
   const buffer = Buffer.allocUnsafe(1 << 20);

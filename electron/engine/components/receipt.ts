@@ -3,7 +3,6 @@ import { access, constants, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf, messageOf } from '../../../shared/common/errors.ts';
 import { sha256OfFile } from './hash.ts';
-import { recentHashOf } from './known-hashes.ts';
 
 const RECEIPT = 'receipt.json';
 const FORMAT_VERSION = 1;
@@ -25,7 +24,7 @@ export async function findDamage(folder: string, file: string, signal?: AbortSig
   if (!expected) return `${RECEIPT} is unreadable or does not list ${file}`;
   const path = join(folder, file);
   try {
-    if ((await recentHashOf(path, signal)) !== expected) return `${file} has changed since it was installed`;
+    if ((await sha256OfFile(path, signal)) !== expected) return `${file} has changed since it was installed`;
     if (file.startsWith('bin/')) await access(path, constants.X_OK);
     return undefined;
   } catch (error) {

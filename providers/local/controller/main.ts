@@ -1,9 +1,7 @@
 // The local platform's Cluster API provider: a controller like any other in the system.
 import { once } from 'node:events';
-import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { parseArgs } from 'node:util';
-import { adoptHashes, type KnownHashes } from '../../../electron/engine/components/known-hashes.ts';
 import { connectWithKubeconfig } from '../../../shared/node/kube/load-kubeconfig.ts';
 import { runProvider } from './provider.ts';
 
@@ -13,13 +11,11 @@ const { values } = parseArgs({
     kubeconfig: { type: 'string', default: '' },
     'health-addr': { type: 'string', default: '' },
     machines: { type: 'string', default: '' },
-    hashes: { type: 'string', default: '' },
     // A system that is started only to delete a cluster should not first bring it up.
     launch: { type: 'boolean', default: true },
   },
 });
 
-adoptHashes(JSON.parse(await readFile(values.hashes, 'utf8')) as KnownHashes);
 const kube = await connectWithKubeconfig(values.kubeconfig);
 const { hostname, port } = new URL(`http://${values['health-addr']}`);
 // As upstream's managers do, it answers before its caches are full.

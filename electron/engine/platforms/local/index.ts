@@ -1,12 +1,9 @@
 import { join } from 'node:path';
-import type { Answers } from '../../../../shared/common/answers.ts';
 import { CLUSTER_NAMESPACE } from '../../../../shared/node/kube/cluster-api.ts';
 import { AS_NODE } from '../../../../shared/node/process/environment.ts';
 import { managerController } from '../../system/manager-controller.ts';
 import { MANAGER_HEALTH, NO_CRD_MIGRATION } from '../../system/controller-spec.ts';
 import { cacheFolder } from '../../components/cache.ts';
-import { hashAhead } from '../../components/hash-ahead.ts';
-import type { ComponentName } from '../../components/index.ts';
 import { namesIn } from '../../../../shared/node/storage/files.ts';
 import type { Platform } from '../platform.ts';
 import { localCrds } from './crds.ts';
@@ -19,23 +16,16 @@ const NODE_COMPONENTS = ['containerd', 'cni', 'images'] as const;
 
 const machinesIn = (folder: string): string => join(folder, 'machines');
 
-const neededBy = ({ workers }: Pick<Answers, 'workers'>): ComponentName[] => [
-  'etcd',
-  'kubernetes',
-  'cluster-api',
-  ...(workers > 0 ? NODE_COMPONENTS : []),
-];
-
 export const local: Platform = {
   info: LOCAL_INFO,
   environmentVariables: ['POD_CIDR', 'SERVICE_CIDR'],
   timeLimit: 'timeout',
   problems: localProblems,
   manifests: async (answers) => localManifests(answers),
-  components: neededBy,
+  components: ({ workers }) => ['etcd', 'kubernetes', 'cluster-api', ...(workers > 0 ? NODE_COMPONENTS : [])],
   checks: async (answers) => (await import('./checks.ts')).localChecks(answers),
 
-  controllers: async ({ folder, purpose, answers }) => [
+  controllers: async ({ folder, purpose }) => [
     managerController('cluster-api', [
       // The limit protects cloud APIs; here it would only add seconds.
       '--feature-gates=ReconcilerRateLimiting=false',
@@ -50,12 +40,7 @@ export const local: Platform = {
         '--health-addr={{healthAddress}}',
         `--machines=${machinesIn(folder)}`,
         ...(purpose === 'delete' ? ['--no-launch'] : []),
-        '--hashes={{certDir}}/hashes.json',
       ],
-      // Read while the system starts and a core is free, and not while the cluster does.
-      files: async (signal) => ({
-        'hashes.json': JSON.stringify(await hashAhead(purpose === 'build' && answers ? neededBy(answers) : [], signal)),
-      }),
       env: { ...AS_NODE, SLIPWAY_CACHE: cacheFolder() },
       manifests: [localCrds(LOCAL_INFO.defaults.kubernetesVersion)],
       health: MANAGER_HEALTH,
