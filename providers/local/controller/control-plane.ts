@@ -5,7 +5,7 @@ import { base64, reference, SECRET } from '../../../shared/node/kube/objects.ts'
 import type { LocalControlPlane } from '../../../electron/engine/platforms/local/crds.ts';
 import type { LocalMachine } from '../../../electron/engine/platforms/local/host/machine.ts';
 import { isPaused, pausedVerdict, report, setFinalizer, verdict } from './contract.ts';
-import { machineVerdict } from './machine-verdict.ts';
+import { machineVerdict } from './machine-condition.ts';
 
 export interface ControlPlaneContext {
   kube: Kube;

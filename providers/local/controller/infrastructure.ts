@@ -14,7 +14,7 @@ import {
   DEFAULT_SERVICE_CIDR,
 } from '../../../electron/engine/platforms/local/network.ts';
 import { isPaused, pausedVerdict, report, setFinalizer, verdict } from './contract.ts';
-import { machineVerdict } from './machine-verdict.ts';
+import { machineVerdict } from './machine-condition.ts';
 
 export interface InfrastructureContext {
   kube: Kube;

@@ -7,7 +7,7 @@ import { type Manifest, NAMESPACE, reference } from '../../../shared/node/kube/o
 import { retryTransient } from '../../../shared/node/kube/retry.ts';
 import { answersOk } from '../../../shared/node/process/probe.ts';
 import { pollUntil, together, unlessAborted } from '../../../shared/node/async/wait.ts';
-import type { GuestPlan, NodePlan } from '../../../electron/engine/platforms/local/guest-plan.ts';
+import type { GuestPlan, NodePlan } from '../../../electron/engine/platforms/local/supervisor-plan.ts';
 import { chooseSnapshotter, importImages } from './images.ts';
 import { setUpNetwork } from './network.ts';
 import { awaitDns, awaitNodeReady } from './readiness.ts';

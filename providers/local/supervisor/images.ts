@@ -1,6 +1,6 @@
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { runTool } from '../../../shared/node/process/tools.ts';
-import { IN_NODE } from '../../../electron/engine/platforms/local/guest-plan.ts';
+import { IN_NODE } from '../../../electron/engine/platforms/local/supervisor-plan.ts';
 import { mendImageNames } from '../../../electron/engine/platforms/local/image-names.ts';
 import type { Reporter } from './reporter.ts';
 

@@ -1,7 +1,7 @@
 // The guest: the supervisor of one local cluster. With a node, it runs inside the node's namespaces.
 import { existsSync, fstatSync, ftruncateSync } from 'node:fs';
 import type { Server } from 'node:net';
-import { exchangeFiles, type GuestPlan } from '../../../electron/engine/platforms/local/guest-plan.ts';
+import { exchangeFiles, type GuestPlan } from '../../../electron/engine/platforms/local/supervisor-plan.ts';
 import { bringUp } from './bring-up.ts';
 import { relayTo } from './relay.ts';
 import { Reporter } from './reporter.ts';

@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { runTool } from '../../../shared/node/process/tools.ts';
-import type { NodePlan } from '../../../electron/engine/platforms/local/guest-plan.ts';
+import type { NodePlan } from '../../../electron/engine/platforms/local/supervisor-plan.ts';
 import { NODE_ADDRESS } from '../../../electron/engine/platforms/local/network.ts';
 import type { Reporter } from './reporter.ts';
 

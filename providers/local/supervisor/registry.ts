@@ -6,7 +6,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import { LOOPBACK } from '../../../shared/node/process/ports.ts';
-import { IN_NODE, REGISTRY_PORT } from '../../../electron/engine/platforms/local/guest-plan.ts';
+import { IN_NODE, REGISTRY_PORT } from '../../../electron/engine/platforms/local/supervisor-plan.ts';
 import { ctr } from './images.ts';
 
 const ROUTE = /^\/v2\/([a-z\d._/-]+)\/(manifests|blobs)\/(?:sha256:([a-f\d]{64})|(\w[\w.-]*))(?:\?|$)/;

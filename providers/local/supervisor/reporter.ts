@@ -4,7 +4,7 @@ import type { ProcessHealth } from '../../../shared/common/runs.ts';
 import type { Observer } from '../../../shared/node/process/service.ts';
 import { LogWriter } from '../../../electron/engine/runs/log-writer.ts';
 import { LatestWriter } from '../../../shared/node/async/latest-writer.ts';
-import { type GuestStatus, guestStatuses } from '../../../electron/engine/platforms/local/guest-plan.ts';
+import { type GuestStatus, guestStatuses } from '../../../electron/engine/platforms/local/supervisor-plan.ts';
 
 /** Tells a node's programs from the system's, some of which have the same names. */
 const PREFIX = 'node/';

@@ -2,7 +2,7 @@ import { connect } from 'node:net';
 import { baseEnvironment } from '../../../shared/node/process/environment.ts';
 import { answersOk } from '../../../shared/node/process/probe.ts';
 import { type Observer, Service } from '../../../shared/node/process/service.ts';
-import type { Program } from '../../../electron/engine/platforms/local/guest-plan.ts';
+import type { Program } from '../../../electron/engine/platforms/local/supervisor-plan.ts';
 
 /** Programs that stop at the same time. */
 export type Tier = 'etcd' | 'apiServer' | 'managers' | 'runtime';

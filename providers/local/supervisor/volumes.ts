@@ -15,7 +15,7 @@ import {
   type NodePlan,
   STORAGE_PROVISIONER,
   volumeLists,
-} from '../../../electron/engine/platforms/local/guest-plan.ts';
+} from '../../../electron/engine/platforms/local/supervisor-plan.ts';
 import type { Reporter } from './reporter.ts';
 
 const CLAIM: Kind = { apiVersion: 'v1', kind: 'PersistentVolumeClaim' };

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { componentFile } from '../../../electron/engine/components/index.ts';
-import { IN_NODE } from '../../../electron/engine/platforms/local/guest-plan.ts';
+import { IN_NODE } from '../../../electron/engine/platforms/local/supervisor-plan.ts';
 import { succeeded } from '../../support/command.ts';
 import { TestHome } from '../../support/home.ts';
 import { imageSource, OTHER_CPU } from '../../support/image-archives.ts';

@@ -1,7 +1,7 @@
 // What a new local cluster comes with: DNS, a default StorageClass, and the rights that our own parts need.
 import { IMAGES } from '../../../components/pins.ts';
 import type { Manifest } from '../../../../../shared/node/kube/objects.ts';
-import { type Addons, STORAGE_PROVISIONER } from '../guest-plan.ts';
+import { type Addons, STORAGE_PROVISIONER } from '../supervisor-plan.ts';
 import { NODE_ADDRESS } from '../network.ts';
 import { KUBELET_CLIENT, USUAL_PORTS } from './control-plane-programs.ts';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { IMAGES } from '../../../components/pins.ts';
 import { proxyEnvironment } from '../../../../../shared/node/process/environment.ts';
 import { LOOPBACK } from '../../../../../shared/node/process/ports.ts';
-import { IN_NODE, type Program, REGISTRY_PORT } from '../guest-plan.ts';
+import { IN_NODE, type Program, REGISTRY_PORT } from '../supervisor-plan.ts';
 import { UPLINK_CIDR } from '../network.ts';
 import type { PlanInputs } from './control-plane-programs.ts';
 import { hostTool } from './host-tools.ts';

@@ -13,7 +13,7 @@ import {
   LOOPBACK_HOSTS,
   pairFiles,
 } from '../../../system/control-plane.ts';
-import type { GuestPlan, Program } from '../guest-plan.ts';
+import type { GuestPlan, Program } from '../supervisor-plan.ts';
 import { addressIn, NODE_ADDRESS } from '../network.ts';
 import type { BootFolder } from './boot-folder.ts';
 import type { MachineKeys, MachineSettings } from './machine-files.ts';

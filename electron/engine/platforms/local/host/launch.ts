@@ -10,7 +10,7 @@ import { SYSTEM_PATH } from '../../../../../shared/node/process/programs.ts';
 import { sendSignal } from '../../../../../shared/node/process/signals.ts';
 import { unlessAborted } from '../../../../../shared/node/async/wait.ts';
 import { readIfPresent } from '../../../../../shared/node/storage/files.ts';
-import { type GuestPlan, guestStatuses, IN_NODE } from '../guest-plan.ts';
+import { type GuestPlan, guestStatuses, IN_NODE } from '../supervisor-plan.ts';
 import { bindApiPort } from './api-port.ts';
 import { idMaps } from './id-maps.ts';
 import { type MachineFiles, storedProcess, storedSettings } from './machine-files.ts';

@@ -8,7 +8,7 @@ import { removeWhole } from '../../../../../shared/node/storage/files.ts';
 import { ARCHIVE_REMEDY, openImageArchive } from '../../../components/image-archive.ts';
 import { makeScratch } from '../../../../../shared/node/storage/scratch.ts';
 import type { HeldImages } from '../../platform.ts';
-import { IN_NODE } from '../guest-plan.ts';
+import { IN_NODE } from '../supervisor-plan.ts';
 import { fullImageName, mendImageNames } from '../image-names.ts';
 import { vetArchive } from './vet-archive.ts';
 

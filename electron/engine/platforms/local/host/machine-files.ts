@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { ProcessIdentity } from '../../../../../shared/node/process/identity.ts';
 import { StoredFormat } from '../../../../../shared/node/storage/stored.ts';
-import { exchangeFiles } from '../guest-plan.ts';
+import { exchangeFiles } from '../supervisor-plan.ts';
 
 export interface MachineFiles extends ReturnType<typeof exchangeFiles> {
   folder: string;

@@ -16,7 +16,7 @@ import {
   writePrivateFile,
 } from '../../../../../shared/node/storage/files.ts';
 import type { HeldImages, Host, HostStatus } from '../../platform.ts';
-import { guestStatuses } from '../guest-plan.ts';
+import { guestStatuses } from '../supervisor-plan.ts';
 import { machineSettings } from '../manifests.ts';
 import {
   type MachineFiles,

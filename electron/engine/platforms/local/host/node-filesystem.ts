@@ -4,7 +4,7 @@ import { mkdir, readFile, rm, symlink } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { LOOPBACK } from '../../../../../shared/node/process/ports.ts';
 import { unlessMissing } from '../../../../../shared/node/storage/files.ts';
-import { IN_NODE } from '../guest-plan.ts';
+import { IN_NODE } from '../supervisor-plan.ts';
 import { NODE_ADDRESS, UPLINK_DNS } from '../network.ts';
 import { type BootFolder, makeOwnedFolder } from './boot-folder.ts';
 import { hostTool } from './host-tools.ts';

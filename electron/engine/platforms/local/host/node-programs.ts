@@ -4,7 +4,7 @@ import { renderKubeconfig } from '../../../../../shared/node/kube/kubeconfig.ts'
 import { LOOPBACK } from '../../../../../shared/node/process/ports.ts';
 import { issue } from '../../../system/certificates.ts';
 import { flags, pairFiles } from '../../../system/control-plane.ts';
-import { IN_NODE, type NodePlan, type Program } from '../guest-plan.ts';
+import { IN_NODE, type NodePlan, type Program } from '../supervisor-plan.ts';
 import { addressIn, NODE_ADDRESS, UPLINK_DNS } from '../network.ts';
 import { nodeAddons, PROVISIONER_USER } from './addons.ts';
 import { planContainerd } from './container-runtime.ts';

@@ -12,7 +12,7 @@ import {
   needsRenewal,
 } from '../../../system/certificates.ts';
 import { ADMIN_GROUP } from '../../../system/control-plane.ts';
-import { type GuestPlan, IN_NODE } from '../guest-plan.ts';
+import { type GuestPlan, IN_NODE } from '../supervisor-plan.ts';
 import { BootFolder, makeOwnedFolder } from './boot-folder.ts';
 import { bundlePath } from '../../../paths/installation.ts';
 import { planControlPlane } from './control-plane-programs.ts';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { ClusterVolume } from '../../../../../shared/common/cluster-contents.ts';
 import { namesIn } from '../../../../../shared/node/storage/files.ts';
-import { IN_NODE, volumeLists } from '../guest-plan.ts';
+import { IN_NODE, volumeLists } from '../supervisor-plan.ts';
 import type { MachineFiles } from './machine-files.ts';
 
 /** The guest's last list, and any volume's folder that the list lacks. */
