@@ -32,7 +32,7 @@ export const TARGETS: Record<TargetName, Bundle[]> = {
   cli: [lazy('cli', 'electron/cli/main.ts')],
   local: [
     singleFile('local-provider', 'providers/local/controller/main.ts'),
-    singleFile('local-guest', 'providers/local/supervisor/main.ts'),
+    singleFile('local-supervisor', 'providers/local/supervisor/main.ts'),
   ],
   // Whitespace is source text too, which V8 keeps in memory for as long as an operator runs.
   agent: [{ ...singleFile('agent', 'agent/main.ts'), minifyWhitespace: true, lineLimit: 200 }],

@@ -16,7 +16,7 @@ import { groupOf, type Kind } from '../../shared/node/kube/objects.ts';
 import { freePort } from '../../shared/node/process/ports.ts';
 import { saveRun } from '../../electron/engine/runs/run-store.ts';
 import { Run, type StepContext } from '../../electron/engine/runs/run.ts';
-import { createAuthority } from '../../electron/engine/system/certificates.ts';
+import { createCa } from '../../electron/engine/system/certificates.ts';
 import { buildTargets } from '../../scripts/build/build.ts';
 import { AppWindow } from '../e2e/pages/app-window.ts';
 import { Workstation } from '../e2e/workstation.ts';
@@ -114,7 +114,7 @@ export async function benchTree(): Promise<Measurement[]> {
   const workstation = stack.use(new Workstation());
   await recordCluster(workstation.path, 'bench');
   const address = { host: '127.0.0.1', port: await freePort(), etcdPort: await freePort() };
-  const [folder, authority] = [join(workstation.folder, 'server'), await createAuthority('bench')];
+  const [folder, authority] = [join(workstation.folder, 'server'), await createCa('bench')];
   const kube = await startGuestServer(folder, address, authority, stack, AbortSignal.timeout(120_000));
   await populate(kube);
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, expect, test } from 'vitest';
 import { renderKubeconfig } from '../../shared/node/kube/kubeconfig.ts';
-import { createAuthority, issue } from '../../electron/engine/system/certificates.ts';
+import { createCa, issue } from '../../electron/engine/system/certificates.ts';
 import { ADMIN_GROUP } from '../../electron/engine/system/control-plane.ts';
 import { FAULTY_CHARM, writeCharm } from '../support/models/charms.ts';
 import { longAgo } from '../support/expired.ts';
@@ -94,7 +94,7 @@ test('a pod’s log is rotated, and the node’s boot log is bounded', async () 
 test('expired certificates are named, and a start renews them', async () => {
   const server = (await home.ok('cluster', 'list')).clusters[0].endpoint;
   const keys = JSON.parse(readFileSync(inMachine('keys.json'), 'utf8'));
-  const authority = await longAgo(() => createAuthority('slipway-demo', keys.authority.key));
+  const authority = await longAgo(() => createCa('slipway-demo', keys.authority.key));
   const admin = await longAgo(() => issue(authority, { name: 'admin', group: ADMIN_GROUP }));
   writeFileSync(
     home.inCluster('demo', 'kubeconfig'),

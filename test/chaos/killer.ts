@@ -44,7 +44,9 @@ const hasEnded = ({ id, status }: any, step: string) => id === step && status !=
 
 function nameOf(pid: number) {
   const line = commandLineOf(pid);
-  return /slipway-guard|local-provider|local-guest|(?<=--type=)[\w-]+/.exec(line)?.[0] ?? basename(line.split(' ')[0]);
+  return (
+    /slipway-guard|local-provider|local-supervisor|(?<=--type=)[\w-]+/.exec(line)?.[0] ?? basename(line.split(' ')[0])
+  );
 }
 
 /**

@@ -1,6 +1,6 @@
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { freePort } from '../../shared/node/process/ports.ts';
-import { createAuthority } from '../../electron/engine/system/certificates.ts';
+import { createCa } from '../../electron/engine/system/certificates.ts';
 import { volumeNamed, volumeOnNode } from '../support/clouds/cloud-controllers.ts';
 import { startGuestServer } from '../support/clouds/guest-server.ts';
 import { recordCluster } from '../support/recorded-cluster.ts';
@@ -9,7 +9,7 @@ import { expect, test } from './fixtures.ts';
 test('the delete dialog shows every volume, and asks again when they change', async ({ workstation, openWindow }) => {
   await using stack = new AsyncDisposableStack();
   const address = { host: '127.0.0.1', port: await freePort(), etcdPort: await freePort() };
-  const [folder, authority] = [workstation.file('guest'), await createAuthority('demo')];
+  const [folder, authority] = [workstation.file('guest'), await createCa('demo')];
   const kube = await startGuestServer(folder, address, authority, stack, AbortSignal.timeout(120_000));
   await recordCluster(workstation.path, 'demo', { platform: 'aws' });
   const record = workstation.inCluster('demo', 'cluster.json');

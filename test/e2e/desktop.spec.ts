@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import type { ServerResponse } from 'node:http';
-import { createAuthority } from '../../electron/engine/system/certificates.ts';
+import { createCa } from '../../electron/engine/system/certificates.ts';
 import { recordCluster } from '../support/recorded-cluster.ts';
 import { startRecordingProxy } from '../support/recording-proxy.ts';
 import { expect, test } from './fixtures.ts';
@@ -37,7 +37,7 @@ contexts: [{name: slow, context: {cluster: demo}}]
     await field('Local clusters and models').fill('20m');
     await page.keyboard.press('Enter');
     await expect(field('Proxy')).toHaveValue(/me:\*+@/);
-    await window.willPick(workstation.file('ca.pem', proxy.ca + '\n' + (await createAuthority('Corp')).cert));
+    await window.willPick(workstation.file('ca.pem', proxy.ca + '\n' + (await createCa('Corp')).cert));
     await window.button('Choose Extra certificate authorities').click();
     await expect(page.getByText('Slipway trusts Slipway test proxy, Corp.')).toBeVisible();
     await window.expectAccessible('settings');

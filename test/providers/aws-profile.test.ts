@@ -4,7 +4,7 @@ import { type AddressInfo, connect } from 'node:net';
 import { pipeline } from 'node:stream';
 import { createServer } from 'node:tls';
 import { expect, onTestFinished, test } from 'vitest';
-import { createAuthority, issue } from '../../electron/engine/system/certificates.ts';
+import { createCa, issue } from '../../electron/engine/system/certificates.ts';
 import { REGION, startMoto } from '../support/clouds/moto.ts';
 import { writeUserFiles } from '../support/clouds/own-readers.ts';
 import { TestHome } from '../support/home.ts';
@@ -12,7 +12,7 @@ import { TestHome } from '../support/home.ts';
 test('the checks and the controller sign with the same key, at the profile’s address and by its ca_bundle', async () => {
   await using moto = await startMoto();
   await using home = new TestHome();
-  const authority = await createAuthority('A site’s own');
+  const authority = await createCa('A site’s own');
   const front = createServer(await issue(authority, { name: 'aws', hosts: ['127.0.0.1'] }), (socket) =>
     pipeline(socket, connect(Number(new URL(moto.endpoint).port), '127.0.0.1'), socket, () => {}),
   );

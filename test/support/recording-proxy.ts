@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { TLSSocket } from 'node:tls';
-import { createAuthority, issue } from '../../electron/engine/system/certificates.ts';
+import { createCa, issue } from '../../electron/engine/system/certificates.ts';
 
 export interface Recorded {
   method: string;
@@ -37,7 +37,7 @@ async function listen(server: Server) {
  * What `respond` leaves unanswered gets a 403.
  */
 export async function startRecordingProxy(respond: Responder = () => undefined) {
-  const authority = await createAuthority('Slipway test proxy');
+  const authority = await createCa('Slipway test proxy');
   const folder = mkdtempSync(join(tmpdir(), 'slipway-proxy-'));
   const caFile = join(folder, 'ca.pem');
   writeFileSync(caFile, authority.cert);

@@ -27,7 +27,7 @@ export interface Subject {
 }
 
 const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
-/** Cluster API's own authorities have RSA keys. */
+/** Cluster API's own CAs have RSA keys. */
 const RSA = { name: 'RSASSA-PKCS1-v1_5', hash: 'SHA-256' };
 const DAY_MS = 86_400_000;
 const LIFETIME_MS = 3650 * DAY_MS;
@@ -56,7 +56,7 @@ export function needsRenewal({ cert }: KeyPair): boolean {
 }
 
 /** With the name and `key` of an earlier one it is a renewal, and each accepts what the other has issued. */
-export async function createAuthority(name: string, key?: string): Promise<KeyPair> {
+export async function createCa(name: string, key?: string): Promise<KeyPair> {
   const keys = key ? keysIn(key) : await crypto.subtle.generateKey(ALGORITHM, true, ['sign', 'verify']);
   const cert = await x509.X509CertificateGenerator.createSelfSigned({
     ...basics(),
@@ -77,14 +77,14 @@ interface Issuer {
   keyId: x509.Extension[];
 }
 
-/** Reading an authority's certificate costs as much as issuing one. */
+/** Reading a CA's certificate costs as much as issuing one. */
 const issuers = new WeakMap<KeyPair, Issuer>();
 
-function issuerOf(authority: KeyPair): Issuer {
-  const known = issuers.get(authority);
+function issuerOf(ca: KeyPair): Issuer {
+  const known = issuers.get(ca);
   if (known) return known;
-  const cert = new x509.X509Certificate(authority.cert);
-  const signer = createPrivateKey(authority.key);
+  const cert = new x509.X509Certificate(ca.cert);
+  const signer = createPrivateKey(ca.key);
   const signingAlgorithm = signer.asymmetricKeyType === 'rsa' ? RSA : ALGORITHM;
   const signingKey = signer.toCryptoKey(signingAlgorithm, false, ['sign']);
   const keyId = cert.getExtension(x509.SubjectKeyIdentifierExtension)?.keyId;
@@ -92,13 +92,13 @@ function issuerOf(authority: KeyPair): Issuer {
     fields: { issuer: cert.subjectName, notAfter: cert.notAfter, signingAlgorithm, signingKey },
     keyId: keyId ? [new x509.AuthorityKeyIdentifierExtension(keyId)] : [],
   };
-  issuers.set(authority, issuer);
+  issuers.set(ca, issuer);
   return issuer;
 }
 
-/** The certificate lasts as long as its authority. */
-export async function issue(authority: KeyPair, { name, group, hosts = [], alsoClient }: Subject): Promise<KeyPair> {
-  const { fields, keyId } = issuerOf(authority);
+/** The certificate lasts as long as its CA. */
+export async function issue(ca: KeyPair, { name, group, hosts = [], alsoClient }: Subject): Promise<KeyPair> {
+  const { fields, keyId } = issuerOf(ca);
   const keys = await crypto.subtle.generateKey(ALGORITHM, true, ['sign', 'verify']);
   const { serverAuth, clientAuth } = x509.ExtendedKeyUsage;
   const serves = hosts.length > 0;

@@ -1,14 +1,14 @@
 // etcd and kube-apiserver as we always run them, for the system and for a local cluster alike.
 import { join } from 'node:path';
 import { LOOPBACK } from '../../../shared/node/process/ports.ts';
-import { createAuthority, issue, type KeyPair } from './certificates.ts';
+import { createCa, issue, type KeyPair } from './certificates.ts';
 import type { Encryption } from './encryption.ts';
 
 export const ADMIN_GROUP = 'system:masters';
 export const LOOPBACK_HOSTS = [LOOPBACK, 'localhost'];
 
 export interface ControlPlaneKeys extends Encryption {
-  authority: KeyPair;
+  ca: KeyPair;
   signingKey: string;
 }
 
@@ -25,12 +25,12 @@ export function flags(values: Record<string, string | number | boolean>): string
 
 /** Everything that `etcdArgs` and `apiServerArgs` expect in their `pki` folder. */
 export async function controlPlaneFiles(keys: ControlPlaneKeys, apiHosts: readonly string[]): Promise<Files> {
-  // etcd accepts any certificate from its authority, so that must not be the one that signs for users.
-  const etcdAuthority = await createAuthority('slipway-etcd');
+  // etcd accepts any certificate from its CA, so that must not be the one that signs for users.
+  const etcdCa = await createCa('slipway-etcd');
   const [etcd, etcdClient, apiServer] = await Promise.all([
-    issue(etcdAuthority, { name: 'etcd', hosts: LOOPBACK_HOSTS, alsoClient: true }),
-    issue(etcdAuthority, { name: 'kube-apiserver' }),
-    issue(keys.authority, { name: 'kube-apiserver', hosts: apiHosts }),
+    issue(etcdCa, { name: 'etcd', hosts: LOOPBACK_HOSTS, alsoClient: true }),
+    issue(etcdCa, { name: 'kube-apiserver' }),
+    issue(keys.ca, { name: 'kube-apiserver', hosts: apiHosts }),
   ]);
   const secretbox = { keys: [{ name: 'key1', secret: keys.encryptionKey }] };
   const encryption = {
@@ -39,8 +39,8 @@ export async function controlPlaneFiles(keys: ControlPlaneKeys, apiHosts: readon
     resources: [{ resources: [keys.allResources ? '*.*' : 'secrets'], providers: [{ secretbox }] }],
   };
   return {
-    'ca.crt': keys.authority.cert,
-    'etcd-ca.crt': etcdAuthority.cert,
+    'ca.crt': keys.ca.cert,
+    'etcd-ca.crt': etcdCa.cert,
     'service-account.key': keys.signingKey,
     'encryption.json': JSON.stringify(encryption),
     ...pairFiles('etcd', etcd),

@@ -30,7 +30,7 @@ export interface PreparedController {
 
 export interface ControllerSetting {
   kube: Kube;
-  authority: KeyPair;
+  ca: KeyPair;
   definitions: readonly Definition[];
 }
 
@@ -55,12 +55,12 @@ export async function prepareController(
 /** Installs a controller's CRDs and webhooks and gives it credentials; the service returned starts it. */
 export async function installController(
   { spec, folder, program }: PreparedController,
-  { kube, authority, definitions }: ControllerSetting,
+  { kube, ca, definitions }: ControllerSetting,
   signal: AbortSignal,
 ): Promise<ServiceSpec> {
   async function takePorts(until: AbortSignal): Promise<{ health: number; webhook: number }> {
     const [health, webhook] = await Promise.all([freePort(), freePort()]);
-    const pointed = definitions.map((one) => pointAt(one, `https://${LOOPBACK}:${webhook}`, authority.cert));
+    const pointed = definitions.map((one) => pointAt(one, `https://${LOOPBACK}:${webhook}`, ca.cert));
     await Promise.all(pointed.map((definition) => retryTransient(() => kube.put(definition, until), until)));
     return { health, webhook };
   }
@@ -68,10 +68,10 @@ export async function installController(
   const kubeconfig = join(folder, 'kubeconfig');
   async function writeCredentials(): Promise<void> {
     const [serving, client] = await Promise.all([
-      issue(authority, { name: spec.name, hosts: LOOPBACK_HOSTS }),
-      issue(authority, { name: spec.name, group: ADMIN_GROUP }),
+      issue(ca, { name: spec.name, hosts: LOOPBACK_HOSTS }),
+      issue(ca, { name: spec.name, group: ADMIN_GROUP }),
     ]);
-    const config = renderKubeconfig(spec.name, { server: kube.server, ca: authority.cert, ...client });
+    const config = renderKubeconfig(spec.name, { server: kube.server, ca: ca.cert, ...client });
     for (const [name, text] of Object.entries({ ...pairFiles('tls', serving), kubeconfig: config })) {
       await writeFile(join(folder, name), text, { mode: 0o600 });
     }
@@ -105,7 +105,7 @@ export async function installController(
         ...env,
       },
       cwd: spec.cwd ?? folder,
-      isHealthy: spec.health ? healthAt(new URL(fill(spec.health)), authority.cert) : healthyOnceSettled(),
+      isHealthy: spec.health ? healthAt(new URL(fill(spec.health)), ca.cert) : healthyOnceSettled(),
     };
     return spec.needsOwnNetwork ? confined(launch, folder, Object.values(ports), () => (lostPort = true)) : launch;
   }

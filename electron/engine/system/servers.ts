@@ -9,7 +9,7 @@ import { freePort, LOOPBACK } from '../../../shared/node/process/ports.ts';
 import { answersOk } from '../../../shared/node/process/probe.ts';
 import type { Launch, ServiceSpec } from '../../../shared/node/process/service.ts';
 import { makePrivateFolder } from '../../../shared/node/storage/files.ts';
-import { createAuthority, createSigningKey, issue, type KeyPair } from './certificates.ts';
+import { createCa, createSigningKey, issue, type KeyPair } from './certificates.ts';
 import { ADMIN_GROUP, apiServerArgs, controlPlaneFiles, etcdArgs, LOOPBACK_HOSTS } from './control-plane.ts';
 import { type Encryption, plainEncryption } from './encryption.ts';
 
@@ -29,7 +29,7 @@ export interface ServerSettings {
 
 export interface Servers {
   /** New at every start, and its key never touches the disk. */
-  authority: KeyPair;
+  ca: KeyPair;
   etcd: ServiceSpec;
   apiServer: ServiceSpec;
   /** Valid once the API server has answered; until then its port may change. */
@@ -46,16 +46,16 @@ export async function prepareServers(
   await Promise.all([makePrivateFolder(state), makePrivateFolder(pki)]);
   // On its own, so that no write is still under way if the rest fails and the folder is removed.
   const encryption = given ?? (await plainEncryption(state));
-  const [etcdProgram, apiServerProgram, authority] = await Promise.all([
+  const [etcdProgram, apiServerProgram, ca] = await Promise.all([
     componentFile('etcd', 'bin/etcd', signal),
     componentFile('kubernetes', 'bin/kube-apiserver', signal),
-    createAuthority('slipway-system'),
+    createCa('slipway-system'),
   ]);
-  const files = await controlPlaneFiles({ authority, ...encryption, signingKey: createSigningKey() }, LOOPBACK_HOSTS);
+  const files = await controlPlaneFiles({ ca, ...encryption, signingKey: createSigningKey() }, LOOPBACK_HOSTS);
   await Promise.all(Object.entries(files).map(([name, text]) => writeFile(join(pki, name), text, { mode: 0o600 })));
-  const adminTls = { ca: authority.cert, ...(await issue(authority, { name: 'slipway', group: ADMIN_GROUP })) };
-  const { 'etcd-ca.crt': ca = '', 'etcd-client.crt': cert = '', 'etcd-client.key': key = '' } = files;
-  const etcdTls = { ca, cert, key };
+  const adminTls = { ca: ca.cert, ...(await issue(ca, { name: 'slipway', group: ADMIN_GROUP })) };
+  const { 'etcd-ca.crt': etcdCa = '', 'etcd-client.crt': cert = '', 'etcd-client.key': key = '' } = files;
+  const etcdTls = { ca: etcdCa, cert, key };
   let etcdHttp = '';
 
   // Each takes a new port at every start until it has answered once; after that, others know its address.
@@ -116,7 +116,7 @@ export async function prepareServers(
   }
 
   return {
-    authority,
+    ca,
     admin,
     deleteSecrets,
     etcd: { name: 'etcd', prepare: launchEtcd, graceMs: ETCD_GRACE_MS },

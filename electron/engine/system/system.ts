@@ -145,7 +145,7 @@ export class System implements AsyncDisposable {
 
     waitingFor?.('the CRDs and webhooks to be installed');
     const installs = prepared.map((controller): Task<ServiceSpec> => {
-      const setting = { kube, authority: servers.authority, definitions: shares.get(controller.spec) ?? [] };
+      const setting = { kube, ca: servers.ca, definitions: shares.get(controller.spec) ?? [] };
       return (until) => installController(controller, setting, until);
     });
     const services = await together(installs, signal);

@@ -4,8 +4,7 @@ import { renderKubeconfig } from '../../../shared/node/kube/kubeconfig.ts';
 import { base64, reference, SECRET } from '../../../shared/node/kube/objects.ts';
 import type { LocalControlPlane } from '../../../electron/engine/platforms/local/crds.ts';
 import type { LocalMachine } from '../../../electron/engine/platforms/local/host/machine.ts';
-import { isPaused, pausedVerdict, report, setFinalizer, verdict } from './contract.ts';
-import { machineVerdict } from './machine-condition.ts';
+import { condition, isPaused, machineCondition, pausedCondition, report, setFinalizer } from './contract.ts';
 
 export interface ControlPlaneContext {
   kube: Kube;
@@ -18,7 +17,7 @@ export async function reconcileControlPlane(
   found: LocalControlPlane,
   { kube, cluster, machine }: ControlPlaneContext,
 ): Promise<void> {
-  if (isPaused(found, cluster)) return report(kube, found, [pausedVerdict(true)]);
+  if (isPaused(found, cluster)) return report(kube, found, [pausedCondition(true)]);
   const secret = cluster && reference(SECRET, kubeconfigSecretName(cluster.metadata.name), cluster.metadata.namespace);
   if (found.metadata.deletionTimestamp) {
     // The system has no garbage collector, and a later Cluster of this name must not find it.
@@ -30,10 +29,10 @@ export async function reconcileControlPlane(
   const object = await setFinalizer(kube, found, true);
 
   const available = machine
-    ? machineVerdict('Available', await machine.status())
-    : verdict('Available', false, 'NoInfrastructure', 'Waiting for the Cluster’s LocalCluster');
+    ? machineCondition('Available', await machine.status())
+    : condition('Available', false, 'NoInfrastructure', 'Waiting for the Cluster’s LocalCluster');
   const access = available.status === 'True' ? await machine?.access() : undefined;
-  if (!access) return report(kube, object, [available, pausedVerdict(false)]);
+  if (!access) return report(kube, object, [available, pausedCondition(false)]);
 
   const { apiVersion, kind, metadata } = object;
   await kube.apply({
@@ -46,7 +45,7 @@ export async function reconcileControlPlane(
     type: 'cluster.x-k8s.io/secret',
     data: { value: base64(renderKubeconfig(cluster.metadata.name, access)) },
   });
-  await report(kube, object, [available, pausedVerdict(false)], {
+  await report(kube, object, [available, pausedCondition(false)], {
     initialization: { controlPlaneInitialized: true },
     version: object.spec.version,
     // The control plane runs as plain processes: it has no Machines and no Nodes.

@@ -13,8 +13,7 @@ import {
   DEFAULT_POD_CIDR,
   DEFAULT_SERVICE_CIDR,
 } from '../../../electron/engine/platforms/local/network.ts';
-import { isPaused, pausedVerdict, report, setFinalizer, verdict } from './contract.ts';
-import { machineVerdict } from './machine-condition.ts';
+import { condition, isPaused, machineCondition, pausedCondition, report, setFinalizer } from './contract.ts';
 
 export interface InfrastructureContext {
   kube: Kube;
@@ -29,9 +28,9 @@ export interface InfrastructureContext {
 export async function reconcileInfrastructure(found: LocalCluster, context: InfrastructureContext): Promise<void> {
   const { kube, cluster, controlPlane, machine, mayLaunch, signal } = context;
   if (found.metadata.annotations?.['cluster.x-k8s.io/managed-by'] !== undefined) return;
-  if (isPaused(found, cluster)) return report(kube, found, [pausedVerdict(true)]);
+  if (isPaused(found, cluster)) return report(kube, found, [pausedCondition(true)]);
   if (found.metadata.deletionTimestamp) {
-    await report(kube, found, [verdict('Ready', false, 'Deleting', 'Stopping the cluster and removing its data')]);
+    await report(kube, found, [condition('Ready', false, 'Deleting', 'Stopping the cluster and removing its data')]);
     await machine.destroy(signal);
     await setFinalizer(kube, found, false);
     return;
@@ -46,10 +45,11 @@ export async function reconcileInfrastructure(found: LocalCluster, context: Infr
     cidrProblem(podCidr) ??
     cidrProblem(serviceCidr) ??
     (overlap(podCidr, serviceCidr) && 'The pod and Service networks overlap.');
-  if (problem) return report(kube, object, [verdict('Ready', false, 'InvalidNetwork', problem), pausedVerdict(false)]);
+  if (problem)
+    return report(kube, object, [condition('Ready', false, 'InvalidNetwork', problem), pausedCondition(false)]);
   if (cluster.spec.controlPlaneRef?.kind !== LOCAL_CONTROL_PLANE.kind) {
-    const wrongKind = verdict('Ready', false, 'InvalidControlPlane', 'A LocalCluster needs a LocalControlPlane.');
-    return report(kube, object, [wrongKind, pausedVerdict(false)]);
+    const wrongKind = condition('Ready', false, 'InvalidControlPlane', 'A LocalCluster needs a LocalControlPlane.');
+    return report(kube, object, [wrongKind, pausedCondition(false)]);
   }
 
   const { nodes, controlPlaneEndpoint } = object.spec;
@@ -73,11 +73,11 @@ export async function reconcileInfrastructure(found: LocalCluster, context: Infr
 
   // Core connects as soon as we say provisioned, and waits 30 s to try again if there is no kubeconfig yet.
   const hasKubeconfig = controlPlane?.status?.initialization?.controlPlaneInitialized === true;
-  const running = machineVerdict('Ready', status);
+  const running = machineCondition('Ready', status);
   const ready =
     running.status === 'True' && !hasKubeconfig
-      ? verdict('Ready', false, 'Starting', 'Waiting for the control plane to publish its kubeconfig')
+      ? condition('Ready', false, 'Starting', 'Waiting for the control plane to publish its kubeconfig')
       : running;
   const provisioned = ready.status === 'True' ? { initialization: { provisioned: true } } : {};
-  await report(kube, object, [ready, pausedVerdict(false)], provisioned);
+  await report(kube, object, [ready, pausedCondition(false)], provisioned);
 }

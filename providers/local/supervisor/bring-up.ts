@@ -7,7 +7,7 @@ import { type Manifest, NAMESPACE, reference } from '../../../shared/node/kube/o
 import { retryTransient } from '../../../shared/node/kube/retry.ts';
 import { answersOk } from '../../../shared/node/process/probe.ts';
 import { pollUntil, together, unlessAborted } from '../../../shared/node/async/wait.ts';
-import type { GuestPlan, NodePlan } from '../../../electron/engine/platforms/local/supervisor-plan.ts';
+import type { SupervisorPlan, NodePlan } from '../../../electron/engine/platforms/local/supervisor-plan.ts';
 import { chooseSnapshotter, importImages } from './images.ts';
 import { setUpNetwork } from './network.ts';
 import { awaitDns, awaitNodeReady } from './readiness.ts';
@@ -20,7 +20,7 @@ import { provisionVolumes } from './volumes.ts';
 const WAS_READY = '/var/lib/slipway/was-ready';
 const CHANGED_DNS_LIMIT_MS = 30_000;
 
-export interface Guest {
+export interface BringUpContext {
   supervisor: Supervisor;
   reporter: Reporter;
   /** Until the host says so, only etcd and the API server have passed their hash check. */
@@ -38,8 +38,8 @@ interface ControlPlane {
 }
 
 /** Resolves when pods can be run. What it has started runs on until `signal` aborts and the supervisor stops. */
-export async function bringUp(plan: GuestPlan, guest: Guest, signal: AbortSignal): Promise<void> {
-  const { supervisor, reporter } = guest;
+export async function bringUp(plan: SupervisorPlan, context: BringUpContext, signal: AbortSignal): Promise<void> {
+  const { supervisor, reporter } = context;
   const { admin, node } = plan;
   const kube = new Kube(certificateConnection(admin));
   const answering = Promise.withResolvers<void>();
@@ -52,7 +52,7 @@ export async function bringUp(plan: GuestPlan, guest: Guest, signal: AbortSignal
     await pollUntil(() => answersOk(`${admin.server}/api/v1/nodes?resourceVersion=0`, admin), until, 100);
     if (node && existsSync(WAS_READY)) await markPodsNotReady(kube, reporter, until);
     podsMarked.resolve();
-    guest.openToHost();
+    context.openToHost();
     void reporter.update({ phase: 'answering' });
   }
 
@@ -62,7 +62,7 @@ export async function bringUp(plan: GuestPlan, guest: Guest, signal: AbortSignal
     reporter.waitingFor('the cluster’s API server to be ready');
     await supervisor.start('apiServer', plan.apiServer, until);
     answering.resolve();
-    await unlessAborted(guest.verified, until);
+    await unlessAborted(context.verified, until);
     // The API server now rests for a second, and this is the one manager that needs no default role.
     await Promise.all([
       supervisor.start('managers', plan.controllerManager, until),
@@ -79,7 +79,7 @@ export async function bringUp(plan: GuestPlan, guest: Guest, signal: AbortSignal
   if (node) await setUpNetwork(node, reporter, signal);
   const progress = { kube, answering: answering.promise, ready: ready.promise, podsMarked: podsMarked.promise };
   await together(
-    [controlPlane, async (until): Promise<void> => node && bringUpNode(node, progress, guest, until)],
+    [controlPlane, async (until): Promise<void> => node && bringUpNode(node, progress, context, until)],
     signal,
   );
   reporter.say('info', 'The cluster is ready.');
@@ -89,14 +89,14 @@ export async function bringUp(plan: GuestPlan, guest: Guest, signal: AbortSignal
 async function bringUpNode(
   node: NodePlan,
   controlPlane: ControlPlane,
-  guest: Guest,
+  context: BringUpContext,
   signal: AbortSignal,
 ): Promise<void> {
-  const { supervisor, reporter } = guest;
+  const { supervisor, reporter } = context;
   const { kube } = controlPlane;
   const began = new Date();
   const snapshotter = await chooseSnapshotter(reporter, signal);
-  await unlessAborted(guest.verified, signal);
+  await unlessAborted(context.verified, signal);
   await Promise.all([supervisor.start('runtime', node.containerd, signal), serveLoadedImages(signal)]);
   await importImages(node.images, snapshotter, signal);
 

@@ -1,7 +1,7 @@
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { runTool } from '../../../shared/node/process/tools.ts';
 import { IN_NODE } from '../../../electron/engine/platforms/local/supervisor-plan.ts';
-import { mendImageNames } from '../../../electron/engine/platforms/local/image-names.ts';
+import { repairImageNames } from '../../../electron/engine/platforms/local/image-names.ts';
 import type { Reporter } from './reporter.ts';
 
 const REMEDY = 'Check that the disk has free space, then try again.';
@@ -43,5 +43,5 @@ export async function importImages(
 ): Promise<void> {
   // In turn: two imports at once fight over the same upload names.
   for (const file of archives) await ctr(['images', 'import', '--local', `--snapshotter=${snapshotter}`, file], signal);
-  await mendImageNames((args) => ctr(args, signal));
+  await repairImageNames((args) => ctr(args, signal));
 }

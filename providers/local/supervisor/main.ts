@@ -1,7 +1,7 @@
-// The guest: the supervisor of one local cluster. With a node, it runs inside the node's namespaces.
+// The node supervisor, which runs the programs of one local cluster. With a node, it runs inside the node's namespaces.
 import { existsSync, fstatSync, ftruncateSync } from 'node:fs';
 import type { Server } from 'node:net';
-import { exchangeFiles, type GuestPlan } from '../../../electron/engine/platforms/local/supervisor-plan.ts';
+import { exchangeFiles, type SupervisorPlan } from '../../../electron/engine/platforms/local/supervisor-plan.ts';
 import { bringUp } from './bring-up.ts';
 import { relayTo } from './relay.ts';
 import { Reporter } from './reporter.ts';
@@ -20,7 +20,7 @@ function boundBootLog(): void {
   }
 }
 
-async function serve(plan: GuestPlan, listener: Server): Promise<void> {
+async function serve(plan: SupervisorPlan, listener: Server): Promise<void> {
   const files = exchangeFiles(plan.exchange);
   const reporter = new Reporter(files);
   const ending = new AbortController();
@@ -63,5 +63,5 @@ async function serve(plan: GuestPlan, listener: Server): Promise<void> {
 }
 
 process.once('disconnect', () => process.exit(0));
-process.once('message', (plan: GuestPlan, listener) => void serve(plan, listener as Server));
+process.once('message', (plan: SupervisorPlan, listener) => void serve(plan, listener as Server));
 process.send?.('booted');

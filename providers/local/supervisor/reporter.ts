@@ -4,20 +4,20 @@ import type { ProcessHealth } from '../../../shared/common/runs.ts';
 import type { Observer } from '../../../shared/node/process/service.ts';
 import { LogWriter } from '../../../electron/engine/runs/log-writer.ts';
 import { LatestWriter } from '../../../shared/node/async/latest-writer.ts';
-import { type GuestStatus, guestStatuses } from '../../../electron/engine/platforms/local/supervisor-plan.ts';
+import { type SupervisorStatus, supervisorStatuses } from '../../../electron/engine/platforms/local/supervisor-plan.ts';
 
 /** Tells a node's programs from the system's, some of which have the same names. */
 const PREFIX = 'node/';
 
-/** Keeps the guest's status file and log, which is how every other process sees it. */
+/** Keeps the supervisor's status file and log, which is how every other process sees it. */
 export class Reporter implements Observer {
   readonly #log: LogWriter;
-  readonly #writer: LatestWriter<GuestStatus>;
-  #status: GuestStatus = { phase: 'starting', processes: [] };
+  readonly #writer: LatestWriter<SupervisorStatus>;
+  #status: SupervisorStatus = { phase: 'starting', processes: [] };
 
   constructor(files: { status: string; log: string }) {
     this.#log = new LogWriter(files.log);
-    this.#writer = new LatestWriter((status) => guestStatuses.write(files.status, status).catch(() => undefined));
+    this.#writer = new LatestWriter((status) => supervisorStatuses.write(files.status, status).catch(() => undefined));
   }
 
   log = (line: LogLine): void => this.#log.write({ ...line, source: PREFIX + line.source });
@@ -39,7 +39,7 @@ export class Reporter implements Observer {
     void this.update({ waitingFor: what });
   }
 
-  update(change: Partial<GuestStatus>): Promise<void> {
+  update(change: Partial<SupervisorStatus>): Promise<void> {
     this.#status = { ...this.#status, ...change };
     return this.#writer.write(this.#status);
   }

@@ -44,7 +44,7 @@ function wantsFolder({ kind, metadata, spec }: Stored): boolean {
   return kind === CLAIM.kind && isOurs && isPlain && !spec?.volumeName && !metadata.deletionTimestamp;
 }
 
-function isSpent({ kind, metadata, spec, status }: Stored): boolean {
+function isReclaimable({ kind, metadata, spec, status }: Stored): boolean {
   const isOurs = kind === VOLUME.kind && metadata.annotations?.[PROVISIONED_BY] === STORAGE_PROVISIONER;
   return isOurs && status?.phase === 'Released' && spec?.persistentVolumeReclaimPolicy === 'Delete';
 }
@@ -81,7 +81,7 @@ export function provisionVolumes(node: NodePlan, reporter: Reporter, signal: Abo
   async function reconcile(uid: string): Promise<void> {
     const object = objects.find(({ metadata }) => metadata.uid === uid);
     if (object && wantsFolder(object)) await provision(object);
-    if (object && isSpent(object)) {
+    if (object && isReclaimable(object)) {
       await rm(join(IN_NODE.volumes, object.metadata.name), { recursive: true, force: true });
       await kube.delete(object, signal);
     }
@@ -96,7 +96,7 @@ export function provisionVolumes(node: NodePlan, reporter: Reporter, signal: Abo
     objects = latest;
     void list.write(objects.filter(({ kind }) => kind === VOLUME.kind));
     for (const object of objects)
-      if (wantsFolder(object) || isSpent(object)) reconciler.request(object.metadata.uid ?? '');
+      if (wantsFolder(object) || isReclaimable(object)) reconciler.request(object.metadata.uid ?? '');
   };
   watchKinds(kube, [CLAIM, VOLUME, STORAGE_CLASS], update, signal);
 }

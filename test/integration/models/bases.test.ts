@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createAuthority } from '../../../electron/engine/system/certificates.ts';
+import { createCa } from '../../../electron/engine/system/certificates.ts';
 import { writeCharm } from '../../support/models/charms.ts';
 import { TestModel } from '../../support/models/model.ts';
 
@@ -34,7 +34,7 @@ const BASES = [
 test("a packed charm finds its Ubuntu's Python, libraries and tools", async () => {
   await using model = new TestModel();
   await model.create();
-  const { cert } = await createAuthority('private');
+  const { cert } = await createCa('private');
   const deploys = BASES.map(async ([ubuntu, python, libraries]) => {
     const name = `ubuntu${ubuntu.slice(0, 2)}`;
     const charm = writeCharm(model.home.file(name), {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createAuthority, issue } from '../../../electron/engine/system/certificates.ts';
+import { createCa, issue } from '../../../electron/engine/system/certificates.ts';
 import { TestHome } from '../../support/home.ts';
 import { asPlainUser, OUTSIDE } from '../../support/plain-user.ts';
 import { REGISTRY_LOGIN, startRegistry } from '../../support/models/registry.ts';
@@ -10,7 +10,7 @@ test.runIf(process.getuid!() === 0)(
   async () => {
     await using home = new TestHome();
     await asPlainUser(home);
-    const authority = await createAuthority('test authority');
+    const authority = await createCa('test authority');
     const { cert, key } = await issue(authority, { name: 'registry', hosts: [OUTSIDE] });
     const tls = { certificate: home.file('tls.crt', cert), key: home.file('tls.key', key) };
     await using registry = await startRegistry(home.file(''), { tls, address: OUTSIDE, enter: home.enter });

@@ -8,7 +8,7 @@ import { assembleImage, layerOf } from '../../../electron/engine/components/inst
 import { ensureImages } from '../../../electron/engine/models/images/ensure-images.ts';
 import { pushImage } from '../../../electron/engine/models/images/push-image.ts';
 import { freePort, portOf } from '../../../shared/node/process/ports.ts';
-import { createAuthority, issue, type KeyPair } from '../../../electron/engine/system/certificates.ts';
+import { createCa, issue, type KeyPair } from '../../../electron/engine/system/certificates.ts';
 import { AGENT_VERSION, PYTHONS } from '../../../shared/common/models/agent-image.ts';
 import { Started } from '../../support/command.ts';
 import { REGISTRY_LOGIN, startRegistry } from '../../support/models/registry.ts';
@@ -94,7 +94,7 @@ async function startTokenService(signer: KeyPair) {
 
 test('a registry that wants a token gets one from its token service', async () => {
   const folder = temporaryFolder();
-  const signer = await createAuthority('tokens');
+  const signer = await createCa('tokens');
   writeFiles(folder, { 'signer.pem': signer.cert });
   const token = { realm: await startTokenService(signer), service: 'registry', issuer: 'test' };
   await using registry = await startRegistry(folder, {
@@ -110,7 +110,7 @@ test('a registry that wants a token gets one from its token service', async () =
 
 test('a registry with TLS is refused until its authority is trusted', async () => {
   const folder = temporaryFolder();
-  const authority = await createAuthority('private');
+  const authority = await createCa('private');
   const { cert, key } = await issue(authority, { name: 'registry', hosts: ['127.0.0.1'] });
   writeFiles(folder, { 'ca.pem': authority.cert, 'cert.pem': cert, 'key.pem': key });
   await using registry = await startRegistry(folder, {

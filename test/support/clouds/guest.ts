@@ -9,7 +9,7 @@ import { CONFIG_MAP, NODE, POD, reference, SECRET, textIn } from '../../../share
 import { freePort } from '../../../shared/node/process/ports.ts';
 import { pause } from '../../../shared/node/async/wait.ts';
 import { readIfPresent } from '../../../shared/node/storage/files.ts';
-import { createAuthority, issue } from '../../../electron/engine/system/certificates.ts';
+import { createCa, issue } from '../../../electron/engine/system/certificates.ts';
 import { messageOf } from '../../../shared/common/errors.ts';
 import { startGuestServer } from './guest-server.ts';
 
@@ -104,7 +104,7 @@ export async function startGuest({ home, name, host = '127.0.0.1', port: wantedP
 
   // With external etcd, the control plane's controller asks for no port-forward to an etcd pod.
   const certificates = join(folder, 'etcd-certificates');
-  const etcdAuthority = await createAuthority('guest-etcd');
+  const etcdAuthority = await createCa('guest-etcd');
   const client = await issue(etcdAuthority, { name: 'kube-apiserver' });
   mkdirSync(certificates);
   for (const [file, text] of Object.entries({

@@ -2,7 +2,7 @@ import { X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
 import { connect, createServer } from 'node:tls';
 import { LOOPBACK, portOf } from '../../../shared/node/process/ports.ts';
-import { createAuthority, issue } from '../../../electron/engine/system/certificates.ts';
+import { createCa, issue } from '../../../electron/engine/system/certificates.ts';
 
 /** A test's own TLS server on loopback, such as vcsim, behind a certificate that can be replaced. */
 export async function startRenewable(target: string) {
@@ -18,7 +18,7 @@ export async function startRenewable(target: string) {
     server: `${LOOPBACK}:${portOf(server)}`,
     /** Gives it a new certificate, and returns the thumbprint. */
     async renew() {
-      const pair = await issue(await createAuthority('Test authority'), { name: 'renewable', hosts: [LOOPBACK] });
+      const pair = await issue(await createCa('Test authority'), { name: 'renewable', hosts: [LOOPBACK] });
       server.setSecureContext(pair);
       return new X509Certificate(pair.cert).fingerprint256;
     },

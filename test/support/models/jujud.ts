@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { componentFile } from '../../../electron/engine/components/index.ts';
-import { createAuthority, issue } from '../../../electron/engine/system/certificates.ts';
+import { createCa, issue } from '../../../electron/engine/system/certificates.ts';
 
 /** Links the real Go program into `folder`/tools under each name, and returns that folder. */
 export async function linkJujud(folder: string, ...names: string[]) {
@@ -12,6 +12,6 @@ export async function linkJujud(folder: string, ...names: string[]) {
 }
 
 export async function operatorKeys(application: string) {
-  const authority = await createAuthority('model');
+  const authority = await createCa('model');
   return { caCert: authority.cert, identity: await issue(authority, { name: application, hosts: [application] }) };
 }

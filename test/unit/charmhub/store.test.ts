@@ -9,7 +9,7 @@ import { describeStoreCharm, readStoreCharm, searchCharms } from '../../../elect
 import { type CharmRequest, locateCharm } from '../../../electron/engine/models/charmhub/locate-charm.ts';
 import { onwardUrl } from '../../../shared/node/http/http.ts';
 import { readCharm } from '../../../electron/engine/models/charms/read-charm.ts';
-import { createAuthority, issue } from '../../../electron/engine/system/certificates.ts';
+import { createCa, issue } from '../../../electron/engine/system/certificates.ts';
 import { channelName, parseChannel } from '../../../shared/common/models/charmhub.ts';
 import { LoopbackStore } from '../../support/models/charmhub.ts';
 import { startHttpProxy } from '../../support/relays.ts';
@@ -205,7 +205,7 @@ test('the store is an HTTP address, and never leads away from TLS', async () => 
 });
 
 test("over TLS and through the user's proxy, only a trusted store is believed", async () => {
-  const authority = await createAuthority('tests');
+  const authority = await createCa('tests');
   const keys = await issue(authority, { name: 'store', hosts: ['store.test'] });
   await using server = createServer(keys, (_, response) => response.end('{"results":[{"name":"a","type":"charm"}]}'));
   await once(server.listen(0, '127.0.0.1'), 'listening');

@@ -17,7 +17,7 @@ import {
   resetSettings,
   viewOf,
 } from '../../../electron/engine/settings/store.ts';
-import { createAuthority } from '../../../electron/engine/system/certificates.ts';
+import { createCa } from '../../../electron/engine/system/certificates.ts';
 import { startRecordingProxy } from '../../support/recording-proxy.ts';
 import { useOwnHome } from './home.ts';
 
@@ -88,7 +88,7 @@ test('the proxy and the authority reach every client and child, and go again', a
 });
 
 test('certificates are read as people save them, and a key is left behind', async () => {
-  const { cert, key } = await createAuthority('Corp');
+  const { cert, key } = await createCa('Corp');
   const pem = new X509Certificate(cert).toString();
   const forms = [
     new X509Certificate(cert).raw,

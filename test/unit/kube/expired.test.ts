@@ -5,12 +5,12 @@ import { expect, test } from 'vitest';
 import { renderKubeconfig } from '../../../shared/node/kube/kubeconfig.ts';
 import { connectWithKubeconfig } from '../../../shared/node/kube/load-kubeconfig.ts';
 import { LOOPBACK, portOf } from '../../../shared/node/process/ports.ts';
-import { createAuthority, issue, needsRenewal } from '../../../electron/engine/system/certificates.ts';
+import { createCa, issue, needsRenewal } from '../../../electron/engine/system/certificates.ts';
 import { longAgo } from '../../support/expired.ts';
 import { TestHome } from '../../support/home.ts';
 
-const old = await longAgo(() => createAuthority('test'));
-const renewed = await createAuthority('test', old.key);
+const old = await longAgo(() => createCa('test'));
+const renewed = await createCa('test', old.key);
 
 test('an expired authority needs renewal, and the renewed one has its key', () => {
   expect([old, renewed].map(needsRenewal)).toEqual([true, false]);

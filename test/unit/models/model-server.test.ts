@@ -11,11 +11,11 @@ import { openCharmDownload } from '../../../agent/common/charm-store.ts';
 import { logger } from '../../../agent/common/log.ts';
 import { startModelServer } from '../../../agent/model/server.ts';
 import { agentPassword } from '../../../shared/node/juju/agent-password.ts';
-import { createAuthority, issue } from '../../../electron/engine/system/certificates.ts';
+import { createCa, issue } from '../../../electron/engine/system/certificates.ts';
 import { LOGIN_HEADER } from '../../../shared/node/juju/agent-conf.ts';
 
 const charmsFolder = mkdtempSync(join(tmpdir(), 'slipway-test-'));
-const authority = await createAuthority('authority');
+const authority = await createCa('authority');
 const JSON_TYPE = { 'content-type': 'application/json' };
 const login = (tag: string) => ({ [LOGIN_HEADER]: `${tag}:${agentPassword('secret', tag)}` });
 const sha = (content: string) => createHash('sha256').update(content).digest('hex');

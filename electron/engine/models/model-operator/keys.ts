@@ -42,8 +42,8 @@ export async function readModelKeys(kube: Kube, model: string, signal?: AbortSig
 
 /** Keeps what there is, and makes the rest. */
 export async function completeModelKeys(model: string, found: Partial<ModelKeys>): Promise<ModelKeys> {
-  const { createAuthority, issue } = await import('../../system/certificates.ts');
-  const authority = found.authority ?? (await createAuthority('Slipway model'));
+  const { createCa, issue } = await import('../../system/certificates.ts');
+  const authority = found.authority ?? (await createCa('Slipway model'));
   const server =
     (found.authority && found.server) ??
     (await issue(authority, { name: MODEL_OPERATOR, hosts: [modelOperatorHost(model)] }));

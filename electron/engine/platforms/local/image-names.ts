@@ -20,7 +20,7 @@ export function fullImageName(name: string): string | undefined {
 }
 
 /** Gives each of a node's images its full name. Only one that was just `loaded` takes that name from another. */
-export async function mendImageNames(
+export async function repairImageNames(
   ctr: (args: readonly string[]) => Promise<string[]>,
   loaded: readonly string[] = [],
 ): Promise<void> {

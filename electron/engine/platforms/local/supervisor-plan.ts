@@ -1,4 +1,4 @@
-// What the host tells the guest, the supervisor inside a local cluster, and what the guest reports back.
+// What the host tells the node supervisor inside a local cluster, and what the supervisor reports back.
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import type { CertificateAccess } from '../../../../shared/node/kube/connection.ts';
@@ -31,8 +31,8 @@ export interface NodePlan {
   provisioner: CertificateAccess;
 }
 
-/** Every path is as the guest sees it. */
-export interface GuestPlan {
+/** Every path is as the supervisor sees it. */
+export interface SupervisorPlan {
   exchange: string;
   admin: CertificateAccess;
   etcd: Program;
@@ -49,7 +49,7 @@ export const IN_NODE = {
   exchange: '/.exchange',
   containerdRoot: '/var/lib/containerd',
   containerdSocket: '/run/containerd/containerd.sock',
-  /** Written by the guest, which alone can tell what this filesystem supports. */
+  /** Written by the supervisor, which alone can tell what this filesystem supports. */
   snapshotterConfig: '/run/snapshotter.toml',
   volumes: '/var/lib/slipway/volumes',
 };
@@ -59,7 +59,7 @@ export const STORAGE_PROVISIONER = 'slipway.io/local';
 
 /** The files in the one folder that both sides use while the cluster runs. */
 export function exchangeFiles(exchange: string): Record<'status' | 'keep' | 'log' | 'volumes', string> {
-  // While `keep` is absent, the guest ends with the process that launched it.
+  // While `keep` is absent, the supervisor ends with the process that launched it.
   return {
     status: join(exchange, 'status.json'),
     keep: join(exchange, 'keep'),
@@ -68,19 +68,19 @@ export function exchangeFiles(exchange: string): Record<'status' | 'keep' | 'log
   };
 }
 
-const GuestStatus = z.object({
+const SupervisorStatus = z.object({
   phase: z.enum(['starting', 'answering', 'ready']),
   waitingFor: z.optional(z.string()),
   processes: z.array(ProcessHealthSchema),
   failure: z.optional(FailureSchema),
 });
-export type GuestStatus = z.infer<typeof GuestStatus>;
-export const guestStatuses = new StoredFormat(1, GuestStatus);
+export type SupervisorStatus = z.infer<typeof SupervisorStatus>;
+export const supervisorStatuses = new StoredFormat(1, SupervisorStatus);
 
 const VolumeList = z.object({
   volumes: z.array(
     z.object({ uid: z.string(), name: z.string(), claim: z.optional(z.string()), size: z.optional(z.string()) }),
   ),
 });
-/** The guest keeps this up to date, so that a stopped cluster's volumes can be named. */
+/** The supervisor keeps this up to date, so that a stopped cluster's volumes can be named. */
 export const volumeLists = new StoredFormat(1, VolumeList);

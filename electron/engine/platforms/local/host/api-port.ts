@@ -8,7 +8,7 @@ const FIRST_PORT = 20_000;
 const LAST_PORT = 29_999;
 const ATTEMPTS = 50;
 
-/** Binds the cluster's port, or any free one if it has none yet. The guest gets this very socket, so nobody can slip in. */
+/** Binds the cluster's port, or any free one if it has none yet. The supervisor gets this very socket, so nobody can slip in. */
 export async function bindApiPort(port: number | undefined): Promise<Server> {
   for (let attempt = 1; ; attempt++) {
     const candidate = port ?? randomInt(FIRST_PORT, LAST_PORT + 1);

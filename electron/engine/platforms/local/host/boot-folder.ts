@@ -3,10 +3,10 @@ import { dirname, join } from 'node:path';
 import { componentFile, componentFolder, type ComponentName, unpackIfPacked } from '../../../components/index.ts';
 import type { Files } from '../../../system/control-plane.ts';
 
-/** The folder of certificates, settings and programs that a guest starts from. It is made anew at each start. */
+/** The folder of certificates, settings and programs that a supervisor starts from. It is made anew at each start. */
 export class BootFolder {
-  /** Where the guest finds it. */
-  readonly inGuest: string;
+  /** Where the supervisor finds it. */
+  readonly inSandbox: string;
   readonly onHost: string;
   /** Files and folders of the host to show in it, by their place in it. */
   readonly binds = new Map<string, string>();
@@ -14,39 +14,39 @@ export class BootFolder {
   readonly #folders = new Set<string>();
   readonly #unverified = new Map<string, { name: ComponentName; file: string }>();
 
-  constructor(onHost: string, inGuest: string) {
+  constructor(onHost: string, inSandbox: string) {
     this.onHost = onHost;
-    this.inGuest = inGuest;
+    this.inSandbox = inSandbox;
   }
 
-  /** Returns the guest's path, as `addAll` and `expose` do. */
+  /** Returns the path in the sandbox, as `addAll` and `expose` do. */
   add(path: string, content: string | Buffer): string {
     this.#files.set(path, content);
-    return join(this.inGuest, path);
+    return join(this.inSandbox, path);
   }
 
   addAll(folder: string, files: Files): string {
     for (const [name, content] of Object.entries(files)) this.add(join(folder, name), content);
-    return join(this.inGuest, folder);
+    return join(this.inSandbox, folder);
   }
 
-  /** Makes a file or folder of the host reachable. A guest with no filesystem of its own uses it where it is. */
+  /** Makes a file or folder of the host reachable. A supervisor with no filesystem of its own uses it where it is. */
   expose(path: string, source: string, type: 'file' | 'folder' = 'file'): string {
-    if (this.inGuest === this.onHost) return source;
+    if (this.inSandbox === this.onHost) return source;
     this.binds.set(path, source);
     if (type === 'file') this.#files.set(path, '');
     else this.#folders.add(path);
-    return join(this.inGuest, path);
+    return join(this.inSandbox, path);
   }
 
-  /** Exposes a component's file, which the guest must not use before `verify` has passed it. */
+  /** Exposes a component's file, which the supervisor must not use before `verify` has passed it. */
   component(path: string, name: ComponentName, file: string): string {
-    const inGuest = this.expose(path, join(componentFolder(name), file));
-    this.#unverified.set(inGuest, { name, file });
-    return inGuest;
+    const inSandbox = this.expose(path, join(componentFolder(name), file));
+    this.#unverified.set(inSandbox, { name, file });
+    return inSandbox;
   }
 
-  /** Checks the hashes of the files at these guest paths, or of all that are left. */
+  /** Checks the hashes of the files at these sandbox paths, or of all that are left. */
   async verify(signal: AbortSignal, paths: readonly string[] = [...this.#unverified.keys()]): Promise<void> {
     for (const path of paths) {
       const wanted = this.#unverified.get(path);

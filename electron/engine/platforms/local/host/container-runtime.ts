@@ -57,13 +57,13 @@ disabled_plugins = ["io.containerd.internal.v1.opt", "io.containerd.nri.v1.nri"]
 [plugins."io.containerd.cri.v1.images"]
   use_local_image_pull = true
   pinned_images = { sandbox = "${IMAGES.pause}" }
-  registry = { config_path = "${join(boot.inGuest, 'registries')}" }
+  registry = { config_path = "${join(boot.inSandbox, 'registries')}" }
 
 [plugins."io.containerd.cri.v1.runtime"]
   disable_apparmor = true
   disable_hugetlb_controller = true
   restrict_oom_score_adj = true
-  cni = { bin_dirs = ["${join(boot.inGuest, 'cni')}"], conf_dir = "${networks}" }
+  cni = { bin_dirs = ["${join(boot.inSandbox, 'cni')}"], conf_dir = "${networks}" }
 `;
   return {
     name: 'containerd',

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { CertificateAccess } from '../../../../../shared/node/kube/connection.ts';
 import { renderKubeconfig } from '../../../../../shared/node/kube/kubeconfig.ts';
 import { freePort, LOOPBACK } from '../../../../../shared/node/process/ports.ts';
-import { createAuthority, issue, type Subject } from '../../../system/certificates.ts';
+import { createCa, issue, type Subject } from '../../../system/certificates.ts';
 import {
   ADMIN_GROUP,
   apiServerArgs,
@@ -13,7 +13,7 @@ import {
   LOOPBACK_HOSTS,
   pairFiles,
 } from '../../../system/control-plane.ts';
-import type { GuestPlan, Program } from '../supervisor-plan.ts';
+import type { SupervisorPlan, Program } from '../supervisor-plan.ts';
 import { addressIn, NODE_ADDRESS } from '../network.ts';
 import type { BootFolder } from './boot-folder.ts';
 import type { MachineKeys, MachineSettings } from './machine-files.ts';
@@ -35,8 +35,12 @@ const FRONT_PROXY_CLIENT = 'front-proxy-client';
 /** The defaults suit a server shared by thousands of nodes, and here only slow the start. */
 export const API_RATE = { qps: 200, burst: 400 };
 
-export async function accessFor({ authority }: MachineKeys, server: string, who: Subject): Promise<CertificateAccess> {
-  return { server, ca: authority.cert, ...(await issue(authority, who)) };
+export async function accessFor(
+  { authority: ca }: MachineKeys,
+  server: string,
+  who: Subject,
+): Promise<CertificateAccess> {
+  return { server, ca: ca.cert, ...(await issue(ca, who)) };
 }
 
 export function kubernetesProgram({ boot }: PlanInputs, name: string): string {
@@ -52,32 +56,32 @@ async function choosePorts(hasNode: boolean): Promise<typeof USUAL_PORTS> {
   return Object.fromEntries(free) as typeof USUAL_PORTS;
 }
 
-/** `root` is the guest's own root folder, as it sees it. */
+/** `root` is the supervisor's own root folder, as it sees it. */
 export async function planControlPlane(
   inputs: PlanInputs,
   root: string,
-): Promise<Omit<GuestPlan, 'exchange' | 'node'>> {
+): Promise<Omit<SupervisorPlan, 'exchange' | 'node'>> {
   const { settings, keys, boot } = inputs;
-  const { authority } = keys;
+  const ca = keys.authority;
   const { serviceCidr } = settings;
   const hasNode = settings.nodes > 0;
   const ports = await choosePorts(hasNode);
-  const admin = { server: `https://${LOOPBACK}:${ports.api}`, ca: authority.cert, ...keys.admin };
+  const admin = { server: `https://${LOOPBACK}:${ports.api}`, ca: ca.cert, ...keys.admin };
 
-  const files = await controlPlaneFiles(keys, [
+  const files = await controlPlaneFiles({ ...keys, ca }, [
     ...LOOPBACK_HOSTS,
     ...SERVICE_NAMES,
     NODE_ADDRESS,
     addressIn(serviceCidr, 1),
   ]);
-  const frontProxy = await createAuthority('slipway-front-proxy');
+  const frontProxy = await createCa('slipway-front-proxy');
   const pki = boot.addAll('pki', {
     ...files,
-    'ca.key': authority.key,
+    'ca.key': ca.key,
     'front-proxy-ca.crt': frontProxy.cert,
     ...pairFiles('front-proxy', await issue(frontProxy, { name: FRONT_PROXY_CLIENT })),
-    ...pairFiles('kubelet-client', await issue(authority, { name: KUBELET_CLIENT })),
-    ...pairFiles('manager', await issue(authority, { name: 'manager', hosts: LOOPBACK_HOSTS })),
+    ...pairFiles('kubelet-client', await issue(ca, { name: KUBELET_CLIENT })),
+    ...pairFiles('manager', await issue(ca, { name: 'manager', hosts: LOOPBACK_HOSTS })),
   });
 
   function etcd(): Program {
@@ -124,7 +128,7 @@ export async function planControlPlane(
   }
 
   async function manager(name: string, port: number, own: Parameters<typeof flags>[0]): Promise<Program> {
-    // Holding the authority's key makes it an administrator anyway, and forty accounts would take a second to set up.
+    // Holding the CA key makes it an administrator anyway, and forty accounts would take a second to set up.
     const group = name === 'kube-controller-manager' ? ADMIN_GROUP : undefined;
     const access = await accessFor(keys, admin.server, { name: `system:${name}`, group });
     const args = flags({
@@ -139,7 +143,7 @@ export async function planControlPlane(
       'kube-api-burst': API_RATE.burst,
       ...own,
     });
-    const health = { url: `https://${LOOPBACK}:${port}/healthz`, tls: { ca: authority.cert } };
+    const health = { url: `https://${LOOPBACK}:${port}/healthz`, tls: { ca: ca.cert } };
     return { name, program: kubernetesProgram(inputs, name), args, env: {}, health };
   }
 

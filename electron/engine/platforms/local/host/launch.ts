@@ -10,17 +10,17 @@ import { SYSTEM_PATH } from '../../../../../shared/node/process/programs.ts';
 import { sendSignal } from '../../../../../shared/node/process/signals.ts';
 import { unlessAborted } from '../../../../../shared/node/async/wait.ts';
 import { readIfPresent } from '../../../../../shared/node/storage/files.ts';
-import { type GuestPlan, guestStatuses, IN_NODE } from '../supervisor-plan.ts';
+import { type SupervisorPlan, supervisorStatuses, IN_NODE } from '../supervisor-plan.ts';
 import { bindApiPort } from './api-port.ts';
 import { idMaps } from './id-maps.ts';
 import { type MachineFiles, storedProcess, storedSettings } from './machine-files.ts';
-import { prepareGuest } from './plan.ts';
+import { prepareSupervisor } from './plan.ts';
 import { startUplink } from './uplink.ts';
 import { mapIds } from './user-namespace.ts';
 
 const LIFELINE_FD = 4;
 
-/** Resolves once the guest has its plan. The guest ends with this process until it is told to stay. */
+/** Resolves once the supervisor has its plan. The supervisor ends with this process until it is told to stay. */
 export async function launchMachine(files: MachineFiles, signal: AbortSignal): Promise<void> {
   const settings = await storedSettings.read(files.settings);
   if (!settings) {
@@ -31,12 +31,12 @@ export async function launchMachine(files: MachineFiles, signal: AbortSignal): P
   const maps = settings.nodes > 0 ? await idMaps() : undefined;
   using cleanUp = new DisposableStack();
   const listener = cleanUp.adopt(await bindApiPort(settings.port), (server) => void server.close());
-  // Whoever connects before the guest has the socket will try again.
+  // Whoever connects before the supervisor has the socket will try again.
   listener.on('connection', (socket) => socket.destroy());
   if (settings.port === undefined) await storedSettings.write(files.settings, { ...settings, port: portOf(listener) });
 
-  const { plan, boot, command } = await prepareGuest(files, settings);
-  // For appending, so that the guest can empty it.
+  const { plan, boot, command } = await prepareSupervisor(files, settings);
+  // For appending, so that the supervisor can empty it.
   await rm(files.bootLog, { force: true });
   await using bootLog = await open(files.bootLog, 'a', 0o600);
   const [program = '', ...args] = command;
@@ -80,7 +80,7 @@ export async function launchMachine(files: MachineFiles, signal: AbortSignal): P
   child.channel?.unref();
 }
 
-function handOver(child: ChildProcess, plan: GuestPlan, listener: Server): Promise<void> {
+function handOver(child: ChildProcess, plan: SupervisorPlan, listener: Server): Promise<void> {
   return new Promise((resolve, reject) => {
     child.once('message', () => resolve()).once('exit', () => resolve());
     child.send(plan, listener, (error) => error && reject(error));
@@ -95,11 +95,11 @@ async function endedEarly(files: MachineFiles): Promise<SlipwayError> {
   });
 }
 
-/** A guest that is killed cannot say so itself, and whoever waits for it would wait in vain. */
+/** A supervisor that is killed cannot say so itself, and whoever waits for it would wait in vain. */
 async function recordCrash(files: MachineFiles): Promise<void> {
-  const status = await guestStatuses.read(files.status);
+  const status = await supervisorStatuses.read(files.status);
   if (status?.failure || status?.phase === 'ready') return;
-  await guestStatuses.write(files.status, {
+  await supervisorStatuses.write(files.status, {
     phase: 'starting',
     processes: [],
     failure: toFailure(await endedEarly(files)),

@@ -9,7 +9,7 @@ import { ARCHIVE_REMEDY, openImageArchive } from '../../../components/image-arch
 import { makeScratch } from '../../../../../shared/node/storage/scratch.ts';
 import type { HeldImages } from '../../platform.ts';
 import { IN_NODE } from '../supervisor-plan.ts';
-import { fullImageName, mendImageNames } from '../image-names.ts';
+import { fullImageName, repairImageNames } from '../image-names.ts';
 import { vetArchive } from './vet-archive.ts';
 
 const inNode = (pid: number, path: string): string => `/proc/${pid}/root${path}`;
@@ -52,6 +52,6 @@ export async function loadImage(pid: number, archive: string, signal: AbortSigna
   const args = [...targetOf(pid), 'images', 'import', '--local', `--snapshotter=${snapshotter}`, '-'];
   const output = await runTool(ctr, args, { signal, remedy: ARCHIVE_REMEDY, input: await openImageArchive(file) });
   const names = output.flatMap((line) => /^unpacking (\S+) /.exec(line)?.[1] ?? []);
-  await mendImageNames((words) => askNode(pid, words, signal), names);
+  await repairImageNames((words) => askNode(pid, words, signal), names);
   return names.map((name) => fullImageName(name) ?? name);
 }

@@ -10,7 +10,7 @@ export interface MachineFiles extends ReturnType<typeof exchangeFiles> {
   settings: string;
   keys: string;
   process: string;
-  /** What the sandbox printed before the guest could keep a log. */
+  /** What the sandbox printed before the supervisor could keep a log. */
   bootLog: string;
   /** All that the cluster's programs can see: `root`, `boot` and `exchange`. */
   sandbox: string;
@@ -48,6 +48,7 @@ export type MachineSettings = z.infer<typeof MachineSettings>;
 export const storedSettings = new StoredFormat(1, MachineSettings);
 
 const KeyPair = z.object({ cert: z.string(), key: z.string() });
+/** `authority` is the cluster's CA. */
 const MachineKeys = z.object({ authority: KeyPair, admin: KeyPair, signingKey: z.string(), encryptionKey: z.string() });
 export type MachineKeys = z.infer<typeof MachineKeys>;
 export const storedKeys = new StoredFormat(1, MachineKeys);

@@ -16,7 +16,7 @@ import {
   writePrivateFile,
 } from '../../../../../shared/node/storage/files.ts';
 import type { HeldImages, Host, HostStatus } from '../../platform.ts';
-import { guestStatuses } from '../supervisor-plan.ts';
+import { supervisorStatuses } from '../supervisor-plan.ts';
 import { machineSettings } from '../manifests.ts';
 import {
   type MachineFiles,
@@ -59,13 +59,16 @@ export class LocalMachine implements Host {
   }
 
   async status(): Promise<HostStatus> {
-    // In this order: a guest that fails writes why, and then exits.
+    // In this order: a supervisor that fails writes why, and then exits.
     const running = await this.#runningProcess();
-    const guest = await guestStatuses.read(this.#files.status).catch(() => undefined);
+    const reported = await supervisorStatuses.read(this.#files.status).catch(() => undefined);
     const port = (await storedSettings.read(this.#files.settings))?.port;
-    const known = { endpoint: port === undefined ? undefined : `https://${LOOPBACK}:${port}`, failure: guest?.failure };
-    if (!running) return { ...known, phase: 'stopped', processes: guest?.failure ? guest.processes : [] };
-    return { phase: 'starting', processes: [], ...guest, ...known };
+    const known = {
+      endpoint: port === undefined ? undefined : `https://${LOOPBACK}:${port}`,
+      failure: reported?.failure,
+    };
+    if (!running) return { ...known, phase: 'stopped', processes: reported?.failure ? reported.processes : [] };
+    return { phase: 'starting', processes: [], ...reported, ...known };
   }
 
   /** The administrator's credentials, once it has been launched. */
@@ -102,7 +105,11 @@ export class LocalMachine implements Host {
       if (signal.aborted) throw error;
       // The provider launches, but the run that watches from another process has to say why it failed.
       await makePrivateFolder(this.#files.exchange);
-      await guestStatuses.write(this.#files.status, { phase: 'starting', processes: [], failure: toFailure(error) });
+      await supervisorStatuses.write(this.#files.status, {
+        phase: 'starting',
+        processes: [],
+        failure: toFailure(error),
+      });
       throw error;
     }
   }
@@ -161,7 +168,7 @@ export class LocalMachine implements Host {
   }
 
   async #runningProcess(): Promise<ProcessIdentity | undefined> {
-    // If this record is damaged, the guest still ends by itself once `keep` is gone.
+    // If this record is damaged, the supervisor still ends by itself once `keep` is gone.
     const recorded = await storedProcess.read(this.#files.process).catch(() => undefined);
     return recorded && (await isAlive(recorded)) ? recorded : undefined;
   }

@@ -19,7 +19,7 @@ const TRUST_STORES = [
   '/etc/ssl/ca-bundle.pem',
 ];
 
-/** Runs as process 1 of the node, in the sandbox folder, once `fstab` is mounted. Its arguments start the guest. */
+/** Runs as process 1 of the node, in the sandbox folder, once `fstab` is mounted. Its arguments start the supervisor. */
 const ENTER = `set -e
 mount -c --rbind root root
 cd -P root

@@ -1,18 +1,12 @@
-// Lays out everything that a guest starts from, and says how to start it.
+// Lays out everything that a supervisor starts from, and says how to start it.
 import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { SlipwayError } from '../../../../../shared/common/errors.ts';
 import { isRoot } from '../../../../../shared/node/os/index.ts';
 import { namesIn } from '../../../../../shared/node/storage/files.ts';
-import {
-  createAuthority,
-  createEncryptionKey,
-  createSigningKey,
-  issue,
-  needsRenewal,
-} from '../../../system/certificates.ts';
+import { createCa, createEncryptionKey, createSigningKey, issue, needsRenewal } from '../../../system/certificates.ts';
 import { ADMIN_GROUP } from '../../../system/control-plane.ts';
-import { type GuestPlan, IN_NODE } from '../supervisor-plan.ts';
+import { type SupervisorPlan, IN_NODE } from '../supervisor-plan.ts';
 import { BootFolder, makeOwnedFolder } from './boot-folder.ts';
 import { bundlePath } from '../../../paths/installation.ts';
 import { planControlPlane } from './control-plane-programs.ts';
@@ -23,8 +17,8 @@ import { addSystemFiles, exposeRuntime, prepareRoot } from './node-filesystem.ts
 import { nodeNameOf, planNode } from './node-programs.ts';
 import { inUserNamespace } from './user-namespace.ts';
 
-export interface PreparedGuest {
-  plan: GuestPlan;
+export interface PreparedSupervisor {
+  plan: SupervisorPlan;
   boot: BootFolder;
   /** To be run in the sandbox folder. */
   command: string[];
@@ -38,7 +32,7 @@ async function keysOf(files: MachineFiles, name: string): Promise<MachineKeys> {
       remedy: 'Restore the file from a backup, or delete the cluster.',
     });
   }
-  const authority = await createAuthority(`slipway-${name}`, stored?.authority.key);
+  const authority = await createCa(`slipway-${name}`, stored?.authority.key);
   const admin = await issue(authority, { name: 'admin', group: ADMIN_GROUP });
   const keys = { signingKey: createSigningKey(), encryptionKey: createEncryptionKey(), ...stored, authority, admin };
   await storedKeys.write(files.keys, keys);
@@ -46,17 +40,17 @@ async function keysOf(files: MachineFiles, name: string): Promise<MachineKeys> {
 }
 
 /** Root's files are out of the stand-in's reach, so root mounts them before it enters the namespace. */
-function sandboxCommand(guest: readonly string[]): string[] {
+function sandboxCommand(supervisor: readonly string[]): string[] {
   const unshare = hostTool('unshare');
   const mountAll = ['/bin/sh', '-c', 'mount --all --fstab boot/fstab && exec "$@"', 'slipway-node'];
   const isolate = [unshare, '--mount', '--net', '--pid', '--uts', '--ipc', '--fork', '--kill-child'];
-  const enter = ['/bin/sh', 'boot/enter.sh', ...guest];
+  const enter = ['/bin/sh', 'boot/enter.sh', ...supervisor];
   return isRoot()
     ? [unshare, '--mount', ...mountAll, ...inUserNamespace([...isolate, ...enter])]
     : inUserNamespace([...isolate, ...mountAll, ...enter]);
 }
 
-export async function prepareGuest(files: MachineFiles, settings: MachineSettings): Promise<PreparedGuest> {
+export async function prepareSupervisor(files: MachineFiles, settings: MachineSettings): Promise<PreparedSupervisor> {
   const hasNode = settings.nodes > 0;
   const owner = hasNode && isRoot() ? ROOTS_STAND_IN : undefined;
   const keys = await keysOf(files, settings.name);
@@ -65,11 +59,11 @@ export async function prepareGuest(files: MachineFiles, settings: MachineSetting
   const boot = new BootFolder(files.boot, hasNode ? IN_NODE.boot : files.boot);
   const inputs = { settings, keys, boot };
   // A copy, so that a running cluster does not depend on the checkout or on the installed version.
-  const guest = boot.add('local-guest.mjs', await readFile(bundlePath('local-guest.mjs')));
+  const supervisor = boot.add('local-supervisor.mjs', await readFile(bundlePath('local-supervisor.mjs')));
   const controlPlane = await planControlPlane(inputs, hasNode ? '/' : files.root);
   if (!hasNode) {
     await boot.write(owner);
-    return { boot, plan: { ...controlPlane, exchange: files.exchange }, command: [process.execPath, guest] };
+    return { boot, plan: { ...controlPlane, exchange: files.exchange }, command: [process.execPath, supervisor] };
   }
 
   const runtime = exposeRuntime(boot);
@@ -80,6 +74,6 @@ export async function prepareGuest(files: MachineFiles, settings: MachineSetting
   return {
     boot,
     plan: { ...controlPlane, exchange: IN_NODE.exchange, node: { ...node, outbound: false } },
-    command: sandboxCommand([runtime, guest]),
+    command: sandboxCommand([runtime, supervisor]),
   };
 }

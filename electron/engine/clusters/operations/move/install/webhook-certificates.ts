@@ -9,7 +9,7 @@ import {
   secretData,
   textIn,
 } from '../../../../../../shared/node/kube/objects.ts';
-import { createAuthority, issue } from '../../../../system/certificates.ts';
+import { createCa, issue } from '../../../../system/certificates.ts';
 import type { Manager } from '../manager.ts';
 
 export const INJECT_CA = 'cert-manager.io/inject-ca-from';
@@ -58,7 +58,7 @@ export function trusting(object: Manifest, authority: string | undefined): Manif
 }
 
 async function newPair({ spec }: Certificate): Promise<Record<string, string>> {
-  const authority = await createAuthority('slipway-webhooks');
+  const authority = await createCa('slipway-webhooks');
   const { cert, key } = await issue(authority, { name: 'webhook', hosts: spec.dnsNames });
   return secretData({ 'ca.crt': authority.cert, 'tls.crt': cert, 'tls.key': key });
 }
