@@ -1,6 +1,6 @@
 // The command line that does what a wizard is about to. It never holds a secret.
 import type { RequestFor } from '../../shared/common/ipc/models.ts';
-import { MASK, masked } from '../../shared/common/models/masking.ts';
+import { MASK, masked } from '../../shared/common/masking.ts';
 import { formatStorage } from '../../shared/common/models/storage-choices.ts';
 import type { ModelRef, Target } from '../../shared/common/models/views.ts';
 import { shellWord } from '../../shared/common/shell.ts';

@@ -6,7 +6,7 @@ import { componentFile } from '../../electron/engine/components/index.ts';
 import { kubeadmControllers } from '../../electron/engine/platforms/kubeadm/controllers.ts';
 import { nutanix } from '../../electron/engine/platforms/nutanix/index.ts';
 import { System } from '../../electron/engine/system/system.ts';
-import { dryRun } from '../../electron/engine/templates/dry-run.ts';
+import { dryRun } from '../../electron/engine/answers/dry-run.ts';
 import { TestHome } from '../support/home.ts';
 import { startRecordingProxy } from '../support/recording-proxy.ts';
 

@@ -1,7 +1,7 @@
 // The `slipway app` commands that change an application.
 import { ownValue } from '../../../shared/common/maps.ts';
 import { effectiveConfig } from '../../../shared/common/models/config.ts';
-import { masked } from '../../../shared/common/models/masking.ts';
+import { masked } from '../../../shared/common/masking.ts';
 import {
   APPLICATION_CONTENTS,
   namedIn,

@@ -1,7 +1,7 @@
 // Options that several commands share.
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { LOG_LEVELS } from '../../../shared/common/logs.ts';
-import { parseDuration } from '../../engine/runs/duration.ts';
+import { parseDuration } from '../../../shared/common/duration.ts';
 
 export function duration(text: string): number {
   const ms = parseDuration(text);

@@ -5,7 +5,7 @@ import { inspectComponents } from '../../engine/components/index.ts';
 import { missingComponents } from '../../engine/components/install/missing.ts';
 import { type ComponentName, PRODUCT_COMPONENTS } from '../../engine/components/pins.ts';
 import { findDamage } from '../../engine/components/receipt.ts';
-import { addedProviders, FILES, providerFolder } from '../../engine/platforms/custom/store.ts';
+import { addedProviders, FILES, providerFolder } from '../../engine/platforms/supplied/store.ts';
 import { PLATFORMS } from '../../engine/platforms/index.ts';
 import { checkWritable } from '../../../shared/node/storage/user-output.ts';
 import { installWithProgress } from '../install-components.ts';

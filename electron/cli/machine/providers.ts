@@ -1,6 +1,6 @@
 // `slipway components add` and `remove`.
-import { exposure } from '../../engine/platforms/custom/exposure.ts';
-import { addProvider, type ProviderFiles, removeProvider } from '../../engine/platforms/custom/manage.ts';
+import { exposure } from '../../engine/platforms/supplied/exposure.ts';
+import { addProvider, type ProviderFiles, removeProvider } from '../../engine/added-providers/manage.ts';
 import type { Invocation } from '../invocation.ts';
 
 export async function add({ output, interrupted }: Invocation, files: ProviderFiles): Promise<void> {

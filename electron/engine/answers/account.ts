@@ -2,7 +2,7 @@
 import type { Answers } from '../../../shared/common/answers.ts';
 import { InputError, SlipwayError } from '../../../shared/common/errors.ts';
 import type { Choice, ConnectionResult, FoundAccount } from '../../../shared/common/platforms.ts';
-import type { Account, Owner } from '../platforms/cloud/cloud.ts';
+import type { Account, Owner } from '../platforms/account.ts';
 import { withDefaults } from '../platforms/cloud/define.ts';
 import { platformNamed } from '../platforms/index.ts';
 import { unlessAborted } from '../../../shared/node/async/wait.ts';

@@ -3,7 +3,7 @@ import { lookup } from 'node:dns/promises';
 import type { Answers } from '../../../shared/common/answers.ts';
 import { isCluster } from '../../../shared/node/kube/cluster-api.ts';
 import type { Manifest } from '../../../shared/node/kube/objects.ts';
-import type { SiteRange } from '../platforms/cloud/cloud.ts';
+import type { SiteRange } from '../platforms/account.ts';
 import { withDefaults } from '../platforms/cloud/define.ts';
 import { templateObjects } from '../platforms/cloud/manifests.ts';
 import { fitRanges, type Ranges, siteRange } from '../platforms/cloud/site.ts';

@@ -1,6 +1,6 @@
 import { InputError } from '../../../shared/common/errors.ts';
 import { addedPlatform } from './custom/platform.ts';
-import { addedProvider, addedProviders } from './custom/store.ts';
+import { addedProvider, addedProviders } from './supplied/store.ts';
 import { aws } from './aws/index.ts';
 import { azure } from './azure/index.ts';
 import { gcp } from './gcp/index.ts';

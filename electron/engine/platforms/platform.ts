@@ -8,7 +8,7 @@ import type { ComponentName, ManagerName } from '../components/index.ts';
 import type { Kube } from '../../../shared/node/kube/client.ts';
 import type { Manifest } from '../../../shared/node/kube/objects.ts';
 import type { ControllerSpec } from '../system/controller-spec.ts';
-import type { Account, DiskHolder, Provider, SiteRange } from './cloud/cloud.ts';
+import type { Account, DiskHolder, Provider, SiteRange } from './account.ts';
 
 /** What a system is started for. */
 export interface SystemSetting {

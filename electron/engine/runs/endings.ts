@@ -1,7 +1,7 @@
 // The two ways in which a wait is ended from outside.
 import { SlipwayError } from '../../../shared/common/errors.ts';
 import type { Trouble } from '../../../shared/common/runs.ts';
-import { formatDuration } from './duration.ts';
+import { formatDuration } from '../../../shared/common/duration.ts';
 
 export class Cancelled extends SlipwayError {
   constructor(remedy = 'Run the command again.') {

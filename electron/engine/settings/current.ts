@@ -1,6 +1,6 @@
 // The settings that this process works under. Until some are applied, they are the defaults.
 import { SETTINGS, type SettingName, type SettingValues } from '../../../shared/common/settings.ts';
-import { parseDuration } from '../runs/duration.ts';
+import { parseDuration } from '../../../shared/common/duration.ts';
 
 let current: SettingValues = {};
 

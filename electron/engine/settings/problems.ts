@@ -2,7 +2,7 @@ import type { FieldProblem } from '../../../shared/common/answers.ts';
 import { SETTING_NAMES, SETTINGS, type SettingName, type SettingValues } from '../../../shared/common/settings.ts';
 import { MASK } from '../answers/mask.ts';
 import { repositoryUrl } from '../models/images/registry.ts';
-import { parseDuration } from '../runs/duration.ts';
+import { parseDuration } from '../../../shared/common/duration.ts';
 
 const MAX_LENGTH = 4096;
 const EXEMPTION = /^(\*|(\*?\.)?[\w.:[\]-]+(\/\d{1,3})?)$/;

@@ -1,9 +1,9 @@
 import type { ProviderStatus } from '../../../shared/common/ipc/clouds.ts';
 import { costOf } from '../../engine/components/costs.ts';
 import { missingComponents } from '../../engine/components/install/missing.ts';
-import { exposure } from '../../engine/platforms/custom/exposure.ts';
-import { addProvider, removeProvider } from '../../engine/platforms/custom/manage.ts';
-import { hasSuppliedManager, needsSuppliedManager } from '../../engine/platforms/custom/supplied.ts';
+import { exposure } from '../../engine/platforms/supplied/exposure.ts';
+import { addProvider, removeProvider } from '../../engine/added-providers/manage.ts';
+import { hasSuppliedManager, needsSuppliedManager } from '../../engine/platforms/supplied/manager.ts';
 import { allPlatforms, PLATFORMS } from '../../engine/platforms/index.ts';
 import type { Platform } from '../../engine/platforms/platform.ts';
 import { PACKAGE_RESOURCES } from '../../engine/paths/installation.ts';

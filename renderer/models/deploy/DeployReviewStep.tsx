@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { RequestFor } from '../../../shared/common/ipc/models.ts';
-import { masked } from '../../../shared/common/models/masking.ts';
+import { masked } from '../../../shared/common/masking.ts';
 import { formatStorage } from '../../../shared/common/models/storage-choices.ts';
 import { BoxedTable } from '../../forms/BoxedTable.tsx';
 import { Refusal } from '../../forms/Refusal.tsx';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { ConfigOption } from '../../../shared/common/models/charm.ts';
-import { looksSecret } from '../../../shared/common/models/masking.ts';
+import { looksSecret } from '../../../shared/common/masking.ts';
 import type { Options } from '../../../shared/common/models/config.ts';
 import { Checkbox } from '../../fields/Checkbox.tsx';
 import { LongTextField } from '../../fields/LongTextField.tsx';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { ModelRef } from '../../../shared/common/models/views.ts';
-import { MASK } from '../../../shared/common/models/masking.ts';
+import { MASK } from '../../../shared/common/masking.ts';
 import { Part } from '../../forms/Review.tsx';
 import { Help } from '../../forms/Section.tsx';
 import { Command } from '../../ui/Command.tsx';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { ownValue } from '../../../shared/common/maps.ts';
-import { looksSecret } from '../../../shared/common/models/masking.ts';
+import { looksSecret } from '../../../shared/common/masking.ts';
 import type { CharmAction } from '../../../shared/common/models/charm.ts';
 import { Checkbox } from '../../fields/Checkbox.tsx';
 import { LongTextField } from '../../fields/LongTextField.tsx';

@@ -8,7 +8,7 @@ import { CLUSTER } from '../../../shared/node/kube/cluster-api.ts';
 import { conditionOf, reference, SECRET, textIn } from '../../../shared/node/kube/objects.ts';
 import { platformNamed } from '../../../electron/engine/platforms/index.ts';
 import { System } from '../../../electron/engine/system/system.ts';
-import { dryRun } from '../../../electron/engine/templates/dry-run.ts';
+import { dryRun } from '../../../electron/engine/answers/dry-run.ts';
 import type { Answers } from '../../../shared/common/answers.ts';
 import { TestHome } from '../../support/home.ts';
 import { startVcsim } from '../../support/clouds/vcsim.ts';

@@ -2,7 +2,7 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { afterAll, describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { requireFreeName } from '../../../electron/engine/platforms/cloud/checks.ts';
+import { requireFreeName } from '../../../electron/engine/answers/checks.ts';
 import { isMachineOf } from '../../../electron/engine/platforms/cloud/namesake.ts';
 import { platformNamed, PLATFORMS } from '../../../electron/engine/platforms/index.ts';
 import type { Answers } from '../../../shared/common/answers.ts';

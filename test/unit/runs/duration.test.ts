@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { formatDuration, parseDuration } from '../../../electron/engine/runs/duration.ts';
+import { formatDuration, parseDuration } from '../../../shared/common/duration.ts';
 
 test.each([
   ['90', 90_000],

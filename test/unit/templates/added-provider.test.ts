@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readComponents } from '../../../electron/engine/platforms/custom/components-file.ts';
+import { readComponents } from '../../../electron/engine/added-providers/components-file.ts';
 import { launchOf } from '../../../electron/engine/platforms/custom/launch.ts';
 import { templateOf } from '../../../electron/engine/templates/read.ts';
 import { render } from '../../../electron/engine/templates/render.ts';

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { calico, CALICO, embeddedObjects, resourceSet } from '../../../electron/engine/platforms/cloud/addons.ts';
+import { calico, CALICO, embeddedObjects, resourceSet } from '../../../electron/engine/addons/upstream.ts';
 import { planOf, templateProblems } from '../../../electron/engine/platforms/cloud/manifests.ts';
 import { platformNamed } from '../../../electron/engine/platforms/index.ts';
 import { causesIn, valueAt } from '../../../electron/engine/templates/causes.ts';

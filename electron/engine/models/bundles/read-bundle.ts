@@ -7,7 +7,7 @@ import { mapValues, ownValue } from '../../../../shared/common/maps.ts';
 import { checkName } from '../../../../shared/common/models/names.ts';
 import { parseStorage } from '../../../../shared/common/models/storage-choices.ts';
 import { suggestion } from '../../../../shared/common/suggestion.ts';
-import { parseDuration } from '../../runs/duration.ts';
+import { parseDuration } from '../../../../shared/common/duration.ts';
 import { readUserText } from '../../../../shared/node/storage/user-files.ts';
 import type { DeployRequest } from '../applications/deploy.ts';
 import { CharmYaml, MAX_YAML_BYTES, valueAt } from '../charms/charm-yaml.ts';

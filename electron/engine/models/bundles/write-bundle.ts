@@ -6,7 +6,7 @@ import type { ApplicationRecord } from '../../../../shared/common/models/records
 import { endText, isPeer, type RelationRecord } from '../../../../shared/common/models/relations.ts';
 import { formatStorage } from '../../../../shared/common/models/storage-choices.ts';
 import { toKubeYaml } from '../../../../shared/node/yaml/write.ts';
-import { formatDuration } from '../../runs/duration.ts';
+import { formatDuration } from '../../../../shared/common/duration.ts';
 import { UPDATE_STATUS_INTERVAL_MS } from '../applications/deploy.ts';
 import { defaultImage } from '../applications/resources.ts';
 import { isSensitive } from '../relations/sensitive.ts';

@@ -1,7 +1,7 @@
 // EC2's and IAM's clients are large, so only the calls that need them load them.
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { InputError } from '../../../../shared/common/errors.ts';
-import type { Account } from '../cloud/cloud.ts';
+import type { Account } from '../account.ts';
 import { identityOf, ownerOf } from './identity.ts';
 import { findAccounts } from './profiles.ts';
 import { refusal } from './refusals.ts';

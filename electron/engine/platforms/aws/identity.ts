@@ -1,6 +1,6 @@
 import { GetCallerIdentityCommand, STSClient } from '@aws-sdk/client-sts';
 import { SlipwayError } from '../../../../shared/common/errors.ts';
-import type { Owner } from '../cloud/cloud.ts';
+import type { Owner } from '../account.ts';
 import type { Session } from './session.ts';
 
 interface Identity {

@@ -5,7 +5,7 @@ import {
   EC2Client,
 } from '@aws-sdk/client-ec2';
 import type { Answers } from '../../../../shared/common/answers.ts';
-import type { SiteRange } from '../cloud/cloud.ts';
+import type { SiteRange } from '../account.ts';
 import { block, type Finding, pass, warn } from './finding.ts';
 import { subnetsOf, vpcs } from './inventory.ts';
 import { subnetIdsOf, zoneCountOf } from './network.ts';

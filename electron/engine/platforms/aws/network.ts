@@ -1,6 +1,6 @@
 // What the answers say of the network.
 import type { Answers } from '../../../../shared/common/answers.ts';
-import type { SiteRange } from '../cloud/cloud.ts';
+import type { SiteRange } from '../account.ts';
 import { DEFAULT_VPC_CIDR } from './questions.ts';
 
 export function subnetIdsOf({ variables }: Answers): string[] {

@@ -1,5 +1,5 @@
 import type { Answers, Plan } from '../../../../shared/common/answers.ts';
-import { CALICO } from '../cloud/addons.ts';
+import { CALICO } from '../../addons/upstream.ts';
 import { billed, free } from '../cloud/planned.ts';
 import { subnetIdsOf, zoneCountOf } from './network.ts';
 import { DEFAULT_VPC_CIDR } from './questions.ts';

@@ -1,6 +1,6 @@
 import type { Answers } from '../../../../shared/common/answers.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
-import { calico, embeddedObjects, resourceSet, upstreamObjects } from '../cloud/addons.ts';
+import { calico, embeddedObjects, resourceSet, upstreamObjects } from '../../addons/upstream.ts';
 import { kubeadmCluster, type MachineRole } from '../kubeadm/cluster.ts';
 import { subnetIdsOf, zoneCountOf } from './network.ts';
 

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { SlipwayError } from '../../../../shared/common/errors.ts';
 import type { FoundAccount } from '../../../../shared/common/platforms.ts';
-import type { Account } from '../cloud/cloud.ts';
+import type { Account } from '../account.ts';
 import { unlessMissing } from '../cloud/namesake.ts';
 import { checkName } from './name-check.ts';
 import { networkOf, NEW_SUBNETS, resourceGroupOf } from './network.ts';

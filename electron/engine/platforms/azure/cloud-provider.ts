@@ -1,7 +1,7 @@
 // Upstream's example manifests, with the settings that its Helm chart gives a Cluster API cluster.
 import type { Answers } from '../../../../shared/common/answers.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
-import { upstreamObjects } from '../cloud/addons.ts';
+import { upstreamObjects } from '../../addons/upstream.ts';
 import { podOf, setFlags } from '../cloud/workloads.ts';
 
 export const CLOUD_CONFIG = '/etc/kubernetes/azure.json';

@@ -1,6 +1,6 @@
 // What the answers say of the resource group and the network.
 import type { Answers } from '../../../../shared/common/answers.ts';
-import type { SiteRange } from '../cloud/cloud.ts';
+import type { SiteRange } from '../account.ts';
 
 export const resourceGroupOf = ({ name, variables }: Answers): string => variables.AZURE_RESOURCE_GROUP ?? name;
 export const networkOf = ({ name, variables }: Answers): string => variables.AZURE_VNET_NAME ?? `${name}-vnet`;

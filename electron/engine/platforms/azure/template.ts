@@ -1,6 +1,6 @@
 import type { Answers, Plan } from '../../../../shared/common/answers.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
-import { CALICO, calico, resourceSet } from '../cloud/addons.ts';
+import { CALICO, calico, resourceSet } from '../../addons/upstream.ts';
 import { billed, free } from '../cloud/planned.ts';
 import { extraArgs, kubeadmCluster } from '../kubeadm/cluster.ts';
 import { CLOUD_CONFIG, cloudProvider } from './cloud-provider.ts';

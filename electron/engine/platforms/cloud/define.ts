@@ -5,7 +5,7 @@ import { KUBEADM_MANAGERS, kubeadmControllers } from '../kubeadm/controllers.ts'
 import { kubeadmProblems } from '../kubeadm/problems.ts';
 import { KUBEADM_QUESTIONS } from '../kubeadm/questions.ts';
 import type { Platform } from '../platform.ts';
-import type { Cloud } from './cloud.ts';
+import type { Cloud } from '../account.ts';
 import { fitRanges } from './site.ts';
 
 export function withDefaults(answers: Answers, { questions }: PlatformInfo): Answers {
@@ -53,7 +53,7 @@ export function defineCloud(cloud: Cloud): Platform {
     billing: cloud,
     problems,
     components: () => ['etcd', 'kubernetes', 'addons', ...KUBEADM_MANAGERS, ...cloud.managers],
-    checks: async (answers) => (await import('./checks.ts')).cloudChecks(cloud, answers),
+    checks: async (answers) => (await import('../../answers/checks.ts')).cloudChecks(cloud, answers),
     manifests: async (answers) =>
       (await import('./manifests.ts')).cloudManifests(cloud, answers.template ? answers : filled(answers)),
     controllers: async (setting) => [

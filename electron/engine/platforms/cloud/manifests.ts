@@ -12,7 +12,7 @@ import { knownQuestions, questionsOf, suppliedVariables } from '../../templates/
 import { readTemplate, type Template } from '../../templates/read.ts';
 import { intoNamespace, render } from '../../templates/render.ts';
 import { badTemplate } from '../../templates/syntax.ts';
-import { addedTemplate } from '../custom/store.ts';
+import { addedTemplate } from '../supplied/store.ts';
 import { platformNamed } from '../index.ts';
 import type { Templates } from '../platform.ts';
 import { withDefaults } from './define.ts';

@@ -2,7 +2,7 @@
 import { isIPv4 } from 'node:net';
 import type { FieldProblem } from '../../../../shared/common/answers.ts';
 import { isRange, overlap } from '../ranges.ts';
-import type { SiteRange } from './cloud.ts';
+import type { SiteRange } from '../account.ts';
 
 /** `spares` take the place of a default that the site uses. There is one in each block of private addresses. */
 const NETWORKS = {

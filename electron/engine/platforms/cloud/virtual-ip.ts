@@ -2,7 +2,7 @@
 import type { Answers, PlannedResource } from '../../../../shared/common/answers.ts';
 import type { Question } from '../../../../shared/common/platforms.ts';
 import { isHost, type Rule, wholeNumber } from './answer-rules.ts';
-import type { SiteRange } from './cloud.ts';
+import type { SiteRange } from '../account.ts';
 import { free } from './planned.ts';
 import { siteRange } from './site.ts';
 

@@ -1,8 +1,8 @@
 import type { Answers, FieldProblem } from '../../../../shared/common/answers.ts';
-import type { Cloud } from '../cloud/cloud.ts';
+import type { Cloud } from '../account.ts';
 import { defineCloud } from '../cloud/define.ts';
 import type { Platform } from '../platform.ts';
-import type { AddedProvider } from './store.ts';
+import type { AddedProvider } from '../supplied/store.ts';
 
 const UNTESTED =
   'Slipway cannot test the account of an added provider. Its controller reports a refusal during create.';
@@ -45,7 +45,7 @@ export function addedPlatform(added: AddedProvider): Platform {
     info: { ...platform.info, questions },
     checks: async () => [
       { id: 'account', title: `${name} account`, status: 'warn', detail: UNTESTED },
-      ...(await (await import('./exposure.ts')).exposureChecks(name)),
+      ...(await (await import('../supplied/exposure.ts')).exposureChecks(name)),
     ],
     manifests: async (answers) => (await import('../cloud/manifests.ts')).cloudManifests(cloud, answers),
   };

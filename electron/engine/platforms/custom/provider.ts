@@ -4,10 +4,10 @@ import type { Manifest } from '../../../../shared/node/kube/objects.ts';
 import { templateOf } from '../../templates/read.ts';
 import { render } from '../../templates/render.ts';
 import { badTemplate } from '../../templates/syntax.ts';
-import type { Provider } from '../cloud/cloud.ts';
-import { needsOwnNetwork } from './exposure.ts';
+import type { Provider } from '../account.ts';
+import { needsOwnNetwork } from '../supplied/exposure.ts';
 import { launchOf } from './launch.ts';
-import { type AddedProvider, FILES, providerFile } from './store.ts';
+import { type AddedProvider, FILES, providerFile } from '../supplied/store.ts';
 
 export function providerOf({ name, flags, questions }: AddedProvider): Provider {
   /** A bare system has no answers, and takes what the environment has. */

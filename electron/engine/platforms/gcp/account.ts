@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import * as z from 'zod';
 import type { FoundAccount } from '../../../../shared/common/platforms.ts';
-import type { Account } from '../cloud/cloud.ts';
+import type { Account } from '../account.ts';
 import { unlessMissing } from '../cloud/namesake.ts';
 import { checks } from './checks.ts';
 import { signIn } from './compute.ts';

@@ -1,6 +1,6 @@
 import type { Answers, Plan } from '../../../../shared/common/answers.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
-import { CALICO, calico, resourceSet, upstreamObjects } from '../cloud/addons.ts';
+import { CALICO, calico, resourceSet, upstreamObjects } from '../../addons/upstream.ts';
 import { gcfgSection } from '../cloud/gcfg.ts';
 import { billed, free } from '../cloud/planned.ts';
 import { podOf, setFlags } from '../cloud/workloads.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { getJson } from '../cloud/token-api.ts';
-import { ibmAccount, type Lister } from './iam.ts';
+import { ibmAccount, type Lister } from '../ibm/iam.ts';
 import { checkName } from './name-check.ts';
 import { REGION } from './questions.ts';
 import { namesIn, REMEDY as remedy } from './vpc-api.ts';

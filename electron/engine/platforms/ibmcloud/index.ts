@@ -1,5 +1,5 @@
 import { defineCloud } from '../cloud/define.ts';
-import { discover } from './account-questions.ts';
+import { discover } from '../ibm/account-questions.ts';
 import { problems, QUESTIONS, site } from './questions.ts';
 
 export const ibmcloud = defineCloud({

@@ -1,11 +1,11 @@
 import type { Answers, Plan } from '../../../../shared/common/answers.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
-import { CALICO, calico, embeddedObjects, resourceSet, upstreamObjects } from '../cloud/addons.ts';
-import type { Provider } from '../cloud/cloud.ts';
+import { CALICO, calico, embeddedObjects, resourceSet, upstreamObjects } from '../../addons/upstream.ts';
+import type { Provider } from '../account.ts';
 import { gcfgQuoted } from '../cloud/gcfg.ts';
 import { billed, free } from '../cloud/planned.ts';
 import { kubeadmCluster } from '../kubeadm/cluster.ts';
-import { base64Key, ibmManager } from './manager.ts';
+import { base64Key, ibmManager } from '../ibm/manager.ts';
 import { vpcOf } from './questions.ts';
 
 const apiVersion = 'infrastructure.cluster.x-k8s.io/v1beta2';

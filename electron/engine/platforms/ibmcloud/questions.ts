@@ -1,9 +1,9 @@
 import type { Answers, FieldProblem } from '../../../../shared/common/answers.ts';
 import type { Question } from '../../../../shared/common/platforms.ts';
 import { brokenRules, matching, resourceName, type Rule, wholeNumber } from '../cloud/answer-rules.ts';
-import type { SiteRange } from '../cloud/cloud.ts';
+import type { SiteRange } from '../account.ts';
 import { siteRange } from '../cloud/site.ts';
-import { ACCOUNT_QUESTIONS, ACCOUNT_RULES, hexId } from './account-questions.ts';
+import { ACCOUNT_QUESTIONS, ACCOUNT_RULES, hexId } from '../ibm/account-questions.ts';
 
 const REGIONS = {
   'us-south': 'Dallas',

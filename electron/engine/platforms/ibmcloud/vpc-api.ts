@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { InputError } from '../../../../shared/common/errors.ts';
 import { getJson } from '../cloud/token-api.ts';
-import type { Session } from './iam.ts';
+import type { Session } from '../ibm/iam.ts';
 import { REGION } from './questions.ts';
 
 export const REMEDY = 'Give the key’s owner access to VPC Infrastructure Services and the resource group.';

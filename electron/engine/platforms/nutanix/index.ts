@@ -1,7 +1,7 @@
 import type { CheckResult } from '../../../../shared/common/checks.ts';
 import { PINS } from '../../components/pins.ts';
 import { defineCloud } from '../cloud/define.ts';
-import { hasSuppliedManager } from '../custom/supplied.ts';
+import { hasSuppliedManager } from '../supplied/manager.ts';
 import type { Platform } from '../platform.ts';
 import { problems, QUESTIONS, site } from './questions.ts';
 
@@ -40,7 +40,7 @@ export const nutanix: Platform = {
   ...cloud,
   checks: async (answers) => [
     managerCheck(),
-    ...(hasSuppliedManager('nutanix') ? await (await import('../custom/exposure.ts')).exposureChecks('nutanix') : []),
+    ...(hasSuppliedManager('nutanix') ? await (await import('../supplied/exposure.ts')).exposureChecks('nutanix') : []),
     ...(await cloud.checks(answers)),
   ],
 };

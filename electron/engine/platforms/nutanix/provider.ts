@@ -2,12 +2,12 @@ import type { Answers, Plan } from '../../../../shared/common/answers.ts';
 import { CLUSTER_NAMESPACE } from '../../../../shared/node/kube/cluster-api.ts';
 import type { ControllerSpec } from '../../system/controller-spec.ts';
 import { managerController } from '../../system/manager-controller.ts';
-import { CALICO } from '../cloud/addons.ts';
-import type { Provider } from '../cloud/cloud.ts';
+import { CALICO } from '../../addons/upstream.ts';
+import type { Provider } from '../account.ts';
 import { billed, free } from '../cloud/planned.ts';
 import { plannedVirtualIp } from '../cloud/virtual-ip.ts';
-import { needsOwnNetwork } from '../custom/exposure.ts';
-import { hasSuppliedManager, suppliedManager } from '../custom/supplied.ts';
+import { needsOwnNetwork } from '../supplied/exposure.ts';
+import { hasSuppliedManager, suppliedManager } from '../supplied/manager.ts';
 import { loginSecret, template, trustBundleBase64 } from './template.ts';
 
 /** The gates are on in upstream's Deployment, and its templates rely on them. */

@@ -8,7 +8,7 @@ import {
   sshKeyProblem,
   wholeNumber,
 } from '../cloud/answer-rules.ts';
-import type { SiteRange } from '../cloud/cloud.ts';
+import type { SiteRange } from '../account.ts';
 import { siteRange } from '../cloud/site.ts';
 import { VIRTUAL_IP_QUESTIONS, VIRTUAL_IP_RULES, virtualIpSite } from '../cloud/virtual-ip.ts';
 

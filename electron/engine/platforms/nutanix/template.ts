@@ -1,7 +1,7 @@
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { CLUSTER_NAMESPACE } from '../../../../shared/node/kube/cluster-api.ts';
 import { CONFIG_MAP, type Manifest, SECRET, secretData } from '../../../../shared/node/kube/objects.ts';
-import { calico, embeddedObjects, resourceSet, upstreamObjects } from '../cloud/addons.ts';
+import { calico, embeddedObjects, resourceSet, upstreamObjects } from '../../addons/upstream.ts';
 import { listeningOn, upstreamConfigs } from '../cloud/kube-vip.ts';
 import { endpointOf } from '../cloud/virtual-ip.ts';
 import { kubeadmCluster } from '../kubeadm/cluster.ts';

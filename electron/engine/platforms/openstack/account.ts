@@ -1,6 +1,6 @@
 import type { Answers } from '../../../../shared/common/answers.ts';
 import type { CheckResult } from '../../../../shared/common/checks.ts';
-import type { Account } from '../cloud/cloud.ts';
+import type { Account } from '../account.ts';
 import { listChoices } from './choices.ts';
 import { addressOf, endpointsOf, type Session, signIn } from './keystone.ts';
 import { hasLoadBalancer, isUnchecked } from './login.ts';

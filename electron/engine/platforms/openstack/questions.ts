@@ -2,7 +2,7 @@ import { isIPv4 } from 'node:net';
 import type { Answers, FieldProblem } from '../../../../shared/common/answers.ts';
 import type { Question } from '../../../../shared/common/platforms.ts';
 import { brokenRules, certificatesProblem, matching, wholeNumber } from '../cloud/answer-rules.ts';
-import type { SiteRange } from '../cloud/cloud.ts';
+import type { SiteRange } from '../account.ts';
 import { siteRange } from '../cloud/site.ts';
 import { isRange } from '../ranges.ts';
 import { ACCOUNT_QUESTIONS, AUTH_TYPES } from './account-questions.ts';

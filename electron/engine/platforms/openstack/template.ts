@@ -1,6 +1,6 @@
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { type Manifest, SECRET, secretData } from '../../../../shared/node/kube/objects.ts';
-import { calico, resourceSet, upstreamObjects } from '../cloud/addons.ts';
+import { calico, resourceSet, upstreamObjects } from '../../addons/upstream.ts';
 import { kubeadmCluster } from '../kubeadm/cluster.ts';
 import { cloudConf, hasLoadBalancer } from './login.ts';
 import { nameservers } from './questions.ts';

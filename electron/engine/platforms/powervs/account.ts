@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { cannotLook, isMachineOf, nameVerdict, specIn } from '../cloud/namesake.ts';
 import { getJson } from '../cloud/token-api.ts';
-import { ibmAccount, type NameCheck, type Session } from '../ibmcloud/iam.ts';
+import { ibmAccount, type NameCheck, type Session } from '../ibm/iam.ts';
 import { regionOfZone } from './questions.ts';
 
 /** Power Virtual Server's entry in IBM Cloud's catalog. */

@@ -1,10 +1,10 @@
 import type { Answers, Plan, PlannedResource } from '../../../../shared/common/answers.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
-import { CALICO, calico, embeddedObjects, resourceSet, upstreamObjects } from '../cloud/addons.ts';
-import type { Provider } from '../cloud/cloud.ts';
+import { CALICO, calico, embeddedObjects, resourceSet, upstreamObjects } from '../../addons/upstream.ts';
+import type { Provider } from '../account.ts';
 import { kubeadmConfigsIn } from '../cloud/kube-vip.ts';
 import { billed } from '../cloud/planned.ts';
-import { base64Key, ibmManager } from '../ibmcloud/manager.ts';
+import { base64Key, ibmManager } from '../ibm/manager.ts';
 import { kubeadmCluster } from '../kubeadm/cluster.ts';
 import { regionOfZone, type Role, ROLES } from './questions.ts';
 

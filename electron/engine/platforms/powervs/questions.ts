@@ -2,9 +2,9 @@ import { isIPv4 } from 'node:net';
 import type { Answers, FieldProblem } from '../../../../shared/common/answers.ts';
 import type { Choice, Question } from '../../../../shared/common/platforms.ts';
 import { brokenRules, matching, type Rule, wholeNumber } from '../cloud/answer-rules.ts';
-import type { SiteRange } from '../cloud/cloud.ts';
+import type { SiteRange } from '../account.ts';
 import { siteRange } from '../cloud/site.ts';
-import { ACCOUNT_QUESTIONS, ACCOUNT_RULES } from '../ibmcloud/account-questions.ts';
+import { ACCOUNT_QUESTIONS, ACCOUNT_RULES } from '../ibm/account-questions.ts';
 
 export const ROLES = { CONTROL_PLANE: 'Control plane', COMPUTE: 'Worker' };
 export type Role = keyof typeof ROLES;

@@ -1,7 +1,7 @@
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { SlipwayError } from '../../../../shared/common/errors.ts';
 import type { ConnectionResult } from '../../../../shared/common/platforms.ts';
-import type { Account } from '../cloud/cloud.ts';
+import type { Account } from '../account.ts';
 import { hasThumbprint } from '../../../../shared/node/http/trust.ts';
 import { serverCertificate } from '../cloud/http.ts';
 import { checks } from './checks.ts';

@@ -2,7 +2,7 @@
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { toKubeYaml } from '../../../../shared/node/yaml/write.ts';
 import { CONFIG_MAP, identityOf, type Manifest, SECRET, secretData } from '../../../../shared/node/kube/objects.ts';
-import { embeddedObjects } from '../cloud/addons.ts';
+import { embeddedObjects } from '../../addons/upstream.ts';
 import { gcfgQuoted, gcfgSection } from '../cloud/gcfg.ts';
 import { bareHost, serverOf, thumbprintOf } from './server.ts';
 

@@ -1,7 +1,7 @@
 import type { Answers, FieldProblem } from '../../../../shared/common/answers.ts';
 import type { Question } from '../../../../shared/common/platforms.ts';
 import { brokenRules, matching, sshKeyProblem, wholeNumber } from '../cloud/answer-rules.ts';
-import type { SiteRange } from '../cloud/cloud.ts';
+import type { SiteRange } from '../account.ts';
 import { siteRange } from '../cloud/site.ts';
 import { VIRTUAL_IP_QUESTIONS, VIRTUAL_IP_RULES, virtualIpSite } from '../cloud/virtual-ip.ts';
 import { parseServer, parseThumbprint, SERVER_WANTED } from './server.ts';

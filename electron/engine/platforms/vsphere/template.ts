@@ -1,6 +1,6 @@
 import type { Answers } from '../../../../shared/common/answers.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
-import { calico, resourceSet, upstreamObjects } from '../cloud/addons.ts';
+import { calico, resourceSet, upstreamObjects } from '../../addons/upstream.ts';
 import { listeningOn, upstreamConfigs } from '../cloud/kube-vip.ts';
 import { endpointOf } from '../cloud/virtual-ip.ts';
 import { kubeadmCluster } from '../kubeadm/cluster.ts';

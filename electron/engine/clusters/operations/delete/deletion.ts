@@ -12,7 +12,7 @@ import {
 } from '../../../../../shared/common/cluster-contents.ts';
 import type { ErrorCode } from '../../../../../shared/common/error-codes.ts';
 import { InputError } from '../../../../../shared/common/errors.ts';
-import type { Cloud, DiskHolder } from '../../../platforms/cloud/cloud.ts';
+import type { Cloud, DiskHolder } from '../../../platforms/account.ts';
 import { StoredFormat } from '../../../../../shared/node/storage/stored.ts';
 import type { ClusterRecord, ClusterStore } from '../../store.ts';
 

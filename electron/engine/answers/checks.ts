@@ -1,14 +1,14 @@
-import type { Answers } from '../../../../shared/common/answers.ts';
-import type { CheckResult } from '../../../../shared/common/checks.ts';
-import { InputError, SlipwayError, toFailure } from '../../../../shared/common/errors.ts';
-import { callAccount, testConnection } from '../../answers/account.ts';
-import { withFreeRanges } from '../../answers/free-ranges.ts';
-import { redactDeep } from '../../answers/redact.ts';
-import { platformNamed } from '../index.ts';
-import type { Cloud } from './cloud.ts';
-import { templateObjects } from './manifests.ts';
-import { cannotLook, type NameVerdict } from './namesake.ts';
-import { RANGES_CHECK } from './site.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import type { CheckResult } from '../../../shared/common/checks.ts';
+import { InputError, SlipwayError, toFailure } from '../../../shared/common/errors.ts';
+import { callAccount, testConnection } from './account.ts';
+import { withFreeRanges } from './free-ranges.ts';
+import { redactDeep } from './redact.ts';
+import { platformNamed } from '../platforms/index.ts';
+import type { Cloud } from '../platforms/account.ts';
+import { templateObjects } from '../platforms/cloud/manifests.ts';
+import { cannotLook, type NameVerdict } from '../platforms/cloud/namesake.ts';
+import { RANGES_CHECK } from '../platforms/cloud/site.ts';
 
 const LIMIT_S = 60;
 

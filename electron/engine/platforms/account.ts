@@ -1,11 +1,11 @@
 // What a cloud's folder provides. `defineCloud` makes a platform of it.
-import type { Answers, FieldProblem, Plan } from '../../../../shared/common/answers.ts';
-import type { CheckResult } from '../../../../shared/common/checks.ts';
-import type { Choice, ConnectionResult, FoundAccount } from '../../../../shared/common/platforms.ts';
-import type { Kube } from '../../../../shared/node/kube/client.ts';
-import type { Manifest } from '../../../../shared/node/kube/objects.ts';
-import type { ControllerSpec } from '../../system/controller-spec.ts';
-import type { AccountAccess, Billing, Machines, SystemSetting, Templates } from '../platform.ts';
+import type { Answers, FieldProblem, Plan } from '../../../shared/common/answers.ts';
+import type { CheckResult } from '../../../shared/common/checks.ts';
+import type { Choice, ConnectionResult, FoundAccount } from '../../../shared/common/platforms.ts';
+import type { Kube } from '../../../shared/node/kube/client.ts';
+import type { Manifest } from '../../../shared/node/kube/objects.ts';
+import type { ControllerSpec } from '../system/controller-spec.ts';
+import type { AccountAccess, Billing, Machines, SystemSetting, Templates } from './platform.ts';
 
 /** Every command loads this part, so it stays light. Each function gets answers with their defaults and secrets. */
 export interface Cloud extends Omit<AccountAccess, 'provider'>, Machines, Templates, Billing {

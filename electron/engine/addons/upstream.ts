@@ -1,16 +1,16 @@
 // What a new cluster needs besides its machines, taken from upstream's pinned manifests.
 import { readFile } from 'node:fs/promises';
-import type { Answers } from '../../../../shared/common/answers.ts';
-import { InputError } from '../../../../shared/common/errors.ts';
-import type { ADDON_SOURCES, AddonModule } from '../../components/addon-sources.ts';
-import { componentFile } from '../../components/index.ts';
-import { CLUSTER_NAME_LABEL, CLUSTER_NAMESPACE } from '../../../../shared/node/kube/cluster-api.ts';
-import { toKubeYaml } from '../../../../shared/node/yaml/write.ts';
-import { type DataObject, type Manifest, SECRET, textIn } from '../../../../shared/node/kube/objects.ts';
-import { evaluate } from '../../templates/evaluate.ts';
-import { fill } from '../../templates/fill.ts';
-import { objectsOf, parseObjects } from '../../templates/objects.ts';
-import { parseTemplate, variablesIn } from '../../templates/syntax.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import type { ADDON_SOURCES, AddonModule } from '../components/addon-sources.ts';
+import { componentFile } from '../components/index.ts';
+import { CLUSTER_NAME_LABEL, CLUSTER_NAMESPACE } from '../../../shared/node/kube/cluster-api.ts';
+import { toKubeYaml } from '../../../shared/node/yaml/write.ts';
+import { type DataObject, type Manifest, SECRET, textIn } from '../../../shared/node/kube/objects.ts';
+import { evaluate } from '../templates/evaluate.ts';
+import { fill } from '../templates/fill.ts';
+import { objectsOf, parseObjects } from '../templates/objects.ts';
+import { parseTemplate, variablesIn } from '../templates/syntax.ts';
 
 /** What `calico` delivers, for a plan. */
 export const CALICO = 'Calico v3.31.4';

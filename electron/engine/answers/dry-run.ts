@@ -1,7 +1,7 @@
 // Puts the manifests before the real CRDs and webhooks, before anything is created from them.
 import type { Answers, FieldProblem } from '../../../shared/common/answers.ts';
 import { messageOf } from '../../../shared/common/errors.ts';
-import { questionsFor } from '../answers/questions.ts';
+import { questionsFor } from './questions.ts';
 import { hasStatus, type Kube } from '../../../shared/node/kube/client.ts';
 import { CLUSTER, isCluster, isClusterClass } from '../../../shared/node/kube/cluster-api.ts';
 import { conditionOf, type Manifest, reference, type WithConditions } from '../../../shared/node/kube/objects.ts';
@@ -9,7 +9,7 @@ import { retryTransient } from '../../../shared/node/kube/retry.ts';
 import { platformNamed } from '../platforms/index.ts';
 import { pollUntil } from '../../../shared/node/async/wait.ts';
 import { Blame } from './blame.ts';
-import { causesIn } from './causes.ts';
+import { causesIn } from '../templates/causes.ts';
 
 // The server reports these as faults of its own, though no second try goes better.
 const FINAL = /failed to create typed patch object|failed to create manager|denied the request|unrecognized type/;

@@ -8,7 +8,7 @@ import { SlipwayError } from '../../../../shared/common/errors.ts';
 import type { Choice, FoundAccount } from '../../../../shared/common/platforms.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
 import { readUserText } from '../../../../shared/node/storage/user-files.ts';
-import type { Account } from '../cloud/cloud.ts';
+import type { Account } from '../account.ts';
 import type { NameVerdict } from '../cloud/namesake.ts';
 import { requestToken } from '../cloud/token-api.ts';
 import { keysIn } from './account-questions.ts';

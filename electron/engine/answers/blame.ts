@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Answers } from '../../../shared/common/answers.ts';
 import type { Question } from '../../../shared/common/platforms.ts';
 import { identityOf, type Manifest } from '../../../shared/node/kube/objects.ts';
-import { type Cause, valueAt } from './causes.ts';
+import { type Cause, valueAt } from '../templates/causes.ts';
 
 interface Suspect {
   field: string;

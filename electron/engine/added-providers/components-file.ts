@@ -1,13 +1,13 @@
-import { InputError } from '../../../../shared/common/errors.ts';
-import type { Question } from '../../../../shared/common/platforms.ts';
-import type { Manifest } from '../../../../shared/node/kube/objects.ts';
-import { readUserText, unusableFile } from '../../../../shared/node/storage/user-files.ts';
-import { parseObjects } from '../../templates/objects.ts';
-import { questionsOf } from '../../templates/questions.ts';
-import { templateOf } from '../../templates/read.ts';
-import { render } from '../../templates/render.ts';
-import { badTemplate } from '../../templates/syntax.ts';
-import { canServeWebhooks, launchOf } from './launch.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import type { Question } from '../../../shared/common/platforms.ts';
+import type { Manifest } from '../../../shared/node/kube/objects.ts';
+import { readUserText, unusableFile } from '../../../shared/node/storage/user-files.ts';
+import { parseObjects } from '../templates/objects.ts';
+import { questionsOf } from '../templates/questions.ts';
+import { templateOf } from '../templates/read.ts';
+import { render } from '../templates/render.ts';
+import { badTemplate } from '../templates/syntax.ts';
+import { canServeWebhooks, launchOf } from '../platforms/custom/launch.ts';
 
 const MAX_BYTES = 32 * 1024 * 1024;
 
