@@ -62,3 +62,22 @@ export interface Preview {
   /** Only for a cloud, whose template may have its own in place of the defaults. */
   shape?: Shape;
 }
+
+/** What clusterctl calls our top-level answers. The name is not among them, since it is never read from the environment. */
+export const CLUSTERCTL_NAMES = {
+  kubernetesVersion: 'KUBERNETES_VERSION',
+  controlPlanes: 'CONTROL_PLANE_MACHINE_COUNT',
+  workers: 'WORKER_MACHINE_COUNT',
+} as const;
+
+/** Leaves room in Kubernetes's 63 characters for the names that are made from it. */
+const MAX_NAME_LENGTH = 40;
+
+export function nameProblem(name: string): string | undefined {
+  if (name === '') return 'The cluster needs a name.';
+  if (name.length > MAX_NAME_LENGTH)
+    return `A name has at most ${MAX_NAME_LENGTH} characters; this one has ${name.length}.`;
+  const stray = /[^a-z0-9-]/u.exec(name)?.[0];
+  if (stray) return `A name holds only lowercase letters, digits and hyphens, so not ${JSON.stringify(stray)}.`;
+  return name.startsWith('-') || name.endsWith('-') ? 'A name starts and ends with a letter or a digit.' : undefined;
+}

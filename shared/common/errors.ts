@@ -76,3 +76,17 @@ export function toFailure(error: unknown): Failure {
     ...SYSTEM_ERRORS[codeOf(error) ?? ''],
   };
 }
+
+/** Throws one error that lists every problem at its place. */
+export function refuseProblems(
+  problems: readonly FieldProblem[],
+  placeOf = (field: string): string => field,
+  remedy = 'Correct that and try again.',
+): void {
+  if (problems.length === 0) return;
+  const lines = problems.map(({ field, message }) => `${placeOf(field)}: ${message}`);
+  throw new InputError('invalid-answers', lines.join('\n'), {
+    remedy: `${remedy} Nothing was changed.`,
+    problems: [...problems],
+  });
+}

@@ -1,5 +1,4 @@
-// Which of a charm's options the window and the command line keep off the screen.
-
+/** Shown in place of a secret. */
 export const MASK = '********';
 
 /** A charm cannot mark an option as secret, so its name has to tell. */

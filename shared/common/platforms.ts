@@ -84,3 +84,12 @@ export interface PlatformInfo {
   questions: Question[];
   defaults: Omit<Answers, 'name'>;
 }
+
+export function withDefaults(answers: Answers, { questions }: Pick<PlatformInfo, 'questions'>): Answers {
+  const defaults = questions.flatMap((one) =>
+    one.default === undefined || !isAsked(one, questions, answers.variables)
+      ? []
+      : [[one.variable, one.default] as const],
+  );
+  return { ...answers, variables: { ...Object.fromEntries(defaults), ...answers.variables } };
+}

@@ -194,7 +194,7 @@ test('wrong answers are reported together, each at its field', async () => {
 
 test('the plan names the controller manager that is delivered', async () => {
   const answers = answersFor('azure', { ...ACCOUNT, AZURE_CLIENT_SECRET: SECRET, AZURE_LOCATION: 'westeurope' });
-  const version = (await planOf(answers)).addons.at(-1)?.split(' ').at(-1);
+  const version = (await planOf(platformNamed(answers.platform), answers)).addons.at(-1)?.split(' ').at(-1);
   expect(JSON.stringify(await platformNamed('azure').manifests(answers))).toContain(
     `/azure-cloud-controller-manager:${version}`,
   );

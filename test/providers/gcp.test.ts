@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { findAccounts, listChoices, testConnection } from '../../electron/engine/answers/account.ts';
+import { platformChecks } from '../../electron/engine/answers/checks.ts';
 import { problemsOf } from '../../electron/engine/answers/problems.ts';
 import { planOf } from '../../electron/engine/platforms/cloud/manifests.ts';
 import { readKey } from '../../electron/engine/platforms/gcp/key.ts';
@@ -135,7 +136,7 @@ describe('the account', () => {
   test('blocks on a missing image, and warns of a network with no way out', async () => {
     await proxyHere(google({ '/global/networks/default': { name: 'default' }, '/regions/europe-west4/routers': {} }));
     const variables = { ...pasted(), ...PLACE, IMAGE_ID: 'global/images/gone', GCP_NETWORK_NAME: 'default' };
-    const checks = await platformNamed('gcp').checks(answersFor('gcp', variables));
+    const checks = await platformChecks(answersFor('gcp', variables));
     expect(Object.fromEntries(checks.map(({ id, status }) => [id, status]))).toEqual({
       account: 'pass',
       'gcp-name': 'pass',
@@ -158,7 +159,7 @@ test('wrong answers are reported together, each at its field', async () => {
 
 test('the plan names the controller manager that is delivered', async () => {
   const answers = answersFor('gcp', { ...pasted(), ...PLACE });
-  const version = (await planOf(answers)).addons.at(-1)?.split(' ').at(-1);
+  const version = (await planOf(platformNamed(answers.platform), answers)).addons.at(-1)?.split(' ').at(-1);
   expect(JSON.stringify(await platformNamed('gcp').manifests(answers))).toContain(
     `/cloud-controller-manager:${version}`,
   );

@@ -3,7 +3,7 @@ import { forgetAccount, rememberAccount } from '../../engine/credentials/account
 import type { Invocation } from '../invocation.ts';
 import { type AnswerOptions, draftOf, resolveAloud } from './given-answers.ts';
 
-const ACCOUNT = { accountOnly: true, keychain: false };
+const ACCOUNT = { accountOnly: true, recall: undefined };
 
 export async function save(invocation: Invocation, options: AnswerOptions): Promise<void> {
   const answers = await resolveAloud(invocation, await draftOf('account', options), ACCOUNT);

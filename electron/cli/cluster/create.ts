@@ -1,5 +1,5 @@
-import type { Answers } from '../../../shared/common/answers.ts';
-import { CLUSTERCTL_NAMES, type Draft } from '../../engine/answers/draft.ts';
+import { type Answers, CLUSTERCTL_NAMES } from '../../../shared/common/answers.ts';
+import type { Draft } from '../../engine/answers/draft.ts';
 import { maskedManifests, renderManifests } from '../../engine/answers/preview.ts';
 import { createCluster, refuseTakenName } from '../../engine/clusters/operations.ts';
 import { ClusterStore } from '../../engine/clusters/store.ts';

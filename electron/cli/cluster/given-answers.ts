@@ -3,6 +3,7 @@ import { InputError } from '../../../shared/common/errors.ts';
 import { readDraft } from '../../engine/answers/answers-file.ts';
 import { type Draft, isAnswerKey, VARIABLE_PREFIX } from '../../engine/answers/draft.ts';
 import { resolveDraft, type ResolveOptions } from '../../engine/answers/resolve.ts';
+import { recallAccount } from '../../engine/credentials/accounts.ts';
 import { parsePairs } from '../grammar/pairs.ts';
 import type { Invocation } from '../invocation.ts';
 import { secretAsker } from '../terminal/ask.ts';
@@ -33,6 +34,7 @@ export async function draftOf(name: string | undefined, { file, platform, set = 
 
 export function resolveAloud(invocation: Invocation, draft: Draft, options: ResolveOptions): Promise<Answers> {
   return resolveDraft(draft, process.env, {
+    recall: recallAccount,
     ask: secretAsker(invocation),
     notice: (message) => invocation.output.notice(message),
     ...options,

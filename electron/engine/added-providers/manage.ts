@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { chmod, copyFile, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { InputError } from '../../../shared/common/errors.ts';
-import { nameProblem } from '../answers/name.ts';
+import { nameProblem } from '../../../shared/common/answers.ts';
 import { clusterNames, ClusterStore } from '../clusters/store.ts';
 import { recordedHash, writeReceipt } from '../components/receipt.ts';
 import { CPU, os } from '../../../shared/node/os/index.ts';

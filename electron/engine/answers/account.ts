@@ -1,15 +1,21 @@
 // The calls to a cloud account that come before a cluster: each with defaults, a time limit and redacted errors.
 import type { Answers } from '../../../shared/common/answers.ts';
-import { InputError, SlipwayError } from '../../../shared/common/errors.ts';
-import type { Choice, ConnectionResult, FoundAccount } from '../../../shared/common/platforms.ts';
-import type { Account, Owner } from '../platforms/account.ts';
-import { withDefaults } from '../platforms/cloud/define.ts';
+import { InputError, refuseProblems, SlipwayError } from '../../../shared/common/errors.ts';
+import {
+  type Choice,
+  type ConnectionResult,
+  type FoundAccount,
+  withDefaults,
+} from '../../../shared/common/platforms.ts';
+import type { Account } from '../platforms/account.ts';
+import { requireSameOwner } from '../platforms/cloud/same-account.ts';
 import { platformNamed } from '../platforms/index.ts';
 import { unlessAborted } from '../../../shared/node/async/wait.ts';
+import type { SystemSetting } from '../platforms/platform.ts';
 import { readClusterctlConfig } from './clusterctl-config.ts';
 import { type Draft, VARIABLE_PREFIX } from './draft.ts';
 import type { Redact } from './mask.ts';
-import { accountProblems, refuseProblems, withoutBlanks } from './problems.ts';
+import { accountProblems, withoutBlanks } from './problems.ts';
 import { redactError, redactor } from './redact.ts';
 import { addSurroundings, variablesOf } from './surroundings.ts';
 
@@ -76,10 +82,12 @@ export function testConnection(answers: Answers, signal: AbortSignal): Promise<C
   });
 }
 
-/** Nothing on a cloud whose objects name their account themselves. */
-export async function ownerOf(answers: Answers, signal: AbortSignal): Promise<Owner | undefined> {
-  const { owner } = (await platformNamed(answers.platform).account?.api()) ?? {};
-  return owner && callAccount(answers, signal, CALL_LIMIT_S, (_account, filled, limited) => owner(filled, limited));
+/** Refuses credentials of another account than the cluster's. A cloud whose objects name their account has no `owner`. */
+export function requireSameAccount(answers: Answers, setting: SystemSetting, signal: AbortSignal): Promise<void> {
+  return requireSameOwner(answers, setting, signal, async () => {
+    const { owner } = (await platformNamed(answers.platform).account?.api()) ?? {};
+    return owner && callAccount(answers, signal, CALL_LIMIT_S, (_account, filled, limited) => owner(filled, limited));
+  });
 }
 
 export async function listChoices(variable: string, answers: Answers, signal: AbortSignal): Promise<Choice[]> {

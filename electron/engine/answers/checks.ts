@@ -1,11 +1,11 @@
 import type { Answers } from '../../../shared/common/answers.ts';
 import type { CheckResult } from '../../../shared/common/checks.ts';
 import { InputError, SlipwayError, toFailure } from '../../../shared/common/errors.ts';
+import type { Platform } from '../platforms/platform.ts';
 import { callAccount, testConnection } from './account.ts';
 import { withFreeRanges } from './free-ranges.ts';
 import { redactDeep } from './redact.ts';
 import { platformNamed } from '../platforms/index.ts';
-import type { Cloud } from '../platforms/account.ts';
 import { templateObjects } from '../platforms/cloud/manifests.ts';
 import { cannotLook, type NameVerdict } from '../platforms/cloud/namesake.ts';
 import { RANGES_CHECK } from '../platforms/cloud/site.ts';
@@ -17,8 +17,8 @@ function failed(error: unknown): Pick<CheckResult, 'detail' | 'fix' | 'field'> {
   return { detail: message, fix: remedy, ...(problems?.[0] && { field: problems[0].field }) };
 }
 
-async function signIn(cloud: Cloud, answers: Answers, signal: AbortSignal): Promise<CheckResult> {
-  const base = { id: 'account', title: `${cloud.info.title} account` };
+async function signIn({ info }: Platform, answers: Answers, signal: AbortSignal): Promise<CheckResult> {
+  const base = { id: 'account', title: `${info.title} account` };
   try {
     const result = await testConnection(answers, signal);
     if (result.status === 'connected') return { ...base, status: 'pass', detail: result.identity };
@@ -36,9 +36,11 @@ async function signIn(cloud: Cloud, answers: Answers, signal: AbortSignal): Prom
   }
 }
 
-function contentChecks(answers: Answers, signal: AbortSignal): Promise<CheckResult[]> {
+async function contentChecks(platform: Platform, answers: Answers, signal: AbortSignal): Promise<CheckResult[]> {
+  // A template's own faults are reported with the other problems of the answers.
+  const objects = (await templateObjects(platform, answers).catch(() => undefined)) ?? [];
   return callAccount(answers, signal, LIMIT_S, async (account, filled, limited, redact) =>
-    ((await account.checks?.(filled, limited)) ?? []).map((check) => {
+    ((await account.checks?.(filled, limited, objects)) ?? []).map((check) => {
       const { detail, fix, command } = check;
       return { ...check, ...redactDeep({ detail, ...(fix && { fix }), ...(command && { command }) }, redact) };
     }),
@@ -50,12 +52,12 @@ function contentChecks(answers: Answers, signal: AbortSignal): Promise<CheckResu
 
 /** The provider makes the same look-ups, so credentials that cannot make them could not build the cluster either. */
 async function lookForNamesake(answers: Answers, signal: AbortSignal): Promise<NameVerdict> {
-  const { account, templates } = platformNamed(answers.platform);
-  const { checkName } = (await account?.api()) ?? {};
+  const platform = platformNamed(answers.platform);
+  const { checkName } = (await platform.account?.api()) ?? {};
   if (!checkName) return cannotLook(answers, 'Slipway cannot look into the account of an added provider.');
   try {
     return await callAccount(answers, signal, LIMIT_S, async (_account, filled, limited) =>
-      checkName(filled, (templates && (await templateObjects(templates, answers))) ?? [], limited),
+      checkName(filled, (await templateObjects(platform, answers)) ?? [], limited),
     );
   } catch (error) {
     signal.throwIfAborted();
@@ -72,12 +74,12 @@ export async function requireFreeName(answers: Answers, signal: AbortSignal): Pr
   throw new InputError('name-taken', detail, { remedy: fix, problems: [{ field, message: detail }] });
 }
 
-async function nameCheck(cloud: Cloud, answers: Answers, signal: AbortSignal): Promise<CheckResult> {
+async function nameCheck({ info }: Platform, answers: Answers, signal: AbortSignal): Promise<CheckResult> {
   const verdict = await lookForNamesake(answers, signal).catch((error: unknown): NameVerdict => ({
     status: 'block',
     ...failed(error),
   }));
-  return { id: `${cloud.info.id}-name`, title: 'Cluster name', ...verdict };
+  return { id: `${info.id}-name`, title: 'Cluster name', ...verdict };
 }
 
 /** Nothing when the ranges can stay as they are. */
@@ -93,15 +95,22 @@ async function rangeChecks(answers: Answers, signal: AbortSignal): Promise<Check
   }
 }
 
-/** Signs in, and then asks the account for what the provider assumes. `answers` come without their defaults. */
-export async function cloudChecks(cloud: Cloud, answers: Answers): Promise<CheckResult[]> {
+/** Signs in, and then asks the account for what the provider assumes. */
+async function accountChecks(platform: Platform, answers: Answers): Promise<CheckResult[]> {
   const { signal } = new AbortController();
-  const signedIn = await signIn(cloud, answers, signal);
+  const signedIn = await signIn(platform, answers, signal);
   if (signedIn.status !== 'pass') return [signedIn];
   const rest = [
-    nameCheck(cloud, answers, signal),
-    contentChecks(answers, signal),
+    nameCheck(platform, answers, signal),
+    contentChecks(platform, answers, signal),
     rangeChecks(answers, signal),
   ] as const;
   return [signedIn, ...(await Promise.all(rest)).flat()];
+}
+
+/** The platform's own checks, then those of its account. `answers` come without their defaults. */
+export async function platformChecks(answers: Answers): Promise<CheckResult[]> {
+  const platform = platformNamed(answers.platform);
+  const own = (await platform.checks?.(answers)) ?? [];
+  return platform.account && !platform.account.isOpaque ? [...own, ...(await accountChecks(platform, answers))] : own;
 }

@@ -12,13 +12,6 @@ export const ANSWER_KEYS = [
 ] as const;
 export type AnswerKey = (typeof ANSWER_KEYS)[number];
 
-/** What clusterctl calls our top-level answers. The name is not among them, since it is never read from the environment. */
-export const CLUSTERCTL_NAMES = {
-  kubernetesVersion: 'KUBERNETES_VERSION',
-  controlPlanes: 'CONTROL_PLANE_MACHINE_COUNT',
-  workers: 'WORKER_MACHINE_COUNT',
-} as const;
-
 /** One answer as the user wrote it, and where: `demo.yaml:3:10`, `--set workers`. */
 export interface Given {
   text: string;

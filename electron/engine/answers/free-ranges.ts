@@ -4,14 +4,14 @@ import type { Answers } from '../../../shared/common/answers.ts';
 import { isCluster } from '../../../shared/node/kube/cluster-api.ts';
 import type { Manifest } from '../../../shared/node/kube/objects.ts';
 import type { SiteRange } from '../platforms/account.ts';
-import { withDefaults } from '../platforms/cloud/define.ts';
+import { withDefaults } from '../../../shared/common/platforms.ts';
 import { templateObjects } from '../platforms/cloud/manifests.ts';
 import { fitRanges, type Ranges, siteRange } from '../platforms/cloud/site.ts';
 import { platformNamed } from '../platforms/index.ts';
 import { isRange } from '../platforms/ranges.ts';
 import { callAccount } from './account.ts';
 import { VARIABLE_PREFIX } from './draft.ts';
-import { refuseProblems } from './problems.ts';
+import { refuseProblems } from '../../../shared/common/errors.ts';
 import { questionsFor } from './questions.ts';
 
 const LIMIT_S = 60;
@@ -42,10 +42,11 @@ async function resolved({ what, at }: SiteRange): Promise<SiteRange[]> {
 
 /** Throws if a range that cannot give way overlaps the site. Only with a `signal` does it ask DNS and the account. */
 export async function withFreeRanges(answers: Answers, signal?: AbortSignal): Promise<Answers> {
-  const { templates, info } = platformNamed(answers.platform);
+  const platform = platformNamed(answers.platform);
+  const { templates, info } = platform;
   if (!templates?.site) return answers;
   const filled = withDefaults(answers, info);
-  const objects = await templateObjects(templates, answers, true);
+  const objects = await templateObjects(platform, answers, true);
   const told = [...templates.site(filled), ...endpointsIn(objects ?? [])];
   const site = signal
     ? await callAccount(answers, signal, LIMIT_S, async (account, whole, limited) =>
@@ -58,7 +59,7 @@ export async function withFreeRanges(answers: Answers, signal?: AbortSignal): Pr
   const fit = fitRanges(objects ? rangesIn(objects) : filled.variables, isDefault, site);
   const settled = { ...answers, variables: { ...answers.variables, ...fit.moved } };
   // A template need not put the variable where its name suggests.
-  const again = objects && Object.keys(fit.moved).length > 0 && (await templateObjects(templates, settled, true));
+  const again = objects && Object.keys(fit.moved).length > 0 && (await templateObjects(platform, settled, true));
   const { problems } = again ? fitRanges(rangesIn(again), () => false, site) : fit;
   refuseProblems(
     problems.map((one) =>

@@ -1,5 +1,5 @@
 // Finds known secrets in text, however a program has written them.
-export const MASK = '********';
+import { MASK } from '../../../shared/common/masking.ts';
 
 export type Redact = (text: string) => string;
 

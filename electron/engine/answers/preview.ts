@@ -1,10 +1,11 @@
-import type { Answers, Plan, Preview } from '../../../shared/common/answers.ts';
+import type { Answers, Preview } from '../../../shared/common/answers.ts';
 import { shellWord } from '../../../shared/common/shell.ts';
 import { toKubeYaml } from '../../../shared/node/yaml/write.ts';
 import type { Manifest } from '../../../shared/node/kube/objects.ts';
+import { fixedAnswers, planOf } from '../platforms/cloud/manifests.ts';
 import { findPlatform, platformNamed, PLATFORMS } from '../platforms/index.ts';
 import { renderAnswers } from './answers-file.ts';
-import { MASK } from './mask.ts';
+import { MASK } from '../../../shared/common/masking.ts';
 import { withoutBlanks } from './problems.ts';
 import { redactDeep, redactError, redactor } from './redact.ts';
 import { secretsOf, withoutSecrets } from './secrets.ts';
@@ -47,20 +48,15 @@ export function maskedManifests(answers: Answers): Promise<Manifest[]> {
   return redacted(answers, async () => (await platformNamed(answers.platform).manifests(answers)).map(withMaskedData));
 }
 
-function maskedPlan(answers: Answers): Promise<Plan> {
-  return redacted(answers, async () => (await import('../platforms/cloud/manifests.ts')).planOf(answers));
-}
-
 export function renderManifests(manifests: readonly Manifest[]): string {
   return manifests.map(toKubeYaml).join('---\n');
 }
 
 /** What a template neither follows nor fixes, such as GKE's version, would be refused when the file is read back. */
 async function unusedBy(answers: Answers): Promise<Record<string, undefined>> {
-  const { templates } = findPlatform(answers.platform) ?? {};
-  if (!templates) return {};
-  const { fixedAnswers } = await import('../platforms/cloud/manifests.ts');
-  const fixed = Object.entries(await fixedAnswers(templates, answers).catch(() => ({})));
+  const platform = findPlatform(answers.platform);
+  if (!platform) return {};
+  const fixed = Object.entries(await fixedAnswers(platform, answers).catch(() => ({})));
   return Object.fromEntries(fixed.flatMap(([key, value]) => (value === undefined ? [[key, value]] : [])));
 }
 
@@ -73,14 +69,15 @@ export async function answersFileOf(given: Answers): Promise<string> {
 export async function previewAnswers(given: Answers): Promise<Preview> {
   const answers = withoutBlanks(given);
   const { kubernetesVersion, controlPlanes, workers } = answers;
+  const platform = platformNamed(answers.platform);
   const secrets = Object.keys(await secretsOf(answers));
   const reminder = secrets.length > 0 ? `# First export ${secrets.join(', ')}.\n` : '';
   return {
     manifests: renderManifests(await maskedManifests(answers)),
     command: reminder + commandFor(await withoutSecrets(answers)),
     answersFile: await answersFileOf(answers),
-    ...(platformNamed(answers.platform).templates && {
-      plan: await maskedPlan(answers),
+    ...(platform.templates && {
+      plan: await redacted(answers, () => planOf(platform, answers)),
       shape: { kubernetesVersion, controlPlanes, workers },
     }),
   };

@@ -1,4 +1,4 @@
-import type { Answers, FieldProblem } from '../../../shared/common/answers.ts';
+import { type Answers, type FieldProblem, nameProblem } from '../../../shared/common/answers.ts';
 import { InputError, messageOf } from '../../../shared/common/errors.ts';
 import { isAsked, type PlatformInfo, type Question } from '../../../shared/common/platforms.ts';
 import { suggestion } from '../../../shared/common/suggestion.ts';
@@ -6,7 +6,6 @@ import { findPlatform, unknownPlatform } from '../platforms/index.ts';
 import type { Platform } from '../platforms/platform.ts';
 import { ANSWER_KEYS, VARIABLE_PREFIX } from './draft.ts';
 import { masker } from './mask.ts';
-import { nameProblem } from './name.ts';
 import { accountQuestions, questionsFor } from './questions.ts';
 import { secretsOf } from './secrets.ts';
 import { variableProblem } from './variable-problems.ts';
@@ -82,14 +81,15 @@ async function variableFindings(answers: Answers, platform: Platform, questions:
   return [...general, ...own.map(({ field, message }): Finding => [field, redact(message)])];
 }
 
-async function templateFindings(answers: Answers, { templates, info }: Platform, found: Finding[]): Promise<Finding[]> {
+async function templateFindings(answers: Answers, platform: Platform, found: Finding[]): Promise<Finding[]> {
+  const { templates, info } = platform;
   if (!templates || !(answers.template || info.questions.some(({ section }) => section === 'template'))) return [];
   // Some of a template's values are worked out from the account.
   const account = accountQuestions(info).map(({ variable }) => VARIABLE_PREFIX + variable);
   if (found.some(([field, message]) => message && account.includes(field))) return [];
   const { templateProblems } = await import('../platforms/cloud/manifests.ts');
   const redact = masker(Object.values(await secretsOf(answers)));
-  return (await templateProblems(templates, answers)).map(({ field, message }) => [field, redact(message)]);
+  return (await templateProblems(platform, answers)).map(({ field, message }) => [field, redact(message)]);
 }
 
 async function findings(answers: Answers): Promise<Finding[]> {
@@ -129,18 +129,4 @@ export async function accountProblems(answers: Answers): Promise<FieldProblem[]>
   const needed = account.filter(({ kind, variable }) => kind !== 'approval' || variable in answers.variables);
   const fields = ['platform', ...needed.map(({ variable }) => VARIABLE_PREFIX + variable)];
   return (await problemsOf({ ...answers, template: undefined })).filter(({ field }) => fields.includes(field));
-}
-
-/** Throws one error that lists every problem at its place. */
-export function refuseProblems(
-  problems: readonly FieldProblem[],
-  placeOf = (field: string): string => field,
-  remedy = 'Correct that and try again.',
-): void {
-  if (problems.length === 0) return;
-  const lines = problems.map(({ field, message }) => `${placeOf(field)}: ${message}`);
-  throw new InputError('invalid-answers', lines.join('\n'), {
-    remedy: `${remedy} Nothing was changed.`,
-    problems: [...problems],
-  });
 }

@@ -7,13 +7,9 @@ export function accountQuestions(info: PlatformInfo | undefined): Question[] {
 }
 
 /** With the user's template: how to sign in, and then the template's own variables. */
-export async function questionsFor({
-  platform,
-  template,
-}: Pick<Answers, 'platform' | 'template'>): Promise<Question[]> {
-  const { info, templates } = findPlatform(platform) ?? {};
-  const own = info?.questions ?? [];
-  if (!templates || !template) return own;
-  const { templateQuestions } = await import('../templates/questions.ts');
-  return [...accountQuestions(info), ...(await templateQuestions(template, templates))];
+export async function questionsFor(answers: Pick<Answers, 'platform' | 'template'>): Promise<Question[]> {
+  const platform = findPlatform(answers.platform);
+  if (!platform?.templates || !answers.template) return platform?.info.questions ?? [];
+  const { templateQuestions } = await import('../platforms/cloud/manifests.ts');
+  return [...accountQuestions(platform.info), ...(await templateQuestions(platform, answers.template))];
 }

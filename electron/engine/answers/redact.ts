@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import type { Answers } from '../../../shared/common/answers.ts';
 import { InputError, SlipwayError, toFailure } from '../../../shared/common/errors.ts';
 import type { DataObject } from '../../../shared/node/kube/objects.ts';
-import { withDefaults } from '../platforms/cloud/define.ts';
+import { withDefaults } from '../../../shared/common/platforms.ts';
 import { findPlatform } from '../platforms/index.ts';
 import type { Platform } from '../platforms/platform.ts';
 import { unlessAborted } from '../../../shared/node/async/wait.ts';

@@ -5,7 +5,8 @@ import { type Answers, ANSWERS_VERSION, type FieldProblem } from '../../../share
 import { isAsked, type PlatformInfo, type Question } from '../../../shared/common/platforms.ts';
 import { findPlatform, PLATFORMS } from '../platforms/index.ts';
 import { type Draft, type Given, refuseOtherVersion, VARIABLE_PREFIX } from './draft.ts';
-import { accountProblems, problemsOf, refuseProblems, withoutBlanks } from './problems.ts';
+import { accountProblems, problemsOf, withoutBlanks } from './problems.ts';
+import { refuseProblems } from '../../../shared/common/errors.ts';
 import { questionsFor } from './questions.ts';
 import { addSurroundings, variablesOf } from './surroundings.ts';
 
@@ -16,8 +17,8 @@ export interface ResolveOptions {
   accountOnly?: boolean;
   /** Lets a thumbprint be missing, for the checks to show. */
   approveLater?: boolean;
-  /** Whether a missing secret is looked for in the keychain. It is, by default. */
-  keychain?: boolean;
+  /** Looks in the keychain for the account's secrets, when one is missing. */
+  recall?: (answers: Answers) => Promise<Record<string, string>>;
   /** Asks for a secret that is nowhere else, once nothing else is wrong. */
   ask?: (question: Question) => Promise<string>;
   /** Hears what the user should know about where an answer came from. */
@@ -34,15 +35,6 @@ function fullVersion(given: string, { kubernetesVersions, cloud }: PlatformInfo)
 function pathOf(given: Given | undefined): string | undefined {
   const text = given?.text.trim();
   return text ? resolve(given?.folder ?? '.', text.replace(/^~(?=$|\/)/, homedir)) : undefined;
-}
-
-async function addKeychain(draft: Draft, answers: Answers, notice: ResolveOptions['notice']): Promise<void> {
-  const { recallAccount } = await import('../credentials/accounts.ts');
-  for (const [variable, text] of Object.entries(await recallAccount(answers))) {
-    if (draft.get(VARIABLE_PREFIX + variable)?.text) continue;
-    draft.set(VARIABLE_PREFIX + variable, { text, place: `${variable} in the keychain` });
-    notice?.(`${variable} comes from the keychain.`);
-  }
 }
 
 function answersOf(draft: Draft, info: PlatformInfo, questions: Question[]): Answers {
@@ -85,7 +77,7 @@ function noticesAbout(given: Draft, draft: Draft, questions: Question[]): string
 export async function resolveDraft(
   given: Draft,
   environment: NodeJS.ProcessEnv = process.env,
-  { lenient, accountOnly, approveLater, keychain = true, ask, notice }: ResolveOptions = {},
+  { lenient, accountOnly, approveLater, recall, ask, notice }: ResolveOptions = {},
 ): Promise<Answers> {
   const draft = new Map(given);
   refuseOtherVersion(draft);
@@ -112,8 +104,12 @@ export async function resolveDraft(
 
   const check = accountOnly ? accountProblems : problemsOf;
   let problems = await check(current());
-  if (keychain && lacking(problems).some(isSecret)) {
-    await addKeychain(draft, current(), notice);
+  if (recall && lacking(problems).some(isSecret)) {
+    for (const [variable, text] of Object.entries(await recall(current()))) {
+      if (draft.get(VARIABLE_PREFIX + variable)?.text) continue;
+      draft.set(VARIABLE_PREFIX + variable, { text, place: `${variable} in the keychain` });
+      notice?.(`${variable} comes from the keychain.`);
+    }
     problems = await check(current());
   }
   if (ask && lacking(problems).some(isSecret) && lacksOnly(problems, (one) => isSecret(one) || comesLater(one))) {

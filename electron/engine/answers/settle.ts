@@ -1,11 +1,9 @@
 // What is decided once, when a cluster is created, and then recorded with its answers.
-import type { Answers, FieldProblem, Shape } from '../../../shared/common/answers.ts';
-import { InputError } from '../../../shared/common/errors.ts';
+import { type Answers, CLUSTERCTL_NAMES, type FieldProblem, type Shape } from '../../../shared/common/answers.ts';
+import { InputError, refuseProblems } from '../../../shared/common/errors.ts';
 import { fixedAnswers } from '../platforms/cloud/manifests.ts';
 import { platformNamed } from '../platforms/index.ts';
-import { CLUSTERCTL_NAMES } from './draft.ts';
 import { withFreeRanges } from './free-ranges.ts';
-import { refuseProblems } from './problems.ts';
 import { redactError, redactor } from './redact.ts';
 
 export interface SettleOptions {
@@ -19,10 +17,11 @@ const NOUNS = { kubernetesVersion: 'version', controlPlanes: 'number of control 
 
 /** Refuses a count or version that was given and that the template ignores. The others become the template's own. */
 async function withTemplateShape(answers: Answers, placeOf: SettleOptions['placeOf']): Promise<Answers> {
-  const { templates, info } = platformNamed(answers.platform);
-  const fixed = templates ? await fixedAnswers(templates, answers) : {};
+  const platform = platformNamed(answers.platform);
+  const fixed = await fixedAnswers(platform, answers);
   const keys = Object.keys(fixed) as (keyof Shape)[];
-  const isGiven = (key: keyof Shape): boolean => answers[key] !== info.defaults[key] || Boolean(placeOf?.(key));
+  const isGiven = (key: keyof Shape): boolean =>
+    answers[key] !== platform.info.defaults[key] || Boolean(placeOf?.(key));
   const problem = (field: keyof Shape): FieldProblem => {
     const own = fixed[field];
     const [instead, way] = own === undefined ? ['', 'Leave it out'] : [`, and always has ${own}`, `Use ${own}`];

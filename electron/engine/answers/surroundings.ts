@@ -2,7 +2,8 @@
 import type { Question } from '../../../shared/common/platforms.ts';
 import type { Platform } from '../platforms/platform.ts';
 import { type ClusterctlConfig, readClusterctlConfig } from './clusterctl-config.ts';
-import { CLUSTERCTL_NAMES, type Draft, type Given, VARIABLE_PREFIX } from './draft.ts';
+import { type Draft, type Given, VARIABLE_PREFIX } from './draft.ts';
+import { CLUSTERCTL_NAMES } from '../../../shared/common/answers.ts';
 import { fromEnvironment, namesOf } from './environment.ts';
 import { inferChoices } from './infer-choices.ts';
 

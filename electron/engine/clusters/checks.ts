@@ -3,6 +3,7 @@ import { statfs } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Answers } from '../../../shared/common/answers.ts';
 import type { CheckResult } from '../../../shared/common/checks.ts';
+import { platformChecks } from '../answers/checks.ts';
 import { withoutBlanks } from '../answers/problems.ts';
 import { costOf } from '../components/costs.ts';
 import { inspectComponents, notInPackage } from '../components/index.ts';
@@ -77,7 +78,5 @@ async function stateFolder(): Promise<CheckResult> {
 /** Looks at this machine, and changes nothing. Just before a run, `verify` is wasted: each file is hashed as it is used. */
 export async function checkMachine(given: Answers, { verify = true } = {}): Promise<CheckResult[]> {
   const answers = withoutBlanks(given);
-  return (
-    await Promise.all([components(answers, verify), platformNamed(answers.platform).checks(answers), stateFolder()])
-  ).flat();
+  return (await Promise.all([components(answers, verify), platformChecks(answers), stateFolder()])).flat();
 }

@@ -20,7 +20,7 @@ import {
   type Volume,
   volumeSummary,
 } from '../../../shared/node/kube/volumes.ts';
-import type { DiskHolder } from '../platforms/account.ts';
+import type { DiskHolder } from '../platforms/platform.ts';
 import type { ClusterStore } from './store.ts';
 import { hostOf, isInCloud } from './summary.ts';
 

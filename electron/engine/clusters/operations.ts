@@ -1,8 +1,8 @@
 // The things that can be done to a cluster. Each takes the cluster's lock and begins a run.
 import type { Answers, FieldProblem, SecretStorage } from '../../../shared/common/answers.ts';
 import type { VolumeFate } from '../../../shared/common/cluster-contents.ts';
-import { InputError, SlipwayError } from '../../../shared/common/errors.ts';
-import { problemsOf, refuseProblems, withoutBlanks } from '../answers/problems.ts';
+import { InputError, refuseProblems, SlipwayError } from '../../../shared/common/errors.ts';
+import { problemsOf, withoutBlanks } from '../answers/problems.ts';
 import type { Run } from '../runs/run.ts';
 import { checkImageArchive } from '../components/image-archive.ts';
 import { begin, changedMeanwhile, existing, finishedRecord, type RunOptions } from './begin.ts';

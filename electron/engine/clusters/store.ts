@@ -3,12 +3,11 @@ import { existsSync } from 'node:fs';
 import { mkdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { SECRET_STORAGES } from '../../../shared/common/answers.ts';
+import { nameProblem, SECRET_STORAGES } from '../../../shared/common/answers.ts';
 import { InputError, SlipwayError } from '../../../shared/common/errors.ts';
 import { suggestion } from '../../../shared/common/suggestion.ts';
-import { nameProblem } from '../answers/name.ts';
 import { makePrivateFolder, namesIn, removeHalfWritten } from '../../../shared/node/storage/files.ts';
-import { homeFolder, locksFolder } from '../paths/folders.ts';
+import { clustersFolder, locksFolder } from '../paths/folders.ts';
 import { Lock, removeDeadClaims } from '../../../shared/node/storage/lock.ts';
 import { sweepRuntimeFolders } from '../paths/runtime-folder.ts';
 import { StoredFormat } from '../../../shared/node/storage/stored.ts';
@@ -42,8 +41,6 @@ export const ClusterRecord = z.object({
 });
 export type ClusterRecord = z.infer<typeof ClusterRecord>;
 const records = new StoredFormat(1, ClusterRecord);
-
-export const clustersFolder = (): string => join(homeFolder(), 'clusters');
 
 export async function clusterNames(): Promise<string[]> {
   return (await namesIn(clustersFolder())).filter((name) => !nameProblem(name));

@@ -5,9 +5,9 @@ import type { RunSnapshot } from '../../../shared/common/runs.ts';
 import { PLATFORMS } from '../platforms/index.ts';
 import type { Host } from '../platforms/platform.ts';
 import { followLogFiles, readLogFiles } from '../runs/log-reader.ts';
-import { homeFolder, locksFolder } from '../paths/folders.ts';
+import { clustersFolder, homeFolder, locksFolder } from '../paths/folders.ts';
 import { observe } from '../../../shared/node/async/observe.ts';
-import { clusterNames, clustersFolder, ClusterStore } from './store.ts';
+import { clusterNames, ClusterStore } from './store.ts';
 import { lastRunOf, listClusters } from './summary.ts';
 
 /** About 10,000 lines of each log. */

@@ -1,16 +1,14 @@
 // The keychain's secrets for a cluster that does not exist yet. They are only ever offered to the same account.
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import type { Answers } from '../../../shared/common/answers.ts';
+import { type Answers, nameProblem } from '../../../shared/common/answers.ts';
 import { InputError } from '../../../shared/common/errors.ts';
-import type { Question } from '../../../shared/common/platforms.ts';
+import { type Question, withDefaults } from '../../../shared/common/platforms.ts';
 import { withoutBlanks } from '../answers/problems.ts';
 import { accountQuestions } from '../answers/questions.ts';
-import { clusterNames, ClusterStore } from '../clusters/store.ts';
-import { withDefaults } from '../platforms/cloud/define.ts';
 import { platformNamed } from '../platforms/index.ts';
-import { makePrivateFolder } from '../../../shared/node/storage/files.ts';
-import { homeFolder } from '../paths/folders.ts';
+import { makePrivateFolder, namesIn } from '../../../shared/node/storage/files.ts';
+import { clustersFolder, homeFolder } from '../paths/folders.ts';
 import { openVault, readVault, removeVault, type Secrets, writeVault } from './vault.ts';
 
 /** In a cluster's state folder. */
@@ -68,8 +66,10 @@ function namesItsOwner(answers: Answers): boolean {
 /** What `rememberAccount` kept, or else what the keychain holds for another cluster in the account. */
 export async function recallAccount(answers: Answers): Promise<Secrets> {
   const account = accountId(answers);
-  const lenders = namesItsOwner(answers) ? await clusterNames() : [];
-  const ofClusters = lenders.map((name) => join(new ClusterStore(name).folder, SECRETS_FILE));
+  const lenders = namesItsOwner(answers) ? await namesIn(clustersFolder()) : [];
+  const ofClusters = lenders
+    .filter((name) => !nameProblem(name))
+    .map((name) => join(clustersFolder(), name, SECRETS_FILE));
   for (const path of [accountFile(answers), ...ofClusters]) {
     const vault = await readVault(path).catch(() => undefined);
     if (vault?.sealed && vault.account === account)

@@ -14,7 +14,7 @@ import {
 import type { Run, Step, StepContext } from '../runs/run.ts';
 import { setting } from '../settings/current.ts';
 import { ensureImages } from './images/ensure-images.ts';
-import { repositoryUrl } from './images/registry.ts';
+import { repositoryUrl } from '../settings/image-repository.ts';
 import { requireRightsToAdd } from './model-operator/add-rights.ts';
 import { awaitModelOperator, replaceStuckPods } from './model-operator/await-operator.ts';
 import { modelNamespace, modelOperatorObjects } from './model-operator/objects.ts';

@@ -20,3 +20,5 @@ export function assetsFolder(from = import.meta.dirname): string {
   const folder = join(from, 'assets');
   return existsSync(folder) || dirname(from) === from ? folder : assetsFolder(dirname(from));
 }
+
+export const clustersFolder = (): string => join(homeFolder(), 'clusters');

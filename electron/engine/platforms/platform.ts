@@ -1,4 +1,4 @@
-import type { Answers, FieldProblem } from '../../../shared/common/answers.ts';
+import type { Answers, FieldProblem, Plan } from '../../../shared/common/answers.ts';
 import type { CheckResult } from '../../../shared/common/checks.ts';
 import type { ClusterVolume } from '../../../shared/common/cluster-contents.ts';
 import type { Failure } from '../../../shared/common/errors.ts';
@@ -8,7 +8,7 @@ import type { ComponentName, ManagerName } from '../components/index.ts';
 import type { Kube } from '../../../shared/node/kube/client.ts';
 import type { Manifest } from '../../../shared/node/kube/objects.ts';
 import type { ControllerSpec } from '../system/controller-spec.ts';
-import type { Account, DiskHolder, Provider, SiteRange } from './account.ts';
+import type { Account, SiteRange } from './account.ts';
 
 /** What a system is started for. */
 export interface SystemSetting {
@@ -27,7 +27,8 @@ export interface Platform {
   /** What is wrong with the answers, beyond what is wrong on every platform. */
   problems: (answers: Answers) => FieldProblem[];
   components: (answers: Pick<Answers, 'workers'>) => ComponentName[];
-  checks: (answers: Answers) => Promise<CheckResult[]>;
+  /** Its own checks. `platformChecks` adds those of the account. */
+  checks?: (answers: Answers) => Promise<CheckResult[]>;
   /** In the order of applying, with the Cluster last. */
   manifests: (answers: Answers) => Promise<Manifest[]>;
   /** Every controller of its system, core included. */
@@ -50,6 +51,8 @@ export interface AccountAccess {
   aliases?: Readonly<Record<string, string>>;
   /** More answers that follow from the `known` ones and the environment, such as the password in GOVC_URL. */
   discover?: (known: Record<string, string>, environment: NodeJS.ProcessEnv) => Promise<Record<string, string>>;
+  /** Slipway cannot look into it, so the account's checks are left out. */
+  isOpaque?: boolean;
   api: () => Promise<Account>;
   provider: () => Promise<Pick<Provider, 'credentials' | 'derivedVariables' | 'refresh' | 'movedSignIn' | 'portable'>>;
 }
@@ -62,8 +65,8 @@ export interface Machines {
 
 /** The manifests come from a clusterctl template, which the user may replace. */
 export interface Templates {
-  /** The platform's own questions. Those of every kubeadm cluster are added to them. */
-  info: Pick<PlatformInfo, 'id' | 'title' | 'summary' | 'highlights' | 'questions'>;
+  /** The path of the template that an added provider came with. It takes the place of the provider's `template`. */
+  file?: () => Promise<string>;
   /** What the answers alone tell of the addresses that the machines have or must reach. */
   site?: (answers: Answers) => SiteRange[];
   provider: () => Promise<Provider>;
@@ -75,6 +78,40 @@ export interface Billing {
   sparesAttachedDisks?: boolean;
   /** What the provider deletes with all that is in it. Without `system`, as far as the answers tell. */
   deletedWhole?: (answers: Answers, system: Kube | undefined, signal: AbortSignal) => Promise<DiskHolder[]>;
+}
+
+/** A part of a cloud that disks are in. */
+export interface DiskHolder {
+  /** Such as `the resource group demo`. */
+  title: string;
+  holds: (diskId: string) => boolean;
+}
+
+/** The Cluster API side. */
+export interface Provider {
+  /** Core and the kubeadm pair are put before these. */
+  controllers: (setting: SystemSetting) => Promise<ControllerSpec[]>;
+  /** Secrets and identities, and their namespaces. Applied at every run, so that changed credentials take effect. */
+  credentials: (answers: Answers) => Promise<Manifest[]>;
+  /** The default template, without `credentials`. */
+  template: (answers: Answers) => Promise<Manifest[]>;
+  /** A resource whose count is 0 is not shown. */
+  plan: (answers: Answers) => Plan;
+  /** What upstream's templates and components files expect that is worked out from the answers: `BASE64_API_KEY`. */
+  derivedVariables: (answers: Answers) => Promise<Record<string, string>>;
+  /** Every key that `derivedVariables` may give, so that a template's form does not ask for them. */
+  derivedNames?: readonly string[];
+  /** Brings what the system already holds into line with the account, at the start of each later run. */
+  refresh?: (kube: Kube, answers: Answers, signal: AbortSignal) => Promise<void>;
+  /** Fields of the default template's machines that an upgrade takes from the cluster, which may predate their defaults. */
+  keptOnUpgrade?: readonly string[];
+  /** How a manager that a move installs signs in, where `derivedVariables` will not do. Throws if it could not last. */
+  movedSignIn?: (
+    answers: Answers,
+    toSelf: boolean,
+  ) => Promise<{ variables: Record<string, string>; nodeSelector?: Record<string, string> }>;
+  /** For a backup: the answers to change so that they sign in without this machine's files. An empty one is taken away. */
+  portable?: (answers: Answers) => Promise<Record<string, string>>;
 }
 
 export interface HostStatus {

@@ -1,7 +1,7 @@
 import type { FieldProblem } from '../../../shared/common/answers.ts';
 import { SETTING_NAMES, SETTINGS, type SettingName, type SettingValues } from '../../../shared/common/settings.ts';
-import { MASK } from '../answers/mask.ts';
-import { repositoryUrl } from '../models/images/registry.ts';
+import { MASK } from '../../../shared/common/masking.ts';
+import { repositoryUrl } from './image-repository.ts';
 import { parseDuration } from '../../../shared/common/duration.ts';
 
 const MAX_LENGTH = 4096;

@@ -1,6 +1,6 @@
 // Masks what looks like a secret, for text in which we do not know the secrets. Every repeat is bounded or anchored,
 // so that the time stays linear on any log.
-import { MASK } from '../answers/mask.ts';
+import { MASK } from '../../../shared/common/masking.ts';
 
 const SECRET_WORD = String.raw`(?:pass(?:word|wd|phrase)|secret|token|credentials?|(?:access|api|private|secret|client)[_-]?key(?:[_-]data)?)`;
 /** In quotes, in the escaped quotes of JSON inside JSON, or bare. */

@@ -1,6 +1,5 @@
 // The counts and the version that a template decides for itself, whatever the answers say.
-import type { Shape } from '../../../shared/common/answers.ts';
-import { CLUSTERCTL_NAMES } from '../answers/draft.ts';
+import { CLUSTERCTL_NAMES, type Shape } from '../../../shared/common/answers.ts';
 import type { Manifest } from '../../../shared/node/kube/objects.ts';
 import { type Pool, topologyIn } from './cluster-class.ts';
 import type { Template } from './read.ts';

@@ -1,17 +1,17 @@
 // A template's variables as a form.
-import type { Answers } from '../../../shared/common/answers.ts';
+import { type Answers, CLUSTERCTL_NAMES, type Shape } from '../../../shared/common/answers.ts';
 import type { Question } from '../../../shared/common/platforms.ts';
-import { type AnswerKey, CLUSTERCTL_NAMES } from '../answers/draft.ts';
 import { CLUSTER_NAMESPACE } from '../../../shared/node/kube/cluster-api.ts';
-import type { Templates } from '../platforms/platform.ts';
-import { KUBEADM_QUESTIONS } from '../platforms/kubeadm/questions.ts';
 import { plainValue } from './kube-yaml.ts';
-import { readTemplate, type Template } from './read.ts';
+import type { Template } from './read.ts';
 import type { TemplateVariable } from './syntax.ts';
 
 /** The variables that clusterctl takes from its flags, and the answers that they come from here. */
-export const ANSWER_OF_VARIABLE: ReadonlyMap<string, AnswerKey> = new Map(
-  Object.entries({ name: 'CLUSTER_NAME', ...CLUSTERCTL_NAMES }).map(([key, variable]) => [variable, key as AnswerKey]),
+export const ANSWER_OF_VARIABLE: ReadonlyMap<string, 'name' | keyof Shape> = new Map(
+  Object.entries({ name: 'CLUSTER_NAME', ...CLUSTERCTL_NAMES }).map(([key, variable]) => [
+    variable,
+    key as 'name' | keyof Shape,
+  ]),
 );
 
 export function suppliedVariables(answers: Answers): Record<string, string> {
@@ -62,20 +62,4 @@ export function questionsOf(template: Template, known: readonly Question[] = [])
       ...((own ? own.perVersion : IMAGE_NAME.test(name)) && { perVersion: true }),
     };
   });
-}
-
-export function knownQuestions(templates: Templates): Question[] {
-  return [...templates.info.questions, ...KUBEADM_QUESTIONS];
-}
-
-/** Without the account's questions, and not requiring what is worked out from the account. */
-export async function templateQuestions(path: string, templates: Templates): Promise<Question[]> {
-  const account = templates.info.questions.filter(({ section }) => section === 'account');
-  const derived = (await templates.provider()).derivedNames ?? [];
-  return questionsOf(await readTemplate(path), knownQuestions(templates))
-    .filter(({ variable }) => !account.some((question) => question.variable === variable))
-    .map((question) => {
-      if (!derived.includes(question.variable)) return question;
-      return { ...question, required: false, advanced: true, placeholder: 'Taken from the account' };
-    });
 }

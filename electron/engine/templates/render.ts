@@ -1,6 +1,6 @@
 import type { FieldProblem } from '../../../shared/common/answers.ts';
 import { ownValue } from '../../../shared/common/maps.ts';
-import { refuseProblems } from '../answers/problems.ts';
+import { refuseProblems } from '../../../shared/common/errors.ts';
 import type { Manifest } from '../../../shared/node/kube/objects.ts';
 import { evaluate, type Values } from './evaluate.ts';
 import { fill } from './fill.ts';

@@ -5,7 +5,7 @@ import { dirname, resolve, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { MergePlan, MergeResult } from '../../../shared/common/desktop.ts';
 import { codeOf, InputError, SlipwayError } from '../../../shared/common/errors.ts';
-import { clustersFolder } from '../clusters/store.ts';
+import { clustersFolder } from '../paths/folders.ts';
 import { readKubeconfig } from '../clusters/workloads.ts';
 import { invalidKubeconfig, kubeconfigFiles, MAX_KUBECONFIG_BYTES } from '../../../shared/node/kube/access/read.ts';
 import { makePrivateFolder } from '../../../shared/node/storage/files.ts';

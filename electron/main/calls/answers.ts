@@ -5,6 +5,7 @@ import { withoutBlanks } from '../../engine/answers/problems.ts';
 import { resolveDraft } from '../../engine/answers/resolve.ts';
 import { settleAnswers, settleProblems } from '../../engine/answers/settle.ts';
 import * as engine from '../../engine/clusters/engine.ts';
+import { recallAccount } from '../../engine/credentials/accounts.ts';
 import type { CallHandlers } from '../dispatch.ts';
 import type { FileDialogs } from '../file-dialogs.ts';
 import { saveText } from '../save-files.ts';
@@ -45,7 +46,7 @@ export function answersCallHandlers(
     'answers.load': async () => {
       const path = await dialogs.open('Load answers', ANSWERS_FILES);
       if (path === undefined) return undefined;
-      const answers = await resolveDraft(await readDraft(path), process.env, { lenient: true });
+      const answers = await resolveDraft(await readDraft(path), process.env, { lenient: true, recall: recallAccount });
       if (answers.template) picked.addPath(answers.template);
       const questions = await page.questions(answers);
       return { answers: { ...answers, variables: page.offerVariables(answers.variables, questions) }, questions };

@@ -4,7 +4,7 @@ import type { ModelRef } from '../../../shared/common/models/views.ts';
 import { checkDeployRequest, type DeployRequest } from '../../engine/models/applications/deploy.ts';
 import { deployBundle } from '../../engine/models/bundles/index.ts';
 import * as engine from '../../engine/models/index.ts';
-import { repositoryUrl } from '../../engine/models/images/registry.ts';
+import { repositoryUrl } from '../../engine/settings/image-repository.ts';
 import { relateApplications, unrelateApplications } from '../../engine/models/relations/index.ts';
 import type { Run } from '../../engine/runs/run.ts';
 

@@ -5,10 +5,16 @@ import { dirname, join } from 'node:path';
 import * as ec2 from '@aws-sdk/client-ec2';
 import * as iam from '@aws-sdk/client-iam';
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
-import { findAccounts, listChoices, repairCheck, testConnection } from '../../../electron/engine/answers/account.ts';
+import {
+  findAccounts,
+  listChoices,
+  repairCheck,
+  requireSameAccount,
+  testConnection,
+} from '../../../electron/engine/answers/account.ts';
+import { platformChecks } from '../../../electron/engine/answers/checks.ts';
 import { aws } from '../../../electron/engine/platforms/aws/index.ts';
 import { CONTROL_PLANE_PROFILE, NODE_PROFILE } from '../../../electron/engine/platforms/aws/questions.ts';
-import { requireSameAccount } from '../../../electron/engine/platforms/cloud/same-account.ts';
 import { TestHome } from '../../support/home.ts';
 import {
   IMAGES,
@@ -65,7 +71,7 @@ const keyLines = () =>
 const asProfile = (name: string) => testConnection(answers({ AWS_PROFILE: name }), signal);
 const ADMIN = { status: 'connected', identity: `arn:aws:iam::${MOTO_ACCOUNT}:user/admin` };
 const check = async (id: string, variables = {}, more = {}) =>
-  (await aws.checks(answers(variables, more))).find((one) => one.id === id);
+  (await platformChecks(answers(variables, more))).find((one) => one.id === id);
 const values = async (variable: string, variables = {}) =>
   (await listChoices(variable, answers(variables), signal)).map(({ value }) => value);
 
@@ -278,7 +284,7 @@ describe('the account', () => {
   });
 
   test('what the identity may not look at is a warning', async () => {
-    const results = await aws.checks(answers(withKey(await moto.addUser('builder', policy('ec2:*')))));
+    const results = await platformChecks(answers(withKey(await moto.addUser('builder', policy('ec2:*')))));
     expect(results.filter(({ status }) => status !== 'pass')).toMatchObject([
       { id: 'aws-iam', status: 'warn', detail: expect.stringContaining('iam:GetInstanceProfile') },
     ]);

@@ -1,6 +1,7 @@
 // What keeps an AWS cluster from another's resources, and a move from keys that expire. Against moto.
 import * as ec2 from '@aws-sdk/client-ec2';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { platformChecks } from '../../../electron/engine/answers/checks.ts';
 import { isDeployment } from '../../../electron/engine/clusters/operations/move/install/workload.ts';
 import { providersFor } from '../../../electron/engine/clusters/operations/move/install/providers.ts';
 import { textIn } from '../../../shared/node/kube/objects.ts';
@@ -37,7 +38,7 @@ const answersWith = (variables: object, more = {}) => ({
 });
 async function check(id: string, variables = {}, more = {}) {
   const answers = answersWith({ AWS_ENDPOINT_URL: moto.endpoint, ...withKey(moto.key), ...variables }, more);
-  return (await aws.checks(answers)).find((one) => one.id === id);
+  return (await platformChecks(answers)).find((one) => one.id === id);
 }
 
 test('a namesake’s instance blocks the name until it is terminated, in the region that a template names too', async () => {

@@ -1,7 +1,7 @@
 // A secret appears in nothing that Slipway shows or saves before a cluster exists.
 import { describe, expect, test } from 'vitest';
 import { readDraft } from '../../../electron/engine/answers/answers-file.ts';
-import { MASK } from '../../../electron/engine/answers/mask.ts';
+import { MASK } from '../../../shared/common/masking.ts';
 import { previewAnswers } from '../../../electron/engine/answers/preview.ts';
 import { resolveDraft } from '../../../electron/engine/answers/resolve.ts';
 import { serverCertificate } from '../../../electron/engine/platforms/cloud/http.ts';

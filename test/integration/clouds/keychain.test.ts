@@ -4,6 +4,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { parseDraft, renderAnswers } from '../../../electron/engine/answers/answers-file.ts';
 import { resolveDraft } from '../../../electron/engine/answers/resolve.ts';
 import { ClusterStore } from '../../../electron/engine/clusters/store.ts';
+import { recallAccount } from '../../../electron/engine/credentials/accounts.ts';
 import {
   forgetSecrets,
   loadSecrets,
@@ -35,7 +36,8 @@ const ANSWERS: Answers = {
 };
 const withVariables = (more: Record<string, string>) => ({ ...ANSWERS, variables: { ...ANSWERS.variables, ...more } });
 const withPassword = (VSPHERE_PASSWORD = PASSWORD) => withVariables({ VSPHERE_PASSWORD });
-const resolve = (answers: Answers) => resolveDraft(parseDraft(renderAnswers(answers), 'a.yaml'), {});
+const resolve = (answers: Answers) =>
+  resolveDraft(parseDraft(renderAnswers(answers), 'a.yaml'), {}, { recall: recallAccount });
 
 afterEach(() => void vi.unstubAllEnvs());
 

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { stringify } from 'yaml';
 import { listChoices, testConnection } from '../../../electron/engine/answers/account.ts';
+import { platformChecks } from '../../../electron/engine/answers/checks.ts';
 import { createCluster } from '../../../electron/engine/clusters/operations.ts';
 import { ClusterStore } from '../../../electron/engine/clusters/store.ts';
 import { textIn } from '../../../shared/node/kube/objects.ts';
@@ -34,7 +35,7 @@ function answersWith(changes: Record<string, string | undefined> = {}): Answers 
 }
 
 async function complaints(answers: Answers) {
-  const checks = await vsphere.checks(answers);
+  const checks = await platformChecks(answers);
   return checks.filter(({ status }) => status !== 'pass');
 }
 

@@ -116,7 +116,7 @@ const resolved = (answers: string, text: string, env = {}) =>
   resolveDraft(
     parseDraft(`name: demo\n${answers}`, 'a.yaml'),
     { HOME: homeWith({ [OLD]: text }), ...env },
-    { lenient: true, keychain: false },
+    { lenient: true },
   );
 
 test('the command line takes the file’s variables after the answers and the environment, and says so', async () => {

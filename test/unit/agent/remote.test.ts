@@ -3,7 +3,7 @@ import { startDetector, unitPods } from '../../../agent/remote/container-starts.
 import { ContainerNotRunning, isContainerGone, retrying, wasKilled } from '../../../agent/remote/retry.ts';
 import { KubeError } from '../../../shared/node/kube/client.ts';
 import { CopyError } from '../../../shared/node/kube/pods/copy.ts';
-import { repositoryUrl } from '../../../electron/engine/models/images/registry.ts';
+import { repositoryUrl } from '../../../electron/engine/settings/image-repository.ts';
 
 const never = new AbortController().signal;
 

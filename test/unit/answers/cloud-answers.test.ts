@@ -35,7 +35,7 @@ stringData: {word: "\${WORD}"}
 `;
 
 const read = (text: string, environment: NodeJS.ProcessEnv = COMPLETE, options: ResolveOptions = {}) =>
-  resolveDraft(parseDraft(HEAD + text, 'a.yaml'), environment, { keychain: false, ...options });
+  resolveDraft(parseDraft(HEAD + text, 'a.yaml'), environment, options);
 const refusedFields = (attempt: Promise<unknown>) =>
   attempt.then(
     () => [],
@@ -156,7 +156,7 @@ test("a template is relative to the file, and needs only the account's answers a
   expect(await secretsOf(answers)).toEqual({ VSPHERE_PASSWORD: ' secret ', WORD: 'hush' });
 
   const saved = parseDraft(await answersFileOf(answers), 'elsewhere/a.yaml');
-  expect(await refusedFields(resolveDraft(saved, {}, { keychain: false }))).toEqual(['VSPHERE_PASSWORD', 'WORD']);
+  expect(await refusedFields(resolveDraft(saved, {}))).toEqual(['VSPHERE_PASSWORD', 'WORD']);
 });
 
 test('an address with a password in it is a secret, whatever its name', async () => {

@@ -1,7 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { innerSecrets, unfolded } from '../../../electron/engine/answers/inner-secrets.ts';
-import { MASK, masker } from '../../../electron/engine/answers/mask.ts';
+import { masker } from '../../../electron/engine/answers/mask.ts';
+import { MASK } from '../../../shared/common/masking.ts';
 
 const PASSWORD = `it's: #1 a$b$&c "<\\é>`;
 const base64 = (text: string) => Buffer.from(text).toString('base64');

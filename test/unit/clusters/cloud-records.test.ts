@@ -11,7 +11,7 @@ import { upgradedAnswers } from '../../../electron/engine/clusters/operations/up
 import { deleteCluster } from '../../../electron/engine/clusters/operations.ts';
 import { type ClusterRecord, ClusterStore } from '../../../electron/engine/clusters/store.ts';
 import { savedSecrets } from '../../../electron/engine/credentials/index.ts';
-import { requireSameAccount } from '../../../electron/engine/platforms/cloud/same-account.ts';
+import { requireSameAccount } from '../../../electron/engine/answers/account.ts';
 import { platformNamed } from '../../../electron/engine/platforms/index.ts';
 import { ACCOUNT_ID, API_KEY, iam } from '../../support/clouds/ibm-iam.ts';
 import { startKeystone } from '../../support/clouds/keystone.ts';

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { aws } from '../../../electron/engine/platforms/aws/index.ts';
 import { awsPlan } from '../../../electron/engine/platforms/aws/plan.ts';
 import { decodeCredentials, encodeCredentials, signInOf } from '../../../electron/engine/platforms/aws/sign-in.ts';
-import { withDefaults } from '../../../electron/engine/platforms/cloud/define.ts';
+import { withDefaults } from '../../../shared/common/platforms.ts';
 
 const answers = (variables = {}, more = {}) =>
   withDefaults(

@@ -2,9 +2,9 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { afterAll, describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { requireFreeName } from '../../../electron/engine/answers/checks.ts';
+import { platformChecks, requireFreeName } from '../../../electron/engine/answers/checks.ts';
 import { isMachineOf } from '../../../electron/engine/platforms/cloud/namesake.ts';
-import { platformNamed, PLATFORMS } from '../../../electron/engine/platforms/index.ts';
+import { PLATFORMS } from '../../../electron/engine/platforms/index.ts';
 import type { Answers } from '../../../shared/common/answers.ts';
 import { ACCOUNT_ID, API_KEY, iam } from '../../support/clouds/ibm-iam.ts';
 import { startKeystone } from '../../support/clouds/keystone.ts';
@@ -21,7 +21,7 @@ const MISSING: Reply = { status: 404, body: { error: { message: 'Not found.' } }
 const GUID = '11111111-1111-1111-1111-111111111111';
 
 const checkOf = async (answers: Answers, id = `${answers.platform}-name`) =>
-  (await platformNamed(answers.platform).checks(answers)).find((check) => check.id === id);
+  (await platformChecks(answers)).find((check) => check.id === id);
 const blocked = (words: string) => ({ status: 'block', detail: expect.stringContaining(words) });
 
 let templates = 0;

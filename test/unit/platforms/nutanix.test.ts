@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { findAccounts, listChoices, testConnection } from '../../../electron/engine/answers/account.ts';
+import { platformChecks } from '../../../electron/engine/answers/checks.ts';
 import { base64, textIn } from '../../../shared/node/kube/objects.ts';
 import { nutanix } from '../../../electron/engine/platforms/nutanix/index.ts';
 import { deliveredBy } from '../../support/clouds/delivered.ts';
@@ -94,7 +95,7 @@ test('Test connection makes one call, and a list is read page by page', async ()
   expect(await testConnection(at(), NEVER)).toMatchObject({ status: 'connected' });
   expect(prism.requests).toHaveLength(1);
   await expect(testConnection(at({ NUTANIX_PASSWORD: 'wrong' }), NEVER)).rejects.toThrow('Authentication required.');
-  expect(await nutanix.checks(at({ ...noAuthority, NUTANIX_INSECURE: 'true' }))).toContainEqual(
+  expect(await platformChecks(at({ ...noAuthority, NUTANIX_INSECURE: 'true' }))).toContainEqual(
     expect.objectContaining({ id: 'certificate', status: 'warn' }),
   );
 

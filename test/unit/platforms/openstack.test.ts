@@ -2,6 +2,7 @@ import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { listChoices, testConnection } from '../../../electron/engine/answers/account.ts';
+import { platformChecks } from '../../../electron/engine/answers/checks.ts';
 import { base64, textIn } from '../../../shared/node/kube/objects.ts';
 import { parseClouds } from '../../../electron/engine/platforms/openstack/clouds-file.ts';
 import { openstack } from '../../../electron/engine/platforms/openstack/index.ts';
@@ -219,9 +220,7 @@ test('Test connection signs in once, and the checks and lists follow the catalog
   await expect(testConnection(at({ OPENSTACK_PASSWORD: 'wrong' }), NEVER)).rejects.toThrow('requires authentication');
 
   const complaints = async (changes = {}) =>
-    (await openstack.checks(at(changes))).flatMap(({ status, field }) =>
-      status === 'pass' ? [] : `${status} ${field}`,
-    );
+    (await platformChecks(at(changes))).flatMap(({ status, field }) => (status === 'pass' ? [] : `${status} ${field}`));
   const south = { OPENSTACK_REGION_NAME: 'south' };
   expect(await complaints()).toEqual(['block variables.OPENSTACK_REGION_NAME']);
   expect(await complaints(south)).toEqual(['block name', 'block variables.OPENSTACK_API_SERVER_FRONT']);

@@ -2,10 +2,9 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { calico, CALICO, embeddedObjects, resourceSet } from '../../../electron/engine/addons/upstream.ts';
-import { planOf, templateProblems } from '../../../electron/engine/platforms/cloud/manifests.ts';
+import { planOf, templateProblems, templateQuestions } from '../../../electron/engine/platforms/cloud/manifests.ts';
 import { platformNamed } from '../../../electron/engine/platforms/index.ts';
 import { causesIn, valueAt } from '../../../electron/engine/templates/causes.ts';
-import { templateQuestions } from '../../../electron/engine/templates/questions.ts';
 import { templateText } from '../../../electron/engine/templates/read.ts';
 import { temporaryFolder } from '../components/fixtures.ts';
 
@@ -38,7 +37,7 @@ test('variables become questions, in the words of the platform where it has any'
       'spec: ["${VSPHERE_SERVER}", "${VSPHERE_NETWORK}", "${SSH_USER:=core}", "${JOIN_TOKEN}", "${TOKEN_NAME}", "${CPI_IMAGE_K8S_VERSION}"]',
     ) + object('Secret', 'a', 'stringData:\n  a: ${LICENCE}\n  b: ${TOKEN_NAME}\n  c: |\n    ${BUNDLE}', 'v1'),
   );
-  const questions = await templateQuestions(path, vsphere.templates!);
+  const questions = await templateQuestions(vsphere, path);
   expect(questions).toMatchObject([
     { variable: 'VSPHERE_NETWORK', kind: 'pick', required: true },
     { variable: 'SSH_USER', label: 'SSH user', placeholder: 'core', required: false },
@@ -82,7 +81,7 @@ test.each([
   [cluster('spec: {topology: {class: quick}}'), 'ClusterClass "quick"'],
   [' '.repeat(5 * 1024 * 1024), 'the limit for a template'],
 ])('a template that cannot make this cluster is a problem at its field (%#)', async (text, words) => {
-  expect(await templateProblems(vsphere.templates!, answersWith(saved(text)))).toEqual([
+  expect(await templateProblems(vsphere, answersWith(saved(text)))).toEqual([
     { field: 'template', message: expect.stringContaining(words) },
   ]);
 });
@@ -98,7 +97,7 @@ test('a ClusterClass is taken from the file of its name, and the text then needs
     'quick',
     'demo',
   ]);
-  expect((await planOf(answersWith(copy))).resources.map(({ count }) => count)).toEqual([3, 5, 1]);
+  expect((await planOf(vsphere, answersWith(copy))).resources.map(({ count }) => count)).toEqual([3, 5, 1]);
 });
 
 test("the plan counts a template's machines, and says which add-ons it lacks", async () => {
@@ -115,7 +114,7 @@ test("the plan counts a template's machines, and says which add-ons it lacks", a
       'spec: {resources: [{kind: ConfigMap, name: c}]}',
       'addons.cluster.x-k8s.io/v1beta2',
     ) + object('ConfigMap', 'c', 'data: {a: "image: cilium"}', 'v1');
-  const plan = await planOf(answersWith(saved(cluster() + machines + addon)));
+  const plan = await planOf(vsphere, answersWith(saved(cluster() + machines + addon)));
   expect(plan.resources[0]).toEqual({ what: 'Machines of md', count: 2, detail: 'large', billed: true });
   expect(plan.addons).toEqual(['ClusterResourceSet cni']);
   expect(plan.mustAdd).toEqual([expect.stringContaining('cloud controller manager')]);
@@ -166,7 +165,7 @@ test.each([
     cluster('spec: {topology: {class: c, variables: [{name: v, value: {text: "${V}"}}]}}') +
       object('ClusterClass', 'c', `spec: ${JSON.stringify({ patches: [{ valueFrom: { template } }] })}`),
   );
-  const problems = (V: string) => templateProblems(vsphere.templates!, answersWith(path, { V }));
+  const problems = (V: string) => templateProblems(vsphere, answersWith(path, { V }));
   expect(await problems(refused)).toMatchObject([{ field: 'variables.V' }]);
   expect(await problems(taken)).toEqual([]);
 });

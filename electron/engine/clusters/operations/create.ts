@@ -1,11 +1,12 @@
 import type { SecretStorage } from '../../../../shared/common/answers.ts';
 import type { RunSnapshot } from '../../../../shared/common/runs.ts';
-import { refuseProblems } from '../../answers/problems.ts';
+import { refuseProblems } from '../../../../shared/common/errors.ts';
 import { withoutSecrets } from '../../answers/secrets.ts';
 import { settleAnswers } from '../../answers/settle.ts';
 import { forgetSecrets, secretStorageStatus } from '../../credentials/index.ts';
 import { requireFreeName } from '../../answers/checks.ts';
 import { planOf } from '../../platforms/cloud/manifests.ts';
+import { platformNamed } from '../../platforms/index.ts';
 import type { Step } from '../../runs/run.ts';
 import { dryRun } from '../../answers/dry-run.ts';
 import type { CloudPlan } from '../begin.ts';
@@ -62,7 +63,7 @@ export function createPlan(session: CloudSession, { submitted }: ClusterRecord):
         await session.management.until(firstControlPlaneWait);
         // Now, since its nodes may not become Ready until the user adds something.
         await session.management.saveKubeconfig();
-        for (const lack of (await planOf(answers)).mustAdd) note(lack);
+        for (const lack of (await planOf(platformNamed(answers.platform), answers)).mustAdd) note(lack);
         await session.management.until(controlPlaneWait);
       },
     },

@@ -1,12 +1,11 @@
 // Giving a cluster other credentials. They reach its provider at the next run.
 import type { SecretStorage } from '../../../../shared/common/answers.ts';
-import { InputError } from '../../../../shared/common/errors.ts';
+import { InputError, refuseProblems } from '../../../../shared/common/errors.ts';
 import type { Question } from '../../../../shared/common/platforms.ts';
-import { testConnection } from '../../answers/account.ts';
-import { refuseProblems, withoutBlanks } from '../../answers/problems.ts';
+import { requireSameAccount, testConnection } from '../../answers/account.ts';
+import { withoutBlanks } from '../../answers/problems.ts';
 import { questionsFor } from '../../answers/questions.ts';
 import { withoutSecrets } from '../../answers/secrets.ts';
-import { requireSameAccount } from '../../platforms/cloud/same-account.ts';
 import { limitSignal } from '../../runs/endings.ts';
 import { existing, lockFor, type RunOptions } from '../begin.ts';
 import { keepCredentials } from '../secrets/keep-credentials.ts';

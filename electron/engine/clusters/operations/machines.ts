@@ -1,8 +1,8 @@
 // The things that can be done only to a cluster in a cloud.
 import type { VolumeFate } from '../../../../shared/common/cluster-contents.ts';
-import { InputError } from '../../../../shared/common/errors.ts';
+import { InputError, refuseProblems } from '../../../../shared/common/errors.ts';
 import type { Question } from '../../../../shared/common/platforms.ts';
-import { problemsOf, refuseProblems } from '../../answers/problems.ts';
+import { problemsOf } from '../../answers/problems.ts';
 import { questionsFor } from '../../answers/questions.ts';
 import { unlessAborted } from '../../../../shared/node/async/wait.ts';
 import { Cancelled } from '../../runs/endings.ts';

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Answers, SecretStorage } from '../../../../shared/common/answers.ts';
 import { InputError, SlipwayError } from '../../../../shared/common/errors.ts';
-import { MASK } from '../../answers/mask.ts';
+import { MASK } from '../../../../shared/common/masking.ts';
 import { accountQuestions, questionsFor } from '../../answers/questions.ts';
 import { type Saved, saveSecrets, type StateFolder } from '../../credentials/index.ts';
 import { platformNamed } from '../../platforms/index.ts';

@@ -1,30 +1,18 @@
 // One repository of an OCI registry, with either kind of login that registries use.
-import { InputError, SlipwayError } from '../../../../shared/common/errors.ts';
+import { SlipwayError } from '../../../../shared/common/errors.ts';
 import type { RegistryCredentials } from '../../../../shared/node/kube/pull-secret.ts';
 import { lacksTls } from '../../../../shared/node/http/failures.ts';
 import { type HttpRequest, type HttpResponse, jsonIn, requestText } from '../../../../shared/node/http/http.ts';
 import { isLoopback } from '../../../../shared/node/http/proxy.ts';
+import { repositoryUrl } from '../../settings/image-repository.ts';
 
 const unreachable = {
   code: 'registry-unreachable',
   remedy: "Check the repository's address, your network, and HTTPS_PROXY and NO_PROXY, then try again.",
 } as const;
-const PATH_PART = /^[a-z\d]+(([._]|__|-+)[a-z\d]+)*$/;
 
 type Message = Pick<HttpRequest, 'headers' | 'body'>;
 type Reply = HttpResponse & { url: URL };
-
-/** The address of a repository's API. As everywhere, a first part with no dot or port means Docker Hub. */
-export function repositoryUrl(repository: string): URL {
-  const parts = repository.split('/');
-  const named = /[.:]|^localhost$/.test(parts[0] ?? '') ? parts.shift() : undefined;
-  const host = named === undefined || named === 'docker.io' ? 'registry-1.docker.io' : named;
-  const url = /^[\w.:[\]-]+$/.test(host) ? URL.parse(`https://${host}/v2/${parts.join('/')}/`) : null;
-  if (url && parts.every((part) => PATH_PART.test(part))) return url;
-  throw new InputError('invalid-repository', `${JSON.stringify(repository)} is not an image repository.`, {
-    remedy: 'Give a host and a lower-case path, with no scheme or tag, such as registry.example.test/team.',
-  });
-}
 
 export class Registry {
   readonly host: string;

@@ -10,7 +10,7 @@ import {
   relationViews,
 } from '../../../../shared/common/models/relations.ts';
 import type { ModelRef } from '../../../../shared/common/models/views.ts';
-import { MASK } from '../../answers/mask.ts';
+import { MASK } from '../../../../shared/common/masking.ts';
 import { listRelations } from '../../../../shared/node/juju/relations.ts';
 import { openApplication, openOwnModel } from '../applications/application.ts';
 import { placeOf } from './records.ts';

@@ -4,7 +4,7 @@ import type { Answers } from '../../../../shared/common/answers.ts';
 import { os } from '../../../../shared/node/os/index.ts';
 import type { ControllerSpec } from '../../system/controller-spec.ts';
 import { managerController } from '../../system/manager-controller.ts';
-import { requireSameAccount } from '../cloud/same-account.ts';
+import { requireSameOwner } from '../cloud/same-account.ts';
 import type { SystemSetting } from '../platform.ts';
 import { ownerOf } from './identity.ts';
 import { refusal } from './refusals.ts';
@@ -44,7 +44,7 @@ function signInFiles(answers: Answers, setting: SystemSetting): NonNullable<Cont
     // The run has checked its first sign-in, but a profile can change under it.
     const signedIn = { ...session, credentials: (): Promise<Credentials> => Promise.resolve(credentials) };
     if (renewAt > 0)
-      await requireSameAccount(answers, setting, signal, () =>
+      await requireSameOwner(answers, setting, signal, () =>
         ownerOf(signedIn).catch((error: unknown) => Promise.reject(refusal(error))),
       );
     files = { [CONFIG_FILE]: configFile(session), [CREDENTIALS_FILE]: processOutput(credentials) };

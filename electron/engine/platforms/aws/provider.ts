@@ -1,5 +1,5 @@
 import type { Answers } from '../../../../shared/common/answers.ts';
-import type { Provider } from '../account.ts';
+import type { Provider } from '../platform.ts';
 import { movedSignIn } from './moved-sign-in.ts';
 import { awsPlan } from './plan.ts';
 import { type AccessKey, encodeCredentials, signInOf } from './sign-in.ts';

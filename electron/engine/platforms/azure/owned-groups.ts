@@ -2,7 +2,7 @@
 import type { Answers } from '../../../../shared/common/answers.ts';
 import type { Kube } from '../../../../shared/node/kube/client.ts';
 import type { Kind, KubeObject } from '../../../../shared/node/kube/objects.ts';
-import type { DiskHolder } from '../account.ts';
+import type { DiskHolder } from '../platform.ts';
 
 const RESOURCE_GROUP: Kind = { apiVersion: 'resources.azure.com/v1api20200601', kind: 'ResourceGroup' };
 const POLICY = 'serviceoperator.azure.com/reconcile-policy';

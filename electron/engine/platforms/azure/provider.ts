@@ -4,7 +4,7 @@ import { base64 } from '../../../../shared/node/kube/objects.ts';
 import type { Environment } from '../../../../shared/node/process/environment.ts';
 import type { ControllerSpec } from '../../system/controller-spec.ts';
 import { managerController } from '../../system/manager-controller.ts';
-import type { Provider } from '../account.ts';
+import type { Provider } from '../platform.ts';
 import { NO_METADATA_HOST } from '../cloud/no-metadata.ts';
 import { environmentOf } from './environments.ts';
 import { identityName, identityObjects, identitySecretName } from './identity.ts';

@@ -1,29 +1,29 @@
 import type { Answers, FieldProblem } from '../../../../shared/common/answers.ts';
-import { isAsked, type PlatformInfo } from '../../../../shared/common/platforms.ts';
+import { type PlatformInfo, withDefaults } from '../../../../shared/common/platforms.ts';
 import { KUBERNETES_VERSION } from '../../components/pins.ts';
 import { KUBEADM_MANAGERS, kubeadmControllers } from '../kubeadm/controllers.ts';
 import { kubeadmProblems } from '../kubeadm/problems.ts';
 import { KUBEADM_QUESTIONS } from '../kubeadm/questions.ts';
-import type { Platform } from '../platform.ts';
-import type { Cloud } from '../account.ts';
+import type { AccountAccess, Billing, Machines, Platform, Templates } from '../platform.ts';
 import { fitRanges } from './site.ts';
 
-export function withDefaults(answers: Answers, { questions }: PlatformInfo): Answers {
-  const defaults = questions.flatMap((one) =>
-    one.default === undefined || !isAsked(one, questions, answers.variables)
-      ? []
-      : [[one.variable, one.default] as const],
-  );
-  return { ...answers, variables: { ...Object.fromEntries(defaults), ...answers.variables } };
+/** Every command loads this part, so it stays light. Each function gets answers with their defaults and secrets. */
+export interface Cloud extends Omit<AccountAccess, 'provider'>, Machines, Templates, Billing, Pick<Platform, 'checks'> {
+  /** The questions of every kubeadm cluster are added to its own. */
+  info: Pick<PlatformInfo, 'id' | 'title' | 'summary' | 'highlights' | 'questions'>;
+  /** Beyond a missing required answer, an unknown choice and a line break, which are found for it. */
+  problems: (answers: Answers) => FieldProblem[];
 }
 
 export function defineCloud(cloud: Cloud): Platform {
   const own = cloud.info.questions;
   const common = KUBEADM_QUESTIONS.filter(({ variable }) => !own.some((one) => one.variable === variable));
+  const questions = [...own, ...common];
   const info: PlatformInfo = {
     ...cloud.info,
     cloud: true,
-    questions: [...own, ...common],
+    // An added provider has no template of ours, and so none of the questions that those share.
+    questions: cloud.isOpaque ? own : questions,
     kubernetesVersions: [KUBERNETES_VERSION],
     workerChoices: [],
     defaults: {
@@ -35,7 +35,7 @@ export function defineCloud(cloud: Cloud): Platform {
       variables: {},
     },
   };
-  const filled = (answers: Answers): Answers => withDefaults(answers, info);
+  const filled = (answers: Answers): Answers => withDefaults(answers, { questions });
   function problems(given: Answers): FieldProblem[] {
     const whole = filled(given);
     // The ranges of a user's template are in its objects, where `withFreeRanges` finds them.
@@ -44,7 +44,7 @@ export function defineCloud(cloud: Cloud): Platform {
     const answers = { ...whole, variables: { ...whole.variables, ...fit.moved } };
     return [...kubeadmProblems(answers, given.variables), ...cloud.problems(answers), ...fit.problems];
   }
-  return {
+  const platform: Platform = {
     info,
     timeLimit: 'cloud-timeout',
     account: cloud,
@@ -53,9 +53,9 @@ export function defineCloud(cloud: Cloud): Platform {
     billing: cloud,
     problems,
     components: () => ['etcd', 'kubernetes', 'addons', ...KUBEADM_MANAGERS, ...cloud.managers],
-    checks: async (answers) => (await import('../../answers/checks.ts')).cloudChecks(cloud, answers),
+    checks: cloud.checks,
     manifests: async (answers) =>
-      (await import('./manifests.ts')).cloudManifests(cloud, answers.template ? answers : filled(answers)),
+      (await import('./manifests.ts')).cloudManifests(platform, await cloud.provider(), answers),
     controllers: async (setting) => [
       ...kubeadmControllers(),
       ...(await (
@@ -63,4 +63,5 @@ export function defineCloud(cloud: Cloud): Platform {
       ).controllers({ ...setting, answers: setting.answers && filled(setting.answers) })),
     ],
   };
+  return platform;
 }

@@ -1,63 +1,74 @@
 // The objects of a cluster in a cloud: from the platform's own template, or from a clusterctl template.
 import type { Answers, FieldProblem, Plan, Shape } from '../../../../shared/common/answers.ts';
-import { InputError } from '../../../../shared/common/errors.ts';
-import { refuseProblems } from '../../answers/problems.ts';
+import { InputError, refuseProblems } from '../../../../shared/common/errors.ts';
 import { CLUSTER_NAMESPACE, isCluster, isClusterClass } from '../../../../shared/node/kube/cluster-api.ts';
 import { groupOf, identityOf, type Manifest } from '../../../../shared/node/kube/objects.ts';
 import { patchProblems } from '../../templates/class-patches.ts';
 import { missingClass } from '../../templates/cluster-class.ts';
 import { fixedBy, otherShape } from '../../templates/fixed.ts';
 import { templatePlan } from '../../templates/plan.ts';
-import { knownQuestions, questionsOf, suppliedVariables } from '../../templates/questions.ts';
+import { questionsOf, suppliedVariables } from '../../templates/questions.ts';
 import { readTemplate, type Template } from '../../templates/read.ts';
 import { intoNamespace, render } from '../../templates/render.ts';
 import { badTemplate } from '../../templates/syntax.ts';
-import { addedTemplate } from '../supplied/store.ts';
-import { platformNamed } from '../index.ts';
-import type { Templates } from '../platform.ts';
-import { withDefaults } from './define.ts';
-
-const filled = (answers: Answers): Answers => withDefaults(answers, platformNamed(answers.platform).info);
+import { KUBEADM_QUESTIONS } from '../kubeadm/questions.ts';
+import type { Platform, Provider } from '../platform.ts';
+import { type PlatformInfo, type Question, withDefaults } from '../../../../shared/common/platforms.ts';
 
 /** What is given wins over what is worked out, but for the account's answers, which a template wants in its own form. */
 async function givenAndDerived(
-  templates: Templates,
+  info: PlatformInfo,
+  provider: Provider,
   answers: Answers,
   onlyChecking: boolean,
 ): Promise<Record<string, string>> {
-  const provider = await templates.provider();
   let derived: Record<string, string>;
   try {
-    derived = await provider.derivedVariables(filled(answers));
+    derived = await provider.derivedVariables(withDefaults(answers, info));
   } catch (error) {
     if (!onlyChecking) throw error;
     // What is wrong with the account is reported at the account's own fields.
     derived = Object.fromEntries((provider.derivedNames ?? []).map((name) => [name, 'unknown']));
   }
   const isAccount = (name: string): boolean =>
-    templates.info.questions.some(({ variable, section }) => variable === name && section === 'account');
+    info.questions.some(({ variable, section }) => variable === name && section === 'account');
   const given = Object.entries(answers.variables).filter(([name]) => !(name in derived && isAccount(name)));
   return { ...derived, ...Object.fromEntries(given) };
 }
 
-async function givenTemplate(templates: Templates, answers: Answers): Promise<Template | undefined> {
-  const path = answers.template ?? (await addedTemplate(templates.info.id));
+async function givenTemplate({ templates }: Platform, answers: Answers): Promise<Template | undefined> {
+  const path = templates && (answers.template ?? (await templates.file?.()));
   return path ? readTemplate(path) : undefined;
 }
 
-/** Nothing when the platform's own template applies. */
+const knownQuestions = ({ questions }: PlatformInfo): Question[] => [...questions, ...KUBEADM_QUESTIONS];
+
+/** Without the account's questions, and not requiring what is worked out from the account. */
+export async function templateQuestions({ info, templates }: Platform, path: string): Promise<Question[]> {
+  const account = info.questions.filter(({ section }) => section === 'account');
+  const derived = (await templates?.provider())?.derivedNames ?? [];
+  return questionsOf(await readTemplate(path), knownQuestions(info))
+    .filter(({ variable }) => !account.some((question) => question.variable === variable))
+    .map((question) => {
+      if (!derived.includes(question.variable)) return question;
+      return { ...question, required: false, advanced: true, placeholder: 'Taken from the account' };
+    });
+}
+
+/** The objects of the clusterctl template. Nothing when the platform makes its own manifests. */
 export async function templateObjects(
-  templates: Templates,
+  platform: Platform,
   answers: Answers,
   onlyChecking = false,
 ): Promise<Manifest[] | undefined> {
-  const template = await givenTemplate(templates, answers);
-  if (!template) return undefined;
-  const known = knownQuestions(templates);
+  const { info, templates } = platform;
+  const template = await givenTemplate(platform, answers);
+  if (!templates || !template) return undefined;
+  const known = knownQuestions(info);
   const defaults = questionsOf(template, known).map((question) => [question.variable, question.default] as const);
   const values = {
     ...Object.fromEntries(defaults),
-    ...(await givenAndDerived(templates, answers, onlyChecking)),
+    ...(await givenAndDerived(info, await templates.provider(), answers, onlyChecking)),
     ...suppliedVariables(answers),
   };
   const secrets = known.filter(({ secret }) => secret).map(({ variable }) => variable);
@@ -111,17 +122,17 @@ function rank(object: Manifest): number {
 }
 
 /** `answers` come without the platform's defaults, over which a template's own take precedence. */
-export async function cloudManifests(templates: Templates, answers: Answers): Promise<Manifest[]> {
-  const provider = await templates.provider();
-  const objects = (await templateObjects(templates, answers)) ?? (await provider.template(filled(answers)));
-  const all = withCredentials(await provider.credentials(filled(answers)), objects);
+export async function cloudManifests(platform: Platform, provider: Provider, answers: Answers): Promise<Manifest[]> {
+  const filled = withDefaults(answers, platform.info);
+  const objects = (await templateObjects(platform, answers)) ?? (await provider.template(filled));
+  const all = withCredentials(await provider.credentials(filled), objects);
   return all.toSorted((one, other) => rank(one) - rank(other));
 }
 
 /** Why the answers and a clusterctl template make no manifests. */
-export async function templateProblems(templates: Templates, answers: Answers): Promise<FieldProblem[]> {
+export async function templateProblems(platform: Platform, answers: Answers): Promise<FieldProblem[]> {
   try {
-    await templateObjects(templates, answers, true);
+    await templateObjects(platform, answers, true);
     return [];
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
@@ -130,20 +141,20 @@ export async function templateProblems(templates: Templates, answers: Answers): 
 }
 
 /** The counts and the version that a clusterctl template ignores, with what it has in their place. */
-export async function fixedAnswers(templates: Templates, answers: Answers): Promise<Partial<Shape>> {
+export async function fixedAnswers(platform: Platform, answers: Answers): Promise<Partial<Shape>> {
   const [template, objects = [], others = []] = await Promise.all([
-    givenTemplate(templates, answers),
-    templateObjects(templates, answers, true),
-    templateObjects(templates, { ...answers, ...otherShape(answers) }, true),
+    givenTemplate(platform, answers),
+    templateObjects(platform, answers, true),
+    templateObjects(platform, { ...answers, ...otherShape(answers) }, true),
   ]);
   return template ? fixedBy(template, objects, others) : {};
 }
 
 /** What will be created and billed. */
-export async function planOf(answers: Answers): Promise<Plan> {
-  const { templates } = platformNamed(answers.platform);
+export async function planOf(platform: Platform, answers: Answers): Promise<Plan> {
+  const { info, templates } = platform;
   if (!templates) return { resources: [], addons: [], mustAdd: [] };
-  const objects = await templateObjects(templates, answers);
-  const plan = objects ? templatePlan(objects) : (await templates.provider()).plan(filled(answers));
+  const objects = await templateObjects(platform, answers);
+  const plan = objects ? templatePlan(objects) : (await templates.provider()).plan(withDefaults(answers, info));
   return { ...plan, resources: plan.resources.filter(({ count }) => count > 0) };
 }

@@ -4,21 +4,21 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { SlipwayError } from '../../../../shared/common/errors.ts';
-import { ownerOf } from '../../answers/account.ts';
+import type { Owner } from '../account.ts';
 import type { SystemSetting } from '../platform.ts';
 import { StoredFormat } from '../../../../shared/node/storage/stored.ts';
 
 const owners = new StoredFormat(1, z.object({ account: z.string() }));
 
-export async function requireSameAccount(
+export async function requireSameOwner(
   answers: Answers,
   { folder, purpose }: SystemSetting,
   signal: AbortSignal,
-  findOwner = ownerOf,
+  findOwner: () => Promise<Owner | undefined>,
 ): Promise<void> {
   const path = join(folder, `${answers.platform}-account.json`);
   const first = await owners.read(path);
-  const now = await findOwner(answers, signal).catch((error: unknown) => {
+  const now = await findOwner().catch((error: unknown) => {
     signal.throwIfAborted();
     if (first && purpose === 'delete') throw error;
     // Other runs lose nothing by going on, and the provider reports what is wrong.

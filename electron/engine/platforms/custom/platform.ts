@@ -1,8 +1,7 @@
 import type { Answers, FieldProblem } from '../../../../shared/common/answers.ts';
-import type { Cloud } from '../account.ts';
 import { defineCloud } from '../cloud/define.ts';
 import type { Platform } from '../platform.ts';
-import type { AddedProvider } from '../supplied/store.ts';
+import { type AddedProvider, FILES, providerFile } from '../supplied/store.ts';
 
 const UNTESTED =
   'Slipway cannot test the account of an added provider. Its controller reports a refusal during create.';
@@ -21,7 +20,7 @@ function problemsOf({ name, hasTemplate, questions }: AddedProvider, answers: An
 
 export function addedPlatform(added: AddedProvider): Platform {
   const { name, questions } = added;
-  const cloud: Cloud = {
+  return defineCloud({
     info: {
       id: name,
       title: name,
@@ -37,16 +36,11 @@ export function addedPlatform(added: AddedProvider): Platform {
         find: () => Promise.resolve([]),
         test: () => Promise.resolve({ status: 'connected', identity: UNTESTED }),
       }),
-  };
-  const platform = defineCloud(cloud);
-  return {
-    ...platform,
-    // It has no template of ours, and so none of the questions that those share.
-    info: { ...platform.info, questions },
+    isOpaque: true,
+    file: added.hasTemplate ? () => providerFile(name, FILES.template) : undefined,
     checks: async () => [
       { id: 'account', title: `${name} account`, status: 'warn', detail: UNTESTED },
       ...(await (await import('../supplied/exposure.ts')).exposureChecks(name)),
     ],
-    manifests: async (answers) => (await import('../cloud/manifests.ts')).cloudManifests(cloud, answers),
-  };
+  });
 }

@@ -4,7 +4,7 @@ import type { Manifest } from '../../../../shared/node/kube/objects.ts';
 import { templateOf } from '../../templates/read.ts';
 import { render } from '../../templates/render.ts';
 import { badTemplate } from '../../templates/syntax.ts';
-import type { Provider } from '../account.ts';
+import type { Provider } from '../platform.ts';
 import { needsOwnNetwork } from '../supplied/exposure.ts';
 import { launchOf } from './launch.ts';
 import { type AddedProvider, FILES, providerFile } from '../supplied/store.ts';

@@ -1,5 +1,5 @@
 import { managerController } from '../../system/manager-controller.ts';
-import type { Provider } from '../account.ts';
+import type { Provider } from '../platform.ts';
 import { NO_METADATA_HOST } from '../cloud/no-metadata.ts';
 import { readKey } from './key.ts';
 import { plan, template } from './template.ts';

@@ -2,7 +2,7 @@
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { base64 } from '../../../../shared/node/kube/objects.ts';
 import { managerController } from '../../system/manager-controller.ts';
-import type { Provider } from '../account.ts';
+import type { Provider } from '../platform.ts';
 import { IAM } from './iam.ts';
 
 const KEY_FILE = 'ibm-credentials.env';

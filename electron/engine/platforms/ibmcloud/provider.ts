@@ -1,7 +1,7 @@
 import type { Answers, Plan } from '../../../../shared/common/answers.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
 import { CALICO, calico, embeddedObjects, resourceSet, upstreamObjects } from '../../addons/upstream.ts';
-import type { Provider } from '../account.ts';
+import type { Provider } from '../platform.ts';
 import { gcfgQuoted } from '../cloud/gcfg.ts';
 import { billed, free } from '../cloud/planned.ts';
 import { kubeadmCluster } from '../kubeadm/cluster.ts';

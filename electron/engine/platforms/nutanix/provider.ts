@@ -3,7 +3,7 @@ import { CLUSTER_NAMESPACE } from '../../../../shared/node/kube/cluster-api.ts';
 import type { ControllerSpec } from '../../system/controller-spec.ts';
 import { managerController } from '../../system/manager-controller.ts';
 import { CALICO } from '../../addons/upstream.ts';
-import type { Provider } from '../account.ts';
+import type { Provider } from '../platform.ts';
 import { billed, free } from '../cloud/planned.ts';
 import { plannedVirtualIp } from '../cloud/virtual-ip.ts';
 import { needsOwnNetwork } from '../supplied/exposure.ts';

@@ -5,7 +5,7 @@ import { type Manifest, SECRET, secretData } from '../../../../shared/node/kube/
 import type { ControllerSpec } from '../../system/controller-spec.ts';
 import { managerController } from '../../system/manager-controller.ts';
 import { CALICO } from '../../addons/upstream.ts';
-import type { Provider } from '../account.ts';
+import type { Provider } from '../platform.ts';
 import { billed, free } from '../cloud/planned.ts';
 import { cloudConf, cloudsYaml, hasLoadBalancer } from './login.ts';
 import { secretName, template, workerFlavor } from './template.ts';

@@ -1,7 +1,7 @@
 import type { Answers, Plan, PlannedResource } from '../../../../shared/common/answers.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
 import { CALICO, calico, embeddedObjects, resourceSet, upstreamObjects } from '../../addons/upstream.ts';
-import type { Provider } from '../account.ts';
+import type { Provider } from '../platform.ts';
 import { kubeadmConfigsIn } from '../cloud/kube-vip.ts';
 import { billed } from '../cloud/planned.ts';
 import { base64Key, ibmManager } from '../ibm/manager.ts';

@@ -1,7 +1,7 @@
 // A user's template can have the provider make the workspace, which it then deletes with all its volumes.
 import type { Kube } from '../../../../shared/node/kube/client.ts';
 import type { Kind, KubeObject } from '../../../../shared/node/kube/objects.ts';
-import type { DiskHolder } from '../account.ts';
+import type { DiskHolder } from '../platform.ts';
 
 const POWERVS_CLUSTER: Kind = { apiVersion: 'infrastructure.cluster.x-k8s.io/v1beta3', kind: 'IBMPowerVSCluster' };
 

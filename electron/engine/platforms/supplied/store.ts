@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { SlipwayError } from '../../../../shared/common/errors.ts';
-import { nameProblem } from '../../answers/name.ts';
+import { nameProblem } from '../../../../shared/common/answers.ts';
 import { findDamage } from '../../components/receipt.ts';
 import { os } from '../../../../shared/node/os/index.ts';
 import { homeFolder } from '../../paths/folders.ts';
@@ -81,8 +81,4 @@ export async function providerFile(name: string, file: string, signal?: AbortSig
   throw new SlipwayError('component-damaged', `The provider ${name} in ${folder} is damaged: ${damage}.`, {
     remedy: `Add it again with \`slipway components add ${name}\`. Its clusters are kept.`,
   });
-}
-
-export async function addedTemplate(name: string): Promise<string | undefined> {
-  return addedProvider(name)?.hasTemplate ? providerFile(name, FILES.template) : undefined;
 }

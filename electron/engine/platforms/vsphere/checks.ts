@@ -2,6 +2,7 @@
 import type { Answers } from '../../../../shared/common/answers.ts';
 import type { CheckResult } from '../../../../shared/common/checks.ts';
 import { suggestion } from '../../../../shared/common/suggestion.ts';
+import type { Manifest } from '../../../../shared/node/kube/objects.ts';
 import { choicesAmong, freeGib, GIB } from './choices.ts';
 import { type Item, itemsCalled, itemsOf, KINDS, type PickedVariable, readInventory } from './inventory.ts';
 import { child, children, Session, textOf } from './session.ts';
@@ -113,7 +114,7 @@ async function inventoryChecks(session: Session, answers: Answers): Promise<Chec
   return Promise.all(variables.map(async (variable) => resultFor(variable, await judge(variable))));
 }
 
-export async function checks(answers: Answers, signal: AbortSignal): Promise<CheckResult[]> {
+export async function checks(answers: Answers, signal: AbortSignal, objects: Manifest[]): Promise<CheckResult[]> {
   await using session = await Session.open(answers, signal);
-  return [...(await trustChecks(answers, signal)), ...(await inventoryChecks(session, answers))];
+  return [...(await trustChecks(answers, signal, objects)), ...(await inventoryChecks(session, answers))];
 }

@@ -4,7 +4,7 @@ import { type Manifest, SECRET, secretData } from '../../../../shared/node/kube/
 import { type ControllerSpec, NO_CRD_MIGRATION } from '../../system/controller-spec.ts';
 import { managerController } from '../../system/manager-controller.ts';
 import { CALICO } from '../../addons/upstream.ts';
-import type { Provider } from '../account.ts';
+import type { Provider } from '../platform.ts';
 import { billed } from '../cloud/planned.ts';
 import { plannedVirtualIp } from '../cloud/virtual-ip.ts';
 import { cloudProviderVersion } from './addons.ts';

@@ -4,7 +4,6 @@ import type { CheckResult } from '../../../../shared/common/checks.ts';
 import { proxyFromEnvironment } from '../../../../shared/node/http/proxy.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
 import { serverCertificate } from '../cloud/http.ts';
-import { vsphere } from './index.ts';
 import { bareHost, serverOf } from './server.ts';
 
 const CERTIFICATE = { id: 'certificate', title: 'vCenter’s certificate' };
@@ -23,7 +22,7 @@ function lacksThumbprint(manifests: readonly Manifest[]): boolean {
   });
 }
 
-export async function trustChecks(answers: Answers, signal: AbortSignal): Promise<CheckResult[]> {
+export async function trustChecks(answers: Answers, signal: AbortSignal, objects: Manifest[]): Promise<CheckResult[]> {
   const url = serverOf(answers);
   const { certificate, distrust } = await serverCertificate(url, { signal });
   if (certificate.validToDate < new Date()) {
@@ -36,8 +35,7 @@ export async function trustChecks(answers: Answers, signal: AbortSignal): Promis
     const fix = `Add ${bareHost(url)} to NO_PROXY, or add vCenter’s authority to this computer’s certificates.`;
     return [{ ...CERTIFICATE, status: 'block', detail, fix }];
   }
-  // What is wrong with a template is reported where it is read for its objects.
-  if (answers.template && lacksThumbprint(await vsphere.manifests(answers).catch(() => []))) {
+  if (lacksThumbprint(objects)) {
     const detail =
       'Your template sets no thumbprint, so the provider would send the password to any server that answers.';
     const fix = "Add thumbprint: '${VSPHERE_TLS_THUMBPRINT}' to the spec of its VSphereCluster.";

@@ -15,7 +15,8 @@ import { ENCRYPTION_FILE, encryptionFiles } from '../../../system/encryption.ts'
 import { begin, existing, type RunOptions } from '../../begin.ts';
 import { INPUTS, readInputFiles } from '../../secrets/inputs.ts';
 import { CloudSession } from '../../session/session.ts';
-import { type ClusterRecord, type ClusterStore, clustersFolder } from '../../store.ts';
+import type { ClusterRecord, ClusterStore } from '../../store.ts';
+import { clustersFolder } from '../../../paths/folders.ts';
 import { sealBackup } from './format.ts';
 
 /** The record and the secrets travel apart. The rest is history, or is made anew at each start. */

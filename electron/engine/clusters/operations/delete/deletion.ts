@@ -12,7 +12,8 @@ import {
 } from '../../../../../shared/common/cluster-contents.ts';
 import type { ErrorCode } from '../../../../../shared/common/error-codes.ts';
 import { InputError } from '../../../../../shared/common/errors.ts';
-import type { Cloud, DiskHolder } from '../../../platforms/account.ts';
+import type { Cloud } from '../../../platforms/cloud/define.ts';
+import type { DiskHolder } from '../../../platforms/platform.ts';
 import { StoredFormat } from '../../../../../shared/node/storage/stored.ts';
 import type { ClusterRecord, ClusterStore } from '../../store.ts';
 

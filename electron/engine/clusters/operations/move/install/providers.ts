@@ -8,7 +8,7 @@ import { PINS } from '../../../../components/pins.ts';
 import type { Manifest } from '../../../../../../shared/node/kube/objects.ts';
 import { addedProvider, FILES, providerFile } from '../../../../platforms/supplied/store.ts';
 import { suppliedManager } from '../../../../platforms/supplied/manager.ts';
-import { withDefaults } from '../../../../platforms/cloud/define.ts';
+import { withDefaults } from '../../../../../../shared/common/platforms.ts';
 import { platformNamed } from '../../../../platforms/index.ts';
 import { KUBEADM_MANAGERS } from '../../../../platforms/kubeadm/controllers.ts';
 import { evaluate, type Values } from '../../../../templates/evaluate.ts';
