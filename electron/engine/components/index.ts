@@ -35,8 +35,10 @@ export function notInPackage(names: readonly ComponentName[]): SlipwayError {
 }
 
 async function unpack(name: ComponentName, signal = new AbortController().signal): Promise<void> {
-  const { installComponent } = await import('./install/index.ts');
-  await installComponent(name, { signal, report: () => undefined });
+  const { fillCacheEntry } = await import('./install/staging.ts');
+const isReady = async (): Promise<boolean> => (await inspectComponent(name)).state === 'ready';
+const make = (): Promise<never> => Promise.reject(notInPackage([name]));
+await fillCacheEntry({ folder: componentFolder(name), isReady, make }, { signal, report: () => undefined });
 }
 
 /** For a caller that uses a component's folder before calling `componentFile`, which would unpack it. */
