@@ -1,13 +1,16 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { FormDialog } from '../forms/FormDialog.tsx';
+import { useProblems } from '../forms/use-problems.ts';
 import { useClusterOfDialog } from '../state/app.ts';
-import { useSecretsPrompt } from '../state/request-run.ts';
+import { type SecretsPrompt, useSecretsPrompt } from '../state/request-run.ts';
 import { BackupDialog } from './BackupDialog.tsx';
+import styles from './cloud.module.css';
 import { CredentialsDialog } from './CredentialsDialog.tsx';
 import { closeDialog, useDialog, type CloudDialog, type DialogProps } from './dialogs.ts';
 import { MoveDialog } from './MoveDialog.tsx';
+import { QuestionList } from './QuestionList.tsx';
 import { RestoreDialog } from './RestoreDialog.tsx';
 import { ScaleDialog } from './ScaleDialog.tsx';
-import { SecretsDialog } from './SecretsDialog.tsx';
 import { TakeBackDialog } from './TakeBackDialog.tsx';
 import { UpgradeDialog } from './UpgradeDialog.tsx';
 
@@ -20,7 +23,7 @@ const DIALOGS: Record<CloudDialog, (props: DialogProps) => ReactNode> = {
   credentials: CredentialsDialog,
 };
 
-/** The question for secrets comes last, since it lies over the dialog that caused it. */
+/** The secrets dialog comes last, so that it lies over the dialog that caused it. */
 export function CloudDialogs(): ReactNode {
   const { open } = useDialog();
   const { prompt } = useSecretsPrompt();
@@ -36,4 +39,29 @@ function ClusterDialog({ dialog, name }: { dialog: CloudDialog; name: string }):
   const cluster = useClusterOfDialog(name, closeDialog);
   const Dialog = DIALOGS[dialog];
   return cluster?.cloud && <Dialog cluster={cluster} cloud={cluster.cloud} />;
+}
+
+function SecretsDialog({ name, questions, answer }: SecretsPrompt): ReactNode {
+  const [values, setValues] = useState<Record<string, string>>({});
+  const fields = useRef<HTMLDivElement>(null);
+  // Not autoFocus, which comes so early that a dialog underneath takes the focus back.
+  useEffect(() => fields.current?.querySelector<HTMLElement>('input, textarea')?.focus(), []);
+  const missing = questions
+    .filter(({ variable }) => !values[variable])
+    .map(({ variable }) => ({ field: `variables.${variable}`, message: 'The run needs this.' }));
+  const { isTried, passes } = useProblems(missing.length > 0);
+  return (
+    <FormDialog
+      title={`Secrets for ${name}`}
+      intro="Slipway does not have these. It uses them for this run, and asks again next time."
+      refusal={undefined}
+      submit={{ children: 'Continue' }}
+      onSubmit={() => passes() && answer(values)}
+      onClose={() => answer(undefined)}
+    >
+      <div ref={fields} className={styles.fields}>
+        <QuestionList questions={questions} problems={isTried ? missing : []} values={values} onChange={setValues} />
+      </div>
+    </FormDialog>
+  );
 }

@@ -12,11 +12,10 @@ import { closeDialog, type DialogProps } from './dialogs.ts';
 import { QuestionList } from './QuestionList.tsx';
 
 export function CredentialsDialog({ cluster: { name }, cloud }: DialogProps): ReactNode {
-  const { result } = useAnswer('cluster.questions', { name, about: 'credentials' });
+  const { value: all = [], failure } = useAnswer('cluster.questions', { name, about: 'credentials' });
   const [values, setValues] = useState(cloud.variables);
   const [storage, setStorage] = useState<SecretStorage>(cloud.secrets);
   const { submit, isPending, refusal } = useSubmit();
-  const all = result?.ok ? result.value : [];
   const changed = Object.entries(values).filter(([variable, value]) => value !== (cloud.variables[variable] ?? ''));
 
   const replace = (): Promise<void> =>
@@ -30,7 +29,7 @@ export function CredentialsDialog({ cluster: { name }, cloud }: DialogProps): Re
       title={`Credentials of ${name}`}
       intro="Slipway tests the new ones now, and the provider gets them at the next run. A secret that you leave empty stays as it is."
       isWide
-      refusal={result?.ok === false ? result.failure : refusal?.code === 'secrets-needed' ? undefined : refusal}
+      refusal={failure ?? (refusal?.code === 'secrets-needed' ? undefined : refusal)}
       submit={{ children: 'Test and replace', isPending }}
       onSubmit={replace}
       onClose={closeDialog}

@@ -21,8 +21,8 @@ interface Props {
 /** One of Slipway's clusters, or a context in a kubeconfig that the user opens. */
 export function ManagerField({ except, problem, value, onChange }: Props): ReactNode {
   const clusters = useApp((state) => state.clusters) ?? [];
-  const { result, askAgain } = useAnswer('contexts.list', undefined);
-  const opened = (result?.ok ? result.value : []).filter(({ kubeconfig }) => kubeconfig !== undefined);
+  const { value: sources = [], askAgain } = useAnswer('contexts.list', undefined);
+  const opened = sources.filter(({ kubeconfig }) => kubeconfig !== undefined);
   const choices = targetChoices(
     clusters.filter(({ name }) => name !== except),
     opened,
@@ -38,7 +38,7 @@ export function ManagerField({ except, problem, value, onChange }: Props): React
   const open = (): Promise<void> =>
     attempt('contexts.open', undefined, (source) => {
       if (!source?.kubeconfig) return;
-      // The credentials go there, so of several contexts the user names one, whichever is current.
+      // The cloud credentials go to this cluster, so the user must choose among several contexts, current or not.
       const [only, another] = source.contexts;
       onChange(only && !another ? { kubeconfig: source.kubeconfig, context: only.name } : undefined);
       askAgain();

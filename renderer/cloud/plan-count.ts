@@ -2,7 +2,7 @@ import { readCount, type CountRange } from '../../shared/common/counts.ts';
 import { formatCount } from '../ui/format.ts';
 
 interface CountPlan {
-  /** For the field. */
+  /** What the field shows. */
   text: string;
   /** Absent when there is nothing to change, or the text is no count. */
   wanted?: number;
@@ -10,7 +10,7 @@ interface CountPlan {
   mayDelete?: boolean;
 }
 
-/** What scaling a group of machines to `typed` would do. A field that was not typed in follows the cluster. */
+/** What scaling a group of machines to `typed` would do. An untouched field shows the current count. */
 export function planCount(
   typed: string | undefined,
   range: CountRange,

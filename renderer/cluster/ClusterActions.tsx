@@ -54,7 +54,7 @@ function mainAction({ state, unfinished }: ClusterSummary): Action | undefined {
       return { label: 'Start', icon: Play, run: startCluster };
     case 'interrupted':
     case 'failed':
-      // A delete goes on only through its question: the user may have stopped it on purpose.
+      // A delete is resumed only from its confirmation dialog: the user may have cancelled it on purpose.
       return unfinished && unfinished !== 'delete' ? { label: 'Resume', icon: Play, run: resumeCluster } : undefined;
     default:
       return undefined;

@@ -1,14 +1,18 @@
 import { PackagePlus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ClusterSummary } from '../../shared/common/clusters.ts';
+import type { ProcessHealth } from '../../shared/common/runs.ts';
 import { CloudActions } from '../cloud/CloudActions.tsx';
 import { LogPanel } from '../logs/LogPanel.tsx';
+import { PROCESS_APPEARANCE } from '../run/appearance.ts';
 import { useCluster } from '../state/app.ts';
 import { loadImage } from '../state/operations.ts';
 import { navigate, type ClusterTab } from '../state/route.ts';
 import { Button } from '../ui/Button.tsx';
+import { Card, Placeholder } from '../ui/Card.tsx';
 import { Page } from '../ui/Page.tsx';
-import { Badge } from '../ui/Status.tsx';
+import { Badge, StatusText } from '../ui/Status.tsx';
+import { Table } from '../ui/Table.tsx';
 import { Tabs, type TabItem } from '../ui/Tabs.tsx';
 import { isUp, STATE_APPEARANCE } from './cluster-state.ts';
 import { ClusterActions } from './ClusterActions.tsx';
@@ -16,7 +20,6 @@ import { ClusterFacts } from './ClusterFacts.tsx';
 import { Gone } from './Gone.tsx';
 import { LastRun } from './LastRun.tsx';
 import { Overview } from './Overview.tsx';
-import { Processes } from './Processes.tsx';
 import { StateNotice } from './StateNotice.tsx';
 
 function tabsOf(cluster: ClusterSummary): TabItem<ClusterTab>[] {
@@ -26,7 +29,7 @@ function tabsOf(cluster: ClusterSummary): TabItem<ClusterTab>[] {
     { id: 'logs', label: 'Logs', fills: true, content: <LogPanel name={cluster.name} /> },
     { id: 'last-run', label: 'Last run', content: <LastRun cluster={cluster} /> },
   ];
-  // A cloud's cluster has processes here only during a run, which shows them itself.
+  // A cluster in a cloud has local processes only during a run, and the run's page shows those.
   return tabs.filter(({ id }) => !cluster.cloud || id !== 'processes');
 }
 
@@ -61,5 +64,30 @@ export function ClusterScreen({ name, tab }: { name: string; tab: ClusterTab }):
         />
       )}
     </Page>
+  );
+}
+
+function Processes({ processes }: { processes: ProcessHealth[] }): ReactNode {
+  return (
+    <Card title="Processes on this computer">
+      {processes.length === 0 ? (
+        <Placeholder>Nothing of this cluster is running on this computer.</Placeholder>
+      ) : (
+        <Table columns={['Name', 'Health', 'Restarts']}>
+          {processes.map(({ name, state, restarts, detail }) => (
+            <tr key={name}>
+              <th scope="row">
+                <code>{name}</code>
+              </th>
+              <td>
+                <StatusText {...PROCESS_APPEARANCE[state]} />
+                {detail && <p>{detail}</p>}
+              </td>
+              <td>{restarts}</td>
+            </tr>
+          ))}
+        </Table>
+      )}
+    </Card>
   );
 }

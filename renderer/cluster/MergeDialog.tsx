@@ -15,11 +15,10 @@ export function MergeDialog({ name, onClose }: { name: string; onClose: () => vo
   const [context, setContext] = useState(name);
   const [replaced, setReplaced] = useState<string>();
   const [use, setUse] = useState(false);
-  const { result, askAgain } = useAnswer('kubeconfig.plan', { name, context });
+  const { result, latest, askAgain } = useAnswer('kubeconfig.plan', { name, context });
   const { isPending, refusal, submit } = useSubmit();
-  // The last answer stays while the next is on its way, so that the form does not jump at each key.
-  const [shown, setShown] = useState(result);
-  if (result && result !== shown) setShown(result);
+  // The last reply stays while the next is on its way, so that the form does not jump at each key.
+  const shown = latest?.result;
   const plan = shown?.ok ? shown.value : undefined;
   const failure = shown?.ok === false ? shown.failure : undefined;
   const nameProblem = failure?.code === 'invalid-name' ? failure.remedy : undefined;

@@ -1,15 +1,15 @@
-import { FilePlus } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { FilePlus, Layers, Plus } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import type { ClusterSummary } from '../../shared/common/clusters.ts';
+import { shellWord } from '../../shared/common/shell.ts';
 import { CloudFacts } from '../cloud/CloudFacts.tsx';
+import { chooseTarget, openAddModel, showModels } from '../models/navigation.ts';
 import { Button } from '../ui/Button.tsx';
 import { Card, Placeholder } from '../ui/Card.tsx';
 import { Command } from '../ui/Command.tsx';
 import { isUp } from './cluster-state.ts';
-import { exportLine } from './export-line.ts';
 import { KubeconfigButtons } from './KubeconfigButtons.tsx';
 import { MergeDialog } from './MergeDialog.tsx';
-import { ModelsCard } from './ModelsCard.tsx';
 import styles from './Overview.module.css';
 import { LiveWorkloads } from './Workloads.tsx';
 
@@ -34,7 +34,7 @@ export function Overview({ cluster }: { cluster: ClusterSummary }): ReactNode {
               Run this in a terminal to point kubectl at {endpoint ? <code>{endpoint}</code> : 'the cluster'}. The
               kubeconfig gives full access, so keep it private.
             </p>
-            <Command text={exportLine(kubeconfig)} />
+            <Command text={`export KUBECONFIG=${shellWord(kubeconfig)}`} />
           </div>
         </Card>
       )}
@@ -52,5 +52,30 @@ export function Overview({ cluster }: { cluster: ClusterSummary }): ReactNode {
       )}
       {cloud && <CloudFacts cluster={cluster} cloud={cloud} />}
     </>
+  );
+}
+
+/** Leads from a cluster to what runs on it. */
+function ModelsCard({ name }: { name: string }): ReactNode {
+  const onThisCluster = (open: () => void) => (): void => {
+    chooseTarget({ cluster: name });
+    open();
+  };
+  const buttons = (
+    <>
+      <Button size="small" icon={Layers} onPress={onThisCluster(showModels)}>
+        Show models
+      </Button>
+      <Button size="small" icon={Plus} onPress={onThisCluster(openAddModel)}>
+        Add model
+      </Button>
+    </>
+  );
+  return (
+    <Card title="Applications" aside={buttons}>
+      <div className={styles.text}>
+        <p>Applications are deployed as charms, into a model: a namespace with an operator of its own.</p>
+      </div>
+    </Card>
   );
 }

@@ -1,7 +1,9 @@
+import { RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ClusterSummary } from '../../shared/common/clusters.ts';
 import { describeRun } from '../../shared/common/operations.ts';
-import { ManagementNotice } from '../cloud/ManagementNotice.tsx';
+import type { DialogProps } from '../cloud/dialogs.ts';
+import { reconcileCluster } from '../state/operations.ts';
 import { openRun } from '../state/route.ts';
 import { Button } from '../ui/Button.tsx';
 import { FailureNotice, Notice } from '../ui/Notice.tsx';
@@ -26,4 +28,30 @@ export function StateNotice({ cluster }: { cluster: ClusterSummary }): ReactNode
   }
   const explanation = explainState(cluster);
   return explanation && <Notice tone={STATE_APPEARANCE[state].tone} title={explanation} />;
+}
+
+/** Says what, if anything, reconciles a cluster in a cloud between runs. */
+function ManagementNotice({ cluster: { name, state }, cloud }: DialogProps): ReactNode {
+  if (state === 'moved') {
+    return (
+      <Notice tone="info" title={`Slipway no longer manages ${name}`}>
+        <p>
+          It was moved to {cloud.movedTo ?? 'another manager'}. Its machines still run, and its kubeconfig still works.
+        </p>
+      </Notice>
+    );
+  }
+  const reconcile = (
+    <Button icon={RefreshCw} onPress={() => reconcileCluster(name)}>
+      Reconcile
+    </Button>
+  );
+  return (
+    <Notice tone="info" title={`Nothing is reconciling ${name}`} actions={reconcile}>
+      <p>
+        Its machines run, and may cost money, but Cluster API is stopped: a machine that fails is not replaced.
+        Reconcile runs it here until you stop it. Move hands the cluster to a manager that is always on.
+      </p>
+    </Notice>
+  );
 }

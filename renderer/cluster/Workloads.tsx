@@ -6,7 +6,7 @@ import { formatMoment } from '../ui/format.ts';
 import { Notice } from '../ui/Notice.tsx';
 import { StatusText } from '../ui/Status.tsx';
 import { Table } from '../ui/Table.tsx';
-import { podTone } from './pod-tone.ts';
+import { podTone } from './cluster-state.ts';
 
 export function LiveWorkloads({ name }: { name: string }): ReactNode {
   const workloads = useTopic('workloads', { name });

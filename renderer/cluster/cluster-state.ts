@@ -1,6 +1,6 @@
-import type { ClusterState, ClusterSummary } from '../../shared/common/clusters.ts';
+import type { ClusterState, ClusterSummary, PodSummary } from '../../shared/common/clusters.ts';
 import { describeRun } from '../../shared/common/operations.ts';
-import type { Appearance } from '../ui/tone.ts';
+import type { Appearance, Tone } from '../ui/tone.ts';
 
 const NOT_THERE = new Set(['create', 'creating', 'delete', 'deleting']);
 
@@ -24,7 +24,7 @@ export const STATE_APPEARANCE: Record<ClusterState, Appearance> = {
   unreadable: { tone: 'bad', label: 'Unreadable' },
 };
 
-/** Whether its API server should be answering. */
+/** Whether the cluster's API server should be answering. */
 export function isUp({ state, cloud, kubeconfig, unfinished }: ClusterSummary): boolean {
   if (cloud) return kubeconfig !== undefined && ![unfinished, state].some((one) => one && NOT_THERE.has(one));
   return state === 'running' || state === 'degraded';
@@ -44,12 +44,18 @@ export function explainState(cluster: ClusterSummary): string | undefined {
     case 'moved':
       return cloud?.movedTo && `Moved to ${cloud.movedTo}.`;
     case 'degraded': {
-      const ailing = processes
+      const unhealthy = processes
         .filter((process) => process.state !== 'healthy' && process.state !== 'unknown')
         .map(({ name }) => name);
-      return ailing.length > 0 ? `Not healthy: ${ailing.join(', ')}.` : 'One of its programs is not healthy.';
+      return unhealthy.length > 0 ? `Not healthy: ${unhealthy.join(', ')}.` : 'One of its programs is not healthy.';
     }
     default:
       return busy?.operation === 'load' ? 'Loading an image…' : undefined;
   }
+}
+
+export function podTone({ status, readyContainers, containers }: PodSummary): Tone {
+  if (status === 'Running') return readyContainers === containers ? 'good' : 'warn';
+  if (/^(Completed|Succeeded|Terminating|Unknown)$/.test(status)) return 'idle';
+  return /Err|BackOff|Failed|Invalid|Killed|Evicted|ExitCode|Signal/.test(status) ? 'bad' : 'info';
 }

@@ -17,7 +17,7 @@ const MOST_SHOWN = 200;
 
 interface Props extends FieldProps {
   choices: readonly Choice[];
-  /** What the list says while it has no choices. Without it, the list closes. */
+  /** What the list says while it has no choices. Without this text, the list closes. */
   whenEmpty?: string;
   onFocus?: () => void;
 }

@@ -27,8 +27,8 @@ interface Props {
 }
 
 /**
- * While its text is no count in range, it says so and its form cannot be sent. React Aria's NumberField is no use
- * here: it drops keys, rounds and clamps, and tells of a change only once it has lost the focus.
+ * While the text is not a count in range, the field says so and blocks its form. React Aria's NumberField does not
+ * suit: it drops keys, rounds and clamps, and reports a change only once it has lost the focus.
  */
 export function CountField({ label, help, problem, range, autoFocus, value, onChange }: Props): ReactNode {
   const count = readCount(value, range);

@@ -11,7 +11,7 @@ interface Props extends FieldProps {
   kind?: 'file' | 'folder';
 }
 
-/** A path comes from the operating system's dialog, because the main process reads no other. */
+/** A path comes from the operating system's dialog, because the main process refuses any other path. */
 export function PathField({ kind = 'file', placeholder, onChange, ...props }: Props): ReactNode {
   const { label, value } = props;
   const pick = (): Promise<void> => attempt('path.pick', { title: label, kind }, (path) => path && onChange(path));

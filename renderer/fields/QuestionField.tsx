@@ -1,10 +1,13 @@
-import { useRef, useState, type ReactNode } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
+import { isHeld } from '../../shared/common/held-secret.ts';
 import type { CallOutputs, Result } from '../../shared/common/ipc/contract.ts';
 import type { Question } from '../../shared/common/platforms.ts';
+import { Button } from '../ui/Button.tsx';
 import { ComboBox } from './ComboBox.tsx';
+import type { FieldProps } from './field-props.ts';
+import { FilledField } from './FilledField.tsx';
 import { LongTextField } from './LongTextField.tsx';
 import { PathField } from './PathField.tsx';
-import { SecretField } from './SecretField.tsx';
 import { Select } from './Select.tsx';
 import { TextField } from './TextField.tsx';
 
@@ -53,7 +56,7 @@ export function QuestionField({ question, lister, ...rest }: Props): ReactNode {
   return <TextField {...field} />;
 }
 
-/** It lists when it gets the focus, so that a half-typed region or server is never called. */
+/** Fetches its choices only when it gets the focus, so that a half-typed region or server is never called. */
 function PickField({ lister, ...props }: Parameters<typeof ComboBox>[0] & { lister: Lister }): ReactNode {
   const [latest, setLatest] = useState<{ key: string; result: Listed }>();
   const asking = useRef<string>(undefined);
@@ -76,4 +79,32 @@ function PickField({ lister, ...props }: Parameters<typeof ComboBox>[0] & { list
 function explainEmpty(result: Listed | undefined): string {
   if (!result) return 'Asking the account…';
   return `${result.ok ? 'The account lists none.' : result.failure.message} You can type the answer.`;
+}
+
+interface SecretFieldProps extends FieldProps {
+  label: string;
+  hasLines?: boolean;
+}
+
+/** A password field, or dots and a Replace button once the main process holds the secret. */
+function SecretField({ hasLines, ...props }: SecretFieldProps): ReactNode {
+  const [wasReplaced, setWasReplaced] = useState(false);
+  if (!isHeld(props.value)) {
+    return hasLines ? (
+      <LongTextField {...props} isSecret autoFocus={wasReplaced} />
+    ) : (
+      <TextField {...props} type="password" autoFocus={wasReplaced} />
+    );
+  }
+  function replace(): void {
+    setWasReplaced(true);
+    props.onChange('');
+  }
+  return (
+    <FilledField {...props} value="••••••••••••">
+      <Button aria-label={`Replace ${props.label}`} onPress={replace}>
+        Replace
+      </Button>
+    </FilledField>
+  );
 }

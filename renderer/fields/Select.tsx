@@ -9,7 +9,7 @@ import styles from './Field.module.css';
 import { FieldNotes } from './FieldNotes.tsx';
 
 interface Props<Mode extends 'single' | 'multiple'> extends Omit<SelectProps<object, Mode>, 'children' | 'className'> {
-  /** Without it, give an `aria-label`. */
+  /** Without a label, give an `aria-label`. */
   label?: string;
   size?: 'small';
   options: readonly { id: string; label: string }[];

@@ -6,7 +6,7 @@ import type { Result } from '../../shared/common/ipc/contract.ts';
 interface Submission {
   isPending: boolean;
   refusal: Failure | undefined;
-  /** `undefined` from `work` means that the user thought better of it. */
+  /** `undefined` from `work` means that the user cancelled. */
   submit: <Value>(work: Promise<Result<Value> | undefined>, onSuccess: (value: Value) => void) => Promise<void>;
 }
 

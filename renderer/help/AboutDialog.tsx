@@ -29,8 +29,7 @@ function asText(installation: Installation): string {
 }
 
 export function AboutDialog(): ReactNode {
-  const { result } = useAnswer('app.installation', undefined);
-  const installation = result?.ok ? result.value : undefined;
+  const { value: installation, failure } = useAnswer('app.installation', undefined);
   const actions = (
     <>
       {installation && <CopyButton source={() => asText(installation)}>Copy versions</CopyButton>}
@@ -46,7 +45,7 @@ export function AboutDialog(): ReactNode {
       isWide
       actions={actions}
     >
-      <Refusal title="The versions cannot be read" failure={result?.ok === false ? result.failure : undefined} />
+      <Refusal title="The versions cannot be read" failure={failure} />
       {installation && (
         <>
           <dl className={styles.facts}>

@@ -12,7 +12,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** Tells something, and asks nothing. */
+/** A dialog that only informs: it has no form. */
 export function InfoDialog({ actions, ...props }: Props): ReactNode {
   const buttons = (
     <>

@@ -5,7 +5,7 @@ import { InfoDialog } from './InfoDialog.tsx';
 
 const ON_MAC = navigator.userAgent.includes('Macintosh');
 
-/** Those that Electron's own menu items have. */
+/** The shortcuts that Electron's own menu items have. */
 const STANDARD = [
   { label: 'Zoom In', keys: 'CmdOrCtrl+=' },
   { label: 'Zoom Out', keys: 'CmdOrCtrl+-' },

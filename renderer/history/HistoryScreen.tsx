@@ -24,17 +24,17 @@ const EVERYWHERE = 'All clusters and models';
 export function HistoryScreen(): ReactNode {
   const runs = useTopic('history', undefined);
   const [chosen, setPlace] = useState(EVERYWHERE);
-  const [onlyTrouble, setOnlyTrouble] = useState(false);
+  const [onlyUnfinished, setOnlyUnfinished] = useState(false);
   if (!runs) return null;
 
   const places = [EVERYWHERE, ...[...new Set(runs.map(placeOf))].toSorted()];
   const place = places.includes(chosen) ? chosen : EVERYWHERE;
   const shown = runs
     .filter((run) => place === EVERYWHERE || placeOf(run) === place)
-    .filter((run) => !onlyTrouble || isStalled(run));
+    .filter((run) => !onlyUnfinished || isStalled(run));
   const filters = (
     <div className={styles.filters}>
-      <Checkbox label="Only failed or unfinished" isSelected={onlyTrouble} onChange={setOnlyTrouble} />
+      <Checkbox label="Only failed or unfinished" isSelected={onlyUnfinished} onChange={setOnlyUnfinished} />
       <Select
         aria-label="Where"
         options={places.map((id) => ({ id, label: id }))}

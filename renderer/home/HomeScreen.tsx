@@ -1,14 +1,18 @@
 import { ArchiveRestore, FileUp, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { ClusterSummary } from '../../shared/common/clusters.ts';
 import { askToRestore } from '../cloud/dialogs.ts';
-import { isUp } from '../cluster/cluster-state.ts';
+import { explainState, isUp, STATE_APPEARANCE } from '../cluster/cluster-state.ts';
+import { ClusterActions } from '../cluster/ClusterActions.tsx';
+import { ClusterFacts } from '../cluster/ClusterFacts.tsx';
+import { showCluster } from '../cluster/show-cluster.ts';
 import { useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
 import { formatCount } from '../ui/format.ts';
 import { Page } from '../ui/Page.tsx';
-import { Rows } from '../ui/Rows.tsx';
+import { PlatformIcon } from '../ui/PlatformIcon.tsx';
+import { Row, Rows } from '../ui/Rows.tsx';
 import { loadAnswers, openWizard } from '../wizard/draft.ts';
-import { ClusterRow } from './ClusterRow.tsx';
 import { Welcome } from './Welcome.tsx';
 
 export function HomeScreen(): ReactNode {
@@ -40,5 +44,25 @@ export function HomeScreen(): ReactNode {
         ))}
       </Rows>
     </Page>
+  );
+}
+
+function ClusterRow({ cluster }: { cluster: ClusterSummary }): ReactNode {
+  return (
+    <Row
+      tile={<PlatformIcon platform={cluster.platform} />}
+      name={cluster.name}
+      appearance={STATE_APPEARANCE[cluster.state]}
+      facts={<ClusterFacts cluster={cluster} />}
+      explanation={explainState(cluster)}
+      actions={
+        <>
+          <ClusterActions cluster={cluster} compact />
+          <Button aria-label={`Open ${cluster.name}`} onPress={() => showCluster(cluster)}>
+            Open
+          </Button>
+        </>
+      }
+    />
   );
 }

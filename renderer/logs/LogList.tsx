@@ -34,7 +34,7 @@ export function LogList({ page, isFollowing, onScrollAway, onWant }: Props): Rea
 
   const from = Math.max(page.first, topRow - OVERSCAN);
   const count = Math.min(page.end, topRow + screenRows + OVERSCAN) - from;
-  // After a leap, the rows that are here stand in for a frame or two, where a blank would flicker.
+  // After a jump, the rows already loaded stand in for a frame or two, because a blank list would flicker.
   const index = Math.max(0, Math.min(from - page.from, page.lines.length - count));
   const sourceWidth = Math.min(MAX_SOURCE_WIDTH, Math.max(0, ...page.sources.map(({ length }) => length)));
   const place = { top: placeOf(from), '--source-width': `${sourceWidth}ch` } as CSSProperties;

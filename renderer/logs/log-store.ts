@@ -3,7 +3,7 @@ import { FIRST_POSITION, type LogPage, type LogPosition } from '../../shared/com
 import { call } from '../state/bridge.ts';
 
 export interface LogState {
-  /** The main process knows the view by this. */
+  /** The id by which the main process knows this view. */
   view: string;
   position: LogPosition;
   page?: LogPage;
@@ -20,7 +20,7 @@ export function moveTo(store: LogStore, change: Partial<LogPosition>): void {
   const { view, position: before } = store.getState();
   const position = { ...before, ...change };
   store.setState({ position });
-  // It fails only where the subscription did, which has said why.
+  // This call fails only if the subscription did, and that failure has already been shown.
   void call('logs.show', { view, position });
 }
 

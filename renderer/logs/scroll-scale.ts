@@ -1,5 +1,5 @@
-// Chromium cannot lay out a list that is 20 million pixels tall. So the scroll bar of a long list stands for more than
-// it scrolls: one to one near both ends, where it must arrive exactly, and squeezed between them.
+// Chromium cannot lay out a list that is 20 million pixels tall. So a long list's scroll position is scaled: one to one
+// near both ends, where scrolling must arrive exactly, and compressed in between.
 export const MAX_SCROLL = 4_000_000;
 const EXACT_END = 500_000;
 

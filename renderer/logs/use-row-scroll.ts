@@ -34,7 +34,7 @@ export function useRowScroll(
   const range = Math.max(0, rowsHeight - screenHeight);
   const isAtEnd = isFollowing || place.search !== search;
   const offset = isAtEnd ? range : Math.max(0, Math.min(place.top - start, range));
-  // Setting it in the middle of a scroll would cut that short.
+  // Setting scrollTop in the middle of a scroll would cut the scroll short.
   const scrollTop = isMoving && !isAtEnd ? place.scrollTop : Math.round(scrollTopFor(offset, range));
   if (isAtEnd && screenHeight > 0 && (place.search !== search || place.top !== start + offset))
     setPlace({ search, top: start + offset, scrollTop });
@@ -62,7 +62,7 @@ export function useRowScroll(
     lastScrollTop.current = element.scrollTop;
     if (isFollowing && element.scrollHeight - element.scrollTop - element.clientHeight < 1) return;
     const top = start + offsetAfterScroll(before, element.scrollTop, range, screenHeight);
-    // In this frame, or it would be painted without its rows.
+    // Render in this frame, or the frame would be painted without its rows.
     flushSync(() => {
       setIsMoving(true);
       setPlace({ search, top, scrollTop: element.scrollTop });

@@ -11,7 +11,7 @@ import { showModels } from './navigation.ts';
 import { targetName } from './targets.ts';
 import { useModel } from './use-model.ts';
 
-/** A model that is there. */
+/** A model that exists. */
 export interface OpenModel extends Omit<ModelView, 'model'> {
   ref: ModelRef;
   summary: ModelOverview;

@@ -3,7 +3,7 @@ import type { ModelRef, ModelView } from '../../shared/common/models/views.ts';
 import { subscribe } from '../state/bridge.ts';
 import { forgetModels, isSameModel, rememberModel } from './navigation.ts';
 
-/** A model as it is now, which also keeps its place in the sidebar true. `undefined` until the cluster answers. */
+/** Watches a model, and adds it to the sidebar or removes it from there. `undefined` until the cluster answers. */
 export function useModel(ref: ModelRef): ModelView | undefined {
   const key = JSON.stringify(ref);
   const [latest, setLatest] = useState<{ key: string; view: ModelView }>();

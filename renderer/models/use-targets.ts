@@ -7,7 +7,7 @@ import { targetChoices, targetKey, type TargetChoice } from './targets.ts';
 export interface Targets {
   isLoaded: boolean;
   choices: TargetChoice[];
-  /** Never somebody else's cluster unless the user chose it: asking one anything may run its login program. */
+  /** Defaults only to one of Slipway's clusters: any request to a context may run its exec credential plugin. */
   chosen: TargetChoice | undefined;
   /** Why a kubeconfig cannot be read. */
   problems: string[];
@@ -18,8 +18,7 @@ export interface Targets {
 export function useTargets(): Targets {
   const clusters = useApp((state) => state.clusters) ?? [];
   const target = useModels((state) => state.target);
-  const { result, askAgain } = useAnswer('contexts.list', undefined);
-  const sources = result?.ok ? result.value : [];
+  const { result, value: sources = [], askAgain } = useAnswer('contexts.list', undefined);
   const choices = targetChoices(clusters, sources);
   return {
     isLoaded: result !== undefined,

@@ -12,7 +12,7 @@ const usualHeight = (): number => 72;
 export function ConditionTree({ root }: { root: ConditionNode }): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const rows = useMemo(() => treeRows(root), [root]);
-  // Kept here, since a row that scrolls out of sight is not.
+  // Kept here, since a row that scrolls out of sight is unmounted.
   const [opened, setOpened] = useState<Record<string, boolean>>({});
   // oxlint-disable-next-line react/incompatible-library -- the build does not use React Compiler
   const virtualizer = useVirtualizer({

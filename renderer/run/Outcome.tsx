@@ -53,7 +53,7 @@ export function Outcome({ run, cluster }: Props): ReactNode {
   );
 }
 
-/** Its processes show as stopped beside the good news, which would otherwise look like a fault. */
+/** After a success the system's processes show as stopped, which would look like a fault without an explanation. */
 function explainStoppedSystem(run: RunSnapshot, cluster: ClusterSummary | undefined): string | undefined {
   if (cluster?.state === 'provisioned') return 'Cluster API is stopped, so nothing reconciles the cluster now.';
   if (run.operation !== 'create' || cluster?.state !== 'running') return undefined;

@@ -10,14 +10,14 @@ export function ProcessList({ processes }: { processes: ProcessHealth[] }): Reac
   return (
     <ul className={styles.processes}>
       {stoppedLast.map(({ name, state, restarts, detail }) => {
-        const trouble = [restarts > 0 && formatCount(restarts, 'restart'), state !== 'starting' && detail].filter(
+        const notes = [restarts > 0 && formatCount(restarts, 'restart'), state !== 'starting' && detail].filter(
           Boolean,
         );
         return (
           <li key={name} className={styles.process}>
             <code title={name}>{name}</code>
             <StatusText {...PROCESS_APPEARANCE[state]} />
-            {trouble.length > 0 && <p>{trouble.join(' · ')}</p>}
+            {notes.length > 0 && <p>{notes.join(' · ')}</p>}
           </li>
         );
       })}

@@ -1,14 +1,15 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { describeOutcome, describeRun } from '../../shared/common/operations.ts';
-import { isActive, type RunSnapshot } from '../../shared/common/runs.ts';
+import { isActive, type RunSnapshot, type Trouble } from '../../shared/common/runs.ts';
 import { Button } from '../ui/Button.tsx';
+import { Notice, NoticeFacts } from '../ui/Notice.tsx';
 import { Page } from '../ui/Page.tsx';
+import { Prose } from '../ui/Prose.tsx';
 import { Badge } from '../ui/Status.tsx';
 import { RUN_APPEARANCE } from './appearance.ts';
 import styles from './RunPage.module.css';
 import { StepBar } from './StepBar.tsx';
-import { TroubleNotice } from './TroubleNotice.tsx';
 
 interface Props {
   run: RunSnapshot;
@@ -41,5 +42,13 @@ export function RunPage({ run, subtitle, outcome, logs, onCancel, children }: Pr
       {children}
       {logs && <div className={styles.logs}>{logs}</div>}
     </Page>
+  );
+}
+
+function TroubleNotice({ trouble: { source, message, remedy } }: { trouble: Trouble }): ReactNode {
+  return (
+    <Notice tone="bad" title="The provider reports a problem">
+      <NoticeFacts facts={{ From: <code>{source}</code>, Error: message, Remedy: <Prose text={remedy} /> }} />
+    </Notice>
   );
 }

@@ -1,4 +1,4 @@
-import { useEffect, useState, type ReactNode } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { create } from 'zustand';
 import type { Failure } from '../../shared/common/errors.ts';
 import { SETTING_NAMES, SETTINGS, type SettingName, type SettingValues } from '../../shared/common/settings.ts';
@@ -6,9 +6,11 @@ import { Checkbox } from '../fields/Checkbox.tsx';
 import { PathField } from '../fields/PathField.tsx';
 import { Select } from '../fields/Select.tsx';
 import { TextField } from '../fields/TextField.tsx';
+import { FormDialog } from '../forms/FormDialog.tsx';
 import { Refusal } from '../forms/Refusal.tsx';
 import { Fields } from '../forms/Section.tsx';
 import { focusFirstProblem } from '../forms/use-problems.ts';
+import { useSubmit } from '../forms/use-submit.ts';
 import { attempt, call } from '../state/bridge.ts';
 import { useSettings } from '../state/settings.ts';
 import { offerUndo, showToast } from '../state/toasts.ts';
@@ -17,7 +19,6 @@ import { Form } from '../ui/Form.tsx';
 import { formatCount } from '../ui/format.ts';
 import { FailureNotice, Notice } from '../ui/Notice.tsx';
 import { Page } from '../ui/Page.tsx';
-import { ResetDialog } from './ResetDialog.tsx';
 import styles from './SettingsScreen.module.css';
 
 const THEME_OPTIONS = [
@@ -167,5 +168,20 @@ function Unreadable({ failure }: { failure: Failure }): ReactNode {
       <FailureNotice title="Your settings cannot be read" failure={failure} actions={reset} />
       {isAsking && <ResetDialog onClose={() => setIsAsking(false)} />}
     </Page>
+  );
+}
+
+function ResetDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const { submit, isPending, refusal } = useSubmit();
+  return (
+    <FormDialog
+      title="Go back to the defaults?"
+      intro="Slipway deletes the settings file, with any proxy, certificate authority and repository that it names. To keep them, correct the file instead."
+      refusal={refusal}
+      closeLabel="Keep the file"
+      submit={{ children: 'Delete the file', variant: 'danger', isPending }}
+      onSubmit={() => submit(call('settings.reset', undefined), onClose)}
+      onClose={onClose}
+    />
   );
 }

@@ -1,15 +1,16 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
+import { toFailure } from '../../shared/common/errors.ts';
 import { HomeScreen } from '../home/HomeScreen.tsx';
 import { useApp } from '../state/app.ts';
 import { useRoute } from '../state/route.ts';
 import { Toasts } from '../ui/Toasts.tsx';
 import styles from './App.module.css';
 import { Broken, ErrorBoundary } from './ErrorBoundary.tsx';
+import type * as Screens from './Screens.tsx';
 import { Sidebar } from './Sidebar.tsx';
 import { useFocusRescue } from './use-focus-rescue.ts';
-import { useScreens } from './use-screens.ts';
 
-/** The inner boundary keeps the sidebar when a screen fails. This one is for the sidebar and the dialogs. */
+/** The inner boundary keeps the sidebar when a screen fails. This outer boundary is for the sidebar and the dialogs. */
 export function App(): ReactNode {
   return (
     <ErrorBoundary>
@@ -39,4 +40,18 @@ function Shell(): ReactNode {
       <Toasts />
     </div>
   );
+}
+
+/** An idle callback comes after the paint. A hidden window is never painted, so the wait needs a limit. */
+const LATEST_MS = 100;
+
+/** Not `lazy`: Suspense would hold the screen back for a further 300 ms. */
+function useScreens(isWanted: boolean): typeof Screens | undefined {
+  const [screens, setScreens] = useState<typeof Screens>();
+  useEffect(() => {
+    const load = (): void =>
+      void import('./Screens.tsx').then(setScreens, (error: unknown) => useApp.setState({ failure: toFailure(error) }));
+    if (isWanted) requestIdleCallback(load, { timeout: LATEST_MS });
+  }, [isWanted]);
+  return screens;
 }

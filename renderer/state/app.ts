@@ -12,13 +12,13 @@ interface AppState {
   info?: AppInfo;
   clusters?: ClusterSummary[];
   ownRuns?: RunSnapshot[];
-  /** Why they will not arrive. */
+  /** Why the other parts will not arrive. */
   failure?: Failure;
 }
 
 export const useApp = create<AppState>(() => ({}));
 
-/** Also after a provider is added or removed, which changes the platforms. */
+/** Call it again after a provider is added or removed, which changes the platforms. */
 export async function refreshInfo(): Promise<void> {
   const result = await call('app.info', undefined);
   useApp.setState(result.ok ? { info: result.value } : { failure: result.failure });

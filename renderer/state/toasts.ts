@@ -4,7 +4,7 @@ export interface ToastMessage {
   tone: 'good' | 'bad';
   title: string;
   detail?: string;
-  /** The id of the run that it tells of. */
+  /** The id of the run that the toast is about. */
   about?: string;
   action?: { label: string; run: () => void };
 }
@@ -13,7 +13,7 @@ export const toasts = new ToastQueue<ToastMessage>({ maxVisibleToasts: 3 });
 
 const keyByRun = new Map<string, string>();
 
-/** Good news leaves by itself, and later if it has a button; bad news stays until it is dismissed. */
+/** A success closes by itself, later if it has a button. A failure stays until it is dismissed. */
 export function showToast(message: ToastMessage): void {
   const { tone, action, about } = message;
   const timeout = tone === 'bad' ? undefined : action ? 15_000 : 5000;

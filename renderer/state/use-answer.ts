@@ -1,22 +1,33 @@
 import { useEffect, useState } from 'react';
+import type { Failure } from '../../shared/common/errors.ts';
 import type { CallInput, CallName, CallOutputs, Result } from '../../shared/common/ipc/contract.ts';
 import { call } from './bridge.ts';
 
-/** The answer to a call that changes nothing, asked again whenever its input does. `undefined` until it comes. */
-export function useAnswer<Name extends CallName>(
-  name: Name,
-  input: CallInput<Name>,
-): { result: Result<CallOutputs[Name]> | undefined; askAgain: () => void } {
+interface Query<Name extends CallName> {
+  /** `undefined` until the reply for the current input comes. So are `value` and `failure`, which are its two sides. */
+  result: Result<CallOutputs[Name]> | undefined;
+  value: CallOutputs[Name] | undefined;
+  failure: Failure | undefined;
+  /** The last reply, even to an earlier input, for a view that must not blink while the next one is on its way. */
+  latest: { input: CallInput<Name>; result: Result<CallOutputs[Name]> } | undefined;
+  askAgain: () => void;
+}
+
+/** Makes a call that changes nothing, and makes it again whenever `input` or `version` changes. */
+export function useAnswer<Name extends CallName>(name: Name, input: CallInput<Name>, version?: unknown): Query<Name> {
   const [turn, setTurn] = useState(0);
-  const question = JSON.stringify({ input, turn });
-  const [latest, setLatest] = useState<{ question: string; result: Result<CallOutputs[Name]> }>();
+  const key = JSON.stringify({ input, version, turn });
+  const [latest, setLatest] = useState<Query<Name>['latest'] & { key: string }>();
   useEffect(() => {
     let isWanted = true;
-    const asked = JSON.parse(question) as { input: CallInput<Name> };
-    void call(name, asked.input).then((result) => isWanted && setLatest({ question, result }));
+    const asked = JSON.parse(key) as { input: CallInput<Name> };
+    void call(name, asked.input).then((result) => isWanted && setLatest({ key, input: asked.input, result }));
     return () => {
       isWanted = false;
     };
-  }, [name, question]);
-  return { result: latest?.question === question ? latest.result : undefined, askAgain: () => setTurn(turn + 1) };
+  }, [name, key]);
+  const result = latest?.key === key ? latest.result : undefined;
+  const value = result?.ok ? result.value : undefined;
+  const failure = result?.ok === false ? result.failure : undefined;
+  return { result, value, failure, latest, askAgain: () => setTurn(turn + 1) };
 }

@@ -29,7 +29,7 @@ function raiseShield(): void {
   lowering = setTimeout(() => (shield.hidden = true), DOUBLE_PRESS_MS);
 }
 
-/** For what may come or go long after the click that asked for it, just as the user clicks again. */
+/** For a form that may appear or vanish long after the click that asked for it, just as the user clicks again. */
 export function useShield(): void {
   useLayoutEffect(() => {
     raiseShield();
@@ -48,7 +48,7 @@ function guardClicks(): void {
   const onPointerDown = (event: PointerEvent): void => {
     spot = event.target === shield || isIn(event, CONTROLS) ? { x: event.clientX, y: event.clientY } : undefined;
   };
-  // The system's count, for a user who has given double clicks more time than the shield lasts.
+  // `detail` is the system's own click count, for a user whose double click lasts longer than the shield.
   const onClick = (event: MouseEvent): void => {
     if (event.detail > 1 && isIn(event, CONTROLS)) swallow(event);
   };

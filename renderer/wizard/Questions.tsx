@@ -21,7 +21,7 @@ export function Questions({ questions, form }: { questions: Question[]; form: Fo
   const isAnswered = advanced.some(({ variable }) => variable in answers.variables);
   const [isUnfolded, setIsUnfolded] = useState(isAnswered || (refusals > 0 && hidesProblem));
   const [seenRefusals, setSeenRefusals] = useState(refusals);
-  // While drawing, because a field can take the focus only once it is unfolded.
+  // Set during the render, because a field can take the focus only once it is unfolded.
   if (refusals !== seenRefusals) {
     setSeenRefusals(refusals);
     if (hidesProblem) setIsUnfolded(true);

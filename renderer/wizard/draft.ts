@@ -56,7 +56,7 @@ export function goToStep(step: Step, { isBlocked = false } = {}): void {
   useDraft.setState({ step, isBlocked, loadFailure: undefined });
 }
 
-/** For a page that asked the engine first: the user may have gone back or cancelled meanwhile. */
+/** For a page that has awaited the engine: the user may have gone back or cancelled meanwhile. */
 export function goOn(from: Step, to: Step): void {
   if (useDraft.getState().step === from) goToStep(to);
 }
@@ -116,7 +116,7 @@ export async function holdSecrets(answers: Answers): Promise<void> {
     useDraft.setState({ answers: { ...answers, variables: held.value } });
 }
 
-/** Takes the template's questions, and drops the answers that it has no use for. Gives why it cannot be used. */
+/** Takes the template's questions, and drops the answers that it does not use. Resolves to any failure. */
 export async function chooseTemplate(given: Answers, template: string | undefined): Promise<Failure | undefined> {
   const asked = await call('answers.questions', { ...given, template });
   if (!asked.ok) return asked.failure;

@@ -8,14 +8,14 @@ export interface Draft {
   step: Step;
   /** Absent until the wizard is first opened. */
   answers?: Answers;
-  /** The platform's, or the template's. */
+  /** The platform's questions, or the template's. */
   questions: Question[];
   /** A cloud's counts as they were typed. `answers` has the last of each that could be read. */
   counts?: { controlPlanes?: string; workers?: string };
   /** What was entered for the platforms that were chosen before, by their ids. */
   others?: Record<string, Entered>;
   storage?: SecretStorage;
-  /** What the provider's dry run refused. Each stays at its field until that is changed. */
+  /** What the provider's dry run refused. Each problem stays at its field until the field is changed. */
   refused: FieldProblem[];
   /** The user went past a blocking check, to read the plan or save the answers. */
   isBlocked?: boolean;
@@ -27,7 +27,7 @@ export interface Draft {
 /** The part of a draft that belongs to one platform. */
 type Entered = Pick<Draft, 'answers' | 'questions' | 'counts'>;
 
-/** Chromium writes session storage to disk, so that gets only the tickets for secrets. */
+/** Chromium writes session storage to disk, so a secret is stored only as its ticket (`isHeld`), never as typed. */
 export function withoutTypedSecrets(draft: Draft): Draft {
   const others = Object.entries(draft.others ?? {}).map(([id, entered]) => [id, storable(entered)] as const);
   return { ...draft, ...storable(draft), others: Object.fromEntries(others) };

@@ -10,7 +10,7 @@ export interface Form {
   problems: FieldProblem[];
   /** Why the answers cannot be checked. */
   failure: Failure | undefined;
-  /** How often the user has been stopped. Each time, folded problems unfold and the first takes the focus. */
+  /** How often Continue was refused. Each time, folded problems unfold and the first takes the focus. */
   refusals: number;
   problemOf: (field: string, value?: string) => string | undefined;
   /** Whether the engine finds nothing wrong with the fields that count. */
@@ -32,12 +32,12 @@ export function useForm(answers: Answers): Form {
     problems,
     failure: result?.ok === false ? result.failure : undefined,
     refusals,
-    // An empty field is not scolded until the user tries to go on.
+    // An empty field is not flagged until the user tries to go on.
     problemOf: (field, value) =>
       value === '' && refusals === 0 ? undefined : problems.find((problem) => problem.field === field)?.message,
     async passes(counts = () => true): Promise<boolean> {
-      const verdict = await askAgain();
-      const isFine = verdict.ok && !verdict.value.some(({ field }) => counts(field));
+      const checked = await askAgain();
+      const isFine = checked.ok && !checked.value.some(({ field }) => counts(field));
       if (!isFine) setRefusals((count) => count + 1);
       return isFine;
     },

@@ -7,8 +7,8 @@ import { offerUndo } from '../../state/toasts.ts';
 const useUndone = create<{ route?: string; state?: unknown }>(() => ({}));
 
 /**
- * The answers of a wizard that may hold passwords, and so stay in memory. Leaving it other than for the run that it
- * started offers Undo, if `hasTyping`.
+ * A wizard's answers, which stay in memory because they may hold passwords. If `hasTyping` is true and the user leaves
+ * the wizard without starting its run, a toast offers Undo.
  */
 export function useWizardState<State>(
   initial: () => State,

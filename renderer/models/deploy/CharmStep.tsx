@@ -18,13 +18,13 @@ export interface Source {
 
 interface Props extends Exits {
   source: Source;
-  /** For a refresh: the charm that it must be a version of. */
+  /** For a refresh: the name that the chosen charm must have. */
   versionOf: string | undefined;
   onChange: (change: Partial<Source>) => void;
   onNext: (chosen: Deployable) => void;
 }
 
-function misfit(chosen: Deployable, versionOf: string | undefined): Failure | undefined {
+function mismatchOf(chosen: Deployable, versionOf: string | undefined): Failure | undefined {
   if (versionOf === undefined || ('info' in chosen && chosen.info.name === versionOf)) return undefined;
   const what = 'info' in chosen ? `"${chosen.info.name}"` : 'a bundle';
   return { code: 'usage', message: `It is ${what}, not a version of "${versionOf}".`, remedy: 'Deploy it instead.' };
@@ -37,7 +37,7 @@ export function CharmStep({ source, versionOf, onChange, onNext, ...exits }: Pro
   const isChosen = place === 'computer' ? local !== undefined : Boolean(store.name && store.channel);
 
   function ifItFits(chosen: Deployable, accept: (chosen: Deployable) => void): void {
-    const refusal = misfit(chosen, versionOf);
+    const refusal = mismatchOf(chosen, versionOf);
     setFailure(refusal);
     if (!refusal) accept(chosen);
   }
@@ -52,7 +52,7 @@ export function CharmStep({ source, versionOf, onChange, onNext, ...exits }: Pro
   const onComputer = (
     <LocalCharms
       chosen={local}
-      fits={(example) => !misfit(example, versionOf)}
+      fits={(example) => !mismatchOf(example, versionOf)}
       onChoose={(chosen) => ifItFits(chosen, () => onChange({ local: chosen }))}
       onFailure={setFailure}
     />

@@ -19,7 +19,7 @@ export interface StoreChoice {
 
 interface Props {
   choice: StoreChoice;
-  /** A refresh has its charm already. */
+  /** False for a refresh, where the charm's name is already known. */
   canSearch: boolean;
   onChange: (choice: StoreChoice) => void;
 }
@@ -85,23 +85,23 @@ function channelOptions({ releases }: StoreCharmDetails): { id: string; label: s
 
 function Channels(props: { name: string; channel?: string; onChoose: (channel: string) => void }): ReactNode {
   const { name, channel, onChoose } = props;
-  const { result, askAgain } = useAnswer('charmhub.describe', { name });
-  const options = result?.ok ? channelOptions(result.value) : [];
-  const usual = options.find(({ id }) => result?.ok && id === result.value.defaultChannel) ?? options[0];
+  const { value: charm, failure, askAgain } = useAnswer('charmhub.describe', { name });
+  const options = charm ? channelOptions(charm) : [];
+  const usual = options.find(({ id }) => id === charm?.defaultChannel) ?? options[0];
   const missing = channel === undefined ? usual?.id : undefined;
   const choose = useEffectEvent(onChoose);
   useEffect(() => void (missing && choose(missing)), [missing]);
 
-  if (result?.ok === false) {
+  if (failure) {
     const again = <Button onPress={askAgain}>Try again</Button>;
-    return <FailureNotice title={`The channels of ${name} cannot be read`} failure={result.failure} actions={again} />;
+    return <FailureNotice title={`The channels of ${name} cannot be read`} failure={failure} actions={again} />;
   }
-  if (result && !usual) return <Notice tone="warn" title={`${name} has no release for this kind of computer`} />;
+  if (charm && !usual) return <Notice tone="warn" title={`${name} has no release for this kind of computer`} />;
   return (
     <Select
       label={`Channel of ${name}`}
       placeholder={channel ?? 'Asking Charmhub…'}
-      isDisabled={!result}
+      isDisabled={!charm}
       options={options}
       value={channel ?? null}
       onChange={(id) => onChoose(String(id))}

@@ -1,5 +1,5 @@
 import { Boxes, FileArchive, FolderOpen, Package, PackageCheck, PackagePlus } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import type { Failure } from '../../../shared/common/errors.ts';
 import type { Result } from '../../../shared/common/ipc/contract.ts';
 import type { Deployable } from '../../../shared/common/ipc/models.ts';
@@ -10,7 +10,6 @@ import { Button } from '../../ui/Button.tsx';
 import { formatCount } from '../../ui/format.ts';
 import { Tile } from '../../ui/Tile.tsx';
 import styles from './CharmStep.module.css';
-import { useFileDrop } from './use-file-drop.ts';
 
 interface Props {
   chosen: Deployable | undefined;
@@ -27,12 +26,12 @@ const NOT_ONE_FILE: Failure = {
 
 const nameOf = (one: Deployable): string => ('info' in one ? one.info.name : one.name);
 const isPodSpec = (one: Deployable): boolean => 'info' in one && one.info.layout === 'podspec';
-/** A bundle shows a new user the most, and a pod spec is the older kind. */
+/** Bundles come first, since they show a new user the most. Pod spec charms, the older kind, come last. */
 const rank = (one: Deployable): number => Number('info' in one) + Number(isPodSpec(one));
 
 export function LocalCharms({ chosen, fits, onChoose, onFailure }: Props): ReactNode {
-  const { result } = useAnswer('charm.examples', undefined);
-  const examples = result?.ok ? result.value.filter(fits).toSorted((a, b) => rank(a) - rank(b)) : [];
+  const { value: all = [] } = useAnswer('charm.examples', undefined);
+  const examples = all.filter(fits).toSorted((a, b) => rank(a) - rank(b));
 
   const receive = (read: Result<Deployable | undefined>): void =>
     read.ok ? read.value && onChoose(read.value) : onFailure(read.failure);
@@ -85,4 +84,29 @@ function contentsOf(chosen: Deployable): string {
     .map(([noun, items]) => ({ noun, count: Object.keys(items).length }))
     .flatMap(({ noun, count }) => (count > 0 ? formatCount(count, noun) : []))
     .join(' · ');
+}
+
+/** Accepts a drop anywhere in the window, and is true during the drag. `path` is empty unless one item was dropped. */
+function useFileDrop(onDrop: (path: string) => void): boolean {
+  const [isOver, setIsOver] = useState(false);
+  const dropped = useEffectEvent(onDrop);
+  useEffect(() => {
+    const listening = new AbortController();
+    const listen = (type: 'dragover' | 'dragleave' | 'drop', handle: (event: DragEvent) => void): void =>
+      window.addEventListener(type, handle, { signal: listening.signal });
+    listen('dragover', (event) => {
+      if (!event.dataTransfer?.types.includes('Files')) return;
+      event.preventDefault();
+      setIsOver(true);
+    });
+    listen('dragleave', ({ relatedTarget }) => relatedTarget ?? setIsOver(false));
+    listen('drop', (event) => {
+      event.preventDefault();
+      setIsOver(false);
+      const [file, another] = event.dataTransfer?.files ?? [];
+      dropped(file && !another ? window.slipway.drop(file) : '');
+    });
+    return () => listening.abort();
+  }, []);
+  return isOver;
 }

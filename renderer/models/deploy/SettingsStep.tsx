@@ -1,8 +1,11 @@
 import type { ReactNode } from 'react';
 import { readCount, UNITS } from '../../../shared/common/counts.ts';
 import { pythonFor } from '../../../shared/common/models/bases.ts';
+import type { CharmInfo } from '../../../shared/common/models/charm.ts';
+import { quantityOf } from '../../../shared/common/models/storage.ts';
 import type { ApplicationView } from '../../../shared/common/models/views.ts';
 import { CountField } from '../../fields/CountField.tsx';
+import type { FieldProps } from '../../fields/field-props.ts';
 import { TextField } from '../../fields/TextField.tsx';
 import { Refusal } from '../../forms/Refusal.tsx';
 import { Fields, Section } from '../../forms/Section.tsx';
@@ -12,10 +15,10 @@ import { ConfigFields, TrustField } from '../forms/ConfigFields.tsx';
 import { credentialProblems } from '../forms/CredentialFields.tsx';
 import { useCheck } from '../forms/use-check.ts';
 import { configProblems, hasAny } from '../forms/values.ts';
+import styles from './CharmStep.module.css';
 import { deployRequest, imageProblem, nameProblem, type DeployDraft } from './draft.ts';
 import { ResourceFields } from './ResourceFields.tsx';
-import { storageProblems } from './storage-draft.ts';
-import { StorageFields } from './StorageFields.tsx';
+import { type StorageDraft, storageProblems } from './storage-draft.ts';
 
 interface Props extends Exits {
   draft: DeployDraft;
@@ -92,5 +95,32 @@ export function SettingsStep({ draft, applications, onChange, onNext, ...exits }
         </Section>
       )}
     </StepForm>
+  );
+}
+
+interface StorageFieldsProps {
+  charm: CharmInfo;
+  name: string;
+  value: StorageDraft;
+  showProblems: boolean;
+  onChange: (value: StorageDraft) => void;
+}
+
+function StorageFields({ charm, name, value, showProblems, onChange }: StorageFieldsProps): ReactNode {
+  const { minimumSize, multiple } = charm.storage[name] ?? {};
+  const problems = showProblems ? storageProblems(charm, name, value) : {};
+  const field = (key: keyof StorageDraft): Pick<FieldProps, 'problem' | 'value' | 'onChange'> => ({
+    problem: problems[key],
+    value: value[key],
+    onChange: (text) => onChange({ ...value, [key]: text }),
+  });
+  return (
+    <div className={styles.storage}>
+      <TextField label={`Size of ${name}`} placeholder={quantityOf(minimumSize).replace(/i$/, '')} {...field('size')} />
+      <TextField label={`Storage class of ${name}`} placeholder="The cluster’s default" {...field('storageClass')} />
+      {multiple && charm.layout === 'sidecar' && (
+        <TextField label={`Volumes of ${name} for each unit`} placeholder={String(multiple.min)} {...field('count')} />
+      )}
+    </div>
   );
 }

@@ -13,7 +13,7 @@ interface Props extends DialogProps {
 }
 
 export function ConfigureDialog({ name, wanted, ...dialog }: Props): ReactNode {
-  // As it was on opening, so that only what is edited here is sent, whatever others change meanwhile.
+  // The application as it was when the dialog opened, so that only the edits made here are sent, whatever others change.
   const [{ charm, config }] = useState(wanted);
   const [texts, setTexts] = useState(() => configTexts(charm.options, config));
   const [trust, setTrust] = useState(false);

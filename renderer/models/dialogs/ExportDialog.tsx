@@ -14,7 +14,7 @@ export function ExportDialog(dialog: DialogProps): ReactNode {
   const { ref, applications, relations = [] } = dialog.model;
   const [withCharms, setWithCharms] = useState(false);
   const [withSecrets, setWithSecrets] = useState(false);
-  const { result: notes } = useAnswer('bundle.exportNotes', { ref, withSecrets });
+  const { value: notes, failure } = useAnswer('bundle.exportNotes', { ref, withSecrets });
   const { submit, isPending, refusal } = useSubmit();
   const between = relations.filter((relation) => !isPeer(relation));
   const contents = `${formatCount(applications.length, 'application')} and ${formatCount(between.length, 'relation')}`;
@@ -29,9 +29,9 @@ export function ExportDialog(dialog: DialogProps): ReactNode {
       title={`Export ${ref.model}`}
       intro={`Saves ${contents} as a bundle, which deploys them again in any model. It holds their settings, but not their data.`}
       isWide
-      refusal={refusal ?? (notes?.ok === false ? notes.failure : undefined)}
+      refusal={refusal ?? failure}
       refusalTitle="Nothing was saved"
-      submit={{ children: 'Save bundle', icon: Download, isPending: isPending || !notes }}
+      submit={{ children: 'Save bundle', icon: Download, isPending: isPending || !(notes ?? failure) }}
       onSubmit={save}
     >
       <Checkbox
@@ -46,9 +46,9 @@ export function ExportDialog(dialog: DialogProps): ReactNode {
         isSelected={withSecrets}
         onChange={setWithSecrets}
       />
-      {notes?.ok && notes.value.length > 0 && (
+      {notes && notes.length > 0 && (
         <Notice tone="warn" title="Before you deploy it">
-          <Bullets items={notes.value} />
+          <Bullets items={notes} />
         </Notice>
       )}
     </ModelFormDialog>

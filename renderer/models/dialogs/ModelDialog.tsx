@@ -8,7 +8,7 @@ import { RemoveApplicationDialog, RemoveModelDialog, RemoveVolumeDialog } from '
 import { ResolveDialog } from './ResolveDialog.tsx';
 import { ScaleDialog } from './ScaleDialog.tsx';
 
-/** `name` is an application's. */
+/** Which dialog is open. `name` is an application's name. */
 export type Question =
   | { about: 'remove-model' }
   | { about: 'export' }
@@ -18,7 +18,7 @@ export type Question =
   | { about: 'relate'; name: string; other: string }
   | { about: 'resolve'; name: string; unit: string };
 
-/** Closes by itself once what it asks about has gone. */
+/** Closes by itself once its application, unit, relation or volume has gone. */
 export function ModelDialog({ question, ...props }: DialogProps & { question: Question }): ReactNode {
   const { onClose } = props;
   const dialog = dialogFor(question, props);

@@ -18,7 +18,7 @@ function endpointsOf({ ends }: Pairing): [string, string] {
 
 export function RelateDialog(props: DialogProps & { one: ApplicationView; other: ApplicationView }): ReactNode {
   const { one, other, ...dialog } = props;
-  // As they were on opening: the new relation can show in the model before the dialog has closed.
+  // Worked out once, on opening: the new relation can show in the model before the dialog has closed.
   const [{ open, obstacle }] = useState(() => waysBetween(one, other, dialog.model.relations ?? []));
   const [choice, setChoice] = useState('');
   const chosen = open.length === 1 ? open[0] : open.find((pairing) => relationText(pairing) === choice);

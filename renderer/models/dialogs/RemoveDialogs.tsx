@@ -1,5 +1,4 @@
 import { useState, type ReactNode } from 'react';
-import type { Failure } from '../../../shared/common/errors.ts';
 import {
   APPLICATION_CONTENTS,
   labelsOf,
@@ -7,10 +6,9 @@ import {
   namedIn,
   namedVolume,
   objectListings,
-  type RemovalPreview,
   volumeListing,
 } from '../../../shared/common/models/removal.ts';
-import type { ModelRef, VolumeView } from '../../../shared/common/models/views.ts';
+import type { VolumeView } from '../../../shared/common/models/views.ts';
 import { Checkbox } from '../../fields/Checkbox.tsx';
 import { Choices, TextChoice } from '../../fields/Choices.tsx';
 import { ConfirmName } from '../../fields/ConfirmName.tsx';
@@ -19,18 +17,13 @@ import { showProgress, useStarter } from '../runs.ts';
 import { Losses } from './Losses.tsx';
 import { ModelFormDialog, type DialogProps } from './ModelFormDialog.tsx';
 
-/** Asked once, so that what the user confirms is what they have read. */
-function usePreview(ref: ModelRef, application?: string): { preview?: RemovalPreview; failure?: Failure } {
-  const { result } = useAnswer('model.previewRemoval', { ref, application });
-  return result?.ok ? { preview: result.value } : { failure: result?.failure };
-}
-
 export function RemoveModelDialog(dialog: DialogProps): ReactNode {
   const { ref, applications } = dialog.model;
   const [typed, setTyped] = useState('');
   const [force, setForce] = useState(false);
   const [storage, setStorage] = useState('');
-  const { preview, failure } = usePreview(ref);
+  // Fetched once and not watched, so that what the user confirms is what they have read.
+  const { value: preview, failure } = useAnswer('model.previewRemoval', { ref });
   const { start, isPending, refusal } = useStarter(ref, showProgress);
   const volumes = preview?.volumes ?? [];
   const destroys = storage === 'destroy';
@@ -80,7 +73,7 @@ export function RemoveApplicationDialog({ name, ...dialog }: DialogProps & { nam
   const [typed, setTyped] = useState('');
   const [force, setForce] = useState(false);
   const [destroys, setDestroys] = useState(false);
-  const { preview, failure } = usePreview(dialog.model.ref, name);
+  const { value: preview, failure } = useAnswer('model.previewRemoval', { ref: dialog.model.ref, application: name });
   const { start, isPending, refusal } = useStarter(dialog.model.ref, dialog.onClose);
   return (
     <ModelFormDialog

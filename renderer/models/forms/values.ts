@@ -1,4 +1,4 @@
-// What the forms hold is text, as typed. This judges it, and works out what to send.
+// What the forms hold is text, as typed. These functions validate that text, and work out what to send.
 import { messageOf } from '../../../shared/common/errors.ts';
 import { ownValue } from '../../../shared/common/maps.ts';
 import { checkActionParams, parseActionParams } from '../../../shared/common/models/action-params.ts';

@@ -42,7 +42,7 @@ export function ModelList({ choice: { target, name: cluster } }: { choice: Targe
   );
 }
 
-/** Follows its model, since the list is only as it was when it was asked for. */
+/** Watches its model, since the list is fetched only once. */
 function ModelRow({ target, listed, onGone }: { target: Target; listed: ModelSummary; onGone: () => void }): ReactNode {
   const ref = { target, model: listed.name };
   const view = useTopic('model', ref);

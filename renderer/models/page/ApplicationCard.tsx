@@ -20,7 +20,7 @@ import { VolumeTable } from './VolumeTable.tsx';
 interface Props {
   modelRef: ModelRef;
   application: ApplicationView;
-  /** All of the model's. */
+  /** All of the model's relations. */
   relations: RelationView[];
   forward: ForwardView | undefined;
   ask: (question: Question) => void;

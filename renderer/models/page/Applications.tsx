@@ -1,11 +1,14 @@
 import { PackagePlus } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { VolumeView } from '../../../shared/common/models/views.ts';
 import { useTopic } from '../../state/use-topic.ts';
+import { Card } from '../../ui/Card.tsx';
 import { Empty } from '../../ui/Empty.tsx';
 import type { Question } from '../dialogs/ModelDialog.tsx';
 import type { OpenModel } from '../LiveModel.tsx';
 import { ApplicationCard } from './ApplicationCard.tsx';
-import { KeptVolumes } from './KeptVolumes.tsx';
+import styles from './page.module.css';
+import { VolumeTable } from './VolumeTable.tsx';
 
 interface Props {
   model: OpenModel;
@@ -44,5 +47,15 @@ export function Applications({ model, deploy, ask }: Props): ReactNode {
       )}
       {keptVolumes && <KeptVolumes volumes={keptVolumes} ask={ask} />}
     </>
+  );
+}
+
+function KeptVolumes({ volumes, ask }: { volumes: VolumeView[]; ask: (question: Question) => void }): ReactNode {
+  return (
+    <Card title="Kept volumes" aside="A new application of the same name gets them">
+      <div className={styles.kept}>
+        <VolumeTable volumes={volumes} ask={ask} />
+      </div>
+    </Card>
   );
 }

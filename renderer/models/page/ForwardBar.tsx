@@ -9,7 +9,7 @@ import { CopyButton } from '../../ui/CopyButton.tsx';
 import { StatusIcon } from '../../ui/Status.tsx';
 import styles from './page.module.css';
 
-/** Where an application that is open can be reached from this computer. */
+/** The local address of an application's port forward. */
 export function ForwardBar({ modelRef: ref, forward }: { modelRef: ModelRef; forward: ForwardView }): ReactNode {
   const { application, url, port, ports, pod } = forward;
   const problem = forward.problem ?? (pod ? undefined : 'None of its pods is running.');

@@ -1,11 +1,15 @@
-import { Repeat } from 'lucide-react';
-import { useId, useMemo, useState, type ReactNode } from 'react';
+import { Link2, Package, Repeat } from 'lucide-react';
+import { type ReactNode, useId, useMemo, useState } from 'react';
 import { ToggleButton } from 'react-aria-components/ToggleButton';
+import { VisuallyHidden } from 'react-aria-components/VisuallyHidden';
 import { isPeer, relationsOf, type RelationView } from '../../../shared/common/models/relations.ts';
 import type { ApplicationView } from '../../../shared/common/models/views.ts';
 import { Card } from '../../ui/Card.tsx';
+import { formatCount } from '../../ui/format.ts';
+import { StatusText } from '../../ui/Status.tsx';
+import { Tile } from '../../ui/Tile.tsx';
+import { applicationStanding } from '../appearance.ts';
 import { arrange, LABEL, NODE, type Joined, type MapLayout } from './layout.ts';
-import { MapNode } from './MapNode.tsx';
 import styles from './ModelMap.module.css';
 import { waysBetween } from './ways.ts';
 import { relationName } from './wording.ts';
@@ -126,5 +130,31 @@ function Lines({ map, relations, shown }: Pick<Props, 'relations' | 'shown'> & {
         />
       ))}
     </svg>
+  );
+}
+
+interface MapNodeProps {
+  application: ApplicationView;
+  isPicked: boolean;
+  /** Whether this application can be related to the picked one. Absent while none is picked. */
+  fits: boolean | undefined;
+  onPick: () => void;
+}
+
+function MapNode({ application, isPicked, fits, onPick }: MapNodeProps): ReactNode {
+  const { name, wanted } = application;
+  const standing = applicationStanding(application);
+  const units = wanted?.scale ? formatCount(wanted.scale, 'unit') : undefined;
+  return (
+    <ToggleButton className={styles.node} data-fits={fits} isSelected={isPicked} onChange={onPick}>
+      <Tile icon={fits ? Link2 : Package} />
+      <span className={styles.about} title={[name, standing.message].filter(Boolean).join(': ')}>
+        <strong>{name}</strong>
+        <span>
+          <StatusText {...standing} /> {units && `· ${units}`}
+        </span>
+      </span>
+      {fits !== undefined && <VisuallyHidden elementType="span">{fits ? 'can' : 'cannot'} be related</VisuallyHidden>}
+    </ToggleButton>
   );
 }

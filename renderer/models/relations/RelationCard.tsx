@@ -11,12 +11,12 @@ import {
 } from '../../../shared/common/models/relations.ts';
 import type { ModelRef } from '../../../shared/common/models/views.ts';
 import { Select } from '../../fields/Select.tsx';
+import { useAnswer } from '../../state/use-answer.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Card, Placeholder } from '../../ui/Card.tsx';
 import { CopyButton } from '../../ui/CopyButton.tsx';
 import { Badge } from '../../ui/Status.tsx';
 import styles from './RelationCard.module.css';
-import { useRelationData } from './use-relation-data.ts';
 import { relationName } from './wording.ts';
 
 const SHOWN_LENGTH = 600;
@@ -31,7 +31,11 @@ interface Props {
 }
 
 export function RelationCard({ modelRef, relation, all, onShow, onUnrelate }: Props): ReactNode {
-  const data = useRelationData(modelRef, relation);
+  const { latest } = useAnswer('relation.data', { ref: modelRef, id: relation.id }, [
+    relation.dataVersion,
+    relation.units,
+  ]);
+  const data = latest?.input.id === relation.id ? latest.result : undefined;
   const aside = (
     <>
       {relation.dying && <Badge tone="warn" label="Ending" />}

@@ -12,7 +12,7 @@ export function RelationsPanel({ model, ask }: { model: OpenModel; ask: (questio
   const [chosen, setChosen] = useState<number>();
   const shown = relations.find(({ id }) => id === chosen) ?? relations.findLast((relation) => !isPeer(relation));
   const card = useRef<HTMLDivElement>(null);
-  // Under a tall map, it would change out of sight.
+  // Under a tall map, the card would change out of sight.
   useEffect(() => {
     if (chosen !== undefined) card.current?.scrollIntoView({ block: 'nearest' });
   }, [chosen]);

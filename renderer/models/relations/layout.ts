@@ -23,14 +23,14 @@ export interface Link {
   path: string;
   /** The middle of its labels. */
   middle: Point;
-  /** It ends at a provider. If this is set, it starts at one too. */
+  /** A line ends at the providing application. A mutual line has a provider at both ends. */
   isMutual: boolean;
 }
 
 export interface MapLayout {
   width: number;
   height: number;
-  /** The middle of each, in reading order. */
+  /** The middle of each application's box, in reading order. */
   nodes: (Point & { name: string })[];
   links: Link[];
 }
@@ -94,7 +94,7 @@ function arrangeRelated(names: readonly string[], pairs: Pair[], axis: Axis): Ma
   layout(graph, { useDynamic: false });
 
   const bends = pairs.flatMap(({ from, to }) => graph.edge(key(from), key(to)).points ?? []);
-  // Its own measure leaves out the lines, which can pass outside every box.
+  // Dagre's own size leaves out the lines, which can pass outside every box.
   const extent = (along: Axis, size = 0): [number, number] => [
     Math.min(0, ...bends.map((point) => point[along])),
     Math.max(size, ...bends.map((point) => point[along])),

@@ -13,7 +13,7 @@ import type { ApplicationView } from '../../../shared/common/models/views.ts';
 
 export interface Ways {
   open: Pairing[];
-  /** Why there is none. */
+  /** Why `open` is empty. */
   obstacle?: Pick<Failure, 'message' | 'remedy'>;
 }
 

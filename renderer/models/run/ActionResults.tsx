@@ -4,7 +4,6 @@ import { BoxedTable } from '../../forms/BoxedTable.tsx';
 import { Part } from '../../forms/Review.tsx';
 import { CopyButton } from '../../ui/CopyButton.tsx';
 import styles from '../page/page.module.css';
-import { resultRows } from './action-results.ts';
 
 /** What an action logged and printed, and what it gave back. */
 export function ActionResults({ run: { result, notes } }: { run: RunSnapshot }): ReactNode {
@@ -33,4 +32,12 @@ export function ActionResults({ run: { result, notes } }: { run: RunSnapshot }):
       )}
     </>
   );
+}
+
+/** Nested results as rows, with their keys joined by dots as `action-set` takes them. */
+export function resultRows(value: unknown, path: string[] = []): [key: string, text: string][] {
+  if (typeof value === 'object' && value !== null && !Array.isArray(value))
+    return Object.entries(value).flatMap(([key, inner]) => resultRows(inner, [...path, key]));
+  if (value === undefined) return [];
+  return [[path.join('.'), typeof value === 'string' ? value : JSON.stringify(value)]];
 }

@@ -22,9 +22,9 @@ export function AccountStep({ answers, platform }: { answers: Answers; platform:
   const questions = all.filter((one) => isAboutAccount(one) && isAsked(one, all, answers.variables));
   const [tested, setTested] = useState<{ about: Answers; result?: Result<ConnectionResult> }>();
   const current = tested?.about === answers ? tested : undefined;
-  const statuses = useAnswer('providers.status', undefined).result;
+  const statuses = useAnswer('providers.status', undefined).value;
   // Slipway knows no call to make to a provider that the user added.
-  const canTest = !(statuses?.ok && statuses.value[platform.id]?.isAdded);
+  const canTest = !statuses?.[platform.id]?.isAdded;
   const isTesting = current !== undefined && !current.result;
   const isConnected = (result: Result<ConnectionResult> | undefined): boolean =>
     result?.ok === true && result.value.status === 'connected';
@@ -38,7 +38,7 @@ export function AccountStep({ answers, platform }: { answers: Answers; platform:
   }
 
   async function test(): Promise<boolean> {
-    // The test is what fetches an answer that needs approval, so that one may be missing.
+    // An answer that needs approval, such as a thumbprint, may be missing: this test is what fetches it.
     const needed = questions.filter(({ kind, variable }) => kind !== 'approval' || variable in answers.variables);
     return (await form.passes((field) => needed.map(fieldOf).includes(field))) && connect(answers);
   }

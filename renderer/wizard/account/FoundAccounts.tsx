@@ -10,27 +10,27 @@ import { isAboutAccount } from '../steps.ts';
 import styles from './FoundAccounts.module.css';
 
 export function FoundAccounts({ answers, questions }: { answers: Answers; questions: Question[] }): ReactNode {
-  const { result } = useAnswer('account.find', { platform: answers.platform });
-  if (result?.ok === false) {
+  const { value: found = [], failure } = useAnswer('account.find', { platform: answers.platform });
+  if (failure) {
     return (
       <Notice tone="warn" title="The credentials on this computer cannot be read">
-        <p>{result.failure.message}</p>
+        <p>{failure.message}</p>
       </Notice>
     );
   }
-  if (!result || result.value.length === 0) return null;
+  if (found.length === 0) return null;
 
   // A template may not ask for all that was found.
   const usable = ({ variables }: FoundAccount): [string, string][] =>
     Object.entries(variables).filter(([name]) => questions.some(({ variable }) => variable === name));
-  // Nothing of the previous account stays, or its password would go to this one's server.
+  // Nothing of the previous account stays, or its password would go to the new account's server.
   const blanks = questions.filter(isAboutAccount).map(({ variable }) => [variable, ''] as const);
 
   return (
     <section className={styles.found} aria-label="Found on this computer">
       <h3>Found on this computer</h3>
       <ul>
-        {result.value.map((account, index) => {
+        {found.map((account, index) => {
           const isUsed = usable(account).every(([name, value]) => answers.variables[name] === value);
           return (
             <li key={index}>

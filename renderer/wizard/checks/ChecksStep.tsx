@@ -1,8 +1,12 @@
 import { RotateCw } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { Answers } from '../../../shared/common/answers.ts';
 import type { CheckResult } from '../../../shared/common/checks.ts';
 import type { PlatformInfo } from '../../../shared/common/platforms.ts';
+import { Bullets } from '../../forms/Bullets.tsx';
+import { FormDialog } from '../../forms/FormDialog.tsx';
+import { useSubmit } from '../../forms/use-submit.ts';
+import { call } from '../../state/bridge.ts';
 import { Button } from '../../ui/Button.tsx';
 import { formatCount } from '../../ui/format.ts';
 import { FailureNotice, Notice } from '../../ui/Notice.tsx';
@@ -11,7 +15,6 @@ import { StepFrame } from '../StepFrame.tsx';
 import { stepWith } from '../steps.ts';
 import { useVerdict } from '../use-verdict.ts';
 import { CheckList } from './CheckList.tsx';
-import { RepairDialog } from './RepairDialog.tsx';
 
 export function ChecksStep({ answers, platform }: { answers: Answers; platform: PlatformInfo }): ReactNode {
   const { result, isCurrent, askAgain } = useVerdict('answers.check', answers);
@@ -70,4 +73,31 @@ function summarize(checks: CheckResult[] | undefined, subject: string): string {
   if (blocks > 0) return `${formatCount(blocks, 'problem')} must be fixed before the cluster can be created.`;
   if (warnings > 0) return `${subject} is ready, with ${formatCount(warnings, 'warning')} worth reading.`;
   return `${subject} is ready. Every check passed.`;
+}
+
+interface Props {
+  check: CheckResult;
+  answers: Answers;
+  /** Called after a failure too, since a failed repair may have created some of its resources. */
+  onTried: () => unknown;
+  onClose: () => void;
+}
+
+/** Lists what a check's repair would create in the account, and asks before creating it. */
+function RepairDialog({ check: { id, title, repair }, answers, onTried, onClose }: Props): ReactNode {
+  const { submit, isPending, refusal } = useSubmit();
+  return (
+    <FormDialog
+      title={repair?.label ?? title}
+      intro="Slipway makes these in your account now. They stay there when the cluster is deleted."
+      isWide
+      refusal={refusal}
+      refusalTitle="The repair did not finish"
+      submit={{ children: isPending ? 'Creating…' : 'Create them', isPending }}
+      onSubmit={() => submit(call('account.repair', { id, answers }), onClose).then(onTried)}
+      onClose={onClose}
+    >
+      <Bullets items={repair?.creates ?? []} />
+    </FormDialog>
+  );
 }

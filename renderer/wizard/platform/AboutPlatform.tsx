@@ -1,14 +1,16 @@
 import { Check, FileUp, Trash } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { ProviderStatus } from '../../../shared/common/ipc/clouds.ts';
 import type { PlatformInfo } from '../../../shared/common/platforms.ts';
-import { attempt } from '../../state/bridge.ts';
+import { FormDialog } from '../../forms/FormDialog.tsx';
+import { useSubmit } from '../../forms/use-submit.ts';
+import { refreshInfo } from '../../state/app.ts';
+import { attempt, call } from '../../state/bridge.ts';
 import { Button } from '../../ui/Button.tsx';
 import { formatMinutes } from '../../ui/format.ts';
 import { Notice } from '../../ui/Notice.tsx';
 import { ExposureConsent } from './ExposureConsent.tsx';
 import styles from './PlatformStep.module.css';
-import { RemoveProviderDialog } from './RemoveProviderDialog.tsx';
 
 interface Props {
   platform: PlatformInfo;
@@ -73,5 +75,25 @@ export function AboutPlatform({ platform, status, onChanged }: Props): ReactNode
       <ExposureConsent exposure={exposure} isSelected={allowExposedWebhook} onChange={setAllowExposedWebhook} />
       {isRemoving && <RemoveProviderDialog name={id} onClose={() => setIsRemoving(false)} />}
     </section>
+  );
+}
+
+function RemoveProviderDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
+  const { submit, isPending, refusal } = useSubmit();
+  const remove = (): Promise<void> =>
+    submit(call('provider.remove', { name }), () => {
+      onClose();
+      void refreshInfo();
+    });
+  return (
+    <FormDialog
+      title={`Remove ${name}?`}
+      intro="Slipway deletes its copies of the provider’s program, components file and template. To add it again, you need the originals."
+      refusal={refusal}
+      closeLabel="Keep provider"
+      submit={{ children: 'Remove provider', variant: 'danger', isPending }}
+      onSubmit={remove}
+      onClose={onClose}
+    />
   );
 }

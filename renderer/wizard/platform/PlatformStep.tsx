@@ -17,8 +17,7 @@ import styles from './PlatformStep.module.css';
 export function PlatformStep({ chosen }: { chosen: string }): ReactNode {
   const platforms = useApp((state) => state.info?.platforms) ?? [];
   const platform = platforms.find(({ id }) => id === chosen);
-  const { result, askAgain } = useAnswer('providers.status', undefined);
-  const statuses = result?.ok ? result.value : {};
+  const { value: statuses = {}, askAgain } = useAnswer('providers.status', undefined);
   const [isAdding, setIsAdding] = useState(false);
 
   function choose(id: string): void {

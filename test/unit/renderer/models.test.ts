@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { commandFor } from '../../../renderer/models/command.ts';
 import { configChanges, configProblems, configTexts, paramProblems } from '../../../renderer/models/forms/values.ts';
-import { resultRows } from '../../../renderer/models/run/action-results.ts';
+import { resultRows } from '../../../renderer/models/run/ActionResults.tsx';
 
 const options = {
   greeting: { type: 'string', default: 'Hello', description: '' },

@@ -1,15 +1,15 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { exportLine } from '../../../renderer/cluster/export-line.ts';
-import { podTone } from '../../../renderer/cluster/pod-tone.ts';
+import { podTone } from '../../../renderer/cluster/cluster-state.ts';
 import { readableText } from '../../../renderer/logs/readable-text.ts';
 import { formatDuration } from '../../../renderer/ui/format.ts';
 import { yamlTokens } from '../../../renderer/wizard/review/yaml-tokens.ts';
+import { shellWord } from '../../../shared/common/shell.ts';
 
 test.each(['/plain/kubeconfig', '/Application Support/k', "/o'brien/$HOME/`echo x`/*", '/two\nlines/é\\"!'])(
-  'a shell reads the export line for %j back as that path',
+  'a shell reads the quoted %j back as that path',
   (path) => {
-    const script = `${exportLine(path)}; printf %s "$KUBECONFIG"`;
+    const script = `export KUBECONFIG=${shellWord(path)}; printf %s "$KUBECONFIG"`;
     expect(execFileSync('sh', ['-c', script], { encoding: 'utf8' })).toBe(path);
   },
 );
