@@ -36,7 +36,7 @@ export async function startGuestServer(
 ) {
   const pki = join(folder, 'pki');
   mkdirSync(pki, { recursive: true });
-  const keys = { authority, encryptionKey: createEncryptionKey(), signingKey: createSigningKey() };
+  const keys = { ca: authority, encryptionKey: createEncryptionKey(), signingKey: createSigningKey() };
   const files = await controlPlaneFiles(keys, [host]);
   for (const [name, text] of Object.entries(files)) writeFileSync(join(pki, name), text);
   const admin = {
