@@ -3,17 +3,17 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { masker } from '../../electron/engine/answers/mask.ts';
-import { cloudTree } from '../../electron/engine/clusters/view/tree.ts';
-import { TroubleFinder } from '../../electron/engine/clusters/session/provider-errors.ts';
-import { type ClusterView, CORE_KINDS } from '../../electron/engine/clusters/view/view.ts';
-import { workersWait } from '../../electron/engine/clusters/view/waits.ts';
-import { watchCluster } from '../../electron/engine/clusters/view/watch.ts';
-import { ClusterStore } from '../../electron/engine/clusters/store.ts';
 import type { Kube } from '../../shared/node/kube/client.ts';
 import { CLUSTER, MACHINE, MACHINE_DEPLOYMENT } from '../../shared/node/kube/cluster-api.ts';
 import { groupOf, type Kind } from '../../shared/node/kube/objects.ts';
 import { freePort } from '../../shared/node/process/ports.ts';
+import { masker } from '../../electron/engine/answers/mask.ts';
+import { ProviderErrors } from '../../electron/engine/clusters/session/provider-errors.ts';
+import { ClusterStore } from '../../electron/engine/clusters/store.ts';
+import { conditionTree } from '../../electron/engine/clusters/view/tree.ts';
+import { type ClusterView, MACHINE_KINDS } from '../../electron/engine/clusters/view/view.ts';
+import { workersWait } from '../../electron/engine/clusters/view/waits.ts';
+import { watchCluster } from '../../electron/engine/clusters/view/watch.ts';
 import { saveRun } from '../../electron/engine/runs/run-store.ts';
 import { Run, type StepContext } from '../../electron/engine/runs/run.ts';
 import { createCa } from '../../electron/engine/system/certificates.ts';
@@ -22,10 +22,11 @@ import { AppWindow } from '../e2e/pages/app-window.ts';
 import { Workstation } from '../e2e/workstation.ts';
 import { startGuestServer } from '../support/clouds/guest-server.ts';
 import { recordCluster } from '../support/recorded-cluster.ts';
+import { provideScreen } from '../support/virtual-screen.ts';
 import { type Measurement, medianOf } from './measurement.ts';
 import { cpuMilliseconds } from './probes.ts';
-import { provideScreen } from '../support/virtual-screen.ts';
 
+const KINDS = [CLUSTER, ...MACHINE_KINDS];
 const MACHINES = 1000;
 const CHANGES = 15;
 const AWS_MACHINE: Kind = { apiVersion: 'infrastructure.cluster.x-k8s.io/v1beta2', kind: 'AWSMachine' };
@@ -72,7 +73,7 @@ function definitionOf(kind: Kind) {
 }
 
 async function populate(kube: Kube) {
-  const kinds = [...CORE_KINDS, AWS_MACHINE];
+  const kinds = [...KINDS, AWS_MACHINE];
   for (const kind of kinds) await kube.create(definitionOf(kind));
   for (const kind of kinds) while (!(await kube.list(kind).catch(() => undefined))) await sleep(100);
   const objects = [
@@ -83,16 +84,16 @@ async function populate(kube: Kube) {
   while (objects.length > 0) await Promise.all(objects.splice(0, 50).map((object) => kube.create(object)));
 }
 
-/** Does with each view what `CloudManagement` does. */
+/** Does with each view what `ManagementCluster` does. */
 function watchInRun(kube: Kube, store: ClusterStore) {
   const run = ({ showTree, showTrouble, waitingFor, signal }: StepContext) => {
-    const trouble = new TroubleFinder(store.name, showTrouble);
+    const trouble = new ProviderErrors(store.name, showTrouble);
     const update = (view: ClusterView) => {
-      showTree(cloudTree(view)!);
-      trouble.see(view);
+      showTree(conditionTree(view)!);
+      trouble.onView(view);
       waitingFor(workersWait(view) ?? '');
     };
-    watchCluster(kube, [AWS_MACHINE], update, signal);
+    watchCluster(kube, KINDS, [AWS_MACHINE], update, signal);
     return new Promise<void>((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
   };
   return new Run({

@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
 import { InputError } from '../../../shared/common/errors.ts';
+import { readUserText } from '../../../shared/node/storage/user-files.ts';
+import { existing } from '../../engine/clusters/begin.ts';
+import { requireCapability } from '../../engine/clusters/capabilities.ts';
 import { backupCluster, checkBackupFile } from '../../engine/clusters/operations/backup/backup.ts';
 import { readSealed } from '../../engine/clusters/operations/backup/format.ts';
 import { restoreCluster } from '../../engine/clusters/operations/backup/restore.ts';
-import { existing } from '../../engine/clusters/begin.ts';
-import { refuseLocal } from '../../engine/clusters/session/session.ts';
 import { ClusterStore } from '../../engine/clusters/store.ts';
 import { summarise } from '../../engine/clusters/summary.ts';
-import { readUserText } from '../../../shared/node/storage/user-files.ts';
 import type { Invocation } from '../invocation.ts';
 import { askHidden, canAsk } from '../terminal/ask.ts';
 import { followToSuccess } from '../terminal/follow-run.ts';
@@ -39,7 +39,7 @@ export async function backup(
 ): Promise<void> {
   const store = await existing(name);
   const file = resolve(flags.output);
-  refuseLocal(store, await store.record());
+  requireCapability(store, await store.record(), 'machines');
   await checkBackupFile(file, invocation.yes);
   const passphrase = await passphraseFrom(invocation, flags.passphraseFile, true);
   const run = await backupCluster(name, { file, passphrase, overwrite: invocation.yes }, runOptions(invocation));

@@ -1,7 +1,7 @@
 import { type Answers, CLUSTERCTL_NAMES } from '../../../shared/common/answers.ts';
 import type { Draft } from '../../engine/answers/draft.ts';
 import { maskedManifests, renderManifests } from '../../engine/answers/preview.ts';
-import { createCluster, refuseTakenName } from '../../engine/clusters/operations.ts';
+import { createCluster, refuseTakenName } from '../../engine/clusters/operations/create.ts';
 import { ClusterStore } from '../../engine/clusters/store.ts';
 import { platformNamed } from '../../engine/platforms/index.ts';
 import type { Invocation } from '../invocation.ts';

@@ -7,9 +7,9 @@ import {
   volumeInWords,
 } from '../../../shared/common/cluster-contents.ts';
 import { existing } from '../../engine/clusters/begin.ts';
+import { mayBeBilled } from '../../engine/clusters/capabilities.ts';
+import { deleteCluster } from '../../engine/clusters/operations/delete/index.ts';
 import { previewDelete } from '../../engine/clusters/operations/delete/preview.ts';
-import { deleteCluster } from '../../engine/clusters/operations.ts';
-import { mayBeInCloud } from '../../engine/clusters/summary.ts';
 import type { StorageOptions } from '../grammar/storage.ts';
 import type { Invocation } from '../invocation.ts';
 import { confirmDeletion } from '../terminal/confirm.ts';
@@ -32,9 +32,9 @@ function contentsInWords(contents: ClusterContents, storage: VolumeFate | undefi
 
 /** Gives the uids of the volumes that the question named. */
 async function confirm(invocation: Invocation, name: string, flags: Flags): Promise<string[] | undefined> {
-  const isInCloud = await mayBeInCloud(await existing(name));
+  const isBilled = await mayBeBilled(await existing(name));
   const isForced = Boolean(flags.force ?? flags.abandon);
-  if (isInCloud && isForced) {
+  if (isBilled && isForced) {
     const warning = `This forgets "${name}" here. Whatever it has in its cloud keeps running, and costing money.`;
     await confirmDeletion(invocation, name, warning);
     return undefined;
@@ -43,7 +43,7 @@ async function confirm(invocation: Invocation, name: string, flags: Flags): Prom
   const preview = previewDelete(name, invocation.interrupted, { storage });
   // --force is for a cluster whose state cannot be read.
   const contents = await (isForced ? preview.catch(() => undefined) : preview);
-  const opening = `This deletes "${name}" with all its ${isInCloud ? 'machines and their data' : 'pods and volumes'}.`;
+  const opening = `This deletes "${name}" with all its ${isBilled ? 'machines and their data' : 'pods and volumes'}.`;
   const lines = [opening, ...(contents ? contentsInWords(contents, storage) : [])];
   await confirmDeletion(invocation, name, lines.length > 1 ? `${lines.join('\n')}\nThis cannot be undone.` : opening);
   return contents?.volumes.map(({ uid }) => uid);

@@ -1,4 +1,7 @@
-import { loadImage, resumeCluster, startCluster, stopCluster } from '../../engine/clusters/operations.ts';
+import { loadImage } from '../../engine/clusters/operations/load.ts';
+import { resumeCluster } from '../../engine/clusters/operations/resume.ts';
+import { startCluster } from '../../engine/clusters/operations/start.ts';
+import { stopCluster } from '../../engine/clusters/operations/stop.ts';
 import type { Invocation } from '../invocation.ts';
 import { followClusterRun, runOptions } from './follow.ts';
 

@@ -3,6 +3,7 @@ import type { Answers } from '../../../shared/common/answers.ts';
 import { SlipwayError } from '../../../shared/common/errors.ts';
 import type { Question } from '../../../shared/common/platforms.ts';
 import type { Operation, RunSnapshot } from '../../../shared/common/runs.ts';
+import { platformNamed } from '../platforms/index.ts';
 import { LogWriter } from '../runs/log-writer.ts';
 import { forgetOldRuns, saveRun } from '../runs/run-store.ts';
 import { Run, type Step } from '../runs/run.ts';
@@ -19,11 +20,12 @@ export interface RunOptions {
   ask?: (question: Question) => Promise<string>;
 }
 
-/** The steps of a run on a cluster in a cloud. */
-export interface CloudPlan {
+export interface ClusterPlan {
   steps: Step[];
-  /** Their secrets are kept out of the run's log and reports. */
-  answers: Answers;
+  /** Their platform sets the time limit, and their secrets are kept out of the run's log and reports. */
+  answers?: Answers;
+  /** The writes that come before the run. Planning itself only reads and refuses. */
+  prepare?: () => Promise<void>;
   /** Called once all has stopped, with the lock still held. */
   afterwards?: (outcome: RunSnapshot) => Promise<void>;
 }
@@ -45,15 +47,14 @@ export async function begin(
   store: ClusterStore,
   operation: Operation,
   options: RunOptions,
-  plan: () => Promise<Step[] | CloudPlan>,
+  plan: () => Promise<ClusterPlan>,
 ): Promise<Run> {
   await using stack = new AsyncDisposableStack();
   stack.use(await lockFor(store, operation));
-  const planned = await plan();
-  const { steps, answers, afterwards }: Partial<CloudPlan> & { steps: Step[] } = Array.isArray(planned)
-    ? { steps: planned }
-    : planned;
-  const redact = answers && (await (await import('../answers/redact.ts')).redactor(answers));
+  const { steps, answers, prepare, afterwards } = await plan();
+  await prepare?.();
+  const platform = answers && platformNamed(answers.platform);
+  const redact = answers && platform?.account && (await (await import('../answers/redact.ts')).redactor(answers));
   await Promise.all([forgetOldRuns(store.runs), store.removeLeftovers()]);
   const log = stack.use(new LogWriter(store.log));
   const held = stack.move();
@@ -61,7 +62,7 @@ export async function begin(
     cluster: store.name,
     operation,
     steps,
-    timeoutMs: options.timeoutMs ?? timeLimitMs(answers ? 'cloud-timeout' : 'timeout'),
+    timeoutMs: options.timeoutMs ?? timeLimitMs(platform?.timeLimit),
     redact,
     log: (line) => log.write(line),
     save: (snapshot) => saveRun(store.runs, snapshot),

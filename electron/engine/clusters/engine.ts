@@ -4,17 +4,16 @@ export { previewAnswers } from '../answers/preview.ts';
 export type { Run } from '../runs/run.ts';
 export { checkMachine } from './checks.ts';
 export { previewDelete } from './operations/delete/preview.ts';
-export {
-  createCluster,
-  deleteCluster,
-  loadImage,
-  resumeCluster,
-  type RunOptions,
-  startCluster,
-  stopCluster,
-  validateAnswers,
-} from './operations.ts';
+export type { RunOptions } from './begin.ts';
+export { createCluster, validateAnswers } from './operations/create.ts';
 export { credentialQuestions, replaceCredentials } from './operations/credentials.ts';
-export { reconcileCluster, scaleCluster, upgradeCluster, upgradeQuestions } from './operations/machines.ts';
+export { deleteCluster } from './operations/delete/index.ts';
+export { loadImage } from './operations/load.ts';
+export { reconcileCluster } from './operations/reconcile.ts';
+export { resumeCluster } from './operations/resume.ts';
+export { scaleCluster } from './operations/scale.ts';
+export { startCluster } from './operations/start.ts';
+export { stopCluster } from './operations/stop.ts';
+export { upgradeCluster, upgradeQuestions } from './operations/upgrade/index.ts';
 export { listClusters } from './summary.ts';
 export { readKubeconfig } from './workloads.ts';

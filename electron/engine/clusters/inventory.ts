@@ -20,9 +20,9 @@ import {
   type Volume,
   volumeSummary,
 } from '../../../shared/node/kube/volumes.ts';
+import { findPlatform } from '../platforms/index.ts';
 import type { DiskHolder } from '../platforms/platform.ts';
 import type { ClusterStore } from './store.ts';
-import { hostOf, isInCloud } from './summary.ts';
 
 const INGRESS: Kind = { apiVersion: 'networking.k8s.io/v1', kind: 'Ingress' };
 const SNAPSHOT: Kind = { apiVersion: 'snapshot.storage.k8s.io/v1', kind: 'VolumeSnapshotContent' };
@@ -108,7 +108,8 @@ export async function takeInventory(
 /** Users point KUBECONFIG at this file, so its current context may by now be another cluster's. */
 export async function connectToOwn(store: ClusterStore): Promise<Kube> {
   const record = await store.record();
-  const { endpoint = '' } = isInCloud(record) ? record : await hostOf(store, record).status();
+  const host = findPlatform(record.answers.platform)?.host?.(store.folder, store.name);
+  const { endpoint = '' } = (await host?.status()) ?? record;
   const own = (await listContexts(store.kubeconfig)).filter(
     ({ server }) => server && URL.parse(server)?.origin === URL.parse(endpoint)?.origin,
   );

@@ -27,7 +27,7 @@ export const ClusterRecord = z.object({
   phase: z.enum(['creating', 'created', 'scaling', 'upgrading', 'moving', 'moved', 'deleting']),
   /** Whether Cluster API may know of it. Set before the first object is sent, and cleared after the last has gone. */
   submitted: z.boolean(),
-  // The rest is for a cluster in a cloud.
+  // The rest is for a platform with an account or with machines.
   secrets: z.optional(z.enum(SECRET_STORAGES)),
   endpoint: z.optional(z.string()),
   /** What an unfinished scale is heading for. */

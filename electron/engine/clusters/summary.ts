@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { CloudSummary, ClusterState, ClusterSummary } from '../../../shared/common/clusters.ts';
-import { InputError, toFailure } from '../../../shared/common/errors.ts';
+import { toFailure } from '../../../shared/common/errors.ts';
 import {
   isActive,
   type Operation,
@@ -8,7 +8,7 @@ import {
   type ProcessHealth,
   type RunSnapshot,
 } from '../../../shared/common/runs.ts';
-import { findPlatform, platformNamed } from '../platforms/index.ts';
+import { platformNamed } from '../platforms/index.ts';
 import type { Host, HostStatus } from '../platforms/platform.ts';
 import { asInterrupted, latestRun } from '../runs/run-store.ts';
 import { clusterNames, type ClusterRecord, ClusterStore } from './store.ts';
@@ -32,28 +32,6 @@ const UNFINISHED: Partial<Record<ClusterRecord['phase'], ClusterSummary['unfinis
   moving: 'move',
   deleting: 'delete',
 };
-
-export function hostOf(store: ClusterStore, { answers }: ClusterRecord): Host {
-  const { host, info } = platformNamed(answers.platform);
-  if (host) return host(store.folder, store.name);
-  throw new InputError(
-    'not-local',
-    `"${store.name}" runs on ${info.title}, and that is only for a cluster on this machine.`,
-    {
-      remedy:
-        'A cloud cluster runs until it is deleted, and pulls its images from a registry. `slipway cluster scale` makes it smaller.',
-    },
-  );
-}
-
-export function isInCloud({ answers }: ClusterRecord): boolean {
-  return !findPlatform(answers.platform)?.host;
-}
-
-/** Also tells for a cluster whose record is unreadable. */
-export function mayBeInCloud(store: ClusterStore): Promise<boolean> {
-  return store.record().then(isInCloud, () => existsSync(store.inputs));
-}
 
 export function isHealthy({ phase, processes }: HostStatus): boolean {
   return phase === 'ready' && processes.every(({ state }) => state === 'healthy');
@@ -117,7 +95,8 @@ export async function summarise(store: ClusterStore): Promise<ClusterSummary> {
   const busyState = busy && WHILE_BUSY[busy.operation];
   try {
     const record = await store.record();
-    const host = platformNamed(record.answers.platform).host?.(store.folder, name);
+    const { host: hostIn, machines } = platformNamed(record.answers.platform);
+    const host = hostIn?.(store.folder, name);
     const status = host && (await (busyState ? host.status() : observedStatus(host)));
     const { platform, kubernetesVersion, workers } = record.answers;
     return {
@@ -128,7 +107,7 @@ export async function summarise(store: ClusterStore): Promise<ClusterSummary> {
       nodes: workers,
       createdAt: record.createdAt,
       endpoint: status?.endpoint ?? record.endpoint,
-      cloud: status ? undefined : cloudSummary(record),
+      cloud: machines && cloudSummary(record),
       kubeconfig: existsSync(store.kubeconfig) ? store.kubeconfig : undefined,
       busy,
       processes: !status || status.phase === 'stopped' ? [] : status.processes,

@@ -1,11 +1,11 @@
+import * as engine from '../../engine/clusters/engine.ts';
 import type { ClusterRequest } from '../../../shared/common/ipc/clouds.ts';
 import type { CallInput } from '../../../shared/common/ipc/contract.ts';
 import type { MoveDestination } from '../../../shared/common/move.ts';
 import type { Question } from '../../../shared/common/platforms.ts';
 import { listChoices } from '../../engine/answers/account.ts';
 import { existing } from '../../engine/clusters/begin.ts';
-import { CloudSession } from '../../engine/clusters/session/session.ts';
-import * as engine from '../../engine/clusters/engine.ts';
+import { ClusterSession } from '../../engine/clusters/session/session.ts';
 import { UNCANCELLED } from './limits.ts';
 import type { CallHandlers } from '../dispatch.ts';
 import type { FileDialogs } from '../file-dialogs.ts';
@@ -102,7 +102,7 @@ export function cloudCallHandlers(
 }
 
 /** It starts nothing. */
-async function openSession(name: string, options: engine.RunOptions = {}): Promise<CloudSession> {
+async function openSession(name: string, options: engine.RunOptions = {}): Promise<ClusterSession> {
   const store = await existing(name);
-  return CloudSession.open(store, await store.record(), options);
+  return ClusterSession.open(store, await store.record(), options, 'machines');
 }

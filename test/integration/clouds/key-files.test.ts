@@ -7,7 +7,7 @@ import { backupCluster } from '../../../electron/engine/clusters/operations/back
 import { restoreCluster } from '../../../electron/engine/clusters/operations/backup/restore.ts';
 import { firstCreatePlan } from '../../../electron/engine/clusters/operations/create.ts';
 import { replaceCredentials } from '../../../electron/engine/clusters/operations/credentials.ts';
-import { CloudSession } from '../../../electron/engine/clusters/session/session.ts';
+import { ClusterSession } from '../../../electron/engine/clusters/session/session.ts';
 import { ClusterStore } from '../../../electron/engine/clusters/store.ts';
 import { answersFor, proxyHere } from '../../support/clouds/provider-trial.ts';
 import { leaksOf } from '../../support/clouds/stolen-state.ts';
@@ -51,14 +51,14 @@ async function workstation() {
     home,
     keyring,
     store,
-    record: (answers: any, storage: SecretStorage) =>
-      firstCreatePlan(store, { answers, createdAt: 1, phase: 'created', submitted: false }, storage),
-    open: async () => CloudSession.open(store, await store.record(), {}),
+    record: async (answers: any, storage: SecretStorage) =>
+      (await firstCreatePlan(store, { answers, createdAt: 1, phase: 'created', submitted: false }, storage)).prepare!(),
+    open: async () => ClusterSession.open(store, await store.record(), {}),
     [Symbol.asyncDispose]: () => home[Symbol.asyncDispose](),
   };
 }
 
-const keyOf = ({ answers }: CloudSession) => readFileSync(answers.variables[VARIABLE], 'utf8');
+const keyOf = ({ answers }: ClusterSession) => readFileSync(answers.variables[VARIABLE], 'utf8');
 
 test('a key file outlives its original in the keychain and in a backup, and only `file` shows it', async () => {
   await using station = await workstation();

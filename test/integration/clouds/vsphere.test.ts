@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { stringify } from 'yaml';
 import { listChoices, testConnection } from '../../../electron/engine/answers/account.ts';
 import { platformChecks } from '../../../electron/engine/answers/checks.ts';
-import { createCluster } from '../../../electron/engine/clusters/operations.ts';
+import { createCluster } from '../../../electron/engine/clusters/operations/create.ts';
 import { ClusterStore } from '../../../electron/engine/clusters/store.ts';
 import { textIn } from '../../../shared/node/kube/objects.ts';
 import { vsphere } from '../../../electron/engine/platforms/vsphere/index.ts';

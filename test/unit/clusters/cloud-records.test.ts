@@ -6,9 +6,9 @@ import { expect, test } from 'vitest';
 import { checkBackupFile } from '../../../electron/engine/clusters/operations/backup/backup.ts';
 import { firstCreatePlan } from '../../../electron/engine/clusters/operations/create.ts';
 import { replaceCredentials } from '../../../electron/engine/clusters/operations/credentials.ts';
-import { upgradeCluster } from '../../../electron/engine/clusters/operations/machines.ts';
+import { deleteCluster } from '../../../electron/engine/clusters/operations/delete/index.ts';
+import { upgradeCluster } from '../../../electron/engine/clusters/operations/upgrade/index.ts';
 import { upgradedAnswers } from '../../../electron/engine/clusters/operations/upgrade/rules.ts';
-import { deleteCluster } from '../../../electron/engine/clusters/operations.ts';
 import { type ClusterRecord, ClusterStore } from '../../../electron/engine/clusters/store.ts';
 import { savedSecrets } from '../../../electron/engine/credentials/index.ts';
 import { requireSameAccount } from '../../../electron/engine/answers/account.ts';
@@ -35,7 +35,10 @@ async function recorded(
 ) {
   const whole = { ...answersFor(platform, variables), ...answers };
   const store = new ClusterStore(whole.name);
-  await firstCreatePlan(store, { answers: whole, createdAt: 1, phase: 'created', submitted: false, ...more }, 'file');
+  const record: ClusterRecord = { answers: whole, createdAt: 1, phase: 'created', submitted: false, ...more };
+  await (
+    await firstCreatePlan(store, record, 'file')
+  ).prepare!();
   return { store, answers: whole };
 }
 

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { conditionTree } from '../../../electron/engine/clusters/condition-tree.ts';
+import { conditionTree } from '../../../electron/engine/clusters/view/tree.ts';
+import { ClusterView } from '../../../electron/engine/clusters/view/view.ts';
 import { localManifests } from '../../../electron/engine/platforms/local/manifests.ts';
 import { LOCAL_INFO } from '../../../electron/engine/platforms/local/questions.ts';
 
@@ -18,17 +19,19 @@ test.each([
   ],
   [{ Available: 'True' }, 'Available'],
 ])('%j reads as "%s"', (conditions, summary) =>
-  expect(conditionTree([having(cluster, conditions)])?.summary).toBe(summary),
+  expect(conditionTree(new ClusterView([having(cluster, conditions)]))?.summary).toBe(summary),
 );
 
 test('children show their provider’s own words, and a quiet negative condition counts as good', () => {
   const stranger = { ...infrastructure, metadata: { name: 'other', namespace: 'default' } };
-  const tree = conditionTree([
-    stranger,
-    having(infrastructure, { Ready: 'False', Paused: 'False' }, 'Waiting for etcd'),
-    controlPlane,
-    cluster,
-  ]);
+  const tree = conditionTree(
+    new ClusterView([
+      stranger,
+      having(infrastructure, { Ready: 'False', Paused: 'False' }, 'Waiting for etcd'),
+      controlPlane,
+      cluster,
+    ]),
+  );
   expect(tree?.children.map(({ role, summary }) => [role, summary])).toEqual([
     ['Infrastructure', 'Waiting for etcd'],
     ['Control plane', 'Waiting for its controller'],

@@ -1,5 +1,5 @@
-import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import * as fc from 'fast-check';
 import { copyOf } from '../../../electron/engine/clusters/operations/move/copy.ts';
 import { ObjectGraph, shareOf, whatTravels } from '../../../electron/engine/clusters/operations/move/graph.ts';
 import { notTakenOver, stillWorking, unsettled } from '../../../electron/engine/clusters/operations/move/readiness.ts';
@@ -34,7 +34,7 @@ test('every object comes once, and after its owners', async () => {
   await fc.assert(
     fc.property(ownerLists, (lists) => {
       const objects = lists.map((picks, index) =>
-        object('Part', `p${index}`, index ? picks.map((pick) => `p${pick % index}`) : []),
+        object('CapiObject', `p${index}`, index ? picks.map((pick) => `p${pick % index}`) : []),
       );
       const order = new ObjectGraph(objects.toReversed()).groups().flat();
       expect(names(order)).toEqual(names(objects));
@@ -93,11 +93,11 @@ test('a move waits for nodes, for the provider to let go, and for the new manage
     object('Cluster', 'demo', [], {
       status: { conditions: Object.entries(conditions).map(([type, status]) => ({ type, status })) },
     });
-  const blocking = object('Part', 'part', [], {
+  const blocking = object('CapiObject', 'part', [], {
     metadata: { annotations: { 'clusterctl.cluster.x-k8s.io/block-move': '' } },
   });
   expect(unsettled([object('Machine', 'one')])).toBe('Machine default/one to have a node');
-  expect(stillWorking([cluster({ Paused: 'True' }), blocking])).toMatch(/let go of Part/);
+  expect(stillWorking([cluster({ Paused: 'True' }), blocking])).toMatch(/let go of CapiObject/);
   expect(stillWorking([cluster({ Paused: 'True' })])).toBeUndefined();
   expect(notTakenOver(cluster({ Paused: 'False', InfrastructureReady: 'False' }))).toMatch(/reach the cloud/);
 });

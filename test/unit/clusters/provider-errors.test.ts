@@ -1,6 +1,6 @@
-import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { complaintInLog, TroubleFinder } from '../../../electron/engine/clusters/session/provider-errors.ts';
+import * as fc from 'fast-check';
+import { complaintInLog, ProviderErrors } from '../../../electron/engine/clusters/session/provider-errors.ts';
 import { ClusterView } from '../../../electron/engine/clusters/view/view.ts';
 import type { Trouble } from '../../../shared/common/runs.ts';
 
@@ -16,9 +16,9 @@ function viewOf(...conditions: object[]) {
 
 function follow() {
   const shown: (Trouble | undefined)[] = [];
-  const finder = new TroubleFinder('demo', (trouble) => shown.push(trouble));
+  const finder = new ProviderErrors('demo', (trouble) => shown.push(trouble));
   const log = (...lines: string[]) =>
-    lines.forEach((text) => finder.read({ time: 0, source: 'aws', level: 'error', text }));
+    lines.forEach((text) => finder.onLog({ time: 0, source: 'aws', level: 'error', text }));
   return { shown, finder, log };
 }
 
@@ -41,26 +41,26 @@ test('any error is read back exactly from a log line', async () => {
 
 test('a logged error is shown once, and goes when its subject gets further', () => {
   const { shown, finder, log } = follow();
-  finder.see(viewOf());
+  finder.onView(viewOf());
   log(
     klog('Operation cannot be fulfilled on awsmachines'),
     klog('VcpuLimitExceeded, request 1f-a'),
     klog('VcpuLimitExceeded, request 77-b'),
   );
-  finder.see(viewOf({ type: 'Ready', status: 'False' }));
+  finder.onView(viewOf({ type: 'Ready', status: 'False' }));
   expect(shown).toEqual([
     { source: 'AWSMachine/one', message: 'VcpuLimitExceeded, request 1f-a', remedy: expect.stringContaining('quota') },
   ]);
-  finder.see(viewOf({ type: 'Ready', status: 'True' }));
+  finder.onView(viewOf({ type: 'Ready', status: 'True' }));
   expect(shown.slice(1)).toEqual([undefined]);
 });
 
 test('an error that is told in two ways is shown once', () => {
   const { shown, finder, log } = follow();
-  finder.see(viewOf());
+  finder.onView(viewOf());
   for (let pass = 0; pass < 3; pass++) {
     log(klog('failed to get SKU: 401 Unauthorized'));
-    finder.hear({ kind: 'AWSMachine', name: 'one', message: 'No capacity: failed to get SKU:\n401 Unauthorized' });
+    finder.onEvent({ kind: 'AWSMachine', name: 'one', message: 'No capacity: failed to get SKU:\n401 Unauthorized' });
   }
   log(klog('no such image'));
   expect(shown.map((one) => one?.message)).toEqual(['failed to get SKU: 401 Unauthorized', 'no such image']);
@@ -86,15 +86,15 @@ test('an error of several lines is read whole', () => {
 
 test('a condition from the last run counts only if it lasts', () => {
   const { shown, finder } = follow();
-  finder.see(viewOf({ type: 'InstanceReady', status: 'False', reason: 'Failed', message: 'No such image' }));
+  finder.onView(viewOf({ type: 'InstanceReady', status: 'False', reason: 'Failed', message: 'No such image' }));
   expect(shown).toEqual([]);
-  finder.stopDoubting();
+  finder.endGracePeriod();
   expect(shown).toMatchObject([{ message: 'No such image' }]);
 });
 
 test('a failed condition is trouble, and a wait is not', () => {
   const { shown, finder } = follow();
-  finder.see(viewOf());
+  finder.onView(viewOf());
   const unmet = (type: string, reason: string, message: string, severity?: string) => ({
     type,
     status: 'False',
@@ -102,15 +102,15 @@ test('a failed condition is trouble, and a wait is not', () => {
     message,
     severity,
   });
-  finder.see(
+  finder.onView(
     viewOf(unmet('InstanceReady', 'WaitingForBootstrapData', 'Not yet', 'Info'), unmet('Ready', 'NotReady', 'Soon')),
   );
-  finder.see(
+  finder.onView(
     viewOf(
       unmet('Ready', 'Failed', '0 of 2 completed', 'Error'),
       unmet('InstanceReady', 'InstanceProvisionFailed', 'No such image'),
     ),
   );
-  finder.see(viewOf());
+  finder.onView(viewOf());
   expect(shown.map((trouble) => trouble?.message)).toEqual(['No such image', undefined]);
 });

@@ -1,55 +1,99 @@
-import type { SecretStorage } from '../../../../shared/common/answers.ts';
+import type { Answers, FieldProblem, SecretStorage } from '../../../../shared/common/answers.ts';
+import { InputError, refuseProblems } from '../../../../shared/common/errors.ts';
 import type { RunSnapshot } from '../../../../shared/common/runs.ts';
-import { refuseProblems } from '../../../../shared/common/errors.ts';
+import { requireFreeName } from '../../answers/checks.ts';
+import { dryRun } from '../../answers/dry-run.ts';
+import { problemsOf, withoutBlanks } from '../../answers/problems.ts';
 import { withoutSecrets } from '../../answers/secrets.ts';
 import { settleAnswers } from '../../answers/settle.ts';
 import { forgetSecrets, secretStorageStatus } from '../../credentials/index.ts';
-import { requireFreeName } from '../../answers/checks.ts';
 import { planOf } from '../../platforms/cloud/manifests.ts';
 import { platformNamed } from '../../platforms/index.ts';
-import type { Step } from '../../runs/run.ts';
-import { dryRun } from '../../answers/dry-run.ts';
-import type { CloudPlan } from '../begin.ts';
-import type { ClusterRecord, ClusterStore } from '../store.ts';
+import type { Host } from '../../platforms/platform.ts';
+import type { Run, Step } from '../../runs/run.ts';
+import { begin, type ClusterPlan, type RunOptions } from '../begin.ts';
 import { refuseExposingTemplate } from '../secrets/exposure.ts';
-import { keepInputs, withAllCopies } from '../secrets/inputs.ts';
-import { CloudSession } from '../session/session.ts';
+import { keepInputs } from '../secrets/inputs.ts';
+import { ProvisionalStart } from '../session/provisional-start.ts';
+import { ClusterSession } from '../session/session.ts';
+import { clusterNames, type ClusterRecord, ClusterStore, removeRemnants } from '../store.ts';
 import { controlPlaneWait, firstControlPlaneWait, infrastructureWait, readyWait } from '../view/waits.ts';
 
-/** Makes the state folder. `record` still has its secrets. */
+export async function validateAnswers(given: Answers): Promise<FieldProblem[]> {
+  const taken = (await clusterNames()).includes(given.name);
+  const clash = taken ? [{ field: 'name', message: `There is already a cluster "${given.name}".` }] : [];
+  return [...clash, ...(await problemsOf(withoutBlanks(given)))];
+}
+
+export async function refuseTakenName(store: ClusterStore): Promise<void> {
+  if (!(await store.exists())) return;
+  throw new InputError('name-taken', `There is already a cluster "${store.name}".`, {
+    remedy: `Choose another name, or use that cluster: \`slipway cluster resume ${store.name}\` finishes or starts it.`,
+  });
+}
+
+export interface CreateOptions extends RunOptions {
+  /** Where a cloud's secrets are kept. By default in the keychain, or with none in an owner-only file. */
+  storage?: SecretStorage;
+}
+
+export async function createCluster(given: Answers, options: CreateOptions = {}): Promise<Run> {
+  const answers = withoutBlanks(given);
+  refuseProblems(await problemsOf(answers));
+  await removeRemnants();
+  const store = new ClusterStore(answers.name);
+  return begin(store, 'create', options, async () => {
+    await refuseTakenName(store);
+    const record = { answers, createdAt: Date.now(), phase: 'creating', submitted: false } as const;
+    return firstCreatePlan(store, record, options.storage);
+  });
+}
+
+/** Its `prepare` makes the state folder. `record` still has its secrets. */
 export async function firstCreatePlan(
   store: ClusterStore,
   record: ClusterRecord,
   storage?: SecretStorage,
-): Promise<CloudPlan> {
-  const answers = await settleAnswers(record.answers, { signal: new AbortController().signal });
+): Promise<ClusterPlan> {
+  const { account, templates } = platformNamed(record.answers.platform);
+  const answers = templates
+    ? await settleAnswers(record.answers, { signal: new AbortController().signal })
+    : record.answers;
+  const session = new ClusterSession(store, answers);
+  const plan = createPlan(session, record);
+  if (!account) return { ...plan, prepare: () => store.create({ ...record, answers }) };
+
   const secrets = storage ?? ((await secretStorageStatus()).keychain ? 'keychain' : 'file');
-  const stored = { ...record, answers: await withoutSecrets(answers), secrets };
   if (secrets === 'ask') await refuseExposingTemplate(answers);
-  let kept: Awaited<ReturnType<typeof keepInputs>> = { files: {} };
-  await store.create(stored, async (folder) => {
-    kept = await keepInputs({ name: store.name, folder }, answers, secrets);
-  });
-  return createPlan(new CloudSession(store, await withAllCopies(store, answers, kept), kept), stored);
+  async function prepare(): Promise<void> {
+    let kept: Awaited<ReturnType<typeof keepInputs>> = { files: {} };
+    await store.create({ ...record, answers: await withoutSecrets(answers), secrets }, async (folder) => {
+      kept = await keepInputs({ name: store.name, folder }, answers, secrets);
+    });
+    await session.useKept(kept);
+  }
+  return { ...plan, prepare };
 }
 
 /** Every step can be repeated, so resuming is running them all again. */
-export function createPlan(session: CloudSession, { submitted }: ClusterRecord): CloudPlan {
-  const { store, answers } = session;
+export function createPlan(session: ClusterSession, { submitted }: ClusterRecord): ClusterPlan {
+  const { store } = session;
+  const { host, machines, templates } = session.platform;
   const check: Step = {
     id: 'dry-run',
     title: 'Check the manifests',
     async run({ signal, note, waitingFor }) {
       waitingFor('the account to say whether the name is free');
-      const doubt = await requireFreeName(answers, signal);
+      const doubt = await requireFreeName(session.answers, signal);
       if (doubt) note(doubt);
       waitingFor('the API server and the webhooks to judge them');
-      refuseProblems(await dryRun(session.management.client, answers, await session.manifests(), signal));
+      refuseProblems(await dryRun(session.management.client, session.answers, await session.manifests(), signal));
     },
   };
+  const nodes = session.answers.workers > 0 ? 'Bring up the node and DNS' : 'Bring up the controllers';
   const steps: Step[] = [
     ...session.startSteps('build'),
-    ...(submitted ? [] : [check]),
+    ...(templates && !submitted ? [check] : []),
     { id: 'manifests', title: 'Submit the manifests', run: () => submit(session, submitted) },
     {
       id: 'infrastructure',
@@ -62,13 +106,16 @@ export function createPlan(session: CloudSession, { submitted }: ClusterRecord):
       async run({ note }) {
         await session.management.until(firstControlPlaneWait);
         // Now, since its nodes may not become Ready until the user adds something.
-        await session.management.saveKubeconfig();
-        for (const lack of (await planOf(platformNamed(answers.platform), answers)).mustAdd) note(lack);
+        await session.saveKubeconfig();
+        for (const lack of (await planOf(session.platform, session.answers)).mustAdd) note(lack);
         await session.management.until(controlPlaneWait);
       },
     },
-    { id: 'machines', title: 'Bring up the workers and add-ons', run: () => session.management.until(readyWait) },
-    session.settleStep(),
+    {
+      ...(machines ? { id: 'machines', title: 'Bring up the workers and add-ons' } : { id: 'nodes', title: nodes }),
+      run: () => session.management.until(readyWait),
+    },
+    machines ? session.settleStep() : session.finishStep({ phase: 'created' }),
   ];
 
   async function forgetIfRefused({ failure }: RunSnapshot): Promise<void> {
@@ -76,10 +123,40 @@ export function createPlan(session: CloudSession, { submitted }: ClusterRecord):
     await forgetSecrets(store);
     await store.remove();
   }
-  return session.plan(steps, forgetIfRefused);
+  return session.plan(host ? withHost(steps, host(store.folder, store.name), session) : steps, forgetIfRefused);
 }
 
-async function submit(session: CloudSession, isResumed: boolean): Promise<void> {
+/** Puts the host's own work at the start of the steps that depend on it. */
+function withHost(steps: Step[], host: Host, { store, answers }: ClusterSession): Step[] {
+  let start: ProvisionalStart;
+  const before: Record<string, Step['run']> = {
+    async system(context) {
+      await host.stop();
+      start = new ProvisionalStart(host, context);
+      // The node boots while the system starts, and the provider adopts it. On a resume it must come first anyway:
+      // core dials a cluster that it knows at once, and would not try again for 30 s if nothing listened.
+      await host.define(answers);
+      await start.launch();
+    },
+    infrastructure: () => start.until('answering'),
+    nodes: () => start.until('ready'),
+    machines: () => start.until('ready'),
+    async finish() {
+      await start.commit();
+      // At once, so that a kill cannot leave a running cluster recorded as unfinished.
+      await store.update({ phase: 'created' });
+    },
+  };
+  return steps.map((step) => ({
+    ...step,
+    async run(context): Promise<void> {
+      await before[step.id]?.(context);
+      await step.run(context);
+    },
+  }));
+}
+
+async function submit(session: ClusterSession, isResumed: boolean): Promise<void> {
   const { store, management } = session;
   const manifests = await session.manifests();
   await store.update({ submitted: true });

@@ -10,7 +10,7 @@ import { limitSignal } from '../../runs/endings.ts';
 import { existing, lockFor, type RunOptions } from '../begin.ts';
 import { keepCredentials } from '../secrets/keep-credentials.ts';
 import { removeOpenedFiles, withCopies } from '../secrets/inputs.ts';
-import { CloudSession } from '../session/session.ts';
+import { ClusterSession } from '../session/session.ts';
 
 const TEST_LIMIT_MS = 60_000;
 
@@ -32,7 +32,7 @@ export async function replaceCredentials(
   stack.use(await lockFor(store, 'credentials'));
   stack.defer(() => removeOpenedFiles(store));
   const record = await store.record();
-  const session = await CloudSession.open(store, record, { secrets: variables, ask });
+  const session = await ClusterSession.open(store, record, { secrets: variables, ask }, 'account');
   const allowed = (await credentialQuestions(name)).map(({ variable }) => variable);
   const foreign = Object.keys(variables).filter((variable) => !allowed.includes(variable));
   refuseProblems(

@@ -11,8 +11,8 @@ import { isTrue, type KubeObject, NODE } from '../../../../shared/node/kube/obje
 import { mayLieOn, VOLUME, type Volume, volumeSummary } from '../../../../shared/node/kube/volumes.ts';
 import type { StepContext } from '../../runs/run.ts';
 import { storageRefusal } from './delete/deletion.ts';
-import type { CloudSession } from '../session/session.ts';
-import { isKind, type Part } from '../view/view.ts';
+import type { ClusterSession } from '../session/session.ts';
+import { isKind, type CapiObject } from '../view/view.ts';
 
 /** Cluster API removes a machine that has this before any other. */
 const DELETE_FIRST = 'cluster.x-k8s.io/delete-machine';
@@ -20,16 +20,16 @@ const DELETE_FIRST = 'cluster.x-k8s.io/delete-machine';
 /** The user's choice, or for a run that carries on, the uids of the volumes that it was made about. */
 export type Consent = VolumeFate | readonly string[] | undefined;
 
-const isMarked = ({ metadata }: Part): boolean => metadata.annotations?.[DELETE_FIRST] !== undefined;
+const isMarked = ({ metadata }: CapiObject): boolean => metadata.annotations?.[DELETE_FIRST] !== undefined;
 
 export class NodeVolumes {
-  readonly #session: CloudSession;
+  readonly #session: ClusterSession;
   readonly #volumes: Volume[];
   readonly #nodes: KubeObject[];
 
-  static async of(session: CloudSession): Promise<NodeVolumes> {
+  static async of(session: ClusterSession): Promise<NodeVolumes> {
     const { management, store } = session;
-    await management.saveKubeconfig();
+    await session.saveKubeconfig();
     const kube = await connectWithKubeconfig(store.kubeconfig);
     const [volumes, nodes] = await management.retryTransient('the cluster to list its volumes', (signal) =>
       Promise.all([kube.list<Volume>(VOLUME, undefined, signal), kube.list(NODE, undefined, signal)]),
@@ -37,14 +37,14 @@ export class NodeVolumes {
     return new NodeVolumes(session, volumes.items, nodes.items);
   }
 
-  constructor(session: CloudSession, volumes: Volume[], nodes: KubeObject[]) {
+  constructor(session: ClusterSession, volumes: Volume[], nodes: KubeObject[]) {
     this.#session = session;
     this.#volumes = volumes;
     this.#nodes = nodes;
   }
 
   /** Of machines, and of MachinePools, which need have no Machines. */
-  on(parts: readonly Part[]): Volume[] {
+  on(parts: readonly CapiObject[]): Volume[] {
     const names = new Set(
       parts.flatMap(({ status }) => status?.nodeRefs ?? status?.nodeRef ?? []).map(({ name }) => name),
     );
@@ -53,7 +53,7 @@ export class NodeVolumes {
   }
 
   /** What must go for `group` to shrink to `replicas`, sparing volumes where it can. Empty if it holds none. */
-  leaving(group: Part, replicas: number): Part[] {
+  leaving(group: CapiObject, replicas: number): CapiObject[] {
     // The cloud chooses among a MachinePool's machines.
     if (isKind(group, MACHINE_POOL)) return [group];
     const machines = this.#session.management.view.machinesOf(group).filter((one) => !one.metadata.deletionTimestamp);
@@ -63,13 +63,13 @@ export class NodeVolumes {
     return [...machines.filter(isMarked), ...others.slice(0, Math.max(others.length - replicas, 0))];
   }
 
-  async mark(leaving: readonly Part[]): Promise<void> {
+  async mark(leaving: readonly CapiObject[]): Promise<void> {
     for (const machine of leaving.filter((one) => !isKind(one, MACHINE_POOL)))
       await this.#session.management.change(machine, { metadata: { annotations: { [DELETE_FIRST]: 'yes' } } });
   }
 
   /** The volumes on `leaving`. It refuses unless `consent` covers them. */
-  destroyedWith(leaving: readonly Part[], consent: Consent, command: string): ClusterVolume[] {
+  destroyedWith(leaving: readonly CapiObject[], consent: Consent, command: string): ClusterVolume[] {
     const volumes = this.on(leaving).map(volumeSummary);
     const uncovered = volumes.filter(
       ({ uid }) => consent !== 'destroy' && !(Array.isArray(consent) && consent.includes(uid)),

@@ -1,12 +1,13 @@
 import { CONTROL_PLANES, type CountRange, readCount, WORKERS } from '../../../../shared/common/counts.ts';
 import { MACHINE_POOL } from '../../../../shared/node/kube/cluster-api.ts';
-import type { CloudPlan } from '../begin.ts';
+import type { Run } from '../../runs/run.ts';
+import { begin, type ClusterPlan, existing, managedRecord } from '../begin.ts';
+import { ClusterSession } from '../session/session.ts';
 import type { ClusterRecord } from '../store.ts';
-import { type Change, refusal, tryChanges } from './change.ts';
-import { announced, type Consent, NodeVolumes } from './node-volumes.ts';
-import type { CloudSession } from '../session/session.ts';
-import { type ClusterView, isKind, type Part } from '../view/view.ts';
+import { type CapiObject, type ClusterView, isKind } from '../view/view.ts';
 import { controlPlaneWait, groupWait, readyWait } from '../view/waits.ts';
+import { type Change, type ChangeOptions, refusal, tryChanges } from './change.ts';
+import { announced, type Consent, NodeVolumes } from './node-volumes.ts';
 
 /** `pool` names the group of workers, where there are several. */
 export type Scale = NonNullable<ClusterRecord['scale']>;
@@ -16,7 +17,7 @@ function refuseBadCount(field: string, noun: string, count: number | undefined, 
     throw refusal(field, `The number of ${noun} must be a whole number from ${range.min} to ${range.max}.`);
 }
 
-export function refuseBadScale({ workers, controlPlanes }: Scale): void {
+function refuseBadScale({ workers, controlPlanes }: Scale): void {
   if (workers === undefined && controlPlanes === undefined)
     throw refusal('workers', 'Say how many workers or control planes there are to be.', 'For example: --workers 3.');
   refuseBadCount('workers', 'workers', workers, WORKERS);
@@ -24,7 +25,7 @@ export function refuseBadScale({ workers, controlPlanes }: Scale): void {
 }
 
 /** In a topology, a pool goes by the name that the Cluster gives it. */
-function poolName({ metadata }: Part): string {
+function poolName({ metadata }: CapiObject): string {
   const labels = metadata.labels ?? {};
   return (
     labels['topology.cluster.x-k8s.io/deployment-name'] ??
@@ -33,7 +34,7 @@ function poolName({ metadata }: Part): string {
   );
 }
 
-function poolOf({ pools }: ClusterView, name: string | undefined): Part {
+function poolOf({ pools }: ClusterView, name: string | undefined): CapiObject {
   const [pool, another] = pools.filter((one) => name === undefined || poolName(one) === name);
   if (pool && !another) return pool;
   if (pools.length === 0)
@@ -45,7 +46,7 @@ function poolOf({ pools }: ClusterView, name: string | undefined): Part {
   );
 }
 
-function workersChange(cluster: Part, pool: Part, replicas: number): Change {
+function workersChange(cluster: CapiObject, pool: CapiObject, replicas: number): Change {
   const { topology } = cluster.spec;
   if (!topology) return { object: pool, patch: { spec: { replicas } }, field: 'workers' };
   const key = isKind(pool, MACHINE_POOL) ? 'machinePools' : 'machineDeployments';
@@ -53,7 +54,7 @@ function workersChange(cluster: Part, pool: Part, replicas: number): Change {
   return { object: cluster, patch: { spec: { topology: { workers: { [key]: list } } } }, field: 'workers' };
 }
 
-function controlPlanesChange(cluster: Part, controlPlane: Part | undefined, replicas: number): Change {
+function controlPlanesChange(cluster: CapiObject, controlPlane: CapiObject | undefined, replicas: number): Change {
   const field = 'controlPlanes';
   if (controlPlane?.spec.replicas === undefined)
     throw refusal(field, 'Its control plane has no number of machines.', 'Only its workers can be scaled.');
@@ -62,11 +63,11 @@ function controlPlanesChange(cluster: Part, controlPlane: Part | undefined, repl
   return { object: controlPlane, patch: { spec: { replicas } }, field };
 }
 
-function shrunk(group: Part | undefined, replicas: number | undefined): [Part, number][] {
+function shrunk(group: CapiObject | undefined, replicas: number | undefined): [CapiObject, number][] {
   return group && replicas !== undefined && replicas < (group.spec.replicas ?? 0) ? [[group, replicas]] : [];
 }
 
-export function scalePlan(session: CloudSession, scale: Scale, consent: Consent): CloudPlan {
+export function scalePlan(session: ClusterSession, scale: Scale, consent: Consent): ClusterPlan {
   const { workers, controlPlanes, pool } = scale;
   return session.plan([
     ...session.startSteps('build'),
@@ -108,4 +109,17 @@ export function scalePlan(session: CloudSession, scale: Scale, consent: Consent)
     },
     session.settleStep(),
   ]);
+}
+
+/** It may also take the place of an unfinished scale, such as one that ran into a quota. */
+export async function scaleCluster(name: string, scale: Scale, options: ChangeOptions = {}): Promise<Run> {
+  const store = await existing(name);
+  refuseBadScale(scale);
+  return begin(store, 'scale-cluster', options, async () =>
+    scalePlan(
+      await ClusterSession.open(store, await managedRecord(store, 'scaling'), options, 'machines'),
+      scale,
+      options.storage,
+    ),
+  );
 }

@@ -1,21 +1,20 @@
 // What a cloud cluster's system needs, so that it leaves no credential open in the state folder.
 import { join } from 'node:path';
 import type { Answers } from '../../../../shared/common/answers.ts';
-import { testConnection } from '../../answers/account.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
-import type { StepContext } from '../../runs/run.ts';
+import { testConnection } from '../../answers/account.ts';
 import { runtimeFolder } from '../../paths/runtime-folder.ts';
-import type { OwnSystemOptions } from '../own-system.ts';
+import type { StepContext } from '../../runs/run.ts';
+import type { ManagementCluster, ManagementOptions } from '../session/management.ts';
 import type { EtcdKey } from './etcd-key.ts';
 import { exposingObject } from './exposure.ts';
-import type { CloudManagement } from '../session/management.ts';
 
-type Options = Pick<OwnSystemOptions, 'encryption' | 'keysFolder' | 'replaceSecrets'>;
+type Options = Pick<ManagementOptions, 'encryption' | 'keysFolder' | 'replaceSecrets'>;
 
 export interface SealedSystem {
   options: Options;
   /** Call it once the system runs. */
-  follow: (management: CloudManagement) => Promise<void>;
+  follow: (management: ManagementCluster) => Promise<void>;
 }
 
 async function replacingKey(

@@ -1,29 +1,32 @@
-import { SlipwayError } from '../../../../shared/common/errors.ts';
+import { messageOf, SlipwayError } from '../../../../shared/common/errors.ts';
 import type { LogLine } from '../../../../shared/common/logs.ts';
+import { LatestWriter } from '../../../../shared/node/async/latest-writer.ts';
+import { Latest } from '../../../../shared/node/async/latest.ts';
+import { pause } from '../../../../shared/node/async/wait.ts';
 import type { Kube } from '../../../../shared/node/kube/client.ts';
+import { CLUSTER, kubeconfigSecretName } from '../../../../shared/node/kube/cluster-api.ts';
 import {
+  type DataObject,
   EVENT,
   identityOf,
   type Kind,
   type KubeObject,
   type Manifest,
+  reference,
   SECRET,
+  textIn,
 } from '../../../../shared/node/kube/objects.ts';
+import { retryTransient } from '../../../../shared/node/kube/retry.ts';
 import { watchKind } from '../../../../shared/node/kube/watch.ts';
 import { KUBEADM_MANAGERS } from '../../platforms/kubeadm/controllers.ts';
-import { Latest } from '../../../../shared/node/async/latest.ts';
-import { pause } from '../../../../shared/node/async/wait.ts';
 import type { StepContext } from '../../runs/run.ts';
-import { writePrivateFile } from '../../../../shared/node/storage/files.ts';
-import { LatestWriter } from '../../../../shared/node/async/latest-writer.ts';
-import type { System } from '../../system/system.ts';
-import { type OwnSystemOptions, patientlyIn, publishedKubeconfig, systemFor } from '../own-system.ts';
+import { System, type SystemOptions } from '../../system/system.ts';
 import type { ClusterStore } from '../store.ts';
-import { cloudTree } from '../view/tree.ts';
-import { TroubleFinder } from './provider-errors.ts';
-import { ClusterView, type Part } from '../view/view.ts';
+import { conditionTree } from '../view/tree.ts';
+import { type CapiObject, ClusterView, MACHINE_KINDS } from '../view/view.ts';
 import type { Wait } from '../view/waits.ts';
 import { watchCluster } from '../view/watch.ts';
+import { ProviderErrors } from './provider-errors.ts';
 
 interface WarningEvent extends KubeObject {
   involvedObject: { apiVersion?: string; kind: string; name: string };
@@ -31,32 +34,37 @@ interface WarningEvent extends KubeObject {
   message?: string;
 }
 
-const FIRST_LOOK_MS = 15_000;
-/** Warnings that tell of no fault. */
+const GRACE_PERIOD_MS = 15_000;
+/** The reasons of Warning events that are only advice. */
 const ADVICE = new Set(['VMIdentityNone']);
 
-/** A cloud cluster's objects in its own system, for the length of a run. */
-export class CloudManagement {
+export type ManagementOptions = Pick<
+  SystemOptions,
+  'controllers' | 'trim' | 'encryption' | 'keysFolder' | 'replaceSecrets'
+>;
+
+/** A cluster's own system, running and watched for the length of a run. */
+export class ManagementCluster {
   readonly #context: StepContext;
   readonly #store: ClusterStore;
   readonly #system: System;
-  readonly #trouble: TroubleFinder;
   readonly #watching = new AbortController();
   readonly #seen = new Latest<ClusterView>();
+  #errors: ProviderErrors | undefined;
   #secretsSaved: Promise<void> = Promise.resolve();
 
   /** The run tears the system down when it ends, if `stop` has not. */
-  constructor(context: StepContext, store: ClusterStore, options: OwnSystemOptions) {
+  constructor(context: StepContext, store: ClusterStore, options: ManagementOptions) {
     this.#context = context;
     this.#store = store;
-    this.#trouble = new TroubleFinder(store.name, context.showTrouble);
     const providers = new Set(options.controllers.map(({ name }) => name)).difference(new Set(KUBEADM_MANAGERS));
     const log = (line: LogLine): void => {
       context.log(line);
-      // Until its first view, a provider may still be working with the last run's credentials.
-      if (providers.has(line.source) && this.#seen.value && !this.#watching.signal.aborted) this.#trouble.read(line);
+      // Until the first view, a provider may still be working with the last run's credentials.
+      if (providers.has(line.source) && this.#seen.value && !this.#watching.signal.aborted) this.#errors?.onLog(line);
     };
-    this.#system = systemFor({ ...context, log }, store, options);
+    const { health, waitingFor, fail } = context;
+    this.#system = new System({ folder: store.system, log, health, waitingFor, onFailure: fail, ...options });
     context.resources.defer(() => this.stop());
   }
 
@@ -76,29 +84,26 @@ export class CloudManagement {
     return this.#seen.value ?? new ClusterView([]);
   }
 
-  get cluster(): Part {
+  get cluster(): CapiObject {
     if (this.view.cluster) return this.view.cluster;
     throw new SlipwayError('state-damaged', `${this.#store.system} holds no Cluster.`, {
       remedy: 'Restore the cluster from a backup, or delete it.',
     });
   }
 
-  /** `first` is applied before anything is reported. Resolves once `view` is current. */
-  async start(first: readonly Manifest[]): Promise<void> {
+  /** Applies `first` before anything is reported. Resolves once `view` is current. */
+  async start(first: readonly Manifest[], hasMachines: boolean): Promise<void> {
     await this.#system.run(this.#context.signal);
     await this.apply(first);
+    if (hasMachines) this.#watchProviderErrors();
     const update = (view: ClusterView): void => {
-      const tree = cloudTree(view);
+      const tree = conditionTree(view);
       if (tree) this.#context.showTree(tree);
-      this.#trouble.see(view);
+      this.#errors?.onView(view);
       this.#seen.set(view);
     };
-    watchCluster(this.client, this.kinds, update, this.#watching.signal);
-    this.#watchWarnings();
-    pause(FIRST_LOOK_MS, this.#watching.signal).then(
-      () => this.#trouble.stopDoubting(),
-      () => undefined,
-    );
+    const kinds = [CLUSTER, ...(hasMachines ? MACHINE_KINDS : [])];
+    watchCluster(this.client, kinds, this.kinds, update, this.#watching.signal);
     await this.until(() => undefined);
   }
 
@@ -123,7 +128,7 @@ export class CloudManagement {
   }
 
   /** A merge patch. Resolves once `view` shows it, so that no later wait is met by the state before it. */
-  async change(object: Part, patch: object): Promise<void> {
+  async change(object: CapiObject, patch: object): Promise<void> {
     const what = `the change to the ${object.kind} to be accepted`;
     const { metadata } = await this.retryTransient(what, (signal) => this.client.patch(object, patch, '', signal));
     await this.until(({ objects }) => {
@@ -141,26 +146,39 @@ export class CloudManagement {
     );
   }
 
-  /** Also notes the endpoint. Cluster API renews the kubeconfig, so every run that changes the cluster does this. */
-  async saveKubeconfig(): Promise<void> {
-    const { cluster } = this;
-    await writePrivateFile(this.#store.kubeconfig, await publishedKubeconfig(this.#context, this.client, cluster));
-    const { host, port } = cluster.spec.controlPlaneEndpoint ?? {};
-    if (host) await this.#store.update({ endpoint: `https://${host.includes(':') ? `[${host}]` : host}:${port}` });
+  async kubeconfig(): Promise<string> {
+    const { name, namespace } = this.cluster.metadata;
+    const ref = reference(SECRET, kubeconfigSecretName(name), namespace);
+    const secret = await this.retryTransient('the kubeconfig', (signal) => this.client.find<DataObject>(ref, signal));
+    const text = textIn(secret, 'value');
+    if (text) return text;
+    throw new SlipwayError('no-kubeconfig', `The control plane has not published the Secret ${ref.metadata.name}.`, {
+      remedy: 'The provider’s logs should say why. Then try again.',
+    });
   }
 
+  /** `what` completes "Waiting for …". */
   retryTransient<Value>(what: string, attempt: (signal: AbortSignal) => Promise<Value>): Promise<Value> {
-    return patientlyIn(this.#context, what, attempt);
+    const { signal, waitingFor, log } = this.#context;
+    waitingFor(what);
+    const warn = (error: unknown): void =>
+      log({ time: Date.now(), source: 'slipway', level: 'warn', text: messageOf(error) });
+    return retryTransient(() => attempt(signal), signal, warn);
   }
 
-  #watchWarnings(): void {
+  #watchProviderErrors(): void {
+    const errors = (this.#errors = new ProviderErrors(this.#store.name, this.#context.showTrouble));
+    pause(GRACE_PERIOD_MS, this.#watching.signal).then(
+      () => errors.endGracePeriod(),
+      () => undefined,
+    );
     let known: Set<string | undefined> | undefined;
     const update = (events: WarningEvent[]): void => {
-      // Those of the first list are from earlier runs.
+      // The events of the first list are from earlier runs.
       for (const { involvedObject, reason = '', message, metadata } of known ? events : []) {
         if (known?.has(metadata.resourceVersion) || !involvedObject.apiVersion?.startsWith('infrastructure.')) continue;
         if (message && !ADVICE.has(reason))
-          this.#trouble.hear({ kind: involvedObject.kind, name: involvedObject.name, message });
+          errors.onEvent({ kind: involvedObject.kind, name: involvedObject.name, message });
       }
       known = new Set(events.map(({ metadata }) => metadata.resourceVersion));
     };

@@ -2,7 +2,7 @@
 import type { LogLine } from '../../../../shared/common/logs.ts';
 import type { Trouble } from '../../../../shared/common/runs.ts';
 import { conditionOf } from '../../../../shared/node/kube/objects.ts';
-import { type AnyCondition, ClusterView, type Part, RESOURCE_SET, titleOf } from '../view/view.ts';
+import { type AnyCondition, ClusterView, type CapiObject, RESOURCE_SET, titleOf } from '../view/view.ts';
 
 export interface Complaint {
   kind: string;
@@ -45,7 +45,7 @@ function isBad({ status, severity, reason = '', message }: AnyCondition): boolea
   return severity === 'Error' || (severity !== 'Info' && BAD_REASON.test(reason));
 }
 
-function complaintOf(object: Part, only?: string): Complaint[] {
+function complaintOf(object: CapiObject, only?: string): Complaint[] {
   const { conditions = [], deprecated, failureMessage } = object.status ?? {};
   const all = only
     ? conditions.filter(({ type }) => type === only)
@@ -88,7 +88,7 @@ function isRetold(earlier: string | undefined, later: string): boolean {
 }
 
 /** Keeps one trouble on show. An event or a log line is never taken back, so it holds until its subject gets further. */
-export class TroubleFinder {
+export class ProviderErrors {
   readonly #cluster: string;
   readonly #show: (trouble: Trouble | undefined) => void;
   /** klog spreads a value with line breaks over several lines. By process. */
@@ -104,7 +104,7 @@ export class TroubleFinder {
     this.#show = show;
   }
 
-  see(view: ClusterView): void {
+  onView(view: ClusterView): void {
     this.#view = view;
     this.#doubted ??= new Set(this.#stated().map((complaint) => JSON.stringify(complaint)));
     this.#heard = this.#heard.filter(({ complaint, progress }) => progress === this.#progressOf(complaint));
@@ -112,12 +112,12 @@ export class TroubleFinder {
   }
 
   /** Call it once the controllers have had time to look at everything again. */
-  stopDoubting(): void {
+  endGracePeriod(): void {
     this.#doubted = new Set();
     this.#update();
   }
 
-  hear(complaint: Complaint | undefined): void {
+  onEvent(complaint: Complaint | undefined): void {
     if (!complaint || ROUTINE.test(complaint.message)) return;
     const others = this.#heard.filter(
       (old) => old.complaint.kind !== complaint.kind || old.complaint.name !== complaint.name,
@@ -130,14 +130,14 @@ export class TroubleFinder {
     this.#update();
   }
 
-  read({ source, text }: LogLine): void {
+  onLog({ source, text }: LogLine): void {
     const open = this.#unfinished.get(source);
     if (open && text.startsWith('\t')) return void open.lines.push(text.trim());
     this.#unfinished.delete(source);
     if (open)
-      return this.hear(complaintInLog(open.head + JSON.stringify(open.lines.join(' ')) + text.replace(/^ ?>/, '')));
+      return this.onEvent(complaintInLog(open.head + JSON.stringify(open.lines.join(' ')) + text.replace(/^ ?>/, '')));
     if (text.endsWith('"Reconciler error" err=<')) this.#unfinished.set(source, { head: text.slice(0, -1), lines: [] });
-    else this.hear(complaintInLog(text));
+    else this.onEvent(complaintInLog(text));
   }
 
   /** Changes when the subject gets further. One that is not in the view goes by all that the provider looks after. */

@@ -9,7 +9,7 @@ import { observe } from '../../../../shared/node/async/observe.ts';
 
 const LEAST_FREE_BYTES = 1024 * 1024;
 
-/** A cluster tells of its failures in a file, so this is the one that it cannot tell of. */
+/** A host reports its failures in a file, which it cannot write when the disk is full. */
 async function refuseFullDisk(): Promise<void> {
   const { blocks, bfree, bavail, bsize } = await statfs(homeFolder());
   // Root may use the reserve, and some filesystems give no size.
@@ -17,20 +17,20 @@ async function refuseFullDisk(): Promise<void> {
   throw new SlipwayError(DISK_FULL.code, `The disk that holds ${homeFolder()} is full.`, DISK_FULL);
 }
 
-/** A cluster coming up on this machine, which stops with the run unless it gets as far as `handOver`. */
-export class Probation {
+/** A start of a host that is undone when the run ends, unless `commit` was called. */
+export class ProvisionalStart {
   readonly #host: Host;
   readonly #context: StepContext;
   readonly #status = new Latest<HostStatus>();
-  readonly #lookAgain: () => void;
-  #kept = false;
+  readonly #refresh: () => void;
+  #committed = false;
 
   /** The cluster must be stopped, with no failure on record. From here on, its failure fails the run. */
   constructor(host: Host, context: StepContext) {
     this.#host = host;
     this.#context = context;
     context.resources.defer(async () => {
-      if (this.#kept) return;
+      if (this.#committed) return;
       await host.stop();
       for (const process of this.#status.value?.processes ?? []) {
         if (process.state !== 'failed')
@@ -44,13 +44,13 @@ export class Probation {
         return host.status();
       },
     };
-    this.#lookAgain = observe(observation, (status) => this.#see(status), context.signal);
+    this.#refresh = observe(observation, (status) => this.#onStatus(status), context.signal);
   }
 
   async launch(): Promise<void> {
     this.#context.waitingFor('the cluster’s programs to be verified');
     await this.#host.launch(this.#context.signal);
-    this.#lookAgain();
+    this.#refresh();
   }
 
   until(phase: 'answering' | 'ready'): Promise<void> {
@@ -63,12 +63,12 @@ export class Probation {
   }
 
   /** From now on the cluster is the user's, and outlives this process. */
-  async handOver(): Promise<void> {
+  async commit(): Promise<void> {
     await this.#host.keep();
-    this.#kept = true;
+    this.#committed = true;
   }
 
-  #see(status: HostStatus): void {
+  #onStatus(status: HostStatus): void {
     status.processes.forEach(this.#context.health);
     if (status.failure)
       this.#context.fail(new SlipwayError(status.failure.code, status.failure.message, status.failure));

@@ -1,62 +1,60 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Answers } from '../../../../shared/common/answers.ts';
-import { InputError, SlipwayError } from '../../../../shared/common/errors.ts';
+import { SlipwayError } from '../../../../shared/common/errors.ts';
+import { withDefaults } from '../../../../shared/common/platforms.ts';
+import { type Manifest, NAMESPACE, SECRET } from '../../../../shared/node/kube/objects.ts';
+import { namesIn, writePrivateFile } from '../../../../shared/node/storage/files.ts';
+import { requireSameAccount } from '../../answers/account.ts';
 import { installMissing, missingComponents } from '../../components/install/missing.ts';
 import { loadSecrets, type Saved, savedSecrets } from '../../credentials/index.ts';
-import { type Manifest, NAMESPACE, SECRET } from '../../../../shared/node/kube/objects.ts';
-import { withDefaults } from '../../../../shared/common/platforms.ts';
-import { requireSameAccount } from '../../answers/account.ts';
 import { platformNamed } from '../../platforms/index.ts';
+import type { Platform } from '../../platforms/platform.ts';
 import type { Step, StepContext } from '../../runs/run.ts';
-import { namesIn } from '../../../../shared/node/storage/files.ts';
-import type { CloudPlan, RunOptions } from '../begin.ts';
-import type { ClusterRecord, ClusterStore } from '../store.ts';
-import { isInCloud } from '../summary.ts';
+import { lean, TERSE } from '../../system/trims.ts';
+import type { ClusterPlan, RunOptions } from '../begin.ts';
+import { requireCapability } from '../capabilities.ts';
 import { EtcdKey } from '../secrets/etcd-key.ts';
 import { keepInputs, refuseLosingCopies, removeOpenedFiles, withAllCopies } from '../secrets/inputs.ts';
-import { CloudManagement } from './management.ts';
 import { sealedSystem } from '../secrets/sealed-system.ts';
+import type { ClusterRecord, ClusterStore } from '../store.ts';
 import { isKind } from '../view/view.ts';
+import { ManagementCluster } from './management.ts';
 
 /** Wherever a template puts its credentials, it is in one of these. */
 function holdsCredentials(manifest: Manifest): boolean {
   return isKind(manifest, NAMESPACE) || isKind(manifest, SECRET) || manifest.kind.endsWith('Identity');
 }
 
-export function refuseLocal(store: ClusterStore, record: ClusterRecord): void {
-  if (isInCloud(record)) return;
-  throw new InputError(
-    'not-cloud',
-    `"${store.name}" runs on this machine, and that is only for a cluster in a cloud.`,
-    {
-      remedy: 'To change a local cluster, delete it and create another.',
-    },
-  );
-}
-
 type SavedState = Partial<Pick<Saved, 'passphrase' | 'needsMigration'>>;
 
-/** What the steps of one run on a cloud cluster share: its whole answers and, once started, its system. */
-export class CloudSession {
+/** What the steps of one run on a cluster share: its whole answers and, once started, its management cluster. */
+export class ClusterSession {
   readonly store: ClusterStore;
+  readonly platform: Platform;
   /** With their secrets, and with our copies in place of the user's files. */
   #answers: Answers;
   #saved: SavedState;
-  #management: CloudManagement | undefined;
+  #management: ManagementCluster | undefined;
   #manifests: Promise<Manifest[]> | undefined;
 
-  /** Throws `secrets-needed` if they are kept nowhere and were not given. */
-  static async open(store: ClusterStore, record: ClusterRecord, { secrets, ask }: RunOptions): Promise<CloudSession> {
-    refuseLocal(store, record);
+  /** Refuses a platform without the `needed` capability, and secrets that are kept nowhere and were not given. */
+  static async open(
+    store: ClusterStore,
+    record: ClusterRecord,
+    { secrets, ask }: RunOptions,
+    needed?: 'account' | 'machines',
+  ): Promise<ClusterSession> {
+    if (needed) requireCapability(store, record, needed);
+    if (!platformNamed(record.answers.platform).account) return new ClusterSession(store, record.answers);
     const saved = await savedSecrets(store);
     const answers = await withAllCopies(store, record.answers, saved);
-    const whole = await loadSecrets(store, { answers }, { given: secrets, ask, saved });
-    return new CloudSession(store, whole, saved);
+    return new ClusterSession(store, await loadSecrets(store, { answers }, { given: secrets, ask, saved }), saved);
   }
 
-  constructor(store: ClusterStore, answers: Answers, saved: SavedState) {
+  constructor(store: ClusterStore, answers: Answers, saved: SavedState = {}) {
     this.store = store;
+    this.platform = platformNamed(answers.platform);
     this.#answers = answers;
     this.#saved = saved;
   }
@@ -75,26 +73,41 @@ export class CloudSession {
     return EtcdKey.of(this.store.system, secrets, this.answers, this.passphrase);
   }
 
-  get management(): CloudManagement {
+  get management(): ManagementCluster {
     if (!this.#management) throw new Error('The system has not been started.');
     return this.#management;
   }
 
   manifests(): Promise<Manifest[]> {
-    return (this.#manifests ??= platformNamed(this.answers.platform).manifests(this.answers));
+    return (this.#manifests ??= this.platform.manifests(this.answers));
   }
 
-  plan(steps: Step[], afterwards?: CloudPlan['afterwards']): CloudPlan {
-    const finish: CloudPlan['afterwards'] = async (outcome) => {
-      await removeOpenedFiles(this.store);
+  /** From here on, the run reads our copies of the user's files. */
+  async useKept(kept: Pick<Saved, 'files' | 'passphrase'>): Promise<void> {
+    this.#saved = kept;
+    this.#answers = await withAllCopies(this.store, this.#answers, kept);
+  }
+
+  /** Cluster API renews the kubeconfig, so every run that changes the cluster saves it again. */
+  async saveKubeconfig(): Promise<void> {
+    await writePrivateFile(this.store.kubeconfig, await this.management.kubeconfig());
+    const { host, port } = this.management.cluster.spec.controlPlaneEndpoint ?? {};
+    // A platform's host reports the endpoint itself.
+    if (!host || this.platform.host) return;
+    await this.store.update({ endpoint: `https://${host.includes(':') ? `[${host}]` : host}:${port}` });
+  }
+
+  plan(steps: Step[], afterwards?: ClusterPlan['afterwards']): ClusterPlan {
+    const finish: ClusterPlan['afterwards'] = async (outcome) => {
+      if (this.platform.account) await removeOpenedFiles(this.store);
       await afterwards?.(outcome);
     };
     return { steps, answers: this.answers, afterwards: finish };
   }
 
-  /** Builds what is missing and starts the system. A cluster that is in it gets today's credentials. */
+  /** Builds any missing machine provider, and starts the system. A submitted cluster gets today's credentials. */
   startSteps(purpose: 'build' | 'delete', { credentials = true } = {}): Step[] {
-    const missing = missingComponents(platformNamed(this.answers.platform).components(this.answers));
+    const missing = this.platform.machines ? missingComponents(this.platform.components(this.answers)) : [];
     const build: Step = {
       id: 'components',
       title: 'Build the provider',
@@ -122,11 +135,11 @@ export class CloudSession {
     };
   }
 
-  /** Ends a run that changed the cluster. What is recorded is what is there, since a template may fix its own counts. */
+  /** Ends a run that changed the machines. It records the observed counts, since a template may fix its own. */
   settleStep(): Step {
     const finish = this.finishStep({ phase: 'created', scale: undefined });
     const run = async (context: StepContext): Promise<void> => {
-      await this.management.saveKubeconfig();
+      await this.saveKubeconfig();
       const { controlPlane, pools } = this.management.view;
       const { answers } = await this.store.record();
       const actual = {
@@ -142,12 +155,13 @@ export class CloudSession {
 
   async #start(context: StepContext, purpose: 'build' | 'delete', withCredentials: boolean): Promise<void> {
     await this.migrate(context.note);
-    const { store, answers } = this;
+    const { store, answers, platform } = this;
+    const { account, machines } = platform;
     const { submitted, phase } = await store.record();
     // An etcd that was cut off in its first moments may be half made, and as yet it holds nothing.
     if (!submitted && phase === 'creating') await rm(store.system, { recursive: true, force: true });
-    // A new, empty etcd would pass for a cluster that has been deleted.
-    if (submitted && (await namesIn(join(store.system, 'etcd'))).length === 0) {
+    // Only etcd knows the machines, and a new, empty one would pass for a cluster that has been deleted.
+    if (machines && submitted && (await namesIn(join(store.system, 'etcd'))).length === 0) {
       throw new SlipwayError(
         'state-damaged',
         `${join(store.system, 'etcd')} is missing, and with it the record of what is in the cloud.`,
@@ -156,16 +170,17 @@ export class CloudSession {
         },
       );
     }
-    const platform = platformNamed(answers.platform);
     const setting = { folder: store.folder, purpose, answers };
-    await requireSameAccount(answers, setting, context.signal);
+    if (account) await requireSameAccount(answers, setting, context.signal);
     const controllers = await platform.controllers(setting);
     const manifests = await this.manifests();
-    const sealed = await sealedSystem(context, await this.etcdKey(), answers, manifests);
-    this.#management = new CloudManagement(context, store, { controllers, ...sealed.options });
-    await this.#management.start(submitted && withCredentials ? manifests.filter(holdsCredentials) : []);
-    await sealed.follow(this.#management);
-    const refresh = submitted && withCredentials ? (await platform.account?.provider())?.refresh : undefined;
+    const sealed = account && (await sealedSystem(context, await this.etcdKey(), answers, manifests));
+    const trim = machines ? TERSE : lean(manifests.map(({ kind }) => kind));
+    this.#management = new ManagementCluster(context, store, { controllers, trim, ...sealed?.options });
+    const renewsCredentials = account && submitted && withCredentials;
+    await this.#management.start(renewsCredentials ? manifests.filter(holdsCredentials) : [], machines !== undefined);
+    await sealed?.follow(this.#management);
+    const refresh = renewsCredentials && (await account.provider()).refresh;
     if (!refresh) return;
     await this.management.retryTransient('the account to be brought up to date', (signal) =>
       refresh(this.management.client, withDefaults(answers, platform.info), signal),
@@ -180,9 +195,7 @@ export class CloudSession {
     const storage = record.secrets ?? 'file';
     try {
       if (storage === 'ask') await refuseLosingCopies(record.answers, answers);
-      const kept = await keepInputs(store, answers, storage);
-      this.#saved = kept;
-      this.#answers = await withAllCopies(store, answers, kept);
+      await this.useKept(await keepInputs(store, answers, storage));
     } catch (error) {
       if (!(error instanceof SlipwayError)) throw error;
       note(`The state folder still holds credentials in the clear. ${error.message} ${error.remedy}`);

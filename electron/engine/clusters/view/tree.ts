@@ -1,12 +1,36 @@
-// A cloud cluster as `clusterctl describe cluster` shows it.
-import type { ConditionNode } from '../../../../shared/common/runs.ts';
-import { conditionOf } from '../../../../shared/node/kube/objects.ts';
-import { clusterWait, nodeOf } from '../condition-tree.ts';
-import type { ClusterView, Part } from './view.ts';
-import { groupWait, machineWait } from './waits.ts';
+// A cluster as `clusterctl describe cluster` shows it.
+import type { Condition, ConditionNode } from '../../../../shared/common/runs.ts';
+import { conditionOf, isTrue, type KubeCondition, type WithConditions } from '../../../../shared/node/kube/objects.ts';
+import type { CapiObject, ClusterView } from './view.ts';
+import { clusterWait, groupWait, machineWait } from './waits.ts';
 
 /** More ready siblings than this are shown as one row. */
 const FOLD_ABOVE = 5;
+
+/** For these, `False` is the quiet state. */
+const UNWANTED = new Set(['Paused', 'Deleting', 'ScalingUp', 'ScalingDown', 'RollingOut', 'Remediating', 'Updating']);
+
+function conditionView({ type, status, reason = '', message = '' }: KubeCondition): Condition {
+  return { type, status, reason, message, good: status === (UNWANTED.has(type) ? 'False' : 'True') };
+}
+
+function nodeOf(object: WithConditions, role: string, readyType: string, wait?: string): ConditionNode {
+  const { kind, metadata, status } = object;
+  const base = {
+    kind,
+    name: metadata.name,
+    role,
+    conditions: status?.conditions?.map(conditionView) ?? [],
+    children: [],
+  };
+  if (metadata.deletionTimestamp) return { ...base, state: 'deleting', summary: 'Being deleted' };
+  if (isTrue(object, readyType)) return { ...base, state: 'ready', summary: readyType };
+  return {
+    ...base,
+    state: 'waiting',
+    summary: wait ?? (conditionOf(object, readyType)?.message || 'Waiting for its controller'),
+  };
+}
 
 /** `WaitingForIPAllocation` becomes `Waiting for IP allocation`. */
 function inWords(reason: string): string {
@@ -15,7 +39,7 @@ function inWords(reason: string): string {
     .replaceAll(/ [A-Z][a-z]/g, (start) => start.toLowerCase());
 }
 
-function providedNode(object: Part, role: string): ConditionNode {
+function providedNode(object: CapiObject, role: string): ConditionNode {
   const ready = conditionOf(object, 'Ready');
   const words = [ready?.reason !== 'NotReady' && ready?.reason, ready?.message?.replaceAll(/^\* \w+: /gm, '')]
     .filter((part) => typeof part === 'string')
@@ -27,7 +51,7 @@ function providedNode(object: Part, role: string): ConditionNode {
   return isReady && node.state === 'waiting' ? { ...node, state: 'ready', summary: 'Ready' } : node;
 }
 
-function machineNode(view: ClusterView, machine: Part): ConditionNode {
+function machineNode(view: ClusterView, machine: CapiObject): ConditionNode {
   const wait = machineWait(machine);
   const node = nodeOf(machine, 'Machine', 'Ready', wait && `Waiting ${wait}`);
   if (node.state === 'ready') return { ...node, summary: ['Ready', machine.spec.version].filter(Boolean).join(', ') };
@@ -35,7 +59,7 @@ function machineNode(view: ClusterView, machine: Part): ConditionNode {
   return { ...node, children: provided ? [providedNode(provided, 'Machine infrastructure')] : [] };
 }
 
-function machineNodes(view: ClusterView, machines: readonly Part[]): ConditionNode[] {
+function machineNodes(view: ClusterView, machines: readonly CapiObject[]): ConditionNode[] {
   const nodes = machines.map((machine) => machineNode(view, machine));
   return [...Map.groupBy(nodes, (node) => (node.state === 'ready' ? node.summary : node)).values()].flatMap((alike) => {
     const [first] = alike;
@@ -44,7 +68,7 @@ function machineNodes(view: ClusterView, machines: readonly Part[]): ConditionNo
   });
 }
 
-function groupNode(view: ClusterView, group: Part, role: string): ConditionNode {
+function groupNode(view: ClusterView, group: CapiObject, role: string): ConditionNode {
   const node = { ...nodeOf(group, role, 'Available'), children: machineNodes(view, view.machinesOf(group)) };
   const { replicas } = group.spec;
   if (node.state === 'deleting' || replicas === undefined) return node;
@@ -52,7 +76,7 @@ function groupNode(view: ClusterView, group: Part, role: string): ConditionNode 
   return { ...node, state: groupWait(view, group) ? 'waiting' : 'ready', summary };
 }
 
-export function cloudTree(view: ClusterView): ConditionNode | undefined {
+export function conditionTree(view: ClusterView): ConditionNode | undefined {
   const { cluster, infrastructure, controlPlane, pools, machines } = view;
   if (!cluster) return undefined;
   const owned = new Set([controlPlane ?? [], pools].flat().flatMap((group) => view.machinesOf(group)));

@@ -1,6 +1,5 @@
-// A cloud cluster's objects, and how they hang together.
+// A cluster's Cluster API objects, and the references between them.
 import {
-  CLUSTER,
   type ContractReference,
   isCluster,
   MACHINE,
@@ -10,7 +9,7 @@ import {
 import { groupOf, type Kind, type KubeCondition, type KubeObject } from '../../../../shared/node/kube/objects.ts';
 
 export const RESOURCE_SET: Kind = { apiVersion: 'addons.cluster.x-k8s.io/v1beta2', kind: 'ClusterResourceSet' };
-export const CORE_KINDS = [CLUSTER, MACHINE, MACHINE_DEPLOYMENT, MACHINE_POOL, RESOURCE_SET];
+export const MACHINE_KINDS = [MACHINE, MACHINE_DEPLOYMENT, MACHINE_POOL, RESOURCE_SET];
 
 /** Only the v1beta1 contract has `severity`. */
 export type AnyCondition = KubeCondition & { severity?: string };
@@ -26,8 +25,8 @@ export interface TopologyPool {
   replicas?: number;
 }
 
-/** The fields that we read, of whichever kind has them. */
-export interface Part extends KubeObject {
+/** Any Cluster API object, with the fields that we read from whichever kind has them. */
+export interface CapiObject extends KubeObject {
   spec: MachineSpec & {
     paused?: boolean;
     replicas?: number;
@@ -66,57 +65,57 @@ export function titleOf({ kind, metadata }: KubeObject): string {
   return `${kind}/${metadata.name}`;
 }
 
-export function referencesOf({ spec }: Part): ContractReference[] {
+export function referencesOf({ spec }: CapiObject): ContractReference[] {
   // The objects of some providers have no spec.
   return [spec?.infrastructureRef, spec?.controlPlaneRef].filter((ref) => ref !== undefined);
 }
 
 /** One moment's objects. A system holds one Cluster. */
 export class ClusterView {
-  readonly objects: readonly Part[];
-  readonly cluster: Part | undefined;
-  readonly #named: Map<string, Part[]>;
+  readonly objects: readonly CapiObject[];
+  readonly cluster: CapiObject | undefined;
+  readonly #named: Map<string, CapiObject[]>;
 
-  constructor(objects: readonly Part[]) {
+  constructor(objects: readonly CapiObject[]) {
     this.objects = objects.toSorted((a, b) => a.metadata.name.localeCompare(b.metadata.name));
     this.cluster = objects.find((object) => isCluster(object));
     this.#named = Map.groupBy(objects, ({ metadata }) => metadata.name);
   }
 
-  get infrastructure(): Part | undefined {
+  get infrastructure(): CapiObject | undefined {
     return this.referredTo(this.cluster?.spec.infrastructureRef);
   }
 
-  get controlPlane(): Part | undefined {
+  get controlPlane(): CapiObject | undefined {
     return this.referredTo(this.cluster?.spec.controlPlaneRef);
   }
 
   /** The groups of workers. */
-  get pools(): Part[] {
+  get pools(): CapiObject[] {
     return [...this.ofKind(MACHINE_DEPLOYMENT), ...this.ofKind(MACHINE_POOL)];
   }
 
-  get machines(): Part[] {
+  get machines(): CapiObject[] {
     return this.ofKind(MACHINE);
   }
 
-  /** What the cloud's provider looks after. */
-  get provided(): Part[] {
+  /** The infrastructure provider's objects. */
+  get provided(): CapiObject[] {
     return this.objects.filter((object) => groupOf(object).startsWith('infrastructure.'));
   }
 
-  ofKind(kind: Kind): Part[] {
+  ofKind(kind: Kind): CapiObject[] {
     return this.objects.filter((object) => isKind(object, kind));
   }
 
-  referredTo(ref: ContractReference | undefined): Part | undefined {
+  referredTo(ref: ContractReference | undefined): CapiObject | undefined {
     return (
       ref && this.#named.get(ref.name)?.find((object) => object.kind === ref.kind && groupOf(object) === ref.apiGroup)
     );
   }
 
   /** Of the control plane or of a pool. */
-  machinesOf(owner: Part): Part[] {
+  machinesOf(owner: CapiObject): CapiObject[] {
     if (owner === this.controlPlane)
       return this.machines.filter(({ metadata }) => metadata.labels?.['cluster.x-k8s.io/control-plane'] !== undefined);
     const label = `cluster.x-k8s.io/${isKind(owner, MACHINE_POOL) ? 'pool-name' : 'deployment-name'}`;

@@ -1,8 +1,7 @@
-// Each tells what a cloud cluster is still waiting for, completing "Waiting for …", or nothing once it is there.
+// Each function completes "Waiting for …", or returns nothing once the wait is over.
 import { MACHINE_POOL } from '../../../../shared/node/kube/cluster-api.ts';
 import { conditionOf, isTrue } from '../../../../shared/node/kube/objects.ts';
-import { clusterWait, DELETION_WAIT } from '../condition-tree.ts';
-import { type ClusterView, isKind, type Part, RESOURCE_SET, titleOf } from './view.ts';
+import { type ClusterView, isKind, type CapiObject, RESOURCE_SET, titleOf } from './view.ts';
 
 export type Wait = (view: ClusterView) => string | undefined;
 
@@ -14,7 +13,25 @@ export interface Target {
 
 const TAKE_UP = 'Cluster API to take up the Cluster';
 
-export function machineWait(machine: Part, version?: string): string | undefined {
+const DELETION_WAIT = 'the control plane and the infrastructure to be deleted';
+
+/** What `Available` is made of, in the order in which it comes true. */
+const AVAILABILITY: Record<string, string> = {
+  InfrastructureReady: 'the infrastructure to be provisioned',
+  ControlPlaneAvailable: 'the control plane to become available',
+  RemoteConnectionProbe: 'Cluster API to connect to the new API server',
+  WorkersAvailable: 'the workers to become available',
+};
+
+export function clusterWait(cluster: CapiObject): string {
+  if (cluster.metadata.deletionTimestamp) return DELETION_WAIT;
+  if (cluster.spec.paused) return 'the Cluster to be unpaused';
+  if (!cluster.status?.conditions) return TAKE_UP;
+  const unmet = Object.entries(AVAILABILITY).find(([type]) => !isTrue(cluster, type));
+  return unmet?.[1] ?? 'the Cluster to become available';
+}
+
+export function machineWait(machine: CapiObject, version?: string): string | undefined {
   const { metadata, spec, status } = machine;
   if (metadata.deletionTimestamp) return 'to be drained and deleted';
   if (!status?.initialization?.bootstrapDataSecretCreated) return 'to get its bootstrap data';
@@ -25,7 +42,7 @@ export function machineWait(machine: Part, version?: string): string | undefined
   return isOld ? 'to be replaced' : undefined;
 }
 
-function machinesWait(machines: readonly Part[], version?: string): string | undefined {
+function machinesWait(machines: readonly CapiObject[], version?: string): string | undefined {
   const waits = machines.flatMap((machine) => {
     const wait = machineWait(machine, version);
     return wait ? [`${machine.metadata.name} ${wait}`] : [];
@@ -36,7 +53,7 @@ function machinesWait(machines: readonly Part[], version?: string): string | und
 }
 
 /** For the control plane or a pool: exactly the machines that it asks for, all current and Ready. */
-export function groupWait(view: ClusterView, group: Part, target: Target = {}): string | undefined {
+export function groupWait(view: ClusterView, group: CapiObject, target: Target = {}): string | undefined {
   const { metadata, spec, status = {} } = group;
   const version = spec.template?.spec?.version ?? spec.version;
   const isBehind =
@@ -44,7 +61,7 @@ export function groupWait(view: ClusterView, group: Part, target: Target = {}): 
     (target.replicas !== undefined && spec.replicas !== target.replicas) ||
     (status.observedGeneration ?? Infinity) < (metadata.generation ?? 0);
   if (isBehind) return `Cluster API to take up ${titleOf(group)}`;
-  // A control plane that the cloud runs has no machines.
+  // A managed control plane has no Machines.
   if (spec.replicas === undefined) {
     const isAtVersion = !target.version || (status.version ?? target.version).startsWith(target.version);
     return isAtVersion ? undefined : `${titleOf(group)} to reach ${target.version}`;
@@ -81,7 +98,7 @@ export function workersWait(view: ClusterView, target?: Target): string | undefi
   return view.pools.map((pool) => groupWait(view, pool, target)).find(Boolean);
 }
 
-/** Nothing delivers them once the system has stopped. */
+/** Nothing delivers add-ons once the system has stopped. */
 function addonsWait(view: ClusterView): string | undefined {
   const labels = view.cluster?.metadata.labels ?? {};
   const pending = view.ofKind(RESOURCE_SET).find((set) => {

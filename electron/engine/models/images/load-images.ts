@@ -1,12 +1,12 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ClusterStore } from '../../clusters/store.ts';
-import { hostOf } from '../../clusters/summary.ts';
-import { writeAssembled, type AssembledImage } from '../../components/install/oci-archive.ts';
 import { pollUntil } from '../../../../shared/node/async/wait.ts';
-import { locksFolder } from '../../paths/folders.ts';
 import { Lock } from '../../../../shared/node/storage/lock.ts';
 import { makeScratch } from '../../../../shared/node/storage/scratch.ts';
+import { hostOf } from '../../clusters/capabilities.ts';
+import { ClusterStore } from '../../clusters/store.ts';
+import { type AssembledImage, writeAssembled } from '../../components/install/oci-archive.ts';
+import { locksFolder } from '../../paths/folders.ts';
 import type { ImageContext } from './image-context.ts';
 
 const LOCK_POLL_MS = 200;

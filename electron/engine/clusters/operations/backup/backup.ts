@@ -4,19 +4,19 @@ import { dirname, join, relative, resolve, sep } from 'node:path';
 import type { Answers } from '../../../../../shared/common/answers.ts';
 import { InputError } from '../../../../../shared/common/errors.ts';
 import { MIN_PASSPHRASE_LENGTH, TWO_MANAGERS_WARNING } from '../../../../../shared/common/move.ts';
-import { secretsOf } from '../../../answers/secrets.ts';
-import { SECRETS_FILE } from '../../../credentials/index.ts';
-import { platformNamed } from '../../../platforms/index.ts';
-import type { Run, Step } from '../../../runs/run.ts';
 import { unlessMissing } from '../../../../../shared/node/storage/files.ts';
 import { unusableFile } from '../../../../../shared/node/storage/user-files.ts';
 import { checkWritable, linkTarget, writeUserFile } from '../../../../../shared/node/storage/user-output.ts';
+import { secretsOf } from '../../../answers/secrets.ts';
+import { SECRETS_FILE } from '../../../credentials/index.ts';
+import { clustersFolder } from '../../../paths/folders.ts';
+import { platformNamed } from '../../../platforms/index.ts';
+import type { Run, Step } from '../../../runs/run.ts';
 import { ENCRYPTION_FILE, encryptionFiles } from '../../../system/encryption.ts';
 import { begin, existing, type RunOptions } from '../../begin.ts';
 import { INPUTS, readInputFiles } from '../../secrets/inputs.ts';
-import { CloudSession } from '../../session/session.ts';
+import { ClusterSession } from '../../session/session.ts';
 import type { ClusterRecord, ClusterStore } from '../../store.ts';
-import { clustersFolder } from '../../../paths/folders.ts';
 import { sealBackup } from './format.ts';
 
 /** The record and the secrets travel apart. The rest is history, or is made anew at each start. */
@@ -77,7 +77,7 @@ async function carried(
 }
 
 /** What is sealed on this workstation, in the clear: the backup's own passphrase protects it. */
-async function openedFiles(session: CloudSession): Promise<Record<string, Buffer>> {
+async function openedFiles(session: ClusterSession): Promise<Record<string, Buffer>> {
   const inputs = Object.entries(await readInputFiles(session.answers));
   const files = Object.fromEntries(inputs.map(([name, bytes]) => [`${INPUTS}/${name}`, bytes]));
   const key = await (await session.etcdKey()).open();
@@ -102,7 +102,7 @@ export async function backupCluster(
   return begin(store, 'backup', options, async () => {
     const record = await store.record();
     refuseUnfit(store, record, passphrase);
-    const session = await CloudSession.open(store, record, options);
+    const session = await ClusterSession.open(store, record, options, 'machines');
     const opened = await openedFiles(session);
     const write: Step = {
       id: 'backup',

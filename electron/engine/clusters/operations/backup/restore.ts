@@ -73,8 +73,6 @@ export async function restoreCluster(
   const storage = secrets ?? ((await secretStorageStatus()).keychain ? 'keychain' : 'file');
   return begin(store, 'restore', options, async () => {
     await refuseUnfit(store, backup);
-    // Before the run, which keeps its record in this folder.
-    await unpack(store, backup, storage);
     const report: Step = {
       id: 'restore',
       title: 'Restore the cluster’s state',
@@ -85,6 +83,7 @@ export async function restoreCluster(
         return Promise.resolve();
       },
     };
-    return [report];
+    // Unpacked before the run, which keeps its record in that folder.
+    return { steps: [report], prepare: () => unpack(store, backup, storage) };
   });
 }

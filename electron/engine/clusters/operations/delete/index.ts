@@ -1,54 +1,57 @@
 import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type DeletePreview, NO_CONTENTS } from '../../../../../shared/common/cluster-contents.ts';
+import { type DeletionReport, volumeInWords } from '../../../../../shared/common/cluster-contents.ts';
 import { InputError } from '../../../../../shared/common/errors.ts';
-import { forgetSecrets } from '../../../credentials/index.ts';
-import type { Kube } from '../../../../../shared/node/kube/client.ts';
-import { platformNamed } from '../../../platforms/index.ts';
 import { pollUntil } from '../../../../../shared/node/async/wait.ts';
-import type { Step, StepContext } from '../../../runs/run.ts';
-import { timeLimitMs } from '../../../settings/current.ts';
 import { makePrivateFolder } from '../../../../../shared/node/storage/files.ts';
+import { forgetSecrets } from '../../../credentials/index.ts';
 import { homeFolder } from '../../../paths/folders.ts';
-import { type CloudPlan, managedRecord } from '../../begin.ts';
-import { lookInto } from '../../inventory.ts';
-import { refuseWhileManaging } from '../move/managing.ts';
-import type { DeleteOptions } from '../../operations.ts';
+import { findPlatform, platformNamed, PLATFORMS } from '../../../platforms/index.ts';
+import type { Run, Step, StepContext } from '../../../runs/run.ts';
+import { timeLimitMs } from '../../../settings/current.ts';
+import { begin, type ClusterPlan, existing, managedRecord, type RunOptions } from '../../begin.ts';
+import { mayBeBilled } from '../../capabilities.ts';
+import type { ManagementCluster } from '../../session/management.ts';
+import { ClusterSession } from '../../session/session.ts';
 import type { ClusterRecord, ClusterStore } from '../../store.ts';
-import {
-  type Deletion,
-  type DiskRules,
-  keepRefusal,
-  leftoversOf,
-  refuseUncovered,
-  reportOf,
-  saveDeletion,
-  unfinishedDeletion,
-} from './deletion.ts';
-import { deleteOrphans, finalizerWait } from './leftovers.ts';
-import type { CloudManagement } from '../../session/management.ts';
-import { Release } from './release.ts';
-import { CloudSession } from '../../session/session.ts';
 import { deletionWait } from '../../view/waits.ts';
+import { refuseWhileManaging } from '../move/managing.ts';
+import { type Deletion, leftoversOf, reportOf, saveDeletion, unfinishedDeletion } from './deletion.ts';
+import { deleteOrphans, finalizerWait } from './leftovers.ts';
+import { diskRules, hostContents, previewRelease, refuseKeepingOnHost, type StorageChoice } from './preview.ts';
+import { Release } from './release.ts';
 
 const SWEEP_MS = 1000;
 /** Kubernetes takes 6 minutes to give up on a dead node's disks. */
 const LONGEST_RELEASE_MS = 600_000;
 
+export interface DeleteOptions extends RunOptions, StorageChoice {
+  /** Bypasses Cluster API, for a cluster whose record or system is beyond repair. */
+  force?: boolean;
+  /** As `force`, and also for a cluster that may still cost money, whose state is then set aside. */
+  abandon?: boolean;
+  /** It carries on with the choice that the unfinished delete was given. */
+  isResumed?: boolean;
+  /** Ends the look into the cluster that comes before the run. */
+  signal?: AbortSignal;
+}
+
 function removeStateStep(store: ClusterStore, deletion?: Deletion): Step {
   return {
     id: 'state',
     title: 'Remove its state',
-    async run({ waitingFor, setResult }) {
+    async run({ signal, waitingFor, setResult }) {
       if (deletion) setResult({ ...reportOf(deletion) });
       waitingFor('its secrets and files to be removed');
+      for (const platform of PLATFORMS) await platform.sweep?.(store.folder, signal);
       await forgetSecrets(store);
       await store.remove();
     },
   };
 }
 
-async function untilGone(management: CloudManagement, { signal, waitingFor }: StepContext): Promise<void> {
+/** Polls, since a provider's objects that no Machine refers to are not in the view. */
+async function untilMachinesGone(management: ManagementCluster, { signal, waitingFor }: StepContext): Promise<void> {
   const isGone = async (): Promise<boolean> => {
     await deleteOrphans(management, signal);
     const wait = deletionWait(management.view) ?? (await finalizerWait(management, signal));
@@ -58,42 +61,30 @@ async function untilGone(management: CloudManagement, { signal, waitingFor }: St
   await pollUntil(isGone, signal, SWEEP_MS);
 }
 
-async function diskRules(
-  { answers }: ClusterRecord,
-  system: Kube | undefined,
-  signal: AbortSignal,
-): Promise<DiskRules> {
-  const { sparesAttachedDisks, deletedWhole } = platformNamed(answers.platform).billing ?? {};
-  return { sparesAttachedDisks, holders: (await deletedWhole?.(answers, system, signal)) ?? [] };
-}
-
-export async function previewInCloud(
-  store: ClusterStore,
-  record: ClusterRecord,
-  signal: AbortSignal,
-  choice?: Pick<DeleteOptions, 'storage' | 'shown'>,
-): Promise<DeletePreview> {
-  if (!record.submitted || record.phase === 'moved' || record.phase === 'moving')
-    return { ...NO_CONTENTS, canKeep: true };
-  const earlier = await unfinishedDeletion(store, record);
-  if (earlier?.isReleased) return { ...NO_CONTENTS, staying: earlier.left, canKeep: true };
-  const rules = await diskRules(record, undefined, signal);
-  const contents = await lookInto(store, rules.holders, signal);
-  if (choice) refuseUncovered(store.name, contents, rules, choice.storage, choice.shown);
-  return { ...contents, canKeep: !keepRefusal(contents, rules) };
+/** A host's volumes go with it, so there is no choice to make about them. */
+function listVolumesStep(store: ClusterStore, record: ClusterRecord): Step {
+  return {
+    id: 'volumes',
+    title: 'List its volumes',
+    async run({ signal, note, setResult }) {
+      const { volumes } = await hostContents(store, record, signal);
+      for (const volume of volumes) note(`Destroying the volume ${volumeInWords(volume)}.`);
+      setResult({ destroyed: volumes, left: [] } satisfies DeletionReport);
+    },
+  };
 }
 
 async function decide(store: ClusterStore, record: ClusterRecord, options: DeleteOptions): Promise<Deletion> {
   const earlier = await unfinishedDeletion(store, record);
   if (earlier && (options.isResumed || earlier.isReleased || !record.submitted)) return earlier;
   const { storage, signal = new AbortController().signal } = options;
-  const contents = await previewInCloud(store, record, signal, options);
+  const contents = await previewRelease(store, record, signal, options);
   const { volumes: covered, unchecked } = contents;
   const left = unchecked && earlier ? earlier.left : leftoversOf(contents, storage);
   return { storage, covered, left, unchecked, isReleased: false };
 }
 
-function releaseStep(session: CloudSession, record: ClusterRecord, deletion: Deletion, timeoutMs: number): Step {
+function releaseStep(session: ClusterSession, record: ClusterRecord, deletion: Deletion, timeoutMs: number): Step {
   const { store } = session;
   return {
     id: 'release',
@@ -120,19 +111,12 @@ function releaseStep(session: CloudSession, record: ClusterRecord, deletion: Del
   };
 }
 
-export async function deletePlan(store: ClusterStore, options: DeleteOptions): Promise<CloudPlan | Step[]> {
-  const record = await managedRecord(store, 'creating', 'scaling', 'upgrading', 'deleting');
-  if (record.endpoint && record.phase !== 'deleting') await refuseWhileManaging(store.name, record.endpoint);
-  // Before the phase changes, so that a missing choice or missing secrets change nothing.
-  const deletion = await decide(store, record, options);
-  const session = record.submitted ? await CloudSession.open(store, record, options) : undefined;
-  await saveDeletion(store, deletion);
-  await store.update({ phase: 'deleting' });
-  if (!session) return [removeStateStep(store, deletion)];
-  const timeoutMs = options.timeoutMs ?? timeLimitMs('cloud-timeout');
-  const deleteCluster: Step = {
+function deleteSteps(session: ClusterSession): Step[] {
+  const { machines } = session.platform;
+  const finish = session.finishStep({ submitted: false });
+  const deletion: Step = {
     id: 'cluster',
-    title: 'Delete the machines and the infrastructure',
+    title: machines ? 'Delete the machines and the infrastructure' : 'Delete the cluster',
     async run(context) {
       const { management } = session;
       const { cluster } = management.view;
@@ -141,23 +125,48 @@ export async function deletePlan(store: ClusterStore, options: DeleteOptions): P
         await management.retryTransient('the deletion to be accepted', (signal) =>
           management.client.delete(cluster, signal),
         );
-      await untilGone(management, context);
+      if (machines) return untilMachinesGone(management, context);
+      await management.until(deletionWait);
+      // Step ids are public, and this delete has no `finish` among them.
+      await finish.run(context);
     },
   };
-  return session.plan([
-    ...session.startSteps('delete'),
-    ...(deletion.isReleased ? [] : [releaseStep(session, record, deletion, timeoutMs)]),
-    deleteCluster,
-    session.finishStep({ submitted: false }),
-    removeStateStep(store, deletion),
-  ]);
+  return machines ? [deletion, finish] : [deletion];
 }
 
-/** Passes Cluster API over. The state of a cluster that may still be in its cloud is set aside, and never removed. */
-export async function forcedSteps(store: ClusterStore, { abandon, storage }: DeleteOptions): Promise<Step[]> {
+async function deletePlan(store: ClusterStore, options: DeleteOptions): Promise<ClusterPlan> {
+  const record = await managedRecord(store, 'creating', 'scaling', 'upgrading', 'deleting');
+  const { host, timeLimit } = findPlatform(record.answers.platform) ?? {};
+  if (host) refuseKeepingOnHost(store.name, options.storage);
+  if (host || (record.endpoint && record.phase !== 'deleting')) await refuseWhileManaging(store.name, record.endpoint);
+  const deletion = host ? undefined : await decide(store, record, options);
+  const volumes = host ? [listVolumesStep(store, record)] : [];
+  const state = removeStateStep(store, deletion);
+  async function prepare(): Promise<void> {
+    if (deletion) await saveDeletion(store, deletion);
+    await store.update({ phase: 'deleting' });
+  }
+  if (!record.submitted) return { steps: [...volumes, state], prepare };
+  const session = await ClusterSession.open(store, record, options);
+  const timeoutMs = options.timeoutMs ?? timeLimitMs(timeLimit);
+  const release = deletion && !deletion.isReleased ? [releaseStep(session, record, deletion, timeoutMs)] : [];
+  const steps = [...volumes, ...session.startSteps('delete'), ...release, ...deleteSteps(session), state];
+  return { ...session.plan(steps), prepare };
+}
+
+/** Bypasses Cluster API. The state of a cluster that may still cost money is set aside, and never removed. */
+async function forcedPlan(store: ClusterStore, { abandon, storage }: DeleteOptions): Promise<ClusterPlan> {
+  await store.mustExist();
   const record = await store.record().catch(() => undefined);
+  if (!(await mayBeBilled(store))) {
+    const host = record && platformNamed(record.answers.platform).host;
+    if (host || !record) refuseKeepingOnHost(store.name, storage);
+    const volumes = host ? [listVolumesStep(store, record)] : [];
+    const prepare = (): Promise<void> => store.update({ phase: 'deleting', submitted: false }).catch(() => undefined);
+    return { steps: [...volumes, removeStateStep(store)], prepare };
+  }
   const isMoved = record?.phase === 'moved';
-  if (record && !record.submitted && !isMoved && record.phase !== 'moving') return [removeStateStep(store)];
+  if (record && !record.submitted && !isMoved && record.phase !== 'moving') return { steps: [removeStateStep(store)] };
   if (storage === 'destroy') {
     throw new InputError('usage', `Forgetting "${store.name}" destroys none of its volumes.`, {
       remedy: 'Leave out --destroy-storage, or else --force and --abandon.',
@@ -186,5 +195,12 @@ export async function forcedSteps(store: ClusterStore, { abandon, storage }: Del
       note(`Its state, with its keys, is in ${folder}. Moving that back to ${store.folder} brings it back.`);
     },
   };
-  return [setAside];
+  return { steps: [setAside] };
+}
+
+export async function deleteCluster(name: string, options: DeleteOptions = {}): Promise<Run> {
+  const store = await existing(name);
+  return begin(store, 'delete', options, () =>
+    (options.force || options.abandon ? forcedPlan : deletePlan)(store, options),
+  );
 }

@@ -1,11 +1,11 @@
 // What a delete must see to beyond the Cluster itself.
 import { groupOf, type Kind, type KubeObject, reference } from '../../../../../shared/node/kube/objects.ts';
 import { retryTransient } from '../../../../../shared/node/kube/retry.ts';
-import type { CloudManagement } from '../../session/management.ts';
+import type { ManagementCluster } from '../../session/management.ts';
 import { titleOf } from '../../view/view.ts';
 
 async function providedObjects(
-  management: CloudManagement,
+  management: ManagementCluster,
   isWanted: (kind: Kind) => boolean,
   signal: AbortSignal,
 ): Promise<KubeObject[]> {
@@ -21,7 +21,7 @@ async function providedObjects(
  * A crash between making a provider's machine and its Machine leaves the first behind, and the provider then waits for it
  * for ever. The system has no garbage collector to delete it once its owners have gone.
  */
-export async function deleteOrphans(management: CloudManagement, signal: AbortSignal): Promise<void> {
+export async function deleteOrphans(management: ManagementCluster, signal: AbortSignal): Promise<void> {
   const { client } = management;
   for (const machine of await providedObjects(management, ({ kind }) => kind.endsWith('Machine'), signal)) {
     const { ownerReferences = [], namespace, deletionTimestamp, uid } = machine.metadata;
@@ -36,7 +36,7 @@ export async function deleteOrphans(management: CloudManagement, signal: AbortSi
 }
 
 /** Core waits only for what the Cluster refers to, and a provider has objects of its own behind those. */
-export async function finalizerWait(management: CloudManagement, signal: AbortSignal): Promise<string | undefined> {
+export async function finalizerWait(management: ManagementCluster, signal: AbortSignal): Promise<string | undefined> {
   // An identity may keep a finalizer for a cluster that has gone, and costs nothing.
   const objects = await providedObjects(management, ({ kind }) => !kind.endsWith('Identity'), signal);
   const held = objects.find(({ metadata }) => metadata.deletionTimestamp);

@@ -6,11 +6,22 @@ import {
   type VolumeFate,
 } from '../../../../../shared/common/cluster-contents.ts';
 import { InputError } from '../../../../../shared/common/errors.ts';
+import type { Kube } from '../../../../../shared/node/kube/client.ts';
+import { findPlatform, platformNamed } from '../../../platforms/index.ts';
 import { existing } from '../../begin.ts';
+import { hostOf } from '../../capabilities.ts';
+import { lookInto } from '../../inventory.ts';
 import type { ClusterRecord, ClusterStore } from '../../store.ts';
-import { hostOf, isInCloud } from '../../summary.ts';
+import { type DiskRules, keepRefusal, refuseUncovered, unfinishedDeletion } from './deletion.ts';
 
-export function refuseKeepingLocal(name: string, storage: VolumeFate | undefined): void {
+export interface StorageChoice {
+  /** Needed for a cluster that has volumes and no host. */
+  storage?: VolumeFate;
+  /** The uids of the volumes that the user was shown. By default, all that it has when the delete begins. */
+  shown?: readonly string[];
+}
+
+export function refuseKeepingOnHost(name: string, storage: VolumeFate | undefined): void {
   if (storage !== 'keep') return;
   throw new InputError('cannot-keep', `The volumes of "${name}" are folders in its node, and cannot outlive it.`, {
     remedy: `\`slipway cluster stop ${name}\` keeps them. Or copy their data elsewhere, and delete it without --keep-storage.`,
@@ -18,27 +29,49 @@ export function refuseKeepingLocal(name: string, storage: VolumeFate | undefined
 }
 
 /** A cluster that does not answer, or whose files are damaged, gives as many as its files tell. */
-export async function localContents(
+export async function hostContents(
   store: ClusterStore,
   record: ClusterRecord,
   signal: AbortSignal,
 ): Promise<ClusterContents> {
   const host = hostOf(store, record);
   const isUp = (await host.status().catch(() => undefined))?.phase === 'ready';
-  const live = isUp ? await (await import('../../inventory.ts')).lookInto(store, [], signal) : undefined;
+  const live = isUp ? await lookInto(store, [], signal) : undefined;
   const volumes = live && !live.unchecked ? live.volumes : await host.volumes().catch(() => []);
   return { ...NO_CONTENTS, volumes: volumes.map(({ uid, name, claim, size }) => ({ uid, name, claim, size })) };
 }
 
-/** With `choice`, it refuses as the delete would. It changes nothing, and needs no secret. */
-export async function previewDelete(
-  name: string,
+export async function diskRules(
+  { answers }: ClusterRecord,
+  system: Kube | undefined,
   signal: AbortSignal,
-  choice?: { storage: VolumeFate | undefined },
+): Promise<DiskRules> {
+  const { sparesAttachedDisks, deletedWhole } = platformNamed(answers.platform).billing ?? {};
+  return { sparesAttachedDisks, holders: (await deletedWhole?.(answers, system, signal)) ?? [] };
+}
+
+/** For a cluster with no host, whose volumes and load balancers are released through its own API server. */
+export async function previewRelease(
+  store: ClusterStore,
+  record: ClusterRecord,
+  signal: AbortSignal,
+  choice?: StorageChoice,
 ): Promise<DeletePreview> {
+  if (!record.submitted || record.phase === 'moved' || record.phase === 'moving')
+    return { ...NO_CONTENTS, canKeep: true };
+  const earlier = await unfinishedDeletion(store, record);
+  if (earlier?.isReleased) return { ...NO_CONTENTS, staying: earlier.left, canKeep: true };
+  const rules = await diskRules(record, undefined, signal);
+  const contents = await lookInto(store, rules.holders, signal);
+  if (choice) refuseUncovered(store.name, contents, rules, choice.storage, choice.shown);
+  return { ...contents, canKeep: !keepRefusal(contents, rules) };
+}
+
+/** With `choice`, it refuses as the delete would. It changes nothing, and needs no secret. */
+export async function previewDelete(name: string, signal: AbortSignal, choice?: StorageChoice): Promise<DeletePreview> {
   const store = await existing(name);
   const record = await store.record();
-  if (isInCloud(record)) return (await import('./index.ts')).previewInCloud(store, record, signal, choice);
-  refuseKeepingLocal(name, choice?.storage);
-  return { ...(await localContents(store, record, signal)), canKeep: false };
+  if (!findPlatform(record.answers.platform)?.host) return previewRelease(store, record, signal, choice);
+  refuseKeepingOnHost(name, choice?.storage);
+  return { ...(await hostContents(store, record, signal)), canKeep: false };
 }

@@ -1,13 +1,13 @@
 // Going back to the paused original, which the workstation keeps until another manager has taken over.
 import type { Step } from '../../../runs/run.ts';
-import type { CloudSession } from '../../session/session.ts';
+import type { ClusterSession } from '../../session/session.ts';
 import type { Journal } from './journal.ts';
 import { Leaving } from './leave.ts';
 import type { MoveContext } from './manager.ts';
 
 /** `withdraw` clears the other end, or says what is left there. */
 export function abandonSteps(
-  session: CloudSession,
+  session: ClusterSession,
   journal: Journal,
   withdraw: (context: MoveContext) => Promise<void>,
 ): Step[] {

@@ -2,7 +2,7 @@
 import { messageOf, SlipwayError } from '../../../../../shared/common/errors.ts';
 import type { MoveDestination } from '../../../../../shared/common/move.ts';
 import type { Step } from '../../../runs/run.ts';
-import type { CloudSession } from '../../session/session.ts';
+import type { ClusterSession } from '../../session/session.ts';
 import type { ClusterRecord, ClusterStore } from '../../store.ts';
 import { abandonSteps } from './abandon.ts';
 import { moveIdOf, removeCopies } from './copy.ts';
@@ -20,7 +20,7 @@ type Back = Omit<Extract<MoveDestination, { to: 'back' }>, 'to'>;
 export async function backSteps(
   store: ClusterStore,
   { phase }: ClusterRecord,
-  session: CloudSession,
+  session: ClusterSession,
   journal: Journal,
   { kubeconfig, context: contextName, force = false }: Back,
 ): Promise<Step[]> {

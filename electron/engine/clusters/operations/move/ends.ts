@@ -4,7 +4,7 @@ import { messageOf, SlipwayError } from '../../../../../shared/common/errors.ts'
 import type { Cluster } from '../../../../../shared/node/kube/cluster-api.ts';
 import type { ConnectedTarget } from '../../../models/target.ts';
 import type { StepContext } from '../../../runs/run.ts';
-import type { CloudSession } from '../../session/session.ts';
+import type { ClusterSession } from '../../session/session.ts';
 import type { ClusterStore } from '../../store.ts';
 import type { ClusterPlace, Journal } from './journal.ts';
 import { isPaused, Manager, type MoveContext } from './manager.ts';
@@ -23,14 +23,14 @@ export function otherEnd({ store, target }: ClusterMove, context: MoveContext): 
   return new Manager(target.kube, store.name, context);
 }
 
-export function ownSystem(session: CloudSession, context: MoveContext): Manager {
+export function ownSystem(session: ClusterSession, context: MoveContext): Manager {
   return new Manager(session.management.client, session.store.name, context);
 }
 
 /** The session's steps, split so that a check can come after the components and before any controller runs. */
 export function startOf(
-  session: CloudSession,
-): Record<'components' | 'system', ReturnType<CloudSession['startSteps']>> {
+  session: ClusterSession,
+): Record<'components' | 'system', ReturnType<ClusterSession['startSteps']>> {
   const steps = session.startSteps('build');
   return {
     components: steps.filter(({ id }) => id === 'components'),

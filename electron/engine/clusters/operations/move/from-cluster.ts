@@ -4,7 +4,7 @@ import { InputError } from '../../../../../shared/common/errors.ts';
 import { type Cluster, isCluster } from '../../../../../shared/node/kube/cluster-api.ts';
 import { identityOf, type KubeObject } from '../../../../../shared/node/kube/objects.ts';
 import type { Step, StepContext } from '../../../runs/run.ts';
-import type { CloudSession } from '../../session/session.ts';
+import type { ClusterSession } from '../../session/session.ts';
 import { copyInto, moveIdOf, referencesTo } from './copy.ts';
 import {
   attempt,
@@ -37,7 +37,7 @@ function requireOurs({ store, journal, target }: Homeward, cluster: Cluster | un
   });
 }
 
-export function fromClusterSteps(move: Homeward, session: CloudSession): Step[] {
+export function fromClusterSteps(move: Homeward, session: ClusterSession): Step[] {
   const { store, journal } = move;
   const { components, system } = startOf(session);
   const ending = [switchStep(move, session), takeoverStep(move, session), session.settleStep()];
@@ -127,7 +127,7 @@ async function undo(move: Homeward, context: StepContext): Promise<void> {
   context.note(`It is still managed by ${placeInWords(place, target)}.`);
 }
 
-function switchStep(move: Homeward, session: CloudSession): Step {
+function switchStep(move: Homeward, session: ClusterSession): Step {
   const { journal, target } = move;
   async function clear(context: MoveContext): Promise<void> {
     const remote = otherEnd(move, context);
@@ -152,7 +152,7 @@ function switchStep(move: Homeward, session: CloudSession): Step {
   };
 }
 
-function takeoverStep({ store }: Homeward, session: CloudSession): Step {
+function takeoverStep({ store }: Homeward, session: ClusterSession): Step {
   return {
     id: 'takeover',
     title: 'See the system take over',

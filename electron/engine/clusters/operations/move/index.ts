@@ -5,7 +5,7 @@ import { InputError } from '../../../../../shared/common/errors.ts';
 import type { MoveDestination } from '../../../../../shared/common/move.ts';
 import type { Run, Step } from '../../../runs/run.ts';
 import { begin, changedMeanwhile, existing, managedRecord, type RunOptions } from '../../begin.ts';
-import { CloudSession } from '../../session/session.ts';
+import { ClusterSession } from '../../session/session.ts';
 import type { ClusterStore } from '../../store.ts';
 import { backSteps } from './back.ts';
 import { requireEmpty } from './directory.ts';
@@ -22,7 +22,7 @@ async function placeOf(destination: Exclude<MoveDestination, { to: 'back' }>): P
   return { kind: 'directory', directory };
 }
 
-async function outwardSteps(store: ClusterStore, session: CloudSession, journal: Journal): Promise<Step[]> {
+async function outwardSteps(store: ClusterStore, session: ClusterSession, journal: Journal): Promise<Step[]> {
   const { place } = journal.entry;
   if (place.kind === 'directory') return toDirectorySteps(session, journal, place.directory);
   return toClusterSteps({ store, journal, place, target: await connectPlace(store, place) }, session);
@@ -37,10 +37,10 @@ export async function moveCluster(name: string, destination: MoveDestination, op
         throw new InputError('not-moved', `"${name}" has not been moved.`, {
           remedy: 'This workstation manages it already.',
         });
-      const session = await CloudSession.open(store, record, options);
+      const session = await ClusterSession.open(store, record, options, 'machines');
       return session.plan(await backSteps(store, record, session, await Journal.read(store), destination));
     }
-    const session = await CloudSession.open(store, await managedRecord(store), options);
+    const session = await ClusterSession.open(store, await managedRecord(store), options, 'machines');
     const place = await placeOf(destination);
     const journal = new Journal(store, { id: randomUUID(), place, direction: 'out', stage: 'preparing', sent: [] });
     return session.plan(await outwardSteps(store, session, journal));
@@ -54,7 +54,7 @@ export async function resumeMove(name: string, options: RunOptions = {}): Promis
     if (record.phase !== 'moving') throw changedMeanwhile(name);
     const journal = await Journal.read(store);
     const { place, direction, stage } = journal.entry;
-    const session = await CloudSession.open(store, record, options);
+    const session = await ClusterSession.open(store, record, options, 'machines');
     if (direction === 'back') return session.plan(await backSteps(store, record, session, journal, {}));
     if (place.kind === 'cluster' && stage === 'released')
       return session.plan(releasedSteps({ store, journal, place, target: await connectPlace(store, place) }));

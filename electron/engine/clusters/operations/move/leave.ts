@@ -1,6 +1,6 @@
 // What every move away from the workstation begins with.
 import type { Step, StepContext } from '../../../runs/run.ts';
-import type { CloudSession } from '../../session/session.ts';
+import type { ClusterSession } from '../../session/session.ts';
 import { referencesTo } from './copy.ts';
 import { attempt, ownSystem } from './ends.ts';
 import { Giver, requireSettled } from './source.ts';
@@ -9,12 +9,12 @@ import type { Journal } from './journal.ts';
 import type { MoveContext } from './manager.ts';
 
 export class Leaving {
-  readonly #session: CloudSession;
+  readonly #session: ClusterSession;
   readonly #journal: Journal;
   readonly #withdraw: (context: MoveContext) => Promise<void>;
 
   /** `withdraw` removes whatever of `journal.entry.sent` has arrived at the other end. */
-  constructor(session: CloudSession, journal: Journal, withdraw: (context: MoveContext) => Promise<void>) {
+  constructor(session: ClusterSession, journal: Journal, withdraw: (context: MoveContext) => Promise<void>) {
     this.#session = session;
     this.#journal = journal;
     this.#withdraw = withdraw;

@@ -2,7 +2,7 @@
 import { messageOf, SlipwayError } from '../../../../../shared/common/errors.ts';
 import { KubeError } from '../../../../../shared/node/kube/client.ts';
 import type { Step, StepContext } from '../../../runs/run.ts';
-import type { CloudSession } from '../../session/session.ts';
+import type { ClusterSession } from '../../session/session.ts';
 import { copyInto, moveIdOf, nameTaken, removeCopies, sharedWith } from './copy.ts';
 import { type ClusterMove, otherEnd, recordMovedAway, requirePaused, startOf, withGrace } from './ends.ts';
 import { type ObjectGraph, titleOf } from './graph.ts';
@@ -15,7 +15,7 @@ import { isPaused } from './manager.ts';
 import { notTakenOver } from './readiness.ts';
 import { identify, placeInWords } from './remote.ts';
 
-export function toClusterSteps(move: ClusterMove, session: CloudSession): Step[] {
+export function toClusterSteps(move: ClusterMove, session: ClusterSession): Step[] {
   const { journal, target } = move;
   const { id } = journal.entry;
   const leaving = new Leaving(session, journal, (context) =>

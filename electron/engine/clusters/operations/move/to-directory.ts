@@ -2,14 +2,14 @@
 import { FOLDER_WARNING } from '../../../../../shared/common/move.ts';
 import { shellWord } from '../../../../../shared/common/shell.ts';
 import type { Step } from '../../../runs/run.ts';
-import type { CloudSession } from '../../session/session.ts';
+import type { ClusterSession } from '../../session/session.ts';
 import { removeFiles, requireEmpty, writeDirectory } from './directory.ts';
 import type { ObjectGraph } from './graph.ts';
 import { providersFor } from './install/providers.ts';
 import type { Journal } from './journal.ts';
 import { Leaving } from './leave.ts';
 
-export function toDirectorySteps(session: CloudSession, journal: Journal, directory: string): Step[] {
+export function toDirectorySteps(session: ClusterSession, journal: Journal, directory: string): Step[] {
   const leaving = new Leaving(session, journal, () => removeFiles(directory, journal.entry.sent));
   let graph: ObjectGraph;
   const writing: Step[] = [

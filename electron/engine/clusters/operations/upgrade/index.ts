@@ -1,18 +1,25 @@
 // Machine templates cannot be changed, so an upgrade makes new ones and points the control plane and the pools at them.
 import type { ClusterVolume } from '../../../../../shared/common/cluster-contents.ts';
-import { sha256 } from '../../../components/hash.ts';
+import { refuseProblems } from '../../../../../shared/common/errors.ts';
+import type { Question } from '../../../../../shared/common/platforms.ts';
 import { isCluster, MACHINE_DEPLOYMENT, MACHINE_POOL } from '../../../../../shared/node/kube/cluster-api.ts';
 import { conditionOf, identityOf, type Manifest } from '../../../../../shared/node/kube/objects.ts';
+import { problemsOf } from '../../../answers/problems.ts';
+import { questionsFor } from '../../../answers/questions.ts';
+import { sha256 } from '../../../components/hash.ts';
 import { platformNamed } from '../../../platforms/index.ts';
-import type { CloudPlan } from '../../begin.ts';
-import { blaming, type Change, refusal, tryChanges } from '../change.ts';
-import { withKeptFields } from './kept-fields.ts';
-import type { CloudManagement } from '../../session/management.ts';
-import { announced, type Consent, NodeVolumes } from '../node-volumes.ts';
-import type { CloudSession } from '../../session/session.ts';
-import { type Upgrade, upgradedAnswers } from './rules.ts';
-import { type ClusterView, type MachineSpec, type Part, titleOf } from '../../view/view.ts';
+import type { Run } from '../../../runs/run.ts';
+import { begin, type ClusterPlan, existing, managedRecord } from '../../begin.ts';
+import { requireCapability } from '../../capabilities.ts';
+import { withCopies } from '../../secrets/inputs.ts';
+import type { ManagementCluster } from '../../session/management.ts';
+import { ClusterSession } from '../../session/session.ts';
+import { type CapiObject, type ClusterView, type MachineSpec, titleOf } from '../../view/view.ts';
 import { controlPlaneWait, readyWait, workersWait } from '../../view/waits.ts';
+import { blaming, type Change, type ChangeOptions, refusal, tryChanges } from '../change.ts';
+import { announced, type Consent, NodeVolumes } from '../node-volumes.ts';
+import { withKeptFields } from './kept-fields.ts';
+import { secretProblems, type Upgrade, upgradedAnswers, upgradeProblems } from './rules.ts';
 
 const FIELD = 'kubernetesVersion';
 
@@ -21,21 +28,21 @@ interface Stage {
   changes: Change[];
 }
 
-function machineSpecOf({ spec }: Part): MachineSpec | undefined {
+function machineSpecOf({ spec }: CapiObject): MachineSpec | undefined {
   return spec.machineTemplate?.spec ?? spec.machineTemplate ?? spec.template?.spec;
 }
 
 /** Its name follows from its content, so that a resumed upgrade makes no second one. */
-function nextTemplate(group: Part, manifests: readonly Manifest[], version: string): Manifest | undefined {
+function nextTemplate(group: CapiObject, manifests: readonly Manifest[], version: string): Manifest | undefined {
   const written = manifests.find((manifest) => identityOf(manifest) === identityOf(group));
-  const ref = written && machineSpecOf(written as Manifest & Part)?.infrastructureRef;
+  const ref = written && machineSpecOf(written as Manifest & CapiObject)?.infrastructureRef;
   const template = manifests.find(({ kind, metadata }) => kind === ref?.kind && metadata.name === ref.name);
   if (!template?.kind.endsWith('Template')) return undefined;
   const name = `${template.metadata.name}-${sha256(JSON.stringify([version, template.spec])).slice(0, 8)}`;
   return { ...template, metadata: { ...template.metadata, name } };
 }
 
-function groupStage(groups: readonly Part[], manifests: readonly Manifest[], version: string): Stage {
+function groupStage(groups: readonly CapiObject[], manifests: readonly Manifest[], version: string): Stage {
   const stage: Stage = { templates: [], changes: [] };
   for (const object of groups) {
     const template = nextTemplate(object, manifests, version);
@@ -51,7 +58,7 @@ function groupStage(groups: readonly Part[], manifests: readonly Manifest[], ver
 /** The control plane's stage, then the workers'. With a topology, Cluster API keeps that order itself. */
 function upgradeStages(
   view: ClusterView,
-  cluster: Part,
+  cluster: CapiObject,
   manifests: readonly Manifest[],
   version: string,
 ): [Stage, Stage] {
@@ -60,7 +67,8 @@ function upgradeStages(
       throw refusal(FIELD, 'Its template has no control plane object to upgrade.', 'Replace its machines by hand.');
     return [groupStage([view.controlPlane], manifests, version), groupStage(view.pools, manifests, version)];
   }
-  const variables = (manifests.find((manifest) => isCluster(manifest)) as Part | undefined)?.spec.topology?.variables;
+  const variables = (manifests.find((manifest) => isCluster(manifest)) as CapiObject | undefined)?.spec.topology
+    ?.variables;
   const change = { object: cluster, patch: { spec: { topology: { version, variables } } }, field: FIELD };
   return [
     { templates: [], changes: [change] },
@@ -86,7 +94,7 @@ function refuseUnreachable(view: ClusterView, before: readonly Manifest[], after
 }
 
 /** A machine from a wrong image never joins, and the control plane replaces none until all that it has are healthy. */
-function deadEndIn(view: ClusterView): Part | undefined {
+function deadEndIn(view: ClusterView): CapiObject | undefined {
   return (view.controlPlane ? view.machinesOf(view.controlPlane) : []).find(
     (machine) =>
       !machine.status?.nodeRef &&
@@ -95,7 +103,7 @@ function deadEndIn(view: ClusterView): Part | undefined {
   );
 }
 
-async function rollControlPlane(management: CloudManagement, version: string): Promise<void> {
+async function rollControlPlane(management: ManagementCluster, version: string): Promise<void> {
   for (;;) {
     await management.until((view) => (deadEndIn(view) ? undefined : controlPlaneWait(view, { version })));
     const machine = deadEndIn(management.view);
@@ -108,7 +116,7 @@ async function rollControlPlane(management: CloudManagement, version: string): P
   }
 }
 
-export function upgradePlan(session: CloudSession, upgrade: Upgrade, consent: Consent): CloudPlan {
+export function upgradePlan(session: ClusterSession, upgrade: Upgrade, consent: Consent): ClusterPlan {
   const { version } = upgrade;
   const answers = upgradedAnswers(session.answers, upgrade);
   const blamed = Object.keys(upgrade.variables ?? {}).map((variable) => `variables.${variable}`)[0] ?? FIELD;
@@ -174,4 +182,36 @@ export function upgradePlan(session: CloudSession, upgrade: Upgrade, consent: Co
     },
     session.settleStep(),
   ]);
+}
+
+/** The answers that an upgrade may change. Those that are `perVersion` and were answered must be given again. */
+export async function upgradeQuestions(name: string): Promise<Question[]> {
+  const store = await existing(name);
+  const { answers } = await store.record();
+  const questions = await questionsFor(await withCopies(store.inputs, answers));
+  // Any of a template's own variables may be the one that names its image.
+  return questions.filter(
+    ({ perVersion, secret, section }) => perVersion || (answers.template && !secret && section !== 'account'),
+  );
+}
+
+/** It may also correct the answers of an unfinished upgrade to the same version. */
+export async function upgradeCluster(name: string, given: Upgrade, options: ChangeOptions = {}): Promise<Run> {
+  const store = await existing(name);
+  const upgrade = { ...given, version: given.version.replace(/^(?=\d)/, 'v') };
+  return begin(store, 'upgrade-cluster', options, async () => {
+    const record = await managedRecord(store, 'upgrading');
+    requireCapability(store, record, 'machines');
+    refuseProblems(upgradeProblems(record, await upgradeQuestions(name), upgrade));
+    const session = await ClusterSession.open(store, record, options);
+    refuseProblems(await secretProblems(session.answers, upgrade));
+    const changed = [
+      'kubernetesVersion',
+      ...Object.keys(upgrade.variables ?? {}).map((variable) => `variables.${variable}`),
+    ];
+    refuseProblems(
+      (await problemsOf(upgradedAnswers(session.answers, upgrade))).filter(({ field }) => changed.includes(field)),
+    );
+    return upgradePlan(session, upgrade, options.storage);
+  });
 }

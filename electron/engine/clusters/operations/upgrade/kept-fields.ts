@@ -2,14 +2,14 @@
 import type { Answers } from '../../../../../shared/common/answers.ts';
 import { identityOf, type KubeObject, type Manifest } from '../../../../../shared/node/kube/objects.ts';
 import { platformNamed } from '../../../platforms/index.ts';
-import type { CloudManagement } from '../../session/management.ts';
-import type { Part } from '../../view/view.ts';
+import type { ManagementCluster } from '../../session/management.ts';
+import type { CapiObject } from '../../view/view.ts';
 
 type MachineTemplate = KubeObject & { spec: { template: { spec: Record<string, unknown> } } };
 
 /** The manifests, with the provider's `keptOnUpgrade` fields as the machine templates in use have them. */
 export async function withKeptFields(
-  management: CloudManagement,
+  management: ManagementCluster,
   answers: Answers,
   manifests: readonly Manifest[],
 ): Promise<Manifest[]> {
@@ -19,7 +19,7 @@ export async function withKeptFields(
   const kept = structuredClone([...manifests]);
   for (const group of fields.length > 0 ? [controlPlane ?? [], pools].flat() : []) {
     const written = kept.find((manifest) => identityOf(manifest) === identityOf(group));
-    const [wanted, used] = [written as Part | undefined, group].map(
+    const [wanted, used] = [written as CapiObject | undefined, group].map(
       (one) => (one?.spec.machineTemplate ?? one?.spec.template)?.spec?.infrastructureRef,
     );
     const template = kept.find(({ kind, metadata }) => kind === wanted?.kind && metadata.name === wanted.name);

@@ -1,0 +1,32 @@
+import { unlessAborted } from '../../../../shared/node/async/wait.ts';
+import { Cancelled } from '../../runs/endings.ts';
+import type { Run, Step } from '../../runs/run.ts';
+import { begin, existing, managedRecord, type RunOptions } from '../begin.ts';
+import { ClusterSession } from '../session/session.ts';
+
+/** Keeps the system up until the run is cancelled, which is then its success. */
+export async function reconcileCluster(name: string, options: RunOptions = {}): Promise<Run> {
+  const store = await existing(name);
+  return begin(store, 'reconcile', options, async () => {
+    const session = await ClusterSession.open(
+      store,
+      await managedRecord(store, 'scaling', 'upgrading'),
+      options,
+      'machines',
+    );
+    const keepUp: Step = {
+      id: 'reconcile',
+      title: 'Keep the cluster as it is described',
+      untimed: true,
+      async run({ signal, note, waitingFor }) {
+        await session.saveKubeconfig();
+        note(`Its Cluster API objects can be reached with the kubeconfig ${session.management.kubeconfigFile}`);
+        waitingFor('you to stop it');
+        await unlessAborted(new Promise(() => undefined), signal).catch((error: unknown) => {
+          if (!(error instanceof Cancelled)) throw error;
+        });
+      },
+    };
+    return session.plan([...session.startSteps('build'), keepUp]);
+  });
+}
