@@ -14,6 +14,8 @@ export interface ControllerSpec {
   env?: Environment;
   /** Components files (YAML or a JSON array), functions that find one, or the objects themselves. */
   manifests?: readonly (string | ((signal: AbortSignal) => Promise<string>) | readonly Manifest[])[];
+  /** Its CRDs come with Slipway and are known to be valid, so a new system skips the API server's validation. */
+  hasPinnedCrds?: boolean;
   /** A URL that answers 200 when it is healthy. Without one, it counts as healthy while it runs. */
   health?: string;
   cwd?: string;

@@ -16,22 +16,30 @@ import { issue, type KeyPair } from './certificates.ts';
 import { ADMIN_GROUP, LOOPBACK_HOSTS, pairFiles } from './control-plane.ts';
 import { type ControllerSpec, fillTemplate } from './controller-spec.ts';
 import { type Definition, pointAt } from './definitions.ts';
+import { preloadCrds } from './preload-crds.ts';
+import type { Servers } from './servers.ts';
 
 const GRACE_MS = 10_000;
 /** With no health address, a controller is healthy once it has stayed up this long. */
 const SETTLE_MS = 500;
 
-export interface PreparedController {
-  spec: ControllerSpec;
-  /** Its own temporary folder. */
-  folder: string;
-  program: string;
+interface Ports {
+  health: number;
+  webhook: number;
 }
 
 export interface ControllerSetting {
-  kube: Kube;
-  ca: KeyPair;
+  spec: ControllerSpec;
+  /** Its own temporary folder. */
+  folder: string;
   definitions: readonly Definition[];
+}
+
+export interface PreparedController extends ControllerSetting {
+  program: string;
+  ports: Ports;
+  /** The definitions that are not in etcd yet, pointed at `ports`. */
+  pending: readonly Definition[];
 }
 
 export async function writeOwnFiles(spec: ControllerSpec, folder: string, signal: AbortSignal): Promise<void> {
@@ -41,29 +49,37 @@ export async function writeOwnFiles(spec: ControllerSpec, folder: string, signal
   }
 }
 
+async function takePorts(definitions: readonly Definition[], ca: KeyPair): Promise<[Ports, Definition[]]> {
+  const [health, webhook] = await Promise.all([freePort(), freePort()]);
+  return [{ health, webhook }, definitions.map((one) => pointAt(one, `https://${LOOPBACK}:${webhook}`, ca.cert))];
+}
+
 /** Does what needs no API server. */
 export async function prepareController(
-  spec: ControllerSpec,
-  folder: string,
+  setting: ControllerSetting,
+  { ca, createInEtcd }: Servers,
   signal: AbortSignal,
 ): Promise<PreparedController> {
+  const { spec, folder, definitions } = setting;
+  const [ports, pointed] = await takePorts(definitions, ca);
+  const pending = spec.hasPinnedCrds && createInEtcd ? await preloadCrds(pointed, createInEtcd, signal) : pointed;
   await makePrivateFolder(folder);
   await writeOwnFiles(spec, folder, signal);
-  return { spec, folder, program: typeof spec.program === 'string' ? spec.program : await spec.program(signal) };
+  const program = typeof spec.program === 'string' ? spec.program : await spec.program(signal);
+  return { ...setting, program, ports, pending };
 }
 
 /** Installs a controller's CRDs and webhooks and gives it credentials; the service returned starts it. */
 export async function installController(
-  { spec, folder, program }: PreparedController,
-  { kube, ca, definitions }: ControllerSetting,
+  controller: PreparedController,
+  kube: Kube,
+  ca: KeyPair,
   signal: AbortSignal,
 ): Promise<ServiceSpec> {
-  async function takePorts(until: AbortSignal): Promise<{ health: number; webhook: number }> {
-    const [health, webhook] = await Promise.all([freePort(), freePort()]);
-    const pointed = definitions.map((one) => pointAt(one, `https://${LOOPBACK}:${webhook}`, ca.cert));
-    await Promise.all(pointed.map((definition) => retryTransient(() => kube.put(definition, until), until)));
-    return { health, webhook };
-  }
+  const { spec, folder, program, definitions } = controller;
+  let { ports, pending } = controller;
+  const install = (until: AbortSignal): Promise<unknown> =>
+    Promise.all(pending.map((definition) => retryTransient(() => kube.put(definition, until), until)));
 
   const kubeconfig = join(folder, 'kubeconfig');
   async function writeCredentials(): Promise<void> {
@@ -78,11 +94,14 @@ export async function installController(
   }
 
   await writeCredentials();
-  let ports = await takePorts(signal);
+  await install(signal);
   let lostPort = false;
 
   async function prepare(portTaken: boolean, stopping: AbortSignal): Promise<Launch> {
-    if (portTaken || lostPort) ports = await takePorts(stopping);
+    if (portTaken || lostPort) {
+      [ports, pending] = await takePorts(definitions, ca);
+      await install(stopping);
+    }
     lostPort = false;
     const values = {
       kubeconfig,
@@ -107,7 +126,9 @@ export async function installController(
       cwd: spec.cwd ?? folder,
       isHealthy: spec.health ? healthAt(new URL(fill(spec.health)), ca.cert) : healthyOnceSettled(),
     };
-    return spec.needsOwnNetwork ? confined(launch, folder, Object.values(ports), () => (lostPort = true)) : launch;
+    return spec.needsOwnNetwork
+      ? confined(launch, folder, [ports.health, ports.webhook], () => (lostPort = true))
+      : launch;
   }
 
   return { name: spec.name, prepare, graceMs: GRACE_MS };

@@ -7,6 +7,7 @@ export function managerController(name: ManagerName, extraArgs: readonly string[
     name,
     program: (signal) => componentFile(name, `bin/${name}`, signal),
     manifests: [(signal): Promise<string> => componentFile(name, 'components.json', signal)],
+    hasPinnedCrds: true,
     args: [...MANAGER_ARGS, ...extraArgs],
     health: MANAGER_HEALTH,
   };

@@ -2,8 +2,10 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { componentFile } from '../components/index.ts';
+import { Kube } from '../../../shared/node/kube/client.ts';
 import { type CertificateAccess, certificateConnection } from '../../../shared/node/kube/connection.ts';
-import { sendRequest } from '../../../shared/node/kube/send.ts';
+import { base64 } from '../../../shared/node/kube/objects.ts';
+import { retryTransient } from '../../../shared/node/kube/retry.ts';
 import { baseEnvironment } from '../../../shared/node/process/environment.ts';
 import { freePort, LOOPBACK } from '../../../shared/node/process/ports.ts';
 import { answersOk } from '../../../shared/node/process/probe.ts';
@@ -12,6 +14,7 @@ import { makePrivateFolder } from '../../../shared/node/storage/files.ts';
 import { createCa, createSigningKey, issue, type KeyPair } from './certificates.ts';
 import { ADMIN_GROUP, apiServerArgs, controlPlaneFiles, etcdArgs, LOOPBACK_HOSTS } from './control-plane.ts';
 import { type Encryption, plainEncryption } from './encryption.ts';
+import type { CreateInEtcd } from './preload-crds.ts';
 
 const ETCD_GRACE_MS = 20_000;
 /** It holds no state and its clients have stopped, yet it would linger a second over its own idle connections. */
@@ -23,8 +26,6 @@ export interface ServerSettings {
   pki: string;
   /** By default, a key that is kept in `state`. */
   encryption?: Encryption;
-  /** Whether `deleteSecrets` will be called. */
-  deletesSecrets?: boolean;
 }
 
 export interface Servers {
@@ -36,10 +37,12 @@ export interface Servers {
   admin: () => CertificateAccess;
   /** Straight from etcd, since the API server cannot delete what it cannot decrypt. */
   deleteSecrets: (signal: AbortSignal) => Promise<void>;
+  /** Absent when every resource is encrypted, since the API server would then refuse a plain value. */
+  createInEtcd?: CreateInEtcd;
 }
 
 export async function prepareServers(
-  { state, pki, encryption: given, deletesSecrets }: ServerSettings,
+  { state, pki, encryption: given }: ServerSettings,
   moreArgs: readonly string[],
   signal: AbortSignal,
 ): Promise<Servers> {
@@ -57,6 +60,9 @@ export async function prepareServers(
   const { 'etcd-ca.crt': etcdCa = '', 'etcd-client.crt': cert = '', 'etcd-client.key': key = '' } = files;
   const etcdTls = { ca: etcdCa, cert, key };
   let etcdHttp = '';
+  const etcdConnection = certificateConnection({ server: etcdHttp, ...etcdTls });
+  /** etcd's API as JSON, whose port changes when etcd restarts. */
+  const gateway = (): Kube => new Kube({ ...etcdConnection, server: etcdHttp });
 
   // Each takes a new port at every start until it has answered once; after that, others know its address.
   const etcd = { port: 0, answered: false };
@@ -74,14 +80,7 @@ export async function prepareServers(
     etcdHttp = `https://${LOOPBACK}:${healthPort}`;
     return {
       program: etcdProgram,
-      args: etcdArgs({
-        pki,
-        data: join(state, 'etcd'),
-        port: etcd.port,
-        peerPort,
-        healthPort,
-        hasGateway: deletesSecrets,
-      }),
+      args: etcdArgs({ pki, data: join(state, 'etcd'), port: etcd.port, peerPort, healthPort, hasGateway: true }),
       env: { ...baseEnvironment(), GOGC: '300' },
       isHealthy: () => probe(etcd, `${etcdHttp}/health`, etcdTls),
     };
@@ -109,16 +108,26 @@ export async function prepareServers(
 
   async function deleteSecrets(until: AbortSignal): Promise<void> {
     // "0" is the byte after "/", so this is the range of the prefix.
-    const body = { key: btoa('/registry/secrets/'), range_end: btoa('/registry/secrets0') };
-    const connection = certificateConnection({ server: etcdHttp, ...etcdTls });
-    const response = await sendRequest(connection, '/v3/kv/deleterange', { method: 'POST', body, signal: until });
-    if (response.resume().statusCode !== 200) throw new Error(`etcd answered ${response.statusCode} to a delete.`);
+    const body = { key: base64('/registry/secrets/'), range_end: base64('/registry/secrets0') };
+    await gateway().request('/v3/kv/deleterange', { method: 'POST', body, signal: until });
+  }
+
+  async function createInEtcd(name: string, object: object, until: AbortSignal): Promise<boolean> {
+    const [key, value] = [base64(name), base64(JSON.stringify(object))];
+    const body = {
+      compare: [{ key, target: 'CREATE', create_revision: 0 }],
+      success: [{ request_put: { key, value } }],
+    };
+    const request = { method: 'POST', body, signal: until };
+    const reply = await retryTransient(() => gateway().request<{ succeeded?: boolean }>('/v3/kv/txn', request), until);
+    return reply.succeeded === true;
   }
 
   return {
     ca,
     admin,
     deleteSecrets,
+    createInEtcd: encryption.allResources ? undefined : createInEtcd,
     etcd: { name: 'etcd', prepare: launchEtcd, graceMs: ETCD_GRACE_MS },
     apiServer: { name: 'kube-apiserver', prepare: launchApiServer, graceMs: API_SERVER_GRACE_MS },
   };

@@ -11,7 +11,7 @@ import { pause, pollUntil, type Task, together } from '../../../shared/node/asyn
 import { makePrivateFolder, removeWhole } from '../../../shared/node/storage/files.ts';
 import type { ControllerSpec } from './controller-spec.ts';
 import { installController, prepareController, type PreparedController, writeOwnFiles } from './controller.ts';
-import { type Definition, isCrd, storedKindOf, loadDefinitions } from './definitions.ts';
+import { isCrd, storedKindOf, loadDefinitions } from './definitions.ts';
 import { awaitDiscovery } from './discovery.ts';
 import type { Encryption } from './encryption.ts';
 import { prepareServers } from './servers.ts';
@@ -119,7 +119,7 @@ export class System implements AsyncDisposable {
     await this.#removeTemporaryFiles();
     await makePrivateFolder(this.#temporary);
     const servers = await prepareServers(
-      { state: folder, pki: join(keysFolder, 'pki'), encryption, deletesSecrets: Boolean(replaceSecrets) },
+      { state: folder, pki: join(keysFolder, 'pki'), encryption },
       trim.apiServerArgs,
       signal,
     );
@@ -129,28 +129,31 @@ export class System implements AsyncDisposable {
     if (replaceSecrets) await servers.deleteSecrets(signal);
 
     waitingFor?.('the API server to answer');
-    const preparations = controllers.map(
-      (spec, index): Task<PreparedController> =>
-        (until) =>
-          prepareController(spec, join(keysFolder, 'controllers', String(index)), until),
-    );
+    const prepareAll: Task<PreparedController[]> = async (until) => {
+      const shares = await loadDefinitions(controllers, until);
+      const preparations = controllers.map((spec, index): Task<PreparedController> => {
+        const definitions = shares.get(spec)?.map(trim.definition) ?? [];
+        const setting = { spec, definitions, folder: join(keysFolder, 'controllers', String(index)) };
+        return (either) => prepareController(setting, servers, either);
+      });
+      return together(preparations, until);
+    };
     const boot: Task<void> = (until) => this.#startTier([servers.apiServer], until);
-    const load: Task<Map<ControllerSpec, Definition[]>> = (until) => loadDefinitions(controllers, until);
     // The API server starts on one core, which leaves another for the rest.
-    const [, shares, ...prepared] = await together([boot, load, ...preparations], signal);
-    for (const [spec, share] of shares) shares.set(spec, share.map(trim.definition));
+    const [, prepared] = await together([boot, prepareAll], signal);
     const admin = servers.admin();
     const kube = (this.#client = new Kube(certificateConnection(admin)));
     await writeFile(this.kubeconfig, renderKubeconfig('slipway-system', admin), { mode: 0o600 });
 
     waitingFor?.('the CRDs and webhooks to be installed');
-    const installs = prepared.map((controller): Task<ServiceSpec> => {
-      const setting = { kube, ca: servers.ca, definitions: shares.get(controller.spec) ?? [] };
-      return (until) => installController(controller, setting, until);
-    });
+    const installs = prepared.map(
+      (one): Task<ServiceSpec> =>
+        (until) =>
+          installController(one, kube, servers.ca, until),
+    );
     const services = await together(installs, signal);
     for (const one of prepared) if (one.spec.renewsFiles) void this.#renewFiles(one, this.#abandon.signal);
-    const crds = [...shares.values()].flat().filter(isCrd);
+    const crds = prepared.flatMap(({ definitions }) => definitions).filter(isCrd);
     this.#kinds = crds.map(storedKindOf);
     await awaitDiscovery(kube, crds, signal);
     await replaceSecrets?.(kube, signal);

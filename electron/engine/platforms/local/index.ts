@@ -43,6 +43,7 @@ export const local: Platform = {
       ],
       env: { ...AS_NODE, SLIPWAY_CACHE: cacheFolder() },
       manifests: [localCrds(LOCAL_INFO.defaults.kubernetesVersion)],
+      hasPinnedCrds: true,
       health: MANAGER_HEALTH,
     },
   ],
