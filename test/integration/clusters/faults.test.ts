@@ -19,10 +19,10 @@ const starting =
     run.until((event) => event.process?.name === name);
 
 const WHILE_CREATING: Record<string, Moment> = {
+  'the node boots': starting('node/etcd'),
   'the API server starts': starting('kube-apiserver'),
   'the controllers start': starting('local-provider'),
   'the manifests are submitted': step('manifests'),
-  'the node boots': starting('node/containerd'),
   'Cluster API connects': step('control-plane'),
 };
 
@@ -93,7 +93,7 @@ test(
   async () => {
     await using home = new TestHome();
     const create = home.start('cluster', 'create', 'demo', '--json');
-    await starting('node/containerd')(create);
+    await create.until(({ process }) => process?.name === 'local-provider' && process.pid);
     process.kill(create.pid, 'SIGSTOP');
     const second = await home.run('cluster', 'delete', 'demo', '--yes', '--json');
     expect([second.code, second.result.error.message]).toEqual([

@@ -66,6 +66,11 @@ test('core’s webhooks work, data outlasts a restart, and teardown leaves only 
   expect(system.state).toBe('starting');
   await running;
   expect(system.state).toBe('running');
+  // The API server records who wrote an object, and nobody wrote this one through it.
+  const clusterCrd = reference(CRD, 'clusters.cluster.x-k8s.io');
+  const preloaded: any = await system.client.find(clusterCrd);
+  expect(preloaded.metadata.managedFields).toBeUndefined();
+  expect(await home.kubectl(system.kubeconfig)('explain', 'cluster.spec.paused')).toContain('prevent controllers');
   const invalid = { ...VALID, clusterNetwork: { pods: { cidrBlocks: ['not a range'] } } };
   await expect(system.client.apply(cluster('bad', invalid))).rejects.toThrow('admission webhook');
   await system.client.apply(cluster('kept', { ...VALID, paused: true }));
@@ -97,6 +102,9 @@ test('core’s webhooks work, data outlasts a restart, and teardown leaves only 
     reference({ ...CLUSTER, apiVersion: 'cluster.x-k8s.io/v1beta1' }, 'kept', 'default'),
   );
   expect(converted.spec.paused).toBe(true);
+  const updated: any = await system.client.find(clusterCrd);
+  expect([updated.metadata.uid, updated.metadata.generation]).toEqual([preloaded.metadata.uid, 2]);
+  expect(updated.status).toEqual(preloaded.status);
   expect(((await system.client.find(secret)) as any).data.password).toBe(btoa('canary-in-a-secret'));
 });
 

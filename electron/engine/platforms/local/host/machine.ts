@@ -7,16 +7,18 @@ import { base64 } from '../../../../../shared/node/kube/objects.ts';
 import type { CertificateAccess } from '../../../../../shared/node/kube/connection.ts';
 import { isAlive, type ProcessIdentity } from '../../../../../shared/node/process/identity.ts';
 import { LOOPBACK } from '../../../../../shared/node/process/ports.ts';
+import { answersOk } from '../../../../../shared/node/process/probe.ts';
 import { sendSignal } from '../../../../../shared/node/process/signals.ts';
 import { pollUntil } from '../../../../../shared/node/async/wait.ts';
 import {
   makePrivateFolder,
+  namesIn,
   readIfPresent,
   removeHalfWritten,
   writePrivateFile,
 } from '../../../../../shared/node/storage/files.ts';
 import type { HeldImages, Host, HostStatus } from '../../platform.ts';
-import { supervisorStatuses } from '../supervisor-plan.ts';
+import { IN_NODE, supervisorStatuses, volumeLists } from '../supervisor-plan.ts';
 import { machineSettings } from '../manifests.ts';
 import {
   type MachineFiles,
@@ -26,6 +28,7 @@ import {
   storedProcess,
   storedSettings,
 } from './machine-files.ts';
+import { runAsNodeRoot } from './user-namespace.ts';
 
 const STOP_GRACE_MS = 30_000;
 const KILL_LIMIT_MS = 15_000;
@@ -35,7 +38,10 @@ export function machineFolder(machines: string, namespace: string, name: string)
   return join(machines, `${namespace}.${name}`);
 }
 
-/** One local cluster as the host sees it. Any process may make one of these, since the truth is on disk. */
+/**
+ * One local cluster as the host sees it. Any process may make one of these, since the truth is on disk.
+ * `cluster list` does, so the methods that need the X.509, tar or YAML libraries import them late.
+ */
 export class LocalMachine implements Host {
   readonly #files: MachineFiles;
   readonly statusFolders: string[];
@@ -78,10 +84,7 @@ export class LocalMachine implements Host {
   }
 
   async answers(): Promise<boolean> {
-    const [access, { answersOk }] = await Promise.all([
-      this.access(),
-      import('../../../../../shared/node/process/probe.ts'),
-    ]);
+    const access = await this.access();
     return access !== undefined && answersOk(`${access.server}/livez`, access, ANSWER_LIMIT_MS);
   }
 
@@ -103,7 +106,7 @@ export class LocalMachine implements Host {
     } catch (error) {
       await this.stop();
       if (signal.aborted) throw error;
-      // The provider launches, but the run that watches from another process has to say why it failed.
+      // When the provider launches, another process watches the status and has to say why it failed.
       await makePrivateFolder(this.#files.exchange);
       await supervisorStatuses.write(this.#files.status, {
         phase: 'starting',
@@ -144,8 +147,12 @@ export class LocalMachine implements Host {
     return (await import('./load-image.ts')).heldImages(await this.#sandboxPid(), signal);
   }
 
+  /** The supervisor's last list, and any volume's folder that the list lacks. */
   async volumes(): Promise<ClusterVolume[]> {
-    return (await import('./stored-volumes.ts')).storedVolumes(this.#files);
+    const { volumes = [] } = (await volumeLists.read(this.#files.volumes).catch(() => undefined)) ?? {};
+    const folders = await namesIn(join(this.#files.root, IN_NODE.volumes));
+    const unlisted = folders.filter((folder) => !volumes.some(({ name }) => name === folder));
+    return [...volumes, ...unlisted.map((name) => ({ uid: name, name }))];
   }
 
   /** Stops it and removes all its data. */
@@ -156,7 +163,7 @@ export class LocalMachine implements Host {
     } catch (error) {
       if (codeOf(error) !== 'EACCES' && codeOf(error) !== 'EPERM') throw error;
       // Pods' files belong to subordinate ids, which only the node's own root can remove.
-      await (await import('./user-namespace.ts')).runAsNodeRoot(['rm', '-rf', '--', this.#files.sandbox], signal);
+      await runAsNodeRoot(['rm', '-rf', '--', this.#files.sandbox], signal);
       await rm(this.#files.folder, { recursive: true, force: true });
     }
   }
