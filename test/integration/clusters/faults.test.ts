@@ -93,7 +93,7 @@ test(
   async () => {
     await using home = new TestHome();
     const create = home.start('cluster', 'create', 'demo', '--json');
-    await create.until(({ process }) => process?.name === 'local-provider' && process.pid);
+    await create.until((event) => event.process?.name === 'local-provider' && event.process.pid);
     process.kill(create.pid, 'SIGSTOP');
     const second = await home.run('cluster', 'delete', 'demo', '--yes', '--json');
     expect([second.code, second.result.error.message]).toEqual([
