@@ -93,3 +93,12 @@ export function withDefaults(answers: Answers, { questions }: Pick<PlatformInfo,
   );
   return { ...answers, variables: { ...Object.fromEntries(defaults), ...answers.variables } };
 }
+
+/** A question as a platform writes it. By default it has no placeholder and is not advanced. */
+export type WrittenQuestion = Omit<Question, 'placeholder' | 'advanced'> & Partial<Question>;
+
+export function bySection(sections: Partial<Record<Section, WrittenQuestion[]>>): Question[] {
+  return SECTIONS.flatMap((section) =>
+    (sections[section] ?? []).map((question) => ({ placeholder: '', advanced: false, section, ...question })),
+  );
+}

@@ -1,7 +1,7 @@
 import { defineCloud } from '../cloud/define.ts';
 import { site } from './network.ts';
 import { awsProblems } from './problems.ts';
-import { AWS_QUESTIONS } from './questions.ts';
+import { QUESTIONS } from './questions.ts';
 
 export const aws = defineCloud({
   info: {
@@ -9,7 +9,7 @@ export const aws = defineCloud({
     title: 'Amazon Web Services',
     summary: 'EC2 instances in a VPC, behind a network load balancer.',
     highlights: ['Profiles, SSO or access keys', 'A new VPC or one of yours', 'Billed by AWS'],
-    questions: AWS_QUESTIONS,
+    questions: QUESTIONS,
   },
   managers: ['aws'],
   aliases: { AWS_DEFAULT_REGION: 'AWS_REGION', AWS_DEFAULT_PROFILE: 'AWS_PROFILE' },

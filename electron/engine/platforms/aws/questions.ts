@@ -1,4 +1,4 @@
-import type { Choice, Question } from '../../../../shared/common/platforms.ts';
+import { bySection, type Choice, type Question, type WrittenQuestion } from '../../../../shared/common/platforms.ts';
 
 /** The names that upstream gives its instance profiles and their roles. */
 export const CONTROL_PLANE_PROFILE = 'control-plane.cluster-api-provider-aws.sigs.k8s.io';
@@ -13,11 +13,9 @@ const INSTANCE_TYPES: Choice[] = [
   { value: 'm6i.2xlarge', label: 'm6i.2xlarge', detail: '8 vCPUs, 32 GiB' },
 ];
 
-type Asked = Omit<Question, 'placeholder' | 'advanced'> & Partial<Question>;
-
 const signingInWith = (way: string): Question['when'] => ({ variable: 'AWS_SIGN_IN', is: [way] });
 
-const ACCOUNT: Asked[] = [
+const ACCOUNT: WrittenQuestion[] = [
   {
     variable: 'AWS_SIGN_IN',
     label: 'Sign in with',
@@ -77,7 +75,7 @@ const ACCOUNT: Asked[] = [
   },
 ];
 
-const PLACE: Asked[] = [
+const PLACE: WrittenQuestion[] = [
   {
     variable: 'AWS_REGION',
     label: 'Region',
@@ -87,7 +85,7 @@ const PLACE: Asked[] = [
   },
 ];
 
-const MACHINES: Asked[] = [
+const MACHINES: WrittenQuestion[] = [
   {
     variable: 'AWS_CONTROL_PLANE_MACHINE_TYPE',
     label: 'Control plane instance type',
@@ -142,7 +140,7 @@ const MACHINES: Asked[] = [
   },
 ];
 
-const NETWORK: Asked[] = [
+const NETWORK: WrittenQuestion[] = [
   {
     variable: 'AWS_VPC_ID',
     label: 'VPC',
@@ -187,13 +185,4 @@ const NETWORK: Asked[] = [
   },
 ];
 
-function inSection(section: Question['section'], asked: Asked[]): Question[] {
-  return asked.map((one) => ({ placeholder: '', advanced: false, section, ...one }));
-}
-
-export const AWS_QUESTIONS: Question[] = [
-  ...inSection('account', ACCOUNT),
-  ...inSection('place', PLACE),
-  ...inSection('machines', MACHINES),
-  ...inSection('network', NETWORK),
-];
+export const QUESTIONS = bySection({ account: ACCOUNT, place: PLACE, machines: MACHINES, network: NETWORK });

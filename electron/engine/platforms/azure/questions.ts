@@ -1,5 +1,5 @@
 import type { Answers, FieldProblem } from '../../../../shared/common/answers.ts';
-import type { Question } from '../../../../shared/common/platforms.ts';
+import { bySection, type Question } from '../../../../shared/common/platforms.ts';
 import { brokenRules, matching, type Rule } from '../cloud/answer-rules.ts';
 import { ENVIRONMENTS } from './environments.ts';
 
@@ -7,13 +7,8 @@ export const WITH_SECRET = 'ServicePrincipal';
 export const WITH_CERTIFICATE = 'ServicePrincipalCertificate';
 const GUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
-const account = { section: 'account', required: true, advanced: false, placeholder: '' } as const;
-const optional = { advanced: true, placeholder: '' } as const;
 const signsIn = (type: string): Question['when'] => ({ variable: 'CLUSTER_IDENTITY_TYPE', is: [type] });
 const size = {
-  section: 'machines',
-  advanced: false,
-  placeholder: '',
   default: 'Standard_D2s_v5',
   choices: [
     { value: 'Standard_B2s', label: 'Standard_B2s', detail: '2 vCPUs, 4 GiB, burstable' },
@@ -23,145 +18,138 @@ const size = {
   ],
 } satisfies Partial<Question>;
 
-export const QUESTIONS: Question[] = [
-  {
-    ...account,
-    variable: 'AZURE_TENANT_ID',
-    label: 'Directory (tenant) ID',
-    help: 'On the Overview page of your app registration in Microsoft Entra ID.',
-  },
-  {
-    ...account,
-    variable: 'AZURE_CLIENT_ID',
-    label: 'Application (client) ID',
-    help: 'On the same page. Its service principal needs the Contributor role on the subscription.',
-  },
-  {
-    ...account,
-    variable: 'AZURE_SUBSCRIPTION_ID',
-    label: 'Subscription ID',
-    help: 'The subscription that holds the cluster and is billed for it.',
-  },
-  {
-    ...account,
-    variable: 'CLUSTER_IDENTITY_TYPE',
-    label: 'Sign in with',
-    help: 'What the app registration has under Certificates & secrets.',
-    kind: 'choice',
-    required: false,
-    default: WITH_SECRET,
-    choices: [
-      { value: WITH_SECRET, label: 'A client secret' },
-      { value: WITH_CERTIFICATE, label: 'A certificate' },
-    ],
-  },
-  {
-    ...account,
-    variable: 'AZURE_CLIENT_SECRET',
-    label: 'Client secret',
-    help: 'The secret’s Value, not its Secret ID.',
-    secret: true,
-    when: signsIn(WITH_SECRET),
-  },
-  {
-    ...account,
-    variable: 'AZURE_CLIENT_CERTIFICATE_PATH',
-    label: 'Certificate file',
-    help: 'A .pem or .pfx file that holds the certificate and its private key.',
-    kind: 'file',
-    when: signsIn(WITH_CERTIFICATE),
-  },
-  {
-    ...account,
-    variable: 'AZURE_CLIENT_CERTIFICATE_PASSWORD',
-    label: 'Certificate password',
-    help: 'The password that the file is protected with.',
-    placeholder: 'It has none',
-    required: false,
-    secret: true,
-    when: signsIn(WITH_CERTIFICATE),
-  },
-  {
-    ...optional,
-    variable: 'AZURE_ENVIRONMENT',
-    label: 'Cloud',
-    help: 'The national clouds have their own accounts and addresses.',
-    section: 'account',
-    kind: 'choice',
-    default: 'AzurePublicCloud',
-    choices: Object.entries(ENVIRONMENTS).map(([value, { label }]) => ({ value, label })),
-  },
-  {
-    variable: 'AZURE_LOCATION',
-    label: 'Region',
-    help: 'Where the cluster runs, by its short name.',
-    placeholder: 'westeurope',
-    section: 'place',
-    kind: 'pick',
-    required: true,
-    advanced: false,
-  },
-  {
-    variable: 'AZURE_RESOURCE_GROUP',
-    label: 'Resource group',
-    help: 'One that does not exist yet is created, and is deleted with the cluster, along with all that is in it.',
-    placeholder: 'A new one, named after the cluster',
-    section: 'place',
-    advanced: false,
-  },
-  {
-    ...size,
-    variable: 'AZURE_CONTROL_PLANE_MACHINE_TYPE',
-    label: 'Control plane VM size',
-    help: 'It needs at least 2 vCPUs and 2 GiB of memory.',
-  },
-  {
-    ...size,
-    variable: 'AZURE_NODE_MACHINE_TYPE',
-    label: 'Worker VM size',
-    help: 'The subscription needs vCPU quota for its family in this region.',
-  },
-  {
-    ...optional,
-    variable: 'AZURE_IMAGE_ID',
-    label: 'VM image',
-    help: 'The resource ID of an image that holds this Kubernetes version.',
-    placeholder: 'The Cluster API project’s Ubuntu image',
-    section: 'machines',
-    perVersion: true,
-  },
-  {
-    variable: 'AZURE_SSH_PUBLIC_KEY_B64',
-    label: 'SSH public key',
-    help: 'For the user capi. Give the line from a .pub file, as it is or in base64. With a key, port 22 of the control planes is open to the internet.',
-    placeholder: 'No SSH access',
-    section: 'machines',
-    advanced: false,
-  },
-  {
-    ...optional,
-    variable: 'USER_IDENTITY',
-    label: 'Managed identity for the machines',
-    help: 'The name of a user-assigned identity that is Contributor on the cluster’s resource group. With one, your client secret is not copied to the control planes.',
-    placeholder: 'None',
-    section: 'machines',
-  },
-  {
-    ...optional,
-    variable: 'CI_RG',
-    label: 'Managed identity’s resource group',
-    help: 'The resource group that holds that identity.',
-    section: 'machines',
-  },
-  {
-    ...optional,
-    variable: 'AZURE_VNET_NAME',
-    label: 'Virtual network',
-    help: 'One that already exists in the resource group must have subnets named control-plane-subnet and node-subnet.',
-    placeholder: 'A new one, named after the cluster',
-    section: 'network',
-  },
-];
+export const QUESTIONS = bySection({
+  account: [
+    {
+      variable: 'AZURE_TENANT_ID',
+      label: 'Directory (tenant) ID',
+      help: 'On the Overview page of your app registration in Microsoft Entra ID.',
+      required: true,
+    },
+    {
+      variable: 'AZURE_CLIENT_ID',
+      label: 'Application (client) ID',
+      help: 'On the same page. Its service principal needs the Contributor role on the subscription.',
+      required: true,
+    },
+    {
+      variable: 'AZURE_SUBSCRIPTION_ID',
+      label: 'Subscription ID',
+      help: 'The subscription that holds the cluster and is billed for it.',
+      required: true,
+    },
+    {
+      variable: 'CLUSTER_IDENTITY_TYPE',
+      label: 'Sign in with',
+      help: 'What the app registration has under Certificates & secrets.',
+      kind: 'choice',
+      default: WITH_SECRET,
+      choices: [
+        { value: WITH_SECRET, label: 'A client secret' },
+        { value: WITH_CERTIFICATE, label: 'A certificate' },
+      ],
+    },
+    {
+      variable: 'AZURE_CLIENT_SECRET',
+      label: 'Client secret',
+      help: 'The secret’s Value, not its Secret ID.',
+      secret: true,
+      when: signsIn(WITH_SECRET),
+      required: true,
+    },
+    {
+      variable: 'AZURE_CLIENT_CERTIFICATE_PATH',
+      label: 'Certificate file',
+      help: 'A .pem or .pfx file that holds the certificate and its private key.',
+      kind: 'file',
+      when: signsIn(WITH_CERTIFICATE),
+      required: true,
+    },
+    {
+      variable: 'AZURE_CLIENT_CERTIFICATE_PASSWORD',
+      label: 'Certificate password',
+      help: 'The password that the file is protected with.',
+      placeholder: 'It has none',
+      secret: true,
+      when: signsIn(WITH_CERTIFICATE),
+    },
+    {
+      variable: 'AZURE_ENVIRONMENT',
+      label: 'Cloud',
+      help: 'The national clouds have their own accounts and addresses.',
+      kind: 'choice',
+      default: 'AzurePublicCloud',
+      choices: Object.entries(ENVIRONMENTS).map(([value, { label }]) => ({ value, label })),
+      advanced: true,
+    },
+  ],
+  place: [
+    {
+      variable: 'AZURE_LOCATION',
+      label: 'Region',
+      help: 'Where the cluster runs, by its short name.',
+      placeholder: 'westeurope',
+      kind: 'pick',
+      required: true,
+    },
+    {
+      variable: 'AZURE_RESOURCE_GROUP',
+      label: 'Resource group',
+      help: 'One that does not exist yet is created, and is deleted with the cluster, along with all that is in it.',
+      placeholder: 'A new one, named after the cluster',
+    },
+  ],
+  machines: [
+    {
+      ...size,
+      variable: 'AZURE_CONTROL_PLANE_MACHINE_TYPE',
+      label: 'Control plane VM size',
+      help: 'It needs at least 2 vCPUs and 2 GiB of memory.',
+    },
+    {
+      ...size,
+      variable: 'AZURE_NODE_MACHINE_TYPE',
+      label: 'Worker VM size',
+      help: 'The subscription needs vCPU quota for its family in this region.',
+    },
+    {
+      variable: 'AZURE_IMAGE_ID',
+      label: 'VM image',
+      help: 'The resource ID of an image that holds this Kubernetes version.',
+      placeholder: 'The Cluster API project’s Ubuntu image',
+      perVersion: true,
+      advanced: true,
+    },
+    {
+      variable: 'AZURE_SSH_PUBLIC_KEY_B64',
+      label: 'SSH public key',
+      help: 'For the user capi. Give the line from a .pub file, as it is or in base64. With a key, port 22 of the control planes is open to the internet.',
+      placeholder: 'No SSH access',
+    },
+    {
+      variable: 'USER_IDENTITY',
+      label: 'Managed identity for the machines',
+      help: 'The name of a user-assigned identity that is Contributor on the cluster’s resource group. With one, your client secret is not copied to the control planes.',
+      placeholder: 'None',
+      advanced: true,
+    },
+    {
+      variable: 'CI_RG',
+      label: 'Managed identity’s resource group',
+      help: 'The resource group that holds that identity.',
+      advanced: true,
+    },
+  ],
+  network: [
+    {
+      variable: 'AZURE_VNET_NAME',
+      label: 'Virtual network',
+      help: 'One that already exists in the resource group must have subnets named control-plane-subnet and node-subnet.',
+      placeholder: 'A new one, named after the cluster',
+      advanced: true,
+    },
+  ],
+});
 
 export function sshKeyLine(given: string): string {
   return (given.includes(' ') ? given : Buffer.from(given, 'base64').toString()).trim();

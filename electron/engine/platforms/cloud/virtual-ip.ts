@@ -1,28 +1,24 @@
 // Where a cloud has no load balancer, kube-vip holds the API server's address on one of the control planes.
 import type { Answers, PlannedResource } from '../../../../shared/common/answers.ts';
-import type { Question } from '../../../../shared/common/platforms.ts';
+import type { WrittenQuestion } from '../../../../shared/common/platforms.ts';
 import { isHost, type Rule, wholeNumber } from './answer-rules.ts';
 import type { SiteRange } from '../account.ts';
 import { free } from './planned.ts';
 import { siteRange } from './site.ts';
 
-export const VIRTUAL_IP_QUESTIONS: Question[] = [
+export const VIRTUAL_IP_QUESTIONS: WrittenQuestion[] = [
   {
     variable: 'CONTROL_PLANE_ENDPOINT_IP',
     label: 'API server address',
     help: 'An unused address in the machines’ network, outside its DHCP range. This computer must be able to reach it.',
     placeholder: '10.0.0.50',
     required: true,
-    section: 'network',
-    advanced: false,
   },
   {
     variable: 'CONTROL_PLANE_ENDPOINT_PORT',
     label: 'API server port',
     help: 'The port that the API server listens on.',
-    placeholder: '',
     default: '6443',
-    section: 'network',
     advanced: true,
   },
 ];

@@ -1,13 +1,9 @@
 import type { Answers, FieldProblem } from '../../../../shared/common/answers.ts';
-import type { Question } from '../../../../shared/common/platforms.ts';
+import { bySection, type Question } from '../../../../shared/common/platforms.ts';
 import { brokenRules, matching, resourceName, type Rule, wholeNumber } from '../cloud/answer-rules.ts';
 
-const account = { section: 'account', required: true, advanced: false, placeholder: '' } as const;
 const keyIs = (form: string): Question['when'] => ({ variable: 'GCP_KEY_FORM', is: [form] });
 const machineType = {
-  section: 'machines',
-  advanced: false,
-  placeholder: '',
   default: 'e2-standard-2',
   choices: [
     { value: 'e2-standard-2', label: 'e2-standard-2', detail: '2 vCPUs, 8 GB' },
@@ -17,104 +13,99 @@ const machineType = {
   ],
 } satisfies Partial<Question>;
 
-export const QUESTIONS: Question[] = [
-  {
-    ...account,
-    variable: 'GCP_KEY_FORM',
-    label: 'Service account key',
-    help: 'The account needs the Compute Admin and Service Account User roles.',
-    kind: 'choice',
-    required: false,
-    default: 'file',
-    choices: [
-      { value: 'file', label: 'In a file' },
-      { value: 'text', label: 'Pasted here' },
-    ],
-  },
-  {
-    ...account,
-    variable: 'GOOGLE_APPLICATION_CREDENTIALS',
-    label: 'Key file',
-    help: 'The JSON file that you download under IAM & Admin, Service Accounts, Keys.',
-    kind: 'file',
-    when: keyIs('file'),
-  },
-  {
-    ...account,
-    variable: 'GCP_B64ENCODED_CREDENTIALS',
-    label: 'Key',
-    help: 'The contents of the JSON key file, as they are or in base64.',
-    kind: 'lines',
-    secret: true,
-    when: keyIs('text'),
-  },
-  {
-    ...account,
-    variable: 'GCP_PROJECT',
-    label: 'Project ID',
-    help: 'The project that holds the cluster and is billed for it. It needs the Compute Engine API turned on.',
-    placeholder: 'The service account’s own project',
-    required: false,
-  },
-  {
-    variable: 'GCP_REGION',
-    label: 'Region',
-    help: 'Control planes are spread over its zones.',
-    placeholder: 'europe-west4',
-    section: 'place',
-    kind: 'pick',
-    required: true,
-    advanced: false,
-  },
-  {
-    variable: 'IMAGE_ID',
-    label: 'Image',
-    help: 'An image that holds this Kubernetes version. Build one with Kubernetes’ image-builder, since Google offers none.',
-    placeholder: 'projects/PROJECT/global/images/NAME',
-    section: 'machines',
-    kind: 'pick',
-    required: true,
-    perVersion: true,
-    advanced: false,
-  },
-  {
-    ...machineType,
-    variable: 'GCP_CONTROL_PLANE_MACHINE_TYPE',
-    label: 'Control plane machine type',
-    help: 'It needs at least 2 vCPUs and 2 GB of memory.',
-  },
-  {
-    ...machineType,
-    variable: 'GCP_NODE_MACHINE_TYPE',
-    label: 'Worker machine type',
-    help: 'The project needs CPU quota for it in this region.',
-  },
-  {
-    variable: 'GCP_BOOT_DISK_GB',
-    label: 'Boot disk size (GB)',
-    help: 'Each machine has one balanced persistent disk.',
-    placeholder: '',
-    default: '50',
-    section: 'machines',
-    advanced: true,
-  },
-  {
-    variable: 'CCM_VERSION',
-    label: 'Cloud controller manager version',
-    help: 'A release of cloud-provider-gcp. Its major version should be Kubernetes’ minor version: v34 for v1.34.',
-    placeholder: 'The one that the provider is tested with',
-    section: 'machines',
-    advanced: true,
-  },
-  {
-    variable: 'GCP_NETWORK_NAME',
-    label: 'VPC network',
-    help: 'The machines have no external address, so a network that already exists needs Cloud NAT in this region.',
-    placeholder: 'A new one with Cloud NAT, named after the cluster',
-    section: 'network',
-    advanced: false,
-  },
-];
+export const QUESTIONS = bySection({
+  account: [
+    {
+      variable: 'GCP_KEY_FORM',
+      label: 'Service account key',
+      help: 'The account needs the Compute Admin and Service Account User roles.',
+      kind: 'choice',
+      default: 'file',
+      choices: [
+        { value: 'file', label: 'In a file' },
+        { value: 'text', label: 'Pasted here' },
+      ],
+    },
+    {
+      variable: 'GOOGLE_APPLICATION_CREDENTIALS',
+      label: 'Key file',
+      help: 'The JSON file that you download under IAM & Admin, Service Accounts, Keys.',
+      kind: 'file',
+      when: keyIs('file'),
+      required: true,
+    },
+    {
+      variable: 'GCP_B64ENCODED_CREDENTIALS',
+      label: 'Key',
+      help: 'The contents of the JSON key file, as they are or in base64.',
+      kind: 'lines',
+      secret: true,
+      when: keyIs('text'),
+      required: true,
+    },
+    {
+      variable: 'GCP_PROJECT',
+      label: 'Project ID',
+      help: 'The project that holds the cluster and is billed for it. It needs the Compute Engine API turned on.',
+      placeholder: 'The service account’s own project',
+    },
+  ],
+  place: [
+    {
+      variable: 'GCP_REGION',
+      label: 'Region',
+      help: 'Control planes are spread over its zones.',
+      placeholder: 'europe-west4',
+      kind: 'pick',
+      required: true,
+    },
+  ],
+  machines: [
+    {
+      variable: 'IMAGE_ID',
+      label: 'Image',
+      help: 'An image that holds this Kubernetes version. Build one with Kubernetes’ image-builder, since Google offers none.',
+      placeholder: 'projects/PROJECT/global/images/NAME',
+      kind: 'pick',
+      required: true,
+      perVersion: true,
+    },
+    {
+      ...machineType,
+      variable: 'GCP_CONTROL_PLANE_MACHINE_TYPE',
+      label: 'Control plane machine type',
+      help: 'It needs at least 2 vCPUs and 2 GB of memory.',
+    },
+    {
+      ...machineType,
+      variable: 'GCP_NODE_MACHINE_TYPE',
+      label: 'Worker machine type',
+      help: 'The project needs CPU quota for it in this region.',
+    },
+    {
+      variable: 'GCP_BOOT_DISK_GB',
+      label: 'Boot disk size (GB)',
+      help: 'Each machine has one balanced persistent disk.',
+      default: '50',
+      advanced: true,
+    },
+    {
+      variable: 'CCM_VERSION',
+      label: 'Cloud controller manager version',
+      help: 'A release of cloud-provider-gcp. Its major version should be Kubernetes’ minor version: v34 for v1.34.',
+      placeholder: 'The one that the provider is tested with',
+      advanced: true,
+    },
+  ],
+  network: [
+    {
+      variable: 'GCP_NETWORK_NAME',
+      label: 'VPC network',
+      help: 'The machines have no external address, so a network that already exists needs Cloud NAT in this region.',
+      placeholder: 'A new one with Cloud NAT, named after the cluster',
+    },
+  ],
+});
 
 const typeName = matching(/^[a-z][a-z\d]*(-[a-z\d]+)+$/, 'Give a machine type such as e2-standard-2.');
 

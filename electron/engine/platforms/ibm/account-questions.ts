@@ -1,29 +1,22 @@
 // What IBM Cloud VPC and Power Virtual Server both ask.
-import type { Question } from '../../../../shared/common/platforms.ts';
+import type { WrittenQuestion } from '../../../../shared/common/platforms.ts';
 import { matching, type Rule } from '../cloud/answer-rules.ts';
 
-export const ACCOUNT_QUESTIONS: Question[] = [
-  {
-    variable: 'IBMCLOUD_API_KEY',
-    label: 'API key',
-    help: 'Create one under Manage, Access (IAM), API keys. The cluster keeps using it, so prefer a service ID’s key to your own.',
-    placeholder: '',
-    section: 'account',
-    required: true,
-    secret: true,
-    advanced: false,
-  },
-  {
-    variable: 'IBMACCOUNT_ID',
-    label: 'Account',
-    help: 'The ID of the account that the key belongs to.',
-    placeholder: '',
-    section: 'place',
-    kind: 'pick',
-    required: true,
-    advanced: false,
-  },
-];
+export const API_KEY_QUESTION: WrittenQuestion = {
+  variable: 'IBMCLOUD_API_KEY',
+  label: 'API key',
+  help: 'Create one under Manage, Access (IAM), API keys. The cluster keeps using it, so prefer a service ID’s key to your own.',
+  required: true,
+  secret: true,
+};
+
+export const ACCOUNT_ID_QUESTION: WrittenQuestion = {
+  variable: 'IBMACCOUNT_ID',
+  label: 'Account',
+  help: 'The ID of the account that the key belongs to.',
+  kind: 'pick',
+  required: true,
+};
 
 export const hexId = (what: string): Rule =>
   matching(/^[\da-f]{32}$/, `Give the ${what}’s ID, not its name: 32 digits and letters from a to f.`);

@@ -1,9 +1,9 @@
 import type { Answers, FieldProblem } from '../../../../shared/common/answers.ts';
-import type { Question } from '../../../../shared/common/platforms.ts';
+import { bySection } from '../../../../shared/common/platforms.ts';
 import { brokenRules, matching, resourceName, type Rule, wholeNumber } from '../cloud/answer-rules.ts';
 import type { SiteRange } from '../account.ts';
 import { siteRange } from '../cloud/site.ts';
-import { ACCOUNT_QUESTIONS, ACCOUNT_RULES, hexId } from '../ibm/account-questions.ts';
+import { ACCOUNT_ID_QUESTION, ACCOUNT_RULES, API_KEY_QUESTION, hexId } from '../ibm/account-questions.ts';
 
 const REGIONS = {
   'us-south': 'Dallas',
@@ -21,94 +21,86 @@ const REGIONS = {
   'in-mum': 'Mumbai',
 };
 
-const picked = { kind: 'pick', required: true, advanced: false, placeholder: '' } as const;
 const bootVolume = {
-  section: 'machines',
   advanced: true,
-  placeholder: '',
   default: '20',
   help: 'At least the size of the image.',
 } as const;
 
-export const QUESTIONS: Question[] = [
-  ...ACCOUNT_QUESTIONS,
-  {
-    variable: 'IBMVPC_REGION',
-    label: 'Region',
-    help: 'Where the cluster runs.',
-    placeholder: 'eu-de',
-    choices: Object.entries(REGIONS).map(([value, label]) => ({ value, label, detail: value })),
-    section: 'place',
-    required: true,
-    advanced: false,
-  },
-  {
-    variable: 'IBMVPC_ZONE',
-    label: 'Zone',
-    help: 'All the machines are in this one zone.',
-    placeholder: 'The region’s first zone',
-    section: 'place',
-    advanced: false,
-  },
-  {
-    ...picked,
-    variable: 'IBMVPC_RESOURCEGROUP',
-    label: 'Resource group',
-    help: 'The ID of the group that holds all that is created.',
-    section: 'place',
-  },
-  {
-    variable: 'IBMVPC_RESOURCEGROUP_NAME',
-    label: 'Resource group’s name',
-    help: 'The same group by name. The cluster needs it to make load balancers for Services.',
-    placeholder: 'No load balancers for Services',
-    section: 'place',
-    advanced: false,
-  },
-  {
-    ...picked,
-    variable: 'IBMVPC_IMAGE_NAME',
-    label: 'Custom image',
-    help: 'An image in this region that holds this Kubernetes version. Import the Cluster API project’s, or build your own.',
-    dependsOn: ['IBMVPC_REGION'],
-    section: 'machines',
-    perVersion: true,
-  },
-  {
-    variable: 'IBMVPC_PROFILE',
-    label: 'Instance profile',
-    help: 'For control planes and workers alike.',
-    placeholder: '',
-    default: 'bx2-4x16',
-    choices: [
-      { value: 'bx2-2x8', label: 'bx2-2x8', detail: '2 vCPUs, 8 GiB' },
-      { value: 'bx2-4x16', label: 'bx2-4x16', detail: '4 vCPUs, 16 GiB' },
-      { value: 'bx2-8x32', label: 'bx2-8x32', detail: '8 vCPUs, 32 GiB' },
-    ],
-    section: 'machines',
-    advanced: false,
-  },
-  {
-    ...picked,
-    variable: 'IBMVPC_SSHKEY_NAME',
-    label: 'SSH key',
-    help: 'The name of a key that is registered in this region.',
-    placeholder: 'No SSH access',
-    required: false,
-    dependsOn: ['IBMVPC_REGION'],
-    section: 'machines',
-  },
-  { ...bootVolume, variable: 'IBMVPC_CONTROLPLANE_BOOT_VOLUME_SIZEGIB', label: 'Control plane boot volume (GiB)' },
-  { ...bootVolume, variable: 'IBMVPC_WORKER_BOOT_VOLUME_SIZEGIB', label: 'Worker boot volume (GiB)' },
-  {
-    variable: 'IBMVPC_NAME',
-    label: 'VPC name',
-    help: 'Use a new name. The provider deletes this VPC with the cluster, even one that was there before.',
-    placeholder: 'Named after the cluster',
-    section: 'network',
-    advanced: true,
-  },
-];
+export const QUESTIONS = bySection({
+  account: [API_KEY_QUESTION],
+  place: [
+    ACCOUNT_ID_QUESTION,
+    {
+      variable: 'IBMVPC_REGION',
+      label: 'Region',
+      help: 'Where the cluster runs.',
+      placeholder: 'eu-de',
+      choices: Object.entries(REGIONS).map(([value, label]) => ({ value, label, detail: value })),
+      required: true,
+    },
+    {
+      variable: 'IBMVPC_ZONE',
+      label: 'Zone',
+      help: 'All the machines are in this one zone.',
+      placeholder: 'The region’s first zone',
+    },
+    {
+      variable: 'IBMVPC_RESOURCEGROUP',
+      label: 'Resource group',
+      help: 'The ID of the group that holds all that is created.',
+      kind: 'pick',
+      required: true,
+    },
+    {
+      variable: 'IBMVPC_RESOURCEGROUP_NAME',
+      label: 'Resource group’s name',
+      help: 'The same group by name. The cluster needs it to make load balancers for Services.',
+      placeholder: 'No load balancers for Services',
+    },
+  ],
+  machines: [
+    {
+      variable: 'IBMVPC_IMAGE_NAME',
+      label: 'Custom image',
+      help: 'An image in this region that holds this Kubernetes version. Import the Cluster API project’s, or build your own.',
+      dependsOn: ['IBMVPC_REGION'],
+      perVersion: true,
+      kind: 'pick',
+      required: true,
+    },
+    {
+      variable: 'IBMVPC_PROFILE',
+      label: 'Instance profile',
+      help: 'For control planes and workers alike.',
+      default: 'bx2-4x16',
+      choices: [
+        { value: 'bx2-2x8', label: 'bx2-2x8', detail: '2 vCPUs, 8 GiB' },
+        { value: 'bx2-4x16', label: 'bx2-4x16', detail: '4 vCPUs, 16 GiB' },
+        { value: 'bx2-8x32', label: 'bx2-8x32', detail: '8 vCPUs, 32 GiB' },
+      ],
+    },
+    {
+      variable: 'IBMVPC_SSHKEY_NAME',
+      label: 'SSH key',
+      help: 'The name of a key that is registered in this region.',
+      placeholder: 'No SSH access',
+      dependsOn: ['IBMVPC_REGION'],
+      kind: 'pick',
+    },
+    { ...bootVolume, variable: 'IBMVPC_CONTROLPLANE_BOOT_VOLUME_SIZEGIB', label: 'Control plane boot volume (GiB)' },
+    { ...bootVolume, variable: 'IBMVPC_WORKER_BOOT_VOLUME_SIZEGIB', label: 'Worker boot volume (GiB)' },
+  ],
+  network: [
+    {
+      variable: 'IBMVPC_NAME',
+      label: 'VPC name',
+      help: 'Use a new name. The provider deletes this VPC with the cluster, even one that was there before.',
+      placeholder: 'Named after the cluster',
+      advanced: true,
+    },
+  ],
+});
 
 export const vpcOf = ({ name, variables }: Answers): string => variables.IBMVPC_NAME ?? `${name}-vpc`;
 

@@ -1,5 +1,5 @@
 import type { Answers, FieldProblem } from '../../../../shared/common/answers.ts';
-import type { Question } from '../../../../shared/common/platforms.ts';
+import { bySection } from '../../../../shared/common/platforms.ts';
 import {
   brokenRules,
   certificatesProblem,
@@ -12,130 +12,112 @@ import type { SiteRange } from '../account.ts';
 import { siteRange } from '../cloud/site.ts';
 import { VIRTUAL_IP_QUESTIONS, VIRTUAL_IP_RULES, virtualIpSite } from '../cloud/virtual-ip.ts';
 
-const account = { section: 'account', advanced: false, placeholder: '' } as const;
-const picked = { kind: 'pick', required: true, advanced: false, placeholder: '' } as const;
-const machines = { section: 'machines', advanced: false, placeholder: '' } as const;
-
-export const QUESTIONS: Question[] = [
-  {
-    ...account,
-    variable: 'NUTANIX_ENDPOINT',
-    label: 'Prism Central',
-    help: 'Its host name or address. The cluster’s machines must be able to reach it too.',
-    placeholder: 'prism.example.com',
-    required: true,
-  },
-  {
-    ...account,
-    variable: 'NUTANIX_USER',
-    label: 'User name',
-    help: 'A user who may manage VMs and categories. The cluster keeps using this account.',
-    required: true,
-  },
-  {
-    ...account,
-    variable: 'NUTANIX_PASSWORD',
-    label: 'Password',
-    help: 'That user’s password.',
-    required: true,
-    secret: true,
-  },
-  {
-    ...account,
-    variable: 'NUTANIX_ADDITIONAL_TRUST_BUNDLE',
-    label: 'Certificate authority',
-    help: 'The certificate of a private authority that Prism Central uses, in PEM or as base64 of PEM.',
-    placeholder: 'This computer’s authorities',
-    kind: 'lines',
-  },
-  {
-    ...account,
-    variable: 'NUTANIX_PORT',
-    label: 'Port',
-    help: 'The port of Prism Central’s API.',
-    default: '9440',
-    advanced: true,
-  },
-  {
-    ...account,
-    variable: 'NUTANIX_INSECURE',
-    label: 'Check its certificate',
-    help: 'Without the check, anyone on the way can read your password.',
-    kind: 'choice',
-    choices: [
-      { value: 'false', label: 'Yes' },
-      { value: 'true', label: 'No, accept any' },
-    ],
-    default: 'false',
-    advanced: true,
-  },
-  {
-    ...picked,
-    variable: 'NUTANIX_PRISM_ELEMENT_CLUSTER_NAME',
-    label: 'Prism Element cluster',
-    help: 'The AHV cluster that the machines run on.',
-    section: 'place',
-  },
-  {
-    ...picked,
-    variable: 'NUTANIX_MACHINE_TEMPLATE_IMAGE_NAME',
-    label: 'Image',
-    help: 'A Cluster API disk image with cloud-init and this version of Kubernetes, such as one from image-builder.',
-    section: 'machines',
-    perVersion: true,
-  },
-  { ...machines, variable: 'NUTANIX_MACHINE_VCPU_SOCKET', label: 'vCPUs', help: 'For each machine.', default: '2' },
-  {
-    ...machines,
-    variable: 'NUTANIX_MACHINE_VCPU_PER_SOCKET',
-    label: 'Cores per vCPU',
-    help: 'For each machine.',
-    default: '1',
-    advanced: true,
-  },
-  {
-    ...machines,
-    variable: 'NUTANIX_MACHINE_MEMORY_SIZE',
-    label: 'Memory',
-    help: 'For each machine, such as 8Gi.',
-    default: '4Gi',
-  },
-  {
-    ...machines,
-    variable: 'NUTANIX_SYSTEMDISK_SIZE',
-    label: 'Disk',
-    help: 'For each machine, such as 80Gi.',
-    default: '40Gi',
-  },
-  {
-    ...machines,
-    variable: 'NUTANIX_MACHINE_BOOT_TYPE',
-    label: 'Boot mode',
-    help: 'The firmware that the image was made for.',
-    kind: 'choice',
-    choices: [
-      { value: 'legacy', label: 'Legacy BIOS' },
-      { value: 'uefi', label: 'UEFI' },
-    ],
-    default: 'legacy',
-    advanced: true,
-  },
-  {
-    ...machines,
-    variable: 'NUTANIX_SSH_AUTHORIZED_KEY',
-    label: 'SSH public key',
-    help: 'Lets you sign in to the machines as the user capiuser.',
-    placeholder: 'No SSH access',
-  },
-  {
-    ...picked,
-    variable: 'NUTANIX_SUBNET_NAME',
-    label: 'Subnet',
-    help: 'The subnet to connect the machines to. It needs DHCP or IP address management.',
-    section: 'network',
-  },
-  ...VIRTUAL_IP_QUESTIONS,
-];
+export const QUESTIONS = bySection({
+  account: [
+    {
+      variable: 'NUTANIX_ENDPOINT',
+      label: 'Prism Central',
+      help: 'Its host name or address. The cluster’s machines must be able to reach it too.',
+      placeholder: 'prism.example.com',
+      required: true,
+    },
+    {
+      variable: 'NUTANIX_USER',
+      label: 'User name',
+      help: 'A user who may manage VMs and categories. The cluster keeps using this account.',
+      required: true,
+    },
+    { variable: 'NUTANIX_PASSWORD', label: 'Password', help: 'That user’s password.', required: true, secret: true },
+    {
+      variable: 'NUTANIX_ADDITIONAL_TRUST_BUNDLE',
+      label: 'Certificate authority',
+      help: 'The certificate of a private authority that Prism Central uses, in PEM or as base64 of PEM.',
+      placeholder: 'This computer’s authorities',
+      kind: 'lines',
+    },
+    {
+      variable: 'NUTANIX_PORT',
+      label: 'Port',
+      help: 'The port of Prism Central’s API.',
+      default: '9440',
+      advanced: true,
+    },
+    {
+      variable: 'NUTANIX_INSECURE',
+      label: 'Check its certificate',
+      help: 'Without the check, anyone on the way can read your password.',
+      kind: 'choice',
+      choices: [
+        { value: 'false', label: 'Yes' },
+        { value: 'true', label: 'No, accept any' },
+      ],
+      default: 'false',
+      advanced: true,
+    },
+  ],
+  place: [
+    {
+      variable: 'NUTANIX_PRISM_ELEMENT_CLUSTER_NAME',
+      label: 'Prism Element cluster',
+      help: 'The AHV cluster that the machines run on.',
+      kind: 'pick',
+      required: true,
+    },
+  ],
+  machines: [
+    {
+      variable: 'NUTANIX_MACHINE_TEMPLATE_IMAGE_NAME',
+      label: 'Image',
+      help: 'A Cluster API disk image with cloud-init and this version of Kubernetes, such as one from image-builder.',
+      perVersion: true,
+      kind: 'pick',
+      required: true,
+    },
+    { variable: 'NUTANIX_MACHINE_VCPU_SOCKET', label: 'vCPUs', help: 'For each machine.', default: '2' },
+    {
+      variable: 'NUTANIX_MACHINE_VCPU_PER_SOCKET',
+      label: 'Cores per vCPU',
+      help: 'For each machine.',
+      default: '1',
+      advanced: true,
+    },
+    {
+      variable: 'NUTANIX_MACHINE_MEMORY_SIZE',
+      label: 'Memory',
+      help: 'For each machine, such as 8Gi.',
+      default: '4Gi',
+    },
+    { variable: 'NUTANIX_SYSTEMDISK_SIZE', label: 'Disk', help: 'For each machine, such as 80Gi.', default: '40Gi' },
+    {
+      variable: 'NUTANIX_MACHINE_BOOT_TYPE',
+      label: 'Boot mode',
+      help: 'The firmware that the image was made for.',
+      kind: 'choice',
+      choices: [
+        { value: 'legacy', label: 'Legacy BIOS' },
+        { value: 'uefi', label: 'UEFI' },
+      ],
+      default: 'legacy',
+      advanced: true,
+    },
+    {
+      variable: 'NUTANIX_SSH_AUTHORIZED_KEY',
+      label: 'SSH public key',
+      help: 'Lets you sign in to the machines as the user capiuser.',
+      placeholder: 'No SSH access',
+    },
+  ],
+  network: [
+    {
+      variable: 'NUTANIX_SUBNET_NAME',
+      label: 'Subnet',
+      help: 'The subnet to connect the machines to. It needs DHCP or IP address management.',
+      kind: 'pick',
+      required: true,
+    },
+    ...VIRTUAL_IP_QUESTIONS,
+  ],
+});
 
 /** In PEM. Upstream's templates take it in base64, and people have it as PEM. */
 export function trustBundleOf({ variables }: Answers): string | undefined {

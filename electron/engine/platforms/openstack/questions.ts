@@ -1,100 +1,96 @@
 import { isIPv4 } from 'node:net';
 import type { Answers, FieldProblem } from '../../../../shared/common/answers.ts';
-import type { Question } from '../../../../shared/common/platforms.ts';
+import { bySection } from '../../../../shared/common/platforms.ts';
 import { brokenRules, certificatesProblem, matching, wholeNumber } from '../cloud/answer-rules.ts';
 import type { SiteRange } from '../account.ts';
 import { siteRange } from '../cloud/site.ts';
 import { isRange } from '../ranges.ts';
 import { ACCOUNT_QUESTIONS, AUTH_TYPES } from './account-questions.ts';
 
-const machines = { section: 'machines', kind: 'pick', advanced: false, placeholder: '' } as const;
-const network = { section: 'network', advanced: false, placeholder: '' } as const;
-
-export const QUESTIONS: Question[] = [
-  ...ACCOUNT_QUESTIONS,
-  {
-    ...machines,
-    section: 'place',
-    variable: 'OPENSTACK_FAILURE_DOMAIN',
-    label: 'Workers’ availability zone',
-    help: 'Control planes are spread over all zones.',
-    placeholder: 'Nova chooses',
-  },
-  {
-    ...machines,
-    variable: 'OPENSTACK_IMAGE_NAME',
-    label: 'Image',
-    help: 'A Cluster API image with cloud-init and this version of Kubernetes, such as one from image-builder.',
-    required: true,
-    perVersion: true,
-  },
-  {
-    ...machines,
-    variable: 'OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR',
-    label: 'Control plane flavor',
-    help: 'At least 2 vCPUs and 2 GB of memory.',
-    placeholder: 'm1.medium',
-    required: true,
-  },
-  {
-    ...machines,
-    variable: 'OPENSTACK_NODE_MACHINE_FLAVOR',
-    label: 'Worker flavor',
-    help: 'The size of each worker.',
-    placeholder: 'The same as the control planes',
-  },
-  {
-    ...machines,
-    kind: 'text',
-    variable: 'OPENSTACK_ROOT_VOLUME_GIB',
-    label: 'Boot volume (GiB)',
-    help: 'Boots each machine from a new Cinder volume. A flavor with no disk needs this.',
-    placeholder: 'The flavor’s own disk',
-    advanced: true,
-  },
-  {
-    ...machines,
-    variable: 'OPENSTACK_SSH_KEY_NAME',
-    label: 'Key pair',
-    help: 'Its public key is put on every machine.',
-    placeholder: 'None',
-  },
-  {
-    ...network,
-    kind: 'pick',
-    variable: 'OPENSTACK_EXTERNAL_NETWORK_ID',
-    label: 'External network',
-    help: 'The ID of the network that the router and the floating IP are on.',
-    placeholder: 'The only one',
-  },
-  {
-    ...network,
-    variable: 'OPENSTACK_API_SERVER_FRONT',
-    label: 'In front of the API server',
-    help: 'Without a load balancer, the cluster can have only one control plane.',
-    kind: 'choice',
-    choices: [
-      { value: 'load-balancer', label: 'An Octavia load balancer' },
-      { value: 'floating-ip', label: 'Only a floating IP' },
-    ],
-    default: 'load-balancer',
-  },
-  {
-    ...network,
-    variable: 'OPENSTACK_DNS_NAMESERVERS',
-    label: 'DNS servers',
-    help: 'For the machines, with commas between them.',
-    placeholder: 'The cloud’s own',
-  },
-  {
-    ...network,
-    variable: 'OPENSTACK_NODE_CIDR',
-    label: 'Machine subnet',
-    help: 'The range of the new subnet that the machines are in.',
-    default: '10.6.0.0/24',
-    advanced: true,
-  },
-];
+export const QUESTIONS = bySection({
+  account: ACCOUNT_QUESTIONS,
+  place: [
+    {
+      variable: 'OPENSTACK_FAILURE_DOMAIN',
+      label: 'Workers’ availability zone',
+      help: 'Control planes are spread over all zones.',
+      placeholder: 'Nova chooses',
+      kind: 'pick',
+    },
+  ],
+  machines: [
+    {
+      variable: 'OPENSTACK_IMAGE_NAME',
+      label: 'Image',
+      help: 'A Cluster API image with cloud-init and this version of Kubernetes, such as one from image-builder.',
+      required: true,
+      perVersion: true,
+      kind: 'pick',
+    },
+    {
+      variable: 'OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR',
+      label: 'Control plane flavor',
+      help: 'At least 2 vCPUs and 2 GB of memory.',
+      placeholder: 'm1.medium',
+      required: true,
+      kind: 'pick',
+    },
+    {
+      variable: 'OPENSTACK_NODE_MACHINE_FLAVOR',
+      label: 'Worker flavor',
+      help: 'The size of each worker.',
+      placeholder: 'The same as the control planes',
+      kind: 'pick',
+    },
+    {
+      variable: 'OPENSTACK_ROOT_VOLUME_GIB',
+      label: 'Boot volume (GiB)',
+      help: 'Boots each machine from a new Cinder volume. A flavor with no disk needs this.',
+      placeholder: 'The flavor’s own disk',
+      advanced: true,
+    },
+    {
+      variable: 'OPENSTACK_SSH_KEY_NAME',
+      label: 'Key pair',
+      help: 'Its public key is put on every machine.',
+      placeholder: 'None',
+      kind: 'pick',
+    },
+  ],
+  network: [
+    {
+      kind: 'pick',
+      variable: 'OPENSTACK_EXTERNAL_NETWORK_ID',
+      label: 'External network',
+      help: 'The ID of the network that the router and the floating IP are on.',
+      placeholder: 'The only one',
+    },
+    {
+      variable: 'OPENSTACK_API_SERVER_FRONT',
+      label: 'In front of the API server',
+      help: 'Without a load balancer, the cluster can have only one control plane.',
+      kind: 'choice',
+      choices: [
+        { value: 'load-balancer', label: 'An Octavia load balancer' },
+        { value: 'floating-ip', label: 'Only a floating IP' },
+      ],
+      default: 'load-balancer',
+    },
+    {
+      variable: 'OPENSTACK_DNS_NAMESERVERS',
+      label: 'DNS servers',
+      help: 'For the machines, with commas between them.',
+      placeholder: 'The cloud’s own',
+    },
+    {
+      variable: 'OPENSTACK_NODE_CIDR',
+      label: 'Machine subnet',
+      help: 'The range of the new subnet that the machines are in.',
+      default: '10.6.0.0/24',
+      advanced: true,
+    },
+  ],
+});
 
 export function nameservers(list = ''): string[] {
   return list.split(/[\s,]+/).filter(Boolean);

@@ -1,30 +1,26 @@
 import { isIPv4 } from 'node:net';
 import type { Answers, FieldProblem } from '../../../../shared/common/answers.ts';
-import type { Choice, Question } from '../../../../shared/common/platforms.ts';
+import { bySection, type Choice, type WrittenQuestion } from '../../../../shared/common/platforms.ts';
 import { brokenRules, matching, type Rule, wholeNumber } from '../cloud/answer-rules.ts';
 import type { SiteRange } from '../account.ts';
 import { siteRange } from '../cloud/site.ts';
-import { ACCOUNT_QUESTIONS, ACCOUNT_RULES } from '../ibm/account-questions.ts';
+import { ACCOUNT_ID_QUESTION, ACCOUNT_RULES, API_KEY_QUESTION } from '../ibm/account-questions.ts';
 
 export const ROLES = { CONTROL_PLANE: 'Control plane', COMPUTE: 'Worker' };
 export type Role = keyof typeof ROLES;
 
-const needed = { required: true, advanced: false, placeholder: '' } as const;
 const choices = (...values: string[]): Choice[] => values.map((value) => ({ value, label: value }));
 
-function sizeQuestions([role, who]: [string, string]): Question[] {
-  const size = { section: 'machines', advanced: false, placeholder: '' } as const;
+function sizeQuestions([role, who]: [string, string]): WrittenQuestion[] {
   return [
     {
-      ...size,
       variable: `IBMPOWERVS_${role}_PROCESSORS`,
       label: `${who} cores`,
       help: 'In steps of 0.25, or whole cores when they are dedicated.',
       default: '0.25',
     },
-    { ...size, variable: `IBMPOWERVS_${role}_MEMORY`, label: `${who} memory (GiB)`, help: 'At least 2.', default: '4' },
+    { variable: `IBMPOWERVS_${role}_MEMORY`, label: `${who} memory (GiB)`, help: 'At least 2.', default: '4' },
     {
-      ...size,
       variable: `IBMPOWERVS_${role}_PROCTYPE`,
       label: `${who} core type`,
       help: 'Shared cores may borrow idle capacity, and capped ones may not.',
@@ -34,7 +30,6 @@ function sizeQuestions([role, who]: [string, string]): Question[] {
       advanced: true,
     },
     {
-      ...size,
       variable: `IBMPOWERVS_${role}_SYSTYPE`,
       label: `${who} machine type`,
       help: 'Not every data center has each type.',
@@ -46,92 +41,85 @@ function sizeQuestions([role, who]: [string, string]): Question[] {
   ];
 }
 
-export const QUESTIONS: Question[] = [
-  ...ACCOUNT_QUESTIONS,
-  {
-    ...needed,
-    variable: 'IBMPOWERVS_SERVICE_INSTANCE_ID',
-    label: 'Workspace',
-    help: 'The GUID of the Power Virtual Server workspace that holds the machines.',
-    kind: 'pick',
-    section: 'place',
-  },
-  {
-    ...needed,
-    variable: 'IBMPOWERVS_ZONE',
-    label: 'Data center',
-    help: 'The one that the workspace is in.',
-    placeholder: 'osa21',
-    kind: 'pick',
-    dependsOn: ['IBMPOWERVS_SERVICE_INSTANCE_ID'],
-    section: 'place',
-  },
-  {
-    variable: 'IBMPOWERVS_REGION',
-    label: 'Region',
-    help: 'The data center’s region, such as osa for osa21.',
-    placeholder: 'Worked out from the data center',
-    section: 'place',
-    advanced: true,
-  },
-  {
-    ...needed,
-    variable: 'IBMPOWERVS_IMAGE_NAME',
-    label: 'Boot image',
-    help: 'The name of an image in the workspace that holds this Kubernetes version.',
-    section: 'machines',
-    perVersion: true,
-  },
-  {
-    variable: 'IBMPOWERVS_SSHKEY_NAME',
-    label: 'SSH key',
-    help: 'The name of a key under SSH keys in Power Virtual Server.',
-    placeholder: 'No SSH access',
-    section: 'machines',
-    advanced: false,
-  },
-  ...Object.entries(ROLES).flatMap(sizeQuestions),
-  {
-    ...needed,
-    variable: 'IBMPOWERVS_NETWORK_NAME',
-    label: 'Public network',
-    help: 'The name of a public subnet in the workspace, with a free address for each machine and one to spare.',
-    section: 'network',
-  },
-  {
-    ...needed,
-    variable: 'IBMPOWERVS_VIP',
-    label: 'API server’s internal address',
-    help: 'Reserve a port on that network, with `capibmadm powervs port create`, and give its IP address.',
-    placeholder: '192.168.167.6',
-    section: 'network',
-  },
-  {
-    ...needed,
-    variable: 'IBMPOWERVS_VIP_EXTERNAL',
-    label: 'API server’s external address',
-    help: 'The same port’s external IP address.',
-    section: 'network',
-  },
-  {
-    variable: 'IBMPOWERVS_VIP_CIDR',
-    label: 'Network prefix length',
-    help: 'The number after the slash in that network’s CIDR.',
-    placeholder: '',
-    default: '29',
-    section: 'network',
-    advanced: false,
-  },
-  {
-    variable: 'POD_CIDR',
-    label: 'Pod network',
-    help: 'It must not overlap the public network, which lies in 192.168.0.0/16.',
-    placeholder: '',
-    default: '10.244.0.0/16',
-    section: 'network',
-    advanced: true,
-  },
-];
+export const QUESTIONS = bySection({
+  account: [API_KEY_QUESTION],
+  place: [
+    ACCOUNT_ID_QUESTION,
+    {
+      variable: 'IBMPOWERVS_SERVICE_INSTANCE_ID',
+      label: 'Workspace',
+      help: 'The GUID of the Power Virtual Server workspace that holds the machines.',
+      kind: 'pick',
+      required: true,
+    },
+    {
+      variable: 'IBMPOWERVS_ZONE',
+      label: 'Data center',
+      help: 'The one that the workspace is in.',
+      placeholder: 'osa21',
+      kind: 'pick',
+      dependsOn: ['IBMPOWERVS_SERVICE_INSTANCE_ID'],
+      required: true,
+    },
+    {
+      variable: 'IBMPOWERVS_REGION',
+      label: 'Region',
+      help: 'The data center’s region, such as osa for osa21.',
+      placeholder: 'Worked out from the data center',
+      advanced: true,
+    },
+  ],
+  machines: [
+    {
+      variable: 'IBMPOWERVS_IMAGE_NAME',
+      label: 'Boot image',
+      help: 'The name of an image in the workspace that holds this Kubernetes version.',
+      perVersion: true,
+      required: true,
+    },
+    {
+      variable: 'IBMPOWERVS_SSHKEY_NAME',
+      label: 'SSH key',
+      help: 'The name of a key under SSH keys in Power Virtual Server.',
+      placeholder: 'No SSH access',
+    },
+    ...Object.entries(ROLES).flatMap(sizeQuestions),
+  ],
+  network: [
+    {
+      variable: 'IBMPOWERVS_NETWORK_NAME',
+      label: 'Public network',
+      help: 'The name of a public subnet in the workspace, with a free address for each machine and one to spare.',
+      required: true,
+    },
+    {
+      variable: 'IBMPOWERVS_VIP',
+      label: 'API server’s internal address',
+      help: 'Reserve a port on that network, with `capibmadm powervs port create`, and give its IP address.',
+      placeholder: '192.168.167.6',
+      required: true,
+    },
+    {
+      variable: 'IBMPOWERVS_VIP_EXTERNAL',
+      label: 'API server’s external address',
+      help: 'The same port’s external IP address.',
+      required: true,
+    },
+    {
+      variable: 'IBMPOWERVS_VIP_CIDR',
+      label: 'Network prefix length',
+      help: 'The number after the slash in that network’s CIDR.',
+      default: '29',
+    },
+    {
+      variable: 'POD_CIDR',
+      label: 'Pod network',
+      help: 'It must not overlap the public network, which lies in 192.168.0.0/16.',
+      default: '10.244.0.0/16',
+      advanced: true,
+    },
+  ],
+});
 
 const address: Rule = (value) => (isIPv4(value) ? undefined : 'Give one IPv4 address, with no port or prefix length.');
 
