@@ -7,7 +7,7 @@ import { withFreeRanges } from './free-ranges.ts';
 import { redactDeep } from './redact.ts';
 import { platformNamed } from '../platforms/index.ts';
 import { templateObjects } from '../platforms/cloud/manifests.ts';
-import { cannotLook, type NameVerdict } from '../platforms/cloud/namesake.ts';
+import { cannotLook, type NameVerdict } from '../platforms/cloud/name-check.ts';
 import { RANGES_CHECK } from '../platforms/cloud/site.ts';
 
 const LIMIT_S = 60;

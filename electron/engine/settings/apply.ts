@@ -6,7 +6,7 @@ import type { SettingValues } from '../../../shared/common/settings.ts';
 import type { Environment } from '../../../shared/node/process/environment.ts';
 import { readIfPresent, writePrivateFile } from '../../../shared/node/storage/files.ts';
 import { homeFolder } from '../paths/folders.ts';
-import { readAuthorities } from './authorities.ts';
+import { readAuthorities } from './ca-certificates.ts';
 import { setCurrentSettings } from './current.ts';
 import { exemptionsIn, proxyUrl } from './problems.ts';
 import type { Settings } from './store.ts';

@@ -9,7 +9,7 @@ import { makePrivateFolder } from '../../../shared/node/storage/files.ts';
 import { homeFolder, locksFolder } from '../paths/folders.ts';
 import { Lock } from '../../../shared/node/storage/lock.ts';
 import { StoredFormat } from '../../../shared/node/storage/stored.ts';
-import { authorityName, readAuthorities } from './authorities.ts';
+import { authorityName, readAuthorities } from './ca-certificates.ts';
 import { settingsFile } from './file.ts';
 import { proxyUrl, settingProblems } from './problems.ts';
 

@@ -8,7 +8,7 @@ import { Registry } from '../../../electron/engine/models/images/registry.ts';
 import { httpRequest } from '../../../electron/engine/platforms/cloud/http.ts';
 import { baseEnvironment, proxyEnvironment } from '../../../shared/node/process/environment.ts';
 import { applySettings } from '../../../electron/engine/settings/apply.ts';
-import { readAuthorities } from '../../../electron/engine/settings/authorities.ts';
+import { readAuthorities } from '../../../electron/engine/settings/ca-certificates.ts';
 import { timeLimitMs } from '../../../electron/engine/settings/current.ts';
 import {
   changeSettings,

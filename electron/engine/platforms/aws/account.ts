@@ -4,7 +4,7 @@ import { InputError } from '../../../../shared/common/errors.ts';
 import type { Account } from '../account.ts';
 import { identityOf, ownerOf } from './identity.ts';
 import { findAccounts } from './profiles.ts';
-import { refusal } from './refusals.ts';
+import { refusal } from './errors.ts';
 import { openSession, type Session } from './session.ts';
 
 async function signedIn<Result>(

@@ -1,11 +1,11 @@
 import { EC2Client } from '@aws-sdk/client-ec2';
 import type { Answers } from '../../../../shared/common/answers.ts';
 import type { CheckResult } from '../../../../shared/common/checks.ts';
-import type { Finding } from './finding.ts';
+import type { Finding } from '../cloud/findings.ts';
 import { checkInstanceProfiles } from './iam.ts';
 import { checkImage, checkInstanceTypes, checkKeyPair } from './machine-checks.ts';
 import { checkNetwork } from './network-checks.ts';
-import { refusal } from './refusals.ts';
+import { refusal } from './errors.ts';
 import type { Session } from './session.ts';
 
 /** An identity that may build a cluster need not be allowed to look at everything, IAM least of all. */

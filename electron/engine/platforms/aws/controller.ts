@@ -7,7 +7,7 @@ import { managerController } from '../../system/manager-controller.ts';
 import { requireSameOwner } from '../cloud/same-account.ts';
 import type { SystemSetting } from '../platform.ts';
 import { ownerOf } from './identity.ts';
-import { refusal } from './refusals.ts';
+import { refusal } from './errors.ts';
 import { openSession, type Session } from './session.ts';
 import type { Credentials } from './sign-in.ts';
 

@@ -7,9 +7,9 @@ import {
   type InstanceTypeInfo,
 } from '@aws-sdk/client-ec2';
 import type { Answers } from '../../../../shared/common/answers.ts';
-import { block, type Finding, pass, warn } from './finding.ts';
+import { block, type Finding, pass, warn } from '../cloud/findings.ts';
 import { PROJECT_SYSTEM, projectImages, versionOf } from './inventory.ts';
-import { ignoring } from './refusals.ts';
+import { ignoring } from './errors.ts';
 
 const CONTROL_PLANE_TYPE = 'AWS_CONTROL_PLANE_MACHINE_TYPE';
 const TYPE_VARIABLES = [CONTROL_PLANE_TYPE, 'AWS_NODE_MACHINE_TYPE'];

@@ -2,7 +2,7 @@
 import { DescribeInstancesCommand, DescribeSecurityGroupsCommand, EC2Client } from '@aws-sdk/client-ec2';
 import type { Answers } from '../../../../shared/common/answers.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
-import { cannotLook, nameVerdict, type NameVerdict, specIn } from '../cloud/namesake.ts';
+import { cannotLook, nameVerdict, type NameVerdict, specIn } from '../cloud/name-check.ts';
 import { filters, vpcs } from './inventory.ts';
 import type { Session } from './session.ts';
 

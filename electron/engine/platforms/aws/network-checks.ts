@@ -6,7 +6,7 @@ import {
 } from '@aws-sdk/client-ec2';
 import type { Answers } from '../../../../shared/common/answers.ts';
 import type { SiteRange } from '../account.ts';
-import { block, type Finding, pass, warn } from './finding.ts';
+import { block, type Finding, pass, warn } from '../cloud/findings.ts';
 import { subnetsOf, vpcs } from './inventory.ts';
 import { subnetIdsOf, zoneCountOf } from './network.ts';
 import type { Session } from './session.ts';

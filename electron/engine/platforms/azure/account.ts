@@ -3,7 +3,7 @@ import type { Answers } from '../../../../shared/common/answers.ts';
 import { SlipwayError } from '../../../../shared/common/errors.ts';
 import type { FoundAccount } from '../../../../shared/common/platforms.ts';
 import type { Account } from '../account.ts';
-import { unlessMissing } from '../cloud/namesake.ts';
+import { unlessMissing } from '../cloud/name-check.ts';
 import { checkName } from './name-check.ts';
 import { networkOf, NEW_SUBNETS, resourceGroupOf } from './network.ts';
 import { QUESTIONS, WITH_CERTIFICATE, WITH_SECRET } from './questions.ts';

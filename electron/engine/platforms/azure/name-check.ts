@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Answers } from '../../../../shared/common/answers.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
-import { nameVerdict, type NameVerdict, specIn, unlessMissing } from '../cloud/namesake.ts';
+import { nameVerdict, type NameVerdict, specIn, unlessMissing } from '../cloud/name-check.ts';
 import { resourceGroupOf } from './network.ts';
 import { openSubscription, type Subscription } from './resource-manager.ts';
 

@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import * as z from 'zod';
 import type { FoundAccount } from '../../../../shared/common/platforms.ts';
 import type { Account } from '../account.ts';
-import { unlessMissing } from '../cloud/namesake.ts';
+import { unlessMissing } from '../cloud/name-check.ts';
 import { checks } from './checks.ts';
 import { signIn } from './compute.ts';
 import { readKey } from './key.ts';

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { CLUSTER_NAMESPACE } from '../../../../shared/node/kube/cluster-api.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
-import { cannotLook, nameVerdict, type NameVerdict, specIn, unlessMissing } from '../cloud/namesake.ts';
+import { cannotLook, nameVerdict, type NameVerdict, specIn, unlessMissing } from '../cloud/name-check.ts';
 import { type Compute, signIn } from './compute.ts';
 import { networkOf } from './network.ts';
 

@@ -9,7 +9,7 @@ import type { Choice, FoundAccount } from '../../../../shared/common/platforms.t
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
 import { readUserText } from '../../../../shared/node/storage/user-files.ts';
 import type { Account } from '../account.ts';
-import type { NameVerdict } from '../cloud/namesake.ts';
+import type { NameVerdict } from '../cloud/name-check.ts';
 import { requestToken } from '../cloud/token-api.ts';
 import { keysIn } from './account-questions.ts';
 

@@ -1,5 +1,5 @@
 // The provider takes over a VPC, a subnet or a load balancer of the name that it wants, anywhere in the region.
-import { cannotLook, nameVerdict, specIn } from '../cloud/namesake.ts';
+import { cannotLook, nameVerdict, specIn } from '../cloud/name-check.ts';
 import type { NameCheck } from '../ibm/iam.ts';
 import { vpcOf } from './questions.ts';
 import { type Collection, namesIn } from './vpc-api.ts';

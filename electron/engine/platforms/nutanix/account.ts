@@ -2,7 +2,7 @@ import type { Answers } from '../../../../shared/common/answers.ts';
 import type { CheckResult } from '../../../../shared/common/checks.ts';
 import type { Choice, FoundAccount } from '../../../../shared/common/platforms.ts';
 import type { Account } from '../account.ts';
-import { isMachineOf, nameVerdict } from '../cloud/namesake.ts';
+import { isMachineOf, nameVerdict } from '../cloud/name-check.ts';
 import { CLUSTERS, type Entity, IMAGES, readAll, readPage, SUBNETS, VMS } from './prism.ts';
 import { QUESTIONS } from './questions.ts';
 

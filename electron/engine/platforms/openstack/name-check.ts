@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { CLUSTER_NAMESPACE } from '../../../../shared/node/kube/cluster-api.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
-import { nameVerdict, type NameVerdict, specIn } from '../cloud/namesake.ts';
+import { nameVerdict, type NameVerdict, specIn } from '../cloud/name-check.ts';
 import { addressOf, call, signIn, versioned } from './keystone.ts';
 import { hasLoadBalancer } from './login.ts';
 

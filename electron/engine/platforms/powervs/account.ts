@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { cannotLook, isMachineOf, nameVerdict, specIn } from '../cloud/namesake.ts';
+import { cannotLook, isMachineOf, nameVerdict, specIn } from '../cloud/name-check.ts';
 import { getJson } from '../cloud/token-api.ts';
 import { ibmAccount, type NameCheck, type Session } from '../ibm/iam.ts';
 import { regionOfZone } from './questions.ts';

@@ -1,7 +1,7 @@
 // Only their names tell which cluster VMs belong to, and the provider takes over one that has its machine's name.
 import type { Answers } from '../../../../shared/common/answers.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
-import { cannotLook, isMachineOf, nameVerdict, type NameVerdict, specIn } from '../cloud/namesake.ts';
+import { cannotLook, isMachineOf, nameVerdict, type NameVerdict, specIn } from '../cloud/name-check.ts';
 import { parseServer, serverOf } from './server.ts';
 import { Session, textOf } from './session.ts';
 

@@ -3,7 +3,7 @@ import { generateKeyPairSync } from 'node:crypto';
 import { afterAll, describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { platformChecks, requireFreeName } from '../../../electron/engine/answers/checks.ts';
-import { isMachineOf } from '../../../electron/engine/platforms/cloud/namesake.ts';
+import { isMachineOf } from '../../../electron/engine/platforms/cloud/name-check.ts';
 import { PLATFORMS } from '../../../electron/engine/platforms/index.ts';
 import type { Answers } from '../../../shared/common/answers.ts';
 import { ACCOUNT_ID, API_KEY, iam } from '../../support/clouds/ibm-iam.ts';
