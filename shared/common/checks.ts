@@ -20,3 +20,6 @@ export interface CheckResult {
   /** A change of answers that makes this check unnecessary. */
   alternative?: { label: string; answers: Partial<Pick<Answers, 'workers'>> };
 }
+
+/** What one check found, before it is given its id and title. */
+export type Finding = Omit<CheckResult, 'id' | 'title'>;

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { InputError } from '../../../shared/common/errors.ts';
 import { isAsked } from '../../../shared/common/platforms.ts';
 import { VARIABLE_PREFIX } from '../../engine/answers/draft.ts';
-import { secretsAround } from '../../engine/answers/surroundings.ts';
+import { secretsInEnvironment } from '../../engine/answers/surroundings.ts';
 import { existing } from '../../engine/clusters/begin.ts';
 import { requireCapability } from '../../engine/clusters/capabilities.ts';
 import { credentialQuestions, replaceCredentials } from '../../engine/clusters/operations/credentials.ts';
@@ -54,7 +54,7 @@ export async function credentials(
   const questions = await credentialQuestions(name);
   const given = variablesOf(options.set);
   const secrets = questions.filter(({ secret }) => secret).map(({ variable }) => variable);
-  const around = await secretsAround(platform, { ...record.answers.variables, ...given }, secrets, process.env);
+  const around = await secretsInEnvironment(platform, { ...record.answers.variables, ...given }, secrets, process.env);
   const ask = secretAsker(invocation);
   if (ask) invocation.output.progress('An empty answer keeps the old secret.');
   for (const question of questions) {

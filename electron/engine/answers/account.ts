@@ -17,7 +17,7 @@ import { type Draft, VARIABLE_PREFIX } from './draft.ts';
 import type { Redact } from './mask.ts';
 import { accountProblems, withoutBlanks } from './problems.ts';
 import { redactError, redactor } from './redact.ts';
-import { addSurroundings, variablesOf } from './surroundings.ts';
+import { addFromEnvironment, variablesOf } from './surroundings.ts';
 
 const CALL_LIMIT_S = 30;
 const REPAIR_LIMIT_S = 180;
@@ -61,7 +61,7 @@ export async function findAccounts(id: string, environment = process.env): Promi
 
   const { questions } = platform.info;
   const draft: Draft = new Map();
-  const { fromConfig } = await addSurroundings(draft, platform, questions, environment);
+  const { fromConfig } = await addFromEnvironment(draft, platform, questions, environment);
   const taken = questions.filter(({ variable }) => fromConfig.includes(VARIABLE_PREFIX + variable));
   const variables = variablesOf(draft);
   const beyond = taken.filter(({ section }) => section !== 'account');

@@ -24,16 +24,16 @@ export async function readDraft(path: string): Promise<Draft> {
 /** Every value is read as the text that was written, so `0123`, `1.30` and `no` stay as they are. */
 export function parseDraft(text: string, fileName: string): Draft {
   const placeAt = ({ line, col }: Place): string => `${fileName}:${line}:${col}`;
-  const refusal = (place: string, why: string): InputError =>
+  const invalidAt = (place: string, why: string): InputError =>
     new InputError('invalid-answers', `${place}: ${why}`, { remedy: REMEDY });
-  const file = new YamlFile(text, DIALECT, (why, place) => refusal(placeAt(place), why));
+  const file = new YamlFile(text, DIALECT, (why, place) => invalidAt(placeAt(place), why));
   const placeOf = (node: unknown): string => placeAt(file.placeOf(node));
-  if (!file.contents) throw refusal(fileName, 'The file holds no answers.');
+  if (!file.contents) throw invalidAt(fileName, 'The file holds no answers.');
 
   function entries(node: unknown, what: string): { name: string; key: unknown; value: unknown }[] {
-    if (!isMap(node)) throw refusal(placeOf(node), `${what} must be a set of "key: value" lines.`);
+    if (!isMap(node)) throw invalidAt(placeOf(node), `${what} must be a set of "key: value" lines.`);
     return node.items.map(({ key, value }) => {
-      if (!isScalar(key)) throw refusal(placeOf(key), 'A key must be a plain word.');
+      if (!isScalar(key)) throw invalidAt(placeOf(key), 'A key must be a plain word.');
       return { name: String(key.value), key, value: file.resolved(value) };
     });
   }
@@ -41,7 +41,7 @@ export function parseDraft(text: string, fileName: string): Draft {
   const draft: Draft = new Map();
   function take(field: string, key: unknown, value: unknown): void {
     if (isBlank(value)) return;
-    if (!isScalar(value)) throw refusal(placeOf(key), `"${field}" takes one value, not a list or more keys.`);
+    if (!isScalar(value)) throw invalidAt(placeOf(key), `"${field}" takes one value, not a list or more keys.`);
     draft.set(field, { text: String(value.value), place: placeOf(key), folder: dirname(fileName) });
   }
 
@@ -52,7 +52,7 @@ export function parseDraft(text: string, fileName: string): Draft {
   for (const { name, key, value } of top) {
     if (isAnswerKey(name)) take(name, key, value);
     else if (name !== 'variables')
-      throw refusal(placeOf(key), `Unknown key ${JSON.stringify(name)}.${suggestion(name, FILE_KEYS)}`);
+      throw invalidAt(placeOf(key), `Unknown key ${JSON.stringify(name)}.${suggestion(name, FILE_KEYS)}`);
     else if (!isBlank(value))
       for (const one of entries(value, '"variables"')) take(VARIABLE_PREFIX + one.name, one.key, one.value);
   }

@@ -3,18 +3,42 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Answers } from '../../../shared/common/answers.ts';
 import type { Question } from '../../../shared/common/platforms.ts';
 import { identityOf, type Manifest } from '../../../shared/node/kube/objects.ts';
-import { type Cause, valueAt } from '../templates/causes.ts';
+import { valueAt } from '../templates/objects.ts';
 
-interface Suspect {
+export interface Cause {
+  /** Such as `['spec', 'files', '0', 'path']`. Empty when the text names no field. */
+  path: string[];
+  text: string;
+}
+
+const PATH = String.raw`\.?(?:spec|metadata|data|stringData|type)(?:\.[\w/-]+|\[[^\]\n]*\])*`;
+const START = new RegExp(String.raw`(?<=^|: \[?|, |\n\s*)(${PATH})(?=: )`, 'g');
+
+/** The API server and the webhooks name the fields that they refuse only in the text of their message. */
+export function causesIn(message: string): Cause[] {
+  const starts = [...message.matchAll(START)];
+  if (starts.length === 0) return [{ path: [], text: message }];
+  const isList = message[(starts[0]?.index ?? 0) - 1] === '[';
+  return starts.map(({ 0: path, index }, position) => {
+    const next = starts[position + 1]?.index;
+    const text = message.slice(index, next).replace(next === undefined && isList ? /\]$/ : /[,:]?\s*$/, '');
+    return {
+      path: [...path.matchAll(/\[([^\]]*)\]|[^.[]+/g)].map(([step, key]) => key ?? step),
+      text: text.replace(/^\./, ''),
+    };
+  });
+}
+
+interface Candidate {
   field: string;
   value: string;
   changed: Answers;
 }
 
-type Build = (answers: Answers) => Promise<Manifest[]>;
+type BuildManifests = (answers: Answers) => Promise<Manifest[]>;
 
 /** Of the same shape, so that a number is still a number and an address an address. */
-function another(value: string): string {
+function changedValue(value: string): string {
   const changed = value.replace(/[\da-z](?=[^\da-z]*$)/i, (last) => {
     if (/\d/.test(last)) return last === '1' ? '2' : '1';
     return last === 'a' ? 'b' : 'a';
@@ -22,29 +46,29 @@ function another(value: string): string {
   return changed === value ? `${value}1` : changed;
 }
 
-function suspectsIn(answers: Answers, questions: readonly Question[]): Suspect[] {
-  const variables = questions.map(({ variable, default: fallback, choices }): Suspect => {
+function candidatesIn(answers: Answers, questions: readonly Question[]): Candidate[] {
+  const variables = questions.map(({ variable, default: fallback, choices }): Candidate => {
     const value = answers.variables[variable] ?? fallback ?? '';
-    const other = choices?.find((choice) => choice.value !== value)?.value ?? another(value);
+    const other = choices?.find((choice) => choice.value !== value)?.value ?? changedValue(value);
     const changed = { ...answers, variables: { ...answers.variables, [variable]: other } };
     return { field: `variables.${variable}`, value, changed };
   });
-  const keys = (['name', 'kubernetesVersion', 'controlPlanes', 'workers'] as const).map((field): Suspect => {
+  const keys = (['name', 'kubernetesVersion', 'controlPlanes', 'workers'] as const).map((field): Candidate => {
     const value = answers[field];
-    const other = typeof value === 'number' ? value + 2 : another(value);
+    const other = typeof value === 'number' ? value + 2 : changedValue(value);
     return { field, value: String(value), changed: { ...answers, [field]: other } };
   });
   return [...variables, ...keys];
 }
 
 export class Blame {
-  readonly #suspects: Suspect[];
-  readonly #build: Build;
+  readonly #candidates: Candidate[];
+  readonly #build: BuildManifests;
   readonly #answers: Answers;
   readonly #built = new Map<Answers, Promise<Manifest[]>>();
 
-  constructor(answers: Answers, questions: readonly Question[], build: Build) {
-    this.#suspects = suspectsIn(answers, questions);
+  constructor(answers: Answers, questions: readonly Question[], build: BuildManifests) {
+    this.#candidates = candidatesIn(answers, questions);
     this.#answers = answers;
     this.#build = build;
   }
@@ -53,13 +77,13 @@ export class Blame {
   async fieldsBehind(object: Manifest, { path, text }: Cause): Promise<string[]> {
     if (text.includes('field not declared in schema')) return [];
     const words = ` ${text.replaceAll(/[\s"',]|: /g, ' ')} `;
-    const quoted = ({ value }: Suspect): boolean => value !== '' && words.includes(` ${value} `);
+    const quoted = ({ value }: Candidate): boolean => value !== '' && words.includes(` ${value} `);
     const found = valueAt(object, path);
     const isLeaf = typeof found !== 'object' || found === null;
     const shown = JSON.stringify(found) ?? '';
-    const likely = this.#suspects.filter(({ value }) => value !== '' && shown.includes(value));
+    const likely = this.#candidates.filter(({ value }) => value !== '' && shown.includes(value));
     let behind = await this.#affecting(object, path, likely);
-    if (behind.length === 0 || !isLeaf) behind = await this.#affecting(object, path, this.#suspects);
+    if (behind.length === 0 || !isLeaf) behind = await this.#affecting(object, path, this.#candidates);
     // The name is in nearly every field, and in nearly every message.
     const others = behind.filter(({ field }) => field !== 'name');
     if (!isLeaf || (others.length > 0 && path[0] !== 'metadata')) behind = others;
@@ -68,15 +92,15 @@ export class Blame {
     return behind.map(({ field }) => field);
   }
 
-  async #affecting(object: Manifest, path: readonly string[], suspects: readonly Suspect[]): Promise<Suspect[]> {
+  async #affecting(object: Manifest, path: readonly string[], candidates: readonly Candidate[]): Promise<Candidate[]> {
     const before = await this.#manifests(this.#answers);
     const index = before.findIndex((one) => identityOf(one) === identityOf(object));
-    const affecting: Suspect[] = [];
-    for (const suspect of index === -1 ? [] : suspects) {
-      const after = await this.#manifests(suspect.changed);
+    const affecting: Candidate[] = [];
+    for (const candidate of index === -1 ? [] : candidates) {
+      const after = await this.#manifests(candidate.changed);
       const twin =
         after.find((one) => identityOf(one) === identityOf(object)) ?? (after.length === before.length && after[index]);
-      if (twin && !isDeepStrictEqual(valueAt(twin, path), valueAt(before[index], path))) affecting.push(suspect);
+      if (twin && !isDeepStrictEqual(valueAt(twin, path), valueAt(before[index], path))) affecting.push(candidate);
     }
     return affecting;
   }

@@ -1,5 +1,5 @@
 import type { Answers } from '../../../shared/common/answers.ts';
-import type { CheckResult } from '../../../shared/common/checks.ts';
+import type { CheckResult, Finding } from '../../../shared/common/checks.ts';
 import { InputError, SlipwayError, toFailure } from '../../../shared/common/errors.ts';
 import type { Platform } from '../platforms/platform.ts';
 import { callAccount, testConnection } from './account.ts';
@@ -7,7 +7,7 @@ import { withFreeRanges } from './free-ranges.ts';
 import { redactDeep } from './redact.ts';
 import { platformNamed } from '../platforms/index.ts';
 import { templateObjects } from '../platforms/cloud/manifests.ts';
-import { cannotLook, type NameVerdict } from '../platforms/cloud/name-check.ts';
+import { cannotLook } from '../platforms/cloud/name-check.ts';
 import { RANGES_CHECK } from '../platforms/cloud/site.ts';
 
 const LIMIT_S = 60;
@@ -51,7 +51,7 @@ async function contentChecks(platform: Platform, answers: Answers, signal: Abort
 }
 
 /** The provider makes the same look-ups, so credentials that cannot make them could not build the cluster either. */
-async function lookForNamesake(answers: Answers, signal: AbortSignal): Promise<NameVerdict> {
+async function checkNameIsFree(answers: Answers, signal: AbortSignal): Promise<Finding> {
   const platform = platformNamed(answers.platform);
   const { checkName } = (await platform.account?.api()) ?? {};
   if (!checkName) return cannotLook(answers, 'Slipway cannot look into the account of an added provider.');
@@ -69,17 +69,17 @@ async function lookForNamesake(answers: Answers, signal: AbortSignal): Promise<N
 
 /** For the moment before a cluster is submitted, which may be long after its checks. Returns any warning. */
 export async function requireFreeName(answers: Answers, signal: AbortSignal): Promise<string | undefined> {
-  const { status, detail, fix = '', field = 'name' } = await lookForNamesake(answers, signal);
+  const { status, detail, fix = '', field = 'name' } = await checkNameIsFree(answers, signal);
   if (status !== 'block') return status === 'warn' ? `Cluster name: ${detail} ${fix}` : undefined;
   throw new InputError('name-taken', detail, { remedy: fix, problems: [{ field, message: detail }] });
 }
 
 async function nameCheck({ info }: Platform, answers: Answers, signal: AbortSignal): Promise<CheckResult> {
-  const verdict = await lookForNamesake(answers, signal).catch((error: unknown): NameVerdict => ({
+  const finding = await checkNameIsFree(answers, signal).catch((error: unknown): Finding => ({
     status: 'block',
     ...failed(error),
   }));
-  return { id: `${info.id}-name`, title: 'Cluster name', ...verdict };
+  return { id: `${info.id}-name`, title: 'Cluster name', ...finding };
 }
 
 /** Nothing when the ranges can stay as they are. */

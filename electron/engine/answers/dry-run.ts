@@ -8,14 +8,13 @@ import { conditionOf, type Manifest, reference, type WithConditions } from '../.
 import { retryTransient } from '../../../shared/node/kube/retry.ts';
 import { platformNamed } from '../platforms/index.ts';
 import { pollUntil } from '../../../shared/node/async/wait.ts';
-import { Blame } from './blame.ts';
-import { causesIn } from '../templates/causes.ts';
+import { Blame, causesIn } from './blame.ts';
 
 // The server reports these as faults of its own, though no second try goes better.
 const FINAL = /failed to create typed patch object|failed to create manager|denied the request|unrecognized type/;
 const MAX_RETRIES = 20;
 
-interface Refusal {
+interface Rejection {
   object: Manifest;
   message: string;
 }
@@ -30,17 +29,17 @@ export async function dryRun(
   manifests: readonly Manifest[],
   signal: AbortSignal,
 ): Promise<FieldProblem[]> {
-  const refusals: Refusal[] = [];
+  const rejections: Rejection[] = [];
   for (const object of manifests) {
-    if (isCluster(object) && refusals.length === 0) refusals.push(...(await storeClasses(kube, manifests, signal)));
-    refusals.push(...(await send(kube, object, object.kind !== 'Namespace', signal)));
+    if (isCluster(object) && rejections.length === 0) rejections.push(...(await storeClasses(kube, manifests, signal)));
+    rejections.push(...(await send(kube, object, object.kind !== 'Namespace', signal)));
   }
-  if (refusals.length === 0) return [];
+  if (rejections.length === 0) return [];
 
   const platform = platformNamed(answers.platform);
   const blame = new Blame(answers, await questionsFor(answers), (changed) => platform.manifests(changed));
   const problems = new Map<string, FieldProblem>();
-  for (const { object, message } of refusals) {
+  for (const { object, message } of rejections) {
     for (const cause of causesIn(message)) {
       signal.throwIfAborted();
       const fields = await blame.fieldsBehind(object, cause);
@@ -55,7 +54,7 @@ export async function dryRun(
   return [...problems.values()];
 }
 
-function send(kube: Kube, object: Manifest, isDry: boolean, signal: AbortSignal): Promise<Refusal[]> {
+function send(kube: Kube, object: Manifest, isDry: boolean, signal: AbortSignal): Promise<Rejection[]> {
   let retries = 0;
   return retryTransient(async () => {
     try {
@@ -74,19 +73,20 @@ function send(kube: Kube, object: Manifest, isDry: boolean, signal: AbortSignal)
 }
 
 /** Core checks a Cluster's variables only against a class that it has already read. */
-async function storeClasses(kube: Kube, manifests: readonly Manifest[], signal: AbortSignal): Promise<Refusal[]> {
-  const refusals: Refusal[] = [];
+async function storeClasses(kube: Kube, manifests: readonly Manifest[], signal: AbortSignal): Promise<Rejection[]> {
+  const rejections: Rejection[] = [];
   for (const object of manifests.filter(isClusterClass)) {
     const stored = reference({ ...CLUSTER, kind: object.kind }, object.metadata.name, object.metadata.namespace);
     const find = (): Promise<WithConditions | undefined> => retryTransient(() => kube.find(stored, signal), signal);
     if (!(await find())) {
       const templates = manifests.filter(({ kind }) => kind.endsWith('Template'));
-      for (const one of [...templates, object]) refusals.push(...(await send(kube, one, false, signal)));
-      if (refusals.length > 0) break;
+      for (const one of [...templates, object]) rejections.push(...(await send(kube, one, false, signal)));
+      if (rejections.length > 0) break;
     }
     await pollUntil(async () => conditionOf(await find(), 'VariablesReady'), signal);
     const ready = conditionOf(await find(), 'VariablesReady');
-    if (ready?.status === 'False') refusals.push({ object, message: ready.message ?? 'Its variables are not valid.' });
+    if (ready?.status === 'False')
+      rejections.push({ object, message: ready.message ?? 'Its variables are not valid.' });
   }
-  return refusals;
+  return rejections;
 }

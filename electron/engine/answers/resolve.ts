@@ -1,4 +1,4 @@
-// From what the user wrote to answers. The first of these wins: the draft, its surroundings, the keychain.
+// From what the user wrote to answers. The first of these wins: the draft, the environment, the keychain.
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { type Answers, ANSWERS_VERSION, type FieldProblem } from '../../../shared/common/answers.ts';
@@ -8,7 +8,7 @@ import { type Draft, type Given, refuseOtherVersion, VARIABLE_PREFIX } from './d
 import { accountProblems, problemsOf, withoutBlanks } from './problems.ts';
 import { refuseProblems } from '../../../shared/common/errors.ts';
 import { questionsFor } from './questions.ts';
-import { addSurroundings, variablesOf } from './surroundings.ts';
+import { addFromEnvironment, variablesOf } from './surroundings.ts';
 
 export interface ResolveOptions {
   /** Lets answers be missing, for a form that then asks for them. */
@@ -86,7 +86,7 @@ export async function resolveDraft(
   const questions = await questionsFor({ platform: platform.info.id, template: pathOf(draft.get('template')) }).catch(
     () => platform.info.questions,
   );
-  const { config, fromConfig } = await addSurroundings(draft, platform, questions, environment);
+  const { config, fromConfig } = await addFromEnvironment(draft, platform, questions, environment);
   if (fromConfig.length > 0)
     notice?.(`From ${config?.path}: ${fromConfig.map((field) => field.replace(VARIABLE_PREFIX, '')).join(', ')}.`);
   for (const message of noticesAbout(given, draft, questions)) notice?.(message);

@@ -1,15 +1,29 @@
-// The answers that the user has not written, but has around them: in the environment, then in clusterctl's file.
+// Answers that the user has not written: from environment variables first, and then from clusterctl's configuration file.
+import { ownValue } from '../../../shared/common/maps.ts';
 import type { Question } from '../../../shared/common/platforms.ts';
 import type { Platform } from '../platforms/platform.ts';
 import { type ClusterctlConfig, readClusterctlConfig } from './clusterctl-config.ts';
 import { type Draft, type Given, VARIABLE_PREFIX } from './draft.ts';
 import { CLUSTERCTL_NAMES } from '../../../shared/common/answers.ts';
-import { fromEnvironment, namesOf } from './environment.ts';
-import { inferChoices } from './infer-choices.ts';
 
 export function variablesOf(draft: Draft): Record<string, string> {
   const given = [...draft].filter(([field]) => field.startsWith(VARIABLE_PREFIX));
   return Object.fromEntries(given.map(([field, { text }]) => [field.slice(VARIABLE_PREFIX.length), text]));
+}
+
+/** A variable's own name, then those that stand for it. */
+function namesOf(variable: string, { account }: Platform): string[] {
+  const aliases = Object.entries(account?.aliases ?? {}).filter(([, meant]) => meant === variable);
+  return [variable, ...aliases.map(([alias]) => alias)];
+}
+
+/** An empty one counts as unset. */
+function fromEnvironment(variable: string, platform: Platform, environment: NodeJS.ProcessEnv): Given | undefined {
+  for (const name of namesOf(variable, platform)) {
+    const text = ownValue(environment, name);
+    if (text) return { text, place: `$${name}` };
+  }
+  return undefined;
 }
 
 /** `find` may give an empty value, which counts only for a template's own variable. */
@@ -48,8 +62,30 @@ async function addDiscovered(
   return discovered;
 }
 
+/**
+ * Someone who gives a certificate has chosen to sign in with one. `earlier` are the draft as it was before each further
+ * source, such as their shell, added to it. The earlier source counts first, and a tie goes to the default.
+ */
+export function inferChoices(draft: Draft, earlier: Draft[], questions: Question[]): void {
+  for (const decider of questions.filter(({ kind }) => kind === 'choice').toReversed()) {
+    const field = VARIABLE_PREFIX + decider.variable;
+    if (draft.has(field)) continue;
+    const fit = (value: string | undefined, answers: Draft): number =>
+      questions.filter(
+        ({ variable, when }) =>
+          when?.variable === decider.variable &&
+          when.is.includes(value ?? '') &&
+          answers.get(VARIABLE_PREFIX + variable)?.text,
+      ).length;
+    const [best] = [decider.default, ...(decider.choices ?? []).map(({ value }) => value)].toSorted(
+      (one, other) => [...earlier, draft].map((answers) => fit(other, answers) - fit(one, answers)).find(Boolean) ?? 0,
+    );
+    if (best !== undefined && best !== decider.default) draft.set(field, { text: best, place: decider.variable });
+  }
+}
+
 /** Fills the gaps in `draft`. Says which of its fields came from clusterctl's file, if there is one. */
-export async function addSurroundings(
+export async function addFromEnvironment(
   draft: Draft,
   platform: Platform,
   questions: Question[],
@@ -88,7 +124,7 @@ export async function addSurroundings(
 }
 
 /** Those of `names` that the environment has for the account in `answers`, or else clusterctl's file. */
-export async function secretsAround(
+export async function secretsInEnvironment(
   platform: Platform,
   answers: Record<string, string>,
   names: string[],

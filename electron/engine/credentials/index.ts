@@ -8,7 +8,7 @@ import { isAsked, type Question } from '../../../shared/common/platforms.ts';
 import { VARIABLE_PREFIX } from '../answers/draft.ts';
 import { questionsFor } from '../answers/questions.ts';
 import { secretsOf } from '../answers/secrets.ts';
-import { secretsAround } from '../answers/surroundings.ts';
+import { secretsInEnvironment } from '../answers/surroundings.ts';
 import { platformNamed } from '../platforms/index.ts';
 import { accountId, SECRETS_FILE } from './accounts.ts';
 import { type Contents, openVault, readVault, removeVault, type Secrets, writeVault } from './vault.ts';
@@ -99,7 +99,8 @@ export async function loadSecrets(
   const secrets = { ...saved, ...given };
   const missing: Question[] = [];
   const lacking = [...(needed ?? namesOf(required)), ...namesOf(gone)].filter((name) => !(name in secrets));
-  const exported = lacking.length > 0 ? await secretsAround(platform, answers.variables, lacking, environment) : {};
+  const exported =
+    lacking.length > 0 ? await secretsInEnvironment(platform, answers.variables, lacking, environment) : {};
   for (const variable of lacking) {
     const unknown = { variable, label: variable, help: '', placeholder: '', advanced: false, secret: true };
     const question = questions.find((one) => one.variable === variable) ?? unknown;

@@ -1,6 +1,6 @@
 // The user's account on a platform, as Slipway itself calls it.
 import type { Answers } from '../../../shared/common/answers.ts';
-import type { CheckResult } from '../../../shared/common/checks.ts';
+import type { CheckResult, Finding } from '../../../shared/common/checks.ts';
 import type { Choice, ConnectionResult, FoundAccount } from '../../../shared/common/platforms.ts';
 import type { Manifest } from '../../../shared/node/kube/objects.ts';
 
@@ -32,11 +32,7 @@ export interface Account {
   /** The choices for a `pick` question. */
   list?: (variable: string, answers: Answers, signal: AbortSignal) => Promise<Choice[]>;
   /** Whether the account holds a cluster of this name where `objects` would be built. Throws if it cannot look. */
-  checkName?: (
-    answers: Answers,
-    objects: Manifest[],
-    signal: AbortSignal,
-  ) => Promise<Omit<CheckResult, 'id' | 'title'>>;
+  checkName?: (answers: Answers, objects: Manifest[], signal: AbortSignal) => Promise<Finding>;
   /** What only the account can add to the cloud's `site`, such as the ranges of a network that is already there. */
   site?: (answers: Answers, signal: AbortSignal) => Promise<SiteRange[]>;
   /** Whether what the provider assumes is there. It changes nothing. `objects` are those of the user's template. */

@@ -1,4 +1,4 @@
-// Puts settings into effect. The proxy and the authorities go into this process's own environment, which is where
+// Puts settings into effect. The proxy and the trust store go into this process's own environment, which is where
 // every client, controller and node already looks.
 import { join } from 'node:path';
 import { getCACertificates, setDefaultCACertificates } from 'node:tls';
@@ -6,7 +6,7 @@ import type { SettingValues } from '../../../shared/common/settings.ts';
 import type { Environment } from '../../../shared/node/process/environment.ts';
 import { readIfPresent, writePrivateFile } from '../../../shared/node/storage/files.ts';
 import { homeFolder } from '../paths/folders.ts';
-import { readAuthorities } from './ca-certificates.ts';
+import { readCaCertificates } from './ca-certificates.ts';
 import { setCurrentSettings } from './current.ts';
 import { exemptionsIn, proxyUrl } from './problems.ts';
 import type { Settings } from './store.ts';
@@ -38,8 +38,8 @@ function applyProxy({ proxy = '', 'no-proxy': bypassed = '' }: SettingValues, un
 /** Node reads these once, so the first call must come before SSL_CERT_FILE is ours. */
 let usual: { defaults: string[]; all: string[] } | undefined;
 
-/** SSL_CERT_FILE replaces a program's trust, so the file holds the usual authorities too. */
-async function writeTrustFile(extra: string[]): Promise<{ path: string; all: string[]; defaults: string[] }> {
+/** SSL_CERT_FILE replaces a program's trust, so the file holds the usual CAs too. */
+async function writeTrustStore(extra: string[]): Promise<{ path: string; all: string[]; defaults: string[] }> {
   const defaults = getCACertificates('default');
   usual ??= { defaults, all: [...defaults, ...getCACertificates('system')] };
   const all = [...new Set([...usual.all, ...extra].map((pem) => pem.trim()))];
@@ -49,18 +49,18 @@ async function writeTrustFile(extra: string[]): Promise<{ path: string; all: str
   return { path, all, defaults: usual.defaults };
 }
 
-let namedTrusted: Promise<void> | undefined;
+let extraCaCertsTrusted: Promise<void> | undefined;
 
-/** A package's launcher passes NODE_EXTRA_CA_CERTS on so. As with Node, a file that is unfit is passed over. */
-async function trustNamedAuthorities(): Promise<void> {
+/** A package's launcher passes NODE_EXTRA_CA_CERTS on under this name. As in Node, a bad file is ignored. */
+async function trustExtraCaCerts(): Promise<void> {
   const file = process.env.SLIPWAY_EXTRA_CA_CERTS;
-  const named = file ? await readAuthorities(file).catch(() => []) : [];
+  const named = file ? await readCaCertificates(file).catch(() => []) : [];
   if (named.length > 0) setDefaultCACertificates([...getCACertificates('default'), ...named]);
 }
 
 export async function applySettings({ values, authorities }: Settings): Promise<void> {
-  await (namedTrusted ??= trustNamedAuthorities());
-  const trust = authorities.length > 0 ? await writeTrustFile(authorities) : undefined;
+  await (extraCaCertsTrusted ??= trustExtraCaCerts());
+  const trust = authorities.length > 0 ? await writeTrustStore(authorities) : undefined;
   // Nothing is awaited from here on, so no request finds the old settings gone and the new ones not yet there.
   applied.dispose();
   applied = new DisposableStack();

@@ -6,7 +6,7 @@ const MAX_BYTES = 1024 * 1024;
 const BEGIN = '-----BEGIN CERTIFICATE-----';
 const END = '-----END CERTIFICATE-----';
 const DER_START = '3082';
-const REMEDY = "Export the authority's certificate as PEM or DER, and try again.";
+const REMEDY = 'Export the CA certificate as PEM or DER, and try again.';
 
 /** Pasted certificates come indented or rewrapped, so only their base64 counts. */
 function blocksIn(text: string): Buffer[] {
@@ -17,7 +17,7 @@ function blocksIn(text: string): Buffer[] {
 }
 
 /** As PEM. Whatever else the file holds, such as a private key, is left behind. */
-export async function readAuthorities(path: string): Promise<string[]> {
+export async function readCaCertificates(path: string): Promise<string[]> {
   const bytes = await readStart(path, MAX_BYTES + 1);
   if (bytes.length > MAX_BYTES) throw unusableFile(path, 'it is over 1 MiB, the limit for certificates', REMEDY);
   const blocks = bytes.toString('hex', 0, 2) === DER_START ? [bytes] : blocksIn(decodeUserText(bytes, path));
@@ -31,7 +31,7 @@ export async function readAuthorities(path: string): Promise<string[]> {
   });
 }
 
-export function authorityName(pem: string): string {
+export function caName(pem: string): string {
   const { subject, fingerprint256 } = new X509Certificate(pem);
   if (!subject) return fingerprint256;
   return /^CN=(.*)$/m.exec(subject)?.[1] ?? subject.replaceAll('\n', ', ');

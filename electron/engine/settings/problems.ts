@@ -22,7 +22,7 @@ export function exemptionsIn(value: string): string[] {
 }
 
 /** A bare `%` passes as a URL, and then every client throws as it decodes the login. */
-function hasSoundLogin({ username, password }: URL): boolean {
+function hasDecodableLogin({ username, password }: URL): boolean {
   try {
     decodeURIComponent(`${username}:${password}`);
     return true;
@@ -34,7 +34,7 @@ function hasSoundLogin({ username, password }: URL): boolean {
 // No message quotes the address, since it may hold a password.
 const proxy: Rule = (value) => {
   const url = /\s/.test(value) ? null : proxyUrl(value);
-  if (!url || !/^https?:$/.test(url.protocol) || url.href !== new URL('/', url).href || !hasSoundLogin(url))
+  if (!url || !/^https?:$/.test(url.protocol) || url.href !== new URL('/', url).href || !hasDecodableLogin(url))
     return 'Give an address such as http://proxy.example.com:3128, with any special character in a password percent-encoded.';
   return url.password === MASK ? 'Type the password again: it is shown masked.' : undefined;
 };

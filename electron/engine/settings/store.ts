@@ -9,7 +9,7 @@ import { makePrivateFolder } from '../../../shared/node/storage/files.ts';
 import { homeFolder, locksFolder } from '../paths/folders.ts';
 import { Lock } from '../../../shared/node/storage/lock.ts';
 import { StoredFormat } from '../../../shared/node/storage/stored.ts';
-import { authorityName, readAuthorities } from './ca-certificates.ts';
+import { caName, readCaCertificates } from './ca-certificates.ts';
 import { settingsFile } from './file.ts';
 import { proxyUrl, settingProblems } from './problems.ts';
 
@@ -42,7 +42,7 @@ export async function readSettings(): Promise<Settings> {
   const [problem] = settingProblems(settings.values);
   if (problem) throw damaged(`${path} has a wrong "${problem.field}". ${problem.message}`);
   try {
-    settings.authorities.forEach(authorityName);
+    settings.authorities.forEach(caName);
   } catch {
     throw damaged(`${path} holds a damaged certificate.`);
   }
@@ -67,7 +67,7 @@ export async function changeSettings(change: SettingValues): Promise<Settings> {
     const message = problems.map((problem) => `${problem.field}: ${problem.message}`).join('\n');
     throw new InputError('invalid-setting', message, { remedy: 'Nothing was changed.', problems });
   }
-  const authorities = given['extra-ca'] ? await readAuthorities(given['extra-ca']) : [];
+  const authorities = given['extra-ca'] ? await readCaCertificates(given['extra-ca']) : [];
   if (given['extra-ca']) given['extra-ca'] = resolve(given['extra-ca']);
 
   await makePrivateFolder(homeFolder());
@@ -83,7 +83,7 @@ export async function changeSettings(change: SettingValues): Promise<Settings> {
   return after;
 }
 
-/** Also mends a damaged file, but leaves a later Slipway's alone. */
+/** Also repairs a damaged file, but leaves a later Slipway's alone. */
 export async function resetSettings(): Promise<void> {
   await readSettings().catch((error: unknown) => {
     if (codeOf(error) !== 'settings-damaged') throw error;
@@ -96,5 +96,5 @@ export function viewOf(settings: Settings): SettingsView {
   for (const name of SETTING_NAMES) if (settings.values[name]) values[name] = settings.values[name];
   const proxy = values.proxy && proxyUrl(values.proxy);
   if (proxy && proxy.password) values.proxy = `${proxy.protocol}//${proxy.username}:${MASK}@${proxy.host}`;
-  return { values, authorities: settings.authorities.map(authorityName) };
+  return { values, authorities: settings.authorities.map(caName) };
 }

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { FieldProblem } from '../../../shared/common/answers.ts';
 import { isClusterClass } from '../../../shared/node/kube/cluster-api.ts';
 import type { Manifest } from '../../../shared/node/kube/objects.ts';
-import { valueAt } from './causes.ts';
+import { valueAt } from './objects.ts';
 import { topologyIn } from './cluster-class.ts';
 import type { Values } from './evaluate.ts';
 import { readAlone } from './kube-yaml.ts';
@@ -25,7 +25,7 @@ function withText(data: unknown, value: string): unknown {
   return Object.fromEntries(Object.entries(data).map(([key, item]) => [withText(key, value), withText(item, value)]));
 }
 
-function spoils(template: string, action: string, value: string): boolean {
+function corrupts(template: string, action: string, value: string): boolean {
   const pasted = (text: string): unknown =>
     readAlone(template.replaceAll(ACTION, (_, one: string) => (one === action ? text : CONTROL.test(one) ? '' : 'x')));
   const meant = pasted(MARK);
@@ -41,9 +41,9 @@ export function patchProblems(objects: readonly Manifest[], values: Values): Fie
     for (const [written, action = ''] of template.matchAll(ACTION)) {
       const [, name = '', ...path] = /^(?:\.\w+)+$/.test(action) ? action.split('.') : [];
       const value = valueAt(variables, [name, 'value', ...path]);
-      if (typeof value !== 'string' || /^[[{]|\n/.test(value) || !spoils(template, action, value)) continue;
+      if (typeof value !== 'string' || /^[[{]|\n/.test(value) || !corrupts(template, action, value)) continue;
       for (const [variable, given] of Object.entries(values)) {
-        if (!given || !value.includes(given) || !spoils(template, action, given)) continue;
+        if (!given || !value.includes(given) || !corrupts(template, action, given)) continue;
         const message = `This value cannot arrive as it is: the ClusterClass pastes it into YAML at ${written}. Change the value or that patch.`;
         problems.set(variable, { field: `variables.${variable}`, message });
       }

@@ -27,3 +27,15 @@ function asObject(data: unknown, line: number): Manifest {
   if (lacking.length === 0) return data as Manifest;
   throw badTemplate(`What starts at line ${line} is not a Kubernetes object: it has no ${lacking.join(', ')}.`);
 }
+
+function stepInto(value: object, step: string): unknown {
+  if (!Array.isArray(value) || /^\d+$/.test(step)) return (value as Record<string, unknown>)[step];
+  // Some lists are addressed by name: `variables[region]`, `extraArgs[name="v"]`.
+  const name = /^name="([^"]*)"/.exec(step)?.[1] ?? step;
+  return (value as ({ name?: unknown } | null)[]).find((item) => item?.name === name);
+}
+
+/** What is at `path`, or at the first text or number on the way there. */
+export function valueAt(object: unknown, path: readonly string[]): unknown {
+  return path.reduce((value, step) => (typeof value === 'object' && value ? stepInto(value, step) : value), object);
+}

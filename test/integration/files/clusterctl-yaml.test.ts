@@ -8,7 +8,7 @@ import { findAccounts } from '../../../electron/engine/answers/account.ts';
 import { parseDraft } from '../../../electron/engine/answers/answers-file.ts';
 import { readClusterctlConfig } from '../../../electron/engine/answers/clusterctl-config.ts';
 import { resolveDraft } from '../../../electron/engine/answers/resolve.ts';
-import { secretsAround } from '../../../electron/engine/answers/surroundings.ts';
+import { secretsInEnvironment } from '../../../electron/engine/answers/surroundings.ts';
 import { componentFile } from '../../../electron/engine/components/index.ts';
 import { base64 } from '../../../shared/node/kube/objects.ts';
 import { encodeCredentials } from '../../../electron/engine/platforms/aws/sign-in.ts';
@@ -166,7 +166,7 @@ test('an account in the environment wins over the file’s, in whichever form ea
   const govc = await resolved('platform: vsphere', VSPHERE, { GOVC_URL: 'other.test' });
   expect(govc.variables).not.toHaveProperty('VSPHERE_PASSWORD');
   const later = (VSPHERE_SERVER: string) =>
-    secretsAround(vsphere, { VSPHERE_SERVER }, ['VSPHERE_PASSWORD'], { HOME: homeWith({ [OLD]: VSPHERE }) });
+    secretsInEnvironment(vsphere, { VSPHERE_SERVER }, ['VSPHERE_PASSWORD'], { HOME: homeWith({ [OLD]: VSPHERE }) });
   expect(await later('127.0.0.1')).toHaveProperty('VSPHERE_PASSWORD');
   expect(await later('other.test')).not.toHaveProperty('VSPHERE_PASSWORD');
 });

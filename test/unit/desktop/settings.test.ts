@@ -8,7 +8,7 @@ import { Registry } from '../../../electron/engine/models/images/registry.ts';
 import { httpRequest } from '../../../electron/engine/platforms/cloud/http.ts';
 import { baseEnvironment, proxyEnvironment } from '../../../shared/node/process/environment.ts';
 import { applySettings } from '../../../electron/engine/settings/apply.ts';
-import { readAuthorities } from '../../../electron/engine/settings/ca-certificates.ts';
+import { readCaCertificates } from '../../../electron/engine/settings/ca-certificates.ts';
 import { timeLimitMs } from '../../../electron/engine/settings/current.ts';
 import {
   changeSettings,
@@ -95,9 +95,9 @@ test('certificates are read as people save them, and a key is left behind', asyn
     Buffer.from(`\uFEFF${cert.replaceAll('\n', '\r\n')}`, 'utf16le'),
     `subject=Corp\n${key}\n  ${cert.replaceAll('\n', '\n  ')}`,
   ];
-  for (const form of forms) expect(await readAuthorities(file('ca', form))).toEqual([pem]);
-  await expect(readAuthorities(file('ca', key))).rejects.toThrow(/no certificate/);
-  await expect(readAuthorities(file('ca', `${cert}\n${cert.slice(0, 200)}`))).rejects.toThrow(/number 2 is damaged/);
+  for (const form of forms) expect(await readCaCertificates(file('ca', form))).toEqual([pem]);
+  await expect(readCaCertificates(file('ca', key))).rejects.toThrow(/no certificate/);
+  await expect(readCaCertificates(file('ca', `${cert}\n${cert.slice(0, 200)}`))).rejects.toThrow(/number 2 is damaged/);
 });
 
 test("a damaged file can be reset, and a later Slipway's is kept", async () => {

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { aws } from '../../../electron/engine/platforms/aws/index.ts';
-import { awsPlan } from '../../../electron/engine/platforms/aws/plan.ts';
+import { awsPlan } from '../../../electron/engine/platforms/aws/template.ts';
 import { decodeCredentials, encodeCredentials, signInOf } from '../../../electron/engine/platforms/aws/sign-in.ts';
 import { withDefaults } from '../../../shared/common/platforms.ts';
 

@@ -1,10 +1,13 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { calico, CALICO, embeddedObjects, resourceSet } from '../../../electron/engine/addons/upstream.ts';
+import { embeddedObjects } from '../../../electron/engine/addons/upstream.ts';
+import { CALICO, calico } from '../../../electron/engine/addons/calico.ts';
+import { resourceSet } from '../../../electron/engine/addons/resource-set.ts';
 import { planOf, templateProblems, templateQuestions } from '../../../electron/engine/platforms/cloud/manifests.ts';
 import { platformNamed } from '../../../electron/engine/platforms/index.ts';
-import { causesIn, valueAt } from '../../../electron/engine/templates/causes.ts';
+import { causesIn } from '../../../electron/engine/answers/blame.ts';
+import { valueAt } from '../../../electron/engine/templates/objects.ts';
 import { templateText } from '../../../electron/engine/templates/read.ts';
 import { temporaryFolder } from '../components/fixtures.ts';
 

@@ -4,7 +4,7 @@ import { InputError } from '../../../../shared/common/errors.ts';
 import type { Account } from '../account.ts';
 import { identityOf, ownerOf } from './identity.ts';
 import { findAccounts } from './profiles.ts';
-import { refusal } from './errors.ts';
+import { awsError } from './errors.ts';
 import { openSession, type Session } from './session.ts';
 
 async function signedIn<Result>(
@@ -15,7 +15,7 @@ async function signedIn<Result>(
   try {
     return await use(await openSession(answers, signal));
   } catch (error) {
-    throw error === signal.reason ? error : refusal(error);
+    throw error === signal.reason ? error : awsError(error);
   }
 }
 

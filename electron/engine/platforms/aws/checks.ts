@@ -1,11 +1,10 @@
 import { EC2Client } from '@aws-sdk/client-ec2';
 import type { Answers } from '../../../../shared/common/answers.ts';
-import type { CheckResult } from '../../../../shared/common/checks.ts';
-import type { Finding } from '../cloud/findings.ts';
+import type { CheckResult, Finding } from '../../../../shared/common/checks.ts';
 import { checkInstanceProfiles } from './iam.ts';
 import { checkImage, checkInstanceTypes, checkKeyPair } from './machine-checks.ts';
 import { checkNetwork } from './network-checks.ts';
-import { refusal } from './errors.ts';
+import { awsError } from './errors.ts';
 import type { Session } from './session.ts';
 
 /** An identity that may build a cluster need not be allowed to look at everything, IAM least of all. */
@@ -13,7 +12,7 @@ async function result(id: string, title: string, finding: Promise<Finding>): Pro
   try {
     return { id, title, ...(await finding) };
   } catch (error) {
-    const { code, message, remedy } = refusal(error);
+    const { code, message, remedy } = awsError(error);
     if (code !== 'aws-denied') return { id, title, status: 'block', detail: message, fix: remedy };
     return { id, title, status: 'warn', detail: `Not checked. ${message}`, fix: 'Make sure of it yourself.' };
   }

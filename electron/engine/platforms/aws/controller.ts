@@ -7,7 +7,7 @@ import { managerController } from '../../system/manager-controller.ts';
 import { requireSameOwner } from '../cloud/same-account.ts';
 import type { SystemSetting } from '../platform.ts';
 import { ownerOf } from './identity.ts';
-import { refusal } from './errors.ts';
+import { awsError } from './errors.ts';
 import { openSession, type Session } from './session.ts';
 import type { Credentials } from './sign-in.ts';
 
@@ -45,7 +45,7 @@ function signInFiles(answers: Answers, setting: SystemSetting): NonNullable<Cont
     const signedIn = { ...session, credentials: (): Promise<Credentials> => Promise.resolve(credentials) };
     if (renewAt > 0)
       await requireSameOwner(answers, setting, signal, () =>
-        ownerOf(signedIn).catch((error: unknown) => Promise.reject(refusal(error))),
+        ownerOf(signedIn).catch((error: unknown) => Promise.reject(awsError(error))),
       );
     files = { [CONFIG_FILE]: configFile(session), [CREDENTIALS_FILE]: processOutput(credentials) };
     if (session.ca) files[CA_FILE] = session.ca;

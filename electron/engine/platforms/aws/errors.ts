@@ -36,7 +36,7 @@ function nameOf(error: unknown): string {
 }
 
 /** An SDK's error, in AWS's own words. */
-export function refusal(error: unknown): SlipwayError {
+export function awsError(error: unknown): SlipwayError {
   if (error instanceof SlipwayError) return error;
   const [words = ''] = messageOf(error).split('\n');
   const kind = KINDS.find(({ names }) => names.test(nameOf(error)));

@@ -1,6 +1,5 @@
 import { defineCloud } from '../cloud/define.ts';
-import { site } from './network.ts';
-import { awsProblems } from './problems.ts';
+import { awsProblems, site } from './problems.ts';
 import { QUESTIONS } from './questions.ts';
 
 export const aws = defineCloud({

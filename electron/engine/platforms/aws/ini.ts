@@ -16,7 +16,7 @@ export function parseIni(text: string, path: string): Map<string, Section> {
   let value: string[] | undefined;
   let level = 0;
   for (const [index, whole] of text.split('\n').entries()) {
-    const refusal = (why: string): InputError =>
+    const invalidLine = (why: string): InputError =>
       new InputError('aws-file-invalid', `${path}:${index + 1}: ${why}`, {
         remedy: 'Correct that line and try again.',
       });
@@ -30,19 +30,19 @@ export function parseIni(text: string, path: string): Map<string, Section> {
     level = indent;
     const header = /^\[(.+)\]/s.exec(line)?.[1];
     if (header) {
-      if (header !== SHARED_SECTION && sections.has(header)) throw refusal('An earlier section has this name.');
+      if (header !== SHARED_SECTION && sections.has(header)) throw invalidLine('An earlier section has this name.');
       section = sections.get(header) ?? new Map<string, string[]>();
       sections.set(header, section);
       value = undefined;
       continue;
     }
     const separator = line.search(/[=:]/);
-    if (!section) throw refusal('The line comes before the first [section].');
-    if (separator < 1) throw refusal('The line is neither a [section] nor "name = value".');
+    if (!section) throw invalidLine('The line comes before the first [section].');
+    if (separator < 1) throw invalidLine('The line is neither a [section] nor "name = value".');
     const key = line.slice(0, separator).trimEnd().toLowerCase();
     if (section.size >= MAX_SETTINGS)
-      throw refusal(`Its section has over ${MAX_SETTINGS} settings, which is the limit.`);
-    if (section.has(key)) throw refusal('Its section has this setting already.');
+      throw invalidLine(`Its section has over ${MAX_SETTINGS} settings, which is the limit.`);
+    if (section.has(key)) throw invalidLine('Its section has this setting already.');
     value = [line.slice(separator + 1).trimStart()];
     section.set(key, value);
   }

@@ -1,12 +1,13 @@
 // How the controller signs in once a move has installed it in a cluster, where Slipway renews nothing.
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { InputError } from '../../../../shared/common/errors.ts';
+import { base64 } from '../../../../shared/node/kube/objects.ts';
 import { CONTROL_PLANE_PROFILE } from './questions.ts';
 import { type AccessKey, encodeCredentials } from './sign-in.ts';
 
 /** With a credentials file that is one empty line, the controller uses the role of the instance that it runs on. */
 const INSTANCE_ROLE = {
-  variables: { AWS_B64ENCODED_CREDENTIALS: Buffer.from('\n').toString('base64') },
+  variables: { AWS_B64ENCODED_CREDENTIALS: base64('\n') },
   nodeSelector: { 'node-role.kubernetes.io/control-plane': '' },
 };
 

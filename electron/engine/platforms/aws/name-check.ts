@@ -2,7 +2,8 @@
 import { DescribeInstancesCommand, DescribeSecurityGroupsCommand, EC2Client } from '@aws-sdk/client-ec2';
 import type { Answers } from '../../../../shared/common/answers.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
-import { cannotLook, nameVerdict, type NameVerdict, specIn } from '../cloud/name-check.ts';
+import { cannotLook, nameFinding, specIn } from '../cloud/name-check.ts';
+import type { Finding } from '../../../../shared/common/checks.ts';
 import { filters, vpcs } from './inventory.ts';
 import type { Session } from './session.ts';
 
@@ -11,7 +12,7 @@ interface Spec {
   identityRef: { kind?: string };
 }
 
-export async function checkName(session: Session, answers: Answers, objects: Manifest[]): Promise<NameVerdict> {
+export async function checkName(session: Session, answers: Answers, objects: Manifest[]): Promise<Finding> {
   const spec = specIn<Spec>(objects, 'AWSCluster');
   const region = spec?.region || answers.variables.AWS_REGION;
   if (!region) return cannotLook(answers, 'Slipway cannot tell the region from the template. Set AWS_REGION to it.');
@@ -28,6 +29,6 @@ export async function checkName(session: Session, answers: Answers, objects: Man
   );
   const taken = networks[0]?.VpcId ?? SecurityGroups[0]?.GroupId ?? instance?.InstanceId;
   const identity = spec?.identityRef?.kind ?? 'AWSClusterControllerIdentity';
-  if (taken || identity === 'AWSClusterControllerIdentity') return nameVerdict(answers, region, taken);
+  if (taken || identity === 'AWSClusterControllerIdentity') return nameFinding(answers, region, taken);
   return cannotLook(answers, `The template signs in with an ${identity}, which may be for another account.`);
 }

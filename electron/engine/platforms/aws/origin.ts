@@ -48,7 +48,7 @@ class Profile {
     const settings = profiles.get(name);
     if (!settings) {
       const others = profiles.size > 0 ? ` (${[...profiles.keys()].join(', ')})` : '';
-      throw this.refusal(
+      throw this.invalid(
         'is not in your AWS config or credentials file',
         `Set AWS_PROFILE to a profile that is${others}, or set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.`,
       );
@@ -63,12 +63,12 @@ class Profile {
   /** A setting that cannot hold a space or a quote. With one, the aws command and the controller would read it differently. */
   word(key: string, section = this.settings): string | undefined {
     if (/^["']/.test(section[key] ?? ''))
-      throw this.refusal(
+      throw this.invalid(
         `has quotes round its ${key}, which the aws command takes as part of the value`,
         'Remove them.',
       );
     if (!/\s/.test(section[key] ?? '')) return section[key];
-    throw this.refusal(
+    throw this.invalid(
       `has a remark or an indented line after its ${key}, which the aws command takes as part of the value`,
       'Put the remark on a line of its own, and indent all of the settings alike.',
     );
@@ -77,10 +77,10 @@ class Profile {
   required(key: string, section = this.settings): string {
     const value = this.word(key, section);
     if (value) return value;
-    throw this.refusal(`lacks ${key}`, `Add it, or set the profile up again with \`aws configure\`.`);
+    throw this.invalid(`lacks ${key}`, `Add it, or set the profile up again with \`aws configure\`.`);
   }
 
-  refusal(why: string, remedy = 'Correct the profile and try again.'): SlipwayError {
+  invalid(why: string, remedy = 'Correct the profile and try again.'): SlipwayError {
     return new SlipwayError('aws-credentials', `The AWS profile "${this.name}" ${why}.`, { remedy });
   }
 }
@@ -103,9 +103,9 @@ function roleIn(profile: Profile): Role {
 function singleSignOn(profile: Profile, { ssoSessions }: SharedFiles): Origin {
   const ssoSession = profile.settings.sso_session;
   const session = ssoSession === undefined ? {} : ssoSessions.get(ssoSession);
-  if (!session) throw profile.refusal(`names the sso-session "${ssoSession}", which is not in your AWS config file`);
+  if (!session) throw profile.invalid(`names the sso-session "${ssoSession}", which is not in your AWS config file`);
   const differing = Object.keys(session).find((key) => profile.has(key) && profile.settings[key] !== session[key]);
-  if (differing) throw profile.refusal(`has another ${differing} than its sso-session`);
+  if (differing) throw profile.invalid(`has another ${differing} than its sso-session`);
   const all = { ...profile.settings, ...session };
   const settings = {
     ssoSession,
@@ -129,7 +129,7 @@ function ownOrigin(profile: Profile, files: SharedFiles): Origin {
   const last = keyIn(files.config.get(profile.name), profile);
   if (last) return last;
   if (profile.has('credential_source')) return namedSource(profile);
-  throw profile.refusal('holds no credentials', `Run \`aws configure\` or \`aws configure sso\` for it.`);
+  throw profile.invalid('holds no credentials', `Run \`aws configure\` or \`aws configure sso\` for it.`);
 }
 
 function exportAdvice({ name }: Profile): string {
@@ -139,9 +139,9 @@ function exportAdvice({ name }: Profile): string {
 function namedSource(profile: Profile): Origin {
   if (!/^Environment$/i.test(profile.required('credential_source'))) {
     const why = 'takes its credentials from instance or container metadata, which Slipway never asks';
-    throw profile.refusal(why, exportAdvice(profile));
+    throw profile.invalid(why, exportAdvice(profile));
   }
-  if (!profile.has('role_arn')) throw profile.refusal('has a credential_source, but no role_arn');
+  if (!profile.has('role_arn')) throw profile.invalid('has a credential_source, but no role_arn');
   return { kind: 'environment' };
 }
 
@@ -151,17 +151,17 @@ export function originOf(name: string, files: SharedFiles, above: string[] = [])
   const hasKey = profile.has('aws_access_key_id', 'aws_secret_access_key');
   const isOwnSource = above.at(-1) === name && hasKey;
   if ((above.includes(name) && !isOwnSource) || above.length > MAX_CHAIN)
-    throw profile.refusal(`is in a cycle of source_profile settings, or a chain of over ${MAX_CHAIN}`);
+    throw profile.invalid(`is in a cycle of source_profile settings, or a chain of over ${MAX_CHAIN}`);
   const assumesRole = profile.has('role_arn') && !profile.has('web_identity_token_file');
   if (!assumesRole || (above.length > 0 && hasKey)) return ownOrigin(profile, files);
 
   const { source_profile: sourceName, duration_seconds: seconds = '' } = profile.settings;
   if (profile.has('source_profile') === profile.has('credential_source'))
-    throw profile.refusal('has a role_arn, so it needs either source_profile or credential_source');
+    throw profile.invalid('has a role_arn, so it needs either source_profile or credential_source');
   if (profile.has('mfa_serial'))
-    throw profile.refusal('needs an MFA code at each sign-in, which Slipway cannot ask for', exportAdvice(profile));
+    throw profile.invalid('needs an MFA code at each sign-in, which Slipway cannot ask for', exportAdvice(profile));
   if (sourceName !== undefined && !files.profiles.has(sourceName))
-    throw profile.refusal(`has the source_profile "${sourceName}", which does not exist`);
+    throw profile.invalid(`has the source_profile "${sourceName}", which does not exist`);
   const role = {
     ...roleIn(profile),
     ExternalId: profile.word('external_id'),
@@ -177,11 +177,11 @@ export function addressesOf(name: string, files: SharedFiles, given: Answers['va
   const { settings } = profile;
   if (!given.AWS_ENDPOINT_URL && settings.services !== undefined && !isOn(settings.ignore_configured_endpoint_urls)) {
     const services = files.services.get(settings.services);
-    if (!services) throw profile.refusal(`names the services "${settings.services}", which your AWS config file lacks`);
+    if (!services) throw profile.invalid(`names the services "${settings.services}", which your AWS config file lacks`);
     const own = SERVICES.split(' ').find((service) => /^endpoint_url\s*=/m.test(services[service] ?? ''));
     if (own) {
       const why = `gives ${own} an address of its own, and a cluster has one address for all services`;
-      throw profile.refusal(why, 'Set AWS_ENDPOINT_URL, or use a profile without "services".');
+      throw profile.invalid(why, 'Set AWS_ENDPOINT_URL, or use a profile without "services".');
     }
   }
   const endpoint = given.AWS_ENDPOINT_URL ?? (endpointOf(settings) && profile.word('endpoint_url'));

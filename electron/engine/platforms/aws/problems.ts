@@ -1,7 +1,7 @@
 import type { Answers, FieldProblem } from '../../../../shared/common/answers.ts';
+import type { SiteRange } from '../account.ts';
 import { brokenRules, matching, type Rule, wholeNumber } from '../cloud/answer-rules.ts';
 import { rangeProblem } from '../ranges.ts';
-import { subnetIdsOf } from './network.ts';
 import { DEFAULT_VPC_CIDR } from './questions.ts';
 import { decodeCredentials, NOT_CREDENTIALS } from './sign-in.ts';
 
@@ -52,4 +52,19 @@ function networkProblems(answers: Answers): FieldProblem[] {
 
 export function awsProblems(answers: Answers): FieldProblem[] {
   return [...brokenRules(answers, RULES), ...(answers.template ? [] : networkProblems(answers))];
+}
+
+export function subnetIdsOf({ variables }: Answers): string[] {
+  return [...new Set((variables.AWS_SUBNET_IDS ?? '').split(/[\s,]+/).filter(Boolean))];
+}
+
+/** Upstream always takes three, and so three NAT gateways, which one control plane gains nothing from. */
+export function zoneCountOf({ variables, controlPlanes }: Answers): number {
+  return Number(variables.AWS_ZONE_COUNT ?? (controlPlanes > 1 ? 3 : 1));
+}
+
+/** Of a VPC of the user's, only the account can tell. */
+export function site({ template, variables }: Answers): SiteRange[] {
+  if (template || variables.AWS_VPC_ID) return [];
+  return [{ what: 'the VPC’s range', at: variables.AWS_VPC_CIDR ?? DEFAULT_VPC_CIDR }];
 }

@@ -1,9 +1,8 @@
 import type { Answers } from '../../../../shared/common/answers.ts';
 import type { Provider } from '../platform.ts';
 import { movedSignIn } from './moved-sign-in.ts';
-import { awsPlan } from './plan.ts';
 import { type AccessKey, encodeCredentials, signInOf } from './sign-in.ts';
-import { awsTemplate } from './template.ts';
+import { plan, template } from './template.ts';
 
 /** Nothing for a profile whose credentials must be renewed, since a copy would soon stop working. */
 async function profileKey(name: string): Promise<{ key: AccessKey; endpoint?: string } | undefined> {
@@ -37,8 +36,8 @@ export const provider: Provider = {
   controllers: async (setting) => [(await import('./controller.ts')).awsController(setting)],
   // The controller signs in as itself, as upstream's templates expect, so no key is kept in etcd.
   credentials: () => Promise.resolve([]),
-  template: awsTemplate,
-  plan: awsPlan,
+  template,
+  plan,
   derivedNames: ['AWS_B64ENCODED_CREDENTIALS'],
   derivedVariables,
   keptOnUpgrade: ['rootVolume', 'instanceMetadataOptions'],

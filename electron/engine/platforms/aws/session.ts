@@ -3,7 +3,7 @@ import type { Answers } from '../../../../shared/common/answers.ts';
 import { httpRequest } from '../cloud/http.ts';
 import { addressesOf, originOf } from './origin.ts';
 import { profileCredentials } from './profile-credentials.ts';
-import { authoritiesOf, readSharedFiles } from './shared-files.ts';
+import { caBundleOf, readSharedFiles } from './shared-files.ts';
 import { type Credentials, signInOf } from './sign-in.ts';
 
 /** Where to ask until a region is chosen. */
@@ -30,14 +30,14 @@ interface Transport {
 /** What every client is made from. */
 export interface Session extends Transport {
   region: string;
-  /** The authorities of the profile's `ca_bundle`, in PEM. */
+  /** The CAs in the profile's `ca_bundle`, in PEM. */
   ca?: string;
   useFipsEndpoint?: boolean;
   useDualstackEndpoint?: boolean;
   credentials: () => Promise<Credentials>;
 }
 
-/** Through our own client, for the same proxy, authorities and limits as on every other cloud. */
+/** Through our own client, for the same proxy, trust store and limits as on every other cloud. */
 function transport(endpoint: string | undefined, signal: AbortSignal, ca?: string): Transport {
   async function handle(request: SdkRequest): Promise<{ response: object }> {
     const { protocol, hostname, port, path, query, method, headers } = request;
@@ -64,7 +64,7 @@ export async function openSession({ variables }: Answers, signal: AbortSignal): 
   const files = await readSharedFiles();
   const origin = originOf(profile, files);
   const { endpoint, region = FIRST_REGION, ...variant } = addressesOf(profile, files, variables);
-  const ca = await authoritiesOf(files.profiles.get(profile));
+  const ca = await caBundleOf(files.profiles.get(profile));
   const clientConfig = { ...transport(endpoint, signal, ca), ...variant };
   return {
     ...clientConfig,

@@ -61,7 +61,7 @@ export function endpointOf(profile: Section): string | undefined {
   return isOn(profile.ignore_configured_endpoint_urls) ? undefined : profile.endpoint_url || undefined;
 }
 
-export async function authoritiesOf(profile: Section | undefined): Promise<string | undefined> {
+export async function caBundleOf(profile: Section | undefined): Promise<string | undefined> {
   const path = process.env.AWS_CA_BUNDLE || profile?.ca_bundle;
   return path ? readUserText(path, 'a ca_bundle', MAX_BYTES) : undefined;
 }

@@ -1,6 +1,7 @@
 // Which credentials the answers stand for. It reads no file and calls nothing.
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { InputError } from '../../../../shared/common/errors.ts';
+import { base64 } from '../../../../shared/node/kube/objects.ts';
 import { parseIni, type Section } from './ini.ts';
 
 export interface AccessKey {
@@ -38,7 +39,7 @@ export function encodeCredentials({ accessKeyId, secretAccessKey, sessionToken }
     region,
   };
   const lines = Object.entries(values).flatMap(([name, value]) => (value ? [`${name} = ${value}\n`] : []));
-  return Buffer.from(['[default]\n', ...lines].join('')).toString('base64');
+  return base64(['[default]\n', ...lines].join(''));
 }
 
 export function accessKey(accessKeyId?: string, secretAccessKey?: string, token?: string): AccessKey | undefined {

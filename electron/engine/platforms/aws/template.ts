@@ -1,8 +1,11 @@
-import type { Answers } from '../../../../shared/common/answers.ts';
+import type { Answers, Plan } from '../../../../shared/common/answers.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
-import { calico, embeddedObjects, resourceSet, upstreamObjects } from '../../addons/upstream.ts';
+import { embeddedObjects, upstreamObjects } from '../../addons/upstream.ts';
+import { calico, CALICO } from '../../addons/calico.ts';
+import { billed, free } from '../cloud/planned.ts';
 import { kubeadmCluster, type MachineRole } from '../kubeadm/cluster.ts';
-import { subnetIdsOf, zoneCountOf } from './network.ts';
+import { subnetIdsOf, zoneCountOf } from './problems.ts';
+import { DEFAULT_VPC_CIDR } from './questions.ts';
 
 const apiVersion = 'infrastructure.cluster.x-k8s.io/v1beta2';
 
@@ -13,15 +16,7 @@ function networkOf(answers: Answers): object {
   return { vpc: { cidrBlock: AWS_VPC_CIDR, availabilityZoneUsageLimit: zoneCountOf(answers) } };
 }
 
-async function addons(answers: Answers): Promise<Manifest[]> {
-  const upstream = await upstreamObjects('aws', 'templates/cluster-template.yaml');
-  return [
-    ...resourceSet(answers, 'calico', await calico(answers)),
-    ...resourceSet(answers, 'cloud-controller', embeddedObjects(upstream, 'cloud-controller-manager-addon')),
-  ];
-}
-
-export async function awsTemplate(answers: Answers): Promise<Manifest[]> {
+export async function template(answers: Answers): Promise<Manifest[]> {
   const { variables } = answers;
   const { AWS_AMI_ID: image, AWS_ROOT_VOLUME_GIB: size } = variables;
   // Left out, it would mean the key pair named "default".
@@ -37,7 +32,8 @@ export async function awsTemplate(answers: Answers): Promise<Manifest[]> {
       instanceMetadataOptions: { httpTokens: 'required', httpPutResponseHopLimit: 2 },
     },
   });
-  const cluster = await kubeadmCluster(answers, {
+  const upstream = await upstreamObjects('aws', 'templates/cluster-template.yaml');
+  return kubeadmCluster(answers, {
     infrastructure: {
       apiVersion,
       kind: 'AWSCluster',
@@ -56,6 +52,39 @@ export async function awsTemplate(answers: Answers): Promise<Manifest[]> {
     controlPlane: role(variables.AWS_CONTROL_PLANE_MACHINE_TYPE, variables.AWS_CONTROL_PLANE_INSTANCE_PROFILE),
     workers: role(variables.AWS_NODE_MACHINE_TYPE, variables.AWS_NODE_INSTANCE_PROFILE),
     node: { name: '{{ ds.meta_data.local_hostname }}' },
+    addons: {
+      calico: await calico(answers),
+      'cloud-controller': embeddedObjects(upstream, 'cloud-controller-manager-addon'),
+    },
   });
-  return [...(await addons(answers)), ...cluster];
+}
+
+export function plan(answers: Answers): Plan {
+  const { variables, controlPlanes, workers } = answers;
+  const { AWS_REGION: region, AWS_VPC_ID: vpc, AWS_ROOT_VOLUME_GIB: size } = variables;
+  const machines = controlPlanes + workers;
+  const isPublic = variables.AWS_LOAD_BALANCER_SCHEME !== 'internal';
+  // In a VPC of the user's, each zone has a private and a public subnet.
+  const zones = vpc ? Math.ceil(subnetIdsOf(answers).length / 2) : zoneCountOf(answers);
+  const newNetwork = [
+    billed('NAT gateway', zones, 'One in each zone, by the hour and by the gigabyte'),
+    billed('Elastic IP address', zones, 'One for each NAT gateway'),
+    free('VPC', 1, `${variables.AWS_VPC_CIDR ?? DEFAULT_VPC_CIDR}, with an internet gateway`),
+    free('Subnet', 2 * zones, 'A private and a public one in each zone, with their route tables'),
+  ];
+  const resources = [
+    billed('Control plane instance', controlPlanes, `${variables.AWS_CONTROL_PLANE_MACHINE_TYPE} in ${region}`),
+    billed('Worker instance', workers, `${variables.AWS_NODE_MACHINE_TYPE} in ${region}`),
+    billed('EBS root volume', machines, `${size} GiB each, gp3, encrypted`),
+    billed('Network load balancer', 1, `For the API server, ${isPublic ? 'internet-facing' : 'internal'}`),
+    billed('Public IPv4 address', isPublic ? zones : 0, 'One for the load balancer in each zone'),
+    billed('Secrets Manager secret', machines, 'An instance’s boot data, in one or more parts, until it has joined'),
+    ...(vpc ? [] : newNetwork),
+    free('Security group', 4, vpc ? `In your VPC, ${vpc}` : 'For the instances and load balancers'),
+  ];
+  return {
+    resources,
+    addons: [CALICO, 'AWS cloud controller manager'],
+    mustAdd: ['Persistent volumes need the Amazon EBS CSI driver and a StorageClass, which you must add.'],
+  };
 }

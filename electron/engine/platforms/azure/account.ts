@@ -5,8 +5,7 @@ import type { FoundAccount } from '../../../../shared/common/platforms.ts';
 import type { Account } from '../account.ts';
 import { unlessMissing } from '../cloud/name-check.ts';
 import { checkName } from './name-check.ts';
-import { networkOf, NEW_SUBNETS, resourceGroupOf } from './network.ts';
-import { QUESTIONS, WITH_CERTIFICATE, WITH_SECRET } from './questions.ts';
+import { networkOf, NEW_SUBNETS, QUESTIONS, resourceGroupOf, WITH_CERTIFICATE, WITH_SECRET } from './questions.ts';
 import { openSubscription } from './resource-manager.ts';
 
 const Subscription = z.object({ displayName: z.string(), state: z.string() });

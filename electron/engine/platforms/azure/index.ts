@@ -1,6 +1,6 @@
 import { defineCloud } from '../cloud/define.ts';
-import { site } from './network.ts';
-import { problems, QUESTIONS } from './questions.ts';
+import { ownedGroups } from './owned-groups.ts';
+import { problems, QUESTIONS, site } from './questions.ts';
 
 export const azure = defineCloud({
   info: {
@@ -15,7 +15,7 @@ export const azure = defineCloud({
   problems,
   site,
   sparesAttachedDisks: true,
-  deletedWhole: async (...given) => (await import('./owned-groups.ts')).ownedGroups(...given),
+  deletedWhole: ownedGroups,
   provider: async () => (await import('./provider.ts')).provider,
   api: async () => (await import('./account.ts')).account,
 });

@@ -2,8 +2,9 @@
 import * as z from 'zod';
 import type { Answers } from '../../../../shared/common/answers.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
-import { nameVerdict, type NameVerdict, specIn, unlessMissing } from '../cloud/name-check.ts';
-import { resourceGroupOf } from './network.ts';
+import { nameFinding, specIn, unlessMissing } from '../cloud/name-check.ts';
+import type { Finding } from '../../../../shared/common/checks.ts';
+import { resourceGroupOf } from './questions.ts';
 import { openSubscription, type Subscription } from './resource-manager.ts';
 
 const OWNED_BY = 'sigs.k8s.io_cluster-api-provider-azure_cluster_';
@@ -30,10 +31,10 @@ const groupPath = (group: string): string => `/resourceGroups/${encodeURICompone
 const findGroup = (subscription: Subscription, group: string): Promise<z.infer<typeof Resource> | undefined> =>
   subscription.get(`${groupPath(group)}?${VERSION}`, Resource).catch(unlessMissing);
 
-async function inGroup(subscription: Subscription, group: string, answers: Answers): Promise<NameVerdict> {
+async function inGroup(subscription: Subscription, group: string, answers: Answers): Promise<Finding> {
   const found = await findGroup(subscription, group);
   const owners = found ? ownersOf(found) : [];
-  if (owners.includes(answers.name)) return nameVerdict(answers, 'the subscription', `The resource group ${group}`);
+  if (owners.includes(answers.name)) return nameFinding(answers, 'the subscription', `The resource group ${group}`);
   if (owners.length > 0) {
     return {
       status: 'block',
@@ -44,15 +45,15 @@ async function inGroup(subscription: Subscription, group: string, answers: Answe
   }
   const held = found ? await subscription.list(`${groupPath(group)}/resources?${VERSION}`, Resource) : [];
   const owned = held.find((resource) => ownersOf(resource).includes(answers.name));
-  return nameVerdict(answers, `the resource group ${group}`, owned?.name);
+  return nameFinding(answers, `the resource group ${group}`, owned?.name);
 }
 
-async function anywhere(subscription: Subscription, answers: Answers): Promise<NameVerdict> {
+async function anywhere(subscription: Subscription, answers: Answers): Promise<Finding> {
   const query = `${VERSION}&$filter=${encodeURIComponent(`tagName eq '${OWNED_BY}${answers.name}'`)}`;
   const found = await Promise.all(
     ['resourcegroups', 'resources'].map((what) => subscription.list(`/${what}?${query}`, Resource)),
   );
-  return nameVerdict(answers, 'the subscription', found.flat()[0]?.name);
+  return nameFinding(answers, 'the subscription', found.flat()[0]?.name);
 }
 
 /** Azure Service Operator takes over a group that it is given, whatever its tags. */
@@ -65,7 +66,7 @@ function givenGroups(objects: readonly Manifest[]): string[] {
     .map(({ metadata, spec }) => (spec as { azureName?: string } | undefined)?.azureName ?? metadata?.name);
 }
 
-export async function checkName(answers: Answers, objects: Manifest[], signal: AbortSignal): Promise<NameVerdict> {
+export async function checkName(answers: Answers, objects: Manifest[], signal: AbortSignal): Promise<Finding> {
   const spec = specIn<Spec>(objects, 'AzureCluster') ?? specIn<Spec>(objects, 'AzureManagedControlPlane');
   const subscription = await openSubscription(answers, signal, spec?.subscriptionID);
   if (!answers.template) return inGroup(subscription, resourceGroupOf(answers), answers);

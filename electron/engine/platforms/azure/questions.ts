@@ -1,5 +1,6 @@
 import type { Answers, FieldProblem } from '../../../../shared/common/answers.ts';
 import { bySection, type Question } from '../../../../shared/common/platforms.ts';
+import type { SiteRange } from '../account.ts';
 import { brokenRules, matching, type Rule } from '../cloud/answer-rules.ts';
 import { ENVIRONMENTS } from './environments.ts';
 
@@ -190,4 +191,18 @@ export function problems(answers: Answers): FieldProblem[] {
     found.push({ field: 'variables.CI_RG', message: 'Name the resource group that holds the managed identity.' });
   }
   return found;
+}
+
+export const resourceGroupOf = ({ name, variables }: Answers): string => variables.AZURE_RESOURCE_GROUP ?? name;
+export const networkOf = ({ name, variables }: Answers): string => variables.AZURE_VNET_NAME ?? `${name}-vnet`;
+
+/** The provider's defaults. */
+export const NEW_SUBNETS: SiteRange[] = [
+  { what: 'the control planes’ subnet', at: '10.0.0.0/16' },
+  { what: 'the workers’ subnet', at: '10.1.0.0/16' },
+];
+
+/** Of a network that is named, only the account can tell. */
+export function site({ template, variables }: Answers): SiteRange[] {
+  return template || variables.AZURE_VNET_NAME ? [] : NEW_SUBNETS;
 }

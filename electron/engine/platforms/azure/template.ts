@@ -1,12 +1,11 @@
 import type { Answers, Plan } from '../../../../shared/common/answers.ts';
-import type { Manifest } from '../../../../shared/node/kube/objects.ts';
-import { CALICO, calico, resourceSet } from '../../addons/upstream.ts';
+import { base64, type Manifest } from '../../../../shared/node/kube/objects.ts';
+import { CALICO, calico } from '../../addons/calico.ts';
+import { podOf, setFlags, upstreamObjects } from '../../addons/upstream.ts';
 import { billed, free } from '../cloud/planned.ts';
 import { extraArgs, kubeadmCluster } from '../kubeadm/cluster.ts';
-import { CLOUD_CONFIG, cloudProvider } from './cloud-provider.ts';
 import { IDENTITY, identityName } from './identity.ts';
-import { networkOf, resourceGroupOf } from './network.ts';
-import { sshKeyLine, WITH_CERTIFICATE } from './questions.ts';
+import { networkOf, resourceGroupOf, sshKeyLine, WITH_CERTIFICATE } from './questions.ts';
 
 const { apiVersion } = IDENTITY;
 const OS_DISK_GB = 128;
@@ -43,7 +42,7 @@ function machine(answers: Answers, vmSize: string | undefined): Record<string, u
     vmSize,
     image: image && { id: image },
     osDisk: { osType: 'Linux', diskSizeGB: OS_DISK_GB },
-    sshPublicKey: key && Buffer.from(sshKeyLine(key)).toString('base64'),
+    sshPublicKey: key && base64(sshKeyLine(key)),
     ...machineIdentity(answers),
   };
 }
@@ -80,13 +79,38 @@ const ETCD_DISK = {
   },
 };
 
+const CLOUD_CONFIG = '/etc/kubernetes/azure.json';
+const CONTROL_PLANE = 'node-role.kubernetes.io/control-plane';
+
+/** Upstream's example manifests, with the settings that its Helm chart gives a Cluster API cluster. */
+async function cloudProvider({ name, variables }: Answers): Promise<Manifest[]> {
+  const objects = [
+    ...(await upstreamObjects('azureCloudProvider', 'examples/out-of-tree/cloud-controller-manager.yaml')),
+    ...(await upstreamObjects('azureCloudProvider', 'examples/out-of-tree/cloud-node-manager.yaml')),
+  ];
+  const manager = podOf(objects, 'cloud-controller-manager');
+  manager.nodeSelector = { [CONTROL_PLANE]: '' };
+  // It has to start before the node is ready, since it helps to make it so.
+  manager.tolerations = [{ operator: 'Exists', effect: 'NoSchedule' }];
+  // The provider writes the settings to each machine, in place of the example's Secret.
+  manager.volumes = manager.volumes?.filter((volume) => volume.name !== 'cloud-config');
+  const [container] = manager.containers;
+  container.volumeMounts = container.volumeMounts?.filter((mount) => mount.name !== 'cloud-config');
+  setFlags(manager, {
+    'cloud-config': CLOUD_CONFIG,
+    'cluster-name': name,
+    'cluster-cidr': variables.POD_CIDR ?? '',
+  });
+  return objects.filter(({ kind, metadata }) => kind !== 'Secret' && metadata.name !== 'cloud-node-manager-windows');
+}
+
 export async function template(answers: Answers): Promise<Manifest[]> {
   const { name, variables } = answers;
   const etcdDisk = variables.ETCD_ENDPOINTS ? undefined : ETCD_DISK;
   const securityGroup = variables.AZURE_SSH_PUBLIC_KEY_B64
     ? undefined
     : { name: `${name}-controlplane-nsg`, securityRules: [DENY_SSH] };
-  const cluster = await kubeadmCluster(answers, {
+  return kubeadmCluster(answers, {
     infrastructure: {
       apiVersion,
       kind: 'AzureCluster',
@@ -122,12 +146,11 @@ export async function template(answers: Answers): Promise<Manifest[]> {
       },
       ...etcdDisk?.cluster,
     },
+    addons: {
+      cni: await calico(answers, { encapsulation: 'vxlan', mtu: POD_MTU }),
+      'cloud-provider': await cloudProvider(answers),
+    },
   });
-  return [
-    ...resourceSet(answers, 'cni', await calico(answers, { encapsulation: 'vxlan', mtu: POD_MTU })),
-    ...resourceSet(answers, 'cloud-provider', await cloudProvider(answers)),
-    ...cluster,
-  ];
 }
 
 export function plan(answers: Answers): Plan {

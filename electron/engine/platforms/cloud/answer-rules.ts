@@ -43,7 +43,7 @@ export function sshKeyProblem(key: string): string | undefined {
 }
 
 export function certificatesProblem(pem: string): string | undefined {
-  if (pem.includes('PRIVATE KEY')) return 'This holds a private key. Give only the authority’s certificate.';
+  if (pem.includes('PRIVATE KEY')) return 'This holds a private key. Give only the CA certificate.';
   return pem.includes('-----BEGIN CERTIFICATE-----')
     ? undefined
     : 'Give the certificate in PEM: the text that starts with -----BEGIN CERTIFICATE-----.';

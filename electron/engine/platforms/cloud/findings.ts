@@ -1,7 +1,4 @@
-import type { CheckResult } from '../../../../shared/common/checks.ts';
-
-/** What one check found, before it is given its id and title. */
-export type Finding = Omit<CheckResult, 'id' | 'title'>;
+import type { Finding } from '../../../../shared/common/checks.ts';
 
 export function pass(detail: string): Finding {
   return { status: 'pass', detail };

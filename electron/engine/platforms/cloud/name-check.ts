@@ -1,17 +1,16 @@
-// A provider knows its resources by the cluster's name, so it would take over a namesake's, and delete them.
+// A provider knows its resources by the cluster's name, so it would take over and delete those of another cluster
+// with the same name.
 import type { Answers } from '../../../../shared/common/answers.ts';
-import type { CheckResult } from '../../../../shared/common/checks.ts';
+import type { Finding } from '../../../../shared/common/checks.ts';
 import { codeOf } from '../../../../shared/common/errors.ts';
 import { isClusterClass } from '../../../../shared/node/kube/cluster-api.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
 
-export type NameVerdict = Omit<CheckResult, 'id' | 'title'>;
-
 /** What Cluster API adds to the name of what it generates. */
 const SUFFIX = '-[bcdfghjklmnpqrstvwxz24-9]{5}';
 
-/** `found` is a resource of the namesake, if there is one. `place` is where it was looked for. */
-export function nameVerdict({ name }: Answers, place: string, found: string | undefined): NameVerdict {
+/** `found` is a resource of such a cluster, if there is one. `place` is where it was looked for. */
+export function nameFinding({ name }: Answers, place: string, found: string | undefined): Finding {
   if (!found) return { status: 'pass', detail: `No other cluster in ${place} is named ${name}.` };
   return {
     status: 'block',
@@ -22,7 +21,7 @@ export function nameVerdict({ name }: Answers, place: string, found: string | un
 }
 
 /** For where no rights and no second try would let Slipway look. */
-export function cannotLook({ name }: Answers, why: string): NameVerdict {
+export function cannotLook({ name }: Answers, why: string): Finding {
   return {
     status: 'warn',
     detail: `Not checked. ${why}`,

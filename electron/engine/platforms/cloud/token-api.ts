@@ -6,7 +6,7 @@ import { httpRequest, type HttpResponse, jsonIn } from './http.ts';
 
 const MAX_WORDS = 600;
 const Message = z.object({ message: z.string() });
-const Refusal = z.union([
+const ErrorBody = z.union([
   z.object({ error_description: z.string() }).transform((body) => body.error_description),
   z.object({ error: Message }).transform((body) => body.error.message),
   z.object({ errorMessage: z.string() }).transform((body) => body.errorMessage),
@@ -26,7 +26,7 @@ function answerIn<Shape>(url: string, response: HttpResponse, shape: z.ZodType<S
   const { host } = new URL(url);
   const body = jsonIn(response);
   if (response.status >= 300) {
-    const words = Refusal.safeParse(body).data?.split(/\r?\n/)[0]?.slice(0, MAX_WORDS) ?? `HTTP ${response.status}.`;
+    const words = ErrorBody.safeParse(body).data?.split(/\r?\n/)[0]?.slice(0, MAX_WORDS) ?? `HTTP ${response.status}.`;
     const isDown = response.status >= 500;
     const code = isDown ? 'cloud-unreachable' : response.status === 404 ? 'cloud-not-found' : 'cloud-refused';
     throw new SlipwayError(code, `${host} refused ${call.what}: ${words}`, {

@@ -9,7 +9,7 @@ import { checks } from './checks.ts';
 import { signIn } from './compute.ts';
 import { readKey } from './key.ts';
 import { checkName } from './name-check.ts';
-import { networkOf, NEW_SUBNETS } from './network.ts';
+import { networkOf, NEW_SUBNETS } from './questions.ts';
 
 const Named = z.object({ name: z.string() });
 const Page = z.object({ items: z.array(Named).default([]), nextPageToken: z.string().optional() });

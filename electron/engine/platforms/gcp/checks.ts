@@ -3,8 +3,7 @@ import type { Answers } from '../../../../shared/common/answers.ts';
 import type { CheckResult } from '../../../../shared/common/checks.ts';
 import { codeOf, messageOf } from '../../../../shared/common/errors.ts';
 import { type Compute, signIn } from './compute.ts';
-import { networkOf } from './network.ts';
-import { IMAGE_PATH } from './questions.ts';
+import { IMAGE_PATH, networkOf } from './questions.ts';
 
 const Named = z.object({ name: z.string(), description: z.string().optional() });
 const Routers = z.object({

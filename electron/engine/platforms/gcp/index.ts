@@ -1,6 +1,5 @@
 import { defineCloud } from '../cloud/define.ts';
-import { site } from './network.ts';
-import { problems, QUESTIONS } from './questions.ts';
+import { problems, QUESTIONS, site } from './questions.ts';
 
 export const gcp = defineCloud({
   info: {

@@ -37,7 +37,7 @@ function pastedText(given: string): string {
 export async function readKey(variables: Record<string, string>): Promise<ServiceAccountKey> {
   const { GOOGLE_APPLICATION_CREDENTIALS: path = '', GCP_B64ENCODED_CREDENTIALS: pasted = '' } = variables;
   const isPasted = variables.GCP_KEY_FORM === 'text';
-  const refusal = (why: string): InputError => {
+  const unusableKey = (why: string): InputError => {
     const message = `${isPasted ? 'The key' : path} ${why}.`;
     const field = `variables.${isPasted ? 'GCP_B64ENCODED_CREDENTIALS' : 'GOOGLE_APPLICATION_CREDENTIALS'}`;
     return new InputError('unusable-key', message, {
@@ -47,14 +47,14 @@ export async function readKey(variables: Record<string, string>): Promise<Servic
   };
   const text = isPasted ? pastedText(pasted) : await readUserText(path, 'a key file', MAX_BYTES);
   const json = attempt((): unknown => JSON.parse(text));
-  if (json === undefined) throw refusal('is not JSON');
+  if (json === undefined) throw unusableKey('is not JSON');
   // Other kinds of credential can name a program to run or a metadata address to ask.
   if (!z.object({ type: z.literal('service_account') }).safeParse(json).success) {
-    throw refusal('is not a service account’s key');
+    throw unusableKey('is not a service account’s key');
   }
   const { data: fields, error } = Fields.safeParse(json);
-  if (!fields) throw refusal(`has no usable ${error.issues.map((issue) => issue.path.join('.')).join(' or ')}`);
+  if (!fields) throw unusableKey(`has no usable ${error.issues.map((issue) => issue.path.join('.')).join(' or ')}`);
   const privateKey = attempt(() => createPrivateKey(fields.private_key));
-  if (privateKey?.asymmetricKeyType !== 'rsa') throw refusal('has no usable private_key');
+  if (privateKey?.asymmetricKeyType !== 'rsa') throw unusableKey('has no usable private_key');
   return { fields, privateKey, project: variables.GCP_PROJECT ?? fields.project_id };
 }

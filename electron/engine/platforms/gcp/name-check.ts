@@ -3,9 +3,10 @@ import * as z from 'zod';
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { CLUSTER_NAMESPACE } from '../../../../shared/node/kube/cluster-api.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
-import { cannotLook, nameVerdict, type NameVerdict, specIn, unlessMissing } from '../cloud/name-check.ts';
+import { cannotLook, nameFinding, specIn, unlessMissing } from '../cloud/name-check.ts';
+import type { Finding } from '../../../../shared/common/checks.ts';
 import { type Compute, signIn } from './compute.ts';
-import { networkOf } from './network.ts';
+import { networkOf } from './questions.ts';
 
 const Described = z.object({ description: z.string().optional() });
 /** From this length on, the provider names a GKE cluster by a hash. */
@@ -30,7 +31,7 @@ function resourcesNamedAfter(name: string, region: string | undefined): string[]
   ];
 }
 
-async function inGke(compute: Compute, answers: Answers, objects: Manifest[]): Promise<NameVerdict> {
+async function inGke(compute: Compute, answers: Answers, objects: Manifest[]): Promise<Finding> {
   const { project, location, clusterName } = specIn<Spec>(objects, 'GCPManagedControlPlane') ?? {};
   const own = objects.find(({ kind }) => kind === 'GCPManagedControlPlane')?.metadata.name;
   const name = clusterName || (own && `${CLUSTER_NAMESPACE}-${own.replaceAll('.', '-')}`);
@@ -41,10 +42,10 @@ async function inGke(compute: Compute, answers: Answers, objects: Manifest[]): P
     );
   const path = ['projects', project, 'locations', location, 'clusters', name].map(encodeURIComponent).join('/');
   const found = await compute.getFromGke(path, Described).catch(unlessMissing);
-  return nameVerdict(answers, `the project ${project}`, found && `The GKE cluster ${name}`);
+  return nameFinding(answers, `the project ${project}`, found && `The GKE cluster ${name}`);
 }
 
-export async function checkName(answers: Answers, objects: Manifest[], signal: AbortSignal): Promise<NameVerdict> {
+export async function checkName(answers: Answers, objects: Manifest[], signal: AbortSignal): Promise<Finding> {
   const compute = await signIn(answers, signal);
   const spec = specIn<Spec>(objects, 'GCPCluster');
   if (answers.template && !spec) return inGke(compute, answers, objects);
@@ -58,5 +59,5 @@ export async function checkName(answers: Answers, objects: Manifest[], signal: A
   );
   const isOwned = described?.description === `capg-cluster-${answers.name}`;
   const taken = isOwned ? `The network ${network}` : paths.find((_, index) => found[index]);
-  return nameVerdict(answers, `the project ${project}`, taken);
+  return nameFinding(answers, `the project ${project}`, taken);
 }

@@ -1,3 +1,4 @@
+import { base64 } from '../../../../shared/node/kube/objects.ts';
 import { managerController } from '../../system/manager-controller.ts';
 import type { Provider } from '../platform.ts';
 import { NO_METADATA_HOST } from '../cloud/no-metadata.ts';
@@ -25,6 +26,6 @@ export const provider: Provider = {
   derivedNames: ['GCP_PROJECT', 'GCP_B64ENCODED_CREDENTIALS'],
   async derivedVariables({ variables }) {
     const { fields, project } = await readKey(variables);
-    return { GCP_PROJECT: project, GCP_B64ENCODED_CREDENTIALS: Buffer.from(JSON.stringify(fields)).toString('base64') };
+    return { GCP_PROJECT: project, GCP_B64ENCODED_CREDENTIALS: base64(JSON.stringify(fields)) };
   },
 };

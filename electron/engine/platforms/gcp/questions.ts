@@ -1,5 +1,6 @@
 import type { Answers, FieldProblem } from '../../../../shared/common/answers.ts';
 import { bySection, type Question } from '../../../../shared/common/platforms.ts';
+import type { SiteRange } from '../account.ts';
 import { brokenRules, matching, resourceName, type Rule, wholeNumber } from '../cloud/answer-rules.ts';
 
 const keyIs = (form: string): Question['when'] => ({ variable: 'GCP_KEY_FORM', is: [form] });
@@ -130,4 +131,14 @@ export function problems(answers: Answers): FieldProblem[] {
   const found = brokenRules(answers, RULES);
   if (/^\d/.test(answers.name)) found.push({ field: 'name', message: 'On Google Cloud a name starts with a letter.' });
   return found;
+}
+
+export const networkOf = ({ name, variables }: Answers): string => variables.GCP_NETWORK_NAME ?? name;
+
+/** The provider makes a network in auto mode, whose subnets Google takes from this range. */
+export const NEW_SUBNETS: SiteRange[] = [{ what: 'the range of a new network’s subnets', at: '10.128.0.0/9' }];
+
+/** Of a network that is named, only the account can tell. */
+export function site({ template, variables }: Answers): SiteRange[] {
+  return template || variables.GCP_NETWORK_NAME ? [] : NEW_SUBNETS;
 }

@@ -1,12 +1,12 @@
 import type { Answers, Plan } from '../../../../shared/common/answers.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
-import { CALICO, calico, resourceSet, upstreamObjects } from '../../addons/upstream.ts';
+import { podOf, setFlags, upstreamObjects } from '../../addons/upstream.ts';
+import { CALICO, calico } from '../../addons/calico.ts';
 import { gcfgSection } from '../cloud/gcfg.ts';
 import { billed, free } from '../cloud/planned.ts';
-import { podOf, setFlags } from '../cloud/workloads.ts';
 import { extraArgs, kubeadmCluster } from '../kubeadm/cluster.ts';
 import { readKey } from './key.ts';
-import { networkOf } from './network.ts';
+import { networkOf } from './questions.ts';
 
 const apiVersion = 'infrastructure.cluster.x-k8s.io/v1beta1';
 
@@ -34,7 +34,7 @@ export async function template(answers: Answers): Promise<Manifest[]> {
     permissions: '0644',
     content: gcfgSection('Global', { 'project-id': project, 'network-name': network, multizone: 'true' }),
   };
-  const cluster = await kubeadmCluster(answers, {
+  return kubeadmCluster(answers, {
     infrastructure: {
       apiVersion,
       kind: 'GCPCluster',
@@ -47,12 +47,8 @@ export async function template(answers: Answers): Promise<Manifest[]> {
     clusterConfiguration: {
       controllerManager: { extraArgs: extraArgs({ 'cloud-provider': 'external', 'allocate-node-cidrs': 'false' }) },
     },
+    addons: { cni: await calico(answers), 'cloud-provider': await cloudProvider(answers) },
   });
-  return [
-    ...resourceSet(answers, 'cni', await calico(answers)),
-    ...resourceSet(answers, 'cloud-provider', await cloudProvider(answers)),
-    ...cluster,
-  ];
 }
 
 export function plan(answers: Answers): Plan {

@@ -3,13 +3,12 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { Answers } from '../../../../shared/common/answers.ts';
-import type { CheckResult } from '../../../../shared/common/checks.ts';
+import type { CheckResult, Finding } from '../../../../shared/common/checks.ts';
 import { SlipwayError } from '../../../../shared/common/errors.ts';
 import type { Choice, FoundAccount } from '../../../../shared/common/platforms.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
 import { readUserText } from '../../../../shared/node/storage/user-files.ts';
 import type { Account } from '../account.ts';
-import type { NameVerdict } from '../cloud/name-check.ts';
 import { requestToken } from '../cloud/token-api.ts';
 import { keysIn } from './account-questions.ts';
 
@@ -86,7 +85,7 @@ export type NameCheck = (
   answers: Answers,
   objects: Manifest[],
   signal: AbortSignal,
-) => Promise<NameVerdict>;
+) => Promise<Finding>;
 
 export function ibmAccount(listers: Record<string, Lister>, checkName: NameCheck): Account {
   return {

@@ -1,5 +1,6 @@
 // The provider takes over a VPC, a subnet or a load balancer of the name that it wants, anywhere in the region.
-import { cannotLook, nameVerdict, specIn } from '../cloud/name-check.ts';
+import { block } from '../cloud/findings.ts';
+import { cannotLook, nameFinding, specIn } from '../cloud/name-check.ts';
 import type { NameCheck } from '../ibm/iam.ts';
 import { vpcOf } from './questions.ts';
 import { type Collection, namesIn } from './vpc-api.ts';
@@ -27,11 +28,10 @@ export const checkName: NameCheck = async (session, answers, objects, signal) =>
     find('load_balancers', (one) => balancers.includes(one)),
   ]);
   const taken = subnet ?? balancer;
-  if (taken || !vpc) return nameVerdict(answers, region, taken);
-  return {
-    status: 'block',
-    detail: `The region already has a VPC called ${vpc}, which would be deleted with the cluster.`,
-    fix: 'Give the VPC a new name, with IBMVPC_NAME or in your template.',
-    field: 'variables.IBMVPC_NAME',
-  };
+  if (taken || !vpc) return nameFinding(answers, region, taken);
+  return block(
+    'IBMVPC_NAME',
+    `The region already has a VPC called ${vpc}, which would be deleted with the cluster.`,
+    'Give the VPC a new name, with IBMVPC_NAME or in your template.',
+  );
 };

@@ -1,6 +1,7 @@
 import type { Answers, Plan } from '../../../../shared/common/answers.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
-import { CALICO, calico, embeddedObjects, resourceSet, upstreamObjects } from '../../addons/upstream.ts';
+import { embeddedObjects, upstreamObjects } from '../../addons/upstream.ts';
+import { CALICO, calico } from '../../addons/calico.ts';
 import type { Provider } from '../platform.ts';
 import { gcfgQuoted } from '../cloud/gcfg.ts';
 import { billed, free } from '../cloud/planned.ts';
@@ -45,7 +46,7 @@ async function template(answers: Answers): Promise<Manifest[]> {
     bootVolume: { sizeGiB: Number(bootVolume) },
     sshKeys: variables.IBMVPC_SSHKEY_NAME && [{ name: variables.IBMVPC_SSHKEY_NAME }],
   });
-  const cluster = await kubeadmCluster(answers, {
+  return kubeadmCluster(answers, {
     infrastructure: {
       apiVersion,
       kind: 'IBMVPCCluster',
@@ -61,12 +62,8 @@ async function template(answers: Answers): Promise<Manifest[]> {
     controlPlane: { machine: machine(variables.IBMVPC_CONTROLPLANE_BOOT_VOLUME_SIZEGIB) },
     workers: { machine: machine(variables.IBMVPC_WORKER_BOOT_VOLUME_SIZEGIB) },
     node: { name: '{{ v1.local_hostname }}' },
+    addons: { cni: await calico(answers, { encapsulation: 'vxlan' }), 'cloud-provider': await cloudProvider(answers) },
   });
-  return [
-    ...resourceSet(answers, 'cni', await calico(answers, { encapsulation: 'vxlan' })),
-    ...resourceSet(answers, 'cloud-provider', await cloudProvider(answers)),
-    ...cluster,
-  ];
 }
 
 function plan(answers: Answers): Plan {

@@ -10,6 +10,7 @@ import {
 } from '../../../../shared/node/kube/cluster-api.ts';
 import { groupOf, type Kind, type Manifest, SECRET, secretData } from '../../../../shared/node/kube/objects.ts';
 import { readUserText } from '../../../../shared/node/storage/user-files.ts';
+import { resourceSet } from '../../addons/resource-set.ts';
 
 const CONTROL_PLANE: Kind = { apiVersion: 'controlplane.cluster.x-k8s.io/v1beta2', kind: 'KubeadmControlPlane' };
 const CONFIG_TEMPLATE: Kind = { apiVersion: 'bootstrap.cluster.x-k8s.io/v1beta2', kind: 'KubeadmConfigTemplate' };
@@ -35,8 +36,8 @@ export interface KubeadmShape {
   node: { name: string; kubeletArgs?: Record<string, string>; criSocket?: string };
   /** More of the ClusterConfiguration: `apiServer`, `controllerManager`… */
   clusterConfiguration?: Fields;
-  /** Merged into the Cluster's spec. */
-  clusterSpec?: Fields;
+  /** The objects to deliver to the new cluster, by the name of their ClusterResourceSet. */
+  addons: Record<string, Manifest[]>;
 }
 
 export function extraArgs(args: Record<string, string>): { name: string; value: string }[] {
@@ -102,9 +103,9 @@ export async function kubeadmCluster(answers: Answers, shape: KubeadmShape): Pro
     clusterNetwork: { pods: { cidrBlocks: [variables.POD_CIDR] }, services: { cidrBlocks: [variables.SERVICE_CIDR] } },
     infrastructureRef: referenceTo(infrastructure),
     controlPlaneRef: referenceTo(controlPlane),
-    ...shape.clusterSpec,
   });
   const all = [
+    ...Object.entries(shape.addons).flatMap(([addon, objects]) => resourceSet(answers, addon, objects)),
     ...(etcd?.secrets ?? []),
     infrastructure,
     controlPlaneMachines,

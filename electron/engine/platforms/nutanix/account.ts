@@ -2,7 +2,7 @@ import type { Answers } from '../../../../shared/common/answers.ts';
 import type { CheckResult } from '../../../../shared/common/checks.ts';
 import type { Choice, FoundAccount } from '../../../../shared/common/platforms.ts';
 import type { Account } from '../account.ts';
-import { isMachineOf, nameVerdict } from '../cloud/name-check.ts';
+import { isMachineOf, nameFinding } from '../cloud/name-check.ts';
 import { CLUSTERS, type Entity, IMAGES, readAll, readPage, SUBNETS, VMS } from './prism.ts';
 import { QUESTIONS } from './questions.ts';
 
@@ -21,7 +21,7 @@ const UNCHECKED: CheckResult = {
   title: 'Prism Central’s certificate',
   status: 'warn',
   detail: 'It is not checked.',
-  fix: 'Give its authority in NUTANIX_ADDITIONAL_TRUST_BUNDLE, and turn the check on.',
+  fix: 'Give its CA certificate in NUTANIX_ADDITIONAL_TRUST_BUNDLE, and turn the check on.',
   field: 'variables.NUTANIX_INSECURE',
 };
 
@@ -61,7 +61,7 @@ export const account: Account = {
   async checkName(answers, objects, signal) {
     const vms = await readAll(VMS, answers, signal, `startswith(name,'${answers.name}-')`);
     const taken = vms.map(({ name }) => name).find(isMachineOf(answers, objects));
-    return nameVerdict(answers, answers.variables.NUTANIX_ENDPOINT ?? '', taken && `The VM ${taken}`);
+    return nameFinding(answers, answers.variables.NUTANIX_ENDPOINT ?? '', taken && `The VM ${taken}`);
   },
   async site(answers, signal) {
     const { NUTANIX_SUBNET_NAME: wanted } = answers.variables;

@@ -25,7 +25,7 @@ const Entity = z.object({
 });
 /** An empty list has no `data`. */
 const Page = z.object({ metadata: z.object({}), data: z.array(Entity).nullish() });
-const Refusal = z.union([
+const ErrorBody = z.union([
   z.object({ message: z.string() }),
   z
     .object({ data: z.object({ error: z.array(z.object({ message: z.string() })) }) })
@@ -56,7 +56,7 @@ export async function readPage(path: string, query: string, answers: Answers, si
   );
   const page = Page.safeParse(jsonIn(response));
   if (response.status === 200 && page.success) return page.data.data ?? [];
-  const words = Refusal.safeParse(jsonIn(response)).data?.message ?? `HTTP ${response.status}`;
+  const words = ErrorBody.safeParse(jsonIn(response)).data?.message ?? `HTTP ${response.status}`;
   if (response.status === 401)
     throw new SlipwayError('credentials-refused', `${host} refused the sign-in: ${words}`, {
       remedy: 'Check the user name and the password.',

@@ -2,7 +2,7 @@ import type { Answers, Plan } from '../../../../shared/common/answers.ts';
 import { CLUSTER_NAMESPACE } from '../../../../shared/node/kube/cluster-api.ts';
 import type { ControllerSpec } from '../../system/controller-spec.ts';
 import { managerController } from '../../system/manager-controller.ts';
-import { CALICO } from '../../addons/upstream.ts';
+import { CALICO } from '../../addons/calico.ts';
 import type { Provider } from '../platform.ts';
 import { billed, free } from '../cloud/planned.ts';
 import { plannedVirtualIp } from '../cloud/virtual-ip.ts';

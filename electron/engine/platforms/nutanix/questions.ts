@@ -30,9 +30,9 @@ export const QUESTIONS = bySection({
     { variable: 'NUTANIX_PASSWORD', label: 'Password', help: 'That user’s password.', required: true, secret: true },
     {
       variable: 'NUTANIX_ADDITIONAL_TRUST_BUNDLE',
-      label: 'Certificate authority',
-      help: 'The certificate of a private authority that Prism Central uses, in PEM or as base64 of PEM.',
-      placeholder: 'This computer’s authorities',
+      label: 'CA certificate',
+      help: 'The certificate of a private CA that Prism Central uses, in PEM or as base64 of PEM.',
+      placeholder: 'This computer’s trust store',
       kind: 'lines',
     },
     {

@@ -1,7 +1,8 @@
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { CLUSTER_NAMESPACE } from '../../../../shared/node/kube/cluster-api.ts';
-import { CONFIG_MAP, type Manifest, SECRET, secretData } from '../../../../shared/node/kube/objects.ts';
-import { calico, embeddedObjects, resourceSet, upstreamObjects } from '../../addons/upstream.ts';
+import { base64, CONFIG_MAP, type Manifest, SECRET, secretData } from '../../../../shared/node/kube/objects.ts';
+import { embeddedObjects, upstreamObjects } from '../../addons/upstream.ts';
+import { calico } from '../../addons/calico.ts';
 import { listeningOn, upstreamConfigs } from '../cloud/kube-vip.ts';
 import { endpointOf } from '../cloud/virtual-ip.ts';
 import { kubeadmCluster } from '../kubeadm/cluster.ts';
@@ -18,7 +19,7 @@ export function loginSecret({ variables }: Answers, name: string, namespace: str
 }
 
 export function trustBundleBase64(answers: Answers): string {
-  return Buffer.from(trustBundleOf(answers) ?? '').toString('base64');
+  return base64(trustBundleOf(answers) ?? '');
 }
 
 function machineOf({ variables }: Answers): Record<string, unknown> {
@@ -72,6 +73,10 @@ export async function template(answers: Answers): Promise<Manifest[]> {
     additionalTrustBundle: bundle ? { kind: 'ConfigMap', name: trusted.name } : undefined,
   };
   const machine = machineOf(answers);
+  const cloudProvider = [
+    loginSecret(answers, 'nutanix-creds', 'kube-system'),
+    ...cloudProviderObjects(upstream, connection),
+  ];
   const cluster = await kubeadmCluster(answers, {
     infrastructure: {
       apiVersion: API_VERSION,
@@ -82,15 +87,10 @@ export async function template(answers: Answers): Promise<Manifest[]> {
     controlPlane: { machine, config: configs.controlPlane },
     workers: { machine, config: configs.workers },
     node: { name: '{{ ds.meta_data.hostname }}' },
+    addons: { calico: await calico(answers), 'cloud-provider': cloudProvider },
   });
-  const cloudProvider = [
-    loginSecret(answers, 'nutanix-creds', 'kube-system'),
-    ...cloudProviderObjects(upstream, connection),
-  ];
   return [
     ...(bundle ? [{ ...CONFIG_MAP, metadata: trusted, binaryData: { 'ca.crt': bundle } }] : []),
-    ...resourceSet(answers, 'calico', await calico(answers)),
-    ...resourceSet(answers, 'cloud-provider', cloudProvider),
     ...listeningOn(endpoint.port, cluster),
   ];
 }

@@ -112,9 +112,9 @@ export const ACCOUNT_QUESTIONS = bySection({
     },
     {
       variable: 'OPENSTACK_CACERT',
-      label: 'Certificate authority',
-      help: 'The certificate, in PEM, of a private authority that the cloud uses.',
-      placeholder: 'This computer’s authorities',
+      label: 'CA certificate',
+      help: 'The certificate, in PEM, of a private CA that the cloud uses.',
+      placeholder: 'This computer’s trust store',
       kind: 'lines',
       advanced: true,
     },

@@ -1,6 +1,7 @@
 import type { Answers } from '../../../../shared/common/answers.ts';
 import type { CheckResult } from '../../../../shared/common/checks.ts';
 import type { Account } from '../account.ts';
+import { warn } from '../cloud/findings.ts';
 import { listChoices } from './choices.ts';
 import { addressOf, endpointsOf, type Session, signIn } from './keystone.ts';
 import { hasLoadBalancer, isUnchecked } from './login.ts';
@@ -33,26 +34,14 @@ function servicesCheck(session: Session, answers: Answers): CheckResult {
 }
 
 function transportChecks(answers: Answers): CheckResult[] {
-  const base = { id: 'certificate', title: 'Connection to OpenStack', status: 'warn' } as const;
-  if (URL.parse(answers.variables.OPENSTACK_AUTH_URL ?? '')?.protocol === 'http:')
-    return [
-      {
-        ...base,
-        detail: 'Your credentials travel unencrypted.',
-        fix: 'Use an https:// address, if the cloud has one.',
-        field: 'variables.OPENSTACK_AUTH_URL',
-      },
-    ];
-  return isUnchecked(answers)
-    ? [
-        {
-          ...base,
-          detail: 'The cloud’s certificates are not checked.',
-          fix: 'Give its authority in OPENSTACK_CACERT, and turn the check on.',
-          field: 'variables.OPENSTACK_VERIFY',
-        },
-      ]
-    : [];
+  const base = { id: 'certificate', title: 'Connection to OpenStack' };
+  if (URL.parse(answers.variables.OPENSTACK_AUTH_URL ?? '')?.protocol === 'http:') {
+    const fix = 'Use an https:// address, if the cloud has one.';
+    return [{ ...base, ...warn('OPENSTACK_AUTH_URL', 'Your credentials travel unencrypted.', fix) }];
+  }
+  if (!isUnchecked(answers)) return [];
+  const fix = 'Give its CA certificate in OPENSTACK_CACERT, and turn the check on.';
+  return [{ ...base, ...warn('OPENSTACK_VERIFY', 'The cloud’s certificates are not checked.', fix) }];
 }
 
 export const account: Account = {

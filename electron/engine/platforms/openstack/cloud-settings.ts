@@ -106,7 +106,7 @@ function domainOf(owner: 'user' | 'project', layers: Layers): Settings {
   };
 }
 
-/** `verify` may also be the path of an authority's certificate. */
+/** `verify` may also be the path of a CA certificate. */
 function trustOf(layers: Layers): Settings {
   const [verify, insecure] = [layers.top.verify, layers.top.insecure].map((value) =>
     typeof value === 'boolean' || typeof value === 'string' ? String(value) : '',

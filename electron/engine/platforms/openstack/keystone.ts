@@ -11,7 +11,7 @@ const Token = z.object({
   catalog: z.array(z.object({ type: z.string(), endpoints: z.array(Endpoint) })).default([]),
 });
 /** Each service wraps its message in a key of its own choosing. */
-const Refusal = z.record(z.string(), z.object({ message: z.string() }));
+const ErrorBody = z.record(z.string(), z.object({ message: z.string() }));
 
 export type Session = z.infer<typeof Token> & { token: string };
 
@@ -31,7 +31,7 @@ export async function call<Shape>(
   const json = jsonIn(response);
   const body = shape.safeParse(json);
   if (response.status < 300 && body.success) return { body: body.data, response };
-  const words = Object.values(Refusal.safeParse(json).data ?? {})[0]?.message;
+  const words = Object.values(ErrorBody.safeParse(json).data ?? {})[0]?.message;
   if (response.status === 401) {
     throw new SlipwayError('credentials-refused', `${url.host} refused the sign-in: ${words ?? 'HTTP 401'}`, {
       remedy: 'Check the credentials, and with a password also the domain and the project.',

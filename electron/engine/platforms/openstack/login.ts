@@ -76,7 +76,7 @@ export function cloudsYaml(answers: Answers): string {
   return toKubeYaml({ clouds: { [OPENSTACK_CLOUD]: cloud } });
 }
 
-/** `caFile` is where the reader finds the authority's certificate, if there is one. */
+/** `caFile` is where the reader finds the CA certificate, if there is one. */
 export function cloudConf(answers: Answers, caFile: string): string {
   const { variables } = answers;
   const auth = Object.entries(authOf(answers)).map(

@@ -3,7 +3,8 @@ import * as z from 'zod';
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { CLUSTER_NAMESPACE } from '../../../../shared/node/kube/cluster-api.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
-import { nameVerdict, type NameVerdict, specIn } from '../cloud/name-check.ts';
+import { nameFinding, specIn } from '../cloud/name-check.ts';
+import type { Finding } from '../../../../shared/common/checks.ts';
 import { addressOf, call, signIn, versioned } from './keystone.ts';
 import { hasLoadBalancer } from './login.ts';
 
@@ -12,7 +13,7 @@ interface Spec {
   apiServerLoadBalancer: { enabled?: boolean };
 }
 
-export async function checkName(given: Answers, objects: Manifest[], signal: AbortSignal): Promise<NameVerdict> {
+export async function checkName(given: Answers, objects: Manifest[], signal: AbortSignal): Promise<Finding> {
   const spec = specIn<Spec>(objects, 'OpenStackCluster');
   const region = spec?.identityRef?.region;
   const answers = region ? { ...given, variables: { ...given.variables, OPENSTACK_REGION_NAME: region } } : given;
@@ -35,5 +36,5 @@ export async function checkName(given: Answers, objects: Manifest[], signal: Abo
     (await find('network', 'networks', `k8s-clusterapi-${cluster}`)) ??
     (await find('network', 'security-groups', `k8s-${cluster}-secgroup-controlplane`)) ??
     (isBalanced ? await find('load-balancer', 'lbaas/loadbalancers', `k8s-clusterapi-${cluster}-kubeapi`) : undefined);
-  return nameVerdict(answers, `the project ${session.project.name}`, taken);
+  return nameFinding(answers, `the project ${session.project.name}`, taken);
 }

@@ -4,7 +4,7 @@ import { CLUSTER_NAMESPACE } from '../../../../shared/node/kube/cluster-api.ts';
 import { type Manifest, SECRET, secretData } from '../../../../shared/node/kube/objects.ts';
 import type { ControllerSpec } from '../../system/controller-spec.ts';
 import { managerController } from '../../system/manager-controller.ts';
-import { CALICO } from '../../addons/upstream.ts';
+import { CALICO } from '../../addons/calico.ts';
 import type { Provider } from '../platform.ts';
 import { billed, free } from '../cloud/planned.ts';
 import { cloudConf, cloudsYaml, hasLoadBalancer } from './login.ts';

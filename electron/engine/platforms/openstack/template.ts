@@ -1,6 +1,7 @@
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { type Manifest, SECRET, secretData } from '../../../../shared/node/kube/objects.ts';
-import { calico, resourceSet, upstreamObjects } from '../../addons/upstream.ts';
+import { upstreamObjects } from '../../addons/upstream.ts';
+import { calico } from '../../addons/calico.ts';
 import { kubeadmCluster } from '../kubeadm/cluster.ts';
 import { cloudConf, hasLoadBalancer } from './login.ts';
 import { nameservers } from './questions.ts';
@@ -57,18 +58,18 @@ export async function template(answers: Answers): Promise<Manifest[]> {
     managedSubnets: [{ cidr: variables.OPENSTACK_NODE_CIDR, dnsNameservers: dns && nameservers(dns) }],
     managedSecurityGroups: { allNodesSecurityGroupRules: [CALICO_RULE] },
   };
-  return [
-    ...resourceSet(answers, 'calico', await calico(answers, { encapsulation: 'vxlan' })),
-    ...resourceSet(answers, 'cloud-provider', await cloudProviderObjects(answers)),
-    ...(await kubeadmCluster(answers, {
-      infrastructure: { apiVersion: API_VERSION, kind: 'OpenStackCluster', spec },
-      machineTemplate: { apiVersion: API_VERSION, kind: 'OpenStackMachineTemplate' },
-      controlPlane: { machine: machineOf(answers, variables.OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR) },
-      workers: {
-        machine: machineOf(answers, workerFlavor(answers)),
-        failureDomain: variables.OPENSTACK_FAILURE_DOMAIN,
-      },
-      node: { name: '{{ local_hostname }}', kubeletArgs: { 'provider-id': "openstack:///'{{ instance_id }}'" } },
-    })),
-  ];
+  return kubeadmCluster(answers, {
+    infrastructure: { apiVersion: API_VERSION, kind: 'OpenStackCluster', spec },
+    machineTemplate: { apiVersion: API_VERSION, kind: 'OpenStackMachineTemplate' },
+    controlPlane: { machine: machineOf(answers, variables.OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR) },
+    workers: {
+      machine: machineOf(answers, workerFlavor(answers)),
+      failureDomain: variables.OPENSTACK_FAILURE_DOMAIN,
+    },
+    node: { name: '{{ local_hostname }}', kubeletArgs: { 'provider-id': "openstack:///'{{ instance_id }}'" } },
+    addons: {
+      calico: await calico(answers, { encapsulation: 'vxlan' }),
+      'cloud-provider': await cloudProviderObjects(answers),
+    },
+  });
 }

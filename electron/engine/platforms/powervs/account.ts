@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { cannotLook, isMachineOf, nameVerdict, specIn } from '../cloud/name-check.ts';
+import { block } from '../cloud/findings.ts';
+import { cannotLook, isMachineOf, nameFinding, specIn } from '../cloud/name-check.ts';
 import { getJson } from '../cloud/token-api.ts';
 import { ibmAccount, type NameCheck, type Session } from '../ibm/iam.ts';
 import { regionOfZone } from './questions.ts';
@@ -35,14 +36,13 @@ const checkName: NameCheck = async (session, answers, objects, signal) => {
   const { id, name } = spec?.serviceInstance ?? { id: answers.variables.IBMPOWERVS_SERVICE_INSTANCE_ID };
   if (!id && !name) return cannotLook(answers, 'Slipway cannot tell the workspace from the template.');
   const workspace = (await workspaces(session, signal)).find((one) => (id ? one.guid === id : one.name === name));
-  if (!workspace && !id) return nameVerdict(answers, 'the account', undefined);
+  if (!workspace && !id) return nameFinding(answers, 'the account', undefined);
   if (!workspace)
-    return {
-      status: 'block',
-      detail: `The account has no workspace ${id} that this key can see.`,
-      fix: 'Choose one that it has.',
-      field: 'variables.IBMPOWERVS_SERVICE_INSTANCE_ID',
-    };
+    return block(
+      'IBMPOWERVS_SERVICE_INSTANCE_ID',
+      `The account has no workspace ${id} that this key can see.`,
+      'Choose one that it has.',
+    );
 
   const { guid, region_id: zone } = workspace;
   const url = `https://${regionOfZone(zone)}.power-iaas.cloud.ibm.com/pcloud/v1/cloud-instances/${guid}/pvm-instances`;
@@ -53,7 +53,7 @@ const checkName: NameCheck = async (session, answers, objects, signal) => {
     signal,
   });
   const taken = pvmInstances.map(({ serverName }) => serverName).find(isMachineOf(answers, objects));
-  return nameVerdict(answers, `the workspace ${workspace.name}`, taken && `The virtual server ${taken}`);
+  return nameFinding(answers, `the workspace ${workspace.name}`, taken && `The virtual server ${taken}`);
 };
 
 export const account = ibmAccount(

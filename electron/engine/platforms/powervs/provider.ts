@@ -1,6 +1,7 @@
 import type { Answers, Plan, PlannedResource } from '../../../../shared/common/answers.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
-import { CALICO, calico, embeddedObjects, resourceSet, upstreamObjects } from '../../addons/upstream.ts';
+import { embeddedObjects, upstreamObjects } from '../../addons/upstream.ts';
+import { CALICO, calico } from '../../addons/calico.ts';
 import type { Provider } from '../platform.ts';
 import { kubeadmConfigsIn } from '../cloud/kube-vip.ts';
 import { billed } from '../cloud/planned.ts';
@@ -56,7 +57,7 @@ async function template(answers: Answers): Promise<Manifest[]> {
     return { files, preKubeadmCommands, initConfiguration, joinConfiguration };
   };
 
-  const cluster = await kubeadmCluster(answers, {
+  return kubeadmCluster(answers, {
     infrastructure: {
       apiVersion,
       kind: 'IBMPowerVSCluster',
@@ -74,16 +75,11 @@ async function template(answers: Answers): Promise<Manifest[]> {
       controlPlaneEndpoint: `${IBMPOWERVS_VIP}:${PORT}`,
       apiServer: { certSANs: [...new Set([IBMPOWERVS_VIP, IBMPOWERVS_VIP_EXTERNAL])] },
     },
+    addons: {
+      cni: await calico(answers, { encapsulation: 'vxlan' }),
+      'cloud-provider': CLOUD_PROVIDER.flatMap((name) => embeddedObjects(upstream, name)),
+    },
   });
-  return [
-    ...resourceSet(answers, 'cni', await calico(answers, { encapsulation: 'vxlan' })),
-    ...resourceSet(
-      answers,
-      'cloud-provider',
-      CLOUD_PROVIDER.flatMap((name) => embeddedObjects(upstream, name)),
-    ),
-    ...cluster,
-  ];
 }
 
 function plan({ controlPlanes, workers, variables }: Answers): Plan {

@@ -12,7 +12,7 @@ import { LOOPBACK } from '../../../../shared/node/process/ports.ts';
 import { FILES, providerFolder } from './store.ts';
 
 const FLAG = '--allow-exposed-webhook';
-const MEND = os.isLinux ? 'Put that right and try again. Or, to' : 'To';
+const FIX_OR = os.isLinux ? 'Put that right and try again. Or, to' : 'To';
 
 /** From its own network, a manager reaches only one of this machine's loopback addresses. */
 function proxyObstacle(): string | undefined {
@@ -34,7 +34,7 @@ export async function refuseExposure(hasConsent: boolean | undefined): Promise<v
   const message = hasConsent ? undefined : await exposure();
   if (!message) return;
   throw new InputError('webhook-exposed', message, {
-    remedy: `${MEND} accept the risk, add ${FLAG}.`,
+    remedy: `${FIX_OR} accept the risk, add ${FLAG}.`,
   });
 }
 
@@ -54,7 +54,7 @@ export async function needsOwnNetwork(name: string): Promise<boolean> {
   const message = await exposure();
   if (!message || isAllowed(name)) return !message;
   throw new InputError('webhook-exposed', message, {
-    remedy: `${MEND} accept the risk, run \`${consentCommand(name)}\`.`,
+    remedy: `${FIX_OR} accept the risk, run \`${consentCommand(name)}\`.`,
   });
 }
 
@@ -63,5 +63,7 @@ export async function exposureChecks(name: string): Promise<CheckResult[]> {
   if (!detail) return [];
   const check = { id: 'webhook', title: 'Webhook', detail };
   if (isAllowed(name)) return [{ ...check, status: 'warn' }];
-  return [{ ...check, status: 'block', fix: `${MEND} accept the risk, add it again.`, command: consentCommand(name) }];
+  return [
+    { ...check, status: 'block', fix: `${FIX_OR} accept the risk, add it again.`, command: consentCommand(name) },
+  ];
 }

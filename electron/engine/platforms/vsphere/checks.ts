@@ -1,14 +1,13 @@
 // What the provider takes for granted, and would otherwise report only once it tries to clone.
 import type { Answers } from '../../../../shared/common/answers.ts';
-import type { CheckResult } from '../../../../shared/common/checks.ts';
+import type { CheckResult, Finding } from '../../../../shared/common/checks.ts';
 import { suggestion } from '../../../../shared/common/suggestion.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
+import { block } from '../cloud/findings.ts';
 import { choicesAmong, freeGib, GIB } from './choices.ts';
 import { type Item, itemsCalled, itemsOf, KINDS, type PickedVariable, readInventory } from './inventory.ts';
 import { child, children, Session, textOf } from './session.ts';
 import { trustChecks } from './trust-checks.ts';
-
-type Verdict = Pick<CheckResult, 'status' | 'detail' | 'fix' | 'field'>;
 
 const MOST_NAMED = 8;
 /** What the provider looks for when the answer is left out. It must find exactly one. */
@@ -17,14 +16,14 @@ const FALLBACKS: Partial<Record<PickedVariable, string>> = {
   VSPHERE_DATASTORE: '*',
 };
 
-function resultFor(variable: PickedVariable, verdict: Verdict): CheckResult {
+function resultFor(variable: PickedVariable, finding: Finding): CheckResult {
   const { noun } = KINDS[variable];
   const title = noun.charAt(0).toUpperCase() + noun.slice(1);
-  return { id: noun.toLowerCase().replaceAll(' ', '-'), title, field: `variables.${variable}`, ...verdict };
+  return { id: noun.toLowerCase().replaceAll(' ', '-'), title, field: `variables.${variable}`, ...finding };
 }
 
 /** The one item that an answer names, or why there is not exactly one. */
-function locate(variable: PickedVariable, answers: Answers, inventory: Item[], datacenter: string): Item | Verdict {
+function locate(variable: PickedVariable, answers: Answers, inventory: Item[], datacenter: string): Item | Finding {
   const kind = KINDS[variable];
   const given = answers.variables[variable];
   const all = itemsOf(inventory, kind, datacenter);
@@ -61,15 +60,14 @@ async function cloneOf(session: Session, template: Item, { variables }: Answers)
   };
 }
 
-function judgeTemplate({ name, path }: Item, { isLinked, templateGib }: Clone, answers: Answers): Verdict {
+function checkTemplate({ name, path }: Item, { isLinked, templateGib }: Clone, answers: Answers): Finding {
   const diskGib = Number(answers.variables.VSPHERE_DISK_GIB);
   if (!answers.template && !isLinked && templateGib > diskGib) {
-    return {
-      status: 'block',
-      detail: `The disk of ${path} is ${templateGib} GiB, and a clone cannot shrink it to ${diskGib} GiB.`,
-      fix: `Set VSPHERE_DISK_GIB to ${templateGib} or more.`,
-      field: 'variables.VSPHERE_DISK_GIB',
-    };
+    return block(
+      'VSPHERE_DISK_GIB',
+      `The disk of ${path} is ${templateGib} GiB, and a clone cannot shrink it to ${diskGib} GiB.`,
+      `Set VSPHERE_DISK_GIB to ${templateGib} or more.`,
+    );
   }
   const version = /v1\.\d+\.\d+/.exec(name)?.[0];
   if (version && version !== answers.kubernetesVersion) {
@@ -82,7 +80,7 @@ function judgeTemplate({ name, path }: Item, { isLinked, templateGib }: Clone, a
   return { status: 'pass', detail: answers.template ? path : `${path}, for ${isLinked ? 'linked' : 'full'} clones` };
 }
 
-function judgeDatastore(datastore: Item, answers: Answers): Verdict {
+function checkDatastore(datastore: Item, answers: Answers): Finding {
   const fix = 'Choose another datastore, or put this one right.';
   if (textOf(datastore.properties['summary.accessible']) === 'false')
     return { status: 'block', detail: `${datastore.path} is not accessible.`, fix };
@@ -104,14 +102,14 @@ async function inventoryChecks(session: Session, answers: Answers): Promise<Chec
   const inventory = await readInventory(session, Object.values(KINDS));
   const datacenter = locate('VSPHERE_DATACENTER', answers, inventory, '');
   if ('status' in datacenter) return [resultFor('VSPHERE_DATACENTER', datacenter)];
-  const judge = async (variable: PickedVariable): Promise<Verdict> => {
+  const check = async (variable: PickedVariable): Promise<Finding> => {
     const item = variable === 'VSPHERE_DATACENTER' ? datacenter : locate(variable, answers, inventory, datacenter.path);
     if ('status' in item) return item;
-    if (variable === 'VSPHERE_TEMPLATE') return judgeTemplate(item, await cloneOf(session, item, answers), answers);
-    return variable === 'VSPHERE_DATASTORE' ? judgeDatastore(item, answers) : { status: 'pass', detail: item.path };
+    if (variable === 'VSPHERE_TEMPLATE') return checkTemplate(item, await cloneOf(session, item, answers), answers);
+    return variable === 'VSPHERE_DATASTORE' ? checkDatastore(item, answers) : { status: 'pass', detail: item.path };
   };
   const variables = (Object.keys(KINDS) as PickedVariable[]).filter((variable) => isLookedUp(variable, answers));
-  return Promise.all(variables.map(async (variable) => resultFor(variable, await judge(variable))));
+  return Promise.all(variables.map(async (variable) => resultFor(variable, await check(variable))));
 }
 
 export async function checks(answers: Answers, signal: AbortSignal, objects: Manifest[]): Promise<CheckResult[]> {

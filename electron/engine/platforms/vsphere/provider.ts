@@ -1,16 +1,16 @@
 import type { Answers, Plan } from '../../../../shared/common/answers.ts';
+import type { Kube } from '../../../../shared/node/kube/client.ts';
 import { CLUSTER_NAMESPACE } from '../../../../shared/node/kube/cluster-api.ts';
-import { type Manifest, SECRET, secretData } from '../../../../shared/node/kube/objects.ts';
+import { type KubeObject, type Manifest, SECRET, secretData } from '../../../../shared/node/kube/objects.ts';
 import { type ControllerSpec, NO_CRD_MIGRATION } from '../../system/controller-spec.ts';
 import { managerController } from '../../system/manager-controller.ts';
-import { CALICO } from '../../addons/upstream.ts';
+import { CALICO } from '../../addons/calico.ts';
 import type { Provider } from '../platform.ts';
 import { billed } from '../cloud/planned.ts';
 import { plannedVirtualIp } from '../cloud/virtual-ip.ts';
 import { cloudProviderVersion } from './addons.ts';
-import { adoptThumbprint } from './renewal.ts';
-import { serverOf, thumbprintOf } from './server.ts';
-import { template } from './template.ts';
+import { parseServer, serverOf, thumbprintOf } from './server.ts';
+import { API_VERSION, template } from './template.ts';
 
 function credentials({ name, variables }: Answers): Manifest[] {
   const data = secretData({ username: variables.VSPHERE_USERNAME ?? '', password: variables.VSPHERE_PASSWORD ?? '' });
@@ -44,6 +44,22 @@ function controller(): ControllerSpec {
   ]);
   // With nothing to fall back on, it signs in with a cluster's own Secret or not at all.
   return { ...manager, files: () => Promise.resolve({ 'fallback.yaml': '{}' }) };
+}
+
+interface Connecting extends KubeObject {
+  spec: { server?: string; thumbprint?: string };
+}
+
+/** After vCenter's certificate is renewed. A VM that is being deleted no longer follows its cluster, so each is told. */
+async function adoptThumbprint(kube: Kube, answers: Answers, signal: AbortSignal): Promise<void> {
+  const [{ host }, thumbprint] = [serverOf(answers), thumbprintOf(answers)];
+  for (const kind of ['VSphereCluster', 'VSphereVM']) {
+    const { items } = await kube.list<Connecting>({ apiVersion: API_VERSION, kind }, undefined, signal);
+    const stale = items.filter(
+      ({ spec }) => parseServer(spec.server ?? '')?.host === host && spec.thumbprint !== thumbprint,
+    );
+    for (const object of stale) await kube.patch(object, { spec: { thumbprint } }, '', signal);
+  }
 }
 
 export const provider: Provider = {

@@ -112,10 +112,10 @@ export class Session {
     const body = bodyOf(response.text);
     const answer = child(body, `${method}Response`);
     if (answer !== undefined) return child(answer, 'returnval');
-    throw this.#refusal(method, child(body, 'Fault'), response.status);
+    throw this.#faultError(method, child(body, 'Fault'), response.status);
   }
 
-  #refusal(method: string, fault: Xml, status: number): SlipwayError {
+  #faultError(method: string, fault: Xml, status: number): SlipwayError {
     const { host } = this.#url;
     if (!fault) {
       return new SlipwayError('not-vcenter', `${host} did not answer as vCenter does (HTTP ${status}).`, {

@@ -1,6 +1,7 @@
 import type { Answers } from '../../../../shared/common/answers.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
-import { calico, resourceSet, upstreamObjects } from '../../addons/upstream.ts';
+import { upstreamObjects } from '../../addons/upstream.ts';
+import { calico } from '../../addons/calico.ts';
 import { listeningOn, upstreamConfigs } from '../cloud/kube-vip.ts';
 import { endpointOf } from '../cloud/virtual-ip.ts';
 import { kubeadmCluster } from '../kubeadm/cluster.ts';
@@ -57,11 +58,11 @@ export async function template(answers: Answers): Promise<Manifest[]> {
     controlPlane: { machine, config: configs.controlPlane },
     workers: { machine, config: configs.workers },
     node: { name: '{{ local_hostname }}', criSocket: '/var/run/containerd/containerd.sock' },
+    addons: {
+      calico: await calico(answers),
+      'cloud-provider': cloudProviderObjects(upstream, answers),
+      csi: storageObjects(upstream, answers),
+    },
   });
-  return [
-    ...resourceSet(answers, 'calico', await calico(answers)),
-    ...resourceSet(answers, 'cloud-provider', cloudProviderObjects(upstream, answers)),
-    ...resourceSet(answers, 'csi', storageObjects(upstream, answers)),
-    ...listeningOn(endpoint.port, cluster),
-  ];
+  return listeningOn(endpoint.port, cluster);
 }

@@ -32,7 +32,7 @@ export async function trustChecks(answers: Answers, signal: AbortSignal, objects
   if (distrust && proxyFromEnvironment(url)) {
     const detail =
       'vCenter is reached through a proxy, where the provider cannot trust a certificate by its thumbprint.';
-    const fix = `Add ${bareHost(url)} to NO_PROXY, or add vCenter’s authority to this computer’s certificates.`;
+    const fix = `Add ${bareHost(url)} to NO_PROXY, or add vCenter’s CA to this computer’s trust store.`;
     return [{ ...CERTIFICATE, status: 'block', detail, fix }];
   }
   if (lacksThumbprint(objects)) {

@@ -1,0 +1,48 @@
+import type { Answers } from '../../../shared/common/answers.ts';
+import type { Manifest } from '../../../shared/node/kube/objects.ts';
+import { upstreamObjects } from './upstream.ts';
+
+/** What `calico` delivers, for a plan. */
+export const CALICO = 'Calico v3.31.4';
+
+export interface CalicoOptions {
+  /** Between all nodes, `ipip` needs TCP 179 and IP protocol 4, and `vxlan` needs UDP 4789. */
+  encapsulation?: 'ipip' | 'vxlan';
+  /** Of the pods' interfaces. Calico works it out otherwise. */
+  mtu?: number;
+}
+
+type Probe = { exec: { command: string[] } };
+
+interface CalicoNode {
+  env: { name: string; value?: string }[];
+  livenessProbe: Probe;
+  readinessProbe: Probe;
+}
+
+export async function calico(
+  answers: Answers,
+  { encapsulation = 'ipip', mtu }: CalicoOptions = {},
+): Promise<Manifest[]> {
+  const objects = await upstreamObjects('aws', 'test/e2e/data/cni/calico.yaml');
+  const named = (kind: string, name: string): Manifest | undefined =>
+    objects.find((object) => object.kind === kind && object.metadata.name === name);
+  const config = named('ConfigMap', 'calico-config')?.data as Record<string, string>;
+  const daemons = named('DaemonSet', 'calico-node')?.spec as { template: { spec: { containers: [CalicoNode] } } };
+  const [node] = daemons.template.spec.containers;
+  const set = (name: string, value: string): void => {
+    node.env = [...node.env.filter((one) => one.name !== name), { name, value }];
+  };
+  if (answers.variables.POD_CIDR) set('CALICO_IPV4POOL_CIDR', answers.variables.POD_CIDR);
+  if (mtu) config.veth_mtu = String(mtu);
+  if (encapsulation === 'vxlan') {
+    // What Calico's own VXLAN manifest differs in: BIRD does not run, so it is not probed.
+    config.calico_backend = 'vxlan';
+    set('CALICO_IPV4POOL_IPIP', 'Never');
+    set('CALICO_IPV4POOL_VXLAN', 'Always');
+    for (const { exec } of [node.livenessProbe, node.readinessProbe]) {
+      exec.command = exec.command.filter((word) => !word.startsWith('-bird-'));
+    }
+  }
+  return objects;
+}
