@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { InputError } from '../../../shared/common/errors.ts';
 import { isAsked } from '../../../shared/common/platforms.ts';
 import { VARIABLE_PREFIX } from '../../engine/answers/draft.ts';
-import { secretsInEnvironment } from '../../engine/answers/surroundings.ts';
+import { secretsInEnvironment } from '../../engine/answers/environment.ts';
 import { existing } from '../../engine/clusters/begin.ts';
 import { requireCapability } from '../../engine/clusters/capabilities.ts';
 import { credentialQuestions, replaceCredentials } from '../../engine/clusters/operations/credentials.ts';

@@ -17,7 +17,7 @@ import { type Draft, VARIABLE_PREFIX } from './draft.ts';
 import type { Redact } from './mask.ts';
 import { accountProblems, withoutBlanks } from './problems.ts';
 import { redactError, redactor } from './redact.ts';
-import { addFromEnvironment, variablesOf } from './surroundings.ts';
+import { addFromEnvironment, variablesOf } from './environment.ts';
 
 const CALL_LIMIT_S = 30;
 const REPAIR_LIMIT_S = 180;

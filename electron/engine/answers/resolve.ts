@@ -8,7 +8,7 @@ import { type Draft, type Given, refuseOtherVersion, VARIABLE_PREFIX } from './d
 import { accountProblems, problemsOf, withoutBlanks } from './problems.ts';
 import { refuseProblems } from '../../../shared/common/errors.ts';
 import { questionsFor } from './questions.ts';
-import { addFromEnvironment, variablesOf } from './surroundings.ts';
+import { addFromEnvironment, variablesOf } from './environment.ts';
 
 export interface ResolveOptions {
   /** Lets answers be missing, for a form that then asks for them. */

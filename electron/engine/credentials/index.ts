@@ -8,7 +8,7 @@ import { isAsked, type Question } from '../../../shared/common/platforms.ts';
 import { VARIABLE_PREFIX } from '../answers/draft.ts';
 import { questionsFor } from '../answers/questions.ts';
 import { secretsOf } from '../answers/secrets.ts';
-import { secretsInEnvironment } from '../answers/surroundings.ts';
+import { secretsInEnvironment } from '../answers/environment.ts';
 import { platformNamed } from '../platforms/index.ts';
 import { accountId, SECRETS_FILE } from './accounts.ts';
 import { type Contents, openVault, readVault, removeVault, type Secrets, writeVault } from './vault.ts';

@@ -8,7 +8,7 @@ import { findAccounts } from '../../../electron/engine/answers/account.ts';
 import { parseDraft } from '../../../electron/engine/answers/answers-file.ts';
 import { readClusterctlConfig } from '../../../electron/engine/answers/clusterctl-config.ts';
 import { resolveDraft } from '../../../electron/engine/answers/resolve.ts';
-import { secretsInEnvironment } from '../../../electron/engine/answers/surroundings.ts';
+import { secretsInEnvironment } from '../../../electron/engine/answers/environment.ts';
 import { componentFile } from '../../../electron/engine/components/index.ts';
 import { base64 } from '../../../shared/node/kube/objects.ts';
 import { encodeCredentials } from '../../../electron/engine/platforms/aws/sign-in.ts';

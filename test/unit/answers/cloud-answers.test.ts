@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { parseDraft, readDraft } from '../../../electron/engine/answers/answers-file.ts';
-import { inferChoices } from '../../../electron/engine/answers/surroundings.ts';
+import { inferChoices } from '../../../electron/engine/answers/environment.ts';
 import { answersFileOf } from '../../../electron/engine/answers/preview.ts';
 import { redactor } from '../../../electron/engine/answers/redact.ts';
 import { resolveDraft, type ResolveOptions } from '../../../electron/engine/answers/resolve.ts';
