@@ -8,7 +8,7 @@ import { HookListeners } from '../../agent/remote/hook-listeners.ts';
 import { serveHookCommands } from '../../agent/remote/hook-protocol.ts';
 import { IMAGES } from '../../electron/engine/components/pins.ts';
 import { copyToPod } from '../../shared/node/kube/pods/copy.ts';
-import { connectTarget } from '../../electron/engine/models/target.ts';
+import { connectTarget } from '../../electron/engine/clusters/target.ts';
 import { TestHome } from '../support/home.ts';
 import { linkJujud, operatorKeys } from '../support/models/jujud.ts';
 import { medianOf, ratioOf, ROUNDS, secondsFor, type Measurement } from './measurement.ts';

@@ -5,7 +5,7 @@ import { awaitProviders, installProviders } from '../../electron/engine/clusters
 import { providersFor } from '../../electron/engine/clusters/operations/move/install/providers.ts';
 import { missingProviders } from '../../electron/engine/clusters/operations/move/install/survey.ts';
 import { isDeployment, managerOf } from '../../electron/engine/clusters/operations/move/install/workload.ts';
-import { Manager } from '../../electron/engine/clusters/operations/move/manager.ts';
+import { Manager } from '../../electron/engine/clusters/operations/move/client.ts';
 import type { Kube } from '../../shared/node/kube/client.ts';
 import { connectWithKubeconfig } from '../../shared/node/kube/load-kubeconfig.ts';
 import { LEASE, POD } from '../../shared/node/kube/objects.ts';

@@ -23,7 +23,7 @@ import type { ModelSpec } from './model-operator/spec.ts';
 import { refuseForeignNamespace, surveyModel } from './model-operator/survey.ts';
 import { beginModelRun, type OperationOptions } from './model-run.ts';
 import { deleteAndWait } from './removal.ts';
-import { type ConnectedTarget, connectTarget } from './target.ts';
+import { type ConnectedTarget, connectTarget } from '../clusters/target.ts';
 import { Transaction } from './transaction.ts';
 
 function checkRequest({ repository, credentials }: AddModelRequest): void {

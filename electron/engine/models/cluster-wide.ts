@@ -16,7 +16,7 @@ import {
 } from '../../../shared/node/kube/objects.ts';
 import { imagesOf, type OperatorObject } from './model-operator/summary.ts';
 import { CLUSTER_WIDE, deleteAndWait } from './removal.ts';
-import { unlessForbidden } from './rights.ts';
+import { unlessForbidden } from '../../../shared/node/kube/rights.ts';
 import { isCarelessOperator } from './upgrade/versions.ts';
 import type { Place } from './volumes/read.ts';
 

@@ -3,7 +3,7 @@ export { addModel } from './add-model.ts';
 export * from './applications/index.ts';
 export { openRemains } from './remains.ts';
 export { previewModelRemoval, removeModel } from './remove-model.ts';
-export { connectTarget, listContexts } from './target.ts';
+export { connectTarget, listContexts } from '../clusters/target.ts';
 export { planUpgrade, upgradeModel, upgradeOperator } from './upgrade/upgrade.ts';
 export { listModels } from './views/list-models.ts';
 export { followModelLogs, readModelLogs } from './views/pod-logs.ts';

@@ -4,7 +4,7 @@ import { checkName, MODEL_OPERATOR } from '../../../shared/common/models/names.t
 import type { ModelRef, Target } from '../../../shared/common/models/views.ts';
 import { DEPLOYMENT, NAMESPACE, reference } from '../../../shared/node/kube/objects.ts';
 import { imagesOf, type ModelImages, type OperatorObject, summariseModel } from './model-operator/summary.ts';
-import { type ConnectedTarget, connectTarget } from './target.ts';
+import { type ConnectedTarget, connectTarget } from '../clusters/target.ts';
 
 export interface Model extends ConnectedTarget {
   target: Target;

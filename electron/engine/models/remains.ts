@@ -7,7 +7,7 @@ import { CLUSTER_ROLE, type KubeObject, reference } from '../../../shared/node/k
 import { clusterRoleName } from './model-operator/rbac.ts';
 import { ownUuidOf, surveyModel } from './model-operator/survey.ts';
 import { noSuchModel, refuseJujuModel } from './open-model.ts';
-import { type ConnectedTarget, connectTarget } from './target.ts';
+import { type ConnectedTarget, connectTarget } from '../clusters/target.ts';
 
 /** A model, or what is left of one. */
 export interface Remains extends ConnectedTarget {

@@ -50,7 +50,7 @@ import {
   namedObject,
   WITH_PODS,
 } from './removal.ts';
-import { requireRights, type Right, rightsToEnsure, unlessForbidden } from './rights.ts';
+import { requireRights, type Right, rightsToEnsure, unlessForbidden } from '../../../shared/node/kube/rights.ts';
 import { watchModelIn } from './views/watch-model.ts';
 import { destroyVolumes, notesOn } from './volumes/destroy.ts';
 import { listClaims } from './volumes/read.ts';

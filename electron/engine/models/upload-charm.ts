@@ -10,7 +10,7 @@ import { pause } from '../../../shared/node/async/wait.ts';
 import { listApplications } from './applications/application.ts';
 import { readModelKeys } from './model-operator/keys.ts';
 import type { Model } from './open-model.ts';
-import { type Right, rightsInRules } from './rights.ts';
+import { type Right, rightsInRules } from '../../../shared/node/kube/rights.ts';
 
 /** Long enough for a model operator's pod to be replaced. */
 const PATIENCE_MS = 60_000;

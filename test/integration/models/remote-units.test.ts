@@ -16,7 +16,7 @@ import { Kube } from '../../../shared/node/kube/client.ts';
 import { copyToPod } from '../../../shared/node/kube/pods/copy.ts';
 import { execInPod, type ExecRequest } from '../../../shared/node/kube/pods/exec.ts';
 import { ensureImages } from '../../../electron/engine/models/images/ensure-images.ts';
-import { connectTarget } from '../../../electron/engine/models/target.ts';
+import { connectTarget } from '../../../electron/engine/clusters/target.ts';
 import { AGENT_VERSION, agentImage, baseImage, LOCAL_REPOSITORY } from '../../../shared/common/models/agent-image.ts';
 import { inject, podInitContainer } from '../../../shared/node/juju/injection.ts';
 import { Started } from '../../support/command.ts';

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, utimesSync, writeFileSync } from 'n
 import { basename, join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { ClusterStore, removeRemnants } from '../../../electron/engine/clusters/store.ts';
-import { TargetKube } from '../../../electron/engine/models/target.ts';
+import { TargetKube } from '../../../electron/engine/clusters/target.ts';
 import { beginModelRun, modelFiles } from '../../../electron/engine/models/model-run.ts';
 import { identityText, ownIdentity } from '../../../shared/node/process/identity.ts';
 import { forgetOldRuns } from '../../../electron/engine/runs/run-store.ts';

@@ -5,7 +5,7 @@ import { readRecord } from '../../../../shared/node/juju/records.ts';
 import type { Run, Step, StepContext } from '../../runs/run.ts';
 import { beginModelRun, checkingSignal, type OperationOptions } from '../model-run.ts';
 import type { Model } from '../open-model.ts';
-import { requireRights } from '../rights.ts';
+import { requireRights } from '../../../../shared/node/kube/rights.ts';
 import { Transaction } from '../transaction.ts';
 import {
   type Application,

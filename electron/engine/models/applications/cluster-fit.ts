@@ -7,7 +7,7 @@ import { storageInstances } from '../../../../shared/common/models/storage.ts';
 import { suggestion } from '../../../../shared/common/suggestion.ts';
 import { type Kind, type KubeObject, NODE } from '../../../../shared/node/kube/objects.ts';
 import type { Model } from '../open-model.ts';
-import { unlessForbidden } from '../rights.ts';
+import { unlessForbidden } from '../../../../shared/node/kube/rights.ts';
 
 const STORAGE_CLASS = { apiVersion: 'storage.k8s.io/v1', kind: 'StorageClass' };
 

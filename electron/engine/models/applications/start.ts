@@ -8,7 +8,7 @@ import { watchKind } from '../../../../shared/node/kube/watch.ts';
 import type { Step, StepContext } from '../../runs/run.ts';
 import type { Model } from '../open-model.ts';
 import { syncPeerRelations } from '../relations/life-cycle.ts';
-import { requireRights, type Right, rightsInRules, rightsToEnsure } from '../rights.ts';
+import { requireRights, type Right, rightsInRules, rightsToEnsure } from '../../../../shared/node/kube/rights.ts';
 import { Transaction } from '../transaction.ts';
 import { rightsToUpload } from '../upload-charm.ts';
 import { listClaims } from '../volumes/read.ts';

@@ -8,7 +8,7 @@ import { type ClusterWide, removeClusterWide, surveyClusterWide } from '../clust
 import type { Model } from '../open-model.ts';
 import { dropRelationsOf } from '../relations/life-cycle.ts';
 import { changedMeanwhile, CHARM_MADE, deleteAndWait, IN_MODEL, WITH_PODS } from '../removal.ts';
-import { unlessForbidden } from '../rights.ts';
+import { unlessForbidden } from '../../../../shared/node/kube/rights.ts';
 import { destroyVolumes, notesOn } from '../volumes/destroy.ts';
 import { disownVolumes } from '../volumes/retain.ts';
 import { recordUid } from './application.ts';

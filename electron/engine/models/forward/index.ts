@@ -3,7 +3,7 @@ import type { ForwardRequest } from '../../../../shared/common/models/forward.ts
 import type { ModelRef } from '../../../../shared/common/models/views.ts';
 import { reference, type Service, SERVICE } from '../../../../shared/node/kube/objects.ts';
 import { openApplication } from '../applications/application.ts';
-import { requireRights, rightsInRules } from '../rights.ts';
+import { requireRights, rightsInRules } from '../../../../shared/node/kube/rights.ts';
 import { Forward } from './forward.ts';
 import { checkPort, likeliestPort, tcpPorts } from './ports.ts';
 

@@ -8,7 +8,7 @@ import type { Kube } from '../../../../shared/node/kube/client.ts';
 import type { RegistryCredentials } from '../../../../shared/node/kube/pull-secret.ts';
 import { agentImages, assembleBase, ownBuild } from './agent-images.ts';
 import type { ImageContext } from './image-context.ts';
-import { loadImages } from './load-images.ts';
+import { loadImages } from '../../clusters/load-images.ts';
 import { refuseOtherCpu } from './node-cpu.ts';
 import { pushImage } from './push-image.ts';
 

@@ -2,7 +2,7 @@ import { InputError } from '../../../../shared/common/errors.ts';
 import type { Kube } from '../../../../shared/node/kube/client.ts';
 import { NODE } from '../../../../shared/node/kube/objects.ts';
 import { CPU } from '../../../../shared/node/os/index.ts';
-import { unlessForbidden } from '../rights.ts';
+import { unlessForbidden } from '../../../../shared/node/kube/rights.ts';
 
 /** Slipway's images are for this computer's CPU. Pushed for other nodes, they would replace the ones that work there. */
 export async function refuseOtherCpu(kube: Kube, signal: AbortSignal): Promise<void> {

@@ -20,7 +20,14 @@ import {
   VOLUME_CLAIM,
   MUTATING_WEBHOOKS,
 } from '../../../../shared/node/kube/objects.ts';
-import { missingRights, requireRights, type Right, rightsInRules, rightsToEnsure, unlessForbidden } from '../rights.ts';
+import {
+  missingRights,
+  requireRights,
+  type Right,
+  rightsInRules,
+  rightsToEnsure,
+  unlessForbidden,
+} from '../../../../shared/node/kube/rights.ts';
 import { clusterRules, execRules, MODEL_OPERATOR_RULES } from './rbac.ts';
 
 const NAMESPACED = [CONFIG_MAP, SECRET, VOLUME_CLAIM, SERVICE_ACCOUNT, ROLE, ROLE_BINDING, SERVICE, DEPLOYMENT];

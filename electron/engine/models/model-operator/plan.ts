@@ -6,7 +6,7 @@ import { labelSchemeOf } from '../../../../shared/node/juju/labels.ts';
 import { PULL_SECRET } from '../../../../shared/common/models/names.ts';
 import type { AddModelRequest } from '../../../../shared/common/models/views.ts';
 import { type Claim, reference, VOLUME_CLAIM } from '../../../../shared/node/kube/objects.ts';
-import type { ConnectedTarget } from '../target.ts';
+import type { ConnectedTarget } from '../../clusters/target.ts';
 import { CHARMS_CLAIM } from './deployment.ts';
 import { completeModelKeys, findModelKeys } from './keys.ts';
 import type { ModelSpec } from './spec.ts';

@@ -19,7 +19,7 @@ import {
   textIn,
   VOLUME_CLAIM,
 } from '../../../../shared/node/kube/objects.ts';
-import { unlessForbidden } from '../rights.ts';
+import { unlessForbidden } from '../../../../shared/node/kube/rights.ts';
 import type { OperatorObject } from './summary.ts';
 
 export interface Survey {

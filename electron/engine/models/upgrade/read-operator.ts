@@ -42,7 +42,7 @@ import {
   textIn,
 } from '../../../../shared/node/kube/objects.ts';
 import type { Model } from '../open-model.ts';
-import { unlessForbidden } from '../rights.ts';
+import { unlessForbidden } from '../../../../shared/node/kube/rights.ts';
 
 export interface FoundOperator {
   statefulSet: Workload;

@@ -14,7 +14,7 @@ import type { Step, StepContext } from '../../runs/run.ts';
 import { settleStep } from '../applications/progress/settle.ts';
 import { ensureImages } from '../images/ensure-images.ts';
 import type { Model } from '../open-model.ts';
-import { requireRights, rightsInRules, rightsToEnsure } from '../rights.ts';
+import { requireRights, rightsInRules, rightsToEnsure } from '../../../../shared/node/kube/rights.ts';
 import { Transaction } from '../transaction.ts';
 import { awaitPods } from './await-pods.ts';
 import type { Part, Upgrade } from './plan.ts';

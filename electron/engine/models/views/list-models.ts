@@ -3,8 +3,8 @@ import { MODEL_OPERATOR } from '../../../../shared/common/models/names.ts';
 import type { ModelOverview, Target } from '../../../../shared/common/models/views.ts';
 import { DEPLOYMENT, NAMESPACE } from '../../../../shared/node/kube/objects.ts';
 import { type OperatorObject, summariseModel } from '../model-operator/summary.ts';
-import { unlessForbidden } from '../rights.ts';
-import { connectTarget } from '../target.ts';
+import { unlessForbidden } from '../../../../shared/node/kube/rights.ts';
+import { connectTarget } from '../../clusters/target.ts';
 import { readModelIn } from './watch-model.ts';
 
 const FORBIDDEN = { status: 'unknown', message: 'you may not see its applications' } as const;

@@ -6,8 +6,8 @@ import type { Kube } from '../../../../shared/node/kube/client.ts';
 import type { KubeObject } from '../../../../shared/node/kube/objects.ts';
 import { watchKinds, type WatchRequest } from '../../../../shared/node/kube/watch.ts';
 import { ownClusterOf } from '../presence.ts';
-import { unlessForbidden } from '../rights.ts';
-import { connectTarget } from '../target.ts';
+import { unlessForbidden } from '../../../../shared/node/kube/rights.ts';
+import { connectTarget } from '../../clusters/target.ts';
 import { modelViewOf, viewSources } from './model-view.ts';
 
 type Listener = (view: ModelView) => void;

@@ -7,7 +7,7 @@ import { hasStatus } from '../../../../shared/node/kube/client.ts';
 import { type Claim, POD } from '../../../../shared/node/kube/objects.ts';
 import { pollUntil } from '../../../../shared/node/async/wait.ts';
 import type { StepContext } from '../../runs/run.ts';
-import { unlessForbidden } from '../rights.ts';
+import { unlessForbidden } from '../../../../shared/node/kube/rights.ts';
 import { listClaims, type Place } from './read.ts';
 
 const TAKEN_ANNOTATION = 'slipway.io/taken';

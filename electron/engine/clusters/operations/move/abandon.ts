@@ -3,7 +3,7 @@ import type { Step } from '../../../runs/run.ts';
 import type { ClusterSession } from '../../session/session.ts';
 import type { Journal } from './journal.ts';
 import { Leaving } from './leave.ts';
-import type { MoveContext } from './manager.ts';
+import type { MoveContext } from './client.ts';
 
 /** `withdraw` clears the other end, or says what is left there. */
 export function abandonSteps(

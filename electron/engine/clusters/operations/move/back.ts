@@ -10,7 +10,7 @@ import { removeFiles } from './directory.ts';
 import { requirePaused } from './ends.ts';
 import { fromClusterSteps } from './from-cluster.ts';
 import type { ClusterPlace, Journal } from './journal.ts';
-import { isPaused, Manager, type MoveContext } from './manager.ts';
+import { isPaused, Manager, type MoveContext } from './client.ts';
 import { clusterPlace, connectPlace, identify } from './remote.ts';
 
 const LOOK_MS = 15_000;

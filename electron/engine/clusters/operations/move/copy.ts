@@ -6,7 +6,7 @@ import { isCluster } from '../../../../../shared/node/kube/cluster-api.ts';
 import { type KubeObject, type Manifest, NAMESPACE, reference } from '../../../../../shared/node/kube/objects.ts';
 import { pause } from '../../../../../shared/node/async/wait.ts';
 import { type ObjectGraph, titleOf } from './graph.ts';
-import type { Manager } from './manager.ts';
+import type { Manager } from './client.ts';
 
 const MOVE_ID = 'slipway.io/move';
 const LOOK_AGAIN_MS = 500;

@@ -2,12 +2,12 @@
 import { rm } from 'node:fs/promises';
 import { messageOf, SlipwayError } from '../../../../../shared/common/errors.ts';
 import type { Cluster } from '../../../../../shared/node/kube/cluster-api.ts';
-import type { ConnectedTarget } from '../../../models/target.ts';
+import type { ConnectedTarget } from '../../target.ts';
 import type { StepContext } from '../../../runs/run.ts';
 import type { ClusterSession } from '../../session/session.ts';
 import type { ClusterStore } from '../../store.ts';
 import type { ClusterPlace, Journal } from './journal.ts';
-import { isPaused, Manager, type MoveContext } from './manager.ts';
+import { isPaused, Manager, type MoveContext } from './client.ts';
 
 const GRACE_MS = 20_000;
 

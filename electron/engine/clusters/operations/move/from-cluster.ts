@@ -19,7 +19,7 @@ import {
 import { Giver, requireSettled } from './source.ts';
 import { type ObjectGraph, shareOf } from './graph.ts';
 import type { ClusterPlace } from './journal.ts';
-import { isPaused, type MoveContext } from './manager.ts';
+import { isPaused, type MoveContext } from './client.ts';
 import { notTakenOver } from './readiness.ts';
 import { identify, placeInWords } from './remote.ts';
 

@@ -6,7 +6,7 @@ import { attempt, ownSystem } from './ends.ts';
 import { Giver, requireSettled } from './source.ts';
 import { type ObjectGraph, whatTravels } from './graph.ts';
 import type { Journal } from './journal.ts';
-import type { MoveContext } from './manager.ts';
+import type { MoveContext } from './client.ts';
 
 export class Leaving {
   readonly #session: ClusterSession;

@@ -4,7 +4,7 @@ import { InputError } from '../../../../../shared/common/errors.ts';
 import type { Kube } from '../../../../../shared/node/kube/client.ts';
 import { listContexts } from '../../../../../shared/node/kube/load-kubeconfig.ts';
 import { NAMESPACE, reference } from '../../../../../shared/node/kube/objects.ts';
-import { type ConnectedTarget, connectTarget } from '../../../models/target.ts';
+import { type ConnectedTarget, connectTarget } from '../../target.ts';
 import type { ClusterStore } from '../../store.ts';
 import type { ClusterPlace } from './journal.ts';
 import { localManagerInWords, managerInWords } from './managing.ts';

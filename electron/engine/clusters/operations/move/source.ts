@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { SlipwayError } from '../../../../../shared/common/errors.ts';
 import { pollUntil } from '../../../../../shared/node/async/wait.ts';
 import type { ObjectGraph } from './graph.ts';
-import type { Manager } from './manager.ts';
+import type { Manager } from './client.ts';
 import { stillWorking, unsettled } from './readiness.ts';
 
 /** Dozens of kinds are read as one, which a watch of each would not give. */

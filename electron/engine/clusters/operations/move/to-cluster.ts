@@ -11,7 +11,7 @@ import { type ProviderRelease, providersFor } from './install/providers.ts';
 import { type MissingProvider, missingProviders } from './install/survey.ts';
 import type { ClusterPlace } from './journal.ts';
 import { Leaving } from './leave.ts';
-import { isPaused } from './manager.ts';
+import { isPaused } from './client.ts';
 import { notTakenOver } from './readiness.ts';
 import { identify, placeInWords } from './remote.ts';
 

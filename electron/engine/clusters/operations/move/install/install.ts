@@ -13,7 +13,7 @@ import { watchKinds } from '../../../../../../shared/node/kube/watch.ts';
 import { watchUntil } from '../../../../../../shared/node/async/wait.ts';
 import { isCrd } from '../../../../system/definitions.ts';
 import { awaitDiscovery } from '../../../../system/discovery.ts';
-import type { Manager } from '../manager.ts';
+import type { Manager } from '../client.ts';
 import { clusterctlLabels, CRD, INVENTORY_CRD, inventoryEntry, PROVIDER_LABEL } from './inventory.ts';
 import { forLocalCluster, loadManagerImage } from './local-images.ts';
 import type { ProviderRelease } from './providers.ts';

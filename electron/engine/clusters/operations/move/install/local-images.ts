@@ -4,8 +4,8 @@ import { getCACertificates } from 'node:tls';
 import { assembleImage, layerOf, withFolders } from '../../../../components/install/oci-archive.ts';
 import { IMAGES } from '../../../../components/pins.ts';
 import type { Manifest } from '../../../../../../shared/node/kube/objects.ts';
-import { loadImages } from '../../../../models/images/load-images.ts';
-import type { MoveContext } from '../manager.ts';
+import { loadImages } from '../../../load-images.ts';
+import type { MoveContext } from '../client.ts';
 import type { CapiObject } from './providers.ts';
 import { isDeployment, managerOf } from './workload.ts';
 

@@ -3,11 +3,11 @@ import { InputError } from '../../../../../../shared/common/errors.ts';
 import { MADE_BY, MADE_BY_LABEL } from '../../../../../../shared/node/juju/labels.ts';
 import { CLUSTER } from '../../../../../../shared/node/kube/cluster-api.ts';
 import { NODE, reference } from '../../../../../../shared/node/kube/objects.ts';
-import { requireRights } from '../../../../models/rights.ts';
+import { requireRights } from '../../../../../../shared/node/kube/rights.ts';
 import { isOlder, isVersion } from '../../../../models/upgrade/versions.ts';
 import type { Crd } from '../../../../system/definitions.ts';
 import { titleOf } from '../graph.ts';
-import type { Manager } from '../manager.ts';
+import type { Manager } from '../client.ts';
 import { CRD, type InventoryEntry, PROVIDER } from './inventory.ts';
 import type { ProviderContents, ProviderRelease } from './providers.ts';
 

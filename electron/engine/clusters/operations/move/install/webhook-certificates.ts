@@ -10,7 +10,7 @@ import {
   textIn,
 } from '../../../../../../shared/node/kube/objects.ts';
 import { createCa, issue } from '../../../../system/certificates.ts';
-import type { Manager } from '../manager.ts';
+import type { Manager } from '../client.ts';
 
 export const INJECT_CA = 'cert-manager.io/inject-ca-from';
 

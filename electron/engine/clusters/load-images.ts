@@ -1,13 +1,13 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { pollUntil } from '../../../../shared/node/async/wait.ts';
-import { Lock } from '../../../../shared/node/storage/lock.ts';
-import { makeScratch } from '../../../../shared/node/storage/scratch.ts';
-import { hostOf } from '../../clusters/capabilities.ts';
-import { ClusterStore } from '../../clusters/store.ts';
-import { type AssembledImage, writeAssembled } from '../../components/install/oci-archive.ts';
-import { locksFolder } from '../../paths/folders.ts';
-import type { ImageContext } from './image-context.ts';
+import { pollUntil } from '../../../shared/node/async/wait.ts';
+import { Lock } from '../../../shared/node/storage/lock.ts';
+import { makeScratch } from '../../../shared/node/storage/scratch.ts';
+import { hostOf } from './capabilities.ts';
+import { ClusterStore } from './store.ts';
+import { type AssembledImage, writeAssembled } from '../components/install/oci-archive.ts';
+import { locksFolder } from '../paths/folders.ts';
+import type { ImageContext } from '../models/images/image-context.ts';
 
 const LOCK_POLL_MS = 200;
 

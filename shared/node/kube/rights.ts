@@ -1,8 +1,8 @@
 // Asks the API server what the user may do, before anything is changed.
-import { SlipwayError } from '../../../shared/common/errors.ts';
-import type { PolicyRule } from '../../../shared/node/juju/operator-rights.ts';
-import { hasStatus, type Kube } from '../../../shared/node/kube/client.ts';
-import { groupOf, type KubeObject } from '../../../shared/node/kube/objects.ts';
+import { SlipwayError } from '../../common/errors.ts';
+import type { PolicyRule } from '../juju/operator-rights.ts';
+import { hasStatus, type Kube } from './client.ts';
+import { groupOf, type KubeObject } from './objects.ts';
 
 export interface Right {
   verb: string;

@@ -1,8 +1,8 @@
 import type { IncomingMessage } from 'node:http';
 import { SlipwayError } from '../../../shared/common/errors.ts';
 import type { Target } from '../../../shared/common/models/views.ts';
-import { clusterNames, ClusterStore } from '../clusters/store.ts';
-import { readKubeconfig } from '../clusters/workloads.ts';
+import { clusterNames, ClusterStore } from './store.ts';
+import { readKubeconfig } from './workloads.ts';
 import { Kube } from '../../../shared/node/kube/client.ts';
 import { connectWithKubeconfig, listContexts } from '../../../shared/node/kube/load-kubeconfig.ts';
 import type { Request } from '../../../shared/node/kube/send.ts';
