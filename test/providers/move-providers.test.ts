@@ -5,7 +5,7 @@ import { awaitProviders, installProviders } from '../../electron/engine/clusters
 import { providersFor } from '../../electron/engine/clusters/operations/move/install/providers.ts';
 import { missingProviders } from '../../electron/engine/clusters/operations/move/install/survey.ts';
 import { isDeployment, managerOf } from '../../electron/engine/clusters/operations/move/install/workload.ts';
-import { Manager } from '../../electron/engine/clusters/operations/move/client.ts';
+import { MoveClient } from '../../electron/engine/clusters/operations/move/client.ts';
 import type { Kube } from '../../shared/node/kube/client.ts';
 import { connectWithKubeconfig } from '../../shared/node/kube/load-kubeconfig.ts';
 import { LEASE, POD } from '../../shared/node/kube/objects.ts';
@@ -77,7 +77,7 @@ const PLATFORMS = [
 
 test.for(PLATFORMS)('$platform', { timeout: 900_000 }, async ({ platform, variables, probe }, { signal }) => {
   const answers: any = { version: 1, name: 'demo', platform, kubernetesVersion: 'v1.34.3', variables };
-  const target = new Manager(kube, 'demo', { signal, waitingFor: () => {}, note: () => {}, log: () => {} });
+  const target = new MoveClient(kube, 'demo', { signal, waitingFor: () => {}, note: () => {}, log: () => {} });
   const providers = await providersFor(answers, signal);
   const missing = await missingProviders(target, providers);
   const deployments = missing.at(-1)!.parts.flatMap(({ objects }) => objects.filter(isDeployment));

@@ -1,7 +1,7 @@
 import { endText, type RelationView } from '../../../shared/common/models/relations.ts';
 import type { ApplicationView, ModelOverview } from '../../../shared/common/models/views.ts';
 import { noSuchModel } from '../../engine/models/open-model.ts';
-import { listContexts } from '../../engine/clusters/target.ts';
+import { listContexts } from '../../../shared/node/kube/load-kubeconfig.ts';
 import { listModels } from '../../engine/models/views/list-models.ts';
 import { readModel } from '../../engine/models/views/watch-model.ts';
 import { targetOf, type TargetOptions } from '../grammar/target.ts';

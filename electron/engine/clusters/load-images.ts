@@ -7,7 +7,7 @@ import { hostOf } from './capabilities.ts';
 import { ClusterStore } from './store.ts';
 import { type AssembledImage, writeAssembled } from '../components/install/oci-archive.ts';
 import { locksFolder } from '../paths/folders.ts';
-import type { ImageContext } from '../models/images/image-context.ts';
+import type { StepContext } from '../runs/run.ts';
 
 const LOCK_POLL_MS = 200;
 
@@ -15,7 +15,7 @@ const LOCK_POLL_MS = 200;
 export async function loadImages(
   cluster: string,
   images: readonly AssembledImage[],
-  { signal, waitingFor, note }: ImageContext,
+  { signal, waitingFor, note }: Pick<StepContext, 'signal' | 'waitingFor' | 'note'>,
 ): Promise<void> {
   const store = new ClusterStore(cluster);
   const record = await store.record();

@@ -3,11 +3,10 @@ import { SlipwayError } from '../../../shared/common/errors.ts';
 import type { Target } from '../../../shared/common/models/views.ts';
 import { clusterNames, ClusterStore } from './store.ts';
 import { readKubeconfig } from './workloads.ts';
+import { findPlatform } from '../platforms/index.ts';
 import { Kube } from '../../../shared/node/kube/client.ts';
 import { connectWithKubeconfig, listContexts } from '../../../shared/node/kube/load-kubeconfig.ts';
 import type { Request } from '../../../shared/node/kube/send.ts';
-
-export { listContexts };
 
 /** A client that a run can give up, so that its clean-up does not wait for a server that has gone. */
 export class TargetKube extends Kube {
@@ -35,7 +34,7 @@ async function isLocalAt(name: string, server: string): Promise<boolean> {
   const store = new ClusterStore(name);
   try {
     const [{ answers }, contexts] = await Promise.all([store.record(), listContexts(store.kubeconfig)]);
-    return answers.platform === 'local' && contexts.some((context) => context.server === server);
+    return findPlatform(answers.platform)?.host !== undefined && contexts.some((context) => context.server === server);
   } catch (error) {
     // An unfinished or damaged cluster must not stand in the way of the others.
     if (error instanceof SlipwayError) return false;

@@ -1,11 +1,5 @@
 // What an application operator needs beyond Juju's own Role, since it has no controller to act for it.
-
-export interface PolicyRule {
-  apiGroups: readonly string[];
-  resources: readonly string[];
-  verbs: readonly string[];
-  resourceNames?: readonly string[];
-}
+import type { PolicyRule } from '../kube/rights.ts';
 
 export const MANAGE = ['get', 'list', 'watch', 'create', 'update', 'patch', 'delete'];
 

@@ -1,12 +1,13 @@
 // The StatefulSet of a sidecar or workload-free charm: one pod for each unit, with its agent and a Pebble per workload.
 import { IMAGE_BINS } from '../../common/models/agent-image.ts';
 import type { CharmInfo, WorkloadContainer } from '../../common/models/charm.ts';
-import { type Labels, type LabelScheme, ownerLabels } from './labels.ts';
 import { agentConfKey, DATA_DIR, endpointsName, TEMPLATE_AGENT_CONF } from '../../common/models/names.ts';
-import { MANAGE, type PolicyRule } from './operator-rights.ts';
-import type { Container, PodTemplate, VolumeMount, Workload } from '../kube/workloads.ts';
 import { APPLICATION_LABEL, type ApplicationRecord } from '../../common/models/records.ts';
 import { type ClaimNamer, locationUnder, quantityOf, storageInstances } from '../../common/models/storage.ts';
+import type { PolicyRule } from '../kube/rights.ts';
+import type { Container, PodTemplate, VolumeMount, Workload } from '../kube/workloads.ts';
+import { type Labels, type LabelScheme, ownerLabels } from './labels.ts';
+import { MANAGE } from './operator-rights.ts';
 
 export const CHARM_CONTAINER = 'charm';
 const CHARM_INIT_CONTAINER = 'charm-init';

@@ -1,8 +1,14 @@
 // Asks the API server what the user may do, before anything is changed.
 import { SlipwayError } from '../../common/errors.ts';
-import type { PolicyRule } from '../juju/operator-rights.ts';
 import { hasStatus, type Kube } from './client.ts';
 import { groupOf, type KubeObject } from './objects.ts';
+
+export interface PolicyRule {
+  apiGroups: readonly string[];
+  resources: readonly string[];
+  verbs: readonly string[];
+  resourceNames?: readonly string[];
+}
 
 export interface Right {
   verb: string;

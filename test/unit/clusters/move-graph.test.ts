@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import * as fc from 'fast-check';
 import { copyOf } from '../../../electron/engine/clusters/operations/move/copy.ts';
-import { ObjectGraph, shareOf, whatTravels } from '../../../electron/engine/clusters/operations/move/graph.ts';
+import { ObjectGraph, shareOf, objectsToMove } from '../../../electron/engine/clusters/operations/move/graph.ts';
 import { notTakenOver, stillWorking, unsettled } from '../../../electron/engine/clusters/operations/move/readiness.ts';
 import { identityOf } from '../../../shared/node/kube/objects.ts';
 
@@ -52,7 +52,7 @@ test('loose credentials travel, and garbage and a provider’s settings do not',
     metadata: { namespace: 'capx-system', labels: { 'cluster.x-k8s.io/provider': 'infrastructure-x' } },
   };
   const shared = object('Template', 'half-owned', ['gone', 'demo']);
-  const { objects } = whatTravels([
+  const { objects } = objectsToMove([
     object('Cluster', 'demo'),
     object('Secret', 'password'),
     object('Secret', 'settings', [], settings),

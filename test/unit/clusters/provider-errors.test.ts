@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import * as fc from 'fast-check';
-import { complaintInLog, ProviderErrors } from '../../../electron/engine/clusters/session/provider-errors.ts';
+import { errorInLog, ProviderErrors } from '../../../electron/engine/clusters/session/provider-errors.ts';
 import { ClusterView } from '../../../electron/engine/clusters/view/view.ts';
 import type { Trouble } from '../../../shared/common/runs.ts';
 
@@ -33,7 +33,7 @@ test('any error is read back exactly from a log line', async () => {
         error: message,
       });
       for (const line of [klog(message), zap])
-        expect(complaintInLog(line)).toEqual({ kind: 'AWSMachine', name: 'one', message });
+        expect(errorInLog(line)).toEqual({ kind: 'AWSMachine', name: 'one', message });
     }),
     { seed: 1 },
   );

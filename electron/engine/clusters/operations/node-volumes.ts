@@ -14,10 +14,10 @@ import { storageRefusal } from './delete/deletion.ts';
 import type { ClusterSession } from '../session/session.ts';
 import { isKind, type CapiObject } from '../view/view.ts';
 
-/** Cluster API removes a machine that has this before any other. */
+/** Cluster API removes a Machine with this annotation before any other. */
 const DELETE_FIRST = 'cluster.x-k8s.io/delete-machine';
 
-/** The user's choice, or for a run that carries on, the uids of the volumes that it was made about. */
+/** The user's choice, or on a resume, the uids of the volumes that the choice covered. */
 export type Consent = VolumeFate | readonly string[] | undefined;
 
 const isMarked = ({ metadata }: CapiObject): boolean => metadata.annotations?.[DELETE_FIRST] !== undefined;
@@ -85,7 +85,7 @@ export class NodeVolumes {
   }
 }
 
-/** Gives their uids, for the record. */
+/** Notes each volume, and returns their uids for the record. */
 export function announced(volumes: readonly ClusterVolume[], { note }: StepContext): string[] {
   for (const volume of volumes) note(`Destroying the volume ${volumeInWords(volume)} with its machine.`);
   return volumes.map(({ uid }) => uid);

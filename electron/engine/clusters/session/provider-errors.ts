@@ -1,17 +1,17 @@
-// Finds what a cloud's provider is complaining of. Some say it in a condition, some in an event, some only in their log.
+// Finds the error that holds up an infrastructure provider: in a condition, in an Event, or only in its log.
 import type { LogLine } from '../../../../shared/common/logs.ts';
 import type { Trouble } from '../../../../shared/common/runs.ts';
 import { conditionOf } from '../../../../shared/node/kube/objects.ts';
 import { type AnyCondition, ClusterView, type CapiObject, RESOURCE_SET, titleOf } from '../view/view.ts';
 
-export interface Complaint {
+export interface ProviderError {
   kind: string;
   name: string;
   message: string;
 }
 
 const BAD_REASON = /Fail|Error|Invalid|Unreachable|Unauthori|Denied|NotFound/;
-/** What controllers say on their way to success. One may call another's webhook before that one has started. */
+/** Transient errors that a healthy run also has, such as a call to a webhook that has not started yet. */
 const ROUTINE =
   /the object has been modified|Operation cannot be fulfilled|context canceled|[.-]k8s\.io "[^"]*" not found|connection to the workload cluster is down|check controller logs|failed to call webhook: .*connection refused/i;
 
@@ -31,7 +31,7 @@ const REMEDIES: [RegExp, (cluster: string) => string][] = [
   ],
 ];
 
-function troubleOf({ kind, name, message }: Complaint, cluster: string): Trouble {
+function troubleOf({ kind, name, message }: ProviderError, cluster: string): Trouble {
   const remedy = REMEDIES.find(([pattern]) => pattern.test(message))?.[1](cluster);
   return {
     source: `${kind}/${name}`,
@@ -40,18 +40,18 @@ function troubleOf({ kind, name, message }: Complaint, cluster: string): Trouble
   };
 }
 
-function isBad({ status, severity, reason = '', message }: AnyCondition): boolean {
+function isFailure({ status, severity, reason = '', message }: AnyCondition): boolean {
   if (status === 'True' || !message || ROUTINE.test(message)) return false;
   return severity === 'Error' || (severity !== 'Info' && BAD_REASON.test(reason));
 }
 
-function complaintOf(object: CapiObject, only?: string): Complaint[] {
+function errorsInStatus(object: CapiObject, only?: string): ProviderError[] {
   const { conditions = [], deprecated, failureMessage } = object.status ?? {};
   const all = only
     ? conditions.filter(({ type }) => type === only)
     : [...conditions, ...(deprecated?.v1beta1?.conditions ?? [])];
   // `Ready` only sums up the others.
-  const bad = all.filter(isBad).toSorted((a, b) => Number(a.type === 'Ready') - Number(b.type === 'Ready'));
+  const bad = all.filter(isFailure).toSorted((a, b) => Number(a.type === 'Ready') - Number(b.type === 'Ready'));
   const message = (only ? undefined : (failureMessage ?? deprecated?.v1beta1?.failureMessage)) ?? bad[0]?.message;
   return message ? [{ kind: object.kind, name: object.metadata.name, message }] : [];
 }
@@ -65,7 +65,7 @@ function unquoted(text: string): string {
 }
 
 /** The error in controller-runtime's "Reconciler error", as klog or zap prints it on one line. */
-export function complaintInLog(text: string): Complaint | undefined {
+export function errorInLog(text: string): ProviderError | undefined {
   if (!text.includes('Reconciler error')) return undefined;
   const field = (name: string): string | undefined => {
     const [, quoted] = new RegExp(`(?: (?:${name})=|"(?:${name})": ?)("(?:[^"\\\\]|\\\\.)*")`).exec(text) ?? [];
@@ -75,28 +75,28 @@ export function complaintInLog(text: string): Complaint | undefined {
   return kind && name && message ? { kind, name, message } : undefined;
 }
 
-/** Each try has a request id and a time of its own. */
-function gist(trouble: Trouble | undefined): string | undefined {
+/** Leaves out request ids and times, which differ at each retry of the same error. */
+function fingerprint(trouble: Trouble | undefined): string | undefined {
   return trouble && `${trouble.source} ${trouble.message.replaceAll(/[\w-]*\d[\w-]*/g, '#')}`;
 }
 
-/** A provider tells one error in an event and in its log, each with its own opening words and line breaks. */
-function isRetold(earlier: string | undefined, later: string): boolean {
+/** A provider reports one error both in an Event and in its log, with different prefixes and line breaks. */
+function isDuplicate(earlier: string | undefined, later: string): boolean {
   if (earlier === undefined) return false;
   const [one = '', other = ''] = [earlier, later].map((text) => text.replaceAll(/\s+/g, '').toLowerCase());
   return one.includes(other) || other.includes(one);
 }
 
-/** Keeps one trouble on show. An event or a log line is never taken back, so it holds until its subject gets further. */
+/** Shows one error at a time. Events and log lines are never retracted, so theirs last until their object makes progress. */
 export class ProviderErrors {
   readonly #cluster: string;
   readonly #show: (trouble: Trouble | undefined) => void;
-  /** klog spreads a value with line breaks over several lines. By process. */
-  readonly #unfinished = new Map<string, { head: string; lines: string[] }>();
+  /** klog spreads a value with line breaks over several lines. These are the values so far, by process. */
+  readonly #partialLines = new Map<string, { head: string; lines: string[] }>();
   #view = new ClusterView([]);
-  #heard: { complaint: Complaint; progress: string }[] = [];
-  /** What the first view complained of, which may have been mended since the last run. */
-  #doubted: Set<string> | undefined;
+  #reported: { error: ProviderError; progress: string }[] = [];
+  /** The errors in the first view. They date from the last run, so they are hidden for the grace period. */
+  #stale: Set<string> | undefined;
   #shown: Trouble | undefined;
 
   constructor(cluster: string, show: (trouble: Trouble | undefined) => void) {
@@ -106,42 +106,41 @@ export class ProviderErrors {
 
   onView(view: ClusterView): void {
     this.#view = view;
-    this.#doubted ??= new Set(this.#stated().map((complaint) => JSON.stringify(complaint)));
-    this.#heard = this.#heard.filter(({ complaint, progress }) => progress === this.#progressOf(complaint));
+    this.#stale ??= new Set(this.#inStatus().map((error) => JSON.stringify(error)));
+    this.#reported = this.#reported.filter(({ error, progress }) => progress === this.#progressOf(error));
     this.#update();
   }
 
-  /** Call it once the controllers have had time to look at everything again. */
+  /** Call this once the controllers have had time to reconcile every object. */
   endGracePeriod(): void {
-    this.#doubted = new Set();
+    this.#stale = new Set();
     this.#update();
   }
 
-  onEvent(complaint: Complaint | undefined): void {
-    if (!complaint || ROUTINE.test(complaint.message)) return;
-    const others = this.#heard.filter(
-      (old) => old.complaint.kind !== complaint.kind || old.complaint.name !== complaint.name,
-    );
-    // The first from one subject keeps its place, so that two failing subjects do not take turns.
-    const index = this.#heard.findIndex((old) => !others.includes(old));
-    if (isRetold(this.#heard[index]?.complaint.message, complaint.message)) return;
-    const entry = { complaint, progress: this.#progressOf(complaint) };
-    this.#heard = index === -1 ? [...others, entry] : this.#heard.with(index, entry);
+  onEvent(error: ProviderError | undefined): void {
+    if (!error || ROUTINE.test(error.message)) return;
+    const others = this.#reported.filter((old) => old.error.kind !== error.kind || old.error.name !== error.name);
+    // An object keeps its place in the list, so that two failing objects do not take turns on show.
+    const index = this.#reported.findIndex((old) => !others.includes(old));
+    if (isDuplicate(this.#reported[index]?.error.message, error.message)) return;
+    const entry = { error, progress: this.#progressOf(error) };
+    this.#reported = index === -1 ? [...others, entry] : this.#reported.with(index, entry);
     this.#update();
   }
 
   onLog({ source, text }: LogLine): void {
-    const open = this.#unfinished.get(source);
+    const open = this.#partialLines.get(source);
     if (open && text.startsWith('\t')) return void open.lines.push(text.trim());
-    this.#unfinished.delete(source);
+    this.#partialLines.delete(source);
     if (open)
-      return this.onEvent(complaintInLog(open.head + JSON.stringify(open.lines.join(' ')) + text.replace(/^ ?>/, '')));
-    if (text.endsWith('"Reconciler error" err=<')) this.#unfinished.set(source, { head: text.slice(0, -1), lines: [] });
-    else this.onEvent(complaintInLog(text));
+      return this.onEvent(errorInLog(open.head + JSON.stringify(open.lines.join(' ')) + text.replace(/^ ?>/, '')));
+    if (text.endsWith('"Reconciler error" err=<'))
+      this.#partialLines.set(source, { head: text.slice(0, -1), lines: [] });
+    else this.onEvent(errorInLog(text));
   }
 
-  /** Changes when the subject gets further. One that is not in the view goes by all that the provider looks after. */
-  #progressOf({ name }: Complaint): string {
+  /** Changes when the error's object makes progress. For an object not in the view, any infrastructure object counts. */
+  #progressOf({ name }: ProviderError): string {
     const { provided } = this.#view;
     const named = provided.filter(({ metadata }) => metadata.name === name);
     const marks = (named.length > 0 ? named : provided).map((object) => [
@@ -152,21 +151,21 @@ export class ProviderErrors {
     return JSON.stringify(marks);
   }
 
-  #stated(): Complaint[] {
+  #inStatus(): ProviderError[] {
     const view = this.#view;
     const { cluster, infrastructure, provided } = view;
     const isUp = conditionOf(cluster, 'RemoteConnectionProbe')?.status === 'True';
     return [
-      ...[infrastructure ?? [], provided].flat().flatMap((object) => complaintOf(object)),
-      ...(cluster ? complaintOf(cluster, 'TopologyReconciled') : []),
-      ...(isUp ? view.ofKind(RESOURCE_SET).flatMap((set) => complaintOf(set, 'ResourcesApplied')) : []),
+      ...[infrastructure ?? [], provided].flat().flatMap((object) => errorsInStatus(object)),
+      ...(cluster ? errorsInStatus(cluster, 'TopologyReconciled') : []),
+      ...(isUp ? view.ofKind(RESOURCE_SET).flatMap((set) => errorsInStatus(set, 'ResourcesApplied')) : []),
     ];
   }
 
   #update(): void {
-    const stated = this.#stated().find((one) => !this.#doubted?.has(JSON.stringify(one)));
-    const complaint = stated ?? this.#heard[0]?.complaint;
-    const trouble = complaint && troubleOf(complaint, this.#cluster);
-    if (gist(trouble) !== gist(this.#shown)) this.#show((this.#shown = trouble));
+    const inStatus = this.#inStatus().find((one) => !this.#stale?.has(JSON.stringify(one)));
+    const error = inStatus ?? this.#reported[0]?.error;
+    const trouble = error && troubleOf(error, this.#cluster);
+    if (fingerprint(trouble) !== fingerprint(this.#shown)) this.#show((this.#shown = trouble));
   }
 }

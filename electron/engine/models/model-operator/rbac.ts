@@ -1,6 +1,5 @@
 // Who the model operator and `model-exec` are, and what they may do.
 import { MODEL_EXEC, MODEL_OPERATOR, webhookName } from '../../../../shared/common/models/names.ts';
-import type { PolicyRule } from '../../../../shared/node/juju/operator-rights.ts';
 import {
   binding,
   CLUSTER_ROLE,
@@ -14,6 +13,7 @@ import {
   SECRET,
   SERVICE_ACCOUNT,
 } from '../../../../shared/node/kube/objects.ts';
+import type { PolicyRule } from '../../../../shared/node/kube/rights.ts';
 import { header, type ModelSpec } from './spec.ts';
 
 export const clusterRoleName = (model: string): string => `${model}-${MODEL_OPERATOR}`;

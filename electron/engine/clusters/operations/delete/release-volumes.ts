@@ -28,7 +28,7 @@ export class VolumeRelease {
     this.#kube = kube;
   }
 
-  /** Gives those of `spared` that a pod or a machine still holds. */
+  /** Returns those of `spared` that a pod or a machine still holds. */
   async pass(spared: readonly Volume[], doomed: readonly Volume[], signal: AbortSignal): Promise<Volume[]> {
     // First, since some claims go with their pods.
     for (const volume of spared) await this.#setPolicy(volume, 'Retain', signal);
@@ -67,7 +67,7 @@ export class VolumeRelease {
     }
   }
 
-  /** Kubernetes reclaims only a volume whose claim has gone, so one that has none is given one that never was. */
+  /** Kubernetes reclaims only a volume whose claim has gone, so an unclaimed one gets a reference to a missing claim. */
   async #unclaim(volume: Volume, signal: AbortSignal): Promise<void> {
     const { name = '', namespace, uid } = volume.spec?.claimRef ?? {};
     if (!uid) {

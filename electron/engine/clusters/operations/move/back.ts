@@ -10,7 +10,7 @@ import { removeFiles } from './directory.ts';
 import { requirePaused } from './ends.ts';
 import { fromClusterSteps } from './from-cluster.ts';
 import type { ClusterPlace, Journal } from './journal.ts';
-import { isPaused, Manager, type MoveContext } from './client.ts';
+import { isPaused, MoveClient, type MoveContext } from './client.ts';
 import { clusterPlace, connectPlace, identify } from './remote.ts';
 
 const LOOK_MS = 15_000;
@@ -38,7 +38,7 @@ export async function backSteps(
   const reverse = async (): Promise<Step[]> => {
     const neverTakenOver = phase === 'moving' && direction === 'out';
     return fromClusterSteps(
-      { store, journal, place, target: await connectPlace(store, place), neverTakenOver, force },
+      { store, journal, place, remote: await connectPlace(store, place), neverTakenOver, force },
       session,
     );
   };
@@ -61,10 +61,10 @@ export async function backSteps(
       ),
     );
   return abandon(async (context) => {
-    const taker = new Manager((await connectPlace(store, place)).kube, store.name, context);
-    if (seen.state !== 'gone') requirePaused(await taker.cluster(), taker.kube.server);
+    const target = new MoveClient((await connectPlace(store, place)).kube, store.name, context);
+    if (seen.state !== 'gone') requirePaused(await target.cluster(), target.kube.server);
     await journal.write({ stage: 'copying' });
-    await removeCopies(taker, sent, id);
+    await removeCopies(target, sent, id);
   });
 }
 
@@ -77,7 +77,7 @@ async function look(
   const { kube } = await connectPlace(store, place);
   await identify(kube, place, signal);
   const quiet = (): void => undefined;
-  const copy = await new Manager(kube, store.name, { signal, waitingFor: quiet, note: quiet, log: quiet }).cluster();
+  const copy = await new MoveClient(kube, store.name, { signal, waitingFor: quiet, note: quiet, log: quiet }).cluster();
   if (!copy || moveIdOf(copy) !== id) return { state: 'gone', why: `Its copy has left ${kube.server}.` };
   return { state: isPaused(copy) ? 'paused' : 'running' };
 }

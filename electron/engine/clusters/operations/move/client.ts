@@ -24,7 +24,7 @@ export function isPaused({ spec, metadata }: Cluster): boolean {
   return spec.paused === true || metadata.annotations?.[PAUSED] !== undefined;
 }
 
-export class Manager {
+export class MoveClient {
   readonly kube: Kube;
   readonly context: MoveContext;
   readonly clusterRef: KubeObject;
@@ -58,7 +58,7 @@ export class Manager {
     return this.find(this.clusterRef);
   }
 
-  /** A kind that it does not serve has no objects. */
+  /** A kind that the server does not serve has no objects. */
   async list<Item extends KubeObject>(kind: Kind, namespace?: string): Promise<Item[]> {
     try {
       return (await this.call((kube, signal) => kube.list<Item>(kind, namespace, signal))).items;
@@ -68,7 +68,7 @@ export class Manager {
     }
   }
 
-  /** With the Secrets and ConfigMaps of `namespaces`, or of all but Kubernetes's own. */
+  /** The objects of `kinds`, with the Secrets and ConfigMaps of `namespaces`, or of all but Kubernetes's own. */
   async everything(kinds: readonly Kind[], namespaces?: readonly string[]): Promise<KubeObject[]> {
     const builtIn = [SECRET, CONFIG_MAP].flatMap((kind) =>
       (namespaces ?? [undefined]).map((namespace) => this.list(kind, namespace)),
@@ -77,14 +77,14 @@ export class Manager {
     return lists.flat().filter(({ metadata }) => !/^kube-(?:system|public|node-lease)$/.test(metadata.namespace ?? ''));
   }
 
-  /** The Cluster, and the ClusterClasses among `objects`. */
+  /** Pauses or unpauses the Cluster, and the ClusterClasses among `objects`. */
   async setPaused(paused: boolean, objects: readonly KubeObject[]): Promise<void> {
     for (const one of objects.filter(isClusterClass))
       await this.#patchIfThere(one, { metadata: { annotations: { [PAUSED]: paused ? '' : null } } });
     await this.call((kube, signal) => kube.patch(this.clusterRef, { spec: { paused: paused || null } }, '', signal));
   }
 
-  /** Removes the objects and leaves what they stand for. The Cluster must be paused. `objects` has owners first. */
+  /** Removes the objects without deleting the infrastructure that they describe. The Cluster must be paused. `objects` has owners first. */
   async remove(objects: readonly KubeObject[]): Promise<void> {
     for (const object of objects.toReversed()) {
       await this.#patchIfThere(object, { metadata: { annotations: { [DELETE_FOR_MOVE]: '' }, finalizers: null } });
@@ -94,8 +94,8 @@ export class Manager {
     }
   }
 
-  /** `lacking` completes "Waiting for …", or gives nothing when the wait is over. */
-  async untilCluster(lacking: (cluster: Cluster | undefined) => string | undefined): Promise<void> {
+  /** `wait` completes "Waiting for …", or gives nothing when the wait is over. */
+  async untilCluster(wait: (cluster: Cluster | undefined) => string | undefined): Promise<void> {
     const { signal, waitingFor } = this.context;
     const { name, namespace } = this.clusterRef.metadata;
     const onProblem = (problem: string): void => waitingFor(`${this.kube.server} to answer (${problem})`);
@@ -103,7 +103,7 @@ export class Manager {
     await watchUntil<Cluster[], true>(
       (listener, until) => watchKind(this.kube, request, listener, until),
       ([cluster]) => {
-        const what = lacking(cluster);
+        const what = wait(cluster);
         if (what) waitingFor(what);
         return !what || undefined;
       },

@@ -30,7 +30,7 @@ export async function writeDirectory(directory: string, graph: ObjectGraph, id: 
   // The Cluster goes last, so that half a folder can never start a second manager.
   for (const object of graph.objects.toSorted((one, other) => Number(isCluster(one)) - Number(isCluster(other)))) {
     const { metadata, ...rest } = copyOf(object, id, uids);
-    // clusterctl passes over what hangs from no Cluster, such as credentials, unless it is labelled.
+    // clusterctl skips what no Cluster owns, such as credentials, unless it is labelled.
     const isLoose = graph.ownersOf(object).length === 0 && !isCluster(object);
     const labels = isLoose ? { ...metadata.labels, [MOVE_HIERARCHY]: '' } : metadata.labels;
     const text = JSON.stringify({ ...rest, metadata: { ...metadata, labels, uid: object.metadata.uid } });

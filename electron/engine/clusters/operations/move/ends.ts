@@ -7,7 +7,7 @@ import type { StepContext } from '../../../runs/run.ts';
 import type { ClusterSession } from '../../session/session.ts';
 import type { ClusterStore } from '../../store.ts';
 import type { ClusterPlace, Journal } from './journal.ts';
-import { isPaused, Manager, type MoveContext } from './client.ts';
+import { isPaused, MoveClient, type MoveContext } from './client.ts';
 
 const GRACE_MS = 20_000;
 
@@ -16,15 +16,15 @@ export interface ClusterMove {
   store: ClusterStore;
   journal: Journal;
   place: ClusterPlace;
-  target: ConnectedTarget;
+  remote: ConnectedTarget;
 }
 
-export function otherEnd({ store, target }: ClusterMove, context: MoveContext): Manager {
-  return new Manager(target.kube, store.name, context);
+export function otherEnd({ store, remote }: ClusterMove, context: MoveContext): MoveClient {
+  return new MoveClient(remote.kube, store.name, context);
 }
 
-export function ownSystem(session: ClusterSession, context: MoveContext): Manager {
-  return new Manager(session.management.client, session.store.name, context);
+export function ownSystem(session: ClusterSession, context: MoveContext): MoveClient {
+  return new MoveClient(session.management.client, session.store.name, context);
 }
 
 /** The session's steps, split so that a check can come after the components and before any controller runs. */
@@ -38,7 +38,7 @@ export function startOf(
   };
 }
 
-/** For work that is worse left half done: after a cancel or a failure, it goes on for as long as answers keep coming. */
+/** For work that must not be left half done: after a cancel or a failure, it goes on while the server keeps answering. */
 export function withGrace(context: MoveContext): MoveContext {
   const over = new AbortController();
   let silence: NodeJS.Timeout | undefined;
@@ -50,7 +50,7 @@ export function withGrace(context: MoveContext): MoveContext {
   return { ...context, signal: over.signal, onAnswer: () => void silence?.refresh() };
 }
 
-/** Tells whether it worked. If not, the user hears `otherwise` and the cause. */
+/** Returns whether `work` succeeded. If not, the user gets a note with `otherwise` and the cause. */
 export async function attempt(
   context: StepContext,
   otherwise: string,

@@ -16,28 +16,28 @@ import {
   startOf,
   withGrace,
 } from './ends.ts';
-import { Giver, requireSettled } from './source.ts';
+import { MoveSource, requireSettled } from './source.ts';
 import { type ObjectGraph, shareOf } from './graph.ts';
 import type { ClusterPlace } from './journal.ts';
 import { isPaused, type MoveContext } from './client.ts';
 import { notTakenOver } from './readiness.ts';
 import { identify, placeInWords } from './remote.ts';
 
-interface Homeward extends ClusterMove {
-  /** It never came to life there, so it has no status to judge by. */
+interface MoveBack extends ClusterMove {
+  /** The remote controllers never reconciled the copy, so it has no status to judge by. */
   neverTakenOver: boolean;
   /** Leaves the paused original where it is. */
   force: boolean;
 }
 
-function requireOurs({ store, journal, target }: Homeward, cluster: Cluster | undefined): Cluster {
+function requireOurs({ store, journal, remote }: MoveBack, cluster: Cluster | undefined): Cluster {
   if (cluster && moveIdOf(cluster) === journal.entry.id) return cluster;
-  throw new InputError('move-refused', `"${store.name}" is not in ${target.server}.`, {
+  throw new InputError('move-refused', `"${store.name}" is not in ${remote.server}.`, {
     remedy: `If it was moved on, name its manager with --from-kubeconfig. If it was deleted there, \`slipway cluster delete ${store.name} --force\` forgets it.`,
   });
 }
 
-export function fromClusterSteps(move: Homeward, session: ClusterSession): Step[] {
+export function fromClusterSteps(move: MoveBack, session: ClusterSession): Step[] {
   const { store, journal } = move;
   const { components, system } = startOf(session);
   const ending = [switchStep(move, session), takeoverStep(move, session), session.settleStep()];
@@ -48,11 +48,11 @@ export function fromClusterSteps(move: Homeward, session: ClusterSession): Step[
   const namespaces = [...new Set(journal.entry.sent.flatMap(({ metadata }) => metadata.namespace ?? []))];
   let own: KubeObject[];
   let graph: ObjectGraph;
-  function giver(context: MoveContext): Giver {
-    const remote = otherEnd(move, context);
-    return new Giver(remote, async () => {
-      const objects = await remote.everything(session.management.kinds, namespaces);
-      const cluster = objects.filter(isCluster).find((one) => identityOf(one) === identityOf(remote.clusterRef));
+  function source(context: MoveContext): MoveSource {
+    const client = otherEnd(move, context);
+    return new MoveSource(client, async () => {
+      const objects = await client.everything(session.management.kinds, namespaces);
+      const cluster = objects.filter(isCluster).find((one) => identityOf(one) === identityOf(client.clusterRef));
       const share = shareOf(objects, requireOurs(move, cluster), known, (one) => moveIdOf(one) === journal.entry.id);
       own = share.own;
       return share.graph;
@@ -67,10 +67,10 @@ export function fromClusterSteps(move: Homeward, session: ClusterSession): Step[
       id: 'pause',
       title: 'Pause the cluster there',
       async run(context) {
-        const from = giver(context);
+        const from = source(context);
         await (move.neverTakenOver ? from.read() : from.settled());
         await journal.write({ stage: 'copying', taken: referencesTo(own) });
-        await from.manager.setPaused(true, own);
+        await from.client.setPaused(true, own);
         graph = move.neverTakenOver ? await from.read() : await from.atRest();
         if (!move.neverTakenOver) requireSettled(graph);
       },
@@ -81,7 +81,7 @@ export function fromClusterSteps(move: Homeward, session: ClusterSession): Step[
       async run(context) {
         await store.update({ submitted: true });
         await copyInto(ownSystem(session, context), graph, journal.entry.id);
-        await giver(context).requireUnchanged(graph);
+        await source(context).requireUnchanged(graph);
         await journal.write({ stage: 'released', taken: referencesTo(own) });
       },
     },
@@ -89,31 +89,31 @@ export function fromClusterSteps(move: Homeward, session: ClusterSession): Step[
   ];
 }
 
-async function begin(move: Homeward, context: StepContext): Promise<void> {
-  const { store, journal, target } = move;
-  const remote = otherEnd(move, context);
-  const place: ClusterPlace = await identify(target.kube, move.place, context.signal);
-  const cluster = requireOurs(move, await remote.cluster());
+async function begin(move: MoveBack, context: StepContext): Promise<void> {
+  const { store, journal, remote } = move;
+  const client = otherEnd(move, context);
+  const place: ClusterPlace = await identify(remote.kube, move.place, context.signal);
+  const cluster = requireOurs(move, await client.cluster());
   const { direction, stage, taken = [] } = journal.entry;
-  if (direction === 'back' && stage === 'copying') await remote.setPaused(false, taken);
+  if (direction === 'back' && stage === 'copying') await client.setPaused(false, taken);
   else if (isPaused(cluster)) {
     throw new InputError(
       'move-refused',
-      `"${store.name}" is paused in ${target.server}, so something else may be moving it.`,
+      `"${store.name}" is paused in ${remote.server}, so something else may be moving it.`,
       {
         remedy: 'When that is over, unpause it there and try again.',
       },
     );
   }
   await journal.write({ place, direction: 'back', stage: 'preparing' });
-  // Runs after the system has stopped, which is set up later.
+  // Deferred before the system starts, so the undo runs after the system has stopped.
   context.resources.defer(() => undo(move, context));
   await store.update({ submitted: false });
   await rm(store.system, { recursive: true, force: true });
 }
 
-async function undo(move: Homeward, context: StepContext): Promise<void> {
-  const { store, journal, place, target } = move;
+async function undo(move: MoveBack, context: StepContext): Promise<void> {
+  const { store, journal, place, remote } = move;
   const { stage, taken = [] } = journal.entry;
   if (stage === 'released') return;
   const unpause = (grace: MoveContext): Promise<void> => otherEnd(move, grace).setPaused(false, taken);
@@ -123,36 +123,36 @@ async function undo(move: Homeward, context: StepContext): Promise<void> {
   )
     return;
   await journal.write({ stage: 'preparing' });
-  await recordMovedAway(store, placeInWords(place, target));
-  context.note(`It is still managed by ${placeInWords(place, target)}.`);
+  await recordMovedAway(store, placeInWords(place, remote));
+  context.note(`It is still managed by ${placeInWords(place, remote)}.`);
 }
 
-function switchStep(move: Homeward, session: ClusterSession): Step {
-  const { journal, target } = move;
+function switchStep(move: MoveBack, session: ClusterSession): Step {
+  const { journal, remote } = move;
   async function clear(context: MoveContext): Promise<void> {
-    const remote = otherEnd(move, context);
-    await identify(target.kube, move.place, context.signal);
+    const client = otherEnd(move, context);
+    await identify(remote.kube, move.place, context.signal);
     const taken = journal.entry.taken ?? [];
-    const found = await Promise.all(taken.map((ref) => remote.find(ref)));
+    const found = await Promise.all(taken.map((ref) => client.find(ref)));
     const left = found.flatMap((one, index) => (one && one.metadata.uid === taken[index]?.metadata.uid ? [one] : []));
-    requirePaused(left.find(isCluster), target.server);
-    await remote.remove(left);
+    requirePaused(left.find(isCluster), remote.server);
+    await client.remove(left);
   }
   return {
     id: 'switch',
     title: 'Switch to this workstation',
     async run(context) {
       const grace = withGrace(context);
-      if (move.force) context.note(`If ${target.server} comes back, never unpause the cluster's objects there.`);
+      if (move.force) context.note(`If ${remote.server} comes back, never unpause the cluster's objects there.`);
       else await clear(grace);
       const system = ownSystem(session, grace);
       await system.setPaused(false, await system.everything(session.management.kinds));
-      context.note(`The providers stay installed in ${target.server}, with any credentials that they were given.`);
+      context.note(`The providers stay installed in ${remote.server}, with any credentials that they were given.`);
     },
   };
 }
 
-function takeoverStep({ store }: Homeward, session: ClusterSession): Step {
+function takeoverStep({ store }: MoveBack, session: ClusterSession): Step {
   return {
     id: 'takeover',
     title: 'See the system take over',

@@ -1,4 +1,4 @@
-// Which objects travel with a cluster, and in what order. These are clusterctl's rules.
+// Which objects move with a cluster, and in what order. These are clusterctl's rules.
 import {
   type Cluster,
   CLUSTER_NAMESPACE,
@@ -52,7 +52,7 @@ export class ObjectGraph {
     return this.#owners.get(object) ?? [];
   }
 
-  /** `roots` and all that hangs from them, without going through anything in `except`. */
+  /** `roots` and all their dependants, without going through anything in `except`. */
   below(roots: readonly KubeObject[], except: ReadonlySet<KubeObject> = new Set()): Set<KubeObject> {
     const found = new Set(roots);
     for (const owner of found)
@@ -82,10 +82,10 @@ function isProviderSetting({ apiVersion, metadata }: KubeObject): boolean {
 }
 
 /**
- * All that a cluster's own system holds is that cluster's, so nothing is left behind, as clusterctl leaves what no
- * Cluster owns. The exceptions are a provider's own settings, and what a garbage collector would have removed.
+ * A system holds one cluster, so everything in it moves, even what no Cluster owns and clusterctl would leave.
+ * The exceptions are a provider's own settings, and what a garbage collector would have removed.
  */
-export function whatTravels(objects: readonly KubeObject[]): ObjectGraph {
+export function objectsToMove(objects: readonly KubeObject[]): ObjectGraph {
   const graph = new ObjectGraph(objects);
   const alive = graph.below(
     objects.filter((object) => !object.metadata.ownerReferences?.length && !isProviderSetting(object)),

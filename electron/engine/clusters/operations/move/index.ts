@@ -25,7 +25,7 @@ async function placeOf(destination: Exclude<MoveDestination, { to: 'back' }>): P
 async function outwardSteps(store: ClusterStore, session: ClusterSession, journal: Journal): Promise<Step[]> {
   const { place } = journal.entry;
   if (place.kind === 'directory') return toDirectorySteps(session, journal, place.directory);
-  return toClusterSteps({ store, journal, place, target: await connectPlace(store, place) }, session);
+  return toClusterSteps({ store, journal, place, remote: await connectPlace(store, place) }, session);
 }
 
 export async function moveCluster(name: string, destination: MoveDestination, options: RunOptions = {}): Promise<Run> {
@@ -57,7 +57,7 @@ export async function resumeMove(name: string, options: RunOptions = {}): Promis
     const session = await ClusterSession.open(store, record, options, 'machines');
     if (direction === 'back') return session.plan(await backSteps(store, record, session, journal, {}));
     if (place.kind === 'cluster' && stage === 'released')
-      return session.plan(releasedSteps({ store, journal, place, target: await connectPlace(store, place) }));
+      return session.plan(releasedSteps({ store, journal, place, remote: await connectPlace(store, place) }));
     return session.plan(await outwardSteps(store, session, journal));
   });
 }

@@ -32,8 +32,8 @@ const Entry = z.object({
   place: Place,
   direction: z.enum(['out', 'back']),
   /**
-   * `preparing`: the giver is untouched. `copying`: it may be paused, and the taker may hold paused copies.
-   * `released`: the copy is whole and may be running, so the giver must never be unpaused.
+   * `preparing`: the source is untouched. `copying`: the source may be paused, and the target may hold paused copies.
+   * `released`: the copy is whole and may be running, so the source must never be unpaused.
    */
   stage: z.enum(['preparing', 'copying', 'released']),
   /** What was sent out, owners first. */

@@ -3,26 +3,26 @@ import type { Step, StepContext } from '../../../runs/run.ts';
 import type { ClusterSession } from '../../session/session.ts';
 import { referencesTo } from './copy.ts';
 import { attempt, ownSystem } from './ends.ts';
-import { Giver, requireSettled } from './source.ts';
-import { type ObjectGraph, whatTravels } from './graph.ts';
+import { MoveSource, requireSettled } from './source.ts';
+import { type ObjectGraph, objectsToMove } from './graph.ts';
 import type { Journal } from './journal.ts';
 import type { MoveContext } from './client.ts';
 
-export class Leaving {
+export class MoveOut {
   readonly #session: ClusterSession;
   readonly #journal: Journal;
   readonly #withdraw: (context: MoveContext) => Promise<void>;
 
-  /** `withdraw` removes whatever of `journal.entry.sent` has arrived at the other end. */
+  /** `withdraw` removes those of `journal.entry.sent` that have reached the target. */
   constructor(session: ClusterSession, journal: Journal, withdraw: (context: MoveContext) => Promise<void>) {
     this.#session = session;
     this.#journal = journal;
     this.#withdraw = withdraw;
   }
 
-  giver(context: MoveContext): Giver {
+  source(context: MoveContext): MoveSource {
     const system = ownSystem(this.#session, context);
-    return new Giver(system, async () => whatTravels(await system.everything(this.#session.management.kinds)));
+    return new MoveSource(system, async () => objectsToMove(await system.everything(this.#session.management.kinds)));
   }
 
   /** An interrupted copy may be out of date, so it is undone and not continued. */
@@ -37,18 +37,18 @@ export class Leaving {
           await this.#withdraw(context);
           await this.#journal.write({ stage: 'preparing', sent: [] });
         }
-        const graph = await this.giver(context).settled();
+        const graph = await this.source(context).settled();
         await check?.(graph, context);
       },
     };
   }
 
   async pause(context: StepContext): Promise<ObjectGraph> {
-    const giver = this.giver(context);
-    const { objects } = await giver.settled();
+    const source = this.source(context);
+    const { objects } = await source.settled();
     await this.#journal.write({ stage: 'copying' });
-    await giver.manager.setPaused(true, objects);
-    const graph = await giver.atRest();
+    await source.client.setPaused(true, objects);
+    const graph = await source.atRest();
     requireSettled(graph);
     return graph;
   }
@@ -58,8 +58,8 @@ export class Leaving {
   }
 
   async unpause(context: MoveContext): Promise<void> {
-    const giver = this.giver(context);
-    await giver.manager.setPaused(false, (await giver.read()).objects);
+    const source = this.source(context);
+    await source.client.setPaused(false, (await source.read()).objects);
   }
 
   /** Copies stay paused until the release, so it is safe to unpause the original even if they cannot be removed. */

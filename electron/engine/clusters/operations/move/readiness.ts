@@ -1,4 +1,4 @@
-// When a cluster can leave one manager, and when the next has taken it over. Each answer completes "Waiting for …".
+// When a cluster can leave the source, and when the target has taken it over. Each function completes "Waiting for …".
 import { type Cluster, isCluster } from '../../../../../shared/node/kube/cluster-api.ts';
 import { conditionOf, isTrue, type KubeObject, type WithConditions } from '../../../../../shared/node/kube/objects.ts';
 import { titleOf } from './graph.ts';
@@ -32,7 +32,7 @@ export function stillWorking(objects: readonly KubeObject[]): string | undefined
   return blocking && `the provider to let go of ${titleOf(blocking)}`;
 }
 
-/** These show that the new manager runs, and that it reaches both the cloud and the cluster. */
+/** These conditions show that the target's controllers run, and reach both the cloud and the cluster. */
 export function notTakenOver(cluster: Cluster | undefined): string | undefined {
   if (conditionOf(cluster, 'Paused')?.status !== 'False') return 'its new controllers to pick it up';
   const proofs = { InfrastructureReady: 'the cloud', RemoteConnectionProbe: 'the cluster’s API server' };

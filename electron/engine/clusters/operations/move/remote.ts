@@ -9,7 +9,7 @@ import type { ClusterStore } from '../../store.ts';
 import type { ClusterPlace } from './journal.ts';
 import { localManagerInWords, managerInWords } from './managing.ts';
 
-/** By full path and by context name, so that it means the same after `cd` or `kubectl config use-context`. */
+/** Records the full path and the context's name, so that the place stays the same after `cd` or `kubectl config use-context`. */
 export async function clusterPlace(file: string, context: string | undefined): Promise<ClusterPlace> {
   const kubeconfig = resolve(file);
   const chosen = context ?? (await listContexts(kubeconfig)).find(({ current }) => current)?.name;
@@ -26,7 +26,7 @@ export function placeInWords(place: ClusterPlace, { server, localCluster }: Conn
   return localCluster ? localManagerInWords(localCluster) : managerInWords(server);
 }
 
-/** Fails at once if it does not answer, or is not the cluster that the move began with. */
+/** Fails at once if the server does not answer, or is not the cluster that the move began with. */
 export async function identify(kube: Kube, place: ClusterPlace, signal: AbortSignal): Promise<ClusterPlace> {
   const uid = (await kube.find(reference(NAMESPACE, 'kube-system'), signal))?.metadata.uid;
   if (uid && (!place.uid || uid === place.uid)) return { ...place, uid };

@@ -1,20 +1,20 @@
-// The manager that a cluster is leaving.
+// The source of a move: the management cluster that the objects leave.
 import { isDeepStrictEqual } from 'node:util';
 import { SlipwayError } from '../../../../../shared/common/errors.ts';
 import { pollUntil } from '../../../../../shared/node/async/wait.ts';
 import type { ObjectGraph } from './graph.ts';
-import type { Manager } from './client.ts';
+import type { MoveClient } from './client.ts';
 import { stillWorking, unsettled } from './readiness.ts';
 
-/** Dozens of kinds are read as one, which a watch of each would not give. */
+/** Polled, since dozens of watches would not give one consistent set of objects. */
 const POLL_MS = 500;
 
-export class Giver {
-  readonly manager: Manager;
+export class MoveSource {
+  readonly client: MoveClient;
   readonly read: () => Promise<ObjectGraph>;
 
-  constructor(manager: Manager, read: () => Promise<ObjectGraph>) {
-    this.manager = manager;
+  constructor(client: MoveClient, read: () => Promise<ObjectGraph>) {
+    this.client = client;
     this.read = read;
   }
 
@@ -38,11 +38,11 @@ export class Giver {
     throw changed('its objects changed after the pause');
   }
 
-  #until(lacking: (graph: ObjectGraph) => string | undefined): Promise<ObjectGraph> {
-    const { signal, waitingFor } = this.manager.context;
+  #until(wait: (graph: ObjectGraph) => string | undefined): Promise<ObjectGraph> {
+    const { signal, waitingFor } = this.client.context;
     const look = async (): Promise<ObjectGraph | undefined> => {
       const graph = await this.read();
-      const what = lacking(graph);
+      const what = wait(graph);
       if (what) waitingFor(what);
       return what ? undefined : graph;
     };

@@ -10,15 +10,15 @@ import { awaitProviders, installProviders } from './install/install.ts';
 import { type ProviderRelease, providersFor } from './install/providers.ts';
 import { type MissingProvider, missingProviders } from './install/survey.ts';
 import type { ClusterPlace } from './journal.ts';
-import { Leaving } from './leave.ts';
+import { MoveOut } from './leave.ts';
 import { isPaused } from './client.ts';
 import { notTakenOver } from './readiness.ts';
 import { identify, placeInWords } from './remote.ts';
 
 export function toClusterSteps(move: ClusterMove, session: ClusterSession): Step[] {
-  const { journal, target } = move;
+  const { journal, remote } = move;
   const { id } = journal.entry;
-  const leaving = new Leaving(session, journal, (context) =>
+  const moveOut = new MoveOut(session, journal, (context) =>
     removeCopies(otherEnd(move, context), journal.entry.sent, id),
   );
   const { components, system } = startOf(session);
@@ -33,43 +33,43 @@ export function toClusterSteps(move: ClusterMove, session: ClusterSession): Step
       id: 'target',
       title: 'Check the management cluster',
       async run(context) {
-        const taker = otherEnd(move, context);
-        context.waitingFor(`${target.server} to answer`);
-        place = await identify(target.kube, move.place, context.signal);
-        const there = await taker.cluster();
-        if (there && moveIdOf(there) !== id) throw nameTaken(there, target.server);
-        requirePaused(there, target.server);
+        const target = otherEnd(move, context);
+        context.waitingFor(`${remote.server} to answer`);
+        place = await identify(remote.kube, move.place, context.signal);
+        const there = await target.cluster();
+        if (there && moveIdOf(there) !== id) throw nameTaken(there, remote.server);
+        requirePaused(there, remote.server);
         providers = await providersFor(session.answers, context.signal, !move.place.kubeconfig);
-        missing = await missingProviders(taker, providers);
+        missing = await missingProviders(target, providers);
       },
     },
     ...system,
-    leaving.settleStep(async (settled, context) => void (await sharedWith(otherEnd(move, context), settled, id))),
+    moveOut.settleStep(async (settled, context) => void (await sharedWith(otherEnd(move, context), settled, id))),
     {
       id: 'providers',
       title: 'Set up the providers there',
       async run(context) {
-        const taker = otherEnd(move, context);
+        const target = otherEnd(move, context);
         await journal.write({ place });
-        await installProviders(taker, missing, target.localCluster);
+        await installProviders(target, missing, remote.localCluster);
         const infrastructure = providers.at(-1)?.label;
         if (!move.place.uid && !missing.some(({ label }) => label === infrastructure))
           context.note(
             `${infrastructure} is already there. Any credentials of its own must be for this cluster's account.`,
           );
-        await awaitProviders(taker, providers);
+        await awaitProviders(target, providers);
       },
     },
-    { id: 'pause', title: 'Pause the cluster', run: async (context) => void (graph = await leaving.pause(context)) },
+    { id: 'pause', title: 'Pause the cluster', run: async (context) => void (graph = await moveOut.pause(context)) },
     {
       id: 'copy',
       title: 'Copy its objects',
       async run(context) {
-        const taker = otherEnd(move, context);
-        const shared = await sharedWith(taker, graph, id);
-        await leaving.announce(graph);
-        await copyInto(taker, graph, id, shared);
-        await leaving.giver(context).requireUnchanged(graph);
+        const target = otherEnd(move, context);
+        const shared = await sharedWith(target, graph, id);
+        await moveOut.announce(graph);
+        await copyInto(target, graph, id, shared);
+        await moveOut.source(context).requireUnchanged(graph);
         for (const object of shared.keys()) context.note(`It shares the ${titleOf(object)} that was already there.`);
       },
     },
@@ -93,11 +93,11 @@ export function releasedSteps(move: ClusterMove): Step[] {
     id: 'switch',
     title: 'Switch to the new manager',
     async run(context) {
-      const { store, journal, target } = move;
-      await identify(target.kube, move.place, context.signal);
+      const { store, journal, remote } = move;
+      await identify(remote.kube, move.place, context.signal);
       const copy = await otherEnd(move, context).cluster();
       if (!copy || moveIdOf(copy) !== journal.entry.id) {
-        throw new SlipwayError('copy-gone', `The cluster is no longer in ${target.server}.`, {
+        throw new SlipwayError('copy-gone', `The cluster is no longer in ${remote.server}.`, {
           remedy: `If nothing else manages it, \`slipway cluster move ${store.name} --back --force\` manages it here again.`,
         });
       }
@@ -109,12 +109,12 @@ export function releasedSteps(move: ClusterMove): Step[] {
 
 /** Both ends are paused now, so a cancel must wait for this. */
 async function activate(move: ClusterMove, context: StepContext): Promise<void> {
-  const taker = otherEnd(move, withGrace(context));
+  const target = otherEnd(move, withGrace(context));
   try {
-    await taker.setPaused(false, move.journal.entry.sent);
+    await target.setPaused(false, move.journal.entry.sent);
   } catch (error) {
     // Only after a plain refusal is it certain that the copy will not start.
-    const copy = error instanceof KubeError ? await taker.cluster().catch(() => undefined) : undefined;
+    const copy = error instanceof KubeError ? await target.cluster().catch(() => undefined) : undefined;
     if (copy && isPaused(copy)) await move.journal.write({ stage: 'copying' });
     else
       context.note(
@@ -129,12 +129,12 @@ function takeoverStep(move: ClusterMove): Step {
     id: 'takeover',
     title: 'See the new manager take over',
     async run(context) {
-      const { store, place, target } = move;
+      const { store, place, remote } = move;
       await otherEnd(move, context).untilCluster(notTakenOver);
-      await recordMovedAway(store, placeInWords(place, target));
-      if (target.localCluster)
+      await recordMovedAway(store, placeInWords(place, remote));
+      if (remote.localCluster)
         context.note(
-          `Nothing reconciles it while "${target.localCluster}" is stopped. Take it back before you delete "${target.localCluster}".`,
+          `Nothing reconciles it while "${remote.localCluster}" is stopped. Take it back before you delete "${remote.localCluster}".`,
         );
     },
   };

@@ -7,22 +7,22 @@ import { removeFiles, requireEmpty, writeDirectory } from './directory.ts';
 import type { ObjectGraph } from './graph.ts';
 import { providersFor } from './install/providers.ts';
 import type { Journal } from './journal.ts';
-import { Leaving } from './leave.ts';
+import { MoveOut } from './leave.ts';
 
 export function toDirectorySteps(session: ClusterSession, journal: Journal, directory: string): Step[] {
-  const leaving = new Leaving(session, journal, () => removeFiles(directory, journal.entry.sent));
+  const moveOut = new MoveOut(session, journal, () => removeFiles(directory, journal.entry.sent));
   let graph: ObjectGraph;
   const writing: Step[] = [
     ...session.startSteps('build'),
-    leaving.settleStep(() => requireEmpty(directory)),
-    { id: 'pause', title: 'Pause the cluster', run: async (context) => void (graph = await leaving.pause(context)) },
+    moveOut.settleStep(() => requireEmpty(directory)),
+    { id: 'pause', title: 'Pause the cluster', run: async (context) => void (graph = await moveOut.pause(context)) },
     {
       id: 'copy',
       title: 'Write the folder',
       async run(context) {
-        await leaving.announce(graph);
+        await moveOut.announce(graph);
         await writeDirectory(directory, graph, journal.entry.id);
-        await leaving.giver(context).requireUnchanged(graph);
+        await moveOut.source(context).requireUnchanged(graph);
         await journal.write({ stage: 'released' });
       },
     },

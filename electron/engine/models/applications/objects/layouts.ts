@@ -1,10 +1,10 @@
 // What a deploy makes for each pod layout.
 import { hookImage } from '../../../../../shared/common/models/bases.ts';
 import { endpointsName } from '../../../../../shared/common/models/names.ts';
-import { OPERATOR_RULES, type PolicyRule } from '../../../../../shared/node/juju/operator-rights.ts';
 import type { ApplicationRecord } from '../../../../../shared/common/models/records.ts';
-import { sidecarRules } from '../../../../../shared/node/juju/sidecar-pod.ts';
 import { claimNamer, hasClaimPerUnit } from '../../../../../shared/node/juju/claims.ts';
+import { OPERATOR_RULES } from '../../../../../shared/node/juju/operator-rights.ts';
+import { sidecarRules } from '../../../../../shared/node/juju/sidecar-pod.ts';
 import {
   DAEMON_SET,
   DEPLOYMENT,
@@ -13,6 +13,7 @@ import {
   SERVICE,
   STATEFUL_SET,
 } from '../../../../../shared/node/kube/objects.ts';
+import type { PolicyRule } from '../../../../../shared/node/kube/rights.ts';
 import type { Model } from '../../open-model.ts';
 import { agentConfFile, operatorCredentials } from '../../operator-credentials.ts';
 import { listClaims } from '../../volumes/read.ts';

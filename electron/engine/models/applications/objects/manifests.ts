@@ -1,7 +1,7 @@
 // What the objects of both pod layouts have in common.
-import { type Labels, ownerLabels } from '../../../../../shared/node/juju/labels.ts';
-import { type PolicyRule, TRUSTED_OPERATOR_RULES } from '../../../../../shared/node/juju/operator-rights.ts';
 import { APPLICATION_LABEL } from '../../../../../shared/common/models/records.ts';
+import { type Labels, ownerLabels } from '../../../../../shared/node/juju/labels.ts';
+import { TRUSTED_OPERATOR_RULES } from '../../../../../shared/node/juju/operator-rights.ts';
 import {
   binding,
   CLUSTER_ROLE,
@@ -12,6 +12,7 @@ import {
   ROLE_BINDING,
   SERVICE_ACCOUNT,
 } from '../../../../../shared/node/kube/objects.ts';
+import type { PolicyRule } from '../../../../../shared/node/kube/rights.ts';
 import type { Model } from '../../open-model.ts';
 
 /** What makes an object this application's, in this model. */

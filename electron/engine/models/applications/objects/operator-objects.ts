@@ -1,6 +1,5 @@
 // The objects of an application's operator, with the names and shapes that Juju gives them.
 import { agentImage, operatorStartScript } from '../../../../../shared/common/models/agent-image.ts';
-import type { Labels } from '../../../../../shared/node/juju/labels.ts';
 import {
   agentConfKey,
   agentDir,
@@ -13,8 +12,10 @@ import {
   operatorName,
   TEMPLATE_AGENT_CONF,
 } from '../../../../../shared/common/models/names.ts';
-import { OPERATOR_RULES, type PolicyRule } from '../../../../../shared/node/juju/operator-rights.ts';
+import type { Labels } from '../../../../../shared/node/juju/labels.ts';
+import { OPERATOR_RULES } from '../../../../../shared/node/juju/operator-rights.ts';
 import { type Manifest, SECRET, secretData, SERVICE, STATEFUL_SET } from '../../../../../shared/node/kube/objects.ts';
+import type { PolicyRule } from '../../../../../shared/node/kube/rights.ts';
 import type { Model } from '../../open-model.ts';
 import { BINS_MOUNT, BINS_VOLUME, operatorInitContainer } from '../../operator-init.ts';
 import { applicationOwner, Manifests } from './manifests.ts';

@@ -13,7 +13,7 @@ import { watchKinds } from '../../../../../../shared/node/kube/watch.ts';
 import { watchUntil } from '../../../../../../shared/node/async/wait.ts';
 import { isCrd } from '../../../../system/definitions.ts';
 import { awaitDiscovery } from '../../../../system/discovery.ts';
-import type { Manager } from '../client.ts';
+import type { MoveClient } from '../client.ts';
 import { clusterctlLabels, CRD, INVENTORY_CRD, inventoryEntry, PROVIDER_LABEL } from './inventory.ts';
 import { forLocalCluster, loadManagerImage } from './local-images.ts';
 import type { ProviderRelease } from './providers.ts';
@@ -22,7 +22,7 @@ import { trusting, withOwnCertificates } from './webhook-certificates.ts';
 
 /** `localCluster` names the target if it is one of ours, which takes images directly. */
 export async function installProviders(
-  target: Manager,
+  target: MoveClient,
   providers: readonly MissingProvider[],
   localCluster: string | undefined,
 ): Promise<void> {
@@ -47,7 +47,7 @@ export async function installProviders(
       ? plain.map((one) => trusting(one, undefined))
       : await withOwnCertificates(plain, target);
     await send(target, objects);
-    // Last, since it says that the installation is whole.
+    // Last, since the inventory entry says that the installation is whole.
     const namespace = objects.find(({ kind }) => kind === DEPLOYMENT.kind)?.metadata.namespace;
     await target.call((kube, signal) => kube.apply(inventoryEntry(label, namespace, version), signal));
     context.note(`Installed ${label} ${version}.`);
@@ -59,7 +59,7 @@ function labelled(object: Manifest, label: string): Manifest {
   return { ...object, metadata: { ...object.metadata, labels } };
 }
 
-async function send(target: Manager, objects: readonly Manifest[]): Promise<void> {
+async function send(target: MoveClient, objects: readonly Manifest[]): Promise<void> {
   const ofKind = (wanted: string): Manifest[] => objects.filter(({ kind }) => kind === wanted);
   const [namespaces, crds, deployments] = [ofKind('Namespace'), ofKind(CRD.kind), ofKind(DEPLOYMENT.kind)];
   const apart = new Set([...namespaces, ...crds, ...deployments]);
@@ -74,8 +74,8 @@ async function send(target: Manager, objects: readonly Manifest[]): Promise<void
     await target.call((kube, signal) => kube.apply(object, signal));
 }
 
-/** Whoever installed them. */
-export async function awaitProviders(target: Manager, providers: readonly ProviderRelease[]): Promise<void> {
+/** Waits for the providers, whoever installed them. */
+export async function awaitProviders(target: MoveClient, providers: readonly ProviderRelease[]): Promise<void> {
   const { signal, waitingFor } = target.context;
   const labelSelector = `${PROVIDER_LABEL} in (${providers.map(({ label }) => label).join(',')})`;
   const requests = [DEPLOYMENT, POD].map((kind) => ({ ...kind, labelSelector }));

@@ -6,7 +6,7 @@ import { IMAGES } from '../../../../components/pins.ts';
 import type { Manifest } from '../../../../../../shared/node/kube/objects.ts';
 import { loadImages } from '../../../load-images.ts';
 import type { MoveContext } from '../client.ts';
-import type { CapiObject } from './providers.ts';
+import type { ManagerProgram } from './providers.ts';
 import { isDeployment, managerOf } from './workload.ts';
 
 const USER = 65532;
@@ -17,9 +17,9 @@ interface Service extends Manifest {
   spec: { ports?: { targetPort?: string | number }[] };
 }
 
-const imageOf = ({ name, version }: CapiObject): string => `localhost/slipway/${name}-controller:${version}`;
+const imageOf = ({ name, version }: ManagerProgram): string => `localhost/slipway/${name}-controller:${version}`;
 
-export async function loadManagerImage(cluster: string, part: CapiObject, context: MoveContext): Promise<void> {
+export async function loadManagerImage(cluster: string, part: ManagerProgram, context: MoveContext): Promise<void> {
   const trust = [...new Set([...getCACertificates('default'), ...getCACertificates('system')])].join('\n');
   const base = withFolders([
     { type: 'folder', path: 'tmp', mode: 0o1777 },
@@ -32,7 +32,7 @@ export async function loadManagerImage(cluster: string, part: CapiObject, contex
 }
 
 /** Our managers serve webhooks on loopback alone, where a Service cannot reach, so a second container passes them on. */
-export function forLocalCluster(part: CapiObject): Manifest[] {
+export function forLocalCluster(part: ManagerProgram): Manifest[] {
   return part.objects.map((original) => {
     if (original.kind === 'Service') return toForwarder(structuredClone(original) as Service);
     if (!isDeployment(original)) return original;

@@ -64,7 +64,7 @@ const ADDRESSES: Partial<Record<ManagerName, string[]>> = {
 };
 
 /** One manager program. */
-export interface CapiObject {
+export interface ManagerProgram {
   name: string;
   version: string;
   program: (signal: AbortSignal) => Promise<string>;
@@ -79,7 +79,7 @@ export interface ProviderRelease {
 }
 
 export interface ProviderContents {
-  parts: CapiObject[];
+  parts: ManagerProgram[];
   /** CRDs of other projects, which it needs and does not own. */
   borrowed: Manifest[];
 }
@@ -110,7 +110,7 @@ function pinnedReleases(answers: Answers, toSelf: boolean): ProviderRelease[] {
   }));
 }
 
-/** It keeps the image that its own file names, whose tag is all that tells its version. */
+/** An added provider keeps the image that its file names, and only that image's tag tells its version. */
 async function addedRelease(answers: Answers, signal: AbortSignal): Promise<ProviderRelease> {
   const name = answers.platform;
   const read = async (file: string): Promise<string> => readFile(await providerFile(name, file, signal), 'utf8');
@@ -118,7 +118,7 @@ async function addedRelease(answers: Answers, signal: AbortSignal): Promise<Prov
   const objects = [...(JSON.parse(await read(FILES.crds)) as Manifest[]), ...workload];
   const deployment = workload.find(isDeployment);
   const version = /:(v\d+\.\d+\.\d+)$/.exec((deployment && managerOf(deployment))?.image ?? '')?.[1] ?? 'v0.0.0';
-  const part: CapiObject = { name, version, objects, program: (until) => providerFile(name, FILES.manager, until) };
+  const part: ManagerProgram = { name, version, objects, program: (until) => providerFile(name, FILES.manager, until) };
   const label = deployment?.metadata.labels?.[PROVIDER_LABEL] ?? `infrastructure-${name}`;
   return { label, version, load: () => Promise.resolve({ parts: [part], borrowed: [] }) };
 }
@@ -139,7 +139,7 @@ async function objectsIn(name: ManagerName, file: string, signal: AbortSignal): 
   return JSON.parse(await readFile(await componentFile(name, file, signal), 'utf8')) as Manifest[];
 }
 
-async function pinnedPart(name: ManagerName, values: Values, signal: AbortSignal): Promise<CapiObject> {
+async function pinnedPart(name: ManagerName, values: Values, signal: AbortSignal): Promise<ManagerProgram> {
   const { version, files } = PINS[name];
   const parsed = await objectsIn(name, 'components.json', signal);
   // The CRDs are most of the file, hold no variable, and are read many times faster as JSON.
@@ -155,7 +155,7 @@ async function pinnedPart(name: ManagerName, values: Values, signal: AbortSignal
     manager.env = [...(manager.env ?? []), ...env];
   }
   const bin = `bin/${name}`;
-  const program: CapiObject['program'] = (until) =>
+  const program: ManagerProgram['program'] = (until) =>
     files.includes(bin) ? componentFile(name, bin, until) : suppliedManager(name, until);
   return { name, version, program, objects };
 }

@@ -1,13 +1,14 @@
 // What a management cluster lacks, and whether what it has will do. Nothing here changes it.
+import lt from 'semver/functions/lt.js';
+import valid from 'semver/functions/valid.js';
 import { InputError } from '../../../../../../shared/common/errors.ts';
 import { MADE_BY, MADE_BY_LABEL } from '../../../../../../shared/node/juju/labels.ts';
 import { CLUSTER } from '../../../../../../shared/node/kube/cluster-api.ts';
 import { NODE, reference } from '../../../../../../shared/node/kube/objects.ts';
 import { requireRights } from '../../../../../../shared/node/kube/rights.ts';
-import { isOlder, isVersion } from '../../../../models/upgrade/versions.ts';
 import type { Crd } from '../../../../system/definitions.ts';
 import { titleOf } from '../graph.ts';
-import type { Manager } from '../client.ts';
+import type { MoveClient } from '../client.ts';
 import { CRD, type InventoryEntry, PROVIDER } from './inventory.ts';
 import type { ProviderContents, ProviderRelease } from './providers.ts';
 
@@ -22,7 +23,7 @@ function refusal(message: string, remedy: string): InputError {
 }
 
 export async function missingProviders(
-  target: Manager,
+  target: MoveClient,
   needed: readonly ProviderRelease[],
 ): Promise<MissingProvider[]> {
   const { kube, context } = target;
@@ -33,7 +34,7 @@ export async function missingProviders(
     const { label, version } = provider;
     const there = inventory.find(({ metadata }) => metadata.name === label);
     if (!there) missing.push({ ...provider, ...(await provider.load(context.signal)) });
-    else if (!isEnough(there.version, version)) {
+    else if (!valid(there.version) || lt(there.version, version)) {
       throw refusal(
         `${kube.server} has ${label} ${there.version}, and this cluster needs ${version} or later.`,
         'Upgrade it there with `clusterctl upgrade`, then move the cluster again.',
@@ -48,12 +49,7 @@ export async function missingProviders(
   return missing;
 }
 
-function isEnough(version: string, needed: string): boolean {
-  const [has, needs] = [version.replace(/^v/, ''), needed.replace(/^v/, '')];
-  return isVersion(has) && !isOlder(has, needs);
-}
-
-async function requireSameContract(target: Manager): Promise<void> {
+async function requireSameContract(target: MoveClient): Promise<void> {
   const [group, wanted] = CLUSTER.apiVersion.split('/');
   const crd = await target.find<Crd>(reference(CRD, `clusters.${group}`));
   const stored = crd?.spec.versions.find(({ storage }) => storage)?.name;
@@ -65,7 +61,7 @@ async function requireSameContract(target: Manager): Promise<void> {
 }
 
 /** What an interrupted move of ours left is not foreign. */
-async function refuseForeign(target: Manager, { label, parts }: MissingProvider): Promise<void> {
+async function refuseForeign(target: MoveClient, { label, parts }: MissingProvider): Promise<void> {
   const objects = parts.flatMap((part) => part.objects).filter(({ kind }) => kind !== 'Namespace');
   for (const object of objects) {
     const there = await target.find(object);
@@ -77,7 +73,7 @@ async function refuseForeign(target: Manager, { label, parts }: MissingProvider)
   }
 }
 
-async function requireRoom(target: Manager): Promise<void> {
+async function requireRoom(target: MoveClient): Promise<void> {
   const { server } = target.kube;
   const { gitVersion } = await target.call((kube, signal) =>
     kube.request<{ gitVersion: string }>('/version', { signal }),

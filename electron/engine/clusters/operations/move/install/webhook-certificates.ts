@@ -10,7 +10,7 @@ import {
   textIn,
 } from '../../../../../../shared/node/kube/objects.ts';
 import { createCa, issue } from '../../../../system/certificates.ts';
-import type { Manager } from '../client.ts';
+import type { MoveClient } from '../client.ts';
 
 export const INJECT_CA = 'cert-manager.io/inject-ca-from';
 
@@ -31,8 +31,8 @@ const isCertManagers = (object: KubeObject): boolean => groupOf(object) === 'cer
 const isCertificate = (object: Manifest): object is Certificate =>
   isCertManagers(object) && object.kind === 'Certificate';
 
-/** Each Certificate becomes its Secret, and what asks for its authority gets it. The authority's key is not kept. */
-export async function withOwnCertificates(objects: readonly Manifest[], target: Manager): Promise<Manifest[]> {
+/** Each Certificate becomes its Secret, and its CA is injected where it is asked for. The CA's key is not kept. */
+export async function withOwnCertificates(objects: readonly Manifest[], target: MoveClient): Promise<Manifest[]> {
   const secrets = new Map<string, DataObject & Manifest>();
   for (const certificate of objects.filter(isCertificate)) {
     const { name, namespace, labels } = certificate.metadata;
@@ -47,7 +47,7 @@ export async function withOwnCertificates(objects: readonly Manifest[], target: 
   return [...secrets.values(), ...rest.map((object) => trusting(object, authorityFor(object)))];
 }
 
-/** With no authority, it drops the stand-in that some files have, which the API server refuses. */
+/** With no CA, this drops the placeholder that some files have, which the API server refuses. */
 export function trusting(object: Manifest, authority: string | undefined): Manifest {
   if (object.metadata.annotations?.[INJECT_CA] === undefined) return object;
   const copy: Injectable = structuredClone(object);
