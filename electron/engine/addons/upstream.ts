@@ -3,10 +3,10 @@ import { readFile } from 'node:fs/promises';
 import { InputError } from '../../../shared/common/errors.ts';
 import type { ADDON_SOURCES, AddonModule } from '../components/addon-sources.ts';
 import { componentFile } from '../components/index.ts';
-import { type DataObject, type Manifest, textIn } from '../../../shared/node/kube/objects.ts';
+import type { Manifest } from '../../../shared/node/kube/objects.ts';
 import { evaluate } from '../templates/evaluate.ts';
 import { fill } from '../templates/fill.ts';
-import { objectsOf, parseObjects } from '../templates/objects.ts';
+import { objectsOf, parseObjects, textsIn } from '../templates/objects.ts';
 import { parseTemplate, variablesIn } from '../templates/syntax.ts';
 
 /** The latest reading of each file, since a preview is made again at every change of an answer. */
@@ -41,12 +41,9 @@ export async function upstreamObjects<Module extends AddonModule>(
 
 /** The objects inside the ConfigMap or Secret of that name, which upstream's own resource set would deliver. */
 export function embeddedObjects(objects: readonly Manifest[], name: string): Manifest[] {
-  const holder: (DataObject & { stringData?: Record<string, string> }) | undefined = objects.find(
-    ({ kind, metadata }) => metadata.name === name && ['ConfigMap', 'Secret'].includes(kind),
-  );
+  const holder = objects.find(({ kind, metadata }) => metadata.name === name && ['ConfigMap', 'Secret'].includes(kind));
   if (!holder) throw new Error(`Upstream's manifest has no ConfigMap or Secret named ${name}`);
-  const texts = Object.keys(holder.data ?? {}).map((key) => textIn(holder, key) ?? '');
-  return [...texts, ...Object.values(holder.stringData ?? {})].flatMap(parseObjects);
+  return Object.values(textsIn(holder)).flatMap(parseObjects);
 }
 
 interface Container {

@@ -51,7 +51,7 @@ export async function callAccount<Result>(
   }
 }
 
-/** What clusterctl's file says about more than the account, such as machine types, comes with each of them. */
+/** The accounts on this computer. Each comes with the other answers in clusterctl's file, such as machine types. */
 export async function findAccounts(id: string, environment = process.env): Promise<FoundAccount[]> {
   const platform = platformNamed(id);
   if (!platform.account) return [];

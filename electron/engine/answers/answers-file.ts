@@ -59,7 +59,7 @@ export function parseDraft(text: string, fileName: string): Draft {
   return draft;
 }
 
-/** Give it answers without their secrets. */
+/** The caller must have removed the secrets. */
 export function renderAnswers({
   version,
   name,

@@ -37,7 +37,7 @@ interface Candidate {
 
 type BuildManifests = (answers: Answers) => Promise<Manifest[]>;
 
-/** Of the same shape, so that a number is still a number and an address an address. */
+/** A different value of the same shape, so that a number is still a number and an address an address. */
 function changedValue(value: string): string {
   const changed = value.replace(/[\da-z](?=[^\da-z]*$)/i, (last) => {
     if (/\d/.test(last)) return last === '1' ? '2' : '1';
@@ -73,7 +73,7 @@ export class Blame {
     this.#build = build;
   }
 
-  /** None when no answer can be singled out. */
+  /** The answers that the refused field comes from. Empty when no answer can be singled out. */
   async fieldsBehind(object: Manifest, { path, text }: Cause): Promise<string[]> {
     if (text.includes('field not declared in schema')) return [];
     const words = ` ${text.replaceAll(/[\s"',]|: /g, ' ')} `;

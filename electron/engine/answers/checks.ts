@@ -1,3 +1,4 @@
+// The checks of a platform and its account, before a cluster is created.
 import type { Answers } from '../../../shared/common/answers.ts';
 import type { CheckResult, Finding } from '../../../shared/common/checks.ts';
 import { InputError, SlipwayError, toFailure } from '../../../shared/common/errors.ts';
@@ -67,7 +68,7 @@ async function checkNameIsFree(answers: Answers, signal: AbortSignal): Promise<F
   }
 }
 
-/** For the moment before a cluster is submitted, which may be long after its checks. Returns any warning. */
+/** Checks the name again just before a cluster is submitted, which may be long after its checks. Returns any warning. */
 export async function requireFreeName(answers: Answers, signal: AbortSignal): Promise<string | undefined> {
   const { status, detail, fix = '', field = 'name' } = await checkNameIsFree(answers, signal);
   if (status !== 'block') return status === 'warn' ? `Cluster name: ${detail} ${fix}` : undefined;
@@ -82,7 +83,7 @@ async function nameCheck({ info }: Platform, answers: Answers, signal: AbortSign
   return { id: `${info.id}-name`, title: 'Cluster name', ...finding };
 }
 
-/** Nothing when the ranges can stay as they are. */
+/** Reports the default ranges that had to move, or one that overlaps the site and cannot. */
 async function rangeChecks(answers: Answers, signal: AbortSignal): Promise<CheckResult[]> {
   const base = { id: RANGES_CHECK, title: 'Network ranges' };
   try {

@@ -19,7 +19,7 @@ export class ClusterctlConfig {
   /** By name in capitals, since case does not count. */
   readonly #values = new Map<string, unknown[]>();
 
-  /** What the environment sets, even to nothing, is left out. */
+  /** A variable that the environment sets, even to an empty value, is left out, since the environment wins. */
   constructor(path: string, content: object, environment: NodeJS.ProcessEnv) {
     this.path = path;
     for (const [key, value] of Object.entries(content)) {
@@ -39,7 +39,7 @@ export class ClusterctlConfig {
     throw invalid(`${place} is not read by clusterctl as the text that is written.`, 'Put the value in quotes.');
   }
 
-  /** Those that are text, in the form of an environment. */
+  /** The variables whose values are text, in the form of an environment. */
   get variables(): Record<string, string> {
     return Object.fromEntries(
       [...this.#values].flatMap(([name, [text, ...more]]) =>
@@ -48,7 +48,7 @@ export class ClusterctlConfig {
     );
   }
 
-  /** Whether it names another server or user than these answers do. */
+  /** Whether the file names another server or user than these answers do. */
   contradicts(answers: Partial<Record<string, string>>, questions: readonly Question[]): boolean {
     const own = this.variables;
     return questions.some(

@@ -1,4 +1,4 @@
-// Puts the manifests before the real CRDs and webhooks, before anything is created from them.
+// A server-side dry run of the manifests against the real CRDs and webhooks, before anything is created from them.
 import type { Answers, FieldProblem } from '../../../shared/common/answers.ts';
 import { messageOf } from '../../../shared/common/errors.ts';
 import { questionsFor } from './questions.ts';
@@ -10,7 +10,7 @@ import { platformNamed } from '../platforms/index.ts';
 import { pollUntil } from '../../../shared/node/async/wait.ts';
 import { Blame, causesIn } from './blame.ts';
 
-// The server reports these as faults of its own, though no second try goes better.
+// The server reports these as faults of its own, though a retry fails in the same way.
 const FINAL = /failed to create typed patch object|failed to create manager|denied the request|unrecognized type/;
 const MAX_RETRIES = 20;
 

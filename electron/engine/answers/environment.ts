@@ -17,7 +17,7 @@ function namesOf(variable: string, { account }: Platform): string[] {
   return [variable, ...aliases.map(([alias]) => alias)];
 }
 
-/** An empty one counts as unset. */
+/** An empty environment variable counts as unset. */
 function fromEnvironment(variable: string, platform: Platform, environment: NodeJS.ProcessEnv): Given | undefined {
   for (const name of namesOf(variable, platform)) {
     const text = ownValue(environment, name);
@@ -46,7 +46,7 @@ function addNamed(
   }
 }
 
-/** Adds what the cloud's own tools are set up for, and returns it. */
+/** Adds the answers that the settings of the cloud's own tools give, and returns them. */
 async function addDiscovered(
   draft: Draft,
   { account }: Platform,

@@ -1,4 +1,4 @@
-// The pod and Service networks of a new cluster. A default that gives way becomes an answer, so it is recorded.
+// The pod and Service networks of a new cluster. A default range that had to move becomes an answer, so it is recorded.
 import { lookup } from 'node:dns/promises';
 import type { Answers } from '../../../shared/common/answers.ts';
 import { isCluster } from '../../../shared/node/kube/cluster-api.ts';
@@ -40,7 +40,7 @@ async function resolved({ what, at }: SiteRange): Promise<SiteRange[]> {
   return found.map(({ address }) => ({ what, at: address }));
 }
 
-/** Throws if a range that cannot give way overlaps the site. Only with a `signal` does it ask DNS and the account. */
+/** Throws if a range that cannot move overlaps the site. DNS and the account are asked only if there is a `signal`. */
 export async function withFreeRanges(answers: Answers, signal?: AbortSignal): Promise<Answers> {
   const platform = platformNamed(answers.platform);
   const { templates, info } = platform;

@@ -52,7 +52,7 @@ export function renderManifests(manifests: readonly Manifest[]): string {
   return manifests.map(toKubeYaml).join('---\n');
 }
 
-/** What a template neither follows nor fixes, such as GKE's version, would be refused when the file is read back. */
+/** The answers that a template has no use for, such as GKE's version. A file that held them would be refused. */
 async function unusedBy(answers: Answers): Promise<Record<string, undefined>> {
   const platform = findPlatform(answers.platform);
   if (!platform) return {};

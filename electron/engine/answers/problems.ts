@@ -112,7 +112,7 @@ async function findings(answers: Answers): Promise<Finding[]> {
   return [...found, ...(await templateFindings(answers, platform, found))];
 }
 
-/** Every field that is wrong, with the first thing that is wrong with it. */
+/** The first problem of each field that has one. */
 export async function problemsOf(answers: Answers): Promise<FieldProblem[]> {
   const problems: FieldProblem[] = [];
   const all: Finding[] = [['name', nameProblem(answers.name)], ...(await findings(answers))];
@@ -122,7 +122,7 @@ export async function problemsOf(answers: Answers): Promise<FieldProblem[]> {
   return problems;
 }
 
-/** What stands in the way of signing in. */
+/** The problems of the answers that signing in needs. */
 export async function accountProblems(answers: Answers): Promise<FieldProblem[]> {
   const account = accountQuestions(findPlatform(answers.platform)?.info);
   // Signing in is how a thumbprint comes to be shown.

@@ -15,7 +15,7 @@ const MAX_FILE_BYTES = 256 * 1024;
 const DERIVING_LIMIT_MS = 10_000;
 const KEY_LINE = /^[A-Za-z\d+/=]{16,}$/gm;
 
-/** What may hold credentials that are no answer themselves. One that cannot be read reaches no log either. */
+/** The key files and derived values that may hold credentials. A file that cannot be read cannot reach a log either. */
 async function documentsOf({ info, account }: Platform, answers: Answers): Promise<string[]> {
   const filled = withDefaults(answers, info);
   const files = info.questions

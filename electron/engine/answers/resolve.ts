@@ -13,7 +13,7 @@ import { addFromEnvironment, variablesOf } from './environment.ts';
 export interface ResolveOptions {
   /** Lets answers be missing, for a form that then asks for them. */
   lenient?: boolean;
-  /** Minds only what signing in needs. */
+  /** Checks only the answers that signing in needs. */
   accountOnly?: boolean;
   /** Lets a thumbprint be missing, for the checks to show. */
   approveLater?: boolean;
@@ -21,7 +21,7 @@ export interface ResolveOptions {
   recall?: (answers: Answers) => Promise<Record<string, string>>;
   /** Asks for a secret that is nowhere else, once nothing else is wrong. */
   ask?: (question: Question) => Promise<string>;
-  /** Hears what the user should know about where an answer came from. */
+  /** Called with what the user should know about where an answer came from. */
   notice?: (message: string) => void;
 }
 

@@ -1,4 +1,4 @@
-// What is decided once, when a cluster is created, and then recorded with its answers.
+// Fixes the counts, version and network ranges of a new cluster, which are then recorded with its answers.
 import { type Answers, CLUSTERCTL_NAMES, type FieldProblem, type Shape } from '../../../shared/common/answers.ts';
 import { InputError, refuseProblems } from '../../../shared/common/errors.ts';
 import { fixedAnswers } from '../platforms/cloud/manifests.ts';
@@ -7,9 +7,9 @@ import { withFreeRanges } from './free-ranges.ts';
 import { redactError, redactor } from './redact.ts';
 
 export interface SettleOptions {
-  /** Lets it ask DNS and the account what addresses the site has. */
+  /** With a signal, DNS and the account are asked what addresses the site has. */
   signal?: AbortSignal;
-  /** Where the user gave this answer. One that differs from its default was given, wherever that was. */
+  /** Where the user gave this answer. An answer that differs from its default also counts as given. */
   placeOf?: (key: keyof Shape) => string | undefined;
 }
 

@@ -1,4 +1,4 @@
-// What follows from a question's own description.
+// The checks of a variable that follow from its question: whether it is required, its kind and its choices.
 import { constants } from 'node:fs';
 import { access, stat } from 'node:fs/promises';
 import { codeOf } from '../../../shared/common/errors.ts';

@@ -56,7 +56,7 @@ export async function forgetAccount(answers: Answers): Promise<string[]> {
   return vault?.variables ?? [];
 }
 
-/** Where a key alone says whose account it is, another cluster's may be someone else's, and would be billed. */
+/** Whether an answer that is no secret names the account. If not, another cluster's key may bill someone else. */
 function namesItsOwner(answers: Answers): boolean {
   return signInQuestions(answers).some(
     ({ secret, kind, advanced, variable }) => !secret && !kind && !advanced && answers.variables[variable],

@@ -26,7 +26,7 @@ export interface SecretSources {
   given?: Secrets;
   ask?: (question: Question) => Promise<string>;
   environment?: NodeJS.ProcessEnv;
-  /** If they have been opened already, since a locked keychain asks each time. */
+  /** The saved secrets, if they are open already. A locked keychain would ask the user again. */
   saved?: Saved;
 }
 
@@ -59,11 +59,11 @@ export interface Saved extends Contents {
   why: string;
   /** The files that are kept but out of reach. */
   locked: string[];
-  /** It opened, and is in format 1. */
+  /** The vault opened, and is in format 1. */
   needsMigration: boolean;
 }
 
-/** What is out of reach is left out. */
+/** Secrets that cannot be read, as in a locked keychain, are left out, and `why` says so. */
 export async function savedSecrets(store: StateFolder): Promise<Saved> {
   let saved: Saved = { secrets: {}, files: {}, why: 'None are saved.', locked: [], needsMigration: false };
   try {
@@ -78,7 +78,7 @@ export async function savedSecrets(store: StateFolder): Promise<Saved> {
   }
 }
 
-/** What is saved wins over the environment: a shell that is set up for another account must not redirect a delete. */
+/** Saved secrets win over the environment: a shell that is set up for another account must not redirect a delete. */
 export async function loadSecrets(
   store: StateFolder,
   { answers }: { answers: Answers },

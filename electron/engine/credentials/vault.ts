@@ -20,7 +20,7 @@ const Vault = z.object({
   variables: z.array(z.string()),
   /** The files that are kept with them. Format 1 lacks this, and has plain copies in `inputs/`. */
   files: z.optional(z.array(z.string())),
-  /** Which server and user they are for. */
+  /** Which server and user the secrets are for. */
   account: z.string(),
   sealed: z.optional(Sealed),
   plain: z.optional(Secrets),
@@ -67,7 +67,7 @@ export async function openVault({ sealed, plain = {}, files = [] }: Vault): Prom
   };
 }
 
-/** A key without its file opens nothing, so a keychain that is out of reach holds nothing up. */
+/** Deletes the old vault's key afterwards, if the keychain allows. A key without its file opens nothing. */
 async function replacing(path: string, change: () => Promise<void>): Promise<void> {
   const old = await readVault(path).catch(() => undefined);
   await change();

@@ -38,9 +38,8 @@ export function findPlatform(id: string): Platform | undefined {
 }
 
 export function unknownPlatform(id: string): string {
-  return `There is no platform ${JSON.stringify(id)}. This Slipway has: ${allPlatforms()
-    .map(({ info }) => info.id)
-    .join(', ')}.`;
+  const ids = allPlatforms().map(({ info }) => info.id);
+  return `There is no platform ${JSON.stringify(id)}. This Slipway has: ${ids.join(', ')}.`;
 }
 
 export function platformNamed(id: string): Platform {

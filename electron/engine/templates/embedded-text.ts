@@ -1,9 +1,10 @@
-// Text inside a template that is not YAML: a command, a script, an ini file. We cannot quote for it, only notice.
+// Text inside a template that is not YAML: a command, a script, an ini file. Slipway cannot quote a value for
+// these languages, so it refuses one that would be misread.
 
 /** `line` is a file of one line, or just a value. */
 export type Language = 'shell' | 'file' | 'line';
 
-/** What a scalar holds, going by its text and by the keys above it. Nothing for a mere value. */
+/** What a scalar holds, going by its text and by the keys above it. Nothing for an ordinary value. */
 export function languageOf(text: string, keys: readonly string[]): Language | undefined {
   if (text.startsWith('#!') || /Commands$|^(?:run|boot)cmd$/.test(keys.at(-1) ?? '')) return 'shell';
   if (text.trim().includes('\n') || keys.at(-1) === 'content') return 'file';

@@ -7,8 +7,8 @@ const MAX_RESULT = 8 * 1024 * 1024;
 
 export type Values = Readonly<Record<string, string | undefined>>;
 
-/** A place where someone's value goes into the template's own text. */
-export interface Hole {
+/** One `${…}` of the template, with the user's value that replaces it. */
+export interface Substitution {
   variable: string;
   text: string;
   line: number;
@@ -16,10 +16,10 @@ export interface Hole {
   problem?: string;
 }
 
-/** Joined up, these are the text that clusterctl makes. A default is the template's own text, and so no hole. */
-export function evaluate(parts: readonly Part[], values: Values): (string | Hole)[] {
+/** Joined up, the pieces are the text that clusterctl makes. A default counts as the template's own text. */
+export function evaluate(parts: readonly Part[], values: Values): (string | Substitution)[] {
   let size = 0;
-  return parts.flatMap((part): (string | Hole)[] => {
+  return parts.flatMap((part): (string | Substitution)[] => {
     if (typeof part === 'string') return [part];
     const { variable, operator, line } = part;
     const value = ownValue(values, variable) ?? '';
@@ -34,7 +34,7 @@ export function evaluate(parts: readonly Part[], values: Values): (string | Hole
   });
 }
 
-export function joined(pieces: readonly (string | Hole)[]): string {
+export function joined(pieces: readonly (string | Substitution)[]): string {
   return pieces.map((piece) => (typeof piece === 'string' ? piece : piece.text)).join('');
 }
 
@@ -86,7 +86,7 @@ function resultOf({ operator, line }: Expression, value: string, [first = '', se
   }
 }
 
-/** Counted in bytes. Nothing where clusterctl fails: a negative length, or half a character. */
+/** Offsets are in bytes. Returns nothing where clusterctl fails: a negative length, or half a character. */
 function substring(value: string, offset: string, length: string | undefined): string | undefined {
   if (![offset, length ?? '0'].every((number) => /^[+-]?\d+$/.test(number))) return value;
   const bytes = Buffer.from(value);

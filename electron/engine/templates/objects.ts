@@ -1,4 +1,4 @@
-import type { Manifest } from '../../../shared/node/kube/objects.ts';
+import { type DataObject, type Manifest, textIn } from '../../../shared/node/kube/objects.ts';
 import { fill, type Filled } from './fill.ts';
 import { badTemplate } from './syntax.ts';
 
@@ -38,4 +38,14 @@ function stepInto(value: object, step: string): unknown {
 /** What is at `path`, or at the first text or number on the way there. */
 export function valueAt(object: unknown, path: readonly string[]): unknown {
   return path.reduce((value, step) => (typeof value === 'object' && value ? stepInto(value, step) : value), object);
+}
+
+/** What a ConfigMap or a Secret holds, by key, with a Secret's `data` decoded. */
+export function textsIn(
+  holder: (DataObject & { stringData?: Record<string, string> }) | undefined,
+): Record<string, string> {
+  const decoded = Object.keys(holder?.data ?? {}).map((key) => [key, textIn(holder, key)] as const);
+  return Object.fromEntries(
+    [...decoded, ...Object.entries(holder?.stringData ?? {})].map(([key, text]) => [key, text ?? '']),
+  );
 }

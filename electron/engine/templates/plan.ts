@@ -1,8 +1,9 @@
 // What someone else's template will make, as far as Cluster API's own objects tell.
 import type { Plan, PlannedResource } from '../../../shared/common/answers.ts';
 import { isCluster, isClusterClass } from '../../../shared/node/kube/cluster-api.ts';
-import { groupOf, type Manifest, textIn } from '../../../shared/node/kube/objects.ts';
+import { groupOf, type Manifest } from '../../../shared/node/kube/objects.ts';
 import { type Pool, topologyIn } from './cluster-class.ts';
+import { textsIn } from './objects.ts';
 
 const POD_NETWORK = /calico|cilium|flannel|antrea|weave-net|kindnet|kube-router|kube-ovn/i;
 const CLOUD_CONTROLLER = /cloud-controller-manager|cloud-provider-|-ccm\b/i;
@@ -69,7 +70,7 @@ function addonsIn(objects: readonly Manifest[]): Pick<Plan, 'addons' | 'mustAdd'
   const delivered = sets
     .flatMap(({ spec }) => (spec as { resources?: Reference[] } | undefined)?.resources ?? [])
     .flatMap((ref) => objects.filter(({ kind, metadata }) => kind === ref?.kind && metadata.name === ref.name))
-    .flatMap((holder) => [holder.stringData, ...Object.keys(holder.data ?? {}).map((key) => textIn(holder, key))]);
+    .map(textsIn);
   const text = JSON.stringify([delivered, sets.map(({ spec }) => spec)]);
   const lacks = (what: string, effect: string): string =>
     `Slipway finds no ${what} in this template. Unless the machines or the cloud bring one, install it yourself: until then, ${effect}.`;

@@ -22,7 +22,7 @@ export interface Template {
   missingClass: string | undefined;
 }
 
-/** By text, since a form asks again at every keystroke. */
+/** Parsed templates by their text, since a form asks again at every keystroke. */
 const remembered = new Map<string, Template>();
 
 export function templateOf(text: string): Template {
@@ -50,7 +50,7 @@ export function templateOf(text: string): Template {
   return template;
 }
 
-/** Followed by the ClusterClass that it needs, when that lies beside it. */
+/** The template, followed by the ClusterClass that it needs if that file is in the same folder. */
 export async function readTemplate(path: string): Promise<Template> {
   const template = templateOf(await readUserText(path, 'a template', MAX_TEMPLATE_BYTES));
   if (template.missingClass === undefined) return template;
@@ -63,7 +63,7 @@ export async function readTemplate(path: string): Promise<Template> {
   return templateOf(`${template.text}\n---\n${text}`);
 }
 
-/** One text that needs no other file. */
+/** The template and its ClusterClass as one text, which needs no other file. */
 export async function templateText(path: string): Promise<string> {
   return (await readTemplate(path)).text;
 }

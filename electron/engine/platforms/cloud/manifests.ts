@@ -15,7 +15,7 @@ import { KUBEADM_QUESTIONS } from '../kubeadm/questions.ts';
 import type { Platform, Provider } from '../platform.ts';
 import { type PlatformInfo, type Question, withDefaults } from '../../../../shared/common/platforms.ts';
 
-/** What is given wins over what is worked out, but for the account's answers, which a template wants in its own form. */
+/** Given variables win over derived ones, except for the account's, which a template wants in their derived form. */
 async function givenAndDerived(
   info: PlatformInfo,
   provider: Provider,
@@ -112,7 +112,7 @@ function withCredentials(credentials: Manifest[], objects: Manifest[]): Manifest
   return [...merged, ...rest];
 }
 
-/** What is referred to comes before what refers to it, and the Cluster, which sets everything going, last. */
+/** An object comes before those that refer to it. The Cluster comes last, since it starts the provisioning. */
 function rank(object: Manifest): number {
   if (object.kind === 'Namespace') return 0;
   if (object.apiVersion === 'v1') return 1;

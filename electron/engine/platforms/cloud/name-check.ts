@@ -20,7 +20,7 @@ export function nameFinding({ name }: Answers, place: string, found: string | un
   };
 }
 
-/** For where no rights and no second try would let Slipway look. */
+/** A warning for when neither more rights nor a retry would let Slipway check the name. */
 export function cannotLook({ name }: Answers, why: string): Finding {
   return {
     status: 'warn',
@@ -30,7 +30,7 @@ export function cannotLook({ name }: Answers, why: string): Finding {
   };
 }
 
-/** For `catch`. Any other failure says nothing of whether the resource is there. */
+/** Turns "not found" into `undefined`. Any other failure says nothing of whether the resource is there. */
 export function unlessMissing(error: unknown): undefined {
   if (codeOf(error) !== 'cloud-not-found') throw error;
   return undefined;

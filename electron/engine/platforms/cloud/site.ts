@@ -10,14 +10,14 @@ const NETWORKS = {
   SERVICE_CIDR: { noun: 'Service network', spares: ['172.21.0.0/16', '10.96.0.0/16', '100.65.0.0/16'] },
 };
 
-/** The id of the check that says which defaults gave way. */
+/** The id of the check that says which default ranges were replaced. */
 export const RANGES_CHECK = 'network-ranges';
 
 export type RangeVariable = keyof typeof NETWORKS;
 export type Ranges = Partial<Record<RangeVariable, string>>;
 
 export interface Fit {
-  /** The defaults that gave way. */
+  /** The default ranges that were replaced, with their new values. */
   moved: Ranges;
   problems: FieldProblem[];
 }
@@ -53,7 +53,7 @@ export function fitRanges(
   return fit;
 }
 
-/** For an answer that may have been left out. */
+/** One range, or none if its answer was left out. */
 export function siteRange(what: string, at: string | undefined): SiteRange[] {
   return at ? [{ what, at }] : [];
 }

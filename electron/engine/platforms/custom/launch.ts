@@ -1,7 +1,8 @@
 // Turns the Deployment of a components file into a process on this machine.
 import * as z from 'zod/mini';
-import { type DataObject, type Manifest, textIn } from '../../../../shared/node/kube/objects.ts';
+import type { Manifest } from '../../../../shared/node/kube/objects.ts';
 import type { Environment } from '../../../../shared/node/process/environment.ts';
+import { textsIn } from '../../templates/objects.ts';
 import { badTemplate } from '../../templates/syntax.ts';
 
 const Scalar = z.pipe(z.union([z.string(), z.number(), z.boolean()]), z.transform(String));
@@ -77,16 +78,6 @@ function managerIn(objects: readonly Manifest[]): {
   throw badTemplate(`It must have one Deployment with a container named manager, and it has ${managers.length}.`);
 }
 
-function textsOf(objects: readonly Manifest[], kind: string, name: string | undefined): Record<string, string> {
-  const holder: (DataObject & { stringData?: Record<string, string> }) | undefined = objects.find(
-    (object) => object.kind === kind && object.metadata.name === name,
-  );
-  const texts = Object.keys(holder?.data ?? {}).map((key) => [key, textIn(holder, key)] as const);
-  return Object.fromEntries(
-    [...texts, ...Object.entries(holder?.stringData ?? {})].map(([key, text]) => [key, text ?? '']),
-  );
-}
-
 function withoutOurs(args: readonly string[]): string[] {
   const isOurs = (word = ''): boolean => OURS.some(([names]) => names.includes(/^--?([^=]+)/.exec(word)?.[1] ?? ''));
   const isValueOfOurs = (word: string, before = ''): boolean =>
@@ -97,8 +88,10 @@ function withoutOurs(args: readonly string[]): string[] {
 /** `flags` are those that the manager takes. */
 export function launchOf(objects: readonly Manifest[], flags: readonly string[]): Launch {
   const { container, volumes, namespace } = managerIn(objects);
+  const textsOf = (kind: string, name?: string): Record<string, string> =>
+    textsIn(objects.find((object) => object.kind === kind && object.metadata.name === name));
   const texts = (secret?: string, configMap?: string): Record<string, string> =>
-    secret ? textsOf(objects, 'Secret', secret) : textsOf(objects, 'ConfigMap', configMap);
+    secret ? textsOf('Secret', secret) : textsOf('ConfigMap', configMap);
 
   const files: Record<string, string> = {};
   const paths: [inPod: string, here: string][] = [];

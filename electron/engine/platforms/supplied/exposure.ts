@@ -29,7 +29,7 @@ export async function exposure(): Promise<string | undefined> {
   );
 }
 
-/** For a manager that is being added. */
+/** Refuses to add a manager whose webhook would be exposed, unless the user consents. */
 export async function refuseExposure(hasConsent: boolean | undefined): Promise<void> {
   const message = hasConsent ? undefined : await exposure();
   if (!message) return;
@@ -40,7 +40,7 @@ export async function refuseExposure(hasConsent: boolean | undefined): Promise<v
 
 const isAllowed = (name: string): boolean => existsSync(join(providerFolder(name), FILES.consent));
 
-/** From Slipway's own copies, since the user's may be gone. */
+/** The command names Slipway's own copies of the files, since the user's may be gone. */
 function consentCommand(name: string): string {
   const files = (['manager', 'components', 'template'] as const).flatMap((part) => {
     const path = join(providerFolder(name), FILES[part]);
@@ -49,7 +49,7 @@ function consentCommand(name: string): string {
   return `slipway components add ${name} ${files.join(' ')} ${FLAG}`;
 }
 
-/** For a manager that is about to run. Consent is used only while there is no other way. */
+/** Whether a manager runs in its own network. Consent to exposure is used only while there is no other way. */
 export async function needsOwnNetwork(name: string): Promise<boolean> {
   const message = await exposure();
   if (!message || isAllowed(name)) return !message;

@@ -14,7 +14,7 @@ export function hasSuppliedManager(name: string): boolean {
   return existsSync(join(providerFolder(name), FILES.manager));
 }
 
-/** Its path, once its hash has been checked. */
+/** The manager's path, once its hash has been checked. */
 export async function suppliedManager(name: string, signal?: AbortSignal): Promise<string> {
   if (hasSuppliedManager(name)) return providerFile(name, FILES.manager, signal);
   throw new InputError('manager-not-supplied', `Slipway does not have the ${name} provider's manager program.`, {

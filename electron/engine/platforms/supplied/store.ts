@@ -53,7 +53,7 @@ export function parseRecord(data: unknown): AddedProvider {
   return ProviderRecord.parse(data);
 }
 
-/** One whose record cannot be read is no platform until it is added again. */
+/** A provider whose record cannot be read is no platform until it is added again. */
 export function addedProvider(name: string): AddedProvider | undefined {
   if (nameProblem(name)) return undefined;
   try {
@@ -73,7 +73,7 @@ export function addedProviders(): AddedProvider[] {
   }
 }
 
-/** The path of one of its files, once its hash has been checked. */
+/** The path of one of a provider's files, once its hash has been checked. */
 export async function providerFile(name: string, file: string, signal?: AbortSignal): Promise<string> {
   const folder = providerFolder(name);
   const damage = await findDamage(folder, file, signal);
