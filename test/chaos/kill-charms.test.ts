@@ -52,7 +52,7 @@ function once<Key, Value>(make: (key: Key) => Promise<Value>) {
 }
 
 const modelAdded = once<void, void>(() => model.create());
-const versionLoaded = once((version: string) => loadAgentVersion(home, 'demo', version));
+const versionLoaded = once((version: string) => loadAgentVersion(home, version));
 
 function deploy(layout: Layout, name: string) {
   const charm = writeCharm(home.file(layout), {

@@ -146,7 +146,7 @@ test('from a cluster to an upgraded charm in real pods, and back', async ({ open
   });
 
   await test.step('upgrade the operator', async () => {
-    await loadAgentVersion(workstation, 'demo', NEXT_VERSION);
+    await loadAgentVersion(workstation, NEXT_VERSION);
     await model.chooseMore('hello', 'Upgrade operator');
     await model.field('Version').fill(NEXT_VERSION);
     await model.choose('shop');

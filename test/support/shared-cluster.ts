@@ -1,4 +1,4 @@
-// One `local` cluster, `demo`, for all the files that need only a model. Making one is a quarter of a minute's work.
+// One `local` cluster, `demo`, for all the files that keep to namespaces of their own.
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pollUntil } from '../../shared/node/async/wait.ts';
@@ -18,10 +18,21 @@ export function setup() {
   };
 }
 
-export function sharedHome() {
-  const home = process.env[VARIABLE];
-  if (!home) throw new Error(`${VARIABLE} is not set: only the integration tests have a shared cluster.`);
-  return home;
+/** One test file's way to the shared cluster. */
+export class SharedHome extends TestHome {
+  /** Deleted with this home, so that their pods do not slow the next file down. */
+  readonly namespaces: string[] = [];
+
+  constructor() {
+    if (!process.env[VARIABLE]) throw new Error(`${VARIABLE} is not set: this suite has no shared cluster.`);
+    super(process.env[VARIABLE]);
+  }
+
+  override async [Symbol.asyncDispose]() {
+    if (this.namespaces.length > 0)
+      await this.kubectl('demo').attempt('delete', 'namespace', ...this.namespaces, '--wait=false');
+    await super[Symbol.asyncDispose]();
+  }
 }
 
 function isFirstToAsk(home: TestHome) {

@@ -9,12 +9,12 @@ import { LOGIN_HEADER } from '../../../shared/node/juju/agent-conf.ts';
 import type { ModelView } from '../../../shared/common/models/views.ts';
 import { writeCharm } from '../../support/models/charms.ts';
 import { contentsOf, namespaceWith } from '../../support/models/cluster-contents.ts';
-import { TestHome } from '../../support/home.ts';
+import { provideSharedCluster, SharedHome } from '../../support/shared-cluster.ts';
 
-const home = new TestHome();
-const kubectl = home.kubectl('dev');
-const model = (...args: string[]) => home.ok('model', ...args, '--cluster', 'dev');
-const ref = { target: { cluster: 'dev' }, model: 'shop' };
+const home = new SharedHome();
+const kubectl = home.kubectl('demo');
+const model = (...args: string[]) => home.ok('model', ...args, '--cluster', 'demo');
+const ref = { target: { cluster: 'demo' }, model: 'shop' };
 const SOON = { timeout: 90_000, interval: 250 };
 const { signal } = new AbortController();
 let uuid: string;
@@ -45,7 +45,8 @@ function account(namespace: string, name: string, labels: object) {
 
 beforeAll(async () => {
   vi.stubEnv('SLIPWAY_HOME', home.path);
-  await home.ok('cluster', 'create', 'dev');
+  await provideSharedCluster(home);
+  home.namespaces.push('shop', 'older');
   ({ uuid } = await model('add', 'shop'));
 }, 400_000);
 
@@ -93,7 +94,7 @@ test("a model has Juju's objects and labels, and its keys are in Secrets only", 
 
 test('a second run changes nothing, also through a kubeconfig', async () => {
   const before = await contentsOf(kubectl, 'shop', { versions: true });
-  expect(await home.ok('model', 'add', 'shop', '--kubeconfig', home.inCluster('dev', 'kubeconfig'))).toMatchObject({
+  expect(await home.ok('model', 'add', 'shop', '--kubeconfig', home.inCluster('demo', 'kubeconfig'))).toMatchObject({
     uuid,
     changed: false,
   });
@@ -136,7 +137,7 @@ test('the model operator has rights on its own webhook only, and puts it back', 
 test('a token of model-exec expires, reaches only its model, and is revoked with its Secret', async () => {
   const { token, expiresAt } = await model('token', 'shop');
   expect(expiresAt).toBeLessThanOrEqual(Date.now() + 600_000);
-  const config = parse((await home.ok('cluster', 'kubeconfig', 'dev')).kubeconfig);
+  const config = parse((await home.ok('cluster', 'kubeconfig', 'demo')).kubeconfig);
   config.users[0].user = { token };
   const holder = home.kubectl(home.file('holder', JSON.stringify(config)));
   const pod = (await holder('get', 'pods', '-n', 'shop', '-o', 'name')).trim();
@@ -163,7 +164,7 @@ test('a charm archive and the webhook outlast the pod, and the view and the logs
   const views: ModelView[] = [];
   const stop = new AbortController();
   watchModel(ref, (view) => views.push(view), stop.signal);
-  const logs = home.start('--json', 'model', 'logs', 'shop', '--cluster', 'dev', '--follow');
+  const logs = home.start('--json', 'model', 'logs', 'shop', '--cluster', 'demo', '--follow');
   await logs.until(({ source, text }) => source === 'modeloperator' && text.includes(sha256));
   await kubectl('delete', 'pods', '--all', '-n', 'shop');
   await expect.poll(() => views.map((view) => view.model?.ready), SOON).toEqual([true, false, true]);
@@ -201,7 +202,7 @@ test('a change that does not come up is named, and every object gets back what i
     '--registry-password-stdin',
   ];
   const run = home.spawn(
-    [...home.launcher, '--json', 'model', 'add', 'shop', '--cluster', 'dev', ...args],
+    [...home.launcher, '--json', 'model', 'add', 'shop', '--cluster', 'demo', ...args],
     'pa$$ "word"\n',
   );
   await run.untilStep('operator');
@@ -236,7 +237,8 @@ test('a namespace with the legacy label gets legacy labels, and is left as it wa
   expect(spec.selector.matchLabels).toEqual({ 'juju-modeloperator': 'modeloperator' });
   expect(metadata.labels).not.toHaveProperty(['app.kubernetes.io/managed-by']);
   await expect.poll(() => labelsFrom('older', 'db'), SOON).toEqual(stampOf('db'));
-  expect((await model('list')).models).toMatchObject([{ name: 'older', legacyLabels: true }, { name: 'shop' }]);
+  const listed = (await model('list')).models.filter(({ name }: any) => home.namespaces.includes(name));
+  expect(listed).toMatchObject([{ name: 'older', legacyLabels: true }, { name: 'shop' }]);
 
   const labels = { 'slipway.io/creator': 'db', 'slipway.io/creator-model': metadata.labels['slipway.io/model'] };
   const charmMade = { apiVersion: 'networking.k8s.io/v1', kind: 'NetworkPolicy', spec: { podSelector: {} } };
@@ -252,17 +254,17 @@ test("removing asks first, runs the units' last hooks, and leaves nothing", asyn
     'metadata.yaml': 'name: quiet\nseries: [kubernetes]\n',
     dispatch: '#!/bin/sh\njuju-log "in $JUJU_DISPATCH_PATH"\n',
   });
-  await home.ok('app', 'deploy', charm, '-m', 'shop', '--cluster', 'dev');
+  await home.ok('app', 'deploy', charm, '-m', 'shop', '--cluster', 'demo');
   expect((await model('status', 'shop')).applications).toMatchObject([{ name: 'quiet', units: [{ name: 'quiet/0' }] }]);
-  const logs = home.start('--json', 'model', 'logs', 'shop', '--cluster', 'dev', '--follow', '--source', 'quiet/0');
+  const logs = home.start('--json', 'model', 'logs', 'shop', '--cluster', 'demo', '--follow', '--source', 'quiet/0');
   await logs.until(({ text }) => text === 'in hooks/start');
 
-  expect((await home.run('--json', 'model', 'remove', 'shop', '--cluster', 'dev')).result.error.code).toBe(
+  expect((await home.run('--json', 'model', 'remove', 'shop', '--cluster', 'demo')).result.error.code).toBe(
     'not-confirmed',
   );
   await model('remove', 'shop', '--yes');
   expect(logs.events.map(({ text }) => text)).toEqual(expect.arrayContaining(['in hooks/stop', 'in hooks/remove']));
   expect(await contentsOf(kubectl, 'shop')).toEqual({});
-  const { code, result } = await home.run('--json', 'model', 'status', 'shop', '--cluster', 'dev');
+  const { code, result } = await home.run('--json', 'model', 'status', 'shop', '--cluster', 'demo');
   expect([code, result.error.code]).toEqual([2, 'no-such-model']);
 });

@@ -15,27 +15,23 @@ import { CURRENT_LABELS } from '../../../shared/node/juju/labels.ts';
 import { Kube } from '../../../shared/node/kube/client.ts';
 import { copyToPod } from '../../../shared/node/kube/pods/copy.ts';
 import { execInPod, type ExecRequest } from '../../../shared/node/kube/pods/exec.ts';
+import { agentImages, ownBuild } from '../../../electron/engine/models/images/agent-images.ts';
 import { ensureImages } from '../../../electron/engine/models/images/ensure-images.ts';
 import { connectTarget } from '../../../electron/engine/clusters/target.ts';
 import { AGENT_VERSION, agentImage, baseImage, LOCAL_REPOSITORY } from '../../../shared/common/models/agent-image.ts';
 import { inject, podInitContainer } from '../../../shared/node/juju/injection.ts';
 import { Started } from '../../support/command.ts';
-import { TestHome } from '../../support/home.ts';
+import { loadIntoDemo } from '../../support/models/agent-images.ts';
 import { linkJujud, operatorKeys } from '../../support/models/jujud.ts';
+import { provideSharedCluster, SharedHome } from '../../support/shared-cluster.ts';
 import { temporaryFolder, writeFiles } from '../../unit/components/fixtures.ts';
 
 const PATIENTLY = { timeout: 90_000, interval: 200 };
 const never = new AbortController().signal;
-const home = new TestHome();
-const kubectl = home.kubectl('dev');
+const home = new SharedHome();
+const kubectl = home.kubectl('demo');
 const box = { namespace: 'default', pod: 'box', container: 'main' };
 let kube: Kube;
-
-async function loadedImages() {
-  const notes: string[] = [];
-  await ensureImages({ localCluster: 'dev' }, { signal: never, waitingFor() {}, note: (text) => notes.push(text) });
-  return notes;
-}
 
 function pod(name: string, spec: object, metadata = {}) {
   const settings = { terminationGracePeriodSeconds: 1, automountServiceAccountToken: false };
@@ -56,17 +52,22 @@ const shell = async (line: string, more = {}) => (await exec(['sh', '-c', line],
 
 beforeAll(async () => {
   vi.stubEnv('SLIPWAY_HOME', home.path);
-  await home.ok('cluster', 'create', 'dev');
-  ({ kube } = await connectTarget({ cluster: 'dev' }));
-  expect(await loadedImages()).toHaveLength(2);
+  await provideSharedCluster(home);
+  ({ kube } = await connectTarget({ cluster: 'demo' }));
+  await ensureImages({ localCluster: 'demo' }, { signal: never, waitingFor() {}, note() {} });
   await kubectl.apply(pod('box', sleeper(baseImage(LOCAL_REPOSITORY))));
   await ready('box');
 }, 420_000);
-afterAll(() => home[Symbol.asyncDispose]());
+afterAll(async () => {
+  await using _home = home;
+  await kubectl('delete', 'pods', '--all', '--wait=false');
+});
 
 describe('the images', () => {
   test('are not loaded a second time', async () => {
-    expect(await loadedImages()).toEqual([]);
+    const { agent, base } = await agentImages(`localhost/${randomBytes(4).toString('hex')}`, await ownBuild(), never);
+    expect(await loadIntoDemo(home, [base, agent])).toHaveLength(2);
+    expect(await loadIntoDemo(home, [base, agent])).toEqual([]);
   });
 
   test('hold a Python with its native modules and trusted authorities, and bash', async () => {

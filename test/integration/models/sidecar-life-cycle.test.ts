@@ -107,7 +107,7 @@ test('a unit that goes runs its last hooks, and its volume goes or stays as the 
 });
 
 test('an upgrade replaces the agent in the pod', async () => {
-  await loadAgentVersion(model.home, 'demo', '9.1.0');
+  await loadAgentVersion(model.home, '9.1.0');
   await model.home.ok('operator', 'upgrade', 'diary', '--to', '9.1.0', '-m', model.name, '--cluster', 'demo');
   expect((await model.status('diary')).agentVersion).toBe('9.1.0');
   expect((await model.get('pod', 'diary-0')).spec.initContainers[0].image).toBe(agentImage(LOCAL_REPOSITORY, '9.1.0'));

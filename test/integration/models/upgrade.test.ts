@@ -13,7 +13,7 @@ import {
   operatorStartScript,
 } from '../../../shared/common/models/agent-image.ts';
 import { BROKEN_AGENT_SAYS, loadAgentVersion } from '../../support/models/agent-images.ts';
-import { CHECKOUT, TestHome } from '../../support/home.ts';
+import { CHECKOUT } from '../../support/home.ts';
 import {
   CRASHING_JUJU,
   JUJU_BASE,
@@ -24,12 +24,13 @@ import {
   jujuWorkload,
   loadJujuImages,
 } from '../../support/models/juju-operators.ts';
+import { TestModel } from '../../support/models/model.ts';
 
-const home = new TestHome();
-const kubectl = home.kubectl('up');
-const TARGET = ['--cluster', 'up'];
+const ours = new TestModel();
+const { home, kubectl } = ours;
+const TARGET = ['--cluster', 'demo'];
 
-beforeAll(() => home.ok('cluster', 'create', 'up'));
+beforeAll(() => ours.create());
 afterAll(() => home[Symbol.asyncDispose]());
 
 function inModel(model: string) {
@@ -62,8 +63,7 @@ function inModel(model: string) {
 describe("Slipway's own operators", { timeout: 600_000 }, () => {
   const [NEXT, BROKEN, ABSENT] = ['9.1.0', '9.2.0', '9.3.0'];
   const image = (version: string) => agentImage(LOCAL_REPOSITORY, version);
-  const demo = inModel('demo');
-  const app = (...args: string[]) => home.ok('app', ...args, '-m', 'demo', ...TARGET);
+  const demo = inModel(ours.name);
   const reportedVersion = async () =>
     JSON.parse((await demo.get('configmap/hello.status')).data['record.json']).agentVersion;
   const images = async () => [
@@ -76,10 +76,9 @@ describe("Slipway's own operators", { timeout: 600_000 }, () => {
       .then(async ([operator]) => [operator, (await demo.get('deployment/hello')).spec]);
 
   beforeAll(async () => {
-    await home.ok('model', 'add', 'demo', ...TARGET);
-    await app('deploy', join(CHECKOUT, 'assets/charms/hello'), '-n', '2');
-    await loadAgentVersion(home, 'up', NEXT);
-    await loadAgentVersion(home, 'up', BROKEN, { broken: true });
+    await ours.app('deploy', join(CHECKOUT, 'assets/charms/hello'), '-n', '2');
+    await loadAgentVersion(home, NEXT);
+    await loadAgentVersion(home, BROKEN, { broken: true });
   }, 400_000);
 
   test('the plan comes first, and a dry run changes nothing', async () => {
@@ -99,9 +98,9 @@ describe("Slipway's own operators", { timeout: 600_000 }, () => {
     expect(await reportedVersion()).toBe(NEXT);
     expect(await images()).toEqual([NEXT, NEXT, NEXT].map(image));
 
-    await app('scale', 'hello', '1');
+    await ours.app('scale', 'hello', '1');
     expect(await images()).toEqual([NEXT, NEXT].map(image));
-    expect(JSON.stringify(await app('run', 'hello/0', 'fetch'))).toContain('"page"');
+    expect(JSON.stringify(await ours.app('run', 'hello/0', 'fetch'))).toContain('"page"');
     expect((await demo.upgrade('hello', NEXT)).plan.changes).toEqual([]);
   });
 
@@ -131,13 +130,13 @@ describe("Slipway's own operators", { timeout: 600_000 }, () => {
     const spec = { initContainers: null, containers: [container], volumes: [{ name: 'juju-bins', $patch: 'delete' }] };
     await kubectl(
       '-n',
-      'demo',
+      ours.name,
       'patch',
       'statefulset/hello-operator',
       '-p',
       JSON.stringify({ spec: { template: { spec } } }),
     );
-    await kubectl('-n', 'demo', 'rollout', 'status', 'statefulset/hello-operator');
+    await kubectl('-n', ours.name, 'rollout', 'status', 'statefulset/hello-operator');
 
     await demo.upgrade('hello', AGENT_VERSION, '--force');
     expect(await reportedVersion()).toBe(AGENT_VERSION);
@@ -148,12 +147,12 @@ describe("Slipway's own operators", { timeout: 600_000 }, () => {
   });
 
   test('the model operator is upgraded, or rolled back when its image is missing', async () => {
-    const upgrade = (to: string) => home.run('--json', 'model', 'upgrade', 'demo', '--to', to, ...TARGET);
+    const upgrade = (to: string) => home.run('--json', 'model', 'upgrade', ours.name, '--to', to, ...TARGET);
     expect((await upgrade(ABSENT)).result.error.message).toMatch(/(ErrImagePull|ImagePullBackOff).*Rolled back/s);
     expect(await demo.running('operator.juju.is/target=model')).toEqual([image(AGENT_VERSION)]);
     expect((await upgrade(NEXT)).code).toBe(0);
     expect(await demo.running('operator.juju.is/target=model')).toEqual([image(NEXT)]);
-    expect(await kubectl('-n', 'demo', 'exec', 'deployment/modeloperator', '--', '/opt/jujud', 'version')).toContain(
+    expect(await kubectl('-n', ours.name, 'exec', 'deployment/modeloperator', '--', '/opt/jujud', 'version')).toContain(
       NEXT,
     );
   });
@@ -164,7 +163,7 @@ describe('operators as Juju makes them', { concurrent: true, timeout: 600_000 },
   const current: JujuModel = { name: 'juju', version: OLD };
   const legacy: JujuModel = { name: 'legacy', version: OLD, legacy: true };
   const juju = inModel('juju');
-  const open = (model: string) => openModel({ target: { kubeconfig: home.inCluster('up', 'kubeconfig') }, model });
+  const open = (model: string) => openModel({ target: { kubeconfig: home.inCluster('demo', 'kubeconfig') }, model });
 
   async function make(...objects: any[]) {
     await kubectl.apply(...objects);
@@ -174,7 +173,8 @@ describe('operators as Juju makes them', { concurrent: true, timeout: 600_000 },
   }
 
   beforeAll(async () => {
-    await loadJujuImages(home, 'up', [OLD, NEW, CRASHING_JUJU]);
+    await loadJujuImages(home, [OLD, NEW, CRASHING_JUJU]);
+    home.namespaces.push(current.name, legacy.name);
     await make(...jujuModel(current), ...jujuModel(legacy));
   });
 
@@ -284,7 +284,7 @@ describe('operators as Juju makes them', { concurrent: true, timeout: 600_000 },
 
   test("a write that conflicts with someone else's keeps both", async () => {
     await make(jujuWorkload(current, 'busy', 'Deployment', { replicas: 0 }));
-    const kube = await connectWithKubeconfig(home.inCluster('up', 'kubeconfig'));
+    const kube = await connectWithKubeconfig(home.inCluster('demo', 'kubeconfig'));
     const replace = kube.replace.bind(kube);
     kube.replace = async (object) => {
       kube.replace = replace;

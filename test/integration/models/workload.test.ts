@@ -9,12 +9,12 @@ import { IMAGES } from '../../../electron/engine/components/pins.ts';
 import { connectWithKubeconfig } from '../../../shared/node/kube/load-kubeconfig.ts';
 import type { CharmInfo } from '../../../shared/common/models/charm.ts';
 import { OPERATOR_RULES, TRUSTED_OPERATOR_RULES } from '../../../shared/node/juju/operator-rights.ts';
-import { TestHome } from '../../support/home.ts';
 import { IDLE, jujuImage, jujuOperator, loadJujuImages } from '../../support/models/juju-operators.ts';
 import { agentConf, applicationRecord, charmInfo } from '../../support/models/workloads.ts';
+import { provideSharedCluster, SharedHome } from '../../support/shared-cluster.ts';
 
-const home = new TestHome();
-const kubectl = home.kubectl('pods');
+const home = new SharedHome();
+const kubectl = home.kubectl('demo');
 const PATIENCE = { timeout: 240_000, interval: 100 };
 const RBAC = 'rbac.authorization.k8s.io';
 const MAIN = { name: 'main', image: IMAGES.toolbox, imagePullPolicy: 'Never', command: IDLE };
@@ -22,12 +22,13 @@ const MAIN = { name: 'main', image: IMAGES.toolbox, imagePullPolicy: 'Never', co
 vi.setConfig({ testTimeout: 600_000 });
 
 beforeAll(async () => {
-  await home.ok('cluster', 'create', 'pods');
-  await loadJujuImages(home, 'pods', ['3.4.0', '3.5.0']);
+  await provideSharedCluster(home);
+  await loadJujuImages(home, ['3.4.0', '3.5.0']);
 });
 afterAll(() => home[Symbol.asyncDispose]());
 
 async function connectAsOperator(namespace: string, trust: boolean) {
+  home.namespaces.push(namespace);
   const kind = trust ? 'ClusterRole' : 'Role';
   const metadata = { name: `${namespace}-rights`, ...(!trust && { namespace }) };
   await kubectl.apply(
@@ -43,7 +44,7 @@ async function connectAsOperator(namespace: string, trust: boolean) {
     },
     ...jujuOperator({ name: namespace, version: '3.4.0' }, 'web', { replicas: 0 }),
   );
-  const kubeconfig = parse(readFileSync(home.inCluster('pods', 'kubeconfig'), 'utf8'));
+  const kubeconfig = parse(readFileSync(home.inCluster('demo', 'kubeconfig'), 'utf8'));
   kubeconfig.users[0].user = { token: (await kubectl('-n', namespace, 'create', 'token', 'operator')).trim() };
   return connectWithKubeconfig(home.file(`${namespace}.kubeconfig`, JSON.stringify(kubeconfig)));
 }
@@ -185,7 +186,7 @@ test.concurrent.for([
   ['stateful', 'data-web-0'],
   ['stateless', 'web-data'],
 ] as const)('a %s workload goes on using a claim with its older name', async ([type, name], context) => {
-  const namespace = `older-${type}`;
+  const namespace = `claim-${type}`;
   const web = await application(context, namespace, charmInfo({ type }, { storage: { data: { minimumSize: '10M' } } }));
   const labels = { ...labelsOf(agentConf('web', namespace)), 'storage.juju.is/name': 'data' };
   const spec = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '10Mi' } } };

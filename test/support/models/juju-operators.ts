@@ -1,9 +1,10 @@
 // Objects in the shape that a real Juju gives them. Juju's own images cannot be had offline, and its agent needs a
 // controller, so these run a shell script under the names of Juju's images.
 import { toolboxImages } from '../../../electron/engine/components/recipes/images.ts';
-import { withFolders, writeOciArchive } from '../../../electron/engine/components/install/oci-archive.ts';
+import { assembleImage, layerOf, withFolders } from '../../../electron/engine/components/install/oci-archive.ts';
 import { IMAGES } from '../../../electron/engine/components/pins.ts';
 import type { TestHome } from '../home.ts';
+import { loadIntoDemo } from './agent-images.ts';
 
 /** With a port, which a retag must keep. Nothing listens there, so an image that is not loaded fails to pull at once. */
 const JUJU_REPOSITORY = 'localhost:5999/jujusolutions';
@@ -16,7 +17,7 @@ export const CRASHING_JUJU = '3.9.9';
 const D = '/var/lib/juju';
 const MODEL_UUID = '7c1d2f7e-41b8-4a5e-8a57-0c6f3d9b2e11';
 
-export async function loadJujuImages(home: TestHome, cluster: string, versions: string[]) {
+export async function loadJujuImages(home: TestHome, versions: string[]) {
   const toolbox = (await toolboxImages(new AbortController().signal)).find(({ name }) => name === IMAGES.toolbox)!;
   const agents = versions.map((version) => {
     const run = version === CRASHING_JUJU ? 'echo cannot start; exit 3' : `echo "jujud ${version} $1"; ${IDLE[2]}`;
@@ -24,9 +25,11 @@ export async function loadJujuImages(home: TestHome, cluster: string, versions: 
     const layer = withFolders([{ type: 'file', path: 'opt/jujud', mode: 0o755, contents }]);
     return { ...toolbox, name: jujuImage(version), layers: [...toolbox.layers, layer] };
   });
-  const archive = home.file('juju-images.tar');
-  await writeOciArchive(archive, [...agents, { ...toolbox, name: JUJU_BASE }]);
-  await home.ok('cluster', 'load', cluster, archive);
+  const images = [...agents, { ...toolbox, name: JUJU_BASE }];
+  await loadIntoDemo(
+    home,
+    images.map(({ name, layers, config }) => assembleImage(name, layers.map(layerOf), config)),
+  );
 }
 
 function shell(from: string, last: string) {

@@ -1,19 +1,20 @@
 import { randomBytes } from 'node:crypto';
 import { APPLICATION_LABEL, RECORD_KEY } from '../../../shared/common/models/records.ts';
-import { type Kubectl, TestHome } from '../home.ts';
-import { provideSharedCluster, sharedHome } from '../shared-cluster.ts';
+import type { Kubectl } from '../home.ts';
+import { provideSharedCluster, SharedHome } from '../shared-cluster.ts';
 
 const KINDS =
   'statefulsets,deployments,daemonsets,pods,services,configmaps,secrets,serviceaccounts,roles,rolebindings,leases,persistentvolumeclaims';
 
 /** A model of one test file's own on the shared cluster, used through the command line. */
 export class TestModel {
-  readonly home = new TestHome(sharedHome());
-  readonly name = `shop-${randomBytes(3).toString('hex')}`;
+  readonly home = new SharedHome();
+  readonly name = `team-${randomBytes(3).toString('hex')}`;
   readonly kubectl: Kubectl = this.home.kubectl('demo');
 
   async create() {
     await provideSharedCluster(this.home);
+    this.home.namespaces.push(this.name);
     await this.home.ok('model', 'add', this.name, '--cluster', 'demo');
   }
 
@@ -47,9 +48,7 @@ export class TestModel {
     ];
   }
 
-  /** Its pods must not slow the next file down, which need not wait for them either. */
-  async [Symbol.asyncDispose]() {
-    await using _home = this.home;
-    await this.kubectl.attempt('delete', 'namespace', this.name, '--wait=false');
+  [Symbol.asyncDispose]() {
+    return this.home[Symbol.asyncDispose]();
   }
 }

@@ -21,5 +21,5 @@ test('a forwarded port takes many callers at once, and one that is taken says so
   expect(await Promise.all(answers)).toEqual(paths);
   await child.stop(5000);
   expect((await child.exited).how).toBe('was killed by SIGTERM');
-  await expect(fetch(`http://127.0.0.1:${port}`)).rejects.toThrow();
+  await expect(fetch(`http://127.0.0.1:${port}`)).rejects.toMatchObject({ cause: { code: 'ECONNREFUSED' } });
 });
