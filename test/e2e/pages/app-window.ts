@@ -9,6 +9,8 @@ import { RunPage } from './run-page.ts';
 import { WizardPage } from './wizard-page.ts';
 
 const THEMES = ['dark', 'light'] as const;
+/** A theme changes only colours, so only these rules can judge the second one differently. */
+const COLOUR_RULES = ['color-contrast', 'link-in-text-block'];
 
 /** The real Electron window. Only the operating system's dialogs, which Playwright cannot reach, are answered for it. */
 export class AppWindow {
@@ -134,8 +136,12 @@ export class AppWindow {
     await this.capture(screen);
     for (const colorScheme of THEMES) {
       await this.page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
+      // Left alone, AxeBuilder sends and compiles the whole of axe twice for every check.
+      const axeSource = (await this.page.evaluate(() => 'axe' in globalThis)) ? ';' : undefined;
+      const axe = new AxeBuilder({ page: this.page, axeSource }).options({ resultTypes: ['violations'] });
+      if (colorScheme !== THEMES[0]) axe.withRules(COLOUR_RULES);
       // The default mode opens a second page, which Electron cannot.
-      const { violations } = await new AxeBuilder({ page: this.page }).setLegacyMode().analyze();
+      const { violations } = await axe.setLegacyMode().analyze();
       const findings = violations
         .filter(({ impact }) => impact === 'serious' || impact === 'critical')
         .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html}: ${failureSummary}`));
