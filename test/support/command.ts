@@ -16,6 +16,8 @@ export class Started {
   readonly done: Promise<Outcome>;
   readonly #progress = new EventEmitter();
   readonly #json: boolean;
+  readonly #events: any[] = [];
+  #parsedUpTo = 0;
   #stdout = '';
   #stderr = '';
   #closed = false;
@@ -47,12 +49,9 @@ export class Started {
 
   /** Throws on a line that is not JSON, so every `--json` test also checks that there is none. */
   get events(): any[] {
-    return this.#json
-      ? this.#stdout
-          .split('\n')
-          .slice(0, -1)
-          .map((line) => JSON.parse(line))
-      : [];
+    for (let end; this.#json && (end = this.#stdout.indexOf('\n', this.#parsedUpTo)) >= 0; this.#parsedUpTo = end + 1)
+      this.#events.push(JSON.parse(this.#stdout.slice(this.#parsedUpTo, end)));
+    return [...this.#events];
   }
 
   async until(wanted: (event: any) => boolean) {

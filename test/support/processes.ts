@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, readlinkSync } from 'node:fs';
-import { allPids, readProc } from '../../shared/node/os/proc.ts';
+import { allPids, listProc, readProc } from '../../shared/node/os/proc.ts';
 import { findTool } from '../../shared/node/process/programs.ts';
 
 function link(path: string) {
@@ -34,12 +34,9 @@ export function pidsTouching(marker: string) {
 }
 
 export function descendantsOf(pid: number): number[] {
-  const parents = new Map(
-    allPids().map((one) => [one, Number(/^PPid:\s+(\d+)/m.exec(readProc(`${one}/status`) ?? '')?.[1])]),
-  );
-  const below = (parent: number): number[] =>
-    [...parents].filter(([, of]) => of === parent).flatMap(([child]) => [child, ...below(child)]);
-  return below(pid);
+  return listProc(`${pid}/task`)
+    .flatMap((thread) => readProc(`${pid}/task/${thread}/children`)?.match(/\d+/g)?.map(Number) ?? [])
+    .flatMap((child) => [child, ...descendantsOf(child)]);
 }
 
 export function environmentOf(pid: number) {
