@@ -1,6 +1,6 @@
 // The application's Service carries every port that a unit has opened, beside any that the charm put there itself.
 import { isDeepStrictEqual } from 'node:util';
-import { hasStatus } from '../../shared/node/kube/client.ts';
+import { hasStatus, retryOnConflict } from '../../shared/node/kube/client.ts';
 import { reference, type Service, SERVICE, type ServicePort } from '../../shared/node/kube/objects.ts';
 import { messageOf } from '../../shared/common/errors.ts';
 import { PLACEHOLDER_PORT } from '../../shared/node/juju/sidecar-pod.ts';
@@ -38,17 +38,13 @@ export function servicePorts(present: ServicePort[], ranges: string[]): ServiceP
 }
 
 async function setPorts({ kube, namespace, application }: Home, ranges: string[], signal: AbortSignal): Promise<void> {
-  for (;;) {
+  await retryOnConflict(async () => {
     const service = await kube.find<Service>(reference(SERVICE, application, namespace), signal);
     const ports = servicePorts(service?.spec.ports ?? [], ranges);
     if (!service || isDeepStrictEqual(ports, service.spec.ports)) return;
     const { resourceVersion } = service.metadata;
-    try {
-      return void (await kube.patch(service, { metadata: { resourceVersion }, spec: { ports } }, '', signal));
-    } catch (error) {
-      if (!hasStatus(error, 409)) throw error;
-    }
-  }
+    await kube.patch(service, { metadata: { resourceVersion }, spec: { ports } }, '', signal);
+  });
 }
 
 export function servicePortKeeper(home: Home, log: Log): Share['beforeApplication'] {

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { hasStatus } from '../../shared/node/kube/client.ts';
+import { retryOnConflict } from '../../shared/node/kube/client.ts';
 import {
   type DataObject,
   type KubeObject,
@@ -92,14 +92,8 @@ export class KubernetesSecrets implements SecretBackend {
   }
 
   async apply(change: SecretChange, signal: AbortSignal): Promise<void> {
-    for (;;) {
-      try {
-        await retryTransient(() => this.#apply(change, signal), signal);
-        return void (await this.list(signal));
-      } catch (error) {
-        if (!hasStatus(error, 409)) throw error;
-      }
-    }
+    await retryOnConflict(() => retryTransient(() => this.#apply(change, signal), signal));
+    await this.list(signal);
   }
 
   watch(onChange: () => void, signal: AbortSignal): void {

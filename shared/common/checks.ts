@@ -15,7 +15,7 @@ export interface CheckResult {
   repair?: { label: string; creates: string[] };
   /** A server's certificate that the user may accept, by setting `variable` to `value`. */
   approval?: { variable: string; value: string; subject: string; issuer: string; expires: string };
-  /** The answer that it is about, such as `variables.AWS_SSH_KEY_NAME`. */
+  /** The answer that the check is about, such as `variables.AWS_SSH_KEY_NAME`. */
   field?: string;
   /** A change of answers that makes this check unnecessary. */
   alternative?: { label: string; answers: Partial<Pick<Answers, 'workers'>> };

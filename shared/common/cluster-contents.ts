@@ -1,4 +1,4 @@
-// What a cluster holds that Cluster API knows nothing of, and that a delete must see to.
+// The load balancers and volumes of a cluster. Cluster API does not know of them, so a delete must handle them itself.
 
 export const VOLUME_FATES = ['keep', 'destroy'] as const;
 export type VolumeFate = (typeof VOLUME_FATES)[number];
@@ -12,7 +12,7 @@ export interface ClusterVolume {
   size?: string;
   /** The cloud's id of its disk. */
   id?: string;
-  /** What takes it along when the cluster is deleted, such as `the resource group demo`. It cannot be kept. */
+  /** What the disk is deleted with, such as `the resource group demo`. Such a volume cannot be kept. */
   goesWith?: string;
   /** The cluster did not make its disk, so no driver destroys it. */
   isStatic?: boolean;
@@ -32,7 +32,7 @@ export interface Leftover extends CloudResource {
 }
 
 export interface ClusterContents {
-  /** Those of its Services. */
+  /** The load balancers of the cluster's Services. */
   loadBalancers: CloudResource[];
   volumes: ClusterVolume[];
   /** What no delete removes. */

@@ -1,6 +1,6 @@
 const MARK = '… [cut]';
 
-/** At most `length` characters, the last of which say so if there were more. */
+/** At most `length` characters, ending in a mark if the text was cut. */
 export function cutText(text: string, length: number): string {
   return text.length > length ? text.slice(0, length - MARK.length) + MARK : text;
 }

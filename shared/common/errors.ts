@@ -63,7 +63,7 @@ const SYSTEM_ERRORS: Record<string, Pick<Failure, 'code' | 'remedy'>> = {
 };
 
 export function toFailure(error: unknown): Failure {
-  // When clean-up fails after a failure, the first is the one that the user needs.
+  // When clean-up fails after a failure, the user needs the first failure.
   if (error instanceof Error && 'suppressed' in error) return toFailure(error.suppressed);
   if (error instanceof SlipwayError) {
     const { code, message, remedy, logTail, problems } = error;

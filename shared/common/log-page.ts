@@ -18,7 +18,7 @@ export const FIRST_POSITION: LogPosition = { filter: { sources: [], level: 'info
 export interface LogPage {
   /** Changes with the filter. */
   search: number;
-  /** There are the rows from `first` up to, but without, `end`. */
+  /** The rows that exist are `first` up to, but not including, `end`. */
   first: number;
   end: number;
   /** The row of the first of `lines`. */

@@ -17,7 +17,7 @@ import {
 import { imagesOf, type OperatorObject } from './model-operator/summary.ts';
 import { CLUSTER_WIDE, deleteAndWait } from './removal.ts';
 import { unlessForbidden } from '../../../shared/node/kube/rights.ts';
-import { isCarelessOperator } from './upgrade/versions.ts';
+import { isOldOperator } from './upgrade/versions.ts';
 import type { Place } from './volumes/read.ts';
 
 export interface ClusterWide {
@@ -28,7 +28,7 @@ export interface ClusterWide {
   unseen: string[];
 }
 
-/** Those that have any of the `owners`' sets of labels. */
+/** Finds the objects that have any of the `owners`' sets of labels. */
 export async function surveyClusterWide(
   { kube, name }: Place,
   owners: readonly Labels[],
@@ -42,14 +42,14 @@ export async function surveyClusterWide(
   }
   const lists = [...CLUSTER_WIDE, ...DATA_HOLDERS].flatMap((kind) => owners.map((owner) => list(kind, owner)));
   const isOwn = (object: KubeObject): boolean => owners.some((owner) => hasLabels(object, owner));
-  const judged = await Promise.all(
+  const checked = await Promise.all(
     (await Promise.all(lists))
       .flat()
       .map(async (object) => ({ object, why: await whyItStays(kube, object, isOwn, signal) })),
   );
   return {
-    going: judged.flatMap(({ object, why }) => (why ? [] : [object])),
-    staying: judged.flatMap(({ object, why }) => (why ? [{ object, why }] : [])),
+    going: checked.flatMap(({ object, why }) => (why ? [] : [object])),
+    staying: checked.flatMap(({ object, why }) => (why ? [{ object, why }] : [])),
     unseen: [...unseen].toSorted(),
   };
 }
@@ -58,7 +58,7 @@ export function describeStaying({ staying }: Pick<ClusterWide, 'staying'>): stri
   return staying.map(({ object, why }) => `${describeObject(object)}, because ${why}`);
 }
 
-/** A CRD takes objects along, so it goes only if the question named it. Returns notes on what is left. */
+/** Deleting a CRD deletes its objects, so a CRD goes only if the confirmation listed it. Returns notes on what is left. */
 export async function removeClusterWide(
   kube: Kube,
   { going, staying }: ClusterWide,
@@ -66,14 +66,14 @@ export async function removeClusterWide(
   signal: AbortSignal,
 ): Promise<string[]> {
   const unnamed = going.filter((object) => object.kind === DEFINITION.kind && !isNamed(object));
-  const doomed = going.filter((object) => !unnamed.includes(object));
-  for (const objects of Map.groupBy(doomed, ({ kind }) => kind).values())
+  const deletable = going.filter((object) => !unnamed.includes(object));
+  for (const objects of Map.groupBy(deletable, ({ kind }) => kind).values())
     await Promise.all(objects.map((object) => deleteAndWait(kube, object, signal)));
   const left = [...staying, ...unnamed.map((object) => ({ object, why: 'the question did not name it' }))];
   return describeStaying({ staying: left }).map((text) => `Left ${text}.`);
 }
 
-/** Before any application is told to go. With `force`, an operator that would delete too much is stopped instead. */
+/** Call before a removal. Refuses if an old operator would delete too much, or with `force` deletes that operator. */
 export async function guardAgainstOldOperators(
   { kube, name: model }: Place,
   { staying }: ClusterWide,
@@ -85,7 +85,7 @@ export async function guardAgainstOldOperators(
     const operator =
       application &&
       (await kube.find<OperatorObject>(reference(STATEFUL_SET, operatorName(application), model), signal));
-    if (!operator || !isCarelessOperator(imagesOf(operator).version)) continue;
+    if (!operator || !isOldOperator(imagesOf(operator).version)) continue;
     if (!force) {
       const message = `The operator of "${application}" is an older one, which would delete ${describeObject(object)} with all that it holds.`;
       throw new SlipwayError('operator-too-old', message, {

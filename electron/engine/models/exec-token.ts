@@ -3,7 +3,7 @@ import { MODEL_EXEC } from '../../../shared/common/models/names.ts';
 import { reference, SECRET } from '../../../shared/node/kube/objects.ts';
 import { type Model, refuseJujuModel } from './open-model.ts';
 
-/** Kubernetes issues none that is shorter. */
+/** Kubernetes issues no token with a shorter lifetime. */
 const SHORTEST_MS = 10 * 60_000;
 const LONGEST_MS = 24 * 3_600_000;
 

@@ -6,8 +6,8 @@ import type { KubeObject } from '../../../shared/node/kube/objects.ts';
 import { RELATION_LABEL } from '../../../shared/node/juju/relations.ts';
 import type { Place } from './volumes/read.ts';
 
-/** Events only tell of other objects, Endpoints follow their Service, and claims are asked about as volumes. */
-const PASSED_OVER = new Set(['Event', 'Endpoints', 'PersistentVolumeClaim']);
+/** Events only describe other objects, Endpoints follow their Service, and claims are listed separately as volumes. */
+const IGNORED_KINDS = new Set(['Event', 'Endpoints', 'PersistentVolumeClaim']);
 /** Kubernetes puts these in every namespace. */
 const EVERYWHERE = new Set(['ServiceAccount/default', 'ConfigMap/kube-root-ca.crt']);
 const OWN_LABELS = [MADE_BY_LABEL, APPLICATION_LABEL, RELATION_LABEL, CREATOR_MODEL_LABEL];
@@ -26,7 +26,7 @@ export interface Others {
 }
 
 function isOthers({ kind, metadata: { name, labels = {}, ownerReferences = [] } }: KubeObject): boolean {
-  // What has an owner goes with that, and the owner is judged itself.
+  // An object with an ownerReference is garbage-collected with its owner, and the owner is checked itself.
   return ownerReferences.length === 0 && !EVERYWHERE.has(`${kind}/${name}`) && !OWN_LABELS.some((key) => key in labels);
 }
 
@@ -55,7 +55,7 @@ export async function othersInNamespace({ kube, name }: Place, signal: AbortSign
     const lists = resources
       .filter(
         ({ kind, namespaced, verbs }) =>
-          namespaced && !PASSED_OVER.has(kind) && verbs.includes('list') && verbs.includes('delete'),
+          namespaced && !IGNORED_KINDS.has(kind) && verbs.includes('list') && verbs.includes('delete'),
       )
       .map(async ({ name: plural, kind }) => {
         const list = await read<{ items: KubeObject[] | null }>(

@@ -23,7 +23,7 @@ function confFile(model: Model, application: string, keys: ModelKeys): Record<st
     legacyLabels: model.labels.legacy,
     pullSecret: model.images.pullSecret,
     password: agentPassword(keys.password, tag),
-    caCert: keys.authority.cert,
+    caCert: keys.ca.cert,
     modelOperatorAddress: `${modelOperatorHost(model.name)}:${MODEL_OPERATOR_PORT}`,
   };
   return { [agentConfKey(application)]: `${JSON.stringify(conf, undefined, 2)}\n` };
@@ -45,9 +45,9 @@ export async function operatorCredentials(
   signal?: AbortSignal,
 ): Promise<Record<string, string>> {
   const keys = await readModelKeys(model.kube, model.name, signal);
-  const { cert, key } = await issue(keys.authority, { name: application, hosts: [application] });
+  const { cert, key } = await issue(keys.ca, { name: application, hosts: [application] });
   return {
     ...confFile(model, application, keys),
-    [OPERATOR_INFO_FILE]: toKubeYaml({ 'ca-cert': keys.authority.cert, cert, 'private-key': key }),
+    [OPERATOR_INFO_FILE]: toKubeYaml({ 'ca-cert': keys.ca.cert, cert, 'private-key': key }),
   };
 }

@@ -1,4 +1,4 @@
-// Tells whoever works on a model that it has gone, or its cluster has.
+// Watches whether a model still exists.
 import { SlipwayError } from '../../../shared/common/errors.ts';
 import { MODEL_OPERATOR } from '../../../shared/common/models/names.ts';
 import { DEPLOYMENT, type KubeObject, NAMESPACE } from '../../../shared/node/kube/objects.ts';
@@ -7,7 +7,7 @@ import type { Model } from './open-model.ts';
 
 export type Reached = Pick<Model, 'target' | 'name' | 'server' | 'kube' | 'localCluster'>;
 
-/** The name of its cluster, if that is one of ours. */
+/** The name of the model's cluster, if that is one of ours. */
 export function ownClusterOf({ target, localCluster }: Pick<Reached, 'target' | 'localCluster'>): string | undefined {
   return 'cluster' in target ? target.cluster : localCluster;
 }
@@ -23,7 +23,7 @@ export function isThere(objects: readonly KubeObject[]): boolean {
   return hasOperator && objects.every(({ metadata }) => !metadata.deletionTimestamp);
 }
 
-/** `onProblem` hears within seconds that the API server hangs. */
+/** `onProblem` is called within seconds if the API server hangs. */
 export function watchPresence(
   { kube, name }: Reached,
   listener: (isPresent: boolean) => void,

@@ -15,7 +15,7 @@ export interface Remains extends ConnectedTarget {
   name: string;
   uuid: string;
   hasNamespace: boolean;
-  /** Absent unless the model made it, and so may take it along. */
+  /** Absent unless the model made its namespace, which a removal may then delete. */
   ownNamespace?: KubeObject;
 }
 

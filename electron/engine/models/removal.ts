@@ -8,7 +8,7 @@ import { pollUntil } from '../../../shared/node/async/wait.ts';
 
 export const WITH_PODS: readonly Kind[] = [kinds.STATEFUL_SET, kinds.DEPLOYMENT, kinds.DAEMON_SET];
 
-/** In the order of removal. The model's ConfigMap goes last, since it tells a later run whose the rest was. */
+/** In the order of removal. The model's ConfigMap goes last, since it holds the UUID that a later run needs. */
 export const IN_MODEL: readonly Kind[] = [
   kinds.SERVICE,
   INGRESS,
@@ -30,7 +30,7 @@ export const CLUSTER_WIDE: readonly Kind[] = [
   kinds.CLUSTER_ROLE,
 ];
 
-/** Besides those, what charms commonly make through the API. */
+/** Besides the kinds above, what charms commonly make through the API. */
 export const CHARM_MADE: readonly Kind[] = [
   { apiVersion: 'batch/v1', kind: 'CronJob' },
   { apiVersion: 'batch/v1', kind: 'Job' },
@@ -53,7 +53,7 @@ async function deleteIf(
     if (hasStatus(error, 409)) return false;
     throw error;
   }
-  // Asked and not watched, so that undoing a change needs no right to list or watch its kind.
+  // Polled and not watched, so that undoing a change needs no right to list or watch its kind.
   await pollUntil(async () => (await kube.find(object, signal))?.metadata.uid !== uid, signal, 150);
   return true;
 }
@@ -68,7 +68,7 @@ export function deleteUnchanged(kube: Kube, object: KubeObject, signal: AbortSig
   return deleteIf(kube, object, object.metadata.resourceVersion, signal);
 }
 
-/** Tells whether the question named an object. */
+/** Tells whether the confirmation listed an object. */
 export function namedAmong(named: readonly string[]): (object: KubeObject) => boolean {
   const uids = new Set(named);
   return ({ metadata }) => uids.has(metadata.uid ?? '');

@@ -25,7 +25,7 @@ export class Transaction implements AsyncDisposable {
   #undos: { what: string; undo: Undo }[] = [];
   #changed = false;
 
-  /** `owner`: the labels that every object gets, and that one which already exists must have. */
+  /** `owner`: the labels that every object gets. An object that already exists must have them. */
   constructor(kube: Kube, owner: Labels) {
     this.#kube = kube;
     this.#owner = owner;
@@ -40,7 +40,7 @@ export class Transaction implements AsyncDisposable {
     await Promise.all(objects.map((object) => this.#findOurs(object, signal)));
   }
 
-  /** Creates the object, or brings ours in line with it. Returns it as the server has it. */
+  /** Creates the object, or updates it if it exists and is ours. Returns it as the server has it. */
   async ensure<Stored extends KubeObject = Manifest>(manifest: KubeObject, signal?: AbortSignal): Promise<Stored> {
     const labels = { ...manifest.metadata.labels, ...this.#owner };
     const object = { ...manifest, metadata: { ...manifest.metadata, labels } };
@@ -71,10 +71,10 @@ export class Transaction implements AsyncDisposable {
 
   async rollback(): Promise<void> {
     const left: string[] = [];
-    // Its own limit: the run's signal has aborted by now.
+    // A rollback has its own time limit: the run's signal has aborted by now.
     const deadline = performance.now() + ROLLBACK_LIMIT_MS;
     for (const { what, undo } of this.#undos.splice(0).toReversed()) {
-      // One object that will not go must not use up the turn of the others.
+      // Each undo gets at least 3 s, so that one stuck object does not starve the others.
       const signal = AbortSignal.timeout(Math.max(3000, Math.round(deadline - performance.now())));
       await retryTransient(() => undo(signal), signal).catch((error: unknown) =>
         left.push(`${what} (${messageOf(error)})`),
@@ -113,7 +113,7 @@ export class Transaction implements AsyncDisposable {
   async #update(object: KubeObject, existing: KubeObject, signal: AbortSignal | undefined): Promise<KubeObject> {
     const { uid, resourceVersion } = existing.metadata;
     const sent = { ...object, metadata: { ...object.metadata, resourceVersion } };
-    // A real apply would rewrite the field managers even when every value is right.
+    // A dry run first: a real apply would rewrite managedFields even when every value is right.
     const outcome = await this.#kube.apply(sent, signal, { dryRun: true });
     if (isDeepStrictEqual(contentOf(outcome), contentOf(existing))) return existing;
     return this.#write(object, resourceVersion, signal, async (limit) => {

@@ -13,7 +13,7 @@ import type { Model } from './open-model.ts';
 import { type Right, rightsInRules } from '../../../shared/node/kube/rights.ts';
 
 /** Long enough for a model operator's pod to be replaced. */
-const PATIENCE_MS = 60_000;
+const RETRY_FOR_MS = 60_000;
 
 export function rightsToUpload(model: string): Right[] {
   return rightsInRules(
@@ -52,7 +52,7 @@ export async function uploadCharm(
   ]);
   const used = [...applications, ...coming].flatMap(({ charm, files }) => [charm, ...Object.values(files)]);
   const keep = [sha256, ...used.map((one) => one.sha256)];
-  const deadline = performance.now() + PATIENCE_MS;
+  const deadline = performance.now() + RETRY_FOR_MS;
   for (;;) {
     await using file = await open(archivePath).catch((error: unknown) => {
       const why = codeOf(error) === 'ENOENT' ? 'it was moved or deleted meanwhile' : messageOf(error);

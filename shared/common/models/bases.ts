@@ -16,7 +16,7 @@ export function hasImageFor(base: Omit<CharmBase, 'architectures'>): boolean {
   return newestPython({ bases: [{ ...base, architectures: [] }] }) !== undefined;
 }
 
-/** That of the newest of the charm's bases that Slipway has an image for. */
+/** The Python of the newest of the charm's bases that Slipway has an image for. */
 export function pythonFor(info: Based): Python {
   return newestPython(info) ?? BASE_PYTHON;
 }
@@ -27,7 +27,7 @@ export function hookImage(repository: string, application: { charm: { info: Base
 }
 
 export interface BaseChoice {
-  /** Of the cluster's nodes, as Kubernetes names them. Empty when they are not known. */
+  /** The nodes' architectures, as Kubernetes names them. Empty when they are not known. */
   architectures: readonly string[];
   /** The image that the user named. */
   baseImage?: string;

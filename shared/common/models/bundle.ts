@@ -10,7 +10,7 @@ export interface PlannedApplication {
   units: number;
   /** The bundle asks for trust, which the user must then give. */
   trust: boolean;
-  /** The model already has it, just so. */
+  /** The model already has this application, with the same charm and settings. */
   exists: boolean;
 }
 

@@ -59,7 +59,7 @@ export const ApplicationRecord = z.object({
         charmhub: z.string(),
         channel: z.string(),
         revision: z.int(),
-        /** The revisions of those that the store supplied. */
+        /** The revisions of the resources that the store supplied. */
         resources: z.optional(z.record(z.string(), z.int())),
       }),
     ]),
@@ -135,7 +135,7 @@ export const UnitStatusRecord = z.object({
   name: z.string(),
   /** Every hook that this revision of the application called for has run. */
   observedRevision: z.int(),
-  /** The `relationsDigest` that it last rested at. Absent until then, and from an agent that knows no relations. */
+  /** The `relationsDigest` when the unit was last idle. Absent until then, and from an agent that knows no relations. */
   observedRelations: z.optional(z.string()),
   agent: z.object({ state: z.enum(['allocating', 'executing', 'idle', 'error']), message: z.string() }),
   /** As the charm set it. */

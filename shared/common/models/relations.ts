@@ -41,7 +41,7 @@ export const DataBag = z.object({
 });
 export type DataBag = z.infer<typeof DataBag>;
 
-/** All of a model's, at one moment. */
+/** All of a model's relations and their data, at one moment. */
 export interface ModelRelations {
   /** Oldest first. */
   relations: RelationRecord[];
@@ -89,7 +89,7 @@ export function relationsOf<Relation extends Pick<RelationRecord, 'ends'>>(
 
 export const compareOwners = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });
 
-/** Those of an application and of its units that are in a relation, the application's first. */
+/** The data bags of an application and of its units in a relation, the application's first. */
 export function bagsOf(bags: readonly DataBag[], relation: number, application: string): DataBag[] {
   return bags
     .filter((bag) => bag.relation === relation && !bag.left && applicationOf(bag.owner) === application)
@@ -119,7 +119,7 @@ export function relationsDigest({ relations, bags }: ModelRelations, application
   return parts.join(' ');
 }
 
-/** Never so for an agent that knows no relations. */
+/** Always false for an agent that knows no relations. */
 export function isBehindOnRelations({ name, observedRelations }: UnitStatusRecord, model: ModelRelations): boolean {
   return observedRelations !== undefined && observedRelations !== relationsDigest(model, applicationOf(name));
 }

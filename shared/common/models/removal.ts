@@ -1,4 +1,4 @@
-// What a removal would take, as its question puts it. The answer is a list of uids, and nothing else is destroyed.
+// What a removal would delete, as its confirmation lists it. The user agrees to a list of uids, and nothing else goes.
 import { unitNumber } from './names.ts';
 import type { VolumeView } from './views.ts';
 
@@ -8,7 +8,7 @@ export interface Named {
 }
 
 export interface RemovalPreview {
-  /** Tell this application or model from a later one of its name. */
+  /** The uids that tell this application or model from a later one of the same name. */
   identity: string[];
   applications: string[];
   volumes: Named[];
@@ -30,7 +30,7 @@ export function namedVolume({ uid, claim, size, unit }: VolumeView): Named {
   return { uid, label: `${claim} (${size}, of ${unit})` };
 }
 
-/** Those of the units that going down to `units` removes, and not those that were kept earlier. */
+/** The volumes of the units that scaling down to `units` removes, without those that were kept earlier. */
 export function volumesLeftBy(volumes: readonly VolumeView[], units: number): VolumeView[] {
   return volumes.filter(({ unit, application, kept }) => !kept && unit !== application && unitNumber(unit) >= units);
 }
@@ -38,19 +38,22 @@ export function volumesLeftBy(volumes: readonly VolumeView[], units: number): Vo
 export const labelsOf = (all: readonly Named[]): string[] => all.map(({ label }) => label);
 
 /** A volume that is kept keeps its namespace. */
-function doomedNamespace({ namespace, volumes }: RemovalPreview, destroyStorage: boolean): RemovalPreview['namespace'] {
+function namespaceToDelete(
+  { namespace, volumes }: RemovalPreview,
+  destroyStorage: boolean,
+): RemovalPreview['namespace'] {
   return destroyStorage || volumes.length === 0 ? namespace : undefined;
 }
 
-/** What the user agrees to by confirming the question. */
+/** The uids that the user agrees to lose by confirming. */
 export function namedIn(preview: RemovalPreview, destroyStorage: boolean): string[] {
-  const namespace = doomedNamespace(preview, destroyStorage);
-  const doomed = [
+  const namespace = namespaceToDelete(preview, destroyStorage);
+  const agreed = [
     ...(destroyStorage ? preview.volumes : []),
     ...preview.clusterWide,
     ...(namespace ? [namespace, ...namespace.others] : []),
   ];
-  return [...preview.identity, ...doomed.map(({ uid }) => uid)];
+  return [...preview.identity, ...agreed.map(({ uid }) => uid)];
 }
 
 export function volumeListing(volumes: readonly Named[], destroyStorage: boolean): Listing {
@@ -58,9 +61,9 @@ export function volumeListing(volumes: readonly Named[], destroyStorage: boolean
   return { heading, items: labelsOf(volumes), areLost: destroyStorage };
 }
 
-/** All that the question names besides volumes. */
+/** All that the confirmation lists besides volumes. */
 export function objectListings(preview: RemovalPreview, destroyStorage: boolean): Listing[] {
-  const { others = [], unlisted = [] } = doomedNamespace(preview, destroyStorage) ?? {};
+  const { others = [], unlisted = [] } = namespaceToDelete(preview, destroyStorage) ?? {};
   return [
     { heading: 'These cluster-wide objects are deleted', items: labelsOf(preview.clusterWide), areLost: true },
     {
@@ -81,7 +84,7 @@ export const APPLICATION_CONTENTS = 'its units, relations and secrets, and what 
 export function modelContents(preview: RemovalPreview, destroyStorage: boolean): string {
   const { applications } = preview;
   const parts = [
-    ...(doomedNamespace(preview, destroyStorage) ? ['its namespace'] : []),
+    ...(namespaceToDelete(preview, destroyStorage) ? ['its namespace'] : []),
     ...(applications.length > 0
       ? [`the application${applications.length > 1 ? 's' : ''} ${applications.join(', ')}`]
       : []),

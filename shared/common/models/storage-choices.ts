@@ -8,7 +8,7 @@ import type { ApplicationRecord } from './records.ts';
 export type StorageChoices = ApplicationRecord['storage'];
 export type StorageChoice = StorageChoices[string];
 
-/** Each is a volume of every pod, and a node takes only so many. */
+/** Every pod mounts all of a storage's volumes, and a node can attach only so many. */
 const MAX_VOLUMES = 32;
 const UNITS = 'MGTPE';
 const SIZE = /^(\d{1,9}(?:\.\d{1,6})?) ?([MGTPE])(?:i?B?)$/i;
@@ -26,7 +26,7 @@ function quantityIn(size: string): string | undefined {
   return Number(amount) > 0 ? `${Number(amount)}${unit.toUpperCase()}i` : undefined;
 }
 
-/** A charm's `minimum-size` may be a bare number of them. */
+/** A charm's `minimum-size` may be a bare number of MiB. */
 function mebibytesIn(size: string): number {
   const [, amount = size, unit = 'M'] = SIZE.exec(size) ?? [];
   return Number(amount) * 1024 ** UNITS.indexOf(unit.toUpperCase());

@@ -41,6 +41,17 @@ export function hasStatus(error: unknown, ...statuses: number[]): boolean {
   return error instanceof KubeError && statuses.includes(error.status);
 }
 
+/** Repeats a read-modify-write for as long as it fails with 409, as client-go's RetryOnConflict does. */
+export async function retryOnConflict<Value>(attempt: () => Promise<Value>): Promise<Value> {
+  for (;;) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!hasStatus(error, 409)) throw error;
+    }
+  }
+}
+
 export function unreachable(server: string, error: unknown): KubeError {
   const remedy = /^CERT_(HAS_EXPIRED|NOT_YET_VALID)$/.test(codeOf(error) ?? '') ? EXPIRED_REMEDY : undefined;
   return new KubeError(0, `Cannot reach ${server}: ${messageOf(error)}`, remedy);
@@ -184,18 +195,11 @@ export class Kube {
 
   /** Creates the object or overwrites it whole. Much quicker than `apply` for one as large as a CRD. */
   async put(object: KubeObject, signal?: AbortSignal): Promise<void> {
-    for (;;) {
+    await retryOnConflict(async () => {
       const existing = await this.find(object, signal);
-      if (!existing && (await this.createIfAbsent(object, signal))) return;
-      if (!existing) continue;
-      const metadata = { ...object.metadata, resourceVersion: existing.metadata.resourceVersion };
-      try {
-        await this.replace({ ...object, metadata }, signal);
-        return;
-      } catch (error) {
-        if (!hasStatus(error, 409)) throw error;
-      }
-    }
+      const metadata = { ...object.metadata, resourceVersion: existing?.metadata.resourceVersion };
+      await (existing ? this.replace({ ...object, metadata }, signal) : this.create(object, signal));
+    });
   }
 
   /** A JSON merge patch. With `metadata.resourceVersion` in it, a concurrent change makes it fail with 409. */

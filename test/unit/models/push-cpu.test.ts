@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { ensureImages } from '../../../electron/engine/models/images/ensure-images.ts';
-import { refuseOtherCpu } from '../../../electron/engine/models/images/node-cpu.ts';
+import { ensureImages, refuseOtherCpu } from '../../../electron/engine/models/images/ensure-images.ts';
 import { CPU } from '../../../shared/node/os/index.ts';
 import { OTHER_CPU } from '../../support/image-archives.ts';
 import { startRecordingProxy } from '../../support/recording-proxy.ts';

@@ -3,11 +3,11 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { Readable } from 'node:stream';
 import { expect, onTestFinished, test } from 'vitest';
+import { pullCredentials } from '../../../electron/engine/models/upgrade/steps.ts';
 import { CURRENT_LABELS } from '../../../shared/node/juju/labels.ts';
 import { textIn } from '../../../shared/node/kube/objects.ts';
 import { Registry } from '../../../electron/engine/models/images/registry.ts';
 import { modelOperatorObjects } from '../../../electron/engine/models/model-operator/objects.ts';
-import { pullCredentials } from '../../../electron/engine/models/upgrade/pull-credentials.ts';
 import { PULL_SECRET } from '../../../shared/common/models/names.ts';
 
 const { signal } = new AbortController();

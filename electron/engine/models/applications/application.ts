@@ -1,4 +1,4 @@
-// Finds an application, and changes what is wanted of it.
+// Finds an application, and changes its record, which is its desired state.
 import { isDeepStrictEqual } from 'node:util';
 import { UNITS } from '../../../../shared/common/counts.ts';
 import { InputError } from '../../../../shared/common/errors.ts';
@@ -22,7 +22,7 @@ export function recordAddress(model: Model, name: string): RecordAddress<'applic
   return { namespace: model.name, type: 'application', name: RECORDS.application.name(name) };
 }
 
-/** Tells an application from a later one of its name. `undefined` if there is none. */
+/** The record's uid, which tells an application from a later one of the same name. `undefined` if there is no record. */
 export async function recordUid(model: Model, name: string, signal: AbortSignal): Promise<string | undefined> {
   return (await model.kube.find(reference(SECRET, RECORDS.application.name(name), model.name), signal))?.metadata.uid;
 }
@@ -83,7 +83,7 @@ export async function openApplication(ref: ModelRef, name: string, signal: Abort
 
 export type Change = (record: ApplicationRecord) => Partial<ApplicationRecord>;
 
-/** As stored, where a key with no value is no key. */
+/** Compares as stored JSON, where a key with the value `undefined` is absent. */
 export function isSameRecord(one: object, other: object): boolean {
   return isDeepStrictEqual(JSON.parse(JSON.stringify(one)), JSON.parse(JSON.stringify(other)));
 }

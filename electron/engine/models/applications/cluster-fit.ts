@@ -5,22 +5,20 @@ import { checkBase } from '../../../../shared/common/models/bases.ts';
 import type { ApplicationRecord } from '../../../../shared/common/models/records.ts';
 import { storageInstances } from '../../../../shared/common/models/storage.ts';
 import { suggestion } from '../../../../shared/common/suggestion.ts';
-import { type Kind, type KubeObject, NODE } from '../../../../shared/node/kube/objects.ts';
 import type { Model } from '../open-model.ts';
+import { nodeArchitectures } from '../images/ensure-images.ts';
 import { unlessForbidden } from '../../../../shared/node/kube/rights.ts';
 
 const STORAGE_CLASS = { apiVersion: 'storage.k8s.io/v1', kind: 'StorageClass' };
 
-async function listIfAllowed({ kube }: Model, kind: Kind, signal: AbortSignal): Promise<KubeObject[] | undefined> {
-  return (await unlessForbidden(kube.list(kind, undefined, signal)))?.items;
-}
-
-/** `undefined` if the user may not list them. */
+/** `undefined` if the user may not list StorageClasses. */
 export async function storageClasses(
   model: Model,
   signal: AbortSignal,
 ): Promise<{ names: string[]; hasDefault: boolean } | undefined> {
-  const classes = (await listIfAllowed(model, STORAGE_CLASS, signal))?.map(({ metadata }) => metadata);
+  const classes = (await unlessForbidden(model.kube.list(STORAGE_CLASS, undefined, signal)))?.items.map(
+    ({ metadata }) => metadata,
+  );
   return (
     classes && {
       names: classes.map(({ name }) => name),
@@ -29,7 +27,7 @@ export async function storageClasses(
   );
 }
 
-/** A claim that no class serves would keep its pod pending for ever. */
+/** A claim with no StorageClass to provision it would keep its pod Pending for ever. */
 export async function checkStorageFits(model: Model, record: ApplicationRecord, signal: AbortSignal): Promise<void> {
   const wanted = new Set(storageInstances(record).map(({ name }) => name));
   const classes = wanted.size > 0 && (await storageClasses(model, signal));
@@ -55,11 +53,10 @@ export async function checkCharmFits(
   { charm: { info }, baseImage }: ApplicationRecord,
   signal: AbortSignal,
 ): Promise<void> {
-  const [{ gitVersion }, nodes = []] = await Promise.all([
+  const [{ gitVersion }, architectures] = await Promise.all([
     model.kube.request<{ gitVersion: string }>('/version', { signal }),
-    info.bases.length > 0 ? listIfAllowed(model, NODE, signal) : [],
+    info.bases.length > 0 ? nodeArchitectures(model.kube, signal) : [],
   ]);
   checkAssumes(info, gitVersion);
-  const architectures = nodes.flatMap(({ metadata }) => metadata.labels?.['kubernetes.io/arch'] ?? []);
   checkBase(info, { architectures, baseImage });
 }

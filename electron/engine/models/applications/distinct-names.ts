@@ -6,7 +6,7 @@ import { storageInstances } from '../../../../shared/common/models/storage.ts';
 import { claimNamer, hasClaimPerUnit, plainName } from '../../../../shared/node/juju/claims.ts';
 import { describeObject, identityOf, type KubeObject, STATEFUL_SET } from '../../../../shared/node/kube/objects.ts';
 import type { Model } from '../open-model.ts';
-import { isCarelessOperator } from '../upgrade/versions.ts';
+import { isOldOperator } from '../upgrade/versions.ts';
 import { listClaims } from '../volumes/read.ts';
 import { layoutOf } from './objects/layouts.ts';
 
@@ -15,7 +15,7 @@ function namesOf(model: Model, record: ApplicationRecord): KubeObject[] {
   return [...outline, ...reserved, ...trust];
 }
 
-/** Also counts what either would only make later, such as once it has a pod spec or is trusted. */
+/** Also counts objects that an application would make only later, such as once it has a pod spec or is trusted. */
 export function refuseSharedNames(model: Model, record: ApplicationRecord, all: readonly ApplicationRecord[]): void {
   const own = new Set(namesOf(model, record).map(identityOf));
   for (const other of all.filter(({ name }) => name !== record.name)) {
@@ -31,7 +31,7 @@ export function refuseSharedNames(model: Model, record: ApplicationRecord, all: 
   }
 }
 
-/** A StatefulSet mounts whichever claim has the name that it derives, and asks nobody whose that is. */
+/** A StatefulSet mounts whichever claim has the name that it derives, without checking who owns that claim. */
 export async function refuseOthersClaims(model: Model, record: ApplicationRecord, signal: AbortSignal): Promise<void> {
   const { name, scale } = record;
   const [claims, sets] = await Promise.all([
@@ -39,7 +39,7 @@ export async function refuseOthersClaims(model: Model, record: ApplicationRecord
     model.kube.list<Workload>(STATEFUL_SET, model.name, signal),
   ]);
   const set = sets.items.find(({ metadata }) => metadata.name === name);
-  const isPlain = !set && record.charm.info.layout === 'podspec' && isCarelessOperator(model.images.version);
+  const isPlain = !set && record.charm.info.layout === 'podspec' && isOldOperator(model.images.version);
   const claimName = claimNamer(record, set, claims);
   const stems = storageInstances(record).map((one) => (isPlain ? plainName(record, one) : claimName(one)));
   const units = Array.from({ length: scale }, (_, unit) => unit);
@@ -54,7 +54,7 @@ export async function refuseOthersClaims(model: Model, record: ApplicationRecord
   const owner = taken.metadata.labels?.[APPLICATION_LABEL];
   throw new InputError(
     'name-clash',
-    `"${name}" would mount the volume ${taken.metadata.name}, which is of "${owner}".`,
+    `"${name}" would mount the volume ${taken.metadata.name}, which belongs to "${owner}".`,
     {
       remedy: `Deploy it under another name, or destroy that volume once "${owner}" has no more use for it. Nothing was changed.`,
     },

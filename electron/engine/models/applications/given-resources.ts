@@ -10,7 +10,7 @@ import { readStart, readUserText, unusableFile } from '../../../../shared/node/s
 import { CharmYaml, MAX_YAML_BYTES } from '../charms/charm-yaml.ts';
 import { resourceNamed, resourceRefusal, type Resources } from './resources.ts';
 
-/** Given for an image, such a name is that of a file with the image and its login. */
+/** For an image resource, a value with this ending is the path of a file that holds the image and its login. */
 export const IMAGE_FILE = /\.(ya?ml|json)$/i;
 const ImageFile = z.object({
   registrypath: z.string(),

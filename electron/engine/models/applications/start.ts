@@ -21,7 +21,7 @@ import { awaitApplication } from './progress/settle.ts';
 import { agentWait } from './progress/verdict.ts';
 import { sweepApplication } from './sweep.ts';
 
-/** What the same deploy has made before, if anything. Throws if another application has the name. */
+/** The record from an earlier run of the same deploy, if any. Throws if another application has the name. */
 export async function findSameApplication(
   model: Model,
   wanted: ApplicationRecord,
@@ -45,7 +45,7 @@ export async function findSameApplication(
   );
 }
 
-/** Kubernetes lets nobody grant a right that they lack. */
+/** RBAC's escalation check lets nobody grant a right that they lack. */
 export function rightsToTrust({ trust }: Layout): Right[] {
   return [...rightsToEnsure(trust), ...rightsInRules(TRUSTED_OPERATOR_RULES)];
 }
@@ -75,7 +75,7 @@ export function checkStep(model: Model, record: ApplicationRecord): Step {
   };
 }
 
-/** A pod that a quota or a policy forbids never exists, so only an event tells of it. */
+/** A pod that a quota or a policy forbids never exists, so only an Event reports it. */
 function failOnRefusedPod(
   model: Model,
   set: KubeObject,
@@ -108,7 +108,7 @@ export function startStep(model: Model, record: ApplicationRecord): Step {
     title: isSidecar ? 'Start the units' : 'Start the operator',
     async run(context): Promise<void> {
       const { signal } = context;
-      // Asked again: another deploy may have come in between, whose application a rollback must not take away.
+      // Checked again: another deploy may have come in between, and our rollback must not remove its application.
       const isNew = !(await findSameApplication(model, record, signal));
       const transaction = context.resources.use(new Transaction(kube, applicationOwner(model, name)));
       // What exists stays as it is, since an upgrade or the charm may have changed it.

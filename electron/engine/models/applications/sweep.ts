@@ -14,11 +14,11 @@ import { disownVolumes } from '../volumes/retain.ts';
 import { recordUid } from './application.ts';
 
 export interface SweepOptions {
-  /** That of its record, if it has one. */
+  /** The uid of the application's record, if it has one. */
   uid?: string;
   /** Whether a volume or a CRD may be destroyed. */
   isNamed: (object: KubeObject) => boolean;
-  /** Whether it was trusted, and so may have cluster-wide objects that must not be missed. */
+  /** Whether the application was trusted, and so may have cluster-wide objects that must not be missed. */
   trust: boolean;
 }
 
@@ -57,7 +57,7 @@ export async function clusterWideOf(
   return found;
 }
 
-/** What a deploy or a removal that was killed halfway has left. Kept volumes are not that. */
+/** Whether a deploy or a removal that was killed halfway has left objects behind. Kept volumes do not count. */
 export async function hasLeftovers(model: Model, name: string, signal: AbortSignal): Promise<boolean> {
   return (await find(model, name, [...WITH_PODS, ...IN_MODEL], signal)).length > 0;
 }
@@ -69,7 +69,7 @@ export async function sweepApplication(
   { uid, isNamed, trust }: SweepOptions,
   signal: AbortSignal,
 ): Promise<string[]> {
-  // Asked after each listing: another workstation may have finished this removal, and deployed the name again.
+  // Checked after each listing: another workstation may have finished this removal, and deployed the name again.
   async function refuseSuccessor(): Promise<void> {
     const found = await recordUid(model, name, signal);
     if (found && found !== uid) throw changedMeanwhile(`"${name}" has been deployed again`);
@@ -92,7 +92,7 @@ export async function sweepApplication(
   const rest = (await Promise.all([find(model, name, IN_MODEL, signal), findCharmMade(model, name, signal)])).flat();
   await remove(rest.filter((object) => !isRecord(object)));
   const volumes = await destroyVolumes(model, name, ({ object }) => isNamed(object), signal);
-  // Last, so that an interrupted removal still shows, and can be run again.
+  // The record goes last, so that an interrupted removal still shows, and can be run again.
   await remove(rest.filter(isRecord));
   return [...notesOn(volumes), ...left];
 }

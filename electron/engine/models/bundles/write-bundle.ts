@@ -23,7 +23,7 @@ export interface Writing {
 
 const unlessEmpty = <Map extends object>(map: Map): Map | undefined => (Object.keys(map).length > 0 ? map : undefined);
 
-/** It starts with a dot or a root, so that it is never taken for a name on Charmhub. */
+/** The path starts with a dot or a root, so that it is never taken for a name on Charmhub. */
 function pathFrom(directory: string | undefined, path: string): string {
   const way = directory === undefined ? path : relative(directory, path);
   if (isAbsolute(way)) return way;
@@ -49,7 +49,7 @@ function resourcesOf(record: ApplicationRecord, { directory, repository }: Writi
   const written = new Map<string, string | number>(Object.entries(revisions));
   for (const [resource, { registrypath, username }] of Object.entries(record.resources)) {
     if (written.has(resource)) continue;
-    // Left out, it would be the store's image that a deploy takes.
+    // For a charm from the store, a resource that is left out would get the store's image.
     if (isStored || registrypath !== defaultImage(charm.info, resource, repository))
       written.set(resource, registrypath);
     if (username)

@@ -16,30 +16,30 @@ import { storeFault, storeUrl, TO_STORE } from './store-http.ts';
 
 const KEPT_FOR_MS = 30 * 24 * 3_600_000;
 
-export interface Parcel {
+export interface Artifact {
   /** Such as `the resource "data"`. */
   what: string;
   download: Download;
   maxBytes: number;
 }
 
-function promisedHash({ what, download }: Parcel): string {
+function promisedHash({ what, download }: Artifact): string {
   const hash = (download['hash-sha-256'] ?? download['hash-sha256'] ?? '').toLowerCase();
   if (/^[\da-f]{64}$/.test(hash)) return hash;
   throw storeFault(`gives no SHA-256 for ${what}`);
 }
 
-function checkHash(parcel: Parcel, actual: string): void {
-  const promised = promisedHash(parcel);
+function checkHash(artifact: Artifact, actual: string): void {
+  const promised = promisedHash(artifact);
   if (actual === promised) return;
-  const message = `The download of ${parcel.what} has the SHA-256 ${actual}, but the store gives ${promised}.`;
+  const message = `The download of ${artifact.what} has the SHA-256 ${actual}, but the store gives ${promised}.`;
   throw new SlipwayError('checksum-mismatch', message, {
     remedy: 'Nothing was changed. Try again. If this repeats, a proxy or mirror is changing the download.',
   });
 }
 
 function receive<Result>(
-  { what, download, maxBytes }: Parcel,
+  { what, download, maxBytes }: Artifact,
   signal: AbortSignal,
   read: (body: AsyncIterable<Buffer>) => Promise<Result>,
 ): Promise<Result> {
@@ -51,10 +51,10 @@ function receive<Result>(
   });
 }
 
-/** For what holds a password, and so stays off the disk. */
-export async function downloadText(parcel: Parcel, signal: AbortSignal): Promise<string> {
-  const bytes = await receive(parcel, signal, buffer);
-  checkHash(parcel, sha256(bytes));
+/** For a download that holds a password, and so must stay off the disk. */
+export async function downloadText(artifact: Artifact, signal: AbortSignal): Promise<string> {
+  const bytes = await receive(artifact, signal, buffer);
+  checkHash(artifact, sha256(bytes));
   return bytes.toString();
 }
 
@@ -65,9 +65,9 @@ async function forgetUnused(folder: string): Promise<void> {
   }
 }
 
-/** Its path in the cache. A copy that is already there is checked again, and replaced if it is damaged. */
-export async function downloadFile(parcel: Parcel, signal: AbortSignal): Promise<string> {
-  const hash = promisedHash(parcel);
+/** Resolves to the file's path in the cache. A copy that is already there is checked again, and replaced if it is damaged. */
+export async function downloadFile(artifact: Artifact, signal: AbortSignal): Promise<string> {
+  const hash = promisedHash(artifact);
   const folder = join(cacheFolder(), 'charmhub');
   const path = join(folder, hash);
   if ((await unlessMissing(sha256OfFile(path, signal))) === hash) {
@@ -78,8 +78,8 @@ export async function downloadFile(parcel: Parcel, signal: AbortSignal): Promise
   await forgetUnused(folder);
   const partial = `${path}.${randomUUID()}.partial`;
   try {
-    await receive(parcel, signal, (body) => pipeline(body, createWriteStream(partial)));
-    checkHash(parcel, await sha256OfFile(partial, signal));
+    await receive(artifact, signal, (body) => pipeline(body, createWriteStream(partial)));
+    checkHash(artifact, await sha256OfFile(partial, signal));
     await rename(partial, path);
     return path;
   } finally {

@@ -19,7 +19,7 @@ export interface CharmRequest extends StoreRequest {
 export interface LocatedCharm {
   path: string;
   origin: Origin;
-  /** Those that were given, and the store's for the rest. */
+  /** The resources that the user gave, and the store's for the rest. */
   resources: GivenResources;
 }
 

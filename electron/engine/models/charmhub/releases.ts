@@ -1,4 +1,4 @@
-// What a charm's channels hold for this machine's CPU, and which of that a channel stands for.
+// What a charm's channels hold for this machine's CPU, and which release a channel resolves to.
 import { InputError } from '../../../../shared/common/errors.ts';
 import { hasImageFor } from '../../../../shared/common/models/bases.ts';
 import { type Channel, channelName, RISKS } from '../../../../shared/common/models/charmhub.ts';
@@ -40,7 +40,7 @@ export function releasesOf(entry: Entry): Release[] {
   );
 }
 
-/** An empty channel follows the next steadier one of its track. The store lists no branch, so one borrows a base. */
+/** An empty channel falls back to a more stable risk. The store lists no branches, so a branch takes its track's base. */
 export function releaseIn(releases: readonly Release[], { track, risk, branch }: Channel): Release | undefined {
   const inTrack = releases.filter((release) => release.track === track);
   const followed = RISKS.slice(0, RISKS.indexOf(risk) + 1).toReversed();

@@ -27,10 +27,10 @@ export interface FetchedCharm {
   name: string;
   path: string;
   info: CharmInfo;
-  /** With its track. */
+  /** Always with its track. */
   channel: string;
   revision: number;
-  /** Those that the store has for it. None is downloaded yet. */
+  /** The resources that the store has for this revision. None is downloaded yet. */
   resources: StoreResource[];
 }
 
@@ -96,7 +96,7 @@ const ImageDetails = z.object({ imagename: optional, registrypath: optional, use
 
 /** An image resource is a small file that names the image and the login for it, in keys of either case. */
 function imageIn(what: string, text: string): GivenResources[string] {
-  // The parser's own words could quote the password.
+  // The parser's own message could quote the password.
   const unreadable = (): InputError => storeFault(`does not name an image for ${what}`);
   const fields = Object.entries(new CharmYaml(what, text, unreadable).written ?? {});
   const details = z.safeParse(

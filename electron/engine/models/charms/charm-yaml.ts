@@ -1,4 +1,4 @@
-// A YAML file of a charm's or for one, with errors that name the line and the field.
+// A charm's YAML file, a bundle or a resource file, with errors that name the line and the field.
 import { isMap, isNode, isScalar, isSeq, visit } from 'yaml';
 import * as z from 'zod/mini';
 import type { InputError } from '../../../../shared/common/errors.ts';

@@ -42,7 +42,7 @@ export async function listExampleBundles(): Promise<ExampleBundle[]> {
   return Promise.all((await examplePaths()).filter((path) => path.endsWith(BUNDLE_SUFFIX)).map(readExampleBundle));
 }
 
-/** Fetches their libraries now, so that deploying one later needs no network. Resolves to their folders. */
+/** Fetches the examples' libraries now, so that a later deploy needs no network. Resolves to the libraries' folders. */
 export async function exampleLibraries(signal: AbortSignal): Promise<string[]> {
   const folders = new Set<string>();
   for (const { path, info } of await listExampleCharms()) {

@@ -17,7 +17,7 @@ import type { LibraryList } from './library-list.ts';
 const REMEDY =
   'Check that `python3 -m pip` works and can reach its index, and that every requirement has a wheel. Or deploy a .charm file, which holds its libraries.';
 
-/** The machine's own, or one from conda-forge for this once. */
+/** The machine's own Python if it has pip, or else a temporary one from conda-forge. */
 async function pythonWithPip(context: BuildContext): Promise<string> {
   const { scratch, signal } = context;
   const own = findOnPath('python3');
@@ -33,9 +33,9 @@ async function pythonWithPip(context: BuildContext): Promise<string> {
 }
 
 /**
- * pip, but for three things that it has no flag for. It judges markers such as `python_version < "3.11"` by the Python
- * that runs it. It builds a source that a list or a wheel names by its address, even when told to take only wheels.
- * And it puts the user's variables wherever a list says `${NAME}`.
+ * Runs pip with three behaviours patched, since it has no flags for them. pip evaluates markers such as
+ * `python_version < "3.11"` for the Python that runs it. It builds a source distribution that is named by URL, even when
+ * told to take only wheels. And it expands `${NAME}` in a requirements file from the user's environment.
  */
 const PIP_FOR_CHARMS = `
 import json, runpy, sys
@@ -90,7 +90,7 @@ async function install(list: LibraryList, python: Python, context: BuildContext)
   }
 }
 
-/** The folder that holds them, to become the charm's `venv`. */
+/** Resolves to the folder that holds the libraries, which becomes the charm's `venv`. */
 export async function installLibraries(list: LibraryList, python: Python, signal: AbortSignal): Promise<string> {
   const digest = sha256(list.requirements + list.constraints).slice(0, 16);
   const folder = cacheEntry('tools', 'charm-libraries', python, digest);

@@ -1,12 +1,11 @@
-// From a charm's YAML files to what we know about it. Fields that we do not use are passed over.
+// From a charm's YAML files to what we know about it. Fields that we do not use are ignored.
 import * as z from 'zod/mini';
 import { InputError } from '../../../../shared/common/errors.ts';
-import { type CharmAction, CharmInfo, ConfigOption } from '../../../../shared/common/models/charm.ts';
+import { type CharmAction, CharmInfo, ConfigOption, Endpoint } from '../../../../shared/common/models/charm.ts';
 import { configProblem, parseConfigValue } from '../../../../shared/common/models/config.ts';
 import { mapValues } from '../../../../shared/common/maps.ts';
 import { POD_CONTAINERS, POD_VOLUMES } from '../../../../shared/node/juju/sidecar-pod.ts';
 import { type CharmYaml, valueAt } from './charm-yaml.ts';
-import { readEndpoints } from './endpoints.ts';
 import { Count, Flag, Key, matching, Name, text } from './fields.ts';
 import { readAssumes } from './requirements.ts';
 
@@ -156,7 +155,7 @@ function readActions({ file, path }: Section): CharmInfo['actions'] {
 }
 
 export function describeCharm(file: CharmYaml, config?: Section, actions?: Section): CharmInfo {
-  // First, since a charm for machines would otherwise be refused for some detail, such as a block device.
+  // The layout comes first, since a charm for machines would otherwise be refused for a detail such as a block device.
   const layout = layoutOf(file.read(Kind));
   const metadata = file.read(Metadata);
   const storage = readStorage(file, metadata);
@@ -189,4 +188,44 @@ export function describeCharm(file: CharmYaml, config?: Section, actions?: Secti
       mode: metadata.deployment?.mode ?? 'workload',
     },
   };
+}
+
+const ROLES = [
+  ['provides', 'provides'],
+  ['requires', 'requires'],
+  ['peers', 'peer'],
+] as const;
+
+const EndpointName = matching(
+  /^(?=.{1,63}$)[a-z][a-z0-9]*([_-][a-z0-9]+)*$/,
+  'must be up to 63 lower-case letters, digits, hyphens and underscores, starting with a letter',
+);
+const Written = z.pipe(
+  // The short form is the interface alone.
+  z.transform((value: unknown) => (typeof value === 'string' ? { interface: value } : value)),
+  z.object({
+    interface: matching(/^\S+$/, 'must be a name with no space'),
+    limit: z.nullish(Count),
+    optional: z.nullish(Flag),
+    scope: z.nullish(Endpoint.shape.scope),
+  }),
+);
+
+function readEndpoints(file: CharmYaml): Record<string, Endpoint> {
+  const endpoints = new Map<string, Endpoint>();
+  for (const [section, role] of ROLES) {
+    for (const [name, one] of Object.entries(file.read(z.record(EndpointName, Written), [section]))) {
+      if (endpoints.has(name)) throw file.refusal([section, name], 'is the name of another endpoint too');
+      // A limit of 0 is no limit.
+      const limit = one.limit || undefined;
+      endpoints.set(name, {
+        role,
+        interface: one.interface,
+        limit,
+        optional: one.optional ?? false,
+        scope: one.scope ?? 'global',
+      });
+    }
+  }
+  return Object.fromEntries(endpoints);
 }

@@ -56,7 +56,7 @@ function notACharm(path: string): InputError {
 async function openFolder(path: string): Promise<CharmFiles> {
   const names = await namesIn(path);
   if (!DESCRIPTIONS.some((name) => names.includes(name))) throw notACharm(path);
-  // In a source tree these are the developer's own, made for the developer's machine.
+  // In a source tree, venv/ and build/ were made for the developer's machine, so they are left out.
   const isSource = !names.includes('dispatch') && LIBRARY_LISTS.some((name) => names.includes(name));
   return new CharmFiles(await folderEntries(path, isSource ? ['venv', 'build'] : []));
 }

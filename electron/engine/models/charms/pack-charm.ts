@@ -47,8 +47,8 @@ async function yamlFiles(files: CharmFiles, { sections }: ReadCharm): Promise<Ar
   return made;
 }
 
-/** A script that was saved on Windows names no interpreter that Linux can find. */
-async function mendedScripts(files: CharmFiles): Promise<ArchiveEntry[]> {
+/** Strips a BOM and CRLF from entry points saved on Windows, since Linux could not read their `#!` line. */
+async function repairedScripts(files: CharmFiles): Promise<ArchiveEntry[]> {
   const made: ArchiveEntry[] = [];
   for (const { path, type, size, content } of files.entries.values()) {
     if (type !== 'file' || !ENTRY_POINT.test(path) || size > MAX_SCRIPT_BYTES) continue;
@@ -90,7 +90,7 @@ export async function packCharm(path: string, signal: AbortSignal): Promise<Pack
   const charm = await describeFiles(files);
   const made = [
     ...(await yamlFiles(files, charm)),
-    ...(await mendedScripts(files)),
+    ...(await repairedScripts(files)),
     ...(await buildProducts(files, charm.info, signal)),
   ];
   await using stack = new AsyncDisposableStack();
@@ -102,7 +102,7 @@ export async function packCharm(path: string, signal: AbortSignal): Promise<Pack
     archive = join(scratch, `${charm.info.name}.charm`);
     const entries = new Map([...files.entries, ...made.map((entry) => [entry.path, entry] as const)]);
     await writeArchive([...entries.values()], archive, signal);
-    // The operator opens it the same way, so what it would refuse is refused now.
+    // The operator opens the archive the same way, so whatever it would refuse is refused now.
     using _ = await openCharmArchive(archive);
   }
   const sha256 = await sha256OfFile(archive, signal);

@@ -20,7 +20,7 @@ import { portInPod, schemeOf, tcpPorts } from './ports.ts';
 const LISTEN_FAULTS: Record<string, string> = { EADDRINUSE: 'it is in use', EACCES: 'you may not use it' };
 
 export class Forward implements AsyncDisposable {
-  /** Resolves when it has been disposed of, or its application or its cluster has gone. */
+  /** Resolves when the forward has been disposed of, or its application or its cluster has gone. */
   readonly closed: Promise<void>;
   readonly #model: Model;
   readonly #server = createServer({ allowHalfOpen: true, noDelay: true }, (client) => void this.#carry(client));
@@ -45,7 +45,7 @@ export class Forward implements AsyncDisposable {
     return this.#view;
   }
 
-  /** Why it is closed. */
+  /** Why the forward is closed. */
   get ending(): unknown {
     return this.#ended.signal.reason;
   }
@@ -111,7 +111,7 @@ export class Forward implements AsyncDisposable {
     this.#ended.abort(reason);
   }
 
-  /** It stays with one pod for as long as it can, since a session may live in that pod's memory. */
+  /** Stays with one pod for as long as it can, since a session may live in that pod's memory. */
   #choosePod(pods: Pod[]): void {
     const running = pods
       .filter(({ status, metadata }) => status?.phase === 'Running' && !metadata.deletionTimestamp)

@@ -1,4 +1,4 @@
-// Open: an application's port on this machine's loopback address.
+// `app open`: forwards an application's port to this machine's loopback address.
 import type { ForwardRequest } from '../../../../shared/common/models/forward.ts';
 import type { ModelRef } from '../../../../shared/common/models/views.ts';
 import { reference, type Service, SERVICE } from '../../../../shared/node/kube/objects.ts';
@@ -6,8 +6,6 @@ import { openApplication } from '../applications/application.ts';
 import { requireRights, rightsInRules } from '../../../../shared/node/kube/rights.ts';
 import { Forward } from './forward.ts';
 import { checkPort, likeliestPort, tcpPorts } from './ports.ts';
-
-export type { Forward };
 
 const RULES = [
   { apiGroups: [''], resources: ['pods/portforward'], verbs: ['get', 'create'] },

@@ -26,13 +26,16 @@ import { os } from '../../../../shared/node/os/index.ts';
 import { SYSTEM_PATH } from '../../../../shared/node/process/programs.ts';
 import { unlessMissing } from '../../../../shared/node/storage/files.ts';
 import { bundlePath } from '../../paths/installation.ts';
+import type { StepContext } from '../../runs/run.ts';
+
+export type ImageContext = Pick<StepContext, 'signal' | 'waitingFor' | 'note'>;
 
 const BINS = IMAGE_BINS.slice(1);
 const CONFIG = { Cmd: ['sh'], Env: [`PATH=${SYSTEM_PATH}`, 'LANG=C.UTF-8'] };
 
 export interface AgentImages {
   agent: AssembledImage;
-  /** The one that a charm with no base runs on. */
+  /** The base image that a charm with no base runs on. */
   base: AssembledImage;
 }
 
@@ -98,7 +101,7 @@ async function storedLayer(component: ComponentName, file: string, signal: Abort
   await unpackIfPacked(component, signal);
   const folder = componentFolder(component);
   const [hash, stats] = await Promise.all([recordedHash(folder, file), unlessMissing(stat(join(folder, file)))]);
-  // Without either, the check fails and says what is wrong.
+  // If either is missing, `componentFile` throws an error that says what is wrong.
   if (!hash || !stats) await componentFile(component, file, signal);
   const read = (): Promise<Buffer> => contentsOf(component, file, signal);
   return { mediaType: LAYER_TYPE, digest: `sha256:${hash}`, size: stats?.size ?? 0, read };

@@ -1,3 +1,4 @@
+import { InputError } from '../../../../shared/common/errors.ts';
 import {
   AGENT_VERSION,
   LOCAL_REPOSITORY,
@@ -5,11 +6,12 @@ import {
   PYTHONS,
 } from '../../../../shared/common/models/agent-image.ts';
 import type { Kube } from '../../../../shared/node/kube/client.ts';
+import { NODE } from '../../../../shared/node/kube/objects.ts';
 import type { RegistryCredentials } from '../../../../shared/node/kube/pull-secret.ts';
-import { agentImages, assembleBase, ownBuild } from './agent-images.ts';
-import type { ImageContext } from './image-context.ts';
+import { unlessForbidden } from '../../../../shared/node/kube/rights.ts';
+import { CPU } from '../../../../shared/node/os/index.ts';
+import { agentImages, assembleBase, type ImageContext, ownBuild } from './agent-images.ts';
 import { loadImages } from '../../clusters/load-images.ts';
-import { refuseOtherCpu } from './node-cpu.ts';
 import { pushImage } from './push-image.ts';
 
 export interface ImageRequest {
@@ -24,7 +26,7 @@ export interface ImageRequest {
 
 /**
  * Puts the agent and base images where a cluster finds them: in a local cluster's node, and in any repository but the
- * local one. Slipway holds only its own version, so another must be there already.
+ * local one. Slipway holds only its own version, so any other version must be there already.
  */
 export async function ensureImages(request: ImageRequest, context: ImageContext): Promise<void> {
   const { localCluster, repository = LOCAL_REPOSITORY, credentials, version = AGENT_VERSION } = request;
@@ -54,4 +56,24 @@ export async function supplyBaseImages(
   if (!localCluster || pythons.size === 0) return;
   const bases = await Promise.all([...pythons].map((python) => assembleBase(repository, python, context.signal)));
   await loadImages(localCluster, bases, context);
+}
+
+/** Empty if the user may not list nodes. */
+export async function nodeArchitectures(kube: Kube, signal: AbortSignal): Promise<string[]> {
+  const nodes = (await unlessForbidden(kube.list(NODE, undefined, signal)))?.items ?? [];
+  return nodes.flatMap(({ metadata }) => metadata.labels?.['kubernetes.io/arch'] ?? []);
+}
+
+/** Slipway's images are for this computer's CPU. A push for other nodes would overwrite the images that work there. */
+export async function refuseOtherCpu(kube: Kube, signal: AbortSignal): Promise<void> {
+  const cpus = new Set(await nodeArchitectures(kube, signal));
+  if (cpus.size === 0 || cpus.has(CPU.go)) return;
+  const theirs = [...cpus].join(' or ');
+  throw new InputError(
+    'wrong-architecture',
+    `The cluster's nodes are ${theirs}, but this computer makes images for ${CPU.go}.`,
+    {
+      remedy: `Add the model from a computer whose CPU is ${theirs}. If the repository already holds images from one, give --no-push.`,
+    },
+  );
 }

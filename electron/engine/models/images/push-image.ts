@@ -1,9 +1,9 @@
 import type { AssembledImage, ImageBlob } from '../../components/install/oci-archive.ts';
 import type { RegistryCredentials } from '../../../../shared/node/kube/pull-secret.ts';
-import type { ImageContext } from './image-context.ts';
+import type { ImageContext } from './agent-images.ts';
 import { Registry } from './registry.ts';
 
-/** Sends only what the repository lacks. The tag moves last, so a push that fails leaves it as it was. */
+/** Sends only what the repository lacks. The tag moves last, so a failed push leaves the tag as it was. */
 export async function pushImage(
   { name, manifest, parts }: AssembledImage,
   credentials: RegistryCredentials | undefined,
@@ -28,7 +28,7 @@ export async function pushImage(
 }
 
 async function pushBlob(registry: Registry, blob: ImageBlob): Promise<void> {
-  // A redirect leads to where the registry stores it.
+  // A redirect also means that the registry has the blob: it points to where the blob is stored.
   const { status } = await registry.send('HEAD', `blobs/${blob.digest}`, [200, 302, 307, 404]);
   if (status !== 404) return;
   const body = await blob.read();

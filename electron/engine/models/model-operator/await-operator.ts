@@ -22,16 +22,16 @@ function failed(why: string, remedy: string): SlipwayError {
   return new SlipwayError('operator-failed', `The model operator does not start: ${why}`, { remedy });
 }
 
-/** The latest that Kubernetes has to say about the pod or its volume. */
-function hindrance(events: readonly KubeEvent[], pod: Pod | undefined): string | undefined {
+/** The message of the latest Event that explains why the pod or its volume is stuck. */
+function latestWarning(events: readonly KubeEvent[], pod: Pod | undefined): string | undefined {
   const about = events.filter(
     ({ involvedObject }) => involvedObject.uid === pod?.metadata.uid || involvedObject.name === CHARMS_CLAIM,
   );
   const isScheduled = conditionOf(pod, 'PodScheduled')?.status === 'True';
-  const troubles = about.filter(
+  const warnings = about.filter(
     ({ type, reason }) => (type === 'Warning' || reason === 'FailedBinding') && reason !== 'Unhealthy',
   );
-  const relevant = troubles.filter(
+  const relevant = warnings.filter(
     ({ involvedObject, reason }) =>
       !isScheduled || (involvedObject.name !== CHARMS_CLAIM && reason !== 'FailedScheduling'),
   );
@@ -45,7 +45,7 @@ export async function replaceStuckPods(kube: Kube, spec: ModelSpec, signal: Abor
   await Promise.all(items.filter(podProblem).map((pod) => kube.delete(pod, signal)));
 }
 
-/** Until its pod is ready. Fails as soon as more waiting will not help. */
+/** Waits until the model operator's pod is ready. Fails as soon as more waiting will not help. */
 export async function awaitModelOperator(
   kube: Kube,
   spec: ModelSpec,
@@ -66,7 +66,7 @@ export async function awaitModelOperator(
     const [operator] = (byKind.Deployment ?? []) as OperatorObject[];
     if (!operator) throw failed('its Deployment was deleted.', 'Try again.');
     const pod = ((byKind.Pod ?? []) as Pod[]).find(isPodLive);
-    const why = hindrance((byKind.Event ?? []) as KubeEvent[], pod);
+    const why = latestWarning((byKind.Event ?? []) as KubeEvent[], pod);
     context.waitingFor(`the model operator's pod${why ? ` (${why})` : ''}`);
     if ((operator.status?.observedGeneration ?? 0) < (applied.metadata.generation ?? 0)) return false;
     if (isRolledOut(operator) && pod && isPodReady(pod)) return true;

@@ -93,7 +93,7 @@ export function modelDeployment(spec: ModelSpec, agentConf: string): Manifest {
     metadata: { ...start.metadata, annotations: version },
     spec: {
       replicas: 1,
-      // The volume can be on one node at a time.
+      // The ReadWriteOnce volume can be on only one node at a time.
       strategy: { type: 'Recreate' },
       selector: { matchLabels: selector },
       template: {

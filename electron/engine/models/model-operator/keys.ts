@@ -1,4 +1,4 @@
-// A model's authority and passwords, which live in Secrets in its namespace.
+// A model's CA and passwords, which live in Secrets in its namespace.
 import { randomBytes } from 'node:crypto';
 import { SlipwayError } from '../../../../shared/common/errors.ts';
 import { MODEL_KEY_FILES } from '../../../../shared/node/juju/agent-conf.ts';
@@ -7,11 +7,11 @@ import type { Kube } from '../../../../shared/node/kube/client.ts';
 import { type DataObject, reference, SECRET, textIn } from '../../../../shared/node/kube/objects.ts';
 import type { KeyPair } from '../../system/certificates.ts';
 
-/** Apart from the model operator's own Secret, since no pod needs the authority's key. */
-export const AUTHORITY_SECRET = `${MODEL_OPERATOR}-ca`;
+/** Separate from the model operator's own Secret, since no pod needs the CA's key. */
+export const CA_SECRET = `${MODEL_OPERATOR}-ca`;
 
 export interface ModelKeys {
-  authority: KeyPair;
+  ca: KeyPair;
   server: KeyPair;
   password: string;
 }
@@ -22,30 +22,29 @@ function pairIn(secret: DataObject | undefined): KeyPair | undefined {
 }
 
 export async function findModelKeys(kube: Kube, model: string, signal?: AbortSignal): Promise<Partial<ModelKeys>> {
-  const [authority, own] = await Promise.all(
-    [AUTHORITY_SECRET, MODEL_OPERATOR].map((name) => kube.find<DataObject>(reference(SECRET, name, model), signal)),
+  const [ca, own] = await Promise.all(
+    [CA_SECRET, MODEL_OPERATOR].map((name) => kube.find<DataObject>(reference(SECRET, name, model), signal)),
   );
-  return { authority: pairIn(authority), server: pairIn(own), password: textIn(own, MODEL_KEY_FILES.password) };
+  return { ca: pairIn(ca), server: pairIn(own), password: textIn(own, MODEL_KEY_FILES.password) };
 }
 
 export async function readModelKeys(kube: Kube, model: string, signal?: AbortSignal): Promise<ModelKeys> {
-  const { authority, server, password } = await findModelKeys(kube, model, signal);
-  if (authority && server && password) return { authority, server, password };
+  const { ca, server, password } = await findModelKeys(kube, model, signal);
+  if (ca && server && password) return { ca, server, password };
   throw new SlipwayError(
     'model-damaged',
-    `The Secret "${authority ? MODEL_OPERATOR : AUTHORITY_SECRET}" of the model "${model}" is missing or incomplete.`,
+    `The Secret "${ca ? MODEL_OPERATOR : CA_SECRET}" of the model "${model}" is missing or incomplete.`,
     {
       remedy: `Restore it from a backup, or make new keys with \`slipway model add ${model}\` and deploy the applications again.`,
     },
   );
 }
 
-/** Keeps what there is, and makes the rest. */
+/** Keeps the keys that exist, and makes the rest. */
 export async function completeModelKeys(model: string, found: Partial<ModelKeys>): Promise<ModelKeys> {
   const { createCa, issue } = await import('../../system/certificates.ts');
-  const authority = found.authority ?? (await createCa('Slipway model'));
+  const ca = found.ca ?? (await createCa('Slipway model'));
   const server =
-    (found.authority && found.server) ??
-    (await issue(authority, { name: MODEL_OPERATOR, hosts: [modelOperatorHost(model)] }));
-  return { authority, server, password: found.password ?? randomBytes(32).toString('base64url') };
+    (found.ca && found.server) ?? (await issue(ca, { name: MODEL_OPERATOR, hosts: [modelOperatorHost(model)] }));
+  return { ca, server, password: found.password ?? randomBytes(32).toString('base64url') };
 }

@@ -25,7 +25,7 @@ import {
 import { pullSecretBody, type RegistryCredentials, registryOf } from '../../../../shared/node/kube/pull-secret.ts';
 import type { KeyPair } from '../../system/certificates.ts';
 import { CHARMS_CLAIM, modelDeployment, PORT_NAME } from './deployment.ts';
-import { AUTHORITY_SECRET } from './keys.ts';
+import { CA_SECRET } from './keys.ts';
 import { execRbac, operatorRbac } from './rbac.ts';
 import { header, type ModelSpec } from './spec.ts';
 
@@ -48,7 +48,7 @@ function agentConfOf({ name, uuid, labels, images, keys }: ModelSpec): string {
     modelUuid: uuid,
     legacyLabels: labels.legacy,
     pullSecret: images.pullSecret,
-    caCert: keys.authority.cert,
+    caCert: keys.ca.cert,
   };
   return `${JSON.stringify(conf, undefined, 2)}\n`;
 }
@@ -84,7 +84,7 @@ export function modelOperatorObjects(spec: ModelSpec): Manifest[] {
   const agentConf = agentConfOf(spec);
   return [
     { ...header(spec, CONFIG_MAP, MODEL_OPERATOR), data: { [agentConfKey(MODEL_OPERATOR)]: agentConf } },
-    keySecret(spec, AUTHORITY_SECRET, keys.authority),
+    keySecret(spec, CA_SECRET, keys.ca),
     keySecret(spec, MODEL_OPERATOR, keys.server, { [MODEL_KEY_FILES.password]: keys.password }),
     ...(credentials ? [pullSecret(spec, credentials)] : []),
     charmsClaim(spec),

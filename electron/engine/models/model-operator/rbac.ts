@@ -83,7 +83,7 @@ export function execRbac(spec: ModelSpec): Manifest[] {
       secrets: [{ name: MODEL_EXEC }],
     },
     ...grant(spec, [ROLE, ROLE_BINDING], MODEL_EXEC, MODEL_EXEC, execRules(spec.name)),
-    // It holds no token. Short-lived ones are bound to it, so deleting it revokes them all.
+    // This Secret holds no token. Short-lived tokens are bound to it, so deleting it revokes them all.
     { ...secret, metadata: { ...secret.metadata, annotations }, type: 'Opaque' },
   ];
 }

@@ -16,7 +16,7 @@ export interface ModelSpec {
   keys: ModelKeys;
 }
 
-/** The start of one of the model operator's objects. */
+/** The kind and metadata of one of the model operator's objects. */
 export function header(spec: ModelSpec, kind: Kind, name: string, moreLabels: Labels = {}): KubeObject {
   const labels = { ...spec.labels.modelOperator, ...spec.labels.managed, ...moreLabels };
   return { ...kind, metadata: { name, ...(kind.kind.startsWith('Cluster') ? {} : { namespace: spec.name }), labels } };

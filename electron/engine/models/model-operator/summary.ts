@@ -55,7 +55,7 @@ export function imagesOf(operator: OperatorObject): ModelImages {
   };
 }
 
-/** Whether its pod is ready, and is the one that its latest spec asks for. */
+/** Whether the rollout is complete: every pod has the latest spec and is ready. */
 export function isRolledOut({ metadata, status = {} }: OperatorObject): boolean {
   const { observedGeneration, replicas = 0, updatedReplicas, readyReplicas } = status;
   return (

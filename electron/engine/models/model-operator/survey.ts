@@ -24,11 +24,11 @@ import type { OperatorObject } from './summary.ts';
 
 export interface Survey {
   namespace?: KubeObject;
-  /** The model exists when this does. */
+  /** The model exists when its operator's Deployment does. */
   operator?: OperatorObject;
   /** Empty if its ConfigMap or key is missing. */
   agentConf: string;
-  /** Set when any of it is Slipway's. */
+  /** The model's UUID, if Slipway made any of these objects. */
   uuid?: string;
 }
 
@@ -36,7 +36,7 @@ export function ownUuidOf(object: KubeObject | undefined): string | undefined {
   return object && isMadeBySlipway(object) ? object.metadata.labels?.[MODEL_UUID_LABEL] : undefined;
 }
 
-/** In a namespace that is not its own, kept volumes are all that a removed model leaves. */
+/** In a namespace that the model did not make, kept volumes are all that a removed model leaves. */
 async function uuidOfKeptVolumes(kube: Kube, name: string, signal?: AbortSignal): Promise<string | undefined> {
   const claims = await unlessForbidden(kube.list({ ...VOLUME_CLAIM, labelSelector: MODEL_UUID_LABEL }, name, signal));
   return ownUuidOf(claims?.items[0]);

@@ -17,7 +17,7 @@ import { placeOf } from './records.ts';
 import { isSensitive } from './sensitive.ts';
 
 export interface DataOptions {
-  /** Show what looks like a secret too. The content of a charm's secret is never part of it. */
+  /** Show what looks like a secret too. The content of a charm's secret is never shown. */
   reveal?: boolean;
 }
 
@@ -55,7 +55,7 @@ export async function readRelationData(
   });
 }
 
-/** Without `application`, all of the model's. */
+/** Without `application`, reads all of the model's relations. */
 export async function readRelations(
   ref: ModelRef,
   application: string | undefined,

@@ -82,7 +82,7 @@ export async function awaitRelationsEnded(model: Reached, application: string, c
   }
 }
 
-/** Once its pods are gone: takes out the units that did not get to leave. */
+/** Call once the application's pods are gone. Takes out the units that did not get to leave. */
 export async function dropRelationsOf(model: Reached, application: string, signal: AbortSignal): Promise<void> {
   await endRelationsOf(model, application, signal);
   const place = placeOf(model);

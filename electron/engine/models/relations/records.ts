@@ -9,7 +9,7 @@ import {
 import { MADE_BY } from '../../../../shared/node/juju/labels.ts';
 import { type ApplicationRecord, RECORD_FORMAT } from '../../../../shared/common/models/records.ts';
 import { isPeer, type RelationRecord, relationText } from '../../../../shared/common/models/relations.ts';
-import { hasStatus } from '../../../../shared/node/kube/client.ts';
+import { hasStatus, retryOnConflict } from '../../../../shared/node/kube/client.ts';
 import { CONFIG_MAP, type DataObject, reference } from '../../../../shared/node/kube/objects.ts';
 import { listRecords } from '../../../../shared/node/juju/records.ts';
 import {
@@ -38,22 +38,19 @@ async function readCounter(model: Reached, signal: AbortSignal): Promise<{ next:
   return { next: Number.isSafeInteger(next) && next > 0 ? next : 0, object };
 }
 
-async function useUp(model: Reached, id: number, signal: AbortSignal): Promise<void> {
-  for (;;) {
+/** Raises the counter past `id`. */
+function reserveId(model: Reached, id: number, signal: AbortSignal): Promise<void> {
+  return retryOnConflict(async () => {
     const { next, object } = await readCounter(model, signal);
     if (next > id) return;
     const labels = { ...MADE_BY, [RELATION_LABEL]: 'counter' };
     const metadata = object?.metadata ?? { name: COUNTER, namespace: model.name, labels };
     const counter: DataObject = { ...CONFIG_MAP, metadata, data: { next: String(id + 1) } };
-    try {
-      return void (await (object ? model.kube.replace(counter, signal) : model.kube.create(counter, signal)));
-    } catch (error) {
-      if (!hasStatus(error, 409)) throw error;
-    }
-  }
+    await (object ? model.kube.replace(counter, signal) : model.kube.create(counter, signal));
+  });
 }
 
-/** The living relation that it describes, if there is one. Throws if there is no room for it. */
+/** The live relation that matches `pairing`, if any. Throws if a limit or a dying relation blocks a new one. */
 export function checkRoom(
   pairing: Pairing,
   sides: readonly Relatable[],
@@ -72,12 +69,12 @@ export function checkRoom(
   return undefined;
 }
 
-/** Changes nothing if it is there already. */
+/** Changes nothing if the relation exists already. */
 export async function createRelation(model: Reached, pairing: Pairing, signal: AbortSignal): Promise<RelationRecord> {
   const query = { namespace: model.name, type: 'application' } as const;
   const sides = isPeer(pairing) ? [] : (await listRecords(model.kube, query, signal)).map(relatable);
   for (;;) {
-    // In this order, two who relate at once either see each other's record or pick the same id, and one starts again.
+    // The counter is read first. Two concurrent callers then see each other's record, or pick one id and one retries.
     const { next } = await readCounter(model, signal);
     const { relations } = await listRelations(placeOf(model), signal);
     const found = checkRoom(pairing, sides, relations);
@@ -85,19 +82,19 @@ export async function createRelation(model: Reached, pairing: Pairing, signal: A
     const id = Math.max(next, ...relations.map((relation) => relation.id + 1));
     const record: RelationRecord = { ...pairing, format: RECORD_FORMAT, id, life: 'alive' };
     if (!(await model.kube.createIfAbsent(relationObject(model.name, record), signal))) continue;
-    await useUp(model, id, signal);
+    await reserveId(model, id, signal);
     return record;
   }
 }
 
-/** Tells its units to leave. The last one out deletes it; with `force`, this does. */
+/** Marks the relation as dying, so that its units leave. The last to leave deletes it; with `force`, this call does. */
 export async function endRelation(
   model: Reached,
   relation: RelationRecord,
   signal: AbortSignal,
   force = false,
 ): Promise<void> {
-  await useUp(model, relation.id, signal);
+  await reserveId(model, relation.id, signal);
   const dying = relationObject(model.name, { ...relation, life: 'dying' });
   await model.kube.patch(dying, { data: dying.data }, '', signal).catch((error: unknown) => {
     if (!hasStatus(error, 404)) throw error;

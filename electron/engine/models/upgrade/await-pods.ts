@@ -51,7 +51,7 @@ async function failure(
     : '';
   return new SlipwayError('upgrade-failed', problem.message, {
     remedy: problem.crashed
-      ? 'Mend what makes it exit, or choose another version.'
+      ? 'Fix what makes it exit, or choose another version.'
       : 'Check that the cluster can pull the image.',
     logTail: log.split('\n').filter(Boolean),
   });
@@ -66,7 +66,7 @@ export async function awaitPods(kube: Kube, object: Workload, wait: PodWait): Pr
   const replaced = new Set<string>();
   let steadiness: AbortController | undefined;
 
-  function judge(objects: (Workload | Pod)[]): void {
+  function evaluate(objects: (Workload | Pod)[]): void {
     const owner = objects.find((found): found is Workload => found.metadata.uid === uid);
     if (!owner)
       return outcome.reject(
@@ -107,7 +107,7 @@ export async function awaitPods(kube: Kube, object: Workload, wait: PodWait): Pr
     { apiVersion: object.apiVersion, kind: object.kind, namespace, fieldSelector: `metadata.name=${name}` },
     { ...POD, namespace, labelSelector: selectorText(object.spec.selector.matchLabels ?? {}) },
   ].map((request) => ({ ...request, onProblem: (problem: string) => waitingFor(`the API server (${problem})`) }));
-  watchKinds(kube, requests, judge, done.signal);
+  watchKinds(kube, requests, evaluate, done.signal);
   try {
     const rollout = await unlessAborted(outcome.promise, signal);
     if (rollout.state === 'failed') throw await failure(kube, rollout, signal);

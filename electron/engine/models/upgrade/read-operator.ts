@@ -51,7 +51,7 @@ export interface FoundOperator {
 
 export interface OperatorReadBack extends FoundOperator {
   madeBy: 'slipway' | 'juju';
-  /** From its pod when it has one, since that is what runs. */
+  /** From the operator's pod when there is one, since that is what runs. */
   image: string;
   version?: string;
   pod?: { uid?: string; dying: boolean; ready: boolean; phase?: string; problem?: string };
@@ -67,7 +67,7 @@ export async function findOperator(
   for (const legacyNames of [true, false]) {
     const wanted = reference(STATEFUL_SET, operatorName(application, legacyNames), model.name);
     const statefulSet = await model.kube.find<Workload>(wanted, signal);
-    // It may be that of another application, whose own name ends in -operator.
+    // The StatefulSet may belong to another application, whose own name ends in -operator.
     const owner = statefulSet?.metadata.labels?.[APPLICATION_LABEL] ?? application;
     if (statefulSet && owner === application) return { statefulSet, legacyNames };
   }
@@ -84,7 +84,7 @@ export async function findUnitSet(
   return found && hasLabels(found, ownerLabels(model.uuid)) && isUnitTemplate(found.spec.template) ? found : undefined;
 }
 
-/** Passes over someone else's object that only has the application's name. */
+/** Ignores someone else's object that only has the application's name. */
 export async function findWorkload(
   model: Model,
   application: string,
@@ -114,7 +114,7 @@ export async function listPods({ kube, name }: Model, owner: Workload, signal?: 
 export function operatorImageOf(name: string, pod: PodBody, ours = false): string {
   const own = pod.containers.find((container) => container.name === OPERATOR_CONTAINER)?.image ?? '';
   if (isJujuImage(own)) return own;
-  // Ours may run on a base image that the user named.
+  // Slipway's operators may run on a base image that the user named.
   const image = (ours || isBaseImage(own)) && firstJujuContainer(pod.initContainers)?.image;
   if (image) return image;
   throw new InputError('unknown-image', `"${name}" runs "${own}", which is not an operator's image.`, {
@@ -122,7 +122,7 @@ export function operatorImageOf(name: string, pod: PodBody, ours = false): strin
   });
 }
 
-/** Its keys are in a Secret if Slipway made it, and in a ConfigMap if Juju did; left out if the user may not read them. */
+/** Slipway keeps an operator's keys in a Secret, and Juju in a ConfigMap. They are left out if reading is forbidden. */
 export async function readOperator(
   model: Model,
   application: string,

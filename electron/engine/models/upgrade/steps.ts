@@ -1,9 +1,10 @@
-// Carries an upgrade out. However it ends short of its last step, what it changed is changed back.
+// Carries an upgrade out. If it fails, is cancelled or times out before its last change, it is rolled back.
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf, SlipwayError, toFailure } from '../../../../shared/common/errors.ts';
-import { AGENT_VERSION } from '../../../../shared/common/models/agent-image.ts';
+import { AGENT_VERSION, agentImage } from '../../../../shared/common/models/agent-image.ts';
 import { repositoryOf } from '../../../../shared/node/juju/image-rules.ts';
-import { describeObject } from '../../../../shared/node/kube/objects.ts';
+import { describeObject, reference, SECRET } from '../../../../shared/node/kube/objects.ts';
+import { loginFor, type RegistryCredentials } from '../../../../shared/node/kube/pull-secret.ts';
 import type { Workload } from '../../../../shared/node/kube/workloads.ts';
 import type { ApplicationStatusRecord } from '../../../../shared/common/models/records.ts';
 import { isUnitTemplate } from '../../../../shared/node/juju/unit-pods.ts';
@@ -18,7 +19,6 @@ import { requireRights, rightsInRules, rightsToEnsure } from '../../../../shared
 import { Transaction } from '../transaction.ts';
 import { awaitPods } from './await-pods.ts';
 import type { Part, Upgrade } from './plan.ts';
-import { pullCredentials } from './pull-credentials.ts';
 import { rewrite } from './rewrite.ts';
 
 const WATCH = ['list', 'watch'];
@@ -50,7 +50,7 @@ function provideImages(model: Model, image: string): Step {
         await ensureImages({ localCluster: model.localCluster, repository, credentials, kube: model.kube }, context);
       } catch (error) {
         context.signal.throwIfAborted();
-        // The model's password may be good only for pulling, and someone else may have pushed them.
+        // The model's password may be good only for pulling, and someone else may have pushed the images.
         context.note(`Could not provide the images, so they must be in ${repository} already: ${messageOf(error)}`);
       }
     },
@@ -66,7 +66,7 @@ function agentReports(model: Model, application: string, version: string, contex
   );
 }
 
-async function changeBack(
+async function rollBack(
   model: Model,
   part: Part,
   before: Workload,
@@ -93,7 +93,7 @@ export function upgradeSteps(model: Model, upgrade: Upgrade): Step[] {
     let before: Workload | undefined;
     // Registered first, since a write that gets no answer may still have been made.
     transaction.onRollback(`the upgrade of ${describeObject(part.object)}`, async (limit) => {
-      if (before) await changeBack(model, part, before, context, limit);
+      if (before) await rollBack(model, part, before, context, limit);
     });
     const apply = (current: Workload): Workload => {
       const edited = part.edit.apply(current);
@@ -126,7 +126,7 @@ export function upgradeSteps(model: Model, upgrade: Upgrade): Step[] {
     id: part.change.role,
     title: `Upgrade the ${part.change.role}, ${describeObject(part.object)}`,
     async run(context) {
-      // The run disposes of it, and so rolls back, after a cancel or at its time limit.
+      // The run disposes of the transaction, and so rolls back, after a cancel or at its time limit.
       if (part === parts[0]) context.resources.use(transaction);
       try {
         await change(part, context);
@@ -140,4 +140,14 @@ export function upgradeSteps(model: Model, upgrade: Upgrade): Step[] {
   const steps = [checkRights(model, upgrade), ...(image ? [provideImages(model, image)] : []), ...changeSteps];
   const hasNewUnitPods = plan.changes.length > 0 && parts.some(({ object }) => isUnitTemplate(object.spec.template));
   return plan.application && hasNewUnitPods ? [...steps, settleStep(model, plan.application, () => 0)] : steps;
+}
+
+/** The login that the model pulls from this repository's registry with. */
+export async function pullCredentials(
+  { kube, name, images }: Model,
+  repository: string,
+  signal: AbortSignal,
+): Promise<RegistryCredentials | undefined> {
+  if (!images.pullSecret) return undefined;
+  return loginFor(agentImage(repository), await kube.find(reference(SECRET, images.pullSecret, name), signal));
 }

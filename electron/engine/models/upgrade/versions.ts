@@ -31,7 +31,7 @@ export function isOlder(version: string, than: string): boolean {
   return false;
 }
 
-/** Such a podspec operator gives claims their plain names, and deletes all that its spec made, whatever that holds. */
-export function isCarelessOperator(version: string): boolean {
+/** A podspec operator before 0.2.0 gives claims their plain names, and deletes its CRDs whatever they hold. */
+export function isOldOperator(version: string): boolean {
   return isOlder(version, '0.2.0');
 }

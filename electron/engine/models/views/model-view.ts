@@ -8,7 +8,15 @@ import {
   isOperatorOf,
 } from '../../../../shared/node/juju/labels.ts';
 import { applicationOf, MODEL_OPERATOR, unitNumber } from '../../../../shared/common/models/names.ts';
-import { isPodLive, isPodReady, type Pod, type Workload } from '../../../../shared/node/kube/workloads.ts';
+import { CHARM_CONTAINER, PLACEHOLDER_PORT } from '../../../../shared/node/juju/sidecar-pod.ts';
+import {
+  isContainerRunning,
+  isPodLive,
+  isPodReady,
+  type Pod,
+  podProblem,
+  type Workload,
+} from '../../../../shared/node/kube/workloads.ts';
 import {
   APPLICATION_LABEL,
   type ApplicationRecord,
@@ -18,7 +26,7 @@ import {
 } from '../../../../shared/common/models/records.ts';
 import { relationViews } from '../../../../shared/common/models/relations.ts';
 import { applicationAsObserved, modelStanding, podsByUnit } from './standing.ts';
-import { isUnitTemplate } from '../../../../shared/node/juju/unit-pods.ts';
+import { agentProblem, isUnitTemplate } from '../../../../shared/node/juju/unit-pods.ts';
 import type { ApplicationView, ModelOverview, ModelView, Standing } from '../../../../shared/common/models/views.ts';
 import { volumeViews } from '../../../../shared/node/juju/claims.ts';
 import { asUnknown, observedPods, VISIBLE_NODES } from '../../../../shared/node/kube/nodes.ts';
@@ -38,8 +46,37 @@ import {
 import { parseRecord, type Records, type RecordType } from '../../../../shared/node/juju/records.ts';
 import { parseRelations, RELATION_OBJECTS } from '../../../../shared/node/juju/relations.ts';
 import { ALERT_SECONDS, type WatchRequest } from '../../../../shared/node/kube/watch.ts';
-import { type OperatorObject, summariseModel } from '../model-operator/summary.ts';
-import { operatorView, serviceView, unitAgentsView } from './application-parts.ts';
+import { agentImageOf, imagesOf, isRolledOut, type OperatorObject, summariseModel } from '../model-operator/summary.ts';
+
+type AgentView = ApplicationView['operator'];
+
+const MISSING: AgentView = { image: '', version: '', ready: false, problem: 'It has no StatefulSet.' };
+
+function agentView(set: OperatorObject, ready: boolean, problem: string | undefined): AgentView {
+  return { image: agentImageOf(set), version: imagesOf(set).version, ready, ...(problem && { problem }) };
+}
+
+function operatorView(operator: OperatorObject | undefined, pod: Pod | undefined): AgentView {
+  if (!operator) return MISSING;
+  const problem = operator.spec.replicas === 0 ? 'It is scaled to zero.' : pod && podProblem(pod)?.message;
+  return agentView(operator, isRolledOut(operator) && pod !== undefined && isPodReady(pod), problem);
+}
+
+/** Ready when every unit's agent runs, however its workload fares. */
+function unitAgentsView(set: OperatorObject | undefined, pods: readonly Pod[]): AgentView {
+  if (!set) return MISSING;
+  const running = pods.filter((pod) => isContainerRunning(pod, CHARM_CONTAINER));
+  return agentView(set, running.length >= (set.spec.replicas ?? 0), pods.map(agentProblem).find(Boolean)?.message);
+}
+
+function serviceView(service: Service | undefined): ApplicationView['service'] {
+  if (!service?.spec.clusterIP) return undefined;
+  const ports = (service.spec.ports ?? []).filter(({ name }) => name !== PLACEHOLDER_PORT.name);
+  return {
+    address: service.spec.clusterIP,
+    ports: ports.map(({ port, protocol = 'TCP' }) => `${port}/${protocol.toLowerCase()}`),
+  };
+}
 
 type ByKind = Partial<Record<string, KubeObject[]>>;
 
@@ -115,7 +152,7 @@ function applicationView(name: string, byKind: ByKind, stored: Stored): Applicat
   const own = pods.filter((pod) =>
     isSidecar ? pod.metadata.ownerReferences?.some(({ uid }) => uid === set?.metadata.uid) : servedBy(pod) === name,
   );
-  const evidence = {
+  const live = {
     isSidecar,
     record,
     status: stored.statuses.find((one) => one.name === name),
@@ -136,7 +173,7 @@ function applicationView(name: string, byKind: ByKind, stored: Stored): Applicat
     name,
     madeBy: isJujus ? 'juju' : 'slipway',
     wanted: record && wantedBy(record),
-    ...applicationAsObserved(evidence, set !== undefined),
+    ...applicationAsObserved(live, set !== undefined),
     ...(isJujus && { standing: jujuStanding(operator) }),
     operator,
     service: serviceView((byKind.Service as Service[] | undefined)?.find(isNamed)),

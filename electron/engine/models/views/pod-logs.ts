@@ -124,7 +124,7 @@ export async function readModelLogs(ref: ModelRef, signal: AbortSignal): Promise
       (stamp, text) => lines.push(toLogLine(stream, stamp, text)),
       signal,
     ).catch((error: unknown) => {
-      // Its pod has just gone or restarted.
+      // The pod has just gone or restarted.
       if (!hasStatus(error, 400, 404)) throw error;
     });
   await Promise.all((await kube.list<Pod>(POD, name, signal)).items.flatMap(streamsOf).map(read));

@@ -1,5 +1,5 @@
-// How units, applications and models are doing. A record says what an agent last reported, and outlives that agent,
-// so it counts only as far as the live pods bear it out.
+// The status of units, applications and models as shown, which the JSON calls `standing`. A record says what an agent
+// last reported, and outlives that agent, so it is trusted only as far as the live pods agree with it.
 import { inAnyScheme } from '../../../../shared/node/juju/labels.ts';
 import { OPERATOR_CONTAINER, unitName, unitNumber } from '../../../../shared/common/models/names.ts';
 import {
@@ -21,8 +21,8 @@ import { CHARM_CONTAINER } from '../../../../shared/node/juju/sidecar-pod.ts';
 import { agentProblem } from '../../../../shared/node/juju/unit-pods.ts';
 import type { ApplicationView, Standing, UnitView } from '../../../../shared/common/models/views.ts';
 
-/** An application's records, and what runs. */
-export interface Evidence {
+/** An application's records and its live pods. */
+export interface LiveState {
   isSidecar: boolean;
   record: ApplicationRecord | undefined;
   status: ApplicationStatusRecord | undefined;
@@ -32,8 +32,8 @@ export interface Evidence {
   unitPods: ReadonlyMap<number, Pod>;
 }
 
-/** Why a unit's record cannot be taken at its word. `agent` is set when nobody is there to keep the record true. */
-export interface Doubt extends Standing {
+/** How the live pods contradict a unit's record. `agent` is set when no agent is running to update the record. */
+export interface Discrepancy extends Standing {
   agent?: 'allocating' | 'lost';
 }
 
@@ -47,7 +47,7 @@ function worstOf<One extends Standing>(standings: readonly One[]): One | undefin
 const waiting = (message: string): Standing => ({ status: 'waiting', message });
 
 /** `subject` is `its pod` or `its operator's pod`. */
-function podDoubt(subject: string, pod: Pod | undefined): Standing | undefined {
+function podDiscrepancy(subject: string, pod: Pod | undefined): Standing | undefined {
   if (!pod) return waiting(`${subject} is gone`);
   if (pod.status?.phase === 'Unknown') return { status: 'unknown', message: `there is no word from ${subject}` };
   if (!isPodLive(pod)) return waiting(`${subject} ${pod.metadata.deletionTimestamp ? 'is stopping' : 'has ended'}`);
@@ -55,8 +55,8 @@ function podDoubt(subject: string, pod: Pod | undefined): Standing | undefined {
   return unplaced === undefined ? undefined : waiting(`${subject} has no node: ${unplaced}`);
 }
 
-function agentDoubt(subject: string, pod: Pod | undefined, container: string): Doubt | undefined {
-  const absent = podDoubt(subject, pod);
+function agentDiscrepancy(subject: string, pod: Pod | undefined, container: string): Discrepancy | undefined {
+  const absent = podDiscrepancy(subject, pod);
   if (absent || !pod) return absent && { ...absent, agent: 'lost' };
   if (isPodReady(pod) || isContainerRunning(pod, container)) return undefined;
   const problem = container === CHARM_CONTAINER ? agentProblem(pod) : podProblem(pod);
@@ -64,8 +64,8 @@ function agentDoubt(subject: string, pod: Pod | undefined, container: string): D
   return { ...waiting(`${subject} is starting`), agent: 'allocating' };
 }
 
-function operatorDoubt({ operatorPod }: Evidence): Doubt | undefined {
-  return agentDoubt("its operator's pod", operatorPod, OPERATOR_CONTAINER);
+function operatorDiscrepancy({ operatorPod }: LiveState): Discrepancy | undefined {
+  return agentDiscrepancy("its operator's pod", operatorPod, OPERATOR_CONTAINER);
 }
 
 function unitNumberOf(pod: Pod, isSidecar: boolean): number | undefined {
@@ -85,45 +85,45 @@ export function podsByUnit(pods: readonly Pod[], isSidecar: boolean): Map<number
   );
 }
 
-function podOfUnit({ unitPods }: Evidence, unit: string): Pod | undefined {
+function podOfUnit({ unitPods }: LiveState, unit: string): Pod | undefined {
   return unitPods.get(unitNumber(unit));
 }
 
-function sidecarDoubt(unit: UnitStatusRecord, pod: Pod | undefined): Doubt | undefined {
-  const doubt = agentDoubt('its pod', pod, CHARM_CONTAINER);
-  if (doubt || unit.pod?.uid === pod?.metadata.uid) return doubt;
+function sidecarDiscrepancy(unit: UnitStatusRecord, pod: Pod | undefined): Discrepancy | undefined {
+  const discrepancy = agentDiscrepancy('its pod', pod, CHARM_CONTAINER);
+  if (discrepancy || unit.pod?.uid === pod?.metadata.uid) return discrepancy;
   return { ...waiting('its agent is starting'), agent: 'allocating' };
 }
 
-function workloadDoubt({ agent, workload }: UnitStatusRecord, pod: Pod | undefined): Doubt | undefined {
+function workloadDiscrepancy({ agent, workload }: UnitStatusRecord, pod: Pod | undefined): Discrepancy | undefined {
   const problem = pod && isPodLive(pod) && podProblem(pod);
   if (problem) return { status: 'error', message: problem.message };
   // Any other status is the charm's own account of why the workload does not serve.
   if (workload.status !== 'active' || agent.state === 'error' || (pod && isPodReady(pod))) return undefined;
-  return podDoubt('its pod', pod) ?? waiting('its pod is not ready');
+  return podDiscrepancy('its pod', pod) ?? waiting('its pod is not ready');
 }
 
-export function doubtAbout(unit: UnitStatusRecord, evidence: Evidence): Doubt | undefined {
-  const pod = podOfUnit(evidence, unit.name);
-  if (evidence.isSidecar) return sidecarDoubt(unit, pod) ?? workloadDoubt(unit, pod);
+export function discrepancyOf(unit: UnitStatusRecord, live: LiveState): Discrepancy | undefined {
+  const pod = podOfUnit(live, unit.name);
+  if (live.isSidecar) return sidecarDiscrepancy(unit, pod) ?? workloadDiscrepancy(unit, pod);
   // A charm that has set no pod spec lives in its operator alone.
-  const hasWorkload = evidence.status !== undefined && evidence.status.workload.state !== 'none';
-  return operatorDoubt(evidence) ?? (hasWorkload ? workloadDoubt(unit, pod) : undefined);
+  const hasWorkload = live.status !== undefined && live.status.workload.state !== 'none';
+  return operatorDiscrepancy(live) ?? (hasWorkload ? workloadDiscrepancy(unit, pod) : undefined);
 }
 
 /** What overrules the status that the charm set. */
-function troubleOf(unit: UnitStatusRecord, evidence: Evidence): Doubt | undefined {
+function troubleOf(unit: UnitStatusRecord, live: LiveState): Discrepancy | undefined {
   const { state, message } = unit.agent;
-  const doubt = doubtAbout(unit, evidence);
-  if (doubt?.agent) return doubt;
+  const discrepancy = discrepancyOf(unit, live);
+  if (discrepancy?.agent) return discrepancy;
   if (state === 'error') return { status: 'error', message };
   const isEarly = state === 'allocating' && unit.workload.status === 'active';
-  return doubt ?? (isEarly ? waiting(message || 'its agent is starting') : undefined);
+  return discrepancy ?? (isEarly ? waiting(message || 'its agent is starting') : undefined);
 }
 
-export function unitAsObserved(unit: UnitStatusRecord, evidence: Evidence): UnitView {
-  const trouble = troubleOf(unit, evidence);
-  const pod = podOfUnit(evidence, unit.name);
+export function unitAsObserved(unit: UnitStatusRecord, live: LiveState): UnitView {
+  const trouble = troubleOf(unit, live);
+  const pod = podOfUnit(live, unit.name);
   return {
     ...unit,
     agent: trouble?.agent ? { state: trouble.agent, message: trouble.message } : unit.agent,
@@ -133,19 +133,19 @@ export function unitAsObserved(unit: UnitStatusRecord, evidence: Evidence): Unit
 }
 
 /** Whether the agent that wrote the application's status still runs: its operator, or its leader. */
-function isReporting(evidence: Evidence): boolean {
-  if (!evidence.isSidecar) return !operatorDoubt(evidence);
-  const leader = evidence.units.find(({ name }) => name === evidence.status?.leader);
-  return leader !== undefined && !doubtAbout(leader, evidence)?.agent;
+function isReporting(live: LiveState): boolean {
+  if (!live.isSidecar) return !operatorDiscrepancy(live);
+  const leader = live.units.find(({ name }) => name === live.status?.leader);
+  return leader !== undefined && !discrepancyOf(leader, live)?.agent;
 }
 
-/** Of each unit that is wanted or still there, as it bears on the application. */
-function unitTroubles({ name, scale }: ApplicationRecord, evidence: Evidence): Standing[] {
+/** The trouble, if any, of each unit that is wanted or still exists. */
+function unitTroubles({ name, scale }: ApplicationRecord, live: LiveState): Standing[] {
   const wanted = Array.from({ length: scale }, (_, number) => unitName(name, number));
-  const byName = new Map(evidence.units.map((unit) => [unit.name, unit]));
+  const byName = new Map(live.units.map((unit) => [unit.name, unit]));
   return [...new Set([...wanted, ...byName.keys()])].flatMap((unit) => {
     const reported = byName.get(unit);
-    const trouble = reported ? troubleOf(reported, evidence) : newUnitTrouble(podOfUnit(evidence, unit));
+    const trouble = reported ? troubleOf(reported, live) : newUnitTrouble(podOfUnit(live, unit));
     return trouble ? [{ status: trouble.status, message: `${unit}: ${trouble.message}` }] : [];
   });
 }
@@ -153,30 +153,30 @@ function unitTroubles({ name, scale }: ApplicationRecord, evidence: Evidence): S
 function newUnitTrouble(pod: Pod | undefined): Standing {
   const problem = pod && podProblem(pod);
   if (problem) return { status: 'error', message: problem.message };
-  return (pod && podDoubt('its pod', pod)) ?? waiting('it has not started yet');
+  return (pod && podDiscrepancy('its pod', pod)) ?? waiting('it has not started yet');
 }
 
-function standingOf(evidence: Evidence, hasStatefulSet: boolean): Standing {
-  const { record, status, units, isSidecar } = evidence;
+function standingOf(live: LiveState, hasStatefulSet: boolean): Standing {
+  const { record, status, units, isSidecar } = live;
   if (!record) return { status: 'error', message: 'its record is missing or cannot be read' };
   if (record.life === 'dying') return { status: 'terminated', message: 'it is being removed' };
   // A deploy writes the record first.
   if (!hasStatefulSet && !status && units.length === 0) return waiting('it has no StatefulSet yet');
   if (!hasStatefulSet) return { status: 'error', message: 'its StatefulSet is gone' };
-  const absent = isSidecar ? undefined : operatorDoubt(evidence);
+  const absent = isSidecar ? undefined : operatorDiscrepancy(live);
   if (absent) return { status: absent.status, message: absent.message };
-  const reported = isReporting(evidence) ? status : undefined;
+  const reported = isReporting(live) ? status : undefined;
   if (reported?.workload.state === 'failed') return { status: 'error', message: reported.workload.message };
   const said = reported && { status: reported.status.status, message: reported.status.message };
   if (record.scale === 0 && units.length === 0 && said?.status !== 'error')
     return { status: 'unknown', message: 'it has no units' };
-  const troubles = unitTroubles(record, evidence);
+  const troubles = unitTroubles(record, live);
   if (said && said.status !== 'unknown') troubles.unshift(said);
   return worstOf(troubles) ?? said ?? waiting(isSidecar ? 'it has no leader' : 'its operator has not reported');
 }
 
-function statusAsObserved(evidence: Evidence, standing: Standing): ApplicationStatusRecord | undefined {
-  const { status, units, unitPods, isSidecar } = evidence;
+function statusAsObserved(live: LiveState, standing: Standing): ApplicationStatusRecord | undefined {
+  const { status, units, unitPods, isSidecar } = live;
   const pods = [...unitPods.values()];
   if (!status || (isSidecar && units.length === 0)) return undefined;
   const shown: WorkloadStatus = { ...status.status, ...standing };
@@ -185,35 +185,35 @@ function statusAsObserved(evidence: Evidence, standing: Standing): ApplicationSt
   let { workload } = status;
   if (problem) workload = { state: 'failed', message: problem.message };
   else if (workload.state === 'ready' && isDown) workload = { state: 'rolling', message: 'not every pod is ready' };
-  const unbacked = isReporting(evidence) ? {} : { charmStatus: undefined, leader: undefined, engine: [] };
+  const unbacked = isReporting(live) ? {} : { charmStatus: undefined, leader: undefined, engine: [] };
   return { ...status, status: shown, workload, ...unbacked };
 }
 
-/** `hasStatefulSet`: the one that runs its agents. */
+/** `hasStatefulSet`: whether the StatefulSet that runs the application's agents exists. */
 export function applicationAsObserved(
-  evidence: Evidence,
+  live: LiveState,
   hasStatefulSet: boolean,
 ): Pick<ApplicationView, 'standing' | 'status' | 'units'> {
-  const standing = standingOf(evidence, hasStatefulSet);
-  const units = evidence.units.map((unit) => unitAsObserved(unit, evidence));
-  return { standing, status: statusAsObserved(evidence, standing), units };
+  const standing = standingOf(live, hasStatefulSet);
+  const units = live.units.map((unit) => unitAsObserved(unit, live));
+  return { standing, status: statusAsObserved(live, standing), units };
 }
 
-const IN_WORDS: Partial<Record<Standing['status'], string>> = {
+const PHRASES: Partial<Record<Standing['status'], string>> = {
   error: 'in error',
   maintenance: 'in maintenance',
 };
 
-/** A model is as well as the worst of its applications. One that is meant to have no units, or to go, is no trouble. */
+/** A model has the worst status of its applications, ignoring those that are scaled to zero or being removed. */
 export function modelStanding(isOperatorReady: boolean, applications: readonly ApplicationView[]): Standing {
   const standings = applications
     .filter(({ wanted, standing }) => wanted?.scale !== 0 || standing.status === 'error')
     .map(({ standing }) => standing)
-    // Its agent runs, and its charm sets no status.
+    // `unknown` with no message means that the agent runs and the charm sets no status.
     .filter(({ status, message }) => status !== 'unknown' || message !== '');
   const worst = worstOf(standings)?.status;
   if (!isOperatorReady && worst !== 'error') return waiting('operator not ready');
   if (!worst) return { status: 'active', message: 'ready' };
   const count = standings.filter(({ status }) => status === worst).length;
-  return { status: worst, message: `${count} application${count === 1 ? '' : 's'} ${IN_WORDS[worst] ?? worst}` };
+  return { status: worst, message: `${count} application${count === 1 ? '' : 's'} ${PHRASES[worst] ?? worst}` };
 }

@@ -21,11 +21,11 @@ export async function destroyVolumes(
   const destroyed: Volume[] = [];
   for (;;) {
     const volumes = await readVolumes(place, application, signal);
-    const doomed = volumes.filter((volume) => isChosen(volume) && volume.kept);
-    if (doomed.length === 0)
+    const unused = volumes.filter((volume) => isChosen(volume) && volume.kept);
+    if (unused.length === 0)
       return { destroyed, spared: volumes.filter(isChosen), others: volumes.filter((volume) => !isChosen(volume)) };
     await Promise.all(
-      doomed.map(
+      unused.map(
         async (volume) => (await deleteUnchanged(place.kube, volume.object, signal)) && destroyed.push(volume),
       ),
     );

@@ -16,14 +16,15 @@ export async function listClaims({ kube, name }: Place, signal: AbortSignal): Pr
   return (await kube.list<Claim>(VOLUME_CLAIM, name, signal)).items;
 }
 
-/** One application's, or with none named, all. */
+/** One application's volumes, or with no `application` all of the model's. */
 export async function readVolumes(
   place: Place,
   application: string | undefined,
   signal: AbortSignal,
 ): Promise<Volume[]> {
   const { kube, name: namespace } = place;
-  // First: whoever takes a claim back changes it afterwards, so a deletion that goes by older records fails.
+  // Claims are read before records. `takeBackVolumes` patches a claim after changing its record, so a deletion that was
+  // decided from older records fails on the claim's resourceVersion.
   const claims = (await listClaims(place, signal)).filter((claim) =>
     application ? applicationOfClaim(claim) === application : applicationOfClaim(claim),
   );

@@ -9,7 +9,7 @@ import { listClaims, type Place } from './read.ts';
 const isOf = (owner: string | undefined, application: string | undefined): boolean =>
   owner !== undefined && (application === undefined || owner === application);
 
-/** Has the StatefulSets of one application, or of all, keep their claims. Returns their uids. */
+/** Sets the claim retention policy to Retain on one application's StatefulSets, or on all. Returns the sets' uids. */
 export async function retainClaims(
   { kube, name }: Place,
   application: string | undefined,
@@ -25,7 +25,7 @@ export async function retainClaims(
   return sets.map(({ metadata }) => metadata.uid);
 }
 
-/** Before a removal: no volume is left with an owner that could take it along. */
+/** Call before a removal. Drops the claims' ownerReferences, so that garbage collection cannot delete a volume. */
 export async function disownVolumes(place: Place, application: string | undefined, signal: AbortSignal): Promise<void> {
   const sets = await retainClaims(place, application, signal);
   for (const claim of await listClaims(place, signal)) {

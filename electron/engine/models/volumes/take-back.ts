@@ -13,12 +13,12 @@ import { listClaims, type Place } from './read.ts';
 const TAKEN_ANNOTATION = 'slipway.io/taken';
 
 /** A pod that got hold of a claim just before its deletion would write data that goes with the next restart. */
-async function letGo({ kube, name }: Place, claim: Claim, signal: AbortSignal): Promise<void> {
+async function releaseClaim({ kube, name }: Place, claim: Claim, signal: AbortSignal): Promise<void> {
   await pollUntil(
     async () => {
       const pods = podsMounting(claim, (await kube.list<Pod>(POD, name, signal)).items);
       if ((await kube.find(claim, signal))?.metadata.uid !== claim.metadata.uid) return true;
-      for (const pod of pods) await kube.delete(pod, signal, { uid: pod.metadata.uid }).catch(ignoreOvertaken);
+      for (const pod of pods) await kube.delete(pod, signal, { uid: pod.metadata.uid }).catch(ignoreGoneOrConflict);
       return false;
     },
     signal,
@@ -26,14 +26,14 @@ async function letGo({ kube, name }: Place, claim: Claim, signal: AbortSignal): 
   );
 }
 
-function ignoreOvertaken(error: unknown): undefined {
+function ignoreGoneOrConflict(error: unknown): undefined {
   if (hasStatus(error, 404, 409)) return undefined;
   throw error;
 }
 
 /**
- * Call it once `record` is stored. It changes each claim that `record` wants and `before` did not, which fails
- * a deletion that was decided earlier. If the deletion came first, the unit gets a new volume.
+ * Call once `record` is stored. Patches each claim that `record` wants and `before` did not, so that a deletion that
+ * was decided earlier fails on its resourceVersion. If the deletion came first, the unit gets a new volume.
  */
 export async function takeBackVolumes(
   place: Place,
@@ -44,10 +44,11 @@ export async function takeBackVolumes(
   for (const claim of await listClaims(place, signal)) {
     if (!isWanted(claim, record) || isWanted(claim, before)) continue;
     const mark = { metadata: { annotations: { [TAKEN_ANNOTATION]: randomUUID() } } };
-    const taken = (await unlessForbidden(place.kube.patch(claim, mark, '', signal).catch(ignoreOvertaken))) ?? claim;
+    const taken =
+      (await unlessForbidden(place.kube.patch(claim, mark, '', signal).catch(ignoreGoneOrConflict))) ?? claim;
     if (!taken.metadata.deletionTimestamp || !taken.metadata.labels?.[APPLICATION_LABEL]) continue;
     waitingFor(`the volume ${claim.metadata.name} to go`);
-    await letGo(place, taken, signal);
+    await releaseClaim(place, taken, signal);
     note(`The volume ${claim.metadata.name} was already being destroyed, so its unit gets a new one.`);
   }
 }

@@ -26,15 +26,15 @@ type Provide = <Stored extends KubeObject>(object: KubeObject) => Promise<Stored
 export interface Layout {
   /** All that `prepare` makes or returns, with blanks for what is not known yet. */
   outline: KubeObject[];
-  /** The names that its agent will take. */
+  /** The objects that the application's agent will create later. */
   reserved: KubeObject[];
-  /** The claims that it mounts besides its charm's storage. */
+  /** The claims that the application mounts besides its charm's storage. */
   caches: string[];
-  /** What its service account gets in the model. */
+  /** The RBAC rules of the application's service account in the model. */
   rules: readonly PolicyRule[];
   /** Made only for a trusted application. */
   trust: KubeObject[];
-  /** Makes what the pods need, and returns their StatefulSet, unmade. */
+  /** Makes what the pods need, and returns the manifest of their StatefulSet without creating it. */
   prepare: (provide: Provide, signal: AbortSignal) => Promise<KubeObject>;
 }
 
@@ -57,7 +57,7 @@ function podspecLayout(model: Model, record: ApplicationRecord): Layout {
       ]);
       const service = await provide<KubeObject & { spec: { clusterIP: string } }>(objects.service());
       for (const object of [...objects.access(), objects.credentials(files)]) await provide(object);
-      // The operator's volume is only a cache, so where none can be had, or we may not ask, it goes without.
+      // The operator's volume is only a cache, so it does without unless we can see a default StorageClass.
       return objects.statefulSet(service.spec.clusterIP, classes?.hasDefault ?? false);
     },
   };

@@ -51,7 +51,7 @@ export class OperatorObjects {
     });
   }
 
-  /** Juju's Role keeps its shape; what a controller would do for the operator needs a second one. */
+  /** The first Role is exactly Juju's. The second covers what a Juju controller would do on the operator's behalf. */
   access(): Manifest[] {
     return [
       this.#manifests.account(),
@@ -64,12 +64,12 @@ export class OperatorObjects {
     return this.#manifests.trust();
   }
 
-  /** Juju keeps these in a ConfigMap of the same name, but they hold a password and a private key. */
+  /** Juju keeps these files in a ConfigMap of the same name, but they hold a password and a private key. */
   credentials(files: Record<string, string>): Manifest {
     return this.#manifests.object(SECRET, `${this.#name}-config`, { data: secretData(files) });
   }
 
-  /** The claim that its StatefulSet makes. */
+  /** The claim that the operator's StatefulSet makes. */
   cacheName(): string {
     return `${CHARM_VOLUME}-${this.#name}-0`;
   }

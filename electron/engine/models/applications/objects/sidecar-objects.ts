@@ -18,7 +18,7 @@ import { DOCKER_HUB, registryOf, pullSecretBody } from '../../../../../shared/no
 import type { Model } from '../../open-model.ts';
 import { Manifests } from './manifests.ts';
 
-/** With its path, since two images of one registry may each have their own login. */
+/** The key includes the image's path, since two images of one registry may each have their own login. */
 function loginKey(image: string): string {
   return registryOf(image) === DOCKER_HUB ? DOCKER_HUB : image.replace(/(:[\w.-]+)?(@.*)?$/, '');
 }
@@ -36,7 +36,7 @@ export class SidecarObjects {
     this.#manifests = new Manifests(model, record.name, this.#selector);
   }
 
-  /** The units put their opened ports on the first. The second gives each pod a name, ready or not. */
+  /** The units put their opened ports on the first Service. The headless one gives each pod a DNS name. */
   services(): Manifest[] {
     const { name } = this.#record;
     const selector = this.#selector;
@@ -72,7 +72,7 @@ export class SidecarObjects {
     return [this.#manifests.object(SECRET, resourcePullSecretName(this.#record.name), body)];
   }
 
-  /** `images` differ from the model's after an upgrade of either. */
+  /** The images differ from the model's once the application or the model has been upgraded on its own. */
   statefulSet(replicas: number, claimName: ClaimNamer, { repository, version } = this.#model.images): Workload {
     const { name: namespace, uuid: modelUuid, labels, images } = this.#model;
     const setting = {

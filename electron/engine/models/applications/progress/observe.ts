@@ -9,7 +9,7 @@ import type {
 } from '../../../../../shared/common/models/records.ts';
 import type { ModelRelations } from '../../../../../shared/common/models/relations.ts';
 import { podsOf } from '../../../../../shared/node/juju/rollout.ts';
-import { type Evidence, podsByUnit } from '../../views/standing.ts';
+import { type LiveState, podsByUnit } from '../../views/standing.ts';
 import { observedPods, VISIBLE_NODES } from '../../../../../shared/node/kube/nodes.ts';
 import { type KubeObject, POD, STATEFUL_SET } from '../../../../../shared/node/kube/objects.ts';
 import { watchRecords } from '../../../../../shared/node/juju/records.ts';
@@ -20,14 +20,14 @@ import type { Model } from '../../open-model.ts';
 export interface Observed {
   record: ApplicationRecord | undefined;
   status: ApplicationStatusRecord | undefined;
-  /** In order. */
+  /** In order of unit number. */
   units: UnitStatusRecord[];
-  /** All of the model's. */
+  /** All of the model's relations. */
   relations: ModelRelations;
   operatorPod: Pod | undefined;
-  /** The one with the application's name. */
+  /** The StatefulSet with the application's name. */
   statefulSet: Workload | undefined;
-  /** Those of its units. A sidecar application's are that StatefulSet's. */
+  /** The units' pods. For a sidecar application, they are the pods of `statefulSet`. */
   pods: Pod[];
 }
 
@@ -35,7 +35,7 @@ const PARTS = 8;
 
 export const isSidecar = ({ record }: Pick<Observed, 'record'>): boolean => record?.charm.info.layout === 'sidecar';
 
-export function evidenceIn(observed: Observed): Evidence {
+export function liveStateOf(observed: Observed): LiveState {
   return { ...observed, isSidecar: isSidecar(observed), unitPods: podsByUnit(observed.pods, isSidecar(observed)) };
 }
 

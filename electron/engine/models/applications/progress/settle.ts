@@ -7,7 +7,7 @@ import { Reconciler } from '../../../../../shared/node/kube/reconciler.ts';
 import { watchUntil } from '../../../../../shared/node/async/wait.ts';
 import type { Step, StepContext } from '../../../runs/run.ts';
 import type { Model } from '../../open-model.ts';
-import { evidenceIn, observeApplication, type Observed } from './observe.ts';
+import { liveStateOf, observeApplication, type Observed } from './observe.ts';
 import { needsTending, tendSidecar } from './tend-sidecar.ts';
 import { settlingWait, type Wait } from './verdict.ts';
 
@@ -18,8 +18,8 @@ export type SettledResult = {
 };
 
 function unitsIn(observed: Observed): UnitView[] {
-  const evidence = evidenceIn(observed);
-  return observed.units.map((unit) => unitAsObserved(unit, evidence));
+  const live = liveStateOf(observed);
+  return observed.units.map((unit) => unitAsObserved(unit, live));
 }
 
 function unitNode({ name, agent, workload, pod }: UnitView, leader: string | undefined): ConditionNode {
@@ -64,7 +64,7 @@ function showWaits(model: Model, waits: { tree: ConditionNode; wait: Wait }[], c
   if (wait) context.waitingFor(wait);
 }
 
-/** Until `waitOf` has nothing left to wait for in any of them, or throws. Their StatefulSets follow meanwhile. */
+/** Until `waitOf` has nothing left to wait for in any application, or throws. Reconciles their StatefulSets meanwhile. */
 async function awaitApplications(
   model: Model,
   names: readonly string[],
@@ -78,16 +78,16 @@ async function awaitApplications(
     if (!hasStatus(error, 0, 404, 429, 500, 502, 503, 504)) context.fail(error);
   };
   function watch(listener: (all: Map<string, Observed>) => void, signal: AbortSignal): void {
-    const tender = new Reconciler((name) => tendSidecar(model, name, signal), onError, signal);
+    const reconciler = new Reconciler((name) => tendSidecar(model, name, signal), onError, signal);
     for (const name of names) {
       const learn = (observed: Observed): void => {
-        if (needsTending(observed)) tender.request(name);
+        if (needsTending(observed)) reconciler.request(name);
         if (all.set(name, observed).size === names.length) listener(all);
       };
       observeApplication(model, name, learn, onProblem, signal);
     }
   }
-  function judge(): Map<string, Observed> | false {
+  function evaluate(): Map<string, Observed> | false {
     // Two watches of the relations could each look settled, at different moments.
     const { relations } = all.get(names[0] ?? '') as Observed;
     const waits = names.map((name) => {
@@ -98,7 +98,7 @@ async function awaitApplications(
     showWaits(model, waits, context);
     return waits.every(({ wait }) => !wait) && new Map(all);
   }
-  return watchUntil(watch, judge, context.signal);
+  return watchUntil(watch, evaluate, context.signal);
 }
 
 export async function awaitApplication(
@@ -134,7 +134,7 @@ export function settledResult(application: string, observed: Observed): SettledR
   };
 }
 
-/** `revision` is asked when the step starts, since an earlier step makes it. */
+/** `revision` is a function because an earlier step of the run sets it. */
 export function settleStep(model: Model, name: string, revision: () => number): Step {
   return {
     id: 'settle',

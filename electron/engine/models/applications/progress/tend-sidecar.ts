@@ -5,7 +5,7 @@ import type { ApplicationRecord, UnitStatusRecord } from '../../../../../shared/
 import { podsBlockingRollout } from '../../../../../shared/node/juju/rollout.ts';
 import { runsCharmOf } from '../../../../../shared/node/juju/unit-pods.ts';
 import { claimNamer } from '../../../../../shared/node/juju/claims.ts';
-import { hasStatus } from '../../../../../shared/node/kube/client.ts';
+import { retryOnConflict } from '../../../../../shared/node/kube/client.ts';
 import { reference, STATEFUL_SET } from '../../../../../shared/node/kube/objects.ts';
 import { listRecords, readRecord } from '../../../../../shared/node/juju/records.ts';
 import { imagesOf, type OperatorObject } from '../../model-operator/summary.ts';
@@ -56,12 +56,6 @@ async function tendOnce(model: Model, name: string, signal: AbortSignal): Promis
   }
 }
 
-export async function tendSidecar(model: Model, name: string, signal: AbortSignal): Promise<void> {
-  for (;;) {
-    try {
-      return await tendOnce(model, name, signal);
-    } catch (error) {
-      if (!hasStatus(error, 409)) throw error;
-    }
-  }
+export function tendSidecar(model: Model, name: string, signal: AbortSignal): Promise<void> {
+  return retryOnConflict(() => tendOnce(model, name, signal));
 }

@@ -1,14 +1,14 @@
 // Whether an application has caught up with a change, is still at it, or has failed.
 import { SlipwayError } from '../../../../../shared/common/errors.ts';
 import { unitName, unitNumber } from '../../../../../shared/common/models/names.ts';
-import { isPodLive, isPodReady, podProblem, whyUnplaced } from '../../../../../shared/node/kube/workloads.ts';
+import { CHARM_CONTAINER } from '../../../../../shared/node/juju/sidecar-pod.ts';
+import { isPodLive, isPodReady, type Pod, podProblem, whyUnplaced } from '../../../../../shared/node/kube/workloads.ts';
 import type { ApplicationRecord, UnitStatusRecord } from '../../../../../shared/common/models/records.ts';
 import { isBehindOnRelations, type ModelRelations } from '../../../../../shared/common/models/relations.ts';
 import { isHeld, ordinalOf } from '../../../../../shared/node/juju/rollout.ts';
-import { doubtAbout } from '../../views/standing.ts';
-import { runsCharmOf } from '../../../../../shared/node/juju/unit-pods.ts';
-import { evidenceIn, isSidecar, type Observed } from './observe.ts';
-import { podOfUnit, startingWait, throwAgentProblem, throwWithoutStatefulSet } from './unit-pods.ts';
+import { discrepancyOf } from '../../views/standing.ts';
+import { agentProblem, runsCharmOf } from '../../../../../shared/node/juju/unit-pods.ts';
+import { liveStateOf, isSidecar, type Observed } from './observe.ts';
 
 /** Completes "Waiting for …". `undefined` when there is nothing left to wait for. */
 export type Wait = string | undefined;
@@ -182,12 +182,12 @@ function sidecarWait(record: ApplicationRecord, revision: number, observed: Obse
 }
 
 /** Until the pods bear out what the records say. A daemon charm may have more units than the cluster has nodes. */
-function doubtWait({ charm }: ApplicationRecord, observed: Observed): Wait {
-  const evidence = evidenceIn(observed);
+function discrepancyWait({ charm }: ApplicationRecord, observed: Observed): Wait {
+  const live = liveStateOf(observed);
   const isSpare = (unit: UnitStatusRecord): boolean => !unit.pod && charm.info.deployment.type === 'daemon';
   for (const unit of observed.units) {
-    const doubt = doubtAbout(unit, evidence);
-    if (doubt && !isSpare(unit)) return `${unit.name}: ${doubt.message}`;
+    const discrepancy = discrepancyOf(unit, live);
+    if (discrepancy && !isSpare(unit)) return `${unit.name}: ${discrepancy.message}`;
   }
   return undefined;
 }
@@ -197,5 +197,40 @@ export function settlingWait(name: string, revision: number, observed: Observed)
   const { record } = observed;
   if (!record || (record.life === 'dying' && record.revision > revision))
     throw new SlipwayError('application-dying', `"${name}" was removed meanwhile.`, { remedy: 'Deploy it again.' });
-  return (isSidecar(observed) ? sidecarWait : podspecWait)(record, revision, observed) ?? doubtWait(record, observed);
+  return (
+    (isSidecar(observed) ? sidecarWait : podspecWait)(record, revision, observed) ?? discrepancyWait(record, observed)
+  );
+}
+
+function podOfUnit({ pods }: Observed, number: number): Pod | undefined {
+  return pods.find((pod) => isPodLive(pod) && ordinalOf(pod) === number);
+}
+
+function throwAgentProblem(application: string, pod: Pod): void {
+  const problem = agentProblem(pod);
+  if (!problem) return;
+  throw new SlipwayError(
+    'operator-failed',
+    `${unitName(application, ordinalOf(pod))} cannot start: ${problem.message}`,
+    {
+      remedy:
+        problem.crashed && problem.container === CHARM_CONTAINER
+          ? '`slipway model logs` says more. A base image must have glibc, a shell and Python.'
+          : "Check that the cluster can get the right image. `slipway model add` supplies a model's images again.",
+    },
+  );
+}
+
+function throwWithoutStatefulSet(application: string, { statefulSet }: Observed): void {
+  if (statefulSet) return;
+  throw new SlipwayError('operator-failed', `"${application}" has lost its StatefulSet.`, {
+    remedy: 'Run its deploy again, or remove it.',
+  });
+}
+
+/** Completes "Waiting for …", for a unit whose agent has not reported from this pod. */
+function startingWait(unit: string, pod: Pod | undefined): string {
+  const unplaced = whyUnplaced(pod);
+  if (unplaced?.includes('unbound immediate')) return `the volumes of ${unit}`;
+  return unplaced ? `a node for ${unit}: ${unplaced}` : `the pod of ${unit} to start`;
 }
