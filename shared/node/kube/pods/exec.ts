@@ -1,11 +1,14 @@
-import { Readable, type Writable } from 'node:stream';
+// client-node's Exec speaks the protocol. The socket under it is ours, and adds back-pressure, pings and abort.
+import { Readable, Writable } from 'node:stream';
+import type { KubeConfig, V1Status } from '@kubernetes/client-node';
+import { Exec } from '@kubernetes/client-node/dist/exec.js';
+import type { WebSocketInterface } from '@kubernetes/client-node/dist/web-socket-handler.js';
 import { WebSocket } from 'ws';
-import { SlipwayError } from '../../../common/errors.ts';
+import { messageOf, SlipwayError } from '../../../common/errors.ts';
 import { unlessAborted } from '../../async/wait.ts';
 import type { Kube } from '../client.ts';
 import { openPodSocket, PING_EVERY_MS } from './socket.ts';
 
-const CHANNEL = { stdin: 0, stdout: 1, stderr: 2, status: 3, close: 255 };
 /** Only version 5, from Kubernetes 1.30, can say that the input has ended. */
 const PROTOCOLS = ['v5.channel.k8s.io', 'v4.channel.k8s.io'];
 
@@ -26,12 +29,6 @@ export interface ExecRequest extends Container {
   onStderr?: (chunk: Buffer) => void;
 }
 
-interface Status {
-  status?: string;
-  message?: string;
-  details?: { causes?: { reason?: string; message?: string }[] };
-}
-
 /**
  * Resolves to the command's exit code. It needs `get` and `create` on pods/exec.
  * Aborting drops the connection and so ends the command's input, but sends it no signal.
@@ -39,83 +36,102 @@ interface Status {
 export async function execInPod(kube: Kube, request: ExecRequest, signal: AbortSignal): Promise<number> {
   signal.throwIfAborted();
   const options = await unlessAborted(kube.connection.requestOptions(), signal);
+  const { namespace, pod, container, command, stdin, stdout, onStdout, onStderr } = request;
   const outcome = Promise.withResolvers<number>();
-  const { namespace, pod, stdout } = request;
-  const socket = openPodSocket(
-    kube,
-    { namespace, pod, endpoint: endpointOf(request), protocols: PROTOCOLS, options },
-    outcome.reject,
-  );
-  let status = '';
-  let heard = true;
+  const fail = (why: string): void => outcome.reject(execFailed(request, why));
+  const input = stdin === undefined ? null : byteStream(stdin).on('error', outcome.reject);
+  using cleanup = new DisposableStack();
+  cleanup.defer(() => input?.destroy());
+  let socket: WebSocket;
 
-  socket.on('open', () => {
-    if (request.stdin !== undefined) sendInput(socket, request.stdin).catch(outcome.reject);
-  });
-  socket.on('message', (message: Buffer) => {
-    heard = true;
-    const contents = message.subarray(1);
-    if (contents.length === 0) return;
-    if (message[0] === CHANNEL.stdout) request.onStdout?.(contents);
-    if (message[0] === CHANNEL.stdout && stdout && !stdout.destroyed && !stdout.write(contents)) socket.pause();
-    if (message[0] === CHANNEL.stderr) request.onStderr?.(contents);
-    if (message[0] === CHANNEL.status) status += contents.toString();
+  const connect: WebSocketInterface['connect'] = async (path, _onText, onFrame) => {
+    socket = openPodSocket(kube, { path, protocols: PROTOCOLS, options }, outcome.reject);
+    cleanup.defer(() => socket.removeAllListeners('message').terminate());
+    cleanup.adopt(keepAlive(socket), clearInterval);
+    socket.on('close', () => fail('the connection closed before it gave an exit status'));
+    socket.on('message', (frame: Buffer) => {
+      try {
+        onFrame?.(frame.readUint8(0), frame.subarray(1));
+      } catch (error) {
+        fail(messageOf(error));
+      }
+    });
+    await new Promise((resolve) => socket.once('open', resolve));
+    return input ? withBackPressure(socket, input) : socket;
+  };
+  // Exec ends the streams that it is given, and writes to them whether or not they are full.
+  const output = sink((chunk) => {
+    onStdout?.(chunk);
+    if (stdout && !stdout.destroyed && !stdout.write(chunk)) socket.pause();
   });
   for (const event of ['drain', 'close']) stdout?.on(event, () => socket.resume());
-  socket.on('close', () => outcome.resolve(Promise.try(exitCodeOf, status, request)));
-  socket.on('pong', () => (heard = true));
-  const keepAlive = setInterval(() => {
-    if (!heard) return socket.terminate();
-    heard = socket.isPaused; // no answer can be heard meanwhile
-    if (socket.readyState === WebSocket.OPEN) socket.ping();
-  }, PING_EVERY_MS);
+  const onStatus = ({ status, details, message }: V1Status): void => {
+    const code =
+      status === 'Success' ? 0 : Number(details?.causes?.find(({ reason }) => reason === 'ExitCode')?.message);
+    if (Number.isInteger(code)) outcome.resolve(code);
+    else fail(message ?? 'it gave no exit status');
+  };
 
-  try {
-    return await unlessAborted(outcome.promise, signal);
-  } finally {
-    clearInterval(keepAlive);
-    socket.removeAllListeners('message').removeAllListeners('close').terminate();
-  }
+  // Exec reads the KubeConfig only to make a socket of its own.
+  new Exec({} as KubeConfig, { connect })
+    .exec(
+      encodeURIComponent(namespace),
+      encodeURIComponent(pod),
+      container,
+      [...command],
+      output,
+      sink(onStderr),
+      input,
+      false,
+      onStatus,
+    )
+    .catch(outcome.reject);
+  return await unlessAborted(outcome.promise, signal);
 }
 
-function endpointOf({ container, command, stdin }: ExecRequest): string {
-  const query = new URLSearchParams({ container, stdin: String(stdin !== undefined), stdout: 'true', stderr: 'true' });
-  for (const word of command) query.append('command', word);
-  return `exec?${query.toString()}`;
+function byteStream(input: NonNullable<ExecRequest['stdin']>): Readable {
+  return Readable.from(typeof input === 'string' || input instanceof Uint8Array ? [input] : input, {
+    objectMode: false,
+  });
 }
 
-async function sendInput(socket: WebSocket, input: NonNullable<ExecRequest['stdin']>): Promise<void> {
+function sink(onChunk?: (chunk: Buffer) => void): Writable {
+  return new Writable({
+    write(chunk: Buffer, _encoding, done): void {
+      onChunk?.(chunk);
+      done();
+    },
+  });
+}
+
+/** The part of the socket that Exec sends input through. `input` is paused until each frame has been written. */
+function withBackPressure(socket: WebSocket, input: Readable): WebSocket {
   if (socket.protocol !== PROTOCOLS[0]) {
     throw new SlipwayError('cluster-too-old', 'This cluster cannot end the input of a command in a pod.', {
       remedy: 'Use a cluster with Kubernetes 1.30 or later.',
     });
   }
-  // A command may exit without reading its input, and then its status says more than the broken pipe.
-  const send = (bytes: Buffer): Promise<boolean> =>
-    new Promise((resolve) => socket.send(bytes, (error) => resolve(!error)));
-  const chunks = typeof input === 'string' || input instanceof Uint8Array ? Readable.from([input]) : input;
-  for await (const chunk of chunks as AsyncIterable<Uint8Array | string>) {
-    const bytes = typeof chunk === 'string' ? Buffer.from(chunk) : chunk;
-    if (!(await send(Buffer.concat([Buffer.of(CHANNEL.stdin), bytes])))) return;
-  }
-  await send(Buffer.of(CHANNEL.close, CHANNEL.stdin));
+  const send = (frame: Buffer): void => {
+    input.pause();
+    // A command may exit without reading its input, and then its status says more than the broken pipe.
+    socket.send(frame, (error) => !error && input.resume());
+  };
+  return { protocol: socket.protocol, send } as WebSocket;
 }
 
-function exitCodeOf(text: string, { pod, container }: Container): number {
-  const status = parseStatus(text);
-  if (status?.status === 'Success') return 0;
-  const code = Number(status?.details?.causes?.find(({ reason }) => reason === 'ExitCode')?.message);
-  if (Number.isInteger(code)) return code;
-  const why = status?.message ?? 'the connection closed before it gave an exit status';
-  throw new SlipwayError('exec-failed', `A command in ${container} of pod ${pod} failed: ${why}`, {
+/** Drops a connection that has been silent from one ping to the next. */
+function keepAlive(socket: WebSocket): NodeJS.Timeout {
+  let heard = true;
+  for (const event of ['message', 'pong']) socket.on(event, () => (heard = true));
+  return setInterval(() => {
+    if (!heard) return socket.terminate();
+    heard = socket.isPaused; // a paused socket cannot hear the pong
+    if (socket.readyState === WebSocket.OPEN) socket.ping();
+  }, PING_EVERY_MS);
+}
+
+function execFailed({ pod, container }: Container, why: string): SlipwayError {
+  return new SlipwayError('exec-failed', `A command in ${container} of pod ${pod} failed: ${why}`, {
     remedy: 'Check that the pod is running, then try again.',
   });
-}
-
-function parseStatus(text: string): Status | undefined {
-  try {
-    return JSON.parse(text) as Status;
-  } catch {
-    return undefined;
-  }
 }

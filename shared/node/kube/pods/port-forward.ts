@@ -31,12 +31,8 @@ export async function forwardConnection(
   };
   if (client.destroyed) return;
   const outcome = Promise.withResolvers<void>();
-  const endpoint = `portforward?ports=${port}`;
-  const tunnel = openPodSocket(
-    kube,
-    { namespace, pod, endpoint, protocols: ['v4.channel.k8s.io'], options },
-    outcome.reject,
-  );
+  const path = `/api/v1/namespaces/${encodeURIComponent(namespace)}/pods/${encodeURIComponent(pod)}/portforward?ports=${port}`;
+  const tunnel = openPodSocket(kube, { path, protocols: ['v4.channel.k8s.io'], options }, outcome.reject);
   const preambles = [PREAMBLE_BYTES, PREAMBLE_BYTES];
   let answered = false;
   let complaint = '';

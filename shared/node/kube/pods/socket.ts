@@ -6,13 +6,11 @@ import { type Kube, refusal, unreachable } from '../client.ts';
 export const PING_EVERY_MS = 30_000;
 
 /** Masking guards proxies that can read the frames. Under TLS none can, and a mask of zeros costs no time. */
-const PLAIN_FRAMES: ClientOptions = { perMessageDeflate: false, generateMask: (mask) => mask.fill(0) };
+const ZERO_MASK: ClientOptions = { generateMask: (mask) => mask.fill(0) };
 
 export interface PodSocketRequest {
-  namespace: string;
-  pod: string;
-  /** The subresource and its query, such as `portforward?ports=80`. */
-  endpoint: string;
+  /** Of a pod's subresource, with its query. */
+  path: string;
   protocols: string[];
   /** From `kube.connection.requestOptions()`, and any more. */
   options: object;
@@ -20,9 +18,13 @@ export interface PodSocketRequest {
 
 /** `onFailure` hears of a refusal and of a broken connection. */
 export function openPodSocket(kube: Kube, request: PodSocketRequest, onFailure: (error: unknown) => void): WebSocket {
-  const { namespace, pod, endpoint, protocols, options } = request;
-  const path = `/api/v1/namespaces/${encodeURIComponent(namespace)}/pods/${encodeURIComponent(pod)}/${endpoint}`;
-  const socket = new WebSocket(kube.server.replace(/\/$/, '') + path, protocols, { ...options, ...PLAIN_FRAMES });
+  const { path, protocols, options } = request;
+  const url = kube.server.replace(/\/$/, '') + path;
+  const socket = new WebSocket(url, protocols, {
+    ...options,
+    perMessageDeflate: false,
+    ...(url.startsWith('https:') && ZERO_MASK),
+  });
   socket.on('error', (error) => onFailure(unreachable(kube.server, error)));
   socket.on('unexpected-response', (_, response) => {
     const status = response.statusCode ?? 0;
