@@ -1,14 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import * as z from 'zod/mini';
-import { identityIn, identityText, isAlive, ownIdentity, ProcessIdentity } from '../process/identity.ts';
+import { identityIn, identityText, isAlive, ownIdentity, type ProcessIdentity } from '../process/identity.ts';
 import { pause } from '../async/wait.ts';
 import { makePrivateFolder, namesIn } from './files.ts';
-import { StoredFormat } from './stored.ts';
 
-const Claim = z.object({ owner: ProcessIdentity, purpose: z.string() });
-export type Claim = z.infer<typeof Claim>;
+export interface Claim {
+  owner: ProcessIdentity;
+  purpose: string;
+}
 
 interface Found {
   path: string;
@@ -16,25 +16,16 @@ interface Found {
   alive: boolean;
 }
 
-/** As earlier releases write them. */
-const jsonClaims = new StoredFormat(1, Claim);
-
 const TIE_BREAKS = 6;
 const WAIT_POLL_MS = 200;
 
-async function claimAt(path: string): Promise<Claim | undefined> {
-  if (path.endsWith('.json')) return jsonClaims.read(path).catch(() => undefined);
-  const [, purpose = '', identity = ''] = basename(path).split('@');
-  const owner = identityIn(identity);
-  return owner && { owner, purpose };
-}
-
 async function claimsIn(folder: string, prefix: string): Promise<Found[]> {
-  const paths = (await namesIn(folder)).filter((name) => name.startsWith(prefix)).map((name) => join(folder, name));
+  const names = (await namesIn(folder)).filter((name) => name.startsWith(prefix));
   const found = await Promise.all(
-    paths.map(async (path) => {
-      const claim = await claimAt(path);
-      return claim ? [{ path, claim, alive: await isAlive(claim.owner) }] : [];
+    names.map(async (name) => {
+      const [, purpose = '', identity = ''] = name.split('@');
+      const owner = identityIn(identity);
+      return owner ? [{ path: join(folder, name), claim: { owner, purpose }, alive: await isAlive(owner) }] : [];
     }),
   );
   return found.flat();

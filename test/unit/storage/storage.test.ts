@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync, rmSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import * as z from 'zod/mini';
+import { identityText, ownIdentity, type ProcessIdentity } from '../../../shared/node/process/identity.ts';
 import { Lock } from '../../../shared/node/storage/lock.ts';
 import { StoredFormat } from '../../../shared/node/storage/stored.ts';
 import { CHECKOUT, TestHome } from '../../support/home.ts';
@@ -51,14 +52,15 @@ test('a lock names its holder, and leaves other names free', async () => {
 
 test('a claim whose pid now belongs to a stranger holds nothing', async () => {
   await using home = new TestHome();
-  home.file(
-    'demo@old.json',
-    JSON.stringify({ format: 1, purpose: 'create', owner: { pid: process.pid, started: 'long ago' } }),
-  );
+  const claim = (owner: ProcessIdentity) => home.file(`demo@create@${identityText(owner)}@0`, '');
   const lock = new Lock(home.file(''), 'demo');
+  const alive = claim(await ownIdentity());
+  expect((await lock.holder())?.purpose).toBe('create');
+  rmSync(alive);
+  claim({ pid: process.pid, started: 'long ago' });
   expect(await lock.holder()).toBeUndefined();
   await using _held = await lock.acquire('delete', refusal);
-  expect((await lock.holder())?.purpose).toBe('delete');
+  expect(readdirSync(home.file(''))).toEqual([expect.stringMatching(/^demo@delete@/)]);
 });
 
 test('a lock that is waited for is taken once it is free, unless the wait is given up', async () => {
