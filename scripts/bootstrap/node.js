@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { CHECKOUT, LINKS, NODE } from './checkout.js';
 import { foreground } from './foreground.js';
+import { requiredBuiltins } from './required-builtins.js';
 
 /**
  * Gets a Node that can run our TypeScript. The installer is TypeScript itself, so it is compiled for this Node first.
@@ -18,8 +19,11 @@ export async function bootstrapNode() {
     bundle: true,
     platform: 'node',
     format: 'esm',
-    // undici calls require() for Node's own modules.
-    banner: { js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);" },
+    // CommonJS dependencies use both.
+    banner: {
+      js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url), __filename = import.meta.filename;",
+    },
+    plugins: [requiredBuiltins],
     target: `node${process.versions.node}`,
   });
   const code = await foreground(process.execPath, [outfile, NODE]);

@@ -10,9 +10,9 @@ import { TARGETS, type Bundle, type TargetName } from './targets.ts';
 /** What every bundle depends on besides its own sources. The lock file stands for node_modules. */
 const COMMON_INPUTS = [
   'package-lock.json',
+  'scripts/bootstrap/required-builtins.js',
   'scripts/build/build.ts',
   'scripts/build/go-modules.ts',
-  'scripts/build/required-builtins.ts',
   'scripts/build/targets.ts',
 ];
 

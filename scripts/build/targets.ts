@@ -1,5 +1,5 @@
 import type { BuildOptions } from 'esbuild';
-import { requiredBuiltins } from './required-builtins.ts';
+import { requiredBuiltins } from '../bootstrap/required-builtins.js';
 
 export const TARGET_NAMES = ['cli', 'local', 'agent', 'window'] as const;
 export type TargetName = (typeof TARGET_NAMES)[number];

@@ -1,5 +1,6 @@
 import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
 import { codeOf } from '../../common/errors.ts';
 
 /** Turns "no such file" into `undefined`, and lets every other error through. */
@@ -28,13 +29,9 @@ export function removeWhole(folder: string): Promise<void> {
   return rm(folder, { recursive: true, force: true, maxRetries: 3 });
 }
 
-/** Loaded late, since the bundle that fetches Node 24 cannot load it. One promise, so that writes keep their order. */
-let atomicWriter: Promise<{ default: typeof import('write-file-atomic') }> | undefined;
-
 /** Owner-only, synced to disk, and either whole or absent after a crash. */
-export async function writePrivateFile(path: string, contents: string | Buffer): Promise<void> {
-  const { default: writeFileAtomic } = await (atomicWriter ??= import('write-file-atomic'));
-  await writeFileAtomic(path, contents, { mode: 0o600 });
+export function writePrivateFile(path: string, contents: string | Buffer): Promise<void> {
+  return writeFileAtomic(path, contents, { mode: 0o600 });
 }
 
 /** What a `writePrivateFile` that was killed left in `folder`, each with the file that it was to become. */

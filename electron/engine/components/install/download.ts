@@ -45,7 +45,7 @@ export async function downloadArchive(release: Release, leadingFolders: number, 
   const archive = join(context.scratch, basename(release.url));
   await download(release, archive, context);
   await mkdir(context.output, { recursive: true });
-  // The system's tar, because this also runs under the old Node that set-up starts from.
+  // The system's tar, which on Windows also reads zip, the form that Node and Go come in there.
   await runCommand(
     'tar',
     ['-xf', archive, '-C', context.output, '--no-same-owner', `--strip-components=${leadingFolders}`],

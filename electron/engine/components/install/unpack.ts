@@ -1,8 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { addAbortSignal, pipeline } from 'node:stream';
-// Not a named import: the script that fetches Node 24 bundles this file, and runs on a Node that has no zstd.
-import zlib from 'node:zlib';
+import { createZstdDecompress } from 'node:zlib';
 import { extract } from 'tar';
 import { unlessMissing } from '../../../../shared/node/storage/files.ts';
 import { sha256OfFile } from '../hash.ts';
@@ -23,7 +22,7 @@ export async function unpack({ archive, sha256 }: PackedEntry, context: BuildCon
     signal,
     pipeline(
       createReadStream(archive, { highWaterMark: CHUNK_BYTES }),
-      zlib.createZstdDecompress({ chunkSize: CHUNK_BYTES }),
+      createZstdDecompress({ chunkSize: CHUNK_BYTES }),
       () => undefined,
     ),
   );
