@@ -1,5 +1,6 @@
 import { messageOf } from '../../shared/common/errors.ts';
 import type { WorkerReport } from '../../shared/common/models/records.ts';
+import { backoff } from '../../shared/node/async/wait.ts';
 import { type Clock, jittered } from './clock.ts';
 import { Bounce, type Inputs, type Manifold, MissingInput, Uninstall, type Worker } from './manifold.ts';
 import { untilAborted } from './scope.ts';
@@ -145,8 +146,7 @@ export class Engine {
       this.#start(entry, BOUNCE_MS);
     } else if (error !== undefined && !(error instanceof MissingInput)) {
       onError?.(entry.manifold.name, error);
-      const delayMs = Math.min(BACKOFF.firstMs * BACKOFF.factor ** entry.recentFailures++, BACKOFF.longestMs);
-      this.#start(entry, jittered(delayMs, BACKOFF.jitter));
+      this.#start(entry, jittered(backoff(BACKOFF, ++entry.recentFailures), BACKOFF.jitter));
     }
   }
 

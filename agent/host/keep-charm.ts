@@ -1,13 +1,13 @@
 import { codeOf, messageOf } from '../../shared/common/errors.ts';
+import { backoff } from '../../shared/node/async/wait.ts';
 import type { Clock } from '../engine/clock.ts';
 import type { Log } from '../uniter/host.ts';
 import type { Api } from './api.ts';
 import type { CharmInstaller } from './charm-installer.ts';
 
-const FIRST_RETRY_MS = 250;
-const LONGEST_RETRY_MS = 15_000;
+const BACKOFF = { firstMs: 250, longestMs: 15_000 };
 /** The model operator may be starting too, so failing to reach it is no error at first. */
-const PATIENCE_MS = 60_000;
+const GRACE_PERIOD_MS = 60_000;
 
 /** Installs each charm that the application asks for. It ends only by throwing. */
 export async function keepCharm(
@@ -16,7 +16,7 @@ export async function keepCharm(
   signal: AbortSignal,
 ): Promise<void> {
   const { board, changes } = api;
-  let failing: { since: number; retryMs: number; revision: number } | undefined;
+  let failing: { since: number; count: number; revision: number } | undefined;
   for (;;) {
     const seen = changes.rings;
     const application = api.application();
@@ -35,14 +35,13 @@ export async function keepCharm(
       onInstalled();
     } catch (error) {
       signal.throwIfAborted();
-      const retryMs = failing ? Math.min(failing.retryMs * 2, LONGEST_RETRY_MS) : FIRST_RETRY_MS;
-      failing = { since: failing?.since ?? clock.elapsed(), retryMs, revision };
+      failing = { since: failing?.since ?? clock.elapsed(), count: (failing?.count ?? 0) + 1, revision };
       const message = messageOf(error);
-      const mayPass = !/^(charm-hash-mismatch|invalid-charm)$/.test(codeOf(error) ?? '');
-      const patient = mayPass && clock.elapsed() - failing.since < PATIENCE_MS;
-      log(patient ? 'warn' : 'error', message);
-      board.setNotice(patient ? { status: 'maintenance', message } : { status: 'error', message, revision });
+      const isTransient = !/^(charm-hash-mismatch|invalid-charm)$/.test(codeOf(error) ?? '');
+      const isInGrace = isTransient && clock.elapsed() - failing.since < GRACE_PERIOD_MS;
+      log(isInGrace ? 'warn' : 'error', message);
+      board.setNotice(isInGrace ? { status: 'maintenance', message } : { status: 'error', message, revision });
     }
-    await changes.wait(seen, signal, { clock, ms: failing?.retryMs ?? Infinity });
+    await changes.wait(seen, signal, { clock, ms: failing ? backoff(BACKOFF, failing.count) : Infinity });
   }
 }

@@ -1,10 +1,9 @@
 import { messageOf } from '../../shared/common/errors.ts';
-import { pause } from '../../shared/node/async/wait.ts';
+import { backoff, pause } from '../../shared/node/async/wait.ts';
 import type { UnitPod } from './container-starts.ts';
 import { initialiseUnit, type Initialiser } from './initialise-unit.ts';
 
-const FIRST_PAUSE_MS = 3000;
-const LONGEST_PAUSE_MS = 60_000;
+const BACKOFF = { firstMs: 3000, longestMs: 60_000 };
 
 interface Job {
   cancel: AbortController;
@@ -42,7 +41,7 @@ export class Initialisations {
 
   async #work(target: UnitPod, job: Job): Promise<void> {
     const signal = AbortSignal.any([this.#signal, job.cancel.signal]);
-    for (let pauseMs = FIRST_PAUSE_MS; job.isDue && !signal.aborted;) {
+    for (let failures = 0; job.isDue && !signal.aborted;) {
       job.isDue = false;
       try {
         await initialiseUnit(this.#options, target, signal);
@@ -51,8 +50,7 @@ export class Initialisations {
         const { unit, pod } = target;
         this.#options.log('error', `Cannot initialise ${unit} in pod ${pod.metadata.name}: ${messageOf(error)}`);
         job.isDue = true;
-        await pause(pauseMs, signal).catch(() => undefined);
-        pauseMs = Math.min(pauseMs * 2, LONGEST_PAUSE_MS);
+        await pause(backoff(BACKOFF, ++failures), signal).catch(() => undefined);
       }
     }
     this.#jobs.delete(target.pod.metadata.uid);

@@ -2,8 +2,6 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { messageOf } from '../../shared/common/errors.ts';
-import type { LogLevel } from '../../shared/common/logs.ts';
 import { JUJUD } from '../../shared/common/models/agent-image.ts';
 import { DATA_DIR, OPERATOR_PORT, POD_INIT_CONTAINER, unitTag } from '../../shared/common/models/names.ts';
 import type { Pod } from '../../shared/node/kube/workloads.ts';
@@ -16,26 +14,23 @@ import {
   checkFaultSwitch,
   ContainerNotRunning,
   isContainerGone,
-  RETRY_POLICY,
   retrying,
+  type RetrySettings,
   wasKilled,
-  type RetryPolicy,
 } from './retry.ts';
 import { confirmToken, newToken, offerToken } from './unit-tokens.ts';
 
 const TIDIES_WITHIN_MS = 5000;
 
-export interface Initialiser {
+export interface Initialiser extends RetrySettings {
   kube: Kube;
   namespace: string;
   caCert: string;
   serviceIp: string;
   /** Calls `read` with the application's charm folder, which does not change meanwhile. */
   withCharm: (read: (charmDir: string) => Promise<void>, signal: AbortSignal) => Promise<void>;
-  log: (level: LogLevel, message: string) => void;
   /** The operator's own data folder, which holds the fault switch. */
   dataDir?: string;
-  retryPolicy?: RetryPolicy;
 }
 
 /** Does nothing for a pod that is past its initialisation, or has been replaced. */
@@ -48,7 +43,7 @@ export async function initialiseUnit(options: Initialiser, { unit, pod }: UnitPo
     if (!currentRun(now, POD_INIT_CONTAINER)) throw new ContainerNotRunning(`${POD_INIT_CONTAINER} is not running`);
     await deliver(options, { unit, pod: now }, signal);
   };
-  await retry(options, unit, attempt, isContainerGone, signal);
+  await retrying(options, unit, attempt, isContainerGone, signal);
 }
 
 async function deliver(options: Initialiser, { unit, pod }: UnitPod, signal: AbortSignal): Promise<void> {
@@ -76,7 +71,7 @@ async function deliver(options: Initialiser, { unit, pod }: UnitPod, signal: Abo
     await runInContainer(kube, target, { command: ['mkdir', '-p', folder] }, signal);
     await together(
       [
-        (signal) => retry(options, unit, () => copyCharm(signal), wasKilled, signal),
+        (signal) => retrying(options, unit, () => copyCharm(signal), wasKilled, signal),
         (signal) => copyText(caFile, options.caCert, 0o644, signal),
         (signal) => copyText(clientFile, `${client}\n`, 0o600, signal),
         () => offerToken(kube, pod, token),
@@ -93,17 +88,6 @@ async function deliver(options: Initialiser, { unit, pod }: UnitPod, signal: Abo
   }
   await confirmToken(kube, pod, token);
   options.log('info', `Initialised ${unit} in pod ${target.pod}.`);
-}
-
-function retry(
-  { log, retryPolicy: policy = RETRY_POLICY }: Initialiser,
-  unit: string,
-  attempt: () => Promise<void>,
-  when: (error: unknown) => boolean,
-  signal: AbortSignal,
-): Promise<void> {
-  const onRetry = (error: unknown): void => log('warn', `Initialising ${unit} again: ${messageOf(error)}`);
-  return retrying(attempt, { policy, when, onRetry }, signal);
 }
 
 export function addressOf(ip: string, port: number): string {

@@ -1,20 +1,19 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import pRetry, { type Options } from 'p-retry';
 import { messageOf } from '../../shared/common/errors.ts';
+import type { LogLevel } from '../../shared/common/logs.ts';
 import { hasStatus } from '../../shared/node/kube/client.ts';
 import { CopyError } from '../../shared/node/kube/pods/copy.ts';
-import { pause } from '../../shared/node/async/wait.ts';
 
 const KILLED = 137;
 
-export interface RetryPolicy {
-  attempts: number;
-  pauseMs: number;
-  /** No attempt begins later than this. One that has begun may finish. */
-  withinMs: number;
-}
+const RETRY_POLICY: Options = { retries: 4, minTimeout: 2000, factor: 1, maxRetryTime: 30_000 };
 
-export const RETRY_POLICY: RetryPolicy = { attempts: 5, pauseMs: 2000, withinMs: 30_000 };
+export interface RetrySettings {
+  log: (level: LogLevel, message: string) => void;
+  retryPolicy?: Options;
+}
 
 export class ContainerNotRunning extends Error {}
 
@@ -28,23 +27,19 @@ export function isContainerGone(error: unknown): boolean {
   return error instanceof ContainerNotRunning || hasStatus(error, 404) || said.test(messageOf(error));
 }
 
-export async function retrying<Value>(
-  attempt: () => Promise<Value>,
-  options: { policy: RetryPolicy; when: (error: unknown) => boolean; onRetry: (error: unknown) => void },
+/** Repeats a part of a unit's initialisation while it fails in a way that `isRetryable` accepts. */
+export function retrying(
+  { log, retryPolicy = RETRY_POLICY }: RetrySettings,
+  unit: string,
+  attempt: () => Promise<void>,
+  isRetryable: (error: unknown) => boolean,
   signal: AbortSignal,
-): Promise<Value> {
-  const { attempts, pauseMs, withinMs } = options.policy;
-  const deadline = performance.now() + withinMs;
-  for (let made = 1; ; made++) {
-    try {
-      return await attempt();
-    } catch (error) {
-      signal.throwIfAborted();
-      if (!options.when(error) || made >= attempts || performance.now() + pauseMs > deadline) throw error;
-      options.onRetry(error);
-      await pause(pauseMs, signal);
-    }
-  }
+): Promise<void> {
+  const shouldRetry = ({ error }: { error: Error }): boolean => {
+    if (isRetryable(error)) log('warn', `Initialising ${unit} again: ${error.message}`);
+    return isRetryable(error);
+  };
+  return pRetry(attempt, { ...retryPolicy, shouldRetry, signal });
 }
 
 /** Fails as a killed copy does while the file wrench/exec has the line `retryable-error`. */

@@ -1,3 +1,4 @@
+import { backoff } from '../../shared/node/async/wait.ts';
 import { jittered } from '../engine/clock.ts';
 
 export interface RetryStrategy {
@@ -13,5 +14,5 @@ export function retryStrategy(enabled: boolean): RetryStrategy {
 /** How long to wait after a hook has failed `count` times in a row. */
 export function retryDelay({ enabled, firstMs, longestMs }: RetryStrategy, count: number): number {
   if (!enabled) return Infinity;
-  return Math.min(jittered(Math.min(firstMs * 2 ** (count - 1), longestMs), 0.1), longestMs);
+  return Math.min(jittered(backoff({ firstMs, longestMs }, count), 0.1), longestMs);
 }

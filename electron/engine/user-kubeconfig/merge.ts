@@ -1,8 +1,8 @@
 // Adds a cluster to the user's own kubeconfig. Nothing else in Slipway writes that file.
 import { existsSync } from 'node:fs';
-import { open, rm, writeFile } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { dirname, resolve, sep } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import pRetry from 'p-retry';
 import type { MergePlan, MergeResult } from '../../../shared/common/desktop.ts';
 import { codeOf, InputError, SlipwayError } from '../../../shared/common/errors.ts';
 import { clustersFolder } from '../paths/folders.ts';
@@ -14,7 +14,7 @@ import { checkWritable, fileAt, writeUserFile } from '../../../shared/node/stora
 import { decodeKubeconfig, type Entries, type KubeconfigText, standingOf, withEntries } from './edit.ts';
 import { contentOf, type NamedEntry, type Section } from './splice.ts';
 
-const LOCK_TRIES = 30;
+const LOCK_RETRIES = { retries: 30, minTimeout: 100, factor: 1 };
 const CONTEXT_NAME = /^[^\s\p{C}]{1,253}$/u;
 const NOUNS: Record<Section, string> = { clusters: 'a cluster', users: 'a user', contexts: 'a context' };
 
@@ -87,18 +87,19 @@ export async function planMerge(cluster: string, request: MergeRequest = {}): Pr
 /** The lock that kubectl takes before it writes. */
 async function lock(file: string): Promise<AsyncDisposable> {
   const path = `${file}.lock`;
-  for (let tries = 0; tries < LOCK_TRIES; tries++) {
-    try {
-      await (await open(path, 'wx', 0o600)).close();
-      return { [Symbol.asyncDispose]: () => rm(path, { force: true }) };
-    } catch (error) {
-      if (codeOf(error) !== 'EEXIST') throw error;
-      await sleep(100);
-    }
+  const isTaken = (error: unknown): boolean => codeOf(error) === 'EEXIST';
+  try {
+    await pRetry(() => writeFile(path, '', { flag: 'wx', mode: 0o600 }), {
+      ...LOCK_RETRIES,
+      shouldRetry: ({ error }) => isTaken(error),
+    });
+  } catch (error) {
+    if (!isTaken(error)) throw error;
+    throw new SlipwayError('busy', `Another program is changing ${file}.`, {
+      remedy: `Try again. If nothing is, remove ${path}.`,
+    });
   }
-  throw new SlipwayError('busy', `Another program is changing ${file}.`, {
-    remedy: `Try again. If nothing is, remove ${path}.`,
-  });
+  return { [Symbol.asyncDispose]: () => rm(path, { force: true }) };
 }
 
 /** Beside the link and not its target, which may be in a repository of dotfiles. */

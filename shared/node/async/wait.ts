@@ -5,6 +5,17 @@ export async function pause(ms: number, signal?: AbortSignal): Promise<void> {
   await sleep(ms, undefined, { signal }).catch(() => signal?.throwIfAborted());
 }
 
+export interface Backoff {
+  firstMs: number;
+  longestMs?: number;
+  factor?: number;
+}
+
+/** The wait after `failures` failures in a row, for a loop that outlives a success. To repeat one call, use p-retry. */
+export function backoff({ firstMs, longestMs = Infinity, factor = 2 }: Backoff, failures: number): number {
+  return Math.min(firstMs * factor ** (failures - 1), longestMs);
+}
+
 /** For what cannot be watched: asks again and again until the answer is truthy. */
 export async function pollUntil<Value>(
   ask: () => Promise<Value | undefined | false> | Value | undefined | false,

@@ -1,9 +1,8 @@
 // All HTTP outside Kubernetes, under one set of rules for proxies, trust, size, silence, retries and redirects.
-// Set-up also runs this under Node 20.
 import type { IncomingHttpHeaders } from 'node:http';
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { pause } from '../async/wait.ts';
+import { backoff, pause } from '../async/wait.ts';
 import { badRedirect, failureOf, hasTimedOut, rateLimited, tooLarge, type Unreachable } from './failures.ts';
 import { requireTrust, type ServerCertificate, type Trust } from './trust.ts';
 
@@ -13,7 +12,7 @@ const SILENCE_LIMIT_MS = 30_000;
 const BULK_SILENCE_LIMIT_MS = 300_000;
 const PIECE_BYTES = 64 * 1024;
 const MAX_RETRIES = 4;
-const FIRST_BACKOFF_MS = 250;
+const BACKOFF = { firstMs: 250 };
 const LONGEST_WAIT_MS = 60_000;
 const MAX_REDIRECTS = 5;
 const REDIRECTS = [301, 302, 303, 307, 308];
@@ -123,7 +122,7 @@ function waitAskedBy({ status, headers }: ResponseHead, retries: number): number
   const asked = String(headers['retry-after'] ?? '');
   if (status !== 429 && !(status === 503 && asked)) return undefined;
   const askedMs = /^\d+$/.test(asked) ? Number(asked) * 1000 : Date.parse(asked) - Date.now();
-  return Math.max(askedMs || 0, FIRST_BACKOFF_MS * 2 ** retries);
+  return Math.max(askedMs || 0, backoff(BACKOFF, retries + 1));
 }
 
 /** Sent whole, a body would count as silence for as long as a slow line takes over it. */

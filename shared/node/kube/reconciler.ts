@@ -1,5 +1,6 @@
-const FIRST_RETRY_MS = 50;
-const LONGEST_RETRY_MS = 30_000;
+import { backoff } from '../async/wait.ts';
+
+const BACKOFF = { firstMs: 50, longestMs: 30_000 };
 
 /** Runs `reconcile` for a key whenever asked: never twice at once for one key, and again after a failure. */
 export class Reconciler {
@@ -8,7 +9,7 @@ export class Reconciler {
   readonly #signal: AbortSignal;
   /** The keys at work, and whether each was asked for again meanwhile. */
   readonly #busy = new Map<string, boolean>();
-  readonly #retries = new Map<string, { ms: number; timer: NodeJS.Timeout }>();
+  readonly #retries = new Map<string, { failures: number; timer: NodeJS.Timeout }>();
 
   constructor(
     reconcile: (key: string) => Promise<void>,
@@ -35,8 +36,11 @@ export class Reconciler {
       await this.#reconcile(key);
     } catch (error) {
       if (!this.#signal.aborted) this.#onError(error, key);
-      const ms = retry ? Math.min(retry.ms * 2, LONGEST_RETRY_MS) : FIRST_RETRY_MS;
-      this.#retries.set(key, { ms, timer: setTimeout(() => this.request(key), ms).unref() });
+      const failures = (retry?.failures ?? 0) + 1;
+      this.#retries.set(key, {
+        failures,
+        timer: setTimeout(() => this.request(key), backoff(BACKOFF, failures)).unref(),
+      });
     }
     const askedAgain = this.#busy.get(key);
     this.#busy.delete(key);

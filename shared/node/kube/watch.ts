@@ -1,12 +1,11 @@
 import { createInterface } from 'node:readline';
 import { SlipwayError } from '../../common/errors.ts';
-import { pause } from '../async/wait.ts';
+import { backoff, pause } from '../async/wait.ts';
 import { hasStatus, type Kube, selectorQuery, type Selectors, unreachable } from './client.ts';
 import { identityOf, type Kind, type KubeObject } from './objects.ts';
 
 const RENEW_SECONDS = 30;
-const FIRST_RETRY_MS = 50;
-const LONGEST_RETRY_MS = 2000;
+const BACKOFF = { firstMs: 50, longestMs: 2000 };
 
 /** The `renewSeconds` of a watch that is to tell within ten seconds that the server hangs. */
 export const ALERT_SECONDS = 6;
@@ -38,7 +37,7 @@ export function watchKind<Item extends KubeObject>(
 ): void {
   const { renewSeconds = RENEW_SECONDS } = request;
   const silenceLimitMs = renewSeconds * 1500;
-  let retryMs = FIRST_RETRY_MS;
+  let failures = 0;
 
   /** Returns the version to carry on from, unless the server no longer has the changes since `version`. */
   async function follow(objects: Map<string, Item>, version: string): Promise<string | undefined> {
@@ -53,7 +52,7 @@ export function watchKind<Item extends KubeObject>(
       for await (const line of createInterface({ input: response })) {
         const { type, object } = JSON.parse(line) as WatchEvent<Item>;
         if (type === 'ERROR' || signal.aborted) return undefined;
-        retryMs = FIRST_RETRY_MS;
+        failures = 0;
         reached = object.metadata.resourceVersion ?? reached;
         if (type === 'BOOKMARK') continue;
         if (type === 'DELETED') objects.delete(identityOf(object));
@@ -75,7 +74,7 @@ export function watchKind<Item extends KubeObject>(
       version = await follow(objects, version);
       // One that ends long before its time was cut off.
       if (performance.now() - startedAt < renewSeconds * 500) return;
-      retryMs = FIRST_RETRY_MS;
+      failures = 0;
     }
   }
 
@@ -88,8 +87,7 @@ export function watchKind<Item extends KubeObject>(
         if (request.optional && hasStatus(error, 403)) return listener([]);
         request.onProblem?.((error instanceof SlipwayError ? error : unreachable(kube.server, error)).message);
       }
-      await pause(retryMs, signal).catch(() => undefined);
-      retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS);
+      await pause(backoff(BACKOFF, ++failures), signal).catch(() => undefined);
     }
   })();
 }

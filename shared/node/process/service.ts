@@ -5,7 +5,7 @@ import { Child, type Command } from './child.ts';
 import { blameFullDisk } from './full-disk.ts';
 import { levelOf } from './log-level.ts';
 import { saysPortIsTaken } from './ports.ts';
-import { pause, unlessAborted } from '../async/wait.ts';
+import { backoff, pause, unlessAborted } from '../async/wait.ts';
 
 export interface Launch extends Command {
   isHealthy: (pid: number) => Promise<boolean>;
@@ -27,7 +27,7 @@ export interface Observer {
 }
 
 const STARTING_CHECK_MS = 40;
-const FIRST_BACKOFF_MS = 250;
+const BACKOFF = { firstMs: 250 };
 const MAX_DEATHS = 5;
 const MAX_PORT_RETRIES = 5;
 const RESTART_LIMIT_MS = 120_000;
@@ -98,7 +98,7 @@ export class Service {
           },
         );
       }
-      const backoffMs = FIRST_BACKOFF_MS * 2 ** (this.#recentDeaths - 1);
+      const backoffMs = backoff(BACKOFF, this.#recentDeaths);
       this.#restarts++;
       this.#warn(`${name} ${how}; restarting it in ${backoffMs} ms.`);
       this.#report('restarting', { detail: `It ${how}.` });

@@ -206,7 +206,7 @@ describe('a unit', () => {
       podIp: '127.0.0.1',
       host: '127.0.0.1',
       dataDir,
-      retryPolicy: { attempts: 3, pauseMs: 50, withinMs: 30_000 },
+      retryPolicy: { retries: 2, minTimeout: 50 },
       withCharm: (read) => read(charm),
       hookCommands: () => Promise.reject(new Error('a pod cannot reach this machine')),
       runCommands: async ({ unit }, stdio) => {

@@ -43,27 +43,24 @@ test("only live pods of the application's units count, newest first, in either s
   expect(unitPods(pods, 'web').map((each) => each.pod.metadata.uid)).toEqual(['legacy', 'old']);
 });
 
-async function attemptsMade(error: Error, policy = { attempts: 5, pauseMs: 0, withinMs: 60_000 }) {
+async function attemptsMade(error: Error, retryPolicy: object = { retries: 4, minTimeout: 0 }) {
   let made = 0;
   const fail = () => (made++, Promise.reject(error));
-  await expect(retrying(fail, { policy, when: wasKilled, onRetry() {} }, never)).rejects.toBe(error);
+  await expect(retrying({ log() {}, retryPolicy }, 'web/0', fail, wasKilled, never)).rejects.toBe(error);
   return made;
 }
 
 test('a copy is repeated only after exit status 137, and within both limits', async () => {
   expect(await attemptsMade(new CopyError(137, 'killed'))).toBe(5);
   expect(await attemptsMade(new CopyError(1, 'full'))).toBe(1);
-  expect(await attemptsMade(new CopyError(137, 'killed'), { attempts: 5, pauseMs: 2000, withinMs: 1000 })).toBe(1);
+  expect(await attemptsMade(new CopyError(137, 'killed'), { retries: 4, maxRetryTime: 0 })).toBe(1);
 });
 
 test('cancelling ends the pause between attempts', async () => {
   const cancel = new AbortController();
-  const options = {
-    policy: { attempts: 5, pauseMs: 600_000, withinMs: Infinity },
-    when: () => true,
-    onRetry: () => cancel.abort(new Error('enough')),
-  };
-  await expect(retrying(() => Promise.reject(new Error('no')), options, cancel.signal)).rejects.toThrow('enough');
+  const settings = { log: () => setImmediate(() => cancel.abort('enough')), retryPolicy: { minTimeout: 600_000 } };
+  const killed = () => Promise.reject(new CopyError(137, 'killed'));
+  await expect(retrying(settings, 'web/0', killed, wasKilled, cancel.signal)).rejects.toBe('enough');
 });
 
 test('a container that has gone is told from other failures', () => {
