@@ -1,10 +1,17 @@
+// Version 5, because later ones take 15 to 30 ms to load, which `cluster list` would pay.
+import stringWidth from 'string-width';
+
 type Rows = readonly (readonly string[])[];
 
 const GAP = '   ';
 
 function aligned(rows: Rows): string {
-  const widths = rows[0]?.map((_, column) => rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
-  const padded = rows.map((row) => row.map((cell, column) => cell.padEnd(widths?.[column] ?? 0)));
+  const widths = rows[0]?.map((_, column) =>
+    rows.reduce((most, row) => Math.max(most, stringWidth(row[column] ?? '')), 0),
+  );
+  const padded = rows.map((row) =>
+    row.map((cell, column) => cell + ' '.repeat(Math.max(0, (widths?.[column] ?? 0) - stringWidth(cell)))),
+  );
   return padded.map((row) => row.join(GAP).trimEnd()).join('\n');
 }
 

@@ -1,7 +1,7 @@
 // What adding a cluster does to the bytes of a kubeconfig.
 import { isDeepStrictEqual } from 'node:util';
 import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { utf16fromString } from '@exodus/bytes/utf16.js';
+import { utf8, utf16be, utf16le } from 'iconv-lite/codecs';
 import { InputError } from '../../../shared/common/errors.ts';
 import { invalidKubeconfig, parseKubeconfig } from '../../../shared/node/kube/access/read.ts';
 import { contentOf, type NamedEntry, type Section, withEntry, withField } from './splice.ts';
@@ -9,6 +9,7 @@ import { contentOf, type NamedEntry, type Section, withEntry, withField } from '
 export type Entries = Record<Section, NamedEntry>;
 
 const SECTIONS = ['clusters', 'users', 'contexts'] as const;
+const CODECS = { 'utf-8': utf8, 'utf-16le': utf16le, 'utf-16be': utf16be };
 
 export interface KubeconfigText {
   path: string;
@@ -20,15 +21,13 @@ export interface KubeconfigText {
 /** Refuses what is not a kubeconfig. Line ends stay as they are. */
 export function decodeKubeconfig(bytes: Buffer, path: string): KubeconfigText {
   const whole = legacyHookDecode(bytes);
-  const marked = getBOMEncoding(bytes);
+  const bom = getBOMEncoding(bytes);
   // kubectl takes a carriage return alone for a line's end, and our parser does not.
   const lineEnd = whole.includes('\r') && !whole.includes('\n') ? '\r' : '\n';
-  function encode(text: string): Buffer {
-    const saved = (marked ? '\uFEFF' : '') + text.replaceAll('\n', lineEnd);
-    if (!marked || marked === 'utf-8') return Buffer.from(saved);
-    return Buffer.from(utf16fromString(saved, marked === 'utf-16le' ? 'uint8-le' : 'uint8-be'));
-  }
+  const encode = (text: string): Buffer =>
+    Buffer.from(CODECS[bom ?? 'utf-8'].encode(text.replaceAll('\n', lineEnd), { addBOM: bom !== null }));
   const text = whole.replaceAll(lineEnd, '\n');
+  // Decoding replaces invalid bytes, which writing the file back would make permanent.
   if (text.includes('\0') || !encode(text).equals(bytes))
     throw invalidKubeconfig(`${path} is not UTF-8 text.`, 'Save it as UTF-8 and try again.');
   parseKubeconfig(text, path);

@@ -63,3 +63,8 @@ test('a pair splits at its first "=", and one without a key is not repeated, sin
     /^--config takes KEY=VALUE, and number 2 of those given is not of that form\.$/,
   );
 });
+
+test('columns line up by what a terminal shows, not by the number of characters', () => {
+  const rows = ['NAME', '数据库', 'cafe\u0301', '🚀'].map((name) => [name, 'x']);
+  expect(table(rows).split('\n')).toEqual(['NAME     x', '数据库   x', 'cafe\u0301     x', '🚀       x']);
+});

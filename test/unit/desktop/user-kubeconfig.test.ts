@@ -129,6 +129,9 @@ test('the encoding, the byte order mark and the line ends stay', async () => {
     const after = fs.readFileSync(path, encoding);
     expect([isKeptIn(text, after), /[^\r]\n/.test(after), parse(after).users.length]).toEqual([true, false, 2]);
   }
+  const bigEndian = file('utf16be', Buffer.from(text, 'utf16le').swap16());
+  await mergeKubeconfig('demo', { file: bigEndian });
+  expect(fs.readFileSync(bigEndian).swap16().toString('utf16le')).toMatch(/^\uFEFF.*\r\n- name: demo\r\n/s);
   const path = file('returns', THEIRS.replaceAll('\n', '\r'));
   await mergeKubeconfig('demo', { file: path });
   expect(read(path)).toMatch(/^[^\n]*\r- name: demo\r[^\n]*$/);

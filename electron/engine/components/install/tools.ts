@@ -1,5 +1,6 @@
 // The programs that set-up itself needs. The machine's own copy is used when it is new enough.
 import { join } from 'node:path';
+import coerce from 'semver/functions/coerce.js';
 import { CPU, os } from '../../../../shared/node/os/index.ts';
 import { findOnPath, isExecutable } from '../../../../shared/node/process/programs.ts';
 import { cacheEntry } from '../cache.ts';
@@ -77,7 +78,7 @@ export async function provideTool(name: ToolName, oldest: string, job: Job): Pro
 }
 
 export function isAtLeast(version: string | undefined, oldest: string): boolean {
-  return version !== undefined && version.localeCompare(oldest, 'en', { numeric: true }) >= 0;
+  return (coerce(version)?.compare(coerce(oldest) ?? oldest) ?? -1) >= 0;
 }
 
 function fetchTool(name: ToolName, oldest: string, folder: string, context: BuildContext): Promise<void> {

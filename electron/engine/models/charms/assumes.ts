@@ -1,4 +1,6 @@
 // Whether Slipway and a cluster have what a charm's `assumes` asks for.
+import coerce from 'semver/functions/coerce.js';
+import lt from 'semver/functions/lt.js';
 import { InputError } from '../../../../shared/common/errors.ts';
 import { JUJU_VERSION } from '../../../../shared/common/models/agent-image.ts';
 import type { Assumption, CharmInfo } from '../../../../shared/common/models/charm.ts';
@@ -12,14 +14,10 @@ interface Provided {
   words: string;
 }
 
-function numbersOf(version: string): number[] {
-  return (/\d+(\.\d+){0,2}/.exec(version)?.[0] ?? '').split('.').map(Number);
-}
-
+/** Only the numbers count: a cloud's `v1.34.0-eks-1` is no pre-release of 1.34. */
 function isBelow(version: string, bound: string): boolean {
-  const [have, want] = [numbersOf(version), numbersOf(bound)];
-  const differences = [0, 1, 2].map((place) => (have[place] ?? 0) - (want[place] ?? 0));
-  return (differences.find((difference) => difference !== 0) ?? 0) < 0;
+  const [have, want] = [version, bound].map((text) => coerce(text, { loose: true }));
+  return lt(have ?? '0.0.0', want ?? '0.0.0');
 }
 
 /** A phrase for each part that does not hold. */

@@ -21,7 +21,11 @@ async function proofOf({ variables }: Answers, audience: string): Promise<Record
   const client = variables.AZURE_CLIENT_ID;
   return {
     client_assertion_type: 'urn:ietf:params:oauth:client-assertion-type:jwt-bearer',
-    client_assertion: signedAssertion(key, { x5t }, { aud: audience, iss: client, sub: client, jti: randomUUID() }),
+    client_assertion: await signedAssertion(
+      key,
+      { x5t },
+      { aud: audience, iss: client, sub: client, jti: randomUUID() },
+    ),
   };
 }
 

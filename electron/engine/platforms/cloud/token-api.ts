@@ -1,7 +1,9 @@
 // What Azure, Google Cloud and IBM Cloud have in common: sign in for a token, then make JSON calls with it.
-import { type KeyObject, sign } from 'node:crypto';
+import type { KeyObject } from 'node:crypto';
+import type { JWTPayload } from 'jose';
+import { SignJWT } from 'jose/jwt/sign';
 import * as z from 'zod';
-import { SlipwayError } from '../../../../shared/common/errors.ts';
+import { InputError, SlipwayError } from '../../../../shared/common/errors.ts';
 import { httpRequest, type HttpResponse, jsonIn } from './http.ts';
 
 const MAX_WORDS = 600;
@@ -59,14 +61,16 @@ export async function getJson<Shape>(url: string, token: string, shape: z.ZodTyp
   return answerIn(url, await httpRequest(url, { headers, signal: call.signal }), shape, call);
 }
 
+/** RFC 7518 allows no less, and jose holds to that. */
+const MIN_RSA_BITS = 2048;
+
 /** A JSON Web Token that proves possession of an RSA key for the next ten minutes. */
-export function signedAssertion(key: KeyObject, header: object, claims: object): string {
-  const now = Math.floor(Date.now() / 1000);
-  const signed = [
-    { alg: 'RS256', typ: 'JWT', ...header },
-    { ...claims, iat: now, exp: now + 600 },
-  ]
-    .map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'))
-    .join('.');
-  return `${signed}.${sign('sha256', Buffer.from(signed), key).toString('base64url')}`;
+export function signedAssertion(key: KeyObject, header: object, claims: JWTPayload): Promise<string> {
+  if ((key.asymmetricKeyDetails?.modulusLength ?? 0) < MIN_RSA_BITS) {
+    throw new InputError('unusable-key', `The account's RSA key is shorter than ${MIN_RSA_BITS} bits.`, {
+      remedy: 'Give the account a new key, and use that.',
+    });
+  }
+  const jwt = new SignJWT(claims).setProtectedHeader({ alg: 'RS256', typ: 'JWT', ...header });
+  return jwt.setIssuedAt().setExpirationTime('10m').sign(key);
 }

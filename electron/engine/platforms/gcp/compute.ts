@@ -15,8 +15,8 @@ export interface Compute {
 
 export async function signIn({ variables }: Answers, signal: AbortSignal): Promise<Compute> {
   const { fields, privateKey, project } = await readKey(variables);
-  function tokenFor(scope: string): Promise<string> {
-    const assertion = signedAssertion(
+  async function tokenFor(scope: string): Promise<string> {
+    const assertion = await signedAssertion(
       privateKey,
       { kid: fields.private_key_id },
       { iss: fields.client_email, aud: fields.token_uri, scope: `https://www.googleapis.com/auth/${scope}` },

@@ -1,6 +1,7 @@
 // The account side that IBM Cloud VPC and Power Virtual Server share.
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { decodeJwt } from 'jose/jwt/decode';
 import * as z from 'zod';
 import type { Answers } from '../../../../shared/common/answers.ts';
 import type { CheckResult, Finding } from '../../../../shared/common/checks.ts';
@@ -29,7 +30,7 @@ async function signIn({ variables }: Answers, signal: AbortSignal): Promise<Sess
     { remedy: 'Check the key under Manage, Access (IAM), API keys, or create a new one.', signal },
   );
   try {
-    const { sub, account } = Claims.parse(JSON.parse(Buffer.from(token.split('.')[1] ?? '', 'base64url').toString()));
+    const { sub, account } = Claims.parse(decodeJwt(token));
     return { token, user: sub, accountId: account.bss };
   } catch {
     throw new SlipwayError('cloud-unreadable', 'IBM Cloud gave a token that names no account.', {

@@ -1,3 +1,5 @@
+import coerce from 'semver/functions/coerce.js';
+import parseVersion from 'semver/functions/parse.js';
 import type { Answers, FieldProblem } from '../../../../../shared/common/answers.ts';
 import type { Question } from '../../../../../shared/common/platforms.ts';
 import { withoutBlanks } from '../../../answers/problems.ts';
@@ -25,22 +27,17 @@ export async function secretProblems(answers: Answers, upgrade: Upgrade): Promis
     }));
 }
 
-function numbersOf(version: string): number[] | undefined {
-  return /^v(\d+)\.(\d+)\.(\d+)([-+][\w.+-]+)?$/.exec(version)?.slice(1, 4).map(Number);
-}
-
 /** Kubernetes' skew rules: forwards only, and one minor version at a time. */
 function versionProblem({ answers, phase }: ClusterRecord, to: string, hasNewAnswers: boolean): string | undefined {
   const from = answers.kubernetesVersion;
-  const [major, minor = 0, patch = 0] = numbersOf(from) ?? [];
-  const [toMajor, toMinor = 0, toPatch = 0] = numbersOf(to) ?? [];
-  if (toMajor === undefined)
-    return `${JSON.stringify(to)} is not a whole Kubernetes version, such as v${major}.${minor + 1}.0.`;
+  const { major = 0, minor = 0, patch = 0 } = coerce(from) ?? {};
+  const target = /^v\S+$/.test(to) ? parseVersion(to) : null;
+  if (!target) return `${JSON.stringify(to)} is not a whole Kubernetes version, such as v${major}.${minor + 1}.0.`;
   if (phase === 'upgrading') return to === from ? undefined : `Its upgrade to ${from} must finish first.`;
   if (to === from) return hasNewAnswers ? undefined : `It already runs ${from}.`;
-  if (toMajor !== major || toMinor > minor + 1)
+  if (target.major !== major || target.minor > minor + 1)
     return `Kubernetes is upgraded one minor version at a time: from ${from}, go to v${major}.${minor + 1} first.`;
-  const isOlder = toMinor < minor || (toMinor === minor && toPatch < patch);
+  const isOlder = target.minor < minor || (target.minor === minor && target.patch < patch);
   return isOlder ? `It runs ${from}, and Kubernetes cannot be downgraded.` : undefined;
 }
 
