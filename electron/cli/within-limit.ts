@@ -10,8 +10,3 @@ export function withinLimit(
 ): AbortSignal {
   return AbortSignal.any([interrupted, limitSignal(timeoutMs, server)]);
 }
-
-/** For an operation that starts a run. */
-export function limitsOf({ timeoutMs, interrupted }: Invocation): { timeoutMs?: number; signal: AbortSignal } {
-  return { timeoutMs, signal: interrupted };
-}

@@ -100,7 +100,7 @@ function parse<Input>(schema: z.ZodType<Input>, input: unknown): Input {
   return parsed.data;
 }
 
-function badRequest(reason: string): InputError {
+export function badRequest(reason: string): InputError {
   return new InputError('bad-request', `Slipway refused a request from its window. ${reason}`, {
     remedy: 'Check what you entered, or reload the window and try again.',
   });

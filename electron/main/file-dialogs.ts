@@ -32,17 +32,17 @@ export class FileDialogs {
     return this.#remember(canceled ? undefined : filePaths[0]);
   }
 
-  async chooseSavePath(title: string, fileName: string): Promise<string | undefined> {
+  async save(
+    title: string,
+    fileName: string,
+    write: (path: string) => Promise<void> | void,
+  ): Promise<string | undefined> {
     const { canceled, filePath } = await dialog.showSaveDialog(this.#window, {
       title,
       defaultPath: join(this.#folder, fileName),
       properties: ['createDirectory', 'showOverwriteConfirmation'],
     });
-    return this.#remember(canceled ? undefined : filePath);
-  }
-
-  async save(title: string, fileName: string, write: (path: string) => Promise<void>): Promise<string | undefined> {
-    const path = await this.chooseSavePath(title, fileName);
+    const path = this.#remember(canceled ? undefined : filePath);
     if (path !== undefined) await write(path);
     return path;
   }

@@ -6,6 +6,7 @@ type RunHandle = Pick<Run, 'snapshot' | 'finished' | 'subscribe' | 'cancel'>;
 
 /** The runs that this app started. They belong to the main process, so they outlast any reload of the page. */
 export class OwnRuns {
+  /** A cluster's latest run, by its name. A model can have several at once, so those are kept by id. */
   readonly #latest = new Map<string, RunHandle>();
   /** Each settles when a run has cleaned up. A run counts from the moment that it is asked for. */
   readonly #unfinished = new Set<Promise<unknown>>();
@@ -33,9 +34,8 @@ export class OwnRuns {
     return (await starting).snapshot;
   }
 
-  /** A cluster's run by the cluster's name. A model can have several at once, so those go by their ids. */
-  cancel(key: string): void {
-    this.#latest.get(key)?.cancel();
+  cancel(id: string): void {
+    for (const run of this.#latest.values()) if (run.snapshot.id === id) run.cancel();
   }
 
   /** Cancels every run, refuses new ones, and resolves when all have cleaned up. */

@@ -6,6 +6,7 @@ export class PickedFiles {
   readonly #charms = new Set<string>();
   readonly #kubeconfigs = new Set<string>();
   readonly #paths = new Set<string>();
+  readonly #outputs = new Set<string>();
 
   get kubeconfigs(): string[] {
     return [...this.#kubeconfigs];
@@ -23,6 +24,15 @@ export class PickedFiles {
   /** For an answer, a provider or a backup. A drop never makes one of these either. */
   addPath(path: string): void {
     this.#paths.add(path);
+  }
+
+  /** A file that the user has agreed to have written, or replaced. */
+  addOutput(path: string): void {
+    this.#outputs.add(path);
+  }
+
+  checkOutput(path: string): void {
+    if (!this.#outputs.has(path)) throw notPicked('path');
   }
 
   checkPath(path: string): void {

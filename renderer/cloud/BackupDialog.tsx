@@ -3,15 +3,18 @@ import { MIN_PASSPHRASE_LENGTH } from '../../shared/common/move.ts';
 import { TextField } from '../fields/TextField.tsx';
 import { FormDialog } from '../forms/FormDialog.tsx';
 import { useProblems } from '../forms/use-problems.ts';
+import { attempt } from '../state/bridge.ts';
 import type { DialogProps } from './dialogs.ts';
 import { useRequest } from './use-request.ts';
 
 export function BackupDialog({ cluster: { name } }: DialogProps): ReactNode {
   const [passphrase, setPassphrase] = useState('');
   const [again, setAgain] = useState('');
-  const { start, isPending, dialog } = useRequest(name);
+  const { start, isPending, dialog } = useRequest();
   const isShort = passphrase.length < MIN_PASSPHRASE_LENGTH;
   const { isTried, passes } = useProblems(isShort || again !== passphrase);
+  const backUp = (output: string | undefined): unknown =>
+    output && start({ operation: 'backup', name, output, passphrase, overwrite: true });
 
   return (
     <FormDialog
@@ -19,7 +22,7 @@ export function BackupDialog({ cluster: { name } }: DialogProps): ReactNode {
       title={`Back up ${name}`}
       intro="With this file, another computer can manage and delete the cluster. It holds the credentials and the cluster’s keys, encrypted, and none of its workloads or data."
       submit={{ children: 'Save backup…', isPending }}
-      onSubmit={() => passes() && start({ operation: 'backup', passphrase })}
+      onSubmit={() => passes() && attempt('backup.pick', { name }, backUp)}
     >
       <TextField
         label="Passphrase"

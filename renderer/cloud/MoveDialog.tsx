@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
-import type { ClusterRequest } from '../../shared/common/ipc/clouds.ts';
 import { FOLDER_WARNING } from '../../shared/common/move.ts';
+import type { MoveDestination } from '../../shared/common/requests.ts';
 import { Choices, TextChoice } from '../fields/Choices.tsx';
 import { PathField } from '../fields/PathField.tsx';
 import { FormDialog } from '../forms/FormDialog.tsx';
@@ -32,9 +32,9 @@ export function MoveDialog({ cluster: { name } }: DialogProps): ReactNode {
   const [way, setWay] = useState('');
   const [target, setTarget] = useState<Manager>();
   const [directory, setDirectory] = useState('');
-  const { start, isPending, dialog } = useRequest(name);
+  const { start, isPending, dialog } = useRequest();
 
-  function chosen(): Extract<ClusterRequest, { operation: 'move' }>['destination'] | undefined {
+  function chosen(): MoveDestination | undefined {
     if (way === 'target') return target && { to: 'target', target };
     if (way === 'directory') return directory ? { to: 'directory', directory } : undefined;
     return way === 'self' ? { to: 'self' } : undefined;
@@ -50,7 +50,7 @@ export function MoveDialog({ cluster: { name } }: DialogProps): ReactNode {
       intro="Its machines stay as they are. Its Cluster API objects and credentials go where you choose, and Slipway stops managing it."
       isWide
       submit={{ children: 'Move', isPending, isDisabled: way === '' }}
-      onSubmit={() => passes() && destination && start({ operation: 'move', destination })}
+      onSubmit={() => passes() && destination && start({ operation: 'move', name, destination })}
     >
       <Choices label="Where to" isStacked value={way} onChange={setWay}>
         {WAYS.map((one) => (

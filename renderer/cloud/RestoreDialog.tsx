@@ -22,10 +22,13 @@ export function RestoreDialog(): ReactNode {
   const restore = (): unknown =>
     passes() &&
     storage &&
-    submit(call('backup.restore', { file, passphrase, storage }), (run) => {
-      closeDialog();
-      followRun(run);
-    });
+    submit(
+      call('run.start', { request: { operation: 'restore', file, passphrase, secretStorage: storage } }),
+      (run) => {
+        closeDialog();
+        followRun(run);
+      },
+    );
 
   return (
     <FormDialog

@@ -15,7 +15,7 @@ export function ScaleDialog({ cluster: { name, nodes = 0, unfinished }, cloud }:
   const [typedControlPlanes, setTypedControlPlanes] = useState<string>();
   const [typedPool, setTypedPool] = useState('');
   const [typedName, setTypedName] = useState('');
-  const { start, isPending, dialog } = useRequest(name);
+  const { start, isPending, dialog } = useRequest();
   const pool = typedPool.trim() || undefined;
 
   // Slipway records the sum of all pools, and only once a scale has finished.
@@ -39,7 +39,7 @@ export function ScaleDialog({ cluster: { name, nodes = 0, unfinished }, cloud }:
         isDisabled: both.every(({ wanted }) => wanted === undefined) || (deletesAll && typedName !== name),
       }}
       onSubmit={() =>
-        start({ operation: 'scale-cluster', workers: workers.wanted, controlPlanes: controlPlanes.wanted, pool })
+        start({ operation: 'scale-cluster', name, workers: workers.wanted, controlPlanes: controlPlanes.wanted, pool })
       }
     >
       <Fields>

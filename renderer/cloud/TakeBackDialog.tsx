@@ -6,14 +6,14 @@ import type { DialogProps } from './dialogs.ts';
 import { useRequest } from './use-request.ts';
 
 export function TakeBackDialog({ cluster: { name } }: DialogProps): ReactNode {
-  const { start, isPending, dialog } = useRequest(name);
+  const { start, isPending, dialog } = useRequest();
   return (
     <FormDialog
       {...dialog}
       title={`Manage ${name} here again`}
       intro="Its Cluster API objects come back to this computer, so that Slipway can scale, upgrade and delete it. Its machines stay as they are."
       submit={{ children: 'Take it back', isPending }}
-      onSubmit={() => start({ operation: 'move', destination: { to: 'back' } })}
+      onSubmit={() => start({ operation: 'move', name, destination: { to: 'back' } })}
     >
       <Notice tone="warn" title="Take care if it was moved to a folder">
         <p>{FOLDER_BACK_WARNING}</p>

@@ -13,7 +13,7 @@ export function UpgradeDialog({ cluster: { name, kubernetesVersion, nodes = 0 },
   const [version, setVersion] = useState('');
   const [values, setValues] = useState<Record<string, string>>({});
   const { result } = useAnswer('cluster.questions', { name, about: 'upgrade' });
-  const { start, isPending, dialog } = useRequest(name);
+  const { start, isPending, dialog } = useRequest();
   const questions = (result?.ok ? result.value : []).map((question) => {
     const now = cloud.variables[question.variable];
     return now ? { ...question, help: `One that holds the new version. It is ${now} now.` } : question;
@@ -39,7 +39,7 @@ export function UpgradeDialog({ cluster: { name, kubernetesVersion, nodes = 0 },
       title={`Upgrade ${name}`}
       intro={`This replaces its ${machines}, one at a time: the control plane first, then the workers. It cannot be undone.`}
       submit={{ children: 'Upgrade', isPending, isDisabled: !result }}
-      onSubmit={() => passes() && start({ operation: 'upgrade-cluster', version: wanted, variables })}
+      onSubmit={() => passes() && start({ operation: 'upgrade-cluster', name, version: wanted, variables })}
     >
       <TextField
         label="Kubernetes version"

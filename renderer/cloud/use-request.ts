@@ -1,8 +1,7 @@
 import type { Failure } from '../../shared/common/errors.ts';
-import type { ClusterRequest } from '../../shared/common/ipc/clouds.ts';
 import { useSubmit } from '../forms/use-submit.ts';
 import { followRun } from '../state/operations.ts';
-import { requestRun } from '../state/request-run.ts';
+import { type ClusterRequest, requestRun } from '../state/request-run.ts';
 import { closeDialog } from './dialogs.ts';
 
 interface Requester {
@@ -13,14 +12,13 @@ interface Requester {
 }
 
 /** Starts a dialog's run, and goes to its progress. */
-export function useRequest(name: string): Requester {
+export function useRequest(): Requester {
   const { submit, isPending, refusal } = useSubmit();
   return {
     dialog: { refusal, onClose: closeDialog },
     isPending,
     start: (request) =>
-      submit(requestRun(name, request), (run) => {
-        if (!run) return;
+      submit(requestRun(request), (run) => {
         closeDialog();
         followRun(run);
       }),

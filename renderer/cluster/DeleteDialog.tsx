@@ -44,8 +44,9 @@ function DeleteForm({ cluster }: { cluster: ClusterSummary }): ReactNode {
   const [fate, setFate] = useState<VolumeFate>();
 
   async function request(): ReturnType<typeof requestRun> {
-    const outcome = await requestRun(name, {
+    const outcome = await requestRun({
       operation: 'delete',
+      name,
       force: way !== 'delete',
       abandon: way === 'abandon',
       storage: isAsked ? fate : undefined,

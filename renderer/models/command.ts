@@ -1,31 +1,32 @@
 // The command line that does what a wizard is about to. It never holds a secret.
-import type { RequestFor } from '../../shared/common/ipc/models.ts';
 import { MASK, masked } from '../../shared/common/masking.ts';
 import { formatStorage } from '../../shared/common/models/storage-choices.ts';
 import type { ModelRef, Target } from '../../shared/common/models/views.ts';
+import type { RequestBody } from '../../shared/common/requests.ts';
 import { shellWord } from '../../shared/common/shell.ts';
 
-export type ReviewedRequest = RequestFor<'add-model' | 'deploy' | 'deploy-bundle' | 'refresh' | 'upgrade'>;
+export type ReviewedRequest = RequestBody<
+  'add-model' | 'deploy' | 'deploy-bundle' | 'refresh' | 'upgrade-model' | 'upgrade-operator'
+>;
 
 const option = (flag: string, value: string | undefined): string[] => (value === undefined ? [] : [flag, value]);
-const when = (isOn: boolean, flag: string): string[] => (isOn ? [flag] : []);
+const when = (isOn: boolean | undefined, flag: string): string[] => (isOn ? [flag] : []);
 
 function targetWords(target: Target): string[] {
   if ('cluster' in target) return ['--cluster', target.cluster];
   return [...option('--kubeconfig', target.kubeconfig), ...option('--context', target.context)];
 }
 
-function charmWords(request: RequestFor<'deploy' | 'refresh'>): string[] {
-  const { channel, revision, config, resources, files = {}, baseImage, trust } = request;
+function charmWords(request: RequestBody<'deploy' | 'refresh'>): string[] {
+  const { channel, revision, config = {}, resources = {}, baseImage, trust } = request;
   return [
     ...option('--channel', channel),
     ...option('--revision', revision?.toString()),
     ...Object.entries(config).flatMap(([name, value]) => ['--config', `${name}=${masked(name, value)}`]),
-    ...Object.entries(resources).flatMap(([name, { registrypath, username }]) => [
+    ...Object.entries(resources).flatMap(([name, given]) => [
       '--resource',
-      `${name}=${username ? `${name}.yaml` : registrypath}`,
+      `${name}=${typeof given === 'string' ? given : given.username ? `${name}.yaml` : given.registrypath}`,
     ]),
-    ...Object.entries(files).flatMap(([name, path]) => ['--resource', `${name}=${path}`]),
     ...option('--base-image', baseImage),
     ...when(trust, '--trust'),
   ];
@@ -43,8 +44,8 @@ function requestWords(model: string, request: ReviewedRequest): string[] {
       ];
     case 'deploy':
       return [
-        ...['app', 'deploy', request.charm, request.application],
-        ...option('--units', request.units === 1 ? undefined : String(request.units)),
+        ...['app', 'deploy', request.charm, ...(request.application ? [request.application] : [])],
+        ...option('--units', request.units === 1 ? undefined : request.units?.toString()),
         ...charmWords(request),
         ...Object.entries(request.storage ?? {}).flatMap(([name, one]) => [
           '--storage',
@@ -53,12 +54,13 @@ function requestWords(model: string, request: ReviewedRequest): string[] {
         ...['--model', model],
       ];
     case 'deploy-bundle':
-      return ['app', 'deploy', request.path, ...when(request.trust, '--trust'), '--model', model];
+      return ['app', 'deploy', request.bundle, ...when(request.trust, '--trust'), '--model', model];
     case 'refresh':
       return ['app', 'refresh', request.application, request.charm, ...charmWords(request), '--model', model];
-    case 'upgrade':
+    case 'upgrade-model':
+    case 'upgrade-operator':
       return [
-        ...(request.application === undefined
+        ...(request.operation === 'upgrade-model'
           ? ['model', 'upgrade', model]
           : ['operator', 'upgrade', request.application, '--model', model]),
         ...['--to', request.version],

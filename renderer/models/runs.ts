@@ -1,8 +1,8 @@
 import { create } from 'zustand';
 import type { Failure } from '../../shared/common/errors.ts';
-import type { ModelRequest } from '../../shared/common/ipc/models.ts';
 import type { ModelRef } from '../../shared/common/models/views.ts';
 import { describeOutcome } from '../../shared/common/operations.ts';
+import type { RequestBody } from '../../shared/common/requests.ts';
 import type { RunSnapshot } from '../../shared/common/runs.ts';
 import { useSubmit } from '../forms/use-submit.ts';
 import { attempt, call } from '../state/bridge.ts';
@@ -47,17 +47,15 @@ function adopt(run: RunSnapshot): void {
   useModelRuns.setState(({ runs = [] }) => (runs.some(({ id }) => id === run.id) ? {} : { runs: [...runs, run] }));
 }
 
-export const cancelModelRun = (id: string): Promise<void> => attempt('model.cancel', { id });
-
 export function retryModelRun(id: string): Promise<void> {
-  return attempt('model.retry', { id }, (run) => {
+  return attempt('run.retry', { id }, (run) => {
     adopt(run);
     showProgress(run);
   });
 }
 
 interface Starter {
-  start: (request: ModelRequest) => Promise<void>;
+  start: (request: RequestBody) => Promise<void>;
   isPending: boolean;
   /** Why the engine would not begin. Nothing was changed. */
   refusal: Failure | undefined;
@@ -65,8 +63,8 @@ interface Starter {
 
 export function useStarter(ref: ModelRef, onStarted: (run: RunSnapshot) => void): Starter {
   const { submit, isPending, refusal } = useSubmit();
-  const start = (request: ModelRequest): Promise<void> =>
-    submit(call('model.run', { ref, request }), (run) => {
+  const start = (request: RequestBody): Promise<void> =>
+    submit(call('run.start', { request: { ...request, ref } }), (run) => {
       adopt(run);
       onStarted(run);
     });

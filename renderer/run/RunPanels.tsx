@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ClusterSummary } from '../../shared/common/clusters.ts';
-import { isActive, type Operation, type RunSnapshot } from '../../shared/common/runs.ts';
+import { OPERATIONS } from '../../shared/common/operations.ts';
+import { isActive, type RunSnapshot } from '../../shared/common/runs.ts';
 import { Card, Placeholder } from '../ui/Card.tsx';
 import { ConditionsCard } from './ConditionsCard.tsx';
 import { presentProcesses } from '../../shared/common/run-as-known.ts';
@@ -8,14 +9,12 @@ import { ProcessList } from './ProcessList.tsx';
 import styles from './RunPanels.module.css';
 import { StepsCard } from './StepsCard.tsx';
 
-const WITH_CLUSTER_API = new Set<Operation>(['create', 'delete', 'scale-cluster', 'upgrade-cluster', 'reconcile']);
-
 /** A run's steps, conditions and processes, side by side. */
 export function RunPanels({ run, cluster }: { run: RunSnapshot; cluster: ClusterSummary | undefined }): ReactNode {
   const active = isActive(run.status);
   const processes = presentProcesses(run, cluster?.processes ?? []);
   const healthy = processes.filter(({ state }) => state === 'healthy').length;
-  const usesClusterApi = run.tree !== undefined || WITH_CLUSTER_API.has(run.operation);
+  const usesClusterApi = run.tree !== undefined || 'showsConditions' in OPERATIONS[run.operation];
 
   return (
     <div className={styles.panels} data-machines={(usesClusterApi && cluster?.cloud !== undefined) || undefined}>

@@ -25,7 +25,7 @@ export function RunScreen({ name }: { name: string }): ReactNode {
       subtitle={isActive(run.status) && !isOwn && 'Started from the command line. To cancel it, press Ctrl-C there.'}
       outcome={<Outcome run={run} cluster={cluster} />}
       logs={cluster && <LogPanel name={name} />}
-      onCancel={isOwn ? () => cancelRun(name) : undefined}
+      onCancel={isOwn ? () => cancelRun(run.id) : undefined}
     >
       <RunPanels run={run} cluster={cluster} />
     </RunPage>

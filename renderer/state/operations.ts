@@ -1,10 +1,9 @@
 import type { ClusterSummary } from '../../shared/common/clusters.ts';
-import type { ClusterRequest } from '../../shared/common/ipc/clouds.ts';
 import type { RunSnapshot } from '../../shared/common/runs.ts';
 import { openDialog } from '../cloud/dialogs.ts';
 import { useApp } from './app.ts';
 import { attempt, showFailure } from './bridge.ts';
-import { requestRun } from './request-run.ts';
+import { type ClusterRequest, requestRun } from './request-run.ts';
 import { openCluster, openRun } from './route.ts';
 
 /** A call's reply can overtake the subscription, and the next screen must not show the previous run meanwhile. */
@@ -21,27 +20,31 @@ export function followRun(run: RunSnapshot): void {
   openRun(run.cluster);
 }
 
-async function runAndFollow(name: string, request: ClusterRequest): Promise<void> {
-  const result = await requestRun(name, request);
+async function start(request: ClusterRequest, onStarted: (started: RunSnapshot) => void): Promise<void> {
+  const result = await requestRun(request);
   if (result?.ok === false) showFailure(result.failure);
-  else if (result?.value) followRun(result.value);
+  else if (result) onStarted(result.value);
 }
 
-export const startCluster = (name: string): Promise<void> => attempt('cluster.start', { name }, adopt);
-export const stopCluster = (name: string): Promise<void> => attempt('cluster.stop', { name }, adopt);
-export const resumeCluster = (name: string): Promise<void> => runAndFollow(name, { operation: 'resume' });
-export const reconcileCluster = (name: string): Promise<void> => runAndFollow(name, { operation: 'reconcile' });
-export const cancelRun = (name: string): Promise<void> => attempt('run.cancel', { name });
+export const startCluster = (name: string): Promise<void> => start({ operation: 'start', name }, adopt);
+export const stopCluster = (name: string): Promise<void> => start({ operation: 'stop', name }, adopt);
+export const resumeCluster = (name: string): Promise<void> => start({ operation: 'resume', name }, followRun);
+export const reconcileCluster = (name: string): Promise<void> => start({ operation: 'reconcile', name }, followRun);
+export const cancelRun = (id: string): Promise<void> => attempt('run.cancel', { id });
 
-export function loadImage(name: string, { sameFile = false } = {}): Promise<void> {
-  return attempt('cluster.loadImage', { name, sameFile }, (run) => run && adopt(run));
+export function loadImage(name: string): Promise<void> {
+  return attempt('image.pick', { name }, (file) => void (file && start({ operation: 'load', name, file }, adopt)));
 }
 
-export async function retryRun({ operation }: RunSnapshot, { name, state, unfinished }: ClusterSummary): Promise<void> {
+export async function retryRun(
+  { id, operation }: RunSnapshot,
+  { name, state, unfinished }: ClusterSummary,
+): Promise<void> {
+  const isOwn = useApp.getState().ownRuns?.some((run) => run.id === id);
   if (operation === 'backup') return openDialog('backup', name);
   if (operation === 'start') return startCluster(name);
   if (operation === 'stop') return stopCluster(name);
-  if (operation === 'load') return loadImage(name, { sameFile: true });
+  if (operation === 'load') return isOwn ? attempt('run.retry', { id }, adopt) : loadImage(name);
   if (unfinished) return resumeCluster(name);
   // The rest changed nothing, so they start afresh.
   if (operation === 'reconcile') return reconcileCluster(name);

@@ -1,6 +1,8 @@
 import type { SecretStorage } from './answers.ts';
 import type { Failure } from './errors.ts';
-import type { Operation, ProcessHealth } from './runs.ts';
+import type { Resumable } from './operations.ts';
+import type { Operation } from './requests.ts';
+import type { ProcessHealth } from './runs.ts';
 
 /**
  * `creating`, `starting`, `stopping` and `deleting` mean that a run is at work now.
@@ -56,7 +58,7 @@ export interface ClusterSummary {
   /** The run that holds the cluster's lock now, in this process or another. */
   busy?: { operation: Operation; pid: number };
   /** The operation that resume would finish. */
-  unfinished?: 'create' | 'delete' | 'scale-cluster' | 'upgrade-cluster' | 'move';
+  unfinished?: Resumable;
   /** Only for a cluster in a cloud. `nodes` then counts its workers. */
   cloud?: CloudSummary;
   /** Why it is failed or unreadable. */

@@ -1,14 +1,3 @@
-/** Where `move` takes a cluster's management. */
-export type MoveDestination =
-  | { to: 'self' }
-  | { to: 'kubeconfig'; kubeconfig: string; context?: string }
-  | { to: 'directory'; directory: string }
-  /**
-   * To this machine again, which also abandons an unfinished move. `kubeconfig` says where it is now, if that has
-   * changed. `force` is for an unfinished move whose other cluster is gone for good.
-   */
-  | { to: 'back'; kubeconfig?: string; context?: string; force?: boolean };
-
 export const FOLDER_WARNING =
   'The folder holds Secrets in clear: the cloud credentials and the cluster’s own keys. Keep it private, and delete it once it is imported.';
 

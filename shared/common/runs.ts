@@ -1,41 +1,6 @@
 import type { Failure } from './errors.ts';
 import type { ModelRef } from './models/views.ts';
-
-const MODEL_OPERATIONS = [
-  'add-model',
-  'upgrade-model',
-  'remove-model',
-  'deploy',
-  'configure',
-  'scale',
-  'refresh',
-  'remove-app',
-  'remove-volume',
-  'run-action',
-  'exec',
-  'resolve',
-  'upgrade-operator',
-  'relate',
-  'unrelate',
-  'deploy-bundle',
-] as const;
-export type ModelOperation = (typeof MODEL_OPERATIONS)[number];
-
-export const OPERATIONS = [
-  'create',
-  'start',
-  'stop',
-  'load',
-  'scale-cluster',
-  'upgrade-cluster',
-  'reconcile',
-  'move',
-  'backup',
-  'restore',
-  'delete',
-  ...MODEL_OPERATIONS,
-] as const;
-export type Operation = (typeof OPERATIONS)[number];
+import type { Operation } from './requests.ts';
 
 export interface StepState {
   id: string;

@@ -15,7 +15,6 @@ const PATIENT = { timeout: 60_000, interval: 500 };
 const CREATE = ['cluster', 'create', 'demo', '--set', 'POD_CIDR=10.99.0.0/16', '--timeout', '4m'];
 const ANSWERS = { ...LOCAL_INFO.defaults, name: 'demo', variables: { POD_CIDR: '10.99.0.0/16' } };
 const DELETE = ['cluster', 'delete', 'demo', '--yes', '--timeout', '4m'];
-const DELETION = { operation: 'delete', force: false, abandon: false };
 const RESUME = ['cluster', 'resume', 'demo', '--timeout', '4m'];
 const ONE_OF_EACH = ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'kubelet', 'containerd'];
 
@@ -56,7 +55,7 @@ async function killCreate(dice: Dice) {
   const start = async () => {
     if (await listed()) await home.ok(...DELETE);
     return dice.isInWindow
-      ? WindowRun.start(home, 'cluster.create', { answers: ANSWERS })
+      ? WindowRun.start(home, 'run.start', { request: { operation: 'create', answers: ANSWERS } })
       : home.start('--json', ...CREATE);
   };
   const family = await strike(start, timelines!.create, dice);
@@ -72,7 +71,7 @@ async function killDelete(dice: Dice) {
   const start = async () => {
     if (!(await listed())) await home.ok(...CREATE);
     return dice.isInWindow
-      ? WindowRun.start(home, 'cluster.run', { name: 'demo', request: DELETION })
+      ? WindowRun.start(home, 'run.start', { request: { operation: 'delete', name: 'demo' } })
       : home.start('--json', ...DELETE);
   };
   const family = await strike(start, timelines!.delete, dice);

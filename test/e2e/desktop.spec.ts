@@ -63,11 +63,8 @@ contexts: [{name: slow, context: {cluster: demo}}]
     const waiting: ServerResponse[] = [];
     stranger.server.removeAllListeners('request').on('request', (_request, response) => waiting.push(response));
     const asked = once(stranger.server, 'request');
-    const run = {
-      ref: { target: { context: 'slow' }, model: 'shop' },
-      request: { operation: 'add-model', skipPush: false },
-    };
-    expect(await page.evaluate(`slipway.call('model.run', ${JSON.stringify(run)})`)).toMatchObject({ ok: true });
+    const run = { request: { operation: 'add-model', ref: { target: { context: 'slow' }, model: 'shop' } } };
+    expect(await page.evaluate(`slipway.call('run.start', ${JSON.stringify(run)})`)).toMatchObject({ ok: true });
     await asked;
     await app.evaluate(() => {
       const now = Date.now;

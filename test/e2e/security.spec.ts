@@ -17,7 +17,11 @@ test('the page is sandboxed, and reaches nothing but the contract', async ({ win
   });
 
   await test.step('bad requests come back as failures', async () => {
-    for (const request of [`'files.read', {}`, `'cluster.stop', { name: '../x' }`, `'logs.save', { path: 'x' }`]) {
+    for (const request of [
+      `'files.read', {}`,
+      `'run.start', { request: { operation: 'stop', name: '../x' } }`,
+      `'logs.save', { path: 'x' }`,
+    ]) {
       expect(await page.evaluate(`slipway.call(${request})`)).toMatchObject({ failure: { code: 'bad-request' } });
     }
     expect(await page.evaluate(`new Promise((resolve) => slipway.subscribe('logs', {}, resolve))`)).toMatchObject({

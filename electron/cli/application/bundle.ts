@@ -1,11 +1,11 @@
 // `slipway app deploy` for a bundle.
 import { InputError } from '../../../shared/common/errors.ts';
-import { type BundleResult, deployBundle } from '../../engine/models/bundles/deploy-bundle.ts';
+import type { SettledResult } from '../../engine/models/applications/progress/settle.ts';
+import type { BundleResult } from '../../engine/models/bundles/deploy-bundle.ts';
 import { type ModelOptions, modelRefOf } from '../grammar/target.ts';
 import type { Invocation } from '../invocation.ts';
-import { followToSuccess } from '../terminal/follow-run.ts';
-import { limitsOf } from '../within-limit.ts';
-import { unitsTable } from './operate.ts';
+import { runToSuccess } from '../terminal/follow-run.ts';
+import { table } from '../terminal/table.ts';
 
 const ALLOWED = ['model', 'cluster', 'kubeconfig', 'context', 'trust'];
 
@@ -21,15 +21,26 @@ function refuseCharmOptions(name: string | undefined, { retryHooks, ...options }
   });
 }
 
-export async function deploy(
+export function unitsTable(units: SettledResult['units']): string {
+  const rows = units.map((unit) => [
+    `${unit.name}${unit.leader ? '*' : ''}`,
+    unit.status,
+    unit.pod ?? '-',
+    unit.address ?? '-',
+    unit.message,
+  ]);
+  return table([['UNIT', 'STATUS', 'POD', 'ADDRESS', 'MESSAGE'], ...rows]);
+}
+
+export async function deployBundle(
   invocation: Invocation,
   path: string,
   name: string | undefined,
   options: ModelOptions & { trust?: boolean; retryHooks?: boolean },
 ): Promise<void> {
   refuseCharmOptions(name, options);
-  const run = await deployBundle(modelRefOf(options), { path, trust: options.trust }, limitsOf(invocation));
-  const { operation, notes, result } = await followToSuccess(invocation, run);
+  const request = { operation: 'deploy-bundle', ref: modelRefOf(options), bundle: path, trust: options.trust } as const;
+  const { operation, notes, result } = await runToSuccess(invocation, request);
   const { applications, relations } = result as BundleResult;
   const units = applications.flatMap((application) => application.units);
   const text = [units.length > 0 ? unitsTable(units) : 'The applications have no units.'];

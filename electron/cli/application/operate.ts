@@ -11,20 +11,22 @@ import {
   volumesLeftBy,
 } from '../../../shared/common/models/removal.ts';
 import type { ModelRef } from '../../../shared/common/models/views.ts';
+import type { OperationRequest, RequestBody } from '../../../shared/common/requests.ts';
 import { checkScale, openApplication } from '../../engine/models/applications/application.ts';
-import * as engine from '../../engine/models/applications/index.ts';
+import type { SettledResult } from '../../engine/models/applications/progress/settle.ts';
+import { openRemovable, previewApplicationRemoval } from '../../engine/models/applications/remove.ts';
 import { isBundle } from '../../engine/models/bundles/is-bundle.ts';
 import { charmName, isInStore } from '../../engine/models/charmhub/locate-charm.ts';
 import { readVolumes } from '../../engine/models/volumes/read.ts';
-import type { Run } from '../../engine/runs/run.ts';
 import { parsePairs } from '../grammar/pairs.ts';
 import type { StorageOptions } from '../grammar/storage.ts';
 import { type ModelOptions, modelRefOf } from '../grammar/target.ts';
 import type { Invocation } from '../invocation.ts';
 import { confirmLosses } from '../terminal/confirm.ts';
-import { followToSuccess } from '../terminal/follow-run.ts';
+import { runToSuccess } from '../terminal/follow-run.ts';
 import { table } from '../terminal/table.ts';
-import { limitsOf, withinLimit } from '../within-limit.ts';
+import { withinLimit } from '../within-limit.ts';
+import { deployBundle, unitsTable } from './bundle.ts';
 import { expandExample } from './examples.ts';
 import { configFrom, storageFrom } from './input.ts';
 
@@ -45,20 +47,9 @@ interface DeployOptions extends CharmOptions {
   retryHooks: boolean;
 }
 
-export function unitsTable(units: engine.SettledResult['units']): string {
-  const rows = units.map((unit) => [
-    `${unit.name}${unit.leader ? '*' : ''}`,
-    unit.status,
-    unit.pod ?? '-',
-    unit.address ?? '-',
-    unit.message,
-  ]);
-  return table([['UNIT', 'STATUS', 'POD', 'ADDRESS', 'MESSAGE'], ...rows]);
-}
-
-async function followToSettled(invocation: Invocation, run: Run): Promise<void> {
-  const { operation, model, notes, result } = await followToSuccess(invocation, run);
-  const { application, units } = result as engine.SettledResult;
+async function runUntilSettled(invocation: Invocation, request: OperationRequest): Promise<void> {
+  const { operation, model, notes, result } = await runToSuccess(invocation, request);
+  const { application, units } = result as SettledResult;
   const text = units.length > 0 ? unitsTable(units) : `"${application}" has no units.`;
   invocation.output.succeed({ operation, model: model?.model, application, units, notes }, text);
 }
@@ -68,7 +59,7 @@ async function charmRequest(
   charm: string,
   options: CharmOptions,
   application: () => Promise<string>,
-): Promise<engine.RefreshRequest> {
+): Promise<Omit<RequestBody<'refresh'>, 'operation' | 'application'>> {
   const { channel, revision, baseImage, trust } = options;
   const config = await configFrom(options.configFile, parsePairs('--config', options.config), application);
   if (isInStore({ charm, channel, revision })) output.progress(`Looking for ${charm} on Charmhub`);
@@ -82,11 +73,11 @@ export async function deploy(
   options: DeployOptions,
 ): Promise<void> {
   const charm = await expandExample(given);
-  if (await isBundle(charm)) return (await import('./bundle.ts')).deploy(invocation, charm, name, options);
+  if (await isBundle(charm)) return deployBundle(invocation, charm, name, options);
   const { units, retryHooks, updateStatusInterval: updateStatusIntervalMs } = options;
   const common = await charmRequest(invocation, charm, options, async () => name ?? (await charmName(charm)));
-  const request = { ...common, name, units, storage: storageFrom(options.storage), retryHooks, updateStatusIntervalMs };
-  await followToSettled(invocation, await engine.deployApplication(modelRefOf(options), request, limitsOf(invocation)));
+  const settings = { ...common, units, storage: storageFrom(options.storage), retryHooks, updateStatusIntervalMs };
+  await runUntilSettled(invocation, { operation: 'deploy', ref: modelRefOf(options), application: name, ...settings });
 }
 
 async function showConfig(
@@ -116,15 +107,9 @@ export async function config(
 ): Promise<void> {
   const { configFile, reset, trust } = options;
   if (pairs.length === 0 && configFile === undefined && !reset && !trust) return showConfig(invocation, name, options);
-  const request = {
-    set: await configFrom(configFile, parsePairs('`app config`', pairs), () => Promise.resolve(name)),
-    reset,
-    trust,
-  };
-  await followToSettled(
-    invocation,
-    await engine.configureApplication(modelRefOf(options), name, request, limitsOf(invocation)),
-  );
+  const set = await configFrom(configFile, parsePairs('`app config`', pairs), () => Promise.resolve(name));
+  const ref = modelRefOf(options);
+  await runUntilSettled(invocation, { operation: 'configure', ref, application: name, set, reset, trust });
 }
 
 /** The uids of the volumes that the user agrees to lose. */
@@ -151,10 +136,7 @@ export async function scale(
 ): Promise<void> {
   const ref = modelRefOf(options);
   const named = options.destroyStorage ? await confirmLosingVolumes(invocation, ref, name, units) : [];
-  await followToSettled(
-    invocation,
-    await engine.scaleApplication(ref, name, units, { ...limitsOf(invocation), named }),
-  );
+  await runUntilSettled(invocation, { operation: 'scale', ref, application: name, units, named });
 }
 
 export async function refresh(
@@ -163,11 +145,8 @@ export async function refresh(
   charm: string,
   options: CharmOptions,
 ): Promise<void> {
-  const request = await charmRequest(invocation, await expandExample(charm), options, () => Promise.resolve(name));
-  await followToSettled(
-    invocation,
-    await engine.refreshApplication(modelRefOf(options), name, request, limitsOf(invocation)),
-  );
+  const settings = await charmRequest(invocation, await expandExample(charm), options, () => Promise.resolve(name));
+  await runUntilSettled(invocation, { operation: 'refresh', ref: modelRefOf(options), application: name, ...settings });
 }
 
 export async function resolve(
@@ -175,8 +154,7 @@ export async function resolve(
   unit: string,
   options: ModelOptions & { skip?: boolean },
 ): Promise<void> {
-  const run = await engine.resolveUnit(modelRefOf(options), unit, { ...limitsOf(invocation), skip: options.skip });
-  await followToSettled(invocation, run);
+  await runUntilSettled(invocation, { operation: 'resolve', ref: modelRefOf(options), unit, skip: options.skip });
 }
 
 export async function remove(
@@ -187,8 +165,8 @@ export async function remove(
   const { force, destroyStorage = false } = options;
   const ref = modelRefOf(options);
   const limit = withinLimit(invocation);
-  const removable = await engine.openRemovable(ref, name, limit);
-  const preview = await engine.previewApplicationRemoval(removable, limit);
+  const removable = await openRemovable(ref, name, limit);
+  const preview = await previewApplicationRemoval(removable, limit);
   await confirmLosses(
     invocation,
     name,
@@ -196,7 +174,7 @@ export async function remove(
     [volumeListing(preview.volumes, destroyStorage), ...objectListings(preview, destroyStorage)],
   );
   const named = namedIn(preview, destroyStorage);
-  const run = await engine.removeApplication(ref, name, { ...limitsOf(invocation), force, named });
-  const { operation, notes } = await followToSuccess(invocation, run);
+  const request = { operation: 'remove-app', ref, application: name, force, named } as const;
+  const { operation, notes } = await runToSuccess(invocation, request);
   invocation.output.succeed({ operation, model: ref.model, application: name, notes }, `"${name}" is removed.`);
 }

@@ -1,16 +1,17 @@
 // The `slipway app` commands for relations.
 import { type RelationDataView, relationText } from '../../../shared/common/models/relations.ts';
-import * as engine from '../../engine/models/relations/index.ts';
-import type { Run } from '../../engine/runs/run.ts';
+import type { OperationRequest } from '../../../shared/common/requests.ts';
+import { readRelations } from '../../engine/models/relations/data.ts';
+import type { RelateResult } from '../../engine/models/relations/relate.ts';
 import { type ModelOptions, modelRefOf } from '../grammar/target.ts';
 import type { Invocation } from '../invocation.ts';
-import { followToSuccess } from '../terminal/follow-run.ts';
+import { runToSuccess } from '../terminal/follow-run.ts';
 import { table } from '../terminal/table.ts';
-import { limitsOf, withinLimit } from '../within-limit.ts';
+import { withinLimit } from '../within-limit.ts';
 
-async function follow(invocation: Invocation, run: Run, outcome: string): Promise<void> {
-  const { operation, model, notes, result } = await followToSuccess(invocation, run);
-  const { relation, applications } = result as engine.RelateResult;
+async function follow(invocation: Invocation, request: OperationRequest, outcome: string): Promise<void> {
+  const { operation, model, notes, result } = await runToSuccess(invocation, request);
+  const { relation, applications } = result as RelateResult;
   const rows = applications
     .flatMap(({ units }) => units)
     .map(({ name, leader, status, message }) => [`${name}${leader ? '*' : ''}`, status, message]);
@@ -22,8 +23,7 @@ async function follow(invocation: Invocation, run: Run, outcome: string): Promis
 }
 
 export async function relate(invocation: Invocation, one: string, other: string, options: ModelOptions): Promise<void> {
-  const run = await engine.relateApplications(modelRefOf(options), one, other, limitsOf(invocation));
-  await follow(invocation, run, 'in place');
+  await follow(invocation, { operation: 'relate', ref: modelRefOf(options), endpoints: [one, other] }, 'in place');
 }
 
 export async function unrelate(
@@ -32,8 +32,8 @@ export async function unrelate(
   other: string,
   options: ModelOptions & { force?: boolean },
 ): Promise<void> {
-  const wishes = { ...limitsOf(invocation), force: options.force };
-  await follow(invocation, await engine.unrelateApplications(modelRefOf(options), one, other, wishes), 'removed');
+  const ref = modelRefOf(options);
+  await follow(invocation, { operation: 'unrelate', ref, endpoints: [one, other], force: options.force }, 'removed');
 }
 
 function dataText(view: RelationDataView): string {
@@ -50,7 +50,7 @@ export async function relations(
   name: string | undefined,
   options: ModelOptions & { reveal?: boolean },
 ): Promise<void> {
-  const views = await engine.readRelations(modelRefOf(options), name, options, withinLimit(invocation));
+  const views = await readRelations(modelRefOf(options), name, options, withinLimit(invocation));
   const none = `"${name ?? options.model}" has no relations.`;
   invocation.output.succeed({ model: options.model, relations: views }, views.map(dataText).join('\n\n') || none);
 }

@@ -1,21 +1,20 @@
 // `slipway app run` and `slipway app exec`.
 import { stringify } from 'yaml';
-import { execInUnit, runAction, type TaskResult } from '../../engine/models/applications/tasks.ts';
-import type { Stdio } from '../../../shared/node/process/stdio.ts';
-import type { Run } from '../../engine/runs/run.ts';
+import type { OperationRequest } from '../../../shared/common/requests.ts';
+import type { TaskOptions, TaskResult } from '../../engine/models/applications/tasks.ts';
 import { parsePairs } from '../grammar/pairs.ts';
 import { type ModelOptions, modelRefOf } from '../grammar/target.ts';
 import type { Invocation } from '../invocation.ts';
 import { Reported } from '../output.ts';
-import { followToSuccess } from '../terminal/follow-run.ts';
-import { limitsOf } from '../within-limit.ts';
+import { followToSuccess, startRequest } from '../terminal/follow-run.ts';
 import { CollectedOutput, isInputPiped, printOutput, standardInput } from './task-stdio.ts';
 
 /** What it printed and its results are shown also when it failed. */
-async function follow(invocation: Invocation, start: (write: Stdio['write']) => Promise<Run>): Promise<void> {
+async function follow(invocation: Invocation, request: OperationRequest, input?: TaskOptions['input']): Promise<void> {
   const { output } = invocation;
   const collected = new CollectedOutput();
-  const started = await start(output.json ? collected.write : printOutput(output));
+  const write = output.json ? collected.write : printOutput(output);
+  const started = await startRequest(invocation, request, { input, write });
   try {
     const { operation, result } = await followToSuccess(invocation, started);
     output.succeed({ operation, ...result, ...collected.fields(output) });
@@ -35,8 +34,8 @@ export async function run(
   pairs: string[],
   options: ModelOptions,
 ): Promise<void> {
-  const [model, params] = [modelRefOf(options), parsePairs('An action', pairs)];
-  await follow(invocation, (write) => runAction(model, unit, action, params, { ...limitsOf(invocation), write }));
+  const [ref, params] = [modelRefOf(options), parsePairs('An action', pairs)];
+  await follow(invocation, { operation: 'run-action', ref, unit, action, params });
 }
 
 export async function exec(
@@ -45,7 +44,6 @@ export async function exec(
   command: string[],
   options: ModelOptions & { operator?: boolean },
 ): Promise<void> {
-  const input = { bytes: standardInput, isPiped: isInputPiped };
-  const how = { ...limitsOf(invocation), inOperator: options.operator, input };
-  await follow(invocation, (write) => execInUnit(modelRefOf(options), unit, command, { ...how, write }));
+  const request = { operation: 'exec', ref: modelRefOf(options), unit, command, inOperator: options.operator } as const;
+  await follow(invocation, request, { bytes: standardInput, isPiped: isInputPiped });
 }

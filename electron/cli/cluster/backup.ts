@@ -1,17 +1,15 @@
 import { resolve } from 'node:path';
 import { InputError } from '../../../shared/common/errors.ts';
 import { readUserText } from '../../../shared/node/storage/user-files.ts';
-import { existing } from '../../engine/clusters/begin.ts';
+import { existing } from '../../engine/clusters/plan.ts';
 import { requireCapability } from '../../engine/clusters/capabilities.ts';
-import { backupCluster, checkBackupFile } from '../../engine/clusters/operations/backup/backup.ts';
+import { checkBackupFile } from '../../engine/clusters/operations/backup/backup.ts';
 import { readSealed } from '../../engine/clusters/operations/backup/format.ts';
-import { restoreCluster } from '../../engine/clusters/operations/backup/restore.ts';
 import { ClusterStore } from '../../engine/clusters/store.ts';
 import { summarise } from '../../engine/clusters/summary.ts';
 import type { Invocation } from '../invocation.ts';
 import { askHidden, canAsk } from '../terminal/ask.ts';
-import { followToSuccess } from '../terminal/follow-run.ts';
-import { runOptions } from './follow.ts';
+import { runToSuccess } from '../terminal/follow-run.ts';
 import { chooseStorage, storageNamed } from './secret-storage.ts';
 
 const MAX_PASSPHRASE_BYTES = 4096;
@@ -42,8 +40,8 @@ export async function backup(
   requireCapability(store, await store.record(), 'machines');
   await checkBackupFile(file, invocation.yes);
   const passphrase = await passphraseFrom(invocation, flags.passphraseFile, true);
-  const run = await backupCluster(name, { file, passphrase, overwrite: invocation.yes }, runOptions(invocation));
-  const { operation, notes } = await followToSuccess(invocation, run);
+  const request = { operation: 'backup', name, output: file, passphrase, overwrite: invocation.yes } as const;
+  const { operation, notes } = await runToSuccess(invocation, request);
   invocation.output.succeed({ name, operation, notes, file }, `"${name}" is backed up in ${file}.`);
 }
 
@@ -55,9 +53,9 @@ export async function restore(
   const wanted = storageNamed(flags.secrets);
   const sealed = await readSealed(file);
   const passphrase = await passphraseFrom(invocation, flags.passphraseFile, false);
-  const secrets = await chooseStorage(invocation, wanted);
-  const run = await restoreCluster({ file, sealed, passphrase, secrets }, runOptions(invocation));
-  const { cluster: name, operation, notes } = await followToSuccess(invocation, run);
+  const secretStorage = await chooseStorage(invocation, wanted);
+  const request = { operation: 'restore', file, passphrase, secretStorage } as const;
+  const { cluster: name, operation, notes } = await runToSuccess(invocation, request, { sealed });
   const cluster = await summarise(new ClusterStore(name));
   const next = cluster.unfinished ? ` \`slipway cluster resume ${name}\` finishes what was unfinished.` : '';
   invocation.output.succeed({ name, operation, notes, cluster }, `"${name}" is restored.${next}`);

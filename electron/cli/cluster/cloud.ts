@@ -3,18 +3,16 @@ import { InputError } from '../../../shared/common/errors.ts';
 import { isAsked } from '../../../shared/common/platforms.ts';
 import { VARIABLE_PREFIX } from '../../engine/answers/draft.ts';
 import { secretsInEnvironment } from '../../engine/answers/environment.ts';
-import { existing } from '../../engine/clusters/begin.ts';
+import { existing } from '../../engine/clusters/plan.ts';
 import { requireCapability } from '../../engine/clusters/capabilities.ts';
 import { credentialQuestions, replaceCredentials } from '../../engine/clusters/operations/credentials.ts';
-import { reconcileCluster } from '../../engine/clusters/operations/reconcile.ts';
-import { type Scale, scaleCluster } from '../../engine/clusters/operations/scale.ts';
-import { upgradeCluster } from '../../engine/clusters/operations/upgrade/index.ts';
+import type { Scale } from '../../engine/clusters/operations/scale.ts';
 import { platformNamed } from '../../engine/platforms/index.ts';
 import { parsePairs } from '../grammar/pairs.ts';
 import type { StorageOptions } from '../grammar/storage.ts';
 import type { Invocation } from '../invocation.ts';
 import { secretAsker } from '../terminal/ask.ts';
-import { followClusterRun, runOptions, storageOf } from './follow.ts';
+import { runOnCluster, storageOf } from './follow.ts';
 import { storageNamed } from './secret-storage.ts';
 
 function variablesOf(settings: readonly string[] | undefined): Record<string, string> {
@@ -24,8 +22,8 @@ function variablesOf(settings: readonly string[] | undefined): Record<string, st
 
 export async function scale(invocation: Invocation, name: string, flags: Scale & StorageOptions): Promise<void> {
   const { workers, controlPlanes, pool } = flags;
-  const options = { ...runOptions(invocation), storage: storageOf(flags) };
-  await followClusterRun(invocation, await scaleCluster(name, { workers, controlPlanes, pool }, options));
+  const storage = storageOf(flags);
+  await runOnCluster(invocation, { operation: 'scale-cluster', name, workers, controlPlanes, pool, storage });
 }
 
 export async function upgrade(
@@ -33,12 +31,8 @@ export async function upgrade(
   name: string,
   { to, set, ...flags }: { to: string; set?: string[] } & StorageOptions,
 ): Promise<void> {
-  const options = { ...runOptions(invocation), storage: storageOf(flags) };
-  await followClusterRun(invocation, await upgradeCluster(name, { version: to, variables: variablesOf(set) }, options));
-}
-
-export async function reconcile(invocation: Invocation, name: string): Promise<void> {
-  await followClusterRun(invocation, await reconcileCluster(name, runOptions(invocation)));
+  const [variables, storage] = [variablesOf(set), storageOf(flags)];
+  await runOnCluster(invocation, { operation: 'upgrade-cluster', name, version: to, variables, storage });
 }
 
 export async function credentials(

@@ -6,14 +6,13 @@ import {
   type VolumeFate,
   volumeInWords,
 } from '../../../shared/common/cluster-contents.ts';
-import { existing } from '../../engine/clusters/begin.ts';
+import { existing } from '../../engine/clusters/plan.ts';
 import { mayBeBilled } from '../../engine/clusters/capabilities.ts';
-import { deleteCluster } from '../../engine/clusters/operations/delete/index.ts';
 import { previewDelete } from '../../engine/clusters/operations/delete/preview.ts';
 import type { StorageOptions } from '../grammar/storage.ts';
 import type { Invocation } from '../invocation.ts';
 import { confirmDeletion } from '../terminal/confirm.ts';
-import { followClusterRun, runOptions, storageOf } from './follow.ts';
+import { runOnCluster, storageOf } from './follow.ts';
 
 interface Flags extends StorageOptions {
   force?: boolean;
@@ -52,13 +51,5 @@ async function confirm(invocation: Invocation, name: string, flags: Flags): Prom
 export async function remove(invocation: Invocation, name: string, flags: Flags): Promise<void> {
   const shown = invocation.yes ? undefined : await confirm(invocation, name, flags);
   const { force, abandon } = flags;
-  const options = {
-    ...runOptions(invocation),
-    force,
-    abandon,
-    storage: storageOf(flags),
-    shown,
-    signal: invocation.interrupted,
-  };
-  await followClusterRun(invocation, await deleteCluster(name, options));
+  await runOnCluster(invocation, { operation: 'delete', name, force, abandon, storage: storageOf(flags), shown });
 }

@@ -7,18 +7,17 @@ import {
 } from '../../../shared/common/cluster-contents.ts';
 import type { ClusterSummary } from '../../../shared/common/clusters.ts';
 import { InputError } from '../../../shared/common/errors.ts';
-import type { Operation } from '../../../shared/common/runs.ts';
+import type { Operation, OperationRequest } from '../../../shared/common/requests.ts';
+import type { RunSnapshot } from '../../../shared/common/runs.ts';
 import { shellWord } from '../../../shared/common/shell.ts';
-import type { RunOptions } from '../../engine/clusters/begin.ts';
 import { ClusterStore } from '../../engine/clusters/store.ts';
 import { summarise } from '../../engine/clusters/summary.ts';
+import type { RequestOptions } from '../../engine/operations.ts';
 import { Cancelled } from '../../engine/runs/endings.ts';
-import type { Run } from '../../engine/runs/run.ts';
 import type { StorageOptions } from '../grammar/storage.ts';
 import type { Invocation } from '../invocation.ts';
 import { Reported } from '../output.ts';
-import { secretAsker } from '../terminal/ask.ts';
-import { printUntilFinished } from '../terminal/follow-run.ts';
+import { printUntilFinished, startRequest } from '../terminal/follow-run.ts';
 
 function closingWords(operation: Operation, { name, cloud, kubeconfig = '' }: ClusterSummary): string | undefined {
   if (operation === 'stop') return `"${name}" is stopped. Its data is kept.`;
@@ -28,10 +27,6 @@ function closingWords(operation: Operation, { name, cloud, kubeconfig = '' }: Cl
   const idle = `Nothing reconciles "${name}" while its system is stopped: \`slipway cluster reconcile ${name}\` runs it, and \`slipway cluster move\` hands it over.`;
   if (operation === 'reconcile') return idle;
   return `${idle}\n"${name}" is ready. ${use}`;
-}
-
-export function runOptions(invocation: Invocation): RunOptions {
-  return { timeoutMs: invocation.timeoutMs, ask: secretAsker(invocation) };
 }
 
 export function storageOf({ keepStorage, destroyStorage }: StorageOptions): VolumeFate | undefined {
@@ -50,9 +45,32 @@ function deletedInWords(name: string, { left = [], unchecked }: Partial<Deletion
   ].join('\n');
 }
 
-export async function followClusterRun(invocation: Invocation, run: Run): Promise<void> {
+async function reportMove({ output }: Invocation, run: RunSnapshot): Promise<void> {
+  const { cluster: name, operation, status, failure, notes } = run;
+  const cluster = await summarise(new ClusterStore(name));
+  const next = cluster.unfinished
+    ? `\`slipway cluster resume ${name}\` finishes the move; \`slipway cluster move ${name} --back\` manages it here.`
+    : 'Nothing was moved.';
+  if (status === 'cancelled') throw new Cancelled(next);
+  if (failure) {
+    const told = { ...failure, remedy: `${failure.remedy}\n${next}` };
+    throw failure.code === 'move-refused'
+      ? new InputError(told.code, told.message, told)
+      : new Reported(told, { notes });
+  }
+  const manager = cluster.state === 'moved' ? cluster.cloud?.movedTo : 'this workstation';
+  output.succeed({ name, operation, notes, cluster }, `"${name}" is now managed by ${manager}.`);
+}
+
+export async function runOnCluster(
+  invocation: Invocation,
+  request: OperationRequest,
+  options?: RequestOptions,
+): Promise<void> {
   const { output } = invocation;
-  const { cluster: name, operation, status, failure, notes, result } = await printUntilFinished(invocation, run);
+  const run = await printUntilFinished(invocation, await startRequest(invocation, request, options));
+  const { cluster: name, operation, status, failure, notes, result } = run;
+  if (operation === 'move') return reportMove(invocation, run);
   if (failure?.problems) throw new InputError(failure.code, failure.message, failure);
   if (status === 'succeeded' && operation === 'delete') {
     const words = result?.setAside

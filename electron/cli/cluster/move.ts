@@ -1,17 +1,12 @@
 import { InputError } from '../../../shared/common/errors.ts';
-import { FOLDER_BACK_WARNING, type MoveDestination } from '../../../shared/common/move.ts';
-import { existing } from '../../engine/clusters/begin.ts';
-import { moveCluster } from '../../engine/clusters/operations/move/index.ts';
+import { FOLDER_BACK_WARNING } from '../../../shared/common/move.ts';
+import type { MoveDestination } from '../../../shared/common/requests.ts';
+import { existing } from '../../engine/clusters/plan.ts';
 import { Journal } from '../../engine/clusters/operations/move/journal.ts';
 import { ClusterStore } from '../../engine/clusters/store.ts';
-import { summarise } from '../../engine/clusters/summary.ts';
-import { Cancelled } from '../../engine/runs/endings.ts';
-import type { Run } from '../../engine/runs/run.ts';
 import type { Invocation } from '../invocation.ts';
-import { Reported } from '../output.ts';
 import { askLine, canAsk } from '../terminal/ask.ts';
-import { printUntilFinished } from '../terminal/follow-run.ts';
-import { runOptions } from './follow.ts';
+import { runOnCluster } from './follow.ts';
 
 interface MoveFlags {
   toSelf?: boolean;
@@ -33,7 +28,7 @@ function destinationOf(flags: MoveFlags): MoveDestination {
   if (!back && (fromKubeconfig || force)) throw usage('--from-kubeconfig and --force go with --back.');
   if (context && !toKubeconfig && !fromKubeconfig)
     throw usage('--context goes with --to-kubeconfig or --from-kubeconfig.');
-  if (toKubeconfig) return { to: 'kubeconfig', kubeconfig: toKubeconfig, context };
+  if (toKubeconfig) return { to: 'target', target: { kubeconfig: toKubeconfig, context } };
   if (toDirectory) return { to: 'directory', directory: toDirectory };
   return back ? { to: 'back', kubeconfig: fromKubeconfig, context, force } : { to: 'self' };
 }
@@ -54,22 +49,5 @@ async function confirmNotImported(invocation: Invocation, store: ClusterStore): 
 export async function move(invocation: Invocation, name: string, flags: MoveFlags): Promise<void> {
   const destination = destinationOf(flags);
   if (destination.to === 'back' && !destination.kubeconfig) await confirmNotImported(invocation, await existing(name));
-  await followMove(invocation, await moveCluster(name, destination, runOptions(invocation)));
-}
-
-export async function followMove(invocation: Invocation, run: Run): Promise<void> {
-  const { cluster: name, operation, status, failure, notes } = await printUntilFinished(invocation, run);
-  const cluster = await summarise(new ClusterStore(name));
-  const next = cluster.unfinished
-    ? `\`slipway cluster resume ${name}\` finishes the move; \`slipway cluster move ${name} --back\` manages it here.`
-    : 'Nothing was moved.';
-  if (status === 'cancelled') throw new Cancelled(next);
-  if (failure) {
-    const told = { ...failure, remedy: `${failure.remedy}\n${next}` };
-    throw failure.code === 'move-refused'
-      ? new InputError(told.code, told.message, told)
-      : new Reported(told, { notes });
-  }
-  const manager = cluster.state === 'moved' ? cluster.cloud?.movedTo : 'this workstation';
-  invocation.output.succeed({ name, operation, notes, cluster }, `"${name}" is now managed by ${manager}.`);
+  await runOnCluster(invocation, { operation: 'move', name, destination });
 }

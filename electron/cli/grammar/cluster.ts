@@ -1,5 +1,6 @@
 // The grammar of `slipway cluster`.
 import type { Command } from 'commander';
+import type { OperationRequest } from '../../../shared/common/requests.ts';
 import type { Invocation } from '../invocation.ts';
 import { collect, wholeNumber, withLogFilters } from './arguments.ts';
 import { withStorageChoice } from './storage.ts';
@@ -13,6 +14,11 @@ const ON_NODES = "the volumes on the machines' own disks";
 
 function onCluster(cluster: Command, name: string, description: string): Command {
   return cluster.command(name).description(description).argument('<name>', "the cluster's name");
+}
+
+/** For a command whose arguments are its whole request. */
+async function run(invocation: Invocation, request: OperationRequest): Promise<void> {
+  await (await import('../cluster/follow.ts')).runOnCluster(invocation, request);
 }
 
 export function registerClusterCommands(program: Command, call: () => Invocation): void {
@@ -52,8 +58,8 @@ export function registerClusterCommands(program: Command, call: () => Invocation
   withLogFilters(onCluster(cluster, 'logs', 'print the logs of every process')).action(async (name, options) =>
     (await import('../cluster/logs.ts')).logs(call(), name, options),
   );
-  onCluster(cluster, 'resume', 'finish an interrupted create, scale, upgrade, move or delete').action(async (name) =>
-    (await import('../cluster/operate.ts')).resume(call(), name),
+  onCluster(cluster, 'resume', 'finish an interrupted create, scale, upgrade, move or delete').action((name) =>
+    run(call(), { operation: 'resume', name }),
   );
   withStorageChoice(
     onCluster(cluster, 'delete', 'delete a cluster, with its load balancers'),
@@ -68,15 +74,15 @@ export function registerClusterCommands(program: Command, call: () => Invocation
 }
 
 function registerLocalCommands(cluster: Command, call: () => Invocation): void {
-  onCluster(cluster, 'stop', 'stop a local cluster and keep its data').action(async (name) =>
-    (await import('../cluster/operate.ts')).stop(call(), name),
+  onCluster(cluster, 'stop', 'stop a local cluster and keep its data').action((name) =>
+    run(call(), { operation: 'stop', name }),
   );
-  onCluster(cluster, 'start', 'start a stopped local cluster').action(async (name) =>
-    (await import('../cluster/operate.ts')).start(call(), name),
+  onCluster(cluster, 'start', 'start a stopped local cluster').action((name) =>
+    run(call(), { operation: 'start', name }),
   );
   onCluster(cluster, 'load', "add an image to a local cluster's node")
     .argument('<image.tar>', 'an archive from docker save, podman save or ctr images export')
-    .action(async (name, archive) => (await import('../cluster/operate.ts')).load(call(), name, archive));
+    .action((name, file) => run(call(), { operation: 'load', name, file }));
 }
 
 function registerCloudCommands(cluster: Command, call: () => Invocation): void {
@@ -92,8 +98,8 @@ function registerCloudCommands(cluster: Command, call: () => Invocation): void {
     .requiredOption('--to <version>', 'such as v1.35.0')
     .option('--set <key=value>', 'a new answer, such as the image for that version; may be repeated', collect)
     .action(async (name, options) => (await import('../cluster/cloud.ts')).upgrade(call(), name, options));
-  onCluster(cluster, 'reconcile', "run a cloud cluster's controllers until interrupted").action(async (name) =>
-    (await import('../cluster/cloud.ts')).reconcile(call(), name),
+  onCluster(cluster, 'reconcile', "run a cloud cluster's controllers until interrupted").action((name) =>
+    run(call(), { operation: 'reconcile', name }),
   );
   onCluster(cluster, 'credentials', 'give a cloud cluster new secrets, from the environment or a prompt')
     .option('--set <key=value>', 'a new answer about the account, such as the user name; may be repeated', collect)

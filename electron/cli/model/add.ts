@@ -1,9 +1,8 @@
 import { InputError } from '../../../shared/common/errors.ts';
-import type { AddModelRequest } from '../../../shared/common/models/views.ts';
-import { addModel } from '../../engine/models/add-model.ts';
+import type { RequestBody } from '../../../shared/common/requests.ts';
 import { targetOf, type TargetOptions } from '../grammar/target.ts';
 import type { Invocation } from '../invocation.ts';
-import { followToSuccess } from '../terminal/follow-run.ts';
+import { runToSuccess } from '../terminal/follow-run.ts';
 import { readStandardInput } from '../terminal/standard-input.ts';
 
 interface AddOptions extends TargetOptions {
@@ -14,7 +13,10 @@ interface AddOptions extends TargetOptions {
   storageClass?: string;
 }
 
-async function credentialsOf(options: AddOptions, signal: AbortSignal): Promise<AddModelRequest['credentials']> {
+async function credentialsOf(
+  options: AddOptions,
+  signal: AbortSignal,
+): Promise<RequestBody<'add-model'>['credentials']> {
   const { registryUsername: username, registryPasswordStdin } = options;
   if (!username && !registryPasswordStdin) return undefined;
   if (!username) throw new InputError('usage', 'A password needs a user name.', { remedy: 'Add --registry-username.' });
@@ -28,14 +30,14 @@ async function credentialsOf(options: AddOptions, signal: AbortSignal): Promise<
 }
 
 export async function add(invocation: Invocation, model: string, options: AddOptions): Promise<void> {
-  const request: AddModelRequest = {
+  const { result, notes } = await runToSuccess(invocation, {
+    operation: 'add-model',
     repository: options.imageRepository,
     credentials: await credentialsOf(options, invocation.interrupted),
     skipPush: !options.push,
     storageClass: options.storageClass,
-  };
-  const run = await addModel({ target: targetOf(options), model }, request, invocation);
-  const { result, notes } = await followToSuccess(invocation, run);
+    ref: { target: targetOf(options), model },
+  });
   const words = result?.changed
     ? `The model "${model}" is ready.`
     : `The model "${model}" is already there. Nothing was changed.`;

@@ -6,12 +6,12 @@ import {
   volumeListing,
 } from '../../../shared/common/models/removal.ts';
 import { openRemains } from '../../engine/models/remains.ts';
-import { type ModelRemoved, previewModelRemoval, removeModel } from '../../engine/models/remove-model.ts';
+import { type ModelRemoved, previewModelRemoval } from '../../engine/models/remove-model.ts';
 import type { StorageOptions } from '../grammar/storage.ts';
 import { targetOf, type TargetOptions } from '../grammar/target.ts';
 import type { Invocation } from '../invocation.ts';
 import { confirmLosses, requireStorageChoice } from '../terminal/confirm.ts';
-import { followToSuccess } from '../terminal/follow-run.ts';
+import { runToSuccess } from '../terminal/follow-run.ts';
 import { withinLimit } from '../within-limit.ts';
 
 export async function remove(
@@ -21,7 +21,8 @@ export async function remove(
 ): Promise<void> {
   const { force, destroyStorage = false } = options;
   const limit = withinLimit(invocation);
-  const remains = await openRemains({ target: targetOf(options), model }, limit);
+  const ref = { target: targetOf(options), model };
+  const remains = await openRemains(ref, limit);
   const { server } = remains;
   const preview = await previewModelRemoval(remains, limit);
   requireStorageChoice(options, `The model "${model}"`, labelsOf(preview.volumes));
@@ -32,8 +33,7 @@ export async function remove(
     [volumeListing(preview.volumes, destroyStorage), ...objectListings(preview, destroyStorage)],
   );
   const named = namedIn(preview, destroyStorage);
-  const run = await removeModel(remains, { timeoutMs: invocation.timeoutMs, force, named });
-  const { notes, result } = await followToSuccess(invocation, run);
+  const { notes, result } = await runToSuccess(invocation, { operation: 'remove-model', ref, force, named });
   const { namespace } = result as ModelRemoved;
   const left = namespace === 'kept' ? ' Its namespace is left.' : '';
   if (options.keepStorage && preview.volumes.length > 0)

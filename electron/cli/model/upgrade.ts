@@ -1,9 +1,9 @@
 import type { UpgradeChange, UpgradePlan } from '../../../shared/common/models/upgrade.ts';
 import type { ModelRef } from '../../../shared/common/models/views.ts';
-import { planUpgrade, upgradeModel, upgradeOperator } from '../../engine/models/upgrade/upgrade.ts';
+import { previewUpgrade } from '../../engine/models/upgrade/upgrade.ts';
 import type { Invocation } from '../invocation.ts';
-import { followToSuccess } from '../terminal/follow-run.ts';
-import { limitsOf, withinLimit } from '../within-limit.ts';
+import { runToSuccess } from '../terminal/follow-run.ts';
+import { withinLimit } from '../within-limit.ts';
 
 interface Options {
   to: string;
@@ -40,23 +40,23 @@ export async function upgrade(
   { to, force, base, dryRun }: Options,
 ): Promise<void> {
   const { output } = invocation;
-  const request = { version: to, force, base };
+  const settings = { ref, version: to, force, base };
+  const request =
+    application === undefined
+      ? ({ operation: 'upgrade-model', ...settings } as const)
+      : ({ operation: 'upgrade-operator', application, ...settings } as const);
   if (dryRun) {
-    const plan = await planUpgrade(ref, { ...request, application }, withinLimit(invocation));
+    const plan = await previewUpgrade(request, withinLimit(invocation));
     return output.succeed({ plan }, planText(plan));
   }
 
   const planned = Promise.withResolvers<UpgradePlan>();
-  const onPlan = (plan: UpgradePlan): void => {
+  const onUpgradePlan = (plan: UpgradePlan): void => {
     output.event({ type: 'plan', plan });
     output.progress(planText(plan));
     planned.resolve(plan);
   };
-  const options = { ...limitsOf(invocation), onPlan };
-  const run = await (application === undefined
-    ? upgradeModel(ref, request, options)
-    : upgradeOperator(ref, { ...request, application }, options));
-  const { operation, notes } = await followToSuccess(invocation, run);
+  const { operation, notes } = await runToSuccess(invocation, request, { onUpgradePlan });
   const plan = await planned.promise;
   output.succeed({ operation, plan, notes }, `Done: ${subjectOf(plan)} is at ${plan.toVersion}.`);
 }

@@ -1,11 +1,11 @@
 import { namedVolume } from '../../../shared/common/models/removal.ts';
 import { openRemains } from '../../engine/models/remains.ts';
-import { findKeptVolume, listVolumes, removeVolume } from '../../engine/models/volumes/operations.ts';
+import { findKeptVolume, listVolumes } from '../../engine/models/volumes/operations.ts';
 import { type ModelOptions, modelRefOf } from '../grammar/target.ts';
 import type { Invocation } from '../invocation.ts';
 import { confirmLosses } from '../terminal/confirm.ts';
-import { followToSuccess } from '../terminal/follow-run.ts';
-import { limitsOf, withinLimit } from '../within-limit.ts';
+import { runToSuccess } from '../terminal/follow-run.ts';
+import { withinLimit } from '../within-limit.ts';
 import { volumeTable } from './volume-table.ts';
 
 export async function list(invocation: Invocation, options: ModelOptions): Promise<void> {
@@ -25,6 +25,6 @@ export async function remove(invocation: Invocation, claim: string, options: Mod
     claim,
     `This destroys the volume ${label} in ${place.name} on ${place.server}, with its data.`,
   );
-  const { operation } = await followToSuccess(invocation, await removeVolume(ref, volume, limitsOf(invocation)));
+  const { operation } = await runToSuccess(invocation, { operation: 'remove-volume', ref, claim, uid: volume.uid });
   invocation.output.succeed({ operation, model: ref.model, volume: claim }, `The volume ${claim} is destroyed.`);
 }

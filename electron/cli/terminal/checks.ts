@@ -1,6 +1,11 @@
-// How a check's result reads.
+// How the checks' results read, and the questions that they raise. --yes answers none of those.
 import type { CheckResult } from '../../../shared/common/checks.ts';
+import { shellWord } from '../../../shared/common/shell.ts';
+import type { PreflightError, PreflightOptions } from '../../engine/clusters/preflight.ts';
+import { RANGES_CHECK } from '../../engine/platforms/cloud/site.ts';
+import type { Invocation } from '../invocation.ts';
 import { type Piece, Reported } from '../output.ts';
+import { askLine, canAsk } from './ask.ts';
 
 const MARKS = { pass: ['green', '✓'], warn: ['yellow', '!'], block: ['red', '✗'] } as const;
 
@@ -15,12 +20,47 @@ export function describeCheck(check: CheckResult): Piece[] {
   return [MARKS[check.status], ` ${check.title}: ${check.detail}${advice.join('')}`];
 }
 
-export function refuseBlocked(checks: CheckResult[], remedy?: string): void {
-  const blocked = checks.filter(({ status }) => status === 'block');
-  if (blocked.length === 0) return;
-  const message = `Not ready: ${blocked.map(({ detail }) => detail).join(' ')}`;
-  throw new Reported(
-    { code: 'check-failed', message, remedy: remedy ?? blocked.flatMap(remedyOf).join('\n') },
-    { checks },
-  );
+/** The engine's refusal, with the checks for --json and a remedy in the command line's terms. */
+export function reportedChecks({ code, message, checks: found }: PreflightError, remedy?: string): Reported {
+  const checks = found.map(withFlags);
+  const remedies = checks.filter(({ status }) => status === 'block').flatMap(remedyOf);
+  return new Reported({ code, message, remedy: remedy ?? remedies.join('\n') }, { checks });
+}
+
+function withFlags(check: CheckResult): CheckResult {
+  const { id, fix, approval, repair } = check;
+  const setting = approval && shellWord(`${approval.variable}=${approval.value}`);
+  if (setting) return { ...check, fix: `If that is the right one, add --set ${setting}` };
+  if (!repair) return check;
+  const flag = `With --repair ${shellWord(id)}, Slipway creates ${repair.creates.join(', ')}.`;
+  return { ...check, fix: fix ? `${fix}\n${flag}` : flag };
+}
+
+/** `repairs` are the ids of the checks that --repair names. */
+export function preflightCallbacks(invocation: Invocation, repairs: string[] = []): PreflightOptions {
+  const { output } = invocation;
+  const agrees = async (question: string): Promise<boolean> =>
+    canAsk(invocation) && /^y(es)?$/i.test(await askLine(invocation, `${question} [y/N] `));
+  return {
+    approve({ value, subject, issuer, expires }) {
+      const facts = [
+        `For:        ${subject}`,
+        `Issued by:  ${issuer}`,
+        `Expires:    ${expires}`,
+        `Thumbprint: ${value}`,
+      ];
+      if (canAsk(invocation)) output.progress(["The server's certificate is not trusted.", ...facts].join('\n  '));
+      return agrees('Is that the right thumbprint?');
+    },
+    mayRepair: async ({ id, detail, repair }) =>
+      repairs.includes(id) || agrees(`${detail}\nThis would create ${repair.creates.join(', ')}.\n${repair.label}?`),
+    onRepaired: ({ repair }) =>
+      output.notice(`Created ${repair.creates.join(', ')}. Deleting the cluster leaves them in the account.`),
+    onChecked(checks) {
+      for (const check of checks.filter(({ id, status }) => status === 'warn' || id === RANGES_CHECK).map(withFlags)) {
+        output.event({ type: 'check', ...check });
+        output.progress(...describeCheck(check));
+      }
+    },
+  };
 }

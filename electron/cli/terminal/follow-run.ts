@@ -1,10 +1,13 @@
-// Prints a run as it goes.
+// Starts a run, and prints it as it goes.
 import { InputError } from '../../../shared/common/errors.ts';
+import type { OperationRequest } from '../../../shared/common/requests.ts';
 import type { ProcessHealth, RunEvent, RunSnapshot, StepState, Trouble } from '../../../shared/common/runs.ts';
+import { type RequestOptions, startOperation } from '../../engine/operations.ts';
 import { Cancelled } from '../../engine/runs/endings.ts';
 import type { Run } from '../../engine/runs/run.ts';
 import type { Invocation } from '../invocation.ts';
 import { type Output, type Piece, Reported } from '../output.ts';
+import { secretAsker } from './ask.ts';
 import { took } from './times.ts';
 
 function printStep(output: Output, step: StepState): void {
@@ -33,6 +36,15 @@ function printEvent(output: Output, event: RunEvent): void {
   else if (event.type === 'note') output.progress(`    ${event.text}`);
 }
 
+export function startRequest(
+  invocation: Invocation,
+  request: OperationRequest,
+  options?: RequestOptions,
+): Promise<Run> {
+  const { timeoutMs, interrupted: signal } = invocation;
+  return startOperation(request, { timeoutMs, signal, ask: secretAsker(invocation), ...options });
+}
+
 export function printUntilFinished({ output, interrupted }: Invocation, run: Run): Promise<RunSnapshot> {
   run.subscribe((_snapshot, event) => {
     if (!event) return;
@@ -53,4 +65,12 @@ export async function followToSuccess(invocation: Invocation, run: Run): Promise
     throw new InputError(snapshot.failure.code, snapshot.failure.message, snapshot.failure);
   if (snapshot.failure) throw new Reported(snapshot.failure, snapshot.result);
   return snapshot;
+}
+
+export async function runToSuccess(
+  invocation: Invocation,
+  request: OperationRequest,
+  options?: RequestOptions,
+): Promise<RunSnapshot> {
+  return followToSuccess(invocation, await startRequest(invocation, request, options));
 }

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { nameProblem, SECRET_STORAGES } from '../../../shared/common/answers.ts';
 import { InputError, SlipwayError } from '../../../shared/common/errors.ts';
+import { UNFINISHED } from '../../../shared/common/operations.ts';
 import { suggestion } from '../../../shared/common/suggestion.ts';
 import { makePrivateFolder, namesIn, removeHalfWritten } from '../../../shared/node/storage/files.ts';
 import { clustersFolder, locksFolder } from '../paths/folders.ts';
@@ -24,7 +25,7 @@ export const ClusterRecord = z.object({
     variables: z.record(z.string(), z.string()),
   }),
   createdAt: z.number(),
-  phase: z.enum(['creating', 'created', 'scaling', 'upgrading', 'moving', 'moved', 'deleting']),
+  phase: z.enum(['created', 'moved', ...UNFINISHED.map(({ phase }) => phase)]),
   /** Whether Cluster API may know of it. Set before the first object is sent, and cleared after the last has gone. */
   submitted: z.boolean(),
   // The rest is for a platform with an account or with machines.

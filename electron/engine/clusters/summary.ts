@@ -1,37 +1,12 @@
 import { existsSync } from 'node:fs';
-import type { CloudSummary, ClusterState, ClusterSummary } from '../../../shared/common/clusters.ts';
+import type { CloudSummary, ClusterSummary } from '../../../shared/common/clusters.ts';
 import { toFailure } from '../../../shared/common/errors.ts';
-import {
-  isActive,
-  type Operation,
-  OPERATIONS,
-  type ProcessHealth,
-  type RunSnapshot,
-} from '../../../shared/common/runs.ts';
+import { OPERATION_NAMES, OPERATIONS, UNFINISHED } from '../../../shared/common/operations.ts';
+import { isActive, type ProcessHealth, type RunSnapshot } from '../../../shared/common/runs.ts';
 import { platformNamed } from '../platforms/index.ts';
 import type { Host, HostStatus } from '../platforms/platform.ts';
 import { asInterrupted, latestRun } from '../runs/run-store.ts';
 import { clusterNames, type ClusterRecord, ClusterStore } from './store.ts';
-
-const WHILE_BUSY: Partial<Record<Operation, ClusterState>> = {
-  create: 'creating',
-  start: 'starting',
-  stop: 'stopping',
-  delete: 'deleting',
-  'scale-cluster': 'scaling',
-  'upgrade-cluster': 'upgrading',
-  reconcile: 'reconciling',
-  move: 'moving',
-  restore: 'creating',
-};
-
-const UNFINISHED: Partial<Record<ClusterRecord['phase'], ClusterSummary['unfinished']>> = {
-  creating: 'create',
-  scaling: 'scale-cluster',
-  upgrading: 'upgrade-cluster',
-  moving: 'move',
-  deleting: 'delete',
-};
 
 export function isHealthy({ phase, processes }: HostStatus): boolean {
   return phase === 'ready' && processes.every(({ state }) => state === 'healthy');
@@ -52,7 +27,7 @@ export async function observedStatus(host: Host): Promise<HostStatus> {
 }
 
 export function unfinishedOf({ phase }: ClusterRecord): ClusterSummary['unfinished'] {
-  return UNFINISHED[phase];
+  return UNFINISHED.find((one) => one.phase === phase)?.operation;
 }
 
 export async function lastRunOf(store: ClusterStore): Promise<RunSnapshot | undefined> {
@@ -65,7 +40,7 @@ export async function lastRunOf(store: ClusterStore): Promise<RunSnapshot | unde
 
 async function busyOf(store: ClusterStore): Promise<ClusterSummary['busy']> {
   const holder = await store.lock.holder();
-  const operation = OPERATIONS.find((known) => known === holder?.purpose);
+  const operation = OPERATION_NAMES.find((known) => known === holder?.purpose);
   return holder && operation && { operation, pid: holder.owner.pid };
 }
 
@@ -92,7 +67,8 @@ function cloudSummary({ answers, secrets = 'file', submitted, movedTo }: Cluster
 export async function summarise(store: ClusterStore): Promise<ClusterSummary> {
   const { name } = store;
   const busy = await busyOf(store);
-  const busyState = busy && WHILE_BUSY[busy.operation];
+  const entry = busy && OPERATIONS[busy.operation];
+  const busyState = entry && 'state' in entry ? entry.state : null;
   try {
     const record = await store.record();
     const { host: hostIn, machines } = platformNamed(record.answers.platform);

@@ -1,8 +1,8 @@
 import { InputError } from '../../../shared/common/errors.ts';
 import { LOCAL_REPOSITORY } from '../../../shared/common/models/agent-image.ts';
+import type { RequestBody, RequestFor } from '../../../shared/common/requests.ts';
 import { hasLabels, ownerLabels } from '../../../shared/node/juju/labels.ts';
 import { checkName, webhookName } from '../../../shared/common/models/names.ts';
-import type { AddModelRequest, ModelRef } from '../../../shared/common/models/views.ts';
 import type { Kube } from '../../../shared/node/kube/client.ts';
 import {
   describeObject,
@@ -11,7 +11,8 @@ import {
   MUTATING_WEBHOOKS,
   reference,
 } from '../../../shared/node/kube/objects.ts';
-import type { Run, Step, StepContext } from '../runs/run.ts';
+import type { Plan, PlanOptions } from '../runs/plan.ts';
+import type { Step, StepContext } from '../runs/run.ts';
 import { setting } from '../settings/current.ts';
 import { ensureImages } from './images/ensure-images.ts';
 import { repositoryUrl } from '../settings/image-repository.ts';
@@ -21,12 +22,12 @@ import { modelNamespace, modelOperatorObjects } from './model-operator/objects.t
 import { planModel } from './model-operator/plan.ts';
 import type { ModelSpec } from './model-operator/spec.ts';
 import { refuseForeignNamespace, surveyModel } from './model-operator/survey.ts';
-import { beginModelRun, type OperationOptions } from './model-run.ts';
+import { modelPlan } from './model-run.ts';
 import { deleteAndWait } from './removal.ts';
 import { type ConnectedTarget, connectTarget } from '../clusters/target.ts';
 import { Transaction } from './transaction.ts';
 
-function checkRequest({ repository, credentials }: AddModelRequest): void {
+function checkRequest({ repository, credentials }: RequestBody<'add-model'>): void {
   if (repository !== undefined) repositoryUrl(repository);
   if (!credentials || repository || setting('image-repository')) return;
   throw new InputError('usage', 'A user name and password need the repository that they are for.', {
@@ -50,7 +51,7 @@ async function coverWebhook(
   });
 }
 
-function addSteps(target: ConnectedTarget, name: string, asked: AddModelRequest): Step[] {
+function addSteps(target: ConnectedTarget, name: string, asked: RequestBody<'add-model'>): Step[] {
   const { kube, server, localCluster } = target;
   let request = asked;
   let spec: ModelSpec;
@@ -100,18 +101,11 @@ function addSteps(target: ConnectedTarget, name: string, asked: AddModelRequest)
 }
 
 /** Adds a model, or repairs one. If it fails or is cancelled, the cluster is put back as it was. */
-export async function addModel(
-  ref: ModelRef,
-  request: AddModelRequest = {},
-  { timeoutMs }: Pick<OperationOptions, 'timeoutMs'> = {},
-): Promise<Run> {
+export async function planAddModel(request: RequestFor<'add-model'>, options: PlanOptions): Promise<Plan> {
+  const { ref } = request;
   checkName('model', ref.model);
   checkRequest(request);
   const target = await connectTarget(ref.target);
-  return beginModelRun(
-    { ...target, target: ref.target, name: ref.model },
-    'add-model',
-    addSteps(target, ref.model, request),
-    { timeoutMs },
-  );
+  const work = { steps: addSteps(target, ref.model, request), needsModel: false };
+  return modelPlan({ ...target, target: ref.target, name: ref.model }, 'add-model', work, options);
 }

@@ -1,45 +1,37 @@
 import { createHash } from 'node:crypto';
 import { rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { SlipwayError } from '../../../shared/common/errors.ts';
+import { basename, dirname, join } from 'node:path';
 import { applicationOf } from '../../../shared/common/models/names.ts';
-import type { ModelOperation } from '../../../shared/common/runs.ts';
+import type { ModelOperation } from '../../../shared/common/requests.ts';
 import { limitSignal } from '../runs/endings.ts';
-import { LogWriter } from '../runs/log-writer.ts';
-import { forgetOldRuns, saveRun } from '../runs/run-store.ts';
-import { Run, type Step } from '../runs/run.ts';
+import { busy, type Plan, type PlanLock, type PlanOptions, type Work } from '../runs/plan.ts';
+import { forgetOldRuns } from '../runs/run-store.ts';
+import type { Step } from '../runs/run.ts';
 import { timeLimitMs } from '../settings/current.ts';
 import { makePrivateFolder, namesIn, unlessMissing } from '../../../shared/node/storage/files.ts';
 import { CHARM_SCRATCH, homeFolder } from '../paths/folders.ts';
-import { type Claim, Lock, removeDeadClaims } from '../../../shared/node/storage/lock.ts';
+import { Lock, removeDeadClaims } from '../../../shared/node/storage/lock.ts';
 import { sweepScratch } from '../../../shared/node/storage/scratch.ts';
 import type { Reached } from './presence.ts';
 import { RunGuard } from './run-guard.ts';
 
-export interface OperationOptions {
-  /** The limit for the run, and for the checks before it. */
-  timeoutMs?: number;
-  /** Ends the checks that come before the run. The run has its own `cancel`. */
-  signal?: AbortSignal;
-}
-
-interface ModelRunOptions {
-  /** The limit for the whole run. */
-  timeoutMs?: number;
+interface ModelWork extends Pick<Work, 'steps' | 'cleanUp'> {
   /** The application or unit that it works on. Absent: the model. */
   subject?: string;
-  /** The applications that it changes, if they are not just the subject's. */
-  applications?: readonly string[];
+  /** Default: the lock of its subject, so that one run at a time changes a model's operator, and one each application. */
+  locks?: Work['locks'];
+  /** False if it makes the model, removes it, or tidies up after it. */
+  needsModel?: boolean;
 }
 
-/** These must be possible while another run waits: a deploy may be waiting for just that `resolve` or relation. */
-const UNLOCKED = new Set<ModelOperation>(['run-action', 'exec', 'resolve', 'relate', 'unrelate']);
+/** For what must be possible while another run waits: a deploy may be waiting for just that `resolve` or relation. */
+export const UNLOCKED: Work['locks'] = [];
 
 const KEPT_MODELS = 50;
 
 /** For the checks before a run, which are outside its time limit. */
-export function checkingSignal({ timeoutMs = timeLimitMs(), signal }: OperationOptions): AbortSignal {
+export function checkingSignal({ timeoutMs = timeLimitMs(), signal }: PlanOptions): AbortSignal {
   const limit = limitSignal(timeoutMs, 'the checks before the first step');
   return signal ? AbortSignal.any([signal, limit]) : limit;
 }
@@ -55,7 +47,8 @@ export function modelFiles(server: string, model: string): { folder: string; run
 }
 
 /** Nothing tells us when someone else deletes a model or its cluster, so the longest unused are forgotten. */
-async function forgetOldModels(models: string): Promise<void> {
+async function forgetOldModels(inUse: string): Promise<void> {
+  const models = dirname(inUse);
   const used = await Promise.all(
     (await namesIn(models)).map(async (name) => ({
       name,
@@ -63,7 +56,7 @@ async function forgetOldModels(models: string): Promise<void> {
     })),
   );
   for (const { name } of used.toSorted((a, b) => b.at - a.at).slice(KEPT_MODELS))
-    await rm(join(models, name), { recursive: true, force: true });
+    if (name !== basename(inUse)) await rm(join(models, name), { recursive: true, force: true });
 }
 
 /** What a deploy that was killed left on this machine, even one that had made nothing in the cluster yet. */
@@ -76,48 +69,45 @@ export async function removeRunRemnants({ server, name }: Reached): Promise<void
   ]);
 }
 
-/** One run at a time changes a model's operator, and one each of its applications. */
-export async function beginModelRun(
+/** The lock of an application, or with none named, of the model's operator. */
+export function modelLock({ server, name }: Reached, operation: ModelOperation, application?: string): PlanLock {
+  const folder = join(modelFiles(server, name).folder, 'locks');
+  const lock = application ? `application-${application}` : 'model';
+  return {
+    id: join(folder, lock),
+    acquire: () => new Lock(folder, lock).acquire(operation, (claim) => busy(application ?? name, claim)),
+  };
+}
+
+export function modelPlan(
   reached: Reached,
   operation: ModelOperation,
-  steps: readonly Step[],
-  options: ModelRunOptions = {},
-): Promise<Run> {
-  const { target, name: modelName, server } = reached;
-  const model = { target, model: modelName, server };
-  const { subject, timeoutMs = timeLimitMs() } = options;
-  const files = modelFiles(server, modelName);
-  await forgetOldModels(dirname(files.folder));
-  await makePrivateFolder(files.runs);
-
-  await using stack = new AsyncDisposableStack();
-  const busy = (name: string | undefined, { purpose, owner }: Claim): Error =>
-    new SlipwayError('busy', `"${name ?? modelName}" is busy: process ${owner.pid} is running "${purpose}" on it.`, {
-      remedy: 'Wait for that to finish, or cancel it, then try again.',
-    });
-  const changed = options.applications ?? [subject && applicationOf(subject)];
-  for (const name of UNLOCKED.has(operation) ? [] : new Set(changed)) {
-    const lock = new Lock(join(files.folder, 'locks'), name ? `application-${name}` : 'model');
-    stack.use(await lock.acquire(operation, (claim) => busy(name, claim)));
-  }
-  await forgetOldRuns(files.runs);
-  const log = stack.use(new LogWriter(files.log));
-  const guard = stack.use(new RunGuard(reached, operation, timeoutMs));
-  const held = stack.move();
-
+  { steps, subject, locks, needsModel = true, cleanUp }: ModelWork,
+  { timeoutMs = timeLimitMs() }: PlanOptions,
+): Plan {
+  const { target, name, server } = reached;
+  const files = modelFiles(server, name);
+  const guard = new RunGuard(reached, needsModel);
   const announce: Step = {
     id: 'target',
-    title: `Use the model ${modelName} on ${server}`,
-    run: (context) => Promise.resolve(guard.start(context)),
+    title: `Use the model ${name} on ${server}`,
+    run: (context) => Promise.resolve(guard.start(context, timeoutMs)),
   };
-  return new Run({
-    cluster: subject ?? modelName,
-    model,
+  return {
     operation,
+    subject: subject ?? name,
+    model: { target, model: name, server },
+    files,
     steps: [announce, ...steps.map((step) => guard.around(step))],
+    locks: locks ?? [modelLock(reached, operation, subject && applicationOf(subject))],
     timeoutMs,
-    log: (line) => log.write(line),
-    save: (snapshot) => saveRun(files.runs, snapshot),
-    release: () => held.disposeAsync(),
-  });
+    async prepare(): Promise<void> {
+      await makePrivateFolder(files.runs);
+      await forgetOldModels(files.folder);
+    },
+    async cleanUp(): Promise<void> {
+      guard.stop();
+      await cleanUp?.();
+    },
+  };
 }

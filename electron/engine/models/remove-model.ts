@@ -1,3 +1,4 @@
+import type { RequestFor } from '../../../shared/common/requests.ts';
 import {
   CREATOR_MODEL_LABEL,
   hasLabels,
@@ -28,7 +29,8 @@ import {
 import { listRecords, updateRecord } from '../../../shared/node/juju/records.ts';
 import { RELATION_LABEL } from '../../../shared/node/juju/relations.ts';
 import { watchUntil } from '../../../shared/node/async/wait.ts';
-import type { Run, Step, StepContext } from '../runs/run.ts';
+import type { Plan, PlanOptions } from '../runs/plan.ts';
+import type { Step, StepContext } from '../runs/run.ts';
 import {
   type ClusterWide,
   describeStaying,
@@ -38,9 +40,9 @@ import {
 } from './cluster-wide.ts';
 import { CHARMS_CLAIM } from './model-operator/deployment.ts';
 import { clusterRoleName } from './model-operator/rbac.ts';
-import { beginModelRun, type OperationOptions } from './model-run.ts';
+import { checkingSignal, modelPlan } from './model-run.ts';
 import { othersInNamespace } from './namespace-contents.ts';
-import type { Remains } from './remains.ts';
+import { openRemains, type Remains } from './remains.ts';
 import {
   changedMeanwhile,
   CHARM_MADE,
@@ -57,13 +59,6 @@ import { listClaims } from './volumes/read.ts';
 import { disownVolumes } from './volumes/retain.ts';
 
 type IsNamed = (object: KubeObject) => boolean;
-
-export interface RemoveModelOptions extends Pick<OperationOptions, 'timeoutMs'> {
-  /** Run no hooks. */
-  force?: boolean;
-  /** The uids that the user agreed to lose, from `namedIn`. */
-  named: readonly string[];
-}
 
 /** Its namespace is already being deleted, so nothing in it can be saved. */
 const isGoing = ({ ownNamespace }: Remains): boolean => ownNamespace?.metadata.deletionTimestamp !== undefined;
@@ -240,7 +235,11 @@ async function refuseNewcomers(remains: Remains, isNamed: IsNamed, signal: Abort
 }
 
 /** Its volumes are kept, unless they are `named`. Run again, it finishes an interrupted removal. */
-export async function removeModel(remains: Remains, { force, named, timeoutMs }: RemoveModelOptions): Promise<Run> {
+export async function planRemoveModel(
+  { ref, force, named }: RequestFor<'remove-model'>,
+  options: PlanOptions,
+): Promise<Plan> {
+  const remains = await openRemains(ref, checkingSignal(options));
   const { kube, name, uuid } = remains;
   if (!named.includes(uuid)) throw changedMeanwhile(`The model "${name}" has been added again`);
   const isNamed = namedAmong(named);
@@ -277,5 +276,5 @@ export async function removeModel(remains: Remains, { force, named, timeoutMs }:
       run: (context) => removeClusterObjects(remains, isNamed, context),
     },
   ];
-  return beginModelRun(remains, 'remove-model', steps, { timeoutMs });
+  return modelPlan(remains, 'remove-model', { steps, needsModel: false }, options);
 }

@@ -1,7 +1,6 @@
 // Ends a run whose model or cluster has gone, and keeps its clean-up from waiting for a server that does not answer.
 import { SlipwayError } from '../../../shared/common/errors.ts';
 import { MODEL_OPERATOR } from '../../../shared/common/models/names.ts';
-import type { ModelOperation } from '../../../shared/common/runs.ts';
 import { absenceOf, watchAbsence } from '../clusters/absence.ts';
 import { hasStatus, KubeError } from '../../../shared/node/kube/client.ts';
 import { DEPLOYMENT, NAMESPACE, reference } from '../../../shared/node/kube/objects.ts';
@@ -10,29 +9,25 @@ import type { Step, StepContext } from '../runs/run.ts';
 import { isThere, modelRemoved, ownClusterOf, type Reached, watchPresence } from './presence.ts';
 
 /** How long the API server may go without answering once the run's time is up, and only its clean-up is left. */
-const PATIENCE_MS = 3000;
+const SILENCE_LIMIT_MS = 3000;
 const ASK_EVERY_MS = 500;
-/** These make the model, remove it, or tidy up after it. */
-const WITHOUT_MODEL = new Set(['add-model', 'remove-model', 'remove-volume']);
 
-export class RunGuard implements Disposable {
+export class RunGuard {
   readonly #model: Reached;
   readonly #cluster: string | undefined;
   readonly #needsModel: boolean;
-  /** By `performance.now`. */
-  readonly #deadline: number;
   readonly #released = new AbortController();
   #stepWait: string | undefined;
   #problem: string | undefined;
 
-  constructor(model: Reached, operation: ModelOperation, timeoutMs: number) {
+  constructor(model: Reached, needsModel: boolean) {
     this.#model = model;
     this.#cluster = ownClusterOf(model);
-    this.#needsModel = !WITHOUT_MODEL.has(operation);
-    this.#deadline = performance.now() + timeoutMs;
+    this.#needsModel = needsModel;
   }
 
-  start(context: StepContext): void {
+  start(context: StepContext, timeoutMs: number): void {
+    const deadline = performance.now() + timeoutMs;
     const { signal, fail } = context;
     const onAbsence = (absence: SlipwayError): void => {
       fail(absence);
@@ -46,7 +41,7 @@ export class RunGuard implements Disposable {
     };
     const onProblem = (problem: string): void => context.waitingFor((this.#problem = `the API server: ${problem}`));
     watchPresence(this.#model, onPresence, onProblem, signal);
-    signal.addEventListener('abort', () => void this.#abandonOnceSilent().catch(() => undefined));
+    signal.addEventListener('abort', () => void this.#abandonOnceSilent(deadline).catch(() => undefined));
   }
 
   /** A step may trip over the loss before a watch tells of it, and would name only the symptom. */
@@ -63,7 +58,7 @@ export class RunGuard implements Disposable {
     return { ...step, run };
   }
 
-  [Symbol.dispose](): void {
+  stop(): void {
     this.#released.abort();
   }
 
@@ -71,7 +66,7 @@ export class RunGuard implements Disposable {
     const { kube, name } = this.#model;
     const absence = this.#cluster ? await absenceOf(this.#cluster) : undefined;
     if (absence || !this.#needsModel) return absence;
-    const limit = AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MS)]);
+    const limit = AbortSignal.any([signal, AbortSignal.timeout(SILENCE_LIMIT_MS)]);
     const refs = [reference(DEPLOYMENT, MODEL_OPERATOR, name), reference(NAMESPACE, name)];
     return Promise.all(refs.map((ref) => kube.find(ref, limit))).then(
       (found) => (isThere(found.flatMap((object) => object ?? [])) ? undefined : modelRemoved(name)),
@@ -79,14 +74,14 @@ export class RunGuard implements Disposable {
     );
   }
 
-  async #abandonOnceSilent(): Promise<void> {
+  async #abandonOnceSilent(deadline: number): Promise<void> {
     const { kube, server } = this.#model;
     const { signal } = this.#released;
     // Until then a rollback may wait for a server that is restarting.
-    await pause(Math.max(this.#deadline - performance.now(), 0), signal);
-    for (let heardAt = performance.now(); performance.now() - heardAt < PATIENCE_MS;) {
+    await pause(Math.max(deadline - performance.now(), 0), signal);
+    for (let heardAt = performance.now(); performance.now() - heardAt < SILENCE_LIMIT_MS;) {
       await pause(ASK_EVERY_MS, signal);
-      const limit = AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MS)]);
+      const limit = AbortSignal.any([signal, AbortSignal.timeout(SILENCE_LIMIT_MS)]);
       const isRefusal = (error: unknown): boolean => error instanceof KubeError && !hasStatus(error, 0);
       if (await kube.request('/version', { signal: limit }).then(() => true, isRefusal)) heardAt = performance.now();
     }

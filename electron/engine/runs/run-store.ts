@@ -2,10 +2,10 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import type { Failure } from '../../../shared/common/errors.ts';
+import { OPERATION_NAMES } from '../../../shared/common/operations.ts';
 import {
   type ConditionNode,
   isActive,
-  OPERATIONS,
   PROCESS_STATES,
   type ProcessHealth,
   type RunSnapshot,
@@ -67,7 +67,7 @@ const runs = new StoredFormat<RunSnapshot & { owner?: ProcessIdentity }>(
         server: z.string(),
       }),
     ),
-    operation: z.enum(OPERATIONS),
+    operation: z.enum(OPERATION_NAMES),
     status: z.enum(['running', 'cancelling', 'succeeded', 'failed', 'cancelled', 'interrupted']),
     startedAt: z.number(),
     endedAt: z.optional(z.number()),

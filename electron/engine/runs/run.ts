@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { toFailure } from '../../../shared/common/errors.ts';
 import type { LogLevel, LogLine } from '../../../shared/common/logs.ts';
+import type { Operation } from '../../../shared/common/requests.ts';
 import type {
   ConditionNode,
-  Operation,
   ProcessHealth,
   RunEvent,
   RunSnapshot,
@@ -25,6 +25,8 @@ export interface StepContext extends Observer {
   showTrouble: (trouble: Trouble | undefined) => void;
   note: (text: string) => void;
   setResult: (result: Record<string, unknown>) => void;
+  /** Puts steps right after the running one, and adds their time to the run's limit. */
+  addSteps: (steps: readonly Step[], timeoutMs: number) => void;
   /** Fails the run from outside any step. */
   fail: (error: unknown) => void;
   /** Whatever is put here is released when the run ends, however it ends. */
@@ -39,7 +41,7 @@ export interface Step {
   run: (context: StepContext) => Promise<void>;
 }
 
-export interface RunPlan {
+interface RunSetup {
   cluster: string;
   model?: RunSnapshot['model'];
   operation: Operation;
@@ -53,37 +55,44 @@ export interface RunPlan {
   release: (outcome: RunSnapshot) => Promise<void>;
 }
 
+const pending = ({ id, title }: Step): StepState => ({ id, title, status: 'pending' });
+
 type Listener = (snapshot: RunSnapshot, event?: RunEvent) => void;
 
 /** One long operation: it runs its steps in order, and owns their timing, cancelling and reporting. */
 export class Run {
   /** Never rejects. Resolves after all clean-up. */
   readonly finished: Promise<RunSnapshot>;
-  readonly #plan: RunPlan;
+  readonly #setup: RunSetup;
   readonly #abort = new AbortController();
   readonly #listeners = new Set<Listener>();
   readonly #writer: LatestWriter<RunSnapshot>;
+  readonly #steps: Step[];
+  #limitMs: number;
+  #leftMs: number;
   #snapshot: RunSnapshot;
   /** Past its last step, so too late to cancel. */
   #ending = false;
   /** Its outcome is being saved, which no late event may overwrite. */
   #closed = false;
 
-  constructor(plan: RunPlan) {
-    this.#plan = plan;
+  constructor(setup: RunSetup) {
+    this.#setup = setup;
+    this.#steps = [...setup.steps];
+    this.#leftMs = this.#limitMs = setup.timeoutMs;
     this.#snapshot = {
       id: `${new Date().toISOString().replaceAll(/[-:.]/g, '')}-${randomBytes(3).toString('hex')}`,
-      cluster: plan.cluster,
-      ...(plan.model && { model: plan.model }),
-      operation: plan.operation,
+      cluster: setup.cluster,
+      ...(setup.model && { model: setup.model }),
+      operation: setup.operation,
       status: 'running',
       startedAt: Date.now(),
-      steps: plan.steps.map(({ id, title }) => ({ id, title, status: 'pending' })),
+      steps: setup.steps.map(pending),
       processes: [],
       notes: [],
     };
     // As with logs, a record that cannot be written must not stop the work.
-    this.#writer = new LatestWriter((snapshot) => plan.save(snapshot).catch(() => undefined));
+    this.#writer = new LatestWriter((snapshot) => setup.save(snapshot).catch(() => undefined));
     // Saved first, which also gives the caller time to subscribe before the first event.
     this.finished = this.#writer.write(this.#snapshot).then(() => this.#execute());
   }
@@ -104,26 +113,25 @@ export class Run {
   }
 
   async #execute(): Promise<RunSnapshot> {
-    const { steps, timeoutMs, release } = this.#plan;
     const { signal } = this.#abort;
     const resources = new AsyncDisposableStack();
     const context = this.#context(resources);
-    const giveUp = (): void => context.fail(timedOut(timeoutMs, this.#running()?.waitingFor, this.#snapshot.trouble));
-    let leftMs = timeoutMs;
+    const giveUp = (): void =>
+      context.fail(timedOut(this.#limitMs, this.#running()?.waitingFor, this.#snapshot.trouble));
     let outcome: Partial<RunSnapshot> = { status: 'succeeded', trouble: undefined };
     try {
-      for (const step of steps) {
+      for (const step of this.#steps) {
         this.#updateStep({ id: step.id, title: step.title, status: 'running', startedAt: Date.now() });
         this.#say('info', step.title);
         signal.throwIfAborted();
         const startedAt = performance.now();
-        const deadline = step.untimed ? undefined : setTimeout(giveUp, Math.max(leftMs, 0));
+        const deadline = step.untimed ? undefined : setTimeout(giveUp, Math.max(this.#leftMs, 0));
         try {
           await step.run(context);
         } finally {
           clearTimeout(deadline);
         }
-        if (!step.untimed) leftMs -= performance.now() - startedAt;
+        if (!step.untimed) this.#leftMs -= performance.now() - startedAt;
         this.#endStep('done');
       }
     } catch (thrown) {
@@ -136,7 +144,7 @@ export class Run {
     const final = { ...this.#snapshot, ...outcome, endedAt: Date.now() };
     this.#closed = true;
     await this.#writer.write(final);
-    await release(final).catch(() => undefined);
+    await this.#setup.release(final).catch(() => undefined);
     this.#publish(final);
     return final;
   }
@@ -155,7 +163,7 @@ export class Run {
   }
 
   #context(resources: AsyncDisposableStack): StepContext {
-    const cleanTree = this.#plan.redact && repeatedlyRedacted(this.#plan.redact);
+    const cleanTree = this.#setup.redact && repeatedlyRedacted(this.#setup.redact);
     let shownTree = '';
     return {
       signal: this.#abort.signal,
@@ -163,6 +171,13 @@ export class Run {
       log: (line) => this.#log(line),
       fail: (error) => this.#abort.abort(error),
       setResult: (result) => this.#update({ result }),
+      addSteps: (steps, timeoutMs) => {
+        const next = this.#snapshot.steps.findIndex(({ status }) => status === 'running') + 1;
+        this.#steps.splice(next, 0, ...steps);
+        this.#limitMs += timeoutMs;
+        this.#leftMs += timeoutMs;
+        this.#update({ steps: this.#snapshot.steps.toSpliced(next, 0, ...steps.map(pending)) });
+      },
       health: (process) => this.#updateProcess(this.#clean(process)),
       showTree: (given) => {
         const tree = cleanTree?.(given) ?? given;
@@ -230,10 +245,10 @@ export class Run {
   }
 
   #log(line: LogLine): void {
-    this.#plan.log(this.#clean(line));
+    this.#setup.log(this.#clean(line));
   }
 
   #clean<Value>(value: Value): Value {
-    return this.#plan.redact ? redacted(value, this.#plan.redact) : value;
+    return this.#setup.redact ? redacted(value, this.#setup.redact) : value;
   }
 }

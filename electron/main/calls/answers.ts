@@ -1,11 +1,12 @@
 import type { Answers } from '../../../shared/common/answers.ts';
 import { readDraft } from '../../engine/answers/answers-file.ts';
-import { answersFileOf } from '../../engine/answers/preview.ts';
+import { answersFileOf, previewAnswers } from '../../engine/answers/preview.ts';
 import { withoutBlanks } from '../../engine/answers/problems.ts';
 import { resolveDraft } from '../../engine/answers/resolve.ts';
 import { settleAnswers, settleProblems } from '../../engine/answers/settle.ts';
-import * as engine from '../../engine/clusters/engine.ts';
 import { recallAccount } from '../../engine/credentials/accounts.ts';
+import { checkMachine } from '../../engine/clusters/checks.ts';
+import { validateAnswers } from '../../engine/clusters/operations/create.ts';
 import type { CallHandlers } from '../dispatch.ts';
 import type { FileDialogs } from '../file-dialogs.ts';
 import { saveText } from '../save-files.ts';
@@ -31,11 +32,11 @@ export function answersCallHandlers(
     'answers.hold': (answers) => page.hold(answers),
     'answers.validate': async (given) => {
       const answers = await page.accept(given);
-      const problems = await engine.validateAnswers(answers);
+      const problems = await validateAnswers(answers);
       return problems.length > 0 ? problems : settleProblems(withoutBlanks(answers));
     },
-    'answers.check': async (answers) => engine.checkMachine(await page.accept(answers)),
-    'answers.preview': async (answers) => engine.previewAnswers(await reviewed(await page.accept(answers))),
+    'answers.check': async (answers) => checkMachine(await page.accept(answers)),
+    'answers.preview': async (answers) => previewAnswers(await reviewed(await page.accept(answers))),
     'answers.save': async (answers) => {
       const accepted = await page.accept(answers);
       // Unfinished answers are saved as they are.

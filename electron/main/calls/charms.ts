@@ -1,7 +1,9 @@
 // Finding something to deploy: a charm or a bundle on this computer, an example, or a charm on Charmhub.
 import { basename, dirname } from 'node:path';
 import type { CharmCallOutputs, Deployable } from '../../../shared/common/ipc/models.ts';
-import { exportBundle, isBundle, planBundle } from '../../engine/models/bundles/index.ts';
+import { previewBundle } from '../../engine/models/bundles/deploy-bundle.ts';
+import { exportBundle } from '../../engine/models/bundles/export-bundle.ts';
+import { isBundle } from '../../engine/models/bundles/is-bundle.ts';
 import { describeStoreCharm, readStoreCharm, searchCharms } from '../../engine/models/charmhub/index.ts';
 import { listExampleBundles, listExampleCharms } from '../../engine/models/charms/examples.ts';
 import { readCharm } from '../../engine/models/charms/read-charm.ts';
@@ -55,7 +57,7 @@ export function charmCallHandlers(
     'bundle.plan': ({ ref, path }) => {
       picked.checkTarget(ref.target);
       picked.checkCharm(path);
-      return planBundle(ref, path, { signal: withinLimit("the bundle's charms", DOWNLOAD_LIMIT_MS) });
+      return previewBundle(ref, path, withinLimit("the bundle's charms", DOWNLOAD_LIMIT_MS));
     },
     'bundle.exportNotes': async ({ ref, withSecrets }) => {
       picked.checkTarget(ref.target);

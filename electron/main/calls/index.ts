@@ -1,7 +1,7 @@
 import { clipboard } from 'electron';
 import type { DesktopCallOutputs } from '../../../shared/common/ipc/desktop.ts';
 import type { LogCallOutputs } from '../../../shared/common/ipc/logs.ts';
-import * as engine from '../../engine/clusters/engine.ts';
+import { readKubeconfig } from '../../engine/clusters/workloads.ts';
 import { accountCallHandlers } from './account.ts';
 import { answersCallHandlers } from './answers.ts';
 import { cloudCallHandlers } from './clouds.ts';
@@ -14,6 +14,7 @@ import { PageAnswers } from './page-answers.ts';
 import type { PickedFiles } from '../picked-files.ts';
 import { providerCallHandlers } from './providers.ts';
 import { saveText } from '../save-files.ts';
+import { runCallHandlers } from './runs.ts';
 
 const IMAGE_ARCHIVES = { name: 'Image archives', extensions: ['tar', 'gz', 'tgz', 'zst'] };
 
@@ -23,40 +24,31 @@ export function callHandlers(
   picked: PickedFiles,
   forwards: Forwards,
 ): Omit<CallHandlers, keyof DesktopCallOutputs | keyof LogCallOutputs | 'app.info'> {
-  // Kept here so that Retry can load the same file without the page ever holding its path.
-  const lastArchives = new Map<string, string>();
   const page = new PageAnswers(picked);
 
+  async function picking(dialog: Promise<string | undefined>): Promise<string | undefined> {
+    const path = await dialog;
+    if (path !== undefined) picked.addPath(path);
+    return path;
+  }
+
   return {
-    ...modelCallHandlers(runs, dialogs, picked, forwards),
+    ...runCallHandlers(runs, picked, page),
+    ...modelCallHandlers(dialogs, picked, forwards),
     ...answersCallHandlers(dialogs, picked, page),
     ...accountCallHandlers(page),
     ...providerCallHandlers(dialogs, picked),
-    ...cloudCallHandlers(runs, dialogs, picked, page),
+    ...cloudCallHandlers(page),
     'clipboard.write': ({ text }) => clipboard.writeText(text),
 
-    'path.pick': async ({ title, kind }) => {
-      const path = await (kind === 'file' ? dialogs.open(title) : dialogs.openFolder(title));
-      if (path !== undefined) picked.addPath(path);
-      return path;
-    },
+    'path.pick': ({ title, kind }) => picking(kind === 'file' ? dialogs.open(title) : dialogs.openFolder(title)),
+    'image.pick': ({ name }) => picking(dialogs.open(`Load an image into ${name}`, IMAGE_ARCHIVES)),
+    'backup.pick': ({ name }) =>
+      dialogs.save(`Back up ${name}`, `${name}.slipway-backup`, (path) => picked.addOutput(path)),
 
-    'cluster.create': ({ answers, storage }) =>
-      runs.start(async () => engine.createCluster(await page.accept(answers), { storage })),
-    'cluster.start': ({ name }) => runs.start(() => engine.startCluster(name)),
-    'cluster.stop': ({ name }) => runs.start(() => engine.stopCluster(name)),
-    'cluster.loadImage': async ({ name, sameFile }) => {
-      const remembered = sameFile ? lastArchives.get(name) : undefined;
-      const archive = remembered ?? (await dialogs.open(`Load an image into ${name}`, IMAGE_ARCHIVES));
-      if (archive === undefined) return undefined;
-      lastArchives.set(name, archive);
-      return runs.start(() => engine.loadImage(name, archive));
-    },
-    'run.cancel': ({ name }) => runs.cancel(name),
-
-    'kubeconfig.copy': async ({ name }) => clipboard.writeText(await engine.readKubeconfig(name)),
+    'kubeconfig.copy': async ({ name }) => clipboard.writeText(await readKubeconfig(name)),
     'kubeconfig.save': async ({ name }) => {
-      const kubeconfig = await engine.readKubeconfig(name);
+      const kubeconfig = await readKubeconfig(name);
       return dialogs.save('Save kubeconfig', `${name}.kubeconfig`, (path) => saveText(path, kubeconfig));
     },
   };

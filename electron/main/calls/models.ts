@@ -1,54 +1,41 @@
 import { Readable } from 'node:stream';
 import { shell } from 'electron';
 import { InputError, messageOf } from '../../../shared/common/errors.ts';
-import type { ContextSource, ModelCallOutputs, ModelRequest } from '../../../shared/common/ipc/models.ts';
-import type { CallInput } from '../../../shared/common/ipc/contract.ts';
-import type { RunSnapshot } from '../../../shared/common/runs.ts';
-import * as engine from '../../engine/models/index.ts';
+import type { ContextSource, ModelCallOutputs } from '../../../shared/common/ipc/models.ts';
+import { listContexts } from '../../../shared/node/kube/load-kubeconfig.ts';
+import { checkDeployRequest } from '../../engine/models/applications/deploy.ts';
+import { openRemovable, previewApplicationRemoval } from '../../engine/models/applications/remove.ts';
+import { readCharm } from '../../engine/models/charms/read-charm.ts';
 import { openForward } from '../../engine/models/forward/index.ts';
-import { readRelationData } from '../../engine/models/relations/index.ts';
+import { repositoryUrl } from '../../engine/settings/image-repository.ts';
+import { readRelationData } from '../../engine/models/relations/data.ts';
+import { openRemains } from '../../engine/models/remains.ts';
+import { previewModelRemoval } from '../../engine/models/remove-model.ts';
+import { connectTarget } from '../../engine/clusters/target.ts';
+import { previewUpgrade } from '../../engine/models/upgrade/upgrade.ts';
+import { listModels } from '../../engine/models/views/list-models.ts';
 import { withinLimit } from './limits.ts';
 import { charmCallHandlers } from './charms.ts';
 import type { CallHandlers } from '../dispatch.ts';
 import type { FileDialogs } from '../file-dialogs.ts';
 import type { Forwards } from '../forwards.ts';
 import { readWholeLog } from '../log-view/model-logs.ts';
-import { beginRequest, checkRequest, isFromStore, previewRemoval } from './model-requests.ts';
-import type { OwnRuns } from '../own-runs.ts';
+import { checkPicked, isFromStore } from './runs.ts';
 import type { PickedFiles } from '../picked-files.ts';
 import { saveLog } from '../save-files.ts';
 
 export function modelCallHandlers(
-  runs: OwnRuns,
   dialogs: FileDialogs,
   picked: PickedFiles,
   forwards: Forwards,
 ): Pick<CallHandlers, keyof ModelCallOutputs> {
-  // Kept here so that Retry works after a reload, without the page storing a password.
-  const asked = new Map<string, CallInput<'model.run'>>();
-
-  function checkPaths(request: ModelRequest): void {
-    if ('path' in request) picked.checkCharm(request.path);
-    if (!('charm' in request)) return;
-    if (!isFromStore(request)) picked.checkCharm(request.charm);
-    for (const path of Object.values(request.files ?? {})) picked.checkPath(path);
-  }
-
-  async function start({ ref, request }: CallInput<'model.run'>): Promise<RunSnapshot> {
-    picked.checkTarget(ref.target);
-    checkPaths(request);
-    const run = await runs.start(() => beginRequest(ref, request, withinLimit()));
-    asked.set(run.id, { ref, request });
-    return run;
-  }
-
   return {
     ...charmCallHandlers(dialogs, picked),
     'contexts.list': () => Promise.all([undefined, ...picked.kubeconfigs].map(contextsIn)),
     'contexts.open': async () => {
       const kubeconfig = await dialogs.open('Open a kubeconfig');
       if (kubeconfig === undefined) return undefined;
-      const contexts = await engine.listContexts(kubeconfig);
+      const contexts = await listContexts(kubeconfig);
       if (contexts.length === 0)
         throw new InputError('kubeconfig-invalid', `${kubeconfig} has no contexts.`, { remedy: 'Open another file.' });
       picked.addKubeconfig(kubeconfig);
@@ -56,12 +43,12 @@ export function modelCallHandlers(
     },
     'target.locate': async (target) => {
       picked.checkTarget(target);
-      const { server, localCluster } = await engine.connectTarget(target);
+      const { server, localCluster } = await connectTarget(target);
       return { server, isLocal: localCluster !== undefined };
     },
     'models.list': (target) => {
       picked.checkTarget(target);
-      return engine.listModels(target, withinLimit());
+      return listModels(target, withinLimit());
     },
 
     'relation.data': ({ ref, id }) => {
@@ -80,25 +67,24 @@ export function modelCallHandlers(
     },
     'forward.close': ({ ref, application }) => forwards.close(ref, application),
 
-    'model.check': (request) => {
-      checkPaths(request);
-      return checkRequest(request);
+    'model.check': async (request) => {
+      checkPicked(request, picked);
+      if (request.operation === 'add-model' && request.repository !== undefined) repositoryUrl(request.repository);
+      // What Charmhub supplies is known only once the deploy has asked it.
+      if (request.operation === 'deploy' && !isFromStore(request.charm))
+        await checkDeployRequest(await readCharm(request.charm), request);
     },
-    'model.plan': ({ ref, request }) => {
+    'model.plan': (request) => {
+      checkPicked(request, picked);
+      return previewUpgrade(request, withinLimit());
+    },
+    'model.previewRemoval': async ({ ref, application }) => {
       picked.checkTarget(ref.target);
-      return engine.planUpgrade(ref, request, withinLimit());
+      const signal = withinLimit();
+      return application === undefined
+        ? previewModelRemoval(await openRemains(ref, signal), signal)
+        : previewApplicationRemoval(await openRemovable(ref, application, signal), signal);
     },
-    'model.previewRemoval': ({ ref, application }) => {
-      picked.checkTarget(ref.target);
-      return previewRemoval(ref, application, withinLimit());
-    },
-    'model.run': start,
-    'model.retry': ({ id }) => {
-      const again = asked.get(id);
-      if (again) return start(again);
-      throw new InputError('no-such-run', 'This window did not start that run.', { remedy: 'Start it afresh.' });
-    },
-    'model.cancel': ({ id }) => runs.cancel(id),
     'model.saveLog': ({ ref, filter }) => {
       picked.checkTarget(ref.target);
       return dialogs.save('Save log', `${ref.model}.log`, async (path) =>
@@ -110,7 +96,7 @@ export function modelCallHandlers(
 
 async function contextsIn(kubeconfig: string | undefined): Promise<ContextSource> {
   try {
-    return { kubeconfig, contexts: await engine.listContexts(kubeconfig) };
+    return { kubeconfig, contexts: await listContexts(kubeconfig) };
   } catch (error) {
     return { kubeconfig, contexts: [], problem: messageOf(error) };
   }

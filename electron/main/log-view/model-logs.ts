@@ -2,18 +2,20 @@
 import { codeOf, messageOf } from '../../../shared/common/errors.ts';
 import type { LogLine } from '../../../shared/common/logs.ts';
 import type { ModelRef } from '../../../shared/common/models/views.ts';
-import * as engine from '../../engine/models/index.ts';
 import { modelFiles } from '../../engine/models/model-run.ts';
+import { connectTarget } from '../../engine/clusters/target.ts';
+import { followModelLogs, readModelLogs } from '../../engine/models/views/pod-logs.ts';
+import { watchModel } from '../../engine/models/views/watch-model.ts';
 import { followLogFiles, readLogFiles } from '../../engine/runs/log-reader.ts';
 
 const BACKLOG_BYTES = 256 * 1024;
 
 async function runLogOf({ target, model }: ModelRef): Promise<string> {
-  return modelFiles((await engine.connectTarget(target)).server, model).log;
+  return modelFiles((await connectTarget(target)).server, model).log;
 }
 
 export async function readWholeLog(ref: ModelRef, signal: AbortSignal): Promise<LogLine[]> {
-  const ofPods = await engine.readModelLogs(ref, signal).catch((error: unknown): LogLine[] => {
+  const ofPods = await readModelLogs(ref, signal).catch((error: unknown): LogLine[] => {
     if (codeOf(error) === 'no-such-model') return [];
     throw error;
   });
@@ -30,12 +32,12 @@ export function followWholeLog(ref: ModelRef, listener: (lines: LogLine[]) => vo
 
   // A model that is being added has no pods to follow yet.
   const found = new AbortController();
-  engine.watchModel(
+  watchModel(
     ref,
     ({ model }) => {
       if (!model || found.signal.aborted) return;
       found.abort();
-      engine.followModelLogs(ref, listener, signal);
+      followModelLogs(ref, listener, signal);
     },
     AbortSignal.any([signal, found.signal]),
   );

@@ -19,7 +19,7 @@ export function modelTopicHandlers(
     model: {
       watch: async (ref, emit, signal) => {
         picked.checkTarget(ref.target);
-        (await import('../../engine/models/index.ts')).watchModel(ref, emit, signal);
+        (await import('../../engine/models/views/watch-model.ts')).watchModel(ref, emit, signal);
       },
     },
     forwards: { watch: (ref, emit, signal) => forwards.watch(ref, emit, signal) },

@@ -1,9 +1,9 @@
-import type { RequestFor } from '../../../shared/common/ipc/models.ts';
+import type { RequestBody } from '../../../shared/common/requests.ts';
 
 export const BLANK = { name: '', repository: '', username: '', password: '', skipPush: false, storageClass: '' };
 export type ModelDraft = typeof BLANK;
 
-export function addRequest(draft: ModelDraft): RequestFor<'add-model'> {
+export function addRequest(draft: ModelDraft): RequestBody<'add-model'> {
   const repository = draft.repository.trim() || undefined;
   const username = draft.username.trim();
   return {

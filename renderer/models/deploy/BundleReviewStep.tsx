@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from 'react';
-import type { PickedBundle, RequestFor } from '../../../shared/common/ipc/models.ts';
+import type { PickedBundle } from '../../../shared/common/ipc/models.ts';
 import type { BundlePlan, PlannedApplication } from '../../../shared/common/models/bundle.ts';
+import type { RequestBody } from '../../../shared/common/requests.ts';
 import { Checkbox } from '../../fields/Checkbox.tsx';
 import { BoxedTable } from '../../forms/BoxedTable.tsx';
 import { Bullets } from '../../forms/Bullets.tsx';
@@ -26,7 +27,7 @@ export function BundleReviewStep({
   const plan = result?.ok ? result.value : undefined;
   const asking = plan?.applications.filter((one) => one.trust).map(({ name }) => name) ?? [];
   const isReady = plan !== undefined && (trust || asking.length === 0);
-  const request: RequestFor<'deploy-bundle'> = { operation: 'deploy-bundle', path: bundle.path, trust };
+  const request: RequestBody<'deploy-bundle'> = { operation: 'deploy-bundle', bundle: bundle.path, trust };
 
   return (
     <StepForm

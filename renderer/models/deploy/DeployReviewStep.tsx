@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { RequestFor } from '../../../shared/common/ipc/models.ts';
 import { masked } from '../../../shared/common/masking.ts';
 import { formatStorage } from '../../../shared/common/models/storage-choices.ts';
+import type { RequestBody } from '../../../shared/common/requests.ts';
 import { BoxedTable } from '../../forms/BoxedTable.tsx';
 import { Refusal } from '../../forms/Refusal.tsx';
 import { Facts, Part } from '../../forms/Review.tsx';
@@ -13,8 +13,8 @@ import type { OpenModel } from '../LiveModel.tsx';
 import { showProgress, useStarter } from '../runs.ts';
 import { deployRequest, type DeployDraft } from './draft.ts';
 
-function changedSettings(request: RequestFor<'deploy' | 'refresh'>): [name: string, text: string][] {
-  const { config, resources, files = {}, baseImage } = request;
+function changedSettings(request: RequestBody<'deploy' | 'refresh'>): [name: string, text: string][] {
+  const { config = {}, resources = {}, baseImage } = request;
   const rows = <Value,>(
     values: Record<string, Value>,
     kind: string,
@@ -22,10 +22,10 @@ function changedSettings(request: RequestFor<'deploy' | 'refresh'>): [name: stri
   ): [string, string][] => Object.entries(values).map(([name, value]) => [name + kind, text(value, name)]);
   return [
     ...rows(config, '', (value, name) => masked(name, value) || '""'),
-    ...rows(resources, ' (resource)', ({ registrypath, username }) =>
-      username ? `${registrypath}, as ${username}` : registrypath,
-    ),
-    ...rows(files, ' (resource)', String),
+    ...rows(resources, ' (resource)', (given) => {
+      if (typeof given === 'string') return given;
+      return given.username ? `${given.registrypath}, as ${given.username}` : given.registrypath;
+    }),
     ...rows(('storage' in request && request.storage) || {}, ' (storage)', formatStorage),
     ...rows(filledIn({ 'Base image': baseImage ?? '' }), '', String),
   ];

@@ -1,8 +1,9 @@
 import { readCount, UNITS } from '../../../shared/common/counts.ts';
-import type { PickedCharm, RequestFor } from '../../../shared/common/ipc/models.ts';
+import type { PickedCharm } from '../../../shared/common/ipc/models.ts';
 import { ownValue } from '../../../shared/common/maps.ts';
 import { applicationNameProblem } from '../../../shared/common/models/names.ts';
 import type { ApplicationView } from '../../../shared/common/models/views.ts';
+import type { RequestBody } from '../../../shared/common/requests.ts';
 import type { Credentials } from '../forms/CredentialFields.tsx';
 import { configChanges, configTexts, filledIn, type Texts } from '../forms/values.ts';
 import { NO_STORAGE_CHOICE, storageChoices, type StorageDraft } from './storage-draft.ts';
@@ -81,7 +82,7 @@ export function imageProblem({ image, fallback, isSupplied, username }: ImageDra
   return username.trim() ? 'Name the image that these credentials are for.' : undefined;
 }
 
-export function deployRequest(draft: DeployDraft): RequestFor<'deploy' | 'refresh'> {
+export function deployRequest(draft: DeployDraft): RequestBody<'deploy' | 'refresh'> {
   const { charm, present, name, trust } = draft;
   const { set, reset } = configChanges(charm.info.options, present?.config ?? {}, draft.config);
   // A refresh cannot reset an option, but it can set one to the default.
@@ -98,8 +99,7 @@ export function deployRequest(draft: DeployDraft): RequestFor<'deploy' | 'refres
     channel: charm.store?.channel,
     revision: charm.store?.revision,
     config: { ...Object.fromEntries(defaults), ...set },
-    resources: Object.fromEntries(resources),
-    files: filledIn(draft.files),
+    resources: { ...Object.fromEntries(resources), ...filledIn(draft.files) },
     baseImage: draft.baseImage.trim() || undefined,
     trust,
   };

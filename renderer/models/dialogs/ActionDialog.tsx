@@ -6,12 +6,13 @@ import { isActive, type RunSnapshot } from '../../../shared/common/runs.ts';
 import { Select } from '../../fields/Select.tsx';
 import { Fields, Section } from '../../forms/Section.tsx';
 import { useProblems } from '../../forms/use-problems.ts';
+import { cancelRun } from '../../state/operations.ts';
 import { Button } from '../../ui/Button.tsx';
 import { FailureNotice, Notice } from '../../ui/Notice.tsx';
 import { ParamFields } from '../forms/ParamFields.tsx';
 import { filledIn, hasAny, paramProblems, type Texts } from '../forms/values.ts';
 import { ActionResults } from '../run/ActionResults.tsx';
-import { cancelModelRun, useModelRun, useModelRuns, useStarter } from '../runs.ts';
+import { useModelRun, useModelRuns, useStarter } from '../runs.ts';
 import { ModelFormDialog, type DialogProps } from './ModelFormDialog.tsx';
 
 interface Props extends DialogProps {
@@ -91,7 +92,7 @@ function Progress({ run }: { run: RunSnapshot }): ReactNode {
   if (!isActive(run.status))
     return <Notice tone={run.status === 'succeeded' ? 'good' : 'warn'} title={describeOutcome(run)} />;
   const stop = (
-    <Button size="small" isPending={run.status === 'cancelling'} onPress={() => cancelModelRun(run.id)}>
+    <Button size="small" isPending={run.status === 'cancelling'} onPress={() => cancelRun(run.id)}>
       Stop
     </Button>
   );

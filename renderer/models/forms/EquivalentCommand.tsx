@@ -8,7 +8,9 @@ import { commandFor, type ReviewedRequest } from '../command.ts';
 
 export function EquivalentCommand({ modelRef, request }: { modelRef: ModelRef; request: ReviewedRequest }): ReactNode {
   const command = commandFor(modelRef, request);
-  const hasFile = 'resources' in request && Object.values(request.resources).some(({ username }) => username);
+  const hasFile =
+    'resources' in request &&
+    Object.values(request.resources ?? {}).some((one) => typeof one !== 'string' && one.username);
   return (
     <Part title="Equivalent command">
       <Command text={command} />

@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import type { Failure } from '../../../shared/common/errors.ts';
-import type { ModelRequest } from '../../../shared/common/ipc/models.ts';
+import type { CallInput } from '../../../shared/common/ipc/contract.ts';
 import { useProblems } from '../../forms/use-problems.ts';
 import { call } from '../../state/bridge.ts';
 
@@ -12,7 +12,7 @@ interface Check {
 }
 
 /** Goes on once the form has no problems and the engine sees none either. */
-export function useCheck(request: ModelRequest, hasProblems: boolean, onPassed: () => void): Check {
+export function useCheck(request: CallInput<'model.check'>, hasProblems: boolean, onPassed: () => void): Check {
   const { isTried, passes } = useProblems(hasProblems);
   const [refused, setRefused] = useState<{ request: string; failure: Failure }>();
   const key = JSON.stringify(request);

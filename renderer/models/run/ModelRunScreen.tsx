@@ -3,9 +3,10 @@ import type { ModelRef } from '../../../shared/common/models/views.ts';
 import { RunPage } from '../../run/RunPage.tsx';
 import panels from '../../run/RunPanels.module.css';
 import { StepsCard } from '../../run/StepsCard.tsx';
+import { cancelRun } from '../../state/operations.ts';
 import { ModelLogs } from '../ModelLogs.tsx';
 import { openModel } from '../navigation.ts';
-import { cancelModelRun, useModelRun, useModelRuns } from '../runs.ts';
+import { useModelRun, useModelRuns } from '../runs.ts';
 import { useModel } from '../use-model.ts';
 import { Whereabouts } from '../Whereabouts.tsx';
 import { ModelOutcome } from './ModelOutcome.tsx';
@@ -26,7 +27,7 @@ export function ModelRunScreen({ modelRef, id }: { modelRef: ModelRef; id: strin
       subtitle={<Whereabouts modelRef={modelRef} server={run.model?.server ?? ''} />}
       outcome={<ModelOutcome run={run} modelRef={modelRef} exists={Boolean(view?.model)} />}
       logs={<ModelLogs modelRef={modelRef} since={run.startedAt} />}
-      onCancel={() => cancelModelRun(id)}
+      onCancel={() => cancelRun(id)}
     >
       <div className={panels.panels}>
         <StepsCard run={run} />

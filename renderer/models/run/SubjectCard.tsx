@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { applicationOf } from '../../../shared/common/models/names.ts';
 import type { ModelView } from '../../../shared/common/models/views.ts';
-import { isActive, type Operation, type RunSnapshot } from '../../../shared/common/runs.ts';
+import type { Operation } from '../../../shared/common/requests.ts';
+import { isActive, type RunSnapshot } from '../../../shared/common/runs.ts';
 import { Card, Placeholder } from '../../ui/Card.tsx';
 import { unitStanding } from '../appearance.ts';
 import { OperatorTable } from '../page/Operators.tsx';

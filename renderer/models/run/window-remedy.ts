@@ -1,5 +1,5 @@
 import type { Failure } from '../../../shared/common/errors.ts';
-import type { Operation } from '../../../shared/common/runs.ts';
+import type { Operation } from '../../../shared/common/requests.ts';
 
 /** The engine answers a failed hook with commands. The window has buttons for those, so it names them instead. */
 export function withWindowRemedy(failure: Failure, operation: Operation): Failure {

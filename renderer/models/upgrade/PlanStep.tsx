@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { RequestFor } from '../../../shared/common/ipc/models.ts';
 import type { UpgradePlan } from '../../../shared/common/models/upgrade.ts';
 import type { ModelRef } from '../../../shared/common/models/views.ts';
+import type { RequestBody } from '../../../shared/common/requests.ts';
 import { Refusal } from '../../forms/Refusal.tsx';
 import { Facts, Part } from '../../forms/Review.tsx';
 import { StepForm, type Exits } from '../../forms/wizard/StepForm.tsx';
@@ -18,12 +18,12 @@ const DOWNGRADE_RISK = 'An older agent may not read what a newer one stored.';
 
 interface Props extends Exits {
   modelRef: ModelRef;
-  request: RequestFor<'upgrade'>;
+  request: RequestBody<'upgrade-model' | 'upgrade-operator'>;
   onAllowDowngrade: () => void;
 }
 
 export function PlanStep({ modelRef, request, onAllowDowngrade, ...exits }: Props): ReactNode {
-  const { result } = useAnswer('model.plan', { ref: modelRef, request });
+  const { result } = useAnswer('model.plan', { ...request, ref: modelRef });
   const { start, isPending, refusal } = useStarter(modelRef, showProgress);
   const plan = result?.ok ? result.value : undefined;
   const failure = result?.ok === false ? result.failure : refusal;

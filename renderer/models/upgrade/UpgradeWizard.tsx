@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import type { RequestFor } from '../../../shared/common/ipc/models.ts';
+import type { RequestBody } from '../../../shared/common/requests.ts';
 import { Wizard } from '../../forms/wizard/Wizard.tsx';
 import type { OpenModel } from '../LiveModel.tsx';
 import { openModel } from '../navigation.ts';
@@ -11,7 +11,9 @@ const STEPS = ['Version', 'Plan'] as const;
 
 export function UpgradeWizard({ model, application }: { model: OpenModel; application?: string }): ReactNode {
   const [step, goToStep] = useState<(typeof STEPS)[number]>('Version');
-  const [request, setRequest] = useState<RequestFor<'upgrade'>>(() => requestFor(model, application));
+  const [request, setRequest] = useState<RequestBody<'upgrade-model' | 'upgrade-operator'>>(() =>
+    requestFor(model, application),
+  );
   const onCancel = (): void => openModel(model.ref);
 
   return (

@@ -1,7 +1,7 @@
 import { Layers, Package } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { RequestFor } from '../../../shared/common/ipc/models.ts';
 import { AGENT_VERSION } from '../../../shared/common/models/agent-image.ts';
+import type { RequestBody } from '../../../shared/common/requests.ts';
 import { ChoiceCards } from '../../fields/ChoiceCards.tsx';
 import { TextField } from '../../fields/TextField.tsx';
 import { Fields } from '../../forms/Section.tsx';
@@ -17,14 +17,20 @@ function isJujus({ summary, applications }: OpenModel, application: string | und
 }
 
 /** Slipway's own version is no use to an operator that Juju made. */
-export function requestFor(model: OpenModel, application: string | undefined): RequestFor<'upgrade'> {
-  return { operation: 'upgrade', application, version: isJujus(model, application) ? '' : AGENT_VERSION, force: false };
+export function requestFor(
+  model: OpenModel,
+  application: string | undefined,
+): RequestBody<'upgrade-model' | 'upgrade-operator'> {
+  const version = isJujus(model, application) ? '' : AGENT_VERSION;
+  return application
+    ? { operation: 'upgrade-operator', application, version }
+    : { operation: 'upgrade-model', version };
 }
 
 interface Props extends Exits {
   model: OpenModel;
-  request: RequestFor<'upgrade'>;
-  onChange: (request: RequestFor<'upgrade'>) => void;
+  request: RequestBody<'upgrade-model' | 'upgrade-operator'>;
+  onChange: (request: RequestBody<'upgrade-model' | 'upgrade-operator'>) => void;
   onNext: () => void;
 }
 

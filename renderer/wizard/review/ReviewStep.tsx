@@ -29,7 +29,7 @@ export function ReviewStep({ answers, platform }: { answers: Answers; platform: 
   const hasSecrets = questions.some(({ secret, variable }) => secret && variable in answers.variables);
 
   const create = (): Promise<void> =>
-    submit(call('cluster.create', { answers, storage }), (run) => {
+    submit(call('run.start', { request: { operation: 'create', answers, secretStorage: storage } }), (run) => {
       followRun(run);
       putDraftAside(run);
     });

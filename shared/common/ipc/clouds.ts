@@ -1,49 +1,9 @@
 // The part of the contract that is about clouds.
 import * as z from 'zod';
 import { SECRET_STORAGES, type SecretStorageStatus } from '../answers.ts';
-import { type DeletePreview, VOLUME_FATES } from '../cluster-contents.ts';
-import { answers, name, nothing, text, variables } from './inputs.ts';
+import type { DeletePreview } from '../cluster-contents.ts';
+import { answers, name, nothing, text, variables } from '../inputs.ts';
 import type { Choice, ConnectionResult, FoundAccount, Question } from '../platforms.ts';
-import type { RunSnapshot } from '../runs.ts';
-
-export const storage = z.enum(SECRET_STORAGES);
-
-const destination = z.discriminatedUnion('to', [
-  z.strictObject({ to: z.literal('self') }),
-  z.strictObject({ to: z.literal('back') }),
-  z.strictObject({ to: z.literal('directory'), directory: text }),
-  z.strictObject({
-    to: z.literal('target'),
-    target: z.union([
-      z.strictObject({ cluster: name }),
-      z.strictObject({ kubeconfig: text, context: text.optional() }),
-    ]),
-  }),
-]);
-
-const clusterRequest = z.discriminatedUnion('operation', [
-  z.strictObject({ operation: z.literal('resume') }),
-  z.strictObject({ operation: z.literal('reconcile') }),
-  z.strictObject({
-    operation: z.literal('delete'),
-    force: z.boolean(),
-    abandon: z.boolean(),
-    storage: z.enum(VOLUME_FATES).optional(),
-    shown: z.array(text).optional(),
-  }),
-  z.strictObject({
-    operation: z.literal('scale-cluster'),
-    workers: z.int().optional(),
-    controlPlanes: z.int().optional(),
-    pool: text.optional(),
-  }),
-  z.strictObject({ operation: z.literal('upgrade-cluster'), version: text, variables }),
-  z.strictObject({ operation: z.literal('move'), destination }),
-  z.strictObject({ operation: z.literal('backup'), passphrase: text }),
-]);
-
-/** Something to do to a cluster that may need its secrets. */
-export type ClusterRequest = z.infer<typeof clusterRequest>;
 
 export const cloudCallInputs = {
   'path.pick': z.strictObject({ title: text, kind: z.enum(['file', 'folder']) }),
@@ -67,10 +27,8 @@ export const cloudCallInputs = {
   'answers.hold': answers,
   'cluster.questions': z.strictObject({ name, about: z.enum(['credentials', 'upgrade']) }),
   'cluster.choices': z.strictObject({ name, variable: text, version: text }),
-  'cluster.credentials': z.strictObject({ name, variables, storage }),
+  'cluster.credentials': z.strictObject({ name, variables, storage: z.enum(SECRET_STORAGES) }),
   'cluster.contents': z.strictObject({ name }),
-  'cluster.run': z.strictObject({ name, request: clusterRequest, secrets: variables.optional() }),
-  'backup.restore': z.strictObject({ file: text, passphrase: text, storage }),
 } satisfies Record<keyof CloudCallOutputs, z.ZodType>;
 
 export interface ProviderStatus {
@@ -105,7 +63,4 @@ export interface CloudCallOutputs {
   'cluster.choices': Choice[];
   'cluster.credentials': { identity: string };
   'cluster.contents': DeletePreview;
-  /** A backup asks where to save, and gives `undefined` if that is dismissed. */
-  'cluster.run': RunSnapshot | undefined;
-  'backup.restore': RunSnapshot;
 }

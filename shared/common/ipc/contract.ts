@@ -3,8 +3,9 @@ import type { Answers, FieldProblem, Preview } from '../answers.ts';
 import type { CheckResult } from '../checks.ts';
 import type { ClusterSummary, Workloads } from '../clusters.ts';
 import type { Failure } from '../errors.ts';
-import { answers, name, nothing } from './inputs.ts';
-import { cloudCallInputs, storage, type CloudCallOutputs } from './clouds.ts';
+import { answers, name, nothing, text, variables } from '../inputs.ts';
+import { operationRequest } from '../requests.ts';
+import { cloudCallInputs, type CloudCallOutputs } from './clouds.ts';
 import { desktopCallInputs, desktopTopicInputs, type DesktopCallOutputs, type DesktopTopicValues } from './desktop.ts';
 import { logCallInputs, logTopicInputs, type LogCallOutputs, type LogTopicValues } from './logs.ts';
 import { modelCallInputs, modelTopicInputs, type ModelCallOutputs, type ModelTopicValues } from './models.ts';
@@ -13,6 +14,7 @@ import type { PlatformInfo, Question } from '../platforms.ts';
 import type { RunSnapshot } from '../runs.ts';
 
 const cluster = z.strictObject({ name });
+const ownRun = z.strictObject({ id: text });
 
 /** What the page may ask for. Files are chosen in the main process's own dialogs, or dropped. */
 export const callInputs = {
@@ -27,11 +29,11 @@ export const callInputs = {
   'answers.preview': answers,
   'answers.save': answers,
   'answers.load': nothing,
-  'cluster.create': z.strictObject({ answers, storage: storage.optional() }),
-  'cluster.start': cluster,
-  'cluster.stop': cluster,
-  'cluster.loadImage': z.strictObject({ name, sameFile: z.boolean() }),
-  'run.cancel': cluster,
+  'image.pick': cluster,
+  'backup.pick': cluster,
+  'run.start': z.strictObject({ request: operationRequest, secrets: variables.optional() }),
+  'run.retry': ownRun,
+  'run.cancel': ownRun,
   'kubeconfig.copy': cluster,
   'kubeconfig.save': cluster,
 } satisfies Record<keyof CallOutputs, z.ZodType>;
@@ -45,10 +47,12 @@ export interface CallOutputs extends ModelCallOutputs, CloudCallOutputs, Desktop
   'answers.preview': Preview;
   'answers.save': string | undefined;
   'answers.load': { answers: Answers; questions: Question[] } | undefined;
-  'cluster.create': RunSnapshot;
-  'cluster.start': RunSnapshot;
-  'cluster.stop': RunSnapshot;
-  'cluster.loadImage': RunSnapshot | undefined;
+  'image.pick': string | undefined;
+  /** Where to save a backup. */
+  'backup.pick': string | undefined;
+  'run.start': RunSnapshot;
+  /** Starts a run's request again, which the main process has kept so that the page stores no password. */
+  'run.retry': RunSnapshot;
   'run.cancel': void;
   'kubeconfig.copy': void;
   'kubeconfig.save': string | undefined;

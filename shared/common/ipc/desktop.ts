@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Installation, MergePlan, MergeResult, PastRun } from '../desktop.ts';
 import type { Failure } from '../errors.ts';
-import { logFilter, name, nothing, text } from './inputs.ts';
+import { logFilter, name, nothing, text } from '../inputs.ts';
 import { SETTING_NAMES, type SettingsView } from '../settings.ts';
 
 export const desktopCallInputs = {

@@ -1,7 +1,6 @@
 // The part of the contract that is about log views. The page names each view when it subscribes to it.
 import * as z from 'zod';
-import { logFilter, name, text } from './inputs.ts';
-import { ref } from './models.ts';
+import { logFilter, name, ref, text } from '../inputs.ts';
 import type { LogPage } from '../log-page.ts';
 
 const view = text;

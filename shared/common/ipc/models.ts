@@ -9,89 +9,13 @@ import type { RemovalPreview } from '../models/removal.ts';
 import type { UpgradePlan } from '../models/upgrade.ts';
 import type { ModelSummary, ModelView } from '../models/views.ts';
 import type { KubeContext } from '../clusters.ts';
+import { draftRequest, upgradeRequest } from '../requests.ts';
 import type { RunSnapshot } from '../runs.ts';
-import { logFilter, name, nothing, text } from './inputs.ts';
+import { logFilter, name, nothing, ref, target, text } from '../inputs.ts';
 
 const flag = z.boolean();
-const unit = z.string().regex(/^[a-z][a-z0-9-]{0,62}\/\d{1,9}$/);
-const values = z.record(text, z.string().max(1_000_000));
-
-const target = z.union([
-  z.strictObject({ cluster: name }),
-  z.strictObject({ kubeconfig: text.optional(), context: text.optional() }),
-]);
-export const ref = z.strictObject({ target, model: name });
-const ownRun = z.strictObject({ id: text });
 const opened = z.strictObject({ ref, application: name });
-/** The uids of what the user was shown, and agreed to lose. */
-const named = z.array(text);
 const storeName = z.string().regex(/^[a-z][a-z0-9-]{0,127}$/);
-/** Each is `APP:ENDPOINT`. */
-const endpoints = z.tuple([text, text]);
-
-const charmSettings = {
-  application: name,
-  /** A path, or `ch:NAME`. */
-  charm: text,
-  channel: text.optional(),
-  revision: z.int().optional(),
-  config: values,
-  resources: z.record(
-    text,
-    z.strictObject({ registrypath: text, username: text.optional(), password: text.optional() }),
-  ),
-  /** The path of each file resource. */
-  files: z.record(text, text).optional(),
-  baseImage: text.optional(),
-  trust: flag,
-};
-
-const storage = z.record(
-  text,
-  z.strictObject({ size: text.optional(), storageClass: text.optional(), count: z.int().optional() }),
-);
-
-const upgrade = z.strictObject({
-  operation: z.literal('upgrade'),
-  /** Absent: the model operator. */
-  application: name.optional(),
-  version: text,
-  force: flag,
-  base: text.optional(),
-});
-
-const request = z.discriminatedUnion('operation', [
-  z.strictObject({
-    operation: z.literal('add-model'),
-    repository: text.optional(),
-    credentials: z.strictObject({ username: text, password: text }).optional(),
-    skipPush: flag,
-    storageClass: text.optional(),
-  }),
-  z.strictObject({ operation: z.literal('remove-model'), force: flag, named }),
-  z.strictObject({ operation: z.literal('deploy'), ...charmSettings, units: z.int(), storage: storage.optional() }),
-  z.strictObject({ operation: z.literal('deploy-bundle'), path: text, trust: flag }),
-  z.strictObject({ operation: z.literal('refresh'), ...charmSettings }),
-  z.strictObject({
-    operation: z.literal('configure'),
-    application: name,
-    set: values,
-    reset: z.array(text),
-    trust: flag,
-  }),
-  z.strictObject({ operation: z.literal('scale'), application: name, units: z.int(), named }),
-  z.strictObject({ operation: z.literal('relate'), endpoints }),
-  z.strictObject({ operation: z.literal('unrelate'), endpoints, force: flag }),
-  z.strictObject({ operation: z.literal('remove-app'), application: name, force: flag, named }),
-  z.strictObject({ operation: z.literal('remove-volume'), claim: text, uid: text }),
-  z.strictObject({ operation: z.literal('run-action'), unit, action: text, params: values }),
-  z.strictObject({ operation: z.literal('resolve'), unit, skip: flag }),
-  upgrade,
-]);
-
-/** Everything that the window can do to a model. Each starts one run. */
-export type ModelRequest = z.infer<typeof request>;
-export type RequestFor<Operation extends ModelRequest['operation']> = Extract<ModelRequest, { operation: Operation }>;
 
 export const modelCallInputs = {
   'contexts.list': nothing,
@@ -111,12 +35,9 @@ export const modelCallInputs = {
   'forward.open': opened.extend({ port: z.int().optional() }),
   'forward.browse': opened,
   'forward.close': opened,
-  'model.check': request,
-  'model.plan': z.strictObject({ ref, request: upgrade }),
+  'model.check': draftRequest,
+  'model.plan': upgradeRequest,
   'model.previewRemoval': z.strictObject({ ref, application: name.optional() }),
-  'model.run': z.strictObject({ ref, request }),
-  'model.retry': ownRun,
-  'model.cancel': ownRun,
   'model.saveLog': z.strictObject({ ref, filter: logFilter }),
 } satisfies Record<keyof ModelCallOutputs, z.ZodType>;
 
@@ -151,9 +72,6 @@ export interface ModelCallOutputs extends CharmCallOutputs {
   'model.plan': UpgradePlan;
   /** Of an application, or with none named, of the model. */
   'model.previewRemoval': RemovalPreview;
-  'model.run': RunSnapshot;
-  'model.retry': RunSnapshot;
-  'model.cancel': void;
   'model.saveLog': string | undefined;
 }
 

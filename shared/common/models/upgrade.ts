@@ -1,15 +1,4 @@
-// An upgrade as the window and the command line ask for it and show it.
-
-export interface UpgradeRequest {
-  /** Absent: the model operator. */
-  application?: string;
-  /** Absent: the version that this Slipway holds. */
-  version?: string;
-  /** Allows a downgrade. */
-  force?: boolean;
-  /** For an operator of Juju's that still has the old layout, such as `ubuntu@22.04`. */
-  base?: string;
-}
+// An upgrade as the window and the command line show it.
 
 export interface UpgradeChange {
   role: 'workload' | 'operator';

@@ -92,14 +92,3 @@ export interface ModelView {
   /** Set while the API server cannot be reached; the rest is then as last seen, with every pod's state unknown. */
   problem?: string;
 }
-
-export interface AddModelRequest {
-  /** Where the cluster pulls Slipway's images from. Needed unless it is a `local` one. */
-  repository?: string;
-  /** For a private repository: to push, and for the cluster to pull. */
-  credentials?: { username: string; password: string };
-  /** The repository already holds the images. */
-  skipPush?: boolean;
-  /** For the volume of charm archives. Absent: the cluster's default. */
-  storageClass?: string;
-}

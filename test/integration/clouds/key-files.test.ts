@@ -3,12 +3,11 @@ import { generateKeyPairSync } from 'node:crypto';
 import { copyFileSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { backupCluster } from '../../../electron/engine/clusters/operations/backup/backup.ts';
-import { restoreCluster } from '../../../electron/engine/clusters/operations/backup/restore.ts';
-import { firstCreatePlan } from '../../../electron/engine/clusters/operations/create.ts';
+import { firstCreateWork } from '../../../electron/engine/clusters/operations/create.ts';
 import { replaceCredentials } from '../../../electron/engine/clusters/operations/credentials.ts';
 import { ClusterSession } from '../../../electron/engine/clusters/session/session.ts';
 import { ClusterStore } from '../../../electron/engine/clusters/store.ts';
+import { startOperation } from '../../../electron/engine/operations.ts';
 import { answersFor, proxyHere } from '../../support/clouds/provider-trial.ts';
 import { leaksOf } from '../../support/clouds/stolen-state.ts';
 import { TestHome } from '../../support/home.ts';
@@ -52,7 +51,7 @@ async function workstation() {
     keyring,
     store,
     record: async (answers: any, storage: SecretStorage) =>
-      (await firstCreatePlan(store, { answers, createdAt: 1, phase: 'created', submitted: false }, storage)).prepare!(),
+      (await firstCreateWork(store, { answers, createdAt: 1, phase: 'created', submitted: false }, storage)).prepare!(),
     open: async () => ClusterSession.open(store, await store.record(), {}),
     [Symbol.asyncDispose]: () => home[Symbol.asyncDispose](),
   };
@@ -67,14 +66,18 @@ test('a key file outlives its original in the keychain and in a backup, and only
   rmSync(home.file('key.json'));
   expect([keyOf(await open()), await leaksOf(store.folder, KEY_LINE)]).toEqual([KEY, []]);
 
-  const backup = { file: home.file('backup'), passphrase: 'correct horse' };
-  expect(await (await backupCluster(store.name, backup)).finished).toMatchObject({ status: 'succeeded' });
+  const [file, passphrase] = [home.file('backup'), 'correct horse'];
+  expect(
+    await (
+      await startOperation({ operation: 'backup', name: store.name, output: file, passphrase })
+    ).finished,
+  ).toMatchObject({ status: 'succeeded' });
   await replaceCredentials(store.name, {}, { storage: 'file' });
   expect([keyOf(await open()), await leaksOf(store.folder, KEY_LINE)]).toEqual([KEY, ['secrets.json']]);
 
   await store.remove();
   await (
-    await restoreCluster({ ...backup, secrets: 'keychain' })
+    await startOperation({ operation: 'restore', file, passphrase, secretStorage: 'keychain' })
   ).finished;
   expect([keyOf(await open()), await leaksOf(store.folder, KEY_LINE)]).toEqual([KEY, []]);
 });

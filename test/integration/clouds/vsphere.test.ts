@@ -2,8 +2,9 @@ import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { stringify } from 'yaml';
 import { listChoices, testConnection } from '../../../electron/engine/answers/account.ts';
 import { platformChecks } from '../../../electron/engine/answers/checks.ts';
-import { createCluster } from '../../../electron/engine/clusters/operations/create.ts';
 import { ClusterStore } from '../../../electron/engine/clusters/store.ts';
+import { plan } from '../../../electron/engine/operations.ts';
+import { startRun } from '../../../electron/engine/runs/plan.ts';
 import { textIn } from '../../../shared/node/kube/objects.ts';
 import { vsphere } from '../../../electron/engine/platforms/vsphere/index.ts';
 import { element, textOf } from '../../../electron/engine/platforms/vsphere/session.ts';
@@ -148,10 +149,14 @@ test('a create from the window records the free range, and a namesake that came 
   onTestFinished(() => void vi.unstubAllEnvs());
   await using session = await vcsim.signIn();
   const vm = (await session.retrieve({ VirtualMachine: ['name'] })).at(-1)!;
-  await session.call('Rename_Task', vm, element('newName', 'late-control-plane-x7k2p'));
 
   const answers = { ...answersWith({ CONTROL_PLANE_ENDPOINT_IP: '192.168.1.5' }), name: 'late' };
-  const run = await createCluster(answers, { storage: 'file' });
+  const request = { operation: 'create', answers, secretStorage: 'file' } as const;
+  const planned = await plan(request);
+  expect(home.clusterNames()).toEqual([]);
+  await session.call('Rename_Task', vm, element('newName', 'late-control-plane-x7k2p'));
+  await expect(plan(request)).rejects.toMatchObject({ code: 'check-failed' });
+  const run = await startRun(planned);
   expect((await new ClusterStore('late').record()).answers.variables.POD_CIDR).toBe('10.244.0.0/16');
   expect((await run.finished).failure).toMatchObject({ code: 'name-taken', problems: [{ field: 'name' }] });
   expect([home.clusterNames(), await vcsim.vms()]).toEqual([[], []]);

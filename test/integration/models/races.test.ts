@@ -1,5 +1,6 @@
 // Steps of a deploy and of a change, with something happening in between. They need a model, and start no pod.
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { AGENT_VERSION } from '../../../shared/common/models/agent-image.ts';
 import { Kube } from '../../../shared/node/kube/client.ts';
 import { recordObject } from '../../../shared/node/juju/records.ts';
 import { changeSteps } from '../../../electron/engine/models/applications/change.ts';
@@ -69,7 +70,9 @@ test('an application whose name ends in -operator is not the operator of another
     metadata: { name: 'mesh-operator', namespace: shop.name, labels },
     spec: { replicas: 0, selector: { matchLabels: labels }, template: { metadata: { labels }, spec: { containers } } },
   });
-  await expect(prepareUpgrade(model, { application: 'mesh' })).rejects.toMatchObject({ code: 'no-such-operator' });
+  await expect(prepareUpgrade(model, { application: 'mesh', version: AGENT_VERSION })).rejects.toMatchObject({
+    code: 'no-such-operator',
+  });
 });
 
 test('however long a deploy takes, its later uploads keep its earlier ones', async () => {

@@ -2,18 +2,15 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { parse } from 'yaml';
+import { startOperation } from '../../../electron/engine/operations.ts';
 import { Kube } from '../../../shared/node/kube/client.ts';
 import { CLUSTER_ROLE, reference, SECRET } from '../../../shared/node/kube/objects.ts';
 import { recordObject } from '../../../shared/node/juju/records.ts';
 import { openApplication } from '../../../electron/engine/models/applications/application.ts';
-import {
-  openRemovable,
-  previewApplicationRemoval,
-  removeApplication,
-} from '../../../electron/engine/models/applications/remove.ts';
+import { openRemovable, previewApplicationRemoval } from '../../../electron/engine/models/applications/remove.ts';
 import { type Model, openModel } from '../../../electron/engine/models/open-model.ts';
 import { openRemains } from '../../../electron/engine/models/remains.ts';
-import { previewModelRemoval, removeModel } from '../../../electron/engine/models/remove-model.ts';
+import { previewModelRemoval } from '../../../electron/engine/models/remove-model.ts';
 import { destroyVolumes } from '../../../electron/engine/models/volumes/destroy.ts';
 import { takeBackVolumes } from '../../../electron/engine/models/volumes/take-back.ts';
 import { CharmInfo } from '../../../shared/common/models/charm.ts';
@@ -184,8 +181,10 @@ test('a deletion that is overtaken on its way to the server destroys nothing', a
   const wholeModel = namedIn(await previewModelRemoval(remains, signal), true);
   await model.kube.delete(stored);
   await model.kube.create(stored);
-  await expect(removeApplication(ref, 'late', { named })).rejects.toMatchObject({ code: 'changed-meanwhile' });
-  const run = await removeModel(remains, { named: wholeModel });
+  await expect(startOperation({ operation: 'remove-app', ref, application: 'late', named })).rejects.toMatchObject({
+    code: 'changed-meanwhile',
+  });
+  const run = await startOperation({ operation: 'remove-model', ref, named: wholeModel });
   expect((await run.finished).failure).toMatchObject({ code: 'changed-meanwhile' });
 
   await model.kube.delete(stored);
@@ -321,7 +320,9 @@ test('a namespace goes only with what the question named', async () => {
   expect(preview.namespace?.others).toMatchObject([{ label: 'ConfigMap "early"' }]);
 
   await kubectl.apply(plainClaim('late'));
-  const { status, notes } = await (await removeModel(remains, { named: namedIn(preview, true), force: true })).finished;
+  const { status, notes } = await (
+    await startOperation({ operation: 'remove-model', ref, named: namedIn(preview, true), force: true })
+  ).finished;
   expect([status, notes]).toEqual([
     'succeeded',
     expect.arrayContaining([expect.stringContaining('PersistentVolumeClaim "late"')]),

@@ -2,23 +2,25 @@ import { expect, test, vi } from 'vitest';
 import { dispatchCall, openSubscription } from '../../../electron/main/dispatch.ts';
 import { SlipwayError } from '../../../shared/common/errors.ts';
 
+const STOP = { operation: 'stop', name: 'demo' };
+
 test.each([
   ['an unknown call', 'cluster.explode', { name: 'demo' }],
   ['an inherited property', 'constructor', undefined],
-  ['a name that is no string', ['cluster.stop'], { name: 'demo' }],
-  ['a missing input', 'cluster.stop', undefined],
-  ['a path for a name', 'cluster.stop', { name: '../demo' }],
-  ['an extra field', 'cluster.stop', { name: 'demo', path: 'elsewhere' }],
+  ['a name that is no string', ['run.start'], { request: STOP }],
+  ['a missing input', 'run.start', undefined],
+  ['a path for a name', 'run.start', { request: { ...STOP, name: '../demo' } }],
+  ['an extra field', 'run.start', { request: { ...STOP, path: 'elsewhere' } }],
 ])('%s is refused before any handler runs', async (_case, name, input) => {
   const handler = vi.fn();
-  const result = await dispatchCall({ 'cluster.stop': handler } as any, name, input);
+  const result = await dispatchCall({ 'run.start': handler } as any, name, input);
   expect(result).toMatchObject({ ok: false, failure: { code: 'bad-request' } });
   expect(handler).not.toHaveBeenCalled();
 });
 
 test('a failure crosses as data, with its remedy', async () => {
   const stop = () => Promise.reject(new SlipwayError('busy', 'demo is busy.', { remedy: 'Wait.' }));
-  expect(await dispatchCall({ 'cluster.stop': stop } as any, 'cluster.stop', { name: 'demo' })).toEqual({
+  expect(await dispatchCall({ 'run.start': stop } as any, 'run.start', { request: STOP })).toEqual({
     ok: false,
     failure: { code: 'busy', message: 'demo is busy.', remedy: 'Wait.' },
   });

@@ -4,14 +4,13 @@ import { chmodSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { checkBackupFile } from '../../../electron/engine/clusters/operations/backup/backup.ts';
-import { firstCreatePlan } from '../../../electron/engine/clusters/operations/create.ts';
+import { firstCreateWork } from '../../../electron/engine/clusters/operations/create.ts';
 import { replaceCredentials } from '../../../electron/engine/clusters/operations/credentials.ts';
-import { deleteCluster } from '../../../electron/engine/clusters/operations/delete/index.ts';
-import { upgradeCluster } from '../../../electron/engine/clusters/operations/upgrade/index.ts';
 import { upgradedAnswers } from '../../../electron/engine/clusters/operations/upgrade/rules.ts';
 import { type ClusterRecord, ClusterStore } from '../../../electron/engine/clusters/store.ts';
 import { savedSecrets } from '../../../electron/engine/credentials/index.ts';
 import { requireSameAccount } from '../../../electron/engine/answers/account.ts';
+import { startOperation } from '../../../electron/engine/operations.ts';
 import { platformNamed } from '../../../electron/engine/platforms/index.ts';
 import { ACCOUNT_ID, API_KEY, iam } from '../../support/clouds/ibm-iam.ts';
 import { startKeystone } from '../../support/clouds/keystone.ts';
@@ -37,7 +36,7 @@ async function recorded(
   const store = new ClusterStore(whole.name);
   const record: ClusterRecord = { answers: whole, createdAt: 1, phase: 'created', submitted: false, ...more };
   await (
-    await firstCreatePlan(store, record, 'file')
+    await firstCreateWork(store, record, 'file')
   ).prepare!();
   return { store, answers: whole };
 }
@@ -115,7 +114,9 @@ test.for([
 ])('an upgrade does not change %s to %s, since the record holds no password', async ([before, PROXY]) => {
   const variables = { IBMCLOUD_API_KEY: API_KEY, KEY_NAME: '', PROXY: before };
   const { store } = await recorded('ibmcloud', variables, { template: file('template.yaml', TEMPLATE) });
-  await expect(upgradeCluster(store.name, { version: 'v1.35.0', variables: { PROXY } })).rejects.toMatchObject({
+  await expect(
+    startOperation({ operation: 'upgrade-cluster', name: store.name, version: 'v1.35.0', variables: { PROXY } }),
+  ).rejects.toMatchObject({
     problems: [{ field: 'variables.PROXY' }],
   });
 });
@@ -124,14 +125,14 @@ test('a cluster in a cloud is not deleted while it manages another', async () =>
   const { store } = await recorded('aws', {}, { name: 'manager' }, { endpoint: 'https://API.example.test:443' });
   const movedTo = 'the management cluster at https://api.example.test';
   await recorded('aws', {}, { name: 'managed' }, { phase: 'moved', movedTo });
-  await expect(deleteCluster('manager')).rejects.toThrow('"manager" manages "managed"');
+  await expect(startOperation({ operation: 'delete', name: 'manager' })).rejects.toThrow('"manager" manages "managed"');
   expect((await store.record()).phase).toBe('created');
 
   await (
-    await deleteCluster('managed', { force: true })
+    await startOperation({ operation: 'delete', name: 'managed', force: true })
   ).finished;
   await (
-    await deleteCluster('manager')
+    await startOperation({ operation: 'delete', name: 'manager' })
   ).finished;
   expect(await store.exists()).toBe(false);
 });

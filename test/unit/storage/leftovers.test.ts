@@ -3,7 +3,8 @@ import { basename, join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { ClusterStore, removeRemnants } from '../../../electron/engine/clusters/store.ts';
 import { TargetKube } from '../../../electron/engine/clusters/target.ts';
-import { beginModelRun, modelFiles } from '../../../electron/engine/models/model-run.ts';
+import { modelFiles, modelPlan } from '../../../electron/engine/models/model-run.ts';
+import { startRun } from '../../../electron/engine/runs/plan.ts';
 import { identityText, ownIdentity } from '../../../shared/node/process/identity.ts';
 import { forgetOldRuns } from '../../../electron/engine/runs/run-store.ts';
 import { makeScratch } from '../../../shared/node/storage/scratch.ts';
@@ -61,8 +62,8 @@ test('the runs and logs of models that have long been unused are forgotten', asy
     utimesSync(folder, 0, 1000 - age);
   });
   const kube = new TargetKube({ server, requestOptions: async () => ({}) });
-  await (
-    await beginModelRun({ target: { cluster: 'demo' }, name: 'm0', server, kube }, 'deploy', [])
-  ).finished;
+  const reached = { target: { cluster: 'demo' }, name: 'm0', server, kube };
+  const run = await startRun(modelPlan(reached, 'deploy', { steps: [] }, {}));
+  await run.finished;
   expect(runs.filter((folder) => !existsSync(folder))).toEqual(runs.slice(50));
 });

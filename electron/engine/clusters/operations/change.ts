@@ -1,15 +1,8 @@
 // What scaling and upgrading share: changes are tried first, so that a refusal leaves all as it was.
-import type { VolumeFate } from '../../../../shared/common/cluster-contents.ts';
 import { InputError, messageOf } from '../../../../shared/common/errors.ts';
 import { hasStatus } from '../../../../shared/node/kube/client.ts';
-import type { RunOptions } from '../begin.ts';
 import type { ManagementCluster } from '../session/management.ts';
 import type { CapiObject } from '../view/view.ts';
-
-export interface ChangeOptions extends RunOptions {
-  /** For volumes on the own disks of machines that go. */
-  storage?: VolumeFate;
-}
 
 /** A merge patch, and the answer that is to blame if it is refused. */
 export interface Change {

@@ -1,17 +1,19 @@
 import type { Answers, FieldProblem, SecretStorage } from '../../../../shared/common/answers.ts';
-import { InputError, refuseProblems } from '../../../../shared/common/errors.ts';
-import type { RunSnapshot } from '../../../../shared/common/runs.ts';
+import { type Failure, InputError, refuseProblems } from '../../../../shared/common/errors.ts';
+import type { RequestFor } from '../../../../shared/common/requests.ts';
 import { requireFreeName } from '../../answers/checks.ts';
 import { dryRun } from '../../answers/dry-run.ts';
 import { problemsOf, withoutBlanks } from '../../answers/problems.ts';
 import { withoutSecrets } from '../../answers/secrets.ts';
-import { settleAnswers } from '../../answers/settle.ts';
+import { settleAnswers, type SettleOptions } from '../../answers/settle.ts';
 import { forgetSecrets, secretStorageStatus } from '../../credentials/index.ts';
 import { planOf } from '../../platforms/cloud/manifests.ts';
-import { platformNamed } from '../../platforms/index.ts';
+import { findPlatform, platformNamed } from '../../platforms/index.ts';
 import type { Host } from '../../platforms/platform.ts';
-import type { Run, Step } from '../../runs/run.ts';
-import { begin, type ClusterPlan, type RunOptions } from '../begin.ts';
+import type { Plan, PlanOptions } from '../../runs/plan.ts';
+import type { Step } from '../../runs/run.ts';
+import { type ClusterWork, planOnCluster, type Resume } from '../plan.ts';
+import { preflight, type PreflightOptions } from '../preflight.ts';
 import { refuseExposingTemplate } from '../secrets/exposure.ts';
 import { keepInputs } from '../secrets/inputs.ts';
 import { ProvisionalStart } from '../session/provisional-start.ts';
@@ -32,36 +34,53 @@ export async function refuseTakenName(store: ClusterStore): Promise<void> {
   });
 }
 
-export interface CreateOptions extends RunOptions {
-  /** Where a cloud's secrets are kept. By default in the keychain, or with none in an owner-only file. */
-  storage?: SecretStorage;
+export interface CreateOptions extends PlanOptions, PreflightOptions, Pick<SettleOptions, 'placeOf'> {}
+
+/** The checks offer a missing thumbprint for approval, so that alone is no reason to refuse before them. */
+function awaitsApproval({ field }: FieldProblem, { platform, variables }: Answers): boolean {
+  const { questions = [] } = findPlatform(platform)?.info ?? {};
+  return questions.some(
+    ({ kind, variable }) => kind === 'approval' && field === `variables.${variable}` && !variables[variable],
+  );
 }
 
-export async function createCluster(given: Answers, options: CreateOptions = {}): Promise<Run> {
-  const answers = withoutBlanks(given);
-  refuseProblems(await problemsOf(answers));
-  await removeRemnants();
-  const store = new ClusterStore(answers.name);
-  return begin(store, 'create', options, async () => {
+export async function planCreate(request: RequestFor<'create'>, options: CreateOptions): Promise<Plan> {
+  const given = withoutBlanks(request.answers);
+  const problems = await problemsOf(given);
+  refuseProblems(problems.filter((problem) => !awaitsApproval(problem, given)));
+  const store = new ClusterStore(given.name);
+  return planOnCluster(store, 'create', options, async () => {
     await refuseTakenName(store);
+    const { answers, repair } = await preflight(given, options, options.signal ?? new AbortController().signal);
+    if (problems.length > 0) refuseProblems(await problemsOf(answers));
     const record = { answers, createdAt: Date.now(), phase: 'creating', submitted: false } as const;
-    return firstCreatePlan(store, record, options.storage);
+    const work = await firstCreateWork(store, record, request.secretStorage, options.placeOf);
+    async function prepare(): Promise<void> {
+      await repair?.();
+      await removeRemnants();
+      await work.prepare?.();
+    }
+    return { ...work, prepare };
   });
 }
 
+export const resumeCreate: Resume = async (store, record, options) =>
+  createWork(await ClusterSession.open(store, record, options), record);
+
 /** Its `prepare` makes the state folder. `record` still has its secrets. */
-export async function firstCreatePlan(
+export async function firstCreateWork(
   store: ClusterStore,
   record: ClusterRecord,
   storage?: SecretStorage,
-): Promise<ClusterPlan> {
+  placeOf?: SettleOptions['placeOf'],
+): Promise<ClusterWork> {
   const { account, templates } = platformNamed(record.answers.platform);
   const answers = templates
-    ? await settleAnswers(record.answers, { signal: new AbortController().signal })
+    ? await settleAnswers(record.answers, { signal: new AbortController().signal, placeOf })
     : record.answers;
   const session = new ClusterSession(store, answers);
-  const plan = createPlan(session, record);
-  if (!account) return { ...plan, prepare: () => store.create({ ...record, answers }) };
+  const work = createWork(session, record);
+  if (!account) return { ...work, prepare: () => store.create({ ...record, answers }) };
 
   const secrets = storage ?? ((await secretStorageStatus()).keychain ? 'keychain' : 'file');
   if (secrets === 'ask') await refuseExposingTemplate(answers);
@@ -72,11 +91,11 @@ export async function firstCreatePlan(
     });
     await session.useKept(kept);
   }
-  return { ...plan, prepare };
+  return { ...work, prepare };
 }
 
 /** Every step can be repeated, so resuming is running them all again. */
-export function createPlan(session: ClusterSession, { submitted }: ClusterRecord): ClusterPlan {
+function createWork(session: ClusterSession, { submitted }: ClusterRecord): ClusterWork {
   const { store } = session;
   const { host, machines, templates } = session.platform;
   const check: Step = {
@@ -118,12 +137,12 @@ export function createPlan(session: ClusterSession, { submitted }: ClusterRecord
     machines ? session.settleStep() : session.finishStep({ phase: 'created' }),
   ];
 
-  async function forgetIfRefused({ failure }: RunSnapshot): Promise<void> {
+  async function forgetIfRefused(failure?: Failure): Promise<void> {
     if (!failure?.problems || (await store.record()).submitted) return;
     await forgetSecrets(store);
     await store.remove();
   }
-  return session.plan(host ? withHost(steps, host(store.folder, store.name), session) : steps, forgetIfRefused);
+  return session.work(host ? withHost(steps, host(store.folder, store.name), session) : steps, forgetIfRefused);
 }
 
 /** Puts the host's own work at the start of the steps that depend on it. */

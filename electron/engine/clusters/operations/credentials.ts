@@ -7,7 +7,8 @@ import { withoutBlanks } from '../../answers/problems.ts';
 import { questionsFor } from '../../answers/questions.ts';
 import { withoutSecrets } from '../../answers/secrets.ts';
 import { limitSignal } from '../../runs/endings.ts';
-import { existing, lockFor, type RunOptions } from '../begin.ts';
+import type { PlanOptions } from '../../runs/plan.ts';
+import { existing, lockFor } from '../plan.ts';
 import { keepCredentials } from '../secrets/keep-credentials.ts';
 import { removeOpenedFiles, withCopies } from '../secrets/inputs.ts';
 import { ClusterSession } from '../session/session.ts';
@@ -25,7 +26,7 @@ export async function credentialQuestions(name: string): Promise<Question[]> {
 export async function replaceCredentials(
   name: string,
   variables: Record<string, string>,
-  { storage, ask }: Pick<RunOptions, 'ask'> & { storage?: SecretStorage } = {},
+  { storage, ask }: Pick<PlanOptions, 'ask'> & { storage?: SecretStorage } = {},
 ): Promise<{ identity: string }> {
   const store = await existing(name);
   await using stack = new AsyncDisposableStack();

@@ -1,8 +1,10 @@
 import { InputError, SlipwayError } from '../../../../shared/common/errors.ts';
+import type { RequestFor } from '../../../../shared/common/requests.ts';
 import { checkImageArchive } from '../../components/image-archive.ts';
 import type { Host } from '../../platforms/platform.ts';
-import type { Run, Step } from '../../runs/run.ts';
-import { begin, existing, finishedRecord, type RunOptions } from '../begin.ts';
+import type { Plan, PlanOptions } from '../../runs/plan.ts';
+import type { Step } from '../../runs/run.ts';
+import { existing, finishedRecord, planOnCluster } from '../plan.ts';
 import { hostOf } from '../capabilities.ts';
 
 function loadStep(host: Host, archive: string): Step {
@@ -21,10 +23,10 @@ function loadStep(host: Host, archive: string): Step {
   };
 }
 
-export async function loadImage(name: string, archive: string, options: RunOptions = {}): Promise<Run> {
+export async function planLoad({ name, file: archive }: RequestFor<'load'>, options: PlanOptions): Promise<Plan> {
   const store = await existing(name);
   await checkImageArchive(archive);
-  return begin(store, 'load', options, async () => {
+  return planOnCluster(store, 'load', options, async () => {
     const record = await finishedRecord(store);
     const host = hostOf(store, record);
     if (record.answers.workers === 0) {

@@ -1,13 +1,15 @@
+import type { RequestFor } from '../../../../shared/common/requests.ts';
 import { unlessAborted } from '../../../../shared/node/async/wait.ts';
 import { Cancelled } from '../../runs/endings.ts';
-import type { Run, Step } from '../../runs/run.ts';
-import { begin, existing, managedRecord, type RunOptions } from '../begin.ts';
+import type { Plan, PlanOptions } from '../../runs/plan.ts';
+import type { Step } from '../../runs/run.ts';
+import { existing, managedRecord, planOnCluster } from '../plan.ts';
 import { ClusterSession } from '../session/session.ts';
 
 /** Keeps the system up until the run is cancelled, which is then its success. */
-export async function reconcileCluster(name: string, options: RunOptions = {}): Promise<Run> {
+export async function planReconcile({ name }: RequestFor<'reconcile'>, options: PlanOptions): Promise<Plan> {
   const store = await existing(name);
-  return begin(store, 'reconcile', options, async () => {
+  return planOnCluster(store, 'reconcile', options, async () => {
     const session = await ClusterSession.open(
       store,
       await managedRecord(store, 'scaling', 'upgrading'),
@@ -27,6 +29,6 @@ export async function reconcileCluster(name: string, options: RunOptions = {}): 
         });
       },
     };
-    return session.plan([...session.startSteps('build'), keepUp]);
+    return session.work([...session.startSteps('build'), keepUp]);
   });
 }

@@ -1,37 +1,30 @@
 import { InputError } from '../../../../shared/common/errors.ts';
+import type { Resumable } from '../../../../shared/common/operations.ts';
 import { findPlatform } from '../../platforms/index.ts';
-import type { Run } from '../../runs/run.ts';
-import { begin, changedMeanwhile, existing, managedRecord, type RunOptions } from '../begin.ts';
-import { ClusterSession } from '../session/session.ts';
+import type { Plan, PlanOptions } from '../../runs/plan.ts';
+import { changedMeanwhile, existing, managedRecord, planOnCluster, type Resume } from '../plan.ts';
 import { unfinishedOf } from '../summary.ts';
-import { createPlan } from './create.ts';
-import { deleteCluster } from './delete/index.ts';
-import { resumeMove } from './move/index.ts';
-import { scalePlan } from './scale.ts';
-import { startCluster } from './start.ts';
-import { upgradePlan } from './upgrade/index.ts';
+import { planStart } from './start.ts';
 
 /** Finishes the unfinished operation. With none, it starts a cluster that has a host. */
-export async function resumeCluster(name: string, options: RunOptions = {}): Promise<Run> {
+export async function planResume(
+  name: string,
+  options: PlanOptions,
+  resumeOf: (operation: Resumable) => Promise<Resume>,
+): Promise<Plan> {
   const store = await existing(name);
   const found = await store.record();
   const operation = unfinishedOf(found);
-  if (operation === 'delete') return deleteCluster(name, { ...options, isResumed: true });
-  if (operation === 'move') return resumeMove(name, options);
   if (!operation) {
-    if (findPlatform(found.answers.platform)?.host) return startCluster(name, options);
+    if (findPlatform(found.answers.platform)?.host) return planStart({ operation: 'start', name }, options);
     await managedRecord(store);
     throw new InputError('nothing-to-resume', `Nothing is left unfinished on "${name}".`, {
       remedy: `\`slipway cluster reconcile ${name}\` runs its controllers.`,
     });
   }
-  return begin(store, operation, options, async () => {
+  return planOnCluster(store, operation, options, async () => {
     const record = await store.record();
     if (record.phase !== found.phase) throw changedMeanwhile(name);
-    const session = await ClusterSession.open(store, record, options);
-    if (record.phase === 'scaling') return scalePlan(session, record.scale ?? {}, record.destroys);
-    if (record.phase === 'upgrading')
-      return upgradePlan(session, { version: record.answers.kubernetesVersion }, record.destroys);
-    return createPlan(session, record);
+    return (await resumeOf(operation))(store, record, options);
   });
 }

@@ -1,12 +1,13 @@
 import { CONTROL_PLANES, type CountRange, readCount, WORKERS } from '../../../../shared/common/counts.ts';
+import type { RequestFor } from '../../../../shared/common/requests.ts';
 import { MACHINE_POOL } from '../../../../shared/node/kube/cluster-api.ts';
-import type { Run } from '../../runs/run.ts';
-import { begin, type ClusterPlan, existing, managedRecord } from '../begin.ts';
+import type { Plan, PlanOptions } from '../../runs/plan.ts';
+import { type ClusterWork, existing, managedRecord, planOnCluster, type Resume } from '../plan.ts';
 import { ClusterSession } from '../session/session.ts';
 import type { ClusterRecord } from '../store.ts';
 import { type CapiObject, type ClusterView, isKind } from '../view/view.ts';
 import { controlPlaneWait, groupWait, readyWait } from '../view/waits.ts';
-import { type Change, type ChangeOptions, refusal, tryChanges } from './change.ts';
+import { type Change, refusal, tryChanges } from './change.ts';
 import { announced, type Consent, NodeVolumes } from './node-volumes.ts';
 
 /** `pool` names the group of workers, where there are several. */
@@ -67,9 +68,9 @@ function shrunk(group: CapiObject | undefined, replicas: number | undefined): [C
   return group && replicas !== undefined && replicas < (group.spec.replicas ?? 0) ? [[group, replicas]] : [];
 }
 
-export function scalePlan(session: ClusterSession, scale: Scale, consent: Consent): ClusterPlan {
+function scaleWork(session: ClusterSession, scale: Scale, consent: Consent): ClusterWork {
   const { workers, controlPlanes, pool } = scale;
-  return session.plan([
+  return session.work([
     ...session.startSteps('build'),
     {
       id: 'manifests',
@@ -112,14 +113,16 @@ export function scalePlan(session: ClusterSession, scale: Scale, consent: Consen
 }
 
 /** It may also take the place of an unfinished scale, such as one that ran into a quota. */
-export async function scaleCluster(name: string, scale: Scale, options: ChangeOptions = {}): Promise<Run> {
+export async function planScaleCluster(request: RequestFor<'scale-cluster'>, options: PlanOptions): Promise<Plan> {
+  const { name, workers, controlPlanes, pool, storage } = request;
   const store = await existing(name);
+  const scale = { workers, controlPlanes, pool };
   refuseBadScale(scale);
-  return begin(store, 'scale-cluster', options, async () =>
-    scalePlan(
-      await ClusterSession.open(store, await managedRecord(store, 'scaling'), options, 'machines'),
-      scale,
-      options.storage,
-    ),
-  );
+  return planOnCluster(store, 'scale-cluster', options, async () => {
+    const record = await managedRecord(store, 'scaling');
+    return scaleWork(await ClusterSession.open(store, record, options, 'machines'), scale, storage);
+  });
 }
+
+export const resumeScale: Resume = async (store, record, options) =>
+  scaleWork(await ClusterSession.open(store, record, options), record.scale ?? {}, record.destroys);

@@ -1,7 +1,9 @@
 // Starting, like stopping and loading, needs no Cluster API: it changes nothing that Cluster API has on record.
+import type { RequestFor } from '../../../../shared/common/requests.ts';
 import type { Host } from '../../platforms/platform.ts';
-import type { Run, Step } from '../../runs/run.ts';
-import { begin, existing, finishedRecord, type RunOptions } from '../begin.ts';
+import type { Plan, PlanOptions } from '../../runs/plan.ts';
+import type { Step } from '../../runs/run.ts';
+import { existing, finishedRecord, planOnCluster } from '../plan.ts';
 import { hostOf } from '../capabilities.ts';
 import { ProvisionalStart } from '../session/provisional-start.ts';
 import { isHealthy, observedStatus } from '../summary.ts';
@@ -36,9 +38,9 @@ async function startSteps(host: Host, hasNodes: boolean, kubeconfig: string): Pr
   ];
 }
 
-export async function startCluster(name: string, options: RunOptions = {}): Promise<Run> {
+export async function planStart({ name }: RequestFor<'start'>, options: PlanOptions): Promise<Plan> {
   const store = await existing(name);
-  return begin(store, 'start', options, async () => {
+  return planOnCluster(store, 'start', options, async () => {
     const record = await finishedRecord(store);
     return { steps: await startSteps(hostOf(store, record), record.answers.workers > 0, store.kubeconfig) };
   });

@@ -1,10 +1,12 @@
-import type { Run, Step } from '../../runs/run.ts';
-import { begin, existing, type RunOptions } from '../begin.ts';
+import type { RequestFor } from '../../../../shared/common/requests.ts';
+import type { Plan, PlanOptions } from '../../runs/plan.ts';
+import type { Step } from '../../runs/run.ts';
+import { existing, planOnCluster } from '../plan.ts';
 import { hostOf } from '../capabilities.ts';
 
-export async function stopCluster(name: string, options: RunOptions = {}): Promise<Run> {
+export async function planStop({ name }: RequestFor<'stop'>, options: PlanOptions): Promise<Plan> {
   const store = await existing(name);
-  return begin(store, 'stop', options, async () => {
+  return planOnCluster(store, 'stop', options, async () => {
     const host = hostOf(store, await store.record());
     const stop: Step = {
       id: 'stop',

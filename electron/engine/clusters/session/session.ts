@@ -10,9 +10,10 @@ import { installMissing, missingComponents } from '../../components/install/miss
 import { loadSecrets, type Saved, savedSecrets } from '../../credentials/index.ts';
 import { platformNamed } from '../../platforms/index.ts';
 import type { Platform } from '../../platforms/platform.ts';
+import type { PlanOptions } from '../../runs/plan.ts';
 import type { Step, StepContext } from '../../runs/run.ts';
 import { lean, TERSE } from '../../system/trims.ts';
-import type { ClusterPlan, RunOptions } from '../begin.ts';
+import type { ClusterWork } from '../plan.ts';
 import { requireCapability } from '../capabilities.ts';
 import { EtcdKey } from '../secrets/etcd-key.ts';
 import { keepInputs, refuseLosingCopies, removeOpenedFiles, withAllCopies } from '../secrets/inputs.ts';
@@ -42,7 +43,7 @@ export class ClusterSession {
   static async open(
     store: ClusterStore,
     record: ClusterRecord,
-    { secrets, ask }: RunOptions,
+    { secrets, ask }: PlanOptions,
     needed?: 'account' | 'machines',
   ): Promise<ClusterSession> {
     if (needed) requireCapability(store, record, needed);
@@ -97,12 +98,12 @@ export class ClusterSession {
     await this.store.update({ endpoint: `https://${host.includes(':') ? `[${host}]` : host}:${port}` });
   }
 
-  plan(steps: Step[], afterwards?: ClusterPlan['afterwards']): ClusterPlan {
-    const finish: ClusterPlan['afterwards'] = async (outcome) => {
+  work(steps: Step[], afterwards?: ClusterWork['cleanUp']): ClusterWork {
+    const cleanUp: ClusterWork['cleanUp'] = async (failure) => {
       if (this.platform.account) await removeOpenedFiles(this.store);
-      await afterwards?.(outcome);
+      await afterwards?.(failure);
     };
-    return { steps, answers: this.answers, afterwards: finish };
+    return { steps, answers: this.answers, cleanUp };
   }
 
   /** Builds any missing machine provider, and starts the system. A submitted cluster gets today's credentials. */

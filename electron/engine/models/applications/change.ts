@@ -1,9 +1,10 @@
 // A change to an application's record, then a wait until its units have followed.
 import { optionNamed, parseConfig } from '../../../../shared/common/models/config.ts';
-import type { ModelRef } from '../../../../shared/common/models/views.ts';
+import type { RequestFor } from '../../../../shared/common/requests.ts';
 import { readRecord } from '../../../../shared/node/juju/records.ts';
-import type { Run, Step, StepContext } from '../../runs/run.ts';
-import { beginModelRun, checkingSignal, type OperationOptions } from '../model-run.ts';
+import type { Plan, PlanOptions } from '../../runs/plan.ts';
+import type { Step, StepContext } from '../../runs/run.ts';
+import { modelPlan, checkingSignal } from '../model-run.ts';
 import type { Model } from '../open-model.ts';
 import { requireRights } from '../../../../shared/node/kube/rights.ts';
 import { Transaction } from '../transaction.ts';
@@ -23,15 +24,6 @@ import { tendSidecar } from './progress/tend-sidecar.ts';
 import { rightsToTrust } from './start.ts';
 
 const LAST_LOOK_MS = 3000;
-
-export interface ConfigureRequest {
-  /** As typed. The charm says which type each has. */
-  set?: Record<string, string>;
-  /** Options to put back to their defaults. */
-  reset?: readonly string[];
-  /** Gives trust. Nothing takes it away, since what a trusted charm has made would keep its rights. */
-  trust?: boolean;
-}
 
 export interface Extras {
   /** What it adds to the transaction is undone unless the record is changed. */
@@ -85,13 +77,8 @@ export function changeSteps(
   return [step, settleStep(model, name, () => revision)];
 }
 
-export async function configureApplication(
-  ref: ModelRef,
-  name: string,
-  request: ConfigureRequest,
-  options: OperationOptions = {},
-): Promise<Run> {
-  const { set = {}, reset = [] } = request;
+export async function planConfigure(request: RequestFor<'configure'>, options: PlanOptions): Promise<Plan> {
+  const { ref, application: name, set, reset = [] } = request;
   const application = await openApplication(ref, name, checkingSignal(options));
   const steps = changeSteps(application, 'Change the configuration', ({ charm, config, trust }) => {
     for (const option of reset) optionNamed(charm.info.options, option);
@@ -101,5 +88,5 @@ export async function configureApplication(
       trust: trust || request.trust === true,
     };
   });
-  return beginModelRun(application.model, 'configure', steps, { timeoutMs: options.timeoutMs, subject: name });
+  return modelPlan(application.model, 'configure', { steps, subject: name }, options);
 }

@@ -2,25 +2,25 @@
 import { baseImage, LOCAL_REPOSITORY } from '../../../../shared/common/models/agent-image.ts';
 import { hookImage } from '../../../../shared/common/models/bases.ts';
 import type { ApplicationRecord } from '../../../../shared/common/models/records.ts';
-import type { Run, Step, StepContext } from '../../runs/run.ts';
+import type { Plan } from '../../runs/plan.ts';
+import type { Step, StepContext } from '../../runs/run.ts';
 import { packCharm, type PackedCharm } from '../charms/pack-charm.ts';
 import { ensureImages, supplyBaseImages } from '../images/ensure-images.ts';
 import type { Model } from '../open-model.ts';
 import { uploadCharm } from '../upload-charm.ts';
 import type { ReadResources } from './given-resources.ts';
 
-export async function runWithCharm(
+/** The plan owns the packed charm, for a run that ends before its upload step has taken the archive over. */
+export async function planWithCharm(
   path: string,
   signal: AbortSignal,
-  begin: (charm: PackedCharm) => Promise<Run>,
-): Promise<Run> {
+  plan: (charm: PackedCharm, cleanUp: () => Promise<void>) => Promise<Plan>,
+): Promise<Plan> {
   await using stack = new AsyncDisposableStack();
   const charm = stack.use(await packCharm(path, signal));
-  const run = await begin(charm);
-  const held = stack.move();
-  // For a run that ends before its upload step has taken the archive over.
-  void run.finished.then(() => held.disposeAsync()).catch(() => undefined);
-  return run;
+  const planned = await plan(charm, async () => charm[Symbol.asyncDispose]());
+  stack.move();
+  return planned;
 }
 
 /** Gives a local cluster those of Slipway's images that the application runs on. */

@@ -2,21 +2,22 @@ import { InputError } from '../../../../shared/common/errors.ts';
 import type { CharmInfo } from '../../../../shared/common/models/charm.ts';
 import { parseConfig } from '../../../../shared/common/models/config.ts';
 import { checkName } from '../../../../shared/common/models/names.ts';
+import type { RequestBody, RequestFor } from '../../../../shared/common/requests.ts';
 import { describeObject } from '../../../../shared/node/kube/objects.ts';
 import { type ApplicationRecord, RECORD_FORMAT } from '../../../../shared/common/models/records.ts';
-import { chooseStorage, type StorageChoices } from '../../../../shared/common/models/storage-choices.ts';
-import type { ModelRef } from '../../../../shared/common/models/views.ts';
-import type { Run } from '../../runs/run.ts';
+import { chooseStorage } from '../../../../shared/common/models/storage-choices.ts';
+import type { Plan, PlanOptions } from '../../runs/plan.ts';
+import type { Step } from '../../runs/run.ts';
 import { locateCharm } from '../charmhub/locate-charm.ts';
 import type { PackedCharm } from '../charms/pack-charm.ts';
-import { beginModelRun, checkingSignal, type OperationOptions } from '../model-run.ts';
+import { modelPlan, checkingSignal } from '../model-run.ts';
 import type { Model } from '../open-model.ts';
 import { findOperator } from '../upgrade/read-operator.ts';
 import { checkRecordSize, checkScale, listApplications, openOwnModel } from './application.ts';
-import { runWithCharm, type Upload, uploadStep } from './charm-run.ts';
+import { planWithCharm, type Upload, uploadStep } from './charm-run.ts';
 import { checkCharmFits, checkStorageFits } from './cluster-fit.ts';
 import { refuseOthersClaims, refuseSharedNames } from './distinct-names.ts';
-import { type GivenResources, type ReadResources, readResources } from './given-resources.ts';
+import { type ReadResources, readResources } from './given-resources.ts';
 import { settleStep } from './progress/settle.ts';
 import { checkImage, checkResources, chooseResources } from './resources.ts';
 import { checkStep, findSameApplication, startStep } from './start.ts';
@@ -24,28 +25,10 @@ import { checkStep, findSameApplication, startStep } from './start.ts';
 export const UPDATE_STATUS_INTERVAL_MS = 5 * 60_000;
 const SHORTEST_INTERVAL_MS = 1000;
 
-export interface DeployRequest {
-  /** The path of a .charm file, an unpacked one or a source tree; or a name on Charmhub. */
-  charm: string;
-  channel?: string;
-  revision?: number;
-  /** Default: the charm's. */
-  name?: string;
-  units?: number;
-  /** As typed. The charm says which type each has. */
-  config?: Record<string, string>;
-  resources?: GivenResources;
-  storage?: StorageChoices;
-  /** The image that hooks run on. Default: Slipway's for the charm's base. */
-  baseImage?: string;
-  trust?: boolean;
-  updateStatusIntervalMs?: number;
-  retryHooks?: boolean;
-}
+/** From a request, or from an application of a bundle. */
+type Settings = Omit<RequestBody<'deploy'>, 'operation' | 'charm'>;
 
-type Settings = Omit<DeployRequest, 'charm'>;
-
-export interface PlannedDeploy extends Upload {
+export interface PreparedDeploy extends Upload {
   /** The model already has it, just so. */
   exists: boolean;
 }
@@ -75,7 +58,7 @@ function checkNumbers({
 
 /** The checks that need no cluster. */
 export async function checkDeployRequest(info: CharmInfo, request: Settings, signal?: AbortSignal): Promise<Checked> {
-  const { name = info.name, baseImage } = request;
+  const { application: name = info.name, baseImage } = request;
   checkName('application', name);
   if (baseImage !== undefined) checkImage('the base image', baseImage);
   const config = parseConfig(info.options, request.config ?? {});
@@ -85,13 +68,13 @@ export async function checkDeployRequest(info: CharmInfo, request: Settings, sig
   return { ...checkNumbers(request), name, config, storage, resources };
 }
 
-async function planChecked(
+async function prepareChecked(
   model: Model,
   charm: PackedCharm,
   { resources: { images, files }, ...checked }: Checked,
   { trust = false, retryHooks = true, baseImage, origin }: Settings & Pick<ApplicationRecord, 'origin'>,
   signal: AbortSignal,
-): Promise<PlannedDeploy> {
+): Promise<PreparedDeploy> {
   const { info, sha256 } = charm;
   const wanted: ApplicationRecord = {
     ...checked,
@@ -121,35 +104,31 @@ async function planChecked(
 }
 
 /** Throws all that a deploy would refuse, and changes nothing. */
-export async function planDeploy(
+export async function prepareDeploy(
   model: Model,
   charm: PackedCharm,
   request: Settings & Pick<ApplicationRecord, 'origin'>,
   signal: AbortSignal,
-): Promise<PlannedDeploy> {
-  return planChecked(model, charm, await checkDeployRequest(charm.info, request, signal), request, signal);
+): Promise<PreparedDeploy> {
+  return prepareChecked(model, charm, await checkDeployRequest(charm.info, request, signal), request, signal);
 }
 
-/** Bad input is thrown before the run begins. The same deploy again changes nothing, and waits as the first did. */
-export async function deployApplication(
-  ref: ModelRef,
-  request: DeployRequest,
-  options: OperationOptions = {},
-): Promise<Run> {
+/** The steps that a deploy and a bundle share. `coming`: all the applications that the run is about to make. */
+export function deploySteps(model: Model, prepared: PreparedDeploy, coming?: ApplicationRecord[]): Step[] {
+  return [checkStep(model, prepared.record), uploadStep(model, prepared, coming), startStep(model, prepared.record)];
+}
+
+/** The same deploy again changes nothing, and waits as the first did. */
+export async function planDeploy(request: RequestFor<'deploy'>, options: PlanOptions): Promise<Plan> {
   checkNumbers(request);
   const signal = checkingSignal(options);
   const { path, origin, resources } = await locateCharm(request, signal);
-  return runWithCharm(path, signal, async (charm) => {
+  return planWithCharm(path, signal, async (charm, cleanUp) => {
     const checked = await checkDeployRequest(charm.info, { ...request, resources }, signal);
-    const model = await openOwnModel(ref, signal);
-    const planned = await planChecked(model, charm, checked, { ...request, origin }, signal);
-    const { record } = planned;
-    const steps = [
-      checkStep(model, record),
-      uploadStep(model, planned),
-      startStep(model, record),
-      settleStep(model, record.name, () => record.revision),
-    ];
-    return beginModelRun(model, 'deploy', steps, { timeoutMs: options.timeoutMs, subject: record.name });
+    const model = await openOwnModel(request.ref, signal);
+    const prepared = await prepareChecked(model, charm, checked, { ...request, origin }, signal);
+    const { name, revision } = prepared.record;
+    const steps = [...deploySteps(model, prepared), settleStep(model, name, () => revision)];
+    return modelPlan(model, 'deploy', { steps, subject: name, cleanUp }, options);
   });
 }

@@ -3,29 +3,22 @@ import { hookImage } from '../../../../shared/common/models/bases.ts';
 import type { CharmInfo } from '../../../../shared/common/models/charm.ts';
 import { parseConfig } from '../../../../shared/common/models/config.ts';
 import type { ApplicationRecord } from '../../../../shared/common/models/records.ts';
-import type { ModelRef } from '../../../../shared/common/models/views.ts';
+import type { RequestFor } from '../../../../shared/common/requests.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
-import type { Run } from '../../runs/run.ts';
+import type { Plan, PlanOptions } from '../../runs/plan.ts';
 import { locateCharm } from '../charmhub/locate-charm.ts';
-import { beginModelRun, checkingSignal, type OperationOptions } from '../model-run.ts';
+import { modelPlan, checkingSignal } from '../model-run.ts';
 import { checkRefreshFits, syncPeerRelations } from '../relations/life-cycle.ts';
 import { type Change, isSameRecord, openApplication } from './application.ts';
 import { changeSteps, type Extras } from './change.ts';
-import { runWithCharm, uploadStep } from './charm-run.ts';
+import { planWithCharm, uploadStep } from './charm-run.ts';
 import { checkCharmFits } from './cluster-fit.ts';
-import type { DeployRequest } from './deploy.ts';
 import { hashesOf, type ReadResources, readResources } from './given-resources.ts';
 import { SidecarObjects } from './objects/sidecar-objects.ts';
 import { rebaseOperator } from './rebase-operator.ts';
 import { checkImage, chooseResources, defaultImage } from './resources.ts';
 
-/** An empty `baseImage` goes back to Slipway's own. */
-export type RefreshRequest = Pick<
-  DeployRequest,
-  'charm' | 'channel' | 'revision' | 'config' | 'resources' | 'baseImage' | 'trust'
->;
-
-type Choices = Pick<RefreshRequest, 'config' | 'baseImage' | 'trust'> &
+type Choices = Pick<RequestFor<'refresh'>, 'config' | 'baseImage' | 'trust'> &
   Partial<ReadResources> &
   Pick<ApplicationRecord, 'origin'>;
 
@@ -86,19 +79,15 @@ export function refreshed(
   };
 }
 
-export async function refreshApplication(
-  ref: ModelRef,
-  name: string,
-  request: RefreshRequest,
-  options: OperationOptions = {},
-): Promise<Run> {
+export async function planRefresh(request: RequestFor<'refresh'>, options: PlanOptions): Promise<Plan> {
+  const { ref, application: name } = request;
   const signal = checkingSignal(options);
   if (request.baseImage) checkImage('the base image', request.baseImage);
   const application = await openApplication(ref, name, signal);
   const { model, record } = application;
   const { repository } = model.images;
   const { path, origin, resources } = await locateCharm(request, signal, record);
-  return runWithCharm(path, signal, async (charm) => {
+  return planWithCharm(path, signal, async (charm, cleanUp) => {
     const read = await readResources(charm.info, resources, signal);
     const change: Change = (current) => refreshed(current, charm, { ...request, ...read, origin }, repository);
     const next = { ...record, ...change(record) };
@@ -121,6 +110,6 @@ export async function refreshApplication(
       uploadStep(model, { charm, record: next, files: read.files }),
       ...changeSteps(application, 'Switch to the new charm', change, extras),
     ];
-    return beginModelRun(model, 'refresh', steps, { timeoutMs: options.timeoutMs, subject: name });
+    return modelPlan(model, 'refresh', { steps, subject: name, cleanUp }, options);
   });
 }

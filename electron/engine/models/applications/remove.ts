@@ -3,11 +3,13 @@ import { checkName, operatorName } from '../../../../shared/common/models/names.
 import type { ApplicationRecord } from '../../../../shared/common/models/records.ts';
 import { namedVolume, type RemovalPreview } from '../../../../shared/common/models/removal.ts';
 import type { ModelRef } from '../../../../shared/common/models/views.ts';
+import type { RequestFor } from '../../../../shared/common/requests.ts';
 import { reference, STATEFUL_SET } from '../../../../shared/node/kube/objects.ts';
 import { readRecord, updateRecord } from '../../../../shared/node/juju/records.ts';
-import type { Run, Step, StepContext } from '../../runs/run.ts';
+import type { Plan, PlanOptions } from '../../runs/plan.ts';
+import type { Step, StepContext } from '../../runs/run.ts';
 import { describeStaying, guardAgainstOldOperators } from '../cluster-wide.ts';
-import { beginModelRun, checkingSignal, type OperationOptions, removeRunRemnants } from '../model-run.ts';
+import { modelPlan, checkingSignal, removeRunRemnants } from '../model-run.ts';
 import type { Model } from '../open-model.ts';
 import { awaitRelationsEnded, endRelationsOf } from '../relations/life-cycle.ts';
 import { changedMeanwhile, namedAmong, namedObject } from '../removal.ts';
@@ -21,13 +23,6 @@ import { clusterWideOf, hasLeftovers, sweepApplication } from './sweep.ts';
 
 /** How long a forced removal gives the agents to end things in order. */
 const FORCED_GRACE_MS = 30_000;
-
-export interface RemoveOptions extends OperationOptions {
-  /** Pass over hooks that fail, and an agent that does not answer. */
-  force?: boolean;
-  /** The uids that the user agreed to lose, from `namedIn`. */
-  named: readonly string[];
-}
 
 /** An application, or without a record, what is left of one. */
 export interface Removable {
@@ -131,8 +126,8 @@ export async function previewApplicationRemoval(
 }
 
 /** Its volumes are kept, unless they are `named`. */
-export async function removeApplication(ref: ModelRef, name: string, options: RemoveOptions): Promise<Run> {
-  const { force = false, named, timeoutMs } = options;
+export async function planRemoveApplication(request: RequestFor<'remove-app'>, options: PlanOptions): Promise<Plan> {
+  const { ref, application: name, force = false, named } = request;
   const removable = await openRemovable(ref, name, checkingSignal(options));
   const { model, record, uid } = removable;
   if (record && !named.includes(uid ?? '')) throw changedMeanwhile(`"${name}" has been deployed again`);
@@ -149,5 +144,5 @@ export async function removeApplication(ref: ModelRef, name: string, options: Re
       context.setResult({ application: name });
     },
   };
-  return beginModelRun(model, 'remove-app', record ? [stop, sweep] : [sweep], { timeoutMs, subject: name });
+  return modelPlan(model, 'remove-app', { steps: record ? [stop, sweep] : [sweep], subject: name }, options);
 }

@@ -1,11 +1,12 @@
 import { unitNumber } from '../../../../shared/common/models/names.ts';
 import { APPLICATION_LABEL } from '../../../../shared/common/models/records.ts';
 import { volumesLeftBy } from '../../../../shared/common/models/removal.ts';
-import type { ModelRef } from '../../../../shared/common/models/views.ts';
+import type { RequestFor } from '../../../../shared/common/requests.ts';
 import { SECRET } from '../../../../shared/node/kube/objects.ts';
 import { listRecords, readRecord } from '../../../../shared/node/juju/records.ts';
-import type { Run, Step } from '../../runs/run.ts';
-import { beginModelRun, checkingSignal, type OperationOptions } from '../model-run.ts';
+import type { Plan, PlanOptions } from '../../runs/plan.ts';
+import type { Step } from '../../runs/run.ts';
+import { modelPlan, checkingSignal } from '../model-run.ts';
 import { deleteUnchanged } from '../removal.ts';
 import { destroyVolumes, notesOn } from '../volumes/destroy.ts';
 import { readVolumes } from '../volumes/read.ts';
@@ -14,11 +15,6 @@ import { takeBackVolumes } from '../volumes/take-back.ts';
 import { type Application, type Change, checkScale, openApplication, recordAddress } from './application.ts';
 import { changeSteps, type Extras } from './change.ts';
 import { refuseOthersClaims } from './distinct-names.ts';
-
-export interface ScaleOptions extends OperationOptions {
-  /** The uids of the volumes to destroy once their units have gone. Later units of the same numbers get the others. */
-  named?: readonly string[];
-}
 
 /** What a unit stored if its pod went before it had ever reported. */
 async function deleteStrayState({ model, record: { name } }: Application, signal: AbortSignal): Promise<void> {
@@ -54,13 +50,8 @@ function tidyStep(application: Application, leaving: readonly string[], named: r
   };
 }
 
-export async function scaleApplication(
-  ref: ModelRef,
-  name: string,
-  units: number,
-  options: ScaleOptions = {},
-): Promise<Run> {
-  const { named = [], timeoutMs } = options;
+export async function planScale(request: RequestFor<'scale'>, options: PlanOptions): Promise<Plan> {
+  const { ref, application: name, units, named } = request;
   checkScale(units);
   const signal = checkingSignal(options);
   const application = await openApplication(ref, name, signal);
@@ -80,5 +71,5 @@ export async function scaleApplication(
   const title = `Ask for ${units} ${units === 1 ? 'unit' : 'units'}`;
   const steps = changeSteps(application, title, change, extras);
   if (units < record.scale || leaving.length + named.length > 0) steps.push(tidyStep(application, leaving, named));
-  return beginModelRun(model, 'scale', steps, { timeoutMs, subject: name });
+  return modelPlan(model, 'scale', { steps, subject: name }, options);
 }

@@ -5,7 +5,7 @@ import { START_LEFT_OUT } from '../../../../shared/common/cut-text.ts';
 import { InputError, SlipwayError, toFailure } from '../../../../shared/common/errors.ts';
 import { actionNamed, checkActionParams, parseActionParams } from '../../../../shared/common/models/action-params.ts';
 import { RECORD_FORMAT, RECORDS, type TaskRecord } from '../../../../shared/common/models/records.ts';
-import type { ModelRef } from '../../../../shared/common/models/views.ts';
+import type { RequestFor } from '../../../../shared/common/requests.ts';
 import {
   deleteRecord,
   readRecord,
@@ -16,8 +16,9 @@ import {
 } from '../../../../shared/node/juju/records.ts';
 import type { Stdio } from '../../../../shared/node/process/stdio.ts';
 import { pollUntil, unlessAborted, watchUntil } from '../../../../shared/node/async/wait.ts';
-import type { Run, Step, StepContext } from '../../runs/run.ts';
-import { beginModelRun, checkingSignal, type OperationOptions } from '../model-run.ts';
+import type { Plan, PlanOptions } from '../../runs/plan.ts';
+import type { Step, StepContext } from '../../runs/run.ts';
+import { modelPlan, UNLOCKED, checkingSignal } from '../model-run.ts';
 import { connectTask, type Obstacle, type TaskConnection } from '../task-connection.ts';
 import { refuseDying } from './application.ts';
 import { observeApplication, type Observed } from './progress/observe.ts';
@@ -33,14 +34,9 @@ const NO_INPUT = ' If the command needs no input, add `</dev/null`.';
 /** The `result` of an action's or a command's run, also of one that failed. */
 export type TaskResult = Pick<TaskRecord, 'unit' | 'results' | 'log' | 'exitCode' | 'stdout' | 'stderr'>;
 
-export interface TaskOptions extends OperationOptions {
+export interface TaskOptions extends PlanOptions {
   /** Takes all the output as it comes. Absent: the result has its end, as text. */
   write?: Stdio['write'];
-}
-
-export interface ExecOptions extends TaskOptions {
-  /** For a podspec charm: in the operator's pod, where hooks run, and not in the workload's container. */
-  inOperator?: boolean;
   /** `isPiped` tells whether it would be wrong to run the command without it. */
   input?: { bytes: AsyncIterable<Buffer>; isPiped: () => Promise<boolean> };
 }
@@ -132,7 +128,7 @@ async function writeStored(task: TaskRecord, write: Stdio['write'], obstacle: Ob
 async function perform(
   target: Unit,
   request: Request,
-  options: ExecOptions,
+  options: TaskOptions,
   context: StepContext,
 ): Promise<TaskRecord> {
   const { write, input } = options;
@@ -175,7 +171,7 @@ async function perform(
 }
 
 /** `what` starts a sentence: `The action backup`. */
-function taskStep(target: Unit, request: Request, what: string, options: ExecOptions): Step {
+function taskStep(target: Unit, request: Request, what: string, options: TaskOptions): Step {
   refuseDying(target.record);
   if (Buffer.byteLength(JSON.stringify(request)) > MAX_REQUEST_BYTES)
     throw new InputError('usage', `${what} comes to over ${MAX_REQUEST_BYTES / 1024} KiB, the limit.`, {
@@ -200,39 +196,20 @@ function taskStep(target: Unit, request: Request, what: string, options: ExecOpt
   };
 }
 
-/** `params` are as typed. The action's schema says which type each has. */
-export async function runAction(
-  ref: ModelRef,
-  unit: string,
-  action: string,
-  params: Record<string, string>,
-  options: TaskOptions = {},
-): Promise<Run> {
+export async function planAction(request: RequestFor<'run-action'>, options: TaskOptions): Promise<Plan> {
+  const { ref, unit, action, params } = request;
   const target = await openUnit(ref, unit, checkingSignal(options));
   const schema = actionNamed(target.record.charm.info, action);
-  const step = taskStep(
-    target,
-    { action, params: checkActionParams(schema, parseActionParams(schema, params)) },
-    `The action ${action}`,
-    options,
-  );
-  return beginModelRun(target.model, 'run-action', [step], { timeoutMs: options.timeoutMs, subject: target.unit.name });
+  const task = { action, params: checkActionParams(schema, parseActionParams(schema, params)) };
+  const steps = [taskStep(target, task, `The action ${action}`, options)];
+  return modelPlan(target.model, 'run-action', { steps, subject: target.unit.name, locks: UNLOCKED }, options);
 }
 
 /** No shell reads the command. Hook commands work in it. */
-export async function execInUnit(
-  ref: ModelRef,
-  unit: string,
-  command: readonly string[],
-  options: ExecOptions = {},
-): Promise<Run> {
+export async function planExec(request: RequestFor<'exec'>, options: TaskOptions): Promise<Plan> {
+  const { ref, unit, command, inOperator = false } = request;
   if (!command[0]) throw new InputError('usage', 'There is no command to run.', { remedy: 'Give one after "--".' });
   const target = await openUnit(ref, unit, checkingSignal(options));
-  const step = taskStep(
-    target,
-    { command: [...command], inOperator: options.inOperator ?? false },
-    'The command',
-    options,
-  );
-  return beginModelRun(target.model, 'exec', [step], { timeoutMs: options.timeoutMs, subject: target.unit.name });
+  const steps = [taskStep(target, { command, inOperator }, 'The command', options)];
+  return modelPlan(target.model, 'exec', { steps, subject: target.unit.name, locks: UNLOCKED }, options);
 }

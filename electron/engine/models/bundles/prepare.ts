@@ -15,7 +15,7 @@ import type { ApplicationRecord } from '../../../../shared/common/models/records
 import { endText } from '../../../../shared/common/models/relations.ts';
 import { listRelations } from '../../../../shared/node/juju/relations.ts';
 import { applicationAmong, listApplications, refuseDying } from '../applications/application.ts';
-import { planDeploy, type PlannedDeploy } from '../applications/deploy.ts';
+import { prepareDeploy, type PreparedDeploy } from '../applications/deploy.ts';
 import { refuseSharedNames } from '../applications/distinct-names.ts';
 import { type GivenResources, IMAGE_FILE } from '../applications/given-resources.ts';
 import { locateCharm } from '../charmhub/locate-charm.ts';
@@ -26,7 +26,7 @@ import type { Bundle, BundleApplication } from './read-bundle.ts';
 
 export interface PreparedBundle extends AsyncDisposable {
   plan: BundlePlan;
-  applications: PlannedDeploy[];
+  applications: PreparedDeploy[];
   relations: Pairing[];
 }
 
@@ -43,12 +43,13 @@ async function prepareApplication(
   application: BundleApplication,
   archives: AsyncDisposableStack,
   signal: AbortSignal,
-): Promise<PlannedDeploy> {
+): Promise<PreparedDeploy> {
   const config = await withIncludes(application.config ?? {}, directory);
   const { path, origin, resources } = await locateCharm({ ...application, directory }, signal);
   const charm = archives.use(await packCharm(path, signal));
   const placed = withPathsFrom(directory, charm.info, resources);
-  return planDeploy(model, charm, { ...application, config, resources: placed, origin }, signal);
+  const settings = { ...application, application: application.name, config, resources: placed, origin };
+  return prepareDeploy(model, charm, settings, signal);
 }
 
 /** `records` are the bundle's and then the model's, since a relation may end at an application that is already there. */
@@ -80,11 +81,11 @@ export function choosePairings(
 /** It holds the packed charms until it is disposed of. */
 export async function prepareBundle(model: Model, bundle: Bundle, signal: AbortSignal): Promise<PreparedBundle> {
   await using stack = new AsyncDisposableStack();
-  const applications: PlannedDeploy[] = [];
+  const applications: PreparedDeploy[] = [];
   const planned: BundlePlan['applications'] = [];
   for (const application of bundle.applications) {
     const { name, charm, units, trust } = application;
-    let prepared: PlannedDeploy;
+    let prepared: PreparedDeploy;
     try {
       prepared = await prepareApplication(model, bundle, application, stack, signal);
       if (!prepared.exists)

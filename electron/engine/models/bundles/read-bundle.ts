@@ -6,10 +6,10 @@ import { type EndpointRef, parseEndpointRef } from '../../../../shared/common/mo
 import { mapValues, ownValue } from '../../../../shared/common/maps.ts';
 import { checkName } from '../../../../shared/common/models/names.ts';
 import { parseStorage } from '../../../../shared/common/models/storage-choices.ts';
+import type { RequestBody } from '../../../../shared/common/requests.ts';
 import { suggestion } from '../../../../shared/common/suggestion.ts';
 import { parseDuration } from '../../../../shared/common/duration.ts';
 import { readUserText } from '../../../../shared/node/storage/user-files.ts';
-import type { DeployRequest } from '../applications/deploy.ts';
 import { CharmYaml, MAX_YAML_BYTES, valueAt } from '../charms/charm-yaml.ts';
 import { Count, Flag, Key, text } from '../charms/fields.ts';
 import { bundleFile } from './is-bundle.ts';
@@ -73,7 +73,11 @@ const APPLICATION_KEYS: Keys = {
   refused: {},
 };
 
-export type BundleApplication = DeployRequest & { name: string; units: number; trust: boolean };
+export type BundleApplication = Omit<RequestBody<'deploy'>, 'operation'> & {
+  name: string;
+  units: number;
+  trust: boolean;
+};
 type Path = readonly (string | number)[];
 
 export interface Bundle {

@@ -3,8 +3,8 @@ import { randomUUID } from 'node:crypto';
 import { InputError } from '../../../../shared/common/errors.ts';
 import { AGENT_VERSION, LOCAL_REPOSITORY } from '../../../../shared/common/models/agent-image.ts';
 import { labelSchemeOf } from '../../../../shared/node/juju/labels.ts';
+import type { RequestBody } from '../../../../shared/common/requests.ts';
 import { PULL_SECRET } from '../../../../shared/common/models/names.ts';
-import type { AddModelRequest } from '../../../../shared/common/models/views.ts';
 import { type Claim, reference, VOLUME_CLAIM } from '../../../../shared/node/kube/objects.ts';
 import type { ConnectedTarget } from '../../clusters/target.ts';
 import { CHARMS_CLAIM } from './deployment.ts';
@@ -17,7 +17,7 @@ import { ownUuidOf, type Survey } from './survey.ts';
 function chooseImages(
   { server, localCluster }: ConnectedTarget,
   { operator }: Survey,
-  request: AddModelRequest,
+  request: RequestBody<'add-model'>,
 ): ModelImages {
   const present = operator && ownUuidOf(operator) ? imagesOf(operator) : undefined;
   const repository = request.repository ?? present?.repository ?? (localCluster && LOCAL_REPOSITORY);
@@ -42,7 +42,7 @@ export async function planModel(
   target: ConnectedTarget,
   name: string,
   survey: Survey,
-  request: AddModelRequest,
+  request: RequestBody<'add-model'>,
   signal: AbortSignal,
 ): Promise<ModelSpec> {
   const images = chooseImages(target, survey, request);

@@ -9,13 +9,14 @@ import {
 import { operatorName } from '../../../../shared/common/models/names.ts';
 import type { ApplicationRecord } from '../../../../shared/common/models/records.ts';
 import { type RelationRecord, relationText } from '../../../../shared/common/models/relations.ts';
-import type { ModelRef } from '../../../../shared/common/models/views.ts';
+import type { RequestFor } from '../../../../shared/common/requests.ts';
 import { listRecords } from '../../../../shared/node/juju/records.ts';
 import { finishRelation, listRelations } from '../../../../shared/node/juju/relations.ts';
-import type { Run, Step } from '../../runs/run.ts';
+import type { Plan, PlanOptions } from '../../runs/plan.ts';
+import type { Step } from '../../runs/run.ts';
 import { applicationAmong, listApplications, openOwnModel, refuseDying } from '../applications/application.ts';
 import { awaitSettled, type SettledResult, settledResult } from '../applications/progress/settle.ts';
-import { beginModelRun, checkingSignal, type OperationOptions } from '../model-run.ts';
+import { modelPlan, UNLOCKED, checkingSignal } from '../model-run.ts';
 import type { Model } from '../open-model.ts';
 import { checkRoom, createRelation, endRelation, placeOf, relatable } from './records.ts';
 
@@ -25,11 +26,6 @@ export type RelateResult = {
   /** Empty after a forced `unrelate`, which does not wait. */
   applications: SettledResult[];
 };
-
-export interface UnrelateOptions extends OperationOptions {
-  /** Delete it at once. Its units still run their hooks when they can, but find no data. */
-  force?: boolean;
-}
 
 async function findApplications(
   model: Model,
@@ -66,14 +62,9 @@ function settleBothStep(model: Model, names: readonly string[], relation: () => 
   };
 }
 
-/** Each end is `APP` or `APP:ENDPOINT`. Bad input is thrown before the run begins. A second time it only waits. */
-export async function relateApplications(
-  ref: ModelRef,
-  one: string,
-  other: string,
-  options: OperationOptions = {},
-): Promise<Run> {
-  const refs = [parseEndpointRef(one), parseEndpointRef(other)] as const;
+/** A second time it only waits. */
+export async function planRelate({ ref, endpoints }: RequestFor<'relate'>, options: PlanOptions): Promise<Plan> {
+  const refs = [parseEndpointRef(endpoints[0]), parseEndpointRef(endpoints[1])] as const;
   const signal = checkingSignal(options);
   const model = await openOwnModel(ref, signal);
   const records = (await findApplications(model, refs, signal)) as [ApplicationRecord, ApplicationRecord];
@@ -92,17 +83,12 @@ export async function relateApplications(
     },
   };
   const steps = [create, settleBothStep(model, names, () => relation)];
-  return beginModelRun(model, 'relate', steps, { timeoutMs: options.timeoutMs, subject: names.join(' and ') });
+  return modelPlan(model, 'relate', { steps, subject: names.join(' and '), locks: UNLOCKED }, options);
 }
 
-export async function unrelateApplications(
-  ref: ModelRef,
-  one: string,
-  other: string,
-  options: UnrelateOptions = {},
-): Promise<Run> {
-  const { force = false, timeoutMs } = options;
-  const refs = [parseEndpointRef(one), parseEndpointRef(other)] as const;
+export async function planUnrelate(request: RequestFor<'unrelate'>, options: PlanOptions): Promise<Plan> {
+  const { ref, endpoints, force = false } = request;
+  const refs = [parseEndpointRef(endpoints[0]), parseEndpointRef(endpoints[1])] as const;
   const signal = checkingSignal(options);
   const model = await openOwnModel(ref, signal);
   const { relations } = await listRelations(placeOf(model), signal);
@@ -132,5 +118,5 @@ export async function unrelateApplications(
     run: (context) => finishRelation(placeOf(model), relation.id, context.signal, true),
   };
   const steps = force ? [end] : [end, settleBothStep(model, names, () => relation), sweep];
-  return beginModelRun(model, 'unrelate', steps, { timeoutMs, subject: names.join(' and ') });
+  return modelPlan(model, 'unrelate', { steps, subject: names.join(' and '), locks: UNLOCKED }, options);
 }

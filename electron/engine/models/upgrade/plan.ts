@@ -2,13 +2,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../../../shared/common/errors.ts';
 import { AGENT_VERSION, baseImage, LOCAL_REPOSITORY } from '../../../../shared/common/models/agent-image.ts';
+import type { RequestFor } from '../../../../shared/common/requests.ts';
 import { baseImageIn, repositoryOf, retag, tagOf } from '../../../../shared/node/juju/image-rules.ts';
 import { podInitOf } from '../../../../shared/node/juju/injection.ts';
 import { inAnyScheme, isMadeBySlipway } from '../../../../shared/node/juju/labels.ts';
 import { checkName, MODEL_OPERATOR } from '../../../../shared/common/models/names.ts';
 import { isPodLive, type Workload } from '../../../../shared/node/kube/workloads.ts';
 import { isUnitTemplate } from '../../../../shared/node/juju/unit-pods.ts';
-import type { UpgradeChange, UpgradePlan, UpgradeRequest } from '../../../../shared/common/models/upgrade.ts';
+import type { UpgradeChange, UpgradePlan } from '../../../../shared/common/models/upgrade.ts';
 import { DEPLOYMENT, reference } from '../../../../shared/node/kube/objects.ts';
 import { type Model, noSuchModel } from '../open-model.ts';
 import { type Edit, hasOldLayout, operatorEdit, workloadEdit } from './edits.ts';
@@ -22,6 +23,8 @@ import {
   readOperator,
 } from './read-operator.ts';
 import { checkVersion, isOlder, isVersion } from './versions.ts';
+
+export type UpgradeRequest = RequestFor<'upgrade-model' | 'upgrade-operator'>;
 
 const JUJU_BASE = 'ubuntu@20.04';
 
@@ -96,7 +99,7 @@ function jujuBaseImage(repository: string, base: string): string {
 }
 
 export async function prepareUpgrade(model: Model, request: UpgradeRequest, signal?: AbortSignal): Promise<Upgrade> {
-  const { application, version = AGENT_VERSION, force = false, base = JUJU_BASE } = request;
+  const { application, version, force = false, base = JUJU_BASE } = request;
   checkVersion(version);
   const { operator, pod, workload } = await findSubjects(model, application, signal);
   const { name, annotations } = operator.metadata;

@@ -1,9 +1,11 @@
 // `volume list` and `volume remove`. They also work in the namespace that a removed model left.
 import { InputError } from '../../../../shared/common/errors.ts';
 import type { ModelRef, VolumeView } from '../../../../shared/common/models/views.ts';
+import type { RequestFor } from '../../../../shared/common/requests.ts';
 import { suggestion } from '../../../../shared/common/suggestion.ts';
-import type { Run, Step } from '../../runs/run.ts';
-import { beginModelRun, checkingSignal, type OperationOptions } from '../model-run.ts';
+import type { Plan, PlanOptions } from '../../runs/plan.ts';
+import type { Step } from '../../runs/run.ts';
+import { modelLock, modelPlan, checkingSignal } from '../model-run.ts';
 import { openRemains } from '../remains.ts';
 import { changedMeanwhile } from '../removal.ts';
 import { destroyVolumes, notesOn } from './destroy.ts';
@@ -35,12 +37,10 @@ export async function findKeptVolume(place: Place, claim: string, signal: AbortS
   return volume;
 }
 
-/** `uid` is that of the claim which the user was asked about. */
-export async function removeVolume(
-  ref: ModelRef,
-  { claim, uid }: Pick<VolumeView, 'claim' | 'uid'>,
-  options: OperationOptions = {},
-): Promise<Run> {
+export async function planRemoveVolume(
+  { ref, claim, uid }: RequestFor<'remove-volume'>,
+  options: PlanOptions,
+): Promise<Plan> {
   const checking = checkingSignal(options);
   const place = await openRemains(ref, checking);
   const { application, uid: found } = await findKeptVolume(place, claim, checking);
@@ -55,6 +55,6 @@ export async function removeVolume(
       for (const text of notesOn({ ...outcome, others: [] })) note(text);
     },
   };
-  const { timeoutMs } = options;
-  return beginModelRun(place, 'remove-volume', [step], { timeoutMs, subject: claim, applications: [application] });
+  const locks = [modelLock(place, 'remove-volume', application)];
+  return modelPlan(place, 'remove-volume', { steps: [step], subject: claim, locks, needsModel: false }, options);
 }

@@ -4,6 +4,7 @@ import { dirname, join, relative, resolve, sep } from 'node:path';
 import type { Answers } from '../../../../../shared/common/answers.ts';
 import { InputError } from '../../../../../shared/common/errors.ts';
 import { MIN_PASSPHRASE_LENGTH, TWO_MANAGERS_WARNING } from '../../../../../shared/common/move.ts';
+import type { RequestFor } from '../../../../../shared/common/requests.ts';
 import { unlessMissing } from '../../../../../shared/node/storage/files.ts';
 import { unusableFile } from '../../../../../shared/node/storage/user-files.ts';
 import { checkWritable, linkTarget, writeUserFile } from '../../../../../shared/node/storage/user-output.ts';
@@ -11,9 +12,10 @@ import { secretsOf } from '../../../answers/secrets.ts';
 import { SECRETS_FILE } from '../../../credentials/index.ts';
 import { clustersFolder } from '../../../paths/folders.ts';
 import { platformNamed } from '../../../platforms/index.ts';
-import type { Run, Step } from '../../../runs/run.ts';
+import type { Plan, PlanOptions } from '../../../runs/plan.ts';
+import type { Step } from '../../../runs/run.ts';
 import { ENCRYPTION_FILE, encryptionFiles } from '../../../system/encryption.ts';
-import { begin, existing, type RunOptions } from '../../begin.ts';
+import { existing, planOnCluster } from '../../plan.ts';
 import { INPUTS, readInputFiles } from '../../secrets/inputs.ts';
 import { ClusterSession } from '../../session/session.ts';
 import type { ClusterRecord, ClusterStore } from '../../store.ts';
@@ -21,12 +23,6 @@ import { sealBackup } from './format.ts';
 
 /** The record and the secrets travel apart. The rest is history, or is made anew at each start. */
 const LEFT_OUT = ['cluster.json', SECRETS_FILE, 'runs', 'logs', 'system/tmp'];
-
-export interface BackupRequest {
-  file: string;
-  passphrase: string;
-  overwrite?: boolean;
-}
 
 export async function checkBackupFile(path: string, overwrite = false): Promise<void> {
   await checkWritable(path);
@@ -91,15 +87,12 @@ async function openedFiles(session: ClusterSession): Promise<Record<string, Buff
 }
 
 /** The lock keeps the system stopped, so etcd's files are whole. Nothing is started, and no cloud is called. */
-export async function backupCluster(
-  name: string,
-  { file, passphrase, overwrite }: BackupRequest,
-  options: RunOptions = {},
-): Promise<Run> {
+export async function planBackup(request: RequestFor<'backup'>, options: PlanOptions): Promise<Plan> {
+  const { name, output, passphrase, overwrite } = request;
   const store = await existing(name);
-  const path = resolve(file);
+  const path = resolve(output);
   await checkBackupFile(path, overwrite);
-  return begin(store, 'backup', options, async () => {
+  return planOnCluster(store, 'backup', options, async () => {
     const record = await store.record();
     refuseUnfit(store, record, passphrase);
     const session = await ClusterSession.open(store, record, options, 'machines');
@@ -127,6 +120,6 @@ export async function backupCluster(
         note(TWO_MANAGERS_WARNING);
       },
     };
-    return session.plan([write]);
+    return session.work([write]);
   });
 }

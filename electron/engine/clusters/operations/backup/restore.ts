@@ -3,23 +3,21 @@ import { basename, join } from 'node:path';
 import type { SecretStorage } from '../../../../../shared/common/answers.ts';
 import { InputError } from '../../../../../shared/common/errors.ts';
 import { TWO_MANAGERS_WARNING } from '../../../../../shared/common/move.ts';
+import type { RequestFor } from '../../../../../shared/common/requests.ts';
 import { forgetSecrets, secretStorageStatus } from '../../../credentials/index.ts';
 import { findPlatform } from '../../../platforms/index.ts';
-import type { Run, Step } from '../../../runs/run.ts';
-import { begin, type RunOptions } from '../../begin.ts';
+import type { Plan, PlanOptions } from '../../../runs/plan.ts';
+import type { Step } from '../../../runs/run.ts';
+import { planOnCluster } from '../../plan.ts';
 import { EtcdKey } from '../../secrets/etcd-key.ts';
 import { withCopies } from '../../secrets/inputs.ts';
 import { keepCredentials } from '../../secrets/keep-credentials.ts';
 import { ClusterStore } from '../../store.ts';
 import { type Backup, openBackup, readSealed } from './format.ts';
 
-export interface RestoreRequest {
-  file: string;
-  /** Its bytes, if they have been read: a pipe gives them only once. */
+export interface RestoreOptions extends PlanOptions {
+  /** The backup's bytes, if they have been read: a pipe gives them only once. */
   sealed?: Buffer;
-  passphrase: string;
-  /** By default the keychain, or with none an owner-only file. */
-  secrets?: SecretStorage;
 }
 
 async function refuseUnfit(store: ClusterStore, { record }: Backup): Promise<void> {
@@ -63,15 +61,13 @@ async function unpack(
 }
 
 /** It starts nothing, so restoring alone never makes a second manager. */
-export async function restoreCluster(
-  { file, sealed, passphrase, secrets }: RestoreRequest,
-  options: RunOptions = {},
-): Promise<Run> {
-  const backup = await openBackup(file, sealed ?? (await readSealed(file)), passphrase);
+export async function planRestore(request: RequestFor<'restore'>, options: RestoreOptions): Promise<Plan> {
+  const { file, passphrase, secretStorage: secrets } = request;
+  const backup = await openBackup(file, options.sealed ?? (await readSealed(file)), passphrase);
   const store = new ClusterStore(backup.record.answers.name);
   await refuseUnfit(store, backup);
   const storage = secrets ?? ((await secretStorageStatus()).keychain ? 'keychain' : 'file');
-  return begin(store, 'restore', options, async () => {
+  return planOnCluster(store, 'restore', options, async () => {
     await refuseUnfit(store, backup);
     const report: Step = {
       id: 'restore',

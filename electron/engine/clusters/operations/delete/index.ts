@@ -2,14 +2,17 @@ import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type DeletionReport, volumeInWords } from '../../../../../shared/common/cluster-contents.ts';
 import { InputError } from '../../../../../shared/common/errors.ts';
+import { UNFINISHED } from '../../../../../shared/common/operations.ts';
+import type { RequestFor } from '../../../../../shared/common/requests.ts';
 import { pollUntil } from '../../../../../shared/node/async/wait.ts';
 import { makePrivateFolder } from '../../../../../shared/node/storage/files.ts';
 import { forgetSecrets } from '../../../credentials/index.ts';
 import { homeFolder } from '../../../paths/folders.ts';
 import { findPlatform, platformNamed, PLATFORMS } from '../../../platforms/index.ts';
-import type { Run, Step, StepContext } from '../../../runs/run.ts';
+import type { Plan, PlanOptions } from '../../../runs/plan.ts';
+import type { Step, StepContext } from '../../../runs/run.ts';
 import { timeLimitMs } from '../../../settings/current.ts';
-import { begin, type ClusterPlan, existing, managedRecord, type RunOptions } from '../../begin.ts';
+import { type ClusterWork, existing, managedRecord, planOnCluster, type Resume } from '../../plan.ts';
 import { mayBeBilled } from '../../capabilities.ts';
 import type { ManagementCluster } from '../../session/management.ts';
 import { ClusterSession } from '../../session/session.ts';
@@ -18,23 +21,16 @@ import { deletionWait } from '../../view/waits.ts';
 import { refuseWhileManaging } from '../move/managing.ts';
 import { type Deletion, leftoversOf, reportOf, saveDeletion, unfinishedDeletion } from './deletion.ts';
 import { deleteOrphans, finalizerWait } from './leftovers.ts';
-import { diskRules, hostContents, previewRelease, refuseKeepingOnHost, type StorageChoice } from './preview.ts';
+import { diskRules, hostContents, previewRelease, refuseKeepingOnHost } from './preview.ts';
 import { Release } from './release.ts';
 
+const DELETABLE = UNFINISHED.flatMap(({ phase, isDeletable }) => (isDeletable ? [phase] : []));
 const SWEEP_MS = 1000;
 /** Kubernetes takes 6 minutes to give up on a dead node's disks. */
 const LONGEST_RELEASE_MS = 600_000;
 
-export interface DeleteOptions extends RunOptions, StorageChoice {
-  /** Bypasses Cluster API, for a cluster whose record or system is beyond repair. */
-  force?: boolean;
-  /** As `force`, and also for a cluster that may still cost money, whose state is then set aside. */
-  abandon?: boolean;
-  /** It carries on with the choice that the unfinished delete was given. */
-  isResumed?: boolean;
-  /** Ends the look into the cluster that comes before the run. */
-  signal?: AbortSignal;
-}
+/** `isResumed`: it carries on with the choice that the unfinished delete was given. */
+type DeleteOptions = PlanOptions & Partial<RequestFor<'delete'>> & { isResumed?: boolean };
 
 function removeStateStep(store: ClusterStore, deletion?: Deletion): Step {
   return {
@@ -134,8 +130,8 @@ function deleteSteps(session: ClusterSession): Step[] {
   return machines ? [deletion, finish] : [deletion];
 }
 
-async function deletePlan(store: ClusterStore, options: DeleteOptions): Promise<ClusterPlan> {
-  const record = await managedRecord(store, 'creating', 'scaling', 'upgrading', 'deleting');
+async function deleteWork(store: ClusterStore, options: DeleteOptions): Promise<ClusterWork> {
+  const record = await managedRecord(store, ...DELETABLE);
   const { host, timeLimit } = findPlatform(record.answers.platform) ?? {};
   if (host) refuseKeepingOnHost(store.name, options.storage);
   if (host || (record.endpoint && record.phase !== 'deleting')) await refuseWhileManaging(store.name, record.endpoint);
@@ -151,11 +147,11 @@ async function deletePlan(store: ClusterStore, options: DeleteOptions): Promise<
   const timeoutMs = options.timeoutMs ?? timeLimitMs(timeLimit);
   const release = deletion && !deletion.isReleased ? [releaseStep(session, record, deletion, timeoutMs)] : [];
   const steps = [...volumes, ...session.startSteps('delete'), ...release, ...deleteSteps(session), state];
-  return { ...session.plan(steps), prepare };
+  return { ...session.work(steps), prepare };
 }
 
 /** Bypasses Cluster API. The state of a cluster that may still cost money is set aside, and never removed. */
-async function forcedPlan(store: ClusterStore, { abandon, storage }: DeleteOptions): Promise<ClusterPlan> {
+async function forcedWork(store: ClusterStore, { abandon, storage }: DeleteOptions): Promise<ClusterWork> {
   await store.mustExist();
   const record = await store.record().catch(() => undefined);
   if (!(await mayBeBilled(store))) {
@@ -198,9 +194,10 @@ async function forcedPlan(store: ClusterStore, { abandon, storage }: DeleteOptio
   return { steps: [setAside] };
 }
 
-export async function deleteCluster(name: string, options: DeleteOptions = {}): Promise<Run> {
-  const store = await existing(name);
-  return begin(store, 'delete', options, () =>
-    (options.force || options.abandon ? forcedPlan : deletePlan)(store, options),
-  );
+export async function planDelete(request: RequestFor<'delete'>, options: PlanOptions): Promise<Plan> {
+  const store = await existing(request.name);
+  const workOf = request.force || request.abandon ? forcedWork : deleteWork;
+  return planOnCluster(store, 'delete', options, () => workOf(store, { ...options, ...request }));
 }
+
+export const resumeDelete: Resume = (store, _record, options) => deleteWork(store, { ...options, isResumed: true });

@@ -8,7 +8,7 @@ import {
 import { InputError } from '../../../../../shared/common/errors.ts';
 import type { Kube } from '../../../../../shared/node/kube/client.ts';
 import { findPlatform, platformNamed } from '../../../platforms/index.ts';
-import { existing } from '../../begin.ts';
+import { existing } from '../../plan.ts';
 import { hostOf } from '../../capabilities.ts';
 import { lookInto } from '../../inventory.ts';
 import type { ClusterRecord, ClusterStore } from '../../store.ts';

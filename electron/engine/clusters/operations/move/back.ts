@@ -1,6 +1,6 @@
 // Works out what "back" means from how far the move got.
 import { messageOf, SlipwayError } from '../../../../../shared/common/errors.ts';
-import type { MoveDestination } from '../../../../../shared/common/move.ts';
+import type { MoveDestination } from '../../../../../shared/common/requests.ts';
 import type { Step } from '../../../runs/run.ts';
 import type { ClusterSession } from '../../session/session.ts';
 import type { ClusterRecord, ClusterStore } from '../../store.ts';

@@ -2,9 +2,10 @@
 import { randomUUID } from 'node:crypto';
 import { resolve } from 'node:path';
 import { InputError } from '../../../../../shared/common/errors.ts';
-import type { MoveDestination } from '../../../../../shared/common/move.ts';
-import type { Run, Step } from '../../../runs/run.ts';
-import { begin, changedMeanwhile, existing, managedRecord, type RunOptions } from '../../begin.ts';
+import type { MoveDestination, RequestFor } from '../../../../../shared/common/requests.ts';
+import type { Plan, PlanOptions } from '../../../runs/plan.ts';
+import type { Step } from '../../../runs/run.ts';
+import { existing, managedRecord, planOnCluster, type Resume } from '../../plan.ts';
 import { ClusterSession } from '../../session/session.ts';
 import type { ClusterStore } from '../../store.ts';
 import { backSteps } from './back.ts';
@@ -16,7 +17,11 @@ import { toDirectorySteps } from './to-directory.ts';
 
 async function placeOf(destination: Exclude<MoveDestination, { to: 'back' }>): Promise<Place> {
   if (destination.to === 'self') return { kind: 'cluster' };
-  if (destination.to === 'kubeconfig') return clusterPlace(destination.kubeconfig, destination.context);
+  if (destination.to === 'target') {
+    const { target } = destination;
+    if ('cluster' in target) return clusterPlace((await existing(target.cluster)).kubeconfig, undefined);
+    return clusterPlace(target.kubeconfig, target.context);
+  }
   const directory = resolve(destination.directory);
   await requireEmpty(directory);
   return { kind: 'directory', directory };
@@ -28,9 +33,9 @@ async function outwardSteps(store: ClusterStore, session: ClusterSession, journa
   return toClusterSteps({ store, journal, place, remote: await connectPlace(store, place) }, session);
 }
 
-export async function moveCluster(name: string, destination: MoveDestination, options: RunOptions = {}): Promise<Run> {
+export async function planMove({ name, destination }: RequestFor<'move'>, options: PlanOptions): Promise<Plan> {
   const store = await existing(name);
-  return begin(store, 'move', options, async () => {
+  return planOnCluster(store, 'move', options, async () => {
     const record = await store.record();
     if (destination.to === 'back') {
       if (record.phase !== 'moved' && record.phase !== 'moving')
@@ -38,26 +43,21 @@ export async function moveCluster(name: string, destination: MoveDestination, op
           remedy: 'This workstation manages it already.',
         });
       const session = await ClusterSession.open(store, record, options, 'machines');
-      return session.plan(await backSteps(store, record, session, await Journal.read(store), destination));
+      return session.work(await backSteps(store, record, session, await Journal.read(store), destination));
     }
     const session = await ClusterSession.open(store, await managedRecord(store), options, 'machines');
     const place = await placeOf(destination);
     const journal = new Journal(store, { id: randomUUID(), place, direction: 'out', stage: 'preparing', sent: [] });
-    return session.plan(await outwardSteps(store, session, journal));
+    return session.work(await outwardSteps(store, session, journal));
   });
 }
 
-export async function resumeMove(name: string, options: RunOptions = {}): Promise<Run> {
-  const store = await existing(name);
-  return begin(store, 'move', options, async () => {
-    const record = await store.record();
-    if (record.phase !== 'moving') throw changedMeanwhile(name);
-    const journal = await Journal.read(store);
-    const { place, direction, stage } = journal.entry;
-    const session = await ClusterSession.open(store, record, options, 'machines');
-    if (direction === 'back') return session.plan(await backSteps(store, record, session, journal, {}));
-    if (place.kind === 'cluster' && stage === 'released')
-      return session.plan(releasedSteps({ store, journal, place, remote: await connectPlace(store, place) }));
-    return session.plan(await outwardSteps(store, session, journal));
-  });
-}
+export const resumeMove: Resume = async (store, record, options) => {
+  const journal = await Journal.read(store);
+  const { place, direction, stage } = journal.entry;
+  const session = await ClusterSession.open(store, record, options, 'machines');
+  if (direction === 'back') return session.work(await backSteps(store, record, session, journal, {}));
+  if (place.kind === 'cluster' && stage === 'released')
+    return session.work(releasedSteps({ store, journal, place, remote: await connectPlace(store, place) }));
+  return session.work(await outwardSteps(store, session, journal));
+};

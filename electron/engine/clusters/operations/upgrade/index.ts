@@ -2,21 +2,22 @@
 import type { ClusterVolume } from '../../../../../shared/common/cluster-contents.ts';
 import { refuseProblems } from '../../../../../shared/common/errors.ts';
 import type { Question } from '../../../../../shared/common/platforms.ts';
+import type { RequestFor } from '../../../../../shared/common/requests.ts';
 import { isCluster, MACHINE_DEPLOYMENT, MACHINE_POOL } from '../../../../../shared/node/kube/cluster-api.ts';
 import { conditionOf, identityOf, type Manifest } from '../../../../../shared/node/kube/objects.ts';
 import { problemsOf } from '../../../answers/problems.ts';
 import { questionsFor } from '../../../answers/questions.ts';
 import { sha256 } from '../../../components/hash.ts';
 import { platformNamed } from '../../../platforms/index.ts';
-import type { Run } from '../../../runs/run.ts';
-import { begin, type ClusterPlan, existing, managedRecord } from '../../begin.ts';
+import type { Plan, PlanOptions } from '../../../runs/plan.ts';
+import { type ClusterWork, existing, managedRecord, planOnCluster, type Resume } from '../../plan.ts';
 import { requireCapability } from '../../capabilities.ts';
 import { withCopies } from '../../secrets/inputs.ts';
 import type { ManagementCluster } from '../../session/management.ts';
 import { ClusterSession } from '../../session/session.ts';
 import { type CapiObject, type ClusterView, type MachineSpec, titleOf } from '../../view/view.ts';
 import { controlPlaneWait, readyWait, workersWait } from '../../view/waits.ts';
-import { blaming, type Change, type ChangeOptions, refusal, tryChanges } from '../change.ts';
+import { blaming, type Change, refusal, tryChanges } from '../change.ts';
 import { announced, type Consent, NodeVolumes } from '../node-volumes.ts';
 import { withKeptFields } from './kept-fields.ts';
 import { secretProblems, type Upgrade, upgradedAnswers, upgradeProblems } from './rules.ts';
@@ -116,7 +117,7 @@ async function rollControlPlane(management: ManagementCluster, version: string):
   }
 }
 
-export function upgradePlan(session: ClusterSession, upgrade: Upgrade, consent: Consent): ClusterPlan {
+function upgradeWork(session: ClusterSession, upgrade: Upgrade, consent: Consent): ClusterWork {
   const { version } = upgrade;
   const answers = upgradedAnswers(session.answers, upgrade);
   const blamed = Object.keys(upgrade.variables ?? {}).map((variable) => `variables.${variable}`)[0] ?? FIELD;
@@ -138,7 +139,7 @@ export function upgradePlan(session: ClusterSession, upgrade: Upgrade, consent: 
     for (const { object, patch } of changes) await session.management.change(object, patch);
   }
 
-  return session.plan([
+  return session.work([
     ...session.startSteps('build'),
     {
       id: 'dry-run',
@@ -196,10 +197,11 @@ export async function upgradeQuestions(name: string): Promise<Question[]> {
 }
 
 /** It may also correct the answers of an unfinished upgrade to the same version. */
-export async function upgradeCluster(name: string, given: Upgrade, options: ChangeOptions = {}): Promise<Run> {
+export async function planUpgradeCluster(request: RequestFor<'upgrade-cluster'>, options: PlanOptions): Promise<Plan> {
+  const { name, version, variables, storage } = request;
   const store = await existing(name);
-  const upgrade = { ...given, version: given.version.replace(/^(?=\d)/, 'v') };
-  return begin(store, 'upgrade-cluster', options, async () => {
+  const upgrade = { variables, version: version.replace(/^(?=\d)/, 'v') };
+  return planOnCluster(store, 'upgrade-cluster', options, async () => {
     const record = await managedRecord(store, 'upgrading');
     requireCapability(store, record, 'machines');
     refuseProblems(upgradeProblems(record, await upgradeQuestions(name), upgrade));
@@ -212,6 +214,11 @@ export async function upgradeCluster(name: string, given: Upgrade, options: Chan
     refuseProblems(
       (await problemsOf(upgradedAnswers(session.answers, upgrade))).filter(({ field }) => changed.includes(field)),
     );
-    return upgradePlan(session, upgrade, options.storage);
+    return upgradeWork(session, upgrade, storage);
   });
 }
+
+export const resumeUpgrade: Resume = async (store, record, options) => {
+  const session = await ClusterSession.open(store, record, options);
+  return upgradeWork(session, { version: record.answers.kubernetesVersion }, record.destroys);
+};

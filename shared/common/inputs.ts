@@ -1,7 +1,7 @@
-// The shapes that several parts of the contract take.
+// The shapes that several requests and IPC calls share.
 import * as z from 'zod';
-import { ANSWERS_VERSION, type Answers } from '../answers.ts';
-import { LOG_LEVELS } from '../logs.ts';
+import { ANSWERS_VERSION, type Answers } from './answers.ts';
+import { LOG_LEVELS } from './logs.ts';
 
 export const nothing = z.undefined();
 
@@ -9,6 +9,13 @@ export const text = z.string().max(10_000);
 
 // A name becomes part of a path, so nothing that could leave the clusters folder gets through.
 export const name = z.string().regex(/^[a-z0-9][a-z0-9-]{0,62}$/);
+
+export const target = z.union([
+  z.strictObject({ cluster: name }),
+  z.strictObject({ kubeconfig: text.optional(), context: text.optional() }),
+]);
+
+export const ref = z.strictObject({ target, model: name });
 
 // Long enough for a bundle of certificates.
 export const variables = z.record(text, z.string().max(256 * 1024));
