@@ -21,3 +21,8 @@ export function mapValues<From, To>(
 export function eachOf(list: unknown, convert: (item: Fields, index: number) => Fields): unknown {
   return Array.isArray(list) ? list.map((item, index) => (isFields(item) ? convert(item, index) : item)) : list;
 }
+
+/** Without the entries that are unset or empty. */
+export function withoutEmpty(texts: Readonly<Record<string, string | undefined>>): Record<string, string> {
+  return Object.fromEntries(Object.entries(texts).filter((entry): entry is [string, string] => Boolean(entry[1])));
+}

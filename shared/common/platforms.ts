@@ -1,4 +1,5 @@
 import type { Answers } from './answers.ts';
+import { withoutEmpty } from './maps.ts';
 
 export interface Choice {
   value: string;
@@ -101,4 +102,16 @@ export function bySection(sections: Partial<Record<Section, WrittenQuestion[]>>)
   return SECTIONS.flatMap((section) =>
     (sections[section] ?? []).map((question) => ({ placeholder: '', advanced: false, section, ...question })),
   );
+}
+
+export function accountQuestions(info: PlatformInfo | undefined): Question[] {
+  return info?.questions.filter(({ section }) => section === 'account') ?? [];
+}
+
+/** The answers that these variables, such as the environment's, hold for the questions. */
+export function answersIn(
+  variables: Record<string, string | undefined>,
+  questions: Question[],
+): Record<string, string> {
+  return withoutEmpty(Object.fromEntries(questions.map(({ variable }) => [variable, variables[variable]])));
 }

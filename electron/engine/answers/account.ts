@@ -2,6 +2,7 @@
 import type { Answers } from '../../../shared/common/answers.ts';
 import { InputError, refuseProblems, SlipwayError } from '../../../shared/common/errors.ts';
 import {
+  answersIn,
   type Choice,
   type ConnectionResult,
   type FoundAccount,
@@ -65,9 +66,7 @@ export async function findAccounts(id: string, environment = process.env): Promi
   const taken = questions.filter(({ variable }) => fromConfig.includes(VARIABLE_PREFIX + variable));
   const variables = variablesOf(draft);
   const beyond = taken.filter(({ section }) => section !== 'account');
-  const common = Object.fromEntries(
-    Object.entries(variables).filter(([name]) => beyond.some((one) => one.variable === name)),
-  );
+  const common = answersIn(variables, beyond);
   const isOffered = taken.length > (found.length > 0 ? beyond.length : 0);
   return [
     ...found.map((account) => ({ ...account, variables: { ...common, ...account.variables } })),

@@ -1,5 +1,5 @@
 // Answers that the user has not written: from environment variables first, and then from clusterctl's configuration file.
-import { ownValue } from '../../../shared/common/maps.ts';
+import { ownValue, withoutEmpty } from '../../../shared/common/maps.ts';
 import type { Question } from '../../../shared/common/platforms.ts';
 import type { Platform } from '../platforms/platform.ts';
 import { type ClusterctlConfig, readClusterctlConfig } from './clusterctl-config.ts';
@@ -132,7 +132,7 @@ export async function secretsInEnvironment(
 ): Promise<Record<string, string>> {
   async function heldIn(source: NodeJS.ProcessEnv): Promise<Record<string, string>> {
     const present = (find: (name: string) => string | undefined): Record<string, string> =>
-      Object.fromEntries(names.map((name) => [name, find(name) ?? ''] as const).filter(([, value]) => value));
+      withoutEmpty(Object.fromEntries(names.map((name) => [name, find(name)])));
     const named = present((name) => fromEnvironment(name, platform, source)?.text);
     const discovered = await platform.account?.discover?.({ ...answers, ...named }, source);
     return present((name) => named[name] ?? discovered?.[name]);

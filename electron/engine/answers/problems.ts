@@ -1,12 +1,12 @@
 import { type Answers, type FieldProblem, nameProblem } from '../../../shared/common/answers.ts';
 import { InputError, messageOf } from '../../../shared/common/errors.ts';
-import { isAsked, type PlatformInfo, type Question } from '../../../shared/common/platforms.ts';
+import { accountQuestions, isAsked, type PlatformInfo, type Question } from '../../../shared/common/platforms.ts';
 import { suggestion } from '../../../shared/common/suggestion.ts';
 import { findPlatform, unknownPlatform } from '../platforms/index.ts';
 import type { Platform } from '../platforms/platform.ts';
 import { ANSWER_KEYS, VARIABLE_PREFIX } from './draft.ts';
 import { masker } from './mask.ts';
-import { accountQuestions, questionsFor } from './questions.ts';
+import { questionsFor } from './questions.ts';
 import { secretsOf } from './secrets.ts';
 import { variableProblem } from './variable-problems.ts';
 

@@ -1,10 +1,6 @@
 import type { Answers } from '../../../shared/common/answers.ts';
-import type { PlatformInfo, Question } from '../../../shared/common/platforms.ts';
+import { accountQuestions, type Question } from '../../../shared/common/platforms.ts';
 import { findPlatform } from '../platforms/index.ts';
-
-export function accountQuestions(info: PlatformInfo | undefined): Question[] {
-  return info?.questions.filter(({ section }) => section === 'account') ?? [];
-}
 
 /** With the user's template: how to sign in, and then the template's own variables. */
 export async function questionsFor(answers: Pick<Answers, 'platform' | 'template'>): Promise<Question[]> {

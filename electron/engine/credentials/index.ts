@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Answers, SecretStorage } from '../../../shared/common/answers.ts';
 import { InputError, messageOf, SlipwayError } from '../../../shared/common/errors.ts';
+import { withoutEmpty } from '../../../shared/common/maps.ts';
 import { isAsked, type Question } from '../../../shared/common/platforms.ts';
 import { VARIABLE_PREFIX } from '../answers/draft.ts';
 import { questionsFor } from '../answers/questions.ts';
@@ -118,6 +119,5 @@ export async function loadSecrets(
       })),
     });
   }
-  const kept = Object.entries(secrets).filter(([, value]) => value !== '');
-  return { ...answers, variables: { ...answers.variables, ...Object.fromEntries(kept) } };
+  return { ...answers, variables: { ...answers.variables, ...withoutEmpty(secrets) } };
 }

@@ -7,6 +7,7 @@ import { complete } from '../../../electron/cli/completion/complete.ts';
 import { createProgram } from '../../../electron/cli/grammar/program.ts';
 import { usageError } from '../../../electron/cli/grammar/usage-error.ts';
 import { Output } from '../../../electron/cli/output.ts';
+import { PLATFORMS } from '../../../electron/engine/platforms/index.ts';
 
 const output = new Output(false);
 
@@ -50,4 +51,13 @@ test("a move's context is completed from the kubeconfig that it names", async ()
   writeFileSync(file, 'contexts: [{name: hub, context: {cluster: hub}}]');
   const words = ['cluster', 'move', 'demo', '--to-kubeconfig', file, '--context', ''];
   expect(await complete(createProgram(output), words)).toMatchObject([{ word: 'hub' }]);
+});
+
+test('the help of --platform names every platform, and the default first', () => {
+  const find = (parent, name) => parent.commands.find((command) => command.name() === name);
+  const { options } = find(find(createProgram(output), 'cluster'), 'create');
+  const [first, ...rest] = PLATFORMS.map(({ info }) => info.id);
+  expect(options.find(({ long }) => long === '--platform').description).toContain(
+    `${first} (the default), ${rest.join(', ')}, or `,
+  );
 });

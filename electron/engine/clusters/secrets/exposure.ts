@@ -2,7 +2,7 @@
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { InputError } from '../../../../shared/common/errors.ts';
 import type { Redact } from '../../answers/mask.ts';
-import { accountQuestions } from '../../answers/questions.ts';
+import { accountQuestions } from '../../../../shared/common/platforms.ts';
 import { redactor } from '../../answers/redact.ts';
 import { SECRET } from '../../../../shared/node/kube/objects.ts';
 import { platformNamed } from '../../platforms/index.ts';

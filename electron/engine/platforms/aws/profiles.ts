@@ -1,5 +1,6 @@
 // What the user's AWS profiles offer, found without signing in.
 import { SlipwayError } from '../../../../shared/common/errors.ts';
+import { withoutEmpty } from '../../../../shared/common/maps.ts';
 import type { FoundAccount } from '../../../../shared/common/platforms.ts';
 import type { Section } from './ini.ts';
 import { type Origin, originOf } from './origin.ts';
@@ -34,12 +35,11 @@ export async function findAccounts(environment: NodeJS.ProcessEnv): Promise<Foun
   const { AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY, AWS_SESSION_TOKEN, AWS_B64ENCODED_CREDENTIALS } = environment;
   const found: FoundAccount[] = [];
   const add = (label: string, source: string, given: Section, profile: Section = {}): void => {
-    const all = Object.entries({
+    const variables = withoutEmpty({
       ...given,
       AWS_REGION: environment.AWS_REGION || environment.AWS_DEFAULT_REGION || profile.region,
       AWS_ENDPOINT_URL: environment.AWS_ENDPOINT_URL || endpointOf(profile),
     });
-    const variables = Object.fromEntries(all.filter((entry): entry is [string, string] => Boolean(entry[1])));
     found.push({ label, source, variables });
   };
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { SlipwayError } from '../../../../shared/common/errors.ts';
-import type { FoundAccount } from '../../../../shared/common/platforms.ts';
+import { answersIn, type FoundAccount } from '../../../../shared/common/platforms.ts';
 import type { Account } from '../account.ts';
 import { unlessMissing } from '../cloud/name-check.ts';
 import { checkName } from './name-check.ts';
@@ -46,11 +46,10 @@ function inEnvironment(env: NodeJS.ProcessEnv): FoundAccount[] {
   return (proven.length > 0 ? proven : [{ type: WITH_SECRET, words: 'its secret still to be given' }]).map(
     ({ type, words }) => {
       const asked = QUESTIONS.filter(({ when }) => !when || when.is.includes(type));
-      const found = asked.flatMap(({ variable }) => (given[variable] ? [[variable, given[variable]] as const] : []));
       return {
         label: `Application ${given.AZURE_CLIENT_ID}, with ${words}`,
         source: 'the environment',
-        variables: { ...Object.fromEntries(found), CLUSTER_IDENTITY_TYPE: type },
+        variables: { ...answersIn(given, asked), CLUSTER_IDENTITY_TYPE: type },
       };
     },
   );

@@ -13,7 +13,12 @@ import { intoNamespace, render } from '../../templates/render.ts';
 import { badTemplate } from '../../templates/syntax.ts';
 import { KUBEADM_QUESTIONS } from '../kubeadm/questions.ts';
 import type { Platform, Provider } from '../platform.ts';
-import { type PlatformInfo, type Question, withDefaults } from '../../../../shared/common/platforms.ts';
+import {
+  accountQuestions,
+  type PlatformInfo,
+  type Question,
+  withDefaults,
+} from '../../../../shared/common/platforms.ts';
 
 /** Given variables win over derived ones, except for the account's, which a template wants in their derived form. */
 async function givenAndDerived(
@@ -30,8 +35,7 @@ async function givenAndDerived(
     // What is wrong with the account is reported at the account's own fields.
     derived = Object.fromEntries((provider.derivedNames ?? []).map((name) => [name, 'unknown']));
   }
-  const isAccount = (name: string): boolean =>
-    info.questions.some(({ variable, section }) => variable === name && section === 'account');
+  const isAccount = (name: string): boolean => accountQuestions(info).some(({ variable }) => variable === name);
   const given = Object.entries(answers.variables).filter(([name]) => !(name in derived && isAccount(name)));
   return { ...derived, ...Object.fromEntries(given) };
 }
@@ -45,7 +49,7 @@ const knownQuestions = ({ questions }: PlatformInfo): Question[] => [...question
 
 /** Without the account's questions, and not requiring what is worked out from the account. */
 export async function templateQuestions({ info, templates }: Platform, path: string): Promise<Question[]> {
-  const account = info.questions.filter(({ section }) => section === 'account');
+  const account = accountQuestions(info);
   const derived = (await templates?.provider())?.derivedNames ?? [];
   return questionsOf(await readTemplate(path), knownQuestions(info))
     .filter(({ variable }) => !account.some((question) => question.variable === variable))

@@ -1,4 +1,5 @@
 // What IBM Cloud VPC and Power Virtual Server both ask.
+import { withoutEmpty } from '../../../../shared/common/maps.ts';
 import type { WrittenQuestion } from '../../../../shared/common/platforms.ts';
 import { matching, type Rule } from '../cloud/answer-rules.ts';
 
@@ -30,11 +31,9 @@ export const ACCOUNT_RULES: Record<string, Rule> = {
 export function keysIn(env: NodeJS.ProcessEnv): [variable: string, key: string][] {
   const { IBMCLOUD_API_KEY, IBMCLOUD_APIKEY, IC_API_KEY, BASE64_API_KEY = '' } = env;
   const decoded = Buffer.from(BASE64_API_KEY, 'base64').toString().trim();
-  const keys = Object.entries({ IBMCLOUD_API_KEY, IBMCLOUD_APIKEY, IC_API_KEY, BASE64_API_KEY: decoded });
-  return keys.filter((entry): entry is [string, string] => Boolean(entry[1]));
+  return Object.entries(withoutEmpty({ IBMCLOUD_API_KEY, IBMCLOUD_APIKEY, IC_API_KEY, BASE64_API_KEY: decoded }));
 }
 
 export function discover(_known: unknown, env: NodeJS.ProcessEnv): Promise<Record<string, string>> {
-  const key = keysIn(env)[0]?.[1];
-  return Promise.resolve<Record<string, string>>(key ? { IBMCLOUD_API_KEY: key } : {});
+  return Promise.resolve(withoutEmpty({ IBMCLOUD_API_KEY: keysIn(env)[0]?.[1] }));
 }

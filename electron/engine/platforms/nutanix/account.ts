@@ -1,6 +1,6 @@
 import type { Answers } from '../../../../shared/common/answers.ts';
 import type { CheckResult } from '../../../../shared/common/checks.ts';
-import type { Choice, FoundAccount } from '../../../../shared/common/platforms.ts';
+import { answersIn, type Choice, type FoundAccount } from '../../../../shared/common/platforms.ts';
 import type { Account } from '../account.ts';
 import { isMachineOf, nameFinding } from '../cloud/name-check.ts';
 import { CLUSTERS, type Entity, IMAGES, readAll, readPage, SUBNETS, VMS } from './prism.ts';
@@ -25,16 +25,10 @@ const UNCHECKED: CheckResult = {
   field: 'variables.NUTANIX_INSECURE',
 };
 
-function find(environment: NodeJS.ProcessEnv): FoundAccount[] {
-  const env: NodeJS.ProcessEnv = {
-    ...environment,
-    NUTANIX_USER: environment.NUTANIX_USER || environment.NUTANIX_USERNAME,
-  };
+function find(env: NodeJS.ProcessEnv): FoundAccount[] {
   if (!env.NUTANIX_ENDPOINT) return [];
-  const variables = Object.fromEntries(
-    QUESTIONS.flatMap(({ variable }) => (env[variable] ? [[variable, env[variable]]] : [])),
-  );
-  const label = [env.NUTANIX_USER, env.NUTANIX_ENDPOINT].filter(Boolean).join(' on ');
+  const variables = answersIn({ ...env, NUTANIX_USER: env.NUTANIX_USER || env.NUTANIX_USERNAME }, QUESTIONS);
+  const label = [variables.NUTANIX_USER, env.NUTANIX_ENDPOINT].filter(Boolean).join(' on ');
   return [{ label, source: 'the environment (NUTANIX_*)', variables }];
 }
 

@@ -1,9 +1,10 @@
 // Finds clouds.yaml, secure.yaml and clouds-public.yaml where openstacksdk does, and merges them as it does.
-import { access, constants } from 'node:fs/promises';
+import { constants } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { type Fields, isFields, mapValues, ownValue } from '../../../../shared/common/maps.ts';
 import { os } from '../../../../shared/node/os/index.ts';
+import { isAccessible } from '../../../../shared/node/process/programs.ts';
 import { readUserText } from '../../../../shared/node/storage/user-files.ts';
 import { parsePythonYaml } from './python-yaml.ts';
 
@@ -75,13 +76,7 @@ async function readFirst(
     ['yaml', 'yml', 'json'].map((end) => resolve(folder, `${stem}.${end}`)),
   );
   for (const path of named ? [resolve(named), ...usual] : usual) {
-    if (
-      await access(path, constants.R_OK).then(
-        () => false,
-        () => true,
-      )
-    )
-      continue;
+    if (!isAccessible(path, constants.R_OK)) continue;
     const text = await readUserText(path, 'OpenStack’s settings', MAX_BYTES);
     return { path, written: fieldsIn(parsePythonYaml(text, path), section) };
   }

@@ -1,15 +1,12 @@
 // The variables of govc, and of clusterctl.
-import type { FoundAccount } from '../../../../shared/common/platforms.ts';
+import { withoutEmpty } from '../../../../shared/common/maps.ts';
+import { answersIn, type FoundAccount } from '../../../../shared/common/platforms.ts';
 import { QUESTIONS } from './questions.ts';
 import { parseServer } from './server.ts';
 
 type Variables = Record<string, string>;
 
 const PLACES = ['DATACENTER', 'DATASTORE', 'NETWORK', 'RESOURCE_POOL', 'FOLDER'];
-
-function present(entries: [string, string | undefined][]): Variables {
-  return Object.fromEntries(entries.filter((entry): entry is [string, string] => Boolean(entry[1])));
-}
 
 function unescaped(text: string | undefined): string | undefined {
   try {
@@ -23,12 +20,12 @@ function unescaped(text: string | undefined): string | undefined {
 function govcAnswers(env: NodeJS.ProcessEnv): Variables {
   const [, user, password, address = ''] =
     /^(?:https:\/\/)?(?:([^:]*)(?::(.*))?@)?([^@]*)$/s.exec(env.GOVC_URL ?? '') ?? [];
-  return present([
-    ['VSPHERE_SERVER', parseServer(address)?.host],
-    ['VSPHERE_USERNAME', env.GOVC_USERNAME || unescaped(user)],
-    ['VSPHERE_PASSWORD', env.GOVC_PASSWORD || unescaped(password)],
-    ...PLACES.map((place): [string, string | undefined] => [`VSPHERE_${place}`, env[`GOVC_${place}`]]),
-  ]);
+  return withoutEmpty({
+    VSPHERE_SERVER: parseServer(address)?.host,
+    VSPHERE_USERNAME: env.GOVC_USERNAME || unescaped(user),
+    VSPHERE_PASSWORD: env.GOVC_PASSWORD || unescaped(password),
+    ...Object.fromEntries(PLACES.map((place) => [`VSPHERE_${place}`, env[`GOVC_${place}`]])),
+  });
 }
 
 /** Govc's settings are for its own vCenter and user, so they fill in nothing for another. */
@@ -42,7 +39,7 @@ export function discover(known: Variables, env: NodeJS.ProcessEnv): Variables {
 }
 
 export function findAccounts(env: NodeJS.ProcessEnv): FoundAccount[] {
-  const own = present(QUESTIONS.map(({ variable }) => [variable, env[variable]]));
+  const own = answersIn(env, QUESTIONS);
   return Object.entries({ 'VSPHERE_*': own, 'GOVC_*': govcAnswers(env) }).flatMap(([family, variables]) => {
     const server = parseServer(variables.VSPHERE_SERVER ?? '')?.host;
     const label = [variables.VSPHERE_USERNAME, server].filter(Boolean).join(' on ');
