@@ -1,6 +1,6 @@
 import type { ClusterSummary } from '../../shared/common/clusters.ts';
 
-/** `delete` goes through Cluster API. `force` bypasses Cluster API. `abandon` also leaves all cloud resources behind. */
+/** `delete` goes through Cluster API. `force` bypasses it. `abandon` also leaves all cloud resources behind. */
 export type Way = 'delete' | 'force' | 'abandon';
 
 interface Resort {

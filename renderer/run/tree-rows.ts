@@ -3,7 +3,7 @@ import type { ConditionNode } from '../../shared/common/runs.ts';
 export interface TreeRow {
   key: string;
   node: ConditionNode;
-  /** For each level from below the root down to this row: whether a sibling follows, so that the tree's line goes on. */
+  /** For each level from below the root down to this row: whether a sibling follows, so that the line goes on. */
   continues: readonly boolean[];
 }
 

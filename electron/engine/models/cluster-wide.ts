@@ -58,7 +58,7 @@ export function describeStaying({ staying }: Pick<ClusterWide, 'staying'>): stri
   return staying.map(({ object, why }) => `${describeObject(object)}, because ${why}`);
 }
 
-/** Deleting a CRD deletes its objects, so a CRD goes only if the confirmation listed it. Returns notes on what is left. */
+/** Deleting a CRD deletes its objects, so it goes only if the confirmation listed it. Returns notes on what is left. */
 export async function removeClusterWide(
   kube: Kube,
   { going, staying }: ClusterWide,

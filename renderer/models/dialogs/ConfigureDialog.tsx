@@ -13,7 +13,7 @@ interface Props extends DialogProps {
 }
 
 export function ConfigureDialog({ name, wanted, ...dialog }: Props): ReactNode {
-  // The application as it was when the dialog opened, so that only the edits made here are sent, whatever others change.
+  // The application as it was on opening, so that only the edits made here are sent, whatever others change meanwhile.
   const [{ charm, config }] = useState(wanted);
   const [texts, setTexts] = useState(() => configTexts(charm.options, config));
   const [trust, setTrust] = useState(false);

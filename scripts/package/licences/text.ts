@@ -18,7 +18,7 @@ export async function joinFiles(paths: readonly string[]): Promise<string> {
   return (await Promise.all(paths.map((path) => readFile(path, 'utf8')))).join('\n');
 }
 
-/** Gathers licences once for each `digest` and keeps the text in the cache, so that the next package needs no sources. */
+/** Gathers licences once for each `digest` and caches the text, so that the next package needs no sources. */
 export async function cachedSections(
   name: string,
   digest: string,

@@ -135,7 +135,7 @@ export const UnitStatusRecord = z.object({
   name: z.string(),
   /** Every hook that this revision of the application called for has run. */
   observedRevision: z.int(),
-  /** The `relationsDigest` when the unit was last idle. Absent until then, and from an agent that knows no relations. */
+  /** The `relationsDigest` when the unit was last idle. Absent until then, or if the agent predates relations. */
   observedRelations: z.optional(z.string()),
   agent: z.object({ state: z.enum(['allocating', 'executing', 'idle', 'error']), message: z.string() }),
   /** As the charm set it. */

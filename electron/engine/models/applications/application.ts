@@ -22,7 +22,7 @@ export function recordAddress(model: Model, name: string): RecordAddress<'applic
   return { namespace: model.name, type: 'application', name: RECORDS.application.name(name) };
 }
 
-/** The record's uid, which tells an application from a later one of the same name. `undefined` if there is no record. */
+/** The record's uid, which tells an application from a later one of the same name. `undefined` with no record. */
 export async function recordUid(model: Model, name: string, signal: AbortSignal): Promise<string | undefined> {
   return (await model.kube.find(reference(SECRET, RECORDS.application.name(name), model.name), signal))?.metadata.uid;
 }

@@ -65,7 +65,7 @@ async function forgetUnused(folder: string): Promise<void> {
   }
 }
 
-/** Resolves to the file's path in the cache. A copy that is already there is checked again, and replaced if it is damaged. */
+/** Resolves to the file's path in the cache. A cached copy is checked again, and replaced if it is damaged. */
 export async function downloadFile(artifact: Artifact, signal: AbortSignal): Promise<string> {
   const hash = promisedHash(artifact);
   const folder = join(cacheFolder(), 'charmhub');

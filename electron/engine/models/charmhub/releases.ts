@@ -40,7 +40,7 @@ export function releasesOf(entry: Entry): Release[] {
   );
 }
 
-/** An empty channel falls back to a more stable risk. The store lists no branches, so a branch takes its track's base. */
+/** An empty channel falls back to a more stable risk. The store lists no branches, so those take the track's base. */
 export function releaseIn(releases: readonly Release[], { track, risk, branch }: Channel): Release | undefined {
   const inTrack = releases.filter((release) => release.track === track);
   const followed = RISKS.slice(0, RISKS.indexOf(risk) + 1).toReversed();

@@ -34,7 +34,7 @@ async function pythonWithPip(context: BuildContext): Promise<string> {
 
 /**
  * Runs pip with three behaviours patched, since it has no flags for them. pip evaluates markers such as
- * `python_version < "3.11"` for the Python that runs it. It builds a source distribution that is named by URL, even when
+ * `python_version < "3.11"` for the Python that runs it. It builds a source distribution named by URL, even when
  * told to take only wheels. And it expands `${NAME}` in a requirements file from the user's environment.
  */
 const PIP_FOR_CHARMS = `

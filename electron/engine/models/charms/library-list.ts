@@ -62,7 +62,7 @@ function pinsOf(lock: z.infer<typeof Lock> | undefined): string[] {
     });
 }
 
-/** Building a requirement from source would run its code here. Our pip refuses that too, but only after the download. */
+/** Building a requirement from source would run its code here. Our pip refuses too, but only after the download. */
 function refuseSources(name: string, requirements: string): void {
   for (const written of requirements.replaceAll(/\\\r?\n/g, '').split('\n')) {
     const line = written.replace(/(^|\s)#.*/, '').trim();

@@ -64,7 +64,7 @@ function showWaits(model: Model, waits: { tree: ConditionNode; wait: Wait }[], c
   if (wait) context.waitingFor(wait);
 }
 
-/** Until `waitOf` has nothing left to wait for in any application, or throws. Reconciles their StatefulSets meanwhile. */
+/** Until `waitOf` has nothing left to wait for in any application, or throws. Reconciles StatefulSets meanwhile. */
 async function awaitApplications(
   model: Model,
   names: readonly string[],
