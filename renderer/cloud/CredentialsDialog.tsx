@@ -7,7 +7,7 @@ import { StorageChoice } from '../forms/StorageChoice.tsx';
 import { useSubmit } from '../forms/use-submit.ts';
 import { call } from '../state/bridge.ts';
 import { showToast } from '../state/toasts.ts';
-import { useAnswer } from '../state/use-answer.ts';
+import { useAnswer } from '../state/use-query.ts';
 import { closeDialog, type DialogProps } from './dialogs.ts';
 import { QuestionList } from './QuestionList.tsx';
 

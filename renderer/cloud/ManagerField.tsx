@@ -4,7 +4,7 @@ import { Select } from '../fields/Select.tsx';
 import { targetChoices, targetKey } from '../models/targets.ts';
 import { useApp } from '../state/app.ts';
 import { attempt } from '../state/bridge.ts';
-import { useAnswer } from '../state/use-answer.ts';
+import { useAnswer } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';
 import styles from './cloud.module.css';
 

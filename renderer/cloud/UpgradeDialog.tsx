@@ -3,7 +3,7 @@ import { TextField } from '../fields/TextField.tsx';
 import { FormDialog } from '../forms/FormDialog.tsx';
 import { useProblems } from '../forms/use-problems.ts';
 import { call } from '../state/bridge.ts';
-import { useAnswer } from '../state/use-answer.ts';
+import { useAnswer } from '../state/use-query.ts';
 import { formatCount } from '../ui/format.ts';
 import type { DialogProps } from './dialogs.ts';
 import { QuestionList } from './QuestionList.tsx';

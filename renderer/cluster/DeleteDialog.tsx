@@ -11,7 +11,7 @@ import { useClusterOfDialog } from '../state/app.ts';
 import { followRun } from '../state/operations.ts';
 import { requestRun } from '../state/request-run.ts';
 import { goHome } from '../state/route.ts';
-import { useAnswer } from '../state/use-answer.ts';
+import { useAnswer } from '../state/use-query.ts';
 import { Notice } from '../ui/Notice.tsx';
 import { ABANDON, describeDelete, lastResort, usualWay } from './delete-wording.ts';
 import { DeleteContents } from './DeleteContents.tsx';

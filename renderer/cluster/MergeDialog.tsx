@@ -7,7 +7,7 @@ import { Help } from '../forms/Section.tsx';
 import { useSubmit } from '../forms/use-submit.ts';
 import { call } from '../state/bridge.ts';
 import { showToast } from '../state/toasts.ts';
-import { useAnswer } from '../state/use-answer.ts';
+import { useAnswer } from '../state/use-query.ts';
 import { Notice } from '../ui/Notice.tsx';
 
 /** Adds a cluster to the user's own kubeconfig. */

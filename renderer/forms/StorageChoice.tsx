@@ -1,7 +1,7 @@
 import { useEffect, type ReactNode } from 'react';
 import type { SecretStorage } from '../../shared/common/answers.ts';
 import { Choices, TextChoice } from '../fields/Choices.tsx';
-import { useAnswer } from '../state/use-answer.ts';
+import { useAnswer } from '../state/use-query.ts';
 import { Notice } from '../ui/Notice.tsx';
 
 export const STORAGE_WORDING: Record<SecretStorage, { title: string; detail: string }> = {

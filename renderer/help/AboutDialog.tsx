@@ -2,7 +2,7 @@ import { LifeBuoy } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import type { Installation } from '../../shared/common/desktop.ts';
 import { Refusal } from '../forms/Refusal.tsx';
-import { useAnswer } from '../state/use-answer.ts';
+import { useAnswer } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { askForSupportBundle } from './dialogs.ts';

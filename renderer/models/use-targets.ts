@@ -1,6 +1,6 @@
 import { useApp } from '../state/app.ts';
 import { attempt } from '../state/bridge.ts';
-import { useAnswer } from '../state/use-answer.ts';
+import { useAnswer } from '../state/use-query.ts';
 import { chooseTarget, useModels } from './navigation.ts';
 import { targetChoices, targetKey, type TargetChoice } from './targets.ts';
 

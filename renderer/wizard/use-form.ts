@@ -3,7 +3,7 @@ import type { Answers, FieldProblem } from '../../shared/common/answers.ts';
 import type { Failure } from '../../shared/common/errors.ts';
 import { focusFirstProblem } from '../forms/use-problems.ts';
 import { useDraft } from './draft.ts';
-import { useVerdict } from './use-verdict.ts';
+import { useVerdict } from './use-answers-query.ts';
 
 export interface Form {
   answers: Answers;

@@ -8,7 +8,7 @@ import { Bullets } from '../../forms/Bullets.tsx';
 import { Refusal } from '../../forms/Refusal.tsx';
 import { Part } from '../../forms/Review.tsx';
 import { StepForm, type Exits } from '../../forms/wizard/StepForm.tsx';
-import { useAnswer } from '../../state/use-answer.ts';
+import { useAnswer } from '../../state/use-query.ts';
 import { Button } from '../../ui/Button.tsx';
 import { FailureNotice, Notice } from '../../ui/Notice.tsx';
 import { StatusText } from '../../ui/Status.tsx';

@@ -5,7 +5,7 @@ import { ChoiceCards } from '../../fields/ChoiceCards.tsx';
 import { Select } from '../../fields/Select.tsx';
 import { TextField } from '../../fields/TextField.tsx';
 import { Help } from '../../forms/Section.tsx';
-import { useAnswer } from '../../state/use-answer.ts';
+import { useAnswer } from '../../state/use-query.ts';
 import { Button } from '../../ui/Button.tsx';
 import { FailureNotice, Notice } from '../../ui/Notice.tsx';
 import styles from './CharmStep.module.css';

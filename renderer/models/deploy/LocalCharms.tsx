@@ -5,7 +5,7 @@ import type { Result } from '../../../shared/common/ipc/contract.ts';
 import type { Deployable } from '../../../shared/common/ipc/models.ts';
 import { ChoiceCards } from '../../fields/ChoiceCards.tsx';
 import { call } from '../../state/bridge.ts';
-import { useAnswer } from '../../state/use-answer.ts';
+import { useAnswer } from '../../state/use-query.ts';
 import { Button } from '../../ui/Button.tsx';
 import { formatCount } from '../../ui/format.ts';
 import { Tile } from '../../ui/Tile.tsx';

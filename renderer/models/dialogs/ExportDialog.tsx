@@ -5,7 +5,7 @@ import { Checkbox } from '../../fields/Checkbox.tsx';
 import { Bullets } from '../../forms/Bullets.tsx';
 import { useSubmit } from '../../forms/use-submit.ts';
 import { call, showSaved } from '../../state/bridge.ts';
-import { useAnswer } from '../../state/use-answer.ts';
+import { useAnswer } from '../../state/use-query.ts';
 import { formatCount } from '../../ui/format.ts';
 import { Notice } from '../../ui/Notice.tsx';
 import { ModelFormDialog, type DialogProps } from './ModelFormDialog.tsx';

@@ -12,7 +12,7 @@ import type { VolumeView } from '../../../shared/common/models/views.ts';
 import { Checkbox } from '../../fields/Checkbox.tsx';
 import { Choices, TextChoice } from '../../fields/Choices.tsx';
 import { ConfirmName } from '../../fields/ConfirmName.tsx';
-import { useAnswer } from '../../state/use-answer.ts';
+import { useAnswer } from '../../state/use-query.ts';
 import { showProgress, useStarter } from '../runs.ts';
 import { Losses } from './Losses.tsx';
 import { ModelFormDialog, type DialogProps } from './ModelFormDialog.tsx';

@@ -1,7 +1,7 @@
 import { Layers, RotateCw } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import type { ModelSummary, Target } from '../../../shared/common/models/views.ts';
-import { useAnswer } from '../../state/use-answer.ts';
+import { useAnswer } from '../../state/use-query.ts';
 import { useTopic } from '../../state/use-topic.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Empty } from '../../ui/Empty.tsx';

@@ -11,7 +11,7 @@ import {
 } from '../../../shared/common/models/relations.ts';
 import type { ModelRef } from '../../../shared/common/models/views.ts';
 import { Select } from '../../fields/Select.tsx';
-import { useAnswer } from '../../state/use-answer.ts';
+import { useAnswer } from '../../state/use-query.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Card, Placeholder } from '../../ui/Card.tsx';
 import { CopyButton } from '../../ui/CopyButton.tsx';

@@ -5,7 +5,7 @@ import type { RequestBody } from '../../../shared/common/requests.ts';
 import { Refusal } from '../../forms/Refusal.tsx';
 import { Facts, Part } from '../../forms/Review.tsx';
 import { StepForm, type Exits } from '../../forms/wizard/StepForm.tsx';
-import { useAnswer } from '../../state/use-answer.ts';
+import { useAnswer } from '../../state/use-query.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Placeholder } from '../../ui/Card.tsx';
 import { formatCount } from '../../ui/format.ts';

@@ -4,7 +4,7 @@ import type { Answers } from '../../../shared/common/answers.ts';
 import type { Result } from '../../../shared/common/ipc/contract.ts';
 import { isAsked, type ConnectionResult, type PlatformInfo } from '../../../shared/common/platforms.ts';
 import { call } from '../../state/bridge.ts';
-import { useAnswer } from '../../state/use-answer.ts';
+import { useAnswer } from '../../state/use-query.ts';
 import { Button } from '../../ui/Button.tsx';
 import { changeVariables, goOn, holdSecrets, useDraft } from '../draft.ts';
 import { FormNotices } from '../FormNotices.tsx';

@@ -2,7 +2,7 @@ import { Check, KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Answers } from '../../../shared/common/answers.ts';
 import type { FoundAccount, Question } from '../../../shared/common/platforms.ts';
-import { useAnswer } from '../../state/use-answer.ts';
+import { useAnswer } from '../../state/use-query.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { changeVariables } from '../draft.ts';

@@ -13,7 +13,7 @@ import { FailureNotice, Notice } from '../../ui/Notice.tsx';
 import { changeAnswers, goToStep, useDraft } from '../draft.ts';
 import { StepFrame } from '../StepFrame.tsx';
 import { stepWith } from '../steps.ts';
-import { useVerdict } from '../use-verdict.ts';
+import { useVerdict } from '../use-answers-query.ts';
 import { CheckList } from './CheckList.tsx';
 
 export function ChecksStep({ answers, platform }: { answers: Answers; platform: PlatformInfo }): ReactNode {

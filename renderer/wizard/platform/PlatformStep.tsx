@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import type { ProviderStatus } from '../../../shared/common/ipc/clouds.ts';
 import { Choice, Choices } from '../../fields/Choices.tsx';
 import { useApp } from '../../state/app.ts';
-import { useAnswer } from '../../state/use-answer.ts';
+import { useAnswer } from '../../state/use-query.ts';
 import { Button } from '../../ui/Button.tsx';
 import { formatMinutes } from '../../ui/format.ts';
 import { PlatformIcon } from '../../ui/PlatformIcon.tsx';

@@ -17,7 +17,7 @@ import { Notice } from '../../ui/Notice.tsx';
 import { useDraft } from '../draft.ts';
 import { StepFrame } from '../StepFrame.tsx';
 import { putDraftAside } from '../submitted.ts';
-import { useVerdict } from '../use-verdict.ts';
+import { useVerdict } from '../use-answers-query.ts';
 import { PlanView } from './PlanView.tsx';
 import styles from './ReviewStep.module.css';
 import { Yaml } from './Yaml.tsx';

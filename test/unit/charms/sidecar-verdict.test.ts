@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Observed } from '../../../electron/engine/models/applications/progress/observe.ts';
-import { needsTending } from '../../../electron/engine/models/applications/progress/tend-sidecar.ts';
-import { agentWait, settlingWait } from '../../../electron/engine/models/applications/progress/verdict.ts';
+import { needsTending } from '../../../electron/engine/models/applications/progress/reconcile-sidecar.ts';
+import { agentWait, settlingWait } from '../../../electron/engine/models/applications/progress/waits.ts';
 import { CHARM_VERSION_ANNOTATION } from '../../../shared/node/juju/sidecar-pod.ts';
 
 const REVISION = 5;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Observed } from '../../../electron/engine/models/applications/progress/observe.ts';
-import { settlingWait } from '../../../electron/engine/models/applications/progress/verdict.ts';
+import { settlingWait } from '../../../electron/engine/models/applications/progress/waits.ts';
 
 const REVISION = 5;
 const running = { metadata: { name: 'web-operator-0' }, status: { conditions: [{ type: 'Ready', status: 'True' }] } };

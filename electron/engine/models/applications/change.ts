@@ -20,7 +20,7 @@ import {
 import { layoutOf } from './objects/layouts.ts';
 import { applicationOwner } from './objects/manifests.ts';
 import { settleStep } from './progress/settle.ts';
-import { tendSidecar } from './progress/tend-sidecar.ts';
+import { tendSidecar } from './progress/reconcile-sidecar.ts';
 import { rightsToTrust } from './start.ts';
 
 const LAST_LOOK_MS = 3000;

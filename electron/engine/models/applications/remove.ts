@@ -18,7 +18,7 @@ import { disownVolumes } from '../volumes/retain.ts';
 import { changed, listApplications, noSuchApplication, openOwnModel, recordAddress, recordUid } from './application.ts';
 import type { Observed } from './progress/observe.ts';
 import { awaitApplication } from './progress/settle.ts';
-import { agentWait, hookFailure, isSidecar, throwOperatorError, type Wait } from './progress/verdict.ts';
+import { agentWait, hookFailure, isSidecar, throwOperatorError, type Wait } from './progress/waits.ts';
 import { clusterWideOf, hasLeftovers, sweepApplication } from './sweep.ts';
 
 /** How long a forced removal gives the agents to end things in order. */

@@ -7,7 +7,7 @@ import { modelPlan, UNLOCKED, checkingSignal } from '../model-run.ts';
 import { type Change, changeApplication } from './application.ts';
 import type { Observed } from './progress/observe.ts';
 import { awaitApplication, settledResult } from './progress/settle.ts';
-import { agentWait, hookFailure, settlingWait, type Wait } from './progress/verdict.ts';
+import { agentWait, hookFailure, settlingWait, type Wait } from './progress/waits.ts';
 import { openUnit } from './unit.ts';
 
 /** Another unit's failure is not this one's, and the application cannot settle until that is resolved too. */

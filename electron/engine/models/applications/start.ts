@@ -18,7 +18,7 @@ import { hashesOf } from './given-resources.ts';
 import { type Layout, layoutOf } from './objects/layouts.ts';
 import { applicationOwner } from './objects/manifests.ts';
 import { awaitApplication } from './progress/settle.ts';
-import { agentWait } from './progress/verdict.ts';
+import { agentWait } from './progress/waits.ts';
 import { sweepApplication } from './sweep.ts';
 
 /** The record from an earlier run of the same deploy, if any. Throws if another application has the name. */

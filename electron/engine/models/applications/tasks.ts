@@ -22,7 +22,7 @@ import { modelPlan, UNLOCKED, checkingSignal } from '../model-run.ts';
 import { connectTask, type Obstacle, type TaskConnection } from '../task-connection.ts';
 import { refuseDying } from './application.ts';
 import { observeApplication, type Observed } from './progress/observe.ts';
-import { agentWait, throwOperatorError } from './progress/verdict.ts';
+import { agentWait, throwOperatorError } from './progress/waits.ts';
 import { openUnit, type Unit } from './unit.ts';
 
 const CLEAN_UP_MS = 15_000;

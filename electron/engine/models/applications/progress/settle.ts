@@ -8,8 +8,8 @@ import { watchUntil } from '../../../../../shared/node/async/wait.ts';
 import type { Step, StepContext } from '../../../runs/run.ts';
 import type { Model } from '../../open-model.ts';
 import { liveStateOf, observeApplication, type Observed } from './observe.ts';
-import { needsTending, tendSidecar } from './tend-sidecar.ts';
-import { settlingWait, type Wait } from './verdict.ts';
+import { needsTending, tendSidecar } from './reconcile-sidecar.ts';
+import { settlingWait, type Wait } from './waits.ts';
 
 /** The `result` of a run that ends when the units have settled. */
 export type SettledResult = {
