@@ -7,11 +7,10 @@ import { BackupDialog } from './BackupDialog.tsx';
 import styles from './cloud.module.css';
 import { CredentialsDialog } from './CredentialsDialog.tsx';
 import { closeDialog, useDialog, type CloudDialog, type DialogProps } from './dialogs.ts';
-import { MoveDialog } from './MoveDialog.tsx';
+import { MoveDialog, TakeBackDialog } from './MoveDialog.tsx';
 import { QuestionList } from './QuestionList.tsx';
 import { RestoreDialog } from './RestoreDialog.tsx';
 import { ScaleDialog } from './ScaleDialog.tsx';
-import { TakeBackDialog } from './TakeBackDialog.tsx';
 import { UpgradeDialog } from './UpgradeDialog.tsx';
 
 const DIALOGS: Record<CloudDialog, (props: DialogProps) => ReactNode> = {

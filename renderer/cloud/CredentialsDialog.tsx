@@ -7,12 +7,12 @@ import { StorageChoice } from '../forms/StorageChoice.tsx';
 import { useSubmit } from '../forms/use-submit.ts';
 import { call } from '../state/bridge.ts';
 import { showToast } from '../state/toasts.ts';
-import { useAnswer } from '../state/use-query.ts';
+import { useQuery } from '../state/use-query.ts';
 import { closeDialog, type DialogProps } from './dialogs.ts';
 import { QuestionList } from './QuestionList.tsx';
 
 export function CredentialsDialog({ cluster: { name }, cloud }: DialogProps): ReactNode {
-  const { value: all = [], failure } = useAnswer('cluster.questions', { name, about: 'credentials' });
+  const { value: all = [], failure } = useQuery('cluster.questions', { name, about: 'credentials' });
   const [values, setValues] = useState(cloud.variables);
   const [storage, setStorage] = useState<SecretStorage>(cloud.secrets);
   const { submit, isPending, refusal } = useSubmit();

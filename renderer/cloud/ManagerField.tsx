@@ -4,7 +4,7 @@ import { Select } from '../fields/Select.tsx';
 import { targetChoices, targetKey } from '../models/targets.ts';
 import { useApp } from '../state/app.ts';
 import { attempt } from '../state/bridge.ts';
-import { useAnswer } from '../state/use-query.ts';
+import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';
 import styles from './cloud.module.css';
 
@@ -21,7 +21,7 @@ interface Props {
 /** One of Slipway's clusters, or a context in a kubeconfig that the user opens. */
 export function ManagerField({ except, problem, value, onChange }: Props): ReactNode {
   const clusters = useApp((state) => state.clusters) ?? [];
-  const { value: sources = [], askAgain } = useAnswer('contexts.list', undefined);
+  const { value: sources = [], refetch } = useQuery('contexts.list', undefined);
   const opened = sources.filter(({ kubeconfig }) => kubeconfig !== undefined);
   const choices = targetChoices(
     clusters.filter(({ name }) => name !== except),
@@ -41,7 +41,7 @@ export function ManagerField({ except, problem, value, onChange }: Props): React
       // The cloud credentials go to this cluster, so the user must choose among several contexts, current or not.
       const [only, another] = source.contexts;
       onChange(only && !another ? { kubeconfig: source.kubeconfig, context: only.name } : undefined);
-      askAgain();
+      refetch();
     });
 
   return (

@@ -1,5 +1,5 @@
-import { useState, type ReactNode } from 'react';
-import { FOLDER_WARNING } from '../../shared/common/move.ts';
+import { type ReactNode, useState } from 'react';
+import { FOLDER_BACK_WARNING, FOLDER_WARNING } from '../../shared/common/move.ts';
 import type { MoveDestination } from '../../shared/common/requests.ts';
 import { Choices, TextChoice } from '../fields/Choices.tsx';
 import { PathField } from '../fields/PathField.tsx';
@@ -80,6 +80,23 @@ export function MoveDialog({ cluster: { name } }: DialogProps): ReactNode {
           </Notice>
         </>
       )}
+    </FormDialog>
+  );
+}
+
+export function TakeBackDialog({ cluster: { name } }: DialogProps): ReactNode {
+  const { start, isPending, dialog } = useRequest();
+  return (
+    <FormDialog
+      {...dialog}
+      title={`Manage ${name} here again`}
+      intro="Its Cluster API objects come back to this computer, so that Slipway can scale, upgrade and delete it. Its machines stay as they are."
+      submit={{ children: 'Take it back', isPending }}
+      onSubmit={() => start({ operation: 'move', name, destination: { to: 'back' } })}
+    >
+      <Notice tone="warn" title="Take care if it was moved to a folder">
+        <p>{FOLDER_BACK_WARNING}</p>
+      </Notice>
     </FormDialog>
   );
 }

@@ -3,7 +3,7 @@ import { TextField } from '../fields/TextField.tsx';
 import { FormDialog } from '../forms/FormDialog.tsx';
 import { useProblems } from '../forms/use-problems.ts';
 import { call } from '../state/bridge.ts';
-import { useAnswer } from '../state/use-query.ts';
+import { useQuery } from '../state/use-query.ts';
 import { formatCount } from '../ui/format.ts';
 import type { DialogProps } from './dialogs.ts';
 import { QuestionList } from './QuestionList.tsx';
@@ -12,9 +12,9 @@ import { useRequest } from './use-request.ts';
 export function UpgradeDialog({ cluster: { name, kubernetesVersion, nodes = 0 }, cloud }: DialogProps): ReactNode {
   const [version, setVersion] = useState('');
   const [values, setValues] = useState<Record<string, string>>({});
-  const { result } = useAnswer('cluster.questions', { name, about: 'upgrade' });
+  const { result, value: asked = [], failure } = useQuery('cluster.questions', { name, about: 'upgrade' });
   const { start, isPending, dialog } = useRequest();
-  const questions = (result?.ok ? result.value : []).map((question) => {
+  const questions = asked.map((question) => {
     const now = cloud.variables[question.variable];
     return now ? { ...question, help: `One that holds the new version. It is ${now} now.` } : question;
   });
@@ -35,7 +35,7 @@ export function UpgradeDialog({ cluster: { name, kubernetesVersion, nodes = 0 },
   return (
     <FormDialog
       {...dialog}
-      refusal={result?.ok === false ? result.failure : refusal}
+      refusal={failure ?? refusal}
       title={`Upgrade ${name}`}
       intro={`This replaces its ${machines}, one at a time: the control plane first, then the workers. It cannot be undone.`}
       submit={{ children: 'Upgrade', isPending, isDisabled: !result }}

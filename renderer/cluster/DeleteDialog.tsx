@@ -11,7 +11,7 @@ import { useClusterOfDialog } from '../state/app.ts';
 import { followRun } from '../state/operations.ts';
 import { requestRun } from '../state/request-run.ts';
 import { goHome } from '../state/route.ts';
-import { useAnswer } from '../state/use-query.ts';
+import { useQuery } from '../state/use-query.ts';
 import { Notice } from '../ui/Notice.tsx';
 import { ABANDON, describeDelete, lastResort, usualWay } from './delete-wording.ts';
 import { DeleteContents } from './DeleteContents.tsx';
@@ -37,7 +37,7 @@ function DeleteForm({ cluster }: { cluster: ClusterSummary }): ReactNode {
   if (refusal?.code === 'may-cost' && !wasWarned) setWasWarned(true);
   const resort = wasWarned ? ABANDON : lastResort(cluster);
   const way = isResorting && resort ? resort.way : usualWay(cluster);
-  const { result, askAgain } = useAnswer('cluster.contents', { name });
+  const { result, refetch } = useQuery('cluster.contents', { name });
   const preview = result?.ok && way !== 'abandon' ? result.value : undefined;
   const isLooking = !result && way === 'delete';
   const isAsked = Boolean(cloud && preview?.volumes.length);
@@ -53,9 +53,9 @@ function DeleteForm({ cluster }: { cluster: ClusterSummary }): ReactNode {
       shown: preview?.volumes.map(({ uid }) => uid) ?? [],
     });
     if (outcome?.ok !== false || !outcome.failure.problems?.some(({ field }) => field === 'storage')) return outcome;
-    // The choice was made about another list.
+    // The volumes have changed since the user chose, so the choice is void.
     setFate(undefined);
-    askAgain();
+    refetch();
     const words = { message: 'Its volumes are no longer as they were listed.', remedy: 'Look at the list again.' };
     return { ok: false, failure: { ...outcome.failure, ...words } };
   }

@@ -7,7 +7,7 @@ import { Help } from '../forms/Section.tsx';
 import { useSubmit } from '../forms/use-submit.ts';
 import { call } from '../state/bridge.ts';
 import { showToast } from '../state/toasts.ts';
-import { useAnswer } from '../state/use-query.ts';
+import { useQuery } from '../state/use-query.ts';
 import { Notice } from '../ui/Notice.tsx';
 
 /** Adds a cluster to the user's own kubeconfig. */
@@ -15,7 +15,7 @@ export function MergeDialog({ name, onClose }: { name: string; onClose: () => vo
   const [context, setContext] = useState(name);
   const [replaced, setReplaced] = useState<string>();
   const [use, setUse] = useState(false);
-  const { result, latest, askAgain } = useAnswer('kubeconfig.plan', { name, context });
+  const { result, latest, refetch } = useQuery('kubeconfig.plan', { name, context });
   const { isPending, refusal, submit } = useSubmit();
   // The last reply stays while the next is on its way, so that the form does not jump at each key.
   const shown = latest?.result;
@@ -32,7 +32,7 @@ export function MergeDialog({ name, onClose }: { name: string; onClose: () => vo
       showToast({ tone: 'good', title, detail: backup ? `${next} A backup is beside the file.` : next });
       onClose();
     });
-    askAgain();
+    refetch();
   }
 
   return (

@@ -1,7 +1,7 @@
 import { useEffect, type ReactNode } from 'react';
 import type { SecretStorage } from '../../shared/common/answers.ts';
 import { Choices, TextChoice } from '../fields/Choices.tsx';
-import { useAnswer } from '../state/use-query.ts';
+import { useQuery } from '../state/use-query.ts';
 import { Notice } from '../ui/Notice.tsx';
 
 export const STORAGE_WORDING: Record<SecretStorage, { title: string; detail: string }> = {
@@ -18,7 +18,7 @@ interface Props {
 
 /** Where a cluster's secrets are kept between runs. */
 export function StorageChoice({ value, onChange }: Props): ReactNode {
-  const { result } = useAnswer('secrets.status', undefined);
+  const { result } = useQuery('secrets.status', undefined);
   const status = result && (result.ok ? result.value : { keychain: false, detail: result.failure.message });
   const offered: SecretStorage[] = status?.keychain ? ['keychain', 'ask'] : ['file', 'ask'];
   const fallback = status && !offered.some((one) => one === value) ? offered[0] : undefined;

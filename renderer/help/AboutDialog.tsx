@@ -2,7 +2,7 @@ import { LifeBuoy } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import type { Installation } from '../../shared/common/desktop.ts';
 import { Refusal } from '../forms/Refusal.tsx';
-import { useAnswer } from '../state/use-query.ts';
+import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { askForSupportBundle } from './dialogs.ts';
@@ -29,7 +29,7 @@ function asText(installation: Installation): string {
 }
 
 export function AboutDialog(): ReactNode {
-  const { value: installation, failure } = useAnswer('app.installation', undefined);
+  const { value: installation, failure } = useQuery('app.installation', undefined);
   const actions = (
     <>
       {installation && <CopyButton source={() => asText(installation)}>Copy versions</CopyButton>}

@@ -1,6 +1,6 @@
 import { useApp } from '../state/app.ts';
 import { attempt } from '../state/bridge.ts';
-import { useAnswer } from '../state/use-query.ts';
+import { useQuery } from '../state/use-query.ts';
 import { chooseTarget, useModels } from './navigation.ts';
 import { targetChoices, targetKey, type TargetChoice } from './targets.ts';
 
@@ -18,7 +18,7 @@ export interface Targets {
 export function useTargets(): Targets {
   const clusters = useApp((state) => state.clusters) ?? [];
   const target = useModels((state) => state.target);
-  const { result, value: sources = [], askAgain } = useAnswer('contexts.list', undefined);
+  const { result, value: sources = [], refetch } = useQuery('contexts.list', undefined);
   const choices = targetChoices(clusters, sources);
   return {
     isLoaded: result !== undefined,
@@ -36,7 +36,7 @@ export function useTargets(): Targets {
         if (!source) return;
         const context = source.contexts.find(({ current }) => current) ?? source.contexts[0];
         chooseTarget({ kubeconfig: source.kubeconfig, context: context?.name });
-        askAgain();
+        refetch();
       }),
   };
 }

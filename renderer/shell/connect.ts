@@ -39,7 +39,7 @@ export function connect(): void {
   subscribe('modelRuns', undefined, receiveModelRuns, fail);
   subscribe('settings', undefined, receiveSettings);
   subscribe('menu', undefined, (command) => MENU_ACTIONS[command]());
-  // A toast's Details leads to the cluster's latest run, so it must not outlive its own.
+  // A toast's Details leads to the cluster's latest run, so the toast must close when a newer run replaces its own.
   useApp.subscribe(({ ownRuns = [] }, before) => {
     for (const { id } of before.ownRuns ?? []) if (!ownRuns.some((run) => run.id === id)) dismissToastAbout(id);
   });

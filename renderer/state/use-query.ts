@@ -10,11 +10,11 @@ interface Query<Name extends CallName> {
   failure: Failure | undefined;
   /** The last reply, even to an earlier input, for a view that must not blink while the next one is on its way. */
   latest: { input: CallInput<Name>; result: Result<CallOutputs[Name]> } | undefined;
-  askAgain: () => void;
+  refetch: () => void;
 }
 
 /** Makes a call that changes nothing, and makes it again whenever `input` or `version` changes. */
-export function useAnswer<Name extends CallName>(name: Name, input: CallInput<Name>, version?: unknown): Query<Name> {
+export function useQuery<Name extends CallName>(name: Name, input: CallInput<Name>, version?: unknown): Query<Name> {
   const [turn, setTurn] = useState(0);
   const key = JSON.stringify({ input, version, turn });
   const [latest, setLatest] = useState<Query<Name>['latest'] & { key: string }>();
@@ -29,5 +29,5 @@ export function useAnswer<Name extends CallName>(name: Name, input: CallInput<Na
   const result = latest?.key === key ? latest.result : undefined;
   const value = result?.ok ? result.value : undefined;
   const failure = result?.ok === false ? result.failure : undefined;
-  return { result, value, failure, latest, askAgain: () => setTurn(turn + 1) };
+  return { result, value, failure, latest, refetch: () => setTurn(turn + 1) };
 }

@@ -5,15 +5,15 @@ import { call } from '../state/bridge.ts';
 
 type Question = 'answers.validate' | 'answers.check' | 'answers.preview';
 
-interface Verdict<Value> {
-  /** While `isCurrent` is false this is the previous verdict, so that the screen does not flicker. */
+interface AnswersQuery<Value> {
+  /** While `isCurrent` is false this is the previous result, so that the screen does not flicker. */
   result: Result<Value> | undefined;
   isCurrent: boolean;
-  askAgain: () => Promise<Result<Value>>;
+  refetch: () => Promise<Result<Value>>;
 }
 
 /** What the engine says about some answers, asked again whenever they change. */
-export function useVerdict<Name extends Question>(name: Name, answers: Answers): Verdict<CallOutputs[Name]> {
+export function useAnswersQuery<Name extends Question>(name: Name, answers: Answers): AnswersQuery<CallOutputs[Name]> {
   const [latest, setLatest] = useState<{ about: Answers | undefined; result: Result<CallOutputs[Name]> }>();
   const asked = useRef(0);
 
@@ -29,7 +29,7 @@ export function useVerdict<Name extends Question>(name: Name, answers: Answers):
   return {
     result: latest?.result,
     isCurrent: latest?.about === answers,
-    askAgain: () => {
+    refetch: () => {
       setLatest((previous) => previous && { ...previous, about: undefined });
       return ask();
     },

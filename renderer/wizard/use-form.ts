@@ -3,7 +3,7 @@ import type { Answers, FieldProblem } from '../../shared/common/answers.ts';
 import type { Failure } from '../../shared/common/errors.ts';
 import { focusFirstProblem } from '../forms/use-problems.ts';
 import { useDraft } from './draft.ts';
-import { useVerdict } from './use-answers-query.ts';
+import { useAnswersQuery } from './use-answers-query.ts';
 
 export interface Form {
   answers: Answers;
@@ -19,7 +19,7 @@ export interface Form {
 
 /** The problems of one page of answers, found as the user types. */
 export function useForm(answers: Answers): Form {
-  const { result, askAgain } = useVerdict('answers.validate', answers);
+  const { result, refetch } = useAnswersQuery('answers.validate', answers);
   const refused = useDraft((draft) => draft.refused);
   const [refusals, setRefusals] = useState(refused.length > 0 ? 1 : 0);
   const problems = [...(result?.ok ? result.value : []), ...refused];
@@ -36,7 +36,7 @@ export function useForm(answers: Answers): Form {
     problemOf: (field, value) =>
       value === '' && refusals === 0 ? undefined : problems.find((problem) => problem.field === field)?.message,
     async passes(counts = () => true): Promise<boolean> {
-      const checked = await askAgain();
+      const checked = await refetch();
       const isFine = checked.ok && !checked.value.some(({ field }) => counts(field));
       if (!isFine) setRefusals((count) => count + 1);
       return isFine;

@@ -35,15 +35,15 @@ function checkRequest({ repository, credentials }: RequestBody<'add-model'>): vo
   });
 }
 
-/** The agent makes its webhook itself, and one that is killed leaves it behind. */
-async function coverWebhook(
+/** The model operator creates its own webhook, and leaves it behind if it is killed, so a rollback must delete it. */
+async function rollBackWebhook(
   kube: Kube,
   transaction: Transaction,
   { name, uuid }: ModelSpec,
   signal: AbortSignal,
 ): Promise<void> {
   const webhook = reference(MUTATING_WEBHOOKS, webhookName(name));
-  await transaction.refuseStrangers([webhook], signal);
+  await transaction.refuseUnowned([webhook], signal);
   if (await kube.find(webhook, signal)) return;
   transaction.onRollback(describeObject(webhook), async (limit) => {
     const made = await kube.find(webhook, limit);
@@ -62,14 +62,14 @@ function addSteps(target: ConnectedTarget, name: string, asked: RequestBody<'add
   async function check({ signal, resources }: StepContext): Promise<void> {
     const survey = await surveyModel(kube, name, signal);
     refuseForeignNamespace(name, survey);
-    // A local cluster needs no repository, and a model that is there keeps its own.
+    // A local cluster needs no repository, and an existing model keeps the one that it has.
     if (asked.credentials || !(localCluster || survey.operator))
       request = { ...asked, repository: asked.repository ?? (setting('image-repository') || undefined) };
     spec = await planModel(target, name, survey, request, signal);
     objects = [...(survey.namespace ? [] : [modelNamespace(spec)]), ...modelOperatorObjects(spec)];
     transaction = resources.use(new Transaction(kube, ownerLabels(spec.uuid)));
-    await transaction.refuseStrangers(objects, signal);
-    await coverWebhook(kube, transaction, spec, signal);
+    await transaction.refuseUnowned(objects, signal);
+    await rollBackWebhook(kube, transaction, spec, signal);
   }
 
   async function provideImages(context: StepContext): Promise<void> {
@@ -80,7 +80,7 @@ function addSteps(target: ConnectedTarget, name: string, asked: RequestBody<'add
   }
 
   async function create({ signal }: StepContext): Promise<void> {
-    // The Deployment is the last.
+    // The Deployment is the last object.
     for (const object of objects) deployment = await transaction.ensure(object, signal);
   }
 

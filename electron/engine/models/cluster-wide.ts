@@ -18,7 +18,7 @@ import { imagesOf, type OperatorObject } from './model-operator/summary.ts';
 import { CLUSTER_WIDE, deleteAndWait } from './removal.ts';
 import { unlessForbidden } from '../../../shared/node/kube/rights.ts';
 import { isOldOperator } from './upgrade/versions.ts';
-import type { Place } from './volumes/read.ts';
+import type { ModelNamespace } from './volumes/read.ts';
 
 export interface ClusterWide {
   /** In the order of removal. */
@@ -30,7 +30,7 @@ export interface ClusterWide {
 
 /** Finds the objects that have any of the `owners`' sets of labels. */
 export async function surveyClusterWide(
-  { kube, name }: Place,
+  { kube, name }: ModelNamespace,
   owners: readonly Labels[],
   signal: AbortSignal,
 ): Promise<ClusterWide> {
@@ -69,13 +69,13 @@ export async function removeClusterWide(
   const deletable = going.filter((object) => !unnamed.includes(object));
   for (const objects of Map.groupBy(deletable, ({ kind }) => kind).values())
     await Promise.all(objects.map((object) => deleteAndWait(kube, object, signal)));
-  const left = [...staying, ...unnamed.map((object) => ({ object, why: 'the question did not name it' }))];
+  const left = [...staying, ...unnamed.map((object) => ({ object, why: 'the confirmation did not list it' }))];
   return describeStaying({ staying: left }).map((text) => `Left ${text}.`);
 }
 
 /** Call before a removal. Refuses if an old operator would delete too much, or with `force` deletes that operator. */
 export async function guardAgainstOldOperators(
-  { kube, name: model }: Place,
+  { kube, name: model }: ModelNamespace,
   { staying }: ClusterWide,
   force: boolean,
   signal: AbortSignal,

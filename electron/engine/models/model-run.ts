@@ -13,7 +13,7 @@ import { makePrivateFolder, namesIn, unlessMissing } from '../../../shared/node/
 import { CHARM_SCRATCH, homeFolder } from '../paths/folders.ts';
 import { Lock, removeDeadClaims } from '../../../shared/node/storage/lock.ts';
 import { sweepScratch } from '../../../shared/node/storage/scratch.ts';
-import type { Reached } from './presence.ts';
+import type { ModelConnection } from './presence.ts';
 import { RunGuard } from './run-guard.ts';
 
 interface ModelWork extends Pick<Work, 'steps' | 'cleanUp'> {
@@ -60,7 +60,7 @@ async function forgetOldModels(inUse: string): Promise<void> {
 }
 
 /** What a deploy that was killed left on this machine, even one that had made nothing in the cluster yet. */
-export async function removeRunRemnants({ server, name }: Reached): Promise<void> {
+export async function removeRunRemnants({ server, name }: ModelConnection): Promise<void> {
   const { folder, runs } = modelFiles(server, name);
   await Promise.all([
     removeDeadClaims(join(folder, 'locks')),
@@ -70,7 +70,11 @@ export async function removeRunRemnants({ server, name }: Reached): Promise<void
 }
 
 /** The lock of an application, or with none named, of the model's operator. */
-export function modelLock({ server, name }: Reached, operation: ModelOperation, application?: string): PlanLock {
+export function modelLock(
+  { server, name }: ModelConnection,
+  operation: ModelOperation,
+  application?: string,
+): PlanLock {
   const folder = join(modelFiles(server, name).folder, 'locks');
   const lock = application ? `application-${application}` : 'model';
   return {
@@ -80,7 +84,7 @@ export function modelLock({ server, name }: Reached, operation: ModelOperation, 
 }
 
 export function modelPlan(
-  reached: Reached,
+  reached: ModelConnection,
   operation: ModelOperation,
   { steps, subject, locks, needsModel = true, cleanUp }: ModelWork,
   { timeoutMs = timeLimitMs() }: PlanOptions,

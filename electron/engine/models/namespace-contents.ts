@@ -4,7 +4,7 @@ import { APPLICATION_LABEL } from '../../../shared/common/models/records.ts';
 import { hasStatus, type Kube, METADATA_ONLY } from '../../../shared/node/kube/client.ts';
 import type { KubeObject } from '../../../shared/node/kube/objects.ts';
 import { RELATION_LABEL } from '../../../shared/node/juju/relations.ts';
-import type { Place } from './volumes/read.ts';
+import type { ModelNamespace } from './volumes/read.ts';
 
 /** Events only describe other objects, Endpoints follow their Service, and claims are listed separately as volumes. */
 const IGNORED_KINDS = new Set(['Event', 'Endpoints', 'PersistentVolumeClaim']);
@@ -38,7 +38,7 @@ async function apiVersions(kube: Kube, signal: AbortSignal): Promise<string[]> {
 }
 
 /** Looks through every kind that the server has. */
-export async function othersInNamespace({ kube, name }: Place, signal: AbortSignal): Promise<Others> {
+export async function othersInNamespace({ kube, name }: ModelNamespace, signal: AbortSignal): Promise<Others> {
   const unlisted: string[] = [];
   async function read<Reply>(what: string, path: string, accept?: string): Promise<Reply | undefined> {
     try {

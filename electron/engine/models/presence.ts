@@ -5,10 +5,13 @@ import { DEPLOYMENT, type KubeObject, NAMESPACE } from '../../../shared/node/kub
 import { ALERT_SECONDS, watchKinds } from '../../../shared/node/kube/watch.ts';
 import type { Model } from './open-model.ts';
 
-export type Reached = Pick<Model, 'target' | 'name' | 'server' | 'kube' | 'localCluster'>;
+export type ModelConnection = Pick<Model, 'target' | 'name' | 'server' | 'kube' | 'localCluster'>;
 
 /** The name of the model's cluster, if that is one of ours. */
-export function ownClusterOf({ target, localCluster }: Pick<Reached, 'target' | 'localCluster'>): string | undefined {
+export function ownClusterOf({
+  target,
+  localCluster,
+}: Pick<ModelConnection, 'target' | 'localCluster'>): string | undefined {
   return 'cluster' in target ? target.cluster : localCluster;
 }
 
@@ -25,7 +28,7 @@ export function isThere(objects: readonly KubeObject[]): boolean {
 
 /** `onProblem` is called within seconds if the API server hangs. */
 export function watchPresence(
-  { kube, name }: Reached,
+  { kube, name }: ModelConnection,
   listener: (isPresent: boolean) => void,
   onProblem: (message: string) => void,
   signal: AbortSignal,

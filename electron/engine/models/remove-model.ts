@@ -60,7 +60,7 @@ import { disownVolumes } from './volumes/retain.ts';
 
 type IsNamed = (object: KubeObject) => boolean;
 
-/** Its namespace is already being deleted, so nothing in it can be saved. */
+/** The model's namespace is already being deleted, so nothing in it can be saved. */
 const isGoing = ({ ownNamespace }: Remains): boolean => ownNamespace?.metadata.deletionTimestamp !== undefined;
 
 /** The applications' volumes, and in a namespace that may go, anyone's. The charm store is not one. */
@@ -183,7 +183,7 @@ async function sweep({ kube, name, uuid }: Remains, signal: AbortSignal): Promis
     }
 }
 
-/** What its namespace holds now that the question did not name. */
+/** The objects in the model's namespace that the confirmation did not list. */
 async function unnamedIn(remains: Remains, isNamed: IsNamed, signal: AbortSignal): Promise<KubeObject[]> {
   if (isGoing(remains)) return [];
   const [claims, { others }] = await Promise.all([volumesAtStake(remains, signal), othersInNamespace(remains, signal)]);
@@ -211,7 +211,7 @@ async function removeContents(remains: Remains, isNamed: IsNamed, context: StepC
   for (const text of notesOn(await destroyVolumes(remains, undefined, ({ object }) => isNamed(object), signal)))
     note(text);
   const why = unnamed
-    ? `it holds what the question did not name: ${unnamed.map(describeObject).join(', ')}`
+    ? `it holds what the confirmation did not list: ${unnamed.map(describeObject).join(', ')}`
     : 'it holds the volumes';
   note(`The namespace ${name} is left, because ${ownNamespace ? why : 'the model did not make it'}.`);
   setResult({ namespace: 'kept' } satisfies ModelRemoved);

@@ -6,21 +6,21 @@ import { hasStatus, KubeError } from '../../../shared/node/kube/client.ts';
 import { DEPLOYMENT, NAMESPACE, reference } from '../../../shared/node/kube/objects.ts';
 import { pause } from '../../../shared/node/async/wait.ts';
 import type { Step, StepContext } from '../runs/run.ts';
-import { isThere, modelRemoved, ownClusterOf, type Reached, watchPresence } from './presence.ts';
+import { isThere, modelRemoved, ownClusterOf, type ModelConnection, watchPresence } from './presence.ts';
 
 /** How long the API server may go without answering once the run's time is up, and only its clean-up is left. */
 const SILENCE_LIMIT_MS = 3000;
 const ASK_EVERY_MS = 500;
 
 export class RunGuard {
-  readonly #model: Reached;
+  readonly #model: ModelConnection;
   readonly #cluster: string | undefined;
   readonly #needsModel: boolean;
   readonly #released = new AbortController();
   #stepWait: string | undefined;
   #problem: string | undefined;
 
-  constructor(model: Reached, needsModel: boolean) {
+  constructor(model: ModelConnection, needsModel: boolean) {
     this.#model = model;
     this.#cluster = ownClusterOf(model);
     this.#needsModel = needsModel;
@@ -44,7 +44,7 @@ export class RunGuard {
     signal.addEventListener('abort', () => void this.#abandonOnceSilent(deadline).catch(() => undefined));
   }
 
-  /** A step may trip over the loss before a watch tells of it, and would name only the symptom. */
+  /** A step may fail on the loss of the model before a watch reports it, and its error would name only the symptom. */
   around(step: Step): Step {
     const run = async (context: StepContext): Promise<void> => {
       this.#stepWait = undefined;

@@ -36,7 +36,7 @@ export class Transaction implements AsyncDisposable {
   }
 
   /** Throws if any of these names is taken by an object that is not ours. Changes nothing. */
-  async refuseStrangers(objects: readonly KubeObject[], signal?: AbortSignal): Promise<void> {
+  async refuseUnowned(objects: readonly KubeObject[], signal?: AbortSignal): Promise<void> {
     await Promise.all(objects.map((object) => this.#findOurs(object, signal)));
   }
 

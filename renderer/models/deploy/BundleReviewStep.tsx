@@ -8,7 +8,7 @@ import { Bullets } from '../../forms/Bullets.tsx';
 import { Refusal } from '../../forms/Refusal.tsx';
 import { Part } from '../../forms/Review.tsx';
 import { StepForm, type Exits } from '../../forms/wizard/StepForm.tsx';
-import { useAnswer } from '../../state/use-query.ts';
+import { useQuery } from '../../state/use-query.ts';
 import { Button } from '../../ui/Button.tsx';
 import { FailureNotice, Notice } from '../../ui/Notice.tsx';
 import { StatusText } from '../../ui/Status.tsx';
@@ -21,10 +21,9 @@ export function BundleReviewStep({
   bundle,
   ...exits
 }: Exits & { model: OpenModel; bundle: PickedBundle }): ReactNode {
-  const { result, askAgain } = useAnswer('bundle.plan', { ref: model.ref, path: bundle.path });
+  const { result, value: plan, refetch } = useQuery('bundle.plan', { ref: model.ref, path: bundle.path });
   const [trust, setTrust] = useState(false);
   const { start, isPending, refusal } = useStarter(model.ref, showProgress);
-  const plan = result?.ok ? result.value : undefined;
   const asking = plan?.applications.filter((one) => one.trust).map(({ name }) => name) ?? [];
   const isReady = plan !== undefined && (trust || asking.length === 0);
   const request: RequestBody<'deploy-bundle'> = { operation: 'deploy-bundle', bundle: bundle.path, trust };
@@ -43,7 +42,7 @@ export function BundleReviewStep({
         <FailureNotice
           title="That bundle cannot be deployed"
           failure={result.failure}
-          actions={<Button onPress={askAgain}>Read it again</Button>}
+          actions={<Button onPress={refetch}>Read it again</Button>}
         />
       )}
       {asking.length > 0 && (

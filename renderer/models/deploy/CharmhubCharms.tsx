@@ -5,7 +5,7 @@ import { ChoiceCards } from '../../fields/ChoiceCards.tsx';
 import { Select } from '../../fields/Select.tsx';
 import { TextField } from '../../fields/TextField.tsx';
 import { Help } from '../../forms/Section.tsx';
-import { useAnswer } from '../../state/use-query.ts';
+import { useQuery } from '../../state/use-query.ts';
 import { Button } from '../../ui/Button.tsx';
 import { FailureNotice, Notice } from '../../ui/Notice.tsx';
 import styles from './CharmStep.module.css';
@@ -57,10 +57,10 @@ export function CharmhubCharms({ choice, canSearch, onChange }: Props): ReactNod
 
 function Results(props: { query: string; name: string | undefined; onChoose: (name: string) => void }): ReactNode {
   const { query, name = '', onChoose } = props;
-  const { result, askAgain } = useAnswer('charmhub.search', { query });
+  const { result, refetch } = useQuery('charmhub.search', { query });
   if (!result) return <Notice tone="busy" title="Searching Charmhub" />;
   if (!result.ok) {
-    const again = <Button onPress={askAgain}>Try again</Button>;
+    const again = <Button onPress={refetch}>Try again</Button>;
     return <FailureNotice title="Charmhub cannot be searched" failure={result.failure} actions={again} />;
   }
   const found = result.value.filter(({ forMachines }) => !forMachines);
@@ -85,7 +85,7 @@ function channelOptions({ releases }: StoreCharmDetails): { id: string; label: s
 
 function Channels(props: { name: string; channel?: string; onChoose: (channel: string) => void }): ReactNode {
   const { name, channel, onChoose } = props;
-  const { value: charm, failure, askAgain } = useAnswer('charmhub.describe', { name });
+  const { value: charm, failure, refetch } = useQuery('charmhub.describe', { name });
   const options = charm ? channelOptions(charm) : [];
   const usual = options.find(({ id }) => id === charm?.defaultChannel) ?? options[0];
   const missing = channel === undefined ? usual?.id : undefined;
@@ -93,7 +93,7 @@ function Channels(props: { name: string; channel?: string; onChoose: (channel: s
   useEffect(() => void (missing && choose(missing)), [missing]);
 
   if (failure) {
-    const again = <Button onPress={askAgain}>Try again</Button>;
+    const again = <Button onPress={refetch}>Try again</Button>;
     return <FailureNotice title={`The channels of ${name} cannot be read`} failure={failure} actions={again} />;
   }
   if (charm && !usual) return <Notice tone="warn" title={`${name} has no release for this kind of computer`} />;

@@ -5,7 +5,7 @@ import type { Result } from '../../../shared/common/ipc/contract.ts';
 import type { Deployable } from '../../../shared/common/ipc/models.ts';
 import { ChoiceCards } from '../../fields/ChoiceCards.tsx';
 import { call } from '../../state/bridge.ts';
-import { useAnswer } from '../../state/use-query.ts';
+import { useQuery } from '../../state/use-query.ts';
 import { Button } from '../../ui/Button.tsx';
 import { formatCount } from '../../ui/format.ts';
 import { Tile } from '../../ui/Tile.tsx';
@@ -30,7 +30,7 @@ const isPodSpec = (one: Deployable): boolean => 'info' in one && one.info.layout
 const rank = (one: Deployable): number => Number('info' in one) + Number(isPodSpec(one));
 
 export function LocalCharms({ chosen, fits, onChoose, onFailure }: Props): ReactNode {
-  const { value: all = [] } = useAnswer('charm.examples', undefined);
+  const { value: all = [] } = useQuery('charm.examples', undefined);
   const examples = all.filter(fits).toSorted((a, b) => rank(a) - rank(b));
 
   const receive = (read: Result<Deployable | undefined>): void =>

@@ -13,7 +13,7 @@ export interface ImageDraft extends Credentials {
   image: string;
   /** The image in use now, or else the charm's own choice. */
   fallback: string | undefined;
-  /** Charmhub has one for it, which then takes the place of `fallback`. */
+  /** Charmhub has an image for this resource, which then takes the place of `fallback`. */
   isSupplied: boolean;
 }
 

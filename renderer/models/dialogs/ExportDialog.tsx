@@ -5,7 +5,7 @@ import { Checkbox } from '../../fields/Checkbox.tsx';
 import { Bullets } from '../../forms/Bullets.tsx';
 import { useSubmit } from '../../forms/use-submit.ts';
 import { call, showSaved } from '../../state/bridge.ts';
-import { useAnswer } from '../../state/use-query.ts';
+import { useQuery } from '../../state/use-query.ts';
 import { formatCount } from '../../ui/format.ts';
 import { Notice } from '../../ui/Notice.tsx';
 import { ModelFormDialog, type DialogProps } from './ModelFormDialog.tsx';
@@ -14,7 +14,7 @@ export function ExportDialog(dialog: DialogProps): ReactNode {
   const { ref, applications, relations = [] } = dialog.model;
   const [withCharms, setWithCharms] = useState(false);
   const [withSecrets, setWithSecrets] = useState(false);
-  const { value: notes, failure } = useAnswer('bundle.exportNotes', { ref, withSecrets });
+  const { value: notes, failure } = useQuery('bundle.exportNotes', { ref, withSecrets });
   const { submit, isPending, refusal } = useSubmit();
   const between = relations.filter((relation) => !isPeer(relation));
   const contents = `${formatCount(applications.length, 'application')} and ${formatCount(between.length, 'relation')}`;

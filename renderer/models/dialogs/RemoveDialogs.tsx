@@ -12,7 +12,7 @@ import type { VolumeView } from '../../../shared/common/models/views.ts';
 import { Checkbox } from '../../fields/Checkbox.tsx';
 import { Choices, TextChoice } from '../../fields/Choices.tsx';
 import { ConfirmName } from '../../fields/ConfirmName.tsx';
-import { useAnswer } from '../../state/use-query.ts';
+import { useQuery } from '../../state/use-query.ts';
 import { showProgress, useStarter } from '../runs.ts';
 import { Losses } from './Losses.tsx';
 import { ModelFormDialog, type DialogProps } from './ModelFormDialog.tsx';
@@ -23,7 +23,7 @@ export function RemoveModelDialog(dialog: DialogProps): ReactNode {
   const [force, setForce] = useState(false);
   const [storage, setStorage] = useState('');
   // Fetched once and not watched, so that what the user confirms is what they have read.
-  const { value: preview, failure } = useAnswer('model.previewRemoval', { ref });
+  const { value: preview, failure } = useQuery('model.previewRemoval', { ref });
   const { start, isPending, refusal } = useStarter(ref, showProgress);
   const volumes = preview?.volumes ?? [];
   const destroys = storage === 'destroy';
@@ -73,7 +73,7 @@ export function RemoveApplicationDialog({ name, ...dialog }: DialogProps & { nam
   const [typed, setTyped] = useState('');
   const [force, setForce] = useState(false);
   const [destroys, setDestroys] = useState(false);
-  const { value: preview, failure } = useAnswer('model.previewRemoval', { ref: dialog.model.ref, application: name });
+  const { value: preview, failure } = useQuery('model.previewRemoval', { ref: dialog.model.ref, application: name });
   const { start, isPending, refusal } = useStarter(dialog.model.ref, dialog.onClose);
   return (
     <ModelFormDialog
@@ -96,7 +96,7 @@ export function RemoveApplicationDialog({ name, ...dialog }: DialogProps & { nam
       <ConfirmName name={name} value={typed} onChange={setTyped} />
       <Checkbox
         label="Force"
-        help="Passes over hooks that fail, and an operator that does not answer."
+        help="Skips hooks that fail, and an operator that does not answer."
         isSelected={force}
         onChange={setForce}
       />

@@ -1,7 +1,7 @@
 import { Layers, RotateCw } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import type { ModelSummary, Target } from '../../../shared/common/models/views.ts';
-import { useAnswer } from '../../state/use-query.ts';
+import { useQuery } from '../../state/use-query.ts';
 import { useTopic } from '../../state/use-topic.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Empty } from '../../ui/Empty.tsx';
@@ -13,11 +13,11 @@ import { openModel } from '../navigation.ts';
 import type { TargetChoice } from '../targets.ts';
 
 export function ModelList({ choice: { target, name: cluster } }: { choice: TargetChoice }): ReactNode {
-  const { result, askAgain } = useAnswer('models.list', target);
+  const { result, refetch } = useQuery('models.list', target);
   if (!result) return <Notice tone="busy" title={`Asking ${cluster}…`} />;
   if (!result.ok) {
     const retry = (
-      <Button icon={RotateCw} onPress={askAgain}>
+      <Button icon={RotateCw} onPress={refetch}>
         Retry
       </Button>
     );
@@ -36,7 +36,7 @@ export function ModelList({ choice: { target, name: cluster } }: { choice: Targe
   return (
     <Rows label="Models">
       {result.value.map((model) => (
-        <ModelRow key={model.name} target={target} listed={model} onGone={askAgain} />
+        <ModelRow key={model.name} target={target} listed={model} onGone={refetch} />
       ))}
     </Rows>
   );

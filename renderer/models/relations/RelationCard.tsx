@@ -11,7 +11,7 @@ import {
 } from '../../../shared/common/models/relations.ts';
 import type { ModelRef } from '../../../shared/common/models/views.ts';
 import { Select } from '../../fields/Select.tsx';
-import { useAnswer } from '../../state/use-query.ts';
+import { useQuery } from '../../state/use-query.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Card, Placeholder } from '../../ui/Card.tsx';
 import { CopyButton } from '../../ui/CopyButton.tsx';
@@ -31,7 +31,7 @@ interface Props {
 }
 
 export function RelationCard({ modelRef, relation, all, onShow, onUnrelate }: Props): ReactNode {
-  const { latest } = useAnswer('relation.data', { ref: modelRef, id: relation.id }, [
+  const { latest } = useQuery('relation.data', { ref: modelRef, id: relation.id }, [
     relation.dataVersion,
     relation.units,
   ]);

@@ -5,7 +5,7 @@ import type { RequestBody } from '../../../shared/common/requests.ts';
 import { Refusal } from '../../forms/Refusal.tsx';
 import { Facts, Part } from '../../forms/Review.tsx';
 import { StepForm, type Exits } from '../../forms/wizard/StepForm.tsx';
-import { useAnswer } from '../../state/use-query.ts';
+import { useQuery } from '../../state/use-query.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Placeholder } from '../../ui/Card.tsx';
 import { formatCount } from '../../ui/format.ts';
@@ -23,10 +23,9 @@ interface Props extends Exits {
 }
 
 export function PlanStep({ modelRef, request, onAllowDowngrade, ...exits }: Props): ReactNode {
-  const { result } = useAnswer('model.plan', { ...request, ref: modelRef });
+  const { result, value: plan, failure: planFailure } = useQuery('model.plan', { ...request, ref: modelRef });
   const { start, isPending, refusal } = useStarter(modelRef, showProgress);
-  const plan = result?.ok ? result.value : undefined;
-  const failure = result?.ok === false ? result.failure : refusal;
+  const failure = planFailure ?? refusal;
   const verb = plan?.changes.length === 0 ? 'Check its pods' : plan?.downgrade ? 'Downgrade' : 'Upgrade';
 
   return (

@@ -9,7 +9,7 @@ import { useProblems } from '../../forms/use-problems.ts';
 import { StepForm, type Exits } from '../../forms/wizard/StepForm.tsx';
 import type { OpenModel } from '../LiveModel.tsx';
 
-/** No application can have this name. */
+/** Stands for the model's own operator. No application can have this name. */
 const THE_MODEL = '*';
 
 function isJujus({ summary, applications }: OpenModel, application: string | undefined): boolean {

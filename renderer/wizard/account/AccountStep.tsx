@@ -4,7 +4,7 @@ import type { Answers } from '../../../shared/common/answers.ts';
 import type { Result } from '../../../shared/common/ipc/contract.ts';
 import { isAsked, type ConnectionResult, type PlatformInfo } from '../../../shared/common/platforms.ts';
 import { call } from '../../state/bridge.ts';
-import { useAnswer } from '../../state/use-query.ts';
+import { useQuery } from '../../state/use-query.ts';
 import { Button } from '../../ui/Button.tsx';
 import { changeVariables, goOn, holdSecrets, useDraft } from '../draft.ts';
 import { FormNotices } from '../FormNotices.tsx';
@@ -22,7 +22,7 @@ export function AccountStep({ answers, platform }: { answers: Answers; platform:
   const questions = all.filter((one) => isAboutAccount(one) && isAsked(one, all, answers.variables));
   const [tested, setTested] = useState<{ about: Answers; result?: Result<ConnectionResult> }>();
   const current = tested?.about === answers ? tested : undefined;
-  const statuses = useAnswer('providers.status', undefined).value;
+  const statuses = useQuery('providers.status', undefined).value;
   // Slipway knows no call to make to a provider that the user added.
   const canTest = !statuses?.[platform.id]?.isAdded;
   const isTesting = current !== undefined && !current.result;

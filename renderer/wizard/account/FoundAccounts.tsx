@@ -2,7 +2,7 @@ import { Check, KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Answers } from '../../../shared/common/answers.ts';
 import type { FoundAccount, Question } from '../../../shared/common/platforms.ts';
-import { useAnswer } from '../../state/use-query.ts';
+import { useQuery } from '../../state/use-query.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { changeVariables } from '../draft.ts';
@@ -10,7 +10,7 @@ import { isAboutAccount } from '../steps.ts';
 import styles from './FoundAccounts.module.css';
 
 export function FoundAccounts({ answers, questions }: { answers: Answers; questions: Question[] }): ReactNode {
-  const { value: found = [], failure } = useAnswer('account.find', { platform: answers.platform });
+  const { value: found = [], failure } = useQuery('account.find', { platform: answers.platform });
   if (failure) {
     return (
       <Notice tone="warn" title="The credentials on this computer cannot be read">

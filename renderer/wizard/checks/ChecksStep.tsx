@@ -13,11 +13,11 @@ import { FailureNotice, Notice } from '../../ui/Notice.tsx';
 import { changeAnswers, goToStep, useDraft } from '../draft.ts';
 import { StepFrame } from '../StepFrame.tsx';
 import { stepWith } from '../steps.ts';
-import { useVerdict } from '../use-answers-query.ts';
+import { useAnswersQuery } from '../use-answers-query.ts';
 import { CheckList } from './CheckList.tsx';
 
 export function ChecksStep({ answers, platform }: { answers: Answers; platform: PlatformInfo }): ReactNode {
-  const { result, isCurrent, askAgain } = useVerdict('answers.check', answers);
+  const { result, isCurrent, refetch } = useAnswersQuery('answers.check', answers);
   const questions = useDraft((draft) => draft.questions);
   const [repairing, setRepairing] = useState<CheckResult>();
   const checks = result?.ok ? result.value : undefined;
@@ -32,7 +32,7 @@ export function ChecksStep({ answers, platform }: { answers: Answers; platform: 
           isCurrent ? summarize(checks, platform.cloud ? 'Everything' : 'This computer') : `Looking at ${subject}…`
         }
         aside={
-          <Button icon={RotateCw} isPending={!isCurrent} onPress={askAgain}>
+          <Button icon={RotateCw} isPending={!isCurrent} onPress={refetch}>
             Check again
           </Button>
         }
@@ -60,7 +60,7 @@ export function ChecksStep({ answers, platform }: { answers: Answers; platform: 
         )}
       </StepFrame>
       {repairing && (
-        <RepairDialog check={repairing} answers={answers} onTried={askAgain} onClose={() => setRepairing(undefined)} />
+        <RepairDialog check={repairing} answers={answers} onTried={refetch} onClose={() => setRepairing(undefined)} />
       )}
     </>
   );

@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import type { ProviderStatus } from '../../../shared/common/ipc/clouds.ts';
 import { Choice, Choices } from '../../fields/Choices.tsx';
 import { useApp } from '../../state/app.ts';
-import { useAnswer } from '../../state/use-query.ts';
+import { useQuery } from '../../state/use-query.ts';
 import { Button } from '../../ui/Button.tsx';
 import { formatMinutes } from '../../ui/format.ts';
 import { PlatformIcon } from '../../ui/PlatformIcon.tsx';
@@ -17,7 +17,7 @@ import styles from './PlatformStep.module.css';
 export function PlatformStep({ chosen }: { chosen: string }): ReactNode {
   const platforms = useApp((state) => state.info?.platforms) ?? [];
   const platform = platforms.find(({ id }) => id === chosen);
-  const { value: statuses = {}, askAgain } = useAnswer('providers.status', undefined);
+  const { value: statuses = {}, refetch } = useQuery('providers.status', undefined);
   const [isAdding, setIsAdding] = useState(false);
 
   function choose(id: string): void {
@@ -27,7 +27,7 @@ export function PlatformStep({ chosen }: { chosen: string }): ReactNode {
 
   function added(id: string): void {
     setIsAdding(false);
-    askAgain();
+    refetch();
     choose(id);
   }
 
@@ -59,7 +59,7 @@ export function PlatformStep({ chosen }: { chosen: string }): ReactNode {
             ))}
           </Choices>
         </div>
-        {platform && <AboutPlatform platform={platform} status={statuses[platform.id]} onChanged={askAgain} />}
+        {platform && <AboutPlatform platform={platform} status={statuses[platform.id]} onChanged={refetch} />}
       </StepFrame>
       {isAdding && (
         <AddProviderDialog

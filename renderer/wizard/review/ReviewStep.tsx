@@ -17,13 +17,13 @@ import { Notice } from '../../ui/Notice.tsx';
 import { useDraft } from '../draft.ts';
 import { StepFrame } from '../StepFrame.tsx';
 import { putDraftAside } from '../submitted.ts';
-import { useVerdict } from '../use-answers-query.ts';
+import { useAnswersQuery } from '../use-answers-query.ts';
 import { PlanView } from './PlanView.tsx';
 import styles from './ReviewStep.module.css';
 import { Yaml } from './Yaml.tsx';
 
 export function ReviewStep({ answers, platform }: { answers: Answers; platform: PlatformInfo }): ReactNode {
-  const { result } = useVerdict('answers.preview', answers);
+  const { result } = useAnswersQuery('answers.preview', answers);
   const { questions, storage, isBlocked } = useDraft();
   const { submit, isPending, refusal } = useSubmit();
   const hasSecrets = questions.some(({ secret, variable }) => secret && variable in answers.variables);

@@ -22,7 +22,7 @@ export interface ModelSummary {
   ready: boolean;
 }
 
-/** How something is doing now. */
+/** A status as shown: what was reported, corrected by the state of the live pods. */
 export type Standing = Pick<WorkloadStatus, 'status' | 'message'>;
 
 /** A model with how it is doing: `active` when its operator is ready and no application is in trouble. */
@@ -30,7 +30,7 @@ export interface ModelOverview extends ModelSummary {
   standing: Standing;
 }
 
-/** A unit's record, as far as the live pods bear it out. A `lost` agent does not run, or cannot be heard. */
+/** A unit's record, corrected by the state of the live pods. A `lost` agent does not run, or cannot be heard. */
 export interface UnitView extends Omit<UnitStatusRecord, 'agent'> {
   agent: { state: UnitStatusRecord['agent']['state'] | 'lost'; message: string };
 }
@@ -46,7 +46,7 @@ export interface VolumeView {
   size: string;
   storageClass?: string;
   bound: boolean;
-  /** No unit is to have it, and no pod mounts it. */
+  /** No unit needs the volume, and no pod mounts it. */
   kept: boolean;
 }
 
@@ -85,7 +85,7 @@ export interface ModelView {
   model?: ModelOverview;
   applications: ApplicationView[];
   relations?: RelationView[];
-  /** Those that removed applications left behind. Absent when there are none. */
+  /** The volumes that removed applications left behind. Absent when there are none. */
   keptVolumes?: VolumeView[];
   /** Why some records are left out: they are damaged, or a newer Slipway wrote them. */
   unreadable?: string[];

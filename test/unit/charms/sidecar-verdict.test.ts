@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Observed } from '../../../electron/engine/models/applications/progress/observe.ts';
-import { needsTending } from '../../../electron/engine/models/applications/progress/reconcile-sidecar.ts';
+import { needsReconcile } from '../../../electron/engine/models/applications/progress/reconcile-sidecar.ts';
 import { agentWait, settlingWait } from '../../../electron/engine/models/applications/progress/waits.ts';
 import { CHARM_VERSION_ANNOTATION } from '../../../shared/node/juju/sidecar-pod.ts';
 
@@ -88,7 +88,7 @@ test("a failing image is the workload's or the agent's, and no failure in a pod 
 });
 
 test('the StatefulSet follows the record, but a unit keeps its pod until it has deleted its status', () => {
-  const tends = (change: Record<string, unknown>) => needsTending(observed(change));
+  const tends = (change: Record<string, unknown>) => needsReconcile(observed(change));
   expect(tends({})).toBe(false);
   expect(tends({ scale: 2 })).toBe(true);
   expect(tends({ statefulSet: set(3), units: [unit(), unit(2)] })).toBe(false);

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { podTone } from '../../../renderer/cluster/cluster-state.ts';
 import { readableText } from '../../../renderer/logs/readable-text.ts';
 import { formatDuration } from '../../../renderer/ui/format.ts';
-import { yamlTokens } from '../../../renderer/wizard/review/yaml-tokens.ts';
+import { yamlTokens } from '../../../renderer/wizard/review/Yaml.tsx';
 import { shellWord } from '../../../shared/common/shell.ts';
 
 test.each(['/plain/kubeconfig', '/Application Support/k', "/o'brien/$HOME/`echo x`/*", '/two\nlines/é\\"!'])(

@@ -20,19 +20,19 @@ import {
 import { layoutOf } from './objects/layouts.ts';
 import { applicationOwner } from './objects/manifests.ts';
 import { settleStep } from './progress/settle.ts';
-import { tendSidecar } from './progress/reconcile-sidecar.ts';
+import { reconcileSidecar } from './progress/reconcile-sidecar.ts';
 import { rightsToTrust } from './start.ts';
 
 const LAST_LOOK_MS = 3000;
 
 export interface Extras {
-  /** What it adds to the transaction is undone unless the record is changed. */
+  /** Whatever this adds to the transaction is rolled back unless the record's change is stored. */
   before?: (transaction: Transaction, context: StepContext) => Promise<void>;
   after?: (context: StepContext) => Promise<void>;
 }
 
-/** A write that was cancelled or got no answer may have been made, and then what it relies on must stay. */
-async function hasArrived(model: Model, name: string, change: Change): Promise<boolean> {
+/** A write that was cancelled or got no response may still have been made. The objects that it needs must then stay. */
+async function wasStored(model: Model, name: string, change: Change): Promise<boolean> {
   const stored = await readRecord(model.kube, recordAddress(model, name), AbortSignal.timeout(LAST_LOOK_MS));
   return stored !== undefined && changed(stored, change) === stored;
 }
@@ -66,12 +66,12 @@ export function changeSteps(
       try {
         ({ revision } = await changeApplication(model, name, whileAlive, signal));
       } catch (error) {
-        if (await hasArrived(model, name, whileAlive).catch(() => false)) transaction.commit();
+        if (await wasStored(model, name, whileAlive).catch(() => false)) transaction.commit();
         throw error;
       }
       transaction.commit();
       await extras.after?.(context);
-      if (record.charm.info.layout === 'sidecar') await tendSidecar(model, name, signal);
+      if (record.charm.info.layout === 'sidecar') await reconcileSidecar(model, name, signal);
     },
   };
   return [step, settleStep(model, name, () => revision)];

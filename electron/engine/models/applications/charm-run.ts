@@ -40,7 +40,7 @@ async function supplyImages(
 
 export interface Upload {
   charm: PackedCharm;
-  /** As it will be. */
+  /** The record as it will be after the run. */
   record: ApplicationRecord;
   /** The file resources that were given. */
   files: ReadResources['files'];

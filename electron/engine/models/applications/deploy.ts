@@ -29,7 +29,7 @@ const SHORTEST_INTERVAL_MS = 1000;
 type Settings = Omit<RequestBody<'deploy'>, 'operation' | 'charm'>;
 
 export interface PreparedDeploy extends Upload {
-  /** The model already has it, just so. */
+  /** The model already has this application, with the same charm and settings. */
   exists: boolean;
 }
 
@@ -37,7 +37,7 @@ interface Checked extends Pick<ApplicationRecord, 'name' | 'config' | 'storage' 
   resources: ReadResources;
 }
 
-/** Mere leftovers are no obstacle: a deploy takes over those that are ours, and refuses the others by name. */
+/** Only an operator's StatefulSet is refused here. A deploy adopts our other leftovers, and refuses anyone else's. */
 async function refuseOtherOperator(model: Model, name: string, signal: AbortSignal): Promise<void> {
   const found = await findOperator(model, name, signal);
   if (!found) return;

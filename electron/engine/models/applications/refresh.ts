@@ -2,20 +2,28 @@ import { InputError } from '../../../../shared/common/errors.ts';
 import { hookImage } from '../../../../shared/common/models/bases.ts';
 import type { CharmInfo } from '../../../../shared/common/models/charm.ts';
 import { parseConfig } from '../../../../shared/common/models/config.ts';
+import { OPERATOR_CONTAINER } from '../../../../shared/common/models/names.ts';
 import type { ApplicationRecord } from '../../../../shared/common/models/records.ts';
 import type { RequestFor } from '../../../../shared/common/requests.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
+import type { Workload } from '../../../../shared/node/kube/workloads.ts';
 import type { Plan, PlanOptions } from '../../runs/plan.ts';
+import type { StepContext } from '../../runs/run.ts';
 import { locateCharm } from '../charmhub/locate-charm.ts';
 import { modelPlan, checkingSignal } from '../model-run.ts';
+import type { Model } from '../open-model.ts';
 import { checkRefreshFits, syncPeerRelations } from '../relations/life-cycle.ts';
+import type { Transaction } from '../transaction.ts';
+import { awaitPods } from '../upgrade/await-pods.ts';
+import { hasOldLayout, withPod } from '../upgrade/edits.ts';
+import { findOperator } from '../upgrade/read-operator.ts';
+import { rewrite } from '../upgrade/rewrite.ts';
 import { type Change, isSameRecord, openApplication } from './application.ts';
 import { changeSteps, type Extras } from './change.ts';
 import { planWithCharm, uploadStep } from './charm-run.ts';
 import { checkCharmFits } from './cluster-fit.ts';
 import { hashesOf, type ReadResources, readResources } from './given-resources.ts';
 import { SidecarObjects } from './objects/sidecar-objects.ts';
-import { rebaseOperator } from './rebase-operator.ts';
 import { checkImage, chooseResources, defaultImage } from './resources.ts';
 
 type Choices = Pick<RequestFor<'refresh'>, 'config' | 'baseImage' | 'trust'> &
@@ -111,5 +119,33 @@ export async function planRefresh(request: RequestFor<'refresh'>, options: PlanO
       ...changeSteps(application, 'Switch to the new charm', change, extras),
     ];
     return modelPlan(model, 'refresh', { steps, subject: name, cleanUp }, options);
+  });
+}
+
+function runningOn(set: Workload, image: string): Workload {
+  const { spec } = set.spec.template;
+  const containers = spec.containers.map((one) => (one.name === OPERATOR_CONTAINER ? { ...one, image } : one));
+  return withPod(set, { ...spec, containers });
+}
+
+/** Moves a podspec charm's operator to another base image, before it gets a charm that needs that one's Python. */
+async function rebaseOperator(
+  model: Model,
+  application: string,
+  image: string,
+  transaction: Transaction,
+  { signal, waitingFor }: StepContext,
+): Promise<void> {
+  const { kube } = model;
+  const set = (await findOperator(model, application, signal))?.statefulSet;
+  const old = set?.spec.template.spec.containers.find(({ name }) => name === OPERATOR_CONTAINER)?.image;
+  if (!set || !old || old === image || hasOldLayout(set.spec.template.spec)) return;
+  transaction.onRollback("the operator's new base image", async (limit) => {
+    const restored = await rewrite(kube, set, (current) => runningOn(current, old), limit);
+    await awaitPods(kube, restored, { signal: limit, rollingBack: true, waitingFor });
+  });
+  await awaitPods(kube, await rewrite(kube, set, (current) => runningOn(current, image), signal), {
+    signal,
+    waitingFor,
   });
 }

@@ -16,9 +16,9 @@ import { changedMeanwhile, namedAmong, namedObject } from '../removal.ts';
 import { readVolumes } from '../volumes/read.ts';
 import { disownVolumes } from '../volumes/retain.ts';
 import { changed, listApplications, noSuchApplication, openOwnModel, recordAddress, recordUid } from './application.ts';
-import type { Observed } from './progress/observe.ts';
+import { isSidecar, type Observed } from './progress/observe.ts';
 import { awaitApplication } from './progress/settle.ts';
-import { agentWait, hookFailure, isSidecar, throwOperatorError, type Wait } from './progress/waits.ts';
+import { agentWait, hookFailure, throwOperatorError, type Wait } from './progress/waits.ts';
 import { clusterWideOf, hasLeftovers, sweepApplication } from './sweep.ts';
 
 /** How long a forced removal gives the agents to end things in order. */

@@ -10,12 +10,12 @@ import { awaitApplication, settledResult } from './progress/settle.ts';
 import { agentWait, hookFailure, settlingWait, type Wait } from './progress/waits.ts';
 import { openUnit } from './unit.ts';
 
-/** Another unit's failure is not this one's, and the application cannot settle until that is resolved too. */
+/** If another unit has failed too, the application cannot settle, so this waits only for the unit `name`. */
 function resolutionWait(application: string, name: string, revision: number, observed: Observed): Wait {
   const unit = observed.units.find((one) => one.name === name);
   const dying = observed.record?.life === 'dying';
   const cannotSettle = !observed.record || dying || observed.units.some(({ agent }) => agent.state === 'error');
-  // It has finished leaving, and its pod must go too.
+  // The unit has finished leaving, and its pod must go too.
   if (!unit) return cannotSettle ? undefined : settlingWait(application, revision, observed);
   const caughtUp = unit.observedRevision >= revision;
   if (caughtUp && unit.agent.state === 'error') throw hookFailure(application, unit, dying);
@@ -26,7 +26,7 @@ function resolutionWait(application: string, name: string, revision: number, obs
 export async function planResolve(request: RequestFor<'resolve'>, options: PlanOptions): Promise<Plan> {
   const { ref, unit: unitName, skip } = request;
   const { model, record, unit } = await openUnit(ref, unitName, checkingSignal(options));
-  // Between two automatic retries it is in error, and during one it is not.
+  // A unit is in error between two automatic retries, but `executing` during one.
   const lastHook = unit.history.findLast(({ name }) => name !== 'exec' && !name.startsWith('action:'));
   if (unit.agent.state !== 'error' && !(unit.agent.state === 'executing' && lastHook?.outcome === 'failed'))
     throw new InputError('nothing-to-resolve', `${unit.name} has no failed hook.`, {

@@ -16,7 +16,7 @@ import { type Application, type Change, checkScale, openApplication, recordAddre
 import { changeSteps, type Extras } from './change.ts';
 import { refuseOthersClaims } from './distinct-names.ts';
 
-/** What a unit stored if its pod went before it had ever reported. */
+/** Deletes the state of units whose pods went before they had ever reported a status. */
 async function deleteStrayState({ model, record: { name } }: Application, signal: AbortSignal): Promise<void> {
   const { kube, name: namespace } = model;
   const { items } = await kube.list({ ...SECRET, labelSelector: `${APPLICATION_LABEL}=${name}` }, namespace, signal);

@@ -70,7 +70,7 @@ export function checkStep(model: Model, record: ApplicationRecord): Step {
     async run({ signal }): Promise<void> {
       await requireRights(model.kube, rights, signal);
       const objects = [...layout.outline, ...layout.reserved, ...(trust ? layout.trust : [])];
-      await new Transaction(model.kube, applicationOwner(model, name)).refuseStrangers(objects, signal);
+      await new Transaction(model.kube, applicationOwner(model, name)).refuseUnowned(objects, signal);
     },
   };
 }

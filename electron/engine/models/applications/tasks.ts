@@ -137,12 +137,12 @@ async function perform(
   failWithoutAgent(target, context);
   if (!write) return submit(target, { id, request }, progress, context);
 
-  // An action goes on to its end without us, and only then is its lost output a failure.
+  // A lost connection fails a command at once. An action runs to its end, and only then fails for its lost output.
   const onLost = (error: unknown): void => ('command' in request ? context.fail(error) : undefined);
   const stdio: Stdio = {
     input: input?.bytes,
     write(name, bytes) {
-      // Said before the output, since on a terminal it would replace an unfinished line.
+      // Progress is updated before the output, since on a terminal it would overwrite an unfinished line.
       progress.hasBegun = true;
       context.waitingFor('it to end');
       const written = Promise.try(write, name, bytes);
@@ -161,7 +161,7 @@ async function perform(
   }
   connection.ended.catch(onLost);
   const ended = await submit(target, { id, request, attached: true }, progress, context);
-  // One that failed with no exit code may never have begun, and then the agent has nothing to send.
+  // A task that failed with no exit code may never have begun, and then the agent has nothing to send.
   if (ended.exitCode === undefined) return ended;
   await unlessAborted(connection.ended, context.signal).catch((error: unknown) => {
     const { code, message, remedy } = toFailure(error);

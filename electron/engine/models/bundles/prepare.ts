@@ -78,7 +78,7 @@ export function choosePairings(
   return chosen;
 }
 
-/** It holds the packed charms until it is disposed of. */
+/** The result holds the packed charms until it is disposed of. */
 export async function prepareBundle(model: Model, bundle: Bundle, signal: AbortSignal): Promise<PreparedBundle> {
   await using stack = new AsyncDisposableStack();
   const applications: PreparedDeploy[] = [];

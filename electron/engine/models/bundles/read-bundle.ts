@@ -42,11 +42,11 @@ const Top = z.object({
 
 interface Keys {
   read: string[];
-  /** These are for people, or hold YAML anchors. */
+  /** Keys that only describe the bundle, or hold YAML anchors. */
   remarks: string[];
-  /** Juju acts on these, so the user is told that Slipway does not. */
+  /** Juju acts on these keys, so the user is told that Slipway does not. */
   idle: string[];
-  /** Without these the bundle would be another one. */
+  /** Keys that cannot be ignored without changing what the bundle means, each with the reason. */
   refused: Record<string, string>;
 }
 const TOP_KEYS: Keys = {
@@ -87,7 +87,7 @@ export interface Bundle {
   applications: BundleApplication[];
   relations: [EndpointRef, EndpointRef][];
   notes: string[];
-  /** Says where in the file the cause of some bad input is. */
+  /** Adds the file and line of `path` to an InputError. */
   blame: (path: Path, error: unknown) => unknown;
 }
 

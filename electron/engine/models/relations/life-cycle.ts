@@ -17,18 +17,23 @@ import {
 import { leaveRelation, listRelations, watchRelations } from '../../../../shared/node/juju/relations.ts';
 import { watchUntil } from '../../../../shared/node/async/wait.ts';
 import type { StepContext } from '../../runs/run.ts';
-import { createRelation, endRelation, placeOf, type Reached } from './records.ts';
+import type { ModelNamespace } from '../volumes/read.ts';
+import { createRelation, endRelation, placeOf } from './records.ts';
 
 /** One application's trouble must not hold up the removal of another for long. */
 const OTHER_END_GRACE_MS = 30_000;
 
-async function relationsWith(model: Reached, application: string, signal: AbortSignal): Promise<RelationRecord[]> {
+async function relationsWith(
+  model: ModelNamespace,
+  application: string,
+  signal: AbortSignal,
+): Promise<RelationRecord[]> {
   return relationsOf((await listRelations(placeOf(model), signal)).relations, application);
 }
 
 /** Gives an application the peer relations that its charm has, and no others. */
 export async function syncPeerRelations(
-  model: Reached,
+  model: ModelNamespace,
   application: string,
   info: CharmInfo,
   signal: AbortSignal,
@@ -43,7 +48,7 @@ export async function syncPeerRelations(
 
 /** Throws if the new charm has no place for a relation that the application is in. */
 export async function checkRefreshFits(
-  model: Reached,
+  model: ModelNamespace,
   application: string,
   info: CharmInfo,
   signal: AbortSignal,
@@ -52,7 +57,7 @@ export async function checkRefreshFits(
   checkRelationsFit({ application, endpoints: info.relations }, alive);
 }
 
-export async function endRelationsOf(model: Reached, application: string, signal: AbortSignal): Promise<void> {
+export async function endRelationsOf(model: ModelNamespace, application: string, signal: AbortSignal): Promise<void> {
   for (const relation of await relationsWith(model, application, signal)) await endRelation(model, relation, signal);
 }
 
@@ -62,7 +67,11 @@ function unitsIn({ relations, bags }: ModelRelations, application: string): { re
 }
 
 /** Lets the units at the other ends run their last hooks while the application's data is still there. */
-export async function awaitRelationsEnded(model: Reached, application: string, context: StepContext): Promise<void> {
+export async function awaitRelationsEnded(
+  model: ModelNamespace,
+  application: string,
+  context: StepContext,
+): Promise<void> {
   const grace = AbortSignal.timeout(OTHER_END_GRACE_MS);
   let late: string | undefined;
   const haveLeft = (relations: ModelRelations): boolean => {
@@ -83,7 +92,7 @@ export async function awaitRelationsEnded(model: Reached, application: string, c
 }
 
 /** Call once the application's pods are gone. Takes out the units that did not get to leave. */
-export async function dropRelationsOf(model: Reached, application: string, signal: AbortSignal): Promise<void> {
+export async function dropRelationsOf(model: ModelNamespace, application: string, signal: AbortSignal): Promise<void> {
   await endRelationsOf(model, application, signal);
   const place = placeOf(model);
   for (const bag of unitsIn(await listRelations(place, signal), application))

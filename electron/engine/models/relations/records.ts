@@ -19,27 +19,25 @@ import {
   RELATION_LABEL,
   relationObject,
 } from '../../../../shared/node/juju/relations.ts';
-import type { Model } from '../open-model.ts';
+import type { ModelNamespace } from '../volumes/read.ts';
 
 /** A ConfigMap that outlives the relations, so that a charm never meets an id twice. */
 const COUNTER = 'relation-ids';
 
-export type Reached = Pick<Model, 'kube' | 'name'>;
-
-export const placeOf = ({ kube, name }: Reached): Place => ({ kube, namespace: name });
+export const placeOf = ({ kube, name }: ModelNamespace): Place => ({ kube, namespace: name });
 
 export function relatable({ name, charm }: ApplicationRecord): Relatable {
   return { application: name, endpoints: charm.info.relations };
 }
 
-async function readCounter(model: Reached, signal: AbortSignal): Promise<{ next: number; object?: DataObject }> {
+async function readCounter(model: ModelNamespace, signal: AbortSignal): Promise<{ next: number; object?: DataObject }> {
   const object = await model.kube.find<DataObject>(reference(CONFIG_MAP, COUNTER, model.name), signal);
   const next = Number(object?.data?.next);
   return { next: Number.isSafeInteger(next) && next > 0 ? next : 0, object };
 }
 
 /** Raises the counter past `id`. */
-function reserveId(model: Reached, id: number, signal: AbortSignal): Promise<void> {
+function reserveId(model: ModelNamespace, id: number, signal: AbortSignal): Promise<void> {
   return retryOnConflict(async () => {
     const { next, object } = await readCounter(model, signal);
     if (next > id) return;
@@ -70,7 +68,11 @@ export function checkRoom(
 }
 
 /** Changes nothing if the relation exists already. */
-export async function createRelation(model: Reached, pairing: Pairing, signal: AbortSignal): Promise<RelationRecord> {
+export async function createRelation(
+  model: ModelNamespace,
+  pairing: Pairing,
+  signal: AbortSignal,
+): Promise<RelationRecord> {
   const query = { namespace: model.name, type: 'application' } as const;
   const sides = isPeer(pairing) ? [] : (await listRecords(model.kube, query, signal)).map(relatable);
   for (;;) {
@@ -89,7 +91,7 @@ export async function createRelation(model: Reached, pairing: Pairing, signal: A
 
 /** Marks the relation as dying, so that its units leave. The last to leave deletes it; with `force`, this call does. */
 export async function endRelation(
-  model: Reached,
+  model: ModelNamespace,
   relation: RelationRecord,
   signal: AbortSignal,
   force = false,

@@ -36,7 +36,7 @@ async function findApplications(
   return refs.map(({ application }) => applicationAmong(model, all, application));
 }
 
-/** It would never answer, and the run would look as if it had. */
+/** An operator that predates relations would never run their hooks, and yet would look settled. */
 async function refuseOldOperators(model: Model, application: string, signal: AbortSignal): Promise<void> {
   const units = await listRecords(model.kube, { namespace: model.name, type: 'unit-status', application }, signal);
   if (!units.some(({ agent, observedRelations }) => agent.state === 'idle' && observedRelations === undefined)) return;
@@ -49,7 +49,7 @@ function resultOf({ id, interface: name, ends }: RelationRecord, applications: S
   return { relation: { id, interface: name, ends }, applications };
 }
 
-/** `relation` is asked when the step starts, since an earlier step may make it. */
+/** `relation` is a function because an earlier step of the run may create it. */
 function settleBothStep(model: Model, names: readonly string[], relation: () => RelationRecord): Step {
   return {
     id: 'settle',

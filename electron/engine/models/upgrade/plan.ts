@@ -29,7 +29,7 @@ export type UpgradeRequest = RequestFor<'upgrade-model' | 'upgrade-operator'>;
 const JUJU_BASE = 'ubuntu@20.04';
 
 /** One object of an upgrade. It is waited for even when it needs no change, which finishes an interrupted upgrade. */
-export interface Part {
+export interface UpgradePart {
   object: Workload;
   edit: Edit;
   change: UpgradeChange;
@@ -37,12 +37,12 @@ export interface Part {
 
 export interface Upgrade {
   plan: UpgradePlan;
-  parts: Part[];
+  parts: UpgradePart[];
 }
 
 interface Subjects {
   operator: Workload;
-  /** Of an application's operator. */
+  /** Only for an application's operator. */
   pod?: OperatorReadBack['pod'];
   workload?: Workload;
 }
@@ -76,7 +76,7 @@ async function partFor(
   edit: Edit,
   what: Omit<UpgradeChange, 'kind' | 'name' | 'pods'>,
   signal?: AbortSignal,
-): Promise<Part> {
+): Promise<UpgradePart> {
   const pods = (await listPods(model, object, signal)).filter(isPodLive).length;
   return { object, edit, change: { ...what, kind: object.kind, name: object.metadata.name, pods } };
 }

@@ -18,7 +18,7 @@ import type { Model } from '../open-model.ts';
 import { requireRights, rightsInRules, rightsToEnsure } from '../../../../shared/node/kube/rights.ts';
 import { Transaction } from '../transaction.ts';
 import { awaitPods } from './await-pods.ts';
-import type { Part, Upgrade } from './plan.ts';
+import type { UpgradePart, Upgrade } from './plan.ts';
 import { rewrite } from './rewrite.ts';
 
 const WATCH = ['list', 'watch'];
@@ -68,7 +68,7 @@ function agentReports(model: Model, application: string, version: string, contex
 
 async function rollBack(
   model: Model,
-  part: Part,
+  part: UpgradePart,
   before: Workload,
   { note }: StepContext,
   signal: AbortSignal,
@@ -88,7 +88,7 @@ export function upgradeSteps(model: Model, upgrade: Upgrade): Step[] {
   const transaction = new Transaction(model.kube, {});
   let changed = false;
 
-  async function change(part: Part, context: StepContext): Promise<void> {
+  async function change(part: UpgradePart, context: StepContext): Promise<void> {
     const { signal, waitingFor, note } = context;
     let before: Workload | undefined;
     // Registered first, since a write that gets no answer may still have been made.

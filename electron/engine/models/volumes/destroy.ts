@@ -1,7 +1,7 @@
 // The one place where an application's volume is deleted.
 import { destroyedNote, keptNote } from '../../../../shared/common/models/removal.ts';
 import { deleteUnchanged } from '../removal.ts';
-import { type Place, readVolumes, type Volume } from './read.ts';
+import { type ModelNamespace, readVolumes, type Volume } from './read.ts';
 
 export interface Outcome {
   destroyed: Volume[];
@@ -13,7 +13,7 @@ export interface Outcome {
 
 /** Destroys those of the chosen volumes that nothing uses at this moment. */
 export async function destroyVolumes(
-  place: Place,
+  place: ModelNamespace,
   application: string | undefined,
   isChosen: (volume: Volume) => boolean,
   signal: AbortSignal,

@@ -9,7 +9,7 @@ import { modelLock, modelPlan, checkingSignal } from '../model-run.ts';
 import { openRemains } from '../remains.ts';
 import { changedMeanwhile } from '../removal.ts';
 import { destroyVolumes, notesOn } from './destroy.ts';
-import { type Place, readVolumes, type Volume } from './read.ts';
+import { type ModelNamespace, readVolumes, type Volume } from './read.ts';
 
 export async function listVolumes(ref: ModelRef, signal: AbortSignal): Promise<VolumeView[]> {
   const volumes = await readVolumes(await openRemains(ref, signal), undefined, signal);
@@ -22,13 +22,13 @@ function inUse({ claim, application }: Volume): InputError {
   });
 }
 
-function noSuchVolume({ name }: Place, claim: string, known: readonly string[]): InputError {
+function noSuchVolume({ name }: ModelNamespace, claim: string, known: readonly string[]): InputError {
   const message = `The model "${name}" has no volume ${JSON.stringify(claim)}.${suggestion(claim, known)}`;
   return new InputError('no-such-volume', message, { remedy: `\`slipway volume list -m ${name}\` shows its volumes.` });
 }
 
-/** Throws unless it is there, and nothing uses it. */
-export async function findKeptVolume(place: Place, claim: string, signal: AbortSignal): Promise<Volume> {
+/** Throws unless the volume exists and nothing uses it. */
+export async function findKeptVolume(place: ModelNamespace, claim: string, signal: AbortSignal): Promise<Volume> {
   const volumes = await readVolumes(place, undefined, signal);
   const volume = volumes.find((one) => one.claim === claim);
   const known = volumes.map((one) => one.claim);

@@ -6,19 +6,19 @@ import { listRecords } from '../../../../shared/node/juju/records.ts';
 import type { Model } from '../open-model.ts';
 
 /** A model, or the namespace that a removed one left for its volumes. */
-export type Place = Pick<Model, 'kube' | 'name'>;
+export type ModelNamespace = Pick<Model, 'kube' | 'name'>;
 
 export interface Volume extends VolumeView {
   object: Claim;
 }
 
-export async function listClaims({ kube, name }: Place, signal: AbortSignal): Promise<Claim[]> {
+export async function listClaims({ kube, name }: ModelNamespace, signal: AbortSignal): Promise<Claim[]> {
   return (await kube.list<Claim>(VOLUME_CLAIM, name, signal)).items;
 }
 
 /** One application's volumes, or with no `application` all of the model's. */
 export async function readVolumes(
-  place: Place,
+  place: ModelNamespace,
   application: string | undefined,
   signal: AbortSignal,
 ): Promise<Volume[]> {

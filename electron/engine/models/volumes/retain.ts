@@ -4,14 +4,14 @@ import type { Workload } from '../../../../shared/node/kube/workloads.ts';
 import { APPLICATION_LABEL } from '../../../../shared/common/models/records.ts';
 import { applicationOfClaim } from '../../../../shared/node/juju/claims.ts';
 import { STATEFUL_SET } from '../../../../shared/node/kube/objects.ts';
-import { listClaims, type Place } from './read.ts';
+import { listClaims, type ModelNamespace } from './read.ts';
 
 const isOf = (owner: string | undefined, application: string | undefined): boolean =>
   owner !== undefined && (application === undefined || owner === application);
 
 /** Sets the claim retention policy to Retain on one application's StatefulSets, or on all. Returns the sets' uids. */
 export async function retainClaims(
-  { kube, name }: Place,
+  { kube, name }: ModelNamespace,
   application: string | undefined,
   signal: AbortSignal,
 ): Promise<(string | undefined)[]> {
@@ -26,7 +26,11 @@ export async function retainClaims(
 }
 
 /** Call before a removal. Drops the claims' ownerReferences, so that garbage collection cannot delete a volume. */
-export async function disownVolumes(place: Place, application: string | undefined, signal: AbortSignal): Promise<void> {
+export async function disownVolumes(
+  place: ModelNamespace,
+  application: string | undefined,
+  signal: AbortSignal,
+): Promise<void> {
   const sets = await retainClaims(place, application, signal);
   for (const claim of await listClaims(place, signal)) {
     const { ownerReferences = [] } = claim.metadata;

@@ -8,12 +8,12 @@ import { type Claim, POD } from '../../../../shared/node/kube/objects.ts';
 import { pollUntil } from '../../../../shared/node/async/wait.ts';
 import type { StepContext } from '../../runs/run.ts';
 import { unlessForbidden } from '../../../../shared/node/kube/rights.ts';
-import { listClaims, type Place } from './read.ts';
+import { listClaims, type ModelNamespace } from './read.ts';
 
 const TAKEN_ANNOTATION = 'slipway.io/taken';
 
 /** A pod that got hold of a claim just before its deletion would write data that goes with the next restart. */
-async function releaseClaim({ kube, name }: Place, claim: Claim, signal: AbortSignal): Promise<void> {
+async function releaseClaim({ kube, name }: ModelNamespace, claim: Claim, signal: AbortSignal): Promise<void> {
   await pollUntil(
     async () => {
       const pods = podsMounting(claim, (await kube.list<Pod>(POD, name, signal)).items);
@@ -36,7 +36,7 @@ function ignoreGoneOrConflict(error: unknown): undefined {
  * was decided earlier fails on its resourceVersion. If the deletion came first, the unit gets a new volume.
  */
 export async function takeBackVolumes(
-  place: Place,
+  place: ModelNamespace,
   record: ApplicationRecord,
   before: ApplicationRecord | undefined,
   { signal, note, waitingFor }: StepContext,

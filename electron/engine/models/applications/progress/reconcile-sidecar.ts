@@ -1,4 +1,4 @@
-// Brings a sidecar application's StatefulSet in line with its record. Any number of processes may do so at once.
+// Reconciles a sidecar application's StatefulSet with its record. Any number of processes may do so at once.
 import { unitNumber } from '../../../../../shared/common/models/names.ts';
 import type { Pod, Workload } from '../../../../../shared/node/kube/workloads.ts';
 import type { ApplicationRecord, UnitStatusRecord } from '../../../../../shared/common/models/records.ts';
@@ -26,15 +26,15 @@ function stuckPods(record: ApplicationRecord, set: Workload, pods: readonly Pod[
   return podsBlockingRollout(set, pods, (pod) => runsCharmOf(record, pod));
 }
 
-export function needsTending({ record, statefulSet: set, units, pods }: Observed): boolean {
+export function needsReconcile({ record, statefulSet: set, units, pods }: Observed): boolean {
   if (!set || record?.charm.info.layout !== 'sidecar' || record.life === 'dying') return false;
   const isCurrent = set.spec.replicas === replicasFor(record, units) && runsCharmOf(record, set.spec.template);
   return !isCurrent || stuckPods(record, set, pods).length > 0;
 }
 
-async function tendOnce(model: Model, name: string, signal: AbortSignal): Promise<void> {
+async function reconcileOnce(model: Model, name: string, signal: AbortSignal): Promise<void> {
   const { kube } = model;
-  // First, so that the write below fails if anyone has acted on a newer record than the one read here.
+  // Read before the record, so that the write below conflicts if anyone has acted on a newer record than ours.
   const set = await kube.find<Workload & OperatorObject>(reference(STATEFUL_SET, name, model.name), signal);
   const [record, units] = await Promise.all([
     readRecord(kube, recordAddress(model, name), signal),
@@ -45,7 +45,7 @@ async function tendOnce(model: Model, name: string, signal: AbortSignal): Promis
   const replicas = replicasFor(record, units);
   if (!runsCharmOf(record, set.spec.template)) {
     const next = new SidecarObjects(model, record).statefulSet(replicas, claimNamer(record, set), imagesOf(set));
-    // They cannot change, not even in their order.
+    // volumeClaimTemplates are immutable, even in their order.
     const spec = { ...next.spec, volumeClaimTemplates: set.spec.volumeClaimTemplates };
     await kube.apply({ ...next, metadata: { ...next.metadata, resourceVersion }, spec }, signal);
   } else if (set.spec.replicas !== replicas) {
@@ -56,6 +56,6 @@ async function tendOnce(model: Model, name: string, signal: AbortSignal): Promis
   }
 }
 
-export function tendSidecar(model: Model, name: string, signal: AbortSignal): Promise<void> {
-  return retryOnConflict(() => tendOnce(model, name, signal));
+export function reconcileSidecar(model: Model, name: string, signal: AbortSignal): Promise<void> {
+  return retryOnConflict(() => reconcileOnce(model, name, signal));
 }

@@ -8,7 +8,7 @@ import { watchUntil } from '../../../../../shared/node/async/wait.ts';
 import type { Step, StepContext } from '../../../runs/run.ts';
 import type { Model } from '../../open-model.ts';
 import { liveStateOf, observeApplication, type Observed } from './observe.ts';
-import { needsTending, tendSidecar } from './reconcile-sidecar.ts';
+import { needsReconcile, reconcileSidecar } from './reconcile-sidecar.ts';
 import { settlingWait, type Wait } from './waits.ts';
 
 /** The `result` of a run that ends when the units have settled. */
@@ -78,10 +78,10 @@ async function awaitApplications(
     if (!hasStatus(error, 0, 404, 429, 500, 502, 503, 504)) context.fail(error);
   };
   function watch(listener: (all: Map<string, Observed>) => void, signal: AbortSignal): void {
-    const reconciler = new Reconciler((name) => tendSidecar(model, name, signal), onError, signal);
+    const reconciler = new Reconciler((name) => reconcileSidecar(model, name, signal), onError, signal);
     for (const name of names) {
       const learn = (observed: Observed): void => {
-        if (needsTending(observed)) reconciler.request(name);
+        if (needsReconcile(observed)) reconciler.request(name);
         if (all.set(name, observed).size === names.length) listener(all);
       };
       observeApplication(model, name, learn, onProblem, signal);

@@ -32,8 +32,6 @@ function operatorWait(name: string, { operatorPod: pod, status }: Observed): Wai
   return status ? undefined : 'the operator to report';
 }
 
-export { isSidecar };
-
 /** For the agent that runs `unit`'s hooks, or any unit's. Throws when its pod will not come up by itself. */
 export function agentWait(name: string, observed: Observed, unit?: string): Wait {
   if (!isSidecar(observed)) return operatorWait(name, observed);
@@ -50,7 +48,7 @@ export function throwOperatorError(name: string, observed: Observed, revision: n
   const { status } = observed;
   if (isSidecar(observed) || status?.status.status !== 'error' || status.observedRevision < revision) return;
   throw new SlipwayError('operator-failed', `The operator of "${name}" failed: ${status.status.message}`, {
-    remedy: 'It keeps trying. `slipway model status` shows how it fares.',
+    remedy: 'It keeps trying. `slipway model status` shows its state.',
   });
 }
 
@@ -74,7 +72,7 @@ export function hookFailure(
     : `Remove the cause with \`slipway app config\` or \`refresh\`, or try again with \`slipway app resolve ${name}\`.`;
   return new SlipwayError('hook-failed', `${name}: ${agent.message}${cause ? `: ${cause}` : '.'}`, {
     logTail,
-    remedy: dying ? `${remove} passes over hooks that fail.` : `${trust} ${remove} removes the application.`,
+    remedy: dying ? `${remove} skips hooks that fail.` : `${trust} ${remove} removes the application.`,
   });
 }
 
@@ -92,11 +90,11 @@ function unitsWait(revision: number, { units, relations }: Observed): Wait {
 }
 
 function throwHookFailure(record: ApplicationRecord, revision: number, { units, relations }: Observed): void {
-  // The end of a relation drops its failed hook, so the unit gets to look first.
-  const mayMend = (unit: UnitStatusRecord): boolean =>
+  // Ending a relation drops its failed hook, so a unit that has not yet seen its relations' changes may still recover.
+  const mayRecover = (unit: UnitStatusRecord): boolean =>
     unit.agent.message.includes('-relation-') && isBehindOnRelations(unit, relations);
   const failed = units.find(
-    (unit) => unit.agent.state === 'error' && unit.observedRevision >= revision && !mayMend(unit),
+    (unit) => unit.agent.state === 'error' && unit.observedRevision >= revision && !mayRecover(unit),
   );
   if (!failed) return;
   const { code, message, remedy, logTail } = hookFailure(record.name, failed);
@@ -142,7 +140,7 @@ function podsWait(record: ApplicationRecord, observed: Observed): Wait {
     const problem = stays && podProblem(pod);
     if (problem) throw workloadFailure(name, problem.message);
   }
-  // Kubernetes replaces them from the highest down.
+  // Kubernetes replaces pods from the highest ordinal down.
   for (let number = scale - 1; number >= 0; number--) {
     const unit = unitName(name, number);
     const pod = podOfUnit(observed, number);
@@ -155,7 +153,7 @@ function podsWait(record: ApplicationRecord, observed: Observed): Wait {
     if (status?.agent.state !== 'idle' || isPodReady(pod)) continue;
     const { status: state, message } = status.workload;
     if (state === 'active') return `the pod of ${unit} to be ready`;
-    // Its check may fail until someone helps it, which matters only while other pods wait for their turn.
+    // A blocked unit's check may fail until the user acts. That matters only while it holds up a rolling update.
     if (isRolling) return `the pod of ${unit} to be ready (${state}: ${message})`;
   }
   const extra = pods.find((pod) => ordinalOf(pod) >= scale);
@@ -167,7 +165,7 @@ function sidecarWait(record: ApplicationRecord, revision: number, observed: Obse
   const { status, units, statefulSet } = observed;
   throwWithoutStatefulSet(name, observed);
   if (record.revision < revision) return 'the change to be stored';
-  // What a unit said from a pod that has gone is no news.
+  // A status that was reported from a pod that has since gone is stale.
   const heard = units.filter((unit) => unit.pod?.uid === podOfUnit(observed, unitNumber(unit.name))?.metadata.uid);
   throwHookFailure(record, revision, { ...observed, units: heard });
   const pending = podsWait(record, observed);
@@ -181,7 +179,7 @@ function sidecarWait(record: ApplicationRecord, revision: number, observed: Obse
   return status && status.observedRevision >= revision ? undefined : 'the leader to report';
 }
 
-/** Until the pods bear out what the records say. A daemon charm may have more units than the cluster has nodes. */
+/** Until the live pods agree with the records. A daemon charm may have more units than the cluster has nodes. */
 function discrepancyWait({ charm }: ApplicationRecord, observed: Observed): Wait {
   const live = liveStateOf(observed);
   const isSpare = (unit: UnitStatusRecord): boolean => !unit.pod && charm.info.deployment.type === 'daemon';
@@ -192,7 +190,7 @@ function discrepancyWait({ charm }: ApplicationRecord, observed: Observed): Wait
   return undefined;
 }
 
-/** Throws on a failure that came with `revision` or later. An older one may be what this change mends. */
+/** Throws on a failure that came with `revision` or later. An older failure may be what this change fixes. */
 export function settlingWait(name: string, revision: number, observed: Observed): Wait {
   const { record } = observed;
   if (!record || (record.life === 'dying' && record.revision > revision))
