@@ -54,7 +54,7 @@ async function workstation({ platform, variables, secrets, canary, refusal }: Si
   };
 }
 
-describe.each(PLATFORMS.map(({ info, cloud }) => ({ ...info, cloud })))('$id', ({ id, questions, cloud }) => {
+describe.each(PLATFORMS.map(({ info }) => info))('$id', ({ id, questions, cloud }) => {
   const signIns = SIGN_INS.filter(({ platform }) => platform === id);
 
   test('has a canary for each of its secrets', () => {
