@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { aws } from '../../../electron/engine/platforms/aws/index.ts';
-import { awsPlan } from '../../../electron/engine/platforms/aws/template.ts';
+import { plan } from '../../../electron/engine/platforms/aws/template.ts';
 import { decodeCredentials, encodeCredentials, signInOf } from '../../../electron/engine/platforms/aws/sign-in.ts';
 import { withDefaults } from '../../../shared/common/platforms.ts';
 
@@ -57,7 +57,7 @@ test.each([
 test('the plan bills a NAT gateway for each zone of a new VPC, and none in the user’s', () => {
   const billed = (variables: object, more = {}) =>
     Object.fromEntries(
-      awsPlan(answers(variables, more)).resources.flatMap((one) => (one.billed ? [[one.what, one.count]] : [])),
+      plan(answers(variables, more)).resources.flatMap((one) => (one.billed ? [[one.what, one.count]] : [])),
     );
   expect(billed({})).toMatchObject({ 'Control plane instance': 1, 'Worker instance': 2, 'NAT gateway': 1 });
   expect(billed({}, { controlPlanes: 3 })).toMatchObject({ 'EBS root volume': 5, 'NAT gateway': 3 });
