@@ -9,7 +9,7 @@ import { platformNamed } from '../platforms/index.ts';
 import { busy, type Plan, type PlanOptions, type Work } from '../runs/plan.ts';
 import { runFiles } from '../runs/run-store.ts';
 import { timeLimitMs } from '../settings/current.ts';
-import { type ClusterRecord, ClusterStore, removeRemnants } from './store.ts';
+import { type ClusterRecord, ClusterStore, cleanUpKilledRuns } from './store.ts';
 import { unfinishedOf } from './summary.ts';
 
 export interface ClusterWork extends Pick<Work, 'steps' | 'cleanUp'> {
@@ -79,7 +79,7 @@ export async function planOnCluster(
 
 export async function existing(name: string): Promise<ClusterStore> {
   const store = new ClusterStore(name);
-  await removeRemnants();
+  await cleanUpKilledRuns();
   await store.mustExist();
   return store;
 }

@@ -48,7 +48,7 @@ export async function clusterNames(): Promise<string[]> {
 }
 
 /** Removes what killed runs left, on any cluster: one that died in its first or last moment leaves nothing to resume. */
-export async function removeRemnants(): Promise<void> {
+export async function cleanUpKilledRuns(): Promise<void> {
   await Promise.all([removeDeadClaims(locksFolder()), sweepRuntimeFolders()]);
   for (const entry of await namesIn(clustersFolder())) {
     const name = entry.replace(/^\./, '');
@@ -139,7 +139,7 @@ export class ClusterStore {
     await rm(join(this.system, 'tmp'), { recursive: true, force: true });
   }
 
-  /** Unless a run is at work on it. */
+  /** Removes what a killed run left, unless another run holds the lock. */
   async tidy(): Promise<void> {
     if (await this.lock.holder()) return;
     await using held = await this.lock.acquire('tidy', () => new Error('It is in use.')).catch(() => undefined);

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { ClusterStore, removeRemnants } from '../../../electron/engine/clusters/store.ts';
+import { ClusterStore, cleanUpKilledRuns } from '../../../electron/engine/clusters/store.ts';
 import { TargetKube } from '../../../electron/engine/clusters/target.ts';
 import { modelFiles, modelPlan } from '../../../electron/engine/models/model-run.ts';
 import { startRun } from '../../../electron/engine/runs/plan.ts';
@@ -27,7 +27,7 @@ test('a half-made cluster folder and a dead claim are removed, but not those of 
   await using _held = await new ClusterStore('busy').lock.acquire('create', () => new Error('taken'));
   for (const name of ['.busy', '.killed']) mkdirSync(home.inCluster(name), { recursive: true });
   writeFileSync(join(home.path, 'locks', `killed@delete@${DEAD}@0`), '');
-  await removeRemnants();
+  await cleanUpKilledRuns();
   expect(readdirSync(join(home.path, 'clusters'))).toEqual(['.busy']);
   expect(readdirSync(join(home.path, 'locks'))).toEqual([expect.stringMatching(/^busy@create@/)]);
 });
@@ -38,7 +38,7 @@ test('the temporary files of any killed system are removed, but not its data, no
   await using _held = await new ClusterStore('busy').lock.acquire('reconcile', () => new Error('taken'));
   for (const name of ['busy', 'killed'])
     for (const part of ['etcd', 'tmp/aws']) mkdirSync(home.inCluster(name, `system/${part}`), { recursive: true });
-  await removeRemnants();
+  await cleanUpKilledRuns();
   expect(readdirSync(home.inCluster('killed', 'system'))).toEqual(['etcd']);
   expect(readdirSync(home.inCluster('busy', 'system'))).toEqual(['etcd', 'tmp']);
 });

@@ -1,10 +1,10 @@
-// What scaling and upgrading share: changes are tried first, so that a refusal leaves all as it was.
+// What scaling and upgrading share: each change gets a dry run first, so that a refusal changes nothing.
 import { InputError, messageOf } from '../../../../shared/common/errors.ts';
 import { hasStatus } from '../../../../shared/node/kube/client.ts';
 import type { ManagementCluster } from '../session/management.ts';
 import type { CapiObject } from '../view/view.ts';
 
-/** A merge patch, and the answer that is to blame if it is refused. */
+/** A merge patch, and the answer that a refusal of the patch is reported on. */
 export interface Change {
   object: CapiObject;
   patch: object;
@@ -18,7 +18,7 @@ export function refusal(field: string, message: string, remedy = 'Correct that a
   });
 }
 
-export async function blaming(field: string, attempt: Promise<unknown>): Promise<void> {
+export async function attributeRefusal(field: string, attempt: Promise<unknown>): Promise<void> {
   try {
     await attempt;
   } catch (error) {
@@ -34,6 +34,6 @@ export async function tryChanges(management: ManagementCluster, changes: readonl
       const request = { method: 'PATCH', body: patch, contentType: 'application/merge-patch+json', signal };
       return client.request(`${path}?dryRun=All&fieldValidation=Strict`, request);
     };
-    await blaming(field, management.retryTransient(`the ${object.kind} to be checked`, attempt));
+    await attributeRefusal(field, management.retryTransient(`the ${object.kind} to be checked`, attempt));
   }
 }

@@ -18,7 +18,7 @@ import { refuseExposingTemplate } from '../secrets/exposure.ts';
 import { keepInputs } from '../secrets/inputs.ts';
 import { ProvisionalStart } from '../session/provisional-start.ts';
 import { ClusterSession } from '../session/session.ts';
-import { clusterNames, type ClusterRecord, ClusterStore, removeRemnants } from '../store.ts';
+import { clusterNames, type ClusterRecord, ClusterStore, cleanUpKilledRuns } from '../store.ts';
 import { controlPlaneWait, firstControlPlaneWait, infrastructureWait, readyWait } from '../view/waits.ts';
 
 export async function validateAnswers(given: Answers): Promise<FieldProblem[]> {
@@ -57,7 +57,7 @@ export async function planCreate(request: RequestFor<'create'>, options: CreateO
     const work = await firstCreateWork(store, record, request.secretStorage, options.placeOf);
     async function prepare(): Promise<void> {
       await repair?.();
-      await removeRemnants();
+      await cleanUpKilledRuns();
       await work.prepare?.();
     }
     return { ...work, prepare };

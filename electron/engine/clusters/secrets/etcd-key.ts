@@ -1,4 +1,4 @@
-// The key to a cloud cluster's etcd. Providers read their credentials from Secrets there, so the key is kept as safe
+// The key to a cluster's etcd. Providers read their credentials from Secrets there, so the key is kept as safe
 // as the credentials are: sealed under a passphrase in the keychain, or else under the credentials themselves.
 import { join } from 'node:path';
 import type { Answers, SecretStorage } from '../../../../shared/common/answers.ts';

@@ -1,4 +1,4 @@
-// What a cloud cluster's system needs, so that it leaves no credential open in the state folder.
+// Encrypts etcd on a platform with an account, so that the state folder holds no credential in the clear.
 import { join } from 'node:path';
 import type { Answers } from '../../../../shared/common/answers.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
@@ -13,7 +13,7 @@ type Options = Pick<ManagementOptions, 'encryption' | 'keysFolder' | 'replaceSec
 
 export interface SealedSystem {
   options: Options;
-  /** Call it once the system runs. */
+  /** Starts the escrow of Secrets. Call it once the system runs. */
   follow: (management: ManagementCluster) => Promise<void>;
 }
 

@@ -34,7 +34,7 @@ export async function checkBackupFile(path: string, overwrite = false): Promise<
     throw unusableFile(path, 'it would be deleted together with the cluster', 'Name a file outside the state folder.');
 }
 
-function refuseUnfit({ name }: ClusterStore, { phase }: ClusterRecord, passphrase: string): void {
+function checkBackupRequest({ name }: ClusterStore, { phase }: ClusterRecord, passphrase: string): void {
   if (Array.from(passphrase).length < MIN_PASSPHRASE_LENGTH) {
     throw new InputError('weak-passphrase', `The passphrase has fewer than ${MIN_PASSPHRASE_LENGTH} characters.`, {
       remedy: 'Choose a longer one. It alone protects the cloud credentials in the backup.',
@@ -94,7 +94,7 @@ export async function planBackup(request: RequestFor<'backup'>, options: PlanOpt
   await checkBackupFile(path, overwrite);
   return planOnCluster(store, 'backup', options, async () => {
     const record = await store.record();
-    refuseUnfit(store, record, passphrase);
+    checkBackupRequest(store, record, passphrase);
     const session = await ClusterSession.open(store, record, options, 'machines');
     const opened = await openedFiles(session);
     const write: Step = {

@@ -20,7 +20,7 @@ export interface RestoreOptions extends PlanOptions {
   sealed?: Buffer;
 }
 
-async function refuseUnfit(store: ClusterStore, { record }: Backup): Promise<void> {
+async function checkRestorable(store: ClusterStore, { record }: Backup): Promise<void> {
   const { platform } = record.answers;
   if (await store.exists()) {
     throw new InputError('name-taken', `There is already a cluster "${store.name}".`, {
@@ -65,10 +65,10 @@ export async function planRestore(request: RequestFor<'restore'>, options: Resto
   const { file, passphrase, secretStorage: secrets } = request;
   const backup = await openBackup(file, options.sealed ?? (await readSealed(file)), passphrase);
   const store = new ClusterStore(backup.record.answers.name);
-  await refuseUnfit(store, backup);
+  await checkRestorable(store, backup);
   const storage = secrets ?? ((await secretStorageStatus()).keychain ? 'keychain' : 'file');
   return planOnCluster(store, 'restore', options, async () => {
-    await refuseUnfit(store, backup);
+    await checkRestorable(store, backup);
     const report: Step = {
       id: 'restore',
       title: 'Restore the cluster’s state',

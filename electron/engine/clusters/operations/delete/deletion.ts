@@ -69,14 +69,14 @@ export function keepRefusal(
   { volumes, unchecked }: ClusterContents,
   { holders, sparesAttachedDisks }: DiskRules,
 ): InputError | undefined {
-  const doomed = listed(
+  const lost = listed(
     'These volumes cannot outlive the cluster:',
     volumes.filter(({ goesWith }) => goesWith).map(volumeInWords),
   );
-  if (doomed.length > 0)
+  if (lost.length > 0)
     return storageRefusal(
       'cannot-keep',
-      doomed,
+      lost,
       'Copy their data elsewhere. Then delete them, or use --destroy-storage.',
     );
   if (!unchecked || (sparesAttachedDisks && holders.length === 0)) return undefined;

@@ -1,4 +1,4 @@
-// What a delete must see to beyond the Cluster itself.
+// The provider's objects that deleting the Cluster does not remove or wait for.
 import { groupOf, type Kind, type KubeObject, reference } from '../../../../../shared/node/kube/objects.ts';
 import { retryTransient } from '../../../../../shared/node/kube/retry.ts';
 import type { ManagementCluster } from '../../session/management.ts';

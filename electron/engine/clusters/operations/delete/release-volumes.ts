@@ -28,20 +28,20 @@ export class VolumeRelease {
     this.#kube = kube;
   }
 
-  /** Returns those of `spared` that a pod or a machine still holds. */
-  async pass(spared: readonly Volume[], doomed: readonly Volume[], signal: AbortSignal): Promise<Volume[]> {
+  /** Returns those of `toKeep` that a pod or a machine still holds. */
+  async pass(toKeep: readonly Volume[], toDestroy: readonly Volume[], signal: AbortSignal): Promise<Volume[]> {
     // First, since some claims go with their pods.
-    for (const volume of spared) await this.#setPolicy(volume, 'Retain', signal);
-    for (const volume of doomed) await this.#setPolicy(volume, 'Delete', signal);
-    const volumes = [...spared, ...doomed];
+    for (const volume of toKeep) await this.#setPolicy(volume, 'Retain', signal);
+    for (const volume of toDestroy) await this.#setPolicy(volume, 'Delete', signal);
+    const volumes = [...toKeep, ...toDestroy];
     const pods: Pod[] = [];
     for (const namespace of new Set(volumes.flatMap(({ spec }) => spec?.claimRef?.namespace ?? [])))
       pods.push(...(await this.#kube.list<Pod>(POD, namespace, signal)).items);
     for (const pod of pods) if (volumes.some((volume) => holds(pod, volume))) await this.#stop(pod, signal);
-    for (const volume of doomed) await this.#unclaim(volume, signal);
+    for (const volume of toDestroy) await this.#unclaim(volume, signal);
     const { items } = await this.#kube.list<Attachment>(ATTACHMENT, undefined, signal);
     const attached = new Set(items.map(({ spec }) => spec.source.persistentVolumeName));
-    return spared.filter((volume) => attached.has(volume.metadata.name) || pods.some((pod) => holds(pod, volume)));
+    return toKeep.filter((volume) => attached.has(volume.metadata.name) || pods.some((pod) => holds(pod, volume)));
   }
 
   async #setPolicy(volume: Volume, policy: 'Retain' | 'Delete', signal: AbortSignal): Promise<void> {

@@ -18,10 +18,10 @@ import { freeze, thaw } from './freeze.ts';
 import { VolumeRelease } from './release-volumes.ts';
 
 const PASS_MS = 1000;
-/** For a cluster that answered when the delete began. */
-const MORE_LOOKS = 3;
+/** These apply only to a cluster that answered when the delete began. */
+const LIST_RETRIES = 3;
 
-/** Does what can be done now, and tells what it then waits for. */
+/** Does what can be done now. Returns what it then waits for, or nothing when it is done. */
 type Pass = (inventory: Inventory, signal: AbortSignal) => Promise<string | undefined>;
 
 function someOf(names: readonly string[]): string {
@@ -51,7 +51,7 @@ export class Release {
     waitingFor('the cluster to list them');
     const look = (): Promise<ClusterContents> => lookInto(this.#store, this.#rules.holders, signal);
     let contents = await look();
-    for (let more = this.#deletion.unchecked ? 0 : MORE_LOOKS; contents.unchecked && more > 0; more--)
+    for (let more = this.#deletion.unchecked ? 0 : LIST_RETRIES; contents.unchecked && more > 0; more--)
       contents = await pause(PASS_MS, signal).then(look);
     this.#refuseUncovered(contents);
     return contents;
@@ -74,8 +74,8 @@ export class Release {
       for (const one of loadBalancers) note(`Removing the load balancer of ${resourceInWords(one)}.`);
       await this.#repeat(kube, (inventory, until) => this.#removeLoadBalancers(kube, inventory, until));
       for (const volume of volumes) {
-        const isSpared = this.#deletion.storage === 'keep' || (volume.isStatic && !volume.goesWith);
-        note(`${isSpared ? 'Keeping' : 'Destroying'} the volume ${volumeInWords(volume)}.`);
+        const isKept = this.#deletion.storage === 'keep' || (volume.isStatic && !volume.goesWith);
+        note(`${isKept ? 'Keeping' : 'Destroying'} the volume ${volumeInWords(volume)}.`);
       }
       await this.#releaseVolumes(kube, volumes.length > 0);
     } catch (error) {
@@ -94,23 +94,23 @@ export class Release {
 
   async #releaseVolumes(kube: Kube, hasVolumes: boolean): Promise<void> {
     const release = new VolumeRelease(kube);
-    const isDoomed = ({ metadata }: Volume): boolean =>
+    const isToDestroy = ({ metadata }: Volume): boolean =>
       this.#deletion.storage === 'destroy' && metadata.annotations?.[PROVISIONED_BY] !== undefined;
     let held: string[] | undefined = hasVolumes ? undefined : [];
     await this.#repeat(kube, async ({ volumes, contents }, signal) => {
       const named = (some: Volume[]): string[] =>
         contents.volumes.filter(({ uid }) => some.some(({ metadata }) => metadata.uid === uid)).map(volumeInWords);
       const disks = volumes.filter((volume) => !isOnNodes(volume));
-      const doomed = disks.filter(isDoomed);
+      const toDestroy = disks.filter(isToDestroy);
       held = named(
         await release.pass(
-          disks.filter((disk) => !isDoomed(disk)),
-          doomed,
+          disks.filter((disk) => !isToDestroy(disk)),
+          toDestroy,
           signal,
         ),
       );
       if (held.length > 0) return `${someOf(held)} to be detached`;
-      return doomed.length > 0 ? `the driver to destroy ${someOf(named(doomed))}` : undefined;
+      return toDestroy.length > 0 ? `the driver to destroy ${someOf(named(toDestroy))}` : undefined;
     });
     if (held?.length === 0 || this.#rules.sparesAttachedDisks) return;
     const lines = held ? listed('These volumes are still attached, and could go with their machines:', held) : [];
@@ -119,7 +119,7 @@ export class Release {
       lines.join('\n') || 'The cluster stopped answering before its disks were detached.',
       {
         remedy:
-          'No machine was deleted. Mend the CSI driver, or detach the disks in the cloud’s console and remove their VolumeAttachments’ finalizers. Then resume.',
+          'No machine was deleted. Repair the CSI driver, or detach the disks in the cloud’s console and remove their VolumeAttachments’ finalizers. Then resume.',
       },
     );
   }

@@ -4,7 +4,7 @@ import type { MoveDestination } from '../../../../../shared/common/requests.ts';
 import type { Step } from '../../../runs/run.ts';
 import type { ClusterSession } from '../../session/session.ts';
 import type { ClusterRecord, ClusterStore } from '../../store.ts';
-import { abandonSteps } from './abandon.ts';
+import { MoveOut } from './leave.ts';
 import { moveIdOf, removeCopies } from './copy.ts';
 import { removeFiles } from './directory.ts';
 import { requirePaused } from './ends.ts';
@@ -16,6 +16,24 @@ import { clusterPlace, connectPlace, identify } from './remote.ts';
 const LOOK_MS = 15_000;
 
 type Back = Omit<Extract<MoveDestination, { to: 'back' }>, 'to'>;
+
+/**
+ * Goes back to the paused original, which the workstation keeps until the target has taken over.
+ * `withdraw` clears the target, or says what is left there.
+ */
+function abandonSteps(
+  session: ClusterSession,
+  journal: Journal,
+  withdraw: (context: MoveContext) => Promise<void>,
+): Step[] {
+  const moveOut = new MoveOut(session, journal, withdraw);
+  return [
+    { id: 'withdraw', title: 'Clear the other end', run: withdraw },
+    ...session.startSteps('build'),
+    { id: 'switch', title: 'Manage it here again', run: (context) => moveOut.unpause(context) },
+    session.finishStep({ phase: 'created', movedTo: undefined }),
+  ];
+}
 
 export async function backSteps(
   store: ClusterStore,

@@ -17,7 +17,7 @@ import type { ManagementCluster } from '../../session/management.ts';
 import { ClusterSession } from '../../session/session.ts';
 import { type CapiObject, type ClusterView, type MachineSpec, titleOf } from '../../view/view.ts';
 import { controlPlaneWait, readyWait, workersWait } from '../../view/waits.ts';
-import { blaming, type Change, refusal, tryChanges } from '../change.ts';
+import { attributeRefusal, type Change, refusal, tryChanges } from '../change.ts';
 import { announced, type Consent, NodeVolumes } from '../node-volumes.ts';
 import { withKeptFields } from './kept-fields.ts';
 import { secretProblems, type Upgrade, upgradedAnswers, upgradeProblems } from './rules.ts';
@@ -125,7 +125,7 @@ function upgradeWork(session: ClusterSession, upgrade: Upgrade, consent: Consent
   let destroys: string[];
 
   /** Refuses unless `allowed` covers the volumes on the machines that are still to be replaced. */
-  async function doomedVolumes(allowed: Consent): Promise<ClusterVolume[]> {
+  async function volumesToDestroy(allowed: Consent): Promise<ClusterVolume[]> {
     const { view } = session.management;
     const outdated = [
       ...view.machines.filter(({ spec }) => spec.version !== version),
@@ -153,14 +153,14 @@ function upgradeWork(session: ClusterSession, upgrade: Upgrade, consent: Consent
         for (const template of stages.flatMap(({ templates }) => templates)) {
           const attempt = (signal: AbortSignal): Promise<unknown> =>
             management.client.apply(template, signal, { dryRun: true });
-          await blaming(blamed, management.retryTransient(`the ${template.kind} to be checked`, attempt));
+          await attributeRefusal(blamed, management.retryTransient(`the ${template.kind} to be checked`, attempt));
         }
         await tryChanges(
           management,
           stages.flatMap(({ changes }) => changes),
         );
         const stored = upgradedAnswers((await store.record()).answers, upgrade);
-        destroys = announced(await doomedVolumes(consent), context);
+        destroys = announced(await volumesToDestroy(consent), context);
         await store.update({ phase: 'upgrading', answers: stored, destroys });
       },
     },
@@ -176,7 +176,7 @@ function upgradeWork(session: ClusterSession, upgrade: Upgrade, consent: Consent
       id: 'machines',
       title: `Upgrade the workers to ${version}`,
       async run() {
-        await doomedVolumes(destroys);
+        await volumesToDestroy(destroys);
         await carryOut(stages[1]);
         await session.management.until((view) => workersWait(view, { version }) ?? readyWait(view));
       },
