@@ -12,7 +12,7 @@ interface Wanted {
   what: 'charm' | 'resource';
   sha256: string;
   path: string;
-  /** Where it lies until it is checked. */
+  /** Where the download lies until its hash is checked. */
   partial: string;
 }
 

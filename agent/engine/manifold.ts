@@ -1,10 +1,10 @@
-// What the dependency engine runs, and the endings that mean something special to it.
+// The workers that the dependency engine runs, and the errors that it treats specially.
 import { untilAborted } from './scope.ts';
 
 export interface Worker {
-  /** Settles when it has stopped. */
+  /** Settles when the worker has stopped. */
   done: Promise<void>;
-  /** What its dependents get. */
+  /** What the worker's dependents get. */
   output?: unknown;
 }
 
@@ -18,7 +18,7 @@ export interface Manifold {
   inputs: readonly string[];
   /** The worker stops when `signal` aborts. */
   start: (inputs: Inputs, signal: AbortSignal) => Worker | Promise<Worker>;
-  /** Maps its error before the engine sees it. */
+  /** Maps the worker's error before the engine sees it. */
   filter?: (error: unknown) => unknown;
 }
 

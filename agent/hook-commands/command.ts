@@ -7,12 +7,12 @@ export interface Call extends Arguments, Pick<HookRequest, 'stdin' | 'readFile'>
 }
 
 export interface HookCommand {
-  /** Follows its name in the help. */
+  /** Follows the command's name in the help. */
   usage: string;
   flags?: FlagKinds;
   /** The fewest and the most positional arguments. */
   takes: readonly [number, number];
-  /** What it returns is printed in the format asked for; `undefined` prints nothing. */
+  /** The result is printed in the format asked for; `undefined` prints nothing. */
   run: (call: Call) => unknown;
   moreHelp?: (context: HookContext) => string;
 }

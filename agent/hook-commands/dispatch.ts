@@ -50,7 +50,7 @@ function render(value: unknown, format: (typeof FORMATS)[number]): string {
     if (Array.isArray(value) && value.every((item) => typeof item === 'string'))
       return value.map((item) => `${item}\n`).join('');
   }
-  // Charms read it with PyYAML, for which an unquoted `yes` is a boolean.
+  // Charms read the output with PyYAML, for which an unquoted `yes` is a boolean.
   return stringify(value, { version: '1.1', lineWidth: 0 });
 }
 

@@ -8,7 +8,7 @@ import { givenPairs } from './string-map.ts';
 export const RELATION_FLAGS: FlagKinds = { relation: 'value', r: '--relation' };
 const WITH_APP: FlagKinds = { ...RELATION_FLAGS, app: 'switch' };
 
-/** The one that `-r` names, or else the hook's own. `ops` looks for "relation not found". */
+/** The relation that `-r` names, or else the hook's own. `ops` looks for "relation not found". */
 export async function relationOf({ context, values }: Call): Promise<Membership> {
   const id = values.get('relation') ?? context.relation?.id.toString();
   if (id === undefined) throw new UsageError('no relation id specified');

@@ -3,7 +3,7 @@ import type { WorkloadStatus } from '../../shared/common/models/records.ts';
 import { oneOf } from './arguments.ts';
 import type { HookCommand } from './command.ts';
 
-/** Longer ones are cut, so that a status always fits the object that holds it. */
+/** Longer messages are cut, so that a status always fits the object that holds it. */
 const LONGEST_TEXT = 2000;
 
 function described({ status, message }: WorkloadStatus): object {

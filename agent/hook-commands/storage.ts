@@ -12,7 +12,7 @@ function storageOf({ application, host }: HookContext): UnitStorage[] {
   return storageInstances(application).map((one) => ({ ...one, id: storageId(one, unitNumber(host.unit)) }));
 }
 
-/** The one that a storage hook is about. */
+/** The storage instance that the hook is about. */
 export function currentStorage(context: HookContext): UnitStorage | undefined {
   const { storage, storageIndex = 0 } = context.hook ?? {};
   return storageOf(context).find(({ name, index }) => name === storage && index === storageIndex);

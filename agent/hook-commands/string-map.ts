@@ -16,7 +16,7 @@ export function parseStringMap(text: string): [string, string][] {
   });
 }
 
-/** Those in the file that `--file` names, then the `key=value` arguments. */
+/** The pairs in the file that `--file` names, then the `key=value` arguments. */
 export async function givenPairs(call: Call, args: readonly string[]): Promise<[string, string][]> {
   const path = call.values.get('file');
   return [...(path ? parseStringMap(await readText(call, path)) : []), ...args.map(keyAndValue)];

@@ -12,7 +12,7 @@ import type { Home } from '../store/home.ts';
 import { KubernetesStatusBoard, type Share } from '../store/status-board.ts';
 import type { Log } from '../uniter/host.ts';
 
-/** Ends the process. */
+/** Fatal: the agent's process ends. */
 export class ApplicationNotFound extends Error {
   constructor({ application, namespace }: Home) {
     super(`Application "${application}" was not found in model "${namespace}".`);

@@ -30,7 +30,7 @@ export class CharmInstaller {
     return this.#guard.visit(() => read(join(this.#dir, 'charm'), this.#version ?? ''), signal);
   }
 
-  /** Until the new charm is whole, the old one stays usable. */
+  /** Until the new charm is whole, the old charm stays usable. */
   async install(application: ApplicationRecord, onDownload: () => void, signal: AbortSignal): Promise<void> {
     const { sha256, modifiedVersion } = application.charm;
     const [charm, state] = [join(this.#dir, 'charm'), join(this.#dir, 'state')];

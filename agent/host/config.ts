@@ -8,7 +8,7 @@ import type { RetryStrategy } from '../uniter/retry-strategy.ts';
 import type { Api } from './api.ts';
 import type { OperatorClient } from './client.ts';
 
-/** What it takes to host units, in either kind of pod. */
+/** What a worker needs to host units, in either kind of pod. */
 export interface HostConfig {
   conf: AgentConf;
   dataDir: string;

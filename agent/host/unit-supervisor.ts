@@ -16,7 +16,7 @@ import { ApplicationNotFound } from './api.ts';
 import { unitPaths } from './paths.ts';
 
 const RESTART_MS = 3000;
-/** These concern the whole operator, and not one unit. */
+/** Errors that concern the whole operator, and not one unit. */
 const FOR_THE_ENGINE = [ApplicationNotFound, Bounce, Uninstall];
 
 export interface SupervisorOptions {

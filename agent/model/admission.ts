@@ -8,7 +8,7 @@ import type { ApplicationOf } from './rbac-mapper.ts';
 
 /** A review holds an object twice, and the API server takes objects of up to 3 MiB. */
 const MAX_REVIEW_BYTES = 8 * 1024 * 1024;
-/** These may have no metadata at all. */
+/** Objects of these kinds may have no metadata at all. */
 const ACCESS_REVIEWS = new Set([
   'SelfSubjectAccessReview',
   'SelfSubjectRulesReview',

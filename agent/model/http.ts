@@ -12,7 +12,7 @@ export class Refusal extends Error {
 
 export async function* atMost(request: IncomingMessage, maxBytes: number): AsyncGenerator<Buffer> {
   let bytes = 0;
-  // The connection must outlive a refusal, or the caller would never hear why.
+  // The connection must outlive this error, or the caller would never get the response.
   for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
     bytes += chunk.length;
     if (bytes > maxBytes) throw new Refusal(413, `The limit is ${maxBytes / 1024 / 1024} MiB.`);

@@ -24,7 +24,7 @@ async function loadConf(modelUuid: string): Promise<ModelAgentConf> {
 
 const readKey = (name: string): Promise<string> => readFile(join(MODEL_KEYS_DIR, name), 'utf8');
 
-/** Resolves when it has been told to stop. */
+/** Resolves when the agent has been told to stop. */
 export async function runModelAgent(args: string[]): Promise<void> {
   const { values } = parseArgs({ args, options: { 'model-uuid': { type: 'string' }, debug: { type: 'boolean' } } });
   const modelUuid = values['model-uuid'];

@@ -52,7 +52,7 @@ async function route(options: ModelServer, request: IncomingMessage, response: S
   options.log.info(`Stored the charm archive ${name}.`);
 }
 
-/** Resolves when it listens. */
+/** Resolves once the server listens. */
 export async function startModelServer(options: ModelServer): Promise<Server> {
   const { cert, key, address, log } = options;
   // No limit for a whole request: a large archive may come over a slow link.

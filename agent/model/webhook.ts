@@ -29,7 +29,7 @@ export function webhookConfiguration(
     admissionReviewVersions: ['v1'],
     namespaceSelector: { matchLabels: selector },
     objectSelector: { matchExpressions: [{ key: WEBHOOK_OPT_OUT_LABEL, operator: 'DoesNotExist' }] },
-    // Nobody else gets a stamp, and without this the model would see every cluster-wide object that anyone writes.
+    // Only service accounts get labels. Without this condition the webhook would see every cluster-wide write.
     matchConditions: [
       {
         name: 'from-this-model',
@@ -40,7 +40,7 @@ export function webhookConfiguration(
   return { ...MUTATING_WEBHOOKS, metadata: { name: webhookName(service.namespace), labels }, webhooks: [webhook] };
 }
 
-/** Resolves once it is in place. It is put back whenever it goes, since a pod that is being replaced removes it. */
+/** Resolves once the webhook exists. It is recreated whenever it goes, since a pod that is being replaced deletes it. */
 export async function keepWebhook(
   kube: Kube,
   wanted: Manifest,

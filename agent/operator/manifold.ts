@@ -38,7 +38,7 @@ export interface OperatorConfig extends Pick<
   startRemote?: typeof startRemote;
 }
 
-/** In the order in which they are checked. */
+/** The required fields, in the order in which they are checked. */
 const REQUIRED = [
   'logger',
   'agentName',

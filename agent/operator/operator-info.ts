@@ -23,7 +23,7 @@ export async function loadOperatorInfo(path: string): Promise<OperatorInfo> {
   return data;
 }
 
-/** The chain is the certificate and then its authority. */
+/** The chain is the operator's certificate and then the CA's. */
 export function identityOf(info: OperatorInfo): TlsIdentity {
   let authority: string;
   try {

@@ -9,7 +9,7 @@ import { requireTrust } from './trust.ts';
 
 export type { PodSpec };
 
-/** Maps are joined; for anything else the second wins. */
+/** Maps are merged; for any other value the second wins. */
 function merged(first: unknown, second: unknown): unknown {
   if (!isFields(first) || !isFields(second)) return second;
   const joined = Object.entries(second).map(([key, value]) => [key, merged(first[key], value)]);

@@ -17,7 +17,7 @@ export function changedKeys(before: Values, after: Values): BagChange['keys'] {
 }
 
 /**
- * `undefined` if it has been applied already. A leader's commit can be delivered after those of the next leader, if
+ * `undefined` if the change is applied already. A leader's commit can be delivered after those of the next leader, if
  * its pod died in between. It then sets only the keys that have not been changed since.
  */
 export function afterChange(stored: DataBag | undefined, change: BagChange): DataBag | undefined {

@@ -66,7 +66,7 @@ function createdHooks(alive: RelationRecord[], { application, memberships }: Sta
     });
 }
 
-/** In the order in which to run them. Those that follow from one of these are not listed yet. */
+/** The hooks in the order in which to run them. Hooks that will follow from these are not listed yet. */
 export function dueRelationHooks(model: ModelRelations, standing: Standing): Hook[] {
   const { unit, leaving, memberships } = standing;
   const alive = leaving ? [] : model.relations.filter(({ life }) => life === 'alive');
@@ -82,7 +82,7 @@ export function dueRelationHooks(model: ModelRelations, standing: Standing): Hoo
       const others = bagsOf(model.bags, id, remote).filter(({ owner }) => owner !== unit);
       living.push(...hooksOf(livingEvents(membership, others)));
     } else {
-      // Peers last, for the same reason.
+      // Peers last, since the charm needs them to answer the other relations.
       const hooks = hooksOf(endingEvents(membership, leaving ? unit : undefined));
       if (remote === applicationOf(unit)) ending.push(...hooks);
       else ending.unshift(...hooks);

@@ -16,14 +16,14 @@ export const Membership = z.extend(Named, {
   members: z.record(z.string(), z.object({ entered: z.number(), version: z.number() })),
   /** The version of the remote application's data that was last told. */
   version: z.number(),
-  /** The pod's address when this unit's was last put in its data, and what was put there. */
+  /** The pod's address when the unit's data was last given one, and the address that was written. */
   address: z.object({ pod: z.string(), ingress: z.string() }),
 });
 export type Membership = z.infer<typeof Membership>;
 
 export const RelationEvent = z.extend(Named, {
   kind: z.enum(['created', 'joined', 'changed', 'departed', 'broken']),
-  /** The remote unit that it is about. */
+  /** The remote unit that the event is about. */
   unit: z.optional(z.string()),
   entered: z.optional(z.number()),
   departing: z.optional(z.string()),
@@ -36,14 +36,14 @@ export const BagChange = z.object({
   writer: z.string(),
   /** Later than the version that the writer read. */
   stamp: z.number(),
-  /** The unit enters with it, and inherits nothing from an earlier one with its number. */
+  /** The unit enters the relation with this change, and inherits nothing from an earlier unit with its number. */
   enters: z.boolean(),
   /** An empty value means none. */
   keys: z.array(z.object({ key: z.string(), before: z.string(), value: z.string() })),
 });
 export type BagChange = z.infer<typeof BagChange>;
 
-/** Applying one twice is the same as applying it once. */
+/** Changes are idempotent. */
 export const RelationChange = z.union([BagChange, z.object({ leave: z.int(), unit: z.string() })]);
 export type RelationChange = z.infer<typeof RelationChange>;
 
@@ -53,11 +53,11 @@ export interface Goals {
 }
 
 export interface RelationStore {
-  /** Costs nothing. It may be a moment behind, but never goes back. */
+  /** Reads the watch's cache, which may be a moment behind but never goes back. */
   lastSeen: () => ModelRelations;
   read: (ids: readonly number[], signal: AbortSignal) => Promise<ModelRelations>;
   apply: (change: RelationChange, signal: AbortSignal) => Promise<void>;
-  /** Of the whole model. */
+  /** The records of the whole model. */
   goals: (signal: AbortSignal) => Promise<Goals>;
 }
 

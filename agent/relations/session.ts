@@ -15,9 +15,9 @@ export interface SessionOptions {
   unit: string;
   /** The hook's own copy, changed in place. */
   data: { relations: Membership[] };
-  /** What the hook is about, if it is a relation's. */
+  /** The relation that the hook is about, if any. */
   event: RelationEvent | undefined;
-  /** The pod's, or empty. */
+  /** The pod's address, or empty. */
   podAddress: string;
   serviceAddress: () => Promise<string | undefined>;
   now: () => number;
@@ -50,7 +50,7 @@ export class RelationSession {
     this.#stored = stored;
   }
 
-  /** Without the one that is being broken, although `find` still has that. */
+  /** Leaves out the relation that is being broken, although `find` still has it. */
   current(): Membership[] {
     return this.#options.data.relations.filter(({ id }) => !this.#is('broken', id)).sort((a, b) => a.id - b.id);
   }
@@ -90,7 +90,7 @@ export class RelationSession {
       const stamp = Math.max(now(), (this.#bag(relation, owner)?.version ?? 0) + 1);
       return enters || keys.length > 0 ? [{ relation, owner, writer: unit, stamp, enters, keys }] : [];
     });
-    // The application's first, so that whoever sees a unit enter can also read what it set for its application.
+    // The application's bag first, so that whoever sees a unit enter can also read what it set for its application.
     changes.sort((a, b) => Number('owner' in a && a.owner === unit) - Number('owner' in b && b.owner === unit));
     data.relations = this.current();
     return event?.kind === 'broken' ? [...changes, { leave: event.id, unit }] : changes;

@@ -49,7 +49,7 @@ export function unitPods(pods: readonly Pod[], application: string): UnitPod[] {
     .sort((a, b) => (born(a) < born(b) ? 1 : -1));
 }
 
-/** Gives, of each list of pods, the starts that the list before it lacked. */
+/** Given successive lists of pods, returns the container starts that are new in each. */
 export function startDetector(): (pods: readonly UnitPod[]) => ContainerStart[] {
   let known = new Set<string>();
   return (pods) => {

@@ -36,9 +36,9 @@ export interface CommandResult {
 export interface Conversation {
   /** Asks the client for all of its input, for a file, or for the next chunk of its input, which is empty at the end. */
   read: (what: { stdin: true } | { path: string } | { more: true }) => Promise<Buffer>;
-  /** Waits while the client is behind with reading. */
+  /** Waits while the client reads more slowly than this writes. */
   tell: (message: object) => Promise<void>;
-  /** The client's own, as they come. */
+  /** The client's input and output, streamed. */
   stdio: Stdio;
   /** Aborts when the client has gone. */
   signal: AbortSignal;

@@ -4,7 +4,7 @@ import { serveHookCommands, type HookHandler, type TlsIdentity } from './hook-pr
 import { hashOfToken, matchesHash, newToken } from './unit-tokens.ts';
 
 const FIRST_PORT = 30_000;
-/** Beyond it lie the ports that the kernel hands out. */
+/** Higher ports are the ephemeral ones that the kernel hands out. */
 const LAST_PORT = 32_767;
 
 interface Listener {

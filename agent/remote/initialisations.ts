@@ -7,11 +7,11 @@ const BACKOFF = { firstMs: 3000, longestMs: 60_000 };
 
 interface Job {
   cancel: AbortController;
-  /** Starts that come meanwhile collapse into one more pass. */
+  /** Container starts during a pass collapse into one more pass. */
   isDue: boolean;
 }
 
-/** One initialisation at a time for each pod, kept up until it succeeds or the pod goes. */
+/** One initialisation at a time for each pod, retried until it succeeds or the pod goes. */
 export class Initialisations {
   readonly #options: Initialiser;
   readonly #signal: AbortSignal;

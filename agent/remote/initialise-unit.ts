@@ -49,7 +49,7 @@ export async function initialiseUnit(options: Initialiser, { unit, pod }: UnitPo
 async function deliver(options: Initialiser, { unit, pod }: UnitPod, signal: AbortSignal): Promise<void> {
   const { kube, namespace } = options;
   const target = { namespace, pod: pod.metadata.name, container: POD_INIT_CONTAINER };
-  // It has the same path on both sides.
+  // The folder has the same path in both pods.
   const folder = await mkdtemp(join(tmpdir(), unitTag(unit)));
   const [charm, caFile, clientFile] = [`${folder}/charm`, `${folder}/ca.crt`, `${folder}/operator-client-cache.yaml`];
   const token = newToken();

@@ -15,7 +15,7 @@ while kill -0 "-$pid" && [ $tenths -lt 110 ]; do
   tenths=$((tenths + 1))
 done`;
 
-/** Runs a command in a container that has a shell, and insists on success. Aborting ends it and its children. */
+/** Runs a command in a container that has a shell, and throws unless it exits 0. Aborting ends it and its children. */
 export async function runInContainer(
   kube: Kube,
   container: Container,
@@ -37,7 +37,7 @@ export async function runInContainer(
   } catch (error) {
     if (!signal.aborted) throw error;
     const stop = { ...container, command: ['sh', '-c', STOP_GROUP, 'sh', pidFile] };
-    // It fails when the container has gone, and then so has the command.
+    // This exec fails when the container has gone, and then so has the command.
     await execInPod(kube, stop, AbortSignal.timeout(STOPS_WITHIN_MS)).catch(() => undefined);
     throw error;
   }

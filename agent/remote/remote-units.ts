@@ -27,12 +27,12 @@ export interface RemoteOptions extends Workload, Initialiser {
 
 export interface WorkloadCommand {
   command: readonly string[];
-  /** Added to the container's own. Hook commands work for the context in its JUJU_CONTEXT_ID. */
+  /** Added to the container's environment. Hook commands work for the context in JUJU_CONTEXT_ID. */
   env: Record<string, string>;
   stdio: Stdio;
 }
 
-/** Each works in the unit's charm folder in its workload container, and fails at once if that is not running. */
+/** Each method works in the unit's charm folder in its workload container, and fails at once if that is not running. */
 export interface RemoteUnits {
   run: (unit: string, command: WorkloadCommand, signal: AbortSignal) => Promise<number>;
   readFile: (unit: string, path: string, signal: AbortSignal) => Promise<Buffer | undefined>;

@@ -22,7 +22,7 @@ export function wasKilled(error: unknown): boolean {
 }
 
 export function isContainerGone(error: unknown): boolean {
-  // The kubelet's and the runtime's own words, which come with no code.
+  // The kubelet's and the runtime's messages, which come with no code.
   const said = /container not found \("|container (is )?not running|container is in CONTAINER_(EXITED|CREATED) state/;
   return error instanceof ContainerNotRunning || hasStatus(error, 404) || said.test(messageOf(error));
 }

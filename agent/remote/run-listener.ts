@@ -35,7 +35,7 @@ export function serveRunRequests(
     address,
     async (received, conversation) => {
       const { token, relation, remoteUnit, streams, ...request } = parseRequest(Request, received);
-      // One answer for both, so that a stranger does not learn which units exist.
+      // One answer for both, so that a caller with no token does not learn which units exist.
       if (!isToken(request.unit, token)) throw new Error('permission denied: unknown unit or wrong token');
       if (!streams) throw new Error('this pod has an older juju-exec, which `slipway operator upgrade` replaces');
       const context = { relation: relation || undefined, remoteUnit: remoteUnit || undefined };

@@ -1,4 +1,4 @@
-// Those who wait at the agent's socket for a task of theirs, to give it its input and take its output.
+// The callers that wait at the agent's socket to give a task its input and take its output.
 import { rm } from 'node:fs/promises';
 import * as z from 'zod/mini';
 import type { Stdio } from '../../shared/node/process/stdio.ts';
@@ -38,7 +38,7 @@ export class TaskCallers {
     );
   }
 
-  /** A caller comes before it makes its task's record, so one that is not here has gone. */
+  /** A caller connects before it makes its task's record, so a task with no caller here has lost it. */
   of(task: string): TaskCaller | undefined {
     return this.#waiting.get(task);
   }

@@ -24,7 +24,7 @@ export function isTokenOf(pod: Pod, token: string): boolean {
   return hashesOn(pod).some((hash) => matchesHash(token, hash));
 }
 
-/** Before delivery. Earlier tokens stay valid, since this one may never arrive. */
+/** Records a token before its delivery. Earlier tokens stay valid, since this one may never arrive. */
 export function offerToken(kube: Kube, pod: Pod, token: string): Promise<void> {
   return record(kube, pod, [...hashesOn(pod).slice(-UNCONFIRMED_KEPT), hashOfToken(token)]);
 }

@@ -27,11 +27,11 @@ export const SecretRecord = z.object({
       expiresAt: z.optional(z.number()),
       /** When to repeat `secret-expired`. */
       remindAt: z.optional(z.number()),
-      /** `secret-remove` has run for it. */
+      /** `secret-remove` has run for this revision. */
       retired: z.boolean(),
     }),
   ),
-  /** Who else may read it, a unit or an application, for as long as the relation lasts. */
+  /** The other units and applications that may read the secret, for as long as their relation lasts. */
   grants: z._default(z.array(z.object({ relation: z.int(), to: z.string() })), []),
   /** Goes up with each write, so that a commit that is replayed late cannot undo a later one. */
   stamp: z.number(),
@@ -43,7 +43,7 @@ export interface Secret extends SecretRecord {
   consumers: Record<string, number>;
 }
 
-/** Applying one twice is the same as applying it once. */
+/** Changes are idempotent. */
 export const SecretChange = z.union([
   z.object({ write: SecretRecord, newContent: z.optional(SecretContent) }),
   z.object({ remove: z.string() }),
@@ -54,7 +54,7 @@ export type SecretChange = z.infer<typeof SecretChange>;
 /** Reads all of a model's secrets, and writes and removes those of one application. */
 export interface SecretBackend {
   list: (signal: AbortSignal) => Promise<Secret[]>;
-  /** Costs nothing, and may be a moment behind. */
+  /** Reads the watch's cache, which may be a moment behind. */
   lastSeen: () => Secret[];
   content: (id: string, revision: number, signal: AbortSignal) => Promise<SecretContent | undefined>;
   apply: (change: SecretChange, signal: AbortSignal) => Promise<void>;
@@ -74,7 +74,7 @@ export function isOwner({ owner }: SecretRecord, { unit, application, isLeader }
   return owner === unit || (isLeader && owner === application);
 }
 
-/** Whether it belongs to `unit` or to that unit's application. */
+/** Whether the secret belongs to `unit` or to that unit's application. */
 export function isOwnOf({ owner }: SecretRecord, unit: string): boolean {
   return owner === unit || owner === applicationOf(unit);
 }

@@ -75,7 +75,7 @@ export class SecretSession {
     return [...this.#secrets.values()].filter((secret) => isOwner(secret, this.#options.caller));
   }
 
-  /** The owner's label means nothing to those who were granted the secret. */
+  /** The owner's label means nothing to the secret's consumers. */
   labelOf(id: string): string {
     const { caller, consumed } = this.#options;
     const secret = this.#secrets.get(id);

@@ -7,7 +7,7 @@ import { pause } from '../../shared/node/async/wait.ts';
 import { codeOf, messageOf } from '../../shared/common/errors.ts';
 import type { PebbleReport } from '../uniter/pod-hooks.ts';
 
-/** Nothing tells when a socket starts to answer. */
+/** A socket cannot be watched for starting to answer, so it is polled. */
 const CONNECT_EVERY_MS = 200;
 /** Each command that a charm runs makes several notices. */
 const GATHER_MS = 50;
@@ -60,7 +60,7 @@ async function untilNotice(socket: string, after: string, signal: AbortSignal): 
 }
 
 export interface PebbleListener {
-  /** `undefined` when it no longer answers. */
+  /** `undefined` when Pebble no longer answers. */
   onReport: (report: PebbleReport | undefined) => void;
   onProblem: (message: string) => void;
 }

@@ -57,7 +57,7 @@ export function servicePortKeeper(home: Home, log: Log): Share['beforeApplicatio
     if (portsIn(ranges).length > MAX_SERVICE_PORTS)
       log('warn', `The Service gets only ${MAX_SERVICE_PORTS} of the opened ports, which is the limit.`);
     await setPorts(home, ranges, signal).catch((error: unknown) => {
-      // Asking again would not help, and would hold up every status.
+      // A retry would not help, and would hold up every status.
       if (!hasStatus(error, 403, 404, 422)) throw error;
       log('error', `Cannot put the opened ports on the Service: ${messageOf(error)}`);
     });

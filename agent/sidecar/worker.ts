@@ -179,7 +179,7 @@ export class UnitWorker {
     this.#config.api.board.setUnit(unit, { pod: { name, uid, address, ready } });
   }
 
-  /** A failed hook stays in sight. */
+  /** The error status of a failed hook is left in place. */
   #showAllocating(message: string): void {
     const { board } = this.#config.api;
     const { unit } = this.#pod;

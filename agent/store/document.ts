@@ -76,7 +76,7 @@ export class StoredDocument<Value> implements Store<Value> {
       signal,
     ).catch(async (error: unknown) => {
       if (!hasStatus(error, 404, 409)) throw error;
-      // An earlier try may have arrived although its answer did not.
+      // An earlier attempt may have been stored although its response was lost.
       const found = await this.#find(this.#secretName, signal);
       if (found && textIn(found, 'write-id') === writeId) return found;
       await this.#deleteAll(parts, signal);

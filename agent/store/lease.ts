@@ -20,7 +20,7 @@ export class KubernetesLease implements LeaderLease {
   readonly #clock: Clock;
   readonly #ref: KubeObject;
   readonly #changes = new Bell();
-  /** Kept when the Lease is deleted: its holder was promised the time all the same. */
+  /** Kept when the Lease is deleted, since its holder was promised the whole duration. */
   #seen: { holder: string; version: string | undefined; until: number } | undefined;
   #turn: Promise<unknown> = Promise.resolve();
 

@@ -14,7 +14,7 @@ const isSameBag = (one: DataBag, other: DataBag): boolean =>
 export class KubernetesRelations implements RelationStore {
   readonly #home: Home;
   #watched: ModelRelations = { relations: [], bags: [] };
-  /** Written here, and not yet brought by the watch. Without them a unit could report rest before its own change. */
+  /** Bags written here that the watch has not yet shown. Without them a unit could report idle before its own change. */
   #ahead: DataBag[] = [];
 
   constructor(home: Home) {

@@ -155,7 +155,7 @@ export class KubernetesSecrets implements SecretBackend {
     return (await kube.list<DataObject>(kind, namespace, signal)).items;
   }
 
-  /** That of the application which owns it. */
+  /** The home of the application that owns the secret. */
   async #homeOf(id: string, signal: AbortSignal): Promise<Home> {
     const isIt = (secret: Secret): boolean => secret.id === id;
     const secret = this.lastSeen().find(isIt) ?? (await this.list(signal)).find(isIt);

@@ -26,15 +26,15 @@ type Facts = Pick<
   'observedRevision' | 'charmStatus' | 'workloadVersion' | 'leader' | 'workload' | 'engine' | 'removed'
 >;
 
-/** What the agent has to say itself. It hides the charm's status or, in a sidecar pod, what the unit is doing. */
+/** The agent's own status. It hides the charm's status or, in a sidecar pod, what the unit is doing. */
 export interface Notice {
   status: 'maintenance' | 'error';
   message: string;
-  /** The revision of the application that it answers. */
+  /** The revision of the application that the notice is about. */
   revision?: number;
 }
 
-/** The most worrying first. */
+/** The most severe status first. */
 const SEVERITY: WorkloadStatus['status'][] = ['error', 'blocked', 'maintenance', 'waiting', 'active'];
 
 /** For the process of one unit, which shares the records with the other units' processes. */
@@ -125,7 +125,7 @@ export class KubernetesStatusBoard implements StatusBoard {
     this.update({ leader: this.#share?.unit });
   }
 
-  /** Publishes that there is no leader, if this one still may. */
+  /** Publishes that there is no leader, if this unit's lease still lasts. */
   async resign(signal: AbortSignal): Promise<void> {
     this.update({ leader: undefined });
     if (this.#leads()) await this.flush(signal);
@@ -221,7 +221,7 @@ export class KubernetesStatusBoard implements StatusBoard {
     return { ...unit, observedRevision: revision, agent: { state, message } };
   }
 
-  /** For a charm that sets none. A sidecar charm counts on it following from its units'. */
+  /** The application's status when its charm sets none. Sidecar charms expect it to follow from the units' statuses. */
   #impliedStatus(): WorkloadStatus {
     if (!this.#share) return { status: 'active', message: '', since: this.#openedAt };
     const statuses = this.units().map(({ workload }) => workload);

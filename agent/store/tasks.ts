@@ -16,14 +16,14 @@ export class TaskStore implements Tasks {
     this.#home = home;
   }
 
-  /** Tells of those that are unfinished, in the order of their arrival. */
+  /** Reports the unfinished tasks, in the order of their arrival. */
   watch(listener: (tasks: TaskRecord[]) => void, onProblem: (message: string) => void, signal: AbortSignal): void {
     const { kube, namespace, application } = this.#home;
     const query = { namespace, application, type: 'task', onProblem } as const;
     watchRecords(kube, query, (tasks) => listener(tasks.filter(isUnfinished)), signal);
   }
 
-  /** Ends those that will never start. */
+  /** Fails the tasks that will never start. */
   async failHopeless(tasks: TaskRecord[], exists: (unit: string) => boolean, signal: AbortSignal): Promise<void> {
     for (const { id, unit, state, cancelled } of tasks) {
       const why = exists(unit) ? state === 'pending' && cancelled && 'It was cancelled.' : `There is no unit ${unit}.`;

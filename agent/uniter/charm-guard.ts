@@ -6,7 +6,7 @@ export class CharmGuard {
   #locked = true;
   #readers = 0;
 
-  /** Waits until it is unlocked. */
+  /** Waits until the directory is unlocked. */
   async visit<Result>(read: () => Promise<Result>, signal: AbortSignal): Promise<Result> {
     while (this.#locked) await this.#changes.wait(this.#changes.rings, signal);
     this.#readers++;

@@ -32,7 +32,7 @@ export interface ContextOptions {
   isLeader: (signal: AbortSignal) => Promise<boolean>;
   hook?: Hook;
   action?: ActionRun;
-  /** For commands that are run as if in one of its hooks. */
+  /** The relation, for commands that are run as if in one of its hooks. */
   relation?: CurrentRelation;
   /** Aborts when the run is over. */
   signal: AbortSignal;
@@ -45,12 +45,12 @@ export class HookContext {
   readonly application: ApplicationRecord;
   readonly hook: Hook | undefined;
   readonly action: ActionRun | undefined;
-  /** The one that commands mean unless they name another. */
+  /** The relation that commands mean unless they name another. */
   readonly relation: CurrentRelation | undefined;
   readonly signal: AbortSignal;
   readonly data: CharmData;
   podSpec: PodSpecText | undefined;
-  /** The last of what it printed or logged, to show if it fails. */
+  /** The last of what the run printed or logged, to show if it fails. */
   readonly tail: string[] = [];
   readonly #isLeader: ContextOptions['isLeader'];
   #secrets: Promise<SecretSession> | undefined;
@@ -116,7 +116,7 @@ export class HookContext {
     this.tail.splice(0, this.tail.length - TAIL_LINES);
   }
 
-  /** Throws if they need a leader and the unit no longer is one. */
+  /** Throws if the changes need a leader and the unit no longer is one. */
   async effects(): Promise<Effects | undefined> {
     const { host, hook, podSpec } = this;
     if (hook?.secret) (await this.secrets()).acknowledge(hook);

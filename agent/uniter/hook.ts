@@ -10,7 +10,7 @@ export const Hook = z.object({
   storage: z.optional(z.string()),
   /** Which of the storage's instances, unless it is the first. */
   storageIndex: z.optional(z.int()),
-  /** With neither a notice nor a check, it is `pebble-ready`. */
+  /** With neither a notice nor a check, the hook is `pebble-ready`. */
   pebble: z.optional(
     z.object({
       container: z.string(),

@@ -26,7 +26,7 @@ export interface UnitView {
   dying: boolean;
   /** The application's charm has arrived, so `deployCharm` need not wait. */
   charmReady: boolean;
-  /** Of the unit's pod. */
+  /** The address of the unit's pod. */
   address: string | undefined;
   /** Only in a sidecar pod. */
   pod?: OwnPod;
@@ -47,7 +47,7 @@ export interface StatusBoard {
   units: () => UnitStatusRecord[];
   setUnit: (name: string, change: Partial<UnitStatusRecord>) => void;
   addRun: (name: string, run: HookRun) => void;
-  /** As the charm set it. */
+  /** The status as the charm set it. */
   application: () => WorkloadStatus;
   setApplication: (status: WorkloadStatus) => void;
   setWorkloadVersion: (version: string) => void;
@@ -59,7 +59,7 @@ export interface PodSpecs {
   current: () => StampedPodSpec | undefined;
   /** Throws an error that names the field. */
   validate: (text: PodSpecText, application: ApplicationRecord) => void;
-  /** Does nothing unless its stamp is the newest. */
+  /** Does nothing unless the spec's stamp is the newest. */
   commit: (spec: StampedPodSpec, signal: AbortSignal) => Promise<void>;
 }
 
@@ -80,7 +80,7 @@ export interface Place {
   run: (launch: Launch, signal: AbortSignal) => Promise<number>;
 }
 
-/** One with its own copy of the charm, to which paths are relative. */
+/** A place with its own copy of the charm, to which paths are relative. */
 export interface RemotePlace extends Place {
   readFile: (path: string, signal: AbortSignal) => Promise<Buffer | undefined>;
   writeFile: (path: string, contents: Buffer, signal: AbortSignal) => Promise<void>;

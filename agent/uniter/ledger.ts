@@ -25,7 +25,7 @@ export class Ledger {
     return this.#state;
   }
 
-  /** The first write decides. If the process dies after it, the next one delivers the effects. */
+  /** The first write commits. If the process dies after it, the next process delivers the effects. */
   async commit(state: UnitState, signal: AbortSignal): Promise<void> {
     await this.#deliver(signal);
     await this.#save(state, signal);
@@ -56,7 +56,7 @@ export class Ledger {
     const { effects } = this.#state;
     if (!effects) return;
     for (const change of effects.secrets) await secrets.apply(change, signal);
-    // After the secrets, so that one can be read by the time that its id arrives.
+    // Relations go after the secrets, so that a secret can be read by the time that its id arrives.
     for (const change of effects.relations ?? []) await relations.apply(change, signal);
     if (effects.podSpec) await podSpecs?.commit(effects.podSpec, signal);
     if (effects.task) await tasks.update(effects.task.id, effects.task, signal);

@@ -53,7 +53,7 @@ export function localPlace({ charmDir, toolsDir, socket }: LocalPlaceOptions): P
           ).catch(wanted.abort);
     });
     const [{ how }] = await Promise.all([child.exited, ...copies]);
-    // Even if it caught the signal and exited 0, it did not finish its work.
+    // Even if the command caught the signal and exited 0, it did not finish its work.
     wanted.signal.throwIfAborted();
     const code = child.exitCode;
     if (code === undefined || code < 0) throw new Error(`${command[0]} ${how}`);

@@ -27,7 +27,7 @@ export interface Unit {
   isLeader: ContextOptions['isLeader'];
 }
 
-/** Kills it when `mustStop` says why, when `wanted` aborts, or when it holds up a forced removal. */
+/** Kills the run when `mustStop` says why, when `wanted` aborts, or when it holds up a forced removal. */
 async function runJob(
   { host, ledger, runner, isLeader }: Unit,
   job: Omit<Job, 'host' | 'state' | 'isLeader'>,
@@ -66,7 +66,7 @@ export function failedIn(hook: string): UnitStatusRecord['agent'] {
   return { state: 'error', message: `hook failed: "${hook}"` };
 }
 
-/** Tells whether it was committed. */
+/** Tells whether the hook was committed. */
 export async function runHook(
   unit: Unit,
   { hook, skip, resolutionId }: Extract<Step, { kind: 'hook' }>,
@@ -89,7 +89,7 @@ export async function runHook(
   if (!changes) {
     host.log('error', `The ${hook.name} hook failed: ${failure}.`);
     record(host, hook.name, startedAt, 'failed', [...tail, `The hook failed: ${failure}.`]);
-    // At once, since the agent may be stopping: the next one would take `executing` for a hook that was killed.
+    // Saved at once, since the agent may be stopping: the next agent would take `executing` for a hook that was killed.
     host.statuses.setUnit(host.unit, { agent: failedIn(hook.name) });
     return false;
   }

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import type { RemotePlace } from './host.ts';
 
 const FILE = '.unit-state.db';
-/** One left by a killed run would be played back onto the restored file. */
+/** A journal left by a killed run would be played back onto the restored file. */
 const JOURNAL = `${FILE}-journal`;
 const LIMIT_MIB = 8;
 

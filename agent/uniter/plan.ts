@@ -26,7 +26,7 @@ export interface Circumstances extends Situation {
   updateStatusIsDue: boolean;
 }
 
-/** These come to an end by themselves, and until then the charm is not fit to run an action. */
+/** These hooks come to an end by themselves, and until then the charm is not fit to run an action. */
 function isLifeCycle({ name }: Hook, state: UnitState): boolean {
   return state.phase !== 'started' || state.configHash === '' || /^upgrade-charm$|-pebble-ready$/.test(name);
 }

@@ -8,14 +8,14 @@ type PebbleEvent = NonNullable<Hook['pebble']>;
 /** What one container's Pebble says now. */
 export interface PebbleReport {
   bootId: string;
-  /** The custom ones, oldest first. `at` is when it last occurred, as text that sorts by time. */
+  /** The custom notices, oldest first. `at` is when one last occurred, as text that sorts by time. */
   notices: NonNullable<PebbleEvent['notice']>[];
   checks: { name: string; status: string }[];
 }
 
 export interface OwnPod {
   id: string;
-  /** It has been told to stop. */
+  /** The pod has been told to stop. */
   ending: boolean;
   /** A container has no report while its Pebble does not answer. */
   containers: { name: string; report: PebbleReport | undefined }[];
@@ -37,7 +37,7 @@ export function afterStopOfPod(state: UnitState): UnitState {
   return { ...state, phase: 'installed', pod: state.pod && { ...state.pod, told: Object.fromEntries(told) } };
 }
 
-/** Those whose running Pebble the charm has yet to hear of. */
+/** The containers whose `pebble-ready` has yet to run. */
 export function awaitedContainers(state: UnitState, pod: OwnPod | undefined): string[] {
   const awaited = pod?.containers.filter(
     ({ name, report }) => !report || toldOf(state, name)?.bootId !== report.bootId,

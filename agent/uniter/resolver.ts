@@ -14,9 +14,9 @@ export interface Situation {
   isLeader: boolean;
   address: string | undefined;
   pod?: OwnPod;
-  /** Those that are due. */
+  /** The secret hooks that are due. */
   secretHooks: Hook[];
-  /** Those that are due, in order. */
+  /** The relation hooks that are due, in order. */
   relationHooks: Hook[];
 }
 
@@ -60,7 +60,7 @@ function nextLeavingHook(state: UnitState): Hook | undefined {
   return nextDetachingHook(state) ?? { name: 'remove' };
 }
 
-/** Whether a hook that failed has lost its occasion, so that running it again would tell the charm a lie. */
+/** Whether a failed hook's event no longer holds, so that running it again would mislead the charm. */
 export function isMoot(hook: Hook, { isLeader, secretHooks, relationHooks, pod }: Situation): boolean {
   if (hook.pebble) return isForAnEarlierPebble(hook.pebble, pod);
   if (hook.name === 'leader-elected') return !isLeader;

@@ -16,7 +16,7 @@ export interface Job extends Omit<ContextOptions, 'data' | 'signal'> {
   /** Absent for a hook that is skipped. */
   command: string[] | undefined;
   inWorkload?: boolean;
-  /** Absent: it has no input, and its output is logged. */
+  /** When absent, the job has no input, and its output is logged. */
   stdio?: Stdio;
 }
 

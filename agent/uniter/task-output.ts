@@ -24,7 +24,7 @@ export class OutputTail implements Stdio {
   readonly #chunks: Record<OutputName, Buffer[]> = { stdout: [], stderr: [] };
   readonly #bytes = { stdout: 0, stderr: 0 };
 
-  /** It keeps more than fits, so that `withOutput` sees when some is left out. */
+  /** Keeps more than fits, so that `withOutput` sees when some output is left out. */
   write(stream: OutputName, bytes: Buffer): void {
     const chunks = this.#chunks[stream];
     chunks.push(bytes);
@@ -40,7 +40,7 @@ export class OutputTail implements Stdio {
   }
 }
 
-/** Of long output it keeps the end, and less of that when the request, the results and the log leave less room. */
+/** Keeps the end of long output, and less of it when the request, the results and the log leave less room. */
 export function withOutput(task: TaskRecord, { stdout, stderr } = { stdout: '', stderr: '' }): TaskRecord {
   const bytes = Math.min(OUTPUT_BYTES, Math.floor((RECORD_BYTES - storedBytes(task)) / 2));
   return { ...task, stdout: endOf(stdout, bytes), stderr: endOf(stderr, bytes) };

@@ -5,11 +5,11 @@ import { Membership, RelationChange } from '../relations/relation.ts';
 import { SecretChange } from '../secrets/secret.ts';
 import { Hook } from './hook.ts';
 
-/** As the charm gave it, so that a newer agent can read it its own way. */
+/** The spec as the charm gave it, so that a newer agent can read it its own way. */
 export const PodSpecText = z.object({ spec: z.string(), resources: z.optional(z.string()) });
 export type PodSpecText = z.infer<typeof PodSpecText>;
 
-/** `stamp` goes up with each, so that a commit that is replayed late cannot undo a later one. */
+/** `stamp` goes up with each spec, so that a commit that is replayed late cannot undo a later one. */
 export const StampedPodSpec = z.extend(PodSpecText, { stamp: z.number() });
 export type StampedPodSpec = z.infer<typeof StampedPodSpec>;
 
@@ -62,7 +62,7 @@ export const UnitState = z.object({
   attachedStorage: z.array(z.string()),
   /** In a sidecar pod: which one, and what the charm was told of each container's Pebble. */
   pod: z.optional(z.object({ id: z.string(), told: z.record(z.string(), ToldOfPebble) })),
-  /** Saved before a hook runs and cleared by its commit, so one that is left over has failed or was killed. */
+  /** Saved before a hook runs and cleared by its commit, so a hook that is left here has failed or was killed. */
   attempt: z.optional(z.object({ hook: Hook, charmVersion: z.string(), count: z.int() })),
   /** The last resolution that was acted on. */
   resolutionId: z.string(),

@@ -166,7 +166,7 @@ export class Uniter {
     const date = clock.now();
     const { last, factor } = this.#updateStatus;
     const updateStatusIn = last + factor * application.updateStatusIntervalMs - clock.elapsed();
-    // A change may be the user's answer to the failure, so it is tried at once.
+    // A change may be the user's answer to the failure, so the hook is retried at once.
     const retryIn = !retry.enabled
       ? Infinity
       : this.#retry.revision === application.revision

@@ -33,7 +33,7 @@ function podTemplate(blueprint: Blueprint, storage: Storage, configuration: Mani
     containers: spec.containers.filter((one) => !one.init).map((one) => withMounts(containerOf(one), storage.mounts)),
     volumes: [...volumesOf(blueprint), ...storage.volumes],
   };
-  // Keyed, because it covers Secrets and anyone who can list pods sees it.
+  // The hash is keyed, because it covers Secrets and anyone who can list pods sees it.
   const hash = createHmac('sha256', conf.password)
     .update(JSON.stringify([body, labels, annotations, configuration, application.charm.modifiedVersion]))
     .digest('hex');

@@ -76,7 +76,7 @@ export class OwnedObjects {
     if (existing) check(existing);
     const resourceVersion = existing?.metadata.resourceVersion ?? ONLY_IF_ABSENT;
     const guarded = { ...object, metadata: { ...object.metadata, resourceVersion } };
-    // The server cannot judge a custom resource by a definition that it does not have yet.
+    // The server cannot validate a custom resource whose CRD it does not have yet.
     if (!definedBy(all, object)) await this.#naming(object, this.#kube.apply(guarded, this.#signal, { dryRun: true }));
     return guarded;
   }
@@ -91,7 +91,7 @@ export class OwnedObjects {
     );
   }
 
-  /** Turns the server's lasting refusals into errors that name the object. */
+  /** Turns the API server's permanent errors into ones that name the object. */
   async #naming<Value>(object: KubeObject, request: Promise<Value>): Promise<Value> {
     try {
       return await request;

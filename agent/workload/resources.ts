@@ -23,7 +23,7 @@ export function extensionsOf({ conf, spec }: Blueprint): Manifest[] {
   const { customResourceDefinitions, customResources } = spec.kubernetesResources;
   return [
     ...customResourceDefinitions.map((one) => clusterWide(conf, DEFINITION, one, { spec: definitionSpec(one.spec) })),
-    // The server drops the namespace of a cluster-wide one.
+    // The server drops the namespace of a cluster-wide object.
     ...Object.values(customResources)
       .flat()
       .map(({ apiVersion, kind, metadata, ...body }) => inModel(conf, { apiVersion, kind }, metadata, body)),

@@ -1,4 +1,4 @@
-// Keeps an application's workload as its pod spec and scale say.
+// Reconciles an application's workload with its pod spec and scale.
 import { claimNamer } from '../../shared/node/juju/claims.ts';
 import { hasStatus, type Kube, KubeError } from '../../shared/node/kube/client.ts';
 import { type KubeObject, POD, reference, VOLUME_CLAIM } from '../../shared/node/kube/objects.ts';
@@ -60,7 +60,7 @@ export function startWorkload(options: WorkloadOptions, signal: AbortSignal): Wo
     return found && owned.owns(found) ? found : undefined;
   }
 
-  /** An upgrade changes the workload's container before the operator's image, so the workload has the last word. */
+  /** An upgrade changes the workload's container before the operator's image, so the workload's container wins. */
   async function initContainerFor(existing: Workload | undefined): Promise<Container> {
     const kept = existing && podInitOf(existing.spec.template.spec);
     if (kept) return kept;

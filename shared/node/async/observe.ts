@@ -11,7 +11,7 @@ export interface Observation<Value> {
 
 /**
  * Calls `listener` with the value now and whenever it differs, whichever process changed the files.
- * The function returned makes it look again at once.
+ * The function returned makes the observer read again at once.
  */
 export function observe<Value>(
   { folders, read }: Observation<Value>,

@@ -53,7 +53,7 @@ function bySocks(proxy: URL, url: URL, connect: Connector, signal: AbortSignal):
       destination: { host: hostOf(url), port: Number(portOf(url)) },
       timeout: CONNECT_LIMIT_MS,
     }).catch((error: unknown) => {
-      // Its own error holds the proxy's password.
+      // The library's error holds the proxy's password.
       throw new Error(messageOf(error));
     });
     return addAbortSignal(signal, socket);

@@ -24,7 +24,7 @@ export interface HttpRequest extends Trust {
   body?: string | Buffer;
   /** The largest answer to take, if not 16 MiB. */
   maxBytes?: number;
-  /** It moves a large file, so the server may be silent for longer. */
+  /** The request moves a large file, so the server may be silent for longer. */
   isBulk?: boolean;
   /** Another origin gets the body, which must therefore hold no secret, but no header that could. */
   followsRedirects?: boolean;
@@ -90,7 +90,7 @@ export function jsonIn(response: Pick<HttpResponse, 'text'>): unknown {
   }
 }
 
-/** Shakes hands with an https:// server, and sends it nothing. */
+/** Makes a TLS handshake with an https:// server, and sends it nothing. */
 export async function certificateAt(url: URL, request: HttpRequest): Promise<ServerCertificate> {
   if (url.protocol !== 'https:') throw failureOf(url, new Error('it does not use TLS'), request);
   let seen: ServerCertificate | undefined;
@@ -111,7 +111,7 @@ export function onwardUrl(address: string, from: URL): URL {
   throw badRedirect(from, `points to ${JSON.stringify(address.slice(0, 100))}, which is not an https:// address`);
 }
 
-/** Clouds name their credentials' headers as they please, so only those known to be harmless go on. */
+/** Clouds name their credentials' headers as they please, so only headers known to be harmless are kept. */
 function forStranger({ headers = {}, thumbprint: _pin, insecure: _waiver, ...request }: HttpRequest): HttpRequest {
   const harmless = Object.entries(headers).filter(([name]) => /^(accept|content-type)$/i.test(name));
   return { ...request, headers: Object.fromEntries(harmless) };

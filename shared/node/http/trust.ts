@@ -1,4 +1,4 @@
-// Which servers are believed.
+// Which servers' certificates are trusted.
 import type { X509Certificate } from 'node:crypto';
 import tls, { type SecureContext } from 'node:tls';
 import { SlipwayError } from '../../common/errors.ts';
@@ -7,7 +7,7 @@ import { readUserText } from '../storage/user-files.ts';
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
 
 export interface Trust {
-  /** Authorities to trust besides this machine's, in PEM. */
+  /** CA certificates to trust besides this machine's, in PEM. */
   ca?: string;
   /** The one certificate to accept, whoever issued it: its SHA-1 or SHA-256 in hex, with or without colons. */
   thumbprint?: string;
@@ -17,7 +17,7 @@ export interface Trust {
 
 export interface ServerCertificate {
   certificate: X509Certificate;
-  /** Why this machine's authorities, and `ca`, do not vouch for it. Absent when they do. */
+  /** Why neither this machine's CAs nor `ca` verify the certificate. Absent when one does. */
   distrust?: string;
 }
 
@@ -26,12 +26,12 @@ export function hasThumbprint({ fingerprint, fingerprint256 }: X509Certificate, 
   return [fingerprint, fingerprint256].some((one) => one.replaceAll(':', '') === wanted);
 }
 
-/** Reading some 300 certificates takes longer than a call does. */
+/** Cached, since parsing some 300 certificates takes longer than a request does. */
 let latest: { added: string; context: SecureContext } | undefined;
 
-/** What the controllers trust too, so that a call that works here works there. */
+/** The CAs that the controllers trust too, so that a request that works here works there. */
 export async function authorities(more = ''): Promise<SecureContext> {
-  // The old Node from which set-up downloads ours cannot list its authorities, so it keeps to them.
+  // The old Node from which set-up downloads ours cannot list its CAs, so nothing can be added to them.
   if (!tls.getCACertificates) return tls.createSecureContext();
   const file = process.env.SSL_CERT_FILE;
   const named = file ? await readUserText(file, 'SSL_CERT_FILE', MAX_FILE_BYTES) : '';

@@ -12,7 +12,7 @@ const common = {
   legacyLabels: z.boolean(),
   /** The Secret for pulling our images, when they are private. */
   pullSecret: z.optional(z.string()),
-  /** The model's authority, in PEM. */
+  /** The certificate of the model's CA, in PEM. */
   caCert: z.string(),
 };
 

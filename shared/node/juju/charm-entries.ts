@@ -12,7 +12,7 @@ export const CHARM_LIMITS = {
 /** For a file resource, and all that the model operator takes at once. */
 export const MAX_FILE_BYTES = 1024 ** 3;
 
-/** These must run even from an archive made on Windows, which has no modes. */
+/** These files must run even from an archive made on Windows, which has no modes. */
 export const ENTRY_POINT = /^(dispatch|src\/charm\.py|(hooks|actions)\/[^/]+)$/;
 
 export interface CharmEntry {

@@ -24,7 +24,7 @@ function currentName(application: string, { name, index }: StorageInstance): str
   return `${stem}-${createHash('sha256').update(`${application}/${name}/${index}`).digest('hex').slice(0, 8)}`;
 }
 
-/** As Slipway 0.1 named them. Two applications could arrive at one such name. */
+/** Claims as Slipway 0.1 named them. Two applications could arrive at one such name. */
 export function plainName(record: ApplicationRecord, { volume }: StorageInstance): string {
   return hasClaimPerUnit(record) ? volume : `${record.name}-${volume}`;
 }
@@ -58,7 +58,7 @@ export function isOperatorCache(claim: KubeObject): boolean {
   return !!application && isOperatorOf(application, claim);
 }
 
-/** The name of its template, or its own if it is shared. */
+/** The name of the claim's template, or its own name if it is shared. */
 function stemOf({ metadata: { name } }: KubeObject, record: ApplicationRecord): string | undefined {
   return hasClaimPerUnit(record) ? splitClaimName(name, record.name)?.template : name;
 }
@@ -81,7 +81,7 @@ export function claimNamer(
   };
 }
 
-/** Whether the application has a use for it, even if no pod has it at this moment. */
+/** Whether the application has a use for the claim, even if no pod mounts it at this moment. */
 export function isWanted(claim: KubeObject, record: ApplicationRecord | undefined): boolean {
   if (record?.life !== 'alive' || applicationOfClaim(claim) !== record.name) return false;
   // Only the charm knows what it made a claim of its own for.
@@ -91,7 +91,7 @@ export function isWanted(claim: KubeObject, record: ApplicationRecord | undefine
   return names.includes(stemOf(claim, record) ?? '') && (unit === undefined || unit < record.scale);
 }
 
-/** Not those that are on their way out. */
+/** Leaves out pods that are terminating. */
 export function podsMounting({ metadata: { name } }: KubeObject, pods: readonly Pod[]): Pod[] {
   const mounts = ({ persistentVolumeClaim }: Record<string, unknown>): boolean =>
     (persistentVolumeClaim as { claimName: string } | undefined)?.claimName === name;

@@ -13,7 +13,7 @@ export const PROTOCOL_VERSION = 1;
 const LINE_LIMIT_MB = 1;
 /** Longer than the 10 s between the SIGTERM of `jujud in-workload` and its SIGKILL. */
 const STOPS_WITHIN_MS = 15_000;
-/** `jujud` exits with it when it does not know what it is asked for. */
+/** The exit code of a `jujud` that does not know what it is asked for. */
 const NOT_UNDERSTOOD = 2;
 
 const Message = z.object({

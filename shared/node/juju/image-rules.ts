@@ -53,7 +53,7 @@ export function firstJujuContainer(containers: readonly Container[] = []): Conta
   return containers.find(({ image }) => isJujuImage(image));
 }
 
-/** An operator's own container has it in the old layout, and its init container in today's. */
+/** The agent's image is the operator container's in the old layout, and the init container's in today's. */
 export function jujuImageOf({ containers, initContainers }: PodBody): string | undefined {
   return (firstJujuContainer(containers) ?? firstJujuContainer(initContainers))?.image;
 }

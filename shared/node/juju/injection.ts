@@ -40,7 +40,7 @@ export function withMounts(container: Container, mounts: readonly VolumeMount[])
   return { ...container, volumeMounts: [...own, ...missing] };
 }
 
-/** A second time changes nothing. */
+/** Idempotent. */
 export function inject(pod: PodBody, init: Container): PodBody {
   return {
     ...pod,

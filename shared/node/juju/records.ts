@@ -45,9 +45,9 @@ export interface RecordAddress<Type extends RecordType = RecordType> {
 export interface RecordQuery<Type extends RecordType> {
   namespace: string;
   type: Type;
-  /** Absent: those of every application. */
+  /** When absent, the records of every application. */
   application?: string;
-  /** Hears of a broken watch, and of a record that cannot be read. */
+  /** Called for a broken watch, and for a record that cannot be read. */
   onProblem?: (message: string) => void;
 }
 

@@ -71,7 +71,7 @@ export function parseRelations(objects: readonly KubeObject[]): ModelRelations {
   };
 }
 
-/** With `ids`, only those. */
+/** With `ids`, only those relations. */
 export async function listRelations(
   { kube, namespace }: Place,
   signal?: AbortSignal,

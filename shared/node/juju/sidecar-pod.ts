@@ -16,7 +16,7 @@ export const CHARM_VERSION_ANNOTATION = 'slipway.io/charm-version';
 /** A Service must have a port. This one stands in while the charm has opened none. */
 export const PLACEHOLDER_PORT = { name: 'placeholder', port: 65_535, protocol: 'TCP' } as const;
 
-/** The agent holds it open once its unit has started. It is far from those that workloads use. */
+/** The agent holds this port open once its unit has started. It is far from the ports that workloads use. */
 export const AGENT_READY_PORT = 65_301;
 
 const CHARM_BINS = '/charm/bin';
@@ -48,12 +48,12 @@ export interface SidecarSetting {
   namespace: string;
   modelUuid: string;
   labels: LabelScheme;
-  /** The agent's. */
+  /** The agent's version. */
   version: string;
   agentImage: string;
-  /** Ours for the charm's Python. The record's `baseImage` wins over it. */
+  /** Our base image for the charm's Python. The record's `baseImage` wins over it. */
   baseImage: string;
-  /** For those two. */
+  /** The Secret for pulling those two images. */
   pullSecret?: string;
   claimName: ClaimNamer;
 }

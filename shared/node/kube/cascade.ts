@@ -2,7 +2,7 @@
 import { hasStatus, type Kube, METADATA_ONLY } from './client.ts';
 import { DEFINITION, groupOf, type Kind, type KubeObject, NAMESPACE } from './objects.ts';
 
-/** Whoever made one of these, the data in it is the user's. */
+/** Whoever made an object of these kinds, the data in it is the user's. */
 export const DATA_HOLDERS: readonly Kind[] = [NAMESPACE, { apiVersion: 'v1', kind: 'PersistentVolume' }];
 
 interface Definition extends KubeObject {

@@ -177,12 +177,12 @@ export class Kube {
     return this.request(`${collection}?fieldManager=${FIELD_MANAGER}`, { method: 'POST', body: object, signal });
   }
 
-  /** Overwrites it whole. With `metadata.resourceVersion`, a concurrent change makes it fail with 409. */
+  /** Overwrites the object whole. With `metadata.resourceVersion`, a concurrent change makes it fail with 409. */
   replace<Sent extends KubeObject>(object: Sent, signal?: AbortSignal): Promise<Sent> {
     return this.#send(object, '', { method: 'PUT', body: object, signal });
   }
 
-  /** Tells whether it was created. */
+  /** Tells whether the object was created. */
   async createIfAbsent(object: KubeObject, signal?: AbortSignal): Promise<boolean> {
     try {
       await this.create(object, signal);
@@ -234,7 +234,7 @@ export class Kube {
 
   async #reaching<Value>(transfer: Promise<Value>, signal: AbortSignal | undefined): Promise<Value> {
     try {
-      // A credential plugin or a proxy's handshake does not hear the signal.
+      // A credential plugin or a proxy's handshake does not follow the signal.
       return await (signal ? unlessAborted(transfer, signal) : transfer);
     } catch (error) {
       signal?.throwIfAborted();

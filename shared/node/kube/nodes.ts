@@ -1,4 +1,4 @@
-// A pod's status is its kubelet's last word, and stays as it was when that kubelet falls silent.
+// A pod's status is its kubelet's last report, and stays as it was when that kubelet stops reporting.
 import type { Pod } from './workloads.ts';
 import { conditionOf, isTrue, type KubeObject, NODE, type WithConditions } from './objects.ts';
 import type { WatchRequest } from './watch.ts';
@@ -12,13 +12,13 @@ function isMarkedNotReady(pod: Pod): boolean {
   return ready?.status === 'False' && ready.reason !== 'ReadinessGatesNotReady' && isTrue(pod, 'ContainersReady');
 }
 
-/** In Kubernetes' phase `Unknown`, with nothing said of its containers. One that has ended stays so. */
+/** The pod in phase `Unknown`, with no container statuses. A pod that has ended keeps its phase. */
 export function asUnknown(pod: Pod): Pod {
   const { phase, podIP } = pod.status ?? {};
   return phase === 'Succeeded' || phase === 'Failed' ? pod : { ...pod, status: { phase: 'Unknown', podIP } };
 }
 
-/** The pods among `objects`. Those that the nodes among them do not vouch for are `asUnknown`. */
+/** The pods among `objects`, with `asUnknown` applied to those whose node is not Ready. */
 export function observedPods(objects: readonly KubeObject[]): Pod[] {
   const { Node: nodes = [], Pod: pods = [] } = Object.groupBy(objects, ({ kind }) => kind);
   const silent = new Set<unknown>(

@@ -7,7 +7,7 @@ export class Reconciler {
   readonly #reconcile: (key: string) => Promise<void>;
   readonly #onError: (error: unknown, key: string) => void;
   readonly #signal: AbortSignal;
-  /** The keys at work, and whether each was asked for again meanwhile. */
+  /** The keys being reconciled, and whether each was requested again meanwhile. */
   readonly #busy = new Map<string, boolean>();
   readonly #retries = new Map<string, { failures: number; timer: NodeJS.Timeout }>();
 

@@ -30,7 +30,7 @@ export function isOnNodes(volume: Volume): boolean {
   return isOnOneNode(volume) || REPLICATING_DRIVER.test(volume.spec?.csi?.driver ?? '');
 }
 
-/** Whether its only copy may be on this node. A path that names no node may be on any. */
+/** Whether the volume's only copy may be on this node. A path that names no node may be on any. */
 export function mayLieOn(volume: Volume, { metadata }: KubeObject): boolean {
   const requirements = nodeRequirements(volume);
   if (requirements.length === 0) return isOnOneNode(volume);

@@ -12,11 +12,11 @@ export const ALERT_SECONDS = 6;
 
 export interface WatchRequest extends Kind, Selectors {
   namespace?: string;
-  /** The server ends each request after this long, so one that stays silent for longer is known to be dead. */
+  /** The server ends each request after this long, so a request that stays silent for longer is known to be dead. */
   renewSeconds?: number;
-  /** For a user who may not see this kind, there is none. */
+  /** For a user who may not list this kind, the list is empty. */
   optional?: boolean;
-  /** Hears why the watch is broken. The next call of the listener means that it works again. */
+  /** Called with why the watch is broken. The next call of the listener means that it works again. */
   onProblem?: (message: string) => void;
 }
 
@@ -72,7 +72,7 @@ export function watchKind<Item extends KubeObject>(
     for (let version: string | undefined = list.metadata.resourceVersion; version !== undefined;) {
       const startedAt = performance.now();
       version = await follow(objects, version);
-      // One that ends long before its time was cut off.
+      // A request that ends long before its timeout was cut off.
       if (performance.now() - startedAt < renewSeconds * 500) return;
       failures = 0;
     }

@@ -70,7 +70,7 @@ export const WORKLOAD_KINDS = {
   daemon: { apiVersion: 'apps/v1', kind: 'DaemonSet' },
 } as const;
 
-/** Waits that do not end until someone changes something. */
+/** A container's waiting reasons that do not end until someone changes something. */
 const STUCK = /^(ErrImage\w+|ImagePullBackOff|InvalidImageName|CreateContainerConfigError|CrashLoopBackOff)$/;
 const CRASHES_TOLERATED = 1;
 
@@ -87,7 +87,7 @@ export function isContainerRunning({ status }: Pod, container: string): boolean 
   return status?.containerStatuses?.some(({ name, state }) => name === container && state?.running) ?? false;
 }
 
-/** Why the scheduler has found no node for it. */
+/** Why the scheduler has found no node for the pod. */
 export function whyUnplaced(pod: Pod | undefined): string | undefined {
   return pod?.status?.conditions?.find(({ type, status }) => type === 'PodScheduled' && status === 'False')?.message;
 }

@@ -11,7 +11,7 @@ export interface KeychainTool {
   comesWith?: string;
   /** Completes "Secrets are protected by …". */
   title: string;
-  /** What it needs of our environment. */
+  /** The variables of our environment that the program needs. */
   variables: readonly string[];
   /** Whether this session has a keychain for the program to talk to. */
   isInSession: () => boolean;
@@ -25,22 +25,22 @@ export interface KeychainTool {
 /** All that differs between the systems that Slipway runs on. */
 export interface OperatingSystem {
   title: string;
-  /** What upstream's downloads call it, and what they are packed as. */
+  /** What upstream's downloads call this OS, and what they are packed as. */
   downloads: { go: string; node: string; archive: 'tar.gz' | 'zip' };
   installGoCommand: string;
 
-  /** It runs Linux programs itself, as a node and the making of images need. */
+  /** Whether this OS runs Linux programs itself, as a node and the making of images need. */
   isLinux: boolean;
   /** Whether the free memory that it reports includes what can be reclaimed. */
   countsReclaimableMemory: boolean;
   /** Whether About, Settings and Quit belong in a menu named after the app. */
   hasAppMenu: boolean;
 
-  /** Where it expects our state. */
+  /** Where this OS expects our state. */
   stateFolder: () => string;
-  /** Where it expects all programs' caches. */
+  /** Where this OS expects all programs' caches. */
   cachesFolder: () => string;
-  /** Where it expects all programs' settings, when XDG_CONFIG_HOME is not set. */
+  /** Where this OS expects all programs' settings, when XDG_CONFIG_HOME is not set. */
   configFolder: (home: string) => string;
   executableName: (name: string) => string;
   /** The shell command that prints a file. */

@@ -69,7 +69,7 @@ export class TetheredProcess {
     return this.process[stream];
   }
 
-  /** Asks it to stop, and kills it after `graceMs`. */
+  /** Asks the process to stop, and kills it after `graceMs`. */
   async stop(graceMs: number): Promise<void> {
     this.#signal('SIGTERM');
     const deadline = setTimeout(() => this.#signal('SIGKILL'), graceMs);
@@ -85,7 +85,7 @@ export class TetheredProcess {
   }
 }
 
-/** One whose output is lines of text. */
+/** A tethered process whose output is lines of text. */
 export class Child extends TetheredProcess {
   readonly tail: string[] = [];
 

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { os } from '../os/index.ts';
 
-/** A pid alone may be reused by a stranger; with the moment it started, it names one process for good. */
+/** A pid may be reused by another process. With its start time, it names one process for good. */
 export const ProcessIdentity = z.object({ pid: z.int().check(z.gt(0)), started: z.string() });
 export type ProcessIdentity = z.infer<typeof ProcessIdentity>;
 

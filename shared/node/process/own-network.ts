@@ -79,7 +79,7 @@ export async function forwardPort(folder: string, port: number): Promise<'served
   return answer.includes('"return"') ? 'served' : 'taken';
 }
 
-/** Why this machine cannot do it, found by trying. */
+/** Why this machine cannot give a program its own network, found by trying. */
 export async function ownNetworkObstacle(): Promise<string | undefined> {
   if (!os.isLinux) return `${os.title} has no network namespaces`;
   const missing = TOOLS.filter((tool) => !findTool(tool));

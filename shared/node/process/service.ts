@@ -13,9 +13,9 @@ export interface Launch extends Command {
 
 export interface ServiceSpec {
   name: string;
-  /** Called before every start. `portTaken` means that the last one lost a port to someone else. */
+  /** Called before every start. `portTaken` means that the last start lost a port to another program. */
   prepare: (portTaken: boolean, signal: AbortSignal) => Promise<Launch> | Launch;
-  /** How long it gets to stop before it is killed. */
+  /** How long the program gets to stop before it is killed. */
   graceMs: number;
   /** How often its health is checked once it is up. */
   checkEveryMs?: number;
@@ -54,7 +54,7 @@ export class Service {
     this.#onGiveUp = onGiveUp;
   }
 
-  /** Resolves once it is healthy. The caller stops it whatever the outcome. */
+  /** Resolves once the program is healthy. The caller stops the service whatever the outcome. */
   async start(signal: AbortSignal): Promise<void> {
     signal.throwIfAborted();
     this.#supervising ??= this.#supervise().catch((error: unknown) => {

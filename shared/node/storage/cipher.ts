@@ -14,7 +14,7 @@ export function encrypt(text: string, key: Buffer): Ciphertext {
   return { nonce: nonce.toString('base64'), tag: cipher.getAuthTag().toString('base64'), data };
 }
 
-/** Nothing for another key, or for damaged data. */
+/** `undefined` for the wrong key, or for damaged data. */
 export function decrypt({ nonce, tag, data }: Ciphertext, key: Buffer): string | undefined {
   try {
     const decipher = createDecipheriv(CIPHER, key, Buffer.from(nonce, 'base64'), { authTagLength: 16 });

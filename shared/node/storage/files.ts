@@ -42,7 +42,7 @@ export async function halfWrittenIn(folder: string): Promise<{ path: string; mea
   });
 }
 
-/** Nobody may be writing there. */
+/** No other process may be writing in `folder`. */
 export async function removeHalfWritten(folder: string): Promise<void> {
   await Promise.all((await halfWrittenIn(folder)).map(({ path }) => rm(path, { force: true })));
 }

@@ -31,7 +31,7 @@ async function claimsIn(folder: string, prefix: string): Promise<Found[]> {
   return found.flat();
 }
 
-/** On any lock in the folder, since a name that was deleted is never locked again. Returns the claims that stay. */
+/** Covers every lock in the folder, since a deleted name is never locked again. Returns the claims that stay. */
 export async function removeDeadClaims(folder: string): Promise<Found[]> {
   const claims = await claimsIn(folder, '');
   await Promise.all(claims.filter(({ alive }) => !alive).map(({ path }) => rm(path, { force: true })));

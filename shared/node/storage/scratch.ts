@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { identityIn, identityText, isAlive, ownIdentity } from '../process/identity.ts';
 import { namesIn, removeWhole } from './files.ts';
 
-/** Those that cannot be removed, such as another user's, stay. */
+/** Folders that cannot be removed, such as another user's, stay. */
 export async function sweepScratch(parent: string, prefix: string, remove = removeWhole): Promise<void> {
   for (const name of await namesIn(parent).catch(() => [])) {
     const owner = name.startsWith(prefix) && identityIn(name.slice(prefix.length));

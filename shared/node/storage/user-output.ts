@@ -6,7 +6,7 @@ import { isAccessible } from '../process/programs.ts';
 import { unlessMissing, writePrivateFile } from './files.ts';
 import { unusableFile } from './user-files.ts';
 
-/** As Linux follows. */
+/** As many links as Linux follows. */
 const MAX_LINKS = 40;
 
 /** Where a write to `path` lands. Unlike `realpath`, it also follows a link to a file that is not there yet. */

@@ -60,7 +60,7 @@ export function* tokensOf(text: string, lines: LineCounter, maxDepth: number, fa
   yield* parser.end();
 }
 
-/** Of a node, with its aliases written out. */
+/** The size of a node, with its aliases written out. */
 interface Extent {
   depth: number;
   size: number;

@@ -10,9 +10,9 @@ export interface Dialect {
   scalars: 'typed' | Tags;
   /** Whether `<<` merges a map. */
   merge?: boolean;
-  /** Otherwise the last one wins. */
+  /** Without this, the last of the duplicate keys wins. */
   refusesRepeatedKeys?: boolean;
-  /** Otherwise an unknown tag is dropped. */
+  /** Without this, an unknown tag is dropped. */
   refusesStrayTags?: boolean;
   /** Gives what can be made out of a text that is not valid. */
   ignoresErrors?: boolean;
@@ -48,7 +48,7 @@ function keepFirstError(composer: Composer): void {
 }
 
 export class YamlFile {
-  /** Those that hold something. */
+  /** The documents that are not empty. */
   readonly documents: Document.Parsed[] = [];
   readonly #lines = new LineCounter();
   readonly #aliases: Aliases;

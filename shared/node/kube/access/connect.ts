@@ -43,7 +43,7 @@ function checked(credentials: Credentials): Credentials {
   }
 }
 
-/** A server would only say "Unauthorized". With a token as well, it may still let us in. */
+/** For an expired certificate a server would only say "Unauthorized". With a token as well, it may still let us in. */
 function refuseExpired({ cert, headers }: Credentials): void {
   const ends = cert && !headers.authorization ? new X509Certificate(cert).validToDate : undefined;
   if (ends && ends.getTime() < Date.now())

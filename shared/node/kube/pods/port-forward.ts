@@ -9,7 +9,7 @@ import { openPodSocket, PING_EVERY_MS } from './socket.ts';
 const CHANNEL = { data: 0, error: 1 };
 /** Each channel starts by naming its port. */
 const PREAMBLE_BYTES = 2;
-/** The protocol cannot pass on that the client has finished sending, so its answer ends with this much silence. */
+/** The protocol cannot pass on a half-close, so after one the connection ends once the pod has been silent this long. */
 const LAST_WORD_MS = 10_000;
 
 export interface PodPort {

@@ -16,7 +16,7 @@ export interface PodSocketRequest {
   options: object;
 }
 
-/** `onFailure` hears of a refusal and of a broken connection. */
+/** `onFailure` is called for an error response and for a broken connection. */
 export function openPodSocket(kube: Kube, request: PodSocketRequest, onFailure: (error: unknown) => void): WebSocket {
   const { path, protocols, options } = request;
   const url = kube.server.replace(/\/$/, '') + path;
