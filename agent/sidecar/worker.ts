@@ -15,7 +15,7 @@ import { CharmInstaller } from '../host/charm-installer.ts';
 import { watchClient } from '../host/client.ts';
 import type { HostConfig } from '../host/config.ts';
 import { writeProfileSnippet } from '../host/introspection.ts';
-import { keepCharm } from '../host/keep-charm.ts';
+import { keepCharm } from '../host/reconcile-charm.ts';
 import { unitPaths } from '../host/paths.ts';
 import { unitHost } from '../host/unit-host.ts';
 import { UnitSupervisor } from '../host/unit-supervisor.ts';

@@ -17,7 +17,7 @@ import { requireTrust } from '../podspec/trust.ts';
 import { type Blueprint, POD_SPEC_LABEL } from './blueprint.ts';
 import { objectsOf } from './objects.ts';
 import { OwnedObjects } from './owned-objects.ts';
-import { tendPods, type WorkloadState } from './tend-pods.ts';
+import { tendPods, type WorkloadState } from './reconcile-pods.ts';
 import type { UnitPod } from './unit-pods.ts';
 
 export type { UnitPod, WorkloadState };

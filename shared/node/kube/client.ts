@@ -6,7 +6,7 @@ import { unlessAborted } from '../async/wait.ts';
 import type { Connection } from './connection.ts';
 import type { Kind, KubeObject } from './objects.ts';
 import { type Request, sendRequest } from './send.ts';
-import { Turns } from './turns.ts';
+import { Turns } from '../async/semaphore.ts';
 
 const FIELD_MANAGER = 'slipway';
 

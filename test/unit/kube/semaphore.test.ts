@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Turns } from '../../../shared/node/kube/turns.ts';
+import { Turns } from '../../../shared/node/async/semaphore.ts';
 
 test('tasks wait in order, and neither a failure nor a cancelled wait loses a turn', async () => {
   const turns = new Turns(1);
