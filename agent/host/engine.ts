@@ -38,7 +38,7 @@ export const RETRY_STRATEGY: Manifold = {
 };
 
 /** For `catch`: shows a worker's failure in the status, and throws it on. */
-export function tellingUser(api: Api, who: string, signal: AbortSignal): (error: unknown) => never {
+export function reportInStatus(api: Api, who: string, signal: AbortSignal): (error: unknown) => never {
   return (error) => {
     if (!signal.aborted && !(error instanceof MissingInput)) {
       const message = `${who} failed: ${messageOf(error)}`;

@@ -10,7 +10,7 @@ const BACKOFF = { firstMs: 250, longestMs: 15_000 };
 const GRACE_PERIOD_MS = 60_000;
 
 /** Installs each charm that the application asks for. It ends only by throwing. */
-export async function keepCharm(
+export async function reconcileCharm(
   { api, installer, clock, log }: { api: Api; installer: CharmInstaller; clock: Clock; log: Log },
   onInstalled: () => void,
   signal: AbortSignal,

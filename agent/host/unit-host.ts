@@ -1,15 +1,19 @@
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { unitNumber } from '../../shared/common/models/names.ts';
 import { isDoomed, type TaskRecord } from '../../shared/common/models/records.ts';
+import { SERVICE_ACCOUNT_DIR } from '../../shared/node/kube/in-cluster.ts';
+import { reference, type Service, SERVICE } from '../../shared/node/kube/objects.ts';
+import { retryTransient } from '../../shared/node/kube/retry.ts';
 import type { Bell } from '../engine/bell.ts';
 import type { RemoteUnits } from '../remote/remote-units.ts';
 import { StoredDocument } from '../store/document.ts';
+import type { Home } from '../store/home.ts';
 import { CharmDeployer } from '../uniter/charm-deployer.ts';
 import type { PodSpecs, RemotePlace, UnitHost } from '../uniter/host.ts';
 import { localPlace } from '../uniter/local-place.ts';
 import { UnitState } from '../uniter/unit-state.ts';
 import type { CharmInstaller } from './charm-installer.ts';
-import { cloudCredential, serviceAddress } from './cluster.ts';
 import type { HostConfig } from './config.ts';
 import { unitPaths } from './paths.ts';
 
@@ -69,5 +73,31 @@ export function unitHost(unit: string, config: HostConfig, shared: Shared): Unit
     cloudCredential: () => cloudCredential(api.home),
     resourcesDir: join(dir, 'resources'),
     download: config.download,
+  };
+}
+
+async function serviceAddress(
+  { kube, namespace, application }: Home,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  const service = await retryTransient(
+    () => kube.find<Service>(reference(SERVICE, application, namespace), signal),
+    signal,
+  );
+  const address = service?.spec.clusterIP;
+  return address && address !== 'None' ? address : undefined;
+}
+
+/** The operator's own service account, which trust gives the whole cluster. */
+async function cloudCredential({ kube }: Home): Promise<object> {
+  const [token, ca] = await Promise.all(
+    ['token', 'ca.crt'].map((name) => readFile(`${SERVICE_ACCOUNT_DIR}/${name}`, 'utf8')),
+  );
+  return {
+    type: 'kubernetes',
+    name: 'kubernetes',
+    endpoint: kube.server,
+    credential: { 'auth-type': 'oauth2', attrs: { Token: token?.trim() } },
+    cacertificates: [ca],
   };
 }

@@ -3,7 +3,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
 import * as z from 'zod/mini';
 import { CREATED_BY_LABEL, creatorLabels, MADE_BY_LABEL } from '../../shared/node/juju/labels.ts';
-import { atMost, Refusal, sendJson } from './http.ts';
+import { atMost, HttpError, sendJson } from './http.ts';
 import type { ApplicationOf } from './rbac-mapper.ts';
 
 /** A review holds an object twice, and the API server takes objects of up to 3 MiB. */
@@ -62,7 +62,7 @@ function patchFor(
   ];
 }
 
-function verdictOn(body: string, stamper: Stamper): object {
+function admissionResponse(body: string, stamper: Stamper): object {
   const request = requestIn(body);
   if (!request) return { uid: '', allowed: false, status: { message: 'This is not an AdmissionReview.' } };
   const patch = patchFor(request, stamper);
@@ -78,14 +78,14 @@ export async function serveAdmission(
   response: ServerResponse,
   stamper: Stamper,
 ): Promise<void> {
-  if (request.method !== 'POST') throw new Refusal(405, 'A review is sent with POST.');
+  if (request.method !== 'POST') throw new HttpError(405, 'A review is sent with POST.');
   const body = await text(atMost(request, MAX_REVIEW_BYTES));
-  if (body === '') throw new Refusal(400, 'The body is empty.');
+  if (body === '') throw new HttpError(400, 'The body is empty.');
   if (request.headers['content-type']?.split(';')[0]?.trim() !== 'application/json')
-    throw new Refusal(415, 'A review is application/json.');
+    throw new HttpError(415, 'A review is application/json.');
   sendJson(response, {
     apiVersion: 'admission.k8s.io/v1',
     kind: 'AdmissionReview',
-    response: verdictOn(body, stamper),
+    response: admissionResponse(body, stamper),
   });
 }

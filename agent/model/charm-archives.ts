@@ -9,7 +9,7 @@ import { pipeline } from 'node:stream/promises';
 import * as z from 'zod/mini';
 import { codeOf } from '../../shared/common/errors.ts';
 import { MAX_FILE_BYTES } from '../../shared/node/juju/charm-entries.ts';
-import { atMost, Refusal, sendJson } from './http.ts';
+import { atMost, HttpError, sendJson } from './http.ts';
 
 /** An archive arrives before the record that names it. */
 const GRACE_MS = 10 * 60_000;
@@ -21,7 +21,7 @@ const archiveIn = (folder: string, sha256: string): string => join(folder, `${sh
 
 export async function sendArchive(folder: string, sha256: string, response: ServerResponse): Promise<void> {
   await using file = await open(archiveIn(folder, sha256)).catch((error: unknown) => {
-    throw codeOf(error) === 'ENOENT' ? new Refusal(404, `There is no archive ${sha256}.`) : error;
+    throw codeOf(error) === 'ENOENT' ? new HttpError(404, `There is no archive ${sha256}.`) : error;
   });
   response.writeHead(200, { 'content-type': 'application/zip', 'content-length': (await file.stat()).size });
   await pipeline(file.createReadStream({ autoClose: false }), response);
@@ -45,10 +45,10 @@ export async function receiveArchive(
   try {
     await pipeline(hashed(), createWriteStream(partial, { flush: true }));
     const found = hash.digest('hex');
-    if (found !== sha256) throw new Refusal(400, `What arrived has the SHA-256 ${found}, not ${sha256}.`);
+    if (found !== sha256) throw new HttpError(400, `What arrived has the SHA-256 ${found}, not ${sha256}.`);
     await rename(partial, archiveIn(folder, sha256));
   } catch (error) {
-    throw codeOf(error) === 'ENOSPC' ? new Refusal(507, 'The volume for charms is full.') : error;
+    throw codeOf(error) === 'ENOSPC' ? new HttpError(507, 'The volume for charms is full.') : error;
   } finally {
     await rm(partial, { force: true });
   }
@@ -58,7 +58,7 @@ export async function receiveArchive(
 export async function pruneArchives(folder: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
   const { keep } = await text(atMost(request, 1024 * 1024))
     .then((body) => PruneRequest.parse(JSON.parse(body)))
-    .catch(() => Promise.reject(new Refusal(400, 'Name the archives to keep.')));
+    .catch(() => Promise.reject(new HttpError(400, 'Name the archives to keep.')));
   const kept = new Set(keep.map((sha256) => `${sha256}.charm`));
   const removed: string[] = [];
   for (const name of await readdir(folder)) {

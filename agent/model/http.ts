@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 
 /** Ends a request with this status, and the message as its text. */
-export class Refusal extends Error {
+export class HttpError extends Error {
   readonly status: number;
 
   constructor(status: number, message: string) {
@@ -15,7 +15,7 @@ export async function* atMost(request: IncomingMessage, maxBytes: number): Async
   // The connection must outlive this error, or the caller would never get the response.
   for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
     bytes += chunk.length;
-    if (bytes > maxBytes) throw new Refusal(413, `The limit is ${maxBytes / 1024 / 1024} MiB.`);
+    if (bytes > maxBytes) throw new HttpError(413, `The limit is ${maxBytes / 1024 / 1024} MiB.`);
     yield chunk;
   }
 }

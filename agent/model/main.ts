@@ -13,7 +13,7 @@ import { logger } from '../common/log.ts';
 import { runningVersion } from '../common/version.ts';
 import { startRbacMapper } from './rbac-mapper.ts';
 import { startModelServer } from './server.ts';
-import { keepWebhook, webhookConfiguration } from './webhook.ts';
+import { reconcileWebhook, webhookConfiguration } from './webhook.ts';
 
 async function loadConf(modelUuid: string): Promise<ModelAgentConf> {
   const folder = agentDir(modelTag(modelUuid));
@@ -44,7 +44,7 @@ export async function runModelAgent(args: string[]): Promise<void> {
   try {
     const applicationOf = await startRbacMapper(kube, service.namespace, log.warn, stop.signal);
     // Before listening, so that a pod that answers its probe has its webhook in place.
-    await using _webhook = await keepWebhook(kube, webhookConfiguration(conf, service), log.warn, stop.signal);
+    await using _webhook = await reconcileWebhook(kube, webhookConfiguration(conf, service), log.warn, stop.signal);
     await startModelServer({
       address: { port: service.port },
       cert: await readKey(MODEL_KEY_FILES.cert),

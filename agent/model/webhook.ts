@@ -41,7 +41,7 @@ export function webhookConfiguration(
 }
 
 /** Resolves once the webhook exists. It is recreated whenever it goes, since a pod that is being replaced deletes it. */
-export async function keepWebhook(
+export async function reconcileWebhook(
   kube: Kube,
   wanted: Manifest,
   onProblem: (message: string) => void,

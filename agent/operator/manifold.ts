@@ -9,7 +9,7 @@ import type { Clock } from '../engine/clock.ts';
 import type { Inputs, Manifold, Worker } from '../engine/manifold.ts';
 import type { Api } from '../host/api.ts';
 import type { OperatorClient } from '../host/client.ts';
-import { type Agent, tellingUser } from '../host/engine.ts';
+import { type Agent, reportInStatus } from '../host/engine.ts';
 import { applicationDir } from '../host/paths.ts';
 import { startRemote } from '../remote/remote-units.ts';
 import type { Home } from '../store/home.ts';
@@ -99,7 +99,7 @@ export function operatorManifold(config: OperatorConfig): Manifold {
     if (gap) throw new Error(`An operator without ${gap} is not valid.`);
     const agent = inputs.get<Agent>(config.agentName);
     const api = inputs.get<Api>(config.apiCallerName);
-    const tellUser = tellingUser(api, 'The operator', signal);
+    const tellUser = reportInStatus(api, 'The operator', signal);
     const workerConfig = await prepare(config, inputs, agent, api).catch(tellUser);
     return { done: config.runWorker(workerConfig, signal).catch(tellUser) };
   }

@@ -25,13 +25,13 @@ export async function loadOperatorInfo(path: string): Promise<OperatorInfo> {
 
 /** The chain is the operator's certificate and then the CA's. */
 export function identityOf(info: OperatorInfo): TlsIdentity {
-  let authority: string;
+  let ca: string;
   try {
-    authority = new X509Certificate(info['ca-cert']).toString();
+    ca = new X509Certificate(info['ca-cert']).toString();
   } catch {
     throw unusable('"ca-cert" is not a PEM certificate');
   }
-  const identity = { cert: `${info.cert.trimEnd()}\n${authority}`, key: info['private-key'] };
+  const identity = { cert: `${info.cert.trimEnd()}\n${ca}`, key: info['private-key'] };
   try {
     if (!identity.key) throw new Error('the key is empty');
     createSecureContext(identity);

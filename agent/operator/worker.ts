@@ -8,7 +8,7 @@ import { CharmInstaller } from '../host/charm-installer.ts';
 import { watchClient } from '../host/client.ts';
 import type { HostConfig } from '../host/config.ts';
 import { writeProfileSnippet } from '../host/introspection.ts';
-import { keepCharm } from '../host/reconcile-charm.ts';
+import { reconcileCharm } from '../host/reconcile-charm.ts';
 import { applicationDir } from '../host/paths.ts';
 import { unitHost } from '../host/unit-host.ts';
 import { UnitSupervisor } from '../host/unit-supervisor.ts';
@@ -17,7 +17,8 @@ import type { RemoteOptions, RemoteUnits, RunCommands } from '../remote/remote-u
 import { documentNames } from '../store/document.ts';
 import type { Log } from '../uniter/host.ts';
 import { HookRunner } from '../uniter/runner.ts';
-import { startWorkload, type UnitPod, type WorkloadKeeper } from '../workload/workload.ts';
+import type { UnitPod } from '../workload/unit-pods.ts';
+import { startWorkload, type WorkloadReconciler } from '../workload/workload.ts';
 import { PodSpecStore } from './pod-specs.ts';
 
 export interface WorkerConfig extends HostConfig {
@@ -41,7 +42,7 @@ export class OperatorWorker {
   #pods = new Map<string, UnitPod>();
   #tasks = (): TaskRecord[] => [];
   #remote: RemoteUnits | undefined;
-  #workload: WorkloadKeeper | undefined;
+  #workload: WorkloadReconciler | undefined;
   #toldWorkload = '';
 
   constructor(config: WorkerConfig) {
@@ -69,8 +70,8 @@ export class OperatorWorker {
       const known = [...numbers, ...api.board.units().map(({ name }) => unitNumber(name))];
       for (const number of known.sort((a, b) => a - b)) this.#startUnit(number, work);
 
-      const keeper = { api, installer: this.#installer, clock, log: this.#log };
-      charms = keepCharm(keeper, this.#changes.ring, work.signal).catch(work.abort);
+      const options = { api, installer: this.#installer, clock, log: this.#log };
+      charms = reconcileCharm(options, this.#changes.ring, work.signal).catch(work.abort);
       for (;;) {
         const seen = this.#changes.rings;
         await this.#reconcile(work);
@@ -132,7 +133,7 @@ export class OperatorWorker {
     if (application.life === 'dying' && this.#units.size === 0) await this.#removeApplication(work.signal);
     else this.#updateWorkload();
 
-    await client.tasks.failHopeless(this.#tasks(), (unit) => this.#units.has(unit), work.signal);
+    await client.tasks.failUnstartable(this.#tasks(), (unit) => this.#units.has(unit), work.signal);
   }
 
   /** A pod stays until its unit has run its last hook, and gets a new charm only once that is here. */

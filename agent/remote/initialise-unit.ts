@@ -20,7 +20,7 @@ import {
 } from './retry.ts';
 import { confirmToken, newToken, offerToken } from './unit-tokens.ts';
 
-const TIDIES_WITHIN_MS = 5000;
+const CLEANUP_LIMIT_MS = 5000;
 
 export interface Initialiser extends RetrySettings {
   kube: Kube;
@@ -80,8 +80,8 @@ async function deliver(options: Initialiser, { unit, pod }: UnitPod, signal: Abo
     );
     await runInContainer(kube, target, { command: [...send, ...files], cwd: DATA_DIR }, signal);
   } catch (error) {
-    const tidy = { command: ['rm', '-rf', folder] };
-    await runInContainer(kube, target, tidy, AbortSignal.timeout(TIDIES_WITHIN_MS)).catch(() => undefined);
+    const cleanup = { command: ['rm', '-rf', folder] };
+    await runInContainer(kube, target, cleanup, AbortSignal.timeout(CLEANUP_LIMIT_MS)).catch(() => undefined);
     throw error;
   } finally {
     await rm(folder, { recursive: true, force: true });

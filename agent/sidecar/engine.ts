@@ -5,13 +5,13 @@ import type { Manifold } from '../engine/manifold.ts';
 import type { Api } from '../host/api.ts';
 import { newOperatorClient } from '../host/client.ts';
 import type { HostConfig } from '../host/config.ts';
-import { agentEngine, type AgentProcess, tellingUser } from '../host/engine.ts';
+import { agentEngine, type AgentProcess, reportInStatus } from '../host/engine.ts';
 import type { CharmGuard } from '../uniter/charm-guard.ts';
 import { LEADERSHIP_GUARANTEE_MS } from '../uniter/leadership.ts';
 import { MachineLock } from '../uniter/machine-lock.ts';
 import type { RetryStrategy } from '../uniter/retry-strategy.ts';
 import type { PodIdentity } from './pod-identity.ts';
-import { servicePortKeeper } from './service-ports.ts';
+import { servicePortReconciler } from './service-ports.ts';
 import { UnitWorker } from './worker.ts';
 
 /** `ending` aborts when the pod is told to stop. */
@@ -38,11 +38,11 @@ export function unitEngine(own: AgentProcess, pod: PodIdentity, ending: AbortSig
         download: (sha256, until) => openCharmDownload(conf, sha256, until),
         leadershipGuaranteeMs: LEADERSHIP_GUARANTEE_MS,
       };
-      return { done: new UnitWorker(config, pod, ending).run(signal).catch(tellingUser(api, 'The agent', signal)) };
+      return { done: new UnitWorker(config, pod, ending).run(signal).catch(reportInStatus(api, 'The agent', signal)) };
     },
   };
   return agentEngine(own, worker, (home) => ({
     unit: pod.unit,
-    beforeApplication: servicePortKeeper(home, logger(pod.unit)),
+    beforeApplication: servicePortReconciler(home, logger(pod.unit)),
   }));
 }

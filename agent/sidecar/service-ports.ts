@@ -47,7 +47,7 @@ async function setPorts({ kube, namespace, application }: Home, ranges: string[]
   });
 }
 
-export function servicePortKeeper(home: Home, log: Log): Share['beforeApplication'] {
+export function servicePortReconciler(home: Home, log: Log): Share['beforeApplication'] {
   let done: string | undefined;
   return async (units, signal) => {
     const ranges = [...new Set(units.flatMap(({ ports }) => ports))].sort((a, b) =>

@@ -15,18 +15,19 @@ import { CharmInstaller } from '../host/charm-installer.ts';
 import { watchClient } from '../host/client.ts';
 import type { HostConfig } from '../host/config.ts';
 import { writeProfileSnippet } from '../host/introspection.ts';
-import { keepCharm } from '../host/reconcile-charm.ts';
+import { reconcileCharm } from '../host/reconcile-charm.ts';
 import { unitPaths } from '../host/paths.ts';
 import { unitHost } from '../host/unit-host.ts';
 import { UnitSupervisor } from '../host/unit-supervisor.ts';
 import { type RunCommands, serveRunRequests } from '../remote/run-listener.ts';
+import type { KubernetesStatusBoard } from '../store/status-board.ts';
 import type { Log, UnitHost } from '../uniter/host.ts';
+import type { LeaderLease } from '../uniter/leadership.ts';
 import type { OwnPod, PebbleReport } from '../uniter/pod-hooks.ts';
 import { HookRunner } from '../uniter/runner.ts';
 import { watchPebble } from './pebble.ts';
 import { PinnedCharm } from './pinned-charm.ts';
 import type { PodIdentity } from './pod-identity.ts';
-import { publishingLease } from './publishing-lease.ts';
 import { Readiness } from './readiness.ts';
 
 /** Runs the one unit of a sidecar pod, whenever the application wants it. */
@@ -112,9 +113,11 @@ export class UnitWorker {
     this.#followPod(work.signal);
     const installer = new CharmInstaller(unitPaths(dataDir, this.#pod.unit).dir, download, charmGuard);
     const readiness = new Readiness(this.#pod, clock);
-    const chores = [this.#keepCharm(installer, work.signal), this.#tend(work.signal), readiness.run(work.signal)].map(
-      (one) => one.catch(work.abort),
-    );
+    const loops = [
+      this.#reconcileCharm(installer, work.signal),
+      this.#reconcileStatus(work.signal),
+      readiness.run(work.signal),
+    ].map((one) => one.catch(work.abort));
     const host = this.#host(installer, readiness);
     this.#supervisor = new UnitSupervisor({ host, runner: new HookRunner(), dataDir, translateError: undefined });
     try {
@@ -122,9 +125,9 @@ export class UnitWorker {
     } finally {
       this.#supervisor = undefined;
       work.abort();
-      await Promise.all(chores);
+      await Promise.all(loops);
     }
-    await client.tasks.failHopeless(this.#ownTasks(), () => false, signal);
+    await client.tasks.failUnstartable(this.#ownTasks(), () => false, signal);
     api.board.setNotice(undefined);
   }
 
@@ -146,20 +149,20 @@ export class UnitWorker {
     };
   }
 
-  async #keepCharm(installer: CharmInstaller, signal: AbortSignal): Promise<void> {
+  async #reconcileCharm(installer: CharmInstaller, signal: AbortSignal): Promise<void> {
     const { api, clock } = this.#config;
     if (!this.#knowsCharm()) api.board.setNotice({ status: 'maintenance', message: 'its pod is for another charm' });
     await this.#changes.until(this.#knowsCharm, signal);
-    await keepCharm({ api, installer, clock, log: this.#log }, this.#changes.ring, signal);
+    await reconcileCharm({ api, installer, clock, log: this.#log }, this.#changes.ring, signal);
   }
 
-  async #tend(signal: AbortSignal): Promise<void> {
+  async #reconcileStatus(signal: AbortSignal): Promise<void> {
     const { api, client } = this.#config;
     const workload = { state: this.#pod.containers.length > 0 ? 'ready' : 'none', message: '' } as const;
     for (;;) {
       const seen = this.#changes.rings;
       api.board.update({ observedRevision: api.application().revision, workload });
-      await client.tasks.failHopeless(this.#ownTasks(), () => true, signal);
+      await client.tasks.failUnstartable(this.#ownTasks(), () => true, signal);
       await this.#changes.wait(seen, signal);
     }
   }
@@ -186,4 +189,20 @@ export class UnitWorker {
     if (board.unit(unit).agent.state !== 'error') board.setUnit(unit, { agent: { state: 'allocating', message } });
     this.#showPod(false);
   }
+}
+
+/** Whoever holds the lease publishes the application's status, and has read it before the charm learns that it leads. */
+function publishingLease(lease: LeaderLease, board: KubernetesStatusBoard): LeaderLease {
+  return {
+    async claim(unit, durationMs, signal) {
+      const granted = await lease.claim(unit, durationMs, signal);
+      if (granted) await board.lead(granted.since + durationMs, signal);
+      return granted;
+    },
+    untilFree: (signal) => lease.untilFree(signal),
+    async release(unit, signal) {
+      await board.resign(signal);
+      await lease.release(unit, signal);
+    },
+  };
 }

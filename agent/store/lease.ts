@@ -1,4 +1,5 @@
-import { hasStatus } from '../../shared/node/kube/client.ts';
+import { Semaphore } from '../../shared/node/async/semaphore.ts';
+import { retryOnConflict } from '../../shared/node/kube/client.ts';
 import { type KubeObject, LEASE, reference } from '../../shared/node/kube/objects.ts';
 import { retryTransient } from '../../shared/node/kube/retry.ts';
 import { watchKind } from '../../shared/node/kube/watch.ts';
@@ -22,7 +23,7 @@ export class KubernetesLease implements LeaderLease {
   readonly #changes = new Bell();
   /** Kept when the Lease is deleted, since its holder was promised the whole duration. */
   #seen: { holder: string; version: string | undefined; until: number } | undefined;
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #mutex = new Semaphore(1);
 
   constructor(home: Home, clock: Clock) {
     this.#home = home;
@@ -36,7 +37,7 @@ export class KubernetesLease implements LeaderLease {
     const listener = ([lease]: Lease[]): void => {
       onHolder(lease?.spec.holderIdentity || undefined);
       // Read afresh: this event may be older than a claim that was made here since.
-      this.#inTurn(() => this.#read(signal)).catch(() => undefined);
+      this.#mutex.run(() => this.#read(signal)).catch(() => undefined);
     };
     watchKind(this.#home.kube, { ...LEASE, namespace, fieldSelector: `metadata.name=${name}` }, listener, signal);
   }
@@ -76,21 +77,10 @@ export class KubernetesLease implements LeaderLease {
     return this.#seen?.holder ? this.#seen.until - this.#clock.elapsed() : 0;
   }
 
-  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.#turn.then(work);
-    this.#turn = result.catch(() => undefined);
-    return result;
-  }
-
   /** Starts again whenever someone else wrote first. */
-  async #change<Result>(change: (lease: Lease | undefined) => Promise<Result>, signal: AbortSignal): Promise<Result> {
-    for (;;) {
-      try {
-        return await retryTransient(() => this.#inTurn(async () => change(await this.#read(signal))), signal);
-      } catch (error) {
-        if (!hasStatus(error, 409)) throw error;
-      }
-    }
+  #change<Result>(change: (lease: Lease | undefined) => Promise<Result>, signal: AbortSignal): Promise<Result> {
+    const attempt = (): Promise<Result> => this.#mutex.run(async () => change(await this.#read(signal)));
+    return retryOnConflict(() => retryTransient(attempt, signal));
   }
 
   async #read(signal: AbortSignal): Promise<Lease | undefined> {

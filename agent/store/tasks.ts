@@ -24,7 +24,7 @@ export class TaskStore implements Tasks {
   }
 
   /** Fails the tasks that will never start. */
-  async failHopeless(tasks: TaskRecord[], exists: (unit: string) => boolean, signal: AbortSignal): Promise<void> {
+  async failUnstartable(tasks: TaskRecord[], exists: (unit: string) => boolean, signal: AbortSignal): Promise<void> {
     for (const { id, unit, state, cancelled } of tasks) {
       const why = exists(unit) ? state === 'pending' && cancelled && 'It was cancelled.' : `There is no unit ${unit}.`;
       if (why) await this.update(id, { state: 'failed', message: why }, signal);

@@ -4,7 +4,7 @@ import { charmVersionOf } from '../../shared/node/juju/sidecar-pod.ts';
 import { hasMoved } from '../relations/addresses.ts';
 import type { Hook } from './hook.ts';
 import { arrivalIn } from './pod-hooks.ts';
-import { isLeaving, isMoot, nextHook, type Situation } from './resolver.ts';
+import { isLeaving, isObsolete, nextHook, type Situation } from './resolver.ts';
 import type { UnitState } from './unit-state.ts';
 
 export type Step =
@@ -50,7 +50,7 @@ export function planStep(state: UnitState, now: Circumstances): Step {
 
   if (attempt) {
     // A new charm is the usual cure for a broken one, so it starts with a clean slate.
-    if (attempt.charmVersion !== charmVersionOf(application) || isMoot(attempt.hook, now))
+    if (attempt.charmVersion !== charmVersionOf(application) || isObsolete(attempt.hook, now))
       return { kind: 'note', change: { attempt: undefined } };
     if (forced || resolution?.mode === 'skip') return run(attempt.hook, true);
     return resolution || now.retryIsDue ? run(attempt.hook) : otherwise;

@@ -61,7 +61,7 @@ function nextLeavingHook(state: UnitState): Hook | undefined {
 }
 
 /** Whether a failed hook's event no longer holds, so that running it again would mislead the charm. */
-export function isMoot(hook: Hook, { isLeader, secretHooks, relationHooks, pod }: Situation): boolean {
+export function isObsolete(hook: Hook, { isLeader, secretHooks, relationHooks, pod }: Situation): boolean {
   if (hook.pebble) return isForAnEarlierPebble(hook.pebble, pod);
   if (hook.name === 'leader-elected') return !isLeader;
   const due = hook.relation ? relationHooks : hook.secret && secretHooks;

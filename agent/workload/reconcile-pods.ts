@@ -18,7 +18,7 @@ const DELETION_COST = 'controller.kubernetes.io/pod-deletion-cost';
 const editionOf = ({ metadata, spec }: PodTemplate): string =>
   `${metadata?.annotations?.[SPEC_HASH_ANNOTATION]} ${podInitOf(spec)?.image}`;
 
-export async function tendPods(
+export async function reconcilePods(
   kube: Kube,
   { conf, application: { name, scale } }: Blueprint,
   workload: Workload,

@@ -3,6 +3,7 @@ import { claimNamer } from '../../shared/node/juju/claims.ts';
 import { hasStatus, type Kube, KubeError } from '../../shared/node/kube/client.ts';
 import { type KubeObject, POD, reference, VOLUME_CLAIM } from '../../shared/node/kube/objects.ts';
 import { Reconciler } from '../../shared/node/kube/reconciler.ts';
+import { isTransient } from '../../shared/node/kube/retry.ts';
 import { watchKinds } from '../../shared/node/kube/watch.ts';
 import { watchUntil } from '../../shared/node/async/wait.ts';
 import { messageOf, SlipwayError } from '../../shared/common/errors.ts';
@@ -17,10 +18,8 @@ import { requireTrust } from '../podspec/trust.ts';
 import { type Blueprint, POD_SPEC_LABEL } from './blueprint.ts';
 import { objectsOf } from './objects.ts';
 import { OwnedObjects } from './owned-objects.ts';
-import { tendPods, type WorkloadState } from './reconcile-pods.ts';
+import { reconcilePods, type WorkloadState } from './reconcile-pods.ts';
 import type { UnitPod } from './unit-pods.ts';
-
-export type { UnitPod, WorkloadState };
 
 export interface WorkloadOptions {
   kube: Kube;
@@ -31,14 +30,14 @@ export interface WorkloadOptions {
   onUnitPods: (pods: Map<string, UnitPod>) => void;
 }
 
-export interface WorkloadKeeper {
+export interface WorkloadReconciler {
   /** Without a spec, nothing is made or deleted. */
   update: (wanted: { application: ApplicationRecord; spec: PodSpec | undefined }) => void;
   /** Deletes all that the spec made but what holds the user's data, and waits until the pods are gone. */
   remove: () => Promise<void>;
 }
 
-export function startWorkload(options: WorkloadOptions, signal: AbortSignal): WorkloadKeeper {
+export function startWorkload(options: WorkloadOptions, signal: AbortSignal): WorkloadReconciler {
   const { kube, conf, onStatus, onUnitPods } = options;
   const owned = new OwnedObjects(kube, conf, signal);
   const ours = { namespace: conf.modelName, labelSelector: `${POD_SPEC_LABEL}=${conf.application}` };
@@ -46,11 +45,11 @@ export function startWorkload(options: WorkloadOptions, signal: AbortSignal): Wo
   let removing = false;
   let applied: { objects: string; uid?: string; generation?: number } | undefined;
   let pass: Promise<unknown> = Promise.resolve();
-  const told = { status: '', unitPods: '' };
+  const reported = { status: '', unitPods: '' };
 
-  function tell(about: Blueprint, status: WorkloadState): void {
-    if (about !== wanted || signal.aborted || told.status === JSON.stringify(status)) return;
-    told.status = JSON.stringify(status);
+  function report(about: Blueprint, status: WorkloadState): void {
+    if (about !== wanted || signal.aborted || reported.status === JSON.stringify(status)) return;
+    reported.status = JSON.stringify(status);
     onStatus(status);
   }
 
@@ -99,11 +98,11 @@ export function startWorkload(options: WorkloadOptions, signal: AbortSignal): Wo
     return workload;
   }
 
-  async function tend(blueprint: Blueprint, workload: Workload): Promise<WorkloadState> {
-    const { status, unitPods } = await tendPods(kube, blueprint, workload, signal);
+  async function reconcileUnits(blueprint: Blueprint, workload: Workload): Promise<WorkloadState> {
+    const { status, unitPods } = await reconcilePods(kube, blueprint, workload, signal);
     const text = JSON.stringify([...unitPods]);
-    if (text !== told.unitPods && !signal.aborted) onUnitPods(unitPods);
-    told.unitPods = text;
+    if (text !== reported.unitPods && !signal.aborted) onUnitPods(unitPods);
+    reported.unitPods = text;
     return status;
   }
 
@@ -112,12 +111,12 @@ export function startWorkload(options: WorkloadOptions, signal: AbortSignal): Wo
     try {
       workload = await findWorkload(blueprint);
       workload = await apply(blueprint, workload);
-      tell(blueprint, await tend(blueprint, workload));
+      report(blueprint, await reconcileUnits(blueprint, workload));
     } catch (error) {
       // The pods of the last good spec still need their units.
-      if (workload) await tend(blueprint, workload).catch(() => undefined);
-      const passing = hasStatus(error, 0, 409, 429, 500, 502, 503, 504);
-      if (!hasStatus(error, 409)) tell(blueprint, { state: passing ? 'rolling' : 'failed', message: messageOf(error) });
+      if (workload) await reconcileUnits(blueprint, workload).catch(() => undefined);
+      if (!hasStatus(error, 409))
+        report(blueprint, { state: isTransient(error) ? 'rolling' : 'failed', message: messageOf(error) });
       throw error;
     }
   }
@@ -126,7 +125,7 @@ export function startWorkload(options: WorkloadOptions, signal: AbortSignal): Wo
     async () => {
       if (wanted) await (pass = reconcile(wanted));
     },
-    () => undefined, // already told, and tried again
+    () => undefined, // already reported, and retried
     signal,
   );
   const kinds = [POD, ...Object.values(WORKLOAD_KINDS)].map((kind) => ({ ...kind, ...ours }));
@@ -136,7 +135,7 @@ export function startWorkload(options: WorkloadOptions, signal: AbortSignal): Wo
     update({ application, spec }) {
       if (removing) return;
       wanted = spec && { conf, application, spec };
-      told.status = '';
+      reported.status = '';
       if (wanted) reconciler.request('workload');
       else onStatus({ state: 'none', message: '' });
     },

@@ -1,4 +1,4 @@
-import { AGENT_CONF_FORMAT, type AgentConfFile } from '../../../shared/node/juju/agent-conf.ts';
+import { AGENT_CONF_FORMAT, type AgentConfFile, agentPassword } from '../../../shared/node/juju/agent-conf.ts';
 import {
   agentConfKey,
   applicationTag,
@@ -6,7 +6,6 @@ import {
   modelOperatorHost,
   OPERATOR_INFO_FILE,
 } from '../../../shared/common/models/names.ts';
-import { agentPassword } from '../../../shared/node/juju/agent-password.ts';
 import { toKubeYaml } from '../../../shared/node/yaml/write.ts';
 import { issue } from '../system/certificates.ts';
 import { type ModelKeys, readModelKeys } from './model-operator/keys.ts';

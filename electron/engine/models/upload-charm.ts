@@ -1,10 +1,9 @@
 // Puts charm archives and file resources on the model operator's volume, through the API server's proxy.
 import { open } from 'node:fs/promises';
 import { codeOf, messageOf, SlipwayError } from '../../../shared/common/errors.ts';
-import { LOGIN_HEADER } from '../../../shared/node/juju/agent-conf.ts';
+import { agentPassword, LOGIN_HEADER } from '../../../shared/node/juju/agent-conf.ts';
 import { MODEL_OPERATOR, MODEL_OPERATOR_PORT, modelTag } from '../../../shared/common/models/names.ts';
 import type { ApplicationRecord } from '../../../shared/common/models/records.ts';
-import { agentPassword } from '../../../shared/node/juju/agent-password.ts';
 import { hasStatus } from '../../../shared/node/kube/client.ts';
 import { pause } from '../../../shared/node/async/wait.ts';
 import { listApplications } from './applications/application.ts';

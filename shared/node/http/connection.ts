@@ -6,7 +6,7 @@ import type { TLSSocket } from 'node:tls';
 import { buildConnector, Client, type Dispatcher, ProxyAgent } from 'undici';
 import { messageOf, SlipwayError } from '../../common/errors.ts';
 import { hostOf, portOf, proxyFromEnvironment } from './proxy.ts';
-import { authorities, type ServerCertificate } from './trust.ts';
+import { trustStore, type ServerCertificate } from './trust.ts';
 
 const CONNECT_LIMIT_MS = 30_000;
 const SOCKS_PORT = 1080;
@@ -16,7 +16,7 @@ type Connector = buildConnector.connector;
 export interface ConnectionOptions {
   ca?: string;
   /** Sees a TLS server's certificate before anything is sent, and throws to refuse it. */
-  judge: (server: ServerCertificate) => void;
+  verify: (server: ServerCertificate) => void;
   /** Closes every socket. */
   signal: AbortSignal;
 }
@@ -24,25 +24,25 @@ export interface ConnectionOptions {
 function certificateOf(socket: TLSSocket): ServerCertificate {
   const certificate = socket.getPeerX509Certificate();
   if (!certificate) throw new Error('it showed no certificate');
-  return { certificate, distrust: socket.authorized ? undefined : messageOf(socket.authorizationError) };
+  return { certificate, verifyError: socket.authorized ? undefined : messageOf(socket.authorizationError) };
 }
 
 /** undici writes nothing until its connector has handed the socket over. */
-function judged(connect: Connector, judge: ConnectionOptions['judge']): Connector {
+function verifying(connect: Connector, verify: ConnectionOptions['verify']): Connector {
   return (target, done) =>
     connect(target, (failure, socket) => {
       if (failure) return done(failure, null);
       try {
-        if (target.protocol === 'https:') judge(certificateOf(socket as TLSSocket));
-      } catch (refusal) {
+        if (target.protocol === 'https:') verify(certificateOf(socket as TLSSocket));
+      } catch (error) {
         socket.destroy();
-        return done(refusal as Error, null);
+        return done(error as Error, null);
       }
       done(null, socket);
     });
 }
 
-/** undici's own SOCKS agent has no place for `judged`. As with kubectl, the proxy looks the server's name up. */
+/** undici's own SOCKS agent has no place for `verifying`. As with kubectl, the proxy looks the server's name up. */
 function bySocks(proxy: URL, url: URL, connect: Connector, signal: AbortSignal): Connector {
   async function tunnel(): Promise<Socket> {
     const { SocksClient } = (await import('socks')).default;
@@ -65,12 +65,12 @@ function bySocks(proxy: URL, url: URL, connect: Connector, signal: AbortSignal):
     );
 }
 
-export async function connectionTo(url: URL, { ca, judge, signal }: ConnectionOptions): Promise<Dispatcher> {
+export async function connectionTo(url: URL, { ca, verify, signal }: ConnectionOptions): Promise<Dispatcher> {
   const limits = { timeout: CONNECT_LIMIT_MS, signal };
-  const trust = url.protocol === 'https:' && { secureContext: await authorities(ca), rejectUnauthorized: false };
+  const trust = url.protocol === 'https:' && { secureContext: await trustStore(ca), rejectUnauthorized: false };
   const direct = buildConnector({ ...limits, ...trust });
   const client = (origin: string | URL, connect: Connector): Client =>
-    new Client(origin, { connect: judged(connect, judge) });
+    new Client(origin, { connect: verifying(connect, verify) });
 
   const address = proxyFromEnvironment(url);
   if (!address) return client(url.origin, direct);
@@ -87,7 +87,7 @@ export async function connectionTo(url: URL, { ca, judge, signal }: ConnectionOp
     token: basicLogin(proxy),
     // Many proxies tunnel only to port 443.
     proxyTunnel: false,
-    proxyTls: { ...limits, ...(proxy.protocol === 'https:' && { secureContext: await authorities() }) },
+    proxyTls: { ...limits, ...(proxy.protocol === 'https:' && { secureContext: await trustStore() }) },
     requestTls: { ...limits, ...trust },
     factory: (origin, options) => client(origin, (options as { connect: Connector }).connect),
   });

@@ -66,7 +66,7 @@ export async function withResponse<Result>(first: URL, asked: HttpRequest, read:
       } else if (request.followsRedirects && REDIRECTS.includes(status) && typeof headers.location === 'string') {
         if (redirects++ === MAX_REDIRECTS) throw badRedirect(first, `redirects more than ${MAX_REDIRECTS} times`);
         const next = onwardUrl(headers.location, url);
-        if (next.origin !== url.origin) request = forStranger(request);
+        if (next.origin !== url.origin) request = withoutCredentials(request);
         url = next;
       } else {
         return await read(response);
@@ -112,7 +112,12 @@ export function onwardUrl(address: string, from: URL): URL {
 }
 
 /** Clouds name their credentials' headers as they please, so only headers known to be harmless are kept. */
-function forStranger({ headers = {}, thumbprint: _pin, insecure: _waiver, ...request }: HttpRequest): HttpRequest {
+function withoutCredentials({
+  headers = {},
+  thumbprint: _pin,
+  insecure: _waiver,
+  ...request
+}: HttpRequest): HttpRequest {
   const harmless = Object.entries(headers).filter(([name]) => /^(accept|content-type)$/i.test(name));
   return { ...request, headers: Object.fromEntries(harmless) };
 }
@@ -134,7 +139,7 @@ async function exchange(
   url: URL,
   request: HttpRequest,
   closed: AbortSignal,
-  judge: (server: ServerCertificate) => void,
+  verify: (server: ServerCertificate) => void,
 ): Promise<StreamedResponse> {
   const { basicLogin, connectionTo } = await import('./connection.ts');
   const body = typeof request.body === 'string' ? Buffer.from(request.body) : request.body;
@@ -144,7 +149,7 @@ async function exchange(
   const given = Object.entries(request.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value] as const);
   try {
     signal.throwIfAborted();
-    const connection = await connectionTo(url, { ca: request.ca, judge, signal });
+    const connection = await connectionTo(url, { ca: request.ca, verify, signal });
     closed.addEventListener('abort', () => void connection.destroy());
     const response = await connection.request({
       origin: url.origin,

@@ -18,7 +18,7 @@ export interface Trust {
 export interface ServerCertificate {
   certificate: X509Certificate;
   /** Why neither this machine's CAs nor `ca` verify the certificate. Absent when one does. */
-  distrust?: string;
+  verifyError?: string;
 }
 
 export function hasThumbprint({ fingerprint, fingerprint256 }: X509Certificate, thumbprint: string): boolean {
@@ -30,7 +30,7 @@ export function hasThumbprint({ fingerprint, fingerprint256 }: X509Certificate, 
 let latest: { added: string; context: SecureContext } | undefined;
 
 /** The CAs that the controllers trust too, so that a request that works here works there. */
-export async function authorities(more = ''): Promise<SecureContext> {
+export async function trustStore(more = ''): Promise<SecureContext> {
   // The old Node from which set-up downloads ours cannot list its CAs, so nothing can be added to them.
   if (!tls.getCACertificates) return tls.createSecureContext();
   const file = process.env.SSL_CERT_FILE;
@@ -42,17 +42,17 @@ export async function authorities(more = ''): Promise<SecureContext> {
   return latest.context;
 }
 
-export function requireTrust(url: URL, { certificate, distrust }: ServerCertificate, trust: Trust): void {
+export function requireTrust(url: URL, { certificate, verifyError }: ServerCertificate, trust: Trust): void {
   const { thumbprint, insecure } = trust;
-  if (thumbprint ? hasThumbprint(certificate, thumbprint) : insecure || !distrust) return;
-  const why = thumbprint ? `its thumbprint is ${certificate.fingerprint256}, not the approved one` : distrust;
+  if (thumbprint ? hasThumbprint(certificate, thumbprint) : insecure || !verifyError) return;
+  const why = thumbprint ? `its thumbprint is ${certificate.fingerprint256}, not the approved one` : verifyError;
   throw new SlipwayError(
     'certificate-untrusted',
     `The certificate of ${url.host} is not trusted (${why}), so nothing was sent to it.`,
     {
       remedy: thumbprint
         ? 'Ask its administrator whether the certificate has changed, and only then approve the new one.'
-        : 'Check the address, and give the certificate of the authority that issued it, such as in the extra-ca setting or NODE_EXTRA_CA_CERTS.',
+        : 'Check the address, and give the certificate of the CA that issued it, such as in the extra-ca setting or NODE_EXTRA_CA_CERTS.',
     },
   );
 }

@@ -1,4 +1,5 @@
 // What an agent is told at its start. JSON, which is also YAML.
+import { createHmac } from 'node:crypto';
 import * as z from 'zod/mini';
 
 export const AGENT_CONF_FORMAT = 1;
@@ -36,3 +37,8 @@ export const MODEL_KEY_FILES = { cert: 'tls.crt', key: 'tls.key', password: 'pas
 
 /** Carries `<tag>:<password>` to the model operator. The API server's proxy would drop `Authorization`. */
 export const LOGIN_HEADER = 'x-slipway-login';
+
+/** Derived, so that the model operator can check any agent's password while it stores only the model's. */
+export function agentPassword(modelPassword: string, tag: string): string {
+  return createHmac('sha256', modelPassword).update(tag).digest('base64url');
+}

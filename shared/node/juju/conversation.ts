@@ -47,8 +47,8 @@ export async function converseInPod(kube: Kube, conversation: PodConversation, s
   const say = (message: object): unknown => said.writableEnded || said.write(`${JSON.stringify(message)}\n`);
   const [dropped, failed] = [new AbortController(), new AbortController()];
   const unwanted = AbortSignal.any([signal, failed.signal]);
-  let complaint = '';
-  const onStderr = (chunk: Buffer): unknown => (complaint = (complaint + chunk.toString()).slice(-2000));
+  let stderr = '';
+  const onStderr = (chunk: Buffer): unknown => (stderr = (stderr + chunk.toString()).slice(-2000));
   say({ version: PROTOCOL_VERSION, ...request });
   const exited = execInPod(kube, { ...exec, stdin: said, stdout: heard, onStderr }, dropped.signal);
   exited.finally(() => heard.end()).catch(() => undefined);
@@ -72,7 +72,7 @@ export async function converseInPod(kube: Kube, conversation: PodConversation, s
     }
     const code = await exited;
     if (code === NOT_UNDERSTOOD) throw new OlderAgent(`pod ${exec.pod} runs the agent of an older Slipway`);
-    throw lostConnection(exec.pod, complaint.trim().replace(/^ERROR /, '') || `its helper exited with code ${code}`);
+    throw lostConnection(exec.pod, stderr.trim().replace(/^ERROR /, '') || `its helper exited with code ${code}`);
   }
 
   try {

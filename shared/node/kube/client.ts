@@ -6,7 +6,7 @@ import { unlessAborted } from '../async/wait.ts';
 import type { Connection } from './connection.ts';
 import type { Kind, KubeObject } from './objects.ts';
 import { type Request, sendRequest } from './send.ts';
-import { Turns } from '../async/semaphore.ts';
+import { Semaphore } from '../async/semaphore.ts';
 
 const FIELD_MANAGER = 'slipway';
 
@@ -57,7 +57,7 @@ export function unreachable(server: string, error: unknown): KubeError {
   return new KubeError(0, `Cannot reach ${server}: ${messageOf(error)}`, remedy);
 }
 
-export function refusal(server: string, status: number, body: string): KubeError {
+export function statusError(server: string, status: number, body: string): KubeError {
   const why = messageIn(body) || `HTTP ${status}`;
   return new KubeError(status, status === 401 ? `${server} does not accept the credentials: ${why}` : why);
 }
@@ -95,7 +95,7 @@ export interface ObjectList<Item> {
 export class Kube {
   readonly connection: Connection;
   readonly #resources = new Map<string, Resource>();
-  readonly #turns = new Turns(MAX_REQUESTS);
+  readonly #inFlight = new Semaphore(MAX_REQUESTS);
 
   constructor(connection: Connection) {
     this.connection = connection;
@@ -117,12 +117,12 @@ export class Kube {
     }
     const status = response.statusCode ?? 0;
     if (status >= 200 && status < 300) return response;
-    throw refusal(this.server, status, await this.#reaching(readText(response), signal));
+    throw statusError(this.server, status, await this.#reaching(readText(response), signal));
   }
 
   async request<Reply>(path: string, request: Request = {}): Promise<Reply> {
     const { signal } = request;
-    const body = await this.#turns.take(
+    const body = await this.#inFlight.run(
       async () => this.#reaching(readText(await this.open(path, request)), signal),
       signal,
     );

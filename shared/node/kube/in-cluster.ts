@@ -5,7 +5,7 @@ import { isIPv6 } from 'node:net';
 import { SlipwayError } from '../../common/errors.ts';
 import { Kube } from './client.ts';
 
-const ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
+export const SERVICE_ACCOUNT_DIR = '/var/run/secrets/kubernetes.io/serviceaccount';
 const TOKEN_KEPT_MS = 60_000;
 
 /** A client for the cluster that this pod runs in, as its service account. */
@@ -14,14 +14,14 @@ export function inClusterKube(): Kube {
   if (!host) {
     throw new SlipwayError('not-in-cluster', 'KUBERNETES_SERVICE_HOST is not set.', { remedy: 'Run this in a pod.' });
   }
-  const agent = new Agent({ ca: readFileSync(`${ACCOUNT}/ca.crt`), keepAlive: true });
+  const agent = new Agent({ ca: readFileSync(`${SERVICE_ACCOUNT_DIR}/ca.crt`), keepAlive: true });
   let token = { text: '', readAt: -Infinity };
   return new Kube({
     server: `https://${isIPv6(host) ? `[${host}]` : host}:${port}`,
     async requestOptions(): Promise<RequestOptions> {
       // The kubelet replaces the token before it expires.
       if (performance.now() - token.readAt > TOKEN_KEPT_MS)
-        token = { text: (await readFile(`${ACCOUNT}/token`, 'utf8')).trim(), readAt: performance.now() };
+        token = { text: (await readFile(`${SERVICE_ACCOUNT_DIR}/token`, 'utf8')).trim(), readAt: performance.now() };
       return { agent, headers: { authorization: `Bearer ${token.text}` } };
     },
   });

@@ -2,7 +2,7 @@ import { SlipwayError } from '../../common/errors.ts';
 import type { LogLine } from '../../common/logs.ts';
 import type { ProcessHealth } from '../../common/runs.ts';
 import { Child, type Command } from './child.ts';
-import { blameFullDisk } from './full-disk.ts';
+import { throwIfDiskFull } from './full-disk.ts';
 import { levelOf } from './log-level.ts';
 import { saysPortIsTaken } from './ports.ts';
 import { backoff, pause, unlessAborted } from '../async/wait.ts';
@@ -88,7 +88,7 @@ export class Service {
         continue;
       }
       if (++this.#recentDeaths >= MAX_DEATHS) {
-        blameFullDisk(name, tail);
+        throwIfDiskFull(name, tail);
         throw new SlipwayError(
           'process-failed',
           `${name} keeps failing: it ${how} (${MAX_DEATHS} failures in a row).`,

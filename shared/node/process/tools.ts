@@ -3,7 +3,7 @@ import type { Readable } from 'node:stream';
 import { SlipwayError } from '../../common/errors.ts';
 import { Child, type Command } from './child.ts';
 import { baseEnvironment } from './environment.ts';
-import { blameFullDisk } from './full-disk.ts';
+import { throwIfDiskFull } from './full-disk.ts';
 import { unlessAborted } from '../async/wait.ts';
 
 export interface ToolOptions extends Partial<Pick<Command, 'env'>> {
@@ -22,7 +22,7 @@ export async function runTool(program: string, args: readonly string[], options:
   try {
     const exit = await unlessAborted(child.exited, signal);
     if (exit.ok) return output;
-    blameFullDisk(basename(program), child.tail);
+    throwIfDiskFull(basename(program), child.tail);
     const message = `${basename(program)} ${exit.how}${output.length > 0 ? `: ${output.at(-1)}` : '.'}`;
     throw new SlipwayError('tool-failed', message, { remedy, logTail: child.tail });
   } finally {

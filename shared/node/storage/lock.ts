@@ -56,12 +56,12 @@ export class Lock {
     return (await claimsIn(this.#folder, this.#prefix)).find((found) => found.alive)?.claim;
   }
 
-  /** `purpose` is a word or two of our own. Throws what `refusal` makes of the holder when the lock is taken. */
-  async acquire(purpose: string, refusal: (holder: Claim) => Error): Promise<AsyncDisposable> {
+  /** `purpose` is a word or two of our own. Throws what `busyError` makes of the holder when the lock is taken. */
+  async acquire(purpose: string, busyError: (holder: Claim) => Error): Promise<AsyncDisposable> {
     for (let attempt = 1; ; attempt++) {
       const outcome = await this.#claim(purpose);
       if ('held' in outcome) return outcome.held;
-      if (attempt === TIE_BREAKS) throw refusal(outcome.rival);
+      if (attempt === TIE_BREAKS) throw busyError(outcome.rival);
       // The rival may have backed off just as we did.
       await pause(Math.random() * 20 * attempt);
     }

@@ -4,7 +4,9 @@ import { afterAll, beforeAll, expect, test, type TestContext, vi } from 'vitest'
 import { parse } from 'yaml';
 import { parsePodSpec } from '../../../agent/podspec/parse.ts';
 import { labelsOf } from '../../../agent/workload/blueprint.ts';
-import { startWorkload, type UnitPod, type WorkloadState } from '../../../agent/workload/workload.ts';
+import type { WorkloadState } from '../../../agent/workload/reconcile-pods.ts';
+import type { UnitPod } from '../../../agent/workload/unit-pods.ts';
+import { startWorkload } from '../../../agent/workload/workload.ts';
 import { IMAGES } from '../../../electron/engine/components/pins.ts';
 import { connectWithKubeconfig } from '../../../shared/node/kube/load-kubeconfig.ts';
 import type { CharmInfo } from '../../../shared/common/models/charm.ts';

@@ -10,9 +10,8 @@ import type { AgentConf } from '../../../agent/common/agent-conf.ts';
 import { openCharmDownload } from '../../../agent/common/charm-store.ts';
 import { logger } from '../../../agent/common/log.ts';
 import { startModelServer } from '../../../agent/model/server.ts';
-import { agentPassword } from '../../../shared/node/juju/agent-password.ts';
 import { createCa, issue } from '../../../electron/engine/system/certificates.ts';
-import { LOGIN_HEADER } from '../../../shared/node/juju/agent-conf.ts';
+import { agentPassword, LOGIN_HEADER } from '../../../shared/node/juju/agent-conf.ts';
 
 const charmsFolder = mkdtempSync(join(tmpdir(), 'slipway-test-'));
 const authority = await createCa('authority');

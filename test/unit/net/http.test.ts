@@ -26,8 +26,8 @@ afterEach(() => void vi.unstubAllEnvs());
 
 test('nothing is sent to a server whose certificate is not trusted or not the pinned one', async () => {
   await using server = await startRecordingProxy(() => ({ body: 'welcome' }));
-  const { certificate, distrust } = await serverCertificate(new URL(server.origin), { signal });
-  expect(distrust).toBeTruthy();
+  const { certificate, verifyError } = await serverCertificate(new URL(server.origin), { signal });
+  expect(verifyError).toBeTruthy();
   const another = new X509Certificate(server.ca).fingerprint256;
   for (const trust of [{}, { thumbprint: another }, { thumbprint: another, ca: server.ca, insecure: true }])
     await expect(httpRequest(server.origin, { ...login, ...trust })).rejects.toMatchObject({

@@ -24,12 +24,12 @@ function lacksThumbprint(manifests: readonly Manifest[]): boolean {
 
 export async function trustChecks(answers: Answers, signal: AbortSignal, objects: Manifest[]): Promise<CheckResult[]> {
   const url = serverOf(answers);
-  const { certificate, distrust } = await serverCertificate(url, { signal });
+  const { certificate, verifyError } = await serverCertificate(url, { signal });
   if (certificate.validToDate < new Date()) {
     const detail = `It expired on ${certificate.validTo}, and the provider refuses it even with a thumbprint.`;
     return [{ ...CERTIFICATE, status: 'block', detail, fix: 'Have it renewed, and approve the new one.' }];
   }
-  if (distrust && proxyFromEnvironment(url)) {
+  if (verifyError && proxyFromEnvironment(url)) {
     const detail =
       'vCenter is reached through a proxy, where the provider cannot trust a certificate by its thumbprint.';
     const fix = `Add ${bareHost(url)} to NO_PROXY, or add vCenter’s CA to this computer’s trust store.`;

@@ -1,5 +1,6 @@
+import http from 'node:http';
+import https, { type RequestOptions } from 'node:https';
 import { X509Certificate } from 'node:crypto';
-import type { RequestOptions } from 'node:https';
 import { isIP } from 'node:net';
 import { checkServerIdentity, createSecureContext, getCACertificates } from 'node:tls';
 import { messageOf } from '../../../common/errors.ts';
@@ -9,7 +10,6 @@ import type { Connection } from '../connection.ts';
 import { base64 } from '../objects.ts';
 import { type Credentials, credentialsOf } from './credentials.ts';
 import { pemIn } from './pem.ts';
-import { agentFor } from './proxy.ts';
 import { invalidKubeconfig, type Located } from './read.ts';
 import type { ClusterEntry, UserEntry } from './schema.ts';
 
@@ -90,4 +90,21 @@ export async function connectionTo(
 function serverNameOptions(name: string): RequestOptions {
   if (!isIP(name)) return { servername: name };
   return { servername: '', checkServerIdentity: (_host, certificate) => checkServerIdentity(name, certificate) };
+}
+
+async function agentFor(server: URL, proxyUrl: string | undefined): Promise<http.Agent> {
+  const secure = server.protocol === 'https:';
+  const options = { keepAlive: true };
+  if (!proxyUrl) return secure ? new https.Agent(options) : new http.Agent(options);
+  const proxy = URL.parse(proxyUrl);
+  if (proxy?.protocol === 'socks5:' || proxy?.protocol === 'socks5h:') {
+    const { SocksProxyAgent } = await import('socks-proxy-agent');
+    // kubectl leaves the server's name for the proxy to look up.
+    return new SocksProxyAgent(proxy.href.replace(/^socks5:/, 'socks5h:'), options);
+  }
+  // The address is not quoted, since it may hold a password.
+  if (proxy?.protocol !== 'http:' && proxy?.protocol !== 'https:')
+    throw invalidKubeconfig("The proxy's address must start with http://, https:// or socks5://.");
+  const { HttpProxyAgent, HttpsProxyAgent } = await import('hpagent');
+  return secure ? new HttpsProxyAgent({ ...options, proxy }) : new HttpProxyAgent({ ...options, proxy });
 }

@@ -1,15 +1,16 @@
 // Runs a kubeconfig's credential plugin, such as `aws eks get-token`.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { userInfo } from 'node:os';
 import { delimiter, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { messageOf, SlipwayError } from '../../../common/errors.ts';
 import { releaseOutputAfterExit, TAIL_LINES } from '../../process/child.ts';
 import { eachLine } from '../../process/lines.ts';
 import { findProgram, isExecutable } from '../../process/programs.ts';
+import { runTool } from '../../process/tools.ts';
 import type { Located } from './read.ts';
 import type { ExecEntry } from './schema.ts';
-import { shellPath } from './shell-path.ts';
 
 /** Time enough to sign in with a browser. */
 const LIMIT_MS = 5 * 60_000;
@@ -97,4 +98,20 @@ export async function runPlugin(plugin: Located<ExecEntry>, cluster: object): Pr
   const credential = credentialIn(output);
   if (!credential) throw failure(plugin, 'printed no ExecCredential with a token or a certificate', remedy, tail);
   return credential;
+}
+
+const SHELL_LIMIT_MS = 10_000;
+let cachedShellPath: Promise<string> | undefined;
+
+async function askShell(): Promise<string> {
+  const shell = process.env.SHELL || userInfo().shell || '/bin/sh';
+  const options = { env: process.env, signal: AbortSignal.timeout(SHELL_LIMIT_MS), remedy: '' };
+  // Interactive too, since that is where installers put their lines. `env` reads the same in every shell.
+  const lines = await runTool(shell, ['-i', '-l', '-c', 'echo; /usr/bin/env'], options);
+  return lines.findLast((line) => line.startsWith('PATH='))?.slice('PATH='.length) ?? '';
+}
+
+/** The PATH that the user has in a terminal, which a desktop does not pass on. Empty if their shell does not tell. */
+function shellPath(): Promise<string> {
+  return (cachedShellPath ??= askShell().catch(() => ''));
 }

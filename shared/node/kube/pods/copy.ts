@@ -22,7 +22,7 @@ export class CopyError extends SlipwayError {
   }
 }
 
-const TIDIES_WITHIN_MS = 5000;
+const CLEANUP_LIMIT_MS = 5000;
 /** Tar gives each header and padding by itself, and a message costs much the same whatever its size. */
 const BATCH_BYTES = 1 << 19;
 
@@ -58,11 +58,11 @@ export async function copyToPod(kube: Kube, request: CopyRequest, signal: AbortS
     command: ['sh', '-c', script, 'copy', ...places, ...more],
   });
   async function step(exec: ExecRequest): Promise<void> {
-    let complaint = '';
-    const onStderr = (chunk: Buffer): unknown => (complaint = (complaint + chunk.toString()).slice(-2000));
+    let stderr = '';
+    const onStderr = (chunk: Buffer): unknown => (stderr = (stderr + chunk.toString()).slice(-2000));
     const code = await execInPod(kube, { ...exec, onStderr }, signal);
     if (code === 0) return;
-    const why = complaint.trim() || `exit status ${code}`;
+    const why = stderr.trim() || `exit status ${code}`;
     throw new CopyError(code, `Cannot copy ${source} to ${destination} in pod ${request.pod}: ${why}`);
   }
 
@@ -71,7 +71,7 @@ export async function copyToPod(kube: Kube, request: CopyRequest, signal: AbortS
     await step({ ...shell(RECEIVE), stdin: packed(resolve(source), hash) });
     await step(shell(ACCEPT, hash.digest('hex')));
   } catch (error) {
-    await execInPod(kube, shell(DISCARD), AbortSignal.timeout(TIDIES_WITHIN_MS)).catch(() => undefined);
+    await execInPod(kube, shell(DISCARD), AbortSignal.timeout(CLEANUP_LIMIT_MS)).catch(() => undefined);
     throw error;
   }
 }

@@ -10,7 +10,7 @@ const CHANNEL = { data: 0, error: 1 };
 /** Each channel starts by naming its port. */
 const PREAMBLE_BYTES = 2;
 /** The protocol cannot pass on a half-close, so after one the connection ends once the pod has been silent this long. */
-const LAST_WORD_MS = 10_000;
+const LINGER_MS = 10_000;
 
 export interface PodPort {
   namespace: string;
@@ -35,8 +35,8 @@ export async function forwardConnection(
   const tunnel = openPodSocket(kube, { path, protocols: ['v4.channel.k8s.io'], options }, outcome.reject);
   const preambles = [PREAMBLE_BYTES, PREAMBLE_BYTES];
   let answered = false;
-  let complaint = '';
-  let lastWord: NodeJS.Timeout | undefined;
+  let errorText = '';
+  let linger: NodeJS.Timeout | undefined;
 
   tunnel.on('open', () => {
     client.on('data', (chunk: Buffer) => {
@@ -49,23 +49,23 @@ export async function forwardConnection(
     const unread = preambles[channel] ?? 0;
     const contents = message.subarray(1 + unread);
     preambles[channel] = Math.max(0, unread - (message.length - 1));
-    if (channel === CHANNEL.error) complaint += contents.toString();
+    if (channel === CHANNEL.error) errorText += contents.toString();
     if (channel !== CHANNEL.data || contents.length === 0) return;
     if (!answered) onAnswer();
     answered = true;
-    lastWord?.refresh();
+    linger?.refresh();
     if (!client.write(contents)) tunnel.pause();
   });
   tunnel.on('close', () =>
-    complaint && !answered ? outcome.reject(refused(pod, port, complaint)) : outcome.resolve(),
+    errorText && !answered ? outcome.reject(refused(pod, port, errorText)) : outcome.resolve(),
   );
   client.on('drain', () => tunnel.resume());
   client.on('close', () => outcome.resolve());
-  const awaitLastWord = (): void => {
-    lastWord = setTimeout(() => (tunnel.isPaused ? lastWord?.refresh() : outcome.resolve()), LAST_WORD_MS).unref();
+  const startLinger = (): void => {
+    linger = setTimeout(() => (tunnel.isPaused ? linger?.refresh() : outcome.resolve()), LINGER_MS).unref();
   };
-  if (client.readableEnded) awaitLastWord();
-  else client.on('end', awaitLastWord);
+  if (client.readableEnded) startLinger();
+  else client.on('end', startLinger);
   // Load balancers drop a connection that stays silent.
   const keepAlive = setInterval(() => tunnel.readyState === WebSocket.OPEN && tunnel.ping(), PING_EVERY_MS);
 
@@ -73,15 +73,15 @@ export async function forwardConnection(
     await unlessAborted(outcome.promise, signal);
   } finally {
     clearInterval(keepAlive);
-    clearTimeout(lastWord);
-    client.removeAllListeners('data').off('end', awaitLastWord);
+    clearTimeout(linger);
+    client.removeAllListeners('data').off('end', startLinger);
     tunnel.removeAllListeners('message').removeAllListeners('close').terminate();
   }
 }
 
-function refused(pod: string, port: number, complaint: string): SlipwayError {
-  const message = complaint.includes('connection refused')
+function refused(pod: string, port: number, errorText: string): SlipwayError {
+  const message = errorText.includes('connection refused')
     ? `Nothing in the pod ${pod} listens on port ${port} of its loopback address.`
-    : `The pod ${pod} cannot be reached on port ${port}: ${complaint.slice(0, 300)}`;
+    : `The pod ${pod} cannot be reached on port ${port}: ${errorText.slice(0, 300)}`;
   return new SlipwayError('forward-failed', message, { remedy: 'Check the port, and that the workload is running.' });
 }

@@ -1,7 +1,7 @@
 // The WebSocket through which the API server reaches into a pod.
 import { text as readText } from 'node:stream/consumers';
 import { type ClientOptions, WebSocket } from 'ws';
-import { type Kube, refusal, unreachable } from '../client.ts';
+import { type Kube, statusError, unreachable } from '../client.ts';
 
 export const PING_EVERY_MS = 30_000;
 
@@ -29,7 +29,7 @@ export function openPodSocket(kube: Kube, request: PodSocketRequest, onFailure: 
   socket.on('unexpected-response', (_, response) => {
     const status = response.statusCode ?? 0;
     if (status === 401) kube.connection.forgetCredentials?.();
-    readText(response).then((body) => onFailure(refusal(kube.server, status, body)), onFailure);
+    readText(response).then((body) => onFailure(statusError(kube.server, status, body)), onFailure);
   });
   return socket;
 }

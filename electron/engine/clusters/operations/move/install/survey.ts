@@ -1,4 +1,5 @@
 // What a management cluster lacks, and whether what it has will do. Nothing here changes it.
+import coerce from 'semver/functions/coerce.js';
 import lt from 'semver/functions/lt.js';
 import valid from 'semver/functions/valid.js';
 import { InputError } from '../../../../../../shared/common/errors.ts';
@@ -78,8 +79,8 @@ async function requireRoom(target: MoveClient): Promise<void> {
   const { gitVersion } = await target.call((kube, signal) =>
     kube.request<{ gitVersion: string }>('/version', { signal }),
   );
-  const minor = Number(/^v1\.(\d+)/.exec(gitVersion)?.[1]);
-  if (!(minor >= OLDEST_MINOR && minor <= NEWEST_MINOR)) {
+  const minor = coerce(gitVersion)?.minor ?? 0;
+  if (minor < OLDEST_MINOR || minor > NEWEST_MINOR) {
     throw refusal(
       `${server} runs Kubernetes ${gitVersion}, and Cluster API runs in 1.${OLDEST_MINOR} to 1.${NEWEST_MINOR}.`,
       'Upgrade it, or choose another management cluster.',
