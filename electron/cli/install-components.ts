@@ -34,7 +34,7 @@ export async function installWithProgress(wanted: readonly ComponentStatus[], si
   failure.signal.throwIfAborted();
 }
 
-/** Each of these compiles much that the next one reuses, so two at once would do it twice. */
+/** Each of these components compiles much that the next one reuses, so two at once would do it twice. */
 function sharesLibraries(name: ComponentName): boolean {
   return name === 'cluster-api' || name === 'images' || PINS[name].later !== undefined;
 }

@@ -17,15 +17,13 @@ export type CallHandlers = {
   [Name in CallName]: (input: CallInput<Name>) => CallOutputs[Name] | Promise<CallOutputs[Name]>;
 };
 
+/** A handler that first loads its code gives a promise, whose failure reaches the page. */
 export type TopicHandlers = {
-  [Name in TopicName]: {
-    /** One that first loads its code gives a promise, whose failure reaches the page. */
-    watch: (
-      input: TopicInput<Name>,
-      emit: (value: TopicValues[Name]) => void,
-      signal: AbortSignal,
-    ) => void | Promise<void>;
-  };
+  [Name in TopicName]: (
+    input: TopicInput<Name>,
+    emit: (value: TopicValues[Name]) => void,
+    signal: AbortSignal,
+  ) => void | Promise<void>;
 };
 
 export interface Subscription {
@@ -75,12 +73,11 @@ function watchTopic<Name extends TopicName>(
   input: unknown,
   deliver: (result: Result<TopicValues[Name]>) => void,
 ): Subscription {
-  const { watch } = handlers[name];
   const closer = new AbortController();
   const outbox = new Outbox<TopicValues[Name]>((value) => {
     if (!closer.signal.aborted) deliver({ ok: true, value });
   });
-  const started = watch(parse(topicSchemas[name], input), (value) => outbox.push(value), closer.signal);
+  const started = handlers[name](parse(topicSchemas[name], input), (value) => outbox.push(value), closer.signal);
   Promise.resolve(started).catch(
     (error: unknown) => closer.signal.aborted || deliver({ ok: false, failure: toFailure(error) }),
   );

@@ -2,7 +2,6 @@
 import { app } from 'electron';
 import { callInputs } from '../../shared/common/ipc/contract.ts';
 import { allPlatforms } from '../engine/platforms/index.ts';
-import { desktopTopicHandlers } from './topics/desktop.ts';
 import type { CallHandlers, TopicHandlers } from './dispatch.ts';
 import type { FileDialogs } from './file-dialogs.ts';
 import { Forwards } from './forwards.ts';
@@ -11,7 +10,7 @@ import { logCallHandlers, logTopicHandlers } from './log-view/handlers.ts';
 import { LogViews } from './log-view/log-views.ts';
 import type { OwnRuns } from './own-runs.ts';
 import type { PickedFiles } from './picked-files.ts';
-import { type MenuEvents, topicHandlers } from './topics/index.ts';
+import { type MenuEvents, topicHandlers } from './topics.ts';
 
 interface Parts {
   runs: OwnRuns;
@@ -33,10 +32,8 @@ function onFirstUse<Handlers extends object>(load: () => Promise<Handlers>): Han
   return Object.fromEntries(Object.keys(callInputs).map((name) => [name, handlerOf(name)])) as Handlers;
 }
 
-export function pageHandlers({ runs, dialogs, picked, settings, menu }: Parts): {
-  calls: CallHandlers;
-  topics: TopicHandlers;
-} {
+export function pageHandlers(parts: Parts): { calls: CallHandlers; topics: TopicHandlers } {
+  const { runs, dialogs, picked, settings } = parts;
   const forwards = new Forwards();
   const logs = new LogViews();
   return {
@@ -48,10 +45,6 @@ export function pageHandlers({ runs, dialogs, picked, settings, menu }: Parts): 
       ...logCallHandlers(logs, dialogs),
       'app.info': () => ({ version: app.getVersion(), platforms: allPlatforms().map(({ info }) => info) }),
     },
-    topics: {
-      ...topicHandlers(runs, menu, picked, forwards),
-      ...desktopTopicHandlers(settings),
-      ...logTopicHandlers(logs, picked),
-    },
+    topics: { ...topicHandlers(parts, forwards), ...logTopicHandlers(logs, picked) },
   };
 }

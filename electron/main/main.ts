@@ -14,7 +14,7 @@ import { PickedFiles } from './picked-files.ts';
 import { APP_ORIGIN, registerAppScheme, servePage } from './protocol.ts';
 import { guardQuitting } from './quitting.ts';
 import { becomeOnlyInstance } from './single-instance.ts';
-import type { MenuEvents } from './topics/index.ts';
+import type { MenuEvents } from './topics.ts';
 import { bringToFront, createWindow, readWindowState } from './window.ts';
 
 const DIST = import.meta.dirname;

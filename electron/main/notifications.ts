@@ -13,7 +13,7 @@ const NO_PROGRESS = -1;
 export function reportRuns(window: BrowserWindow, runs: OwnRuns, signal: AbortSignal): void {
   let before: RunSnapshot[] = [];
   let shownProgress = NO_PROGRESS;
-  // One that is collected no longer hears its click.
+  // A notification that has been garbage-collected no longer gets its click event.
   const unread = new Set<Notification>();
 
   function notify(run: RunSnapshot): void {

@@ -19,7 +19,7 @@ function removeSocketFolder(folder: string): void {
     for (const name of [SOCKET, 'SingletonCookie']) rmSync(join(folder, name), { force: true });
     rmdirSync(folder);
   } catch {
-    // It is gone, or is no longer ours.
+    // The folder is gone, or is no longer ours.
   }
 }
 
@@ -30,7 +30,7 @@ export function becomeOnlyInstance(): boolean {
   app.setPath('userData', userData);
   const earlier = socketFolder(userData);
   if (!app.requestSingleInstanceLock()) return false;
-  // That of a window that was killed.
+  // A window that was killed leaves its socket folder behind.
   if (earlier && earlier !== socketFolder(userData)) removeSocketFolder(earlier);
   return true;
 }

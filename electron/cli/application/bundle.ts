@@ -9,7 +9,7 @@ import { table } from '../terminal/table.ts';
 
 const ALLOWED = ['model', 'cluster', 'kubeconfig', 'context', 'trust'];
 
-/** What would set one application's options has no meaning for several, and must not pass for having had an effect. */
+/** The flags for one application mean nothing for a bundle, so they are refused rather than ignored. */
 function refuseCharmOptions(name: string | undefined, { retryHooks, ...options }: { retryHooks?: boolean }): void {
   const flags = [...Object.keys(options), ...(retryHooks === false ? ['noRetryHooks'] : [])]
     .filter((key) => !ALLOWED.includes(key))

@@ -10,7 +10,7 @@ import { cannotWrite, type Output, printable, READER_LEFT } from '../output.ts';
 const JSON_LIMIT_MIB = 16;
 const INPUT_ENDS_WITHIN_MS = 1000;
 
-/** It is opened only when it is first read. */
+/** Standard input is opened only when it is first read. */
 export const standardInput: AsyncIterable<Buffer> = {
   [Symbol.asyncIterator]: () => process.stdin[Symbol.asyncIterator](),
 };

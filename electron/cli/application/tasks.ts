@@ -9,7 +9,7 @@ import { Reported } from '../output.ts';
 import { followToSuccess, startRequest } from '../terminal/follow-run.ts';
 import { CollectedOutput, isInputPiped, printOutput, standardInput } from './task-stdio.ts';
 
-/** What it printed and its results are shown also when it failed. */
+/** A task's output and results are shown even if it fails. */
 async function follow(invocation: Invocation, request: OperationRequest, input?: TaskOptions['input']): Promise<void> {
   const { output } = invocation;
   const collected = new CollectedOutput();

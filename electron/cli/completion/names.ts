@@ -32,7 +32,7 @@ async function pastRuns({ given }: Slot): Promise<PastRun[]> {
   return runs.filter((run) => run.status === 'succeeded' && (!given.cluster || concernsCluster(run, given.cluster)));
 }
 
-/** Those that this computer has kept, and not destroyed since. */
+/** The volumes that runs on this computer have kept, and not destroyed since. */
 async function keptVolumes(slot: Slot): Promise<Candidate[]> {
   const { model: wanted } = slot.given;
   const runs = (await pastRuns(slot)).filter(({ model }) => model && (wanted === undefined || model.model === wanted));

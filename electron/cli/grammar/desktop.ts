@@ -5,7 +5,7 @@ import { SETTING_NAMES } from '../../../shared/common/settings.ts';
 import { settingsFile } from '../../engine/settings/file.ts';
 import type { Invocation } from '../invocation.ts';
 
-/** These reach no network and start no run, so they neither wait for the settings nor fail with them. */
+/** These commands reach no network and start no run, so they neither wait for the settings nor fail with them. */
 const WITHOUT_SETTINGS = /^(cluster list|about|completion|__complete|history|settings .*)$/;
 
 function positive(text: string): number {

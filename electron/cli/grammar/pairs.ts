@@ -6,7 +6,7 @@ export function parsePairs(what: string, pairs: readonly string[] = []): Record<
     pairs.map((pair, index) => {
       const at = pair.indexOf('=');
       if (at > 0) return [pair.slice(0, at), pair.slice(at + 1)];
-      // Not quoted, since it may be a password that lost its name.
+      // The argument is not quoted, since it may be a password that lost its name.
       const which = pairs.length > 1 ? `number ${index + 1} of those given` : 'what was given';
       throw new InputError('usage', `${what} takes KEY=VALUE, and ${which} is not of that form.`, {
         remedy: 'Put no space around the "=", and put a value that has spaces in quotes.',

@@ -5,12 +5,10 @@ import { invocation, type Invocation } from '../invocation.ts';
 import type { Output } from '../output.ts';
 import { registerAppCommands } from './app.ts';
 import { duration } from './arguments.ts';
-import { registerClusterCommands } from './cluster.ts';
+import { registerClusterCommands, registerCredentialCommands } from './cluster.ts';
 import { registerComponentCommands } from './components.ts';
-import { registerCredentialCommands } from './credentials.ts';
 import { registerDesktopCommands } from './desktop.ts';
-import { registerModelCommands } from './model.ts';
-import { registerVolumeCommands } from './volume.ts';
+import { registerModelCommands, registerVolumeCommands } from './model.ts';
 
 const FIRST_STEPS = `
 To begin:

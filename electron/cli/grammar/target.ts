@@ -19,7 +19,10 @@ export function withTarget(command: Command): Command {
     .option('--context <name>', 'a context of the kubeconfig (default: the current one)')
     .hook('preAction', async () => {
       const { cluster } = command.opts<TargetOptions>();
-      if (cluster !== undefined) await (await import('../cluster/refuse-stopped.ts')).refuseStopped(cluster);
+      if (cluster === undefined) return;
+      // A refused connection would not say that the cluster is stopped. Any other problem is for the command to find.
+      const absence = await (await import('../../engine/clusters/absence.ts')).absenceOf(cluster);
+      if (absence?.code === 'cluster-stopped') throw absence;
     });
 }
 

@@ -34,7 +34,7 @@ function groupsWith(program: Command, mistake: string): string | undefined {
 function complaintOf({ code, message }: CommanderError): string {
   if (code === 'commander.help') return 'Name a command.';
   const complaint = message.replace(/^error: /, '');
-  // It goes on to quote them, and one may be a password that lost its name.
+  // Commander goes on to quote the arguments, and one may be a password that lost its name.
   return code === 'commander.excessArguments' ? complaint.replace(/(got \d+):.*/s, '$1.') : complaint;
 }
 

@@ -23,7 +23,7 @@ function troubleLines(trouble: Trouble | undefined): Piece[] {
   return [[['red', 'bold'], `  ! ${trouble.source}:`], ` ${trouble.message}\n    ${trouble.remedy}`];
 }
 
-/** Only trouble is worth a line. */
+/** A process gets a line only when it is unhealthy, or has recovered. */
 export function printHealth(output: Output, { name, state, detail, restarts }: ProcessHealth): void {
   if (state === 'healthy' && restarts > 0) output.progress(`    ${name} is healthy again.`);
   else if (detail && state !== 'failed') output.progress(['yellow', `    ${name} is ${state}. ${detail}`]);

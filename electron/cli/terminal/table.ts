@@ -33,7 +33,7 @@ export function facts(values: Record<string, string | undefined>): string {
   return aligned(lines);
 }
 
-/** Those that are not empty, with an empty line between them. */
+/** The sections that are not empty, with an empty line between them. */
 export function paragraphs(...texts: (string | undefined)[]): string {
   return texts.filter(Boolean).join('\n\n');
 }

@@ -110,11 +110,11 @@ async function readRecord(file: string): Promise<{ run: RunSnapshot; owner?: Pro
   return { run, owner };
 }
 
-/** One that was under way when its process died comes back as interrupted. */
+/** A run that was under way when its process died comes back as interrupted. */
 export async function readRun(file: string): Promise<RunSnapshot | undefined> {
   const { run, owner } = (await readRecord(file)) ?? {};
   if (!run || !isActive(run.status) || (owner && (await isAlive(owner)))) return run;
-  // It may have ended, and its process with it, since the first look.
+  // The run may have ended, and its process with it, since the first read.
   const again = (await readRecord(file))?.run;
   return again && isActive(again.status) ? asInterrupted(again) : again;
 }

@@ -36,7 +36,7 @@ export interface StepContext extends Observer {
 export interface Step {
   id: string;
   title: string;
-  /** Its time does not count against the run's limit. */
+  /** The step's time does not count against the run's limit. */
   untimed?: boolean;
   run: (context: StepContext) => Promise<void>;
 }
@@ -71,9 +71,9 @@ export class Run {
   #limitMs: number;
   #leftMs: number;
   #snapshot: RunSnapshot;
-  /** Past its last step, so too late to cancel. */
+  /** The run is past its last step, so it is too late to cancel. */
   #ending = false;
-  /** Its outcome is being saved, which no late event may overwrite. */
+  /** The run's outcome is being saved, which no late event may overwrite. */
   #closed = false;
 
   constructor(setup: RunSetup) {

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { InputError } from '../../../shared/common/errors.ts';
 import { HELD_PREFIX, isHeld } from '../../../shared/common/held-secret.ts';
+import { mapValues } from '../../../shared/common/maps.ts';
 import type { Question } from '../../../shared/common/platforms.ts';
 
 type Variables = Record<string, string>;
@@ -11,13 +12,13 @@ export class HeldSecrets {
 
   /** Anything that is not a plain question's answer counts as secret. */
   hide(variables: Variables, questions: Question[]): Variables {
-    return mapValues(variables, (variable, value) =>
+    return mapValues(variables, (value, variable) =>
       isPlain(variable, questions) || isHeld(value) || value === '' ? value : this.#ticketFor(variable, value),
     );
   }
 
   reveal(variables: Variables, questions: Question[]): Variables {
-    return mapValues(variables, (variable, value) => {
+    return mapValues(variables, (value, variable) => {
       if (!isHeld(value)) return value;
       const held = this.#held.get(value);
       if (held?.variable === variable && !isPlain(variable, questions)) return held.value;
@@ -37,8 +38,4 @@ export class HeldSecrets {
 
 function isPlain(variable: string, questions: Question[]): boolean {
   return questions.some((question) => question.variable === variable && !question.secret);
-}
-
-function mapValues(variables: Variables, change: (variable: string, value: string) => string): Variables {
-  return Object.fromEntries(Object.entries(variables).map(([variable, value]) => [variable, change(variable, value)]));
 }

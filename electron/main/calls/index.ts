@@ -1,13 +1,14 @@
 import { clipboard } from 'electron';
 import type { DesktopCallOutputs } from '../../../shared/common/ipc/desktop.ts';
 import type { LogCallOutputs } from '../../../shared/common/ipc/logs.ts';
+import { previewDelete } from '../../engine/clusters/operations/delete/preview.ts';
 import { readKubeconfig } from '../../engine/clusters/workloads.ts';
 import { accountCallHandlers } from './account.ts';
 import { answersCallHandlers } from './answers.ts';
-import { cloudCallHandlers } from './clouds.ts';
 import type { CallHandlers } from '../dispatch.ts';
 import type { FileDialogs } from '../file-dialogs.ts';
 import type { Forwards } from '../forwards.ts';
+import { UNCANCELLED } from './limits.ts';
 import { modelCallHandlers } from './models.ts';
 import type { OwnRuns } from '../own-runs.ts';
 import { PageAnswers } from './page-answers.ts';
@@ -38,7 +39,6 @@ export function callHandlers(
     ...answersCallHandlers(dialogs, picked, page),
     ...accountCallHandlers(page),
     ...providerCallHandlers(dialogs, picked),
-    ...cloudCallHandlers(page),
     'clipboard.write': ({ text }) => clipboard.writeText(text),
 
     'path.pick': ({ title, kind }) => picking(kind === 'file' ? dialogs.open(title) : dialogs.openFolder(title)),
@@ -46,6 +46,7 @@ export function callHandlers(
     'backup.pick': ({ name }) =>
       dialogs.save(`Back up ${name}`, `${name}.slipway-backup`, (path) => picked.addOutput(path)),
 
+    'cluster.contents': ({ name }) => previewDelete(name, UNCANCELLED),
     'kubeconfig.copy': async ({ name }) => clipboard.writeText(await readKubeconfig(name)),
     'kubeconfig.save': async ({ name }) => {
       const kubeconfig = await readKubeconfig(name);

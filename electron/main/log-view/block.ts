@@ -13,7 +13,7 @@ export class Block {
   readonly #sources: Uint16Array;
   readonly #sourceNames: string[];
 
-  /** Only the last of them can have room left. */
+  /** Only the last block can have room left. */
   static pack(lines: readonly LogLine[]): Block[] {
     const blocks: Block[] = [];
     let from = 0;

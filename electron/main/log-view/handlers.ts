@@ -2,7 +2,7 @@ import { clipboard } from 'electron';
 import { messageOf } from '../../../shared/common/errors.ts';
 import type { LogCallOutputs, LogTopicValues } from '../../../shared/common/ipc/logs.ts';
 import { MAX_COPIED_LINES } from '../../../shared/common/log-page.ts';
-import { formatLogLine } from '../../../shared/common/logs.ts';
+import { formatLogLine, type LogLine } from '../../../shared/common/logs.ts';
 import { logFilesOf } from '../../engine/clusters/watches.ts';
 import { followLogFiles } from '../../engine/runs/log-reader.ts';
 import type { CallHandlers, TopicHandlers } from '../dispatch.ts';
@@ -25,36 +25,23 @@ export function logCallHandlers(views: LogViews, dialogs: FileDialogs): Pick<Cal
 
 export function logTopicHandlers(views: LogViews, picked: PickedFiles): Pick<TopicHandlers, keyof LogTopicValues> {
   return {
-    logs: {
-      watch: ({ view, name }, emit, signal) => {
-        const shown = views.open(view, emit, signal);
-        void followLogFiles(logFilesOf(name), Infinity, (lines) => shown.add(lines), signal);
-      },
+    logs: ({ view, name }, emit, signal) => {
+      const shown = views.open(view, emit, signal);
+      void followLogFiles(logFilesOf(name), Infinity, (lines) => shown.add(lines), signal);
     },
-    runLog: {
-      watch: async ({ view, id }, emit, signal) => {
-        const shown = views.open(view, emit, signal);
-        const { followRunLog } = await import('../../engine/history/run-log.ts');
-        await followRunLog(id, (lines) => shown.add(lines), signal).catch((error: unknown) =>
-          shown.add([{ time: Date.now(), source: 'slipway', level: 'warn', text: messageOf(error) }]),
-        );
-      },
+    runLog: async ({ view, id }, emit, signal) => {
+      const shown = views.open(view, emit, signal);
+      const { followRunLog } = await import('../../engine/history/run-log.ts');
+      await followRunLog(id, (lines) => shown.add(lines), signal).catch((error: unknown) =>
+        shown.add([{ time: Date.now(), source: 'slipway', level: 'warn', text: messageOf(error) }]),
+      );
     },
-    modelLogs: {
-      watch: async ({ view, ref, since }, emit, signal) => {
-        picked.checkTarget(ref.target);
-        const shown = views.open(view, emit, signal);
-        const { followWholeLog } = await import('./model-logs.ts');
-        followWholeLog(
-          ref,
-          (lines) =>
-            shown.add(
-              lines.filter(({ time }) => time >= since),
-              true,
-            ),
-          signal,
-        );
-      },
+    modelLogs: async ({ view, ref, since }, emit, signal) => {
+      picked.checkTarget(ref.target);
+      const shown = views.open(view, emit, signal);
+      const { followWholeLog } = await import('./model-logs.ts');
+      const isRecent = ({ time }: LogLine): boolean => time >= since;
+      followWholeLog(ref, (lines) => shown.add(lines.filter(isRecent), true), signal);
     },
   };
 }

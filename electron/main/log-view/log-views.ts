@@ -6,7 +6,7 @@ import { LogView } from './log-view.ts';
 export class LogViews {
   readonly #open = new Map<string, LogView>();
 
-  /** Its lines are let go when `signal` aborts. */
+  /** The view's lines are released when `signal` aborts. */
   open(id: string, emit: (page: LogPage) => void, signal: AbortSignal): LogView {
     const view = new LogView(emit);
     this.#open.set(id, view);

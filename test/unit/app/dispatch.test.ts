@@ -29,7 +29,7 @@ test('a failure crosses as data, with its remedy', async () => {
 test('a closed subscription stops its watch and delivers nothing more', () => {
   const watch = vi.fn();
   const deliver = vi.fn();
-  const subscription = openSubscription({ clusters: { watch } } as any, 'clusters', undefined, deliver);
+  const subscription = openSubscription({ clusters: watch } as any, 'clusters', undefined, deliver);
   const [, emit, signal] = watch.mock.calls[0]!;
   emit('first');
   emit('second');
@@ -42,7 +42,7 @@ test('a closed subscription stops its watch and delivers nothing more', () => {
 test('a watch that fails once its code has loaded tells the page', async () => {
   const watch = () => Promise.reject(new Error('no such file'));
   const result = await new Promise((deliver) =>
-    openSubscription({ clusters: { watch } } as any, 'clusters', undefined, deliver),
+    openSubscription({ clusters: watch } as any, 'clusters', undefined, deliver),
   );
   expect(result).toMatchObject({ ok: false, failure: { message: expect.stringContaining('no such file') } });
 });

@@ -1,6 +1,6 @@
 // What is done to a cloud cluster before its system starts.
 import { generateKeyPairSync } from 'node:crypto';
-import { chmodSync, readFileSync, symlinkSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { checkBackupFile } from '../../../electron/engine/clusters/operations/backup/backup.ts';
@@ -10,8 +10,9 @@ import { upgradedAnswers } from '../../../electron/engine/clusters/operations/up
 import { type ClusterRecord, ClusterStore } from '../../../electron/engine/clusters/store.ts';
 import { savedSecrets } from '../../../electron/engine/credentials/index.ts';
 import { requireSameAccount } from '../../../electron/engine/answers/account.ts';
-import { startOperation } from '../../../electron/engine/operations.ts';
+import { plan, startOperation } from '../../../electron/engine/operations.ts';
 import { platformNamed } from '../../../electron/engine/platforms/index.ts';
+import { startRun } from '../../../electron/engine/runs/plan.ts';
 import { ACCOUNT_ID, API_KEY, iam } from '../../support/clouds/ibm-iam.ts';
 import { startKeystone } from '../../support/clouds/keystone.ts';
 import { answersFor, formOf, proxyHere } from '../../support/clouds/provider-trial.ts';
@@ -135,6 +136,28 @@ test('a cluster in a cloud is not deleted while it manages another', async () =>
     await startOperation({ operation: 'delete', name: 'manager' })
   ).finished;
   expect(await store.exists()).toBe(false);
+});
+
+test('planning a delete changes nothing, and the plan is refused once the cluster is no longer as it read it', async () => {
+  const { store } = await recorded('aws', {});
+  const state = async () => [readdirSync(store.folder, { recursive: true }), await store.record()];
+  const before = await state();
+  const planned = await plan({ operation: 'delete', name: store.name });
+  expect(planned.steps.map(({ id }) => id)).toEqual(['state']);
+  expect([await state(), await store.lock.holder()]).toEqual([before, undefined]);
+
+  // That plan would only forget the cluster, which may now have machines.
+  await store.update({ submitted: true });
+  await expect(startRun(planned)).rejects.toMatchObject({ code: 'busy' });
+  expect([(await store.record()).phase, await store.lock.holder()]).toEqual(['created', undefined]);
+});
+
+test('a cluster that a run is at work on is busy, not unfinished', async () => {
+  const { store } = await recorded('aws', {}, {}, { phase: 'creating' });
+  const reconcile = () => plan({ operation: 'reconcile', name: store.name });
+  await expect(reconcile()).rejects.toMatchObject({ code: 'unfinished' });
+  await using _held = await store.lock.acquire('create', () => new Error());
+  await expect(reconcile()).rejects.toMatchObject({ code: 'busy' });
 });
 
 test('a backup goes neither through a link into the state folder nor over a read-only file', async () => {
