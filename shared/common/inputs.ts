@@ -22,7 +22,7 @@ export const variables = z.record(text, z.string().max(256 * 1024));
 
 export const logFilter = z.strictObject({ sources: z.array(text).max(1000), level: z.enum(LOG_LEVELS), text });
 
-// Only the shape: the wizard sends half-typed answers, and the engine judges the values.
+// Only the shape: the wizard sends half-typed answers, and the engine checks the values.
 export const answers = z.strictObject({
   version: z.literal(ANSWERS_VERSION),
   name: text,

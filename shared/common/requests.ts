@@ -1,5 +1,5 @@
 // All that Slipway can be asked to run. The command line and the window both build these, and import only the types.
-// The schema is for requests from the page, and checks only their shape: the planners judge the values.
+// The schema is for requests from the page, and checks only their shape: the planners check the values.
 // A field that holds a path or a secret needs a guard in electron/main/calls/runs.ts, which knows fields by name.
 import * as z from 'zod';
 import { SECRET_STORAGES } from './answers.ts';
@@ -137,7 +137,7 @@ const modelRequest = z.discriminatedUnion('operation', [
   request('configure', { ref, application: name, set: values, reset: z.array(text).optional(), trust: flag }),
   // Later units of the same numbers get the volumes that are not `named`.
   request('scale', { ref, application: name, units: z.int(), named }),
-  // `force` passes over hooks that fail, and an agent that does not answer.
+  // `force` skips hooks that fail, and an agent that does not answer.
   request('remove-app', { ref, application: name, force: flag, named }),
   // `uid` is that of the claim which the user was asked about.
   request('remove-volume', { ref, claim: text, uid: text }),

@@ -55,6 +55,6 @@ export type SettingValues = Partial<Record<SettingName, string>>;
 /** What may be shown: a proxy's password is masked. */
 export interface SettingsView {
   values: SettingValues;
-  /** The names of the extra authorities. */
+  /** The names of the extra CAs. */
   authorities: string[];
 }

@@ -74,7 +74,7 @@ export function registerAppCommands(program: Command, call: () => Invocation): v
   withStorageChoice(onApplication('remove', 'remove an application with its units and secrets'), 'its volumes', {
     isKept: true,
   })
-    .option('--force', 'pass over hooks that fail, and an agent that does not answer')
+    .option('--force', 'skip hooks that fail, and an agent that does not answer')
     .action(async (name, options) => (await import('../application/operate.ts')).remove(call(), name, options));
 
   onApplication('open', "forward an application's port to this machine until interrupted, and show the address")

@@ -19,16 +19,16 @@ interface Props extends DialogProps {
 export function ScaleDialog({ name, scale, volumes, ...dialog }: Props): ReactNode {
   const [text, setText] = useState(String(scale));
   // The volumes that were listed when the box was ticked. One that turns up later is kept.
-  const [doomed, setDoomed] = useState<Named[]>();
+  const [toDestroy, setToDestroy] = useState<Named[]>();
   const [typedName, setTypedName] = useState('');
   const { start, isPending, refusal } = useStarter(dialog.model.ref, dialog.onClose);
   const units = readCount(text, UNITS) ?? scale;
-  const leaving = doomed ?? (units < scale ? volumesLeftBy(volumes, units).map(namedVolume) : []);
-  const destroys = doomed !== undefined;
+  const leaving = toDestroy ?? (units < scale ? volumesLeftBy(volumes, units).map(namedVolume) : []);
+  const destroys = toDestroy !== undefined;
 
   function retype(next: string): void {
     setText(next);
-    setDoomed(undefined);
+    setToDestroy(undefined);
     setTypedName('');
   }
 
@@ -45,7 +45,7 @@ export function ScaleDialog({ name, scale, volumes, ...dialog }: Props): ReactNo
         isDisabled: units === scale || (destroys && typedName !== name),
       }}
       onSubmit={() =>
-        start({ operation: 'scale', application: name, units, named: doomed?.map(({ uid }) => uid) ?? [] })
+        start({ operation: 'scale', application: name, units, named: toDestroy?.map(({ uid }) => uid) ?? [] })
       }
     >
       <CountField
@@ -61,7 +61,7 @@ export function ScaleDialog({ name, scale, volumes, ...dialog }: Props): ReactNo
           label="Destroy their volumes"
           help="Otherwise a later unit with the same number gets them."
           isSelected={destroys}
-          onChange={(isTicked) => setDoomed(isTicked ? leaving : undefined)}
+          onChange={(isTicked) => setToDestroy(isTicked ? leaving : undefined)}
         />
       )}
       <Losses listings={[volumeListing(leaving, destroys)]} />

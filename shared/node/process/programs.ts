@@ -19,7 +19,7 @@ export function isExecutable(path: string): boolean {
   return isAccessible(path, constants.X_OK) && statSync(path, { throwIfNoEntry: false })?.isFile() === true;
 }
 
-/** Looks in lists of folders such as PATH. A relative folder is passed over: it could be anyone's. */
+/** Looks in lists of folders such as PATH. A relative folder is skipped: it could be anyone's. */
 export function findProgram(name: string, ...paths: (string | undefined)[]): string | undefined {
   const folders = paths.flatMap((path) => path?.split(delimiter) ?? []).filter(isAbsolute);
   return folders.map((folder) => join(folder, os.executableName(name))).find(isExecutable);

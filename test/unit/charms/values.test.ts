@@ -11,6 +11,7 @@ import { effectiveConfig, parseConfig, parseConfigValue } from '../../../shared/
 import type { ApplicationRecord } from '../../../shared/common/models/records.ts';
 import { HELLO } from '../../support/models/charms.ts';
 import { fileOf, refusalOf } from './fixtures.ts';
+import { CURRENT_LABELS } from '../../../shared/node/juju/labels.ts';
 
 const hello = await readCharm(HELLO);
 
@@ -154,7 +155,10 @@ test("a sidecar's images each keep their own login, also in one registry", () =>
     hub: login('team/three', 'c'),
     open: { registrypath: 'registry.test/open' },
   };
-  const [secret] = new SidecarObjects({ images: {} } as any, { name: 'web', resources } as any).pullSecrets() as any[];
+  const [secret] = new SidecarObjects(
+    { images: {}, labels: CURRENT_LABELS } as any,
+    { name: 'web', resources } as any,
+  ).pullSecrets() as any[];
   const { auths } = JSON.parse(atob(secret.data['.dockerconfigjson']));
   expect(Object.entries<any>(auths).map(([key, { username }]) => [key, username])).toEqual([
     ['registry.test:5000/one', 'a'],

@@ -22,7 +22,7 @@ test.each([
   const credentials = { username: 'ann', password: 'p' };
   const pair = { cert: '', key: '' };
   const images = { repository, version: '1.0.0', pullSecret: PULL_SECRET };
-  const keys = { authority: pair, server: pair, password: '' };
+  const keys = { ca: pair, server: pair, password: '' };
   const objects = modelOperatorObjects({ name: 'm', uuid: 'u', labels: CURRENT_LABELS, images, credentials, keys });
   const secret = objects.find(({ metadata }) => metadata.name === PULL_SECRET);
   expect(Object.keys(JSON.parse(textIn(secret, '.dockerconfigjson')!).auths)).toEqual([key]);

@@ -52,8 +52,8 @@ async function checkOwnVpc(ec2: EC2Client, id: string, answers: Answers): Promis
 
   const wanted = subnetIdsOf(answers);
   const subnets = all.filter((one) => wanted.includes(one.id));
-  const stranger = wanted.find((one) => !subnets.some((subnet) => subnet.id === one));
-  if (stranger) return block('AWS_SUBNET_IDS', `${id} has no subnet ${stranger}.`, 'Choose subnets of that VPC.');
+  const foreign = wanted.find((one) => !subnets.some((subnet) => subnet.id === one));
+  if (foreign) return block('AWS_SUBNET_IDS', `${id} has no subnet ${foreign}.`, 'Choose subnets of that VPC.');
   const forMachines = subnets.filter(({ isPublic }) => !isPublic);
   if (forMachines.length === 0) {
     const fix = 'Add a subnet that reaches the internet through a NAT gateway, or use a new VPC.';

@@ -1,4 +1,4 @@
-// The fields of a kubeconfig that say how to connect. As in kubectl, others are passed over.
+// The fields of a kubeconfig that say how to connect. As in kubectl, others are skipped.
 import * as z from 'zod/mini';
 
 const text = z.nullish(z.string());

@@ -24,7 +24,7 @@ import { notTakenOver } from './readiness.ts';
 import { identify, placeInWords } from './remote.ts';
 
 interface MoveBack extends ClusterMove {
-  /** The remote controllers never reconciled the copy, so it has no status to judge by. */
+  /** The remote controllers never reconciled the copy, so it has no status to go by. */
   neverTakenOver: boolean;
   /** Leaves the paused original where it is. */
   force: boolean;

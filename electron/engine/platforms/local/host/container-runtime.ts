@@ -26,7 +26,7 @@ function podNetwork(podCidr: string): object {
 
 /**
  * The node has no cgroup of its own to put pods in, and containerd 2 cannot be told so. So the two keys that ask for
- * one get names that runc passes over. A quote inside a JSON string has a backslash before it, so no value can match.
+ * one get names that runc skips. A quote inside a JSON string has a backslash before it, so no value can match.
  */
 export function runcWrapper(runc: string): string {
   return String.raw`#!/bin/sh

@@ -35,7 +35,7 @@ export interface ArchivedImage {
 /** Its message completes "Cannot use FILE: …". */
 export class UnreadableArchive extends Error {}
 
-/** The small files that look like JSON, by path. Layers are passed over. */
+/** The small files that look like JSON, by path. Layers are skipped. */
 async function documentsIn(tar: AsyncIterable<Uint8Array>): Promise<Map<string, string>> {
   const documents = new Map<string, string>();
   let total = 0;

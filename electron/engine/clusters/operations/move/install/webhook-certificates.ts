@@ -42,23 +42,23 @@ export async function withOwnCertificates(objects: readonly Manifest[], target: 
     secrets.set(`${namespace}/${name}`, { ...SECRET, metadata, type: 'kubernetes.io/tls', data });
   }
   const rest = objects.filter((object) => !isCertManagers(object));
-  const authorityFor = ({ metadata }: Manifest): string | undefined =>
+  const caFor = ({ metadata }: Manifest): string | undefined =>
     textIn(secrets.get(metadata.annotations?.[INJECT_CA] ?? ''), 'ca.crt');
-  return [...secrets.values(), ...rest.map((object) => trusting(object, authorityFor(object)))];
+  return [...secrets.values(), ...rest.map((object) => trusting(object, caFor(object)))];
 }
 
 /** With no CA, this drops the placeholder that some files have, which the API server refuses. */
-export function trusting(object: Manifest, authority: string | undefined): Manifest {
+export function trusting(object: Manifest, ca: string | undefined): Manifest {
   if (object.metadata.annotations?.[INJECT_CA] === undefined) return object;
   const copy: Injectable = structuredClone(object);
   for (const caller of copy.webhooks ?? [copy.spec?.conversion?.webhook])
-    if (caller?.clientConfig) caller.clientConfig.caBundle = authority && base64(authority);
-  if (authority) delete copy.metadata.annotations?.[INJECT_CA];
+    if (caller?.clientConfig) caller.clientConfig.caBundle = ca && base64(ca);
+  if (ca) delete copy.metadata.annotations?.[INJECT_CA];
   return copy;
 }
 
 async function newPair({ spec }: Certificate): Promise<Record<string, string>> {
-  const authority = await createCa('slipway-webhooks');
-  const { cert, key } = await issue(authority, { name: 'webhook', hosts: spec.dnsNames });
-  return secretData({ 'ca.crt': authority.cert, 'tls.crt': cert, 'tls.key': key });
+  const ca = await createCa('slipway-webhooks');
+  const { cert, key } = await issue(ca, { name: 'webhook', hosts: spec.dnsNames });
+  return secretData({ 'ca.crt': ca.cert, 'tls.crt': cert, 'tls.key': key });
 }

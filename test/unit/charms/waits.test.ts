@@ -41,7 +41,7 @@ test('has settled only when the operator, every unit and the workload have caugh
   expect(waitFor({ pods: [] })).toBe('web/0: its pod is gone');
 });
 
-test('a failure from before the change is waited out, since the change may mend it', () => {
+test('a failure from before the change is waited out, since the change may fix it', () => {
   const workload = { state: 'failed', message: 'no such image' };
   expect(waitFor({ units: [unit('error', 4)] })).toMatch(/web\/0/);
   expect(waitFor({ units: [unit('executing', 4)], status: { workload } })).toMatch(/web\/0/);

@@ -88,12 +88,12 @@ test("a failing image is the workload's or the agent's, and no failure in a pod 
 });
 
 test('the StatefulSet follows the record, but a unit keeps its pod until it has deleted its status', () => {
-  const tends = (change: Record<string, unknown>) => needsReconcile(observed(change));
-  expect(tends({})).toBe(false);
-  expect(tends({ scale: 2 })).toBe(true);
-  expect(tends({ statefulSet: set(3), units: [unit(), unit(2)] })).toBe(false);
-  expect(tends({ statefulSet: set(3) })).toBe(true);
-  expect(tends({ statefulSet: set(1, OLD) })).toBe(true);
-  expect(tends({ pods: [pod(0, READY, OLD)] })).toBe(false);
-  expect(tends({ pods: [pod(0, {}, OLD)] })).toBe(true);
+  const needs = (change: Record<string, unknown>) => needsReconcile(observed(change));
+  expect(needs({})).toBe(false);
+  expect(needs({ scale: 2 })).toBe(true);
+  expect(needs({ statefulSet: set(3), units: [unit(), unit(2)] })).toBe(false);
+  expect(needs({ statefulSet: set(3) })).toBe(true);
+  expect(needs({ statefulSet: set(1, OLD) })).toBe(true);
+  expect(needs({ pods: [pod(0, READY, OLD)] })).toBe(false);
+  expect(needs({ pods: [pod(0, {}, OLD)] })).toBe(true);
 });
