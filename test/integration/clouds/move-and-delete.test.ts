@@ -1,15 +1,19 @@
+// One vSphere cluster moves into itself, comes back, and is deleted. Each test goes on from the one before.
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { reference, SERVICE } from '../../../shared/node/kube/objects.ts';
+import { MACHINE } from '../../../shared/node/kube/cluster-api.ts';
+import { isTrue, reference, SERVICE } from '../../../shared/node/kube/objects.ts';
 import { VOLUME } from '../../../shared/node/kube/volumes.ts';
 import { shellWord } from '../../../shared/common/shell.ts';
 import { startCloudControllers, volumeNamed, volumeOnNode } from '../../support/clouds/cloud-controllers.ts';
-import { createMovableCluster, type MovableCluster } from '../../support/clouds/movable-cluster.ts';
+import { runInstalledProviders } from '../../support/clouds/installed-providers.ts';
+import { clusterIn, createMovableCluster, type MovableCluster } from '../../support/clouds/movable-cluster.ts';
 import { succeeded } from '../../support/command.ts';
 import { TestHome } from '../../support/home.ts';
 import { recordCluster } from '../../support/recorded-cluster.ts';
 import { typeInto } from '../../support/terminal.ts';
 
+const PATIENT = { timeout: 240_000, interval: 500 };
 const DELETE = ['cluster', 'delete', 'demo'];
 const stack = new AsyncDisposableStack();
 let demo: MovableCluster;
@@ -17,10 +21,6 @@ let cloud: Awaited<ReturnType<typeof startCloudControllers>>;
 
 beforeAll(async () => {
   demo = await createMovableCluster(stack);
-  cloud = stack.use(await startCloudControllers(demo.guest));
-  await Promise.all([cloud.expose('web'), cloud.runDatabase('db'), cloud.runDatabase('ledger', 'retained')]);
-  await cloud.addDisk('unclaimed', 'disk-unclaimed', {});
-  await cloud.addDisk('imported', 'disk-imported', {}, true);
 });
 afterAll(() => stack.disposeAsync());
 
@@ -35,7 +35,31 @@ async function expectUntouched() {
   expect([cloud.loadBalancers.size, cloud.attached.size, (await demo.vcsim.vms()).length]).toEqual([1, 2, 2]);
 }
 
-test('with volumes and no choice, it lists them and changes nothing', async () => {
+test('a cluster keeps its VMs through a move to itself, where the real controllers take it over, and back', async () => {
+  const { home, guest, vcsim } = demo;
+  const target = await guest.kube();
+  const vms = await vcsim.vms();
+  await using _providers = runInstalledProviders(target, guest.kubeconfig, home.file('providers'));
+
+  const moved = await home.ok('cluster', 'move', 'demo', '--to-self');
+  expect(moved.cluster).toMatchObject({ state: 'moved', cloud: { movedTo: 'the cluster itself' } });
+  await expect.poll(async () => isTrue(await clusterIn(target), 'Available'), PATIENT).toBe(true);
+  expect((await target.list(MACHINE)).items).toHaveLength(vms.length);
+  expect(await vcsim.vms()).toEqual(vms);
+  expect((await home.run('--json', 'cluster', 'scale', 'demo', '--workers=2', '--yes')).result.error.code).toBe(
+    'moved',
+  );
+
+  expect((await home.ok('cluster', 'move', 'demo', '--back')).cluster.state).toBe('provisioned');
+  expect([await clusterIn(target), await vcsim.vms()]).toEqual([undefined, vms]);
+}, 900_000);
+
+test('with volumes and no choice, a delete lists them and changes nothing', async () => {
+  cloud = stack.use(await startCloudControllers(demo.guest));
+  await Promise.all([cloud.expose('web'), cloud.runDatabase('db'), cloud.runDatabase('ledger', 'retained')]);
+  await cloud.addDisk('unclaimed', 'disk-unclaimed', {});
+  await cloud.addDisk('imported', 'disk-imported', {}, true);
+
   for (const flags of [['--yes'], []]) {
     const { code, message } = await refusalIn(demo.home, ...flags);
     expect(code).toBe('storage-choice-needed');
