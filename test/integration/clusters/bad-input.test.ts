@@ -88,3 +88,22 @@ test('with no components, doctor and create say how to get them', async () => {
   }
   expect(home.clusterNames()).toEqual([]);
 });
+
+test('doctor blocks where no cgroup is mounted, and its fix works', async () => {
+  await using home = new TestHome();
+  const cgroupCheck = async (then: string) => {
+    home.enter = [
+      'unshare',
+      '--mount',
+      'sh',
+      '-c',
+      `mount -t tmpfs tmpfs /sys/fs/cgroup && ${then} && exec "$@"`,
+      'sh',
+    ];
+    const { code, events } = await home.run('--json', 'doctor');
+    return { code, ...events.find(({ id }) => id === 'cgroups') };
+  };
+  const blocked = await cgroupCheck('true');
+  expect(blocked).toMatchObject({ code: 1, status: 'block', detail: expect.stringContaining('No cgroup is mounted') });
+  expect(await cgroupCheck(blocked.command.replace('sudo ', ''))).toMatchObject({ code: 0, status: 'pass' });
+});

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import type { Started } from '../../support/command.ts';
 import { TestHome } from '../../support/home.ts';
 import { commandLineOf, descendantsOf, isRunning } from '../../support/processes.ts';
@@ -52,7 +52,13 @@ test.each(['SIGINT', 'SIGKILL'] as const)(
       ]);
       command = 'resume';
     }
+    // A kill this late may find the create as good as done, so the list is not asked about it.
+    if (signal === 'SIGKILL')
+      for (const id of ['nodes', 'finish'])
+        await interrupt(home.start('cluster', 'resume', 'demo', '--json'), signal, step(id));
     expect((await home.ok('cluster', 'resume', 'demo')).cluster.state).toBe('running');
+    expect(await home.kubectl('demo')('get', 'nodes', '-o', 'name')).toBe('node/demo-node\n');
+    expect(home.processes().filter((command) => /cluster-api|local-provider/.test(command))).toEqual([]);
     expect((await home.ok('cluster', 'status', 'demo')).workloads.nodes).toMatchObject([{ ready: true }]);
 
     await interrupt(home.start('cluster', 'delete', 'demo', '--yes', '--json'), signal, starting('cluster-api'));
@@ -74,19 +80,6 @@ test.each(
   await expectNothingLeft(home, family);
   expect([readdirSync(join(home.path, 'clusters')), readdirSync(join(home.path, 'locks'))]).toEqual([[], []]);
 });
-
-test(
-  'after kill -9 in the last steps, resume leaves the cluster running',
-  async () => {
-    await using home = new TestHome();
-    await interrupt(home.start('cluster', 'create', 'demo', '--json'), 'SIGKILL', step('nodes'));
-    await interrupt(home.start('cluster', 'resume', 'demo', '--json'), 'SIGKILL', step('finish'));
-    expect((await home.ok('cluster', 'resume', 'demo')).cluster.state).toBe('running');
-    expect(await home.kubectl('demo')('get', 'nodes', '-o', 'name')).toBe('node/demo-node\n');
-    expect(home.processes().filter((command) => /cluster-api|local-provider/.test(command))).toEqual([]);
-  },
-  LONG,
-);
 
 test(
   'a lock keeps a second run off, and a provider that is killed mid-run is replaced',
@@ -142,19 +135,41 @@ test('a time limit names the step and the wait, and a damaged or newer record is
   expect(home.clusterNames()).toEqual([]);
 });
 
-test('a recorded pid that now belongs to a stranger is not signalled, and a cluster whose folder is removed ends', async () => {
-  await using home = new TestHome();
-  await home.ok('cluster', 'create', 'demo', '--set', 'workers=0');
-  await home.ok('cluster', 'stop', 'demo');
-  const stranger = home.spawn(['sleep', '600']);
-  writeFileSync(
-    home.inCluster('demo', 'machines/default.demo/process.json'),
-    JSON.stringify({ format: 1, pid: stranger.pid, started: 'earlier' }),
-  );
-  expect((await home.ok('cluster', 'list')).clusters[0].state).toBe('stopped');
-  await home.ok('cluster', 'start', 'demo');
-  expect(isRunning(stranger.pid)).toBe(true);
+describe('a cluster without nodes', () => {
+  const home = new TestHome();
+  beforeAll(() => home.ok('cluster', 'create', 'demo', '--set', 'workers=0'));
+  afterAll(() => home[Symbol.asyncDispose]());
 
-  rmSync(home.inCluster('demo'), { recursive: true, maxRetries: 5 });
-  await expectNothingLeft(home, []);
+  test('a frozen cluster is not shown as running, nor as available', async () => {
+    expect((await home.ok('cluster', 'status', 'demo')).lastRun.tree.summary).toBe('Available');
+
+    const { pid } = JSON.parse(readFileSync(home.inCluster('demo', 'machines/default.demo/process.json'), 'utf8'));
+    const family = [pid, ...descendantsOf(pid)];
+    for (const one of family) process.kill(one, 'SIGSTOP');
+    const [list, status] = await Promise.all([
+      home.ok('cluster', 'list'),
+      home.ok('cluster', 'status', 'demo', '--timeout', '1s'),
+    ]).finally(() => family.forEach((one) => process.kill(one, 'SIGCONT')));
+    expect([list.clusters[0].state, status.cluster.state]).toEqual(['degraded', 'degraded']);
+    expect(JSON.stringify(status)).not.toMatch(/"healthy"|"summary":"Available"|"state":"ready"|"good":true/);
+
+    await expect
+      .poll(async () => (await home.ok('cluster', 'list')).clusters[0].state, { timeout: 30_000 })
+      .toBe('running');
+  });
+
+  test('a recorded pid that now belongs to a stranger is not signalled, and a cluster whose folder is removed ends', async () => {
+    await home.ok('cluster', 'stop', 'demo');
+    const stranger = home.spawn(['sleep', '600']);
+    writeFileSync(
+      home.inCluster('demo', 'machines/default.demo/process.json'),
+      JSON.stringify({ format: 1, pid: stranger.pid, started: 'earlier' }),
+    );
+    expect((await home.ok('cluster', 'list')).clusters[0].state).toBe('stopped');
+    await home.ok('cluster', 'start', 'demo');
+    expect(isRunning(stranger.pid)).toBe(true);
+
+    rmSync(home.inCluster('demo'), { recursive: true, maxRetries: 5 });
+    await expectNothingLeft(home, []);
+  });
 });
