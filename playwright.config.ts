@@ -3,12 +3,12 @@ import { defineConfig } from '@playwright/test';
 export default defineConfig({
   projects: [
     { name: 'e2e', testDir: 'test/e2e' },
-    { name: 'package', testDir: 'test/package' },
+    { name: 'package', testDir: 'test/package', workers: 1 },
   ],
-  // Each test starts real servers, which starve one another on a small machine.
-  workers: 1,
+  // With one, these would still be running long after the integration tests beside them.
+  workers: 2,
   forbidOnly: true,
-  timeout: 240_000,
+  timeout: 360_000,
   expect: { timeout: 30_000 },
   reporter: 'list',
 });

@@ -1,41 +1,49 @@
-import { readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
-// One file's waits leave room for a second. More than two starve one another on a small machine.
-const realProcesses = { maxWorkers: 2, testTimeout: 300_000, hookTimeout: 300_000 };
+/**
+ * The order of the integration files, by a part of their paths. Long ones come first, so that none runs alone at the
+ * end. Those on the shared cluster come together, so that it does not idle. The rest are short, and come last.
+ */
+const ORDER = [
+  /clouds\/(aws|move-and-delete|vsphere)\./,
+  /releases\/|clusters\/(faults|local-cluster|plain-user)/,
+  /models\/(hook-commands|operator|other-clusters|private-registry)/,
+  /system\/|clouds\/(added-provider|supplied-webhook|templates)|image-archives/,
+  /models\/(application|sidecar|storage|upgrade)/,
+  /models\/|image-repository/,
+  /./,
+];
 
-/** Files that share a cluster go last and together, so that it does not idle beside the others. */
-class SharersLast extends BaseSequencer {
+class LongestFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
-    const shares = ({ moduleId }: TestSpecification): number =>
-      Number(readFileSync(moduleId, 'utf8').includes('support/models/model.ts'));
-    return (await super.sort(files)).toSorted((a, b) => shares(a) - shares(b));
+    const rank = ({ moduleId }: TestSpecification): number => ORDER.findIndex((part) => part.test(moduleId));
+    return files.toSorted((a, b) => rank(a) - rank(b) || a.moduleId.localeCompare(b.moduleId));
   }
 }
 
+const realProcesses = { maxWorkers: 2, testTimeout: 300_000, hookTimeout: 300_000 };
+const withSharedCluster = { ...realProcesses, globalSetup: 'test/support/shared-cluster.ts' };
+
 export default defineConfig({
   test: {
-    sequence: { sequencer: SharersLast },
+    sequence: { sequencer: LongestFirst },
     projects: [
-      { test: { name: 'unit', include: ['test/unit/**/*.test.ts'], testTimeout: 30_000 } },
       {
         test: {
-          name: 'integration',
-          include: ['test/integration/**/*.test.ts'],
-          globalSetup: 'test/support/shared-cluster.ts',
-          ...realProcesses,
+          name: 'unit',
+          include: ['test/unit/**/*.test.ts'],
+          testTimeout: 30_000,
+          // A process for each file would load the npm packages a hundred times.
+          isolate: false,
+          setupFiles: 'test/support/restore-process.ts',
         },
       },
+      // A file waits for about half of its time, so three keep two cores busy.
       {
-        test: {
-          name: 'chaos',
-          include: ['test/chaos/**/*.test.ts'],
-          globalSetup: 'test/support/shared-cluster.ts',
-          ...realProcesses,
-          testTimeout: 900_000,
-        },
+        test: { name: 'integration', include: ['test/integration/**/*.test.ts'], ...withSharedCluster, maxWorkers: 3 },
       },
+      { test: { name: 'chaos', include: ['test/chaos/**/*.test.ts'], ...withSharedCluster, testTimeout: 900_000 } },
       { test: { name: 'providers', include: ['test/providers/**/*.test.ts'], ...realProcesses } },
     ],
   },

@@ -11,9 +11,6 @@ import { setUpReleases } from '../testing/releases.ts';
 import { chooseSuites, type SuiteName, SUITES } from '../testing/suites.ts';
 import { describeSlowest, readTally, type Tally, TALLY_VARIABLE } from '../testing/tally.ts';
 
-/** The window's tests spend much of their time waiting. */
-const SIDE_BY_SIDE: SuiteName[] = ['integration', 'e2e'];
-
 export async function run(args: string[]): Promise<number> {
   const { names, runnerArguments } = chooseSuites(args);
   const hasWindow = names.some((name) => SUITES[name].builds.includes('window'));
@@ -40,8 +37,10 @@ export async function run(args: string[]): Promise<number> {
     const env = { ...toolEnvironment(), ELECTRON_RUN_AS_NODE: undefined, [TALLY_VARIABLE]: report };
     tallies.set(name, readTally(report, await foreground(program, rest, { env })));
   }
-  for (const name of names.filter((one) => !SIDE_BY_SIDE.includes(one))) await runSuite(name);
-  await Promise.all(names.filter((one) => SIDE_BY_SIDE.includes(one)).map(runSuite));
+  // Integration tests take longest and often wait, so the other suites run beside them, one after another.
+  const integration = names.includes('integration') ? runSuite('integration') : undefined;
+  for (const name of names.filter((one) => one !== 'integration')) await runSuite(name);
+  await integration;
 
   let [passed, failed, skipped] = [0, 0, 0];
   for (const [name, tally] of tallies) {

@@ -24,12 +24,12 @@ function vitest(project: SuiteName, builds: TargetName[], components: Suite['com
   return { builds, components, command: ['vitest', 'run', `--project=${project}`, '--passWithNoTests', ...reporters] };
 }
 
-function playwright(project: SuiteName): Suite {
+function playwright(project: SuiteName, screen: string[] = []): Suite {
   const reporters = `--reporter=list,${join(import.meta.dirname, 'playwright-reporter.ts')}`;
   return {
     builds: ['cli', 'local', 'agent', 'window'],
     components: EMULATED_CLOUDS,
-    command: [...VIRTUAL_SCREEN, 'playwright', 'test', `--project=${project}`, '--pass-with-no-tests', reporters],
+    command: [...screen, 'playwright', 'test', `--project=${project}`, '--pass-with-no-tests', reporters],
   };
 }
 
@@ -39,7 +39,7 @@ export const SUITES: Record<SuiteName, Suite> = {
   providers: vitest('providers', ['cli', 'local', 'agent'], [...EMULATED_CLOUDS, ...PRODUCT_COMPONENTS]),
   chaos: vitest('chaos', ['cli', 'local', 'agent', 'window'], EMULATED_VSPHERE),
   e2e: playwright('e2e'),
-  package: playwright('package'),
+  package: playwright('package', VIRTUAL_SCREEN),
 };
 
 /** Leading arguments name suites, and none means the usual ones. The rest go to the runners, where a word filters by path. */

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { test as base, expect } from '@playwright/test';
+import { provideScreen } from '../support/virtual-screen.ts';
 import { AppWindow } from './pages/app-window.ts';
 import { Workstation } from './workstation.ts';
 
@@ -14,7 +15,17 @@ interface Fixtures {
   stranger: { server: Server; port: number; requests: string[] };
 }
 
-export const test = base.extend<Fixtures>({
+export const test = base.extend<Fixtures, { screen: void }>({
+  // One for each worker, since windows on one screen share its focus and its clipboard.
+  screen: [
+    async ({}, use) => {
+      delete process.env.DISPLAY;
+      using _screen = await provideScreen();
+      await use();
+    },
+    { scope: 'worker', auto: true },
+  ],
+
   workstation: [
     async ({}, use) => {
       await using workstation = new Workstation();

@@ -9,13 +9,16 @@ import { commandLineOf, pidsTouching } from './processes.ts';
 
 export { CHECKOUT };
 
+/** Without the OpenAPI schemas, which cost kubectl and the server more than all the rest of an apply. */
+const APPLY = ['apply', '--validate=false', '--openapi-patch=false', '-f', '-'];
+
 /** A SLIPWAY_HOME of one test's own, and the command line to go with it. */
 export class TestHome {
   readonly folder = mkdtempSync(join(tmpdir(), 'slipway-test-'));
   readonly path: string;
   readonly env: NodeJS.ProcessEnv;
-  /** The words that run the command line. */
-  launcher = [process.execPath, join(CHECKOUT, 'dist/cli.js')];
+  /** The words that run the command line. With room to start in, it collects no garbage, which saves a tenth. */
+  launcher = [process.execPath, '--min-semi-space-size=32', join(CHECKOUT, 'dist/cli.js')];
   /** Words to put before every command, such as those that enter a namespace. */
   enter: string[] = [];
   /** Released once the clusters are gone. */
@@ -90,11 +93,7 @@ export class TestHome {
       attempt: async (...args: string[]) => (await start(args)).done,
       json: async (...args: string[]) => JSON.parse(await call(...args, '-o', 'json')),
       apply: async (...items: object[]) =>
-        succeeded(
-          await (
-            await start(['apply', '-f', '-'], JSON.stringify({ apiVersion: 'v1', kind: 'List', items }))
-          ).done,
-        ),
+        succeeded(await (await start(APPLY, JSON.stringify({ apiVersion: 'v1', kind: 'List', items }))).done),
     });
   }
 

@@ -56,7 +56,7 @@ export async function startGuestServer(
   await serve('etcd', {
     program: await componentFile('etcd', 'bin/etcd'),
     args: [...etcdArgs({ pki, data: join(folder, 'etcd'), port: etcdPort, peerPort, healthPort }), '--unsafe-no-fsync'],
-    env: {},
+    env: { GOGC: '300' },
     isHealthy: () => answersOk(`https://127.0.0.1:${healthPort}/health`, etcdTls),
   });
   await serve('kube-apiserver', {
@@ -67,7 +67,7 @@ export async function startGuestServer(
       '--authorization-mode=RBAC',
       '--disable-admission-plugins=ServiceAccount,TaintNodesByCondition',
     ],
-    env: {},
+    env: { GOGC: '300' },
     isHealthy: () => answersOk(`${admin.server}/readyz`, admin),
   });
   return new Kube(certificateConnection(admin));

@@ -20,7 +20,7 @@ export function writeUserFiles(folder: string, files: Record<string, string | un
 export async function askPython(tool: PythonTool, home: string, environments: NodeJS.ProcessEnv[]): Promise<any[]> {
   const found = findPythonTool(tool);
   if (!found) throw new Error(`${tool.name} is not installed. Run \`npm run setup\`.`);
-  const env = { PATH: process.env.PATH, HOME: home, PYTHONPATH: found.packages, PYTHONDONTWRITEBYTECODE: '1' };
+  const env = { PATH: process.env.PATH, HOME: home, PYTHONPATH: found.packages };
   const running = promisify(execFile)(found.python, [join(import.meta.dirname, `ask-${tool.name}.py`)], { env });
   running.child.stdin!.end(JSON.stringify(environments));
   return JSON.parse((await running).stdout);

@@ -1,7 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { build } from 'esbuild';
 import { parse } from 'yaml';
+import { TARGETS } from '../../../scripts/build/targets.ts';
 import { Kube } from '../../../shared/node/kube/client.ts';
 import { certificateConnection } from '../../../shared/node/kube/connection.ts';
 import { NAMESPACE, reference } from '../../../shared/node/kube/objects.ts';
@@ -19,9 +21,11 @@ import { applicationRecord } from './workloads.ts';
 export const PATIENCE = { timeout: 170_000, interval: 150 };
 const randomName = () => `x${randomBytes(5).toString('hex')}`;
 
-/** A cluster without nodes. */
+/** A cluster without nodes, and the operator's program, which starts three times faster as a bundle. */
 export async function startApiServer(home: TestHome) {
   home.env.NODE_COMPILE_CACHE = join(home.folder, 'compiled'); // operators start many times
+  const entryPoints = { operator: join(import.meta.dirname, 'operator-process.ts') };
+  await build({ ...TARGETS.agent[0], entryPoints, bundle: true, outdir: home.folder });
   await home.ok('cluster', 'create', 'api', '--set', 'workers=0');
   const { clusters, users } = parse(readFileSync(home.inCluster('api', 'kubeconfig'), 'utf8'));
   const [{ cluster }, { user }] = [clusters[0], users[0]];
@@ -102,7 +106,7 @@ if [ -f "$HERE/on-$name" ]; then . "$HERE/on-$name"; fi
     const { caCert, identity } = await operatorKeys('web');
     const info = JSON.stringify({ 'ca-cert': caCert, cert: identity.cert, 'private-key': identity.key });
     writeCharm(this.dataDir, { 'agents/application-web/operator.yaml': info });
-    const program = join(import.meta.dirname, 'operator-process.ts');
+    const program = join(this.server.home.folder, 'operator.mjs');
     this.process = this.server.home.spawn([process.execPath, program, this.folder, this.dataDir]);
   }
 
