@@ -15,9 +15,9 @@ interface Fixtures {
   stranger: { server: Server; port: number; requests: string[] };
 }
 
-export const test = base.extend<Fixtures, { screen: void }>({
+export const test = base.extend<Fixtures, { display: void }>({
   // One for each worker, since windows on one screen share its focus and its clipboard.
-  screen: [
+  display: [
     async ({}, use) => {
       delete process.env.DISPLAY;
       using _screen = await provideScreen();

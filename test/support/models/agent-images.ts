@@ -1,6 +1,6 @@
 import type { AssembledImage } from '../../../electron/engine/components/install/oci-archive.ts';
 import { agentImages, ownBuild } from '../../../electron/engine/models/images/agent-images.ts';
-import { loadImages } from '../../../electron/engine/models/images/load-images.ts';
+import { loadImages } from '../../../electron/engine/clusters/load-images.ts';
 import { LOCAL_REPOSITORY } from '../../../shared/common/models/agent-image.ts';
 import type { TestHome } from '../home.ts';
 
