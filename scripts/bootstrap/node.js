@@ -10,8 +10,8 @@ import { requiredBuiltins } from './required-builtins.js';
  */
 export async function bootstrapNode() {
   const { build } = await import('esbuild');
-  // Two folders deep, like the sources, which find the pins by a relative path.
-  const outfile = join(LINKS, 'bootstrap', `${process.pid}.mjs`);
+  // Three folders deep, like go-modules.ts, which finds the pins by a relative path.
+  const outfile = join(LINKS, 'bootstrap', 'node', `${process.pid}.mjs`);
   process.once('exit', () => rmSync(outfile, { force: true }));
   await build({
     entryPoints: [join(CHECKOUT, 'scripts/setup/node-main.ts')],
