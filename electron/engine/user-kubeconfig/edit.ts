@@ -1,7 +1,7 @@
 // What adding a cluster does to the bytes of a kubeconfig.
 import { isDeepStrictEqual } from 'node:util';
 import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { utf8, utf16be, utf16le } from 'iconv-lite/codecs';
+import { utf16fromString } from '@exodus/bytes/utf16.js';
 import { InputError } from '../../../shared/common/errors.ts';
 import { invalidKubeconfig, parseKubeconfig } from '../../../shared/node/kube/access/read.ts';
 import { contentOf, type NamedEntry, type Section, withEntry, withField } from './splice.ts';
@@ -9,7 +9,7 @@ import { contentOf, type NamedEntry, type Section, withEntry, withField } from '
 export type Entries = Record<Section, NamedEntry>;
 
 const SECTIONS = ['clusters', 'users', 'contexts'] as const;
-const CODECS = { 'utf-8': utf8, 'utf-16le': utf16le, 'utf-16be': utf16be };
+const UTF16_FORMATS = { 'utf-16le': 'uint8-le', 'utf-16be': 'uint8-be' } as const;
 
 export interface KubeconfigText {
   path: string;
@@ -24,8 +24,10 @@ export function decodeKubeconfig(bytes: Buffer, path: string): KubeconfigText {
   const bom = getBOMEncoding(bytes);
   // kubectl takes a carriage return alone for a line's end, and our parser does not.
   const lineEnd = whole.includes('\r') && !whole.includes('\n') ? '\r' : '\n';
-  const encode = (text: string): Buffer =>
-    Buffer.from(CODECS[bom ?? 'utf-8'].encode(text.replaceAll('\n', lineEnd), { addBOM: bom !== null }));
+  function encode(text: string): Buffer {
+    const saved = (bom ? '\uFEFF' : '') + text.replaceAll('\n', lineEnd);
+    return Buffer.from(bom && bom !== 'utf-8' ? utf16fromString(saved, UTF16_FORMATS[bom]) : saved);
+  }
   const text = whole.replaceAll(lineEnd, '\n');
   // Decoding replaces invalid bytes, which writing the file back would make permanent.
   if (text.includes('\0') || !encode(text).equals(bytes))
