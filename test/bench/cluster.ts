@@ -32,5 +32,5 @@ export async function benchCluster(): Promise<Measurement[]> {
     medianOf(`cluster ${command}`, 's', samples),
   );
   const bare = medianOf('bare node: Ready', 's', baseline);
-  return [create, bare, ratioOf(create, bare, 1.75), ...others];
+  return [create, bare, ratioOf(create, bare, 1.5), ...others];
 }

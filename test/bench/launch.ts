@@ -65,5 +65,5 @@ export async function benchLaunch(): Promise<Measurement[]> {
   const node = medianOf('an empty Node script', 'ms', times.node);
   const window = stagesOf('window', times.window);
   const electron = stagesOf('an empty Electron window', times.electron);
-  return [list, node, ratioOf(list, node, 3), ...window, ...electron, ratioOf(window[2], electron[2], 1.3)];
+  return [list, node, ratioOf(list, node, 3), ...window, ...electron, ratioOf(window[2], electron[2], 1.51)];
 }

@@ -40,7 +40,7 @@ async function compare(home: TestHome, flags: string[], controllers: readonly Co
   const name = ['system run', ...flags].join(' ');
   const ours = medianOf(`${name}: ready`, 's', ready);
   const theirs = medianOf('envtest: ready', 's', baseline);
-  return [ours, theirs, ratioOf(ours, theirs, 0.75), medianOf(`${name}: teardown`, 's', teardown, 3)];
+  return [ours, theirs, ratioOf(ours, theirs, 0.6), medianOf(`${name}: teardown`, 's', teardown, 3)];
 }
 
 export async function benchSystem(): Promise<Measurement[]> {

@@ -11,7 +11,7 @@ interface ClientConfig {
   caBundle?: string;
 }
 
-export interface Schema {
+interface Schema {
   type?: string;
   description?: string;
   properties?: Record<string, Schema>;
@@ -46,6 +46,25 @@ export function storedKindOf({ spec }: Crd): Kind {
   const served = spec.versions.filter((version) => version.served);
   const version = served.find(({ storage }) => storage) ?? served.at(-1);
   return { apiVersion: `${spec.group}/${version?.name}`, kind: spec.names.kind };
+}
+
+function undescribed({ description: _, ...schema }: Schema): Schema {
+  const { properties, items, additionalProperties: rest } = schema;
+  return {
+    ...schema,
+    properties:
+      properties && Object.fromEntries(Object.entries(properties).map(([name, one]) => [name, undescribed(one)])),
+    items: items && undescribed(items),
+    additionalProperties: typeof rest === 'object' ? undescribed(rest) : rest,
+  };
+}
+
+export function withoutDescriptions(crd: Crd): Crd {
+  const versions = crd.spec.versions.map((version) => {
+    const schema = version.schema?.openAPIV3Schema;
+    return schema ? { ...version, schema: { openAPIV3Schema: undescribed(schema) } } : version;
+  });
+  return { ...crd, spec: { ...crd.spec, versions } };
 }
 
 /** Each controller's share. An object that is defined twice belongs to the later definition alone. */

@@ -1,13 +1,9 @@
-// What a system can do without, to start faster.
+// A lean system serves only its own controllers and a few kinds. A local cluster's is one, which saves its create
+// over a tenth of its CPU time.
 import { flags } from './control-plane.ts';
-import { type Definition, isCrd, type Schema } from './definitions.ts';
+import type { Crd } from './definitions.ts';
 
-export interface Trim {
-  apiServerArgs: readonly string[];
-  definition: (definition: Definition) => Definition;
-}
-
-/** They describe workloads and who may touch them, and the system has no workloads. */
+/** These APIs describe workloads and who may touch them, and the system has no workloads. */
 const UNUSED_APIS = [
   'apps/v1',
   'autoscaling/v1',
@@ -23,55 +19,22 @@ const UNUSED_APIS = [
   'storage.k8s.io/v1',
 ];
 
-/** Each of these watches one of those. */
-const THEIR_PLUGINS = ['Priority', 'RuntimeClass', 'DefaultStorageClass', 'PersistentVolumeClaimResize'];
+/** Each of these admission plugins watches one of the unused APIs. */
+const UNUSED_PLUGINS = ['Priority', 'RuntimeClass', 'DefaultStorageClass', 'PersistentVolumeClaimResize'];
 
-const LEAN_API_SERVER = flags({
+export const LEAN_API_SERVER_ARGS = flags({
   'runtime-config': UNUSED_APIS.map((api) => `${api}=false`).join(','),
-  'disable-admission-plugins': THEIR_PLUGINS.join(','),
-  // Every certificate that the system issues is an administrator's, and those are never asked.
+  'disable-admission-plugins': UNUSED_PLUGINS.join(','),
+  // Every certificate that the system issues is in system:masters, which bypasses authorization.
   'authorization-mode': 'AlwaysDeny',
 });
 
-function undescribed({ description: _, ...schema }: Schema): Schema {
-  const { properties, items, additionalProperties: rest } = schema;
-  return {
-    ...schema,
-    properties:
-      properties && Object.fromEntries(Object.entries(properties).map(([name, one]) => [name, undescribed(one)])),
-    items: items && undescribed(items),
-    additionalProperties: typeof rest === 'object' ? undescribed(rest) : rest,
-  };
-}
-
-function terseDefinition(definition: Definition): Definition {
-  if (!isCrd(definition)) return definition;
-  const versions = definition.spec.versions.map((version) => {
-    const schema = version.schema?.openAPIV3Schema;
-    return schema ? { ...version, schema: { openAPIV3Schema: undescribed(schema) } } : version;
-  });
-  return { ...definition, spec: { ...definition.spec, versions } };
-}
-
 const ANY_OBJECT = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
 
-function leanDefinition(definition: Definition, used: readonly string[]): Definition {
-  if (!isCrd(definition)) return definition;
-  const versions = definition.spec.versions
+/** Keeps only a CRD's stored version, and keeps its schema only if its kind is one of `usedKinds`. */
+export function leanCrd(crd: Crd, usedKinds: readonly string[]): Crd {
+  const versions = crd.spec.versions
     .filter(({ storage }) => storage)
-    .map((version) => (used.includes(definition.spec.names.kind) ? version : { ...version, schema: ANY_OBJECT }));
-  return terseDefinition({ ...definition, spec: { ...definition.spec, versions } });
-}
-
-export const WHOLE: Trim = { apiServerArgs: ['--authorization-mode=RBAC'], definition: (definition) => definition };
-
-/** CRDs lose their prose for `kubectl explain`, which is most of their size. */
-export const TERSE: Trim = { ...WHOLE, definition: terseDefinition };
-
-/**
- * For a system that only its controllers use, and whose only custom objects are of the kinds `used`. It also loses
- * the workload APIs, the versions that are only converted to, and the schemas of all other kinds.
- */
-export function lean(used: readonly string[]): Trim {
-  return { apiServerArgs: LEAN_API_SERVER, definition: (definition) => leanDefinition(definition, used) };
+    .map((version) => (usedKinds.includes(crd.spec.names.kind) ? version : { ...version, schema: ANY_OBJECT }));
+  return { ...crd, spec: { ...crd.spec, versions } };
 }

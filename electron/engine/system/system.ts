@@ -11,11 +11,11 @@ import { pause, pollUntil, type Task, together } from '../../../shared/node/asyn
 import { makePrivateFolder, removeWhole } from '../../../shared/node/storage/files.ts';
 import type { ControllerSpec } from './controller-spec.ts';
 import { installController, prepareController, type PreparedController, writeOwnFiles } from './controller.ts';
-import { isCrd, storedKindOf, loadDefinitions } from './definitions.ts';
+import { type Definition, isCrd, loadDefinitions, storedKindOf, withoutDescriptions } from './definitions.ts';
 import { awaitDiscovery } from './discovery.ts';
 import type { Encryption } from './encryption.ts';
+import { LEAN_API_SERVER_ARGS, leanCrd } from './lean.ts';
 import { prepareServers } from './servers.ts';
-import { type Trim, WHOLE } from './trims.ts';
 
 const RENEW_FILES_MS = 60_000;
 
@@ -25,7 +25,10 @@ export interface SystemOptions extends Observer {
   /** Holds etcd's data, which outlasts teardown, and the temporary files, which do not. */
   folder: string;
   controllers: readonly ControllerSpec[];
-  trim?: Trim;
+  /** Drops the CRDs' text for `kubectl explain`, which is most of their size. */
+  stripCrdDescriptions?: boolean;
+  /** Makes it a lean system, in which custom objects of any other kind are not validated. */
+  usedKinds?: readonly string[];
   /** By default, a key that is kept in `folder`. */
   encryption?: Encryption;
   /** Takes that key and the controllers' credentials out of the temporary files. It is removed at teardown. */
@@ -108,7 +111,7 @@ export class System implements AsyncDisposable {
     const {
       folder,
       controllers,
-      trim = WHOLE,
+      usedKinds,
       encryption,
       keysFolder = this.#temporary,
       replaceSecrets,
@@ -120,7 +123,7 @@ export class System implements AsyncDisposable {
     await makePrivateFolder(this.#temporary);
     const servers = await prepareServers(
       { state: folder, pki: join(keysFolder, 'pki'), encryption },
-      trim.apiServerArgs,
+      usedKinds ? LEAN_API_SERVER_ARGS : ['--authorization-mode=RBAC'],
       signal,
     );
 
@@ -132,7 +135,7 @@ export class System implements AsyncDisposable {
     const prepareAll: Task<PreparedController[]> = async (until) => {
       const shares = await loadDefinitions(controllers, until);
       const preparations = controllers.map((spec, index): Task<PreparedController> => {
-        const definitions = shares.get(spec)?.map(trim.definition) ?? [];
+        const definitions = shares.get(spec)?.map((definition) => this.#trimmed(definition)) ?? [];
         const setting = { spec, definitions, folder: join(keysFolder, 'controllers', String(index)) };
         return (either) => prepareController(setting, servers, either);
       });
@@ -164,6 +167,13 @@ export class System implements AsyncDisposable {
     // Its own /readyz takes a second more, for default roles that no administrator needs.
     waitingFor?.('the default namespace');
     await pollUntil(() => retryTransient(() => kube.find(reference(NAMESPACE, 'default'), signal), signal), signal);
+  }
+
+  #trimmed(definition: Definition): Definition {
+    const { usedKinds, stripCrdDescriptions } = this.#options;
+    if (!isCrd(definition)) return definition;
+    const crd = usedKinds ? leanCrd(definition, usedKinds) : definition;
+    return stripCrdDescriptions ? withoutDescriptions(crd) : crd;
   }
 
   async #renewFiles({ spec, folder }: PreparedController, signal: AbortSignal): Promise<void> {

@@ -40,7 +40,7 @@ const ADVICE = new Set(['VMIdentityNone']);
 
 export type ManagementOptions = Pick<
   SystemOptions,
-  'controllers' | 'trim' | 'encryption' | 'keysFolder' | 'replaceSecrets'
+  'controllers' | 'stripCrdDescriptions' | 'usedKinds' | 'encryption' | 'keysFolder' | 'replaceSecrets'
 >;
 
 /** A cluster's own system, running and watched for the length of a run. */

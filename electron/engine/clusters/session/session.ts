@@ -12,7 +12,6 @@ import { platformNamed } from '../../platforms/index.ts';
 import type { Platform } from '../../platforms/platform.ts';
 import type { PlanOptions } from '../../runs/plan.ts';
 import type { Step, StepContext } from '../../runs/run.ts';
-import { lean, TERSE } from '../../system/trims.ts';
 import type { ClusterWork } from '../plan.ts';
 import { requireCapability } from '../capabilities.ts';
 import { EtcdKey } from '../secrets/etcd-key.ts';
@@ -176,8 +175,13 @@ export class ClusterSession {
     const controllers = await platform.controllers(setting);
     const manifests = await this.manifests();
     const sealed = account && (await sealedSystem(context, await this.etcdKey(), answers, manifests));
-    const trim = machines ? TERSE : lean(manifests.map(({ kind }) => kind));
-    this.#management = new ManagementCluster(context, store, { controllers, trim, ...sealed?.options });
+    const usedKinds = machines ? undefined : manifests.map(({ kind }) => kind);
+    this.#management = new ManagementCluster(context, store, {
+      controllers,
+      stripCrdDescriptions: true,
+      usedKinds,
+      ...sealed?.options,
+    });
     const renewsCredentials = account && submitted && withCredentials;
     await this.#management.start(renewsCredentials ? manifests.filter(holdsCredentials) : [], machines !== undefined);
     await sealed?.follow(this.#management);

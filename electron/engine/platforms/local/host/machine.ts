@@ -7,7 +7,6 @@ import { base64 } from '../../../../../shared/node/kube/objects.ts';
 import type { CertificateAccess } from '../../../../../shared/node/kube/connection.ts';
 import { isAlive, type ProcessIdentity } from '../../../../../shared/node/process/identity.ts';
 import { LOOPBACK } from '../../../../../shared/node/process/ports.ts';
-import { answersOk } from '../../../../../shared/node/process/probe.ts';
 import { sendSignal } from '../../../../../shared/node/process/signals.ts';
 import { pollUntil } from '../../../../../shared/node/async/wait.ts';
 import {
@@ -40,7 +39,7 @@ export function machineFolder(machines: string, namespace: string, name: string)
 
 /**
  * One local cluster as the host sees it. Any process may make one of these, since the truth is on disk.
- * `cluster list` does, so the methods that need the X.509, tar or YAML libraries import them late.
+ * `cluster list` does, so the methods that need TLS, X.509, tar or YAML import them late.
  */
 export class LocalMachine implements Host {
   readonly #files: MachineFiles;
@@ -84,6 +83,7 @@ export class LocalMachine implements Host {
   }
 
   async answers(): Promise<boolean> {
+    const { answersOk } = await import('../../../../../shared/node/process/probe.ts');
     const access = await this.access();
     return access !== undefined && answersOk(`${access.server}/livez`, access, ANSWER_LIMIT_MS);
   }
