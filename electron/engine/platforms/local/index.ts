@@ -6,7 +6,6 @@ import { MANAGER_HEALTH, NO_CRD_MIGRATION } from '../../system/controller-spec.t
 import { cacheFolder } from '../../components/cache.ts';
 import { namesIn } from '../../../../shared/node/storage/files.ts';
 import type { Platform } from '../platform.ts';
-import { localChecks } from './checks.ts';
 import { localCrds } from './crds.ts';
 import { bundlePath } from '../../paths/installation.ts';
 import { LocalMachine, machineFolder } from './host/machine.ts';
@@ -24,7 +23,8 @@ export const local: Platform = {
   problems: localProblems,
   manifests: async (answers) => localManifests(answers),
   components: ({ workers }) => ['etcd', 'kubernetes', 'cluster-api', ...(workers > 0 ? NODE_COMPONENTS : [])],
-  checks: localChecks,
+  // Every command loads this file, and only a create needs the checks.
+  checks: async (answers) => (await import('./checks.ts')).localChecks(answers),
 
   controllers: async ({ folder, purpose }) => [
     managerController('cluster-api', [

@@ -27,7 +27,6 @@ import {
   storedProcess,
   storedSettings,
 } from './machine-files.ts';
-import { runAsNodeRoot } from './user-namespace.ts';
 
 const STOP_GRACE_MS = 30_000;
 const KILL_LIMIT_MS = 15_000;
@@ -39,7 +38,7 @@ export function machineFolder(machines: string, namespace: string, name: string)
 
 /**
  * One local cluster as the host sees it. Any process may make one of these, since the truth is on disk.
- * `cluster list` does, so the methods that need TLS, X.509, tar or YAML import them late.
+ * `cluster list` does, and its start time is why the other methods import their code late.
  */
 export class LocalMachine implements Host {
   readonly #files: MachineFiles;
@@ -163,7 +162,7 @@ export class LocalMachine implements Host {
     } catch (error) {
       if (codeOf(error) !== 'EACCES' && codeOf(error) !== 'EPERM') throw error;
       // Pods' files belong to subordinate ids, which only the node's own root can remove.
-      await runAsNodeRoot(['rm', '-rf', '--', this.#files.sandbox], signal);
+      await (await import('./user-namespace.ts')).runAsNodeRoot(['rm', '-rf', '--', this.#files.sandbox], signal);
       await rm(this.#files.folder, { recursive: true, force: true });
     }
   }
