@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { unitNumber } from '../../shared/common/models/names.ts';
-import { isDoomed, type TaskRecord } from '../../shared/common/models/records.ts';
+import { isUnitDying, type TaskRecord } from '../../shared/common/models/records.ts';
 import { SERVICE_ACCOUNT_DIR } from '../../shared/node/kube/in-cluster.ts';
 import { reference, type Service, SERVICE } from '../../shared/node/kube/objects.ts';
 import { retryTransient } from '../../shared/node/kube/retry.ts';
@@ -52,7 +52,7 @@ export function unitHost(unit: string, config: HostConfig, shared: Shared): Unit
       const application = api.application();
       return {
         application,
-        dying: isDoomed(unit, application),
+        dying: isUnitDying(unit, application),
         charmReady: installer.has(application),
         address: api.board.unit(unit).pod?.address,
         tasks: tasks().filter((task) => task.unit === unit),

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
-import { ApplicationRecord, isDoomed } from '../../shared/common/models/records.ts';
+import { ApplicationRecord, isUnitDying } from '../../shared/common/models/records.ts';
 import { charmVersionOf } from '../../shared/node/juju/sidecar-pod.ts';
 import type { PodIdentity } from './pod-identity.ts';
 
@@ -28,7 +28,7 @@ export class PinnedCharm {
     }
     if (!this.#pinned) return undefined;
     const { charm, resources, files, storage } = this.#pinned;
-    const { revision } = isDoomed(this.#pod.unit, latest) ? latest : this.#pinned;
+    const { revision } = isUnitDying(this.#pod.unit, latest) ? latest : this.#pinned;
     return { ...latest, charm, resources, files, storage, revision };
   }
 }

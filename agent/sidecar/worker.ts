@@ -6,7 +6,7 @@ import { unlessAborted } from '../../shared/node/async/wait.ts';
 import { messageOf } from '../../shared/common/errors.ts';
 import { unitTag } from '../../shared/common/models/names.ts';
 import { isPodReady, type Pod } from '../../shared/node/kube/workloads.ts';
-import { isDoomed, type TaskRecord } from '../../shared/common/models/records.ts';
+import { isUnitDying, type TaskRecord } from '../../shared/common/models/records.ts';
 import { CONTAINERS_DIR } from '../../shared/node/juju/sidecar-pod.ts';
 import { Bell } from '../engine/bell.ts';
 import { Scope } from '../engine/scope.ts';
@@ -64,7 +64,7 @@ export class UnitWorker {
       await unlessAborted(this.#startServices(services.signal), signal);
       for (;;) {
         // The pod stays after its unit has gone, until the desktop lowers the replicas.
-        await this.#changes.until(() => exists() || !isDoomed(unit, api.application()), signal);
+        await this.#changes.until(() => exists() || !isUnitDying(unit, api.application()), signal);
         await this.#runUnit(signal);
         api.board.removeUnit(unit);
         this.#log('info', `Removed ${unit}.`);

@@ -4,8 +4,8 @@ import {
   type DeletePreview,
   type Leftover,
   RESOURCE_NOUNS,
-  VOLUME_FATES,
-  type VolumeFate,
+  VOLUME_CHOICES,
+  type VolumeChoice,
 } from '../../shared/common/cluster-contents.ts';
 import { Choices, TextChoice } from '../fields/Choices.tsx';
 import { BoxedTable } from '../forms/BoxedTable.tsx';
@@ -16,8 +16,8 @@ interface Props {
   preview: DeletePreview;
   /** A local cluster's volumes always go with it. */
   isAsked: boolean;
-  fate: VolumeFate | undefined;
-  onChoose: (fate: VolumeFate | undefined) => void;
+  choice: VolumeChoice | undefined;
+  onChoose: (choice: VolumeChoice | undefined) => void;
 }
 
 function noted(id: string | undefined, note: string | undefined): ReactNode {
@@ -50,7 +50,7 @@ export function LeftoverTable({ leftovers }: { leftovers: Leftover[] }): ReactNo
 }
 
 /** What a delete takes besides the machines, and the choice about its volumes. */
-export function DeleteContents({ preview, isAsked, fate, onChoose }: Props): ReactNode {
+export function DeleteContents({ preview, isAsked, choice, onChoose }: Props): ReactNode {
   const { loadBalancers, volumes, staying, unchecked, canKeep } = preview;
   if (!unchecked && loadBalancers.length + volumes.length + staying.length === 0) return null;
   const destroy = canKeep ? 'Their data is lost for good.' : 'Not all can be kept, so copy what you need first.';
@@ -72,8 +72,8 @@ export function DeleteContents({ preview, isAsked, fate, onChoose }: Props): Rea
       {isAsked && (
         <Choices
           label="What becomes of the volumes?"
-          value={fate ?? ''}
-          onChange={(value) => onChoose(VOLUME_FATES.find((one) => one === value))}
+          value={choice ?? ''}
+          onChange={(value) => onChoose(VOLUME_CHOICES.find((one) => one === value))}
         >
           {canKeep && (
             <TextChoice value="keep" title="Keep them" detail="Their disks stay in the cloud, and cost money." />

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { create } from 'zustand';
-import type { VolumeFate } from '../../shared/common/cluster-contents.ts';
+import type { VolumeChoice } from '../../shared/common/cluster-contents.ts';
 import type { ClusterSummary } from '../../shared/common/clusters.ts';
 import { Checkbox } from '../fields/Checkbox.tsx';
 import { ConfirmName } from '../fields/ConfirmName.tsx';
@@ -41,7 +41,7 @@ function DeleteForm({ cluster }: { cluster: ClusterSummary }): ReactNode {
   const preview = result?.ok && way !== 'abandon' ? result.value : undefined;
   const isLooking = !result && way === 'delete';
   const isAsked = Boolean(cloud && preview?.volumes.length);
-  const [fate, setFate] = useState<VolumeFate>();
+  const [choice, setChoice] = useState<VolumeChoice>();
 
   async function request(): ReturnType<typeof requestRun> {
     const outcome = await requestRun({
@@ -49,12 +49,12 @@ function DeleteForm({ cluster }: { cluster: ClusterSummary }): ReactNode {
       name,
       force: way !== 'delete',
       abandon: way === 'abandon',
-      storage: isAsked ? fate : undefined,
+      storage: isAsked ? choice : undefined,
       shown: preview?.volumes.map(({ uid }) => uid) ?? [],
     });
     if (outcome?.ok !== false || !outcome.failure.problems?.some(({ field }) => field === 'storage')) return outcome;
     // The volumes have changed since the user chose, so the choice is void.
-    setFate(undefined);
+    setChoice(undefined);
     refetch();
     const words = { message: 'Its volumes are no longer as they were listed.', remedy: 'Look at the list again.' };
     return { ok: false, failure: { ...outcome.failure, ...words } };
@@ -67,7 +67,7 @@ function DeleteForm({ cluster }: { cluster: ClusterSummary }): ReactNode {
       if (run && (cloud || way === 'abandon')) followRun(run);
       else goHome();
     });
-  const isDisabled = typed !== name || isLooking || (isAsked && !fate);
+  const isDisabled = typed !== name || isLooking || (isAsked && !choice);
 
   const verb = way === 'abandon' ? 'Forget' : 'Delete';
 
@@ -93,7 +93,7 @@ function DeleteForm({ cluster }: { cluster: ClusterSummary }): ReactNode {
           Looking for its {cloud && 'load balancers and '}volumes…
         </p>
       )}
-      {preview && <DeleteContents preview={preview} isAsked={isAsked} fate={fate} onChoose={setFate} />}
+      {preview && <DeleteContents preview={preview} isAsked={isAsked} choice={choice} onChoose={setChoice} />}
       <ConfirmName name={name} value={typed} onChange={setTyped} />
       {resort && (
         <Checkbox label={resort.label} help={resort.help} isSelected={isResorting} onChange={setIsResorting} />

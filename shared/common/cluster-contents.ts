@@ -1,7 +1,7 @@
 // The load balancers and volumes of a cluster. Cluster API does not know of them, so a delete must handle them itself.
 
-export const VOLUME_FATES = ['keep', 'destroy'] as const;
-export type VolumeFate = (typeof VOLUME_FATES)[number];
+export const VOLUME_CHOICES = ['keep', 'destroy'] as const;
+export type VolumeChoice = (typeof VOLUME_CHOICES)[number];
 
 /** A PersistentVolume. */
 export interface ClusterVolume {
@@ -60,18 +60,18 @@ export const RESOURCE_NOUNS: Record<CloudResource['kind'], string> = {
   snapshot: 'Snapshot',
 };
 
-export function volumeInWords({ name, claim, size, id, goesWith, isStatic }: ClusterVolume): string {
-  const fate = goesWith ? `goes with ${goesWith}` : isStatic && 'not made by the cluster, so never destroyed';
-  const facts = [size, id ?? (claim && name), fate].filter(Boolean).join(', ');
+export function describeVolume({ name, claim, size, id, goesWith, isStatic }: ClusterVolume): string {
+  const note = goesWith ? `goes with ${goesWith}` : isStatic && 'not made by the cluster, so never destroyed';
+  const facts = [size, id ?? (claim && name), note].filter(Boolean).join(', ');
   return facts ? `${claim ?? name} (${facts})` : name;
 }
 
-export function resourceInWords({ name, id }: CloudResource): string {
+export function describeResource({ name, id }: CloudResource): string {
   return id ? `${name} (${id})` : name;
 }
 
-export function leftoverInWords(leftover: Leftover): string {
-  return `${RESOURCE_NOUNS[leftover.kind]} ${resourceInWords(leftover)}: ${leftover.why}`;
+export function describeLeftover(leftover: Leftover): string {
+  return `${RESOURCE_NOUNS[leftover.kind]} ${describeResource(leftover)}: ${leftover.why}`;
 }
 
 /** A heading and an indented line for each item, or nothing where there are none. */

@@ -14,12 +14,7 @@ export interface Failure {
   problems?: FieldProblem[];
 }
 
-export interface ErrorDetails {
-  remedy: string;
-  logTail?: string[];
-  problems?: FieldProblem[];
-  cause?: unknown;
-}
+export type ErrorDetails = Pick<Failure, 'remedy' | 'logTail' | 'problems'> & { cause?: unknown };
 
 /** Something went wrong that we can name and suggest a way out of. */
 export class SlipwayError extends Error {

@@ -3,7 +3,7 @@
 // A field that holds a path or a secret needs a guard in electron/main/calls/runs.ts, which knows fields by name.
 import * as z from 'zod';
 import { SECRET_STORAGES } from './answers.ts';
-import { VOLUME_FATES } from './cluster-contents.ts';
+import { VOLUME_CHOICES } from './cluster-contents.ts';
 import { answers, name, ref, text, variables } from './inputs.ts';
 
 const flag = z.boolean().optional();
@@ -15,7 +15,7 @@ const named = z.array(text);
 /** Each is `APP` or `APP:ENDPOINT`. */
 const endpoints = z.tuple([text, text]);
 /** What becomes of the volumes that would go with a cluster or its machines. */
-const storage = z.enum(VOLUME_FATES).optional();
+const storage = z.enum(VOLUME_CHOICES).optional();
 /** Where a cluster's secrets are kept. By default in the keychain, or with none in an owner-only file. */
 const secretStorage = z.enum(SECRET_STORAGES).optional();
 

@@ -1,10 +1,10 @@
 import {
   type ClusterContents,
-  leftoverInWords,
+  describeLeftover,
   listed,
-  resourceInWords,
-  type VolumeFate,
-  volumeInWords,
+  describeResource,
+  type VolumeChoice,
+  describeVolume,
 } from '../../../shared/common/cluster-contents.ts';
 import { existing } from '../../engine/clusters/plan.ts';
 import { mayBeBilled } from '../../engine/clusters/capabilities.ts';
@@ -19,12 +19,12 @@ interface Flags extends StorageOptions {
   abandon?: boolean;
 }
 
-function contentsInWords(contents: ClusterContents, storage: VolumeFate | undefined): string[] {
+function describeContents(contents: ClusterContents, storage: VolumeChoice | undefined): string[] {
   const { loadBalancers, volumes, staying, unchecked } = contents;
   return [
-    ...listed('It removes the load balancers of these Services:', loadBalancers.map(resourceInWords)),
-    ...listed(`It ${storage === 'keep' ? 'keeps' : 'destroys'} these volumes:`, volumes.map(volumeInWords)),
-    ...listed('These stay in its cloud:', staying.map(leftoverInWords)),
+    ...listed('It removes the load balancers of these Services:', loadBalancers.map(describeResource)),
+    ...listed(`It ${storage === 'keep' ? 'keeps' : 'destroys'} these volumes:`, volumes.map(describeVolume)),
+    ...listed('These stay in its cloud:', staying.map(describeLeftover)),
     ...(unchecked ? [`${unchecked} Any that it has may be lost with it, or stay and cost money.`] : []),
   ];
 }
@@ -43,7 +43,7 @@ async function confirm(invocation: Invocation, name: string, flags: Flags): Prom
   // --force is for a cluster whose state cannot be read.
   const contents = await (isForced ? preview.catch(() => undefined) : preview);
   const opening = `This deletes "${name}" with all its ${isBilled ? 'machines and their data' : 'pods and volumes'}.`;
-  const lines = [opening, ...(contents ? contentsInWords(contents, storage) : [])];
+  const lines = [opening, ...(contents ? describeContents(contents, storage) : [])];
   await confirmDeletion(invocation, name, lines.length > 1 ? `${lines.join('\n')}\nThis cannot be undone.` : opening);
   return contents?.volumes.map(({ uid }) => uid);
 }

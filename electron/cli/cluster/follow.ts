@@ -1,9 +1,9 @@
 // The outcome of a run on a cluster, with what to do next.
 import {
   type DeletionReport,
-  leftoverInWords,
+  describeLeftover,
   listed,
-  type VolumeFate,
+  type VolumeChoice,
 } from '../../../shared/common/cluster-contents.ts';
 import type { ClusterSummary } from '../../../shared/common/clusters.ts';
 import { InputError } from '../../../shared/common/errors.ts';
@@ -29,17 +29,17 @@ function closingWords(operation: Operation, { name, cloud, kubeconfig = '' }: Cl
   return `${idle}\n"${name}" is ready. ${use}`;
 }
 
-export function storageOf({ keepStorage, destroyStorage }: StorageOptions): VolumeFate | undefined {
+export function storageOf({ keepStorage, destroyStorage }: StorageOptions): VolumeChoice | undefined {
   if (keepStorage) return 'keep';
   return destroyStorage ? 'destroy' : undefined;
 }
 
-function deletedInWords(name: string, { left = [], unchecked }: Partial<DeletionReport> = {}): string {
+function describeDeletion(name: string, { left = [], unchecked }: Partial<DeletionReport> = {}): string {
   return [
     `"${name}" is deleted.`,
     ...listed(
       'These are left in its cloud, and may cost money until you remove them there:',
-      left.map(leftoverInWords),
+      left.map(describeLeftover),
     ),
     ...(unchecked ? [`${unchecked} Any that it had may be left in its cloud, and cost money.`] : []),
   ].join('\n');
@@ -75,7 +75,7 @@ export async function runOnCluster(
   if (status === 'succeeded' && operation === 'delete') {
     const words = result?.setAside
       ? `"${name}" is forgotten here, but not deleted in its cloud.`
-      : deletedInWords(name, result);
+      : describeDeletion(name, result);
     return output.succeed({ name, operation, notes, ...result }, words);
   }
   const cluster = await summarise(new ClusterStore(name));

@@ -14,9 +14,10 @@ import {
   reference,
   STATEFUL_SET,
 } from '../../../shared/node/kube/objects.ts';
-import { imagesOf, type OperatorObject } from './model-operator/summary.ts';
+import { imagesOf } from './model-operator/summary.ts';
 import { CLUSTER_WIDE, deleteAndWait } from './removal.ts';
 import { unlessForbidden } from '../../../shared/node/kube/rights.ts';
+import type { Workload } from '../../../shared/node/kube/workloads.ts';
 import { isOldOperator } from './upgrade/versions.ts';
 import type { ModelNamespace } from './volumes/read.ts';
 
@@ -83,8 +84,7 @@ export async function guardAgainstOldOperators(
   for (const { object } of staying) {
     const application = object.metadata.labels?.[APPLICATION_LABEL];
     const operator =
-      application &&
-      (await kube.find<OperatorObject>(reference(STATEFUL_SET, operatorName(application), model), signal));
+      application && (await kube.find<Workload>(reference(STATEFUL_SET, operatorName(application), model), signal));
     if (!operator || !isOldOperator(imagesOf(operator).version)) continue;
     if (!force) {
       const message = `The operator of "${application}" is an older one, which would delete ${describeObject(object)} with all that it holds.`;

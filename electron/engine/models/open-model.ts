@@ -3,7 +3,8 @@ import { type LabelScheme, labelSchemeOf } from '../../../shared/node/juju/label
 import { checkName, MODEL_OPERATOR } from '../../../shared/common/models/names.ts';
 import type { ModelRef, Target } from '../../../shared/common/models/views.ts';
 import { DEPLOYMENT, NAMESPACE, reference } from '../../../shared/node/kube/objects.ts';
-import { imagesOf, type ModelImages, type OperatorObject, summariseModel } from './model-operator/summary.ts';
+import type { Workload } from '../../../shared/node/kube/workloads.ts';
+import { imagesOf, type ModelImages, summariseModel } from './model-operator/summary.ts';
 import { type ConnectedTarget, connectTarget } from '../clusters/target.ts';
 
 export interface Model extends ConnectedTarget {
@@ -28,7 +29,7 @@ export async function openModel({ target, model: name }: ModelRef, signal?: Abor
   const connected = await connectTarget(target, signal);
   const [namespace, operator] = await Promise.all([
     connected.kube.find(reference(NAMESPACE, name), signal),
-    connected.kube.find<OperatorObject>(reference(DEPLOYMENT, MODEL_OPERATOR, name), signal),
+    connected.kube.find<Workload>(reference(DEPLOYMENT, MODEL_OPERATOR, name), signal),
   ]);
   if (!operator) throw noSuchModel(name, connected.server);
   const { uuid, madeBy } = summariseModel(operator, namespace);

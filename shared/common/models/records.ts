@@ -77,7 +77,7 @@ export const ApplicationRecord = z.object({
 export type ApplicationRecord = z.infer<typeof ApplicationRecord>;
 
 /** Whether the user no longer wants that unit. */
-export function isDoomed(unit: string, { life, scale }: ApplicationRecord): boolean {
+export function isUnitDying(unit: string, { life, scale }: ApplicationRecord): boolean {
   return life === 'dying' || unitNumber(unit) >= scale;
 }
 

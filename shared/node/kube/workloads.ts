@@ -10,6 +10,7 @@ export interface VolumeMount {
 export interface Container {
   name: string;
   image: string;
+  args?: string[];
   volumeMounts?: VolumeMount[];
   [field: string]: unknown;
 }
@@ -17,6 +18,7 @@ export interface Container {
 export interface PodBody {
   containers: Container[];
   initContainers?: Container[];
+  imagePullSecrets?: { name: string }[];
   volumes?: { name: string; [source: string]: unknown }[];
   [field: string]: unknown;
 }
@@ -61,7 +63,14 @@ export interface Workload extends KubeObject {
     updateStrategy?: { type?: string; rollingUpdate?: { partition?: number } };
     [field: string]: unknown;
   };
-  status?: { observedGeneration?: number; desiredNumberScheduled?: number; conditions?: KubeCondition[] };
+  status?: {
+    observedGeneration?: number;
+    replicas?: number;
+    updatedReplicas?: number;
+    readyReplicas?: number;
+    desiredNumberScheduled?: number;
+    conditions?: KubeCondition[];
+  };
 }
 
 export const WORKLOAD_KINDS = {

@@ -2,8 +2,8 @@
 import {
   type ClusterVolume,
   listed,
-  type VolumeFate,
-  volumeInWords,
+  type VolumeChoice,
+  describeVolume,
 } from '../../../../shared/common/cluster-contents.ts';
 import { MACHINE_POOL } from '../../../../shared/node/kube/cluster-api.ts';
 import { connectWithKubeconfig } from '../../../../shared/node/kube/load-kubeconfig.ts';
@@ -18,7 +18,7 @@ import { isKind, type CapiObject } from '../view/view.ts';
 const DELETE_FIRST = 'cluster.x-k8s.io/delete-machine';
 
 /** The user's choice, or on a resume, the uids of the volumes that the choice covered. */
-export type Consent = VolumeFate | readonly string[] | undefined;
+export type Consent = VolumeChoice | readonly string[] | undefined;
 
 const isMarked = ({ metadata }: CapiObject): boolean => metadata.annotations?.[DELETE_FIRST] !== undefined;
 
@@ -77,7 +77,7 @@ export class NodeVolumes {
     if (uncovered.length > 0) {
       throw storageRefusal(
         consent === 'keep' ? 'cannot-keep' : 'storage-choice-needed',
-        listed('These volumes lie on machines that would go, and cannot outlive them:', uncovered.map(volumeInWords)),
+        listed('These volumes lie on machines that would go, and cannot outlive them:', uncovered.map(describeVolume)),
         `Copy their data elsewhere. Then delete them, or run \`slipway cluster ${command}\` with --destroy-storage.`,
       );
     }
@@ -87,6 +87,6 @@ export class NodeVolumes {
 
 /** Notes each volume, and returns their uids for the record. */
 export function announced(volumes: readonly ClusterVolume[], { note }: StepContext): string[] {
-  for (const volume of volumes) note(`Destroying the volume ${volumeInWords(volume)} with its machine.`);
+  for (const volume of volumes) note(`Destroying the volume ${describeVolume(volume)} with its machine.`);
   return volumes.map(({ uid }) => uid);
 }

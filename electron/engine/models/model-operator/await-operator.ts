@@ -1,7 +1,7 @@
 import { SlipwayError } from '../../../../shared/common/errors.ts';
 import { selectorText } from '../../../../shared/node/juju/labels.ts';
 import { MODEL_OPERATOR } from '../../../../shared/common/models/names.ts';
-import { isPodLive, isPodReady, type Pod, podProblem } from '../../../../shared/node/kube/workloads.ts';
+import { isPodLive, isPodReady, type Pod, podProblem, type Workload } from '../../../../shared/node/kube/workloads.ts';
 import type { Kube } from '../../../../shared/node/kube/client.ts';
 import { conditionOf, DEPLOYMENT, EVENT, type KubeObject, POD } from '../../../../shared/node/kube/objects.ts';
 import { watchKinds } from '../../../../shared/node/kube/watch.ts';
@@ -9,7 +9,7 @@ import { watchUntil } from '../../../../shared/node/async/wait.ts';
 import type { StepContext } from '../../runs/run.ts';
 import { CHARMS_CLAIM } from './deployment.ts';
 import type { ModelSpec } from './spec.ts';
-import { isRolledOut, type OperatorObject } from './summary.ts';
+import { isRolledOut } from './summary.ts';
 
 interface KubeEvent extends KubeObject {
   type?: string;
@@ -63,7 +63,7 @@ export async function awaitModelOperator(
   ];
   function isReady(objects: KubeObject[]): boolean {
     const byKind = Object.groupBy(objects, ({ kind }) => kind);
-    const [operator] = (byKind.Deployment ?? []) as OperatorObject[];
+    const [operator] = (byKind.Deployment ?? []) as Workload[];
     if (!operator) throw failed('its Deployment was deleted.', 'Try again.');
     const pod = ((byKind.Pod ?? []) as Pod[]).find(isPodLive);
     const why = latestWarning((byKind.Event ?? []) as KubeEvent[], pod);

@@ -8,29 +8,8 @@ import {
   MODEL_UUID_LABEL,
 } from '../../../../shared/node/juju/labels.ts';
 import type { ModelSummary } from '../../../../shared/common/models/views.ts';
-import type { KubeCondition, KubeObject } from '../../../../shared/node/kube/objects.ts';
-
-interface Container {
-  name: string;
-  image: string;
-  args?: string[];
-}
-
-export interface OperatorObject extends KubeObject {
-  spec: {
-    replicas?: number;
-    template: {
-      spec: { containers: Container[]; initContainers?: Container[]; imagePullSecrets?: { name: string }[] };
-    };
-  };
-  status?: {
-    observedGeneration?: number;
-    replicas?: number;
-    updatedReplicas?: number;
-    readyReplicas?: number;
-    conditions?: KubeCondition[];
-  };
-}
+import type { KubeObject } from '../../../../shared/node/kube/objects.ts';
+import type { Workload } from '../../../../shared/node/kube/workloads.ts';
 
 export interface ModelImages {
   repository: string;
@@ -40,13 +19,13 @@ export interface ModelImages {
 
 const AGENT_IMAGE = /^(?:(?<repository>.*)\/)?jujud-operator:(?<version>[^@]+)/;
 
-export function agentImageOf({ spec }: OperatorObject): string {
+export function agentImageOf({ spec }: Workload): string {
   const { containers, initContainers = [] } = spec.template.spec;
   const images = [...containers, ...initContainers].map(({ image }) => image);
   return images.find((image) => AGENT_IMAGE.test(image)) ?? images[0] ?? '';
 }
 
-export function imagesOf(operator: OperatorObject): ModelImages {
+export function imagesOf(operator: Workload): ModelImages {
   const { repository = DEFAULT_REPOSITORY, version } = AGENT_IMAGE.exec(agentImageOf(operator))?.groups ?? {};
   return {
     repository,
@@ -56,7 +35,7 @@ export function imagesOf(operator: OperatorObject): ModelImages {
 }
 
 /** Whether the rollout is complete: every pod has the latest spec and is ready. */
-export function isRolledOut({ metadata, status = {} }: OperatorObject): boolean {
+export function isRolledOut({ metadata, status = {} }: Workload): boolean {
   const { observedGeneration, replicas = 0, updatedReplicas, readyReplicas } = status;
   return (
     observedGeneration === metadata.generation &&
@@ -66,7 +45,7 @@ export function isRolledOut({ metadata, status = {} }: OperatorObject): boolean 
   );
 }
 
-function uuidOf(operator: OperatorObject, namespace: KubeObject | undefined): string {
+function uuidOf(operator: Workload, namespace: KubeObject | undefined): string {
   const script = operator.spec.template.spec.containers[0]?.args?.join(' ') ?? '';
   return (
     operator.metadata.labels?.[MODEL_UUID_LABEL] ??
@@ -77,7 +56,7 @@ function uuidOf(operator: OperatorObject, namespace: KubeObject | undefined): st
   );
 }
 
-export function summariseModel(operator: OperatorObject, namespace: KubeObject | undefined): ModelSummary {
+export function summariseModel(operator: Workload, namespace: KubeObject | undefined): ModelSummary {
   const name = operator.metadata.namespace ?? '';
   return {
     name,

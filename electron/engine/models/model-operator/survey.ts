@@ -20,12 +20,12 @@ import {
   VOLUME_CLAIM,
 } from '../../../../shared/node/kube/objects.ts';
 import { unlessForbidden } from '../../../../shared/node/kube/rights.ts';
-import type { OperatorObject } from './summary.ts';
+import type { Workload } from '../../../../shared/node/kube/workloads.ts';
 
 export interface Survey {
   namespace?: KubeObject;
   /** The model exists when its operator's Deployment does. */
-  operator?: OperatorObject;
+  operator?: Workload;
   /** Empty if its ConfigMap or key is missing. */
   agentConf: string;
   /** The model's UUID, if Slipway made any of these objects. */
@@ -45,7 +45,7 @@ async function uuidOfKeptVolumes(kube: Kube, name: string, signal?: AbortSignal)
 export async function surveyModel(kube: Kube, name: string, signal?: AbortSignal): Promise<Survey> {
   const [namespace, operator, config] = await Promise.all([
     kube.find(reference(NAMESPACE, name), signal),
-    kube.find<OperatorObject>(reference(DEPLOYMENT, MODEL_OPERATOR, name), signal),
+    kube.find<Workload>(reference(DEPLOYMENT, MODEL_OPERATOR, name), signal),
     kube.find<DataObject>(reference(CONFIG_MAP, MODEL_OPERATOR, name), signal),
   ]);
   const uuid =

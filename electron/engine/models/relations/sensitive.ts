@@ -13,9 +13,9 @@ const SENSITIVE_VALUES = [
 ];
 
 /** `adminPass` gives `admin_pass`. */
-const inWords = (text: string): string => text.replaceAll(/(?<=[a-z])(?=[A-Z])/g, '_').toLowerCase();
+const toSnakeCase = (text: string): string => text.replaceAll(/(?<=[a-z])(?=[A-Z])/g, '_').toLowerCase();
 
 export function isSensitive(key: string, value: string): boolean {
-  const text = inWords(value);
-  return SENSITIVE_KEY.test(inWords(key)) || SENSITIVE_VALUES.some((pattern) => pattern.test(text));
+  const text = toSnakeCase(value);
+  return SENSITIVE_KEY.test(toSnakeCase(key)) || SENSITIVE_VALUES.some((pattern) => pattern.test(text));
 }

@@ -2,8 +2,9 @@ import { isModelOperator } from '../../../../shared/node/juju/labels.ts';
 import { MODEL_OPERATOR } from '../../../../shared/common/models/names.ts';
 import type { ModelOverview, Target } from '../../../../shared/common/models/views.ts';
 import { DEPLOYMENT, NAMESPACE } from '../../../../shared/node/kube/objects.ts';
-import { type OperatorObject, summariseModel } from '../model-operator/summary.ts';
+import { summariseModel } from '../model-operator/summary.ts';
 import { unlessForbidden } from '../../../../shared/node/kube/rights.ts';
+import type { Workload } from '../../../../shared/node/kube/workloads.ts';
 import { connectTarget } from '../../clusters/target.ts';
 import { readModelIn } from './watch-model.ts';
 
@@ -13,7 +14,7 @@ const FORBIDDEN = { status: 'unknown', message: 'you may not see its application
 export async function listModels(target: Target, signal?: AbortSignal): Promise<ModelOverview[]> {
   const { kube } = await connectTarget(target, signal);
   const [operators, namespaces] = await Promise.all([
-    kube.list<OperatorObject>({ ...DEPLOYMENT, fieldSelector: `metadata.name=${MODEL_OPERATOR}` }, undefined, signal),
+    kube.list<Workload>({ ...DEPLOYMENT, fieldSelector: `metadata.name=${MODEL_OPERATOR}` }, undefined, signal),
     kube.list(NAMESPACE, undefined, signal),
   ]);
   const byName = new Map(namespaces.items.map((namespace) => [namespace.metadata.name, namespace]));

@@ -46,24 +46,24 @@ import {
 import { parseRecord, type Records, type RecordType } from '../../../../shared/node/juju/records.ts';
 import { parseRelations, RELATION_OBJECTS } from '../../../../shared/node/juju/relations.ts';
 import { ALERT_SECONDS, type WatchRequest } from '../../../../shared/node/kube/watch.ts';
-import { agentImageOf, imagesOf, isRolledOut, type OperatorObject, summariseModel } from '../model-operator/summary.ts';
+import { agentImageOf, imagesOf, isRolledOut, summariseModel } from '../model-operator/summary.ts';
 
 type AgentView = ApplicationView['operator'];
 
 const MISSING: AgentView = { image: '', version: '', ready: false, problem: 'It has no StatefulSet.' };
 
-function agentView(set: OperatorObject, ready: boolean, problem: string | undefined): AgentView {
+function agentView(set: Workload, ready: boolean, problem: string | undefined): AgentView {
   return { image: agentImageOf(set), version: imagesOf(set).version, ready, ...(problem && { problem }) };
 }
 
-function operatorView(operator: OperatorObject | undefined, pod: Pod | undefined): AgentView {
+function operatorView(operator: Workload | undefined, pod: Pod | undefined): AgentView {
   if (!operator) return MISSING;
   const problem = operator.spec.replicas === 0 ? 'It is scaled to zero.' : pod && podProblem(pod)?.message;
   return agentView(operator, isRolledOut(operator) && pod !== undefined && isPodReady(pod), problem);
 }
 
 /** Ready when every unit's agent runs, however its workload fares. */
-function unitAgentsView(set: OperatorObject | undefined, pods: readonly Pod[]): AgentView {
+function unitAgentsView(set: Workload | undefined, pods: readonly Pod[]): AgentView {
   if (!set) return MISSING;
   const running = pods.filter((pod) => isContainerRunning(pod, CHARM_CONTAINER));
   return agentView(set, running.length >= (set.spec.replicas ?? 0), pods.map(agentProblem).find(Boolean)?.message);
@@ -143,7 +143,7 @@ function jujuStanding({ ready, problem }: ApplicationView['operator']): Standing
 }
 
 function applicationView(name: string, byKind: ByKind, stored: Stored): ApplicationView {
-  const sets = (byKind.StatefulSet ?? []) as OperatorObject[];
+  const sets = (byKind.StatefulSet ?? []) as Workload[];
   const pods = (byKind.Pod ?? []) as Pod[];
   const isNamed = ({ metadata }: KubeObject): boolean => metadata.name === name;
   const record = stored.wanted.find((one) => one.name === name);
@@ -181,7 +181,7 @@ function applicationView(name: string, byKind: ByKind, stored: Stored): Applicat
 }
 
 function overviewOf(byKind: ByKind, applications: readonly ApplicationView[]): ModelOverview | undefined {
-  const [deployment] = (byKind.Deployment ?? []) as OperatorObject[];
+  const [deployment] = (byKind.Deployment ?? []) as Workload[];
   if (!deployment) return undefined;
   const summary = summariseModel(deployment, byKind.Namespace?.[0]);
   const ready = summary.ready && ((byKind.Pod ?? []) as Pod[]).some((pod) => isModelOperator(pod) && isPodReady(pod));

@@ -6,9 +6,9 @@ import {
   type DeletionReport,
   type Leftover,
   listed,
-  VOLUME_FATES,
-  type VolumeFate,
-  volumeInWords,
+  VOLUME_CHOICES,
+  type VolumeChoice,
+  describeVolume,
 } from '../../../../../shared/common/cluster-contents.ts';
 import type { ErrorCode } from '../../../../../shared/common/error-codes.ts';
 import { InputError } from '../../../../../shared/common/errors.ts';
@@ -19,7 +19,7 @@ import type { ClusterRecord, ClusterStore } from '../../store.ts';
 
 const text = z.optional(z.string());
 const Deletion = z.object({
-  storage: z.optional(z.enum(VOLUME_FATES)),
+  storage: z.optional(z.enum(VOLUME_CHOICES)),
   /** The volumes that the choice was made about. */
   covered: z.array(
     z.object({
@@ -71,7 +71,7 @@ export function keepRefusal(
 ): InputError | undefined {
   const lost = listed(
     'These volumes cannot outlive the cluster:',
-    volumes.filter(({ goesWith }) => goesWith).map(volumeInWords),
+    volumes.filter(({ goesWith }) => goesWith).map(describeVolume),
   );
   if (lost.length > 0)
     return storageRefusal(
@@ -94,7 +94,7 @@ export function refuseUncovered(
   name: string,
   contents: ClusterContents,
   rules: DiskRules,
-  storage: VolumeFate | undefined,
+  storage: VolumeChoice | undefined,
   covered: readonly string[] | undefined,
 ): void {
   const { volumes } = contents;
@@ -103,7 +103,7 @@ export function refuseUncovered(
   if (!storage && volumes.length > 0) {
     throw storageRefusal(
       'storage-choice-needed',
-      listed(`The cluster "${name}" has these volumes:`, volumes.map(volumeInWords)),
+      listed(`The cluster "${name}" has these volumes:`, volumes.map(describeVolume)),
       cannotKeep
         ? `Not all can be kept. \`slipway cluster delete ${name} --destroy-storage\` destroys them.`
         : `Run \`slipway cluster delete ${name}\` with --keep-storage to keep them, or --destroy-storage to destroy them.`,
@@ -113,13 +113,13 @@ export function refuseUncovered(
   if (storage !== 'destroy' || added.length === 0) return;
   throw storageRefusal(
     'volumes-changed',
-    listed(`"${name}" has gained these volumes since you chose:`, added.map(volumeInWords)),
+    listed(`"${name}" has gained these volumes since you chose:`, added.map(describeVolume)),
     'Delete it again, and choose for them all.',
   );
 }
 
 /** What stays in the cloud if a cluster with these contents loses its machines. */
-export function leftoversOf(contents: ClusterContents, storage: VolumeFate | undefined): Leftover[] {
+export function leftoversOf(contents: ClusterContents, storage: VolumeChoice | undefined): Leftover[] {
   const volumes = contents.volumes.flatMap(({ name, claim, id, goesWith, isStatic }): Leftover[] => {
     const unkept = isStatic ? 'the cluster did not make it' : 'its driver did not destroy it';
     return goesWith

@@ -1,6 +1,6 @@
 import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type DeletionReport, volumeInWords } from '../../../../../shared/common/cluster-contents.ts';
+import { type DeletionReport, describeVolume } from '../../../../../shared/common/cluster-contents.ts';
 import { InputError } from '../../../../../shared/common/errors.ts';
 import { UNFINISHED } from '../../../../../shared/common/operations.ts';
 import type { RequestFor } from '../../../../../shared/common/requests.ts';
@@ -64,7 +64,7 @@ function listVolumesStep(store: ClusterStore, record: ClusterRecord): Step {
     title: 'List its volumes',
     async run({ signal, note, setResult }) {
       const { volumes } = await hostContents(store, record, signal);
-      for (const volume of volumes) note(`Destroying the volume ${volumeInWords(volume)}.`);
+      for (const volume of volumes) note(`Destroying the volume ${describeVolume(volume)}.`);
       setResult({ destroyed: volumes, left: [] } satisfies DeletionReport);
     },
   };

@@ -3,7 +3,7 @@ import {
   type ClusterContents,
   type DeletePreview,
   NO_CONTENTS,
-  type VolumeFate,
+  type VolumeChoice,
 } from '../../../../../shared/common/cluster-contents.ts';
 import { InputError } from '../../../../../shared/common/errors.ts';
 import type { Kube } from '../../../../../shared/node/kube/client.ts';
@@ -16,12 +16,12 @@ import { type DiskRules, keepRefusal, refuseUncovered, unfinishedDeletion } from
 
 export interface StorageChoice {
   /** Needed for a cluster that has volumes and no host. */
-  storage?: VolumeFate;
+  storage?: VolumeChoice;
   /** The uids of the volumes that the user was shown. By default, all that it has when the delete begins. */
   shown?: readonly string[];
 }
 
-export function refuseKeepingOnHost(name: string, storage: VolumeFate | undefined): void {
+export function refuseKeepingOnHost(name: string, storage: VolumeChoice | undefined): void {
   if (storage !== 'keep') return;
   throw new InputError('cannot-keep', `The volumes of "${name}" are folders in its node, and cannot outlive it.`, {
     remedy: `\`slipway cluster stop ${name}\` keeps them. Or copy their data elsewhere, and delete it without --keep-storage.`,

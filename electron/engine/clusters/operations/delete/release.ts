@@ -2,8 +2,8 @@
 import {
   type ClusterContents,
   listed,
-  resourceInWords,
-  volumeInWords,
+  describeResource,
+  describeVolume,
 } from '../../../../../shared/common/cluster-contents.ts';
 import { InputError, SlipwayError } from '../../../../../shared/common/errors.ts';
 import { hasStatus, type Kube } from '../../../../../shared/node/kube/client.ts';
@@ -71,11 +71,11 @@ export class Release {
     const kube = await connectToOwn(this.#store);
     try {
       await this.#repeat(kube, (_, until) => freeze(kube, until).then(() => undefined));
-      for (const one of loadBalancers) note(`Removing the load balancer of ${resourceInWords(one)}.`);
+      for (const one of loadBalancers) note(`Removing the load balancer of ${describeResource(one)}.`);
       await this.#repeat(kube, (inventory, until) => this.#removeLoadBalancers(kube, inventory, until));
       for (const volume of volumes) {
         const isKept = this.#deletion.storage === 'keep' || (volume.isStatic && !volume.goesWith);
-        note(`${isKept ? 'Keeping' : 'Destroying'} the volume ${volumeInWords(volume)}.`);
+        note(`${isKept ? 'Keeping' : 'Destroying'} the volume ${describeVolume(volume)}.`);
       }
       await this.#releaseVolumes(kube, volumes.length > 0);
     } catch (error) {
@@ -99,7 +99,7 @@ export class Release {
     let held: string[] | undefined = hasVolumes ? undefined : [];
     await this.#repeat(kube, async ({ volumes, contents }, signal) => {
       const named = (some: Volume[]): string[] =>
-        contents.volumes.filter(({ uid }) => some.some(({ metadata }) => metadata.uid === uid)).map(volumeInWords);
+        contents.volumes.filter(({ uid }) => some.some(({ metadata }) => metadata.uid === uid)).map(describeVolume);
       const disks = volumes.filter((volume) => !isOnNodes(volume));
       const toDestroy = disks.filter(isToDestroy);
       held = named(

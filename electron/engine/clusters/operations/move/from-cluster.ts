@@ -21,7 +21,7 @@ import { type ObjectGraph, shareOf } from './graph.ts';
 import type { ClusterPlace } from './journal.ts';
 import { isPaused, type MoveContext } from './client.ts';
 import { notTakenOver } from './readiness.ts';
-import { identify, placeInWords } from './remote.ts';
+import { identify, describePlace } from './remote.ts';
 
 interface MoveBack extends ClusterMove {
   /** The remote controllers never reconciled the copy, so it has no status to go by. */
@@ -123,8 +123,8 @@ async function undo(move: MoveBack, context: StepContext): Promise<void> {
   )
     return;
   await journal.write({ stage: 'preparing' });
-  await recordMovedAway(store, placeInWords(place, remote));
-  context.note(`It is still managed by ${placeInWords(place, remote)}.`);
+  await recordMovedAway(store, describePlace(place, remote));
+  context.note(`It is still managed by ${describePlace(place, remote)}.`);
 }
 
 function switchStep(move: MoveBack, session: ClusterSession): Step {

@@ -3,12 +3,12 @@ import { InputError } from '../../../../../shared/common/errors.ts';
 import { clusterNames, ClusterStore } from '../../store.ts';
 
 // A record's `movedTo` holds these words, and is compared with them.
-export const localManagerInWords = (name: string): string => `the local cluster "${name}"`;
-export const managerInWords = (server: string): string => `the management cluster at ${server}`;
+export const describeLocalManager = (name: string): string => `the local cluster "${name}"`;
+export const describeManager = (server: string): string => `the management cluster at ${server}`;
 
 /** `endpoint` is that of a cluster in a cloud. */
 export async function refuseWhileManaging(name: string, endpoint?: string): Promise<void> {
-  const manager = endpoint ? managerInWords(URL.parse(endpoint)?.origin ?? endpoint) : localManagerInWords(name);
+  const manager = endpoint ? describeManager(URL.parse(endpoint)?.origin ?? endpoint) : describeLocalManager(name);
   for (const other of await clusterNames()) {
     const record = await new ClusterStore(other).record().catch(() => undefined);
     if (other === name || record?.movedTo !== manager) continue;

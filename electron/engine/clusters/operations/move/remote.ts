@@ -7,7 +7,7 @@ import { NAMESPACE, reference } from '../../../../../shared/node/kube/objects.ts
 import { type ConnectedTarget, connectTarget } from '../../target.ts';
 import type { ClusterStore } from '../../store.ts';
 import type { ClusterPlace } from './journal.ts';
-import { localManagerInWords, managerInWords } from './managing.ts';
+import { describeLocalManager, describeManager } from './managing.ts';
 
 /** Records the full path and the context's name, so that the place stays the same after `cd` or `kubectl config use-context`. */
 export async function clusterPlace(file: string, context: string | undefined): Promise<ClusterPlace> {
@@ -21,9 +21,9 @@ export function connectPlace(store: ClusterStore, { kubeconfig, context }: Clust
   return connectTarget({ kubeconfig: kubeconfig ?? store.kubeconfig, context });
 }
 
-export function placeInWords(place: ClusterPlace, { server, localCluster }: ConnectedTarget): string {
+export function describePlace(place: ClusterPlace, { server, localCluster }: ConnectedTarget): string {
   if (!place.kubeconfig) return 'the cluster itself';
-  return localCluster ? localManagerInWords(localCluster) : managerInWords(server);
+  return localCluster ? describeLocalManager(localCluster) : describeManager(server);
 }
 
 /** Fails at once if the server does not answer, or is not the cluster that the move began with. */

@@ -13,7 +13,7 @@ import type { ClusterPlace } from './journal.ts';
 import { MoveOut } from './leave.ts';
 import { isPaused } from './client.ts';
 import { notTakenOver } from './readiness.ts';
-import { identify, placeInWords } from './remote.ts';
+import { identify, describePlace } from './remote.ts';
 
 export function toClusterSteps(move: ClusterMove, session: ClusterSession): Step[] {
   const { journal, remote } = move;
@@ -131,7 +131,7 @@ function takeoverStep(move: ClusterMove): Step {
     async run(context) {
       const { store, place, remote } = move;
       await otherEnd(move, context).untilCluster(notTakenOver);
-      await recordMovedAway(store, placeInWords(place, remote));
+      await recordMovedAway(store, describePlace(place, remote));
       if (remote.localCluster)
         context.note(
           `Nothing reconciles it while "${remote.localCluster}" is stopped. Take it back before you delete "${remote.localCluster}".`,

@@ -8,7 +8,7 @@ import { claimNamer } from '../../../../../shared/node/juju/claims.ts';
 import { retryOnConflict } from '../../../../../shared/node/kube/client.ts';
 import { reference, STATEFUL_SET } from '../../../../../shared/node/kube/objects.ts';
 import { listRecords, readRecord } from '../../../../../shared/node/juju/records.ts';
-import { imagesOf, type OperatorObject } from '../../model-operator/summary.ts';
+import { imagesOf } from '../../model-operator/summary.ts';
 import type { Model } from '../../open-model.ts';
 import { listPods } from '../../upgrade/read-operator.ts';
 import { recordAddress } from '../application.ts';
@@ -35,7 +35,7 @@ export function needsReconcile({ record, statefulSet: set, units, pods }: Observ
 async function reconcileOnce(model: Model, name: string, signal: AbortSignal): Promise<void> {
   const { kube } = model;
   // Read before the record, so that the write below conflicts if anyone has acted on a newer record than ours.
-  const set = await kube.find<Workload & OperatorObject>(reference(STATEFUL_SET, name, model.name), signal);
+  const set = await kube.find<Workload>(reference(STATEFUL_SET, name, model.name), signal);
   const [record, units] = await Promise.all([
     readRecord(kube, recordAddress(model, name), signal),
     listRecords(kube, { namespace: model.name, type: 'unit-status', application: name }, signal),
