@@ -68,7 +68,7 @@ async function checkNameIsFree(answers: Answers, signal: AbortSignal): Promise<F
   }
 }
 
-/** Checks the name again just before a cluster is submitted, which may be long after its checks. Returns any warning. */
+/** Checks the name again as a cluster is submitted, which may be long after its checks. Returns any warning. */
 export async function requireFreeName(answers: Answers, signal: AbortSignal): Promise<string | undefined> {
   const { status, detail, fix = '', field = 'name' } = await checkNameIsFree(answers, signal);
   if (status !== 'block') return status === 'warn' ? `Cluster name: ${detail} ${fix}` : undefined;

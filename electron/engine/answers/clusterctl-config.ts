@@ -6,6 +6,8 @@ import { isFields, ownValue } from '../../../shared/common/maps.ts';
 import type { Question } from '../../../shared/common/platforms.ts';
 import { os } from '../../../shared/node/os/index.ts';
 import { readUserText, unusableFile } from '../../../shared/node/storage/user-files.ts';
+import { YamlFile } from '../../../shared/node/yaml/read.ts';
+import { plainValue } from '../templates/kube-yaml.ts';
 import type { Given } from './draft.ts';
 
 const MAX_BYTES = 1024 * 1024;
@@ -62,11 +64,7 @@ function invalid(message: string, remedy: string): InputError {
   return new InputError('clusterctl-config-invalid', message, { remedy });
 }
 
-async function parse(text: string, path: string): Promise<unknown> {
-  const [{ YamlFile }, { plainValue }] = await Promise.all([
-    import('../../../shared/node/yaml/read.ts'),
-    import('../templates/kube-yaml.ts'),
-  ]);
+function parse(text: string, path: string): unknown {
   function resolve(written: string): unknown {
     const value = plainValue(written);
     // Unlike a template, this file keeps `yes` and `off` as text.
@@ -103,7 +101,7 @@ export async function readClusterctlConfig(environment: NodeJS.ProcessEnv): Prom
       'Slipway reads clusterctl’s variables only from YAML or JSON',
       'Rewrite it as clusterctl.yaml.',
     );
-  const content = (await parse(await readUserText(path, 'clusterctl’s settings', MAX_BYTES), path)) ?? {};
+  const content = parse(await readUserText(path, 'clusterctl’s settings', MAX_BYTES), path) ?? {};
   if (!isFields(content))
     throw unusableFile(path, 'it is not a set of "NAME: value" lines', 'Correct it and try again.');
   return new ClusterctlConfig(path, content, environment);

@@ -6,6 +6,7 @@ import { findPlatform } from '../platforms/index.ts';
 export async function questionsFor(answers: Pick<Answers, 'platform' | 'template'>): Promise<Question[]> {
   const platform = findPlatform(answers.platform);
   if (!platform?.templates || !answers.template) return platform?.info.questions ?? [];
+  // Most commands that need the questions read no template, so they do not load the code for one.
   const { templateQuestions } = await import('../platforms/cloud/manifests.ts');
   return [...accountQuestions(platform.info), ...(await templateQuestions(platform, answers.template))];
 }

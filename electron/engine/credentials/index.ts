@@ -14,9 +14,6 @@ import { platformNamed } from '../platforms/index.ts';
 import { accountId, SECRETS_FILE } from './accounts.ts';
 import { type Contents, openVault, readVault, removeVault, type Secrets, writeVault } from './vault.ts';
 
-export { forgetAccount, rememberAccount, SECRETS_FILE } from './accounts.ts';
-export { secretStorageStatus } from './keychain.ts';
-
 export interface StateFolder {
   name: string;
   folder: string;

@@ -127,7 +127,7 @@ class Filler {
     }
   }
 
-  /** The values of an unquoted scalar that is not a string: a number or boolean in its usual spelling, a list, a map. */
+  /** The values of an unquoted scalar that is no string: a number or boolean in its usual spelling, a list, a map. */
   #typedValues({ node, keys, isKey, list }: MarkedScalar): unknown[] | undefined {
     if (node.type !== 'PLAIN' || node.tag || isKey) return undefined;
     if (TEXT_ONLY.has(keys.at(-2) ?? '') || NAMES.test(keys.at(-1) ?? '')) return undefined;
@@ -141,7 +141,7 @@ class Filler {
     return Array.isArray(read) && (several || read.length === 1) ? read : undefined;
   }
 
-  /** The scalar as a string with its values in. Where the string is itself YAML or JSON, each value is quoted for that. */
+  /** The scalar as a string with its values in. If the string is itself YAML or JSON, each is quoted for that. */
   #stringValue({ node, keys, isKey }: MarkedScalar, depth: number): string {
     const text = node.value;
     const [only] = this.#substitutionsIn(text);

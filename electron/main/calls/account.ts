@@ -4,7 +4,8 @@ import { credentialQuestions, replaceCredentials } from '../../engine/clusters/o
 import { upgradeQuestions } from '../../engine/clusters/operations/upgrade/index.ts';
 import { existing } from '../../engine/clusters/plan.ts';
 import { ClusterSession } from '../../engine/clusters/session/session.ts';
-import { rememberAccount, secretStorageStatus } from '../../engine/credentials/index.ts';
+import { secretStorageStatus } from '../../engine/credentials/keychain.ts';
+import { rememberAccount } from '../../engine/credentials/accounts.ts';
 import { platformNamed } from '../../engine/platforms/index.ts';
 import type { CallHandlers } from '../dispatch.ts';
 import { UNCANCELLED } from './limits.ts';

@@ -5,12 +5,8 @@ import { parseDraft, renderAnswers } from '../../../electron/engine/answers/answ
 import { resolveDraft } from '../../../electron/engine/answers/resolve.ts';
 import { ClusterStore } from '../../../electron/engine/clusters/store.ts';
 import { recallAccount } from '../../../electron/engine/credentials/accounts.ts';
-import {
-  forgetSecrets,
-  loadSecrets,
-  saveSecrets,
-  secretStorageStatus,
-} from '../../../electron/engine/credentials/index.ts';
+import { forgetSecrets, loadSecrets, saveSecrets } from '../../../electron/engine/credentials/index.ts';
+import { secretStorageStatus } from '../../../electron/engine/credentials/keychain.ts';
 import type { Answers } from '../../../shared/common/answers.ts';
 import { TestHome } from '../../support/home.ts';
 import { startKeyring } from '../../support/keyring.ts';

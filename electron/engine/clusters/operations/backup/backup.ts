@@ -9,7 +9,7 @@ import { unlessMissing } from '../../../../../shared/node/storage/files.ts';
 import { unusableFile } from '../../../../../shared/node/storage/user-files.ts';
 import { checkWritable, linkTarget, writeUserFile } from '../../../../../shared/node/storage/user-output.ts';
 import { secretsOf } from '../../../answers/secrets.ts';
-import { SECRETS_FILE } from '../../../credentials/index.ts';
+import { SECRETS_FILE } from '../../../credentials/accounts.ts';
 import { clustersFolder } from '../../../paths/folders.ts';
 import { platformNamed } from '../../../platforms/index.ts';
 import type { Plan, PlanOptions } from '../../../runs/plan.ts';
