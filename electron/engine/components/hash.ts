@@ -18,3 +18,7 @@ export async function sha256OfFile(path: string, signal?: AbortSignal): Promise<
     hash.update(buffer.subarray(0, bytesRead));
   }
 }
+
+export async function hashesTo(path: string, expected: string, signal?: AbortSignal): Promise<boolean> {
+  return (await sha256OfFile(path, signal)) === expected;
+}

@@ -1,4 +1,4 @@
-// Finds and verifies installed components. It writes only to unpack what a package holds.
+// Finds and verifies installed components. It writes only to unpack what a package holds, and to note a check.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { SlipwayError } from '../../../shared/common/errors.ts';
@@ -8,6 +8,7 @@ import { sha256 } from './hash.ts';
 import { COMPONENT_NAMES, PINS, type ComponentName } from './pins.ts';
 import { findDamage } from './receipt.ts';
 import { packedEntry } from './packed.ts';
+import { isVerified } from './verified.ts';
 
 export { COMPONENT_NAMES, IMAGES, KUBERNETES_VERSION, type ComponentName, type ManagerName } from './pins.ts';
 
@@ -36,9 +37,9 @@ export function notInPackage(names: readonly ComponentName[]): SlipwayError {
 
 async function unpack(name: ComponentName, signal = new AbortController().signal): Promise<void> {
   const { fillCacheEntry } = await import('./install/staging.ts');
-const isReady = async (): Promise<boolean> => (await inspectComponent(name)).state === 'ready';
-const make = (): Promise<never> => Promise.reject(notInPackage([name]));
-await fillCacheEntry({ folder: componentFolder(name), isReady, make }, { signal, report: () => undefined });
+  const isReady = async (): Promise<boolean> => (await inspectComponent(name)).state === 'ready';
+  const make = (): Promise<never> => Promise.reject(notInPackage([name]));
+  await fillCacheEntry({ folder: componentFolder(name), isReady, make }, { signal, report: () => undefined });
 }
 
 /** For a caller that uses a component's folder before calling `componentFile`, which would unpack it. */
@@ -53,7 +54,7 @@ export async function componentFile(name: ComponentName, file: string, signal?: 
   if (!files.includes(file)) throw new Error(`The ${name} component has no file ${file}`);
   const folder = componentFolder(name);
   if (packedEntry(folder)) {
-    if (await findDamage(folder, file, signal)) await unpack(name, signal);
+    if (await findDamage(folder, file, signal, isVerified)) await unpack(name, signal);
     return join(folder, file);
   }
   if (!existsSync(folder)) {
@@ -62,7 +63,7 @@ export async function componentFile(name: ComponentName, file: string, signal?: 
       remedy: `Run \`${installCommand(name)}\` to install it.`,
     });
   }
-  const damage = await findDamage(folder, file, signal);
+  const damage = await findDamage(folder, file, signal, isVerified);
   if (damage) {
     throw new SlipwayError('component-damaged', `${name} ${version} in ${folder} is damaged: ${damage}.`, {
       remedy: `Run \`${installCommand(name)}\` to repair it.`,

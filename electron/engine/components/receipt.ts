@@ -2,7 +2,7 @@
 import { access, constants, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf, messageOf } from '../../../shared/common/errors.ts';
-import { sha256OfFile } from './hash.ts';
+import { hashesTo, sha256OfFile } from './hash.ts';
 
 const RECEIPT = 'receipt.json';
 const FORMAT_VERSION = 1;
@@ -19,12 +19,17 @@ export async function writeReceipt(folder: string, files: readonly string[], sig
 }
 
 /** Says what is wrong with a file, or nothing when it is as it was installed. */
-export async function findDamage(folder: string, file: string, signal?: AbortSignal): Promise<string | undefined> {
+export async function findDamage(
+  folder: string,
+  file: string,
+  signal?: AbortSignal,
+  matches = hashesTo,
+): Promise<string | undefined> {
   const expected = await recordedHash(folder, file);
   if (!expected) return `${RECEIPT} is unreadable or does not list ${file}`;
   const path = join(folder, file);
   try {
-    if ((await sha256OfFile(path, signal)) !== expected) return `${file} has changed since it was installed`;
+    if (!(await matches(path, expected, signal))) return `${file} has changed since it was installed`;
     if (file.startsWith('bin/')) await access(path, constants.X_OK);
     return undefined;
   } catch (error) {

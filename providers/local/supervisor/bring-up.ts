@@ -23,8 +23,6 @@ const CHANGED_DNS_LIMIT_MS = 30_000;
 export interface BringUpContext {
   supervisor: Supervisor;
   reporter: Reporter;
-  /** Until the host says so, only etcd and the API server have passed their hash check. */
-  verified: Promise<void>;
   openToHost: () => void;
 }
 
@@ -62,7 +60,6 @@ export async function bringUp(plan: SupervisorPlan, context: BringUpContext, sig
     reporter.waitingFor('the cluster’s API server to be ready');
     await supervisor.start('apiServer', plan.apiServer, until);
     answering.resolve();
-    await unlessAborted(context.verified, until);
     // The API server now rests for a second, and this is the one manager that needs no default role.
     await Promise.all([
       supervisor.start('managers', plan.controllerManager, until),
@@ -96,7 +93,6 @@ async function bringUpNode(
   const { kube } = controlPlane;
   const began = new Date();
   const snapshotter = await chooseSnapshotter(reporter, signal);
-  await unlessAborted(context.verified, signal);
   await Promise.all([supervisor.start('runtime', node.containerd, signal), serveLoadedImages(signal)]);
   await importImages(node.images, snapshotter, signal);
 

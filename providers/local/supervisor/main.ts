@@ -42,11 +42,10 @@ async function serve(plan: SupervisorPlan, listener: Server): Promise<void> {
   });
   setInterval(boundBootLog, KEEP_CHECK_MS).unref();
   const relay = relayTo(listener, Number(new URL(plan.admin.server).port));
-  const verified = new Promise<void>((resolve) => process.once('message', () => resolve()));
   process.send?.('planned');
 
   try {
-    await bringUp(plan, { supervisor, reporter, verified, openToHost: relay.open }, ending.signal);
+    await bringUp(plan, { supervisor, reporter, openToHost: relay.open }, ending.signal);
     isUp = true;
     if (!ending.signal.aborted) await new Promise((resolve) => ending.signal.addEventListener('abort', resolve));
   } catch (error) {

@@ -1,6 +1,6 @@
 import { chmod, lchown, mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { componentFile, componentFolder, type ComponentName, unpackIfPacked } from '../../../components/index.ts';
+import { componentFile, componentFolder, type ComponentName } from '../../../components/index.ts';
 import type { Files } from '../../../system/control-plane.ts';
 
 /** The folder of certificates, settings and programs that a supervisor starts from. It is made anew at each start. */
@@ -12,7 +12,7 @@ export class BootFolder {
   readonly binds = new Map<string, string>();
   readonly #files = new Map<string, string | Buffer>();
   readonly #folders = new Set<string>();
-  readonly #unverified = new Map<string, { name: ComponentName; file: string }>();
+  readonly #components: { name: ComponentName; file: string }[] = [];
 
   constructor(onHost: string, inSandbox: string) {
     this.onHost = onHost;
@@ -39,24 +39,14 @@ export class BootFolder {
     return join(this.inSandbox, path);
   }
 
-  /** Exposes a component's file, which the supervisor must not use before `verify` has passed it. */
+  /** Exposes a component's file, whose hash `write` checks. */
   component(path: string, name: ComponentName, file: string): string {
-    const inSandbox = this.expose(path, join(componentFolder(name), file));
-    this.#unverified.set(inSandbox, { name, file });
-    return inSandbox;
+    this.#components.push({ name, file });
+    return this.expose(path, join(componentFolder(name), file));
   }
 
-  /** Checks the hashes of the files at these sandbox paths, or of all that are left. */
-  async verify(signal: AbortSignal, paths: readonly string[] = [...this.#unverified.keys()]): Promise<void> {
-    for (const path of paths) {
-      const wanted = this.#unverified.get(path);
-      if (wanted) await componentFile(wanted.name, wanted.file, signal);
-      this.#unverified.delete(path);
-    }
-  }
-
-  async write(owner: number | undefined): Promise<void> {
-    for (const { name } of this.#unverified.values()) await unpackIfPacked(name);
+  async write(owner: number | undefined, signal: AbortSignal): Promise<void> {
+    for (const { name, file } of this.#components) await componentFile(name, file, signal);
     await rm(this.onHost, { recursive: true, force: true });
     const folders = new Set(['.']);
     for (const leaf of [...this.#folders, ...[...this.#files.keys()].map(dirname)]) {

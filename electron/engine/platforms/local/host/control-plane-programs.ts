@@ -96,7 +96,7 @@ export async function planControlPlane(
         peerPort: ports.peer,
         healthPort: ports.etcdHealth,
       }),
-      env: {},
+      env: { GOGC: '300' },
       health: { url: `https://${LOOPBACK}:${ports.etcdHealth}/health`, tls },
     };
   }

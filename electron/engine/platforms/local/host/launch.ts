@@ -35,7 +35,7 @@ export async function launchMachine(files: MachineFiles, signal: AbortSignal): P
   listener.on('connection', (socket) => socket.destroy());
   if (settings.port === undefined) await storedSettings.write(files.settings, { ...settings, port: portOf(listener) });
 
-  const { plan, boot, command } = await prepareSupervisor(files, settings);
+  const { plan, command } = await prepareSupervisor(files, settings, signal);
   // For appending, so that the supervisor can empty it.
   await rm(files.bootLog, { force: true });
   await using bootLog = await open(files.bootLog, 'a', 0o600);
@@ -57,18 +57,9 @@ export async function launchMachine(files: MachineFiles, signal: AbortSignal): P
     const identity = child.pid === undefined ? undefined : await identify(child.pid);
     if (identity) await storedProcess.write(files.process, identity);
     if (maps) await mapIds(child, maps, signal);
-    // Hashing takes a second, so it goes on while the sandbox boots, and then while the API server does.
-    await boot.verify(signal, [plan.etcd.program, plan.apiServer.program]);
-    if (!identity || !(await unlessAborted(booted, signal))) {
-      // A file that is gone cannot be mounted, and this says so better.
-      await boot.verify(signal);
-      throw await endedEarly(files);
-    }
+    if (!identity || !(await unlessAborted(booted, signal))) throw await endedEarly(files);
     if (plan.node && lifeline) plan.node.outbound = await startUplink(identity.pid, lifeline, bootLog.fd, signal);
     await handOver(child, plan, listener);
-    listener.close();
-    await boot.verify(signal);
-    child.send('verified', () => undefined);
   } catch (error) {
     if (child.pid !== undefined && child.exitCode === null && child.signalCode === null)
       sendSignal(-child.pid, 'SIGKILL');

@@ -19,7 +19,6 @@ import { inUserNamespace } from './user-namespace.ts';
 
 export interface PreparedSupervisor {
   plan: SupervisorPlan;
-  boot: BootFolder;
   /** To be run in the sandbox folder. */
   command: string[];
 }
@@ -50,7 +49,11 @@ function sandboxCommand(supervisor: readonly string[]): string[] {
     : inUserNamespace([...isolate, ...mountAll, ...enter]);
 }
 
-export async function prepareSupervisor(files: MachineFiles, settings: MachineSettings): Promise<PreparedSupervisor> {
+export async function prepareSupervisor(
+  files: MachineFiles,
+  settings: MachineSettings,
+  signal: AbortSignal,
+): Promise<PreparedSupervisor> {
   const hasNode = settings.nodes > 0;
   const owner = hasNode && isRoot() ? ROOTS_STAND_IN : undefined;
   const keys = await keysOf(files, settings.name);
@@ -62,17 +65,16 @@ export async function prepareSupervisor(files: MachineFiles, settings: MachineSe
   const supervisor = boot.add('local-supervisor.mjs', await readFile(bundlePath('local-supervisor.mjs')));
   const controlPlane = await planControlPlane(inputs, hasNode ? '/' : files.root);
   if (!hasNode) {
-    await boot.write(owner);
-    return { boot, plan: { ...controlPlane, exchange: files.exchange }, command: [process.execPath, supervisor] };
+    await boot.write(owner, signal);
+    return { plan: { ...controlPlane, exchange: files.exchange }, command: [process.execPath, supervisor] };
   }
 
   const runtime = exposeRuntime(boot);
   const node = await planNode(inputs, controlPlane.admin.server);
   await addSystemFiles(boot, nodeNameOf(settings.name));
   boot.add('fstab', await prepareRoot(files, boot, owner));
-  await boot.write(owner);
+  await boot.write(owner, signal);
   return {
-    boot,
     plan: { ...controlPlane, exchange: IN_NODE.exchange, node: { ...node, outbound: false } },
     command: sandboxCommand([runtime, supervisor]),
   };
