@@ -20,7 +20,7 @@ export async function isVerified(path: string, sha256: string, signal?: AbortSig
   if (!(await hashesTo(path, sha256, signal))) return false;
   if (now.getTime() - ctimeMs < SETTLE_MS) return true;
   // A cache that is read-only goes without.
-  await mkdir(dirname(record), { recursive: true })
+  await mkdir(dirname(record), { recursive: true, mode: 0o755 })
     .then(() => writeFile(record, mark, { mode: 0o644 }))
     .catch(() => undefined);
   return true;

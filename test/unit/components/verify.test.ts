@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { componentFile, componentFolder, inspectComponents } from '../../../electron/engine/components/index.ts';
 import { installComponent } from '../../../electron/engine/components/install/index.ts';
 import {
@@ -39,6 +39,37 @@ test('a missing component says how to get it, and looking creates nothing', asyn
   });
   expect(new Set((await inspectComponents()).map(({ state }) => state))).toEqual(new Set(['missing']));
   expect(existsSync(cache)).toBe(false);
+});
+
+test('a check is trusted for the day, unless the file is new or is touched; an inspection never trusts one', async () => {
+  const { cache, folder } = await installKubernetes();
+  const [verified, receipt, kubelet] = [
+    join(cache, 'verified'),
+    join(folder, 'receipt.json'),
+    join(folder, 'bin/kubelet'),
+  ];
+  const use = () => componentFile('kubernetes', 'bin/kubelet');
+  const setDay = (days: number) => vi.setSystemTime(Date.now() + days * 86_400_000);
+  onTestFinished(() => void vi.useRealTimers());
+  vi.setSystemTime(statSync(kubelet).ctime);
+  await use();
+  expect(existsSync(verified)).toBe(false);
+
+  // As after decay: the file no longer has the hash that was checked, though nothing has touched it.
+  setDay(1);
+  await use();
+  const [hash] = readdirSync(verified);
+  writeFileSync(receipt, readFileSync(receipt, 'utf8').replaceAll(hash, 'decayed'));
+  writeFileSync(join(verified, 'decayed'), readFileSync(join(verified, hash)));
+  expect([await use(), await stateOfKubernetes()]).toEqual([kubelet, 'damaged']);
+  setDay(1);
+  await expect(use()).rejects.toMatchObject({ code: 'component-damaged' });
+
+  setDay(-1);
+  await use();
+  const { atime, mtime } = statSync(kubelet);
+  utimesSync(kubelet, atime, mtime);
+  await expect(use()).rejects.toMatchObject({ code: 'component-damaged' });
 });
 
 test('an installed component is found, and is not fetched again', async () => {
