@@ -1,5 +1,6 @@
 import { SlipwayError } from '../../shared/common/errors.ts';
 import type { RunSnapshot } from '../../shared/common/runs.ts';
+import { Cancelled } from '../engine/runs/endings.ts';
 import type { Run } from '../engine/runs/run.ts';
 
 type RunHandle = Pick<Run, 'snapshot' | 'finished' | 'subscribe' | 'cancel'>;
@@ -11,7 +12,7 @@ export class OwnRuns {
   /** Each settles when a run has cleaned up. A run counts from the moment that it is asked for. */
   readonly #unfinished = new Set<Promise<unknown>>();
   readonly #listeners = new Set<(runs: RunSnapshot[]) => void>();
-  #closing = false;
+  readonly #closing = new AbortController();
 
   get snapshots(): RunSnapshot[] {
     return [...this.#latest.values()].map((run) => run.snapshot);
@@ -21,8 +22,9 @@ export class OwnRuns {
     return this.#unfinished.size === 0;
   }
 
-  async start(begin: () => Promise<RunHandle>): Promise<RunSnapshot> {
-    if (this.#closing) {
+  /** `closing` ends the planning, such as the checks before a create, when the app quits. */
+  async start(begin: (closing: AbortSignal) => Promise<RunHandle>): Promise<RunSnapshot> {
+    if (this.#closing.signal.aborted) {
       throw new SlipwayError('quitting', 'Slipway is quitting.', { remedy: 'Open Slipway again, then try again.' });
     }
     const starting = this.#track(begin);
@@ -40,7 +42,7 @@ export class OwnRuns {
 
   /** Cancels every run, refuses new ones, and resolves when all have cleaned up. */
   async close(): Promise<void> {
-    this.#closing = true;
+    this.#closing.abort(new Cancelled());
     for (const run of this.#latest.values()) run.cancel();
     await Promise.all(this.#unfinished);
   }
@@ -51,14 +53,14 @@ export class OwnRuns {
     listener(this.snapshots);
   }
 
-  async #track(begin: () => Promise<RunHandle>): Promise<RunHandle> {
-    const run = await begin();
+  async #track(begin: (closing: AbortSignal) => Promise<RunHandle>): Promise<RunHandle> {
+    const run = await begin(this.#closing.signal);
     const { id, cluster, model } = run.snapshot;
     this.#latest.set(model ? id : cluster, run);
     const unsubscribe = run.subscribe(() => this.#publish());
     void run.finished.then(unsubscribe);
     this.#publish();
-    if (this.#closing) run.cancel();
+    if (this.#closing.signal.aborted) run.cancel();
     return run;
   }
 

@@ -52,10 +52,10 @@ export function runCallHandlers(
 
   async function start({ request, secrets: typed }: CallInput<'run.start'>): Promise<RunSnapshot> {
     checkPicked(request, picked);
-    const run = await runs.start(async () => {
+    const run = await runs.start(async (closing) => {
       const secrets =
         typed && 'name' in request ? page.acceptVariables(typed, await credentialQuestions(request.name)) : undefined;
-      const signal = SHORT_PLANNING.has(request.operation) ? withinLimit() : undefined;
+      const signal = SHORT_PLANNING.has(request.operation) ? AbortSignal.any([closing, withinLimit()]) : closing;
       return startOperation(await accept(request, page), { secrets, signal });
     });
     // Other runs on a cluster are resumed or asked for afresh, so their passphrases and answers are not kept.
