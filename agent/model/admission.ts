@@ -2,6 +2,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
 import * as z from 'zod/mini';
+import { parseJson } from '../../shared/common/json.ts';
 import { CREATED_BY_LABEL, creatorLabels, MADE_BY_LABEL } from '../../shared/node/juju/labels.ts';
 import { atMost, HttpError, sendJson } from './http.ts';
 import type { ApplicationOf } from './rbac-mapper.ts';
@@ -29,14 +30,6 @@ const Review = z.object({
 });
 type ReviewRequest = z.infer<typeof Review>['request'];
 
-function requestIn(body: string): ReviewRequest | undefined {
-  try {
-    return Review.parse(JSON.parse(body)).request;
-  } catch {
-    return undefined;
-  }
-}
-
 interface Stamper {
   modelUuid: string;
   applicationOf: ApplicationOf;
@@ -63,7 +56,7 @@ function patchFor(
 }
 
 function admissionResponse(body: string, stamper: Stamper): object {
-  const request = requestIn(body);
+  const request = Review.safeParse(parseJson(body)).data?.request;
   if (!request) return { uid: '', allowed: false, status: { message: 'This is not an AdmissionReview.' } };
   const patch = patchFor(request, stamper);
   const change = patch.length > 0 && {

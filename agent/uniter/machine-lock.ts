@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:net';
+import { Semaphore } from '../../shared/node/async/semaphore.ts';
 import { pollUntil } from '../../shared/node/async/wait.ts';
 import { codeOf } from '../../shared/common/errors.ts';
-import { Bell } from '../engine/bell.ts';
 
 const RETRY_MS = 250;
 
@@ -13,26 +13,17 @@ const RETRY_MS = 250;
  */
 export class MachineLock {
   readonly #address: string;
-  readonly #queue: symbol[] = [];
-  readonly #changes = new Bell();
+  readonly #queue = new Semaphore(1);
 
   constructor(dataDir: string) {
     this.#address = `\0machine-lock-${createHash('sha256').update(dataDir).digest('hex')}`;
   }
 
-  async holding<Result>(work: () => Promise<Result>, signal: AbortSignal): Promise<Result> {
-    const turn = Symbol();
-    this.#queue.push(turn);
-    let socket: Server | undefined;
-    try {
-      await this.#changes.until(() => this.#queue[0] === turn, signal);
-      socket = await pollUntil(() => this.#bind(), signal, RETRY_MS);
+  holding<Result>(work: () => Promise<Result>, signal: AbortSignal): Promise<Result> {
+    return this.#queue.run(async () => {
+      await using _socket = await pollUntil(() => this.#bind(), signal, RETRY_MS);
       return await work();
-    } finally {
-      if (socket) await once(socket.close(), 'close');
-      this.#queue.splice(this.#queue.indexOf(turn), 1);
-      this.#changes.ring();
-    }
+    }, signal);
   }
 
   async #bind(): Promise<Server | undefined> {

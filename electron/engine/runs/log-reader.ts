@@ -1,4 +1,5 @@
 import { type FileHandle, open } from 'node:fs/promises';
+import { parseJson } from '../../../shared/common/json.ts';
 import { LOG_LEVELS, type LogLine } from '../../../shared/common/logs.ts';
 import { pause } from '../../../shared/node/async/wait.ts';
 import { unlessMissing } from '../../../shared/node/storage/files.ts';
@@ -11,13 +12,9 @@ const NEWLINE = 10;
 
 /** Skips a file's header, and a line that a crash cut short. */
 function parseLine(text: string): LogLine[] {
-  try {
-    const line = JSON.parse(text) as LogLine;
-    const isWhole = Number.isFinite(line.time) && typeof line.source === 'string' && typeof line.text === 'string';
-    return isWhole && LOG_LEVELS.includes(line.level) ? [line] : [];
-  } catch {
-    return [];
-  }
+  const line = (parseJson(text) ?? {}) as LogLine;
+  const isWhole = Number.isFinite(line.time) && typeof line.source === 'string' && typeof line.text === 'string';
+  return isWhole && LOG_LEVELS.includes(line.level) ? [line] : [];
 }
 
 /** Reads on through one log, and across its rotations. */

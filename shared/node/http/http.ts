@@ -81,15 +81,6 @@ export function requestText(url: URL, request: HttpRequest): Promise<HttpRespons
   return withResponse(url, request, async ({ body, ...head }) => ({ ...head, text: await text(body) }));
 }
 
-/** The body as JSON, or nothing when it is not JSON. */
-export function jsonIn(response: Pick<HttpResponse, 'text'>): unknown {
-  try {
-    return JSON.parse(response.text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Makes a TLS handshake with an https:// server, and sends it nothing. */
 export async function certificateAt(url: URL, request: HttpRequest): Promise<ServerCertificate> {
   if (url.protocol !== 'https:') throw failureOf(url, new Error('it does not use TLS'), request);

@@ -3,6 +3,7 @@
 import { PassThrough } from 'node:stream';
 import * as z from 'zod/mini';
 import { SlipwayError } from '../../common/errors.ts';
+import { parseJson } from '../../common/json.ts';
 import { wholeLines } from '../process/lines.ts';
 import type { Stdio } from '../process/stdio.ts';
 import { unlessAborted } from '../async/wait.ts';
@@ -89,9 +90,7 @@ export async function converseInPod(kube: Kube, conversation: PodConversation, s
 }
 
 function parseMessage(line: string, pod: string): z.infer<typeof Message> {
-  try {
-    return Message.parse(JSON.parse(line));
-  } catch {
-    throw lostConnection(pod, 'its agent hung up');
-  }
+  const { data } = Message.safeParse(parseJson(line));
+  if (!data) throw lostConnection(pod, 'its agent hung up');
+  return data;
 }

@@ -12,14 +12,33 @@ export const WEBHOOK_OPT_OUT_LABEL = 'model.juju.is/disable-webhook';
 export const WEBHOOK_OPT_OUT: Labels = { [WEBHOOK_OPT_OUT_LABEL]: 'true' };
 export const CREATED_BY_LABEL = 'app.juju.is/created-by';
 
+const CURRENT_KEYS = {
+  model: 'model.juju.is/name',
+  operator: 'operator.juju.is/name',
+  workload: 'app.kubernetes.io/name',
+  storage: 'storage.juju.is/name',
+  version: 'juju.is/version',
+  modelUuid: 'model.juju.is/id',
+  controllerUuid: 'controller.juju.is/id',
+  unit: 'unit.juju.is/id',
+};
+const LEGACY_KEYS: typeof CURRENT_KEYS = {
+  model: 'juju-model',
+  operator: 'juju-operator',
+  workload: 'juju-app',
+  storage: 'juju-storage',
+  version: 'juju-version',
+  modelUuid: 'juju-model',
+  controllerUuid: 'juju.io/controller',
+  unit: 'juju.io/unit',
+};
+const TARGET_LABEL = 'operator.juju.is/target';
+
 /** One of Juju's two schemes of labels and annotations. A model keeps the scheme that its namespace has. */
 export interface LabelScheme {
   legacy: boolean;
   /** The first four are keys of labels, and the rest of annotations. */
-  keys: Record<
-    'model' | 'operator' | 'workload' | 'storage' | 'version' | 'modelUuid' | 'controllerUuid' | 'unit',
-    string
-  >;
+  keys: typeof CURRENT_KEYS;
   /** Goes on an object beside its selector. */
   managed: Labels;
   modelOperator: Labels;
@@ -30,55 +49,24 @@ export interface LabelScheme {
   annotations: (modelUuid: string, version: string) => Labels;
 }
 
-function scheme(
-  { keys, ...fixed }: Pick<LabelScheme, 'legacy' | 'keys' | 'managed' | 'modelOperator'>,
-  operatorTarget: Labels = {},
-): LabelScheme {
+function scheme(legacy: boolean): LabelScheme {
+  const keys = legacy ? LEGACY_KEYS : CURRENT_KEYS;
   return {
-    ...fixed,
+    legacy,
     keys,
+    managed: legacy ? {} : { 'app.kubernetes.io/managed-by': 'juju' },
+    modelOperator: legacy
+      ? { 'juju-modeloperator': 'modeloperator' }
+      : { [keys.operator]: 'modeloperator', [TARGET_LABEL]: 'model' },
     namespace: (model) => ({ [keys.model]: model }),
-    operator: (application) => ({ [keys.operator]: application, ...operatorTarget }),
+    operator: (application) => ({ [keys.operator]: application, ...(!legacy && { [TARGET_LABEL]: 'application' }) }),
     workload: (application) => ({ [keys.workload]: application }),
     annotations: (uuid, version) => ({ [keys.version]: version, [keys.modelUuid]: uuid, [keys.controllerUuid]: uuid }),
   };
 }
 
-export const CURRENT_LABELS = scheme(
-  {
-    legacy: false,
-    keys: {
-      model: 'model.juju.is/name',
-      operator: 'operator.juju.is/name',
-      workload: 'app.kubernetes.io/name',
-      storage: 'storage.juju.is/name',
-      version: 'juju.is/version',
-      modelUuid: 'model.juju.is/id',
-      controllerUuid: 'controller.juju.is/id',
-      unit: 'unit.juju.is/id',
-    },
-    managed: { 'app.kubernetes.io/managed-by': 'juju' },
-    modelOperator: { 'operator.juju.is/name': 'modeloperator', 'operator.juju.is/target': 'model' },
-  },
-  { 'operator.juju.is/target': 'application' },
-);
-
-export const LEGACY_LABELS = scheme({
-  legacy: true,
-  keys: {
-    model: 'juju-model',
-    operator: 'juju-operator',
-    workload: 'juju-app',
-    storage: 'juju-storage',
-    version: 'juju-version',
-    modelUuid: 'juju-model',
-    controllerUuid: 'juju.io/controller',
-    unit: 'juju.io/unit',
-  },
-  managed: {},
-  modelOperator: { 'juju-modeloperator': 'modeloperator' },
-});
-
+export const CURRENT_LABELS = scheme(false);
+export const LEGACY_LABELS = scheme(true);
 export const LABEL_SCHEMES = [CURRENT_LABELS, LEGACY_LABELS];
 
 /** `namespace` is undefined when it does not exist yet. */
@@ -88,7 +76,7 @@ export function labelSchemeOf(model: string, namespace: Labelled | undefined): L
 
 /** The value of a label or annotation, in whichever scheme it is written. */
 export function inAnyScheme(values: Labels | undefined, key: keyof LabelScheme['keys']): string | undefined {
-  return values?.[CURRENT_LABELS.keys[key]] ?? values?.[LEGACY_LABELS.keys[key]];
+  return values?.[CURRENT_KEYS[key]] ?? values?.[LEGACY_KEYS[key]];
 }
 
 export function isModelOperator(object: Labelled): boolean {

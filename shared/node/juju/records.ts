@@ -1,6 +1,7 @@
 // Reads and writes the records of shared/common/models/records.ts.
 import type * as z from 'zod/mini';
 import { messageOf, SlipwayError } from '../../common/errors.ts';
+import { parseJson } from '../../common/json.ts';
 import { MADE_BY, selectorText } from './labels.ts';
 import { applicationOf, unitNumber } from '../../common/models/names.ts';
 import {
@@ -89,12 +90,8 @@ export function parseStored<Stored>(schema: z.ZodMiniType<Stored>, object: DataO
     new SlipwayError('record-damaged', `${where} is damaged: ${why}.`, {
       remedy: 'Restore it from a backup, or delete it.',
     });
-  let data: { format?: unknown } | null;
-  try {
-    data = JSON.parse(textIn(object, RECORD_KEY) ?? '') as typeof data;
-  } catch {
-    throw damaged(`${RECORD_KEY} is not JSON`);
-  }
+  const data = parseJson(textIn(object, RECORD_KEY)) as { format?: unknown } | null | undefined;
+  if (data === undefined) throw damaged(`${RECORD_KEY} is not JSON`);
   if (typeof data?.format === 'number' && data.format > RECORD_FORMAT) {
     throw new SlipwayError('state-too-new', `${where} was written by a newer Slipway (format ${data.format}).`, {
       remedy: 'Use that newer Slipway, and upgrade the operators with it.',

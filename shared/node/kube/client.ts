@@ -2,6 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { Readable } from 'node:stream';
 import { text as readText } from 'node:stream/consumers';
 import { codeOf, messageOf, SlipwayError } from '../../common/errors.ts';
+import { parseJson } from '../../common/json.ts';
 import { unlessAborted } from '../async/wait.ts';
 import type { Connection } from './connection.ts';
 import type { Kind, KubeObject } from './objects.ts';
@@ -58,7 +59,8 @@ export function unreachable(server: string, error: unknown): KubeError {
 }
 
 export function statusError(server: string, status: number, body: string): KubeError {
-  const why = messageIn(body) || `HTTP ${status}`;
+  const reply = parseJson(body) as { message?: string } | undefined;
+  const why = (reply ? reply.message : body.trim().slice(0, 500)) || `HTTP ${status}`;
   return new KubeError(status, status === 401 ? `${server} does not accept the credentials: ${why}` : why);
 }
 
@@ -249,13 +251,5 @@ async function ignoreMissing<Value>(attempt: Promise<Value>): Promise<Value | un
   } catch (error) {
     if (hasStatus(error, 404)) return undefined;
     throw error;
-  }
-}
-
-function messageIn(body: string): string {
-  try {
-    return (JSON.parse(body) as { message?: string }).message ?? '';
-  } catch {
-    return body.trim().slice(0, 500);
   }
 }

@@ -1,4 +1,5 @@
 // The Secret from which a kubelet takes its logins for registries.
+import { parseJson } from '../../common/json.ts';
 import { mapValues } from '../../common/maps.ts';
 import { base64, type DataObject, secretData, textIn } from './objects.ts';
 
@@ -31,10 +32,6 @@ export function pullSecretBody(logins: Record<string, RegistryCredentials>): {
 }
 
 export function loginFor(image: string, secret: DataObject | undefined): RegistryCredentials | undefined {
-  try {
-    const { auths } = JSON.parse(textIn(secret, FILE) ?? '') as { auths: Record<string, RegistryCredentials> };
-    return auths[registryOf(image)];
-  } catch {
-    return undefined; // a parser's message would quote the password
-  }
+  const config = parseJson(textIn(secret, FILE)) as { auths?: Record<string, RegistryCredentials> } | undefined;
+  return config?.auths?.[registryOf(image)];
 }

@@ -1,9 +1,6 @@
-import type { SecureContext } from 'node:tls';
-
-// An import would evaluate every lazy export, such as WebSocket and the root certificates, which slows `cluster list`.
-const http = process.getBuiltinModule('node:http');
-const https = process.getBuiltinModule('node:https');
-const { createSecureContext } = process.getBuiltinModule('node:tls');
+import http from 'node:http';
+import https from 'node:https';
+import { createSecureContext, type SecureContext } from 'node:tls';
 
 const PROBE_LIMIT_MS = 5000;
 

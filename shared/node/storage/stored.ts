@@ -1,5 +1,6 @@
 import type * as z from 'zod/mini';
 import { SlipwayError } from '../../common/errors.ts';
+import { parseJson } from '../../common/json.ts';
 import { readIfPresent, writePrivateFile } from './files.ts';
 
 /** One kind of JSON file that we keep. Each carries its format version as `format`. */
@@ -15,12 +16,8 @@ export class StoredFormat<Value extends object> {
   async read(path: string): Promise<Value | undefined> {
     const text = await readIfPresent(path);
     if (text === undefined) return undefined;
-    let data: unknown;
-    try {
-      data = JSON.parse(text);
-    } catch {
-      throw damaged(path, 'it is not whole JSON');
-    }
+    const data = parseJson(text);
+    if (data === undefined) throw damaged(path, 'it is not whole JSON');
     const format = typeof data === 'object' && data !== null && 'format' in data ? data.format : undefined;
     if (typeof format !== 'number') throw damaged(path, 'it has no format version');
     if (format > this.#format) {

@@ -1,4 +1,5 @@
 // Finds the error that holds up an infrastructure provider: in a condition, in an Event, or only in its log.
+import { parseJson } from '../../../../shared/common/json.ts';
 import type { LogLine } from '../../../../shared/common/logs.ts';
 import type { Trouble } from '../../../../shared/common/runs.ts';
 import { conditionOf } from '../../../../shared/node/kube/objects.ts';
@@ -57,11 +58,7 @@ function errorsInStatus(object: CapiObject, only?: string): ProviderError[] {
 }
 
 function unquoted(text: string): string {
-  try {
-    return JSON.parse(text) as string;
-  } catch {
-    return text.slice(1, -1);
-  }
+  return (parseJson(text) as string | undefined) ?? text.slice(1, -1);
 }
 
 /** The error in controller-runtime's "Reconciler error", as klog or zap prints it on one line. */

@@ -1,7 +1,8 @@
 // The three calls of Charmhub's public API, version 2: find, info and refresh.
 import * as z from 'zod/mini';
 import { InputError } from '../../../../shared/common/errors.ts';
-import { jsonIn, requestText } from '../../../../shared/node/http/http.ts';
+import { parseJson } from '../../../../shared/common/json.ts';
+import { requestText } from '../../../../shared/node/http/http.ts';
 import { storeFault, storeUrl, TO_STORE } from './store-http.ts';
 
 const LISTING_FIELDS = ['result.title', 'result.summary', 'result.publisher.display-name', 'result.deployable-on'];
@@ -59,7 +60,7 @@ async function ask<Answer>(
 ): Promise<Answer | undefined> {
   const content = json && { headers: { 'content-type': 'application/json' }, body: JSON.stringify(json) };
   const response = await requestText(url, { ...TO_STORE, ...content, signal });
-  const [status, answer] = [response.status, jsonIn(response)];
+  const [status, answer] = [response.status, parseJson(response.text)];
   const refusal = z.safeParse(Refusals, answer).data?.['error-list'][0];
   if (refusal && status === 404) return undefined;
   if (refusal || status !== 200) throw storeFault(`answered ${status}: ${said(refusal)}`);

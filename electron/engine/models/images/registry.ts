@@ -1,8 +1,9 @@
 // One repository of an OCI registry, with either kind of login that registries use.
 import { SlipwayError } from '../../../../shared/common/errors.ts';
+import { parseJson } from '../../../../shared/common/json.ts';
 import type { RegistryCredentials } from '../../../../shared/node/kube/pull-secret.ts';
 import { lacksTls } from '../../../../shared/node/http/failures.ts';
-import { type HttpRequest, type HttpResponse, jsonIn, requestText } from '../../../../shared/node/http/http.ts';
+import { type HttpRequest, type HttpResponse, requestText } from '../../../../shared/node/http/http.ts';
 import { isLoopback } from '../../../../shared/node/http/proxy.ts';
 import { repositoryUrl } from '../../settings/image-repository.ts';
 
@@ -92,5 +93,5 @@ export class Registry {
 }
 
 function fieldsIn<Fields>(reply: Reply): Partial<Fields> {
-  return { ...(jsonIn(reply) as Fields) };
+  return { ...(parseJson(reply.text) as Fields) };
 }

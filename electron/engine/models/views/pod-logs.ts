@@ -1,6 +1,7 @@
 // The logs of a model's operators and workloads.
 import { finished } from 'node:stream/promises';
 import { messageOf } from '../../../../shared/common/errors.ts';
+import { parseJson } from '../../../../shared/common/json.ts';
 import { LOG_LEVELS, type LogLevel, type LogLine } from '../../../../shared/common/logs.ts';
 import { inAnyScheme } from '../../../../shared/node/juju/labels.ts';
 import { OPERATOR_CONTAINER } from '../../../../shared/common/models/names.ts';
@@ -45,14 +46,9 @@ function streamsOf(pod: Pod): Stream[] {
 }
 
 function agentLineIn(text: string): Omit<LogLine, 'time'> | undefined {
-  try {
-    const { source, level, text: said } = JSON.parse(text) as LogLine;
-    return typeof source === 'string' && typeof said === 'string' && LOG_LEVELS.includes(level)
-      ? { source, level, text: said }
-      : undefined;
-  } catch {
-    return undefined;
-  }
+  const { source, level, text: said } = (parseJson(text) ?? {}) as LogLine;
+  const isWhole = typeof source === 'string' && typeof said === 'string' && LOG_LEVELS.includes(level);
+  return isWhole ? { source, level, text: said } : undefined;
 }
 
 export function workloadLevelOf(text: string): LogLevel {

@@ -4,7 +4,8 @@ import type { JWTPayload } from 'jose';
 import { SignJWT } from 'jose/jwt/sign';
 import * as z from 'zod';
 import { InputError, SlipwayError } from '../../../../shared/common/errors.ts';
-import { httpRequest, type HttpResponse, jsonIn } from './http.ts';
+import { parseJson } from '../../../../shared/common/json.ts';
+import { httpRequest, type HttpResponse } from './http.ts';
 
 const MAX_WORDS = 600;
 const Message = z.object({ message: z.string() });
@@ -26,7 +27,7 @@ export interface Call {
 
 function answerIn<Shape>(url: string, response: HttpResponse, shape: z.ZodType<Shape>, call: Call): Shape {
   const { host } = new URL(url);
-  const body = jsonIn(response);
+  const body = parseJson(response.text);
   if (response.status >= 300) {
     const words = ErrorBody.safeParse(body).data?.split(/\r?\n/)[0]?.slice(0, MAX_WORDS) ?? `HTTP ${response.status}.`;
     const isDown = response.status >= 500;

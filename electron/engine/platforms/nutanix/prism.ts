@@ -3,8 +3,9 @@ import { isIPv6 } from 'node:net';
 import * as z from 'zod';
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { SlipwayError } from '../../../../shared/common/errors.ts';
+import { parseJson } from '../../../../shared/common/json.ts';
 import { base64 } from '../../../../shared/node/kube/objects.ts';
-import { httpRequest, jsonIn } from '../cloud/http.ts';
+import { httpRequest } from '../cloud/http.ts';
 import { trustBundleOf } from './questions.ts';
 
 export const CLUSTERS = 'clustermgmt/v4.0/config/clusters';
@@ -54,9 +55,9 @@ export async function readPage(path: string, query: string, answers: Answers, si
       signal,
     },
   );
-  const page = Page.safeParse(jsonIn(response));
+  const page = Page.safeParse(parseJson(response.text));
   if (response.status === 200 && page.success) return page.data.data ?? [];
-  const words = ErrorBody.safeParse(jsonIn(response)).data?.message ?? `HTTP ${response.status}`;
+  const words = ErrorBody.safeParse(parseJson(response.text)).data?.message ?? `HTTP ${response.status}`;
   if (response.status === 401)
     throw new SlipwayError('credentials-refused', `${host} refused the sign-in: ${words}`, {
       remedy: 'Check the user name and the password.',

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { SlipwayError } from '../../../../shared/common/errors.ts';
-import { httpRequest, type HttpRequest, type HttpResponse, jsonIn } from '../cloud/http.ts';
+import { parseJson } from '../../../../shared/common/json.ts';
+import { httpRequest, type HttpRequest, type HttpResponse } from '../cloud/http.ts';
 import { isUnchecked, loginOf } from './login.ts';
 
 const Endpoint = z.object({ interface: z.string(), url: z.string(), region: z.string().nullish() });
@@ -28,7 +29,7 @@ export async function call<Shape>(
     ca: answers.variables.OPENSTACK_CACERT,
     insecure: isUnchecked(answers),
   });
-  const json = jsonIn(response);
+  const json = parseJson(response.text);
   const body = shape.safeParse(json);
   if (response.status < 300 && body.success) return { body: body.data, response };
   const words = Object.values(ErrorBody.safeParse(json).data ?? {})[0]?.message;

@@ -5,6 +5,7 @@ import { userInfo } from 'node:os';
 import { delimiter, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { messageOf, SlipwayError } from '../../../common/errors.ts';
+import { parseJson } from '../../../common/json.ts';
 import { releaseOutputAfterExit, TAIL_LINES } from '../../process/child.ts';
 import { eachLine } from '../../process/lines.ts';
 import { findProgram, isExecutable } from '../../process/programs.ts';
@@ -48,12 +49,8 @@ async function locate(plugin: Located<ExecEntry>): Promise<{ program: string; pa
 }
 
 function credentialIn(output: string): PluginCredential | undefined {
-  try {
-    const { status } = ExecCredential.parse(JSON.parse(output));
-    return status.token || (status.clientCertificateData && status.clientKeyData) ? status : undefined;
-  } catch {
-    return undefined;
-  }
+  const status = ExecCredential.safeParse(parseJson(output)).data?.status;
+  return status?.token || (status?.clientCertificateData && status.clientKeyData) ? status : undefined;
 }
 
 /** `cluster` is what the plugin is told of the cluster, if it asks. It gets the user's whole environment, as from kubectl. */

@@ -4,6 +4,7 @@ import { posix } from 'node:path';
 import { entries } from 'tar';
 import * as z from 'zod/mini';
 import { messageOf } from '../../../../../shared/common/errors.ts';
+import { parseJson } from '../../../../../shared/common/json.ts';
 
 const MIB = 1024 * 1024;
 /** Registries take no larger manifest. */
@@ -58,11 +59,7 @@ export async function imagesIn(tar: AsyncIterable<Uint8Array>): Promise<Archived
     throw new UnreadableArchive(`it is damaged or cut short (${messageOf(error)})`);
   });
   function read<Shape>(path: string, shape: z.ZodMiniType<Shape>): Shape | undefined {
-    try {
-      return z.parse(shape, JSON.parse(documents.get(posix.normalize(path)) ?? ''));
-    } catch {
-      return undefined;
-    }
+    return shape.safeParse(parseJson(documents.get(posix.normalize(path)))).data;
   }
   function required<Shape>(path: string, shape: z.ZodMiniType<Shape>): Shape {
     const found = read(path, shape);
