@@ -1,4 +1,3 @@
-// Version 5, because later ones take 15 to 30 ms to load, which `cluster list` would pay.
 import stringWidth from 'string-width';
 
 type Rows = readonly (readonly string[])[];

@@ -15,7 +15,7 @@ import { startKeyring } from '../../support/keyring.ts';
 import type { SecretStorage } from '../../../shared/common/answers.ts';
 
 const VARIABLE = 'GOOGLE_APPLICATION_CREDENTIALS';
-const PRIVATE_KEY = generateKeyPairSync('rsa', { modulusLength: 1024 })
+const PRIVATE_KEY = generateKeyPairSync('rsa', { modulusLength: 2048 })
   .privateKey.export({ type: 'pkcs8', format: 'pem' })
   .toString();
 const KEY_LINE = PRIVATE_KEY.split('\n')[8];

@@ -85,7 +85,7 @@ test.for(['ibmcloud', 'powervs'])(
 
 test('the copy of a key file goes when the cluster signs in another way', async () => {
   await proxyHere(() => ({ body: { access_token: 'token', name: 'project' } }));
-  const private_key = generateKeyPairSync('rsa', { modulusLength: 1024 }).privateKey.export({
+  const private_key = generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({
     type: 'pkcs8',
     format: 'pem',
   });
