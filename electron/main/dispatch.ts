@@ -1,3 +1,4 @@
+import type { EventEmitter } from 'node:events';
 import * as z from 'zod';
 import { InputError, toFailure } from '../../shared/common/errors.ts';
 import {
@@ -11,7 +12,23 @@ import {
   type TopicName,
   type TopicValues,
 } from '../../shared/common/ipc/contract.ts';
+import type { MenuCommand } from '../../shared/common/menu.ts';
+import type { FileDialogs } from './file-dialogs.ts';
+import type { Forwards } from './forwards.ts';
+import type { LiveSettings } from './live-settings.ts';
 import { Outbox } from './outbox.ts';
+import type { OwnRuns } from './own-runs.ts';
+import type { PickedFiles } from './picked-files.ts';
+
+/** What the main process owns, and gives to the handlers. */
+export interface Parts {
+  runs: OwnRuns;
+  dialogs: FileDialogs;
+  picked: PickedFiles;
+  settings: LiveSettings;
+  forwards: Forwards;
+  menu: EventEmitter<{ command: [MenuCommand] }>;
+}
 
 export type CallHandlers = {
   [Name in CallName]: (input: CallInput<Name>) => CallOutputs[Name] | Promise<CallOutputs[Name]>;

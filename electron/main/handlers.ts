@@ -1,31 +1,21 @@
 // All that the page may ask for. The first screen needs little of the engine, so the rest loads when it is first used.
 import { app } from 'electron';
 import { callInputs } from '../../shared/common/ipc/contract.ts';
+import type { ModelRef } from '../../shared/common/models/views.ts';
 import { allPlatforms } from '../engine/platforms/index.ts';
-import type { CallHandlers, TopicHandlers } from './dispatch.ts';
-import type { FileDialogs } from './file-dialogs.ts';
-import { Forwards } from './forwards.ts';
-import type { LiveSettings } from './live-settings.ts';
+import type { CallHandlers, Parts, TopicHandlers } from './dispatch.ts';
 import { logCallHandlers, logTopicHandlers } from './log-view/handlers.ts';
 import { LogViews } from './log-view/log-views.ts';
-import type { OwnRuns } from './own-runs.ts';
-import type { PickedFiles } from './picked-files.ts';
-import { type MenuEvents, topicHandlers } from './topics.ts';
+import { topicHandlers } from './topics.ts';
 
-interface Parts {
-  runs: OwnRuns;
-  dialogs: FileDialogs;
-  picked: PickedFiles;
-  settings: LiveSettings;
-  menu: MenuEvents;
-}
-
-/** Each call waits for `load`, which runs once. */
-function onFirstUse<Handlers extends object>(load: () => Promise<Handlers>): Handlers {
+/** Hands a call to the handlers that `load` gives. It runs once, at the first call. */
+function onFirstUse<Handlers extends object>(load: () => Promise<Handlers>, { picked }: Parts): Handlers {
   let loading: Promise<Handlers> | undefined;
   const handlerOf =
     (name: string) =>
-    async (input: unknown): Promise<unknown> => {
+    async (input?: { ref?: ModelRef }): Promise<unknown> => {
+      // Checked here for every call about a model, since a kubeconfig can run a program.
+      if (input?.ref) picked.checkTarget(input.ref.target);
       const handlers = (await (loading ??= load())) as Record<string, (input: unknown) => unknown>;
       return handlers[name]?.(input);
     };
@@ -33,18 +23,13 @@ function onFirstUse<Handlers extends object>(load: () => Promise<Handlers>): Han
 }
 
 export function pageHandlers(parts: Parts): { calls: CallHandlers; topics: TopicHandlers } {
-  const { runs, dialogs, picked, settings } = parts;
-  const forwards = new Forwards();
   const logs = new LogViews();
   return {
     calls: {
-      ...onFirstUse(async () => ({
-        ...(await import('./calls/index.ts')).callHandlers(runs, dialogs, picked, forwards),
-        ...(await import('./calls/desktop.ts')).desktopCallHandlers(dialogs, picked, settings),
-      })),
-      ...logCallHandlers(logs, dialogs),
+      ...onFirstUse(async () => (await import('./calls/index.ts')).callHandlers(parts), parts),
+      ...logCallHandlers(logs, parts),
       'app.info': () => ({ version: app.getVersion(), platforms: allPlatforms().map(({ info }) => info) }),
     },
-    topics: { ...topicHandlers(parts, forwards), ...logTopicHandlers(logs, picked) },
+    topics: { ...topicHandlers(parts), ...logTopicHandlers(logs, parts) },
   };
 }

@@ -2,7 +2,9 @@ import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import { app, dialog } from 'electron';
 import { toFailure } from '../../shared/common/errors.ts';
+import type { Parts } from './dispatch.ts';
 import { FileDialogs } from './file-dialogs.ts';
+import { Forwards } from './forwards.ts';
 import { pageHandlers } from './handlers.ts';
 import { serveIpc } from './ipc.ts';
 import { LiveSettings } from './live-settings.ts';
@@ -14,7 +16,6 @@ import { PickedFiles } from './picked-files.ts';
 import { APP_ORIGIN, registerAppScheme, servePage } from './protocol.ts';
 import { guardQuitting } from './quitting.ts';
 import { becomeOnlyInstance } from './single-instance.ts';
-import type { MenuEvents } from './topics.ts';
 import { bringToFront, createWindow, readWindowState } from './window.ts';
 
 const DIST = import.meta.dirname;
@@ -34,13 +35,14 @@ async function main(): Promise<void> {
   servePage(join(DIST, 'renderer'));
 
   const runs = new OwnRuns();
-  const menu: MenuEvents = new EventEmitter();
+  const menu: Parts['menu'] = new EventEmitter();
   installMenu((command) => menu.emit('command', command));
 
   const window = createWindow(DIST, state);
   installContextMenu(window);
   const picked = new PickedFiles();
-  const { calls, topics } = pageHandlers({ runs, dialogs: new FileDialogs(window), picked, settings, menu });
+  const dialogs = new FileDialogs(window);
+  const { calls, topics } = pageHandlers({ runs, dialogs, picked, settings, menu, forwards: new Forwards() });
   serveIpc(window.webContents, calls, topics, (path) => picked.addCharm(path));
 
   const closed = new AbortController();

@@ -1,22 +1,12 @@
-import type { EventEmitter } from 'node:events';
 import type { LogTopicValues } from '../../shared/common/ipc/logs.ts';
-import type { MenuCommand } from '../../shared/common/menu.ts';
 import { watchClusters, watchLastRun } from '../engine/clusters/watches.ts';
 import { watchHistory } from '../engine/history/history.ts';
-import type { TopicHandlers } from './dispatch.ts';
-import type { Forwards } from './forwards.ts';
-import type { LiveSettings } from './live-settings.ts';
-import type { OwnRuns } from './own-runs.ts';
-import type { PickedFiles } from './picked-files.ts';
+import type { Parts, TopicHandlers } from './dispatch.ts';
 
 const SHOWN_RUNS = 50;
 
-export type MenuEvents = EventEmitter<{ command: [MenuCommand] }>;
-
-export function topicHandlers(
-  { runs, menu, picked, settings }: { runs: OwnRuns; menu: MenuEvents; picked: PickedFiles; settings: LiveSettings },
-  forwards: Forwards,
-): Omit<TopicHandlers, keyof LogTopicValues> {
+export function topicHandlers(parts: Parts): Omit<TopicHandlers, keyof LogTopicValues> {
+  const { runs, menu, picked, settings, forwards } = parts;
   return {
     clusters: (_input, emit, signal) => watchClusters(emit, signal),
     ownRuns: (_input, emit, signal) => runs.watch((all) => emit(all.filter(({ model }) => !model)), signal),

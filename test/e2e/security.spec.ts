@@ -24,6 +24,10 @@ test('the page is sandboxed, and reaches nothing but the contract', async ({ win
     ]) {
       expect(await page.evaluate(`slipway.call(${request})`)).toMatchObject({ failure: { code: 'bad-request' } });
     }
+    const ref = `{ target: { kubeconfig: 'unpicked' }, model: 'shop' }`;
+    expect(await page.evaluate(`slipway.call('relation.data', { ref: ${ref}, id: 1 })`)).toMatchObject({
+      failure: { code: 'not-picked' },
+    });
     expect(await page.evaluate(`new Promise((resolve) => slipway.subscribe('logs', {}, resolve))`)).toMatchObject({
       failure: { code: 'bad-request' },
     });

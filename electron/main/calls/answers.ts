@@ -7,11 +7,9 @@ import { settleAnswers, settleProblems } from '../../engine/answers/settle.ts';
 import { recallAccount } from '../../engine/credentials/accounts.ts';
 import { checkMachine } from '../../engine/clusters/checks.ts';
 import { validateAnswers } from '../../engine/clusters/operations/create.ts';
-import type { CallHandlers } from '../dispatch.ts';
-import type { FileDialogs } from '../file-dialogs.ts';
+import type { CallHandlers, Parts } from '../dispatch.ts';
 import { saveText } from '../save-files.ts';
 import type { PageAnswers } from './page-answers.ts';
-import type { PickedFiles } from '../picked-files.ts';
 
 const ANSWERS_FILES = { name: 'Answers files', extensions: ['yaml', 'yml'] };
 const REVIEW_LIMIT_MS = 5000;
@@ -23,8 +21,7 @@ function reviewed(given: Answers): Promise<Answers> {
 }
 
 export function answersCallHandlers(
-  dialogs: FileDialogs,
-  picked: PickedFiles,
+  { dialogs, picked }: Parts,
   page: PageAnswers,
 ): Pick<CallHandlers, Extract<keyof CallHandlers, `answers.${string}`>> {
   return {

@@ -8,18 +8,13 @@ import { describeStoreCharm, readStoreCharm, searchCharms } from '../../engine/m
 import { listExampleBundles, listExampleCharms } from '../../engine/models/charms/examples.ts';
 import { readCharm } from '../../engine/models/charms/read-charm.ts';
 import { withinLimit } from './limits.ts';
-import type { CallHandlers } from '../dispatch.ts';
-import type { FileDialogs } from '../file-dialogs.ts';
-import type { PickedFiles } from '../picked-files.ts';
+import type { CallHandlers, Parts } from '../dispatch.ts';
 import { saveText } from '../save-files.ts';
 
 const DEPLOYABLE = { name: 'Charms and bundles', extensions: ['charm', 'zip', 'yaml', 'yml'] };
 const DOWNLOAD_LIMIT_MS = 10 * 60_000;
 
-export function charmCallHandlers(
-  dialogs: FileDialogs,
-  picked: PickedFiles,
-): Pick<CallHandlers, keyof CharmCallOutputs> {
+export function charmCallHandlers({ dialogs, picked }: Parts): Pick<CallHandlers, keyof CharmCallOutputs> {
   async function read(path: string): Promise<Deployable> {
     picked.checkCharm(path);
     if (await isBundle(path)) return { path, name: basename(path), description: '' };
@@ -55,16 +50,12 @@ export function charmCallHandlers(
     },
 
     'bundle.plan': ({ ref, path }) => {
-      picked.checkTarget(ref.target);
       picked.checkCharm(path);
       return previewBundle(ref, path, withinLimit("the bundle's charms", DOWNLOAD_LIMIT_MS));
     },
-    'bundle.exportNotes': async ({ ref, withSecrets }) => {
-      picked.checkTarget(ref.target);
-      return (await exportBundle(ref, { withSecrets }, withinLimit())).notes;
-    },
+    'bundle.exportNotes': async ({ ref, withSecrets }) =>
+      (await exportBundle(ref, { withSecrets }, withinLimit())).notes,
     'bundle.export': ({ ref, ...choices }) => {
-      picked.checkTarget(ref.target);
       // Owner-only, since an option's value may be a password.
       return dialogs.save('Save bundle', `${ref.model}.yaml`, async (path) => {
         const signal = withinLimit("the model's charms", DOWNLOAD_LIMIT_MS);

@@ -2,18 +2,15 @@ import type { DesktopCallOutputs } from '../../../shared/common/ipc/desktop.ts';
 import { readRunLog } from '../../engine/history/run-log.ts';
 import { changeSettings, resetSettings, viewOf } from '../../engine/settings/store.ts';
 import { describeInstallation } from '../../engine/support/installation.ts';
-import type { CallHandlers } from '../dispatch.ts';
-import type { FileDialogs } from '../file-dialogs.ts';
-import type { LiveSettings } from '../live-settings.ts';
-import type { PickedFiles } from '../picked-files.ts';
+import type { CallHandlers, Parts } from '../dispatch.ts';
 import { saveLog } from '../save-files.ts';
 import { UNCANCELLED } from './limits.ts';
 
-export function desktopCallHandlers(
-  dialogs: FileDialogs,
-  picked: PickedFiles,
-  settings: LiveSettings,
-): Pick<CallHandlers, keyof DesktopCallOutputs> {
+export function desktopCallHandlers({
+  dialogs,
+  picked,
+  settings,
+}: Parts): Pick<CallHandlers, keyof DesktopCallOutputs> {
   return {
     'app.installation': describeInstallation,
 

@@ -1,30 +1,23 @@
 import { clipboard } from 'electron';
-import type { DesktopCallOutputs } from '../../../shared/common/ipc/desktop.ts';
 import type { LogCallOutputs } from '../../../shared/common/ipc/logs.ts';
 import { previewDelete } from '../../engine/clusters/operations/delete/preview.ts';
 import { readKubeconfig } from '../../engine/clusters/workloads.ts';
 import { accountCallHandlers } from './account.ts';
 import { answersCallHandlers } from './answers.ts';
-import type { CallHandlers } from '../dispatch.ts';
-import type { FileDialogs } from '../file-dialogs.ts';
-import type { Forwards } from '../forwards.ts';
+import type { CallHandlers, Parts } from '../dispatch.ts';
+import { charmCallHandlers } from './charms.ts';
+import { desktopCallHandlers } from './desktop.ts';
 import { UNCANCELLED } from './limits.ts';
 import { modelCallHandlers } from './models.ts';
-import type { OwnRuns } from '../own-runs.ts';
 import { PageAnswers } from './page-answers.ts';
-import type { PickedFiles } from '../picked-files.ts';
 import { providerCallHandlers } from './providers.ts';
 import { saveText } from '../save-files.ts';
 import { runCallHandlers } from './runs.ts';
 
 const IMAGE_ARCHIVES = { name: 'Image archives', extensions: ['tar', 'gz', 'tgz', 'zst'] };
 
-export function callHandlers(
-  runs: OwnRuns,
-  dialogs: FileDialogs,
-  picked: PickedFiles,
-  forwards: Forwards,
-): Omit<CallHandlers, keyof DesktopCallOutputs | keyof LogCallOutputs | 'app.info'> {
+export function callHandlers(parts: Parts): Omit<CallHandlers, keyof LogCallOutputs | 'app.info'> {
+  const { dialogs, picked } = parts;
   const page = new PageAnswers(picked);
 
   async function picking(dialog: Promise<string | undefined>): Promise<string | undefined> {
@@ -34,11 +27,13 @@ export function callHandlers(
   }
 
   return {
-    ...runCallHandlers(runs, picked, page),
-    ...modelCallHandlers(dialogs, picked, forwards),
-    ...answersCallHandlers(dialogs, picked, page),
+    ...runCallHandlers(parts, page),
+    ...answersCallHandlers(parts, page),
     ...accountCallHandlers(page),
-    ...providerCallHandlers(dialogs, picked),
+    ...modelCallHandlers(parts),
+    ...charmCallHandlers(parts),
+    ...providerCallHandlers(parts),
+    ...desktopCallHandlers(parts),
     'clipboard.write': ({ text }) => clipboard.writeText(text),
 
     'path.pick': ({ title, kind }) => picking(kind === 'file' ? dialogs.open(title) : dialogs.openFolder(title)),

@@ -15,22 +15,13 @@ import { connectTarget } from '../../engine/clusters/target.ts';
 import { previewUpgrade } from '../../engine/models/upgrade/upgrade.ts';
 import { listModels } from '../../engine/models/views/list-models.ts';
 import { withinLimit } from './limits.ts';
-import { charmCallHandlers } from './charms.ts';
-import type { CallHandlers } from '../dispatch.ts';
-import type { FileDialogs } from '../file-dialogs.ts';
-import type { Forwards } from '../forwards.ts';
+import type { CallHandlers, Parts } from '../dispatch.ts';
 import { readWholeLog } from '../log-view/model-logs.ts';
 import { checkPicked, isFromStore } from './runs.ts';
-import type { PickedFiles } from '../picked-files.ts';
 import { saveLog } from '../save-files.ts';
 
-export function modelCallHandlers(
-  dialogs: FileDialogs,
-  picked: PickedFiles,
-  forwards: Forwards,
-): Pick<CallHandlers, keyof ModelCallOutputs> {
+export function modelCallHandlers({ dialogs, picked, forwards }: Parts): Pick<CallHandlers, keyof ModelCallOutputs> {
   return {
-    ...charmCallHandlers(dialogs, picked),
     'contexts.list': () => Promise.all([undefined, ...picked.kubeconfigs].map(contextsIn)),
     'contexts.open': async () => {
       const kubeconfig = await dialogs.open('Open a kubeconfig');
@@ -51,15 +42,10 @@ export function modelCallHandlers(
       return listModels(target, withinLimit());
     },
 
-    'relation.data': ({ ref, id }) => {
-      picked.checkTarget(ref.target);
-      return readRelationData(ref, id, {}, withinLimit());
-    },
+    'relation.data': ({ ref, id }) => readRelationData(ref, id, {}, withinLimit()),
 
-    'forward.open': async ({ ref, application, port }) => {
-      picked.checkTarget(ref.target);
-      await forwards.add(ref, await openForward(ref, application, { port }, withinLimit()));
-    },
+    'forward.open': async ({ ref, application, port }) =>
+      forwards.add(ref, await openForward(ref, application, { port }, withinLimit())),
     'forward.browse': async ({ ref, application }) => {
       const forward = forwards.find(ref, application);
       if (!forward) throw new InputError('not-open', `"${application}" is not open.`, { remedy: 'Open it again.' });
@@ -74,23 +60,17 @@ export function modelCallHandlers(
       if (request.operation === 'deploy' && !isFromStore(request.charm))
         await checkDeployRequest(await readCharm(request.charm), request);
     },
-    'model.plan': (request) => {
-      checkPicked(request, picked);
-      return previewUpgrade(request, withinLimit());
-    },
+    'model.plan': (request) => previewUpgrade(request, withinLimit()),
     'model.previewRemoval': async ({ ref, application }) => {
-      picked.checkTarget(ref.target);
       const signal = withinLimit();
       return application === undefined
         ? previewModelRemoval(await openRemains(ref, signal), signal)
         : previewApplicationRemoval(await openRemovable(ref, application, signal), signal);
     },
-    'model.saveLog': ({ ref, filter }) => {
-      picked.checkTarget(ref.target);
-      return dialogs.save('Save log', `${ref.model}.log`, async (path) =>
+    'model.saveLog': ({ ref, filter }) =>
+      dialogs.save('Save log', `${ref.model}.log`, async (path) =>
         saveLog(path, Readable.from(await readWholeLog(ref, withinLimit())), filter),
-      );
-    },
+      ),
   };
 }
 

@@ -7,14 +7,12 @@ import { hasSuppliedManager, needsSuppliedManager } from '../../engine/platforms
 import { allPlatforms, PLATFORMS } from '../../engine/platforms/index.ts';
 import type { Platform } from '../../engine/platforms/platform.ts';
 import { PACKAGE_RESOURCES } from '../../engine/paths/installation.ts';
-import type { CallHandlers } from '../dispatch.ts';
-import type { FileDialogs } from '../file-dialogs.ts';
-import type { PickedFiles } from '../picked-files.ts';
+import type { CallHandlers, Parts } from '../dispatch.ts';
 
-export function providerCallHandlers(
-  dialogs: FileDialogs,
-  picked: PickedFiles,
-): Pick<CallHandlers, Extract<keyof CallHandlers, `provider${string}`>> {
+export function providerCallHandlers({
+  dialogs,
+  picked,
+}: Parts): Pick<CallHandlers, Extract<keyof CallHandlers, `provider${string}`>> {
   return {
     'providers.status': async () => {
       const exposed = await exposure();

@@ -6,8 +6,7 @@ import type { RunSnapshot } from '../../../shared/common/runs.ts';
 import { credentialQuestions } from '../../engine/clusters/operations/credentials.ts';
 import { upgradeQuestions } from '../../engine/clusters/operations/upgrade/index.ts';
 import { startOperation } from '../../engine/operations.ts';
-import { badRequest, type CallHandlers } from '../dispatch.ts';
-import type { OwnRuns } from '../own-runs.ts';
+import { badRequest, type CallHandlers, type Parts } from '../dispatch.ts';
 import type { PickedFiles } from '../picked-files.ts';
 import { withinLimit } from './limits.ts';
 import type { PageAnswers } from './page-answers.ts';
@@ -44,8 +43,7 @@ async function accept(request: OperationRequest, page: PageAnswers): Promise<Ope
 }
 
 export function runCallHandlers(
-  runs: OwnRuns,
-  picked: PickedFiles,
+  { runs, picked }: Parts,
   page: PageAnswers,
 ): Pick<CallHandlers, `run.${'start' | 'retry' | 'cancel'}`> {
   const retriable = new Map<string, OperationRequest>();

@@ -5,13 +5,11 @@ import { MAX_COPIED_LINES } from '../../../shared/common/log-page.ts';
 import { formatLogLine, type LogLine } from '../../../shared/common/logs.ts';
 import { logFilesOf } from '../../engine/clusters/watches.ts';
 import { followLogFiles } from '../../engine/runs/log-reader.ts';
-import type { CallHandlers, TopicHandlers } from '../dispatch.ts';
-import type { FileDialogs } from '../file-dialogs.ts';
-import type { PickedFiles } from '../picked-files.ts';
+import type { CallHandlers, Parts, TopicHandlers } from '../dispatch.ts';
 import { saveLog } from '../save-files.ts';
 import type { LogViews } from './log-views.ts';
 
-export function logCallHandlers(views: LogViews, dialogs: FileDialogs): Pick<CallHandlers, keyof LogCallOutputs> {
+export function logCallHandlers(views: LogViews, { dialogs }: Parts): Pick<CallHandlers, keyof LogCallOutputs> {
   return {
     'logs.show': ({ view, position }) => views.get(view).show(position),
     'logs.copy': ({ view }) =>
@@ -23,7 +21,7 @@ export function logCallHandlers(views: LogViews, dialogs: FileDialogs): Pick<Cal
   };
 }
 
-export function logTopicHandlers(views: LogViews, picked: PickedFiles): Pick<TopicHandlers, keyof LogTopicValues> {
+export function logTopicHandlers(views: LogViews, { picked }: Parts): Pick<TopicHandlers, keyof LogTopicValues> {
   return {
     logs: ({ view, name }, emit, signal) => {
       const shown = views.open(view, emit, signal);

@@ -8,7 +8,13 @@ import { operationRequest } from '../requests.ts';
 import { cloudCallInputs, type CloudCallOutputs } from './clouds.ts';
 import { desktopCallInputs, desktopTopicInputs, type DesktopCallOutputs, type DesktopTopicValues } from './desktop.ts';
 import { logCallInputs, logTopicInputs, type LogCallOutputs, type LogTopicValues } from './logs.ts';
-import { modelCallInputs, modelTopicInputs, type ModelCallOutputs, type ModelTopicValues } from './models.ts';
+import {
+  modelCallInputs,
+  modelTopicInputs,
+  type CharmCallOutputs,
+  type ModelCallOutputs,
+  type ModelTopicValues,
+} from './models.ts';
 import type { MenuCommand } from '../menu.ts';
 import type { PlatformInfo, Question } from '../platforms.ts';
 import type { RunSnapshot } from '../runs.ts';
@@ -39,7 +45,8 @@ export const callInputs = {
 } satisfies Record<keyof CallOutputs, z.ZodType>;
 
 /** Where a call opens a file dialog, `undefined` means that the user dismissed it. Saves give the path written. */
-export interface CallOutputs extends ModelCallOutputs, CloudCallOutputs, DesktopCallOutputs, LogCallOutputs {
+export interface CallOutputs
+  extends ModelCallOutputs, CharmCallOutputs, CloudCallOutputs, DesktopCallOutputs, LogCallOutputs {
   'app.info': AppInfo;
   'clipboard.write': void;
   'answers.validate': FieldProblem[];

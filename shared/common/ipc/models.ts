@@ -39,7 +39,7 @@ export const modelCallInputs = {
   'model.plan': upgradeRequest,
   'model.previewRemoval': z.strictObject({ ref, application: name.optional() }),
   'model.saveLog': z.strictObject({ ref, filter: logFilter }),
-} satisfies Record<keyof ModelCallOutputs, z.ZodType>;
+} satisfies Record<keyof ModelCallOutputs | keyof CharmCallOutputs, z.ZodType>;
 
 export interface CharmCallOutputs {
   'charm.examples': Deployable[];
@@ -54,7 +54,7 @@ export interface CharmCallOutputs {
   'bundle.export': string | undefined;
 }
 
-export interface ModelCallOutputs extends CharmCallOutputs {
+export interface ModelCallOutputs {
   /** Those of kubectl's own kubeconfig, then those of each file that the user has opened. */
   'contexts.list': ContextSource[];
   'contexts.open': ContextSource | undefined;
