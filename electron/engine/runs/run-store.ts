@@ -102,7 +102,7 @@ export async function saveRun(folder: string, run: RunSnapshot): Promise<void> {
   await runs.write(join(folder, `${run.id}.json`), { ...run, result: undefined, owner: self });
 }
 
-/** History is only ever shown, so a damaged record is passed over. */
+/** History is only ever shown, so a damaged record is skipped. */
 async function readRecord(file: string): Promise<{ run: RunSnapshot; owner?: ProcessIdentity } | undefined> {
   const record = await runs.read(file).catch(() => undefined);
   if (!record) return undefined;

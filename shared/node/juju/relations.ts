@@ -60,7 +60,7 @@ function parse(object: DataObject): RelationRecord | DataBag {
   return record;
 }
 
-/** Passes over objects of other kinds. */
+/** Skips objects of other kinds. */
 export function parseRelations(objects: readonly KubeObject[]): ModelRelations {
   const records = objects
     .filter(({ kind, metadata }) => kind === SECRET.kind && metadata.labels?.[RELATION_LABEL])

@@ -106,7 +106,7 @@ function createWork(session: ClusterSession, { submitted }: ClusterRecord): Clus
       waitingFor('the account to say whether the name is free');
       const doubt = await requireFreeName(session.answers, signal);
       if (doubt) note(doubt);
-      waitingFor('the API server and the webhooks to judge them');
+      waitingFor('the API server and the webhooks to validate them');
       refuseProblems(await dryRun(session.management.client, session.answers, await session.manifests(), signal));
     },
   };
