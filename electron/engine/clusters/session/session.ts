@@ -106,7 +106,7 @@ export class ClusterSession {
   }
 
   /** Builds any missing machine provider, and starts the system. A submitted cluster gets today's credentials. */
-  startSteps(purpose: 'build' | 'delete', { credentials = true } = {}): Step[] {
+  startSteps(purpose: 'build' | 'delete'): Step[] {
     const missing = this.platform.machines ? missingComponents(this.platform.components(this.answers)) : [];
     const build: Step = {
       id: 'components',
@@ -117,7 +117,7 @@ export class ClusterSession {
     const start: Step = {
       id: 'system',
       title: 'Start Cluster API',
-      run: (context) => this.#start(context, purpose, credentials),
+      run: (context) => this.#start(context, purpose),
     };
     return missing.length > 0 ? [build, start] : [start];
   }
@@ -153,7 +153,7 @@ export class ClusterSession {
     return { ...finish, run };
   }
 
-  async #start(context: StepContext, purpose: 'build' | 'delete', withCredentials: boolean): Promise<void> {
+  async #start(context: StepContext, purpose: 'build' | 'delete'): Promise<void> {
     await this.migrate(context.note);
     const { store, answers, platform } = this;
     const { account, machines } = platform;
@@ -182,7 +182,7 @@ export class ClusterSession {
       usedKinds,
       ...sealed?.options,
     });
-    const renewsCredentials = account && submitted && withCredentials;
+    const renewsCredentials = account && submitted;
     await this.#management.start(renewsCredentials ? manifests.filter(holdsCredentials) : [], machines !== undefined);
     await sealed?.follow(this.#management);
     const refresh = renewsCredentials && (await account.provider()).refresh;
