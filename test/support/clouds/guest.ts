@@ -1,4 +1,5 @@
 // An emulated machine never boots, so this does what its operating system would. The controllers stay real.
+import { randomInt } from 'node:crypto';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -6,7 +7,6 @@ import type { Kube } from '../../../shared/node/kube/client.ts';
 import { MACHINE } from '../../../shared/node/kube/cluster-api.ts';
 import { connectWithKubeconfig } from '../../../shared/node/kube/load-kubeconfig.ts';
 import { CONFIG_MAP, NODE, POD, reference, SECRET, textIn } from '../../../shared/node/kube/objects.ts';
-import { freePort } from '../../../shared/node/process/ports.ts';
 import { pause } from '../../../shared/node/async/wait.ts';
 import { readIfPresent } from '../../../shared/node/storage/files.ts';
 import { createCa, issue } from '../../../electron/engine/system/certificates.ts';
@@ -28,6 +28,9 @@ export interface GuestOptions {
   /** Called for each Machine until it has once succeeded, such as `vcsim.giveAddress`. */
   onMachine?: (name: string, address: string) => Promise<void>;
 }
+
+/** Below the kernel's ephemeral range, since the system takes its ports from that before the guest binds these. */
+const portForLater = () => randomInt(20_000, 30_000);
 
 const isControlPlane = (machine: any) => 'cluster.x-k8s.io/control-plane' in machine.metadata.labels;
 
@@ -93,7 +96,7 @@ export async function startGuest({ home, name, host = '127.0.0.1', port: wantedP
   const folder = stack.adopt(mkdtempSync(join(tmpdir(), 'slipway-guest-')), (path) =>
     rmSync(path, { recursive: true, force: true }),
   );
-  const address = { host, port: wantedPort ?? (await freePort()), etcdPort: await freePort() };
+  const address = { host, port: wantedPort ?? portForLater(), etcdPort: portForLater() };
   const stopping = new AbortController();
   const server = Promise.withResolvers<Kube>();
   const addresses = new Map<string, string>();
