@@ -22,7 +22,8 @@ class LongestFirst extends BaseSequencer {
   }
 }
 
-const realProcesses = { maxWorkers: 2, testTimeout: 300_000, hookTimeout: 300_000 };
+// A busy machine makes a cluster or a pod many times slower to start.
+const realProcesses = { maxWorkers: 2, testTimeout: 600_000, hookTimeout: 600_000 };
 const withSharedCluster = { ...realProcesses, globalSetup: 'test/support/shared-cluster.ts' };
 
 export default defineConfig({

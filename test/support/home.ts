@@ -9,6 +9,8 @@ import { commandLineOf, pidsTouching } from './processes.ts';
 
 export { CHECKOUT };
 
+/** Room to start without collecting garbage saves a tenth of a command. Benchmarks run it exactly as users do. */
+const NODE_FLAGS = process.env.VITEST ? ['--min-semi-space-size=32'] : [];
 /** Without the OpenAPI schemas, which cost kubectl and the server more than all the rest of an apply. */
 const APPLY = ['apply', '--validate=false', '--openapi-patch=false', '-f', '-'];
 
@@ -17,8 +19,8 @@ export class TestHome {
   readonly folder = mkdtempSync(join(tmpdir(), 'slipway-test-'));
   readonly path: string;
   readonly env: NodeJS.ProcessEnv;
-  /** The words that run the command line. With room to start in, it collects no garbage, which saves a tenth. */
-  launcher = [process.execPath, '--min-semi-space-size=32', join(CHECKOUT, 'dist/cli.js')];
+  /** The words that run the command line. */
+  launcher = [process.execPath, ...NODE_FLAGS, join(CHECKOUT, 'dist/cli.js')];
   /** Words to put before every command, such as those that enter a namespace. */
   enter: string[] = [];
   /** Released once the clusters are gone. */

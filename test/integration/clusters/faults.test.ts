@@ -6,7 +6,6 @@ import { TestHome } from '../../support/home.ts';
 import { commandLineOf, descendantsOf, isRunning } from '../../support/processes.ts';
 
 const PATIENT = { timeout: 60_000 };
-const LONG = 600_000;
 
 type Moment = (run: Started) => Promise<unknown>;
 const step =
@@ -68,7 +67,6 @@ test.each(['SIGINT', 'SIGKILL'] as const)(
     expect((await home.ok('cluster', 'resume', 'demo')).operation).toBe('delete');
     expect([home.processes(), home.clusterNames()]).toEqual([[], []]);
   },
-  LONG,
 );
 
 test.each(
@@ -81,32 +79,26 @@ test.each(
   expect([readdirSync(join(home.path, 'clusters')), readdirSync(join(home.path, 'locks'))]).toEqual([[], []]);
 });
 
-test(
-  'a lock keeps a second run off, and a provider that is killed mid-run is replaced',
-  async () => {
-    await using home = new TestHome();
-    const create = home.start('cluster', 'create', 'demo', '--json');
-    await create.until((event) => event.process?.name === 'local-provider' && event.process.pid);
-    process.kill(create.pid, 'SIGSTOP');
-    const second = await home.run('cluster', 'delete', 'demo', '--yes', '--json');
-    expect([second.code, second.result.error.message]).toEqual([
-      1,
-      expect.stringContaining(`process ${create.pid} is running "create"`),
-    ]);
-    expect((await home.ok('cluster', 'list')).clusters).toMatchObject([
-      { state: 'creating', busy: { pid: create.pid } },
-    ]);
+test('a lock keeps a second run off, and a provider that is killed mid-run is replaced', async () => {
+  await using home = new TestHome();
+  const create = home.start('cluster', 'create', 'demo', '--json');
+  await create.until((event) => event.process?.name === 'local-provider' && event.process.pid);
+  process.kill(create.pid, 'SIGSTOP');
+  const second = await home.run('cluster', 'delete', 'demo', '--yes', '--json');
+  expect([second.code, second.result.error.message]).toEqual([
+    1,
+    expect.stringContaining(`process ${create.pid} is running "create"`),
+  ]);
+  expect((await home.ok('cluster', 'list')).clusters).toMatchObject([{ state: 'creating', busy: { pid: create.pid } }]);
 
-    process.kill(create.events.findLast((event) => event.process?.name === 'local-provider').process.pid, 'SIGKILL');
-    process.kill(create.pid, 'SIGCONT');
-    const { result, events } = await create.done;
-    expect(result).toMatchObject({ ok: true, cluster: { state: 'running' } });
-    expect(events.map((event) => event.process)).toContainEqual(
-      expect.objectContaining({ name: 'local-provider', state: 'restarting' }),
-    );
-  },
-  LONG,
-);
+  process.kill(create.events.findLast((event) => event.process?.name === 'local-provider').process.pid, 'SIGKILL');
+  process.kill(create.pid, 'SIGCONT');
+  const { result, events } = await create.done;
+  expect(result).toMatchObject({ ok: true, cluster: { state: 'running' } });
+  expect(events.map((event) => event.process)).toContainEqual(
+    expect.objectContaining({ name: 'local-provider', state: 'restarting' }),
+  );
+});
 
 test('a time limit names the step and the wait, and a damaged or newer record is reported, not overwritten', async () => {
   await using home = new TestHome();

@@ -205,7 +205,7 @@ test('stop and start keep the data and the kubeconfig, with a second cluster run
   await expect.poll(() => fetchFrom(kubectl, 'client', 'http://web'), PATIENT).toBe('changed');
   expect(await fetchFrom(kubectl, 'client', 'http://web/ended')).toBe('cleanly');
   await home.ok('cluster', 'delete', 'second', '--yes');
-}, 400_000);
+});
 
 test('a deleted claim takes its volume along', async () => {
   const volumes = home.inCluster('demo', 'machines/default.demo/sandbox/root/var/lib/slipway/volumes');
@@ -231,4 +231,4 @@ test('delete goes through Cluster API and leaves nothing, and a reused name inhe
   );
   await home.ok('cluster', 'delete', 'demo', '--yes');
   expect([home.processes(), existsSync(home.inCluster('demo'))]).toEqual([[], false]);
-}, 400_000);
+});

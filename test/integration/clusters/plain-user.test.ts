@@ -29,7 +29,7 @@ describe.runIf(process.getuid!() === 0)('on an ordinary desktop', () => {
     await expect.poll(() => fetchFrom(kubectl, 'web', 'http://web.default/ended'), PATIENT).toBe('cleanly');
     await home.ok('cluster', 'delete', 'plain', '--yes');
     expect([home.processes(), readdirSync(join(home.path, 'clusters'))]).toEqual([[], []]);
-  }, 400_000);
+  });
 
   test('root’s cluster reaches the network too', async () => {
     await using home = new TestHome();

@@ -1,20 +1,12 @@
 // A command that goes wrong ends with its cause, not with its time limit. Each test goes on from the one before.
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { FAULTY_CHARM, writeCharm } from '../../support/models/charms.ts';
 import { TestModel } from '../../support/models/model.ts';
 
-// These start pods, which a busy machine makes many times slower.
-vi.setConfig({ testTimeout: 420_000, hookTimeout: 420_000 });
 const model = new TestModel();
 const charm = writeCharm(model.home.file('faulty'), FAULTY_CHARM);
 beforeAll(() => model.create());
 afterAll(() => model[Symbol.asyncDispose]());
-
-async function failure(exitCode: number, command: string, ...args: string[]) {
-  const { code, result } = await model.start(command, ...args).done;
-  expect({ code, result }).toMatchObject({ code: exitCode, result: { ok: false } });
-  return { ...result, ...result.error };
-}
 
 test('bad input changes nothing', async () => {
   for (const [args, message] of [
@@ -23,14 +15,14 @@ test('bad input changes nothing', async () => {
     [[charm, '--resource', 'imag=x'], /Did you mean "image"/],
     [[charm, 'Faulty'], /not a valid application name/],
   ] as const)
-    expect((await failure(2, 'deploy', ...args)).message).toMatch(message);
-  expect((await failure(2, 'scale', 'faulty', '2')).code).toBe('no-such-application');
+    expect((await model.failure(2, 'deploy', ...args)).message).toMatch(message);
+  expect((await model.failure(2, 'scale', 'faulty', '2')).code).toBe('no-such-application');
   expect(await model.objectsOf('faulty')).toEqual([]);
 });
 
 test("someone else's object of the same name is a refusal", async () => {
   await model.kubectl('create', 'service', 'clusterip', 'taken', '--tcp=80', '-n', model.name);
-  expect((await failure(1, 'deploy', charm, 'taken')).message).toMatch(/Service "taken" already exists/);
+  expect((await model.failure(1, 'deploy', charm, 'taken')).message).toMatch(/Service "taken" already exists/);
   expect(await model.objectsOf('taken')).toEqual(['service/taken']);
 });
 
@@ -38,30 +30,32 @@ test('an operator whose pod the cluster refuses is taken away again', async () =
   const label = (value: string) =>
     model.kubectl('label', 'namespace', model.name, `pod-security.kubernetes.io/enforce${value}`);
   await label('=restricted');
-  expect((await failure(1, 'deploy', charm, '--trust')).message).toMatch(/refuses the operator's pod.*PodSecurity/);
+  expect((await model.failure(1, 'deploy', charm, '--trust')).message).toMatch(
+    /refuses the operator's pod.*PodSecurity/,
+  );
   await label('-');
   expect(await model.objectsOf('faulty')).toEqual([]);
 });
 
 test('a failed hook is reported with its output, and can be tried again or skipped', async () => {
-  const failed = await failure(1, 'deploy', charm, '--config', 'fault=hook');
+  const failed = await model.failure(1, 'deploy', charm, '--config', 'fault=hook');
   expect(failed).toMatchObject({
     code: 'hook-failed',
     message: expect.stringMatching(/faulty\/0.*config-changed.*the disk is on fire/),
   });
-  expect((await failure(1, 'resolve', 'faulty/0')).code).toBe('hook-failed');
+  expect((await model.failure(1, 'resolve', 'faulty/0')).code).toBe('hook-failed');
   await model.app('resolve', 'faulty/0', '--skip');
   expect((await model.status('faulty.unit-0')).agent.state).toBe('idle');
-  expect((await failure(2, 'resolve', 'faulty/0')).code).toBe('nothing-to-resolve');
+  expect((await model.failure(2, 'resolve', 'faulty/0')).code).toBe('nothing-to-resolve');
 });
 
 test('an invalid pod spec names its field, and makes no workload', async () => {
-  expect((await failure(1, 'config', 'faulty', 'fault=spec')).message).toMatch(/prots/);
+  expect((await model.failure(1, 'config', 'faulty', 'fault=spec')).message).toMatch(/prots/);
   expect((await model.objectsOf('faulty')).filter((name) => name.endsWith('/faulty'))).toEqual([]);
 });
 
 test('a pod spec that reaches the host needs trust, which can be given afterwards', async () => {
-  const { message, remedy } = await failure(1, 'config', 'faulty', 'fault=host');
+  const { message, remedy } = await model.failure(1, 'config', 'faulty', 'fault=host');
   expect(message).toMatch(/hostPath/);
   expect(remedy).toContain('slipway app config faulty --trust');
   expect((await model.app('config', 'faulty', '--trust')).units).toMatchObject([
@@ -71,7 +65,7 @@ test('a pod spec that reaches the host needs trust, which can be given afterward
 
 test('an image that cannot be pulled is named, and a refresh mends it', async () => {
   const refresh = (image: string) => ['faulty', charm, '--resource', `image=localhost/slipway/${image}`];
-  expect(await failure(1, 'refresh', ...refresh('absent:1'))).toMatchObject({
+  expect(await model.failure(1, 'refresh', ...refresh('absent:1'))).toMatchObject({
     code: 'workload-failed',
     message: expect.stringContaining('absent:1'),
   });
@@ -79,12 +73,12 @@ test('an image that cannot be pulled is named, and a refresh mends it', async ()
 });
 
 test('a failed action fails only itself', async () => {
-  expect(await failure(1, 'run', 'faulty/0', 'refuse')).toMatchObject({
+  expect(await model.failure(1, 'run', 'faulty/0', 'refuse')).toMatchObject({
     message: expect.stringContaining('not today'),
     results: { tried: 'yes' },
   });
-  expect((await failure(2, 'run', 'faulty/0', 'refuze')).message).toMatch(/Did you mean "refuse"/);
-  expect((await failure(2, 'run', 'faulty/5', 'refuse')).code).toBe('no-such-unit');
+  expect((await model.failure(2, 'run', 'faulty/0', 'refuze')).message).toMatch(/Did you mean "refuse"/);
+  expect((await model.failure(2, 'run', 'faulty/5', 'refuse')).code).toBe('no-such-unit');
   expect((await model.status('faulty.unit-0')).agent.state).toBe('idle');
 });
 
@@ -100,8 +94,8 @@ test('Ctrl-C stops a command in its pod', async () => {
 
 test('a failed stop hook holds a removal up until it is forced', async () => {
   await model.app('config', 'faulty', 'fault=stop');
-  expect((await failure(1, 'remove', 'faulty', '--yes')).remedy).toContain('--force');
-  expect((await failure(2, 'scale', 'faulty', '2')).code).toBe('application-dying');
+  expect((await model.failure(1, 'remove', 'faulty', '--yes')).remedy).toContain('--force');
+  expect((await model.failure(2, 'scale', 'faulty', '2')).code).toBe('application-dying');
   await model.app('remove', 'faulty', '--yes', '--force');
   expect(await model.objectsOf('faulty')).toEqual([]);
 });

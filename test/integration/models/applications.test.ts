@@ -1,13 +1,11 @@
 // The life of the example charms, on the real ops library and in real pods. Each test goes on from the one before.
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { HELLO, KEEPER } from '../../support/models/charms.ts';
 import { TestModel } from '../../support/models/model.ts';
 
 const PATIENTLY = { timeout: 120_000, interval: 1000 };
-// These start pods, which a busy machine makes many times slower.
-vi.setConfig({ testTimeout: 420_000, hookTimeout: 420_000 });
 const model = new TestModel();
 beforeAll(() => model.create());
 afterAll(() => model[Symbol.asyncDispose]());

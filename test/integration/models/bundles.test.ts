@@ -1,7 +1,7 @@
 // A bundle of a charm from a loopback Charmhub and a local one: deployed, opened, exported and refreshed.
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { cacheFolder } from '../../../electron/engine/components/cache.ts';
 import { LoopbackStore } from '../../support/models/charmhub.ts';
@@ -11,8 +11,6 @@ import { TestModel } from '../../support/models/model.ts';
 
 const PATIENTLY = { timeout: 120_000, interval: 500 };
 const IMAGE = 'localhost/slipway/charm-base:python-3.12';
-// These start pods, which a busy machine makes many times slower.
-vi.setConfig({ testTimeout: 420_000, hookTimeout: 420_000 });
 const model = new TestModel();
 const { home } = model;
 let store: LoopbackStore;

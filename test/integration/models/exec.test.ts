@@ -42,7 +42,7 @@ beforeAll(async () => {
     model.app('deploy', writeCharm(model.home.file('db'), SIDECAR)),
     model.app('deploy', writeCharm(model.home.file('faulty'), FAULTY_CHARM)),
   ]);
-}, 420_000);
+});
 afterAll(() => model[Symbol.asyncDispose]());
 
 describe.each([

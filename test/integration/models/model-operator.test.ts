@@ -48,7 +48,7 @@ beforeAll(async () => {
   await provideSharedCluster(home);
   home.namespaces.push('shop', 'older');
   ({ uuid } = await model('add', 'shop'));
-}, 400_000);
+});
 
 afterAll(() => home[Symbol.asyncDispose]());
 

@@ -410,7 +410,7 @@ describe('model add', () => {
       expect(await contentsOf(kubectl, 'undone', { versions: true })).toEqual(before);
     }
     expect(new Set(failedAt).size).toBe(15);
-  }, 400_000);
+  });
 
   test('pushes to a private repository given its password, and what a killed run leaves can be removed', async () => {
     await using registry = await startRegistry(home.folder);
@@ -447,7 +447,7 @@ describe('model add', () => {
     expect(await tags.json()).toMatchObject({ tags: [tag] });
     await home.ok('model', 'remove', 'pushed', '--kubeconfig', adminFile, '--yes');
     expect(await contentsOf(kubectl, 'pushed')).toEqual({});
-  }, 400_000);
+  });
 
   test('an interrupt takes back everything, the namespace included', async () => {
     const run = add('halted');

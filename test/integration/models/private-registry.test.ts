@@ -35,5 +35,4 @@ test.runIf(process.getuid!() === 0)(
       expect(pulls).toContain(`Successfully pulled image "${registry.host}/team/${image}:`);
     }
   },
-  420_000,
 );

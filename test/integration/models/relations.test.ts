@@ -1,12 +1,10 @@
 // The example database, a sidecar charm on `ops`, related to a podspec charm. Each test goes on from the one before.
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { writeCharm } from '../../support/models/charms.ts';
 import { CHECKOUT } from '../../support/home.ts';
 import { TestModel } from '../../support/models/model.ts';
 
-// These start pods, which a busy machine makes many times slower.
-vi.setConfig({ testTimeout: 420_000, hookTimeout: 420_000 });
 const PATIENCE = { timeout: 120_000, interval: 500 };
 const model = new TestModel();
 
@@ -58,9 +56,8 @@ async function newHooks(): Promise<string[]> {
 }
 
 async function failure(exitCode: number, command: string, ...args: string[]) {
-  const { code, result } = await model.start(command, ...args).done;
-  expect({ code, result }).toMatchObject({ code: exitCode, result: { ok: false } });
-  return `${result.error.message} ${result.error.remedy}`;
+  const { message, remedy } = await model.failure(exitCode, command, ...args);
+  return `${message} ${remedy}`;
 }
 
 async function dataOf(...args: string[]) {

@@ -57,7 +57,7 @@ beforeAll(async () => {
   await ensureImages({ localCluster: 'demo' }, { signal: never, waitingFor() {}, note() {} });
   await kubectl.apply(pod('box', sleeper(baseImage(LOCAL_REPOSITORY))));
   await ready('box');
-}, 420_000);
+});
 afterAll(async () => {
   await using _home = home;
   await kubectl('delete', 'pods', '--all', '--wait=false');

@@ -1,11 +1,9 @@
 // What the command line does with a sidecar application, from deploy to removal. Each test goes on from the one before.
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { agentImage, baseImage, LOCAL_REPOSITORY } from '../../../shared/common/models/agent-image.ts';
 import { loadAgentVersion } from '../../support/models/agent-images.ts';
 import { writeCharm } from '../../support/models/charms.ts';
 import { TestModel } from '../../support/models/model.ts';
-
-vi.setConfig({ testTimeout: 420_000, hookTimeout: 420_000 });
 
 const IMAGE = baseImage(LOCAL_REPOSITORY);
 const ABSENT = `${LOCAL_REPOSITORY}/absent:1`;
@@ -52,12 +50,6 @@ const claims = async () => (await model.objectsOf('diary')).filter((name) => nam
 const hooksOf = async (unit: string) =>
   (await model.app('exec', unit, '--', 'cat', '/pages/hooks')).stdout.trim().replaceAll('\n', ' ');
 
-async function failure(exitCode: number, command: string, ...args: string[]) {
-  const { code, result } = await model.start(command, ...args).done;
-  expect({ code, result }).toMatchObject({ code: exitCode, result: { ok: false } });
-  return result.error;
-}
-
 beforeAll(() => model.create());
 afterAll(() => model[Symbol.asyncDispose]());
 
@@ -71,8 +63,8 @@ test('what cannot run is refused before anything is made, and what cannot start 
     [[charm, '--storage', 'pages=marble'], /no StorageClass "marble"/],
     [[charm, '--resource', `motto=${model.home.file('missing.txt')}`], /missing\.txt/],
   ] as const)
-    expect((await failure(2, 'deploy', ...args)).message).toMatch(message);
-  expect((await failure(1, 'deploy', charm, '--trust', '--base-image', ABSENT)).message).toMatch(
+    expect((await model.failure(2, 'deploy', ...args)).message).toMatch(message);
+  expect((await model.failure(1, 'deploy', charm, '--trust', '--base-image', ABSENT)).message).toMatch(
     /diary\/0 cannot start.*absent:1/,
   );
   expect(await model.objectsOf('diary')).toEqual([]);
@@ -96,7 +88,7 @@ test('a deploy ends with its units active, and the status shows their relation, 
 });
 
 test('a unit that goes runs its last hooks, and its volume goes or stays as the user says', async () => {
-  expect((await failure(2, 'scale', 'diary', '1', '--destroy-storage')).message).toContain(
+  expect((await model.failure(2, 'scale', 'diary', '1', '--destroy-storage')).message).toContain(
     'diary-pages-361bfefa-diary-1',
   );
   expect((await model.app('scale', 'diary', '1', '--yes')).units).toMatchObject([{ name: 'diary/0', leader: true }]);
@@ -114,7 +106,7 @@ test('an upgrade replaces the agent in the pod', async () => {
 });
 
 test('an image that cannot be pulled is named, and a refresh with other resources mends it, on the upgraded agent', async () => {
-  expect(await failure(1, 'refresh', 'diary', charm, '--resource', `image=${ABSENT}`)).toMatchObject({
+  expect(await model.failure(1, 'refresh', 'diary', charm, '--resource', `image=${ABSENT}`)).toMatchObject({
     code: 'workload-failed',
     message: expect.stringContaining(ABSENT),
   });
@@ -128,7 +120,7 @@ test('a removal leaves only the storage that is kept: not what the charm made, b
   await model.kubectl('create', 'configmap', 'users-own', '-n', model.name);
   await model.app('config', 'diary', '--trust', 'fail-in=stop');
   await model.app('run', 'diary/leader', 'meddle');
-  expect((await failure(1, 'remove', 'diary', '--yes')).remedy).toContain('--force');
+  expect((await model.failure(1, 'remove', 'diary', '--yes')).remedy).toContain('--force');
   await model.app('remove', 'diary', '--yes', '--force', '--keep-storage');
   expect(await model.objectsOf('diary')).toEqual(['persistentvolumeclaim/diary-pages-361bfefa-diary-0']);
   expect(await model.kubectl('get', 'clusterroles', '-o', 'name')).not.toContain(`${model.name}-made`);

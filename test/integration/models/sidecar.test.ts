@@ -1,14 +1,12 @@
 // The unit agent in real pods, with real Pebble. Each test goes on from the one before.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { HELLO, writeCharm } from '../../support/models/charms.ts';
 import { CHECKOUT } from '../../support/home.ts';
 import { TestModel } from '../../support/models/model.ts';
 
 const PATIENTLY = { timeout: 150_000, interval: 700 };
-// These start pods, which a busy machine makes many times slower.
-vi.setConfig({ testTimeout: 420_000, hookTimeout: 420_000 });
 const model = new TestModel();
 beforeAll(() => model.create());
 afterAll(() => model[Symbol.asyncDispose]());

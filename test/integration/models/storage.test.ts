@@ -24,8 +24,6 @@ import { TestModel } from '../../support/models/model.ts';
 import { applicationRecord, charmInfo } from '../../support/models/workloads.ts';
 import { startFaultyRelay, startHttpProxy } from '../../support/relays.ts';
 
-vi.setConfig({ testTimeout: 300_000, hookTimeout: 420_000 });
-
 const DB = {
   'metadata.yaml': 'name: db\nstorage: {data: {type: filesystem, location: /data, minimum-size: 8M}}\n',
   'config.yaml': `options:

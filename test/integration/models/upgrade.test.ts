@@ -60,7 +60,7 @@ function inModel(model: string) {
   };
 }
 
-describe("Slipway's own operators", { timeout: 600_000 }, () => {
+describe("Slipway's own operators", () => {
   const [NEXT, BROKEN, ABSENT] = ['9.1.0', '9.2.0', '9.3.0'];
   const image = (version: string) => agentImage(LOCAL_REPOSITORY, version);
   const demo = inModel(ours.name);
@@ -79,7 +79,7 @@ describe("Slipway's own operators", { timeout: 600_000 }, () => {
     await ours.app('deploy', join(CHECKOUT, 'assets/charms/hello'), '-n', '2');
     await loadAgentVersion(home, NEXT);
     await loadAgentVersion(home, BROKEN, { broken: true });
-  }, 400_000);
+  });
 
   test('the plan comes first, and a dry run changes nothing', async () => {
     const before = await shapes();
@@ -158,7 +158,7 @@ describe("Slipway's own operators", { timeout: 600_000 }, () => {
   });
 });
 
-describe('operators as Juju makes them', { concurrent: true, timeout: 600_000 }, () => {
+describe('operators as Juju makes them', { concurrent: true }, () => {
   const [OLD, NEW, ABSENT] = ['3.4.0', '3.5.0', '3.6.0'];
   const current: JujuModel = { name: 'juju', version: OLD };
   const legacy: JujuModel = { name: 'legacy', version: OLD, legacy: true };

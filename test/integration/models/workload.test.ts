@@ -1,6 +1,6 @@
 // Pod specs on a real node, with exactly the rights that an operator has.
 import { readFileSync } from 'node:fs';
-import { afterAll, beforeAll, expect, test, type TestContext, vi } from 'vitest';
+import { afterAll, beforeAll, expect, test, type TestContext } from 'vitest';
 import { parse } from 'yaml';
 import { parsePodSpec } from '../../../agent/podspec/parse.ts';
 import { labelsOf } from '../../../agent/workload/blueprint.ts';
@@ -20,8 +20,6 @@ const kubectl = home.kubectl('demo');
 const PATIENCE = { timeout: 240_000, interval: 100 };
 const RBAC = 'rbac.authorization.k8s.io';
 const MAIN = { name: 'main', image: IMAGES.toolbox, imagePullPolicy: 'Never', command: IDLE };
-
-vi.setConfig({ testTimeout: 600_000 });
 
 beforeAll(async () => {
   await provideSharedCluster(home);

@@ -5,8 +5,6 @@ import { RELEASES, useRelease } from '../../support/release.ts';
 
 const PATIENTLY = { timeout: 180_000, interval: 1000 };
 const MODEL = ['-m', 'shop', '--cluster', 'demo'];
-// These start pods, which a busy machine makes many times slower.
-vi.setConfig({ testTimeout: 600_000, hookTimeout: 600_000 });
 
 describe.for(RELEASES)('made by %s', (release) => {
   let home: TestHome;

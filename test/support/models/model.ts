@@ -28,6 +28,13 @@ export class TestModel {
     return this.home.ok('app', command, '-m', this.name, '--cluster', 'demo', ...args);
   }
 
+  /** Insists on that exit code, and returns the result line with its error's fields. */
+  async failure(exitCode: number, command: string, ...args: string[]) {
+    const { code, result, stdout } = await this.start(command, ...args).done;
+    if (code !== exitCode || result.ok !== false) throw new Error(`Exit ${code}:\n${stdout.slice(-3000)}`);
+    return { ...result, ...result.error };
+  }
+
   async get(...args: string[]) {
     return this.kubectl.json('get', '-n', this.name, ...args);
   }
