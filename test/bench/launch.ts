@@ -2,7 +2,6 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { _electron, type ElectronApplication } from '@playwright/test';
-import { buildTargets } from '../../scripts/build/build.ts';
 import { Workstation } from '../e2e/workstation.ts';
 import { succeeded } from '../support/command.ts';
 import { CHECKOUT } from '../support/home.ts';
@@ -42,7 +41,6 @@ function stagesOf(name: string, openings: Opening[]) {
 }
 
 export async function benchLaunch(): Promise<Measurement[]> {
-  await buildTargets(['cli', 'local', 'window']);
   using _screen = await provideScreen();
   await using workstation = new Workstation();
   await workstation.ok('cluster', 'create', 'bench', '--set', 'workers=0');

@@ -2,11 +2,10 @@
 import { join } from 'node:path';
 import type { Locator } from '@playwright/test';
 import { LogWriter } from '../../electron/engine/runs/log-writer.ts';
-import { buildTargets } from '../../scripts/build/build.ts';
 import { AppWindow } from '../e2e/pages/app-window.ts';
 import { Workstation } from '../e2e/workstation.ts';
 import { recordCluster } from '../support/recorded-cluster.ts';
-import { type Measurement, medianOf, percentile } from './measurement.ts';
+import { measured, type Measurement, medianOf, percentile } from './measurement.ts';
 import { cpuMilliseconds, keptMegabytes, recordFrameGaps, residentMegabytes } from './probes.ts';
 import { provideScreen } from '../support/virtual-screen.ts';
 
@@ -23,7 +22,6 @@ const textOf = (line: number) =>
   `I1226 07:41:36.479213   27589 controller.go:217] line=${line} "Reconciling" controller="machine" controllerGroup="cluster.x-k8s.io" Machine="default/worker-${line % 10}" reconcileID="${line.toString(36)}"`;
 
 export async function benchLog(): Promise<Measurement[]> {
-  await buildTargets(['cli', 'window']);
   using _screen = await provideScreen();
   await using workstation = new Workstation();
   const { folder } = await recordCluster(workstation.path, 'bench');
@@ -67,28 +65,13 @@ export async function benchLog(): Promise<Measurement[]> {
   }
   return [
     ...scrolling,
-    {
-      name: 'log: the slowest search',
-      value: Math.max(...searches),
-      unit: 'ms',
-      samples: searches,
-      target: { atMost: 300 },
-    },
-    {
-      name: 'log: CPU for a search',
-      value: ((await cpuMilliseconds(app)) - cpuBefore) / searches.length / 2,
-      unit: 'ms',
-    },
-    { name: 'log: renderer memory straight after a drag', value: withGarbage.renderer, unit: 'MB' },
-    { name: 'log: the same, garbage collected', value: large.renderer, unit: 'MB' },
-    {
-      name: 'log: its growth since 50,000 lines',
-      value: large.renderer - small.renderer,
-      unit: 'MB',
-      target: { atMost: 40 },
-    },
-    { name: 'log: the growth of its heaps alone', value: kept, unit: 'MB', target: { atMost: 5 } },
-    { name: 'log: main memory', value: large.main, unit: 'MB' },
+    { ...measured('log: the slowest search', 'ms', Math.max(...searches), 300), samples: searches },
+    measured('log: CPU for a search', 'ms', ((await cpuMilliseconds(app)) - cpuBefore) / searches.length / 2),
+    measured('log: renderer memory straight after a drag', 'MB', withGarbage.renderer),
+    measured('log: the same, garbage collected', 'MB', large.renderer),
+    measured('log: its growth since 50,000 lines', 'MB', large.renderer - small.renderer, 40),
+    measured('log: the growth of its heaps alone', 'MB', kept, 5),
+    measured('log: main memory', 'MB', large.main),
   ];
 }
 
@@ -99,8 +82,8 @@ async function scroll({ app, page, logs }: AppWindow): Promise<Measurement[]> {
     await moveEachFrame(logs.lines, pixels);
     const gap = percentile(await page.evaluate<number[]>(`frameGaps.splice(0).slice(-${FRAMES})`), 95);
     return [
-      { name: `log: frame gap ${name}, 95th percentile`, value: gap, unit: 'ms', target: { atMost: 34 } },
-      { name: 'log: CPU for such a frame', value: ((await cpuMilliseconds(app)) - cpuBefore) / FRAMES, unit: 'ms' },
+      measured(`log: frame gap ${name}, 95th percentile`, 'ms', gap, 34),
+      measured('log: CPU for such a frame', 'ms', ((await cpuMilliseconds(app)) - cpuBefore) / FRAMES),
     ];
   }
   const height = await logs.lines.evaluate((list) => list.scrollHeight);

@@ -8,7 +8,7 @@ const BENCHMARKS: Record<string, () => Promise<Measurement[]>> = {
   system: async () => (await import('./system.ts')).benchSystem(),
   cluster: async () => (await import('./cluster.ts')).benchCluster(),
   profile: async () => (await import('./profile.ts')).benchProfile(),
-  deploy: async () => (await import('./deploy.ts')).benchDeploy(),
+  deploy: async () => (await import('./charms.ts')).benchDeploy(),
   charms: async () => (await import('./charms.ts')).benchCharms(),
   agent: async () => (await import('./agent.ts')).benchAgent(),
   output: async () => (await import('./output.ts')).benchOutput(),
@@ -26,7 +26,7 @@ if (unknown) {
 }
 
 const figure = (value: number) => (Math.abs(value) >= 100 ? value.toFixed(0) : value.toFixed(2));
-const isMiss = ({ value, target }: Measurement) => target !== undefined && !(value <= target.atMost);
+const isMiss = ({ value, atMost }: Measurement) => atMost !== undefined && !(value <= atMost);
 
 console.log(`${availableParallelism()} cores (${cpus()[0]?.model}), load ${loadavg()[0].toFixed(1)}`);
 for (const name of chosen) {
@@ -36,7 +36,7 @@ for (const name of chosen) {
   const rows = measurements.map((one) => [
     one.name,
     `${figure(one.value)} ${one.unit}`,
-    one.target ? `${isMiss(one) ? 'MISSES' : 'meets'} ${one.target.atMost} ${one.unit}` : '',
+    one.atMost ? `${isMiss(one) ? 'MISSES' : 'meets'} ${one.atMost} ${one.unit}` : '',
     one.samples?.map(figure).join(' ') ?? '',
   ]);
   console.log(`\n${table(rows)}`);

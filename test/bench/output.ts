@@ -1,16 +1,15 @@
 // What a flood of output costs an agent in memory: from a hook into the log, and through `app exec` both ways.
-import { buildTargets } from '../../scripts/build/build.ts';
 import { shellWord } from '../../shared/common/shell.ts';
 import { succeeded } from '../support/command.ts';
 import { FAULTY_CHARM, writeCharm } from '../support/models/charms.ts';
 import { TestModel } from '../support/models/model.ts';
-import { type Measurement, secondsFor } from './measurement.ts';
+import { measured, type Measurement, secondsFor } from './measurement.ts';
 
 const MEGABYTES = Number(process.env.SLIPWAY_BENCH_MEGABYTES ?? 200);
 const BYTES = MEGABYTES * 1e6;
 const PATIENCE = ['--timeout', '30m'];
 const AGENT_PID = `$(ps -o pid,args | awk '/agent[.]mjs/ { print $1 }')`;
-const PEAK = { atMost: 120 };
+const PEAK_MB = 120;
 
 const LOUD = {
   'config.yaml': `${FAULTY_CHARM['config.yaml']}  print: {type: string, default: nothing}\n`,
@@ -31,7 +30,6 @@ const LAYOUTS = [
 ];
 
 export async function benchOutput(): Promise<Measurement[]> {
-  await buildTargets(['cli', 'local', 'agent']);
   const measurements: Measurement[] = [];
   for (const { layout, pod, files } of LAYOUTS) {
     await using model = new TestModel();
@@ -46,8 +44,8 @@ export async function benchOutput(): Promise<Measurement[]> {
       const seconds = await secondsFor(work);
       const name = `${layout}: ${what}`;
       measurements.push(
-        { name: `${name}, the agent's peak`, value: await megabytes('VmHWM'), unit: 'MB', target: PEAK },
-        { name: `${name}, time`, value: seconds, unit: 's' },
+        measured(`${name}, the agent's peak`, 'MB', await megabytes('VmHWM'), PEAK_MB),
+        measured(`${name}, time`, 's', seconds),
       );
     }
     async function roundTrip() {
@@ -57,7 +55,7 @@ export async function benchOutput(): Promise<Measurement[]> {
       if (Number(stdout) !== BYTES) throw new Error(`Only ${stdout.trim()} bytes came back.`);
     }
 
-    measurements.push({ name: `${layout}: the agent before`, value: await megabytes('VmRSS'), unit: 'MB' });
+    measurements.push(measured(`${layout}: the agent before`, 'MB', await megabytes('VmRSS')));
     const print = (what: string) => () => model.app('config', 'loud', `print=${what}`, ...PATIENCE);
     await measure(`a hook prints ${MEGABYTES} MB in lines`, print('lines'));
     await measure(`a hook prints ${MEGABYTES} MB in one line`, print('line'));

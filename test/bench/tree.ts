@@ -17,13 +17,12 @@ import { watchCluster } from '../../electron/engine/clusters/view/watch.ts';
 import { saveRun } from '../../electron/engine/runs/run-store.ts';
 import { Run, type StepContext } from '../../electron/engine/runs/run.ts';
 import { createCa } from '../../electron/engine/system/certificates.ts';
-import { buildTargets } from '../../scripts/build/build.ts';
 import { AppWindow } from '../e2e/pages/app-window.ts';
 import { Workstation } from '../e2e/workstation.ts';
 import { startGuestServer } from '../support/clouds/guest-server.ts';
 import { recordCluster } from '../support/recorded-cluster.ts';
 import { provideScreen } from '../support/virtual-screen.ts';
-import { type Measurement, medianOf } from './measurement.ts';
+import { measured, type Measurement, medianOf } from './measurement.ts';
 import { cpuMilliseconds } from './probes.ts';
 
 const KINDS = [CLUSTER, ...MACHINE_KINDS];
@@ -109,7 +108,6 @@ function watchInRun(kube: Kube, store: ClusterStore) {
 }
 
 export async function benchTree(): Promise<Measurement[]> {
-  await buildTargets(['cli', 'window']);
   await using stack = new AsyncDisposableStack();
   stack.use(await provideScreen());
   const workstation = stack.use(new Workstation());
@@ -160,7 +158,7 @@ export async function benchTree(): Promise<Measurement[]> {
   await window.capture('thousand-machines');
   return [
     medianOf('tree: a change painted, with 1,000 Machines', 'ms', samples, 250),
-    { name: 'tree: the slowest', value: Math.max(...samples), unit: 'ms' },
+    measured('tree: the slowest', 'ms', Math.max(...samples)),
     medianOf('tree: CPU for a change, in the run and the app', 'ms', work),
   ];
 }

@@ -1,15 +1,13 @@
 // The real window, showing a real cluster's log while 20,000 lines a second are appended to it.
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ElectronApplication } from '@playwright/test';
 import { readProc } from '../../shared/node/os/proc.ts';
 import { LogWriter } from '../../electron/engine/runs/log-writer.ts';
-import { buildTargets } from '../../scripts/build/build.ts';
 import { AppWindow } from '../e2e/pages/app-window.ts';
 import { Workstation } from '../e2e/workstation.ts';
 import { descendantsOf } from '../support/processes.ts';
-import { type Measurement, percentile } from './measurement.ts';
+import { measured, type Measurement, percentile } from './measurement.ts';
 import { cpuMilliseconds, recordFrameGaps, residentMegabytes } from './probes.ts';
 import { provideScreen } from '../support/virtual-screen.ts';
 
@@ -21,14 +19,10 @@ const IDLE_MS = 10_000;
 const SOURCES = ['etcd', 'kube-apiserver', 'cluster-api', 'node/kubelet'];
 
 export async function benchWindow(): Promise<Measurement[]> {
-  await buildTargets(['cli', 'local', 'window']);
   await using stack = new AsyncDisposableStack();
   stack.use(await provideScreen());
   const workstation = stack.use(new Workstation());
-
-  const answers = workstation.file('answers.yaml');
-  writeFileSync(answers, 'version: 1\nname: bench\nworkers: 0\n');
-  await workstation.ok('cluster', 'create', '-f', answers);
+  await workstation.ok('cluster', 'create', 'bench', '--set', 'workers=0');
 
   const app = await workstation.launch();
   const window = new AppWindow(app, await app.firstWindow());
@@ -47,16 +41,11 @@ export async function benchWindow(): Promise<Measurement[]> {
   await window.logs.lines.getByText(`line=${lines} `).waitFor();
 
   return [
-    { name: 'window: CPU while idle, with a cluster open', value: idle, unit: '%', target: { atMost: 1 } },
-    { name: 'window: memory while idle (PSS)', value: idleMemory, unit: 'MB', target: { atMost: 350 } },
-    { name: 'window: log lines written', value: lines / seconds, unit: 'lines/s' },
+    measured('window: CPU while idle, with a cluster open', '%', idle, 1),
+    measured('window: memory while idle (PSS)', 'MB', idleMemory, 350),
+    measured('window: log lines written', 'lines/s', lines / seconds),
     ...responsiveness,
-    {
-      name: 'window: last line on screen after',
-      value: performance.now() - stopped,
-      unit: 'ms',
-      target: { atMost: 1000 },
-    },
+    measured('window: last line on screen after', 'ms', performance.now() - stopped, 1000),
   ];
 }
 
@@ -79,24 +68,20 @@ async function measureUnderFlood({ app, page, logs }: AppWindow): Promise<Measur
   // Peaks, because the garbage collector makes a sawtooth of any single sample.
   const peak = (samples: typeof memory, which: 'main' | 'renderer') => Math.max(...samples.map((each) => each[which]));
   const half = Math.floor(memory.length / 2);
+  const growth = (which: 'main' | 'renderer') => peak(memory.slice(half), which) - peak(memory.slice(0, half), which);
   return [
-    { name: 'window: key to paint, median', value: percentile(latencies, 50), unit: 'ms' },
-    {
-      name: 'window: key to paint, 95th percentile',
-      value: percentile(latencies, 95),
-      unit: 'ms',
-      target: { atMost: 200 },
-    },
-    { name: 'window: frame gap, 99th percentile', value: percentile(gaps, 99), unit: 'ms', target: { atMost: 100 } },
+    measured('window: key to paint, median', 'ms', percentile(latencies, 50)),
+    measured('window: key to paint, 95th percentile', 'ms', percentile(latencies, 95), 200),
+    measured('window: frame gap, 99th percentile', 'ms', percentile(gaps, 99), 100),
     ...(['renderer', 'main'] as const).flatMap((which) => [
-      { name: `window: ${which} memory, peak`, value: peak(memory, which), unit: 'MB' },
-      {
-        name: `window: ${which} memory, growth over 200,000 lines`,
-        value: peak(memory.slice(half), which) - peak(memory.slice(0, half), which),
-        unit: 'MB',
-        // The main process holds the lines, so it grows with them up to the view's bound.
-        target: which === 'renderer' ? { atMost: 40 } : undefined,
-      },
+      measured(`window: ${which} memory, peak`, 'MB', peak(memory, which)),
+      // The main process holds the lines, so it grows with them up to the view's bound.
+      measured(
+        `window: ${which} memory, growth over 200,000 lines`,
+        'MB',
+        growth(which),
+        which === 'main' ? undefined : 40,
+      ),
     ]),
   ];
 }

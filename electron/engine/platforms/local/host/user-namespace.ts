@@ -15,17 +15,8 @@ import { type IdMaps, idMaps } from './id-maps.ts';
 export function inUserNamespace(command: readonly string[]): string[] {
   const becomeRoot = [hostTool('setpriv'), '--reuid=0', '--regid=0', '--clear-groups', '--inh-caps=-all'];
   const handshake = 'echo unshared && read _ && exec "$@" </dev/null >&2';
-  return [
-    hostTool('unshare'),
-    '--user',
-    '--keep-caps',
-    '/bin/sh',
-    '-c',
-    handshake,
-    'slipway-node',
-    ...becomeRoot,
-    ...command,
-  ];
+  const unshare = [hostTool('unshare'), '--user', '--keep-caps'];
+  return [...unshare, '/bin/sh', '-c', handshake, 'slipway-node', ...becomeRoot, ...command];
 }
 
 /** Lets a child that was started with `inUserNamespace` go on. If it has already ended, its exit says why. */
