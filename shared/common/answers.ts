@@ -31,6 +31,14 @@ export interface PlannedResource {
   billed: boolean;
 }
 
+export function billed(what: string, count: number, detail: string): PlannedResource {
+  return { what, count, detail, billed: true };
+}
+
+export function free(what: string, count: number, detail: string): PlannedResource {
+  return { what, count, detail, billed: false };
+}
+
 export interface Plan {
   resources: PlannedResource[];
   /** What is delivered to the new cluster, such as `Calico v3.29.1`. */

@@ -23,3 +23,15 @@ export interface CheckResult {
 
 /** What one check found, before it is given its id and title. */
 export type Finding = Omit<CheckResult, 'id' | 'title'>;
+
+export function pass(detail: string): Finding {
+  return { status: 'pass', detail };
+}
+
+export function block(variable: string, detail: string, fix: string): Finding {
+  return { status: 'block', detail, fix, field: `variables.${variable}` };
+}
+
+export function warn(variable: string, detail: string, fix: string): Finding {
+  return { ...block(variable, detail, fix), status: 'warn' };
+}

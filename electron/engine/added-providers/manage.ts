@@ -18,7 +18,7 @@ import { readTemplate } from '../templates/read.ts';
 import { PLATFORMS } from '../platforms/index.ts';
 import { readComponents } from './components-file.ts';
 import { refuseExposure } from '../platforms/supplied/exposure.ts';
-import { FILES, parseRecord, providerFolder, RECORD_FORMAT } from '../platforms/supplied/store.ts';
+import { FILES, ProviderRecord, providerFolder, RECORD_FORMAT } from '../platforms/supplied/store.ts';
 import { needsSuppliedManager } from '../platforms/supplied/manager.ts';
 
 const HELP_LIMIT_MS = 60_000;
@@ -97,7 +97,7 @@ async function textsFor(
     ...file.questions,
     ...more.filter(({ variable }) => !file.questions.some((one) => one.variable === variable)),
   ];
-  const record = parseRecord({ format: RECORD_FORMAT, name, hasTemplate: Boolean(own), flags, questions });
+  const record = ProviderRecord.parse({ format: RECORD_FORMAT, name, hasTemplate: Boolean(own), flags, questions });
   return {
     [FILES.record]: JSON.stringify(record, undefined, 2),
     [FILES.components]: file.text,

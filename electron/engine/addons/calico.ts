@@ -1,6 +1,6 @@
 import type { Answers } from '../../../shared/common/answers.ts';
 import type { Manifest } from '../../../shared/node/kube/objects.ts';
-import { upstreamObjects } from './upstream.ts';
+import { named, upstreamObjects } from './upstream.ts';
 
 /** What `calico` delivers, for a plan. */
 export const CALICO = 'Calico v3.31.4';
@@ -25,10 +25,10 @@ export async function calico(
   { encapsulation = 'ipip', mtu }: CalicoOptions = {},
 ): Promise<Manifest[]> {
   const objects = await upstreamObjects('aws', 'test/e2e/data/cni/calico.yaml');
-  const named = (kind: string, name: string): Manifest | undefined =>
-    objects.find((object) => object.kind === kind && object.metadata.name === name);
-  const config = named('ConfigMap', 'calico-config')?.data as Record<string, string>;
-  const daemons = named('DaemonSet', 'calico-node')?.spec as { template: { spec: { containers: [CalicoNode] } } };
+  const config = named(objects, ['ConfigMap'], 'calico-config').data as Record<string, string>;
+  const daemons = named(objects, ['DaemonSet'], 'calico-node').spec as {
+    template: { spec: { containers: [CalicoNode] } };
+  };
   const [node] = daemons.template.spec.containers;
   const set = (name: string, value: string): void => {
     node.env = [...node.env.filter((one) => one.name !== name), { name, value }];

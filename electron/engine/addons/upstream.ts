@@ -39,11 +39,15 @@ export async function upstreamObjects<Module extends AddonModule>(
   return structuredClone(reading.objects);
 }
 
+export function named(objects: readonly Manifest[], kinds: string[], name: string): Manifest {
+  const found = objects.find(({ kind, metadata }) => metadata.name === name && kinds.includes(kind));
+  if (!found) throw new Error(`Upstream's manifest has no ${kinds.join(' or ')} named ${name}`);
+  return found;
+}
+
 /** The objects inside the ConfigMap or Secret of that name, which upstream's own resource set would deliver. */
 export function embeddedObjects(objects: readonly Manifest[], name: string): Manifest[] {
-  const holder = objects.find(({ kind, metadata }) => metadata.name === name && ['ConfigMap', 'Secret'].includes(kind));
-  if (!holder) throw new Error(`Upstream's manifest has no ConfigMap or Secret named ${name}`);
-  return Object.values(textsIn(holder)).flatMap(parseObjects);
+  return Object.values(textsIn(named(objects, ['ConfigMap', 'Secret'], name))).flatMap(parseObjects);
 }
 
 interface Container {
@@ -61,11 +65,7 @@ export interface AddonPod {
 
 /** The pod template of the Deployment or DaemonSet of that name, to be changed in place. */
 export function podOf(objects: readonly Manifest[], name: string): AddonPod {
-  const workload = objects.find(
-    ({ kind, metadata }) => metadata.name === name && ['Deployment', 'DaemonSet'].includes(kind),
-  );
-  if (!workload) throw new Error(`Upstream's manifest has no workload named ${name}`);
-  return (workload.spec as { template: { spec: AddonPod } }).template.spec;
+  return (named(objects, ['Deployment', 'DaemonSet'], name).spec as { template: { spec: AddonPod } }).template.spec;
 }
 
 /** Each flag must be there already, so that a change upstream is noticed. */

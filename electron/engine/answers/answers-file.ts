@@ -60,17 +60,8 @@ export function parseDraft(text: string, fileName: string): Draft {
 }
 
 /** The caller must have removed the secrets. */
-export function renderAnswers({
-  version,
-  name,
-  platform,
-  kubernetesVersion,
-  controlPlanes,
-  workers,
-  template,
-  variables,
-}: Answers): string {
-  const content = { version, name, platform, kubernetesVersion, controlPlanes, workers, template };
+export function renderAnswers({ variables, ...answers }: Answers): string {
+  const content = Object.fromEntries(ANSWER_KEYS.map((key) => [key, answers[key]]));
   const document = new Document(Object.keys(variables).length > 0 ? { ...content, variables } : content, {
     compat: 'yaml-1.1',
   });

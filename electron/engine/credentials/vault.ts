@@ -76,15 +76,10 @@ async function replacing(path: string, change: () => Promise<void>): Promise<voi
 
 export async function writeVault(
   path: string,
-  {
-    secrets,
-    files = {},
-    passphrase,
-    account,
-    label,
-  }: Partial<Contents> & { secrets: Secrets; account: string; label: string },
+  contents: Partial<Contents> & { secrets: Secrets; account: string; label: string },
   storage: SecretStorage,
 ): Promise<void> {
+  const { secrets, files = {}, passphrase, account, label } = contents;
   const entries = { ...secrets, ...(passphrase && { [PASSPHRASE]: passphrase }) } as Secrets;
   for (const [name, bytes] of Object.entries(files)) entries[fileEntry(name)] = bytes.toString('base64');
   const vault: Vault = { variables: Object.keys(secrets), files: storage === 'ask' ? [] : Object.keys(files), account };

@@ -1,5 +1,5 @@
 // What someone else's template will make, as far as Cluster API's own objects tell.
-import type { Plan, PlannedResource } from '../../../shared/common/answers.ts';
+import { billed, type Plan, type PlannedResource } from '../../../shared/common/answers.ts';
 import { isCluster, isClusterClass } from '../../../shared/node/kube/cluster-api.ts';
 import { groupOf, type Manifest } from '../../../shared/node/kube/objects.ts';
 import { type Pool, topologyIn } from './cluster-class.ts';
@@ -22,12 +22,8 @@ interface MachineSpec {
 type WithMachines = Pool & { machineTemplate?: MachineSpec; template?: MachineSpec };
 
 export function templatePlan(objects: readonly Manifest[]): Plan {
-  const machines = (what: string, { replicas }: Pool, detail: string): PlannedResource => ({
-    what,
-    count: typeof replicas === 'number' ? replicas : 1,
-    detail,
-    billed: true,
-  });
+  const machines = (what: string, { replicas }: Pool, detail: string): PlannedResource =>
+    billed(what, typeof replicas === 'number' ? replicas : 1, detail);
   const sizeOf = ({ machineTemplate, template }: WithMachines): string => {
     const ref = machineTemplate?.infrastructureRef ?? (machineTemplate ?? template)?.spec?.infrastructureRef;
     const found = objects.find(({ kind, metadata }) => kind === ref?.kind && metadata.name === ref.name);
@@ -41,7 +37,7 @@ export function templatePlan(objects: readonly Manifest[]): Plan {
     if (/^Machine(?:Deployment|Pool|Set)?$/.test(kind))
       return [machines(`Machines of ${metadata.name}`, spec, sizeOf(spec))];
     if (!kind.endsWith('ControlPlane')) return [];
-    return [{ what: 'Control plane', count: 1, detail: `${kind} ${metadata.name}`, billed: true }];
+    return [billed('Control plane', 1, `${kind} ${metadata.name}`)];
   });
   const topology = topologyIn(objects);
   if (topology) {
@@ -56,12 +52,8 @@ export function templatePlan(objects: readonly Manifest[]): Plan {
   }
   const cluster = objects.find(isCluster) as { spec?: MachineSpec } | undefined;
   const infrastructure = cluster?.spec?.infrastructureRef?.kind ?? 'The ClusterClass';
-  resources.push({
-    what: 'Cluster infrastructure',
-    count: 1,
-    detail: `${infrastructure} decides it: networks, gateways and load balancers, for example`,
-    billed: true,
-  });
+  const detail = `${infrastructure} decides it: networks, gateways and load balancers, for example`;
+  resources.push(billed('Cluster infrastructure', 1, detail));
   return { resources, ...addonsIn(objects) };
 }
 

@@ -4,13 +4,13 @@ import { aws } from '../../../electron/engine/platforms/aws/index.ts';
 import { plan } from '../../../electron/engine/platforms/aws/template.ts';
 import { decodeCredentials, encodeCredentials, signInOf } from '../../../electron/engine/platforms/aws/sign-in.ts';
 import { withDefaults } from '../../../shared/common/platforms.ts';
+import { base64 } from '../../../shared/node/kube/objects.ts';
 
 const answers = (variables = {}, more = {}) =>
   withDefaults(
     { ...aws.info.defaults, name: 'demo', ...more, variables: { AWS_REGION: 'eu-west-1', ...variables } },
     aws.info,
   );
-const base64 = (text: string) => Buffer.from(text).toString('base64');
 
 test('encoded credentials read back, however the file was saved', async () => {
   const token = fc.stringMatching(/^[A-Za-z\d+/=]{1,40}$/);

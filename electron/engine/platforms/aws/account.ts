@@ -2,10 +2,9 @@
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { InputError } from '../../../../shared/common/errors.ts';
 import type { Account } from '../account.ts';
-import { identityOf, ownerOf } from './identity.ts';
 import { findAccounts } from './profiles.ts';
 import { awsError } from './errors.ts';
-import { openSession, type Session } from './session.ts';
+import { identityOf, openSession, ownerOf, type Session } from './session.ts';
 
 async function signedIn<Result>(
   answers: Answers,

@@ -6,9 +6,8 @@ import type { ControllerSpec } from '../../system/controller-spec.ts';
 import { managerController } from '../../system/manager-controller.ts';
 import { requireSameOwner } from '../cloud/same-account.ts';
 import type { SystemSetting } from '../platform.ts';
-import { ownerOf } from './identity.ts';
 import { awsError } from './errors.ts';
-import { openSession, type Session } from './session.ts';
+import { openSession, ownerOf, type Session } from './session.ts';
 import type { Credentials } from './sign-in.ts';
 
 const CONFIG_FILE = 'aws-config';

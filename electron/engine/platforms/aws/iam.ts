@@ -14,12 +14,10 @@ import { manifestsIn } from '../../../../shared/node/yaml/read.ts';
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { componentFile } from '../../components/index.ts';
 import { readIfPresent } from '../../../../shared/node/storage/files.ts';
-import { block, pass } from '../cloud/findings.ts';
-import type { Finding } from '../../../../shared/common/checks.ts';
-import { identityOf } from './identity.ts';
+import { block, type Finding, pass } from '../../../../shared/common/checks.ts';
 import { CONTROL_PLANE_PROFILE, NODE_PROFILE } from './questions.ts';
 import { ignoring } from './errors.ts';
-import type { Session } from './session.ts';
+import { identityOf, type Session } from './session.ts';
 
 const STACK = 'aws/cmd/clusterawsadm/cloudformation/bootstrap/fixtures/default.yaml';
 const VARIABLES = ['AWS_CONTROL_PLANE_INSTANCE_PROFILE', 'AWS_NODE_INSTANCE_PROFILE'];

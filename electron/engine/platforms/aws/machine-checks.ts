@@ -7,8 +7,7 @@ import {
   type InstanceTypeInfo,
 } from '@aws-sdk/client-ec2';
 import type { Answers } from '../../../../shared/common/answers.ts';
-import { block, pass, warn } from '../cloud/findings.ts';
-import type { Finding } from '../../../../shared/common/checks.ts';
+import { block, type Finding, pass, warn } from '../../../../shared/common/checks.ts';
 import { PROJECT_SYSTEM, projectImages, versionOf } from './inventory.ts';
 import { ignoring } from './errors.ts';
 

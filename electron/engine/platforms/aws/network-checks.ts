@@ -6,8 +6,7 @@ import {
 } from '@aws-sdk/client-ec2';
 import type { Answers } from '../../../../shared/common/answers.ts';
 import type { SiteRange } from '../account.ts';
-import { block, pass, warn } from '../cloud/findings.ts';
-import type { Finding } from '../../../../shared/common/checks.ts';
+import { block, type Finding, pass, warn } from '../../../../shared/common/checks.ts';
 import { subnetsOf, vpcs } from './inventory.ts';
 import { subnetIdsOf, zoneCountOf } from './problems.ts';
 import type { Session } from './session.ts';

@@ -1,6 +1,8 @@
 import type { Answers } from '../../../../shared/common/answers.ts';
+import { InputError } from '../../../../shared/common/errors.ts';
+import { base64 } from '../../../../shared/node/kube/objects.ts';
 import type { Provider } from '../platform.ts';
-import { movedSignIn } from './moved-sign-in.ts';
+import { CONTROL_PLANE_PROFILE } from './questions.ts';
 import { type AccessKey, encodeCredentials, signInOf } from './sign-in.ts';
 import { plan, template } from './template.ts';
 
@@ -32,6 +34,34 @@ async function portable({ variables }: Answers): Promise<Record<string, string>>
   };
 }
 
+/** With a credentials file that is one empty line, the controller uses the role of the instance that it runs on. */
+const INSTANCE_ROLE = {
+  variables: { AWS_B64ENCODED_CREDENTIALS: base64('\n') },
+  nodeSelector: { 'node-role.kubernetes.io/control-plane': '' },
+};
+
+/** Only the standard role is known to have the controllers' policy, and another endpoint may not honour it. */
+function hasControllerRole({ template, variables }: Answers): boolean {
+  return (
+    !template && !variables.AWS_ENDPOINT_URL && variables.AWS_CONTROL_PLANE_INSTANCE_PROFILE === CONTROL_PLANE_PROFILE
+  );
+}
+
+/** How the controller signs in once a move has installed it in a cluster, where Slipway renews nothing. */
+const movedSignIn: Provider['movedSignIn'] = async (answers, toSelf) => {
+  const key = await keyOf(answers);
+  if (toSelf && hasControllerRole(answers)) return INSTANCE_ROLE;
+  if (key && !key.sessionToken && !key.accessKeyId.startsWith('ASIA'))
+    return { variables: { AWS_B64ENCODED_CREDENTIALS: encodeCredentials(key, answers.variables.AWS_REGION) } };
+  throw new InputError(
+    'move-refused',
+    'The AWS credentials of this cluster are temporary, so its new manager would stop working when they expire.',
+    {
+      remedy: `Give it a long-term access key with \`slipway cluster credentials ${answers.name}\`, or install the provider there with \`clusterctl init\`. Then move it again.`,
+    },
+  );
+};
+
 export const provider: Provider = {
   controllers: async (setting) => [(await import('./controller.ts')).awsController(setting)],
   // The controller signs in as itself, as upstream's templates expect, so no key is kept in etcd.
@@ -41,6 +71,6 @@ export const provider: Provider = {
   derivedNames: ['AWS_B64ENCODED_CREDENTIALS'],
   derivedVariables,
   keptOnUpgrade: ['rootVolume', 'instanceMetadataOptions'],
-  movedSignIn: async (answers, toSelf) => movedSignIn(answers, await keyOf(answers), toSelf),
+  movedSignIn,
   portable,
 };

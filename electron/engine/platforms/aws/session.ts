@@ -1,5 +1,8 @@
 // Credentials and settings for the SDK's clients. The SDK's default chain is never used: it ends at instance metadata.
+import { GetCallerIdentityCommand, STSClient } from '@aws-sdk/client-sts';
 import type { Answers } from '../../../../shared/common/answers.ts';
+import { SlipwayError } from '../../../../shared/common/errors.ts';
+import type { Owner } from '../account.ts';
 import { httpRequest } from '../cloud/http.ts';
 import { addressesOf, originOf } from './origin.ts';
 import { profileCredentials } from './profile-credentials.ts';
@@ -72,4 +75,23 @@ export async function openSession({ variables }: Answers, signal: AbortSignal): 
     ca,
     credentials: profileCredentials(profile, origin, { clientConfig, region, signal }),
   };
+}
+
+interface Identity {
+  account: string;
+  arn: string;
+}
+
+/** The one call that needs no permission. */
+export async function identityOf(session: Session): Promise<Identity> {
+  const { Account: account, Arn: arn } = await new STSClient(session).send(new GetCallerIdentityCommand());
+  if (account && arn) return { account, arn };
+  throw new SlipwayError('aws-failed', `${session.endpoint ?? 'The server'} does not answer as AWS does.`, {
+    remedy: 'Check the API endpoint and your proxy.',
+  });
+}
+
+export async function ownerOf(session: Session): Promise<Owner> {
+  const { account, arn } = await identityOf(session);
+  return { noun: 'AWS account', id: account, holder: arn };
 }

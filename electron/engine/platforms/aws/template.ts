@@ -1,8 +1,7 @@
-import type { Answers, Plan } from '../../../../shared/common/answers.ts';
+import { type Answers, billed, free, type Plan } from '../../../../shared/common/answers.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
 import { embeddedObjects, upstreamObjects } from '../../addons/upstream.ts';
 import { calico, CALICO } from '../../addons/calico.ts';
-import { billed, free } from '../cloud/planned.ts';
 import { kubeadmCluster, type MachineRole } from '../kubeadm/cluster.ts';
 import { subnetIdsOf, zoneCountOf } from './problems.ts';
 import { DEFAULT_VPC_CIDR } from './questions.ts';

@@ -1,8 +1,7 @@
-import type { Answers, Plan } from '../../../../shared/common/answers.ts';
+import { type Answers, billed, free, type Plan } from '../../../../shared/common/answers.ts';
 import { base64, type Manifest } from '../../../../shared/node/kube/objects.ts';
 import { CALICO, calico } from '../../addons/calico.ts';
 import { podOf, setFlags, upstreamObjects } from '../../addons/upstream.ts';
-import { billed, free } from '../cloud/planned.ts';
 import { extraArgs, kubeadmCluster } from '../kubeadm/cluster.ts';
 import { IDENTITY, identityName } from './identity.ts';
 import { networkOf, resourceGroupOf, sshKeyLine, WITH_CERTIFICATE } from './questions.ts';
@@ -177,9 +176,5 @@ export function plan(answers: Answers): Plan {
       'Contributor on the resource group, for each VM’s own identity. Your service principal must be allowed to assign roles',
     ),
   ];
-  return {
-    resources,
-    addons: [CALICO, 'Azure cloud controller manager and node manager v1.33.1'],
-    mustAdd: [],
-  };
+  return { resources, addons: [CALICO, 'Azure cloud controller manager and node manager v1.33.1'], mustAdd: [] };
 }

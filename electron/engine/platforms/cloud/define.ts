@@ -56,12 +56,10 @@ export function defineCloud(cloud: Cloud): Platform {
     checks: cloud.checks,
     manifests: async (answers) =>
       (await import('./manifests.ts')).cloudManifests(platform, await cloud.provider(), answers),
-    controllers: async (setting) => [
-      ...kubeadmControllers(),
-      ...(await (
-        await cloud.provider()
-      ).controllers({ ...setting, answers: setting.answers && filled(setting.answers) })),
-    ],
+    async controllers(setting) {
+      const own = { ...setting, answers: setting.answers && filled(setting.answers) };
+      return [...kubeadmControllers(), ...(await (await cloud.provider()).controllers(own))];
+    },
   };
   return platform;
 }

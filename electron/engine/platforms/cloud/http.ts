@@ -2,8 +2,6 @@
 import * as http from '../../../../shared/node/http/http.ts';
 import type { ServerCertificate, Trust } from '../../../../shared/node/http/trust.ts';
 
-export type { HttpResponse } from '../../../../shared/node/http/http.ts';
-
 export type HttpRequest = Trust & Pick<http.HttpRequest, 'method' | 'headers' | 'body' | 'signal'>;
 
 const unreachable = {

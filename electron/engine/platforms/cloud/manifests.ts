@@ -3,8 +3,7 @@ import type { Answers, FieldProblem, Plan, Shape } from '../../../../shared/comm
 import { InputError, refuseProblems } from '../../../../shared/common/errors.ts';
 import { CLUSTER_NAMESPACE, isCluster, isClusterClass } from '../../../../shared/node/kube/cluster-api.ts';
 import { groupOf, identityOf, type Manifest } from '../../../../shared/node/kube/objects.ts';
-import { patchProblems } from '../../templates/class-patches.ts';
-import { missingClass } from '../../templates/cluster-class.ts';
+import { missingClass, patchProblems } from '../../templates/cluster-class.ts';
 import { fixedBy, otherShape } from '../../templates/fixed.ts';
 import { templatePlan } from '../../templates/plan.ts';
 import { questionsOf, suppliedVariables } from '../../templates/questions.ts';

@@ -5,7 +5,8 @@ import { SignJWT } from 'jose/jwt/sign';
 import * as z from 'zod';
 import { InputError, SlipwayError } from '../../../../shared/common/errors.ts';
 import { parseJson } from '../../../../shared/common/json.ts';
-import { httpRequest, type HttpResponse } from './http.ts';
+import { httpRequest } from './http.ts';
+import type { HttpResponse } from '../../../../shared/node/http/http.ts';
 
 const MAX_WORDS = 600;
 const Message = z.object({ message: z.string() });

@@ -1,9 +1,8 @@
 // Where a cloud has no load balancer, kube-vip holds the API server's address on one of the control planes.
-import type { Answers, PlannedResource } from '../../../../shared/common/answers.ts';
+import { type Answers, free, type PlannedResource } from '../../../../shared/common/answers.ts';
 import type { WrittenQuestion } from '../../../../shared/common/platforms.ts';
 import { isHost, type Rule, wholeNumber } from './answer-rules.ts';
 import type { SiteRange } from '../account.ts';
-import { free } from './planned.ts';
 import { siteRange } from './site.ts';
 
 export const VIRTUAL_IP_QUESTIONS: WrittenQuestion[] = [

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { decodeJwt } from 'jose/jwt/decode';
 import * as z from 'zod';
 import type { Answers } from '../../../../shared/common/answers.ts';
-import type { CheckResult, Finding } from '../../../../shared/common/checks.ts';
+import { block, type CheckResult, type Finding } from '../../../../shared/common/checks.ts';
 import { SlipwayError } from '../../../../shared/common/errors.ts';
 import type { Choice, FoundAccount } from '../../../../shared/common/platforms.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
@@ -67,16 +67,9 @@ async function find(env: NodeJS.ProcessEnv): Promise<FoundAccount[]> {
 
 function accountCheck({ accountId }: Session, { variables }: Answers): CheckResult[] {
   if (!variables.IBMACCOUNT_ID || variables.IBMACCOUNT_ID === accountId) return [];
-  return [
-    {
-      id: 'account-id',
-      title: 'Account ID',
-      status: 'block',
-      detail: `The API key belongs to the account ${accountId}, not ${variables.IBMACCOUNT_ID}.`,
-      fix: `Set IBMACCOUNT_ID to ${accountId}, or use the other account’s key.`,
-      field: 'variables.IBMACCOUNT_ID',
-    },
-  ];
+  const detail = `The API key belongs to the account ${accountId}, not ${variables.IBMACCOUNT_ID}.`;
+  const fix = `Set IBMACCOUNT_ID to ${accountId}, or use the other account’s key.`;
+  return [{ id: 'account-id', title: 'Account ID', ...block('IBMACCOUNT_ID', detail, fix) }];
 }
 
 export type Lister = (session: Session, answers: Answers, signal: AbortSignal) => Promise<Choice[]>;

@@ -1,10 +1,9 @@
-import type { Answers, Plan } from '../../../../shared/common/answers.ts';
+import { type Answers, billed, free, type Plan } from '../../../../shared/common/answers.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
 import { embeddedObjects, upstreamObjects } from '../../addons/upstream.ts';
 import { CALICO, calico } from '../../addons/calico.ts';
 import type { Provider } from '../platform.ts';
 import { gcfgQuoted } from '../cloud/gcfg.ts';
-import { billed, free } from '../cloud/planned.ts';
 import { kubeadmCluster } from '../kubeadm/cluster.ts';
 import { base64Key, ibmManager } from '../ibm/manager.ts';
 import { vpcOf } from './questions.ts';
@@ -77,11 +76,7 @@ function plan(answers: Answers): Plan {
     billed('Public gateway', 1, 'With a floating IP address, for outbound traffic'),
     free('VPC', 1, `${vpcOf(answers)}, with one subnet and a security group rule for the API server`),
   ];
-  return {
-    resources,
-    addons: [CALICO, 'IBM cloud controller manager'],
-    mustAdd: [],
-  };
+  return { resources, addons: [CALICO, 'IBM cloud controller manager'], mustAdd: [] };
 }
 
 export const provider: Provider = { ...ibmManager, template, plan };

@@ -2,7 +2,8 @@ import * as z from 'zod';
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { SlipwayError } from '../../../../shared/common/errors.ts';
 import { parseJson } from '../../../../shared/common/json.ts';
-import { httpRequest, type HttpRequest, type HttpResponse } from '../cloud/http.ts';
+import { type HttpRequest, httpRequest } from '../cloud/http.ts';
+import type { HttpResponse } from '../../../../shared/node/http/http.ts';
 import { isUnchecked, loginOf } from './login.ts';
 
 const Endpoint = z.object({ interface: z.string(), url: z.string(), region: z.string().nullish() });

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { block } from '../cloud/findings.ts';
+import { block } from '../../../../shared/common/checks.ts';
 import { cannotLook, isMachineOf, nameFinding, specIn } from '../cloud/name-check.ts';
 import { getJson } from '../cloud/token-api.ts';
 import { ibmAccount, type NameCheck, type Session } from '../ibm/iam.ts';

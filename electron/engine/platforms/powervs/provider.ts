@@ -1,10 +1,9 @@
-import type { Answers, Plan, PlannedResource } from '../../../../shared/common/answers.ts';
+import { type Answers, billed, type Plan, type PlannedResource } from '../../../../shared/common/answers.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
 import { embeddedObjects, upstreamObjects } from '../../addons/upstream.ts';
 import { CALICO, calico } from '../../addons/calico.ts';
 import type { Provider } from '../platform.ts';
 import { kubeadmConfigsIn } from '../cloud/kube-vip.ts';
-import { billed } from '../cloud/planned.ts';
 import { base64Key, ibmManager } from '../ibm/manager.ts';
 import { kubeadmCluster } from '../kubeadm/cluster.ts';
 import { regionOfZone, type Role, ROLES } from './questions.ts';
@@ -94,11 +93,7 @@ function plan({ controlPlanes, workers, variables }: Answers): Plan {
     servers('COMPUTE', workers),
     billed('Boot volume', controlPlanes + workers, 'Each the size of the image'),
   ];
-  return {
-    resources,
-    addons: [CALICO, 'IBM cloud controller manager', 'kube-vip'],
-    mustAdd: [],
-  };
+  return { resources, addons: [CALICO, 'IBM cloud controller manager', 'kube-vip'], mustAdd: [] };
 }
 
 export const provider: Provider = { ...ibmManager, template, plan };

@@ -23,7 +23,7 @@ export const FILES = {
   consent: 'exposed-webhook.json',
 } as const;
 
-const ProviderRecord = z.object({
+export const ProviderRecord = z.object({
   format: z.literal(RECORD_FORMAT),
   name: z.string(),
   hasTemplate: z.boolean(),
@@ -49,15 +49,14 @@ export type AddedProvider = z.infer<typeof ProviderRecord>;
 const providersFolder = (): string => join(homeFolder(), 'providers');
 export const providerFolder = (name: string): string => join(providersFolder(), name);
 
-export function parseRecord(data: unknown): AddedProvider {
-  return ProviderRecord.parse(data);
-}
-
 /** A provider whose record cannot be read is no platform until it is added again. */
 export function addedProvider(name: string): AddedProvider | undefined {
   if (nameProblem(name)) return undefined;
   try {
-    return { ...parseRecord(JSON.parse(readFileSync(join(providerFolder(name), FILES.record), 'utf8'))), name };
+    return {
+      ...ProviderRecord.parse(JSON.parse(readFileSync(join(providerFolder(name), FILES.record), 'utf8'))),
+      name,
+    };
   } catch {
     return undefined;
   }

@@ -1,13 +1,14 @@
 // What the provider takes for granted, and would otherwise report only once it tries to clone.
 import type { Answers } from '../../../../shared/common/answers.ts';
-import type { CheckResult, Finding } from '../../../../shared/common/checks.ts';
+import { block, type CheckResult, type Finding } from '../../../../shared/common/checks.ts';
 import { suggestion } from '../../../../shared/common/suggestion.ts';
+import { proxyFromEnvironment } from '../../../../shared/node/http/proxy.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
-import { block } from '../cloud/findings.ts';
+import { serverCertificate } from '../cloud/http.ts';
 import { choicesAmong, freeGib, GIB } from './choices.ts';
 import { type Item, itemsCalled, itemsOf, KINDS, type PickedVariable, readInventory } from './inventory.ts';
+import { bareHost, serverOf } from './server.ts';
 import { child, children, Session, textOf } from './session.ts';
-import { trustChecks } from './trust-checks.ts';
 
 const MOST_NAMED = 8;
 /** What the provider looks for when the answer is left out. It must find exactly one. */
@@ -110,6 +111,45 @@ async function inventoryChecks(session: Session, answers: Answers): Promise<Chec
   };
   const variables = (Object.keys(KINDS) as PickedVariable[]).filter((variable) => isLookedUp(variable, answers));
   return Promise.all(variables.map(async (variable) => resultFor(variable, await check(variable))));
+}
+
+const CERTIFICATE = { id: 'certificate', title: 'vCenter’s certificate' };
+
+type ClusterSpec = { thumbprint?: string; template?: { spec?: ClusterSpec } } | undefined;
+
+function lacksThumbprint(manifests: readonly Manifest[]): boolean {
+  // A ClusterClass may set it by a patch, which is text to us.
+  const isPatchedIn = manifests.some(
+    ({ kind, spec }) => kind === 'ClusterClass' && JSON.stringify(spec).includes('thumbprint'),
+  );
+  return manifests.some((object) => {
+    const spec = object.spec as ClusterSpec;
+    if (object.kind === 'VSphereCluster') return !spec?.thumbprint;
+    return object.kind === 'VSphereClusterTemplate' && !isPatchedIn && !spec?.template?.spec?.thumbprint;
+  });
+}
+
+/** The cases in which the provider would not hold vCenter to the approved thumbprint. */
+async function trustChecks(answers: Answers, signal: AbortSignal, objects: Manifest[]): Promise<CheckResult[]> {
+  const url = serverOf(answers);
+  const { certificate, verifyError } = await serverCertificate(url, { signal });
+  if (certificate.validToDate < new Date()) {
+    const detail = `It expired on ${certificate.validTo}, and the provider refuses it even with a thumbprint.`;
+    return [{ ...CERTIFICATE, status: 'block', detail, fix: 'Have it renewed, and approve the new one.' }];
+  }
+  if (verifyError && proxyFromEnvironment(url)) {
+    const detail =
+      'vCenter is reached through a proxy, where the provider cannot trust a certificate by its thumbprint.';
+    const fix = `Add ${bareHost(url)} to NO_PROXY, or add vCenter’s CA to this computer’s trust store.`;
+    return [{ ...CERTIFICATE, status: 'block', detail, fix }];
+  }
+  if (lacksThumbprint(objects)) {
+    const detail =
+      'Your template sets no thumbprint, so the provider would send the password to any server that answers.';
+    const fix = "Add thumbprint: '${VSPHERE_TLS_THUMBPRINT}' to the spec of its VSphereCluster.";
+    return [{ ...CERTIFICATE, status: 'block', detail, fix, field: 'template' }];
+  }
+  return [];
 }
 
 export async function checks(answers: Answers, signal: AbortSignal, objects: Manifest[]): Promise<CheckResult[]> {
