@@ -117,7 +117,8 @@ export async function benchTree(): Promise<Measurement[]> {
   const kube = await startGuestServer(folder, address, authority, stack, AbortSignal.timeout(120_000));
   await populate(kube);
 
-  const store = storeIn(workstation.path);
+  process.env.SLIPWAY_HOME = workstation.path;
+  const store = new ClusterStore('bench');
   stack.use(await store.lock.acquire('scale-cluster', () => new Error('The cluster is busy.')));
   stack.adopt(watchInRun(kube, store), async (run) => void (run.cancel(), await run.finished));
   const app = await workstation.launch();
@@ -161,12 +162,4 @@ export async function benchTree(): Promise<Measurement[]> {
     measured('tree: the slowest', 'ms', Math.max(...samples)),
     medianOf('tree: CPU for a change, in the run and the app', 'ms', work),
   ];
-}
-
-function storeIn(home: string) {
-  const own = process.env;
-  process.env = { ...own, SLIPWAY_HOME: home };
-  const store = new ClusterStore('bench');
-  process.env = own;
-  return store;
 }

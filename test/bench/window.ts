@@ -26,7 +26,6 @@ export async function benchWindow(): Promise<Measurement[]> {
 
   const app = await workstation.launch();
   const window = new AppWindow(app, await app.firstWindow());
-  await window.home.row('bench').waitFor();
   await window.home.press('Open', 'bench');
   const idle = await idleCpu(app);
   const idleMemory = await proportionalMegabytes(app);

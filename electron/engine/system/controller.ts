@@ -82,18 +82,14 @@ export async function installController(
     Promise.all(pending.map((definition) => retryTransient(() => kube.put(definition, until), until)));
 
   const kubeconfig = join(folder, 'kubeconfig');
-  async function writeCredentials(): Promise<void> {
-    const [serving, client] = await Promise.all([
-      issue(ca, { name: spec.name, hosts: LOOPBACK_HOSTS }),
-      issue(ca, { name: spec.name, group: ADMIN_GROUP }),
-    ]);
-    const config = renderKubeconfig(spec.name, { server: kube.server, ca: ca.cert, ...client });
-    for (const [name, text] of Object.entries({ ...pairFiles('tls', serving), kubeconfig: config })) {
-      await writeFile(join(folder, name), text, { mode: 0o600 });
-    }
+  const [serving, client] = await Promise.all([
+    issue(ca, { name: spec.name, hosts: LOOPBACK_HOSTS }),
+    issue(ca, { name: spec.name, group: ADMIN_GROUP }),
+  ]);
+  const config = renderKubeconfig(spec.name, { server: kube.server, ca: ca.cert, ...client });
+  for (const [name, text] of Object.entries({ ...pairFiles('tls', serving), kubeconfig: config })) {
+    await writeFile(join(folder, name), text, { mode: 0o600 });
   }
-
-  await writeCredentials();
   await install(signal);
   let lostPort = false;
 
