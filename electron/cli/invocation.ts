@@ -1,5 +1,7 @@
-import { Cancelled } from '../engine/runs/endings.ts';
+import { Cancelled, limitSignal } from '../engine/runs/endings.ts';
 import type { Output } from './output.ts';
+
+const ANSWER_LIMIT_MS = 60_000;
 
 /** What every command is given. */
 export interface Invocation {
@@ -22,4 +24,12 @@ export function invocation(output: Output, { yes = false, timeout }: { yes?: boo
   };
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, interrupt);
   return { output, yes, timeoutMs: timeout, interrupted: interruption.signal };
+}
+
+/** For a question to a server outside any run: aborts on an interrupt, and at the time limit. */
+export function withinLimit(
+  { interrupted, timeoutMs = ANSWER_LIMIT_MS }: Invocation,
+  server = 'the API server',
+): AbortSignal {
+  return AbortSignal.any([interrupted, limitSignal(timeoutMs, server)]);
 }

@@ -4,8 +4,7 @@ import { callInputs } from '../../shared/common/ipc/contract.ts';
 import type { ModelRef } from '../../shared/common/models/views.ts';
 import { allPlatforms } from '../engine/platforms/index.ts';
 import type { CallHandlers, Parts, TopicHandlers } from './dispatch.ts';
-import { logCallHandlers, logTopicHandlers } from './log-view/handlers.ts';
-import { LogViews } from './log-view/log-views.ts';
+import { logHandlers } from './log-view/handlers.ts';
 import { topicHandlers } from './topics.ts';
 
 /** Hands a call to the handlers that `load` gives. It runs once, at the first call. */
@@ -23,13 +22,13 @@ function onFirstUse<Handlers extends object>(load: () => Promise<Handlers>, { pi
 }
 
 export function pageHandlers(parts: Parts): { calls: CallHandlers; topics: TopicHandlers } {
-  const logs = new LogViews();
+  const logs = logHandlers(parts);
   return {
     calls: {
       ...onFirstUse(async () => (await import('./calls/index.ts')).callHandlers(parts), parts),
-      ...logCallHandlers(logs, parts),
+      ...logs.calls,
       'app.info': () => ({ version: app.getVersion(), platforms: allPlatforms().map(({ info }) => info) }),
     },
-    topics: { ...topicHandlers(parts), ...logTopicHandlers(logs, parts) },
+    topics: { ...topicHandlers(parts), ...logs.topics },
   };
 }

@@ -43,7 +43,7 @@ async function main(): Promise<void> {
   const picked = new PickedFiles();
   const dialogs = new FileDialogs(window);
   const { calls, topics } = pageHandlers({ runs, dialogs, picked, settings, menu, forwards: new Forwards() });
-  serveIpc(window.webContents, calls, topics, (path) => picked.addCharm(path));
+  serveIpc(window.webContents, calls, topics, (path) => picked.add('charm', path));
 
   const closed = new AbortController();
   window.on('closed', () => closed.abort());

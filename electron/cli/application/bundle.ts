@@ -22,14 +22,14 @@ function refuseCharmOptions(name: string | undefined, { retryHooks, ...options }
 }
 
 export function unitsTable(units: SettledResult['units']): string {
-  const rows = units.map((unit) => [
-    `${unit.name}${unit.leader ? '*' : ''}`,
-    unit.status,
-    unit.pod ?? '-',
-    unit.address ?? '-',
-    unit.message,
+  const rows = units.map((one) => [
+    one.leader ? `${one.name}*` : one.name,
+    one.status,
+    one.pod,
+    one.address,
+    one.message,
   ]);
-  return table([['UNIT', 'STATUS', 'POD', 'ADDRESS', 'MESSAGE'], ...rows]);
+  return table(['UNIT', 'STATUS', 'POD', 'ADDRESS', 'MESSAGE'], rows);
 }
 
 export async function deployBundle(
@@ -43,7 +43,7 @@ export async function deployBundle(
   const { operation, notes, result } = await runToSuccess(invocation, request);
   const { applications, relations } = result as BundleResult;
   const units = applications.flatMap((application) => application.units);
-  const text = [units.length > 0 ? unitsTable(units) : 'The applications have no units.'];
+  const text = [unitsTable(units) || 'The applications have no units.'];
   if (relations.length > 0) text.push(['RELATION', ...relations].join('\n'));
   const outcome = { operation, model: options.model, applications, relations, notes };
   invocation.output.succeed(outcome, text.join('\n\n'));

@@ -31,6 +31,6 @@ export async function expandExample(charm: string): Promise<string> {
 export async function examples({ output }: Invocation): Promise<void> {
   const { charms, bundles } = await listExamples();
   const rows = [...charms, ...bundles].map(({ name, summary, path }) => [name, summary, path]);
-  output.succeed({ charms, bundles }, table([['NAME', 'SUMMARY', 'PATH'], ...rows]));
+  output.succeed({ charms, bundles }, table(['NAME', 'SUMMARY', 'PATH'], rows));
   output.progress(`To deploy one: slipway app deploy ${PREFIX}NAME -m MODEL --cluster CLUSTER`);
 }

@@ -3,11 +3,11 @@ import { isBundle } from '../../engine/models/bundles/is-bundle.ts';
 import { readCharm } from '../../engine/models/charms/read-charm.ts';
 import { unusableFile } from '../../../shared/node/storage/user-files.ts';
 import type { Invocation } from '../invocation.ts';
-import { firstLine, paragraphs, section } from '../terminal/table.ts';
+import { firstLine, paragraphs, table } from '../terminal/table.ts';
 import { expandExample } from './examples.ts';
 
 function listing<Item>(header: string[], items: Record<string, Item>, cells: (item: Item) => string[]): string {
-  return section(
+  return table(
     header,
     Object.entries(items).map(([name, item]) => [name, ...cells(item)]),
   );

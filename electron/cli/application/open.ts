@@ -5,8 +5,7 @@ import { openForward } from '../../engine/models/forward/index.ts';
 import { unlessAborted } from '../../../shared/node/async/wait.ts';
 import { Cancelled } from '../../engine/runs/endings.ts';
 import { type ModelOptions, modelRefOf } from '../grammar/target.ts';
-import type { Invocation } from '../invocation.ts';
-import { withinLimit } from '../within-limit.ts';
+import { type Invocation, withinLimit } from '../invocation.ts';
 
 const stateOf = ({ pod, problem }: ForwardView): string =>
   problem ?? (pod ? `Connections go to the pod ${pod}.` : 'Waiting for a pod that is running.');

@@ -21,11 +21,10 @@ import { readVolumes } from '../../engine/models/volumes/read.ts';
 import { parsePairs } from '../grammar/pairs.ts';
 import type { StorageOptions } from '../grammar/storage.ts';
 import { type ModelOptions, modelRefOf } from '../grammar/target.ts';
-import type { Invocation } from '../invocation.ts';
+import { type Invocation, withinLimit } from '../invocation.ts';
 import { confirmLosses } from '../terminal/confirm.ts';
 import { runToSuccess } from '../terminal/follow-run.ts';
 import { table } from '../terminal/table.ts';
-import { withinLimit } from '../within-limit.ts';
 import { deployBundle, unitsTable } from './bundle.ts';
 import { expandExample } from './examples.ts';
 import { configFrom, storageFrom } from './input.ts';
@@ -50,7 +49,7 @@ interface DeployOptions extends CharmOptions {
 async function runUntilSettled(invocation: Invocation, request: OperationRequest): Promise<void> {
   const { operation, model, notes, result } = await runToSuccess(invocation, request);
   const { application, units } = result as SettledResult;
-  const text = units.length > 0 ? unitsTable(units) : `"${application}" has no units.`;
+  const text = unitsTable(units) || `"${application}" has no units.`;
   invocation.output.succeed({ operation, model: model?.model, application, units, notes }, text);
 }
 
@@ -95,7 +94,7 @@ async function showConfig(
     return [key, type, Object.hasOwn(record.config, key) ? 'user' : 'default', JSON.stringify(shown) ?? '-'];
   });
   if (isMasked) invocation.output.progress('Values that look secret are masked. --reveal shows them.');
-  const text = rows.length > 0 ? table([['OPTION', 'TYPE', 'SOURCE', 'VALUE'], ...rows]) : `"${name}" has no options.`;
+  const text = table(['OPTION', 'TYPE', 'SOURCE', 'VALUE'], rows) || `"${name}" has no options.`;
   invocation.output.succeed({ application: name, config: values, trust: record.trust }, text);
 }
 

@@ -4,10 +4,9 @@ import type { OperationRequest } from '../../../shared/common/requests.ts';
 import { readRelations } from '../../engine/models/relations/data.ts';
 import type { RelateResult } from '../../engine/models/relations/relate.ts';
 import { type ModelOptions, modelRefOf } from '../grammar/target.ts';
-import type { Invocation } from '../invocation.ts';
+import { type Invocation, withinLimit } from '../invocation.ts';
 import { runToSuccess } from '../terminal/follow-run.ts';
 import { table } from '../terminal/table.ts';
-import { withinLimit } from '../within-limit.ts';
 
 async function follow(invocation: Invocation, request: OperationRequest, outcome: string): Promise<void> {
   const { operation, model, notes, result } = await runToSuccess(invocation, request);
@@ -15,7 +14,7 @@ async function follow(invocation: Invocation, request: OperationRequest, outcome
   const rows = applications
     .flatMap(({ units }) => units)
     .map(({ name, leader, status, message }) => [`${name}${leader ? '*' : ''}`, status, message]);
-  const units = rows.length > 0 ? `\n${table([['UNIT', 'STATUS', 'MESSAGE'], ...rows])}` : '';
+  const units = rows.length > 0 ? `\n${table(['UNIT', 'STATUS', 'MESSAGE'], rows)}` : '';
   invocation.output.succeed(
     { operation, model: model?.model, relation, applications, notes },
     `Relation ${relation.id} (${relationText(relation)}) is ${outcome}.${units}`,

@@ -1,8 +1,7 @@
 // `slipway app search` and `slipway app info`.
 import { describeStoreCharm, searchCharms } from '../../engine/models/charmhub/index.ts';
-import type { Invocation } from '../invocation.ts';
+import { type Invocation, withinLimit } from '../invocation.ts';
 import { table } from '../terminal/table.ts';
-import { withinLimit } from '../within-limit.ts';
 
 const SUMMARY_LENGTH = 80;
 
@@ -17,7 +16,7 @@ export async function search(invocation: Invocation, words: string[]): Promise<v
     forMachines ? 'machines' : 'kubernetes',
     shortened(summary),
   ]);
-  const text = rows.length > 0 ? table([['NAME', 'PUBLISHER', 'FOR', 'SUMMARY'], ...rows]) : 'No charm matches.';
+  const text = table(['NAME', 'PUBLISHER', 'FOR', 'SUMMARY'], rows) || 'No charm matches.';
   invocation.output.succeed({ charms }, text);
 }
 
@@ -34,7 +33,6 @@ export async function info(invocation: Invocation, name: string): Promise<void> 
     charm.publisher && `Published by ${charm.publisher}.`,
     charm.forMachines && 'Charmhub lists it for machines, so it may not work on Kubernetes.',
   ];
-  const channels =
-    rows.length > 0 ? table([['CHANNEL', 'REVISION', 'BASE', 'RELEASED'], ...rows]) : 'It has no release for this CPU.';
+  const channels = table(['CHANNEL', 'REVISION', 'BASE', 'RELEASED'], rows) || 'It has no release for this CPU.';
   invocation.output.succeed({ charm }, `${about.filter(Boolean).join('\n')}\n\n${channels}`);
 }

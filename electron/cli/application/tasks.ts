@@ -6,7 +6,7 @@ import { parsePairs } from '../grammar/pairs.ts';
 import { type ModelOptions, modelRefOf } from '../grammar/target.ts';
 import type { Invocation } from '../invocation.ts';
 import { Reported } from '../output.ts';
-import { followToSuccess, startRequest } from '../terminal/follow-run.ts';
+import { requireSuccess, runRequest } from '../terminal/follow-run.ts';
 import { CollectedOutput, isInputPiped, printOutput, standardInput } from './task-stdio.ts';
 
 /** A task's output and results are shown even if it fails. */
@@ -14,15 +14,15 @@ async function follow(invocation: Invocation, request: OperationRequest, input?:
   const { output } = invocation;
   const collected = new CollectedOutput();
   const write = output.json ? collected.write : printOutput(output);
-  const started = await startRequest(invocation, request, { input, write });
+  const ended = await runRequest(invocation, request, { input, write });
   try {
-    const { operation, result } = await followToSuccess(invocation, started);
+    const { operation, result } = requireSuccess(ended);
     output.succeed({ operation, ...result, ...collected.fields(output) });
   } catch (error) {
     if (!(error instanceof Reported)) throw error;
     throw new Reported(error.failure, { ...error.extra, ...collected.fields(output) });
   } finally {
-    const results = (started.snapshot.result as TaskResult | undefined)?.results ?? {};
+    const results = (ended.result as TaskResult | undefined)?.results ?? {};
     if (Object.keys(results).length > 0) output.verbatim(stringify(results, { lineWidth: 0 }));
   }
 }

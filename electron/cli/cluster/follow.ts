@@ -17,7 +17,7 @@ import { Cancelled } from '../../engine/runs/endings.ts';
 import type { StorageOptions } from '../grammar/storage.ts';
 import type { Invocation } from '../invocation.ts';
 import { Reported } from '../output.ts';
-import { printUntilFinished, startRequest } from '../terminal/follow-run.ts';
+import { runRequest } from '../terminal/follow-run.ts';
 
 function closingWords(operation: Operation, { name, cloud, kubeconfig = '' }: ClusterSummary): string | undefined {
   if (operation === 'stop') return `"${name}" is stopped. Its data is kept.`;
@@ -68,7 +68,7 @@ export async function runOnCluster(
   options?: RequestOptions,
 ): Promise<void> {
   const { output } = invocation;
-  const run = await printUntilFinished(invocation, await startRequest(invocation, request, options));
+  const run = await runRequest(invocation, request, options);
   const { cluster: name, operation, status, failure, notes, result } = run;
   if (operation === 'move') return reportMove(invocation, run);
   if (failure?.problems) throw new InputError(failure.code, failure.message, failure);

@@ -5,20 +5,9 @@ import { age } from '../terminal/times.ts';
 
 export async function list({ output }: Invocation): Promise<void> {
   const clusters = await listClusters();
-  if (clusters.length === 0) {
-    output.progress('No clusters yet. Create one with `slipway cluster create NAME`.');
-    return output.succeed({ clusters });
-  }
-  const rows = clusters.map(
-    ({ name, state, platform = '-', kubernetesVersion = '-', nodes = '-', endpoint = '-', createdAt }) => [
-      name,
-      state,
-      platform,
-      kubernetesVersion,
-      String(nodes),
-      endpoint,
-      age(createdAt),
-    ],
-  );
-  output.succeed({ clusters }, table([['NAME', 'STATE', 'PLATFORM', 'VERSION', 'NODES', 'ENDPOINT', 'AGE'], ...rows]));
+  if (clusters.length === 0) output.progress('No clusters yet. Create one with `slipway cluster create NAME`.');
+  const rows = clusters.map(({ name, state, platform, kubernetesVersion: version, nodes, endpoint, createdAt }) => {
+    return [name, state, platform, version, nodes, endpoint, age(createdAt)];
+  });
+  output.succeed({ clusters }, table(['NAME', 'STATE', 'PLATFORM', 'VERSION', 'NODES', 'ENDPOINT', 'AGE'], rows));
 }

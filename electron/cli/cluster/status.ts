@@ -7,7 +7,7 @@ import { lastRunOf, summarise } from '../../engine/clusters/summary.ts';
 import { watchWorkloads } from '../../engine/clusters/workloads.ts';
 import { watchUntil } from '../../../shared/node/async/wait.ts';
 import type { Invocation } from '../invocation.ts';
-import { facts, paragraphs, section } from '../terminal/table.ts';
+import { facts, paragraphs, table } from '../terminal/table.ts';
 import { age } from '../terminal/times.ts';
 
 const ANSWER_LIMIT_MS = 10_000;
@@ -75,17 +75,17 @@ export async function status(invocation: Invocation, name: string): Promise<void
   const tree = cluster.cloud || lastRun?.status !== 'succeeded' ? lastRun?.tree : undefined;
   const sections = [
     overview(cluster, lastRun, workloads),
-    tree && section(['OBJECT', lastRun && isActive(lastRun.status) ? 'STATE' : 'STATE WHEN LAST SEEN'], treeRows(tree)),
-    section(
+    tree && table(['OBJECT', lastRun && isActive(lastRun.status) ? 'STATE' : 'STATE WHEN LAST SEEN'], treeRows(tree)),
+    table(
       ['PROCESS', 'HEALTH', 'RESTARTS'],
-      cluster.processes.map((one) => [one.name, one.state, String(one.restarts)]),
+      cluster.processes.map((one) => [one.name, one.state, one.restarts]),
     ),
     workloads?.problem,
-    section(
+    table(
       ['NODE', 'STATUS', 'VERSION', 'AGE'],
       workloads?.nodes.map((node) => [node.name, node.ready ? 'Ready' : 'NotReady', node.version, age(node.createdAt)]),
     ),
-    section(
+    table(
       ['NAMESPACE', 'POD', 'READY', 'STATUS', 'AGE'],
       workloads?.pods.map((pod) => [
         pod.namespace,

@@ -13,5 +13,5 @@ export function about({ output }: Invocation): void {
     Cache: cacheFolder,
   });
   const rows = components.map((one) => [one.name, one.version, one.isInstalled ? 'yes' : 'no']);
-  output.succeed(installation, paragraphs(overview, table([['COMPONENT', 'VERSION', 'INSTALLED'], ...rows])));
+  output.succeed(installation, paragraphs(overview, table(['COMPONENT', 'VERSION', 'INSTALLED'], rows)));
 }

@@ -51,7 +51,7 @@ export async function list({ output }: Invocation): Promise<void> {
   const rows = components.map(({ name, version, state, platforms }) => [name, version, state, users(platforms)]);
   const added = await Promise.all(addedProviders().map(({ name }) => inspectAdded(name)));
   const addedRows = added.map(({ name, state }) => [name, 'added by you', state, name]);
-  output.succeed({ components, added }, table([['NAME', 'VERSION', 'STATE', 'FOR'], ...rows, ...addedRows]));
+  output.succeed({ components, added }, table(['NAME', 'VERSION', 'STATE', 'FOR'], [...rows, ...addedRows]));
 }
 
 export async function install({ output, interrupted }: Invocation, words: string[]): Promise<void> {

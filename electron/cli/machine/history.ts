@@ -30,7 +30,7 @@ async function showRun({ output }: Invocation, id: string): Promise<void> {
   for (const line of lines) output.event({ type: 'log', ...line });
   const steps = run.steps.map((step) => [step.title, step.status, took(step)]);
   const log = lines.map(formatLogLine).join('\n') || 'Its log is no longer kept.';
-  output.succeed({ run }, paragraphs(overview(run), table([['STEP', 'STATUS', 'TOOK'], ...steps]), log));
+  output.succeed({ run }, paragraphs(overview(run), table(['STEP', 'STATUS', 'TOOK'], steps), log));
 }
 
 export async function history(invocation: Invocation, id: string | undefined, options: HistoryOptions): Promise<void> {
@@ -42,10 +42,7 @@ export async function history(invocation: Invocation, id: string | undefined, op
     .filter((run) => cluster === undefined || concernsCluster(run, cluster))
     .filter((run) => model === undefined || run.model?.model === model)
     .slice(0, limit);
-  if (runs.length === 0) {
-    output.progress('No runs are recorded.');
-    return output.succeed({ runs });
-  }
+  if (runs.length === 0) output.progress('No runs are recorded.');
   const rows = runs.map((run) => [
     shortId(run),
     describeRun(run),
@@ -54,5 +51,5 @@ export async function history(invocation: Invocation, id: string | undefined, op
     took(run),
     age(run.startedAt),
   ]);
-  output.succeed({ runs }, table([['ID', 'RUN', 'WHERE', 'STATUS', 'TOOK', 'AGE'], ...rows]));
+  output.succeed({ runs }, table(['ID', 'RUN', 'WHERE', 'STATUS', 'TOOK', 'AGE'], rows));
 }

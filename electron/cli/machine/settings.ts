@@ -25,7 +25,7 @@ function show({ output }: Invocation, stored: Settings, names: readonly SettingN
     const note = name === 'extra-ca' && authorities.length > 0 ? `Trusts ${authorities.join(', ')}.` : help;
     return [name, values[name] ?? (fallback ? `${fallback} (default)` : '-'), choices?.join(', ') ?? note];
   });
-  output.succeed({ settings, authorities }, table([['SETTING', 'VALUE', 'NOTE'], ...rows]));
+  output.succeed({ settings, authorities }, table(['SETTING', 'VALUE', 'NOTE'], rows));
 }
 
 export async function list(invocation: Invocation): Promise<void> {

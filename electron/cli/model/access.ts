@@ -3,8 +3,7 @@ import { openModel } from '../../engine/models/open-model.ts';
 import { followModelLogs, readModelLogs } from '../../engine/models/views/pod-logs.ts';
 import { type LogsOptions, printLogs } from '../cluster/logs.ts';
 import { targetOf, type TargetOptions } from '../grammar/target.ts';
-import type { Invocation } from '../invocation.ts';
-import { withinLimit } from '../within-limit.ts';
+import { type Invocation, withinLimit } from '../invocation.ts';
 
 export async function logs(invocation: Invocation, model: string, options: TargetOptions & LogsOptions): Promise<void> {
   const ref = { target: targetOf(options), model };

@@ -7,8 +7,7 @@ import { isBundlePath } from '../../engine/models/bundles/is-bundle.ts';
 import { unusableFile } from '../../../shared/node/storage/user-files.ts';
 import { checkWritable, writeUserFile } from '../../../shared/node/storage/user-output.ts';
 import { targetOf, type TargetOptions } from '../grammar/target.ts';
-import type { Invocation } from '../invocation.ts';
-import { withinLimit } from '../within-limit.ts';
+import { type Invocation, withinLimit } from '../invocation.ts';
 
 /** Charms may come to gigabytes. */
 const COPY_LIMIT_MS = 30 * 60_000;

@@ -9,10 +9,9 @@ import { openRemains } from '../../engine/models/remains.ts';
 import { type ModelRemoved, previewModelRemoval } from '../../engine/models/remove-model.ts';
 import type { StorageOptions } from '../grammar/storage.ts';
 import { targetOf, type TargetOptions } from '../grammar/target.ts';
-import type { Invocation } from '../invocation.ts';
+import { type Invocation, withinLimit } from '../invocation.ts';
 import { confirmLosses, requireStorageChoice } from '../terminal/confirm.ts';
 import { runToSuccess } from '../terminal/follow-run.ts';
-import { withinLimit } from '../within-limit.ts';
 
 export async function remove(
   invocation: Invocation,

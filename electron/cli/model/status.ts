@@ -5,9 +5,8 @@ import { listContexts } from '../../../shared/node/kube/load-kubeconfig.ts';
 import { listModels } from '../../engine/models/views/list-models.ts';
 import { readModel } from '../../engine/models/views/watch-model.ts';
 import { targetOf, type TargetOptions } from '../grammar/target.ts';
-import type { Invocation } from '../invocation.ts';
-import { paragraphs, section } from '../terminal/table.ts';
-import { withinLimit } from '../within-limit.ts';
+import { type Invocation, withinLimit } from '../invocation.ts';
+import { paragraphs, table } from '../terminal/table.ts';
 import { volumeTable } from './volume-table.ts';
 
 const MODEL_HEADER = ['MODEL', 'STATUS', 'OPERATOR', 'VERSION', 'MADE BY'];
@@ -49,10 +48,10 @@ export async function status(invocation: Invocation, name: string, options: Targ
   const { model, server, applications, relations = [], keptVolumes = [], unreadable = [] } = view;
   if (!model) throw noSuchModel(name, server);
   const sections = [
-    section([...MODEL_HEADER, 'SERVER'], [[...modelRow(model), server]]),
-    section(['APPLICATION', 'STATUS', 'UNITS', 'CHARM', 'OPERATOR', 'MESSAGE'], applications.map(applicationRow)),
-    section(['UNIT', 'WORKLOAD', 'AGENT', 'ADDRESS', 'PORTS', 'MESSAGE'], applications.flatMap(unitRows)),
-    section(['RELATION', 'PROVIDER', 'REQUIRER', 'INTERFACE', 'STATE'], relations.map(relationRow)),
+    table([...MODEL_HEADER, 'SERVER'], [[...modelRow(model), server]]),
+    table(['APPLICATION', 'STATUS', 'UNITS', 'CHARM', 'OPERATOR', 'MESSAGE'], applications.map(applicationRow)),
+    table(['UNIT', 'WORKLOAD', 'AGENT', 'ADDRESS', 'PORTS', 'MESSAGE'], applications.flatMap(unitRows)),
+    table(['RELATION', 'PROVIDER', 'REQUIRER', 'INTERFACE', 'STATE'], relations.map(relationRow)),
     volumeTable([...applications.flatMap(({ volumes = [] }) => volumes), ...keptVolumes]),
     ...unreadable,
   ];
@@ -62,12 +61,12 @@ export async function status(invocation: Invocation, name: string, options: Targ
 export async function list(invocation: Invocation, options: TargetOptions): Promise<void> {
   const models = await listModels(targetOf(options), withinLimit(invocation));
   if (models.length === 0) invocation.output.progress('No models yet. Add one with `slipway model add MODEL`.');
-  invocation.output.succeed({ models }, section(MODEL_HEADER, models.map(modelRow)));
+  invocation.output.succeed({ models }, table(MODEL_HEADER, models.map(modelRow)));
 }
 
 export async function contexts({ output }: Invocation, { kubeconfig }: TargetOptions): Promise<void> {
   const found = await listContexts(kubeconfig);
   if (found.length === 0) output.progress('No contexts.');
   const rows = found.map(({ name, server, current }) => [current ? `${name}*` : name, server]);
-  output.succeed({ contexts: found }, section(['CONTEXT', 'SERVER'], rows));
+  output.succeed({ contexts: found }, table(['CONTEXT', 'SERVER'], rows));
 }

@@ -1,9 +1,8 @@
 import type { UpgradeChange, UpgradePlan } from '../../../shared/common/models/upgrade.ts';
 import type { ModelRef } from '../../../shared/common/models/views.ts';
 import { previewUpgrade } from '../../engine/models/upgrade/upgrade.ts';
-import type { Invocation } from '../invocation.ts';
+import { type Invocation, withinLimit } from '../invocation.ts';
 import { runToSuccess } from '../terminal/follow-run.ts';
-import { withinLimit } from '../within-limit.ts';
 
 interface Options {
   to: string;

@@ -2,10 +2,9 @@ import { namedVolume } from '../../../shared/common/models/removal.ts';
 import { openRemains } from '../../engine/models/remains.ts';
 import { findKeptVolume, listVolumes } from '../../engine/models/volumes/operations.ts';
 import { type ModelOptions, modelRefOf } from '../grammar/target.ts';
-import type { Invocation } from '../invocation.ts';
+import { type Invocation, withinLimit } from '../invocation.ts';
 import { confirmLosses } from '../terminal/confirm.ts';
 import { runToSuccess } from '../terminal/follow-run.ts';
-import { withinLimit } from '../within-limit.ts';
 import { volumeTable } from './volume-table.ts';
 
 export async function list(invocation: Invocation, options: ModelOptions): Promise<void> {

@@ -4,7 +4,6 @@ import type { OperationRequest } from '../../../shared/common/requests.ts';
 import type { ProcessHealth, RunEvent, RunSnapshot, StepState, Trouble } from '../../../shared/common/runs.ts';
 import { type RequestOptions, startOperation } from '../../engine/operations.ts';
 import { Cancelled } from '../../engine/runs/endings.ts';
-import type { Run } from '../../engine/runs/run.ts';
 import type { Invocation } from '../invocation.ts';
 import { type Output, type Piece, Reported } from '../output.ts';
 import { secretAsker } from './ask.ts';
@@ -36,16 +35,19 @@ function printEvent(output: Output, event: RunEvent): void {
   else if (event.type === 'note') output.progress(`    ${event.text}`);
 }
 
-export function startRequest(
+/** Gives the run's outcome, whatever it is. A refusal before the run is thrown. */
+export async function runRequest(
   invocation: Invocation,
   request: OperationRequest,
   options?: RequestOptions,
-): Promise<Run> {
-  const { timeoutMs, interrupted: signal } = invocation;
-  return startOperation(request, { timeoutMs, signal, ask: secretAsker(invocation), ...options });
-}
-
-export function printUntilFinished({ output, interrupted }: Invocation, run: Run): Promise<RunSnapshot> {
+): Promise<RunSnapshot> {
+  const { output, timeoutMs, interrupted } = invocation;
+  const run = await startOperation(request, {
+    timeoutMs,
+    signal: interrupted,
+    ask: secretAsker(invocation),
+    ...options,
+  });
   run.subscribe((_snapshot, event) => {
     if (!event) return;
     output.event(event);
@@ -56,9 +58,7 @@ export function printUntilFinished({ output, interrupted }: Invocation, run: Run
   return run.finished;
 }
 
-/** Throws unless the run succeeds. The caller then prints the result with `output.succeed`. */
-export async function followToSuccess(invocation: Invocation, run: Run): Promise<RunSnapshot> {
-  const snapshot = await printUntilFinished(invocation, run);
+export function requireSuccess(snapshot: RunSnapshot): RunSnapshot {
   if (snapshot.status === 'cancelled') throw new Cancelled();
   // Whether a repository is needed shows only once the run has looked at the cluster.
   if (snapshot.failure?.code === 'repository-needed')
@@ -67,10 +67,5 @@ export async function followToSuccess(invocation: Invocation, run: Run): Promise
   return snapshot;
 }
 
-export async function runToSuccess(
-  invocation: Invocation,
-  request: OperationRequest,
-  options?: RequestOptions,
-): Promise<RunSnapshot> {
-  return followToSuccess(invocation, await startRequest(invocation, request, options));
-}
+/** The caller then prints the result with `output.succeed`. */
+export const runToSuccess: typeof runRequest = async (...args) => requireSuccess(await runRequest(...args));

@@ -1,10 +1,11 @@
 import stringWidth from 'string-width';
 
-type Rows = readonly (readonly string[])[];
+/** A missing value shows as "-". */
+export type Cell = string | number | undefined;
 
 const GAP = '   ';
 
-function aligned(rows: Rows): string {
+function aligned(rows: readonly string[][]): string {
   const widths = rows[0]?.map((_, column) =>
     rows.reduce((most, row) => Math.max(most, stringWidth(row[column] ?? '')), 0),
   );
@@ -14,14 +15,10 @@ function aligned(rows: Rows): string {
   return padded.map((row) => row.join(GAP).trimEnd()).join('\n');
 }
 
-/** Columns padded to line up, as kubectl prints them. A row stays on one line, whatever its cells hold. */
-export function table(rows: Rows): string {
-  return aligned(rows.map((row) => row.map((cell) => cell.replaceAll(/[\t\n\r]+ */g, ' '))));
-}
-
-/** A table under its header, or nothing if it has no rows. */
-export function section(header: readonly string[], rows: Rows = []): string {
-  return rows.length > 0 ? table([header, ...rows]) : '';
+/** Columns padded to line up, as kubectl prints them, or nothing if there are no rows. A row stays on one line. */
+export function table(header: readonly string[], rows: readonly Cell[][] = []): string {
+  if (rows.length === 0) return '';
+  return aligned([header, ...rows].map((row) => row.map((cell = '-') => String(cell).replaceAll(/[\t\n\r]+ */g, ' '))));
 }
 
 /** A line for each label that has a value. A value's further lines start under its first. */

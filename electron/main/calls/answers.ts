@@ -45,7 +45,7 @@ export function answersCallHandlers(
       const path = await dialogs.open('Load answers', ANSWERS_FILES);
       if (path === undefined) return undefined;
       const answers = await resolveDraft(await readDraft(path), process.env, { lenient: true, recall: recallAccount });
-      if (answers.template) picked.addPath(answers.template);
+      if (answers.template) picked.add('path', answers.template);
       const questions = await page.questions(answers);
       return { answers: { ...answers, variables: page.offerVariables(answers.variables, questions) }, questions };
     },

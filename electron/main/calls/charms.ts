@@ -16,7 +16,7 @@ const DOWNLOAD_LIMIT_MS = 10 * 60_000;
 
 export function charmCallHandlers({ dialogs, picked }: Parts): Pick<CallHandlers, keyof CharmCallOutputs> {
   async function read(path: string): Promise<Deployable> {
-    picked.checkCharm(path);
+    picked.check('charm', path);
     if (await isBundle(path)) return { path, name: basename(path), description: '' };
     return { path, info: await readCharm(path) };
   }
@@ -24,7 +24,7 @@ export function charmCallHandlers({ dialogs, picked }: Parts): Pick<CallHandlers
   return {
     'charm.examples': async () => {
       const examples = [...(await listExampleCharms()), ...(await listExampleBundles())];
-      for (const { path } of examples) picked.addCharm(path);
+      for (const { path } of examples) picked.add('charm', path);
       return examples;
     },
     'charm.pick': async ({ kind }) => {
@@ -32,7 +32,7 @@ export function charmCallHandlers({ dialogs, picked }: Parts): Pick<CallHandlers
         ? dialogs.open('Choose a charm or a bundle', DEPLOYABLE)
         : dialogs.openFolder("Choose a charm's folder"));
       if (path === undefined) return undefined;
-      picked.addCharm(path);
+      picked.add('charm', path);
       return read(path);
     },
     'charm.read': ({ path }) => read(path),
@@ -50,7 +50,7 @@ export function charmCallHandlers({ dialogs, picked }: Parts): Pick<CallHandlers
     },
 
     'bundle.plan': ({ ref, path }) => {
-      picked.checkCharm(path);
+      picked.check('charm', path);
       return previewBundle(ref, path, withinLimit("the bundle's charms", DOWNLOAD_LIMIT_MS));
     },
     'bundle.exportNotes': async ({ ref, withSecrets }) =>

@@ -15,7 +15,7 @@ export function desktopCallHandlers({
     'app.installation': describeInstallation,
 
     'settings.change': async (change) => {
-      if (change['extra-ca']) picked.checkPath(change['extra-ca']);
+      if (change['extra-ca']) picked.check('path', change['extra-ca']);
       const changed = await changeSettings(change);
       await settings.refresh();
       return viewOf(changed);

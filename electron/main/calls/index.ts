@@ -22,7 +22,7 @@ export function callHandlers(parts: Parts): Omit<CallHandlers, keyof LogCallOutp
 
   async function picking(dialog: Promise<string | undefined>): Promise<string | undefined> {
     const path = await dialog;
-    if (path !== undefined) picked.addPath(path);
+    if (path !== undefined) picked.add('path', path);
     return path;
   }
 
@@ -39,7 +39,7 @@ export function callHandlers(parts: Parts): Omit<CallHandlers, keyof LogCallOutp
     'path.pick': ({ title, kind }) => picking(kind === 'file' ? dialogs.open(title) : dialogs.openFolder(title)),
     'image.pick': ({ name }) => picking(dialogs.open(`Load an image into ${name}`, IMAGE_ARCHIVES)),
     'backup.pick': ({ name }) =>
-      dialogs.save(`Back up ${name}`, `${name}.slipway-backup`, (path) => picked.addOutput(path)),
+      dialogs.save(`Back up ${name}`, `${name}.slipway-backup`, (path) => picked.add('output', path)),
 
     'cluster.contents': ({ name }) => previewDelete(name, UNCANCELLED),
     'kubeconfig.copy': async ({ name }) => clipboard.writeText(await readKubeconfig(name)),

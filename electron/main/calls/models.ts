@@ -29,7 +29,7 @@ export function modelCallHandlers({ dialogs, picked, forwards }: Parts): Pick<Ca
       const contexts = await listContexts(kubeconfig);
       if (contexts.length === 0)
         throw new InputError('kubeconfig-invalid', `${kubeconfig} has no contexts.`, { remedy: 'Open another file.' });
-      picked.addKubeconfig(kubeconfig);
+      picked.add('kubeconfig', kubeconfig);
       return { kubeconfig, contexts };
     },
     'target.locate': async (target) => {

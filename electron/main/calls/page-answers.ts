@@ -16,7 +16,7 @@ export class PageAnswers {
   }
 
   questions(answers: Answers): Promise<Question[]> {
-    if (answers.template !== undefined) this.#picked.checkPath(answers.template);
+    if (answers.template !== undefined) this.#picked.check('path', answers.template);
     return questionsFor(answers);
   }
 
@@ -25,13 +25,13 @@ export class PageAnswers {
   }
 
   acceptVariables(variables: Variables, questions: Question[]): Variables {
-    for (const path of pathsIn(variables, questions)) this.#picked.checkPath(path);
+    for (const path of pathsIn(variables, questions)) this.#picked.check('path', path);
     return this.#held.reveal(variables, questions);
   }
 
   /** For what the main process has read itself, so its paths become known. */
   offerVariables(variables: Variables, questions: Question[]): Variables {
-    for (const path of pathsIn(variables, questions)) this.#picked.addPath(path);
+    for (const path of pathsIn(variables, questions)) this.#picked.add('path', path);
     return this.#held.hide(variables, questions);
   }
 

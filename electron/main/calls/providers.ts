@@ -21,7 +21,7 @@ export function providerCallHandlers({
     },
     'provider.add': async (files) => {
       for (const path of [files.manager, files.components, files.template])
-        if (path !== undefined) picked.checkPath(path);
+        if (path !== undefined) picked.check('path', path);
       await addProvider(files);
     },
     'provider.supply': async ({ platform, allowExposedWebhook }) => {

@@ -20,16 +20,17 @@ export const isFromStore = (charm: string): boolean => /^ch:[a-z][a-z0-9-]*$/.te
 export function checkPicked(request: OperationRequest | RequestBody, picked: PickedFiles): void {
   if ('command' in request) throw badRequest('Only the command line runs commands.');
   if ('ref' in request) picked.checkTarget(request.ref.target);
-  if ('file' in request) picked.checkPath(request.file);
-  if ('output' in request) picked.checkOutput(request.output);
-  if ('bundle' in request) picked.checkCharm(request.bundle);
+  if ('file' in request) picked.check('path', request.file);
+  if ('output' in request) picked.check('output', request.output);
+  if ('bundle' in request) picked.check('charm', request.bundle);
   if ('charm' in request) {
-    if (!isFromStore(request.charm)) picked.checkCharm(request.charm);
-    for (const given of Object.values(request.resources ?? {})) if (typeof given === 'string') picked.checkPath(given);
+    if (!isFromStore(request.charm)) picked.check('charm', request.charm);
+    for (const given of Object.values(request.resources ?? {}))
+      if (typeof given === 'string') picked.check('path', given);
   }
   if (!('destination' in request)) return;
   const { destination } = request;
-  if (destination.to === 'directory') picked.checkPath(destination.directory);
+  if (destination.to === 'directory') picked.check('path', destination.directory);
   if (destination.to === 'target') picked.checkTarget(destination.target);
   if (destination.to === 'back' && Object.keys(destination).length > 1)
     throw badRequest('Only the command line has options for taking a cluster back.');

@@ -6,21 +6,23 @@ const ref = { target: { cluster: 'demo' }, model: 'shop' };
 const move = (destination) => ({ operation: 'move', name: 'demo', destination });
 
 test.each([
-  ['addPath', { operation: 'load', name: 'demo', file: 'chosen' }],
-  ['addPath', { operation: 'restore', file: 'chosen', passphrase: 'x' }],
-  ['addOutput', { operation: 'backup', name: 'demo', output: 'chosen', passphrase: 'x' }],
-  ['addPath', move({ to: 'directory', directory: 'chosen' })],
-  ['addKubeconfig', move({ to: 'target', target: { kubeconfig: 'chosen' } })],
-  ['addKubeconfig', { operation: 'add-model', ref: { ...ref, target: { kubeconfig: 'chosen' } } }],
-  ['addCharm', { operation: 'deploy', ref, charm: 'chosen' }],
-  ['addCharm', { operation: 'deploy-bundle', ref, bundle: 'chosen' }],
-  ['addPath', { operation: 'refresh', ref, charm: 'ch:web', resources: { data: 'chosen' } }],
-])('a path must have been picked for its own purpose: %s, %j', (purpose, request: any) => {
+  ['path', { operation: 'load', name: 'demo', file: 'chosen' }],
+  ['path', { operation: 'restore', file: 'chosen', passphrase: 'x' }],
+  ['output', { operation: 'backup', name: 'demo', output: 'chosen', passphrase: 'x' }],
+  ['path', move({ to: 'directory', directory: 'chosen' })],
+  ['kubeconfig', move({ to: 'target', target: { kubeconfig: 'chosen' } })],
+  ['kubeconfig', { operation: 'add-model', ref: { ...ref, target: { kubeconfig: 'chosen' } } }],
+  ['charm', { operation: 'deploy', ref, charm: 'chosen' }],
+  ['charm', { operation: 'deploy-bundle', ref, bundle: 'chosen' }],
+  ['path', { operation: 'refresh', ref, charm: 'ch:web', resources: { data: 'chosen' } }],
+])('a path must have been picked for its own purpose: %s, %j', (purpose: any, request: any) => {
   const picked = new PickedFiles();
-  for (const other of ['addPath', 'addOutput', 'addKubeconfig', 'addCharm'])
-    if (other !== purpose) picked[other]('chosen');
+  for (const other of ['path', 'output', 'kubeconfig', 'charm'] as const)
+    if (other !== purpose) picked.add(other, 'chosen');
   expect(() => checkPicked(request, picked)).toThrow('was not chosen');
-  picked[purpose]('chosen');
+  picked.add(purpose, 'chosen');
+  expect(() => picked.check(purpose, 'chosen/../other')).toThrow('was not chosen');
+  picked.checkTarget({ context: 'prod' });
   checkPicked(request, picked);
 });
 

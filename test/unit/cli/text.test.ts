@@ -48,12 +48,7 @@ test('on a terminal the next line replaces a wait, unless that is too long; a lo
 });
 
 test('text of several lines keeps the columns', () => {
-  expect(
-    table([
-      ['MESSAGE', 'UNIT'],
-      ['a\n  b', 'web/0'],
-    ]),
-  ).toBe('MESSAGE   UNIT\na b       web/0');
+  expect(table(['MESSAGE', 'UNIT'], [['a\n  b', 'web/0']])).toBe('MESSAGE   UNIT\na b       web/0');
   expect(facts({ Remedy: 'a\nb', Next: undefined })).toBe('Remedy:   a\n          b');
 });
 
@@ -66,5 +61,10 @@ test('a pair splits at its first "=", and one without a key is not repeated, sin
 
 test('columns line up by what a terminal shows, not by the number of characters', () => {
   const rows = ['NAME', '数据库', 'cafe\u0301', '🚀'].map((name) => [name, 'x']);
-  expect(table(rows).split('\n')).toEqual(['NAME     x', '数据库   x', 'cafe\u0301     x', '🚀       x']);
+  expect(table(rows[0]!, rows.slice(1)).split('\n')).toEqual([
+    'NAME     x',
+    '数据库   x',
+    'cafe\u0301     x',
+    '🚀       x',
+  ]);
 });

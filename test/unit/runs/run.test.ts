@@ -1,8 +1,9 @@
-import { expect, test } from 'vitest';
-import { pause } from '../../../shared/node/async/wait.ts';
+import { expect, test, vi } from 'vitest';
+import { pause, unlessAborted } from '../../../shared/node/async/wait.ts';
 import { Run, type Step } from '../../../electron/engine/runs/run.ts';
 import { SlipwayError } from '../../../shared/common/errors.ts';
 import type { RunSnapshot } from '../../../shared/common/runs.ts';
+import { formsOf } from '../../support/clouds/canary.ts';
 
 function begin(second: Step['run'], timeoutMs = 60_000) {
   const order: string[] = [];
@@ -33,13 +34,13 @@ test('a run cleans up, saves its outcome and only then lets go', async () => {
 
 test('a failure names its step, cause, remedy and last lines', async () => {
   const { run, order } = begin(() =>
-    Promise.reject(new SlipwayError('broke', 'It broke.', { remedy: 'Mend it.', logTail: ['x'] })),
+    Promise.reject(new SlipwayError('broke', 'It broke.', { remedy: 'Fix it.', logTail: ['x'] })),
   );
   const ended = await run.finished;
   expect(ended.failure).toEqual({
     code: 'broke',
     message: 'It broke.',
-    remedy: 'Mend it.',
+    remedy: 'Fix it.',
     logTail: ['x'],
     step: 'Two',
   });
@@ -68,7 +69,67 @@ test('the time limit says what was being waited for', async () => {
 test('a clean-up that also fails does not hide the cause', async () => {
   const { run } = begin(async () => {
     await using _held = { [Symbol.asyncDispose]: () => Promise.reject(new Error('The folder is not empty.')) };
-    throw new SlipwayError('broke', 'It broke.', { remedy: 'Mend it.' });
+    throw new SlipwayError('broke', 'It broke.', { remedy: 'Fix it.' });
   });
   expect((await run.finished).failure?.code).toBe('broke');
+});
+
+function beginRedacted(steps: Step[], written: unknown[] = []) {
+  const redact = (text: string) => text.replaceAll('fail', '***');
+  const keep = async (what: unknown) => void written.push(what);
+  const plan = { cluster: 'demo', operation: 'create', timeoutMs: 1000, redact, steps } as const;
+  return new Run({ ...plan, log: (line) => void keep(line), save: keep, release: async () => {} });
+}
+
+test('an untimed step does not use up the limit, and a time-out names the provider’s trouble', async () => {
+  vi.useFakeTimers();
+  using _clock = { [Symbol.dispose]: () => void vi.useRealTimers() };
+  const stuck: Step['run'] = ({ showTrouble, signal }) => {
+    showTrouble({ source: 'AWSCluster/demo', message: 'No quota', remedy: 'Ask for more.' });
+    return unlessAborted(new Promise(() => {}), signal);
+  };
+  const run = beginRedacted([
+    { id: 'build', title: 'Build', untimed: true, run: () => new Promise((resolve) => setTimeout(resolve, 5000)) },
+    { id: 'wait', title: 'Wait', run: stuck },
+  ]);
+  await vi.advanceTimersByTimeAsync(5900);
+  expect(run.snapshot.status).toBe('running');
+  await vi.advanceTimersByTimeAsync(200);
+  expect((await run.finished).failure).toMatchObject({
+    step: 'Wait',
+    message: expect.stringContaining('No quota'),
+    remedy: 'Ask for more.',
+  });
+});
+
+test('a secret is taken out of all free text, and out of no state that it happens to spell', async () => {
+  const written: unknown[] = [];
+  const text = 'my password is fail!';
+  const leak: Step['run'] = async ({ log, note, waitingFor, showTree, showTrouble, health }) => {
+    log({ time: 0, source: 'aws', level: 'info', text });
+    note(text);
+    waitingFor(text);
+    showTrouble({ source: 'aws', message: text, remedy: text });
+    health({ name: 'aws', state: 'failed', restarts: 0, detail: text });
+    const conditions = [{ type: 'Ready', status: 'False' as const, good: false, reason: '', message: text }];
+    showTree({
+      kind: 'Cluster',
+      name: 'demo',
+      role: 'Cluster',
+      state: 'waiting',
+      summary: text,
+      conditions,
+      children: [],
+    });
+    throw new Error(text);
+  };
+  const run = beginRedacted([{ id: 'leak', title: 'Leak', run: leak }], written);
+  run.subscribe((_snapshot, event) => written.push(event));
+  expect((await run.finished).processes).toMatchObject([{ state: 'failed', detail: 'my password is ***!' }]);
+  expect(JSON.stringify(written)).not.toContain('fail!');
+});
+
+test.for(['', 'a', 'ab'])('the tests’ canary is found in base64 after %j', (before) => {
+  const encoded = Buffer.from(`${before}it's: #1 a$b, and more`).toString('base64');
+  expect(formsOf("it's: #1 a$b").some((form) => encoded.includes(form))).toBe(true);
 });
