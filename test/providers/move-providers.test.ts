@@ -1,14 +1,17 @@
 // Each provider, as a move installs it, runs as a pod of a local cluster and answers its webhooks. No cloud is called.
 import { generateKeyPairSync } from 'node:crypto';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { awaitProviders, installProviders } from '../../electron/engine/clusters/operations/move/install/install.ts';
-import { providersFor } from '../../electron/engine/clusters/operations/move/install/providers.ts';
-import { missingProviders } from '../../electron/engine/clusters/operations/move/install/survey.ts';
-import { isDeployment, managerOf } from '../../electron/engine/clusters/operations/move/install/workload.ts';
-import { MoveClient } from '../../electron/engine/clusters/operations/move/client.ts';
 import type { Kube } from '../../shared/node/kube/client.ts';
 import { connectWithKubeconfig } from '../../shared/node/kube/load-kubeconfig.ts';
 import { LEASE, POD } from '../../shared/node/kube/objects.ts';
+import { MoveClient } from '../../electron/engine/clusters/operations/move/client.ts';
+import { awaitProviders, installProviders } from '../../electron/engine/clusters/operations/move/install/install.ts';
+import {
+  isDeployment,
+  managerOf,
+  providersFor,
+} from '../../electron/engine/clusters/operations/move/install/providers.ts';
+import { missingProviders } from '../../electron/engine/clusters/operations/move/install/survey.ts';
 import { TestHome } from '../support/home.ts';
 
 const home = new TestHome();

@@ -1,10 +1,9 @@
 // What keeps an AWS cluster from another's resources, and a move from keys that expire. Against moto.
-import * as ec2 from '@aws-sdk/client-ec2';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { platformChecks } from '../../../electron/engine/answers/checks.ts';
-import { isDeployment } from '../../../electron/engine/clusters/operations/move/install/workload.ts';
-import { providersFor } from '../../../electron/engine/clusters/operations/move/install/providers.ts';
+import * as ec2 from '@aws-sdk/client-ec2';
 import { textIn } from '../../../shared/node/kube/objects.ts';
+import { platformChecks } from '../../../electron/engine/answers/checks.ts';
+import { isDeployment, providersFor } from '../../../electron/engine/clusters/operations/move/install/providers.ts';
 import { aws } from '../../../electron/engine/platforms/aws/index.ts';
 import { type AccessKey, encodeCredentials } from '../../../electron/engine/platforms/aws/sign-in.ts';
 import { IMAGES, type Moto, policy, REGION, startMoto } from '../../support/clouds/moto.ts';

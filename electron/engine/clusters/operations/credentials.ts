@@ -9,7 +9,7 @@ import { withoutSecrets } from '../../answers/secrets.ts';
 import { limitSignal } from '../../runs/endings.ts';
 import type { PlanOptions } from '../../runs/plan.ts';
 import { existing, lockFor } from '../plan.ts';
-import { keepCredentials } from '../secrets/keep-credentials.ts';
+import { keepCredentials } from '../secrets/etcd-key.ts';
 import { removeOpenedFiles, withCopies } from '../secrets/inputs.ts';
 import { ClusterSession } from '../session/session.ts';
 

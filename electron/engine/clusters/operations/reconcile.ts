@@ -10,12 +10,8 @@ import { ClusterSession } from '../session/session.ts';
 export async function planReconcile({ name }: RequestFor<'reconcile'>, options: PlanOptions): Promise<Plan> {
   const store = await existing(name);
   return planOnCluster(store, 'reconcile', options, async () => {
-    const session = await ClusterSession.open(
-      store,
-      await managedRecord(store, 'scaling', 'upgrading'),
-      options,
-      'machines',
-    );
+    const record = await managedRecord(store, 'scaling', 'upgrading');
+    const session = await ClusterSession.open(store, record, options, 'machines');
     const keepUp: Step = {
       id: 'reconcile',
       title: 'Keep the cluster as it is described',

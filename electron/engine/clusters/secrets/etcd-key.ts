@@ -2,6 +2,9 @@
 // as the credentials are: sealed under a passphrase in the keychain, or else under the credentials themselves.
 import { join } from 'node:path';
 import type { Answers, SecretStorage } from '../../../../shared/common/answers.ts';
+import type { StateFolder } from '../../credentials/index.ts';
+import { refuseExposingTemplate } from './exposure.ts';
+import { keepInputs, readKeyFiles } from './inputs.ts';
 import { SlipwayError } from '../../../../shared/common/errors.ts';
 import { secretsOf } from '../../answers/secrets.ts';
 import { platformNamed } from '../../platforms/index.ts';
@@ -14,7 +17,6 @@ import {
   unseal,
   writeEncryption,
 } from '../../system/encryption.ts';
-import { readKeyFiles } from './inputs.ts';
 import { SecretEscrow } from './secret-escrow.ts';
 
 export interface OpenedKey {
@@ -101,4 +103,23 @@ export class EtcdKey {
     if (passphrase === undefined && this.#passphrases.saved === undefined && !this.escrow.exists) return;
     if (passphrase !== this.#passphrase) await this.save(encryption);
   }
+}
+
+/** Puts an existing cluster's credentials into `storage`, and seals etcd's key to match. `before` opens that now. */
+export async function keepCredentials(
+  store: StateFolder,
+  answers: Answers,
+  storage: SecretStorage,
+  before: { key: EtcdKey; passphrase?: string },
+): Promise<void> {
+  if (storage === 'ask') await refuseExposingTemplate(answers);
+  const opened = await before.key.open();
+  const reseal = async (passphrase?: string): Promise<void> => {
+    if (typeof opened !== 'object') return;
+    await (await EtcdKey.of(join(store.folder, 'system'), storage, answers, passphrase)).reseal(opened);
+  };
+  // The keychain has its passphrase before the key is sealed under it, and until the key no longer is.
+  if (storage !== 'keychain') await reseal();
+  const { passphrase } = await keepInputs(store, answers, storage, before.passphrase);
+  if (storage === 'keychain') await reseal(passphrase);
 }

@@ -105,21 +105,20 @@ export class ClusterSession {
     return { steps, answers: this.answers, cleanUp };
   }
 
-  /** Builds any missing machine provider, and starts the system. A submitted cluster gets today's credentials. */
-  startSteps(purpose: 'build' | 'delete'): Step[] {
+  /** Builds the machine provider, if it is missing. */
+  componentSteps(): Step[] {
     const missing = this.platform.machines ? missingComponents(this.platform.components(this.answers)) : [];
-    const build: Step = {
-      id: 'components',
-      title: 'Build the provider',
-      untimed: true,
-      run: (context) => installMissing(missing, context),
-    };
-    const start: Step = {
-      id: 'system',
-      title: 'Start Cluster API',
-      run: (context) => this.#start(context, purpose),
-    };
-    return missing.length > 0 ? [build, start] : [start];
+    const run: Step['run'] = (context) => installMissing(missing, context);
+    return missing.length > 0 ? [{ id: 'components', title: 'Build the provider', untimed: true, run }] : [];
+  }
+
+  /** A submitted cluster gets today's credentials. */
+  systemStep(purpose: 'build' | 'delete'): Step {
+    return { id: 'system', title: 'Start Cluster API', run: (context) => this.#start(context, purpose) };
+  }
+
+  startSteps(purpose: 'build' | 'delete'): Step[] {
+    return [...this.componentSteps(), this.systemStep(purpose)];
   }
 
   finishStep(change: Partial<ClusterRecord> = {}): Step {

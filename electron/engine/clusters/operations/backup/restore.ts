@@ -10,9 +10,8 @@ import { findPlatform } from '../../../platforms/index.ts';
 import type { Plan, PlanOptions } from '../../../runs/plan.ts';
 import type { Step } from '../../../runs/run.ts';
 import { planOnCluster } from '../../plan.ts';
-import { EtcdKey } from '../../secrets/etcd-key.ts';
+import { EtcdKey, keepCredentials } from '../../secrets/etcd-key.ts';
 import { withCopies } from '../../secrets/inputs.ts';
-import { keepCredentials } from '../../secrets/keep-credentials.ts';
 import { ClusterStore } from '../../store.ts';
 import { type Backup, openBackup, readSealed } from './format.ts';
 

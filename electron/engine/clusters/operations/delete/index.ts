@@ -4,30 +4,25 @@ import { type DeletionReport, describeVolume } from '../../../../../shared/commo
 import { InputError } from '../../../../../shared/common/errors.ts';
 import { UNFINISHED } from '../../../../../shared/common/operations.ts';
 import type { RequestFor } from '../../../../../shared/common/requests.ts';
-import { pollUntil } from '../../../../../shared/node/async/wait.ts';
 import { makePrivateFolder } from '../../../../../shared/node/storage/files.ts';
 import { forgetSecrets } from '../../../credentials/index.ts';
 import { homeFolder } from '../../../paths/folders.ts';
 import { findPlatform, platformNamed, PLATFORMS } from '../../../platforms/index.ts';
 import type { Plan, PlanOptions } from '../../../runs/plan.ts';
-import type { Step, StepContext } from '../../../runs/run.ts';
+import type { Step } from '../../../runs/run.ts';
 import { timeLimitMs } from '../../../settings/current.ts';
 import { type ClusterWork, existing, managedRecord, planOnCluster, type Resume } from '../../plan.ts';
 import { mayBeBilled } from '../../capabilities.ts';
-import type { ManagementCluster } from '../../session/management.ts';
 import { ClusterSession } from '../../session/session.ts';
 import type { ClusterRecord, ClusterStore } from '../../store.ts';
 import { deletionWait } from '../../view/waits.ts';
 import { refuseWhileManaging } from '../move/managing.ts';
 import { type Deletion, leftoversOf, reportOf, saveDeletion, unfinishedDeletion } from './deletion.ts';
-import { deleteOrphans, finalizerWait } from './leftovers.ts';
-import { diskRules, hostContents, previewRelease, refuseKeepingOnHost } from './preview.ts';
-import { Release } from './release.ts';
+import { untilMachinesGone } from './leftovers.ts';
+import { hostContents, previewRelease, refuseKeepingOnHost } from './preview.ts';
+import { releaseStep } from './release.ts';
 
 const DELETABLE = UNFINISHED.flatMap(({ phase, isDeletable }) => (isDeletable ? [phase] : []));
-const SWEEP_MS = 1000;
-/** Kubernetes takes 6 minutes to give up on a dead node's disks. */
-const LONGEST_RELEASE_MS = 600_000;
 
 /** `isResumed`: it carries on with the choice that the unfinished delete was given. */
 type DeleteOptions = PlanOptions & Partial<RequestFor<'delete'>> & { isResumed?: boolean };
@@ -44,17 +39,6 @@ function removeStateStep(store: ClusterStore, deletion?: Deletion): Step {
       await store.remove();
     },
   };
-}
-
-/** Polls, since a provider's objects that no Machine refers to are not in the view. */
-async function untilMachinesGone(management: ManagementCluster, { signal, waitingFor }: StepContext): Promise<void> {
-  const isGone = async (): Promise<boolean> => {
-    await deleteOrphans(management, signal);
-    const wait = deletionWait(management.view) ?? (await finalizerWait(management, signal));
-    if (wait) waitingFor(wait);
-    return !wait;
-  };
-  await pollUntil(isGone, signal, SWEEP_MS);
 }
 
 /** A host's volumes go with it, so there is no choice to make about them. */
@@ -78,33 +62,6 @@ async function decide(store: ClusterStore, record: ClusterRecord, options: Delet
   const { volumes: covered, unchecked } = contents;
   const left = unchecked && earlier ? earlier.left : leftoversOf(contents, storage);
   return { storage, covered, left, unchecked, isReleased: false };
-}
-
-function releaseStep(session: ClusterSession, record: ClusterRecord, deletion: Deletion, timeoutMs: number): Step {
-  const { store } = session;
-  return {
-    id: 'release',
-    title: 'Release its load balancers and volumes',
-    async run(context) {
-      const { management } = session;
-      const rules = await management.retryTransient('the provider’s objects', (signal) =>
-        diskRules(record, management.client, signal),
-      );
-      const release = new Release(
-        context,
-        store,
-        rules,
-        deletion,
-        Math.min(Math.ceil(timeoutMs / 4), LONGEST_RELEASE_MS),
-      );
-      const contents = await release.check().catch(async (error: unknown) => {
-        // Nothing has been deleted, so the cluster stays of use.
-        if (error instanceof InputError) await store.update({ phase: record.phase });
-        throw error;
-      });
-      await release.carryOut(contents);
-    },
-  };
 }
 
 function deleteSteps(session: ClusterSession): Step[] {

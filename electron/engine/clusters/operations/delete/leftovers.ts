@@ -3,6 +3,11 @@ import { groupOf, type Kind, type KubeObject, reference } from '../../../../../s
 import { retryTransient } from '../../../../../shared/node/kube/retry.ts';
 import type { ManagementCluster } from '../../session/management.ts';
 import { titleOf } from '../../view/view.ts';
+import { deletionWait } from '../../view/waits.ts';
+import type { StepContext } from '../../../runs/run.ts';
+import { pollUntil } from '../../../../../shared/node/async/wait.ts';
+
+const SWEEP_MS = 1000;
 
 async function providedObjects(
   management: ManagementCluster,
@@ -21,7 +26,7 @@ async function providedObjects(
  * A crash between making a provider's machine and its Machine leaves the first behind, and the provider then waits for it
  * for ever. The system has no garbage collector to delete it once its owners have gone.
  */
-export async function deleteOrphans(management: ManagementCluster, signal: AbortSignal): Promise<void> {
+async function deleteOrphans(management: ManagementCluster, signal: AbortSignal): Promise<void> {
   const { client } = management;
   for (const machine of await providedObjects(management, ({ kind }) => kind.endsWith('Machine'), signal)) {
     const { ownerReferences = [], namespace, deletionTimestamp, uid } = machine.metadata;
@@ -35,10 +40,23 @@ export async function deleteOrphans(management: ManagementCluster, signal: Abort
   }
 }
 
-/** Core waits only for what the Cluster refers to, and a provider has objects of its own behind those. */
-export async function finalizerWait(management: ManagementCluster, signal: AbortSignal): Promise<string | undefined> {
-  // An identity may keep a finalizer for a cluster that has gone, and costs nothing.
-  const objects = await providedObjects(management, ({ kind }) => !kind.endsWith('Identity'), signal);
-  const held = objects.find(({ metadata }) => metadata.deletionTimestamp);
-  return held && `${titleOf(held)} to be deleted`;
+/** Polls, since a provider's objects that no Machine refers to are not in the view. */
+export async function untilMachinesGone(
+  management: ManagementCluster,
+  { signal, waitingFor }: StepContext,
+): Promise<void> {
+  /** Core waits only for what the Cluster refers to, and a provider has objects of its own behind those. */
+  async function finalizerWait(): Promise<string | undefined> {
+    // An identity may keep a finalizer for a cluster that has gone, and costs nothing.
+    const objects = await providedObjects(management, ({ kind }) => !kind.endsWith('Identity'), signal);
+    const held = objects.find(({ metadata }) => metadata.deletionTimestamp);
+    return held && `${titleOf(held)} to be deleted`;
+  }
+  const isGone = async (): Promise<boolean> => {
+    await deleteOrphans(management, signal);
+    const wait = deletionWait(management.view) ?? (await finalizerWait());
+    if (wait) waitingFor(wait);
+    return !wait;
+  };
+  await pollUntil(isGone, signal, SWEEP_MS);
 }

@@ -4,14 +4,13 @@ import type { MoveDestination } from '../../../../../shared/common/requests.ts';
 import type { Step } from '../../../runs/run.ts';
 import type { ClusterSession } from '../../session/session.ts';
 import type { ClusterRecord, ClusterStore } from '../../store.ts';
-import { MoveOut } from './leave.ts';
+import { isPaused, MoveClient, type MoveContext } from './client.ts';
 import { moveIdOf, removeCopies } from './copy.ts';
 import { removeFiles } from './directory.ts';
-import { requirePaused } from './ends.ts';
+import { clusterPlace, connectPlace, identify, requirePaused } from './ends.ts';
 import { fromClusterSteps } from './from-cluster.ts';
 import type { ClusterPlace, Journal } from './journal.ts';
-import { isPaused, MoveClient, type MoveContext } from './client.ts';
-import { clusterPlace, connectPlace, identify } from './remote.ts';
+import { MoveOut } from './leave.ts';
 
 const LOOK_MS = 15_000;
 

@@ -1,5 +1,5 @@
 // What a move does to an API server that holds, or is to hold, a cluster's objects. Every call can be repeated.
-import { messageOf } from '../../../../../shared/common/errors.ts';
+import { InputError, messageOf } from '../../../../../shared/common/errors.ts';
 import { hasStatus, type Kube } from '../../../../../shared/node/kube/client.ts';
 import {
   CLUSTER,
@@ -18,6 +18,10 @@ const DELETE_FOR_MOVE = 'clusterctl.cluster.x-k8s.io/delete-for-move';
 
 export interface MoveContext extends Pick<StepContext, 'signal' | 'waitingFor' | 'note' | 'log'> {
   onAnswer?: () => void;
+}
+
+export function moveRefused(message: string, remedy: string): InputError {
+  return new InputError('move-refused', message, { remedy });
 }
 
 export function isPaused({ spec, metadata }: Cluster): boolean {

@@ -1,13 +1,18 @@
 // The two ends of a move, and the clean-up that outlasts a cancel.
+import { resolve } from 'node:path';
+import type { Kube } from '../../../../../shared/node/kube/client.ts';
+import { listContexts } from '../../../../../shared/node/kube/load-kubeconfig.ts';
+import { NAMESPACE, reference } from '../../../../../shared/node/kube/objects.ts';
+import { type ConnectedTarget, connectTarget } from '../../target.ts';
+import type { ClusterStore } from '../../store.ts';
+import type { ClusterPlace, Journal } from './journal.ts';
+import { describeLocalManager, describeManager } from './managing.ts';
 import { rm } from 'node:fs/promises';
 import { messageOf, SlipwayError } from '../../../../../shared/common/errors.ts';
 import type { Cluster } from '../../../../../shared/node/kube/cluster-api.ts';
-import type { ConnectedTarget } from '../../target.ts';
 import type { StepContext } from '../../../runs/run.ts';
 import type { ClusterSession } from '../../session/session.ts';
-import type { ClusterStore } from '../../store.ts';
-import type { ClusterPlace, Journal } from './journal.ts';
-import { isPaused, MoveClient, type MoveContext } from './client.ts';
+import { isPaused, MoveClient, type MoveContext, moveRefused } from './client.ts';
 
 const GRACE_MS = 20_000;
 
@@ -19,23 +24,37 @@ export interface ClusterMove {
   remote: ConnectedTarget;
 }
 
+/** Records the full path and the context's name, so that the place stays the same after `cd` or `kubectl config use-context`. */
+export async function clusterPlace(file: string, context: string | undefined): Promise<ClusterPlace> {
+  const kubeconfig = resolve(file);
+  const chosen = context ?? (await listContexts(kubeconfig)).find(({ current }) => current)?.name;
+  return { kind: 'cluster', kubeconfig, context: chosen };
+}
+
+/** Reads files only. */
+export function connectPlace(store: ClusterStore, { kubeconfig, context }: ClusterPlace): Promise<ConnectedTarget> {
+  return connectTarget({ kubeconfig: kubeconfig ?? store.kubeconfig, context });
+}
+
+export function describePlace(place: ClusterPlace, { server, localCluster }: ConnectedTarget): string {
+  if (!place.kubeconfig) return 'the cluster itself';
+  return localCluster ? describeLocalManager(localCluster) : describeManager(server);
+}
+
+/** Fails at once if the server does not answer, or is not the cluster that the move began with. */
+export async function identify(kube: Kube, place: ClusterPlace, signal: AbortSignal): Promise<ClusterPlace> {
+  const uid = (await kube.find(reference(NAMESPACE, 'kube-system'), signal))?.metadata.uid;
+  if (uid && (!place.uid || uid === place.uid)) return { ...place, uid };
+  const what = uid ? 'the cluster that this one was moved to' : 'a Kubernetes API server';
+  throw moveRefused(`${kube.server} is not ${what}.`, 'Check the kubeconfig and its context, then try again.');
+}
+
 export function otherEnd({ store, remote }: ClusterMove, context: MoveContext): MoveClient {
   return new MoveClient(remote.kube, store.name, context);
 }
 
 export function ownSystem(session: ClusterSession, context: MoveContext): MoveClient {
   return new MoveClient(session.management.client, session.store.name, context);
-}
-
-/** The session's steps, split so that a check can come after the components and before any controller runs. */
-export function startOf(
-  session: ClusterSession,
-): Record<'components' | 'system', ReturnType<ClusterSession['startSteps']>> {
-  const steps = session.startSteps('build');
-  return {
-    components: steps.filter(({ id }) => id === 'components'),
-    system: steps.filter(({ id }) => id !== 'components'),
-  };
 }
 
 /** For work that must not be left half done: after a cancel or a failure, it goes on while the server keeps answering. */

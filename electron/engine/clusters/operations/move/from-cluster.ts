@@ -5,23 +5,23 @@ import { type Cluster, isCluster } from '../../../../../shared/node/kube/cluster
 import { identityOf, type KubeObject } from '../../../../../shared/node/kube/objects.ts';
 import type { Step, StepContext } from '../../../runs/run.ts';
 import type { ClusterSession } from '../../session/session.ts';
+import { isPaused, type MoveContext, moveRefused } from './client.ts';
 import { copyInto, moveIdOf, referencesTo } from './copy.ts';
 import {
   attempt,
   type ClusterMove,
+  describePlace,
+  identify,
   otherEnd,
   ownSystem,
   recordMovedAway,
   requirePaused,
-  startOf,
   withGrace,
 } from './ends.ts';
-import { MoveSource, requireSettled } from './source.ts';
 import { type ObjectGraph, shareOf } from './graph.ts';
 import type { ClusterPlace } from './journal.ts';
-import { isPaused, type MoveContext } from './client.ts';
 import { notTakenOver } from './readiness.ts';
-import { identify, describePlace } from './remote.ts';
+import { MoveSource, requireSettled } from './source.ts';
 
 interface MoveBack extends ClusterMove {
   /** The remote controllers never reconciled the copy, so it has no status to go by. */
@@ -39,10 +39,9 @@ function requireOurs({ store, journal, remote }: MoveBack, cluster: Cluster | un
 
 export function fromClusterSteps(move: MoveBack, session: ClusterSession): Step[] {
   const { store, journal } = move;
-  const { components, system } = startOf(session);
   const ending = [switchStep(move, session), takeoverStep(move, session), session.settleStep()];
   if (journal.entry.direction === 'back' && journal.entry.stage === 'released')
-    return [...components, ...system, ...ending];
+    return [...session.componentSteps(), session.systemStep('build'), ...ending];
 
   const known = new Set(journal.entry.sent.map(identityOf));
   const namespaces = [...new Set(journal.entry.sent.flatMap(({ metadata }) => metadata.namespace ?? []))];
@@ -60,9 +59,9 @@ export function fromClusterSteps(move: MoveBack, session: ClusterSession): Step[
   }
 
   return [
-    ...components,
+    ...session.componentSteps(),
     { id: 'target', title: 'Check the management cluster', run: (context) => begin(move, context) },
-    ...system,
+    session.systemStep('build'),
     {
       id: 'pause',
       title: 'Pause the cluster there',
@@ -97,13 +96,8 @@ async function begin(move: MoveBack, context: StepContext): Promise<void> {
   const { direction, stage, taken = [] } = journal.entry;
   if (direction === 'back' && stage === 'copying') await client.setPaused(false, taken);
   else if (isPaused(cluster)) {
-    throw new InputError(
-      'move-refused',
-      `"${store.name}" is paused in ${remote.server}, so something else may be moving it.`,
-      {
-        remedy: 'When that is over, unpause it there and try again.',
-      },
-    );
+    const message = `"${store.name}" is paused in ${remote.server}, so something else may be moving it.`;
+    throw moveRefused(message, 'When that is over, unpause it there and try again.');
   }
   await journal.write({ place, direction: 'back', stage: 'preparing' });
   // Deferred before the system starts, so the undo runs after the system has stopped.

@@ -10,8 +10,8 @@ import { ClusterSession } from '../../session/session.ts';
 import type { ClusterStore } from '../../store.ts';
 import { backSteps } from './back.ts';
 import { requireEmpty } from './directory.ts';
+import { clusterPlace, connectPlace } from './ends.ts';
 import { Journal, type Place } from './journal.ts';
-import { clusterPlace, connectPlace } from './remote.ts';
 import { releasedSteps, toClusterSteps } from './to-cluster.ts';
 import { toDirectorySteps } from './to-directory.ts';
 

@@ -3,17 +3,24 @@ import { messageOf, SlipwayError } from '../../../../../shared/common/errors.ts'
 import { KubeError } from '../../../../../shared/node/kube/client.ts';
 import type { Step, StepContext } from '../../../runs/run.ts';
 import type { ClusterSession } from '../../session/session.ts';
+import { isPaused } from './client.ts';
 import { copyInto, moveIdOf, nameTaken, removeCopies, sharedWith } from './copy.ts';
-import { type ClusterMove, otherEnd, recordMovedAway, requirePaused, startOf, withGrace } from './ends.ts';
+import {
+  type ClusterMove,
+  describePlace,
+  identify,
+  otherEnd,
+  recordMovedAway,
+  requirePaused,
+  withGrace,
+} from './ends.ts';
 import { type ObjectGraph, titleOf } from './graph.ts';
 import { awaitProviders, installProviders } from './install/install.ts';
 import { type ProviderRelease, providersFor } from './install/providers.ts';
 import { type MissingProvider, missingProviders } from './install/survey.ts';
 import type { ClusterPlace } from './journal.ts';
 import { MoveOut } from './leave.ts';
-import { isPaused } from './client.ts';
 import { notTakenOver } from './readiness.ts';
-import { identify, describePlace } from './remote.ts';
 
 export function toClusterSteps(move: ClusterMove, session: ClusterSession): Step[] {
   const { journal, remote } = move;
@@ -21,14 +28,13 @@ export function toClusterSteps(move: ClusterMove, session: ClusterSession): Step
   const moveOut = new MoveOut(session, journal, (context) =>
     removeCopies(otherEnd(move, context), journal.entry.sent, id),
   );
-  const { components, system } = startOf(session);
   let place: ClusterPlace;
   let providers: ProviderRelease[];
   let missing: MissingProvider[];
   let graph: ObjectGraph;
 
   return [
-    ...components,
+    ...session.componentSteps(),
     {
       id: 'target',
       title: 'Check the management cluster',
@@ -43,7 +49,7 @@ export function toClusterSteps(move: ClusterMove, session: ClusterSession): Step
         missing = await missingProviders(target, providers);
       },
     },
-    ...system,
+    session.systemStep('build'),
     moveOut.settleStep(async (settled, context) => void (await sharedWith(otherEnd(move, context), settled, id))),
     {
       id: 'providers',

@@ -4,11 +4,16 @@ import { refuseProblems } from '../../../../../shared/common/errors.ts';
 import type { Question } from '../../../../../shared/common/platforms.ts';
 import type { RequestFor } from '../../../../../shared/common/requests.ts';
 import { isCluster, MACHINE_DEPLOYMENT, MACHINE_POOL } from '../../../../../shared/node/kube/cluster-api.ts';
-import { conditionOf, identityOf, type Manifest } from '../../../../../shared/node/kube/objects.ts';
+import {
+  conditionOf,
+  identityOf,
+  type KubeObject,
+  type Manifest,
+  reference,
+} from '../../../../../shared/node/kube/objects.ts';
 import { problemsOf } from '../../../answers/problems.ts';
 import { questionsFor } from '../../../answers/questions.ts';
 import { sha256 } from '../../../components/hash.ts';
-import { platformNamed } from '../../../platforms/index.ts';
 import type { Plan, PlanOptions } from '../../../runs/plan.ts';
 import { type ClusterWork, existing, managedRecord, planOnCluster, type Resume } from '../../plan.ts';
 import { requireCapability } from '../../capabilities.ts';
@@ -19,10 +24,11 @@ import { type CapiObject, type ClusterView, type MachineSpec, titleOf } from '..
 import { controlPlaneWait, readyWait, workersWait } from '../../view/waits.ts';
 import { attributeRefusal, type Change, refusal, tryChanges } from '../change.ts';
 import { announced, type Consent, NodeVolumes } from '../node-volumes.ts';
-import { withKeptFields } from './kept-fields.ts';
 import { secretProblems, type Upgrade, upgradedAnswers, upgradeProblems } from './rules.ts';
 
 const FIELD = 'kubernetesVersion';
+
+type MachineTemplate = KubeObject & { spec: { template: { spec: Record<string, unknown> } } };
 
 interface Stage {
   templates: Manifest[];
@@ -33,11 +39,34 @@ function machineSpecOf({ spec }: CapiObject): MachineSpec | undefined {
   return spec.machineTemplate?.spec ?? spec.machineTemplate ?? spec.template?.spec;
 }
 
-/** Its name follows from its content, so that a resumed upgrade makes no second one. */
-function nextTemplate(group: CapiObject, manifests: readonly Manifest[], version: string): Manifest | undefined {
+/** The machine template that `manifests` give to the control plane or to a pool. */
+function templateOf(group: CapiObject, manifests: readonly Manifest[]): Manifest | undefined {
   const written = manifests.find((manifest) => identityOf(manifest) === identityOf(group));
   const ref = written && machineSpecOf(written as Manifest & CapiObject)?.infrastructureRef;
-  const template = manifests.find(({ kind, metadata }) => kind === ref?.kind && metadata.name === ref.name);
+  return manifests.find(({ kind, metadata }) => kind === ref?.kind && metadata.name === ref.name);
+}
+
+/** Takes the provider's `keptOnUpgrade` fields from the templates in use, so that an upgrade brings in no new default. */
+async function withKeptFields(session: ClusterSession, manifests: readonly Manifest[]): Promise<Manifest[]> {
+  const { answers, platform, management } = session;
+  const fields = answers.template ? undefined : (await platform.templates?.provider())?.keptOnUpgrade;
+  const { controlPlane, pools } = management.view;
+  const kept = structuredClone([...manifests]);
+  for (const group of fields ? [controlPlane ?? [], pools].flat() : []) {
+    const template = templateOf(group, kept) as (Manifest & MachineTemplate) | undefined;
+    const name = machineSpecOf(group)?.infrastructureRef?.name;
+    if (!template || !name) continue;
+    const inUse = await management.retryTransient(`${name} to be read`, (signal) =>
+      management.client.find<MachineTemplate>(reference(template, name, template.metadata.namespace), signal),
+    );
+    if (inUse) for (const field of fields ?? []) template.spec.template.spec[field] = inUse.spec.template.spec[field];
+  }
+  return kept;
+}
+
+/** Its name follows from its content, so that a resumed upgrade makes no second one. */
+function nextTemplate(group: CapiObject, manifests: readonly Manifest[], version: string): Manifest | undefined {
+  const template = templateOf(group, manifests);
   if (!template?.kind.endsWith('Template')) return undefined;
   const name = `${template.metadata.name}-${sha256(JSON.stringify([version, template.spec])).slice(0, 8)}`;
   return { ...template, metadata: { ...template.metadata, name } };
@@ -146,9 +175,9 @@ function upgradeWork(session: ClusterSession, upgrade: Upgrade, consent: Consent
       title: 'Check the change',
       async run(context) {
         const { management, store } = session;
-        const manifests = await platformNamed(answers.platform).manifests(answers);
+        const manifests = await session.platform.manifests(answers);
         refuseUnreachable(management.view, await session.manifests(), manifests);
-        const kept = await withKeptFields(management, answers, manifests);
+        const kept = await withKeptFields(session, manifests);
         stages = upgradeStages(management.view, management.cluster, kept, version);
         for (const template of stages.flatMap(({ templates }) => templates)) {
           const attempt = (signal: AbortSignal): Promise<unknown> =>

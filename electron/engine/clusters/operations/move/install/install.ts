@@ -31,11 +31,7 @@ export async function installProviders(
   const hasCertManager = Boolean(await target.find(reference(CRD, 'certificates.cert-manager.io')));
   for (const crd of [INVENTORY_CRD, ...providers.flatMap(({ borrowed }) => borrowed)])
     await target.call((kube, signal) => kube.createIfAbsent(crd, signal));
-  await awaitDiscovery(
-    target.kube,
-    [INVENTORY_CRD].filter((one) => isCrd(one)),
-    context.signal,
-  );
+  await untilServed(target, [INVENTORY_CRD]);
 
   for (const { label, version, parts } of providers) {
     if (localCluster) for (const part of parts) await loadManagerImage(localCluster, part, context);
@@ -54,6 +50,11 @@ export async function installProviders(
   }
 }
 
+function untilServed({ kube, context }: MoveClient, manifests: readonly Manifest[]): Promise<void> {
+  const crds = manifests.filter((one) => isCrd(one));
+  return awaitDiscovery(kube, crds, context.signal);
+}
+
 function labelled(object: Manifest, label: string): Manifest {
   const labels = { ...object.metadata.labels, ...clusterctlLabels(label), ...MADE_BY };
   return { ...object, metadata: { ...object.metadata, labels } };
@@ -65,11 +66,7 @@ async function send(target: MoveClient, objects: readonly Manifest[]): Promise<v
   const apart = new Set([...namespaces, ...crds, ...deployments]);
   for (const namespace of namespaces) await target.call((kube, signal) => kube.createIfAbsent(namespace, signal));
   for (const crd of crds) await target.call((kube, signal) => kube.put(crd, signal));
-  await awaitDiscovery(
-    target.kube,
-    crds.filter((one) => isCrd(one)),
-    target.context.signal,
-  );
+  await untilServed(target, crds);
   for (const object of [...objects.filter((one) => !apart.has(one)), ...deployments])
     await target.call((kube, signal) => kube.apply(object, signal));
 }

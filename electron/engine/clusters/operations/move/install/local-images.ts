@@ -1,13 +1,12 @@
 // Running the workstation's own manager programs as pods of a local cluster, which needs no registry.
 import { readFile } from 'node:fs/promises';
 import { getCACertificates } from 'node:tls';
+import type { Manifest } from '../../../../../../shared/node/kube/objects.ts';
 import { assembleImage, layerOf, withFolders } from '../../../../components/install/oci-archive.ts';
 import { IMAGES } from '../../../../components/pins.ts';
-import type { Manifest } from '../../../../../../shared/node/kube/objects.ts';
 import { loadImages } from '../../../load-images.ts';
 import type { MoveContext } from '../client.ts';
-import type { ManagerProgram } from './providers.ts';
-import { isDeployment, managerOf } from './workload.ts';
+import { isDeployment, managerOf, type ManagerProgram } from './providers.ts';
 
 const USER = 65532;
 const WEBHOOK_PORT = 9443;

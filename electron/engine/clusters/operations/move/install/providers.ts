@@ -3,21 +3,20 @@ import { readFile } from 'node:fs/promises';
 import type { Answers } from '../../../../../../shared/common/answers.ts';
 import { InputError } from '../../../../../../shared/common/errors.ts';
 import { ownValue } from '../../../../../../shared/common/maps.ts';
+import { withDefaults } from '../../../../../../shared/common/platforms.ts';
+import type { Manifest } from '../../../../../../shared/node/kube/objects.ts';
 import { componentFile, type ManagerName } from '../../../../components/index.ts';
 import { PINS } from '../../../../components/pins.ts';
-import type { Manifest } from '../../../../../../shared/node/kube/objects.ts';
-import { addedProvider, FILES, providerFile } from '../../../../platforms/supplied/store.ts';
-import { suppliedManager } from '../../../../platforms/supplied/manager.ts';
-import { withDefaults } from '../../../../../../shared/common/platforms.ts';
 import { platformNamed } from '../../../../platforms/index.ts';
 import { KUBEADM_MANAGERS } from '../../../../platforms/kubeadm/controllers.ts';
+import { suppliedManager } from '../../../../platforms/supplied/manager.ts';
+import { addedProvider, FILES, providerFile } from '../../../../platforms/supplied/store.ts';
 import { evaluate, type Values } from '../../../../templates/evaluate.ts';
 import { fill } from '../../../../templates/fill.ts';
 import { objectsOf } from '../../../../templates/objects.ts';
 import { parseTemplate, variablesIn } from '../../../../templates/syntax.ts';
 import { asoObjects } from './aso.ts';
 import { CRD, PROVIDER_LABEL } from './inventory.ts';
-import { isDeployment, managerOf } from './workload.ts';
 
 /** The sources name only staging images. `label` is clusterctl's name for the provider. */
 const RELEASES: Record<ManagerName, { label: string; image: string }> = {
@@ -62,6 +61,29 @@ const ADDRESSES: Partial<Record<ManagerName, string[]>> = {
   aws: ['AWS_ENDPOINT_URL'],
   aso: ['AZURE_AUTHORITY_HOST', 'AZURE_RESOURCE_MANAGER_ENDPOINT', 'AZURE_RESOURCE_MANAGER_AUDIENCE'],
 };
+
+/** The parts of a provider's Deployment that an installation changes. */
+export interface Container {
+  name: string;
+  image: string;
+  imagePullPolicy?: string;
+  command?: string[];
+  env?: { name: string; value?: string }[];
+  ports?: { name?: string; containerPort: number }[];
+  securityContext?: object;
+}
+
+interface ProviderDeployment extends Manifest {
+  spec: { template: { spec: { containers: Container[]; nodeSelector?: Record<string, string> } } };
+}
+
+export function isDeployment(object: Manifest): object is ProviderDeployment {
+  return object.kind === 'Deployment';
+}
+
+export function managerOf({ spec }: ProviderDeployment): Container | undefined {
+  return spec.template.spec.containers.find(({ name }) => name === 'manager');
+}
 
 /** One manager program. */
 export interface ManagerProgram {

@@ -2,14 +2,13 @@
 import coerce from 'semver/functions/coerce.js';
 import lt from 'semver/functions/lt.js';
 import valid from 'semver/functions/valid.js';
-import { InputError } from '../../../../../../shared/common/errors.ts';
 import { MADE_BY, MADE_BY_LABEL } from '../../../../../../shared/node/juju/labels.ts';
 import { CLUSTER } from '../../../../../../shared/node/kube/cluster-api.ts';
 import { NODE, reference } from '../../../../../../shared/node/kube/objects.ts';
 import { requireRights } from '../../../../../../shared/node/kube/rights.ts';
 import type { Crd } from '../../../../system/definitions.ts';
 import { titleOf } from '../graph.ts';
-import type { MoveClient } from '../client.ts';
+import { type MoveClient, moveRefused } from '../client.ts';
 import { CRD, type InventoryEntry, PROVIDER } from './inventory.ts';
 import type { ProviderContents, ProviderRelease } from './providers.ts';
 
@@ -18,10 +17,6 @@ const OLDEST_MINOR = 32;
 const NEWEST_MINOR = 36;
 
 export type MissingProvider = ProviderRelease & ProviderContents;
-
-function refusal(message: string, remedy: string): InputError {
-  return new InputError('move-refused', message, { remedy });
-}
 
 export async function missingProviders(
   target: MoveClient,
@@ -36,7 +31,7 @@ export async function missingProviders(
     const there = inventory.find(({ metadata }) => metadata.name === label);
     if (!there) missing.push({ ...provider, ...(await provider.load(context.signal)) });
     else if (!valid(there.version) || lt(there.version, version)) {
-      throw refusal(
+      throw moveRefused(
         `${kube.server} has ${label} ${there.version}, and this cluster needs ${version} or later.`,
         'Upgrade it there with `clusterctl upgrade`, then move the cluster again.',
       );
@@ -55,7 +50,7 @@ async function requireSameContract(target: MoveClient): Promise<void> {
   const crd = await target.find<Crd>(reference(CRD, `clusters.${group}`));
   const stored = crd?.spec.versions.find(({ storage }) => storage)?.name;
   if (!crd || stored === wanted) return;
-  throw refusal(
+  throw moveRefused(
     `${target.kube.server} runs Cluster API with the ${stored} contract, and this cluster needs ${wanted}.`,
     `Choose a management cluster on ${wanted}, or one without Cluster API.`,
   );
@@ -67,7 +62,7 @@ async function refuseForeign(target: MoveClient, { label, parts }: MissingProvid
   for (const object of objects) {
     const there = await target.find(object);
     if (!there || there.metadata.labels?.[MADE_BY_LABEL] === MADE_BY[MADE_BY_LABEL]) continue;
-    throw refusal(
+    throw moveRefused(
       `${target.kube.server} has the ${titleOf(there)}, but clusterctl's inventory there does not list ${label}. Something else installed it, so its version is unknown.`,
       'Choose another management cluster, or install the provider there with `clusterctl init`.',
     );
@@ -81,11 +76,11 @@ async function requireRoom(target: MoveClient): Promise<void> {
   );
   const minor = coerce(gitVersion)?.minor ?? 0;
   if (minor < OLDEST_MINOR || minor > NEWEST_MINOR) {
-    throw refusal(
+    throw moveRefused(
       `${server} runs Kubernetes ${gitVersion}, and Cluster API runs in 1.${OLDEST_MINOR} to 1.${NEWEST_MINOR}.`,
       'Upgrade it, or choose another management cluster.',
     );
   }
   if ((await target.list(NODE)).length === 0)
-    throw refusal(`${server} has no node to run the providers on.`, 'Choose a cluster that has a node.');
+    throw moveRefused(`${server} has no node to run the providers on.`, 'Choose a cluster that has a node.');
 }
