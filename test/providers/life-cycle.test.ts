@@ -3,12 +3,12 @@ import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'nod
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { NODE } from '../../shared/node/kube/objects.ts';
 import { watchForCanary } from '../support/clouds/canary.ts';
-import { classTemplate } from '../support/clouds/class-template.ts';
 import { leaksOf } from '../support/clouds/stolen-state.ts';
 import { succeeded } from '../support/command.ts';
-import { type Guest, startGuest } from '../support/clouds/guest.ts';
+import type { Guest } from '../support/clouds/guest.ts';
+import { startVsphereSite } from '../support/clouds/movable-cluster.ts';
 import { TestHome } from '../support/home.ts';
-import { startVcsim, type Vcsim } from '../support/clouds/vcsim.ts';
+import type { Vcsim } from '../support/clouds/vcsim.ts';
 
 const WRONG_PASSWORD = 'expired7f3a91c2d5e8b604';
 const TOKEN_SECRET = `
@@ -26,18 +26,11 @@ let canary: ReturnType<typeof watchForCanary>;
 let create: string[];
 
 beforeAll(async () => {
-  vcsim = home.afterwards.use(await startVcsim());
-  guest = home.afterwards.use(await startGuest({ home, name: 'demo', onMachine: vcsim.giveAddress }));
+  const site = await startVsphereSite(home);
+  ({ vcsim, guest } = site);
   canary = home.afterwards.use(watchForCanary(vcsim.password, WRONG_PASSWORD));
-  const { VSPHERE_SERVER, VSPHERE_USERNAME, VSPHERE_TLS_THUMBPRINT, VSPHERE_TEMPLATE } = vcsim.variables;
-  const variables = { VSPHERE_SERVER, VSPHERE_USERNAME, VSPHERE_TLS_THUMBPRINT, VSPHERE_TEMPLATE };
-  const template = home.file('template.yaml', classTemplate(guest) + TOKEN_SECRET);
-  const answers = home.file(
-    'demo.yaml',
-    JSON.stringify({ name: 'demo', platform: 'vsphere', workers: 0, template, variables }),
-  );
-  create = ['--json', 'cluster', 'create', '-f', answers, '--secrets', 'ask'];
-  Object.assign(home.env, vcsim.env, { REGISTRY_TOKEN: 'the first token' });
+  create = ['--json', 'cluster', 'create', '-f', site.classAnswersFile(TOKEN_SECRET), '--secrets', 'ask'];
+  home.env.REGISTRY_TOKEN = 'the first token';
 });
 afterAll(() => home[Symbol.asyncDispose]());
 

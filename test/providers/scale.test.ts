@@ -5,9 +5,8 @@ import { cacheFolder } from '../../electron/engine/components/cache.ts';
 import { componentFolder } from '../../electron/engine/components/index.ts';
 import { NODE } from '../../shared/node/kube/objects.ts';
 import { succeeded } from '../support/command.ts';
-import { startGuest } from '../support/clouds/guest.ts';
+import { startVsphereSite } from '../support/clouds/movable-cluster.ts';
 import { TestHome } from '../support/home.ts';
-import { startVcsim } from '../support/clouds/vcsim.ts';
 
 /** The same cache, but for one component. Go's own caches are whole, so building it needs no network. */
 function cacheWithout(missing: string, folder: string) {
@@ -23,11 +22,8 @@ test(
   { timeout: 1_200_000 },
   async () => {
     await using home = new TestHome();
-    await using vcsim = await startVcsim();
-    await using guest = await startGuest({ home, name: 'demo', onMachine: vcsim.giveAddress });
-    Object.assign(home.env, vcsim.env, { SLIPWAY_CACHE: cacheWithout(componentFolder('vsphere'), home.file('cache')) });
-    const variables = { ...vcsim.variables, ...guest.variables, CONTROL_PLANE_ENDPOINT_PORT: String(guest.port) };
-    const answers = { name: 'demo', platform: 'vsphere', controlPlanes: 3, workers: 2, variables };
+    const { vcsim, guest, answersFile } = await startVsphereSite(home);
+    home.env.SLIPWAY_CACHE = cacheWithout(componentFolder('vsphere'), home.file('cache'));
     async function machines() {
       const vms = (await vcsim.vms()).map(({ name }) => name).sort();
       const nodes = (await (await guest.kube()).list(NODE)).items.map(({ metadata }) => metadata.name);
@@ -36,7 +32,7 @@ test(
       return { workers, controlPlanes: vms.filter((name) => !workers.includes(name)) };
     }
 
-    const file = home.file('demo.yaml', JSON.stringify(answers));
+    const file = answersFile({ controlPlanes: 3, workers: 2 });
     const { stdout } = succeeded(await home.run('--json', 'cluster', 'create', '-f', file));
     expect(stdout).toMatch(/vsphere v[\d.]+ to be built \(1 of 1\)/);
     const { controlPlanes, workers } = await machines();

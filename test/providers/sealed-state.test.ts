@@ -1,9 +1,7 @@
 // A template that puts the password outside a Secret. integration/releases/cloud.test.ts has the usual cluster.
 import { expect, test } from 'vitest';
-import { classTemplate } from '../support/clouds/class-template.ts';
-import { startGuest } from '../support/clouds/guest.ts';
+import { startVsphereSite } from '../support/clouds/movable-cluster.ts';
 import { leaksOf } from '../support/clouds/stolen-state.ts';
-import { startVcsim } from '../support/clouds/vcsim.ts';
 import { TestHome } from '../support/home.ts';
 import { startKeyring } from '../support/keyring.ts';
 
@@ -17,18 +15,13 @@ data:
 `;
 
 test('all of its etcd is sealed, and a backup opens it where the keychain is lost', async () => {
-  await using vcsim = await startVcsim();
   await using home = new TestHome();
   await using other = new TestHome();
   const keyring = home.afterwards.use(await startKeyring(home.folder));
-  await using guest = await startGuest({ home, name: 'demo', onMachine: vcsim.giveAddress });
-  const { VSPHERE_SERVER, VSPHERE_USERNAME, VSPHERE_TLS_THUMBPRINT, VSPHERE_TEMPLATE } = vcsim.variables;
-  const variables = { VSPHERE_SERVER, VSPHERE_USERNAME, VSPHERE_TLS_THUMBPRINT, VSPHERE_TEMPLATE };
-  const template = home.file('template.yaml', classTemplate(guest) + CARELESS);
-  const answers = { name: 'demo', platform: 'vsphere', workers: 0, template, variables };
-  Object.assign(home.env, vcsim.env, keyring.env);
+  const { vcsim, guest, classAnswersFile } = await startVsphereSite(home);
+  Object.assign(home.env, keyring.env);
   home.env.SLIPWAY_PASSPHRASE = other.env.SLIPWAY_PASSPHRASE = 'correct horse';
-  await home.ok('cluster', 'create', '-f', home.file('demo.yaml', JSON.stringify(answers)));
+  await home.ok('cluster', 'create', '-f', classAnswersFile(CARELESS));
   expect(await leaksOf(home.inCluster('demo'), vcsim.password)).toEqual([]);
   await home.ok('cluster', 'backup', 'demo', '-o', home.file('backup'));
 

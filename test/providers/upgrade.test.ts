@@ -2,53 +2,28 @@
 import { expect, test } from 'vitest';
 import { NODE } from '../../shared/node/kube/objects.ts';
 import { classTemplate } from '../support/clouds/class-template.ts';
-import { startGuest } from '../support/clouds/guest.ts';
+import { startVsphereSite } from '../support/clouds/movable-cluster.ts';
 import { TestHome } from '../support/home.ts';
-import { startVcsim } from '../support/clouds/vcsim.ts';
 
 test.for(['the default template', 'a ClusterClass'])(
   'with %s, an upgrade’s image is corrected, and it resumes after kill -9',
   { timeout: 1_200_000 },
   async (kind) => {
     await using home = new TestHome();
-    await using vcsim = await startVcsim();
-    await using guest = await startGuest({ home, name: 'demo', onMachine: vcsim.giveAddress });
-    Object.assign(home.env, vcsim.env);
-    const variables = { ...vcsim.variables, ...guest.variables, CONTROL_PLANE_ENDPOINT_PORT: String(guest.port) };
+    const { vcsim, guest, answersFile } = await startVsphereSite(home);
     const template = kind === 'a ClusterClass' ? home.file('template.yaml', classTemplate(guest)) : undefined;
-    await home.ok(
-      'cluster',
-      'create',
-      '-f',
-      home.file('demo.yaml', JSON.stringify({ name: 'demo', platform: 'vsphere', workers: 1, template, variables })),
-    );
+    await home.ok('cluster', 'create', '-f', answersFile({ workers: 1, template }));
     const names = async () => (await vcsim.vms()).map(({ name }) => name);
     const old = await names();
 
-    const wrong = home.start(
-      '--json',
-      'cluster',
-      'upgrade',
-      'demo',
-      '--to',
-      '1.35.0',
-      '--set',
-      'VSPHERE_TEMPLATE=no-such-image',
-    );
+    const upgradeWith = (image: string) =>
+      home.start('--json', 'cluster', 'upgrade', 'demo', '--to', '1.35.0', '--set', `VSPHERE_TEMPLATE=${image}`);
+    const wrong = upgradeWith('no-such-image');
     await wrong.until(({ trouble }) => trouble?.message.includes('no-such-image'));
     expect((await wrong.signal('SIGINT')).code).toBe(130);
 
     guest.boots = false;
-    const upgrading = home.start(
-      '--json',
-      'cluster',
-      'upgrade',
-      'demo',
-      '--to',
-      '1.35.0',
-      '--set',
-      `VSPHERE_TEMPLATE=${vcsim.nextTemplate}`,
-    );
+    const upgrading = upgradeWith(vcsim.nextTemplate);
     await expect.poll(names, { timeout: 300_000, interval: 1000 }).toHaveLength(3);
     await upgrading.signal('SIGKILL');
     const added = (await names()).filter((name) => !old.includes(name));

@@ -5,23 +5,36 @@ import { reference } from '../../../shared/node/kube/objects.ts';
 import { retryTransient } from '../../../shared/node/kube/retry.ts';
 import { pollUntil } from '../../../shared/node/async/wait.ts';
 import { System } from '../../../electron/engine/system/system.ts';
+import { classTemplate } from './class-template.ts';
 import { startGuest } from './guest.ts';
 import { TestHome } from '../home.ts';
 import { startVcsim } from './vcsim.ts';
 
 export const clusterIn = (kube: Kube) => kube.find<any>(reference(CLUSTER, 'demo', 'default'));
 
-export async function createMovableCluster(stack: AsyncDisposableStack, host = '127.0.0.1') {
-  const vcsim = stack.use(await startVcsim({ host }));
-  const home = stack.use(new TestHome());
-  const guest = stack.use(await startGuest({ home, name: 'demo', host, onMachine: vcsim.giveAddress }));
+/** What "demo" is created on. It signs `home` in, and ends with it. */
+export async function startVsphereSite(home: TestHome, host = '127.0.0.1') {
+  const vcsim = home.afterwards.use(await startVcsim({ host }));
+  const guest = home.afterwards.use(await startGuest({ home, name: 'demo', host, onMachine: vcsim.giveAddress }));
+  Object.assign(home.env, vcsim.env);
   const endpoint = { CONTROL_PLANE_ENDPOINT_IP: host, CONTROL_PLANE_ENDPOINT_PORT: String(guest.port) };
   const variables = { ...vcsim.variables, ...guest.variables, ...endpoint };
-  const answers = home.file(
-    'demo.yaml',
-    JSON.stringify({ version: 1, name: 'demo', platform: 'vsphere', workers: 1, variables }),
-  );
-  Object.assign(home.env, vcsim.env);
+  const answersFile = (more: object) =>
+    home.file('demo.yaml', JSON.stringify({ name: 'demo', platform: 'vsphere', variables, ...more }));
+  /** With no worker, from the ClusterClass template and `extra` documents. */
+  function classAnswersFile(extra: string) {
+    const { VSPHERE_SERVER, VSPHERE_USERNAME, VSPHERE_TLS_THUMBPRINT, VSPHERE_TEMPLATE } = vcsim.variables;
+    const asked = { VSPHERE_SERVER, VSPHERE_USERNAME, VSPHERE_TLS_THUMBPRINT, VSPHERE_TEMPLATE };
+    const template = home.file('template.yaml', classTemplate(guest) + extra);
+    return answersFile({ workers: 0, template, variables: asked });
+  }
+  return { vcsim, guest, answersFile, classAnswersFile };
+}
+
+export async function createMovableCluster(stack: AsyncDisposableStack, host?: string) {
+  const home = stack.use(new TestHome());
+  const { vcsim, guest, answersFile } = await startVsphereSite(home, host);
+  const answers = answersFile({ version: 1, workers: 1 });
   await home.ok('cluster', 'create', '-f', answers);
   delete home.env.VSPHERE_PASSWORD;
 
