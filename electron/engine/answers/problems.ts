@@ -1,6 +1,6 @@
 import { type Answers, type FieldProblem, nameProblem } from '../../../shared/common/answers.ts';
 import { InputError, messageOf } from '../../../shared/common/errors.ts';
-import { accountQuestions, isAsked, type PlatformInfo, type Question } from '../../../shared/common/platforms.ts';
+import { accountQuestions, isAsked, type Question } from '../../../shared/common/platforms.ts';
 import { suggestion } from '../../../shared/common/suggestion.ts';
 import { findPlatform, unknownPlatform } from '../platforms/index.ts';
 import type { Platform } from '../platforms/platform.ts';
@@ -32,12 +32,13 @@ export function withoutBlanks({ template, ...answers }: Answers): Answers {
   return { ...answers, ...(template && { template }), variables: Object.fromEntries(kept) };
 }
 
-function shapeFindings(answers: Answers, { id, cloud, kubernetesVersions }: PlatformInfo): Finding[] {
+function shapeFindings(answers: Answers, { info, machines, templates }: Platform): Finding[] {
+  const { id, kubernetesVersions } = info;
   const version = JSON.stringify(answers.kubernetesVersion);
   return [
     [
       'kubernetesVersion',
-      !cloud &&
+      !machines &&
         !kubernetesVersions.includes(answers.kubernetesVersion) &&
         `The ${id} platform runs Kubernetes ${kubernetesVersions.join(', ')}, not ${version}.`,
     ],
@@ -45,13 +46,14 @@ function shapeFindings(answers: Answers, { id, cloud, kubernetesVersions }: Plat
       const isCount = Number.isSafeInteger(answers[field]) && answers[field] >= 0;
       return [field, !isCount && `"${field}" must be a whole number, 0 or more.`];
     }),
-    ['template', !cloud && answers.template && `The ${id} platform makes its own manifests and takes no template.`],
+    ['template', !templates && answers.template && `The ${id} platform makes its own manifests and takes no template.`],
   ];
 }
 
-function unknownVariables({ variables, template }: Answers, info: PlatformInfo, questions: Question[]): Finding[] {
+function unknownVariables({ variables, template }: Answers, platform: Platform, questions: Question[]): Finding[] {
+  const { info, templates } = platform;
   const known = questions.map(({ variable }) => variable);
-  const owner = template && info.cloud ? 'The template' : `The ${info.id} platform`;
+  const owner = template && templates ? 'The template' : `The ${info.id} platform`;
   return Object.keys(variables)
     .filter((name) => !known.includes(name) && !info.questions.some(({ variable }) => variable === name))
     .map((name) => {
@@ -95,7 +97,7 @@ async function templateFindings(answers: Answers, platform: Platform, found: Fin
 async function findings(answers: Answers): Promise<Finding[]> {
   const platform = findPlatform(answers.platform);
   if (!platform) return [['platform', unknownPlatform(answers.platform)]];
-  const shape = shapeFindings(answers, platform.info);
+  const shape = shapeFindings(answers, platform);
   let questions: Question[];
   try {
     questions = await questionsFor(answers);
@@ -106,7 +108,7 @@ async function findings(answers: Answers): Promise<Finding[]> {
   }
   const found = [
     ...shape,
-    ...unknownVariables(answers, platform.info, questions),
+    ...unknownVariables(answers, platform, questions),
     ...(await variableFindings(answers, platform, questions)),
   ];
   return [...found, ...(await templateFindings(answers, platform, found))];

@@ -2,8 +2,9 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { type Answers, ANSWERS_VERSION, type FieldProblem } from '../../../shared/common/answers.ts';
-import { isAsked, type PlatformInfo, type Question } from '../../../shared/common/platforms.ts';
+import { isAsked, type Question } from '../../../shared/common/platforms.ts';
 import { findPlatform, PLATFORMS } from '../platforms/index.ts';
+import type { Platform } from '../platforms/platform.ts';
 import { type Draft, type Given, refuseOtherVersion, VARIABLE_PREFIX } from './draft.ts';
 import { accountProblems, problemsOf, withoutBlanks } from './problems.ts';
 import { refuseProblems } from '../../../shared/common/errors.ts';
@@ -26,10 +27,10 @@ export interface ResolveOptions {
 }
 
 /** `1.34.3` and `v1.34` both mean `v1.34.3`, if that is on offer. */
-function fullVersion(given: string, { kubernetesVersions, cloud }: PlatformInfo): string {
+function fullVersion(given: string, { info, machines }: Platform): string {
   const wanted = given.startsWith('v') ? given : `v${given}`;
-  const offered = kubernetesVersions.find((one) => one === wanted || one.replace(/\.\d+$/, '') === wanted);
-  return offered ?? (cloud && /^\d+\.\d+\./.test(given) ? wanted : given);
+  const offered = info.kubernetesVersions.find((one) => one === wanted || one.replace(/\.\d+$/, '') === wanted);
+  return offered ?? (machines && /^\d+\.\d+\./.test(given) ? wanted : given);
 }
 
 function pathOf(given: Given | undefined): string | undefined {
@@ -37,7 +38,8 @@ function pathOf(given: Given | undefined): string | undefined {
   return text ? resolve(given?.folder ?? '.', text.replace(/^~(?=$|\/)/, homedir)) : undefined;
 }
 
-function answersOf(draft: Draft, info: PlatformInfo, questions: Question[]): Answers {
+function answersOf(draft: Draft, platform: Platform, questions: Question[]): Answers {
+  const { info } = platform;
   const textOf = (field: string): string | undefined => draft.get(field)?.text;
   const count = (field: 'controlPlanes' | 'workers'): number => {
     const text = textOf(field);
@@ -53,7 +55,7 @@ function answersOf(draft: Draft, info: PlatformInfo, questions: Question[]): Ans
     version: ANSWERS_VERSION,
     name: textOf('name') ?? '',
     platform: textOf('platform') ?? info.id,
-    kubernetesVersion: fullVersion(textOf('kubernetesVersion') ?? info.defaults.kubernetesVersion, info),
+    kubernetesVersion: fullVersion(textOf('kubernetesVersion') ?? info.defaults.kubernetesVersion, platform),
     controlPlanes: count('controlPlanes'),
     workers: count('workers'),
     template: pathOf(draft.get('template')),
@@ -91,7 +93,7 @@ export async function resolveDraft(
     notice?.(`From ${config?.path}: ${fromConfig.map((field) => field.replace(VARIABLE_PREFIX, '')).join(', ')}.`);
   for (const message of noticesAbout(given, draft, questions)) notice?.(message);
 
-  const current = (): Answers => answersOf(draft, platform.info, questions);
+  const current = (): Answers => answersOf(draft, platform, questions);
   const isMissing = ({ field }: FieldProblem): boolean => field.startsWith(VARIABLE_PREFIX) && !draft.get(field)?.text;
   const lacking = (problems: FieldProblem[]): Question[] =>
     questions.filter(({ variable }) =>
