@@ -2,10 +2,10 @@
 import { createHash } from 'node:crypto';
 import { effectiveConfig } from '../../shared/common/models/config.ts';
 import type { ApplicationRecord } from '../../shared/common/models/records.ts';
+import { storageInstances } from '../../shared/common/models/storage.ts';
 import { charmVersionOf } from '../../shared/node/juju/sidecar-pod.ts';
 import { type Hook, isSameHook } from './hook.ts';
 import { afterPebbleHook, isForAnEarlierPebble, nextPebbleHook, type OwnPod } from './pod-hooks.ts';
-import { afterStorageHook, nextAttachingHook, nextDetachingHook } from './storage-hooks.ts';
 import type { UnitState } from './unit-state.ts';
 
 export interface Situation {
@@ -97,4 +97,28 @@ export function afterHook(before: UnitState, hook: Hook, { application, address 
     default:
       return state;
   }
+}
+
+function hookFor(storage: string, index: number, event: 'attached' | 'detaching'): Hook {
+  return { name: `${storage}-storage-${event}`, storage, ...(index > 0 && { storageIndex: index }) };
+}
+
+function keyOf({ storage = '', storageIndex }: Hook): string {
+  return storageIndex ? `${storage}/${storageIndex}` : storage;
+}
+
+function nextAttachingHook({ attachedStorage }: UnitState, application: ApplicationRecord): Hook | undefined {
+  return storageInstances(application)
+    .map(({ name, index }) => hookFor(name, index, 'attached'))
+    .find((hook) => !attachedStorage.includes(keyOf(hook)));
+}
+
+function nextDetachingHook({ attachedStorage: [key] }: UnitState): Hook | undefined {
+  const [storage, index = 0] = key?.split('/') ?? [];
+  return storage ? hookFor(storage, Number(index), 'detaching') : undefined;
+}
+
+function afterStorageHook(state: UnitState, hook: Hook): UnitState {
+  const others = state.attachedStorage.filter((key) => key !== keyOf(hook));
+  return { ...state, attachedStorage: hook.name.endsWith('-attached') ? [...others, keyOf(hook)] : others };
 }

@@ -1,5 +1,5 @@
 // Ties a workload's pods to their units, and says how they are doing.
-import { hasStatus, type Kube } from '../../shared/node/kube/client.ts';
+import { ignoreStatus, type Kube } from '../../shared/node/kube/client.ts';
 import { POD } from '../../shared/node/kube/objects.ts';
 import { podInitOf } from '../../shared/node/juju/injection.ts';
 import { unitName } from '../../shared/common/models/names.ts';
@@ -37,11 +37,9 @@ export async function reconcilePods(
   await Promise.all([
     ...[...assigned].map(async ([pod, unit]) => {
       const annotations = { [conf.labels.keys.unit]: unitName(name, unit), [DELETION_COST]: `${-unit}` };
-      try {
-        pod.metadata = (await kube.patch(pod, { metadata: { uid: pod.metadata.uid, annotations } })).metadata;
-      } catch (error) {
-        if (!hasStatus(error, 404, 409, 422)) throw error; // gone or replaced, which the watch will report
-      }
+      // A pod that has gone or been replaced is left for the watch to report.
+      const patch = { metadata: { uid: pod.metadata.uid, annotations } };
+      pod.metadata = ((await kube.patch(pod, patch).catch(ignoreStatus(404, 409, 422))) ?? pod).metadata;
     }),
     ...[...(isObserved(workload) ? misplaced : []), ...podsBlockingRollout(workload, pods, isCurrent)].map((pod) =>
       kube.delete(pod, signal, { uid: pod.metadata.uid }),

@@ -1,4 +1,4 @@
-import { watchUntil } from './wait.ts';
+import { type Watch, watchUntil } from './wait.ts';
 
 /** The newest value of something that is being watched, which any number of steps can wait on in turn. */
 export class Latest<Value> {
@@ -16,18 +16,11 @@ export class Latest<Value> {
 
   /** `onWait` hears each value that is not yet the wanted one. */
   async until(isWanted: (value: Value) => boolean, onWait: (value: Value) => void, signal: AbortSignal): Promise<void> {
-    await watchUntil<Value, boolean>(
-      (listener, finished) => {
-        this.#listeners.add(listener);
-        finished.addEventListener('abort', () => this.#listeners.delete(listener));
-        if (this.#current) listener(this.#current.value);
-      },
-      (value) => {
-        if (isWanted(value)) return true;
-        onWait(value);
-        return false;
-      },
-      signal,
-    );
+    const watch: Watch<Value> = (listener, finished) => {
+      this.#listeners.add(listener);
+      finished.addEventListener('abort', () => this.#listeners.delete(listener));
+      if (this.#current) listener(this.#current.value);
+    };
+    await watchUntil(watch, (value) => isWanted(value) || void onWait(value), signal);
   }
 }

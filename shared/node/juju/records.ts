@@ -15,8 +15,16 @@ import {
   TaskRecord,
   UnitStatusRecord,
 } from '../../common/models/records.ts';
-import { hasStatus, type Kube } from '../kube/client.ts';
-import { type DataObject, type KubeObject, type Manifest, reference, secretData, textIn } from '../kube/objects.ts';
+import { ignoreStatus, type Kube, type Selectors } from '../kube/client.ts';
+import {
+  type DataObject,
+  type Kind,
+  type KubeObject,
+  type Manifest,
+  reference,
+  secretData,
+  textIn,
+} from '../kube/objects.ts';
 import { watchKind, type WatchRequest } from '../kube/watch.ts';
 
 export interface Records {
@@ -120,12 +128,8 @@ export async function writeRecord<Type extends RecordType>(
   signal?: AbortSignal,
 ): Promise<void> {
   const object = recordObject(namespace, type, record);
-  try {
-    await kube.patch(object, object, '', signal);
-  } catch (error) {
-    if (!hasStatus(error, 404)) throw error;
-    if (!(await kube.createIfAbsent(object, signal))) await kube.patch(object, object, '', signal);
-  }
+  if (await kube.patch(object, object, '', signal).catch(ignoreStatus(404))) return;
+  if (!(await kube.createIfAbsent(object, signal))) await kube.patch(object, object, '', signal);
 }
 
 /** Changes a record without losing a concurrent change. `undefined` if there is none: it is never made again. */
@@ -140,12 +144,8 @@ export async function updateRecord<Type extends RecordType>(
     if (!object || (address.uid && address.uid !== object.metadata.uid)) return undefined;
     const record = change(parseRecord(address.type, object));
     const { data } = recordObject(address.namespace, address.type, record);
-    try {
-      await kube.patch(object, { metadata: { resourceVersion: object.metadata.resourceVersion }, data }, '', signal);
-      return record;
-    } catch (error) {
-      if (!hasStatus(error, 404, 409)) throw error;
-    }
+    const patch = { metadata: { resourceVersion: object.metadata.resourceVersion }, data };
+    if (await kube.patch(object, patch, '', signal).catch(ignoreStatus(404, 409))) return record;
   }
 }
 
@@ -153,11 +153,7 @@ export function deleteRecord(kube: Kube, address: RecordAddress, signal?: AbortS
   return kube.delete(referenceTo(address), signal);
 }
 
-function kindOf({ type, application }: RecordQuery<RecordType>): {
-  apiVersion: string;
-  kind: string;
-  labelSelector: string;
-} {
+function kindOf({ type, application }: RecordQuery<RecordType>): Kind & Selectors {
   const labels = { [RECORD_LABEL]: type, ...(application && { [APPLICATION_LABEL]: application }) };
   return { apiVersion: 'v1', kind: RECORDS[type].kind, labelSelector: selectorText(labels) };
 }

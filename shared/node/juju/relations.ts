@@ -3,7 +3,7 @@ import { MADE_BY } from './labels.ts';
 import { applicationOf, unitNumber } from '../../common/models/names.ts';
 import { APPLICATION_LABEL, RECORD_KEY, RECORD_LABEL } from '../../common/models/records.ts';
 import { DataBag, isUnit, type ModelRelations, RelationRecord } from '../../common/models/relations.ts';
-import { hasStatus, type Kube } from '../kube/client.ts';
+import { ignoreStatus, type Kube } from '../kube/client.ts';
 import { type DataObject, type KubeObject, reference, SECRET, secretData } from '../kube/objects.ts';
 import { parseStored, watchParsed } from './records.ts';
 
@@ -104,12 +104,10 @@ export async function changeBag(
     if (!bag) return stored;
     const object = bagObject(namespace, bag);
     object.metadata.resourceVersion = before?.metadata.resourceVersion;
-    try {
-      await (before ? kube.replace(object, signal) : kube.create(object, signal));
-      return bag;
-    } catch (error) {
-      if (!hasStatus(error, 409) && !(before && hasStatus(error, 404))) throw error;
-    }
+    const written = before
+      ? kube.replace(object, signal).catch(ignoreStatus(404, 409))
+      : kube.create(object, signal).catch(ignoreStatus(409));
+    if (await written) return bag;
   }
 }
 

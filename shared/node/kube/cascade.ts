@@ -1,5 +1,5 @@
 // Deleting some objects takes others along, which may be anyone's.
-import { hasStatus, type Kube, METADATA_ONLY } from './client.ts';
+import { ignoreStatus, type Kube, METADATA_ONLY } from './client.ts';
 import { DEFINITION, groupOf, type Kind, type KubeObject, NAMESPACE } from './objects.ts';
 
 /** Whoever made an object of these kinds, the data in it is the user's. */
@@ -13,13 +13,9 @@ interface Definition extends KubeObject {
 async function objectsOf(kube: Kube, { spec }: Definition, signal: AbortSignal): Promise<KubeObject[] | undefined> {
   const version = spec.versions.find(({ served }) => served)?.name;
   if (!version) return undefined;
-  try {
-    const path = `/apis/${spec.group}/${version}/${spec.names.plural}`;
-    return (await kube.request<{ items: KubeObject[] | null }>(path, { signal, accept: METADATA_ONLY })).items ?? [];
-  } catch (error) {
-    if (hasStatus(error, 403, 404, 500, 503)) return undefined;
-    throw error;
-  }
+  const path = `/apis/${spec.group}/${version}/${spec.names.plural}`;
+  const request = kube.request<{ items: KubeObject[] | null }>(path, { signal, accept: METADATA_ONLY });
+  return request.then(({ items }) => items ?? [], ignoreStatus(403, 404, 500, 503));
 }
 
 /** Why deleting `object` could destroy what `isOwn` does not cover. `undefined` if it cannot. */

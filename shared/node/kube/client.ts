@@ -42,6 +42,13 @@ export function hasStatus(error: unknown, ...statuses: number[]): boolean {
   return error instanceof KubeError && statuses.includes(error.status);
 }
 
+/** For `catch`: a failure with one of these statuses gives `undefined`, and any other is thrown on. */
+export function ignoreStatus(...statuses: number[]): (error: unknown) => undefined {
+  return (error) => {
+    if (!hasStatus(error, ...statuses)) throw error;
+  };
+}
+
 /** Repeats a read-modify-write for as long as it fails with 409, as client-go's RetryOnConflict does. */
 export async function retryOnConflict<Value>(attempt: () => Promise<Value>): Promise<Value> {
   for (;;) {
@@ -151,7 +158,7 @@ export class Kube {
   }
 
   async find<Found extends KubeObject>(ref: KubeObject, signal?: AbortSignal): Promise<Found | undefined> {
-    return ignoreMissing(this.#send<Found>(ref, '', { signal }));
+    return this.#send<Found>(ref, '', { signal }).catch(ignoreStatus(404));
   }
 
   async list<Item extends KubeObject>(
@@ -186,13 +193,7 @@ export class Kube {
 
   /** Tells whether the object was created. */
   async createIfAbsent(object: KubeObject, signal?: AbortSignal): Promise<boolean> {
-    try {
-      await this.create(object, signal);
-      return true;
-    } catch (error) {
-      if (hasStatus(error, 409)) return false;
-      throw error;
-    }
+    return (await this.create(object, signal).catch(ignoreStatus(409))) !== undefined;
   }
 
   /** Creates the object or overwrites it whole. Much quicker than `apply` for one as large as a CRD. */
@@ -226,7 +227,7 @@ export class Kube {
     { propagation, ...preconditions }: DeleteOptions = {},
   ): Promise<void> {
     const body = { propagationPolicy: propagation ?? 'Background', preconditions };
-    await ignoreMissing(this.#send(ref, '', { method: 'DELETE', body, signal }));
+    await this.#send(ref, '', { method: 'DELETE', body, signal }).catch(ignoreStatus(404));
   }
 
   async #send<Reply>(ref: KubeObject, suffix: string, request: Request): Promise<Reply> {
@@ -242,14 +243,5 @@ export class Kube {
       signal?.throwIfAborted();
       throw error instanceof SlipwayError ? error : unreachable(this.server, error);
     }
-  }
-}
-
-async function ignoreMissing<Value>(attempt: Promise<Value>): Promise<Value | undefined> {
-  try {
-    return await attempt;
-  } catch (error) {
-    if (hasStatus(error, 404)) return undefined;
-    throw error;
   }
 }

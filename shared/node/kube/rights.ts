@@ -1,6 +1,6 @@
 // Asks the API server what the user may do, before anything is changed.
 import { SlipwayError } from '../../common/errors.ts';
-import { hasStatus, type Kube } from './client.ts';
+import { ignoreStatus, type Kube } from './client.ts';
 import { groupOf, type KubeObject } from './objects.ts';
 
 export interface PolicyRule {
@@ -87,5 +87,5 @@ export async function requireRights(kube: Kube, rights: readonly Right[], signal
 
 /** `undefined` if the user may not make that request. */
 export function unlessForbidden<Value>(request: Promise<Value>): Promise<Value | undefined> {
-  return request.catch((error: unknown) => (hasStatus(error, 403) ? undefined : Promise.reject(error)));
+  return request.catch(ignoreStatus(403));
 }

@@ -9,7 +9,7 @@ import {
 import { MADE_BY } from '../../../../shared/node/juju/labels.ts';
 import { type ApplicationRecord, RECORD_FORMAT } from '../../../../shared/common/models/records.ts';
 import { isPeer, type RelationRecord, relationText } from '../../../../shared/common/models/relations.ts';
-import { hasStatus, retryOnConflict } from '../../../../shared/node/kube/client.ts';
+import { ignoreStatus, retryOnConflict } from '../../../../shared/node/kube/client.ts';
 import { CONFIG_MAP, type DataObject, reference } from '../../../../shared/node/kube/objects.ts';
 import { listRecords } from '../../../../shared/node/juju/records.ts';
 import {
@@ -98,8 +98,6 @@ export async function endRelation(
 ): Promise<void> {
   await reserveId(model, relation.id, signal);
   const dying = relationObject(model.name, { ...relation, life: 'dying' });
-  await model.kube.patch(dying, { data: dying.data }, '', signal).catch((error: unknown) => {
-    if (!hasStatus(error, 404)) throw error;
-  });
+  await model.kube.patch(dying, { data: dying.data }, '', signal).catch(ignoreStatus(404));
   await finishRelation(placeOf(model), relation.id, signal, force);
 }

@@ -9,7 +9,7 @@ import type { Pod } from '../../../../shared/node/kube/workloads.ts';
 import { CHARM_CONTAINER } from '../../../../shared/node/juju/sidecar-pod.ts';
 import { isUnitTemplate } from '../../../../shared/node/juju/unit-pods.ts';
 import type { ModelRef } from '../../../../shared/common/models/views.ts';
-import { hasStatus, type Kube } from '../../../../shared/node/kube/client.ts';
+import { ignoreStatus, type Kube } from '../../../../shared/node/kube/client.ts';
 import { POD } from '../../../../shared/node/kube/objects.ts';
 import { watchKind } from '../../../../shared/node/kube/watch.ts';
 import { eachLine } from '../../../../shared/node/process/lines.ts';
@@ -119,10 +119,7 @@ export async function readModelLogs(ref: ModelRef, signal: AbortSignal): Promise
       { tailLines: String(BACKLOG_LINES) },
       (stamp, text) => lines.push(toLogLine(stream, stamp, text)),
       signal,
-    ).catch((error: unknown) => {
-      // The pod has just gone or restarted.
-      if (!hasStatus(error, 400, 404)) throw error;
-    });
+    ).catch(ignoreStatus(400, 404)); // the pod has just gone or restarted
   await Promise.all((await kube.list<Pod>(POD, name, signal)).items.flatMap(streamsOf).map(read));
   return lines.toSorted(byTime);
 }

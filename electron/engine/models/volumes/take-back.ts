@@ -3,11 +3,10 @@ import { randomUUID } from 'node:crypto';
 import type { Pod } from '../../../../shared/node/kube/workloads.ts';
 import { APPLICATION_LABEL, type ApplicationRecord } from '../../../../shared/common/models/records.ts';
 import { isWanted, podsMounting } from '../../../../shared/node/juju/claims.ts';
-import { hasStatus } from '../../../../shared/node/kube/client.ts';
+import { ignoreStatus } from '../../../../shared/node/kube/client.ts';
 import { type Claim, POD } from '../../../../shared/node/kube/objects.ts';
 import { pollUntil } from '../../../../shared/node/async/wait.ts';
 import type { StepContext } from '../../runs/run.ts';
-import { unlessForbidden } from '../../../../shared/node/kube/rights.ts';
 import { listClaims, type ModelNamespace } from './read.ts';
 
 const TAKEN_ANNOTATION = 'slipway.io/taken';
@@ -18,17 +17,12 @@ async function releaseClaim({ kube, name }: ModelNamespace, claim: Claim, signal
     async () => {
       const pods = podsMounting(claim, (await kube.list<Pod>(POD, name, signal)).items);
       if ((await kube.find(claim, signal))?.metadata.uid !== claim.metadata.uid) return true;
-      for (const pod of pods) await kube.delete(pod, signal, { uid: pod.metadata.uid }).catch(ignoreGoneOrConflict);
+      for (const pod of pods) await kube.delete(pod, signal, { uid: pod.metadata.uid }).catch(ignoreStatus(404, 409));
       return false;
     },
     signal,
     500,
   );
-}
-
-function ignoreGoneOrConflict(error: unknown): undefined {
-  if (hasStatus(error, 404, 409)) return undefined;
-  throw error;
 }
 
 /**
@@ -44,8 +38,7 @@ export async function takeBackVolumes(
   for (const claim of await listClaims(place, signal)) {
     if (!isWanted(claim, record) || isWanted(claim, before)) continue;
     const mark = { metadata: { annotations: { [TAKEN_ANNOTATION]: randomUUID() } } };
-    const taken =
-      (await unlessForbidden(place.kube.patch(claim, mark, '', signal).catch(ignoreGoneOrConflict))) ?? claim;
+    const taken = (await place.kube.patch(claim, mark, '', signal).catch(ignoreStatus(403, 404, 409))) ?? claim;
     if (!taken.metadata.deletionTimestamp || !taken.metadata.labels?.[APPLICATION_LABEL]) continue;
     waitingFor(`the volume ${claim.metadata.name} to go`);
     await releaseClaim(place, taken, signal);

@@ -1,6 +1,6 @@
 // What a move does to an API server that holds, or is to hold, a cluster's objects. Every call can be repeated.
 import { InputError, messageOf } from '../../../../../shared/common/errors.ts';
-import { hasStatus, type Kube } from '../../../../../shared/node/kube/client.ts';
+import { ignoreStatus, type Kube } from '../../../../../shared/node/kube/client.ts';
 import {
   CLUSTER,
   CLUSTER_NAMESPACE,
@@ -64,12 +64,8 @@ export class MoveClient {
 
   /** A kind that the server does not serve has no objects. */
   async list<Item extends KubeObject>(kind: Kind, namespace?: string): Promise<Item[]> {
-    try {
-      return (await this.call((kube, signal) => kube.list<Item>(kind, namespace, signal))).items;
-    } catch (error) {
-      if (hasStatus(error, 404)) return [];
-      throw error;
-    }
+    const list = await this.call((kube, signal) => kube.list<Item>(kind, namespace, signal)).catch(ignoreStatus(404));
+    return list?.items ?? [];
   }
 
   /** The objects of `kinds`, with the Secrets and ConfigMaps of `namespaces`, or of all but Kubernetes's own. */
@@ -116,10 +112,6 @@ export class MoveClient {
   }
 
   async #patchIfThere(object: KubeObject, patch: object): Promise<void> {
-    try {
-      await this.call((kube, signal) => kube.patch(object, patch, '', signal));
-    } catch (error) {
-      if (!hasStatus(error, 404)) throw error;
-    }
+    await this.call((kube, signal) => kube.patch(object, patch, '', signal)).catch(ignoreStatus(404));
   }
 }
