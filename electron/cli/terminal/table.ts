@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
 
 /** A missing value shows as "-". */
-export type Cell = string | number | undefined;
+type Cell = string | number | undefined;
 
 const GAP = '   ';
 
