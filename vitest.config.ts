@@ -8,7 +8,7 @@ import { BaseSequencer, type TestSpecification } from 'vitest/node';
 const ORDER = [
   /clouds\/(aws|move-and-delete|vsphere)\./,
   /releases\/|clusters\/(faults|local-cluster|plain-user)/,
-  /models\/(hook-commands|operator|other-clusters|private-registry)/,
+  /models\/(hook-commands|operator|other-clusters)/,
   /system\/|clouds\/(added-provider|supplied-webhook|templates)|image-archives/,
   /models\/(application|sidecar|storage|upgrade)/,
   /models\/|image-repository/,
@@ -23,7 +23,7 @@ class LongestFirst extends BaseSequencer {
 }
 
 // A busy machine makes a cluster or a pod many times slower to start.
-const realProcesses = { maxWorkers: 2, testTimeout: 600_000, hookTimeout: 600_000 };
+const realProcesses = { maxWorkers: 2, testTimeout: 900_000, hookTimeout: 600_000 };
 const withSharedCluster = { ...realProcesses, globalSetup: 'test/support/shared-cluster.ts' };
 
 export default defineConfig({
@@ -44,7 +44,7 @@ export default defineConfig({
       {
         test: { name: 'integration', include: ['test/integration/**/*.test.ts'], ...withSharedCluster, maxWorkers: 3 },
       },
-      { test: { name: 'chaos', include: ['test/chaos/**/*.test.ts'], ...withSharedCluster, testTimeout: 900_000 } },
+      { test: { name: 'chaos', include: ['test/chaos/**/*.test.ts'], ...withSharedCluster } },
       { test: { name: 'providers', include: ['test/providers/**/*.test.ts'], ...realProcesses } },
     ],
   },

@@ -1,4 +1,4 @@
-import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readFileSync } from 'node:fs';
 import { freePort } from '../../shared/node/process/ports.ts';
 import { createCa } from '../../electron/engine/system/certificates.ts';
 import { volumeNamed, volumeOnNode } from '../support/clouds/cloud-controllers.ts';
@@ -11,10 +11,8 @@ test('the delete dialog shows every volume, and asks again when they change', as
   const address = { host: '127.0.0.1', port: await freePort(), etcdPort: await freePort() };
   const [folder, authority] = [workstation.file('guest'), await createCa('demo')];
   const kube = await startGuestServer(folder, address, authority, stack, AbortSignal.timeout(120_000));
-  await recordCluster(workstation.path, 'demo', { platform: 'aws' });
+  await recordCluster(workstation.path, 'demo', { platform: 'aws' }, { submitted: true, endpoint: kube.server });
   const record = workstation.inCluster('demo', 'cluster.json');
-  const made = { submitted: true, endpoint: kube.server };
-  writeFileSync(record, JSON.stringify({ ...JSON.parse(readFileSync(record, 'utf8')), ...made }));
   copyFileSync(`${folder}/kubeconfig`, workstation.inCluster('demo', 'kubeconfig'));
   for (let index = 0; index < 9; index++)
     await kube.create(

@@ -1,5 +1,5 @@
 // Slips of the hand, on drafts and on clusters that are only records, so that nothing has to start.
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { recordCluster } from '../support/recorded-cluster.ts';
 import { expect, test } from './fixtures.ts';
@@ -19,13 +19,8 @@ const VSPHERE = {
 
 /** Its password is not stored, so a dialog that is sent asks for that, and goes no further. */
 async function recordCloudCluster(workstation: Workstation, name: string, more: object = {}) {
-  const { folder } = await recordCluster(workstation.path, name, {
-    platform: 'vsphere',
-    workers: 1,
-    variables: VSPHERE,
-  });
-  const file = join(folder, 'cluster.json');
-  writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), secrets: 'ask', ...more }));
+  const answers = { platform: 'vsphere', workers: 1, variables: VSPHERE };
+  const { folder } = await recordCluster(workstation.path, name, answers, { secrets: 'ask', ...more });
   return { runs: () => readdirSync(join(folder, 'runs')) };
 }
 

@@ -2,7 +2,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as ec2 from '@aws-sdk/client-ec2';
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { CONTROL_PLANE_PROFILE, NODE_PROFILE } from '../../../electron/engine/platforms/aws/questions.ts';
 import { DAEMON_SET } from '../../../shared/node/kube/objects.ts';
 import { watchForCanary } from '../../support/clouds/canary.ts';
@@ -11,8 +11,6 @@ import { type Guest, startGuest } from '../../support/clouds/guest.ts';
 import { TestHome } from '../../support/home.ts';
 import { IMAGES, type Moto, MOTO_ACCOUNT, processOutput, startMoto } from '../../support/clouds/moto.ts';
 import { commandLineOf, descendantsOf, environmentOf } from '../../support/processes.ts';
-
-vi.setConfig({ testTimeout: 900_000 });
 
 const PATIENTLY = { timeout: 240_000, interval: 200 };
 const stack = new AsyncDisposableStack();

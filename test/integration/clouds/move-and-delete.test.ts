@@ -1,5 +1,5 @@
 // One vSphere cluster moves into itself, comes back, and is deleted. Each test goes on from the one before.
-import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { MACHINE } from '../../../shared/node/kube/cluster-api.ts';
 import { isTrue, reference, SERVICE } from '../../../shared/node/kube/objects.ts';
@@ -52,7 +52,7 @@ test('a cluster keeps its VMs through a move to itself, where the real controlle
 
   expect((await home.ok('cluster', 'move', 'demo', '--back')).cluster.state).toBe('provisioned');
   expect([await clusterIn(target), await vcsim.vms()]).toEqual([undefined, vms]);
-}, 900_000);
+});
 
 test('with volumes and no choice, a delete lists them and changes nothing', async () => {
   cloud = stack.use(await startCloudControllers(demo.guest));
@@ -80,16 +80,8 @@ test('it asks the cluster itself, whatever its kubeconfig’s current context ha
 
 test('a disk in a resource group that is deleted whole cannot be kept', async () => {
   await using azure = new TestHome();
-  await recordCluster(azure.path, 'demo', { platform: 'azure' });
-  const record = azure.inCluster('demo', 'cluster.json');
-  writeFileSync(
-    record,
-    JSON.stringify({
-      ...JSON.parse(readFileSync(record, 'utf8')),
-      submitted: true,
-      endpoint: (await demo.summary()).endpoint,
-    }),
-  );
+  const { endpoint } = await demo.summary();
+  await recordCluster(azure.path, 'demo', { platform: 'azure' }, { submitted: true, endpoint });
   copyFileSync(demo.guest.kubeconfig, azure.inCluster('demo', 'kubeconfig'));
   const kube = await demo.guest.kube();
   for (const group of ['DEMO', 'demo-archive']) {

@@ -127,15 +127,8 @@ test('a template that would turn certificate checks off is stopped', async () =>
     VSPHERE_USERNAME: vcsim.variables.VSPHERE_USERNAME,
   });
   const { template } = templateWith({ thumbprint: '${VSPHERE_TLS_THUMBPRINT}' });
-  const unapproved = await home.run(
-    'cluster',
-    'create',
-    'demo',
-    '--platform',
-    'vsphere',
-    '--set',
-    `template=${template}`,
-  );
+  const create = ['cluster', 'create', 'demo', '--platform', 'vsphere'];
+  const unapproved = await home.run(...create, '--set', `template=${template}`);
   expect(unapproved.stderr).toContain(vcsim.variables.VSPHERE_TLS_THUMBPRINT);
   const ofClass = (spec: object) => templateWith({ template: { spec } }, 'VSphereClusterTemplate');
   expect(await complaints(ofClass({}))).toMatchObject([{ status: 'block', field: 'template' }]);
@@ -224,7 +217,7 @@ test('a create that is killed resumes with the same VM, and a delete leaves none
   expect([await vcsim.vms(), home.clusterNames(), home.processes()]).toEqual([[], [], []]);
   const outputs = [unapproved, preview, killed, interrupted, deleted].flatMap(({ stdout, stderr }) => [stdout, stderr]);
   expect(await canary.findings({ texts: [...outputs, userData] })).toEqual([]);
-}, 900_000);
+});
 
 /** What a kill leaves when it falls between the two writes that make a machine. Only its owner's end removes it. */
 async function leaveHalfMadeMachine(home: TestHome, kubectl: Kubectl) {

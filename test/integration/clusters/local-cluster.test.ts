@@ -48,16 +48,8 @@ function hostState() {
 const before = hostState();
 let created: Awaited<ReturnType<TestHome['run']>>;
 beforeAll(async () => {
-  created = await home.run(
-    'cluster',
-    'create',
-    'demo',
-    '--json',
-    '--set',
-    'POD_CIDR=10.50.0.0/16',
-    '--set',
-    'SERVICE_CIDR=10.60.0.0/24',
-  );
+  const ranges = ['--set', 'POD_CIDR=10.50.0.0/16', '--set', 'SERVICE_CIDR=10.60.0.0/24'];
+  created = await home.run('cluster', 'create', 'demo', '--json', ...ranges);
 });
 afterAll(() => home[Symbol.asyncDispose]());
 
@@ -143,12 +135,8 @@ test('load adds an image, plain or compressed, and refuses what is none', async 
 
   const notes = await home.run('cluster', 'load', 'demo', home.file('notes.tar', 'hello'));
   expect([notes.code, notes.stderr]).toEqual([2, expect.stringContaining('not a tar archive')]);
-  const cut = await home.run(
-    'cluster',
-    'load',
-    'demo',
-    home.file('cut.tar', readFileSync(archive).subarray(0, 50_000)),
-  );
+  const cutShort = home.file('cut.tar', readFileSync(archive).subarray(0, 50_000));
+  const cut = await home.run('cluster', 'load', 'demo', cutShort);
   expect([cut.code, cut.stderr]).toEqual([1, expect.stringContaining('cut short')]);
 });
 

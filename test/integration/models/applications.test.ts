@@ -112,16 +112,8 @@ test('a secret that falls due is rotated', async () => {
   const first = await password();
   expect(first).toMatch(/^[\w-]{24}$/);
   const due = 'slipway.io/rotate-at=2000-01-01T00:00:00Z';
-  await model.kubectl(
-    'annotate',
-    '--overwrite',
-    '-n',
-    model.name,
-    'secret',
-    '-l',
-    'slipway.io/charm-secret=record',
-    due,
-  );
+  const records = ['secret', '-l', 'slipway.io/charm-secret=record'];
+  await model.kubectl('annotate', '--overwrite', '-n', model.name, ...records, due);
   await expect.poll(() => hooksOf('keeper.unit-0'), PATIENTLY).toContain('secret-rotate');
   const second = await password();
   expect(second).not.toBe(first);

@@ -180,31 +180,15 @@ test('a charm archive and the webhook outlast the pod, and the view and the logs
 });
 
 test('a change that does not come up is named, and every object gets back what it had', async () => {
-  await kubectl(
-    'patch',
-    'role',
-    'model-exec',
-    '-n',
-    'shop',
-    '--type=json',
-    '-p',
-    '[{"op":"remove","path":"/rules/2"}]',
-  );
+  const dropRule = '[{"op":"remove","path":"/rules/2"}]';
+  await kubectl('patch', 'role', 'model-exec', '-n', 'shop', '--type=json', '-p', dropRule);
   const lasting = async () =>
     Object.entries(await contentsOf(kubectl, 'shop')).filter(([name]) => !/^(Pod|ReplicaSet|Mutating\w+)\//.test(name));
   const before = await lasting();
-  const args = [
-    '--image-repository',
-    'localhost/empty',
-    '--no-push',
-    '--registry-username',
-    'ann',
-    '--registry-password-stdin',
-  ];
-  const run = home.spawn(
-    [...home.launcher, '--json', 'model', 'add', 'shop', '--cluster', 'demo', ...args],
-    'pa$$ "word"\n',
-  );
+  const images = ['--image-repository', 'localhost/empty', '--no-push'];
+  const login = ['--registry-username', 'ann', '--registry-password-stdin'];
+  const add = ['--json', 'model', 'add', 'shop', '--cluster', 'demo', ...images, ...login];
+  const run = home.spawn([...home.launcher, ...add], 'pa$$ "word"\n');
   await run.untilStep('operator');
   const during = await contentsOf(kubectl, 'shop');
   expect(

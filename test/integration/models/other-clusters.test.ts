@@ -415,17 +415,8 @@ describe('model add', () => {
   test('pushes to a private repository given its password, and what a killed run leaves can be removed', async () => {
     await using registry = await startRegistry(home.folder);
     const { username, password } = REGISTRY_LOGIN;
-    const args = [
-      'model',
-      'add',
-      'pushed',
-      '--kubeconfig',
-      adminFile,
-      '--image-repository',
-      `${registry.host}/team`,
-      '--registry-username',
-      username,
-    ];
+    const repository = ['--image-repository', `${registry.host}/team`, '--registry-username', username];
+    const args = ['model', 'add', 'pushed', '--kubeconfig', adminFile, ...repository];
     useEnvironment({ SLIPWAY_REGISTRY_PASSWORD: 'wrong' });
     expect(await failureOf(...args)).toMatchObject({ exit: 1, step: 'Provide the images' });
     expect(await contentsOf(kubectl, 'pushed')).toEqual({});

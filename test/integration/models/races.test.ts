@@ -76,17 +76,9 @@ test('an application whose name ends in -operator is not the operator of another
 });
 
 test('however long a deploy takes, its later uploads keep its earlier ones', async () => {
+  const operator = ['-n', shop.name, 'deployment/modeloperator'];
   const inStore = (script: string) =>
-    shop.kubectl(
-      'exec',
-      '-n',
-      shop.name,
-      'deployment/modeloperator',
-      '--',
-      'sh',
-      '-c',
-      `cd /var/lib/juju/charms; ${script}`,
-    );
+    shop.kubectl('exec', ...operator, '--', 'sh', '-c', `cd /var/lib/juju/charms; ${script}`);
   const upload = (text: string, coming: any[] = []) =>
     uploadCharm(model, shop.home.file(text, text), sha256(text), signal, coming);
   await upload('unused');

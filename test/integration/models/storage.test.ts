@@ -217,16 +217,8 @@ test("a removal keeps the volumes and the user's objects, over few connections, 
   using proxy = await startHttpProxy(model.server);
   const proxied = parse(readFileSync(kubeconfig, 'utf8'));
   proxied.clusters[0].cluster['proxy-url'] = `http://ann:p%40ss@${proxy.address}`;
-  await home.ok(
-    'app',
-    'remove',
-    'db',
-    '--yes',
-    '-m',
-    shop.name,
-    '--kubeconfig',
-    home.file('proxied', JSON.stringify(proxied)),
-  );
+  const throughProxy = ['--kubeconfig', home.file('proxied', JSON.stringify(proxied))];
+  await home.ok('app', 'remove', 'db', '--yes', '-m', shop.name, ...throughProxy);
   expect(proxy.asked.length).toBeLessThan(80);
   expect((await shop.objectsOf('db')).filter((name) => /\/db\b/.test(name))).toEqual(
     CLAIM.map((claim) => `persistentvolumeclaim/${claim}`),

@@ -114,17 +114,8 @@ test.concurrent('a Deployment gets its files, settings and Service, and each pod
     serviceAccount: { roles: [{ rules: [{ apiGroups: ['batch'], resources: ['jobs'], verbs: ['list'] }] }] },
     kubernetesResources: { secrets: [{ name: 'login', stringData: { TOKEN: 'sesame' } }] },
   });
-  const inUnit = (unit: string) =>
-    web.run(
-      'exec',
-      web.units()[unit],
-      '-c',
-      'main',
-      '--',
-      'sh',
-      '-c',
-      'echo $PORT $TOKEN $POD; cat "/site/a b/page"; ls /usr/bin/juju-exec',
-    );
+  const show = 'echo $PORT $TOKEN $POD; cat "/site/a b/page"; ls /usr/bin/juju-exec';
+  const inUnit = (unit: string) => web.run('exec', web.units()[unit], '-c', 'main', '--', 'sh', '-c', show);
 
   await web.set(spec('hello\n'), 3);
   expect(Object.keys(web.units())).toEqual(['web/0', 'web/1', 'web/2']);
