@@ -34,9 +34,20 @@ test('a failure shows its step, cause and remedy, and Retry finishes', async ({ 
   await wizard.field('API server port').fill(String(stranger.port));
   await wizard.continueTo('Checks');
   await wizard.continueTo('Review');
-  await once(stranger.server.listen(stranger.port, '127.0.0.1'), 'listening');
+  const takePort = () => once(stranger.server.listen(stranger.port, '127.0.0.1'), 'listening');
 
+  // The engine repeats the checks, so a port that is taken after the wizard's own is refused before any run.
+  await takePort();
+  await wizard.create();
+  await expect(wizard.alert).toContainText(String(stranger.port));
+  stranger.server.close();
   const run = await wizard.create();
+  await run.cancelButton.click();
+  await run.expectOutcome('Creating unlucky was cancelled');
+
+  await takePort();
+  await window.goTo('Clusters');
+  await window.home.press('Resume', 'unlucky');
   await run.expectOutcome('Creating unlucky failed');
   await expect(run.failure.getByRole('term')).toContainText(['Step', 'Cause', 'Remedy']);
   await expect(run.failure).toContainText(String(stranger.port));
