@@ -57,12 +57,12 @@ async function takePorts(definitions: readonly Definition[], ca: KeyPair): Promi
 /** Does what needs no API server. */
 export async function prepareController(
   setting: ControllerSetting,
-  { ca, createInEtcd }: Servers,
+  { ca, plainEtcd }: Servers,
   signal: AbortSignal,
 ): Promise<PreparedController> {
   const { spec, folder, definitions } = setting;
   const [ports, pointed] = await takePorts(definitions, ca);
-  const pending = spec.hasPinnedCrds && createInEtcd ? await preloadCrds(pointed, createInEtcd, signal) : pointed;
+  const pending = spec.hasPinnedCrds && plainEtcd ? await preloadCrds(pointed, plainEtcd, signal) : pointed;
   await makePrivateFolder(folder);
   await writeOwnFiles(spec, folder, signal);
   const program = typeof spec.program === 'string' ? spec.program : await spec.program(signal);

@@ -14,7 +14,7 @@ import { makePrivateFolder } from '../../../shared/node/storage/files.ts';
 import { createCa, createSigningKey, issue, type KeyPair } from './certificates.ts';
 import { ADMIN_GROUP, apiServerArgs, controlPlaneFiles, etcdArgs, LOOPBACK_HOSTS } from './control-plane.ts';
 import { type Encryption, plainEncryption } from './encryption.ts';
-import type { CreateInEtcd } from './preload-crds.ts';
+import type { Etcd } from './preload-crds.ts';
 
 const ETCD_GRACE_MS = 20_000;
 /** It holds no state and its clients have stopped, yet it would linger a second over its own idle connections. */
@@ -38,7 +38,7 @@ export interface Servers {
   /** Straight from etcd, since the API server cannot delete what it cannot decrypt. */
   deleteSecrets: (signal: AbortSignal) => Promise<void>;
   /** Absent when every resource is encrypted, since the API server would then refuse a plain value. */
-  createInEtcd?: CreateInEtcd;
+  plainEtcd?: Etcd;
 }
 
 export async function prepareServers(
@@ -106,28 +106,41 @@ export async function prepareServers(
     };
   }
 
-  async function deleteSecrets(until: AbortSignal): Promise<void> {
-    // "0" is the byte after "/", so this is the range of the prefix.
-    const body = { key: base64('/registry/secrets/'), range_end: base64('/registry/secrets0') };
-    await gateway().request('/v3/kv/deleterange', { method: 'POST', body, signal: until });
+  function callEtcd<Reply>(method: string, body: object, until: AbortSignal): Promise<Reply> {
+    return retryTransient(
+      () => gateway().request<Reply>(`/v3/kv/${method}`, { method: 'POST', body, signal: until }),
+      until,
+    );
   }
 
-  async function createInEtcd(name: string, object: object, until: AbortSignal): Promise<boolean> {
-    const [key, value] = [base64(name), base64(JSON.stringify(object))];
-    const body = {
-      compare: [{ key, target: 'CREATE', create_revision: 0 }],
-      success: [{ request_put: { key, value } }],
-    };
-    const request = { method: 'POST', body, signal: until };
-    const reply = await retryTransient(() => gateway().request<{ succeeded?: boolean }>('/v3/kv/txn', request), until);
-    return reply.succeeded === true;
+  async function deleteSecrets(until: AbortSignal): Promise<void> {
+    // "0" is the byte after "/", so this is the range of the prefix.
+    await callEtcd(
+      'deleterange',
+      { key: base64('/registry/secrets/'), range_end: base64('/registry/secrets0') },
+      until,
+    );
   }
+
+  const plainEtcd: Etcd = {
+    async get(key, until) {
+      type Reply = { kvs?: { value: string; mod_revision: string }[] };
+      const [found] = (await callEtcd<Reply>('range', { key: base64(key) }, until)).kvs ?? [];
+      return found && { value: Buffer.from(found.value, 'base64').toString(), revision: found.mod_revision };
+    },
+    async put(name, value, revision, until) {
+      const key = base64(name);
+      const compare = [{ key, target: 'MOD', mod_revision: revision }];
+      const success = [{ request_put: { key, value: base64(value) } }];
+      return (await callEtcd<{ succeeded?: boolean }>('txn', { compare, success }, until)).succeeded === true;
+    },
+  };
 
   return {
     ca,
     admin,
     deleteSecrets,
-    createInEtcd: encryption.allResources ? undefined : createInEtcd,
+    plainEtcd: encryption.allResources ? undefined : plainEtcd,
     etcd: { name: 'etcd', prepare: launchEtcd, graceMs: ETCD_GRACE_MS },
     apiServer: { name: 'kube-apiserver', prepare: launchApiServer, graceMs: API_SERVER_GRACE_MS },
   };

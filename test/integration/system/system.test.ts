@@ -103,9 +103,39 @@ test('core’s webhooks work, data outlasts a restart, and teardown leaves only 
   );
   expect(converted.spec.paused).toBe(true);
   const updated: any = await system.client.find(clusterCrd);
-  expect([updated.metadata.uid, updated.metadata.generation]).toEqual([preloaded.metadata.uid, 2]);
+  expect([updated.metadata.uid, updated.metadata.generation]).toEqual([preloaded.metadata.uid, 1]);
   expect(updated.status).toEqual(preloaded.status);
   expect(((await system.client.find(secret)) as any).data.password).toBe(btoa('canary-in-a-secret'));
+});
+
+test('a CRD that has changed goes through the API server, which refuses to strand stored objects', async () => {
+  let names = ['v1'];
+  const widgets = async () => [
+    {
+      ...CRD,
+      metadata: { name: 'widgets.example.test' },
+      spec: {
+        group: 'example.test',
+        scope: 'Cluster',
+        names: { plural: 'widgets', singular: 'widget', kind: 'Widget', listKind: 'WidgetList' },
+        versions: names.map((name, index) => {
+          return { name, served: true, storage: index === 0, schema: { openAPIV3Schema: { type: 'object' } } };
+        }),
+      },
+    },
+  ];
+  const { system } = systemOf(() => [script('crds', 'exec sleep 600', { manifests: [widgets], hasPinnedCrds: true })]);
+  async function runWith(...versions: string[]) {
+    names = versions;
+    await system.run(NEVER);
+    const { metadata, status }: any = await system.client.find(reference(CRD, 'widgets.example.test'));
+    await system.teardown();
+    return [metadata.generation, status.storedVersions];
+  }
+  expect(await runWith('v1')).toEqual([1, ['v1']]);
+  expect(await runWith('v2', 'v1')).toEqual([2, ['v1', 'v2']]);
+  expect(await runWith('v2', 'v1')).toEqual([2, ['v1', 'v2']]);
+  await expect(runWith('v2')).rejects.toThrow('storedVersions');
 });
 
 // What stands on a killed server may exit too, so only that server's own restart is counted.
