@@ -22,7 +22,7 @@ class LongestFirst extends BaseSequencer {
   }
 }
 
-// A busy machine makes a cluster or a pod many times slower to start.
+// With more than two files at once, clusters starve one another, and each takes many times longer to start.
 const realProcesses = { maxWorkers: 2, testTimeout: 900_000, hookTimeout: 600_000 };
 const withSharedCluster = { ...realProcesses, globalSetup: 'test/support/shared-cluster.ts' };
 
@@ -40,10 +40,7 @@ export default defineConfig({
           setupFiles: 'test/support/restore-process.ts',
         },
       },
-      // A file waits for about half of its time, so three keep two cores busy.
-      {
-        test: { name: 'integration', include: ['test/integration/**/*.test.ts'], ...withSharedCluster, maxWorkers: 3 },
-      },
+      { test: { name: 'integration', include: ['test/integration/**/*.test.ts'], ...withSharedCluster } },
       { test: { name: 'chaos', include: ['test/chaos/**/*.test.ts'], ...withSharedCluster } },
       { test: { name: 'providers', include: ['test/providers/**/*.test.ts'], ...realProcesses } },
     ],
