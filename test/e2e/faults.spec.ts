@@ -112,7 +112,7 @@ test('after kill -9 of the app, it opens again and Delete finishes the job', asy
 }) => {
   const process = window.app.process();
   const run = await (await window.home.newCluster()).createWithDefaults('killed');
-  await expect(run.process('node/etcd')).toBeVisible(RUN_LIMIT);
+  for (const name of ['node/etcd', 'cluster-api']) await expect(run.process(name)).toBeVisible(RUN_LIMIT);
   process.kill('SIGKILL');
   await exitOf(process);
 
