@@ -42,6 +42,8 @@ export async function sendRequest(connection: Connection, path: string, request:
       signal,
       timeout,
     });
+    // An abort just as the answer ends fails the socket after Node has taken its own listener off, which would crash us.
+    sent.on('socket', (socket) => sent.reusedSocket || socket.on('error', () => undefined));
     sent.on('response', (received) => resolve((response = received)));
     sent.on('timeout', () => (response ?? sent).destroy(new Error('it stopped answering')));
     sent.on('error', (error) => {

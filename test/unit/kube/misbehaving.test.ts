@@ -1,9 +1,13 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer, type RequestListener } from 'node:http';
+import https from 'node:https';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { createCa, issue } from '../../../electron/engine/system/certificates.ts';
+import { pause } from '../../../shared/node/async/wait.ts';
 import { runPlugin } from '../../../shared/node/kube/access/exec-plugin.ts';
 import { Kube } from '../../../shared/node/kube/client.ts';
+import { certificateConnection } from '../../../shared/node/kube/connection.ts';
 import { NAMESPACE } from '../../../shared/node/kube/objects.ts';
 import { execInPod } from '../../../shared/node/kube/pods/exec.ts';
 import { LOOPBACK, portOf } from '../../../shared/node/process/ports.ts';
@@ -29,6 +33,28 @@ function shellPlugin(script: string, ...args: string[]) {
 test('a web page in place of the API server is named as the cause', async () => {
   const kube = new Kube(await serve((_, response) => response.end('<html>Sign in</html>')));
   await expect(kube.list(NAMESPACE)).rejects.toThrow(`${kube.server} does not answer as a Kubernetes API server`);
+});
+
+test('a cancel that comes with the last byte of an answer does not crash the process', async () => {
+  const ca = await createCa('test');
+  const pair = await issue(ca, { name: 'server', hosts: [LOOPBACK] });
+  const server = https.createServer(pair, (_, response) => response.end('{}')).listen(0, LOOPBACK);
+  await once(server, 'listening');
+  const uncaught = vi.fn();
+  process.on('uncaughtExceptionMonitor', uncaught);
+  onTestFinished(() => {
+    process.off('uncaughtExceptionMonitor', uncaught);
+    server.close().closeAllConnections();
+  });
+  const kube = new Kube(
+    certificateConnection({ server: `https://${LOOPBACK}:${portOf(server)}`, ca: ca.cert, ...pair }),
+  );
+  const cancel = new AbortController();
+  const reading = (await kube.open('/', { signal: cancel.signal })).toArray();
+  await Promise.resolve();
+  cancel.abort();
+  await Promise.allSettled([reading, pause(100)]);
+  expect(uncaught).not.toHaveBeenCalled();
 });
 
 test('credentials that a command in a pod is refused with are fetched anew', async () => {
