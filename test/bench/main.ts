@@ -39,6 +39,6 @@ for (const name of chosen) {
     one.atMost ? `${isMiss(one) ? 'MISSES' : 'meets'} ${one.atMost} ${one.unit}` : '',
     one.samples?.map(figure).join(' ') ?? '',
   ]);
-  console.log(`\n${table(rows)}`);
+  console.log(`\n${table(['MEASURE', 'RESULT', 'TARGET', 'ROUNDS'], rows)}`);
   if (measurements.some(isMiss)) process.exitCode = 1;
 }
