@@ -52,6 +52,10 @@ async function clusterctl(...args: string[]) {
 
 test('through a folder, and back each time', { timeout: LONG }, async () => {
   await using _providers = runInstalledProviders(itself, demo.guest.kubeconfig, demo.home.file('providers'));
+  // This leaves the providers installed there, which clusterctl needs.
+  await move('--to-self');
+  await move('--back');
+
   const unused = demo.home.file('never imported');
   await move('--to-directory', unused);
   expect((await demo.stored()).spec.paused).toBe(true);
