@@ -3,6 +3,7 @@ import { existsSync, fstatSync, ftruncateSync } from 'node:fs';
 import type { Server } from 'node:net';
 import { exchangeFiles, type SupervisorPlan } from '../../../electron/engine/platforms/local/supervisor-plan.ts';
 import { bringUp } from './bring-up.ts';
+import { watchUplink } from './network.ts';
 import { relayTo } from './relay.ts';
 import { Reporter } from './reporter.ts';
 import { Supervisor } from './supervisor.ts';
@@ -27,7 +28,9 @@ async function serve(plan: SupervisorPlan, listener: Server): Promise<void> {
   let isUp = false;
   let wasAsked = false;
   // Once it has been up, a program that fails leaves the rest running, and the cluster shows as degraded.
-  const supervisor = new Supervisor(reporter, (error) => isUp || ending.abort(error));
+  const onFailure = (error: unknown): unknown => isUp || ending.abort(error);
+  const supervisor = new Supervisor(reporter, onFailure);
+  if (plan.node?.outbound) watchUplink(reporter, ending.signal).catch(onFailure);
   const end = (): void => {
     wasAsked = true;
     ending.abort();

@@ -100,6 +100,24 @@ test('a lock keeps a second run off, and a provider that is killed mid-run is re
   );
 });
 
+test('the end of slirp4netns fails a create with its cause, and costs a running cluster only its way out', async () => {
+  await using home = new TestHome();
+  const uplinkOf = (run: Started) => descendantsOf(run.pid).find((pid) => commandLineOf(pid).includes('slirp4netns'))!;
+  const create = home.start('cluster', 'create', 'demo', '--json');
+  await starting('node/etcd')(create);
+  process.kill(uplinkOf(create), 'SIGKILL');
+  expect((await create.done).result.error.message).toContain('slirp4netns has ended');
+
+  const resume = home.start('cluster', 'resume', 'demo', '--json');
+  await starting('node/kube-apiserver')(resume);
+  const uplink = uplinkOf(resume);
+  expect((await resume.done).result.cluster.state).toBe('running');
+  process.kill(uplink, 'SIGKILL');
+  await expect.poll(async () => (await home.ok('cluster', 'list')).clusters[0].state, PATIENT).toBe('degraded');
+  const logs = () => home.kubectl('demo')('logs', '-n', 'kube-system', 'deploy/coredns').catch(String);
+  await expect.poll(logs, PATIENT).toContain('CoreDNS');
+});
+
 test('a time limit names the step and the wait, and a damaged or newer record is reported, not overwritten', async () => {
   await using home = new TestHome();
   const { code, result } = await home.run('cluster', 'create', 'demo', '--json', '--timeout', '300ms');
