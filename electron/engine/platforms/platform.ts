@@ -4,6 +4,7 @@ import type { ClusterVolume } from '../../../shared/common/cluster-contents.ts';
 import type { Failure } from '../../../shared/common/errors.ts';
 import type { PlatformInfo } from '../../../shared/common/platforms.ts';
 import type { ProcessHealth } from '../../../shared/common/runs.ts';
+import type { AddonOffer } from '../addons/addon.ts';
 import type { ComponentName, ManagerName } from '../components/index.ts';
 import type { Kube } from '../../../shared/node/kube/client.ts';
 import type { Manifest } from '../../../shared/node/kube/objects.ts';
@@ -31,6 +32,8 @@ export interface Platform {
   checks?: (answers: Answers) => Promise<CheckResult[]>;
   /** In the order of applying, with the Cluster last. */
   manifests: (answers: Answers) => Promise<Manifest[]>;
+  /** The engine delivers them once the cluster's API server answers. */
+  addons?: (answers: Answers) => Promise<AddonOffer>;
   /** Every controller of its system, core included. */
   controllers: (setting: SystemSetting) => Promise<ControllerSpec[]>;
   /** The setting that limits a run on one of its clusters. */

@@ -1,0 +1,40 @@
+// An add-on is a record. `deliver.ts` and `remove.ts` do the same with every one, on every platform.
+import type { Answers } from '../../../shared/common/answers.ts';
+import type { Manifest } from '../../../shared/node/kube/objects.ts';
+import type { StepContext } from '../runs/run.ts';
+
+/** An OCI archive on this computer. */
+export interface AddonImage {
+  /** As the add-on's pods name it. */
+  names: string[];
+  archive: string;
+  sha256: string;
+}
+
+/** Each function gets the cluster's answers, with their defaults. Only `objects` may read a secret among them. */
+export interface Addon {
+  /** As the user types it, such as `metrics`. */
+  name: string;
+  /** Upstream's name for it, such as `metrics-server`. */
+  title: string;
+  /** One sentence that says what it gives a cluster. */
+  summary: string;
+  /** Why a cluster cannot live without it, as a sentence. Such an add-on is never removed. */
+  essential?: string;
+  /** Its own pin for `answers.kubernetesVersion`. */
+  version: (answers: Answers) => string;
+  /** What it takes from the answers, to be shown: `{ 'pod range': '10.244.0.0/16' }`. */
+  settings?: (answers: Answers) => Record<string, string>;
+  /** It is ready once its Deployments, DaemonSets, StatefulSets and APIServices are. This builds no image. */
+  objects: (answers: Answers) => Promise<Manifest[]>;
+  /** The images that no registry has, for nodes of one CPU (`amd64`, `arm64`). They are made when first needed. */
+  images?: (cpu: string, context: Pick<StepContext, 'signal' | 'waitingFor'>) => Promise<AddonImage[]>;
+}
+
+/** The add-ons that work on a platform, in the order of delivery. */
+export interface AddonOffer {
+  /** A new cluster comes with these. */
+  defaults: Addon[];
+  /** These come when the answers or `addon add` name them. */
+  optional: Addon[];
+}
