@@ -1,5 +1,31 @@
 export const ANSWERS_VERSION = 1;
 
+export const HOST_ROLES = ['control-plane', 'worker'] as const;
+export type HostRole = (typeof HOST_ROLES)[number];
+
+/** One of the user's own servers. */
+export interface HostAnswer {
+  /** Whatever `ssh` takes: `host4`, `admin@10.0.0.5`, `ssh://admin@host1:2222`. */
+  address: string;
+  /** `placedHosts` says what a host without a role or a pool is for. */
+  role?: HostRole;
+  pool?: string;
+  /** Its Node's name. By default, its own host name. */
+  name?: string;
+  /** The IPv4 address at which the other hosts reach it. By default, that of its default route. */
+  nodeAddress?: string;
+}
+
+/** A group of workers that are alike. */
+export interface Pool {
+  name: string;
+  size: number;
+  labels?: Record<string, string>;
+  /** As kubectl writes them: `dedicated=web:NoSchedule`. */
+  taints?: string[];
+  variables?: Record<string, string>;
+}
+
 /** Everything needed to create a cluster, with defaults filled in. The wizard saves and loads this. */
 export interface Answers {
   version: typeof ANSWERS_VERSION;
@@ -7,7 +33,11 @@ export interface Answers {
   platform: string;
   kubernetesVersion: string;
   controlPlanes: number;
+  /** With `pools`, the sum of their sizes. */
   workers: number;
+  pools?: Pool[];
+  /** Those beyond the counts are spares. */
+  hosts?: HostAnswer[];
   /** The absolute path of a clusterctl template, in place of the platform's own. */
   template?: string;
   /** An optional variable that was left empty is absent. Secrets are here in memory, and in nothing that is stored. */
@@ -16,7 +46,7 @@ export interface Answers {
 
 export type Shape = Pick<Answers, 'kubernetesVersion' | 'controlPlanes' | 'workers'>;
 
-/** What is wrong with one answer. `field` is a top-level key such as `name`, or `variables.POD_CIDR`. */
+/** What is wrong with one answer. `field` is a top-level key such as `name`, `variables.POD_CIDR` or `hosts.0.address`. */
 export interface FieldProblem {
   field: string;
   message: string;

@@ -1,6 +1,6 @@
 // The shapes that several requests and IPC calls share.
 import * as z from 'zod';
-import { ANSWERS_VERSION, type Answers } from './answers.ts';
+import { ANSWERS_VERSION, type Answers, HOST_ROLES } from './answers.ts';
 import { LOG_LEVELS } from './logs.ts';
 
 export const nothing = z.undefined();
@@ -22,6 +22,22 @@ export const variables = z.record(text, z.string().max(256 * 1024));
 
 export const logFilter = z.strictObject({ sources: z.array(text).max(1000), level: z.enum(LOG_LEVELS), text });
 
+export const host = z.strictObject({
+  address: text,
+  role: z.enum(HOST_ROLES).optional(),
+  pool: text.optional(),
+  name: text.optional(),
+  nodeAddress: text.optional(),
+});
+
+const pool = z.strictObject({
+  name: text,
+  size: z.int(),
+  labels: z.record(text, text).optional(),
+  taints: z.array(text).max(1000).optional(),
+  variables: variables.optional(),
+});
+
 // Only the shape: the wizard sends half-typed answers, and the engine checks the values.
 export const answers = z.strictObject({
   version: z.literal(ANSWERS_VERSION),
@@ -30,6 +46,8 @@ export const answers = z.strictObject({
   kubernetesVersion: text,
   controlPlanes: z.int(),
   workers: z.int(),
+  pools: z.array(pool).max(1000).optional(),
+  hosts: z.array(host).max(1000).optional(),
   template: text.optional(),
   variables,
 }) satisfies z.ZodType<Answers>;

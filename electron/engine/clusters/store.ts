@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { nameProblem, SECRET_STORAGES } from '../../../shared/common/answers.ts';
+import { HOST_ROLES, nameProblem, SECRET_STORAGES } from '../../../shared/common/answers.ts';
 import { InputError, SlipwayError } from '../../../shared/common/errors.ts';
 import { UNFINISHED } from '../../../shared/common/operations.ts';
 import { suggestion } from '../../../shared/common/suggestion.ts';
@@ -13,6 +13,22 @@ import { Lock, removeDeadClaims } from '../../../shared/node/storage/lock.ts';
 import { sweepRuntimeFolders } from '../paths/runtime-folder.ts';
 import { StoredFormat } from '../../../shared/node/storage/stored.ts';
 
+const texts = z.record(z.string(), z.string());
+const Pool = z.object({
+  name: z.string(),
+  size: z.int(),
+  labels: z.optional(texts),
+  taints: z.optional(z.array(z.string())),
+  variables: z.optional(texts),
+});
+const HostAnswer = z.object({
+  address: z.string(),
+  role: z.optional(z.enum(HOST_ROLES)),
+  pool: z.optional(z.string()),
+  name: z.optional(z.string()),
+  nodeAddress: z.optional(z.string()),
+});
+
 export const ClusterRecord = z.object({
   answers: z.object({
     version: z.literal(1),
@@ -21,6 +37,8 @@ export const ClusterRecord = z.object({
     kubernetesVersion: z.string(),
     controlPlanes: z.int(),
     workers: z.int(),
+    pools: z.optional(z.array(Pool)),
+    hosts: z.optional(z.array(HostAnswer)),
     template: z.optional(z.string()),
     variables: z.record(z.string(), z.string()),
   }),
@@ -42,6 +60,11 @@ export const ClusterRecord = z.object({
 });
 export type ClusterRecord = z.infer<typeof ClusterRecord>;
 const records = new StoredFormat(1, ClusterRecord);
+
+/** Tells this cluster from any other of its name, such as on the hosts that it owns. A backup keeps it. */
+export function clusterId({ answers, createdAt }: ClusterRecord): string {
+  return `${answers.name}-${createdAt.toString(36)}`;
+}
 
 export async function clusterNames(): Promise<string[]> {
   return (await namesIn(clustersFolder())).filter((name) => !nameProblem(name));

@@ -1,0 +1,55 @@
+// What each of the user's hosts is for.
+import type { Answers, HostAnswer, HostRole, Pool } from './answers.ts';
+
+export const MAX_HOSTS = 100;
+/** The pool that `workers` stands for. */
+export const DEFAULT_POOL = 'md-0';
+export const HOST_SOURCE_PREFIX = 'host/';
+
+/** A worker has a `pool`, and a control plane has none. */
+export interface PlacedHost extends HostAnswer {
+  role: HostRole;
+}
+
+export function poolsOf({ pools, workers }: Pick<Answers, 'pools' | 'workers'>): Pool[] {
+  return pools ?? [{ name: DEFAULT_POOL, size: workers }];
+}
+
+/**
+ * Where no host is marked as a control plane, the first `controlPlanes` of those without a role or a pool are.
+ * Every other host is a worker, by default of the first pool.
+ */
+export function placedHosts(answers: Pick<Answers, 'hosts' | 'pools' | 'controlPlanes'>): PlacedHost[] {
+  const { hosts = [], pools, controlPlanes } = answers;
+  const isMarked = hosts.some(({ role }) => role === 'control-plane');
+  const chosen = isMarked ? [] : hosts.filter(({ role, pool }) => !role && !pool).slice(0, controlPlanes);
+  return hosts.map((host) =>
+    host.role === 'control-plane' || chosen.includes(host)
+      ? { ...host, role: 'control-plane' }
+      : { ...host, role: 'worker', pool: host.pool ?? pools?.[0]?.name ?? DEFAULT_POOL },
+  );
+}
+
+/** The hosts of one pool, or with none the control planes. */
+export function hostsIn<Host extends PlacedHost>(hosts: readonly Host[], pool: string | undefined): Host[] {
+  return hosts.filter((host) => (pool === undefined ? host.role === 'control-plane' : host.pool === pool));
+}
+
+/** The hosts that a create uses: the first of each group, up to its count. The others are spares. */
+export function wantedHosts(answers: Pick<Answers, 'hosts' | 'pools' | 'controlPlanes' | 'workers'>): PlacedHost[] {
+  const placed = placedHosts(answers);
+  return [
+    ...hostsIn(placed, undefined).slice(0, answers.controlPlanes),
+    ...poolsOf(answers).flatMap(({ name, size }) => hostsIn(placed, name).slice(0, size)),
+  ];
+}
+
+/** What a host goes by in logs and messages: its `name`, or its address without the user. */
+export function hostTitle({ name, address }: HostAnswer): string {
+  return name ?? address.replace(/^(ssh:\/\/)?(.*@)?/, '');
+}
+
+/** The `source` of a host's lines in a run's log. */
+export function hostSource(host: HostAnswer): string {
+  return HOST_SOURCE_PREFIX + hostTitle(host);
+}
