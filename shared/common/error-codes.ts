@@ -27,6 +27,9 @@ export type ErrorCode =
   // The local platform
   | 'image-unnamed' | 'namespace-failed' | 'no-spare-ids' | 'no-subordinate-ids' | 'node-ended' | 'port-taken'
   | 'stop-failed' | 'wrong-architecture'
+  // Hosts over SSH
+  | 'host-key-changed' | 'host-key-unknown' | 'host-not-claimed' | 'host-script-failed' | 'host-taken'
+  | 'host-unreachable' | 'invalid-address' | 'job-lost' | 'ssh-cut' | 'ssh-denied' | 'ssh-failed' | 'sudo-refused'
   // Clouds
   | 'aws-credentials' | 'aws-denied' | 'aws-failed' | 'aws-file-invalid' | 'certificate-locked' | 'cloud-not-found'
   | 'cloud-refused' | 'cloud-unreachable' | 'cloud-unreadable' | 'clouds-file-invalid' | 'credentials-refused'
