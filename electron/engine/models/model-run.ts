@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
@@ -10,6 +9,7 @@ import { forgetOldRuns } from '../runs/run-store.ts';
 import type { Step } from '../runs/run.ts';
 import { timeLimitMs } from '../settings/current.ts';
 import { makePrivateFolder, namesIn, unlessMissing } from '../../../shared/node/storage/files.ts';
+import { sha256 } from '../components/hash.ts';
 import { CHARM_SCRATCH, homeFolder } from '../paths/folders.ts';
 import { Lock, removeDeadClaims } from '../../../shared/node/storage/lock.ts';
 import { sweepScratch } from '../../../shared/node/storage/scratch.ts';
@@ -38,11 +38,7 @@ export function checkingSignal({ timeoutMs = timeLimitMs(), signal }: PlanOption
 
 /** Where this workstation keeps a model's runs. The model itself is all in its cluster. */
 export function modelFiles(server: string, model: string): { folder: string; runs: string; log: string } {
-  const folder = join(
-    homeFolder(),
-    'models',
-    `${model}@${createHash('sha256').update(server).digest('hex').slice(0, 12)}`,
-  );
+  const folder = join(homeFolder(), 'models', `${model}@${sha256(server).slice(0, 12)}`);
   return { folder, runs: join(folder, 'runs'), log: join(folder, 'slipway.log') };
 }
 
