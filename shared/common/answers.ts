@@ -52,6 +52,11 @@ export interface FieldProblem {
   message: string;
 }
 
+/** The fields that have a message. */
+export function problemsIn(found: Record<string, string | false | undefined>): FieldProblem[] {
+  return Object.entries(found).flatMap(([field, message]) => (message ? [{ field, message }] : []));
+}
+
 /** One kind of thing that a cloud will hold. */
 export interface PlannedResource {
   what: string;

@@ -76,9 +76,9 @@ export interface PlatformInfo {
   summary: string;
   /** A few short facts for the platform's card. */
   highlights: string[];
-  /** Its machines are elsewhere, and it takes a template. */
-  cloud: boolean;
-  /** A cloud also takes any other version that Cluster API supports. */
+  /** What the faces must know of its capabilities. With `hosts`, the answers list the user's own servers. */
+  can: Partial<Record<'account' | 'templates' | 'machines' | 'hosts', true>>;
+  /** A platform with machines also takes any other version that Cluster API supports. */
   kubernetesVersions: string[];
   /** The worker counts on offer. None means any count. */
   workerChoices: { workers: number; label: string; help: string }[];

@@ -41,7 +41,8 @@ function addNamed(
   const mayBeEmpty = (name: string): boolean =>
     draft.has('template') && questions.some(({ variable, section }) => variable === name && section !== 'account');
   for (const [field, name] of wanted) {
-    const found = draft.has(field) ? undefined : find(name);
+    const isGiven = draft.has(field) || (field === 'workers' && draft.has('pools.0'));
+    const found = isGiven ? undefined : find(name);
     if (found && (found.text || mayBeEmpty(name))) draft.set(field, found);
   }
 }

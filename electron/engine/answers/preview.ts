@@ -12,6 +12,8 @@ import { secretsOf, withoutSecrets } from './secrets.ts';
 
 /** Names only what differs from the defaults. */
 function commandFor(answers: Answers): string {
+  // Only a file can hold a list.
+  if (answers.hosts ?? answers.pools) return `slipway cluster create -f ${shellWord(`${answers.name}.yaml`)}`;
   const { defaults } = platformNamed(answers.platform).info;
   const changed = (['kubernetesVersion', 'controlPlanes', 'workers', 'template'] as const).filter(
     (key) => answers[key] !== defaults[key],

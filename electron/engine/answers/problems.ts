@@ -5,7 +5,9 @@ import { suggestion } from '../../../shared/common/suggestion.ts';
 import { findPlatform, unknownPlatform } from '../platforms/index.ts';
 import type { Platform } from '../platforms/platform.ts';
 import { ANSWER_KEYS, VARIABLE_PREFIX } from './draft.ts';
+import { hostProblems, tidyHost } from './hosts.ts';
 import { masker } from './mask.ts';
+import { poolProblems, tidyPool } from './pools.ts';
 import { questionsFor } from './questions.ts';
 import { secretsOf } from './secrets.ts';
 import { variableProblem } from './variable-problems.ts';
@@ -13,7 +15,7 @@ import { variableProblem } from './variable-problems.ts';
 type Finding = [field: string, message: string | false | undefined];
 
 /** An answer that was left empty is no answer, nor is one to a question that is not asked. */
-export function withoutBlanks({ template, ...answers }: Answers): Answers {
+export function withoutBlanks({ template, pools, hosts, ...answers }: Answers): Answers {
   const questions = findPlatform(answers.platform)?.info.questions ?? [];
   const about = (name: string): Question | undefined => questions.find(({ variable }) => variable === name);
   const trimmed = Object.entries(answers.variables).map(([name, value]) => {
@@ -29,10 +31,17 @@ export function withoutBlanks({ template, ...answers }: Answers): Answers {
     const mayBeTemplates = template ? question?.section !== 'account' : question?.section === 'template';
     return mayBeTemplates || (value !== '' && (!question || isAsked(question, questions, all)));
   });
-  return { ...answers, ...(template && { template }), variables: Object.fromEntries(kept) };
+  return {
+    ...answers,
+    ...(pools?.length ? { pools: pools.map(tidyPool) } : {}),
+    ...(hosts?.length ? { hosts: hosts.map(tidyHost) } : {}),
+    ...(template && { template }),
+    variables: Object.fromEntries(kept),
+  };
 }
 
-function shapeFindings(answers: Answers, { info, machines, templates }: Platform): Finding[] {
+function shapeFindings(answers: Answers, platform: Platform): Finding[] {
+  const { info, machines, templates } = platform;
   const { id, kubernetesVersions } = info;
   const version = JSON.stringify(answers.kubernetesVersion);
   return [
@@ -47,6 +56,10 @@ function shapeFindings(answers: Answers, { info, machines, templates }: Platform
       return [field, !isCount && `"${field}" must be a whole number, 0 or more.`];
     }),
     ['template', !templates && answers.template && `The ${id} platform makes its own manifests and takes no template.`],
+    ...[...poolProblems(answers, platform), ...hostProblems(answers, platform)].map(({ field, message }): Finding => [
+      field,
+      message,
+    ]),
   ];
 }
 

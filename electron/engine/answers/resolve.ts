@@ -6,6 +6,7 @@ import { isAsked, type Question } from '../../../shared/common/platforms.ts';
 import { findPlatform, PLATFORMS } from '../platforms/index.ts';
 import type { Platform } from '../platforms/platform.ts';
 import { type Draft, type Given, refuseOtherVersion, VARIABLE_PREFIX } from './draft.ts';
+import { placeIn, shapeIn } from './lists.ts';
 import { accountProblems, problemsOf, withoutBlanks } from './problems.ts';
 import { refuseProblems } from '../../../shared/common/errors.ts';
 import { questionsFor } from './questions.ts';
@@ -41,11 +42,6 @@ function pathOf(given: Given | undefined): string | undefined {
 function answersOf(draft: Draft, platform: Platform, questions: Question[]): Answers {
   const { info } = platform;
   const textOf = (field: string): string | undefined => draft.get(field)?.text;
-  const count = (field: 'controlPlanes' | 'workers'): number => {
-    const text = textOf(field);
-    if (text === undefined) return info.defaults[field];
-    return /^\d+$/.test(text) ? Number(text) : Number.NaN;
-  };
   const variables = variablesOf(draft);
   for (const { variable } of questions.filter(({ kind }) => kind === 'file' || kind === 'folder')) {
     const path = pathOf(draft.get(VARIABLE_PREFIX + variable));
@@ -56,8 +52,7 @@ function answersOf(draft: Draft, platform: Platform, questions: Question[]): Ans
     name: textOf('name') ?? '',
     platform: textOf('platform') ?? info.id,
     kubernetesVersion: fullVersion(textOf('kubernetesVersion') ?? info.defaults.kubernetesVersion, platform),
-    controlPlanes: count('controlPlanes'),
-    workers: count('workers'),
+    ...shapeIn(draft, info.defaults),
     template: pathOf(draft.get('template')),
     variables,
   });
@@ -125,7 +120,7 @@ export async function resolveDraft(
   const refused = problems.filter((problem) => !(lenient && isMissing(problem)));
   refuseProblems(
     refused,
-    (field) => draft.get(field)?.place ?? field.replace(VARIABLE_PREFIX, ''),
+    (field) => placeIn(draft, field) ?? field.replace(VARIABLE_PREFIX, ''),
     refused.some(isMissing)
       ? 'Export what is missing, or, unless it is a secret, give it in the answers file or with --set NAME=VALUE.'
       : undefined,

@@ -10,11 +10,13 @@ import { nutanix } from './nutanix/index.ts';
 import { openstack } from './openstack/index.ts';
 import type { Platform } from './platform.ts';
 import { powervs } from './powervs/index.ts';
+import { ssh } from './ssh/index.ts';
 import { vsphere } from './vsphere/index.ts';
 
 /** The first is the default. */
 export const PLATFORMS: readonly [Platform, ...Platform[]] = [
   local,
+  ssh,
   aws,
   azure,
   gcp,

@@ -30,8 +30,8 @@ export interface Platform {
   components: (answers: Pick<Answers, 'workers'>) => ComponentName[];
   /** Its own checks. `platformChecks` adds those of the account. */
   checks?: (answers: Answers) => Promise<CheckResult[]>;
-  /** In the order of applying, with the Cluster last. */
-  manifests: (answers: Answers) => Promise<Manifest[]>;
+  /** In the order of applying, with the Cluster last. `id` is the cluster's own, which a preview lacks. */
+  manifests: (answers: Answers, id?: string) => Promise<Manifest[]>;
   /** The engine delivers them once the cluster's API server answers. */
   addons?: (answers: Answers) => Promise<AddonOffer>;
   /** Every controller of its system, core included. */

@@ -22,14 +22,16 @@ export function ChecksStep({ answers, platform }: { answers: Answers; platform: 
   const [repairing, setRepairing] = useState<CheckResult>();
   const checks = result?.ok ? result.value : undefined;
   const canGoOn = isCurrent && checks !== undefined && checks.every(({ status }) => status !== 'block');
-  const subject = platform.cloud ? 'the account and this computer' : 'this computer';
+  const subject = platform.can.account ? 'the account and this computer' : 'this computer';
 
   return (
     <>
       <StepFrame
         title={`Check ${subject}`}
         intro={
-          isCurrent ? summarize(checks, platform.cloud ? 'Everything' : 'This computer') : `Looking at ${subject}…`
+          isCurrent
+            ? summarize(checks, platform.can.account ? 'Everything' : 'This computer')
+            : `Looking at ${subject}…`
         }
         aside={
           <Button icon={RotateCw} isPending={!isCurrent} onPress={refetch}>
@@ -37,7 +39,7 @@ export function ChecksStep({ answers, platform }: { answers: Answers; platform: 
           </Button>
         }
         secondary={
-          platform.cloud &&
+          platform.can.account &&
           isCurrent &&
           !canGoOn && (
             <Button variant="quiet" onPress={() => goToStep('Review', { isBlocked: true })}>

@@ -20,18 +20,18 @@ export function DetailsStep({ answers, platform }: { answers: Answers; platform:
   const form = useForm(answers);
   const all = useDraft((draft) => draft.questions);
   const questions = all.filter((one) => !isAboutAccount(one) && isAsked(one, all, answers.variables));
-  const fields = ['name', ...(platform.cloud ? CLOUD_FIELDS : []), ...questions.map(fieldOf)];
+  const fields = ['name', ...(platform.can.account ? CLOUD_FIELDS : []), ...questions.map(fieldOf)];
 
   async function next(): Promise<void> {
     if (!(await form.passes())) return;
-    if (platform.cloud) await holdSecrets(answers);
+    if (platform.can.account) await holdSecrets(answers);
     goOn('Details', 'Checks');
   }
 
   return (
     <StepFrame
       title="Describe the cluster"
-      intro={`Only ${platform.cloud ? 'the required fields are' : 'the name is'} needed. The rest has defaults.`}
+      intro={`Only ${platform.can.account ? 'the required fields are' : 'the name is'} needed. The rest has defaults.`}
       onNext={next}
     >
       <FormNotices form={form} strays={form.problems.filter(({ field }) => !fields.includes(field))} />
@@ -45,7 +45,7 @@ export function DetailsStep({ answers, platform }: { answers: Answers; platform:
           problem={form.problemOf('name', answers.name)}
           onChange={(name) => changeAnswers({ name })}
         />
-        {platform.cloud ? (
+        {platform.can.account ? (
           <ComboBox
             label="Kubernetes version"
             help="The machines’ image must hold this version."
@@ -64,7 +64,7 @@ export function DetailsStep({ answers, platform }: { answers: Answers; platform:
           />
         )}
       </Fields>
-      {platform.cloud ? (
+      {platform.can.account ? (
         <CloudDetails form={form} platform={platform} questions={questions} />
       ) : (
         <>

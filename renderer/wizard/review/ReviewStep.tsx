@@ -77,7 +77,7 @@ export function ReviewStep({ answers, platform }: { answers: Answers; platform: 
             <Command text={result.value.command} />
           </Part>
           <div className={styles.manifests}>
-            <h3>Manifests{platform.cloud && ', with secrets masked'}</h3>
+            <h3>Manifests{platform.can.account && ', with secrets masked'}</h3>
             <div className={styles.source}>
               <Yaml label="Manifests" text={result.value.manifests} />
               <CopyButton
@@ -100,7 +100,7 @@ function summarize(answers: Answers, platform: PlatformInfo): (readonly [label: 
     ['Platform', platform.title],
     ['Kubernetes', answers.kubernetesVersion],
   ] as const;
-  if (platform.cloud) {
+  if (platform.can.account) {
     const template = answers.template ? [['Template', fileName(answers.template)] as const] : [];
     return [
       ...common,

@@ -21,7 +21,7 @@ export function defineCloud(cloud: Cloud): Platform {
   const questions = [...own, ...common];
   const info: PlatformInfo = {
     ...cloud.info,
-    cloud: true,
+    can: { account: true, templates: true, machines: true },
     // An added provider has no template of ours, and so none of the questions that those share.
     questions: cloud.isOpaque ? own : questions,
     kubernetesVersions: [KUBERNETES_VERSION],

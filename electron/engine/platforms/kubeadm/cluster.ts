@@ -1,6 +1,7 @@
 // The objects that every default template has. They are built as values, so no answer is ever read as YAML.
 import { join } from 'node:path';
-import type { Answers } from '../../../../shared/common/answers.ts';
+import type { Answers, Pool } from '../../../../shared/common/answers.ts';
+import { poolsOf } from '../../../../shared/common/hosts.ts';
 import {
   CLUSTER,
   CLUSTER_NAME_LABEL,
@@ -11,6 +12,7 @@ import {
 import { groupOf, type Kind, type Manifest, SECRET, secretData } from '../../../../shared/node/kube/objects.ts';
 import { readUserText } from '../../../../shared/node/storage/user-files.ts';
 import { resourceSet } from '../../addons/resource-set.ts';
+import { readTaint, splitLabels, type Taint } from './node-labels.ts';
 
 const CONTROL_PLANE: Kind = { apiVersion: 'controlplane.cluster.x-k8s.io/v1beta2', kind: 'KubeadmControlPlane' };
 const CONFIG_TEMPLATE: Kind = { apiVersion: 'bootstrap.cluster.x-k8s.io/v1beta2', kind: 'KubeadmConfigTemplate' };
@@ -31,9 +33,15 @@ export interface KubeadmShape {
   infrastructure: Kind & { spec: Fields };
   machineTemplate: Kind;
   controlPlane: MachineRole;
-  workers: MachineRole;
-  /** For `init` and `join` alike. `cloud-provider: external` is added to its kubelet arguments. */
+  workers: MachineRole | ((pool: Pool) => MachineRole);
+  /** For `init` and `join` alike. */
   node: { name: string; kubeletArgs?: Record<string, string>; criSocket?: string };
+  /** No cloud controller sets the nodes' ids and addresses, so nothing is told to wait for one. */
+  lacksCloudController?: boolean;
+  /** The address that each control plane's API server and etcd give out. By default, that of its default route. */
+  advertiseAddress?: string;
+  /** The control planes run the user's pods too. */
+  isUntainted?: boolean;
   /** More of the ClusterConfiguration: `apiServer`, `controllerManager`… */
   clusterConfiguration?: Fields;
   /** The objects to deliver to the new cluster, by the name of their ClusterResourceSet. */
@@ -58,7 +66,14 @@ export async function kubeadmCluster(answers: Answers, shape: KubeadmShape): Pro
     spec,
   });
   const { kubeletArgs, ...node } = shape.node;
-  const nodeRegistration = { ...node, kubeletExtraArgs: extraArgs({ 'cloud-provider': 'external', ...kubeletArgs }) };
+  const external = shape.lacksCloudController ? undefined : { 'cloud-provider': 'external' };
+  const registration = (taints?: Taint[], more?: Record<string, string>): Fields => ({
+    ...node,
+    taints,
+    kubeletExtraArgs: extraArgs({ ...external, ...kubeletArgs, ...more }),
+  });
+  const ofControlPlane = registration(shape.isUntainted ? [] : undefined);
+  const localAPIEndpoint = shape.advertiseAddress && { advertiseAddress: shape.advertiseAddress };
   const etcd = await externalEtcd(answers);
 
   const infrastructure = object(shape.infrastructure, '', shape.infrastructure.spec);
@@ -71,34 +86,45 @@ export async function kubeadmCluster(answers: Answers, shape: KubeadmShape): Pro
     machineTemplate: { spec: { infrastructureRef: referenceTo(controlPlaneMachines) } },
     kubeadmConfigSpec: {
       clusterConfiguration: {
-        controllerManager: { extraArgs: extraArgs({ 'cloud-provider': 'external' }) },
+        ...(external && { controllerManager: { extraArgs: extraArgs(external) } }),
         ...shape.clusterConfiguration,
         ...etcd?.configuration,
       },
-      initConfiguration: { nodeRegistration },
-      joinConfiguration: { nodeRegistration },
+      initConfiguration: { nodeRegistration: ofControlPlane, localAPIEndpoint },
+      joinConfiguration: { nodeRegistration: ofControlPlane, controlPlane: localAPIEndpoint && { localAPIEndpoint } },
       ...shape.controlPlane.config,
     },
   });
-  const workerMachines = object(shape.machineTemplate, '-md-0', { template: { spec: shape.workers.machine } });
-  const workerConfig = object(CONFIG_TEMPLATE, '-md-0', {
-    template: { spec: { joinConfiguration: { nodeRegistration }, ...shape.workers.config } },
-  });
-  const workers = object(MACHINE_DEPLOYMENT, '-md-0', {
-    clusterName: name,
-    replicas: answers.workers,
-    selector: { matchLabels: { [CLUSTER_NAME_LABEL]: name } },
-    template: {
-      metadata: { labels: { [CLUSTER_NAME_LABEL]: name } },
-      spec: {
-        clusterName: name,
-        version,
-        failureDomain: shape.workers.failureDomain,
-        bootstrap: { configRef: referenceTo(workerConfig) },
-        infrastructureRef: referenceTo(workerMachines),
+  function poolObjects(pool: Pool): Manifest[] {
+    const role = typeof shape.workers === 'function' ? shape.workers(pool) : shape.workers;
+    const labels = splitLabels(pool.labels);
+    const pairs = Object.entries(labels.kubelet).map((pair) => pair.join('='));
+    const nodeRegistration = registration(
+      pool.taints?.map(readTaint),
+      pairs.length > 0 ? { 'node-labels': pairs.join(',') } : {},
+    );
+    const suffix = `-${pool.name}`;
+    const machines = object(shape.machineTemplate, suffix, { template: { spec: role.machine } });
+    const config = object(CONFIG_TEMPLATE, suffix, {
+      template: { spec: { joinConfiguration: { nodeRegistration }, ...role.config } },
+    });
+    const workers = object(MACHINE_DEPLOYMENT, suffix, {
+      clusterName: name,
+      replicas: pool.size,
+      selector: { matchLabels: { [CLUSTER_NAME_LABEL]: name } },
+      template: {
+        metadata: { labels: { [CLUSTER_NAME_LABEL]: name, ...labels.machine } },
+        spec: {
+          clusterName: name,
+          version,
+          failureDomain: role.failureDomain,
+          bootstrap: { configRef: referenceTo(config) },
+          infrastructureRef: referenceTo(machines),
+        },
       },
-    },
-  });
+    });
+    return [machines, config, workers];
+  }
   const cluster = object(CLUSTER, '', {
     clusterNetwork: { pods: { cidrBlocks: [variables.POD_CIDR] }, services: { cidrBlocks: [variables.SERVICE_CIDR] } },
     infrastructureRef: referenceTo(infrastructure),
@@ -110,9 +136,7 @@ export async function kubeadmCluster(answers: Answers, shape: KubeadmShape): Pro
     infrastructure,
     controlPlaneMachines,
     controlPlane,
-    workerMachines,
-    workerConfig,
-    workers,
+    ...poolsOf(answers).flatMap(poolObjects),
     cluster,
   ];
   return JSON.parse(JSON.stringify(all)) as Manifest[];

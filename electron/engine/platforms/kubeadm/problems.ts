@@ -2,7 +2,7 @@
 import { constants } from 'node:fs';
 import { join } from 'node:path';
 import ipaddr from 'ipaddr.js';
-import type { Answers, FieldProblem } from '../../../../shared/common/answers.ts';
+import { type Answers, type FieldProblem, problemsIn } from '../../../../shared/common/answers.ts';
 import { KUBERNETES_VERSION } from '../../components/pins.ts';
 import { isAccessible } from '../../../../shared/node/process/programs.ts';
 import { overlap, rangeProblem } from '../ranges.ts';
@@ -65,5 +65,5 @@ export function kubeadmProblems(answers: Answers, given: Answers['variables']): 
     workers: answers.workers > MAX_MACHINES && `Kubernetes supports at most ${MAX_MACHINES} nodes.`,
     ...(!answers.template && { ...networkProblems(answers, given), ...etcdProblems(answers.variables) }),
   };
-  return Object.entries(found).flatMap(([field, message]) => (message ? [{ field, message }] : []));
+  return problemsIn(found);
 }

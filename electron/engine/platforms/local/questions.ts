@@ -1,4 +1,4 @@
-import type { Answers, FieldProblem } from '../../../../shared/common/answers.ts';
+import { type Answers, type FieldProblem, problemsIn } from '../../../../shared/common/answers.ts';
 import type { PlatformInfo } from '../../../../shared/common/platforms.ts';
 import { KUBERNETES_VERSION } from '../../components/pins.ts';
 import { overlap } from '../ranges.ts';
@@ -9,7 +9,7 @@ export const LOCAL_INFO: PlatformInfo = {
   title: 'This computer',
   summary: 'A real one-node cluster that runs as you, with no account, Docker or root.',
   highlights: ['Ready in seconds', 'Pods, Services, DNS and volumes', 'Keeps running when you quit'],
-  cloud: false,
+  can: {},
   kubernetesVersions: [KUBERNETES_VERSION],
   workerChoices: [
     { workers: 1, label: 'One node', help: 'Runs pods, with Services, DNS and volumes.' },
@@ -64,7 +64,7 @@ export function localProblems({ controlPlanes, workers, variables }: Answers): F
     'variables.API_PORT': API_PORT !== undefined && portProblem(API_PORT),
     ...networkProblems(POD_CIDR, SERVICE_CIDR, variables.SERVICE_CIDR === undefined ? 'POD_CIDR' : 'SERVICE_CIDR'),
   };
-  return Object.entries(found).flatMap(([field, message]) => (message ? [{ field, message }] : []));
+  return problemsIn(found);
 }
 
 function portProblem(port: string): string | false {

@@ -1,0 +1,43 @@
+import { AS_NODE } from '../../../../shared/node/process/environment.ts';
+import { cacheFolder } from '../../components/cache.ts';
+import { bundlePath } from '../../paths/installation.ts';
+import { MANAGER_HEALTH } from '../../system/controller-spec.ts';
+import { KUBEADM_MANAGERS, kubeadmControllers } from '../kubeadm/controllers.ts';
+import type { Platform } from '../platform.ts';
+import { sshCrds } from './crds.ts';
+import { SSH_INFO, sshProblems } from './questions.ts';
+
+/**
+ * The rate limit protects cloud APIs. The preflight checks would keep the workers from being made while the first
+ * control plane boots, and are tried again only every 15 s.
+ */
+const GATES = 'ReconcilerRateLimiting=false,MachineSetPreflightChecks=false';
+
+export const ssh: Platform = {
+  info: SSH_INFO,
+  // A stray VIRTUAL_IP or SSH_CONFIG in a shell is more likely meant for something else.
+  environmentVariables: ['POD_CIDR', 'SERVICE_CIDR'],
+  timeLimit: 'cloud-timeout',
+  machines: { managers: [] },
+  problems: sshProblems,
+  components: () => ['etcd', 'kubernetes', ...KUBEADM_MANAGERS],
+  manifests: async (answers, id) => (await import('./manifests.ts')).sshManifests(answers, id),
+
+  controllers: async ({ answers }) => [
+    ...kubeadmControllers(GATES),
+    {
+      name: 'ssh-provider',
+      program: process.execPath,
+      args: [
+        bundlePath('ssh-provider.mjs'),
+        '--kubeconfig={{kubeconfig}}',
+        '--health-addr={{healthAddress}}',
+        ...(answers?.variables.SSH_CONFIG ? [`--ssh-config=${answers.variables.SSH_CONFIG}`] : []),
+      ],
+      env: { ...AS_NODE, SLIPWAY_CACHE: cacheFolder() },
+      manifests: [sshCrds()],
+      hasPinnedCrds: true,
+      health: MANAGER_HEALTH,
+    },
+  ],
+};
