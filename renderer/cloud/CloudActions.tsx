@@ -5,7 +5,11 @@ import { Button } from '../ui/Button.tsx';
 import { MoreMenu, type MoreItem } from '../ui/MoreMenu.tsx';
 import { openDialog } from './dialogs.ts';
 
-export function CloudActions({ cluster: { name, state, busy, unfinished } }: { cluster: ClusterSummary }): ReactNode {
+export function CloudActions({
+  cluster: { name, state, busy, unfinished, cloud },
+}: {
+  cluster: ClusterSummary;
+}): ReactNode {
   if (busy) return null;
   if (state === 'moved' || unfinished === 'move') {
     return (
@@ -19,7 +23,7 @@ export function CloudActions({ cluster: { name, state, busy, unfinished } }: { c
   const more: MoreItem[] = [
     ...(unfinished ? [] : [{ label: 'Move', icon: ArrowRightLeft, run: () => openDialog('move', name) }]),
     { label: 'Back up', icon: Archive, run: () => openDialog('backup', name) },
-    { label: 'Replace credentials', icon: KeyRound, run: () => openDialog('credentials', name) },
+    ...(cloud ? [{ label: 'Replace credentials', icon: KeyRound, run: () => openDialog('credentials', name) }] : []),
   ];
   return (
     <>

@@ -37,7 +37,7 @@ export function CloudDialogs(): ReactNode {
 function ClusterDialog({ dialog, name }: { dialog: CloudDialog; name: string }): ReactNode {
   const cluster = useClusterOfDialog(name, closeDialog);
   const Dialog = DIALOGS[dialog];
-  return cluster?.cloud && <Dialog cluster={cluster} cloud={cluster.cloud} />;
+  return cluster?.machines && <Dialog cluster={cluster} machines={cluster.machines} />;
 }
 
 function SecretsDialog({ name, questions, answer }: SecretsPrompt): ReactNode {

@@ -6,15 +6,19 @@ import styles from './cloud.module.css';
 import type { DialogProps } from './dialogs.ts';
 
 /** The answers that the cluster was built from. */
-export function CloudFacts({ cluster, cloud }: DialogProps): ReactNode {
+export function CloudFacts({ cluster, machines }: DialogProps): ReactNode {
   const questions = usePlatform(cluster.platform)?.questions ?? [];
-  const facts = Object.entries(cloud.variables).map(([variable, value]) => {
+  const facts = Object.entries(machines.variables).map(([variable, value]) => {
     const question = questions.find((one) => one.variable === variable);
     const choice = question?.kind === 'choice' ? question.choices?.find((one) => one.value === value) : undefined;
     return { variable, label: question?.label ?? variable, text: choice?.label ?? value };
   });
+  if (facts.length === 0) return null;
   return (
-    <Card title="Answers" aside={`Secrets: ${STORAGE_WORDING[cloud.secrets].title.toLowerCase()}`}>
+    <Card
+      title="Answers"
+      aside={cluster.cloud && `Secrets: ${STORAGE_WORDING[cluster.cloud.secrets].title.toLowerCase()}`}
+    >
       <dl className={styles.facts}>
         {facts.map(({ variable, label, text }) => (
           <div key={variable}>

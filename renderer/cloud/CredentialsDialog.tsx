@@ -11,12 +11,12 @@ import { useQuery } from '../state/use-query.ts';
 import { closeDialog, type DialogProps } from './dialogs.ts';
 import { QuestionList } from './QuestionList.tsx';
 
-export function CredentialsDialog({ cluster: { name }, cloud }: DialogProps): ReactNode {
+export function CredentialsDialog({ cluster: { name, cloud }, machines }: DialogProps): ReactNode {
   const { value: all = [], failure } = useQuery('cluster.questions', { name, about: 'credentials' });
-  const [values, setValues] = useState(cloud.variables);
-  const [storage, setStorage] = useState<SecretStorage>(cloud.secrets);
+  const [values, setValues] = useState(machines.variables);
+  const [storage, setStorage] = useState<SecretStorage>(cloud?.secrets ?? 'file');
   const { submit, isPending, refusal } = useSubmit();
-  const changed = Object.entries(values).filter(([variable, value]) => value !== (cloud.variables[variable] ?? ''));
+  const changed = Object.entries(values).filter(([variable, value]) => value !== (machines.variables[variable] ?? ''));
 
   const replace = (): Promise<void> =>
     submit(call('cluster.credentials', { name, variables: Object.fromEntries(changed), storage }), ({ identity }) => {

@@ -10,7 +10,7 @@ import type { DialogProps } from './dialogs.ts';
 import { planCount } from './plan-count.ts';
 import { useRequest } from './use-request.ts';
 
-export function ScaleDialog({ cluster: { name, nodes = 0, unfinished }, cloud }: DialogProps): ReactNode {
+export function ScaleDialog({ cluster: { name, nodes = 0, unfinished }, machines }: DialogProps): ReactNode {
   const [typedWorkers, setTypedWorkers] = useState<string>();
   const [typedControlPlanes, setTypedControlPlanes] = useState<string>();
   const [typedPool, setTypedPool] = useState('');
@@ -21,7 +21,7 @@ export function ScaleDialog({ cluster: { name, nodes = 0, unfinished }, cloud }:
   // Slipway records the sum of all pools, and only once a scale has finished.
   const workers = planCount(typedWorkers ?? (pool && ''), WORKERS, { count: nodes, isSure: !unfinished && !pool });
   const controlPlanes = planCount(typedControlPlanes, CONTROL_PLANES, {
-    count: cloud.controlPlanes,
+    count: machines.controlPlanes,
     isSure: !unfinished,
   });
   const both = [workers, controlPlanes];
@@ -58,7 +58,7 @@ export function ScaleDialog({ cluster: { name, nodes = 0, unfinished }, cloud }:
           value={controlPlanes.text}
           onChange={setTypedControlPlanes}
         />
-        {cloud.hasOwnTemplate && (
+        {machines.hasOwnTemplate && (
           <TextField
             label="Worker pool"
             help="Needed only if the template has several."

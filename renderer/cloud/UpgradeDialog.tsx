@@ -9,13 +9,13 @@ import type { DialogProps } from './dialogs.ts';
 import { QuestionList } from './QuestionList.tsx';
 import { useRequest } from './use-request.ts';
 
-export function UpgradeDialog({ cluster: { name, kubernetesVersion, nodes = 0 }, cloud }: DialogProps): ReactNode {
+export function UpgradeDialog({ cluster: { name, kubernetesVersion, nodes = 0 }, machines }: DialogProps): ReactNode {
   const [version, setVersion] = useState('');
   const [values, setValues] = useState<Record<string, string>>({});
   const { result, value: asked = [], failure } = useQuery('cluster.questions', { name, about: 'upgrade' });
   const { start, isPending, dialog } = useRequest();
   const questions = asked.map((question) => {
-    const now = cloud.variables[question.variable];
+    const now = machines.variables[question.variable];
     return now ? { ...question, help: `One that holds the new version. It is ${now} now.` } : question;
   });
   const variables = Object.fromEntries(Object.entries(values).filter(([, value]) => value !== ''));
@@ -25,19 +25,19 @@ export function UpgradeDialog({ cluster: { name, kubernetesVersion, nodes = 0 },
   const missing = [
     ...(wanted ? [] : [{ field: 'kubernetesVersion', message: `Give a version later than ${kubernetesVersion}.` }]),
     ...questions
-      .filter(({ variable, perVersion }) => perVersion && cloud.variables[variable] && !values[variable])
+      .filter(({ variable, perVersion }) => perVersion && machines.variables[variable] && !values[variable])
       .map(({ variable }) => ({ field: `variables.${variable}`, message: 'Choose one that holds the new version.' })),
   ];
   const { isTried, passes } = useProblems(missing.length > 0);
   const problems = [...(isTried ? missing : []), ...(dialog.refusal?.problems ?? [])];
-  const machines = formatCount(nodes + cloud.controlPlanes, 'machine');
+  const counted = formatCount(nodes + machines.controlPlanes, 'machine');
 
   return (
     <FormDialog
       {...dialog}
       refusal={failure ?? refusal}
       title={`Upgrade ${name}`}
-      intro={`This replaces its ${machines}, one at a time: the control plane first, then the workers. It cannot be undone.`}
+      intro={`This replaces its ${counted}, one at a time: the control plane first, then the workers. It cannot be undone.`}
       submit={{ children: 'Upgrade', isPending, isDisabled: !result }}
       onSubmit={() => passes() && start({ operation: 'upgrade-cluster', name, version: wanted, variables })}
     >

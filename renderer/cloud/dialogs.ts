@@ -1,11 +1,11 @@
 import { create } from 'zustand';
-import type { CloudSummary, ClusterSummary } from '../../shared/common/clusters.ts';
+import type { ClusterSummary, MachinesSummary } from '../../shared/common/clusters.ts';
 
 export type CloudDialog = 'scale' | 'upgrade' | 'move' | 'take-back' | 'backup' | 'credentials';
 
 export interface DialogProps {
   cluster: ClusterSummary;
-  cloud: CloudSummary;
+  machines: MachinesSummary;
 }
 
 export const useDialog = create<{ open?: { dialog: CloudDialog; name: string } | { dialog: 'restore' } }>(() => ({}));

@@ -30,7 +30,7 @@ function tabsOf(cluster: ClusterSummary): TabItem<ClusterTab>[] {
     { id: 'last-run', label: 'Last run', content: <LastRun cluster={cluster} /> },
   ];
   // A cluster in a cloud has local processes only during a run, and the run's page shows those.
-  return tabs.filter(({ id }) => !cluster.cloud || id !== 'processes');
+  return tabs.filter(({ id }) => !cluster.machines || id !== 'processes');
 }
 
 export function ClusterScreen({ name, tab }: { name: string; tab: ClusterTab }): ReactNode {
@@ -44,8 +44,8 @@ export function ClusterScreen({ name, tab }: { name: string; tab: ClusterTab }):
       subtitle={<ClusterFacts cluster={cluster} />}
       actions={
         <>
-          {cluster.cloud && <CloudActions cluster={cluster} />}
-          {!cluster.cloud && isUp(cluster) && cluster.nodes !== 0 && (
+          {cluster.machines && <CloudActions cluster={cluster} />}
+          {!cluster.machines && isUp(cluster) && cluster.nodes !== 0 && (
             <Button icon={PackagePlus} isPending={cluster.busy !== undefined} onPress={() => loadImage(name)}>
               Load image
             </Button>

@@ -14,7 +14,7 @@ import styles from './Overview.module.css';
 import { LiveWorkloads } from './Workloads.tsx';
 
 export function Overview({ cluster }: { cluster: ClusterSummary }): ReactNode {
-  const { name, kubeconfig, endpoint, state, cloud } = cluster;
+  const { name, kubeconfig, endpoint, state, machines } = cluster;
   const [isMerging, setIsMerging] = useState(false);
   const buttons = (
     <>
@@ -38,7 +38,7 @@ export function Overview({ cluster }: { cluster: ClusterSummary }): ReactNode {
           </div>
         </Card>
       )}
-      {isUp(cluster) && (cloud || cluster.nodes !== 0) && <ModelsCard name={name} />}
+      {isUp(cluster) && (machines || cluster.nodes !== 0) && <ModelsCard name={name} />}
       {isUp(cluster) ? (
         <LiveWorkloads name={name} />
       ) : (
@@ -50,7 +50,7 @@ export function Overview({ cluster }: { cluster: ClusterSummary }): ReactNode {
           </Placeholder>
         </Card>
       )}
-      {cloud && <CloudFacts cluster={cluster} cloud={cloud} />}
+      {machines && <CloudFacts cluster={cluster} machines={machines} />}
     </>
   );
 }

@@ -11,7 +11,7 @@ import { explainState, STATE_APPEARANCE } from './cluster-state.ts';
 
 /** Says what is going on when a cluster is not simply running or stopped. */
 export function StateNotice({ cluster }: { cluster: ClusterSummary }): ReactNode {
-  const { name, state, busy, failure, cloud } = cluster;
+  const { name, state, busy, failure, machines } = cluster;
   if (busy) {
     const actions = (
       <Button size="small" onPress={() => openRun(name)}>
@@ -20,8 +20,8 @@ export function StateNotice({ cluster }: { cluster: ClusterSummary }): ReactNode
     );
     return <Notice tone="busy" title={describeRun({ operation: busy.operation, cluster: name })} actions={actions} />;
   }
-  if (cloud && (state === 'provisioned' || state === 'moved'))
-    return <ManagementNotice cluster={cluster} cloud={cloud} />;
+  if (machines && (state === 'provisioned' || state === 'moved'))
+    return <ManagementNotice cluster={cluster} machines={machines} />;
   if (failure && (state === 'unreadable' || state === 'failed')) {
     const title = state === 'unreadable' ? 'Slipway cannot read this cluster' : 'The last run failed';
     return <FailureNotice title={title} failure={failure} />;
@@ -31,16 +31,19 @@ export function StateNotice({ cluster }: { cluster: ClusterSummary }): ReactNode
 }
 
 /** Says what, if anything, reconciles a cluster in a cloud between runs. */
-function ManagementNotice({ cluster: { name, state }, cloud }: DialogProps): ReactNode {
+function ManagementNotice({ cluster: { name, state }, machines }: DialogProps): ReactNode {
   if (state === 'moved') {
     return (
       <Notice tone="info" title={`Slipway no longer manages ${name}`}>
         <p>
-          It was moved to {cloud.movedTo ?? 'another manager'}. Its machines still run, and its kubeconfig still works.
+          It was moved to {machines.movedTo ?? 'another manager'}. Its machines still run, and its kubeconfig still
+          works.
         </p>
       </Notice>
     );
   }
+  // Nothing would replace one of the user's own hosts anyway.
+  if (machines.hosts) return null;
   const reconcile = (
     <Button icon={RefreshCw} onPress={() => reconcileCluster(name)}>
       Reconcile

@@ -19,7 +19,7 @@ export function RunPanels({ run, cluster }: { run: RunSnapshot; cluster: Cluster
   const usesClusterApi = run.tree !== undefined || 'showsConditions' in OPERATIONS[run.operation];
 
   return (
-    <div className={styles.panels} data-machines={(usesClusterApi && cluster?.cloud !== undefined) || undefined}>
+    <div className={styles.panels} data-machines={(usesClusterApi && cluster?.machines !== undefined) || undefined}>
       <StepsCard run={run} />
       {usesClusterApi && <ConditionsCard run={run} cluster={cluster} />}
       <Card title="Processes" scrolls aside={healthy > 0 && `${healthy} healthy`}>

@@ -10,6 +10,7 @@ import {
   Network,
   Puzzle,
   Server,
+  SquareTerminal,
   type LucideIcon,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -19,6 +20,7 @@ import { Tile } from './Tile.tsx';
 const ICONS = new Map<string | undefined, LucideIcon>([
   [undefined, Boxes],
   ['local', Laptop],
+  ['ssh', SquareTerminal],
   ['aws', Cloud],
   ['azure', CloudSun],
   ['gcp', Globe],

@@ -1,5 +1,6 @@
-import type { SecretStorage } from './answers.ts';
+import type { Pool, SecretStorage } from './answers.ts';
 import type { Failure } from './errors.ts';
+import type { PlacedHost } from './hosts.ts';
 import type { Resumable } from './operations.ts';
 import type { Operation } from './requests.ts';
 import type { ProcessHealth } from './runs.ts';
@@ -8,7 +9,7 @@ import type { ProcessHealth } from './runs.ts';
  * `creating`, `starting`, `stopping` and `deleting` mean that a run is at work now.
  * `degraded`: running, but one of its programs is not healthy, or its API server does not answer.
  * `interrupted` and `failed`: an operation did not finish; resume or delete finishes it.
- * `provisioned`: it is in its cloud, and nothing reconciles it, since its system is stopped.
+ * `provisioned`: its machines exist, and nothing reconciles it, since its system is stopped.
  * `scaling`, `upgrading`, `reconciling` and `moving` mean that its system is running now.
  * `moved`: another cluster manages it, and only its kubeconfig is of use here.
  * `unreadable`: its state folder is damaged or from a newer Slipway.
@@ -31,16 +32,22 @@ export type ClusterState =
   | 'failed'
   | 'unreadable';
 
-export interface CloudSummary {
+export interface MachinesSummary {
   controlPlanes: number;
   /** Its answers, without the secrets. */
   variables: Record<string, string>;
   hasOwnTemplate: boolean;
+  /** Who manages it since it was moved, in plain words. */
+  movedTo?: string;
+  pools?: Pool[];
+  /** Spares included. */
+  hosts?: PlacedHost[];
+}
+
+export interface CloudSummary extends MachinesSummary {
   secrets: SecretStorage;
   /** Something of it may exist in the cloud, and only this state can delete it. */
   mayCost: boolean;
-  /** Who manages it since it was moved, in plain words. */
-  movedTo?: string;
 }
 
 export interface ClusterSummary {
@@ -59,7 +66,9 @@ export interface ClusterSummary {
   busy?: { operation: Operation; pid: number };
   /** The operation that resume would finish. */
   unfinished?: Resumable;
-  /** Only for a cluster in a cloud. `nodes` then counts its workers. */
+  /** Only for a cluster whose nodes are Machines. `nodes` then counts its workers. */
+  machines?: MachinesSummary;
+  /** Only for a cluster in a cloud's account. */
   cloud?: CloudSummary;
   /** Why it is failed or unreadable. */
   failure?: Failure;

@@ -19,12 +19,14 @@ import type { Invocation } from '../invocation.ts';
 import { Reported } from '../output.ts';
 import { runRequest } from '../terminal/follow-run.ts';
 
-function closingWords(operation: Operation, { name, cloud, kubeconfig = '' }: ClusterSummary): string | undefined {
+function closingWords(operation: Operation, { name, machines, kubeconfig = '' }: ClusterSummary): string | undefined {
   if (operation === 'stop') return `"${name}" is stopped. Its data is kept.`;
   if (operation === 'load') return undefined;
   const use = `To use it:\n  export KUBECONFIG=${shellWord(kubeconfig)}`;
-  if (!cloud) return `"${name}" is running. ${use}`;
+  if (!machines) return `"${name}" is running. ${use}`;
   const idle = `Nothing reconciles "${name}" while its system is stopped: \`slipway cluster reconcile ${name}\` runs it, and \`slipway cluster move\` hands it over.`;
+  // Nothing would replace one of the user's own hosts anyway.
+  if (machines.hosts) return `"${name}" is ready. ${use}`;
   if (operation === 'reconcile') return idle;
   return `${idle}\n"${name}" is ready. ${use}`;
 }
@@ -58,7 +60,7 @@ async function reportMove({ output }: Invocation, run: RunSnapshot): Promise<voi
       ? new InputError(told.code, told.message, told)
       : new Reported(told, { notes });
   }
-  const manager = cluster.state === 'moved' ? cluster.cloud?.movedTo : 'this workstation';
+  const manager = cluster.state === 'moved' ? cluster.machines?.movedTo : 'this workstation';
   output.succeed({ name, operation, notes, cluster }, `"${name}" is now managed by ${manager}.`);
 }
 

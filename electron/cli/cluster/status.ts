@@ -37,15 +37,15 @@ function overview(cluster: ClusterSummary, run: RunSnapshot | undefined, workloa
   const step = run?.steps.find(({ status }) => status !== 'done');
   const stoppedAt = step ? ` at "${step.title}"${step.waitingFor ? `, waiting for ${step.waitingFor}` : ''}` : '';
   const failure = cluster.failure ?? run?.failure;
-  const { cloud } = cluster;
+  const { machines } = cluster;
   return facts({
     Name: cluster.name,
     State: cluster.state,
     Platform: cluster.platform,
     Kubernetes: cluster.kubernetesVersion,
-    Machines: cloud && `control planes ${cloud.controlPlanes}, workers ${cluster.nodes}`,
+    Machines: machines && `control planes ${machines.controlPlanes}, workers ${cluster.nodes}`,
     'Managed by':
-      cloud && (cloud.movedTo ?? (cluster.busy ? 'its system, now' : 'nothing, while its system is stopped')),
+      machines && (machines.movedTo ?? (cluster.busy ? 'its system, now' : 'nothing, while its system is stopped')),
     Endpoint: cluster.endpoint,
     'API server': workloads && (workloads.problem ? 'does not answer' : 'answers'),
     Kubeconfig: cluster.kubeconfig,
@@ -61,7 +61,7 @@ export async function status(invocation: Invocation, name: string): Promise<void
   const store = new ClusterStore(name);
   await store.mustExist();
   const [cluster, recorded] = await Promise.all([summarise(store), lastRunOf(store)]);
-  const isUp = cluster.cloud
+  const isUp = cluster.machines
     ? Boolean(cluster.kubeconfig)
     : cluster.state === 'running' || cluster.state === 'degraded';
   const workloads = isUp ? await workloadsNow(invocation, name) : undefined;
@@ -72,7 +72,7 @@ export async function status(invocation: Invocation, name: string): Promise<void
     processes: presentProcesses(recorded, cluster.processes),
   };
 
-  const tree = cluster.cloud || lastRun?.status !== 'succeeded' ? lastRun?.tree : undefined;
+  const tree = cluster.machines || lastRun?.status !== 'succeeded' ? lastRun?.tree : undefined;
   const sections = [
     overview(cluster, lastRun, workloads),
     tree && table(['OBJECT', lastRun && isActive(lastRun.status) ? 'STATE' : 'STATE WHEN LAST SEEN'], treeRows(tree)),

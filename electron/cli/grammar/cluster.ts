@@ -32,7 +32,7 @@ export function registerClusterCommands(program: Command, call: () => Invocation
     .option('-f, --file <answers>', 'an answers file, as the wizard saves it')
     .option(
       '--platform <platform>',
-      'local (the default), aws, azure, gcp, openstack, vsphere, powervs, ibmcloud, nutanix, or one that you added',
+      'local (the default), ssh, aws, azure, gcp, openstack, vsphere, powervs, ibmcloud, nutanix, or one that you added',
     )
     .option('--set <key=value>', 'an answer, such as workers=3 or AWS_REGION=eu-west-1; may be repeated', collect)
     .option(

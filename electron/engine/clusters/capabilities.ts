@@ -10,23 +10,27 @@ export function hostOf(store: ClusterStore, { answers }: ClusterRecord): Host {
   if (host) return host(store.folder, store.name);
   throw new InputError(
     'not-local',
-    `"${store.name}" runs on ${info.title}, and that is only for a cluster on this machine.`,
+    `That is only for a cluster on this computer, and "${store.name}" is on the ${info.id} platform.`,
     {
-      remedy:
-        'A cloud cluster runs until it is deleted, and pulls its images from a registry. `slipway cluster scale` makes it smaller.',
+      remedy: 'Its machines run until it is deleted. `slipway cluster scale` makes it smaller.',
     },
   );
 }
 
-export function requireCapability(store: ClusterStore, record: ClusterRecord, needed: 'account' | 'machines'): void {
-  if (platformNamed(record.answers.platform)[needed]) return;
-  throw new InputError(
-    'not-cloud',
-    `"${store.name}" runs on this machine, and that is only for a cluster in a cloud.`,
-    {
-      remedy: 'To change a local cluster, delete it and create another.',
-    },
-  );
+const LACKING = {
+  account: { what: 'that signs in to a cloud', remedy: 'It needs no credentials, so Slipway keeps none for it.' },
+  machines: {
+    what: 'on your servers or in a cloud',
+    remedy: 'To change a local cluster, delete it and create another.',
+  },
+};
+
+export function requireCapability(store: ClusterStore, record: ClusterRecord, needed: keyof typeof LACKING): void {
+  const platform = platformNamed(record.answers.platform);
+  if (platform[needed]) return;
+  const { what, remedy } = LACKING[needed];
+  const message = `That is only for a cluster ${what}, and "${store.name}" is on the ${platform.info.id} platform.`;
+  throw new InputError('not-cloud', message, { remedy });
 }
 
 /** An unknown platform is a provider that was added. With no readable record, `inputs/` shows that there was an account. */

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
-import type { CloudSummary, ClusterSummary } from '../../../shared/common/clusters.ts';
+import type { CloudSummary, ClusterSummary, MachinesSummary } from '../../../shared/common/clusters.ts';
 import { toFailure } from '../../../shared/common/errors.ts';
+import { placedHosts } from '../../../shared/common/hosts.ts';
 import { OPERATION_NAMES, OPERATIONS, UNFINISHED } from '../../../shared/common/operations.ts';
 import { isActive, type ProcessHealth, type RunSnapshot } from '../../../shared/common/runs.ts';
 import { platformNamed } from '../platforms/index.ts';
@@ -59,9 +60,14 @@ async function stateOf(
   return { state: isHealthy(status) ? 'running' : 'degraded' };
 }
 
-function cloudSummary({ answers, secrets = 'file', submitted, movedTo }: ClusterRecord): CloudSummary {
-  const { controlPlanes, variables, template } = answers;
-  return { controlPlanes, variables, hasOwnTemplate: template !== undefined, secrets, mayCost: submitted, movedTo };
+function machinesSummary({ answers, movedTo }: ClusterRecord): MachinesSummary {
+  const { controlPlanes, variables, template, pools } = answers;
+  const hosts = answers.hosts && placedHosts(answers);
+  return { controlPlanes, variables, hasOwnTemplate: template !== undefined, movedTo, pools, hosts };
+}
+
+function cloudSummary(record: ClusterRecord): CloudSummary {
+  return { ...machinesSummary(record), secrets: record.secrets ?? 'file', mayCost: record.submitted };
 }
 
 export async function summarise(store: ClusterStore): Promise<ClusterSummary> {
@@ -71,7 +77,7 @@ export async function summarise(store: ClusterStore): Promise<ClusterSummary> {
   const busyState = entry && 'state' in entry ? entry.state : null;
   try {
     const record = await store.record();
-    const { host: hostIn, machines } = platformNamed(record.answers.platform);
+    const { host: hostIn, machines, account } = platformNamed(record.answers.platform);
     const host = hostIn?.(store.folder, name);
     const status = host && (await (busyState ? host.status() : observedStatus(host)));
     const { platform, kubernetesVersion, workers } = record.answers;
@@ -83,7 +89,8 @@ export async function summarise(store: ClusterStore): Promise<ClusterSummary> {
       nodes: workers,
       createdAt: record.createdAt,
       endpoint: status?.endpoint ?? record.endpoint,
-      cloud: machines && cloudSummary(record),
+      machines: machines && machinesSummary(record),
+      cloud: account && cloudSummary(record),
       kubeconfig: existsSync(store.kubeconfig) ? store.kubeconfig : undefined,
       busy,
       processes: !status || status.phase === 'stopped' ? [] : status.processes,

@@ -46,13 +46,13 @@ export function PlatformStep({ chosen }: { chosen: string }): ReactNode {
       >
         <div className={styles.platforms}>
           <Choices label="Platform" hideLabel value={chosen} onChange={choose}>
-            {platforms.map(({ id, title, cloud }) => (
+            {platforms.map(({ id, title, can }) => (
               <Choice key={id} value={id}>
                 <div className={styles.platform}>
                   <PlatformIcon platform={id} />
                   <div>
                     <p className={styles.title}>{title}</p>
-                    <p className={styles.status}>{cloud ? describeStatus(statuses[id]) : 'Needs no account'}</p>
+                    <p className={styles.status}>{can.account ? describeStatus(statuses[id]) : 'Needs no account'}</p>
                   </div>
                 </div>
               </Choice>

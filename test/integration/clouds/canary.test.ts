@@ -54,7 +54,7 @@ async function workstation({ platform, variables, secrets, canary, refusal }: Si
   };
 }
 
-describe.each(PLATFORMS.map(({ info }) => info))('$id', ({ id, questions, cloud }) => {
+describe.each(PLATFORMS.map(({ info }) => info).filter(({ can }) => !can.hosts))('$id', ({ id, questions, can }) => {
   const signIns = SIGN_INS.filter(({ platform }) => platform === id);
 
   test('has a canary for each of its secrets', () => {
@@ -77,10 +77,10 @@ describe.each(PLATFORMS.map(({ info }) => info))('$id', ({ id, questions, cloud 
       'create',
       '-f',
       saved,
-      ...(cloud ? [] : ['--set', 'workers=9']),
+      ...(can.account ? [] : ['--set', 'workers=9']),
     );
     expectNoCanary(outcome);
-    expect(outcome.result.error.message).toContain(cloud ? `Refused ${MASK} and ${MASK} here` : 'one node');
+    expect(outcome.result.error.message).toContain(can.account ? `Refused ${MASK} and ${MASK} here` : 'one node');
     expect(home.clusterNames()).toEqual([]);
   });
 

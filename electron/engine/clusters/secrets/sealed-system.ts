@@ -1,4 +1,4 @@
-// Encrypts etcd on a platform with an account, so that the state folder holds no credential in the clear.
+// Encrypts etcd on a platform with machines, so that the state folder holds no credential in the clear.
 import { join } from 'node:path';
 import type { Answers } from '../../../../shared/common/answers.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';

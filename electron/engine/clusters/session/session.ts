@@ -17,7 +17,7 @@ import { requireCapability } from '../capabilities.ts';
 import { EtcdKey } from '../secrets/etcd-key.ts';
 import { keepInputs, refuseLosingCopies, removeOpenedFiles, withAllCopies } from '../secrets/inputs.ts';
 import { sealedSystem } from '../secrets/sealed-system.ts';
-import type { ClusterRecord, ClusterStore } from '../store.ts';
+import { clusterId, type ClusterRecord, type ClusterStore } from '../store.ts';
 import { isKind } from '../view/view.ts';
 import { ManagementCluster } from './management.ts';
 
@@ -79,7 +79,9 @@ export class ClusterSession {
   }
 
   manifests(): Promise<Manifest[]> {
-    return (this.#manifests ??= this.platform.manifests(this.answers));
+    return (this.#manifests ??= this.store
+      .record()
+      .then((record) => this.platform.manifests(this.answers, clusterId(record))));
   }
 
   /** From here on, the run reads our copies of the user's files. */
@@ -163,9 +165,11 @@ export class ClusterSession {
     if (machines && submitted && (await namesIn(join(store.system, 'etcd'))).length === 0) {
       throw new SlipwayError(
         'state-damaged',
-        `${join(store.system, 'etcd')} is missing, and with it the record of what is in the cloud.`,
+        `${join(store.system, 'etcd')} is missing, and with it the record of the cluster’s machines.`,
         {
-          remedy: `Restore a backup. Or remove the cluster by hand in the cloud, and then run \`slipway cluster delete ${store.name} --abandon\`.`,
+          remedy: platform.billing
+            ? `Restore a backup. Or remove the cluster by hand in the cloud, and then run \`slipway cluster delete ${store.name} --abandon\`.`
+            : `Restore a backup. Or run \`slipway cluster delete ${store.name} --force\`, which cleans its hosts without it.`,
         },
       );
     }
@@ -173,7 +177,7 @@ export class ClusterSession {
     if (account) await requireSameAccount(answers, setting, context.signal);
     const controllers = await platform.controllers(setting);
     const manifests = await this.manifests();
-    const sealed = account && (await sealedSystem(context, await this.etcdKey(), answers, manifests));
+    const sealed = machines && (await sealedSystem(context, await this.etcdKey(), answers, manifests));
     const usedKinds = machines ? undefined : manifests.map(({ kind }) => kind);
     this.#management = new ManagementCluster(context, store, {
       controllers,

@@ -40,6 +40,8 @@ export interface KubeadmShape {
   lacksCloudController?: boolean;
   /** The address that each control plane's API server and etcd give out. By default, that of its default route. */
   advertiseAddress?: string;
+  /** No worker is replaced because its template has changed. */
+  isChangedInPlace?: boolean;
   /** The control planes run the user's pods too. */
   isUntainted?: boolean;
   /** More of the ClusterConfiguration: `apiServer`, `controllerManager`… */
@@ -111,6 +113,7 @@ export async function kubeadmCluster(answers: Answers, shape: KubeadmShape): Pro
     const workers = object(MACHINE_DEPLOYMENT, suffix, {
       clusterName: name,
       replicas: pool.size,
+      rollout: shape.isChangedInPlace && { strategy: { type: 'OnDelete' } },
       selector: { matchLabels: { [CLUSTER_NAME_LABEL]: name } },
       template: {
         metadata: { labels: { [CLUSTER_NAME_LABEL]: name, ...labels.machine } },

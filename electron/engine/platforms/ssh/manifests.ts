@@ -27,6 +27,7 @@ export function sshManifests(given: Answers, owner?: string): Promise<Manifest[]
     },
     lacksCloudController: true,
     advertiseAddress: address,
+    isChangedInPlace: true,
     isUntainted: answers.workers === 0,
     // Cluster API refuses an empty ClusterConfiguration.
     clusterConfiguration: { apiServer: { certSANs: ['localhost', '127.0.0.1'] } },
