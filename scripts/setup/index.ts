@@ -7,11 +7,12 @@ import { sweepStaging } from '../../electron/engine/components/install/staging.t
 import { PYTHON_COMPONENTS } from '../../electron/engine/components/pins.ts';
 import { findStaticBusybox } from '../../electron/engine/components/recipes/busybox.ts';
 import { toFailure } from '../../shared/common/errors.ts';
-import { os } from '../../shared/node/os/index.ts';
+import { isRoot, os } from '../../shared/node/os/index.ts';
 import { ELECTRON, LINKS, NODE } from '../bootstrap/checkout.js';
 import { pinnedElectron, provideElectron } from './electron.ts';
 import { interruptibly } from './interruption.ts';
 import { linkProgram } from './link.ts';
+import { setUpMachineRoot } from './machine-root.ts';
 import { setUpNode } from './node.ts';
 import { withProgress } from '../../electron/cli/progress.ts';
 import { BOTOCORE, MOTO, OPENSTACKSDK, setUpPythonTool } from './python-tools.ts';
@@ -27,7 +28,7 @@ export interface Needs {
   required: readonly Purpose[];
   /** Set-up installs for these if it can, and otherwise warns. `nodes` is always implied. */
   optional?: readonly Purpose[];
-  /** Also fetch what tests cannot, having no network: the example charms' libraries and a registry. */
+  /** Also fetch what tests cannot, having no network: the example charms' libraries, a registry and Debian. */
   fixtures?: boolean;
   /** Components that set-up otherwise leaves for later. */
   more?: readonly ComponentName[];
@@ -86,6 +87,7 @@ async function setUpFixtures(signal: AbortSignal): Promise<void> {
   const { exampleLibraries } = await import('../../electron/engine/models/charms/examples.ts');
   await exampleLibraries(signal).catch(warn('The example charms are not ready'));
   await setUpTestRegistry(signal).catch(warn('Pushing images cannot be tested without a registry'));
+  if (isRoot()) await setUpMachineRoot(signal).catch(warn('Test machines cannot boot without Debian'));
   for (const tool of [MOTO, BOTOCORE, OPENSTACKSDK])
     await setUpPythonTool(tool, signal).catch(warn(`${tool.tests} cannot be tested without ${tool.name}`));
 }

@@ -40,6 +40,9 @@ const TEST_PROGRAMS: Record<string, Packages> = {
   skopeo: ['skopeo'],
   zsh: ['zsh'],
   fish: ['fish'],
+  ssh: ['openssh-client', 'openssh-clients', 'openssh'],
+  mmdebstrap: ['mmdebstrap'],
+  ipset: ['ipset'],
 };
 
 /** GTK brings every library that Electron links to but these. */
