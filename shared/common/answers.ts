@@ -38,6 +38,8 @@ export interface Answers {
   pools?: Pool[];
   /** Those beyond the counts are spares. */
   hosts?: HostAnswer[];
+  /** Beside those that the platform's clusters come with. */
+  addons?: { name: string }[];
   /** The absolute path of a clusterctl template, in place of the platform's own. */
   template?: string;
   /** An optional variable that was left empty is absent. Secrets are here in memory, and in nothing that is stored. */

@@ -1,6 +1,6 @@
 // An add-on is a record. `deliver.ts` and `remove.ts` do the same with every one, on every platform.
 import type { Answers } from '../../../shared/common/answers.ts';
-import type { Manifest } from '../../../shared/node/kube/objects.ts';
+import type { KubeObject, Manifest } from '../../../shared/node/kube/objects.ts';
 import type { StepContext } from '../runs/run.ts';
 
 /** An OCI archive on this computer. */
@@ -29,6 +29,8 @@ export interface Addon {
   objects: (answers: Answers) => Promise<Manifest[]>;
   /** The images that no registry has, for nodes of one CPU (`amd64`, `arm64`). They are made when first needed. */
   images?: (cpu: string, context: Pick<StepContext, 'signal' | 'waitingFor'>) => Promise<AddonImage[]>;
+  /** Earlier releases delivered it by ClusterResourceSet. This workload shows such a copy, and that image its version. */
+  inherited?: { workload: KubeObject; image: string };
 }
 
 /** The add-ons that work on a platform, in the order of delivery. */
@@ -37,4 +39,19 @@ export interface AddonOffer {
   defaults: Addon[];
   /** These come when the answers or `addon add` name them. */
   optional: Addon[];
+}
+
+export const NO_ADDONS: AddonOffer = { defaults: [], optional: [] };
+
+export const allIn = ({ defaults, optional }: AddonOffer): Addon[] => [...defaults, ...optional];
+
+/** What a new cluster gets. */
+export function wantedIn({ defaults, optional }: AddonOffer, { addons = [] }: Answers): Addon[] {
+  return [...defaults, ...optional.filter((addon) => addons.some(({ name }) => name === addon.name))];
+}
+
+/** `Calico v3.31.4 (encapsulation vxlan)` */
+export function describeAddon(addon: Addon, answers: Answers): string {
+  const settings = Object.entries(addon.settings?.(answers) ?? {}).map((pair) => pair.join(' '));
+  return `${addon.title} ${addon.version(answers)}${settings.length > 0 ? ` (${settings.join(', ')})` : ''}`;
 }

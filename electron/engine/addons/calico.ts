@@ -1,9 +1,10 @@
 import type { Answers } from '../../../shared/common/answers.ts';
-import type { Manifest } from '../../../shared/node/kube/objects.ts';
+import { DAEMON_SET, type Manifest, reference } from '../../../shared/node/kube/objects.ts';
+import type { Addon } from './addon.ts';
 import { named, upstreamObjects } from './upstream.ts';
 
-/** What `calico` delivers, for a plan. */
-export const CALICO = 'Calico v3.31.4';
+/** Its CRDs go with its images, so this changes only with the manifest. */
+const VERSION = 'v3.31.4';
 
 export interface CalicoOptions {
   /** Between all nodes, `ipip` needs TCP 179 and IP protocol 4, and `vxlan` needs UDP 4789. */
@@ -20,10 +21,7 @@ interface CalicoNode {
   readinessProbe: Probe;
 }
 
-export async function calico(
-  answers: Answers,
-  { encapsulation = 'ipip', mtu }: CalicoOptions = {},
-): Promise<Manifest[]> {
+async function objectsOf(answers: Answers, { encapsulation, mtu }: CalicoOptions): Promise<Manifest[]> {
   const objects = await upstreamObjects('aws', 'test/e2e/data/cni/calico.yaml');
   const config = named(objects, ['ConfigMap'], 'calico-config').data as Record<string, string>;
   const daemons = named(objects, ['DaemonSet'], 'calico-node').spec as {
@@ -45,4 +43,17 @@ export async function calico(
     }
   }
   return objects;
+}
+
+export function calico({ encapsulation = 'ipip', mtu }: CalicoOptions = {}): Addon {
+  return {
+    name: 'calico',
+    title: 'Calico',
+    summary: 'Connects pods across nodes, and enforces NetworkPolicy.',
+    essential: 'Without its pod network, no node is Ready and no pod can start.',
+    version: () => VERSION,
+    settings: () => ({ encapsulation, ...(mtu && { MTU: String(mtu) }) }),
+    objects: (answers) => objectsOf(answers, { encapsulation, mtu }),
+    inherited: { workload: reference(DAEMON_SET, 'calico-node', 'kube-system'), image: 'calico/node' },
+  };
 }

@@ -4,6 +4,7 @@ import { InputError } from '../../../shared/common/errors.ts';
 import type { ADDON_SOURCES, AddonModule } from '../components/addon-sources.ts';
 import { componentFile } from '../components/index.ts';
 import type { Manifest } from '../../../shared/node/kube/objects.ts';
+import type { Workload } from '../../../shared/node/kube/workloads.ts';
 import { evaluate } from '../templates/evaluate.ts';
 import { fill } from '../templates/fill.ts';
 import { objectsOf, parseObjects, textsIn } from '../templates/objects.ts';
@@ -48,6 +49,16 @@ export function named(objects: readonly Manifest[], kinds: string[], name: strin
 /** The objects inside the ConfigMap or Secret of that name, which upstream's own resource set would deliver. */
 export function embeddedObjects(objects: readonly Manifest[], name: string): Manifest[] {
   return Object.values(textsIn(named(objects, ['ConfigMap', 'Secret'], name))).flatMap(parseObjects);
+}
+
+/** Gives that tag to each image whose name holds `image`. There must be one, so that a change upstream is noticed. */
+export function withImageVersion(objects: Manifest[], image: string, version: string): Manifest[] {
+  const containers = objects
+    .flatMap(({ spec }) => (spec as Partial<Workload['spec']> | undefined)?.template?.spec.containers ?? [])
+    .filter((container) => container.image.includes(image));
+  if (containers.length === 0) throw new Error(`Upstream's manifest has no image ${image}`);
+  for (const container of containers) container.image = container.image.replace(/:[^:/]+$/, () => `:${version}`);
+  return objects;
 }
 
 interface Container {

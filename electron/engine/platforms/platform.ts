@@ -4,7 +4,7 @@ import type { ClusterVolume } from '../../../shared/common/cluster-contents.ts';
 import type { Failure } from '../../../shared/common/errors.ts';
 import type { PlatformInfo } from '../../../shared/common/platforms.ts';
 import type { ProcessHealth } from '../../../shared/common/runs.ts';
-import type { AddonOffer } from '../addons/addon.ts';
+import type { Addon, AddonOffer } from '../addons/addon.ts';
 import type { ComponentName, ManagerName } from '../components/index.ts';
 import type { Kube } from '../../../shared/node/kube/client.ts';
 import type { Manifest } from '../../../shared/node/kube/objects.ts';
@@ -98,7 +98,9 @@ export interface Provider {
   credentials: (answers: Answers) => Promise<Manifest[]>;
   /** The default template, without `credentials`. */
   template: (answers: Answers) => Promise<Manifest[]>;
-  /** A resource whose count is 0 is not shown. */
+  /** What a cluster of the default template comes with. */
+  addons: Addon[];
+  /** A resource whose count is 0 is not shown. Its `addons` are only those that are part of the machines. */
   plan: (answers: Answers) => Plan;
   /** What upstream's templates and components files expect that is worked out from the answers: `BASE64_API_KEY`. */
   derivedVariables: (answers: Answers) => Promise<Record<string, string>>;

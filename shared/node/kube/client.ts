@@ -9,7 +9,7 @@ import type { Kind, KubeObject } from './objects.ts';
 import { type Request, sendRequest } from './send.ts';
 import { Semaphore } from '../async/semaphore.ts';
 
-const FIELD_MANAGER = 'slipway';
+export const FIELD_MANAGER = 'slipway';
 
 /** Each request in flight has a connection of its own. Watches and other streams are not counted. */
 const MAX_REQUESTS = 16;

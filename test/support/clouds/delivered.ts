@@ -1,11 +1,14 @@
-import { parseAllDocuments } from 'yaml';
+import { wantedIn } from '../../../electron/engine/addons/addon.ts';
+import { objectsOf } from '../../../electron/engine/addons/deliver.ts';
+import type { Platform } from '../../../electron/engine/platforms/platform.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import { withDefaults } from '../../../shared/common/platforms.ts';
 
-/** The objects that the resource sets among `manifests` would deliver to the new cluster. */
-export function deliveredBy(manifests: any[]) {
-  const objects: any[] = manifests
-    .filter(({ type }) => type === 'addons.cluster.x-k8s.io/resource-set')
-    .flatMap(({ stringData }) => Object.values<string>(stringData))
-    .flatMap((text) => parseAllDocuments(text, { version: '1.1' }).map((document) => document.toJS()));
+/** The objects of the add-ons that a new cluster with these answers gets. */
+export async function deliveredBy(platform: Platform, given: Answers) {
+  const answers = withDefaults(given, platform.info);
+  const wanted = wantedIn(await platform.addons!(answers), answers);
+  const objects: any[] = (await Promise.all(wanted.map((addon) => objectsOf(addon, answers)))).flat();
   return Object.assign(objects, {
     named: (kind: string, name: string) => objects.find((one) => one.kind === kind && one.metadata.name === name),
   });

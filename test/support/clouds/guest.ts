@@ -12,6 +12,7 @@ import { readIfPresent } from '../../../shared/node/storage/files.ts';
 import { createCa, issue } from '../../../electron/engine/system/certificates.ts';
 import { messageOf } from '../../../shared/common/errors.ts';
 import { startGuestServer } from './guest-server.ts';
+import { playWorkloads } from './guest-workloads.ts';
 
 const PASS_MS = 400;
 const KUBEADM_CONFIG = { apiVersion: 'bootstrap.cluster.x-k8s.io/v1beta2', kind: 'KubeadmConfig' };
@@ -149,6 +150,7 @@ export async function startGuest({ home, name, host = '127.0.0.1', port: wantedP
       if (!secret) return;
       const authority = { cert: textIn(secret, 'tls.crt')!, key: textIn(secret, 'tls.key')! };
       serving = startGuestServer(folder, address, authority, stack, stopping.signal);
+      playWorkloads(await serving, remember, stopping.signal);
       server.resolve(await serving);
     }
     const cluster = await serving;

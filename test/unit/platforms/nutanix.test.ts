@@ -50,8 +50,9 @@ test('each bad answer is refused at its own field', () => {
 test.each([undefined, PEM, base64(PEM)])(
   'the cloud controller manager gets the account, with the authority %#',
   async (bundle) => {
-    const manifests: any[] = await nutanix.manifests(answersWith({ NUTANIX_ADDITIONAL_TRUST_BUNDLE: bundle }));
-    const delivered = deliveredBy(manifests);
+    const answers = answersWith({ NUTANIX_ADDITIONAL_TRUST_BUNDLE: bundle });
+    const manifests: any[] = await nutanix.manifests(answers);
+    const delivered = await deliveredBy(nutanix, answers);
     const { kubeadmConfigSpec } = manifests.find(({ kind }) => kind === 'KubeadmControlPlane').spec;
     expect(JSON.stringify([kubeadmConfigSpec, delivered])).not.toMatch(/\$\{[A-Z]/);
     expect(kubeadmConfigSpec.files[0].content).toContain('10.0.0.50');

@@ -152,9 +152,8 @@ test('any password survives the way through upstream’s variables and back', as
 });
 
 test('only the chosen cloud is sent on, to the provider and to the cloud controller manager', async () => {
-  const manifests: any[] = await openstack.manifests(
-    answersWith(await discover({ OPENSTACK_CLOUD: 'lab' }, filesOf())),
-  );
+  const answers = answersWith(await discover({ OPENSTACK_CLOUD: 'lab' }, filesOf()));
+  const manifests: any[] = await openstack.manifests(answers);
   const secret = manifests.find(({ metadata }) => metadata.name === 'demo-cloud-config');
   const { clouds } = parse(textIn(secret, 'clouds.yaml')!, { version: '1.1' });
   expect([Object.keys(clouds), clouds.lab.auth.password, textIn(secret, 'cacert')]).toEqual([['lab'], '0123', PEM]);
@@ -162,7 +161,7 @@ test('only the chosen cloud is sent on, to the provider and to the cloud control
     flavor: '0123',
     image: { filter: { name: "it's: #1" } },
   });
-  const delivered = deliveredBy(manifests);
+  const delivered = await deliveredBy(openstack, answers);
   const lines = textIn(delivered.named('Secret', 'cloud-config'), 'cloud.conf')!.split('\n');
   expect(lines).toEqual(
     expect.arrayContaining(['password = "0123"', 'tenant-name = "lab"', 'ca-file = "/etc/config/ca.crt"']),

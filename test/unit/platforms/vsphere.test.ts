@@ -107,7 +107,7 @@ test('the default template keeps odd text exact, and leaves out what was not ans
   expect(config).not.toHaveProperty('users');
   expect(parse(config.files[0].content).spec.containers[0].env).toContainEqual({ name: 'address', value: '10.0.0.50' });
 
-  const delivered = deliveredBy(manifests);
+  const delivered = await deliveredBy(vsphere, answersWith());
   expect(JSON.stringify([config, delivered])).not.toMatch(/\$\{[A-Z]/);
   expect(delivered.named('DaemonSet', 'calico-node')).toBeDefined();
   expect(delivered.named('DaemonSet', 'vsphere-cpi').spec.template.spec.containers[0].image).toMatch(/:v1\.34\.0$/);

@@ -1,9 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { embeddedObjects } from '../../../electron/engine/addons/upstream.ts';
-import { CALICO, calico } from '../../../electron/engine/addons/calico.ts';
-import { resourceSet } from '../../../electron/engine/addons/resource-set.ts';
+import { calico } from '../../../electron/engine/addons/calico.ts';
 import { planOf, templateProblems, templateQuestions } from '../../../electron/engine/platforms/cloud/manifests.ts';
 import { platformNamed } from '../../../electron/engine/platforms/index.ts';
 import { causesIn } from '../../../electron/engine/answers/blame.ts';
@@ -126,25 +124,12 @@ test("the plan counts a template's machines, and says which add-ons it lacks", a
 test('Calico is the version that plans name, gets the pod network, and runs without BGP over VXLAN', async () => {
   const answers = answersWith(undefined, { POD_CIDR: '10.9.0.0/16' });
   const nodeOf = (objects: any[]) => objects.find(({ kind }) => kind === 'DaemonSet').spec.template.spec.containers[0];
-  const vxlan = nodeOf(await calico(answers, { encapsulation: 'vxlan' }));
-  expect(vxlan.image.split(':')[1]).toBe(CALICO.split(' ')[1]);
+  const vxlan = nodeOf(await calico({ encapsulation: 'vxlan' }).objects(answers));
+  expect(vxlan.image.split(':')[1]).toBe(calico().version(answers));
   expect(vxlan.env).toContainEqual({ name: 'CALICO_IPV4POOL_CIDR', value: '10.9.0.0/16' });
   expect(vxlan.env).toContainEqual({ name: 'CALICO_IPV4POOL_IPIP', value: 'Never' });
   expect(JSON.stringify(vxlan)).not.toContain('-bird-');
-  expect(JSON.stringify(nodeOf(await calico(answers)))).toContain('-bird-');
-});
-
-test('a resource set spreads what would overfill one Secret, in order', () => {
-  const objects = Array.from('abc').map((name) => ({
-    apiVersion: 'v1',
-    kind: 'ConfigMap',
-    metadata: { name },
-    data: { a: name.repeat(400_000), b: '0123' },
-  }));
-  const made = resourceSet(answersWith(), 'big', objects);
-  const { resources } = made.at(-1)!.spec as any;
-  expect(resources).toHaveLength(2);
-  expect(resources.flatMap(({ name }) => embeddedObjects(made, name))).toEqual(objects);
+  expect(JSON.stringify(nodeOf(await calico().objects(answers)))).toContain('-bird-');
 });
 
 test("a refusal's text is split into its fields", () => {

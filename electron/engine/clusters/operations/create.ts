@@ -13,6 +13,8 @@ import { findPlatform, platformNamed } from '../../platforms/index.ts';
 import type { Host } from '../../platforms/platform.ts';
 import type { Plan, PlanOptions } from '../../runs/plan.ts';
 import type { Step } from '../../runs/run.ts';
+import { ClusterAddons } from '../addons/delivery.ts';
+import { sendImages } from '../addons/images.ts';
 import { type ClusterWork, planOnCluster, type Resume } from '../plan.ts';
 import { preflight, type PreflightOptions } from '../preflight.ts';
 import { refuseExposingTemplate } from '../secrets/exposure.ts';
@@ -99,6 +101,7 @@ export async function firstCreateWork(
 function createWork(session: ClusterSession, { submitted }: ClusterRecord): ClusterWork {
   const { store } = session;
   const { host, machines, templates } = session.platform;
+  const addonsOf = (): Promise<ClusterAddons> => ClusterAddons.of(store, session.answers);
   const check: Step = {
     id: 'dry-run',
     title: 'Check the manifests',
@@ -108,6 +111,9 @@ function createWork(session: ClusterSession, { submitted }: ClusterRecord): Clus
       if (doubt) note(doubt);
       waitingFor('the API server and the webhooks to validate them');
       refuseProblems(await dryRun(session.management.client, session.answers, await session.manifests(), signal));
+      // An answer that an add-on cannot take must be found before any machine is made.
+      const { wanted, answers } = await addonsOf();
+      for (const addon of wanted) await addon.objects(answers);
     },
   };
   const nodes = session.answers.workers > 0 ? 'Bring up the node and DNS' : 'Bring up the controllers';
@@ -123,17 +129,30 @@ function createWork(session: ClusterSession, { submitted }: ClusterRecord): Clus
     {
       id: 'control-plane',
       title: 'Bring up the control plane',
-      async run({ note }) {
+      async run(context) {
         await session.management.until(firstControlPlaneWait);
         // Now, since its nodes may not become Ready until the user adds something.
         await session.saveKubeconfig();
-        for (const lack of (await planOf(session.platform, session.answers)).mustAdd) note(lack);
+        for (const lack of (await planOf(session.platform, session.answers)).mustAdd) context.note(lack);
+        if (machines) {
+          const addons = await addonsOf();
+          await addons.deliver(addons.wanted, context);
+        }
         await session.management.until(controlPlaneWait);
       },
     },
     {
       ...(machines ? { id: 'machines', title: 'Bring up the workers and add-ons' } : { id: 'nodes', title: nodes }),
-      run: () => session.management.until(readyWait),
+      async run(context) {
+        await session.management.until(readyWait);
+        const addons = await addonsOf();
+        // A machine gets its images when it is made, and needs its add-ons to become Ready. A host's node does neither.
+        if (!machines) {
+          await sendImages(addons, addons.wanted, context);
+          await addons.deliver(addons.wanted, context);
+        }
+        await addons.settle(addons.wanted, context);
+      },
     },
     machines ? session.settleStep() : session.finishStep({ phase: 'created' }),
   ];

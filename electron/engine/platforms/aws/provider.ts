@@ -2,6 +2,7 @@ import type { Answers } from '../../../../shared/common/answers.ts';
 import { InputError } from '../../../../shared/common/errors.ts';
 import { base64 } from '../../../../shared/node/kube/objects.ts';
 import type { Provider } from '../platform.ts';
+import { addons } from './addons.ts';
 import { CONTROL_PLANE_PROFILE } from './questions.ts';
 import { type AccessKey, encodeCredentials, signInOf } from './sign-in.ts';
 import { plan, template } from './template.ts';
@@ -67,6 +68,7 @@ export const provider: Provider = {
   // The controller signs in as itself, as upstream's templates expect, so no key is kept in etcd.
   credentials: () => Promise.resolve([]),
   template,
+  addons,
   plan,
   derivedNames: ['AWS_B64ENCODED_CREDENTIALS'],
   derivedVariables,

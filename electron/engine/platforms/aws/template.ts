@@ -1,7 +1,5 @@
 import { type Answers, billed, free, type Plan } from '../../../../shared/common/answers.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
-import { embeddedObjects, upstreamObjects } from '../../addons/upstream.ts';
-import { calico, CALICO } from '../../addons/calico.ts';
 import { kubeadmCluster, type MachineRole } from '../kubeadm/cluster.ts';
 import { subnetIdsOf, zoneCountOf } from './problems.ts';
 import { DEFAULT_VPC_CIDR } from './questions.ts';
@@ -31,7 +29,6 @@ export async function template(answers: Answers): Promise<Manifest[]> {
       instanceMetadataOptions: { httpTokens: 'required', httpPutResponseHopLimit: 2 },
     },
   });
-  const upstream = await upstreamObjects('aws', 'templates/cluster-template.yaml');
   return kubeadmCluster(answers, {
     infrastructure: {
       apiVersion,
@@ -51,10 +48,6 @@ export async function template(answers: Answers): Promise<Manifest[]> {
     controlPlane: role(variables.AWS_CONTROL_PLANE_MACHINE_TYPE, variables.AWS_CONTROL_PLANE_INSTANCE_PROFILE),
     workers: role(variables.AWS_NODE_MACHINE_TYPE, variables.AWS_NODE_INSTANCE_PROFILE),
     node: { name: '{{ ds.meta_data.local_hostname }}' },
-    addons: {
-      calico: await calico(answers),
-      'cloud-controller': embeddedObjects(upstream, 'cloud-controller-manager-addon'),
-    },
   });
 }
 
@@ -83,7 +76,7 @@ export function plan(answers: Answers): Plan {
   ];
   return {
     resources,
-    addons: [CALICO, 'AWS cloud controller manager'],
+    addons: [],
     mustAdd: ['Persistent volumes need the Amazon EBS CSI driver and a StorageClass, which you must add.'],
   };
 }

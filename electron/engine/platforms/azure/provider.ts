@@ -6,6 +6,7 @@ import type { ControllerSpec } from '../../system/controller-spec.ts';
 import { managerController } from '../../system/manager-controller.ts';
 import type { Provider } from '../platform.ts';
 import { NO_METADATA_HOST } from '../cloud/no-metadata.ts';
+import { addons } from './addons.ts';
 import { environmentOf } from './environments.ts';
 import { identityName, identityObjects, identitySecretName } from './identity.ts';
 import { WITH_SECRET } from './questions.ts';
@@ -45,6 +46,7 @@ export const provider: Provider = {
   controllers: ({ answers }) => Promise.resolve(controllers(answers)),
   credentials: identityObjects,
   template,
+  addons,
   plan,
   derivedNames: [
     ...Object.keys(addresses(undefined)),

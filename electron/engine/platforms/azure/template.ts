@@ -1,8 +1,7 @@
 import { type Answers, billed, free, type Plan } from '../../../../shared/common/answers.ts';
 import { base64, type Manifest } from '../../../../shared/node/kube/objects.ts';
-import { CALICO, calico } from '../../addons/calico.ts';
-import { podOf, setFlags, upstreamObjects } from '../../addons/upstream.ts';
 import { extraArgs, kubeadmCluster } from '../kubeadm/cluster.ts';
+import { CLOUD_CONFIG } from './addons.ts';
 import { IDENTITY, identityName } from './identity.ts';
 import { networkOf, resourceGroupOf, sshKeyLine, WITH_CERTIFICATE } from './questions.ts';
 
@@ -13,8 +12,6 @@ const ETCD_DEVICE = '/dev/disk/azure/scsi1/lun0';
 const ETCD_MOUNT = '/var/lib/etcddisk';
 /** Azure's built-in Contributor role. */
 const CONTRIBUTOR = 'b24988ac-6180-42a0-ab88-20f7382dd24c';
-/** Azure's network carries 1400 bytes, and VXLAN takes 50 of them. */
-const POD_MTU = 1350;
 
 /** What the cloud provider on a machine signs in with. With no identity, a control plane gets the client secret. */
 function machineIdentity(answers: Answers): Record<string, unknown> {
@@ -78,31 +75,6 @@ const ETCD_DISK = {
   },
 };
 
-const CLOUD_CONFIG = '/etc/kubernetes/azure.json';
-const CONTROL_PLANE = 'node-role.kubernetes.io/control-plane';
-
-/** Upstream's example manifests, with the settings that its Helm chart gives a Cluster API cluster. */
-async function cloudProvider({ name, variables }: Answers): Promise<Manifest[]> {
-  const objects = [
-    ...(await upstreamObjects('azureCloudProvider', 'examples/out-of-tree/cloud-controller-manager.yaml')),
-    ...(await upstreamObjects('azureCloudProvider', 'examples/out-of-tree/cloud-node-manager.yaml')),
-  ];
-  const manager = podOf(objects, 'cloud-controller-manager');
-  manager.nodeSelector = { [CONTROL_PLANE]: '' };
-  // It has to start before the node is ready, since it helps to make it so.
-  manager.tolerations = [{ operator: 'Exists', effect: 'NoSchedule' }];
-  // The provider writes the settings to each machine, in place of the example's Secret.
-  manager.volumes = manager.volumes?.filter((volume) => volume.name !== 'cloud-config');
-  const [container] = manager.containers;
-  container.volumeMounts = container.volumeMounts?.filter((mount) => mount.name !== 'cloud-config');
-  setFlags(manager, {
-    'cloud-config': CLOUD_CONFIG,
-    'cluster-name': name,
-    'cluster-cidr': variables.POD_CIDR ?? '',
-  });
-  return objects.filter(({ kind, metadata }) => kind !== 'Secret' && metadata.name !== 'cloud-node-manager-windows');
-}
-
 export async function template(answers: Answers): Promise<Manifest[]> {
   const { name, variables } = answers;
   const etcdDisk = variables.ETCD_ENDPOINTS ? undefined : ETCD_DISK;
@@ -145,10 +117,6 @@ export async function template(answers: Answers): Promise<Manifest[]> {
       },
       ...etcdDisk?.cluster,
     },
-    addons: {
-      cni: await calico(answers, { encapsulation: 'vxlan', mtu: POD_MTU }),
-      'cloud-provider': await cloudProvider(answers),
-    },
   });
 }
 
@@ -176,5 +144,5 @@ export function plan(answers: Answers): Plan {
       'Contributor on the resource group, for each VM’s own identity. Your service principal must be allowed to assign roles',
     ),
   ];
-  return { resources, addons: [CALICO, 'Azure cloud controller manager and node manager v1.33.1'], mustAdd: [] };
+  return { resources, addons: [], mustAdd: [] };
 }

@@ -3,6 +3,7 @@ import type { Answers, FieldProblem, Plan, Shape } from '../../../../shared/comm
 import { InputError, refuseProblems } from '../../../../shared/common/errors.ts';
 import { CLUSTER_NAMESPACE, isCluster, isClusterClass } from '../../../../shared/node/kube/cluster-api.ts';
 import { groupOf, identityOf, type Manifest } from '../../../../shared/node/kube/objects.ts';
+import { describeAddon, NO_ADDONS, wantedIn } from '../../addons/addon.ts';
 import { missingClass, patchProblems } from '../../templates/cluster-class.ts';
 import { fixedBy, otherShape } from '../../templates/fixed.ts';
 import { templatePlan } from '../../templates/plan.ts';
@@ -156,8 +157,11 @@ export async function fixedAnswers(platform: Platform, answers: Answers): Promis
 /** What will be created and billed. */
 export async function planOf(platform: Platform, answers: Answers): Promise<Plan> {
   const { info, templates } = platform;
-  if (!templates) return { resources: [], addons: [], mustAdd: [] };
+  const filled = withDefaults(answers, info);
+  const wanted = wantedIn((await platform.addons?.(filled)) ?? NO_ADDONS, filled);
+  const addons = wanted.map((addon) => describeAddon(addon, filled));
+  if (!templates) return { resources: [], addons, mustAdd: [] };
   const objects = await templateObjects(platform, answers);
-  const plan = objects ? templatePlan(objects) : (await templates.provider()).plan(withDefaults(answers, info));
-  return { ...plan, resources: plan.resources.filter(({ count }) => count > 0) };
+  const plan = objects ? templatePlan(objects) : (await templates.provider()).plan(filled);
+  return { ...plan, resources: plan.resources.filter(({ count }) => count > 0), addons: [...addons, ...plan.addons] };
 }

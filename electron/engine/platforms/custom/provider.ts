@@ -39,6 +39,7 @@ export function providerOf({ name, flags, questions }: AddedProvider): Provider 
     credentials: async (answers) =>
       (await workload(answers)).filter(({ kind }) => /^(?:Namespace|Secret|ConfigMap)$/.test(kind)),
     template: needsTemplate,
+    addons: [],
     plan: needsTemplate,
     derivedVariables: () => Promise.resolve({}),
   };

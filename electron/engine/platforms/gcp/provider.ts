@@ -1,25 +1,17 @@
 import { type Answers, billed, free, type Plan } from '../../../../shared/common/answers.ts';
 import { base64, type Manifest } from '../../../../shared/node/kube/objects.ts';
-import { CALICO, calico } from '../../addons/calico.ts';
-import { podOf, setFlags, upstreamObjects } from '../../addons/upstream.ts';
 import { managerController } from '../../system/manager-controller.ts';
 import { gcfgSection } from '../cloud/gcfg.ts';
 import { extraArgs, kubeadmCluster } from '../kubeadm/cluster.ts';
 import type { Provider } from '../platform.ts';
 import { NO_METADATA_HOST } from '../cloud/no-metadata.ts';
+import { addons } from './addons.ts';
 import { readKey } from './key.ts';
 import { networkOf } from './questions.ts';
 
 const KEY_FILE = 'credentials.json';
 
 const apiVersion = 'infrastructure.cluster.x-k8s.io/v1beta1';
-
-async function cloudProvider({ variables }: Answers): Promise<Manifest[]> {
-  const { CCM_VERSION, POD_CIDR = '' } = variables;
-  const objects = await upstreamObjects('gcp', 'test/e2e/data/ccm/gce-cloud-controller-manager.yaml', { CCM_VERSION });
-  setFlags(podOf(objects, 'cloud-controller-manager'), { 'cluster-cidr': POD_CIDR });
-  return objects;
-}
 
 /** It follows the template of upstream's own tests: the published one names a cloud provider that Kubernetes has dropped. */
 async function template(answers: Answers): Promise<Manifest[]> {
@@ -51,7 +43,6 @@ async function template(answers: Answers): Promise<Manifest[]> {
     clusterConfiguration: {
       controllerManager: { extraArgs: extraArgs({ 'cloud-provider': 'external', 'allocate-node-cidrs': 'false' }) },
     },
-    addons: { cni: await calico(answers), 'cloud-provider': await cloudProvider(answers) },
   });
 }
 
@@ -72,7 +63,7 @@ function plan(answers: Answers): Plan {
   ];
   return {
     resources,
-    addons: [CALICO, `Google Cloud controller manager ${variables.CCM_VERSION ?? 'v35.1.3'}`],
+    addons: [],
     mustAdd: [],
   };
 }
@@ -92,6 +83,7 @@ export const provider: Provider = {
   // The key is the controller's own, as in upstream's installation, so any template works without naming it.
   credentials: () => Promise.resolve([]),
   template,
+  addons,
   plan,
   derivedNames: ['GCP_PROJECT', 'GCP_B64ENCODED_CREDENTIALS'],
   async derivedVariables({ variables }) {

@@ -11,7 +11,7 @@ export function base64Key({ variables }: Answers): string {
   return base64(variables.IBMCLOUD_API_KEY ?? '');
 }
 
-export const ibmManager: Omit<Provider, 'template' | 'plan'> = {
+export const ibmManager: Omit<Provider, 'template' | 'addons' | 'plan'> = {
   controllers({ answers }) {
     const key = answers?.variables.IBMCLOUD_API_KEY;
     const settings = `IBMCLOUD_AUTH_TYPE=iam\nIBMCLOUD_AUTH_URL=${IAM}\nIBMCLOUD_APIKEY=${key ?? ''}\n`;

@@ -1,39 +1,14 @@
 import { type Answers, billed, free, type Plan } from '../../../../shared/common/answers.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
-import { embeddedObjects, upstreamObjects } from '../../addons/upstream.ts';
-import { CALICO, calico } from '../../addons/calico.ts';
 import type { Provider } from '../platform.ts';
-import { gcfgQuoted } from '../cloud/gcfg.ts';
 import { kubeadmCluster } from '../kubeadm/cluster.ts';
-import { base64Key, ibmManager } from '../ibm/manager.ts';
+import { ibmManager } from '../ibm/manager.ts';
+import { addons } from './addons.ts';
 import { vpcOf } from './questions.ts';
 
 const apiVersion = 'infrastructure.cluster.x-k8s.io/v1beta2';
 
 const zoneOf = ({ variables }: Answers): string => variables.IBMVPC_ZONE ?? `${variables.IBMVPC_REGION}-1`;
-
-async function cloudProvider(answers: Answers): Promise<Manifest[]> {
-  const { IBMACCOUNT_ID, IBMVPC_REGION, IBMVPC_RESOURCEGROUP_NAME = '' } = answers.variables;
-  const objects = await upstreamObjects('ibmcloud', 'templates/cluster-template.yaml', {
-    CLUSTER_NAME: answers.name,
-    IBMACCOUNT_ID,
-    IBMVPC_REGION,
-    IBMVPC_NAME: vpcOf(answers),
-    BASE64_API_KEY: base64Key(answers),
-  });
-  // Upstream leaves this value unquoted, and a group's name is free text.
-  const settings = embeddedObjects(objects, 'ibm-cfg');
-  const data = settings[0]?.data as { 'ibm.conf': string };
-  data['ibm.conf'] = data['ibm.conf'].replace(
-    /(?<=^g2ResourceGroupName =).*/m,
-    () => ` ${gcfgQuoted(IBMVPC_RESOURCEGROUP_NAME)}`,
-  );
-  return [
-    ...embeddedObjects(objects, 'ibm-credential'),
-    ...settings,
-    ...embeddedObjects(objects, 'cloud-controller-manager-addon'),
-  ];
-}
 
 async function template(answers: Answers): Promise<Manifest[]> {
   const { name, variables } = answers;
@@ -61,7 +36,6 @@ async function template(answers: Answers): Promise<Manifest[]> {
     controlPlane: { machine: machine(variables.IBMVPC_CONTROLPLANE_BOOT_VOLUME_SIZEGIB) },
     workers: { machine: machine(variables.IBMVPC_WORKER_BOOT_VOLUME_SIZEGIB) },
     node: { name: '{{ v1.local_hostname }}' },
-    addons: { cni: await calico(answers, { encapsulation: 'vxlan' }), 'cloud-provider': await cloudProvider(answers) },
   });
 }
 
@@ -76,7 +50,7 @@ function plan(answers: Answers): Plan {
     billed('Public gateway', 1, 'With a floating IP address, for outbound traffic'),
     free('VPC', 1, `${vpcOf(answers)}, with one subnet and a security group rule for the API server`),
   ];
-  return { resources, addons: [CALICO, 'IBM cloud controller manager'], mustAdd: [] };
+  return { resources, addons: [], mustAdd: [] };
 }
 
-export const provider: Provider = { ...ibmManager, template, plan };
+export const provider: Provider = { ...ibmManager, template, addons, plan };

@@ -11,7 +11,6 @@ import {
 } from '../../../../shared/node/kube/cluster-api.ts';
 import { groupOf, type Kind, type Manifest, SECRET, secretData } from '../../../../shared/node/kube/objects.ts';
 import { readUserText } from '../../../../shared/node/storage/user-files.ts';
-import { resourceSet } from '../../addons/resource-set.ts';
 import { readTaint, splitLabels, type Taint } from './node-labels.ts';
 
 const CONTROL_PLANE: Kind = { apiVersion: 'controlplane.cluster.x-k8s.io/v1beta2', kind: 'KubeadmControlPlane' };
@@ -46,8 +45,6 @@ export interface KubeadmShape {
   isUntainted?: boolean;
   /** More of the ClusterConfiguration: `apiServer`, `controllerManager`… */
   clusterConfiguration?: Fields;
-  /** The objects to deliver to the new cluster, by the name of their ClusterResourceSet. */
-  addons: Record<string, Manifest[]>;
 }
 
 export function extraArgs(args: Record<string, string>): { name: string; value: string }[] {
@@ -134,7 +131,6 @@ export async function kubeadmCluster(answers: Answers, shape: KubeadmShape): Pro
     controlPlaneRef: referenceTo(controlPlane),
   });
   const all = [
-    ...Object.entries(shape.addons).flatMap(([addon, objects]) => resourceSet(answers, addon, objects)),
     ...(etcd?.secrets ?? []),
     infrastructure,
     controlPlaneMachines,

@@ -1,17 +1,15 @@
 import { type Answers, billed, free, type Plan } from '../../../../shared/common/answers.ts';
 import { CLUSTER_NAMESPACE } from '../../../../shared/node/kube/cluster-api.ts';
-import { base64, CONFIG_MAP, type Manifest, SECRET, secretData } from '../../../../shared/node/kube/objects.ts';
-import { embeddedObjects, named, upstreamObjects } from '../../addons/upstream.ts';
+import { CONFIG_MAP, type Manifest } from '../../../../shared/node/kube/objects.ts';
 import type { ControllerSpec } from '../../system/controller-spec.ts';
 import { managerController } from '../../system/manager-controller.ts';
-import { calico, CALICO } from '../../addons/calico.ts';
 import { listeningOn, upstreamConfigs } from '../cloud/kube-vip.ts';
 import { kubeadmCluster } from '../kubeadm/cluster.ts';
 import type { Provider } from '../platform.ts';
 import { endpointOf, plannedVirtualIp } from '../cloud/virtual-ip.ts';
 import { needsOwnNetwork } from '../supplied/exposure.ts';
 import { hasSuppliedManager, suppliedManager } from '../supplied/manager.ts';
-import { trustBundleOf } from './questions.ts';
+import { addons, connectionOf, loginSecret, trustBundleBase64, upstreamTemplate } from './addons.ts';
 
 /** The gates are on in upstream's Deployment, and its templates rely on them. */
 const ARGS = ['--feature-gates=DefaultToPlaceholderImageName=true,DefaultToPlaceholderImageUUID=true'];
@@ -36,24 +34,12 @@ function plan(answers: Answers): Plan {
       free('Category', 1, 'It marks the cluster’s VMs'),
       plannedVirtualIp(answers),
     ],
-    addons: [CALICO, 'Nutanix cloud controller manager', 'kube-vip'],
+    addons: ['kube-vip'],
     mustAdd: [],
   };
 }
 
 const API_VERSION = 'infrastructure.cluster.x-k8s.io/v1beta1';
-const SETTINGS = 'nutanix_config.json';
-
-/** The provider and the cloud controller manager read the same form. */
-function loginSecret({ variables }: Answers, name: string, namespace: string): Manifest {
-  const prismCentral = { username: variables.NUTANIX_USER, password: variables.NUTANIX_PASSWORD };
-  const credentials = JSON.stringify([{ type: 'basic_auth', data: { prismCentral } }]);
-  return { ...SECRET, metadata: { name, namespace }, data: secretData({ credentials }) };
-}
-
-function trustBundleBase64(answers: Answers): string {
-  return base64(trustBundleOf(answers) ?? '');
-}
 
 function machineOf({ variables }: Answers): Record<string, unknown> {
   const byName = (name: string | undefined): object => ({ type: 'name', name });
@@ -69,44 +55,21 @@ function machineOf({ variables }: Answers): Record<string, unknown> {
   };
 }
 
-/** Upstream's settings are JSON, where these two must not be text. */
-function cloudProviderObjects(
-  upstream: readonly Manifest[],
-  connection: { port: number; insecure: boolean },
-): Manifest[] {
-  const objects = embeddedObjects(upstream, 'nutanix-ccm');
-  const data = named(objects, ['ConfigMap'], 'nutanix-config').data as Record<typeof SETTINGS, string>;
-  const settings = JSON.parse(data[SETTINGS]) as { prismCentral: object };
-  data[SETTINGS] = JSON.stringify({ ...settings, prismCentral: { ...settings.prismCentral, ...connection } }, null, 2);
-  return objects;
-}
-
 async function template(answers: Answers): Promise<Manifest[]> {
   const { name, variables } = answers;
-  const { NUTANIX_ENDPOINT, NUTANIX_PORT, NUTANIX_INSECURE } = variables;
   const endpoint = endpointOf(answers);
   const bundle = trustBundleBase64(answers);
-  const upstream = await upstreamObjects('nutanix', 'templates/cluster-template.yaml', {
-    NUTANIX_ENDPOINT,
-    NUTANIX_ADDITIONAL_TRUST_BUNDLE: bundle || undefined,
-    CONTROL_PLANE_ENDPOINT_IP: endpoint.host,
-    // Its commands keep this version through every upgrade. Before 1.33 they add a flag that 1.33 refuses.
-    KUBERNETES_VERSION: 'v1.33.0',
+  const configs = upstreamConfigs(await upstreamTemplate(answers), variables.NUTANIX_SSH_AUTHORIZED_KEY, {
+    port: String(endpoint.port),
   });
-  const configs = upstreamConfigs(upstream, variables.NUTANIX_SSH_AUTHORIZED_KEY, { port: String(endpoint.port) });
   const trusted = { name: `${name}-pc-trusted-ca-bundle`, namespace: CLUSTER_NAMESPACE };
-  const connection = { port: Number(NUTANIX_PORT), insecure: NUTANIX_INSECURE === 'true' };
   const prismCentral = {
-    address: NUTANIX_ENDPOINT,
-    ...connection,
+    address: variables.NUTANIX_ENDPOINT,
+    ...connectionOf(answers),
     credentialRef: { kind: 'Secret', name },
     additionalTrustBundle: bundle ? { kind: 'ConfigMap', name: trusted.name } : undefined,
   };
   const machine = machineOf(answers);
-  const cloudProvider = [
-    loginSecret(answers, 'nutanix-creds', 'kube-system'),
-    ...cloudProviderObjects(upstream, connection),
-  ];
   const cluster = await kubeadmCluster(answers, {
     infrastructure: {
       apiVersion: API_VERSION,
@@ -117,7 +80,6 @@ async function template(answers: Answers): Promise<Manifest[]> {
     controlPlane: { machine, config: configs.controlPlane },
     workers: { machine, config: configs.workers },
     node: { name: '{{ ds.meta_data.hostname }}' },
-    addons: { calico: await calico(answers), 'cloud-provider': cloudProvider },
   });
   return [
     ...(bundle ? [{ ...CONFIG_MAP, metadata: trusted, binaryData: { 'ca.crt': bundle } }] : []),
@@ -129,6 +91,7 @@ export const provider: Provider = {
   controllers: async () => [await controller()],
   credentials: (answers) => Promise.resolve([loginSecret(answers, answers.name, CLUSTER_NAMESPACE)]),
   template,
+  addons,
   plan,
   derivedVariables: (answers) => Promise.resolve({ NUTANIX_ADDITIONAL_TRUST_BUNDLE: trustBundleBase64(answers) }),
 };

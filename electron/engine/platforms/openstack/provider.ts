@@ -1,13 +1,12 @@
 import { type Answers, billed, free, type Plan } from '../../../../shared/common/answers.ts';
-import { upstreamObjects } from '../../addons/upstream.ts';
 import { componentFile } from '../../components/index.ts';
 import { CLUSTER_NAMESPACE } from '../../../../shared/node/kube/cluster-api.ts';
 import { type Manifest, SECRET, secretData } from '../../../../shared/node/kube/objects.ts';
 import type { ControllerSpec } from '../../system/controller-spec.ts';
 import { managerController } from '../../system/manager-controller.ts';
-import { calico, CALICO } from '../../addons/calico.ts';
 import { kubeadmCluster } from '../kubeadm/cluster.ts';
 import type { Provider } from '../platform.ts';
+import { addons } from './addons.ts';
 import { cloudConf, cloudsYaml, hasLoadBalancer } from './login.ts';
 import { nameservers } from './questions.ts';
 
@@ -29,18 +28,6 @@ function secretName({ name }: Answers): string {
 
 function workerFlavor({ variables }: Answers): string | undefined {
   return variables.OPENSTACK_NODE_MACHINE_FLAVOR ?? variables.OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR;
-}
-
-type Daemons = { template: { spec: { containers: [{ env: { name: string; value: string }[] }] } } };
-
-async function cloudProviderObjects(answers: Answers): Promise<Manifest[]> {
-  const objects = await upstreamObjects('openstack', 'test/e2e/data/ccm/cloud-controller-manager.yaml');
-  const daemons = objects.find(({ kind }) => kind === 'DaemonSet')?.spec as Daemons;
-  // It names load balancers after this, so two clusters in a project must not share it.
-  for (const one of daemons.template.spec.containers[0].env) if (one.name === 'CLUSTER_NAME') one.value = answers.name;
-  const ca = answers.variables.OPENSTACK_CACERT;
-  const data = secretData({ 'cloud.conf': cloudConf(answers, '/etc/config/ca.crt'), ...(ca && { 'ca.crt': ca }) });
-  return [{ ...SECRET, metadata: { name: 'cloud-config', namespace: 'kube-system' }, data }, ...objects];
 }
 
 function machineOf({ variables }: Answers, flavor: string | undefined): Record<string, unknown> {
@@ -72,10 +59,6 @@ async function template(answers: Answers): Promise<Manifest[]> {
       failureDomain: variables.OPENSTACK_FAILURE_DOMAIN,
     },
     node: { name: '{{ local_hostname }}', kubeletArgs: { 'provider-id': "openstack:///'{{ instance_id }}'" } },
-    addons: {
-      calico: await calico(answers, { encapsulation: 'vxlan' }),
-      'cloud-provider': await cloudProviderObjects(answers),
-    },
   });
 }
 
@@ -108,7 +91,7 @@ function plan(answers: Answers): Plan {
       free('Network and subnet', 1, variables.OPENSTACK_NODE_CIDR ?? ''),
       free('Security group', 2, 'For control planes, and for workers'),
     ],
-    addons: [CALICO, 'OpenStack cloud controller manager'],
+    addons: [],
     mustAdd: [],
   };
 }
@@ -117,6 +100,7 @@ export const provider: Provider = {
   controllers: () => Promise.resolve([controller()]),
   credentials: (answers) => Promise.resolve(credentials(answers)),
   template,
+  addons,
   plan,
   derivedNames: ['OPENSTACK_CLOUD_YAML_B64', 'OPENSTACK_CLOUD_CACERT_B64', 'OPENSTACK_CLOUD_PROVIDER_CONF_B64'],
   derivedVariables: (answers) =>

@@ -1,26 +1,20 @@
 import { type Answers, billed, type Plan, type PlannedResource } from '../../../../shared/common/answers.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
-import { embeddedObjects, upstreamObjects } from '../../addons/upstream.ts';
-import { CALICO, calico } from '../../addons/calico.ts';
 import type { Provider } from '../platform.ts';
 import { kubeadmConfigsIn } from '../cloud/kube-vip.ts';
-import { base64Key, ibmManager } from '../ibm/manager.ts';
+import { ibmManager } from '../ibm/manager.ts';
 import { kubeadmCluster } from '../kubeadm/cluster.ts';
-import { regionOfZone, type Role, ROLES } from './questions.ts';
+import { addons, upstreamTemplate } from './addons.ts';
+import { type Role, ROLES } from './questions.ts';
 
 const apiVersion = 'infrastructure.cluster.x-k8s.io/v1beta3';
 const PORT = 6443;
-const CLOUD_PROVIDER = ['ibmpowervs-credential', 'ibmpowervs-cfg', 'cloud-controller-manager-addon'];
 
 interface Config {
   files?: object[];
   preKubeadmCommands: string[];
   initConfiguration?: object;
   joinConfiguration: object;
-}
-
-function regionOf({ variables }: Answers): string {
-  return variables.IBMPOWERVS_REGION ?? regionOfZone(variables.IBMPOWERVS_ZONE ?? '');
 }
 
 function machine({ variables }: Answers, role: Role): Record<string, unknown> {
@@ -37,20 +31,10 @@ function machine({ variables }: Answers, role: Role): Record<string, unknown> {
 }
 
 async function template(answers: Answers): Promise<Manifest[]> {
-  const { IBMACCOUNT_ID, IBMPOWERVS_SERVICE_INSTANCE_ID, IBMPOWERVS_ZONE, IBMPOWERVS_NETWORK_NAME } = answers.variables;
-  const { IBMPOWERVS_VIP, IBMPOWERVS_VIP_EXTERNAL, IBMPOWERVS_VIP_CIDR } = answers.variables;
-  const upstream = await upstreamObjects('ibmcloud', 'templates/cluster-template-powervs.yaml', {
-    CLUSTER_NAME: answers.name,
-    BASE64_API_KEY: base64Key(answers),
-    IBMPOWERVS_REGION: regionOf(answers),
-    IBMACCOUNT_ID,
-    IBMPOWERVS_SERVICE_INSTANCE_ID,
-    IBMPOWERVS_ZONE,
-    IBMPOWERVS_VIP,
-    IBMPOWERVS_VIP_CIDR,
-  });
+  const { IBMPOWERVS_SERVICE_INSTANCE_ID, IBMPOWERVS_NETWORK_NAME, IBMPOWERVS_VIP, IBMPOWERVS_VIP_EXTERNAL } =
+    answers.variables;
   // kube-vip, the commands that name each machine, and joining by the internal address are upstream's own.
-  const { controlPlane, workers } = kubeadmConfigsIn<Config>(upstream);
+  const { controlPlane, workers } = kubeadmConfigsIn<Config>(await upstreamTemplate(answers));
   const configOf = (config: Config): Record<string, unknown> => {
     const { files, preKubeadmCommands, initConfiguration, joinConfiguration } = config;
     return { files, preKubeadmCommands, initConfiguration, joinConfiguration };
@@ -74,10 +58,6 @@ async function template(answers: Answers): Promise<Manifest[]> {
       controlPlaneEndpoint: `${IBMPOWERVS_VIP}:${PORT}`,
       apiServer: { certSANs: [...new Set([IBMPOWERVS_VIP, IBMPOWERVS_VIP_EXTERNAL])] },
     },
-    addons: {
-      cni: await calico(answers, { encapsulation: 'vxlan' }),
-      'cloud-provider': CLOUD_PROVIDER.flatMap((name) => embeddedObjects(upstream, name)),
-    },
   });
 }
 
@@ -93,7 +73,7 @@ function plan({ controlPlanes, workers, variables }: Answers): Plan {
     servers('COMPUTE', workers),
     billed('Boot volume', controlPlanes + workers, 'Each the size of the image'),
   ];
-  return { resources, addons: [CALICO, 'IBM cloud controller manager', 'kube-vip'], mustAdd: [] };
+  return { resources, addons: ['kube-vip'], mustAdd: [] };
 }
 
-export const provider: Provider = { ...ibmManager, template, plan };
+export const provider: Provider = { ...ibmManager, template, addons, plan };

@@ -31,6 +31,5 @@ export function sshManifests(given: Answers, owner?: string): Promise<Manifest[]
     isUntainted: answers.workers === 0,
     // Cluster API refuses an empty ClusterConfiguration.
     clusterConfiguration: { apiServer: { certSANs: ['localhost', '127.0.0.1'] } },
-    addons: {},
   });
 }

@@ -1,8 +1,20 @@
 // Upstream's cloud controller manager and CSI driver, with their settings written from the answers.
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { toKubeYaml } from '../../../../shared/node/yaml/write.ts';
-import { CONFIG_MAP, identityOf, type Manifest, SECRET, secretData } from '../../../../shared/node/kube/objects.ts';
-import { embeddedObjects } from '../../addons/upstream.ts';
+import {
+  CONFIG_MAP,
+  DAEMON_SET,
+  DEPLOYMENT,
+  identityOf,
+  type Manifest,
+  reference,
+  SECRET,
+  secretData,
+} from '../../../../shared/node/kube/objects.ts';
+import type { Addon } from '../../addons/addon.ts';
+import { calico } from '../../addons/calico.ts';
+import { cloudController } from '../../addons/cloud-controller.ts';
+import { embeddedObjects, upstreamObjects } from '../../addons/upstream.ts';
 import { gcfgQuoted, gcfgSection } from '../cloud/gcfg.ts';
 import { bareHost, serverOf, thumbprintOf } from './server.ts';
 
@@ -17,7 +29,15 @@ function vcenterOf(answers: Answers): { server: string; port: string; user: stri
   return { server: bareHost(url), port: url.port || '443', user, password };
 }
 
-export function cloudProviderObjects(upstream: readonly Manifest[], answers: Answers): Manifest[] {
+/** It holds both add-ons, and the machines' configuration too. */
+export function upstreamTemplate(answers: Answers): Promise<Manifest[]> {
+  return upstreamObjects('vsphere', 'templates/cluster-template.yaml', {
+    CPI_IMAGE_K8S_VERSION: cloudProviderVersion(answers),
+  });
+}
+
+async function cloudProviderObjects(answers: Answers): Promise<Manifest[]> {
+  const upstream = await upstreamTemplate(answers);
   const { server, port, user, password } = vcenterOf(answers);
   const secret = { name: 'cloud-provider-vsphere-credentials', namespace: 'kube-system' };
   // A key cannot hold the colons of an IPv6 address, for which the cloud provider has a second form.
@@ -42,7 +62,7 @@ export function cloudProviderObjects(upstream: readonly Manifest[], answers: Ans
   return [{ ...SECRET, metadata: secret, data: secretData(login) }, config, ...programs];
 }
 
-export function storageObjects(upstream: readonly Manifest[], answers: Answers): Manifest[] {
+async function storageObjects(answers: Answers): Promise<Manifest[]> {
   const { server, ...login } = vcenterOf(answers);
   const settings = [
     gcfgSection('Global', { thumbprint: thumbprintOf(answers) }),
@@ -54,5 +74,30 @@ export function storageObjects(upstream: readonly Manifest[], answers: Answers):
     metadata: { name: 'vsphere-config-secret', namespace: 'vmware-system-csi' },
     data: secretData({ 'csi-vsphere.conf': settings.join('\n') }),
   };
-  return [...embeddedObjects(upstream, 'csi-manifests'), config];
+  return [...embeddedObjects(await upstreamTemplate(answers), 'csi-manifests'), config];
 }
+
+const csi: Addon = {
+  name: 'csi',
+  title: 'vSphere CSI driver',
+  summary: 'Makes volumes on your datastores, for a StorageClass of yours.',
+  // Its sidecars go with it, so this changes only with the manifest.
+  version: () => 'v3.3.1',
+  objects: storageObjects,
+  inherited: {
+    workload: reference(DEPLOYMENT, 'vsphere-csi-controller', 'vmware-system-csi'),
+    image: 'csi-vsphere/driver',
+  },
+};
+
+export const addons: Addon[] = [
+  calico(),
+  cloudController({
+    title: 'vSphere cloud controller manager',
+    version: cloudProviderVersion,
+    workload: [DAEMON_SET, 'vsphere-cpi'],
+    image: '/cloud-provider-vsphere',
+    objects: cloudProviderObjects,
+  }),
+  csi,
+];

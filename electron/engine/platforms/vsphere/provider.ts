@@ -2,15 +2,13 @@ import { type Answers, billed, type Plan } from '../../../../shared/common/answe
 import type { Kube } from '../../../../shared/node/kube/client.ts';
 import { CLUSTER_NAMESPACE } from '../../../../shared/node/kube/cluster-api.ts';
 import { type KubeObject, type Manifest, SECRET, secretData } from '../../../../shared/node/kube/objects.ts';
-import { upstreamObjects } from '../../addons/upstream.ts';
 import { type ControllerSpec, NO_CRD_MIGRATION } from '../../system/controller-spec.ts';
 import { managerController } from '../../system/manager-controller.ts';
-import { calico, CALICO } from '../../addons/calico.ts';
 import { listeningOn, upstreamConfigs } from '../cloud/kube-vip.ts';
 import { kubeadmCluster } from '../kubeadm/cluster.ts';
 import type { Provider } from '../platform.ts';
 import { endpointOf, plannedVirtualIp } from '../cloud/virtual-ip.ts';
-import { cloudProviderObjects, cloudProviderVersion, storageObjects } from './addons.ts';
+import { addons, cloudProviderVersion, upstreamTemplate } from './addons.ts';
 import { parseServer, serverOf, thumbprintOf } from './server.ts';
 
 const API_VERSION = 'infrastructure.cluster.x-k8s.io/v1beta2';
@@ -39,10 +37,7 @@ function machineOf(answers: Answers): Record<string, unknown> {
 async function template(answers: Answers): Promise<Manifest[]> {
   const { variables } = answers;
   const endpoint = endpointOf(answers);
-  const upstream = await upstreamObjects('vsphere', 'templates/cluster-template.yaml', {
-    CPI_IMAGE_K8S_VERSION: cloudProviderVersion(answers),
-  });
-  const configs = upstreamConfigs(upstream, variables.VSPHERE_SSH_AUTHORIZED_KEY, {
+  const configs = upstreamConfigs(await upstreamTemplate(answers), variables.VSPHERE_SSH_AUTHORIZED_KEY, {
     address: endpoint.host,
     port: String(endpoint.port),
     vip_interface: variables.VIP_NETWORK_INTERFACE ?? '',
@@ -63,11 +58,6 @@ async function template(answers: Answers): Promise<Manifest[]> {
     controlPlane: { machine, config: configs.controlPlane },
     workers: { machine, config: configs.workers },
     node: { name: '{{ local_hostname }}', criSocket: '/var/run/containerd/containerd.sock' },
-    addons: {
-      calico: await calico(answers),
-      'cloud-provider': cloudProviderObjects(upstream, answers),
-      csi: storageObjects(upstream, answers),
-    },
   });
   return listeningOn(endpoint.port, cluster);
 }
@@ -86,12 +76,7 @@ function plan(answers: Answers): Plan {
       billed('Worker VM', answers.workers, detail),
       plannedVirtualIp(answers),
     ],
-    addons: [
-      CALICO,
-      `vSphere cloud controller manager ${cloudProviderVersion(answers)}`,
-      'vSphere CSI driver',
-      'kube-vip',
-    ],
+    addons: ['kube-vip'],
     mustAdd: [],
   };
 }
@@ -127,6 +112,7 @@ export const provider: Provider = {
   credentials: (answers) => Promise.resolve(credentials(answers)),
   refresh: adoptThumbprint,
   template,
+  addons,
   plan,
   derivedNames: ['CPI_IMAGE_K8S_VERSION'],
   derivedVariables: (answers) =>

@@ -1,0 +1,44 @@
+import type { Answers } from '../../../../shared/common/answers.ts';
+import { DEPLOYMENT, type Manifest } from '../../../../shared/node/kube/objects.ts';
+import type { Addon } from '../../addons/addon.ts';
+import { calico } from '../../addons/calico.ts';
+import { cloudController } from '../../addons/cloud-controller.ts';
+import { podOf, setFlags, upstreamObjects } from '../../addons/upstream.ts';
+
+/** Azure's network carries 1400 bytes, and VXLAN takes 50 of them. */
+const POD_MTU = 1350;
+export const CLOUD_CONFIG = '/etc/kubernetes/azure.json';
+const CONTROL_PLANE = 'node-role.kubernetes.io/control-plane';
+
+/** Upstream's example manifests, with the settings that its Helm chart gives a Cluster API cluster. */
+async function cloudProvider({ name, variables }: Answers): Promise<Manifest[]> {
+  const objects = [
+    ...(await upstreamObjects('azureCloudProvider', 'examples/out-of-tree/cloud-controller-manager.yaml')),
+    ...(await upstreamObjects('azureCloudProvider', 'examples/out-of-tree/cloud-node-manager.yaml')),
+  ];
+  const manager = podOf(objects, 'cloud-controller-manager');
+  manager.nodeSelector = { [CONTROL_PLANE]: '' };
+  // It has to start before the node is ready, since it helps to make it so.
+  manager.tolerations = [{ operator: 'Exists', effect: 'NoSchedule' }];
+  // The provider writes the settings to each machine, in place of the example's Secret.
+  manager.volumes = manager.volumes?.filter((volume) => volume.name !== 'cloud-config');
+  const [container] = manager.containers;
+  container.volumeMounts = container.volumeMounts?.filter((mount) => mount.name !== 'cloud-config');
+  setFlags(manager, {
+    'cloud-config': CLOUD_CONFIG,
+    'cluster-name': name,
+    'cluster-cidr': variables.POD_CIDR ?? '',
+  });
+  return objects.filter(({ kind, metadata }) => kind !== 'Secret' && metadata.name !== 'cloud-node-manager-windows');
+}
+
+export const addons: Addon[] = [
+  calico({ encapsulation: 'vxlan', mtu: POD_MTU }),
+  cloudController({
+    title: 'Azure cloud controller manager and node manager',
+    version: () => 'v1.33.1',
+    workload: [DEPLOYMENT, 'cloud-controller-manager'],
+    image: '/azure-cloud-',
+    objects: cloudProvider,
+  }),
+];
