@@ -11,6 +11,7 @@ const TASKS: Record<string, () => Promise<Task>> = {
   format: () => import('./tasks/format.ts'),
   lint: () => import('./tasks/lint.ts'),
   package: () => import('./tasks/package.ts'),
+  'pin-debian': () => import('./tasks/pin-debian.ts'),
   setup: () => import('./tasks/setup.ts'),
   start: () => import('./tasks/start.ts'),
   test: () => import('./tasks/test.ts'),

@@ -1,7 +1,7 @@
 import { cacheFolder } from '../engine/components/cache.ts';
 import { costOf } from '../engine/components/costs.ts';
 import type { ComponentStatus } from '../engine/components/index.ts';
-import { type ComponentName, PINS } from '../engine/components/pins.ts';
+import { type ComponentName, pinOf } from '../engine/components/pins.ts';
 import { PACKAGE_RESOURCES } from '../engine/paths/installation.ts';
 import { type Screen, withProgress } from './progress.ts';
 
@@ -36,7 +36,7 @@ export async function installWithProgress(wanted: readonly ComponentStatus[], si
 
 /** Each of these components compiles much that the next one reuses, so two at once would do it twice. */
 function sharesLibraries(name: ComponentName): boolean {
-  return name === 'cluster-api' || name === 'images' || PINS[name].later !== undefined;
+  return name === 'cluster-api' || name === 'images' || pinOf(name).later !== undefined;
 }
 
 /** A terminal has one changing line. While other work holds it, this shows only finished lines. */

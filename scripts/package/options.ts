@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { COMPONENT_NAMES, type ComponentName, PRODUCT_COMPONENTS } from '../../electron/engine/components/pins.ts';
+import { COMPONENT_NAMES, type PinnedName, PRODUCT_COMPONENTS } from '../../electron/engine/components/pins.ts';
 import { PLATFORMS } from '../../electron/engine/platforms/index.ts';
 import { InputError, messageOf } from '../../shared/common/errors.ts';
 import { choose } from '../choose.ts';
@@ -12,7 +12,7 @@ const FORMATS: Partial<Record<NodeJS.Platform, [usual: string[], others: string[
 };
 
 export interface PackageOptions {
-  components: ComponentName[];
+  components: PinnedName[];
   formats: string[];
 }
 

@@ -8,6 +8,6 @@ export function cacheFolder(): string {
 }
 
 /** The folder of one version of one thing, such as components/etcd-v3.6.17-1a2b3c4d-linux-x64. */
-export function cacheEntry(shelf: 'components' | 'tools', ...nameParts: string[]): string {
+export function cacheEntry(shelf: 'components' | 'payloads' | 'tools', ...nameParts: string[]): string {
   return join(cacheFolder(), shelf, [...nameParts, THIS_SYSTEM].join('-'));
 }

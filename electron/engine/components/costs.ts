@@ -1,4 +1,4 @@
-import type { ComponentName } from './pins.ts';
+import { type ComponentName, isRelease, type PinnedName } from './pins.ts';
 
 /** An estimate to show before a build. It assumes two cores, and Go caches that hold only what set-up left. */
 export interface Cost {
@@ -8,7 +8,7 @@ export interface Cost {
   goCacheMegabytes: number;
 }
 
-const COSTS: Record<ComponentName, Cost> = {
+const COSTS: Record<PinnedName, Cost> = {
   etcd: { seconds: 60, megabytes: 30, goCacheMegabytes: 600 },
   kubernetes: { seconds: 20, megabytes: 410, goCacheMegabytes: 0 },
   'cluster-api': { seconds: 270, megabytes: 65, goCacheMegabytes: 1700 },
@@ -21,6 +21,7 @@ const COSTS: Record<ComponentName, Cost> = {
   'python-3.10': { seconds: 15, megabytes: 45, goCacheMegabytes: 0 },
   pebble: { seconds: 10, megabytes: 11, goCacheMegabytes: 60 },
   addons: { seconds: 15, megabytes: 1, goCacheMegabytes: 150 },
+  'node-tools': { seconds: 20, megabytes: 60, goCacheMegabytes: 0 },
   'kubeadm-bootstrap': { seconds: 40, megabytes: 60, goCacheMegabytes: 300 },
   'kubeadm-control-plane': { seconds: 40, megabytes: 65, goCacheMegabytes: 100 },
   aws: { seconds: 320, megabytes: 150, goCacheMegabytes: 3000 },
@@ -35,7 +36,11 @@ const COSTS: Record<ComponentName, Cost> = {
   vcsim: { seconds: 30, megabytes: 25, goCacheMegabytes: 200 },
 };
 
+/** As a download. Building one from its sources, the last resort, says how far it is as it goes. */
+const RELEASE: Cost = { seconds: 30, megabytes: 600, goCacheMegabytes: 0 };
+
 export function costOf(names: readonly ComponentName[]): Cost {
-  const total = (part: keyof Cost): number => names.reduce((sum, name) => sum + COSTS[name][part], 0);
+  const costs = names.map((name) => (isRelease(name) ? RELEASE : COSTS[name]));
+  const total = (part: keyof Cost): number => costs.reduce((sum, cost) => sum + cost[part], 0);
   return { seconds: total('seconds'), megabytes: total('megabytes'), goCacheMegabytes: total('goCacheMegabytes') };
 }

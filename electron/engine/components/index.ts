@@ -5,7 +5,7 @@ import { SlipwayError } from '../../../shared/common/errors.ts';
 import { PACKAGE_RESOURCES } from '../paths/installation.ts';
 import { cacheEntry } from './cache.ts';
 import { sha256 } from './hash.ts';
-import { COMPONENT_NAMES, PINS, type ComponentName } from './pins.ts';
+import { COMPONENT_NAMES, isRelease, pinOf, type ComponentName } from './pins.ts';
 import { findDamage } from './receipt.ts';
 import { packedEntry } from './packed.ts';
 import { isVerified } from './verified.ts';
@@ -21,12 +21,13 @@ export interface ComponentStatus {
 }
 
 export function componentFolder(name: ComponentName): string {
-  const pin = PINS[name];
-  return cacheEntry('components', name, pin.version, sha256(JSON.stringify(pin)).slice(0, 10));
+  const pin = pinOf(name);
+  const title = isRelease(name) ? name : `${name}-${pin.version}`;
+  return cacheEntry('components', title, sha256(JSON.stringify(pin)).slice(0, 10));
 }
 
 export function installCommand(name: ComponentName): string {
-  return PINS[name].later ? `slipway components install ${name}` : 'npm run setup';
+  return pinOf(name).later ? `slipway components install ${name}` : 'npm run setup';
 }
 
 export function notInPackage(names: readonly ComponentName[]): SlipwayError {
@@ -50,7 +51,7 @@ export async function unpackIfPacked(name: ComponentName, signal?: AbortSignal):
 
 /** The absolute path of one of a component's files, once its hash has been checked. */
 export async function componentFile(name: ComponentName, file: string, signal?: AbortSignal): Promise<string> {
-  const { version, files } = PINS[name];
+  const { version, files } = pinOf(name);
   if (!files.includes(file)) throw new Error(`The ${name} component has no file ${file}`);
   const folder = componentFolder(name);
   if (packedEntry(folder)) {
@@ -58,7 +59,7 @@ export async function componentFile(name: ComponentName, file: string, signal?: 
     return join(folder, file);
   }
   if (!existsSync(folder)) {
-    if (PACKAGE_RESOURCES) throw notInPackage([name]);
+    if (PACKAGE_RESOURCES && !isRelease(name)) throw notInPackage([name]);
     throw new SlipwayError('component-missing', `${name} ${version} is not installed in ${folder}.`, {
       remedy: `Run \`${installCommand(name)}\` to install it.`,
     });
@@ -77,7 +78,7 @@ export function inspectComponents(names: readonly ComponentName[] = COMPONENT_NA
 }
 
 export async function inspectComponent(name: ComponentName): Promise<ComponentStatus> {
-  const { version, files } = PINS[name];
+  const { version, files } = pinOf(name);
   const folder = componentFolder(name);
   const packed = packedEntry(folder) && 'packed';
   if (!existsSync(folder)) return { name, version, state: packed ?? 'missing', folder };

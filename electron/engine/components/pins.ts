@@ -21,6 +21,42 @@ export const KUBERNETES_CONDA_BUILDS: Partial<Record<string, { build: string; sh
   },
 };
 
+/** More of conda-forge's builds, for hosts. Only a version that is pinned here is taken from there. */
+export const RELEASE_CONDA_BUILDS: Partial<Record<string, typeof KUBERNETES_CONDA_BUILDS>> = {
+  'v1.33.4': {
+    'linux-x64': {
+      build: 'hc050d84_0',
+      sha256: {
+        kubeadm: '74118eb38a4be956a6ded4518218fb6034d0222f6410de4902094ff1d26d9a74',
+        kubelet: '57ca988830e37bf769d8e2bca2c9c8cc03d95ce210af40c0805e365548e209eb',
+        kubectl: '08052b2277ded15a57244de95b93529c35ffa434768de9a459da104cead6b54f',
+        'kube-apiserver': 'ff0a429383d27848e73f3dface3fe32c1dfa84c97145ce33e0b68d76778f466a',
+        'kube-controller-manager': '0e1a2f53cd0f5e893813aec2242a548e6b330f8e564e69bdbe63e2a565ea59f9',
+        'kube-scheduler': '1faee3c08e8ca135a2042461f3204e0b5d2df7d7280f2c1dd96b1150d2b99608',
+        'kube-proxy': '88069fef26ece94104a9bbd245bd70835756d3a37d890e21002c20b76fe3cf27',
+      },
+    },
+  },
+  [KUBERNETES_VERSION]: {
+    'linux-x64': {
+      build: 'h6950dcc_0',
+      sha256: { kubeadm: '8a78431976f40cbd8740b20035632fd21f35184aec7257319a82ae218a1fb7ee' },
+    },
+  },
+};
+
+/** What a cluster of hosts gets unless its answers say otherwise. */
+export const DEFAULT_NODE_VERSION = 'v1.36.8';
+
+/** The minor versions of Kubernetes that the pinned etcd, CoreDNS and containerd suit. */
+export const NODE_SERIES = { oldest: 33, newest: 36 } as const;
+
+export const RUNC_VERSION = '1.4.1';
+export const RUNC_PACKAGES = ['--no-deps', `runc==${RUNC_VERSION}`, 'libseccomp=2.6'];
+
+/** The release of Debian that iptables, ipset, conntrack and keepalived are taken from. */
+export const DEBIAN_SUITE = 'bookworm';
+
 export const IMAGES = {
   toolbox: 'localhost/slipway/toolbox:latest',
   pause: 'localhost/slipway/pause:1',
@@ -57,7 +93,7 @@ export const PYTHON_COMPONENTS = {
   '3.8': 'python-3.8',
   '3.10': 'python-3.10',
   '3.12': 'agent-runtime',
-} as const satisfies Record<Python, ComponentName>;
+} as const satisfies Record<Python, PinnedName>;
 
 /** The conda-forge package that carries the Electron of package.json, for when Electron's own download fails. */
 export const ELECTRON_CARRIER = {
@@ -83,7 +119,7 @@ export type ManagerName =
   | 'ibmcloud'
   | 'nutanix';
 
-export type ComponentName =
+export type PinnedName =
   | ManagerName
   | 'etcd'
   | 'kubernetes'
@@ -96,8 +132,14 @@ export type ComponentName =
   | 'python-3.10'
   | 'pebble'
   | 'addons'
+  | 'node-tools'
   | 'clusterctl'
   | 'vcsim';
+
+/** One release of Kubernetes for hosts, such as `kubernetes-v1.33.4`. It is fetched when first needed. */
+export type ReleaseName = `kubernetes-v${string}`;
+
+export type ComponentName = PinnedName | ReleaseName;
 
 export interface Pin {
   version: string;
@@ -132,7 +174,7 @@ function pythonLayer(python: Python): Pin {
 
 const addonSources = Object.entries(ADDON_SOURCES) as [keyof typeof ADDON_SOURCES, readonly string[]][];
 
-export const PINS: Record<ComponentName, Pin> = {
+export const PINS: Record<PinnedName, Pin> = {
   etcd: {
     version: GO_MODULES.etcd.version,
     files: programs('etcd'),
@@ -204,6 +246,14 @@ export const PINS: Record<ComponentName, Pin> = {
     source: addonSources.map(([module]) => GO_MODULES[module].version).join(' '),
     revision: 1,
   },
+  'node-tools': {
+    version: DEBIAN_SUITE,
+    files: ['host.tar', 'network-tools.tar', 'keepalived.tar', 'NOTICE'],
+    source: RUNC_PACKAGES.join(' '),
+    revision: 1,
+    forNodes: true,
+    later: 'provider',
+  },
   'kubeadm-bootstrap': provider('kubeadm-bootstrap', GO_MODULES.kubeadm),
   'kubeadm-control-plane': provider('kubeadm-control-plane', GO_MODULES.kubeadm),
   aws: provider('aws', GO_MODULES.aws),
@@ -218,12 +268,28 @@ export const PINS: Record<ComponentName, Pin> = {
   vcsim: testTool('vcsim', GO_MODULES.vcsim),
 };
 
-const forThisSystem = (Object.keys(PINS) as ComponentName[]).filter((name) => os.isLinux || !PINS[name].forNodes);
+export const releaseNamed = (version: string): ReleaseName => `kubernetes-v${version.slice(1)}`;
+
+export const isRelease = (name: string): name is ReleaseName =>
+  /^kubernetes-v\d{1,3}(\.(0|[1-9]\d{0,2})){2}$/.test(name);
+
+export function pinOf(name: ComponentName): Pin {
+  if (!isRelease(name)) return PINS[name];
+  const version = name.slice('kubernetes-'.length);
+  // Of its own version, the `kubernetes` component has all the rest.
+  const files = [...programs('kubeadm'), ...(version === KUBERNETES_VERSION ? [] : PINS.kubernetes.files)];
+  return { version, files, source: '', revision: 1, forNodes: true, later: 'provider' };
+}
+
+/** The component that has one of a release's programs, such as `bin/kubelet`. */
+export function holderOf(version: string, file: string): ComponentName {
+  return pinOf(releaseNamed(version)).files.includes(file) ? releaseNamed(version) : 'kubernetes';
+}
+
+const forThisSystem = (Object.keys(PINS) as PinnedName[]).filter((name) => os.isLinux || !PINS[name].forNodes);
 
 /** What set-up installs on this operating system. */
-export const COMPONENT_NAMES: readonly ComponentName[] = forThisSystem.filter((name) => !PINS[name].later);
+export const COMPONENT_NAMES: readonly PinnedName[] = forThisSystem.filter((name) => !PINS[name].later);
 
 /** All that the product can use on this operating system. */
-export const PRODUCT_COMPONENTS: readonly ComponentName[] = forThisSystem.filter(
-  (name) => PINS[name].later !== 'tests',
-);
+export const PRODUCT_COMPONENTS: readonly PinnedName[] = forThisSystem.filter((name) => PINS[name].later !== 'tests');

@@ -3,7 +3,7 @@ import { copyFile, mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { GO_MODULES } from '../../../electron/engine/components/go-modules.ts';
 import { sha256 } from '../../../electron/engine/components/hash.ts';
-import { type ComponentName, KUBERNETES_VERSION, PINS } from '../../../electron/engine/components/pins.ts';
+import { KUBERNETES_VERSION, type PinnedName, PINS } from '../../../electron/engine/components/pins.ts';
 import { SlipwayError } from '../../../shared/common/errors.ts';
 import { CHECKOUT } from '../../bootstrap/checkout.js';
 import { busyboxLicences } from './busybox.ts';
@@ -27,7 +27,7 @@ async function kubernetesModules(signal: AbortSignal): Promise<string> {
   }
 }
 
-export async function writeLicences(names: readonly ComponentName[], into: string, signal: AbortSignal): Promise<void> {
+export async function writeLicences(names: readonly PinnedName[], into: string, signal: AbortSignal): Promise<void> {
   const write = (name: string, text: string): Promise<void> => writeFile(join(into, `${name}.txt`), text);
   await mkdir(into, { recursive: true });
   await copyFile(join(CHECKOUT, 'LICENSE'), join(into, 'slipway.txt'));

@@ -9,7 +9,7 @@ import type { BuildContext } from './job.ts';
 import { provideTool } from './tools.ts';
 
 /** The linker drops debugging data, so the compiler need not make any. */
-const BUILD_FLAGS = ['-trimpath', '-buildvcs=false', '-gcflags=all=-dwarf=false', '-ldflags', '-s -w'];
+const BUILD_FLAGS = ['-trimpath', '-buildvcs=false', '-gcflags=all=-dwarf=false'];
 /** The compilers collect garbage less often, within half of the memory between them. */
 const FEWER_COLLECTIONS = { GOGC: '400', GOMEMLIMIT: String(Math.floor(totalmem() / 2 / availableParallelism())) };
 
@@ -21,15 +21,25 @@ export interface GoWorkspace {
   run(tool: string, args: readonly string[]): Promise<string>;
   /** The folder that holds one of its modules, downloaded and checked against go.sum. */
   sourcesOf(path: string): Promise<string>;
-  /** Builds `packages` into `output`: a file, or a folder when it ends in a slash. */
-  build(packages: string, output: string): Promise<void>;
+  /** Builds `packages` into `output`: a file, or a folder when it ends in a slash. `stamps` sets string variables. */
+  build(packages: string | readonly string[], output: string, stamps?: Record<string, string>): Promise<void>;
 }
 
 export async function openGoWorkspace(module: GoModule, context: BuildContext): Promise<GoWorkspace> {
-  const program = await provideTool('go', module.goVersion, context);
-  const folder = join(context.scratch, module.name);
+  const workspace = await emptyGoWorkspace(module, context);
+  await cp(join(assetsFolder(), '..', module.folder), workspace.folder, { recursive: true });
+  return workspace;
+}
+
+/** For a module that the caller writes itself. */
+export async function emptyGoWorkspace(
+  { name, goVersion }: Pick<GoModule, 'name' | 'goVersion'>,
+  context: BuildContext,
+): Promise<GoWorkspace> {
+  const program = await provideTool('go', goVersion, context);
+  const folder = join(context.scratch, name);
   const temporary = join(context.scratch, 'go-tmp');
-  await cp(join(assetsFolder(), '..', module.folder), folder, { recursive: true });
+  await mkdir(folder, { recursive: true });
   await mkdir(temporary, { recursive: true });
 
   let downloaded = 0;
@@ -58,15 +68,17 @@ export async function openGoWorkspace(module: GoModule, context: BuildContext): 
     });
   const go: GoWorkspace['go'] = (args, onErrorLine) => run(program, args, onErrorLine);
 
-  const build: GoWorkspace['build'] = async (packages, output) => {
+  const build: GoWorkspace['build'] = async (packages, output, stamps = {}) => {
+    const linker = ['-s -w', ...Object.entries(stamps).map(([variable, value]) => `-X ${variable}=${value}`)];
+    const flags = [...BUILD_FLAGS, '-ldflags', linker.join(' ')];
     context.report({ activity: 'reading sources' });
-    const stale = await go(['list', ...BUILD_FLAGS, '-deps', '-f', '{{if .Stale}}{{.ImportPath}}{{end}}', packages]);
+    const stale = await go(['list', ...flags, '-deps', '-f', '{{if .Stale}}{{.ImportPath}}{{end}}'].concat(packages));
     const waiting = new Set(stale.split('\n').filter(Boolean));
     const total = waiting.size;
     const report = (): void =>
       context.report({ activity: 'compiling', done: total - waiting.size, total, unit: 'packages' });
     report();
-    await go(['build', ...BUILD_FLAGS, '-v', '-o', output, packages], (line) => {
+    await go(['build', ...flags, '-v', '-o', output].concat(packages), (line) => {
       if (waiting.delete(line)) report();
     });
   };

@@ -2,7 +2,7 @@ import { chmod } from 'node:fs/promises';
 import { join } from 'node:path';
 import { PACKAGE_RESOURCES } from '../../paths/installation.ts';
 import { componentFolder, inspectComponent, notInPackage } from '../index.ts';
-import { PINS, type ComponentName } from '../pins.ts';
+import { isRelease, pinOf, type ComponentName } from '../pins.ts';
 import { writeReceipt } from '../receipt.ts';
 import type { Job, BuildContext } from './job.ts';
 import type { Recipe } from '../recipes/index.ts';
@@ -21,12 +21,13 @@ export function installComponent(name: ComponentName, job: Job, fill?: Recipe): 
 }
 
 async function recipeFor(name: ComponentName): Promise<Recipe> {
+  if (isRelease(name)) return (await import('../recipes/kubernetes.ts')).releaseRecipe(name);
   if (PACKAGE_RESOURCES) throw notInPackage([name]);
   return (await import('../recipes/index.ts')).RECIPES[name];
 }
 
 async function make(name: ComponentName, fill: Recipe | undefined, context: BuildContext): Promise<void> {
-  const { files } = PINS[name];
+  const { files } = pinOf(name);
   await (fill ?? (await recipeFor(name)))(context);
   for (const file of files) if (file.startsWith('bin/')) await chmod(join(context.output, file), 0o755);
   await writeReceipt(context.output, files, context.signal);

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { componentFolder, type ComponentName } from '../index.ts';
 import { packedEntry } from '../packed.ts';
-import { PINS } from '../pins.ts';
+import { pinOf } from '../pins.ts';
 import { describeProgress, type Progress } from './job.ts';
 
 const REPORT_INTERVAL_MS = 2000;
@@ -25,7 +25,7 @@ export async function installMissing(
       if (progress.activity === last.activity && Date.now() - last.at < REPORT_INTERVAL_MS) return;
       last = { activity: progress.activity, at: Date.now() };
       waitingFor(
-        `${name} ${PINS[name].version} to be built (${index + 1} of ${missing.length}): ${describeProgress(progress)}`,
+        `${name} ${pinOf(name).version} to be built (${index + 1} of ${missing.length}): ${describeProgress(progress)}`,
       );
     };
     await installComponent(name, { signal, report });

@@ -1,6 +1,8 @@
 // Writes container images with no container engine. The same input always gives the same bytes.
 import { writeFile } from 'node:fs/promises';
 import { posix } from 'node:path';
+import { promisify } from 'node:util';
+import { zstdCompress } from 'node:zlib';
 import { Header, Pax, type HeaderData } from 'tar';
 import { CPU } from '../../../../shared/node/os/index.ts';
 import { sha256 } from '../hash.ts';
@@ -26,6 +28,8 @@ export interface Descriptor {
 /** A blob is read only when it is sent, since the destination often has the large ones already. */
 export interface ImageBlob extends Descriptor {
   read: () => Promise<Buffer>;
+  /** Of a compressed layer: the digest of the plain tar. */
+  diffId?: string;
 }
 
 export interface AssembledImage {
@@ -38,15 +42,21 @@ export interface AssembledImage {
 const BLOCK = 512;
 const MEDIA_TYPE = 'application/vnd.oci.image';
 const PLATFORM = { architecture: CPU.go, os: 'linux' };
-/** Layers are not compressed, which makes the import fast. */
+/** Not compressed, which makes an import on this computer fast. */
 export const LAYER_TYPE = `${MEDIA_TYPE}.layer.v1.tar`;
 
 export function layerOf(entries: readonly LayerEntry[]): ImageBlob {
   return blobOf(LAYER_TYPE, tarOf(entries));
 }
 
+/** For a layer that crosses a network. zstd takes less time to undo than the bytes that it saves take to hash. */
+export async function compressedLayer(tar: Buffer): Promise<ImageBlob> {
+  const blob = blobOf(`${LAYER_TYPE}+zstd`, await promisify(zstdCompress)(tar, { chunkSize: 1 << 20 }));
+  return { ...blob, diffId: `sha256:${sha256(tar)}` };
+}
+
 export function assembleImage(name: string, layers: readonly ImageBlob[], settings: Image['config']): AssembledImage {
-  const rootfs = { type: 'layers', diff_ids: layers.map((layer) => layer.digest) };
+  const rootfs = { type: 'layers', diff_ids: layers.map((layer) => layer.diffId ?? layer.digest) };
   const config = blobOf(`${MEDIA_TYPE}.config.v1+json`, jsonOf({ ...PLATFORM, config: settings, rootfs }));
   const mediaType = `${MEDIA_TYPE}.manifest.v1+json`;
   const manifest = { schemaVersion: 2, mediaType, config: descriptorOf(config), layers: layers.map(descriptorOf) };
@@ -57,6 +67,19 @@ export function assembleImage(name: string, layers: readonly ImageBlob[], settin
 export function writeOciArchive(path: string, images: readonly Image[]): Promise<void> {
   const assembled = images.map(({ name, layers, config }) => assembleImage(name, layers.map(layerOf), config));
   return writeAssembled(path, assembled);
+}
+
+/** As `writeOciArchive`, for sending to hosts: the layers are compressed. A layer may also be given ready made. */
+export async function writeImages(
+  path: string,
+  images: readonly (Omit<Image, 'layers'> & { layers: readonly (readonly LayerEntry[] | ImageBlob)[] })[],
+): Promise<void> {
+  const assembled: AssembledImage[] = [];
+  for (const { name, layers, config } of images) {
+    const blobs = layers.map(async (layer) => ('digest' in layer ? layer : compressedLayer(tarOf(withFolders(layer)))));
+    assembled.push(assembleImage(name, await Promise.all(blobs), config));
+  }
+  await writeAssembled(path, assembled);
 }
 
 /** `held` has the digests of the blobs to leave out, because the importing node already has them. */

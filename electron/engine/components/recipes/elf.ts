@@ -1,7 +1,7 @@
 // Just enough of 64-bit little-endian ELF to put programs in an image without binutils.
 
 const SEGMENT = { load: 1, dynamic: 2, interpreter: 3 };
-const TAG = { needed: 1, strings: 5 };
+const TAG = { needed: 1, strings: 5, searchPath: 15 };
 const DYNAMIC_ENTRY_SIZE = 16;
 
 interface Segment {
@@ -22,6 +22,21 @@ export function loaderOf(program: Buffer): string | undefined {
 }
 
 export function librariesOf(program: Buffer): string[] {
+  return stringsTagged(TAG.needed, program).map((offset) => textAt(program, offset));
+}
+
+/** A copy that looks for its libraries in `folder`, in place of those that it was built with. */
+export function withSearchPath(program: Buffer, folder: string): Buffer {
+  const [offset] = stringsTagged(TAG.searchPath, program);
+  if (offset === undefined || textAt(program, offset).length < folder.length)
+    throw new Error(`The program has no room for the search path ${folder}`);
+  const copy = Buffer.from(program).fill(0, offset, program.indexOf(0, offset));
+  copy.write(folder, offset, 'latin1');
+  return copy;
+}
+
+/** Where the texts of the dynamic entries with that tag are in the file. */
+function stringsTagged(wanted: number, program: Buffer): number[] {
   const segments = segmentsOf(program);
   const dynamic = segments.find(({ type }) => type === SEGMENT.dynamic);
   if (!dynamic) return [];
@@ -35,7 +50,7 @@ export function librariesOf(program: Buffer): string[] {
   );
   if (!holder) return [];
   const table = strings - holder.address + holder.offset;
-  return entries.filter(({ tag }) => tag === TAG.needed).map(({ value }) => textAt(program, table + value));
+  return entries.filter(({ tag }) => tag === wanted).map(({ value }) => table + value);
 }
 
 /** Drops the symbols and debugging data, which follow everything that is loaded. */

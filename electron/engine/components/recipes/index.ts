@@ -2,13 +2,14 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { ADDON_SOURCES, type AddonModule } from '../addon-sources.ts';
 import { GO_MODULES, type GoModule } from '../go-modules.ts';
-import type { ComponentName } from '../pins.ts';
+import type { ComponentName, PinnedName } from '../pins.ts';
 import { buildAso } from './aso.ts';
 import { buildGoTools, openGoWorkspace } from '../install/go.ts';
 import { buildImages } from './images.ts';
 import type { BuildContext } from '../install/job.ts';
 import { fetchKubernetes } from './kubernetes.ts';
 import { buildManager, buildOpenStack, type ManagerSource, renderOnly } from './manager.ts';
+import { buildNodeTools } from './node-tools.ts';
 import { buildPebble } from './pebble.ts';
 import { buildPythonLayer, buildRuntimeLayers } from './runtime-layers.ts';
 
@@ -42,7 +43,7 @@ function kubeadmManager(name: ComponentName, folder: string): Recipe {
   return manager({ module, name, main: `${module.upstream}/${folder}`, config: `${folder}/config/default` });
 }
 
-export const RECIPES: Record<ComponentName, Recipe> = {
+export const RECIPES: Record<PinnedName, Recipe> = {
   etcd: program('etcd', GO_MODULES.etcd, 'tool'),
   kubernetes: fetchKubernetes,
   'cluster-api': manager({ module: GO_MODULES.clusterApi }),
@@ -55,6 +56,7 @@ export const RECIPES: Record<ComponentName, Recipe> = {
   'python-3.10': (context) => buildPythonLayer('3.10', context),
   pebble: buildPebble,
   addons: copyAddons,
+  'node-tools': buildNodeTools,
   'kubeadm-bootstrap': kubeadmManager('kubeadm-bootstrap', 'bootstrap/kubeadm'),
   'kubeadm-control-plane': kubeadmManager('kubeadm-control-plane', 'controlplane/kubeadm'),
   aws: manager({ module: GO_MODULES.aws }),

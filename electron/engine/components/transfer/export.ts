@@ -10,7 +10,7 @@ import { makeScratch } from '../../../../shared/node/storage/scratch.ts';
 import { linkTarget } from '../../../../shared/node/storage/user-output.ts';
 import { sha256OfFile } from '../hash.ts';
 import { componentFile, componentFolder, type ComponentName } from '../index.ts';
-import { PINS } from '../pins.ts';
+import { pinOf } from '../pins.ts';
 import { recordedHash } from '../receipt.ts';
 import { buildOf, type Contents, CONTENTS_FILE, CONTENTS_FORMAT } from './contents.ts';
 
@@ -24,7 +24,7 @@ export async function exportComponents(
   const files = new Map<string, string>();
   for (const name of names) {
     const sha256: Record<string, string> = {};
-    for (const file of PINS[name].files) {
+    for (const file of pinOf(name).files) {
       files.set(`${name}/${file}`, await componentFile(name, file, signal));
       sha256[file] = (await recordedHash(componentFolder(name), file)) ?? '';
     }

@@ -12,7 +12,7 @@ import { readStart, unusableFile } from '../../../../shared/node/storage/user-fi
 import { inspectComponent } from '../index.ts';
 import { installComponent } from '../install/index.ts';
 import type { Job } from '../install/job.ts';
-import { type ComponentName, PINS, PRODUCT_COMPONENTS } from '../pins.ts';
+import { type ComponentName, pinOf, PRODUCT_COMPONENTS } from '../pins.ts';
 import { buildOf, Contents, CONTENTS_FILE, CONTENTS_FORMAT } from './contents.ts';
 
 const MAX_ENTRIES = 1000;
@@ -59,7 +59,7 @@ export async function importComponents(path: string, job: Job): Promise<Imported
   for (const name of result.imported) {
     job.report({ activity: `unpacking ${name}` });
     await installComponent(name, job, async ({ output, signal }) => {
-      for (const file of PINS[name].files) {
+      for (const file of pinOf(name).files) {
         await mkdir(dirname(join(output, file)), { recursive: true });
         await pipeline(await archive.read(`${name}/${file}`, MAX_FILE_BYTES), createWriteStream(join(output, file)), {
           signal,
@@ -109,7 +109,7 @@ async function checkHashes(
   expected: Record<string, string>,
   signal: AbortSignal,
 ): Promise<void> {
-  for (const file of PINS[name].files) {
+  for (const file of pinOf(name).files) {
     const hash = createHash('sha256');
     const source = await archive.read(`${name}/${file}`, MAX_FILE_BYTES);
     const found = await pipeline(source, hash, { signal }).then(
