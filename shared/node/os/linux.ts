@@ -29,6 +29,7 @@ export const linux: OperatingSystem = {
   installGoCommand: 'sudo snap install go --classic',
   isLinux: true,
   countsReclaimableMemory: true,
+  sharesSshConnections: true,
   hasAppMenu: false,
   stateFolder: () => join(process.env.XDG_DATA_HOME || join(homedir(), '.local', 'share'), 'slipway'),
   cachesFolder: () => process.env.XDG_CACHE_HOME || join(homedir(), '.cache'),

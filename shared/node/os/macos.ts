@@ -28,6 +28,7 @@ export const macos: OperatingSystem = {
   installGoCommand: 'brew install go',
   isLinux: false,
   countsReclaimableMemory: false,
+  sharesSshConnections: true,
   hasAppMenu: true,
   stateFolder: () => join(homedir(), 'Library', 'Application Support', 'Slipway'),
   cachesFolder: () => join(homedir(), 'Library', 'Caches'),

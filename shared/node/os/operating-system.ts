@@ -35,6 +35,8 @@ export interface OperatingSystem {
   countsReclaimableMemory: boolean;
   /** Whether About, Settings and Quit belong in a menu named after the app. */
   hasAppMenu: boolean;
+  /** Whether its OpenSSH has ControlMaster. */
+  sharesSshConnections: boolean;
 
   /** Where this OS expects our state. */
   stateFolder: () => string;

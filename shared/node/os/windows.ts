@@ -14,6 +14,7 @@ export const windows: OperatingSystem = {
   installGoCommand: 'winget install GoLang.Go',
   isLinux: false,
   countsReclaimableMemory: false,
+  sharesSshConnections: false,
   hasAppMenu: false,
   stateFolder: () => join(localData(), 'Slipway'),
   cachesFolder: localData,
