@@ -33,6 +33,11 @@ const PLANNERS: Planners & Record<Resumable, { resume: () => Promise<Resume> }> 
     plan: async () => (await import('./clusters/operations/upgrade/index.ts')).planUpgradeCluster,
     resume: async () => (await import('./clusters/operations/upgrade/index.ts')).resumeUpgrade,
   },
+  replace: {
+    plan: async () => (await import('./clusters/operations/replace/index.ts')).planReplace,
+    resume: async () => (await import('./clusters/operations/replace/index.ts')).resumeReplace,
+  },
+  'clean-host': { plan: async () => (await import('./clusters/operations/clean-host.ts')).planCleanHost },
   reconcile: { plan: async () => (await import('./clusters/operations/reconcile.ts')).planReconcile },
   move: {
     plan: async () => (await import('./clusters/operations/move/index.ts')).planMove,

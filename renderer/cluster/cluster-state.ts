@@ -14,6 +14,7 @@ export const STATE_APPEARANCE: Record<ClusterState, Appearance> = {
   deleting: { tone: 'busy', label: 'Deleting' },
   // Not green, since nothing watches whether it still runs.
   provisioned: { tone: 'info', label: 'Provisioned' },
+  replacing: { tone: 'busy', label: 'Replacing a machine' },
   scaling: { tone: 'busy', label: 'Scaling' },
   upgrading: { tone: 'busy', label: 'Upgrading' },
   reconciling: { tone: 'info', label: 'Reconciling' },

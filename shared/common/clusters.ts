@@ -10,7 +10,7 @@ import type { ProcessHealth } from './runs.ts';
  * `degraded`: running, but one of its programs is not healthy, or its API server does not answer.
  * `interrupted` and `failed`: an operation did not finish; resume or delete finishes it.
  * `provisioned`: its machines exist, and nothing reconciles it, since its system is stopped.
- * `scaling`, `upgrading`, `reconciling` and `moving` mean that its system is running now.
+ * `scaling`, `upgrading`, `replacing`, `reconciling` and `moving` mean that its system is running now.
  * `moved`: another cluster manages it, and only its kubeconfig is of use here.
  * `unreadable`: its state folder is damaged or from a newer Slipway.
  */
@@ -25,6 +25,7 @@ export type ClusterState =
   | 'provisioned'
   | 'scaling'
   | 'upgrading'
+  | 'replacing'
   | 'reconciling'
   | 'moving'
   | 'moved'

@@ -20,6 +20,7 @@ export type ErrorCode =
   | 'cannot-keep' | 'cluster-deleted' | 'cluster-stopped' | 'invalid-change' | 'may-cost' | 'name-clash' | 'name-taken'
   | 'name-unchecked' | 'no-kubeconfig' | 'no-nodes' | 'no-such-cluster' | 'not-cloud' | 'not-local' | 'not-running'
   | 'nothing-to-resume' | 'still-attached' | 'storage-choice-needed' | 'unfinished' | 'volumes-changed'
+  | 'no-quorum' | 'no-such-machine'
   // Moves and backups
   | 'backup-damaged' | 'backup-too-new' | 'cluster-changing' | 'copy-gone' | 'manager-unknown' | 'move-refused'
   | 'move-unfinished' | 'moved' | 'not-moved' | 'passphrase-needed' | 'secrets-changed' | 'two-managers'

@@ -46,6 +46,19 @@ export const OPERATIONS = {
     unfinished: { phase: 'upgrading', isDeletable: true },
     showsConditions: true,
   },
+  replace: {
+    doing: 'Replacing a machine of',
+    done: (cluster) => `The machine of ${cluster} is replaced`,
+    state: 'replacing',
+    unfinished: { phase: 'replacing', isDeletable: true },
+    showsConditions: true,
+  },
+  'clean-host': {
+    doing: 'Cleaning a host of',
+    done: (cluster) => `The host is a spare of ${cluster}`,
+    state: 'reconciling',
+    unfinished: null,
+  },
   reconcile: {
     doing: 'Reconciling',
     done: (cluster) => `${cluster} is no longer being reconciled`,

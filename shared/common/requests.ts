@@ -78,6 +78,9 @@ const clusterRequest = z.discriminatedUnion('operation', [
     storage,
   }),
   request('upgrade-cluster', { name, version: text, variables: variables.optional(), storage }),
+  // `machine` is the name of the Machine, its Node or its host. `host` is the user's host that takes over.
+  request('replace', { name, machine: text, host: text.optional(), nodeAddress: text.optional(), storage }),
+  request('clean-host', { name, host: text }),
   request('reconcile', { name }),
   request('move', { name, destination }),
   request('backup', { name, output: text, passphrase: text, overwrite: flag }),

@@ -19,7 +19,13 @@ import type { Invocation } from '../invocation.ts';
 import { Reported } from '../output.ts';
 import { runRequest } from '../terminal/follow-run.ts';
 
-function closingWords(operation: Operation, { name, machines, kubeconfig = '' }: ClusterSummary): string | undefined {
+function closingWords(operation: Operation, cluster: ClusterSummary): string | undefined {
+  const { name, machines, unfinished, kubeconfig = '' } = cluster;
+  if (operation === 'clean-host') return `The host is clean, and a spare of "${name}".`;
+  if (operation === 'replace')
+    return unfinished
+      ? `The machine is replaced. \`slipway cluster resume ${name}\` finishes the ${unfinished.replace('-cluster', '')}.`
+      : `The machine is replaced. \`slipway cluster machines ${name}\` shows them all.`;
   if (operation === 'stop') return `"${name}" is stopped. Its data is kept.`;
   if (operation === 'load') return undefined;
   const use = `To use it:\n  export KUBECONFIG=${shellWord(kubeconfig)}`;

@@ -63,6 +63,20 @@ function applicationOf({ model, operation, cluster }: PastRun, wanted: string | 
   return isNamed && model && (wanted === undefined || model.model === wanted) ? cluster : undefined;
 }
 
+/** As the cluster's last run left them. */
+async function machinesOrHosts({ name, command, operands: [cluster = ''] }: Slot): Promise<Candidate[]> {
+  const { clusterNames, ClusterStore } = await import('../../engine/clusters/store.ts');
+  if (!(await clusterNames()).includes(cluster)) return [];
+  const store = new ClusterStore(cluster);
+  const { machines = [], abandoned = [] } =
+    (await (await import('../../engine/clusters/machines/roster.ts')).readRoster(store)) ?? {};
+  if (name === 'machine')
+    return machines.map((one) => ({ word: one.node ?? one.name, description: one.pool ?? one.role }));
+  if (command.name() === 'clean-host') return words(abandoned);
+  const { hosts = [] } = (await store.record()).answers;
+  return words(hosts.map(({ address }) => address).filter((address) => !machines.some(({ host }) => host === address)));
+}
+
 /** `undefined` if the slot is not for a name. */
 export async function namesFor(slot: Slot): Promise<Candidate[] | 'files' | undefined> {
   const { command, name, description, operands, given } = slot;
@@ -82,6 +96,7 @@ export async function namesFor(slot: Slot): Promise<Candidate[] | 'files' | unde
   if (name === 'model') return stillThere(slot, (run) => run.model?.model, 'remove-model');
   if (name === 'app') return stillThere(slot, (run) => applicationOf(run, given.model), 'remove-app');
   if (name === 'volume') return keptVolumes(slot);
+  if (name === 'machine' || name === 'host') return machinesOrHosts(slot);
   if (name === 'run') {
     const { listHistory, shortId } = await import('../../engine/history/history.ts');
     const recent = (await listHistory()).slice(0, RECENT_RUNS);

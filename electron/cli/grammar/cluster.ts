@@ -58,7 +58,7 @@ export function registerClusterCommands(program: Command, call: () => Invocation
   withLogFilters(onCluster(cluster, 'logs', 'print the logs of every process')).action(async (name, options) =>
     (await import('../cluster/logs.ts')).logs(call(), name, options),
   );
-  onCluster(cluster, 'resume', 'finish an interrupted create, scale, upgrade, move or delete').action((name) =>
+  onCluster(cluster, 'resume', 'finish an interrupted create, scale, replace, upgrade, move or delete').action((name) =>
     run(call(), { operation: 'resume', name }),
   );
   withStorageChoice(
@@ -98,6 +98,22 @@ function registerCloudCommands(cluster: Command, call: () => Invocation): void {
     .requiredOption('--to <version>', 'such as v1.35.0')
     .option('--set <key=value>', 'a new answer, such as the image for that version; may be repeated', collect)
     .action(async (name, options) => (await import('../cluster/cloud.ts')).upgrade(call(), name, options));
+  onCluster(cluster, 'machines', "list a cluster's machines with their health and volumes, and its spare hosts").action(
+    async (name) => (await import('../cluster/machines.ts')).machines(call(), name),
+  );
+  withStorageChoice(onCluster(cluster, 'replace', 'take one machine out, and bring up another in its place'), ON_NODES)
+    .argument('<machine>', 'the name of the machine, of its node or of its host')
+    .option(
+      '--host <address>',
+      'on your own servers: the host that takes over (default: a spare, or else the same host)',
+    )
+    .option('--node-address <ip>', 'the address at which the other hosts reach that host')
+    .action(async (name, machine, options) =>
+      (await import('../cluster/machines.ts')).replace(call(), name, machine, options),
+    );
+  onCluster(cluster, 'clean-host', 'make a spare of a host that was unreachable when its machine was removed')
+    .argument('<host>', "the host's address or name")
+    .action((name, host) => run(call(), { operation: 'clean-host', name, host }));
   onCluster(cluster, 'reconcile', "run a cloud cluster's controllers until interrupted").action((name) =>
     run(call(), { operation: 'reconcile', name }),
   );

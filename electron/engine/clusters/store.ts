@@ -29,6 +29,8 @@ const HostAnswer = z.object({
   nodeAddress: z.optional(z.string()),
 });
 
+const Phase = z.enum(['created', 'moved', ...UNFINISHED.map(({ phase }) => phase)]);
+
 export const ClusterRecord = z.object({
   answers: z.object({
     version: z.literal(1),
@@ -43,7 +45,7 @@ export const ClusterRecord = z.object({
     variables: z.record(z.string(), z.string()),
   }),
   createdAt: z.number(),
-  phase: z.enum(['created', 'moved', ...UNFINISHED.map(({ phase }) => phase)]),
+  phase: Phase,
   /** Whether Cluster API may know of it. Set before the first object is sent, and cleared after the last has gone. */
   submitted: z.boolean(),
   // The rest is for a platform with an account or with machines.
@@ -55,6 +57,23 @@ export const ClusterRecord = z.object({
   ),
   /** The uids of the volumes that the last scale or upgrade was allowed to destroy with their machines. */
   destroys: z.optional(z.array(z.string())),
+  /** What an unfinished replace is doing. */
+  replacement: z.optional(
+    z.object({
+      machine: z.string(),
+      /** Its MachineDeployment. A control plane has none. */
+      group: z.optional(z.string()),
+      /** The other Machines when it began, which tell the successor apart. */
+      siblings: z.array(z.string()),
+      /** On the user's own hosts: the addresses of the one that it leaves, and of the one that takes over. */
+      from: z.optional(z.string()),
+      to: z.optional(z.string()),
+      /** The uids of the volumes that may go with it. */
+      destroys: z.array(z.string()),
+      /** The phase to go back to. */
+      interrupts: Phase,
+    }),
+  ),
   /** Who manages it since it was moved, in plain words. */
   movedTo: z.optional(z.string()),
 });

@@ -64,6 +64,24 @@ export interface AccountAccess {
 export interface Machines {
   /** The infrastructure provider first, then any companion. */
   managers: readonly ManagerName[];
+  fleet?: () => Promise<Fleet>;
+}
+
+/** The machines run on the user's own hosts, which outlive them and are reached from this workstation alone. */
+export interface Fleet {
+  /** An annotation for the provider's machine or cluster: cleaning a host also removes `volumesFolder`. */
+  destroyStorage: string;
+  /** Likewise: a host that does not answer is let go uncleaned. */
+  abandonUnreachable: string;
+  /** Where the default StorageClass keeps its volumes on a host. */
+  volumesFolder: string;
+  /** Checks the hosts at these addresses for the cluster `owner`. */
+  check: (answers: Answers, only: readonly string[], owner: string, signal: AbortSignal) => Promise<CheckResult[]>;
+  clean: (
+    answers: Answers,
+    address: string,
+    options: { owner: string; keepStorage: boolean; signal: AbortSignal; log: (line: string) => void },
+  ) => Promise<void>;
 }
 
 /** The manifests come from a clusterctl template, which the user may replace. */

@@ -5,9 +5,15 @@ export const CLUSTER: Kind = { apiVersion: 'cluster.x-k8s.io/v1beta2', kind: 'Cl
 export const MACHINE: Kind = { ...CLUSTER, kind: 'Machine' };
 export const MACHINE_DEPLOYMENT: Kind = { ...CLUSTER, kind: 'MachineDeployment' };
 export const MACHINE_POOL: Kind = { ...CLUSTER, kind: 'MachinePool' };
+export const HEALTH_CHECK: Kind = { ...CLUSTER, kind: 'MachineHealthCheck' };
 /** Each cluster has a system of its own, so one namespace is enough. */
 export const CLUSTER_NAMESPACE = 'default';
 export const CLUSTER_NAME_LABEL = 'cluster.x-k8s.io/cluster-name';
+export const CONTROL_PLANE_LABEL = 'cluster.x-k8s.io/control-plane';
+export const DEPLOYMENT_NAME_LABEL = 'cluster.x-k8s.io/deployment-name';
+/** Annotations on a Node: the name of its Machine, and of that Machine's owner. */
+export const NODE_MACHINE = 'cluster.x-k8s.io/machine';
+export const NODE_OWNER = 'cluster.x-k8s.io/owner-name';
 
 export interface ContractReference {
   apiGroup: string;

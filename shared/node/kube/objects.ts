@@ -128,7 +128,7 @@ export interface Service extends KubeObject {
 }
 
 export interface Claim extends KubeObject {
-  spec: { storageClassName?: string; resources?: { requests?: { storage?: string } } };
+  spec: { storageClassName?: string; volumeName?: string; resources?: { requests?: { storage?: string } } };
   status?: { phase?: string; capacity?: { storage?: string } };
 }
 

@@ -1,6 +1,7 @@
 // PersistentVolumes, and where their data lies.
 import type { V1PersistentVolumeSpec } from '@kubernetes/client-node';
 import type { ClusterVolume } from '../../common/cluster-contents.ts';
+import type { Pod } from './core-types.ts';
 import type { Kind, KubeObject } from './objects.ts';
 
 export const VOLUME: Kind = { apiVersion: 'v1', kind: 'PersistentVolume' };
@@ -54,4 +55,13 @@ export function volumeSummary({ metadata, spec }: Volume): ClusterVolume {
   const { claimRef, capacity } = spec ?? {};
   const claim = claimRef && `${claimRef.namespace}/${claimRef.name}`;
   return { uid: metadata.uid ?? '', name: metadata.name, claim, size: capacity?.storage };
+}
+
+/** Whether the pod uses the volume, through its claim. */
+export function holds({ metadata, spec }: Pod, volume: Volume): boolean {
+  const claim = volume.spec?.claimRef;
+  const names = (spec?.volumes ?? []).map(({ name, ephemeral, persistentVolumeClaim }) =>
+    ephemeral ? `${metadata.name}-${name}` : persistentVolumeClaim?.claimName,
+  );
+  return claim?.name !== undefined && metadata.namespace === claim.namespace && names.includes(claim.name);
 }

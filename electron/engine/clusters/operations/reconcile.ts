@@ -1,8 +1,9 @@
 import type { RequestFor } from '../../../../shared/common/requests.ts';
-import { unlessAborted } from '../../../../shared/node/async/wait.ts';
 import { Cancelled } from '../../runs/endings.ts';
 import type { Plan, PlanOptions } from '../../runs/plan.ts';
 import type { Step } from '../../runs/run.ts';
+import { ensureHealthChecks } from '../machines/health-checks.ts';
+import { repairMachines } from '../machines/repair.ts';
 import { existing, managedRecord, planOnCluster } from '../plan.ts';
 import { ClusterSession } from '../session/session.ts';
 
@@ -10,17 +11,19 @@ import { ClusterSession } from '../session/session.ts';
 export async function planReconcile({ name }: RequestFor<'reconcile'>, options: PlanOptions): Promise<Plan> {
   const store = await existing(name);
   return planOnCluster(store, 'reconcile', options, async () => {
-    const record = await managedRecord(store, 'scaling', 'upgrading');
+    const record = await managedRecord(store, 'scaling', 'upgrading', 'replacing');
     const session = await ClusterSession.open(store, record, options, 'machines');
     const keepUp: Step = {
       id: 'reconcile',
       title: 'Keep the cluster as it is described',
       untimed: true,
-      async run({ signal, note, waitingFor }) {
-        await session.saveKubeconfig();
+      async run(context) {
+        const { note, waitingFor } = context;
+        await session.connect();
+        await ensureHealthChecks(session);
         note(`Its Cluster API objects can be reached with the kubeconfig ${session.management.kubeconfigFile}`);
         waitingFor('you to stop it');
-        await unlessAborted(new Promise(() => undefined), signal).catch((error: unknown) => {
+        await repairMachines(session, context).catch((error: unknown) => {
           if (!(error instanceof Cancelled)) throw error;
         });
       },

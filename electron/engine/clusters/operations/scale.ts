@@ -5,7 +5,7 @@ import type { Plan, PlanOptions } from '../../runs/plan.ts';
 import { type ClusterWork, existing, managedRecord, planOnCluster, type Resume } from '../plan.ts';
 import { ClusterSession } from '../session/session.ts';
 import type { ClusterRecord } from '../store.ts';
-import { type CapiObject, type ClusterView, isKind } from '../view/view.ts';
+import { type CapiObject, type ClusterView, isKind, poolName } from '../view/view.ts';
 import { controlPlaneWait, groupWait, readyWait } from '../view/waits.ts';
 import { type Change, refusal, tryChanges } from './change.ts';
 import { announced, type Consent, NodeVolumes } from './node-volumes.ts';
@@ -23,16 +23,6 @@ function refuseBadScale({ workers, controlPlanes }: Scale): void {
     throw refusal('workers', 'Say how many workers or control planes there are to be.', 'For example: --workers 3.');
   refuseBadCount('workers', 'workers', workers, WORKERS);
   refuseBadCount('controlPlanes', 'control planes', controlPlanes, CONTROL_PLANES);
-}
-
-/** In a topology, a pool goes by the name that the Cluster gives it. */
-function poolName({ metadata }: CapiObject): string {
-  const labels = metadata.labels ?? {};
-  return (
-    labels['topology.cluster.x-k8s.io/deployment-name'] ??
-    labels['topology.cluster.x-k8s.io/pool-name'] ??
-    metadata.name
-  );
 }
 
 function poolOf({ pools }: ClusterView, name: string | undefined): CapiObject {

@@ -19,8 +19,10 @@ import {
 import { retryTransient } from '../../../../shared/node/kube/retry.ts';
 import { watchKind } from '../../../../shared/node/kube/watch.ts';
 import { KUBEADM_MANAGERS } from '../../platforms/kubeadm/controllers.ts';
+import type { Machines } from '../../platforms/platform.ts';
 import type { StepContext } from '../../runs/run.ts';
 import { System, type SystemOptions } from '../../system/system.ts';
+import { rosterSaver } from '../machines/roster.ts';
 import type { ClusterStore } from '../store.ts';
 import { conditionTree } from '../view/tree.ts';
 import { type CapiObject, ClusterView, MACHINE_KINDS } from '../view/view.ts';
@@ -52,6 +54,9 @@ export class ManagementCluster {
   readonly #seen = new Latest<ClusterView>();
   #errors: ProviderErrors | undefined;
   #secretsSaved: Promise<void> = Promise.resolve();
+  #rosterSaved: Promise<void> = Promise.resolve();
+  /** The names of all the Machines that this run has seen, with those that have gone since. */
+  readonly seenMachines = new Set<string>();
 
   /** The run tears the system down when it ends, if `stop` has not. */
   constructor(context: StepContext, store: ClusterStore, options: ManagementOptions) {
@@ -80,6 +85,10 @@ export class ManagementCluster {
     return this.#system.kubeconfig;
   }
 
+  get stopped(): AbortSignal {
+    return this.#watching.signal;
+  }
+
   get view(): ClusterView {
     return this.#seen.value ?? new ClusterView([]);
   }
@@ -92,17 +101,21 @@ export class ManagementCluster {
   }
 
   /** Applies `first` before anything is reported. Resolves once `view` is current. */
-  async start(first: readonly Manifest[], hasMachines: boolean): Promise<void> {
+  async start(first: readonly Manifest[], machines: Machines | undefined): Promise<void> {
     await this.#system.run(this.#context.signal);
     await this.apply(first);
-    if (hasMachines) this.#watchProviderErrors();
+    if (machines) this.#watchProviderErrors();
+    const saveRoster = machines && rosterSaver(this.#store, machines.fleet !== undefined);
+    const roster = saveRoster && new LatestWriter<ClusterView>((view) => saveRoster(view).catch(this.#context.fail));
     const update = (view: ClusterView): void => {
       const tree = conditionTree(view);
       if (tree) this.#context.showTree(tree);
       this.#errors?.onView(view);
+      for (const { metadata } of view.machines) this.seenMachines.add(metadata.name);
+      if (roster) this.#rosterSaved = roster.write(view);
       this.#seen.set(view);
     };
-    const kinds = [CLUSTER, ...(hasMachines ? MACHINE_KINDS : [])];
+    const kinds = [CLUSTER, ...(machines ? MACHINE_KINDS : [])];
     watchCluster(this.client, kinds, this.kinds, update, this.#watching.signal);
     await this.until(() => undefined);
   }
@@ -119,7 +132,7 @@ export class ManagementCluster {
 
   async stop(): Promise<void> {
     this.#watching.abort();
-    await Promise.all([this.#system.teardown(), this.#secretsSaved]);
+    await Promise.all([this.#system.teardown(), this.#secretsSaved, this.#rosterSaved]);
   }
 
   async apply(manifests: readonly Manifest[]): Promise<void> {

@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { SlipwayError } from '../../../../shared/common/errors.ts';
 import { withDefaults } from '../../../../shared/common/platforms.ts';
+import type { Kube } from '../../../../shared/node/kube/client.ts';
+import { connectWithKubeconfig } from '../../../../shared/node/kube/load-kubeconfig.ts';
 import { type Manifest, NAMESPACE, SECRET } from '../../../../shared/node/kube/objects.ts';
 import { namesIn, writePrivateFile } from '../../../../shared/node/storage/files.ts';
 import { requireSameAccount } from '../../answers/account.ts';
@@ -14,6 +16,8 @@ import type { PlanOptions } from '../../runs/plan.ts';
 import type { Step, StepContext } from '../../runs/run.ts';
 import type { ClusterWork } from '../plan.ts';
 import { requireCapability } from '../capabilities.ts';
+import { tidyUp } from '../machines/departure.ts';
+import { remakeExpiredMachines } from '../machines/join-tokens.ts';
 import { EtcdKey } from '../secrets/etcd-key.ts';
 import { keepInputs, refuseLosingCopies, removeOpenedFiles, withAllCopies } from '../secrets/inputs.ts';
 import { sealedSystem } from '../secrets/sealed-system.ts';
@@ -36,6 +40,7 @@ export class ClusterSession {
   #answers: Answers;
   #saved: SavedState;
   #management: ManagementCluster | undefined;
+  #client: Promise<Kube> | undefined;
   #manifests: Promise<Manifest[]> | undefined;
 
   /** Refuses a platform without the `needed` capability, and secrets that are kept nowhere and were not given. */
@@ -99,6 +104,11 @@ export class ClusterSession {
     await this.store.update({ endpoint: `https://${host.includes(':') ? `[${host}]` : host}:${port}` });
   }
 
+  /** A client of the cluster's own API server. It saves the kubeconfig, which may have been renewed or changed. */
+  connect(): Promise<Kube> {
+    return (this.#client ??= this.saveKubeconfig().then(() => connectWithKubeconfig(this.store.kubeconfig)));
+  }
+
   work(steps: Step[], afterwards?: ClusterWork['cleanUp']): ClusterWork {
     const cleanUp: ClusterWork['cleanUp'] = async (failure) => {
       if (this.platform.account) await removeOpenedFiles(this.store);
@@ -141,8 +151,9 @@ export class ClusterSession {
     const finish = this.finishStep({ phase: 'created', scale: undefined });
     const run = async (context: StepContext): Promise<void> => {
       await this.saveKubeconfig();
+      const { answers, destroys } = await this.store.record();
+      await tidyUp(this, destroys);
       const { controlPlane, pools } = this.management.view;
-      const { answers } = await this.store.record();
       const actual = {
         kubernetesVersion: controlPlane?.spec.version ?? answers.kubernetesVersion,
         controlPlanes: controlPlane?.spec.replicas ?? answers.controlPlanes,
@@ -186,8 +197,9 @@ export class ClusterSession {
       ...sealed?.options,
     });
     const renewsCredentials = account && submitted;
-    await this.#management.start(renewsCredentials ? manifests.filter(holdsCredentials) : [], machines !== undefined);
+    await this.#management.start(renewsCredentials ? manifests.filter(holdsCredentials) : [], machines);
     await sealed?.follow(this.#management);
+    if (machines && purpose === 'build') remakeExpiredMachines(this, context);
     const refresh = renewsCredentials && (await account.provider()).refresh;
     if (!refresh) return;
     await this.management.retryTransient('the account to be brought up to date', (signal) =>

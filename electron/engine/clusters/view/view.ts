@@ -1,6 +1,8 @@
 // A cluster's Cluster API objects, and the references between them.
 import {
+  CONTROL_PLANE_LABEL,
   type ContractReference,
+  DEPLOYMENT_NAME_LABEL,
   isCluster,
   MACHINE,
   MACHINE_DEPLOYMENT,
@@ -18,6 +20,7 @@ export interface MachineSpec {
   version?: string;
   providerID?: string;
   infrastructureRef?: ContractReference;
+  bootstrap?: { configRef?: ContractReference };
 }
 
 export interface TopologyPool {
@@ -35,6 +38,11 @@ export interface CapiObject extends KubeObject {
     machineTemplate?: MachineSpec & { spec?: MachineSpec };
     template?: { spec?: MachineSpec };
     clusterSelector?: { matchLabels?: Record<string, string> };
+    kubeadmConfigSpec?: { clusterConfiguration?: { etcd?: { external?: object } } };
+    // These three are for a platform with a fleet.
+    address?: string;
+    pool?: string;
+    usedHosts?: { address: string; abandoned?: boolean }[];
     topology?: {
       version: string;
       variables?: unknown[];
@@ -63,6 +71,16 @@ export function isKind(object: Kind, kind: Kind): boolean {
 
 export function titleOf({ kind, metadata }: KubeObject): string {
   return `${kind}/${metadata.name}`;
+}
+
+/** In a topology, a pool goes by the name that the Cluster gives it. */
+export function poolName({ metadata }: CapiObject): string {
+  const labels = metadata.labels ?? {};
+  return (
+    labels['topology.cluster.x-k8s.io/deployment-name'] ??
+    labels['topology.cluster.x-k8s.io/pool-name'] ??
+    metadata.name
+  );
 }
 
 export function referencesOf({ spec }: CapiObject): ContractReference[] {
@@ -117,8 +135,8 @@ export class ClusterView {
   /** Of the control plane or of a pool. */
   machinesOf(owner: CapiObject): CapiObject[] {
     if (owner === this.controlPlane)
-      return this.machines.filter(({ metadata }) => metadata.labels?.['cluster.x-k8s.io/control-plane'] !== undefined);
-    const label = `cluster.x-k8s.io/${isKind(owner, MACHINE_POOL) ? 'pool-name' : 'deployment-name'}`;
+      return this.machines.filter(({ metadata }) => metadata.labels?.[CONTROL_PLANE_LABEL] !== undefined);
+    const label = isKind(owner, MACHINE_POOL) ? 'cluster.x-k8s.io/pool-name' : DEPLOYMENT_NAME_LABEL;
     return this.machines.filter(({ metadata }) => metadata.labels?.[label] === owner.metadata.name);
   }
 }

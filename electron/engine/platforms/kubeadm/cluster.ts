@@ -12,9 +12,12 @@ import {
 import { groupOf, type Kind, type Manifest, SECRET, secretData } from '../../../../shared/node/kube/objects.ts';
 import { readUserText } from '../../../../shared/node/storage/user-files.ts';
 import { readTaint, splitLabels, type Taint } from './node-labels.ts';
+import { healthChecks } from './health-checks.ts';
 
 const CONTROL_PLANE: Kind = { apiVersion: 'controlplane.cluster.x-k8s.io/v1beta2', kind: 'KubeadmControlPlane' };
 const CONFIG_TEMPLATE: Kind = { apiVersion: 'bootstrap.cluster.x-k8s.io/v1beta2', kind: 'KubeadmConfigTemplate' };
+/** By default, Cluster API tries for 10 seconds to delete a Machine's Node, and then leaves it behind. 0 is no limit. */
+const DELETION = { nodeDeletionTimeoutSeconds: 0 };
 const MAX_PEM_BYTES = 64 * 1024;
 
 type Fields = Record<string, unknown>;
@@ -82,7 +85,7 @@ export async function kubeadmCluster(answers: Answers, shape: KubeadmShape): Pro
   const controlPlane = object(CONTROL_PLANE, '-control-plane', {
     version,
     replicas: answers.controlPlanes,
-    machineTemplate: { spec: { infrastructureRef: referenceTo(controlPlaneMachines) } },
+    machineTemplate: { spec: { infrastructureRef: referenceTo(controlPlaneMachines), deletion: DELETION } },
     kubeadmConfigSpec: {
       clusterConfiguration: {
         ...(external && { controllerManager: { extraArgs: extraArgs(external) } }),
@@ -120,6 +123,7 @@ export async function kubeadmCluster(answers: Answers, shape: KubeadmShape): Pro
           failureDomain: role.failureDomain,
           bootstrap: { configRef: referenceTo(config) },
           infrastructureRef: referenceTo(machines),
+          deletion: DELETION,
         },
       },
     });
@@ -136,6 +140,7 @@ export async function kubeadmCluster(answers: Answers, shape: KubeadmShape): Pro
     controlPlaneMachines,
     controlPlane,
     ...poolsOf(answers).flatMap(poolObjects),
+    ...healthChecks(name),
     cluster,
   ];
   return JSON.parse(JSON.stringify(all)) as Manifest[];

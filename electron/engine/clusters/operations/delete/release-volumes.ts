@@ -2,20 +2,12 @@
 import type { Kube } from '../../../../../shared/node/kube/client.ts';
 import type { Pod } from '../../../../../shared/node/kube/core-types.ts';
 import { type Kind, type KubeObject, POD, reference, VOLUME_CLAIM } from '../../../../../shared/node/kube/objects.ts';
-import type { Volume } from '../../../../../shared/node/kube/volumes.ts';
+import { holds, type Volume } from '../../../../../shared/node/kube/volumes.ts';
 
 const ATTACHMENT: Kind = { apiVersion: 'storage.k8s.io/v1', kind: 'VolumeAttachment' };
 
 interface Attachment extends KubeObject {
   spec: { source: { persistentVolumeName?: string } };
-}
-
-function holds({ metadata, spec }: Pod, volume: Volume): boolean {
-  const claim = volume.spec?.claimRef;
-  const names = (spec?.volumes ?? []).map(({ name, ephemeral, persistentVolumeClaim }) =>
-    ephemeral ? `${metadata.name}-${name}` : persistentVolumeClaim?.claimName,
-  );
-  return claim?.name !== undefined && metadata.namespace === claim.namespace && names.includes(claim.name);
 }
 
 /** Each call of `pass` takes the volumes a step further, from how they are then. */

@@ -3,12 +3,14 @@ import { randomUUID } from 'node:crypto';
 import { resolve } from 'node:path';
 import { InputError } from '../../../../../shared/common/errors.ts';
 import type { MoveDestination, RequestFor } from '../../../../../shared/common/requests.ts';
+import { platformNamed } from '../../../platforms/index.ts';
 import type { Plan, PlanOptions } from '../../../runs/plan.ts';
 import type { Step } from '../../../runs/run.ts';
 import { existing, managedRecord, planOnCluster, type Resume } from '../../plan.ts';
 import { ClusterSession } from '../../session/session.ts';
 import type { ClusterStore } from '../../store.ts';
 import { backSteps } from './back.ts';
+import { moveRefused } from './client.ts';
 import { requireEmpty } from './directory.ts';
 import { clusterPlace, connectPlace } from './ends.ts';
 import { Journal, type Place } from './journal.ts';
@@ -37,6 +39,12 @@ export async function planMove({ name, destination }: RequestFor<'move'>, option
   const store = await existing(name);
   return planOnCluster(store, 'move', options, async () => {
     const record = await store.record();
+    if (platformNamed(record.answers.platform).machines?.fleet) {
+      throw moveRefused(
+        `"${name}" cannot be moved: its provider reaches the hosts with this workstation’s ssh, keys and known_hosts, which another manager would not have.`,
+        `To manage it from another workstation, use \`slipway cluster backup ${name}\` here and \`slipway cluster restore\` there. Nothing was changed.`,
+      );
+    }
     if (destination.to === 'back') {
       if (record.phase !== 'moved' && record.phase !== 'moving')
         throw new InputError('not-moved', `"${name}" has not been moved.`, {

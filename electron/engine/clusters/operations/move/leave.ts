@@ -1,5 +1,6 @@
 // What every move away from the workstation begins with.
 import type { Step, StepContext } from '../../../runs/run.ts';
+import { ensureHealthChecks, handOverHealthChecks, takeBackHealthChecks } from '../../machines/health-checks.ts';
 import type { ClusterSession } from '../../session/session.ts';
 import { referencesTo } from './copy.ts';
 import { attempt, ownSystem } from './ends.ts';
@@ -37,6 +38,7 @@ export class MoveOut {
           await this.#withdraw(context);
           await this.#journal.write({ stage: 'preparing', sent: [] });
         }
+        await ensureHealthChecks(this.#session);
         const graph = await this.source(context).settled();
         await check?.(graph, context);
       },
@@ -48,6 +50,8 @@ export class MoveOut {
     const { objects } = await source.settled();
     await this.#journal.write({ stage: 'copying' });
     await source.client.setPaused(true, objects);
+    await source.atRest();
+    await handOverHealthChecks(this.#session, context);
     const graph = await source.atRest();
     requireSettled(graph);
     return graph;
@@ -59,6 +63,7 @@ export class MoveOut {
 
   async unpause(context: MoveContext): Promise<void> {
     const source = this.source(context);
+    await takeBackHealthChecks(source.client.kube, context.signal);
     await source.client.setPaused(false, (await source.read()).objects);
   }
 
