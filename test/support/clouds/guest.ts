@@ -72,6 +72,13 @@ async function runStaticPods(guest: Kube, node: string) {
   }
 }
 
+/** As `kubeadm join` needs. The first control plane has none. */
+async function holdsValidToken(system: Kube, guest: Kube, { metadata, spec }: any) {
+  const config = await system.find<any>(reference(KUBEADM_CONFIG, spec.bootstrap.configRef.name, metadata.namespace));
+  const [id] = config.spec.joinConfiguration?.discovery?.bootstrapToken?.token?.split('.') ?? [];
+  return !id || Boolean(await guest.find(reference(SECRET, `bootstrap-token-${id}`, 'kube-system')));
+}
+
 async function joinCluster(system: Kube, guest: Kube, machine: any) {
   const { name, namespace } = machine.metadata;
   if (isControlPlane(machine)) {
@@ -136,7 +143,7 @@ export async function startGuest({ home, name, host = '127.0.0.1', port: wantedP
     if (!addresses.has(machineName)) addresses.set(machineName, `10.0.0.${addresses.size + 10}`);
     if (!addressed.has(machineName)) await onMachine?.(machineName, addresses.get(machineName)!);
     addressed.add(machineName);
-    if (!machine.spec.providerID) return;
+    if (!machine.spec.providerID || !(await holdsValidToken(system, cluster, machine))) return;
     await joinCluster(system, cluster, machine);
     joined.add(machineName);
   }

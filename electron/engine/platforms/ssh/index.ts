@@ -18,7 +18,7 @@ export const ssh: Platform = {
   // A stray VIRTUAL_IP or SSH_CONFIG in a shell is more likely meant for something else.
   environmentVariables: ['POD_CIDR', 'SERVICE_CIDR'],
   timeLimit: 'cloud-timeout',
-  machines: { managers: [], fleet: async () => (await import('./fleet.ts')).fleet },
+  machines: { managers: [] },
   problems: sshProblems,
   components: () => ['etcd', 'kubernetes', ...KUBEADM_MANAGERS],
   manifests: async (answers, id) => (await import('./manifests.ts')).sshManifests(answers, id),
