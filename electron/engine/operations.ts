@@ -38,6 +38,10 @@ const PLANNERS: Planners & Record<Resumable, { resume: () => Promise<Resume> }> 
     resume: async () => (await import('./clusters/operations/replace/index.ts')).resumeReplace,
   },
   'clean-host': { plan: async () => (await import('./clusters/operations/clean-host.ts')).planCleanHost },
+  'renew-certificates': {
+    plan: async () => (await import('./clusters/operations/renew/index.ts')).planRenewCertificates,
+    resume: async () => (await import('./clusters/operations/renew/index.ts')).resumeRenewal,
+  },
   reconcile: { plan: async () => (await import('./clusters/operations/reconcile.ts')).planReconcile },
   move: {
     plan: async () => (await import('./clusters/operations/move/index.ts')).planMove,

@@ -1,4 +1,4 @@
-import { Archive, ArrowRightLeft, CircleArrowUp, KeyRound, Scaling, Undo2 } from 'lucide-react';
+import { Archive, ArrowRightLeft, CircleArrowUp, KeyRound, Scaling, ShieldCheck, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ClusterSummary } from '../../shared/common/clusters.ts';
 import { Button } from '../ui/Button.tsx';
@@ -22,6 +22,7 @@ export function CloudActions({
   const allows = (operation: typeof unfinished): boolean => !unfinished || unfinished === operation;
   const more: MoreItem[] = [
     ...(unfinished ? [] : [{ label: 'Move', icon: ArrowRightLeft, run: () => openDialog('move', name) }]),
+    { label: 'Renew certificates', icon: ShieldCheck, run: () => openDialog('renew', name) },
     { label: 'Back up', icon: Archive, run: () => openDialog('backup', name) },
     ...(cloud ? [{ label: 'Replace credentials', icon: KeyRound, run: () => openDialog('credentials', name) }] : []),
   ];

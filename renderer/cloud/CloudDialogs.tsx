@@ -9,6 +9,7 @@ import { CredentialsDialog } from './CredentialsDialog.tsx';
 import { closeDialog, useDialog, type CloudDialog, type DialogProps } from './dialogs.ts';
 import { MoveDialog, TakeBackDialog } from './MoveDialog.tsx';
 import { QuestionList } from './QuestionList.tsx';
+import { RenewDialog } from './RenewDialog.tsx';
 import { RestoreDialog } from './RestoreDialog.tsx';
 import { ScaleDialog } from './ScaleDialog.tsx';
 import { UpgradeDialog } from './UpgradeDialog.tsx';
@@ -16,6 +17,7 @@ import { UpgradeDialog } from './UpgradeDialog.tsx';
 const DIALOGS: Record<CloudDialog, (props: DialogProps) => ReactNode> = {
   scale: ScaleDialog,
   upgrade: UpgradeDialog,
+  renew: RenewDialog,
   move: MoveDialog,
   'take-back': TakeBackDialog,
   backup: BackupDialog,

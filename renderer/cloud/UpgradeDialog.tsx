@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react';
+import type { ClusterSummary } from '../../shared/common/clusters.ts';
 import { TextField } from '../fields/TextField.tsx';
 import { FormDialog } from '../forms/FormDialog.tsx';
 import { useProblems } from '../forms/use-problems.ts';
@@ -9,7 +10,14 @@ import type { DialogProps } from './dialogs.ts';
 import { QuestionList } from './QuestionList.tsx';
 import { useRequest } from './use-request.ts';
 
-export function UpgradeDialog({ cluster: { name, kubernetesVersion, nodes = 0 }, machines }: DialogProps): ReactNode {
+function versionHelp({ kubernetesVersion, unfinished, upgradeFrom }: ClusterSummary): string {
+  if (!unfinished) return `It runs ${kubernetesVersion} now, and can go up by one minor version at a time.`;
+  const ways = upgradeFrom ? `Give that, another version, or ${upgradeFrom} to take it back.` : 'It must finish first.';
+  return `Its upgrade to ${kubernetesVersion} is unfinished. ${ways}`;
+}
+
+export function UpgradeDialog({ cluster, machines }: DialogProps): ReactNode {
+  const { name, kubernetesVersion, nodes = 0, upgradeFrom } = cluster;
   const [version, setVersion] = useState('');
   const [values, setValues] = useState<Record<string, string>>({});
   const { result, value: asked = [], failure } = useQuery('cluster.questions', { name, about: 'upgrade' });
@@ -22,10 +30,13 @@ export function UpgradeDialog({ cluster: { name, kubernetesVersion, nodes = 0 },
   const fields = ['kubernetesVersion', ...questions.map(({ variable }) => `variables.${variable}`)];
   const refusal = dialog.refusal?.problems?.every(({ field }) => fields.includes(field)) ? undefined : dialog.refusal;
   const wanted = version.trim();
+  const isBack = upgradeFrom !== undefined && wanted.replace(/^(?=\d)/, 'v') === upgradeFrom;
   const missing = [
-    ...(wanted ? [] : [{ field: 'kubernetesVersion', message: `Give a version later than ${kubernetesVersion}.` }]),
+    ...(wanted
+      ? []
+      : [{ field: 'kubernetesVersion', message: `Give a version later than ${upgradeFrom ?? kubernetesVersion}.` }]),
     ...questions
-      .filter(({ variable, perVersion }) => perVersion && machines.variables[variable] && !values[variable])
+      .filter(({ variable, perVersion }) => !isBack && perVersion && machines.variables[variable] && !values[variable])
       .map(({ variable }) => ({ field: `variables.${variable}`, message: 'Choose one that holds the new version.' })),
   ];
   const { isTried, passes } = useProblems(missing.length > 0);
@@ -37,15 +48,15 @@ export function UpgradeDialog({ cluster: { name, kubernetesVersion, nodes = 0 },
       {...dialog}
       refusal={failure ?? refusal}
       title={`Upgrade ${name}`}
-      intro={`This replaces its ${counted}, one at a time: the control plane first, then the workers. It cannot be undone.`}
-      submit={{ children: 'Upgrade', isPending, isDisabled: !result }}
+      intro={`This ${machines.isChangedInPlace ? `drains and upgrades its ${counted} in place` : `replaces its ${counted}`}${nodes + machines.controlPlanes > 1 ? ', one at a time: the control plane first, then the workers' : ''}. Once a control plane runs the new version, there is no way back.`}
+      submit={{ children: isBack ? 'Take it back' : 'Upgrade', isPending, isDisabled: !result }}
       onSubmit={() => passes() && start({ operation: 'upgrade-cluster', name, version: wanted, variables })}
     >
       <TextField
         label="Kubernetes version"
         autoFocus
         isRequired
-        help={`It runs ${kubernetesVersion} now, and can go up by one minor version at a time.`}
+        help={versionHelp(cluster)}
         problem={problems.find(({ field }) => field === 'kubernetesVersion')?.message}
         value={version}
         onChange={setVersion}

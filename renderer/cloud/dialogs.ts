@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { ClusterSummary, MachinesSummary } from '../../shared/common/clusters.ts';
 
-export type CloudDialog = 'scale' | 'upgrade' | 'move' | 'take-back' | 'backup' | 'credentials';
+export type CloudDialog = 'scale' | 'upgrade' | 'renew' | 'move' | 'take-back' | 'backup' | 'credentials';
 
 export interface DialogProps {
   cluster: ClusterSummary;

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { describeExpiry } from '../../shared/common/certificates.ts';
 import type { ClusterSummary } from '../../shared/common/clusters.ts';
 import { usePlatform } from '../state/app.ts';
 import { formatCount, formatMoment } from '../ui/format.ts';
@@ -12,6 +13,7 @@ export function ClusterFacts({ cluster }: { cluster: ClusterSummary }): ReactNod
     cloud && `${formatCount(cloud.controlPlanes, 'control plane')}, ${formatCount(nodes ?? 0, 'worker')}`,
     !cloud && (nodes === 0 ? 'No nodes' : nodes && formatCount(nodes, 'node')),
     createdAt && `Created ${formatMoment(createdAt)}`,
+    cluster.certificates && `Certificates ${describeExpiry(cluster.certificates)}`,
   ];
   // No-break spaces, so that a narrow window wraps between facts and not inside one.
   return facts.flatMap((fact) => (fact ? fact.replaceAll(' ', '\u00a0') : [])).join('\u00a0· ');

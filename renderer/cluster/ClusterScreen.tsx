@@ -14,6 +14,7 @@ import { Page } from '../ui/Page.tsx';
 import { Badge, StatusText } from '../ui/Status.tsx';
 import { Table } from '../ui/Table.tsx';
 import { Tabs, type TabItem } from '../ui/Tabs.tsx';
+import { CertificateNotice } from './CertificateNotice.tsx';
 import { isUp, STATE_APPEARANCE } from './cluster-state.ts';
 import { ClusterActions } from './ClusterActions.tsx';
 import { ClusterFacts } from './ClusterFacts.tsx';
@@ -54,6 +55,7 @@ export function ClusterScreen({ name, tab }: { name: string; tab: ClusterTab }):
         </>
       }
     >
+      <CertificateNotice cluster={cluster} />
       <StateNotice cluster={cluster} />
       {cluster.state !== 'unreadable' && (
         <Tabs

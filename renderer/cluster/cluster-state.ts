@@ -17,6 +17,7 @@ export const STATE_APPEARANCE: Record<ClusterState, Appearance> = {
   replacing: { tone: 'busy', label: 'Replacing a machine' },
   scaling: { tone: 'busy', label: 'Scaling' },
   upgrading: { tone: 'busy', label: 'Upgrading' },
+  renewing: { tone: 'busy', label: 'Renewing' },
   reconciling: { tone: 'info', label: 'Reconciling' },
   moving: { tone: 'busy', label: 'Moving' },
   moved: { tone: 'idle', label: 'Moved' },

@@ -50,6 +50,7 @@ export async function retryRun(
   if (operation === 'reconcile') return reconcileCluster(name);
   if (operation === 'scale-cluster') return openDialog('scale', name);
   if (operation === 'upgrade-cluster') return openDialog('upgrade', name);
+  if (operation === 'renew-certificates') return openDialog('renew', name);
   if (operation === 'move') return openDialog(state === 'moved' ? 'take-back' : 'move', name);
   openCluster(name);
 }

@@ -1,4 +1,5 @@
 import type { Pool, SecretStorage } from './answers.ts';
+import type { CertificateExpiry } from './certificates.ts';
 import type { Failure } from './errors.ts';
 import type { PlacedHost } from './hosts.ts';
 import type { Resumable } from './operations.ts';
@@ -10,7 +11,7 @@ import type { ProcessHealth } from './runs.ts';
  * `degraded`: running, but one of its programs is not healthy, or its API server does not answer.
  * `interrupted` and `failed`: an operation did not finish; resume or delete finishes it.
  * `provisioned`: its machines exist, and nothing reconciles it, since its system is stopped.
- * `scaling`, `upgrading`, `replacing`, `reconciling` and `moving` mean that its system is running now.
+ * `scaling`, `upgrading`, `replacing`, `renewing`, `reconciling` and `moving` mean that its system is running now.
  * `moved`: another cluster manages it, and only its kubeconfig is of use here.
  * `unreadable`: its state folder is damaged or from a newer Slipway.
  */
@@ -26,6 +27,7 @@ export type ClusterState =
   | 'scaling'
   | 'upgrading'
   | 'replacing'
+  | 'renewing'
   | 'reconciling'
   | 'moving'
   | 'moved'
@@ -34,6 +36,8 @@ export type ClusterState =
   | 'unreadable';
 
 export interface MachinesSummary {
+  /** Upgrades and renewals keep its machines. */
+  isChangedInPlace?: boolean;
   controlPlanes: number;
   /** Its answers, without the secrets. */
   variables: Record<string, string>;
@@ -71,6 +75,10 @@ export interface ClusterSummary {
   machines?: MachinesSummary;
   /** Only for a cluster in a cloud's account. */
   cloud?: CloudSummary;
+  /** Only for a cluster with machines. */
+  certificates?: CertificateExpiry;
+  /** The version to which an unfinished upgrade may still be taken back. */
+  upgradeFrom?: string;
   /** Why it is failed or unreadable. */
   failure?: Failure;
   /** The cluster's own programs, while it runs on this machine. */

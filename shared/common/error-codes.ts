@@ -21,6 +21,8 @@ export type ErrorCode =
   | 'name-unchecked' | 'no-kubeconfig' | 'no-nodes' | 'no-such-cluster' | 'not-cloud' | 'not-local' | 'not-running'
   | 'nothing-to-resume' | 'still-attached' | 'storage-choice-needed' | 'unfinished' | 'volumes-changed'
   | 'no-quorum' | 'no-such-machine'
+  // Upgrades and renewals
+  | 'certificates-expired' | 'not-settled' | 'would-replace'
   // Moves and backups
   | 'backup-damaged' | 'backup-too-new' | 'cluster-changing' | 'copy-gone' | 'manager-unknown' | 'move-refused'
   | 'move-unfinished' | 'moved' | 'not-moved' | 'passphrase-needed' | 'secrets-changed' | 'two-managers'

@@ -59,6 +59,13 @@ export const OPERATIONS = {
     state: 'reconciling',
     unfinished: null,
   },
+  'renew-certificates': {
+    doing: 'Renewing the certificates of',
+    done: (cluster) => `The certificates of ${cluster} are renewed`,
+    state: 'renewing',
+    unfinished: { phase: 'renewing', isDeletable: true },
+    showsConditions: true,
+  },
   reconcile: {
     doing: 'Reconciling',
     done: (cluster) => `${cluster} is no longer being reconciled`,

@@ -81,6 +81,7 @@ const clusterRequest = z.discriminatedUnion('operation', [
   // `machine` is the name of the Machine, its Node or its host. `host` is the user's host that takes over.
   request('replace', { name, machine: text, host: text.optional(), nodeAddress: text.optional(), storage }),
   request('clean-host', { name, host: text }),
+  request('renew-certificates', { name, storage }),
   request('reconcile', { name }),
   request('move', { name, destination }),
   request('backup', { name, output: text, passphrase: text, overwrite: flag }),

@@ -35,6 +35,10 @@ export async function upgrade(
   await runOnCluster(invocation, { operation: 'upgrade-cluster', name, version: to, variables, storage });
 }
 
+export async function renewCertificates(invocation: Invocation, name: string, flags: StorageOptions): Promise<void> {
+  await runOnCluster(invocation, { operation: 'renew-certificates', name, storage: storageOf(flags) });
+}
+
 export async function credentials(
   invocation: Invocation,
   name: string,

@@ -1,3 +1,4 @@
+import { describeExpiry, expiryWarning } from '../../../shared/common/certificates.ts';
 import type { ClusterSummary, Workloads } from '../../../shared/common/clusters.ts';
 import { messageOf } from '../../../shared/common/errors.ts';
 import { presentProcesses, treeAsKnown } from '../../../shared/common/run-as-known.ts';
@@ -33,6 +34,15 @@ function treeRows({ kind, name, summary, children }: ConditionNode, indent = '')
   return [[`${indent}${kind}/${name}`, summary], ...children.flatMap((child) => treeRows(child, `${indent}  `))];
 }
 
+function certificateWarning({ name, certificates, state }: ClusterSummary): string | undefined {
+  const warning = certificates && expiryWarning(certificates);
+  const remedy =
+    state === 'moved'
+      ? 'Get a new one from the cluster that manages it.'
+      : `Run \`slipway cluster renew-certificates ${name}\`.`;
+  return warning && `${warning} ${remedy}`;
+}
+
 function overview(cluster: ClusterSummary, run: RunSnapshot | undefined, workloads: Workloads | undefined): string {
   const step = run?.steps.find(({ status }) => status !== 'done');
   const stoppedAt = step ? ` at "${step.title}"${step.waitingFor ? `, waiting for ${step.waitingFor}` : ''}` : '';
@@ -49,6 +59,8 @@ function overview(cluster: ClusterSummary, run: RunSnapshot | undefined, workloa
     Endpoint: cluster.endpoint,
     'API server': workloads && (workloads.problem ? 'does not answer' : 'answers'),
     Kubeconfig: cluster.kubeconfig,
+    Certificates: cluster.certificates && describeExpiry(cluster.certificates),
+    Warning: certificateWarning(cluster),
     'Last run': run && `${run.operation}, ${age(run.startedAt)} ago: ${run.status}${stoppedAt}`,
     Trouble: run?.trouble && `${run.trouble.source}: ${run.trouble.message}`,
     Cause: failure?.message,

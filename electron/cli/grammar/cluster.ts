@@ -95,7 +95,7 @@ function registerCloudCommands(cluster: Command, call: () => Invocation): void {
     onCluster(cluster, 'upgrade', "upgrade a cloud cluster's Kubernetes, control plane first"),
     ON_NODES,
   )
-    .requiredOption('--to <version>', 'such as v1.35.0')
+    .requiredOption('--to <version>', 'such as v1.35.0; the old version takes an unfinished upgrade back')
     .option('--set <key=value>', 'a new answer, such as the image for that version; may be repeated', collect)
     .action(async (name, options) => (await import('../cluster/cloud.ts')).upgrade(call(), name, options));
   onCluster(cluster, 'machines', "list a cluster's machines with their health and volumes, and its spare hosts").action(
@@ -114,6 +114,10 @@ function registerCloudCommands(cluster: Command, call: () => Invocation): void {
   onCluster(cluster, 'clean-host', 'make a spare of a host that was unreachable when its machine was removed')
     .argument('<host>', "the host's address or name")
     .action((name, host) => run(call(), { operation: 'clean-host', name, host }));
+  withStorageChoice(
+    onCluster(cluster, 'renew-certificates', "renew the control plane's certificates and the kubeconfig for a year"),
+    ON_NODES,
+  ).action(async (name, options) => (await import('../cluster/cloud.ts')).renewCertificates(call(), name, options));
   onCluster(cluster, 'reconcile', "run a cloud cluster's controllers until interrupted").action((name) =>
     run(call(), { operation: 'reconcile', name }),
   );

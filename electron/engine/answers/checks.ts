@@ -2,6 +2,7 @@
 import type { Answers } from '../../../shared/common/answers.ts';
 import type { CheckResult, Finding } from '../../../shared/common/checks.ts';
 import { InputError, SlipwayError, toFailure } from '../../../shared/common/errors.ts';
+import type { Question } from '../../../shared/common/platforms.ts';
 import type { Platform } from '../platforms/platform.ts';
 import { callAccount, testConnection } from './account.ts';
 import { withFreeRanges } from './free-ranges.ts';
@@ -12,6 +13,7 @@ import { cannotLook } from '../platforms/cloud/name-check.ts';
 import { RANGES_CHECK } from '../platforms/cloud/site.ts';
 
 const LIMIT_S = 60;
+const CONTENTS_CHECK = 'account-contents';
 
 function failed(error: unknown): Pick<CheckResult, 'detail' | 'fix' | 'field'> {
   const { message, remedy, problems } = toFailure(error);
@@ -47,8 +49,22 @@ async function contentChecks(platform: Platform, answers: Answers, signal: Abort
     }),
   ).catch((error: unknown): CheckResult[] => [
     // Credentials that may not look around can still be enough to build with.
-    { id: 'account-contents', title: 'What the account holds', status: 'warn', ...failed(error) },
+    { id: CONTENTS_CHECK, title: 'What the account holds', status: 'warn', ...failed(error) },
   ]);
+}
+
+/** Those of the account's checks that are about the image, which is named by the `perVersion` questions. */
+export async function imageChecks(
+  answers: Answers,
+  questions: readonly Question[],
+  signal: AbortSignal,
+): Promise<CheckResult[]> {
+  const platform = platformNamed(answers.platform);
+  if (!platform.account || platform.account.isOpaque) return [];
+  const fields = new Set(questions.flatMap(({ perVersion, variable }) => (perVersion ? `variables.${variable}` : [])));
+  const checks = await contentChecks(platform, answers, signal);
+  signal.throwIfAborted();
+  return checks.filter(({ id, field = '' }) => id === CONTENTS_CHECK || fields.has(field));
 }
 
 /** The provider makes the same look-ups, so credentials that cannot make them could not build the cluster either. */

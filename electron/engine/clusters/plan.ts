@@ -90,7 +90,9 @@ export async function finishedRecord(
   ...allowed: ClusterRecord['phase'][]
 ): Promise<ClusterRecord> {
   const record = await store.record();
-  const unfinished = unfinishedOf(record)?.replace('-cluster', '');
+  const unfinished = unfinishedOf(record)
+    ?.replace('-cluster', '')
+    .replace('renew-certificates', 'renewal of the certificates');
   if (!unfinished || allowed.includes(record.phase)) return record;
   const otherwise =
     unfinished === 'move' ? `undo it with \`slipway cluster move ${store.name} --back\`` : 'delete the cluster';

@@ -74,6 +74,25 @@ export const ClusterRecord = z.object({
       interrupts: Phase,
     }),
   ),
+  /** Where an unfinished upgrade began. */
+  origin: z.optional(
+    z.object({
+      version: z.string(),
+      variables: z.record(z.string(), z.string()),
+      /** The machine template of the control plane and of each pool, by `Kind/name`. */
+      templates: z.record(z.string(), z.string()),
+      /** When the newest of its machines was made. */
+      newestMachine: z.string(),
+      /** The upgrade has gone too far to be turned. */
+      isLeft: z.optional(z.boolean()),
+      /** The upgrade is being taken back. */
+      isReturning: z.optional(z.boolean()),
+    }),
+  ),
+  /** When an unfinished renewal of certificates was asked for. */
+  renewal: z.optional(z.string()),
+  /** The earliest date among the control planes, as the last run saw it. */
+  certificatesExpireAt: z.optional(z.number()),
   /** Who manages it since it was moved, in plain words. */
   movedTo: z.optional(z.string()),
 });

@@ -7,6 +7,7 @@ import { isActive, type ProcessHealth, type RunSnapshot } from '../../../shared/
 import { platformNamed } from '../platforms/index.ts';
 import type { Host, HostStatus } from '../platforms/platform.ts';
 import { asInterrupted, latestRun } from '../runs/run-store.ts';
+import { certificatesOf } from './certificates.ts';
 import { clusterNames, type ClusterRecord, ClusterStore } from './store.ts';
 
 export function isHealthy({ phase, processes }: HostStatus): boolean {
@@ -91,6 +92,8 @@ export async function summarise(store: ClusterStore): Promise<ClusterSummary> {
       endpoint: status?.endpoint ?? record.endpoint,
       machines: machines && machinesSummary(record),
       cloud: account && cloudSummary(record),
+      certificates: machines && (await certificatesOf(store, record)),
+      upgradeFrom: record.origin?.isLeft ? undefined : record.origin?.version,
       kubeconfig: existsSync(store.kubeconfig) ? store.kubeconfig : undefined,
       busy,
       processes: !status || status.phase === 'stopped' ? [] : status.processes,

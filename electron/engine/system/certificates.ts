@@ -24,6 +24,8 @@ export interface Subject {
   hosts?: readonly string[];
   /** For a server that also calls others with the same certificate. */
   alsoClient?: boolean;
+  /** How long it lasts. By default, as long as its CA. */
+  days?: number;
 }
 
 const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
@@ -96,8 +98,7 @@ function issuerOf(ca: KeyPair): Issuer {
   return issuer;
 }
 
-/** The certificate lasts as long as its CA. */
-export async function issue(ca: KeyPair, { name, group, hosts = [], alsoClient }: Subject): Promise<KeyPair> {
+export async function issue(ca: KeyPair, { name, group, hosts = [], alsoClient, days }: Subject): Promise<KeyPair> {
   const { fields, keyId } = issuerOf(ca);
   const keys = await crypto.subtle.generateKey(ALGORITHM, true, ['sign', 'verify']);
   const { serverAuth, clientAuth } = x509.ExtendedKeyUsage;
@@ -108,6 +109,7 @@ export async function issue(ca: KeyPair, { name, group, hosts = [], alsoClient }
     // As objects, so that no character of a name is read as name syntax.
     subject: new x509.Name([...(group ? [{ O: [{ utf8String: group }] }] : []), { CN: [{ utf8String: name }] }]),
     ...fields,
+    ...(days !== undefined && { notAfter: new Date(Date.now() + days * DAY_MS) }),
     publicKey: keys.publicKey,
     extensions: [
       new x509.BasicConstraintsExtension(false, undefined, true),

@@ -24,7 +24,7 @@ const REMEDIES: Record<number, string> = {
 };
 
 export const EXPIRED_REMEDY =
-  "Check this computer's clock. If Slipway made the cluster, `slipway cluster start NAME` renews a local one's certificates, and `cluster reconcile NAME` the kubeconfig of one in a cloud. Otherwise ask its administrator.";
+  "Check this computer's clock. If Slipway made the cluster, `slipway cluster start NAME` renews a local one's certificates, and `cluster renew-certificates NAME` those of any other. Otherwise ask its administrator.";
 
 /** `status` is the HTTP status, or 0 when no answer came. */
 export class KubeError extends SlipwayError {

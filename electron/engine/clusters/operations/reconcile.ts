@@ -11,7 +11,7 @@ import { ClusterSession } from '../session/session.ts';
 export async function planReconcile({ name }: RequestFor<'reconcile'>, options: PlanOptions): Promise<Plan> {
   const store = await existing(name);
   return planOnCluster(store, 'reconcile', options, async () => {
-    const record = await managedRecord(store, 'scaling', 'upgrading', 'replacing');
+    const record = await managedRecord(store, 'scaling', 'upgrading', 'replacing', 'renewing');
     const session = await ClusterSession.open(store, record, options, 'machines');
     const keepUp: Step = {
       id: 'reconcile',

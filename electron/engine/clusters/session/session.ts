@@ -14,6 +14,7 @@ import { platformNamed } from '../../platforms/index.ts';
 import type { Platform } from '../../platforms/platform.ts';
 import type { PlanOptions } from '../../runs/plan.ts';
 import type { Step, StepContext } from '../../runs/run.ts';
+import { controlPlaneExpiry } from '../certificates.ts';
 import type { ClusterWork } from '../plan.ts';
 import { requireCapability } from '../capabilities.ts';
 import { tidyUp } from '../machines/departure.ts';
@@ -95,13 +96,14 @@ export class ClusterSession {
     this.#answers = await withAllCopies(this.store, this.#answers, kept);
   }
 
-  /** Cluster API renews the kubeconfig, so every run that changes the cluster saves it again. */
+  /** Cluster API renews the kubeconfig, so every run that changes the cluster saves it again, with the certificates' date. */
   async saveKubeconfig(): Promise<void> {
     await writePrivateFile(this.store.kubeconfig, await this.management.kubeconfig());
     const { host, port } = this.management.cluster.spec.controlPlaneEndpoint ?? {};
     // A platform's host reports the endpoint itself.
     if (!host || this.platform.host) return;
-    await this.store.update({ endpoint: `https://${host.includes(':') ? `[${host}]` : host}:${port}` });
+    const endpoint = `https://${host.includes(':') ? `[${host}]` : host}:${port}`;
+    await this.store.update({ endpoint, certificatesExpireAt: controlPlaneExpiry(this.management.view) });
   }
 
   /** A client of the cluster's own API server. It saves the kubeconfig, which may have been renewed or changed. */
@@ -148,7 +150,7 @@ export class ClusterSession {
 
   /** Ends a run that changed the machines. It records the observed counts, since a template may fix its own. */
   settleStep(): Step {
-    const finish = this.finishStep({ phase: 'created', scale: undefined });
+    const finish = this.finishStep({ phase: 'created', scale: undefined, origin: undefined });
     const run = async (context: StepContext): Promise<void> => {
       await this.saveKubeconfig();
       const { answers, destroys } = await this.store.record();

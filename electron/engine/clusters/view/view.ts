@@ -33,6 +33,7 @@ export interface CapiObject extends KubeObject {
   spec: MachineSpec & {
     paused?: boolean;
     replicas?: number;
+    rollout?: { before?: { certificatesExpiryDays?: number } };
     controlPlaneRef?: ContractReference;
     controlPlaneEndpoint?: { host?: string; port?: number };
     machineTemplate?: MachineSpec & { spec?: MachineSpec };
@@ -60,6 +61,7 @@ export interface CapiObject extends KubeObject {
     replicas?: number;
     readyReplicas?: number;
     upToDateReplicas?: number;
+    certificatesExpiryDate?: string;
     nodeRef?: { name: string };
     nodeRefs?: { name: string }[];
   };

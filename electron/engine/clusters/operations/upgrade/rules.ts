@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import coerce from 'semver/functions/coerce.js';
 import parseVersion from 'semver/functions/parse.js';
 import type { Answers, FieldProblem } from '../../../../../shared/common/answers.ts';
@@ -6,15 +7,48 @@ import { withoutBlanks } from '../../../answers/problems.ts';
 import { secretsOf } from '../../../answers/secrets.ts';
 import type { ClusterRecord } from '../../store.ts';
 
+export const FIELD = 'kubernetesVersion';
+
 export interface Upgrade {
   version: string;
   /** New answers, such as the machine image that holds this version. */
   variables?: Record<string, string>;
+  /** Answers that only the unfinished upgrade gave. An empty value would not do: to a template, that is a value. */
+  dropped?: readonly string[];
+  /** It takes an unfinished upgrade back to where that began. */
+  isBack?: boolean;
 }
 
-export function upgradedAnswers(answers: Answers, { version, variables }: Upgrade): Answers {
-  return withoutBlanks({ ...answers, kubernetesVersion: version, variables: { ...answers.variables, ...variables } });
+export function upgradedAnswers(answers: Answers, { version, variables, dropped = [] }: Upgrade): Answers {
+  const kept = Object.fromEntries(Object.entries(answers.variables).filter(([name]) => !dropped.includes(name)));
+  return withoutBlanks({ ...answers, kubernetesVersion: version, variables: { ...kept, ...variables } });
 }
+
+/** The answers that an upgrade to `version` starts from: those before an unfinished upgrade, if that aims elsewhere. */
+function startOf({ answers, phase, origin }: ClusterRecord, version: string): Answers {
+  if (phase !== 'upgrading' || !origin || version === answers.kubernetesVersion) return answers;
+  return { ...answers, kubernetesVersion: origin.version, variables: origin.variables };
+}
+
+/** `asked` as a change to the stored answers, which also undoes what an unfinished upgrade to another version set. */
+export function aimed(record: ClusterRecord, asked: Upgrade): Upgrade {
+  const { answers, phase, origin } = record;
+  const start = startOf(record, asked.version).variables;
+  const restored = Object.entries(start).filter(([variable, value]) => answers.variables[variable] !== value);
+  const upgrade = {
+    version: asked.version,
+    variables: { ...Object.fromEntries(restored), ...asked.variables },
+    dropped: Object.keys(answers.variables).filter((variable) => !Object.hasOwn(start, variable)),
+  };
+  const isBack =
+    phase === 'upgrading' &&
+    asked.version === origin?.version &&
+    isDeepStrictEqual(upgradedAnswers(answers, upgrade).variables, origin.variables);
+  return { ...upgrade, isBack };
+}
+
+export const tooFarToTurn = ({ answers }: ClusterRecord): string =>
+  `Its upgrade to ${answers.kubernetesVersion} must finish first, since its control plane may already run that.`;
 
 /** A plain question's answer can be a secret by its value, as an address with a password is. The record holds none. */
 export async function secretProblems(answers: Answers, upgrade: Upgrade): Promise<FieldProblem[]> {
@@ -28,13 +62,15 @@ export async function secretProblems(answers: Answers, upgrade: Upgrade): Promis
 }
 
 /** Kubernetes' skew rules: forwards only, and one minor version at a time. */
-function versionProblem({ answers, phase }: ClusterRecord, to: string, hasNewAnswers: boolean): string | undefined {
-  const from = answers.kubernetesVersion;
+function versionProblem(record: ClusterRecord, to: string, hasNewAnswers: boolean): string | undefined {
+  const { answers, phase, origin } = record;
+  const from = startOf(record, to).kubernetesVersion;
   const { major = 0, minor = 0, patch = 0 } = coerce(from) ?? {};
   const target = /^v\S+$/.test(to) ? parseVersion(to) : null;
   if (!target) return `${JSON.stringify(to)} is not a whole Kubernetes version, such as v${major}.${minor + 1}.0.`;
-  if (phase === 'upgrading') return to === from ? undefined : `Its upgrade to ${from} must finish first.`;
-  if (to === from) return hasNewAnswers ? undefined : `It already runs ${from}.`;
+  const isUnfinished = phase === 'upgrading';
+  if (isUnfinished && to !== answers.kubernetesVersion && (!origin || origin.isLeft)) return tooFarToTurn(record);
+  if (to === from) return isUnfinished || hasNewAnswers ? undefined : `It already runs ${from}.`;
   if (target.major !== major || target.minor > minor + 1)
     return `Kubernetes is upgraded one minor version at a time: from ${from}, go to v${major}.${minor + 1} first.`;
   const isOlder = target.minor < minor || (target.minor === minor && target.patch < patch);
@@ -47,9 +83,9 @@ export function upgradeProblems(
   questions: readonly Question[],
   { version, variables = {} }: Upgrade,
 ): FieldProblem[] {
-  const { answers } = record;
+  const answers = startOf(record, version);
   const message = versionProblem(record, version, Object.keys(variables).length > 0);
-  if (message) return [{ field: 'kubernetesVersion', message }];
+  if (message) return [{ field: FIELD, message }];
   const allowed = questions.map(({ variable }) => variable);
   const foreign = Object.keys(variables).filter((variable) => !allowed.includes(variable));
   const stale = questions.filter(
