@@ -1,8 +1,13 @@
+import { BUILD_FLAGS } from '../../electron/engine/components/install/go.ts';
 import { foreground } from '../bootstrap/foreground.js';
 import { setUpGo } from '../setup/go.ts';
 
-/** Our Go that needs only the standard library. Vetting the rest would download and analyse all of its upstream. */
-const VETTED = [['-C', 'agent/jujud', '.'], ['test/support/proxy-choice.go']];
+/** With the flags of a build, so that the two share what they compile. Our other Go is a few lines around upstream. */
+const MODULES = ['agent/jujud', 'assets/components/flannel', 'assets/components/metrics-server'];
+const VETTED = [
+  ...MODULES.map((folder) => ['-C', folder, ...BUILD_FLAGS, '.']),
+  [...BUILD_FLAGS, 'test/support/proxy-choice.go'],
+];
 
 /** Arguments go to oxlint, and leave Go out. */
 export async function run(args: string[]): Promise<number> {

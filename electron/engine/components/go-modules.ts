@@ -58,5 +58,8 @@ export const GO_MODULES = {
   nutanix: readGoModule('nutanix', 'github.com/nutanix-cloud-native/cluster-api-provider-nutanix'),
   vcsim: readGoModule('vcsim', 'github.com/vmware/govmomi'),
   pebble: readGoModule('pebble', 'github.com/canonical/pebble'),
+  flannel: readGoModule('flannel', 'github.com/flannel-io/flannel'),
+  metricsServer: readGoModule('metrics-server', 'sigs.k8s.io/metrics-server'),
+  localPath: readGoModule('local-path', 'github.com/rancher/local-path-provisioner'),
   jujud: readGoModule('jujud', 'slipway/jujud', { folder: 'agent/jujud', version: AGENT_VERSION }),
 };

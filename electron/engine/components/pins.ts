@@ -63,6 +63,14 @@ export const IMAGES = {
   coredns: `localhost/slipway/coredns:${GO_MODULES.coredns.version}`,
 } as const;
 
+/** The add-ons that Slipway builds. Each component holds one image, in `ADDON_ARCHIVE`. */
+export type AddonComponent = 'flannel' | 'metrics-server' | 'local-path';
+export const ADDON_COMPONENTS: AddonComponent[] = os.isLinux ? ['flannel', 'metrics-server', 'local-path'] : [];
+export const ADDON_ARCHIVE = 'image.tar';
+
+/** Every build has the same tag: a host that a later Slipway adds must be able to run the pods of an earlier one. */
+export const addonImageName = (name: AddonComponent): string => `localhost/slipway/${name}:1`;
+
 /** What set-up fetches when the machine has nothing suitable. */
 export const TOOL_VERSIONS = { node: '24.16.0', go: '1.26.8', kustomize: '5.8.1' } as const;
 
@@ -121,6 +129,7 @@ export type ManagerName =
 
 export type PinnedName =
   | ManagerName
+  | AddonComponent
   | 'etcd'
   | 'kubernetes'
   | 'containerd'
@@ -171,6 +180,20 @@ function pythonLayer(python: Python): Pin {
   const source = pythonPackages(python).join(' ');
   return { version: python, files: ['python.tar'], source, revision: 1, forNodes: true };
 }
+
+function addonImage({ version, digest }: GoModule, ...bases: Pin[]): Pin {
+  const source = digest + JSON.stringify(bases);
+  return { version, files: [ADDON_ARCHIVE], source, revision: 1, forNodes: true, later: 'provider' };
+}
+
+const NODE_TOOLS: Pin = {
+  version: DEBIAN_SUITE,
+  files: ['host.tar', 'network-tools.tar', 'keepalived.tar', 'NOTICE'],
+  source: RUNC_PACKAGES.join(' '),
+  revision: 1,
+  forNodes: true,
+  later: 'provider',
+};
 
 const addonSources = Object.entries(ADDON_SOURCES) as [keyof typeof ADDON_SOURCES, readonly string[]][];
 
@@ -246,14 +269,10 @@ export const PINS: Record<PinnedName, Pin> = {
     source: addonSources.map(([module]) => GO_MODULES[module].version).join(' '),
     revision: 1,
   },
-  'node-tools': {
-    version: DEBIAN_SUITE,
-    files: ['host.tar', 'network-tools.tar', 'keepalived.tar', 'NOTICE'],
-    source: RUNC_PACKAGES.join(' '),
-    revision: 1,
-    forNodes: true,
-    later: 'provider',
-  },
+  'node-tools': NODE_TOOLS,
+  flannel: addonImage(GO_MODULES.flannel, NODE_TOOLS),
+  'metrics-server': addonImage(GO_MODULES.metricsServer),
+  'local-path': addonImage(GO_MODULES.localPath),
   'kubeadm-bootstrap': provider('kubeadm-bootstrap', GO_MODULES.kubeadm),
   'kubeadm-control-plane': provider('kubeadm-control-plane', GO_MODULES.kubeadm),
   aws: provider('aws', GO_MODULES.aws),

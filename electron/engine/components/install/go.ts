@@ -9,7 +9,7 @@ import type { BuildContext } from './job.ts';
 import { provideTool } from './tools.ts';
 
 /** The linker drops debugging data, so the compiler need not make any. */
-const BUILD_FLAGS = ['-trimpath', '-buildvcs=false', '-gcflags=all=-dwarf=false'];
+export const BUILD_FLAGS = ['-trimpath', '-buildvcs=false', '-gcflags=all=-dwarf=false'];
 /** The compilers collect garbage less often, within half of the memory between them. */
 const FEWER_COLLECTIONS = { GOGC: '400', GOMEMLIMIT: String(Math.floor(totalmem() / 2 / availableParallelism())) };
 

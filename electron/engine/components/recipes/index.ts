@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { ADDON_SOURCES, type AddonModule } from '../addon-sources.ts';
 import { GO_MODULES, type GoModule } from '../go-modules.ts';
 import type { ComponentName, PinnedName } from '../pins.ts';
+import { buildAddonImage } from './addon-images.ts';
 import { buildAso } from './aso.ts';
 import { buildGoTools, openGoWorkspace } from '../install/go.ts';
 import { buildImages } from './images.ts';
@@ -57,6 +58,9 @@ export const RECIPES: Record<PinnedName, Recipe> = {
   pebble: buildPebble,
   addons: copyAddons,
   'node-tools': buildNodeTools,
+  flannel: (context) => buildAddonImage('flannel', context),
+  'metrics-server': (context) => buildAddonImage('metrics-server', context),
+  'local-path': (context) => buildAddonImage('local-path', context),
   'kubeadm-bootstrap': kubeadmManager('kubeadm-bootstrap', 'bootstrap/kubeadm'),
   'kubeadm-control-plane': kubeadmManager('kubeadm-control-plane', 'controlplane/kubeadm'),
   aws: manager({ module: GO_MODULES.aws }),

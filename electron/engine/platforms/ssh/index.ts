@@ -1,5 +1,6 @@
 import { AS_NODE } from '../../../../shared/node/process/environment.ts';
 import { cacheFolder } from '../../components/cache.ts';
+import { ADDON_COMPONENTS } from '../../components/pins.ts';
 import { bundlePath } from '../../paths/installation.ts';
 import { MANAGER_HEALTH } from '../../system/controller-spec.ts';
 import { KUBEADM_MANAGERS, kubeadmControllers } from '../kubeadm/controllers.ts';
@@ -20,7 +21,8 @@ export const ssh: Platform = {
   timeLimit: 'cloud-timeout',
   machines: { managers: [] },
   problems: sshProblems,
-  components: () => ['etcd', 'kubernetes', ...KUBEADM_MANAGERS],
+  components: () => ['etcd', 'kubernetes', ...KUBEADM_MANAGERS, ...ADDON_COMPONENTS],
+  addons: async () => (await import('./addons.ts')).SSH_ADDONS,
   manifests: async (answers, id) => (await import('./manifests.ts')).sshManifests(answers, id),
 
   controllers: async ({ answers }) => [
