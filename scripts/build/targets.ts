@@ -1,7 +1,7 @@
 import type { BuildOptions } from 'esbuild';
 import { requiredBuiltins } from '../bootstrap/required-builtins.js';
 
-export const TARGET_NAMES = ['cli', 'local', 'agent', 'window'] as const;
+export const TARGET_NAMES = ['cli', 'local', 'ssh', 'agent', 'window'] as const;
 export type TargetName = (typeof TARGET_NAMES)[number];
 
 export type Bundle = Omit<BuildOptions, 'entryPoints'> & { entryPoints: Record<string, string> };
@@ -34,6 +34,7 @@ export const TARGETS: Record<TargetName, Bundle[]> = {
     singleFile('local-provider', 'providers/local/controller/main.ts'),
     singleFile('local-supervisor', 'providers/local/supervisor/main.ts'),
   ],
+  ssh: [singleFile('ssh-provider', 'providers/ssh/main.ts')],
   // Whitespace is source text too, which V8 keeps in memory for as long as an operator runs.
   agent: [{ ...singleFile('agent', 'agent/main.ts'), minifyWhitespace: true, lineLimit: 200 }],
   window: [

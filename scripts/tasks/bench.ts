@@ -25,7 +25,7 @@ async function buildEnvtestBaseline(signal: AbortSignal): Promise<void> {
 
 export async function run(args: string[]): Promise<number> {
   await setUp({ required: ['nodes'], fixtures: true });
-  await buildTargets(['cli', 'local', 'agent', 'window']);
+  await buildTargets(['cli', 'local', 'ssh', 'agent', 'window']);
   if (args.length === 0 || args.includes('system')) await interruptibly(buildEnvtestBaseline);
   const [program = '', ...rest] = [...isolationPrefix(), NODE, 'test/bench/main.ts', ...args];
   return foreground(program, rest);

@@ -27,7 +27,7 @@ function vitest(project: SuiteName, builds: TargetName[], components: Suite['com
 function playwright(project: SuiteName, screen: string[] = []): Suite {
   const reporters = `--reporter=list,${join(import.meta.dirname, 'playwright-reporter.ts')}`;
   return {
-    builds: ['cli', 'local', 'agent', 'window'],
+    builds: ['cli', 'local', 'ssh', 'agent', 'window'],
     components: EMULATED_CLOUDS,
     command: [...screen, 'playwright', 'test', `--project=${project}`, '--pass-with-no-tests', reporters],
   };
@@ -35,9 +35,9 @@ function playwright(project: SuiteName, screen: string[] = []): Suite {
 
 export const SUITES: Record<SuiteName, Suite> = {
   unit: vitest('unit', ['cli'], []),
-  integration: vitest('integration', ['cli', 'local', 'agent'], EMULATED_CLOUDS),
-  providers: vitest('providers', ['cli', 'local', 'agent'], [...EMULATED_CLOUDS, ...PRODUCT_COMPONENTS]),
-  chaos: vitest('chaos', ['cli', 'local', 'agent', 'window'], EMULATED_VSPHERE),
+  integration: vitest('integration', ['cli', 'local', 'ssh', 'agent'], EMULATED_CLOUDS),
+  providers: vitest('providers', ['cli', 'local', 'ssh', 'agent'], [...EMULATED_CLOUDS, ...PRODUCT_COMPONENTS]),
+  chaos: vitest('chaos', ['cli', 'local', 'ssh', 'agent', 'window'], EMULATED_VSPHERE),
   e2e: playwright('e2e'),
   package: playwright('package', VIRTUAL_SCREEN),
 };

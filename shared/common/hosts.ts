@@ -1,5 +1,6 @@
 // What each of the user's hosts is for.
 import type { Answers, HostAnswer, HostRole, Pool } from './answers.ts';
+import type { LogLine } from './logs.ts';
 
 export const MAX_HOSTS = 100;
 /** The pool that `workers` stands for. */
@@ -47,6 +48,12 @@ export function wantedHosts(answers: Pick<Answers, 'hosts' | 'pools' | 'controlP
 /** What a host goes by in logs and messages: its `name`, or its address without the user. */
 export function hostTitle({ name, address }: HostAnswer): string {
   return name ?? address.replace(/^(ssh:\/\/)?(.*@)?/, '');
+}
+
+/** A provider prints a host's line as `host/NAME: text`. Any other line comes back as it is. */
+export function withHostSource(line: LogLine): LogLine {
+  const [, source, text = ''] = /^(host\/\S+): (.*)$/s.exec(line.text) ?? [];
+  return source ? { ...line, source, text } : line;
 }
 
 /** The `source` of a host's lines in a run's log. */

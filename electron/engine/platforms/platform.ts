@@ -64,6 +64,8 @@ export interface AccountAccess {
 export interface Machines {
   /** The infrastructure provider first, then any companion. */
   managers: readonly ManagerName[];
+  /** Its provider calls a machine provisioned only once kubeadm has finished on it. */
+  reportsBootstrap?: boolean;
   fleet?: () => Promise<Fleet>;
 }
 

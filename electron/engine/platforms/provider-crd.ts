@@ -1,7 +1,16 @@
 // The CRDs of our own providers, on Cluster API's v1beta2 contract.
+import type { Failure } from '../../../shared/common/errors.ts';
 import { groupOf, type Kind, type Manifest } from '../../../shared/node/kube/objects.ts';
 
 export const PROVIDER_VERSION = 'v1alpha1';
+
+/** `status.failure`: why the last attempt on an object failed. The provider goes on trying. */
+export interface ReportedFailure extends Pick<Failure, 'code' | 'message' | 'remedy' | 'logTail'> {
+  /** Milliseconds since the epoch. */
+  time: number;
+  /** It will not pass by itself, so a run that waits for the object fails. */
+  isLasting: boolean;
+}
 
 export type Schema = Record<string, unknown>;
 export const text: Schema = { type: 'string' };

@@ -94,6 +94,17 @@ export class System implements AsyncDisposable {
     }
   }
 
+  /** Resolves once those controllers are healthy again. */
+  async restart(names: readonly string[], signal: AbortSignal): Promise<void> {
+    const services = this.#tiers.at(-1)?.filter(({ spec }) => names.includes(spec.name)) ?? [];
+    await Promise.all(services.map((service) => service.stop()));
+    if (this.#state === 'running')
+      await this.#startTier(
+        services.map(({ spec }) => spec),
+        signal,
+      );
+  }
+
   /** Does nothing when stopped, and may be called any number of times, also during `run`. */
   teardown(): Promise<void> {
     if (this.#state === 'starting' || this.#state === 'running') {

@@ -4,7 +4,8 @@ import { renderKubeconfig } from '../../../shared/node/kube/kubeconfig.ts';
 import { base64, reference, SECRET } from '../../../shared/node/kube/objects.ts';
 import type { LocalControlPlane } from '../../../electron/engine/platforms/local/crds.ts';
 import type { LocalMachine } from '../../../electron/engine/platforms/local/host/machine.ts';
-import { condition, isPaused, machineCondition, pausedCondition, report, setFinalizer } from './contract.ts';
+import { condition, isPaused, pausedCondition, report, setFinalizer } from '../../contract.ts';
+import { FINALIZER, machineCondition } from './status.ts';
 
 export interface ControlPlaneContext {
   kube: Kube;
@@ -22,11 +23,11 @@ export async function reconcileControlPlane(
   if (found.metadata.deletionTimestamp) {
     // The system has no garbage collector, and a later Cluster of this name must not find it.
     if (secret) await kube.delete(secret);
-    await setFinalizer(kube, found, false);
+    await setFinalizer(kube, found, FINALIZER, false);
     return;
   }
   if (!cluster || !secret || cluster.metadata.deletionTimestamp) return;
-  const object = await setFinalizer(kube, found, true);
+  const object = await setFinalizer(kube, found, FINALIZER, true);
 
   const available = machine
     ? machineCondition('Available', await machine.status())

@@ -13,7 +13,8 @@ import {
   DEFAULT_POD_CIDR,
   DEFAULT_SERVICE_CIDR,
 } from '../../../electron/engine/platforms/local/network.ts';
-import { condition, isPaused, machineCondition, pausedCondition, report, setFinalizer } from './contract.ts';
+import { condition, isPaused, pausedCondition, report, setFinalizer } from '../../contract.ts';
+import { FINALIZER, machineCondition } from './status.ts';
 
 export interface InfrastructureContext {
   kube: Kube;
@@ -32,11 +33,11 @@ export async function reconcileInfrastructure(found: LocalCluster, context: Infr
   if (found.metadata.deletionTimestamp) {
     await report(kube, found, [condition('Ready', false, 'Deleting', 'Stopping the cluster and removing its data')]);
     await machine.destroy(signal);
-    await setFinalizer(kube, found, false);
+    await setFinalizer(kube, found, FINALIZER, false);
     return;
   }
   if (!cluster || cluster.metadata.deletionTimestamp) return;
-  let object = await setFinalizer(kube, found, true);
+  let object = await setFinalizer(kube, found, FINALIZER, true);
 
   const { pods, services } = cluster.spec.clusterNetwork ?? {};
   const podCidr = pods?.cidrBlocks?.[0] ?? DEFAULT_POD_CIDR;

@@ -1,8 +1,7 @@
 // The local platform's Cluster API provider: a controller like any other in the system.
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { parseArgs } from 'node:util';
 import { connectWithKubeconfig } from '../../../shared/node/kube/load-kubeconfig.ts';
+import { serveHealth } from '../../contract.ts';
 import { runProvider } from './provider.ts';
 
 const { values } = parseArgs({
@@ -17,7 +16,5 @@ const { values } = parseArgs({
 });
 
 const kube = await connectWithKubeconfig(values.kubeconfig);
-const { hostname, port } = new URL(`http://${values['health-addr']}`);
-// As upstream's managers do, it answers before its caches are full.
-await once(createServer((_request, response) => response.end('ok')).listen(Number(port), hostname), 'listening');
+await serveHealth(values['health-addr']);
 runProvider({ kube, machines: values.machines, mayLaunch: values.launch, signal: new AbortController().signal });

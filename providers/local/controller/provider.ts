@@ -1,5 +1,4 @@
-import { messageOf } from '../../../shared/common/errors.ts';
-import { hasStatus, type Kube } from '../../../shared/node/kube/client.ts';
+import type { Kube } from '../../../shared/node/kube/client.ts';
 import { CLUSTER, type Cluster, isCluster, isReferredTo } from '../../../shared/node/kube/cluster-api.ts';
 import { identityOf, type KubeObject } from '../../../shared/node/kube/objects.ts';
 import { Reconciler } from '../../../shared/node/kube/reconciler.ts';
@@ -12,6 +11,7 @@ import {
   type LocalControlPlane,
 } from '../../../electron/engine/platforms/local/crds.ts';
 import { LocalMachine, machineFolder } from '../../../electron/engine/platforms/local/host/machine.ts';
+import { logReconcileError, logWatchProblem } from '../../contract.ts';
 import { reconcileControlPlane } from './control-plane.ts';
 import { reconcileInfrastructure } from './infrastructure.ts';
 
@@ -61,12 +61,7 @@ export function runProvider(setting: ProviderSetting): void {
     }
   }
 
-  const reconciler = new Reconciler(
-    reconcile,
-    // A conflict or a missing object only means that our copy was old; the watch brings the new one.
-    (error, key) => hasStatus(error, 404, 409) || console.error(`[ERROR] ${key}: ${messageOf(error)}`),
-    signal,
-  );
+  const reconciler = new Reconciler(reconcile, logReconcileError, signal);
   const requestAll = (): void =>
     objects.filter((one) => !isCluster(one)).forEach((one) => reconciler.request(identityOf(one)));
   const everyMachine = (): LocalMachine[] => ofKind(LOCAL_CLUSTER.kind).map(machineOf);
@@ -79,7 +74,6 @@ export function runProvider(setting: ProviderSetting): void {
     requestAll,
     signal,
   );
-  const onProblem = (message: string): void => console.error(`[WARN] ${message}`);
   const update = (latest: KubeObject[]): void => {
     objects = latest;
     requestAll();
@@ -87,7 +81,7 @@ export function runProvider(setting: ProviderSetting): void {
   };
   watchKinds(
     kube,
-    [CLUSTER, LOCAL_CLUSTER, LOCAL_CONTROL_PLANE].map((kind) => ({ ...kind, onProblem })),
+    [CLUSTER, LOCAL_CLUSTER, LOCAL_CONTROL_PLANE].map((kind) => ({ ...kind, onProblem: logWatchProblem })),
     update,
     signal,
   );

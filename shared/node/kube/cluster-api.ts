@@ -4,6 +4,10 @@ import { groupOf, type Kind, type KubeObject, type WithConditions } from './obje
 export const CLUSTER: Kind = { apiVersion: 'cluster.x-k8s.io/v1beta2', kind: 'Cluster' };
 export const MACHINE: Kind = { ...CLUSTER, kind: 'Machine' };
 export const MACHINE_DEPLOYMENT: Kind = { ...CLUSTER, kind: 'MachineDeployment' };
+export const KUBEADM_CONTROL_PLANE: Kind = {
+  apiVersion: 'controlplane.cluster.x-k8s.io/v1beta2',
+  kind: 'KubeadmControlPlane',
+};
 export const MACHINE_POOL: Kind = { ...CLUSTER, kind: 'MachinePool' };
 export const HEALTH_CHECK: Kind = { ...CLUSTER, kind: 'MachineHealthCheck' };
 /** Each cluster has a system of its own, so one namespace is enough. */

@@ -38,7 +38,7 @@ const CHECKS_TO_FORGIVE = 30;
 
 /** Keeps one program running and healthy, and says so when it cannot. */
 export class Service {
-  readonly #spec: ServiceSpec;
+  readonly spec: ServiceSpec;
   readonly #observer: Observer;
   readonly #onGiveUp: (error: unknown) => void;
   readonly #stopping = new AbortController();
@@ -49,7 +49,7 @@ export class Service {
   #recentDeaths = 0;
 
   constructor(spec: ServiceSpec, observer: Observer, onGiveUp: (error: unknown) => void) {
-    this.#spec = spec;
+    this.spec = spec;
     this.#observer = observer;
     this.#onGiveUp = onGiveUp;
   }
@@ -72,7 +72,7 @@ export class Service {
   }
 
   async #supervise(): Promise<never> {
-    const { name, prepare } = this.#spec;
+    const { name, prepare } = this.spec;
     const { signal } = this.#stopping;
     let portRetries = 0;
     let portTaken = false;
@@ -108,7 +108,7 @@ export class Service {
 
   /** One life of the program, from its start until it dies or has to be ended. */
   async #live(launch: Launch): Promise<{ how: string; tail: string[]; everHealthy: boolean }> {
-    const { name, graceMs, checkEveryMs = 2000 } = this.#spec;
+    const { name, graceMs, checkEveryMs = 2000 } = this.spec;
     const child = new Child(launch, (text) =>
       this.#observer.log({ time: Date.now(), source: name, level: levelOf(text), text }),
     );
@@ -151,7 +151,7 @@ export class Service {
   }
 
   #report(state: ProcessHealth['state'], extra: Pick<ProcessHealth, 'pid' | 'detail'> = {}): void {
-    this.#observer.health({ name: this.#spec.name, state, restarts: this.#restarts, ...extra });
+    this.#observer.health({ name: this.spec.name, state, restarts: this.#restarts, ...extra });
   }
 
   #warn(text: string): void {

@@ -22,7 +22,13 @@ import { keepInputs } from '../secrets/inputs.ts';
 import { ProvisionalStart } from '../session/provisional-start.ts';
 import { ClusterSession } from '../session/session.ts';
 import { clusterNames, type ClusterRecord, ClusterStore, cleanUpKilledRuns } from '../store.ts';
-import { controlPlaneWait, firstControlPlaneWait, infrastructureWait, readyWait } from '../view/waits.ts';
+import {
+  controlPlaneWait,
+  firstControlPlaneWait,
+  firstMachineWait,
+  infrastructureWait,
+  readyWait,
+} from '../view/waits.ts';
 
 export async function validateAnswers(given: Answers): Promise<FieldProblem[]> {
   const taken = (await clusterNames()).includes(given.name);
@@ -130,6 +136,10 @@ function createWork(session: ClusterSession, { submitted }: ClusterRecord): Clus
       id: 'control-plane',
       title: 'Bring up the control plane',
       async run(context) {
+        if (machines?.reportsBootstrap) {
+          await session.management.until(firstMachineWait);
+          if (firstControlPlaneWait(session.management.view)) await session.management.redial();
+        }
         await session.management.until(firstControlPlaneWait);
         // Now, since its nodes may not become Ready until the user adds something.
         await session.saveKubeconfig();

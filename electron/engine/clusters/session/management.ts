@@ -1,4 +1,5 @@
 import { messageOf, SlipwayError } from '../../../../shared/common/errors.ts';
+import { withHostSource } from '../../../../shared/common/hosts.ts';
 import type { LogLine } from '../../../../shared/common/logs.ts';
 import { LatestWriter } from '../../../../shared/node/async/latest-writer.ts';
 import { Latest } from '../../../../shared/node/async/latest.ts';
@@ -20,6 +21,7 @@ import { retryTransient } from '../../../../shared/node/kube/retry.ts';
 import { watchKind } from '../../../../shared/node/kube/watch.ts';
 import { KUBEADM_MANAGERS } from '../../platforms/kubeadm/controllers.ts';
 import type { Machines } from '../../platforms/platform.ts';
+import type { ReportedFailure } from '../../platforms/provider-crd.ts';
 import type { StepContext } from '../../runs/run.ts';
 import { System, type SystemOptions } from '../../system/system.ts';
 import { rosterSaver } from '../machines/roster.ts';
@@ -53,6 +55,8 @@ export class ManagementCluster {
   readonly #watching = new AbortController();
   readonly #seen = new Latest<ClusterView>();
   #errors: ProviderErrors | undefined;
+  /** A provider's earlier failures were met by an earlier run, or before what was asked for changed. */
+  #changedAt = Date.now();
   #secretsSaved: Promise<void> = Promise.resolve();
   #rosterSaved: Promise<void> = Promise.resolve();
   /** The names of all the Machines that this run has seen, with those that have gone since. */
@@ -64,7 +68,7 @@ export class ManagementCluster {
     this.#store = store;
     const providers = new Set(options.controllers.map(({ name }) => name)).difference(new Set(KUBEADM_MANAGERS));
     const log = (line: LogLine): void => {
-      context.log(line);
+      context.log(withHostSource(line));
       // Until the first view, a provider may still be working with the last run's credentials.
       if (providers.has(line.source) && this.#seen.value && !this.#watching.signal.aborted) this.#errors?.onLog(line);
     };
@@ -117,7 +121,7 @@ export class ManagementCluster {
     };
     const kinds = [CLUSTER, ...(machines ? MACHINE_KINDS : [])];
     watchCluster(this.client, kinds, this.kinds, update, this.#watching.signal);
-    await this.until(() => undefined);
+    await this.#untilSeen(() => undefined);
   }
 
   /** Calls `save` with every Secret now, and again at each change until the system stops. */
@@ -144,13 +148,34 @@ export class ManagementCluster {
   async change(object: CapiObject, patch: object): Promise<void> {
     const what = `the change to the ${object.kind} to be accepted`;
     const { metadata } = await this.retryTransient(what, (signal) => this.client.patch(object, patch, '', signal));
-    await this.until(({ objects }) => {
+    await this.#untilSeen(({ objects }) => {
       const seen = objects.find((one) => identityOf(one) === identityOf(object));
       return seen && (seen.metadata.generation ?? 0) < (metadata.generation ?? 0) ? what : undefined;
     });
+    this.#changedAt = Date.now();
   }
 
-  until(wait: Wait): Promise<void> {
+  /** Fails with the provider's own words, once it says that something will not pass by itself. */
+  async until(wait: Wait): Promise<void> {
+    let failure: ReportedFailure | undefined;
+    await this.#untilSeen((view) => {
+      const what = wait(view);
+      if (what === undefined) return undefined;
+      failure = view.provided
+        .map(({ status }) => status?.failure)
+        .find((one) => one?.isLasting && one.time > this.#changedAt);
+      return failure ? undefined : what;
+    });
+    if (failure) throw new SlipwayError(failure.code, failure.message, failure);
+  }
+
+  /** Cluster API dials a new API server only every 30 s, but at once when it starts. */
+  redial(): Promise<void> {
+    this.#context.waitingFor('Cluster API to connect to the new API server');
+    return this.#system.restart(KUBEADM_MANAGERS, this.#context.signal);
+  }
+
+  #untilSeen(wait: Wait): Promise<void> {
     const { signal, waitingFor } = this.#context;
     return this.#seen.until(
       (view) => wait(view) === undefined,

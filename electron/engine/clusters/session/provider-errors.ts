@@ -9,6 +9,8 @@ export interface ProviderError {
   kind: string;
   name: string;
   message: string;
+  /** Only our own providers give one. */
+  remedy?: string;
 }
 
 const BAD_REASON = /Fail|Error|Invalid|Unreachable|Unauthori|Denied|NotFound/;
@@ -32,8 +34,8 @@ const REMEDIES: [RegExp, (cluster: string) => string][] = [
   ],
 ];
 
-function troubleOf({ kind, name, message }: ProviderError, cluster: string): Trouble {
-  const remedy = REMEDIES.find(([pattern]) => pattern.test(message))?.[1](cluster);
+function troubleOf({ kind, name, message, remedy: given }: ProviderError, cluster: string): Trouble {
+  const remedy = given ?? REMEDIES.find(([pattern]) => pattern.test(message))?.[1](cluster);
   return {
     source: `${kind}/${name}`,
     message,
@@ -47,7 +49,9 @@ function isFailure({ status, severity, reason = '', message }: AnyCondition): bo
 }
 
 function errorsInStatus(object: CapiObject, only?: string): ProviderError[] {
-  const { conditions = [], deprecated, failureMessage } = object.status ?? {};
+  const { conditions = [], deprecated, failureMessage, failure } = object.status ?? {};
+  if (failure)
+    return [{ kind: object.kind, name: object.metadata.name, message: failure.message, remedy: failure.remedy }];
   const all = only
     ? conditions.filter(({ type }) => type === only)
     : [...conditions, ...(deprecated?.v1beta1?.conditions ?? [])];

@@ -9,6 +9,7 @@ import {
   MACHINE_POOL,
 } from '../../../../shared/node/kube/cluster-api.ts';
 import { groupOf, type Kind, type KubeCondition, type KubeObject } from '../../../../shared/node/kube/objects.ts';
+import type { ReportedFailure } from '../../platforms/provider-crd.ts';
 
 export const RESOURCE_SET: Kind = { apiVersion: 'addons.cluster.x-k8s.io/v1beta2', kind: 'ClusterResourceSet' };
 export const MACHINE_KINDS = [MACHINE, MACHINE_DEPLOYMENT, MACHINE_POOL, RESOURCE_SET];
@@ -54,6 +55,7 @@ export interface CapiObject extends KubeObject {
     conditions?: AnyCondition[];
     deprecated?: { v1beta1?: { conditions?: AnyCondition[]; failureMessage?: string } };
     failureMessage?: string;
+    failure?: ReportedFailure;
     observedGeneration?: number;
     initialization?: Record<string, boolean | undefined>;
     ready?: boolean;

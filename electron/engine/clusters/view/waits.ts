@@ -86,6 +86,11 @@ export const firstControlPlaneWait: Wait = (view) => {
   return machinesWait(view.controlPlane ? view.machinesOf(view.controlPlane) : []) ?? 'the control plane to start';
 };
 
+export const firstMachineWait: Wait = (view) =>
+  view.machines.some(({ status }) => status?.initialization?.infrastructureProvisioned)
+    ? undefined
+    : firstControlPlaneWait(view);
+
 export function controlPlaneWait(view: ClusterView, target?: Target): string | undefined {
   const { cluster, controlPlane } = view;
   const available = isTrue(cluster, 'ControlPlaneAvailable') ? undefined : 'the control plane to become available';

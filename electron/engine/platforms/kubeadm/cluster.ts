@@ -7,6 +7,7 @@ import {
   CLUSTER_NAME_LABEL,
   CLUSTER_NAMESPACE,
   type ContractReference,
+  KUBEADM_CONTROL_PLANE,
   MACHINE_DEPLOYMENT,
 } from '../../../../shared/node/kube/cluster-api.ts';
 import { groupOf, type Kind, type Manifest, SECRET, secretData } from '../../../../shared/node/kube/objects.ts';
@@ -14,7 +15,6 @@ import { readUserText } from '../../../../shared/node/storage/user-files.ts';
 import { readTaint, splitLabels, type Taint } from './node-labels.ts';
 import { healthChecks } from './health-checks.ts';
 
-const CONTROL_PLANE: Kind = { apiVersion: 'controlplane.cluster.x-k8s.io/v1beta2', kind: 'KubeadmControlPlane' };
 const CONFIG_TEMPLATE: Kind = { apiVersion: 'bootstrap.cluster.x-k8s.io/v1beta2', kind: 'KubeadmConfigTemplate' };
 /** By default, Cluster API tries for 10 seconds to delete a Machine's Node, and then leaves it behind. 0 is no limit. */
 const DELETION = { nodeDeletionTimeoutSeconds: 0 };
@@ -84,7 +84,7 @@ export async function kubeadmCluster(answers: Answers, shape: KubeadmShape): Pro
   const controlPlaneMachines = object(shape.machineTemplate, '-control-plane', {
     template: { spec: shape.controlPlane.machine },
   });
-  const controlPlane = object(CONTROL_PLANE, '-control-plane', {
+  const controlPlane = object(KUBEADM_CONTROL_PLANE, '-control-plane', {
     version,
     replicas: answers.controlPlanes,
     machineTemplate: { spec: { infrastructureRef: referenceTo(controlPlaneMachines), deletion: DELETION } },

@@ -2,7 +2,16 @@
 import { HOST_ROLES } from '../../../../shared/common/answers.ts';
 import { MAX_HOSTS, type PlacedHost } from '../../../../shared/common/hosts.ts';
 import type { Kind, KubeCondition, KubeObject, Manifest } from '../../../../shared/node/kube/objects.ts';
-import { crd, fixed, flag, PROVIDER_VERSION, record, type Schema, text } from '../provider-crd.ts';
+import {
+  crd,
+  fixed,
+  flag,
+  PROVIDER_VERSION,
+  record,
+  type ReportedFailure,
+  type Schema,
+  text,
+} from '../provider-crd.ts';
 
 const apiVersion = `infrastructure.cluster.x-k8s.io/${PROVIDER_VERSION}`;
 export const SSH_CLUSTER: Kind = { apiVersion, kind: 'SSHCluster' };
@@ -28,14 +37,14 @@ export interface SSHCluster extends KubeObject {
     owner?: string;
     /** A machine takes the first free host of its group. */
     hosts: PlacedHost[];
-    /** The provider writes it, before it changes a host. It is not in the status, which a backup leaves out. */
+    /** The provider writes it, before it changes a host. It is not in the status, which a move leaves out. */
     usedHosts?: UsedHost[];
     /** Left out, the provider takes the address of the one control plane. */
     controlPlaneEndpoint?: { host: string; port: number };
     /** The control planes hold the endpoint's address themselves. */
     virtualIP?: boolean;
   };
-  status?: { initialization?: { provisioned?: boolean }; conditions?: KubeCondition[] };
+  status?: { initialization?: { provisioned?: boolean }; conditions?: KubeCondition[]; failure?: ReportedFailure };
 }
 
 /** One host, for as long as it is a node. */
@@ -52,6 +61,7 @@ export interface SSHMachine extends KubeObject {
     initialization?: { provisioned?: boolean };
     addresses?: { type: 'Hostname' | 'InternalIP'; address: string }[];
     conditions?: KubeCondition[];
+    failure?: ReportedFailure;
   };
 }
 
@@ -76,11 +86,11 @@ export function sshCrds(): Manifest[] {
   const initialization = record({ provisioned: flag });
   const machine = record({ pool: text, address: { ...text, ...fixed }, providerID: text });
   const addresses = list(record({ type: text, address: text }));
-  const metadata = record({}, { 'x-kubernetes-preserve-unknown-fields': true });
-  const template = record({ template: record({ metadata, spec: { ...machine, default: {} } }) });
+  const anything = record({}, { 'x-kubernetes-preserve-unknown-fields': true });
+  const template = record({ template: record({ metadata: anything, spec: { ...machine, default: {} } }) });
   return [
-    crd(SSH_CLUSTER, 'infrastructure-ssh', 'Ready', cluster, { initialization }),
-    crd(SSH_MACHINE, 'infrastructure-ssh', 'Ready', machine, { initialization, addresses }),
+    crd(SSH_CLUSTER, 'infrastructure-ssh', 'Ready', cluster, { initialization, failure: anything }),
+    crd(SSH_MACHINE, 'infrastructure-ssh', 'Ready', machine, { initialization, addresses, failure: anything }),
     crd(SSH_MACHINE_TEMPLATE, 'infrastructure-ssh', 'Ready', template, {}),
   ];
 }

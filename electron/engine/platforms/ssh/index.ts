@@ -1,4 +1,4 @@
-import { AS_NODE } from '../../../../shared/node/process/environment.ts';
+import { AS_NODE, type Environment } from '../../../../shared/node/process/environment.ts';
 import { cacheFolder } from '../../components/cache.ts';
 import { ADDON_COMPONENTS } from '../../components/pins.ts';
 import { bundlePath } from '../../paths/installation.ts';
@@ -14,18 +14,27 @@ import { SSH_INFO, sshProblems } from './questions.ts';
  */
 const GATES = 'ReconcilerRateLimiting=false,MachineSetPreflightChecks=false';
 
+/** `ssh` needs the user's agent, and a ProxyCommand may need anything. A controller's values may hold no `{{name}}`. */
+function userEnvironment(): Environment {
+  return Object.fromEntries(
+    Object.entries(process.env).flatMap(([name, value]) =>
+      value === undefined || value.includes('{{') ? [] : [[name, value]],
+    ),
+  );
+}
+
 export const ssh: Platform = {
   info: SSH_INFO,
   // A stray VIRTUAL_IP or SSH_CONFIG in a shell is more likely meant for something else.
   environmentVariables: ['POD_CIDR', 'SERVICE_CIDR'],
   timeLimit: 'cloud-timeout',
-  machines: { managers: [] },
+  machines: { managers: [], reportsBootstrap: true },
   problems: sshProblems,
   components: () => ['etcd', 'kubernetes', ...KUBEADM_MANAGERS, ...ADDON_COMPONENTS],
   addons: async () => (await import('./addons.ts')).SSH_ADDONS,
   manifests: async (answers, id) => (await import('./manifests.ts')).sshManifests(answers, id),
 
-  controllers: async ({ answers }) => [
+  controllers: async ({ answers, purpose }) => [
     ...kubeadmControllers(GATES),
     {
       name: 'ssh-provider',
@@ -35,8 +44,9 @@ export const ssh: Platform = {
         '--kubeconfig={{kubeconfig}}',
         '--health-addr={{healthAddress}}',
         ...(answers?.variables.SSH_CONFIG ? [`--ssh-config=${answers.variables.SSH_CONFIG}`] : []),
+        ...(purpose === 'delete' ? ['--no-provision'] : []),
       ],
-      env: { ...AS_NODE, SLIPWAY_CACHE: cacheFolder() },
+      env: { ...userEnvironment(), ...AS_NODE, SLIPWAY_CACHE: cacheFolder() },
       manifests: [sshCrds()],
       hasPinnedCrds: true,
       health: MANAGER_HEALTH,

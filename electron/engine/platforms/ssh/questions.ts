@@ -6,6 +6,8 @@ import { kubeadmProblems } from '../kubeadm/problems.ts';
 import { isRange, overlap, rangeProblem } from '../ranges.ts';
 
 export const API_PORT = 6443;
+/** While this file exists, a control plane leaves the virtual IP to the others. */
+export const YIELD_FILE = '/run/slipway/keepalived/yield';
 const DEFAULT_VERSION = 'v1.36.8';
 
 export const SSH_INFO: PlatformInfo = {

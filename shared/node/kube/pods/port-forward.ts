@@ -1,5 +1,5 @@
 // Carries one TCP connection to a port of a pod, over the API server's WebSocket.
-import type { Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
 import { WebSocket } from 'ws';
 import { SlipwayError } from '../../../common/errors.ts';
 import { unlessAborted } from '../../async/wait.ts';
@@ -22,7 +22,7 @@ export interface PodPort {
 export async function forwardConnection(
   kube: Kube,
   { namespace, pod, port }: PodPort,
-  client: Socket,
+  client: Duplex,
   { onAnswer, signal }: { onAnswer: () => void; signal: AbortSignal },
 ): Promise<void> {
   const options = {
