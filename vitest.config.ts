@@ -6,7 +6,7 @@ import { BaseSequencer, type TestSpecification } from 'vitest/node';
  * end. Those on the shared cluster come together, so that it does not idle. The rest are short, and come last.
  */
 const ORDER = [
-  /ssh\/two-hosts/,
+  /two-hosts|five-hosts/,
   /clouds\/(aws|move-and-delete|vsphere)\./,
   /releases\/|clusters\/(faults|local-cluster|plain-user)/,
   /models\/(hook-commands|operator|other-clusters)/,

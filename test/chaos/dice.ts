@@ -5,6 +5,7 @@ import { createHash } from 'node:crypto';
 const SERIES = {
   local: ['create', 'delete', 'deploy', 'upgrade'],
   cloud: ['cloud create', 'cloud scale', 'cloud upgrade', 'cloud delete'],
+  ssh: ['ssh create', 'ssh scale', 'ssh delete'],
 } as const;
 type Series = keyof typeof SERIES;
 export type Operation = (typeof SERIES)[Series][number];
@@ -56,3 +57,5 @@ export function runsOf(...operations: Operation[]) {
 }
 
 export const cloudRuns = () => runsIn('cloud', wholeNumber('SLIPWAY_CHAOS_CLOUD_RUNS') ?? 12);
+
+export const sshRuns = () => runsIn('ssh', wholeNumber('SLIPWAY_CHAOS_SSH_RUNS') ?? 20);

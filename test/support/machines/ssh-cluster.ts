@@ -42,12 +42,12 @@ export class SshCluster {
     return this.home.file('servers.yaml', JSON.stringify(all));
   }
 
-  startCreate(answers?: object) {
-    return this.home.start('--json', 'cluster', 'create', '-f', this.answersFile(answers), '--timeout=14m');
+  startCreate(answers?: object, ...args: string[]) {
+    return this.home.start('--json', 'cluster', 'create', '-f', this.answersFile(answers), '--timeout=14m', ...args);
   }
 
-  async create(answers?: object) {
-    return succeeded(await this.startCreate(answers).done).result;
+  async create(answers?: object, ...args: string[]) {
+    return succeeded(await this.startCreate(answers, ...args).done).result;
   }
 
   /** `slipway --json cluster COMMAND demo … --yes` */
