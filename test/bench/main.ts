@@ -7,6 +7,7 @@ import type { Measurement } from './measurement.ts';
 const BENCHMARKS: Record<string, () => Promise<Measurement[]>> = {
   system: async () => (await import('./system.ts')).benchSystem(),
   cluster: async () => (await import('./cluster.ts')).benchCluster(),
+  hosts: async () => (await import('./hosts.ts')).benchHosts(),
   profile: async () => (await import('./profile.ts')).benchProfile(),
   deploy: async () => (await import('./charms.ts')).benchDeploy(),
   charms: async () => (await import('./charms.ts')).benchCharms(),

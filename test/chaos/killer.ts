@@ -45,7 +45,8 @@ const hasEnded = ({ id, status }: any, step: string) => id === step && status !=
 function nameOf(pid: number) {
   const line = commandLineOf(pid);
   return (
-    /slipway-guard|local-provider|ssh-provider|local-supervisor|(?<=--type=)[\w-]+/.exec(line)?.[0] ?? basename(line.split(' ')[0])
+    /slipway-guard|local-provider|ssh-provider|local-supervisor|(?<=--type=)[\w-]+/.exec(line)?.[0] ??
+    basename(line.split(' ')[0])
   );
 }
 

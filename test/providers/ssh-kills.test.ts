@@ -85,7 +85,8 @@ async function startAfresh() {
 describe.skipIf(labObstacle())('after a kill on hosts, resume or delete finishes', () => {
   beforeAll(async () => {
     cluster = await SshCluster.onMachines(3);
-    for (const verb of ['create', 'scale', 'delete'] as const) timelines[verb] = await timelineOf(await COMMANDS[verb]());
+    for (const verb of ['create', 'scale', 'delete'] as const)
+      timelines[verb] = await timelineOf(await COMMANDS[verb]());
   }, 900_000);
   afterAll(() => cluster?.[Symbol.asyncDispose]());
 
