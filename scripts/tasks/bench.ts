@@ -8,6 +8,7 @@ import { foreground } from '../bootstrap/foreground.js';
 import { buildTargets } from '../build/build.ts';
 import { setUp } from '../setup/index.ts';
 import { interruptibly } from '../setup/interruption.ts';
+import { hostComponents, KUBERNETES } from '../testing/host-components.ts';
 import { isolationPrefix } from '../testing/isolation.ts';
 
 /** In Cluster API's module, so that it is the envtest of the same controller-runtime. */
@@ -24,9 +25,15 @@ async function buildEnvtestBaseline(signal: AbortSignal): Promise<void> {
 }
 
 export async function run(args: string[]): Promise<number> {
-  await setUp({ required: ['nodes'], fixtures: true });
+  const runs = (name: string): boolean => args.length === 0 || args.includes(name);
+  await setUp({
+    required: ['nodes'],
+    optional: runs('hosts') ? ['tests'] : [],
+    fixtures: true,
+    more: runs('hosts') ? hostComponents(KUBERNETES.usual) : [],
+  });
   await buildTargets(['cli', 'local', 'ssh', 'agent', 'window']);
-  if (args.length === 0 || args.includes('system')) await interruptibly(buildEnvtestBaseline);
+  if (runs('system')) await interruptibly(buildEnvtestBaseline);
   const [program = '', ...rest] = [...isolationPrefix(), NODE, 'test/bench/main.ts', ...args];
   return foreground(program, rest);
 }

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
-import { type ComponentName, PRODUCT_COMPONENTS } from '../../electron/engine/components/pins.ts';
+import { type ComponentName, DEFAULT_NODE_VERSION, PRODUCT_COMPONENTS } from '../../electron/engine/components/pins.ts';
 import { os } from '../../shared/node/os/index.ts';
 import type { TargetName } from '../build/targets.ts';
+import { hostComponents, KUBERNETES } from './host-components.ts';
 
 const USUAL_SUITES = ['unit', 'integration', 'e2e'] as const;
 const SUITE_NAMES = [...USUAL_SUITES, 'providers', 'package', 'chaos'] as const;
@@ -35,8 +36,20 @@ function playwright(project: SuiteName, screen: string[] = []): Suite {
 
 export const SUITES: Record<SuiteName, Suite> = {
   unit: vitest('unit', ['cli'], []),
-  integration: vitest('integration', ['cli', 'local', 'ssh', 'agent'], EMULATED_CLOUDS),
-  providers: vitest('providers', ['cli', 'local', 'ssh', 'agent'], [...EMULATED_CLOUDS, ...PRODUCT_COMPONENTS]),
+  integration: vitest(
+    'integration',
+    ['cli', 'local', 'ssh', 'agent'],
+    [...EMULATED_CLOUDS, ...hostComponents(KUBERNETES.usual)],
+  ),
+  providers: vitest(
+    'providers',
+    ['cli', 'local', 'ssh', 'agent'],
+    [
+      ...EMULATED_CLOUDS,
+      ...PRODUCT_COMPONENTS,
+      ...hostComponents(KUBERNETES.older, KUBERNETES.usual, DEFAULT_NODE_VERSION),
+    ],
+  ),
   chaos: vitest('chaos', ['cli', 'local', 'ssh', 'agent', 'window'], EMULATED_VSPHERE),
   e2e: playwright('e2e'),
   package: playwright('package', VIRTUAL_SCREEN),
