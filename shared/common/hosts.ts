@@ -7,6 +7,21 @@ export const MAX_HOSTS = 100;
 export const DEFAULT_POOL = 'md-0';
 export const HOST_SOURCE_PREFIX = 'host/';
 
+const MAX_ADDRESS_LENGTH = 255;
+export const NODE_NAME = /^(?=.{1,63}$)[a-z\d]([a-z\d-]*[a-z\d])?(\.[a-z\d]([a-z\d-]*[a-z\d])?)*$/;
+
+export function addressProblem(address: string): string | undefined {
+  if (address === '') return 'A host needs an address, such as admin@10.0.0.5.';
+  if (address.length > MAX_ADDRESS_LENGTH) return `An address has at most ${MAX_ADDRESS_LENGTH} characters.`;
+  const bare = address.replace(/^ssh:\/\//, '');
+  if (/^[^@/]*:[^/].*@/.test(bare)) return 'An address holds no password. Slipway signs in with your SSH keys.';
+  // ssh would take a leading hyphen for an option, and puts a name into the shell commands of its configuration.
+  if (!/^(\w[\w.+@-]*@)?(\w[\w.-]*(:\d{1,5})?|[\da-f]*:[\da-f:.]+(%\w+)?|\[[\da-f:.]+\](:\d{1,5})?)$/i.test(bare))
+    return `${JSON.stringify(address)} is not an address such as host1, admin@10.0.0.5 or ssh://admin@host1:2222.`;
+  const hasPort = /^[^:]*:\d+$|\](:\d+)?$/.test(bare);
+  return hasPort && bare === address ? `ssh takes that only in this form: ssh://${address}` : undefined;
+}
+
 /** A worker has a `pool`, and a control plane has none. */
 export interface PlacedHost extends HostAnswer {
   role: HostRole;

@@ -6,15 +6,14 @@ import { PreflightError } from '../../engine/clusters/preflight.ts';
 import { ClusterStore } from '../../engine/clusters/store.ts';
 import { platformNamed } from '../../engine/platforms/index.ts';
 import type { Invocation } from '../invocation.ts';
-import { preflightCallbacks, reportedChecks } from '../terminal/checks.ts';
+import { type Agreed, preflightCallbacks, reportedChecks } from '../terminal/checks.ts';
 import { runOnCluster } from './follow.ts';
 import { type AnswerOptions, draftOf, resolveAloud } from './given-answers.ts';
 import { chooseStorage, storageNamed } from './secret-storage.ts';
 
-interface CreateOptions extends AnswerOptions {
+interface CreateOptions extends AnswerOptions, Agreed {
   dryRun?: boolean;
   secrets?: string;
-  repair?: string[];
 }
 
 /** As far as can be told without the account. A template cannot be read until any thumbprint is approved. */
@@ -43,7 +42,7 @@ export async function create(invocation: Invocation, name: string | undefined, o
   // Before the question, which a refusal would make pointless.
   await refuseTakenName(new ClusterStore(given.name));
   const secretStorage = await chooseStorage(invocation, wantedStorage, given);
-  const callbacks = { ...preflightCallbacks(invocation, options.repair), placeOf };
+  const callbacks = { ...preflightCallbacks(invocation, options), placeOf };
   try {
     await runOnCluster(invocation, { operation: 'create', answers: given, secretStorage }, callbacks);
   } catch (error) {

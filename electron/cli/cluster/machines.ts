@@ -6,7 +6,7 @@ import { existing } from '../../engine/clusters/plan.ts';
 import { PreflightError } from '../../engine/clusters/preflight.ts';
 import type { StorageOptions } from '../grammar/storage.ts';
 import type { Invocation } from '../invocation.ts';
-import { preflightCallbacks, reportedChecks } from '../terminal/checks.ts';
+import { type Agreed, preflightCallbacks, reportedChecks } from '../terminal/checks.ts';
 import { paragraphs, table } from '../terminal/table.ts';
 import { age } from '../terminal/times.ts';
 import { runOnCluster, storageOf } from './follow.ts';
@@ -61,11 +61,11 @@ export async function replace(
   invocation: Invocation,
   name: string,
   machine: string,
-  { host, nodeAddress, ...flags }: { host?: string; nodeAddress?: string } & StorageOptions,
+  { host, nodeAddress, ...flags }: { host?: string; nodeAddress?: string } & StorageOptions & Agreed,
 ): Promise<void> {
   const request = { operation: 'replace', name, machine, host, nodeAddress, storage: storageOf(flags) } as const;
   try {
-    await runOnCluster(invocation, request, preflightCallbacks(invocation));
+    await runOnCluster(invocation, request, preflightCallbacks(invocation, flags));
   } catch (error) {
     throw error instanceof PreflightError ? reportedChecks(error) : error;
   }

@@ -17,6 +17,12 @@ export function wholeNumber(text: string): number {
 
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
+export function fingerprints(value: string, earlier?: string[]): string[] {
+  if (!/^SHA256:[A-Za-z\d+/]{43}$/.test(value))
+    throw new InvalidArgumentError('Give it as `ssh-keygen -l` prints it: SHA256: and 43 characters.');
+  return collect(value, earlier);
+}
+
 export function withLogFilters(command: Command): Command {
   return command
     .option('-f, --follow', 'print the recent lines, then new ones until interrupted')

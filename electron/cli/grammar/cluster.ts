@@ -2,12 +2,18 @@
 import type { Command } from 'commander';
 import type { OperationRequest } from '../../../shared/common/requests.ts';
 import type { Invocation } from '../invocation.ts';
-import { collect, wholeNumber, withLogFilters } from './arguments.ts';
+import { collect, fingerprints, wholeNumber, withLogFilters } from './arguments.ts';
 import { withStorageChoice } from './storage.ts';
 
 const PASSPHRASE_FILE = [
   '--passphrase-file <file>',
   'read the passphrase from here, in place of SLIPWAY_PASSPHRASE or a prompt',
+] as const;
+
+const HOST_KEY = [
+  '--host-key <fingerprint>',
+  'on your own servers: approve the unknown host key that has this fingerprint; may be repeated',
+  fingerprints,
 ] as const;
 
 const ON_NODES = "the volumes on the machines' own disks";
@@ -40,6 +46,7 @@ export function registerClusterCommands(program: Command, call: () => Invocation
       'keep secrets in the keychain, in an owner-only file, or ask each time: keychain, file or ask',
     )
     .option('--repair <check>', 'carry out the fix that this check offers; may be repeated', collect)
+    .option(...HOST_KEY)
     .option('--dry-run', 'print the manifests and start nothing')
     .action(async (name, options) => (await import('../cluster/create.ts')).create(call(), name, options));
   cluster
@@ -108,6 +115,7 @@ function registerCloudCommands(cluster: Command, call: () => Invocation): void {
       'on your own servers: the host that takes over (default: a spare, or else the same host)',
     )
     .option('--node-address <ip>', 'the address at which the other hosts reach that host')
+    .option(...HOST_KEY)
     .action(async (name, machine, options) =>
       (await import('../cluster/machines.ts')).replace(call(), name, machine, options),
     );

@@ -23,12 +23,17 @@ export function describeCheck(check: CheckResult): Piece[] {
 /** The engine's refusal, with the checks for --json and a remedy in the command line's terms. */
 export function reportedChecks({ code, message, checks: found }: PreflightError, remedy?: string): Reported {
   const checks = found.map(withFlags);
-  const remedies = checks.filter(({ status }) => status === 'block').flatMap(remedyOf);
+  const remedies = [...new Set(checks.filter(({ status }) => status === 'block').flatMap(remedyOf))];
   return new Reported({ code, message, remedy: remedy ?? remedies.join('\n') }, { checks });
 }
 
 function withFlags(check: CheckResult): CheckResult {
-  const { id, fix, approval, repair } = check;
+  const { id, fix, approval, repair, hostKey } = check;
+  if (hostKey)
+    return {
+      ...check,
+      fix: `If the command below prints the same on ${hostKey.name}, add --host-key ${hostKey.fingerprint}`,
+    };
   const setting = approval && shellWord(`${approval.variable}=${approval.value}`);
   if (setting) return { ...check, fix: `If that is the right one, add --set ${setting}` };
   if (!repair) return check;
@@ -36,8 +41,15 @@ function withFlags(check: CheckResult): CheckResult {
   return { ...check, fix: fix ? `${fix}\n${flag}` : flag };
 }
 
-/** `repairs` are the ids of the checks that --repair names. */
-export function preflightCallbacks(invocation: Invocation, repairs: string[] = []): PreflightOptions {
+/** What the user has agreed to beforehand. */
+export interface Agreed {
+  /** The ids of checks. */
+  repair?: string[] | undefined;
+  /** Fingerprints. */
+  hostKey?: string[] | undefined;
+}
+
+export function preflightCallbacks(invocation: Invocation, agreed: Agreed = {}): PreflightOptions {
   const { output } = invocation;
   const agrees = async (question: string): Promise<boolean> =>
     canAsk(invocation) && /^y(es)?$/i.test(await askLine(invocation, `${question} [y/N] `));
@@ -52,8 +64,18 @@ export function preflightCallbacks(invocation: Invocation, repairs: string[] = [
       if (canAsk(invocation)) output.progress(["The server's certificate is not trusted.", ...facts].join('\n  '));
       return agrees('Is that the right thumbprint?');
     },
+    async trustKey({ address, name, type, fingerprint, file }) {
+      const facts = [`Needed for:  ${address}`, `Type:        ${type}`, `Fingerprint: ${fingerprint}`];
+      const isGiven = agreed.hostKey?.includes(fingerprint);
+      if (!isGiven && canAsk(invocation))
+        output.progress([`The host key of ${name} is not known yet.`, ...facts].join('\n  '));
+      const isTrusted = isGiven || (await agrees('Is that the right key?'));
+      if (isTrusted) output.notice(`Adding the key of ${name} to ${file}.`);
+      return isTrusted;
+    },
     mayRepair: async ({ id, detail, repair }) =>
-      repairs.includes(id) || agrees(`${detail}\nThis would create ${repair.creates.join(', ')}.\n${repair.label}?`),
+      agreed.repair?.includes(id) ||
+      agrees(`${detail}\nThis would create ${repair.creates.join(', ')}.\n${repair.label}?`),
     onRepaired: ({ repair }) =>
       output.notice(`Created ${repair.creates.join(', ')}. Deleting the cluster leaves them in the account.`),
     onChecked(checks) {

@@ -125,9 +125,10 @@ async function accountChecks(platform: Platform, answers: Answers): Promise<Chec
   return [signedIn, ...(await Promise.all(rest)).flat()];
 }
 
-/** The platform's own checks, then those of its account. `answers` come without their defaults. */
-export async function platformChecks(answers: Answers): Promise<CheckResult[]> {
+/** The platform's own checks, then those of its hosts or its account. `answers` come without their defaults. */
+export async function platformChecks(answers: Answers, signal?: AbortSignal): Promise<CheckResult[]> {
   const platform = platformNamed(answers.platform);
-  const own = (await platform.checks?.(answers)) ?? [];
+  const fleet = await platform.machines?.fleet?.();
+  const own = [...((await platform.checks?.(answers)) ?? []), ...((await fleet?.check(answers, { signal })) ?? [])];
   return platform.account && !platform.account.isOpaque ? [...own, ...(await accountChecks(platform, answers))] : own;
 }

@@ -7,29 +7,14 @@ import {
   type HostAnswer,
   problemsIn,
 } from '../../../shared/common/answers.ts';
-import { hostsIn, MAX_HOSTS, placedHosts, poolsOf } from '../../../shared/common/hosts.ts';
+import { addressProblem, hostsIn, MAX_HOSTS, NODE_NAME, placedHosts, poolsOf } from '../../../shared/common/hosts.ts';
 import { withoutEmpty } from '../../../shared/common/maps.ts';
 import { suggestion } from '../../../shared/common/suggestion.ts';
 import type { Platform } from '../platforms/platform.ts';
 
-const MAX_ADDRESS_LENGTH = 255;
-const NODE_NAME = /^(?=.{1,63}$)[a-z\d]([a-z\d-]*[a-z\d])?(\.[a-z\d]([a-z\d-]*[a-z\d])?)*$/;
-
 export function tidyHost({ address, role, pool, name, nodeAddress }: HostAnswer): HostAnswer {
   const rest = withoutEmpty({ pool: pool?.trim(), name: name?.trim(), nodeAddress: nodeAddress?.trim() });
   return { address: address.trim(), ...(role && { role }), ...rest };
-}
-
-function addressProblem(address: string): string | undefined {
-  if (address === '') return 'A host needs an address, such as admin@10.0.0.5.';
-  if (address.length > MAX_ADDRESS_LENGTH) return `An address has at most ${MAX_ADDRESS_LENGTH} characters.`;
-  const bare = address.replace(/^ssh:\/\//, '');
-  if (/^[^@/]*:[^/].*@/.test(bare)) return 'An address holds no password. Slipway signs in with your SSH keys.';
-  // ssh would take a leading hyphen for an option, and puts a name into the shell commands of its configuration.
-  if (!/^(\w[\w.+@-]*@)?(\w[\w.-]*(:\d{1,5})?|[\da-f]*:[\da-f:.]+(%\w+)?|\[[\da-f:.]+\](:\d{1,5})?)$/i.test(bare))
-    return `${JSON.stringify(address)} is not an address such as host1, admin@10.0.0.5 or ssh://admin@host1:2222.`;
-  const hasPort = /^[^:]*:\d+$|\](:\d+)?$/.test(bare);
-  return hasPort && bare === address ? `ssh takes that only in this form: ssh://${address}` : undefined;
 }
 
 function ownProblems(

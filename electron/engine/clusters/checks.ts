@@ -76,7 +76,10 @@ async function stateFolder(): Promise<CheckResult> {
 }
 
 /** Looks at this machine, and changes nothing. Just before a run, `verify` is wasted: each file is hashed as it is used. */
-export async function checkMachine(given: Answers, { verify = true } = {}): Promise<CheckResult[]> {
+export async function checkMachine(
+  given: Answers,
+  { verify = true, signal }: { verify?: boolean; signal?: AbortSignal } = {},
+): Promise<CheckResult[]> {
   const answers = withoutBlanks(given);
-  return (await Promise.all([components(answers, verify), platformChecks(answers), stateFolder()])).flat();
+  return (await Promise.all([components(answers, verify), platformChecks(answers, signal), stateFolder()])).flat();
 }

@@ -1,9 +1,10 @@
-// The checks before a create, and the two things that only the user may agree to.
+// The checks before a create, and the things that only the user may agree to.
 import type { Answers } from '../../../shared/common/answers.ts';
-import type { CheckResult } from '../../../shared/common/checks.ts';
+import type { CheckResult, HostKey } from '../../../shared/common/checks.ts';
 import { SlipwayError } from '../../../shared/common/errors.ts';
 import { unlessAborted } from '../../../shared/node/async/wait.ts';
 import { repairCheck } from '../answers/account.ts';
+import { platformNamed } from '../platforms/index.ts';
 import { checkMachine } from './checks.ts';
 
 type Repairable = CheckResult & Required<Pick<CheckResult, 'repair'>>;
@@ -12,6 +13,8 @@ type Repairable = CheckResult & Required<Pick<CheckResult, 'repair'>>;
 export interface PreflightOptions {
   /** Whether to trust a server's certificate. */
   approve?: (approval: NonNullable<CheckResult['approval']>) => Promise<boolean>;
+  /** Whether to add a host's key to the user's known_hosts. */
+  trustKey?: (key: HostKey) => Promise<boolean>;
   /** Whether to make in the account what a check found missing. */
   mayRepair?: (check: Repairable) => Promise<boolean>;
   onRepaired?: (check: Repairable) => void;
@@ -26,10 +29,36 @@ export class PreflightError extends SlipwayError {
 
   constructor(checks: CheckResult[]) {
     const blocked = checks.filter(isBlocking);
-    super('check-failed', `Not ready: ${blocked.map(({ detail }) => detail).join(' ')}`, {
-      remedy: blocked.flatMap(({ fix, command }) => [fix ?? [], command ?? []].flat()).join('\n'),
+    const details = [...new Set(blocked.map(({ detail }) => detail))];
+    const isList = details.length > 1 && blocked.some(({ host }) => host);
+    super('check-failed', ['Not ready:', ...details].join(isList ? '\n  ' : ' '), {
+      remedy: [...new Set(blocked.flatMap(({ fix, command }) => [fix ?? [], command ?? []].flat()))].join('\n'),
     });
     this.checks = checks;
+  }
+}
+
+/** Checks again for as long as keys are approved, since a host shows its own only once its jump host's is known. */
+export async function checkWithKeys(
+  answers: Answers,
+  runChecks: () => Promise<CheckResult[]>,
+  { trustKey }: PreflightOptions,
+  signal: AbortSignal,
+): Promise<CheckResult[]> {
+  const fleet = await platformNamed(answers.platform).machines?.fleet?.();
+  const asked = new Set<string>();
+  for (;;) {
+    const checks = await runChecks();
+    let isApproved = false;
+    for (const key of checks.flatMap(({ hostKey }) => hostKey ?? [])) {
+      const id = `${key.file} ${key.name} ${key.fingerprint}`;
+      if (asked.has(id)) continue;
+      asked.add(id);
+      if (!(await trustKey?.(key))) continue;
+      await fleet?.approveKey(answers, key, signal);
+      isApproved = true;
+    }
+    if (!isApproved) return checks;
   }
 }
 
@@ -43,14 +72,15 @@ export async function preflight(
   signal: AbortSignal,
 ): Promise<{ answers: Answers; repair?: () => Promise<void> }> {
   let answers = given;
-  const runChecks = (): Promise<CheckResult[]> => unlessAborted(checkMachine(answers, { verify: false }), signal);
+  const runChecks = (): Promise<CheckResult[]> =>
+    unlessAborted(checkMachine(answers, { verify: false, signal }), signal);
   function conclude(checks: CheckResult[]): void {
     if (checks.some(isBlocking)) throw new PreflightError(checks);
     options.onChecked?.(checks);
     signal.throwIfAborted();
   }
 
-  let checks = await runChecks();
+  let checks = await checkWithKeys(answers, runChecks, options, signal);
   const approval = checks.find((check) => check.approval)?.approval;
   if (approval && (await options.approve?.(approval))) {
     answers = { ...answers, variables: { ...answers.variables, [approval.variable]: approval.value } };

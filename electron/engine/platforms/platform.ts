@@ -1,5 +1,5 @@
 import type { Answers, FieldProblem, Plan } from '../../../shared/common/answers.ts';
-import type { CheckResult } from '../../../shared/common/checks.ts';
+import type { CheckResult, HostKey } from '../../../shared/common/checks.ts';
 import type { ClusterVolume } from '../../../shared/common/cluster-contents.ts';
 import type { Failure } from '../../../shared/common/errors.ts';
 import type { PlatformInfo } from '../../../shared/common/platforms.ts';
@@ -77,13 +77,23 @@ export interface Fleet {
   abandonUnreachable: string;
   /** Where the default StorageClass keeps its volumes on a host. */
   volumesFolder: string;
-  /** Checks the hosts at these addresses for the cluster `owner`. */
-  check: (answers: Answers, only: readonly string[], owner: string, signal: AbortSignal) => Promise<CheckResult[]>;
+  /** The answers may be unfinished, as the wizard's are. */
+  check: (answers: Answers, options: HostCheckOptions) => Promise<CheckResult[]>;
+  /** Adds the key that a check showed to the user's known_hosts, and no other. */
+  approveKey: (answers: Answers, key: Pick<HostKey, 'address' | 'fingerprint'>, signal: AbortSignal) => Promise<void>;
   clean: (
     answers: Answers,
     address: string,
     options: { owner: string; keepStorage: boolean; signal: AbortSignal; log: (line: string) => void },
   ) => Promise<void>;
+}
+
+export interface HostCheckOptions {
+  /** The addresses to check, by default all. The other hosts are only compared with these, if they answer. */
+  only?: readonly string[] | undefined;
+  /** The id of the cluster, once it exists. The hosts that it has claimed pass. */
+  owner?: string;
+  signal?: AbortSignal;
 }
 
 /** The manifests come from a clusterctl template, which the user may replace. */

@@ -7,6 +7,7 @@ import { answersCallHandlers } from './answers.ts';
 import type { CallHandlers, Parts } from '../dispatch.ts';
 import { charmCallHandlers } from './charms.ts';
 import { desktopCallHandlers } from './desktop.ts';
+import { hostCallHandlers } from './hosts.ts';
 import { UNCANCELLED } from './limits.ts';
 import { modelCallHandlers } from './models.ts';
 import { PageAnswers } from './page-answers.ts';
@@ -30,6 +31,7 @@ export function callHandlers(parts: Parts): Omit<CallHandlers, keyof LogCallOutp
     ...runCallHandlers(parts, page),
     ...answersCallHandlers(parts, page),
     ...accountCallHandlers(page),
+    ...hostCallHandlers(page),
     ...modelCallHandlers(parts),
     ...charmCallHandlers(parts),
     ...providerCallHandlers(parts),

@@ -32,6 +32,8 @@ export const callInputs = {
   'clipboard.write': z.strictObject({ text: z.string() }),
   'answers.validate': answers,
   'answers.check': answers,
+  'hosts.check': z.strictObject({ answers, only: z.array(text).max(1000).optional() }),
+  'hosts.approveKey': z.strictObject({ answers, address: text, fingerprint: text }),
   'answers.preview': answers,
   'answers.save': answers,
   'answers.load': nothing,
@@ -51,6 +53,10 @@ export interface CallOutputs
   'clipboard.write': void;
   'answers.validate': FieldProblem[];
   'answers.check': CheckResult[];
+  /** Only the hosts' checks. The answers may be unfinished. */
+  'hosts.check': CheckResult[];
+  /** Adds the key that a check showed to the user's known_hosts. */
+  'hosts.approveKey': void;
   'answers.preview': Preview;
   'answers.save': string | undefined;
   'answers.load': { answers: Answers; questions: Question[] } | undefined;

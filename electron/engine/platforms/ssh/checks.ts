@@ -1,12 +1,185 @@
+// The checks of the user's hosts, made on all at once. They change nothing.
 import type { Answers } from '../../../../shared/common/answers.ts';
-import type { CheckResult } from '../../../../shared/common/checks.ts';
+import { type CheckResult, type Finding, pass } from '../../../../shared/common/checks.ts';
+import { SlipwayError, toFailure } from '../../../../shared/common/errors.ts';
+import { hostTitle, MAX_HOSTS, type PlacedHost, placedHosts, wantedHosts } from '../../../../shared/common/hosts.ts';
+import { withDefaults } from '../../../../shared/common/platforms.ts';
+import { Semaphore } from '../../../../shared/node/async/semaphore.ts';
+import { limitSignal } from '../../runs/endings.ts';
+import type { HostCheckOptions } from '../platform.ts';
+import { checkEndpoint } from './checks/endpoint.ts';
+import { checkIdentity } from './checks/identity.ts';
+import { blockedFrom, checkNetwork, checkReach } from './checks/network.ts';
+import { blocks, type Subject } from './checks/subject.ts';
+import { checkClock, checkKernel, checkPorts, checkResources, checkSystem, checkVacancy } from './checks/system.ts';
+import { inspectHost } from './host/facts.ts';
+import { KeySurvey } from './host/host-keys.ts';
+import { SshHost } from './host/ssh-host.ts';
+import { SSH_INFO, sshProblems } from './questions.ts';
 
-export interface SshCheckOptions {
-  /** The addresses to check. The other hosts are only compared with these. By default, all. */
-  only?: readonly string[];
-  /** The cluster that they are for, once it exists. Hosts that it has claimed pass. */
-  owner?: string;
-  signal?: AbortSignal;
+const LIMIT_MS = 120_000;
+/** A host that is only compared with may well be dead, and is not waited for. */
+const COMPARED_LIMIT_MS = 8000;
+/** A jump host drops connections once ten are logging in. A turn is short, so that dead hosts hold up no other. */
+const LOGINS = { atOnce: 8, turnMs: 2000 };
+
+interface Listed extends Pick<Subject, 'placed' | 'title' | 'field' | 'ssh'> {
+  isChecked: boolean;
+  isSpare: boolean;
 }
 
-export declare function sshChecks(answers: Answers, options?: SshCheckOptions): Promise<CheckResult[]>;
+/** A host with the outcome of the login, and its facts if that passed. */
+type Visited = Listed & { login: Finding; subject?: Subject };
+
+function failed(error: unknown): Finding {
+  const { message, remedy } = toFailure(error);
+  return blocks(message, remedy);
+}
+
+async function visit(
+  listed: Listed,
+  keys: KeySurvey,
+  { variables }: Answers,
+  owner: string | undefined,
+  signal: AbortSignal,
+): Promise<Visited> {
+  const { placed, ssh, isChecked } = listed;
+  const route = { address: placed.address, configFile: variables.SSH_CONFIG };
+  let unknown = await keys.ofJumps(route);
+  if (!unknown) {
+    try {
+      const facts = await inspectHost(ssh, { signal });
+      const isOurs = owner !== undefined && facts.owner === owner;
+      const subject = { ...listed, facts, isOurs, nodeAddress: placed.nodeAddress ?? facts.defaultAddress };
+      return { ...listed, subject, login: pass('Slipway can act as root.') };
+    } catch (error) {
+      if (isChecked && error instanceof SlipwayError && error.code === 'host-key-unknown')
+        unknown = await keys.of(route);
+      if (!unknown) throw error;
+    }
+  }
+  const { name, type, fingerprint, file } = unknown;
+  const login = blocks(
+    `The host key of ${name} is not known yet. It is ${type} ${fingerprint}.`,
+    'Compare it with what this prints on that host, and approve it if they are the same.',
+    { command: `ssh-keygen -lf /etc/ssh/ssh_host_${type.toLowerCase()}_key.pub` },
+  );
+  return { ...listed, login: { ...login, hostKey: { address: placed.address, name, type, fingerprint, file } } };
+}
+
+function visitAll(
+  hosts: readonly Listed[],
+  answers: Answers,
+  owner: string | undefined,
+  signal: AbortSignal,
+): Promise<Visited[]> {
+  const keys = new KeySurvey(signal);
+  const turns = new Semaphore(LOGINS.atOnce);
+  return Promise.all(
+    hosts.map(async (listed) => {
+      const turn = Promise.withResolvers<void>();
+      const started = Promise.withResolvers<void>();
+      void turns.run(() => (started.resolve(), turn.promise));
+      await started.promise;
+      const turnEnd = setTimeout(turn.resolve, LOGINS.turnMs);
+      const limited = listed.isChecked ? signal : AbortSignal.any([signal, AbortSignal.timeout(COMPARED_LIMIT_MS)]);
+      const visited = await visit(listed, keys, answers, owner, limited).catch((error: unknown) => ({
+        ...listed,
+        login: failed(error),
+      }));
+      clearTimeout(turnEnd);
+      turn.resolve();
+      return visited;
+    }),
+  );
+}
+
+function resultOf({ placed, field, isSpare }: Listed, title: string, finding: Finding): CheckResult {
+  const id = `${field}.${title.toLowerCase().replaceAll(' ', '-')}`;
+  const result = { id, title, host: placed.address, field: `${field}.address`, ...finding };
+  // A spare is checked again when it is needed.
+  return isSpare && finding.status === 'block'
+    ? { ...result, status: 'warn', detail: `${finding.detail} It is only a spare.` }
+    : result;
+}
+
+async function judge(
+  visited: readonly Visited[],
+  answers: Answers,
+  owner: string | undefined,
+  signal: AbortSignal,
+): Promise<CheckResult[]> {
+  const subjectsOf = (hosts: readonly Visited[]): Subject[] =>
+    hosts.flatMap(({ subject }) => (subject?.facts.os.kernel === 'Linux' ? subject : []));
+  const checked = subjectsOf(visited.filter(({ isChecked }) => isChecked));
+  const peers = subjectsOf(
+    visited.filter(({ isChecked, isSpare, subject }) => subject?.isOurs || (!isSpare && (isChecked || !owner))),
+  );
+  const joining = peers.filter((peer) => checked.includes(peer));
+  const hasBadEndpoint = sshProblems(answers).some(({ field }) => /VIRTUAL_IP|ENDPOINT/.test(field));
+  const [endpoint, ...ways] = await Promise.all([
+    hasBadEndpoint ? undefined : checkEndpoint(answers, joining, owner === undefined, signal).catch(failed),
+    ...peers.map((from) => {
+      const tried = checked.includes(from) ? peers : [from, ...joining];
+      return blockedFrom(from, tried, signal).catch(() => []);
+    }),
+  ]);
+
+  function findingsOf(subject: Subject): Record<string, Finding> {
+    if (!checked.includes(subject)) return { System: checkSystem(subject) };
+    const { variables, kubernetesVersion } = answers;
+    const vacancy = checkVacancy(subject);
+    // The ports and networks of another cluster would only repeat that.
+    if (vacancy.status === 'block') return { System: checkSystem(subject), 'In use': vacancy };
+    const blocked = ways.flat().filter(({ from, to }) => (checked.includes(to) ? to : from) === subject);
+    return {
+      System: checkSystem(subject),
+      'In use': vacancy,
+      Resources: checkResources(subject),
+      Kernel: checkKernel(subject, kubernetesVersion),
+      Clock: checkClock(subject),
+      Ports: checkPorts(subject),
+      Network: checkNetwork(subject, variables),
+      Name: checkIdentity(
+        subject,
+        subjectsOf(visited).filter(
+          (other) => !checked.includes(other) || checked.indexOf(other) < checked.indexOf(subject),
+        ),
+      ),
+      ...(peers.includes(subject) && { Reach: checkReach(subject, blocked, peers, variables) }),
+    };
+  }
+  const results = visited
+    .filter(({ isChecked }) => isChecked)
+    .flatMap((host) =>
+      Object.entries({ SSH: host.login, ...(host.subject && findingsOf(host.subject)) }).map(([title, finding]) =>
+        resultOf(host, title, finding),
+      ),
+    );
+  return endpoint ? [...results, { id: 'api-address', title: 'API server address', ...endpoint }] : results;
+}
+
+export async function sshChecks(
+  given: Answers,
+  { only, owner, signal }: HostCheckOptions = {},
+): Promise<CheckResult[]> {
+  const answers = withDefaults(given, SSH_INFO);
+  const wanted = new Set(wantedHosts(answers).map(({ address }) => address));
+  const listed = (placed: PlacedHost, index: number): Listed => ({
+    placed,
+    title: hostTitle(placed),
+    field: `hosts.${index}`,
+    ssh: new SshHost(placed.address, { configFile: answers.variables.SSH_CONFIG }),
+    isChecked: only?.includes(placed.address) ?? true,
+    isSpare: !wanted.has(placed.address) && !(owner && only),
+  });
+  const hosts = placedHosts(answers).slice(0, MAX_HOSTS).map(listed);
+  const limited = AbortSignal.any([limitSignal(LIMIT_MS, 'the hosts to be checked'), ...(signal ? [signal] : [])]);
+  try {
+    const results = await judge(await visitAll(hosts, answers, owner, limited), answers, owner, limited);
+    signal?.throwIfAborted();
+    return results;
+  } finally {
+    await Promise.all(hosts.map(({ ssh }) => ssh.close()));
+  }
+}

@@ -28,7 +28,7 @@ export const ssh: Platform = {
   // A stray VIRTUAL_IP or SSH_CONFIG in a shell is more likely meant for something else.
   environmentVariables: ['POD_CIDR', 'SERVICE_CIDR'],
   timeLimit: 'cloud-timeout',
-  machines: { managers: [], reportsBootstrap: true },
+  machines: { managers: [], reportsBootstrap: true, fleet: async () => (await import('./fleet.ts')).fleet },
   problems: sshProblems,
   components: () => ['etcd', 'kubernetes', ...KUBEADM_MANAGERS, ...ADDON_COMPONENTS],
   addons: async () => (await import('./addons.ts')).SSH_ADDONS,

@@ -6,7 +6,7 @@ import type { RequestFor } from '../../../../../shared/common/requests.ts';
 import { problemsOf } from '../../../answers/problems.ts';
 import { platformNamed } from '../../../platforms/index.ts';
 import type { PlanOptions } from '../../../runs/plan.ts';
-import { isBlocking, PreflightError, type PreflightOptions } from '../../preflight.ts';
+import { checkWithKeys, isBlocking, PreflightError, type PreflightOptions } from '../../preflight.ts';
 import { clusterId, type ClusterRecord } from '../../store.ts';
 import { refusal } from '../change.ts';
 import { hostNamed, hostsAfter } from './rules.ts';
@@ -44,7 +44,8 @@ export async function chooseHosts(
   );
 
   const signal = options.signal ?? new AbortController().signal;
-  const checks = await fleet.check(after, [address], clusterId(record), signal);
+  const scope = { only: [address], owner: clusterId(record), signal };
+  const checks = await checkWithKeys(after, () => fleet.check(after, scope), options, signal);
   if (checks.some(isBlocking)) {
     const other = `Or name another host: \`slipway cluster replace ${answers.name} ${machine.node ?? machine.name} --host ADDRESS\`.`;
     const last = checks.findLast(isBlocking);

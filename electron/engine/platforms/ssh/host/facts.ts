@@ -29,6 +29,8 @@ export interface HostFacts extends HostKind, HostNetwork {
   memoryBytes: number;
   /** The least that is free where the programs and the images go. */
   freeBytes: number;
+  /** The same, as a share of the disk's size. */
+  freeShare: number;
   swapBytes: number;
   /** Its version, if it is the init system. */
   systemd: number | undefined;
@@ -89,7 +91,7 @@ echo "instance $(cat /proc/sys/kernel/random/boot_id) $(readlink /proc/self/ns/p
 echo "cpus $(nproc)"
 awk '/^(MemTotal|SwapTotal):/ { print $1, $2 }' /proc/meminfo
 for folder in /opt /var/lib /var/lib/containerd/; do
-  [ ! -d $folder ] || df -Pk $folder | awk 'NR == 2 { print "free", $4 }'
+  [ ! -d $folder ] || df -Pk $folder | awk 'NR == 2 { print "free", $4, $2 }'
 done
 [ ! -d /run/systemd/system ] || systemctl --version | head -n 1
 if [ -e /sys/fs/cgroup/cgroup.controllers ]; then echo "controllers $(cat /sys/fs/cgroup/cgroup.controllers)"
@@ -115,6 +117,7 @@ const FIREWALLS = ['ufw', 'firewalld', 'nftables', 'iptables'] as const;
 export function readFacts(report: Report, sentAt: number, answeredAt: number): HostFacts {
   const text = (key: string): string => report.one(key) ?? '';
   const number = (key: string): number => Number.parseInt(text(key), 10) || 0;
+  const disks = report.rows('free').map((row) => row.map(Number));
   const time = number('time');
   return {
     ...readKind(report),
@@ -132,7 +135,8 @@ export function readFacts(report: Report, sentAt: number, answeredAt: number): H
     cpu: Object.hasOwn(GO_CPUS, text('cpu')) ? (GO_CPUS[text('cpu')] ?? '') : text('cpu'),
     cpus: number('cpus'),
     memoryBytes: number('MemTotal:') * 1024,
-    freeBytes: Math.min(...report.all('free').map(Number)) * 1024,
+    freeBytes: Math.min(...disks.map(([free = 0]) => free)) * 1024,
+    freeShare: Math.min(...disks.map(([free = 0, size = 1]) => free / size)),
     swapBytes: number('SwapTotal:') * 1024,
     systemd: number('systemd') || undefined,
     cgroupControllers: report.rows('controllers').flat(),

@@ -1,9 +1,9 @@
 // The command line of the system's `ssh`.
 import { InputError, SlipwayError } from '../../../../../shared/common/errors.ts';
+import { addressProblem } from '../../../../../shared/common/hosts.ts';
 import { shellWord } from '../../../../../shared/common/shell.ts';
 import type { Command } from '../../../../../shared/node/process/child.ts';
 import { findOnPath, findTool } from '../../../../../shared/node/process/programs.ts';
-import { addressProblem } from './address.ts';
 import type { Destination } from './failures.ts';
 
 export interface Route {
@@ -48,8 +48,7 @@ export function sshCommand(
   { settings, flags = [], remote }: { settings?: Settings; flags?: readonly string[]; remote?: string },
 ): Command {
   const problem = addressProblem(address);
-  if (problem)
-    throw new InputError('invalid-address', `${JSON.stringify(address)} is no address.`, { remedy: problem });
+  if (problem) throw new InputError('invalid-address', problem, { remedy: 'Correct the address.' });
   const program = findOnPath('ssh') ?? findTool('ssh');
   if (!program)
     throw new SlipwayError('tool-missing', 'This computer has no ssh.', { remedy: 'Install the OpenSSH client.' });
