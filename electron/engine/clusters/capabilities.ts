@@ -2,8 +2,9 @@
 import { existsSync } from 'node:fs';
 import { InputError } from '../../../shared/common/errors.ts';
 import { findPlatform, platformNamed } from '../platforms/index.ts';
+import type { NodeImages } from '../platforms/node-images.ts';
 import type { Host } from '../platforms/platform.ts';
-import type { ClusterRecord, ClusterStore } from './store.ts';
+import { clusterId, type ClusterRecord, type ClusterStore } from './store.ts';
 
 export function hostOf(store: ClusterStore, { answers }: ClusterRecord): Host {
   const { host, info } = platformNamed(answers.platform);
@@ -15,6 +16,19 @@ export function hostOf(store: ClusterStore, { answers }: ClusterRecord): Host {
       remedy: 'Its machines run until it is deleted. `slipway cluster scale` makes it smaller.',
     },
   );
+}
+
+export function nodeImagesOf(store: ClusterStore, record: ClusterRecord): Promise<NodeImages> {
+  const { answers } = record;
+  const { images, info } = platformNamed(answers.platform);
+  if (images) return images({ folder: store.folder, id: clusterId(record), answers });
+  const message = `That is only for a cluster on this computer or your servers, and "${store.name}" is on the ${info.id} platform.`;
+  throw new InputError('not-local', message, { remedy: 'Push the image to a registry that its nodes can reach.' });
+}
+
+/** A control plane of Machines is a node too. */
+export function hasNodes({ answers }: ClusterRecord): boolean {
+  return answers.workers > 0 || platformNamed(answers.platform).machines !== undefined;
 }
 
 const LACKING = {

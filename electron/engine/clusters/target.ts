@@ -4,6 +4,7 @@ import type { Target } from '../../../shared/common/models/views.ts';
 import { clusterNames, ClusterStore } from './store.ts';
 import { readKubeconfig } from './workloads.ts';
 import { findPlatform } from '../platforms/index.ts';
+import type { Platform } from '../platforms/platform.ts';
 import { Kube } from '../../../shared/node/kube/client.ts';
 import { connectWithKubeconfig, listContexts } from '../../../shared/node/kube/load-kubeconfig.ts';
 import type { Request } from '../../../shared/node/kube/send.ts';
@@ -26,18 +27,22 @@ export class TargetKube extends Kube {
 export interface ConnectedTarget {
   kube: TargetKube;
   server: string;
-  /** The name of the `local` cluster that this is, which takes images directly. */
+  /** The name of the cluster on this computer that this is. */
   localCluster?: string;
+  /** The name of the cluster of ours that this is, if its nodes take images directly. */
+  sideloadCluster?: string;
 }
 
-async function isLocalAt(name: string, server: string): Promise<boolean> {
+/** The platform of that cluster, if it is the one at `server` and takes images directly. */
+async function sideloadingAt(name: string, server: string): Promise<Platform | undefined> {
   const store = new ClusterStore(name);
   try {
     const [{ answers }, contexts] = await Promise.all([store.record(), listContexts(store.kubeconfig)]);
-    return findPlatform(answers.platform)?.host !== undefined && contexts.some((context) => context.server === server);
+    const platform = findPlatform(answers.platform);
+    return platform?.images && contexts.some((context) => context.server === server) ? platform : undefined;
   } catch (error) {
     // An unfinished or damaged cluster must not stand in the way of the others.
-    if (error instanceof SlipwayError) return false;
+    if (error instanceof SlipwayError) return undefined;
     throw error;
   }
 }
@@ -53,7 +58,9 @@ export async function connectTarget(target: Target, signal?: AbortSignal): Promi
     : connectWithKubeconfig(target.kubeconfig, target.context));
   const kube = new TargetKube(connection);
   const { server } = kube;
-  for (const name of isOurs ? [target.cluster] : await clusterNames())
-    if (await isLocalAt(name, server)) return { kube, server, localCluster: name };
+  for (const name of isOurs ? [target.cluster] : await clusterNames()) {
+    const platform = await sideloadingAt(name, server);
+    if (platform) return { kube, server, sideloadCluster: name, localCluster: platform.host && name };
+  }
   return { kube, server };
 }

@@ -52,7 +52,7 @@ async function rollBackWebhook(
 }
 
 function addSteps(target: ConnectedTarget, name: string, asked: RequestBody<'add-model'>): Step[] {
-  const { kube, server, localCluster } = target;
+  const { kube, server, sideloadCluster } = target;
   let request = asked;
   let spec: ModelSpec;
   let objects: Manifest[];
@@ -62,8 +62,8 @@ function addSteps(target: ConnectedTarget, name: string, asked: RequestBody<'add
   async function check({ signal, resources }: StepContext): Promise<void> {
     const survey = await surveyModel(kube, name, signal);
     refuseForeignNamespace(name, survey);
-    // A local cluster needs no repository, and an existing model keeps the one that it has.
-    if (asked.credentials || !(localCluster || survey.operator))
+    // A cluster that takes images directly needs no repository, and an existing model keeps the one that it has.
+    if (asked.credentials || !(sideloadCluster || survey.operator))
       request = { ...asked, repository: asked.repository ?? (setting('image-repository') || undefined) };
     spec = await planModel(target, name, survey, request, signal);
     objects = [...(survey.namespace ? [] : [modelNamespace(spec)]), ...modelOperatorObjects(spec)];
@@ -74,9 +74,9 @@ function addSteps(target: ConnectedTarget, name: string, asked: RequestBody<'add
 
   async function provideImages(context: StepContext): Promise<void> {
     const { repository, version } = spec.images;
-    if (repository === LOCAL_REPOSITORY) await ensureImages({ localCluster, version }, context);
+    if (repository === LOCAL_REPOSITORY) await ensureImages({ sideloadCluster, version }, context);
     else if (request.repository && !request.skipPush)
-      await ensureImages({ localCluster, repository, credentials: request.credentials, version, kube }, context);
+      await ensureImages({ sideloadCluster, repository, credentials: request.credentials, version, kube }, context);
   }
 
   async function create({ signal }: StepContext): Promise<void> {

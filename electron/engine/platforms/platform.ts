@@ -10,6 +10,7 @@ import type { Kube } from '../../../shared/node/kube/client.ts';
 import type { Manifest } from '../../../shared/node/kube/objects.ts';
 import type { ControllerSpec } from '../system/controller-spec.ts';
 import type { Account, SiteRange } from './account.ts';
+import type { NodeImages, StoredCluster } from './node-images.ts';
 
 /** What a system is started for. */
 export interface SystemSetting {
@@ -39,8 +40,10 @@ export interface Platform {
   /** The setting that limits a run on one of its clusters. */
   timeLimit: 'timeout' | 'cloud-timeout';
   account?: AccountAccess;
-  /** The cluster runs on this computer, so it can be started, stopped and given images. */
+  /** The cluster runs on this computer, so it can be started and stopped. */
   host?: (folder: string, name: string) => Host;
+  /** Its nodes take images directly, with no registry. */
+  images?: (cluster: StoredCluster) => Promise<NodeImages>;
   machines?: Machines;
   templates?: Templates;
   billing?: Billing;
@@ -159,13 +162,6 @@ export interface HostStatus {
   failure?: Failure;
 }
 
-export interface HeldImages {
-  /** The digest of each image, by its name. */
-  images: Map<string, string>;
-  /** The digests of their layers and other parts. An archive may leave these out. */
-  blobs: Set<string>;
-}
-
 /** One cluster's programs on this computer. */
 export interface Host {
   /** The folders whose changes change `status`. */
@@ -184,9 +180,6 @@ export interface Host {
   repairKubeconfig: (path: string) => Promise<void>;
   /** Keeps its data, and forgets its last failure. */
   stop: () => Promise<void>;
-  /** Returns the names of the images in the archive. */
-  loadImage: (archive: string, signal: AbortSignal) => Promise<string[]>;
-  heldImages: (signal: AbortSignal) => Promise<HeldImages>;
   /** From its files, so also while it is stopped. */
   volumes: () => Promise<ClusterVolume[]>;
 }

@@ -34,8 +34,8 @@ export function modelCallHandlers({ dialogs, picked, forwards }: Parts): Pick<Ca
     },
     'target.locate': async (target) => {
       picked.checkTarget(target);
-      const { server, localCluster } = await connectTarget(target);
-      return { server, isLocal: localCluster !== undefined };
+      const { server, sideloadCluster } = await connectTarget(target);
+      return { server, takesImages: sideloadCluster !== undefined };
     },
     'models.list': (target) => {
       picked.checkTarget(target);

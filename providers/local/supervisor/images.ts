@@ -1,7 +1,7 @@
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { runTool } from '../../../shared/node/process/tools.ts';
 import { IN_NODE } from '../../../electron/engine/platforms/local/supervisor-plan.ts';
-import { repairImageNames } from '../../../electron/engine/platforms/local/image-names.ts';
+import { repairImageNames } from '../../../electron/engine/components/image-names.ts';
 import type { Reporter } from './reporter.ts';
 
 const REMEDY = 'Check that the disk has free space, then try again.';

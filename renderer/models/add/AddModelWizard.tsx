@@ -13,7 +13,7 @@ const STEPS = ['Cluster', 'Details', 'Review'] as const;
 
 interface State {
   step: (typeof STEPS)[number];
-  cluster?: TargetChoice & { isLocal: boolean };
+  cluster?: TargetChoice & { takesImages: boolean };
   draft: ModelDraft;
 }
 
@@ -41,14 +41,14 @@ export function AddModelWizard(): ReactNode {
           onCancel={showModels}
           onNext={(chosen) => {
             set({ cluster: chosen });
-            if (['', usual].includes(draft.repository)) changeDraft({ repository: chosen.isLocal ? '' : usual });
+            if (['', usual].includes(draft.repository)) changeDraft({ repository: chosen.takesImages ? '' : usual });
             goToStep('Details');
           }}
         />
       )}
       {cluster && step === 'Details' && (
         <ModelDetailsStep
-          isLocal={cluster.isLocal}
+          takesImages={cluster.takesImages}
           draft={draft}
           onChange={changeDraft}
           onCancel={showModels}

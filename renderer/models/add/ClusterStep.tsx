@@ -20,7 +20,7 @@ const PLAN = [
 ];
 
 interface Props extends Exits {
-  onNext: (cluster: TargetChoice & { isLocal: boolean }) => void;
+  onNext: (cluster: TargetChoice & { takesImages: boolean }) => void;
 }
 
 export function ClusterStep({ onNext, ...exits }: Props): ReactNode {

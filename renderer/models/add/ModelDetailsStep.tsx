@@ -12,15 +12,15 @@ import { hasAny } from '../forms/values.ts';
 import { addRequest, type ModelDraft } from './draft.ts';
 
 interface Props extends Exits {
-  isLocal: boolean;
+  takesImages: boolean;
   draft: ModelDraft;
   onChange: (change: Partial<ModelDraft>) => void;
   onNext: () => void;
 }
 
-export function ModelDetailsStep({ isLocal, draft, onChange, onNext, ...exits }: Props): ReactNode {
+export function ModelDetailsStep({ takesImages, draft, onChange, onNext, ...exits }: Props): ReactNode {
   const request = addRequest(draft);
-  const needsRepository = !isLocal || draft.username.trim() !== '';
+  const needsRepository = !takesImages || draft.username.trim() !== '';
   const problems = {
     name: draft.name === '' ? 'Give the model a name.' : modelNameProblem(draft.name),
     repository:
@@ -28,21 +28,21 @@ export function ModelDetailsStep({ isLocal, draft, onChange, onNext, ...exits }:
     ...credentialProblems(draft),
   };
   const { isTried, failure, submit } = useCheck(request, hasAny(problems), onNext);
-  const [isExpanded, setIsExpanded] = useState(Boolean(request.storageClass ?? (isLocal && request.repository)));
-  const hidesProblem = isLocal && isTried && (failure !== undefined || hasAny({ ...problems, name: undefined }));
+  const [isExpanded, setIsExpanded] = useState(Boolean(request.storageClass ?? (takesImages && request.repository)));
+  const hidesProblem = takesImages && isTried && (failure !== undefined || hasAny({ ...problems, name: undefined }));
 
   const registry = (
     <>
       <TextField
         label="Image repository"
         placeholder="e.g. registry.example.com/team"
-        help={isLocal ? 'Leave it empty: a local cluster gets the images directly.' : 'One that you can push to.'}
-        isRequired={!isLocal}
+        help={takesImages ? 'Leave it empty: this cluster gets the images directly.' : 'One that you can push to.'}
+        isRequired={!takesImages}
         problem={failure ? `${failure.message} ${failure.remedy}` : isTried ? problems.repository : undefined}
         value={draft.repository}
         onChange={(repository) => onChange({ repository })}
       />
-      {!isLocal && <div />}
+      {!takesImages && <div />}
       <CredentialFields value={draft} showProblems={isTried} onChange={onChange} />
       <Checkbox
         label="The repository already holds the images"
@@ -58,7 +58,7 @@ export function ModelDetailsStep({ isLocal, draft, onChange, onNext, ...exits }:
       {...exits}
       title="Name the model"
       intro={
-        isLocal ? 'A name is all that a local cluster needs.' : 'This cluster also needs a place to pull images from.'
+        takesImages ? 'A name is all that this cluster needs.' : 'This cluster also needs a place to pull images from.'
       }
       onNext={submit}
     >
@@ -73,7 +73,7 @@ export function ModelDetailsStep({ isLocal, draft, onChange, onNext, ...exits }:
           onChange={(name) => onChange({ name })}
         />
       </Fields>
-      {!isLocal && (
+      {!takesImages && (
         <Section title="Images" intro="Slipway pushes its operator and base images there, and the cluster pulls them.">
           <Fields>{registry}</Fields>
         </Section>
@@ -87,7 +87,7 @@ export function ModelDetailsStep({ isLocal, draft, onChange, onNext, ...exits }:
             value={draft.storageClass}
             onChange={(storageClass) => onChange({ storageClass })}
           />
-          {isLocal && registry}
+          {takesImages && registry}
         </div>
       </Disclosure>
     </StepForm>

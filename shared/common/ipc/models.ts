@@ -59,7 +59,7 @@ export interface ModelCallOutputs {
   'contexts.list': ContextSource[];
   'contexts.open': ContextSource | undefined;
   /** Reads files only. */
-  'target.locate': { server: string; isLocal: boolean };
+  'target.locate': { server: string; takesImages: boolean };
   'models.list': ModelSummary[];
   /** Masked here, so that the page never has the secrets. */
   'relation.data': RelationDataView;

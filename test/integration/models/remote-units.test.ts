@@ -54,7 +54,7 @@ beforeAll(async () => {
   vi.stubEnv('SLIPWAY_HOME', home.path);
   await provideSharedCluster(home);
   ({ kube } = await connectTarget({ cluster: 'demo' }));
-  await ensureImages({ localCluster: 'demo' }, { signal: never, waitingFor() {}, note() {} });
+  await ensureImages({ sideloadCluster: 'demo' }, { signal: never, waitingFor() {}, note() {} });
   await kubectl.apply(pod('box', sleeper(baseImage(LOCAL_REPOSITORY))));
   await ready('box');
 });

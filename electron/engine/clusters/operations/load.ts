@@ -1,23 +1,25 @@
 import { InputError, SlipwayError } from '../../../../shared/common/errors.ts';
 import type { RequestFor } from '../../../../shared/common/requests.ts';
 import { checkImageArchive } from '../../components/image-archive.ts';
-import type { Host } from '../../platforms/platform.ts';
+import { platformNamed } from '../../platforms/index.ts';
+import type { NodeImages } from '../../platforms/node-images.ts';
 import type { Plan, PlanOptions } from '../../runs/plan.ts';
 import type { Step } from '../../runs/run.ts';
 import { existing, finishedRecord, planOnCluster } from '../plan.ts';
-import { hostOf } from '../capabilities.ts';
+import { hasNodes, nodeImagesOf } from '../capabilities.ts';
+import { takeTurn } from '../load-images.ts';
 
-function loadStep(host: Host, archive: string): Step {
+function loadStep(cluster: string, nodes: NodeImages, archive: string): Step {
   return {
     id: 'load',
     title: 'Load the image',
-    async run({ signal, waitingFor, note }) {
-      waitingFor('the node to unpack it');
-      for (const image of await host.loadImage(archive, signal)) {
+    async run(context) {
+      await using _turn = await takeTurn(cluster, context);
+      for (const image of await nodes.load(archive, context)) {
         const isAlwaysPulled = image.endsWith(':latest') && !image.startsWith('localhost/');
         const advice =
           ' Pods need `imagePullPolicy: IfNotPresent` to use it, or Kubernetes pulls a :latest image again.';
-        note(`Loaded ${image}.${isAlwaysPulled ? advice : ''}`);
+        context.note(`Loaded ${image}.${isAlwaysPulled ? advice : ''}`);
       }
     },
   };
@@ -28,13 +30,14 @@ export async function planLoad({ name, file: archive }: RequestFor<'load'>, opti
   await checkImageArchive(archive);
   return planOnCluster(store, 'load', options, async () => {
     const record = await finishedRecord(store);
-    const host = hostOf(store, record);
-    if (record.answers.workers === 0) {
+    const nodes = await nodeImagesOf(store, record);
+    if (!hasNodes(record)) {
       throw new InputError('no-nodes', `"${name}" has no node to hold an image.`, {
         remedy: 'Create a cluster with a node.',
       });
     }
-    if ((await host.status()).phase === 'ready') return { steps: [loadStep(host, archive)] };
+    const host = platformNamed(record.answers.platform).host?.(store.folder, name);
+    if (!host || (await host.status()).phase === 'ready') return { steps: [loadStep(name, nodes, archive)] };
     throw new SlipwayError('not-running', `"${name}" is not running.`, {
       remedy: `Start it with \`slipway cluster start ${name}\`, then try again.`,
     });

@@ -23,9 +23,9 @@ export async function planWithCharm(
   return planned;
 }
 
-/** Gives a local cluster those of Slipway's images that the application runs on. */
+/** Gives a cluster that takes images directly those of Slipway's that the application runs on. */
 async function supplyImages(
-  { localCluster, images }: Model,
+  { sideloadCluster, images }: Model,
   record: ApplicationRecord,
   context: StepContext,
 ): Promise<void> {
@@ -33,9 +33,9 @@ async function supplyImages(
   const needed = [hookImage(repository, record), ...Object.values(record.resources).map((one) => one.registrypath)];
   // A model may have been added by a build of this version whose agent ran no sidecars.
   if (repository === LOCAL_REPOSITORY && record.charm.info.layout === 'sidecar')
-    await ensureImages({ localCluster, repository, version }, context);
+    await ensureImages({ sideloadCluster, repository, version }, context);
   const others = needed.filter((image) => image !== baseImage(repository));
-  await supplyBaseImages({ localCluster, repository }, others, context);
+  await supplyBaseImages({ sideloadCluster, repository }, others, context);
 }
 
 export interface Upload {

@@ -26,9 +26,6 @@ import { os } from '../../../../shared/node/os/index.ts';
 import { SYSTEM_PATH } from '../../../../shared/node/process/programs.ts';
 import { unlessMissing } from '../../../../shared/node/storage/files.ts';
 import { bundlePath } from '../../paths/installation.ts';
-import type { StepContext } from '../../runs/run.ts';
-
-export type ImageContext = Pick<StepContext, 'signal' | 'waitingFor' | 'note'>;
 
 const BINS = IMAGE_BINS.slice(1);
 const CONFIG = { Cmd: ['sh'], Env: [`PATH=${SYSTEM_PATH}`, 'LANG=C.UTF-8'] };

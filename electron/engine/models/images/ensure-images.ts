@@ -15,7 +15,7 @@ import { loadImages } from '../../clusters/load-images.ts';
 import { pushImage } from './push-image.ts';
 
 export interface ImageRequest {
-  localCluster?: string;
+  sideloadCluster?: string;
   /** Such as `registry.example.test:5000/team`. */
   repository?: string;
   credentials?: RegistryCredentials;
@@ -25,13 +25,13 @@ export interface ImageRequest {
 }
 
 /**
- * Puts the agent and base images where a cluster finds them: in a local cluster's node, and in any repository but the
- * local one. Slipway holds only its own version, so any other version must be there already.
+ * Puts the agent and base images where a cluster finds them: in nodes that take them directly, and in any repository but
+ * the local one. Slipway holds only its own version, so any other version must be there already.
  */
 export async function ensureImages(request: ImageRequest, context: ImageContext): Promise<void> {
-  const { localCluster, repository = LOCAL_REPOSITORY, credentials, version = AGENT_VERSION } = request;
+  const { sideloadCluster, repository = LOCAL_REPOSITORY, credentials, version = AGENT_VERSION } = request;
   const pushes = repository !== LOCAL_REPOSITORY;
-  if (version !== AGENT_VERSION || (!localCluster && !pushes)) return;
+  if (version !== AGENT_VERSION || (!sideloadCluster && !pushes)) return;
   if (pushes && request.kube) await refuseOtherCpu(request.kube, context.signal);
   const { agent, base } = await agentImages(repository, await ownBuild(), context.signal);
   if (pushes) {
@@ -40,22 +40,22 @@ export async function ensureImages(request: ImageRequest, context: ImageContext)
       await pushImage(await assembleBase(repository, python, context.signal), credentials, context);
     await pushImage(agent, credentials, context);
   }
-  if (localCluster) await loadImages(localCluster, [base, agent], context);
+  if (sideloadCluster) await loadImages(sideloadCluster, [base, agent], context);
 }
 
 /**
- * Gives a local cluster's node those of `images` that are Slipway's base images, unless it has them. A repository has
+ * Gives nodes that take images directly those of `images` that are Slipway's base images. A repository has
  * had them all since the model was added.
  */
 export async function supplyBaseImages(
-  { localCluster, repository = LOCAL_REPOSITORY }: Pick<ImageRequest, 'localCluster' | 'repository'>,
+  { sideloadCluster, repository = LOCAL_REPOSITORY }: Pick<ImageRequest, 'sideloadCluster' | 'repository'>,
   images: readonly string[],
   context: ImageContext,
 ): Promise<void> {
   const pythons = new Set(images.flatMap((image) => pythonOfImage(image, repository) ?? []));
-  if (!localCluster || pythons.size === 0) return;
+  if (!sideloadCluster || pythons.size === 0) return;
   const bases = await Promise.all([...pythons].map((python) => assembleBase(repository, python, context.signal)));
-  await loadImages(localCluster, bases, context);
+  await loadImages(sideloadCluster, bases, context);
 }
 
 /** Empty if the user may not list nodes. */

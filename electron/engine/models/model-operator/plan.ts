@@ -15,12 +15,12 @@ import { ownUuidOf, type Survey } from './survey.ts';
 
 /** A model keeps its version, and its repository unless another is named. */
 function chooseImages(
-  { server, localCluster }: ConnectedTarget,
+  { server, sideloadCluster }: ConnectedTarget,
   { operator }: Survey,
   request: RequestBody<'add-model'>,
 ): ModelImages {
   const present = operator && ownUuidOf(operator) ? imagesOf(operator) : undefined;
-  const repository = request.repository ?? present?.repository ?? (localCluster && LOCAL_REPOSITORY);
+  const repository = request.repository ?? present?.repository ?? (sideloadCluster && LOCAL_REPOSITORY);
   if (!repository) {
     throw new InputError(
       'repository-needed',

@@ -16,6 +16,9 @@ const NODE_COMPONENTS = ['containerd', 'cni', 'images'] as const;
 
 const machinesIn = (folder: string): string => join(folder, 'machines');
 
+const machineOf = (folder: string, name: string): LocalMachine =>
+  new LocalMachine(machineFolder(machinesIn(folder), CLUSTER_NAMESPACE, name));
+
 export const local: Platform = {
   info: LOCAL_INFO,
   environmentVariables: ['POD_CIDR', 'SERVICE_CIDR'],
@@ -49,7 +52,8 @@ export const local: Platform = {
     },
   ],
 
-  host: (folder, name) => new LocalMachine(machineFolder(machinesIn(folder), CLUSTER_NAMESPACE, name)),
+  host: machineOf,
+  images: ({ folder, answers }) => machineOf(folder, answers.name).images(),
 
   async sweep(folder, signal) {
     for (const name of await namesIn(machinesIn(folder))) {

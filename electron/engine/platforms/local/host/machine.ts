@@ -16,7 +16,8 @@ import {
   removeHalfWritten,
   writePrivateFile,
 } from '../../../../../shared/node/storage/files.ts';
-import type { HeldImages, Host, HostStatus } from '../../platform.ts';
+import type { NodeImages } from '../../node-images.ts';
+import type { Host, HostStatus } from '../../platform.ts';
 import { IN_NODE, supervisorStatuses, volumeLists } from '../supervisor-plan.ts';
 import { machineSettings } from '../manifests.ts';
 import {
@@ -138,12 +139,8 @@ export class LocalMachine implements Host {
     await Promise.all(this.statusFolders.map(removeHalfWritten));
   }
 
-  async loadImage(archive: string, signal: AbortSignal): Promise<string[]> {
-    return (await import('./load-image.ts')).loadImage(await this.#sandboxPid(), archive, signal, this.#files.folder);
-  }
-
-  async heldImages(signal: AbortSignal): Promise<HeldImages> {
-    return (await import('./load-image.ts')).heldImages(await this.#sandboxPid(), signal);
+  async images(): Promise<NodeImages> {
+    return (await import('./load-image.ts')).localImages(() => this.#sandboxPid(), this.#files.folder);
   }
 
   /** The supervisor's last list, and any volume's folder that the list lacks. */

@@ -1,12 +1,12 @@
 // Refuses, before the node sees it, an archive whose images no pod could run.
 import { addAbortSignal } from 'node:stream';
-import { InputError } from '../../../../../shared/common/errors.ts';
-import { shellWord } from '../../../../../shared/common/shell.ts';
-import { CPU } from '../../../../../shared/node/os/index.ts';
-import { ARCHIVE_REMEDY, openImageArchive } from '../../../components/image-archive.ts';
+import { InputError } from '../../../shared/common/errors.ts';
+import { shellWord } from '../../../shared/common/shell.ts';
+import { CPU } from '../../../shared/node/os/index.ts';
+import { ARCHIVE_REMEDY, openImageArchive } from './image-archive.ts';
 import { type ArchivedImage, imagesIn, UnreadableArchive } from './image-index.ts';
-import { unusableFile } from '../../../../../shared/node/storage/user-files.ts';
-import { fullImageName } from '../image-names.ts';
+import { unusableFile } from '../../../shared/node/storage/user-files.ts';
+import { fullImageName } from './image-names.ts';
 
 /** containerd runs these too. */
 const OLDER_CPU: Record<string, string> = { amd64: '386', arm64: 'arm' };
@@ -37,8 +37,8 @@ function refuseCpu({ name, platforms }: ArchivedImage, archive: string): void {
   });
 }
 
-/** `file` is the archive, or a copy of it. */
-export async function vetArchive(file: string, archive: string, signal: AbortSignal): Promise<void> {
+/** `file` is the archive, or a copy of it. Resolves to the names of its images, as it spells them. */
+export async function vetArchive(file: string, archive: string, signal: AbortSignal): Promise<string[]> {
   const images = await imagesIn(addAbortSignal(signal, await openImageArchive(file))).catch((error: unknown) => {
     signal.throwIfAborted();
     throw error instanceof UnreadableArchive ? unusableFile(archive, error.message, ARCHIVE_REMEDY) : error;
@@ -52,4 +52,5 @@ export async function vetArchive(file: string, archive: string, signal: AbortSig
     refuseName(image, archive);
     refuseCpu(image, archive);
   }
+  return images.map(({ name }) => name);
 }

@@ -3,8 +3,8 @@
 import { posix } from 'node:path';
 import { entries } from 'tar';
 import * as z from 'zod/mini';
-import { messageOf } from '../../../../../shared/common/errors.ts';
-import { parseJson } from '../../../../../shared/common/json.ts';
+import { messageOf } from '../../../shared/common/errors.ts';
+import { parseJson } from '../../../shared/common/json.ts';
 
 const MIB = 1024 * 1024;
 /** Registries take no larger manifest. */
