@@ -87,7 +87,7 @@ function registerLocalCommands(cluster: Command, call: () => Invocation): void {
   onCluster(cluster, 'start', 'start a stopped local cluster').action((name) =>
     run(call(), { operation: 'start', name }),
   );
-  onCluster(cluster, 'load', "add an image to a local cluster's node")
+  onCluster(cluster, 'load', 'add an image to the nodes of a local or ssh cluster')
     .argument('<image.tar>', 'an archive from docker save, podman save or ctr images export')
     .action((name, file) => run(call(), { operation: 'load', name, file }));
 }

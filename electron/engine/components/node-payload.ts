@@ -44,8 +44,8 @@ export interface NodePayload {
 const REVISION = 1;
 
 /** The components that the payloads of one version are made from. */
-export function nodeComponents(version: string): ComponentName[] {
-  const release = nodeProblem({ version }) ? [] : [releaseNamed(version)];
+export function nodeComponents(version?: string): ComponentName[] {
+  const release = version === undefined || nodeProblem({ version }) ? [] : [releaseNamed(version)];
   return os.isLinux ? ['etcd', 'kubernetes', 'containerd', 'cni', 'images', 'node-tools', ...release] : [];
 }
 

@@ -28,7 +28,8 @@ export interface Platform {
   environmentVariables?: readonly string[];
   /** What is wrong with the answers, beyond what is wrong on every platform. */
   problems: (answers: Answers) => FieldProblem[];
-  components: (answers: Pick<Answers, 'workers'>) => ComponentName[];
+  /** Without a version, only those that every version needs. */
+  components: (answers: Pick<Answers, 'workers'> & Partial<Pick<Answers, 'kubernetesVersion'>>) => ComponentName[];
   /** Its own checks. `platformChecks` adds those of the account. */
   checks?: (answers: Answers) => Promise<CheckResult[]>;
   /** In the order of applying, with the Cluster last. `id` is the cluster's own, which a preview lacks. */

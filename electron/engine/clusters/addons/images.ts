@@ -1,5 +1,8 @@
-import type { Addon } from '../../addons/addon.ts';
+import { CPU } from '../../../../shared/node/os/index.ts';
+import type { Addon, AddonImage } from '../../addons/addon.ts';
 import { platformNamed } from '../../platforms/index.ts';
+import { nodeImagesOf } from '../capabilities.ts';
+import { takeTurn } from '../load-images.ts';
 import type { ClusterAddons, Progress } from './delivery.ts';
 
 /** Gives the nodes those of the add-ons' images that no registry has. */
@@ -8,12 +11,11 @@ export async function sendImages(
   addons: readonly Addon[],
   context: Progress,
 ): Promise<void> {
-  const host = platformNamed(answers.platform).host?.(store.folder, store.name);
-  if (!host) return;
-  for (const addon of addons) {
-    for (const { archive } of (await addon.images?.(process.arch === 'x64' ? 'amd64' : process.arch, context)) ?? []) {
-      context.waitingFor(`the node to take the images of ${addon.name}`);
-      await host.loadImage(archive, context.signal);
-    }
-  }
+  if (!platformNamed(answers.platform).images) return;
+  const archives: AddonImage[] = [];
+  for (const addon of addons) archives.push(...((await addon.images?.(CPU.go, context)) ?? []));
+  if (archives.length === 0) return;
+  const nodes = await nodeImagesOf(store, await store.record());
+  await using _turn = await takeTurn(store.name, context);
+  await nodes.send(archives, context);
 }

@@ -35,7 +35,7 @@ export interface ImageBlob extends Descriptor {
 export interface AssembledImage {
   name: string;
   manifest: ImageBlob;
-  /** Its layers and its configuration. */
+  /** Its layers, and last its configuration. */
   parts: ImageBlob[];
 }
 
@@ -53,6 +53,12 @@ export function layerOf(entries: readonly LayerEntry[]): ImageBlob {
 export async function compressedLayer(tar: Buffer): Promise<ImageBlob> {
   const blob = blobOf(`${LAYER_TYPE}+zstd`, await promisify(zstdCompress)(tar, { chunkSize: 1 << 20 }));
   return { ...blob, diffId: `sha256:${sha256(tar)}` };
+}
+
+export async function compressedImage({ name, parts }: AssembledImage): Promise<AssembledImage> {
+  const layers = await Promise.all(parts.slice(0, -1).map(async (layer) => compressedLayer(await layer.read())));
+  const { config } = JSON.parse(String(await parts.at(-1)?.read())) as Pick<Image, 'config'>;
+  return assembleImage(name, layers, config);
 }
 
 export function assembleImage(name: string, layers: readonly ImageBlob[], settings: Image['config']): AssembledImage {

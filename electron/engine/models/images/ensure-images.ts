@@ -10,7 +10,8 @@ import { NODE } from '../../../../shared/node/kube/objects.ts';
 import type { RegistryCredentials } from '../../../../shared/node/kube/pull-secret.ts';
 import { unlessForbidden } from '../../../../shared/node/kube/rights.ts';
 import { CPU } from '../../../../shared/node/os/index.ts';
-import { agentImages, assembleBase, type ImageContext, ownBuild } from './agent-images.ts';
+import { agentImages, assembleBase, ownBuild } from './agent-images.ts';
+import type { ImageContext } from '../../platforms/node-images.ts';
 import { loadImages } from '../../clusters/load-images.ts';
 import { pushImage } from './push-image.ts';
 

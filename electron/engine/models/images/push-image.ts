@@ -1,6 +1,6 @@
 import type { AssembledImage, ImageBlob } from '../../components/install/oci-archive.ts';
 import type { RegistryCredentials } from '../../../../shared/node/kube/pull-secret.ts';
-import type { ImageContext } from './agent-images.ts';
+import type { ImageContext } from '../../platforms/node-images.ts';
 import { Registry } from './registry.ts';
 
 /** Sends only what the repository lacks. The tag moves last, so a failed push leaves the tag as it was. */

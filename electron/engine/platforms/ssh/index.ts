@@ -1,5 +1,6 @@
 import { AS_NODE, type Environment } from '../../../../shared/node/process/environment.ts';
 import { cacheFolder } from '../../components/cache.ts';
+import { nodeComponents } from '../../components/node-payload.ts';
 import { ADDON_COMPONENTS } from '../../components/pins.ts';
 import { bundlePath } from '../../paths/installation.ts';
 import { MANAGER_HEALTH } from '../../system/controller-spec.ts';
@@ -30,8 +31,12 @@ export const ssh: Platform = {
   timeLimit: 'cloud-timeout',
   machines: { managers: [], reportsBootstrap: true, fleet: async () => (await import('./fleet.ts')).fleet },
   problems: sshProblems,
-  components: () => ['etcd', 'kubernetes', ...KUBEADM_MANAGERS, ...ADDON_COMPONENTS],
+  components: ({ kubernetesVersion }) => {
+    const forHosts = kubernetesVersion ? [...nodeComponents(kubernetesVersion), ...ADDON_COMPONENTS] : [];
+    return [...new Set(['etcd', 'kubernetes', ...KUBEADM_MANAGERS, ...forHosts] as const)];
+  },
   addons: async () => (await import('./addons.ts')).SSH_ADDONS,
+  images: async (cluster) => (await import('./node-images.ts')).sshImages(cluster),
   manifests: async (answers, id) => (await import('./manifests.ts')).sshManifests(answers, id),
 
   controllers: async ({ answers, purpose }) => [

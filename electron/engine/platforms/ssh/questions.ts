@@ -1,6 +1,8 @@
 import { isIPv4 } from 'node:net';
 import { type Answers, type FieldProblem, problemsIn } from '../../../../shared/common/answers.ts';
 import { bySection, type PlatformInfo, withDefaults } from '../../../../shared/common/platforms.ts';
+import { nodeProblem } from '../../components/node-payload.ts';
+import { DEFAULT_NODE_VERSION, KUBERNETES_VERSION } from '../../components/pins.ts';
 import { isHost } from '../cloud/answer-rules.ts';
 import { kubeadmProblems } from '../kubeadm/problems.ts';
 import { isRange, overlap, rangeProblem } from '../ranges.ts';
@@ -8,7 +10,6 @@ import { isRange, overlap, rangeProblem } from '../ranges.ts';
 export const API_PORT = 6443;
 /** While this file exists, a control plane leaves the virtual IP to the others. */
 export const YIELD_FILE = '/run/slipway/keepalived/yield';
-const DEFAULT_VERSION = 'v1.36.8';
 
 export const SSH_INFO: PlatformInfo = {
   id: 'ssh',
@@ -16,7 +17,7 @@ export const SSH_INFO: PlatformInfo = {
   summary: 'A kubeadm cluster on Linux hosts that you can reach with SSH.',
   highlights: ['One host, or highly available', 'The hosts need no internet', 'Delete leaves them as they were'],
   can: { machines: true, hosts: true },
-  kubernetesVersions: [DEFAULT_VERSION, 'v1.34.3'],
+  kubernetesVersions: [DEFAULT_NODE_VERSION, KUBERNETES_VERSION],
   workerChoices: [],
   questions: bySection({
     machines: [
@@ -61,7 +62,7 @@ export const SSH_INFO: PlatformInfo = {
   defaults: {
     version: 1,
     platform: 'ssh',
-    kubernetesVersion: DEFAULT_VERSION,
+    kubernetesVersion: DEFAULT_NODE_VERSION,
     controlPlanes: 1,
     workers: 0,
     variables: {},
