@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
 import { InputError } from '../../../shared/common/errors.ts';
 import { suggestion } from '../../../shared/common/suggestion.ts';
-import { inspectComponents } from '../../engine/components/index.ts';
+import { inspectComponents, installedReleases } from '../../engine/components/index.ts';
 import { missingComponents } from '../../engine/components/install/missing.ts';
-import { type ComponentName, PRODUCT_COMPONENTS } from '../../engine/components/pins.ts';
+import { nodeProblem } from '../../engine/components/node-payload.ts';
+import { type ComponentName, isRelease, PRODUCT_COMPONENTS } from '../../engine/components/pins.ts';
 import { findDamage } from '../../engine/components/receipt.ts';
 import { addedProviders, FILES, providerFolder } from '../../engine/platforms/supplied/store.ts';
 import { PLATFORMS } from '../../engine/platforms/index.ts';
@@ -16,22 +17,48 @@ import { table } from '../terminal/table.ts';
 const neededBy = (): Map<string, ComponentName[]> =>
   new Map(PLATFORMS.map(({ info, components }) => [info.id, components(info.defaults)]));
 
+/** Those of the product, and then the releases of Kubernetes that are a platform's default or among `more`. */
+function everything(more: readonly ComponentName[] = []): ComponentName[] {
+  const releases = [...[...neededBy().values()].flat(), ...more].filter(isRelease);
+  return [...PRODUCT_COMPONENTS, ...new Set(releases.sort())];
+}
+
 /** A word is a platform, a component, or `all`. */
 function componentsNamed(words: readonly string[]): ComponentName[] {
   const known = new Map<string, readonly ComponentName[]>([
-    ...PRODUCT_COMPONENTS.map((name) => [name, [name]] as const),
+    ...everything().map((name) => [name, [name]] as const),
     ...neededBy(),
-    ['all', PRODUCT_COMPONENTS],
+    ['all', everything()],
   ]);
   const named = words.flatMap((word) => {
-    const found = known.get(word);
+    const version = /^kubernetes-(v\d.*)/.exec(word)?.[1];
+    const problem = version && nodeProblem({ version });
+    if (problem) throw problem;
+    const found = isRelease(word) ? [word] : known.get(word);
     if (found) return found;
     const message = `There is no platform or component ${JSON.stringify(word)}.${suggestion(word, [...known.keys()])}`;
     throw new InputError('unknown-platform', message, {
       remedy: `Name one of: ${[...neededBy().keys(), 'all'].join(', ')}.`,
     });
   });
-  return PRODUCT_COMPONENTS.filter((name) => named.includes(name));
+  return everything(named).filter((name) => named.includes(name));
+}
+
+/** In an export, the versions that are installed stand in for a platform's default version. */
+async function componentsToExport(words: readonly string[] | undefined): Promise<ComponentName[]> {
+  const installed = await installedReleases();
+  if (!words) return everything(installed).filter((name) => missingComponents([name]).length === 0);
+  const named = componentsNamed(words);
+  if (installed.length === 0 || !named.some(isRelease)) return named;
+  const chosen = words.filter(isRelease);
+  return [...named.filter((name) => !isRelease(name)), ...new Set(chosen.length > 0 ? chosen : installed)];
+}
+
+function describeUsers(ids: readonly string[]): string {
+  if (ids.length === PLATFORMS.length) return 'every platform';
+  const clouds = PLATFORMS.filter(({ account }) => account).map(({ info }) => info.id);
+  if (!clouds.every((id) => ids.includes(id))) return ids.join(', ') || 'models';
+  return ['every cloud', ...ids.filter((id) => !clouds.includes(id))].join(', ');
 }
 
 async function inspectAdded(name: string): Promise<{ name: string; state: 'ready' | 'damaged' }> {
@@ -40,15 +67,18 @@ async function inspectAdded(name: string): Promise<{ name: string; state: 'ready
 
 export async function list({ output }: Invocation): Promise<void> {
   const needs = [...neededBy()];
-  const components = (await inspectComponents(PRODUCT_COMPONENTS)).map((status) => ({
+  const uses = (names: ComponentName[], name: ComponentName): boolean =>
+    isRelease(name) ? names.some(isRelease) : names.includes(name);
+  const components = (await inspectComponents(everything(await installedReleases()))).map((status) => ({
     ...status,
-    platforms: needs.filter(([, names]) => names.includes(status.name)).map(([id]) => id),
+    platforms: needs.filter(([, names]) => uses(names, status.name)).map(([id]) => id),
   }));
-  const users = (platforms: string[]): string => {
-    if (platforms.length === needs.length) return 'every platform';
-    return platforms.length === needs.length - 1 ? 'every cloud' : platforms.join(', ') || 'models';
-  };
-  const rows = components.map(({ name, version, state, platforms }) => [name, version, state, users(platforms)]);
+  const rows = components.map(({ name, version, state, platforms }) => [
+    name,
+    version,
+    state,
+    describeUsers(platforms),
+  ]);
   const added = await Promise.all(addedProviders().map(({ name }) => inspectAdded(name)));
   const addedRows = added.map(({ name, state }) => [name, 'added by you', state, name]);
   output.succeed({ components, added }, table(['NAME', 'VERSION', 'STATE', 'FOR'], [...rows, ...addedRows]));
@@ -67,11 +97,8 @@ export async function exportTo(
   file: string,
   options: { platform?: string[] },
 ): Promise<void> {
-  const missing = missingComponents(PRODUCT_COMPONENTS);
-  const names = options.platform
-    ? componentsNamed(options.platform)
-    : PRODUCT_COMPONENTS.filter((name) => !missing.includes(name));
-  const lacking = names.filter((name) => missing.includes(name));
+  const names = await componentsToExport(options.platform);
+  const lacking = missingComponents(names);
   if (names.length === 0 || lacking.length > 0) {
     throw new InputError('component-missing', `Not installed: ${lacking.join(', ') || 'anything'}.`, {
       remedy: `Run \`slipway components install ${options.platform?.join(' ') ?? 'PLATFORM'}\` first.`,

@@ -6,6 +6,7 @@ import type { CheckResult } from '../../../shared/common/checks.ts';
 import { platformChecks } from '../answers/checks.ts';
 import { withoutBlanks } from '../answers/problems.ts';
 import { costOf } from '../components/costs.ts';
+import { isRelease } from '../components/pins.ts';
 import { inspectComponents, notInPackage } from '../components/index.ts';
 import { missingComponents } from '../components/install/missing.ts';
 import { platformNamed } from '../platforms/index.ts';
@@ -29,18 +30,21 @@ async function components(answers: Answers, verify: boolean): Promise<CheckResul
     const how = found.some(({ state }) => state === 'packed') ? 'Installed' : 'Installed and verified';
     return { ...base, status: 'pass', detail: `${how}: ${found.map(({ name }) => name).join(', ')}.` };
   }
-  if (PACKAGE_RESOURCES) {
-    const { message, remedy } = notInPackage(unfit.map(({ name }) => name));
+  const names = unfit.map(({ name }) => name);
+  const pinned = names.filter((name) => !isRelease(name));
+  // The platform's name would stand for its default version.
+  const command = `slipway components install ${needed.some(isRelease) ? names.join(' ') : answers.platform}`;
+  if (PACKAGE_RESOURCES && pinned.length > 0) {
+    const { message, remedy } = notInPackage(pinned);
     return { ...base, status: 'block', detail: message, fix: remedy };
   }
   if (platform.machines && unfit.every(({ state }) => state === 'missing')) {
-    const names = unfit.map(({ name }) => name);
     return {
       ...base,
       status: 'warn',
       detail: `Not built yet: ${names.join(', ')}. That takes about ${Math.ceil(costOf(names).seconds / 60)} min.`,
       fix: 'They are built before the cluster is created. You can also build them now.',
-      command: `slipway components install ${answers.platform}`,
+      command,
     };
   }
   const detail = `${unfit.map(({ name, state }) => `${name} is ${state}`).join('; ')}.`;
@@ -50,7 +54,7 @@ async function components(answers: Answers, verify: boolean): Promise<CheckResul
       status: 'block',
       detail,
       fix: 'Install them again.',
-      command: `slipway components install ${answers.platform}`,
+      command,
     };
   return { ...base, status: 'block', detail, fix: 'Run set-up in the Slipway checkout.', command: 'npm run setup' };
 }

@@ -9,7 +9,11 @@ import type { ImageContext } from '../platforms/node-images.ts';
 const LOCK_POLL_MS = 200;
 
 /** Gives the nodes of one of our clusters the images that they lack. */
-export async function loadImages(cluster: string, images: readonly AssembledImage[], context: ImageContext): Promise<void> {
+export async function loadImages(
+  cluster: string,
+  images: readonly AssembledImage[],
+  context: ImageContext,
+): Promise<void> {
   const store = new ClusterStore(cluster);
   const record = await store.record();
   if (!hasNodes(record)) return;

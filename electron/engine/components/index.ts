@@ -1,11 +1,12 @@
 // Finds and verifies installed components. It writes only to unpack what a package holds, and to note a check.
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { SlipwayError } from '../../../shared/common/errors.ts';
+import { namesIn } from '../../../shared/node/storage/files.ts';
 import { PACKAGE_RESOURCES } from '../paths/installation.ts';
 import { cacheEntry } from './cache.ts';
 import { sha256 } from './hash.ts';
-import { COMPONENT_NAMES, isRelease, pinOf, type ComponentName } from './pins.ts';
+import { COMPONENT_NAMES, isRelease, pinOf, type ComponentName, type ReleaseName } from './pins.ts';
 import { findDamage } from './receipt.ts';
 import { packedEntry } from './packed.ts';
 import { isVerified } from './verified.ts';
@@ -24,6 +25,13 @@ export function componentFolder(name: ComponentName): string {
   const pin = pinOf(name);
   const title = isRelease(name) ? name : `${name}-${pin.version}`;
   return cacheEntry('components', title, sha256(JSON.stringify(pin)).slice(0, 10));
+}
+
+/** The releases of Kubernetes that the cache holds for hosts. */
+export async function installedReleases(): Promise<ReleaseName[]> {
+  const folders = await namesIn(dirname(componentFolder('kubernetes')));
+  const names = new Set(folders.map((folder) => folder.split('-', 2).join('-')).filter(isRelease));
+  return [...names].filter((name) => existsSync(componentFolder(name))).sort();
 }
 
 export function installCommand(name: ComponentName): string {

@@ -44,9 +44,9 @@ export interface NodePayload {
 const REVISION = 1;
 
 /** The components that the payloads of one version are made from. */
-export function nodeComponents(version?: string): ComponentName[] {
-  const release = version === undefined || nodeProblem({ version }) ? [] : [releaseNamed(version)];
-  return os.isLinux ? ['etcd', 'kubernetes', 'containerd', 'cni', 'images', 'node-tools', ...release] : [];
+export function nodeComponents(version: string): ComponentName[] {
+  if (nodeProblem({ version })) return [];
+  return ['etcd', 'kubernetes', 'containerd', 'cni', 'images', 'node-tools', releaseNamed(version)];
 }
 
 /** Why there can be no payload for that version or CPU, as far as is known without fetching anything. */

@@ -28,7 +28,7 @@ export interface Platform {
   environmentVariables?: readonly string[];
   /** What is wrong with the answers, beyond what is wrong on every platform. */
   problems: (answers: Answers) => FieldProblem[];
-  /** Without a version, only those that every version needs. */
+  /** Without a version, it leaves out any that only new machines need. */
   components: (answers: Pick<Answers, 'workers'> & Partial<Pick<Answers, 'kubernetesVersion'>>) => ComponentName[];
   /** Its own checks. `platformChecks` adds those of the account. */
   checks?: (answers: Answers) => Promise<CheckResult[]>;

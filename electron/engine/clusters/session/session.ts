@@ -9,6 +9,7 @@ import { type Manifest, NAMESPACE, SECRET } from '../../../../shared/node/kube/o
 import { namesIn, writePrivateFile } from '../../../../shared/node/storage/files.ts';
 import { requireSameAccount } from '../../answers/account.ts';
 import { installMissing, missingComponents } from '../../components/install/missing.ts';
+import { isRelease } from '../../components/pins.ts';
 import { loadSecrets, type Saved, savedSecrets } from '../../credentials/index.ts';
 import { platformNamed } from '../../platforms/index.ts';
 import type { Platform } from '../../platforms/platform.ts';
@@ -119,11 +120,13 @@ export class ClusterSession {
     return { steps, answers: this.answers, cleanUp };
   }
 
-  /** Builds the machine provider, if it is missing. */
-  componentSteps(): Step[] {
-    const missing = this.platform.machines ? missingComponents(this.platform.components(this.answers)) : [];
+  /** Builds the machine provider, if it is missing. A delete must not depend on a version that cannot be had. */
+  componentSteps(purpose: 'build' | 'delete' = 'build'): Step[] {
+    const wanted = purpose === 'build' ? this.answers : { workers: this.answers.workers };
+    const missing = this.platform.machines ? missingComponents(this.platform.components(wanted)) : [];
     const run: Step['run'] = (context) => installMissing(missing, context);
-    return missing.length > 0 ? [{ id: 'components', title: 'Build the provider', untimed: true, run }] : [];
+    const title = missing.some(isRelease) ? 'Get the programs' : 'Build the provider';
+    return missing.length > 0 ? [{ id: 'components', title, untimed: true, run }] : [];
   }
 
   /** A submitted cluster gets today's credentials. */
@@ -132,7 +135,7 @@ export class ClusterSession {
   }
 
   startSteps(purpose: 'build' | 'delete'): Step[] {
-    return [...this.componentSteps(), this.systemStep(purpose)];
+    return [...this.componentSteps(purpose), this.systemStep(purpose)];
   }
 
   finishStep(change: Partial<ClusterRecord> = {}): Step {

@@ -12,7 +12,7 @@ import { readStart, unusableFile } from '../../../../shared/node/storage/user-fi
 import { inspectComponent } from '../index.ts';
 import { installComponent } from '../install/index.ts';
 import type { Job } from '../install/job.ts';
-import { type ComponentName, pinOf, PRODUCT_COMPONENTS } from '../pins.ts';
+import { type ComponentName, isRelease, pinOf, PRODUCT_COMPONENTS } from '../pins.ts';
 import { buildOf, Contents, CONTENTS_FILE, CONTENTS_FORMAT } from './contents.ts';
 
 const MAX_ENTRIES = 1000;
@@ -44,8 +44,8 @@ export async function importComponents(path: string, job: Job): Promise<Imported
   const { components } = await readContents(archive).catch(refuse);
 
   const result: Imported = { imported: [], present: [], skipped: [] };
-  for (const { build, sha256 } of components) {
-    const name = PRODUCT_COMPONENTS.find((known) => buildOf(known) === build);
+  for (const { name: listed, build, sha256 } of components) {
+    const name = [...PRODUCT_COMPONENTS, ...[listed].filter(isRelease)].find((known) => buildOf(known) === build);
     if (!name) result.skipped.push(build);
     else if ((await inspectComponent(name)).state === 'ready') result.present.push(name);
     else {

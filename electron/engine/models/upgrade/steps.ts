@@ -47,7 +47,10 @@ function provideImages(model: Model, image: string): Step {
       const repository = repositoryOf(image);
       try {
         const credentials = await pullCredentials(model, repository, context.signal);
-        await ensureImages({ sideloadCluster: model.sideloadCluster, repository, credentials, kube: model.kube }, context);
+        await ensureImages(
+          { sideloadCluster: model.sideloadCluster, repository, credentials, kube: model.kube },
+          context,
+        );
       } catch (error) {
         context.signal.throwIfAborted();
         // The model's password may be good only for pulling, and someone else may have pushed the images.

@@ -106,9 +106,12 @@ export function sshProblems(given: Answers): FieldProblem[] {
     answers.controlPlanes > 1 &&
     !CONTROL_PLANE_ENDPOINT &&
     'Several control planes must share one address. Give an unused one as VIRTUAL_IP, or your load balancer’s as CONTROL_PLANE_ENDPOINT.';
+  const general = kubeadmProblems(answers, given.variables);
+  const unfit = nodeProblem({ version: answers.kubernetesVersion });
   return [
-    ...kubeadmProblems(answers, given.variables),
+    ...general.filter(({ field }) => field !== 'kubernetesVersion'),
     ...problemsIn({
+      kubernetesVersion: unfit && `${unfit.message} ${unfit.remedy}`,
       'variables.VIRTUAL_IP': VIRTUAL_IP ? virtualIpProblem(VIRTUAL_IP, answers) : lack,
       'variables.CONTROL_PLANE_ENDPOINT': CONTROL_PLANE_ENDPOINT && balancerProblem(CONTROL_PLANE_ENDPOINT),
     }),
