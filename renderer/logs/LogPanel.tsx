@@ -6,6 +6,7 @@ import { attempt, showSaved, subscribe } from '../state/bridge.ts';
 import { Button } from '../ui/Button.tsx';
 import { Placeholder } from '../ui/Card.tsx';
 import { formatCount } from '../ui/format.ts';
+import { HostLogs } from './HostLogs.tsx';
 import { createLogStore, follow, moveTo, type LogStore } from './log-store.ts';
 import { LogList } from './LogList.tsx';
 import styles from './LogPanel.module.css';
@@ -38,6 +39,7 @@ export function LogView({ source }: { source: LogSource }): ReactNode {
   return (
     <section key={view} className={styles.panel} aria-label="Logs">
       <LogToolbar onSave={source.save} store={store} />
+      <HostLogs store={store} />
       <LogBody store={store} hint={source.hint} />
     </section>
   );

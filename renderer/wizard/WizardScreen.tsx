@@ -7,6 +7,7 @@ import { AccountStep } from './account/AccountStep.tsx';
 import { ChecksStep } from './checks/ChecksStep.tsx';
 import { DetailsStep } from './details/DetailsStep.tsx';
 import { goToStep, loadAnswers, useDraft } from './draft.ts';
+import { HostsStep } from './hosts/HostsStep.tsx';
 import { PlatformStep } from './platform/PlatformStep.tsx';
 import { ReviewStep } from './review/ReviewStep.tsx';
 import { stepsOf } from './steps.ts';
@@ -30,6 +31,7 @@ export function WizardScreen(): ReactNode {
     >
       {(!platform || step === 'Platform') && <PlatformStep chosen={answers.platform} />}
       {platform && step === 'Account' && <AccountStep key={loads} answers={answers} platform={platform} />}
+      {platform && step === 'Hosts' && <HostsStep key={loads} answers={answers} />}
       {platform && step === 'Details' && <DetailsStep key={loads} answers={answers} platform={platform} />}
       {platform && step === 'Checks' && <ChecksStep answers={answers} platform={platform} />}
       {platform && step === 'Review' && <ReviewStep answers={answers} platform={platform} />}

@@ -9,7 +9,7 @@ import { useApp } from '../state/app.ts';
 import { call } from '../state/bridge.ts';
 import { navigate } from '../state/route.ts';
 import { offerUndo } from '../state/toasts.ts';
-import { isAboutAccount, type Step } from './steps.ts';
+import { fieldOf, type Step, stepWith } from './steps.ts';
 import { withoutTypedSecrets, type Draft } from './stored-draft.ts';
 
 const BLANK: Draft = { step: 'Platform', questions: [], refused: [], loads: 0 };
@@ -36,7 +36,7 @@ export function discardDraft(): void {
 
 function hasTyping(draft: Draft): boolean {
   const all = [draft, ...Object.values(draft.others ?? {})];
-  return all.some(({ answers }) => answers?.name || Object.keys(answers?.variables ?? {}).length > 0);
+  return all.some(({ answers }) => answers?.name || answers?.hosts || Object.keys(answers?.variables ?? {}).length > 0);
 }
 
 /** A cloud's form is long, so one click must not lose it for good. */
@@ -85,7 +85,7 @@ export function changeAnswers(change: Partial<Answers>): void {
   useDraft.setState(({ answers, counts, refused }) => ({
     answers: answers && { ...answers, ...change },
     counts: Object.fromEntries(Object.entries(counts ?? {}).filter(([field]) => !(field in change))),
-    refused: refused.filter(({ field }) => !(field in change)),
+    refused: refused.filter(({ field }) => !((field.split('.')[0] ?? '') in change)),
   }));
 }
 
@@ -143,7 +143,7 @@ export async function loadAnswers(): Promise<void> {
   else if (!result.value) return;
   else {
     const { answers, questions } = result.value;
-    const step = questions.some(isAboutAccount) ? 'Account' : 'Details';
+    const step = stepWith(questions.map(fieldOf), questions);
     replaceDraft({ ...BLANK, step, answers, questions });
   }
   openWizard();

@@ -7,8 +7,8 @@ export interface Choice {
   detail?: string;
 }
 
-/** The wizard's groups, in order. `account` is a page of its own, with Test connection. */
-export const SECTIONS = ['account', 'place', 'machines', 'network', 'template'] as const;
+/** The wizard's groups, in order. `account` and `hosts` are pages of their own, from which a connection is tested. */
+export const SECTIONS = ['account', 'hosts', 'place', 'machines', 'network', 'template'] as const;
 export type Section = (typeof SECTIONS)[number];
 
 /** One of a platform's variables, as the wizard asks for it. */

@@ -1,7 +1,7 @@
 import { RotateCw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Answers } from '../../../shared/common/answers.ts';
-import type { CheckResult } from '../../../shared/common/checks.ts';
+import type { CheckResult, HostKey } from '../../../shared/common/checks.ts';
 import type { PlatformInfo } from '../../../shared/common/platforms.ts';
 import { Bullets } from '../../forms/Bullets.tsx';
 import { FormDialog } from '../../forms/FormDialog.tsx';
@@ -14,32 +14,32 @@ import { changeAnswers, goToStep, useDraft } from '../draft.ts';
 import { StepFrame } from '../StepFrame.tsx';
 import { stepWith } from '../steps.ts';
 import { useAnswersQuery } from '../use-answers-query.ts';
+import { byHost } from './by-host.ts';
 import { CheckList } from './CheckList.tsx';
+import { HostKeyDialog } from './HostKeyDialog.tsx';
 
 export function ChecksStep({ answers, platform }: { answers: Answers; platform: PlatformInfo }): ReactNode {
   const { result, isCurrent, refetch } = useAnswersQuery('answers.check', answers);
   const questions = useDraft((draft) => draft.questions);
   const [repairing, setRepairing] = useState<CheckResult>();
+  const [hostKey, setHostKey] = useState<HostKey>();
   const checks = result?.ok ? result.value : undefined;
   const canGoOn = isCurrent && checks !== undefined && checks.every(({ status }) => status !== 'block');
-  const subject = platform.can.account ? 'the account and this computer' : 'this computer';
+  const other = (platform.can.account && 'the account') ?? (platform.can.hosts && 'the hosts');
+  const subject = other ? `${other} and this computer` : 'this computer';
 
   return (
     <>
       <StepFrame
         title={`Check ${subject}`}
-        intro={
-          isCurrent
-            ? summarize(checks, platform.can.account ? 'Everything' : 'This computer')
-            : `Looking at ${subject}…`
-        }
+        intro={isCurrent ? summarize(checks, other ? 'Everything' : 'This computer') : `Looking at ${subject}…`}
         aside={
           <Button icon={RotateCw} isPending={!isCurrent} onPress={refetch}>
             Check again
           </Button>
         }
         secondary={
-          platform.can.account &&
+          other &&
           isCurrent &&
           !canGoOn && (
             <Button variant="quiet" onPress={() => goToStep('Review', { isBlocked: true })}>
@@ -54,13 +54,18 @@ export function ChecksStep({ answers, platform }: { answers: Answers; platform: 
         {result?.ok === false && <FailureNotice title="The checks could not run" failure={result.failure} />}
         {checks && (
           <CheckList
-            checks={checks}
+            label="Machine checks"
+            checks={byHost(checks)}
+            onHostKey={setHostKey}
             onAlternative={changeAnswers}
             onRepair={setRepairing}
             onChange={(field) => goToStep(stepWith([field], questions))}
           />
         )}
       </StepFrame>
+      {hostKey && (
+        <HostKeyDialog hostKey={hostKey} answers={answers} onApproved={refetch} onClose={() => setHostKey(undefined)} />
+      )}
       {repairing && (
         <RepairDialog check={repairing} answers={answers} onTried={refetch} onClose={() => setRepairing(undefined)} />
       )}

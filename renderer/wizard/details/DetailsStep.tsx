@@ -10,17 +10,20 @@ import { changeAnswers, goOn, holdSecrets, useDraft } from '../draft.ts';
 import { FormNotices } from '../FormNotices.tsx';
 import { Questions } from '../Questions.tsx';
 import { StepFrame } from '../StepFrame.tsx';
-import { fieldOf, isAboutAccount } from '../steps.ts';
+import { fieldOf, isAboutAccount, isAboutHosts } from '../steps.ts';
 import { useForm } from '../use-form.ts';
-import { CloudDetails } from './CloudDetails.tsx';
+import { MachineDetails } from './MachineDetails.tsx';
 
-const CLOUD_FIELDS = ['kubernetesVersion', 'controlPlanes', 'workers', 'template'];
+const MACHINE_FIELDS = ['kubernetesVersion', 'controlPlanes', 'workers', 'template'];
 
 export function DetailsStep({ answers, platform }: { answers: Answers; platform: PlatformInfo }): ReactNode {
   const form = useForm(answers);
   const all = useDraft((draft) => draft.questions);
-  const questions = all.filter((one) => !isAboutAccount(one) && isAsked(one, all, answers.variables));
-  const fields = ['name', ...(platform.can.account ? CLOUD_FIELDS : []), ...questions.map(fieldOf)];
+  const questions = all.filter(
+    (one) => !isAboutAccount(one) && !isAboutHosts(one) && isAsked(one, all, answers.variables),
+  );
+  const sizes = answers.pools?.map((_, index) => `pools.${index}.size`) ?? [];
+  const fields = ['name', ...(platform.can.machines ? [...MACHINE_FIELDS, ...sizes] : []), ...questions.map(fieldOf)];
 
   async function next(): Promise<void> {
     if (!(await form.passes())) return;
@@ -45,10 +48,10 @@ export function DetailsStep({ answers, platform }: { answers: Answers; platform:
           problem={form.problemOf('name', answers.name)}
           onChange={(name) => changeAnswers({ name })}
         />
-        {platform.can.account ? (
+        {platform.can.machines ? (
           <ComboBox
             label="Kubernetes version"
-            help="The machines’ image must hold this version."
+            help={platform.can.hosts ? 'Slipway sends it to the hosts.' : 'The machines’ image must hold this version.'}
             choices={platform.kubernetesVersions.map((version) => ({ value: version, label: version }))}
             value={answers.kubernetesVersion}
             problem={form.problemOf('kubernetesVersion')}
@@ -64,8 +67,8 @@ export function DetailsStep({ answers, platform }: { answers: Answers; platform:
           />
         )}
       </Fields>
-      {platform.can.account ? (
-        <CloudDetails form={form} platform={platform} questions={questions} />
+      {platform.can.machines ? (
+        <MachineDetails form={form} platform={platform} questions={questions} />
       ) : (
         <>
           <Choices

@@ -18,6 +18,7 @@ import { useDraft } from '../draft.ts';
 import { StepFrame } from '../StepFrame.tsx';
 import { putDraftAside } from '../submitted.ts';
 import { useAnswersQuery } from '../use-answers-query.ts';
+import { HostsView } from './HostsView.tsx';
 import { PlanView } from './PlanView.tsx';
 import styles from './ReviewStep.module.css';
 import { Yaml } from './Yaml.tsx';
@@ -69,6 +70,7 @@ export function ReviewStep({ answers, platform }: { answers: Answers; platform: 
           Secrets: hasSecrets && storage ? STORAGE_WORDING[storage].title : undefined,
         }}
       />
+      {answers.hosts && <HostsView answers={answers} />}
       {!result && <Notice tone="busy" title="Writing the manifests…" />}
       {result?.ok && (
         <>
@@ -100,7 +102,7 @@ function summarize(answers: Answers, platform: PlatformInfo): (readonly [label: 
     ['Platform', platform.title],
     ['Kubernetes', answers.kubernetesVersion],
   ] as const;
-  if (platform.can.account) {
+  if (platform.can.machines) {
     const template = answers.template ? [['Template', fileName(answers.template)] as const] : [];
     return [
       ...common,

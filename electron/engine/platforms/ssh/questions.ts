@@ -20,7 +20,7 @@ export const SSH_INFO: PlatformInfo = {
   kubernetesVersions: [DEFAULT_NODE_VERSION, KUBERNETES_VERSION],
   workerChoices: [],
   questions: bySection({
-    machines: [
+    hosts: [
       {
         variable: 'SSH_CONFIG',
         label: 'SSH configuration file',

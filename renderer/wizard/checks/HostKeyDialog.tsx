@@ -1,0 +1,44 @@
+import type { ReactNode } from 'react';
+import type { Answers } from '../../../shared/common/answers.ts';
+import type { HostKey } from '../../../shared/common/checks.ts';
+import { FormDialog } from '../../forms/FormDialog.tsx';
+import { Part } from '../../forms/Review.tsx';
+import { useSubmit } from '../../forms/use-submit.ts';
+import { call } from '../../state/bridge.ts';
+import { Command } from '../../ui/Command.tsx';
+
+interface Props {
+  hostKey: HostKey;
+  answers: Answers;
+  onApproved: () => unknown;
+  onClose: () => void;
+}
+
+/** Shows a host's unknown key, and adds it to the user's known_hosts if they approve it. */
+export function HostKeyDialog({ hostKey, answers, onApproved, onClose }: Props): ReactNode {
+  const { address, name, type, fingerprint, file } = hostKey;
+  const { submit, isPending, refusal } = useSubmit();
+  function approved(): void {
+    onClose();
+    onApproved();
+  }
+  return (
+    <FormDialog
+      title={`Is this the key of ${name}?`}
+      intro={`Approve it only if the fingerprint is the one that the host itself shows. The key then goes into ${file}.`}
+      isWide
+      refusal={refusal}
+      refusalTitle="The key was not added"
+      submit={{ children: 'Approve the key', isPending }}
+      onSubmit={() => submit(call('hosts.approveKey', { answers, address, fingerprint }), approved)}
+      onClose={onClose}
+    >
+      <Part title={`${type} fingerprint`}>
+        <Command text={fingerprint} />
+      </Part>
+      <Part title="To compare, run this at the host’s console">
+        <Command text={`ssh-keygen -lf /etc/ssh/ssh_host_${type.toLowerCase()}_key.pub`} />
+      </Part>
+    </FormDialog>
+  );
+}
