@@ -30,7 +30,7 @@ test('every cloud’s pages lead to a review, and no secret reaches the page', a
   const window = await openWindow();
   const { wizard, page } = window;
   await window.home.newCluster();
-  await expect(page.getByRole('radio')).toHaveCount(9);
+  await expect(page.getByRole('radio')).toHaveCount(10);
 
   for (const { id, title, signIn } of clouds) {
     await test.step(title, async () => {

@@ -4,6 +4,7 @@ import { RunPage } from './run-page.ts';
 const HEADINGS = {
   Platform: 'Where will it run?',
   Account: /^Connect to /,
+  Hosts: 'List the hosts',
   Details: 'Describe the cluster',
   Checks: /^Check .*this computer$/,
   Review: 'Review and create',
