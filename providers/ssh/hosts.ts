@@ -8,6 +8,7 @@ import { cleanHost } from '../../electron/engine/platforms/ssh/host/clean.ts';
 import { type HostFacts, inspectHost } from '../../electron/engine/platforms/ssh/host/facts.ts';
 import { prepareHost } from '../../electron/engine/platforms/ssh/host/prepare.ts';
 import { SshHost } from '../../electron/engine/platforms/ssh/host/ssh-host.ts';
+import { keptImages } from '../../electron/engine/platforms/ssh/kept-images.ts';
 import { hostPayload } from '../../electron/engine/platforms/ssh/payload.ts';
 
 /** They all share this computer's uplink. */
@@ -22,11 +23,13 @@ export interface Preparation {
 export class Server {
   readonly ssh: SshHost;
   readonly #sending: Semaphore;
+  readonly #stateFolder: string;
   readonly #turns = new Semaphore(1);
   #facts: HostFacts | undefined;
   #preparedFor: string | undefined;
 
-  constructor(ssh: SshHost, sending: Semaphore) {
+  constructor(ssh: SshHost, sending: Semaphore, stateFolder: string) {
+    this.#stateFolder = stateFolder;
     this.ssh = ssh;
     this.#sending = sending;
   }
@@ -59,6 +62,7 @@ export class Server {
     return this.#turns.run(async () => {
       if (this.isPrepared(host, preparation)) return;
       const payload = await hostPayload({ version, role, virtualIp: virtualIp !== undefined }, { signal, report });
+      payload.images.push(...(await keptImages(this.#stateFolder, signal)));
       await this.#sending.run(() => prepareHost(this.ssh, { owner, payload, virtualIp, signal }), signal);
       this.#preparedFor = JSON.stringify([role, preparation]);
     }, signal);
@@ -79,10 +83,12 @@ export class Server {
 
 export class Hosts {
   readonly #configFile: string | undefined;
+  readonly #stateFolder: string;
   readonly #servers = new Map<string, Server>();
   readonly #sending = new Semaphore(SENDING_AT_ONCE);
 
-  constructor(configFile: string | undefined) {
+  constructor(configFile: string | undefined, stateFolder: string) {
+    this.#stateFolder = stateFolder;
     this.#configFile = configFile;
   }
 
@@ -90,7 +96,7 @@ export class Hosts {
     const log = (line: string): void => console.log(`${hostSource(host)}: ${line}`);
     const server =
       this.#servers.get(host.address) ??
-      new Server(new SshHost(host.address, { configFile: this.#configFile, log }), this.#sending);
+      new Server(new SshHost(host.address, { configFile: this.#configFile, log }), this.#sending, this.#stateFolder);
     this.#servers.set(host.address, server);
     return server;
   }

@@ -9,6 +9,7 @@ const { values } = parseArgs({
   options: {
     kubeconfig: { type: 'string', default: '' },
     'health-addr': { type: 'string', default: '' },
+    'state-folder': { type: 'string', default: '' },
     'ssh-config': { type: 'string' },
     // A system that is started only to delete a cluster should not first finish building it.
     provision: { type: 'boolean', default: true },
@@ -20,6 +21,7 @@ await serveHealth(values['health-addr']);
 runProvider({
   kube,
   configFile: values['ssh-config'],
+  stateFolder: values['state-folder'],
   mayProvision: values.provision,
   signal: new AbortController().signal,
 });

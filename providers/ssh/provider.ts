@@ -39,6 +39,8 @@ export interface ProviderSetting {
   kube: Kube;
   /** For `ssh -F`. */
   configFile: string | undefined;
+  /** The cluster's, which keeps the images that it has been given. */
+  stateFolder: string;
   mayProvision: boolean;
   signal: AbortSignal;
 }
@@ -51,8 +53,8 @@ interface Aim {
 }
 
 /** Reconciles SSHClusters and SSHMachines whenever they, or what they belong to, change. */
-export function runProvider({ kube, configFile, mayProvision, signal }: ProviderSetting): void {
-  const hosts = new Hosts(configFile);
+export function runProvider({ kube, configFile, stateFolder, mayProvision, signal }: ProviderSetting): void {
+  const hosts = new Hosts(configFile, stateFolder);
   const aims = new Map<string, Aim>();
   let objects: KubeObject[] = [];
   const ofKind = <Found extends KubeObject>({ kind }: Kind): Found[] =>

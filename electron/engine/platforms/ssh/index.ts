@@ -39,7 +39,7 @@ export const ssh: Platform = {
   images: async (cluster) => (await import('./node-images.ts')).sshImages(cluster),
   manifests: async (answers, id) => (await import('./manifests.ts')).sshManifests(answers, id),
 
-  controllers: async ({ answers, purpose }) => [
+  controllers: async ({ folder, answers, purpose }) => [
     ...kubeadmControllers(GATES),
     {
       name: 'ssh-provider',
@@ -48,6 +48,7 @@ export const ssh: Platform = {
         bundlePath('ssh-provider.mjs'),
         '--kubeconfig={{kubeconfig}}',
         '--health-addr={{healthAddress}}',
+        `--state-folder=${folder}`,
         ...(answers?.variables.SSH_CONFIG ? [`--ssh-config=${answers.variables.SSH_CONFIG}`] : []),
         ...(purpose === 'delete' ? ['--no-provision'] : []),
       ],
