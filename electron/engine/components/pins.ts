@@ -158,6 +158,8 @@ export interface Pin {
   source: string;
   /** Raise it when the recipe makes something different from the same source, so that caches are rebuilt. */
   revision: number;
+  /** Another component, which its recipe reads. */
+  madeFrom?: PinnedName;
   /** Only a node needs the component, and nodes run on Linux alone. */
   forNodes?: true;
   /** Set-up skips the component. A provider is built when it is first needed, and the tests build their own tools. */
@@ -270,7 +272,7 @@ export const PINS: Record<PinnedName, Pin> = {
     revision: 1,
   },
   'node-tools': NODE_TOOLS,
-  flannel: addonImage(GO_MODULES.flannel, NODE_TOOLS),
+  flannel: { ...addonImage(GO_MODULES.flannel, NODE_TOOLS), madeFrom: 'node-tools' },
   'metrics-server': addonImage(GO_MODULES.metricsServer),
   'local-path': addonImage(GO_MODULES.localPath),
   'kubeadm-bootstrap': provider('kubeadm-bootstrap', GO_MODULES.kubeadm),

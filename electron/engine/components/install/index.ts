@@ -27,8 +27,10 @@ async function recipeFor(name: ComponentName): Promise<Recipe> {
 }
 
 async function make(name: ComponentName, fill: Recipe | undefined, context: BuildContext): Promise<void> {
-  const { files } = pinOf(name);
-  await (fill ?? (await recipeFor(name)))(context);
+  const { files, madeFrom } = pinOf(name);
+  const recipe = fill ?? (await recipeFor(name));
+  if (madeFrom && !fill) await installComponent(madeFrom, context);
+  await recipe(context);
   for (const file of files) if (file.startsWith('bin/')) await chmod(join(context.output, file), 0o755);
   await writeReceipt(context.output, files, context.signal);
 }
