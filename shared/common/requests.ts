@@ -75,6 +75,8 @@ const clusterRequest = z.discriminatedUnion('operation', [
     workers: z.int().optional(),
     controlPlanes: z.int().optional(),
     pool: text.optional(),
+    /** The addresses of more hosts for the group that is being scaled. */
+    hosts: z.array(text).max(1000).optional(),
     storage,
   }),
   request('upgrade-cluster', { name, version: text, variables: variables.optional(), storage }),

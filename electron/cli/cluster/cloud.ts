@@ -7,11 +7,13 @@ import { existing } from '../../engine/clusters/plan.ts';
 import { requireCapability } from '../../engine/clusters/capabilities.ts';
 import { credentialQuestions, replaceCredentials } from '../../engine/clusters/operations/credentials.ts';
 import type { Scale } from '../../engine/clusters/operations/scale.ts';
+import { PreflightError } from '../../engine/clusters/preflight.ts';
 import { platformNamed } from '../../engine/platforms/index.ts';
 import { parsePairs } from '../grammar/pairs.ts';
 import type { StorageOptions } from '../grammar/storage.ts';
 import type { Invocation } from '../invocation.ts';
 import { secretAsker } from '../terminal/ask.ts';
+import { type Agreed, preflightCallbacks, reportedChecks } from '../terminal/checks.ts';
 import { runOnCluster, storageOf } from './follow.ts';
 import { storageNamed } from './secret-storage.ts';
 
@@ -20,10 +22,26 @@ function variablesOf(settings: readonly string[] | undefined): Record<string, st
   return Object.fromEntries(pairs.map(([key, value]) => [key.replace(VARIABLE_PREFIX, ''), value]));
 }
 
-export async function scale(invocation: Invocation, name: string, flags: Scale & StorageOptions): Promise<void> {
-  const { workers, controlPlanes, pool } = flags;
-  const storage = storageOf(flags);
-  await runOnCluster(invocation, { operation: 'scale-cluster', name, workers, controlPlanes, pool, storage });
+export async function scale(
+  invocation: Invocation,
+  name: string,
+  flags: Scale & StorageOptions & Agreed & { host?: string[] },
+): Promise<void> {
+  const { workers, controlPlanes, pool, host: hosts } = flags;
+  const request = {
+    operation: 'scale-cluster',
+    name,
+    workers,
+    controlPlanes,
+    pool,
+    hosts,
+    storage: storageOf(flags),
+  } as const;
+  try {
+    await runOnCluster(invocation, request, preflightCallbacks(invocation, flags));
+  } catch (error) {
+    throw error instanceof PreflightError ? reportedChecks(error) : error;
+  }
 }
 
 export async function upgrade(

@@ -93,10 +93,12 @@ function registerLocalCommands(cluster: Command, call: () => Invocation): void {
 }
 
 function registerCloudCommands(cluster: Command, call: () => Invocation): void {
-  withStorageChoice(onCluster(cluster, 'scale', 'change how many machines a cloud cluster has'), ON_NODES)
+  withStorageChoice(onCluster(cluster, 'scale', 'change how many machines a cluster has'), ON_NODES)
     .option('--workers <count>', 'how many workers', wholeNumber)
     .option('--control-planes <count>', 'how many control planes', wholeNumber)
-    .option('--pool <name>', 'which group of workers, if its template has several')
+    .option('--pool <name>', 'which group of workers, if it has several')
+    .option('--host <address>', 'on your own servers, one more host for that group; may be repeated', collect)
+    .option(...HOST_KEY)
     .action(async (name, options) => (await import('../cluster/cloud.ts')).scale(call(), name, options));
   withStorageChoice(
     onCluster(cluster, 'upgrade', "upgrade a cloud cluster's Kubernetes, control plane first"),

@@ -81,6 +81,8 @@ export interface Fleet {
   abandonUnreachable: string;
   /** Where the default StorageClass keeps its volumes on a host. */
   volumesFolder: string;
+  /** Why a cluster with these answers can never have a second control plane, if it cannot. */
+  whyOneControlPlane: (answers: Answers) => Pick<Failure, 'message' | 'remedy'> | undefined;
   /** The answers may be unfinished, as the wizard's are. */
   check: (answers: Answers, options: HostCheckOptions) => Promise<CheckResult[]>;
   /** Adds the key that a check showed to the user's known_hosts, and no other. */

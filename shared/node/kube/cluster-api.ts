@@ -12,6 +12,8 @@ export const MACHINE_POOL: Kind = { ...CLUSTER, kind: 'MachinePool' };
 export const HEALTH_CHECK: Kind = { ...CLUSTER, kind: 'MachineHealthCheck' };
 /** Each cluster has a system of its own, so one namespace is enough. */
 export const CLUSTER_NAMESPACE = 'default';
+/** On the MachineDeployment of one of the answers' `pools`. */
+export const POOL_LABEL = 'slipway.io/pool';
 export const CLUSTER_NAME_LABEL = 'cluster.x-k8s.io/cluster-name';
 export const CONTROL_PLANE_LABEL = 'cluster.x-k8s.io/control-plane';
 export const DEPLOYMENT_NAME_LABEL = 'cluster.x-k8s.io/deployment-name';

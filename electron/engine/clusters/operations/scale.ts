@@ -1,14 +1,25 @@
 import { CONTROL_PLANES, type CountRange, readCount, WORKERS } from '../../../../shared/common/counts.ts';
+import { DEFAULT_POOL } from '../../../../shared/common/hosts.ts';
 import type { RequestFor } from '../../../../shared/common/requests.ts';
-import { MACHINE_POOL } from '../../../../shared/node/kube/cluster-api.ts';
+import { retryOnConflict } from '../../../../shared/node/kube/client.ts';
+import { CLUSTER_NAME_LABEL, MACHINE_POOL } from '../../../../shared/node/kube/cluster-api.ts';
+import type { Node } from '../../../../shared/node/kube/core-types.ts';
+import { NODE } from '../../../../shared/node/kube/objects.ts';
+import { platformNamed } from '../../platforms/index.ts';
 import type { Plan, PlanOptions } from '../../runs/plan.ts';
+import type { StepContext } from '../../runs/run.ts';
+import { reclaimHost, submitHosts } from '../machines/spares.ts';
 import { type ClusterWork, existing, managedRecord, planOnCluster, type Resume } from '../plan.ts';
+import type { PreflightOptions } from '../preflight.ts';
 import { ClusterSession } from '../session/session.ts';
 import type { ClusterRecord } from '../store.ts';
 import { type CapiObject, type ClusterView, isKind, poolName } from '../view/view.ts';
 import { controlPlaneWait, groupWait, readyWait } from '../view/waits.ts';
 import { type Change, refusal, tryChanges } from './change.ts';
 import { announced, type Consent, NodeVolumes } from './node-volumes.ts';
+import { checkedHosts, type HostsChange } from './scale-hosts.ts';
+
+const CONTROL_PLANE_TAINT = 'node-role.kubernetes.io/control-plane';
 
 /** `pool` names the group of workers, where there are several. */
 export type Scale = NonNullable<ClusterRecord['scale']>;
@@ -25,8 +36,15 @@ function refuseBadScale({ workers, controlPlanes }: Scale): void {
   refuseBadCount('controlPlanes', 'control planes', controlPlanes, CONTROL_PLANES);
 }
 
+/** The one pool of `workers` is called NAME-md-0, and also answers to md-0. */
+function isNamed(pool: CapiObject, name: string | undefined): boolean {
+  const { metadata } = pool;
+  const suffixed = `${metadata.labels?.[CLUSTER_NAME_LABEL]}-${name}`;
+  return name === undefined || poolName(pool) === name || (name === DEFAULT_POOL && metadata.name === suffixed);
+}
+
 function poolOf({ pools }: ClusterView, name: string | undefined): CapiObject {
-  const [pool, another] = pools.filter((one) => name === undefined || poolName(one) === name);
+  const [pool, another] = pools.filter((one) => isNamed(one, name));
   if (pool && !another) return pool;
   if (pools.length === 0)
     throw refusal('workers', 'Its template has no group of workers.', 'Only its control plane can be scaled.');
@@ -58,7 +76,27 @@ function shrunk(group: CapiObject | undefined, replicas: number | undefined): [C
   return group && replicas !== undefined && replicas < (group.spec.replicas ?? 0) ? [[group, replicas]] : [];
 }
 
-function scaleWork(session: ClusterSession, scale: Scale, consent: Consent): ClusterWork {
+/** As in a cluster that is created with no workers. */
+async function untaintControlPlanes(session: ClusterSession, { note }: StepContext): Promise<void> {
+  const kube = await session.connect();
+  await session.management.retryTransient('the control planes to take pods', (signal) =>
+    retryOnConflict(async () => {
+      for (const node of (await kube.list<Node>(NODE, undefined, signal)).items) {
+        const taints = node.spec?.taints?.filter(({ key }) => key !== CONTROL_PLANE_TAINT);
+        if (taints?.length === node.spec?.taints?.length) continue;
+        await kube.patch(
+          node,
+          { metadata: { resourceVersion: node.metadata.resourceVersion }, spec: { taints } },
+          '',
+          signal,
+        );
+      }
+    }),
+  );
+  note('With no workers left, the control planes now run your pods.');
+}
+
+function scaleWork(session: ClusterSession, scale: Scale, consent: Consent, hosts?: HostsChange): ClusterWork {
   const { workers, controlPlanes, pool } = scale;
   return session.work([
     ...session.startSteps('build'),
@@ -80,7 +118,19 @@ function scaleWork(session: ClusterSession, scale: Scale, consent: Consent): Clu
         const volumes = shrinking.length > 0 ? await NodeVolumes.of(session) : undefined;
         const leaving = shrinking.flatMap(([group, replicas]) => volumes?.leaving(group, replicas) ?? []);
         const destroys = volumes && announced(volumes.destroyedWith(leaving, consent, 'scale'), context);
-        await store.update({ phase: 'scaling', scale, destroys });
+        const { answers } = await store.record();
+        await store.update({
+          phase: 'scaling',
+          scale,
+          destroys,
+          answers: { ...answers, hosts: hosts?.after.hosts ?? answers.hosts },
+        });
+        if (answers.hosts) {
+          for (const address of hosts?.touched ?? []) await reclaimHost(session, address, context);
+          await submitHosts(session);
+          const others = view.pools.filter((one) => !isNamed(one, pool));
+          if (workers === 0 && others.every(({ spec }) => !spec.replicas)) await untaintControlPlanes(session, context);
+        }
         await volumes?.mark(leaving);
         for (const { object, patch } of changes) await management.change(object, patch);
       },
@@ -90,7 +140,7 @@ function scaleWork(session: ClusterSession, scale: Scale, consent: Consent): Clu
       title: 'Add or remove machines',
       run: () =>
         session.management.until((view) => {
-          const group = view.pools.find((one) => pool === undefined || poolName(one) === pool);
+          const group = view.pools.find((one) => isNamed(one, pool));
           return (
             controlPlaneWait(view, { replicas: controlPlanes }) ??
             (group && groupWait(view, group, { replicas: workers })) ??
@@ -103,14 +153,21 @@ function scaleWork(session: ClusterSession, scale: Scale, consent: Consent): Clu
 }
 
 /** It may also take the place of an unfinished scale, such as one that ran into a quota. */
-export async function planScaleCluster(request: RequestFor<'scale-cluster'>, options: PlanOptions): Promise<Plan> {
-  const { name, workers, controlPlanes, pool, storage } = request;
+export async function planScaleCluster(
+  request: RequestFor<'scale-cluster'>,
+  options: PlanOptions & PreflightOptions,
+): Promise<Plan> {
+  const { name, workers, controlPlanes, pool, hosts: named = [], storage } = request;
   const store = await existing(name);
   const scale = { workers, controlPlanes, pool };
   refuseBadScale(scale);
   return planOnCluster(store, 'scale-cluster', options, async () => {
     const record = await managedRecord(store, 'scaling');
-    return scaleWork(await ClusterSession.open(store, record, options, 'machines'), scale, storage);
+    const fleet = await platformNamed(record.answers.platform).machines?.fleet?.();
+    if (!fleet && named.length > 0)
+      throw refusal('hosts', 'Only a cluster on your own servers takes hosts.', 'Leave them out.');
+    const hosts = fleet && (await checkedHosts(fleet, store, scale, named, options));
+    return scaleWork(await ClusterSession.open(store, record, options, 'machines'), scale, storage, hosts);
   });
 }
 

@@ -21,7 +21,6 @@ import { retryTransient } from '../../../../shared/node/kube/retry.ts';
 import { watchKind } from '../../../../shared/node/kube/watch.ts';
 import { KUBEADM_MANAGERS } from '../../platforms/kubeadm/controllers.ts';
 import type { Machines } from '../../platforms/platform.ts';
-import type { ReportedFailure } from '../../platforms/provider-crd.ts';
 import type { StepContext } from '../../runs/run.ts';
 import { System, type SystemOptions } from '../../system/system.ts';
 import { rosterSaver } from '../machines/roster.ts';
@@ -155,18 +154,22 @@ export class ManagementCluster {
     this.#changedAt = Date.now();
   }
 
-  /** Fails with the provider's own words, once it says that something will not pass by itself. */
+  /** What a provider has said will not pass by itself, in its own words. */
+  get lastingFailure(): SlipwayError | undefined {
+    const failures = this.view.provided.map(({ status }) => status?.failure);
+    const failure = failures.find((one) => one?.isLasting && one.time > this.#changedAt);
+    return failure && new SlipwayError(failure.code, failure.message, failure);
+  }
+
+  /** Fails on a `lastingFailure`. */
   async until(wait: Wait): Promise<void> {
-    let failure: ReportedFailure | undefined;
+    let failure: SlipwayError | undefined;
     await this.#untilSeen((view) => {
       const what = wait(view);
-      if (what === undefined) return undefined;
-      failure = view.provided
-        .map(({ status }) => status?.failure)
-        .find((one) => one?.isLasting && one.time > this.#changedAt);
+      failure = what === undefined ? undefined : this.lastingFailure;
       return failure ? undefined : what;
     });
-    if (failure) throw new SlipwayError(failure.code, failure.message, failure);
+    if (failure) throw failure;
   }
 
   /** Cluster API dials a new API server only every 30 s, but at once when it starts. */

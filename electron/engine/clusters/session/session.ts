@@ -24,7 +24,7 @@ import { EtcdKey } from '../secrets/etcd-key.ts';
 import { keepInputs, refuseLosingCopies, removeOpenedFiles, withAllCopies } from '../secrets/inputs.ts';
 import { sealedSystem } from '../secrets/sealed-system.ts';
 import { clusterId, type ClusterRecord, type ClusterStore } from '../store.ts';
-import { isKind } from '../view/view.ts';
+import { isKind, poolName } from '../view/view.ts';
 import { ManagementCluster } from './management.ts';
 
 /** Wherever a template puts its credentials, it is in one of these. */
@@ -163,6 +163,10 @@ export class ClusterSession {
         kubernetesVersion: controlPlane?.spec.version ?? answers.kubernetesVersion,
         controlPlanes: controlPlane?.spec.replicas ?? answers.controlPlanes,
         workers: pools.reduce((sum, { spec }) => sum + (spec.replicas ?? 0), 0),
+        pools: answers.pools?.map((pool) => ({
+          ...pool,
+          size: pools.find((one) => poolName(one) === pool.name)?.spec.replicas ?? pool.size,
+        })),
       };
       await this.store.update({ answers: { ...answers, ...actual } });
       await finish.run(context);

@@ -7,6 +7,7 @@ import {
   MACHINE,
   MACHINE_DEPLOYMENT,
   MACHINE_POOL,
+  POOL_LABEL,
 } from '../../../../shared/node/kube/cluster-api.ts';
 import { groupOf, type Kind, type KubeCondition, type KubeObject } from '../../../../shared/node/kube/objects.ts';
 import type { ReportedFailure } from '../../platforms/provider-crd.ts';
@@ -77,10 +78,11 @@ export function titleOf({ kind, metadata }: KubeObject): string {
   return `${kind}/${metadata.name}`;
 }
 
-/** In a topology, a pool goes by the name that the Cluster gives it. */
+/** A pool goes by the name that the answers give it, or in a topology the Cluster. */
 export function poolName({ metadata }: CapiObject): string {
   const labels = metadata.labels ?? {};
   return (
+    labels[POOL_LABEL] ??
     labels['topology.cluster.x-k8s.io/deployment-name'] ??
     labels['topology.cluster.x-k8s.io/pool-name'] ??
     metadata.name

@@ -9,6 +9,7 @@ import {
   type ContractReference,
   KUBEADM_CONTROL_PLANE,
   MACHINE_DEPLOYMENT,
+  POOL_LABEL,
 } from '../../../../shared/node/kube/cluster-api.ts';
 import { groupOf, type Kind, type Manifest, SECRET, secretData } from '../../../../shared/node/kube/objects.ts';
 import { readUserText } from '../../../../shared/node/storage/user-files.ts';
@@ -130,6 +131,7 @@ export async function kubeadmCluster(answers: Answers, shape: KubeadmShape): Pro
         },
       },
     });
+    if (answers.pools) workers.metadata.labels = { ...workers.metadata.labels, [POOL_LABEL]: pool.name };
     return [machines, config, workers];
   }
   const cluster = object(CLUSTER, '', {

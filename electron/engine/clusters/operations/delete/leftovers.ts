@@ -53,6 +53,7 @@ export async function untilMachinesGone(
     return held && `${titleOf(held)} to be deleted`;
   }
   const isGone = async (): Promise<boolean> => {
+    if (management.lastingFailure) throw management.lastingFailure;
     await deleteOrphans(management, signal);
     const wait = deletionWait(management.view) ?? (await finalizerWait());
     if (wait) waitingFor(wait);
