@@ -1,8 +1,10 @@
 // Putting a payload that is in a host's store into use.
 import { posix } from 'node:path';
 import { sha256 } from '../../../components/hash.ts';
-import type { NodePayload, PayloadFile } from '../../../components/node-payload.ts';
+import type { PayloadFile, PayloadImages } from '../../../components/node-payload.ts';
 import type { HostKind } from './facts.ts';
+import { NOTE_TABLES } from './firewall.ts';
+import { unpinOlderImages } from './images.ts';
 import { BOOT_MODULES, SYSCTL_FUNCTIONS, SYSCTLS, SYSCTLS_OF_PROGRAMS } from './kernel.ts';
 import { containerdFiles, kubeletFiles, systemFiles } from './node-config.ts';
 import { type HostFile, ownerGuard, putFile, VOLUMES_FOLDER } from './record.ts';
@@ -12,7 +14,7 @@ import { STORE_FOLDER, storedPath } from './send.ts';
 /** `ln -f` renames, so a running program keeps its old file and no path is ever missing. */
 function linkFiles(files: readonly PayloadFile[]): string {
   return script(
-    sh`mkdir -p ${[...new Set(files.map(({ path }) => posix.dirname(path)))]}`,
+    files.length > 0 && sh`mkdir -p ${[...new Set(files.map(({ path }) => posix.dirname(path)))]}`,
     sh`link() { [ "$1" -ef "$2" ] || ln -f "$1" "$2"; }`,
     ...files.map((file) => sh`link ${storedPath(file)} ${file.path}`),
   );
@@ -54,22 +56,44 @@ fi`;
 /** A stored file that is linked nowhere is another version's. Those of mode 600 are archives that await their import. */
 const REMOVE_OTHER_VERSIONS = sh`find ${STORE_FOLDER} -maxdepth 1 -type f -links 1 ! -perm 600 -delete`;
 
-export function activateScript(owner: string, payload: NodePayload, kind: HostKind): string {
-  const { files, pauseImage } = payload;
-  const named = (name: string): PayloadFile[] => files.filter(({ path }) => posix.basename(path) === name);
-  const [containerd, kubelet] = [containerdFiles(kind, pauseImage), kubeletFiles(kind)];
+const named = (files: readonly PayloadFile[], name: string): PayloadFile[] =>
+  files.filter(({ path }) => posix.basename(path) === name);
+
+/** Leaves containerd running. `files` are all but Kubernetes' own programs. */
+export function runtimeScript(
+  owner: string,
+  files: readonly PayloadFile[],
+  pauseImage: string,
+  kind: HostKind,
+): string {
+  const containerd = containerdFiles(kind, pauseImage);
   return script(
     ownerGuard(owner, { lock: true }),
     linkFiles(files),
-    ...[...systemFiles(kind), ...containerd, ...kubelet].map(putFile),
+    ...[...systemFiles(kind), ...containerd, ...kubeletFiles(kind)].map(putFile),
     sh`note_file /run/xtables.lock`,
+    NOTE_TABLES,
     setKernel(kind),
     // Any user may write in a volume, so no user may reach one.
     sh`mkdir -p -m 700 ${VOLUMES_FOLDER}`,
     sh`mkdir -p /etc/kubernetes/manifests; systemctl -q enable containerd kubelet`,
-    startUnit('containerd', 'restart', containerd, named('containerd')),
+    startUnit('containerd', 'restart', containerd, named(files, 'containerd')),
     sh`systemctl start containerd`,
-    startUnit('kubelet', 'try-restart', kubelet, named('kubelet')),
+  );
+}
+
+/** Comes last. `files` are Kubernetes' own programs. */
+export function kubeletScript(
+  owner: string,
+  files: readonly PayloadFile[],
+  images: readonly PayloadImages[],
+  kind: HostKind,
+): string {
+  return script(
+    ownerGuard(owner, { lock: true }),
+    linkFiles(files),
+    startUnit('kubelet', 'try-restart', kubeletFiles(kind), named(files, 'kubelet')),
     REMOVE_OTHER_VERSIONS,
+    unpinOlderImages(images),
   );
 }

@@ -10,16 +10,17 @@ const NOTE_FOLDERS = sh`
 line() { printf '%s\t%s\t%s\n' "$1" "$2" "\${3-}"; }
 note_folders() {
   for folder in ${FILLED_FOLDERS}; do
+    [ "$folder" = ${VOLUMES_FOLDER} ] && kind=volumes || kind=folder
     if [ ! -d "$folder" ]; then
       [ -d "\${folder%/*}" ] || line parent "\${folder%/*}"
-      [ -d "\${folder%/*}" ] && line folder "$(readlink -f "$folder")" absent || line folder "$folder" absent
+      [ -d "\${folder%/*}" ] && line $kind "$(readlink -f "$folder")" absent || line $kind "$folder" absent
       continue
     fi
     real=$(readlink -f "$folder")
-    mountpoint -q "$real" && line folder "$real" mounted || line folder "$real" present
+    mountpoint -q "$real" && line $kind "$real" mounted || line $kind "$real" present
     for entry in "$real"/* "$real"/.[!.]* "$real"/..?*; do
       [ -e "$entry" ] || [ -L "$entry" ] || continue
-      if [ "$folder" = ${VOLUMES_FOLDER} ] || mountpoint -q "$entry" || [ -n "$(find "$entry" ! -type d -print -quit)" ]; then
+      if [ $kind = volumes ] || mountpoint -q "$entry" || [ -n "$(find "$entry" ! -type d -print -quit)" ]; then
         line kept "$entry"
       fi
     done

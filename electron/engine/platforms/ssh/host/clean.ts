@@ -1,5 +1,6 @@
 // Undoing a host's record. Every part can be repeated, and the claim goes last, so a cut clean is finished by the next.
 import { SlipwayError } from '../../../../../shared/common/errors.ts';
+import { REMOVE_RULES } from './firewall.ts';
 import { SYSCTL_FUNCTIONS } from './kernel.ts';
 import { ownerGuard, STATE_FOLDER, VOLUMES_FOLDER } from './record.ts';
 import { script, sh } from './script.ts';
@@ -26,17 +27,7 @@ systemctl stop kubepods.slice 2>/dev/null || true
 find /sys/fs/cgroup/ -depth -type d -path '*/kubepods.slice*' -delete 2>/dev/null || true
 rm -rf /run/systemd/system.control/kubepods*`;
 
-/** Turns what iptables-save prints into commands that remove the cluster's chains, and leave every other rule in place. */
-const WITHOUT_OUR_RULES = sh`
-/^\*/ { table = $0; rules = ""; chains = ""; drops = "" }
-/^:(KUBE|FLANNEL|CNI)-/ { chains = chains $1 " - [0:0]\n"; drops = drops "-X " substr($1, 2) "\n" }
-/^-A / && $2 !~ /^(KUBE|FLANNEL|CNI)-/ && / -[jg] (KUBE|FLANNEL|CNI)-|comment "(kube-router|flanneld|rule to explicitly ACCEPT traffic that comply)/ {
-  rules = rules "-D" substr($0, 3) "\n"
-}
-/^COMMIT/ && chains rules != "" { printf "%s\n%s%s%sCOMMIT\n", table, chains, rules, drops }`;
-
 const REMOVE_NETWORK = sh`
-has() { command -v "$1" >/dev/null; }
 has ip || ! has busybox || ip() { busybox ip "$@"; }
 for space in /run/netns/cni-*; do [ ! -e "$space" ] || { umount -l "$space" 2>/dev/null || true; rm -f "$space"; }; done
 for device in ${POD_DEVICES}; do
@@ -45,15 +36,7 @@ done
 for address in $(recorded address | cut -f 1); do
   ! has ip || ip -o -4 address show | awk -v wanted="$address/" 'index($4, wanted) == 1 { print $4, "dev", $2 }' |
     while read -r held; do ip address del $held; done
-done
-for tool in iptables ip6tables iptables-legacy ip6tables-legacy; do
-  ! has $tool-save || $tool-save 2>/dev/null | awk ${WITHOUT_OUR_RULES} | $tool-restore --noflush ||
-    echo "Some of the cluster's rules stay in $tool until the next boot." >&2
-done
-! has nft || nft list tables 2>/dev/null | grep -E ' kube-proxy$' |
-  while read -r table; do nft delete $table; done
-! has ipset || ipset list -n 2>/dev/null | grep -E '^(inet6:)?(KUBE-|kube-router-)' |
-  while read -r set; do ipset destroy "$set" || true; done`;
+done`;
 
 /**
  * A pod's folder may still have an NFS share or a disk mounted in it, whose files are not ours. So mounts are detached
@@ -67,8 +50,9 @@ mounts_in() {
   done
 }
 remove_tree() {
-  mounts_in "$1" | while IFS= read -r point; do mount -c --make-private "$point" 2>/dev/null || true; done
-  mounts_in "$1" | while IFS= read -r point; do umount -c -l "$point" 2>/dev/null || true; done
+  set -- "$(readlink -f "\${1%/*}/" | sed 's#/$##')/\${1##*/}"
+  mounts_in "$1" | while IFS= read -r point; do timeout -s KILL 10 mount -c --make-private "$point" 2>/dev/null || true; done
+  mounts_in "$1" | while IFS= read -r point; do timeout -s KILL 10 umount -c -l "$point" 2>/dev/null || true; done
   [ -z "$(mounts_in "$1")" ] || { echo "Cannot unmount $(mounts_in "$1" | head -n 1), so it is left as it is." >&2; exit 1; }
   rm -rf --one-file-system "$1"
 }
@@ -81,16 +65,15 @@ each_new_entry() {
 remove_volume() {
   if [ -z "$(mounts_in "$1")" ]; then rm -rf --one-file-system "$1"; else echo "Kept $1, which has a mount in it." >&2; fi
 }
-volumes=$(readlink -f ${VOLUMES_FOLDER})
 recorded folder | while IFS=$tab read -r folder former; do
   [ -e "$folder" ] || continue
-  if [ "$folder" != "$volumes" ] && [ "$folder" != ${VOLUMES_FOLDER} ]; then
-    if [ "$former" = absent ]; then remove_tree "$folder"; else each_new_entry remove_tree "$folder"; fi
-  elif [ "$storage" = --destroy-storage ]; then
-    if [ "$folder" != "$volumes" ] || { [ "$former" != mounted ] && mountpoint -q "$folder"; }; then
-      echo "Kept $folder, which was mounted or linked after the cluster was made." >&2
-    else each_new_entry remove_volume "$folder"; fi
-  fi
+  if [ "$former" = absent ]; then remove_tree "$folder"; else each_new_entry remove_tree "$folder"; fi
+done
+[ "$storage" != --destroy-storage ] || recorded volumes | while IFS=$tab read -r folder former; do
+  [ -e "$folder" ] || continue
+  if [ "$folder" != "$(readlink -f "$folder")" ] || { [ "$former" != mounted ] && mountpoint -q "$folder"; }; then
+    echo "Kept $folder, which was mounted or linked after the host joined." >&2
+  else each_new_entry remove_volume "$folder"; fi
 done
 rmdir ${VOLUMES_FOLDER} 2>/dev/null || true`;
 
@@ -126,9 +109,11 @@ export function cleanScript(owner: string): string {
   return script(
     sh`export PATH=${HOST_PATH} LC_ALL=C; storage=\${1-}`,
     ownerGuard(owner, { lock: true }),
+    'has() { command -v "$1" >/dev/null; }',
     SYSCTL_FUNCTIONS,
     STOP_PROCESSES,
     REMOVE_NETWORK,
+    REMOVE_RULES,
     REMOVE_FOLDERS,
     RESTORE_FILES,
     RESTORE_KERNEL,

@@ -44,7 +44,7 @@ function causes({ address, command }: Destination, said: string): Cause[] {
       'Check its spelling, give an IP address, or add a Host entry with a HostName to your SSH configuration.'],
     [/Connection refused/, 'host-unreachable', `The connection to ${address} was refused.`,
       'Start sshd there. If it listens on another port, write the address as ssh://user@host:port.'],
-    [/timed out|No route to host|Network is unreachable|Host is down|not responding/i, 'host-unreachable',
+    [/(Connection|Operation|The login) timed out|No route to host|Network is unreachable|Host is down|server \S+ not responding/, 'host-unreachable',
       `${address} does not answer.`, 'Check that the host is on, and that no firewall or missing VPN is in the way.'],
     [/administratively prohibited/, 'ssh-failed', `The jump host will not pass a connection on to ${address}.`,
       'Set AllowTcpForwarding in the jump host’s sshd_config.'],
@@ -78,9 +78,8 @@ export function loginFailure(destination: Destination, lines: readonly string[])
   return new SlipwayError(code, message, { remedy, logTail: [...lines] });
 }
 
-export function cutFailure({ address, command }: Destination, logTail: string[]): SlipwayError {
+export function cutFailure({ address, command }: Destination): SlipwayError {
   return new SlipwayError('ssh-cut', `The connection to ${address} was cut.`, {
     remedy: `Check that \`${command}\` works, then try again.`,
-    logTail,
   });
 }

@@ -62,8 +62,6 @@ if [ "$(job_state)" = absent ]; then
 fi
 exec 9<&-
 pid=$(systemctl show -p MainPID --value "$unit")
-while [ "$pid" = 0 ] && [ -n "$(systemctl show -p Job --value "$unit")" ]; do sleep 0.1; done
-[ "$pid" != 0 ] || pid=$(systemctl show -p MainPID --value "$unit")
 if [ "$pid" = 0 ]; then cat "$job/log"; else tail -n +1 -f -s 0.1 --pid "$pid" "$job/log"; fi |
   grep -a --line-buffered '[^[:space:]]' | sed -u ${seen > 0 ? `1,${seen}d` : ''}
 [ -e "$job/status" ] || exit ${JOB_LOST}

@@ -1,8 +1,8 @@
 // Making a bare host ready for kubeadm. Everything here can be repeated, and carries on after a cut.
 import { posix } from 'node:path';
 import { together, unlessAborted } from '../../../../../shared/node/async/wait.ts';
-import type { NodePayload, PayloadImages } from '../../../components/node-payload.ts';
-import { activateScript } from './activate.ts';
+import type { NodePayload, PayloadFile, PayloadImages } from '../../../components/node-payload.ts';
+import { kubeletScript, runtimeScript } from './activate.ts';
 import { claimScript, requireClaimed } from './claim.ts';
 import { READ_KIND, readKind } from './facts.ts';
 import { blobOfImages, importScript, lackedImages, READ_IMAGES } from './images.ts';
@@ -25,38 +25,42 @@ export interface PrepareOptions extends Call {
 
 const SURVEY = script(READ_KIND, READ_STORE, READ_IMAGES, sh`[ ! -e /var/lib/kubelet/config.yaml ] || echo node yes`);
 
-interface Delivery extends Call {
-  report: Report;
-  programs: readonly Blob[];
-  /** Runs once the programs have arrived, and leaves containerd running. */
-  install: string;
-  images: readonly PayloadImages[];
+/** Files, and what to do once they are on the host. */
+interface Stage {
+  blobs: readonly Blob[];
+  use?: { script: string; what: string; says?: string } | false;
 }
 
-/** The programs go first, so that containerd starts and imports one archive while the next is on its way. */
-async function deliver(host: SshHost, delivery: Delivery): Promise<void> {
-  const { owner, report, programs, install } = delivery;
-  const images = lackedImages(delivery.images, report);
-  const batches = [programs, ...images.map((image) => [blobOfImages(image)])];
-  const arrivals = batches.map(() => Promise.withResolvers<void>());
-  const arrival = (index: number, signal: AbortSignal): Promise<void> =>
-    unlessAborted(arrivals[index]?.promise ?? Promise.resolve(), signal);
-  const onArrived = (index: number): void => arrivals[index]?.resolve();
+function imageStages(owner: string, images: readonly PayloadImages[], report: Report): Stage[] {
+  return lackedImages(images, report).map((image) => ({
+    blobs: [blobOfImages(image)],
+    use: {
+      script: importScript(owner, image),
+      what: 'import images',
+      says: `Importing ${image.names.join(', ') || 'images'}.`,
+    },
+  }));
+}
 
-  async function installAndImport(signal: AbortSignal): Promise<void> {
-    await arrival(0, signal);
-    if (install) await host.run(install, { signal, what: 'set up containerd and kubelet' });
-    for (const [index, image] of images.entries()) {
-      await arrival(index + 1, signal);
-      host.log(`Importing ${image.names.join(', ') || 'images'}.`);
-      await host.run(importScript(owner, image), { signal, what: 'import images' });
+/** The host works on one stage while the files of the next are on their way. */
+async function deliver(host: SshHost, stages: readonly Stage[], report: Report, call: Call): Promise<void> {
+  const awaited = stages.map((stage) => ({ ...stage, arrival: Promise.withResolvers<void>() }));
+  const onArrived = (index: number): void => awaited[index]?.arrival.resolve();
+  const batches = stages.map(({ blobs }) => blobs);
+  const send = (signal: AbortSignal): Promise<void> =>
+    sendBatches(host, batches, { owner: call.owner, report, onArrived, signal });
+  async function work(signal: AbortSignal): Promise<void> {
+    for (const { arrival, use } of awaited) {
+      await unlessAborted(arrival.promise, signal);
+      if (!use) continue;
+      if (use.says) host.log(use.says);
+      await host.run(use.script, { signal, what: use.what });
     }
   }
-  await together(
-    [(signal) => sendBatches(host, batches, { owner, report, onArrived, signal }), installAndImport],
-    delivery.signal,
-  );
+  await together([send, work], call.signal);
 }
+
+const isOfKubernetes = ({ path }: PayloadFile): boolean => posix.basename(path).startsWith('kube');
 
 function bring(host: SshHost, options: PrepareOptions, opening: string, switches: boolean): Promise<void> {
   const { owner, payload, virtualIp, signal } = options;
@@ -64,9 +68,22 @@ function bring(host: SshHost, options: PrepareOptions, opening: string, switches
   return host.acrossCuts(async () => {
     const report = new Report(await host.run(survey, { signal, what: 'claim the host' }));
     requireClaimed(report, owner, host.address);
-    const onlyStages = !switches && report.one('node') !== undefined;
-    const install = onlyStages ? '' : activateScript(owner, payload, readKind(report));
-    await deliver(host, { owner, signal, report, programs: payload.files, install, images: payload.images });
+    const isUsed = switches || report.one('node') === undefined;
+    const { files, images, pauseImage } = payload;
+    const [runtime, kubernetes] = [files.filter((file) => !isOfKubernetes(file)), files.filter(isOfKubernetes)];
+    const kind = readKind(report);
+    const stages: Stage[] = [
+      {
+        blobs: runtime,
+        use: isUsed && { script: runtimeScript(owner, runtime, pauseImage, kind), what: 'set up containerd' },
+      },
+      ...imageStages(owner, images, report),
+      {
+        blobs: kubernetes,
+        use: isUsed && { script: kubeletScript(owner, kubernetes, images, kind), what: 'set up kubelet' },
+      },
+    ];
+    await deliver(host, stages, report, options);
   }, signal);
 }
 
@@ -96,6 +113,6 @@ export function importImages(host: SshHost, options: Call & { images: readonly P
   return host.acrossCuts(async () => {
     const survey = script(ownerGuard(owner), READ_STORE, READ_IMAGES);
     const report = new Report(await host.run(survey, { signal, what: 'list the images' }));
-    await deliver(host, { ...options, report, programs: [], install: '' });
+    await deliver(host, imageStages(owner, options.images, report), report, options);
   }, signal);
 }

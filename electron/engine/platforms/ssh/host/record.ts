@@ -14,9 +14,11 @@ export const RECORD_FORMAT = 1;
  *
  *     format NUMBER, owner ID
  *     folder PATH absent|present|mounted    the cluster's programs fill it
+ *     volumes PATH absent|present|mounted   likewise, but it is emptied only on request
  *     kept PATH                             was in such a folder already
  *     parent PATH                           a folder that was made on the way to a file
  *     file PATH absent|NAME                 NAME is the copy in former/
+ *     tables TOOL NAMES                     the tables that iptables had
  *     sysctl KEY VALUE, module NAME, swap DEVICE PRIORITY, address VIRTUAL-IP
  */
 export const RECORD_FUNCTIONS = sh`

@@ -108,7 +108,8 @@ export async function runSession(route: Route, body: string, options: SessionOpt
     await ssh.stop(0);
   }
   if (status !== undefined) return status;
+  const failure = notStarted();
   // A shared connection that breaks ends its sessions with 255, and often without a word.
-  const isSilentBreak = ssh.exitCode === 255 && noise.every((line) => line.includes('mux_client'));
-  throw begun.size > 0 || isSilentBreak ? cutFailure(destinationOf(route), []) : notStarted();
+  const isSilentBreak = ssh.exitCode === 255 && controlPath !== 'none' && failure.code === 'ssh-failed';
+  throw begun.size > 0 || isSilentBreak ? cutFailure(destinationOf(route)) : failure;
 }

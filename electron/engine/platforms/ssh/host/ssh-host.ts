@@ -53,6 +53,8 @@ export class SshHost {
   readonly #route: Route;
   readonly #connection: SharedConnection;
   readonly #sessions = new Semaphore(SESSIONS_AT_ONCE);
+  /** How many scripts it has run to their end. */
+  #answered = 0;
 
   constructor(address: string, { configFile, log = () => undefined }: SshOptions = {}) {
     this.address = address;
@@ -112,19 +114,21 @@ export class SshHost {
     await this.run(writeFileScript({ path, contents, mode }), { signal, what: `write ${path}` });
   }
 
-  /** Repeats `task` after a cut, once the host answers again. A host that never answered fails at once. */
+  /** Repeats `task` after a cut, once the host answers again. A host that does not answer at all fails at once. */
   async acrossCuts<Result>(task: () => Promise<Result>, signal: AbortSignal): Promise<Result> {
     let [cuts, failures, deadline] = [0, 0, 0];
     for (;;) {
+      const answered = this.#answered;
       try {
         return await task();
       } catch (error) {
         if (!isConnectionFailure(error)) throw error;
-        if (error.code === 'ssh-cut' && ++cuts <= MAX_CUTS) {
+        if (error.code === 'ssh-cut' || this.#answered > answered) {
+          if (++cuts > MAX_CUTS) throw error;
           [failures, deadline] = [0, Date.now() + RECONNECT_LIMIT_MS];
           this.log(`${error.message} Waiting up to ${RECONNECT_LIMIT_MS / 60_000} min for the host.`);
         }
-        if (cuts > MAX_CUTS || Date.now() > deadline) throw error;
+        if (Date.now() > deadline) throw error;
         await pause(backoff({ firstMs: 250, longestMs: 3000 }, ++failures), signal);
       }
     }
@@ -135,14 +139,16 @@ export class SshHost {
     return this.#connection.close();
   }
 
-  #session(
+  async #session(
     script: string,
     { signal, input }: RunOptions,
     onLine: (line: string, stream: OutputName) => void,
   ): Promise<number> {
     const session = (controlPath: string): Promise<number> =>
       runSession(this.#route, script, { signal, controlPath, input, onLine });
-    return this.#sessions.run(() => this.#connection.use(session, signal), signal);
+    const status = await this.#sessions.run(() => this.#connection.use(session, signal), signal);
+    this.#answered++;
+    return status;
   }
 
   #hear(line: string, tail: string[], { onLine = this.log }: RunOptions): void {
