@@ -21,7 +21,7 @@ export function CloudActions({
   // An unfinished scale or upgrade can be corrected by another.
   const allows = (operation: typeof unfinished): boolean => !unfinished || unfinished === operation;
   const more: MoreItem[] = [
-    ...(unfinished ? [] : [{ label: 'Move', icon: ArrowRightLeft, run: () => openDialog('move', name) }]),
+    ...(unfinished || !cloud ? [] : [{ label: 'Move', icon: ArrowRightLeft, run: () => openDialog('move', name) }]),
     { label: 'Renew certificates', icon: ShieldCheck, run: () => openDialog('renew', name) },
     { label: 'Back up', icon: Archive, run: () => openDialog('backup', name) },
     ...(cloud ? [{ label: 'Replace credentials', icon: KeyRound, run: () => openDialog('credentials', name) }] : []),

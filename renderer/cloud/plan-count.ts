@@ -8,6 +8,8 @@ interface CountPlan {
   wanted?: number;
   effect?: string;
   mayDelete?: boolean;
+  /** How many more hosts it needs than there are spares. */
+  lacking?: number;
 }
 
 /** What scaling a group of machines to `typed` would do. An untouched field shows the current count. */
@@ -15,6 +17,8 @@ export function planCount(
   typed: string | undefined,
   range: CountRange,
   now: { count: number; isSure: boolean },
+  /** On the user's own hosts: how many of the group's are free. */
+  spares?: number,
 ): CountPlan {
   const text = typed ?? String(now.count);
   if (typed === undefined && !now.isSure)
@@ -27,6 +31,12 @@ export function planCount(
   }
   const added = wanted - now.count;
   if (added === 0) return { text, effect: `It has ${now.count} now.` };
+  if (added > 0 && spares !== undefined) {
+    const lacking = Math.max(added - spares, 0);
+    const need =
+      lacking > 0 ? `needs ${formatCount(lacking, 'new host')}` : `takes ${formatCount(added, 'spare host')}`;
+    return { text, wanted, effect: `Adds ${formatCount(added, 'machine')}, and ${need}.`, lacking };
+  }
   if (added > 0) return { text, wanted, effect: `Adds ${formatCount(added, 'machine')}, which may cost money.` };
   return { text, wanted, effect: `Drains and deletes ${formatCount(-added, 'machine')}.`, mayDelete: true };
 }

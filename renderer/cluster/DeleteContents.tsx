@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import {
   type ClusterVolume,
   type DeletePreview,
+  describeUnchecked,
   type Leftover,
   RESOURCE_NOUNS,
   VOLUME_CHOICES,
@@ -40,10 +41,10 @@ function volumeRow({ name, claim, size, id, goesWith, isStatic }: ClusterVolume)
   ];
 }
 
-export function LeftoverTable({ leftovers }: { leftovers: Leftover[] }): ReactNode {
+export function LeftoverTable({ leftovers, isOnHosts }: { leftovers: Leftover[]; isOnHosts: boolean }): ReactNode {
   return (
     <BoxedTable
-      columns={['Stays in the cloud', 'ID or address']}
+      columns={isOnHosts ? ['Stays on the hosts', 'Folder'] : ['Stays in the cloud', 'ID or address']}
       rows={leftovers.map(({ name, kind, id, why }) => [name, noted(id, `${RESOURCE_NOUNS[kind]}: ${why}`)])}
     />
   );
@@ -51,14 +52,16 @@ export function LeftoverTable({ leftovers }: { leftovers: Leftover[] }): ReactNo
 
 /** What a delete takes besides the machines, and the choice about its volumes. */
 export function DeleteContents({ preview, isAsked, choice, onChoose }: Props): ReactNode {
-  const { loadBalancers, volumes, staying, unchecked, canKeep } = preview;
+  const { loadBalancers, volumes, staying, unchecked, canKeep, hostFolder } = preview;
   if (!unchecked && loadBalancers.length + volumes.length + staying.length === 0) return null;
   const destroy = canKeep ? 'Their data is lost for good.' : 'Not all can be kept, so copy what you need first.';
   return (
     <div className={styles.lists}>
       {unchecked && (
-        <Notice tone="warn" title="Its load balancers and volumes are unknown">
-          <p>{unchecked} Any that it has may be lost with it, or stay and cost money.</p>
+        <Notice tone="warn" title={`Its ${hostFolder ? '' : 'load balancers and '}volumes are unknown`}>
+          <p>
+            {unchecked} {describeUnchecked(preview)}
+          </p>
         </Notice>
       )}
       {loadBalancers.length > 0 && (
@@ -67,8 +70,10 @@ export function DeleteContents({ preview, isAsked, choice, onChoose }: Props): R
           rows={loadBalancers.map(({ name, id }) => [name, id ?? 'None yet'])}
         />
       )}
-      {volumes.length > 0 && <BoxedTable columns={['Volume', 'Size', 'Disk']} rows={volumes.map(volumeRow)} />}
-      {staying.length > 0 && <LeftoverTable leftovers={staying} />}
+      {volumes.length > 0 && (
+        <BoxedTable columns={['Volume', 'Size', hostFolder ? 'Folder' : 'Disk']} rows={volumes.map(volumeRow)} />
+      )}
+      {staying.length > 0 && <LeftoverTable leftovers={staying} isOnHosts={Boolean(hostFolder)} />}
       {isAsked && (
         <Choices
           label="What becomes of the volumes?"
@@ -76,7 +81,13 @@ export function DeleteContents({ preview, isAsked, choice, onChoose }: Props): R
           onChange={(value) => onChoose(VOLUME_CHOICES.find((one) => one === value))}
         >
           {canKeep && (
-            <TextChoice value="keep" title="Keep them" detail="Their disks stay in the cloud, and cost money." />
+            <TextChoice
+              value="keep"
+              title="Keep them"
+              detail={
+                hostFolder ? 'Their folders stay on the hosts.' : 'Their disks stay in the cloud, and cost money.'
+              }
+            />
           )}
           <TextChoice value="destroy" title="Destroy them" detail={destroy} />
         </Choices>

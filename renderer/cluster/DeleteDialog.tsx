@@ -28,7 +28,7 @@ export function DeleteDialog(): ReactNode {
 }
 
 function DeleteForm({ cluster }: { cluster: ClusterSummary }): ReactNode {
-  const { name, cloud } = cluster;
+  const { name, cloud, machines } = cluster;
   const [typed, setTyped] = useState('');
   const [isResorting, setIsResorting] = useState(false);
   const { submit, isPending, refusal } = useSubmit();
@@ -40,7 +40,7 @@ function DeleteForm({ cluster }: { cluster: ClusterSummary }): ReactNode {
   const { result, refetch } = useQuery('cluster.contents', { name });
   const preview = result?.ok && way !== 'abandon' ? result.value : undefined;
   const isLooking = !result && way === 'delete';
-  const isAsked = Boolean(cloud && preview?.volumes.length);
+  const isAsked = Boolean(machines && preview?.volumes.length);
   const [choice, setChoice] = useState<VolumeChoice>();
 
   async function request(): ReturnType<typeof requestRun> {
@@ -63,8 +63,8 @@ function DeleteForm({ cluster }: { cluster: ClusterSummary }): ReactNode {
   const confirm = (): Promise<void> =>
     submit(request(), (run) => {
       close();
-      // A cloud takes minutes, and may have something to say.
-      if (run && (cloud || way === 'abandon')) followRun(run);
+      // Machines take a while to go, and may leave something to say.
+      if (run && (machines || way === 'abandon')) followRun(run);
       else goHome();
     });
   const isDisabled = typed !== name || isLooking || (isAsked && !choice);

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { DeletionReport } from '../../shared/common/cluster-contents.ts';
+import { type DeletionReport, reportWording } from '../../shared/common/cluster-contents.ts';
 import { goHome } from '../state/route.ts';
 import { Button } from '../ui/Button.tsx';
 import { Hero } from '../ui/Hero.tsx';
@@ -13,8 +13,10 @@ interface Props {
   report?: Partial<DeletionReport>;
 }
 
-function describeReport({ left = [], unchecked }: Partial<DeletionReport>): string {
-  if (unchecked) return `${unchecked} Any that it had may be left in its cloud, and cost money.`;
+function describeReport(report: Partial<DeletionReport>): string {
+  const { left = [], unchecked, hostFolder } = report;
+  if (unchecked) return `${unchecked} ${reportWording(report).unchecked}`;
+  if (left.length > 0 && hostFolder) return `${reportWording(report).left}.`;
   if (left.length > 0)
     return 'What is listed below is left in its cloud, and may cost money until you remove it there.';
   return 'The cluster and its files are gone, and its name is free to use again.';
@@ -34,7 +36,7 @@ export function Gone({ name, leftBehind, report = {} }: Props): ReactNode {
     >
       {left.length > 0 && (
         <div className={styles.left}>
-          <LeftoverTable leftovers={left} />
+          <LeftoverTable leftovers={left} isOnHosts={Boolean(report.hostFolder)} />
         </div>
       )}
     </Hero>

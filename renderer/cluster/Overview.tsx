@@ -9,6 +9,7 @@ import { Card, Placeholder } from '../ui/Card.tsx';
 import { Command } from '../ui/Command.tsx';
 import { isUp } from './cluster-state.ts';
 import { KubeconfigButtons } from './KubeconfigButtons.tsx';
+import { Machines } from './Machines.tsx';
 import { MergeDialog } from './MergeDialog.tsx';
 import styles from './Overview.module.css';
 import { LiveWorkloads } from './Workloads.tsx';
@@ -39,6 +40,7 @@ export function Overview({ cluster }: { cluster: ClusterSummary }): ReactNode {
         </Card>
       )}
       {isUp(cluster) && (machines || cluster.nodes !== 0) && <ModelsCard name={name} />}
+      {machines && kubeconfig && <Machines cluster={cluster} />}
       {isUp(cluster) ? (
         <LiveWorkloads name={name} />
       ) : (

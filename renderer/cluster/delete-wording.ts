@@ -20,13 +20,15 @@ export function usualWay({ state }: ClusterSummary): Way {
   return state === 'unreadable' ? 'force' : 'delete';
 }
 
-export function describeDelete({ name, state, cloud }: ClusterSummary, way: Way): string {
+export function describeDelete({ name, state, cloud, machines }: ClusterSummary, way: Way): string {
   if (state === 'moved')
     return `${name} was moved, so Slipway can only forget it. Its machines keep running, and costing money. To delete them from here, choose “Manage it here again” first.`;
   if (way === 'abandon')
     return 'Nothing in the cloud is deleted. Its machines, disks and networks keep running, and costing money, until you remove them yourself. Slipway sets the cluster’s files aside and stops listing it.';
   if (cloud)
     return 'Its machines, with their workloads and their own disks, and all else that Cluster API made are destroyed for good.';
+  if (machines?.hosts)
+    return 'Its workloads stop, and all that Slipway put on its hosts is taken off them. This cannot be undone.';
   const unread = 'Slipway cannot read this cluster, so it removes its files without asking Cluster API. ';
   return `${state === 'unreadable' ? unread : ''}Its workloads, volumes and logs are removed for good. This cannot be undone.`;
 }

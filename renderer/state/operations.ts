@@ -30,6 +30,8 @@ export const startCluster = (name: string): Promise<void> => start({ operation: 
 export const stopCluster = (name: string): Promise<void> => start({ operation: 'stop', name }, adopt);
 export const resumeCluster = (name: string): Promise<void> => start({ operation: 'resume', name }, followRun);
 export const reconcileCluster = (name: string): Promise<void> => start({ operation: 'reconcile', name }, followRun);
+export const cleanHost = (name: string, host: string): Promise<void> =>
+  start({ operation: 'clean-host', name, host }, followRun);
 export const cancelRun = (id: string): Promise<void> => attempt('run.cancel', { id });
 
 export function loadImage(name: string): Promise<void> {

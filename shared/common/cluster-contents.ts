@@ -16,6 +16,8 @@ export interface ClusterVolume {
   goesWith?: string;
   /** The cluster did not make its disk, so no driver destroys it. */
   isStatic?: boolean;
+  /** It is a folder on one of the user's own hosts, and `id` is `NODE:PATH`. */
+  isOnHost?: boolean;
 }
 
 /** Something in the cloud that may cost money. */
@@ -43,6 +45,8 @@ export interface ClusterContents {
 
 export interface DeletePreview extends ClusterContents {
   canKeep: boolean;
+  /** Only on the user's own hosts: where on each the volumes' folders are. */
+  hostFolder?: string;
 }
 
 /** The result of a delete. */
@@ -50,6 +54,8 @@ export interface DeletionReport {
   destroyed: ClusterVolume[];
   left: Leftover[];
   unchecked?: string;
+  /** Only on the user's own hosts: where on each the volumes' folders are. */
+  hostFolder?: string;
 }
 
 export const NO_CONTENTS: ClusterContents = { loadBalancers: [], volumes: [], staying: [] };
@@ -77,4 +83,27 @@ export function describeLeftover(leftover: Leftover): string {
 /** A heading and an indented line for each item, or nothing where there are none. */
 export function listed(heading: string, items: readonly string[]): string[] {
   return items.length > 0 ? [heading, ...items.map((item) => `  ${item}`)] : [];
+}
+
+/** What follows `unchecked` before a delete. */
+export function describeUnchecked({ hostFolder }: Pick<DeletePreview, 'hostFolder'>): string {
+  return hostFolder
+    ? `Any that it has stay in ${hostFolder} on its hosts, unless you choose to destroy them.`
+    : 'Any that it has may be lost with it, or stay and cost money.';
+}
+
+/** The heading of a report's `left`, and what follows its `unchecked`. */
+export function reportWording({
+  hostFolder,
+}: Pick<DeletionReport, 'hostFolder'>): Record<'left' | 'unchecked', string> {
+  if (hostFolder) {
+    return {
+      left: 'These stay on its hosts until you remove them there',
+      unchecked: `Any that were not destroyed are in ${hostFolder} on its hosts.`,
+    };
+  }
+  return {
+    left: 'These are left in its cloud, and may cost money until you remove them there',
+    unchecked: 'Any that it had may be left in its cloud, and cost money.',
+  };
 }

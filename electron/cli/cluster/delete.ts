@@ -1,5 +1,6 @@
 import {
-  type ClusterContents,
+  type DeletePreview,
+  describeUnchecked,
   describeLeftover,
   listed,
   describeResource,
@@ -19,13 +20,13 @@ interface Flags extends StorageOptions {
   abandon?: boolean;
 }
 
-function describeContents(contents: ClusterContents, storage: VolumeChoice | undefined): string[] {
+function describeContents(contents: DeletePreview, storage: VolumeChoice | undefined): string[] {
   const { loadBalancers, volumes, staying, unchecked } = contents;
   return [
     ...listed('It removes the load balancers of these Services:', loadBalancers.map(describeResource)),
     ...listed(`It ${storage === 'keep' ? 'keeps' : 'destroys'} these volumes:`, volumes.map(describeVolume)),
-    ...listed('These stay in its cloud:', staying.map(describeLeftover)),
-    ...(unchecked ? [`${unchecked} Any that it has may be lost with it, or stay and cost money.`] : []),
+    ...listed(`These stay ${contents.hostFolder ? 'on its hosts' : 'in its cloud'}:`, staying.map(describeLeftover)),
+    ...(unchecked ? [`${unchecked} ${describeUnchecked(contents)}`] : []),
   ];
 }
 
@@ -42,7 +43,9 @@ async function confirm(invocation: Invocation, name: string, flags: Flags): Prom
   const preview = previewDelete(name, invocation.interrupted, { storage });
   // --force is for a cluster whose state cannot be read.
   const contents = await (isForced ? preview.catch(() => undefined) : preview);
-  const opening = `This deletes "${name}" with all its ${isBilled ? 'machines and their data' : 'pods and volumes'}.`;
+  const opening = contents?.hostFolder
+    ? `This deletes "${name}" with all its pods, and takes Kubernetes off its hosts.`
+    : `This deletes "${name}" with all its ${isBilled ? 'machines and their data' : 'pods and volumes'}.`;
   const lines = [opening, ...(contents ? describeContents(contents, storage) : [])];
   await confirmDeletion(invocation, name, lines.length > 1 ? `${lines.join('\n')}\nThis cannot be undone.` : opening);
   return contents?.volumes.map(({ uid }) => uid);

@@ -3,6 +3,7 @@ import {
   type DeletionReport,
   describeLeftover,
   listed,
+  reportWording,
   type VolumeChoice,
 } from '../../../shared/common/cluster-contents.ts';
 import type { ClusterSummary } from '../../../shared/common/clusters.ts';
@@ -42,14 +43,13 @@ export function storageOf({ keepStorage, destroyStorage }: StorageOptions): Volu
   return destroyStorage ? 'destroy' : undefined;
 }
 
-function describeDeletion(name: string, { left = [], unchecked }: Partial<DeletionReport> = {}): string {
+function describeDeletion(name: string, report: Partial<DeletionReport> = {}): string {
+  const { left = [], unchecked } = report;
+  const wording = reportWording(report);
   return [
     `"${name}" is deleted.`,
-    ...listed(
-      'These are left in its cloud, and may cost money until you remove them there:',
-      left.map(describeLeftover),
-    ),
-    ...(unchecked ? [`${unchecked} Any that it had may be left in its cloud, and cost money.`] : []),
+    ...listed(`${wording.left}:`, left.map(describeLeftover)),
+    ...(unchecked ? [`${unchecked} ${wording.unchecked}`] : []),
   ].join('\n');
 }
 

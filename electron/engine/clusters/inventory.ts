@@ -14,6 +14,7 @@ import { connectWithKubeconfig, listContexts } from '../../../shared/node/kube/l
 import { type Kind, type KubeObject, NODE, SERVICE } from '../../../shared/node/kube/objects.ts';
 import {
   diskIdOf,
+  folderOf,
   isOnNodes,
   PROVISIONED_BY,
   VOLUME,
@@ -39,6 +40,13 @@ interface Snapshot extends KubeObject {
   status?: { snapshotHandle?: string };
 }
 
+/** What decides the fate of a cluster's disks. */
+export interface DiskPlaces {
+  holders: readonly DiskHolder[];
+  /** On the user's own hosts, whose disks outlive the cluster: the one folder of volumes that a delete can remove. */
+  hostFolder?: string;
+}
+
 export interface Inventory {
   contents: ClusterContents;
   /** The objects behind `contents`. */
@@ -56,8 +64,14 @@ function loadBalancerOf(exposed: Exposed): CloudResource {
   return { kind: 'load-balancer', name: `${namespace}/${name}`, id };
 }
 
-function volumeOf(volume: Volume, holders: readonly DiskHolder[]): ClusterVolume {
+function volumeOf(volume: Volume, { holders, hostFolder }: DiskPlaces): ClusterVolume {
   const id = diskIdOf(volume);
+  if (hostFolder && isOnNodes(volume)) {
+    const folder = folderOf(volume);
+    const place = folder ? `${folder.node ?? 'any host'}:${folder.path}` : id;
+    const isStatic = !folder?.path.startsWith(`${hostFolder}/`);
+    return { ...volumeSummary(volume), id: place, isStatic, isOnHost: true };
+  }
   const holder = holders.find(({ holds }) => id && holds(id));
   const goesWith = isOnNodes(volume) ? 'the nodes’ own disks' : holder?.title;
   const isStatic = !volume.metadata.annotations?.[PROVISIONED_BY];
@@ -75,11 +89,7 @@ function ingressLeftovers(ingresses: Exposed[], services: Exposed[], nodes: Node
     .map((ingress) => ({ ...loadBalancerOf(ingress), why: 'an Ingress controller made it' }));
 }
 
-export async function takeInventory(
-  kube: Kube,
-  holders: readonly DiskHolder[],
-  signal: AbortSignal,
-): Promise<Inventory> {
+export async function takeInventory(kube: Kube, places: DiskPlaces, signal: AbortSignal): Promise<Inventory> {
   const list = async <Item extends KubeObject>(kind: Kind): Promise<Item[]> =>
     (await kube.list<Item>(kind, undefined, signal)).items;
   const [services, volumes, ingresses, snapshots] = await Promise.all([
@@ -88,18 +98,20 @@ export async function takeInventory(
     list<Exposed>(INGRESS),
     list<Snapshot>(SNAPSHOT).catch((error: unknown) => (hasStatus(error, 404) ? [] : messageOf(error))),
   ]);
-  const loadBalancers = services.filter(({ spec }) => spec?.type === 'LoadBalancer');
-  const staying = ingressLeftovers(ingresses, services, ingresses.length > 0 ? await list<Node>(NODE) : []);
+  // On the user's own hosts no cloud makes load balancers, so they end with the cluster.
+  const inCloud = places.hostFolder === undefined;
+  const loadBalancers = inCloud ? services.filter(({ spec }) => spec?.type === 'LoadBalancer') : [];
+  const staying = inCloud && ingresses.length > 0 ? ingressLeftovers(ingresses, services, await list<Node>(NODE)) : [];
   // Their conversion webhook may be down, which must not hide the volumes.
   if (typeof snapshots === 'string') staying.push({ kind: 'snapshot', name: 'any', why: `not listed (${snapshots})` });
   for (const { metadata, status } of typeof snapshots === 'string' ? [] : snapshots) {
     const id = status?.snapshotHandle;
-    if (id && !holders.some(({ holds }) => holds(id)))
+    if (id && !places.holders.some(({ holds }) => holds(id)))
       staying.push({ kind: 'snapshot', name: metadata.name, id, why: 'a delete leaves snapshots alone' });
   }
   const contents = {
     loadBalancers: loadBalancers.map(loadBalancerOf),
-    volumes: volumes.map((volume) => volumeOf(volume, holders)),
+    volumes: volumes.map((volume) => volumeOf(volume, places)),
     staying,
   };
   return { contents, loadBalancers, volumes };
@@ -119,14 +131,10 @@ export async function connectToOwn(store: ClusterStore): Promise<Kube> {
 }
 
 /** One try, which ends soon if the cluster is silent. Only an abort of `signal` makes it throw. */
-export async function lookInto(
-  store: ClusterStore,
-  holders: readonly DiskHolder[],
-  signal: AbortSignal,
-): Promise<ClusterContents> {
+export async function lookInto(store: ClusterStore, places: DiskPlaces, signal: AbortSignal): Promise<ClusterContents> {
   const unchecked = (why: string): ClusterContents => ({
     ...NO_CONTENTS,
-    unchecked: `Slipway could not check "${store.name}" for load balancers and volumes. ${why.replace(/\.?$/, '.')}`,
+    unchecked: `Slipway could not check "${store.name}" for ${places.hostFolder ? '' : 'load balancers and '}volumes. ${why.replace(/\.?$/, '.')}`,
   });
   if (!existsSync(store.kubeconfig)) return unchecked('It has no kubeconfig');
   const slow = new AbortController();
@@ -138,7 +146,7 @@ export async function lookInto(
     await kube.request('/version', { signal: limited });
     clearTimeout(limit);
     limit = setTimeout(giveUp, LIST_LIMIT_MS);
-    return (await takeInventory(kube, holders, limited)).contents;
+    return (await takeInventory(kube, places, limited)).contents;
   } catch (error) {
     signal.throwIfAborted();
     return unchecked(messageOf(error));

@@ -16,6 +16,7 @@ import {
   type ModelTopicValues,
 } from './models.ts';
 import type { MenuCommand } from '../menu.ts';
+import type { MachineList } from '../machines.ts';
 import type { PlatformInfo, Question } from '../platforms.ts';
 import type { RunSnapshot } from '../runs.ts';
 
@@ -81,6 +82,7 @@ export const topicInputs = {
   menu: nothing,
   lastRun: cluster,
   workloads: cluster,
+  machines: cluster,
 } satisfies Record<keyof TopicValues, z.ZodType>;
 
 export interface TopicValues extends ModelTopicValues, DesktopTopicValues, LogTopicValues {
@@ -91,6 +93,7 @@ export interface TopicValues extends ModelTopicValues, DesktopTopicValues, LogTo
   /** From disk, whoever started it. */
   lastRun: { run: RunSnapshot | undefined };
   workloads: Workloads;
+  machines: MachineList;
 }
 
 export interface AppInfo {

@@ -38,6 +38,12 @@ export function mayLieOn(volume: Volume, { metadata }: KubeObject): boolean {
   return requirements.some(({ key, values }) => values?.includes(metadata.labels?.[key] ?? metadata.name));
 }
 
+/** For a volume that is a folder on a node. A path that names no node may be on any. */
+export function folderOf(volume: Volume): { node: string | undefined; path: string } | undefined {
+  const path = volume.spec?.local?.path ?? volume.spec?.hostPath?.path;
+  return path === undefined ? undefined : { node: nodeRequirements(volume)[0]?.values?.[0], path };
+}
+
 export function diskIdOf({ spec = {} }: Volume): string | undefined {
   return (
     spec.csi?.volumeHandle ??

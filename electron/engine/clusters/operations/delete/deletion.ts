@@ -13,8 +13,8 @@ import {
 import type { ErrorCode } from '../../../../../shared/common/error-codes.ts';
 import { InputError } from '../../../../../shared/common/errors.ts';
 import type { Cloud } from '../../../platforms/cloud/define.ts';
-import type { DiskHolder } from '../../../platforms/platform.ts';
 import { StoredFormat } from '../../../../../shared/node/storage/stored.ts';
+import type { DiskPlaces } from '../../inventory.ts';
 import type { ClusterRecord, ClusterStore } from '../../store.ts';
 
 const text = z.optional(z.string());
@@ -30,6 +30,7 @@ const Deletion = z.object({
       id: text,
       goesWith: text,
       isStatic: z.optional(z.boolean()),
+      isOnHost: z.optional(z.boolean()),
     }),
   ),
   /** What would stay if the machines went now. The cluster cannot be asked once they have. */
@@ -37,6 +38,7 @@ const Deletion = z.object({
     z.object({ kind: z.enum(['load-balancer', 'volume', 'snapshot']), name: z.string(), id: text, why: z.string() }),
   ),
   unchecked: text,
+  hostFolder: text,
   /** The cluster has let go of all that it will, and the machines may go. */
   isReleased: z.boolean(),
 });
@@ -54,9 +56,7 @@ export function saveDeletion(store: ClusterStore, deletion: Deletion): Promise<v
 }
 
 /** What a cluster's deletion does to disks, whatever Kubernetes was told. */
-export interface DiskRules extends Pick<Cloud, 'sparesAttachedDisks'> {
-  holders: DiskHolder[];
-}
+export type DiskRules = Pick<Cloud, 'sparesAttachedDisks'> & DiskPlaces;
 
 export function storageRefusal(code: ErrorCode, lines: string[], remedy: string): InputError {
   const message = lines.join('\n');
@@ -120,9 +120,9 @@ export function refuseUncovered(
 
 /** What stays in the cloud if a cluster with these contents loses its machines. */
 export function leftoversOf(contents: ClusterContents, storage: VolumeChoice | undefined): Leftover[] {
-  const volumes = contents.volumes.flatMap(({ name, claim, id, goesWith, isStatic }): Leftover[] => {
+  const volumes = contents.volumes.flatMap(({ name, claim, id, goesWith, isStatic, isOnHost }): Leftover[] => {
     const unkept = isStatic ? 'the cluster did not make it' : 'its driver did not destroy it';
-    return goesWith
+    return goesWith || (isOnHost && !isStatic && storage === 'destroy')
       ? []
       : [{ kind: 'volume', name: claim ?? name, id: id ?? name, why: storage === 'keep' ? 'kept' : unkept }];
   });
@@ -130,8 +130,8 @@ export function leftoversOf(contents: ClusterContents, storage: VolumeChoice | u
   return [...contents.loadBalancers.map((one) => ({ ...one, why })), ...volumes, ...contents.staying];
 }
 
-export function reportOf({ storage, covered, left, unchecked }: Deletion): DeletionReport {
+export function reportOf({ storage, covered, left, unchecked, hostFolder }: Deletion): DeletionReport {
   const isLeft = new Set(left.map(({ id }) => id));
   const destroyed = covered.filter(({ id, name }) => storage === 'destroy' && !isLeft.has(id ?? name));
-  return { destroyed, left, unchecked };
+  return { destroyed, left, unchecked, hostFolder };
 }

@@ -1,9 +1,14 @@
 import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type DeletionReport, describeVolume } from '../../../../../shared/common/cluster-contents.ts';
+import {
+  type DeletionReport,
+  describeVolume,
+  type VolumeChoice,
+} from '../../../../../shared/common/cluster-contents.ts';
 import { InputError } from '../../../../../shared/common/errors.ts';
 import { UNFINISHED } from '../../../../../shared/common/operations.ts';
 import type { RequestFor } from '../../../../../shared/common/requests.ts';
+import { ignoreStatus } from '../../../../../shared/node/kube/client.ts';
 import { makePrivateFolder } from '../../../../../shared/node/storage/files.ts';
 import { forgetSecrets } from '../../../credentials/index.ts';
 import { homeFolder } from '../../../paths/folders.ts';
@@ -56,15 +61,34 @@ function listVolumesStep(store: ClusterStore, record: ClusterRecord): Step {
 
 async function decide(store: ClusterStore, record: ClusterRecord, options: DeleteOptions): Promise<Deletion> {
   const earlier = await unfinishedDeletion(store, record);
+  // On the user's own hosts the volumes go one host at a time, so a change of mind could only be half honoured.
+  if (earlier?.isReleased && earlier.hostFolder && options.storage && options.storage !== (earlier.storage ?? 'keep')) {
+    throw new InputError(
+      'cannot-keep',
+      `The delete of "${store.name}" has begun, and is to ${earlier.storage ?? 'keep'} its volumes.`,
+      {
+        remedy: `\`slipway cluster resume ${store.name}\` finishes it that way. Nothing was changed.`,
+      },
+    );
+  }
   if (earlier && (options.isResumed || earlier.isReleased || !record.submitted)) return earlier;
   const { storage, signal = new AbortController().signal } = options;
   const contents = await previewRelease(store, record, signal, options);
-  const { volumes: covered, unchecked } = contents;
+  const { volumes: covered, unchecked, hostFolder } = contents;
   const left = unchecked && earlier ? earlier.left : leftoversOf(contents, storage);
-  return { storage, covered, left, unchecked, isReleased: false };
+  return { storage, covered, left, unchecked, hostFolder, isReleased: false };
 }
 
-function deleteSteps(session: ClusterSession): Step[] {
+/** The provider keeps a host's volumes unless told otherwise, as an earlier scale may have told it for some machines. */
+async function tellFleet({ platform, management }: ClusterSession, storage: VolumeChoice | undefined): Promise<void> {
+  const fleet = await platform.machines?.fleet?.();
+  if (!fleet) return;
+  const patch = { metadata: { annotations: { [fleet.destroyStorage]: storage === 'destroy' ? 'true' : null } } };
+  for (const object of management.view.provided.filter(({ metadata }) => !metadata.deletionTimestamp))
+    await management.change(object, patch).catch(ignoreStatus(404));
+}
+
+function deleteSteps(session: ClusterSession, storage: VolumeChoice | undefined): Step[] {
   const { machines } = session.platform;
   const finish = session.finishStep({ submitted: false });
   const deletion: Step = {
@@ -73,6 +97,7 @@ function deleteSteps(session: ClusterSession): Step[] {
     async run(context) {
       const { management } = session;
       const { cluster } = management.view;
+      await tellFleet(session, storage);
       if (cluster?.spec.paused) await management.change(cluster, { spec: { paused: false } });
       if (cluster)
         await management.retryTransient('the deletion to be accepted', (signal) =>
@@ -103,7 +128,13 @@ async function deleteWork(store: ClusterStore, options: DeleteOptions): Promise<
   const session = await ClusterSession.open(store, record, options);
   const timeoutMs = options.timeoutMs ?? timeLimitMs(timeLimit);
   const release = deletion && !deletion.isReleased ? [releaseStep(session, record, deletion, timeoutMs)] : [];
-  const steps = [...volumes, ...session.startSteps('delete'), ...release, ...deleteSteps(session), state];
+  const steps = [
+    ...volumes,
+    ...session.startSteps('delete'),
+    ...release,
+    ...deleteSteps(session, deletion?.storage),
+    state,
+  ];
   return { ...session.work(steps), prepare };
 }
 

@@ -36,7 +36,7 @@ export async function hostContents(
 ): Promise<ClusterContents> {
   const host = hostOf(store, record);
   const isUp = (await host.status().catch(() => undefined))?.phase === 'ready';
-  const live = isUp ? await lookInto(store, [], signal) : undefined;
+  const live = isUp ? await lookInto(store, { holders: [] }, signal) : undefined;
   const volumes = live && !live.unchecked ? live.volumes : await host.volumes().catch(() => []);
   return { ...NO_CONTENTS, volumes: volumes.map(({ uid, name, claim, size }) => ({ uid, name, claim, size })) };
 }
@@ -46,7 +46,10 @@ export async function diskRules(
   system: Kube | undefined,
   signal: AbortSignal,
 ): Promise<DiskRules> {
-  const { sparesAttachedDisks, deletedWhole } = platformNamed(answers.platform).billing ?? {};
+  const { billing, machines } = platformNamed(answers.platform);
+  const fleet = await machines?.fleet?.();
+  if (fleet) return { sparesAttachedDisks: true, holders: [], hostFolder: fleet.volumesFolder };
+  const { sparesAttachedDisks, deletedWhole } = billing ?? {};
   return { sparesAttachedDisks, holders: (await deletedWhole?.(answers, system, signal)) ?? [] };
 }
 
@@ -60,11 +63,12 @@ export async function previewRelease(
   if (!record.submitted || record.phase === 'moved' || record.phase === 'moving')
     return { ...NO_CONTENTS, canKeep: true };
   const earlier = await unfinishedDeletion(store, record);
-  if (earlier?.isReleased) return { ...NO_CONTENTS, staying: earlier.left, canKeep: true };
   const rules = await diskRules(record, undefined, signal);
-  const contents = await lookInto(store, rules.holders, signal);
+  const { hostFolder } = rules;
+  if (earlier?.isReleased) return { ...NO_CONTENTS, staying: earlier.left, canKeep: true, hostFolder };
+  const contents = await lookInto(store, rules, signal);
   if (choice) refuseUncovered(store.name, contents, rules, choice.storage, choice.shown);
-  return { ...contents, canKeep: !keepRefusal(contents, rules) };
+  return { ...contents, canKeep: !keepRefusal(contents, rules), hostFolder };
 }
 
 /** With `choice`, it refuses as the delete would. It changes nothing, and needs no secret. */

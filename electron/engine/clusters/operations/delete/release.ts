@@ -68,14 +68,14 @@ export function releaseStep(
     if (loadBalancers.length + volumes.length > 0) await empty(release, contents);
     await save(release, { isReleased: true });
   }
-  return { id: 'release', title: 'Release its load balancers and volumes', run };
+  return { id: 'release', title: `Release its ${deletion.hostFolder ? '' : 'load balancers and '}volumes`, run };
 }
 
 /** Decides again from the live state, and changes nothing. */
 async function check(release: Release): Promise<ClusterContents> {
   const { signal, waitingFor } = release.context;
   waitingFor('the cluster to list them');
-  const look = (): Promise<ClusterContents> => lookInto(release.store, release.rules.holders, signal);
+  const look = (): Promise<ClusterContents> => lookInto(release.store, release.rules, signal);
   let contents = await look();
   for (let more = release.deletion.unchecked ? 0 : LIST_RETRIES; contents.unchecked && more > 0; more--)
     contents = await pause(PASS_MS, signal).then(look);
@@ -141,7 +141,7 @@ async function repeat(release: Release, kube: Kube, pass: Pass): Promise<void> {
   const limit = AbortSignal.timeout(release.limitMs);
   const signal = AbortSignal.any([release.context.signal, limit]);
   const once = async (): Promise<string | undefined> => {
-    const inventory = await takeInventory(kube, release.rules.holders, signal);
+    const inventory = await takeInventory(kube, release.rules, signal);
     requireCovered(release, inventory.contents);
     await save(release, { left: leftoversOf(inventory.contents, release.deletion.storage) });
     return pass(inventory, signal).catch((error: unknown) =>
