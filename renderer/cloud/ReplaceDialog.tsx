@@ -4,6 +4,7 @@ import { Select } from '../fields/Select.tsx';
 import { TextField } from '../fields/TextField.tsx';
 import { FormDialog } from '../forms/FormDialog.tsx';
 import { useProblems } from '../forms/use-problems.ts';
+import { UnknownKey } from './UnknownKey.tsx';
 import { useRequest } from './use-request.ts';
 import { VolumeConsent } from './VolumeConsent.tsx';
 
@@ -42,44 +43,56 @@ export function ReplaceDialog({ cluster, machine, list: { spares }, onClose }: P
   const { isTried, passes } = useProblems(host === '');
   const hasVolumes = machine.volumes.length > 0;
   const storage = hasVolumes && destroys ? 'destroy' : undefined;
+  const submit = (): Promise<void> =>
+    start({ operation: 'replace', name: cluster, machine: machine.name, host, storage });
 
   return (
-    <FormDialog
-      refusal={dialog.refusal}
-      title={`Replace ${machine.node ?? machine.name}?`}
-      isWide
-      intro={
-        options
-          ? 'Its pods move to other nodes, and its host is cleaned if it answers. Then the host below joins in its place.'
-          : 'Its pods move to other nodes, and the machine is deleted with its own disks. Then a new one is made.'
-      }
-      submit={{ children: 'Replace', variant: 'danger', isPending, isDisabled: hasVolumes && !destroys }}
-      onSubmit={() => passes() && start({ operation: 'replace', name: cluster, machine: machine.name, host, storage })}
-      onClose={onClose}
-    >
-      {options && (
-        <Select
-          label="Host that takes over"
-          help="It is checked before anything changes."
-          options={options}
-          value={picked}
-          onChange={(id) => setPicked(String(id))}
-        />
+    <>
+      <FormDialog
+        refusal={dialog.refusal}
+        title={`Replace ${machine.node ?? machine.name}?`}
+        isWide
+        intro={
+          options
+            ? 'Its pods move to other nodes, and its host is cleaned if it answers. Then the host below joins in its place.'
+            : 'Its pods move to other nodes, and the machine is deleted with its own disks. Then a new one is made.'
+        }
+        submit={{ children: 'Replace', variant: 'danger', isPending, isDisabled: hasVolumes && !destroys }}
+        onSubmit={() => passes() && submit()}
+        onClose={onClose}
+      >
+        {options && (
+          <Select
+            label="Host that takes over"
+            help="It is checked before anything changes."
+            options={options}
+            value={picked}
+            onChange={(id) => setPicked(String(id))}
+          />
+        )}
+        {picked === NEW_HOST && (
+          <TextField
+            label="Address"
+            autoFocus
+            isRequired
+            placeholder="admin@host4.example.com"
+            problem={isTried && host === '' ? 'Give an address, as you would to ssh.' : undefined}
+            value={typed}
+            onChange={setTyped}
+          />
+        )}
+        {hasVolumes && (
+          <VolumeConsent
+            machines={[machine]}
+            label="Destroy its volumes"
+            isSelected={destroys}
+            onChange={setDestroys}
+          />
+        )}
+      </FormDialog>
+      {dialog.refusal?.code === 'check-failed' && host && (
+        <UnknownKey name={cluster} addresses={[host]} onApproved={submit} />
       )}
-      {picked === NEW_HOST && (
-        <TextField
-          label="Address"
-          autoFocus
-          isRequired
-          placeholder="admin@host4.example.com"
-          problem={isTried && host === '' ? 'Give an address, as you would to ssh.' : undefined}
-          value={typed}
-          onChange={setTyped}
-        />
-      )}
-      {hasVolumes && (
-        <VolumeConsent machines={[machine]} label="Destroy its volumes" isSelected={destroys} onChange={setDestroys} />
-      )}
-    </FormDialog>
+    </>
   );
 }

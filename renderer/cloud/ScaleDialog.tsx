@@ -13,6 +13,7 @@ import { formatCount } from '../ui/format.ts';
 import { Notice } from '../ui/Notice.tsx';
 import type { DialogProps } from './dialogs.ts';
 import { planCount } from './plan-count.ts';
+import { UnknownKey } from './UnknownKey.tsx';
 import { useRequest } from './use-request.ts';
 import { VolumeConsent } from './VolumeConsent.tsx';
 
@@ -85,83 +86,91 @@ export function ScaleDialog({ cluster: { name, nodes = 0, unfinished }, machines
   const isUnconfirmed = (deletesAll && typedName !== name) || (holders.length > 0 && !destroys);
 
   return (
-    <FormDialog
-      {...dialog}
-      title={`Scale ${name}`}
-      isWide
-      submit={{
-        children: 'Scale',
-        variant: both.some(({ mayDelete }) => mayDelete) ? 'danger' : 'primary',
-        isPending,
-        isDisabled: both.every(({ wanted }) => wanted === undefined) || isUnconfirmed,
-      }}
-      onSubmit={() => passes() && submit()}
-    >
-      <Fields>
-        <CountField
-          label={pools && pools.length > 1 ? `Workers in ${pool}` : 'Workers'}
-          autoFocus
-          help={workers.effect}
-          range={WORKERS}
-          value={workers.text}
-          onChange={setTypedWorkers}
-        />
-        <CountField
-          label="Control planes"
-          help={controlPlanes.effect}
-          range={CONTROL_PLANES}
-          value={controlPlanes.text}
-          onChange={setTypedControlPlanes}
-        />
-        {pools && pools.length > 1 && (
-          <Select
-            label="Worker pool"
-            options={pools.map((one) => ({ id: one.name, label: `${one.name} (${formatCount(one.size, 'worker')})` }))}
-            value={pool}
-            onChange={(id) => {
-              setTypedPool(String(id));
-              setTypedWorkers(undefined);
-            }}
+    <>
+      <FormDialog
+        {...dialog}
+        title={`Scale ${name}`}
+        isWide
+        submit={{
+          children: 'Scale',
+          variant: both.some(({ mayDelete }) => mayDelete) ? 'danger' : 'primary',
+          isPending,
+          isDisabled: both.every(({ wanted }) => wanted === undefined) || isUnconfirmed,
+        }}
+        onSubmit={() => passes() && submit()}
+      >
+        <Fields>
+          <CountField
+            label={pools && pools.length > 1 ? `Workers in ${pool}` : 'Workers'}
+            autoFocus
+            help={workers.effect}
+            range={WORKERS}
+            value={workers.text}
+            onChange={setTypedWorkers}
           />
-        )}
-        {hasOwnTemplate && (
+          <CountField
+            label="Control planes"
+            help={controlPlanes.effect}
+            range={CONTROL_PLANES}
+            value={controlPlanes.text}
+            onChange={setTypedControlPlanes}
+          />
+          {pools && pools.length > 1 && (
+            <Select
+              label="Worker pool"
+              options={pools.map((one) => ({
+                id: one.name,
+                label: `${one.name} (${formatCount(one.size, 'worker')})`,
+              }))}
+              value={pool}
+              onChange={(id) => {
+                setTypedPool(String(id));
+                setTypedWorkers(undefined);
+              }}
+            />
+          )}
+          {hasOwnTemplate && (
+            <TextField
+              label="Worker pool"
+              help="Needed only if the template has several."
+              value={typedPool}
+              onChange={setTypedPool}
+            />
+          )}
+        </Fields>
+        {asksForHosts && (
           <TextField
-            label="Worker pool"
-            help="Needed only if the template has several."
-            value={typedPool}
-            onChange={setTypedPool}
+            label="New hosts"
+            help="Their addresses, as you would give them to ssh, with spaces between. They are checked first."
+            placeholder="admin@host4.example.com"
+            problem={isTried ? hostsProblem : undefined}
+            value={typedHosts}
+            onChange={setTypedHosts}
           />
         )}
-      </Fields>
-      {asksForHosts && (
-        <TextField
-          label="New hosts"
-          help="Their addresses, as you would give them to ssh, with spaces between. They are checked first."
-          placeholder="admin@host4.example.com"
-          problem={isTried ? hostsProblem : undefined}
-          value={typedHosts}
-          onChange={setTypedHosts}
-        />
+        {holders.length > 0 && (
+          <VolumeConsent
+            machines={holders}
+            label="Destroy the volumes on the machines that go"
+            isSelected={destroys}
+            onChange={setDestroys}
+          />
+        )}
+        {deletesAll && (
+          <>
+            <Notice tone="warn" title={`This deletes every worker of ${pool ?? name}`}>
+              <p>
+                Their pods stop
+                {hosts ? ', and their hosts become spares' : ', and what is on the machines’ own disks is lost'}.
+              </p>
+            </Notice>
+            <ConfirmName name={name} autoFocus={false} value={typedName} onChange={setTypedName} />
+          </>
+        )}
+      </FormDialog>
+      {dialog.refusal?.code === 'check-failed' && added.length > 0 && (
+        <UnknownKey name={name} addresses={added} onApproved={submit} />
       )}
-      {holders.length > 0 && (
-        <VolumeConsent
-          machines={holders}
-          label="Destroy the volumes on the machines that go"
-          isSelected={destroys}
-          onChange={setDestroys}
-        />
-      )}
-      {deletesAll && (
-        <>
-          <Notice tone="warn" title={`This deletes every worker of ${pool ?? name}`}>
-            <p>
-              Their pods stop
-              {hosts ? ', and their hosts become spares' : ', and what is on the machines’ own disks is lost'}.
-            </p>
-          </Notice>
-          <ConfirmName name={name} autoFocus={false} value={typedName} onChange={setTypedName} />
-        </>
-      )}
-    </FormDialog>
+    </>
   );
 }

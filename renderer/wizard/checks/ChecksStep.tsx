@@ -64,7 +64,12 @@ export function ChecksStep({ answers, platform }: { answers: Answers; platform: 
         )}
       </StepFrame>
       {hostKey && (
-        <HostKeyDialog hostKey={hostKey} answers={answers} onApproved={refetch} onClose={() => setHostKey(undefined)} />
+        <HostKeyDialog
+          hostKey={hostKey}
+          approve={(key) => call('hosts.approveKey', { answers, ...key })}
+          onApproved={refetch}
+          onClose={() => setHostKey(undefined)}
+        />
       )}
       {repairing && (
         <RepairDialog check={repairing} answers={answers} onTried={refetch} onClose={() => setRepairing(undefined)} />

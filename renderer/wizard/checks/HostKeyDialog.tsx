@@ -1,21 +1,20 @@
 import type { ReactNode } from 'react';
-import type { Answers } from '../../../shared/common/answers.ts';
 import type { HostKey } from '../../../shared/common/checks.ts';
+import type { Result } from '../../../shared/common/ipc/contract.ts';
 import { FormDialog } from '../../forms/FormDialog.tsx';
 import { Part } from '../../forms/Review.tsx';
 import { useSubmit } from '../../forms/use-submit.ts';
-import { call } from '../../state/bridge.ts';
 import { Command } from '../../ui/Command.tsx';
 
 interface Props {
   hostKey: HostKey;
-  answers: Answers;
+  approve: (key: Pick<HostKey, 'address' | 'fingerprint'>) => Promise<Result<void>>;
   onApproved: () => unknown;
   onClose: () => void;
 }
 
 /** Shows a host's unknown key, and adds it to the user's known_hosts if they approve it. */
-export function HostKeyDialog({ hostKey, answers, onApproved, onClose }: Props): ReactNode {
+export function HostKeyDialog({ hostKey, approve, onApproved, onClose }: Props): ReactNode {
   const { address, name, type, fingerprint, file } = hostKey;
   const { submit, isPending, refusal } = useSubmit();
   function approved(): void {
@@ -30,7 +29,7 @@ export function HostKeyDialog({ hostKey, answers, onApproved, onClose }: Props):
       refusal={refusal}
       refusalTitle="The key was not added"
       submit={{ children: 'Approve the key', isPending }}
-      onSubmit={() => submit(call('hosts.approveKey', { answers, address, fingerprint }), approved)}
+      onSubmit={() => submit(approve({ address, fingerprint }), approved)}
       onClose={onClose}
     >
       <Part title={`${type} fingerprint`}>

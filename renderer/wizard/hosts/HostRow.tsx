@@ -6,6 +6,7 @@ import { wantedHosts } from '../../../shared/common/hosts.ts';
 import { Select } from '../../fields/Select.tsx';
 import { TextField } from '../../fields/TextField.tsx';
 import { Fields } from '../../forms/Section.tsx';
+import { call } from '../../state/bridge.ts';
 import { useQuery } from '../../state/use-query.ts';
 import { Button } from '../../ui/Button.tsx';
 import { formatCount } from '../../ui/format.ts';
@@ -154,7 +155,7 @@ export function HostRow({ form, host, index, round, takesFocus, onLeave, onAppro
       {approving && (
         <HostKeyDialog
           hostKey={approving}
-          answers={alone(answers, host)}
+          approve={(key) => call('hosts.approveKey', { answers: alone(answers, host), ...key })}
           onApproved={onApproved}
           onClose={() => setApproving(undefined)}
         />

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Answers, FieldProblem, Preview } from '../answers.ts';
-import type { CheckResult } from '../checks.ts';
+import type { CheckResult, HostKey } from '../checks.ts';
 import type { ClusterSummary, Workloads } from '../clusters.ts';
 import type { Failure } from '../errors.ts';
 import { answers, name, nothing, text, variables } from '../inputs.ts';
@@ -35,6 +35,8 @@ export const callInputs = {
   'answers.check': answers,
   'hosts.check': z.strictObject({ answers, only: z.array(text).max(1000).optional() }),
   'hosts.approveKey': z.strictObject({ answers, address: text, fingerprint: text }),
+  'cluster.unknownKey': z.strictObject({ name, addresses: z.array(text).max(1000) }),
+  'cluster.approveKey': z.strictObject({ name, address: text, fingerprint: text }),
   'answers.preview': answers,
   'answers.save': answers,
   'answers.load': nothing,
@@ -58,6 +60,9 @@ export interface CallOutputs
   'hosts.check': CheckResult[];
   /** Adds the key that a check showed to the user's known_hosts. */
   'hosts.approveKey': void;
+  /** The first key that awaits approval, among hosts that are to join a cluster. */
+  'cluster.unknownKey': HostKey | undefined;
+  'cluster.approveKey': void;
   'answers.preview': Preview;
   'answers.save': string | undefined;
   'answers.load': { answers: Answers; questions: Question[] } | undefined;
