@@ -38,8 +38,7 @@ export function ScaleDialog({ cluster: { name, nodes = 0, unfinished }, machines
   const pool = typedPool.trim() || undefined;
 
   const isControlPlane = ({ role }: Member): boolean => role === 'control-plane';
-  const isInPool = (one: Member): boolean =>
-    !isControlPlane(one) && (!pool || one.pool === pool || one.pool === `${name}-${pool}`);
+  const isInPool = (one: Member): boolean => !isControlPlane(one) && (!pool || one.pool === pool);
   const spares = (isMember: (one: Member) => boolean): number | undefined =>
     hosts && (list?.spares ?? []).filter((spare) => isMember(spare) && !spare.needsCleaning).length;
 

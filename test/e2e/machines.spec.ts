@@ -40,7 +40,11 @@ test('the machines of a cluster on hosts, and the dialogs that take some away', 
 
   const window = await openWindow();
   const { page } = window;
-  await page.getByRole('link', { name: 'demo' }).or(page.getByRole('button', { name: 'demo', exact: true })).first().click();
+  await page
+    .getByRole('link', { name: 'demo' })
+    .or(page.getByRole('button', { name: 'demo', exact: true }))
+    .first()
+    .click();
   const row = page.getByRole('region', { name: 'Machines' }).getByRole('row', { name: /host2/ });
   await expect(row).toContainText('Ready');
   await kube.patch(reference(NODE, 'host2'), ready('Unknown'), '/status');

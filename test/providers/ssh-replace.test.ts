@@ -104,7 +104,9 @@ describe.skipIf(labObstacle())('one control plane and one worker', () => {
     await old.reconnect();
 
     expect((await cluster.ok('resume')).notes).toEqual([expect.stringContaining('join token')]);
-    expect(await cluster.nodes()).toMatchObject([controlPlane, old, successor].map(({ name }) => ({ name, ready: true })));
+    expect(await cluster.nodes()).toMatchObject(
+      [controlPlane, old, successor].map(({ name }) => ({ name, ready: true })),
+    );
   });
 
   test('with no spare the same host is installed afresh, and a delete can keep the folders', LONG, async () => {
