@@ -33,7 +33,7 @@ export function HostKeyDialog({ hostKey, approve, onApproved, onClose }: Props):
       onClose={onClose}
     >
       <Part title={`${type} fingerprint`}>
-        <Command text={fingerprint} />
+        <code>{fingerprint}</code>
       </Part>
       <Part title="To compare, run this at the host’s console">
         <Command text={`ssh-keygen -lf /etc/ssh/ssh_host_${type.toLowerCase()}_key.pub`} />

@@ -51,7 +51,7 @@ export function HostRow({ form, host, index, round, takesFocus, onLeave, onAppro
   const checks = isSettled ? value?.filter((check) => check.host !== undefined) : undefined;
   const problem = (key: keyof HostAnswer): string | undefined => problemOf(`hosts.${index}.${key}`, host[key] ?? '');
   const showsAll = isUnfolded || Boolean(problem('name') ?? problem('nodeAddress'));
-  const shown = checks?.filter(({ status }) => showsAll || status !== 'pass') ?? [];
+  const shown = checks?.filter(({ status }) => showsAll || status === 'block') ?? [];
   const title = host.address || `host ${index + 1}`;
 
   const change = (to: Partial<HostAnswer>): void =>
@@ -183,7 +183,7 @@ function alone({ version, platform, kubernetesVersion, variables }: Answers, hos
 function verdictOf(checks: CheckResult[] | undefined, hasFailed: boolean): Appearance {
   if (hasFailed) return { tone: 'bad', label: 'Not checked' };
   if (!checks) return { tone: 'busy', label: 'Checking…' };
-  if (checks.some(({ hostKey }) => hostKey)) return { tone: 'warn', label: 'Key not known' };
+  if (checks.some(({ hostKey }) => hostKey)) return { tone: 'bad', label: 'Key not known' };
   const count = (status: CheckResult['status']): number => checks.filter((check) => check.status === status).length;
   if (count('block') > 0) return { tone: 'bad', label: formatCount(count('block'), 'problem') };
   if (count('warn') > 0) return { tone: 'warn', label: formatCount(count('warn'), 'warning') };

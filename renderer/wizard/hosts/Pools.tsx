@@ -12,7 +12,7 @@ import styles from './Hosts.module.css';
 export function Pools({ form }: { form: Form }): ReactNode {
   const { pools = [] } = form.answers;
   return (
-    <Section title="Pools" intro="A pool gives its workers the same labels and taints. You need none.">
+    <Section title="Pools" intro="Optional. A pool gives its workers the same labels and taints.">
       {pools.map((pool, index) => (
         // A removal moves the rows up, and what is typed in them must not stay behind.
         <PoolFields key={`${index} of ${pools.length}`} form={form} pool={pool} index={index} />

@@ -109,15 +109,16 @@ function summarize(answers: Answers, platform: PlatformInfo): (readonly [label: 
       ['Control planes', String(answers.controlPlanes)],
       ['Workers', String(answers.workers)],
       ...template,
+      ...(answers.hosts ? answered(answers, platform) : []),
     ];
   }
   const nodes = platform.workerChoices.find(({ workers }) => workers === answers.workers);
-  return [
-    ...common,
-    ['Nodes', nodes?.label ?? String(answers.workers)],
-    ...platform.questions.flatMap(({ variable, label }) => {
-      const value = answers.variables[variable];
-      return value ? [[label, value] as const] : [];
-    }),
-  ];
+  return [...common, ['Nodes', nodes?.label ?? String(answers.workers)], ...answered(answers, platform)];
+}
+
+function answered({ variables }: Answers, { questions }: PlatformInfo): (readonly [label: string, value: string])[] {
+  return questions.flatMap(({ variable, label, kind }) => {
+    const value = variables[variable];
+    return value ? [[label, kind === 'file' ? fileName(value) : value] as const] : [];
+  });
 }
