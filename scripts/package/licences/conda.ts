@@ -6,6 +6,7 @@ import {
   type ComponentName,
   KUBERNETES_VERSION,
   pythonPackages,
+  RUNC_PACKAGES,
   RUNTIME_PACKAGES,
 } from '../../../electron/engine/components/pins.ts';
 import { joinFiles, type Licences } from './text.ts';
@@ -14,6 +15,7 @@ import { joinFiles, type Licences } from './text.ts';
 export const CONDA_SOURCES: Partial<Record<ComponentName, readonly string[]>> = {
   kubernetes: ['--no-deps', `kubernetes-client=${KUBERNETES_VERSION.slice(1)}`],
   'agent-runtime': RUNTIME_PACKAGES,
+  'node-tools': RUNC_PACKAGES,
   'python-3.8': pythonPackages('3.8'),
   'python-3.10': pythonPackages('3.10'),
 };

@@ -3,6 +3,7 @@ import { copyFile, mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { GO_MODULES } from '../../../electron/engine/components/go-modules.ts';
 import { sha256 } from '../../../electron/engine/components/hash.ts';
+import { componentFile } from '../../../electron/engine/components/index.ts';
 import { KUBERNETES_VERSION, type PinnedName, PINS } from '../../../electron/engine/components/pins.ts';
 import { SlipwayError } from '../../../shared/common/errors.ts';
 import { CHECKOUT } from '../../bootstrap/checkout.js';
@@ -34,6 +35,8 @@ export async function writeLicences(names: readonly PinnedName[], into: string, 
   await copyFile(join(CHECKOUT, 'assets/package/licences.txt'), join(into, 'README.txt'));
   await write('npm-packages', sections(await npmLicences()));
   if (names.includes('images')) await write('busybox', sections(await busyboxLicences()));
+  if (names.includes('node-tools'))
+    await copyFile(await componentFile('node-tools', 'NOTICE', signal), join(into, 'debian.txt'));
   await write('go-kubernetes', await kubernetesModules(signal));
 
   for (const name of names) {

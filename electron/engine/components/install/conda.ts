@@ -35,6 +35,6 @@ export async function condaPackageUrl(name: string, version: string, job: Job): 
 function micromamba(args: readonly string[], job: Job): Promise<string> {
   return runCommand(findMicromamba() ?? 'micromamba', args, {
     signal: job.signal,
-    remedy: 'Check that micromamba can reach conda-forge and that the disk has room, then run `npm run setup` again.',
+    remedy: 'Check that micromamba can reach conda-forge and that the disk has room, then try again.',
   });
 }

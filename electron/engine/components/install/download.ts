@@ -20,7 +20,7 @@ const MEGABYTE = 1e6;
 const LARGE_FILE = { maxBytes: 2 * 1024 ** 3, isBulk: true };
 const unreachable = {
   code: 'download-failed',
-  remedy: 'Check the network connection, and HTTPS_PROXY and NO_PROXY, then run `npm run setup` again.',
+  remedy: 'Check the network connection, and HTTPS_PROXY and NO_PROXY, then try again.',
 } as const;
 
 /** Saves a release file, and fails unless it has its published checksum. */
@@ -35,7 +35,7 @@ export async function download(release: Release, path: string, job: Job): Promis
   if (actual !== expected) {
     const published = expected ? `upstream publishes ${expected}` : 'upstream publishes none for it';
     throw new SlipwayError('checksum-mismatch', `${name} arrived with SHA-256 ${actual}, but ${published}.`, {
-      remedy: 'Run `npm run setup` again. If this repeats, a proxy or mirror is changing the download.',
+      remedy: 'Try again. If this repeats, a proxy or mirror is changing the download.',
     });
   }
 }
@@ -51,7 +51,7 @@ export async function downloadArchive(release: Release, leadingFolders: number, 
     ['-xf', archive, '-C', context.output, '--no-same-owner', `--strip-components=${leadingFolders}`],
     {
       signal: context.signal,
-      remedy: 'Check that tar is installed and that the disk has room, then run `npm run setup` again.',
+      remedy: 'Check that tar is installed and that the disk has room, then try again.',
     },
   );
 }

@@ -90,7 +90,7 @@ function fetchTool(name: ToolName, oldest: string, folder: string, context: Buil
       hasMicromamba() && (() => condaCreate(context.output, fromConda, context)),
       () => downloadArchive(release, leadingFolders, context),
     ],
-    `Put it on PATH, for example with \`${installCommand}\`, then run \`npm run setup\` again.`,
+    `Put it on PATH, for example with \`${installCommand}\`, then try again.`,
     context,
   );
 }
