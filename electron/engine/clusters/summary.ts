@@ -90,7 +90,7 @@ export async function summarise(store: ClusterStore): Promise<ClusterSummary> {
       nodes: workers,
       createdAt: record.createdAt,
       endpoint: status?.endpoint ?? record.endpoint,
-      machines: machines && machinesSummary(record),
+      machines: machines && { ...machinesSummary(record), isChangedInPlace: machines.inPlace && true },
       cloud: account && cloudSummary(record),
       certificates: machines && (await certificatesOf(store, record)),
       upgradeFrom: record.origin?.isLeft ? undefined : record.origin?.version,

@@ -1,13 +1,14 @@
-import type { Answers, FieldProblem, Plan } from '../../../shared/common/answers.ts';
+import type { Answers, FieldProblem, HostRole, Plan } from '../../../shared/common/answers.ts';
 import type { CheckResult, HostKey } from '../../../shared/common/checks.ts';
 import type { ClusterVolume } from '../../../shared/common/cluster-contents.ts';
-import type { Failure } from '../../../shared/common/errors.ts';
+import type { Failure, InputError } from '../../../shared/common/errors.ts';
 import type { PlatformInfo } from '../../../shared/common/platforms.ts';
 import type { ProcessHealth } from '../../../shared/common/runs.ts';
 import type { Addon, AddonOffer } from '../addons/addon.ts';
 import type { ComponentName, ManagerName } from '../components/index.ts';
 import type { Kube } from '../../../shared/node/kube/client.ts';
 import type { Manifest } from '../../../shared/node/kube/objects.ts';
+import type { StepContext } from '../runs/run.ts';
 import type { ControllerSpec } from '../system/controller-spec.ts';
 import type { Account, SiteRange } from './account.ts';
 import type { NodeImages, StoredCluster } from './node-images.ts';
@@ -71,6 +72,35 @@ export interface Machines {
   /** Its provider calls a machine provisioned only once kubeadm has finished on it. */
   reportsBootstrap?: boolean;
   fleet?: () => Promise<Fleet>;
+  inPlace?: () => Promise<InPlace>;
+}
+
+/** Upgrades and renewals run kubeadm on each machine's host, and replace no machine. */
+export interface InPlace {
+  /** Why no host can be given that version, as far as is known without fetching anything. */
+  versionProblem: (version: string) => InputError | undefined;
+  /** It lasts as long as the run, whose signal ends its calls. */
+  hostAt: (
+    place: { answers: Answers; owner: string; address: string; role: HostRole },
+    context: StepContext,
+  ) => NodeHost;
+}
+
+/** Its scripts run as root. `what` completes "Could not … on HOST". */
+export interface NodeHost {
+  title: string;
+  /** Gets that version's programs and images for it onto this computer. */
+  fetch: (version: string) => Promise<void>;
+  /** Puts them on the host, beside those in use. Returns the path of their kubeadm. */
+  stage: (version: string) => Promise<string>;
+  /** Puts them into use, which restarts kubelet. */
+  switchTo: (version: string) => Promise<void>;
+  /** Returns its output. After a cut connection, the script is run again. */
+  run: (script: string, what: string, input?: string) => Promise<string>;
+  /** The script outlives us. A later call with the same `name` follows it, and runs it again only if it has failed. */
+  runOnce: (name: string, script: string, what: string) => Promise<void>;
+  /** If the control planes hold the cluster's address themselves, leaves it to the others until this is disposed of. */
+  leaveEndpoint: () => Promise<AsyncDisposable>;
 }
 
 /** The machines run on the user's own hosts, which outlive them and are reached from this workstation alone. */

@@ -29,7 +29,12 @@ export const ssh: Platform = {
   // A stray VIRTUAL_IP or SSH_CONFIG in a shell is more likely meant for something else.
   environmentVariables: ['POD_CIDR', 'SERVICE_CIDR'],
   timeLimit: 'cloud-timeout',
-  machines: { managers: [], reportsBootstrap: true, fleet: async () => (await import('./fleet.ts')).fleet },
+  machines: {
+    managers: [],
+    reportsBootstrap: true,
+    fleet: async () => (await import('./fleet.ts')).fleet,
+    inPlace: async () => (await import('./in-place.ts')).inPlace,
+  },
   problems: sshProblems,
   components: ({ kubernetesVersion }) => {
     const forHosts = kubernetesVersion ? [...nodeComponents(kubernetesVersion), ...ADDON_COMPONENTS] : [];

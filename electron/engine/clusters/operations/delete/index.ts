@@ -18,6 +18,7 @@ import type { Step } from '../../../runs/run.ts';
 import { timeLimitMs } from '../../../settings/current.ts';
 import { type ClusterWork, existing, managedRecord, planOnCluster, type Resume } from '../../plan.ts';
 import { mayBeBilled } from '../../capabilities.ts';
+import { alignObjects } from '../../in-place/objects.ts';
 import { ClusterSession } from '../../session/session.ts';
 import type { ClusterRecord, ClusterStore } from '../../store.ts';
 import { deletionWait } from '../../view/waits.ts';
@@ -98,6 +99,8 @@ function deleteSteps(session: ClusterSession, storage: VolumeChoice | undefined)
       const { management } = session;
       const { cluster } = management.view;
       await tellFleet(session, storage);
+      // An unfinished upgrade may have left the objects half changed.
+      if (cluster?.spec.paused && machines?.inPlace) await alignObjects(management);
       if (cluster?.spec.paused) await management.change(cluster, { spec: { paused: false } });
       if (cluster)
         await management.retryTransient('the deletion to be accepted', (signal) =>

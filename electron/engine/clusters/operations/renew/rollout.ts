@@ -3,7 +3,6 @@ import { SlipwayError } from '../../../../../shared/common/errors.ts';
 import { EXPIRED_REMEDY, KubeError } from '../../../../../shared/node/kube/client.ts';
 import { identityOf, type Manifest } from '../../../../../shared/node/kube/objects.ts';
 import type { Step } from '../../../runs/run.ts';
-import { connectToOwn } from '../../inventory.ts';
 import type { ClusterSession } from '../../session/session.ts';
 import type { CapiObject, ClusterView } from '../../view/view.ts';
 import { controlPlaneWait, readyWait } from '../../view/waits.ts';
@@ -15,8 +14,8 @@ import { renewKubeconfig } from './kubeconfig.ts';
 const FIELD = 'name';
 
 /** A new machine joins through the old control plane, which expired certificates have stopped. */
-async function refuseExpired({ store }: ClusterSession, signal: AbortSignal): Promise<void> {
-  const kube = await connectToOwn(store);
+async function refuseExpired(session: ClusterSession, signal: AbortSignal): Promise<void> {
+  const kube = await session.connect();
   const error: unknown = await kube.request('/version', { signal }).catch((failure: unknown) => failure);
   if (!(error instanceof KubeError) || error.remedy !== EXPIRED_REMEDY) return;
   throw new SlipwayError('certificates-expired', `${error.message}. No new machine can join such a control plane.`, {

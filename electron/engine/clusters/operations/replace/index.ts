@@ -213,7 +213,7 @@ async function foresee(
 export async function planReplace(request: RequestFor<'replace'>, options: ReplaceOptions): Promise<Plan> {
   const store = await existing(request.name);
   return planOnCluster(store, 'replace', options, async () => {
-    const record = await managedRecord(store, 'creating', 'scaling', 'upgrading', 'replacing');
+    const record = await managedRecord(store, 'creating', 'scaling', 'upgrading', 'renewing', 'replacing');
     requireCapability(store, record, 'machines');
     const wish = await foresee(store, record, request, options);
     return replaceWork(await ClusterSession.open(store, record, options), wish, false);

@@ -6,12 +6,15 @@ import { imageChecks } from '../../../answers/checks.ts';
 import { problemsOf } from '../../../answers/problems.ts';
 import { questionsFor } from '../../../answers/questions.ts';
 import type { Plan, PlanOptions } from '../../../runs/plan.ts';
-import { existing, managedRecord, planOnCluster, type Resume } from '../../plan.ts';
+import { type ClusterWork, existing, managedRecord, planOnCluster, type Resume } from '../../plan.ts';
 import { requireCapability } from '../../capabilities.ts';
 import { isBlocking } from '../../preflight.ts';
 import { withCopies } from '../../secrets/inputs.ts';
 import { ClusterSession } from '../../session/session.ts';
-import { aimed, FIELD, secretProblems, upgradedAnswers, upgradeProblems } from './rules.ts';
+import type { ClusterRecord } from '../../store.ts';
+import type { Consent } from '../node-volumes.ts';
+import { inPlaceWork } from './in-place.ts';
+import { aimed, FIELD, secretProblems, type Upgrade, upgradedAnswers, upgradeProblems } from './rules.ts';
 import { rolloutWork } from './rollout.ts';
 
 /** The answers that an upgrade may change. Those that are `perVersion` and were answered must be given again. */
@@ -37,6 +40,20 @@ async function checkImage(answers: Answers, questions: readonly Question[], sign
   return checks.filter(({ status }) => status === 'warn').map(({ title, detail }) => `${title}: ${detail}`);
 }
 
+async function upgradeWork(
+  session: ClusterSession,
+  record: ClusterRecord,
+  upgrade: Upgrade,
+  consent: Consent,
+  warnings?: readonly string[],
+): Promise<ClusterWork> {
+  const inPlace = await session.platform.machines?.inPlace?.();
+  if (!inPlace) return rolloutWork(session, record, upgrade, consent, warnings);
+  const problem = inPlace.versionProblem(upgrade.version);
+  if (problem) refuseProblems([{ field: FIELD, message: problem.message }], undefined, problem.remedy);
+  return inPlaceWork(session, record, upgrade, inPlace);
+}
+
 /** It may also correct an unfinished upgrade, point it at another version, or take it back. */
 export async function planUpgradeCluster(request: RequestFor<'upgrade-cluster'>, options: PlanOptions): Promise<Plan> {
   const { name, version, variables, storage } = request;
@@ -52,16 +69,16 @@ export async function planUpgradeCluster(request: RequestFor<'upgrade-cluster'>,
     refuseProblems(await secretProblems(session.answers, upgrade));
     const answers = upgradedAnswers(session.answers, upgrade);
     // The cluster still runs what it goes back to, even if that is no longer on offer.
-    if (upgrade.isBack) return rolloutWork(session, record, upgrade, storage);
+    if (upgrade.isBack) return upgradeWork(session, record, upgrade, storage);
     const changed = [FIELD, ...Object.keys(upgrade.variables ?? {}).map((variable) => `variables.${variable}`)];
     refuseProblems((await problemsOf(answers)).filter(({ field }) => changed.includes(field)));
     const warnings = await checkImage(answers, questions, options.signal ?? new AbortController().signal);
-    return rolloutWork(session, record, upgrade, storage, warnings);
+    return upgradeWork(session, record, upgrade, storage, warnings);
   });
 }
 
 export const resumeUpgrade: Resume = async (store, record, options) => {
   const session = await ClusterSession.open(store, record, options);
   const upgrade = { version: record.answers.kubernetesVersion, isBack: record.origin?.isReturning };
-  return rolloutWork(session, record, upgrade, record.destroys);
+  return upgradeWork(session, record, upgrade, record.destroys);
 };

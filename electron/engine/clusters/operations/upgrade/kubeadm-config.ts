@@ -3,7 +3,6 @@ import { retryOnConflict } from '../../../../../shared/node/kube/client.ts';
 import { CONFIG_MAP, type DataObject, reference } from '../../../../../shared/node/kube/objects.ts';
 import { manifestsIn } from '../../../../../shared/node/yaml/read.ts';
 import { toKubeYaml } from '../../../../../shared/node/yaml/write.ts';
-import { connectToOwn } from '../../inventory.ts';
 import type { ClusterSession } from '../../session/session.ts';
 
 type Configuration = Record<string, unknown>;
@@ -12,11 +11,11 @@ const KUBEADM_CONFIG = reference(CONFIG_MAP, 'kubeadm-config', 'kube-system');
 
 /** Changes the ClusterConfiguration from which kubeadm joins and upgrades control planes, if the cluster has one. */
 export async function editKubeadmConfig(
-  { store, management }: ClusterSession,
+  session: ClusterSession,
   edit: (configuration: Configuration) => Configuration,
 ): Promise<void> {
-  const kube = await connectToOwn(store);
-  await management.retryTransient('kubeadm’s configuration to be accepted', (signal) =>
+  const kube = await session.connect();
+  await session.management.retryTransient('kubeadm’s configuration to be accepted', (signal) =>
     retryOnConflict(async () => {
       const found = await kube.find<DataObject>(KUBEADM_CONFIG, signal);
       const [before] = manifestsIn(found?.data?.ClusterConfiguration ?? '') as (Configuration | undefined)[];

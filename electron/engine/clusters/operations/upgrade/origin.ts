@@ -1,7 +1,6 @@
 // Where an upgrade began, so that it can be pointed elsewhere, or back, while no control plane runs the new version.
 import type { Node } from '../../../../../shared/node/kube/core-types.ts';
 import { NODE } from '../../../../../shared/node/kube/objects.ts';
-import { connectToOwn } from '../../inventory.ts';
 import type { ClusterSession } from '../../session/session.ts';
 import type { ClusterRecord, ClusterStore } from '../../store.ts';
 import { type CapiObject, type ClusterView, titleOf } from '../../view/view.ts';
@@ -59,10 +58,9 @@ export async function commit(store: ClusterStore): Promise<void> {
 export async function refuseTurning(session: ClusterSession, record: ClusterRecord, origin: Origin): Promise<void> {
   if (record.phase !== 'upgrading') return;
   const { management, store } = session;
-  await session.saveKubeconfig();
-  const kube = await connectToOwn(store);
+  const kube = await session.connect();
   const { items: nodes } = await management.retryTransient('the cluster to list its nodes', (signal) =>
-    kube.list<Node & { spec?: { providerID?: string } }>(NODE, undefined, signal),
+    kube.list<Node>(NODE, undefined, signal),
   );
   const { view } = management;
   const added = (view.controlPlane ? view.machinesOf(view.controlPlane) : []).filter((one) => !isOriginal(one, origin));

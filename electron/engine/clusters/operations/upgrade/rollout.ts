@@ -2,6 +2,7 @@
 import type { ClusterVolume } from '../../../../../shared/common/cluster-contents.ts';
 import { MACHINE_POOL } from '../../../../../shared/node/kube/cluster-api.ts';
 import { conditionOf } from '../../../../../shared/node/kube/objects.ts';
+import { addonsStep } from '../../addons/steps.ts';
 import type { ClusterWork } from '../../plan.ts';
 import type { ManagementCluster } from '../../session/management.ts';
 import type { ClusterSession } from '../../session/session.ts';
@@ -130,6 +131,7 @@ export function rolloutWork(
         await session.management.until((view) => workersWait(view, { version }) ?? readyWait(view));
       },
     },
+    ...(isBack ? [] : [addonsStep(session)]),
     session.settleStep(),
   ]);
 }
