@@ -42,6 +42,8 @@ const PLANNERS: Planners & Record<Resumable, { resume: () => Promise<Resume> }> 
     plan: async () => (await import('./clusters/operations/renew/index.ts')).planRenewCertificates,
     resume: async () => (await import('./clusters/operations/renew/index.ts')).resumeRenewal,
   },
+  'add-addon': { plan: async () => (await import('./clusters/operations/addons.ts')).planAddAddon },
+  'remove-addon': { plan: async () => (await import('./clusters/operations/addons.ts')).planRemoveAddon },
   reconcile: { plan: async () => (await import('./clusters/operations/reconcile.ts')).planReconcile },
   move: {
     plan: async () => (await import('./clusters/operations/move/index.ts')).planMove,

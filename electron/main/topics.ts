@@ -24,6 +24,8 @@ export function topicHandlers(parts: Parts): Omit<TopicHandlers, keyof LogTopicV
       (await import('../engine/clusters/workloads.ts')).watchWorkloads(name, emit, signal),
     machines: async ({ name }, emit, signal) =>
       (await import('../engine/clusters/machines/list.ts')).watchMachines(name, emit, signal),
+    addons: async ({ name }, emit, signal) =>
+      (await import('../engine/clusters/addons/status.ts')).watchAddons(name, emit, signal),
     model: async (ref, emit, signal) => {
       picked.checkTarget(ref.target);
       (await import('../engine/models/views/watch-model.ts')).watchModel(ref, emit, signal);

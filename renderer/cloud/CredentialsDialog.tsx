@@ -19,15 +19,19 @@ export function CredentialsDialog({ cluster: { name, cloud }, machines }: Dialog
   const changed = Object.entries(values).filter(([variable, value]) => value !== (machines.variables[variable] ?? ''));
 
   const replace = (): Promise<void> =>
-    submit(call('cluster.credentials', { name, variables: Object.fromEntries(changed), storage }), ({ identity }) => {
-      closeDialog();
-      showToast({ tone: 'good', title: 'The credentials are replaced', detail: identity });
-    });
+    submit(
+      call('cluster.credentials', { name, variables: Object.fromEntries(changed), storage }),
+      ({ identity, notes }) => {
+        closeDialog();
+        showToast({ tone: 'good', title: 'The credentials are replaced', detail: identity });
+        for (const detail of notes) showToast({ tone: 'bad', title: 'An add-on did not get them', detail });
+      },
+    );
 
   return (
     <FormDialog
       title={`Credentials of ${name}`}
-      intro="Slipway tests the new ones now, and the provider gets them at the next run. A secret that you leave empty stays as it is."
+      intro="Slipway tests the new ones and gives them to the cluster’s add-ons now. The provider gets them at the next run. A secret that you leave empty stays as it is."
       isWide
       refusal={failure ?? (refusal?.code === 'secrets-needed' ? undefined : refusal)}
       submit={{ children: 'Test and replace', isPending }}

@@ -7,6 +7,7 @@ import { chooseTarget, openAddModel, showModels } from '../models/navigation.ts'
 import { Button } from '../ui/Button.tsx';
 import { Card, Placeholder } from '../ui/Card.tsx';
 import { Command } from '../ui/Command.tsx';
+import { Addons } from './Addons.tsx';
 import { isUp } from './cluster-state.ts';
 import { KubeconfigButtons } from './KubeconfigButtons.tsx';
 import { Machines } from './Machines.tsx';
@@ -41,6 +42,7 @@ export function Overview({ cluster }: { cluster: ClusterSummary }): ReactNode {
       )}
       {isUp(cluster) && (machines || cluster.nodes !== 0) && <ModelsCard name={name} />}
       {machines && kubeconfig && <Machines cluster={cluster} />}
+      {isUp(cluster) && <Addons key={cluster.kubernetesVersion} cluster={cluster} />}
       {isUp(cluster) ? (
         <LiveWorkloads name={name} />
       ) : (

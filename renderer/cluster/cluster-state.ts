@@ -35,6 +35,8 @@ export function isUp({ state, cloud, kubeconfig, unfinished }: ClusterSummary): 
 /** One sentence on a state that its label does not explain. */
 export function explainState(cluster: ClusterSummary): string | undefined {
   const { name, state, failure, unfinished = 'create', processes, busy, cloud } = cluster;
+  if (busy?.operation === 'add-addon') return 'Adding an add-on…';
+  if (busy?.operation === 'remove-addon') return 'Removing an add-on…';
   switch (state) {
     case 'failed':
     case 'unreadable':

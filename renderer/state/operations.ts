@@ -7,7 +7,7 @@ import { type ClusterRequest, requestRun } from './request-run.ts';
 import { openCluster, openRun } from './route.ts';
 
 /** A call's reply can overtake the subscription, and the next screen must not show the previous run meanwhile. */
-function adopt(run: RunSnapshot): void {
+export function adopt(run: RunSnapshot): void {
   useApp.setState(({ ownRuns = [] }) =>
     ownRuns.some(({ id }) => id === run.id)
       ? {}
@@ -32,6 +32,8 @@ export const resumeCluster = (name: string): Promise<void> => start({ operation:
 export const reconcileCluster = (name: string): Promise<void> => start({ operation: 'reconcile', name }, followRun);
 export const cleanHost = (name: string, host: string): Promise<void> =>
   start({ operation: 'clean-host', name, host }, followRun);
+export const addAddon = (name: string, addon: string): Promise<void> =>
+  start({ operation: 'add-addon', name, addon }, adopt);
 export const cancelRun = (id: string): Promise<void> => attempt('run.cancel', { id });
 
 export function loadImage(name: string): Promise<void> {
@@ -47,6 +49,7 @@ export async function retryRun(
   if (operation === 'start') return startCluster(name);
   if (operation === 'stop') return stopCluster(name);
   if (operation === 'load') return isOwn ? attempt('run.retry', { id }, adopt) : loadImage(name);
+  if (operation.endsWith('-addon')) return isOwn ? attempt('run.retry', { id }, adopt) : openCluster(name);
   if (unfinished) return resumeCluster(name);
   // The rest changed nothing, so they start afresh.
   if (operation === 'reconcile') return reconcileCluster(name);

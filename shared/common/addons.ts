@@ -22,7 +22,7 @@ export interface AddonStatus {
   changedBy?: string;
 }
 
-export interface ClusterAddons {
+export interface AddonList {
   addons: AddonStatus[];
   /** Why the cluster could not be asked. */
   problem?: string;

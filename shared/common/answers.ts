@@ -102,7 +102,7 @@ export interface Preview {
   command: string;
   /** The text of the answers file. */
   answersFile: string;
-  /** Only for a cloud. */
+  /** For a cloud, and for any cluster that gets add-ons. */
   plan?: Plan;
   /** Only for a cloud, whose template may have its own in place of the defaults. */
   shape?: Shape;

@@ -23,6 +23,8 @@ export type ErrorCode =
   | 'no-quorum' | 'no-such-machine'
   // Upgrades and renewals
   | 'certificates-expired' | 'not-settled' | 'would-replace'
+  // Add-ons
+  | 'addon-essential' | 'addon-not-installed' | 'no-such-addon'
   // Moves and backups
   | 'backup-damaged' | 'backup-too-new' | 'cluster-changing' | 'copy-gone' | 'manager-unknown' | 'move-refused'
   | 'move-unfinished' | 'moved' | 'not-moved' | 'passphrase-needed' | 'secrets-changed' | 'two-managers'

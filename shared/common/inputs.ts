@@ -48,6 +48,10 @@ export const answers = z.strictObject({
   workers: z.int(),
   pools: z.array(pool).max(1000).optional(),
   hosts: z.array(host).max(1000).optional(),
+  addons: z
+    .array(z.strictObject({ name: text }))
+    .max(1000)
+    .optional(),
   template: text.optional(),
   variables,
 }) satisfies z.ZodType<Answers>;

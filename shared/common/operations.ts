@@ -66,6 +66,18 @@ export const OPERATIONS = {
     unfinished: { phase: 'renewing', isDeletable: true },
     showsConditions: true,
   },
+  'add-addon': {
+    doing: 'Adding an add-on to',
+    done: (cluster) => `The add-on is ready on ${cluster}`,
+    state: null,
+    unfinished: null,
+  },
+  'remove-addon': {
+    doing: 'Removing an add-on from',
+    done: (cluster) => `The add-on is removed from ${cluster}`,
+    state: null,
+    unfinished: null,
+  },
   reconcile: {
     doing: 'Reconciling',
     done: (cluster) => `${cluster} is no longer being reconciled`,

@@ -84,6 +84,9 @@ const clusterRequest = z.discriminatedUnion('operation', [
   request('replace', { name, machine: text, host: text.optional(), nodeAddress: text.optional(), storage }),
   request('clean-host', { name, host: text }),
   request('renew-certificates', { name, storage }),
+  // Also updates an add-on that the cluster has.
+  request('add-addon', { name, addon: text }),
+  request('remove-addon', { name, addon: text }),
   request('reconcile', { name }),
   request('move', { name, destination }),
   request('backup', { name, output: text, passphrase: text, overwrite: flag }),

@@ -105,6 +105,22 @@ test('a vSphere cluster is created, scaled, upgraded, backed up, and deleted fro
     await window.expectAccessible('cloud-cluster');
   });
 
+  await test.step('remove its CSI driver, and add it again', async () => {
+    const row = window.cluster.row('csi');
+    await expect(window.cluster.row('calico')).toContainText('Always needed');
+    await window.button('Remove csi').click();
+    await window.expectAccessible('addon-remove');
+    await window.dialog(`Remove csi from ${NAME}?`).press('Remove');
+    await expect(row).toContainText('Not installed', RUN_LIMIT);
+    await expect(window.button('Add csi')).toBeEnabled(RUN_LIMIT);
+    await row.scrollIntoViewIfNeeded();
+    await window.expectAccessible('addons');
+    await window.button('Add csi').dblclick();
+    await expect(window.toast(`The add-on is ready on ${NAME}`)).toBeVisible(RUN_LIMIT);
+    await expect(row).toContainText('Ready');
+    await expect(page.getByText('is busy')).toHaveCount(0);
+  });
+
   await test.step('upgrade it, which replaces every machine', async () => {
     const before = await vmNames();
     await window.button('Upgrade').click();

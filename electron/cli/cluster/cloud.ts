@@ -87,9 +87,12 @@ export async function credentials(
       remedy: `Export the new secrets (${secrets.join(', ')}), or run this on a terminal, where it asks.`,
     });
   }
-  const { identity } = await replaceCredentials(name, given, { storage, ask });
-  invocation.output.succeed(
-    { name, identity, replaced },
-    `${identity}\n"${name}" uses these credentials from its next run.`,
-  );
+  const { identity, addons, notes } = await replaceCredentials(name, given, { storage, ask });
+  const lines = [
+    identity,
+    `"${name}" uses these credentials from its next run.`,
+    ...(addons.length > 0 ? [`These add-ons have them now: ${addons.join(', ')}.`] : []),
+    ...notes,
+  ];
+  invocation.output.succeed({ name, identity, replaced, addons, notes }, lines.join('\n'));
 }

@@ -77,6 +77,17 @@ async function machinesOrHosts({ name, command, operands: [cluster = ''] }: Slot
   return words(hosts.map(({ address }) => address).filter((address) => !machines.some(({ host }) => host === address)));
 }
 
+/** Those that the named cluster can have, or else any cluster. */
+async function addonNames({ command, given }: Slot): Promise<Candidate[]> {
+  const { storedAddons } = await import('../../engine/clusters/addons/status.ts');
+  const { clusterNames } = await import('../../engine/clusters/store.ts');
+  const found = await Promise.allSettled((given.cluster ? [given.cluster] : await clusterNames()).map(storedAddons));
+  const addons = found
+    .flatMap((one) => (one.status === 'fulfilled' ? one.value.offered : []))
+    .filter(({ essential }) => !essential || command.name() !== 'remove');
+  return [...new Map(addons.map(({ name, summary }) => [name, { word: name, description: summary }])).values()];
+}
+
 /** `undefined` if the slot is not for a name. */
 export async function namesFor(slot: Slot): Promise<Candidate[] | 'files' | undefined> {
   const { command, name, description, operands, given } = slot;
@@ -95,6 +106,7 @@ export async function namesFor(slot: Slot): Promise<Candidate[] | 'files' | unde
   }
   if (name === 'model') return stillThere(slot, (run) => run.model?.model, 'remove-model');
   if (name === 'app') return stillThere(slot, (run) => applicationOf(run, given.model), 'remove-app');
+  if (name === 'addon') return addonNames(slot);
   if (name === 'volume') return keptVolumes(slot);
   if (name === 'machine' || name === 'host') return machinesOrHosts(slot);
   if (name === 'run') {

@@ -3,6 +3,7 @@ import { Command, Help } from 'commander';
 import packageJson from '../../../package.json' with { type: 'json' };
 import { invocation, type Invocation } from '../invocation.ts';
 import type { Output } from '../output.ts';
+import { registerAddonCommands } from './addon.ts';
 import { registerAppCommands } from './app.ts';
 import { duration } from './arguments.ts';
 import { registerClusterCommands, registerCredentialCommands } from './cluster.ts';
@@ -57,6 +58,7 @@ export function createProgram(output: Output): Command {
   const call = (): Invocation => invocation(output, program.opts());
 
   registerClusterCommands(program.commandsGroup('Clusters and applications:'), call);
+  registerAddonCommands(program, call);
   registerModelCommands(program, call);
   registerAppCommands(program, call);
   registerVolumeCommands(program, call);

@@ -1,5 +1,6 @@
 // An add-on is a record. `deliver.ts` and `remove.ts` do the same with every one, on every platform.
 import type { Answers } from '../../../shared/common/answers.ts';
+import { suggestion } from '../../../shared/common/suggestion.ts';
 import type { KubeObject, Manifest } from '../../../shared/node/kube/objects.ts';
 import type { StepContext } from '../runs/run.ts';
 
@@ -54,4 +55,11 @@ export function wantedIn({ defaults, optional }: AddonOffer, { addons = [] }: An
 export function describeAddon(addon: Addon, answers: Answers): string {
   const settings = Object.entries(addon.settings?.(answers) ?? {}).map((pair) => pair.join(' '));
   return `${addon.title} ${addon.version(answers)}${settings.length > 0 ? ` (${settings.join(', ')})` : ''}`;
+}
+
+export function noSuchAddon(name: string, offered: readonly Addon[], { template }: Answers): string {
+  const names = offered.map((addon) => addon.name);
+  const none = template ? ' A template of your own brings its own add-ons.' : ' It takes none.';
+  const hint = suggestion(name, names) || (names.length > 0 ? ` It can have: ${names.join(', ')}.` : none);
+  return `There is no add-on ${JSON.stringify(name)} for this cluster.${hint}`;
 }

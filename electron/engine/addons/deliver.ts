@@ -18,10 +18,10 @@ import type { Workload } from '../../../shared/node/kube/workloads.ts';
 import type { Addon } from './addon.ts';
 import { isWorkload } from './health.ts';
 import { ADDON_LABEL, readInventory, writeInventory } from './inventory.ts';
-import { adoptFields, isInherited, isOf, isShared, ownerOf } from './ownership.ts';
+import { adoptFields, isInherited, isOf, isOnlyName, isShared, ownerOf } from './ownership.ts';
 import { holdsData, placeOf, prune } from './prune.ts';
 
-/** Changes with the add-on's ConfigMaps and Secrets, so that its pods start again and read them. */
+/** Changes with the add-on's version, ConfigMaps and Secrets, so that its pods start again and take them up. */
 const CONFIGURATION = 'slipway.io/configuration';
 const IMMUTABLE = /field is immutable|updates to \w+ are forbidden|cannot change roleRef/;
 
@@ -48,8 +48,10 @@ interface Claimed {
 /** The objects that are ours to write. It refuses if another owner has any, and changes nothing. */
 export async function claim(kube: Kube, addon: Addon, objects: Manifest[], signal: AbortSignal): Promise<Claimed[]> {
   const found = await Promise.all(objects.map(async (object) => ({ object, live: await kube.find(object, signal) })));
-  const isOurs = ({ live }: Claimed): boolean =>
-    !live || isOf(addon.name, live) || (addon.inherited !== undefined && isInherited(live));
+  const isKnown = (live: KubeObject): boolean =>
+    isOf(addon.name, live) || (addon.inherited !== undefined && isInherited(live));
+  const isThere = found.some(({ live }) => live && isKnown(live));
+  const isOurs = ({ live }: Claimed): boolean => !live || isKnown(live) || (isThere && isOnlyName(live));
   const taken = found.flatMap((one) => (one.live && !isOurs(one) && !isShared(one.live) ? [one.live] : []));
   const [first] = taken;
   if (!first) return found.filter(isOurs);
@@ -88,17 +90,22 @@ async function apply(kube: Kube, object: Manifest, signal: AbortSignal): Promise
 
 /** Can be repeated, also after it was cut off. Returns what an earlier version had and that stays, as it may hold data. */
 export async function deliver(kube: Kube, addon: Addon, answers: Answers, signal: AbortSignal): Promise<KubeObject[]> {
-  const { name } = addon;
+  const { name, essential } = addon;
   const claimed = await claim(kube, addon, await objectsOf(addon, answers), signal);
   const objects = claimed.map(({ object }) => object);
   const before = await readInventory(kube, name, signal);
   const wanted = new Set(objects.map(identityOf));
   const dropped = before?.objects.filter((object) => !wanted.has(identityOf(object))) ?? [];
   // First, so that nothing is ever in the cluster without being listed.
-  await writeInventory(kube, name, { ...before, unfinished: 'delivery', objects: [...dropped, ...objects] }, signal);
+  await writeInventory(
+    kube,
+    name,
+    { ...before, essential, unfinished: 'delivery', objects: [...dropped, ...objects] },
+    signal,
+  );
 
   // Not a hash of their content, from which whoever may read a pod could guess a password.
-  const revisions: (string | undefined)[] = [];
+  const revisions: (string | undefined)[] = [addon.version(answers)];
   for (const stage of Map.groupBy(claimed, ({ object }) => stageOf(object)).values()) {
     const configuration = revisions.join(' ');
     const applied = await Promise.all(
@@ -113,6 +120,6 @@ export async function deliver(kube: Kube, addon: Addon, answers: Answers, signal
     revisions.push(...applied.filter(isConfiguration).map(({ metadata }) => metadata.resourceVersion));
   }
   const kept = await prune(kube, name, dropped, signal);
-  await writeInventory(kube, name, { version: addon.version(answers), objects }, signal);
+  await writeInventory(kube, name, { version: addon.version(answers), essential, objects }, signal);
   return kept;
 }

@@ -17,6 +17,8 @@ export const INVENTORIES = { ...CONFIG_MAP, namespace: NAMESPACE, labelSelector:
 const Inventory = z.object({
   /** The last that was delivered whole. */
   version: z.optional(z.string()),
+  /** Why it is never removed, for a Slipway that does not know the add-on. */
+  essential: z.optional(z.string()),
   /** What was begun and has not ended. */
   unfinished: z.optional(z.enum(['delivery', 'removal'])),
   objects: z.array(

@@ -26,6 +26,11 @@ export function isInherited(object: KubeObject): boolean {
   return !object.metadata.labels?.[ADDON_LABEL] && writersOf(object).some(isResourceSet);
 }
 
+/** The API server records no writer of an object that is only a name, as most ServiceAccounts are. */
+export function isOnlyName(object: KubeObject): boolean {
+  return writersOf(object).length === 0 && !object.metadata.labels && !object.metadata.ownerReferences;
+}
+
 /** Who has given an inherited workload other images. An update would undo that. */
 export function imagesChangedBy(workload: KubeObject): string | undefined {
   return writersOf(workload).find(

@@ -1,7 +1,7 @@
 import type { Kube } from '../../../shared/node/kube/client.ts';
 import { DEFINITION, type KubeObject, NAMESPACE, VOLUME_CLAIM } from '../../../shared/node/kube/objects.ts';
 import { VOLUME } from '../../../shared/node/kube/volumes.ts';
-import { isOf } from './ownership.ts';
+import { isInherited, isOf, isOnlyName } from './ownership.ts';
 
 /** Deleting one of these would take data, or other people's objects, with it. */
 export function holdsData({ kind }: KubeObject): boolean {
@@ -23,7 +23,7 @@ export async function prune(
   const kept: KubeObject[] = [];
   for (const object of objects.toReversed()) {
     const live = await kube.find(object, signal);
-    if (!live || !isOf(addon, live)) continue;
+    if (!live || !(isOf(addon, live) || isInherited(live) || isOnlyName(live))) continue;
     if (holdsData(object)) kept.unshift(object);
     else await kube.delete(object, signal, { uid: live.metadata.uid });
   }

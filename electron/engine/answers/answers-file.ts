@@ -7,7 +7,7 @@ import { suggestion } from '../../../shared/common/suggestion.ts';
 import { type Dialect, isBlank, type Place, YamlFile } from '../../../shared/node/yaml/read.ts';
 import { readUserText } from '../../../shared/node/storage/user-files.ts';
 import { ANSWER_KEYS, type Draft, isAnswerKey, refuseOtherVersion, VARIABLE_PREFIX } from './draft.ts';
-import { type EntryKeys, LISTS } from './lists.ts';
+import { type EntryKeys, LISTS, REFUSED_KEYS } from './lists.ts';
 
 const MAX_BYTES = 256 * 1024;
 const REMEDY = 'Correct the file and try again. Nothing was changed.';
@@ -67,6 +67,8 @@ export function parseDraft(text: string, fileName: string): Draft {
     if (isScalar(node)) return take(`${entry}.${known[0]}`, node, node);
     for (const { name, key, value } of entries(node, 'An entry of this list')) {
       const field = `${entry}.${name}`;
+      const refusal = ownValue(REFUSED_KEYS, `${entry.split('.')[0]}.${name}`);
+      if (refusal) throw invalidAt(placeOf(key), `"${name}" ${refusal}`);
       if (!known.includes(name)) throw unknownKey(name, key, known, ` An entry has: ${known.join(', ')}.`);
       if (keys[name] === 'text') take(field, key, value);
       else if (keys[name] === 'list') takeList(field, key, value, (one, item) => take(one, item, item));
@@ -98,9 +100,9 @@ export function parseDraft(text: string, fileName: string): Draft {
 
 /** The caller must have removed the secrets. */
 export function renderAnswers({ variables, ...answers }: Answers): string {
-  const { pools, hosts, workers } = answers;
+  const { pools, hosts, addons, workers } = answers;
   const plain = Object.fromEntries(ANSWER_KEYS.map((key) => [key, answers[key]]));
-  const content = { ...plain, workers: pools ? undefined : workers, pools, hosts };
+  const content = { ...plain, workers: pools ? undefined : workers, pools, hosts, addons };
   const document = new Document(Object.keys(variables).length > 0 ? { ...content, variables } : content, {
     compat: 'yaml-1.1',
   });

@@ -10,6 +10,17 @@ export type EntryKeys = Record<string, 'text' | 'map' | 'list'>;
 export const LISTS: Record<string, EntryKeys> = {
   pools: { name: 'text', size: 'text', labels: 'map', taints: 'list', variables: 'map' },
   hosts: { address: 'text', role: 'text', pool: 'text', name: 'text', nodeAddress: 'text' },
+  addons: { name: 'text' },
+};
+
+const NO_CHARTS =
+  'is for a Helm chart, which Slipway does not install. Install it with `helm` once the cluster is ready.';
+
+/** The keys of entries that are refused by name, each with what completes its sentence. */
+export const REFUSED_KEYS: Record<string, string> = {
+  'addons.chart': NO_CHARTS,
+  'addons.namespace': NO_CHARTS,
+  'addons.values': NO_CHARTS,
 };
 
 export function countIn(draft: Draft, field: string): number | undefined {

@@ -13,7 +13,8 @@ import { secretsOf, withoutSecrets } from './secrets.ts';
 /** Names only what differs from the defaults. */
 function commandFor(answers: Answers): string {
   // Only a file can hold a list.
-  if (answers.hosts ?? answers.pools) return `slipway cluster create -f ${shellWord(`${answers.name}.yaml`)}`;
+  if (answers.hosts ?? answers.pools ?? answers.addons)
+    return `slipway cluster create -f ${shellWord(`${answers.name}.yaml`)}`;
   const { defaults } = platformNamed(answers.platform).info;
   const changed = (['kubernetesVersion', 'controlPlanes', 'workers', 'template'] as const).filter(
     (key) => answers[key] !== defaults[key],
@@ -74,13 +75,12 @@ export async function previewAnswers(given: Answers): Promise<Preview> {
   const platform = platformNamed(answers.platform);
   const secrets = Object.keys(await secretsOf(answers));
   const reminder = secrets.length > 0 ? `# First export ${secrets.join(', ')}.\n` : '';
+  const plan = await redacted(answers, () => planOf(platform, answers));
   return {
     manifests: renderManifests(await maskedManifests(answers)),
     command: reminder + commandFor(await withoutSecrets(answers)),
     answersFile: await answersFileOf(answers),
-    ...(platform.templates && {
-      plan: await redacted(answers, () => planOf(platform, answers)),
-      shape: { kubernetesVersion, controlPlanes, workers },
-    }),
+    ...((platform.templates || plan.addons.length > 0) && { plan }),
+    ...(platform.templates && { shape: { kubernetesVersion, controlPlanes, workers } }),
   };
 }

@@ -4,6 +4,7 @@ import { accountQuestions, isAsked, type Question } from '../../../shared/common
 import { suggestion } from '../../../shared/common/suggestion.ts';
 import { findPlatform, unknownPlatform } from '../platforms/index.ts';
 import type { Platform } from '../platforms/platform.ts';
+import { addonProblems } from './addons.ts';
 import { ANSWER_KEYS, VARIABLE_PREFIX } from './draft.ts';
 import { hostProblems, tidyHost } from './hosts.ts';
 import { masker } from './mask.ts';
@@ -15,7 +16,7 @@ import { variableProblem } from './variable-problems.ts';
 type Finding = [field: string, message: string | false | undefined];
 
 /** An answer that was left empty is no answer, nor is one to a question that is not asked. */
-export function withoutBlanks({ template, pools, hosts, ...answers }: Answers): Answers {
+export function withoutBlanks({ template, pools, hosts, addons, ...answers }: Answers): Answers {
   const questions = findPlatform(answers.platform)?.info.questions ?? [];
   const about = (name: string): Question | undefined => questions.find(({ variable }) => variable === name);
   const trimmed = Object.entries(answers.variables).map(([name, value]) => {
@@ -35,6 +36,7 @@ export function withoutBlanks({ template, pools, hosts, ...answers }: Answers): 
     ...answers,
     ...(pools?.length ? { pools: pools.map(tidyPool) } : {}),
     ...(hosts?.length ? { hosts: hosts.map(tidyHost) } : {}),
+    ...(addons?.length ? { addons } : {}),
     ...(template && { template }),
     variables: Object.fromEntries(kept),
   };
@@ -121,6 +123,7 @@ async function findings(answers: Answers): Promise<Finding[]> {
   }
   const found = [
     ...shape,
+    ...(await addonProblems(answers, platform)).map(({ field, message }): Finding => [field, message]),
     ...unknownVariables(answers, platform, questions),
     ...(await variableFindings(answers, platform, questions)),
   ];

@@ -6,7 +6,7 @@ import { isAsked, type Question } from '../../../shared/common/platforms.ts';
 import { findPlatform, PLATFORMS } from '../platforms/index.ts';
 import type { Platform } from '../platforms/platform.ts';
 import { type Draft, type Given, refuseOtherVersion, VARIABLE_PREFIX } from './draft.ts';
-import { placeIn, shapeIn } from './lists.ts';
+import { listIn, placeIn, shapeIn } from './lists.ts';
 import { accountProblems, problemsOf, withoutBlanks } from './problems.ts';
 import { refuseProblems } from '../../../shared/common/errors.ts';
 import { questionsFor } from './questions.ts';
@@ -53,6 +53,7 @@ function answersOf(draft: Draft, platform: Platform, questions: Question[]): Ans
     platform: textOf('platform') ?? info.id,
     kubernetesVersion: fullVersion(textOf('kubernetesVersion') ?? info.defaults.kubernetesVersion, platform),
     ...shapeIn(draft, info.defaults),
+    addons: listIn(draft, 'addons', (entry) => ({ name: textOf(`${entry}.name`) ?? '' })),
     template: pathOf(draft.get('template')),
     variables,
   });

@@ -41,6 +41,7 @@ export const ClusterRecord = z.object({
     workers: z.int(),
     pools: z.optional(z.array(Pool)),
     hosts: z.optional(z.array(HostAnswer)),
+    addons: z.optional(z.array(z.object({ name: z.string() }))),
     template: z.optional(z.string()),
     variables: z.record(z.string(), z.string()),
   }),

@@ -58,7 +58,7 @@ export function runCallHandlers(
       return startOperation(await accept(request, page), { secrets, signal });
     });
     // Other runs on a cluster are resumed or asked for afresh, so their passphrases and answers are not kept.
-    if ('ref' in request || request.operation === 'load') retriable.set(run.id, request);
+    if ('ref' in request || 'addon' in request || request.operation === 'load') retriable.set(run.id, request);
     return run;
   }
 

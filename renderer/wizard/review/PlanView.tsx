@@ -17,22 +17,24 @@ export function PlanView({ plan: { resources, addons, mustAdd } }: { plan: Plan 
           <Bullets items={mustAdd} />
         </Notice>
       )}
-      <section className={styles.plan} aria-label="What is created">
-        <h3>What is created</h3>
-        <BoxedTable
-          columns={['Resource', 'Count', 'Detail', 'Cost']}
-          rows={billedFirst.map(({ what, count, detail, billed }) => [
-            what,
-            count,
-            detail,
-            <StatusText key="cost" tone={billed ? 'warn' : 'idle'} label={billed ? 'Billed' : 'Not billed'} />,
-          ])}
-        />
-        <Help>
-          It all stays, and what is billed costs money, until you delete the cluster. Once it is built, nothing
-          reconciles it unless you ask.
-        </Help>
-      </section>
+      {resources.length > 0 && (
+        <section className={styles.plan} aria-label="What is created">
+          <h3>What is created</h3>
+          <BoxedTable
+            columns={['Resource', 'Count', 'Detail', 'Cost']}
+            rows={billedFirst.map(({ what, count, detail, billed }) => [
+              what,
+              count,
+              detail,
+              <StatusText key="cost" tone={billed ? 'warn' : 'idle'} label={billed ? 'Billed' : 'Not billed'} />,
+            ])}
+          />
+          <Help>
+            It all stays, and what is billed costs money, until you delete the cluster. Once it is built, nothing
+            reconciles it unless you ask.
+          </Help>
+        </section>
+      )}
       {addons.length > 0 && (
         <Part title="Add-ons">
           <Bullets items={addons} />

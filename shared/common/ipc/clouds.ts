@@ -61,6 +61,6 @@ export interface CloudCallOutputs {
   'answers.hold': Record<string, string>;
   'cluster.questions': Question[];
   'cluster.choices': Choice[];
-  'cluster.credentials': { identity: string };
+  'cluster.credentials': { identity: string; notes: string[] };
   'cluster.contents': DeletePreview;
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { AddonList } from '../addons.ts';
 import type { Answers, FieldProblem, Preview } from '../answers.ts';
 import type { CheckResult, HostKey } from '../checks.ts';
 import type { ClusterSummary, Workloads } from '../clusters.ts';
@@ -88,6 +89,7 @@ export const topicInputs = {
   lastRun: cluster,
   workloads: cluster,
   machines: cluster,
+  addons: cluster,
 } satisfies Record<keyof TopicValues, z.ZodType>;
 
 export interface TopicValues extends ModelTopicValues, DesktopTopicValues, LogTopicValues {
@@ -99,6 +101,7 @@ export interface TopicValues extends ModelTopicValues, DesktopTopicValues, LogTo
   lastRun: { run: RunSnapshot | undefined };
   workloads: Workloads;
   machines: MachineList;
+  addons: AddonList;
 }
 
 export interface AppInfo {

@@ -1,6 +1,7 @@
 // A cloud cluster's folder and backup, made by an earlier release and then operated by this one.
 import { existsSync, readdirSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { DAEMON_SET, reference, SECRET } from '../../../shared/node/kube/objects.ts';
 import { type Guest, startGuest } from '../../support/clouds/guest.ts';
 import { leaksOf } from '../../support/clouds/stolen-state.ts';
 import { startVcsim, type Vcsim } from '../../support/clouds/vcsim.ts';
@@ -67,6 +68,28 @@ describe.for(RELEASES)('made by %s', (release) => {
     expect(await vcsim.vms()).toEqual([first, expect.objectContaining({ name: expect.stringContaining('md-0') })]);
     expect([await leaks(home), readdirSync(home.env.XDG_RUNTIME_DIR!)]).toEqual([[], []]);
     await home.ok('cluster', 'scale', 'demo', '--workers', '0');
+  });
+
+  test('its add-ons stay as they were delivered, until they are added or removed', async () => {
+    const kube = await guest.kube();
+    const addon = (...words: string[]) => home.ok('addon', ...words, '--cluster', 'demo');
+    const daemons = (name: string) => kube.find<any>(reference(DAEMON_SET, name, 'kube-system'));
+    const [calico, controller] = [await daemons('calico-node'), await daemons('vsphere-cpi')];
+    const inherited = { state: 'ready', inherited: true, hasUpdate: false };
+    expect((await addon('list')).addons).toMatchObject([inherited, inherited, { ...inherited, version: 'v3.3.1' }]);
+
+    await addon('add', 'cloud-controller');
+    await addon('remove', 'csi');
+    const { addons } = await addon('list');
+    expect(addons.map((one: any) => [one.state, one.inherited])).toEqual([
+      ['ready', true],
+      ['ready', undefined],
+      ['absent', undefined],
+    ]);
+    const { metadata } = await daemons('vsphere-cpi');
+    expect(metadata.uid).toBe(controller.metadata.uid);
+    expect(new Set(metadata.managedFields.map(({ manager }: any) => manager))).not.toContain('cluster-api');
+    expect([await daemons('calico-node'), (await kube.list(SECRET, 'vmware-system-csi')).items]).toEqual([calico, []]);
   });
 
   test('its backup is restored elsewhere, and deletes it there', async () => {

@@ -2,12 +2,12 @@
 import { constants, type KeyObject, verify } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, vi } from 'vitest';
-import { parseAllDocuments } from 'yaml';
 import type { Answers } from '../../../shared/common/answers.ts';
 import type { Kube } from '../../../shared/node/kube/client.ts';
 import { connectWithKubeconfig } from '../../../shared/node/kube/load-kubeconfig.ts';
 import { platformNamed } from '../../../electron/engine/platforms/index.ts';
 import { watchForCanary } from './canary.ts';
+import { deliveredBy } from './delivered.ts';
 import { succeeded } from '../command.ts';
 import { type Kubectl, TestHome } from '../home.ts';
 import { descendantsOf, listenersOf } from '../processes.ts';
@@ -106,18 +106,13 @@ async function expectMachinesAccepted(kubectl: Kubectl, kube: Kube, kind: string
   }
 }
 
-/** What the resource sets would deliver, once a real API server has accepted it. */
-async function acceptedAddons(kubectl: Kubectl, kube: Kube): Promise<any[]> {
-  const sets = (await kubectl.json('get', 'clusterresourcesets')).items;
-  const secrets = (await kubectl.json('get', 'secrets')).items;
-  const addons = sets
-    .flatMap(({ spec }: any) => spec.resources)
-    .flatMap(({ name }: any) => Object.values<string>(secrets.find(({ metadata }: any) => metadata.name === name).data))
-    .flatMap((data: string) =>
-      parseAllDocuments(Buffer.from(data, 'base64').toString()).map((document) => document.toJS()),
-    );
-  for (const addon of addons) await kube.apply(addon, undefined, { dryRun: true });
-  return addons;
+/** What the create would deliver once the cluster answered. */
+async function addonsOf(home: TestHome): Promise<any[]> {
+  const { answers } = JSON.parse(readFileSync(home.inCluster(NAME, 'cluster.json'), 'utf8'));
+  const platform = platformNamed(answers.platform);
+  const secrets = platform.info.questions.filter(({ secret, variable }) => secret && home.env[variable]);
+  const variables = Object.fromEntries(secrets.map(({ variable }) => [variable, home.env[variable]]));
+  return deliveredBy(platform, { ...answers, variables: { ...answers.variables, ...variables } });
 }
 
 export interface Trial {
@@ -144,7 +139,7 @@ export async function createUntilRefused(
   const kubeconfig = home.inCluster(NAME, 'system', 'tmp', 'kubeconfig');
   const [kubectl, kube] = [home.kubectl(kubeconfig), await connectWithKubeconfig(kubeconfig)];
   await expectMachinesAccepted(kubectl, kube, machineKind);
-  const addons = await acceptedAddons(kubectl, kube);
+  const addons = await addonsOf(home);
   expect(addons).toContainEqual(
     expect.objectContaining({ kind: 'DaemonSet', metadata: expect.objectContaining({ name: 'calico-node' }) }),
   );

@@ -15,7 +15,9 @@ import { OBSERVED, observeAddon, readObserved } from '../../addons/observe.ts';
 import { keptNote } from '../../addons/prune.ts';
 import { platformNamed } from '../../platforms/index.ts';
 import type { StepContext } from '../../runs/run.ts';
+import { absenceOf } from '../absence.ts';
 import type { ClusterStore } from '../store.ts';
+import { readKubeconfig } from '../workloads.ts';
 
 /** How long a create or an upgrade waits for an add-on that the cluster can live without. */
 const PATIENCE_MS = 5 * 60_000;
@@ -53,22 +55,30 @@ export class ClusterAddons {
     return connectWithKubeconfig(this.store.kubeconfig);
   }
 
+  /** A refused connection would not say that the cluster is stopped, or not yet made. */
+  async connectIfRunning(): Promise<Kube> {
+    const absence = await absenceOf(this.store.name);
+    if (absence) throw absence;
+    await readKubeconfig(this.store.name);
+    return this.connect();
+  }
+
   /** Those that the cluster has and that are ours to update. */
-  async updatable(kube: Kube, { signal, note }: Pick<Progress, 'signal' | 'note'>): Promise<Addon[]> {
+  async updatable(
+    kube: Kube,
+    { signal, note }: Pick<Progress, 'signal' | 'note'>,
+    among = this.offered,
+  ): Promise<Addon[]> {
     const live = await readObserved(kube, signal);
-    return this.offered.filter((addon) => {
+    return among.filter((addon) => {
       const { state, changedBy } = observeAddon(addon, live);
       if (changedBy) {
         note(
-          `The add-on ${addon.name} is left as it is, since ${changedBy} has changed its images. \`${this.addCommand(addon)}\` replaces it with Slipway's.`,
+          `The add-on ${addon.name} is left as it is, since ${changedBy} has changed its images. \`slipway addon add ${addon.name} --cluster ${this.store.name}\` replaces it with Slipway's.`,
         );
       }
       return state !== 'absent' && !changedBy;
     });
-  }
-
-  addCommand({ name }: Addon): string {
-    return `slipway addon add ${name} --cluster ${this.store.name}`;
   }
 
   /** Repeats `attempt` while the API server is starting or busy. */

@@ -1,4 +1,4 @@
-// Giving a cluster other credentials. They reach its provider at the next run.
+// Giving a cluster other credentials. They reach its add-ons at once, and its provider at the next run.
 import type { SecretStorage } from '../../../../shared/common/answers.ts';
 import { InputError, refuseProblems } from '../../../../shared/common/errors.ts';
 import type { Question } from '../../../../shared/common/platforms.ts';
@@ -8,6 +8,7 @@ import { questionsFor } from '../../answers/questions.ts';
 import { withoutSecrets } from '../../answers/secrets.ts';
 import { limitSignal } from '../../runs/endings.ts';
 import type { PlanOptions } from '../../runs/plan.ts';
+import { renewAddonCredentials } from '../addons/credentials.ts';
 import { existing, lockFor } from '../plan.ts';
 import { keepCredentials } from '../secrets/etcd-key.ts';
 import { removeOpenedFiles, withCopies } from '../secrets/inputs.ts';
@@ -27,7 +28,7 @@ export async function replaceCredentials(
   name: string,
   variables: Record<string, string>,
   { storage, ask }: Pick<PlanOptions, 'ask'> & { storage?: SecretStorage } = {},
-): Promise<{ identity: string }> {
+): Promise<{ identity: string; addons: string[]; notes: string[] }> {
   const store = await existing(name);
   await using stack = new AsyncDisposableStack();
   stack.use(await lockFor(store, 'credentials'));
@@ -65,5 +66,6 @@ export async function replaceCredentials(
       [variable, variable in variables ? value : (record.answers.variables[variable] ?? value)] as const,
   );
   await store.update({ secrets, answers: { ...record.answers, variables: Object.fromEntries(kept) } });
-  return result;
+  const isChanged = Object.keys(variables).length > 0;
+  return { ...result, ...(isChanged ? await renewAddonCredentials(store, answers) : { addons: [], notes: [] }) };
 }

@@ -22,6 +22,11 @@ function takesFilesFromSecrets(manifests: readonly Manifest[]): boolean {
   return manifests.some((manifest) => !isKind(manifest, SECRET) && JSON.stringify(manifest).includes('contentFrom'));
 }
 
+/** An earlier release delivered an add-on from it, once. Nothing reads it again. */
+function isSpentAddon({ type, metadata }: Secret): boolean {
+  return type === 'addons.cluster.x-k8s.io/resource-set' && /-addon(-\d+)?$/.test(metadata.name);
+}
+
 export class SecretEscrow {
   readonly #path: string;
 
@@ -61,6 +66,7 @@ export class SecretEscrow {
     const emptied: string[] = [];
     for (const secret of secrets) {
       const given = rendered.get(identityOf(secret));
+      if (!given && isSpentAddon(secret)) continue;
       if (!given && (!secret.data || secret.data.value === '')) emptied.push(secret.metadata.name);
       // Other types have keys that the API server insists on.
       if (!given && !secret.data && secret.type !== 'Opaque') continue;
