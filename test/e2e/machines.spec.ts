@@ -40,11 +40,7 @@ test('the machines of a cluster on hosts, and the dialogs that take some away', 
 
   const window = await openWindow();
   const { page } = window;
-  await page
-    .getByRole('link', { name: 'demo' })
-    .or(page.getByRole('button', { name: 'demo', exact: true }))
-    .first()
-    .click();
+  await window.home.press('Open', 'demo');
   const row = page.getByRole('region', { name: 'Machines' }).getByRole('row', { name: /host2/ });
   await expect(row).toContainText('Ready');
   await kube.patch(reference(NODE, 'host2'), ready('Unknown'), '/status');
@@ -69,7 +65,7 @@ test('the machines of a cluster on hosts, and the dialogs that take some away', 
   });
 
   await test.step('a delete offers to keep the folders', async () => {
-    await window.button('Delete').click();
+    await window.button('Delete demo').click();
     const { dialog } = window.dialog('Delete demo?');
     await expect(dialog).toContainText('host2:/var/lib/slipway/volumes/pvc-1_shop_data');
     await expect(dialog).toContainText('Their folders stay on the hosts');

@@ -23,7 +23,7 @@ export interface Observed {
   problem?: string;
 }
 
-/** For a cluster that another manages, or whose system has not run since a restore. */
+/** For a cluster that another manages, or that an earlier release last ran. */
 function rosterFromNodes(nodes: readonly Node[]): Roster {
   const machines = nodes.map(({ metadata, spec }): RosterEntry => {
     const role = metadata.labels?.[CONTROL_PLANE_ROLE] === undefined ? 'worker' : 'control-plane';
@@ -65,7 +65,7 @@ export function machineList(answers: Answers, roster: Roster | undefined, observ
       host,
       instance,
       node: place?.metadata.name,
-      version: node?.status?.nodeInfo?.kubeletVersion ?? entry.version,
+      version: node?.status?.nodeInfo?.kubeletVersion || entry.version,
       health: problem ? 'unknown' : healthOf(entry, node),
       since: since ? Date.parse(since) : undefined,
       volumes: volumes.filter((volume) => place && mayLieOn(volume, place)).map(volumeSummary),

@@ -32,6 +32,10 @@ export async function chooseHosts(
     if (named === undefined && nodeAddress === undefined) return undefined;
     throw refusal('host', 'Its cloud makes the new machine, so there is no host to name.', 'Leave out the host.');
   }
+  if (!list.spares) {
+    const way = `Let \`slipway cluster reconcile ${answers.name}\` start once, which writes it again.`;
+    throw refusal('machine', 'The list of the hosts that are in use is missing or damaged.', way);
+  }
   const [spare] = sparesFor(machine, list.spares);
   const address =
     named === undefined ? (spare?.address ?? machine.host) : (hostNamed(answers, named)?.address ?? named);
