@@ -41,7 +41,7 @@ export function Overview({ cluster }: { cluster: ClusterSummary }): ReactNode {
         </Card>
       )}
       {isUp(cluster) && (machines || cluster.nodes !== 0) && <ModelsCard name={name} />}
-      {machines && kubeconfig && <Machines cluster={cluster} />}
+      {machines && isUp(cluster) && <Machines cluster={cluster} />}
       {isUp(cluster) && <Addons key={cluster.kubernetesVersion} cluster={cluster} />}
       {isUp(cluster) ? (
         <LiveWorkloads name={name} />

@@ -27,8 +27,8 @@ export const STATE_APPEARANCE: Record<ClusterState, Appearance> = {
 };
 
 /** Whether the cluster's API server should be answering. */
-export function isUp({ state, cloud, kubeconfig, unfinished }: ClusterSummary): boolean {
-  if (cloud) return kubeconfig !== undefined && ![unfinished, state].some((one) => one && NOT_THERE.has(one));
+export function isUp({ state, machines, kubeconfig, unfinished }: ClusterSummary): boolean {
+  if (machines) return kubeconfig !== undefined && ![unfinished, state].some((one) => one && NOT_THERE.has(one));
   return state === 'running' || state === 'degraded';
 }
 

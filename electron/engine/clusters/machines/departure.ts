@@ -30,11 +30,18 @@ export async function releaseHost(cluster: Managed, machine: CapiObject, hasVolu
 }
 
 /** Resolves once the view shows it. Its group makes another when it has gone. */
-export async function deleteMachine(management: ManagementCluster, { name, health }: MachineSummary): Promise<void> {
+export async function deleteMachine(cluster: Managed, { name, node, health }: MachineSummary): Promise<void> {
+  const { management } = cluster;
   const current = ({ machines }: ClusterView): CapiObject | undefined =>
     machines.find(({ metadata }) => metadata.name === name && !metadata.deletionTimestamp);
   const machine = current(management.view);
   if (!machine) return;
+  const kube = await cluster.connect();
+  // Cluster API cordons it too, but the system may stop first, and a volume that landed there would be lost unasked.
+  if (node)
+    await management.retryTransient(`${node} to be cordoned`, (signal) =>
+      kube.patch(reference(NODE, node), { spec: { unschedulable: true } }, '', signal).catch(ignoreStatus(404)),
+    );
   // A broken kubelet never confirms that a pod has ended, and a disruption budget would hold its dead pods.
   if (health === 'not-ready') await management.change(machine, { metadata: { annotations: { [SKIP_DRAIN]: '' } } });
   const what = 'the deletion to be accepted';

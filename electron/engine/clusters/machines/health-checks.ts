@@ -61,7 +61,11 @@ async function riskToVolumes(cluster: Managed, signal: AbortSignal): Promise<str
 }
 
 /** Lets the cluster's next manager replace dead machines. The Cluster must be paused. */
-export async function handOverHealthChecks(cluster: Managed, { signal, note }: StepContext): Promise<void> {
+export async function handOverHealthChecks(
+  cluster: Managed,
+  managerMayStop: boolean,
+  { signal, note }: StepContext,
+): Promise<void> {
   const { client, view } = cluster.management;
   if ((await retryTransient(() => ourHealthChecks(client, signal), signal)).length === 0) return;
   const risk = await riskToVolumes(cluster, AbortSignal.any([signal, AbortSignal.timeout(ANSWER_LIMIT_MS)])).catch(
@@ -72,7 +76,7 @@ export async function handOverHealthChecks(cluster: Managed, { signal, note }: S
   const workers = view.pools.flatMap((pool) => view.machinesOf(pool)).length;
   const sizeOf = ({ metadata }: HealthCheck): number =>
     metadata.labels?.[OUR_CHECK_LABEL] === 'workers' ? workers : view.machines.length - workers;
-  await setChecks(client, (check) => replacing(sizeOf(check)), signal);
+  await setChecks(client, (check) => replacing(sizeOf(check), managerMayStop), signal);
 }
 
 /** Comes before the Cluster is unpaused in Slipway's own system. */

@@ -4,7 +4,8 @@ import { messageOf } from '../../../../shared/common/errors.ts';
 import { placedHosts } from '../../../../shared/common/hosts.ts';
 import type { MachineHealth, MachineList, MachineSummary, SpareHost } from '../../../../shared/common/machines.ts';
 import { observe } from '../../../../shared/node/async/observe.ts';
-import { watchUntil } from '../../../../shared/node/async/wait.ts';
+import { pause, pollUntil, watchUntil } from '../../../../shared/node/async/wait.ts';
+import type { Kube } from '../../../../shared/node/kube/client.ts';
 import { NODE_MACHINE, NODE_OWNER } from '../../../../shared/node/kube/cluster-api.ts';
 import type { Node } from '../../../../shared/node/kube/core-types.ts';
 import { conditionOf, isTrue, type KubeObject, NODE, reference } from '../../../../shared/node/kube/objects.ts';
@@ -14,6 +15,8 @@ import { connectToOwn } from '../inventory.ts';
 import { type ClusterRecord, ClusterStore } from '../store.ts';
 import { readRoster, type Roster, type RosterEntry } from './roster.ts';
 
+const ANSWER_LIMIT_MS = 10_000;
+const RECONNECT_MS = 2000;
 const CONTROL_PLANE_ROLE = 'node-role.kubernetes.io/control-plane';
 
 /** What the cluster's API server has. With `problem`, what it had when it last answered. */
@@ -97,9 +100,16 @@ export function watchMachines(name: string, listener: (list: MachineList) => voi
     refresh();
   }
   const kinds = [{ ...NODE, renewSeconds: ALERT_SECONDS }, VOLUME].map((kind) => ({ ...kind, onProblem }));
-  connectToOwn(store).then(
+  // A cluster that is being created has no kubeconfig at first.
+  const connect = (): Promise<Kube | void> =>
+    connectToOwn(store).catch((error: unknown) => onProblem(messageOf(error)));
+  pollUntil(async () => (await connect()) ?? undefined, signal, RECONNECT_MS).then(
     (kube) => watchKinds(kube, kinds, update, signal),
-    (error: unknown) => onProblem(messageOf(error)),
+    () => undefined,
+  );
+  pause(ANSWER_LIMIT_MS, signal).then(
+    () => observed ?? onProblem('Its API server did not answer in time.'),
+    () => undefined,
   );
 }
 

@@ -47,7 +47,7 @@ export async function repairMachines(cluster: Managed, context: StepContext): Pr
         report(dead, obstacle);
         continue;
       }
-      await deleteMachine(management, machine);
+      await deleteMachine(cluster, machine);
       return context.note(`Replacing ${machine.name}: ${cause}.`);
     }
   }

@@ -13,6 +13,7 @@ import { storageRefusal } from './delete/deletion.ts';
 import { releaseHost } from '../machines/departure.ts';
 import { observeCluster } from '../machines/managed.ts';
 import type { ClusterSession } from '../session/session.ts';
+import type { ClusterStore } from '../store.ts';
 import { isKind, type CapiObject } from '../view/view.ts';
 
 /** Cluster API removes a Machine with this annotation before any other. */
@@ -107,4 +108,10 @@ export function requireConsent(volumes: readonly ClusterVolume[], consent: Conse
 export function announced(volumes: readonly ClusterVolume[], { note }: StepContext): string[] {
   for (const volume of volumes) note(`Destroying the volume ${describeVolume(volume)} with its machine.`);
   return volumes.map(({ uid }) => uid);
+}
+
+/** For the record of a run that may be carrying on from another, whose machines have gone while their volumes remain. */
+export async function withEarlier(store: ClusterStore, destroys: readonly string[] = []): Promise<string[]> {
+  const { phase, destroys: earlier = [] } = await store.record();
+  return [...new Set([...(phase === 'created' ? [] : earlier), ...destroys])];
 }

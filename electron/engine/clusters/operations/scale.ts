@@ -16,7 +16,7 @@ import type { ClusterRecord } from '../store.ts';
 import { type CapiObject, type ClusterView, isKind, poolName } from '../view/view.ts';
 import { controlPlaneWait, groupWait, readyWait } from '../view/waits.ts';
 import { type Change, refusal, tryChanges } from './change.ts';
-import { announced, type Consent, NodeVolumes } from './node-volumes.ts';
+import { announced, type Consent, NodeVolumes, withEarlier } from './node-volumes.ts';
 import { checkedHosts, type HostsChange } from './scale-hosts.ts';
 
 const CONTROL_PLANE_TAINT = 'node-role.kubernetes.io/control-plane';
@@ -122,7 +122,7 @@ function scaleWork(session: ClusterSession, scale: Scale, consent: Consent, host
         await store.update({
           phase: 'scaling',
           scale,
-          destroys,
+          destroys: await withEarlier(store, destroys),
           answers: { ...answers, hosts: hosts?.after.hosts ?? answers.hosts },
         });
         if (answers.hosts) {

@@ -28,9 +28,9 @@ export function mostToReplace(machines: number): number {
 }
 
 /** The spec's counterpart to `REPORTING`. Cluster API rounds a percentage down, so half of one machine is none. */
-export function replacing(machines: number): object {
+export function replacing(machines: number, managerMayStop: boolean): object {
   return {
-    checks: { nodeStartupTimeoutSeconds: STARTUP_SECONDS },
+    checks: { nodeStartupTimeoutSeconds: managerMayStop ? 0 : STARTUP_SECONDS },
     remediation: { triggerIf: { unhealthyLessThanOrEqualTo: machines > 1 ? '50%' : 1 } },
   };
 }

@@ -45,13 +45,14 @@ export class MoveOut {
     };
   }
 
-  async pause(context: StepContext): Promise<ObjectGraph> {
+  /** `managerMayStop`: the target is a local cluster, which is stopped like the system. */
+  async pause(context: StepContext, managerMayStop = false): Promise<ObjectGraph> {
     const source = this.source(context);
     const { objects } = await source.settled();
     await this.#journal.write({ stage: 'copying' });
     await source.client.setPaused(true, objects);
     await source.atRest();
-    await handOverHealthChecks(this.#session, context);
+    await handOverHealthChecks(this.#session, managerMayStop, context);
     const graph = await source.atRest();
     requireSettled(graph);
     return graph;

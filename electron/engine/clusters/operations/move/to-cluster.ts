@@ -66,7 +66,11 @@ export function toClusterSteps(move: ClusterMove, session: ClusterSession): Step
         await awaitProviders(target, providers);
       },
     },
-    { id: 'pause', title: 'Pause the cluster', run: async (context) => void (graph = await moveOut.pause(context)) },
+    {
+      id: 'pause',
+      title: 'Pause the cluster',
+      run: async (context) => void (graph = await moveOut.pause(context, remote.localCluster !== undefined)),
+    },
     {
       id: 'copy',
       title: 'Copy its objects',

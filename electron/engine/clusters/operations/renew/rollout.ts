@@ -7,7 +7,7 @@ import type { ClusterSession } from '../../session/session.ts';
 import type { CapiObject, ClusterView } from '../../view/view.ts';
 import { controlPlaneWait, readyWait } from '../../view/waits.ts';
 import { type Change, refusal, tryChanges } from '../change.ts';
-import { announced, type Consent, NodeVolumes } from '../node-volumes.ts';
+import { announced, type Consent, NodeVolumes, withEarlier } from '../node-volumes.ts';
 import { rollControlPlane } from '../upgrade/rollout.ts';
 import { renewKubeconfig } from './kubeconfig.ts';
 
@@ -53,7 +53,11 @@ export function rolloutSteps(session: ClusterSession, renewal: string, consent: 
         consent,
         'renew-certificates',
       );
-      await store.update({ phase: 'renewing', renewal, destroys: announced(volumes, context) });
+      await store.update({
+        phase: 'renewing',
+        renewal,
+        destroys: await withEarlier(store, announced(volumes, context)),
+      });
     },
   };
   const replace: Step = {

@@ -134,7 +134,7 @@ function replaceWork(session: ClusterSession, wish: Wish, isResumed: boolean): C
         await submitHosts(session);
       }
       await releaseHost(session, object, machine.volumes.length > 0);
-      await deleteMachine(management, machine);
+      await deleteMachine(session, machine);
     },
   };
   const remove: Step = {

@@ -10,7 +10,7 @@ import type { ClusterRecord } from '../../store.ts';
 import type { CapiObject, ClusterView } from '../../view/view.ts';
 import { controlPlaneWait, readyWait, type Wait, workersWait } from '../../view/waits.ts';
 import { attributeRefusal, tryChanges } from '../change.ts';
-import { announced, type Consent, NodeVolumes } from '../node-volumes.ts';
+import { announced, type Consent, NodeVolumes, withEarlier } from '../node-volumes.ts';
 import {
   commit,
   isOriginal,
@@ -109,7 +109,7 @@ export function rolloutWork(
           management,
           stages.flatMap(({ changes }) => changes),
         );
-        destroys = announced(await volumesToDestroy(consent), context);
+        destroys = await withEarlier(session.store, announced(await volumesToDestroy(consent), context));
         await recordUpgrade(session.store, upgrade, { origin, destroys });
       },
     },
