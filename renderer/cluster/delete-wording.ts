@@ -34,9 +34,11 @@ export function describeDelete({ name, state, cloud, machines }: ClusterSummary,
 }
 
 /** The other way that the dialog offers, once the usual one has failed. */
-export function lastResort({ state, unfinished, cloud }: ClusterSummary): Resort | undefined {
+export function lastResort({ state, unfinished, cloud, machines }: ClusterSummary): Resort | undefined {
   if (cloud?.mayCost) return unfinished === 'delete' ? ABANDON : undefined;
   if (state !== 'failed' && unfinished !== 'delete') return undefined;
-  const help = 'Stops the cluster and removes its files directly. Use it when deleting keeps failing.';
+  const help = machines?.hosts
+    ? 'Cleans the hosts that answer, and leaves the volumes on them. Use it when a host is gone for good.'
+    : 'Stops the cluster and removes its files directly. Use it when deleting keeps failing.';
   return { way: 'force', label: 'Skip Cluster API', help };
 }

@@ -32,7 +32,8 @@ function describeContents(contents: DeletePreview, storage: VolumeChoice | undef
 
 /** Gives the uids of the volumes that the question named. */
 async function confirm(invocation: Invocation, name: string, flags: Flags): Promise<string[] | undefined> {
-  const isBilled = await mayBeBilled(await existing(name));
+  const store = await existing(name);
+  const isBilled = await mayBeBilled(store);
   const isForced = Boolean(flags.force ?? flags.abandon);
   if (isBilled && isForced) {
     const warning = `This forgets "${name}" here. Whatever it has in its cloud keeps running, and costing money.`;
@@ -40,6 +41,16 @@ async function confirm(invocation: Invocation, name: string, flags: Flags): Prom
     return undefined;
   }
   const storage = storageOf(flags);
+  if (isForced && (await store.record().catch(() => undefined))?.answers.hosts) {
+    const volumes = storage === 'destroy' ? 'destroys all the volumes there' : 'leaves the volumes there';
+    const cleans = `This deletes "${name}": it takes Kubernetes off each of its hosts that answers, and ${volumes}.`;
+    await confirmDeletion(
+      invocation,
+      name,
+      flags.abandon ? `This forgets "${name}" here. It keeps running on its hosts.` : cleans,
+    );
+    return undefined;
+  }
   const preview = previewDelete(name, invocation.interrupted, { storage });
   // --force is for a cluster whose state cannot be read.
   const contents = await (isForced ? preview.catch(() => undefined) : preview);

@@ -81,9 +81,7 @@ export async function runOnCluster(
   if (operation === 'move') return reportMove(invocation, run);
   if (failure?.problems) throw new InputError(failure.code, failure.message, failure);
   if (status === 'succeeded' && operation === 'delete') {
-    const words = result?.setAside
-      ? `"${name}" is forgotten here, but not deleted in its cloud.`
-      : describeDeletion(name, result);
+    const words = result?.setAside ? `"${name}" is forgotten here, but not deleted.` : describeDeletion(name, result);
     return output.succeed({ name, operation, notes, ...result }, words);
   }
   const cluster = await summarise(new ClusterStore(name));

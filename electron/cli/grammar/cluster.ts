@@ -72,8 +72,8 @@ export function registerClusterCommands(program: Command, call: () => Invocation
     onCluster(cluster, 'delete', 'delete a cluster, with its load balancers'),
     "a cloud cluster's volumes",
   )
-    .option('--force', 'pass Cluster API over, for a cluster whose state is damaged')
-    .option('--abandon', 'forget a cloud cluster whose machines may still run, and set its state aside')
+    .option('--force', 'pass Cluster API over, for a cluster whose state is damaged or whose host is gone')
+    .option('--abandon', 'forget a cluster whose machines may still run, and set its state aside')
     .action(async (name, options) => (await import('../cluster/delete.ts')).remove(call(), name, options));
   registerLocalCommands(cluster.commandsGroup('For a local cluster:'), call);
   registerCloudCommands(cluster.commandsGroup('For a cluster in a cloud:'), call);

@@ -111,6 +111,8 @@ export interface Fleet {
   abandonUnreachable: string;
   /** Where the default StorageClass keeps its volumes on a host. */
   volumesFolder: string;
+  /** What the user can run on a host that Slipway could not clean. */
+  cleanCommand: string;
   /** Why a cluster with these answers can never have a second control plane, if it cannot. */
   whyOneControlPlane: (answers: Answers) => Pick<Failure, 'message' | 'remedy'> | undefined;
   /** The answers may be unfinished, as the wizard's are. */

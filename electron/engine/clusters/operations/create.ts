@@ -136,9 +136,9 @@ function createWork(session: ClusterSession, { submitted }: ClusterRecord): Clus
       id: 'control-plane',
       title: 'Bring up the control plane',
       async run(context) {
-        if (machines?.reportsBootstrap) {
+        if (machines?.reportsBootstrap && firstMachineWait(session.management.view)) {
           await session.management.until(firstMachineWait);
-          if (firstControlPlaneWait(session.management.view)) await session.management.redial();
+          await session.management.redial();
         }
         await session.management.until(firstControlPlaneWait);
         // Now, since its nodes may not become Ready until the user adds something.

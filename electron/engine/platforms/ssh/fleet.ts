@@ -4,7 +4,7 @@ import { sshChecks } from './checks.ts';
 import { ABANDON_UNREACHABLE, DESTROY_STORAGE } from './crds.ts';
 import { cleanHost } from './host/clean.ts';
 import { approveHostKey } from './host/host-keys.ts';
-import { VOLUMES_FOLDER } from './host/record.ts';
+import { CLAIM_FOLDER, VOLUMES_FOLDER } from './host/record.ts';
 import { SshHost } from './host/ssh-host.ts';
 import { sharedEndpoint } from './questions.ts';
 
@@ -12,6 +12,7 @@ export const fleet: Fleet = {
   destroyStorage: DESTROY_STORAGE,
   abandonUnreachable: ABANDON_UNREACHABLE,
   volumesFolder: VOLUMES_FOLDER,
+  cleanCommand: `sudo sh ${CLAIM_FOLDER}/clean`,
   whyOneControlPlane: (answers) =>
     sharedEndpoint(answers)
       ? undefined

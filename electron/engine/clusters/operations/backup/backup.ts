@@ -37,7 +37,7 @@ export async function checkBackupFile(path: string, overwrite = false): Promise<
 function checkBackupRequest({ name }: ClusterStore, { phase }: ClusterRecord, passphrase: string): void {
   if (Array.from(passphrase).length < MIN_PASSPHRASE_LENGTH) {
     throw new InputError('weak-passphrase', `The passphrase has fewer than ${MIN_PASSPHRASE_LENGTH} characters.`, {
-      remedy: 'Choose a longer one. It alone protects the cloud credentials in the backup.',
+      remedy: 'Choose a longer one. It alone protects the keys and credentials in the backup.',
     });
   }
   if (phase !== 'moving') return;
@@ -112,7 +112,9 @@ export async function planBackup(request: RequestFor<'backup'>, options: PlanOpt
         );
         signal.throwIfAborted();
         await writeUserFile(path, Buffer.from(sealed));
-        if (Object.keys(secrets).length === 0)
+        if (record.answers.hosts)
+          note('It holds none of your SSH keys, so the other workstation needs its own way in to the hosts.');
+        else if (Object.keys(secrets).length === 0)
           note(
             'This cluster has no stored secret, so the other workstation needs the same sign-in to the cloud as this one.',
           );

@@ -74,7 +74,8 @@ export async function planRestore(request: RequestFor<'restore'>, options: Resto
       title: 'Restore the cluster’s state',
       run({ note }) {
         note(`It is as it was at ${new Date(backup.madeAt).toISOString()}, and knows no machine made since.`);
-        if (!secrets && storage === 'file') note('There is no keychain, so its credentials are in an owner-only file.');
+        if (!secrets && storage === 'file' && !backup.record.answers.hosts)
+          note('There is no keychain, so its credentials are in an owner-only file.');
         note(TWO_MANAGERS_WARNING);
         return Promise.resolve();
       },

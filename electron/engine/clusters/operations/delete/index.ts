@@ -23,6 +23,7 @@ import { ClusterSession } from '../../session/session.ts';
 import type { ClusterRecord, ClusterStore } from '../../store.ts';
 import { deletionWait } from '../../view/waits.ts';
 import { refuseWhileManaging } from '../move/managing.ts';
+import { cleanHostsStep } from './clean-hosts.ts';
 import { type Deletion, leftoversOf, reportOf, saveDeletion, unfinishedDeletion } from './deletion.ts';
 import { untilMachinesGone } from './leftovers.ts';
 import { hostContents, previewRelease, refuseKeepingOnHost } from './preview.ts';
@@ -145,7 +146,13 @@ async function deleteWork(store: ClusterStore, options: DeleteOptions): Promise<
 async function forcedWork(store: ClusterStore, { abandon, storage }: DeleteOptions): Promise<ClusterWork> {
   await store.mustExist();
   const record = await store.record().catch(() => undefined);
-  if (!(await mayBeBilled(store))) {
+  const fleet = record && (await findPlatform(record.answers.platform)?.machines?.fleet?.());
+  if (fleet && record.submitted && !abandon) {
+    const prepare = (): Promise<void> => store.update({ phase: 'deleting' }).catch(() => undefined);
+    const steps = [cleanHostsStep(fleet, record, storage !== 'destroy'), removeStateStep(store)];
+    return { steps, prepare, answers: record.answers };
+  }
+  if (!fleet && !(await mayBeBilled(store))) {
     const host = record && platformNamed(record.answers.platform).host;
     if (host || !record) refuseKeepingOnHost(store.name, storage);
     const volumes = host ? [listVolumesStep(store, record)] : [];
@@ -178,7 +185,11 @@ async function forcedWork(store: ClusterStore, { abandon, storage }: DeleteOptio
       await makePrivateFolder(aside);
       await rename(store.folder, folder);
       setResult({ setAside: folder });
-      note(`Nothing was deleted in the cloud: whatever "${store.name}" has there still runs, and still costs money.`);
+      note(
+        fleet
+          ? `No host was changed: "${store.name}" still runs on them.`
+          : `Nothing was deleted in the cloud: whatever "${store.name}" has there still runs, and still costs money.`,
+      );
       note(`Its state, with its keys, is in ${folder}. Moving that back to ${store.folder} brings it back.`);
     },
   };
