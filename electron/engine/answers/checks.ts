@@ -53,7 +53,7 @@ async function contentChecks(platform: Platform, answers: Answers, signal: Abort
   ]);
 }
 
-/** Those of the account's checks that are about the image, which is named by the `perVersion` questions. */
+/** What the account says of the image, which the `perVersion` questions name. It only warns if it cannot look. */
 export async function imageChecks(
   answers: Answers,
   questions: readonly Question[],
@@ -61,6 +61,15 @@ export async function imageChecks(
 ): Promise<CheckResult[]> {
   const platform = platformNamed(answers.platform);
   if (!platform.account || platform.account.isOpaque) return [];
+  const { checkImage } = await platform.account.api();
+  if (checkImage && answers.template) return [];
+  if (checkImage) {
+    const finding = await callAccount(answers, signal, LIMIT_S, (_account, filled, limited) =>
+      checkImage(filled, limited),
+    ).catch((error: unknown): Finding => ({ status: 'warn', ...failed(error) }));
+    signal.throwIfAborted();
+    return finding ? [{ id: 'image', title: 'Image', ...finding }] : [];
+  }
   const fields = new Set(questions.flatMap(({ perVersion, variable }) => (perVersion ? `variables.${variable}` : [])));
   const checks = await contentChecks(platform, answers, signal);
   signal.throwIfAborted();

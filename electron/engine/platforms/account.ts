@@ -37,6 +37,8 @@ export interface Account {
   site?: (answers: Answers, signal: AbortSignal) => Promise<SiteRange[]>;
   /** Whether what the provider assumes is there. It changes nothing. `objects` are those of the user's template. */
   checks?: (answers: Answers, signal: AbortSignal, objects: Manifest[]) => Promise<CheckResult[]>;
+  /** Before an upgrade, where `checks` leave the image out: whether the default template's machines would find it. */
+  checkImage?: (answers: Answers, signal: AbortSignal) => Promise<Finding | undefined>;
   /** Carries out the `repair` of the check with this id. */
   repair?: (checkId: string, answers: Answers, signal: AbortSignal) => Promise<void>;
 }

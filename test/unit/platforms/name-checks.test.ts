@@ -1,8 +1,9 @@
-// What a second cluster of one name would take over, on each cloud that has no emulator. Its API is a mock on loopback.
+// What a second cluster of one name would take over, and whether an upgrade would find its image, on each cloud that
+// has no emulator. Its API is a mock on loopback.
 import { generateKeyPairSync } from 'node:crypto';
 import { afterAll, describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { platformChecks, requireFreeName } from '../../../electron/engine/answers/checks.ts';
+import { imageChecks, platformChecks, requireFreeName } from '../../../electron/engine/answers/checks.ts';
 import { isMachineOf } from '../../../electron/engine/platforms/cloud/name-check.ts';
 import { PLATFORMS } from '../../../electron/engine/platforms/index.ts';
 import type { Answers } from '../../../shared/common/answers.ts';
@@ -23,6 +24,9 @@ const GUID = '11111111-1111-1111-1111-111111111111';
 const checkOf = async (answers: Answers, id = `${answers.platform}-name`) =>
   (await platformChecks(answers)).find((check) => check.id === id);
 const blocked = (words: string) => ({ status: 'block', detail: expect.stringContaining(words) });
+
+const imageOf = async (answers: Answers, kubernetesVersion = 'v1.35.0') =>
+  (await imageChecks({ ...answers, kubernetesVersion }, [], NEVER))[0];
 
 let templates = 0;
 function withTemplate(answers: Answers, objects: Record<string, object>): Answers {
@@ -108,6 +112,16 @@ describe('Azure', () => {
       expect(await checkOf(withTemplate(azure(), objects))).toMatchObject(outcome);
   });
 
+  test('an upgrade looks for the default image in the region, and only warns if it may not', async () => {
+    const gallery = 'communityGalleries/ClusterAPI-f72ceb4f-5159-4c26-a0fe-2ea738f0d019';
+    const versions = `/providers/Microsoft.Compute/locations/eastus/${gallery}/images/capi-ubun2-2404/versions`;
+    await holding({ [`${versions}/1.35.0`]: { name: '1.35.0' }, [`${versions}/1.35.1`]: DENIED });
+    const answers = azure({ AZURE_LOCATION: 'eastus' });
+    expect(await imageOf(answers)).toMatchObject({ status: 'pass' });
+    expect(await imageOf(answers, 'v1.35.1')).toMatchObject({ status: 'warn' });
+    expect(await imageOf(answers, 'v1.35.99')).toMatchObject(blocked('v1.35.99 in eastus'));
+  });
+
   test('the subnets of a network that is already there are kept clear', async () => {
     const value = [{ name: 'node-subnet', properties: { addressPrefixes: ['192.168.8.0/24'] } }];
     await holding({ '/resourceGroups/trial/providers/Microsoft.Network/virtualNetworks/ours/subnets': { value } });
@@ -177,6 +191,28 @@ describe('IBM Cloud', () => {
   const EMPTY = { [`${API}/vpcs`]: {}, [`${API}/subnets`]: {}, [`${API}/load_balancers`]: {} };
   const next = { href: `https://${API}/vpcs?start=2` };
 
+  test('an upgrade looks for its image in the region, or in the workspace', async () => {
+    const images = { images: [{ name: 'kube-1-35' }] };
+    await cloudWith({
+      [`${API}/images`]: images,
+      'resource-controller.cloud.ibm.com/v2/resource_instances': {
+        resources: [{ guid: GUID, name: 'Osaka', region_id: 'osa21' }],
+      },
+      [`osa.power-iaas.cloud.ibm.com/pcloud/v1/cloud-instances/${GUID}/images`]: images,
+    });
+    for (const [name, outcome] of [
+      ['kube-1-35', { status: 'pass' }],
+      ['kube-1-53', blocked('kube-1-53')],
+    ] as const) {
+      expect(await imageOf(ibm('ibmcloud', { IBMVPC_REGION: 'eu-de', IBMVPC_IMAGE_NAME: name }))).toMatchObject(
+        outcome,
+      );
+      expect(
+        await imageOf(ibm('powervs', { IBMPOWERVS_SERVICE_INSTANCE_ID: GUID, IBMPOWERVS_IMAGE_NAME: name })),
+      ).toMatchObject(outcome);
+    }
+  });
+
   test.each([
     [{}, { status: 'pass' }],
     [{ [`${API}/vpcs`]: { next }, [`${API}/vpcs2`]: { vpcs: [{ name: 'new' }] } }, blocked('a VPC called new')],
@@ -215,7 +251,8 @@ test.each([
   [{ '/one/load-balancer/v2.0/lbaas/loadbalancers': { loadbalancers: [{}] } }, blocked('trial-kubeapi')],
   [{ '/one/network/v2.0/networks': { unexpected: true } }, blocked('cannot tell')],
 ])('on OpenStack, a namesake need not have a network of its own (%#)', async (replies, outcome) => {
-  await using keystone = await startKeystone({ secret: 'the password', replies });
+  const images = { '/one/image/v2/images': { images: [{ name: 'kube' }] } };
+  await using keystone = await startKeystone({ secret: 'the password', replies: { ...images, ...replies } });
   const answers = answersFor('openstack', {
     OPENSTACK_AUTH_URL: keystone.origin,
     OPENSTACK_CACERT: keystone.ca,
@@ -225,6 +262,9 @@ test.each([
     OPENSTACK_PROJECT_NAME: 'lab',
   });
   expect(await checkOf(answers)).toMatchObject(outcome);
+  const named = (OPENSTACK_IMAGE_NAME: string) =>
+    imageOf({ ...answers, variables: { ...answers.variables, OPENSTACK_IMAGE_NAME } });
+  expect([await named('kube'), await named('cube')]).toMatchObject([{ status: 'pass' }, blocked('cube')]);
 });
 
 test('on Nutanix, a namesake’s VM blocks, and the subnet’s range is kept clear', async () => {
@@ -245,6 +285,7 @@ test('on Nutanix, a namesake’s VM blocks, and the subnet’s range is kept cle
     NUTANIX_SUBNET_NAME: 'lab',
   });
   expect(await checkOf(answers)).toMatchObject(blocked('The VM trial-md-0-b5c4d-q9z8w'));
+  expect(await imageOf(answers)).toMatchObject(blocked('Prism Central has no image'));
   expect(await checkOf({ ...answers, name: 'other' })).toMatchObject({ status: 'pass' });
   expect((await checkOf(answers, 'network-ranges'))?.detail).toContain('POD_CIDR is 10.244.0.0/16');
 });

@@ -4,6 +4,7 @@ import { SlipwayError } from '../../../../shared/common/errors.ts';
 import { answersIn, type FoundAccount } from '../../../../shared/common/platforms.ts';
 import type { Account } from '../account.ts';
 import { unlessMissing } from '../cloud/name-check.ts';
+import { checkImage } from './image-check.ts';
 import { checkName } from './name-check.ts';
 import { networkOf, NEW_SUBNETS, QUESTIONS, resourceGroupOf, WITH_CERTIFICATE, WITH_SECRET } from './questions.ts';
 import { openSubscription } from './resource-manager.ts';
@@ -79,6 +80,7 @@ export const account: Account = {
   },
 
   checkName,
+  checkImage,
 
   async site(answers, signal) {
     if (answers.template) return [];

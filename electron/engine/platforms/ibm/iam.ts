@@ -81,7 +81,9 @@ export type NameCheck = (
   signal: AbortSignal,
 ) => Promise<Finding>;
 
-export function ibmAccount(listers: Record<string, Lister>, checkName: NameCheck): Account {
+export type ImageCheck = (session: Session, answers: Answers, signal: AbortSignal) => Promise<Finding | undefined>;
+
+export function ibmAccount(listers: Record<string, Lister>, checkName: NameCheck, checkImage: ImageCheck): Account {
   return {
     find,
     async test(answers, signal) {
@@ -99,6 +101,7 @@ export function ibmAccount(listers: Record<string, Lister>, checkName: NameCheck
       return (await listers[variable]?.(session, answers, signal)) ?? [];
     },
     checks: async (answers, signal) => accountCheck(await signIn(answers, signal), answers),
+    checkImage: async (answers, signal) => checkImage(await signIn(answers, signal), answers, signal),
     checkName: async (answers, objects, signal) => checkName(await signIn(answers, signal), answers, objects, signal),
   };
 }

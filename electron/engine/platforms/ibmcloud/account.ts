@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import { block } from '../../../../shared/common/checks.ts';
 import { InputError } from '../../../../shared/common/errors.ts';
+import { imageFinding } from '../cloud/image-check.ts';
 import { cannotLook, nameFinding, specIn } from '../cloud/name-check.ts';
 import { getJson } from '../cloud/token-api.ts';
-import { ibmAccount, type Lister, type NameCheck, type Session } from '../ibm/iam.ts';
+import { ibmAccount, type ImageCheck, type Lister, type NameCheck, type Session } from '../ibm/iam.ts';
 import { REGION, vpcOf } from './questions.ts';
 
 const Groups = z.object({ resources: z.array(z.object({ id: z.string(), name: z.string() })) });
@@ -85,6 +86,11 @@ const checkName: NameCheck = async (session, answers, objects, signal) => {
   );
 };
 
+const checkImage: ImageCheck = async (session, answers, signal) => {
+  const { IBMVPC_REGION: region = '' } = answers.variables;
+  return imageFinding(answers, 'IBMVPC_IMAGE_NAME', region, await namesIn(session, region, 'images', signal));
+};
+
 export const account = ibmAccount(
   {
     async IBMVPC_RESOURCEGROUP({ token, accountId }, _answers, signal) {
@@ -100,4 +106,5 @@ export const account = ibmAccount(
     IBMVPC_SSHKEY_NAME: inRegion('keys'),
   },
   checkName,
+  checkImage,
 );

@@ -2,6 +2,7 @@ import type { Answers } from '../../../../shared/common/answers.ts';
 import type { CheckResult } from '../../../../shared/common/checks.ts';
 import { answersIn, type Choice, type FoundAccount } from '../../../../shared/common/platforms.ts';
 import type { Account } from '../account.ts';
+import { imageFinding } from '../cloud/image-check.ts';
 import { isMachineOf, nameFinding } from '../cloud/name-check.ts';
 import { CLUSTERS, type Entity, IMAGES, readAll, readPage, SUBNETS, VMS } from './prism.ts';
 import { QUESTIONS } from './questions.ts';
@@ -51,6 +52,11 @@ export const account: Account = {
   },
   list,
   checks: ({ variables }) => Promise.resolve(variables.NUTANIX_INSECURE === 'true' ? [UNCHECKED] : []),
+  async checkImage(answers, signal) {
+    const variable = 'NUTANIX_MACHINE_TEMPLATE_IMAGE_NAME';
+    const names = (await list(variable, answers, signal)).map(({ value }) => value);
+    return imageFinding(answers, variable, 'Prism Central', names);
+  },
   // The provider keeps one category for each cluster's name, and deletes it with the cluster.
   async checkName(answers, objects, signal) {
     const vms = await readAll(VMS, answers, signal, `startswith(name,'${answers.name}-')`);

@@ -4,6 +4,7 @@ import { type CheckResult, type Finding, warn } from '../../../../shared/common/
 import { CLUSTER_NAMESPACE } from '../../../../shared/node/kube/cluster-api.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
 import type { Account } from '../account.ts';
+import { imageFinding } from '../cloud/image-check.ts';
 import { nameFinding, specIn } from '../cloud/name-check.ts';
 import { listChoices } from './choices.ts';
 import { addressOf, call, endpointsOf, type Session, signIn, versioned } from './keystone.ts';
@@ -78,6 +79,22 @@ async function checkName(given: Answers, objects: Manifest[], signal: AbortSigna
   return nameFinding(answers, `the project ${session.project.name}`, taken);
 }
 
+/** By name, since the list of all is cut short. */
+async function checkImage(answers: Answers, signal: AbortSignal): Promise<Finding | undefined> {
+  const session = await signIn(answers, signal);
+  const address = addressOf(session, 'image', answers);
+  if (!address) return undefined;
+  const url = versioned(
+    address,
+    'v2',
+    `images?name=${encodeURIComponent(answers.variables.OPENSTACK_IMAGE_NAME ?? '')}`,
+  );
+  const Images = z.object({ images: z.array(z.object({ name: z.string() })) });
+  const { body } = await call(url, Images, answers, { headers: { 'x-auth-token': session.token }, signal });
+  const names = body.images.map(({ name }) => name);
+  return imageFinding(answers, 'OPENSTACK_IMAGE_NAME', `The project ${session.project.name}`, names);
+}
+
 export const account: Account = {
   find: findAccounts,
   async test(answers, signal) {
@@ -93,4 +110,5 @@ export const account: Account = {
     return [servicesCheck(await signIn(answers, signal), answers), ...transportChecks(answers)];
   },
   checkName,
+  checkImage,
 };

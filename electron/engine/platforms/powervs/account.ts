@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { block } from '../../../../shared/common/checks.ts';
+import { imageFinding } from '../cloud/image-check.ts';
 import { cannotLook, isMachineOf, nameFinding, specIn } from '../cloud/name-check.ts';
 import { getJson } from '../cloud/token-api.ts';
-import { ibmAccount, type NameCheck, type Session } from '../ibm/iam.ts';
+import { ibmAccount, type ImageCheck, type NameCheck, type Session } from '../ibm/iam.ts';
 import { regionOfZone } from './questions.ts';
 
 /** Power Virtual Server's entry in IBM Cloud's catalog. */
@@ -13,8 +14,11 @@ const Workspaces = z.object({
   next_url: z.string().nullish(),
 });
 const Servers = z.object({ pvmInstances: z.array(z.object({ serverName: z.string() })) });
+const Images = z.object({ images: z.array(z.object({ name: z.string() })) });
 
-async function workspaces({ token }: Session, signal: AbortSignal): Promise<z.infer<typeof Workspaces>['resources']> {
+type Workspace = z.infer<typeof Workspaces>['resources'][number];
+
+async function workspaces({ token }: Session, signal: AbortSignal): Promise<Workspace[]> {
   const remedy = 'Give the key’s owner access to Workspace for Power Virtual Server.';
   const found = [];
   let query = `?type=service_instance&resource_id=${SERVICE_ID}`;
@@ -30,6 +34,30 @@ async function workspaces({ token }: Session, signal: AbortSignal): Promise<z.in
   return found;
 }
 
+function listIn<Shape>(
+  { token, accountId }: Session,
+  { guid, region_id: zone }: Workspace,
+  collection: 'pvm-instances' | 'images',
+  shape: z.ZodType<Shape>,
+  signal: AbortSignal,
+): Promise<Shape> {
+  const url = `https://${regionOfZone(zone)}.power-iaas.cloud.ibm.com/pcloud/v1/cloud-instances/${guid}/${collection}`;
+  return getJson(url, token, shape, {
+    what: `the list of ${collection === 'images' ? collection : 'virtual servers'}`,
+    remedy: 'Give the key’s owner the Manager role on the workspace.',
+    headers: { crn: `crn:v1:bluemix:public:power-iaas:${zone}:a/${accountId}:${guid}::` },
+    signal,
+  });
+}
+
+const checkImage: ImageCheck = async (session, answers, signal) => {
+  const id = answers.variables.IBMPOWERVS_SERVICE_INSTANCE_ID;
+  const workspace = (await workspaces(session, signal)).find(({ guid }) => guid === id);
+  if (!workspace) return undefined;
+  const names = (await listIn(session, workspace, 'images', Images, signal)).images.map(({ name }) => name);
+  return imageFinding(answers, 'IBMPOWERVS_IMAGE_NAME', `The workspace ${workspace.name}`, names);
+};
+
 /** The provider takes over a server that has its machine's name, and a workspace that it is to make. */
 const checkName: NameCheck = async (session, answers, objects, signal) => {
   const spec = specIn<{ serviceInstance: { id?: string; name?: string } }>(objects, 'IBMPowerVSCluster');
@@ -44,14 +72,7 @@ const checkName: NameCheck = async (session, answers, objects, signal) => {
       'Choose one that it has.',
     );
 
-  const { guid, region_id: zone } = workspace;
-  const url = `https://${regionOfZone(zone)}.power-iaas.cloud.ibm.com/pcloud/v1/cloud-instances/${guid}/pvm-instances`;
-  const { pvmInstances } = await getJson(url, session.token, Servers, {
-    what: 'the list of virtual servers',
-    remedy: 'Give the key’s owner the Manager role on the workspace.',
-    headers: { crn: `crn:v1:bluemix:public:power-iaas:${zone}:a/${session.accountId}:${guid}::` },
-    signal,
-  });
+  const { pvmInstances } = await listIn(session, workspace, 'pvm-instances', Servers, signal);
   const taken = pvmInstances.map(({ serverName }) => serverName).find(isMachineOf(answers, objects));
   return nameFinding(answers, `the workspace ${workspace.name}`, taken && `The virtual server ${taken}`);
 };
@@ -70,4 +91,5 @@ export const account = ibmAccount(
         .map(({ region_id }) => ({ value: region_id, label: region_id })),
   },
   checkName,
+  checkImage,
 );
