@@ -38,7 +38,7 @@ function control(kibibytes: number): string {
     Maintainer: 'Slipway maintainers <maintainers@slipway.invalid>',
     'Installed-Size': kibibytes,
     Depends: [...FOR_WINDOW, ...FOR_NODES, 'ca-certificates'].join(', '),
-    Recommends: 'libsecret-tools',
+    Recommends: 'libsecret-tools, openssh-client',
     Section: 'admin',
     Priority: 'optional',
     Description: `Kubernetes installer for the desktop\n ${packageJson.description}.`,

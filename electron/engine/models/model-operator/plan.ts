@@ -24,7 +24,7 @@ function chooseImages(
   if (!repository) {
     throw new InputError(
       'repository-needed',
-      `${server} is not a local cluster, so it needs a repository to pull Slipway's images from.`,
+      `${server} is not a local or ssh cluster of Slipway's, so it needs a repository to pull Slipway's images from.`,
       {
         remedy: 'Name one that you can push to with --image-repository, such as registry.example.com/team.',
       },
