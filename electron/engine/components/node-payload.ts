@@ -1,6 +1,7 @@
 // All that a bare host is sent to become a node.
 import { basename } from 'node:path';
 import { InputError, SlipwayError } from '../../../shared/common/errors.ts';
+import { Semaphore } from '../../../shared/node/async/semaphore.ts';
 import { CPU, os } from '../../../shared/node/os/index.ts';
 import { cacheEntry } from './cache.ts';
 import { sha256 } from './hash.ts';
@@ -42,6 +43,9 @@ export interface NodePayload {
 
 /** Raise it when `makePayload` makes something different from the same components. */
 const REVISION = 1;
+
+/** Every host asks at once. The first packs and hashes, and the others then find that done. */
+const packing = new Semaphore(1);
 
 /** The components that the payloads of one version are made from. */
 export function nodeComponents(version: string): ComponentName[] {
@@ -88,7 +92,7 @@ export async function nodePayload(request: PayloadRequest, job: Job): Promise<No
     mode: 0o755,
   });
   const kubernetes = ['bin/kubeadm', 'bin/kubelet', ...(isControlPlane ? ['bin/kubectl'] : [])];
-  const made = await madeFor(version, job);
+  const made = await packing.run(() => madeFor(version, job), job.signal);
   const programs = await Promise.all([
     ...kubernetes.map((path) => file(holderOf(version, path), path, NODE_FOLDERS.bin)),
     ...PINS.containerd.files.map((path) => file('containerd', path, NODE_FOLDERS.bin)),
