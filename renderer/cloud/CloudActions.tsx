@@ -1,12 +1,22 @@
-import { Archive, ArrowRightLeft, CircleArrowUp, KeyRound, Scaling, ShieldCheck, Undo2 } from 'lucide-react';
+import {
+  Archive,
+  ArrowRightLeft,
+  CircleArrowUp,
+  KeyRound,
+  PackagePlus,
+  Scaling,
+  ShieldCheck,
+  Undo2,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ClusterSummary } from '../../shared/common/clusters.ts';
+import { loadImage } from '../state/operations.ts';
 import { Button } from '../ui/Button.tsx';
 import { MoreMenu, type MoreItem } from '../ui/MoreMenu.tsx';
 import { openDialog } from './dialogs.ts';
 
 export function CloudActions({
-  cluster: { name, state, busy, unfinished, cloud },
+  cluster: { name, state, busy, unfinished, cloud, machines },
 }: {
   cluster: ClusterSummary;
 }): ReactNode {
@@ -21,6 +31,9 @@ export function CloudActions({
   // An unfinished scale or upgrade can be corrected by another.
   const allows = (operation: typeof unfinished): boolean => !unfinished || unfinished === operation;
   const more: MoreItem[] = [
+    ...(unfinished || !machines?.hosts
+      ? []
+      : [{ label: 'Load image', icon: PackagePlus, run: () => void loadImage(name) }]),
     ...(unfinished || !cloud ? [] : [{ label: 'Move', icon: ArrowRightLeft, run: () => openDialog('move', name) }]),
     { label: 'Renew certificates', icon: ShieldCheck, run: () => openDialog('renew', name) },
     { label: 'Back up', icon: Archive, run: () => openDialog('backup', name) },

@@ -34,11 +34,6 @@ function tabsOf(cluster: ClusterSummary): TabItem<ClusterTab>[] {
   return tabs.filter(({ id }) => !cluster.machines || id !== 'processes');
 }
 
-function takesImages(cluster: ClusterSummary): boolean {
-  if (cluster.machines) return cluster.machines.hosts !== undefined && cluster.state === 'provisioned';
-  return isUp(cluster) && cluster.nodes !== 0;
-}
-
 export function ClusterScreen({ name, tab }: { name: string; tab: ClusterTab }): ReactNode {
   const cluster = useCluster(name);
   if (!cluster) return <Gone name={name} />;
@@ -51,7 +46,7 @@ export function ClusterScreen({ name, tab }: { name: string; tab: ClusterTab }):
       actions={
         <>
           {cluster.machines && <CloudActions cluster={cluster} />}
-          {takesImages(cluster) && (
+          {!cluster.machines && isUp(cluster) && cluster.nodes !== 0 && (
             <Button icon={PackagePlus} isPending={cluster.busy !== undefined} onPress={() => loadImage(name)}>
               Load image
             </Button>

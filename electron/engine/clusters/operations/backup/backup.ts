@@ -21,8 +21,8 @@ import { ClusterSession } from '../../session/session.ts';
 import type { ClusterRecord, ClusterStore } from '../../store.ts';
 import { sealBackup } from './format.ts';
 
-/** The record and the secrets travel apart. The rest is history, or is made anew at each start. */
-const LEFT_OUT = ['cluster.json', SECRETS_FILE, 'runs', 'logs', 'system/tmp'];
+/** The record and the secrets travel apart. The rest is history, is made anew at each start, or can be loaded again. */
+const LEFT_OUT = ['cluster.json', SECRETS_FILE, 'runs', 'logs', 'system/tmp', 'images'];
 
 export async function checkBackupFile(path: string, overwrite = false): Promise<void> {
   await checkWritable(path);
