@@ -1,6 +1,7 @@
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { DEFAULT_NODE_VERSION } from '../../electron/engine/components/pins.ts';
 import { labObstacle } from '../support/machines/lab.ts';
+import { endLifeAtFailure } from '../support/machines/life.ts';
 import { PATIENTLY, SshCluster } from '../support/machines/ssh-cluster.ts';
 import { fetchFrom, runPod, runWebServer, toolboxPod } from '../support/pods.ts';
 
@@ -8,7 +9,7 @@ describe.skipIf(labObstacle())('one host alone, with answers that name no versio
   let cluster: SshCluster;
 
   beforeAll(async () => void (cluster = await SshCluster.onMachines(1)));
-  beforeEach(({ onTestFailed }) => onTestFailed(cluster.explain, 120_000));
+  endLifeAtFailure(() => cluster);
   afterAll(() => cluster?.[Symbol.asyncDispose]());
 
   test('is a working cluster of the default Kubernetes', async () => {

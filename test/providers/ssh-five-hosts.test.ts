@@ -2,8 +2,9 @@
 import { once } from 'node:events';
 import { request } from 'node:https';
 import { json } from 'node:stream/consumers';
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { labObstacle } from '../support/machines/lab.ts';
+import { endLifeAtFailure } from '../support/machines/life.ts';
 import type { Machine } from '../support/machines/machine.ts';
 import { PATIENTLY, SshCluster, untilKubeadm } from '../support/machines/ssh-cluster.ts';
 import { KUBERNETES } from '../support/machines/versions.ts';
@@ -61,7 +62,7 @@ describe.skipIf(labObstacle())('three control planes and two workers', { timeout
     const { machines } = cluster.lab;
     [controlPlanes, workers, spare] = [machines.slice(0, 3), machines.slice(3, 5), machines[5]];
   });
-  beforeEach(({ onTestFailed }) => onTestFailed(cluster.explain, 120_000));
+  endLifeAtFailure(() => cluster);
   afterAll(() => cluster?.[Symbol.asyncDispose]());
 
   test('come up, though SSH is cut while a control plane and a worker join', async () => {
@@ -106,11 +107,14 @@ describe.skipIf(labObstacle())('three control planes and two workers', { timeout
     [dead] = await holdersOfAddress();
     await using writer = startWriter('power-cut');
     await dead.powerOff();
+    const survivor = controlPlanes.find((one) => one !== dead)!;
     const healthOfDead = async () =>
       (await cluster.ok('machines')).machines.find(({ host }) => host === dead.address).health;
     await expect.poll(healthOfDead, { ...PATIENTLY, interval: 5000 }).toBe('not-ready');
     expect(await holdersOfAddress()).toHaveLength(1);
 
+    const refused = await cluster.start('replace', survivor.name).done;
+    expect(refused).toMatchObject({ code: 2, result: { error: { code: 'no-quorum' } } });
     await cluster.ok('replace', dead.name, ...LONG);
     const { acknowledged, lost } = await writer.finish(cluster.kubectl);
     expect(acknowledged).toBeGreaterThan(0);

@@ -2,7 +2,9 @@ import { IMAGES } from '../../electron/engine/components/index.ts';
 import type { Kubectl } from './home.ts';
 
 export function toolboxPod(name: string, script: string, container: object = {}, spec: object = {}) {
-  const containers = [{ name, image: IMAGES.toolbox, command: ['sh', '-c', script], ...container }];
+  const containers = [
+    { name, image: IMAGES.toolbox, imagePullPolicy: 'IfNotPresent', command: ['sh', '-c', script], ...container },
+  ];
   return {
     apiVersion: 'v1',
     kind: 'Pod',

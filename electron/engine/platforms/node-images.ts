@@ -15,6 +15,8 @@ export type ImageContext = Pick<StepContext, 'signal' | 'waitingFor' | 'note'>;
 
 /** The images in one cluster's nodes. What `load` and `supply` give, a node that joins later gets too. */
 export interface NodeImages {
+  /** A node answers a pull of a name under `localhost/` from its own store. */
+  servesLocalhost?: true;
   /** An archive of the user's. Resolves to the full names of its images. */
   load: (archive: string, context: ImageContext) => Promise<string[]>;
   /** Slipway's own images. Resolves to the names of those that were new to the cluster. */

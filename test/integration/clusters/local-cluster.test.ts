@@ -127,7 +127,11 @@ test('load adds an image, plain or compressed, and refuses what is none', async 
   expect((await home.ok('cluster', 'load', 'demo', archive)).notes).toEqual(['Loaded localhost/mine:latest.']);
   await runPod(
     kubectl,
-    toolboxPod('mine', '', { image: 'localhost/mine:latest', command: ['/bin/busybox', 'sleep', 'inf'] }),
+    toolboxPod('mine', '', {
+      image: 'localhost/mine:latest',
+      imagePullPolicy: 'Always',
+      command: ['/bin/busybox', 'sleep', 'inf'],
+    }),
   );
   await kubectl('delete', 'pod', 'mine');
   const compressed = home.file('image.tar.gz', gzipSync(readFileSync(archive)));

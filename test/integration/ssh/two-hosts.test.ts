@@ -1,7 +1,8 @@
 // One life of a cluster on two machines that boot as bare Debian. Each test goes on from the one before.
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { succeeded } from '../../support/command.ts';
 import { labObstacle } from '../../support/machines/lab.ts';
+import { endLifeAtFailure } from '../../support/machines/life.ts';
 import { PATIENTLY, SshCluster, untilKubeadm } from '../../support/machines/ssh-cluster.ts';
 import { KUBERNETES } from '../../support/machines/versions.ts';
 import { fetchFrom, runPod, runWebServer, toolboxPod } from '../../support/pods.ts';
@@ -14,7 +15,7 @@ describe.skipIf(labObstacle())('two bare hosts', () => {
   const page = () => fetchFrom(cluster.kubectl, 'client', 'http://web.default.svc.cluster.local');
 
   beforeAll(async () => void (cluster = await SshCluster.onMachines(2)));
-  beforeEach(({ onTestFailed }) => onTestFailed(cluster.explain, 120_000));
+  endLifeAtFailure(() => cluster);
   afterAll(() => cluster?.[Symbol.asyncDispose]());
 
   test('become a cluster, though Slipway is killed while kubeadm runs', async () => {

@@ -98,7 +98,7 @@ export class SshCluster {
       show('events', await get('events', '--field-selector=type=Warning'));
     }
     for (const machine of this.lab.machines.filter(({ isOn }) => isOn))
-      show(machine.name, await machine.attempt('journalctl --output=cat --lines=20 | cut -c-300'));
+      show(machine.name, await machine.attempt('journalctl --output=cat --unit=kubelet --lines=15 | cut -c-300'));
   };
 
   [Symbol.asyncDispose]() {

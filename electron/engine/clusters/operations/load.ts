@@ -16,7 +16,7 @@ function loadStep(cluster: string, nodes: NodeImages, archive: string): Step {
     async run(context) {
       await using _turn = await takeTurn(cluster, context);
       for (const image of await nodes.load(archive, context)) {
-        const isAlwaysPulled = image.endsWith(':latest') && !image.startsWith('localhost/');
+        const isAlwaysPulled = image.endsWith(':latest') && !(nodes.servesLocalhost && image.startsWith('localhost/'));
         const advice =
           ' Pods need `imagePullPolicy: IfNotPresent` to use it, or Kubernetes pulls a :latest image again.';
         context.note(`Loaded ${image}.${isAlwaysPulled ? advice : ''}`);

@@ -38,6 +38,7 @@ export function localImages(sandboxPid: () => Promise<number>, folder: string): 
     return loadImage(await sandboxPid(), archive, signal, folder);
   };
   return {
+    servesLocalhost: true,
     load,
     async supply(images, context): Promise<string[]> {
       const held = await heldImages(await sandboxPid(), context.signal);
