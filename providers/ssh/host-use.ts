@@ -24,6 +24,8 @@ export async function takeIntoUse(
   const preparation = { owner: ownerOf(infrastructure), version, virtualIp: virtualIpOf(infrastructure) };
   const server = hosts.at(host);
   if (server.isPrepared(host, preparation)) return;
+  // Only a host that has answered is listed, since a delete waits for those.
+  await server.facts(signal);
   await onStart?.();
   let wasAbandoned = false;
   await recordUse(scope, infrastructure, address, (entry) => {

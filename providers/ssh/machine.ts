@@ -1,8 +1,8 @@
 // An SSHMachine: it claims a host, prepares it, carries out its bootstrap data, and in the end cleans the host.
 import { SlipwayError } from '../../shared/common/errors.ts';
 import { hostTitle, type PlacedHost } from '../../shared/common/hosts.ts';
-import { isTrue } from '../../shared/node/kube/objects.ts';
-import type { SSHMachine } from '../../electron/engine/platforms/ssh/crds.ts';
+import { conditionOf, isTrue } from '../../shared/node/kube/objects.ts';
+import type { SSHCluster, SSHMachine } from '../../electron/engine/platforms/ssh/crds.ts';
 import { isConnectionFailure } from '../../electron/engine/platforms/ssh/host/failures.ts';
 import { condition, pausedCondition, report, setFinalizer } from '../contract.ts';
 import { bootstrap, jobOf, type NodeIdentity } from './bootstrap.ts';
@@ -48,7 +48,7 @@ async function provision(scope: ClusterScope, object: SSHMachine, { spec }: Mach
   await takeIntoUse(scope, host, version, () =>
     say('Preparing', `sending programs and images to ${title}`, { addresses }),
   );
-  if (!dataSecretName) return say('Prepared', `${title} waits for the control plane`, { addresses });
+  if (!dataSecretName) return say('Prepared', `${title} waits for its bootstrap data`, { addresses });
   await say('Bootstrapping', `kubeadm is running on ${title}`, { addresses });
   await bootstrap(scope, { machine: object, host, node, dataSecretName });
   await kube.patch(object, { spec: { providerID: node.providerID } }, '', signal);
@@ -65,6 +65,8 @@ export async function reconcileMachine(scope: ClusterScope, found: SSHMachine, m
   const { kube, hosts, infrastructure, signal } = scope;
   if (found.spec.providerID && found.status?.initialization?.provisioned)
     return report(kube, found, [READY, pausedCondition(false)], PROVISIONED);
+  const isWaiting = conditionOf(found, 'Ready')?.reason === 'Prepared' && !isTrue(found, 'Paused');
+  if (isWaiting && !machine.spec.bootstrap?.dataSecretName) return;
   // The watch may not yet have shown the `providerID` that the last reconcile set.
   const latest = await kube.find<SSHMachine>(found, signal);
   if (!latest || latest.metadata.deletionTimestamp) return;
@@ -95,7 +97,9 @@ export async function deleteMachine(scope: ClusterScope, object: SSHMachine): Pr
   const { kube, cluster, infrastructure } = scope;
   const { address, pool, providerID } = object.spec;
   if (!object.metadata.finalizers?.includes(FINALIZER)) return;
-  if (address) {
+  // A host that never answered holds nothing, and need not answer now.
+  const { usedHosts = [] } = ((await kube.find<SSHCluster>(infrastructure, scope.signal)) ?? infrastructure).spec;
+  if (address && (providerID || usedHosts.some((one) => one.address === address))) {
     const host = hostAt(infrastructure, address, pool);
     if (!object.status?.failure)
       await reportReady(scope, object, condition('Ready', false, 'Deleting', `cleaning ${hostTitle(host)}`));

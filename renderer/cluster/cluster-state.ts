@@ -44,7 +44,7 @@ export function explainState(cluster: ClusterSummary): string | undefined {
     case 'interrupted':
       return `${describeRun({ operation: unfinished, cluster: name })} did not finish. ${unfinished === 'delete' ? 'Delete' : 'Resume'} finishes the job.${cloud?.mayCost ? ' Meanwhile it may cost money.' : ''}`;
     case 'provisioned':
-      return 'Nothing reconciles it while Cluster API is stopped.';
+      return cluster.machines?.hosts ? undefined : 'Nothing reconciles it while Cluster API is stopped.';
     case 'moved':
       return cloud?.movedTo && `Moved to ${cloud.movedTo}.`;
     case 'degraded': {

@@ -18,7 +18,7 @@ export function Welcome(): ReactNode {
     <Hero
       picture={<Launch />}
       title="Launch your first cluster"
-      text="Answer a few questions, and Slipway takes you from nothing to a running Kubernetes cluster, on this computer or in a cloud."
+      text="Answer a few questions, and Slipway takes you from nothing to a running Kubernetes cluster, on this computer, on your servers or in a cloud."
       actions={
         <>
           <Button variant="primary" icon={Plus} onPress={openWizard}>

@@ -70,7 +70,7 @@ export function registerClusterCommands(program: Command, call: () => Invocation
   );
   withStorageChoice(
     onCluster(cluster, 'delete', 'delete a cluster, with its load balancers'),
-    "a cloud cluster's volumes",
+    'the volumes of a cluster on your servers or in a cloud',
   )
     .option('--force', 'pass Cluster API over, for a cluster whose state is damaged or whose host is gone')
     .option('--abandon', 'forget a cluster whose machines may still run, and set its state aside')
@@ -100,10 +100,7 @@ function registerCloudCommands(cluster: Command, call: () => Invocation): void {
     .option('--host <address>', 'on your own servers, one more host for that group; may be repeated', collect)
     .option(...HOST_KEY)
     .action(async (name, options) => (await import('../cluster/cloud.ts')).scale(call(), name, options));
-  withStorageChoice(
-    onCluster(cluster, 'upgrade', "upgrade a cloud cluster's Kubernetes, control plane first"),
-    ON_NODES,
-  )
+  withStorageChoice(onCluster(cluster, 'upgrade', "upgrade a cluster's Kubernetes, control plane first"), ON_NODES)
     .requiredOption('--to <version>', 'such as v1.35.0; the old version takes an unfinished upgrade back')
     .option('--set <key=value>', 'a new answer, such as the image for that version; may be repeated', collect)
     .action(async (name, options) => (await import('../cluster/cloud.ts')).upgrade(call(), name, options));
@@ -128,7 +125,7 @@ function registerCloudCommands(cluster: Command, call: () => Invocation): void {
     onCluster(cluster, 'renew-certificates', "renew the control plane's certificates and the kubeconfig for a year"),
     ON_NODES,
   ).action(async (name, options) => (await import('../cluster/cloud.ts')).renewCertificates(call(), name, options));
-  onCluster(cluster, 'reconcile', "run a cloud cluster's controllers until interrupted").action((name) =>
+  onCluster(cluster, 'reconcile', "run a cluster's controllers until interrupted").action((name) =>
     run(call(), { operation: 'reconcile', name }),
   );
   onCluster(cluster, 'credentials', 'give a cloud cluster new secrets, from the environment or a prompt')
@@ -147,13 +144,13 @@ function registerHandoverCommands(cluster: Command, call: () => Invocation): voi
     .option('--context <name>', "the kubeconfig's context (default: its current one)")
     .option('--force', 'with --back: the other cluster of an unfinished move is gone for good')
     .action(async (name, options) => (await import('../cluster/move.ts')).move(call(), name, options));
-  onCluster(cluster, 'backup', 'write an encrypted file from which another workstation can manage a cloud cluster')
+  onCluster(cluster, 'backup', 'write an encrypted file from which another workstation can manage a cluster')
     .requiredOption('-o, --output <file>', 'the file to write')
     .option(...PASSPHRASE_FILE)
     .action(async (name, options) => (await import('../cluster/backup.ts')).backup(call(), name, options));
   cluster
     .command('restore')
-    .description('manage a cloud cluster from its backup')
+    .description('manage a cluster from its backup')
     .argument('<file>', 'a file that `cluster backup` wrote')
     .option(...PASSPHRASE_FILE)
     .option('--secrets <where>', 'where to keep its secrets: keychain, file or ask')

@@ -1,4 +1,5 @@
 // Each function completes "Waiting for …", or returns nothing once the wait is over.
+import { ownValue } from '../../../../shared/common/maps.ts';
 import { MACHINE_POOL } from '../../../../shared/node/kube/cluster-api.ts';
 import { conditionOf, isTrue } from '../../../../shared/node/kube/objects.ts';
 import { type ClusterView, isKind, type CapiObject, RESOURCE_SET, titleOf } from './view.ts';
@@ -23,6 +24,9 @@ const AVAILABILITY: Record<string, string> = {
   WorkersAvailable: 'the workers to become available',
 };
 
+/** The reasons that our ssh provider gives while it works on a host. */
+const HOST_STAGES = { Preparing: 'to be sent its programs and images', Bootstrapping: 'to finish kubeadm' };
+
 export function clusterWait(cluster: CapiObject): string {
   if (cluster.metadata.deletionTimestamp) return DELETION_WAIT;
   if (cluster.spec.paused) return 'the Cluster to be unpaused';
@@ -34,6 +38,8 @@ export function clusterWait(cluster: CapiObject): string {
 export function machineWait(machine: CapiObject, version?: string): string | undefined {
   const { metadata, spec, status } = machine;
   if (metadata.deletionTimestamp) return 'to be drained and deleted';
+  const stage = ownValue(HOST_STAGES, conditionOf(machine, 'InfrastructureReady')?.reason ?? '');
+  if (stage) return stage;
   if (!status?.initialization?.bootstrapDataSecretCreated) return 'to get its bootstrap data';
   if (!status.initialization.infrastructureProvisioned) return 'to be provisioned';
   if (!status.nodeRef) return 'to boot and join';
