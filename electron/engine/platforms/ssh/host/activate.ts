@@ -7,9 +7,9 @@ import { NOTE_TABLES } from './firewall.ts';
 import { unpinOlderImages } from './images.ts';
 import { BOOT_MODULES, SYSCTL_FUNCTIONS, SYSCTLS, SYSCTLS_OF_PROGRAMS } from './kernel.ts';
 import { containerdFiles, kubeletFiles, systemFiles } from './node-config.ts';
-import { type HostFile, ownerGuard, putFile, VOLUMES_FOLDER } from './record.ts';
+import { type HostFile, ownerGuard, putFile, STORE_FOLDER, VOLUMES_FOLDER } from './record.ts';
 import { script, sh } from './script.ts';
-import { STORE_FOLDER, storedPath } from './send.ts';
+import { storedPath } from './send.ts';
 
 /** `ln -f` renames, so a running program keeps its old file and no path is ever missing. */
 function linkFiles(files: readonly PayloadFile[]): string {

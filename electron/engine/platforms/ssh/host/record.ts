@@ -5,6 +5,8 @@ import { script, sh } from './script.ts';
 export const STATE_FOLDER = '/var/lib/slipway';
 export const VOLUMES_FOLDER = `${STATE_FOLDER}/volumes`;
 export const PROGRAMS_FOLDER = '/opt/slipway';
+/** What was sent, by its hash. A program's path is a hard link to its file here. */
+export const STORE_FOLDER = `${PROGRAMS_FOLDER}/store`;
 /** It exists exactly while a cluster owns the host. It holds `record`, `former/`, `jobs/` and `applied/`. */
 export const CLAIM_FOLDER = `${STATE_FOLDER}/host`;
 export const RECORD_FORMAT = 1;

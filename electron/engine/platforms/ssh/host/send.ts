@@ -5,11 +5,10 @@ import { stat } from 'node:fs/promises';
 import { posix } from 'node:path';
 import { SlipwayError } from '../../../../../shared/common/errors.ts';
 import { ScriptError } from './failures.ts';
-import { ownerGuard, PROGRAMS_FOLDER } from './record.ts';
+import { ownerGuard, STORE_FOLDER } from './record.ts';
 import { type Report, script, sh } from './script.ts';
 import type { SshHost } from './ssh-host.ts';
 
-export const STORE_FOLDER = `${PROGRAMS_FOLDER}/store`;
 const HASH_MISMATCH = 94;
 
 export interface Blob {
@@ -124,7 +123,7 @@ export async function sendBatches(
       `A file arrived on ${host.address} with the wrong hash, and was removed.`,
       {
         remedy:
-          'Try again. If it happens again, run `slipway components verify`, and check the host’s disk and memory.',
+          'Try again. If it happens again, run `slipway components list` to find a damaged component, and check the host’s disk and memory.',
       },
     );
   }

@@ -1,5 +1,6 @@
 // What Kubernetes leaves on a host: how to tell another's from none, and where ours will be.
-import { PROGRAMS_FOLDER, VOLUMES_FOLDER } from './record.ts';
+import { NODE_FOLDERS } from '../../../components/node-layout.ts';
+import { STORE_FOLDER, VOLUMES_FOLDER } from './record.ts';
 import { type Report, sh } from './script.ts';
 
 /** What we, kubeadm, kubelet, containerd and the pod network fill. */
@@ -9,7 +10,8 @@ export const FILLED_FOLDERS = [
   ...['/var/lib/containerd', '/run/containerd'],
   ...['/etc/cni/net.d', '/opt/cni/bin', '/var/lib/cni', '/run/slipway-cni', '/run/slipway'],
   VOLUMES_FOLDER,
-  PROGRAMS_FOLDER,
+  // Not their parent, where Slipway's own package is installed too.
+  ...[...Object.values(NODE_FOLDERS), STORE_FOLDER],
 ];
 
 /** The first is our pod network's. The others are what a change of its or kube-proxy's settings would add. */
