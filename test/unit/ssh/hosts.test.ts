@@ -127,7 +127,7 @@ test('an ordinary VM gets none of the settings for a user namespace, and its pod
 
 test.runIf(os.hasProcessGroups)('any text stays one word in a script', () => {
   const unit = fc.constantFrom(...'ab \t\n\'"\\$`!*?;&|<>(){}[]#~=-é');
-  const words = fc.sample(fc.string({ unit }), { seed: 1, numRuns: 500 });
+  const words = [...fc.sample(fc.string({ unit }), { seed: 1, numRuns: 500 })];
   expect(execFileSync('sh', { input: sh`printf '%s\0' ${words}` }).toString()).toBe(`${words.join('\0')}\0`);
 });
 
