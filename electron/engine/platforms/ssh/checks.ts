@@ -117,11 +117,15 @@ async function judge(
   );
   const joining = peers.filter((peer) => checked.includes(peer));
   const hasBadEndpoint = sshProblems(answers).some(({ field }) => /VIRTUAL_IP|ENDPOINT/.test(field));
+  const untried = new Map<Subject, Finding>();
   const [endpoint, ...ways] = await Promise.all([
     hasBadEndpoint ? undefined : checkEndpoint(answers, joining, owner === undefined, signal).catch(failed),
     ...peers.map((from) => {
       const tried = checked.includes(from) ? peers : [from, ...joining];
-      return blockedFrom(from, tried, signal).catch(() => []);
+      return blockedFrom(from, tried, signal).catch((error: unknown) => {
+        untried.set(from, failed(error));
+        return [];
+      });
     }),
   ]);
 
@@ -146,7 +150,7 @@ async function judge(
           (other) => !checked.includes(other) || checked.indexOf(other) < checked.indexOf(subject),
         ),
       ),
-      ...(peers.includes(subject) && { Reach: checkReach(subject, blocked, peers, variables) }),
+      ...(peers.includes(subject) && { Reach: untried.get(subject) ?? checkReach(subject, blocked, peers, variables) }),
     };
   }
   const results = visited

@@ -75,7 +75,8 @@ done
     echo "Kept $folder, which was mounted or linked after the host joined." >&2
   else each_new_entry remove_volume "$folder"; fi
 done
-rmdir ${VOLUMES_FOLDER} 2>/dev/null || true`;
+rmdir ${VOLUMES_FOLDER} 2>/dev/null || true
+recorded parent | cut -f 1 | sort -r | while IFS= read -r folder; do rmdir "$folder" 2>/dev/null || true; done`;
 
 const RESTORE_FILES = sh`
 recorded file | while IFS=$tab read -r path former; do
@@ -83,7 +84,6 @@ recorded file | while IFS=$tab read -r path former; do
   if [ "$former" = absent ]; then rm -f "$path"
   else mkdir -p "\${path%/*}/"; cp -a --remove-destination "$claim/former/$former" "$path"; fi
 done
-recorded parent | cut -f 1 | sort -r | while IFS= read -r folder; do rmdir "$folder" 2>/dev/null || true; done
 systemctl daemon-reload
 systemctl reset-failed $units 'slipway-job-*' 2>/dev/null || true`;
 
@@ -114,8 +114,9 @@ export function cleanScript(owner: string): string {
     STOP_PROCESSES,
     REMOVE_NETWORK,
     REMOVE_RULES,
-    REMOVE_FOLDERS,
+    // A file that was replaced in a folder of the cluster's must not come back after that folder has gone.
     RESTORE_FILES,
+    REMOVE_FOLDERS,
     RESTORE_KERNEL,
     RELEASE,
   );

@@ -40,9 +40,13 @@ async function missingOf(blobs: readonly Blob[], report: Report): Promise<Missin
   });
 }
 
-/** Each session has folders of its own, so that one which hangs after a cut can harm no later one. */
+/**
+ * A session that was cut may hang on with its file open, and even add to it. So each has folders of its own, and takes
+ * over a part by copying it.
+ */
 const RECEIVE_FUNCTIONS = sh`
 mkdir -p ${STORE_FOLDER}; cd ${STORE_FOLDER}
+take_over() { head -c "$2" "$1" >"$folder/\${1##*/}"; rm "$1"; rmdir "\${1%/*}" 2>/dev/null || true; }
 receive() {
   dd of="$folder/$1" bs=1M count="$2" iflag=count_bytes,fullblock oflag=append conv=notrunc status=none
 }
@@ -60,9 +64,7 @@ function receiveBatch(batch: readonly Missing[], index: number, session: string)
   const modes = Map.groupBy(batch, ({ mode }) => mode.toString(8));
   return script(
     sh`folder=part.${session}.${index}; mkdir -m 700 "$folder"`,
-    ...batch.map(
-      ({ part }) => part && sh`mv ${part.path} "$folder"; rmdir ${posix.dirname(part.path)} 2>/dev/null || true`,
-    ),
+    ...batch.map(({ part }) => part && sh`take_over ${part.path} ${part.size}`),
     ...batch.map(({ sha256, size, part }) => sh`receive ${sha256} ${size - (part?.size ?? 0)}`),
     last &&
       sh`[ "$(stat -c %s "$folder"/${last.sha256})" = ${last.size} ] || { echo 'The input ended early.' >&2; exit 1; }`,
