@@ -1,98 +1,20 @@
 // The checks of the user's hosts, made on all at once. They change nothing.
 import type { Answers } from '../../../../shared/common/answers.ts';
-import { type CheckResult, type Finding, pass } from '../../../../shared/common/checks.ts';
-import { SlipwayError, toFailure } from '../../../../shared/common/errors.ts';
+import type { CheckResult, Finding } from '../../../../shared/common/checks.ts';
 import { hostTitle, MAX_HOSTS, type PlacedHost, placedHosts, wantedHosts } from '../../../../shared/common/hosts.ts';
 import { withDefaults } from '../../../../shared/common/platforms.ts';
-import { Semaphore } from '../../../../shared/node/async/semaphore.ts';
 import { limitSignal } from '../../runs/endings.ts';
 import type { HostCheckOptions } from '../platform.ts';
 import { checkEndpoint } from './checks/endpoint.ts';
 import { checkIdentity } from './checks/identity.ts';
 import { blockedFrom, checkNetwork, checkReach } from './checks/network.ts';
-import { blocks, type Subject } from './checks/subject.ts';
+import { failed, type Subject } from './checks/subject.ts';
 import { checkClock, checkKernel, checkPorts, checkResources, checkSystem, checkVacancy } from './checks/system.ts';
-import { inspectHost } from './host/facts.ts';
-import { KeySurvey } from './host/host-keys.ts';
+import { type Listed, visitAll, type Visited } from './checks/visit.ts';
 import { SshHost } from './host/ssh-host.ts';
 import { SSH_INFO, sshProblems } from './questions.ts';
 
 const LIMIT_MS = 120_000;
-/** A host that is only compared with may well be dead, and is not waited for. */
-const COMPARED_LIMIT_MS = 8000;
-/** A jump host drops connections once ten are logging in. A turn is short, so that dead hosts hold up no other. */
-const LOGINS = { atOnce: 8, turnMs: 2000 };
-
-interface Listed extends Pick<Subject, 'placed' | 'title' | 'field' | 'ssh'> {
-  isChecked: boolean;
-  isSpare: boolean;
-}
-
-/** A host with the outcome of the login, and its facts if that passed. */
-type Visited = Listed & { login: Finding; subject?: Subject };
-
-function failed(error: unknown): Finding {
-  const { message, remedy } = toFailure(error);
-  return blocks(message, remedy);
-}
-
-async function visit(
-  listed: Listed,
-  keys: KeySurvey,
-  { variables }: Answers,
-  owner: string | undefined,
-  signal: AbortSignal,
-): Promise<Visited> {
-  const { placed, ssh, isChecked } = listed;
-  const route = { address: placed.address, configFile: variables.SSH_CONFIG };
-  let unknown = await keys.ofJumps(route);
-  if (!unknown) {
-    try {
-      const facts = await inspectHost(ssh, { signal });
-      const isOurs = owner !== undefined && facts.owner === owner;
-      const subject = { ...listed, facts, isOurs, nodeAddress: placed.nodeAddress ?? facts.defaultAddress };
-      return { ...listed, subject, login: pass('Slipway can act as root.') };
-    } catch (error) {
-      if (isChecked && error instanceof SlipwayError && error.code === 'host-key-unknown')
-        unknown = await keys.of(route);
-      if (!unknown) throw error;
-    }
-  }
-  const { name, type, fingerprint, file } = unknown;
-  const login = blocks(
-    `The host key of ${name} is not known yet. It is ${type} ${fingerprint}.`,
-    'Compare it with what this prints on that host, and approve it if they are the same.',
-    { command: `ssh-keygen -lf /etc/ssh/ssh_host_${type.toLowerCase()}_key.pub` },
-  );
-  return { ...listed, login: { ...login, hostKey: { address: placed.address, name, type, fingerprint, file } } };
-}
-
-function visitAll(
-  hosts: readonly Listed[],
-  answers: Answers,
-  owner: string | undefined,
-  signal: AbortSignal,
-): Promise<Visited[]> {
-  const keys = new KeySurvey(signal);
-  const turns = new Semaphore(LOGINS.atOnce);
-  return Promise.all(
-    hosts.map(async (listed) => {
-      const turn = Promise.withResolvers<void>();
-      const started = Promise.withResolvers<void>();
-      void turns.run(() => (started.resolve(), turn.promise));
-      await started.promise;
-      const turnEnd = setTimeout(turn.resolve, LOGINS.turnMs);
-      const limited = listed.isChecked ? signal : AbortSignal.any([signal, AbortSignal.timeout(COMPARED_LIMIT_MS)]);
-      const visited = await visit(listed, keys, answers, owner, limited).catch((error: unknown) => ({
-        ...listed,
-        login: failed(error),
-      }));
-      clearTimeout(turnEnd);
-      turn.resolve();
-      return visited;
-    }),
-  );
-}
 
 function resultOf({ placed, field, isSpare }: Listed, title: string, finding: Finding): CheckResult {
   const id = `${field}.${title.toLowerCase().replaceAll(' ', '-')}`;
@@ -112,6 +34,7 @@ async function judge(
   const subjectsOf = (hosts: readonly Visited[]): Subject[] =>
     hosts.flatMap(({ subject }) => (subject?.facts.os.kernel === 'Linux' ? subject : []));
   const checked = subjectsOf(visited.filter(({ isChecked }) => isChecked));
+  // Those that are in the cluster, or are about to be.
   const peers = subjectsOf(
     visited.filter(({ isChecked, isSpare, subject }) => subject?.isOurs || (!isSpare && (isChecked || !owner))),
   );
@@ -130,6 +53,7 @@ async function judge(
   ]);
 
   function findingsOf(subject: Subject): Record<string, Finding> {
+    // Of a system that is not Linux, nothing more is known.
     if (!checked.includes(subject)) return { System: checkSystem(subject) };
     const { variables, kubernetesVersion } = answers;
     const vacancy = checkVacancy(subject);
@@ -180,7 +104,7 @@ export async function sshChecks(
   const hosts = placedHosts(answers).slice(0, MAX_HOSTS).map(listed);
   const limited = AbortSignal.any([limitSignal(LIMIT_MS, 'the hosts to be checked'), ...(signal ? [signal] : [])]);
   try {
-    const results = await judge(await visitAll(hosts, answers, owner, limited), answers, owner, limited);
+    const results = await judge(await visitAll(hosts, owner, limited), answers, owner, limited);
     signal?.throwIfAborted();
     return results;
   } finally {

@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { codeOf } from '../../../../../shared/common/errors.ts';
+import { limitSignal } from '../../../runs/endings.ts';
 import { Report, script, sh } from '../host/script.ts';
 import type { SshHost } from '../host/ssh-host.ts';
 
@@ -35,7 +36,7 @@ export async function probeFrom(from: SshHost, targets: readonly Target[], signa
 export async function probeFromHere({ host, port }: Target, signal: AbortSignal): Promise<Outcome> {
   const socket = connect({ host, port, family: 4 });
   try {
-    await once(socket, 'connect', { signal: AbortSignal.any([signal, AbortSignal.timeout(LIMIT_S * 1000)]) });
+    await once(socket, 'connect', { signal: AbortSignal.any([signal, limitSignal(LIMIT_S * 1000, host)]) });
     return 'open';
   } catch (error) {
     signal.throwIfAborted();

@@ -1,5 +1,6 @@
 // A host that the checks could look at.
 import type { Finding } from '../../../../../shared/common/checks.ts';
+import { toFailure } from '../../../../../shared/common/errors.ts';
 import type { PlacedHost } from '../../../../../shared/common/hosts.ts';
 import type { HostFacts } from '../host/facts.ts';
 import type { SshHost } from '../host/ssh-host.ts';
@@ -28,6 +29,11 @@ export function blocks(detail: string, fix: string, more: More = {}): Finding {
 
 export function warns(detail: string, fix: string, more: More = {}): Finding {
   return { status: 'warn', detail, fix, ...more };
+}
+
+export function failed(error: unknown): Finding {
+  const { message, remedy } = toFailure(error);
+  return blocks(message, remedy);
 }
 
 /** One check that looks at several things says all that is wrong, or else `fine`. */

@@ -50,7 +50,7 @@ function forLog(line: string): string {
 export class SshHost {
   readonly address: string;
   readonly log: (line: string) => void;
-  readonly #route: Route;
+  readonly route: Route;
   readonly #connection: SharedConnection;
   readonly #sessions = new Semaphore(SESSIONS_AT_ONCE);
   /** How many scripts it has run to their end. */
@@ -59,8 +59,8 @@ export class SshHost {
   constructor(address: string, { configFile, log = () => undefined }: SshOptions = {}) {
     this.address = address;
     this.log = log;
-    this.#route = { address, configFile };
-    this.#connection = new SharedConnection(this.#route);
+    this.route = { address, configFile };
+    this.#connection = new SharedConnection(this.route);
   }
 
   /** Gives the lines of its standard output that are not blank. They may hold secrets, and go to no log or error. */
@@ -145,7 +145,7 @@ export class SshHost {
     onLine: (line: string, stream: OutputName) => void,
   ): Promise<number> {
     const session = (controlPath: string): Promise<number> =>
-      runSession(this.#route, script, { signal, controlPath, input, onLine });
+      runSession(this.route, script, { signal, controlPath, input, onLine });
     const status = await this.#sessions.run(() => this.#connection.use(session, signal), signal);
     this.#answered++;
     return status;
