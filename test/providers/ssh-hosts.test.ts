@@ -140,7 +140,7 @@ describe.skipIf(labObstacle())('a host', () => {
       iptables -t nat -N KUBE-SERVICES; iptables -t nat -A OUTPUT -m comment --comment 'a "b"' -j KUBE-SERVICES
       ipset create KUBE-SRC-A hash:ip; iptables -N KUBE-NWPLCY-A; iptables -A KUBE-NWPLCY-A -m set --match-set KUBE-SRC-A src
       iptables -A INPUT -p tcp --dport 81 -j DROP
-      systemd-run -q --slice kubepods.slice sleep 600; touch /etc/kubernetes/replaced`);
+      systemd-run -q --collect --slice kubepods.slice sleep 600; touch /etc/kubernetes/replaced`);
     await host.writeFile('/etc/kubernetes/replaced', 'new', { signal });
     await clean();
 

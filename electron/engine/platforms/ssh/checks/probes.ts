@@ -49,13 +49,14 @@ export async function probeFromHere({ host, port }: Target, signal: AbortSignal)
 }
 
 /**
- * Whether anything on the host's network has that address. One that drops packets still answers ARP. An entry left by
- * a former holder looks the same at first, and the kernel gives it up within ten seconds.
+ * Whether anything on the host's network has that address. One that drops packets still answers ARP. The kernel's cache
+ * may still name a former holder, so that entry is dropped, or on a host without `ip` given a minute to expire.
  */
 export async function isAnswered(from: SshHost, { host, port }: Target, signal: AbortSignal): Promise<boolean> {
   const ask = sh`
 has_entry() { awk -v wanted=${host} '$1 == wanted && $3 != "0x0" { found = 1 } END { exit !found }' /proc/net/arp; }
-has_entry && tries=12 || tries=1
+ip neigh flush to ${host} >/dev/null 2>&1 || true
+has_entry && tries=55 || tries=1
 for try in $(seq "$tries"); do
   [ "$(probe ${host} ${port} 0.7)" = silent ] || { echo yes; exit; }
   has_entry || exit 0

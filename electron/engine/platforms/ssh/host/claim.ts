@@ -3,12 +3,13 @@ import { SlipwayError } from '../../../../../shared/common/errors.ts';
 import { cleanScript } from './clean.ts';
 import { NOT_OWNER, ownerGuard, RECORD_FORMAT, RECORD_FUNCTIONS, STATE_FOLDER, VOLUMES_FOLDER } from './record.ts';
 import { type Report, script, sh } from './script.ts';
-import { claimant, FILLED_FOLDERS, FIND_OTHERS, occupantIn } from './traces.ts';
+import { claimant, EMPTY_FOLDERS, FILLED_FOLDERS, FIND_OTHERS, occupantIn } from './traces.ts';
 
 /** An empty folder, such as `kubeadm reset` leaves, is not kept: what we put into it would then stay. */
 const NOTE_FOLDERS = sh`
 line() { printf '%s\t%s\t%s\n' "$1" "$2" "\${3-}"; }
 note_folders() {
+  for folder in ${EMPTY_FOLDERS}; do [ -d "$folder" ] || line parent "$folder"; done
   for folder in ${FILLED_FOLDERS}; do
     [ "$folder" = ${VOLUMES_FOLDER} ] && kind=volumes || kind=folder
     if [ ! -d "$folder" ]; then

@@ -14,6 +14,9 @@ export const FILLED_FOLDERS = [
   ...[...Object.values(NODE_FOLDERS), STORE_FOLDER],
 ];
 
+/** containerd and the mounts of kubeadm's pods make these if they are missing, and leave them empty. */
+export const EMPTY_FOLDERS = ['/run/netns', '/lib/modules', '/etc/ssl', '/etc/ssl/certs'];
+
 /** The first is our pod network's. The others are what a change of its or kube-proxy's settings would add. */
 export const POD_DEVICES = ['flannel.1', 'cni0', 'kube-ipvs0'];
 
