@@ -79,12 +79,12 @@ test('a host’s addresses and ports are read from the kernel’s tables', () =>
   });
 });
 
-test('whatever a host prints can be read and judged', () => {
+test('whatever a host prints can be read and judged', async () => {
   const word = fc.oneof(fc.string(), fc.constantFrom(...UBUNTU.split(/\s+/), '00FF00FF'));
   const key = fc.constantFrom(...new Set(UBUNTU.match(/^\S+/gm)), 'other', 'owner');
   const line = fc.tuple(key, fc.array(word, { maxLength: 11, size: 'max' })).map((words) => words.flat().join(' '));
   const property = fc.property(fc.array(line), (lines) => void findingsOf(subject(...lines)));
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
 describe.runIf(os.isLinux)('the checks', () => {
@@ -125,9 +125,9 @@ test('an ordinary VM gets none of the settings for a user namespace, and its pod
   expect(containerdFiles(facts, 'pause')[0].contents).toContain('disable_apparmor = false');
 });
 
-test.runIf(os.hasProcessGroups)('any text stays one word in a script', () => {
-  const unit = fc.constantFrom(...'ab \t\n\'"\\$`!*?;&|<>(){}[]#~=-é');
-  const words = [...fc.sample(fc.string({ unit }), { seed: 1, numRuns: 500 })];
+test.runIf(os.hasProcessGroups)('any text stays one word in a script', async () => {
+  const unit = fc.constantFrom(...'ab \t\n\'"\\$`!*?;&|<>(){}[]#~=-é'.split(''));
+  const words = await fc.sample(fc.string({ unit }), { seed: 1, numRuns: 500 });
   expect(execFileSync('sh', { input: sh`printf '%s\0' ${words}` }).toString()).toBe(`${words.join('\0')}\0`);
 });
 
