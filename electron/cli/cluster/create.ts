@@ -1,5 +1,5 @@
 import { type Answers, CLUSTERCTL_NAMES } from '../../../shared/common/answers.ts';
-import { maskedManifests, renderManifests } from '../../engine/answers/preview.ts';
+import { maskedManifests, maskedPlan, renderManifests } from '../../engine/answers/preview.ts';
 import { settleAnswers, type SettleOptions } from '../../engine/answers/settle.ts';
 import { refuseTakenName } from '../../engine/clusters/operations/create.ts';
 import { PreflightError } from '../../engine/clusters/preflight.ts';
@@ -36,7 +36,9 @@ export async function create(invocation: Invocation, name: string | undefined, o
   if (options.dryRun) {
     const manifests = await maskedManifests(foreseen);
     output.verbatim(renderManifests(manifests));
-    return output.succeed({ manifests });
+    const { addons } = await maskedPlan(foreseen);
+    if (addons.length > 0) output.progress(['It would also get these add-ons:', ...addons].join('\n  '));
+    return output.succeed({ manifests, addons });
   }
 
   // Before the question, which a refusal would make pointless.

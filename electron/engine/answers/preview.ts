@@ -1,4 +1,4 @@
-import type { Answers, Preview } from '../../../shared/common/answers.ts';
+import type { Answers, Plan, Preview } from '../../../shared/common/answers.ts';
 import { shellWord } from '../../../shared/common/shell.ts';
 import { toKubeYaml } from '../../../shared/node/yaml/write.ts';
 import type { Manifest } from '../../../shared/node/kube/objects.ts';
@@ -51,6 +51,10 @@ export function maskedManifests(answers: Answers): Promise<Manifest[]> {
   return redacted(answers, async () => (await platformNamed(answers.platform).manifests(answers)).map(withMaskedData));
 }
 
+export function maskedPlan(answers: Answers): Promise<Plan> {
+  return redacted(answers, () => planOf(platformNamed(answers.platform), answers));
+}
+
 export function renderManifests(manifests: readonly Manifest[]): string {
   return manifests.map(toKubeYaml).join('---\n');
 }
@@ -75,7 +79,7 @@ export async function previewAnswers(given: Answers): Promise<Preview> {
   const platform = platformNamed(answers.platform);
   const secrets = Object.keys(await secretsOf(answers));
   const reminder = secrets.length > 0 ? `# First export ${secrets.join(', ')}.\n` : '';
-  const plan = await redacted(answers, () => planOf(platform, answers));
+  const plan = await maskedPlan(answers);
   return {
     manifests: renderManifests(await maskedManifests(answers)),
     command: reminder + commandFor(await withoutSecrets(answers)),

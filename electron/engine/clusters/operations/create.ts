@@ -14,7 +14,6 @@ import type { Host } from '../../platforms/platform.ts';
 import type { Plan, PlanOptions } from '../../runs/plan.ts';
 import type { Step } from '../../runs/run.ts';
 import { ClusterAddons } from '../addons/delivery.ts';
-import { sendImages } from '../addons/images.ts';
 import { type ClusterWork, planOnCluster, type Resume } from '../plan.ts';
 import { preflight, type PreflightOptions } from '../preflight.ts';
 import { refuseExposingTemplate } from '../secrets/exposure.ts';
@@ -144,10 +143,8 @@ function createWork(session: ClusterSession, { submitted }: ClusterRecord): Clus
         // Now, since its nodes may not become Ready until the user adds something.
         await session.saveKubeconfig();
         for (const lack of (await planOf(session.platform, session.answers)).mustAdd) context.note(lack);
-        if (machines) {
-          const addons = await addonsOf();
-          await addons.deliver(addons.wanted, context);
-        }
+        const addons = await addonsOf();
+        await addons.deliver(addons.wanted, context);
         await session.management.until(controlPlaneWait);
       },
     },
@@ -156,11 +153,6 @@ function createWork(session: ClusterSession, { submitted }: ClusterRecord): Clus
       async run(context) {
         await session.management.until(readyWait);
         const addons = await addonsOf();
-        // A machine gets its images when it is made, and needs its add-ons to become Ready. A host's node does neither.
-        if (!machines) {
-          await sendImages(addons, addons.wanted, context);
-          await addons.deliver(addons.wanted, context);
-        }
         await addons.settle(addons.wanted, context);
       },
     },
