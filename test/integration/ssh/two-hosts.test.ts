@@ -72,6 +72,18 @@ describe.skipIf(labObstacle())('two bare hosts', () => {
     });
   });
 
+  test('metrics is removed and added again, while the network and the storage in use stay', async () => {
+    const addon = (...words: string[]) => cluster.home.run('--json', 'addon', ...words, '--cluster', 'demo');
+    expect((await addon('remove', 'pod-network')).result.error.code).toBe('addon-essential');
+    expect((await addon('remove', 'storage')).result.error.message).toContain('(claim default/data)');
+    succeeded(await addon('remove', 'metrics'));
+    expect((await cluster.kubectl.attempt('get', 'apiservice', 'v1beta1.metrics.k8s.io')).stderr).toContain('NotFound');
+    const states = async () => (await addon('list')).result.addons.map(({ state }) => state);
+    expect(await states()).toEqual(['ready', 'absent', 'ready']);
+    succeeded(await addon('add', 'metrics'));
+    expect(await states()).toEqual(['ready', 'ready', 'ready']);
+  });
+
   test('both nodes report their use of CPU and memory', async () => {
     const top = async () => (await cluster.kubectl.attempt('top', 'nodes', '--no-headers')).stdout;
     await expect.poll(top, PATIENTLY).toMatch(/^host1 +\d+m .* \d+Mi .*\nhost2 +\d+m .* \d+Mi /);
