@@ -8,7 +8,7 @@ const LASTING_RETRY_MS = 30_000;
 /** Long enough for most servers to reboot. */
 const HOST_PATIENCE_MS = 180_000;
 
-/** For how long after the start of the first attempt that failed. Any other failure lasts from its first time. */
+/** For how long each failure may recur. Any other lasts from its first time. */
 const PATIENCE_MS: Partial<Record<ErrorCode, number>> = {
   'host-unreachable': HOST_PATIENCE_MS,
   'ssh-cut': HOST_PATIENCE_MS,
@@ -16,6 +16,8 @@ const PATIENCE_MS: Partial<Record<ErrorCode, number>> = {
   // A host that is being cleaned is free afterwards.
   'no-free-host': HOST_PATIENCE_MS,
   'api-unreachable': HOST_PATIENCE_MS,
+  // A host that has just booted lets us in before all its services are up.
+  'host-script-failed': 10_000,
   'etcd-failed': 60_000,
   unexpected: 30_000,
 };
@@ -24,7 +26,7 @@ const QUICK_BOOTSTRAP_MS = 120_000;
 
 /** The failures in a row of one object. */
 export class Attempts {
-  #since: number | undefined;
+  readonly #since = new Map<ErrorCode, number>();
   #bootstraps = 0;
   #isDue = true;
   readonly #patienceMs: number;
@@ -42,11 +44,12 @@ export class Attempts {
   failed(error: unknown, startedAt: number, retry: () => void): ReportedFailure {
     const { code, message, remedy, logTail } = toFailure(error);
     const now = performance.now();
-    this.#since ??= startedAt;
+    const since = this.#since.get(code) ?? now;
+    this.#since.set(code, since);
     const isLasting =
       code === 'bootstrap-failed'
         ? ++this.#bootstraps > 1 || now - startedAt > QUICK_BOOTSTRAP_MS
-        : now - this.#since >= Math.min(PATIENCE_MS[code] ?? 0, this.#patienceMs);
+        : now - since >= Math.min(PATIENCE_MS[code] ?? 0, this.#patienceMs);
     const waitMs = isLasting ? LASTING_RETRY_MS : RETRY_MS;
     this.#isDue = false;
     setTimeout(() => {

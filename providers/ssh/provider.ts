@@ -33,7 +33,7 @@ import { deleteMachine, reconcileMachine } from './machine.ts';
 import { FINALIZER, type Machine, reportReady, type Scope } from './objects.ts';
 
 /** Whoever deletes would rather hear soon that a host is off. */
-const DELETION_PATIENCE_MS = 20_000;
+const DELETION_PATIENCE_MS = 10_000;
 
 export interface ProviderSetting {
   kube: Kube;

@@ -36,7 +36,7 @@ export type ErrorCode =
   | 'host-key-changed' | 'host-key-unknown' | 'host-not-claimed' | 'host-script-failed' | 'host-taken'
   | 'host-unreachable' | 'invalid-address' | 'job-lost' | 'ssh-cut' | 'ssh-denied' | 'ssh-failed' | 'sudo-refused'
   // The ssh provider
-  | 'bootstrap-failed' | 'bootstrap-unsupported' | 'etcd-failed' | 'no-free-host' | 'no-node-address' | 'no-shared-address'
+  | 'bootstrap-failed' | 'bootstrap-unsupported' | 'etcd-failed' | 'no-free-host' | 'no-node-address'
   // Clouds
   | 'aws-credentials' | 'aws-denied' | 'aws-failed' | 'aws-file-invalid' | 'certificate-locked' | 'cloud-not-found'
   | 'cloud-refused' | 'cloud-unreachable' | 'cloud-unreadable' | 'clouds-file-invalid' | 'credentials-refused'

@@ -1,5 +1,6 @@
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { labObstacle } from '../support/machines/lab.ts';
+import { endLifeAtFailure } from '../support/machines/life.ts';
 import type { Machine } from '../support/machines/machine.ts';
 import { SshCluster } from '../support/machines/ssh-cluster.ts';
 
@@ -30,7 +31,7 @@ describe.skipIf(labObstacle())('a cluster that starts on one host, and grows thr
     cluster = await SshCluster.onMachines(3);
     [first, second, third] = cluster.lab.machines;
   });
-  beforeEach(({ onTestFailed }) => onTestFailed(cluster.explain, 120_000));
+  endLifeAtFailure(() => cluster);
   afterAll(() => cluster?.[Symbol.asyncDispose]());
 
   test('kubeadm init carries on after a reboot, and leaves no bootstrap data', LONG, async () => {

@@ -29,7 +29,7 @@ export function isWorkload(object: Kind): boolean {
 type Counts = Record<string, number | undefined>;
 
 /** As `kubectl rollout status` judges it. */
-function rolloutProblem({ kind, metadata, spec, status }: Workload): string | undefined {
+export function rolloutProblem({ kind, metadata, spec, status }: Workload): string | undefined {
   const counts = (status ?? {}) as Counts;
   if ((counts.observedGeneration ?? 0) < (metadata.generation ?? 0)) return 'has not been taken up yet';
   const [wanted = 1, ready = 0, updated = 0, all = 0] =

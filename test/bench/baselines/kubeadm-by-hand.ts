@@ -38,6 +38,7 @@ on host2 "$(on host1 'kubeadm token create --print-join-command')"
 wait $addons
 kubectl wait --for=condition=Ready --timeout=10m node/host1 node/host2
 while read -r workload; do kubectl rollout status --timeout=10m $workload; done <workloads
+for workload in daemonset/kube-proxy deployment/coredns; do kubectl rollout status --timeout=10m -n kube-system $workload; done
 kubectl wait --for=condition=Available --timeout=10m apiservice/v1beta1.metrics.k8s.io`;
 
 function kubeadmConfig(ip: string, { POD_CIDR, SERVICE_CIDR }: Record<string, string>) {

@@ -14,6 +14,7 @@ import type { Host } from '../../platforms/platform.ts';
 import type { Plan, PlanOptions } from '../../runs/plan.ts';
 import type { Step } from '../../runs/run.ts';
 import { ClusterAddons } from '../addons/delivery.ts';
+import { untilKubeadmAddons } from '../machines/services.ts';
 import { type ClusterWork, planOnCluster, type Resume } from '../plan.ts';
 import { preflight, type PreflightOptions } from '../preflight.ts';
 import { refuseExposingTemplate } from '../secrets/exposure.ts';
@@ -154,6 +155,7 @@ function createWork(session: ClusterSession, { submitted }: ClusterRecord): Clus
         await session.management.until(readyWait);
         const addons = await addonsOf();
         await addons.settle(addons.wanted, context);
+        await untilKubeadmAddons(session, ['kube-proxy', 'coredns'], context);
       },
     },
     machines ? session.settleStep() : session.finishStep({ phase: 'created' }),

@@ -8,6 +8,7 @@ import { NODE } from '../../../../shared/node/kube/objects.ts';
 import { platformNamed } from '../../platforms/index.ts';
 import type { Plan, PlanOptions } from '../../runs/plan.ts';
 import type { StepContext } from '../../runs/run.ts';
+import { untilKubeadmAddons } from '../machines/services.ts';
 import { reclaimHost, submitHosts } from '../machines/spares.ts';
 import { type ClusterWork, existing, managedRecord, planOnCluster, type Resume } from '../plan.ts';
 import type { PreflightOptions } from '../preflight.ts';
@@ -138,15 +139,17 @@ function scaleWork(session: ClusterSession, scale: Scale, consent: Consent, host
     {
       id: 'machines',
       title: 'Add or remove machines',
-      run: () =>
-        session.management.until((view) => {
+      async run(context) {
+        await session.management.until((view) => {
           const group = view.pools.find((one) => isNamed(one, pool));
           return (
             controlPlaneWait(view, { replicas: controlPlanes }) ??
             (group && groupWait(view, group, { replicas: workers })) ??
             readyWait(view)
           );
-        }),
+        });
+        await untilKubeadmAddons(session, ['kube-proxy'], context);
+      },
     },
     session.settleStep(),
   ]);
