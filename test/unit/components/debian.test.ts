@@ -15,7 +15,7 @@ function archiveOf(members: [name: string, contents: Uint8Array][]) {
   return Buffer.concat([Buffer.from('!<arch>\n'), ...parts]);
 }
 
-test('the files of a package are found whatever comes before them, and a package cut short is refused', () => {
+test('the files of a package are found whatever comes before them, and a package cut short is refused', async () => {
   const bytes = fc.uint8Array({ minLength: 1, maxLength: 200 });
   const property = fc.property(bytes, bytes, fc.nat(), (control, data, cut) => {
     const deb = archiveOf([
@@ -26,7 +26,7 @@ test('the files of a package are found whatever comes before them, and a package
     expect(dataOf(deb)).toEqual(Buffer.from(data));
     expect(() => dataOf(deb.subarray(0, cut % (deb.length - 1)))).toThrow('holds no files');
   });
-  fc.assert(property, { seed: 14 });
+  await fc.assert(property, { seed: 14 });
 });
 
 test('without apt, a file that has left the pool is asked of the snapshots, and must have its pinned hash', async () => {
