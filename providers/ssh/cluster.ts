@@ -1,13 +1,14 @@
 // An SSHCluster: the endpoint, the control planes that are yet to be made, and what is left on the hosts at the end.
 import { SlipwayError } from '../../shared/common/errors.ts';
 import { hostsIn } from '../../shared/common/hosts.ts';
-import type { KubeObject } from '../../shared/node/kube/objects.ts';
+import { isTrue, type KubeObject } from '../../shared/node/kube/objects.ts';
 import type { SSHCluster, SSHMachine } from '../../electron/engine/platforms/ssh/crds.ts';
 import { API_PORT } from '../../electron/engine/platforms/ssh/questions.ts';
 import { condition, report, pausedCondition, setFinalizer } from '../contract.ts';
 import { freeHosts, hostAt } from './claims.ts';
 import { giveBack, takeIntoUse } from './host-use.ts';
 import { type ClusterScope, FINALIZER, reportReady, type Scope, withLatest } from './objects.ts';
+import { wakeOnPodChanges } from './wake.ts';
 
 export interface ControlPlane extends KubeObject {
   spec: { replicas?: number; version: string };
@@ -39,6 +40,8 @@ export async function reconcileCluster(
     object = await kube.patch(object, { spec: { controlPlaneEndpoint: await endpointOfOnlyHost(scope) } });
   await report(kube, object, [READY, pausedCondition(false)], PROVISIONED);
   if (!controlPlane) return;
+  if (isTrue(scope.cluster, 'ControlPlaneInitialized'))
+    await wakeOnPodChanges({ ...scope, infrastructure: object }, controlPlane);
 
   // Control planes are made one after another, but their hosts can be prepared together. A machine reports any failure.
   const { replicas = 1, version } = controlPlane.spec;

@@ -6,12 +6,11 @@ import { duplexPair } from 'node:stream';
 import { json } from 'node:stream/consumers';
 import { connect } from 'node:tls';
 import { messageOf, SlipwayError } from '../../shared/common/errors.ts';
-import { Kube } from '../../shared/node/kube/client.ts';
-import { certificateConnection } from '../../shared/node/kube/connection.ts';
+import type { Kube } from '../../shared/node/kube/client.ts';
 import { isTrue, NODE, POD, reference, type WithConditions } from '../../shared/node/kube/objects.ts';
 import { forwardConnection } from '../../shared/node/kube/pods/port-forward.ts';
 import { issue } from '../../electron/engine/system/certificates.ts';
-import { authorityOf, type ClusterScope } from './objects.ts';
+import { authorityOf, type ClusterScope, workloadClient } from './objects.ts';
 
 const NAMESPACE = 'kube-system';
 const CLIENT_PORT = 2379;
@@ -23,13 +22,6 @@ type Tls = { ca: string; cert: string; key: string };
 interface Reply {
   members?: { ID: string; peerURLs?: string[] }[];
   message?: string;
-}
-
-async function workloadClient(scope: ClusterScope): Promise<Kube> {
-  const ca = await authorityOf(scope, 'ca');
-  const { host, port } = scope.infrastructure.spec.controlPlaneEndpoint ?? {};
-  const admin = await issue(ca, { name: 'ssh-provider', group: 'system:masters' });
-  return new Kube(certificateConnection({ server: `https://${host}:${port}`, ca: ca.cert, ...admin }));
 }
 
 async function callEtcd(

@@ -1,6 +1,7 @@
 // What one reconcile works with, and how it writes to objects that core changes meanwhile.
-import { type Kube, retryOnConflict } from '../../shared/node/kube/client.ts';
+import { Kube, retryOnConflict } from '../../shared/node/kube/client.ts';
 import type { Cluster } from '../../shared/node/kube/cluster-api.ts';
+import { certificateConnection } from '../../shared/node/kube/connection.ts';
 import {
   type DataObject,
   type KubeObject,
@@ -11,7 +12,7 @@ import {
 } from '../../shared/node/kube/objects.ts';
 import { retryTransient } from '../../shared/node/kube/retry.ts';
 import type { SSHCluster } from '../../electron/engine/platforms/ssh/crds.ts';
-import type { KeyPair } from '../../electron/engine/system/certificates.ts';
+import { issue, type KeyPair } from '../../electron/engine/system/certificates.ts';
 import { type Condition, pausedCondition, report } from '../contract.ts';
 import type { Hosts } from './hosts.ts';
 
@@ -69,4 +70,12 @@ export async function secretOf({ kube, cluster, signal }: ClusterScope, name: st
 export async function authorityOf(scope: ClusterScope, purpose: 'ca' | 'etcd'): Promise<KeyPair> {
   const secret = await secretOf(scope, `${scope.cluster.metadata.name}-${purpose}`);
   return { cert: textIn(secret, 'tls.crt') ?? '', key: textIn(secret, 'tls.key') ?? '' };
+}
+
+/** The administrator's client for the cluster that the hosts make up. */
+export async function workloadClient(scope: ClusterScope): Promise<Kube> {
+  const ca = await authorityOf(scope, 'ca');
+  const { host, port } = scope.infrastructure.spec.controlPlaneEndpoint ?? {};
+  const admin = await issue(ca, { name: 'ssh-provider', group: 'system:masters' });
+  return new Kube(certificateConnection({ server: `https://${host}:${port}`, ca: ca.cert, ...admin }));
 }
