@@ -90,7 +90,7 @@ test.for(PLATFORMS)('$platform', { timeout: 900_000 }, async ({ platform, variab
       { name: 'GCE_METADATA_HOST', value: '127.0.0.1:9' },
       { name: 'MSI_ENDPOINT', value: NOWHERE },
     );
-  await installProviders(target, missing, 'hub');
+  await installProviders(target, missing, { sideloadCluster: 'hub', localCluster: 'hub' });
   await awaitProviders(target, providers);
   expect(await missingProviders(target, providers)).toEqual([]);
 

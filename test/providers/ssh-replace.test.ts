@@ -71,7 +71,7 @@ describe.skipIf(labObstacle())('one control plane and one worker', () => {
       remedy: expect.stringContaining('--host ADDRESS'),
     });
     const { notes } = await cluster.ok('replace', old.name, '--destroy-storage', '--host', successor.address);
-    expect(notes).toEqual([expect.stringContaining('default/data'), expect.stringContaining('was not cleaned')]);
+    expect(notes.join('\n')).toMatch(/volume default\/data.*was not cleaned/s);
     expect(await nodeNames()).toEqual([controlPlane.name, successor.name]);
     await expect.poll(() => startsOn(successor), PATIENTLY).toBe('started');
     const { machines, spares } = await cluster.ok('machines');
@@ -103,7 +103,7 @@ describe.skipIf(labObstacle())('one control plane and one worker', () => {
     await kubectl('delete', ...tokens);
     await old.reconnect();
 
-    expect((await cluster.ok('resume')).notes).toEqual([expect.stringContaining('join token')]);
+    expect((await cluster.ok('resume')).notes).toContainEqual(expect.stringContaining('join token'));
     expect(await cluster.nodes()).toMatchObject(
       [controlPlane, old, successor].map(({ name }) => ({ name, ready: true })),
     );

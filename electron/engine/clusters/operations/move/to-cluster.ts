@@ -57,7 +57,7 @@ export function toClusterSteps(move: ClusterMove, session: ClusterSession): Step
       async run(context) {
         const target = otherEnd(move, context);
         await journal.write({ place });
-        await installProviders(target, missing, remote.localCluster);
+        await installProviders(target, missing, remote);
         const infrastructure = providers.at(-1)?.label;
         if (!move.place.uid && !missing.some(({ label }) => label === infrastructure))
           context.note(

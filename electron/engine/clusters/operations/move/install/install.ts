@@ -13,18 +13,18 @@ import { watchKinds } from '../../../../../../shared/node/kube/watch.ts';
 import { watchUntil } from '../../../../../../shared/node/async/wait.ts';
 import { isCrd } from '../../../../system/definitions.ts';
 import { awaitDiscovery } from '../../../../system/discovery.ts';
+import type { ConnectedTarget } from '../../../target.ts';
 import type { MoveClient } from '../client.ts';
 import { clusterctlLabels, CRD, INVENTORY_CRD, inventoryEntry, PROVIDER_LABEL } from './inventory.ts';
-import { forLocalCluster, loadManagerImage } from './local-images.ts';
+import { loadForwarderImage, loadManagerImage, withOwnImage } from './local-images.ts';
 import type { ProviderRelease } from './providers.ts';
 import type { MissingProvider } from './survey.ts';
 import { trusting, withOwnCertificates } from './webhook-certificates.ts';
 
-/** `localCluster` names the target if it is one of ours, which takes images directly. */
 export async function installProviders(
   target: MoveClient,
   providers: readonly MissingProvider[],
-  localCluster: string | undefined,
+  { sideloadCluster, localCluster }: Pick<ConnectedTarget, 'sideloadCluster' | 'localCluster'>,
 ): Promise<void> {
   if (providers.length === 0) return;
   const { context } = target;
@@ -32,12 +32,13 @@ export async function installProviders(
   for (const crd of [INVENTORY_CRD, ...providers.flatMap(({ borrowed }) => borrowed)])
     await target.call((kube, signal) => kube.createIfAbsent(crd, signal));
   await untilServed(target, [INVENTORY_CRD]);
+  if (sideloadCluster && !localCluster) await loadForwarderImage(sideloadCluster, context);
 
   for (const { label, version, parts } of providers) {
-    if (localCluster) for (const part of parts) await loadManagerImage(localCluster, part, context);
+    if (sideloadCluster) for (const part of parts) await loadManagerImage(sideloadCluster, part, context);
     context.waitingFor(`${label} ${version} to be installed`);
     const plain = parts
-      .flatMap((part) => (localCluster ? forLocalCluster(part) : part.objects))
+      .flatMap((part) => (sideloadCluster ? withOwnImage(part) : part.objects))
       .map((object) => labelled(object, label));
     const objects = hasCertManager
       ? plain.map((one) => trusting(one, undefined))

@@ -1,10 +1,13 @@
-// Running the workstation's own manager programs as pods of a local cluster, which needs no registry.
+// Running the workstation's own manager programs as pods of a cluster of ours that takes images directly, which needs no registry.
 import { readFile } from 'node:fs/promises';
 import { getCACertificates } from 'node:tls';
 import type { Manifest } from '../../../../../../shared/node/kube/objects.ts';
+import { componentFile } from '../../../../components/index.ts';
 import { assembleImage, layerOf, withFolders } from '../../../../components/install/oci-archive.ts';
 import { IMAGES } from '../../../../components/pins.ts';
-import { loadImages } from '../../../load-images.ts';
+import { nodeImagesOf } from '../../../capabilities.ts';
+import { loadImages, takeTurn } from '../../../load-images.ts';
+import { ClusterStore } from '../../../store.ts';
 import type { MoveContext } from '../client.ts';
 import { isDeployment, managerOf, type ManagerProgram } from './providers.ts';
 
@@ -30,8 +33,17 @@ export async function loadManagerImage(cluster: string, part: ManagerProgram, co
   await loadImages(cluster, [image], context);
 }
 
+/** A local cluster's node boots with it. */
+export async function loadForwarderImage(cluster: string, context: MoveContext): Promise<void> {
+  const store = new ClusterStore(cluster);
+  const nodes = await nodeImagesOf(store, await store.record());
+  const archive = await componentFile('images', 'toolbox.tar', context.signal);
+  await using _turn = await takeTurn(cluster, context);
+  await nodes.load(archive, context);
+}
+
 /** Our managers serve webhooks on loopback alone, where a Service cannot reach, so a second container passes them on. */
-export function forLocalCluster(part: ManagerProgram): Manifest[] {
+export function withOwnImage(part: ManagerProgram): Manifest[] {
   return part.objects.map((original) => {
     if (original.kind === 'Service') return toForwarder(structuredClone(original) as Service);
     if (!isDeployment(original)) return original;
