@@ -1,6 +1,7 @@
 // A worker with a volume dies, is replaced, and comes back. Each test carries on from the last.
-import { afterAll, beforeAll, beforeEach, describe, expect, onTestFailed, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { labObstacle } from '../support/machines/lab.ts';
+import { endLifeAtFailure } from '../support/machines/life.ts';
 import type { Machine } from '../support/machines/machine.ts';
 import { PATIENTLY, SshCluster } from '../support/machines/ssh-cluster.ts';
 import { toolboxPod } from '../support/pods.ts';
@@ -33,9 +34,8 @@ describe.skipIf(labObstacle())('one control plane and one worker', () => {
         spec: { selector: { matchLabels: metadata.labels }, template: { metadata: { labels: metadata.labels }, spec } },
       },
     );
-    await expect.poll(() => startsOn(old), PATIENTLY).toBe('started');
   }, LONG.timeout);
-  beforeEach(() => onTestFailed(cluster.explain));
+  endLifeAtFailure(() => cluster);
   afterAll(() => cluster?.[Symbol.asyncDispose](), LONG.timeout);
 
   const startsOn = async (machine: Machine) => (await machine.attempt(`cat ${VOLUMES}/*/starts`)).stdout.trim();
@@ -47,6 +47,7 @@ describe.skipIf(labObstacle())('one control plane and one worker', () => {
   }
 
   test('the list has hosts and volumes, and what would lose them is refused', LONG, async () => {
+    await expect.poll(() => startsOn(old), PATIENTLY).toBe('started');
     expect(await cluster.ok('machines')).toMatchObject({
       machines: [
         { role: 'control-plane', host: controlPlane.address, node: controlPlane.name, health: 'ready', volumes: [] },
