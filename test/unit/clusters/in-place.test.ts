@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { memberWait } from '../../../electron/engine/clusters/in-place/health.ts';
-import { disagreements } from '../../../electron/engine/clusters/in-place/objects.ts';
+import { disagreements, upgradedConfiguration } from '../../../electron/engine/clusters/in-place/objects.ts';
 
 const LOCAL_MODE = { ControlPlaneKubeletLocalMode: true };
 const object = (kind: string, name: string, spec: object, labels = {}): any => ({
@@ -40,6 +40,9 @@ test('from v1.36 a configuration loses the gate that Cluster API no longer expec
     config: { clusterConfiguration: { featureGates: { ControlPlaneKubeletLocalMode: null, Other: true } } },
   });
   expect(patches(controlPlane('v1.36.0'), config({}))).toEqual({});
+  expect(['v1.35.9', 'v1.36.0'].map((version) => upgradedConfiguration({ featureGates: LOCAL_MODE }, version))).toEqual(
+    [{ featureGates: LOCAL_MODE }, { featureGates: {} }],
+  );
 });
 
 test('a configuration follows the control plane’s arguments', () => {

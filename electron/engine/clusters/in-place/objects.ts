@@ -48,6 +48,19 @@ export function argumentChanges(has: Arguments, wanted: Arguments): Arguments | 
   return changes.length > 0 ? Object.fromEntries(changes) : undefined;
 }
 
+/** kubeadm's own copy of the configuration, as that version needs it. It refuses a gate that it no longer knows. */
+export function upgradedConfiguration(
+  has: ClusterConfiguration,
+  version: string,
+  changes: Arguments = {},
+): ClusterConfiguration {
+  const upgraded = structuredClone(has);
+  if ((coerce(version)?.minor ?? 0) >= LOCAL_MODE.before) delete upgraded.featureGates?.[LOCAL_MODE.gate];
+  for (const component of COMPONENTS.filter((one) => one in changes))
+    upgraded[component] = { ...has[component], extraArgs: changes[component]?.extraArgs ?? [] };
+  return upgraded;
+}
+
 function configPatch(config: Described, controlPlane: Described): object | undefined {
   const [has, wanted] = [configurationOf(config), configurationOf(controlPlane)];
   const { minor = 0 } = coerce(controlPlane.spec?.version) ?? {};

@@ -18,6 +18,7 @@ import {
   configurationOf,
   pauseCluster,
   resumeCluster,
+  upgradedConfiguration,
 } from '../../in-place/objects.ts';
 import type { ClusterWork } from '../../plan.ts';
 import type { ClusterSession } from '../../session/session.ts';
@@ -169,8 +170,7 @@ class InPlaceUpgrade {
     const { version } = this.#upgrade;
     const isFirst = member === this.#members[0];
     await commit(this.#session.store);
-    const changes = this.#arguments;
-    if (isFirst && changes) await editKubeadmConfig(this.#session, (has) => withArguments(has, changes));
+    if (isFirst) await editKubeadmConfig(this.#session, (has) => upgradedConfiguration(has, version, this.#arguments));
     const command = isFirst ? `apply ${shellWord(version)} --yes` : 'node';
     context.waitingFor(`kubeadm to upgrade ${host.title}`);
     await host.runOnce(
@@ -182,14 +182,6 @@ class InPlaceUpgrade {
     await host.switchTo(version);
     await untilHealthy(kube, [member], context, { version });
   }
-}
-
-function withArguments(configuration: Record<string, unknown>, changes: Arguments): Record<string, unknown> {
-  const sections = Object.entries(changes).map(([component, change]): [string, object] => [
-    component,
-    { ...(configuration[component] as object), extraArgs: change?.extraArgs ?? [] },
-  ]);
-  return { ...configuration, ...Object.fromEntries(sections) };
 }
 
 export function inPlaceWork(
