@@ -1,8 +1,9 @@
 // Upgrades and renewals in place, on machines that boot. In each group, a test goes on from the one before.
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { issue } from '../../electron/engine/system/certificates.ts';
 import type { Kubectl } from '../support/home.ts';
 import { labObstacle } from '../support/machines/lab.ts';
+import { endLifeAtFailure } from '../support/machines/life.ts';
 import type { Machine } from '../support/machines/machine.ts';
 import { PATIENTLY, SshCluster } from '../support/machines/ssh-cluster.ts';
 import { KUBERNETES } from '../support/machines/versions.ts';
@@ -39,7 +40,7 @@ function expectNothingRolled(cluster: SshCluster, uids: string) {
 const patch = (kubectl: Kubectl, name: string, change: object) =>
   kubectl('patch', ...name.trim().split(' '), '--type=merge', `--patch=${JSON.stringify(change)}`);
 
-const serialOf = (host: Machine) => host.run('sha256sum /etc/kubernetes/pki/apiserver.crt');
+const certificateOn = (host: Machine) => host.run('sha256sum /etc/kubernetes/pki/apiserver.crt');
 
 describe.skipIf(labObstacle())('one host', LONG, () => {
   let cluster: SshCluster;
@@ -54,7 +55,7 @@ describe.skipIf(labObstacle())('one host', LONG, () => {
     await cluster.kubectl('exec', 'web', '--', 'sh', '-c', 'echo kept >/data/index.html');
     await cluster.kubectl('create', 'pdb', 'web', '--selector=app=web', '--min-available=1');
   }, LONG.timeout);
-  beforeEach(({ onTestFailed }) => onTestFailed(cluster.explain, 120_000));
+  endLifeAtFailure(() => cluster);
   afterAll(() => cluster?.[Symbol.asyncDispose]());
 
   test('a version that does not exist changes nothing', async () => {
@@ -170,7 +171,7 @@ describe.skipIf(labObstacle())('a control plane and a worker', LONG, () => {
     await Promise.all(['host1', 'host2'].map(guard));
     uids = await inSystem(cluster, uidsIn);
   }, LONG.timeout);
-  beforeEach(({ onTestFailed }) => onTestFailed(cluster.explain, 120_000));
+  endLifeAtFailure(() => cluster);
   afterAll(() => cluster?.[Symbol.asyncDispose]());
 
   test('a budget holds the first drain, and the upgrade is taken back after kill -9', async () => {
@@ -211,9 +212,9 @@ describe.skipIf(labObstacle())('a control plane and a worker', LONG, () => {
 
   test('a renewal resumes after kill -9', async () => {
     const [host] = cluster.lab.machines;
-    const [before, { certificates }] = [await serialOf(host), await cluster.summary()];
+    const [before, { certificates }] = [await certificateOn(host), await cluster.summary()];
     const renewal = cluster.start('renew-certificates');
-    await expect.poll(() => serialOf(host), { ...PATIENTLY, interval: 500 }).not.toBe(before);
+    await expect.poll(() => certificateOn(host), { ...PATIENTLY, interval: 500 }).not.toBe(before);
     await renewal.signal('SIGKILL');
     const { cluster: renewed } = await cluster.ok('resume');
     expect(renewed.certificates.controlPlane).toBeGreaterThan(certificates.controlPlane);

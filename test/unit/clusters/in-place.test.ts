@@ -60,13 +60,23 @@ test('a status from before the change does not end the wait', () => {
     status: { conditions, nodeInfo: { kubeletVersion: 'v1.34.3' } },
   };
   const pods = ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler'].map((component) => ({
-    ...object('Pod', component, { nodeName: 'one', containers: [{ image: `${component}:v1.33.4` }] }, { component }),
+    ...object(
+      'Pod',
+      `${component}-one`,
+      { nodeName: 'one', containers: [{ image: `${component}:v1.33.4` }] },
+      { component },
+    ),
     status: { conditions },
   }));
   const member: any = { node: 'one', role: 'control-plane' };
   expect(memberWait([node, ...pods], member)).toBeUndefined();
   expect(memberWait([node, ...pods], member, { version: 'v1.34.3' })).toBe('kube-apiserver on one to be ready');
   expect(memberWait([node, ...pods], member, { labels: { renewed: '1' } })).toBe('etcd on one to be ready');
+  const staticPods: any = [{ metadata: { name: 'etcd-one', uid: 'new' } }];
+  pods[0].metadata.annotations = { 'kubernetes.io/config.mirror': 'old' };
+  expect(memberWait([node, ...pods], member, { staticPods })).toBe('etcd-one to restart');
+  pods[0].metadata.annotations = { 'kubernetes.io/config.mirror': 'new' };
+  expect(memberWait([node, ...pods], member, { staticPods })).toBeUndefined();
   expect(memberWait([node], { ...member, role: 'worker' }, { version: 'v1.35.0' })).toBe(
     'the kubelet of one to run v1.35.0',
   );

@@ -9,7 +9,7 @@ import type { InPlace } from '../../../platforms/platform.ts';
 import type { Step, StepContext } from '../../../runs/run.ts';
 import { addonsStep } from '../../addons/steps.ts';
 import { cordon, drain, uncordon, untilRecovered } from '../../in-place/drain.ts';
-import { outOfService, untilHealthy } from '../../in-place/health.ts';
+import { outOfService, staticPodsOf, untilHealthy } from '../../in-place/health.ts';
 import { recordDate } from '../../in-place/host-certificates.ts';
 import { HOST_LIMIT_MS, isControlPlane, type Member, membersOf, notSettled } from '../../in-place/members.ts';
 import {
@@ -180,7 +180,7 @@ class InPlaceUpgrade {
     );
     context.waitingFor(`the kubelet of ${host.title} to restart`);
     await host.switchTo(version);
-    await untilHealthy(kube, [member], context, { version });
+    await untilHealthy(kube, [member], context, { version, staticPods: await staticPodsOf(kube, member, context) });
   }
 }
 
