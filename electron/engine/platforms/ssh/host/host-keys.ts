@@ -55,8 +55,9 @@ async function configurationOf(stop: Stop, signal: AbortSignal): Promise<Report>
 async function jumpsTo(stop: Stop, signal: AbortSignal, depth = 0): Promise<Stop[]> {
   const hops = (await configurationOf(stop, signal)).one('proxyjump')?.split(',') ?? [];
   const jumps = hops.map((hop, index) => ({
-    address: hop.includes(':') && !hop.startsWith('ssh://') ? `ssh://${hop}` : hop,
+    address: /:\d+$/.test(hop) && !hop.startsWith('ssh://') ? `ssh://${hop}` : hop,
     configFile: stop.configFile,
+    isJump: true,
     through: hops.slice(0, index).join(','),
   }));
   if (!jumps[0]) return [];

@@ -10,6 +10,8 @@ export interface Route {
   address: string;
   /** For `ssh -F`. */
   configFile?: string | undefined;
+  /** The address comes from the user's SSH configuration, where a bastion's may take any form. */
+  isJump?: boolean;
 }
 
 export type Settings = Record<string, string | number>;
@@ -44,10 +46,10 @@ export function destinationOf({ address, configFile }: Route): Destination {
 }
 
 export function sshCommand(
-  { address, configFile }: Route,
+  { address, configFile, isJump }: Route,
   { settings, flags = [], remote }: { settings?: Settings; flags?: readonly string[]; remote?: string },
 ): Command {
-  const problem = addressProblem(address);
+  const problem = !isJump && addressProblem(address);
   if (problem) throw new InputError('invalid-address', problem, { remedy: 'Correct the address.' });
   const program = findOnPath('ssh') ?? findTool('ssh');
   if (!program)
