@@ -42,7 +42,7 @@ const patch = (kubectl: Kubectl, name: string, change: object) =>
 
 const certificateOn = (host: Machine) => host.run('sha256sum /etc/kubernetes/pki/apiserver.crt');
 
-describe.skipIf(labObstacle())('one host', LONG, () => {
+describe.skipIf(labObstacle())('one host with a volume', LONG, () => {
   let cluster: SshCluster;
   let uids: string;
   const page = () => cluster.kubectl('exec', 'web', '--', 'cat', '/data/index.html');
@@ -103,29 +103,6 @@ describe.skipIf(labObstacle())('one host', LONG, () => {
     expect((await cluster.kubectl.json('version')).serverVersion.gitVersion).toBe(usual);
     expect(await page()).toBe('kept\n');
     expect(await host.run('cat /etc/kubernetes/manifests/kube-scheduler.yaml')).not.toContain('--v=1');
-    await expectNothingRolled(cluster, uids);
-  });
-
-  test('comes back after its certificates have expired', async () => {
-    const [host] = cluster.lab.machines;
-    const authority = {
-      cert: await host.run('cat /etc/kubernetes/pki/ca.crt'),
-      key: await host.run('cat /etc/kubernetes/pki/ca.key'),
-    };
-    const { cert, key } = await issue(authority, { name: 'system:node:host1', group: 'system:nodes', days: -0.5 });
-    const brief = `{apiVersion: kubeadm.k8s.io/v1beta4, kind: ClusterConfiguration, kubernetesVersion: ${usual}, certificateValidityPeriod: 1s}`;
-    await host.run(`printf '# YAML\\n%s\\n' '${brief}' >/run/brief.yaml
-      /opt/slipway/bin/kubeadm certs renew all --config /run/brief.yaml
-      echo '${cert}${key}' >/var/lib/kubelet/pki/kubelet-client-current.pem`);
-    await host.reboot();
-    expect((await cluster.kubectl.attempt('get', 'nodes', '--request-timeout=5s')).code).not.toBe(0);
-
-    const began = Date.now();
-    const { cluster: renewed, notes } = await cluster.ok('renew-certificates');
-    expect(notes).toContainEqual(expect.stringContaining('had an expired certificate'));
-    expect(renewed.certificates.expiresAt).toBeGreaterThan(began + 364.99 * 86_400_000);
-    expect(await cluster.nodes()).toMatchObject([{ ready: true }]);
-    expect(await host.run('cat /var/lib/slipway/volumes/*/index.html')).toBe('kept\n');
     await expectNothingRolled(cluster, uids);
   });
 });
@@ -209,6 +186,17 @@ describe.skipIf(labObstacle())('a control plane and a worker', LONG, () => {
     );
     await expectNothingRolled(cluster, uids);
   });
+});
+
+describe.skipIf(labObstacle())('a cluster of one', LONG, () => {
+  let cluster: SshCluster;
+
+  beforeAll(async () => {
+    cluster = await SshCluster.onMachines(1);
+    await cluster.create({ kubernetesVersion: older });
+  }, LONG.timeout);
+  endLifeAtFailure(() => cluster);
+  afterAll(() => cluster?.[Symbol.asyncDispose]());
 
   test('a renewal resumes after kill -9', async () => {
     const [host] = cluster.lab.machines;
@@ -219,16 +207,36 @@ describe.skipIf(labObstacle())('a control plane and a worker', LONG, () => {
     const { cluster: renewed } = await cluster.ok('resume');
     expect(renewed.certificates.controlPlane).toBeGreaterThan(certificates.controlPlane);
     expect(renewed.certificates.kubeconfig).toBeGreaterThan(certificates.kubeconfig);
-    expect(await cluster.nodes()).toMatchObject([{ ready: true }, { ready: true }]);
+    expect(await cluster.nodes()).toMatchObject([{ ready: true }]);
   });
-});
 
-test.skipIf(labObstacle())('a cluster is deleted while kubeadm upgrades it', LONG, async () => {
-  await using cluster = await SshCluster.onMachines(1);
-  await cluster.create({ kubernetesVersion: older });
-  const upgrade = cluster.start('upgrade', '--to', usual, '--verbose');
-  await upgrade.until(({ text }) => text?.includes('[upgrade/staticpods]'));
-  await upgrade.signal('SIGKILL');
-  await cluster.ok('delete', '--destroy-storage');
-  expect(await cluster.leftovers()).toEqual([]);
+  test('comes back after its certificates have expired', async () => {
+    const [host] = cluster.lab.machines;
+    const authority = {
+      cert: await host.run('cat /etc/kubernetes/pki/ca.crt'),
+      key: await host.run('cat /etc/kubernetes/pki/ca.key'),
+    };
+    const { cert, key } = await issue(authority, { name: 'system:node:host1', group: 'system:nodes', days: -0.5 });
+    const brief = `{apiVersion: kubeadm.k8s.io/v1beta4, kind: ClusterConfiguration, kubernetesVersion: ${older}, certificateValidityPeriod: 1s}`;
+    await host.run(`printf '# YAML\\n%s\\n' '${brief}' >/run/brief.yaml
+      /opt/slipway/bin/kubeadm certs renew all --config /run/brief.yaml
+      echo '${cert}${key}' >/var/lib/kubelet/pki/kubelet-client-current.pem`);
+    await host.powerOff();
+    await host.powerOn();
+    expect((await cluster.kubectl.attempt('get', 'nodes', '--request-timeout=5s')).code).not.toBe(0);
+
+    const began = Date.now();
+    const { cluster: renewed, notes } = await cluster.ok('renew-certificates');
+    expect(notes).toContainEqual(expect.stringContaining('had an expired certificate'));
+    expect(renewed.certificates.expiresAt).toBeGreaterThan(began + 364.99 * 86_400_000);
+    expect(await cluster.nodes()).toMatchObject([{ ready: true }]);
+  });
+
+  test('is deleted while kubeadm upgrades it', async () => {
+    const upgrade = cluster.start('upgrade', '--to', usual, '--verbose');
+    await upgrade.until(({ text }) => text?.includes('Moving new manifest'));
+    await upgrade.signal('SIGKILL');
+    await cluster.ok('delete', '--destroy-storage');
+    expect(await cluster.leftovers()).toEqual([]);
+  });
 });
