@@ -4,9 +4,11 @@ import { FormDialog } from '../forms/FormDialog.tsx';
 import { formatCount } from '../ui/format.ts';
 import type { DialogProps } from './dialogs.ts';
 import { useRequest } from './use-request.ts';
+import { useVolumeConsent } from './use-volume-consent.tsx';
 
 export function RenewDialog({ cluster: { name, certificates }, machines }: DialogProps): ReactNode {
   const { start, isPending, dialog } = useRequest();
+  const consent = useVolumeConsent(name, ({ role }) => !machines.isChangedInPlace && role === 'control-plane');
   const isSingle = machines.controlPlanes === 1;
   const each = isSingle ? '' : ', one at a time';
   const controlPlanes = isSingle ? 'control plane' : formatCount(machines.controlPlanes, 'control plane');
@@ -19,8 +21,10 @@ export function RenewDialog({ cluster: { name, certificates }, machines }: Dialo
       {...dialog}
       title={`Renew the certificates of ${name}`}
       intro={`${certificates ? `They ${describeExpiry(certificates)}. ` : ''}Renewing gives the control plane and the saved kubeconfig a year from today. ${how}`}
-      submit={{ children: 'Renew', isPending }}
-      onSubmit={() => start({ operation: 'renew-certificates', name })}
-    />
+      submit={{ children: 'Renew', isPending, isDisabled: consent.isMissing }}
+      onSubmit={() => start({ operation: 'renew-certificates', name, storage: consent.storage })}
+    >
+      {consent.field}
+    </FormDialog>
   );
 }

@@ -9,6 +9,7 @@ import { formatCount } from '../ui/format.ts';
 import type { DialogProps } from './dialogs.ts';
 import { QuestionList } from './QuestionList.tsx';
 import { useRequest } from './use-request.ts';
+import { useVolumeConsent } from './use-volume-consent.tsx';
 
 function versionHelp({ kubernetesVersion, unfinished, upgradeFrom }: ClusterSummary): string {
   if (!unfinished) return `It runs ${kubernetesVersion} now, and can go up by one minor version at a time.`;
@@ -41,16 +42,21 @@ export function UpgradeDialog({ cluster, machines }: DialogProps): ReactNode {
   ];
   const { isTried, passes } = useProblems(missing.length > 0);
   const problems = [...(isTried ? missing : []), ...(dialog.refusal?.problems ?? [])];
+  const consent = useVolumeConsent(name, () => !machines.isChangedInPlace && !isBack);
   const counted = formatCount(nodes + machines.controlPlanes, 'machine');
+  const how = machines.isChangedInPlace ? `upgrades its ${counted} in place` : `replaces its ${counted}`;
+  const order = nodes + machines.controlPlanes > 1 ? ', one at a time: the control plane first, then the workers' : '';
 
   return (
     <FormDialog
       {...dialog}
       refusal={failure ?? refusal}
       title={`Upgrade ${name}`}
-      intro={`This ${machines.isChangedInPlace ? `drains and upgrades its ${counted} in place` : `replaces its ${counted}`}${nodes + machines.controlPlanes > 1 ? ', one at a time: the control plane first, then the workers' : ''}. Once a control plane runs the new version, there is no way back.`}
-      submit={{ children: isBack ? 'Take it back' : 'Upgrade', isPending, isDisabled: !result }}
-      onSubmit={() => passes() && start({ operation: 'upgrade-cluster', name, version: wanted, variables })}
+      intro={`This ${how}${order}. Once a control plane runs the new version, there is no way back.`}
+      submit={{ children: isBack ? 'Take it back' : 'Upgrade', isPending, isDisabled: !result || consent.isMissing }}
+      onSubmit={() =>
+        passes() && start({ operation: 'upgrade-cluster', name, version: wanted, variables, storage: consent.storage })
+      }
     >
       <TextField
         label="Kubernetes version"
@@ -68,6 +74,7 @@ export function UpgradeDialog({ cluster, machines }: DialogProps): ReactNode {
         listerFor={(variable) => ({ key: version, list: () => call('cluster.choices', { name, variable, version }) })}
         onChange={setValues}
       />
+      {consent.field}
     </FormDialog>
   );
 }
