@@ -127,11 +127,11 @@ describe.skipIf(labObstacle())('three control planes and two workers', { timeout
 
   test('the replaced host does no harm when it comes back, and can be cleaned', async () => {
     await dead.powerOn();
-    await dead.run('until ps -C keepalived >/dev/null; do sleep 1; done');
-    expect(await cluster.nodes()).toEqual(nodesAt(KUBERNETES.usual));
+    await expect.poll(() => dead.attempt('ps -C keepalived'), PATIENTLY).toMatchObject({ code: 0 });
+    expect((await holdersOfAddress()).map(({ name }) => name)).not.toContain(dead.name);
     await cluster.ok('clean-host', dead.address);
     expect(await cluster.leftovers([dead])).toEqual([]);
-    expect(await holdersOfAddress()).toHaveLength(1);
+    expect(await cluster.nodes()).toEqual(nodesAt(KUBERNETES.usual));
   });
 
   test('a control plane and the worker with the volume come back by themselves after a reboot', async () => {

@@ -10,6 +10,10 @@ import { Lab, labObstacle } from '../support/machines/lab.ts';
 import { changesSince, snapshot } from '../support/machines/snapshot.ts';
 import { isRunning } from '../support/processes.ts';
 
+/** As a runc does that is killed at the wrong moment. Only on cgroup v1 does that keep a process from dying. */
+const FREEZE_A_PROCESS = `cd /sys/fs/cgroup/freezer || exit 0
+  mkdir stuck; sleep inf <&- >&- 2>&- & echo $! >stuck/cgroup.procs; echo FROZEN >stuck/freezer.state`;
+
 describe.skipIf(labObstacle())('a test machine', () => {
   test('carries out its user data once, however often it boots', async () => {
     await using lab = await Lab.start(0);
@@ -17,6 +21,7 @@ describe.skipIf(labObstacle())('a test machine', () => {
       '## template: jinja\n#cloud-config\nruncmd: ["echo {{ ds.meta_data.local_hostname }} >>/root/ran"]';
     const machine = await lab.add({ name: 'seeded', cloudInit: { userData } });
     await machine.run('cloud-init status --wait');
+    await machine.run(FREEZE_A_PROCESS);
     await machine.reboot();
     expect(await machine.run('cloud-init status --wait >/dev/null; cat /root/ran')).toBe('seeded\n');
   });
@@ -44,6 +49,7 @@ describe.skipIf(labObstacle())('a test machine', () => {
   test('leaves no process, cgroup or file when its test is killed', async () => {
     const script = `const { Lab } = await import(${JSON.stringify(join(CHECKOUT, 'test/support/machines/lab.ts'))});
       const lab = await Lab.start(1);
+      await lab.machines[0].run(${JSON.stringify(FREEZE_A_PROCESS)});
       console.log(JSON.stringify({ folder: lab.folder, pid: lab.machines[0].pid }));`;
     const owner = new Started([process.execPath, '--input-type=module', '--eval', script], process.env);
     await Promise.race([once(owner.child.stdout!, 'data'), owner.done.then(succeeded)]);

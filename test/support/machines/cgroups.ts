@@ -1,4 +1,5 @@
-import { chownSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { chownSync, existsSync, globSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 
 const MOUNT = '/sys/fs/cgroup';
@@ -50,4 +51,11 @@ export function delegateCgroups(paths: string[], owner: number, pid: number) {
     for (const file of ['.', ...readdirSync(path)]) chownSync(join(path, file), owner, owner);
     writeFileSync(join(path, 'cgroup.procs'), String(pid));
   }
+}
+
+/** A runc that was killed may have left its container frozen, and on cgroup v1 a frozen process cannot die. */
+export async function thawCgroups(paths: string[]) {
+  const freezers = paths.filter((path) => existsSync(join(path, 'freezer.state')));
+  for (const state of globSync(freezers.map((path) => join(path, '**/freezer.state'))))
+    await writeFile(state, 'THAWED').catch(() => {});
 }

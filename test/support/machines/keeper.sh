@@ -13,12 +13,21 @@ until { exec 9>"/run/lock/slipway-lab-$number" && flock --nonblock 9; }; do
 done
 folder=$folder$number network=$network$number
 
+# A runc that was killed may have left its container frozen, and on cgroup v1 a frozen process cannot die.
+kill_all() {
+  for each; do
+    [ ! -e "$each$number/cgroup.kill" ] || echo 1 >"$each$number/cgroup.kill"
+    [ ! -e "$each$number/freezer.state" ] || find "$each$number" -name freezer.state |
+      while read -r state; do echo THAWED >"$state" || true; done
+  done
+}
+
 remove() {
   for prefix; do
     tries=0
     # A cgroup is busy until the last of its processes has gone.
     until [ ! -d "$prefix$number" ] || find "$prefix$number" -depth -type d -delete 2>/dev/null; do
-      [ ! -e "$prefix$number/cgroup.kill" ] || echo 1 >"$prefix$number/cgroup.kill"
+      kill_all "$@" 2>/dev/null
       [ $((tries += 1)) -lt 600 ] || { echo "$prefix$number is still busy." >&2; exit 1; }
       sleep .1
     done

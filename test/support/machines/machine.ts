@@ -7,7 +7,7 @@ import { MACHINE_USER, machineRoot } from '../../../scripts/setup/machine-root.t
 import { pollUntil } from '../../../shared/node/async/wait.ts';
 import { readProc } from '../../../shared/node/os/proc.ts';
 import { Started, succeeded } from '../command.ts';
-import { delegateCgroups } from './cgroups.ts';
+import { delegateCgroups, thawCgroups } from './cgroups.ts';
 import { firstWords, output, scriptText, TOOLS } from './shell.ts';
 
 export const IDS_PER_MACHINE = 65_536;
@@ -47,7 +47,7 @@ export class Machine {
   readonly address: string;
   readonly #place: Place;
   readonly #port: string;
-  #power: { child: ChildProcess; ended: Promise<unknown> } | undefined;
+  #power: { child: ChildProcess; cgroups: string[] } | undefined;
   #boots = 0;
 
   constructor(place: Place) {
@@ -87,15 +87,15 @@ export class Machine {
     descriptors.forEach((descriptor) => closeSync(descriptor));
     // The kernel frees a dead namespace's interfaces late, and the next boot needs the name.
     const unplug = () => ipAtBridge('link', 'delete', this.#port).catch(() => {});
-    const ended = once(child, 'exit').then(unplug);
-    this.#power = { child, ended: ended.then(() => (this.#power = undefined)) };
+    child.once('exit', () => void unplug().then(() => (this.#power = undefined)));
+    // New ones for each boot, as systemd expects to find its cgroup empty.
+    const boots = ++this.#boots;
+    const ownCgroups = cgroups.map((parent) => join(parent, `${this.name}-${boots}`));
+    this.#power = { child, cgroups: ownCgroups };
 
     await firstWords(child);
     for (const map of ['uid_map', 'gid_map'])
       writeFileSync(`/proc/${child.pid}/${map}`, `0 ${firstId} ${IDS_PER_MACHINE}`);
-    // New ones for each boot, as systemd expects to find its cgroup empty.
-    const boots = ++this.#boots;
-    const ownCgroups = cgroups.map((parent) => join(parent, `${this.name}-${boots}`));
     delegateCgroups(ownCgroups, firstId, child.pid!);
     const mac = ['02', '00', ...this.ip.split('.').map((part) => Number(part).toString(16).padStart(2, '0'))].join(':');
     const peer = ['peer', 'name', 'eth0', 'address', mac, 'netns', String(child.pid)];
@@ -112,21 +112,20 @@ export class Machine {
   /** Pulls the plug: no process gets a warning. The disk stays. */
   async powerOff() {
     if (!this.#power) return;
-    const { child, ended } = this.#power;
+    const { child } = this.#power;
     // The cable first, or peers would hear of each closed connection, as they never do of a real power cut.
     await this.cut().catch(() => {});
     // Its systemd if it has one yet, since the holder then ends only when every process has gone.
     const pid = Number(readProc(`${child.pid}/task/${child.pid}/children`));
     if (pid) process.kill(pid, 'SIGKILL');
     else child.kill('SIGKILL');
-    await ended;
+    await this.#untilOff();
   }
 
   /** Shuts down in order, and boots again. */
   async reboot() {
-    const { ended } = this.#power!;
     await this.attempt('systemctl reboot');
-    await ended;
+    await this.#untilOff();
     await this.powerOn();
   }
 
@@ -157,5 +156,13 @@ export class Machine {
   /** Runs a program of this computer, which the machine may lack, in the machine's network. */
   inNetwork(...command: string[]) {
     return output('nsenter', `--target=${this.pid}`, '--net', ...command);
+  }
+
+  async #untilOff() {
+    const isOff = async () => {
+      await thawCgroups(this.#power?.cgroups ?? []);
+      return !this.isOn;
+    };
+    await pollUntil(isOff, AbortSignal.timeout(BOOT_LIMIT_MS), 250);
   }
 }

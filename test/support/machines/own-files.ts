@@ -51,6 +51,8 @@ export function writeOwnFiles(folder: string, { name, ip, gateway, authorizedKey
     'etc/machine-id': randomBytes(16).toString('hex'),
     'etc/resolv.conf': `nameserver ${gateway}`,
     'etc/systemd/network/eth0.network': `[Match]\nName=eth0\n[Network]\nAddress=${ip}/24\nGateway=${gateway}\nLinkLocalAddressing=no`,
+    // A node's shutdown waits this long for containers that ignore SIGTERM, and again for their shims.
+    'etc/systemd/system.conf.d/quick.conf': '[Manager]\nDefaultTimeoutStopSec=10s',
     'etc/ssh/sshd_config.d/host-key.conf': 'HostKey /etc/ssh/ssh_host_ed25519_key',
     'root/.ssh/authorized_keys': authorizedKey,
     [`home/${MACHINE_USER}/.ssh/authorized_keys`]: authorizedKey,

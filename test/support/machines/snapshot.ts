@@ -27,7 +27,7 @@ const prune = `\\( ${RESTLESS.map((path) => `-path '${path}'`).join(' -o ')} \\)
 const ON_MACHINE = {
   file: `find / /run -xdev ${prune} -o -type f -printf '%p %m %U:%G %s bytes\\n' -o -printf '%p %y %m %U:%G %l\\n'`,
   content: `find /etc /home /root ${prune} -o -type f -exec md5sum {} +`,
-  unit: `systemctl list-units --plain --no-legend --type=service,socket,timer,scope --state=active,activating,failed |
+  unit: `systemctl list-units --plain --no-legend --type=service,socket,timer,scope --state=running,listening,waiting,activating,failed |
     awk '{ print $1, $3 }'`,
   process: `ps -eo ppid=,comm= | awk '$1 == 1 && $2 != "sshd" { print $2 }'`,
   mount: 'findmnt --raw --noheadings --output TARGET,FSTYPE',

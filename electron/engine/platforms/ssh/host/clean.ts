@@ -8,7 +8,10 @@ import { HOST_PATH } from './session.ts';
 import type { SshHost } from './ssh-host.ts';
 import { POD_DEVICES } from './traces.ts';
 
-/** Containers and their shims outlive containerd by design, so they are found by their cgroups. */
+/**
+ * Containers and their shims outlive containerd by design, so they are found by their cgroups. A killed runc may leave
+ * one frozen, and on cgroup v1 a frozen process cannot die.
+ */
 const STOP_PROCESSES = sh`
 units=$(recorded file | cut -f 1 | sed -nE 's#^/etc/systemd/system/((slipway-.*|kubelet|containerd)\.service)$#\1#p')
 systemctl kill -s KILL 'slipway-job-*' 2>/dev/null || true
@@ -21,6 +24,7 @@ tries=0
 while pids=$(ours); [ -n "$pids" ]; do
   [ $((tries += 1)) -le 300 ] || { echo "These processes do not end, so reboot the host:" $pids >&2; exit 1; }
   kill -KILL $pids 2>/dev/null || true
+  find /sys/fs/cgroup/freezer/kubepods* -name freezer.state 2>/dev/null | while read -r state; do echo THAWED >"$state"; done 2>/dev/null || true
   sleep 0.1
 done
 systemctl stop kubepods.slice 2>/dev/null || true
