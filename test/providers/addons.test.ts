@@ -90,7 +90,12 @@ test('the driver goes only once it has no volume', async () => {
 });
 
 test('an upgrade brings the controller to the new minor, and what was removed stays away', async () => {
-  await ok('cluster', 'upgrade', 'demo', '--to', '1.35.0', '--set', `VSPHERE_TEMPLATE=${vcsim.nextTemplate}`);
+  const theirs = { ...reference(CONFIG_MAP, 'calico-config', 'kube-system'), data: { my: 'own' } };
+  await kube.replace(theirs);
+  const image = `VSPHERE_TEMPLATE=${vcsim.nextTemplate}`;
+  const { notes } = await ok('cluster', 'upgrade', 'demo', '--to', '1.35.0', '--set', image);
+  expect(notes).toContainEqual(expect.stringMatching(/calico is left as it is.*calico-config/));
+  expect((await kube.find<any>(theirs)).data).toEqual(theirs.data);
   expect(await listed()).toEqual(['calico ready v3.31.4', 'cloud-controller ready v1.35.0', 'csi absent ']);
   expect((await kube.find<any>(CONTROLLER)).spec.template.spec.containers[0].image).toMatch(/:v1\.35\.0$/);
 });

@@ -1,7 +1,7 @@
 // A cluster's add-ons during a run: what create, upgrade and `addon add` share.
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { formatDuration } from '../../../../shared/common/duration.ts';
-import { messageOf } from '../../../../shared/common/errors.ts';
+import { codeOf, messageOf } from '../../../../shared/common/errors.ts';
 import { withDefaults } from '../../../../shared/common/platforms.ts';
 import { watchUntil } from '../../../../shared/node/async/wait.ts';
 import type { Kube } from '../../../../shared/node/kube/client.ts';
@@ -10,7 +10,7 @@ import type { KubeObject } from '../../../../shared/node/kube/objects.ts';
 import { retryTransient } from '../../../../shared/node/kube/retry.ts';
 import { watchKinds } from '../../../../shared/node/kube/watch.ts';
 import { type Addon, type AddonOffer, allIn, NO_ADDONS, wantedIn } from '../../addons/addon.ts';
-import { deliver } from '../../addons/deliver.ts';
+import { claim, deliver, objectsOf } from '../../addons/deliver.ts';
 import { OBSERVED, observeAddon, readObserved } from '../../addons/observe.ts';
 import { keptNote } from '../../addons/prune.ts';
 import { platformNamed } from '../../platforms/index.ts';
@@ -63,22 +63,36 @@ export class ClusterAddons {
     return this.connect();
   }
 
-  /** Those that the cluster has and that are ours to update. */
+  /** Those that the cluster has and that are ours to update. Any other that it has gets a note, and stops no run. */
   async updatable(
     kube: Kube,
     { signal, note }: Pick<Progress, 'signal' | 'note'>,
     among = this.offered,
   ): Promise<Addon[]> {
     const live = await readObserved(kube, signal);
-    return among.filter((addon) => {
-      const { state, changedBy } = observeAddon(addon, live);
-      if (changedBy) {
-        note(
-          `The add-on ${addon.name} is left as it is, since ${changedBy} has changed its images. \`slipway addon add ${addon.name} --cluster ${this.store.name}\` replaces it with Slipway's.`,
-        );
-      }
-      return state !== 'absent' && !changedBy;
-    });
+    const updatable: Addon[] = [];
+    for (const addon of among) {
+      const { state, problem, changedBy } = observeAddon(addon, live);
+      if (state === 'absent') continue;
+      const obstacle =
+        (changedBy && `${changedBy} has changed its images.`) ??
+        (state === 'unknown' ? problem : await this.#otherOwner(kube, addon, signal));
+      const command = `slipway addon add ${addon.name} --cluster ${this.store.name}`;
+      if (obstacle)
+        note(`The add-on ${addon.name} is left as it is. ${obstacle} To have Slipway's, run \`${command}\`.`);
+      else updatable.push(addon);
+    }
+    return updatable;
+  }
+
+  async #otherOwner(kube: Kube, addon: Addon, signal: AbortSignal): Promise<string | undefined> {
+    try {
+      await claim(kube, addon, await objectsOf(addon, this.answers), signal);
+      return undefined;
+    } catch (error) {
+      if (codeOf(error) !== 'not-ours') throw error;
+      return messageOf(error);
+    }
   }
 
   /** Repeats `attempt` while the API server is starting or busy. */

@@ -3,7 +3,7 @@ import { DEPLOYMENT, type Manifest } from '../../../../shared/node/kube/objects.
 import type { Addon } from '../../addons/addon.ts';
 import { calico } from '../../addons/calico.ts';
 import { cloudController } from '../../addons/cloud-controller.ts';
-import { podOf, setFlags, upstreamObjects } from '../../addons/upstream.ts';
+import { named, podOf, setFlags, upstreamObjects } from '../../addons/upstream.ts';
 
 /** Azure's network carries 1400 bytes, and VXLAN takes 50 of them. */
 const POD_MTU = 1350;
@@ -28,6 +28,10 @@ async function cloudProvider({ name, variables }: Answers): Promise<Manifest[]> 
     'cloud-config': CLOUD_CONFIG,
     'cluster-name': name,
     'cluster-cidr': variables.POD_CIDR ?? '',
+  });
+  // Two would want the same port of their control plane.
+  Object.assign(named(objects, ['Deployment'], 'cloud-controller-manager').spec as object, {
+    strategy: { type: 'Recreate' },
   });
   return objects.filter(({ kind, metadata }) => kind !== 'Secret' && metadata.name !== 'cloud-node-manager-windows');
 }
