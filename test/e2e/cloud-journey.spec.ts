@@ -106,8 +106,8 @@ test('a vSphere cluster is created, scaled, upgraded, backed up, and deleted fro
   });
 
   await test.step('remove its CSI driver, and add it again', async () => {
-    const row = window.cluster.row('csi');
-    await expect(window.cluster.row('calico')).toContainText('Always needed');
+    const row = window.cluster.addon('csi');
+    await expect(window.cluster.addon('calico')).toContainText('Always needed');
     await window.button('Remove csi').click();
     await window.expectAccessible('addon-remove');
     await window.dialog(`Remove csi from ${NAME}?`).press('Remove');

@@ -16,6 +16,11 @@ export class ClusterPage {
     return this.#main.getByRole('row').filter({ has: header });
   }
 
+  addon(name: string): Locator {
+    const header = this.#main.page().getByRole('rowheader', { name: new RegExp(`^${name} `) });
+    return this.#main.getByRole('region', { name: 'Add-ons' }).getByRole('row').filter({ has: header });
+  }
+
   async chooseMore(item: string): Promise<void> {
     await this.#main.getByRole('button', { name: /^More for / }).click();
     await this.#main.page().getByRole('menuitem', { name: item }).click();
