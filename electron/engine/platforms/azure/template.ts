@@ -105,11 +105,13 @@ export async function template(answers: Answers): Promise<Manifest[]> {
       machine: { ...machine(answers, variables.AZURE_CONTROL_PLANE_MACHINE_TYPE), ...etcdDisk?.machine },
       config: { files: cloudConfig(`${name}-control-plane`, 'control-plane-azure.json'), ...etcdDisk?.config },
     },
-    workers: {
+    workers: (pool) => ({
       machine: machine(answers, variables.AZURE_NODE_MACHINE_TYPE),
       // Without an identity the file would hold the client secret, and the node manager needs only instance metadata.
-      config: machineIdentity(answers).identity ? { files: cloudConfig(`${name}-md-0`, 'worker-node-azure.json') } : {},
-    },
+      config: machineIdentity(answers).identity
+        ? { files: cloudConfig(`${name}-${pool.name}`, 'worker-node-azure.json') }
+        : {},
+    }),
     node: { name: '{{ ds.meta_data["local_hostname"] }}' },
     clusterConfiguration: {
       controllerManager: {

@@ -49,10 +49,11 @@ export function specIn<Spec>(objects: readonly Manifest[], kind: string): Partia
 }
 
 /** Whether a machine is named as this cluster's would be, by Slipway's template, upstream's or that of `objects`. */
-export function isMachineOf({ name }: Answers, objects: readonly Manifest[]): (machine: string) => boolean {
+export function isMachineOf({ name, pools = [] }: Answers, objects: readonly Manifest[]): (machine: string) => boolean {
   const groups = objects.filter(({ kind }) => /ControlPlane$|^MachineDeployment$/.test(kind));
   const stems = [
     `${name}(-control-plane|-kcp|-wmd|-md-\\d+)?`,
+    ...pools.map((pool) => `${name}-${pool.name}`),
     ...groups.map(({ metadata }) => RegExp.escape(metadata.name)),
   ];
   const pattern = new RegExp(`^(${stems.join('|')})(${SUFFIX}){1,3}$`);
