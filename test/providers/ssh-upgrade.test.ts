@@ -186,6 +186,18 @@ describe.skipIf(labObstacle())('a control plane and a worker', LONG, () => {
     );
     await expectNothingRolled(cluster, uids);
   });
+
+  test('a renewal resumes after kill -9', async () => {
+    const [host] = cluster.lab.machines;
+    const [before, { certificates }] = [await certificateOn(host), await cluster.summary()];
+    const renewal = cluster.start('renew-certificates');
+    await expect.poll(() => certificateOn(host), { ...PATIENTLY, interval: 500 }).not.toBe(before);
+    await renewal.signal('SIGKILL');
+    const { cluster: renewed } = await cluster.ok('resume');
+    expect(renewed.certificates.controlPlane).toBeGreaterThan(certificates.controlPlane);
+    expect(renewed.certificates.kubeconfig).toBeGreaterThan(certificates.kubeconfig);
+    expect(await cluster.nodes()).toMatchObject([{ ready: true }, { ready: true }]);
+  });
 });
 
 describe.skipIf(labObstacle())('a cluster of one', LONG, () => {
@@ -197,18 +209,6 @@ describe.skipIf(labObstacle())('a cluster of one', LONG, () => {
   }, LONG.timeout);
   endLifeAtFailure(() => cluster);
   afterAll(() => cluster?.[Symbol.asyncDispose]());
-
-  test('a renewal resumes after kill -9', async () => {
-    const [host] = cluster.lab.machines;
-    const [before, { certificates }] = [await certificateOn(host), await cluster.summary()];
-    const renewal = cluster.start('renew-certificates');
-    await expect.poll(() => certificateOn(host), { ...PATIENTLY, interval: 500 }).not.toBe(before);
-    await renewal.signal('SIGKILL');
-    const { cluster: renewed } = await cluster.ok('resume');
-    expect(renewed.certificates.controlPlane).toBeGreaterThan(certificates.controlPlane);
-    expect(renewed.certificates.kubeconfig).toBeGreaterThan(certificates.kubeconfig);
-    expect(await cluster.nodes()).toMatchObject([{ ready: true }]);
-  });
 
   test('comes back after its certificates have expired', async () => {
     const [host] = cluster.lab.machines;
