@@ -2,7 +2,6 @@
 import { type Finding, pass } from '../../../../../shared/common/checks.ts';
 import { shellWord } from '../../../../../shared/common/shell.ts';
 import { fitRanges } from '../../cloud/site.ts';
-import { DEFAULT_ROUTE } from '../host/network-tables.ts';
 import { API_PORT } from '../questions.ts';
 import { getsThrough, probeFrom } from './probes.ts';
 import { blocks, isControlPlane, merged, type Subject, warns } from './subject.ts';
@@ -46,11 +45,6 @@ export function checkNetwork(subject: Subject, variables: Variables): Finding {
         {
           field: `${field}.nodeAddress`,
         },
-      ),
-    !facts.routes.some(({ cidr }) => cidr === DEFAULT_ROUTE) &&
-      blocks(
-        `${title} has no default route, without which it cannot reach Services.`,
-        'Add one. It need not lead anywhere.',
       ),
     (facts.nameservers.length === 0 || facts.nameservers.some(isLocal)) &&
       blocks(
