@@ -1,7 +1,8 @@
 // The pod network, metrics and storage of an `ssh` cluster, on awkward hosts. Each test goes on from the one before.
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { AddonProbes, networkPolicy } from '../support/machines/addon-probes.ts';
 import { labObstacle } from '../support/machines/lab.ts';
+import { endLifeAtFailure } from '../support/machines/life.ts';
 import type { Machine } from '../support/machines/machine.ts';
 import { PATIENTLY, SshCluster } from '../support/machines/ssh-cluster.ts';
 import { fetchFrom } from '../support/pods.ts';
@@ -22,7 +23,7 @@ describe.skipIf(labObstacle())('the add-ons of two hosts', () => {
     [first, second] = cluster.lab.machines;
     probes = new AddonProbes(cluster.kubectl, cluster.lab.machines);
   });
-  beforeEach(({ onTestFailed }) => onTestFailed(cluster.explain, 120_000));
+  endLifeAtFailure(() => cluster);
   afterAll(() => cluster?.[Symbol.asyncDispose]());
 
   test('come up where one host has no default route, and that of the other leads elsewhere', async () => {
@@ -36,14 +37,15 @@ describe.skipIf(labObstacle())('the add-ons of two hosts', () => {
   test('carry traffic, though the hosts drop what they would forward', async () => {
     for (const machine of [first, second]) await machine.run(`${OWN_TOOLS} iptables -P FORWARD DROP`);
     await probes.expectTraffic();
+    expect(await second.run('ip route show 10.96.0.0/12')).toBe('');
   });
 
   test.for(['Ingress', 'Egress'] as const)('deny, then allow, by a policy on %s', (side) => probes.expectPolicy(side));
 
-  test("keep two policies apart whose namespace and name run together alike, and leave a host's own ipset", async () => {
+  test("keep two policies apart whose namespace and name run together alike, and leave a host's own rules", async () => {
     const { kubectl } = cluster;
     const page = () => fetchFrom(kubectl, 'left', 'http://right');
-    await second.run(`${OWN_TOOLS} ipset create banned hash:ip`);
+    await second.run(`${OWN_TOOLS} ipset create banned hash:ip; iptables -A INPUT -s 192.0.2.9 --set-counters 7 7`);
     await kubectl.apply(networkPolicy('sweb', 'right', { policyTypes: ['Ingress'] }));
     await expect.poll(page, PATIENTLY).toBe('');
     await second.run(`${OWN_TOOLS} ipset add banned 192.0.2.9`);
@@ -54,7 +56,12 @@ describe.skipIf(labObstacle())('the add-ons of two hosts', () => {
     await expect.poll(sets, PATIENTLY).toHaveLength(2);
     expect(await page()).toBe('');
     expect(await second.run(`${OWN_TOOLS} ipset save banned`)).toContain('add banned 192.0.2.9');
+    // A rule that had been written again would have lost its counts.
+    expect(await second.run(`${OWN_TOOLS} iptables-save -c`)).toContain('[7:7] -A INPUT -s 192.0.2.9');
     await kubectl('delete', 'networkpolicy', '--all', '--all-namespaces');
+    await expect.poll(sets, PATIENTLY).toBeNull();
+    const chains = await second.run(`${OWN_TOOLS} iptables-save -t filter`);
+    expect(chains.match(/^:KUBE-NWPLCY-\S+/gm)).toEqual([':KUBE-NWPLCY-DEFAULT']);
   });
 
   test('measure nodes and pods, and keep a volume on its host', async () => {

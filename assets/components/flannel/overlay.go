@@ -76,19 +76,24 @@ func nodeInterface() (*backend.ExternalInterface, error) {
 	return &backend.ExternalInterface{Iface: found, IfaceName: found.Name, IfaceAddr: address, ExtAddr: address}, nil
 }
 
-// routeToDevice makes the overlay the last resort for these networks. A host with no default route can then reach
-// Services, and on other hosts a packet for an unused address does not leave by the default route.
-func routeToDevice(networks ...string) error {
+// addRoutes keeps a packet for an unused address of the node's own subnet from leaving by the default route.
+func addRoutes(own *net.IPNet) error {
 	link, err := netlink.LinkByName(device)
 	if err != nil {
 		return err
 	}
+	_, services, err := net.ParseCIDR(*serviceCIDR)
+	if err != nil {
+		return err
+	}
+	networks := []*net.IPNet{own}
+	// A host reaches Services by any route, since kube-proxy then redirects the packet. Only a host with none gets
+	// this one, which would hide a real network in that range.
+	if _, err := netlink.RouteGet(services.IP); err != nil {
+		networks = append(networks, services)
+	}
 	for _, network := range networks {
-		_, destination, err := net.ParseCIDR(network)
-		if err != nil {
-			return err
-		}
-		route := netlink.Route{LinkIndex: link.Attrs().Index, Dst: destination, Scope: netlink.SCOPE_LINK}
+		route := netlink.Route{LinkIndex: link.Attrs().Index, Dst: network, Scope: netlink.SCOPE_LINK}
 		if err := netlink.RouteReplace(&route); err != nil {
 			return fmt.Errorf("could not route %s to %s: %w", network, device, err)
 		}
@@ -119,7 +124,7 @@ func startOverlay(ctx context.Context) (backend.Network, <-chan struct{}, error)
 		return nil, nil, err
 	}
 	lease := overlay.Lease()
-	if err := routeToDevice(lease.Subnet.String(), *serviceCIDR); err != nil {
+	if err := addRoutes(lease.Subnet.ToIPNet()); err != nil {
 		return nil, nil, err
 	}
 

@@ -79,6 +79,7 @@ func enforcePolicies(ctx context.Context, client kubernetes.Interface) (<-chan b
 	if err != nil {
 		return nil, err
 	}
+	confineToOwnChains(controller)
 	for informer, handler := range map[cache.SharedIndexInformer]cache.ResourceEventHandler{
 		pods:       controller.PodEventHandler,
 		namespaces: controller.NamespaceEventHandler,

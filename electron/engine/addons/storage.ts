@@ -38,7 +38,8 @@ const UNNEEDED_CAPABILITIES =
 /** The provisioner runs one on a node to make or remove a folder. */
 function helperPod(): Manifest {
   const container = {
-    name: 'helper',
+    // The provisioner reads the log of a container of this name.
+    name: 'helper-pod',
     image: addonImageName('local-path'),
     imagePullPolicy: 'Never',
     resources: { requests: { cpu: '10m', memory: '8Mi' } },

@@ -84,7 +84,7 @@ export class AddonProbes {
     await this.#fetches('left', `http://${right}:8080/cgi-bin/peer`).toBe(left);
     await this.#fetches('left', `http://${this.#right.ip}:${HOST_PORT}/cgi-bin/peer`).toBe(this.#left.ip);
     // Hairpin traffic, through a Service and through a hostPort.
-    await this.#fetches('right', 'http://right').toBe('right');
+    await this.#fetches('right', 'http://right.default.svc.cluster.local').toBe('right');
     await this.#fetches('right', `http://${this.#right.ip}:${HOST_PORT}`).toBe('right');
 
     await this.#fetches('left', 'http://right/large').toHaveLength(LARGE);
@@ -92,7 +92,8 @@ export class AddonProbes {
     expect(Number(await this.#in('right', mtu))).toBe(Number(await this.#right.run(mtu)) - 50);
 
     const service = await this.#kubectl('get', 'service', 'right', '-o', 'jsonpath={.spec.clusterIP}');
-    expect(await this.#left.run(`timeout 10 /opt/slipway/bin/busybox wget -qO- http://${service}`)).toBe('right\n');
+    for (const host of [this.#left, this.#right])
+      expect(await host.run(`timeout 10 /opt/slipway/bin/busybox wget -qO- http://${service}`)).toBe('right\n');
   }
 
   /** Denies traffic from `left` to `right` at one end, then allows it, and leaves no policy. */
