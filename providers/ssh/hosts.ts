@@ -42,7 +42,7 @@ export class Server {
     const address = nodeAddress ?? (await this.facts(signal)).defaultAddress;
     if (address) return address;
     throw new SlipwayError('no-node-address', `${this.ssh.address} has no default route to take its address from.`, {
-      remedy: 'Give it a default route.',
+      remedy: 'Give it a default route, or a `nodeAddress` in the answers.',
     });
   }
 

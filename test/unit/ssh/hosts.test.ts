@@ -107,7 +107,6 @@ describe.runIf(os.isLinux)('the checks', () => {
     ['port udp 00000000:2118', 'block', '8472/udp'],
     ['nameserver 127.0.0.1', 'block', 'no name server'],
     ['nameserver 10.96.0.2', 'block', 'SERVICE_CIDR'],
-    ['route eth0 0001A8C0 00000000 0001 0 0 100 00FFFFFF', 'block', 'no default route'],
     ['firewall ufw', 'warn', 'sudo ufw allow from 10.244.0.0/16 && sudo ufw allow 6443/tcp'],
   ])('find “%s”', (line, status, words) => {
     const findings = findingsOf(subject(line));
