@@ -35,7 +35,7 @@ const COMMANDS: Record<Verb, () => Promise<Started>> = {
   },
   async delete() {
     await provideCluster();
-    return cluster.start('delete');
+    return cluster.start('delete', '--destroy-storage');
   },
 };
 
@@ -55,7 +55,7 @@ async function expectWhole() {
 }
 
 async function deleteAndExpectBare() {
-  if (await cluster.summary()) await cluster.ok('delete');
+  if (await cluster.summary()) await cluster.ok('delete', '--destroy-storage');
   expect([await cluster.leftovers(), cluster.home.clusterNames()]).toEqual([[], []]);
 }
 
