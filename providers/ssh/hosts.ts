@@ -75,6 +75,14 @@ export class Server {
     }, signal);
   }
 
+  /** A host that is shutting down lets us in for a while yet, but starts no service. It is waited for as if it were off. */
+  async refuseIfStopping(signal: AbortSignal): Promise<void> {
+    if ((await this.ssh.run('systemctl is-system-running || true', { signal })) !== 'stopping') return;
+    throw new SlipwayError('host-unreachable', `${this.ssh.address} is shutting down.`, {
+      remedy: 'Check that it comes back.',
+    });
+  }
+
   /** After a failure the host may have been changed, or reinstalled. */
   forget(): void {
     this.#facts = this.#preparedFor = undefined;

@@ -3,7 +3,7 @@ import { SlipwayError } from '../../shared/common/errors.ts';
 import { hostTitle, type PlacedHost } from '../../shared/common/hosts.ts';
 import { conditionOf, isTrue } from '../../shared/node/kube/objects.ts';
 import type { SSHCluster, SSHMachine } from '../../electron/engine/platforms/ssh/crds.ts';
-import { isConnectionFailure } from '../../electron/engine/platforms/ssh/host/failures.ts';
+import { isConnectionFailure, ScriptError } from '../../electron/engine/platforms/ssh/host/failures.ts';
 import { condition, pausedCondition, report, setFinalizer } from '../contract.ts';
 import { bootstrap, jobOf, type NodeIdentity } from './bootstrap.ts';
 import { claimHost, hostAt } from './claims.ts';
@@ -75,7 +75,9 @@ export async function reconcileMachine(scope: ClusterScope, found: SSHMachine, m
   try {
     await (object.spec.providerID ? finish(scope, object, host) : provision(scope, object, machine, host));
   } catch (error) {
-    hosts.at(host).forget();
+    const server = hosts.at(host);
+    server.forget();
+    if (error instanceof ScriptError) await server.refuseIfStopping(signal);
     throw error;
   }
 }

@@ -31,9 +31,15 @@ systemctl stop kubepods.slice 2>/dev/null || true
 find /sys/fs/cgroup/ -depth -type d -path '*/kubepods.slice*' -delete 2>/dev/null || true
 rm -rf /run/systemd/system.control/kubepods*`;
 
+/** A socket that is still closing keeps a pod's namespace alive, and with it the veth, unless that is deleted first. */
 const REMOVE_NETWORK = sh`
 has ip || ! has busybox || ip() { busybox ip "$@"; }
-for space in /run/netns/cni-*; do [ ! -e "$space" ] || { umount -l "$space" 2>/dev/null || true; rm -f "$space"; }; done
+for space in /run/netns/cni-*; do
+  [ -e "$space" ] || continue
+  nsenter --net="$space" ip link delete eth0 2>/dev/null || true
+  umount -l "$space" 2>/dev/null || true
+  rm -f "$space"
+done
 for device in ${POD_DEVICES}; do
   [ ! -e "/sys/class/net/$device" ] || ip link delete "$device"
 done
