@@ -52,7 +52,7 @@ test('refuses Ignition and shell scripts', () => {
     expect(() => readCloudConfig(text, {})).toThrow('not cloud-config');
 });
 
-test('any text is read or refused, and the words of a command stay words', () => {
+test('any text is read or refused, and the words of a command stay words', async () => {
   const anything = fc.dictionary(fc.constantFrom('runcmd', 'bootcmd', 'write_files'), fc.jsonValue({ maxDepth: 3 }));
   const readsOrRefuses = (text: string) => {
     try {
@@ -61,7 +61,7 @@ test('any text is read or refused, and the words of a command stay words', () =>
       expect(error).toMatchObject({ code: 'bootstrap-unsupported' });
     }
   };
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.oneof(
         fc.string(),
