@@ -36,6 +36,7 @@ test('besides it, only what runs on Linux alone counts on Linux', () => {
       'shared/node/os/',
       'shared/node/process/own-network.ts',
       'electron/engine/platforms/local/',
+      'electron/engine/platforms/ssh/host/',
       'providers/',
       'agent/',
     ]),
