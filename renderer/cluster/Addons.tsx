@@ -42,7 +42,7 @@ export function Addons({ cluster: { name, busy } }: { cluster: ClusterSummary })
   return (
     <Card title="Add-ons">
       {removing && <RemoveDialog cluster={name} addon={removing} onClose={() => setRemoving(undefined)} />}
-      <Table columns={['Name', 'Status', 'Version', 'Actions']}>
+      <Table columns={['Name', 'Status', 'Version', '']}>
         {addons.map((addon) => (
           <Row
             key={addon.name}
@@ -123,7 +123,7 @@ function RemoveDialog({
   return (
     <FormDialog
       title={`Remove ${addon.name} from ${cluster}?`}
-      intro={`This stops ${addon.title} and deletes its objects. No data is destroyed, and you can add it again.`}
+      intro="Its pods stop, and its objects are deleted. No data is destroyed, and you can add it again."
       refusal={refusal}
       submit={{ children: 'Remove', variant: 'danger', isPending }}
       onSubmit={remove}

@@ -7,6 +7,7 @@ import { findAccounts, listChoices, testConnection } from '../../electron/engine
 import { problemsOf } from '../../electron/engine/answers/problems.ts';
 import { readCertificate } from '../../electron/engine/platforms/azure/certificate.ts';
 import { planOf } from '../../electron/engine/platforms/cloud/manifests.ts';
+import { deliveredBy } from '../support/clouds/delivered.ts';
 import { platformNamed } from '../../electron/engine/platforms/index.ts';
 import { InputError } from '../../shared/common/errors.ts';
 import { type Kubectl, TestHome } from '../support/home.ts';
@@ -195,7 +196,7 @@ test('wrong answers are reported together, each at its field', async () => {
 test('the plan names the controller manager that is delivered', async () => {
   const answers = answersFor('azure', { ...ACCOUNT, AZURE_CLIENT_SECRET: SECRET, AZURE_LOCATION: 'westeurope' });
   const version = (await planOf(platformNamed(answers.platform), answers)).addons.at(-1)?.split(' ').at(-1);
-  expect(JSON.stringify(await platformNamed('azure').manifests(answers))).toContain(
+  expect(JSON.stringify(await deliveredBy(platformNamed('azure'), answers))).toContain(
     `/azure-cloud-controller-manager:${version}`,
   );
 });

@@ -7,6 +7,7 @@ import { findAccounts, listChoices, testConnection } from '../../electron/engine
 import { platformChecks } from '../../electron/engine/answers/checks.ts';
 import { problemsOf } from '../../electron/engine/answers/problems.ts';
 import { planOf } from '../../electron/engine/platforms/cloud/manifests.ts';
+import { deliveredBy } from '../support/clouds/delivered.ts';
 import { readKey } from '../../electron/engine/platforms/gcp/key.ts';
 import { platformNamed } from '../../electron/engine/platforms/index.ts';
 import { TestHome } from '../support/home.ts';
@@ -160,7 +161,7 @@ test('wrong answers are reported together, each at its field', async () => {
 test('the plan names the controller manager that is delivered', async () => {
   const answers = answersFor('gcp', { ...pasted(), ...PLACE });
   const version = (await planOf(platformNamed(answers.platform), answers)).addons.at(-1)?.split(' ').at(-1);
-  expect(JSON.stringify(await platformNamed('gcp').manifests(answers))).toContain(
+  expect(JSON.stringify(await deliveredBy(platformNamed('gcp'), answers))).toContain(
     `/cloud-controller-manager:${version}`,
   );
 });
