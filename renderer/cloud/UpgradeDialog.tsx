@@ -43,9 +43,10 @@ export function UpgradeDialog({ cluster, machines }: DialogProps): ReactNode {
   const { isTried, passes } = useProblems(missing.length > 0);
   const problems = [...(isTried ? missing : []), ...(dialog.refusal?.problems ?? [])];
   const consent = useVolumeConsent(name, () => !machines.isChangedInPlace && !isBack);
-  const counted = formatCount(nodes + machines.controlPlanes, 'machine');
+  const count = nodes + machines.controlPlanes;
+  const counted = count > 1 ? formatCount(count, 'machine') : 'machine';
   const how = machines.isChangedInPlace ? `upgrades its ${counted} in place` : `replaces its ${counted}`;
-  const order = nodes + machines.controlPlanes > 1 ? ', one at a time: the control plane first, then the workers' : '';
+  const order = count > 1 ? ', one at a time: the control plane first, then the workers' : '';
 
   return (
     <FormDialog

@@ -5,13 +5,13 @@ import { usePlatform } from '../state/app.ts';
 import { formatCount, formatMoment } from '../ui/format.ts';
 
 export function ClusterFacts({ cluster }: { cluster: ClusterSummary }): ReactNode {
-  const { platform, kubernetesVersion, nodes, createdAt, cloud } = cluster;
+  const { platform, kubernetesVersion, nodes, createdAt, machines } = cluster;
   const platformTitle = usePlatform(platform)?.title;
   const facts = [
     platformTitle ?? platform,
     kubernetesVersion && `Kubernetes ${kubernetesVersion}`,
-    cloud && `${formatCount(cloud.controlPlanes, 'control plane')}, ${formatCount(nodes ?? 0, 'worker')}`,
-    !cloud && (nodes === 0 ? 'No nodes' : nodes && formatCount(nodes, 'node')),
+    machines && `${formatCount(machines.controlPlanes, 'control plane')}, ${formatCount(nodes ?? 0, 'worker')}`,
+    !machines && (nodes === 0 ? 'No nodes' : nodes && formatCount(nodes, 'node')),
     createdAt && `Created ${formatMoment(createdAt)}`,
     cluster.certificates && `Certificates ${describeExpiry(cluster.certificates)}`,
   ];
