@@ -233,8 +233,9 @@ describe.skipIf(labObstacle())('a cluster of one', LONG, () => {
   });
 
   test('is deleted while kubeadm upgrades it', async () => {
-    const upgrade = cluster.start('upgrade', '--to', usual, '--verbose');
-    await upgrade.until(({ text }) => text?.includes('Moving new manifest'));
+    const upgrade = cluster.start('upgrade', '--to', usual);
+    await upgrade.until(({ step }) => step?.waitingFor?.startsWith('kubeadm to upgrade'));
+    await cluster.lab.machines[0].run('until ls /etc/kubernetes/tmp/*backup-manifests*/etcd.yaml; do sleep .2; done');
     await upgrade.signal('SIGKILL');
     await cluster.ok('delete', '--destroy-storage');
     expect(await cluster.leftovers()).toEqual([]);
