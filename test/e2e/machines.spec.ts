@@ -85,10 +85,11 @@ test('the machines of a cluster on hosts, and the dialogs that take some away', 
     await window.expectAccessible('machines-replace');
     await replace.field('Address').fill(newcomer.address);
     await replace.press('Replace');
-    await window.button('Approve the key').waitFor(RUN_LIMIT);
+    const key = window.dialog(/^Is this the key of/);
+    await key.dialog.waitFor(RUN_LIMIT);
     await window.expectAccessible('machines-key');
     expect(readFileSync(lab.knownHosts, 'utf8')).toBe('');
-    await window.button('Approve the key').click();
+    await key.press('Approve the key');
     await expect.poll(() => readFileSync(lab.knownHosts, 'utf8')).toContain('ssh-ed25519');
   });
 });
