@@ -44,10 +44,10 @@ test('a Calico counts as inherited only if a resource set made it, and says who 
   });
 });
 
-test('any inventory is read or refused with a remedy', () => {
+test('any inventory is read or refused with a remedy', async () => {
   const read = (text: string) => parseInventory({ ...reference(CONFIG_MAP, 'a'), data: { 'inventory.json': text } });
   expect(() => read('{"format":2,"objects":[]}')).toThrow('newer Slipway');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.oneof(fc.string(), fc.json()), (text) => {
       expect(() => read(text)).toThrow(expect.objectContaining({ code: 'record-damaged' }));
     }),
