@@ -1,7 +1,7 @@
 // Dead machines and expired tokens in a cloud. Each test carries on from the last.
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { Kube } from '../../shared/node/kube/client.ts';
-import { HEALTH_CHECK } from '../../shared/node/kube/cluster-api.ts';
+import { HEALTH_CHECK, KUBEADM_CONTROL_PLANE } from '../../shared/node/kube/cluster-api.ts';
 import { NODE, reference, SECRET } from '../../shared/node/kube/objects.ts';
 import { VOLUME } from '../../shared/node/kube/volumes.ts';
 import { volumeOnNode } from '../support/clouds/cloud-controllers.ts';
@@ -167,9 +167,11 @@ test('after a move its manager replaces a dead machine, unless machines hold vol
   for (const name of await workers()) await setReady(name, 'True', 1);
   await using _providers = runInstalledProviders(kube, guest.kubeconfig, home.file('providers'));
   const limits = (items: any[]) => items.map(({ spec }) => spec.remediation.triggerIf.unhealthyLessThanOrEqualTo);
+  const renewal = async () => (await kube.list<any>(KUBEADM_CONTROL_PLANE)).items[0].spec.rollout?.before;
   const { notes } = await home.ok('cluster', 'move', 'demo', '--to-self');
   expect(notes).toContainEqual(expect.stringContaining('report a dead machine and not replace it'));
   expect(limits((await kube.list(HEALTH_CHECK)).items)).toEqual([0, 0]);
+  expect(await renewal()).toBeUndefined();
   await home.ok('cluster', 'move', 'demo', '--back');
 
   await removeVolumes();
@@ -179,4 +181,12 @@ test('after a move its manager replaces a dead machine, unless machines hold vol
   const isReplaced = (now: string[]) => now.length === 3 && !now.includes(dead);
   await expect.poll(workers, PATIENT).toSatisfy(isReplaced);
   expect(await nodes()).not.toContain(dead);
+  expect(await renewal()).toEqual({ certificatesExpiryDays: 30 });
+
+  await home.ok('cluster', 'move', 'demo', '--back');
+  const running = await reconcile();
+  const own = home.kubectl(home.inCluster('demo', 'system/tmp/kubeconfig'));
+  expect((await own.json('get', 'kubeadmcontrolplanes')).items[0].spec.rollout?.before).toBeUndefined();
+  expect(limits((await own.json('get', 'machinehealthchecks')).items)).toEqual([0, 0]);
+  await running.signal('SIGINT');
 });

@@ -149,7 +149,7 @@ test(
     const { items } = await home
       .kubectl(home.inCluster('demo', 'system/tmp/kubeconfig'))
       .json('get', 'kubeadmcontrolplanes');
-    expect(items[0].spec.rollout.before).toEqual({ certificatesExpiryDays: 30 });
+    expect(items[0].spec.rollout.before).toBeUndefined();
     await renewing.signal('SIGKILL');
     guest.boots = true;
     const { cluster: renewed } = await home.ok('cluster', 'resume', 'demo');

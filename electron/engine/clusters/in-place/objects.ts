@@ -4,7 +4,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import coerce from 'semver/functions/coerce.js';
 import { SlipwayError } from '../../../../shared/common/errors.ts';
-import { CLUSTER, CONTROL_PLANE_LABEL, MACHINE, MACHINE_DEPLOYMENT } from '../../../../shared/node/kube/cluster-api.ts';
+import {
+  CLUSTER,
+  CONTROL_PLANE_LABEL,
+  KUBEADM_CONTROL_PLANE,
+  MACHINE,
+  MACHINE_DEPLOYMENT,
+} from '../../../../shared/node/kube/cluster-api.ts';
 import { conditionOf, isTrue, type Kind, type KubeObject } from '../../../../shared/node/kube/objects.ts';
 import type { StepContext } from '../../runs/run.ts';
 import type { ManagementCluster } from '../session/management.ts';
@@ -12,7 +18,6 @@ import type { ClusterSession } from '../session/session.ts';
 import { type CapiObject, type ClusterView, titleOf } from '../view/view.ts';
 
 const MACHINE_SET: Kind = { ...CLUSTER, kind: 'MachineSet' };
-const CONTROL_PLANE: Kind = { apiVersion: 'controlplane.cluster.x-k8s.io/v1beta2', kind: 'KubeadmControlPlane' };
 const CONFIG: Kind = { apiVersion: 'bootstrap.cluster.x-k8s.io/v1beta2', kind: 'KubeadmConfig' };
 /** The control plane's controller expects this gate in its machines' configuration, for these minor versions. */
 const LOCAL_MODE = { gate: 'ControlPlaneKubeletLocalMode', from: 31, before: 36 };
@@ -77,7 +82,7 @@ function configPatch(config: Described, controlPlane: Described): object | undef
 
 /** The patch for the spec of each object that does not yet agree with the control plane's. */
 export function disagreements(objects: readonly Described[]): { object: Described; spec: object }[] {
-  const controlPlane = objects.find(({ kind }) => kind === CONTROL_PLANE.kind);
+  const controlPlane = objects.find(({ kind }) => kind === KUBEADM_CONTROL_PLANE.kind);
   const version = controlPlane?.spec?.version;
   function patchOf(object: Described): object | false | undefined {
     const { kind, metadata, spec } = object;
@@ -107,7 +112,7 @@ export async function pauseCluster(management: ManagementCluster): Promise<void>
 /** For a paused Cluster. It reads the objects back until none is left to change. */
 export async function alignObjects(management: ManagementCluster): Promise<void> {
   const { client } = management;
-  const kinds = [CONTROL_PLANE, CONFIG, MACHINE, MACHINE_SET, MACHINE_DEPLOYMENT];
+  const kinds = [KUBEADM_CONTROL_PLANE, CONFIG, MACHINE, MACHINE_SET, MACHINE_DEPLOYMENT];
   await management.retryTransient('Cluster API’s objects to be brought up to date', async (signal) => {
     const find = async (): Promise<ReturnType<typeof disagreements>> => {
       const lists = await Promise.all(kinds.map((kind) => client.list<Described>(kind, undefined, signal)));

@@ -35,7 +35,6 @@ export interface CapiObject extends KubeObject {
   spec: MachineSpec & {
     paused?: boolean;
     replicas?: number;
-    rollout?: { before?: { certificatesExpiryDays?: number } };
     controlPlaneRef?: ContractReference;
     controlPlaneEndpoint?: { host?: string; port?: number };
     machineTemplate?: MachineSpec & { spec?: MachineSpec };

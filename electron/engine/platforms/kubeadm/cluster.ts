@@ -19,8 +19,6 @@ import { healthChecks } from './health-checks.ts';
 const CONFIG_TEMPLATE: Kind = { apiVersion: 'bootstrap.cluster.x-k8s.io/v1beta2', kind: 'KubeadmConfigTemplate' };
 /** By default, Cluster API tries for 10 seconds to delete a Machine's Node, and then leaves it behind. 0 is no limit. */
 const DELETION = { nodeDeletionTimeoutSeconds: 0 };
-/** Well within the days for which the status warns, so that the user can choose the moment first. */
-const RENEWAL_DAYS = 30;
 const MAX_PEM_BYTES = 64 * 1024;
 
 type Fields = Record<string, unknown>;
@@ -45,7 +43,7 @@ export interface KubeadmShape {
   lacksCloudController?: boolean;
   /** The address that each control plane's API server and etcd give out. By default, that of its default route. */
   advertiseAddress?: string;
-  /** No machine is replaced because its template has changed, or because its certificates are about to expire. */
+  /** No worker is replaced because its template has changed. */
   isChangedInPlace?: boolean;
   /** The control planes run the user's pods too. */
   isUntainted?: boolean;
@@ -89,7 +87,6 @@ export async function kubeadmCluster(answers: Answers, shape: KubeadmShape): Pro
     version,
     replicas: answers.controlPlanes,
     machineTemplate: { spec: { infrastructureRef: referenceTo(controlPlaneMachines), deletion: DELETION } },
-    rollout: shape.isChangedInPlace ? undefined : { before: { certificatesExpiryDays: RENEWAL_DAYS } },
     kubeadmConfigSpec: {
       clusterConfiguration: {
         ...(external && { controllerManager: { extraArgs: extraArgs(external) } }),

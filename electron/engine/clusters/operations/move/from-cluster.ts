@@ -4,7 +4,7 @@ import { InputError } from '../../../../../shared/common/errors.ts';
 import { type Cluster, isCluster } from '../../../../../shared/node/kube/cluster-api.ts';
 import { identityOf, type KubeObject } from '../../../../../shared/node/kube/objects.ts';
 import type { Step, StepContext } from '../../../runs/run.ts';
-import { takeBackHealthChecks } from '../../machines/health-checks.ts';
+import { takeBackRepairs } from '../../machines/hand-over.ts';
 import type { ClusterSession } from '../../session/session.ts';
 import { isPaused, type MoveContext, moveRefused } from './client.ts';
 import { copyInto, moveIdOf, referencesTo } from './copy.ts';
@@ -141,7 +141,7 @@ function switchStep(move: MoveBack, session: ClusterSession): Step {
       if (move.force) context.note(`If ${remote.server} comes back, never unpause the cluster's objects there.`);
       else await clear(grace);
       const system = ownSystem(session, grace);
-      await takeBackHealthChecks(system.kube, grace.signal);
+      await takeBackRepairs(system.kube, grace.signal);
       await system.setPaused(false, await system.everything(session.management.kinds));
       context.note(`The providers stay installed in ${remote.server}, with any credentials that they were given.`);
     },

@@ -1,6 +1,7 @@
 // What every move away from the workstation begins with.
 import type { Step, StepContext } from '../../../runs/run.ts';
-import { ensureHealthChecks, handOverHealthChecks, takeBackHealthChecks } from '../../machines/health-checks.ts';
+import { handOverRepairs, takeBackRepairs } from '../../machines/hand-over.ts';
+import { ensureHealthChecks } from '../../machines/health-checks.ts';
 import type { ClusterSession } from '../../session/session.ts';
 import { referencesTo } from './copy.ts';
 import { attempt, ownSystem } from './ends.ts';
@@ -52,7 +53,7 @@ export class MoveOut {
     await this.#journal.write({ stage: 'copying' });
     await source.client.setPaused(true, objects);
     await source.atRest();
-    await handOverHealthChecks(this.#session, managerMayStop, context);
+    await handOverRepairs(this.#session, managerMayStop, context);
     const graph = await source.atRest();
     requireSettled(graph);
     return graph;
@@ -64,7 +65,7 @@ export class MoveOut {
 
   async unpause(context: MoveContext): Promise<void> {
     const source = this.source(context);
-    await takeBackHealthChecks(source.client.kube, context.signal);
+    await takeBackRepairs(source.client.kube, context.signal);
     await source.client.setPaused(false, (await source.read()).objects);
   }
 

@@ -1,7 +1,6 @@
 // A renewal that replaces the control plane's machines. Workers renew their own certificates.
 import { SlipwayError } from '../../../../../shared/common/errors.ts';
 import { EXPIRED_REMEDY, KubeError } from '../../../../../shared/node/kube/client.ts';
-import { identityOf, type Manifest } from '../../../../../shared/node/kube/objects.ts';
 import type { Step } from '../../../runs/run.ts';
 import type { ClusterSession } from '../../session/session.ts';
 import type { CapiObject, ClusterView } from '../../view/view.ts';
@@ -39,10 +38,7 @@ export function rolloutSteps(session: ClusterSession, renewal: string, consent: 
       const object = management.view.controlPlane;
       if (object?.kind !== 'KubeadmControlPlane')
         throw refusal(FIELD, 'Its control plane is not kubeadm’s.', 'Renew its certificates as its provider says.');
-      // A cluster from before the template had this setting gets it now.
-      const written = (await session.manifests()).find((one) => identityOf(one) === identityOf(object));
-      const before = (written as (Manifest & CapiObject) | undefined)?.spec.rollout?.before;
-      change = { object, patch: { spec: { rollout: { after: renewal, before } } }, field: FIELD };
+      change = { object, patch: { spec: { rollout: { after: renewal } } }, field: FIELD };
       await tryChanges(management, [change]);
       // First, since the saved one may have expired.
       await renewKubeconfig(session);
