@@ -122,7 +122,9 @@ test('the command line saves an account, and an answers file then needs no passw
 
   expect(await resolve(ANSWERS)).toEqual(withPassword());
   const { code, stderr } = await home.run('cluster', 'create', '-f', file, '--dry-run');
-  expect({ code, stderr }).toEqual({ code: 0, stderr: '! VSPHERE_PASSWORD comes from the keychain.\n' });
+  const [warnings] = stderr.split('It would also get these add-ons:');
+  expect({ code, warnings }).toEqual({ code: 0, warnings: '! VSPHERE_PASSWORD comes from the keychain.\n' });
+  expect(stderr).not.toContain(PASSWORD);
 
   expect(await home.ok('credentials', 'forget', '-f', file)).toMatchObject({ forgotten: ['VSPHERE_PASSWORD'] });
   expect(await keyring.labels()).toEqual([]);

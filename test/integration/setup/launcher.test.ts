@@ -31,6 +31,7 @@ function newCheckout() {
     'agent/main.ts': '',
     'providers/local/controller/main.ts': '',
     'providers/local/supervisor/main.ts': '',
+    'providers/ssh/main.ts': '',
   });
   const elsewhere = temporaryFolder();
   symlinkSync(join(root, 'scripts/slipway'), join(elsewhere, 'slipway'));
