@@ -176,17 +176,17 @@ test('after a move its manager replaces a dead machine, unless machines hold vol
 
   await removeVolumes();
   await home.ok('cluster', 'move', 'demo', '--to-self');
+  expect(await renewal()).toEqual({ certificatesExpiryDays: 30 });
+  await home.ok('cluster', 'move', 'demo', '--back');
+  const running = await reconcile();
+  expect((await system().json('get', 'kubeadmcontrolplanes')).items[0].spec.rollout?.before).toBeUndefined();
+  expect(limits((await system().json('get', 'machinehealthchecks')).items)).toEqual([0, 0]);
+  await running.signal('SIGINT');
+
+  await home.ok('cluster', 'move', 'demo', '--to-self');
   const [dead] = await workers();
   await setReady(dead, 'Unknown', 6);
   const isReplaced = (now: string[]) => now.length === 3 && !now.includes(dead);
   await expect.poll(workers, PATIENT).toSatisfy(isReplaced);
   expect(await nodes()).not.toContain(dead);
-  expect(await renewal()).toEqual({ certificatesExpiryDays: 30 });
-
-  await home.ok('cluster', 'move', 'demo', '--back');
-  const running = await reconcile();
-  const own = home.kubectl(home.inCluster('demo', 'system/tmp/kubeconfig'));
-  expect((await own.json('get', 'kubeadmcontrolplanes')).items[0].spec.rollout?.before).toBeUndefined();
-  expect(limits((await own.json('get', 'machinehealthchecks')).items)).toEqual([0, 0]);
-  await running.signal('SIGINT');
 });
