@@ -6,7 +6,7 @@ import { Kube } from '../../../shared/node/kube/client.ts';
 import { certificateConnection } from '../../../shared/node/kube/connection.ts';
 import type { Kind, KubeObject } from '../../../shared/node/kube/objects.ts';
 import { Reconciler } from '../../../shared/node/kube/reconciler.ts';
-import { PROVISIONED_BY, VOLUME, volumeSummary } from '../../../shared/node/kube/volumes.ts';
+import { PROVISIONED_BY, VOLUME, volumeSummary, STORAGE_CLASS } from '../../../shared/node/kube/volumes.ts';
 import { watchKinds } from '../../../shared/node/kube/watch.ts';
 import { LatestWriter } from '../../../shared/node/async/latest-writer.ts';
 import {
@@ -19,7 +19,6 @@ import {
 import type { Reporter } from './reporter.ts';
 
 const CLAIM: Kind = { apiVersion: 'v1', kind: 'PersistentVolumeClaim' };
-const STORAGE_CLASS: Kind = { apiVersion: 'storage.k8s.io/v1', kind: 'StorageClass' };
 
 /** The fields that we read of the three kinds. */
 interface Stored extends KubeObject {

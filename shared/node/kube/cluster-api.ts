@@ -8,6 +8,7 @@ export const KUBEADM_CONTROL_PLANE: Kind = {
   apiVersion: 'controlplane.cluster.x-k8s.io/v1beta2',
   kind: 'KubeadmControlPlane',
 };
+export const KUBEADM_CONFIG: Kind = { apiVersion: 'bootstrap.cluster.x-k8s.io/v1beta2', kind: 'KubeadmConfig' };
 export const MACHINE_POOL: Kind = { ...CLUSTER, kind: 'MachinePool' };
 export const HEALTH_CHECK: Kind = { ...CLUSTER, kind: 'MachineHealthCheck' };
 /** Each cluster has a system of its own, so one namespace is enough. */

@@ -5,6 +5,7 @@ import type { Pod } from './core-types.ts';
 import type { Kind, KubeObject } from './objects.ts';
 
 export const VOLUME: Kind = { apiVersion: 'v1', kind: 'PersistentVolume' };
+export const STORAGE_CLASS = { apiVersion: 'storage.k8s.io/v1', kind: 'StorageClass' };
 export const PROVISIONED_BY = 'pv.kubernetes.io/provisioned-by';
 
 export interface Volume extends KubeObject {

@@ -10,6 +10,7 @@ import {
   KUBEADM_CONTROL_PLANE,
   MACHINE,
   MACHINE_DEPLOYMENT,
+  KUBEADM_CONFIG,
 } from '../../../../shared/node/kube/cluster-api.ts';
 import { conditionOf, isTrue, type Kind, type KubeObject } from '../../../../shared/node/kube/objects.ts';
 import type { StepContext } from '../../runs/run.ts';
@@ -18,7 +19,6 @@ import type { ClusterSession } from '../session/session.ts';
 import { type CapiObject, type ClusterView, titleOf } from '../view/view.ts';
 
 const MACHINE_SET: Kind = { ...CLUSTER, kind: 'MachineSet' };
-const CONFIG: Kind = { apiVersion: 'bootstrap.cluster.x-k8s.io/v1beta2', kind: 'KubeadmConfig' };
 /** The control plane's controller expects this gate in its machines' configuration, for these minor versions. */
 const LOCAL_MODE = { gate: 'ControlPlaneKubeletLocalMode', from: 31, before: 36 };
 const COMPONENTS = ['apiServer', 'controllerManager', 'scheduler'] as const;
@@ -87,7 +87,7 @@ export function disagreements(objects: readonly Described[]): { object: Describe
   function patchOf(object: Described): object | false | undefined {
     const { kind, metadata, spec } = object;
     if (!controlPlane || object === controlPlane) return undefined;
-    if (kind === CONFIG.kind)
+    if (kind === KUBEADM_CONFIG.kind)
       return metadata.labels?.[CONTROL_PLANE_LABEL] !== undefined && configPatch(object, controlPlane);
     if (kind === MACHINE.kind) return spec?.version !== version && { version };
     return spec?.template?.spec?.version !== version && { template: { spec: { version } } };
@@ -112,7 +112,7 @@ export async function pauseCluster(management: ManagementCluster): Promise<void>
 /** For a paused Cluster. It reads the objects back until none is left to change. */
 export async function alignObjects(management: ManagementCluster): Promise<void> {
   const { client } = management;
-  const kinds = [KUBEADM_CONTROL_PLANE, CONFIG, MACHINE, MACHINE_SET, MACHINE_DEPLOYMENT];
+  const kinds = [KUBEADM_CONTROL_PLANE, KUBEADM_CONFIG, MACHINE, MACHINE_SET, MACHINE_DEPLOYMENT];
   await management.retryTransient('Cluster API’s objects to be brought up to date', async (signal) => {
     const find = async (): Promise<ReturnType<typeof disagreements>> => {
       const lists = await Promise.all(kinds.map((kind) => client.list<Described>(kind, undefined, signal)));

@@ -4,13 +4,12 @@ import type { Kube } from '../../../../shared/node/kube/client.ts';
 import { CLUSTER_NAMESPACE, KUBEADM_CONTROL_PLANE } from '../../../../shared/node/kube/cluster-api.ts';
 import type { KubeObject } from '../../../../shared/node/kube/objects.ts';
 import { retryTransient } from '../../../../shared/node/kube/retry.ts';
-import { isOnNodes, VOLUME, type Volume } from '../../../../shared/node/kube/volumes.ts';
+import { isOnNodes, VOLUME, type Volume, STORAGE_CLASS } from '../../../../shared/node/kube/volumes.ts';
 import { OUR_CHECK_LABEL, replacing, REPORTING } from '../../platforms/kubeadm/health-checks.ts';
 import type { StepContext } from '../../runs/run.ts';
 import { type HealthCheck, ourHealthChecks } from './health-checks.ts';
 import type { Managed } from './managed.ts';
 
-const STORAGE_CLASS = { apiVersion: 'storage.k8s.io/v1', kind: 'StorageClass' };
 /** The provisioners that are known to make volumes on a node's own disks. */
 const NODE_PROVISIONER = /local|lvm|zfs|hostpath|directpv|no-provisioner|longhorn|mayastor|linstor|portworx|rook/;
 const ANSWER_LIMIT_MS = 15_000;

@@ -3,7 +3,7 @@
 import { messageOf } from '../../../../shared/common/errors.ts';
 import { pause } from '../../../../shared/node/async/wait.ts';
 import type { Kube } from '../../../../shared/node/kube/client.ts';
-import { NODE_MACHINE } from '../../../../shared/node/kube/cluster-api.ts';
+import { NODE_MACHINE, KUBEADM_CONFIG } from '../../../../shared/node/kube/cluster-api.ts';
 import type { Node } from '../../../../shared/node/kube/core-types.ts';
 import { type KubeObject, NODE, reference, SECRET } from '../../../../shared/node/kube/objects.ts';
 import { JOIN_TOKEN_MINUTES } from '../../platforms/kubeadm/controllers.ts';
@@ -14,7 +14,6 @@ import type { Managed } from './managed.ts';
 
 const PASS_MS = 3000;
 const PASS_LIMIT_MS = 30_000;
-const KUBEADM_CONFIG = { apiVersion: 'bootstrap.cluster.x-k8s.io/v1beta2', kind: 'KubeadmConfig' };
 
 interface KubeadmConfig extends KubeObject {
   spec?: { joinConfiguration?: { discovery?: { bootstrapToken?: { token?: string } } } };

@@ -8,8 +8,7 @@ import { suggestion } from '../../../../shared/common/suggestion.ts';
 import type { Model } from '../open-model.ts';
 import { nodeArchitectures } from '../images/ensure-images.ts';
 import { unlessForbidden } from '../../../../shared/node/kube/rights.ts';
-
-const STORAGE_CLASS = { apiVersion: 'storage.k8s.io/v1', kind: 'StorageClass' };
+import { STORAGE_CLASS } from '../../../../shared/node/kube/volumes.ts';
 
 /** `undefined` if the user may not list StorageClasses. */
 export async function storageClasses(
