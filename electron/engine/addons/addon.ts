@@ -22,6 +22,8 @@ export interface Addon {
   summary: string;
   /** Why a cluster cannot live without it, as a sentence. Such an add-on is never removed. */
   essential?: string;
+  /** Whether a cluster with these answers is offered it. By default every cluster of its platform is. */
+  suits?: (answers: Answers) => boolean;
   /** Its own pin for `answers.kubernetesVersion`. */
   version: (answers: Answers) => string;
   /** What it takes from the answers, to be shown: `{ 'pod range': '10.244.0.0/16' }`. */

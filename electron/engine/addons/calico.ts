@@ -51,6 +51,7 @@ export function calico({ encapsulation = 'ipip', mtu }: CalicoOptions = {}): Add
     title: 'Calico',
     summary: 'Connects pods across nodes, and enforces NetworkPolicy.',
     essential: 'Without its pod network, no node is Ready and no pod can start.',
+    suits: ({ variables }) => variables.POD_NETWORK === 'calico',
     version: () => VERSION,
     settings: () => ({ encapsulation, ...(mtu && { MTU: String(mtu) }) }),
     objects: (answers) => objectsOf(answers, { encapsulation, mtu }),

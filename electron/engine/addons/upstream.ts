@@ -1,6 +1,7 @@
 // Reads add-ons from upstream's pinned manifests, and changes the settings that those have no variable for.
 import { readFile } from 'node:fs/promises';
 import { InputError } from '../../../shared/common/errors.ts';
+import type { ADDON_RELEASES, ReleasedAddon } from '../components/addon-releases.ts';
 import type { ADDON_SOURCES, AddonModule } from '../components/addon-sources.ts';
 import { componentFile } from '../components/index.ts';
 import type { Manifest } from '../../../shared/node/kube/objects.ts';
@@ -38,6 +39,23 @@ export async function upstreamObjects<Module extends AddonModule>(
     latest.set(file, reading);
   }
   return structuredClone(reading.objects);
+}
+
+const released = new Map<string, Manifest[]>();
+
+/** The objects in files of an add-on's own release, which have no variables. */
+export async function releaseObjects<Name extends ReleasedAddon>(
+  name: Name,
+  ...paths: (typeof ADDON_RELEASES)[Name]['files'][number][]
+): Promise<Manifest[]> {
+  const objects: Manifest[] = [];
+  for (const path of paths) {
+    const file = await componentFile('addons', `releases/${name}/${path}`);
+    const parsed = released.get(file) ?? parseObjects(await readFile(file, 'utf8'));
+    released.set(file, parsed);
+    objects.push(...structuredClone(parsed));
+  }
+  return objects;
 }
 
 export function named(objects: readonly Manifest[], kinds: string[], name: string): Manifest {

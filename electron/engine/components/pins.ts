@@ -1,6 +1,7 @@
 // Every version that Slipway installs. Go programs are pinned by assets/components/*/go.mod, which this file reads.
 import { BASE_PYTHON, type Python } from '../../../shared/common/models/agent-image.ts';
 import { CPU, os } from '../../../shared/node/os/index.ts';
+import { ADDON_RELEASES, type AddonRelease } from './addon-releases.ts';
 import { ADDON_SOURCES } from './addon-sources.ts';
 import { GO_MODULES, type GoModule } from './go-modules.ts';
 
@@ -198,6 +199,7 @@ const NODE_TOOLS: Pin = {
 };
 
 const addonSources = Object.entries(ADDON_SOURCES) as [keyof typeof ADDON_SOURCES, readonly string[]][];
+const addonReleases = Object.entries<AddonRelease>(ADDON_RELEASES);
 
 export const PINS: Record<PinnedName, Pin> = {
   etcd: {
@@ -267,8 +269,14 @@ export const PINS: Record<PinnedName, Pin> = {
   },
   addons: {
     version: '1',
-    files: addonSources.flatMap(([module, paths]) => paths.map((path) => `${module}/${path}`)),
-    source: addonSources.map(([module]) => GO_MODULES[module].version).join(' '),
+    files: [
+      ...addonSources.flatMap(([module, paths]) => paths.map((path) => `${module}/${path}`)),
+      ...addonReleases.flatMap(([name, { files }]) => files.map((path) => `releases/${name}/${path}`)),
+    ],
+    source: [
+      ...addonSources.map(([module]) => GO_MODULES[module].version),
+      ...addonReleases.map(([, { sum }]) => sum),
+    ].join(' '),
     revision: 1,
   },
   'node-tools': NODE_TOOLS,

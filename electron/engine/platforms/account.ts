@@ -39,6 +39,11 @@ export interface Account {
   checks?: (answers: Answers, signal: AbortSignal, objects: Manifest[]) => Promise<CheckResult[]>;
   /** Before an upgrade, where `checks` leave the image out: whether the default template's machines would find it. */
   checkImage?: (answers: Answers, signal: AbortSignal) => Promise<Finding | undefined>;
+  /**
+   * The Kubernetes versions, such as `v1.36.2`, for which the default template's machines would find an image, whatever
+   * `answers.kubernetesVersion` is. If the answers name an image, the version that it holds. Empty if that is not known.
+   */
+  imageVersions?: (answers: Answers, signal: AbortSignal) => Promise<string[]>;
   /** Carries out the `repair` of the check with this id. */
   repair?: (checkId: string, answers: Answers, signal: AbortSignal) => Promise<void>;
 }

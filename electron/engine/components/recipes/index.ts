@@ -1,9 +1,8 @@
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { ADDON_SOURCES, type AddonModule } from '../addon-sources.ts';
+import { join } from 'node:path';
 import { GO_MODULES, type GoModule } from '../go-modules.ts';
 import type { ComponentName, PinnedName } from '../pins.ts';
 import { buildAddonImage } from './addon-images.ts';
+import { copyAddons } from './addon-manifests.ts';
 import { buildAso } from './aso.ts';
 import { buildGoTools, openGoWorkspace } from '../install/go.ts';
 import { buildImages } from './images.ts';
@@ -13,20 +12,6 @@ import { buildManager, buildOpenStack, type ManagerSource, renderOnly } from './
 import { buildNodeTools } from './node-tools.ts';
 import { buildPebble } from './pebble.ts';
 import { buildPythonLayer, buildRuntimeLayers } from './runtime-layers.ts';
-
-/** Downloads each provider's sources without their dependencies, so that a template can be shown before any build. */
-async function copyAddons(context: BuildContext): Promise<void> {
-  for (const name of Object.keys(ADDON_SOURCES) as AddonModule[]) {
-    const module = GO_MODULES[name];
-    context.report({ activity: `copying add-ons from ${module.upstream}` });
-    const sources = await (await openGoWorkspace(module, context)).sourcesOf(module.upstream);
-    for (const path of ADDON_SOURCES[name]) {
-      const copy = join(context.output, name, path);
-      await mkdir(dirname(copy), { recursive: true });
-      await writeFile(copy, await readFile(join(sources, path)));
-    }
-  }
-}
 
 /** Fills `context.output` with a component's files. */
 export type Recipe = (context: BuildContext) => Promise<void>;

@@ -3,6 +3,7 @@ import { DEPLOYMENT, type Manifest } from '../../../../shared/node/kube/objects.
 import type { Addon } from '../../addons/addon.ts';
 import { calico } from '../../addons/calico.ts';
 import { cloudController } from '../../addons/cloud-controller.ts';
+import { flannel } from '../../addons/flannel.ts';
 import { named, podOf, setFlags, upstreamObjects } from '../../addons/upstream.ts';
 
 /** Azure's network carries 1400 bytes, and VXLAN takes 50 of them. */
@@ -38,6 +39,7 @@ async function cloudProvider({ name, variables }: Answers): Promise<Manifest[]> 
 
 export const addons: Addon[] = [
   calico({ encapsulation: 'vxlan', mtu: POD_MTU }),
+  flannel({ mtu: POD_MTU }),
   cloudController({
     title: 'Azure cloud controller manager and node manager',
     version: () => 'v1.33.1',

@@ -56,8 +56,11 @@ export function defineCloud(cloud: Cloud): Platform {
     checks: cloud.checks,
     manifests: async (answers) =>
       (await import('./manifests.ts')).cloudManifests(platform, await cloud.provider(), answers),
-    // Another template brings its own.
-    addons: async ({ template }) => ({ defaults: template ? [] : (await cloud.provider()).addons, optional: [] }),
+    async addons(answers) {
+      // Another template brings its own.
+      const all = answers.template ? [] : (await cloud.provider()).addons;
+      return { defaults: all.filter(({ suits }) => suits?.(filled(answers)) ?? true), optional: [] };
+    },
     async controllers(setting) {
       const own = { ...setting, answers: setting.answers && filled(setting.answers) };
       return [...kubeadmControllers(), ...(await (await cloud.provider()).controllers(own))];

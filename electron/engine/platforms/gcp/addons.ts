@@ -3,6 +3,7 @@ import { DAEMON_SET, type Manifest } from '../../../../shared/node/kube/objects.
 import type { Addon } from '../../addons/addon.ts';
 import { calico } from '../../addons/calico.ts';
 import { cloudController } from '../../addons/cloud-controller.ts';
+import { flannel } from '../../addons/flannel.ts';
 import { podOf, setFlags, upstreamObjects } from '../../addons/upstream.ts';
 
 async function cloudProvider({ variables }: Answers): Promise<Manifest[]> {
@@ -13,6 +14,7 @@ async function cloudProvider({ variables }: Answers): Promise<Manifest[]> {
 
 export const addons: Addon[] = [
   calico(),
+  flannel(),
   cloudController({
     title: 'Google Cloud controller manager',
     version: ({ variables }) => variables.CCM_VERSION ?? 'v35.1.3',

@@ -3,6 +3,7 @@ import { DAEMON_SET, type Manifest } from '../../../../shared/node/kube/objects.
 import type { Addon } from '../../addons/addon.ts';
 import { calico } from '../../addons/calico.ts';
 import { cloudController } from '../../addons/cloud-controller.ts';
+import { flannel } from '../../addons/flannel.ts';
 import { embeddedObjects, upstreamObjects } from '../../addons/upstream.ts';
 import { gcfgQuoted } from '../cloud/gcfg.ts';
 import { base64Key } from '../ibm/manager.ts';
@@ -33,6 +34,7 @@ async function cloudProvider(answers: Answers): Promise<Manifest[]> {
 
 export const addons: Addon[] = [
   calico({ encapsulation: 'vxlan' }),
+  flannel(),
   cloudController({
     title: 'IBM cloud controller manager',
     version: () => 'ef83f3f',

@@ -1,10 +1,33 @@
 // What every cloud's default template asks besides its own questions.
+import type { Answers } from '../../../../shared/common/answers.ts';
 import type { Question } from '../../../../shared/common/platforms.ts';
 
 /** What the folder of an external etcd's certificates holds. */
 export const ETCD_FILES = ['ca.crt', 'client.crt', 'client.key'];
 
+/** Between all nodes, flannel needs UDP 8472. With `none` the user's own network may need any port. */
+export type PodNetwork = 'calico' | 'flannel' | 'none';
+
+export function podNetworkOf({ variables: { POD_NETWORK: chosen } }: Pick<Answers, 'variables'>): PodNetwork {
+  return chosen === 'flannel' || chosen === 'none' ? chosen : 'calico';
+}
+
 export const KUBEADM_QUESTIONS: Question[] = [
+  {
+    variable: 'POD_NETWORK',
+    label: 'Network plugin',
+    help: 'It connects pods on different nodes, and cannot be changed later.',
+    placeholder: '',
+    kind: 'choice',
+    choices: [
+      { value: 'calico', label: 'Calico' },
+      { value: 'flannel', label: 'flannel' },
+      { value: 'none', label: 'None', detail: 'No node is Ready until you install your own.' },
+    ],
+    default: 'calico',
+    section: 'network',
+    advanced: true,
+  },
   {
     variable: 'POD_CIDR',
     label: 'Pod network',

@@ -3,6 +3,7 @@ import { base64, DEPLOYMENT, type Manifest, SECRET, secretData } from '../../../
 import type { Addon } from '../../addons/addon.ts';
 import { calico } from '../../addons/calico.ts';
 import { cloudController } from '../../addons/cloud-controller.ts';
+import { flannel } from '../../addons/flannel.ts';
 import { embeddedObjects, named, upstreamObjects } from '../../addons/upstream.ts';
 import { endpointOf } from '../cloud/virtual-ip.ts';
 import { trustBundleOf } from './questions.ts';
@@ -47,6 +48,7 @@ async function cloudProvider(answers: Answers): Promise<Manifest[]> {
 
 export const addons: Addon[] = [
   calico(),
+  flannel(),
   cloudController({
     title: 'Nutanix cloud controller manager',
     version: () => '0.7.0-alpha.1',

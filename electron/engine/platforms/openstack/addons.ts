@@ -3,6 +3,7 @@ import { DAEMON_SET, type Manifest, SECRET, secretData } from '../../../../share
 import type { Addon } from '../../addons/addon.ts';
 import { calico } from '../../addons/calico.ts';
 import { cloudController } from '../../addons/cloud-controller.ts';
+import { flannel } from '../../addons/flannel.ts';
 import { upstreamObjects } from '../../addons/upstream.ts';
 import { cloudConf } from './login.ts';
 
@@ -20,6 +21,7 @@ async function cloudProviderObjects(answers: Answers): Promise<Manifest[]> {
 
 export const addons: Addon[] = [
   calico({ encapsulation: 'vxlan' }),
+  flannel(),
   cloudController({
     title: 'OpenStack cloud controller manager',
     version: () => 'v1.33.0',

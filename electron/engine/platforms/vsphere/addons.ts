@@ -14,6 +14,7 @@ import {
 import type { Addon } from '../../addons/addon.ts';
 import { calico } from '../../addons/calico.ts';
 import { cloudController } from '../../addons/cloud-controller.ts';
+import { flannel } from '../../addons/flannel.ts';
 import { embeddedObjects, upstreamObjects } from '../../addons/upstream.ts';
 import { gcfgQuoted, gcfgSection } from '../cloud/gcfg.ts';
 import { bareHost, serverOf, thumbprintOf } from './server.ts';
@@ -92,6 +93,7 @@ const csi: Addon = {
 
 export const addons: Addon[] = [
   calico(),
+  flannel(),
   cloudController({
     title: 'vSphere cloud controller manager',
     version: cloudProviderVersion,
