@@ -23,7 +23,36 @@ export interface Pool {
   labels?: Record<string, string>;
   /** As kubectl writes them: `dedicated=web:NoSchedule`. */
   taints?: string[];
+  machineType?: string;
+  diskGiB?: number;
+  /** Its workers are spread evenly over these. */
+  zones?: string[];
+  spot?: boolean;
+  /** The platform's own variables for its machines, in place of the cluster's. */
   variables?: Record<string, string>;
+}
+
+export const ARGUMENT_KEYS = ['apiServerArgs', 'controllerManagerArgs', 'schedulerArgs', 'kubeletArgs'] as const;
+export type ArgumentKey = (typeof ARGUMENT_KEYS)[number];
+
+/** Arguments go by their names without the hyphens in front: `oidc-client-id`. */
+export interface KubernetesSettings extends Partial<Record<ArgumentKey, Record<string, string>>> {
+  /** For the control plane's programs and every kubelet. */
+  featureGates?: Record<string, boolean>;
+}
+
+export interface NodeProxy {
+  http?: string;
+  https?: string;
+  /** Beside the cluster's own addresses. */
+  noProxy?: string[];
+}
+
+/** A JSON merge patch on the generated objects of that kind, or on the one of that name. */
+export interface Patch {
+  kind: string;
+  name?: string;
+  patch: Record<string, unknown>;
 }
 
 /** Everything needed to create a cluster, with defaults filled in. The wizard saves and loads this. */
@@ -36,10 +65,23 @@ export interface Answers {
   /** With `pools`, the sum of their sizes. */
   workers: number;
   pools?: Pool[];
+  /** For the workers whose pool names none. A create records those that it chose. */
+  zones?: string[];
   /** Those beyond the counts are spares. */
   hosts?: HostAnswer[];
   /** Beside those that the platform's clusters come with. */
   addons?: { name: string }[];
+  kubernetes?: KubernetesSettings;
+  /** By the registry's host, such as `docker.io`. */
+  registries?: Record<string, { mirror: string }>;
+  proxy?: NodeProxy;
+  /** The absolute paths of PEM files whose certificates the nodes trust. */
+  authorities?: string[];
+  /** For what the cloud bills. */
+  tags?: Record<string, string>;
+  /** The IPv4 ranges that may reach the API server. By default, all. */
+  apiAllowedRanges?: string[];
+  patches?: Patch[];
   /** The absolute path of a clusterctl template, in place of the platform's own. */
   template?: string;
   /** An optional variable that was left empty is absent. Secrets are here in memory, and in nothing that is stored. */

@@ -30,11 +30,18 @@ export const host = z.strictObject({
   nodeAddress: text.optional(),
 });
 
+const texts = z.record(text, text);
+const list = z.array(text).max(1000);
+
 const pool = z.strictObject({
   name: text,
   size: z.int(),
-  labels: z.record(text, text).optional(),
-  taints: z.array(text).max(1000).optional(),
+  labels: texts.optional(),
+  taints: list.optional(),
+  machineType: text.optional(),
+  diskGiB: z.int().optional(),
+  zones: list.optional(),
+  spot: z.boolean().optional(),
   variables: variables.optional(),
 });
 
@@ -50,6 +57,26 @@ export const answers = z.strictObject({
   hosts: z.array(host).max(1000).optional(),
   addons: z
     .array(z.strictObject({ name: text }))
+    .max(1000)
+    .optional(),
+  zones: list.optional(),
+  kubernetes: z
+    .strictObject({
+      featureGates: z.record(text, z.boolean()),
+      apiServerArgs: texts,
+      controllerManagerArgs: texts,
+      schedulerArgs: texts,
+      kubeletArgs: texts,
+    })
+    .partial()
+    .optional(),
+  registries: z.record(text, z.strictObject({ mirror: text })).optional(),
+  proxy: z.strictObject({ http: text, https: text, noProxy: list }).partial().optional(),
+  authorities: list.optional(),
+  tags: texts.optional(),
+  apiAllowedRanges: list.optional(),
+  patches: z
+    .array(z.strictObject({ kind: text, name: text.optional(), patch: z.record(text, z.unknown()) }))
     .max(1000)
     .optional(),
   template: text.optional(),

@@ -70,6 +70,29 @@ export type ConnectionResult =
   /** No credential was sent. Setting `variable` to `value` trusts the server. */
   | { status: 'untrusted'; variable: string; value: string; subject: string; issuer: string; expires: string };
 
+/** The keys that `kubeadmCluster` applies by itself. */
+export const KUBEADM_KEYS = ['kubernetes', 'registries', 'proxy', 'authorities', 'patches'] as const;
+export const CLUSTER_KEYS = [...KUBEADM_KEYS, 'tags', 'apiAllowedRanges'] as const;
+export type ClusterKey = (typeof CLUSTER_KEYS)[number];
+
+/** What a pool may say of its own machines. */
+export interface PoolKeys {
+  /** The variable that the key stands for. Its question gives the default, the choices and the checks. */
+  machineType?: string;
+  diskGiB?: string;
+  /** `variable` names one zone for all workers, where the platform has such a question. */
+  zones?: { variable?: string };
+  spot?: true;
+  /** The other variables that a pool may set, such as that of the image. */
+  variables?: readonly string[];
+}
+
+/** The optional keys of the answers that a platform honours. Every other is refused by name. */
+export interface Honours {
+  keys?: readonly ClusterKey[];
+  pool?: PoolKeys;
+}
+
 export interface PlatformInfo {
   id: string;
   title: string;
@@ -83,6 +106,7 @@ export interface PlatformInfo {
   /** The worker counts on offer. None means any count. */
   workerChoices: { workers: number; label: string; help: string }[];
   questions: Question[];
+  honours?: Honours;
   defaults: Omit<Answers, 'name'>;
 }
 

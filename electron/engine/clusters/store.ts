@@ -14,11 +14,16 @@ import { sweepRuntimeFolders } from '../paths/runtime-folder.ts';
 import { StoredFormat } from '../../../shared/node/storage/stored.ts';
 
 const texts = z.record(z.string(), z.string());
+const list = z.optional(z.array(z.string()));
 const Pool = z.object({
   name: z.string(),
   size: z.int(),
   labels: z.optional(texts),
-  taints: z.optional(z.array(z.string())),
+  taints: list,
+  machineType: z.optional(z.string()),
+  diskGiB: z.optional(z.int()),
+  zones: list,
+  spot: z.optional(z.boolean()),
   variables: z.optional(texts),
 });
 const HostAnswer = z.object({
@@ -42,6 +47,26 @@ export const ClusterRecord = z.object({
     pools: z.optional(z.array(Pool)),
     hosts: z.optional(z.array(HostAnswer)),
     addons: z.optional(z.array(z.object({ name: z.string() }))),
+    zones: list,
+    kubernetes: z.optional(
+      z.partial(
+        z.object({
+          featureGates: z.record(z.string(), z.boolean()),
+          apiServerArgs: texts,
+          controllerManagerArgs: texts,
+          schedulerArgs: texts,
+          kubeletArgs: texts,
+        }),
+      ),
+    ),
+    registries: z.optional(z.record(z.string(), z.object({ mirror: z.string() }))),
+    proxy: z.optional(z.object({ http: z.optional(z.string()), https: z.optional(z.string()), noProxy: list })),
+    authorities: list,
+    tags: z.optional(texts),
+    apiAllowedRanges: list,
+    patches: z.optional(
+      z.array(z.object({ kind: z.string(), name: z.optional(z.string()), patch: z.record(z.string(), z.unknown()) })),
+    ),
     template: z.optional(z.string()),
     variables: z.record(z.string(), z.string()),
   }),

@@ -2,6 +2,7 @@
 import type { Answers } from '../../../shared/common/answers.ts';
 import type { CheckResult, Finding } from '../../../shared/common/checks.ts';
 import type { Choice, ConnectionResult, FoundAccount } from '../../../shared/common/platforms.ts';
+import type { ResolvedPool } from '../../../shared/common/pools.ts';
 import type { Manifest } from '../../../shared/node/kube/objects.ts';
 
 /** Addresses that the pod and Service networks must leave alone. */
@@ -35,6 +36,8 @@ export interface Account {
   checkName?: (answers: Answers, objects: Manifest[], signal: AbortSignal) => Promise<Finding>;
   /** What only the account can add to the cloud's `site`, such as the ranges of a network that is already there. */
   site?: (answers: Answers, signal: AbortSignal) => Promise<SiteRange[]>;
+  /** The zones that can hold this pool's machines, best first. A create spreads a pool that names none over the first three. */
+  zones?: (answers: Answers, pool: ResolvedPool, signal: AbortSignal) => Promise<string[]>;
   /** Whether what the provider assumes is there. It changes nothing. `objects` are those of the user's template. */
   checks?: (answers: Answers, signal: AbortSignal, objects: Manifest[]) => Promise<CheckResult[]>;
   /** Before an upgrade, where `checks` leave the image out: whether the default template's machines would find it. */

@@ -1,5 +1,5 @@
 import type { Answers, FieldProblem } from '../../../../shared/common/answers.ts';
-import { type PlatformInfo, withDefaults } from '../../../../shared/common/platforms.ts';
+import { KUBEADM_KEYS, type PlatformInfo, withDefaults } from '../../../../shared/common/platforms.ts';
 import { KUBERNETES_VERSION } from '../../components/pins.ts';
 import { KUBEADM_MANAGERS, kubeadmControllers } from '../kubeadm/controllers.ts';
 import { kubeadmProblems } from '../kubeadm/problems.ts';
@@ -9,8 +9,8 @@ import { fitRanges } from './site.ts';
 
 /** Every command loads this part, so it stays light. Each function gets answers with their defaults and secrets. */
 export interface Cloud extends Omit<AccountAccess, 'provider'>, Machines, Templates, Billing, Pick<Platform, 'checks'> {
-  /** The questions of every kubeadm cluster are added to its own. */
-  info: Pick<PlatformInfo, 'id' | 'title' | 'summary' | 'highlights' | 'questions'>;
+  /** The questions and the keys of every kubeadm cluster are added to its own. */
+  info: Pick<PlatformInfo, 'id' | 'title' | 'summary' | 'highlights' | 'questions' | 'honours'>;
   /** Beyond a missing required answer, an unknown choice and a line break, which are found for it. */
   problems: (answers: Answers) => FieldProblem[];
 }
@@ -24,6 +24,9 @@ export function defineCloud(cloud: Cloud): Platform {
     can: { account: true, templates: true, machines: true },
     // An added provider has no template of ours, and so none of the questions that those share.
     questions: cloud.isOpaque ? own : questions,
+    honours: cloud.isOpaque
+      ? {}
+      : { ...cloud.info.honours, keys: [...KUBEADM_KEYS, ...(cloud.info.honours?.keys ?? [])] },
     kubernetesVersions: [KUBERNETES_VERSION],
     workerChoices: [],
     defaults: {

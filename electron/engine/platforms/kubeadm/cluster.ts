@@ -1,7 +1,8 @@
 // The objects that every default template has. They are built as values, so no answer is ever read as YAML.
 import { join } from 'node:path';
-import type { Answers, Pool } from '../../../../shared/common/answers.ts';
-import { poolsOf } from '../../../../shared/common/hosts.ts';
+import type { Answers } from '../../../../shared/common/answers.ts';
+import type { Honours } from '../../../../shared/common/platforms.ts';
+import { type WorkerGroup, workerGroups } from '../../../../shared/common/pools.ts';
 import {
   CLUSTER,
   CLUSTER_NAME_LABEL,
@@ -36,7 +37,12 @@ export interface KubeadmShape {
   infrastructure: Kind & { spec: Fields };
   machineTemplate: Kind;
   controlPlane: MachineRole;
-  workers: MachineRole | ((pool: Pool) => MachineRole);
+  /** It is asked once for each zone of each pool. The zone becomes the machines' failure domain. */
+  workers: MachineRole | ((pool: WorkerGroup) => MachineRole);
+  /** The platform's declaration, by which a pool's keys are resolved. */
+  honours?: Honours;
+  /** What the machines reach without a proxy, beside private addresses and the cluster's own. */
+  noProxy?: readonly string[];
   /** For `init` and `join` alike. */
   node: { name: string; kubeletArgs?: Record<string, string>; criSocket?: string };
   /** No cloud controller sets the nodes' ids and addresses, so nothing is told to wait for one. */
@@ -98,7 +104,7 @@ export async function kubeadmCluster(answers: Answers, shape: KubeadmShape): Pro
       ...shape.controlPlane.config,
     },
   });
-  function poolObjects(pool: Pool): Manifest[] {
+  function poolObjects(pool: WorkerGroup): Manifest[] {
     const role = typeof shape.workers === 'function' ? shape.workers(pool) : shape.workers;
     const labels = splitLabels(pool.labels);
     const pairs = Object.entries(labels.kubelet).map((pair) => pair.join('='));
@@ -106,7 +112,7 @@ export async function kubeadmCluster(answers: Answers, shape: KubeadmShape): Pro
       pool.taints?.map(readTaint),
       pairs.length > 0 ? { 'node-labels': pairs.join(',') } : {},
     );
-    const suffix = `-${pool.name}`;
+    const suffix = pool.objectName.slice(name.length);
     const machines = object(shape.machineTemplate, suffix, { template: { spec: role.machine } });
     const config = object(CONFIG_TEMPLATE, suffix, {
       template: { spec: { joinConfiguration: { nodeRegistration }, ...role.config } },
@@ -121,14 +127,15 @@ export async function kubeadmCluster(answers: Answers, shape: KubeadmShape): Pro
         spec: {
           clusterName: name,
           version,
-          failureDomain: role.failureDomain,
+          failureDomain: pool.zone ?? role.failureDomain,
           bootstrap: { configRef: referenceTo(config) },
           infrastructureRef: referenceTo(machines),
           deletion: DELETION,
         },
       },
     });
-    if (answers.pools) workers.metadata.labels = { ...workers.metadata.labels, [POOL_LABEL]: pool.name };
+    if (answers.pools || pool.zones.length > 1)
+      workers.metadata.labels = { ...workers.metadata.labels, [POOL_LABEL]: pool.name };
     return [machines, config, workers];
   }
   const cluster = object(CLUSTER, '', {
@@ -141,7 +148,7 @@ export async function kubeadmCluster(answers: Answers, shape: KubeadmShape): Pro
     infrastructure,
     controlPlaneMachines,
     controlPlane,
-    ...poolsOf(answers).flatMap(poolObjects),
+    ...workerGroups(answers, shape.honours).flatMap(poolObjects),
     ...healthChecks(name),
     cluster,
   ];
