@@ -40,7 +40,7 @@ export type ErrorCode =
   // Clouds
   | 'aws-credentials' | 'aws-denied' | 'aws-failed' | 'aws-file-invalid' | 'certificate-locked' | 'cloud-not-found'
   | 'cloud-refused' | 'cloud-unreachable' | 'cloud-unreadable' | 'clouds-file-invalid' | 'credentials-refused'
-  | 'datacenter-needed' | 'no-repair' | 'not-vcenter' | 'service-missing' | 'thumbprint-needed' | 'unknown-cloud'
+  | 'az-login' | 'datacenter-needed' | 'no-repair' | 'not-vcenter' | 'service-missing' | 'thumbprint-needed' | 'unknown-cloud'
   | 'unknown-region' | 'unsupported-sign-in' | 'unusable-key' | `${string}-wrong-account`
   // Models, applications and relations
   | 'action-failed' | 'ambiguous-relation' | 'application-dying' | 'application-exists' | 'changed-meanwhile'

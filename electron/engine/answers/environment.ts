@@ -1,7 +1,7 @@
 // Answers that the user has not written: from environment variables first, and then from clusterctl's configuration file.
 import { ownValue, withoutEmpty } from '../../../shared/common/maps.ts';
 import type { Question } from '../../../shared/common/platforms.ts';
-import type { Platform } from '../platforms/platform.ts';
+import type { AccountAccess, Platform } from '../platforms/platform.ts';
 import { type ClusterctlConfig, readClusterctlConfig } from './clusterctl-config.ts';
 import { type Draft, type Given, VARIABLE_PREFIX } from './draft.ts';
 import { CLUSTERCTL_NAMES } from '../../../shared/common/answers.ts';
@@ -50,12 +50,12 @@ function addNamed(
 /** Adds the answers that the settings of the cloud's own tools give, and returns them. */
 async function addDiscovered(
   draft: Draft,
-  { account }: Platform,
+  discover: AccountAccess['discover'],
   questions: Question[],
   environment: NodeJS.ProcessEnv,
   placeOf: (variable: string) => string,
 ): Promise<Record<string, string>> {
-  const discovered = (await account?.discover?.(variablesOf(draft), environment)) ?? {};
+  const discovered = (await discover?.(variablesOf(draft), environment)) ?? {};
   for (const { variable } of questions) {
     const [field, text] = [VARIABLE_PREFIX + variable, discovered[variable]];
     if (text && !draft.has(field)) draft.set(field, { text, place: placeOf(variable) });
@@ -92,6 +92,7 @@ export async function addFromEnvironment(
   questions: Question[],
   environment: NodeJS.ProcessEnv,
 ): Promise<{ config?: ClusterctlConfig; fromConfig: string[] }> {
+  const { discover, login } = platform.account ?? {};
   const written = new Map(draft);
   addNamed(draft, platform, questions, (name) => {
     const empty = environment[name] === '' ? { text: '', place: `$${name}` } : undefined;
@@ -99,7 +100,7 @@ export async function addFromEnvironment(
   });
   const discovered = await addDiscovered(
     draft,
-    platform,
+    discover,
     questions,
     environment,
     (one) => `${one} from the environment`,
@@ -116,10 +117,11 @@ export async function addFromEnvironment(
     });
     if (!account.some((variable) => discovered[variable])) {
       const both = { ...config.variables, ...environment };
-      await addDiscovered(draft, platform, questions, both, (one) => `${one} from ${config.path}`);
+      await addDiscovered(draft, discover, questions, both, (one) => `${one} from ${config.path}`);
     }
   }
   const fromConfig = [...draft.keys()].filter((field) => !exported.has(field));
+  await addDiscovered(draft, login, questions, environment, (one) => `${one} from your login`);
   inferChoices(draft, [written, exported], questions);
   return { config, fromConfig };
 }

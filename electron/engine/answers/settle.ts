@@ -3,6 +3,7 @@ import { type Answers, CLUSTERCTL_NAMES, type FieldProblem, type Shape } from '.
 import { InputError, refuseProblems } from '../../../shared/common/errors.ts';
 import { fixedAnswers } from '../platforms/cloud/manifests.ts';
 import { platformNamed } from '../platforms/index.ts';
+import { callAccount } from './account.ts';
 import { withFreeRanges } from './free-ranges.ts';
 import { redactError, redactor } from './redact.ts';
 
@@ -13,6 +14,7 @@ export interface SettleOptions {
   placeOf?: (key: keyof Shape) => string | undefined;
 }
 
+const LIMIT_S = 60;
 const NOUNS = { kubernetesVersion: 'version', controlPlanes: 'number of control planes', workers: 'number of workers' };
 
 /** Refuses a count or version that was given and that the template ignores. The others become the template's own. */
@@ -38,10 +40,18 @@ async function withTemplateShape(answers: Answers, placeOf: SettleOptions['place
   return { ...answers, ...Object.fromEntries(keys.map((key) => [key, fixed[key] ?? answers[key]])) };
 }
 
+async function withAccountChoices(answers: Answers, signal: AbortSignal): Promise<Answers> {
+  const { settle } = (await platformNamed(answers.platform).account?.api()) ?? {};
+  if (!settle || answers.template) return answers;
+  const chosen = await callAccount(answers, signal, LIMIT_S, (_account, filled, limited) => settle(filled, limited));
+  return { ...answers, variables: { ...answers.variables, ...chosen } };
+}
+
 /** Only for a new cluster, whose answers have no other problem. */
 export async function settleAnswers(answers: Answers, { signal, placeOf }: SettleOptions = {}): Promise<Answers> {
   try {
-    return await withFreeRanges(await withTemplateShape(answers, placeOf), signal);
+    const shaped = await withTemplateShape(answers, placeOf);
+    return await withFreeRanges(signal ? await withAccountChoices(shaped, signal) : shaped, signal);
   } catch (error) {
     throw redactError(error, await redactor(answers));
   }

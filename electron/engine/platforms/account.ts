@@ -38,6 +38,8 @@ export interface Account {
   site?: (answers: Answers, signal: AbortSignal) => Promise<SiteRange[]>;
   /** The zones that can hold this pool's machines, best first. A create spreads a pool that names none over the first three. */
   zones?: (answers: Answers, pool: ResolvedPool, signal: AbortSignal) => Promise<string[]>;
+  /** For a new cluster of the default template: the variables that the account decides. They are recorded with it. */
+  settle?: (answers: Answers, signal: AbortSignal) => Promise<Record<string, string>>;
   /** Whether what the provider assumes is there. It changes nothing. `objects` are those of the user's template. */
   checks?: (answers: Answers, signal: AbortSignal, objects: Manifest[]) => Promise<CheckResult[]>;
   /** Before an upgrade, where `checks` leave the image out: whether the default template's machines would find it. */

@@ -59,10 +59,16 @@ export interface AccountAccess {
   aliases?: Readonly<Record<string, string>>;
   /** More answers that follow from the `known` ones and the environment, such as the password in GOVC_URL. */
   discover?: (known: Record<string, string>, environment: NodeJS.ProcessEnv) => Promise<Record<string, string>>;
+  /** Likewise from the login of the cloud's own command line, which is asked last: any other sign-in comes before it. */
+  login?: AccountAccess['discover'];
+  /** Why no other manager could sign in as these answers do, if none could. */
+  whyUnmovable?: (answers: Answers) => Pick<Failure, 'message' | 'remedy'> | undefined;
   /** Slipway cannot look into it, so the account's checks are left out. */
   isOpaque?: boolean;
   api: () => Promise<Account>;
-  provider: () => Promise<Pick<Provider, 'credentials' | 'derivedVariables' | 'refresh' | 'movedSignIn' | 'portable'>>;
+  provider: () => Promise<
+    Pick<Provider, 'afterInfrastructure' | 'credentials' | 'derivedVariables' | 'refresh' | 'movedSignIn' | 'portable'>
+  >;
 }
 
 /** The nodes are Cluster API Machines, so the cluster can be scaled, upgraded, reconciled, moved and backed up. */
@@ -174,8 +180,10 @@ export interface Provider {
   derivedVariables: (answers: Answers) => Promise<Record<string, string>>;
   /** Every key that `derivedVariables` may give, so that a template's form does not ask for them. */
   derivedNames?: readonly string[];
-  /** Brings what the system already holds into line with the account, at the start of each later run. */
+  /** Brings what the system already holds into line with the account, before each later run applies `credentials`. */
   refresh?: (kube: Kube, answers: Answers, signal: AbortSignal) => Promise<void>;
+  /** In a create of the default template, what needs the infrastructure to exist, such as its public addresses. */
+  afterInfrastructure?: (kube: Kube, answers: Answers, signal: AbortSignal) => Promise<void>;
   /** Fields of the default template's machines that an upgrade takes from the cluster, which may predate their defaults. */
   keptOnUpgrade?: readonly string[];
   /** How a manager that a move installs signs in, where `derivedVariables` will not do. Throws if it could not last. */

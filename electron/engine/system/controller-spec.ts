@@ -23,6 +23,8 @@ export interface ControllerSpec {
   files?: (signal: AbortSignal) => Promise<Record<string, string>>;
   /** `files` is asked again each minute, for credentials that expire. */
   renewsFiles?: boolean;
+  /** Starts what it needs from this process, which lasts until `signal`, and gives the `env` by which it finds that. */
+  serve?: (signal: AbortSignal) => Promise<Environment>;
   /** It listens on every interface, so it runs in a network of its own, from which only loopback is served. */
   needsOwnNetwork?: boolean;
 }

@@ -147,8 +147,11 @@ export class System implements AsyncDisposable {
       const shares = await loadDefinitions(controllers, until);
       const preparations = controllers.map((spec, index): Task<PreparedController> => {
         const definitions = shares.get(spec)?.map((definition) => this.#trimmed(definition)) ?? [];
-        const setting = { spec, definitions, folder: join(keysFolder, 'controllers', String(index)) };
-        return (either) => prepareController(setting, servers, either);
+        const setting = { definitions, folder: join(keysFolder, 'controllers', String(index)) };
+        return async (either) => {
+          const env = { ...spec.env, ...(await spec.serve?.(this.#abandon.signal)) };
+          return prepareController({ ...setting, spec: { ...spec, env } }, servers, either);
+        };
       });
       return together(preparations, until);
     };

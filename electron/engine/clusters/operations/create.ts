@@ -1,5 +1,6 @@
 import type { Answers, FieldProblem, SecretStorage } from '../../../../shared/common/answers.ts';
 import { type Failure, InputError, refuseProblems } from '../../../../shared/common/errors.ts';
+import { withDefaults } from '../../../../shared/common/platforms.ts';
 import type { RequestFor } from '../../../../shared/common/requests.ts';
 import { requireFreeName } from '../../answers/checks.ts';
 import { dryRun } from '../../answers/dry-run.ts';
@@ -130,7 +131,15 @@ function createWork(session: ClusterSession, { submitted }: ClusterRecord): Clus
     {
       id: 'infrastructure',
       title: 'Provision the infrastructure',
-      run: () => session.management.until(infrastructureWait),
+      async run() {
+        const { answers, management, platform } = session;
+        await management.until(infrastructureWait);
+        const finish = !answers.template && (await platform.account?.provider())?.afterInfrastructure;
+        if (!finish) return;
+        await management.retryTransient('the network to admit the cluster’s own machines', (signal) =>
+          finish(management.client, withDefaults(answers, platform.info), signal),
+        );
+      },
     },
     {
       id: 'control-plane',

@@ -103,10 +103,10 @@ export class ManagementCluster {
     });
   }
 
-  /** Applies `first` before anything is reported. Resolves once `view` is current. */
-  async start(first: readonly Manifest[], machines: Machines | undefined): Promise<void> {
+  /** Does `first` before anything is reported. Resolves once `view` is current. */
+  async start(first: () => Promise<void>, machines: Machines | undefined): Promise<void> {
     await this.#system.run(this.#context.signal);
-    await this.apply(first);
+    await first();
     if (machines) this.#watchProviderErrors();
     const saveRoster = machines && rosterSaver(this.#store, machines.fleet !== undefined);
     const roster = saveRoster && new LatestWriter<ClusterView>((view) => saveRoster(view).catch(this.#context.fail));

@@ -205,15 +205,21 @@ export class ClusterSession {
       usedKinds,
       ...sealed?.options,
     });
-    const renewsCredentials = account && submitted;
-    await this.#management.start(renewsCredentials ? manifests.filter(holdsCredentials) : [], machines);
+    await this.#management.start(() => (submitted ? this.#renewCredentials(manifests) : Promise.resolve()), machines);
     await sealed?.follow(this.#management);
     if (machines && purpose === 'build') remakeExpiredMachines(this, context);
-    const refresh = renewsCredentials && (await account.provider()).refresh;
-    if (!refresh) return;
-    await this.management.retryTransient('the account to be brought up to date', (signal) =>
-      refresh(this.management.client, withDefaults(answers, platform.info), signal),
-    );
+  }
+
+  async #renewCredentials(manifests: readonly Manifest[]): Promise<void> {
+    const { answers, management, platform } = this;
+    if (!platform.account) return;
+    const { refresh } = await platform.account.provider();
+    if (refresh) {
+      await management.retryTransient('the account to be brought up to date', (signal) =>
+        refresh(management.client, withDefaults(answers, platform.info), signal),
+      );
+    }
+    await management.apply(manifests.filter(holdsCredentials));
   }
 
   /** Format 1 has plain copies of key files, and no passphrase for etcd's key. */

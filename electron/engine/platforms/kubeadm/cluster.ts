@@ -49,6 +49,8 @@ export interface KubeadmShape {
   lacksCloudController?: boolean;
   /** The address that each control plane's API server and etcd give out. By default, that of its default route. */
   advertiseAddress?: string;
+  /** How long kubeadm waits for a control plane to answer, in place of its 4 minutes. */
+  controlPlaneTimeoutSeconds?: number;
   /** No worker is replaced because its template has changed. */
   isChangedInPlace?: boolean;
   /** The control planes run the user's pods too. */
@@ -83,6 +85,9 @@ export async function kubeadmCluster(answers: Answers, shape: KubeadmShape): Pro
   });
   const ofControlPlane = registration(shape.isUntainted ? [] : undefined);
   const localAPIEndpoint = shape.advertiseAddress && { advertiseAddress: shape.advertiseAddress };
+  const timeouts = shape.controlPlaneTimeoutSeconds && {
+    controlPlaneComponentHealthCheckSeconds: shape.controlPlaneTimeoutSeconds,
+  };
   const etcd = await externalEtcd(answers);
 
   const infrastructure = object(shape.infrastructure, '', shape.infrastructure.spec);
@@ -99,8 +104,12 @@ export async function kubeadmCluster(answers: Answers, shape: KubeadmShape): Pro
         ...shape.clusterConfiguration,
         ...etcd?.configuration,
       },
-      initConfiguration: { nodeRegistration: ofControlPlane, localAPIEndpoint },
-      joinConfiguration: { nodeRegistration: ofControlPlane, controlPlane: localAPIEndpoint && { localAPIEndpoint } },
+      initConfiguration: { nodeRegistration: ofControlPlane, localAPIEndpoint, timeouts },
+      joinConfiguration: {
+        nodeRegistration: ofControlPlane,
+        controlPlane: localAPIEndpoint && { localAPIEndpoint },
+        timeouts,
+      },
       ...shape.controlPlane.config,
     },
   });

@@ -53,6 +53,8 @@ export async function planMove({ name, destination }: RequestFor<'move'>, option
       const session = await ClusterSession.open(store, record, options, 'machines');
       return session.work(await backSteps(store, record, session, await Journal.read(store), destination));
     }
+    const obstacle = platformNamed(record.answers.platform).account?.whyUnmovable?.(record.answers);
+    if (obstacle) throw moveRefused(obstacle.message, obstacle.remedy);
     const session = await ClusterSession.open(store, await managedRecord(store), options, 'machines');
     const place = await placeOf(destination);
     const journal = new Journal(store, { id: randomUUID(), place, direction: 'out', stage: 'preparing', sent: [] });
