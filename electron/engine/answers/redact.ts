@@ -18,12 +18,10 @@ const KEY_LINE = /^[A-Za-z\d+/=]{16,}$/gm;
 /** The key files and derived values that may hold credentials. A file that cannot be read cannot reach a log either. */
 async function documentsOf({ info, account }: Platform, answers: Answers): Promise<string[]> {
   const filled = withDefaults(answers, info);
-  const files = info.questions
-    .filter(({ kind }) => kind === 'file')
-    .map(async ({ variable }) => {
-      const path = filled.variables[variable];
-      return path && (await stat(path)).isFile() ? [await readUserText(path, 'credentials', MAX_FILE_BYTES)] : [];
-    });
+  const named = info.questions.filter(({ kind }) => kind === 'file').map(({ variable }) => filled.variables[variable]);
+  const files = [...named, ...(account?.loginFiles?.(filled) ?? [])].map(async (path) =>
+    path && (await stat(path)).isFile() ? [await readUserText(path, 'credentials', MAX_FILE_BYTES)] : [],
+  );
   const derive = async (): Promise<string[]> =>
     Object.values((await (await account?.provider())?.derivedVariables(filled)) ?? {});
   // Azure's certificate is given to its provider in another form than the file has.

@@ -63,6 +63,8 @@ export interface AccountAccess {
   login?: AccountAccess['discover'];
   /** Why no other manager could sign in as these answers do, if none could. */
   whyUnmovable?: (answers: Answers) => Pick<Failure, 'message' | 'remedy'> | undefined;
+  /** The files of the cloud's own tools that each run signs in with. They are not copied, but their secrets are masked. */
+  loginFiles?: (answers: Answers) => string[];
   /** Slipway cannot look into it, so the account's checks are left out. */
   isOpaque?: boolean;
   api: () => Promise<Account>;

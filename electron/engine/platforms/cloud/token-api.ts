@@ -23,6 +23,8 @@ export interface Call {
   what: string;
   remedy: string;
   headers?: Record<string, string>;
+  /** For a question that is asked with a POST. */
+  body?: object;
   signal: AbortSignal;
 }
 
@@ -59,8 +61,14 @@ export async function requestToken(
 }
 
 export async function getJson<Shape>(url: string, token: string, shape: z.ZodType<Shape>, call: Call): Promise<Shape> {
-  const headers = { ...call.headers, authorization: `Bearer ${token}`, accept: 'application/json' };
-  return answerIn(url, await httpRequest(url, { headers, signal: call.signal }), shape, call);
+  const body = call.body && JSON.stringify(call.body);
+  const headers = {
+    ...call.headers,
+    ...(body && { 'content-type': 'application/json' }),
+    authorization: `Bearer ${token}`,
+    accept: 'application/json',
+  };
+  return answerIn(url, await httpRequest(url, { headers, body, signal: call.signal }), shape, call);
 }
 
 /** RFC 7518 allows no less, and jose holds to that. */
