@@ -40,6 +40,10 @@ export const account: Account = {
       (await import('./network-checks.ts')).rangesOfVpc(session, vpc),
     );
   },
+  zones: (answers, { machineType = '' }, signal) =>
+    signedIn(answers, signal, async (session) => (await import('./zones.ts')).zonesFor(session, answers, machineType)),
+  imageVersions: (answers, signal) =>
+    signedIn(answers, signal, async (session) => (await import('./machine-checks.ts')).imageVersions(session, answers)),
   async repair(checkId, answers, signal) {
     if (checkId !== 'aws-iam') {
       throw new InputError('no-repair', `The check "${checkId}" has no repair.`, { remedy: 'Only aws-iam has one.' });

@@ -6,6 +6,7 @@ import { checkImage, checkInstanceTypes, checkKeyPair } from './machine-checks.t
 import { checkNetwork } from './network-checks.ts';
 import { awsError } from './errors.ts';
 import type { Session } from './session.ts';
+import { checkZones } from './zones.ts';
 
 /** An identity that may build a cluster need not be allowed to look at everything, IAM least of all. */
 async function result(id: string, title: string, finding: Promise<Finding>): Promise<CheckResult> {
@@ -26,6 +27,7 @@ export function runChecks(session: Session, answers: Answers): Promise<CheckResu
   if (!answers.template) {
     checks.push(
       result('aws-instance-types', 'Instance types', checkInstanceTypes(ec2, answers)),
+      result('aws-zones', 'Availability zones', checkZones(ec2, answers)),
       result('aws-image', 'Machine image', checkImage(ec2, answers)),
       result('aws-network', 'Network', checkNetwork(ec2, answers)),
     );

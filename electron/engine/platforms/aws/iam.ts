@@ -14,13 +14,13 @@ import { manifestsIn } from '../../../../shared/node/yaml/read.ts';
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { componentFile } from '../../components/index.ts';
 import { readIfPresent } from '../../../../shared/node/storage/files.ts';
-import { block, type Finding, pass } from '../../../../shared/common/checks.ts';
+import { type Finding, pass } from '../../../../shared/common/checks.ts';
 import { CONTROL_PLANE_PROFILE, NODE_PROFILE } from './questions.ts';
+import { machineGroups } from './groups.ts';
 import { ignoring } from './errors.ts';
 import { identityOf, type Session } from './session.ts';
 
 const STACK = 'aws/cmd/clusterawsadm/cloudformation/bootstrap/fixtures/default.yaml';
-const VARIABLES = ['AWS_CONTROL_PLANE_INSTANCE_PROFILE', 'AWS_NODE_INSTANCE_PROFILE'];
 const STANDARD = [CONTROL_PLANE_PROFILE, NODE_PROFILE];
 const MARK = { Key: 'created-by', Value: 'slipway' };
 
@@ -43,7 +43,7 @@ interface Role {
 }
 
 interface Lack {
-  variable: string;
+  field: string;
   name: string;
   /** The profile is there, without a role. */
   isEmpty: boolean;
@@ -63,8 +63,9 @@ async function upstreamRoles(lacks: Lack[]): Promise<Role[]> {
   });
 }
 
-function profilesIn({ variables }: Answers): Omit<Lack, 'isEmpty'>[] {
-  return VARIABLES.map((variable, index) => ({ variable, name: variables[variable] ?? STANDARD[index] ?? '' }));
+function profilesIn(answers: Answers): Omit<Lack, 'isEmpty'>[] {
+  const all = machineGroups(answers).map(({ profile, profileField }) => ({ field: profileField, name: profile }));
+  return all.filter((one) => one === all.find(({ name }) => name === one.name));
 }
 
 async function findLacks(iam: IAMClient, answers: Answers): Promise<Lack[]> {
@@ -91,8 +92,10 @@ export async function checkInstanceProfiles(session: Session, answers: Answers):
     .map(({ name, isEmpty }) => `The instance profile ${name} ${isEmpty ? 'has no role' : 'does not exist'}.`)
     .join(' ');
   const own = lacks.find(({ name }) => !STANDARD.includes(name));
-  if (own)
-    return block(own.variable, detail, 'Name one that has a role, or leave the answer empty for the standard one.');
+  if (own) {
+    const fix = 'Name one that has a role, or leave the answer empty for the standard one.';
+    return { status: 'block', detail, fix, field: own.field };
+  }
 
   const roles = await upstreamRoles(lacks);
   const creates = [
@@ -102,7 +105,9 @@ export async function checkInstanceProfiles(session: Session, answers: Answers):
   const fix =
     'Let Slipway create them, or run clusterawsadm. They are free, serve every cluster, and outlast this one.';
   return {
-    ...block(first.variable, detail, fix),
+    detail,
+    fix,
+    field: first.field,
     // A template of the user's may name other profiles.
     status: answers.template ? 'warn' : 'block',
     repair: { label: 'Create the IAM roles and instance profiles', creates },

@@ -1,6 +1,6 @@
 import { defineCloud } from '../cloud/define.ts';
 import { awsProblems, site } from './problems.ts';
-import { QUESTIONS } from './questions.ts';
+import { HONOURS, QUESTIONS } from './questions.ts';
 
 export const aws = defineCloud({
   info: {
@@ -9,6 +9,7 @@ export const aws = defineCloud({
     summary: 'EC2 instances in a VPC, behind a network load balancer.',
     highlights: ['Profiles, SSO or access keys', 'A new VPC or one of yours', 'Billed by AWS'],
     questions: QUESTIONS,
+    honours: HONOURS,
   },
   managers: ['aws'],
   aliases: { AWS_DEFAULT_REGION: 'AWS_REGION', AWS_DEFAULT_PROFILE: 'AWS_PROFILE' },

@@ -23,6 +23,8 @@ export interface Subnet {
   isPublic: boolean;
   /** It has a default route, to a gateway of any kind. */
   hasWayOut: boolean;
+  /** The NAT gateway that its default route leads to, if it does. */
+  natGateway?: string;
 }
 
 export function filters(values: Record<string, string>): { Filters: Filter[] } {
@@ -81,8 +83,8 @@ export async function subnetsOf(client: EC2Client, vpc: string): Promise<Subnet[
       const own = tables.find(({ Associations }) => Associations?.some(({ SubnetId }) => SubnetId === id));
       const routes = (own ?? main)?.Routes ?? [];
       const isPublic = routes.some(({ GatewayId }) => GatewayId?.startsWith('igw'));
-      const hasWayOut = routes.some(({ DestinationCidrBlock }) => DestinationCidrBlock === '0.0.0.0/0');
-      return { id, zone, cidr, isPublic, hasWayOut };
+      const wayOut = routes.find(({ DestinationCidrBlock }) => DestinationCidrBlock === '0.0.0.0/0');
+      return { id, zone, cidr, isPublic, hasWayOut: wayOut !== undefined, natGateway: wayOut?.NatGatewayId };
     })
     .toSorted((a, b) => a.zone.localeCompare(b.zone));
 }

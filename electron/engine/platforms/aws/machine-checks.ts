@@ -3,16 +3,17 @@ import {
   DescribeImagesCommand,
   DescribeInstanceTypesCommand,
   DescribeKeyPairsCommand,
-  type EC2Client,
+  EC2Client,
+  type Image,
   type InstanceTypeInfo,
 } from '@aws-sdk/client-ec2';
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { block, type Finding, pass, warn } from '../../../../shared/common/checks.ts';
 import { PROJECT_SYSTEM, projectImages, versionOf } from './inventory.ts';
 import { ignoring } from './errors.ts';
+import { type MachineGroup, machineGroups } from './groups.ts';
+import type { Session } from './session.ts';
 
-const CONTROL_PLANE_TYPE = 'AWS_CONTROL_PLANE_MACHINE_TYPE';
-const TYPE_VARIABLES = [CONTROL_PLANE_TYPE, 'AWS_NODE_MACHINE_TYPE'];
 /** kubeadm refuses a smaller control plane. */
 const LEAST = { cpus: 2, memoryMib: 1700 };
 const VERSIONS_TO_NAME = 8;
@@ -26,57 +27,90 @@ export async function checkKeyPair(ec2: EC2Client, { variables }: Answers): Prom
   return block('AWS_SSH_KEY_NAME', `${region} has no key pair "${name}".`, `${choose}, or leave the answer empty.`);
 }
 
-async function describeType(ec2: EC2Client, name = ''): Promise<InstanceTypeInfo | undefined> {
+async function describeType(ec2: EC2Client, name: string): Promise<InstanceTypeInfo | undefined> {
   const command = new DescribeInstanceTypesCommand({ InstanceTypes: [name as _InstanceType] });
   return (await ec2.send(command).catch(ignoring(/^InvalidInstanceType/)))?.InstanceTypes?.[0];
 }
 
-export async function checkInstanceTypes(ec2: EC2Client, { variables }: Answers): Promise<Finding> {
+type Described = MachineGroup & { info?: InstanceTypeInfo; architecture?: string };
+
+/** One call for each type, since AWS refuses a whole list for one name that it does not know. */
+async function describedGroups(ec2: EC2Client, answers: Answers): Promise<Described[]> {
+  const groups = machineGroups(answers);
+  const types = [...new Set(groups.map(({ type }) => type))];
+  const infos = await Promise.all(types.map((type) => describeType(ec2, type)));
+  return groups.map((group) => {
+    const info = infos[types.indexOf(group.type)];
+    const architecture = info?.ProcessorInfo?.SupportedArchitectures?.find((one) => /^(x86_64|arm64)$/.test(one));
+    return { ...group, info, architecture };
+  });
+}
+
+export async function checkInstanceTypes(ec2: EC2Client, answers: Answers): Promise<Finding> {
   const found = new Set<string>();
-  for (const variable of TYPE_VARIABLES) {
-    const name = variables[variable];
-    const type = await describeType(ec2, name);
-    if (!type) return block(variable, `${variables.AWS_REGION} has no instance type ${name}.`, 'Choose another.');
-    const [cpus, memoryMib] = [type.VCpuInfo?.DefaultVCpus ?? 0, type.MemoryInfo?.SizeInMiB ?? 0];
-    const size = `${name} has ${cpus} vCPU${cpus === 1 ? '' : 's'} and ${memoryMib / 1024} GiB`;
-    if (variable === CONTROL_PLANE_TYPE && (cpus < LEAST.cpus || memoryMib < LEAST.memoryMib)) {
-      return block(variable, `${size}, too little for a control plane.`, 'Choose one with 2 vCPUs and 2 GiB or more.');
-    }
+  for (const { type, typeField: field, info, isControlPlane, spot } of await describedGroups(ec2, answers)) {
+    const blocked = (detail: string, fix: string): Finding => ({ status: 'block', detail, fix, field });
+    if (!info) return blocked(`${answers.variables.AWS_REGION} has no instance type ${type}.`, 'Choose another.');
+    const [cpus, memoryMib] = [info.VCpuInfo?.DefaultVCpus ?? 0, info.MemoryInfo?.SizeInMiB ?? 0];
+    const size = `${type} has ${cpus} vCPU${cpus === 1 ? '' : 's'} and ${memoryMib / 1024} GiB`;
+    if (isControlPlane && (cpus < LEAST.cpus || memoryMib < LEAST.memoryMib))
+      return blocked(`${size}, too little for a control plane.`, 'Choose one with 2 vCPUs and 2 GiB or more.');
+    if (spot && !info.SupportedUsageClasses?.includes('spot'))
+      return blocked(`AWS has no spot instances of ${type}.`, 'Choose another type, or take spot out of that pool.');
     found.add(`${size}.`);
   }
   return pass([...found].join(' '));
 }
 
-async function architecturesOf(ec2: EC2Client, { variables }: Answers): Promise<string[]> {
-  const types = await Promise.all(TYPE_VARIABLES.map((variable) => describeType(ec2, variables[variable])));
-  const supported = types.flatMap((type) => type?.ProcessorInfo?.SupportedArchitectures ?? []);
-  return ['x86_64', 'arm64'].filter((wanted) => supported.some((one) => one === wanted));
+async function describeImage(ec2: EC2Client, id: string): Promise<Image | undefined> {
+  return (await ec2.send(new DescribeImagesCommand({ ImageIds: [id] })).catch(ignoring(/^InvalidAMIID/)))?.Images?.[0];
+}
+
+/** An instance type that the region lacks, which another check reports, fits any. */
+const fits = (image: Image, { architecture }: Described): boolean =>
+  !architecture || architecture === image.Architecture;
+
+/** Those of the project's images that all the groups can boot, newest first. */
+async function projectVersions(ec2: EC2Client, groups: Described[]): Promise<string[]> {
+  const byVersion = Map.groupBy(await projectImages(ec2, '*', PROJECT_SYSTEM), versionOf);
+  return [...byVersion]
+    .filter(([, images]) => groups.every((group) => images.some((image) => fits(image, group))))
+    .flatMap(([version]) => version ?? [])
+    .toSorted((one, other) => other.localeCompare(one, 'en', { numeric: true }));
+}
+
+export async function imageVersions(session: Session, answers: Answers): Promise<string[]> {
+  const ec2 = new EC2Client(session);
+  const { AWS_AMI_ID: id } = answers.variables;
+  if (!id) return projectVersions(ec2, await describedGroups(ec2, answers));
+  const image = await describeImage(ec2, id);
+  return [(image && versionOf(image)) ?? []].flat();
+}
+
+function diskFault(image: Image, { diskGiB, diskField: field }: Described): Finding | undefined {
+  const root = image.BlockDeviceMappings?.find(({ DeviceName }) => DeviceName === image.RootDeviceName);
+  const least = root?.Ebs?.VolumeSize ?? 0;
+  if (diskGiB >= least) return undefined;
+  const fix = `Set ${field.replace(/^variables\./, '')} to ${least} or more.`;
+  return { status: 'block', detail: `${image.ImageId} needs a root volume of ${least} GiB.`, fix, field };
 }
 
 export async function checkImage(ec2: EC2Client, answers: Answers): Promise<Finding> {
-  const { AWS_AMI_ID: id, AWS_REGION: region, AWS_ROOT_VOLUME_GIB: volume } = answers.variables;
+  const { AWS_AMI_ID: id, AWS_REGION: region } = answers.variables;
   const { kubernetesVersion: version } = answers;
-  const architectures = await architecturesOf(ec2, answers);
-  if (!id) return checkProjectImage(ec2, answers, architectures);
+  const groups = await describedGroups(ec2, answers);
+  if (!id) return checkProjectImage(ec2, answers, groups);
 
-  const described = await ec2.send(new DescribeImagesCommand({ ImageIds: [id] })).catch(ignoring(/^InvalidAMIID/));
-  const image = described?.Images?.[0];
+  const image = await describeImage(ec2, id);
   const another = `Choose an image in ${region} that was built for Kubernetes ${version}.`;
   if (image?.State !== 'available') return block('AWS_AMI_ID', `${region} has no available image ${id}.`, another);
-  const unfit = architectures.find((one) => one !== image.Architecture);
+  const unfit = groups.find((group) => !fits(image, group));
   if (unfit) {
-    const detail = `${id} is for ${image.Architecture}, but an instance type is ${unfit}.`;
+    const detail = `${id} is for ${image.Architecture}, but ${unfit.type} is ${unfit.architecture}.`;
     return block('AWS_AMI_ID', detail, 'Choose an image and instance types of one architecture.');
   }
-  const root = image.BlockDeviceMappings?.find(({ DeviceName }) => DeviceName === image.RootDeviceName);
-  const least = root?.Ebs?.VolumeSize ?? 0;
-  if (Number(volume) < least) {
-    return block(
-      'AWS_ROOT_VOLUME_GIB',
-      `${id} needs a root volume of ${least} GiB.`,
-      `Set AWS_ROOT_VOLUME_GIB to ${least} or more.`,
-    );
-  }
+  const tooSmall = groups.map((group) => diskFault(image, group)).find(Boolean);
+  if (tooSmall) return tooSmall;
   const holds = versionOf(image);
   if (holds === version) return pass(`${image.Name} (${id})`);
   const detail = holds
@@ -85,23 +119,24 @@ export async function checkImage(ec2: EC2Client, answers: Answers): Promise<Find
   return warn('AWS_AMI_ID', detail, another);
 }
 
-async function checkProjectImage(ec2: EC2Client, answers: Answers, architectures: string[]): Promise<Finding> {
+async function checkProjectImage(ec2: EC2Client, answers: Answers, groups: Described[]): Promise<Finding> {
   const { kubernetesVersion: version, variables } = answers;
   const images = await projectImages(ec2, version, PROJECT_SYSTEM);
-  const newest = architectures.map((wanted) => images.find(({ Architecture }) => Architecture === wanted));
-  const lacking = architectures.find((_, index) => !newest[index]);
-  if (!lacking && images.length > 0) {
-    const used = architectures.length > 0 ? newest : images.slice(0, 1);
-    return pass(used.map((image) => `${image?.Name} (${image?.ImageId})`).join(', '));
+  const used = new Set<string>();
+  for (const group of groups) {
+    const image = images.find((one) => fits(one, group));
+    if (!image) {
+      const versions = (await projectVersions(ec2, groups)).slice(0, VERSIONS_TO_NAME);
+      const what = [group.architecture, 'image'].filter(Boolean).join(' ');
+      return block(
+        'AWS_AMI_ID',
+        `The Cluster API project has no ${what} for Kubernetes ${version} in ${variables.AWS_REGION}.`,
+        `Name an image of your own, or choose another ${versions.length > 0 ? `version: it has ${versions.join(', ')}` : 'region or instance type'}.`,
+      );
+    }
+    const tooSmall = diskFault(image, group);
+    if (tooSmall) return tooSmall;
+    used.add(`${image.Name} (${image.ImageId})`);
   }
-  const others = (await projectImages(ec2, '*', PROJECT_SYSTEM)).filter(
-    (one) => !lacking || one.Architecture === lacking,
-  );
-  const versions = [...new Set(others.flatMap((one) => versionOf(one) ?? []))].slice(0, VERSIONS_TO_NAME);
-  const what = [lacking, 'image'].filter(Boolean).join(' ');
-  return block(
-    'AWS_AMI_ID',
-    `The Cluster API project has no ${what} for Kubernetes ${version} in ${variables.AWS_REGION}.`,
-    `Name an image of your own, or choose another ${versions.length > 0 ? `version: it has ${versions.join(', ')}` : 'region'}.`,
-  );
+  return pass([...used].join(', '));
 }

@@ -1,8 +1,8 @@
-import type { Answers, FieldProblem } from '../../../../shared/common/answers.ts';
+import { type Answers, type FieldProblem, problemsIn } from '../../../../shared/common/answers.ts';
 import type { SiteRange } from '../account.ts';
 import { brokenRules, matching, type Rule, wholeNumber } from '../cloud/answer-rules.ts';
 import { rangeProblem } from '../ranges.ts';
-import { DEFAULT_VPC_CIDR } from './questions.ts';
+import { DEFAULT_VPC_CIDR, DEFAULT_ZONE_COUNT } from './questions.ts';
 import { decodeCredentials, NOT_CREDENTIALS } from './sign-in.ts';
 
 const instanceType = matching(/^[a-z][a-z\d-]*\.[a-z\d-]+$/, 'An instance type looks like t3.large.');
@@ -50,17 +50,46 @@ function networkProblems(answers: Answers): FieldProblem[] {
   return problems;
 }
 
+function zoneProblems({ zones, pools = [], variables: { AWS_REGION: region } }: Answers): FieldProblem[] {
+  if (!region) return [];
+  const among = (field: string, list: string[] = []): FieldProblem[] =>
+    list.flatMap((zone, index) =>
+      zone.slice(0, -1) === region && /[a-z]$/.test(zone)
+        ? []
+        : { field: `${field}.${index}`, message: `A zone of ${region} looks like ${region}a.` },
+    );
+  return [...among('zones', zones), ...pools.flatMap((pool, index) => among(`pools.${index}.zones`, pool.zones))];
+}
+
+function tagProblem(key: string, value: string): string | false {
+  // The provider and the cloud controller manager find their resources by these.
+  if (/^(kubernetes\.io\/|sigs\.k8s\.io\/|(Machine)?Name$)/.test(key) || /^aws:/i.test(key))
+    return 'AWS or Cluster API sets that tag itself. Use another key.';
+  return /[^\w .:/=+@-]/.test(key + value) && 'A tag holds only ASCII letters, digits, spaces and _ . : / = + - @.';
+}
+
+function keyProblems({ tags = {}, apiAllowedRanges = [], variables }: Answers): FieldProblem[] {
+  return problemsIn({
+    ...Object.fromEntries(Object.entries(tags).map(([key, value]) => [`tags.${key}`, tagProblem(key, value)])),
+    apiAllowedRanges:
+      apiAllowedRanges.length > 0 &&
+      /^us-isob?-/.test(variables.AWS_REGION ?? '') &&
+      `In ${variables.AWS_REGION}, the provider gives the load balancer no security group. Leave this out.`,
+  });
+}
+
 export function awsProblems(answers: Answers): FieldProblem[] {
-  return [...brokenRules(answers, RULES), ...(answers.template ? [] : networkProblems(answers))];
+  const ofOurTemplate = [networkProblems, zoneProblems, keyProblems];
+  return [...brokenRules(answers, RULES), ...(answers.template ? [] : ofOurTemplate.flatMap((find) => find(answers)))];
 }
 
 export function subnetIdsOf({ variables }: Answers): string[] {
   return [...new Set((variables.AWS_SUBNET_IDS ?? '').split(/[\s,]+/).filter(Boolean))];
 }
 
-/** Upstream always takes three, and so three NAT gateways, which one control plane gains nothing from. */
-export function zoneCountOf({ variables, controlPlanes }: Answers): number {
-  return Number(variables.AWS_ZONE_COUNT ?? (controlPlanes > 1 ? 3 : 1));
+/** The provider lays out a VPC only once, so even a small cluster gets the zones that it may grow into. */
+export function zoneCountOf({ variables }: Answers): number {
+  return Number(variables.AWS_ZONE_COUNT ?? DEFAULT_ZONE_COUNT);
 }
 
 /** Of a VPC of the user's, only the account can tell. */

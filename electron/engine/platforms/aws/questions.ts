@@ -1,9 +1,21 @@
-import { bySection, type Choice, type Question, type WrittenQuestion } from '../../../../shared/common/platforms.ts';
+import { bySection, type Choice, type Honours, type Question, type WrittenQuestion } from '../../../../shared/common/platforms.ts';
 
 /** The names that upstream gives its instance profiles and their roles. */
 export const CONTROL_PLANE_PROFILE = 'control-plane.cluster-api-provider-aws.sigs.k8s.io';
 export const NODE_PROFILE = 'nodes.cluster-api-provider-aws.sigs.k8s.io';
 export const DEFAULT_VPC_CIDR = '10.0.0.0/16';
+export const DEFAULT_ZONE_COUNT = 3;
+
+export const HONOURS: Honours = {
+  keys: ['tags', 'apiAllowedRanges'],
+  pool: {
+    machineType: 'AWS_NODE_MACHINE_TYPE',
+    diskGiB: 'AWS_ROOT_VOLUME_GIB',
+    zones: {},
+    spot: true,
+    variables: ['AWS_NODE_INSTANCE_PROFILE'],
+  },
+};
 
 const INSTANCE_TYPES: Choice[] = [
   { value: 't3.medium', label: 't3.medium', detail: '2 vCPUs, 4 GiB, burstable' },
@@ -160,8 +172,8 @@ const NETWORK: WrittenQuestion[] = [
   {
     variable: 'AWS_ZONE_COUNT',
     label: 'Availability zones',
-    help: 'How many a new VPC spans. Each has a NAT gateway, which is billed by the hour.',
-    placeholder: '1 for one control plane, otherwise 3',
+    help: 'How many a new VPC spans. It cannot be changed later. Each has a NAT gateway, which is billed by the hour.',
+    placeholder: String(DEFAULT_ZONE_COUNT),
     advanced: true,
   },
   {
