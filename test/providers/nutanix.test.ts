@@ -55,7 +55,8 @@ test('the default template passes the real CRDs, and Cluster API’s webhooks', 
 });
 
 test('a create asks for the manager, and starts the one that is then supplied', async () => {
-  await using prism = await startRecordingProxy(() => ({ body: { metadata: {} } }));
+  const data = ['0123', 'kube', "it's: #2"].map((name) => ({ name }));
+  await using prism = await startRecordingProxy(() => ({ body: { metadata: {}, data } }));
   await using home = new TestHome();
   Object.assign(home.env, UPSTREAMS_VARIABLES, {
     NUTANIX_PORT: new URL(prism.origin).port,

@@ -6,6 +6,7 @@ import * as ec2 from '@aws-sdk/client-ec2';
 import * as iam from '@aws-sdk/client-iam';
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
 import {
+  callAccount,
   findAccounts,
   listChoices,
   repairCheck,
@@ -17,6 +18,7 @@ import { isDeployment, providersFor } from '../../../electron/engine/clusters/op
 import { aws } from '../../../electron/engine/platforms/aws/index.ts';
 import { CONTROL_PLANE_PROFILE, NODE_PROFILE } from '../../../electron/engine/platforms/aws/questions.ts';
 import { type AccessKey, encodeCredentials } from '../../../electron/engine/platforms/aws/sign-in.ts';
+import { resolvedPools } from '../../../shared/common/pools.ts';
 import { textIn } from '../../../shared/node/kube/objects.ts';
 import { TestHome } from '../../support/home.ts';
 import {
@@ -286,7 +288,71 @@ describe('the account', () => {
       const found = await check('aws-network', { AWS_VPC_ID: vpc, ...variables });
       expect(found).toMatchObject({ status, detail: expect.stringContaining(words) });
     }
-    expect(await check('aws-network', { AWS_ZONE_COUNT: '6' })).toMatchObject({ status: 'warn' });
+    expect(await check('aws-network', { AWS_REGION: 'us-east-1', AWS_ZONE_COUNT: '6' })).toMatchObject({
+      status: 'warn',
+    });
+  });
+
+  test('allowed ranges need a NAT gateway that the provider finds, or it would let every address in', async () => {
+    const { vpc, privateSubnet, publicSubnet } = await moto.addVpc('10.30');
+    const place = { VpcId: vpc, CidrBlock: '10.30.2.0/24', AvailabilityZone: `${REGION}a` };
+    const SubnetId = (await moto.ec2.send(new ec2.CreateSubnetCommand(place))).Subnet!.SubnetId!;
+    const Filters = [{ Name: 'association.subnet-id', Values: [publicSubnet] }];
+    const [{ RouteTableId }] = (await moto.ec2.send(new ec2.DescribeRouteTablesCommand({ Filters }))).RouteTables!;
+    await moto.ec2.send(new ec2.AssociateRouteTableCommand({ RouteTableId, SubnetId }));
+    const guarded = (subnets: string[], more = {}) =>
+      check(
+        'aws-network',
+        { AWS_VPC_ID: vpc, AWS_SUBNET_IDS: subnets.join(), ...more },
+        { apiAllowedRanges: ['203.0.113.0/24'] },
+      );
+
+    expect(await guarded([privateSubnet, publicSubnet, SubnetId])).toMatchObject({ status: 'pass' });
+    expect(await guarded([privateSubnet, SubnetId, publicSubnet])).toMatchObject({
+      status: 'block',
+      field: 'apiAllowedRanges',
+    });
+    expect(await guarded([privateSubnet], { AWS_LOAD_BALANCER_SCHEME: 'internal' })).toMatchObject({ status: 'pass' });
+  });
+
+  test('each pool is checked, at the field that it was given in', async () => {
+    const outcomes = [
+      [{ machineType: 't3.vast' }, 'aws-instance-types', 'pools.1.machineType'],
+      [{ diskGiB: 8 }, 'aws-image', 'pools.1.diskGiB'],
+      [{ machineType: 't4g.large' }, 'aws-image', 'variables.AWS_AMI_ID'],
+      [{ zones: [`${REGION}a`, `${REGION}c`] }, 'aws-zones', 'pools.1.zones.1'],
+      [{ variables: { AWS_NODE_INSTANCE_PROFILE: 'mine' } }, 'aws-iam', 'pools.1.variables.AWS_NODE_INSTANCE_PROFILE'],
+    ] as const;
+    for (const [own, id, field] of outcomes) {
+      const pools = [
+        { name: 'web', size: 1, spot: true },
+        { name: 'db', size: 1, ...own },
+      ];
+      expect(await check(id, { AWS_ZONE_COUNT: '2' }, { pools })).toMatchObject({ status: 'block', field });
+    }
+  });
+
+  test('workers are spread over the cluster’s zones that have their type, and versions come from the images', async () => {
+    const zonesOf = (variables: object) =>
+      callAccount(answers(variables), signal, 30, ({ zones }, filled) =>
+        zones!(filled, resolvedPools(filled, aws.info.honours)[0], signal),
+      );
+    expect(await zonesOf({})).toEqual(['a', 'b', 'c'].map((letter) => REGION + letter));
+    // us-east-1e has no t3.
+    const everyZone = { AWS_REGION: 'us-east-1', AWS_ZONE_COUNT: '6' };
+    expect(await zonesOf(everyZone)).toEqual([...'abcdf'].map((letter) => `us-east-1${letter}`));
+    expect(await check('aws-zones', everyZone)).toMatchObject({
+      status: 'block',
+      field: 'variables.AWS_CONTROL_PLANE_MACHINE_TYPE',
+    });
+    const mayNotAsk = withKey(await moto.addUser('controllers', policy('ec2:DescribeAvailabilityZones')));
+    expect(await zonesOf({ ...everyZone, ...mayNotAsk })).toHaveLength(6);
+
+    const versionsOf = (variables: object) =>
+      callAccount(answers(variables), signal, 30, ({ imageVersions }, filled) => imageVersions!(filled, signal));
+    expect(await versionsOf({})).toEqual(expect.arrayContaining(['v1.34.3', 'v1.33.5']));
+    expect(await versionsOf({ AWS_NODE_MACHINE_TYPE: 't4g.large' })).toEqual([]);
+    expect(await versionsOf({ AWS_AMI_ID: IMAGES.older.ami_id })).toEqual(['v1.33.5']);
   });
 
   test('what the identity may not look at is a warning', async () => {
@@ -325,7 +391,9 @@ describe('the account', () => {
         ({ PolicyName }) => PolicyName!.split('.')[0],
       );
     expect(await attached(NODE_PROFILE)).toEqual(['nodes']);
-    expect(new Set(await attached(CONTROL_PLANE_PROFILE))).toEqual(new Set(['control-plane', 'nodes', 'controllers']));
+    expect(new Set(await attached(CONTROL_PLANE_PROFILE))).toEqual(
+      new Set(['control-plane', 'nodes', 'controllers', 'csi']),
+    );
   });
 });
 

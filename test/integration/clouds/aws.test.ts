@@ -93,7 +93,7 @@ test('the controller signs with the user’s key, and its own errors come to the
   expect(await moto.inventory()).toMatchObject({
     instances: [],
     vpcs: atTheStart.vpcs + 1,
-    natGateways: 1,
+    natGateways: 3,
     balancers: 1,
   });
 });
@@ -146,8 +146,8 @@ test('killed after AWS has started an instance but before it says so, it resumes
     { ...common, InstanceType: 't3.medium', IamInstanceProfile: under(NODE_PROFILE) },
   ]);
   expect(rest).toMatchObject({
-    subnets: atTheStart.subnets + 2,
-    addresses: 1,
+    subnets: atTheStart.subnets + 6,
+    addresses: 3,
     securityGroups: atTheStart.securityGroups + 5,
   });
   const daemons = await (await guest.kube()).list(DAEMON_SET, 'kube-system');

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { stringify } from 'yaml';
-import { listChoices, testConnection } from '../../../electron/engine/answers/account.ts';
+import { callAccount, listChoices, testConnection } from '../../../electron/engine/answers/account.ts';
 import { platformChecks } from '../../../electron/engine/answers/checks.ts';
 import { ClusterStore } from '../../../electron/engine/clusters/store.ts';
 import { plan } from '../../../electron/engine/operations.ts';
@@ -105,6 +105,43 @@ test('the checks find what the provider would trip over, each at its answer', as
   expect(await complaints(answersWith({ VSPHERE_DISK_GIB: '60000' }))).toMatchObject([
     { id: 'datastore', status: 'warn' },
   ]);
+});
+
+test('each pool’s own answers are checked, at its own fields', async () => {
+  const pools = [
+    { name: 'web', size: 1, diskGiB: 1, variables: { VSPHERE_NETWORK: 'VM Netwrok' } },
+    { name: 'db', size: 2, diskGiB: 60_000 },
+  ];
+  expect(await complaints({ ...answersWith(), pools, workers: 3 })).toMatchObject([
+    { status: 'warn', field: 'variables.VSPHERE_DATASTORE', detail: expect.stringContaining('120026 GiB') },
+    { status: 'block', field: 'pools.0.diskGiB' },
+    { status: 'block', field: 'pools.0.variables.VSPHERE_NETWORK' },
+  ]);
+});
+
+test('a template tells its version by its name or its notes, and another minor version blocks', async () => {
+  await using own = await startVcsim();
+  await using session = await own.signIn();
+  const vm = (await session.retrieve({ VirtualMachine: ['name'] })).at(-1)!;
+  const at = (VSPHERE_TEMPLATE: string, kubernetesVersion: string) => ({
+    ...answersWith({ ...own.variables, ...own.env, VSPHERE_TEMPLATE }),
+    kubernetesVersion,
+  });
+  const versionsOf = (template: string) =>
+    callAccount(at(template, ''), NEVER, 30, ({ imageVersions }, filled) => imageVersions!(filled, NEVER));
+  const name = textOf(vm.properties.name);
+  expect([await versionsOf(name), await versionsOf('missing')]).toEqual([[], []]);
+
+  const notes = element('annotation', 'Cluster API vSphere image - Ubuntu 24.04 and Kubernetes v1.34.0');
+  await session.call('ReconfigVM_Task', vm, `<spec>${notes}</spec>`);
+  await expect.poll(() => versionsOf(name)).toEqual(['v1.34.0']);
+  await session.call('Rename_Task', vm, element('newName', 'kube-v1.35.0'));
+  await expect.poll(() => versionsOf('kube-v1.35.0')).toEqual(['v1.35.0']);
+
+  const field = 'variables.VSPHERE_TEMPLATE';
+  expect(await complaints(at('kube-v1.35.0', 'v1.35.0'))).toEqual([]);
+  expect(await complaints(at('kube-v1.35.0', 'v1.35.2'))).toMatchObject([{ status: 'warn', field }]);
+  expect(await complaints(at('kube-v1.35.0', 'v1.34.3'))).toMatchObject([{ status: 'block', field }]);
 });
 
 test('a template that would turn certificate checks off is stopped', async () => {

@@ -54,12 +54,59 @@ test.each([
   expect(aws.problems(answers(variables)).map(({ field }) => field)).toEqual(wrong.map((name) => `variables.${name}`));
 });
 
+test.each([
+  [{ tags: { team: 'Shop floor', 'example.com/owner': 'ada@example.com', empty: '' }, zones: ['eu-west-1b'] }, []],
+  [
+    { tags: { Name: 'a', 'AWS:x': 'a', 'kubernetes.io/cluster/b': 'owned' } },
+    ['tags.Name', 'tags.AWS:x', 'tags.kubernetes.io/cluster/b'],
+  ],
+  [{ tags: { team: 'R&D' } }, ['tags.team']],
+  [
+    { zones: ['eu-west-1'], pools: [{ name: 'a', size: 1, zones: ['eu-west-1a', 'us-east-1a'] }] },
+    ['zones.0', 'pools.0.zones.1'],
+  ],
+])('the keys %j have problems at %j', (keys, wrong) => {
+  expect(aws.problems(answers({}, keys)).map(({ field }) => field)).toEqual(wrong);
+});
+
+test('the nodes take their pod network’s traffic, and NodePorts and SSH only from private addresses', async () => {
+  const networkWith = async (variables: object) =>
+    ((await aws.manifests(answers(variables))).find(({ kind }) => kind === 'AWSCluster')!.spec as any).network;
+  const opened = async (POD_NETWORK: string) =>
+    (await networkWith({ POD_NETWORK })).cni.cniIngressRules.map((rule: any) => `${rule.protocol}/${rule.fromPort}`);
+  expect(await Promise.all(['calico', 'flannel', 'none'].map(opened))).toEqual([
+    ['tcp/179', '4/-1'],
+    ['udp/8472'],
+    ['-1/-1'],
+  ]);
+
+  expect(await networkWith({})).not.toHaveProperty('additionalNodeIngressRules');
+  expect(await networkWith({ AWS_VPC_CIDR: '10.9.0.0/16', AWS_SSH_KEY_NAME: 'mine' })).toMatchObject({
+    nodePortIngressRuleCidrBlocks: ['10.9.0.0/16'],
+    additionalNodeIngressRules: [{ fromPort: 22, toPort: 22, cidrBlocks: ['10.9.0.0/16'] }],
+  });
+  const inOwnVpc = await networkWith({ AWS_VPC_ID: 'vpc-0a', AWS_SUBNET_IDS: 'subnet-0a' });
+  expect(inOwnVpc.nodePortIngressRuleCidrBlocks).toContain('172.16.0.0/12');
+});
+
 test('the plan bills a NAT gateway for each zone of a new VPC, and none in the user’s', () => {
   const billed = (variables: object, more = {}) =>
     Object.fromEntries(
       plan(answers(variables, more)).resources.flatMap((one) => (one.billed ? [[one.what, one.count]] : [])),
     );
-  expect(billed({})).toMatchObject({ 'Control plane instance': 1, 'Worker instance': 2, 'NAT gateway': 1 });
-  expect(billed({}, { controlPlanes: 3 })).toMatchObject({ 'EBS root volume': 5, 'NAT gateway': 3 });
+  expect(billed({})).toMatchObject({ 'Control plane instance': 1, 'Worker instance': 2, 'NAT gateway': 3 });
+  expect(billed({ AWS_ZONE_COUNT: '1' }, { controlPlanes: 3 })).toMatchObject({
+    'EBS root volume': 5,
+    'NAT gateway': 1,
+  });
+  const pools = [
+    { name: 'web', size: 2 },
+    { name: 'db', size: 4, diskGiB: 500 },
+  ];
+  expect(billed({}, { pools, workers: 6 })).toMatchObject({
+    'Worker instance in db': 4,
+    'EBS root volume of 40 GiB': 3,
+    'EBS root volume of 500 GiB': 4,
+  });
   expect(billed({ AWS_VPC_ID: 'vpc-0a', AWS_SUBNET_IDS: 'subnet-0a' })).not.toHaveProperty('NAT gateway');
 });

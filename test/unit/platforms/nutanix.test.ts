@@ -47,6 +47,50 @@ test('each bad answer is refused at its own field', () => {
     expect(nutanix.problems(answersWith({ [variable]: value }))).toMatchObject([{ field: `variables.${variable}` }]);
 });
 
+test('a category that the provider could not look up is refused', () => {
+  const found = nutanix.problems({ ...answersWith(), tags: { team: 'shop', empty: '', owner: "o'neil" } });
+  expect(found.map(({ field }) => field)).toEqual(['tags.empty', 'tags.owner']);
+});
+
+test('the checks look up what each pool names, the categories and the image’s version', async () => {
+  const held: Record<string, string[]> = {
+    clusters: ['0123', 'east'],
+    images: ['kube-v1.35.0'],
+    subnets: ["it's: #2"],
+  };
+  await using prism = await startRecordingProxy(({ url }) => {
+    const isCategory = url.searchParams.get('$filter') === "key eq 'team' and value eq 'shop'";
+    const names = isCategory ? [''] : (held[url.pathname.split('/').at(-1)!] ?? []);
+    return { body: { metadata: {}, data: names.map((name) => ({ name })) } };
+  });
+  const { hostname, port } = new URL(prism.origin);
+  const answers = {
+    ...answersWith({
+      NUTANIX_ENDPOINT: hostname,
+      NUTANIX_PORT: port,
+      NUTANIX_ADDITIONAL_TRUST_BUNDLE: prism.ca,
+      NUTANIX_MACHINE_TEMPLATE_IMAGE_NAME: 'kube-v1.35.0',
+    }),
+    kubernetesVersion: 'v1.35.0',
+    tags: { team: 'shop' },
+  };
+  const faultsWith = async (more: object) =>
+    (await platformChecks({ ...answers, ...more }))
+      .filter(({ id, status }) => id !== 'manager' && status !== 'pass')
+      .map(({ status, field }) => `${status} ${field}`);
+  const pool = (variables: object) => ({ pools: [{ name: 'web', size: 2, variables }] });
+
+  expect(await faultsWith(pool({ NUTANIX_PRISM_ELEMENT_CLUSTER_NAME: 'east' }))).toEqual([]);
+  const wrong = pool({ NUTANIX_PRISM_ELEMENT_CLUSTER_NAME: 'west', NUTANIX_SUBNET_NAME: 'lab' });
+  expect(await faultsWith({ ...wrong, kubernetesVersion: 'v1.34.3', tags: { team: 'bank' } })).toEqual([
+    'block pools.0.variables.NUTANIX_PRISM_ELEMENT_CLUSTER_NAME',
+    'block variables.NUTANIX_MACHINE_TEMPLATE_IMAGE_NAME',
+    'block pools.0.variables.NUTANIX_SUBNET_NAME',
+    'block tags.team',
+  ]);
+  expect(await (await nutanix.account!.api()).imageVersions!(answers, NEVER)).toEqual(['v1.35.0']);
+});
+
 test.each([undefined, PEM, base64(PEM)])(
   'the cloud controller manager gets the account, with the authority %#',
   async (bundle) => {

@@ -82,6 +82,7 @@ test('each bad answer is refused at its own field', () => {
     VSPHERE_NUM_CPUS: '1',
     VSPHERE_MEM_MIB: '4097',
     VSPHERE_DISK_GIB: '25G',
+    VSPHERE_TAG_IDS: 'shop',
     VSPHERE_SSH_AUTHORIZED_KEY: 'ssh-ed25519 AAAA {{ name }}',
     CPI_IMAGE_K8S_VERSION: 'latest',
     CONTROL_PLANE_ENDPOINT_IP: '10.0.0.256',
@@ -121,6 +122,19 @@ test('the default template keeps odd text exact, and leaves out what was not ans
   const storage = textIn(delivered.named('Secret', 'vsphere-config-secret'), 'csi-vsphere.conf');
   expect(storage).toContain(String.raw`user = "LAB\\ada"`);
   expect(storage).toContain(String.raw`password = "it's: #1 a$b$&c \"\\;"`);
+});
+
+test('a disk size that was chosen makes full clones, which alone can have it', async () => {
+  const clonesOf = async (changes: object, more = {}) =>
+    ((await vsphere.manifests({ ...answersWith(changes), ...more })) as any[])
+      .filter(({ kind }) => kind === 'VSphereMachineTemplate')
+      .map(({ spec }) => `${spec.template.spec.cloneMode} ${spec.template.spec.diskGiB}`);
+  expect(await clonesOf({ VSPHERE_DISK_GIB: '80' })).toEqual(['fullClone 80', 'fullClone 80']);
+  const pools = [
+    { name: 'web', size: 1 },
+    { name: 'db', size: 1, diskGiB: 25 },
+  ];
+  expect(await clonesOf({}, { pools })).toEqual(['linkedClone 25', 'linkedClone 25', 'fullClone 25']);
 });
 
 test('there is no template without a thumbprint', async () => {

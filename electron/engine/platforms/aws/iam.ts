@@ -24,6 +24,28 @@ const STACK = 'aws/cmd/clusterawsadm/cloudformation/bootstrap/fixtures/default.y
 const STANDARD = [CONTROL_PLANE_PROFILE, NODE_PROFILE];
 const MARK = { Key: 'created-by', Value: 'slipway' };
 
+/** The stack has this policy only with clusterawsadm's `enableCSIPolicy`. The driver runs on the control planes. */
+const CSI_POLICY = {
+  name: 'csi.cluster-api-provider-aws.sigs.k8s.io',
+  description: 'For the AWS EBS CSI Driver for Kubernetes',
+  document: JSON.stringify({
+    Version: '2012-10-17',
+    Statement: [
+      {
+        Effect: 'Allow',
+        Resource: ['*'],
+        Action: [
+          ...['Attach', 'Create', 'Delete', 'Detach', 'Modify'].map((verb) => `${verb}Volume`),
+          ...['Create', 'Delete'].flatMap((verb) => [`${verb}Snapshot`, `${verb}Tags`]),
+          ...['AvailabilityZones', 'Instances', 'Snapshots', 'Tags', 'Volumes', 'VolumesModifications'].map(
+            (noun) => `Describe${noun}`,
+          ),
+        ].map((action) => `ec2:${action}`),
+      },
+    ],
+  }),
+};
+
 interface Resource {
   Properties: {
     RoleName?: string;
@@ -54,11 +76,12 @@ async function upstreamRoles(lacks: Lack[]): Promise<Role[]> {
   const { Resources } = manifestsIn(text ?? '')[0] as { Resources: Record<string, Resource> };
   return Object.entries(Resources).flatMap(([id, { Properties: role }]) => {
     if (!role.RoleName || !lacks.some(({ name }) => name === role.RoleName)) return [];
-    const policies = Object.values(Resources).flatMap(({ Properties: policy }) => {
+    const policies: Role['policies'] = Object.values(Resources).flatMap(({ Properties: policy }) => {
       const { ManagedPolicyName: name, Description: description, PolicyDocument, Roles } = policy;
       const applies = name && !name.includes('-eks.') && Roles?.some(({ Ref }) => Ref === id);
       return applies ? [{ name, description, document: JSON.stringify(PolicyDocument) }] : [];
     });
+    if (role.RoleName === CONTROL_PLANE_PROFILE) policies.push(CSI_POLICY);
     return [{ name: role.RoleName, trust: JSON.stringify(role.AssumeRolePolicyDocument), policies }];
   });
 }

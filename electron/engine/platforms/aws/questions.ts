@@ -1,4 +1,10 @@
-import { bySection, type Choice, type Honours, type Question, type WrittenQuestion } from '../../../../shared/common/platforms.ts';
+import {
+  bySection,
+  type Choice,
+  type Honours,
+  type Question,
+  type WrittenQuestion,
+} from '../../../../shared/common/platforms.ts';
 
 /** The names that upstream gives its instance profiles and their roles. */
 export const CONTROL_PLANE_PROFILE = 'control-plane.cluster-api-provider-aws.sigs.k8s.io';

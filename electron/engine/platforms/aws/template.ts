@@ -106,6 +106,6 @@ export function plan(answers: Answers): Plan {
   return {
     resources,
     addons: [],
-    mustAdd: ['Persistent volumes need the Amazon EBS CSI driver and a StorageClass, which you must add.'],
+    mustAdd: [],
   };
 }

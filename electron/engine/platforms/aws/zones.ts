@@ -1,9 +1,5 @@
 // The availability zones that a cluster has, and those of them that can hold an instance type.
-import {
-  DescribeAvailabilityZonesCommand,
-  DescribeInstanceTypeOfferingsCommand,
-  EC2Client,
-} from '@aws-sdk/client-ec2';
+import { DescribeAvailabilityZonesCommand, DescribeInstanceTypeOfferingsCommand, EC2Client } from '@aws-sdk/client-ec2';
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { block, type Finding, pass } from '../../../../shared/common/checks.ts';
 import { ignoring } from './errors.ts';

@@ -2,7 +2,7 @@ import type { CheckResult } from '../../../../shared/common/checks.ts';
 import { PINS } from '../../components/pins.ts';
 import { defineCloud } from '../cloud/define.ts';
 import { hasSuppliedManager } from '../supplied/manager.ts';
-import { problems, QUESTIONS, site } from './questions.ts';
+import { HONOURS, problems, QUESTIONS, site } from './questions.ts';
 
 async function checks(): Promise<CheckResult[]> {
   const base = { id: 'manager', title: 'Nutanix provider' };
@@ -31,6 +31,7 @@ export const nutanix = defineCloud({
     summary: 'Virtual machines on AHV, made through Prism Central.',
     highlights: ['You supply the provider’s program', 'kube-vip holds the API address', 'Calico'],
     questions: QUESTIONS,
+    honours: HONOURS,
   },
   managers: ['nutanix'],
   aliases: { NUTANIX_USERNAME: 'NUTANIX_USER' },

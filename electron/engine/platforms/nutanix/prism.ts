@@ -8,6 +8,7 @@ import { base64 } from '../../../../shared/node/kube/objects.ts';
 import { httpRequest } from '../cloud/http.ts';
 import { trustBundleOf } from './questions.ts';
 
+export const CATEGORIES = 'prism/v4.0/config/categories';
 export const CLUSTERS = 'clustermgmt/v4.0/config/clusters';
 export const IMAGES = 'vmm/v4.0/content/images';
 export const SUBNETS = 'networking/v4.0/config/subnets';

@@ -1,4 +1,5 @@
 import { type Answers, billed, free, type Plan } from '../../../../shared/common/answers.ts';
+import { billedByPool } from '../../../../shared/common/pools.ts';
 import { CLUSTER_NAMESPACE } from '../../../../shared/node/kube/cluster-api.ts';
 import { CONFIG_MAP, type Manifest } from '../../../../shared/node/kube/objects.ts';
 import type { ControllerSpec } from '../../system/controller-spec.ts';
@@ -10,6 +11,7 @@ import { endpointOf, plannedVirtualIp } from '../cloud/virtual-ip.ts';
 import { needsOwnNetwork } from '../supplied/exposure.ts';
 import { hasSuppliedManager, suppliedManager } from '../supplied/manager.ts';
 import { addons, connectionOf, loginSecret, trustBundleBase64, upstreamTemplate } from './addons.ts';
+import { diskSizeOf, HONOURS } from './questions.ts';
 
 /** The gates are on in upstream's Deployment, and its templates rely on them. */
 const ARGS = ['--feature-gates=DefaultToPlaceholderImageName=true,DefaultToPlaceholderImageUUID=true'];
@@ -22,15 +24,17 @@ async function controller(): Promise<ControllerSpec> {
   };
 }
 
-function plan(answers: Answers): Plan {
-  const { variables } = answers;
+function machineDetail({ variables }: Pick<Answers, 'variables'>): string {
   const cores = Number(variables.NUTANIX_MACHINE_VCPU_SOCKET) * Number(variables.NUTANIX_MACHINE_VCPU_PER_SOCKET);
-  const size = `${cores} cores, ${variables.NUTANIX_MACHINE_MEMORY_SIZE} of memory and ${variables.NUTANIX_SYSTEMDISK_SIZE} of disk`;
-  const detail = `${size}, on ${variables.NUTANIX_PRISM_ELEMENT_CLUSTER_NAME}`;
+  const size = `${cores} cores, ${variables.NUTANIX_MACHINE_MEMORY_SIZE} of memory and ${diskSizeOf(variables)} of disk`;
+  return `${size}, on ${variables.NUTANIX_PRISM_ELEMENT_CLUSTER_NAME}`;
+}
+
+function plan(answers: Answers): Plan {
   return {
     resources: [
-      billed('Control plane VM', answers.controlPlanes, detail),
-      billed('Worker VM', answers.workers, detail),
+      billed('Control plane VM', answers.controlPlanes, machineDetail(answers)),
+      ...billedByPool('Worker VM', answers, HONOURS, machineDetail),
       free('Category', 1, 'It marks the cluster’s VMs'),
       plannedVirtualIp(answers),
     ],
@@ -41,7 +45,7 @@ function plan(answers: Answers): Plan {
 
 const API_VERSION = 'infrastructure.cluster.x-k8s.io/v1beta1';
 
-function machineOf({ variables }: Answers): Record<string, unknown> {
+function machineOf({ variables, tags }: Answers): Record<string, unknown> {
   const byName = (name: string | undefined): object => ({ type: 'name', name });
   return {
     cluster: byName(variables.NUTANIX_PRISM_ELEMENT_CLUSTER_NAME),
@@ -51,7 +55,8 @@ function machineOf({ variables }: Answers): Record<string, unknown> {
     vcpuSockets: Number(variables.NUTANIX_MACHINE_VCPU_SOCKET),
     vcpusPerSocket: Number(variables.NUTANIX_MACHINE_VCPU_PER_SOCKET),
     memorySize: variables.NUTANIX_MACHINE_MEMORY_SIZE,
-    systemDiskSize: variables.NUTANIX_SYSTEMDISK_SIZE,
+    systemDiskSize: diskSizeOf(variables),
+    additionalCategories: tags && Object.entries(tags).map(([key, value]) => ({ key, value })),
   };
 }
 
@@ -69,17 +74,18 @@ async function template(answers: Answers): Promise<Manifest[]> {
     credentialRef: { kind: 'Secret', name },
     additionalTrustBundle: bundle ? { kind: 'ConfigMap', name: trusted.name } : undefined,
   };
-  const machine = machineOf(answers);
   const cluster = await kubeadmCluster(answers, {
+    honours: HONOURS,
     infrastructure: {
       apiVersion: API_VERSION,
       kind: 'NutanixCluster',
       spec: { controlPlaneEndpoint: endpoint, prismCentral },
     },
     machineTemplate: { apiVersion: API_VERSION, kind: 'NutanixMachineTemplate' },
-    controlPlane: { machine, config: configs.controlPlane },
-    workers: { machine, config: configs.workers },
+    controlPlane: { machine: machineOf(answers), config: configs.controlPlane },
+    workers: (pool) => ({ machine: machineOf({ ...answers, variables: pool.variables }), config: configs.workers }),
     node: { name: '{{ ds.meta_data.hostname }}' },
+    noProxy: [endpoint.host, variables.NUTANIX_ENDPOINT ?? []].flat(),
   });
   return [
     ...(bundle ? [{ ...CONFIG_MAP, metadata: trusted, binaryData: { 'ca.crt': bundle } }] : []),

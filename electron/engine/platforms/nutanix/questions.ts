@@ -1,5 +1,5 @@
-import type { Answers, FieldProblem } from '../../../../shared/common/answers.ts';
-import { bySection } from '../../../../shared/common/platforms.ts';
+import { type Answers, type FieldProblem, problemsIn } from '../../../../shared/common/answers.ts';
+import { bySection, type Honours } from '../../../../shared/common/platforms.ts';
 import {
   brokenRules,
   certificatesProblem,
@@ -11,6 +11,20 @@ import {
 import type { SiteRange } from '../account.ts';
 import { siteRange } from '../cloud/site.ts';
 import { VIRTUAL_IP_QUESTIONS, VIRTUAL_IP_RULES, virtualIpSite } from '../cloud/virtual-ip.ts';
+
+export const HONOURS: Honours = {
+  keys: ['tags'],
+  pool: {
+    diskGiB: 'NUTANIX_SYSTEMDISK_SIZE',
+    variables: [
+      'NUTANIX_MACHINE_VCPU_SOCKET',
+      'NUTANIX_MACHINE_VCPU_PER_SOCKET',
+      'NUTANIX_MACHINE_MEMORY_SIZE',
+      'NUTANIX_PRISM_ELEMENT_CLUSTER_NAME',
+      'NUTANIX_SUBNET_NAME',
+    ],
+  },
+};
 
 export const QUESTIONS = bySection({
   account: [
@@ -125,6 +139,17 @@ export function trustBundleOf({ variables }: Answers): string | undefined {
   return !given || given.includes('-----') ? given : Buffer.from(given, 'base64').toString();
 }
 
+/** A pool's `diskGiB` arrives as a bare number, which the provider would take for bytes. */
+export function diskSizeOf({ NUTANIX_SYSTEMDISK_SIZE: size = '' }: Answers['variables']): string {
+  return /^\d+$/.test(size) ? `${size}Gi` : size;
+}
+
+/** The provider puts both between quotes in a filter, as they are. */
+function tagProblem(key: string, value: string): string | false {
+  if (!value) return 'A Nutanix category needs a value.';
+  return `${key}${value}`.includes("'") && 'The provider cannot look up a category that has an apostrophe.';
+}
+
 function sizeOfAtLeast(gib: number): Rule {
   return (value) => {
     const [, amount, unit = ''] = /^(\d+(?:\.\d+)?)([MGT])i$/.exec(value) ?? [];
@@ -136,7 +161,10 @@ function sizeOfAtLeast(gib: number): Rule {
 
 export function problems(answers: Answers): FieldProblem[] {
   const cores = Number(answers.variables.NUTANIX_MACHINE_VCPU_PER_SOCKET);
-  return brokenRules(answers, {
+  const tags = Object.entries(answers.tags ?? {}).map(
+    ([key, value]) => [`tags.${key}`, tagProblem(key, value)] as const,
+  );
+  const ofVariables = brokenRules(answers, {
     ...VIRTUAL_IP_RULES,
     NUTANIX_ENDPOINT: (value) =>
       isHost(value) ? undefined : 'Give a host name or an address, with no https:// or port.',
@@ -146,9 +174,10 @@ export function problems(answers: Answers): FieldProblem[] {
     NUTANIX_MACHINE_VCPU_SOCKET: wholeNumber(cores > 1 ? 1 : 2, 240),
     NUTANIX_MACHINE_VCPU_PER_SOCKET: wholeNumber(1, 240),
     NUTANIX_MACHINE_MEMORY_SIZE: sizeOfAtLeast(2),
-    NUTANIX_SYSTEMDISK_SIZE: sizeOfAtLeast(20),
+    NUTANIX_SYSTEMDISK_SIZE: (value) => sizeOfAtLeast(20)(answers.template ? value : diskSizeOf(answers.variables)),
     NUTANIX_SSH_AUTHORIZED_KEY: sshKeyProblem,
   });
+  return [...ofVariables, ...problemsIn(Object.fromEntries(tags))];
 }
 
 export function site(answers: Answers): SiteRange[] {

@@ -7,11 +7,13 @@ import { hasThumbprint } from '../../../../shared/node/http/trust.ts';
 import { serverCertificate } from '../cloud/http.ts';
 import { cannotLook, isMachineOf, nameFinding, specIn } from '../cloud/name-check.ts';
 import type { Finding } from '../../../../shared/common/checks.ts';
-import { checks } from './checks.ts';
+import { checks, imageVersions } from './checks.ts';
 import { listChoices } from './choices.ts';
 import { findAccounts } from './environment.ts';
+import { tagIdsOf } from './questions.ts';
 import { parseServer, parseThumbprint, serverOf } from './server.ts';
 import { Session, textOf } from './session.ts';
+import { lookUpTags } from './tags.ts';
 
 const oneLine = (name: string | undefined): string => name?.replaceAll('\n', ', ') || 'an unnamed party';
 
@@ -55,4 +57,10 @@ export const account: Account = {
   list: listChoices,
   checks,
   checkName,
+  imageVersions,
+  async settle(answers, signal): Promise<Record<string, string>> {
+    const found = await lookUpTags(answers, signal);
+    const ids = new Set([...tagIdsOf(answers.variables), ...found]);
+    return found.length > 0 ? { VSPHERE_TAG_IDS: [...ids].join(',') } : {};
+  },
 };

@@ -1,14 +1,18 @@
 // What the provider takes for granted, and would otherwise report only once it tries to clone.
 import type { Answers } from '../../../../shared/common/answers.ts';
-import { block, type CheckResult, type Finding } from '../../../../shared/common/checks.ts';
+import { type CheckResult, type Finding, pass } from '../../../../shared/common/checks.ts';
+import { toFailure } from '../../../../shared/common/errors.ts';
 import { suggestion } from '../../../../shared/common/suggestion.ts';
 import { proxyFromEnvironment } from '../../../../shared/node/http/proxy.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
 import { serverCertificate } from '../cloud/http.ts';
+import { versionFault, versionIn } from '../cloud/image-check.ts';
 import { choicesAmong, freeGib, GIB } from './choices.ts';
+import { type MachineGroup, machineGroups } from './groups.ts';
 import { type Item, itemsCalled, itemsOf, KINDS, type PickedVariable, readInventory } from './inventory.ts';
 import { bareHost, serverOf } from './server.ts';
 import { child, children, Session, textOf } from './session.ts';
+import { lookUpTags } from './tags.ts';
 
 const MOST_NAMED = 8;
 /** What the provider looks for when the answer is left out. It must find exactly one. */
@@ -24,9 +28,14 @@ function resultFor(variable: PickedVariable, finding: Finding): CheckResult {
 }
 
 /** The one item that an answer names, or why there is not exactly one. */
-function locate(variable: PickedVariable, answers: Answers, inventory: Item[], datacenter: string): Item | Finding {
+function locate(
+  variable: PickedVariable,
+  { variables }: Pick<Answers, 'variables'>,
+  inventory: Item[],
+  datacenter: string,
+): Item | Finding {
   const kind = KINDS[variable];
-  const given = answers.variables[variable];
+  const given = variables[variable];
   const all = itemsOf(inventory, kind, datacenter);
   const found = itemsCalled(given ?? FALLBACKS[variable] ?? '', all, datacenter + kind.relativeTo);
   if (found[0] && found.length === 1) return found[0];
@@ -45,54 +54,66 @@ function locate(variable: PickedVariable, answers: Answers, inventory: Item[], d
   };
 }
 
-interface Clone {
-  isLinked: boolean;
-  templateGib: number;
+interface Template {
+  path: string;
+  hasSnapshot: boolean;
+  diskGib: number;
+  version: string | undefined;
 }
 
-async function cloneOf(session: Session, template: Item, { variables }: Answers): Promise<Clone> {
-  const properties = await session.propertiesOf(template, ['snapshot', 'config.hardware.device']);
+async function describeTemplate(session: Session, item: Item): Promise<Template> {
+  const properties = await session.propertiesOf(item, ['snapshot', 'config.hardware.device', 'config.annotation']);
   const sizes = children(properties['config.hardware.device'], 'VirtualDevice').map((device) =>
     Number(textOf(child(device, 'capacityInKB'))),
   );
+  // image-builder writes it into an OVA's notes too, which outlast a new name.
+  const noted = /Kubernetes (\S+)/.exec(textOf(properties['config.annotation']))?.[1];
   return {
-    isLinked: variables.VSPHERE_CLONE_MODE !== 'fullClone' && Boolean(child(properties.snapshot, 'currentSnapshot')),
-    templateGib: Math.ceil(((sizes.find(Boolean) ?? 0) * 1024) / GIB),
+    path: item.path,
+    hasSnapshot: Boolean(child(properties.snapshot, 'currentSnapshot')),
+    diskGib: Math.ceil(((sizes.find(Boolean) ?? 0) * 1024) / GIB),
+    version: versionIn(item.name) ?? versionIn(noted ?? ''),
   };
 }
 
-function checkTemplate({ name, path }: Item, { isLinked, templateGib }: Clone, answers: Answers): Finding {
-  const diskGib = Number(answers.variables.VSPHERE_DISK_GIB);
-  if (!answers.template && !isLinked && templateGib > diskGib) {
-    return block(
-      'VSPHERE_DISK_GIB',
-      `The disk of ${path} is ${templateGib} GiB, and a clone cannot shrink it to ${diskGib} GiB.`,
-      `Set VSPHERE_DISK_GIB to ${templateGib} or more.`,
-    );
-  }
-  const version = /v1\.\d+\.\d+/.exec(name)?.[0];
-  if (version && version !== answers.kubernetesVersion) {
+function checkTemplate({ path, hasSnapshot, diskGib, version }: Template, answers: Answers): Finding {
+  const otherVersion = versionFault(answers, 'VSPHERE_TEMPLATE', path, version);
+  if (answers.template || otherVersion?.status === 'block') return otherVersion ?? pass(path);
+  const groups = machineGroups(answers);
+  const full = groups.filter(({ variables }) => !hasSnapshot || variables.VSPHERE_CLONE_MODE === 'fullClone');
+  const shrunk = full.find(({ variables }) => Number(variables.VSPHERE_DISK_GIB) < diskGib);
+  if (shrunk) {
+    const field = shrunk.fieldOf('VSPHERE_DISK_GIB');
     return {
-      status: 'warn',
-      detail: `By its name, ${path} holds Kubernetes ${version}, but the cluster is to run ${answers.kubernetesVersion}.`,
-      fix: `Choose a template for ${answers.kubernetesVersion}, or change the cluster’s version.`,
+      status: 'block',
+      detail: `The disk of ${path} is ${diskGib} GiB, and a clone cannot shrink it to ${shrunk.variables.VSPHERE_DISK_GIB} GiB.`,
+      fix: `Set ${field.replace(/^variables\./, '')} to ${diskGib} or more.`,
+      field,
     };
   }
-  return { status: 'pass', detail: answers.template ? path : `${path}, for ${isLinked ? 'linked' : 'full'} clones` };
+  const kinds = [
+    full.length > 0 && 'full clones',
+    full.length < groups.length && `linked clones, which keep its ${diskGib} GiB disk`,
+  ];
+  return otherVersion ?? pass(`${path}, for ${kinds.filter(Boolean).join(' and ')}`);
 }
 
-function checkDatastore(datastore: Item, answers: Answers): Finding {
+/** `groups` are those whose disks it would hold. */
+function checkDatastore(datastore: Item, groups: MachineGroup[]): Finding {
   const fix = 'Choose another datastore, or put this one right.';
   if (textOf(datastore.properties['summary.accessible']) === 'false')
     return { status: 'block', detail: `${datastore.path} is not accessible.`, fix };
   const detail = `${datastore.path} has ${freeGib(datastore)} GiB free`;
-  const needed = (answers.controlPlanes + answers.workers) * Number(answers.variables.VSPHERE_DISK_GIB);
-  return !answers.template && needed > freeGib(datastore)
+  const needed = groups.reduce((sum, { size, variables }) => sum + size * Number(variables.VSPHERE_DISK_GIB), 0);
+  return needed > freeGib(datastore)
     ? { status: 'warn', detail: `${detail}, and the machines’ disks can grow to ${needed} GiB.`, fix }
     : { status: 'pass', detail };
 }
 
-function isLookedUp(variable: PickedVariable, { variables, template }: Answers): boolean {
+function isLookedUp(
+  variable: PickedVariable,
+  { variables, template }: Pick<Answers, 'variables' | 'template'>,
+): boolean {
   if (variables[variable]) return true;
   if (template || !FALLBACKS[variable]) return false;
   return !(variable === 'VSPHERE_DATASTORE' && variables.VSPHERE_STORAGE_POLICY);
@@ -103,14 +124,39 @@ async function inventoryChecks(session: Session, answers: Answers): Promise<Chec
   const inventory = await readInventory(session, Object.values(KINDS));
   const datacenter = locate('VSPHERE_DATACENTER', answers, inventory, '');
   if ('status' in datacenter) return [resultFor('VSPHERE_DATACENTER', datacenter)];
-  const check = async (variable: PickedVariable): Promise<Finding> => {
-    const item = variable === 'VSPHERE_DATACENTER' ? datacenter : locate(variable, answers, inventory, datacenter.path);
-    if ('status' in item) return item;
-    if (variable === 'VSPHERE_TEMPLATE') return checkTemplate(item, await cloneOf(session, item, answers), answers);
-    return variable === 'VSPHERE_DATASTORE' ? checkDatastore(item, answers) : { status: 'pass', detail: item.path };
+  const groups = answers.template ? [] : machineGroups(answers);
+  const find = (variable: PickedVariable, asker: Pick<Answers, 'variables'>): Item | Finding =>
+    variable === 'VSPHERE_DATACENTER' ? datacenter : locate(variable, asker, inventory, datacenter.path);
+  const check = async (variable: PickedVariable, asker: Pick<Answers, 'variables'>): Promise<CheckResult> => {
+    const item = find(variable, asker);
+    if ('status' in item) return resultFor(variable, item);
+    if (variable === 'VSPHERE_TEMPLATE')
+      return resultFor(variable, checkTemplate(await describeTemplate(session, item), answers));
+    if (variable !== 'VSPHERE_DATASTORE') return resultFor(variable, pass(item.path));
+    const held = groups.filter((group) => isLookedUp(variable, group) && find(variable, group) === item);
+    return resultFor(variable, checkDatastore(item, held));
   };
-  const variables = (Object.keys(KINDS) as PickedVariable[]).filter((variable) => isLookedUp(variable, answers));
-  return Promise.all(variables.map(async (variable) => resultFor(variable, await check(variable))));
+  const picked = Object.keys(KINDS) as PickedVariable[];
+  const ofCluster = picked.filter((variable) => isLookedUp(variable, answers)).map((one) => check(one, answers));
+  const ofPools = (answers.pools ?? []).flatMap(({ name, variables = {} }, index) =>
+    picked
+      .filter((variable) => variables[variable])
+      .map(async (variable): Promise<CheckResult> => {
+        const { id, title, field, ...finding } = await check(variable, { variables });
+        return { ...finding, id: `${id}-${name}`, title: `${title} of ${name}`, field: `pools.${index}.${field}` };
+      }),
+  );
+  return Promise.all([...ofCluster, ...ofPools]);
+}
+
+/** That of the chosen template. The checks report one that cannot be found. */
+export async function imageVersions(answers: Answers, signal: AbortSignal): Promise<string[]> {
+  await using session = await Session.open(answers, signal);
+  const inventory = await readInventory(session, [KINDS.VSPHERE_TEMPLATE]);
+  const datacenter = locate('VSPHERE_DATACENTER', answers, inventory, '');
+  const template =
+    'status' in datacenter ? datacenter : locate('VSPHERE_TEMPLATE', answers, inventory, datacenter.path);
+  return 'status' in template ? [] : [(await describeTemplate(session, template)).version ?? []].flat();
 }
 
 const CERTIFICATE = { id: 'certificate', title: 'vCenter’s certificate' };
@@ -152,7 +198,24 @@ async function trustChecks(answers: Answers, signal: AbortSignal, objects: Manif
   return [];
 }
 
+async function tagChecks(answers: Answers, signal: AbortSignal): Promise<CheckResult[]> {
+  const named = Object.entries(answers.tags ?? {}).map((pair) => pair.join(': '));
+  if (named.length === 0) return [];
+  const finding = await lookUpTags(answers, signal).then(
+    () => pass(named.join(', ')),
+    (error: unknown): Finding => {
+      const { message, remedy, problems: [first] = [] } = toFailure(error);
+      return { status: 'block', detail: first?.message ?? message, fix: remedy, field: first?.field ?? 'tags' };
+    },
+  );
+  return [{ id: 'tags', title: 'Tags', ...finding }];
+}
+
 export async function checks(answers: Answers, signal: AbortSignal, objects: Manifest[]): Promise<CheckResult[]> {
   await using session = await Session.open(answers, signal);
-  return [...(await trustChecks(answers, signal, objects)), ...(await inventoryChecks(session, answers))];
+  return [
+    ...(await trustChecks(answers, signal, objects)),
+    ...(await inventoryChecks(session, answers)),
+    ...(await tagChecks(answers, signal)),
+  ];
 }

@@ -1,6 +1,6 @@
 import { defineCloud } from '../cloud/define.ts';
 import { discover } from './environment.ts';
-import { problems, QUESTIONS, site } from './questions.ts';
+import { HONOURS, problems, QUESTIONS, site } from './questions.ts';
 
 export const vsphere = defineCloud({
   info: {
@@ -9,6 +9,7 @@ export const vsphere = defineCloud({
     summary: 'Virtual machines in your own vCenter, cloned from a template.',
     highlights: ['Needs a VM template and DHCP', 'kube-vip holds the API address', 'Calico and vSphere volumes'],
     questions: QUESTIONS,
+    honours: HONOURS,
   },
   managers: ['vsphere'],
   discover: (known, env) => Promise.resolve(discover(known, env)),

@@ -1,4 +1,5 @@
 import { type Answers, billed, type Plan } from '../../../../shared/common/answers.ts';
+import { billedByPool } from '../../../../shared/common/pools.ts';
 import type { Kube } from '../../../../shared/node/kube/client.ts';
 import { CLUSTER_NAMESPACE } from '../../../../shared/node/kube/cluster-api.ts';
 import { type KubeObject, type Manifest, SECRET, secretData } from '../../../../shared/node/kube/objects.ts';
@@ -9,13 +10,16 @@ import { kubeadmCluster } from '../kubeadm/cluster.ts';
 import type { Provider } from '../platform.ts';
 import { endpointOf, plannedVirtualIp } from '../cloud/virtual-ip.ts';
 import { addons, cloudProviderVersion, upstreamTemplate } from './addons.ts';
-import { parseServer, serverOf, thumbprintOf } from './server.ts';
+import { cloneVariables } from './groups.ts';
+import { HONOURS, tagIdsOf } from './questions.ts';
+import { bareHost, parseServer, serverOf, thumbprintOf } from './server.ts';
 
 const API_VERSION = 'infrastructure.cluster.x-k8s.io/v1beta2';
 
 /** It takes the VSphereCluster's thumbprint, which unlike its own can be changed when a certificate is renewed. */
-function machineOf(answers: Answers): Record<string, unknown> {
-  const { variables } = answers;
+function machineOf(answers: Answers, pool?: string): Record<string, unknown> {
+  const variables = cloneVariables(answers, pool);
+  const tagIDs = tagIdsOf(variables);
   return {
     server: serverOf(answers).host,
     datacenter: variables.VSPHERE_DATACENTER,
@@ -29,6 +33,7 @@ function machineOf(answers: Answers): Record<string, unknown> {
     memoryMiB: Number(variables.VSPHERE_MEM_MIB),
     diskGiB: Number(variables.VSPHERE_DISK_GIB),
     network: { devices: [{ networkName: variables.VSPHERE_NETWORK, dhcp4: true }] },
+    tagIDs: tagIDs.length > 0 ? tagIDs : undefined,
     os: 'Linux',
     powerOffMode: 'trySoft',
   };
@@ -42,8 +47,8 @@ async function template(answers: Answers): Promise<Manifest[]> {
     port: String(endpoint.port),
     vip_interface: variables.VIP_NETWORK_INTERFACE ?? '',
   });
-  const machine = machineOf(answers);
   const cluster = await kubeadmCluster(answers, {
+    honours: HONOURS,
     infrastructure: {
       apiVersion: API_VERSION,
       kind: 'VSphereCluster',
@@ -55,9 +60,10 @@ async function template(answers: Answers): Promise<Manifest[]> {
       },
     },
     machineTemplate: { apiVersion: API_VERSION, kind: 'VSphereMachineTemplate' },
-    controlPlane: { machine, config: configs.controlPlane },
-    workers: { machine, config: configs.workers },
+    controlPlane: { machine: machineOf(answers), config: configs.controlPlane },
+    workers: ({ name }) => ({ machine: machineOf(answers, name), config: configs.workers }),
     node: { name: '{{ local_hostname }}', criSocket: '/var/run/containerd/containerd.sock' },
+    noProxy: [endpoint.host, bareHost(serverOf(answers))],
   });
   return listeningOn(endpoint.port, cluster);
 }
@@ -68,12 +74,16 @@ function credentials({ name, variables }: Answers): Manifest[] {
 }
 
 function plan(answers: Answers): Plan {
-  const { VSPHERE_NUM_CPUS, VSPHERE_MEM_MIB, VSPHERE_TEMPLATE, VSPHERE_DATACENTER } = answers.variables;
-  const detail = `${VSPHERE_NUM_CPUS} CPUs and ${VSPHERE_MEM_MIB} MiB, cloned from ${VSPHERE_TEMPLATE} in ${VSPHERE_DATACENTER}`;
+  function detail(pool?: string): string {
+    const variables = cloneVariables(answers, pool);
+    const { VSPHERE_NUM_CPUS, VSPHERE_MEM_MIB, VSPHERE_TEMPLATE, VSPHERE_DATACENTER } = variables;
+    const disk = variables.VSPHERE_CLONE_MODE === 'fullClone' ? ` with a ${variables.VSPHERE_DISK_GIB} GiB disk` : '';
+    return `${VSPHERE_NUM_CPUS} CPUs and ${VSPHERE_MEM_MIB} MiB${disk}, cloned from ${VSPHERE_TEMPLATE} in ${VSPHERE_DATACENTER}`;
+  }
   return {
     resources: [
-      billed('Control plane VM', answers.controlPlanes, detail),
-      billed('Worker VM', answers.workers, detail),
+      billed('Control plane VM', answers.controlPlanes, detail()),
+      ...billedByPool('Worker VM', answers, HONOURS, ({ name }) => detail(name)),
       plannedVirtualIp(answers),
     ],
     addons: ['kube-vip'],
@@ -111,6 +121,7 @@ export const provider: Provider = {
   controllers: () => Promise.resolve([controller()]),
   credentials: (answers) => Promise.resolve(credentials(answers)),
   refresh: adoptThumbprint,
+  keptOnUpgrade: ['cloneMode'],
   template,
   addons,
   plan,

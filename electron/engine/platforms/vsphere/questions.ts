@@ -1,10 +1,29 @@
 import type { Answers, FieldProblem } from '../../../../shared/common/answers.ts';
-import { bySection, type Question } from '../../../../shared/common/platforms.ts';
+import { bySection, type Honours, type Question } from '../../../../shared/common/platforms.ts';
 import { brokenRules, matching, sshKeyProblem, wholeNumber } from '../cloud/answer-rules.ts';
 import type { SiteRange } from '../account.ts';
 import { siteRange } from '../cloud/site.ts';
 import { VIRTUAL_IP_QUESTIONS, VIRTUAL_IP_RULES, virtualIpSite } from '../cloud/virtual-ip.ts';
 import { parseServer, parseThumbprint, SERVER_WANTED } from './server.ts';
+
+export const DEFAULT_DISK_GIB = '25';
+
+export const HONOURS: Honours = {
+  keys: ['tags'],
+  pool: {
+    diskGiB: 'VSPHERE_DISK_GIB',
+    variables: [
+      'VSPHERE_NUM_CPUS',
+      'VSPHERE_MEM_MIB',
+      'VSPHERE_CLONE_MODE',
+      'VSPHERE_RESOURCE_POOL',
+      'VSPHERE_DATASTORE',
+      'VSPHERE_STORAGE_POLICY',
+      'VSPHERE_FOLDER',
+      'VSPHERE_NETWORK',
+    ],
+  },
+};
 
 const picked = { kind: 'pick', dependsOn: ['VSPHERE_DATACENTER'] } satisfies Partial<Question>;
 
@@ -70,6 +89,13 @@ export const QUESTIONS = bySection({
       placeholder: 'None',
       advanced: true,
     },
+    {
+      variable: 'VSPHERE_TAG_IDS',
+      label: 'Tag IDs',
+      help: 'The URNs of tags for every VM, with commas between them. A create adds those of the tags that you give by name.',
+      placeholder: 'None',
+      advanced: true,
+    },
   ],
   machines: [
     {
@@ -85,8 +111,8 @@ export const QUESTIONS = bySection({
     {
       variable: 'VSPHERE_DISK_GIB',
       label: 'Disk (GiB)',
-      help: 'For each full clone. A linked clone keeps the size of its template.',
-      default: '25',
+      help: 'A size other than the default makes full clones, since a linked clone keeps the size of its template.',
+      default: DEFAULT_DISK_GIB,
     },
     {
       variable: 'VSPHERE_CLONE_MODE',
@@ -94,7 +120,7 @@ export const QUESTIONS = bySection({
       help: 'A linked clone is quick and small, but depends on its template for as long as it lives.',
       kind: 'choice',
       choices: [
-        { value: 'linkedClone', label: 'Linked, if the template has a snapshot' },
+        { value: 'linkedClone', label: 'Linked, where possible', detail: 'With a snapshot, and the default disk' },
         { value: 'fullClone', label: 'Full' },
       ],
       default: 'linkedClone',
@@ -133,6 +159,10 @@ export const QUESTIONS = bySection({
   ],
 });
 
+export function tagIdsOf({ VSPHERE_TAG_IDS: ids = '' }: Answers['variables']): string[] {
+  return ids.split(/[\s,]+/).filter(Boolean);
+}
+
 export function problems(answers: Answers): FieldProblem[] {
   return brokenRules(answers, {
     ...VIRTUAL_IP_RULES,
@@ -143,6 +173,10 @@ export function problems(answers: Answers): FieldProblem[] {
     VSPHERE_MEM_MIB: (value) =>
       wholeNumber(2048, 25_165_824)(value) ?? (Number(value) % 4 ? 'vSphere needs a multiple of 4.' : undefined),
     VSPHERE_DISK_GIB: wholeNumber(1, 63_488),
+    VSPHERE_TAG_IDS: () =>
+      tagIdsOf(answers.variables).every((id) => id.startsWith('urn:'))
+        ? undefined
+        : 'A tag’s ID starts with urn:. To give a tag by its category and name, use tags.',
     VSPHERE_SSH_AUTHORIZED_KEY: sshKeyProblem,
     CPI_IMAGE_K8S_VERSION: matching(/^v\d+\.\d+\.\d+[\w.-]*$/, 'Give a release such as v1.34.0.'),
     VIP_NETWORK_INTERFACE: matching(/^[\w.-]{1,15}$/, 'Give the name of an interface, such as eth0.'),
