@@ -340,7 +340,7 @@ describe('the account', () => {
     expect(await zonesOf({})).toEqual(['a', 'b', 'c'].map((letter) => REGION + letter));
     // us-east-1e has no t3.
     const everyZone = { AWS_REGION: 'us-east-1', AWS_ZONE_COUNT: '6' };
-    expect(await zonesOf(everyZone)).toEqual([...'abcdf'].map((letter) => `us-east-1${letter}`));
+    expect(await zonesOf(everyZone)).toEqual(['a', 'b', 'c', 'd', 'f'].map((letter) => `us-east-1${letter}`));
     expect(await check('aws-zones', everyZone)).toMatchObject({
       status: 'block',
       field: 'variables.AWS_CONTROL_PLANE_MACHINE_TYPE',
