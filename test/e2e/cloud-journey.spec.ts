@@ -106,16 +106,16 @@ test('a vSphere cluster is created, scaled, upgraded, backed up, and deleted fro
   });
 
   await test.step('remove its CSI driver, and add it again', async () => {
-    const row = window.cluster.addon('csi');
+    const row = window.cluster.addon('storage');
     await expect(window.cluster.addon('calico')).toContainText('Always needed');
-    await window.button('Remove csi').click();
+    await window.button('Remove storage').click();
     await window.expectAccessible('addon-remove');
-    await window.dialog(`Remove csi from ${NAME}?`).press('Remove');
+    await window.dialog(`Remove storage from ${NAME}?`).press('Remove');
     await expect(row).toContainText('Not installed', RUN_LIMIT);
-    await expect(window.button('Add csi')).toBeEnabled(RUN_LIMIT);
+    await expect(window.button('Add storage')).toBeEnabled(RUN_LIMIT);
     await row.scrollIntoViewIfNeeded();
     await window.expectAccessible('addons');
-    await window.button('Add csi').dblclick();
+    await window.button('Add storage').dblclick();
     await expect(window.toast(`The add-on is ready on ${NAME}`)).toBeVisible(RUN_LIMIT);
     await expect(row).toContainText('Ready');
     await expect(page.getByText('is busy')).toHaveCount(0);

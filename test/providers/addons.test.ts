@@ -44,7 +44,7 @@ beforeAll(async () => {
     VSPHERE_TLS_THUMBPRINT: await vcenter.renew(),
     CONTROL_PLANE_ENDPOINT_PORT: String(guest.port),
   };
-  const answers = { name: 'demo', platform: 'vsphere', workers: 0, addons: [{ name: 'csi' }], variables };
+  const answers = { name: 'demo', platform: 'vsphere', workers: 0, addons: [{ name: 'storage' }], variables };
   Object.assign(home.env, vcsim.env);
   await ok('cluster', 'create', '-f', home.file('demo.yaml', JSON.stringify(answers)), '--secrets', 'ask');
   kube = await guest.kube();
@@ -53,12 +53,12 @@ afterAll(() => stack.disposeAsync());
 
 test('they are listed without the password, and the essential ones stay', async () => {
   delete home.env.VSPHERE_PASSWORD;
-  expect(await listed()).toEqual(['calico ready v3.31.4', 'cloud-controller ready v1.34.0', 'csi ready v3.3.1']);
+  expect(await listed()).toEqual(['calico ready v3.31.4', 'cloud-controller ready v1.34.0', 'storage ready v3.6.3']);
   for (const name of ['calico', 'cloud-controller']) {
     const { code, result } = await addon('remove', name);
     expect([code, result.error.code]).toEqual([2, 'addon-essential']);
   }
-  expect((await addon('add', 'csi')).result.error.code).toBe('secrets-needed');
+  expect((await addon('add', 'storage')).result.error.code).toBe('secrets-needed');
   Object.assign(home.env, vcsim.env);
 });
 
@@ -67,7 +67,7 @@ test('new credentials reach the add-ons that hold them, and restart only those',
   const generations = () => Promise.all(workloads.map(async (one) => (await kube.find(one))!.metadata.generation));
   const thumbprint = await vcenter.renew();
   expect(await ok('cluster', 'credentials', 'demo', '--set', `VSPHERE_TLS_THUMBPRINT=${thumbprint}`)).toMatchObject({
-    addons: ['cloud-controller', 'csi'],
+    addons: ['cloud-controller', 'storage'],
     notes: [],
   });
   const secret = await kube.find(reference(SECRET, 'vsphere-config-secret', 'vmware-system-csi'));
@@ -81,12 +81,12 @@ test('the driver goes only once it has no volume', async () => {
   const volume = await kube.create(
     volumeNamed('disk', { csi: { driver: 'csi.vsphere.vmware.com', volumeHandle: '1' } }),
   );
-  expect((await addon('remove', 'csi')).result.error.code).toBe('volume-in-use');
+  expect((await addon('remove', 'storage')).result.error.code).toBe('volume-in-use');
   await kube.patch(volume, { metadata: { finalizers: null } });
   await kube.delete(volume);
-  succeeded(await addon('remove', 'csi'));
+  succeeded(await addon('remove', 'storage'));
   expect(await kube.find(DRIVER)).toBeUndefined();
-  expect((await addon('remove', 'csi')).result.error.code).toBe('addon-not-installed');
+  expect((await addon('remove', 'storage')).result.error.code).toBe('addon-not-installed');
 });
 
 test('an upgrade brings the controller to the new minor, and what was removed stays away', async () => {
@@ -96,7 +96,7 @@ test('an upgrade brings the controller to the new minor, and what was removed st
   const { notes } = await ok('cluster', 'upgrade', 'demo', '--to', '1.35.0', '--set', image);
   expect(notes).toContainEqual(expect.stringMatching(/calico is left as it is.*calico-config/));
   expect((await kube.find<any>(theirs)).data).toEqual(theirs.data);
-  expect(await listed()).toEqual(['calico ready v3.31.4', 'cloud-controller ready v1.35.0', 'csi absent ']);
+  expect(await listed()).toEqual(['calico ready v3.31.4', 'cloud-controller ready v1.35.0', 'storage absent ']);
   expect((await kube.find<any>(CONTROLLER)).spec.template.spec.containers[0].image).toMatch(/:v1\.35\.0$/);
 });
 
@@ -105,7 +105,7 @@ test('after a move, one is still added and repaired, and the password was never 
   await ok('cluster', 'move', 'demo', '--to-directory', home.file('moved'), '--yes');
   await kube.delete(CONTROLLER);
   expect((await addon('list')).result.addons[1].problem).toBe('DaemonSet kube-system/vsphere-cpi is missing');
-  for (const name of ['cloud-controller', 'csi']) succeeded(await addon('add', name));
-  expect(await listed()).toEqual(['calico ready v3.31.4', 'cloud-controller ready v1.35.0', 'csi ready v3.3.1']);
+  for (const name of ['cloud-controller', 'storage']) succeeded(await addon('add', name));
+  expect(await listed()).toEqual(['calico ready v3.31.4', 'cloud-controller ready v1.35.0', 'storage ready v3.7.2']);
   expect(await canary.findings({ texts })).toEqual([]);
 });

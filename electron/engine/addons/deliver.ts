@@ -16,10 +16,12 @@ import {
 } from '../../../shared/node/kube/objects.ts';
 import type { Workload } from '../../../shared/node/kube/workloads.ts';
 import type { Addon } from './addon.ts';
+import { yieldDefaultClass } from './default-class.ts';
 import { isWorkload } from './health.ts';
 import { ADDON_LABEL, readInventory, writeInventory } from './inventory.ts';
 import { adoptFields, isInherited, isOf, isOnlyName, isShared, ownerOf } from './ownership.ts';
 import { holdsData, placeOf, prune } from './prune.ts';
+import { refuseVolumes } from './remove.ts';
 
 /** Changes with the add-on's version, ConfigMaps and Secrets, so that its pods start again and take them up. */
 const CONFIGURATION = 'slipway.io/configuration';
@@ -91,11 +93,14 @@ async function apply(kube: Kube, object: Manifest, signal: AbortSignal): Promise
 /** Can be repeated, also after it was cut off. Returns what an earlier version had and that stays, as it may hold data. */
 export async function deliver(kube: Kube, addon: Addon, answers: Answers, signal: AbortSignal): Promise<KubeObject[]> {
   const { name, essential } = addon;
-  const claimed = await claim(kube, addon, await objectsOf(addon, answers), signal);
+  const asked = await yieldDefaultClass(kube, name, await objectsOf(addon, answers), signal);
+  const claimed = await claim(kube, addon, asked, signal);
   const objects = claimed.map(({ object }) => object);
   const before = await readInventory(kube, name, signal);
   const wanted = new Set(objects.map(identityOf));
   const dropped = before?.objects.filter((object) => !wanted.has(identityOf(object))) ?? [];
+  const drivers = dropped.filter(({ kind }) => kind === 'CSIDriver');
+  await refuseVolumes(kube, name, drivers, signal);
   // First, so that nothing is ever in the cluster without being listed.
   await writeInventory(
     kube,

@@ -1,11 +1,13 @@
 import { SlipwayError } from '../../../shared/common/errors.ts';
 import type { Kube } from '../../../shared/node/kube/client.ts';
-import type { KubeObject } from '../../../shared/node/kube/objects.ts';
+import { type Claim, type KubeObject, VOLUME_CLAIM } from '../../../shared/node/kube/objects.ts';
 import { PROVISIONED_BY, type Volume, VOLUME, volumeSummary } from '../../../shared/node/kube/volumes.ts';
 import { deleteInventory, type Inventory, writeInventory } from './inventory.ts';
 import { prune } from './prune.ts';
 
 const MAX_NAMED = 10;
+/** On a volume of one of Kubernetes' old built-in drivers: the CSI driver that now serves it. */
+const MIGRATED_TO = 'pv.kubernetes.io/migrated-to';
 
 /** Without its driver a volume can be neither mounted nor deleted. */
 export async function refuseVolumes(
@@ -24,14 +26,23 @@ export async function refuseVolumes(
     ...ofKind('CSIDriver').map(({ metadata }) => metadata.name),
   ];
   if (classNames.length + drivers.length === 0) return;
-  const volumes = (await kube.list<Volume>(VOLUME, undefined, signal)).items
+  // Claims first: one that is being provisioned is then seen either as a claim or as a volume.
+  const waiting = (await kube.list<Claim>(VOLUME_CLAIM, undefined, signal)).items
+    .filter(({ spec }) => !spec.volumeName && classNames.includes(spec.storageClassName ?? ''))
+    .map(({ metadata }) => `${metadata.namespace}/${metadata.name}`);
+  const made = (await kube.list<Volume>(VOLUME, undefined, signal)).items
     .filter(
       ({ metadata, spec }) =>
         classNames.includes(spec?.storageClassName ?? '') ||
-        drivers.includes(spec?.csi?.driver ?? metadata.annotations?.[PROVISIONED_BY] ?? ''),
+        drivers.includes(
+          spec?.csi?.driver ?? metadata.annotations?.[MIGRATED_TO] ?? metadata.annotations?.[PROVISIONED_BY] ?? '',
+        ),
     )
-    .map(volumeSummary)
-    .map(({ name, claim }) => (claim ? `${name} (claim ${claim})` : name));
+    .map(volumeSummary);
+  const volumes = [
+    ...made.map(({ name, claim }) => (claim ? `${name} (claim ${claim})` : name)),
+    ...waiting.filter((one) => !made.some(({ claim }) => claim === one)).map((one) => `one to come (claim ${one})`),
+  ];
   if (volumes.length === 0) return;
   const more = volumes.length > MAX_NAMED ? `, and ${volumes.length - MAX_NAMED} more` : '';
   throw new SlipwayError(

@@ -1,3 +1,5 @@
+import { STORAGE_RELEASES } from './storage-releases.ts';
+
 /** A release of an add-on, whose manifests are copied unchanged from its Go module. Nothing of it is built. */
 export interface AddonRelease {
   module: string;
@@ -15,6 +17,7 @@ export const ADDON_RELEASES = {
     sum: 'h1:6O4wGCrCTl0Gf5BBpxfOJgOstkxZhEx3ZXzcKRopH8Q=',
     files: ['Documentation/kube-flannel.yml'],
   },
+  ...STORAGE_RELEASES,
 } as const satisfies Record<string, AddonRelease>;
 
 export type ReleasedAddon = keyof typeof ADDON_RELEASES;

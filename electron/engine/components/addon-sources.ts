@@ -19,7 +19,7 @@ export const ADDON_SOURCES = {
     'templates/clusterclass-template.yaml',
   ],
   ibmcloud: ['templates/cluster-template.yaml', 'templates/cluster-template-powervs.yaml'],
-  nutanix: ['templates/cluster-template.yaml'],
+  nutanix: ['templates/cluster-template.yaml', 'templates/csi3/nutanix-csi-storage.yaml'],
 } as const;
 
 export type AddonModule = keyof typeof ADDON_SOURCES;

@@ -18,6 +18,7 @@ import { ensureImages } from './images/ensure-images.ts';
 import { repositoryUrl } from '../settings/image-repository.ts';
 import { requireRightsToAdd } from './model-operator/add-rights.ts';
 import { awaitModelOperator, replaceStuckPods } from './model-operator/await-operator.ts';
+import { checkCharmsVolume } from './model-operator/charms-volume.ts';
 import { modelNamespace, modelOperatorObjects } from './model-operator/objects.ts';
 import { planModel } from './model-operator/plan.ts';
 import type { ModelSpec } from './model-operator/spec.ts';
@@ -51,7 +52,7 @@ async function rollBackWebhook(
   });
 }
 
-function addSteps(target: ConnectedTarget, name: string, asked: RequestBody<'add-model'>): Step[] {
+function addSteps(target: ConnectedTarget, name: string, asked: RequestFor<'add-model'>): Step[] {
   const { kube, server, sideloadCluster } = target;
   let request = asked;
   let spec: ModelSpec;
@@ -70,6 +71,7 @@ function addSteps(target: ConnectedTarget, name: string, asked: RequestBody<'add
     transaction = resources.use(new Transaction(kube, ownerLabels(spec.uuid)));
     await transaction.refuseUnowned(objects, signal);
     await rollBackWebhook(kube, transaction, spec, signal);
+    await checkCharmsVolume(kube, spec, asked.ref.target, signal);
   }
 
   async function provideImages(context: StepContext): Promise<void> {

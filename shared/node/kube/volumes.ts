@@ -7,6 +7,12 @@ import type { Kind, KubeObject } from './objects.ts';
 export const VOLUME: Kind = { apiVersion: 'v1', kind: 'PersistentVolume' };
 export const STORAGE_CLASS = { apiVersion: 'storage.k8s.io/v1', kind: 'StorageClass' };
 export const PROVISIONED_BY = 'pv.kubernetes.io/provisioned-by';
+export const DEFAULT_CLASS = 'storageclass.kubernetes.io/is-default-class';
+
+/** Kubernetes still honours the annotation's older name. */
+export function isDefaultClass({ metadata: { annotations = {} } }: KubeObject): boolean {
+  return [DEFAULT_CLASS, 'storageclass.beta.kubernetes.io/is-default-class'].some((key) => annotations[key] === 'true');
+}
 
 export interface Volume extends KubeObject {
   spec?: V1PersistentVolumeSpec;

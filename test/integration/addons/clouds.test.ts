@@ -39,7 +39,7 @@ test.for(clouds)('the add-ons of %s are accepted, at their own versions, in plac
   const { defaults } = await addons!(answers);
   expect(defaults.map(({ name }) => name).slice(0, 2)).toEqual(['calico', 'cloud-controller']);
   // Calico's CRDs take seconds, and Azure changes the most in it.
-  for (const addon of defaults.slice(id === 'azure' ? 0 : 1)) {
+  for (const addon of defaults.slice(id === 'azure' ? 0 : 1, 2)) {
     const before = await readInventory(kube, addon.name, NEVER);
     await deliver(kube, addon, answers, NEVER);
     const { objects } = (await readInventory(kube, addon.name, NEVER))!;

@@ -6,6 +6,7 @@ import { parse, stringify } from 'yaml';
 import { Kube } from '../../../shared/node/kube/client.ts';
 import { connectWithKubeconfig } from '../../../shared/node/kube/load-kubeconfig.ts';
 import { CONFIG_MAP, reference } from '../../../shared/node/kube/objects.ts';
+import { DEFAULT_CLASS, STORAGE_CLASS } from '../../../shared/node/kube/volumes.ts';
 import { watchKind } from '../../../shared/node/kube/watch.ts';
 import { Transaction } from '../../../electron/engine/models/transaction.ts';
 import { contentsOf, namespaceWith } from '../../support/models/cluster-contents.ts';
@@ -343,6 +344,17 @@ describe('model add', () => {
       code: 'repository-needed',
     });
     expect(await contentsOf(kubectl, 'bare')).toEqual({});
+  });
+
+  test('is refused at once until the cluster has a StorageClass for it', async () => {
+    const refusal = async (...more: string[]) => (await add('bare', adminFile, ...more).done).result.error;
+    const storageClass = { ...STORAGE_CLASS, metadata: { name: 'fast' }, provisioner: 'example.test/disks' };
+    expect(await refusal()).toMatchObject({ code: 'invalid-storage', remedy: expect.stringContaining('CSI driver') });
+    await kube.create(storageClass);
+    expect((await refusal()).remedy).toContain('--storage-class with one of: fast');
+    expect((await refusal('--storage-class', 'fats')).message).toContain('no StorageClass "fats"');
+    expect(await contentsOf(kubectl, 'bare')).toEqual({});
+    await kube.patch(storageClass, { metadata: { annotations: { [DEFAULT_CLASS]: 'true' } } });
   });
 
   test("shows the server's address first, and lists all the rights that are missing", async () => {

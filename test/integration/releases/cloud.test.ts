@@ -76,10 +76,14 @@ describe.for(RELEASES)('made by %s', (release) => {
     const daemons = (name: string) => kube.find<any>(reference(DAEMON_SET, name, 'kube-system'));
     const [calico, controller] = [await daemons('calico-node'), await daemons('vsphere-cpi')];
     const inherited = { state: 'ready', inherited: true, hasUpdate: false };
-    expect((await addon('list')).addons).toMatchObject([inherited, inherited, { ...inherited, version: 'v3.3.1' }]);
+    expect((await addon('list')).addons).toMatchObject([
+      inherited,
+      inherited,
+      { ...inherited, version: 'v3.3.1', hasUpdate: true },
+    ]);
 
     await addon('add', 'cloud-controller');
-    await addon('remove', 'csi');
+    await addon('remove', 'storage');
     const { addons } = await addon('list');
     expect(addons.map((one: any) => [one.state, one.inherited])).toEqual([
       ['ready', true],

@@ -4,7 +4,7 @@ import { DAEMON_SET, DEPLOYMENT } from '../../../shared/node/kube/objects.ts';
 import { retryTransient } from '../../../shared/node/kube/retry.ts';
 import { watchKinds } from '../../../shared/node/kube/watch.ts';
 
-const ADDON_NAMESPACES = ['kube-system', 'vmware-system-csi'];
+const ADDON_NAMESPACES = ['kube-system', 'vmware-system-csi', 'gce-pd-csi-driver', 'slipway-storage'];
 
 function readyStatus({ kind, metadata, spec }: any) {
   const counts =

@@ -7,29 +7,23 @@ import { storageInstances } from '../../../../shared/common/models/storage.ts';
 import { suggestion } from '../../../../shared/common/suggestion.ts';
 import type { Model } from '../open-model.ts';
 import { nodeArchitectures } from '../images/ensure-images.ts';
+import type { Kube } from '../../../../shared/node/kube/client.ts';
 import { unlessForbidden } from '../../../../shared/node/kube/rights.ts';
-import { STORAGE_CLASS } from '../../../../shared/node/kube/volumes.ts';
+import { isDefaultClass, STORAGE_CLASS } from '../../../../shared/node/kube/volumes.ts';
 
 /** `undefined` if the user may not list StorageClasses. */
 export async function storageClasses(
-  model: Model,
+  kube: Kube,
   signal: AbortSignal,
 ): Promise<{ names: string[]; hasDefault: boolean } | undefined> {
-  const classes = (await unlessForbidden(model.kube.list(STORAGE_CLASS, undefined, signal)))?.items.map(
-    ({ metadata }) => metadata,
-  );
-  return (
-    classes && {
-      names: classes.map(({ name }) => name),
-      hasDefault: classes.some((one) => one.annotations?.['storageclass.kubernetes.io/is-default-class'] === 'true'),
-    }
-  );
+  const classes = (await unlessForbidden(kube.list(STORAGE_CLASS, undefined, signal)))?.items;
+  return classes && { names: classes.map(({ metadata }) => metadata.name), hasDefault: classes.some(isDefaultClass) };
 }
 
 /** A claim with no StorageClass to provision it would keep its pod Pending for ever. */
 export async function checkStorageFits(model: Model, record: ApplicationRecord, signal: AbortSignal): Promise<void> {
   const wanted = new Set(storageInstances(record).map(({ name }) => name));
-  const classes = wanted.size > 0 && (await storageClasses(model, signal));
+  const classes = wanted.size > 0 && (await storageClasses(model.kube, signal));
   if (!classes) return;
   for (const name of wanted) {
     const chosen = record.storage[name]?.storageClass;

@@ -16,6 +16,7 @@ export const aws = defineCloud({
   problems: awsProblems,
   sparesAttachedDisks: true,
   site,
+  diskDriver: async () => (await import('./storage.ts')).driver,
   provider: async () => (await import('./provider.ts')).provider,
   api: async () => (await import('./account.ts')).account,
 });

@@ -1,11 +1,13 @@
 import type { Answers, FieldProblem } from '../../../../shared/common/answers.ts';
 import { KUBEADM_KEYS, type PlatformInfo, withDefaults } from '../../../../shared/common/platforms.ts';
+import { NO_ADDONS } from '../../addons/addon.ts';
 import { KUBERNETES_VERSION } from '../../components/pins.ts';
 import { KUBEADM_MANAGERS, kubeadmControllers } from '../kubeadm/controllers.ts';
 import { kubeadmProblems } from '../kubeadm/problems.ts';
 import { KUBEADM_QUESTIONS } from '../kubeadm/questions.ts';
 import type { AccountAccess, Billing, Machines, Platform, Templates } from '../platform.ts';
 import { fitRanges } from './site.ts';
+import { type DiskDriver, storageOffer, storageQuestion } from './storage.ts';
 
 /** Every command loads this part, so it stays light. Each function gets answers with their defaults and secrets. */
 export interface Cloud extends Omit<AccountAccess, 'provider'>, Machines, Templates, Billing, Pick<Platform, 'checks'> {
@@ -13,12 +15,14 @@ export interface Cloud extends Omit<AccountAccess, 'provider'>, Machines, Templa
   info: Pick<PlatformInfo, 'id' | 'title' | 'summary' | 'highlights' | 'questions' | 'honours'>;
   /** Beyond a missing required answer, an unknown choice and a line break, which are found for it. */
   problems: (answers: Answers) => FieldProblem[];
+  /** Absent where upstream's driver has no release that Slipway can pin. */
+  diskDriver?: DiskDriver;
 }
 
 export function defineCloud(cloud: Cloud): Platform {
   const own = cloud.info.questions;
   const common = KUBEADM_QUESTIONS.filter(({ variable }) => !own.some((one) => one.variable === variable));
-  const questions = [...own, ...common];
+  const questions = [...own, ...common, storageQuestion(cloud.diskDriver)];
   const info: PlatformInfo = {
     ...cloud.info,
     can: { account: true, templates: true, machines: true },
@@ -61,8 +65,10 @@ export function defineCloud(cloud: Cloud): Platform {
       (await import('./manifests.ts')).cloudManifests(platform, await cloud.provider(), answers),
     async addons(answers) {
       // Another template brings its own.
-      const all = answers.template ? [] : (await cloud.provider()).addons;
-      return { defaults: all.filter(({ suits }) => suits?.(filled(answers)) ?? true), optional: [] };
+      if (answers.template || cloud.isOpaque) return NO_ADDONS;
+      const own = (await cloud.provider()).addons.filter(({ suits }) => suits?.(filled(answers)) ?? true);
+      const storage = await storageOffer(cloud.diskDriver, filled(answers));
+      return { defaults: [...own, ...storage.defaults], optional: storage.optional };
     },
     async controllers(setting) {
       const own = { ...setting, answers: setting.answers && filled(setting.answers) };

@@ -19,6 +19,7 @@ import {
   type Question,
   withDefaults,
 } from '../../../../shared/common/platforms.ts';
+import { NO_STORAGE } from './storage.ts';
 
 /** Given variables win over derived ones, except for the account's, which a template wants in their derived form. */
 async function givenAndDerived(
@@ -163,5 +164,10 @@ export async function planOf(platform: Platform, answers: Answers): Promise<Plan
   if (!templates) return { resources: [], addons, mustAdd: [] };
   const objects = await templateObjects(platform, answers);
   const plan = objects ? templatePlan(objects) : (await templates.provider()).plan(filled);
-  return { ...plan, resources: plan.resources.filter(({ count }) => count > 0), addons: [...addons, ...plan.addons] };
+  const lacksStorage = !objects && !wanted.some(({ name }) => name === 'storage');
+  return {
+    resources: plan.resources.filter(({ count }) => count > 0),
+    addons: [...addons, ...plan.addons],
+    mustAdd: [...plan.mustAdd, ...(lacksStorage ? [NO_STORAGE] : [])],
+  };
 }

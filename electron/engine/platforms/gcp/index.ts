@@ -13,6 +13,7 @@ export const gcp = defineCloud({
   problems,
   site,
   sparesAttachedDisks: true,
+  diskDriver: async () => (await import('./storage.ts')).driver,
   provider: async () => (await import('./provider.ts')).provider,
   api: async () => (await import('./account.ts')).account,
 });

@@ -40,6 +40,7 @@ export const nutanix = defineCloud({
   // Its provider detaches volume groups before it deletes a VM.
   sparesAttachedDisks: true,
   site,
+  diskDriver: async () => (await import('./storage.ts')).driver,
   provider: async () => (await import('./provider.ts')).provider,
   api: async () => (await import('./account.ts')).account,
 });

@@ -77,6 +77,13 @@ export const QUESTIONS = bySection({
       kind: 'pick',
       required: true,
     },
+    {
+      variable: 'NUTANIX_STORAGE_CONTAINER',
+      label: 'Storage container',
+      help: 'Where the default StorageClass keeps its volumes.',
+      default: 'SelfServiceContainer',
+      advanced: true,
+    },
   ],
   machines: [
     {

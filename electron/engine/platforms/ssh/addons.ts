@@ -1,6 +1,6 @@
 import type { AddonOffer } from '../../addons/addon.ts';
+import { localPath } from '../../addons/local-path.ts';
 import { metrics } from '../../addons/metrics.ts';
 import { podNetwork } from '../../addons/pod-network.ts';
-import { storage } from '../../addons/storage.ts';
 
-export const SSH_ADDONS: AddonOffer = { defaults: [podNetwork, metrics, storage], optional: [] };
+export const SSH_ADDONS: AddonOffer = { defaults: [podNetwork, metrics, localPath], optional: [] };

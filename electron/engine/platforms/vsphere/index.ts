@@ -15,6 +15,7 @@ export const vsphere = defineCloud({
   discover: (known, env) => Promise.resolve(discover(known, env)),
   problems,
   site,
+  diskDriver: async () => (await import('./storage.ts')).driver,
   provider: async () => (await import('./provider.ts')).provider,
   api: async () => (await import('./account.ts')).account,
 });

@@ -53,7 +53,7 @@ function podspecLayout(model: Model, record: ApplicationRecord): Layout {
     async prepare(provide, signal) {
       const [files, classes] = await Promise.all([
         operatorCredentials(model, name, signal),
-        storageClasses(model, signal),
+        storageClasses(model.kube, signal),
       ]);
       const service = await provide<KubeObject & { spec: { clusterIP: string } }>(objects.service());
       for (const object of [...objects.access(), objects.credentials(files)]) await provide(object);

@@ -7,6 +7,7 @@ import {
   reference,
   SERVICE_ACCOUNT,
 } from '../../../shared/node/kube/objects.ts';
+import { DEFAULT_CLASS } from '../../../shared/node/kube/volumes.ts';
 import { addonImage } from '../components/addon-images.ts';
 import { addonImageName, PINS } from '../components/pins.ts';
 import type { Addon } from './addon.ts';
@@ -17,6 +18,21 @@ const STORAGE_CLASS = 'local-path';
 /** In a namespace of its own, since it may create pods there. */
 const ACCOUNT = { name: 'local-path-provisioner', namespace: 'slipway-storage' };
 const CONFIG = 'local-path-config';
+
+/** The fields of the provisioner's container and of the helper's that say what they run. */
+interface Images {
+  provisioner: object;
+  helper: object;
+}
+
+const BUILT = { image: addonImageName('local-path'), imagePullPolicy: 'Never' };
+const RELEASED: Images = {
+  provisioner: {
+    image: `docker.io/rancher/local-path-provisioner:${PINS['local-path'].version}`,
+    command: ['/usr/bin/local-path-provisioner'],
+  },
+  helper: { image: 'docker.io/library/busybox:1.37.0', imagePullPolicy: 'IfNotPresent' },
+};
 
 /** Any user of a pod may write to its volume, so the folder above shuts out the host's own users. */
 const SETUP = `set -eu
@@ -36,12 +52,11 @@ const UNNEEDED_CAPABILITIES =
   'AUDIT_WRITE CHOWN FSETID KILL MKNOD NET_BIND_SERVICE NET_RAW SETFCAP SETGID SETPCAP SETUID SYS_CHROOT'.split(' ');
 
 /** The provisioner runs one on a node to make or remove a folder. */
-function helperPod(): Manifest {
+function helperPod(image: object): Manifest {
   const container = {
     // The provisioner reads the log of a container of this name.
     name: 'helper-pod',
-    image: addonImageName('local-path'),
-    imagePullPolicy: 'Never',
+    ...image,
     resources: { requests: { cpu: '10m', memory: '8Mi' } },
     securityContext: { ...CONFINED, capabilities: { drop: UNNEEDED_CAPABILITIES } },
   };
@@ -57,11 +72,10 @@ function helperPod(): Manifest {
   };
 }
 
-function pod(): object {
+function pod(image: object): object {
   const container = {
     name: ACCOUNT.name,
-    image: addonImageName('local-path'),
-    imagePullPolicy: 'Never',
+    ...image,
     args: [
       'start',
       `--namespace=${ACCOUNT.namespace}`,
@@ -78,7 +92,7 @@ function pod(): object {
   return { containers: [container] };
 }
 
-function objects(): Manifest[] {
+function objects({ provisioner, helper }: Images): Manifest[] {
   const { name, namespace } = ACCOUNT;
   const nodePathMap = [{ node: 'DEFAULT_PATH_FOR_NON_LISTED_NODES', paths: [VOLUMES_FOLDER] }];
   return [
@@ -99,19 +113,19 @@ function objects(): Manifest[] {
       ...reference(CONFIG_MAP, CONFIG, namespace),
       data: {
         'config.json': JSON.stringify({ nodePathMap }),
-        'helperPod.yaml': JSON.stringify(helperPod()),
+        'helperPod.yaml': JSON.stringify(helperPod(helper)),
         setup: SETUP,
         teardown: TEARDOWN,
       },
     },
-    deployment(ACCOUNT, 'local-path', pod()),
+    deployment(ACCOUNT, 'local-path', pod(provisioner)),
     {
       apiVersion: 'storage.k8s.io/v1',
       kind: 'StorageClass',
       metadata: {
         name: STORAGE_CLASS,
         // Unlike a hostPath, a local volume honours fsGroup, and is not made anew, empty, when its folder is gone.
-        annotations: { 'storageclass.kubernetes.io/is-default-class': 'true', defaultVolumeType: 'local' },
+        annotations: { [DEFAULT_CLASS]: 'true', defaultVolumeType: 'local' },
       },
       provisioner: 'rancher.io/local-path',
       volumeBindingMode: 'WaitForFirstConsumer',
@@ -120,12 +134,19 @@ function objects(): Manifest[] {
   ];
 }
 
-export const storage: Addon = {
+/** For nodes that pull upstream's images. */
+export const pulledLocalPath: Addon = {
   name: 'storage',
   title: 'local-path-provisioner',
   summary: 'Provides the default StorageClass, whose volumes are folders on the nodes.',
   version: () => PINS['local-path'].version,
   settings: () => ({ class: STORAGE_CLASS, folder: VOLUMES_FOLDER }),
-  objects: () => Promise.resolve(objects()),
+  objects: () => Promise.resolve(objects(RELEASED)),
+};
+
+/** For nodes that take the image that Slipway builds. */
+export const localPath: Addon = {
+  ...pulledLocalPath,
+  objects: () => Promise.resolve(objects({ provisioner: BUILT, helper: BUILT })),
   images: async (cpu, context) => [await addonImage('local-path', cpu, context)],
 };

@@ -1,0 +1,51 @@
+/** The CSI drivers whose own releases give their manifests. They are part of `ADDON_RELEASES`. */
+export const STORAGE_RELEASES = {
+  ebs: {
+    module: 'github.com/kubernetes-sigs/aws-ebs-csi-driver',
+    version: 'v1.63.0',
+    sum: 'h1:bxv0kga6EJzq9fJBkNzvSBN6VKKCwMYxco5zwBfPApQ=',
+    files: [
+      'deploy/kubernetes/base/clusterrole-attacher.yaml',
+      'deploy/kubernetes/base/clusterrole-csi-node.yaml',
+      'deploy/kubernetes/base/clusterrole-provisioner.yaml',
+      'deploy/kubernetes/base/clusterrole-resizer.yaml',
+      'deploy/kubernetes/base/clusterrole-snapshotter.yaml',
+      'deploy/kubernetes/base/clusterrolebinding-attacher.yaml',
+      'deploy/kubernetes/base/clusterrolebinding-csi-node.yaml',
+      'deploy/kubernetes/base/clusterrolebinding-provisioner.yaml',
+      'deploy/kubernetes/base/clusterrolebinding-resizer.yaml',
+      'deploy/kubernetes/base/clusterrolebinding-snapshotter.yaml',
+      'deploy/kubernetes/base/controller.yaml',
+      'deploy/kubernetes/base/csidriver.yaml',
+      'deploy/kubernetes/base/node.yaml',
+      'deploy/kubernetes/base/role-leases.yaml',
+      'deploy/kubernetes/base/rolebinding-leases.yaml',
+      'deploy/kubernetes/base/serviceaccount-csi-controller.yaml',
+      'deploy/kubernetes/base/serviceaccount-csi-node.yaml',
+    ],
+  },
+  azureDisk: {
+    module: 'sigs.k8s.io/azuredisk-csi-driver',
+    version: 'v1.34.11',
+    sum: 'h1:YWTXkPiijllBFJ7UEJFCVjSzxPWmNwkgulS0XaiTeik=',
+    files: [
+      'deploy/v1.34.11/csi-azuredisk-controller.yaml',
+      'deploy/v1.34.11/csi-azuredisk-driver.yaml',
+      'deploy/v1.34.11/csi-azuredisk-node.yaml',
+      'deploy/v1.34.11/rbac-csi-azuredisk-controller.yaml',
+      'deploy/v1.34.11/rbac-csi-azuredisk-node.yaml',
+    ],
+  },
+  persistentDisk: {
+    module: 'sigs.k8s.io/gcp-compute-persistent-disk-csi-driver',
+    version: 'v1.29.3',
+    sum: 'h1:ISp5lz6bwdOISjNQQ6Rt5omV/lyn1YKLF3ngal2yhXM=',
+    files: [
+      'deploy/kubernetes/base/controller/cluster_setup.yaml',
+      'deploy/kubernetes/base/controller/controller.yaml',
+      'deploy/kubernetes/base/controller/v1_csidriver.yaml',
+      'deploy/kubernetes/base/node_linux/node.yaml',
+      'deploy/kubernetes/images/stable-master/image.yaml',
+    ],
+  },
+} as const;
