@@ -20,6 +20,7 @@ export interface MachineSummary {
   name: string;
   role: HostRole;
   pool?: string;
+  zone?: string;
   /** The address of the user's host that it runs on. */
   host?: string;
   /** Its provider ID, which in a cloud names the instance. */

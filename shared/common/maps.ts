@@ -26,3 +26,17 @@ export function eachOf(list: unknown, convert: (item: Fields, index: number) => 
 export function withoutEmpty(texts: Readonly<Record<string, string | undefined>>): Record<string, string> {
   return Object.fromEntries(Object.entries(texts).filter((entry): entry is [string, string] => Boolean(entry[1])));
 }
+
+/** Without the fields that are unset, or an empty text, list or map. */
+export function withoutVacant<Value extends object>(value: Value): Partial<Value> {
+  const isVacant = (field: unknown): boolean =>
+    field === undefined || field === '' || (typeof field === 'object' && Object.keys(field ?? {}).length === 0);
+  return Object.fromEntries(Object.entries(value).filter(([, field]) => !isVacant(field))) as Partial<Value>;
+}
+
+/** A copy of plain data with every text value converted. */
+export function mapTexts<Value>(value: Value, convert: (text: string) => string): Value {
+  if (typeof value === 'string') return convert(value) as Value;
+  if (Array.isArray(value)) return value.map((item: unknown) => mapTexts(item, convert)) as Value;
+  return isFields(value) ? (mapValues(value, (item) => mapTexts(item, convert)) as Value) : value;
+}

@@ -50,6 +50,11 @@ export function sharesOf(size: number, parts: number): number[] {
   return Array.from({ length: parts }, (_, index) => Math.floor(size / parts) + Number(index < size % parts));
 }
 
+/** The name of a MachineDeployment is also a label's value. */
+export function canSpread(cluster: string, pool: string): boolean {
+  return `${cluster}-${pool}-z2`.length <= 63;
+}
+
 export function workerGroups(answers: Answers, honours?: Honours): WorkerGroup[] {
   return resolvedPools(answers, honours).flatMap((pool) =>
     sharesOf(pool.size, Math.max(1, pool.zones.length)).map((size, index) => ({
@@ -82,4 +87,27 @@ export function poolField(answers: Answers, { pool: keys = {} }: Honours, index:
   const key = (['machineType', 'diskGiB'] as const).find((one) => keys[one] === variable && pool?.[one] !== undefined);
   if (key) return `pools.${index}.${key}`;
   return `${pool?.variables?.[variable] === undefined ? '' : `pools.${index}.`}variables.${variable}`;
+}
+
+/** What an upgrade calls a pool's own variable. */
+export const inPool = (pool: string, variable: string): string => `pools.${pool}.${variable}`;
+
+/** The cluster's variables and its pools' own in one map. */
+export function allVariables({ variables, pools = [] }: Answers): Record<string, string> {
+  const own = pools.flatMap((pool) =>
+    Object.entries(pool.variables ?? {}).map(([variable, value]) => [inPool(pool.name, variable), value] as const),
+  );
+  return { ...variables, ...Object.fromEntries(own) };
+}
+
+/** The reverse of `allVariables`. */
+export function withAllVariables(answers: Answers, all: Record<string, string>): Answers {
+  const under = (prefix: string): Record<string, string> =>
+    Object.fromEntries(
+      Object.entries(all).flatMap(([name, value]) =>
+        name.startsWith(prefix) && (prefix || !name.startsWith('pools.')) ? [[name.slice(prefix.length), value]] : [],
+      ),
+    );
+  const pools = answers.pools?.map((pool) => ({ ...pool, variables: under(inPool(pool.name, '')) }));
+  return { ...answers, pools, variables: under('') };
 }

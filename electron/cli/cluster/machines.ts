@@ -17,13 +17,25 @@ function healthOf({ health, since }: MachineSummary): string {
 
 function describeMachines(name: string, { machines, spares, problem }: MachineList): string {
   const uncleaned = spares?.find(({ needsCleaning }) => needsCleaning);
+  const ifZoned = <Cell>(cell: Cell): Cell[] => (machines.some(({ zone }) => zone) ? [cell] : []);
   return paragraphs(
     table(
-      ['MACHINE', 'ROLE', 'POOL', spares ? 'HOST' : 'INSTANCE', 'NODE', 'VERSION', 'HEALTH', 'VOLUMES'],
+      [
+        'MACHINE',
+        'ROLE',
+        'POOL',
+        ...ifZoned('ZONE'),
+        spares ? 'HOST' : 'INSTANCE',
+        'NODE',
+        'VERSION',
+        'HEALTH',
+        'VOLUMES',
+      ],
       machines.map((one) => [
         one.name,
         one.role,
         one.pool,
+        ...ifZoned(one.zone),
         spares ? one.host : one.instance,
         one.node,
         one.version,

@@ -77,6 +77,13 @@ async function machinesOrHosts({ name, command, operands: [cluster = ''] }: Slot
   return words(hosts.map(({ address }) => address).filter((address) => !machines.some(({ host }) => host === address)));
 }
 
+async function poolNames({ command, operands: [cluster = ''] }: Slot): Promise<Candidate[]> {
+  const { clusterNames, ClusterStore } = await import('../../engine/clusters/store.ts');
+  if (command.name() === 'create' || !(await clusterNames()).includes(cluster)) return [];
+  const { pools = [] } = (await new ClusterStore(cluster).record()).answers;
+  return words(pools.map(({ name }) => name));
+}
+
 /** Those that the named cluster can have, or else any cluster. */
 async function addonNames({ command, given }: Slot): Promise<Candidate[]> {
   const { storedAddons } = await import('../../engine/clusters/addons/status.ts');
@@ -107,6 +114,7 @@ export async function namesFor(slot: Slot): Promise<Candidate[] | 'files' | unde
   if (name === 'model') return stillThere(slot, (run) => run.model?.model, 'remove-model');
   if (name === 'app') return stillThere(slot, (run) => applicationOf(run, given.model), 'remove-app');
   if (name === 'addon') return addonNames(slot);
+  if (name === 'pool') return poolNames(slot);
   if (name === 'volume') return keptVolumes(slot);
   if (name === 'machine' || name === 'host') return machinesOrHosts(slot);
   if (name === 'run') {

@@ -7,11 +7,12 @@ import { suggestion } from '../../../shared/common/suggestion.ts';
 import { type Dialect, isBlank, type Place, YamlFile } from '../../../shared/node/yaml/read.ts';
 import { readUserText } from '../../../shared/node/storage/user-files.ts';
 import { ANSWER_KEYS, type Draft, isAnswerKey, refuseOtherVersion, VARIABLE_PREFIX } from './draft.ts';
-import { type EntryKeys, LISTS, REFUSED_KEYS } from './lists.ts';
+import { type Form, FORM_KEYS, FORMS, REFUSED_KEYS } from './forms.ts';
 
 const MAX_BYTES = 256 * 1024;
 const REMEDY = 'Correct the file and try again. Nothing was changed.';
-const FILE_KEYS = [...ANSWER_KEYS, ...Object.keys(LISTS), 'variables'];
+const FILE_KEYS = [...ANSWER_KEYS, ...FORM_KEYS, 'variables'];
+const JSON_SCALAR = /^(true|false|-?(0|[1-9]\d{0,14})(\.\d+)?)$/;
 const DIALECT: Dialect = {
   scalars: [],
   refusesRepeatedKeys: true,
@@ -52,35 +53,45 @@ export function parseDraft(text: string, fileName: string): Draft {
   /** A list, a map or an entry is in the draft only for its place. */
   const mark = (field: string, node: unknown): void => void draft.set(field, { text: '', place: placeOf(node) });
 
-  function takeList(field: string, key: unknown, value: unknown, each: (field: string, item: unknown) => void): void {
-    if (isBlank(value)) return;
-    if (!isSeq(value)) throw invalidAt(placeOf(key), `"${field}" must be a list, with "- " before each entry.`);
-    mark(field, key);
-    for (const [index, item] of value.items.entries()) {
-      mark(`${field}.${index}`, item);
-      each(`${field}.${index}`, file.resolved(item));
+  /** Only what JSON reads as a number, true, false or null is one, so `0644` and `no` stay text. */
+  function typed(node: unknown): unknown {
+    if (isSeq(node)) return node.items.map((item) => typed(file.resolved(item)));
+    if (isMap(node)) return Object.fromEntries(entries(node, 'This').map(({ name, value }) => [name, typed(value)]));
+    if (isBlank(node) || !isScalar(node)) return null;
+    const written = String(node.value);
+    return node.type === 'PLAIN' && !node.tag && JSON_SCALAR.test(written) ? JSON.parse(written) : written;
+  }
+
+  function takeKeys(field: string, node: unknown, keys: Record<string, Form>): void {
+    const known = Object.keys(keys);
+    const isEntry = field.includes('.');
+    if (isEntry && isScalar(node)) return take(`${field}.${known[0]}`, node, node);
+    for (const { name, key, value } of entries(node, isEntry ? 'An entry of this list' : `"${field}"`)) {
+      const [form, refusal] = [ownValue(keys, name), ownValue(REFUSED_KEYS, `${field.split('.')[0]}.${name}`)];
+      if (refusal) throw invalidAt(placeOf(key), `"${name}" ${refusal}`);
+      if (!form) throw unknownKey(name, key, known, ` ${isEntry ? 'An entry' : 'It'} has: ${known.join(', ')}.`);
+      takeForm(`${field}.${name}`, key, value, form);
     }
   }
 
-  function takeEntry(entry: string, node: unknown, keys: EntryKeys): void {
-    const known = Object.keys(keys);
-    if (isScalar(node)) return take(`${entry}.${known[0]}`, node, node);
-    for (const { name, key, value } of entries(node, 'An entry of this list')) {
-      const field = `${entry}.${name}`;
-      const refusal = ownValue(REFUSED_KEYS, `${entry.split('.')[0]}.${name}`);
-      if (refusal) throw invalidAt(placeOf(key), `"${name}" ${refusal}`);
-      if (!known.includes(name)) throw unknownKey(name, key, known, ` An entry has: ${known.join(', ')}.`);
-      if (keys[name] === 'text') take(field, key, value);
-      else if (keys[name] === 'list') takeList(field, key, value, (one, item) => take(one, item, item));
-      else if (!isBlank(value)) {
-        mark(field, key);
-        for (const one of entries(value, `"${name}"`)) {
-          // A label needs no value.
-          mark(`${field}.${one.name}`, one.key);
-          take(`${field}.${one.name}`, one.key, one.value);
-        }
-      }
-    }
+  function takeForm(field: string, key: unknown, value: unknown, form: Form): void {
+    if (isBlank(value)) return;
+    if (form === 'text') return take(field, key, value);
+    mark(field, key);
+    const takeItem = (name: string | number, place: unknown, item: unknown, itemForm: Form): void => {
+      // An item needs no value, as a label does not.
+      mark(`${field}.${name}`, place);
+      takeForm(`${field}.${name}`, place, item, itemForm);
+    };
+    if (form === 'typed') {
+      if (!isMap(value)) throw invalidAt(placeOf(value), `"${field}" must be a set of "key: value" lines.`);
+      draft.set(field, { text: JSON.stringify(typed(value)), place: placeOf(key) });
+    } else if ('keys' in form) takeKeys(field, value, form.keys);
+    else if ('map' in form)
+      for (const one of entries(value, `"${field}"`)) takeItem(one.name, one.key, one.value, form.map);
+    else if (isSeq(value))
+      for (const [index, item] of value.items.entries()) takeItem(index, item, file.resolved(item), form.list);
+    else throw invalidAt(placeOf(key), `"${field}" must be a list, with "- " before each entry.`);
   }
 
   // First, since a newer file's other keys may mean nothing to us.
@@ -88,9 +99,9 @@ export function parseDraft(text: string, fileName: string): Draft {
   for (const { name, key, value } of top) if (name === 'version') take(name, key, value);
   refuseOtherVersion(draft);
   for (const { name, key, value } of top) {
-    const entryKeys = ownValue(LISTS, name);
+    const form = ownValue<Form>(FORMS, name);
     if (isAnswerKey(name)) take(name, key, value);
-    else if (entryKeys) takeList(name, key, value, (entry, item) => takeEntry(entry, item, entryKeys));
+    else if (form) takeForm(name, key, value, form);
     else if (name !== 'variables') throw unknownKey(name, key, FILE_KEYS);
     else if (!isBlank(value))
       for (const one of entries(value, '"variables"')) take(VARIABLE_PREFIX + one.name, one.key, one.value);
@@ -100,11 +111,11 @@ export function parseDraft(text: string, fileName: string): Draft {
 
 /** The caller must have removed the secrets. */
 export function renderAnswers({ variables, ...answers }: Answers): string {
-  const { pools, hosts, addons, workers } = answers;
-  const plain = Object.fromEntries(ANSWER_KEYS.map((key) => [key, answers[key]]));
-  const content = { ...plain, workers: pools ? undefined : workers, pools, hosts, addons };
+  const all = Object.fromEntries([...ANSWER_KEYS, ...FORM_KEYS].map((key) => [key, answers[key]]));
+  const content = { ...all, workers: answers.pools ? undefined : answers.workers };
   const document = new Document(Object.keys(variables).length > 0 ? { ...content, variables } : content, {
     compat: 'yaml-1.1',
+    aliasDuplicateObjects: false,
   });
   document.commentBefore = ' Create this cluster with: slipway cluster create -f FILE';
   return document.toString({ lineWidth: 0 });

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Answers } from '../../../shared/common/answers.ts';
 import type { Question } from '../../../shared/common/platforms.ts';
 import { identityOf, type Manifest } from '../../../shared/node/kube/objects.ts';
+import { isPatchOf } from '../platforms/kubeadm/patches.ts';
 import { valueAt } from '../templates/objects.ts';
 
 export interface Cause {
@@ -27,6 +28,15 @@ export function causesIn(message: string): Cause[] {
       text: text.replace(/^\./, ''),
     };
   });
+}
+
+/** The last patch of this object that has a part in the refused field, or its last of all if no field is named. */
+export function patchBehind({ patches = [] }: Answers, object: Manifest, { path }: Cause): string | undefined {
+  // A patch's item may have another index in the list that it is added to.
+  const listAt = path.findIndex((step) => /^\d+$|=/.test(step));
+  const field = listAt < 0 ? path : path.slice(0, listAt);
+  const index = patches.findLastIndex((one) => isPatchOf(one, object) && valueAt(one.patch, field) !== undefined);
+  return index < 0 ? undefined : `patches.${index}.patch`;
 }
 
 interface Candidate {

@@ -3,10 +3,11 @@ import type { Answers } from '../../../shared/common/answers.ts';
 import type { CheckResult, Finding } from '../../../shared/common/checks.ts';
 import { InputError, SlipwayError, toFailure } from '../../../shared/common/errors.ts';
 import type { Question } from '../../../shared/common/platforms.ts';
+import { mapTexts } from '../../../shared/common/maps.ts';
 import type { Platform } from '../platforms/platform.ts';
 import { callAccount, testConnection } from './account.ts';
 import { withFreeRanges } from './free-ranges.ts';
-import { redactDeep } from './redact.ts';
+import { withZones } from './zones.ts';
 import { platformNamed } from '../platforms/index.ts';
 import { templateObjects } from '../platforms/cloud/manifests.ts';
 import { cannotLook } from '../platforms/cloud/name-check.ts';
@@ -45,7 +46,7 @@ async function contentChecks(platform: Platform, answers: Answers, signal: Abort
   return callAccount(answers, signal, LIMIT_S, async (account, filled, limited, redact) =>
     ((await account.checks?.(filled, limited, objects)) ?? []).map((check) => {
       const { detail, fix, command } = check;
-      return { ...check, ...redactDeep({ detail, ...(fix && { fix }), ...(command && { command }) }, redact) };
+      return { ...check, ...mapTexts({ detail, ...(fix && { fix }), ...(command && { command }) }, redact) };
     }),
   ).catch((error: unknown): CheckResult[] => [
     // Credentials that may not look around can still be enough to build with.
@@ -73,7 +74,7 @@ export async function imageChecks(
   const fields = new Set(questions.flatMap(({ perVersion, variable }) => (perVersion ? `variables.${variable}` : [])));
   const checks = await contentChecks(platform, answers, signal);
   signal.throwIfAborted();
-  return checks.filter(({ id, field = '' }) => id === CONTENTS_CHECK || fields.has(field));
+  return checks.filter(({ id, field = '' }) => id === CONTENTS_CHECK || fields.has(field.replace(/^pools\.\d+\./, '')));
 }
 
 /** The provider makes the same look-ups, so credentials that cannot make them could not build the cluster either. */
@@ -121,6 +122,17 @@ async function rangeChecks(answers: Answers, signal: AbortSignal): Promise<Check
   }
 }
 
+/** A create goes on without zones that the account does not list, so this warns of that. */
+async function zoneChecks(answers: Answers, signal: AbortSignal): Promise<CheckResult[]> {
+  try {
+    await withZones(answers, signal);
+    return [];
+  } catch (error) {
+    const detail = `The workers will not be spread over zones. ${toFailure(error).message}`;
+    return [{ id: 'zones', title: 'Zones', status: 'warn', detail, fix: 'Name the zones yourself, with "zones".' }];
+  }
+}
+
 /** Signs in, and then asks the account for what the provider assumes. */
 async function accountChecks(platform: Platform, answers: Answers): Promise<CheckResult[]> {
   const { signal } = new AbortController();
@@ -130,6 +142,7 @@ async function accountChecks(platform: Platform, answers: Answers): Promise<Chec
     nameCheck(platform, answers, signal),
     contentChecks(platform, answers, signal),
     rangeChecks(answers, signal),
+    zoneChecks(answers, signal),
   ] as const;
   return [signedIn, ...(await Promise.all(rest)).flat()];
 }

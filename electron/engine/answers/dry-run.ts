@@ -7,8 +7,9 @@ import { CLUSTER, isCluster, isClusterClass } from '../../../shared/node/kube/cl
 import { conditionOf, type Manifest, reference, type WithConditions } from '../../../shared/node/kube/objects.ts';
 import { retryTransient } from '../../../shared/node/kube/retry.ts';
 import { platformNamed } from '../platforms/index.ts';
+import { unmatchedPatches } from '../platforms/kubeadm/patches.ts';
 import { pollUntil } from '../../../shared/node/async/wait.ts';
-import { Blame, causesIn } from './blame.ts';
+import { Blame, causesIn, patchBehind } from './blame.ts';
 
 // The server reports these as faults of its own, though a retry fails in the same way.
 const FINAL = /failed to create typed patch object|failed to create manager|denied the request|unrecognized type/;
@@ -29,6 +30,8 @@ export async function dryRun(
   manifests: readonly Manifest[],
   signal: AbortSignal,
 ): Promise<FieldProblem[]> {
+  const unmatched = unmatchedPatches(manifests, answers);
+  if (unmatched.length > 0) return unmatched;
   const rejections: Rejection[] = [];
   for (const object of manifests) {
     if (isCluster(object) && rejections.length === 0) rejections.push(...(await storeClasses(kube, manifests, signal)));
@@ -42,7 +45,8 @@ export async function dryRun(
   for (const { object, message } of rejections) {
     for (const cause of causesIn(message)) {
       signal.throwIfAborted();
-      const fields = await blame.fieldsBehind(object, cause);
+      const patched = patchBehind(answers, object, cause);
+      const fields = patched ? [patched] : await blame.fieldsBehind(object, cause);
       for (const field of fields.length > 0 ? fields : ['template']) {
         // One answer often goes into several objects, which all say the same.
         const key = `${field} ${cause.text}`;

@@ -1,27 +1,25 @@
-// The answers that are lists. A draft holds them flat, as `hosts.0.address`, so that each value keeps its place.
-import type { Answers, HostAnswer, HostRole, Pool } from '../../../shared/common/answers.ts';
+// The answers that are lists or maps, out of a draft's flat fields.
+import {
+  type Answers,
+  ARGUMENT_KEYS,
+  type HostAnswer,
+  type HostRole,
+  type Patch,
+  type Pool,
+} from '../../../shared/common/answers.ts';
+import { InputError } from '../../../shared/common/errors.ts';
 import { hostsIn, placedHosts } from '../../../shared/common/hosts.ts';
+import { mapValues } from '../../../shared/common/maps.ts';
 import type { Draft } from './draft.ts';
+import { FORMS } from './forms.ts';
 
-/** `map` and `list` hold text. */
-export type EntryKeys = Record<string, 'text' | 'map' | 'list'>;
-
-/** The keys of each list's entries. An entry that is plain text stands for its first key. */
-export const LISTS: Record<string, EntryKeys> = {
-  pools: { name: 'text', size: 'text', labels: 'map', taints: 'list', variables: 'map' },
-  hosts: { address: 'text', role: 'text', pool: 'text', name: 'text', nodeAddress: 'text' },
-  addons: { name: 'text' },
-};
-
-const NO_CHARTS =
-  'is for a Helm chart, which Slipway does not install. Install it with `helm` once the cluster is ready.';
-
-/** The keys of entries that are refused by name, each with what completes its sentence. */
-export const REFUSED_KEYS: Record<string, string> = {
-  'addons.chart': NO_CHARTS,
-  'addons.namespace': NO_CHARTS,
-  'addons.values': NO_CHARTS,
-};
+function flagIn(draft: Draft, field: string): boolean {
+  const { text, place } = draft.get(field) ?? {};
+  if (text === 'true' || text === 'false') return text === 'true';
+  throw new InputError('invalid-answers', `${place}: "${field}" is true or false.`, {
+    remedy: 'Correct that and try again. Nothing was changed.',
+  });
+}
 
 export function countIn(draft: Draft, field: string): number | undefined {
   const text = draft.get(field)?.text;
@@ -36,8 +34,11 @@ export function listIn<Entry>(draft: Draft, list: string, read: (entry: string) 
   return entries.length > 0 ? entries : undefined;
 }
 
-function mapIn(draft: Draft, map: string): Record<string, string> | undefined {
-  if (!draft.has(map)) return undefined;
+function textsIn(draft: Draft, list: string): string[] | undefined {
+  return listIn(draft, list, (item) => draft.get(item)?.text ?? '');
+}
+
+function mapIn(draft: Draft, map: string): Record<string, string> {
   const given = [...draft].filter(([field]) => field.startsWith(`${map}.`));
   return Object.fromEntries(given.map(([field, { text }]) => [field.slice(map.length + 1), text]));
 }
@@ -64,7 +65,11 @@ export function shapeIn(
     name,
     size: countIn(draft, `${entry}.size`) ?? (placed ? hostsIn(placed, name).length : Number.NaN),
     labels: mapIn(draft, `${entry}.labels`),
-    taints: listIn(draft, `${entry}.taints`, (taint) => textOf(taint) ?? ''),
+    taints: textsIn(draft, `${entry}.taints`),
+    machineType: textOf(`${entry}.machineType`),
+    diskGiB: countIn(draft, `${entry}.diskGiB`),
+    zones: textsIn(draft, `${entry}.zones`),
+    spot: draft.has(`${entry}.spot`) && flagIn(draft, `${entry}.spot`),
     variables: mapIn(draft, `${entry}.variables`),
   }));
   const workers =
@@ -75,9 +80,36 @@ export function shapeIn(
   return { controlPlanes, workers, pools, hosts };
 }
 
+/** Its paths are as they were written. */
+export function clusterKeysIn(draft: Draft): Partial<Answers> {
+  const textOf = (field: string): string | undefined => draft.get(field)?.text;
+  const gates = 'kubernetes.featureGates';
+  // A registry's name has dots of its own.
+  const hosts = Object.keys(mapIn(draft, 'registries')).filter(
+    (key) => !(key.endsWith('.mirror') && draft.has(`registries.${key.slice(0, -'.mirror'.length)}`)),
+  );
+  return {
+    zones: textsIn(draft, 'zones'),
+    tags: mapIn(draft, 'tags'),
+    apiAllowedRanges: textsIn(draft, 'apiAllowedRanges'),
+    kubernetes: {
+      featureGates: mapValues(mapIn(draft, gates), (_, gate) => flagIn(draft, `${gates}.${gate}`)),
+      ...Object.fromEntries(ARGUMENT_KEYS.map((key) => [key, mapIn(draft, `kubernetes.${key}`)])),
+    },
+    proxy: { http: textOf('proxy.http'), https: textOf('proxy.https'), noProxy: textsIn(draft, 'proxy.noProxy') },
+    authorities: textsIn(draft, 'authorities'),
+    registries: Object.fromEntries(hosts.map((host) => [host, { mirror: textOf(`registries.${host}.mirror`) ?? '' }])),
+    patches: listIn(draft, 'patches', (entry) => ({
+      kind: textOf(`${entry}.kind`) ?? '',
+      name: textOf(`${entry}.name`),
+      patch: JSON.parse(textOf(`${entry}.patch`) ?? '{}') as Patch['patch'],
+    })),
+  };
+}
+
 /** Where the user wrote this field, or else the nearest that holds it. */
 export function placeIn(draft: Draft, field: string): string | undefined {
   const [list = ''] = field.split('.');
-  const holder = Object.hasOwn(LISTS, list) && field.includes('.') && field.slice(0, field.lastIndexOf('.'));
+  const holder = Object.hasOwn(FORMS, list) && field.includes('.') && field.slice(0, field.lastIndexOf('.'));
   return draft.get(field)?.place ?? (holder ? placeIn(draft, holder) : undefined);
 }

@@ -6,15 +6,16 @@ import { fixedAnswers, planOf } from '../platforms/cloud/manifests.ts';
 import { findPlatform, platformNamed, PLATFORMS } from '../platforms/index.ts';
 import { renderAnswers } from './answers-file.ts';
 import { MASK } from '../../../shared/common/masking.ts';
+import { mapTexts } from '../../../shared/common/maps.ts';
+import { FORM_KEYS } from './forms.ts';
 import { withoutBlanks } from './problems.ts';
-import { redactDeep, redactError, redactor } from './redact.ts';
+import { redactError, redactor } from './redact.ts';
 import { secretsOf, withoutSecrets } from './secrets.ts';
 
 /** Names only what differs from the defaults. */
 function commandFor(answers: Answers): string {
-  // Only a file can hold a list.
-  if (answers.hosts ?? answers.pools ?? answers.addons)
-    return `slipway cluster create -f ${shellWord(`${answers.name}.yaml`)}`;
+  // Lists and maps read better in a file.
+  if (FORM_KEYS.some((key) => answers[key])) return `slipway cluster create -f ${shellWord(`${answers.name}.yaml`)}`;
   const { defaults } = platformNamed(answers.platform).info;
   const changed = (['kubernetesVersion', 'controlPlanes', 'workers', 'template'] as const).filter(
     (key) => answers[key] !== defaults[key],
@@ -41,7 +42,7 @@ function withMaskedData(manifest: Manifest): Manifest {
 async function redacted<Value>(answers: Answers, make: () => Promise<Value>): Promise<Value> {
   const redact = await redactor(answers);
   try {
-    return redactDeep(await make(), redact);
+    return mapTexts(await make(), redact);
   } catch (error) {
     throw redactError(error, redact);
   }

@@ -3,21 +3,27 @@ import { InputError, messageOf } from '../../../shared/common/errors.ts';
 import { accountQuestions, isAsked, type Question } from '../../../shared/common/platforms.ts';
 import { suggestion } from '../../../shared/common/suggestion.ts';
 import { findPlatform, unknownPlatform } from '../platforms/index.ts';
+import { unmatchedPatches } from '../platforms/kubeadm/patches.ts';
 import type { Platform } from '../platforms/platform.ts';
 import { addonProblems } from './addons.ts';
+import { clusterKeyProblems, tidyClusterKeys } from './cluster-keys.ts';
 import { ANSWER_KEYS, VARIABLE_PREFIX } from './draft.ts';
 import { hostProblems, tidyHost } from './hosts.ts';
 import { masker } from './mask.ts';
-import { poolProblems, tidyPool } from './pools.ts';
+import { poolProblems, poolVariableProblems, tidyPool } from './pools.ts';
 import { questionsFor } from './questions.ts';
 import { secretsOf } from './secrets.ts';
 import { variableProblem } from './variable-problems.ts';
 
 type Finding = [field: string, message: string | false | undefined];
 
+const asFinding = ({ field, message }: FieldProblem): Finding => [field, message];
+
 /** An answer that was left empty is no answer, nor is one to a question that is not asked. */
-export function withoutBlanks({ template, pools, hosts, addons, ...answers }: Answers): Answers {
-  const questions = findPlatform(answers.platform)?.info.questions ?? [];
+export function withoutBlanks(answers: Answers): Answers {
+  const { version, name: cluster, platform, kubernetesVersion, controlPlanes, workers } = answers;
+  const { template, pools, hosts, addons } = answers;
+  const questions = findPlatform(platform)?.info.questions ?? [];
   const about = (name: string): Question | undefined => questions.find(({ variable }) => variable === name);
   const trimmed = Object.entries(answers.variables).map(([name, value]) => {
     const question = about(name);
@@ -33,10 +39,16 @@ export function withoutBlanks({ template, pools, hosts, addons, ...answers }: An
     return mayBeTemplates || (value !== '' && (!question || isAsked(question, questions, all)));
   });
   return {
-    ...answers,
+    version,
+    name: cluster,
+    platform,
+    kubernetesVersion,
+    controlPlanes,
+    workers,
     ...(pools?.length ? { pools: pools.map(tidyPool) } : {}),
     ...(hosts?.length ? { hosts: hosts.map(tidyHost) } : {}),
     ...(addons?.length ? { addons } : {}),
+    ...tidyClusterKeys(answers),
     ...(template && { template }),
     variables: Object.fromEntries(kept),
   };
@@ -58,10 +70,7 @@ function shapeFindings(answers: Answers, platform: Platform): Finding[] {
       return [field, !isCount && `"${field}" must be a whole number, 0 or more.`];
     }),
     ['template', !templates && answers.template && `The ${id} platform makes its own manifests and takes no template.`],
-    ...[...poolProblems(answers, platform), ...hostProblems(answers, platform)].map(({ field, message }): Finding => [
-      field,
-      message,
-    ]),
+    ...[...poolProblems(answers, platform), ...hostProblems(answers, platform)].map(asFinding),
   ];
 }
 
@@ -109,6 +118,13 @@ async function templateFindings(answers: Answers, platform: Platform, found: Fin
   return (await templateProblems(platform, answers)).map(({ field, message }) => [field, redact(message)]);
 }
 
+/** Where the manifests cannot be made yet, the dry run finds these. */
+async function patchFindings(answers: Answers, platform: Platform, found: Finding[]): Promise<Finding[]> {
+  if (!answers.patches || found.some(([, message]) => message)) return [];
+  const objects = await platform.manifests(answers).catch(() => undefined);
+  return objects ? unmatchedPatches(objects, answers).map(asFinding) : [];
+}
+
 async function findings(answers: Answers): Promise<Finding[]> {
   const platform = findPlatform(answers.platform);
   if (!platform) return [['platform', unknownPlatform(answers.platform)]];
@@ -123,11 +139,17 @@ async function findings(answers: Answers): Promise<Finding[]> {
   }
   const found = [
     ...shape,
-    ...(await addonProblems(answers, platform)).map(({ field, message }): Finding => [field, message]),
+    ...(await addonProblems(answers, platform)).map(asFinding),
+    ...(await clusterKeyProblems(answers, platform)).map(asFinding),
+    ...(await poolVariableProblems(answers, platform)).map(asFinding),
     ...unknownVariables(answers, platform, questions),
     ...(await variableFindings(answers, platform, questions)),
   ];
-  return [...found, ...(await templateFindings(answers, platform, found))];
+  return [
+    ...found,
+    ...(await templateFindings(answers, platform, found)),
+    ...(await patchFindings(answers, platform, found)),
+  ];
 }
 
 /** The first problem of each field that has one. */
@@ -146,5 +168,7 @@ export async function accountProblems(answers: Answers): Promise<FieldProblem[]>
   // Signing in is how a thumbprint comes to be shown.
   const needed = account.filter(({ kind, variable }) => kind !== 'approval' || variable in answers.variables);
   const fields = ['platform', ...needed.map(({ variable }) => VARIABLE_PREFIX + variable)];
-  return (await problemsOf({ ...answers, template: undefined })).filter(({ field }) => fields.includes(field));
+  return (await problemsOf({ ...answers, template: undefined, patches: undefined })).filter(({ field }) =>
+    fields.includes(field),
+  );
 }

@@ -52,14 +52,6 @@ export async function redactor(answers: Answers): Promise<Redact> {
   return maskerOf([...values.flatMap(unfolded), ...inUrls, ...documents.flatMap(innerSecrets)]);
 }
 
-/** A copy of plain data with every text value redacted. */
-export function redactDeep<Value>(value: Value, redact: Redact): Value {
-  if (typeof value === 'string') return redact(value) as Value;
-  if (Array.isArray(value)) return value.map((item: unknown) => redactDeep(item, redact)) as Value;
-  if (typeof value !== 'object' || value === null) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, redactDeep(item, redact)])) as Value;
-}
-
 /** The same failure, without its cause, which still holds the original words. */
 export function redactError(error: unknown, redact: Redact): SlipwayError {
   const { code, message, remedy, logTail, problems } = toFailure(error);

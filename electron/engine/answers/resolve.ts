@@ -6,9 +6,10 @@ import { isAsked, type Question } from '../../../shared/common/platforms.ts';
 import { findPlatform, PLATFORMS } from '../platforms/index.ts';
 import type { Platform } from '../platforms/platform.ts';
 import { type Draft, type Given, refuseOtherVersion, VARIABLE_PREFIX } from './draft.ts';
-import { listIn, placeIn, shapeIn } from './lists.ts';
+import { clusterKeysIn, listIn, placeIn, shapeIn } from './lists.ts';
 import { accountProblems, problemsOf, withoutBlanks } from './problems.ts';
 import { refuseProblems } from '../../../shared/common/errors.ts';
+import { withNodeFiles } from '../../../shared/common/node-files.ts';
 import { questionsFor } from './questions.ts';
 import { addFromEnvironment, variablesOf } from './environment.ts';
 
@@ -47,16 +48,18 @@ function answersOf(draft: Draft, platform: Platform, questions: Question[]): Ans
     const path = pathOf(draft.get(VARIABLE_PREFIX + variable));
     if (path) variables[variable] = path;
   }
-  return withoutBlanks({
+  const answers = withoutBlanks({
     version: ANSWERS_VERSION,
     name: textOf('name') ?? '',
     platform: textOf('platform') ?? info.id,
     kubernetesVersion: fullVersion(textOf('kubernetesVersion') ?? info.defaults.kubernetesVersion, platform),
     ...shapeIn(draft, info.defaults),
     addons: listIn(draft, 'addons', (entry) => ({ name: textOf(`${entry}.name`) ?? '' })),
+    ...clusterKeysIn(draft),
     template: pathOf(draft.get('template')),
     variables,
   });
+  return withNodeFiles(answers, ({ field }) => pathOf(draft.get(field)) ?? '');
 }
 
 function noticesAbout(given: Draft, draft: Draft, questions: Question[]): string[] {

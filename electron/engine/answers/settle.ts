@@ -6,6 +6,7 @@ import { platformNamed } from '../platforms/index.ts';
 import { callAccount } from './account.ts';
 import { withFreeRanges } from './free-ranges.ts';
 import { redactError, redactor } from './redact.ts';
+import { withZones } from './zones.ts';
 
 export interface SettleOptions {
   /** With a signal, DNS and the account are asked what addresses the site has. */
@@ -51,7 +52,9 @@ async function withAccountChoices(answers: Answers, signal: AbortSignal): Promis
 export async function settleAnswers(answers: Answers, { signal, placeOf }: SettleOptions = {}): Promise<Answers> {
   try {
     const shaped = await withTemplateShape(answers, placeOf);
-    return await withFreeRanges(signal ? await withAccountChoices(shaped, signal) : shaped, signal);
+    const settled = await withFreeRanges(signal ? await withAccountChoices(shaped, signal) : shaped, signal);
+    // The checks have warned of an account that does not list its zones.
+    return signal ? await withZones(settled, signal).catch(() => settled) : settled;
   } catch (error) {
     throw redactError(error, await redactor(answers));
   }

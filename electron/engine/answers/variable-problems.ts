@@ -7,7 +7,7 @@ import { suggestion } from '../../../shared/common/suggestion.ts';
 
 const MAX_BYTES = 64 * 1024;
 
-async function pathProblem(path: string, kind: 'file' | 'folder'): Promise<string | undefined> {
+export async function pathProblem(path: string, kind: 'file' | 'folder'): Promise<string | undefined> {
   try {
     await access(path, constants.R_OK);
     const found = await stat(path);

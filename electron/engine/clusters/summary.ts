@@ -4,6 +4,7 @@ import { toFailure } from '../../../shared/common/errors.ts';
 import { placedHosts } from '../../../shared/common/hosts.ts';
 import { OPERATION_NAMES, OPERATIONS, UNFINISHED } from '../../../shared/common/operations.ts';
 import { isActive, type ProcessHealth, type RunSnapshot } from '../../../shared/common/runs.ts';
+import { allVariables } from '../../../shared/common/pools.ts';
 import { platformNamed } from '../platforms/index.ts';
 import type { Host, HostStatus } from '../platforms/platform.ts';
 import { asInterrupted, latestRun } from '../runs/run-store.ts';
@@ -62,7 +63,8 @@ async function stateOf(
 }
 
 function machinesSummary({ answers, movedTo }: ClusterRecord): MachinesSummary {
-  const { controlPlanes, variables, template, pools } = answers;
+  const { controlPlanes, template, pools } = answers;
+  const variables = allVariables(answers);
   const hosts = answers.hosts && placedHosts(answers);
   return { controlPlanes, variables, hasOwnTemplate: template !== undefined, movedTo, pools, hosts };
 }

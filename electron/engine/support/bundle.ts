@@ -8,8 +8,8 @@ import yazl from 'yazl';
 import type { Workloads } from '../../../shared/common/clusters.ts';
 import { toFailure } from '../../../shared/common/errors.ts';
 import { formatLogLine } from '../../../shared/common/logs.ts';
+import { mapTexts } from '../../../shared/common/maps.ts';
 import type { Redact } from '../answers/mask.ts';
-import { redactDeep } from '../answers/redact.ts';
 import { checkMachine } from '../clusters/checks.ts';
 import { clusterNames, ClusterStore } from '../clusters/store.ts';
 import { lastRunOf, summarise } from '../clusters/summary.ts';
@@ -35,7 +35,7 @@ async function jsonOf(read: () => unknown, redact: Redact): Promise<string> {
   const value = await Promise.resolve()
     .then(read)
     .catch((error: unknown) => ({ unavailable: toFailure(error) }));
-  return `${JSON.stringify(redactDeep(value ?? null, redact), undefined, 2)}\n`;
+  return `${JSON.stringify(mapTexts(value ?? null, redact), undefined, 2)}\n`;
 }
 
 async function logOf(files: string[], redact: Redact): Promise<string> {

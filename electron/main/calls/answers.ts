@@ -47,7 +47,7 @@ export function answersCallHandlers(
       const answers = await resolveDraft(await readDraft(path), process.env, { lenient: true, recall: recallAccount });
       if (answers.template) picked.add('path', answers.template);
       const questions = await page.questions(answers);
-      return { answers: { ...answers, variables: page.offerVariables(answers.variables, questions) }, questions };
+      return { answers: page.offer(answers, questions), questions };
     },
   };
 }

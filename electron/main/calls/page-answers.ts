@@ -1,4 +1,5 @@
 import type { Answers } from '../../../shared/common/answers.ts';
+import { nodeFilesOf } from '../../../shared/common/node-files.ts';
 import type { Question } from '../../../shared/common/platforms.ts';
 import { questionsFor } from '../../engine/answers/questions.ts';
 import { HeldSecrets } from './held-secrets.ts';
@@ -21,6 +22,7 @@ export class PageAnswers {
   }
 
   async accept(answers: Answers): Promise<Answers> {
+    for (const { path } of nodeFilesOf(answers)) if (path) this.#picked.check('path', path);
     return { ...answers, variables: this.acceptVariables(answers.variables, await this.questions(answers)) };
   }
 
@@ -33,6 +35,11 @@ export class PageAnswers {
   offerVariables(variables: Variables, questions: Question[]): Variables {
     for (const path of pathsIn(variables, questions)) this.#picked.add('path', path);
     return this.#held.hide(variables, questions);
+  }
+
+  offer(answers: Answers, questions: Question[]): Answers {
+    for (const { path } of nodeFilesOf(answers)) this.#picked.add('path', path);
+    return { ...answers, variables: this.offerVariables(answers.variables, questions) };
   }
 
   async hold(answers: Answers): Promise<Variables> {

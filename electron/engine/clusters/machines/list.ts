@@ -30,8 +30,8 @@ export interface Observed {
 function rosterFromNodes(nodes: readonly Node[]): Roster {
   const machines = nodes.map(({ metadata, spec }): RosterEntry => {
     const role = metadata.labels?.[CONTROL_PLANE_ROLE] === undefined ? 'worker' : 'control-plane';
-    // A MachineSet has the name of its MachineDeployment and a suffix.
-    const pool = role === 'worker' ? metadata.annotations?.[NODE_OWNER]?.replace(/-[^-]+$/, '') : undefined;
+    // A MachineSet has the name of its MachineDeployment and a suffix. A pool's further zones end in -z2 and so on.
+    const pool = role === 'worker' ? metadata.annotations?.[NODE_OWNER]?.replace(/(-z\d)?-[^-]+$/, '') : undefined;
     const name = metadata.annotations?.[NODE_MACHINE] ?? metadata.name;
     return { name, role, pool, instance: spec?.providerID, node: metadata.name, isDeleting: false };
   });
@@ -56,7 +56,7 @@ export function machineList(answers: Answers, roster: Roster | undefined, observ
   const byName = new Map(nodes.map((node) => [node.metadata.name, node]));
   const byInstance = new Map(nodes.map((node) => [node.spec?.providerID, node]));
   function summaryOf(entry: RosterEntry): MachineSummary {
-    const { name, role, pool, host, instance } = entry;
+    const { name, role, pool, zone, host, instance } = entry;
     // It may have joined since the system stopped.
     const node = entry.node ? byName.get(entry.node) : instance ? byInstance.get(instance) : undefined;
     const place = node ?? (entry.node ? reference(NODE, entry.node) : undefined);
@@ -65,6 +65,7 @@ export function machineList(answers: Answers, roster: Roster | undefined, observ
       name,
       role,
       pool,
+      zone,
       host,
       instance,
       node: place?.metadata.name,

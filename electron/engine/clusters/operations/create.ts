@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { Answers, FieldProblem, SecretStorage } from '../../../../shared/common/answers.ts';
 import { type Failure, InputError, refuseProblems } from '../../../../shared/common/errors.ts';
 import { withDefaults } from '../../../../shared/common/platforms.ts';
@@ -19,7 +20,7 @@ import { untilKubeadmAddons } from '../machines/services.ts';
 import { type ClusterWork, planOnCluster, type Resume } from '../plan.ts';
 import { preflight, type PreflightOptions } from '../preflight.ts';
 import { refuseExposingTemplate } from '../secrets/exposure.ts';
-import { keepInputs } from '../secrets/inputs.ts';
+import { copyNodeFiles, INPUTS, keepInputs } from '../secrets/inputs.ts';
 import { ProvisionalStart } from '../session/provisional-start.ts';
 import { ClusterSession } from '../session/session.ts';
 import { clusterNames, type ClusterRecord, ClusterStore, cleanUpKilledRuns } from '../store.ts';
@@ -90,7 +91,8 @@ export async function firstCreateWork(
     : record.answers;
   const session = new ClusterSession(store, answers);
   const work = createWork(session, record);
-  if (!account) return { ...work, prepare: () => store.create({ ...record, answers }) };
+  const copy = async (folder: string): Promise<void> => void (await copyNodeFiles(join(folder, INPUTS), answers));
+  if (!account) return { ...work, prepare: () => store.create({ ...record, answers }, copy) };
 
   const secrets = storage ?? ((await secretStorageStatus()).keychain ? 'keychain' : 'file');
   if (secrets === 'ask') await refuseExposingTemplate(answers);
@@ -107,14 +109,14 @@ export async function firstCreateWork(
 /** Every step can be repeated, so resuming is running them all again. */
 function createWork(session: ClusterSession, { submitted }: ClusterRecord): ClusterWork {
   const { store } = session;
-  const { host, machines, templates } = session.platform;
+  const { account, host, machines, templates } = session.platform;
   const addonsOf = (): Promise<ClusterAddons> => ClusterAddons.of(store, session.answers);
   const check: Step = {
     id: 'dry-run',
     title: 'Check the manifests',
     async run({ signal, note, waitingFor }) {
-      waitingFor('the account to say whether the name is free');
-      const doubt = await requireFreeName(session.answers, signal);
+      if (account) waitingFor('the account to say whether the name is free');
+      const doubt = account && (await requireFreeName(session.answers, signal));
       if (doubt) note(doubt);
       waitingFor('the API server and the webhooks to validate them');
       refuseProblems(await dryRun(session.management.client, session.answers, await session.manifests(), signal));
@@ -126,7 +128,7 @@ function createWork(session: ClusterSession, { submitted }: ClusterRecord): Clus
   const nodes = session.answers.workers > 0 ? 'Bring up the node and DNS' : 'Bring up the controllers';
   const steps: Step[] = [
     ...session.startSteps('build'),
-    ...(templates && !submitted ? [check] : []),
+    ...((templates || session.answers.patches) && !submitted ? [check] : []),
     { id: 'manifests', title: 'Submit the manifests', run: () => submit(session, submitted) },
     {
       id: 'infrastructure',

@@ -10,6 +10,7 @@ import { checkWithKeys, isBlocking, PreflightError, type PreflightOptions } from
 import { clusterId, type ClusterRecord, type ClusterStore } from '../store.ts';
 import { refusal } from './change.ts';
 import { hostNamed } from './replace/rules.ts';
+import { withCopies } from '../secrets/inputs.ts';
 
 type Scale = NonNullable<ClusterRecord['scale']>;
 
@@ -104,7 +105,7 @@ export async function checkedHosts(
   if (obstacle) throw refusal('controlPlanes', obstacle.message, obstacle.remedy);
   const change = hostsChange(record.answers, await readRoster(store), scale, named);
   const { after, touched } = change;
-  const problems = await problemsOf(after);
+  const problems = await problemsOf(await withCopies(store.inputs, after));
   refuseProblems(problems.map(({ field, message }) => ({ field: field.replace(/^hosts\..*/, 'hosts'), message })));
   if (touched.length === 0) return change;
   const signal = options.signal ?? new AbortController().signal;

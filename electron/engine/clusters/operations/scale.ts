@@ -1,6 +1,7 @@
 import { CONTROL_PLANES, type CountRange, readCount, WORKERS } from '../../../../shared/common/counts.ts';
 import { DEFAULT_POOL } from '../../../../shared/common/hosts.ts';
 import type { RequestFor } from '../../../../shared/common/requests.ts';
+import { sharesOf } from '../../../../shared/common/pools.ts';
 import { retryOnConflict } from '../../../../shared/node/kube/client.ts';
 import { CLUSTER_NAME_LABEL, MACHINE_POOL } from '../../../../shared/node/kube/cluster-api.ts';
 import type { Node } from '../../../../shared/node/kube/core-types.ts';
@@ -38,22 +39,24 @@ function refuseBadScale({ workers, controlPlanes }: Scale): void {
 }
 
 /** The one pool of `workers` is called NAME-md-0, and also answers to md-0. */
-function isNamed(pool: CapiObject, name: string | undefined): boolean {
-  const { metadata } = pool;
-  const suffixed = `${metadata.labels?.[CLUSTER_NAME_LABEL]}-${name}`;
-  return name === undefined || poolName(pool) === name || (name === DEFAULT_POOL && metadata.name === suffixed);
+function isNamed(group: CapiObject, name: string | undefined): boolean {
+  const suffixed = `${group.metadata.labels?.[CLUSTER_NAME_LABEL]}-${name}`;
+  const answersTo = name === DEFAULT_POOL ? [poolName(group), group.metadata.name].includes(suffixed) : false;
+  return name === undefined || poolName(group) === name || answersTo;
 }
 
-function poolOf({ pools }: ClusterView, name: string | undefined): CapiObject {
-  const [pool, another] = pools.filter((one) => isNamed(one, name));
-  if (pool && !another) return pool;
+/** The pool's groups, one for each of its zones, with the share of `workers` that each is to have. */
+function sharesIn({ pools }: ClusterView, { pool, workers }: Scale): [CapiObject, number][] {
+  if (workers === undefined) return [];
   if (pools.length === 0)
     throw refusal('workers', 'Its template has no group of workers.', 'Only its control plane can be scaled.');
-  throw refusal(
-    'pool',
-    `Its groups of workers are: ${pools.map(poolName).join(', ')}.`,
-    'Name one of them with --pool.',
-  );
+  const groups = pools.filter((one) => isNamed(one, pool));
+  if (new Set(groups.map(poolName)).size !== 1) {
+    const names = [...new Set(pools.map(poolName))].join(', ');
+    throw refusal('pool', `Its groups of workers are: ${names}.`, 'Name one of them with --pool.');
+  }
+  const shares = sharesOf(workers, groups.length);
+  return groups.map((group, index) => [group, shares[index] ?? 0]);
 }
 
 function workersChange(cluster: CapiObject, pool: CapiObject, replicas: number): Change {
@@ -107,14 +110,15 @@ function scaleWork(session: ClusterSession, scale: Scale, consent: Consent, host
       async run(context) {
         const { management, store } = session;
         const { cluster, view } = management;
+        const shares = sharesIn(view, scale);
         const changes = [
           ...(controlPlanes === undefined ? [] : [controlPlanesChange(cluster, view.controlPlane, controlPlanes)]),
-          ...(workers === undefined ? [] : [workersChange(cluster, poolOf(view, pool), workers)]),
+          ...shares.map(([group, replicas]) => workersChange(cluster, group, replicas)),
         ];
         await tryChanges(management, changes);
         const shrinking = [
           ...shrunk(view.controlPlane, controlPlanes),
-          ...shrunk(workers === undefined ? undefined : poolOf(view, pool), workers),
+          ...shares.flatMap(([group, replicas]) => shrunk(group, replicas)),
         ];
         const volumes = shrinking.length > 0 ? await NodeVolumes.of(session) : undefined;
         const leaving = shrinking.flatMap(([group, replicas]) => volumes?.leaving(group, replicas) ?? []);
@@ -141,12 +145,8 @@ function scaleWork(session: ClusterSession, scale: Scale, consent: Consent, host
       title: 'Add or remove machines',
       async run(context) {
         await session.management.until((view) => {
-          const group = view.pools.find((one) => isNamed(one, pool));
-          return (
-            controlPlaneWait(view, { replicas: controlPlanes }) ??
-            (group && groupWait(view, group, { replicas: workers })) ??
-            readyWait(view)
-          );
+          const waits = sharesIn(view, scale).map(([group, replicas]) => groupWait(view, group, { replicas }));
+          return controlPlaneWait(view, { replicas: controlPlanes }) ?? waits.find(Boolean) ?? readyWait(view);
         });
         await untilKubeadmAddons(session, ['kube-proxy'], context);
       },

@@ -7,8 +7,10 @@ import { InputError, SlipwayError } from '../../../../shared/common/errors.ts';
 import { MASK } from '../../../../shared/common/masking.ts';
 import { questionsFor } from '../../answers/questions.ts';
 import { accountQuestions } from '../../../../shared/common/platforms.ts';
+import { nodeFilesOf, withNodeFiles } from '../../../../shared/common/node-files.ts';
 import { type Saved, saveSecrets, type StateFolder } from '../../credentials/index.ts';
 import { platformNamed } from '../../platforms/index.ts';
+import { readNodeFile } from '../../platforms/kubeadm/node-settings.ts';
 import { ETCD_FILES } from '../../platforms/kubeadm/questions.ts';
 import { makePrivateFolder, namesIn, removeWhole, writePrivateFile } from '../../../../shared/node/storage/files.ts';
 import { runtimeFolder } from '../../paths/runtime-folder.ts';
@@ -57,6 +59,16 @@ async function copyFolders(inputs: string, answers: Answers): Promise<string[]> 
   return names;
 }
 
+/** Only what the nodes get, so a key that shares a certificate's file stays behind. Returns the names of the copies. */
+export async function copyNodeFiles(inputs: string, answers: Answers): Promise<string[]> {
+  const files = nodeFilesOf(answers);
+  for (const file of files) {
+    await makePrivateFolder(inputs);
+    await writePrivateFile(join(inputs, file.field), (await readNodeFile(file)).join(''));
+  }
+  return files.map(({ field }) => field);
+}
+
 /** Saves the secrets and the files, in place of all that was kept before. `passphrase` is the keychain's so far. */
 export async function keepInputs(
   store: StateFolder,
@@ -71,7 +83,7 @@ export async function keepInputs(
   const masked = template && (await accountRedactor(answers))(template).replaceAll(MASK, 'masked');
   if (masked === template || storage === 'file') delete files[TEMPLATE];
   await makePrivateFolder(inputs);
-  const kept = [TEMPLATE, ...(await copyFolders(inputs, answers))];
+  const kept = [TEMPLATE, ...(await copyFolders(inputs, answers)), ...(await copyNodeFiles(inputs, answers))];
   const saved = await saveSecrets(store, answers, storage, { files, passphrase });
   const copy = TEMPLATE in files ? masked : template;
   if (copy) await writePrivateFile(join(inputs, TEMPLATE), copy);
@@ -95,7 +107,7 @@ export async function refuseLosingCopies(recorded: Answers, copied: Answers): Pr
 function withPaths(folder: string, names: readonly string[], answers: Answers): Answers {
   const copied = names.filter((name) => Object.hasOwn(answers.variables, name));
   return {
-    ...answers,
+    ...withNodeFiles(answers, ({ path, field }) => (names.includes(field) ? join(folder, field) : path)),
     ...(answers.template && names.includes(TEMPLATE) && { template: join(folder, TEMPLATE) }),
     variables: { ...answers.variables, ...Object.fromEntries(copied.map((name) => [name, join(folder, name)])) },
   };

@@ -21,10 +21,10 @@ import { requireCapability } from '../capabilities.ts';
 import { tidyUp } from '../machines/departure.ts';
 import { remakeExpiredMachines } from '../machines/join-tokens.ts';
 import { EtcdKey } from '../secrets/etcd-key.ts';
-import { keepInputs, refuseLosingCopies, removeOpenedFiles, withAllCopies } from '../secrets/inputs.ts';
+import { keepInputs, refuseLosingCopies, removeOpenedFiles, withAllCopies, withCopies } from '../secrets/inputs.ts';
 import { sealedSystem } from '../secrets/sealed-system.ts';
 import { clusterId, type ClusterRecord, type ClusterStore } from '../store.ts';
-import { isKind, poolName } from '../view/view.ts';
+import { type CapiObject, isKind, poolName } from '../view/view.ts';
 import { ManagementCluster } from './management.ts';
 
 /** Wherever a template puts its credentials, it is in one of these. */
@@ -53,7 +53,8 @@ export class ClusterSession {
     needed?: 'account' | 'machines',
   ): Promise<ClusterSession> {
     if (needed) requireCapability(store, record, needed);
-    if (!platformNamed(record.answers.platform).account) return new ClusterSession(store, record.answers);
+    if (!platformNamed(record.answers.platform).account)
+      return new ClusterSession(store, await withCopies(store.inputs, record.answers));
     const saved = await savedSecrets(store);
     const answers = await withAllCopies(store, record.answers, saved);
     return new ClusterSession(store, await loadSecrets(store, { answers }, { given: secrets, ask, saved }), saved);
@@ -159,13 +160,14 @@ export class ClusterSession {
       const { answers, destroys } = await this.store.record();
       await tidyUp(this, destroys);
       const { controlPlane, pools } = this.management.view;
+      const sizeOf = (groups: CapiObject[]): number => groups.reduce((sum, { spec }) => sum + (spec.replicas ?? 0), 0);
       const actual = {
         kubernetesVersion: controlPlane?.spec.version ?? answers.kubernetesVersion,
         controlPlanes: controlPlane?.spec.replicas ?? answers.controlPlanes,
-        workers: pools.reduce((sum, { spec }) => sum + (spec.replicas ?? 0), 0),
+        workers: sizeOf(pools),
         pools: answers.pools?.map((pool) => ({
           ...pool,
-          size: pools.find((one) => poolName(one) === pool.name)?.spec.replicas ?? pool.size,
+          size: sizeOf(pools.filter((one) => poolName(one) === pool.name)),
         })),
       };
       await this.store.update({ answers: { ...answers, ...actual } });

@@ -21,6 +21,7 @@ export type AnyCondition = KubeCondition & { severity?: string };
 export interface MachineSpec {
   version?: string;
   providerID?: string;
+  failureDomain?: string;
   infrastructureRef?: ContractReference;
   bootstrap?: { configRef?: ContractReference };
 }

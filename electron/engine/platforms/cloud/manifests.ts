@@ -11,6 +11,7 @@ import { questionsOf, suppliedVariables } from '../../templates/questions.ts';
 import { readTemplate, type Template } from '../../templates/read.ts';
 import { intoNamespace, render } from '../../templates/render.ts';
 import { badTemplate } from '../../templates/syntax.ts';
+import { withPatches } from '../kubeadm/patches.ts';
 import { KUBEADM_QUESTIONS } from '../kubeadm/questions.ts';
 import type { Platform, Provider } from '../platform.ts';
 import {
@@ -130,7 +131,7 @@ function rank(object: Manifest): number {
 export async function cloudManifests(platform: Platform, provider: Provider, answers: Answers): Promise<Manifest[]> {
   const filled = withDefaults(answers, platform.info);
   const objects = (await templateObjects(platform, answers)) ?? (await provider.template(filled));
-  const all = withCredentials(await provider.credentials(filled), objects);
+  const all = withPatches(withCredentials(await provider.credentials(filled), objects), answers);
   return all.toSorted((one, other) => rank(one) - rank(other));
 }
 

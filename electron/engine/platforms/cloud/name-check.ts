@@ -56,6 +56,6 @@ export function isMachineOf({ name, pools = [] }: Answers, objects: readonly Man
     ...pools.map((pool) => `${name}-${pool.name}`),
     ...groups.map(({ metadata }) => RegExp.escape(metadata.name)),
   ];
-  const pattern = new RegExp(`^(${stems.join('|')})(${SUFFIX}){1,3}$`);
+  const pattern = new RegExp(`^(${stems.join('|')})(-z\\d)?(${SUFFIX}){1,3}$`);
   return (machine) => pattern.test(machine);
 }

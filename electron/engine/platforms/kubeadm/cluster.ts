@@ -1,6 +1,7 @@
 // The objects that every default template has. They are built as values, so no answer is ever read as YAML.
 import { join } from 'node:path';
-import type { Answers } from '../../../../shared/common/answers.ts';
+import type { Answers, ArgumentKey } from '../../../../shared/common/answers.ts';
+import { proxyEnvironment } from '../../../../shared/common/node-proxy.ts';
 import type { Honours } from '../../../../shared/common/platforms.ts';
 import { type WorkerGroup, workerGroups } from '../../../../shared/common/pools.ts';
 import {
@@ -14,6 +15,8 @@ import {
 } from '../../../../shared/node/kube/cluster-api.ts';
 import { groupOf, type Kind, type Manifest, SECRET, secretData } from '../../../../shared/node/kube/objects.ts';
 import { readUserText } from '../../../../shared/node/storage/user-files.ts';
+import { mergedArguments } from './arguments.ts';
+import { argumentFiles, nodeSettings } from './node-settings.ts';
 import { readTaint, splitLabels, type Taint } from './node-labels.ts';
 import { healthChecks } from './health-checks.ts';
 
@@ -23,6 +26,7 @@ const DELETION = { nodeDeletionTimeoutSeconds: 0 };
 const MAX_PEM_BYTES = 64 * 1024;
 
 type Fields = Record<string, unknown>;
+type NamedValue = Record<'name' | 'value', string>;
 
 /** What differs between control planes and workers. */
 export interface MachineRole {
@@ -51,6 +55,8 @@ export interface KubeadmShape {
   advertiseAddress?: string;
   /** How long kubeadm waits for a control plane to answer, in place of its 4 minutes. */
   controlPlaneTimeoutSeconds?: number;
+  /** The HOST:PORT by which machines join, where that is not the cluster's endpoint. */
+  joinEndpoint?: string;
   /** No worker is replaced because its template has changed. */
   isChangedInPlace?: boolean;
   /** The control planes run the user's pods too. */
@@ -59,12 +65,36 @@ export interface KubeadmShape {
   clusterConfiguration?: Fields;
 }
 
-export function extraArgs(args: Record<string, string>): { name: string; value: string }[] {
+export function extraArgs(args: Record<string, string>): NamedValue[] {
   return Object.entries(args).map(([name, value]) => ({ name, value }));
 }
 
 function referenceTo(object: Manifest): ContractReference {
   return { apiGroup: groupOf(object), kind: object.kind, name: object.metadata.name };
+}
+
+/** Puts these items in front of the config's own. Cluster API refuses an empty list. */
+function withLists(lists: Record<string, unknown[]>, config: Fields = {}): Fields {
+  const filled = Object.entries(lists).filter(([, items]) => items.length > 0);
+  const joined = filled.map(([field, items]) => [field, items.concat(config[field] ?? [])] as const);
+  return { ...config, ...Object.fromEntries(joined) };
+}
+
+/** With the user's arguments. Of the control plane's programs, only the API server calls the outside. */
+function withComponents(configuration: Fields, { kubernetes }: Answers, proxy: NamedValue[]): Fields {
+  function component(field: string, key: ArgumentKey, extraEnvs: NamedValue[] = []): Fields {
+    const own = configuration[field] as { extraArgs?: NamedValue[] } | undefined;
+    const ours = Object.fromEntries(own?.extraArgs?.map(({ name, value }) => [name, value]) ?? []);
+    const lists = { extraArgs: extraArgs(mergedArguments(key, kubernetes, ours)), extraEnvs };
+    const whole = withLists(lists, { ...own, extraArgs: undefined });
+    return Object.values(whole).some(Boolean) ? { [field]: whole } : {};
+  }
+  return {
+    ...configuration,
+    ...component('apiServer', 'apiServerArgs', proxy),
+    ...component('controllerManager', 'controllerManagerArgs'),
+    ...component('scheduler', 'schedulerArgs'),
+  };
 }
 
 /** With the Cluster last. A field whose value is `undefined` is left out. */
@@ -81,14 +111,25 @@ export async function kubeadmCluster(answers: Answers, shape: KubeadmShape): Pro
   const registration = (taints?: Taint[], more?: Record<string, string>): Fields => ({
     ...node,
     taints,
-    kubeletExtraArgs: extraArgs({ ...external, ...kubeletArgs, ...more }),
+    kubeletExtraArgs: extraArgs(
+      mergedArguments('kubeletArgs', answers.kubernetes, { ...external, ...kubeletArgs, ...more }),
+    ),
   });
   const ofControlPlane = registration(shape.isUntainted ? [] : undefined);
   const localAPIEndpoint = shape.advertiseAddress && { advertiseAddress: shape.advertiseAddress };
   const timeouts = shape.controlPlaneTimeoutSeconds && {
     controlPlaneComponentHealthCheckSeconds: shape.controlPlaneTimeoutSeconds,
   };
+  const discovery = shape.joinEndpoint && { bootstrapToken: { apiServerEndpoint: shape.joinEndpoint } };
   const etcd = await externalEtcd(answers);
+  const proxy = proxyEnvironment(answers, shape.noProxy);
+  const forNodes = await nodeSettings(answers, proxy);
+  const forControlPlanes = { ...forNodes, files: [...forNodes.files, ...(await argumentFiles(answers))] };
+  const clusterConfiguration = {
+    ...(external && { controllerManager: { extraArgs: extraArgs(external) } }),
+    ...shape.clusterConfiguration,
+    ...etcd?.configuration,
+  };
 
   const infrastructure = object(shape.infrastructure, '', shape.infrastructure.spec);
   const controlPlaneMachines = object(shape.machineTemplate, '-control-plane', {
@@ -99,18 +140,15 @@ export async function kubeadmCluster(answers: Answers, shape: KubeadmShape): Pro
     replicas: answers.controlPlanes,
     machineTemplate: { spec: { infrastructureRef: referenceTo(controlPlaneMachines), deletion: DELETION } },
     kubeadmConfigSpec: {
-      clusterConfiguration: {
-        ...(external && { controllerManager: { extraArgs: extraArgs(external) } }),
-        ...shape.clusterConfiguration,
-        ...etcd?.configuration,
-      },
+      clusterConfiguration: withComponents(clusterConfiguration, answers, proxy),
       initConfiguration: { nodeRegistration: ofControlPlane, localAPIEndpoint, timeouts },
       joinConfiguration: {
         nodeRegistration: ofControlPlane,
+        discovery,
         controlPlane: localAPIEndpoint && { localAPIEndpoint },
         timeouts,
       },
-      ...shape.controlPlane.config,
+      ...withLists(forControlPlanes, shape.controlPlane.config),
     },
   });
   function poolObjects(pool: WorkerGroup): Manifest[] {
@@ -124,7 +162,7 @@ export async function kubeadmCluster(answers: Answers, shape: KubeadmShape): Pro
     const suffix = pool.objectName.slice(name.length);
     const machines = object(shape.machineTemplate, suffix, { template: { spec: role.machine } });
     const config = object(CONFIG_TEMPLATE, suffix, {
-      template: { spec: { joinConfiguration: { nodeRegistration }, ...role.config } },
+      template: { spec: { joinConfiguration: { nodeRegistration, discovery }, ...withLists(forNodes, role.config) } },
     });
     const workers = object(MACHINE_DEPLOYMENT, suffix, {
       clusterName: name,
@@ -143,8 +181,9 @@ export async function kubeadmCluster(answers: Answers, shape: KubeadmShape): Pro
         },
       },
     });
-    if (answers.pools || pool.zones.length > 1)
-      workers.metadata.labels = { ...workers.metadata.labels, [POOL_LABEL]: pool.name };
+    // The one pool of `workers` goes by the name of its first MachineDeployment.
+    const label = answers.pools ? pool.name : pool.zones.length > 1 && `${name}-${pool.name}`;
+    if (label) workers.metadata.labels = { ...workers.metadata.labels, [POOL_LABEL]: label };
     return [machines, config, workers];
   }
   const cluster = object(CLUSTER, '', {

@@ -1,6 +1,7 @@
 import { isIPv4 } from 'node:net';
-import { type Answers, type FieldProblem, problemsIn } from '../../../../shared/common/answers.ts';
-import { bySection, type PlatformInfo, withDefaults } from '../../../../shared/common/platforms.ts';
+import { type Answers, type FieldProblem, type Patch, problemsIn } from '../../../../shared/common/answers.ts';
+import { isFields } from '../../../../shared/common/maps.ts';
+import { bySection, KUBEADM_KEYS, type PlatformInfo, withDefaults } from '../../../../shared/common/platforms.ts';
 import { nodeProblem } from '../../components/node-payload.ts';
 import { DEFAULT_NODE_VERSION, KUBERNETES_VERSION } from '../../components/pins.ts';
 import { isHost } from '../cloud/answer-rules.ts';
@@ -19,6 +20,7 @@ export const SSH_INFO: PlatformInfo = {
   can: { machines: true, hosts: true },
   kubernetesVersions: [DEFAULT_NODE_VERSION, KUBERNETES_VERSION],
   workerChoices: [],
+  honours: { keys: KUBEADM_KEYS },
   questions: bySection({
     hosts: [
       {
@@ -99,6 +101,16 @@ function balancerProblem(given: string): string | false {
   return !isUsable && 'Give a name or an IPv4 address, and any port after a colon, such as api.example.com:6443.';
 }
 
+/** What only cloud-init or Ignition would carry out. */
+const NEEDS_CLOUD_INIT = ['users', 'ntp', 'diskSetup', 'mounts', 'format', 'ignition'];
+
+function patchProblem({ patch }: Patch): string | undefined {
+  const { spec } = patch as { spec?: { kubeadmConfigSpec?: unknown; template?: { spec?: unknown } } };
+  const config = spec?.kubeadmConfigSpec ?? spec?.template?.spec;
+  const field = NEEDS_CLOUD_INIT.find((one) => isFields(config) && one in config);
+  return field && `Your own servers take no "${field}", which needs cloud-init. Use files and preKubeadmCommands.`;
+}
+
 export function sshProblems(given: Answers): FieldProblem[] {
   const answers = withDefaults(given, SSH_INFO);
   const { VIRTUAL_IP, CONTROL_PLANE_ENDPOINT } = answers.variables;
@@ -114,6 +126,7 @@ export function sshProblems(given: Answers): FieldProblem[] {
       kubernetesVersion: unfit && `${unfit.message} ${unfit.remedy}`,
       'variables.VIRTUAL_IP': VIRTUAL_IP ? virtualIpProblem(VIRTUAL_IP, answers) : lack,
       'variables.CONTROL_PLANE_ENDPOINT': CONTROL_PLANE_ENDPOINT && balancerProblem(CONTROL_PLANE_ENDPOINT),
+      ...Object.fromEntries(answers.patches?.map((one, at) => [`patches.${at}.patch`, patchProblem(one)]) ?? []),
     }),
   ];
 }

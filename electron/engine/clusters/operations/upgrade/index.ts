@@ -1,6 +1,7 @@
 import type { Answers } from '../../../../../shared/common/answers.ts';
 import { refuseProblems } from '../../../../../shared/common/errors.ts';
 import type { Question } from '../../../../../shared/common/platforms.ts';
+import { inPool } from '../../../../../shared/common/pools.ts';
 import type { RequestFor } from '../../../../../shared/common/requests.ts';
 import { imageChecks } from '../../../answers/checks.ts';
 import { problemsOf } from '../../../answers/problems.ts';
@@ -23,8 +24,28 @@ export async function upgradeQuestions(name: string): Promise<Question[]> {
   const { answers } = await store.record();
   const questions = await questionsFor(await withCopies(store.inputs, answers));
   // Any of a template's own variables may be the one that names its image.
-  return questions.filter(
+  const own = questions.filter(
     ({ perVersion, secret, section }) => perVersion || (answers.template && !secret && section !== 'account'),
+  );
+  const ofPools = (answers.pools ?? []).flatMap(({ name: pool, variables = {} }) =>
+    own
+      .filter(({ variable }) => variable in variables)
+      .map((one): Question => ({
+        ...one,
+        variable: inPool(pool, one.variable),
+        label: `${one.label} of the pool ${pool}`,
+        kind: 'text',
+        when: undefined,
+      })),
+  );
+  return [...own, ...ofPools];
+}
+
+/** The field of an upgrade's request that a field of the answers comes from. */
+function requestField({ pools }: Answers, field: string): string {
+  return field.replace(
+    /^pools\.(\d+)\.variables\.(.*)/,
+    (_, index: string, variable: string) => `variables.${inPool(pools?.[Number(index)]?.name ?? '', variable)}`,
   );
 }
 
@@ -33,7 +54,7 @@ async function checkImage(answers: Answers, questions: readonly Question[], sign
   const checks = await imageChecks(answers, questions, signal);
   const blocks = checks.filter(isBlocking);
   refuseProblems(
-    blocks.map(({ field = FIELD, detail }) => ({ field, message: detail })),
+    blocks.map(({ field = FIELD, detail }) => ({ field: requestField(answers, field), message: detail })),
     undefined,
     blocks.flatMap(({ fix }) => fix ?? []).join(' '),
   );
@@ -71,7 +92,8 @@ export async function planUpgradeCluster(request: RequestFor<'upgrade-cluster'>,
     // The cluster still runs what it goes back to, even if that is no longer on offer.
     if (upgrade.isBack) return upgradeWork(session, record, upgrade, storage);
     const changed = [FIELD, ...Object.keys(upgrade.variables ?? {}).map((variable) => `variables.${variable}`)];
-    refuseProblems((await problemsOf(answers)).filter(({ field }) => changed.includes(field)));
+    const problems = (await problemsOf(answers)).map((one) => ({ ...one, field: requestField(answers, one.field) }));
+    refuseProblems(problems.filter(({ field }) => changed.includes(field)));
     const warnings = await checkImage(answers, questions, options.signal ?? new AbortController().signal);
     return upgradeWork(session, record, upgrade, storage, warnings);
   });

@@ -1,4 +1,5 @@
 // Where an upgrade began, so that it can be pointed elsewhere, or back, while no control plane runs the new version.
+import { allVariables } from '../../../../../shared/common/pools.ts';
 import type { Node } from '../../../../../shared/node/kube/core-types.ts';
 import { NODE } from '../../../../../shared/node/kube/objects.ts';
 import type { ClusterSession } from '../../session/session.ts';
@@ -23,7 +24,7 @@ export function originOf({ phase, origin, answers }: ClusterRecord, view: Cluste
   const created = view.machines.map(({ metadata }) => metadata.creationTimestamp ?? '');
   return {
     version: answers.kubernetesVersion,
-    variables: answers.variables,
+    variables: allVariables(answers),
     templates: Object.fromEntries(templates),
     newestMachine: created.toSorted().at(-1) ?? '',
     // The topology controller takes up no other version while its control plane is upgrading.

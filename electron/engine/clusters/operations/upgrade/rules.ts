@@ -3,6 +3,7 @@ import coerce from 'semver/functions/coerce.js';
 import parseVersion from 'semver/functions/parse.js';
 import type { Answers, FieldProblem } from '../../../../../shared/common/answers.ts';
 import type { Question } from '../../../../../shared/common/platforms.ts';
+import { allVariables, withAllVariables } from '../../../../../shared/common/pools.ts';
 import { withoutBlanks } from '../../../answers/problems.ts';
 import { secretsOf } from '../../../answers/secrets.ts';
 import type { ClusterRecord } from '../../store.ts';
@@ -11,7 +12,7 @@ export const FIELD = 'kubernetesVersion';
 
 export interface Upgrade {
   version: string;
-  /** New answers, such as the machine image that holds this version. */
+  /** New answers, such as the machine image that holds this version. They are named as `allVariables` names them. */
   variables?: Record<string, string>;
   /** Answers that only the unfinished upgrade gave. An empty value would not do: to a template, that is a value. */
   dropped?: readonly string[];
@@ -20,30 +21,30 @@ export interface Upgrade {
 }
 
 export function upgradedAnswers(answers: Answers, { version, variables, dropped = [] }: Upgrade): Answers {
-  const kept = Object.fromEntries(Object.entries(answers.variables).filter(([name]) => !dropped.includes(name)));
-  return withoutBlanks({ ...answers, kubernetesVersion: version, variables: { ...kept, ...variables } });
+  const kept = Object.fromEntries(Object.entries(allVariables(answers)).filter(([name]) => !dropped.includes(name)));
+  return withoutBlanks({ ...withAllVariables(answers, { ...kept, ...variables }), kubernetesVersion: version });
 }
 
 /** The answers that an upgrade to `version` starts from: those before an unfinished upgrade, if that aims elsewhere. */
 function startOf({ answers, phase, origin }: ClusterRecord, version: string): Answers {
   if (phase !== 'upgrading' || !origin || version === answers.kubernetesVersion) return answers;
-  return { ...answers, kubernetesVersion: origin.version, variables: origin.variables };
+  return { ...withAllVariables(answers, origin.variables), kubernetesVersion: origin.version };
 }
 
 /** `asked` as a change to the stored answers, which also undoes what an unfinished upgrade to another version set. */
 export function aimed(record: ClusterRecord, asked: Upgrade): Upgrade {
   const { answers, phase, origin } = record;
-  const start = startOf(record, asked.version).variables;
-  const restored = Object.entries(start).filter(([variable, value]) => answers.variables[variable] !== value);
+  const [start, now] = [allVariables(startOf(record, asked.version)), allVariables(answers)];
+  const restored = Object.entries(start).filter(([variable, value]) => now[variable] !== value);
   const upgrade = {
     version: asked.version,
     variables: { ...Object.fromEntries(restored), ...asked.variables },
-    dropped: Object.keys(answers.variables).filter((variable) => !Object.hasOwn(start, variable)),
+    dropped: Object.keys(now).filter((variable) => !Object.hasOwn(start, variable)),
   };
   const isBack =
     phase === 'upgrading' &&
     asked.version === origin?.version &&
-    isDeepStrictEqual(upgradedAnswers(answers, upgrade).variables, origin.variables);
+    isDeepStrictEqual(allVariables(upgradedAnswers(answers, upgrade)), origin.variables);
   return { ...upgrade, isBack };
 }
 
@@ -86,11 +87,12 @@ export function upgradeProblems(
   const answers = startOf(record, version);
   const message = versionProblem(record, version, Object.keys(variables).length > 0);
   if (message) return [{ field: FIELD, message }];
+  const given = allVariables(answers);
   const allowed = questions.map(({ variable }) => variable);
   const foreign = Object.keys(variables).filter((variable) => !allowed.includes(variable));
   const stale = questions.filter(
     ({ variable, perVersion }) =>
-      perVersion && version !== answers.kubernetesVersion && answers.variables[variable] && !(variable in variables),
+      perVersion && version !== answers.kubernetesVersion && given[variable] && !(variable in variables),
   );
   return [
     ...foreign.map((variable) => ({
@@ -99,7 +101,7 @@ export function upgradeProblems(
     })),
     ...stale.map(({ variable, label }) => ({
       field: `variables.${variable}`,
-      message: `${label} is ${JSON.stringify(answers.variables[variable])}, for ${answers.kubernetesVersion}. Give the one for ${version} (--set ${variable}=…).`,
+      message: `${label} is ${JSON.stringify(given[variable])}, for ${answers.kubernetesVersion}. Give the one for ${version} (--set ${variable}=…).`,
     })),
   ];
 }
