@@ -47,6 +47,8 @@ export const SUITES: Record<SuiteName, Suite> = {
     [
       ...EMULATED_CLOUDS,
       ...PRODUCT_COMPONENTS,
+      'aws-cloud-controller',
+      'vsphere-cloud-controller',
       ...hostComponents(KUBERNETES.older, KUBERNETES.usual, DEFAULT_NODE_VERSION),
     ],
   ),

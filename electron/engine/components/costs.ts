@@ -37,6 +37,8 @@ const COSTS: Record<PinnedName, Cost> = {
   nutanix: { seconds: 5, megabytes: 1, goCacheMegabytes: 10 },
   clusterctl: { seconds: 40, megabytes: 40, goCacheMegabytes: 200 },
   vcsim: { seconds: 30, megabytes: 25, goCacheMegabytes: 200 },
+  'aws-cloud-controller': { seconds: 60, megabytes: 100, goCacheMegabytes: 300 },
+  'vsphere-cloud-controller': { seconds: 90, megabytes: 80, goCacheMegabytes: 500 },
 };
 
 /** As a download. Building one from its sources, the last resort, says how far it is as it goes. */

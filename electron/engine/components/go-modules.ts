@@ -57,6 +57,8 @@ export const GO_MODULES = {
   ibmcloud: readGoModule('ibmcloud', 'sigs.k8s.io/cluster-api-provider-ibmcloud'),
   nutanix: readGoModule('nutanix', 'github.com/nutanix-cloud-native/cluster-api-provider-nutanix'),
   vcsim: readGoModule('vcsim', 'github.com/vmware/govmomi'),
+  awsCloudController: readGoModule('aws-cloud-controller', 'k8s.io/cloud-provider-aws'),
+  vsphereCloudController: readGoModule('vsphere-cloud-controller', 'k8s.io/cloud-provider-vsphere'),
   pebble: readGoModule('pebble', 'github.com/canonical/pebble'),
   flannel: readGoModule('flannel', 'github.com/flannel-io/flannel'),
   metricsServer: readGoModule('metrics-server', 'sigs.k8s.io/metrics-server'),

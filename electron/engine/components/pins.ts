@@ -144,7 +144,9 @@ export type PinnedName =
   | 'addons'
   | 'node-tools'
   | 'clusterctl'
-  | 'vcsim';
+  | 'vcsim'
+  | 'aws-cloud-controller'
+  | 'vsphere-cloud-controller';
 
 /** One release of Kubernetes for hosts, such as `kubernetes-v1.33.4`. It is fetched when first needed. */
 export type ReleaseName = `kubernetes-v${string}`;
@@ -295,6 +297,8 @@ export const PINS: Record<PinnedName, Pin> = {
   nutanix: { ...provider('nutanix', GO_MODULES.nutanix), files: MANIFESTS },
   clusterctl: testTool('clusterctl', GO_MODULES.kubeadm),
   vcsim: testTool('vcsim', GO_MODULES.vcsim),
+  'aws-cloud-controller': testTool('aws-cloud-controller', GO_MODULES.awsCloudController),
+  'vsphere-cloud-controller': testTool('vsphere-cloud-controller', GO_MODULES.vsphereCloudController),
 };
 
 export const releaseNamed = (version: string): ReleaseName => `kubernetes-v${version.slice(1)}`;

@@ -58,4 +58,6 @@ export const RECIPES: Record<PinnedName, Recipe> = {
   nutanix: (context) => renderOnly({ module: GO_MODULES.nutanix }, context),
   clusterctl: program('clusterctl', GO_MODULES.kubeadm, 'sigs.k8s.io/cluster-api/cmd/clusterctl'),
   vcsim: program('vcsim', GO_MODULES.vcsim, '.'),
+  'aws-cloud-controller': program('aws-cloud-controller', GO_MODULES.awsCloudController, 'tool'),
+  'vsphere-cloud-controller': program('vsphere-cloud-controller', GO_MODULES.vsphereCloudController, 'tool'),
 };
