@@ -15,7 +15,7 @@ import { linkProgram } from './link.ts';
 import { setUpMachineRoot } from './machine-root.ts';
 import { setUpNode } from './node.ts';
 import { withProgress } from '../../electron/cli/progress.ts';
-import { BOTOCORE, MOTO, OPENSTACKSDK, setUpPythonTool } from './python-tools.ts';
+import { BOTOCORE, MOTO, OPENSTACKSDK, type PythonTool, setUpPythonTool } from './python-tools.ts';
 import { missingForNodes, missingForTests, missingForWindow, type Purpose, type Requirement } from './requirements.ts';
 import { setUpSystemPackages } from './system-packages.ts';
 import { setUpTestRegistry } from './test-registry.ts';
@@ -32,10 +32,12 @@ export interface Needs {
   fixtures?: boolean;
   /** Components that set-up otherwise leaves for later. */
   more?: readonly ComponentName[];
+  /** Fixtures that only some suites need. */
+  tools?: readonly PythonTool[];
 }
 
 /** Does whatever is not done yet, and prints nothing when everything is. */
-export async function setUp({ required, optional = [], fixtures, more = [] }: Needs): Promise<void> {
+export async function setUp({ required, optional = [], fixtures, more = [], tools = [] }: Needs): Promise<void> {
   const wants = (purpose: Purpose): boolean => required.includes(purpose) || optional.includes(purpose);
   const findMissing = (): Requirement[] => [
     ...missingForNodes(),
@@ -53,7 +55,7 @@ export async function setUp({ required, optional = [], fixtures, more = [] }: Ne
     if (os.isLinux) await setUpSystemPackages(findMissing, required);
     await setUpComponents(more, signal);
     if (fixtures && os.isLinux) {
-      await setUpFixtures(signal);
+      await setUpFixtures(tools, signal);
     }
   });
   if (!existsSync(DONE_MARK)) writeFileSync(DONE_MARK, '');
@@ -76,7 +78,7 @@ async function setUpComponents(more: readonly ComponentName[], signal: AbortSign
 }
 
 /** A failure is only a warning: the tests that need the fixture fail later, and deploying an example tries again. */
-async function setUpFixtures(signal: AbortSignal): Promise<void> {
+async function setUpFixtures(tools: readonly PythonTool[], signal: AbortSignal): Promise<void> {
   const warn =
     (consequence: string) =>
     (error: unknown): void => {
@@ -88,6 +90,6 @@ async function setUpFixtures(signal: AbortSignal): Promise<void> {
   await exampleLibraries(signal).catch(warn('The example charms are not ready'));
   await setUpTestRegistry(signal).catch(warn('Pushing images cannot be tested without a registry'));
   if (isRoot()) await setUpMachineRoot(signal).catch(warn('Test machines cannot boot without Debian'));
-  for (const tool of [MOTO, BOTOCORE, OPENSTACKSDK])
+  for (const tool of [MOTO, BOTOCORE, OPENSTACKSDK, ...tools])
     await setUpPythonTool(tool, signal).catch(warn(`${tool.tests} cannot be tested without ${tool.name}`));
 }

@@ -75,3 +75,6 @@ export const MOTO: PythonTool = {
   more: ['flask~=3.1', 'flask-cors~=6.0', 'PyYAML~=6.0'],
   tests: 'AWS',
 };
+
+/** An instance's boot script runs it, to fetch the rest of its user data. */
+export const AWS_CLI: PythonTool = { name: 'awscli', version: '1.46.3', tests: 'Booting an AWS instance' };

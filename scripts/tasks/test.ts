@@ -6,6 +6,7 @@ import { foreground } from '../bootstrap/foreground.js';
 import { buildTargets } from '../build/build.ts';
 import { TEST_RELEASE } from '../package/names.ts';
 import { setUp } from '../setup/index.ts';
+import { AWS_CLI } from '../setup/python-tools.ts';
 import { isolationPrefix } from '../testing/isolation.ts';
 import { setUpReleases } from '../testing/releases.ts';
 import { chooseSuites, type SuiteName, SUITES } from '../testing/suites.ts';
@@ -18,6 +19,7 @@ export async function run(args: string[]): Promise<number> {
     required: hasWindow ? ['window', 'tests'] : names.includes('integration') ? ['tests'] : [],
     fixtures: names.some((name) => name !== 'unit'),
     more: names.flatMap((name) => SUITES[name].components),
+    tools: names.includes('providers') ? [AWS_CLI] : [],
   });
   if (names.includes('integration')) await setUpReleases();
   await buildTargets([...new Set(names.flatMap((name) => SUITES[name].builds))]);

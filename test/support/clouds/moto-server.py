@@ -3,14 +3,19 @@
 They are mended here and not on the wire, so that moto can still check each request's signature.
 """
 
+import ipaddress
+import itertools
 import logging
 import os
 import sys
 
 from moto.ec2.models.security_groups import SecurityGroupRule
+from moto.ec2.models.subnets import Subnet
 from moto.elbv2.exceptions import TargetGroupNotFoundError
 from moto.elbv2.models import ELBv2Backend
+from moto.iam.access_control import IAMPolicyStatement
 from moto.moto_server.threaded_moto_server import ThreadedMotoServer
+from moto.secretsmanager.responses import SecretsManagerResponse
 
 
 def mend(owner, name):
@@ -46,6 +51,27 @@ def address_on_loopback(original, *args, **named):
     balancer.dns_name = os.environ["LOAD_BALANCER_ADDRESS"]
     return balancer
 
+
+@mend(IAMPolicyStatement, "_check_principal")
+def admin_acts_for_ec2(original, self, principal):
+    """The test's metadata service hands out an instance's credentials, as EC2 would."""
+    if "ec2.amazonaws.com" in self._statement.get("Principal", {}).get("Service", []):
+        return principal.endswith(":user/admin")
+    return original(self, principal)
+
+
+def secret_of(self):
+    """An instance's role may read only the provider's secrets, and moto would check its rights on "*"."""
+    name = self._get_param("SecretId") or self._get_param("Name")
+    return f"arn:aws:secretsmanager:{self.region}:{self.current_account}:secret:{name}" if name else "*"
+
+
+SecretsManagerResponse._determine_resource = secret_of
+
+if first := os.environ.get("FIRST_INSTANCE_ADDRESS"):
+    # Real guests are all on one bridge, whichever subnet they are in.
+    offsets = itertools.count()
+    Subnet.get_available_subnet_ip = lambda self, instance: str(ipaddress.ip_address(first) + next(offsets))
 
 logging.getLogger("werkzeug").setLevel(logging.ERROR)
 server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)

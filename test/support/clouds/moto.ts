@@ -81,11 +81,25 @@ export function trusting(AWS: string) {
   });
 }
 
-async function startServer(stack: AsyncDisposableStack, balancerAddress: string) {
+/** Where real guests run, in place of loopback. */
+interface Site {
+  /** Of the API, which the guests too must reach. */
+  host: string;
+  balancer: string;
+  /** Instances get this address and those after it. */
+  firstInstance: string;
+  /** The versions of Kubernetes that the project has an image for. */
+  versions: string[];
+}
+
+async function startServer(stack: AsyncDisposableStack, balancerAddress: string, site?: Site) {
   const moto = findPythonTool(MOTO);
   if (!moto) throw new Error('moto is not installed. Run `npm run setup`.');
   const folder = stack.use(mkdtempDisposableSync(join(tmpdir(), 'slipway-moto-'))).path;
-  writeFileSync(join(folder, 'images.json'), JSON.stringify(Object.values(IMAGES)));
+  const images = site?.versions.map((version, index) =>
+    image(`ami-0c0c0c0${index}`, PROJECT_ACCOUNT, `capa-ami-ubuntu-24.04-${version}-1760000000`),
+  );
+  writeFileSync(join(folder, 'images.json'), JSON.stringify(images ?? Object.values(IMAGES)));
   const env = {
     PATH: process.env.PATH,
     HOME: folder,
@@ -96,6 +110,7 @@ async function startServer(stack: AsyncDisposableStack, balancerAddress: string)
     MOTO_ENABLE_KEYPAIR_VALIDATION: 'true',
     MOTO_ENABLE_AMI_VALIDATION: 'true',
     LOAD_BALANCER_ADDRESS: balancerAddress,
+    FIRST_INSTANCE_ADDRESS: site?.firstInstance,
   };
   const child = spawn(moto.python, [join(import.meta.dirname, 'moto-server.py')], { env });
   const ended = text(child.stderr);
@@ -105,7 +120,7 @@ async function startServer(stack: AsyncDisposableStack, balancerAddress: string)
   return Number(String(port[0]));
 }
 
-async function startRelay(stack: AsyncDisposableStack, port: number) {
+async function startRelay(stack: AsyncDisposableStack, port: number, host = LOOPBACK) {
   const calls: AwsCall[] = [];
   const interceptions = new Set<Interception>();
   async function relay(request: http.IncomingMessage, response: http.ServerResponse) {
@@ -134,13 +149,13 @@ async function startRelay(stack: AsyncDisposableStack, port: number) {
   const server = http.createServer(
     (request, response) => void relay(request, response).catch(() => response.destroy()),
   );
-  await once(server.listen(0, LOOPBACK), 'listening');
+  await once(server.listen(0, host), 'listening');
   stack.defer(() => void server.close().closeAllConnections());
   const intercept = (interception: Interception): Disposable => {
     interceptions.add(interception);
     return { [Symbol.dispose]: () => void interceptions.delete(interception) };
   };
-  return { endpoint: `http://${LOOPBACK}:${portOf(server)}`, calls, intercept };
+  return { endpoint: `http://${host}:${portOf(server)}`, calls, intercept };
 }
 
 async function addUser(iam: IAMClient, UserName: string, PolicyDocument: string) {
@@ -203,12 +218,13 @@ async function inventory(client: ClientConfig) {
   };
 }
 
-export async function startMoto() {
+export async function startMoto(site?: Site) {
   await using stack = new AsyncDisposableStack();
   // The provider fixes the port, so the address is what keeps two tests apart.
-  const balancer = { host: `127.${randomInt(64, 128)}.${randomInt(256)}.${randomInt(1, 255)}`, port: API_SERVER_PORT };
-  const port = await startServer(stack, balancer.host);
-  const relay = await startRelay(stack, port);
+  const host = site?.balancer ?? `127.${randomInt(64, 128)}.${randomInt(256)}.${randomInt(1, 255)}`;
+  const balancer = { host, port: API_SERVER_PORT };
+  const port = await startServer(stack, balancer.host, site);
+  const relay = await startRelay(stack, port, site?.host);
 
   const direct = { endpoint: `http://${LOOPBACK}:${port}`, region: REGION, defaultsMode: 'standard' as const };
   const anyone = new IAMClient({ ...direct, credentials: { accessKeyId: 'none', secretAccessKey: 'none' } });
@@ -229,6 +245,8 @@ export async function startMoto() {
     /** moto's own API, which bypasses the relay. */
     ec2,
     iam,
+    sts,
+    balancing: new ElasticLoadBalancingV2Client({ ...direct, credentials: { ...key } }),
     inventory: () => inventory({ ...direct, credentials: { ...key } }),
     addUser: (name: string, rights: string) => addUser(iam, name, rights),
     assumeRole: (name: string) => assumeRole(iam, sts, name),

@@ -86,13 +86,15 @@ export async function startVcsim({
         .toSorted((one, other) => one.name.localeCompare(other.name));
     },
     /** What VMware Tools would report once the guest had booted. The provider ignores a loopback address. */
-    async giveAddress(name: string, address: string) {
+    async giveAddress(name: string, address: string, hostName = name) {
       await using session = await signIn();
       const vm = (await allVms(session)).find((one) => one.name === name);
       if (!vm) throw new Error(`vcsim has no VM ${name}.`);
-      const value = element('value', address).replace('>', ' xsi:type="xsd:string">');
-      const setting = `<extraConfig xsi:type="OptionValue"><key>SET.guest.ipAddress</key>${value}</extraConfig>`;
-      await session.call('ReconfigVM_Task', vm.reference, `<spec>${setting}</spec>`);
+      const settings = Object.entries({ ipAddress: address, hostName }).map(([key, text]) => {
+        const value = element('value', text).replace('>', ' xsi:type="xsd:string">');
+        return `<extraConfig xsi:type="OptionValue"><key>SET.guest.${key}</key>${value}</extraConfig>`;
+      });
+      await session.call('ReconfigVM_Task', vm.reference, `<spec>${settings.join('')}</spec>`);
     },
     async [Symbol.asyncDispose]() {
       child.kill('SIGKILL');

@@ -1,5 +1,6 @@
 # Runs as pid 1 of a machine's new namespaces, in the machine's folder, and becomes systemd.
 # The first boot installs Debian from descriptor 3, and lays the machine's own files over it.
+# `programs` is a link to those that its image shares with other machines.
 set -eu
 user=$1
 
@@ -13,6 +14,7 @@ fi
 exec 3<&-
 
 mount --bind root root
+[ ! -d programs ] || mount --mkdir --bind programs root/opt/slipway
 cd root
 mount -t proc proc proc
 mount -t sysfs sysfs sys

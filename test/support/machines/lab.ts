@@ -1,14 +1,16 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, constants, existsSync, writeFileSync } from 'node:fs';
+import { appendFileSync, constants, existsSync, symlinkSync, writeFileSync } from 'node:fs';
+import type { Server } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { MACHINE_USER, machineRoot } from '../../../scripts/setup/machine-root.ts';
 import { isRoot, os } from '../../../shared/node/os/index.ts';
+import { portOf } from '../../../shared/node/process/ports.ts';
 import { isAccessible } from '../../../shared/node/process/programs.ts';
 import { makeLabCgroups, parentCgroups, weighLabCgroups } from './cgroups.ts';
 import { IDS_PER_MACHINE, Machine } from './machine.ts';
-import { type CloudInit, makeKey, writeOwnFiles } from './own-files.ts';
+import { type CloudInit, type MachineImage, makeKey, writeOwnFiles } from './own-files.ts';
 import { firstWords, output, scriptText, TOOLS } from './shell.ts';
 
 /** A lab's number completes each of these. */
@@ -20,6 +22,18 @@ const INTERFACE = 'lab';
 /** Above the ranges that systemd and `useradd` give out. */
 const FIRST_ID = 1_879_048_192;
 const MOST_MACHINES = 16;
+
+/** A socket stays in the network namespace that it was made in, whichever process then holds it. */
+const PASS_LISTENER = `const [host, port] = process.argv.slice(1);
+  const server = require('node:net').createServer().listen({ host, port }, () => process.send('', server, process.exit));`;
+
+interface Addition {
+  name?: string;
+  /** In place of the next free one. */
+  ip?: string;
+  cloudInit?: CloudInit;
+  image?: MachineImage;
+}
 
 /** Why machines cannot boot here, for `describe.skipIf`. */
 export function labObstacle() {
@@ -84,25 +98,37 @@ export class Lab {
     return `${NETWORK}${this.#number}.${last}`;
   }
 
-  /** Boots one more. cloud-init runs only on a machine that is given `cloudInit`, and may not have finished yet. */
-  async add({ name, cloudInit }: { name?: string; cloudInit?: CloudInit } = {}) {
+  /** Boots one more. cloud-init runs only on a machine that is given `cloudInit` or `image`, and may not have finished yet. */
+  async add({ name, ip, cloudInit, image }: Addition = {}) {
     const index = this.#added++;
     if (index >= MOST_MACHINES) throw new Error(`A lab holds at most ${MOST_MACHINES} machines.`);
     name ??= `host${index + 1}`;
-    const ip = this.ip(11 + index);
+    ip ??= this.ip(11 + index);
     const folder = join(this.folder, name);
     // Each has ids of its own, because the kernel counts keyrings and inotify instances by user.
     const firstId = FIRST_ID + (this.#number * MOST_MACHINES + index) * IDS_PER_MACHINE;
-    const identity = { name, ip, gateway: this.ip(1), authorizedKey: this.#authorizedKey, cloudInit };
+    const identity = { name, ip, gateway: this.ip(1), authorizedKey: this.#authorizedKey, cloudInit, image };
     appendFileSync(this.knownHosts, `${ip} ${await writeOwnFiles(join(folder, 'own'), identity)}\n`);
     appendFileSync(this.sshConfig, `Host ${name}\n  HostName ${ip}\n  User ${MACHINE_USER}\n`);
     await output('chown', '-R', `${firstId}:${firstId}`, folder);
+    if (image) symlinkSync(image.programs, join(folder, 'programs'));
 
     const machine = new Machine({ name, ip, folder, firstId, cgroups: this.#cgroups, ipAtBridge: this.#ipAtBridge });
     this.machines.push(machine);
     weighLabCgroups(this.#cgroups, this.#added);
     await machine.powerOn();
     return machine;
+  }
+
+  /** Has `server` listen in the lab's own network namespace, at the gateway's address or another. Returns its URL's host. */
+  async serve(server: Server, host = this.ip(1), port = 0) {
+    await this.#ipAtBridge('address', 'replace', `${host}/24`, 'dev', 'bridge0');
+    const command = [`--target=${this.#keeper.pid}`, '--net', process.execPath, '-e', PASS_LISTENER, host, `${port}`];
+    const child = spawn('nsenter', command, { env: TOOLS, stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
+    const [, listener] = await Promise.race([once(child, 'message'), once(child, 'close')]);
+    if (!listener) throw new Error(`The lab cannot listen on ${host}.`);
+    await once(server.listen(listener), 'listening');
+    return `${host}:${portOf(server)}`;
   }
 
   readonly #ipAtBridge = (...args: string[]) =>

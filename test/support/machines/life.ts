@@ -1,8 +1,7 @@
 import { afterEach, beforeEach } from 'vitest';
-import type { SshCluster } from './ssh-cluster.ts';
 
 /** For tests that each go on from the one before. The first failure prints the logs, and the rest then fail at once. */
-export function endLifeAtFailure(cluster: () => SshCluster) {
+export function endLifeAtFailure(cluster: () => { explain: () => Promise<void> }) {
   let failed: string | undefined;
   beforeEach(() => {
     if (failed) throw new Error(`It cannot go on from "${failed}".`);

@@ -1,6 +1,6 @@
 // What makes one machine differ from another.
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { MACHINE_USER } from '../../../scripts/setup/machine-root.ts';
 import { output } from './shell.ts';
@@ -11,12 +11,23 @@ export interface CloudInit {
   metaData?: object;
 }
 
+/** What a cloud's image has beyond bare Debian. It configures cloud-init itself. */
+export interface MachineImage {
+  /** A folder that every user may read, which becomes /opt/slipway. */
+  programs: string;
+  /** By their paths on the machine. One that starts with `#!` is a program. */
+  files: Record<string, string>;
+  /** Their targets, by their paths. */
+  links: Record<string, string>;
+}
+
 interface Identity {
   name: string;
   ip: string;
   gateway: string;
   authorizedKey: string;
   cloudInit?: CloudInit;
+  image?: MachineImage;
 }
 
 /** Returns the public key. */
@@ -25,26 +36,33 @@ export async function makeKey(path: string) {
   return readFileSync(`${path}.pub`, 'utf8').trim();
 }
 
-function cloudInitFiles(name: string, { userData, metaData }: CloudInit) {
+/** Only `datasource` is tried, since the others would ask a metadata address. */
+export function cloudInitSettings(datasource: string, more: object = {}) {
   const settings = {
-    // Any other datasource would ask a metadata address.
-    datasource_list: ['NoCloud'],
+    datasource_list: [datasource],
     network: { config: 'disabled' },
     locale: false,
     ssh_deletekeys: false,
     ssh_genkeytypes: ['ed25519'],
+    ...more,
   };
-  const names = { 'instance-id': name, 'local-hostname': name, local_hostname: name, hostname: name };
   return {
     'etc/cloud/cloud.cfg.d/99-machine.cfg': JSON.stringify(settings),
-    'etc/cloud/ds-identify.cfg': 'datasource: NoCloud',
+    'etc/cloud/ds-identify.cfg': `datasource: ${datasource}`,
+  };
+}
+
+function seedFiles(name: string, { userData, metaData }: CloudInit) {
+  const names = { 'instance-id': name, 'local-hostname': name, local_hostname: name, hostname: name };
+  return {
+    ...cloudInitSettings('NoCloud'),
     'var/lib/cloud/seed/nocloud/meta-data': JSON.stringify({ ...names, ...metaData }),
     'var/lib/cloud/seed/nocloud/user-data': userData,
   };
 }
 
 /** Writes them under `folder` by their paths on the machine, and returns its public host key. */
-export function writeOwnFiles(folder: string, { name, ip, gateway, authorizedKey, cloudInit }: Identity) {
+export function writeOwnFiles(folder: string, { name, ip, gateway, authorizedKey, cloudInit, image }: Identity) {
   const files = {
     'etc/hostname': name,
     'etc/hosts': `127.0.0.1 localhost\n127.0.1.1 ${name}`,
@@ -56,11 +74,11 @@ export function writeOwnFiles(folder: string, { name, ip, gateway, authorizedKey
     'etc/ssh/sshd_config.d/host-key.conf': 'HostKey /etc/ssh/ssh_host_ed25519_key',
     'root/.ssh/authorized_keys': authorizedKey,
     [`home/${MACHINE_USER}/.ssh/authorized_keys`]: authorizedKey,
-    ...(cloudInit ? cloudInitFiles(name, cloudInit) : { 'etc/cloud/cloud-init.disabled': '' }),
+    ...(image?.files ?? (cloudInit ? seedFiles(name, cloudInit) : { 'etc/cloud/cloud-init.disabled': '' })),
   };
-  for (const [path, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), `${text}\n`);
-  }
+  const place = (path: string) => (mkdirSync(dirname(join(folder, path)), { recursive: true }), join(folder, path));
+  for (const [path, text] of Object.entries(files))
+    writeFileSync(place(path), `${text}\n`, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
+  for (const [path, target] of Object.entries(image?.links ?? {})) symlinkSync(target, place(path));
   return makeKey(join(folder, 'etc/ssh/ssh_host_ed25519_key'));
 }
