@@ -10,7 +10,7 @@ export async function yieldDefaultClass(
   objects: Manifest[],
   signal: AbortSignal,
 ): Promise<Manifest[]> {
-  const ours = objects.find(isDefaultClass);
+  const ours = objects.find((one) => one.kind === STORAGE_CLASS.kind && isDefaultClass(one));
   if (!ours) return objects;
   const { items } = await kube.list(STORAGE_CLASS, undefined, signal);
   const hasChosen = items.some((one) =>
