@@ -28,9 +28,9 @@ start)
     ports: [{containerPort: 80}], command: [sh, -c, 'trap exit TERM; sleep 9999 & wait']}]}" | pod-spec-set ;;
 main-relation-changed)
   id=$(relation-get --app secret-id)
-  [ -z "$id" ] || status-set active "$(secret-get "$id" password --label db)"
+  [ -z "$id" ] || status-set active -- "$(secret-get "$id" password --label db)"
   relation-set user=ann password=hunter2 ;;
-secret-changed) status-set active "$(secret-get "$JUJU_SECRET_ID" password --refresh)" ;;
+secret-changed) status-set active -- "$(secret-get "$JUJU_SECRET_ID" password --refresh)" ;;
 spare-relation-joined) echo 'no spares' >&2; exit 1 ;;
 esac
 `,
