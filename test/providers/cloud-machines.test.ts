@@ -3,7 +3,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { Kube } from '../../shared/node/kube/client.ts';
 import { HEALTH_CHECK, KUBEADM_CONTROL_PLANE } from '../../shared/node/kube/cluster-api.ts';
 import { NODE, reference, SECRET } from '../../shared/node/kube/objects.ts';
-import { VOLUME } from '../../shared/node/kube/volumes.ts';
+import { STORAGE_CLASS, VOLUME } from '../../shared/node/kube/volumes.ts';
 import { volumeOnNode } from '../support/clouds/cloud-controllers.ts';
 import { runInstalledProviders } from '../support/clouds/installed-providers.ts';
 import { createMovableCluster, type MovableCluster } from '../support/clouds/movable-cluster.ts';
@@ -162,6 +162,36 @@ test(
   },
 );
 
+/** Which of these kinds of storage the cluster refuses as lying on its machines. */
+async function refusedStorage() {
+  const on = (key: string) => ({
+    required: { nodeSelectorTerms: [{ matchExpressions: [{ key, operator: 'In', values: ['a'] }] }] },
+  });
+  const csi = (driver: string) => ({ driver, volumeHandle: 'a' });
+  const volumes = {
+    folder: { local: { path: '/data' }, nodeAffinity: on('kubernetes.io/hostname') },
+    path: { hostPath: { path: '/data' } },
+    pinned: { csi: csi('topolvm.io'), nodeAffinity: on('topology.topolvm.io/node') },
+    replicated: { csi: csi('driver.longhorn.io') },
+    zonal: { csi: csi('ebs.csi.aws.com'), nodeAffinity: on('topology.kubernetes.io/zone') },
+    share: { nfs: { server: 'files.example.test', path: '/data' } },
+  };
+  const common = { capacity: { storage: '1Gi' }, accessModes: ['ReadWriteOnce'] };
+  const objects = [
+    ...Object.entries(volumes).map(([name, spec]) => ({ ...VOLUME, metadata: { name }, spec: { ...common, ...spec } })),
+    { ...STORAGE_CLASS, metadata: { name: 'local-class' }, provisioner: 'rancher.io/local-path' },
+    { ...STORAGE_CLASS, metadata: { name: 'disk-class' }, provisioner: 'ebs.csi.aws.com' },
+  ];
+  const refused: string[] = [];
+  for (const object of objects) {
+    await kube.apply(object, undefined, { dryRun: true }).catch((error) => {
+      expect(error.message).toContain('slipway cluster move demo --back');
+      refused.push(object.metadata.name);
+    });
+  }
+  return refused;
+}
+
 test('after a move its manager replaces a dead machine, unless machines hold volumes', LONG, async () => {
   const { home, guest } = demo;
   for (const name of await workers()) await setReady(name, 'True', 1);
@@ -177,7 +207,9 @@ test('after a move its manager replaces a dead machine, unless machines hold vol
   await removeVolumes();
   await home.ok('cluster', 'move', 'demo', '--to-self');
   expect(await renewal()).toEqual({ certificatesExpiryDays: 30 });
+  await expect.poll(refusedStorage, PATIENT).toEqual(['folder', 'path', 'pinned', 'replicated', 'local-class']);
   await home.ok('cluster', 'move', 'demo', '--back');
+  await expect.poll(refusedStorage, PATIENT).toEqual([]);
   const running = await reconcile();
   expect((await system().json('get', 'kubeadmcontrolplanes')).items[0].spec.rollout?.before).toBeUndefined();
   expect(limits((await system().json('get', 'machinehealthchecks')).items)).toEqual([0, 0]);

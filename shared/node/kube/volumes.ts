@@ -38,6 +38,13 @@ export function isOnNodes(volume: Volume): boolean {
   return isOnOneNode(volume) || REPLICATING_DRIVER.test(volume.spec?.csi?.driver ?? '');
 }
 
+/** `isOnNodes` in CEL, for an API server to ask of a new volume. */
+export const IS_ON_NODES = `has(object.spec.local) || has(object.spec.hostPath)
+  || (has(object.spec.csi) && object.spec.csi.driver.matches(r'${REPLICATING_DRIVER.source}'))
+  || object.spec.?nodeAffinity.?required.?nodeSelectorTerms.orValue([]).exists(term,
+    (term.?matchExpressions.orValue([]) + term.?matchFields.orValue([])).exists(one,
+      one.operator == 'In' && (one.key == 'metadata.name' || one.key.matches(r'${NODE_LABEL.source}'))))`;
+
 /** Whether the volume's only copy may be on this node. A path that names no node may be on any. */
 export function mayLieOn(volume: Volume, { metadata }: KubeObject): boolean {
   const requirements = nodeRequirements(volume);

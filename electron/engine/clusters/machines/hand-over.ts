@@ -1,12 +1,15 @@
 // Cluster API knows nothing of volumes, so it may replace machines by itself only after a move, and where that loses none.
 import { messageOf } from '../../../../shared/common/errors.ts';
+import { type Admission, enforce, lift } from '../../../../shared/node/kube/admission.ts';
 import type { Kube } from '../../../../shared/node/kube/client.ts';
 import { CLUSTER_NAMESPACE, KUBEADM_CONTROL_PLANE } from '../../../../shared/node/kube/cluster-api.ts';
 import type { KubeObject } from '../../../../shared/node/kube/objects.ts';
 import { retryTransient } from '../../../../shared/node/kube/retry.ts';
-import { isOnNodes, VOLUME, type Volume, STORAGE_CLASS } from '../../../../shared/node/kube/volumes.ts';
+import { IS_ON_NODES, isOnNodes, VOLUME, type Volume, STORAGE_CLASS } from '../../../../shared/node/kube/volumes.ts';
 import { OUR_CHECK_LABEL, replacing, REPORTING } from '../../platforms/kubeadm/health-checks.ts';
 import type { StepContext } from '../../runs/run.ts';
+import { connectToOwn } from '../inventory.ts';
+import type { ClusterStore } from '../store.ts';
 import { type HealthCheck, ourHealthChecks } from './health-checks.ts';
 import type { Managed } from './managed.ts';
 
@@ -17,6 +20,19 @@ const ANSWER_LIMIT_MS = 15_000;
 const RENEWS = 'slipway.io/renews-certificates';
 /** Well within the days for which the status warns, so that the user can choose the moment first. */
 const RENEWAL_DAYS = 30;
+
+const GUARD = 'slipway-node-storage';
+
+/** Keeps out later storage that the manager would destroy with a machine. */
+const guardFor = (name: string): Admission => ({
+  metadata: { name: GUARD },
+  requests: [
+    { resources: ['persistentvolumes'], operations: ['CREATE'] },
+    { group: 'storage.k8s.io', resources: ['storageclasses'], operations: ['CREATE'] },
+  ],
+  allows: `!(has(object.provisioner) ? object.provisioner.matches(r'${NODE_PROVISIONER.source}') : ${IS_ON_NODES})`,
+  message: `This cluster's manager replaces machines unasked, which would destroy storage on their own disks. Run \`slipway cluster move ${name} --back\`, add the storage, and move it again. Or accept that risk: \`kubectl delete validatingadmissionpolicybinding ${GUARD}\`.`,
+});
 
 async function setChecks(system: Kube, specOf: (check: HealthCheck) => object, signal: AbortSignal): Promise<void> {
   await retryTransient(async () => {
@@ -58,6 +74,10 @@ export async function handOverRepairs(
   const sizeOf = ({ metadata }: HealthCheck): number =>
     metadata.labels?.[OUR_CHECK_LABEL] === 'workers' ? workers : view.machines.length - workers;
   await setChecks(client, (check) => replacing(sizeOf(check), managerMayStop), signal);
+  const kube = await cluster.connect();
+  await cluster.management.retryTransient('the cluster to refuse storage on its machines’ own disks', (limit) =>
+    enforce(kube, guardFor(cluster.store.name), limit),
+  );
   if (!view.controlPlane || cluster.answers.template || cluster.platform.templates?.file) return;
   await cluster.management.change(view.controlPlane, {
     metadata: { annotations: { [RENEWS]: '' } },
@@ -65,8 +85,26 @@ export async function handOverRepairs(
   });
 }
 
+const isReplacing = ({ spec }: HealthCheck): boolean => spec.remediation?.triggerIf?.unhealthyLessThanOrEqualTo !== 0;
+
 /** Comes before the Cluster is unpaused in Slipway's own system. */
-export async function takeBackRepairs(system: Kube, signal: AbortSignal): Promise<void> {
+export async function takeBackRepairs(
+  store: ClusterStore,
+  system: Kube,
+  { signal, note }: Pick<StepContext, 'signal' | 'note'>,
+): Promise<void> {
+  const checks = await retryTransient(() => ourHealthChecks(system, signal), signal);
+  if (checks.some(isReplacing)) {
+    const limited = AbortSignal.any([signal, AbortSignal.timeout(ANSWER_LIMIT_MS)]);
+    // A cluster that is down must still come back to this workstation, to be repaired.
+    await connectToOwn(store)
+      .then((kube) => lift(kube, GUARD, limited))
+      .catch((error: unknown) =>
+        note(
+          `The cluster still refuses storage on its machines’ own disks. ${messageOf(error)} Once it answers, delete its ValidatingAdmissionPolicyBinding ${GUARD}.`,
+        ),
+      );
+  }
   await setChecks(system, () => REPORTING, signal);
   const undo = { metadata: { annotations: { [RENEWS]: null } }, spec: { rollout: { before: null } } };
   await retryTransient(async () => {

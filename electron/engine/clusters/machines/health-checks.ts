@@ -6,7 +6,10 @@ import { healthChecks, OUR_CHECK_LABEL } from '../../platforms/kubeadm/health-ch
 import type { Managed } from './managed.ts';
 
 export interface HealthCheck extends KubeObject {
-  spec: { checks?: { unhealthyNodeConditions?: { type: string; status: string; timeoutSeconds: number }[] } };
+  spec: {
+    checks?: { unhealthyNodeConditions?: { type: string; status: string; timeoutSeconds: number }[] };
+    remediation?: { triggerIf?: { unhealthyLessThanOrEqualTo?: number | string } };
+  };
   /** The names of the Machines that it covers. */
   status?: { targets?: string[] };
 }

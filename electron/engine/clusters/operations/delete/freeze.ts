@@ -1,43 +1,24 @@
 // Controllers make again what is deleted under them, so a cluster that is being emptied refuses it.
+import { type Admission, enforce, lift } from '../../../../../shared/node/kube/admission.ts';
 import { hasStatus, type Kube } from '../../../../../shared/node/kube/client.ts';
 import { type Manifest, VOLUME_CLAIM } from '../../../../../shared/node/kube/objects.ts';
 import { pollUntil } from '../../../../../shared/node/async/wait.ts';
 
 const NAME = 'slipway-deleting';
-const apiVersion = 'admissionregistration.k8s.io/v1';
 
 const IS_ALLOWED = `request.resource.resource == 'services'
   ? object.spec.type != 'LoadBalancer' || (oldObject != null && oldObject.spec.type == 'LoadBalancer')
   : request.resource.resource == 'pods'
     && !(has(object.spec.volumes) && object.spec.volumes.exists(v, has(v.persistentVolumeClaim) || has(v.ephemeral)))`;
 
-const inCore = (resources: string[], operations: string[]): object => ({
-  apiGroups: [''],
-  apiVersions: ['v1'],
-  resources,
-  operations,
-});
-
-const POLICY: Manifest = {
-  apiVersion,
-  kind: 'ValidatingAdmissionPolicy',
+const FREEZE: Admission = {
   metadata: { name: NAME },
-  spec: {
-    matchConstraints: {
-      resourceRules: [
-        inCore(['pods', 'persistentvolumeclaims'], ['CREATE']),
-        inCore(['services'], ['CREATE', 'UPDATE']),
-      ],
-    },
-    validations: [{ expression: IS_ALLOWED, message: 'Slipway is deleting this cluster.' }],
-  },
-};
-
-const BINDING: Manifest = {
-  apiVersion,
-  kind: 'ValidatingAdmissionPolicyBinding',
-  metadata: { name: NAME },
-  spec: { policyName: NAME, validationActions: ['Deny'] },
+  requests: [
+    { resources: ['pods', 'persistentvolumeclaims'], operations: ['CREATE'] },
+    { resources: ['services'], operations: ['CREATE', 'UPDATE'] },
+  ],
+  allows: IS_ALLOWED,
+  message: 'Slipway is deleting this cluster.',
 };
 
 const PROBE: Manifest = {
@@ -48,8 +29,7 @@ const PROBE: Manifest = {
 
 /** Resolves once the cluster refuses new claims, pods with claims, and load balancers. */
 export async function freeze(kube: Kube, signal: AbortSignal): Promise<void> {
-  await kube.apply(POLICY, signal);
-  await kube.apply(BINDING, signal);
+  await enforce(kube, FREEZE, signal);
   const isRefused = (): Promise<boolean> =>
     kube.apply(PROBE, signal, { dryRun: true }).then(
       () => false,
@@ -59,5 +39,5 @@ export async function freeze(kube: Kube, signal: AbortSignal): Promise<void> {
 }
 
 export function thaw(kube: Kube, signal: AbortSignal): Promise<void> {
-  return kube.delete(BINDING, signal);
+  return lift(kube, NAME, signal);
 }

@@ -141,7 +141,7 @@ function switchStep(move: MoveBack, session: ClusterSession): Step {
       if (move.force) context.note(`If ${remote.server} comes back, never unpause the cluster's objects there.`);
       else await clear(grace);
       const system = ownSystem(session, grace);
-      await takeBackRepairs(system.kube, grace.signal);
+      await takeBackRepairs(session.store, system.kube, grace);
       await system.setPaused(false, await system.everything(session.management.kinds));
       context.note(`The providers stay installed in ${remote.server}, with any credentials that they were given.`);
     },

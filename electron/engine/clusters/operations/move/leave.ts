@@ -65,7 +65,7 @@ export class MoveOut {
 
   async unpause(context: MoveContext): Promise<void> {
     const source = this.source(context);
-    await takeBackRepairs(source.client.kube, context.signal);
+    await takeBackRepairs(this.#session.store, source.client.kube, context);
     await source.client.setPaused(false, (await source.read()).objects);
   }
 
