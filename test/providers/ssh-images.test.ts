@@ -4,11 +4,13 @@ import { imageSource, OTHER_CPU } from '../support/image-archives.ts';
 import { labObstacle } from '../support/machines/lab.ts';
 import type { Machine } from '../support/machines/machine.ts';
 import { PATIENTLY, SshCluster } from '../support/machines/ssh-cluster.ts';
+import { startAlias } from '../support/relays.ts';
 
 const MODEL = ['-m', 'shop', '--cluster', 'demo'];
 
-describe.skipIf(labObstacle())('one host and a spare', () => {
+describe.skipIf(labObstacle())('one host behind the user’s balancer, and a spare', () => {
   let cluster: SshCluster;
+  let balancer: string;
   let pods = 0;
   const archiveOf = (word: string, cpu?: string) =>
     imageSource(cluster.home.folder, word)('oci-archive', 'app:dev', cpu);
@@ -26,7 +28,9 @@ describe.skipIf(labObstacle())('one host and a spare', () => {
 
   beforeAll(async () => {
     cluster = await SshCluster.onMachines(2);
-    await cluster.create({ workers: 0 });
+    const { lab, home } = cluster;
+    balancer = home.afterwards.use(await startAlias(`https://${lab.machines[0].ip}:6443`, lab.ip(2))).address;
+    await cluster.create({ workers: 0, variables: { CONTROL_PLANE_ENDPOINT: balancer } });
   });
   beforeEach(({ onTestFailed }) => onTestFailed(cluster.explain, 120_000));
   afterAll(() => cluster?.[Symbol.asyncDispose]());
@@ -43,6 +47,7 @@ describe.skipIf(labObstacle())('one host and a spare', () => {
 
   test('a host that joins later has that image, and runs the model’s units', async () => {
     await cluster.ok('scale', '--workers', '1');
+    expect(await cluster.lab.machines[1].run('grep server: /etc/kubernetes/kubelet.conf')).toContain(balancer);
     expect(await imagesOn(cluster.lab.machines[1])).not.toContain('kube-apiserver');
     expect(await wordOn('host2')).toContain('first');
     expect(await imagesOn(cluster.lab.machines[1])).toMatch(/slipway\/jujud-operator/);

@@ -1,4 +1,4 @@
-// Servers on loopback that stand between a client and one real API server.
+// Servers that stand between a client and one real API server.
 import { once } from 'node:events';
 import http from 'node:http';
 import net from 'node:net';
@@ -24,10 +24,10 @@ function splice(client: net.Socket, { hostname, port }: URL) {
 }
 
 /** The same server at an address that its certificate does not name. */
-export function startAlias(server: string) {
+export function startAlias(server: string, host = '127.0.0.9') {
   return listening(
     net.createServer((client) => splice(client, new URL(server))),
-    '127.0.0.9',
+    host,
   );
 }
 
