@@ -71,6 +71,9 @@ export function writeOwnFiles(folder: string, { name, ip, gateway, authorizedKey
     'etc/systemd/network/eth0.network': `[Match]\nName=eth0\n[Network]\nAddress=${ip}/24\nGateway=${gateway}\nLinkLocalAddressing=no`,
     // A node's shutdown waits this long for containers that ignore SIGTERM, and again for their shims.
     'etc/systemd/system.conf.d/quick.conf': '[Manager]\nDefaultTimeoutStopSec=10s',
+    // A machine has this computer's disk, of which kubelet would otherwise want 15% free, however large it is.
+    'etc/default/kubelet':
+      'KUBELET_EXTRA_ARGS=--eviction-hard=nodefs.available<1Gi,imagefs.available<1Gi --image-gc-high-threshold=100',
     'etc/ssh/sshd_config.d/host-key.conf': 'HostKey /etc/ssh/ssh_host_ed25519_key',
     'root/.ssh/authorized_keys': authorizedKey,
     [`home/${MACHINE_USER}/.ssh/authorized_keys`]: authorizedKey,
