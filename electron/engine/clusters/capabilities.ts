@@ -47,6 +47,12 @@ export function requireCapability(store: ClusterStore, record: ClusterRecord, ne
   throw new InputError('not-cloud', message, { remedy });
 }
 
+/** For an operation that would make another control plane. */
+export function refuseFixedControlPlane({ answers }: ClusterRecord): void {
+  const obstacle = platformNamed(answers.platform).machines?.whyControlPlaneIsFixed?.(answers);
+  if (obstacle) throw new InputError('unsupported', obstacle.message, { remedy: obstacle.remedy });
+}
+
 /** An unknown platform is a provider that was added. With no readable record, `inputs/` shows that there was an account. */
 export async function mayBeBilled(store: ClusterStore): Promise<boolean> {
   const record = await store.record().catch(() => undefined);

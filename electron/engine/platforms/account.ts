@@ -49,6 +49,8 @@ export interface Account {
    * `answers.kubernetesVersion` is. If the answers name an image, the version that it holds. Empty if that is not known.
    */
   imageVersions?: (answers: Answers, signal: AbortSignal) => Promise<string[]>;
+  /** After a delete of the default template: frees the API server's `address`, where the provider may have left it. */
+  releaseEndpoint?: (answers: Answers, address: string, signal: AbortSignal) => Promise<void>;
   /** Carries out the `repair` of the check with this id. */
   repair?: (checkId: string, answers: Answers, signal: AbortSignal) => Promise<void>;
 }

@@ -79,6 +79,8 @@ export interface Machines {
   managers: readonly ManagerName[];
   /** Its provider calls a machine provisioned only once kubeadm has finished on it. */
   reportsBootstrap?: boolean;
+  /** Why the one control plane of a cluster with these answers can be neither replaced nor added to, if it cannot. */
+  whyControlPlaneIsFixed?: (answers: Answers) => Pick<Failure, 'message' | 'remedy'> | undefined;
   fleet?: () => Promise<Fleet>;
   inPlace?: () => Promise<InPlace>;
 }

@@ -9,7 +9,7 @@ export interface KeystoneOptions {
   regions?: string[];
   /** The id of the project that each further secret signs in to. */
   projects?: Record<string, string>;
-  /** Answers for the other services, by path. Slipway finds nothing by name, and the rest are refused. */
+  /** Answers for the other services, by path, with or without the query. Slipway finds nothing by name, and the rest are refused. */
   replies?: Record<string, unknown>;
 }
 
@@ -37,7 +37,8 @@ export async function startKeystone(options: KeystoneOptions) {
       })),
     }));
     const token = {
-      user: { name: 'ada' },
+      user: { id: 'u1', name: 'ada' },
+      roles: [{ name: 'member' }],
       project: { id, name: 'lab' },
       expires_at: '2100-01-01T00:00:00Z',
       catalog,
@@ -46,8 +47,9 @@ export async function startKeystone(options: KeystoneOptions) {
   }
 
   const recorder = await startRecordingProxy((request) => {
-    const { pathname, searchParams } = request.url;
-    if (replies?.[pathname]) return { body: replies[pathname] };
+    const { pathname, search, searchParams } = request.url;
+    const reply = replies?.[pathname + search] ?? replies?.[pathname];
+    if (reply) return { body: reply };
     if (searchParams.has('name') && request.headers['user-agent'] === 'slipway')
       return { body: { networks: [], security_groups: [], loadbalancers: [] } };
     if (pathname !== '/v3/auth/tokens') return undefined;

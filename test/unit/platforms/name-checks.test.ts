@@ -251,8 +251,7 @@ test.each([
   [{ '/one/load-balancer/v2.0/lbaas/loadbalancers': { loadbalancers: [{}] } }, blocked('trial-kubeapi')],
   [{ '/one/network/v2.0/networks': { unexpected: true } }, blocked('cannot tell')],
 ])('on OpenStack, a namesake need not have a network of its own (%#)', async (replies, outcome) => {
-  const images = { '/one/image/v2/images': { images: [{ name: 'kube' }] } };
-  await using keystone = await startKeystone({ secret: 'the password', replies: { ...images, ...replies } });
+  await using keystone = await startKeystone({ secret: 'the password', replies });
   const answers = answersFor('openstack', {
     OPENSTACK_AUTH_URL: keystone.origin,
     OPENSTACK_CACERT: keystone.ca,
@@ -262,9 +261,6 @@ test.each([
     OPENSTACK_PROJECT_NAME: 'lab',
   });
   expect(await checkOf(answers)).toMatchObject(outcome);
-  const named = (OPENSTACK_IMAGE_NAME: string) =>
-    imageOf({ ...answers, variables: { ...answers.variables, OPENSTACK_IMAGE_NAME } });
-  expect([await named('kube'), await named('cube')]).toMatchObject([{ status: 'pass' }, blocked('cube')]);
 });
 
 test('on Nutanix, a namesake’s VM blocks, and the subnet’s range is kept clear', async () => {

@@ -1,51 +1,20 @@
 import * as z from 'zod';
 import type { Answers } from '../../../../shared/common/answers.ts';
-import { type CheckResult, type Finding, warn } from '../../../../shared/common/checks.ts';
+import type { Finding } from '../../../../shared/common/checks.ts';
+import type { ResolvedPool } from '../../../../shared/common/pools.ts';
 import { CLUSTER_NAMESPACE } from '../../../../shared/node/kube/cluster-api.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
-import type { Account } from '../account.ts';
-import { imageFinding } from '../cloud/image-check.ts';
+import type { Account, SiteRange } from '../account.ts';
 import { nameFinding, specIn } from '../cloud/name-check.ts';
+import { runChecks } from './checks.ts';
 import { listChoices } from './choices.ts';
-import { addressOf, call, endpointsOf, type Session, signIn, versioned } from './keystone.ts';
-import { hasLoadBalancer, isUnchecked } from './login.ts';
+import { chosenImages, floatingIps, subnets, versionOf, zonesOf } from './inventory.ts';
+import { signIn } from './keystone.ts';
+import { hasLoadBalancer } from './login.ts';
+import { checkImage } from './machine-checks.ts';
+import { Project, type Service } from './project.ts';
+import { holdsOwnAddress } from './questions.ts';
 import { findAccounts } from './sources.ts';
-
-const NEEDED = ['compute', 'network', 'image'];
-
-function servicesCheck(session: Session, answers: Answers): CheckResult {
-  const base = { id: 'services', title: 'OpenStack services' };
-  const regions = [...new Set(endpointsOf(session, 'compute', answers).flatMap(({ region }) => region ?? []))];
-  const fix =
-    regions.length > 0 ? `Set OPENSTACK_REGION_NAME to one of: ${regions.join(', ')}.` : 'Check OPENSTACK_INTERFACE.';
-  const inRegion = { ...base, status: 'block', fix, field: 'variables.OPENSTACK_REGION_NAME' } as const;
-  if (regions.length > 1 && !answers.variables.OPENSTACK_REGION_NAME)
-    return { ...inRegion, detail: 'This cloud has several regions.' };
-  const missing = NEEDED.filter((service) => !addressOf(session, service, answers));
-  if (missing.length > 0)
-    return { ...inRegion, detail: `The catalog has no ${missing.join(' or ')} service for this region.` };
-  if (!answers.template && hasLoadBalancer(answers) && !addressOf(session, 'load-balancer', answers)) {
-    return {
-      ...base,
-      status: 'block',
-      detail: 'This cloud has no load balancer service (Octavia).',
-      fix: 'Set OPENSTACK_API_SERVER_FRONT to floating-ip, with one control plane.',
-      field: 'variables.OPENSTACK_API_SERVER_FRONT',
-    };
-  }
-  return { ...base, status: 'pass', detail: 'The catalog has all that the cluster needs.' };
-}
-
-function transportChecks(answers: Answers): CheckResult[] {
-  const base = { id: 'certificate', title: 'Connection to OpenStack' };
-  if (URL.parse(answers.variables.OPENSTACK_AUTH_URL ?? '')?.protocol === 'http:') {
-    const fix = 'Use an https:// address, if the cloud has one.';
-    return [{ ...base, ...warn('OPENSTACK_AUTH_URL', 'Your credentials travel unencrypted.', fix) }];
-  }
-  if (!isUnchecked(answers)) return [];
-  const fix = 'Give its CA certificate in OPENSTACK_CACERT, and turn the check on.';
-  return [{ ...base, ...warn('OPENSTACK_VERIFY', 'The cloud’s certificates are not checked.', fix) }];
-}
 
 interface Spec {
   identityRef: { region?: string };
@@ -57,17 +26,13 @@ async function checkName(given: Answers, objects: Manifest[], signal: AbortSigna
   const spec = specIn<Spec>(objects, 'OpenStackCluster');
   const region = spec?.identityRef?.region;
   const answers = region ? { ...given, variables: { ...given.variables, OPENSTACK_REGION_NAME: region } } : given;
-  const session = await signIn(answers, signal);
+  const project = await Project.open(answers, signal);
 
-  async function find(service: string, collection: string, name: string): Promise<string | undefined> {
+  async function find(service: Service, collection: string, name: string): Promise<string | undefined> {
     // The provider cannot use a service that the catalog lacks either.
-    const address = addressOf(session, service, answers);
-    if (!address) return undefined;
+    if (!project.has(service)) return undefined;
     const key = collection.replace('lbaas/', '').replace('-', '_');
-    const url = versioned(address, 'v2.0', `${collection}?name=${name}`);
-    const request = { headers: { 'x-auth-token': session.token }, signal };
-    const { body } = await call(url, z.object({ [key]: z.array(z.unknown()) }), answers, request);
-    return body[key]?.length ? name : undefined;
+    return (await project.list(service, `${collection}?name=${name}`, key, z.unknown())).length > 0 ? name : undefined;
   }
 
   const cluster = `cluster-${CLUSTER_NAMESPACE}-${answers.name}`;
@@ -76,23 +41,34 @@ async function checkName(given: Answers, objects: Manifest[], signal: AbortSigna
     (await find('network', 'networks', `k8s-clusterapi-${cluster}`)) ??
     (await find('network', 'security-groups', `k8s-${cluster}-secgroup-controlplane`)) ??
     (isBalanced ? await find('load-balancer', 'lbaas/loadbalancers', `k8s-clusterapi-${cluster}-kubeapi`) : undefined);
-  return nameFinding(answers, `the project ${session.project.name}`, taken);
+  return nameFinding(answers, `the project ${project.session.project.name}`, taken);
 }
 
-/** By name, since the list of all is cut short. */
-async function checkImage(answers: Answers, signal: AbortSignal): Promise<Finding | undefined> {
-  const session = await signIn(answers, signal);
-  const address = addressOf(session, 'image', answers);
-  if (!address) return undefined;
-  const url = versioned(
-    address,
-    'v2',
-    `images?name=${encodeURIComponent(answers.variables.OPENSTACK_IMAGE_NAME ?? '')}`,
-  );
-  const Images = z.object({ images: z.array(z.object({ name: z.string() })) });
-  const { body } = await call(url, Images, answers, { headers: { 'x-auth-token': session.token }, signal });
-  const names = body.images.map(({ name }) => name);
-  return imageFinding(answers, 'OPENSTACK_IMAGE_NAME', `The project ${session.project.name}`, names);
+async function site(answers: Answers, signal: AbortSignal): Promise<SiteRange[]> {
+  const id = answers.variables.OPENSTACK_SUBNET_ID;
+  if (!id || answers.template) return [];
+  return (await subnets(await Project.open(answers, signal), { id })).flatMap(({ cidr, dns_nameservers }) => [
+    { what: 'the machines’ subnet', at: cidr },
+    ...dns_nameservers.map((at) => ({ what: 'a DNS server', at })),
+  ]);
+}
+
+async function zones(answers: Answers, { diskGiB }: ResolvedPool, signal: AbortSignal): Promise<string[]> {
+  const project = await Project.open(answers, signal);
+  // Cinder makes each boot volume in its default zone, and a cloud with several may refuse to attach it in another.
+  if (diskGiB && project.has('block-storage') && (await zonesOf(project, 'block-storage')).length > 1) return [];
+  const all = await zonesOf(project, 'compute');
+  return all.length > 1 ? all.toSorted() : [];
+}
+
+/** The provider frees the floating IP only with the instance that has it, so a create that failed early leaves it. */
+async function releaseEndpoint(answers: Answers, address: string, signal: AbortSignal): Promise<void> {
+  if (!holdsOwnAddress(answers)) return;
+  const project = await Project.open(answers, signal);
+  const mark = `Created by cluster-api-provider-openstack cluster ${CLUSTER_NAMESPACE}-${answers.name}`;
+  const [left] = await floatingIps(project, { floating_ip_address: address });
+  if (left?.description === mark && !left.port_id)
+    await project.request('DELETE', project.url('network', `floatingips/${left.id}`), z.unknown());
 }
 
 export const account: Account = {
@@ -106,9 +82,14 @@ export const account: Account = {
     return { noun: 'OpenStack project', id: project.id, holder: `${user.name} in the project ${project.id}` };
   },
   list: listChoices,
-  async checks(answers, signal) {
-    return [servicesCheck(await signIn(answers, signal), answers), ...transportChecks(answers)];
-  },
+  checks: async (answers, signal) => runChecks(await Project.open(answers, signal)),
   checkName,
-  checkImage,
+  checkImage: async (answers, signal) => checkImage(await Project.open(answers, signal)),
+  async imageVersions(answers, signal) {
+    if (!answers.variables.OPENSTACK_IMAGE_NAME) return [];
+    return (await chosenImages(await Project.open(answers, signal))).flatMap((image) => versionOf(image) ?? []);
+  },
+  site,
+  zones,
+  releaseEndpoint,
 };

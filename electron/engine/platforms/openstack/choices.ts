@@ -1,76 +1,44 @@
-import * as z from 'zod';
 import type { Answers } from '../../../../shared/common/answers.ts';
-import { SlipwayError } from '../../../../shared/common/errors.ts';
 import type { Choice } from '../../../../shared/common/platforms.ts';
-import { addressOf, call, signIn, versioned } from './keystone.ts';
+import {
+  activeImages,
+  externalNetworks,
+  flavors,
+  floatingIps,
+  keyPairs,
+  routers,
+  subnets,
+  zonesOf,
+} from './inventory.ts';
+import { Project } from './project.ts';
 
-interface Listing {
-  service: string;
-  url: (base: string) => URL;
-  /** Its first page, which holds up to 1000. Anything else can be typed. */
-  choices: z.ZodType<Choice[]>;
-}
+type Listing = (project: Project) => Promise<Choice[]>;
 
-const choice = (name: string, detail?: string): Choice => ({ value: name, label: name, ...(detail && { detail }) });
-const nova = (path: string, choices: Listing['choices']): Listing => ({
-  service: 'compute',
-  url: (base) => new URL(`${base.replace(/\/+$/, '')}/${path}`),
-  choices,
-});
+const byName = (name: string): Choice => ({ value: name, label: name });
+const byId = ({ id, name }: { id: string; name: string }): Choice => ({ value: id, label: name || id, detail: id });
 
-const FLAVORS = nova(
-  'flavors/detail',
-  z
-    .object({ flavors: z.array(z.object({ name: z.string(), vcpus: z.number(), ram: z.number(), disk: z.number() })) })
-    .transform(({ flavors }) =>
-      flavors.map(({ name, vcpus, ram, disk }) => choice(name, `${vcpus} vCPUs, ${ram} MiB, ${disk} GiB disk`)),
-    ),
-);
+const listFlavors: Listing = async (project) =>
+  (await flavors(project)).map(({ name, vcpus, ram, disk }) => ({
+    ...byName(name),
+    detail: `${vcpus} vCPUs, ${ram} MiB, ${disk} GiB disk`,
+  }));
 
 const LISTINGS: Record<string, Listing> = {
-  OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR: FLAVORS,
-  OPENSTACK_NODE_MACHINE_FLAVOR: FLAVORS,
-  OPENSTACK_SSH_KEY_NAME: nova(
-    'os-keypairs',
-    z
-      .object({ keypairs: z.array(z.object({ keypair: z.object({ name: z.string() }) })) })
-      .transform(({ keypairs }) => keypairs.map(({ keypair }) => choice(keypair.name))),
-  ),
-  OPENSTACK_FAILURE_DOMAIN: nova(
-    'os-availability-zone',
-    z
-      .object({ availabilityZoneInfo: z.array(z.object({ zoneName: z.string() })) })
-      .transform(({ availabilityZoneInfo }) => availabilityZoneInfo.map(({ zoneName }) => choice(zoneName))),
-  ),
-  OPENSTACK_IMAGE_NAME: {
-    service: 'image',
-    url: (base) => versioned(base, 'v2', 'images?status=active&limit=1000'),
-    choices: z
-      .object({ images: z.array(z.object({ name: z.string().nullish() })) })
-      .transform(({ images }) => [...new Set(images.flatMap(({ name }) => name || []))].map((name) => choice(name))),
-  },
-  OPENSTACK_EXTERNAL_NETWORK_ID: {
-    service: 'network',
-    url: (base) => versioned(base, 'v2.0', 'networks?router:external=true'),
-    choices: z
-      .object({ networks: z.array(z.object({ id: z.string(), name: z.string() })) })
-      .transform(({ networks }) => networks.map(({ id, name }) => ({ value: id, label: name || id, detail: id }))),
-  },
+  OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR: listFlavors,
+  OPENSTACK_NODE_MACHINE_FLAVOR: listFlavors,
+  OPENSTACK_SSH_KEY_NAME: async (project) => (await keyPairs(project)).map(byName),
+  OPENSTACK_FAILURE_DOMAIN: async (project) => (await zonesOf(project, 'compute')).map(byName),
+  OPENSTACK_IMAGE_NAME: async (project) =>
+    [...new Set((await activeImages(project)).flatMap(({ name }) => name || []))].map(byName),
+  OPENSTACK_EXTERNAL_NETWORK_ID: async (project) => (await externalNetworks(project)).map(byId),
+  OPENSTACK_SUBNET_ID: async (project) =>
+    (await subnets(project, { ip_version: '4' })).map((subnet) => ({ ...byId(subnet), detail: subnet.cidr })),
+  OPENSTACK_ROUTER_ID: async (project) => (await routers(project)).map(byId),
+  OPENSTACK_API_SERVER_FLOATING_IP: async (project) =>
+    (await floatingIps(project)).flatMap(({ port_id, floating_ip_address: at }) => (port_id ? [] : byName(at))),
 };
 
 export async function listChoices(variable: string, answers: Answers, signal: AbortSignal): Promise<Choice[]> {
   const listing = LISTINGS[variable];
-  if (!listing) return [];
-  const session = await signIn(answers, signal);
-  const base = addressOf(session, listing.service, answers);
-  if (!base) {
-    throw new SlipwayError('service-missing', `The catalog has no ${listing.service} service for this region.`, {
-      remedy: 'Check the region and the kind of endpoints.',
-    });
-  }
-  const { body } = await call(listing.url(base), listing.choices, answers, {
-    headers: { 'x-auth-token': session.token },
-    signal,
-  });
-  return body;
+  return listing ? listing(await Project.open(answers, signal)) : [];
 }

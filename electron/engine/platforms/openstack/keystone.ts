@@ -8,7 +8,9 @@ import { isUnchecked, loginOf } from './login.ts';
 
 const Endpoint = z.object({ interface: z.string(), url: z.string(), region: z.string().nullish() });
 const Token = z.object({
-  user: z.object({ name: z.string() }),
+  user: z.object({ id: z.string(), name: z.string() }),
+  roles: z.array(z.object({ name: z.string() })).default([]),
+  application_credential: z.object({ id: z.string() }).optional(),
   project: z.object({ id: z.string(), name: z.string() }),
   catalog: z.array(z.object({ type: z.string(), endpoints: z.array(Endpoint) })).default([]),
 });

@@ -1,11 +1,25 @@
 import { isIPv4 } from 'node:net';
 import type { Answers, FieldProblem } from '../../../../shared/common/answers.ts';
-import { bySection } from '../../../../shared/common/platforms.ts';
+import type { Failure } from '../../../../shared/common/errors.ts';
+import { bySection, type Honours } from '../../../../shared/common/platforms.ts';
 import { brokenRules, certificatesProblem, matching, wholeNumber } from '../cloud/answer-rules.ts';
 import type { SiteRange } from '../account.ts';
 import { siteRange } from '../cloud/site.ts';
 import { isRange } from '../ranges.ts';
 import { ACCOUNT_QUESTIONS, AUTH_TYPES } from './account-questions.ts';
+
+export const CONTROL_PLANE_FLAVOR = 'OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR';
+export const WORKER_FLAVOR = 'OPENSTACK_NODE_MACHINE_FLAVOR';
+export const ROOT_VOLUME = 'OPENSTACK_ROOT_VOLUME_GIB';
+
+const UUID = /^[\da-f]{8}(-?[\da-f]{4}){3}-?[\da-f]{12}$/i;
+/** Nova's limit. */
+const MAX_TAG_LENGTH = 60;
+
+export const HONOURS: Honours = {
+  keys: ['tags', 'apiAllowedRanges'],
+  pool: { machineType: WORKER_FLAVOR, diskGiB: ROOT_VOLUME, zones: { variable: 'OPENSTACK_FAILURE_DOMAIN' } },
+};
 
 export const QUESTIONS = bySection({
   account: ACCOUNT_QUESTIONS,
@@ -14,7 +28,7 @@ export const QUESTIONS = bySection({
       variable: 'OPENSTACK_FAILURE_DOMAIN',
       label: 'Workers’ availability zone',
       help: 'Control planes are spread over all zones.',
-      placeholder: 'Nova chooses',
+      placeholder: 'Spread over the zones',
       kind: 'pick',
     },
   ],
@@ -28,7 +42,7 @@ export const QUESTIONS = bySection({
       kind: 'pick',
     },
     {
-      variable: 'OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR',
+      variable: CONTROL_PLANE_FLAVOR,
       label: 'Control plane flavor',
       help: 'At least 2 vCPUs and 2 GB of memory.',
       placeholder: 'm1.medium',
@@ -36,14 +50,14 @@ export const QUESTIONS = bySection({
       kind: 'pick',
     },
     {
-      variable: 'OPENSTACK_NODE_MACHINE_FLAVOR',
+      variable: WORKER_FLAVOR,
       label: 'Worker flavor',
       help: 'The size of each worker.',
       placeholder: 'The same as the control planes',
       kind: 'pick',
     },
     {
-      variable: 'OPENSTACK_ROOT_VOLUME_GIB',
+      variable: ROOT_VOLUME,
       label: 'Boot volume (GiB)',
       help: 'Boots each machine from a new Cinder volume. A flavor with no disk needs this.',
       placeholder: 'The flavor’s own disk',
@@ -66,6 +80,13 @@ export const QUESTIONS = bySection({
       placeholder: 'The only one',
     },
     {
+      kind: 'pick',
+      variable: 'OPENSTACK_SUBNET_ID',
+      label: 'Subnet',
+      help: 'A new network is deleted with the cluster. One of yours is left in place.',
+      placeholder: 'Create a new network',
+    },
+    {
       variable: 'OPENSTACK_API_SERVER_FRONT',
       label: 'In front of the API server',
       help: 'Without a load balancer, the cluster can have only one control plane.',
@@ -77,16 +98,32 @@ export const QUESTIONS = bySection({
       default: 'load-balancer',
     },
     {
+      kind: 'pick',
+      variable: 'OPENSTACK_API_SERVER_FLOATING_IP',
+      label: 'API server’s floating IP',
+      help: 'One of yours outlives the cluster. Without a load balancer, an upgrade needs it.',
+      placeholder: 'Allocate a new one',
+      advanced: true,
+    },
+    {
       variable: 'OPENSTACK_DNS_NAMESERVERS',
       label: 'DNS servers',
-      help: 'For the machines, with commas between them.',
+      help: 'For a new network, with commas between them. Many clouds supply none.',
       placeholder: 'The cloud’s own',
     },
     {
       variable: 'OPENSTACK_NODE_CIDR',
-      label: 'Machine subnet',
-      help: 'The range of the new subnet that the machines are in.',
+      label: 'New subnet’s range',
+      help: 'The machines’ addresses, in a new network.',
       default: '10.6.0.0/24',
+      advanced: true,
+    },
+    {
+      kind: 'pick',
+      variable: 'OPENSTACK_ROUTER_ID',
+      label: 'Router',
+      help: 'The router of a subnet of yours. It is needed when only some ranges may reach the API server.',
+      placeholder: 'None',
       advanced: true,
     },
   ],
@@ -94,6 +131,26 @@ export const QUESTIONS = bySection({
 
 export function nameservers(list = ''): string[] {
   return list.split(/[\s,]+/).filter(Boolean);
+}
+
+/** Glance reads what is before a colon as an operator. */
+export function imageFilter({ variables: { OPENSTACK_IMAGE_NAME: name = '' } }: Answers): { name: string } {
+  return { name: name.includes(':') ? `eq:${name}` : name };
+}
+
+/** Whether the API server's floating IP is the provider's, and on the control plane's own instance. */
+export function holdsOwnAddress({ template, variables }: Answers): boolean {
+  const { OPENSTACK_API_SERVER_FRONT: front, OPENSTACK_API_SERVER_FLOATING_IP: own } = variables;
+  return !template && front === 'floating-ip' && !own;
+}
+
+export function whyControlPlaneIsFixed(answers: Answers): Pick<Failure, 'message' | 'remedy'> | undefined {
+  if (!holdsOwnAddress(answers)) return undefined;
+  return {
+    message: `The provider deletes the floating IP of "${answers.name}" with its control plane, so that machine must stay the only one.`,
+    remedy:
+      'Make a new cluster with a load balancer, or with OPENSTACK_API_SERVER_FLOATING_IP. To renew this one’s certificates, run `kubeadm certs renew all` on its control plane and reboot it.',
+  };
 }
 
 function authUrlProblem(text: string): string | undefined {
@@ -105,10 +162,36 @@ function authUrlProblem(text: string): string | undefined {
 
 export function site({ template, variables }: Answers): SiteRange[] {
   return [
-    ...(template ? [] : siteRange('the machines’ subnet', variables.OPENSTACK_NODE_CIDR)),
+    ...(template || variables.OPENSTACK_SUBNET_ID
+      ? []
+      : siteRange('the machines’ subnet', variables.OPENSTACK_NODE_CIDR)),
     ...siteRange('Keystone’s address', URL.parse(variables.OPENSTACK_AUTH_URL ?? '')?.hostname),
     ...nameservers(variables.OPENSTACK_DNS_NAMESERVERS).map((at) => ({ what: 'a DNS server', at })),
   ];
+}
+
+/** A tag is one string there, which Slipway writes as `key=value`. */
+function tagProblems({ tags = {} }: Answers): FieldProblem[] {
+  return Object.entries(tags)
+    .filter(
+      ([key, value]) => key.includes('=') || /[,/]/.test(key + value) || key.length + value.length >= MAX_TAG_LENGTH,
+    )
+    .map(([key]) => ({
+      field: `tags.${key}`,
+      message: `On OpenStack, key=value has up to ${MAX_TAG_LENGTH} characters, with no comma or slash, and no = in the key.`,
+    }));
+}
+
+function rangeProblems({ apiAllowedRanges = [], variables }: Answers): FieldProblem[] {
+  if (apiAllowedRanges.length === 0) return [];
+  if (variables.OPENSTACK_API_SERVER_FRONT === 'floating-ip') {
+    const message =
+      'Only a load balancer can limit who reaches the API server. Set OPENSTACK_API_SERVER_FRONT to load-balancer.';
+    return [{ field: 'apiAllowedRanges', message }];
+  }
+  if (!variables.OPENSTACK_SUBNET_ID || variables.OPENSTACK_ROUTER_ID) return [];
+  const message = 'The machines reach the API server from their router’s address, so apiAllowedRanges needs its ID.';
+  return [{ field: 'variables.OPENSTACK_ROUTER_ID', message }];
 }
 
 export function problems(answers: Answers): FieldProblem[] {
@@ -121,16 +204,27 @@ export function problems(answers: Answers): FieldProblem[] {
       ? either('OPENSTACK_USERNAME', 'OPENSTACK_USER_ID', 'user')
       : []),
     ...(type === AUTH_TYPES.password ? either('OPENSTACK_PROJECT_NAME', 'OPENSTACK_PROJECT_ID', 'project') : []),
+    ...tagProblems(answers),
+    ...rangeProblems(answers),
     ...brokenRules(answers, {
       OPENSTACK_AUTH_URL: authUrlProblem,
       OPENSTACK_CACERT: certificatesProblem,
-      OPENSTACK_ROOT_VOLUME_GIB: wholeNumber(1, 65_536),
+      [ROOT_VOLUME]: wholeNumber(1, 65_536),
       OPENSTACK_EXTERNAL_NETWORK_ID: matching(
-        /^[\da-f]{8}(-?[\da-f]{4}){3}-?[\da-f]{12}$/i,
+        UUID,
         'Give the network’s ID, which `openstack network list --external` shows.',
       ),
-      OPENSTACK_DNS_NAMESERVERS: (list) =>
-        nameservers(list).every((one) => isIPv4(one)) ? undefined : 'Give IPv4 addresses, with commas between them.',
+      OPENSTACK_SUBNET_ID: matching(UUID, 'Give the subnet’s ID, which `openstack subnet list` shows.'),
+      OPENSTACK_ROUTER_ID: variables.OPENSTACK_SUBNET_ID
+        ? matching(UUID, 'Give the router’s ID, which `openstack router list` shows.')
+        : () => 'A new network gets its own router. Leave this out, or give OPENSTACK_SUBNET_ID.',
+      OPENSTACK_API_SERVER_FLOATING_IP: (address) => (isIPv4(address) ? undefined : 'Give an IPv4 address.'),
+      OPENSTACK_DNS_NAMESERVERS(list) {
+        if (variables.OPENSTACK_SUBNET_ID) return 'A subnet of yours keeps its own DNS servers. Leave this out.';
+        return nameservers(list).every((one) => isIPv4(one))
+          ? undefined
+          : 'Give IPv4 addresses, with commas between them.';
+      },
       OPENSTACK_NODE_CIDR: (cidr) => (isRange(cidr) ? undefined : 'Give an IPv4 range such as 10.6.0.0/24.'),
       OPENSTACK_API_SERVER_FRONT: (front) =>
         front === 'floating-ip' && answers.controlPlanes > 1

@@ -25,7 +25,7 @@ import { deletionWait } from '../../view/waits.ts';
 import { refuseWhileManaging } from '../move/managing.ts';
 import { cleanHostsStep } from './clean-hosts.ts';
 import { type Deletion, leftoversOf, reportOf, saveDeletion, unfinishedDeletion } from './deletion.ts';
-import { untilMachinesGone } from './leftovers.ts';
+import { releaseEndpoint, untilMachinesGone } from './leftovers.ts';
 import { hostContents, previewRelease, refuseKeepingOnHost } from './preview.ts';
 import { releaseStep } from './release.ts';
 
@@ -107,7 +107,10 @@ function deleteSteps(session: ClusterSession, storage: VolumeChoice | undefined)
         await management.retryTransient('the deletion to be accepted', (signal) =>
           management.client.delete(cluster, signal),
         );
-      if (machines) return untilMachinesGone(management, context);
+      if (machines) {
+        await untilMachinesGone(management, context);
+        return releaseEndpoint(session, cluster?.spec.controlPlaneEndpoint?.host, context);
+      }
       await management.until(deletionWait);
       // Step ids are public, and this delete has no `finish` among them.
       await finish.run(context);

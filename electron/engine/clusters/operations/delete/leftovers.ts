@@ -1,13 +1,17 @@
-// The provider's objects that deleting the Cluster does not remove or wait for.
+// What deleting the Cluster does not remove or wait for.
+import { messageOf } from '../../../../../shared/common/errors.ts';
 import { groupOf, type Kind, type KubeObject, reference } from '../../../../../shared/node/kube/objects.ts';
 import { retryTransient } from '../../../../../shared/node/kube/retry.ts';
+import { callAccount } from '../../../answers/account.ts';
 import type { ManagementCluster } from '../../session/management.ts';
+import type { ClusterSession } from '../../session/session.ts';
 import { titleOf } from '../../view/view.ts';
 import { deletionWait } from '../../view/waits.ts';
 import type { StepContext } from '../../../runs/run.ts';
 import { pollUntil } from '../../../../../shared/node/async/wait.ts';
 
 const SWEEP_MS = 1000;
+const CALL_LIMIT_S = 60;
 
 async function providedObjects(
   management: ManagementCluster,
@@ -60,4 +64,21 @@ export async function untilMachinesGone(
     return !wait;
   };
   await pollUntil(isGone, signal, SWEEP_MS);
+}
+
+/** The cluster has gone by now, so a failure is only reported. */
+export async function releaseEndpoint(
+  { answers, platform }: ClusterSession,
+  address: string | undefined,
+  { signal, note, waitingFor }: StepContext,
+): Promise<void> {
+  const release = (await platform.account?.api())?.releaseEndpoint;
+  if (!release || !address || answers.template) return;
+  waitingFor(`the address ${address} to be freed`);
+  await callAccount(answers, signal, CALL_LIMIT_S, (_account, filled, limited) =>
+    release(filled, address, limited),
+  ).catch((error: unknown) => {
+    signal.throwIfAborted();
+    note(`The API server’s address, ${address}, may still be allocated and cost money. ${messageOf(error)}`);
+  });
 }

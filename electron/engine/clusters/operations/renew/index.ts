@@ -2,6 +2,7 @@ import type { RequestFor } from '../../../../../shared/common/requests.ts';
 import { platformNamed } from '../../../platforms/index.ts';
 import type { Plan, PlanOptions } from '../../../runs/plan.ts';
 import type { Step } from '../../../runs/run.ts';
+import { refuseFixedControlPlane } from '../../capabilities.ts';
 import { tidyUp } from '../../machines/departure.ts';
 import { type ClusterWork, existing, managedRecord, planOnCluster, type Resume } from '../../plan.ts';
 import { ClusterSession } from '../../session/session.ts';
@@ -42,6 +43,7 @@ export async function planRenewCertificates(
     const { machines } = platformNamed((await store.record()).answers.platform);
     const interrupted = machines?.inPlace ? (['scaling', 'upgrading', 'replacing'] as const) : [];
     const record = await managedRecord(store, 'renewing', ...interrupted);
+    refuseFixedControlPlane(record);
     return renewWork(await ClusterSession.open(store, record, options, 'machines'), record, storage);
   });
 }
