@@ -11,6 +11,7 @@ import type { Plan, PlanOptions } from '../../runs/plan.ts';
 import type { StepContext } from '../../runs/run.ts';
 import { untilKubeadmAddons } from '../machines/services.ts';
 import { reclaimHost, submitHosts } from '../machines/spares.ts';
+import { refuseFixedControlPlane } from '../capabilities.ts';
 import { type ClusterWork, existing, managedRecord, planOnCluster, type Resume } from '../plan.ts';
 import type { PreflightOptions } from '../preflight.ts';
 import { ClusterSession } from '../session/session.ts';
@@ -166,6 +167,7 @@ export async function planScaleCluster(
   refuseBadScale(scale);
   return planOnCluster(store, 'scale-cluster', options, async () => {
     const record = await managedRecord(store, 'scaling');
+    if ((controlPlanes ?? 1) > 1) refuseFixedControlPlane(record);
     const fleet = await platformNamed(record.answers.platform).machines?.fleet?.();
     if (!fleet && named.length > 0)
       throw refusal('hosts', 'Only a cluster on your own servers takes hosts.', 'Leave them out.');
