@@ -10,7 +10,7 @@ interface Props extends Omit<FieldProps, 'onChange'> {
   /** All of a value that is shown shortened. */
   title?: string;
   /** The buttons that change it. */
-  children: ReactNode;
+  children?: ReactNode;
 }
 
 /** A field that is filled by its buttons and not by typing. */

@@ -8,11 +8,22 @@ import { FieldNotes } from './FieldNotes.tsx';
 
 interface Props extends FieldProps {
   isSecret?: boolean;
+  /** Several lines in a fixed-width font, where Enter adds one. */
+  isCode?: boolean;
   autoFocus?: boolean;
 }
 
 /** Looks and acts like a one-line field, but keeps the lines of a pasted certificate. Shift+Enter adds a line. */
-export function LongTextField({ label, help, placeholder, problem, isSecret, ...props }: Props): ReactNode {
+export function LongTextField({
+  label,
+  help,
+  placeholder,
+  problem,
+  isSecret,
+  isCode,
+  holdsForm,
+  ...props
+}: Props): ReactNode {
   return (
     <TextField {...props} className={styles.field} isInvalid={problem !== undefined} validationBehavior="aria">
       <Label className={styles.label}>{label}</Label>
@@ -21,7 +32,9 @@ export function LongTextField({ label, help, placeholder, problem, isSecret, ...
         rows={1}
         placeholder={placeholder}
         data-secret={isSecret || undefined}
-        onKeyDown={submitOnEnter}
+        data-code={isCode || undefined}
+        data-holds-form={holdsForm || undefined}
+        onKeyDown={isCode ? undefined : submitOnEnter}
       />
       <FieldNotes help={help} problem={problem} />
     </TextField>

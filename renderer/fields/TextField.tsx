@@ -15,7 +15,16 @@ interface Props extends FieldProps {
   onBlur?: () => void;
 }
 
-export function TextField({ label, help, placeholder, problem, autoFocus, hideLabel, ...props }: Props): ReactNode {
+export function TextField({
+  label,
+  help,
+  placeholder,
+  problem,
+  autoFocus,
+  hideLabel,
+  holdsForm,
+  ...props
+}: Props): ReactNode {
   return (
     <AriaTextField {...props} className={styles.field} isInvalid={problem !== undefined} validationBehavior="aria">
       {hideLabel ? (
@@ -31,6 +40,7 @@ export function TextField({ label, help, placeholder, problem, autoFocus, hideLa
         className={styles.input}
         placeholder={placeholder}
         autoComplete="off"
+        data-holds-form={holdsForm || undefined}
         maxLength={props.type === 'password' ? 10_000 : 1000}
       />
       <FieldNotes help={help} problem={problem} />

@@ -7,6 +7,8 @@ export interface FieldProps {
   placeholder?: string;
   problem?: string;
   isRequired?: boolean;
+  /** Its text could not be taken, so the form stops at it. Only a field that is typed in takes this. */
+  holdsForm?: boolean;
   value: string;
   onChange: (value: string) => void;
 }

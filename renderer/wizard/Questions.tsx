@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { Answers } from '../../shared/common/answers.ts';
 import type { Question } from '../../shared/common/platforms.ts';
 import { Checkbox } from '../fields/Checkbox.tsx';
@@ -6,8 +6,8 @@ import { QuestionField, type Lister } from '../fields/QuestionField.tsx';
 import styles from '../forms/forms.module.css';
 import { Fields } from '../forms/Section.tsx';
 import { call } from '../state/bridge.ts';
-import { Disclosure } from '../ui/Disclosure.tsx';
 import { changeVariables, useDraft } from './draft.ts';
+import { Fold } from './Fold.tsx';
 import { fieldOf, isAboutAccount } from './steps.ts';
 import type { Form } from './use-form.ts';
 
@@ -19,13 +19,6 @@ export function Questions({ questions, form }: { questions: Question[]; form: Fo
   const advanced = questions.filter((question) => question.advanced);
   const hidesProblem = advanced.some((question) => problemOf(fieldOf(question)));
   const isAnswered = advanced.some(({ variable }) => variable in answers.variables);
-  const [isUnfolded, setIsUnfolded] = useState(isAnswered || (refusals > 0 && hidesProblem));
-  const [seenRefusals, setSeenRefusals] = useState(refusals);
-  // Set during the render, because a field can take the focus only once it is unfolded.
-  if (refusals !== seenRefusals) {
-    setSeenRefusals(refusals);
-    if (hidesProblem) setIsUnfolded(true);
-  }
 
   const ask = (question: Question): ReactNode => {
     const value = answers.variables[question.variable] ?? '';
@@ -58,15 +51,15 @@ export function Questions({ questions, form }: { questions: Question[]; form: Fo
     <>
       {usual.length > 0 && <Fields>{usual.map(ask)}</Fields>}
       {advanced.length > 0 && (
-        <Disclosure label="Advanced" isExpanded={isUnfolded} onExpandedChange={setIsUnfolded}>
+        <Fold label="Advanced" isAnswered={isAnswered} hidesProblem={hidesProblem} refusals={refusals}>
           <div className={styles.advanced}>{advanced.map(ask)}</div>
-        </Disclosure>
+        </Fold>
       )}
     </>
   );
 }
 
-function listerFor({ variable, dependsOn = [] }: Question, all: Question[], answers: Answers): Lister {
+export function listerFor({ variable, dependsOn = [] }: Question, all: Question[], answers: Answers): Lister {
   const inputs = [...all.filter(isAboutAccount).map((one) => one.variable), ...dependsOn];
   const values = inputs.filter((name) => name !== variable).map((name) => answers.variables[name]);
   return {

@@ -4,7 +4,7 @@ import type { Answers, SecretStorage } from '../../shared/common/answers.ts';
 import { readCount, type CountRange } from '../../shared/common/counts.ts';
 import type { Failure } from '../../shared/common/errors.ts';
 import { ownValue } from '../../shared/common/maps.ts';
-import type { PlatformInfo } from '../../shared/common/platforms.ts';
+import { CLUSTER_KEYS, type PlatformInfo } from '../../shared/common/platforms.ts';
 import { useApp } from '../state/app.ts';
 import { call } from '../state/bridge.ts';
 import { navigate } from '../state/route.ts';
@@ -36,7 +36,10 @@ export function discardDraft(): void {
 
 function hasTyping(draft: Draft): boolean {
   const all = [draft, ...Object.values(draft.others ?? {})];
-  return all.some(({ answers }) => answers?.name || answers?.hosts || Object.keys(answers?.variables ?? {}).length > 0);
+  const keys = ['name', 'hosts', 'pools', 'zones', ...CLUSTER_KEYS] as const;
+  return all.some(
+    ({ answers }) => keys.some((key) => answers?.[key]) || Object.keys(answers?.variables ?? {}).length > 0,
+  );
 }
 
 /** A cloud's form is long, so one click must not lose it for good. */

@@ -13,6 +13,8 @@ export interface Form {
   /** How often Continue was refused. Each time, folded problems unfold and the first takes the focus. */
   refusals: number;
   problemOf: (field: string, value?: string) => string | undefined;
+  /** Also that of anything inside the field, such as an item of a list. */
+  problemUnder: Form['problemOf'];
   /** Whether the engine finds nothing wrong with the fields that count. */
   passes: (counts?: (field: string) => boolean) => Promise<boolean>;
 }
@@ -27,14 +29,17 @@ export function useForm(answers: Answers): Form {
     if (refusals > 0) focusFirstProblem();
   }, [refusals]);
 
+  // An empty field is not flagged until the user tries to go on.
+  const firstProblem = (value: string | undefined, matches: (field: string) => boolean): string | undefined =>
+    value === '' && refusals === 0 ? undefined : problems.find(({ field }) => matches(field))?.message;
+
   return {
     answers,
     problems,
     failure: result?.ok === false ? result.failure : undefined,
     refusals,
-    // An empty field is not flagged until the user tries to go on.
-    problemOf: (field, value) =>
-      value === '' && refusals === 0 ? undefined : problems.find((problem) => problem.field === field)?.message,
+    problemOf: (field, value) => firstProblem(value, (one) => one === field),
+    problemUnder: (field, value) => firstProblem(value, (one) => `${one}.`.startsWith(`${field}.`)),
     async passes(counts = () => true): Promise<boolean> {
       const checked = await refetch();
       const isFine = checked.ok && !checked.value.some(({ field }) => counts(field));

@@ -6,6 +6,7 @@ export interface CountRange {
 
 export const WORKERS: CountRange = { min: 0, max: 5000 };
 export const CONTROL_PLANES: CountRange = { min: 1, max: 99 };
+export const DISK_GIB: CountRange = { min: 1, max: 65_536 };
 export const UNITS: CountRange = { min: 0, max: 500 };
 
 /** Only plain digits count, since `Number` reads an empty text as 0 and `1e3` as 1000. Nothing is rounded or clamped. */

@@ -1,6 +1,6 @@
 // What can be wrong with `pools` and `zones`.
 import { type Answers, type FieldProblem, type Pool, problemsIn } from '../../../shared/common/answers.ts';
-import { countProblem, WORKERS } from '../../../shared/common/counts.ts';
+import { countProblem, DISK_GIB, readCount, WORKERS } from '../../../shared/common/counts.ts';
 import { poolsOf } from '../../../shared/common/hosts.ts';
 import { mapValues, withoutEmpty, withoutVacant } from '../../../shared/common/maps.ts';
 import type { PlatformInfo, PoolKeys } from '../../../shared/common/platforms.ts';
@@ -15,7 +15,6 @@ type Found = Record<string, string | false | undefined>;
 
 const MAX_POOLS = 20;
 const MAX_ZONES = 9;
-const MAX_DISK_GIB = 65_536;
 const MAX_LABELS_OR_TAINTS = 50;
 /** With the cluster's name, it must fit a label's 63 characters. */
 const POOL_NAME = /^[a-z\d]([a-z\d-]{0,18}[a-z\d])?$/;
@@ -49,9 +48,9 @@ function variablesIn({ machineType, diskGiB, zones, variables = [] }: PoolKeys):
 
 function machineProblems(pool: Pool, { id, honours: { pool: keys = {} } = {} }: PlatformInfo): Found {
   const { diskGiB, variables = {} } = pool;
-  const isSize = diskGiB === undefined || (Number.isInteger(diskGiB) && diskGiB >= 1 && diskGiB <= MAX_DISK_GIB);
+  const isSize = diskGiB === undefined || readCount(String(diskGiB), DISK_GIB) !== undefined;
   const found: Found = {
-    diskGiB: !isSize && `"diskGiB" is a whole number from 1 to ${MAX_DISK_GIB}.`,
+    diskGiB: !isSize && `"diskGiB" is a whole number from ${DISK_GIB.min} to ${DISK_GIB.max}.`,
     ...(keys.zones && zoneProblems(pool.zones)),
   };
   const standsFor = { machineType: keys.machineType, diskGiB: keys.diskGiB, zones: keys.zones?.variable, spot: '' };

@@ -9,6 +9,7 @@ import { Fields } from '../../forms/Section.tsx';
 import { changeAnswers, goOn, holdSecrets, useDraft } from '../draft.ts';
 import { FormNotices } from '../FormNotices.tsx';
 import { Questions } from '../Questions.tsx';
+import { isSettingsField, ProductionSettings } from '../settings/ProductionSettings.tsx';
 import { StepFrame } from '../StepFrame.tsx';
 import { fieldOf, isAboutAccount, isAboutHosts } from '../steps.ts';
 import { useForm } from '../use-form.ts';
@@ -24,6 +25,9 @@ export function DetailsStep({ answers, platform }: { answers: Answers; platform:
   );
   const sizes = answers.pools?.map((_, index) => `pools.${index}.size`) ?? [];
   const fields = ['name', ...(platform.can.machines ? [...MACHINE_FIELDS, ...sizes] : []), ...questions.map(fieldOf)];
+  const hasPoolTable = platform.can.machines && !platform.can.hosts;
+  const isShown = (field: string): boolean =>
+    fields.includes(field) || isSettingsField(field) || Boolean(hasPoolTable && /^pools\b/.test(field));
 
   async function next(): Promise<void> {
     if (!(await form.passes())) return;
@@ -37,7 +41,7 @@ export function DetailsStep({ answers, platform }: { answers: Answers; platform:
       intro={`Only ${platform.can.account ? 'the required fields are' : 'the name is'} needed. The rest has defaults.`}
       onNext={next}
     >
-      <FormNotices form={form} strays={form.problems.filter(({ field }) => !fields.includes(field))} />
+      <FormNotices form={form} strays={form.problems.filter(({ field }) => !isShown(field))} />
       <Fields>
         <TextField
           label="Name"
@@ -83,6 +87,7 @@ export function DetailsStep({ answers, platform }: { answers: Answers; platform:
           <Questions questions={questions} form={form} />
         </>
       )}
+      <ProductionSettings form={form} platform={platform} />
     </StepFrame>
   );
 }

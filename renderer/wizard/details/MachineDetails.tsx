@@ -1,3 +1,4 @@
+import { Layers } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { CONTROL_PLANES, readCount, WORKERS } from '../../../shared/common/counts.ts';
 import { hostsIn, placedHosts, poolsOf } from '../../../shared/common/hosts.ts';
@@ -5,9 +6,11 @@ import type { PlatformInfo, Question, Section as SectionId } from '../../../shar
 import { CountField } from '../../fields/CountField.tsx';
 import { PathField } from '../../fields/PathField.tsx';
 import { Fields, Section } from '../../forms/Section.tsx';
+import { Button } from '../../ui/Button.tsx';
 import { fileName, formatCount } from '../../ui/format.ts';
 import { changeAnswers, chooseTemplate, typeCount, useDraft } from '../draft.ts';
-import { withPool } from '../hosts/host-list.ts';
+import { withNewPool, withPool } from '../hosts/host-list.ts';
+import { PoolTable } from '../pools/PoolTable.tsx';
 import { Questions } from '../Questions.tsx';
 import { SecretsSection } from '../SecretsSection.tsx';
 import { stepsOf } from '../steps.ts';
@@ -30,7 +33,7 @@ export function MachineDetails({ form, platform, questions }: Props): ReactNode 
 
   const section = (id: SectionId, title: string): ReactNode => {
     const own = questions.filter((question) => (question.section ?? 'template') === id);
-    const counts = id === 'machines' && <Counts form={form} />;
+    const counts = id === 'machines' && <Counts form={form} platform={platform} />;
     return (
       (own.length > 0 || counts) && (
         <Section title={title}>
@@ -62,7 +65,9 @@ export function MachineDetails({ form, platform, questions }: Props): ReactNode 
   );
 }
 
-function Counts({ form: { answers, problemOf } }: { form: Form }): ReactNode {
+function Counts({ form, platform }: Omit<Props, 'questions'>): ReactNode {
+  const { answers, problemOf } = form;
+  const [hasSplit, setHasSplit] = useState(false);
   const counts = useDraft((draft) => draft.counts);
   const [sizes, setSizes] = useState<Record<string, string>>({});
   const { controlPlanes, workers, template, hosts, pools } = answers;
@@ -79,28 +84,46 @@ function Counts({ form: { answers, problemOf } }: { form: Form }): ReactNode {
     if (size !== undefined) changeAnswers(withPool(answers, index, { size }));
   }
 
+  function split(): void {
+    setHasSplit(true);
+    changeAnswers({ pools: withNewPool(answers).pools, workers });
+  }
+
   const purpose = hosts ? '' : ' to run your pods';
+  // The pools of hosts have a page of their own, and a template has its own groups of workers.
+  const hasTable = pools !== undefined && !platform.can.hosts;
+  const maySplit = !pools && !template && !platform.can.hosts && Boolean(platform.honours?.keys?.length);
   return (
-    <Fields>
-      <CountField
-        label="Control planes"
-        help={`${effect(controlPlanes, undefined)}. Three survive the loss of one.`}
-        range={CONTROL_PLANES}
-        value={counts?.controlPlanes ?? String(controlPlanes)}
-        problem={problemOf('controlPlanes')}
-        onChange={(text) => typeCount('controlPlanes', text, CONTROL_PLANES)}
-      />
-      {poolsOf(answers).map(({ name, size }, index) => (
+    <>
+      <Fields>
         <CountField
-          key={index}
-          label={pools ? `Workers in ${name}` : 'Workers'}
-          help={`${effect(size, name)}${purpose}. You can change the number later.`}
-          range={WORKERS}
-          value={pools ? (sizes[index] ?? String(size)) : (counts?.workers ?? String(workers))}
-          problem={problemOf(`pools.${index}.size`) ?? problemOf('workers')}
-          onChange={(text) => (pools ? typeSize(index, text) : typeCount('workers', text, WORKERS))}
+          label="Control planes"
+          help={`${effect(controlPlanes, undefined)}. Three survive the loss of one.`}
+          range={CONTROL_PLANES}
+          value={counts?.controlPlanes ?? String(controlPlanes)}
+          problem={problemOf('controlPlanes')}
+          onChange={(text) => typeCount('controlPlanes', text, CONTROL_PLANES)}
         />
-      ))}
-    </Fields>
+        {(hasTable ? [] : poolsOf(answers)).map(({ name, size }, index) => (
+          <CountField
+            key={index}
+            label={pools ? `Workers in ${name}` : 'Workers'}
+            help={`${effect(size, name)}${purpose}. You can change the number later.`}
+            range={WORKERS}
+            value={pools ? (sizes[index] ?? String(size)) : (counts?.workers ?? String(workers))}
+            problem={problemOf(`pools.${index}.size`) ?? problemOf('workers')}
+            onChange={(text) => (pools ? typeSize(index, text) : typeCount('workers', text, WORKERS))}
+          />
+        ))}
+      </Fields>
+      {hasTable && <PoolTable form={form} keys={platform.honours?.pool} isNew={hasSplit} />}
+      {maySplit && (
+        <div>
+          <Button size="small" icon={Layers} onPress={split}>
+            Split the workers into pools
+          </Button>
+        </div>
+      )}
+    </>
   );
 }

@@ -5,6 +5,7 @@ import { TextField } from '../../fields/TextField.tsx';
 import { Section } from '../../forms/Section.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { changeAnswers } from '../draft.ts';
+import { LabelsAndTaints } from '../pools/LabelsAndTaints.tsx';
 import type { Form } from '../use-form.ts';
 import { withNewPool, withoutPool, withPool } from './host-list.ts';
 import styles from './Hosts.module.css';
@@ -26,12 +27,6 @@ export function Pools({ form }: { form: Form }): ReactNode {
   );
 }
 
-const wordsOf = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);
-
-function labelsOf(text: string): Pool['labels'] {
-  return Object.fromEntries(wordsOf(text).map((word) => [word.split('=')[0] ?? '', word.replace(/^[^=]*=?/, '')]));
-}
-
 function PoolFields({
   form: { answers, problems },
   pool,
@@ -41,46 +36,31 @@ function PoolFields({
   pool: Pool;
   index: number;
 }): ReactNode {
-  const labels = Object.entries(pool.labels ?? {}).map((pair) => pair.join('='));
-  const [typed, setTyped] = useState({
-    name: pool.name,
-    labels: labels.join(', '),
-    taints: pool.taints?.join(', ') ?? '',
-  });
+  const [typed, setTyped] = useState(pool.name);
   const problem = (key: string): string | undefined =>
     problems.find(({ field }) => field.startsWith(`pools.${index}.${key}`))?.message;
+  const refused = ['variables', 'machineType', 'diskGiB', 'zones', 'spot'].map(problem).find(Boolean);
   const isTaken = (name: string): boolean =>
     answers.pools?.some((one, at) => at !== index && one.name === name) ?? false;
 
-  function type(key: keyof typeof typed, text: string, change: Partial<Pool>): void {
-    setTyped({ ...typed, [key]: text });
-    changeAnswers(withPool(answers, index, change));
+  const change = (to: Partial<Pool>): void => changeAnswers(withPool(answers, index, to));
+
+  function rename(name: string): void {
+    setTyped(name);
+    // A name that passes through another pool's as it is typed must not mix their hosts.
+    if (!isTaken(name)) change({ name });
   }
 
   return (
     <div className={styles.pool} role="group" aria-label={`Pool ${index + 1}`}>
       <TextField
         label="Name"
-        value={typed.name}
-        problem={isTaken(typed.name) ? 'Another pool has this name.' : (problem('name') ?? problem('size'))}
-        // A name that passes through another pool's as it is typed must not mix their hosts.
-        onChange={(name) => type('name', name, isTaken(name) ? {} : { name })}
-        onBlur={() => setTyped({ ...typed, name: pool.name })}
+        value={typed}
+        problem={isTaken(typed) ? 'Another pool has this name.' : (problem('name') ?? problem('size') ?? refused)}
+        onChange={rename}
+        onBlur={() => setTyped(pool.name)}
       />
-      <TextField
-        label="Labels"
-        placeholder="tier=web, disk=ssd"
-        value={typed.labels}
-        problem={problem('labels') ?? problem('variables')}
-        onChange={(text) => type('labels', text, { labels: labelsOf(text) })}
-      />
-      <TextField
-        label="Taints"
-        placeholder="dedicated=web:NoSchedule"
-        value={typed.taints}
-        problem={problem('taints')}
-        onChange={(text) => type('taints', text, { taints: wordsOf(text) })}
-      />
+      <LabelsAndTaints pool={pool} problemOf={problem} onChange={change} />
       <Button
         variant="quiet"
         icon={Trash2}

@@ -57,8 +57,12 @@ export function withPool(list: HostList, index: number, change: Partial<Pool>): 
   return { ...list, hosts, pools, workers: workersIn(pools) };
 }
 
-/** Its hosts go to the first pool that is left. */
+/** Its hosts go to the first pool that is left. Without hosts its workers go with it, unless it is the only pool. */
 export function withoutPool(list: HostList, index: number): HostList {
+  if (!list.hosts) {
+    const pools = list.pools?.toSpliced(index, 1) ?? [];
+    return pools.length > 0 ? { ...list, pools, workers: workersIn(pools) } : { ...list, pools: undefined };
+  }
   const { name = DEFAULT_POOL, size = 0 } = list.pools?.[index] ?? {};
   const [first, ...others] = list.pools?.toSpliced(index, 1) ?? [];
   const hosts = rowsOf(list).map((host) => (host.pool === name ? { ...host, pool: first?.name } : host));

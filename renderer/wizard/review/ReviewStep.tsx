@@ -21,6 +21,7 @@ import { useAnswersQuery } from '../use-answers-query.ts';
 import { HostsView } from './HostsView.tsx';
 import { PlanView } from './PlanView.tsx';
 import styles from './ReviewStep.module.css';
+import { SettingsView } from './SettingsView.tsx';
 import { Yaml } from './Yaml.tsx';
 
 export function ReviewStep({ answers, platform }: { answers: Answers; platform: PlatformInfo }): ReactNode {
@@ -75,6 +76,7 @@ export function ReviewStep({ answers, platform }: { answers: Answers; platform: 
       {result?.ok && (
         <>
           {result.value.plan && <PlanView plan={result.value.plan} />}
+          <SettingsView answers={answers} />
           <Part title="Equivalent command">
             <Command text={result.value.command} />
           </Part>
