@@ -23,6 +23,7 @@ const ACCOUNTS = {
   VSPHERE_TLS_THUMBPRINT: 'AB'.repeat(32),
   NUTANIX_ENDPOINT: 'prism.test',
 };
+const PROXY = 'http://proxy.test:3128';
 const OURS = reference(STORAGE_CLASS, 'cloud-disk');
 const RELEASE_REGISTRY = /^(registry\.k8s\.io|public\.ecr\.aws|mcr\.microsoft\.com|docker\.io)\/\S+:v?\d+\.\d+\.\d+/;
 
@@ -51,7 +52,7 @@ const containersIn = (objects: any[]) => objects.flatMap(({ spec }) => spec?.tem
 test.for(['nutanix', 'vsphere', 'gcp', 'azure', 'aws'])(
   'the driver of %s is accepted, with a default class',
   async (id) => {
-    const storage = await storageOn(id, {}, { tags: { team: 'shop' } });
+    const storage = await storageOn(id, {}, { tags: { team: 'shop' }, proxy: { https: PROXY } });
     const { objects } = storage;
     await storage.deliver();
     const driver = objects.find(({ kind }) => kind === 'CSIDriver');
@@ -67,6 +68,7 @@ test.for(['nutanix', 'vsphere', 'gcp', 'azure', 'aws'])(
       expect(accounts).toContain(`${namespace}/${name}`);
     const controller = objects.find(({ kind }) => kind === 'Deployment').spec;
     expect(controller.replicas).toBe(1);
+    expect(JSON.stringify(controller).includes(PROXY)).toBe(!['vsphere', 'nutanix'].includes(id));
     for (const { key } of controller.template.spec.tolerations)
       expect(key, 'a drained node does not get it back').toMatch(/^node-role\.kubernetes\.io\//);
 

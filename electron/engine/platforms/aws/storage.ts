@@ -2,6 +2,7 @@
 import type { Answers } from '../../../../shared/common/answers.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
 import { containerOf, csiStorage, diskTags, inNamespace, runOnControlPlane } from '../../addons/csi.ts';
+import { throughProxy } from '../../addons/proxy.ts';
 import { named, releaseObjects } from '../../addons/upstream.ts';
 import { STORAGE_RELEASES } from '../../components/storage-releases.ts';
 
@@ -9,12 +10,14 @@ const DRIVER = 'ebs.csi.aws.com';
 /** The first minor version in which a node's limit of volumes can change. */
 const MUTABLE_LIMITS = 33;
 
-async function objects({ name, kubernetesVersion }: Answers): Promise<Manifest[]> {
+async function objects(answers: Answers): Promise<Manifest[]> {
   const all = inNamespace(await releaseObjects('ebs', ...STORAGE_RELEASES.ebs.files), 'kube-system');
   const controller = runOnControlPlane(all, 'ebs-csi-controller');
+  const plugin = containerOf(controller, 'ebs-plugin');
   // So that a volume that outlives the cluster says whose it was.
-  containerOf(controller, 'ebs-plugin').args.push(`--k8s-tag-cluster-id=${name}`);
-  if (Number(kubernetesVersion.split('.')[1]) < MUTABLE_LIMITS) {
+  plugin.args.push(`--k8s-tag-cluster-id=${answers.name}`);
+  throughProxy(plugin, answers);
+  if (Number(answers.kubernetesVersion.split('.')[1]) < MUTABLE_LIMITS) {
     // As upstream's Helm chart does.
     delete (named(all, ['CSIDriver'], DRIVER).spec as Record<string, unknown>).nodeAllocatableUpdatePeriodSeconds;
     const attacher = containerOf(controller, 'csi-attacher');

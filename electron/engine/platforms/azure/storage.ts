@@ -2,15 +2,18 @@
 import type { Answers } from '../../../../shared/common/answers.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
 import { containerOf, csiStorage, diskTags, driverPod, runOnControlPlane } from '../../addons/csi.ts';
+import { throughProxy } from '../../addons/proxy.ts';
 import { releaseObjects } from '../../addons/upstream.ts';
 import { STORAGE_RELEASES } from '../../components/storage-releases.ts';
 
 const { version, files } = STORAGE_RELEASES.azureDisk;
 
-async function objects(): Promise<Manifest[]> {
+async function objects(answers: Answers): Promise<Manifest[]> {
   const all = await releaseObjects('azureDisk', ...files);
+  const controller = runOnControlPlane(all, 'csi-azuredisk-controller');
+  throughProxy(containerOf(controller, 'azuredisk'), answers);
   // Left to themselves, the sidecars ask whether the cluster has VolumeAttributesClass, which came in 1.34.
-  for (const sidecar of runOnControlPlane(all, 'csi-azuredisk-controller').containers) {
+  for (const sidecar of controller.containers) {
     sidecar.args = sidecar.args
       .map((word) => word.replace(',VolumeAttributesClass=true', ''))
       .filter((word) => !word.endsWith('=VolumeAttributesClass=true'));

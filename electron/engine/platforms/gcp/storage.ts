@@ -3,6 +3,7 @@ import type { Answers } from '../../../../shared/common/answers.ts';
 import { resolvedPools } from '../../../../shared/common/pools.ts';
 import { type Manifest, NAMESPACE } from '../../../../shared/node/kube/objects.ts';
 import { containerOf, csiStorage, diskTags, driverPod, inNamespace, runOnControlPlane } from '../../addons/csi.ts';
+import { throughProxy } from '../../addons/proxy.ts';
 import { releaseObjects } from '../../addons/upstream.ts';
 import { STORAGE_RELEASES } from '../../components/storage-releases.ts';
 
@@ -17,7 +18,7 @@ interface ImageTag {
   newTag: string;
 }
 
-async function objects(): Promise<Manifest[]> {
+async function objects(answers: Answers): Promise<Manifest[]> {
   const upstream = await releaseObjects('persistentDisk', ...STORAGE_RELEASES.persistentDisk.files);
   const tags = upstream.flatMap(({ imageTag }) => (imageTag ? [imageTag as ImageTag] : []));
   const all = upstream.filter(({ imageTag, metadata }) => !imageTag && !metadata.name.endsWith('-win'));
@@ -29,6 +30,7 @@ async function objects(): Promise<Manifest[]> {
   const plugin = containerOf(controller, 'gce-pd-driver');
   plugin.env = plugin.env?.filter(({ name }) => name !== 'GOOGLE_APPLICATION_CREDENTIALS');
   plugin.volumeMounts = plugin.volumeMounts?.filter(({ name }) => name !== KEY_VOLUME);
+  throughProxy(plugin, answers);
   containerOf(controller, 'csi-attacher').args.push('--max-grpc-log-length=10000', '--default-fstype=ext4');
 
   for (const container of [...controller.containers, ...driverPod(all, 'csi-gce-pd-node').containers]) {
