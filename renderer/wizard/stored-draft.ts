@@ -1,7 +1,7 @@
 import type { Answers, FieldProblem, SecretStorage } from '../../shared/common/answers.ts';
 import type { Failure } from '../../shared/common/errors.ts';
 import { isHeld } from '../../shared/common/held-secret.ts';
-import { mapTexts } from '../../shared/common/maps.ts';
+import { withoutLogins } from '../../shared/common/logins.ts';
 import type { Question } from '../../shared/common/platforms.ts';
 import type { Step } from './steps.ts';
 
@@ -28,9 +28,6 @@ export interface Draft {
 /** The part of a draft that belongs to one platform. */
 type Entered = Pick<Draft, 'answers' | 'questions' | 'counts'>;
 
-/** The checks refuse one, but it is in the draft as soon as it is typed. */
-const LOGIN_IN_URL = /(?<=:\/\/)[^\s/:@]*:[^\s/]+@/g;
-
 /** Chromium writes session storage to disk, so a secret is stored only as its ticket (`isHeld`), never as typed. */
 export function withoutTypedSecrets(draft: Draft): Draft {
   const others = Object.entries(draft.others ?? {}).map(([id, entered]) => [id, storable(entered)] as const);
@@ -41,6 +38,5 @@ function storable({ answers, questions, counts }: Entered): Entered {
   if (!answers) return { questions };
   const plain = new Set(questions.filter(({ secret }) => !secret).map(({ variable }) => variable));
   const kept = Object.entries(answers.variables).filter(([name, value]) => plain.has(name) || isHeld(value));
-  const withoutLogins = mapTexts(answers, (text) => text.replace(LOGIN_IN_URL, ''));
-  return { answers: { ...withoutLogins, variables: Object.fromEntries(kept) }, questions, counts };
+  return { answers: { ...withoutLogins(answers), variables: Object.fromEntries(kept) }, questions, counts };
 }

@@ -1,25 +1,11 @@
 import type { Answers } from '../../../shared/common/answers.ts';
-import { mapTexts } from '../../../shared/common/maps.ts';
+import { withoutLogins } from '../../../shared/common/logins.ts';
 import { findPlatform } from '../platforms/index.ts';
 import { questionsFor } from './questions.ts';
 
 /** As in a proxy's address, which no question marks as secret. */
 export function passwordInUrl(text: string): string | undefined {
   return /:\/\/[^\s/:@]*:([^\s/]+)@/.exec(text)?.[1];
-}
-
-/** The checks refuse a password outside the variables, but unfinished answers are saved without the checks. */
-function withoutLogins(answers: Answers): Answers {
-  const addresses = [
-    answers.proxy?.http,
-    answers.proxy?.https,
-    ...Object.values(answers.registries ?? {}).map(({ mirror }) => mirror),
-  ];
-  return mapTexts(answers, (text) =>
-    addresses.includes(text)
-      ? text.replace(/^(\w+:\/\/)?.*@/s, '$1')
-      : text.replaceAll(/(:\/\/[^\s/:@]*):[^\s/]+@/g, '$1@'),
-  );
 }
 
 /** A variable that no question describes counts as secret, and so do all of a template that cannot be read. */
