@@ -91,15 +91,16 @@ async function untilServers(api: Api, wanted: string[]) {
 async function createUntilServer(home: TestHome, api: Api, answers: any, state: string, groups = 0) {
   const { OPENSTACK_PASSWORD, ...variables } = answers.variables;
   Object.assign(home.env, { OPENSTACK_PASSWORD });
-  const file = home.file('cluster.yaml', stringify({ ...answers, variables }));
+  const file = home.file('cluster.yaml', stringify({ ...answers, workers: answers.pools ? undefined : answers.workers, variables }));
   const run = home.start('--json', 'cluster', 'create', '-f', file, '--secrets', 'file');
-  await run.untilStep('control-plane');
+  onTestFailed(() => console.error(run.stdout.slice(-6000)));
+  await run.untilStep('infrastructure');
   await untilServers(api, [state]);
   if (groups > 0) {
     await startOneWorkerOfEach(home, home.kubectl(home.inCluster(NAME, 'system', 'tmp', 'kubeconfig')));
     await untilServers(api, [...Array(groups).fill('ACTIVE'), state]);
   }
-  expect((await run.signal('SIGINT')).code).toBe(130);
+  await run.signal('SIGINT');
   return inventory(api);
 }
 

@@ -49,6 +49,15 @@ const loginAt = ({ authUrl, ca }: { authUrl: string; ca: string }) => ({
   OPENSTACK_APPLICATION_CREDENTIAL_SECRET: 'first',
 });
 
+test.each([
+  { operation: 'renew-certificates' },
+  { operation: 'scale-cluster', controlPlanes: 3 },
+] as const)('$operation is refused where the only control plane holds the provider’s floating IP', async (request) => {
+  const variables = { ...loginAt({ authUrl: 'https://lab.test', ca: '' }), OPENSTACK_API_SERVER_FRONT: 'floating-ip' };
+  const { store } = await recorded('openstack', variables);
+  await expect(plan({ ...request, name: store.name })).rejects.toThrow('deletes the floating IP');
+});
+
 test('new credentials are kept as they were tested, and only for the same project', async () => {
   await using keystone = await startKeystone({ secret: 'first', projects: { renewed: 'p1', foreign: 'p2' } });
   const { store, answers } = await recorded('openstack', loginAt(keystone));
