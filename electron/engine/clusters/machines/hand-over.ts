@@ -79,6 +79,8 @@ export async function handOverRepairs(
     enforce(kube, guardFor(cluster.store.name), limit),
   );
   if (!view.controlPlane || cluster.answers.template || cluster.platform.templates?.file) return;
+  const obstacle = cluster.platform.machines?.whyControlPlaneIsFixed?.(cluster.answers);
+  if (obstacle) return note(`Its new manager will not renew the certificates. ${obstacle.message}`);
   await cluster.management.change(view.controlPlane, {
     metadata: { annotations: { [RENEWS]: '' } },
     spec: { rollout: { before: { certificatesExpiryDays: RENEWAL_DAYS } } },

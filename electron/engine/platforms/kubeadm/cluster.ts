@@ -34,7 +34,6 @@ export interface MachineRole {
   machine: Fields;
   /** More of a v1beta2 KubeadmConfigSpec: `files`, `users`, `preKubeadmCommands`… */
   config?: Fields;
-  failureDomain?: string;
 }
 
 export interface KubeadmShape {
@@ -174,7 +173,7 @@ export async function kubeadmCluster(answers: Answers, shape: KubeadmShape): Pro
         spec: {
           clusterName: name,
           version,
-          failureDomain: pool.zone ?? role.failureDomain,
+          failureDomain: pool.zone,
           bootstrap: { configRef: referenceTo(config) },
           infrastructureRef: referenceTo(machines),
           deletion: DELETION,
