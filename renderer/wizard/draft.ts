@@ -92,6 +92,21 @@ export function changeAnswers(change: Partial<Answers>): void {
   }));
 }
 
+export function nameVersion(kubernetesVersion: string): void {
+  const { answers, versionNamedFor = [] } = useDraft.getState();
+  if (!answers || answers.kubernetesVersion === kubernetesVersion) return;
+  changeAnswers({ kubernetesVersion });
+  useDraft.setState({ versionNamedFor: [...new Set([...versionNamedFor, answers.platform])] });
+}
+
+/** Takes the version from the machines' image, unless the user has named one. */
+export async function followImage(): Promise<void> {
+  const { answers, versionNamedFor } = useDraft.getState();
+  if (!answers || versionNamedFor?.includes(answers.platform)) return;
+  const found = await call('answers.version', answers);
+  if (found.ok && useDraft.getState().answers === answers) changeAnswers({ kubernetesVersion: found.value });
+}
+
 export function typeCount(field: 'controlPlanes' | 'workers', text: string, range: CountRange): void {
   const count = readCount(text, range);
   if (count !== undefined) changeAnswers({ [field]: count });
@@ -128,9 +143,12 @@ export async function chooseTemplate(given: Answers, template: string | undefine
   const { answers } = draft;
   if (answers?.platform !== given.platform) return undefined;
   const kept = Object.entries(answers.variables).filter(([name]) => questions.some((one) => one.variable === name));
+  // A version that came from an image would count as named, and a template may have its own.
+  const { defaults = answers } = useApp.getState().info?.platforms.find(({ id }) => id === answers.platform) ?? {};
+  const { kubernetesVersion } = draft.versionNamedFor?.includes(answers.platform) ? answers : defaults;
   const next = {
     ...draft,
-    answers: { ...answers, template, variables: Object.fromEntries(kept) },
+    answers: { ...answers, kubernetesVersion, template, variables: Object.fromEntries(kept) },
     questions,
     refused: [],
   };
@@ -145,9 +163,9 @@ export async function loadAnswers(): Promise<void> {
   if (!result.ok) useDraft.setState({ loadFailure: result.failure });
   else if (!result.value) return;
   else {
-    const { answers, questions } = result.value;
+    const { answers, questions, namesVersion } = result.value;
     const step = stepWith(questions.map(fieldOf), questions);
-    replaceDraft({ ...BLANK, step, answers, questions });
+    replaceDraft({ ...BLANK, step, answers, questions, versionNamedFor: namesVersion ? [answers.platform] : [] });
   }
   openWizard();
 }

@@ -15,6 +15,8 @@ export interface Draft {
   counts?: { controlPlanes?: string; workers?: string };
   /** What was entered for the platforms that were chosen before, by their ids. */
   others?: Record<string, Entered>;
+  /** The platforms for which the user has named a Kubernetes version. For the others it follows the image. */
+  versionNamedFor?: string[];
   storage?: SecretStorage;
   /** What the provider's dry run refused. Each problem stays at its field until the field is changed. */
   refused: FieldProblem[];

@@ -64,6 +64,7 @@ test('a vSphere cluster is created, scaled, upgraded, backed up, and deleted fro
     await wizard.pick('Datastore', 'LocalDS_0');
     await wizard.pick('VM template', vcsim.variables.VSPHERE_TEMPLATE);
     await wizard.pick('Network', 'VM Network');
+    await wizard.pick('Kubernetes version', 'v1.34.3');
     await wizard.field('Workers').fill('1');
     await wizard.toggleAdvanced('Machines');
     await wizard.field('External etcd').fill(guest.variables.ETCD_ENDPOINTS);

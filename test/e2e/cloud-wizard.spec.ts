@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { ListInstanceProfilesCommand } from '@aws-sdk/client-iam';
 import { stringify } from 'yaml';
 import { componentFile } from '../../electron/engine/components/index.ts';
+import { DEFAULT_NODE_VERSION, KUBERNETES_VERSION } from '../../electron/engine/components/pins.ts';
 import { serverCertificate } from '../../electron/engine/platforms/cloud/http.ts';
 import { PLATFORMS } from '../../electron/engine/platforms/index.ts';
 import { SIGN_INS } from '../integration/clouds/sign-ins.ts';
@@ -111,6 +112,16 @@ test('an AWS profile is found, and the missing IAM roles are made on request', a
   await dialog.press('Create them');
   await expect(wizard.continueButton).toBeEnabled(RUN_LIMIT);
   expect(await profiles()).not.toEqual([]);
+
+  // No version was named, so it is the newest that has an image. One that is named stays.
+  await window.button('Details').click();
+  await expect(wizard.field('Kubernetes version')).toHaveValue(KUBERNETES_VERSION);
+  await wizard.toggleAdvanced('Network');
+  await window.capture('aws-version');
+  await wizard.pick('Kubernetes version', DEFAULT_NODE_VERSION);
+  await wizard.continueTo('Checks');
+  await window.button('Review without creating').click();
+  await expect(wizard.manifests).toContainText(`version: ${DEFAULT_NODE_VERSION}`);
   expect(proxy.tunnels).toEqual([]);
 });
 

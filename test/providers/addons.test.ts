@@ -53,7 +53,12 @@ afterAll(() => stack.disposeAsync());
 
 test('they are listed without the password, and the essential ones stay', async () => {
   delete home.env.VSPHERE_PASSWORD;
-  expect(await listed()).toEqual(['calico ready v3.31.4', 'cloud-controller ready v1.34.0', 'storage ready v3.6.3']);
+  expect(await listed()).toEqual([
+    'calico ready v3.31.6',
+    'cloud-controller ready v1.34.0',
+    'storage ready v3.6.3',
+    'metrics absent ',
+  ]);
   for (const name of ['calico', 'cloud-controller']) {
     const { code, result } = await addon('remove', name);
     expect([code, result.error.code]).toEqual([2, 'addon-essential']);
@@ -96,8 +101,13 @@ test('an upgrade brings the controller to the new minor, and what was removed st
   const { notes } = await ok('cluster', 'upgrade', 'demo', '--to', '1.35.0', '--set', image);
   expect(notes).toContainEqual(expect.stringMatching(/calico is left as it is.*calico-config/));
   expect((await kube.find<any>(theirs)).data).toEqual(theirs.data);
-  expect(await listed()).toEqual(['calico ready v3.31.4', 'cloud-controller ready v1.35.0', 'storage absent ']);
-  expect((await kube.find<any>(CONTROLLER)).spec.template.spec.containers[0].image).toMatch(/:v1\.35\.0$/);
+  expect(await listed()).toEqual([
+    'calico ready v3.31.6',
+    'cloud-controller ready v1.35.1',
+    'storage absent ',
+    'metrics absent ',
+  ]);
+  expect((await kube.find<any>(CONTROLLER)).spec.template.spec.containers[0].image).toMatch(/:v1\.35\.1$/);
 });
 
 test('after a move, one is still added and repaired, and the password was never shown', async () => {
@@ -106,6 +116,11 @@ test('after a move, one is still added and repaired, and the password was never 
   await kube.delete(CONTROLLER);
   expect((await addon('list')).result.addons[1].problem).toBe('DaemonSet kube-system/vsphere-cpi is missing');
   for (const name of ['cloud-controller', 'storage']) succeeded(await addon('add', name));
-  expect(await listed()).toEqual(['calico ready v3.31.4', 'cloud-controller ready v1.35.0', 'storage ready v3.7.2']);
+  expect(await listed()).toEqual([
+    'calico ready v3.31.6',
+    'cloud-controller ready v1.35.1',
+    'storage ready v3.7.2',
+    'metrics absent ',
+  ]);
   expect(await canary.findings({ texts })).toEqual([]);
 });

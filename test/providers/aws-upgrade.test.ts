@@ -31,7 +31,13 @@ test.for([
   else {
     // The default template without the two fields, which the record then passes off as the default template.
     const variables = { AWS_REGION: REGION, ...guest.variables };
-    const objects: any[] = await aws.manifests({ ...aws.info.defaults, name: 'demo', workers: 0, variables });
+    const objects: any[] = await aws.manifests({
+      ...aws.info.defaults,
+      kubernetesVersion: 'v1.34.3',
+      name: 'demo',
+      workers: 0,
+      variables,
+    });
     for (const { kind, spec } of objects)
       if (kind === 'AWSMachineTemplate')
         Object.assign(spec.template.spec, { rootVolume: undefined, instanceMetadataOptions: undefined });

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { cacheFolder } from '../../electron/engine/components/cache.ts';
 import { componentFile } from '../../electron/engine/components/index.ts';
+import { KUBERNETES_VERSION } from '../../electron/engine/components/pins.ts';
 import { CHECKOUT } from '../../scripts/bootstrap/checkout.js';
 import { Started, succeeded } from './command.ts';
 import { commandLineOf, pidsTouching } from './processes.ts';
@@ -42,6 +43,8 @@ export class TestHome {
       XDG_RUNTIME_DIR: join(this.folder, 'runtime'),
       SLIPWAY_KEYCHAIN: 'off',
       SLIPWAY_CHARMHUB_URL: 'off',
+      // For clouds, whose emulated machines have this version.
+      KUBERNETES_VERSION,
     };
     chmodSync(this.folder, 0o755);
     mkdirSync(this.env.XDG_RUNTIME_DIR!, { mode: 0o700 });

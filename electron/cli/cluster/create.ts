@@ -1,6 +1,7 @@
 import { type Answers, CLUSTERCTL_NAMES } from '../../../shared/common/answers.ts';
 import { maskedManifests, maskedPlan, renderManifests } from '../../engine/answers/preview.ts';
 import { settleAnswers, type SettleOptions } from '../../engine/answers/settle.ts';
+import { namesVersion, withImageVersion } from '../../engine/answers/version.ts';
 import { refuseTakenName } from '../../engine/clusters/operations/create.ts';
 import { PreflightError } from '../../engine/clusters/preflight.ts';
 import { ClusterStore } from '../../engine/clusters/store.ts';
@@ -32,7 +33,8 @@ export async function create(invocation: Invocation, name: string | undefined, o
   const exported = (key: string): string | undefined => (process.env[key] ? `$${key}` : undefined);
   const placeOf: SettleOptions['placeOf'] = (key) => draft.get(key)?.place ?? exported(CLUSTERCTL_NAMES[key]);
   // A create settles them again, once it can ask the account too.
-  const foreseen = await settled(given, placeOf);
+  const isVersionOpen = !(await namesVersion(draft));
+  const foreseen = await settled(isVersionOpen ? (await withImageVersion(given)).answers : given, placeOf);
   if (options.dryRun) {
     const manifests = await maskedManifests(foreseen);
     output.verbatim(renderManifests(manifests));
@@ -44,7 +46,7 @@ export async function create(invocation: Invocation, name: string | undefined, o
   // Before the question, which a refusal would make pointless.
   await refuseTakenName(new ClusterStore(given.name));
   const secretStorage = await chooseStorage(invocation, wantedStorage, given);
-  const callbacks = { ...preflightCallbacks(invocation, options), placeOf };
+  const callbacks = { ...preflightCallbacks(invocation, options), placeOf, isVersionOpen };
   try {
     await runOnCluster(invocation, { operation: 'create', answers: given, secretStorage }, callbacks);
   } catch (error) {

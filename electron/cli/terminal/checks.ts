@@ -1,6 +1,7 @@
 // How the checks' results read, and the questions that they raise. --yes answers none of those.
 import type { CheckResult } from '../../../shared/common/checks.ts';
 import { shellWord } from '../../../shared/common/shell.ts';
+import { VERSION_CHECK } from '../../engine/answers/version.ts';
 import type { PreflightError, PreflightOptions } from '../../engine/clusters/preflight.ts';
 import { RANGES_CHECK } from '../../engine/platforms/cloud/site.ts';
 import type { Invocation } from '../invocation.ts';
@@ -79,7 +80,9 @@ export function preflightCallbacks(invocation: Invocation, agreed: Agreed = {}):
     onRepaired: ({ repair }) =>
       output.notice(`Created ${repair.creates.join(', ')}. Deleting the cluster leaves them in the account.`),
     onChecked(checks) {
-      for (const check of checks.filter(({ id, status }) => status === 'warn' || id === RANGES_CHECK).map(withFlags)) {
+      for (const check of checks
+        .filter(({ id, status }) => status === 'warn' || [RANGES_CHECK, VERSION_CHECK].includes(id))
+        .map(withFlags)) {
         output.event({ type: 'check', ...check });
         output.progress(...describeCheck(check));
       }

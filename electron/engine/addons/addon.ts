@@ -3,6 +3,7 @@ import type { Answers } from '../../../shared/common/answers.ts';
 import { suggestion } from '../../../shared/common/suggestion.ts';
 import type { KubeObject, Manifest } from '../../../shared/node/kube/objects.ts';
 import type { StepContext } from '../runs/run.ts';
+import type { Role } from '../templates/brought.ts';
 
 /** An OCI archive on this computer. */
 export interface AddonImage {
@@ -22,8 +23,12 @@ export interface Addon {
   summary: string;
   /** Why a cluster cannot live without it, as a sentence. Such an add-on is never removed. */
   essential?: string;
+  /** What a user's template may bring in its place. */
+  role?: Role;
   /** Whether a cluster with these answers is offered it. By default every cluster of its platform is. */
   suits?: (answers: Answers) => boolean;
+  /** The variables that `objects` cannot do without, which the user's own template may not ask for. */
+  needs?: readonly string[];
   /** Its own pin for `answers.kubernetesVersion`. */
   version: (answers: Answers) => string;
   /** What it takes from the answers, to be shown: `{ 'pod range': '10.244.0.0/16' }`. */
@@ -59,9 +64,8 @@ export function describeAddon(addon: Addon, answers: Answers): string {
   return `${addon.title} ${addon.version(answers)}${settings.length > 0 ? ` (${settings.join(', ')})` : ''}`;
 }
 
-export function noSuchAddon(name: string, offered: readonly Addon[], { template }: Answers): string {
+export function noSuchAddon(name: string, offered: readonly Addon[]): string {
   const names = offered.map((addon) => addon.name);
-  const none = template ? ' A template of your own brings its own add-ons.' : ' It takes none.';
-  const hint = suggestion(name, names) || (names.length > 0 ? ` It can have: ${names.join(', ')}.` : none);
+  const hint = suggestion(name, names) || (names.length > 0 ? ` It can have: ${names.join(', ')}.` : ' It takes none.');
   return `There is no add-on ${JSON.stringify(name)} for this cluster.${hint}`;
 }

@@ -1,10 +1,10 @@
 import type { Answers } from '../../../shared/common/answers.ts';
 import { DAEMON_SET, type Manifest, reference } from '../../../shared/node/kube/objects.ts';
 import type { Addon } from './addon.ts';
-import { named, upstreamObjects } from './upstream.ts';
+import { named, releaseObjects, withImageVersion } from './upstream.ts';
 
-/** Its CRDs go with its images, so this changes only with the manifest. */
-const VERSION = 'v3.31.4';
+/** Its CRDs go with its images. This release's manifest differs from the pinned one only in its tags and annotations. */
+const VERSION = 'v3.31.6';
 
 export interface CalicoOptions {
   /** Between all nodes, `ipip` needs TCP 179 and IP protocol 4, and `vxlan` needs UDP 4789. */
@@ -22,7 +22,7 @@ interface CalicoNode {
 }
 
 async function objectsOf(answers: Answers, { encapsulation, mtu }: CalicoOptions): Promise<Manifest[]> {
-  const objects = await upstreamObjects('aws', 'test/e2e/data/cni/calico.yaml');
+  const objects = await releaseObjects('calico', 'test/e2e/data/cni/calico.yaml');
   const config = named(objects, ['ConfigMap'], 'calico-config').data as Record<string, string>;
   const daemons = named(objects, ['DaemonSet'], 'calico-node').spec as {
     template: { spec: { containers: [CalicoNode] } };
@@ -42,7 +42,7 @@ async function objectsOf(answers: Answers, { encapsulation, mtu }: CalicoOptions
       exec.command = exec.command.filter((word) => !word.startsWith('-bird-'));
     }
   }
-  return objects;
+  return withImageVersion(objects, '/calico/', VERSION);
 }
 
 export function calico({ encapsulation = 'ipip', mtu }: CalicoOptions = {}): Addon {
@@ -51,7 +51,8 @@ export function calico({ encapsulation = 'ipip', mtu }: CalicoOptions = {}): Add
     title: 'Calico',
     summary: 'Connects pods across nodes, and enforces NetworkPolicy.',
     essential: 'Without its pod network, no node is Ready and no pod can start.',
-    suits: ({ variables }) => variables.POD_NETWORK === 'calico',
+    role: 'network',
+    suits: ({ variables }) => variables.POD_NETWORK !== 'flannel' && variables.POD_NETWORK !== 'none',
     version: () => VERSION,
     settings: () => ({ encapsulation, ...(mtu && { MTU: String(mtu) }) }),
     objects: (answers) => objectsOf(answers, { encapsulation, mtu }),

@@ -10,7 +10,7 @@ const CLASS_NAME = 'cloud-disk';
 const CONTROL_PLANE = 'node-role.kubernetes.io/control-plane';
 const CLUSTER_WIDE = ['ClusterRole', 'ClusterRoleBinding', 'CSIDriver', 'PriorityClass'];
 
-interface CsiDriver extends Pick<Addon, 'title' | 'version' | 'objects' | 'inherited'> {
+interface CsiDriver extends Pick<Addon, 'title' | 'version' | 'objects' | 'inherited' | 'needs'> {
   /** Completes "whose volumes are …". */
   volumes: string;
   provisioner: string;
@@ -40,6 +40,7 @@ export function csiStorage({ volumes, provisioner, parameters, shown = {}, objec
   return {
     ...driver,
     name: 'storage',
+    role: 'storage',
     summary: `Provides the default StorageClass, whose volumes are ${volumes}.`,
     settings,
     objects: async (answers) => [...(await objects(answers)), storageClass(answers)],

@@ -3,15 +3,14 @@ import type { Answers } from '../../../shared/common/answers.ts';
 import type { Manifest } from '../../../shared/node/kube/objects.ts';
 import { ADDON_RELEASES } from '../components/addon-releases.ts';
 import type { Addon } from './addon.ts';
-import { fieldVariable, READ, type Rule, rule } from './parts.ts';
-import { named, podOf, releaseObjects } from './upstream.ts';
+import { fieldVariable, READ, rule } from './parts.ts';
+import { addRules, named, podOf, releaseObjects } from './upstream.ts';
 
-const POLICIES_IMAGE = 'registry.k8s.io/networking/kube-network-policies:v1.0.0';
 const VXLAN_BYTES = 50;
 
 const POLICIES = {
   name: 'kube-network-policies',
-  image: POLICIES_IMAGE,
+  image: 'registry.k8s.io/networking/kube-network-policies:v1.0.0',
   command: ['/bin/netpol', '--hostname-override=$(MY_NODE_NAME)', '--v=2'],
   env: [fieldVariable('MY_NODE_NAME', 'spec.nodeName')],
   volumeMounts: [{ name: 'lib-modules', mountPath: '/lib/modules', readOnly: true }],
@@ -28,7 +27,9 @@ async function objectsOf({ variables }: Answers, mtu: number | undefined): Promi
   const pod = podOf(objects, 'kube-flannel-ds');
   pod.containers.push(POLICIES);
   pod.volumes?.push(MODULES);
-  (named(objects, ['ClusterRole'], 'flannel').rules as Rule[]).push(
+  addRules(
+    objects,
+    'flannel',
     rule('', ['pods', 'namespaces'], READ),
     rule('networking.k8s.io', ['networkpolicies'], READ),
   );
@@ -42,6 +43,7 @@ export function flannel({ mtu }: { mtu?: number } = {}): Addon {
     title: 'flannel',
     summary: 'Connects pods across nodes, and enforces NetworkPolicy with kube-network-policies.',
     essential: 'Without its pod network, no node is Ready and no pod can start.',
+    role: 'network',
     suits: ({ variables }) => variables.POD_NETWORK === 'flannel',
     version: () => ADDON_RELEASES.flannel.version,
     settings: ({ variables }) => ({ 'pod range': variables.POD_CIDR ?? '', ...(mtu && { MTU: String(mtu) }) }),

@@ -137,6 +137,7 @@ function objects({ provisioner, helper }: Images): Manifest[] {
 /** For nodes that pull upstream's images. */
 export const pulledLocalPath: Addon = {
   name: 'storage',
+  role: 'storage',
   title: 'local-path-provisioner',
   summary: 'Provides the default StorageClass, whose volumes are folders on the nodes.',
   version: () => PINS['local-path'].version,

@@ -5,7 +5,6 @@ import type { ADDON_RELEASES, ReleasedAddon } from '../components/addon-releases
 import type { ADDON_SOURCES, AddonModule } from '../components/addon-sources.ts';
 import { componentFile } from '../components/index.ts';
 import type { Manifest } from '../../../shared/node/kube/objects.ts';
-import type { Workload } from '../../../shared/node/kube/workloads.ts';
 import { evaluate } from '../templates/evaluate.ts';
 import { fill } from '../templates/fill.ts';
 import { objectsOf, parseObjects, textsIn } from '../templates/objects.ts';
@@ -72,7 +71,8 @@ export function embeddedObjects(objects: readonly Manifest[], name: string): Man
 /** Gives that tag to each image whose name holds `image`. There must be one, so that a change upstream is noticed. */
 export function withImageVersion(objects: Manifest[], image: string, version: string): Manifest[] {
   const containers = objects
-    .flatMap(({ spec }) => (spec as Partial<Workload['spec']> | undefined)?.template?.spec.containers ?? [])
+    .flatMap(({ spec }) => (spec as { template?: { spec: AddonPod } } | undefined)?.template?.spec ?? [])
+    .flatMap((pod) => [...(pod.initContainers ?? []), ...pod.containers])
     .filter((container) => container.image.includes(image));
   if (containers.length === 0) throw new Error(`Upstream's manifest has no image ${image}`);
   for (const container of containers) container.image = container.image.replace(/:[^:/]+$/, () => `:${version}`);
@@ -80,21 +80,28 @@ export function withImageVersion(objects: Manifest[], image: string, version: st
 }
 
 interface Container {
+  image: string;
   command?: string[];
   args?: string[];
   volumeMounts?: { name: string }[];
 }
 
 export interface AddonPod {
+  initContainers?: Container[];
   containers: [Container];
   nodeSelector?: Record<string, string>;
-  tolerations?: object[];
+  tolerations?: { effect?: string }[];
   volumes?: { name: string }[];
 }
 
 /** The pod template of the Deployment or DaemonSet of that name, to be changed in place. */
 export function podOf(objects: readonly Manifest[], name: string): AddonPod {
   return (named(objects, ['Deployment', 'DaemonSet'], name).spec as { template: { spec: AddonPod } }).template.spec;
+}
+
+/** For the rights that a release needs and its manifest lacks. */
+export function addRules(objects: readonly Manifest[], clusterRole: string, ...rules: object[]): void {
+  (named(objects, ['ClusterRole'], clusterRole).rules as object[]).push(...rules);
 }
 
 /** Each flag must be there already, so that a change upstream is noticed. */

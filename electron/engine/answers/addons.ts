@@ -10,7 +10,7 @@ export async function addonProblems(answers: Answers, platform: Platform): Promi
   const offered = allIn((await platform.addons?.(withDefaults(answers, platform.info))) ?? NO_ADDONS);
   function problemOf(name: string, index: number): string | undefined {
     if (name === '') return 'An add-on needs a "name".';
-    if (!offered.some((addon) => addon.name === name)) return noSuchAddon(name, offered, answers);
+    if (!offered.some((addon) => addon.name === name)) return noSuchAddon(name, offered);
     return names.indexOf(name) < index ? `The add-on ${name} is listed twice.` : undefined;
   }
   return names.flatMap((name, index) => {

@@ -19,7 +19,7 @@ const LIMIT_S = 60;
 type Networks = Partial<Record<'pods' | 'services', { cidrBlocks?: unknown }>>;
 type Spec = { clusterNetwork?: Networks; controlPlaneEndpoint?: { host?: unknown } } | undefined;
 
-function rangesIn(objects: readonly Manifest[]): Ranges {
+export function rangesIn(objects: readonly Manifest[]): Ranges {
   const networks = (objects.find((object) => isCluster(object))?.spec as Spec)?.clusterNetwork;
   const first = (part: keyof Networks): string | undefined =>
     [networks?.[part]?.cidrBlocks].flat().map(String).find(isRange);

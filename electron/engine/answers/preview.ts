@@ -11,6 +11,7 @@ import { FORM_KEYS } from './forms.ts';
 import { withoutBlanks } from './problems.ts';
 import { redactError, redactor } from './redact.ts';
 import { secretsOf, withoutSecrets } from './secrets.ts';
+import { withoutKeptAddons } from './template-addons.ts';
 
 /** Names only what differs from the defaults. */
 function commandFor(answers: Answers): string {
@@ -83,7 +84,7 @@ export async function previewAnswers(given: Answers): Promise<Preview> {
   const plan = await maskedPlan(answers);
   return {
     manifests: renderManifests(await maskedManifests(answers)),
-    command: reminder + commandFor(await withoutSecrets(answers)),
+    command: reminder + commandFor(await withoutSecrets(await withoutKeptAddons(answers))),
     answersFile: await answersFileOf(answers),
     ...((platform.templates || plan.addons.length > 0) && { plan }),
     ...(platform.templates && { shape: { kubernetesVersion, controlPlanes, workers } }),

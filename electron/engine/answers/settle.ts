@@ -1,4 +1,4 @@
-// Fixes the counts, version and network ranges of a new cluster, which are then recorded with its answers.
+// Fixes the counts, version, network ranges and add-ons of a new cluster, which are then recorded with its answers.
 import { type Answers, CLUSTERCTL_NAMES, type FieldProblem, type Shape } from '../../../shared/common/answers.ts';
 import { InputError, refuseProblems } from '../../../shared/common/errors.ts';
 import { fixedAnswers } from '../platforms/cloud/manifests.ts';
@@ -6,6 +6,7 @@ import { platformNamed } from '../platforms/index.ts';
 import { callAccount } from './account.ts';
 import { withFreeRanges } from './free-ranges.ts';
 import { redactError, redactor } from './redact.ts';
+import { withKeptAddons } from './template-addons.ts';
 import { withZones } from './zones.ts';
 
 export interface SettleOptions {
@@ -52,7 +53,8 @@ async function withAccountChoices(answers: Answers, signal: AbortSignal): Promis
 export async function settleAnswers(answers: Answers, { signal, placeOf }: SettleOptions = {}): Promise<Answers> {
   try {
     const shaped = await withTemplateShape(answers, placeOf);
-    const settled = await withFreeRanges(signal ? await withAccountChoices(shaped, signal) : shaped, signal);
+    const ranged = await withFreeRanges(signal ? await withAccountChoices(shaped, signal) : shaped, signal);
+    const settled = await withKeptAddons(ranged);
     // The checks have warned of an account that does not list its zones.
     return signal ? await withZones(settled, signal).catch(() => settled) : settled;
   } catch (error) {

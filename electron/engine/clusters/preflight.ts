@@ -4,6 +4,7 @@ import type { CheckResult, HostKey } from '../../../shared/common/checks.ts';
 import { SlipwayError } from '../../../shared/common/errors.ts';
 import { unlessAborted } from '../../../shared/node/async/wait.ts';
 import { repairCheck } from '../answers/account.ts';
+import { VERSION_CHECK, withImageVersion } from '../answers/version.ts';
 import { platformNamed } from '../platforms/index.ts';
 import { checkMachine } from './checks.ts';
 
@@ -11,6 +12,8 @@ type Repairable = CheckResult & Required<Pick<CheckResult, 'repair'>>;
 
 /** With no callback to ask, the answer is no. */
 export interface PreflightOptions {
+  /** The user named no Kubernetes version, so a cloud takes it from an image. */
+  isVersionOpen?: boolean;
   /** Whether to trust a server's certificate. */
   approve?: (approval: NonNullable<CheckResult['approval']>) => Promise<boolean>;
   /** Whether to add a host's key to the user's known_hosts. */
@@ -63,8 +66,8 @@ export async function checkWithKeys(
 }
 
 /**
- * Gives the answers with any thumbprint that was approved. Repairs change the account, which planning must not, so
- * those that were agreed to are left to `repair`, and so is the refusal of whatever still blocks after them.
+ * Gives the answers with their version and any approved thumbprint. Repairs change the account, which planning must not,
+ * so those that were agreed to are left to `repair`, and so is the refusal of whatever still blocks after them.
  */
 export async function preflight(
   given: Answers,
@@ -74,17 +77,23 @@ export async function preflight(
   let answers = given;
   const runChecks = (): Promise<CheckResult[]> =>
     unlessAborted(checkMachine(answers, { verify: false, signal }), signal);
+  async function withVersion(): Promise<CheckResult[]> {
+    if (!options.isVersionOpen) return runChecks();
+    const chosen = await withImageVersion(answers, signal);
+    answers = chosen.answers;
+    return [chosen.check ?? [], await runChecks()].flat();
+  }
   function conclude(checks: CheckResult[]): void {
     if (checks.some(isBlocking)) throw new PreflightError(checks);
     options.onChecked?.(checks);
     signal.throwIfAborted();
   }
 
-  let checks = await checkWithKeys(answers, runChecks, options, signal);
+  let checks = await checkWithKeys(answers, withVersion, options, signal);
   const approval = checks.find((check) => check.approval)?.approval;
   if (approval && (await options.approve?.(approval))) {
     answers = { ...answers, variables: { ...answers.variables, [approval.variable]: approval.value } };
-    checks = await runChecks();
+    checks = await withVersion();
   }
   const agreed: Repairable[] = [];
   for (const check of checks.filter((one): one is Repairable => one.repair !== undefined && one.status !== 'pass'))
@@ -98,7 +107,7 @@ export async function preflight(
       await repairCheck(check.id, answers, signal);
       options.onRepaired?.(check);
     }
-    conclude(await runChecks());
+    conclude([...checks.filter(({ id }) => id === VERSION_CHECK), ...(await runChecks())]);
   }
   return { answers, repair };
 }

@@ -107,6 +107,8 @@ export const ClusterRecord = z.object({
       variables: z.record(z.string(), z.string()),
       /** The machine template of the control plane and of each pool, by `Kind/name`. */
       templates: z.record(z.string(), z.string()),
+      /** The control planes' kube-vip manifest, if they have Slipway's. */
+      kubeVip: z.optional(z.string()),
       /** When the newest of its machines was made. */
       newestMachine: z.string(),
       /** The upgrade has gone too far to be turned. */

@@ -1,16 +1,10 @@
 /** The upstream files that add-ons are taken from, by the pinned module that holds them. They are copied unchanged. */
 export const ADDON_SOURCES = {
-  aws: [
-    'templates/cluster-template.yaml',
-    'test/e2e/data/cni/calico.yaml',
-    'cmd/clusterawsadm/cloudformation/bootstrap/fixtures/default.yaml',
-  ],
+  aws: ['templates/cluster-template.yaml', 'cmd/clusterawsadm/cloudformation/bootstrap/fixtures/default.yaml'],
   azureCloudProvider: [
     'examples/out-of-tree/cloud-controller-manager.yaml',
     'examples/out-of-tree/cloud-node-manager.yaml',
   ],
-  gcp: ['test/e2e/data/ccm/gce-cloud-controller-manager.yaml'],
-  openstack: ['test/e2e/data/ccm/cloud-controller-manager.yaml'],
   vsphere: [
     'templates/cluster-template.yaml',
     // For the tests of Ignition and ClusterClass.

@@ -1,12 +1,10 @@
 // What someone else's template will make, as far as Cluster API's own objects tell.
 import { billed, type Plan, type PlannedResource } from '../../../shared/common/answers.ts';
 import { isCluster, isClusterClass } from '../../../shared/node/kube/cluster-api.ts';
-import { groupOf, type Manifest } from '../../../shared/node/kube/objects.ts';
+import { type Manifest } from '../../../shared/node/kube/objects.ts';
+import { addonSets, broughtBy, type Role } from './brought.ts';
 import { type Pool, topologyIn } from './cluster-class.ts';
-import { textsIn } from './objects.ts';
 
-const POD_NETWORK = /calico|cilium|flannel|antrea|weave-net|kindnet|kube-router|kube-ovn/i;
-const CLOUD_CONTROLLER = /cloud-controller-manager|cloud-provider-|-ccm\b/i;
 const SIZE_FIELDS = ['instanceType', 'vmSize', 'flavor', 'profile'];
 
 interface Reference {
@@ -21,7 +19,8 @@ interface MachineSpec {
 
 type WithMachines = Pool & { machineTemplate?: MachineSpec; template?: MachineSpec };
 
-export function templatePlan(objects: readonly Manifest[]): Plan {
+/** `kept` are the roles of the add-ons that Slipway delivers. */
+export function templatePlan(objects: readonly Manifest[], kept: readonly Role[]): Plan {
   const machines = (what: string, { replicas }: Pool, detail: string): PlannedResource =>
     billed(what, typeof replicas === 'number' ? replicas : 1, detail);
   const sizeOf = ({ machineTemplate, template }: WithMachines): string => {
@@ -54,23 +53,18 @@ export function templatePlan(objects: readonly Manifest[]): Plan {
   const infrastructure = cluster?.spec?.infrastructureRef?.kind ?? 'The ClusterClass';
   const detail = `${infrastructure} decides it: networks, gateways and load balancers, for example`;
   resources.push(billed('Cluster infrastructure', 1, detail));
-  return { resources, ...addonsIn(objects) };
+  return { resources, ...addonsIn(objects, kept) };
 }
 
-function addonsIn(objects: readonly Manifest[]): Pick<Plan, 'addons' | 'mustAdd'> {
-  const sets = objects.filter((object) => groupOf(object) === 'addons.cluster.x-k8s.io');
-  const delivered = sets
-    .flatMap(({ spec }) => (spec as { resources?: Reference[] } | undefined)?.resources ?? [])
-    .flatMap((ref) => objects.filter(({ kind, metadata }) => kind === ref?.kind && metadata.name === ref.name))
-    .map(textsIn);
-  const text = JSON.stringify([delivered, sets.map(({ spec }) => spec)]);
+function addonsIn(objects: readonly Manifest[], kept: readonly Role[]): Pick<Plan, 'addons' | 'mustAdd'> {
+  const has = [...broughtBy(objects), ...kept];
   const lacks = (what: string, effect: string): string =>
-    `Slipway finds no ${what} in this template. Unless the machines or the cloud bring one, install it yourself: until then, ${effect}.`;
+    `Slipway finds no ${what} in this template, and adds none. Unless the machines or the cloud bring one, install it yourself: until then, ${effect}.`;
   return {
-    addons: sets.map(({ kind, metadata }) => `${kind} ${metadata.name}`),
+    addons: addonSets(objects).map(({ kind, metadata }) => `${kind} ${metadata.name}`),
     mustAdd: [
-      ...(POD_NETWORK.test(text) ? [] : [lacks('pod network (CNI)', 'no node is Ready')]),
-      ...(CLOUD_CONTROLLER.test(text) ? [] : [lacks('cloud controller manager', 'no machine finds its node')]),
+      ...(has.includes('network') ? [] : [lacks('pod network (CNI)', 'no node is Ready')]),
+      ...(has.includes('cloudController') ? [] : [lacks('cloud controller manager', 'no machine finds its node')]),
     ],
   };
 }

@@ -4,6 +4,7 @@ import { answersFileOf, previewAnswers } from '../../engine/answers/preview.ts';
 import { withoutBlanks } from '../../engine/answers/problems.ts';
 import { resolveDraft } from '../../engine/answers/resolve.ts';
 import { settleAnswers, settleProblems } from '../../engine/answers/settle.ts';
+import { namesVersion, withImageVersion } from '../../engine/answers/version.ts';
 import { recallAccount } from '../../engine/credentials/accounts.ts';
 import { checkMachine } from '../../engine/clusters/checks.ts';
 import { validateAnswers } from '../../engine/clusters/operations/create.ts';
@@ -32,6 +33,10 @@ export function answersCallHandlers(
       const problems = await validateAnswers(answers);
       return problems.length > 0 ? problems : settleProblems(withoutBlanks(answers));
     },
+    'answers.version': async (answers) => {
+      const chosen = await withImageVersion(withoutBlanks(await page.accept(answers)), new AbortController().signal);
+      return chosen.answers.kubernetesVersion;
+    },
     'answers.check': async (answers) => checkMachine(await page.accept(answers)),
     'answers.preview': async (answers) => previewAnswers(await reviewed(await page.accept(answers))),
     'answers.save': async (answers) => {
@@ -44,10 +49,11 @@ export function answersCallHandlers(
     'answers.load': async () => {
       const path = await dialogs.open('Load answers', ANSWERS_FILES);
       if (path === undefined) return undefined;
-      const answers = await resolveDraft(await readDraft(path), process.env, { lenient: true, recall: recallAccount });
+      const draft = await readDraft(path);
+      const answers = await resolveDraft(draft, process.env, { lenient: true, recall: recallAccount });
       if (answers.template) picked.add('path', answers.template);
       const questions = await page.questions(answers);
-      return { answers: page.offer(answers, questions), questions };
+      return { answers: page.offer(answers, questions), questions, namesVersion: await namesVersion(draft) };
     },
   };
 }

@@ -6,7 +6,7 @@ import { ComboBox } from '../../fields/ComboBox.tsx';
 import { Select } from '../../fields/Select.tsx';
 import { TextField } from '../../fields/TextField.tsx';
 import { Fields } from '../../forms/Section.tsx';
-import { changeAnswers, goOn, holdSecrets, useDraft } from '../draft.ts';
+import { changeAnswers, followImage, goOn, holdSecrets, nameVersion, useDraft } from '../draft.ts';
 import { FormNotices } from '../FormNotices.tsx';
 import { Questions } from '../Questions.tsx';
 import { isSettingsField, ProductionSettings } from '../settings/ProductionSettings.tsx';
@@ -23,6 +23,10 @@ export function DetailsStep({ answers, platform }: { answers: Answers; platform:
   const questions = all.filter(
     (one) => !isAboutAccount(one) && !isAboutHosts(one) && isAsked(one, all, answers.variables),
   );
+  const isNamed = useDraft((draft) => draft.versionNamedFor?.includes(platform.id));
+  const imageHelp = isNamed
+    ? 'The machines’ image must hold this version.'
+    : 'Leave it, and it follows the machines’ image.';
   const sizes = answers.pools?.map((_, index) => `pools.${index}.size`) ?? [];
   const fields = ['name', ...(platform.can.machines ? [...MACHINE_FIELDS, ...sizes] : []), ...questions.map(fieldOf)];
   const hasPoolTable = platform.can.machines && !platform.can.hosts;
@@ -32,6 +36,7 @@ export function DetailsStep({ answers, platform }: { answers: Answers; platform:
   async function next(): Promise<void> {
     if (!(await form.passes())) return;
     if (platform.can.account) await holdSecrets(answers);
+    if (platform.can.templates) await followImage();
     goOn('Details', 'Checks');
   }
 
@@ -55,11 +60,11 @@ export function DetailsStep({ answers, platform }: { answers: Answers; platform:
         {platform.can.machines ? (
           <ComboBox
             label="Kubernetes version"
-            help={platform.can.hosts ? 'Slipway sends it to the hosts.' : 'The machines’ image must hold this version.'}
+            help={platform.can.hosts ? 'Slipway sends it to the hosts.' : imageHelp}
             choices={platform.kubernetesVersions.map((version) => ({ value: version, label: version }))}
             value={answers.kubernetesVersion}
             problem={form.problemOf('kubernetesVersion')}
-            onChange={(kubernetesVersion) => changeAnswers({ kubernetesVersion })}
+            onChange={nameVersion}
           />
         ) : (
           <Select

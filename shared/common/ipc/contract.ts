@@ -33,6 +33,7 @@ export const callInputs = {
   'app.info': nothing,
   'clipboard.write': z.strictObject({ text: z.string() }),
   'answers.validate': answers,
+  'answers.version': answers,
   'answers.check': answers,
   'hosts.check': z.strictObject({ answers, only: z.array(text).max(1000).optional() }),
   'hosts.approveKey': z.strictObject({ answers, address: text, fingerprint: text }),
@@ -56,6 +57,8 @@ export interface CallOutputs
   'app.info': AppInfo;
   'clipboard.write': void;
   'answers.validate': FieldProblem[];
+  /** For answers that name no version: the newest that has an image, or else the platform's default. */
+  'answers.version': string;
   'answers.check': CheckResult[];
   /** Only the hosts' checks. The answers may be unfinished. */
   'hosts.check': CheckResult[];
@@ -66,7 +69,7 @@ export interface CallOutputs
   'cluster.approveKey': void;
   'answers.preview': Preview;
   'answers.save': string | undefined;
-  'answers.load': { answers: Answers; questions: Question[] } | undefined;
+  'answers.load': { answers: Answers; questions: Question[]; namesVersion: boolean } | undefined;
   'image.pick': string | undefined;
   /** Where to save a backup. */
   'backup.pick': string | undefined;

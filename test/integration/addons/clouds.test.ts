@@ -1,5 +1,6 @@
 // Upstream's manifests against a real API server, which checks every field. No pod runs here.
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { allIn } from '../../../electron/engine/addons/addon.ts';
 import { deliver } from '../../../electron/engine/addons/deliver.ts';
 import { isWorkload } from '../../../electron/engine/addons/health.ts';
 import { readInventory } from '../../../electron/engine/addons/inventory.ts';
@@ -9,19 +10,11 @@ import { withDefaults } from '../../../shared/common/platforms.ts';
 import type { Kube } from '../../../shared/node/kube/client.ts';
 import { identityOf } from '../../../shared/node/kube/objects.ts';
 import { freePort } from '../../../shared/node/process/ports.ts';
+import { ADDON_VARIABLES } from '../../support/clouds/delivered.ts';
 import { startGuestServer } from '../../support/clouds/guest-server.ts';
 import { TestHome } from '../../support/home.ts';
 
 const NEVER = new AbortController().signal;
-const IBM = { IBMCLOUD_API_KEY: 'key', IBMACCOUNT_ID: 'account' };
-const ENDPOINT = { CONTROL_PLANE_ENDPOINT_IP: '10.0.0.50' };
-const VARIABLES: Record<string, Record<string, string>> = {
-  openstack: { OPENSTACK_AUTH_URL: 'https://lab.test/v3', OPENSTACK_USERNAME: 'ada', OPENSTACK_PASSWORD: 'secret' },
-  vsphere: { VSPHERE_SERVER: 'vc.test', VSPHERE_DATACENTER: 'DC0', VSPHERE_TLS_THUMBPRINT: 'AB'.repeat(32) },
-  powervs: { ...IBM, IBMPOWERVS_ZONE: 'osa21', IBMPOWERVS_SERVICE_INSTANCE_ID: 'id' },
-  ibmcloud: { ...IBM, IBMVPC_REGION: 'us-south' },
-  nutanix: { ...ENDPOINT, NUTANIX_ENDPOINT: 'prism.test' },
-};
 
 const stack = new AsyncDisposableStack();
 let kube: Kube;
@@ -35,7 +28,7 @@ const clouds = PLATFORMS.filter(({ templates }) => templates).map(({ info }) => 
 
 test.for(clouds)('the add-ons of %s are accepted, at their own versions, in place of the last cloud’s', async (id) => {
   const { info, addons } = platformNamed(id);
-  const answers = withDefaults({ ...info.defaults, name: 'demo', variables: VARIABLES[id] ?? {} }, info);
+  const answers = withDefaults({ ...info.defaults, name: 'demo', variables: ADDON_VARIABLES[id] ?? {} }, info);
   const { defaults } = await addons!(answers);
   expect(defaults.map(({ name }) => name).slice(0, 2)).toEqual(['calico', 'cloud-controller']);
   // Calico's CRDs take seconds, and Azure changes the most in it.
@@ -58,4 +51,12 @@ test.for(clouds)('the add-ons of %s are accepted, at their own versions, in plac
     await deliver(kube, addon, answers, NEVER);
     expect(await workloads(), 'a second delivery restarts nothing').toEqual(first);
   }
+});
+
+test.for(['flannel', 'metrics'])('%s is accepted', async (name) => {
+  const { info, addons } = platformNamed('azure');
+  const answers = withDefaults({ ...info.defaults, name: 'demo', variables: { POD_NETWORK: 'flannel' } }, info);
+  const addon = allIn(await addons!(answers)).find((one) => one.name === name)!;
+  await deliver(kube, addon, answers, NEVER);
+  expect(await readInventory(kube, name, NEVER)).toMatchObject({ version: addon.version(answers) });
 });

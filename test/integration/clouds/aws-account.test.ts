@@ -57,7 +57,13 @@ afterAll(async () => {
 function answers(variables = {}, more = {}) {
   const account = { AWS_ENDPOINT_URL: moto.endpoint, AWS_REGION: REGION };
   const signIn = 'AWS_PROFILE' in variables ? {} : withKey(moto.key);
-  return { ...aws.info.defaults, name: 'demo', ...more, variables: { ...account, ...signIn, ...variables } };
+  return {
+    ...aws.info.defaults,
+    kubernetesVersion: 'v1.34.3',
+    name: 'demo',
+    ...more,
+    variables: { ...account, ...signIn, ...variables },
+  };
 }
 
 const withKey = ({ accessKeyId, secretAccessKey, sessionToken }: AccessKey) => ({
@@ -444,6 +450,7 @@ test('the ranges keep clear of every range of the user’s VPC', async () => {
 
 const answersWith = (variables: object, more = {}) => ({
   ...aws.info.defaults,
+  kubernetesVersion: 'v1.34.3',
   name: 'demo',
   ...more,
   variables: { AWS_REGION: REGION, ...variables },

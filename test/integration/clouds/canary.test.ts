@@ -107,6 +107,7 @@ describe.each(PLATFORMS.map(({ info }) => info).filter(({ can }) => !can.hosts))
 test("a user's template that puts secrets outside a Secret is masked too", async () => {
   await using station = await workstation(SIGN_INS.find(({ platform }) => platform === 'vsphere')!);
   const { home, hidden, answersFile, expectNoCanary } = station;
+  delete home.env.KUBERNETES_VERSION;
   const template = home.file('template.yaml', CARELESS_TEMPLATE);
   const file = answersFile({ ...hidden, REGISTRY_TOKEN: PASSWORD.slice(-20) + 'x' }, { template });
   const [preview, json, nameless] = await Promise.all([

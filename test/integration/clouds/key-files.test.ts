@@ -4,6 +4,7 @@ import { copyFileSync, existsSync, readdirSync, readFileSync, renameSync, rmSync
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { firstCreateWork } from '../../../electron/engine/clusters/operations/create.ts';
+import { DEFAULT_NODE_VERSION } from '../../../electron/engine/components/pins.ts';
 import { replaceCredentials } from '../../../electron/engine/clusters/operations/credentials.ts';
 import { ClusterSession } from '../../../electron/engine/clusters/session/session.ts';
 import { ClusterStore } from '../../../electron/engine/clusters/store.ts';
@@ -120,14 +121,18 @@ test.for([
   },
 );
 
+/** These templates ignore the version, so none may be named. */
+const withTemplate = (path: string) => ({
+  ...answersFor('ibmcloud', { IBMCLOUD_API_KEY: API_KEY }),
+  kubernetesVersion: DEFAULT_NODE_VERSION,
+  template: path,
+});
+
 test('a template with the credentials in its text is sealed with them', async () => {
   await using station = await workstation();
   const { home, store, record, open, keyring } = station;
   const text = template('Secret', API_KEY);
-  await record(
-    { ...answersFor('ibmcloud', { IBMCLOUD_API_KEY: API_KEY }), template: home.file('t.yaml', text) },
-    'keychain',
-  );
+  await record(withTemplate(home.file('t.yaml', text)), 'keychain');
   rmSync(home.file('t.yaml'));
   expect([readdirSync(store.inputs), await leaksOf(store.folder, API_KEY)]).toEqual([['template.yaml'], []]);
   expect(await (await open()).manifests()).toContainEqual(expect.objectContaining({ stringData: { key: API_KEY } }));
@@ -141,10 +146,7 @@ test.for([
   ['puts them into ConfigMap/login', template('ConfigMap', '${BASE64_API_KEY}')],
 ])('`ask` refuses a template that %s', async ([fault, text]) => {
   await using station = await workstation();
-  const answers = {
-    ...answersFor('ibmcloud', { IBMCLOUD_API_KEY: API_KEY }),
-    template: station.home.file('t.yaml', text),
-  };
+  const answers = withTemplate(station.home.file('t.yaml', text));
   await expect(station.record(answers, 'ask')).rejects.toMatchObject({
     code: 'template-exposes-credentials',
     message: expect.stringContaining(fault),

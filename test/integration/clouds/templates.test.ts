@@ -42,7 +42,7 @@ const FOR_UPSTREAM = {
 
 function answersFor(name: string, variables: Record<string, string>, template?: string): Answers {
   const all = { ...vcsim.variables, ...vcsim.env, ...(template && FOR_UPSTREAM), ...variables };
-  return { ...vsphere.info.defaults, name, template, variables: all };
+  return { ...vsphere.info.defaults, kubernetesVersion: 'v1.34.3', name, template, variables: all };
 }
 
 const refusals = async (answers: Answers) => dryRun(system.client, answers, await vsphere.manifests(answers), NEVER);

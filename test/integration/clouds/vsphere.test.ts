@@ -32,7 +32,7 @@ afterAll(() => vcsim[Symbol.asyncDispose]());
 
 function answersWith(changes: Record<string, string | undefined> = {}): Answers {
   const variables = JSON.parse(JSON.stringify({ ...vcsim.variables, ...vcsim.env, ...changes }));
-  return { ...vsphere.info.defaults, name: 'demo', variables };
+  return { ...vsphere.info.defaults, kubernetesVersion: 'v1.34.3', name: 'demo', variables };
 }
 
 async function complaints(answers: Answers) {

@@ -77,9 +77,10 @@ describe.for(RELEASES)('made by %s', (release) => {
     const [calico, controller] = [await daemons('calico-node'), await daemons('vsphere-cpi')];
     const inherited = { state: 'ready', inherited: true, hasUpdate: false };
     expect((await addon('list')).addons).toMatchObject([
-      inherited,
+      { ...inherited, version: 'v3.31.4', hasUpdate: true },
       inherited,
       { ...inherited, version: 'v3.3.1', hasUpdate: true },
+      { name: 'metrics', state: 'absent' },
     ]);
 
     await addon('add', 'cloud-controller');
@@ -88,6 +89,7 @@ describe.for(RELEASES)('made by %s', (release) => {
     expect(addons.map((one: any) => [one.state, one.inherited])).toEqual([
       ['ready', true],
       ['ready', undefined],
+      ['absent', undefined],
       ['absent', undefined],
     ]);
     const { metadata } = await daemons('vsphere-cpi');

@@ -35,7 +35,7 @@ const portForLater = () => randomInt(20_000, 30_000);
 
 const isControlPlane = (machine: any) => 'cluster.x-k8s.io/control-plane' in machine.metadata.labels;
 
-function nodeFor(machine: any) {
+function nodeFor(machine: any, isReady: boolean) {
   const calm = ['MemoryPressure', 'DiskPressure', 'PIDPressure'].map((type) => ({ type, status: 'False' }));
   return {
     ...NODE,
@@ -45,7 +45,7 @@ function nodeFor(machine: any) {
       taints: isControlPlane(machine) ? [{ key: CONTROL_PLANE_ROLE, effect: 'NoSchedule' }] : [],
     },
     status: {
-      conditions: [{ type: 'Ready', status: 'True' }, ...calm],
+      conditions: [{ type: 'Ready', status: isReady ? 'True' : 'False' }, ...calm],
       nodeInfo: { kubeletVersion: machine.spec.version },
     },
   };
@@ -79,7 +79,7 @@ async function holdsValidToken(system: Kube, guest: Kube, { metadata, spec }: an
   return !id || Boolean(await guest.find(reference(SECRET, `bootstrap-token-${id}`, 'kube-system')));
 }
 
-async function joinCluster(system: Kube, guest: Kube, machine: any) {
+async function joinCluster(system: Kube, guest: Kube, machine: any, isReady: boolean) {
   const { name, namespace } = machine.metadata;
   if (isControlPlane(machine)) {
     const configuration = `apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\nkubernetesVersion: ${machine.spec.version}\n`;
@@ -95,7 +95,7 @@ async function joinCluster(system: Kube, guest: Kube, machine: any) {
     });
     await runStaticPods(guest, name);
   }
-  await guest.createIfAbsent(nodeFor(machine));
+  await guest.createIfAbsent(nodeFor(machine, isReady));
 }
 
 /** Follows the cluster's system across runs. Create the cluster with `variables`, and with `host` and `port` as its endpoint. */
@@ -144,7 +144,7 @@ export async function startGuest({ home, name, host = '127.0.0.1', port: wantedP
     if (!addressed.has(machineName)) await onMachine?.(machineName, addresses.get(machineName)!);
     addressed.add(machineName);
     if (!machine.spec.providerID || !(await holdsValidToken(system, cluster, machine))) return;
-    await joinCluster(system, cluster, machine);
+    await joinCluster(system, cluster, machine, guest.hasPodNetwork);
     joined.add(machineName);
   }
 
@@ -173,6 +173,8 @@ export async function startGuest({ home, name, host = '127.0.0.1', port: wantedP
     kubeconfig: join(folder, 'kubeconfig'),
     /** While this is false, new machines hang. */
     boots: true,
+    /** While this is false, new nodes are not Ready. */
+    hasPodNetwork: true,
     /** Each pass tries again, since the system comes and goes. This is for finding out why a test hangs. */
     lastError: '',
     kube: () => server.promise,

@@ -35,7 +35,7 @@ export function verifiedToken(token: string | undefined, key: KeyObject) {
 }
 
 export function answersFor(platform: string, variables: Variables): Answers {
-  return { ...platformNamed(platform).info.defaults, name: NAME, variables };
+  return { ...platformNamed(platform).info.defaults, name: NAME, kubernetesVersion: 'v1.34.3', variables };
 }
 
 /** A recording proxy for the calls that this process makes, until the test ends. */

@@ -7,6 +7,7 @@ import { settleAnswers, settleProblems } from '../../../electron/engine/answers/
 import { fitRanges } from '../../../electron/engine/platforms/cloud/site.ts';
 import { platformNamed } from '../../../electron/engine/platforms/index.ts';
 import { overlap } from '../../../electron/engine/platforms/ranges.ts';
+import { DEFAULT_NODE_VERSION } from '../../../electron/engine/components/pins.ts';
 import { answersFor } from '../../support/clouds/provider-trial.ts';
 import { TestHome } from '../../support/home.ts';
 
@@ -27,6 +28,7 @@ let templates = 0;
 const templateOf = (...objects: string[]) => home.file(`${++templates}.yaml`, objects.join('---\n'));
 const withTemplate = (template: string, more = {}, variables = {}) => ({
   ...answersFor('vsphere', { ...ACCOUNT, ...variables }),
+  kubernetesVersion: DEFAULT_NODE_VERSION,
   template,
   ...more,
 });
@@ -173,7 +175,7 @@ describe('counts and the version', () => {
 
   test('the answers that the wizard saves are accepted, even if the template has no version at all', async () => {
     await using user = new TestHome();
-    Object.assign(user.env, ACCOUNT);
+    Object.assign(user.env, ACCOUNT, { KUBERNETES_VERSION: undefined });
     const saved = await answersFileOf(await settleAnswers(withTemplate(templateOf(CLUSTER, pool('a', '4')))));
     expect(saved).toContain('workers: 4');
     await user.ok('cluster', 'create', '-f', user.file('saved.yaml', saved), '--dry-run');
@@ -181,7 +183,7 @@ describe('counts and the version', () => {
 
   test('the command line refuses them at their place, even when they equal the default', async () => {
     await using user = new TestHome();
-    Object.assign(user.env, ACCOUNT);
+    Object.assign(user.env, ACCOUNT, { KUBERNETES_VERSION: undefined });
     const create = ['cluster', 'create', 'demo', '--platform', 'vsphere', '--set', `template=${fixed}`];
     for (const flags of [['--dry-run'], ['--yes']]) {
       const { code, stderr } = await user.run(...create, '--set', 'workers=2', ...flags);

@@ -8,6 +8,7 @@ import { firstCreateWork } from '../../../electron/engine/clusters/operations/cr
 import { replaceCredentials } from '../../../electron/engine/clusters/operations/credentials.ts';
 import { upgradedAnswers } from '../../../electron/engine/clusters/operations/upgrade/rules.ts';
 import { type ClusterRecord, ClusterStore } from '../../../electron/engine/clusters/store.ts';
+import { DEFAULT_NODE_VERSION } from '../../../electron/engine/components/pins.ts';
 import { savedSecrets } from '../../../electron/engine/credentials/index.ts';
 import { requireSameAccount } from '../../../electron/engine/answers/account.ts';
 import { plan, startOperation } from '../../../electron/engine/operations.ts';
@@ -123,9 +124,17 @@ test.for([
   ['http://me:hunter2@proxy', 'none'],
 ])('an upgrade does not change %s to %s, since the record holds no password', async ([before, PROXY]) => {
   const variables = { IBMCLOUD_API_KEY: API_KEY, KEY_NAME: '', PROXY: before };
-  const { store } = await recorded('ibmcloud', variables, { template: file('template.yaml', TEMPLATE) });
+  const { store } = await recorded('ibmcloud', variables, {
+    template: file('template.yaml', TEMPLATE),
+    kubernetesVersion: DEFAULT_NODE_VERSION,
+  });
   await expect(
-    startOperation({ operation: 'upgrade-cluster', name: store.name, version: 'v1.35.0', variables: { PROXY } }),
+    startOperation({
+      operation: 'upgrade-cluster',
+      name: store.name,
+      version: DEFAULT_NODE_VERSION,
+      variables: { PROXY },
+    }),
   ).rejects.toMatchObject({
     problems: [{ field: 'variables.PROXY' }],
   });

@@ -65,6 +65,12 @@ describe('dead machines', () => {
     expect(judge(oneDead, { names: ['b', 'c'] })).toEqual([]);
   });
 
+  test('stay if all that they lack is a pod network', () => {
+    const bare = node('a', 'False', 6);
+    bare.status.conditions[0].message = 'container runtime network not ready: reason:NetworkPluginNotReady';
+    expect(judge([bare, node('b'), node('c')])).toEqual([['a', expect.stringContaining('no pod network')]]);
+  });
+
   test('stay if they hold a volume, if most are down, or while another joins', () => {
     expect(judge(oneDead, { volumes: [volumeOnNode('data', 'a')] })).toEqual([['a', expect.stringContaining('data')]]);
     const most = [node('a', 'Unknown', 6), node('b', 'Unknown', 1), node('c')];

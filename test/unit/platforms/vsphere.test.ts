@@ -111,7 +111,7 @@ test('the default template keeps odd text exact, and leaves out what was not ans
   const delivered = await deliveredBy(vsphere, answersWith());
   expect(JSON.stringify([config, delivered])).not.toMatch(/\$\{[A-Z]/);
   expect(delivered.named('DaemonSet', 'calico-node')).toBeDefined();
-  expect(delivered.named('DaemonSet', 'vsphere-cpi').spec.template.spec.containers[0].image).toMatch(/:v1\.34\.0$/);
+  expect(delivered.named('DaemonSet', 'vsphere-cpi').spec.template.spec.containers[0].image).toMatch(/:v1\.36\.0$/);
   expect(textIn(delivered.named('Secret', 'cloud-provider-vsphere-credentials'), 'vcenter.example.test.password')).toBe(
     ODD,
   );

@@ -27,7 +27,13 @@ function causeOf(machine: MachineSummary, node: Node | undefined, check: HealthC
   return undefined;
 }
 
-function obstacleOf({ volumes }: MachineSummary, group: readonly MachineSummary[]): string | undefined {
+function obstacleOf(
+  { volumes }: MachineSummary,
+  node: Node | undefined,
+  group: readonly MachineSummary[],
+): string | undefined {
+  if (conditionOf(node, 'Ready')?.message?.includes('NetworkPluginNotReady'))
+    return 'its node has no pod network, which a new machine may lack too';
   if (volumes.length > 0) return `these volumes would go with it: ${volumes.map(describeVolume).join(', ')}`;
   const down = group.filter(({ health }) => health === 'not-ready' || health === 'no-node').length;
   if (down <= mostToReplace(group.length)) return undefined;
@@ -45,12 +51,13 @@ export function deadMachines(
     const targets = new Set(check.status?.targets);
     const group = machines.filter(({ name }) => targets.has(name));
     return group.flatMap((machine) => {
-      const cause = causeOf(machine, byName.get(machine.node ?? ''), check, now);
+      const node = byName.get(machine.node ?? '');
+      const cause = causeOf(machine, node, check, now);
       if (!cause) return [];
       const mustWait = machines.some(
         ({ role, health }) => role === machine.role && (health === 'deleting' || health === 'joining'),
       );
-      return [{ machine, cause, obstacle: obstacleOf(machine, group), mustWait }];
+      return [{ machine, cause, obstacle: obstacleOf(machine, node, group), mustWait }];
     });
   });
 }

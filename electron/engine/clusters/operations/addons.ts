@@ -33,10 +33,10 @@ async function withoutSecrets(store: ClusterStore): Promise<ClusterAddons> {
   return ClusterAddons.of(store, (await finishedRecord(store, 'scaling', 'replacing')).answers);
 }
 
-function offeredAs(name: string, { offered, answers, store }: ClusterAddons): Addon {
+function offeredAs(name: string, { offered, store }: ClusterAddons): Addon {
   const addon = offered.find((one) => one.name === name);
   if (addon) return addon;
-  throw new InputError('no-such-addon', noSuchAddon(name, offered, answers), {
+  throw new InputError('no-such-addon', noSuchAddon(name, offered), {
     remedy: `\`slipway addon list --cluster ${store.name}\` shows its add-ons.`,
   });
 }

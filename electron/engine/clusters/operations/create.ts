@@ -10,7 +10,7 @@ import { withoutSecrets } from '../../answers/secrets.ts';
 import { settleAnswers, type SettleOptions } from '../../answers/settle.ts';
 import { forgetSecrets } from '../../credentials/index.ts';
 import { secretStorageStatus } from '../../credentials/keychain.ts';
-import { planOf } from '../../platforms/cloud/manifests.ts';
+import { lacksPodNetwork, planOf } from '../../platforms/cloud/manifests.ts';
 import { findPlatform, platformNamed } from '../../platforms/index.ts';
 import type { Host } from '../../platforms/platform.ts';
 import type { Plan, PlanOptions } from '../../runs/plan.ts';
@@ -29,6 +29,7 @@ import {
   firstControlPlaneWait,
   firstMachineWait,
   infrastructureWait,
+  joinedWait,
   readyWait,
 } from '../view/waits.ts';
 
@@ -111,6 +112,7 @@ function createWork(session: ClusterSession, { submitted }: ClusterRecord): Clus
   const { store } = session;
   const { account, host, machines, templates } = session.platform;
   const addonsOf = (): Promise<ClusterAddons> => ClusterAddons.of(store, session.answers);
+  const lacksNetwork = (): Promise<boolean> => lacksPodNetwork(session.platform, session.answers);
   const check: Step = {
     id: 'dry-run',
     title: 'Check the manifests',
@@ -157,14 +159,22 @@ function createWork(session: ClusterSession, { submitted }: ClusterRecord): Clus
         for (const lack of (await planOf(session.platform, session.answers)).mustAdd) context.note(lack);
         const addons = await addonsOf();
         await addons.deliver(addons.wanted, context);
-        await session.management.until(controlPlaneWait);
+        if (!(await lacksNetwork())) await session.management.until(controlPlaneWait);
       },
     },
     {
       ...(machines ? { id: 'machines', title: 'Bring up the workers and add-ons' } : { id: 'nodes', title: nodes }),
       async run(context) {
-        await session.management.until(readyWait);
         const addons = await addonsOf();
+        if (await lacksNetwork()) {
+          // Only the cloud controller, which uses its node's own network, can become ready.
+          await session.management.until(joinedWait);
+          return addons.settle(
+            addons.wanted.filter(({ essential }) => essential),
+            context,
+          );
+        }
+        await session.management.until(readyWait);
         await addons.settle(addons.wanted, context);
         await untilKubeadmAddons(session, ['kube-proxy', 'coredns'], context);
       },

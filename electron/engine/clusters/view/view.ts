@@ -41,7 +41,10 @@ export interface CapiObject extends KubeObject {
     machineTemplate?: MachineSpec & { spec?: MachineSpec };
     template?: { spec?: MachineSpec };
     clusterSelector?: { matchLabels?: Record<string, string> };
-    kubeadmConfigSpec?: { clusterConfiguration?: { etcd?: { external?: object } } };
+    kubeadmConfigSpec?: {
+      clusterConfiguration?: { etcd?: { external?: object } };
+      files?: { path: string; content?: string }[];
+    };
     // These three are for a platform with a fleet.
     address?: string;
     pool?: string;

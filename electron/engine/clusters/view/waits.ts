@@ -127,6 +127,20 @@ export const readyWait: Wait = (view) => {
   return controlPlaneWait(view) ?? workersWait(view) ?? machinesWait(view.machines) ?? addonsWait(view) ?? available;
 };
 
+/** For a cluster with no pod network, whose nodes cannot become Ready. */
+export const joinedWait: Wait = (view) => {
+  const planned = Object.values(view.cluster?.spec.topology?.workers ?? {}).flat();
+  if (!view.controlPlane || view.pools.length < planned.length) return TAKE_UP;
+  const outside = view.machines.filter(({ status }) => !status?.nodeRef);
+  const [first] = outside;
+  const done = `${view.machines.length - outside.length} of ${view.machines.length} machines are done`;
+  if (first) return `${first.metadata.name} ${machineWait(first) ?? 'to boot and join'} (${done})`;
+  const count = (group: CapiObject): number =>
+    isKind(group, MACHINE_POOL) ? (group.status?.replicas ?? 0) : view.machinesOf(group).length;
+  const short = [view.controlPlane, ...view.pools].find((group) => count(group) < (group.spec.replicas ?? 0));
+  return short ? `${titleOf(short)} to have all its machines` : addonsWait(view);
+};
+
 export const deletionWait: Wait = ({ cluster, machines, infrastructure }) => {
   if (machines.length > 0) return `${machines.length} ${machines.length === 1 ? 'machine' : 'machines'} to be deleted`;
   if (!cluster) return undefined;

@@ -10,7 +10,15 @@ export const addons: Addon[] = [
   flannel(),
   cloudController({
     title: 'AWS cloud controller manager',
-    version: () => 'v1.32.5',
+    releases: {
+      30: 'v1.30.9',
+      31: 'v1.31.8',
+      32: 'v1.32.5',
+      33: 'v1.33.2',
+      34: 'v1.34.0',
+      35: 'v1.35.0',
+      36: 'v1.36.1',
+    },
     workload: [DAEMON_SET, 'aws-cloud-controller-manager'],
     image: 'provider-aws/cloud-controller-manager',
     objects: async () =>

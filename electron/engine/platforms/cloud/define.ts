@@ -1,13 +1,13 @@
 import type { Answers, FieldProblem } from '../../../../shared/common/answers.ts';
 import { KUBEADM_KEYS, type PlatformInfo, withDefaults } from '../../../../shared/common/platforms.ts';
 import { NO_ADDONS } from '../../addons/addon.ts';
-import { KUBERNETES_VERSION } from '../../components/pins.ts';
+import { DEFAULT_NODE_VERSION, KUBERNETES_VERSION } from '../../components/pins.ts';
 import { KUBEADM_MANAGERS, kubeadmControllers } from '../kubeadm/controllers.ts';
 import { kubeadmProblems } from '../kubeadm/problems.ts';
 import { KUBEADM_QUESTIONS } from '../kubeadm/questions.ts';
 import type { AccountAccess, Billing, Machines, Platform, Templates } from '../platform.ts';
 import { fitRanges } from './site.ts';
-import { type DiskDriver, storageOffer, storageQuestion } from './storage.ts';
+import { type DiskDriver, storageQuestion } from './storage.ts';
 
 /** Every command loads this part, so it stays light. Each function gets answers with their defaults and secrets. */
 export interface Cloud extends Omit<AccountAccess, 'provider'>, Machines, Templates, Billing, Pick<Platform, 'checks'> {
@@ -31,12 +31,12 @@ export function defineCloud(cloud: Cloud): Platform {
     honours: cloud.isOpaque
       ? {}
       : { ...cloud.info.honours, keys: [...KUBEADM_KEYS, ...(cloud.info.honours?.keys ?? [])] },
-    kubernetesVersions: [KUBERNETES_VERSION],
+    kubernetesVersions: [DEFAULT_NODE_VERSION, KUBERNETES_VERSION],
     workerChoices: [],
     defaults: {
       version: 1,
       platform: cloud.info.id,
-      kubernetesVersion: KUBERNETES_VERSION,
+      kubernetesVersion: DEFAULT_NODE_VERSION,
       controlPlanes: 1,
       workers: 2,
       variables: {},
@@ -64,11 +64,9 @@ export function defineCloud(cloud: Cloud): Platform {
     manifests: async (answers) =>
       (await import('./manifests.ts')).cloudManifests(platform, await cloud.provider(), answers),
     async addons(answers) {
-      // Another template brings its own.
-      if (answers.template || cloud.isOpaque) return NO_ADDONS;
-      const own = (await cloud.provider()).addons.filter(({ suits }) => suits?.(filled(answers)) ?? true);
-      const storage = await storageOffer(cloud.diskDriver, filled(answers));
-      return { defaults: [...own, ...storage.defaults], optional: storage.optional };
+      if (cloud.isOpaque) return NO_ADDONS;
+      const { cloudAddons } = await import('./addons.ts');
+      return cloudAddons((await cloud.provider()).addons, cloud.diskDriver, filled(answers));
     },
     async controllers(setting) {
       const own = { ...setting, answers: setting.answers && filled(setting.answers) };

@@ -3,7 +3,10 @@ import { manifestsIn } from '../../../../shared/node/yaml/read.ts';
 import { toKubeYaml } from '../../../../shared/node/yaml/write.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
 
-const POD_FILE = '/etc/kubernetes/manifests/kube-vip.yaml';
+/** It needs only Leases, Services and their endpoints, so one release serves every Kubernetes that is offered. */
+const VERSION = 'v0.9.2';
+export const KUBE_VIP = `kube-vip ${VERSION}`;
+export const KUBE_VIP_FILE = '/etc/kubernetes/manifests/kube-vip.yaml';
 const KUBEADM_PORT = 6443;
 
 /** The parts of a KubeadmConfigSpec that we take over from upstream. */
@@ -15,12 +18,18 @@ interface UpstreamConfig {
 }
 
 interface Pod {
-  spec: { containers: [{ env: { name: string; value: string }[] }] };
+  spec: { containers: [{ image: string; env: { name: string; value: string }[] }] };
 }
 
 function withSettings(podYaml: string, settings: Record<string, string>): string {
   const pod = manifestsIn(podYaml)[0] as Pod;
-  for (const variable of pod.spec.containers[0].env) variable.value = settings[variable.name] ?? variable.value;
+  const [container] = pod.spec.containers;
+  container.image = `ghcr.io/kube-vip/kube-vip:${VERSION}`;
+  container.env = container.env.map(({ name, value }) => ({
+    // Its name before v0.9.
+    name: name === 'vip_cidr' ? 'vip_subnet' : name,
+    value: settings[name] ?? value,
+  }));
   return toKubeYaml(pod);
 }
 
@@ -31,11 +40,18 @@ function adopted(config: UpstreamConfig, sshKey: string | undefined): UpstreamCo
   return { preKubeadmCommands, postKubeadmCommands, users };
 }
 
-/** The KubeadmConfigSpecs in one of upstream's templates. */
-export function kubeadmConfigsIn<Config>(upstream: readonly Manifest[]): Record<'controlPlane' | 'workers', Config> {
+/** The KubeadmConfigSpecs in one of upstream's templates, with our kube-vip. `settings` replace those of its environment. */
+export function kubeadmConfigsIn<Config>(
+  upstream: readonly Manifest[],
+  settings: Record<string, string> = {},
+): Record<'controlPlane' | 'workers', Config> {
   const specOf = (wanted: string): unknown => upstream.find(({ kind }) => kind === wanted)?.spec;
+  const { kubeadmConfigSpec } = specOf('KubeadmControlPlane') as { kubeadmConfigSpec: Config & UpstreamConfig };
+  const files = kubeadmConfigSpec.files?.map((file) =>
+    file.path === KUBE_VIP_FILE ? { ...file, content: withSettings(file.content, settings) } : file,
+  );
   return {
-    controlPlane: (specOf('KubeadmControlPlane') as { kubeadmConfigSpec: Config }).kubeadmConfigSpec,
+    controlPlane: { ...kubeadmConfigSpec, files },
     workers: (specOf('KubeadmConfigTemplate') as { template: { spec: Config } }).template.spec,
   };
 }
@@ -46,10 +62,8 @@ export function upstreamConfigs(
   sshKey: string | undefined,
   settings: Record<string, string>,
 ): Record<'controlPlane' | 'workers', Record<string, unknown>> {
-  const { controlPlane, workers } = kubeadmConfigsIn<UpstreamConfig>(upstream);
-  const files = controlPlane.files?.map((file) =>
-    file.path === POD_FILE ? { ...file, content: withSettings(file.content, settings) } : file,
-  );
+  const { controlPlane, workers } = kubeadmConfigsIn<UpstreamConfig>(upstream, settings);
+  const { files } = controlPlane;
   return { controlPlane: { ...adopted(controlPlane, sshKey), files }, workers: { ...adopted(workers, sshKey) } };
 }
 

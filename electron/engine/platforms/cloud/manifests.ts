@@ -4,6 +4,7 @@ import { InputError, refuseProblems } from '../../../../shared/common/errors.ts'
 import { CLUSTER_NAMESPACE, isCluster, isClusterClass } from '../../../../shared/node/kube/cluster-api.ts';
 import { groupOf, identityOf, type Manifest } from '../../../../shared/node/kube/objects.ts';
 import { describeAddon, NO_ADDONS, wantedIn } from '../../addons/addon.ts';
+import { broughtBy } from '../../templates/brought.ts';
 import { missingClass, patchProblems } from '../../templates/cluster-class.ts';
 import { fixedBy, otherShape } from '../../templates/fixed.ts';
 import { templatePlan } from '../../templates/plan.ts';
@@ -12,7 +13,7 @@ import { readTemplate, type Template } from '../../templates/read.ts';
 import { intoNamespace, render } from '../../templates/render.ts';
 import { badTemplate } from '../../templates/syntax.ts';
 import { withPatches } from '../kubeadm/patches.ts';
-import { KUBEADM_QUESTIONS } from '../kubeadm/questions.ts';
+import { KUBEADM_QUESTIONS, podNetworkOf } from '../kubeadm/questions.ts';
 import type { Platform, Provider } from '../platform.ts';
 import {
   accountQuestions,
@@ -20,6 +21,7 @@ import {
   type Question,
   withDefaults,
 } from '../../../../shared/common/platforms.ts';
+import { ADDON_VARIABLES } from './addon-questions.ts';
 import { NO_STORAGE } from './storage.ts';
 
 /** Given variables win over derived ones, except for the account's, which a template wants in their derived form. */
@@ -47,7 +49,8 @@ async function givenTemplate({ templates }: Platform, answers: Answers): Promise
   return path ? readTemplate(path) : undefined;
 }
 
-const knownQuestions = ({ questions }: PlatformInfo): Question[] => [...questions, ...KUBEADM_QUESTIONS];
+const knownQuestions = ({ questions }: PlatformInfo): Question[] =>
+  [...questions, ...KUBEADM_QUESTIONS].filter(({ variable }) => !ADDON_VARIABLES.includes(variable));
 
 /** Without the account's questions, and not requiring what is worked out from the account. */
 export async function templateQuestions({ info, templates }: Platform, path: string): Promise<Question[]> {
@@ -156,6 +159,15 @@ export async function fixedAnswers(platform: Platform, answers: Answers): Promis
   return template ? fixedBy(template, objects, others) : {};
 }
 
+/** The user has turned the pod network off, and no template brings one. Its nodes cannot become Ready. */
+export async function lacksPodNetwork(platform: Platform, answers: Answers): Promise<boolean> {
+  if (podNetworkOf(answers) !== 'none') return false;
+  return !broughtBy((await templateObjects(platform, answers)) ?? []).includes('network');
+}
+
+const noNetwork = ({ variables }: Answers): string =>
+  `The cluster will have no pod network. Install a CNI plugin for the range ${variables.POD_CIDR}: until then, no node is Ready and DNS does not run.`;
+
 /** What will be created and billed. */
 export async function planOf(platform: Platform, answers: Answers): Promise<Plan> {
   const { info, templates } = platform;
@@ -164,11 +176,17 @@ export async function planOf(platform: Platform, answers: Answers): Promise<Plan
   const addons = wanted.map((addon) => describeAddon(addon, filled));
   if (!templates) return { resources: [], addons, mustAdd: [] };
   const objects = await templateObjects(platform, answers);
-  const plan = objects ? templatePlan(objects) : (await templates.provider()).plan(filled);
+  const plan = objects
+    ? templatePlan(
+        objects,
+        wanted.flatMap(({ role }) => role ?? []),
+      )
+    : (await templates.provider()).plan(filled);
+  const lacksNetwork = !objects && podNetworkOf(filled) === 'none';
   const lacksStorage = !objects && !wanted.some(({ name }) => name === 'storage');
   return {
     resources: plan.resources.filter(({ count }) => count > 0),
     addons: [...addons, ...plan.addons],
-    mustAdd: [...plan.mustAdd, ...(lacksStorage ? [NO_STORAGE] : [])],
+    mustAdd: [...plan.mustAdd, ...(lacksNetwork ? [noNetwork(filled)] : []), ...(lacksStorage ? [NO_STORAGE] : [])],
   };
 }

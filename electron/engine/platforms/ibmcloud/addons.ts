@@ -6,6 +6,7 @@ import { cloudController } from '../../addons/cloud-controller.ts';
 import { flannel } from '../../addons/flannel.ts';
 import { embeddedObjects, upstreamObjects } from '../../addons/upstream.ts';
 import { gcfgQuoted } from '../cloud/gcfg.ts';
+import { IBM_RELEASES } from '../ibm/cloud-controller.ts';
 import { base64Key } from '../ibm/manager.ts';
 import { vpcOf } from './questions.ts';
 
@@ -37,7 +38,8 @@ export const addons: Addon[] = [
   flannel(),
   cloudController({
     title: 'IBM cloud controller manager',
-    version: () => 'ef83f3f',
+    releases: IBM_RELEASES,
+    needs: ['IBMACCOUNT_ID', 'IBMVPC_REGION', 'IBMVPC_RESOURCEGROUP_NAME'],
     workload: [DAEMON_SET, 'ibm-cloud-controller-manager'],
     image: 'powervs-cloud-controller-manager',
     objects: cloudProvider,

@@ -3,20 +3,20 @@ import { constants } from 'node:fs';
 import { join } from 'node:path';
 import ipaddr from 'ipaddr.js';
 import { type Answers, type FieldProblem, problemsIn } from '../../../../shared/common/answers.ts';
-import { KUBERNETES_VERSION } from '../../components/pins.ts';
+import { DEFAULT_NODE_VERSION } from '../../components/pins.ts';
 import { isAccessible } from '../../../../shared/node/process/programs.ts';
 import { overlap, rangeProblem } from '../ranges.ts';
 import { ETCD_FILES } from './questions.ts';
 
 /** The workload clusters that the pinned Cluster API supports: docs/book/src/reference/versions.md in its module. */
-const SUPPORTED_MINORS = { oldest: 30, newest: 36 };
+export const SUPPORTED_MINORS = { oldest: 30, newest: 36 };
 const MAX_MACHINES = 5000;
 
 type Found = Record<string, string | false | undefined>;
 
-function versionProblem(version: string): string | undefined {
+export function versionProblem(version: string): string | undefined {
   const minor = /^v1\.([1-9]\d*)\.(0|[1-9]\d*)([-+][\dA-Za-z][\dA-Za-z.+-]*)?$/.exec(version)?.[1];
-  if (!minor) return `${JSON.stringify(version)} is not a whole Kubernetes version, such as ${KUBERNETES_VERSION}.`;
+  if (!minor) return `${JSON.stringify(version)} is not a whole Kubernetes version, such as ${DEFAULT_NODE_VERSION}.`;
   const { oldest, newest } = SUPPORTED_MINORS;
   if (Number(minor) >= oldest && Number(minor) <= newest) return undefined;
   return `This Cluster API builds Kubernetes v1.${oldest} to v1.${newest}, not ${version}.`;

@@ -4,7 +4,8 @@ import type { Addon } from '../../addons/addon.ts';
 import { calico } from '../../addons/calico.ts';
 import { cloudController } from '../../addons/cloud-controller.ts';
 import { flannel } from '../../addons/flannel.ts';
-import { embeddedObjects, named, upstreamObjects } from '../../addons/upstream.ts';
+import { READ, rule } from '../../addons/parts.ts';
+import { addRules, embeddedObjects, named, upstreamObjects } from '../../addons/upstream.ts';
 import { endpointOf } from '../cloud/virtual-ip.ts';
 import { trustBundleOf } from './questions.ts';
 
@@ -43,6 +44,7 @@ async function cloudProvider(answers: Answers): Promise<Manifest[]> {
   // Upstream's settings are JSON, where the connection's two fields must not be text.
   const prismCentral = { ...settings.prismCentral, ...connectionOf(answers) };
   data[SETTINGS] = JSON.stringify({ ...settings, prismCentral }, null, 2);
+  addRules(objects, 'system:cloud-controller-manager', rule('', ['services'], READ));
   return [loginSecret(answers, 'nutanix-creds', 'kube-system'), ...objects];
 }
 
@@ -51,7 +53,9 @@ export const addons: Addon[] = [
   flannel(),
   cloudController({
     title: 'Nutanix cloud controller manager',
-    version: () => '0.7.0-alpha.1',
+    // By the version of Kubernetes' own library in each.
+    releases: { 30: 'v0.4.1', 31: 'v0.5.0', 33: 'v0.5.3', 34: 'v0.6.3', 35: 'v0.7.0' },
+    needs: ['CONTROL_PLANE_ENDPOINT_IP'],
     workload: [DEPLOYMENT, 'nutanix-cloud-controller-manager'],
     image: 'cloud-provider-nutanix/controller',
     objects: cloudProvider,

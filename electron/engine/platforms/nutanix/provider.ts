@@ -4,7 +4,7 @@ import { CLUSTER_NAMESPACE } from '../../../../shared/node/kube/cluster-api.ts';
 import { CONFIG_MAP, type Manifest } from '../../../../shared/node/kube/objects.ts';
 import type { ControllerSpec } from '../../system/controller-spec.ts';
 import { managerController } from '../../system/manager-controller.ts';
-import { listeningOn, upstreamConfigs } from '../cloud/kube-vip.ts';
+import { KUBE_VIP, listeningOn, upstreamConfigs } from '../cloud/kube-vip.ts';
 import { kubeadmCluster } from '../kubeadm/cluster.ts';
 import type { Provider } from '../platform.ts';
 import { endpointOf, plannedVirtualIp } from '../cloud/virtual-ip.ts';
@@ -38,7 +38,7 @@ function plan(answers: Answers): Plan {
       free('Category', 1, 'It marks the cluster’s VMs'),
       plannedVirtualIp(answers),
     ],
-    addons: ['kube-vip'],
+    addons: [KUBE_VIP],
     mustAdd: [],
   };
 }

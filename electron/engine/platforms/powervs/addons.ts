@@ -5,6 +5,7 @@ import { calico } from '../../addons/calico.ts';
 import { cloudController } from '../../addons/cloud-controller.ts';
 import { flannel } from '../../addons/flannel.ts';
 import { embeddedObjects, upstreamObjects } from '../../addons/upstream.ts';
+import { IBM_RELEASES } from '../ibm/cloud-controller.ts';
 import { base64Key } from '../ibm/manager.ts';
 import { regionOfZone } from './questions.ts';
 
@@ -40,7 +41,8 @@ export const addons: Addon[] = [
   flannel(),
   cloudController({
     title: 'IBM cloud controller manager',
-    version: () => 'ef83f3f',
+    releases: IBM_RELEASES,
+    needs: ['IBMACCOUNT_ID', 'IBMPOWERVS_SERVICE_INSTANCE_ID', 'IBMPOWERVS_ZONE'],
     workload: [DAEMON_SET, 'ibmpowervs-cloud-controller-manager'],
     image: 'powervs-cloud-controller-manager',
     objects: cloudProvider,

@@ -1,7 +1,7 @@
 import { type Answers, billed, type Plan, type PlannedResource } from '../../../../shared/common/answers.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
 import type { Provider } from '../platform.ts';
-import { kubeadmConfigsIn } from '../cloud/kube-vip.ts';
+import { KUBE_VIP, kubeadmConfigsIn } from '../cloud/kube-vip.ts';
 import { ibmManager } from '../ibm/manager.ts';
 import { kubeadmCluster } from '../kubeadm/cluster.ts';
 import { addons, upstreamTemplate } from './addons.ts';
@@ -73,7 +73,7 @@ function plan({ controlPlanes, workers, variables }: Answers): Plan {
     servers('COMPUTE', workers),
     billed('Boot volume', controlPlanes + workers, 'Each the size of the image'),
   ];
-  return { resources, addons: ['kube-vip'], mustAdd: [] };
+  return { resources, addons: [KUBE_VIP], mustAdd: [] };
 }
 
 export const provider: Provider = { ...ibmManager, template, addons, plan };

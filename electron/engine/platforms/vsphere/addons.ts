@@ -13,13 +13,20 @@ import type { Addon } from '../../addons/addon.ts';
 import { calico } from '../../addons/calico.ts';
 import { cloudController } from '../../addons/cloud-controller.ts';
 import { flannel } from '../../addons/flannel.ts';
-import { embeddedObjects, upstreamObjects } from '../../addons/upstream.ts';
+import { READ, rule } from '../../addons/parts.ts';
+import { addRules, embeddedObjects, upstreamObjects } from '../../addons/upstream.ts';
+import { releaseFor } from '../../addons/versions.ts';
 import { bareHost, serverOf, thumbprintOf } from './server.ts';
 
-/** The cloud provider has a release for each minor version of Kubernetes. */
-export function cloudProviderVersion({ variables, kubernetesVersion }: Answers): string {
-  return variables.CPI_IMAGE_K8S_VERSION ?? kubernetesVersion.replace(/^(v\d+\.\d+).*/, '$1.0');
-}
+const RELEASES = {
+  30: 'v1.30.1',
+  31: 'v1.31.0',
+  32: 'v1.32.2',
+  33: 'v1.33.0',
+  34: 'v1.34.0',
+  35: 'v1.35.1',
+  36: 'v1.36.0',
+};
 
 export function vcenterOf(answers: Answers): { server: string; port: string; user: string; password: string } {
   const url = serverOf(answers);
@@ -30,7 +37,7 @@ export function vcenterOf(answers: Answers): { server: string; port: string; use
 /** It holds the cloud controller manager and the CSI driver, and the machines' configuration too. */
 export function upstreamTemplate(answers: Answers): Promise<Manifest[]> {
   return upstreamObjects('vsphere', 'templates/cluster-template.yaml', {
-    CPI_IMAGE_K8S_VERSION: cloudProviderVersion(answers),
+    CPI_IMAGE_K8S_VERSION: releaseFor(RELEASES, answers),
   });
 }
 
@@ -57,17 +64,18 @@ async function cloudProviderObjects(answers: Answers): Promise<Manifest[]> {
     data: { 'vsphere.conf': toKubeYaml(settings) },
   };
   const programs = embeddedObjects(upstream, 'cpi-manifests').filter((one) => identityOf(one) !== identityOf(config));
+  addRules(programs, 'cloud-controller-manager', rule('discovery.k8s.io', ['endpointslices'], READ));
   return [{ ...SECRET, metadata: secret, data: secretData(login) }, config, ...programs];
 }
 
-export const addons: Addon[] = [
-  calico(),
-  flannel(),
-  cloudController({
-    title: 'vSphere cloud controller manager',
-    version: cloudProviderVersion,
-    workload: [DAEMON_SET, 'vsphere-cpi'],
-    image: '/cloud-provider-vsphere',
-    objects: cloudProviderObjects,
-  }),
-];
+export const cloudProvider = cloudController({
+  title: 'vSphere cloud controller manager',
+  releases: RELEASES,
+  override: 'CPI_IMAGE_K8S_VERSION',
+  needs: ['VSPHERE_DATACENTER'],
+  workload: [DAEMON_SET, 'vsphere-cpi'],
+  image: '/cloud-provider-vsphere',
+  objects: cloudProviderObjects,
+});
+
+export const addons: Addon[] = [calico(), flannel(), cloudProvider];

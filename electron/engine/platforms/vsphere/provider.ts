@@ -5,11 +5,11 @@ import { CLUSTER_NAMESPACE } from '../../../../shared/node/kube/cluster-api.ts';
 import { type KubeObject, type Manifest, SECRET, secretData } from '../../../../shared/node/kube/objects.ts';
 import { type ControllerSpec, NO_CRD_MIGRATION } from '../../system/controller-spec.ts';
 import { managerController } from '../../system/manager-controller.ts';
-import { listeningOn, upstreamConfigs } from '../cloud/kube-vip.ts';
+import { KUBE_VIP, listeningOn, upstreamConfigs } from '../cloud/kube-vip.ts';
 import { kubeadmCluster } from '../kubeadm/cluster.ts';
 import type { Provider } from '../platform.ts';
 import { endpointOf, plannedVirtualIp } from '../cloud/virtual-ip.ts';
-import { addons, cloudProviderVersion, upstreamTemplate } from './addons.ts';
+import { addons, cloudProvider, upstreamTemplate } from './addons.ts';
 import { cloneVariables } from './groups.ts';
 import { HONOURS, tagIdsOf } from './questions.ts';
 import { bareHost, parseServer, serverOf, thumbprintOf } from './server.ts';
@@ -86,7 +86,7 @@ function plan(answers: Answers): Plan {
       ...billedByPool('Worker VM', answers, HONOURS, ({ name }) => detail(name)),
       plannedVirtualIp(answers),
     ],
-    addons: ['kube-vip'],
+    addons: [KUBE_VIP],
     mustAdd: [],
   };
 }
@@ -130,6 +130,6 @@ export const provider: Provider = {
     Promise.resolve({
       VSPHERE_SERVER: serverOf(answers).host,
       VSPHERE_TLS_THUMBPRINT: thumbprintOf(answers),
-      CPI_IMAGE_K8S_VERSION: cloudProviderVersion(answers),
+      CPI_IMAGE_K8S_VERSION: cloudProvider.version(answers),
     }),
 };

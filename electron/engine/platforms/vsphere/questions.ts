@@ -136,7 +136,7 @@ export const QUESTIONS = bySection({
       variable: 'CPI_IMAGE_K8S_VERSION',
       label: 'Cloud provider version',
       help: 'The release of the vSphere cloud controller manager to run in the cluster.',
-      placeholder: 'The first release for this version of Kubernetes',
+      placeholder: 'The release for this version of Kubernetes',
       advanced: true,
     },
   ],

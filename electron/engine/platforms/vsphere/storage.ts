@@ -58,6 +58,7 @@ export const driver = csiStorage({
   version: (answers) => releaseFor(answers)['csi-vsphere/'],
   provisioner: 'csi.vsphere.vmware.com',
   // With no policy, the driver chooses among the datastores that every node can reach.
+  needs: ['VSPHERE_DATACENTER', 'VSPHERE_NETWORK'],
   parameters: ({ variables: { VSPHERE_STORAGE_POLICY: policy } }) => ({ ...(policy && { storagepolicyname: policy }) }),
   shown: { policy: 'storagepolicyname' },
   objects,

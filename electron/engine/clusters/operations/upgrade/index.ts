@@ -25,7 +25,7 @@ export async function upgradeQuestions(name: string): Promise<Question[]> {
   const questions = await questionsFor(await withCopies(store.inputs, answers));
   // Any of a template's own variables may be the one that names its image.
   const own = questions.filter(
-    ({ perVersion, secret, section }) => perVersion || (answers.template && !secret && section !== 'account'),
+    ({ perVersion, secret, section }) => perVersion || (answers.template && !secret && section === 'template'),
   );
   const ofPools = (answers.pools ?? []).flatMap(({ name: pool, variables = {} }) =>
     own

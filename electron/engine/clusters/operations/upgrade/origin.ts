@@ -6,6 +6,7 @@ import type { ClusterSession } from '../../session/session.ts';
 import type { ClusterRecord, ClusterStore } from '../../store.ts';
 import { type CapiObject, type ClusterView, titleOf } from '../../view/view.ts';
 import { refusal } from '../change.ts';
+import { kubeVipOf, withKubeVip } from './kube-vip.ts';
 import { editKubeadmConfig } from './kubeadm-config.ts';
 import { FIELD, tooFarToTurn, type Upgrade, upgradedAnswers } from './rules.ts';
 import { groupChange, machineSpecOf, type Stage } from './stages.ts';
@@ -26,6 +27,7 @@ export function originOf({ phase, origin, answers }: ClusterRecord, view: Cluste
     version: answers.kubernetesVersion,
     variables: allVariables(answers),
     templates: Object.fromEntries(templates),
+    kubeVip: answers.template ? undefined : kubeVipOf(view.controlPlane),
     newestMachine: created.toSorted().at(-1) ?? '',
     // The topology controller takes up no other version while its control plane is upgrading.
     isLeft: view.cluster?.spec.topology && true,
@@ -80,12 +82,15 @@ export async function refuseTurning(session: ClusterSession, record: ClusterReco
 }
 
 /** With their first templates again, the original machines are up to date and stay. */
-export function stagesBack({ controlPlane, pools }: ClusterView, { version, templates }: Origin): [Stage, Stage] {
+export function stagesBack(
+  { controlPlane, pools }: ClusterView,
+  { version, templates, kubeVip }: Origin,
+): [Stage, Stage] {
   const stage = (groups: CapiObject[]): Stage => ({
     templates: [],
     changes: groups.map((group) => groupChange(group, version, templates[titleOf(group)])),
   });
-  return [stage(controlPlane ? [controlPlane] : []), stage(pools)];
+  return [withKubeVip(stage(controlPlane ? [controlPlane] : []), kubeVip), stage(pools)];
 }
 
 /** The control plane's controller writes the version there only during a rollout, and a later join would install it. */

@@ -1,7 +1,7 @@
 // An upgrade that replaces every machine.
 import type { ClusterVolume } from '../../../../../shared/common/cluster-contents.ts';
 import { MACHINE_POOL } from '../../../../../shared/node/kube/cluster-api.ts';
-import { conditionOf } from '../../../../../shared/node/kube/objects.ts';
+import { conditionOf, type Manifest } from '../../../../../shared/node/kube/objects.ts';
 import { addonsStep } from '../../addons/steps.ts';
 import type { ClusterWork } from '../../plan.ts';
 import type { ManagementCluster } from '../../session/management.ts';
@@ -11,6 +11,7 @@ import type { CapiObject, ClusterView } from '../../view/view.ts';
 import { controlPlaneWait, readyWait, type Wait, workersWait } from '../../view/waits.ts';
 import { attributeRefusal, tryChanges } from '../change.ts';
 import { announced, type Consent, NodeVolumes, withEarlier } from '../node-volumes.ts';
+import { kubeVipOf, withKubeVip } from './kube-vip.ts';
 import {
   commit,
   isOriginal,
@@ -79,7 +80,10 @@ export function rolloutWork(
     const { view, cluster } = session.management;
     const manifests = await session.platform.manifests(answers);
     refuseUnreachable(view, await session.manifests(), manifests);
-    return upgradeStages(view, cluster, await withKeptFields(session, manifests), version);
+    const [controlPlane, workers] = upgradeStages(view, cluster, await withKeptFields(session, manifests), version);
+    // Only if the origin has the old one, with which the upgrade can be taken back.
+    const kubeVip = origin?.kubeVip && manifests.map((one) => kubeVipOf(one as Manifest & CapiObject)).find(Boolean);
+    return [withKubeVip(controlPlane, kubeVip), workers];
   }
 
   async function carryOut({ templates, changes }: Stage): Promise<void> {
