@@ -3,11 +3,16 @@ import type { Answers } from '../../../../shared/common/answers.ts';
 import { SlipwayError } from '../../../../shared/common/errors.ts';
 import { answersIn, type FoundAccount } from '../../../../shared/common/platforms.ts';
 import type { Account } from '../account.ts';
-import { unlessMissing } from '../cloud/name-check.ts';
-import { checkImage } from './image-check.ts';
+import { runChecks } from './checks.ts';
+import { checkImages, imageVersions } from './image-check.ts';
+import { findLogins } from './login-profile.ts';
 import { checkName } from './name-check.ts';
-import { networkOf, NEW_SUBNETS, QUESTIONS, resourceGroupOf, WITH_CERTIFICATE, WITH_SECRET } from './questions.ts';
+import { findNetwork } from './network-check.ts';
+import { newRange } from './network.ts';
+import { QUESTIONS, usesLogin, WITH_CERTIFICATE, WITH_SECRET } from './questions.ts';
 import { openSubscription } from './resource-manager.ts';
+import { settle } from './settle.ts';
+import { sizesIn } from './sizes.ts';
 
 const Subscription = z.object({ displayName: z.string(), state: z.string() });
 const Locations = z.object({
@@ -18,10 +23,6 @@ const Locations = z.object({
       metadata: z.object({ regionType: z.string().optional() }).optional(),
     }),
   ),
-});
-const Subnet = z.object({
-  name: z.string(),
-  properties: z.object({ addressPrefix: z.string().optional(), addressPrefixes: z.array(z.string()).default([]) }),
 });
 
 async function read<Shape>(
@@ -57,7 +58,7 @@ function inEnvironment(env: NodeJS.ProcessEnv): FoundAccount[] {
 }
 
 export const account: Account = {
-  find: (env) => Promise.resolve(inEnvironment(env)),
+  find: async (env) => [...inEnvironment(env), ...(await findLogins(env))],
 
   async test(answers, signal) {
     const { displayName, state } = await read(answers, '', Subscription, signal);
@@ -66,8 +67,8 @@ export const account: Account = {
         remedy: 'Reactivate it in the Azure portal, or name another.',
       });
     }
-    const identity = `Application ${answers.variables.AZURE_CLIENT_ID} in the subscription "${displayName}"`;
-    return { status: 'connected', identity };
+    const who = usesLogin(answers) ? 'Your az login' : `Application ${answers.variables.AZURE_CLIENT_ID}`;
+    return { status: 'connected', identity: `${who} in the subscription "${displayName}"` };
   },
 
   async list(variable, answers, signal) {
@@ -80,16 +81,23 @@ export const account: Account = {
   },
 
   checkName,
-  checkImage,
+  checks: runChecks,
+  checkImage: async (answers, signal) => checkImages(await openSubscription(answers, signal), answers, signal),
+  imageVersions,
+  settle: async (answers, signal) => {
+    const subscription = await openSubscription(answers, signal);
+    return settle(subscription, answers, sizesIn(subscription, answers));
+  },
+
+  async zones(answers, { machineType = '' }, signal) {
+    const sizes = await sizesIn(await openSubscription(answers, signal), answers);
+    return sizes.get(machineType.toLowerCase())?.zones ?? [];
+  },
 
   async site(answers, signal) {
     if (answers.template) return [];
-    const network = `/resourceGroups/${resourceGroupOf(answers)}/providers/Microsoft.Network/virtualNetworks/${networkOf(answers)}`;
-    const subscription = await openSubscription(answers, signal);
-    const subnets = await subscription.list(`${network}/subnets?api-version=2023-09-01`, Subnet).catch(unlessMissing);
-    if (!subnets) return NEW_SUBNETS;
-    return subnets.flatMap(({ name, properties: { addressPrefix = [], addressPrefixes } }) =>
-      [addressPrefix, addressPrefixes].flat().map((at) => ({ what: `the subnet ${name}`, at })),
-    );
+    const network = await findNetwork(await openSubscription(answers, signal), answers);
+    if (!network) return newRange(answers);
+    return network.properties.addressSpace.addressPrefixes.map((at) => ({ what: `the network ${network.name}`, at }));
   },
 };

@@ -1,17 +1,26 @@
 import { defineCloud } from '../cloud/define.ts';
+import { site } from './network.ts';
 import { ownedGroups } from './owned-groups.ts';
-import { problems, QUESTIONS, site } from './questions.ts';
+import { problems, whyUnmovable } from './problems.ts';
+import { HONOURS, QUESTIONS } from './questions.ts';
 
 export const azure = defineCloud({
   info: {
     id: 'azure',
     title: 'Microsoft Azure',
     summary: 'Virtual machines in a resource group of their own, behind a load balancer.',
-    highlights: ['Needs a service principal', 'Client secret or certificate', 'Calico and Azure’s cloud provider'],
+    highlights: [
+      'Your az login or a service principal',
+      'A new network or one of yours',
+      'Calico and Azure’s cloud provider',
+    ],
     questions: QUESTIONS,
+    honours: HONOURS,
   },
   managers: ['azure', 'aso'],
   aliases: { AZURE_CLIENT_ID_USER_ASSIGNED_IDENTITY: 'AZURE_CLIENT_ID' },
+  login: async (known, env) => (await import('./login-profile.ts')).loginAnswers(known, env),
+  whyUnmovable,
   problems,
   site,
   sparesAttachedDisks: true,

@@ -4,6 +4,8 @@ import type { Answers } from '../../../../shared/common/answers.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
 import { nameFinding, specIn, unlessMissing } from '../cloud/name-check.ts';
 import type { Finding } from '../../../../shared/common/checks.ts';
+import { groupPath } from './names.ts';
+import { foreignGroupOf } from './network.ts';
 import { resourceGroupOf } from './questions.ts';
 import { openSubscription, type Subscription } from './resource-manager.ts';
 
@@ -27,11 +29,15 @@ function ownersOf({ tags }: z.infer<typeof Resource>): string[] {
     .map(([tag]) => tag.toLowerCase().slice(OWNED_BY.length));
 }
 
-const groupPath = (group: string): string => `/resourceGroups/${encodeURIComponent(group)}`;
-const findGroup = (subscription: Subscription, group: string): Promise<z.infer<typeof Resource> | undefined> =>
+export const findGroup = (subscription: Subscription, group: string): Promise<z.infer<typeof Resource> | undefined> =>
   subscription.get(`${groupPath(group)}?${VERSION}`, Resource).catch(unlessMissing);
 
-async function inGroup(subscription: Subscription, group: string, answers: Answers): Promise<Finding> {
+async function inGroup(
+  subscription: Subscription,
+  group: string,
+  answers: Answers,
+  variable = 'AZURE_RESOURCE_GROUP',
+): Promise<Finding> {
   const found = await findGroup(subscription, group);
   const owners = found ? ownersOf(found) : [];
   if (owners.includes(answers.name)) return nameFinding(answers, 'the subscription', `The resource group ${group}`);
@@ -40,7 +46,7 @@ async function inGroup(subscription: Subscription, group: string, answers: Answe
       status: 'block',
       detail: `The resource group ${group} belongs to the cluster ${owners[0]}, and is deleted whole with it.`,
       fix: 'Choose another resource group.',
-      field: answers.variables.AZURE_RESOURCE_GROUP ? 'variables.AZURE_RESOURCE_GROUP' : 'name',
+      field: answers.variables[variable] ? `variables.${variable}` : 'name',
     };
   }
   const held = found ? await subscription.list(`${groupPath(group)}/resources?${VERSION}`, Resource) : [];
@@ -69,7 +75,12 @@ function givenGroups(objects: readonly Manifest[]): string[] {
 export async function checkName(answers: Answers, objects: Manifest[], signal: AbortSignal): Promise<Finding> {
   const spec = specIn<Spec>(objects, 'AzureCluster') ?? specIn<Spec>(objects, 'AzureManagedControlPlane');
   const subscription = await openSubscription(answers, signal, spec?.subscriptionID);
-  if (!answers.template) return inGroup(subscription, resourceGroupOf(answers), answers);
+  if (!answers.template) {
+    // The network's group is adopted by its tags as the cluster's own is, and would then be deleted with it.
+    const foreign = foreignGroupOf(answers);
+    const there = foreign && (await inGroup(subscription, foreign, answers, 'AZURE_VNET_RESOURCE_GROUP'));
+    return there && there.status === 'block' ? there : inGroup(subscription, resourceGroupOf(answers), answers);
+  }
   for (const group of givenGroups(objects)) {
     if (!(await findGroup(subscription, group))) continue;
     const detail = `The resource group ${group} exists already, and would be deleted with this cluster.`;

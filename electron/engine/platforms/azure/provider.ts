@@ -8,9 +8,17 @@ import type { Provider } from '../platform.ts';
 import { NO_METADATA_HOST } from '../cloud/no-metadata.ts';
 import { addons } from './addons.ts';
 import { environmentOf } from './environments.ts';
-import { identityName, identityObjects, identitySecretName } from './identity.ts';
-import { WITH_SECRET } from './questions.ts';
-import { plan, template } from './template.ts';
+import {
+  clientIdOf,
+  identityName,
+  identityObjects,
+  identitySecretName,
+  identityType,
+  removeStaleIdentity,
+} from './identity.ts';
+import { plan } from './plan.ts';
+import { usesLogin } from './questions.ts';
+import { template } from './template.ts';
 
 function addresses(answers: Answers | undefined): Environment {
   const { authority, resourceManager, audience } = environmentOf(answers?.variables);
@@ -24,8 +32,12 @@ function addresses(answers: Answers | undefined): Environment {
 function controllers(answers: Answers | undefined): ControllerSpec[] {
   // A template can ask for a managed identity, which would be this workstation's.
   const env = { ...addresses(answers), MSI_ENDPOINT: `http://${NO_METADATA_HOST}` };
+  const serve: ControllerSpec['serve'] =
+    answers && usesLogin(answers)
+      ? async (signal): Promise<Environment> => (await import('./token-server.ts')).serveLogin(answers, signal)
+      : undefined;
   return [
-    { ...managerController('azure'), env },
+    { ...managerController('azure'), env, serve },
     {
       ...managerController('aso'),
       args: [
@@ -38,6 +50,7 @@ function controllers(answers: Answers | undefined): ControllerSpec[] {
       ],
       // With no subscription here it has no credential of its own, and uses only the one that each resource names.
       env: { ...env, POD_NAMESPACE: 'capz-system' },
+      serve,
     },
   ];
 }
@@ -45,6 +58,10 @@ function controllers(answers: Answers | undefined): ControllerSpec[] {
 export const provider: Provider = {
   controllers: ({ answers }) => Promise.resolve(controllers(answers)),
   credentials: identityObjects,
+  refresh: removeStaleIdentity,
+  afterInfrastructure: async (kube, answers, signal) =>
+    (await import('./own-addresses.ts')).admitOwnAddresses(kube, answers, signal),
+  keptOnUpgrade: ['identity', 'userAssignedIdentities', 'systemAssignedIdentityRole'],
   template,
   addons,
   plan,
@@ -62,10 +79,10 @@ export const provider: Provider = {
       ...addresses(answers),
       CLUSTER_IDENTITY_NAME: identityName(answers),
       // Upstream's templates default to a workload identity, which only a pod has.
-      CLUSTER_IDENTITY_TYPE: answers.variables.CLUSTER_IDENTITY_TYPE ?? WITH_SECRET,
+      CLUSTER_IDENTITY_TYPE: identityType(answers),
       AZURE_CLUSTER_IDENTITY_SECRET_NAME: identitySecretName(answers),
       AZURE_CLUSTER_IDENTITY_SECRET_NAMESPACE: CLUSTER_NAMESPACE,
-      AZURE_CLIENT_ID_USER_ASSIGNED_IDENTITY: answers.variables.AZURE_CLIENT_ID ?? '',
+      AZURE_CLIENT_ID_USER_ASSIGNED_IDENTITY: clientIdOf(answers),
       AZURE_SUBSCRIPTION_ID_B64: base64(answers.variables.AZURE_SUBSCRIPTION_ID ?? ''),
     }),
 };

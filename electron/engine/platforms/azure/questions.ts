@@ -1,14 +1,15 @@
-import type { Answers, FieldProblem } from '../../../../shared/common/answers.ts';
-import { bySection, type Question } from '../../../../shared/common/platforms.ts';
-import type { SiteRange } from '../account.ts';
-import { brokenRules, matching, type Rule } from '../cloud/answer-rules.ts';
+import type { Answers } from '../../../../shared/common/answers.ts';
+import { bySection, type Honours, type Question } from '../../../../shared/common/platforms.ts';
 import { ENVIRONMENTS } from './environments.ts';
 
 export const WITH_SECRET = 'ServicePrincipal';
 export const WITH_CERTIFICATE = 'ServicePrincipalCertificate';
-const GUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
+export const WITH_LOGIN = 'AzureCLI';
+export const CONTROL_PLANE_SIZE = 'AZURE_CONTROL_PLANE_MACHINE_TYPE';
+export const WORKER_SIZE = 'AZURE_NODE_MACHINE_TYPE';
+export const ZONES = ['1', '2', '3', '4'];
 
-const signsIn = (type: string): Question['when'] => ({ variable: 'CLUSTER_IDENTITY_TYPE', is: [type] });
+const signsIn = (...is: string[]): Question['when'] => ({ variable: 'CLUSTER_IDENTITY_TYPE', is });
 const size = {
   default: 'Standard_D2s_v5',
   choices: [
@@ -22,15 +23,28 @@ const size = {
 export const QUESTIONS = bySection({
   account: [
     {
+      variable: 'CLUSTER_IDENTITY_TYPE',
+      label: 'Sign in with',
+      help: 'Your own login, or what an app registration has under Certificates & secrets.',
+      kind: 'choice',
+      default: WITH_SECRET,
+      choices: [
+        { value: WITH_LOGIN, label: 'Your az login' },
+        { value: WITH_SECRET, label: 'A client secret' },
+        { value: WITH_CERTIFICATE, label: 'A certificate' },
+      ],
+    },
+    {
       variable: 'AZURE_TENANT_ID',
       label: 'Directory (tenant) ID',
-      help: 'On the Overview page of your app registration in Microsoft Entra ID.',
+      help: 'On the Overview page of Microsoft Entra ID.',
       required: true,
     },
     {
       variable: 'AZURE_CLIENT_ID',
       label: 'Application (client) ID',
-      help: 'On the same page. Its service principal needs the Contributor role on the subscription.',
+      help: 'Of your app registration. Its service principal needs the Contributor role on the subscription.',
+      when: signsIn(WITH_SECRET, WITH_CERTIFICATE),
       required: true,
     },
     {
@@ -38,17 +52,6 @@ export const QUESTIONS = bySection({
       label: 'Subscription ID',
       help: 'The subscription that holds the cluster and is billed for it.',
       required: true,
-    },
-    {
-      variable: 'CLUSTER_IDENTITY_TYPE',
-      label: 'Sign in with',
-      help: 'What the app registration has under Certificates & secrets.',
-      kind: 'choice',
-      default: WITH_SECRET,
-      choices: [
-        { value: WITH_SECRET, label: 'A client secret' },
-        { value: WITH_CERTIFICATE, label: 'A certificate' },
-      ],
     },
     {
       variable: 'AZURE_CLIENT_SECRET',
@@ -103,15 +106,29 @@ export const QUESTIONS = bySection({
   machines: [
     {
       ...size,
-      variable: 'AZURE_CONTROL_PLANE_MACHINE_TYPE',
+      variable: CONTROL_PLANE_SIZE,
       label: 'Control plane VM size',
       help: 'It needs at least 2 vCPUs and 2 GiB of memory.',
     },
     {
       ...size,
-      variable: 'AZURE_NODE_MACHINE_TYPE',
+      variable: WORKER_SIZE,
       label: 'Worker VM size',
       help: 'The subscription needs vCPU quota for its family in this region.',
+    },
+    {
+      variable: 'AZURE_OS_DISK_GIB',
+      label: 'OS disk (GiB)',
+      help: 'Of each machine. It also holds the pods’ images.',
+      default: '128',
+      advanced: true,
+    },
+    {
+      variable: 'AZURE_CONTROL_PLANE_ZONES',
+      label: 'Control plane zones',
+      help: 'Their numbers, with commas between them.',
+      placeholder: 'All that have the VM size',
+      advanced: true,
     },
     {
       variable: 'AZURE_IMAGE_ID',
@@ -124,13 +141,26 @@ export const QUESTIONS = bySection({
     {
       variable: 'AZURE_SSH_PUBLIC_KEY_B64',
       label: 'SSH public key',
-      help: 'For the user capi. Give the line from a .pub file, as it is or in base64. With a key, port 22 of the control planes is open to the internet.',
+      help: 'For the user capi. Give the line from a .pub file, as it is or in base64. With a key, port 22 of the control planes is open to all who may reach the API server.',
       placeholder: 'No SSH access',
     },
     {
+      variable: 'AZURE_MACHINE_IDENTITY',
+      label: 'Control planes sign in with',
+      help: 'They make load balancers and disks. Workers do not sign in.',
+      kind: 'choice',
+      default: 'auto',
+      choices: [
+        { value: 'auto', label: 'The safest that the account allows' },
+        { value: 'SystemAssigned', label: 'An identity of their own', detail: 'You must be allowed to assign roles.' },
+        { value: 'ClientSecret', label: 'Your client secret', detail: 'It is copied to their disks.' },
+      ],
+      advanced: true,
+    },
+    {
       variable: 'USER_IDENTITY',
-      label: 'Managed identity for the machines',
-      help: 'The name of a user-assigned identity that is Contributor on the cluster’s resource group. With one, your client secret is not copied to the control planes.',
+      label: 'Your own managed identity',
+      help: 'The name of a user-assigned identity for the control planes. Make it Contributor on the subscription, or on a resource group that you make for the cluster first.',
       placeholder: 'None',
       advanced: true,
     },
@@ -143,10 +173,45 @@ export const QUESTIONS = bySection({
   ],
   network: [
     {
+      variable: 'AZURE_VNET_CIDR',
+      label: 'Network range',
+      help: 'Of a new virtual network. To peer it with others, keep it clear of their ranges.',
+      default: '10.0.0.0/16',
+      advanced: true,
+    },
+    {
       variable: 'AZURE_VNET_NAME',
       label: 'Virtual network',
-      help: 'One that already exists in the resource group must have subnets named control-plane-subnet and node-subnet.',
+      help: 'One that already exists is used as it is, and outlives the cluster.',
       placeholder: 'A new one, named after the cluster',
+      advanced: true,
+    },
+    {
+      variable: 'AZURE_VNET_RESOURCE_GROUP',
+      label: 'Virtual network’s resource group',
+      help: 'For a network that already exists.',
+      placeholder: 'The cluster’s',
+      advanced: true,
+    },
+    {
+      variable: 'AZURE_CONTROL_PLANE_SUBNET',
+      label: 'Control planes’ subnet',
+      help: 'In a network that already exists, its security group must admit port 6443.',
+      default: 'control-plane-subnet',
+      advanced: true,
+    },
+    {
+      variable: 'AZURE_NODE_SUBNET',
+      label: 'Workers’ subnet',
+      help: 'In a network that already exists, it may be the control planes’ subnet.',
+      default: 'node-subnet',
+      advanced: true,
+    },
+    {
+      variable: 'AZURE_NODE_SECURITY_GROUP',
+      label: 'Workers’ security group',
+      help: 'The cluster adds the rules of its LoadBalancer Services to it.',
+      placeholder: 'That of their subnet',
       advanced: true,
     },
   ],
@@ -156,53 +221,21 @@ export function sshKeyLine(given: string): string {
   return (given.includes(' ') ? given : Buffer.from(given, 'base64').toString()).trim();
 }
 
-const guid = matching(GUID, 'Give an ID of the form 00000000-0000-0000-0000-000000000000.');
-const vmSize = matching(/^(Standard|Basic)_[\w-]+$/i, 'Give a VM size such as Standard_D2s_v5.');
-const resourceGroup = matching(
-  /^[\w.()-]{0,89}[\w()-]$/,
-  'Use up to 90 letters, digits, hyphens, underscores, periods and parentheses, and do not end with a period.',
-);
-
-const RULES: Record<string, Rule> = {
-  AZURE_TENANT_ID: guid,
-  AZURE_CLIENT_ID: guid,
-  AZURE_SUBSCRIPTION_ID: guid,
-  AZURE_LOCATION: matching(/^[a-z][a-z\d]+$/, 'Give the region’s short name, such as westeurope or eastus2.'),
-  AZURE_RESOURCE_GROUP: resourceGroup,
-  AZURE_CONTROL_PLANE_MACHINE_TYPE: vmSize,
-  AZURE_NODE_MACHINE_TYPE: vmSize,
-  AZURE_IMAGE_ID: matching(/^(\/[^/\s]+){4,}$/, 'Give the image’s whole resource ID, which starts with a slash.'),
-  AZURE_SSH_PUBLIC_KEY_B64: (value) =>
-    /^ssh-(rsa|ed25519) [\w+/=]+( .*)?$/.test(sshKeyLine(value))
-      ? undefined
-      : 'Give the one line of an RSA or Ed25519 public key, such as the contents of ~/.ssh/id_ed25519.pub.',
-  USER_IDENTITY: matching(/^[a-z\d][\w-]{2,127}$/i, 'Give the identity’s name, not its resource ID.'),
-  CI_RG: resourceGroup,
-  AZURE_VNET_NAME: matching(
-    /^[a-z\d][\w.-]{0,62}\w$/i,
-    'Use 2 to 64 letters, digits, hyphens, underscores and periods.',
-  ),
+export const HONOURS: Honours = {
+  keys: ['tags', 'apiAllowedRanges'],
+  pool: {
+    machineType: WORKER_SIZE,
+    diskGiB: 'AZURE_OS_DISK_GIB',
+    zones: {},
+    spot: true,
+    variables: ['AZURE_IMAGE_ID'],
+  },
 };
 
-export function problems(answers: Answers): FieldProblem[] {
-  const found = brokenRules(answers, RULES);
-  if (answers.name.length === 1) found.push({ field: 'name', message: 'On Azure a name has 2 characters or more.' });
-  if (answers.variables.USER_IDENTITY && !answers.variables.CI_RG && !answers.template) {
-    found.push({ field: 'variables.CI_RG', message: 'Name the resource group that holds the managed identity.' });
-  }
-  return found;
-}
-
 export const resourceGroupOf = ({ name, variables }: Answers): string => variables.AZURE_RESOURCE_GROUP ?? name;
-export const networkOf = ({ name, variables }: Answers): string => variables.AZURE_VNET_NAME ?? `${name}-vnet`;
+export const usesLogin = ({ variables }: Answers): boolean => variables.CLUSTER_IDENTITY_TYPE === WITH_LOGIN;
 
-/** The provider's defaults. */
-export const NEW_SUBNETS: SiteRange[] = [
-  { what: 'the control planes’ subnet', at: '10.0.0.0/16' },
-  { what: 'the workers’ subnet', at: '10.1.0.0/16' },
-];
-
-/** Of a network that is named, only the account can tell. */
-export function site({ template, variables }: Answers): SiteRange[] {
-  return template || variables.AZURE_VNET_NAME ? [] : NEW_SUBNETS;
+/** With none, any zone of the region. */
+export function controlPlaneZones({ variables }: Answers): string[] {
+  return variables.AZURE_CONTROL_PLANE_ZONES?.split(',').map((zone) => zone.trim()) ?? [];
 }

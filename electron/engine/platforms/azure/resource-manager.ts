@@ -1,10 +1,11 @@
-// Azure Resource Manager, signed in to as the service principal.
+// Azure Resource Manager, signed in to as the service principal or through the `az` login.
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { getJson, requestToken, signedAssertion } from '../cloud/token-api.ts';
+import { loginToken } from './login-token.ts';
 import { environmentOf } from './environments.ts';
-import { WITH_CERTIFICATE } from './questions.ts';
+import { usesLogin, WITH_CERTIFICATE } from './questions.ts';
 
 /** `path` is below the subscription, and has its query. */
 export interface Subscription {
@@ -29,15 +30,12 @@ async function proofOf({ variables }: Answers, audience: string): Promise<Record
   };
 }
 
-export async function openSubscription(
-  answers: Answers,
-  signal: AbortSignal,
-  id = answers.variables.AZURE_SUBSCRIPTION_ID ?? '',
-): Promise<Subscription> {
+async function tokenOf(answers: Answers, signal: AbortSignal): Promise<string> {
+  if (usesLogin(answers)) return (await loginToken(answers, signal)).token;
   const { AZURE_TENANT_ID = '', AZURE_CLIENT_ID = '' } = answers.variables;
-  const { authority, audience, resourceManager } = environmentOf(answers.variables);
+  const { authority, audience } = environmentOf(answers.variables);
   const signIn = `${authority}${encodeURIComponent(AZURE_TENANT_ID)}/oauth2/v2.0/token`;
-  const token = await requestToken(
+  return requestToken(
     signIn,
     {
       grant_type: 'client_credentials',
@@ -47,10 +45,19 @@ export async function openSubscription(
     },
     { remedy: 'Check the tenant and client IDs, and that the secret or certificate has not expired.', signal },
   );
+}
+
+export async function openSubscription(
+  answers: Answers,
+  signal: AbortSignal,
+  id = answers.variables.AZURE_SUBSCRIPTION_ID ?? '',
+): Promise<Subscription> {
+  const { resourceManager } = environmentOf(answers.variables);
+  const token = await tokenOf(answers, signal);
   const get: Subscription['get'] = (path, shape) =>
     getJson(`${resourceManager}/subscriptions/${encodeURIComponent(id)}${path}`, token, shape, {
       what: 'a look at the subscription',
-      remedy: 'Check the subscription ID, and give the service principal the Contributor role on it.',
+      remedy: 'Check the subscription ID, and that this sign-in has the Contributor role on it.',
       signal,
     });
   async function list<Item>(path: string, item: z.ZodType<Item>): Promise<Item[]> {
