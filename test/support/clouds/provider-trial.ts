@@ -53,7 +53,7 @@ export async function proxyHere(respond: Responder) {
 export function homeBehind(proxy: RecordingProxy, variables: Variables = {}) {
   const home = new TestHome();
   for (const name of Object.keys(home.env))
-    if (/^(AZURE|GCP|GOOGLE|IBM|IC_|BASE64_|CLUSTER_IDENTITY)/.test(name)) delete home.env[name];
+    if (/^(AZURE_(?!CONFIG_DIR)|GCP|GOOGLE|IBM|IC_|BASE64_|CLUSTER_IDENTITY)/.test(name)) delete home.env[name];
   Object.assign(home.env, proxy.env, variables);
   return home;
 }

@@ -65,7 +65,7 @@ describe('network ranges', () => {
     ['vsphere', { CONTROL_PLANE_ENDPOINT_IP: '192.168.1.50' }, 'POD_CIDR', '192.168.0.0/16'],
     ['nutanix', { NUTANIX_ENDPOINT: '172.16.0.9' }, 'SERVICE_CIDR', '172.16.0.0/20'],
     ['aws', {}, 'POD_CIDR', '10.0.0.0/14'],
-    ['azure', {}, 'SERVICE_CIDR', '10.1.0.0/20'],
+    ['azure', {}, 'SERVICE_CIDR', '10.0.128.0/20'],
     ['gcp', {}, 'POD_CIDR', '10.164.0.0/16'],
     ['ibmcloud', { IBMVPC_REGION: 'jp-tok' }, 'POD_CIDR', '10.244.0.0/16'],
     ['openstack', {}, 'POD_CIDR', '10.0.0.0/13'],

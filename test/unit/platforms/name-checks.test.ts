@@ -122,13 +122,10 @@ describe('Azure', () => {
     expect(await imageOf(answers, 'v1.35.99')).toMatchObject(blocked('v1.35.99 in eastus'));
   });
 
-  test('the subnets of a network that is already there are kept clear', async () => {
-    const value = [{ name: 'node-subnet', properties: { addressPrefixes: ['192.168.8.0/24'] } }];
-    await holding({ '/resourceGroups/trial/providers/Microsoft.Network/virtualNetworks/ours/subnets': { value } });
-    const ranges = (more: object) => checkOf(azure(more), 'network-ranges');
-    expect((await ranges({ AZURE_VNET_NAME: 'ours' }))?.detail).toContain('POD_CIDR is 10.244.0.0/16');
-    expect(await ranges({ AZURE_VNET_NAME: 'ours', POD_CIDR: '10.1.0.0/16' })).toBeUndefined();
-    expect(await ranges({ AZURE_VNET_NAME: 'new', POD_CIDR: '10.1.0.0/16' })).toMatchObject(blocked('workers’ subnet'));
+  test('the group of an existing network may not be one that the provider would adopt and delete', async () => {
+    await holding({ '/resourceGroups/nets': { tags: ownedBy('trial') } });
+    const answers = azure({ AZURE_VNET_NAME: 'ours', AZURE_VNET_RESOURCE_GROUP: 'nets' });
+    await expect(requireFreeName(answers, NEVER)).rejects.toThrow('The resource group nets');
   });
 });
 

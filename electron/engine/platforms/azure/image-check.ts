@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { type Finding, pass } from '../../../../shared/common/checks.ts';
+import { versionFault } from '../cloud/image-check.ts';
 import { unlessMissing } from '../cloud/name-check.ts';
 import { blockAt, type MachineGroup, machineGroups, worstOf } from './machine-groups.ts';
 import { sameName } from './names.ts';
@@ -43,7 +44,7 @@ const defaultPath = ({ variables }: Answers): string =>
   `/providers/Microsoft.Compute/locations/${encodeURIComponent(variables.AZURE_LOCATION ?? '')}/${DEFAULT_IMAGE}`;
 
 async function findImage(subscription: Subscription, path: string): Promise<Image | undefined> {
-  const api = /galleries\//i.test(path) ? GALLERY_API : 'api-version=2023-09-01';
+  const api = /galleries\//i.test(path) ? GALLERY_API : 'api-version=2024-03-01';
   const find = (at: string): Promise<Resource | undefined> =>
     subscription.get(`${at}?${api}`, Resource).catch(unlessMissing);
   const parent = path.replace(/\/versions\/[^/]+$/i, '');
@@ -128,10 +129,9 @@ function judgeOwn({ resource }: Image, id: string, field: string, answers: Answe
       'Replicate it to that region, or build the cluster where it is.',
     );
   const holds = versionOf(resource);
-  if (holds === version) return pass(`${id} holds ${version}.`);
-  const detail = holds
-    ? `${id} seems to hold Kubernetes ${holds}, not ${version}.`
-    : `Nothing in the name or tags of ${id} says that it holds Kubernetes ${version}.`;
+  const fault = versionFault(answers, 'AZURE_IMAGE_ID', id, holds);
+  if (holds) return fault ? { ...fault, field } : pass(`${id} holds ${holds}.`);
+  const detail = `Nothing in the name or tags of ${id} says that it holds Kubernetes ${version}.`;
   return { status: 'warn', detail, fix: `Make sure that it was built for ${version}.`, field };
 }
 

@@ -52,7 +52,7 @@ export async function checkQuota(subscription: Subscription, sizes: Sizes, answe
   const { AZURE_LOCATION: region } = answers.variables;
   const usages = await Promise.all(
     ['Compute', 'Network'].map((service) =>
-      subscription.list(`/providers/Microsoft.${service}/locations/${region}/usages?api-version=2023-09-01`, Usage),
+      subscription.list(`/providers/Microsoft.${service}/locations/${region}/usages?api-version=2024-03-01`, Usage),
     ),
   );
   if (usages[0]?.length === 0) {
