@@ -7,6 +7,21 @@ import { findAccounts, listChoices, testConnection } from '../../electron/engine
 import { problemsOf } from '../../electron/engine/answers/problems.ts';
 import { readCertificate } from '../../electron/engine/platforms/azure/certificate.ts';
 import { planOf } from '../../electron/engine/platforms/cloud/manifests.ts';
+import {
+  ACCOUNT,
+  azLogin,
+  azureApi,
+  CLIENT,
+  CONTRIBUTOR,
+  existingNetwork,
+  OWNER,
+  REFUSAL,
+  size,
+  SUBSCRIPTION,
+  TENANT,
+  TOKEN,
+} from '../support/clouds/azure-api.ts';
+import { everyKeyFile } from '../support/clouds/every-key.ts';
 import { deliveredBy } from '../support/clouds/delivered.ts';
 import { platformNamed } from '../../electron/engine/platforms/index.ts';
 import { InputError } from '../../shared/common/errors.ts';
@@ -25,15 +40,10 @@ import {
   proxyHere,
   verifiedToken,
 } from '../support/clouds/provider-trial.ts';
-import { type Recorded, type RecordingProxy, type Reply, startRecordingProxy } from '../support/recording-proxy.ts';
+import { type Recorded, type RecordingProxy, startRecordingProxy } from '../support/recording-proxy.ts';
 
-const [TENANT, CLIENT, SUBSCRIPTION] = ['1', '2', '3'].map((digit) =>
-  '00000000-0000-0000-0000-000000000000'.replaceAll('0', digit),
-);
 const SECRET = `a$b$&c it's: #1 AzureCanary5d1e8b7c42`;
 const PASSWORD = `pässword "AzureCanary90c3f6a1d8"`;
-const ACCOUNT = { AZURE_TENANT_ID: TENANT, AZURE_CLIENT_ID: CLIENT, AZURE_SUBSCRIPTION_ID: SUBSCRIPTION };
-const REFUSAL = 'does not have authorization to perform action';
 const signal = new AbortController().signal;
 
 const files = new TestHome();
@@ -64,48 +74,15 @@ function isOurs(request: Recorded) {
   return client_id === CLIENT && (client_secret === SECRET || signer === CLIENT);
 }
 
-/** Entra ID, and a subscription in which nothing exists and nothing may be made. */
-function azure(request: Recorded): Reply {
-  const { url, method, headers } = request;
-  const tenant = `${url.origin}/${TENANT}`;
-  if (url.pathname.endsWith('/discovery/instance')) {
-    return { body: { tenant_discovery_endpoint: `${tenant}/v2.0/.well-known/openid-configuration`, metadata: [] } };
-  }
-  if (url.pathname.endsWith('/openid-configuration')) {
-    const endpoints = {
-      token_endpoint: `${tenant}/oauth2/v2.0/token`,
-      authorization_endpoint: `${tenant}/oauth2/v2.0/authorize`,
-    };
-    return { body: { ...endpoints, issuer: `${tenant}/v2.0` } };
-  }
-  if (url.href === `${tenant}/oauth2/v2.0/token`) {
-    return isOurs(request)
-      ? { body: { access_token: 'granted', token_type: 'Bearer', expires_in: 3600 } }
-      : {
-          status: 401,
-          body: {
-            error: 'invalid_client',
-            error_description: 'AADSTS7000215: Invalid client secret provided.\r\nTrace ID: 1',
-          },
-        };
-  }
-  if (headers.authorization !== 'Bearer granted') return { status: 401 };
-  const path = url.pathname.replace(`/subscriptions/${SUBSCRIPTION}`, '');
-  if (path === '') return { body: { displayName: 'Trial', state: 'Enabled' } };
-  if (path.endsWith('/skus')) return { body: { value: [] } };
-  if (path === '/locations') {
-    const place = (name: string, regionType: string) => ({ name, displayName: name, metadata: { regionType } });
-    return { body: { value: [place('europe', 'Logical'), place('westeurope', 'Physical')] } };
-  }
-  if (method === 'PUT')
-    return { status: 403, body: { error: { code: 'AuthorizationFailed', message: `The client ${REFUSAL}` } } };
-  return { status: 404, body: { error: { code: 'ResourceGroupNotFound', message: 'It could not be found.' } } };
-}
+/** A subscription in which nothing exists and nothing may be made. */
+const refusing = (roles = [OWNER]) => azureApi({ isOurs, roles, refuses: ({ method }) => method === 'PUT' }).respond;
+const azure = refusing();
 
 describe('the account', () => {
   test('finds a secret and a certificate in the environment as two accounts', async () => {
     const found = await findAccounts('azure', {
       ...ACCOUNT,
+      HOME: files.folder,
       AZURE_CLIENT_SECRET: SECRET,
       AZURE_CLIENT_CERTIFICATE_PATH: '/mine.pfx',
     });
@@ -113,7 +90,7 @@ describe('the account', () => {
       { ...ACCOUNT, CLUSTER_IDENTITY_TYPE: 'ServicePrincipal', AZURE_CLIENT_SECRET: SECRET },
       { ...ACCOUNT, CLUSTER_IDENTITY_TYPE: 'ServicePrincipalCertificate', AZURE_CLIENT_CERTIFICATE_PATH: '/mine.pfx' },
     ]);
-    expect(await findAccounts('azure', {})).toEqual([]);
+    expect(await findAccounts('azure', { HOME: files.folder })).toEqual([]);
   });
 
   test('signs in with a secret, lists regions, and gives Azure’s words for a wrong secret', async () => {
@@ -240,7 +217,7 @@ function expectCallsFromBoth({ requests }: RecordingProxy) {
   const put = operator.find(({ method }) => method === 'PUT')!;
   expect(put.url.pathname).toBe(`/subscriptions/${SUBSCRIPTION}/resourceGroups/${NAME}`);
   expect(new Set([...provider, ...operator].map(({ headers }) => headers.authorization))).toEqual(
-    new Set(['Bearer granted']),
+    new Set([`Bearer ${TOKEN}`]),
   );
 }
 
@@ -250,8 +227,8 @@ async function controlPlaneRules(kubectl: Kubectl) {
   return securityGroup.securityRules?.map(({ action, destinationPorts }: any) => `${action} ${destinationPorts}`);
 }
 
-test('with upstream’s variables and a client secret, both controllers call Azure', async () => {
-  await using proxy = await startRecordingProxy(azure);
+test('with upstream’s variables and a contributor’s client secret, both controllers call Azure', async () => {
+  await using proxy = await startRecordingProxy(refusing([CONTRIBUTOR]));
   await using home = homeBehind(proxy, {
     AZURE_TENANT_ID: TENANT,
     AZURE_SUBSCRIPTION_ID: SUBSCRIPTION,
@@ -310,7 +287,9 @@ test('with a certificate and its password, in Azure Government, both controllers
     { home, platform: 'azure', machineKind: 'AzureMachine', secrets, refusal: REFUSAL },
     async ({ kubectl }) => {
       const settings = async () =>
-        atob((await kubectl.json('get', 'secret', `${NAME}-md-0-azure-json`)).data['worker-node-azure.json']);
+        atob(
+          (await kubectl.json('get', 'secret', `${NAME}-control-plane-azure-json`)).data['control-plane-azure.json'],
+        );
       await expect.poll(settings, PATIENT).toContain('"useManagedIdentityExtension": true');
       expect(await settings()).not.toContain('PRIVATE KEY');
       await expect.poll(() => controlPlaneRules(kubectl), PATIENT).toEqual(['Allow 22', 'Allow 6443']);
@@ -319,4 +298,128 @@ test('with a certificate and its password, in Azure Government, both controllers
   expectCallsFromBoth(proxy);
   expect(hostsOf(proxy)).toEqual(['login.microsoftonline.us', 'management.usgovcloudapi.net']);
   await expectDeleted(home);
+});
+
+test('with the az login both controllers call Azure, and a move is refused until it has a service principal', async () => {
+  await using proxy = await startRecordingProxy(azure);
+  await using home = homeBehind(proxy, { AZURE_LOCATION: 'westeurope' });
+  Object.assign(home.env, azLogin(home));
+  await createUntilRefused(
+    { home, platform: 'azure', machineKind: 'AzureMachine', secrets: [TOKEN], refusal: REFUSAL },
+    () => {},
+  );
+  expectCallsFromBoth(proxy);
+  expect(hostsOf(proxy)).toEqual(['management.azure.com']);
+  expect((await home.run('cluster', 'move', NAME, '--to-self', '--yes')).stderr).toContain('stays on this computer');
+
+  home.env.AZURE_CLIENT_SECRET = SECRET;
+  await home.ok(
+    'cluster',
+    'credentials',
+    NAME,
+    '--set',
+    'CLUSTER_IDENTITY_TYPE=ServicePrincipal',
+    '--set',
+    `AZURE_CLIENT_ID=${CLIENT}`,
+  );
+  await expectDeleted(home);
+  expect(hostsOf(proxy)).toContain('login.microsoftonline.com');
+});
+
+const isMachine = ({ method, url }: Recorded) => method === 'PUT' && /\/virtualMachines\/[^/]+$/.test(url.pathname);
+
+/** Lets the provider make all but a virtual machine, and deletes the cluster after `inspect`. */
+async function createUntilMachine(
+  home: TestHome,
+  proxy: RecordingProxy,
+  args: string[],
+  inspect: (kubectl: Kubectl) => Promise<void>,
+) {
+  const run = home.start('--json', 'cluster', 'create', ...args, '--secrets', 'file');
+  await run.until(({ type, trouble }) => type === 'trouble' && trouble?.message.includes(REFUSAL));
+  expect(proxy.requests.some(isMachine)).toBe(true);
+  await inspect(home.kubectl(home.inCluster(NAME, 'system', 'tmp', 'kubeconfig')));
+  expect((await run.signal('SIGINT')).code).toBe(130);
+  await expectDeleted(home);
+}
+
+test('a file with every key is accepted, and the API server admits only its ranges and the cluster’s own addresses', async () => {
+  const image = '/resourceGroups/images/providers/Microsoft.Compute/images/node-v1.34.3';
+  const { respond, held } = azureApi({
+    refuses: isMachine,
+    sizes: [size('Standard_D2s_v5'), size('Standard_E8s_v5', { cpus: 8 })],
+    resources: { [image]: { location: 'westeurope' } },
+  });
+  await using proxy = await startRecordingProxy(respond);
+  await using home = homeBehind(proxy, { ...ACCOUNT, AZURE_CLIENT_SECRET: SECRET });
+  const AZURE_IMAGE_ID = `/subscriptions/${SUBSCRIPTION}${image}`;
+  const tags = { 'cost centre': 'it’s: #1' };
+  const file = await everyKeyFile(home, 'azure', {
+    name: NAME,
+    tags,
+    apiAllowedRanges: ['198.51.100.0/24', '198.51.100.7/32'],
+    pools: [
+      { name: 'web', size: 1, zones: ['1'], labels: { tier: 'web' }, taints: ['dedicated=web:NoSchedule'] },
+      {
+        name: 'batch',
+        size: 2,
+        machineType: 'Standard_E8s_v5',
+        diskGiB: 64,
+        zones: ['2', '3'],
+        spot: true,
+        variables: { AZURE_IMAGE_ID },
+      },
+    ],
+    variables: { AZURE_LOCATION: 'westeurope', AZURE_VNET_CIDR: '10.40.0.0/20', AZURE_CONTROL_PLANE_ZONES: '2' },
+  });
+  const inGroup = (path: string) => held.get(`/resourcegroups/${NAME}/providers/microsoft.network/${path}`);
+  await createUntilMachine(home, proxy, ['-f', file], async (kubectl) => {
+    const admitted = () =>
+      inGroup(`networksecuritygroups/${NAME}-controlplane-nsg`)
+        .properties.securityRules.filter(({ properties }: any) => properties.access === 'Allow')
+        .map(({ properties }: any) => properties.sourceAddressPrefix)
+        .toSorted();
+    const own = [`pip-${NAME}-apiserver`, `pip-${NAME}-node-natgw-1`].map(
+      (name) => inGroup(`publicipaddresses/${name}`).properties.ipAddress,
+    );
+    await expect.poll(admitted, PATIENT).toEqual(['198.51.100.0/24', '198.51.100.7/32', ...own.toSorted()]);
+    expect(inGroup(`virtualnetworks/${NAME}-vnet`)).toMatchObject({
+      tags,
+      properties: { addressSpace: { addressPrefixes: ['10.40.0.0/20'] } },
+    });
+    expect(JSON.parse(proxy.requests.find(isMachine)!.body)).toMatchObject({
+      tags,
+      zones: ['2'],
+      identity: { type: 'SystemAssigned' },
+    });
+    const { spec } = await kubectl.json('get', 'azuremachinetemplate', `${NAME}-batch-z2`);
+    expect(spec.template.spec).toMatchObject({
+      vmSize: 'Standard_E8s_v5',
+      osDisk: { diskSizeGB: 64 },
+      image: { id: AZURE_IMAGE_ID },
+      spotVMOptions: { evictionPolicy: 'Delete' },
+    });
+  });
+  expect([...held.keys()]).toEqual([image.toLowerCase()]);
+});
+
+test('a network in another resource group is joined, and neither changed nor deleted', async () => {
+  const { resources, variables } = existingNetwork();
+  const { respond, held } = azureApi({ refuses: isMachine, resources });
+  const before = [...held.keys()];
+  await using proxy = await startRecordingProxy(respond);
+  await using home = homeBehind(proxy, {
+    ...ACCOUNT,
+    ...variables,
+    AZURE_CLIENT_SECRET: SECRET,
+    AZURE_LOCATION: 'westeurope',
+  });
+  await createUntilMachine(home, proxy, [NAME, '--platform', 'azure'], async () => {
+    const made = [...held.keys()];
+    expect(made.filter((path) => path.includes('natgateways'))).toEqual([]);
+    const card = held.get(made.find((path) => path.includes('networkinterfaces'))!);
+    expect(card.properties.ipConfigurations[0].properties.subnet.id).toMatch(/\/nets\/.*\/ours\/subnets\/all$/);
+  });
+  expect(proxy.requests.filter(({ method, url }) => method !== 'GET' && /\/nets(\/|$)/.test(url.pathname))).toEqual([]);
+  expect([...held.keys()]).toEqual(before);
 });

@@ -93,7 +93,8 @@ export async function expectHealthyBareSystem(platform: string, started: Record<
 /** Providers check more of a machine than of its template, and no machine is made before the infrastructure is. */
 async function expectMachinesAccepted(kubectl: Kubectl, kube: Kube, kind: string) {
   const templates = (await kubectl.json('get', `${kind}Template`)).items;
-  expect(templates).toHaveLength(2);
+  // The workers have one for each of their zones.
+  expect(templates.length).toBeGreaterThanOrEqual(2);
   for (const { apiVersion, metadata, spec } of templates) {
     const labels = { 'cluster.x-k8s.io/cluster-name': NAME };
     const machine = {
