@@ -172,7 +172,10 @@ test('wrong answers are reported together, each at its field', async () => {
 
 test('the plan names the controller manager that is delivered', async () => {
   const answers = answersFor('azure', { ...ACCOUNT, AZURE_CLIENT_SECRET: SECRET, AZURE_LOCATION: 'westeurope' });
-  const version = (await planOf(platformNamed(answers.platform), answers)).addons.at(-1)?.split(' ').at(-1);
+  const version = (await planOf(platformNamed(answers.platform), answers)).addons
+    .find((line) => line.includes('controller manager'))
+    ?.split(' ')
+    .at(-1);
   expect(JSON.stringify(await deliveredBy(platformNamed('azure'), answers))).toContain(
     `/azure-cloud-controller-manager:${version}`,
   );
@@ -379,7 +382,7 @@ test('a file with every key is accepted, and the API server admits only its rang
         .properties.securityRules.filter(({ properties }: any) => properties.access === 'Allow')
         .map(({ properties }: any) => properties.sourceAddressPrefix)
         .toSorted();
-    const own = [`pip-${NAME}-apiserver`, `pip-${NAME}-node-natgw-1`].map(
+    const own: string[] = [`pip-${NAME}-apiserver`, `pip-${NAME}-node-natgw-1`].map(
       (name) => inGroup(`publicipaddresses/${name}`).properties.ipAddress,
     );
     await expect.poll(admitted, PATIENT).toEqual(['198.51.100.0/24', '198.51.100.7/32', ...own.toSorted()]);

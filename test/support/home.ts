@@ -42,8 +42,9 @@ export class TestHome {
       // Controllers keep their files there, and are found by them.
       XDG_RUNTIME_DIR: join(this.folder, 'runtime'),
       SLIPWAY_KEYCHAIN: 'off',
-      // The az login of whoever runs the tests would be used for answers that give no other sign-in.
+      // The logins of whoever runs the tests would be used for answers that give no other sign-in.
       AZURE_CONFIG_DIR: join(this.folder, 'azure'),
+      CLOUDSDK_CONFIG: join(this.folder, 'gcloud'),
       SLIPWAY_CHARMHUB_URL: 'off',
       // For clouds, whose emulated machines have this version.
       KUBERNETES_VERSION,

@@ -121,6 +121,8 @@ export interface Trial {
   platform: string;
   /** Such as `GCPMachine`. */
   machineKind: string;
+  /** An answers file, in place of the name and the platform. */
+  file?: string;
   secrets: string[];
   /** The words with which the proxy refuses the controller. */
   refusal: string;
@@ -128,11 +130,11 @@ export interface Trial {
 
 /** Creates until the cloud's refusal is on top, lets `inspect` look, interrupts, and searches for the secrets. */
 export async function createUntilRefused(
-  { home, platform, machineKind, secrets, refusal }: Trial,
+  { home, platform, file, machineKind, secrets, refusal }: Trial,
   inspect: (found: { kubectl: Kubectl; addons: any[] }) => Promise<void> | void,
 ) {
   using canary = watchForCanary(...secrets);
-  const create = ['cluster', 'create', NAME, '--platform', platform];
+  const create = ['cluster', 'create', ...(file ? ['-f', file] : [NAME, '--platform', platform])];
   const preview = succeeded(await home.run(...create, '--dry-run'));
   const run = home.start('--json', ...create, '--secrets', 'file');
   await run.until(({ type, trouble }) => type === 'trouble' && trouble?.message.includes(refusal));

@@ -173,9 +173,10 @@ describe('the checks', () => {
 
   test('a look that is refused only warns', async () => {
     await subscription({ refuses: ({ url }) => /skus|permissions/.test(url.pathname) });
-    expect((await faultsOf(answersWith())).map(({ id, status }) => `${id} ${status}`)).toEqual(
-      ['rights', 'identity', 'sizes', 'quota'].map((id) => `azure-${id} warn`),
-    );
+    expect((await faultsOf(answersWith())).map(({ id, status }) => `${id} ${status}`)).toEqual([
+      ...['rights', 'identity', 'sizes', 'quota'].map((id) => `azure-${id} warn`),
+      'zones warn',
+    ]);
   });
 });
 
@@ -225,8 +226,8 @@ describe('the network', () => {
   const joining = (more = {}, keys = {}) =>
     answersWith({ ...variables, AZURE_MACHINE_IDENTITY: 'ClientSecret', ...more }, keys);
 
-  test('a new one’s subnets lie within it and apart', () => {
-    const property = fc.property(fc.nat(2 ** 24 - 1), fc.integer({ min: 8, max: 24 }), (bits, prefix) => {
+  test('a new one’s subnets lie within it and apart', async () => {
+    const property = fc.asyncProperty(fc.nat(2 ** 24 - 1), fc.integer({ min: 8, max: 24 }), async (bits, prefix) => {
       const host = (bits >> (32 - prefix)) << (32 - prefix);
       const range = `10.${host >> 16}.${(host >> 8) & 255}.0/${prefix}`;
       const { controlPlanes, workers } = subnetRanges(range);
@@ -236,7 +237,7 @@ describe('the network', () => {
       }
       expect(overlap(controlPlanes, workers)).toBe(false);
     });
-    fc.assert(property, { seed: 15 });
+    await fc.assert(property, { seed: 15 });
   });
 
   test('an existing one moves the pod network aside, and lends its security group', async () => {
