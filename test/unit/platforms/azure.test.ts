@@ -14,6 +14,7 @@ import { serveLogin } from '../../../electron/engine/platforms/azure/token-serve
 import { planOf } from '../../../electron/engine/platforms/cloud/manifests.ts';
 import { overlap, rangeProblem } from '../../../electron/engine/platforms/ranges.ts';
 import type { Answers } from '../../../shared/common/answers.ts';
+import { withDefaults } from '../../../shared/common/platforms.ts';
 import {
   ACCOUNT,
   azLogin,
@@ -52,7 +53,10 @@ const pool = (keys: object) => ({
 });
 
 const subscription = (setting?: Parameters<typeof azureApi>[0]) => proxyHere(azureApi(setting).respond);
-const faultsOf = async (answers: Answers) => (await platformChecks(answers)).filter(({ status }) => status !== 'pass');
+const faultsOf = async (answers: Answers) =>
+  (await account.checks!(withDefaults(withoutBlanks(answers), azure.info), signal, [])).filter(
+    ({ status }) => status !== 'pass',
+  );
 const fault = (status: string, field: string, words: string) => ({
   status,
   field,
@@ -173,10 +177,9 @@ describe('the checks', () => {
 
   test('a look that is refused only warns', async () => {
     await subscription({ refuses: ({ url }) => /skus|permissions/.test(url.pathname) });
-    expect((await faultsOf(answersWith())).map(({ id, status }) => `${id} ${status}`)).toEqual([
-      ...['rights', 'identity', 'sizes', 'quota'].map((id) => `azure-${id} warn`),
-      'zones warn',
-    ]);
+    expect((await faultsOf(answersWith())).map(({ id, status }) => `${id} ${status}`)).toEqual(
+      ['rights', 'identity', 'sizes', 'quota'].map((id) => `azure-${id} warn`),
+    );
   });
 });
 
