@@ -129,6 +129,8 @@ describe.skipIf(labObstacle())('one host with arguments, a mirror, a proxy, an a
       const container = { image, imagePullPolicy: 'Always', command: ['/busybox', 'sleep', '999'] };
       await runPod(cluster.kubectl, toolboxPod(name, '', container));
     }
+    const [host] = cluster.lab.machines;
+    expect(await host.run('systemctl show kubelet -p Environment')).toContain(`NO_PROXY=${host.ip},localhost,`);
     expect([...tunnelled].sort()).toEqual([`${ISSUER}:443`, `${PROXIED}:443`]);
   });
 

@@ -2,7 +2,6 @@ import type { Answers } from '../../../shared/common/answers.ts';
 import { InputError } from '../../../shared/common/errors.ts';
 import { readDraft } from '../../engine/answers/answers-file.ts';
 import { type Draft, isAnswerKey, VARIABLE_PREFIX } from '../../engine/answers/draft.ts';
-import { FORM_KEYS } from '../../engine/answers/forms.ts';
 import { resolveDraft, type ResolveOptions } from '../../engine/answers/resolve.ts';
 import { recallAccount } from '../../engine/credentials/accounts.ts';
 import { parsePairs } from '../grammar/pairs.ts';
@@ -25,11 +24,6 @@ export async function draftOf(name: string | undefined, options: AnswerOptions):
     if (!/^[\w.-]+$/.test(key))
       throw new InputError('usage', '--set takes KEY=VALUE, where KEY holds only letters, digits, "_", "." and "-".', {
         remedy: 'For example: --set workers=0',
-      });
-    const [top] = key.split('.');
-    if (FORM_KEYS.some((one) => one === top))
-      throw new InputError('usage', `--set takes no "${top}", which is a list or a map.`, {
-        remedy: 'Give it in an answers file, or with its own flag: see `slipway cluster create --help`.',
       });
     const isField = isAnswerKey(key) || key.startsWith(VARIABLE_PREFIX);
     draft.set(isField ? key : VARIABLE_PREFIX + key, { text, place: `--set ${key}` });

@@ -101,8 +101,11 @@ const RULES: Record<ClusterKey, (answers: Answers) => Found> = {
         'Name a registry as an image’s name does, such as docker.io or registry.example.com:5000, or _default for all.',
       '.mirror': addressProblem(mirror, 'https://mirror.example.com', true),
     })),
-  proxy: ({ proxy: { http, https, noProxy } = {} }) => ({
-    proxy: !http && !https && 'A proxy needs its address, as "http", "https" or both.',
+  proxy: ({ kubernetesVersion, proxy: { http, https, noProxy } = {} }) => ({
+    proxy:
+      (!http && !https && 'A proxy needs its address, as "http", "https" or both.') ||
+      (kubernetesVersion.startsWith('v1.30.') &&
+        'kubeadm can give the API server a proxy only from Kubernetes v1.31 on.'),
     'proxy.http': http && addressProblem(http, 'http://proxy.example.com:3128', false),
     'proxy.https': https && addressProblem(https, 'http://proxy.example.com:3128', false),
     ...each('proxy.noProxy', noProxy, MAX.noProxy, (item) => {

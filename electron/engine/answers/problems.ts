@@ -8,6 +8,7 @@ import type { Platform } from '../platforms/platform.ts';
 import { addonProblems } from './addons.ts';
 import { clusterKeyProblems, tidyClusterKeys } from './cluster-keys.ts';
 import { ANSWER_KEYS, VARIABLE_PREFIX } from './draft.ts';
+import { FORM_KEYS } from './forms.ts';
 import { hostProblems, tidyHost } from './hosts.ts';
 import { masker } from './mask.ts';
 import { poolProblems, poolVariableProblems, tidyPool } from './pools.ts';
@@ -81,6 +82,12 @@ function unknownVariables({ variables, template }: Answers, platform: Platform, 
   return Object.keys(variables)
     .filter((name) => !known.includes(name) && !info.questions.some(({ variable }) => variable === name))
     .map((name) => {
+      const key = FORM_KEYS.find((one) => one === name.split('.')[0]);
+      if (key)
+        return [
+          VARIABLE_PREFIX + name,
+          `"${key}" is not a variable. Give it as a key of the answers file, or with its own flag.`,
+        ];
       const hint = suggestion(name, [...known, ...ANSWER_KEYS]) || ` It has: ${known.join(', ')}.`;
       return [VARIABLE_PREFIX + name, `${owner} has no variable ${JSON.stringify(name)}.${hint}`];
     });
