@@ -19,10 +19,11 @@ import { VolumeConsent } from './VolumeConsent.tsx';
 
 type Member = MachineSummary | SpareHost;
 
-/** A shrinking group gives up the machines without volumes first, so only then are any at risk. */
+/** A shrinking group gives up the machines without volumes first, except that each zone of a pool has its own share. */
 function atRisk(group: readonly MachineSummary[], wanted: number | undefined): MachineSummary[] {
   const holders = group.filter(({ volumes }) => volumes.length > 0);
-  return wanted !== undefined && holders.length > wanted ? holders : [];
+  const isSpread = group.some(({ role, zone }) => role === 'worker' && zone !== group[0]?.zone);
+  return wanted !== undefined && (isSpread ? group : holders).length > wanted ? holders : [];
 }
 
 export function ScaleDialog({ cluster: { name, nodes = 0, unfinished }, machines }: DialogProps): ReactNode {
