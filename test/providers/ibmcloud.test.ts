@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { findAccounts, listChoices, testConnection } from '../../electron/engine/answers/account.ts';
 import { problemsOf } from '../../electron/engine/answers/problems.ts';
 import { TestHome } from '../support/home.ts';
+import { everyKeyFile } from '../support/clouds/every-key.ts';
 import { ACCOUNT_ID, API_KEY, iam, TOKEN } from '../support/clouds/ibm-iam.ts';
 import {
   answersFor,
@@ -32,13 +33,14 @@ const signal = new AbortController().signal;
 
 const LISTS: Record<string, object> = {
   'resource-controller.cloud.ibm.com/v2/resource_groups': { resources: [{ id: GROUP, name: 'Default' }] },
-  'eu-de.iaas.cloud.ibm.com/v1/images': { images: [{ name: 'node' }] },
+  'eu-de.iaas.cloud.ibm.com/v1/images': { images: [{ name: 'node' }, { name: 'other' }] },
   'eu-de.iaas.cloud.ibm.com/v1/keys': { keys: [{ name: 'mine' }] },
   'eu-de.iaas.cloud.ibm.com/v1/vpcs': { vpcs: [] },
   'eu-de.iaas.cloud.ibm.com/v1/subnets': { subnets: [] },
   'eu-de.iaas.cloud.ibm.com/v1/instances': { instances: [], total_count: 0 },
   'eu-de.iaas.cloud.ibm.com/v1/load_balancers': { load_balancers: [] },
   'eu-de.iaas.cloud.ibm.com/v1/instance/profiles/bx2-2x8': { vcpu_count: { value: 2 }, memory: { value: 8 } },
+  'eu-de.iaas.cloud.ibm.com/v1/instance/profiles/bx2-4x16': { vcpu_count: { value: 4 }, memory: { value: 16 } },
 };
 
 function ibm(request: Recorded): Reply | undefined {
@@ -82,7 +84,7 @@ describe('the account', () => {
     async (variable, value) => {
       await proxyHere(ibm);
       const answers = answersFor('ibmcloud', { ...ACCOUNT, IBMVPC_REGION: 'eu-de' });
-      expect(await listChoices(variable, answers, signal)).toMatchObject([{ value }]);
+      expect((await listChoices(variable, answers, signal))[0]).toMatchObject({ value });
     },
   );
 
@@ -153,4 +155,33 @@ test('with upstream’s variables, the controller calls IBM Cloud with the key',
   delete home.env.BASE64_API_KEY;
   await expectDeleted(home);
   expect(hostsOf(proxy)).toEqual(['eu-de.iaas.cloud.ibm.com', 'iam.cloud.ibm.com']);
+});
+
+test('the CRDs and webhooks accept a file with every key', async () => {
+  await using proxy = await startRecordingProxy(ibm);
+  await using home = homeBehind(proxy, ACCOUNT);
+  const file = await everyKeyFile(home, 'ibmcloud', {
+    name: NAME,
+    pools: [
+      { name: 'web', size: 2, labels: { tier: 'web' }, taints: ['dedicated=web:NoSchedule'] },
+      { name: 'batch', size: 1, machineType: 'bx2-4x16', diskGiB: 80, variables: { IBMVPC_IMAGE_NAME: 'other' } },
+    ],
+    variables: { ...PLACE, IBMVPC_PROFILE: 'bx2-2x8' },
+  });
+  const trial = {
+    home,
+    platform: 'ibmcloud',
+    file,
+    machineKind: 'IBMVPCMachine',
+    secrets: [API_KEY],
+    refusal: REFUSAL,
+  };
+  await createUntilRefused(trial, async ({ kubectl }) => {
+    const { items } = await kubectl.json('get', 'ibmvpcmachinetemplate', `${NAME}-web`, `${NAME}-batch`);
+    expect(items.map(({ spec }: any) => spec.template.spec)).toMatchObject([
+      { profile: 'bx2-2x8', bootVolume: { sizeGiB: 20 }, image: { name: 'node' } },
+      { profile: 'bx2-4x16', bootVolume: { sizeGiB: 80 }, image: { name: 'other' } },
+    ]);
+  });
+  await expectDeleted(home);
 });

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { listChoices } from '../../electron/engine/answers/account.ts';
 import { problemsOf } from '../../electron/engine/answers/problems.ts';
+import { everyKeyFile } from '../support/clouds/every-key.ts';
 import { ACCOUNT_ID, API_KEY, iam, TOKEN } from '../support/clouds/ibm-iam.ts';
 import {
   answersFor,
@@ -97,5 +98,44 @@ test('the controller calls IBM Cloud with the key', async () => {
     'osa.power-iaas.cloud.ibm.com',
     'resource-controller.cloud.ibm.com',
   ]);
+  await expectDeleted(home);
+});
+
+test('the CRDs and webhooks accept a file with every key', async () => {
+  await using proxy = await startRecordingProxy(ibm);
+  const { IBMCLOUD_API_KEY, ...variables } = VARIABLES;
+  await using home = homeBehind(proxy, { IBMCLOUD_API_KEY });
+  const own = {
+    IBMPOWERVS_COMPUTE_PROCESSORS: '2',
+    IBMPOWERVS_COMPUTE_MEMORY: '16',
+    IBMPOWERVS_COMPUTE_PROCTYPE: 'Dedicated',
+    IBMPOWERVS_IMAGE_NAME: 'other',
+  };
+  const file = await everyKeyFile(home, 'powervs', {
+    name: NAME,
+    pools: [
+      { name: 'web', size: 2, labels: { tier: 'web' }, taints: ['dedicated=web:NoSchedule'] },
+      { name: 'batch', size: 1, machineType: 's1022', variables: own },
+    ],
+    variables,
+  });
+  const trial = {
+    home,
+    platform: 'powervs',
+    file,
+    machineKind: 'IBMPowerVSMachine',
+    secrets: [API_KEY],
+    refusal: REFUSAL,
+  };
+  await createUntilRefused(trial, async ({ kubectl }) => {
+    const { spec } = await kubectl.json('get', 'ibmpowervsmachinetemplate', `${NAME}-batch`);
+    expect(spec.template.spec).toMatchObject({
+      systemType: 's1022',
+      processorType: 'Dedicated',
+      processors: '2',
+      memoryGiB: 16,
+      image: { name: 'other' },
+    });
+  });
   await expectDeleted(home);
 });

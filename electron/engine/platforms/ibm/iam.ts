@@ -10,6 +10,8 @@ import type { Choice, FoundAccount } from '../../../../shared/common/platforms.t
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
 import { readUserText } from '../../../../shared/node/storage/user-files.ts';
 import type { Account } from '../account.ts';
+import { checked } from '../cloud/findings.ts';
+import { versionInName } from '../cloud/image-version.ts';
 import { requestToken } from '../cloud/token-api.ts';
 import { keysIn } from './account-questions.ts';
 
@@ -81,9 +83,19 @@ export type NameCheck = (
   signal: AbortSignal,
 ) => Promise<Finding>;
 
-export type ImageCheck = (session: Session, answers: Answers, signal: AbortSignal) => Promise<Finding | undefined>;
+export type Check = (session: Session, answers: Answers, signal: AbortSignal) => Promise<Finding | undefined>;
 
-export function ibmAccount(listers: Record<string, Lister>, checkName: NameCheck, checkImage: ImageCheck): Account {
+export interface IbmService {
+  listers: Record<string, Lister>;
+  /** The question that names the machines' image. */
+  imageVariable: string;
+  checkName: NameCheck;
+  checkImage: Check;
+  /** The default template's other checks, by their ids. */
+  checks: Record<string, { title: string; check: Check }>;
+}
+
+export function ibmAccount({ listers, imageVariable, checkName, checkImage, checks }: IbmService): Account {
   return {
     find,
     async test(answers, signal) {
@@ -100,7 +112,16 @@ export function ibmAccount(listers: Record<string, Lister>, checkName: NameCheck
         return [{ value: session.accountId, label: session.accountId, detail: session.user }];
       return (await listers[variable]?.(session, answers, signal)) ?? [];
     },
-    checks: async (answers, signal) => accountCheck(await signIn(answers, signal), answers),
+    async checks(answers, signal) {
+      const session = await signIn(answers, signal);
+      const mismatch = accountCheck(session, answers);
+      if (mismatch.length > 0 || answers.template) return mismatch;
+      const results = Object.entries({ image: { title: 'Image', check: checkImage }, ...checks }).map(
+        ([id, { title, check }]) => checked(id, title, () => check(session, answers, signal)),
+      );
+      return (await Promise.all(results)).flat();
+    },
+    imageVersions: ({ variables }) => Promise.resolve([versionInName(variables[imageVariable]) ?? []].flat()),
     checkImage: async (answers, signal) => checkImage(await signIn(answers, signal), answers, signal),
     checkName: async (answers, objects, signal) => checkName(await signIn(answers, signal), answers, objects, signal),
   };

@@ -1,6 +1,6 @@
 import { defineCloud } from '../cloud/define.ts';
 import { discover } from '../ibm/account-questions.ts';
-import { problems, QUESTIONS, site } from './questions.ts';
+import { HONOURS, problems, QUESTIONS, site } from './questions.ts';
 
 export const ibmcloud = defineCloud({
   info: {
@@ -9,6 +9,7 @@ export const ibmcloud = defineCloud({
     summary: 'Virtual server instances in a VPC of their own, behind a load balancer.',
     highlights: ['Needs an API key', 'Needs a custom image', 'Calico and IBM’s cloud provider'],
     questions: QUESTIONS,
+    honours: HONOURS,
   },
   managers: ['ibmcloud'],
   discover,

@@ -1,5 +1,5 @@
 import type { Answers, FieldProblem } from '../../../../shared/common/answers.ts';
-import { bySection } from '../../../../shared/common/platforms.ts';
+import { bySection, type Honours } from '../../../../shared/common/platforms.ts';
 import { brokenRules, matching, resourceName, type Rule, wholeNumber } from '../cloud/answer-rules.ts';
 import type { SiteRange } from '../account.ts';
 import { siteRange } from '../cloud/site.ts';
@@ -72,7 +72,7 @@ export const QUESTIONS = bySection({
     {
       variable: 'IBMVPC_PROFILE',
       label: 'Instance profile',
-      help: 'For control planes and workers alike.',
+      help: 'For the control planes, and for each pool that names no other.',
       default: 'bx2-4x16',
       choices: [
         { value: 'bx2-2x8', label: 'bx2-2x8', detail: '2 vCPUs, 8 GiB' },
@@ -101,6 +101,17 @@ export const QUESTIONS = bySection({
     },
   ],
 });
+
+export const bootVolumeVariable = (isControlPlane: boolean): string =>
+  `IBMVPC_${isControlPlane ? 'CONTROLPLANE' : 'WORKER'}_BOOT_VOLUME_SIZEGIB`;
+
+/**
+ * The provider has no tags and no spot. It takes several zones, an existing VPC or rules of the user's only through
+ * `spec.network`, and of such a cluster it deletes nothing, not even the load balancer.
+ */
+export const HONOURS: Honours = {
+  pool: { machineType: 'IBMVPC_PROFILE', diskGiB: bootVolumeVariable(false), variables: ['IBMVPC_IMAGE_NAME'] },
+};
 
 export const vpcOf = ({ name, variables }: Answers): string => variables.IBMVPC_NAME ?? `${name}-vpc`;
 

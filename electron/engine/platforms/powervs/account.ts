@@ -1,10 +1,11 @@
 import * as z from 'zod';
-import { block } from '../../../../shared/common/checks.ts';
-import { imageFinding } from '../cloud/image-check.ts';
+import type { Answers } from '../../../../shared/common/answers.ts';
+import { block, pass } from '../../../../shared/common/checks.ts';
 import { cannotLook, isMachineOf, nameFinding, specIn } from '../cloud/name-check.ts';
 import { getJson } from '../cloud/token-api.ts';
-import { ibmAccount, type ImageCheck, type NameCheck, type Session } from '../ibm/iam.ts';
-import { regionOfZone } from './questions.ts';
+import { type Check, ibmAccount, type NameCheck, type Session } from '../ibm/iam.ts';
+import { groupsOf, imagesFinding } from '../ibm/machines.ts';
+import { HONOURS, regionOfZone } from './questions.ts';
 
 /** Power Virtual Server's entry in IBM Cloud's catalog. */
 const SERVICE_ID = 'abd259f0-9990-11e8-acc8-b9f54a8f1661';
@@ -15,6 +16,7 @@ const Workspaces = z.object({
 });
 const Servers = z.object({ pvmInstances: z.array(z.object({ serverName: z.string() })) });
 const Images = z.object({ images: z.array(z.object({ name: z.string() })) });
+const Networks = z.object({ networks: z.array(z.object({ name: z.string() })) });
 
 type Workspace = z.infer<typeof Workspaces>['resources'][number];
 
@@ -37,25 +39,46 @@ async function workspaces({ token }: Session, signal: AbortSignal): Promise<Work
 function listIn<Shape>(
   { token, accountId }: Session,
   { guid, region_id: zone }: Workspace,
-  collection: 'pvm-instances' | 'images',
+  collection: 'pvm-instances' | 'images' | 'networks',
   shape: z.ZodType<Shape>,
   signal: AbortSignal,
 ): Promise<Shape> {
   const url = `https://${regionOfZone(zone)}.power-iaas.cloud.ibm.com/pcloud/v1/cloud-instances/${guid}/${collection}`;
   return getJson(url, token, shape, {
-    what: `the list of ${collection === 'images' ? collection : 'virtual servers'}`,
+    what: `the list of ${collection === 'pvm-instances' ? 'virtual servers' : collection}`,
     remedy: 'Give the key’s owner the Manager role on the workspace.',
     headers: { crn: `crn:v1:bluemix:public:power-iaas:${zone}:a/${accountId}:${guid}::` },
     signal,
   });
 }
 
-const checkImage: ImageCheck = async (session, answers, signal) => {
-  const id = answers.variables.IBMPOWERVS_SERVICE_INSTANCE_ID;
-  const workspace = (await workspaces(session, signal)).find(({ guid }) => guid === id);
+/** The name check reports one that is missing. */
+async function chosenWorkspace(
+  session: Session,
+  { variables }: Answers,
+  signal: AbortSignal,
+): Promise<Workspace | undefined> {
+  return (await workspaces(session, signal)).find(({ guid }) => guid === variables.IBMPOWERVS_SERVICE_INSTANCE_ID);
+}
+
+const checkImage: Check = async (session, answers, signal) => {
+  const workspace = await chosenWorkspace(session, answers, signal);
   if (!workspace) return undefined;
   const names = (await listIn(session, workspace, 'images', Images, signal)).images.map(({ name }) => name);
-  return imageFinding(answers, 'IBMPOWERVS_IMAGE_NAME', `The workspace ${workspace.name}`, names);
+  const place = `The workspace ${workspace.name}`;
+  return imagesFinding(answers, groupsOf(answers, HONOURS), { variable: 'IBMPOWERVS_IMAGE_NAME', place, names });
+};
+
+const checkNetwork: Check = async (session, answers, signal) => {
+  const { IBMPOWERVS_ZONE: zone, IBMPOWERVS_NETWORK_NAME: wanted = '' } = answers.variables;
+  const workspace = await chosenWorkspace(session, answers, signal);
+  if (!workspace) return undefined;
+  const { name, region_id: own } = workspace;
+  if (own !== zone) return block('IBMPOWERVS_ZONE', `The workspace ${name} is in ${own}, not ${zone}.`, `Use ${own}.`);
+  const names = (await listIn(session, workspace, 'networks', Networks, signal)).networks.map((one) => one.name);
+  if (names.includes(wanted)) return pass(`${wanted} in ${zone}`);
+  const fix = names.length > 0 ? `Choose one that it has: ${names.join(', ')}.` : 'Create a public subnet in it.';
+  return block('IBMPOWERVS_NETWORK_NAME', `The workspace ${name} has no network ${JSON.stringify(wanted)}.`, fix);
 };
 
 /** The provider takes over a server that has its machine's name, and a workspace that it is to make. */
@@ -77,8 +100,8 @@ const checkName: NameCheck = async (session, answers, objects, signal) => {
   return nameFinding(answers, `the workspace ${workspace.name}`, taken && `The virtual server ${taken}`);
 };
 
-export const account = ibmAccount(
-  {
+export const account = ibmAccount({
+  listers: {
     IBMPOWERVS_SERVICE_INSTANCE_ID: async (session, _answers, signal) =>
       (await workspaces(session, signal)).map(({ guid, name, region_id }) => ({
         value: guid,
@@ -90,6 +113,8 @@ export const account = ibmAccount(
         .filter(({ guid }) => guid === variables.IBMPOWERVS_SERVICE_INSTANCE_ID)
         .map(({ region_id }) => ({ value: region_id, label: region_id })),
   },
+  imageVariable: 'IBMPOWERVS_IMAGE_NAME',
   checkName,
   checkImage,
-);
+  checks: { 'powervs-network': { title: 'Data center and network', check: checkNetwork } },
+});

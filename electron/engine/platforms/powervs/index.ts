@@ -3,7 +3,7 @@ import type { Kind, KubeObject } from '../../../../shared/node/kube/objects.ts';
 import { defineCloud } from '../cloud/define.ts';
 import { discover } from '../ibm/account-questions.ts';
 import type { DiskHolder } from '../platform.ts';
-import { problems, QUESTIONS, site } from './questions.ts';
+import { HONOURS, problems, QUESTIONS, site } from './questions.ts';
 
 const POWERVS_CLUSTER: Kind = { apiVersion: 'infrastructure.cluster.x-k8s.io/v1beta3', kind: 'IBMPowerVSCluster' };
 
@@ -30,6 +30,7 @@ export const powervs = defineCloud({
       'Calico and IBM’s cloud provider',
     ],
     questions: QUESTIONS,
+    honours: HONOURS,
   },
   managers: ['ibmcloud'],
   discover,

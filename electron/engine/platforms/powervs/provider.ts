@@ -1,11 +1,12 @@
-import { type Answers, billed, type Plan, type PlannedResource } from '../../../../shared/common/answers.ts';
+import { type Answers, billed, type Plan } from '../../../../shared/common/answers.ts';
+import { billedByPool } from '../../../../shared/common/pools.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
 import type { Provider } from '../platform.ts';
 import { KUBE_VIP, kubeadmConfigsIn } from '../cloud/kube-vip.ts';
 import { ibmManager } from '../ibm/manager.ts';
 import { kubeadmCluster } from '../kubeadm/cluster.ts';
 import { addons, upstreamTemplate } from './addons.ts';
-import { type Role, ROLES } from './questions.ts';
+import { HONOURS, type Role } from './questions.ts';
 
 const apiVersion = 'infrastructure.cluster.x-k8s.io/v1beta3';
 const PORT = 6443;
@@ -13,11 +14,9 @@ const PORT = 6443;
 interface Config {
   files?: object[];
   preKubeadmCommands: string[];
-  initConfiguration?: object;
-  joinConfiguration: object;
 }
 
-function machine({ variables }: Answers, role: Role): Record<string, unknown> {
+function machine(variables: Answers['variables'], role: Role): Record<string, unknown> {
   return {
     serviceInstance: { id: variables.IBMPOWERVS_SERVICE_INSTANCE_ID },
     network: { name: variables.IBMPOWERVS_NETWORK_NAME },
@@ -33,14 +32,12 @@ function machine({ variables }: Answers, role: Role): Record<string, unknown> {
 async function template(answers: Answers): Promise<Manifest[]> {
   const { IBMPOWERVS_SERVICE_INSTANCE_ID, IBMPOWERVS_NETWORK_NAME, IBMPOWERVS_VIP, IBMPOWERVS_VIP_EXTERNAL } =
     answers.variables;
-  // kube-vip, the commands that name each machine, and joining by the internal address are upstream's own.
+  // kube-vip and the commands that name each machine are upstream's own. Its kubelet settings turn disk eviction off.
   const { controlPlane, workers } = kubeadmConfigsIn<Config>(await upstreamTemplate(answers));
-  const configOf = (config: Config): Record<string, unknown> => {
-    const { files, preKubeadmCommands, initConfiguration, joinConfiguration } = config;
-    return { files, preKubeadmCommands, initConfiguration, joinConfiguration };
-  };
+  const configOf = ({ files, preKubeadmCommands }: Config): Record<string, unknown> => ({ files, preKubeadmCommands });
 
   return kubeadmCluster(answers, {
+    honours: HONOURS,
     infrastructure: {
       apiVersion,
       kind: 'IBMPowerVSCluster',
@@ -51,9 +48,10 @@ async function template(answers: Answers): Promise<Manifest[]> {
       },
     },
     machineTemplate: { apiVersion, kind: 'IBMPowerVSMachineTemplate' },
-    controlPlane: { machine: machine(answers, 'CONTROL_PLANE'), config: configOf(controlPlane) },
-    workers: { machine: machine(answers, 'COMPUTE'), config: configOf(workers) },
+    controlPlane: { machine: machine(answers.variables, 'CONTROL_PLANE'), config: configOf(controlPlane) },
+    workers: (pool) => ({ machine: machine(pool.variables, 'COMPUTE'), config: configOf(workers) }),
     node: { name: '{{ v1.local_hostname }}' },
+    joinEndpoint: `${IBMPOWERVS_VIP}:${PORT}`,
     clusterConfiguration: {
       controlPlaneEndpoint: `${IBMPOWERVS_VIP}:${PORT}`,
       apiServer: { certSANs: [...new Set([IBMPOWERVS_VIP, IBMPOWERVS_VIP_EXTERNAL])] },
@@ -61,16 +59,16 @@ async function template(answers: Answers): Promise<Manifest[]> {
   });
 }
 
-function plan({ controlPlanes, workers, variables }: Answers): Plan {
-  const servers = (role: Role, count: number): PlannedResource => {
+function plan(answers: Answers): Plan {
+  const { controlPlanes, workers } = answers;
+  const server = (variables: Answers['variables'], role: Role): string => {
     const size = (part: string): string => variables[`IBMPOWERVS_${role}_${part}`] ?? '';
     const cores = `${size('PROCESSORS')} ${size('PROCTYPE').toLowerCase()} cores`;
-    const detail = `${size('SYSTYPE')} in ${variables.IBMPOWERVS_ZONE}, ${cores}, ${size('MEMORY')} GiB`;
-    return billed(`${ROLES[role]} virtual server`, count, detail);
+    return `${size('SYSTYPE')} in ${variables.IBMPOWERVS_ZONE}, ${cores}, ${size('MEMORY')} GiB`;
   };
   const resources = [
-    servers('CONTROL_PLANE', controlPlanes),
-    servers('COMPUTE', workers),
+    billed('Control plane virtual server', controlPlanes, server(answers.variables, 'CONTROL_PLANE')),
+    ...billedByPool('Worker virtual server', answers, HONOURS, (pool) => server(pool.variables, 'COMPUTE')),
     billed('Boot volume', controlPlanes + workers, 'Each the size of the image'),
   ];
   return { resources, addons: [KUBE_VIP], mustAdd: [] };

@@ -1,12 +1,12 @@
 import { isIPv4 } from 'node:net';
 import type { Answers, FieldProblem } from '../../../../shared/common/answers.ts';
-import { bySection, type Choice, type WrittenQuestion } from '../../../../shared/common/platforms.ts';
+import { bySection, type Choice, type Honours, type WrittenQuestion } from '../../../../shared/common/platforms.ts';
 import { brokenRules, matching, type Rule, wholeNumber } from '../cloud/answer-rules.ts';
 import type { SiteRange } from '../account.ts';
 import { siteRange } from '../cloud/site.ts';
 import { ACCOUNT_ID_QUESTION, ACCOUNT_RULES, API_KEY_QUESTION } from '../ibm/account-questions.ts';
 
-export const ROLES = { CONTROL_PLANE: 'Control plane', COMPUTE: 'Worker' };
+const ROLES = { CONTROL_PLANE: 'Control plane', COMPUTE: 'Worker' };
 export type Role = keyof typeof ROLES;
 
 const choices = (...values: string[]): Choice[] => values.map((value) => ({ value, label: value }));
@@ -120,6 +120,19 @@ export const QUESTIONS = bySection({
     },
   ],
 });
+
+/** A workspace is in one data center, and a boot volume has its image's size. The provider has no tags and no spot. */
+export const HONOURS: Honours = {
+  pool: {
+    machineType: 'IBMPOWERVS_COMPUTE_SYSTYPE',
+    variables: [
+      'IBMPOWERVS_COMPUTE_PROCESSORS',
+      'IBMPOWERVS_COMPUTE_MEMORY',
+      'IBMPOWERVS_COMPUTE_PROCTYPE',
+      'IBMPOWERVS_IMAGE_NAME',
+    ],
+  },
+};
 
 const address: Rule = (value) => (isIPv4(value) ? undefined : 'Give one IPv4 address, with no port or prefix length.');
 
