@@ -15,7 +15,7 @@ import { linkProgram } from './link.ts';
 import { setUpMachineRoot } from './machine-root.ts';
 import { setUpNode } from './node.ts';
 import { withProgress } from '../../electron/cli/progress.ts';
-import { BOTOCORE, MOTO, OPENSTACKSDK, type PythonTool, setUpPythonTool } from './python-tools.ts';
+import { BOTOCORE, GOOGLE_AUTH, MOTO, OPENSTACKSDK, type PythonTool, setUpPythonTool } from './python-tools.ts';
 import { missingForNodes, missingForTests, missingForWindow, type Purpose, type Requirement } from './requirements.ts';
 import { setUpSystemPackages } from './system-packages.ts';
 import { setUpTestRegistry } from './test-registry.ts';
@@ -90,6 +90,6 @@ async function setUpFixtures(tools: readonly PythonTool[], signal: AbortSignal):
   await exampleLibraries(signal).catch(warn('The example charms are not ready'));
   await setUpTestRegistry(signal).catch(warn('Pushing images cannot be tested without a registry'));
   if (isRoot()) await setUpMachineRoot(signal).catch(warn('Test machines cannot boot without Debian'));
-  for (const tool of [MOTO, BOTOCORE, OPENSTACKSDK, ...tools])
+  for (const tool of [MOTO, BOTOCORE, OPENSTACKSDK, GOOGLE_AUTH, ...tools])
     await setUpPythonTool(tool, signal).catch(warn(`${tool.tests} cannot be tested without ${tool.name}`));
 }

@@ -27,6 +27,12 @@ export interface PythonTool {
 /** Slipway reads these programs' configuration files, and the tests compare its reading with theirs. */
 export const BOTOCORE: PythonTool = { name: 'botocore', version: '1.45.9', tests: 'AWS profiles' };
 export const OPENSTACKSDK: PythonTool = { name: 'openstacksdk', version: '4.27.0', tests: 'clouds.yaml' };
+export const GOOGLE_AUTH: PythonTool = {
+  name: 'google-auth',
+  version: '2.63.7',
+  more: ['requests~=2.32'],
+  tests: 'Google’s credential files',
+};
 
 function requirementsOf({ name, version, more = [] }: PythonTool): string[] {
   return [`${name}==${version}`, ...more];

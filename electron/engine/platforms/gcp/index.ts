@@ -1,15 +1,19 @@
 import { defineCloud } from '../cloud/define.ts';
-import { problems, QUESTIONS, site } from './questions.ts';
+import { loginFile } from './gcloud.ts';
+import { HONOURS, problems, QUESTIONS, site } from './questions.ts';
 
 export const gcp = defineCloud({
   info: {
     id: 'gcp',
     title: 'Google Cloud',
     summary: 'Compute Engine instances in a VPC network, behind a load balancer.',
-    highlights: ['Needs a service account key', 'Needs an image of your own', 'Calico and Google’s cloud provider'],
+    highlights: ['Takes a gcloud login or a key', 'Needs an image of your own', 'Calico and Google’s cloud provider'],
     questions: QUESTIONS,
+    honours: HONOURS,
   },
   managers: ['gcp'],
+  login: async (known, env) => (await import('./find.ts')).loginAnswers(known, env),
+  loginFiles: ({ variables }) => (variables.GCP_KEY_FORM === 'gcloud' ? [loginFile()] : []),
   problems,
   site,
   sparesAttachedDisks: true,

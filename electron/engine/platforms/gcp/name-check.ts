@@ -5,8 +5,8 @@ import { CLUSTER_NAMESPACE } from '../../../../shared/node/kube/cluster-api.ts';
 import type { Manifest } from '../../../../shared/node/kube/objects.ts';
 import { cannotLook, nameFinding, specIn, unlessMissing } from '../cloud/name-check.ts';
 import type { Finding } from '../../../../shared/common/checks.ts';
-import { type Compute, signIn } from './compute.ts';
 import { networkOf } from './questions.ts';
+import { type Session, signIn } from './session.ts';
 
 const Described = z.object({ description: z.string().optional() });
 /** From this length on, the provider names a GKE cluster by a hash. */
@@ -31,7 +31,7 @@ function resourcesNamedAfter(name: string, region: string | undefined): string[]
   ];
 }
 
-async function inGke(compute: Compute, answers: Answers, objects: Manifest[]): Promise<Finding> {
+async function inGke(session: Session, answers: Answers, objects: Manifest[]): Promise<Finding> {
   const { project, location, clusterName } = specIn<Spec>(objects, 'GCPManagedControlPlane') ?? {};
   const own = objects.find(({ kind }) => kind === 'GCPManagedControlPlane')?.metadata.name;
   const name = clusterName || (own && `${CLUSTER_NAMESPACE}-${own.replaceAll('.', '-')}`);
@@ -41,18 +41,18 @@ async function inGke(compute: Compute, answers: Answers, objects: Manifest[]): P
       'Slipway cannot tell from the template what the cluster will be called in Google Cloud.',
     );
   const path = ['projects', project, 'locations', location, 'clusters', name].map(encodeURIComponent).join('/');
-  const found = await compute.getFromGke(path, Described).catch(unlessMissing);
+  const found = await session.ask('container', path, Described).catch(unlessMissing);
   return nameFinding(answers, `the project ${project}`, found && `The GKE cluster ${name}`);
 }
 
 export async function checkName(answers: Answers, objects: Manifest[], signal: AbortSignal): Promise<Finding> {
-  const compute = await signIn(answers, signal);
+  const session = await signIn(answers, signal);
   const spec = specIn<Spec>(objects, 'GCPCluster');
-  if (answers.template && !spec) return inGke(compute, answers, objects);
-  const project = spec?.project ?? compute.project;
+  if (answers.template && !spec) return inGke(session, answers, objects);
+  const project = spec?.project ?? session.project;
   const network = spec?.network?.name ?? networkOf(answers);
   const get = (path: string): Promise<z.infer<typeof Described> | undefined> =>
-    compute.get(`projects/${encodeURIComponent(project)}/${path}`, Described).catch(unlessMissing);
+    session.get(`projects/${encodeURIComponent(project)}/${path}`, Described).catch(unlessMissing);
   const paths = resourcesNamedAfter(answers.name, spec?.region ?? answers.variables.GCP_REGION);
   const [described, ...found] = await Promise.all(
     [`global/networks/${encodeURIComponent(network)}`, ...paths].map(get),

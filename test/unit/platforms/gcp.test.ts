@@ -1,0 +1,481 @@
+// Google Cloud's sign-in, preflight and default template. Its API is a stub on loopback.
+import { generateKeyPairSync } from 'node:crypto';
+import { join } from 'node:path';
+import * as fc from 'fast-check';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { findAccounts, listChoices, testConnection } from '../../../electron/engine/answers/account.ts';
+import { imageChecks, platformChecks } from '../../../electron/engine/answers/checks.ts';
+import { problemsOf } from '../../../electron/engine/answers/problems.ts';
+import { versionInName } from '../../../electron/engine/platforms/cloud/image-version.ts';
+import { planOf } from '../../../electron/engine/platforms/cloud/manifests.ts';
+import { account } from '../../../electron/engine/platforms/gcp/account.ts';
+import { readCredentials } from '../../../electron/engine/platforms/gcp/credentials.ts';
+import { currentProject } from '../../../electron/engine/platforms/gcp/gcloud.ts';
+import { provider } from '../../../electron/engine/platforms/gcp/provider.ts';
+import { platformNamed } from '../../../electron/engine/platforms/index.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import { MASK } from '../../../shared/common/masking.ts';
+import {
+  DEFAULT_ACCOUNT,
+  EMAIL,
+  google,
+  IMAGE,
+  impersonating,
+  KEY,
+  linkTo,
+  LOGIN,
+  machineType,
+  networkIn,
+  NODES,
+  pasted,
+  PEM,
+  PLACE,
+  policy,
+  PROJECT,
+  refusal,
+  REGION,
+  region,
+  WORKERS,
+  ZONES,
+} from '../../support/clouds/google.ts';
+import { writeUserFiles } from '../../support/clouds/own-readers.ts';
+import { answersFor, proxyHere } from '../../support/clouds/provider-trial.ts';
+import { TestHome } from '../../support/home.ts';
+import type { Recorded } from '../../support/recording-proxy.ts';
+
+const signal = new AbortController().signal;
+const gcp = (variables = {}, more: Partial<Answers> = {}): Answers => ({
+  ...answersFor('gcp', { ...pasted(), ...PLACE, ...variables }),
+  kubernetesVersion: 'v1.34.3',
+  ...more,
+});
+const pool = (own: object) => ({
+  workers: 4,
+  pools: [
+    { name: 'web', size: 2 },
+    { name: 'batch', size: 2, ...own },
+  ],
+});
+
+function userFiles(files: Record<string, string>) {
+  const home = new TestHome();
+  onTestFinished(() => home[Symbol.asyncDispose]());
+  return writeUserFiles(home.folder, files);
+}
+
+function loggedIn(login: object) {
+  vi.stubEnv('CLOUDSDK_CONFIG', userFiles({ 'application_default_credentials.json': JSON.stringify(login) }));
+  onTestFinished(() => void vi.unstubAllEnvs());
+  return answersFor('gcp', { GCP_KEY_FORM: 'gcloud', GCP_PROJECT: 'trial-project', ...PLACE });
+}
+
+describe('signing in', () => {
+  test('finds keys and the login, and passes over other credentials', async () => {
+    const HOME = userFiles({
+      'key.json': `\uFEFF${JSON.stringify(KEY, null, 2).replaceAll('\n', '\r\n')}`,
+      '.config/gcloud/application_default_credentials.json': JSON.stringify(LOGIN),
+      '.config/gcloud/active_config': 'work\n',
+      '.config/gcloud/configurations/config_work': '[billing]\nproject = wrong\n[core]\nproject = work-project\n',
+      '.gcp/other.json': JSON.stringify({ ...KEY, project_id: 'other-project' }),
+      '.gcp/federated.json': JSON.stringify({ type: 'external_account' }),
+    });
+    const found = await findAccounts('gcp', { HOME, GOOGLE_APPLICATION_CREDENTIALS: join(HOME, 'key.json') });
+    expect(found.map(({ label, variables }) => [label, variables.GCP_KEY_FORM, variables.GCP_PROJECT])).toEqual([
+      [EMAIL, 'file', 'trial-project'],
+      ['Your gcloud login', 'gcloud', 'work-project'],
+      [EMAIL, 'file', 'other-project'],
+    ]);
+  });
+
+  test('only the project of the core section counts, wherever it stands', async () => {
+    const lines = ['[billing]\nproject = wrong', '[compute]\nregion = x', '[auth]\n# project = wrong'];
+    const core = fc.shuffledSubarray(['account = a@b', 'project_id = wrong', '; project = wrong', 'project=right'], {
+      minLength: 4,
+    });
+    const property = fc.asyncProperty(fc.shuffledSubarray(lines), core, fc.nat(3), async (others, own, at) => {
+      const text = others.toSpliced(at, 0, ['[core]', ...own].join('\r\n')).join('\n\n');
+      const CLOUDSDK_CONFIG = userFiles({ 'configurations/config_default': text });
+      expect(await currentProject({ CLOUDSDK_CONFIG })).toBe('right');
+    });
+    await fc.assert(property, { seed: 3, numRuns: 15 });
+  });
+
+  test('gives Google’s words for a wrong key', async () => {
+    await proxyHere(google());
+    expect(await testConnection(gcp(), signal)).toEqual({
+      status: 'connected',
+      identity: `${EMAIL} in the project trial-project`,
+    });
+    const private_key = generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({
+      type: 'pkcs8',
+      format: 'pem',
+    });
+    await expect(testConnection(gcp(pasted({ ...KEY, private_key })), signal)).rejects.toThrow(
+      'Invalid JWT Signature.',
+    );
+  });
+
+  test('a login that has expired says how to renew it, without showing it, also at the start of a later run', async () => {
+    await proxyHere(google());
+    const answers = loggedIn({ ...LOGIN, refresh_token: '1//0a-token-that-has-expired' });
+    const remedy = expect.stringContaining('gcloud auth application-default login');
+    await expect(testConnection(answers, signal)).rejects.toMatchObject({
+      message: expect.stringContaining(`Token ${MASK} has been expired`),
+      remedy,
+    });
+    await expect(provider.refresh!(undefined as any, answers, signal)).rejects.toMatchObject({ remedy });
+  });
+
+  test.each([
+    [{ ...KEY, type: 'external_account' }, 'is for workload identity federation'],
+    [[KEY], 'is neither a service account’s key nor a gcloud login'],
+    [{ ...KEY, token_uri: 'http://127.0.0.1:0/token' }, 'has no usable token_uri'],
+    [{ ...KEY, private_key: PEM.slice(0, 300) }, 'has no usable private_key'],
+    [impersonating({ type: 'external_account' }), 'has no usable source_credentials.type'],
+    [LOGIN, 'name no project'],
+  ])('refuses unusable credentials before any call (%#)', async (key, words) => {
+    const proxy = await proxyHere(google());
+    await expect(testConnection(gcp(pasted(key)), signal)).rejects.toThrow(words);
+    expect(proxy.tunnels).toEqual([]);
+  });
+
+  test('refuses a key that is cut short anywhere, without quoting it', async () => {
+    const text = JSON.stringify(KEY);
+    const property = fc.asyncProperty(fc.nat(text.length - 1), fc.boolean(), async (length, encoded) => {
+      const given = Buffer.from(text.slice(0, length)).toString(encoded ? 'base64' : 'utf8');
+      await expect(readCredentials({ ...pasted(), GCP_B64ENCODED_CREDENTIALS: given })).rejects.toThrow(
+        /^The key is not JSON\.$/,
+      );
+    });
+    await fc.assert(property, { seed: 5 });
+  });
+
+  test('a person’s login goes into no template and no other manager, while a key does', async () => {
+    for (const login of [LOGIN, impersonating(LOGIN)]) {
+      const answers = loggedIn(login);
+      expect(await provider.derivedVariables(answers)).toEqual({ GCP_PROJECT: 'trial-project' });
+      await expect(provider.movedSignIn!(answers, true)).rejects.toThrow('a person’s gcloud login');
+    }
+    const { variables } = await provider.movedSignIn!(gcp(), true);
+    expect(JSON.parse(atob(variables.GCP_B64ENCODED_CREDENTIALS))).toEqual(KEY);
+  });
+
+  test('GKE is refused without a key', async () => {
+    await proxyHere(google());
+    const objects = [{ apiVersion: 'v1', kind: 'GCPManagedControlPlane', metadata: { name: 'trial' } }];
+    const checksOf = (answers: Answers) => account.checks!({ ...answers, template: 'gke.yaml' }, signal, objects);
+    expect([await checksOf(loggedIn(LOGIN)), await checksOf(gcp())]).toMatchObject([[{ status: 'block' }], []]);
+  });
+});
+
+test('lists the images that can be used, over several pages', async () => {
+  await proxyHere(
+    google({
+      [`${PROJECT}/global/images`]: {
+        items: [{ name: 'one' }, { name: 'old', deprecated: { state: 'OBSOLETE' } }],
+        nextPageToken: '2',
+      },
+      [`${PROJECT}/global/images2`]: { items: [{ name: 'two' }] },
+    }),
+  );
+  const choices = await listChoices('IMAGE_ID', gcp(), signal);
+  expect(choices.map(({ value }) => value)).toEqual(['one', 'two'].map((name) => `${PROJECT}/global/images/${name}`));
+});
+
+test('the image gives the version, and a machine type its zones', async () => {
+  await proxyHere(google(machineType('c4-standard-4', { guestCpus: 4, memoryMb: 15_360 }, ZONES.slice(1))));
+  expect(await account.imageVersions!(gcp(), signal)).toEqual(['v1.34.3']);
+  expect(await account.zones!(gcp(), { machineType: 'c4-standard-4' } as any, signal)).toEqual(ZONES.slice(1));
+  expect(await imageChecks(gcp({}, { kubernetesVersion: 'v1.35.0' }), [], signal)).toMatchObject([
+    { status: 'block', field: 'variables.IMAGE_ID' },
+  ]);
+});
+
+test('a version is read from the names that image-builder and IBM give', async () => {
+  const forms = [
+    (dotted: string) => `cluster-api-ubuntu-2404-v${dotted.replaceAll('.', '-')}-1778144615`,
+    (dotted: string) => `capibm-powervs-centos-streams10-${dotted.replaceAll('.', '-')}-150500-1-1`,
+    (dotted: string) => `ubuntu-2404-kube-v${dotted}`,
+  ];
+  const property = fc.property(
+    fc.constantFrom(...forms),
+    fc.integer({ min: 30, max: 40 }),
+    fc.nat(20),
+    (form, minor, patch) => {
+      expect(versionInName(form(`1.${minor}.${patch}`))).toBe(`v1.${minor}.${patch}`);
+    },
+  );
+  await fc.assert(property, { seed: 1 });
+  expect(['kube-v1-34', 'kube-v1-34-1778144615', 'node-2021-22-03'].map(versionInName)).toEqual([
+    undefined,
+    undefined,
+    undefined,
+  ]);
+});
+
+describe('the preflight', () => {
+  const permissions = (text: string) => ({ includedPermissions: text.split(' ').map((one) => `compute.${one}`) });
+  const every = (kinds: string, verbs: string) =>
+    kinds
+      .split(' ')
+      .flatMap((kind) => verbs.split(' ').map((verb) => `${kind}.${verb}`))
+      .join(' ');
+  const ROLES = {
+    'roles/viewer': permissions('instances.get zones.list'),
+    'roles/enough': permissions(
+      every(
+        'instances zones disks addresses forwardingRules targetPools httpHealthChecks firewalls networks zoneOperations regionOperations',
+        'create delete get list update use resize setLabels attachDisk detachDisk addInstance removeInstance updatePolicy',
+      ),
+    ),
+    'roles/iam.serviceAccountUser': { includedPermissions: ['iam.serviceAccounts.actAs'] },
+  };
+  const granted = (...roles: string[]) => ({ [`${PROJECT}:getIamPolicy`]: policy(DEFAULT_ACCOUNT, ...roles) });
+  const without =
+    (lacked: string) =>
+    ({ body }: Recorded) => ({
+      body: { permissions: JSON.parse(body).permissions.filter((one: string) => one !== lacked) },
+    });
+  const image = (fields: object) => ({
+    [IMAGE]: { name: 'node', labels: { kubernetes_version: 'v1-34-3' }, ...fields },
+  });
+  const OFFICE = { GCP_NETWORK_NAME: 'office', GCP_SUBNET_NAME: 'machines' };
+  const SHARED = { ...OFFICE, GCP_NETWORK_PROJECT: 'host-project' };
+  const HOST = 'projects/host-project';
+  const rules = (...allowed: object[]) => ({
+    ...networkIn(HOST),
+    [`${HOST}/global/firewalls`]: {
+      items: [
+        {
+          allowed: [{ IPProtocol: 'tcp', ports: ['6443'] }],
+          sourceRanges: ['35.191.0.0/16', '130.211.0.0/22'],
+          targetTags: ['trial'],
+        },
+        { allowed, sourceRanges: ['10.0.0.0/8'] },
+        { allowed: [{ IPProtocol: 'all' }], sourceRanges: ['10.10.0.0/24'] },
+      ].map((rule) => ({ ...rule, network: linkTo(`${HOST}/global/networks/office`) })),
+    },
+  });
+  const TCP_AND_UDP = [{ IPProtocol: 'tcp' }, { IPProtocol: '17', ports: ['8000-9000'] }];
+  const SPOT = pool({ spot: true, machineType: 'n2-standard-4' });
+  const quota = (metric: string, limit: number, usage = 0) => ({ metric, limit, usage });
+
+  async function unpassed(answers: Answers, held: object) {
+    const proxy = await proxyHere(google({ ...ROLES, ...granted('enough', 'iam.serviceAccountUser'), ...held }));
+    const checks = await platformChecks(answers);
+    const changes = proxy.requests.filter(
+      ({ method, url }) => method !== 'GET' && !/(token|IamPolicy|IamPermissions)$/.test(url.pathname),
+    );
+    expect(changes).toEqual([]);
+    return checks
+      .filter(({ status }) => status !== 'pass')
+      .map(({ status, field = '', detail }) => `${status} ${field}: ${detail}`);
+  }
+
+  test.each<[string, Answers, object]>([
+    ['the defaults', gcp(), {}],
+    ['a subnet', gcp(OFFICE), networkIn(PROJECT)],
+    ['a shared VPC that is open to flannel', gcp({ ...SHARED, POD_NETWORK: 'flannel' }), rules(...TCP_AND_UDP)],
+    [
+      'quotas that are just enough',
+      gcp(),
+      region([quota('CPUS', 8, 2), quota('SSD_TOTAL_GB', 150), quota('INSTANCES', -1)]),
+    ],
+    [
+      'spot machines within their own quota',
+      gcp({}, SPOT),
+      region([quota('N2_CPUS', 0), quota('PREEMPTIBLE_CPUS', 8)]),
+    ],
+    [
+      'an account that may act as itself alone',
+      gcp(),
+      {
+        ...granted('enough'),
+        [`${PROJECT}/serviceAccounts/${DEFAULT_ACCOUNT}:getIamPolicy`]: policy(
+          DEFAULT_ACCOUNT,
+          'iam.serviceAccountUser',
+        ),
+      },
+    ],
+  ])('passes %s', async (_, answers, held) => {
+    expect(await unpassed(answers, held)).toEqual([]);
+  });
+
+  test.each<[string, Answers, object]>([
+    ['block variables.GCP_REGION: The project has no region europe-west44', gcp({ GCP_REGION: 'europe-west44' }), {}],
+    [
+      'block pools.1.machineType: europe-west4 has no machine type e9-big',
+      gcp({}, pool({ machineType: 'e9-big' })),
+      {},
+    ],
+    [
+      'block variables.GCP_NODE_MACHINE_TYPE: europe-west4 has no zone europe-west4-f',
+      gcp({}, pool({ zones: ['europe-west4-f'] })),
+      {},
+    ],
+    [
+      'europe-west4-c has no machine type c4-standard-4',
+      gcp({ GCP_CONTROL_PLANE_MACHINE_TYPE: 'c4-standard-4' }),
+      machineType('c4-standard-4', { guestCpus: 4, memoryMb: 15_360 }, ZONES.slice(0, 2)),
+    ],
+    [
+      'too little for a control plane',
+      gcp({ GCP_CONTROL_PLANE_MACHINE_TYPE: 'e2-micro' }),
+      machineType('e2-micro', { guestCpus: 2, memoryMb: 1024 }),
+    ],
+    [
+      'block pools.1.variables.IMAGE_ID: There is no usable image',
+      gcp({}, pool({ variables: { IMAGE_ID: 'global/images/gone' } })),
+      {},
+    ],
+    ['block variables.IMAGE_ID: node is for ARM64', gcp(), image({ architecture: 'ARM64' })],
+    [
+      'block pools.1.diskGiB: node needs a boot disk of 30 GB',
+      gcp({}, pool({ diskGiB: 25 })),
+      image({ diskSizeGb: '30' }),
+    ],
+    [
+      'block variables.IMAGE_ID: node is labelled as Kubernetes v1.34.3, but the cluster is to run v1.35.0',
+      gcp({}, { kubernetesVersion: 'v1.35.0' }),
+      {},
+    ],
+    [
+      'warn variables.IMAGE_ID: node is labelled as Kubernetes v1.34.3, but the cluster is to run v1.34.8',
+      gcp({}, { kubernetesVersion: 'v1.34.8' }),
+      {},
+    ],
+    [
+      'block : The cluster needs 6 of the quota CPUS, and europe-west4 has 5 of 8 left',
+      gcp(),
+      region([quota('CPUS', 8, 3)]),
+    ],
+    ['needs 8 of the quota N2_CPUS', gcp({}, SPOT), region([quota('N2_CPUS', 7), quota('PREEMPTIBLE_CPUS', 0)])],
+    ['needs 550 of the quota SSD_TOTAL_GB', gcp({}, pool({ diskGiB: 200 })), region([quota('SSD_TOTAL_GB', 500)])],
+    [
+      'needs 1 of the quota NETWORKS, and the project',
+      gcp(),
+      { [PROJECT]: { name: 'x', defaultServiceAccount: DEFAULT_ACCOUNT, quotas: [quota('NETWORKS', 5, 5)] } },
+    ],
+    [
+      'lacks compute.networks.delete.',
+      gcp(),
+      { [`${PROJECT}:testIamPermissions`]: without('compute.networks.delete') },
+    ],
+    [
+      'block : The subnet machines may not be used',
+      gcp(OFFICE),
+      {
+        ...networkIn(PROJECT),
+        [`${REGION}/subnetworks/machines/testIamPermissions`]: without('compute.subnetworks.use'),
+      },
+    ],
+    [
+      'block pools.1.variables.GCP_NODE_SERVICE_ACCOUNT: The service account x',
+      gcp({}, pool({ variables: { GCP_NODE_SERVICE_ACCOUNT: `x${NODES}` } })),
+      {},
+    ],
+    [
+      `No machine can be started as ${WORKERS}`,
+      gcp({ GCP_NODE_SERVICE_ACCOUNT: WORKERS }),
+      { [`${PROJECT}/serviceAccounts/${WORKERS}:testIamPermissions`]: without('iam.serviceAccounts.actAs') },
+    ],
+    [
+      `block variables.GCP_CONTROL_PLANE_SERVICE_ACCOUNT: ${DEFAULT_ACCOUNT} lacks compute.instances.get`,
+      gcp(),
+      granted(),
+    ],
+    [`${NODES} lacks compute.instances.get`, gcp({ GCP_CONTROL_PLANE_SERVICE_ACCOUNT: NODES }), {}],
+    ['warn variables.GCP_CONTROL_PLANE_SERVICE_ACCOUNT: For volumes', gcp(), granted('viewer')],
+    ['cannot attach a volume to a machine', gcp(), granted('enough')],
+    ['has roles/editor, so any pod', gcp(), granted('editor')],
+    ['warn : Not checked.', gcp(), { [`${PROJECT}:getIamPolicy`]: () => refusal(403, 'Not for you.') }],
+    ['block variables.GCP_NETWORK_NAME: The project host-project has no network office', gcp(SHARED), {}],
+    [
+      'block variables.GCP_SUBNET_NAME: The network office is in custom mode',
+      gcp({ GCP_NETWORK_NAME: 'office' }),
+      networkIn(PROJECT),
+    ],
+    [
+      'block pools.1.variables.GCP_SUBNET_NAME: The network office has no subnet other',
+      gcp(OFFICE, pool({ variables: { GCP_SUBNET_NAME: 'other' } })),
+      networkIn(PROJECT),
+    ],
+    [
+      'The subnet machines has no Cloud NAT',
+      gcp(OFFICE),
+      {
+        ...networkIn(PROJECT),
+        [`${REGION}/routers`]: {
+          items: [
+            {
+              network: 'office',
+              nats: [{ sourceSubnetworkIpRangesToNat: 'LIST_OF_SUBNETWORKS', subnetworks: [{ name: 'other' }] }],
+            },
+          ],
+        },
+      },
+    ],
+    ['tcp:179, ipip from the other machines.', gcp(SHARED), rules(...TCP_AND_UDP)],
+    ['tcp:6443 from the load balancer', gcp(SHARED), networkIn(HOST)],
+  ])('says: %s', async (words, answers, held) => {
+    expect(await unpassed(answers, held)).toEqual([expect.stringContaining(words)]);
+  });
+});
+
+test('wrong answers are reported together, each at its field', async () => {
+  const fieldsOf = async (answers: Answers) => (await problemsOf(answers)).map(({ field }) => field).toSorted();
+  const wrong = {
+    GCP_NETWORK_NAME: "it's: #1",
+    GCP_NODE_SERVICE_ACCOUNT: 'me@example.com',
+    GCP_PROJECT: 'My "Project"',
+    GCP_REGION: 'europe-west4-a',
+    IMAGE_ID: 'ubuntu',
+  };
+  expect(await fieldsOf(gcp(wrong))).toEqual(Object.keys(wrong).map((name) => `variables.${name}`));
+  const keys = {
+    ...pool({ zones: ['us-east1-b'], diskGiB: 5 }),
+    tags: { Team: 'a', 'capg-role': 'a', ok: 'No', équipe: '' },
+    apiAllowedRanges: ['203.0.113.0/24'],
+    name: 'a'.repeat(39),
+  };
+  expect(await fieldsOf(gcp({ GCP_NETWORK_PROJECT: 'host-project' }, keys))).toEqual([
+    'apiAllowedRanges',
+    'name',
+    'pools.1.diskGiB',
+    'pools.1.zones.0',
+    'tags.Team',
+    'tags.capg-role',
+    'tags.ok',
+    'variables.GCP_NETWORK_NAME',
+    'variables.GCP_SUBNET_NAME',
+  ]);
+});
+
+test('only control planes have rights in Google Cloud, until a pool is given an account', async () => {
+  const own = {
+    machineType: 'c4-standard-4',
+    diskGiB: 80,
+    spot: true,
+    variables: { GCP_NODE_SERVICE_ACCOUNT: WORKERS },
+  };
+  const answers = gcp({ GCP_CONTROL_PLANE_SERVICE_ACCOUNT: NODES }, pool(own));
+  const objects: any[] = await platformNamed('gcp').manifests(answers);
+  const machines = objects.filter(({ kind }) => kind === 'GCPMachineTemplate').map(({ spec }) => spec.template.spec);
+  const scopes = ['https://www.googleapis.com/auth/cloud-platform'];
+  expect(machines.map(({ serviceAccounts }) => serviceAccounts)).toEqual([
+    { email: NODES, scopes },
+    { email: NODES },
+    { email: WORKERS, scopes },
+  ]);
+  expect(machines[2]).toMatchObject({
+    rootDeviceSize: 80,
+    rootDeviceType: 'hyperdisk-balanced',
+    provisioningModel: 'Spot',
+  });
+  expect((await planOf(platformNamed('gcp'), answers)).resources).toContainEqual(
+    expect.objectContaining({
+      count: 2,
+      detail: 'c4-standard-4 in europe-west4, with a 80 GB hyperdisk-balanced boot disk, spot',
+    }),
+  );
+});
