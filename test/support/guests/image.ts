@@ -1,5 +1,5 @@
 // What stands for one of image-builder's images: Debian with containerd, kubelet, kubeadm and kubeadm's images.
-import { chmod, cp, mkdir, writeFile } from 'node:fs/promises';
+import { chmod, copyFile, mkdir, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, relative } from 'node:path';
 import { NODE_FOLDERS } from '../../../electron/engine/components/node-layout.ts';
 import { nodePayload } from '../../../electron/engine/components/node-payload.ts';
@@ -50,11 +50,12 @@ export async function makeImage(lab: Lab, version: string, registry: string): Pr
   }
   // The cache is in a folder that a machine's root may not enter.
   const archives = images.map(({ archive }) => ({ source: archive, path: join(PROGRAMS, basename(archive)) }));
-  for (const { source, path } of [...files, ...archives]) {
+  const copies = [...files, ...archives].map(async ({ source, path }) => {
     const copy = await place(path);
-    await cp(source, copy);
+    await copyFile(source, copy);
     await chmod(copy, 0o755);
-  }
+  });
+  await Promise.all(copies);
 
   const kind = {
     cgroupVersion: parentCgroups().length > 1 ? 1 : 2,
