@@ -17,6 +17,7 @@ const ON_CONTROL_PLANE = {
 export function liveOn(cloud: CloudStarter) {
   let cluster: CloudCluster;
   let atTheStart: unknown;
+  let [version, workers] = [KUBERNETES.older, 1];
 
   beforeAll(async () => {
     cluster = await CloudCluster.on(cloud);
@@ -26,8 +27,10 @@ export function liveOn(cloud: CloudStarter) {
   afterEach(() => void expect(cluster.guests.faults.splice(0)).toEqual([]));
   afterAll(() => cluster?.[Symbol.asyncDispose]());
 
+  const upgrade = () => ['--to', KUBERNETES.usual, ...cluster.guests.cloud.upgradeArgs(KUBERNETES.usual)];
+
   /** Every instance is a ready node, to which the cloud controller manager has given its id and address. */
-  async function expectNodes(version: string, workers: number) {
+  async function expectNodes() {
     const nodes = await cluster.nodes();
     const roles = [true, ...Array(workers).fill(false)];
     expect(nodes.map(({ isControlPlane, ready, version }) => [isControlPlane, ready, version])).toEqual(
@@ -39,8 +42,8 @@ export function liveOn(cloud: CloudStarter) {
   }
 
   test('create boots each machine from the user data that the provider gave it', async () => {
-    await cluster.create(KUBERNETES.older, { workers: 1 });
-    for (const { guest } of await expectNodes(KUBERNETES.older, 1))
+    await cluster.create(version, { workers });
+    for (const { guest } of await expectNodes())
       expect(await guest.run('cloud-init status --wait')).toContain('status: done');
   });
 
@@ -58,18 +61,15 @@ export function liveOn(cloud: CloudStarter) {
     await expect.poll(page, PATIENTLY).not.toBe('');
   });
 
-  test('an upgrade is refused while volumes are on the machines, and then replaces every one', async () => {
-    const upgrade = ['--to', KUBERNETES.usual, ...cluster.guests.cloud.upgradeArgs(KUBERNETES.usual)];
-    expect((await cluster.start('upgrade', ...upgrade).done).result.error.code).toBe('storage-choice-needed');
+  test('its volume holds back an upgrade, until the model is removed', async () => {
+    expect((await cluster.start('upgrade', ...upgrade()).done).result.error.code).toBe('storage-choice-needed');
     await cluster.home.ok('model', 'remove', 'shop', '--cluster', 'demo', '--yes', '--destroy-storage');
     await expect.poll(() => cluster.kubectl('get', 'persistentvolumes', '-o', 'name'), PATIENTLY).toBe('');
-    await cluster.ok('upgrade', ...upgrade);
-    await expectNodes(KUBERNETES.usual, 1);
   });
 
   test('scale adds a worker', async () => {
-    await cluster.ok('scale', '--workers', '2');
-    await expectNodes(KUBERNETES.usual, 2);
+    await cluster.ok('scale', '--workers', String(++workers));
+    await expectNodes();
   });
 
   test('a machine that has died is replaced', async () => {
@@ -79,7 +79,7 @@ export function liveOn(cloud: CloudStarter) {
       (await cluster.home.ok('cluster', 'machines', 'demo')).machines.filter(({ health }: any) => health !== 'ready');
     await expect.poll(unready, { ...PATIENTLY, interval: 10_000 }).toMatchObject([{ node: dead.name }]);
     await cluster.ok('replace', (await unready())[0].name);
-    expect((await expectNodes(KUBERNETES.usual, 2)).map(({ name }) => name)).not.toContain(dead.name);
+    expect((await expectNodes()).map(({ name }) => name)).not.toContain(dead.name);
   });
 
   test('moved to itself, its own pods remove a worker, and it is taken back', async () => {
@@ -87,10 +87,17 @@ export function liveOn(cloud: CloudStarter) {
     expect((await cluster.ok('move', '--to-self')).cluster.state).toBe('moved');
     const [group] = (await kubectl.json('get', 'machinedeployments')).items.filter(({ spec }: any) => spec.replicas);
     await kubectl('scale', 'machinedeployment', group.metadata.name, `--replicas=${group.spec.replicas - 1}`);
-    await expect.poll(guests.cloud.instances, PATIENTLY).toHaveLength(2);
-    await expect.poll(async () => (await kubectl.json('get', 'machines')).items, PATIENTLY).toHaveLength(2);
+    workers -= 1;
+    await expect.poll(guests.cloud.instances, PATIENTLY).toHaveLength(workers + 1);
+    await expect.poll(async () => (await kubectl.json('get', 'machines')).items, PATIENTLY).toHaveLength(workers + 1);
     expect((await cluster.ok('move', '--back')).cluster.state).toBe('provisioned');
-    await expectNodes(KUBERNETES.usual, 1);
+    await expectNodes();
+  });
+
+  test('an upgrade replaces every machine', async () => {
+    await cluster.ok('upgrade', ...upgrade());
+    version = KUBERNETES.usual;
+    await expectNodes();
   });
 
   test('delete leaves the account as it was, and no guest', async () => {

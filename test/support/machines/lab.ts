@@ -115,7 +115,7 @@ export class Lab {
 
     const machine = new Machine({ name, ip, folder, firstId, cgroups: this.#cgroups, ipAtBridge: this.#ipAtBridge });
     this.machines.push(machine);
-    weighLabCgroups(this.#cgroups, this.#added);
+    weighLabCgroups(this.#cgroups, this.machines.filter(({ isOn }) => isOn).length + 1);
     await machine.powerOn();
     return machine;
   }
