@@ -4,7 +4,7 @@ import https from 'node:https';
 
 export const API_PORT = 6443;
 
-export function isReady(host: string) {
+function isReady(host: string) {
   const options = { host, port: API_PORT, path: '/readyz', rejectUnauthorized: false, agent: false };
   return new Promise<boolean>((resolve) =>
     https
@@ -29,7 +29,7 @@ export function createBalancer() {
     server,
     /** Connections to any other target are closed. While none is ready, all count, as on AWS. */
     async leadTo(targets: string[]) {
-      const ready = await Promise.all(targets.map((one) => targets.length > 1 && isReady(one)));
+      const ready = targets.length > 1 ? await Promise.all(targets.map(isReady)) : [];
       serving = ready.includes(true) ? targets.filter((_, index) => ready[index]) : targets;
       for (const [client, host] of clients) if (!serving.includes(host)) client.destroy();
     },

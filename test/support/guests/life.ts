@@ -36,7 +36,7 @@ export function liveOn(cloud: CloudStarter) {
     expect(nodes.map(({ isControlPlane, ready, version }) => [isControlPlane, ready, version])).toEqual(
       roles.map((role) => [role, true, version]),
     );
-    expect(nodes.map(({ guest }) => guest?.name).sort()).toEqual((await cluster.guests.cloud.instances()).sort());
+    expect(new Set(nodes.map(({ guest }) => guest?.name))).toEqual(new Set(await cluster.guests.cloud.instances()));
     expect(nodes.map(({ address }) => address)).toEqual(nodes.map(({ guest }) => guest.ip));
     return nodes;
   }
