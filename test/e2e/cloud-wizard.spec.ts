@@ -115,7 +115,7 @@ test('an AWS profile is found, and the missing IAM roles are made on request', a
 
   // No version was named, so it is the newest that has an image. One that is named stays.
   await window.button('Details').click();
-  await expect(wizard.field('Kubernetes version')).toHaveValue(KUBERNETES_VERSION);
+  await expect(wizard.picker('Kubernetes version')).toHaveValue(KUBERNETES_VERSION);
   await wizard.toggleAdvanced('Network');
   await window.capture('aws-version');
   await wizard.pick('Kubernetes version', DEFAULT_NODE_VERSION);
