@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { findAccounts, listChoices, testConnection } from '../../../electron/engine/answers/account.ts';
-import { imageChecks, platformChecks } from '../../../electron/engine/answers/checks.ts';
+import { imageChecks } from '../../../electron/engine/answers/checks.ts';
 import { problemsOf } from '../../../electron/engine/answers/problems.ts';
 import { versionInName } from '../../../electron/engine/platforms/cloud/image-version.ts';
 import { planOf } from '../../../electron/engine/platforms/cloud/manifests.ts';
@@ -15,6 +15,7 @@ import { provider } from '../../../electron/engine/platforms/gcp/provider.ts';
 import { platformNamed } from '../../../electron/engine/platforms/index.ts';
 import type { Answers } from '../../../shared/common/answers.ts';
 import { MASK } from '../../../shared/common/masking.ts';
+import { withDefaults } from '../../../shared/common/platforms.ts';
 import {
   DEFAULT_ACCOUNT,
   EMAIL,
@@ -262,7 +263,7 @@ describe('the preflight', () => {
 
   async function unpassed(answers: Answers, held: object) {
     const proxy = await proxyHere(google({ ...ROLES, ...granted('enough', 'iam.serviceAccountUser'), ...held }));
-    const checks = await platformChecks(answers);
+    const checks = await account.checks!(withDefaults(answers, platformNamed('gcp').info), signal, []);
     const changes = proxy.requests.filter(
       ({ method, url }) => method !== 'GET' && !/(token|IamPolicy|IamPermissions)$/.test(url.pathname),
     );
