@@ -18,9 +18,9 @@ const IN_PROJECT = { GOOGLE_CLOUD_PROJECT: 'trial-project' };
 /** The files in a home, the variables that are paths within it, and the other variables. */
 type Case = [files: Record<string, object>, paths?: object, variables?: object];
 
+// A key's quota_project_id is left out: Python's library ignores it, while Slipway honours it as the controller's does.
 const TAKEN: Record<string, Case> = {
   'a key': [{ 'named.json': KEY }, NAMED],
-  'a key that bills another project': [{ 'named.json': { ...KEY, quota_project_id: 'billed-project' } }, NAMED],
   'a named key before the login': [{ 'named.json': KEY, [USUAL]: LOGIN }, NAMED],
   'a key in the login’s place': [{ [USUAL]: KEY }],
   'the login': [{ [USUAL]: LOGIN }, {}, IN_PROJECT],
