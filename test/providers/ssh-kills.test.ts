@@ -55,7 +55,10 @@ async function expectWhole() {
 }
 
 async function deleteAndExpectBare() {
-  if (await cluster.summary()) await cluster.ok('delete', '--destroy-storage');
+  // A delete that was killed in its last moment leaves no cluster, but a lock that only the next command removes.
+  const wasThere = await cluster.summary();
+  const { result } = await cluster.start('delete', '--destroy-storage').done;
+  expect(result.error?.code, JSON.stringify(result)).toBe(wasThere ? undefined : 'no-such-cluster');
   expect([await cluster.leftovers(), cluster.home.clusterNames()]).toEqual([[], []]);
 }
 
