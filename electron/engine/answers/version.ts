@@ -1,6 +1,7 @@
 // The version of a new cluster in a cloud, when the user names none. A machine image holds one version.
 import { type Answers, CLUSTERCTL_NAMES } from '../../../shared/common/answers.ts';
 import type { CheckResult } from '../../../shared/common/checks.ts';
+import { versionIn } from '../platforms/cloud/image-check.ts';
 import { fixedAnswers } from '../platforms/cloud/manifests.ts';
 import { platformNamed } from '../platforms/index.ts';
 import { versionProblem } from '../platforms/kubeadm/problems.ts';
@@ -11,9 +12,6 @@ import { questionsFor } from './questions.ts';
 
 export const VERSION_CHECK = 'kubernetes-version';
 const LIMIT_S = 30;
-
-/** As image-builder names them: `ubuntu-2404-kube-v1.36.2`, `cluster-api-ubuntu-2404-v1-36-2-1780000000`. */
-const IN_NAME = /(?<![\da-z])v?1[.-](\d{2})[.-](\d{1,2})(?![\da-z])/gi;
 
 export async function namesVersion(draft: Draft, environment = process.env): Promise<boolean> {
   const variable = CLUSTERCTL_NAMES.kubernetesVersion;
@@ -28,9 +26,7 @@ function newestOf(versions: readonly string[]): string | undefined {
 
 async function inImageNames(answers: Answers): Promise<string[]> {
   const images = (await questionsFor(answers)).filter(({ perVersion }) => perVersion);
-  return images.flatMap(({ variable }) =>
-    Array.from(answers.variables[variable]?.matchAll(IN_NAME) ?? [], ([, minor, patch]) => `v1.${minor}.${patch}`),
-  );
+  return images.flatMap(({ variable }) => versionIn(answers.variables[variable]) ?? []);
 }
 
 async function inAccount(answers: Answers, signal: AbortSignal): Promise<string[]> {

@@ -6,7 +6,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { findAccounts, listChoices, testConnection } from '../../../electron/engine/answers/account.ts';
 import { imageChecks, platformChecks } from '../../../electron/engine/answers/checks.ts';
 import { problemsOf } from '../../../electron/engine/answers/problems.ts';
-import { versionInName } from '../../../electron/engine/platforms/cloud/image-version.ts';
+import { versionIn } from '../../../electron/engine/platforms/cloud/image-check.ts';
 import { planOf } from '../../../electron/engine/platforms/cloud/manifests.ts';
 import { account } from '../../../electron/engine/platforms/gcp/account.ts';
 import { readCredentials } from '../../../electron/engine/platforms/gcp/credentials.ts';
@@ -194,11 +194,11 @@ test('a version is read from the names that image-builder and IBM give', async (
     fc.integer({ min: 30, max: 40 }),
     fc.nat(20),
     (form, minor, patch) => {
-      expect(versionInName(form(`1.${minor}.${patch}`))).toBe(`v1.${minor}.${patch}`);
+      expect(versionIn(form(`1.${minor}.${patch}`))).toBe(`v1.${minor}.${patch}`);
     },
   );
   await fc.assert(property, { seed: 1 });
-  expect(['kube-v1-34', 'kube-v1-34-1778144615', 'node-2021-22-03'].map(versionInName)).toEqual([
+  expect(['kube-v1-34', 'kube-v1-34-1778144615', 'node-2021-22-03'].map(versionIn)).toEqual([
     undefined,
     undefined,
     undefined,

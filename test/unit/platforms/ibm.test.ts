@@ -1,5 +1,6 @@
 // The preflight and the default templates of IBM Cloud VPC and Power Virtual Server. Their API is a stub on loopback.
 import { describe, expect, test } from 'vitest';
+import { withImageVersion } from '../../../electron/engine/answers/version.ts';
 import { platformChecks } from '../../../electron/engine/answers/checks.ts';
 import { problemsOf } from '../../../electron/engine/answers/problems.ts';
 import { planOf } from '../../../electron/engine/platforms/cloud/manifests.ts';
@@ -92,7 +93,7 @@ describe.each([
       count: 2,
       detail: expect.stringContaining(machineType),
     });
-    expect(await (await platform.account!.api()).imageVersions!(answers, AbortSignal.abort())).toEqual(['v1.34.3']);
+    expect((await withImageVersion(answers)).answers.kubernetesVersion).toBe('v1.34.3');
   });
 });
 

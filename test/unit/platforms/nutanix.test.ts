@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { withImageVersion } from '../../../electron/engine/answers/version.ts';
 import { findAccounts, listChoices, testConnection } from '../../../electron/engine/answers/account.ts';
 import { platformChecks } from '../../../electron/engine/answers/checks.ts';
 import { base64, textIn } from '../../../shared/node/kube/objects.ts';
@@ -88,7 +89,7 @@ test('the checks look up what each pool names, the categories and the image’s 
     'block pools.0.variables.NUTANIX_SUBNET_NAME',
     'block tags.team',
   ]);
-  expect(await (await nutanix.account!.api()).imageVersions!(answers, NEVER)).toEqual(['v1.35.0']);
+  expect((await withImageVersion(answers)).answers.kubernetesVersion).toBe('v1.35.0');
 });
 
 test.each([undefined, PEM, base64(PEM)])(

@@ -13,9 +13,10 @@ export function imageFinding(answers: Answers, variable: string, place: string, 
   );
 }
 
-/** The Kubernetes version in an image's name, where image-builder puts it: `ubuntu-2404-kube-v1.35.0`. */
-export function versionIn(name: string): string | undefined {
-  return /v1\.[1-9]\d\.\d+/.exec(name)?.[0];
+/** As image-builder names them: `ubuntu-2404-kube-v1.36.2`, `cluster-api-ubuntu-2404-v1-36-2-1780000000`. */
+export function versionIn(name = ''): string | undefined {
+  const [, minor, patch] = /(?:v|(?<![\da-z]))1[.-]([2-9]\d)[.-](\d{1,2})(?!\d)/i.exec(name) ?? [];
+  return minor && `v1.${minor}.${patch}`;
 }
 
 /** A machine runs the kubelet of its image, so another minor version blocks. A template of the user's may install the right one at boot. */
@@ -32,4 +33,10 @@ export function versionFault(
     `${image} is labelled as Kubernetes ${holds}, but the cluster is to run ${wanted}.`,
     `Choose one for ${wanted}, or give the cluster ${holds}.`,
   );
+}
+
+/** `field` is the answer that names the image. */
+export function versionFinding(answers: Answers, field: string, image: string, holds: string | undefined): Finding {
+  const fault = versionFault(answers, '', image, holds);
+  return fault ? { ...fault, field } : pass(holds ? `${image} holds Kubernetes ${holds}.` : image);
 }

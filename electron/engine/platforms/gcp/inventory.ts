@@ -1,6 +1,6 @@
 // What a project has for machines: zones, machine types and images.
 import * as z from 'zod';
-import { versionInName } from '../cloud/image-version.ts';
+import { versionIn } from '../cloud/image-check.ts';
 import { unlessMissing } from '../cloud/name-check.ts';
 import { IMAGE_PATH } from './questions.ts';
 import type { Session } from './session.ts';
@@ -60,4 +60,4 @@ export function isUsable({ status = 'READY', deprecated }: Image): boolean {
 
 /** image-builder puts it in a label too. */
 export const versionOf = ({ name, labels }: Image): string | undefined =>
-  versionInName(labels?.kubernetes_version) ?? versionInName(name);
+  versionIn(labels?.kubernetes_version) ?? versionIn(name);

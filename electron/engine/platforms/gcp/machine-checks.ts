@@ -2,7 +2,7 @@
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { block, type Finding, pass } from '../../../../shared/common/checks.ts';
 import { worstOf } from '../cloud/findings.ts';
-import { versionFinding } from '../cloud/image-version.ts';
+import { versionFinding } from '../cloud/image-check.ts';
 import { imageAt, isUsable, type MachineType, offersOf, type Region, regionNamed, versionOf } from './inventory.ts';
 import { groupsOf, type MachineGroup } from './machines.ts';
 import type { Session } from './session.ts';

@@ -11,7 +11,6 @@ import type { Manifest } from '../../../../shared/node/kube/objects.ts';
 import { readUserText } from '../../../../shared/node/storage/user-files.ts';
 import type { Account } from '../account.ts';
 import { checked } from '../cloud/findings.ts';
-import { versionInName } from '../cloud/image-version.ts';
 import { requestToken } from '../cloud/token-api.ts';
 import { keysIn } from './account-questions.ts';
 
@@ -87,15 +86,13 @@ export type Check = (session: Session, answers: Answers, signal: AbortSignal) =>
 
 export interface IbmService {
   listers: Record<string, Lister>;
-  /** The question that names the machines' image. */
-  imageVariable: string;
   checkName: NameCheck;
   checkImage: Check;
   /** The default template's other checks, by their ids. */
   checks: Record<string, { title: string; check: Check }>;
 }
 
-export function ibmAccount({ listers, imageVariable, checkName, checkImage, checks }: IbmService): Account {
+export function ibmAccount({ listers, checkName, checkImage, checks }: IbmService): Account {
   return {
     find,
     async test(answers, signal) {
@@ -121,7 +118,6 @@ export function ibmAccount({ listers, imageVariable, checkName, checkImage, chec
       );
       return (await Promise.all(results)).flat();
     },
-    imageVersions: ({ variables }) => Promise.resolve([versionInName(variables[imageVariable]) ?? []].flat()),
     checkImage: async (answers, signal) => checkImage(await signIn(answers, signal), answers, signal),
     checkName: async (answers, objects, signal) => checkName(await signIn(answers, signal), answers, objects, signal),
   };

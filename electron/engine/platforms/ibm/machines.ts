@@ -4,8 +4,7 @@ import type { Finding } from '../../../../shared/common/checks.ts';
 import type { Honours } from '../../../../shared/common/platforms.ts';
 import { poolField, resolvedPools } from '../../../../shared/common/pools.ts';
 import { worstOf } from '../cloud/findings.ts';
-import { imageFinding } from '../cloud/image-check.ts';
-import { versionFinding, versionInName } from '../cloud/image-version.ts';
+import { imageFinding, versionFinding, versionIn } from '../cloud/image-check.ts';
 
 export interface MachineGroup {
   isControlPlane: boolean;
@@ -34,7 +33,7 @@ export function imagesFinding(
     groups.map(({ variables, fieldOf }) => {
       const [name = '', field] = [variables[variable], fieldOf(variable)];
       const found = imageFinding({ ...answers, variables }, variable, place, names);
-      return found.status === 'pass' ? versionFinding(answers, field, name, versionInName(name)) : { ...found, field };
+      return found.status === 'pass' ? versionFinding(answers, field, name, versionIn(name)) : { ...found, field };
     }),
   );
 }

@@ -153,7 +153,6 @@ export const account = ibmAccount({
     IBMVPC_IMAGE_NAME: inRegion('images', { visibility: 'private' }),
     IBMVPC_SSHKEY_NAME: inRegion('keys'),
   },
-  imageVariable: 'IBMVPC_IMAGE_NAME',
   checkName,
   checkImage,
   checks: {

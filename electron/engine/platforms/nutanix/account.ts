@@ -1,9 +1,8 @@
 import { answersIn, type FoundAccount } from '../../../../shared/common/platforms.ts';
 import { resolvedPools } from '../../../../shared/common/pools.ts';
 import type { Account } from '../account.ts';
-import { versionIn } from '../cloud/image-check.ts';
 import { isMachineOf, nameFinding } from '../cloud/name-check.ts';
-import { checkImage, checks, IMAGE, namesFor } from './checks.ts';
+import { checkImage, checks, namesFor } from './checks.ts';
 import { CLUSTERS, readAll, readPage, SUBNETS, VMS } from './prism.ts';
 import { HONOURS, QUESTIONS } from './questions.ts';
 
@@ -27,7 +26,6 @@ export const account: Account = {
     (await namesFor(variable, answers, signal)).map((name) => ({ value: name, label: name })),
   checks,
   checkImage,
-  imageVersions: ({ variables }) => Promise.resolve([versionIn(variables[IMAGE] ?? '') ?? []].flat()),
   // The provider keeps one category for each cluster's name, and deletes it with the cluster.
   async checkName(answers, objects, signal) {
     const vms = await readAll(VMS, answers, signal, `startswith(name,'${answers.name}-')`);

@@ -76,7 +76,7 @@ export function chosenImages(project: Project): Promise<Image[]> {
 /** From a property, or else from the name. */
 export function versionOf({ kubernetes_version, kube_version, name }: Image): string | undefined {
   const property = kubernetes_version ?? kube_version ?? '';
-  return versionIn(property.replace(/^v?/, 'v')) ?? versionIn(name ?? '');
+  return versionIn(property) ?? versionIn(name ?? '');
 }
 
 export function externalNetworks(project: Project): Promise<z.infer<typeof Named>[]> {

@@ -113,7 +113,6 @@ export const account = ibmAccount({
         .filter(({ guid }) => guid === variables.IBMPOWERVS_SERVICE_INSTANCE_ID)
         .map(({ region_id }) => ({ value: region_id, label: region_id })),
   },
-  imageVariable: 'IBMPOWERVS_IMAGE_NAME',
   checkName,
   checkImage,
   checks: { 'powervs-network': { title: 'Data center and network', check: checkNetwork } },
