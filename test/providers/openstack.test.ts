@@ -52,53 +52,6 @@ async function createUntilRefused(home: TestHome, keystone: Keystone, secrets: s
   return JSON.parse(first.body).auth;
 }
 
-test('with upstream’s variables alone, the provider signs in as the chosen cloud’s user', async () => {
-  const [password, another] = [newSecret(), newSecret()];
-  await using keystone = await startKeystone({ secret: password, replies });
-  await using home = new TestHome();
-  const auth = { auth_url: keystone.authUrl, username: 'ada', password, project_name: 'lab', domain_name: 'people' };
-  Object.assign(home.env, {
-    OPENSTACK_CLOUD: 'lab',
-    OPENSTACK_CLOUD_YAML_B64: base64(
-      stringify({ clouds: { other: { auth: { ...auth, password: another } }, lab: { auth } } }),
-    ),
-    OPENSTACK_CLOUD_CACERT_B64: base64(keystone.ca),
-    OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR: 'm1.medium',
-    OPENSTACK_NODE_MACHINE_FLAVOR: '0123',
-    OPENSTACK_DNS_NAMESERVERS: '10.0.0.2',
-    OPENSTACK_EXTERNAL_NETWORK_ID: '4e3f0f0e-8a5b-4d0c-9b1a-0d6c2f1e7a90',
-    OPENSTACK_FAILURE_DOMAIN: 'nova',
-    OPENSTACK_IMAGE_NAME: "it's: #1",
-    OPENSTACK_SSH_KEY_NAME: 'mine',
-  });
-  const domain = { name: 'people' };
-  expect(await createUntilRefused(home, keystone, [password, another])).toEqual({
-    identity: { methods: ['password'], password: { user: { name: 'ada', password, domain } } },
-    scope: { project: { name: 'lab', domain } },
-  });
-});
-
-test('an application credential from clouds.yaml and secure.yaml is enough, with the fewest answers', async () => {
-  const secret = newSecret();
-  await using keystone = await startKeystone({ secret, services: ['compute', 'network', 'image'], replies });
-  await using home = new TestHome();
-  const auth = { auth_url: keystone.authUrl, application_credential_id: 'c1' };
-  Object.assign(home.env, {
-    OS_CLOUD: 'lab',
-    OS_CLIENT_CONFIG_FILE: home.file('clouds.yaml', stringify({ clouds: { lab: { auth, cacert: keystone.caFile } } })),
-    OS_CLIENT_SECURE_FILE: home.file(
-      'secure.yaml',
-      stringify({ clouds: { lab: { auth: { application_credential_secret: secret } } } }),
-    ),
-    OPENSTACK_IMAGE_NAME: 'kube',
-    OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR: 'm1.medium',
-  });
-  const options = ['--set', 'OPENSTACK_API_SERVER_FRONT=floating-ip', '--set', 'OPENSTACK_ROOT_VOLUME_GIB=40'];
-  expect(await createUntilRefused(home, keystone, [secret], ...options)).toEqual({
-    identity: { methods: ['application_credential'], application_credential: { id: 'c1', secret } },
-  });
-});
-
 test('a file that uses every key passes the real CRDs and webhooks', async () => {
   const secret = newSecret();
   const [subnet, router] = [randomUUID(), randomUUID()];
@@ -152,4 +105,51 @@ test('a file that uses every key passes the real CRDs and webhooks', async () =>
   expect(machines).toHaveLength(4);
   await kubectl.apply(...machines);
   expect((await creating.signal('SIGINT')).code).toBe(130);
+});
+
+test('with upstream’s variables alone, the provider signs in as the chosen cloud’s user', async () => {
+  const [password, another] = [newSecret(), newSecret()];
+  await using keystone = await startKeystone({ secret: password, replies });
+  await using home = new TestHome();
+  const auth = { auth_url: keystone.authUrl, username: 'ada', password, project_name: 'lab', domain_name: 'people' };
+  Object.assign(home.env, {
+    OPENSTACK_CLOUD: 'lab',
+    OPENSTACK_CLOUD_YAML_B64: base64(
+      stringify({ clouds: { other: { auth: { ...auth, password: another } }, lab: { auth } } }),
+    ),
+    OPENSTACK_CLOUD_CACERT_B64: base64(keystone.ca),
+    OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR: 'm1.medium',
+    OPENSTACK_NODE_MACHINE_FLAVOR: '0123',
+    OPENSTACK_DNS_NAMESERVERS: '10.0.0.2',
+    OPENSTACK_EXTERNAL_NETWORK_ID: '4e3f0f0e-8a5b-4d0c-9b1a-0d6c2f1e7a90',
+    OPENSTACK_FAILURE_DOMAIN: 'nova',
+    OPENSTACK_IMAGE_NAME: "it's: #1",
+    OPENSTACK_SSH_KEY_NAME: 'mine',
+  });
+  const domain = { name: 'people' };
+  expect(await createUntilRefused(home, keystone, [password, another])).toEqual({
+    identity: { methods: ['password'], password: { user: { name: 'ada', password, domain } } },
+    scope: { project: { name: 'lab', domain } },
+  });
+});
+
+test('an application credential from clouds.yaml and secure.yaml is enough, with the fewest answers', async () => {
+  const secret = newSecret();
+  await using keystone = await startKeystone({ secret, services: ['compute', 'network', 'image'], replies });
+  await using home = new TestHome();
+  const auth = { auth_url: keystone.authUrl, application_credential_id: 'c1' };
+  Object.assign(home.env, {
+    OS_CLOUD: 'lab',
+    OS_CLIENT_CONFIG_FILE: home.file('clouds.yaml', stringify({ clouds: { lab: { auth, cacert: keystone.caFile } } })),
+    OS_CLIENT_SECURE_FILE: home.file(
+      'secure.yaml',
+      stringify({ clouds: { lab: { auth: { application_credential_secret: secret } } } }),
+    ),
+    OPENSTACK_IMAGE_NAME: 'kube',
+    OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR: 'm1.medium',
+  });
+  const options = ['--set', 'OPENSTACK_API_SERVER_FRONT=floating-ip', '--set', 'OPENSTACK_ROOT_VOLUME_GIB=40'];
+  expect(await createUntilRefused(home, keystone, [secret], ...options)).toEqual({
+    identity: { methods: ['application_credential'], application_credential: { id: 'c1', secret } },
+  });
 });
