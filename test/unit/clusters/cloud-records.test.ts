@@ -52,6 +52,7 @@ const loginAt = ({ authUrl, ca }: { authUrl: string; ca: string }) => ({
 
 test.each([
   { operation: 'renew-certificates' },
+  { operation: 'upgrade-cluster', version: 'v1.35.0' },
   { operation: 'scale-cluster', controlPlanes: 3 },
 ] as const)('$operation is refused where the only control plane holds the provider’s floating IP', async (request) => {
   const variables = { ...loginAt({ authUrl: 'https://lab.test', ca: '' }), OPENSTACK_API_SERVER_FRONT: 'floating-ip' };

@@ -8,7 +8,7 @@ import { problemsOf } from '../../../answers/problems.ts';
 import { questionsFor } from '../../../answers/questions.ts';
 import type { Plan, PlanOptions } from '../../../runs/plan.ts';
 import { type ClusterWork, existing, managedRecord, planOnCluster, type Resume } from '../../plan.ts';
-import { requireCapability } from '../../capabilities.ts';
+import { refuseFixedControlPlane, requireCapability } from '../../capabilities.ts';
 import { isBlocking } from '../../preflight.ts';
 import { withCopies } from '../../secrets/inputs.ts';
 import { ClusterSession } from '../../session/session.ts';
@@ -91,6 +91,7 @@ export async function planUpgradeCluster(request: RequestFor<'upgrade-cluster'>,
     const answers = upgradedAnswers(session.answers, upgrade);
     // The cluster still runs what it goes back to, even if that is no longer on offer.
     if (upgrade.isBack) return upgradeWork(session, record, upgrade, storage);
+    refuseFixedControlPlane(record);
     const changed = [FIELD, ...Object.keys(upgrade.variables ?? {}).map((variable) => `variables.${variable}`)];
     const problems = (await problemsOf(answers)).map((one) => ({ ...one, field: requestField(answers, one.field) }));
     refuseProblems(problems.filter(({ field }) => changed.includes(field)));
