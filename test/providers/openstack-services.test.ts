@@ -91,7 +91,10 @@ async function untilServers(api: Api, wanted: string[]) {
 async function createUntilServer(home: TestHome, api: Api, answers: any, state: string, groups = 0) {
   const { OPENSTACK_PASSWORD, ...variables } = answers.variables;
   Object.assign(home.env, { OPENSTACK_PASSWORD });
-  const file = home.file('cluster.yaml', stringify({ ...answers, workers: answers.pools ? undefined : answers.workers, variables }));
+  const file = home.file(
+    'cluster.yaml',
+    stringify({ ...answers, workers: answers.pools ? undefined : answers.workers, variables }),
+  );
   const run = home.start('--json', 'cluster', 'create', '-f', file, '--secrets', 'file');
   onTestFailed(() => console.error(run.stdout.slice(-6000)));
   await run.untilStep('infrastructure');
