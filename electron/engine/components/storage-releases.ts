@@ -48,4 +48,16 @@ export const STORAGE_RELEASES = {
       'deploy/kubernetes/images/stable-master/image.yaml',
     ],
   },
+  cinder: {
+    module: 'k8s.io/cloud-provider-openstack',
+    version: 'v1.36.0',
+    sum: 'h1:CRv/S82TdP8M12Ox7ln0KK+Q4Xj+qUI39IAFwK25i/w=',
+    files: [
+      'manifests/cinder-csi-plugin/cinder-csi-controllerplugin-rbac.yaml',
+      'manifests/cinder-csi-plugin/cinder-csi-controllerplugin.yaml',
+      'manifests/cinder-csi-plugin/cinder-csi-nodeplugin-rbac.yaml',
+      'manifests/cinder-csi-plugin/cinder-csi-nodeplugin.yaml',
+      'manifests/cinder-csi-plugin/csi-cinder-driver.yaml',
+    ],
+  },
 } as const;

@@ -22,6 +22,9 @@ const ACCOUNTS = {
   VSPHERE_DATACENTER: 'DC0',
   VSPHERE_TLS_THUMBPRINT: 'AB'.repeat(32),
   NUTANIX_ENDPOINT: 'prism.test',
+  OPENSTACK_AUTH_URL: 'https://lab.test/v3',
+  OPENSTACK_USERNAME: 'ada',
+  OPENSTACK_PASSWORD: 'secret',
 };
 const PROXY = 'http://proxy.test:3128';
 const OURS = reference(STORAGE_CLASS, 'cloud-disk');
@@ -49,7 +52,7 @@ const defaultClasses = async () =>
 const removeStorage = async () => remove(kube, 'storage', (await readInventory(kube, 'storage', NEVER))!, NEVER);
 const containersIn = (objects: any[]) => objects.flatMap(({ spec }) => spec?.template?.spec.containers ?? []);
 
-test.for(['nutanix', 'vsphere', 'gcp', 'azure', 'aws'])(
+test.for(['openstack', 'nutanix', 'vsphere', 'gcp', 'azure', 'aws'])(
   'the driver of %s is accepted, with a default class',
   async (id) => {
     const storage = await storageOn(id, {}, { tags: { team: 'shop' }, proxy: { https: PROXY } });
@@ -68,7 +71,7 @@ test.for(['nutanix', 'vsphere', 'gcp', 'azure', 'aws'])(
       expect(accounts).toContain(`${namespace}/${name}`);
     const controller = objects.find(({ kind }) => kind === 'Deployment').spec;
     expect(controller.replicas).toBe(1);
-    expect(JSON.stringify(controller).includes(PROXY)).toBe(!['vsphere', 'nutanix'].includes(id));
+    expect(JSON.stringify(controller).includes(PROXY)).toBe(['aws', 'azure', 'gcp'].includes(id));
     for (const { key } of controller.template.spec.tolerations)
       expect(key, 'a drained node does not get it back').toMatch(/^node-role\.kubernetes\.io\//);
 
@@ -137,7 +140,7 @@ test('the review says so where a cluster gets no class', async () => {
     const platform = platformNamed(id);
     return (await planOf(platform, { ...platform.info.defaults, name: 'demo', variables })).mustAdd.join();
   };
-  expect(await lacks('openstack')).toContain('no default StorageClass');
+  expect(await lacks('ibmcloud')).toContain('no default StorageClass');
   expect(await lacks('aws', { CLUSTER_STORAGE: 'none' })).toContain('no default StorageClass');
-  expect([await lacks('aws'), await lacks('openstack', { CLUSTER_STORAGE: 'local-path' })]).toEqual(['', '']);
+  expect([await lacks('aws'), await lacks('ibmcloud', { CLUSTER_STORAGE: 'local-path' })]).toEqual(['', '']);
 });

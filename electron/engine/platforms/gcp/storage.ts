@@ -6,11 +6,11 @@ import { containerOf, csiStorage, diskTags, driverPod, inNamespace, runOnControl
 import { throughProxy } from '../../addons/proxy.ts';
 import { releaseObjects } from '../../addons/upstream.ts';
 import { STORAGE_RELEASES } from '../../components/storage-releases.ts';
+import { bootDiskOf } from './machines.ts';
+import { HONOURS } from './questions.ts';
 
 const HOME = 'gce-pd-csi-driver';
 const KEY_VOLUME = 'cloud-sa-volume';
-/** The fourth generation of machines, such as n4 and c4d, takes no Persistent Disk. */
-const HYPERDISK_ONLY = /^[a-z]4[a-z]?-/;
 
 interface ImageTag {
   name: string;
@@ -43,8 +43,8 @@ async function objects(answers: Answers): Promise<Manifest[]> {
 }
 
 function parameters(answers: Answers): Record<string, string> {
-  const pools = resolvedPools(answers, { pool: { machineType: 'GCP_NODE_MACHINE_TYPE' } });
-  const needsHyperdisk = pools.every(({ machineType = '' }) => HYPERDISK_ONLY.test(machineType));
+  const pools = resolvedPools(answers, HONOURS);
+  const needsHyperdisk = pools.every(({ machineType }) => bootDiskOf(machineType) === 'hyperdisk-balanced');
   const labels = diskTags(answers).join(',');
   return { type: needsHyperdisk ? 'hyperdisk-balanced' : 'pd-balanced', ...(labels && { labels }) };
 }

@@ -16,6 +16,7 @@ export const openstack = defineCloud({
   sparesAttachedDisks: true,
   site,
   whyControlPlaneIsFixed,
+  diskDriver: async () => (await import('./storage.ts')).driver,
   provider: async () => (await import('./provider.ts')).provider,
   api: async () => (await import('./account.ts')).account,
 });

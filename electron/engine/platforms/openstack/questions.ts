@@ -64,6 +64,20 @@ export const QUESTIONS = bySection({
       advanced: true,
     },
     {
+      variable: 'OPENSTACK_VOLUME_TYPE',
+      label: 'Volume type',
+      help: 'For the volumes of the default StorageClass. An encrypted type encrypts them.',
+      placeholder: 'Cinder’s default',
+      advanced: true,
+    },
+    {
+      variable: 'OPENSTACK_VOLUME_ZONE',
+      label: 'Volume zone',
+      help: 'Give it if Cinder’s zones are not named as Nova’s are. It is often nova.',
+      placeholder: 'That of the pod’s machine',
+      advanced: true,
+    },
+    {
       variable: 'OPENSTACK_SSH_KEY_NAME',
       label: 'Key pair',
       help: 'Its public key is put on every machine.',
