@@ -115,11 +115,11 @@ test('a file with every key reaches AWS: pools, zones, spot, tags and rules', { 
       {
         name: 'batch',
         size: 1,
-        machineType: 'm6i.xlarge',
+        machineType: 'm6g.xlarge',
         diskGiB: 100,
         zones: [`${REGION}c`],
         spot: true,
-        variables: { AWS_NODE_INSTANCE_PROFILE: CONTROL_PLANE_PROFILE },
+        variables: { AWS_AMI_ID: IMAGES.ownArm.ami_id, AWS_NODE_INSTANCE_PROFILE: CONTROL_PLANE_PROFILE },
       },
     ],
   });
@@ -150,11 +150,14 @@ test('a file with every key reaches AWS: pools, zones, spot, tags and rules', { 
     },
   );
   expect(described.toSorted()).toEqual([
-    `demo-batch, Shop floor, m6i.xlarge, 100, ${REGION}c, spot, control-plane`,
+    `demo-batch, Shop floor, m6g.xlarge, 100, ${REGION}c, spot, control-plane`,
     expect.stringMatching(/^demo-control-plane-\w+, Shop floor, t3.large, 40, .*, on demand, control-plane$/),
     `demo-web, Shop floor, t3.large, 40, ${REGION}a, on demand, nodes`,
     `demo-web-z2, Shop floor, t3.large, 40, ${REGION}b, on demand, nodes`,
     `demo-web-z3, Shop floor, t3.large, 40, ${REGION}c, on demand, nodes`,
+  ]);
+  expect(instances.filter(({ ImageId }) => ImageId === IMAGES.ownArm.ami_id)).toMatchObject([
+    { InstanceType: 'm6g.xlarge' },
   ]);
   expect((await moto.ec2.send(new DescribeVpcsCommand(tagged))).Vpcs).toHaveLength(1);
 

@@ -7,6 +7,9 @@ import { kubeadmControllers } from '../../electron/engine/platforms/kubeadm/cont
 import { nutanix } from '../../electron/engine/platforms/nutanix/index.ts';
 import { System } from '../../electron/engine/system/system.ts';
 import { dryRun } from '../../electron/engine/answers/dry-run.ts';
+import { readDraft } from '../../electron/engine/answers/answers-file.ts';
+import { resolveDraft } from '../../electron/engine/answers/resolve.ts';
+import { everyKeyFile } from '../support/clouds/every-key.ts';
 import { TestHome } from '../support/home.ts';
 import { startRecordingProxy } from '../support/recording-proxy.ts';
 
@@ -22,7 +25,7 @@ const UPSTREAMS_VARIABLES = {
   CONTROL_PLANE_ENDPOINT_IP: '10.0.0.50',
 };
 
-test('the default template passes the real CRDs, and Cluster API’s webhooks', async () => {
+test('the default template and a file with every key pass the real CRDs, and Cluster API’s webhooks', async () => {
   await using home = new TestHome();
   const components = JSON.parse(readFileSync(await componentFile('nutanix', 'components.json'), 'utf8'));
   const crds = components.filter(({ kind }: any) => kind === 'CustomResourceDefinition');
@@ -51,6 +54,40 @@ test('the default template passes the real CRDs, and Cluster API’s webhooks', 
   ).toEqual([]);
   expect(await refusals({ NUTANIX_MACHINE_BOOT_TYPE: 'floppy' })).toMatchObject([
     { field: 'variables.NUTANIX_MACHINE_BOOT_TYPE' },
+  ]);
+
+  const variables = {
+    NUTANIX_MACHINE_TEMPLATE_IMAGE_NAME: 'gpu',
+    NUTANIX_MACHINE_VCPU_SOCKET: '4',
+    NUTANIX_MACHINE_VCPU_PER_SOCKET: '2',
+    NUTANIX_MACHINE_MEMORY_SIZE: '32Gi',
+    NUTANIX_PRISM_ELEMENT_CLUSTER_NAME: 'east',
+    NUTANIX_SUBNET_NAME: 'lab',
+  };
+  const pools = [
+    { name: 'web', size: 2, labels: { tier: 'web' }, taints: ['dedicated=web:NoSchedule'] },
+    { name: 'db', size: 1, diskGiB: 200, variables },
+  ];
+  const file = await everyKeyFile(home, 'nutanix', { name: 'demo', pools, tags: { team: 'shop' } });
+  const answers = await resolveDraft(await readDraft(file), UPSTREAMS_VARIABLES);
+  const manifests: any[] = await nutanix.manifests(answers);
+  expect(await dryRun(system.client, answers, manifests, NEVER)).toEqual([]);
+  const machines = manifests.filter(({ kind }) => kind === 'NutanixMachineTemplate');
+  const additionalCategories = [{ key: 'team', value: 'shop' }];
+  const usual = { additionalCategories, systemDiskSize: '40Gi', image: { name: 'kube' } };
+  expect(machines.map(({ spec }) => spec.template.spec)).toMatchObject([
+    usual,
+    usual,
+    {
+      additionalCategories,
+      systemDiskSize: '200Gi',
+      image: { name: 'gpu' },
+      vcpuSockets: 4,
+      vcpusPerSocket: 2,
+      memorySize: '32Gi',
+      cluster: { name: 'east' },
+      subnet: [{ name: 'lab' }],
+    },
   ]);
 });
 

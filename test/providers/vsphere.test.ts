@@ -41,6 +41,7 @@ test('a file with every key gives each pool its own VMs, with the tags', { timeo
 
   Object.assign(home.env, vcsim.env);
   const db = {
+    VSPHERE_TEMPLATE: vcsim.nextTemplate,
     VSPHERE_NUM_CPUS: '4',
     VSPHERE_MEM_MIB: '16384',
     VSPHERE_CLONE_MODE: 'fullClone',

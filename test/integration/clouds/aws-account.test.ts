@@ -324,6 +324,7 @@ describe('the account', () => {
   test('each pool is checked, at the field that it was given in', async () => {
     const outcomes = [
       [{ machineType: 't3.vast' }, 'aws-instance-types', 'pools.1.machineType'],
+      [{ variables: { AWS_AMI_ID: IMAGES.ownArm.ami_id } }, 'aws-image', 'pools.1.variables.AWS_AMI_ID'],
       [{ diskGiB: 8 }, 'aws-image', 'pools.1.diskGiB'],
       [{ machineType: 't4g.large' }, 'aws-image', 'variables.AWS_AMI_ID'],
       [{ zones: [`${REGION}a`, `${REGION}c`] }, 'aws-zones', 'pools.1.zones.1'],

@@ -110,12 +110,13 @@ test('the checks find what the provider would trip over, each at its answer', as
 test('each pool’s own answers are checked, at its own fields', async () => {
   const pools = [
     { name: 'web', size: 1, diskGiB: 1, variables: { VSPHERE_NETWORK: 'VM Netwrok' } },
-    { name: 'db', size: 2, diskGiB: 60_000 },
+    { name: 'db', size: 2, diskGiB: 60_000, variables: { VSPHERE_TEMPLATE: 'missing' } },
   ];
   expect(await complaints({ ...answersWith(), pools, workers: 3 })).toMatchObject([
     { status: 'warn', field: 'variables.VSPHERE_DATASTORE', detail: expect.stringContaining('120026 GiB') },
     { status: 'block', field: 'pools.0.diskGiB' },
     { status: 'block', field: 'pools.0.variables.VSPHERE_NETWORK' },
+    { status: 'block', field: 'pools.1.variables.VSPHERE_TEMPLATE' },
   ]);
 });
 

@@ -9,6 +9,9 @@ export interface MachineGroup {
   typeField: string;
   diskGiB: number;
   diskField: string;
+  /** With none, the provider looks up the project's. */
+  image?: string;
+  imageField: string;
   profile: string;
   profileField: string;
   zones: string[];
@@ -25,6 +28,8 @@ export function machineGroups(answers: Answers): MachineGroup[] {
     typeField: 'variables.AWS_CONTROL_PLANE_MACHINE_TYPE',
     diskGiB: Number(variables.AWS_ROOT_VOLUME_GIB),
     diskField: 'variables.AWS_ROOT_VOLUME_GIB',
+    image: variables.AWS_AMI_ID,
+    imageField: 'variables.AWS_AMI_ID',
     profile: variables.AWS_CONTROL_PLANE_INSTANCE_PROFILE ?? CONTROL_PLANE_PROFILE,
     profileField: 'variables.AWS_CONTROL_PLANE_INSTANCE_PROFILE',
     zones: [],
@@ -37,6 +42,8 @@ export function machineGroups(answers: Answers): MachineGroup[] {
     typeField: poolField(answers, HONOURS, index, 'AWS_NODE_MACHINE_TYPE'),
     diskGiB: Number(pool.diskGiB),
     diskField: poolField(answers, HONOURS, index, 'AWS_ROOT_VOLUME_GIB'),
+    image: pool.variables.AWS_AMI_ID,
+    imageField: poolField(answers, HONOURS, index, 'AWS_AMI_ID'),
     profile: pool.variables.AWS_NODE_INSTANCE_PROFILE ?? NODE_PROFILE,
     profileField: poolField(answers, HONOURS, index, 'AWS_NODE_INSTANCE_PROFILE'),
     zones: pool.zones,

@@ -8,7 +8,8 @@ import {
   type InstanceTypeInfo,
 } from '@aws-sdk/client-ec2';
 import type { Answers } from '../../../../shared/common/answers.ts';
-import { block, type Finding, pass, warn } from '../../../../shared/common/checks.ts';
+import { block, type Finding, pass } from '../../../../shared/common/checks.ts';
+import { worstOf } from '../cloud/image-check.ts';
 import { PROJECT_SYSTEM, projectImages, versionOf } from './inventory.ts';
 import { ignoring } from './errors.ts';
 import { type MachineGroup, machineGroups } from './groups.ts';
@@ -81,10 +82,14 @@ async function projectVersions(ec2: EC2Client, groups: Described[]): Promise<str
 
 export async function imageVersions(session: Session, answers: Answers): Promise<string[]> {
   const ec2 = new EC2Client(session);
-  const { AWS_AMI_ID: id } = answers.variables;
-  if (!id) return projectVersions(ec2, await describedGroups(ec2, answers));
-  const image = await describeImage(ec2, id);
-  return [(image && versionOf(image)) ?? []].flat();
+  const ids = new Set(machineGroups(answers).flatMap(({ image }) => image ?? []));
+  const named = await Promise.all([...ids].map((id) => describeImage(ec2, id)));
+  const held = named.flatMap((image) => (image && versionOf(image)) ?? []);
+  if (held.length > 0 || answers.variables.AWS_AMI_ID) return held.slice(0, 1);
+  return projectVersions(
+    ec2,
+    (await describedGroups(ec2, answers)).filter(({ image }) => !image),
+  );
 }
 
 function diskFault(image: Image, { diskGiB, diskField: field }: Described): Finding | undefined {
@@ -95,48 +100,58 @@ function diskFault(image: Image, { diskGiB, diskField: field }: Described): Find
   return { status: 'block', detail: `${image.ImageId} needs a root volume of ${least} GiB.`, fix, field };
 }
 
-export async function checkImage(ec2: EC2Client, answers: Answers): Promise<Finding> {
-  const { AWS_AMI_ID: id, AWS_REGION: region } = answers.variables;
-  const { kubernetesVersion: version } = answers;
-  const groups = await describedGroups(ec2, answers);
-  if (!id) return checkProjectImage(ec2, answers, groups);
+/** The image that a group would boot, if there is one that it can. */
+interface Choice {
+  image?: Image;
+  finding: Finding;
+}
 
+const passing = (image: Image): Choice => ({ image, finding: pass(`${image.Name} (${image.ImageId})`) });
+
+async function ownImage(ec2: EC2Client, id: string, group: Described, answers: Answers): Promise<Choice> {
+  const { kubernetesVersion: version, variables } = answers;
   const image = await describeImage(ec2, id);
-  const another = `Choose an image in ${region} that was built for Kubernetes ${version}.`;
-  if (image?.State !== 'available') return block('AWS_AMI_ID', `${region} has no available image ${id}.`, another);
-  const unfit = groups.find((group) => !fits(image, group));
-  if (unfit) {
-    const detail = `${id} is for ${image.Architecture}, but ${unfit.type} is ${unfit.architecture}.`;
-    return block('AWS_AMI_ID', detail, 'Choose an image and instance types of one architecture.');
+  const fix = `Choose an image in ${variables.AWS_REGION} that was built for Kubernetes ${version}.`;
+  const fault = { status: 'block', fix, field: group.imageField } as const;
+  if (image?.State !== 'available')
+    return { finding: { ...fault, detail: `${variables.AWS_REGION} has no available image ${id}.` } };
+  if (!fits(image, group)) {
+    const detail = `${id} is for ${image.Architecture}, but ${group.type} is ${group.architecture}.`;
+    return { finding: { ...fault, detail, fix: 'Choose an image and an instance type of one architecture.' } };
   }
-  const tooSmall = groups.map((group) => diskFault(image, group)).find(Boolean);
-  if (tooSmall) return tooSmall;
   const holds = versionOf(image);
-  if (holds === version) return pass(`${image.Name} (${id})`);
+  if (holds === version) return passing(image);
   const detail = holds
     ? `${image.Name} seems to hold Kubernetes ${holds}, not ${version}.`
     : `Nothing in the name or tags of ${image.Name} says that it holds Kubernetes ${version}.`;
-  return warn('AWS_AMI_ID', detail, another);
+  return { image, finding: { ...fault, status: 'warn', detail } };
 }
 
-async function checkProjectImage(ec2: EC2Client, answers: Answers, groups: Described[]): Promise<Finding> {
-  const { kubernetesVersion: version, variables } = answers;
-  const images = await projectImages(ec2, version, PROJECT_SYSTEM);
-  const used = new Set<string>();
-  for (const group of groups) {
-    const image = images.find((one) => fits(one, group));
-    if (!image) {
-      const versions = (await projectVersions(ec2, groups)).slice(0, VERSIONS_TO_NAME);
-      const what = [group.architecture, 'image'].filter(Boolean).join(' ');
-      return block(
-        'AWS_AMI_ID',
-        `The Cluster API project has no ${what} for Kubernetes ${version} in ${variables.AWS_REGION}.`,
-        `Name an image of your own, or choose another ${versions.length > 0 ? `version: it has ${versions.join(', ')}` : 'region or instance type'}.`,
-      );
-    }
-    const tooSmall = diskFault(image, group);
-    if (tooSmall) return tooSmall;
-    used.add(`${image.Name} (${image.ImageId})`);
+async function lackingImage(ec2: EC2Client, group: Described, groups: Described[], answers: Answers): Promise<Finding> {
+  const versions = (await projectVersions(ec2, groups)).slice(0, VERSIONS_TO_NAME);
+  const what = [group.architecture, 'image'].filter(Boolean).join(' ');
+  return block(
+    'AWS_AMI_ID',
+    `The Cluster API project has no ${what} for Kubernetes ${answers.kubernetesVersion} in ${answers.variables.AWS_REGION}.`,
+    `Name an image of your own, or choose another ${versions.length > 0 ? `version: it has ${versions.join(', ')}` : 'region or instance type'}.`,
+  );
+}
+
+export async function checkImage(ec2: EC2Client, answers: Answers): Promise<Finding> {
+  const groups = await describedGroups(ec2, answers);
+  const unnamed = groups.filter(({ image }) => !image);
+  const published = unnamed.length > 0 ? await projectImages(ec2, answers.kubernetesVersion, PROJECT_SYSTEM) : [];
+  async function choose(group: Described): Promise<Choice> {
+    if (group.image) return ownImage(ec2, group.image, group, answers);
+    const newest = published.find((one) => fits(one, group));
+    return newest ? passing(newest) : { finding: await lackingImage(ec2, group, unnamed, answers) };
   }
-  return pass([...used].join(', '));
+  const findings: Finding[] = [];
+  for (const group of groups) {
+    const { image, finding } = await choose(group);
+    // An upgrade heeds only what is said of an image, so a disk's fault must not hide it.
+    if (!image) return finding;
+    findings.push(diskFault(image, group) ?? finding);
+  }
+  return worstOf(findings);
 }

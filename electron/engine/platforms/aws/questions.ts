@@ -19,7 +19,7 @@ export const HONOURS: Honours = {
     diskGiB: 'AWS_ROOT_VOLUME_GIB',
     zones: {},
     spot: true,
-    variables: ['AWS_NODE_INSTANCE_PROFILE'],
+    variables: ['AWS_AMI_ID', 'AWS_NODE_INSTANCE_PROFILE'],
   },
 };
 

@@ -16,10 +16,10 @@ function networkOf(answers: Answers): object {
 
 export async function template(answers: Answers): Promise<Manifest[]> {
   const { variables } = answers;
-  const { AWS_AMI_ID: image, AWS_REGION: region = '' } = variables;
+  const { AWS_REGION: region = '' } = variables;
   // Left out, it would mean the key pair named "default".
   const sshKeyName = variables.AWS_SSH_KEY_NAME ?? '';
-  const role = (size: string | undefined, own: object): MachineRole => ({
+  const role = ({ AWS_AMI_ID: image, AWS_ROOT_VOLUME_GIB: size }: Answers['variables'], own: object): MachineRole => ({
     machine: {
       ...own,
       sshKeyName,
@@ -51,20 +51,20 @@ export async function template(answers: Answers): Promise<Manifest[]> {
       },
     },
     machineTemplate: { apiVersion, kind: 'AWSMachineTemplate' },
-    controlPlane: role(variables.AWS_ROOT_VOLUME_GIB, {
+    controlPlane: role(variables, {
       instanceType: variables.AWS_CONTROL_PLANE_MACHINE_TYPE,
       iamInstanceProfile: variables.AWS_CONTROL_PLANE_INSTANCE_PROFILE,
     }),
     workers: (pool) =>
-      role(pool.variables.AWS_ROOT_VOLUME_GIB, {
+      role(pool.variables, {
         instanceType: pool.machineType,
         iamInstanceProfile: pool.variables.AWS_NODE_INSTANCE_PROFILE,
         // With no price, the limit is the on-demand price.
         spotMarketOptions: pool.spot ? {} : undefined,
       }),
     node: { name: '{{ ds.meta_data.local_hostname }}' },
-    // Instance metadata, the nodes' names and the API server's load balancer.
-    noProxy: ['169.254.169.254', '.internal', `.elb.${region}.amazonaws.com${region.startsWith('cn-') ? '.cn' : ''}`],
+    // The nodes' names and the API server's load balancer.
+    noProxy: ['.internal', `.elb.${region}.amazonaws.com${region.startsWith('cn-') ? '.cn' : ''}`],
   });
 }
 

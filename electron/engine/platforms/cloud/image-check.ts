@@ -19,7 +19,7 @@ export function versionIn(name = ''): string | undefined {
   return minor && `v1.${minor}.${patch}`;
 }
 
-/** A machine runs the kubelet of its image, so another minor version blocks. A template of the user's may install the right one at boot. */
+/** Another minor version blocks, except with a template of the user's, which may install the right one at boot. */
 export function versionFault(
   { kubernetesVersion: wanted, template }: Answers,
   variable: string,
@@ -39,4 +39,10 @@ export function versionFault(
 export function versionFinding(answers: Answers, field: string, image: string, holds: string | undefined): Finding {
   const fault = versionFault(answers, '', image, holds);
   return fault ? { ...fault, field } : pass(holds ? `${image} holds Kubernetes ${holds}.` : image);
+}
+
+/** One finding for the images of the control plane and all pools: the first block, the first warning, or a pass. */
+export function worstOf(findings: readonly Finding[]): Finding {
+  const first = (wanted: Finding['status']): Finding | undefined => findings.find(({ status }) => status === wanted);
+  return first('block') ?? first('warn') ?? pass([...new Set(findings.map(({ detail }) => detail))].join(', '));
 }

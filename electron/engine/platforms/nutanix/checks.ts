@@ -4,7 +4,7 @@ import { type CheckResult, type Finding, pass } from '../../../../shared/common/
 import { messageOf } from '../../../../shared/common/errors.ts';
 import { poolField, resolvedPools } from '../../../../shared/common/pools.ts';
 import { suggestion } from '../../../../shared/common/suggestion.ts';
-import { imageFinding, versionFault, versionIn } from '../cloud/image-check.ts';
+import { versionFault, versionIn, worstOf } from '../cloud/image-check.ts';
 import { CATEGORIES, CLUSTERS, type Entity, IMAGES, readAll, SUBNETS } from './prism.ts';
 import { HONOURS } from './questions.ts';
 
@@ -36,27 +36,31 @@ export async function namesFor(variable: string, answers: Answers, signal: Abort
   return [...new Set(entities.flatMap(({ name }) => name || []))].toSorted();
 }
 
-export async function checkImage(answers: Answers, signal: AbortSignal): Promise<Finding> {
-  const finding = imageFinding(answers, IMAGE, 'Prism Central', await namesFor(IMAGE, answers, signal));
-  const name = answers.variables[IMAGE] ?? '';
-  return (finding.status === 'pass' && versionFault(answers, IMAGE, name, versionIn(name))) || finding;
-}
-
-/** The cluster's answer, and each pool's. */
-async function checkNamed(variable: string, noun: string, answers: Answers, signal: AbortSignal): Promise<Finding> {
+/** The cluster's answer, and each pool's. `judge` says what is wrong with one that exists. */
+async function checkNamed(
+  variable: string,
+  noun: string,
+  answers: Answers,
+  signal: AbortSignal,
+  judge?: (name: string) => Finding | undefined,
+): Promise<Finding> {
   const names = await namesFor(variable, answers, signal);
-  const wanted = [
-    { name: answers.variables[variable] ?? '', field: `variables.${variable}` },
-    ...resolvedPools(answers, HONOURS).map(({ variables }, index) => ({
-      name: variables[variable] ?? '',
+  function findingFor({ variables: { [variable]: name = '' } }: Pick<Answers, 'variables'>): Finding {
+    if (names.includes(name)) return judge?.(name) ?? pass(name);
+    const detail = `Prism Central has no ${noun} called ${JSON.stringify(name)}.${suggestion(name, names)}`;
+    return { status: 'block', detail, fix: 'Name one that this user can see.' };
+  }
+  return worstOf([
+    { ...findingFor(answers), field: `variables.${variable}` },
+    ...resolvedPools(answers, HONOURS).map((pool, index) => ({
+      ...findingFor(pool),
       field: poolField(answers, HONOURS, index, variable),
     })),
-  ];
-  const lacking = wanted.find(({ name }) => !names.includes(name));
-  if (!lacking) return pass([...new Set(wanted.map(({ name }) => name))].join(', '));
-  const { name, field } = lacking;
-  const detail = `Prism Central has no ${noun} called ${JSON.stringify(name)}.${suggestion(name, names)}`;
-  return { status: 'block', detail, fix: 'Name one that this user can see.', field };
+  ]);
+}
+
+export function checkImage(answers: Answers, signal: AbortSignal): Promise<Finding> {
+  return checkNamed(IMAGE, 'image', answers, signal, (name) => versionFault(answers, IMAGE, name, versionIn(name)));
 }
 
 /** The provider makes no category of the user's, and gives up on a machine that names a missing one. */

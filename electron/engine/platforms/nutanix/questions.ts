@@ -17,6 +17,7 @@ export const HONOURS: Honours = {
   pool: {
     diskGiB: 'NUTANIX_SYSTEMDISK_SIZE',
     variables: [
+      'NUTANIX_MACHINE_TEMPLATE_IMAGE_NAME',
       'NUTANIX_MACHINE_VCPU_SOCKET',
       'NUTANIX_MACHINE_VCPU_PER_SOCKET',
       'NUTANIX_MACHINE_MEMORY_SIZE',

@@ -76,10 +76,14 @@ async function describeTemplate(session: Session, item: Item): Promise<Template>
   };
 }
 
-function checkTemplate({ path, hasSnapshot, diskGib, version }: Template, answers: Answers): Finding {
+/** `groups` are those that would be cloned from it. */
+function checkTemplate(
+  { path, hasSnapshot, diskGib, version }: Template,
+  groups: MachineGroup[],
+  answers: Answers,
+): Finding {
   const otherVersion = versionFault(answers, 'VSPHERE_TEMPLATE', path, version);
   if (answers.template || otherVersion?.status === 'block') return otherVersion ?? pass(path);
-  const groups = machineGroups(answers);
   const full = groups.filter(({ variables }) => !hasSnapshot || variables.VSPHERE_CLONE_MODE === 'fullClone');
   const shrunk = full.find(({ variables }) => Number(variables.VSPHERE_DISK_GIB) < diskGib);
   if (shrunk) {
@@ -130,11 +134,11 @@ async function inventoryChecks(session: Session, answers: Answers): Promise<Chec
   const check = async (variable: PickedVariable, asker: Pick<Answers, 'variables'>): Promise<CheckResult> => {
     const item = find(variable, asker);
     if ('status' in item) return resultFor(variable, item);
+    const users = (): MachineGroup[] =>
+      groups.filter((group) => isLookedUp(variable, group) && find(variable, group) === item);
     if (variable === 'VSPHERE_TEMPLATE')
-      return resultFor(variable, checkTemplate(await describeTemplate(session, item), answers));
-    if (variable !== 'VSPHERE_DATASTORE') return resultFor(variable, pass(item.path));
-    const held = groups.filter((group) => isLookedUp(variable, group) && find(variable, group) === item);
-    return resultFor(variable, checkDatastore(item, held));
+      return resultFor(variable, checkTemplate(await describeTemplate(session, item), users(), answers));
+    return resultFor(variable, variable === 'VSPHERE_DATASTORE' ? checkDatastore(item, users()) : pass(item.path));
   };
   const picked = Object.keys(KINDS) as PickedVariable[];
   const ofCluster = picked.filter((variable) => isLookedUp(variable, answers)).map((one) => check(one, answers));
@@ -143,7 +147,8 @@ async function inventoryChecks(session: Session, answers: Answers): Promise<Chec
       .filter((variable) => variables[variable])
       .map(async (variable): Promise<CheckResult> => {
         const { id, title, field, ...finding } = await check(variable, { variables });
-        return { ...finding, id: `${id}-${name}`, title: `${title} of ${name}`, field: `pools.${index}.${field}` };
+        const at = field === `variables.${variable}` ? `pools.${index}.${field}` : field;
+        return { ...finding, id: `${id}-${name}`, title: `${title} of ${name}`, field: at };
       }),
   );
   return Promise.all([...ofCluster, ...ofPools]);

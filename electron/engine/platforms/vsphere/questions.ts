@@ -13,6 +13,7 @@ export const HONOURS: Honours = {
   pool: {
     diskGiB: 'VSPHERE_DISK_GIB',
     variables: [
+      'VSPHERE_TEMPLATE',
       'VSPHERE_NUM_CPUS',
       'VSPHERE_MEM_MIB',
       'VSPHERE_CLONE_MODE',
