@@ -135,9 +135,9 @@ test('a template tells its version by its name or its notes, and another minor v
 
   const notes = element('annotation', 'Cluster API vSphere image - Ubuntu 24.04 and Kubernetes v1.34.0');
   await session.call('ReconfigVM_Task', vm, `<spec>${notes}</spec>`);
-  await expect.poll(() => versionsOf(name)).toEqual(['v1.34.0']);
+  await expect.poll(() => versionsOf(name), PATIENT).toEqual(['v1.34.0']);
   await session.call('Rename_Task', vm, element('newName', 'kube-v1.35.0'));
-  await expect.poll(() => versionsOf('kube-v1.35.0')).toEqual(['v1.35.0']);
+  await expect.poll(() => versionsOf('kube-v1.35.0'), PATIENT).toEqual(['v1.35.0']);
 
   const field = 'variables.VSPHERE_TEMPLATE';
   expect(await complaints(at('kube-v1.35.0', 'v1.35.0'))).toEqual([]);

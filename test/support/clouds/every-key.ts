@@ -38,7 +38,8 @@ export async function everyKeyFile(home: TestHome, platform: string, own: Record
  * has booted. Each is named after its MachineDeployment, and is given the boot data of the first control plane.
  */
 export async function startOneWorkerOfEach(home: TestHome, kubectl: Kubectl) {
-  const [{ spec: first }] = (await kubectl.json('get', 'machines')).items;
+  const { items: machines } = await kubectl.json('get', 'machines');
+  const { spec: first } = machines.find(({ spec }: any) => spec.bootstrap.dataSecretName);
   const items = [];
   for (const { apiVersion, metadata, spec } of (await kubectl.json('get', 'machinedeployments')).items) {
     const { infrastructureRef: ref, ...machine } = spec.template.spec;
