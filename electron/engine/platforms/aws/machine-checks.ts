@@ -9,7 +9,7 @@ import {
 } from '@aws-sdk/client-ec2';
 import type { Answers } from '../../../../shared/common/answers.ts';
 import { block, type Finding, pass } from '../../../../shared/common/checks.ts';
-import { worstOf } from '../cloud/image-check.ts';
+import { worstOf } from '../cloud/findings.ts';
 import { PROJECT_SYSTEM, projectImages, versionOf } from './inventory.ts';
 import { ignoring } from './errors.ts';
 import { type MachineGroup, machineGroups } from './groups.ts';

@@ -40,9 +40,3 @@ export function versionFinding(answers: Answers, field: string, image: string, h
   const fault = versionFault(answers, '', image, holds);
   return fault ? { ...fault, field } : pass(holds ? `${image} holds Kubernetes ${holds}.` : image);
 }
-
-/** One finding for the images of the control plane and all pools: the first block, the first warning, or a pass. */
-export function worstOf(findings: readonly Finding[]): Finding {
-  const first = (wanted: Finding['status']): Finding | undefined => findings.find(({ status }) => status === wanted);
-  return first('block') ?? first('warn') ?? pass([...new Set(findings.map(({ detail }) => detail))].join(', '));
-}

@@ -4,7 +4,8 @@ import { type CheckResult, type Finding, pass } from '../../../../shared/common/
 import { messageOf } from '../../../../shared/common/errors.ts';
 import { poolField, resolvedPools } from '../../../../shared/common/pools.ts';
 import { suggestion } from '../../../../shared/common/suggestion.ts';
-import { versionFault, versionIn, worstOf } from '../cloud/image-check.ts';
+import { worstOf } from '../cloud/findings.ts';
+import { versionFault, versionIn } from '../cloud/image-check.ts';
 import { CATEGORIES, CLUSTERS, type Entity, IMAGES, readAll, SUBNETS } from './prism.ts';
 import { HONOURS } from './questions.ts';
 
