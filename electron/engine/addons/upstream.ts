@@ -81,6 +81,7 @@ export function withImageVersion(objects: Manifest[], image: string, version: st
 
 interface Container {
   image: string;
+  env?: object[];
   command?: string[];
   args?: string[];
   volumeMounts?: { name: string }[];

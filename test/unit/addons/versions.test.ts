@@ -25,9 +25,9 @@ const BUILT_FOR: Record<string, number> = {
 /** IBM publishes nothing between v1.32 and v1.35. */
 const TWO_BEHIND = ['ibmcloud 34', 'powervs 34'];
 
-async function addonOf(id: string, minor: number, name: string, variables = {}) {
+async function addonOf(id: string, minor: number, name: string, variables = {}, more = {}) {
   const { info, addons } = platformNamed(id);
-  const given = { ...info.defaults, name: 'demo', kubernetesVersion: `v1.${minor}.1` };
+  const given = { ...info.defaults, name: 'demo', kubernetesVersion: `v1.${minor}.1`, ...more };
   const answers = withDefaults({ ...given, variables: { ...ADDON_VARIABLES[id], ...variables } }, info);
   const addon = allIn(await addons!(answers)).find((one) => one.name === name)!;
   const objects: any[] = await addon.objects(answers);
@@ -53,6 +53,12 @@ describe.for(CLOUDS)('%s', (id) => {
     const tolerates = (taint: string) =>
       tolerations.some(({ key = taint, effect = 'NoSchedule' }: any) => key === taint && effect === 'NoSchedule');
     expect(['node.kubernetes.io/not-ready', 'node.kubernetes.io/unschedulable'].map(tolerates)).toEqual([true, false]);
+  });
+
+  test('its cloud controller goes through the proxy only to an API on the internet', async () => {
+    const proxy = { https: 'http://proxy.test:3128' };
+    const [{ containers }] = (await addonOf(id, newest, 'cloud-controller', {}, { proxy })).pods;
+    expect(JSON.stringify(containers).includes(proxy.https)).toBe(!['openstack', 'vsphere', 'nutanix'].includes(id));
   });
 
   test.for([

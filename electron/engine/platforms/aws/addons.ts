@@ -19,6 +19,7 @@ export const addons: Addon[] = [
       35: 'v1.35.0',
       36: 'v1.36.1',
     },
+    isPublic: true,
     workload: [DAEMON_SET, 'aws-cloud-controller-manager'],
     image: 'provider-aws/cloud-controller-manager',
     objects: async () =>

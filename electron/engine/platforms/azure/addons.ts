@@ -53,6 +53,7 @@ export const addons: Addon[] = [
       35: 'v1.35.5',
       36: 'v1.36.1',
     },
+    isPublic: true,
     workload: [DEPLOYMENT, 'cloud-controller-manager'],
     image: '/azure-cloud-',
     objects: cloudProvider,

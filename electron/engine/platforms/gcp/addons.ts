@@ -105,6 +105,7 @@ export const addons: Addon[] = [
     title: 'Google Cloud controller manager',
     releases: { 30: 'v30.0.0', 32: 'v32.2.4', 33: 'v33.1.1', 34: 'v34.2.0', 35: 'v35.0.8', 36: 'v36.0.7' },
     override: 'CCM_VERSION',
+    isPublic: true,
     workload: [DAEMON_SET, NAME],
     image: IMAGE,
     objects: () => Promise.resolve(cloudProvider()),

@@ -40,6 +40,7 @@ export const addons: Addon[] = [
     title: 'IBM cloud controller manager',
     releases: IBM_RELEASES,
     needs: ['IBMACCOUNT_ID', 'IBMVPC_REGION', 'IBMVPC_RESOURCEGROUP_NAME'],
+    isPublic: true,
     workload: [DAEMON_SET, 'ibm-cloud-controller-manager'],
     image: 'powervs-cloud-controller-manager',
     objects: cloudProvider,

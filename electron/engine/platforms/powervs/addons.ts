@@ -43,6 +43,7 @@ export const addons: Addon[] = [
     title: 'IBM cloud controller manager',
     releases: IBM_RELEASES,
     needs: ['IBMACCOUNT_ID', 'IBMPOWERVS_SERVICE_INSTANCE_ID', 'IBMPOWERVS_ZONE'],
+    isPublic: true,
     workload: [DAEMON_SET, 'ibmpowervs-cloud-controller-manager'],
     image: 'powervs-cloud-controller-manager',
     objects: cloudProvider,
