@@ -2,7 +2,7 @@ import { ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { describeExpiry, expiryWarning } from '../../shared/common/certificates.ts';
 import type { ClusterSummary } from '../../shared/common/clusters.ts';
-import { openDialog } from '../cloud/dialogs.ts';
+import { openDialog } from '../operations/dialogs.ts';
 import { Button } from '../ui/Button.tsx';
 import { Notice } from '../ui/Notice.tsx';
 

@@ -2,7 +2,7 @@ import { PackagePlus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ClusterSummary } from '../../shared/common/clusters.ts';
 import type { ProcessHealth } from '../../shared/common/runs.ts';
-import { CloudActions } from '../cloud/CloudActions.tsx';
+import { MachineActions } from '../operations/MachineActions.tsx';
 import { LogPanel } from '../logs/LogPanel.tsx';
 import { PROCESS_APPEARANCE } from '../run/appearance.ts';
 import { useCluster } from '../state/app.ts';
@@ -45,7 +45,7 @@ export function ClusterScreen({ name, tab }: { name: string; tab: ClusterTab }):
       subtitle={<ClusterFacts cluster={cluster} />}
       actions={
         <>
-          {cluster.machines && <CloudActions cluster={cluster} />}
+          {cluster.machines && <MachineActions cluster={cluster} />}
           {!cluster.machines && isUp(cluster) && cluster.nodes !== 0 && (
             <Button icon={PackagePlus} isPending={cluster.busy !== undefined} onPress={() => loadImage(name)}>
               Load image

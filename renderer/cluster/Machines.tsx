@@ -8,7 +8,7 @@ import {
   ROLE_LABELS,
   type SpareHost,
 } from '../../shared/common/machines.ts';
-import { ReplaceDialog } from '../cloud/ReplaceDialog.tsx';
+import { ReplaceDialog } from '../operations/ReplaceDialog.tsx';
 import { cleanHost } from '../state/operations.ts';
 import { useTopic } from '../state/use-topic.ts';
 import { Button } from '../ui/Button.tsx';

@@ -2,7 +2,7 @@ import { FilePlus, Layers, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ClusterSummary } from '../../shared/common/clusters.ts';
 import { shellWord } from '../../shared/common/shell.ts';
-import { CloudFacts } from '../cloud/CloudFacts.tsx';
+import { MachineFacts } from '../operations/MachineFacts.tsx';
 import { chooseTarget, openAddModel, showModels } from '../models/navigation.ts';
 import { Button } from '../ui/Button.tsx';
 import { Card, Placeholder } from '../ui/Card.tsx';
@@ -54,7 +54,7 @@ export function Overview({ cluster }: { cluster: ClusterSummary }): ReactNode {
           </Placeholder>
         </Card>
       )}
-      {machines && <CloudFacts cluster={cluster} machines={machines} />}
+      {machines && <MachineFacts cluster={cluster} machines={machines} />}
     </>
   );
 }

@@ -2,7 +2,7 @@ import { RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ClusterSummary } from '../../shared/common/clusters.ts';
 import { describeRun } from '../../shared/common/operations.ts';
-import type { DialogProps } from '../cloud/dialogs.ts';
+import type { DialogProps } from '../operations/dialogs.ts';
 import { reconcileCluster } from '../state/operations.ts';
 import { openRun } from '../state/route.ts';
 import { Button } from '../ui/Button.tsx';

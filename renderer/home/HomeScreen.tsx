@@ -1,7 +1,7 @@
 import { ArchiveRestore, FileUp, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ClusterSummary } from '../../shared/common/clusters.ts';
-import { askToRestore } from '../cloud/dialogs.ts';
+import { askToRestore } from '../operations/dialogs.ts';
 import { explainState, isUp, STATE_APPEARANCE } from '../cluster/cluster-state.ts';
 import { ClusterActions } from '../cluster/ClusterActions.tsx';
 import { ClusterFacts } from '../cluster/ClusterFacts.tsx';

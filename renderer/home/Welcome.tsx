@@ -1,6 +1,6 @@
 import { ArchiveRestore, FileUp, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { askToRestore } from '../cloud/dialogs.ts';
+import { askToRestore } from '../operations/dialogs.ts';
 import { Button } from '../ui/Button.tsx';
 import { Hero } from '../ui/Hero.tsx';
 import { loadAnswers, openWizard } from '../wizard/draft.ts';

@@ -2,7 +2,7 @@ import { Play, RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ClusterSummary } from '../../shared/common/clusters.ts';
 import type { RunSnapshot } from '../../shared/common/runs.ts';
-import { openDialog } from '../cloud/dialogs.ts';
+import { openDialog } from '../operations/dialogs.ts';
 import { askToDelete } from '../cluster/DeleteDialog.tsx';
 import { KubeconfigButtons } from '../cluster/KubeconfigButtons.tsx';
 import { retryRun } from '../state/operations.ts';

@@ -1,6 +1,6 @@
 // Everything but the first screen. It is most of the page's code, so it loads once that screen is painted.
 import type { ReactNode } from 'react';
-import { CloudDialogs } from '../cloud/CloudDialogs.tsx';
+import { OperationDialogs } from '../operations/OperationDialogs.tsx';
 import { ClusterScreen } from '../cluster/ClusterScreen.tsx';
 import { DeleteDialog } from '../cluster/DeleteDialog.tsx';
 import { AboutDialog } from '../help/AboutDialog.tsx';
@@ -44,7 +44,7 @@ export function Dialogs(): ReactNode {
   return (
     <>
       <DeleteDialog />
-      <CloudDialogs />
+      <OperationDialogs />
       <HelpDialogs />
     </>
   );

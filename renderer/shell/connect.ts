@@ -3,7 +3,7 @@ import type { Failure } from '../../shared/common/errors.ts';
 import type { MenuCommand } from '../../shared/common/menu.ts';
 import { describeOutcome } from '../../shared/common/operations.ts';
 import { isActive, type RunSnapshot } from '../../shared/common/runs.ts';
-import { askToRestore } from '../cloud/dialogs.ts';
+import { askToRestore } from '../operations/dialogs.ts';
 import { askForSupportBundle, showAbout, showShortcuts } from '../help/dialogs.ts';
 import { forgetModels, openAddModel, showModels } from '../models/navigation.ts';
 import { receiveModelRuns } from '../models/runs.ts';

@@ -1,6 +1,6 @@
 import type { ClusterSummary } from '../../shared/common/clusters.ts';
 import type { RunSnapshot } from '../../shared/common/runs.ts';
-import { openDialog } from '../cloud/dialogs.ts';
+import { openDialog } from '../operations/dialogs.ts';
 import { useApp } from './app.ts';
 import { attempt, showFailure } from './bridge.ts';
 import { type ClusterRequest, requestRun } from './request-run.ts';

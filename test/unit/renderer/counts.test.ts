@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { planCount } from '../../../renderer/cloud/plan-count.ts';
+import { planCount } from '../../../renderer/operations/plan-count.ts';
 import { readCount, WORKERS } from '../../../shared/common/counts.ts';
 
 test.each(['', ' ', '1.5', '3.', '1e3', '-1', '-0', '+3', '0x2', '1,000', '1 2', '٣', '5001', '9'.repeat(400)])(

@@ -4,9 +4,9 @@ import { useProblems } from '../forms/use-problems.ts';
 import { useClusterOfDialog } from '../state/app.ts';
 import { type SecretsPrompt, useSecretsPrompt } from '../state/request-run.ts';
 import { BackupDialog } from './BackupDialog.tsx';
-import styles from './cloud.module.css';
+import styles from './operations.module.css';
 import { CredentialsDialog } from './CredentialsDialog.tsx';
-import { closeDialog, useDialog, type CloudDialog, type DialogProps } from './dialogs.ts';
+import { closeDialog, useDialog, type OperationDialog, type DialogProps } from './dialogs.ts';
 import { MoveDialog, TakeBackDialog } from './MoveDialog.tsx';
 import { QuestionList } from './QuestionList.tsx';
 import { RenewDialog } from './RenewDialog.tsx';
@@ -14,7 +14,7 @@ import { RestoreDialog } from './RestoreDialog.tsx';
 import { ScaleDialog } from './ScaleDialog.tsx';
 import { UpgradeDialog } from './UpgradeDialog.tsx';
 
-const DIALOGS: Record<CloudDialog, (props: DialogProps) => ReactNode> = {
+const DIALOGS: Record<OperationDialog, (props: DialogProps) => ReactNode> = {
   scale: ScaleDialog,
   upgrade: UpgradeDialog,
   renew: RenewDialog,
@@ -25,7 +25,7 @@ const DIALOGS: Record<CloudDialog, (props: DialogProps) => ReactNode> = {
 };
 
 /** The secrets dialog comes last, so that it lies over the dialog that caused it. */
-export function CloudDialogs(): ReactNode {
+export function OperationDialogs(): ReactNode {
   const { open } = useDialog();
   const { prompt } = useSecretsPrompt();
   return (
@@ -36,7 +36,7 @@ export function CloudDialogs(): ReactNode {
   );
 }
 
-function ClusterDialog({ dialog, name }: { dialog: CloudDialog; name: string }): ReactNode {
+function ClusterDialog({ dialog, name }: { dialog: OperationDialog; name: string }): ReactNode {
   const cluster = useClusterOfDialog(name, closeDialog);
   const Dialog = DIALOGS[dialog];
   return cluster?.machines && <Dialog cluster={cluster} machines={cluster.machines} />;

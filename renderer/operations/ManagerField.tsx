@@ -6,7 +6,7 @@ import { useApp } from '../state/app.ts';
 import { attempt } from '../state/bridge.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/Button.tsx';
-import styles from './cloud.module.css';
+import styles from './operations.module.css';
 
 export type Manager = { cluster: string } | { kubeconfig: string; context?: string };
 

@@ -2,11 +2,11 @@ import type { ReactNode } from 'react';
 import { STORAGE_WORDING } from '../forms/StorageChoice.tsx';
 import { usePlatform } from '../state/app.ts';
 import { Card } from '../ui/Card.tsx';
-import styles from './cloud.module.css';
+import styles from './operations.module.css';
 import type { DialogProps } from './dialogs.ts';
 
 /** The answers that the cluster was built from. */
-export function CloudFacts({ cluster, machines }: DialogProps): ReactNode {
+export function MachineFacts({ cluster, machines }: DialogProps): ReactNode {
   const questions = usePlatform(cluster.platform)?.questions ?? [];
   const facts = Object.entries(machines.variables).map(([variable, value]) => {
     const question = questions.find((one) => one.variable === variable);

@@ -15,7 +15,7 @@ import { Button } from '../ui/Button.tsx';
 import { MoreMenu, type MoreItem } from '../ui/MoreMenu.tsx';
 import { openDialog } from './dialogs.ts';
 
-export function CloudActions({
+export function MachineActions({
   cluster: { name, state, busy, unfinished, cloud, machines },
 }: {
   cluster: ClusterSummary;
