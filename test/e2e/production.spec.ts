@@ -57,7 +57,7 @@ test('the production keys are loaded, changed, kept through a reload, reviewed a
     ['tag 2', 'Key of tag 2', 'team', 'An earlier row', 'stage'],
     ['argument 1', 'Name of argument 1', '--oidc-client-id', 'hyphens', 'oidc-client-id'],
     ['mirror 1', 'Address of mirror 1', 'mirror', 'Give an address', 'https://mirror.example.test'],
-    ['patch 1', 'Merge patch, in YAML', 'metadata: [', 'not valid YAML', 'metadata: { labels: { team: shop } }'],
+    ['patch 1', 'Merge patch, in YAML', 'metadata: [', 'Line 1: ', 'metadata: { labels: { team: shop } }'],
   ] as const;
   for (const [row, label, wrong, problem] of mistakes) {
     await wizard.field(label).fill(wrong);

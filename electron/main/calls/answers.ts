@@ -1,5 +1,5 @@
 import type { Answers } from '../../../shared/common/answers.ts';
-import { readDraft } from '../../engine/answers/answers-file.ts';
+import { parsePatch, readDraft } from '../../engine/answers/answers-file.ts';
 import { answersFileOf, previewAnswers } from '../../engine/answers/preview.ts';
 import { withoutBlanks } from '../../engine/answers/problems.ts';
 import { resolveDraft } from '../../engine/answers/resolve.ts';
@@ -37,6 +37,7 @@ export function answersCallHandlers(
       const chosen = await withImageVersion(withoutBlanks(await page.accept(answers)), new AbortController().signal);
       return chosen.answers.kubernetesVersion;
     },
+    'answers.parsePatch': ({ text }) => parsePatch(text),
     'answers.check': async (answers) => checkMachine(await page.accept(answers)),
     'answers.preview': async (answers) => previewAnswers(await reviewed(await page.accept(answers))),
     'answers.save': async (answers) => {

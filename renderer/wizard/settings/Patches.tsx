@@ -1,13 +1,15 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useEffectEvent } from 'react';
 import type { Patch } from '../../../shared/common/answers.ts';
+import { messageOf } from '../../../shared/common/errors.ts';
 import { ComboBox } from '../../fields/ComboBox.tsx';
 import { LongTextField } from '../../fields/LongTextField.tsx';
 import { TextField } from '../../fields/TextField.tsx';
 import { EditorRow, RowsEditor } from '../../forms/RowsEditor.tsx';
+import { call } from '../../state/bridge.ts';
 import { changeAnswers } from '../draft.ts';
 import type { Form } from '../use-form.ts';
 import { type Row, useRows } from './use-rows.ts';
-import { patchText, readPatch, unlessEmpty } from './values.ts';
+import { patchText, unlessEmpty } from './values.ts';
 
 const KINDS = ['Cluster', 'KubeadmControlPlane', 'KubeadmConfigTemplate', 'MachineDeployment', 'MachineHealthCheck'];
 const CHOICES = KINDS.map((kind) => ({ value: kind, label: kind }));
@@ -16,6 +18,33 @@ interface Typed extends Required<Patch> {
   text: string;
   /** Why `text` could not be read. */
   problem?: string;
+  /** `patch` is still that of an earlier text. */
+  isUnread?: boolean;
+}
+
+function Source({ value, change, problem }: Pick<Row<Typed>, 'value' | 'change'> & { problem?: string }): ReactNode {
+  const { text, isUnread } = value;
+  const take = useEffectEvent((read: string, result: Partial<Typed>) => {
+    if (read === text) change({ ...result, isUnread: false });
+  });
+  useEffect(() => {
+    if (!isUnread) return;
+    call('answers.parsePatch', { text }).then(
+      (patch) => take(text, { patch, problem: undefined }),
+      (error: unknown) => take(text, { patch: {}, problem: messageOf(error) }),
+    );
+  }, [text, isUnread]);
+  return (
+    <LongTextField
+      isCode
+      label="Merge patch, in YAML"
+      placeholder={'metadata:\n  labels:\n    team: shop'}
+      value={text}
+      problem={value.problem ?? problem}
+      holdsForm={isUnread === true || value.problem !== undefined}
+      onChange={(typed) => change({ text: typed, isUnread: true })}
+    />
+  );
 }
 
 export function Patches({ form: { answers, problemOf, problemUnder } }: { form: Form }): ReactNode {
@@ -31,17 +60,8 @@ export function Patches({ form: { answers, problemOf, problemUnder } }: { form: 
 
   function rowOf({ key, value, at, focusTurn, change, remove }: Row<Typed>, index: number): ReactNode {
     const [place, field] = [`patch ${index + 1}`, `patches.${at}`];
-    const source = (
-      <LongTextField
-        isCode
-        label="Merge patch, in YAML"
-        placeholder={'metadata:\n  labels:\n    team: shop'}
-        value={value.text}
-        problem={value.problem ?? problemUnder(`${field}.patch`, value.text) ?? problemOf(field, value.text)}
-        holdsForm={value.problem !== undefined}
-        onChange={(text) => change({ text, problem: undefined, ...readPatch(text) })}
-      />
-    );
+    const problem = problemUnder(`${field}.patch`, value.text) ?? problemOf(field, value.text);
+    const source = <Source value={value} change={change} problem={problem} />;
     return (
       <EditorRow key={key} name={place} focusTurn={focusTurn} below={source} onRemove={remove}>
         <ComboBox

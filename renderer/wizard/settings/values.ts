@@ -1,7 +1,7 @@
 // Between what is typed and what the answers hold. A key that says nothing is left out.
-import { parseDocument, stringify } from 'yaml';
+import { stringify } from 'yaml';
 import { ARGUMENT_KEYS, type ArgumentKey, type KubernetesSettings } from '../../../shared/common/answers.ts';
-import { type Fields, isFields } from '../../../shared/common/maps.ts';
+import type { Fields } from '../../../shared/common/maps.ts';
 
 export const PROGRAMS: Record<ArgumentKey, string> = {
   apiServerArgs: 'API server',
@@ -50,15 +50,3 @@ export function withArguments(
 }
 
 export const patchText = (patch: Fields): string => (unlessEmpty(patch) ? stringify(patch).trimEnd() : '');
-
-export function readPatch(text: string): { patch: Fields; problem?: string } {
-  const document = parseDocument(text);
-  const [error] = document.errors;
-  if (error) return { patch: {}, problem: `Line ${error.linePos?.[0].line ?? 1} is not valid YAML.` };
-  try {
-    const patch: unknown = JSON.parse(JSON.stringify(document.toJS() ?? {}));
-    return isFields(patch) ? { patch } : { patch: {}, problem: 'A patch is a map of fields, such as "spec:".' };
-  } catch {
-    return { patch: {}, problem: 'Its aliases do not lead to a value. Write the value out.' };
-  }
-}

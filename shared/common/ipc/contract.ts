@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { AddonList } from '../addons.ts';
-import type { Answers, FieldProblem, Preview } from '../answers.ts';
+import type { Answers, FieldProblem, Patch, Preview } from '../answers.ts';
 import type { CheckResult, HostKey } from '../checks.ts';
 import type { ClusterSummary, Workloads } from '../clusters.ts';
 import type { Failure } from '../errors.ts';
@@ -34,6 +34,7 @@ export const callInputs = {
   'clipboard.write': z.strictObject({ text: z.string() }),
   'answers.validate': answers,
   'answers.version': answers,
+  'answers.parsePatch': z.strictObject({ text: z.string().max(256 * 1024) }),
   'answers.check': answers,
   'hosts.check': z.strictObject({ answers, only: z.array(text).max(1000).optional() }),
   'hosts.approveKey': z.strictObject({ answers, address: text, fingerprint: text }),
@@ -59,6 +60,7 @@ export interface CallOutputs
   'answers.validate': FieldProblem[];
   /** For answers that name no version: the newest that has an image, or else the platform's default. */
   'answers.version': string;
+  'answers.parsePatch': Patch['patch'];
   'answers.check': CheckResult[];
   /** Only the hosts' checks. The answers may be unfinished. */
   'hosts.check': CheckResult[];

@@ -1,14 +1,16 @@
 // Where the gcloud command keeps its application default credentials and its current project.
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { os } from '../../../../shared/node/os/index.ts';
 import { readUserText } from '../../../../shared/node/storage/user-files.ts';
 
 const MAX_BYTES = 64 * 1024;
 
 export const LOGIN_COMMAND = 'gcloud auth application-default login';
 
+/** APPDATA is Windows's. On macOS too, gcloud uses `.config`. */
 function settingsFolder(env: NodeJS.ProcessEnv): string {
-  const base = (process.platform === 'win32' && env.APPDATA) || join(env.HOME || homedir(), '.config');
+  const base = (!os.isLinux && env.APPDATA) || join(env.HOME || homedir(), '.config');
   return env.CLOUDSDK_CONFIG || join(base, 'gcloud');
 }
 
