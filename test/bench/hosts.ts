@@ -1,5 +1,6 @@
 // `cluster create` on two bare hosts, and the same cluster made by hand, in turn and each time on new machines.
 import { join } from 'node:path';
+import { type Timeline, timelineOf } from '../chaos/killer.ts';
 import { CHECKOUT } from '../support/home.ts';
 import { labObstacle } from '../support/machines/lab.ts';
 import { SshCluster } from '../support/machines/ssh-cluster.ts';
@@ -14,7 +15,9 @@ async function secondsByHand() {
 async function secondsBySlipway() {
   await using cluster = await SshCluster.onMachines(2);
   cluster.home.launcher = [join(CHECKOUT, 'scripts/slipway')];
-  return [await secondsFor(() => cluster.create()), await secondsFor(() => cluster.ok('delete'))];
+  const creating = cluster.startCreate();
+  const [created, steps] = await Promise.all([secondsFor(() => creating.done), timelineOf(creating)]);
+  return { created, steps, deleted: await secondsFor(() => cluster.ok('delete')) };
 }
 
 export async function benchHosts(): Promise<Measurement[]> {
@@ -24,13 +27,23 @@ export async function benchHosts(): Promise<Measurement[]> {
     return [];
   }
   const times = { byHand: [] as number[], create: [] as number[], delete: [] as number[] };
+  const timeline: Timeline = [];
   for (let round = 0; round < ROUNDS; round++) {
     times.byHand.push(await secondsByHand());
-    const [created, deleted] = await secondsBySlipway();
+    const { created, steps, deleted } = await secondsBySlipway();
+    timeline.push(...steps);
     times.create.push(created);
     times.delete.push(deleted);
   }
   const create = medianOf('two hosts: cluster create', 's', times.create);
   const byHand = medianOf('two hosts: kubeadm by hand', 's', times.byHand);
-  return [create, byHand, ratioOf(create, byHand, 1.3), medianOf('two hosts: cluster delete', 's', times.delete)];
+  const profile = [...Map.groupBy(timeline, ({ step }) => step)].map(([step, runs]) =>
+    medianOf(
+      `two hosts: step ${step}`,
+      's',
+      runs.map(({ ms }) => ms / 1000),
+    ),
+  );
+  const deletion = medianOf('two hosts: cluster delete', 's', times.delete);
+  return [create, byHand, ratioOf(create, byHand, 1.3), ...profile, deletion];
 }
