@@ -151,7 +151,11 @@ test('killed after AWS has started an instance but before it says so, it resumes
     securityGroups: atTheStart.securityGroups + 5,
   });
   const daemons = await (await guest.kube()).list(DAEMON_SET, 'kube-system');
-  expect(daemons.items.map(({ metadata }) => metadata.name)).toEqual(['aws-cloud-controller-manager', 'calico-node']);
+  expect(daemons.items.map(({ metadata }) => metadata.name)).toEqual([
+    'aws-cloud-controller-manager',
+    'calico-node',
+    'ebs-csi-node',
+  ]);
 });
 
 test('the name is now taken in the account, and another account’s credentials cannot delete the cluster', async () => {
