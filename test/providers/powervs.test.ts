@@ -84,7 +84,7 @@ test('the controller calls IBM Cloud with the key', async () => {
     const machines = await kubectl.json('get', 'ibmpowervsmachinetemplate', `${NAME}-md-0`);
     expect(machines.spec.template.spec).toMatchObject({ image: { name: '0123' }, network: { name: "it's: #1" } });
     const controlPlane = await kubectl.json('get', 'kubeadmcontrolplane', `${NAME}-control-plane`);
-    expect(controlPlane.spec.kubeadmConfigSpec.files[0].content).toMatch(/name: address\s+value: "192\.168\.167\.6"/);
+    expect(controlPlane.spec.kubeadmConfigSpec.files[0].content).toMatch(/name: address\s+value: 192\.168\.167\.6\n/);
     expect(JSON.stringify([controlPlane.spec, addons.filter(({ kind }) => kind === 'ConfigMap')])).not.toContain('${');
   });
 

@@ -102,7 +102,7 @@ function objects(source: Source): Manifest[] {
 export const metrics: Addon = {
   name: 'metrics',
   title: 'metrics-server',
-  summary: 'Measures the CPU and memory of nodes and pods, for `kubectl top` and autoscalers.',
+  summary: 'Measures the CPU and memory of nodes and pods, for kubectl top and autoscalers.',
   version: () => PINS['metrics-server'].version,
   objects: () =>
     Promise.resolve(

@@ -1,6 +1,5 @@
 import { type ReactNode, useEffect, useEffectEvent } from 'react';
 import type { Patch } from '../../../shared/common/answers.ts';
-import { messageOf } from '../../../shared/common/errors.ts';
 import { ComboBox } from '../../fields/ComboBox.tsx';
 import { LongTextField } from '../../fields/LongTextField.tsx';
 import { TextField } from '../../fields/TextField.tsx';
@@ -29,9 +28,11 @@ function Source({ value, change, problem }: Pick<Row<Typed>, 'value' | 'change'>
   });
   useEffect(() => {
     if (!isUnread) return;
-    call('answers.parsePatch', { text }).then(
-      (patch) => take(text, { patch, problem: undefined }),
-      (error: unknown) => take(text, { patch: {}, problem: messageOf(error) }),
+    void call('answers.parsePatch', { text }).then((result) =>
+      take(
+        text,
+        result.ok ? { patch: result.value, problem: undefined } : { patch: {}, problem: result.failure.message },
+      ),
     );
   }, [text, isUnread]);
   return (

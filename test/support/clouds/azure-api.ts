@@ -4,6 +4,15 @@ import { dirname, join } from 'node:path';
 import type { TestHome } from '../home.ts';
 import type { Recorded, Reply } from '../recording-proxy.ts';
 
+/** The provider looks it up for every machine, whether or not that is in an availability set. */
+const ALIGNED = {
+  resourceType: 'availabilitySets',
+  name: 'Aligned',
+  zones: [],
+  capabilities: [{ name: 'MaximumPlatformFaultDomainCount', value: '3' }],
+  restrictions: [],
+};
+
 export const [TENANT, CLIENT, SUBSCRIPTION] = ['1', '2', '3'].map((digit) =>
   '00000000-0000-0000-0000-000000000000'.replaceAll('0', digit),
 );
@@ -131,7 +140,8 @@ export function azureApi(setting: Setting = {}) {
     }
     if (path.endsWith('/skus')) {
       const location = /'(.*)'/.exec(searchParams.get('$filter') ?? '')?.[1];
-      return { value: sizes.map(({ zones, ...sku }) => ({ ...sku, locationInfo: [{ location, zones }] })) };
+      const skus = [...sizes, ALIGNED];
+      return { value: skus.map(({ zones, ...sku }) => ({ ...sku, locationInfo: [{ location, zones }] })) };
     }
     if (path.endsWith('/permissions')) return { value: roles };
     if (path.endsWith('/usages')) return { value: path.includes('microsoft.compute') ? quotas : [] };

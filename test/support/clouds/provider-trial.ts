@@ -113,7 +113,8 @@ async function addonsOf(home: TestHome): Promise<any[]> {
   const platform = platformNamed(answers.platform);
   const secrets = platform.info.questions.filter(({ secret, variable }) => secret && home.env[variable]);
   const variables = Object.fromEntries(secrets.map(({ variable }) => [variable, home.env[variable]]));
-  return deliveredBy(platform, { ...answers, variables: { ...answers.variables, ...variables } });
+  const discovered = await platform.account?.discover?.(answers.variables, home.env);
+  return deliveredBy(platform, { ...answers, variables: { ...discovered, ...answers.variables, ...variables } });
 }
 
 export interface Trial {
