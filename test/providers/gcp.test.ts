@@ -78,7 +78,11 @@ test('with upstream’s variables, the controller calls Google with the key', as
   await createUntilRefused(
     { home, platform: 'gcp', machineKind: 'GCPMachine', secrets, refusal: REFUSAL },
     async ({ addons, kubectl }) => {
-      expect(podIn(addons, 'cloud-controller-manager').containers[0].args).toContain('--cluster-cidr=172.20.0.0/16');
+      expect(podIn(addons, 'cloud-controller-manager').containers[0].args).toContain('--allocate-node-cidrs=false');
+      expect(podIn(addons, 'calico-node').containers[0].env).toContainEqual({
+        name: 'CALICO_IPV4POOL_CIDR',
+        value: '172.20.0.0/16',
+      });
       const { items } = await kubectl.json('get', 'machinedeployments');
       expect(items.map(({ spec }: any) => [spec.template.spec.failureDomain, spec.replicas])).toEqual(
         ZONES.map((zone, index) => [zone, Number(index < 2)]),
