@@ -12,8 +12,6 @@ import {
   machineType,
   networkIn,
   NODES,
-  pasted,
-  PLACE,
   policy,
   PROJECT,
   refusal,
@@ -21,23 +19,13 @@ import {
   region,
   WORKERS,
   ZONES,
+  gcp,
+  pool,
 } from '../support/clouds/google.ts';
-import { answersFor, proxyHere } from '../support/clouds/provider-trial.ts';
+import { proxyHere } from '../support/clouds/provider-trial.ts';
 import type { Recorded } from '../support/recording-proxy.ts';
 
 const signal = new AbortController().signal;
-const gcp = (variables = {}, more: Partial<Answers> = {}): Answers => ({
-  ...answersFor('gcp', { ...pasted(), ...PLACE, ...variables }),
-  kubernetesVersion: 'v1.34.3',
-  ...more,
-});
-const pool = (own: object) => ({
-  workers: 4,
-  pools: [
-    { name: 'web', size: 2 },
-    { name: 'batch', size: 2, ...own },
-  ],
-});
 
 const permissions = (text: string) => ({ includedPermissions: text.split(' ').map((one) => `compute.${one}`) });
 const every = (kinds: string, verbs: string) =>

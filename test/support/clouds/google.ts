@@ -2,6 +2,8 @@
 import { generateKeyPairSync } from 'node:crypto';
 import type { Recorded, Reply } from '../recording-proxy.ts';
 import { formOf, verifiedToken } from './provider-trial.ts';
+import type { Answers } from '../../../shared/common/answers.ts';
+import { answersFor } from './provider-trial.ts';
 
 const { privateKey, publicKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
 const accountNamed = (name: string) => `${name}@trial-project.iam.gserviceaccount.com`;
@@ -151,3 +153,17 @@ export function google(more: Record<string, any> = {}) {
   }
   return Object.assign(respond, { held });
 }
+
+export const gcp = (variables = {}, more: Partial<Answers> = {}): Answers => ({
+  ...answersFor('gcp', { ...pasted(), ...PLACE, ...variables }),
+  kubernetesVersion: 'v1.34.3',
+  ...more,
+});
+
+export const pool = (own: object) => ({
+  workers: 4,
+  pools: [
+    { name: 'web', size: 2 },
+    { name: 'batch', size: 2, ...own },
+  ],
+});

@@ -30,24 +30,14 @@ import {
   region,
   WORKERS,
   ZONES,
+  gcp,
+  pool,
 } from '../../support/clouds/google.ts';
 import { writeUserFiles } from '../../support/clouds/own-readers.ts';
 import { answersFor, proxyHere } from '../../support/clouds/provider-trial.ts';
 import { TestHome } from '../../support/home.ts';
 
 const signal = new AbortController().signal;
-const gcp = (variables = {}, more: Partial<Answers> = {}): Answers => ({
-  ...answersFor('gcp', { ...pasted(), ...PLACE, ...variables }),
-  kubernetesVersion: 'v1.34.3',
-  ...more,
-});
-const pool = (own: object) => ({
-  workers: 4,
-  pools: [
-    { name: 'web', size: 2 },
-    { name: 'batch', size: 2, ...own },
-  ],
-});
 
 function userFiles(files: Record<string, string>) {
   const home = new TestHome();
